@@ -1,0 +1,253 @@
+package python
+
+import (
+	"strings"
+
+	"toolkit/internal/python/syntax"
+)
+
+func (s *Scope) bind(name string, place placement, at int, compute func() Value) *binding {
+	b := &binding{placement: place, at: at, compute: compute}
+	s.bindings[name] = append(s.bindings[name], b)
+	return b
+}
+
+// collect records, in source order, every binding that a block makes in this scope.
+func (s *Scope) collect(block []syntax.Stmt, place placement) {
+	for _, statement := range block {
+		end := statement.Range().End
+		switch n := statement.(type) {
+		case *syntax.FunctionDef:
+			s.bind(n.Name.ID, place, end, func() Value { return s.Definition(n) })
+		case *syntax.ClassDef:
+			s.bind(n.Name.ID, place, end, func() Value { return s.Definition(n) })
+		case *syntax.Assign:
+			for _, target := range n.Targets {
+				s.bindTarget(target, n.Value, place, end)
+			}
+		case *syntax.AnnAssign:
+			if n.Value != nil {
+				s.bindTarget(n.Target, n.Value, place, end)
+			}
+		case *syntax.TypeAlias:
+			s.bindTarget(n.Name, n.Value, place, end)
+		case *syntax.AugAssign:
+			s.bindUpdate(n.Target, n.Op, place, end, func() Value { return s.Eval(n.Value) })
+		case *syntax.ExprStmt:
+			s.bindAppend(n, place)
+		case *syntax.Delete:
+			for _, target := range n.Targets {
+				s.bindTarget(target, nil, place, end)
+			}
+		case *syntax.Import:
+			s.bindImport(n, place)
+		case *syntax.ImportFrom:
+			s.bindImportFrom(n, place)
+		default:
+			s.collectCompound(statement, place)
+		}
+	}
+}
+
+func (s *Scope) collectCompound(statement syntax.Stmt, place placement) {
+	branch := func(block []syntax.Stmt, inner placement) {
+		if len(block) > 0 {
+			inner.branch = syntax.Span{Start: block[0].Range().Start, End: block[len(block)-1].Range().End}
+			s.collect(block, inner)
+		}
+	}
+	switch n := statement.(type) {
+	case *syntax.If:
+		s.bindWalrus(n.Test, place)
+		branch(n.Body, placement{fallback: place.fallback, scriptOnly: place.scriptOnly || IsMainGuard(n)})
+		branch(n.Else, place)
+	case *syntax.While:
+		s.bindWalrus(n.Test, place)
+		branch(n.Body, place)
+		branch(n.Else, place)
+	case *syntax.For:
+		s.bindTarget(n.Target, nil, place, n.Iter.Range().End)
+		branch(n.Body, place)
+		branch(n.Else, place)
+	case *syntax.With:
+		for _, item := range n.Items {
+			s.bindTarget(item.Target, nil, place, item.Context.Range().End)
+		}
+		s.collect(n.Body, place)
+	case *syntax.Try:
+		branch(n.Body, place)
+		for _, handler := range n.Handlers {
+			if handler.Name != "" {
+				s.bind(handler.Name, placement{branch: handler.Span}, handler.Start, nil)
+			}
+			branch(handler.Body, placement{fallback: true, scriptOnly: place.scriptOnly})
+		}
+		branch(n.Else, place)
+		s.collect(n.Finally, place)
+	case *syntax.Match:
+		for _, c := range n.Cases {
+			syntax.Walk(c.Pattern, func(node syntax.Node) bool {
+				if pattern, ok := node.(*syntax.Pattern); ok && pattern.Name != "" {
+					s.bind(pattern.Name, place, c.Pattern.End, nil)
+				}
+				return true
+			})
+			branch(c.Body, place)
+		}
+	}
+}
+
+// IsMainGuard recognises if __name__ == "__main__", whose block an import does not run.
+func IsMainGuard(node syntax.Node) bool {
+	statement, ok := node.(*syntax.If)
+	if !ok {
+		return false
+	}
+	test, ok := statement.Test.(*syntax.Compare)
+	if !ok || len(test.Ops) != 1 || test.Ops[0] != "==" {
+		return false
+	}
+	for _, operand := range test.Operands {
+		if text, ok := operand.(*syntax.Str); ok && text.Value == "__main__" {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *Scope) bindWalrus(test syntax.Expr, place placement) {
+	syntax.Walk(test, func(node syntax.Node) bool {
+		named, ok := node.(*syntax.NamedExpr)
+		if ok {
+			s.bindTarget(named.Target, named.Value, place, named.End)
+		}
+		return !ok
+	})
+}
+
+// bindTarget binds the names in an assignment's target. A nil value is an unknown one.
+func (s *Scope) bindTarget(target, value syntax.Expr, place placement, at int) {
+	var targets []syntax.Expr
+	switch t := target.(type) {
+	case *syntax.Name:
+		s.bind(t.ID, place, at, func() Value { return s.Eval(value) })
+	case *syntax.Attribute:
+		if owner, ok := t.Value.(*syntax.Name); ok && t.Attr == "__doc__" {
+			s.bind(owner.ID+docSuffix, place, at, func() Value { return s.Eval(value) })
+		}
+	case *syntax.Starred:
+		s.bindTarget(t.Value, nil, place, at)
+	case *syntax.Tuple:
+		targets = t.Items
+	case *syntax.List:
+		targets = t.Items
+	}
+	values, _ := value.(*syntax.Tuple)
+	for i, item := range targets {
+		if values != nil && len(values.Items) == len(targets) {
+			s.bindTarget(item, values.Items[i], place, at)
+		} else {
+			s.bindTarget(item, nil, place, at)
+		}
+	}
+}
+
+func (s *Scope) bindUpdate(target syntax.Expr, op string, place placement, at int, operand func() Value) {
+	if name, ok := target.(*syntax.Name); ok {
+		s.bind(name.ID, place, at, func() Value { return s.binary(s.Eval(name), op, operand(), name.Span) })
+	}
+}
+
+// bindAppend reads items.append(x) and items.extend(xs) as items += ...
+func (s *Scope) bindAppend(statement *syntax.ExprStmt, place placement) {
+	receiver, method, call := methodCall(statement)
+	if !isAppend(method) || len(call.Args) != 1 || len(s.bindings[receiver.ID]) == 0 {
+		return
+	}
+	s.bindUpdate(receiver, "+", place, statement.End, func() Value {
+		if method == "append" {
+			return &List{[]Value{s.Eval(call.Args[0])}}
+		}
+		return s.Eval(call.Args[0])
+	})
+}
+
+func isAppend(method string) bool { return method == "append" || method == "extend" }
+
+func methodCall(statement *syntax.ExprStmt) (receiver *syntax.Name, method string, call *syntax.Call) {
+	if call, ok := statement.Value.(*syntax.Call); ok {
+		if attribute, ok := call.Func.(*syntax.Attribute); ok {
+			if name, ok := attribute.Value.(*syntax.Name); ok {
+				return name, attribute.Attr, call
+			}
+		}
+	}
+	return nil, "", nil
+}
+
+func (s *Scope) bindImport(statement *syntax.Import, place placement) {
+	for _, alias := range statement.Names {
+		name, dotted := alias.As, alias.Name
+		if name == "" {
+			name, _, _ = strings.Cut(dotted, ".")
+			dotted = name
+		}
+		s.bind(name, place, statement.End, func() Value { return s.Module.importModule(0, dotted) }).isImport = true
+	}
+}
+
+func (s *Scope) bindImportFrom(statement *syntax.ImportFrom, place placement) {
+	source := func() Value { return s.Module.importModule(statement.Level, statement.Module) }
+	for _, alias := range statement.Names {
+		if alias.Name == "*" {
+			s.stars = append(s.stars, &binding{placement: place, at: statement.End, compute: source})
+			continue
+		}
+		name := alias.Name
+		if alias.As != "" {
+			name = alias.As
+		}
+		s.bind(name, place, statement.End, func() Value { return s.attribute(source(), alias.Name) }).isImport = true
+	}
+}
+
+// noteChanges finds the names whose value this scope's own bindings do not settle.
+func (s *Scope) noteChanges(body []syntax.Stmt) {
+	var definition syntax.Span
+	mutate := func(targets ...syntax.Expr) {
+		for _, target := range targets {
+			subscript, isItem := target.(*syntax.Subscript)
+			for ; isItem; subscript, isItem = subscript.Value.(*syntax.Subscript) {
+				if name, ok := subscript.Value.(*syntax.Name); ok {
+					s.mutated[name.ID] = true
+				}
+			}
+		}
+	}
+	syntax.WalkAll(body, func(node syntax.Node) bool {
+		nested := definition.Contains(node.Range())
+		switch n := node.(type) {
+		case syntax.Expr:
+			return false
+		case *syntax.FunctionDef, *syntax.ClassDef:
+			if !nested {
+				definition = n.Range()
+			}
+		case *syntax.Global:
+			for _, name := range n.Names {
+				s.rebound[name] = s.rebound[name] || nested && n.Nonlocal == (s.parent != nil)
+			}
+		case *syntax.Assign:
+			mutate(n.Targets...)
+		case *syntax.AugAssign:
+			mutate(n.Target)
+		case *syntax.Delete:
+			mutate(n.Targets...)
+		case *syntax.ExprStmt:
+			if receiver, method, _ := methodCall(n); receiver != nil && (nested || !isAppend(method)) {
+				s.mutated[receiver.ID] = true
+			}
+		}
+		return true
+	})
+}

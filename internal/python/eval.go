@@ -1,0 +1,252 @@
+package python
+
+import (
+	"path"
+	"strconv"
+	"strings"
+
+	"toolkit/internal/python/syntax"
+)
+
+const (
+	// maxDepth leaves room for the longest chain that the parser accepts.
+	maxDepth = 2 * syntax.MaxChain
+	maxItems = 10_000
+)
+
+// Eval works out what an expression written in this scope is, without running anything.
+func (s *Scope) Eval(expr syntax.Expr) Value {
+	project := s.Module.project
+	if expr == nil || project.depth > maxDepth {
+		return nil
+	}
+	project.depth++
+	defer func() { project.depth-- }()
+	if name, ok := expr.(*syntax.Name); ok {
+		return s.resolve(name.ID, name.Start)
+	}
+	if value := s.fold(expr); value != nil {
+		return value
+	}
+	return Opaque{s, expr}
+}
+
+func (s *Scope) fold(expr syntax.Expr) Value {
+	switch n := expr.(type) {
+	case *syntax.Str:
+		if !n.Bytes && !n.Inexact && s.fits(len(n.Value), 0, n.Span) {
+			return n.Value
+		}
+	case *syntax.Num:
+		return number(n.Text)
+	case *syntax.Singleton:
+		return singletons[n.Text]
+	case *syntax.FString:
+		return s.fstring(n)
+	case *syntax.Attribute:
+		return s.attribute(s.Eval(n.Value), n.Attr)
+	case *syntax.Subscript:
+		return s.item(n)
+	case *syntax.UnaryOp:
+		if n.Op == "-" || n.Op == "+" {
+			return s.binary(int64(0), n.Op, s.Eval(n.Operand), n.Span)
+		}
+	case *syntax.BinOp:
+		return s.binary(s.Eval(n.Left), n.Op, s.Eval(n.Right), n.Span)
+	case *syntax.List:
+		return s.list(n.Items)
+	case *syntax.Tuple:
+		return s.list(n.Items)
+	case *syntax.Set:
+		return s.list(n.Items)
+	case *syntax.Dict:
+		return s.dict(n)
+	case *syntax.Call:
+		return s.call(n)
+	}
+	return nil
+}
+
+var singletons = map[string]Value{"None": None{}, "True": true, "False": false, "...": External("builtins.Ellipsis")}
+
+func number(literal string) Value {
+	if whole, err := strconv.ParseInt(literal, 0, 64); err == nil {
+		return whole
+	}
+	if fraction, err := strconv.ParseFloat(strings.ReplaceAll(literal, "_", ""), 64); err == nil && strings.ContainsAny(literal, ".eE") {
+		return fraction
+	}
+	return nil
+}
+
+func (s *Scope) attribute(owner Value, name string) Value {
+	switch o := owner.(type) {
+	case External:
+		return o + "." + External(name)
+	case *Module:
+		return o.attribute(name)
+	case namespace:
+		return s.Module.project.importable(path.Join(string(o), name))
+	case *Class:
+		if o.IsEnum() {
+			for _, member := range o.Members() {
+				if member.Name == name {
+					return member
+				}
+			}
+		}
+		value, _ := o.Lookup(name)
+		return value
+	case Member:
+		return map[string]Value{"name": o.Name, "value": o.Value}[name]
+	}
+	return nil
+}
+
+func (s *Scope) item(subscript *syntax.Subscript) Value {
+	switch container := s.Eval(subscript.Value).(type) {
+	case *Dict:
+		return container.Get(s.Eval(subscript.Index))
+	case *List:
+		index, ok := s.Eval(subscript.Index).(int64)
+		if index < 0 {
+			index += int64(len(container.Items))
+		}
+		if ok && index >= 0 && index < int64(len(container.Items)) {
+			return container.Items[index]
+		}
+	}
+	return nil
+}
+
+func (s *Scope) list(items []syntax.Expr) Value {
+	list := &List{}
+	for _, item := range items {
+		if starred, ok := item.(*syntax.Starred); !ok {
+			list.Items = append(list.Items, s.Eval(item))
+		} else if inner, ok := s.Eval(starred.Value).(*List); ok {
+			list.Items = append(list.Items, inner.Items...)
+		} else {
+			return nil
+		}
+		if len(list.Items) > maxItems {
+			return nil
+		}
+	}
+	return list
+}
+
+func (s *Scope) dict(display *syntax.Dict) Value {
+	dict := &Dict{}
+	for i, keyExpr := range display.Keys {
+		key, value := s.Eval(keyExpr), s.Eval(display.Values[i])
+		inner, isDict := value.(*Dict)
+		switch {
+		case len(dict.Keys) > maxItems:
+			return nil
+		case keyExpr == nil && isDict:
+			for j, innerKey := range inner.Keys {
+				dict.set(innerKey, inner.Values[j])
+			}
+		case isScalar(key):
+			dict.set(key, value)
+		default:
+			return nil
+		}
+	}
+	return dict
+}
+
+func (s *Scope) binary(left Value, op string, right Value, at syntax.Span) Value {
+	switch l := left.(type) {
+	case string:
+		return s.stringOperation(l, op, right, at)
+	case *List:
+		if r, ok := right.(*List); ok && op == "+" && len(l.Items)+len(r.Items) <= maxItems {
+			return &List{append(l.Items[:len(l.Items):len(l.Items)], r.Items...)}
+		}
+	case int64:
+		switch r := right.(type) {
+		case string:
+			if op == "*" {
+				return s.stringOperation(r, op, l, at)
+			}
+		case int64:
+			// Within this range a float holds every integer exactly.
+			if result, ok := arithmetic(float64(l), op, float64(r)).(float64); op == "/" && ok {
+				return result
+			} else if ok && max(result, -result) < 1<<53 {
+				return int64(result)
+			}
+		case float64:
+			return arithmetic(float64(l), op, r)
+		}
+	case float64:
+		switch r := right.(type) {
+		case int64:
+			return arithmetic(l, op, float64(r))
+		case float64:
+			return arithmetic(l, op, r)
+		}
+	}
+	return nil
+}
+
+func arithmetic(left float64, op string, right float64) Value {
+	result, ok := map[string]float64{"+": left + right, "-": left - right, "*": left * right, "/": left / right}[op]
+	if !ok || result-result != 0 { // infinite, or not a number
+		return nil
+	}
+	return result
+}
+
+func (s *Scope) call(call *syntax.Call) Value {
+	if method, ok := call.Func.(*syntax.Attribute); ok {
+		switch receiver := s.Eval(method.Value).(type) {
+		case string:
+			return s.stringMethod(receiver, method.Attr, call)
+		case External:
+			return s.externalCall(receiver+"."+External(method.Attr), call)
+		case *Dict:
+			if method.Attr == "keys" {
+				return &List{receiver.Keys}
+			}
+		}
+		return nil
+	}
+	callee, _ := s.Eval(call.Func).(External)
+	return s.externalCall(callee, call)
+}
+
+func (s *Scope) externalCall(callee External, call *syntax.Call) Value {
+	switch callee {
+	case "textwrap.dedent", "inspect.cleandoc":
+		text, ok := s.Eval(call.Argument(0, "text")).(string)
+		if ok && callee == "textwrap.dedent" {
+			return Dedent(text)
+		} else if ok {
+			return CleanDoc(text)
+		}
+	case "builtins.list", "builtins.tuple":
+		switch source := s.Eval(call.Argument(0, "iterable")).(type) {
+		case *List:
+			return source
+		case *Dict:
+			return &List{source.Keys}
+		}
+	case "builtins.str":
+		if text, ok := text(s.Eval(call.Argument(0, "object"))); ok {
+			return text
+		}
+	case "builtins.dict":
+		if len(call.Args) > 0 || call.Keyword("") != nil {
+			return nil
+		}
+		dict := &Dict{}
+		for _, keyword := range call.Keywords {
+			dict.set(keyword.Name, s.Eval(keyword.Value))
+		}
+		return dict
+	}
+	return nil
+}

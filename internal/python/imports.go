@@ -1,0 +1,162 @@
+package python
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"toolkit/internal/python/syntax"
+)
+
+// namespace is a folder imported without an __init__.py.
+type namespace string
+
+// importModule resolves an import written in m to a *Module, a namespace or an External.
+func (m *Module) importModule(level int, dotted string) Value {
+	relative := strings.ReplaceAll(dotted, ".", "/")
+	if level > 0 {
+		return m.project.importable(path.Join(path.Dir(m.Path), strings.Repeat("../", level-1), relative))
+	}
+	top, _, _ := strings.Cut(dotted, ".")
+	if !IsStandardModule(top) {
+		// As in Python, a plain folder counts only when no real module has the name.
+		var folder Value
+		for _, root := range m.ImportRoots() {
+			switch found := m.project.importable(path.Join(root, relative)).(type) {
+			case *Module:
+				if found != m {
+					return found
+				}
+			case namespace:
+				if folder == nil {
+					folder = found
+				}
+			}
+		}
+		if folder != nil {
+			return folder
+		}
+	} else if shadow := m.project.Module(relative + ".py"); shadow != nil && shadow != m && top == dotted && !alwaysLoaded(top) {
+		return shadow
+	}
+	return external(dotted)
+}
+
+// alwaysLoaded names modules that Python has before it looks in the toolkit's folder.
+func alwaysLoaded(name string) bool {
+	return slices.Contains([]string{"os", "sys", "time", "io", "abc", "builtins", "typing", "enum"}, name)
+}
+
+func external(dotted string) External {
+	if rest, ok := strings.CutPrefix(dotted, "typing_extensions"); ok {
+		return External("typing" + rest)
+	}
+	return External(dotted)
+}
+
+// ImportRoots lists the folders in which the module's absolute imports are looked for, in order.
+// The first is the one that holds its outermost package.
+func (m *Module) ImportRoots() []string {
+	folder := path.Dir(m.Path)
+	outermost := folder
+	for outermost != "." && m.project.stat(path.Join(outermost, "__init__.py")) != nil {
+		outermost = path.Dir(outermost)
+	}
+	roots := []string{outermost}
+	for _, root := range []string{".", "src", folder} {
+		if !slices.Contains(roots, root) && m.project.stat(root) != nil {
+			roots = append(roots, root)
+		}
+	}
+	return roots
+}
+
+func (p *Project) importable(stem string) Value {
+	if module := p.Module(path.Join(stem, "__init__.py")); module != nil {
+		return module
+	}
+	if module := p.Module(stem + ".py"); module != nil {
+		return module
+	}
+	if info := p.stat(stem); info != nil && info.IsDir() {
+		return namespace(stem)
+	}
+	return nil
+}
+
+func (m *Module) attribute(name string) Value {
+	value, _ := m.Scope().Lookup(name)
+	if value == nil && path.Base(m.Path) == "__init__.py" {
+		return m.project.importable(path.Join(path.Dir(m.Path), name))
+	}
+	return value
+}
+
+// All returns the names in __all__. Declared is false when there is none, and known is false
+// when its items cannot be worked out.
+func (m *Module) All() (names []string, declared, known bool) {
+	if len(m.Scope().bindings["__all__"]) == 0 {
+		return nil, false, false
+	}
+	value, _ := m.Scope().Lookup("__all__")
+	names, known = Strings(value)
+	return names, true, known
+}
+
+// starExport returns what "from m import *" binds to a name.
+func (m *Module) starExport(name string) (Value, bool) {
+	if m.searching || name == "__all__" {
+		return nil, false
+	}
+	m.searching = true
+	defer func() { m.searching = false }()
+	if names, _, known := m.All(); known && !slices.Contains(names, name) || !known && strings.HasPrefix(name, "_") {
+		return nil, false
+	}
+	return m.Scope().Lookup(name)
+}
+
+// fromExternalStar traces an otherwise unbound name to the only outside module imported with *.
+func (s *Scope) fromExternalStar(name string) (value Value) {
+	for _, star := range s.stars {
+		if module, ok := s.valueOf(star).(External); ok {
+			if value != nil {
+				return nil
+			}
+			value = module + "." + External(name)
+		}
+	}
+	return value
+}
+
+// Imports lists the tree's modules that importing m loads directly, its own packages included.
+func (m *Module) Imports() (modules []*Module) {
+	add := func(value Value) {
+		if module, ok := value.(*Module); ok && module != m && !slices.Contains(modules, module) {
+			modules = append(modules, module)
+		}
+	}
+	for _, folder := range []string{path.Dir(m.Path), path.Dir(path.Dir(m.Path))} {
+		if folder != "." {
+			add(m.project.importable(folder))
+		}
+	}
+	syntax.WalkAll(m.File.Body, func(node syntax.Node) bool {
+		switch n := node.(type) {
+		case syntax.Expr, *syntax.FunctionDef:
+			return false
+		case *syntax.Import:
+			for _, alias := range n.Names {
+				add(m.importModule(0, alias.Name))
+			}
+		case *syntax.ImportFrom:
+			source := m.importModule(n.Level, n.Module)
+			add(source)
+			for _, alias := range n.Names {
+				add(m.Scope().attribute(source, alias.Name))
+			}
+		}
+		return !IsMainGuard(node)
+	})
+	return modules
+}

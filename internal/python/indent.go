@@ -1,0 +1,56 @@
+package python
+
+import (
+	"strings"
+	"unicode"
+)
+
+func isSpace(r rune) bool { return unicode.IsSpace(r) || r >= 0x1c && r <= 0x1f }
+
+// Dedent is textwrap.dedent.
+func Dedent(text string) string {
+	lines := strings.Split(text, "\n")
+	margin, seen := "", false
+	for i, line := range lines {
+		content := strings.TrimLeft(line, " \t")
+		switch {
+		case content == "":
+			lines[i] = ""
+		case !seen:
+			margin, seen = line[:len(line)-len(content)], true
+		default:
+			for !strings.HasPrefix(line, margin) {
+				margin = margin[:len(margin)-1]
+			}
+		}
+	}
+	for i, line := range lines {
+		lines[i] = strings.TrimPrefix(line, margin)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// CleanDoc is inspect.cleandoc, except that lines of only spaces become empty.
+func CleanDoc(doc string) string {
+	first, rest, _ := strings.Cut(expandTabs(doc), "\n")
+	return strings.Trim(strings.TrimLeft(first, " ")+"\n"+Dedent(rest), "\n")
+}
+
+func expandTabs(text string) string {
+	var out strings.Builder
+	column := 0
+	for _, r := range text {
+		switch r {
+		case '\t':
+			out.WriteString("        "[column%8:])
+			column = 0
+		case '\n':
+			out.WriteRune(r)
+			column = 0
+		default:
+			out.WriteRune(r)
+			column++
+		}
+	}
+	return out.String()
+}

@@ -1,0 +1,186 @@
+package python
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"toolkit/internal/python/syntax"
+)
+
+// Scope holds the names bound in a module, class or function.
+type Scope struct {
+	Module *Module
+
+	parent   *Scope
+	owner    Value // the *Function or *Class, or nil in a module
+	bindings map[string][]*binding
+	stars    []*binding
+	// rebound names are assigned through global or nonlocal; mutated ones are changed in place.
+	rebound, mutated map[string]bool
+	definitions      map[syntax.Stmt]Value
+}
+
+// binding is one place where a name gets a value.
+type binding struct {
+	placement
+	at       int // the offset from which it holds
+	isImport bool
+	compute  func() Value // nil when the value cannot be known
+
+	started bool
+	value   Value
+}
+
+// placement says under what conditions a statement runs.
+type placement struct {
+	// branch is the innermost block that may not run. It is empty outside any.
+	branch syntax.Span
+	// fallback marks an except block, and scriptOnly the block under if __name__ == "__main__".
+	fallback, scriptOnly bool
+}
+
+const afterAll = math.MaxInt
+
+func newScope(module *Module, parent *Scope, owner Value, body []syntax.Stmt) *Scope {
+	s := &Scope{
+		Module: module, parent: parent, owner: owner, bindings: map[string][]*binding{},
+		rebound: map[string]bool{}, mutated: map[string]bool{}, definitions: map[syntax.Stmt]Value{},
+	}
+	if function, ok := owner.(*Function); ok {
+		for _, param := range function.Def.Params {
+			s.bind(param.Name, placement{}, 0, func() Value { return Parameter{function, param.Name} })
+		}
+	}
+	s.collect(body, placement{})
+	s.noteChanges(body)
+	return s
+}
+
+// Lookup returns what a name bound in this scope holds once the scope has run.
+func (s *Scope) Lookup(name string) (value Value, bound bool) { return s.local(name, afterAll) }
+
+// Definition returns the *Function or *Class that a statement of this scope defines.
+func (s *Scope) Definition(statement syntax.Stmt) Value {
+	if s.definitions[statement] == nil {
+		switch def := statement.(type) {
+		case *syntax.FunctionDef:
+			s.definitions[statement] = &Function{Def: def, Scope: s}
+		case *syntax.ClassDef:
+			s.definitions[statement] = &Class{Def: def, Scope: s}
+		}
+	}
+	return s.definitions[statement]
+}
+
+// Names lists the names bound in the scope, in the order of their first binding.
+func (s *Scope) Names() []string {
+	names := make([]string, 0, len(s.bindings))
+	for name := range s.bindings {
+		names = append(names, name)
+	}
+	slices.SortFunc(names, func(a, b string) int {
+		if order := s.bindings[a][0].at - s.bindings[b][0].at; order != 0 {
+			return order
+		}
+		return strings.Compare(a, b)
+	})
+	return names
+}
+
+// resolve follows Python's rules for a name used at an offset.
+func (s *Scope) resolve(name string, at int) Value {
+	for scope := s; scope != nil; scope = scope.parent {
+		if _, inClass := scope.owner.(*Class); inClass && scope != s {
+			continue
+		}
+		if value, bound := scope.local(name, at); bound {
+			return value
+		}
+		if _, inFunction := scope.owner.(*Function); inFunction {
+			if len(scope.bindings[name]) > 0 {
+				return nil
+			}
+			at = afterAll
+		}
+	}
+	if builtins()[name] {
+		return External("builtins." + name)
+	}
+	// Annotations may name what is defined further down.
+	top := s.Module.Scope()
+	if value, bound := top.Lookup(name); bound {
+		return value
+	}
+	return top.fromExternalStar(name)
+}
+
+func (s *Scope) local(name string, at int) (Value, bool) {
+	all := s.bindings[name]
+	count, _ := slices.BinarySearchFunc(all, at, func(b *binding, at int) int {
+		if b.at <= at {
+			return -1
+		}
+		return 1
+	})
+	candidates := all[:count]
+	for _, star := range slices.Backward(s.stars) {
+		if star.at <= at && (count == 0 || star.at > all[count-1].at) {
+			if module, ok := s.valueOf(star).(*Module); ok {
+				if value, exported := module.starExport(name); exported {
+					return value, true
+				}
+			}
+		}
+	}
+	if count == 0 || s.rebound[name] {
+		return nil, s.rebound[name]
+	}
+	value := s.agree(reaching(candidates, at))
+	switch value.(type) {
+	case *List, *Dict:
+		if s.mutated[name] {
+			return nil, true
+		}
+	}
+	return value, true
+}
+
+// reaching keeps the bindings whose value may be the one seen at an offset.
+func reaching(candidates []*binding, at int) (live []*binding) {
+	for _, b := range slices.Backward(candidates) {
+		certain := b.branch == syntax.Span{} || b.branch.Contains(syntax.Span{Start: at, End: at})
+		if certain || !b.scriptOnly {
+			live = append(live, b)
+		}
+		if certain {
+			break
+		}
+	}
+	// An import with a fallback in its except block is taken to succeed.
+	if i := slices.IndexFunc(live, func(b *binding) bool { return !b.fallback }); i > 0 && live[i].isImport {
+		return live[i : i+1]
+	}
+	return live
+}
+
+// agree returns the value that all the bindings share, or nil.
+func (s *Scope) agree(live []*binding) (value Value) {
+	for i, b := range live {
+		if next := s.valueOf(b); i == 0 {
+			value = next
+		} else if next != value {
+			return nil
+		}
+	}
+	return value
+}
+
+func (s *Scope) valueOf(b *binding) Value {
+	// A binding that depends on itself sees nil.
+	if !b.started && b.compute != nil {
+		b.started = true
+		b.value = b.compute()
+	}
+	return b.value
+}

@@ -1,0 +1,114 @@
+// Package syntax parses Python 3.8 to 3.14 into typed nodes with exact ranges.
+package syntax
+
+import (
+	"fmt"
+	"sort"
+	"strings"
+	"sync"
+	"unicode/utf8"
+)
+
+// Limits on what is read. Each is far beyond what people write.
+const (
+	MaxFileSize = 4 << 20
+	MaxNesting  = 200
+	// MaxChain bounds a + b + c and elif chains, which look flat but nest in the tree.
+	MaxChain = 10_000
+)
+
+// File is one source file. Offsets in its nodes count bytes of Text.
+type File struct {
+	// Text is the source as UTF-8, without a byte-order mark and with its own line endings.
+	Text     string
+	Body     []Stmt
+	Comments []Span
+
+	indexOnce  sync.Once
+	lineStarts []int
+}
+
+// Error says why a file could not be read.
+type Error struct {
+	Span
+	Message string
+	// Limit marks a file that may be valid Python but is beyond our limits.
+	Limit bool
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// Parse reads a file's bytes. With an error, the File still has the text, to locate and quote it.
+func Parse(source []byte) (*File, *Error) {
+	if len(source) > MaxFileSize {
+		return &File{}, &Error{Message: fmt.Sprintf("the file is larger than the limit of %d MB", MaxFileSize>>20), Limit: true}
+	}
+	text, err := decodeSource(source)
+	file := &File{Text: text}
+	if err != nil {
+		return file, err
+	}
+	return file, run(file, func(p *parser) { file.Body = p.module() })
+}
+
+// ParseExpr reads one expression, such as a quoted annotation. It returns nil for anything else.
+func ParseExpr(text string) Expr {
+	var expr Expr
+	if run(&File{Text: "(" + text + "\n)"}, func(p *parser) {
+		expr = p.atom()
+		p.expect(tokNewline)
+		p.expect(tokEOF)
+	}) != nil {
+		return nil
+	}
+	return expr
+}
+
+// Position gives the line and column of an offset. Both start at 1, and columns count code points.
+func (f *File) Position(offset int) (line, column int) {
+	starts := f.index()
+	offset = min(offset, len(f.Text))
+	line = sort.SearchInts(starts, offset+1)
+	return line, utf8.RuneCountInString(f.Text[starts[line-1]:offset]) + 1
+}
+
+// Line gives the text of a line without its ending.
+func (f *File) Line(line int) string {
+	starts := f.index()
+	if line < 1 || line > len(starts) {
+		return ""
+	}
+	text := f.Text[starts[line-1]:]
+	if end := strings.IndexAny(text, "\r\n"); end >= 0 {
+		return text[:end]
+	}
+	return text
+}
+
+func (f *File) index() []int {
+	f.indexOnce.Do(func() {
+		f.lineStarts = []int{0}
+		for i := 0; i < len(f.Text); i++ {
+			if n := newlineLength(f.Text, i); n > 0 {
+				i += n - 1
+				f.lineStarts = append(f.lineStarts, i+1)
+			}
+		}
+	})
+	return f.lineStarts
+}
+
+// newlineLength is the length of the line ending at i, or 0.
+func newlineLength(text string, i int) int {
+	switch {
+	case i >= len(text):
+		return 0
+	case text[i] == '\n':
+		return 1
+	case text[i] != '\r':
+		return 0
+	case i+1 < len(text) && text[i+1] == '\n':
+		return 2
+	}
+	return 1
+}

@@ -1,0 +1,304 @@
+package syntax
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+const maxIndentLevels = 100 // CPython's own limit
+
+// lexer turns a whole file into tokens, stopping at the first error.
+type lexer struct {
+	src      string
+	pos      int
+	tokens   []token
+	comments []Span
+	indents  []indent
+	brackets []int // offsets of the open ones
+	fields   int   // f-string fields now open
+
+	err *Error
+	// outranks marks an error that CPython reports in place of an earlier grammar error.
+	outranks bool
+}
+
+// indent is measured with tabs as 8 columns and as 1; the two must order lines alike.
+type indent struct{ wide, narrow int }
+
+// stop unwinds the lexer or parser to its entry point.
+type stop struct{}
+
+func catchStop() {
+	if r := recover(); r != nil && r != (stop{}) {
+		panic(r)
+	}
+}
+
+func (l *lexer) fail(start, end int, format string, args ...any) {
+	l.outranks = l.fields == 0
+	l.failInTurn(start, end, format, args...)
+}
+
+// failInTurn reports an error that counts only if the parser gets this far.
+func (l *lexer) failInTurn(start, end int, format string, args ...any) {
+	l.err = &Error{Span: Span{start, min(end, len(l.src))}, Message: fmt.Sprintf(format, args...)}
+	l.emit(tokError, min(l.pos, len(l.src)), min(l.pos, len(l.src)))
+	panic(stop{})
+}
+
+func (l *lexer) emit(k kind, start, end int) {
+	l.tokens = append(l.tokens, token{k, int32(start), int32(end)})
+}
+
+func (l *lexer) peek(ahead int) byte {
+	if l.pos+ahead < len(l.src) {
+		return l.src[l.pos+ahead]
+	}
+	return 0
+}
+
+func (l *lexer) run() {
+	defer catchStop()
+	l.indents = []indent{{}}
+	for l.startLine() {
+		l.logicalLine()
+	}
+	// CPython places the end of the file on its last line, not after it.
+	end := len(strings.TrimSuffix(strings.TrimSuffix(l.src, "\n"), "\r"))
+	for range l.indents[1:] {
+		l.emit(tokDedent, end, end)
+	}
+	l.emit(tokEOF, end, end)
+}
+
+// startLine moves to the next line with code and emits its change of indentation.
+func (l *lexer) startLine() bool {
+	for {
+		width := l.indentation()
+		if l.peek(0) == '#' {
+			l.comment()
+		}
+		if l.pos >= len(l.src) {
+			return false
+		}
+		n := newlineLength(l.src, l.pos)
+		if n == 0 {
+			l.changeIndent(width)
+			return true
+		}
+		l.pos += n
+	}
+}
+
+func (l *lexer) indentation() indent {
+	var width, beforeBackslash indent
+	for {
+		switch l.peek(0) {
+		case ' ':
+			width = indent{width.wide + 1, width.narrow + 1}
+		case '\t':
+			width = indent{(width.wide/8 + 1) * 8, width.narrow + 1}
+		case '\f':
+			width = indent{}
+		case '\\':
+			if beforeBackslash.wide == 0 {
+				beforeBackslash = width
+			}
+			l.continuation()
+			continue
+		default:
+			if beforeBackslash.wide > 0 {
+				return beforeBackslash
+			}
+			return width
+		}
+		l.pos++
+	}
+}
+
+func (l *lexer) changeIndent(width indent) {
+	const mixed = "inconsistent use of tabs and spaces in indentation"
+	top := l.indents[len(l.indents)-1]
+	if width.wide > top.wide {
+		if len(l.indents) >= maxIndentLevels {
+			l.failInTurn(l.pos, l.pos, "too many levels of indentation; Python allows %d", maxIndentLevels)
+		}
+		if width.narrow <= top.narrow {
+			l.failInTurn(l.pos, l.pos, mixed)
+		}
+		l.indents = append(l.indents, width)
+		l.emit(tokIndent, l.pos, l.pos)
+		return
+	}
+	level := len(l.indents) - 1
+	for width.wide < l.indents[level].wide {
+		level--
+	}
+	if width.wide != l.indents[level].wide {
+		l.failInTurn(l.pos, l.pos, "unindent does not match any outer indentation level")
+	}
+	if width.narrow != l.indents[level].narrow {
+		l.failInTurn(l.pos, l.pos, mixed)
+	}
+	for range l.indents[level+1:] {
+		l.emit(tokDedent, l.pos, l.pos)
+	}
+	l.indents = l.indents[:level+1]
+}
+
+func (l *lexer) logicalLine() {
+	for {
+		l.skipBlanks()
+		if n := newlineLength(l.src, l.pos); n > 0 || l.pos >= len(l.src) {
+			l.emit(tokNewline, l.pos, l.pos)
+			l.pos += n
+			return
+		}
+		l.token()
+	}
+}
+
+// skipBlanks passes spaces, comments and, inside brackets, line ends.
+func (l *lexer) skipBlanks() {
+	for l.pos < len(l.src) {
+		switch l.src[l.pos] {
+		case ' ', '\t', '\f':
+			l.pos++
+		case '#':
+			l.comment()
+		case '\\':
+			l.continuation()
+		case '\n', '\r':
+			if len(l.brackets) == 0 {
+				return
+			}
+			l.pos++
+		default:
+			return
+		}
+	}
+	if len(l.brackets) > 0 {
+		open := l.unclosed()
+		l.failInTurn(open.Start, open.End, "%s", open.Message)
+	}
+}
+
+func (l *lexer) unclosed() *Error {
+	at := l.brackets[len(l.brackets)-1]
+	return &Error{Span: Span{at, at + 1}, Message: fmt.Sprintf("'%c' was never closed", l.src[at])}
+}
+
+func (l *lexer) comment() {
+	start := l.pos
+	for l.pos < len(l.src) && l.src[l.pos] != '\n' && l.src[l.pos] != '\r' {
+		l.pos++
+	}
+	l.comments = append(l.comments, Span{start, l.pos})
+}
+
+func (l *lexer) continuation() {
+	n := newlineLength(l.src, l.pos+1)
+	if l.pos+1+n >= len(l.src) && len(l.brackets) == 0 {
+		l.failInTurn(l.pos, l.pos+1, "the file ends after a line continuation")
+	}
+	if n == 0 {
+		l.failInTurn(l.pos, l.pos+1, "unexpected character after line continuation character")
+	}
+	l.pos += 1 + n
+}
+
+func (l *lexer) token() {
+	switch c := l.src[l.pos]; {
+	case isLetter(c) || c >= utf8.RuneSelf:
+		l.word()
+	case isDigit(c) || c == '.' && isDigit(l.peek(1)):
+		l.number()
+	case c == '"' || c == '\'':
+		l.stringLiteral(l.pos)
+	default:
+		l.operator()
+	}
+}
+
+func (l *lexer) word() {
+	start, ascii := l.pos, true
+	for ; l.pos < len(l.src); l.pos++ {
+		if c := l.src[l.pos]; c >= utf8.RuneSelf {
+			ascii = false
+		} else if !isLetter(c) && !isDigit(c) {
+			break
+		}
+	}
+	word := l.src[start:l.pos]
+	if quote := l.peek(0); (quote == '"' || quote == '\'') && isStringPrefix(word) {
+		l.stringLiteral(start)
+		return
+	}
+	if !ascii {
+		if i := firstNonIdentifier(word); i >= 0 {
+			r, size := utf8.DecodeRuneInString(word[i:])
+			l.fail(start+i, start+i+size, "invalid character %q (%U)", r, r)
+		}
+	}
+	k, ok := keywords[word]
+	if !ok {
+		k = tokName
+	}
+	l.emit(k, start, l.pos)
+}
+
+func (l *lexer) operator() {
+	start := l.pos
+	k, size := operator(l.src[start:])
+	switch k {
+	case tokEOF:
+		l.fail(start, start+1, "invalid non-printable character %U", l.src[start])
+	case tokLParen, tokLBracket, tokLBrace:
+		l.openBracket()
+	case tokRParen, tokRBracket, tokRBrace:
+		l.closeBracket()
+	}
+	l.pos += size
+	l.emit(k, start, l.pos)
+}
+
+func (l *lexer) openBracket() {
+	if len(l.brackets) >= MaxNesting {
+		l.fields = 0
+		defer func() { l.err.Limit = true }()
+		l.fail(l.pos, l.pos+1, "brackets are nested deeper than the limit of %d", MaxNesting)
+	}
+	l.brackets = append(l.brackets, l.pos)
+}
+
+func (l *lexer) closeBracket() {
+	closer := l.src[l.pos]
+	if len(l.brackets) == 0 {
+		l.fail(l.pos, l.pos+1, "unmatched '%c'", closer)
+	}
+	opener := l.src[l.brackets[len(l.brackets)-1]]
+	if strings.IndexByte("([{", opener) != strings.IndexByte(")]}", closer) {
+		l.fail(l.pos, l.pos+1, "closing '%c' does not match opening '%c'", closer, opener)
+	}
+	l.brackets = l.brackets[:len(l.brackets)-1]
+}
+
+func isLetter(c byte) bool { return c|0x20 >= 'a' && c|0x20 <= 'z' || c == '_' }
+func isDigit(c byte) bool  { return c >= '0' && c <= '9' }
+
+// IsIdentifier reports whether the word can name a Python function or variable.
+func IsIdentifier(word string) bool {
+	return word != "" && firstNonIdentifier(word) < 0 && !IsKeyword(word)
+}
+
+func firstNonIdentifier(word string) int {
+	for i, r := range word {
+		starts := r == '_' || unicode.In(r, unicode.L, unicode.Nl, unicode.Other_ID_Start)
+		if !starts && (i == 0 || !unicode.In(r, unicode.Mn, unicode.Mc, unicode.Nd, unicode.Pc, unicode.Other_ID_Continue)) {
+			return i
+		}
+	}
+	return -1
+}

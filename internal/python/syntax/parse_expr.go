@@ -1,0 +1,349 @@
+package syntax
+
+func (p *parser) atExpression() bool {
+	switch p.kind {
+	case tokName, tokNumber, tokString, tokFStringStart, tokLParen, tokLBracket, tokLBrace, tokEllipsis,
+		tokPlus, tokMinus, tokTilde, tokStar, kwNone, kwTrue, kwFalse, kwNot, kwLambda, kwAwait:
+		return true
+	}
+	return false
+}
+
+// commaList reads one item, or a tuple of them without parentheses.
+func (p *parser) commaList(item func() Expr) Expr {
+	start := p.start()
+	first := item()
+	if p.kind != tokComma {
+		return first
+	}
+	items := []Expr{first}
+	for p.accept(tokComma) && p.atExpression() {
+		items = append(items, item())
+	}
+	return &Tuple{p.exprFrom(start), items}
+}
+
+func (p *parser) expressions() Expr { return p.commaList(p.starExpression) }
+
+func (p *parser) expressionsOrYield() Expr {
+	if p.kind != kwYield {
+		return p.expressions()
+	}
+	at := p.span()
+	p.next()
+	if !p.context.function {
+		p.misplace(at, "'yield' outside function")
+	}
+	node := &Yield{From: p.accept(kwFrom)}
+	if node.From {
+		node.Value = p.expression()
+	} else if p.atExpression() {
+		node.Value = p.expressions()
+	}
+	node.Span = p.from(at.Start)
+	return node
+}
+
+func (p *parser) starred(operand func() Expr) Expr {
+	start := p.start()
+	p.next()
+	value := operand()
+	return &Starred{p.exprFrom(start), value}
+}
+
+func (p *parser) starExpression() Expr {
+	if p.kind == tokStar {
+		return p.starred(p.bitwiseOr)
+	}
+	return p.expression()
+}
+
+func (p *parser) starNamedExpression() Expr {
+	if p.kind == tokStar {
+		return p.starred(p.bitwiseOr)
+	}
+	return p.namedExpression()
+}
+
+func (p *parser) namedExpression() Expr {
+	value := p.argumentValue()
+	if p.kind == tokAssign {
+		p.diagnoseAssignment(value)
+	}
+	return value
+}
+
+// argumentValue is an expression that may use :=.
+func (p *parser) argumentValue() Expr {
+	if p.kind != tokName || p.peek(1) != tokWalrus {
+		return p.expression()
+	}
+	target := p.name()
+	p.next()
+	value := p.expression()
+	return &NamedExpr{p.exprFrom(target.Start), target, value}
+}
+
+func (p *parser) expression() Expr {
+	if p.kind == kwLambda {
+		return p.nested(p.lambda)
+	}
+	first, start := p.at, p.start()
+	body := p.disjunction()
+	if !p.accept(kwIf) {
+		if p.atExpression() {
+			p.diagnoseAdjacent(first, body)
+		}
+		return body
+	}
+	test := p.disjunction()
+	if p.kind == tokColon {
+		p.unexpected("'else'")
+	}
+	if !p.accept(kwElse) {
+		p.fail(p.from(body.Range().Start), "expected 'else' after 'if' expression")
+	}
+	otherwise := p.nested(p.expression)
+	return &IfExp{p.exprFrom(start), body, test, otherwise}
+}
+
+func (p *parser) lambda() Expr {
+	start := p.start()
+	p.next()
+	params := p.parameters(tokColon)
+	p.expect(tokColon)
+	outer := p.context
+	p.context = blockContext{function: true}
+	body := p.expression()
+	p.context = outer
+	return &Lambda{p.exprFrom(start), params, body}
+}
+
+func (p *parser) disjunction() Expr { return p.boolean(kwOr) }
+
+func (p *parser) boolean(op kind) Expr {
+	operand := func() Expr {
+		if op == kwOr {
+			return p.boolean(kwAnd)
+		}
+		return p.inversion()
+	}
+	start := p.start()
+	first := operand()
+	if p.kind != op {
+		return first
+	}
+	node := &BoolOp{Op: p.text(), Values: []Expr{first}}
+	for p.accept(op) {
+		node.Values = append(node.Values, operand())
+	}
+	node.Span = p.from(start)
+	return node
+}
+
+func (p *parser) inversion() Expr {
+	if p.kind == kwNot {
+		return p.prefixed(p.inversion)
+	}
+	start := p.start()
+	first := p.bitwiseOr()
+	op := p.comparisonOperator()
+	if op == "" {
+		return first
+	}
+	node := &Compare{Operands: []Expr{first}}
+	for ; op != ""; op = p.comparisonOperator() {
+		node.Ops = append(node.Ops, op)
+		node.Operands = append(node.Operands, p.bitwiseOr())
+	}
+	node.Span = p.from(start)
+	return node
+}
+
+func (p *parser) prefixed(rule func() Expr) Expr {
+	start := p.start()
+	op := p.next()
+	operand := p.nested(rule)
+	return &UnaryOp{p.exprFrom(start), op, operand}
+}
+
+func (p *parser) comparisonOperator() string {
+	switch {
+	case p.kind == tokCompare || p.kind == kwIn:
+		return p.next()
+	case p.kind == kwNot && p.peek(1) == kwIn:
+		p.next()
+		p.next()
+		return "not in"
+	case !p.accept(kwIs):
+		return ""
+	case p.accept(kwNot):
+		return "is not"
+	}
+	return "is"
+}
+
+var precedence = [256]uint8{
+	tokPipe: 1, tokCaret: 2, tokAmpersand: 3, tokShift: 4, tokPlus: 5, tokMinus: 5,
+	tokStar: 6, tokSlash: 6, tokFloorDiv: 6, tokPercent: 6, tokAt: 6,
+}
+
+func (p *parser) bitwiseOr() Expr { return p.binary(1) }
+
+func (p *parser) binary(lowest uint8) Expr {
+	start := p.start()
+	left := p.factor()
+	for links := 1; precedence[p.kind] >= lowest; links++ {
+		p.checkChain(links)
+		level := precedence[p.kind]
+		op := p.next()
+		right := p.binary(level + 1)
+		left = &BinOp{p.exprFrom(start), left, op, right}
+	}
+	return left
+}
+
+func (p *parser) factor() Expr {
+	if p.kind == tokPlus || p.kind == tokMinus || p.kind == tokTilde {
+		return p.prefixed(p.factor)
+	}
+	at := p.span()
+	awaited := p.accept(kwAwait)
+	base := p.primary()
+	if awaited {
+		base = &Await{p.exprFrom(at.Start), base}
+		if !p.context.async {
+			p.misplace(at, awaitOutsideAsync)
+		}
+	}
+	if !p.accept(tokPower) {
+		return base
+	}
+	exponent := p.nested(p.factor)
+	return &BinOp{p.exprFrom(at.Start), base, "**", exponent}
+}
+
+const awaitOutsideAsync = "'await' outside async function"
+
+func (p *parser) primary() Expr {
+	start := p.start()
+	node := p.atom()
+	for links := 0; ; links++ {
+		p.checkChain(links)
+		switch p.kind {
+		case tokDot:
+			p.next()
+			attr := p.identifier()
+			node = &Attribute{p.exprFrom(start), node, attr}
+		case tokLParen:
+			args, keywords := p.arguments()
+			node = &Call{p.exprFrom(start), node, args, keywords}
+		case tokLBracket:
+			index := p.subscript()
+			node = &Subscript{p.exprFrom(start), node, index}
+		default:
+			return node
+		}
+	}
+}
+
+func (p *parser) subscript() Expr {
+	p.open()
+	start := p.start()
+	index := p.slice()
+	if _, starred := index.(*Starred); starred || p.kind == tokComma {
+		items := []Expr{index}
+		for p.accept(tokComma) && p.kind != tokRBracket {
+			items = append(items, p.slice())
+		}
+		index = &Tuple{p.exprFrom(start), items}
+	}
+	p.close(tokRBracket)
+	return index
+}
+
+func (p *parser) slice() Expr {
+	if p.kind == tokStar {
+		return p.starred(p.expression)
+	}
+	start := p.start()
+	var lower Expr
+	if p.kind != tokColon {
+		if lower = p.namedExpression(); p.kind != tokColon {
+			return lower
+		}
+	}
+	p.next()
+	node := &Slice{Lower: lower}
+	if p.atExpression() {
+		node.Upper = p.expression()
+	}
+	if p.accept(tokColon) && p.atExpression() {
+		node.Step = p.expression()
+	}
+	node.Span = p.from(start)
+	return node
+}
+
+func (p *parser) arguments() (args []Expr, keywords []*Keyword) {
+	opening := p.start()
+	p.open()
+	var disorder string
+	for p.kind != tokRParen {
+		start := p.start()
+		switch {
+		case p.kind == tokStar:
+			args = append(args, p.starred(p.expression))
+		case p.kind == tokPower || p.kind == tokName && p.peek(1) == tokAssign:
+			keywords = append(keywords, p.keywordArgument(keywords))
+		default:
+			value := p.argumentValue()
+			if p.kind == tokAssign {
+				p.fail(p.from(start), `expression cannot contain assignment; perhaps you meant "=="`)
+			}
+			if p.atForClause() {
+				generator := p.comprehension('(', nil, value)
+				if len(args)+len(keywords) > 0 || p.kind == tokComma {
+					p.fail(p.from(start), "a generator expression must be parenthesized")
+				}
+				p.close(tokRParen)
+				generator.Span = p.from(opening)
+				return []Expr{generator}, nil
+			}
+			if len(keywords) > 0 {
+				disorder = "positional argument follows keyword argument"
+			}
+			args = append(args, value)
+		}
+		if !p.accept(tokComma) {
+			break
+		}
+	}
+	if disorder != "" {
+		p.failHere("%s", disorder)
+	}
+	p.close(tokRParen)
+	return args, keywords
+}
+
+func (p *parser) keywordArgument(earlier []*Keyword) *Keyword {
+	at := p.span()
+	keyword := &Keyword{}
+	if p.kind == tokName {
+		keyword.Name = p.identifier()
+	}
+	p.next()
+	if keyword.Name != "" && (p.kind == tokComma || p.kind == tokRParen) {
+		p.fail(at, "expected a value after '='")
+	}
+	keyword.Value = p.expression()
+	keyword.Span = p.from(at.Start)
+	p.checkChain(len(earlier))
+	for _, other := range earlier {
+		if other.Name == keyword.Name && other.Name != "" {
+			p.misplace(at, "keyword argument repeated: %s", keyword.Name)
+			break
+		}
+	}
+	return keyword
+}

@@ -1,0 +1,211 @@
+package syntax
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+type parser struct {
+	src      string
+	tokens   []token
+	comments []Span
+	at       int  // index of the current token
+	kind     kind // its kind
+	// furthest is the last token that an abandoned attempt reached. CPython blames that one.
+	furthest int
+	depth    int // recursion that brackets do not bound
+	brackets int
+	context  blockContext
+	// skimming turns off the diagnoses that themselves parse ahead.
+	skimming bool
+
+	err *Error
+	// generic marks err as "nothing fits here", with no known cause.
+	generic bool
+	// misplaced holds what CPython refuses only after parsing, such as return outside a function.
+	misplaced []*Error
+}
+
+// blockContext is what encloses the statement being read.
+type blockContext struct{ function, async, loop bool }
+
+var tokenBuffers = sync.Pool{New: func() any { return new([]token) }}
+
+func run(file *File, rule func(*parser)) *Error {
+	buffer := tokenBuffers.Get().(*[]token)
+	defer tokenBuffers.Put(buffer)
+	l := lexer{src: file.Text, tokens: (*buffer)[:0]}
+	l.run()
+	*buffer, file.Comments = l.tokens, l.comments
+
+	p := &parser{src: file.Text, tokens: l.tokens, comments: l.comments, kind: l.tokens[0].kind}
+	if !p.attempt(func() { rule(p) }) {
+		file.Body = nil
+		return p.blame(file, &l)
+	}
+	if len(p.misplaced) > 0 {
+		file.Body = nil
+		return p.misplaced[0]
+	}
+	return nil
+}
+
+// blame chooses between the parser's error and the lexer's, as CPython does.
+func (p *parser) blame(file *File, l *lexer) *Error {
+	last := p.tokens[p.furthest]
+	if p.generic && last.start > int32(p.err.Start) {
+		p.err = &Error{Span: last.span(), Message: "invalid syntax"}
+	}
+	switch {
+	case l.err == nil || p.err.Limit:
+		return p.err
+	case last.kind == tokError:
+		return l.err
+	case p.generic && (last.kind == tokIndent || last.kind == tokDedent):
+		return p.err
+	case l.outranks:
+		return l.err
+	case len(l.brackets) > 0 && l.fields == 0:
+		open := l.unclosed()
+		openLine, _ := file.Position(open.Start)
+		if line, _ := file.Position(int(last.start)); line > openLine {
+			return open
+		}
+	}
+	return p.err
+}
+
+// attempt runs rule, and on a syntax error puts the parser back where it was.
+func (p *parser) attempt(rule func()) (ok bool) {
+	before := *p
+	defer func() {
+		if !ok {
+			before.furthest, before.err, before.generic = max(p.furthest, p.at), p.err, p.generic
+			*p = before
+		}
+	}()
+	defer catchStop()
+	rule()
+	return true
+}
+
+func (p *parser) fail(at Span, format string, args ...any) {
+	p.err, p.generic = &Error{Span: at, Message: fmt.Sprintf(format, args...)}, false
+	panic(stop{})
+}
+
+func (p *parser) failHere(format string, args ...any) { p.fail(p.span(), format, args...) }
+
+// unexpected fails at the current token, for no more particular reason.
+func (p *parser) unexpected(expected string) {
+	message := "invalid syntax"
+	switch {
+	case p.kind == tokIndent:
+		message = "unexpected indent"
+	case p.kind == tokDedent:
+		message = "unexpected unindent"
+	case expected != "":
+		message += ": expected " + expected
+	}
+	p.err, p.generic = &Error{Span: p.span(), Message: message}, true
+	panic(stop{})
+}
+
+func (p *parser) misplace(at Span, format string, args ...any) {
+	p.misplaced = append(p.misplaced, &Error{Span: at, Message: fmt.Sprintf(format, args...)})
+}
+
+func (p *parser) exceed(format string, limit int) {
+	p.err, p.generic = &Error{Span: p.span(), Message: fmt.Sprintf(format, limit), Limit: true}, false
+	panic(stop{})
+}
+
+// nested reads with rule, one level deeper.
+func (p *parser) nested(rule func() Expr) Expr {
+	if p.depth++; p.depth > MaxNesting {
+		p.exceed("the expression is nested deeper than the limit of %d", MaxNesting)
+	}
+	inner := rule()
+	p.depth--
+	return inner
+}
+
+func (p *parser) checkChain(length int) {
+	if length > MaxChain {
+		p.exceed("the chain is longer than the limit of %d links", MaxChain)
+	}
+}
+
+func (p *parser) span() Span { return p.tokens[p.at].span() }
+func (p *parser) start() int { return int(p.tokens[p.at].start) }
+
+func (p *parser) text() string {
+	t := p.tokens[p.at]
+	return p.src[t.start:t.end]
+}
+
+// from spans everything read since start.
+func (p *parser) from(start int) Span     { return Span{start, int(p.tokens[p.at-1].end)} }
+func (p *parser) exprFrom(start int) expr { return expr{p.from(start)} }
+func (p *parser) stmtFrom(start int) stmt { return stmt{p.from(start)} }
+
+func (p *parser) peek(ahead int) kind {
+	return p.tokens[min(p.at+ahead, len(p.tokens)-1)].kind
+}
+
+// next passes the current token and returns its text.
+func (p *parser) next() string {
+	text := p.text()
+	if p.at+1 < len(p.tokens) {
+		p.at++
+		p.kind = p.tokens[p.at].kind
+	}
+	return text
+}
+
+func (p *parser) accept(k kind) bool {
+	if p.kind != k {
+		return false
+	}
+	p.next()
+	return true
+}
+
+func (p *parser) expect(k kind) {
+	if !p.accept(k) {
+		p.unexpected(expectedNames[k])
+	}
+}
+
+func (p *parser) open() {
+	p.brackets++
+	p.next()
+}
+
+func (p *parser) close(k kind) {
+	p.expect(k)
+	p.brackets--
+}
+
+func (p *parser) atWord(word string) bool { return p.kind == tokName && p.text() == word }
+
+func (p *parser) identifier() string {
+	if p.kind >= kwFalse {
+		p.unexpected(fmt.Sprintf("a name, and '%s' is a keyword", p.text()))
+	}
+	text := p.text()
+	p.expect(tokName)
+	if strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
+		return norm.NFKC.String(text)
+	}
+	return text
+}
+
+func (p *parser) name() *Name {
+	at := p.span()
+	return &Name{expr{at}, p.identifier()}
+}
