@@ -1,0 +1,178 @@
+package envreads
+
+import (
+	"slices"
+
+	"toolkit/internal/python"
+	"toolkit/internal/python/syntax"
+)
+
+// scanner fills one unit from its syntax.
+type scanner struct {
+	finder *Finder
+	*unit
+	scope    *python.Scope
+	onImport bool
+	// caught holds the try blocks that survive a KeyError; defaulted, the left sides of "or".
+	caught, defaulted []syntax.Span
+	// tested holds the keys that the code looks for before it indexes them.
+	tested []python.Value
+	// written holds the os.environ[...] that are assigned or deleted.
+	written []syntax.Expr
+}
+
+func (s *scanner) block(body []syntax.Stmt) { syntax.WalkAll(body, s.visit) }
+
+func (s *scanner) visit(node syntax.Node) bool {
+	switch n := node.(type) {
+	case *syntax.FunctionDef:
+		s.use(s.scope.Definition(n))
+		return false
+	case *syntax.ClassDef:
+		if class := s.scope.Definition(n).(*python.Class); s.onImport {
+			(&scanner{finder: s.finder, unit: s.unit, scope: class.Body(), onImport: true}).block(n.Body)
+		} else {
+			s.use(class)
+		}
+		return false
+	case *syntax.If:
+		return !python.IsMainGuard(n)
+	case *syntax.Try:
+		if slices.ContainsFunc(n.Handlers, recoversFromKeyError) {
+			s.caught = append(s.caught, syntax.Span{Start: n.Start, End: n.Handlers[0].Start})
+		}
+	case *syntax.Assign:
+		s.noteWrites(n.Targets)
+	case *syntax.Delete:
+		s.noteWrites(n.Targets)
+	case *syntax.BoolOp:
+		if last := n.Values[len(n.Values)-1]; n.Op == "or" && isValue(s.scope.Eval(last)) {
+			s.defaulted = append(s.defaulted, syntax.Span{Start: n.Start, End: last.Range().Start})
+		}
+	case *syntax.Compare:
+		if len(n.Ops) == 1 && (n.Ops[0] == "in" || n.Ops[0] == "not in") && s.scope.Eval(n.Operands[1]) == environ {
+			s.record(n.Operands[0], Read{}, nil)
+		}
+	case *syntax.Subscript:
+		if s.scope.Eval(n.Value) == environ && !slices.Contains(s.written, syntax.Expr(n)) {
+			s.record(n.Index, Read{Required: true}, nil)
+		}
+	case *syntax.Call:
+		s.call(n)
+	case *syntax.Attribute:
+		// Only module.name can stand for code; this also keeps long call chains from being re-read.
+		if isDotted(n) {
+			s.useDefinedElsewhere(n)
+		}
+	case *syntax.Name:
+		s.useDefinedElsewhere(n)
+	}
+	return true
+}
+
+const environ = python.External("os.environ")
+
+func isDotted(expr syntax.Expr) bool {
+	for range 8 {
+		attribute, ok := expr.(*syntax.Attribute)
+		if !ok {
+			break
+		}
+		expr = attribute.Value
+	}
+	_, ok := expr.(*syntax.Name)
+	return ok
+}
+
+func (s *scanner) useDefinedElsewhere(expr syntax.Expr) {
+	if s.onImport {
+		return
+	}
+	value := s.scope.Eval(expr)
+	if opaque, ok := value.(python.Opaque); !ok || opaque.Expr != expr && (opaque.Scope != s.scope || s.scope == s.scope.Module.Scope()) {
+		s.use(value)
+	}
+}
+
+func (s *scanner) noteWrites(targets []syntax.Expr) {
+	for _, target := range targets {
+		if _, isItem := target.(*syntax.Subscript); isItem {
+			s.written = append(s.written, target)
+		}
+	}
+}
+
+func recoversFromKeyError(handler *syntax.Handler) bool {
+	name, ok := handler.Type.(*syntax.Name)
+	if !ok || name.ID != "KeyError" {
+		return false
+	}
+	switch handler.Body[len(handler.Body)-1].(type) {
+	case *syntax.Raise, *syntax.Return:
+		return false
+	}
+	return true
+}
+
+// isValue tells a real fallback from None, "" and what cannot be known.
+func isValue(value python.Value) bool {
+	switch value.(type) {
+	case string, int64, float64, bool:
+		return value != ""
+	}
+	return false
+}
+
+func (s *scanner) call(call *syntax.Call) {
+	if !isDotted(call.Func) {
+		return
+	}
+	switch callee := s.scope.Eval(call.Func).(type) {
+	case python.External:
+		if callee == "os.getenv" || callee == environ+".get" || callee == environ+".setdefault" {
+			s.record(call.Argument(0, "key"), Read{}, call.Argument(1, "default"))
+		}
+	case *python.Function:
+		argument := func(name string) syntax.Expr {
+			i := slices.IndexFunc(callee.Def.Params, func(p *syntax.Param) bool { return p.Name == name })
+			if i < 0 {
+				return nil
+			}
+			return call.Argument(i, name)
+		}
+		if callee.TopLevel() {
+			for _, h := range s.finder.unit(callee).helpers {
+				s.record(argument(h.keyParam), h.Read, argument(h.fallbackParam))
+			}
+		}
+	}
+}
+
+func (s *scanner) record(keyExpr syntax.Expr, read Read, fallbackExpr syntax.Expr) {
+	if keyExpr == nil {
+		return
+	}
+	key, fallback := s.scope.Eval(keyExpr), s.scope.Eval(fallbackExpr)
+	read.Module, read.At = s.scope.Module, keyExpr.Range()
+	within := func(spans []syntax.Span) bool {
+		return slices.ContainsFunc(spans, func(span syntax.Span) bool { return span.Contains(read.At) })
+	}
+	passedIn, _ := fallback.(python.Parameter)
+	_, computed := fallback.(python.Opaque)
+	read.Fallback = read.Fallback || isValue(fallback) || computed || within(s.caught) || !read.Required && within(s.defaulted)
+	if !read.Required {
+		s.tested = append(s.tested, key)
+	}
+	read.Required = read.Required && !read.Fallback && !slices.Contains(s.tested, key)
+	switch k := key.(type) {
+	case string:
+		if read.Key = k; k != "" {
+			s.reads = append(s.reads, read)
+		}
+	case python.Parameter:
+		h := helper{Read{Required: read.Required, Fallback: read.Fallback}, k.Name, passedIn.Name}
+		if !slices.Contains(s.helpers, h) {
+			s.helpers = append(s.helpers, h)
+		}
+	}
+}

@@ -1,0 +1,37 @@
+// Package fault classifies errors, so that exit codes and JSON are decided in one place.
+package fault
+
+import "fmt"
+
+// Kind is the "kind" of an error in JSON output.
+type Kind string
+
+// The kinds of error.
+const (
+	Usage       Kind = "usage"
+	Config      Kind = "config"
+	Manifest    Kind = "manifest"
+	ToolError   Kind = "tool_error"
+	Exception   Kind = "exception"
+	Refused     Kind = "refused"
+	MockMiss    Kind = "mock_miss"
+	Blocked     Kind = "blocked"
+	Timeout     Kind = "timeout"
+	Crash       Kind = "crash"
+	Environment Kind = "environment"
+	Git         Kind = "git"
+	Interrupted Kind = "interrupted"
+)
+
+// Error is a failure whose message names the cause and, on later lines, the next step.
+type Error struct {
+	Kind    Kind   `json:"kind"`
+	Message string `json:"message"`
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// New makes an Error.
+func New(kind Kind, format string, args ...any) *Error {
+	return &Error{kind, fmt.Sprintf(format, args...)}
+}

@@ -1,0 +1,195 @@
+package spec
+
+import (
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/Masterminds/semver/v3"
+	"gopkg.in/yaml.v3"
+)
+
+// Manifest is toolkit.yaml.
+type Manifest struct {
+	// File is the name that the author gave it: toolkit.yaml or toolkit.yml.
+	File        string
+	Name        string
+	Version     string
+	Description string
+	Framework   string
+	Tools       []ToolEntry
+	Config      []ConfigKey
+	// AllowHosts are the loopback addresses that mock mode lets through.
+	AllowHosts []string
+	// FailurePrefixes is nil when the manifest leaves the guess to us.
+	FailurePrefixes []string
+	// LintExclude holds globs of files that lint passes over.
+	LintExclude []string
+	// LintRules maps a rule's name to "off", "info", "warning" or "error".
+	LintRules map[string]string
+}
+
+// ToolEntry is one item under "tools".
+type ToolEntry struct {
+	File string
+	// Symbol is empty when the entry names a whole file.
+	Symbol string
+	Init   Object
+	Line   int
+}
+
+// FindManifest returns the name of the manifest in a folder of files, or "".
+func FindManifest(files fs.FS, folder string) string {
+	for _, name := range []string{"toolkit.yaml", "toolkit.yml"} {
+		if _, err := fs.Stat(files, path.Join(folder, name)); err == nil {
+			return name
+		}
+	}
+	return ""
+}
+
+// ReadManifest reads the manifest at the root of files, or returns nil if there is none.
+// Its "requires" is checked against productVersion. Errors are of type *FileError.
+func ReadManifest(files fs.FS, productVersion string) (*Manifest, error) {
+	f := &yamlFile{name: FindManifest(files, ".")}
+	if f.name == "" {
+		return nil, nil
+	}
+	if _, err := fs.Stat(files, "toolkit.yml"); err == nil && f.name != "toolkit.yml" {
+		f.failAt(0, "toolkit.yml is here too; keep one of them")
+	}
+	roots := f.documents(files)
+	if len(roots) == 0 {
+		f.failAt(0, "the file is empty; it needs at least \"format: 1\" and a name")
+	} else if len(roots) > 1 {
+		f.failAt(roots[1].Line, "a second YAML document starts here; remove the --- line above")
+	}
+	if f.err != nil {
+		return nil, f.err
+	}
+	f.checkCompatibility(roots[0], productVersion)
+	manifest := f.manifest(roots[0])
+	if f.err != nil {
+		return nil, f.err
+	}
+	return manifest, nil
+}
+
+// checkCompatibility comes first, since a newer file's unknown keys are not its author's mistake.
+func (f *yamlFile) checkCompatibility(root *yaml.Node, productVersion string) {
+	for _, key := range []string{"requires", "format"} {
+		for _, pair := range f.pairs(root, "the manifest") {
+			if pair.key != key {
+				continue
+			}
+			value := f.text(pair.value, key)
+			if key == "format" {
+				if value != "1" {
+					f.failAt(pair.line, "toolkit %s reads format 1, not %q; upgrade toolkit, or write \"format: 1\"", productVersion, value)
+				}
+			} else if constraint, err := semver.NewConstraint(value); err != nil {
+				f.failAt(pair.line, "requires must be a version range such as \">=0.1.0\", not %q", value)
+			} else if ours, err := semver.NewVersion(productVersion); err == nil {
+				if release, _ := ours.SetPrerelease(""); !constraint.Check(&release) {
+					f.failAt(pair.line, "this toolkit requires toolkit %s, and this is %s; upgrade toolkit", value, productVersion)
+				}
+			}
+		}
+	}
+}
+
+func (f *yamlFile) manifest(root *yaml.Node) *Manifest {
+	fields := f.fields(root, "the manifest", "format", "name", "version", "description", "framework",
+		"requires", "tools", "config", "network", "inject", "lint", "failure_prefixes")
+	m := &Manifest{
+		File:        f.name,
+		Name:        f.text(fields["name"], "name"),
+		Version:     f.text(fields["version"], "version"),
+		Description: f.text(fields["description"], "description"),
+		Framework:   f.text(fields["framework"], "framework"),
+	}
+	if isNull(fields["format"]) {
+		f.failAt(root.Line, "format is missing; add the line \"format: 1\"")
+	}
+	if strings.TrimSpace(m.Name) == "" {
+		f.failAt(root.Line, "name is missing; add a line such as \"name: my-tools\"")
+	}
+	if _, err := semver.NewVersion(m.Version); m.Version != "" && err != nil {
+		f.failAt(fields["version"].Line, "version must look like 1.2.3, not %q", m.Version)
+	}
+	for _, item := range f.list(fields["tools"], "tools") {
+		m.Tools = append(m.Tools, f.toolEntry(item))
+	}
+	for _, pair := range f.pairs(fields["config"], "config") {
+		m.Config = append(m.Config, f.configKey(pair))
+	}
+	if !isNull(fields["failure_prefixes"]) {
+		m.FailurePrefixes = append([]string{}, f.texts(fields["failure_prefixes"], "failure_prefixes")...)
+	}
+	m.AllowHosts = f.texts(f.fields(fields["network"], "network", "allow")["allow"], "network.allow")
+	f.pairs(fields["inject"], "inject")
+	f.lintSettings(fields["lint"], m)
+	return m
+}
+
+func (f *yamlFile) toolEntry(node *yaml.Node) ToolEntry {
+	entry := ToolEntry{Line: node.Line}
+	if dealias(node).Kind == yaml.MappingNode {
+		fields := f.fields(node, "a tools entry", "use", "init")
+		if f.open(fields["init"], yaml.MappingNode, "init") != nil {
+			entry.Init, _ = f.data(fields["init"], 0).(Object)
+		}
+		node = fields["use"]
+	}
+	reference := f.text(node, "a tools entry")
+	entry.File, entry.Symbol, _ = strings.Cut(strings.ReplaceAll(reference, `\`, "/"), ":")
+	if entry.File = path.Clean(entry.File); !fs.ValidPath(entry.File) || path.Ext(entry.File) != ".py" {
+		f.failAt(entry.Line, "%q is not a tools entry; write FILE.py or FILE.py:NAME, with a path inside the toolkit", reference)
+	}
+	return entry
+}
+
+func (f *yamlFile) configKey(pair yamlPair) ConfigKey {
+	if pair.key == "" || strings.ContainsAny(pair.key, "=\x00") {
+		f.failAt(pair.line, "%q cannot be the name of an environment variable", pair.key)
+	}
+	fields := f.fields(pair.value, "config key "+pair.key, "description", "secret", "required", "default", "mock")
+	key := ConfigKey{
+		Name:        pair.key,
+		Declared:    true,
+		Description: f.text(fields["description"], "description"),
+		Default:     f.optionalText(fields["default"], "default"),
+		Mock:        f.optionalText(fields["mock"], "mock"),
+		Secret:      SecretName(pair.key),
+	}
+	key.Required = key.Default == nil
+	if required := f.optionalBool(fields["required"], "required"); required != nil {
+		key.Required = *required
+	}
+	if secret := f.optionalBool(fields["secret"], "secret"); secret != nil {
+		key.Secret = *secret
+	}
+	return key
+}
+
+// SecretName reports whether a key counts as secret when nothing says otherwise.
+func SecretName(name string) bool {
+	return slices.ContainsFunc([]string{"KEY", "TOKEN", "SECRET", "PASSWORD"}, func(ending string) bool {
+		return strings.HasSuffix(strings.ToUpper(name), ending)
+	})
+}
+
+func (f *yamlFile) lintSettings(node *yaml.Node, m *Manifest) {
+	fields := f.fields(node, "lint", "providers", "exclude", "rules")
+	f.texts(fields["providers"], "lint.providers")
+	m.LintExclude = f.texts(fields["exclude"], "lint.exclude")
+	m.LintRules = map[string]string{}
+	for _, pair := range f.pairs(fields["rules"], "lint.rules") {
+		level := f.text(pair.value, pair.key)
+		if !slices.Contains([]string{"off", "info", "warning", "error"}, level) {
+			f.failAt(pair.line, "%s must be off, info, warning or error, not %q", pair.key, level)
+		}
+		m.LintRules[pair.key] = level
+	}
+}

@@ -1,0 +1,267 @@
+package spec
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+	"gopkg.in/yaml.v3"
+)
+
+const (
+	maxYAMLSize = 16 << 20
+	// Aliases can multiply a small file, so values are weighed as they are expanded.
+	maxYAMLExpanded = 64 << 20
+	yamlValueWeight = 16
+	maxYAMLNesting  = 200
+)
+
+// FileError is a mistake in one of the toolkit's YAML files.
+type FileError struct {
+	File string
+	// Line is 0 when the mistake has no place.
+	Line    int
+	Message string
+}
+
+func (e *FileError) Error() string {
+	if e.Line == 0 {
+		return fmt.Sprintf("%s: %s", e.File, e.Message)
+	}
+	return fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Message)
+}
+
+// yamlFile reads values out of a file's nodes, and keeps the first mistake it meets.
+type yamlFile struct {
+	name     string
+	err      error
+	expanded int
+}
+
+func (f *yamlFile) failAt(line int, format string, args ...any) {
+	if f.err == nil {
+		f.err = &FileError{f.name, line, fmt.Sprintf(format, args...)}
+	}
+}
+
+func (f *yamlFile) documents(files fs.FS) (roots []*yaml.Node) {
+	if info, err := fs.Stat(files, f.name); err == nil && (info.Size() > maxYAMLSize || !info.Mode().IsRegular()) {
+		f.failAt(0, "this must be an ordinary file of at most %d MB", maxYAMLSize>>20)
+		return nil
+	}
+	data, err := fs.ReadFile(files, f.name)
+	if err != nil {
+		f.failAt(0, "cannot be read: %v", err)
+		return nil
+	}
+	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
+		var document yaml.Node
+		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+			return roots
+		} else if err != nil {
+			f.failSyntax(err)
+			return nil
+		}
+		if root := document.Content[0]; !isNull(root) {
+			roots = append(roots, root)
+		}
+	}
+}
+
+// yaml.v3 gives the place and cause of a syntax error only as text.
+func (f *yamlFile) failSyntax(err error) {
+	line, cause := 0, strings.TrimPrefix(err.Error(), "yaml: ")
+	if place, rest, ok := strings.Cut(cause, ": "); ok && strings.HasPrefix(place, "line ") {
+		line, _ = strconv.Atoi(place[len("line "):])
+		cause = rest
+	}
+	advice := "Check the indentation, and put quotes around text that contains : or #."
+	switch {
+	case strings.Contains(cause, "UTF-") || strings.Contains(cause, "control characters") || strings.Contains(cause, "Unicode"):
+		advice = "Save the file as UTF-8."
+	case strings.Contains(cause, "tab char") || strings.Contains(cause, "cannot start any token"):
+		advice = "Indent with spaces, not tabs, and put quotes around text that starts with @, % or `."
+	}
+	f.failAt(line, "invalid YAML: %s\n%s", cause, advice)
+}
+
+func isNull(node *yaml.Node) bool { return node == nil || node.ShortTag() == "!!null" }
+
+// open follows an alias and checks the node's kind. It returns nil for null and for a mistake.
+func (f *yamlFile) open(node *yaml.Node, kind yaml.Kind, what string) *yaml.Node {
+	if isNull(node) || f.err != nil {
+		return nil
+	}
+	if f.expanded += yamlValueWeight*(1+len(dealias(node).Content)) + len(dealias(node).Value); f.expanded > maxYAMLExpanded {
+		f.failAt(node.Line, "the file's values expand to more than the limit of %d MB", maxYAMLExpanded>>20)
+		return nil
+	}
+	if target := dealias(node); target.Kind == kind {
+		return target
+	}
+	shape := map[yaml.Kind]string{yaml.ScalarNode: "a single value", yaml.SequenceNode: "a list", yaml.MappingNode: "a mapping of key: value"}
+	f.failAt(node.Line, "%s must be %s, not %s", what, shape[kind], shape[dealias(node).Kind])
+	return nil
+}
+
+func dealias(node *yaml.Node) *yaml.Node {
+	if node.Kind == yaml.AliasNode {
+		return node.Alias
+	}
+	return node
+}
+
+// optionalText returns a scalar as it was typed, so that 1.10 and 007 stay themselves.
+func (f *yamlFile) optionalText(node *yaml.Node, what string) *string {
+	if node = f.open(node, yaml.ScalarNode, what); node == nil {
+		return nil
+	}
+	return &node.Value
+}
+
+func (f *yamlFile) text(node *yaml.Node, what string) string {
+	if text := f.optionalText(node, what); text != nil {
+		return *text
+	}
+	return ""
+}
+
+func (f *yamlFile) optionalBool(node *yaml.Node, what string) *bool {
+	if node = f.open(node, yaml.ScalarNode, what); node == nil {
+		return nil
+	}
+	var value bool
+	if node.Decode(&value) != nil {
+		f.failAt(node.Line, "%s must be true or false without quotes, not %q", what, node.Value)
+	}
+	return &value
+}
+
+func (f *yamlFile) list(node *yaml.Node, what string) []*yaml.Node {
+	if node = f.open(node, yaml.SequenceNode, what); node == nil {
+		return nil
+	}
+	return node.Content
+}
+
+// texts reads a list of scalars. A lone scalar is a list of one.
+func (f *yamlFile) texts(node *yaml.Node, what string) (texts []string) {
+	if !isNull(node) && dealias(node).Kind == yaml.ScalarNode {
+		return []string{f.text(node, what)}
+	}
+	for _, item := range f.list(node, what) {
+		texts = append(texts, f.text(item, "an item of "+what))
+	}
+	return texts
+}
+
+type yamlPair struct {
+	key   string
+	line  int
+	value *yaml.Node
+}
+
+// pairs reads a mapping in order, with << merged in.
+func (f *yamlFile) pairs(node *yaml.Node, what string) []yamlPair {
+	return f.mergedPairs(node, what, 0)
+}
+
+func (f *yamlFile) mergedPairs(node *yaml.Node, what string, depth int) (pairs []yamlPair) {
+	if node = f.open(node, yaml.MappingNode, what); node == nil || f.tooDeep(node, depth) {
+		return nil
+	}
+	seen := map[string]int{}
+	var inherited []yamlPair
+	for pair := range slices.Chunk(node.Content, 2) {
+		key, value := pair[0], pair[1]
+		if key.ShortTag() == "!!merge" {
+			sources := []*yaml.Node{value}
+			if value.Kind == yaml.SequenceNode {
+				sources = value.Content
+			}
+			for _, source := range sources {
+				inherited = append(inherited, f.mergedPairs(source, "what << merges", depth+1)...)
+			}
+			continue
+		}
+		name := f.text(key, "a key")
+		if first, repeated := seen[name]; repeated {
+			f.failAt(key.Line, "%q is already set on line %d; keep one of them", name, first)
+		}
+		seen[name], pairs = key.Line, append(pairs, yamlPair{name, key.Line, value})
+	}
+	for _, pair := range inherited {
+		if _, overridden := seen[pair.key]; !overridden {
+			seen[pair.key], pairs = pair.line, append(pairs, pair)
+		}
+	}
+	return pairs
+}
+
+func (f *yamlFile) tooDeep(node *yaml.Node, depth int) bool {
+	if depth > maxYAMLNesting {
+		f.failAt(node.Line, "values are nested deeper than the limit of %d", maxYAMLNesting)
+	}
+	return f.err != nil
+}
+
+// fields reads a mapping that may have only the known keys, and any that start with "x-".
+func (f *yamlFile) fields(node *yaml.Node, what string, known ...string) map[string]*yaml.Node {
+	fields := map[string]*yaml.Node{}
+	for _, pair := range f.pairs(node, what) {
+		if !slices.Contains(known, pair.key) && !strings.HasPrefix(pair.key, "x-") {
+			nearest := slices.MinFunc(known, func(a, b string) int {
+				typed := strings.ToLower(pair.key[:min(len(pair.key), 100)])
+				return levenshtein.ComputeDistance(typed, a) - levenshtein.ComputeDistance(typed, b)
+			})
+			f.failAt(pair.line, "unknown key %q in %s; the nearest known key is %q\nKnown keys: %s.",
+				pair.key, what, nearest, strings.Join(known, ", "))
+		}
+		fields[pair.key] = pair.value
+	}
+	return fields
+}
+
+// data converts a node to JSON's types. Dates stay text, and numbers keep their digits.
+func (f *yamlFile) data(node *yaml.Node, depth int) any {
+	if isNull(node) || f.tooDeep(node, depth) {
+		return nil
+	}
+	switch node = dealias(node); node.Kind {
+	case yaml.MappingNode:
+		object := Object{}
+		for _, pair := range f.pairs(node, "a value") {
+			object = append(object, Member{pair.key, f.data(pair.value, depth+1)})
+		}
+		return object
+	case yaml.SequenceNode:
+		items := []any{}
+		for _, item := range f.list(node, "a value") {
+			items = append(items, f.data(item, depth+1))
+		}
+		return items
+	}
+	text := f.text(node, "a value")
+	switch node.ShortTag() {
+	case "!!bool":
+		return strings.EqualFold(text, "true")
+	case "!!int", "!!float":
+		if json.Valid([]byte(text)) {
+			return json.Number(text)
+		}
+		// YAML would read 01234 as octal; whoever typed it meant a code.
+		leadingZero := len(text) > 1 && text[0] == '0' && text[1] >= '0' && text[1] <= '9'
+		if number := 0.0; !leadingZero && node.Decode(&number) == nil && !math.IsInf(number, 0) && !math.IsNaN(number) {
+			return number
+		}
+	}
+	return text
+}
