@@ -1,0 +1,38 @@
+//go:build unix
+
+package proctree
+
+import (
+	"syscall"
+)
+
+type group struct{ leader int }
+
+// process is one row of the system's process table.
+type process struct {
+	pid, parent int
+	marked      bool
+}
+
+func detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
+
+func newGroup(pid int) group { return group{pid} }
+
+func (g group) kill(marker string) {
+	// Processes are stopped as they are found, so that none can start another unseen.
+	_ = syscall.Kill(-g.leader, syscall.SIGSTOP)
+	members := map[int]bool{}
+	for grew := true; grew; {
+		grew = false
+		for _, p := range candidates(g.leader, marker) {
+			if !members[p.pid] && (p.marked || p.parent == g.leader || members[p.parent]) {
+				_ = syscall.Kill(p.pid, syscall.SIGSTOP)
+				members[p.pid], grew = true, true
+			}
+		}
+	}
+	_ = syscall.Kill(-g.leader, syscall.SIGKILL)
+	for pid := range members {
+		_ = syscall.Kill(pid, syscall.SIGKILL)
+	}
+}

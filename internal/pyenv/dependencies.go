@@ -1,0 +1,172 @@
+package pyenv
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/Masterminds/semver/v3"
+	"github.com/pelletier/go-toml/v2"
+
+	"toolkit/internal/textfile"
+)
+
+const (
+	requirementsFile = "requirements.txt"
+	projectFile      = "pyproject.toml"
+)
+
+// dependencies is what a toolkit needs installed.
+type dependencies struct {
+	file     string
+	packages []string
+	// settings are the other lines that shape an environment: options and constraints.
+	settings []string
+}
+
+func readDependencies(root string) (dependencies, error) {
+	needs := dependencies{file: requirementsFile}
+	path := filepath.Join(root, requirementsFile)
+	if _, err := os.Stat(path); err == nil {
+		if err := needs.readRequirements(path, &needs.packages, map[string]bool{}); err != nil || len(needs.packages) > 0 {
+			return needs, err
+		}
+	}
+	packages, err := readProject(root)
+	if len(packages) > 0 {
+		needs = dependencies{file: projectFile, packages: packages}
+	}
+	return needs, err
+}
+
+// readRequirements reads only enough to tell what changed; the installer reads the file itself.
+func (d *dependencies) readRequirements(path string, into *[]string, seen map[string]bool) error {
+	if seen[path] {
+		return nil
+	}
+	seen[path] = true
+	text, err := textfile.Read(os.DirFS(filepath.Dir(path)), filepath.Base(path))
+	if err != nil {
+		return fmt.Errorf("cannot read the dependency list: %w", err)
+	}
+	for line := range strings.Lines(text) {
+		words := strings.Fields(line)
+		if comment := slices.IndexFunc(words, func(word string) bool { return word[0] == '#' }); comment >= 0 {
+			words = words[:comment]
+		}
+		line = strings.Join(words, " ")
+		switch included, isConstraint := includedFile(line); {
+		case line == "":
+		case included != "" && !strings.Contains(included, "://"):
+			target := into
+			if isConstraint {
+				target = &d.settings
+			}
+			if !filepath.IsAbs(included) {
+				included = filepath.Join(filepath.Dir(path), included)
+			}
+			if err := d.readRequirements(included, target, seen); err != nil {
+				return err
+			}
+		case line[0] == '-' && included == "" && !strings.HasPrefix(line, "-e") && !strings.HasPrefix(line, "--editable"):
+			d.settings = append(d.settings, line)
+		default:
+			*into = append(*into, line)
+		}
+	}
+	return nil
+}
+
+func includedFile(line string) (path string, isConstraint bool) {
+	for _, option := range []string{"--requirement", "--constraint", "-r", "-c"} {
+		if rest, ok := strings.CutPrefix(line, option); ok {
+			return strings.Trim(rest, `= "'`), strings.TrimLeft(option, "-")[0] == 'c'
+		}
+	}
+	return "", false
+}
+
+func readProject(root string) ([]string, error) {
+	text, err := textfile.Read(os.DirFS(root), projectFile)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	var file struct {
+		Project struct{ Dependencies []string }
+		Tool    struct {
+			Poetry struct{ Dependencies map[string]any }
+		}
+	}
+	if err := toml.Unmarshal([]byte(text), &file); err != nil {
+		line := 1
+		if at, ok := errors.AsType[*toml.DecodeError](err); ok {
+			line, _ = at.Position()
+		}
+		return nil, fmt.Errorf("%s:%d: %w", projectFile, line, err)
+	}
+	if len(file.Project.Dependencies) > 0 {
+		return file.Project.Dependencies, nil
+	}
+	return poetryRequirements(file.Tool.Poetry.Dependencies)
+}
+
+func poetryRequirements(table map[string]any) (packages []string, err error) {
+	for _, name := range slices.Sorted(maps.Keys(table)) {
+		details, _ := table[name].(map[string]any)
+		if name == "python" || details["optional"] == true {
+			continue
+		}
+		version, ok := table[name].(string)
+		if !ok {
+			if version, ok = details["version"].(string); !ok {
+				return nil, fmt.Errorf("%s: only Poetry can install %s as it is written\nRun \"poetry install\", then \"poetry run toolkit ...\"", projectFile, name)
+			}
+		}
+		if extras, ok := details["extras"].([]any); ok {
+			name += strings.ReplaceAll(fmt.Sprint(extras), " ", ",")
+		}
+		packages = append(packages, name+pipRange(strings.TrimSpace(version)))
+	}
+	return packages, nil
+}
+
+// pipRange rewrites Poetry's ^1.2, ~1.2, * and bare versions.
+func pipRange(version string) string {
+	if version == "" || version == "*" {
+		return ""
+	}
+	if version[0] >= '0' && version[0] <= '9' {
+		return "==" + version
+	}
+	low, err := semver.NewVersion(version[1:])
+	if err != nil || version[0] != '^' && version[0] != '~' {
+		return version
+	}
+	high, dots := low.IncMinor(), strings.Count(version, ".")
+	if dots == 0 || version[0] == '^' && low.Major() > 0 {
+		high = low.IncMajor()
+	} else if version[0] == '^' && low.Minor() == 0 && dots == 2 {
+		high = low.IncPatch()
+	}
+	return fmt.Sprintf(">=%s,<%s", version[1:], high.String())
+}
+
+func (d dependencies) lists(name string) bool {
+	return slices.ContainsFunc(d.packages, func(line string) bool {
+		return strings.HasPrefix(strings.ToLower(line), strings.ToLower(name))
+	})
+}
+
+// refersToFiles reports whether the same list could mean other packages in another folder.
+func (d dependencies) refersToFiles() bool {
+	return slices.ContainsFunc(slices.Concat(d.packages, d.settings), func(line string) bool {
+		return strings.HasPrefix(line, ".") || strings.Contains(line, " .") || strings.ContainsAny(line, `/\`) || strings.HasSuffix(line, ".whl")
+	})
+}

@@ -1,0 +1,124 @@
+// Package pyenv chooses the Python that runs a toolkit, and builds a cached environment when one is needed.
+package pyenv
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"iter"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+
+	"toolkit/internal/fault"
+	"toolkit/internal/shell"
+)
+
+// Interpreter is a Python program.
+type Interpreter struct {
+	Path string
+	// Origin says why it was chosen, as in "from --python".
+	Origin string
+	// Dependencies is the toolkit's dependency list. It is read only for an interpreter that we choose.
+	Dependencies string
+	// Ours is false for an environment that the user made, into which we never install.
+	Ours bool
+}
+
+// Choose returns the interpreters to try in order: one, unless any from PATH will do.
+func Choose(ctx context.Context, root, flag string, progress io.Writer) (iter.Seq[Interpreter], error) {
+	for _, choice := range [][2]string{
+		{flag, "from --python"},
+		{os.Getenv("TOOLKIT_PYTHON"), "from TOOLKIT_PYTHON"},
+		{existingFolder(filepath.Join(root, ".venv")), "the toolkit's .venv"},
+		{os.Getenv("VIRTUAL_ENV"), "the active virtual environment"},
+		{os.Getenv("CONDA_PREFIX"), "the active conda environment"},
+	} {
+		if choice[0] == "" {
+			continue
+		}
+		path, err := program(choice[0])
+		if err != nil {
+			return nil, fault.New(fault.Environment, "there is no Python at %s (%s)\nName a working one with --python PATH.", choice[0], choice[1])
+		}
+		return slices.Values([]Interpreter{{Path: path, Origin: choice[1]}}), nil
+	}
+	needs, err := readDependencies(root)
+	if err != nil {
+		return nil, fault.New(fault.Manifest, "%v", err)
+	}
+	if len(needs.packages) == 0 {
+		return onPath, nil
+	}
+	path, err := cachedEnvironment(ctx, root, needs, progress)
+	return slices.Values([]Interpreter{{path, "the cached environment", needs.file, true}}), err
+}
+
+func existingFolder(path string) string {
+	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+		return ""
+	}
+	return path
+}
+
+// program accepts a command's name, its path, or an environment's folder.
+func program(name string) (string, error) {
+	if existingFolder(name) != "" {
+		name = pythonIn(name)
+	}
+	path, err := exec.LookPath(name)
+	if err != nil {
+		return "", err
+	}
+	return filepath.Abs(path)
+}
+
+func pythonIn(environment string) string {
+	if runtime.GOOS != "windows" {
+		return filepath.Join(environment, "bin", "python")
+	}
+	if existingFolder(filepath.Join(environment, "conda-meta")) != "" {
+		return filepath.Join(environment, "python.exe")
+	}
+	return filepath.Join(environment, "Scripts", "python.exe")
+}
+
+// onPath goes on to the versioned names, since python3 is too old on some systems.
+func onPath(yield func(Interpreter) bool) {
+	for _, name := range []string{"python3", "python", "py", "python3.14", "python3.13", "python3.12", "python3.11", "python3.10"} {
+		if path, err := exec.LookPath(name); err == nil && !yield(Interpreter{path, "from PATH", requirementsFile, true}) {
+			return
+		}
+	}
+}
+
+// NoPython is the error for a machine without a usable interpreter.
+func NoPython() error {
+	return fault.New(fault.Environment, "no Python 3.10 or newer is on PATH\nInstall one, or name it with --python PATH.")
+}
+
+// InstallAdvice says how to make a missing module importable.
+func (i Interpreter) InstallAdvice(root, module string) string {
+	name := packageFor(module)
+	if i.Ours {
+		return fmt.Sprintf("Add %s to %s. The next run will pip install it into a cached environment.", name, i.Dependencies)
+	}
+	if needs, err := readDependencies(root); err == nil && needs.file == requirementsFile && needs.lists(name) {
+		name = "-r " + requirementsFile
+	}
+	return fmt.Sprintf("toolkit does not install into an environment that it did not make. Run:\n  %s -m pip install %s", shell.Quote(i.Path), name)
+}
+
+// packageFor knows the well-known packages that are imported under another name.
+func packageFor(module string) string {
+	name, renamed := map[string]string{
+		"yaml": "pyyaml", "bs4": "beautifulsoup4", "dotenv": "python-dotenv", "PIL": "pillow", "cv2": "opencv-python",
+		"sklearn": "scikit-learn", "dateutil": "python-dateutil", "jwt": "pyjwt", "docx": "python-docx",
+	}[module]
+	if !renamed {
+		return module
+	}
+	return name
+}

@@ -1,0 +1,118 @@
+// Package schematext words a parameter's schema for help and error messages.
+package schematext
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"toolkit/spec"
+)
+
+// Alternatives lists the schemas of a union, or the schema itself, less null.
+func Alternatives(schema spec.Object) (alternatives []spec.Object) {
+	members, isUnion := schema.Get("anyOf").([]any)
+	if !isUnion {
+		return []spec.Object{schema}
+	}
+	for _, member := range members {
+		if object, ok := member.(spec.Object); ok && object.Text("type") != "null" {
+			alternatives = append(alternatives, object)
+		}
+	}
+	return alternatives
+}
+
+// Choices lists the values that the schema names, as they are typed on a command line.
+func Choices(schema spec.Object) (choices []string) {
+	for _, alternative := range Alternatives(schema) {
+		values, _ := alternative.Get("enum").([]any)
+		for _, value := range values {
+			if value != nil {
+				choices = append(choices, fmt.Sprint(value))
+			}
+		}
+		if items, ok := alternative.Get("items").(spec.Object); ok {
+			choices = append(choices, Choices(items)...)
+		}
+	}
+	return choices
+}
+
+// Type is a short name such as "integer", "metric|imperial" or "string...".
+func Type(schema spec.Object) string {
+	var names []string
+	for _, alternative := range Alternatives(schema) {
+		name := alternative.Text("type")
+		items, _ := alternative.Get("items").(spec.Object)
+		switch {
+		case alternative.Get("enum") != nil:
+			name = strings.Join(Choices(alternative), "|")
+		case name == "array":
+			name = Type(items) + "..."
+		case name == "object" || alternative.Get("$ref") != nil:
+			name = "JSON"
+		case name == "":
+			name = "value"
+		case alternative.Text("format") != "":
+			name = alternative.Text("format")
+		}
+		names = append(names, name)
+	}
+	return strings.Join(slices.Compact(names), "|")
+}
+
+// FlagName is the flag for a parameter, with its dashes.
+func FlagName(param spec.Param) string {
+	words := strings.TrimLeft(param.Name, "_")
+	return "--" + param.Name[:len(param.Name)-len(words)] + strings.ReplaceAll(words, "_", "-")
+}
+
+// Flag is a parameter's flag and what follows it.
+func Flag(param spec.Param) string {
+	if Type(param.Schema) == "boolean" {
+		return FlagName(param)
+	}
+	return fmt.Sprintf("%s <%s>", FlagName(param), Type(param.Schema))
+}
+
+var limits = [][2]string{
+	{"minimum", "at least %s"}, {"exclusiveMinimum", "more than %s"}, {"maximum", "at most %s"},
+	{"exclusiveMaximum", "less than %s"}, {"multipleOf", "a multiple of %s"}, {"minLength", "at least %s characters"},
+	{"maxLength", "at most %s characters"}, {"minItems", "at least %s items"}, {"maxItems", "at most %s items"},
+	{"pattern", "matching %s"},
+}
+
+// Limits words the schema's bounds.
+func Limits(schema spec.Object) (words []string) {
+	for _, limit := range limits {
+		if value, has := schema.Lookup(limit[0]); has {
+			text, _ := json.Marshal(value)
+			words = append(words, fmt.Sprintf(limit[1], text))
+		}
+	}
+	return words
+}
+
+// Expected completes the sentence "it must be ...".
+func Expected(schema spec.Object) string {
+	var phrases []string
+	for _, alternative := range Alternatives(schema) {
+		phrase := map[string]string{
+			"string": "a string", "integer": "an integer", "number": "a number", "boolean": "true or false", "null": "null",
+			"array": "a list of " + strings.TrimSuffix(Type(alternative), "..."),
+		}[alternative.Text("type")]
+		if alternative.Get("enum") != nil {
+			phrase = "one of " + strings.Join(Choices(alternative), ", ")
+		} else if phrase == "" {
+			phrase = "a JSON object of the declared shape"
+		}
+		phrases = append(phrases, phrase)
+	}
+	expected := strings.Join(phrases, " or ")
+	if bounds := Limits(schema); len(bounds) > 0 {
+		expected += " (" + strings.Join(bounds, ", ") + ")"
+	}
+	return expected
+}

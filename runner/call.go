@@ -1,0 +1,160 @@
+package runner
+
+import (
+	"context"
+	"maps"
+	"net/http"
+	"net/url"
+	"os"
+	"slices"
+	"time"
+
+	"toolkit/internal/fault"
+	"toolkit/internal/mockhttp"
+	"toolkit/spec"
+)
+
+// call is one call of a tool, from its order to its result.
+type call struct {
+	tool            *spec.Tool
+	options         Options
+	config          *config
+	mocks           []spec.Mock
+	failurePrefixes []string
+	worker          *worker
+
+	result Result
+	// interference is the first miss or refusal. It fails the call whatever the tool makes of it.
+	interference *fault.Error
+	// waiting holds the stacks of coroutines that were still waiting near the deadline.
+	waiting [][]frame
+}
+
+const (
+	// The worker starts its own clock a little after ours, and then writes its stacks.
+	stackLimit = 2 * time.Second
+	stackPoll  = 10 * time.Millisecond
+)
+
+func (c *call) run(ctx context.Context, arguments map[string]any) (*Result, error) {
+	if arguments == nil {
+		arguments = map[string]any{}
+	}
+	c.result = Result{HTTP: []Exchange{}, MockedConfig: c.config.mocked, Placeholders: c.config.placeholders}
+	started := time.Now()
+	c.worker.idle = false
+	c.worker.send(callOrder{
+		"call", c.tool.Framework, c.tool.File, c.tool.Symbol, c.tool.ImportRoots,
+		c.config.expand(c.tool.Init).(spec.Object), arguments, c.options.Timeout.Seconds(),
+	})
+	failure := c.await(ctx)
+	c.result.DurationMS = time.Since(started).Milliseconds()
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	if failure != nil && failure.Kind == fault.Usage {
+		return nil, failure
+	}
+	c.result.Logs = c.worker.logs.take()
+	if c.interference != nil {
+		failure = c.interference
+	}
+	return c.masked(failure), nil
+}
+
+// await serves the worker until the call ends, and returns nil if it went well.
+func (c *call) await(ctx context.Context) *fault.Error {
+	deadline := time.Now().Add(c.options.Timeout)
+	clock := time.NewTimer(c.options.Timeout)
+	defer clock.Stop()
+	exited := c.worker.tree.Exited
+	var gone <-chan time.Time
+	for {
+		select {
+		case e, ok := <-c.worker.events:
+			if !ok {
+				return c.crashed()
+			}
+			if failure, ended := c.handle(e); ended {
+				c.worker.idle = true
+				return failure
+			}
+		case <-exited:
+			// A forked child may hold the pipe open, so its closing cannot be waited for.
+			exited, gone = nil, time.After(100*time.Millisecond)
+		case <-gone:
+			return c.crashed()
+		case <-clock.C:
+			if info, err := os.Stat(c.worker.stackFile()); err == nil && info.Size() > 0 || time.Since(deadline) > stackLimit {
+				time.Sleep(2 * stackPoll) // for the rest of the stacks
+				return c.timedOut()
+			}
+			clock.Reset(stackPoll)
+		case <-ctx.Done():
+			return nil
+		}
+	}
+}
+
+func (c *call) handle(e event) (failure *fault.Error, ended bool) {
+	switch e.Type {
+	case "request":
+		c.worker.send(c.answer(e))
+	case "exchange":
+		c.result.HTTP = append(c.result.HTTP, Exchange{e.Method, e.URL, e.Status, false})
+	case "blocked":
+		if c.interference == nil {
+			c.interference = blocked(e.Address)
+		}
+	case "waiting":
+		c.waiting = append(c.waiting, e.Frames)
+	case "returned":
+		return c.returned(e), true
+	case "raised":
+		return c.raised(e.Exception), true
+	case "oversize":
+		return oversize(e.Size), true
+	case "invalid":
+		return fault.New(fault.Usage, "invalid argument for %s: %s", c.tool.Name, c.config.mask.Text(e.Text)), true
+	}
+	return nil, false
+}
+
+func (c *call) answer(e event) answer {
+	request := mockhttp.Request{Method: e.Method, URL: &url.URL{Path: e.URL}, Headers: http.Header{}, Body: e.Body}
+	if parsed, err := url.Parse(e.URL); err == nil {
+		request.URL = parsed
+	}
+	for _, header := range e.Headers {
+		request.Headers.Add(header[0], header[1])
+	}
+	reply := answer{Type: "answer"}
+	if mock := mockhttp.Match(c.mocks, request); mock != nil {
+		var headers http.Header
+		headers, reply.Body = mockhttp.Wire(mock.Response, e.Method)
+		reply.Status, reply.Reason = mock.Response.Status, http.StatusText(mock.Response.Status)
+		for _, name := range slices.Sorted(maps.Keys(headers)) {
+			for _, value := range headers[name] {
+				reply.Headers = append(reply.Headers, [2]string{name, value})
+			}
+		}
+	} else if c.interference == nil {
+		c.interference = c.missed(request, e.URL)
+	}
+	c.result.HTTP = append(c.result.HTTP, Exchange{e.Method, e.URL, reply.Status, true})
+	return reply
+}
+
+// masked is the one way out for a result, so nothing can bypass the mask.
+func (c *call) masked(failure *fault.Error) *Result {
+	result, mask := c.result, c.config.mask
+	result.Output, result.ModelSees = mask.JSON(result.Output), mask.Text(result.ModelSees)
+	result.LeakedSecret = result.ModelSees != c.result.ModelSees
+	for i := range result.HTTP {
+		result.HTTP[i].URL = mask.Text(result.HTTP[i].URL)
+	}
+	if result.OK = failure == nil; !result.OK {
+		result.Error = &Failure{string(failure.Kind), mask.Text(failure.Message)}
+	}
+	return &result
+}

@@ -1,0 +1,169 @@
+package runner
+
+import (
+	"fmt"
+	"maps"
+	"net"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"toolkit/internal/fault"
+	"toolkit/internal/secrets"
+	"toolkit/spec"
+)
+
+// config is what a run gives a tool from outside its code.
+type config struct {
+	// values are added to the tool's environment.
+	values               map[string]string
+	mask                 secrets.Mask
+	mocked, placeholders []string
+	// allowed holds host and port, or a Unix socket's path and "".
+	allowed [][2]string
+}
+
+func resolveConfig(toolkit *spec.Toolkit, tool *spec.Tool, options Options) (*config, error) {
+	c := &config{values: map[string]string{}}
+	if err := c.allowHosts(toolkit.Manifest, options.AllowHosts); err != nil {
+		return nil, err
+	}
+	// given holds the values that come from outside the repository, and so may be real secrets.
+	given := map[string]string{}
+	if options.Live {
+		var err error
+		if given, err = readDotenv(options); err != nil {
+			return nil, err
+		}
+		for name, value := range environMap(os.Environ()) {
+			if value != "" {
+				given[name] = value
+			}
+		}
+	}
+	maps.Copy(given, options.Set)
+	maps.Copy(c.values, given)
+	c.mask = maskFor(toolkit, given)
+
+	var missing []spec.ConfigKey
+	for _, key := range toolkit.Config {
+		// A declared key that no source visibly reads may be read by a library, for any tool.
+		needed := slices.Contains(tool.Config, key.Name) || key.ReadAt.File == ""
+		if _, set := options.Set[key.Name]; set || given[key.Name] != "" {
+			continue
+		}
+		if !options.Live {
+			c.mock(key, needed)
+		} else if key.Default != nil {
+			c.values[key.Name] = *key.Default
+		} else if key.Required && needed {
+			missing = append(missing, key)
+		}
+	}
+	if len(missing) > 0 {
+		return nil, missingConfig(missing)
+	}
+	return c, nil
+}
+
+func (c *config) mock(key spec.ConfigKey, needed bool) {
+	var noted *[]string
+	switch {
+	case key.Mock != nil:
+		c.values[key.Name], noted = *key.Mock, &c.mocked
+	case key.Default != nil:
+		c.values[key.Name] = *key.Default
+	case (key.Required || key.Secret) && !key.Fallback:
+		c.values[key.Name], noted = placeholder(key.Name), &c.placeholders
+	}
+	if noted != nil && needed {
+		*noted = append(*noted, key.Name)
+	}
+}
+
+func placeholder(name string) string {
+	if strings.HasSuffix(strings.ToUpper(name), "URL") {
+		return "https://mock-placeholder.test/" + name
+	}
+	return "mock-placeholder-" + name
+}
+
+func maskFor(toolkit *spec.Toolkit, given map[string]string) secrets.Mask {
+	var values []string
+	for name, value := range given {
+		secret := spec.SecretName(name)
+		if i := slices.IndexFunc(toolkit.Config, func(key spec.ConfigKey) bool { return key.Name == name }); i >= 0 {
+			secret = toolkit.Config[i].Secret
+		}
+		if secret {
+			values = append(values, value)
+		}
+	}
+	return secrets.NewMask(values...)
+}
+
+func missingConfig(keys []spec.ConfigKey) error {
+	var list strings.Builder
+	for _, key := range keys {
+		fmt.Fprintln(&list, strings.TrimRight("  "+key.Name+"  "+key.Description, " \n"))
+	}
+	return fault.New(fault.Config, "--live needs config that is not set:\n%s"+
+		"Put it in .env or the environment, or pass --set %s=VALUE.", list.String(), keys[0].Name)
+}
+
+func (c *config) allowHosts(manifest *spec.Manifest, flags []string) error {
+	c.allowed = [][2]string{}
+	for _, address := range flags {
+		host, port, ok := splitAddress(address)
+		if strings.HasPrefix(address, "/") {
+			host, port, ok = address, "", true
+		}
+		if !ok {
+			return fault.New(fault.Usage, "--allow-host takes HOST:PORT, as in localhost:5432, not %q", address)
+		}
+		c.allowed = append(c.allowed, [2]string{host, port})
+	}
+	if manifest == nil {
+		return nil
+	}
+	for _, address := range manifest.AllowHosts {
+		host, port, ok := splitAddress(address)
+		if !ok || host != "localhost" && !net.ParseIP(host).IsLoopback() {
+			return &spec.FileError{File: manifest.File, Message: fmt.Sprintf(
+				"network.allow takes only loopback addresses with a port, as in localhost:11434, not %q\nPass any other with --allow-host.", address)}
+		}
+		c.allowed = append(c.allowed, [2]string{host, port})
+	}
+	return nil
+}
+
+func splitAddress(address string) (host, port string, ok bool) {
+	host, port, err := net.SplitHostPort(address)
+	_, portErr := strconv.ParseUint(port, 10, 16)
+	return host, port, err == nil && portErr == nil && host != ""
+}
+
+// expand replaces each ${KEY} in constructor arguments.
+func (c *config) expand(value any) any {
+	switch v := value.(type) {
+	case string:
+		for name, replacement := range c.values {
+			v = strings.ReplaceAll(v, "${"+name+"}", replacement)
+		}
+		return v
+	case []any:
+		items := make([]any, len(v))
+		for i, item := range v {
+			items[i] = c.expand(item)
+		}
+		return items
+	case spec.Object:
+		object := make(spec.Object, len(v))
+		for i, member := range v {
+			object[i] = spec.Member{Key: member.Key, Value: c.expand(member.Value)}
+		}
+		return object
+	}
+	return value
+}

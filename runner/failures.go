@@ -1,0 +1,126 @@
+package runner
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"toolkit/internal/fault"
+	"toolkit/internal/mockhttp"
+	"toolkit/internal/python"
+	"toolkit/internal/shell"
+)
+
+func (c *call) returned(e event) *fault.Error {
+	c.result.Output, c.result.ModelSees = e.Output, e.Text
+	if len(e.Output) > 0 && e.Output[0] == '"' && opensLikeError(e.Text, c.failurePrefixes) {
+		return fault.New(fault.ToolError, "%s", e.Text)
+	}
+	return nil
+}
+
+// opensLikeError applies the manifest's prefixes or, when they are nil, our guess.
+func opensLikeError(text string, prefixes []string) bool {
+	text = strings.TrimSpace(text)
+	if prefixes != nil {
+		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+	}
+	opening := fmt.Sprintf("%.10s", text)
+	if _, after, found := strings.Cut(opening, "错误"); found && strings.ContainsAny(after, ":：") {
+		return true
+	}
+	return strings.HasPrefix(text, "Error") && regexp.MustCompile(`^Error(:| [a-z-]{2,}ing\b)`).MatchString(text)
+}
+
+func (c *call) raised(e *exception) *fault.Error {
+	c.result.ModelSees = e.headline()
+	var message strings.Builder
+	for link, lead := e, ""; link != nil; link, lead = link.Cause, "\ncaused by " {
+		message.WriteString(lead + link.headline() + c.showFrames(link.Frames))
+	}
+	switch {
+	case c.isMissingPackage(e.MissingModule):
+		interpreter := c.worker.interpreter
+		top, _, _ := strings.Cut(e.MissingModule, ".")
+		return fault.New(fault.Environment, "%s\nPython is %s (%s).\n%s",
+			message.String(), interpreter.Path, interpreter.Origin, interpreter.InstallAdvice(c.options.Root, top))
+	case e.Name == "SystemExit":
+		message.WriteString("\nExiting would end the agent's process too; return an error message instead.")
+	case e.Name == "EOFError":
+		message.WriteString("\nA tool has no standard input; take what it needs as a parameter.")
+	case e.Name == "KeyError" && slices.Contains(c.tool.Config, strings.Trim(e.Text, "'")):
+		fmt.Fprintf(&message, "\nThe config key %s is not set; pass --set %[1]s=VALUE, or declare it in toolkit.yaml.", strings.Trim(e.Text, "'"))
+	}
+	return fault.New(fault.Exception, "%s", message.String())
+}
+
+func (e *exception) headline() string { return strings.TrimSuffix(e.Name+": "+e.Text, ": ") }
+
+// isMissingPackage tells what an install would mend from a wrong import of the toolkit's own code.
+func (c *call) isMissingPackage(module string) bool {
+	top, _, _ := strings.Cut(module, ".")
+	if top == "" || top == "toolkit_root" || python.IsStandardModule(top) {
+		return false
+	}
+	return !slices.ContainsFunc(c.tool.ImportRoots, func(folder string) bool {
+		path := filepath.Join(c.options.Root, folder, top)
+		_, folderErr := os.Stat(path)
+		_, fileErr := os.Stat(path + ".py")
+		return folderErr == nil || fileErr == nil
+	})
+}
+
+func (c *call) timedOut() *fault.Error {
+	c.worker.stop()
+	where := c.showFirstStack(append(readStacks(c.worker.stackFile()), c.waiting...))
+	if where != "" {
+		where = "; it was stuck here:" + where
+	}
+	return fault.New(fault.Timeout, "%s timed out after %s%s\nAllow more time with --timeout, as in --timeout %s.",
+		c.tool.Name, c.options.Timeout, where, max(2*c.options.Timeout, time.Minute).Round(time.Second))
+}
+
+func (c *call) crashed() *fault.Error {
+	// Its pipes close a moment before it has an exit status.
+	select {
+	case <-c.worker.tree.Exited:
+	case <-time.After(quitLimit):
+	}
+	c.worker.stop()
+	return fault.New(fault.Crash, "Python ended in the middle of the call (%s)%s\n"+
+		"Look for os._exit, a crash in a C extension, or a lack of memory.",
+		c.worker.command.ProcessState, c.showFirstStack(readStacks(c.worker.stackFile())))
+}
+
+func oversize(size int) *fault.Error {
+	return fault.New(fault.ToolError, "the tool returned %.0f MB, and the limit is %d MB\n"+
+		"No model can read that much; return a summary, or one page at a time.", float64(size)/(1<<20), maxOutput>>20)
+}
+
+func blocked(address string) *fault.Error {
+	return fault.New(fault.Blocked, "mock mode refused a connection to %s\n"+
+		"Let it through with --allow-host %s, or run with --live.", address, shell.Quote(address))
+}
+
+func (c *call) missed(request mockhttp.Request, address string) *fault.Error {
+	var message strings.Builder
+	fmt.Fprintf(&message, "no mock matches %s %s\n", request.Method, address)
+	// The reasons cut long values short, which could leave half a secret unmasked.
+	request.Body = []byte(c.config.mask.Text(string(request.Body)))
+	nearest, reasons := mockhttp.Nearest(c.mocks, request)
+	if nearest != nil {
+		fmt.Fprintf(&message, "The nearest is %s:%d:\n  %s\nAdd a mock for this request",
+			c.showPath(filepath.Join(c.options.Root, nearest.File)), nearest.Line, strings.Join(reasons, "\n  "))
+	} else {
+		endpoint, _, _ := strings.Cut(address, "?")
+		quoted, _ := json.Marshal(endpoint)
+		fmt.Fprintf(&message, "The toolkit has no mocks. Start mocks/api.yaml with:\n"+
+			"  - request: {method: %s, url: %s}\n    response: {status: 200, json: {}}\nFill in the response", request.Method, quoted)
+	}
+	return fault.New(fault.MockMiss, "%s, or call the real service with --live.", message.String())
+}

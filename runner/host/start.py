@@ -1,0 +1,16 @@
+"""Starts the worker. Any Python can read this file, so an old one can say that it is old."""
+
+import os
+import sys
+
+if __name__ == "__main__":
+    # The leading newline ends whatever a launcher or sitecustomize has printed.
+    greeting = '\n{"type": "hello", "version": [' + str(sys.version_info[0]) + ", " + str(sys.version_info[1]) + "]}\n"
+    os.write(1, greeting.encode())
+    if sys.version_info >= (3, 10):  # noqa: UP036
+        folder = os.path.dirname(os.path.realpath(__file__))
+        sys.path[:] = [folder] + [entry for entry in sys.path if entry != folder]
+        from toolkit_host import worker
+
+        del sys.path[0]
+        worker.serve()

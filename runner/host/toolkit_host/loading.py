@@ -1,0 +1,60 @@
+"""Imports a tool's file the way its author's own program would."""
+
+from __future__ import annotations
+
+import importlib
+import os
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import ModuleType
+
+
+def load_module(root: str, file: str, import_roots: list[str]) -> ModuleType:
+    """The first of import_roots holds the file's outermost package."""
+    path = os.path.normpath(os.path.join(root, file))
+    folders = [os.path.normpath(os.path.join(root, folder)) for folder in import_roots]
+    parts = os.path.relpath(path, folders[0]).removesuffix(".py").split(os.sep)
+    if parts[-1] == "__init__":
+        parts.pop()
+    # A tool file called calendar.py must not replace the calendar that urllib needs.
+    taken = not parts or parts[0] in sys.stdlib_module_names or (len(parts) == 1 and "." in parts[0])
+    new = [folder for folder in folders if folder not in sys.path]
+    own_folder = os.path.dirname(path)
+    last = [folder for folder in new if folder == folders[0] and taken or folder == own_folder != folders[0]]
+    sys.path[:] = [folder for folder in new if folder not in last] + sys.path + last
+
+    if taken or os.path.isfile(os.path.join(folders[0], "__init__.py")) or _imports_relatively(path, parts):
+        return _load_in_package(root, path)
+    return importlib.import_module(".".join(parts))
+
+
+def _imports_relatively(path: str, parts: list[str]) -> bool:
+    if len(parts) > 1:
+        return False
+    with open(path, "rb") as source:
+        return any(line.lstrip().startswith(b"from .") for line in source)
+
+
+def _load_in_package(root: str, path: str) -> ModuleType:
+    """Imports the file under a package that stands for the toolkit's folder."""
+    from importlib import machinery, util
+
+    name = "toolkit_root"
+    if name not in sys.modules:
+        package = machinery.ModuleSpec(name, None, is_package=True)
+        package.submodule_search_locations = [root]
+        sys.modules[name] = util.module_from_spec(package)
+    parts = os.path.relpath(path, root).removesuffix(".py").split(os.sep)
+    name = ".".join([name, *(part.replace(".", "_") for part in parts)])
+    if name not in sys.modules:
+        spec = util.spec_from_file_location(name, path, submodule_search_locations=None)
+        assert spec is not None and spec.loader is not None
+        module = sys.modules[name] = util.module_from_spec(spec)
+        try:
+            spec.loader.exec_module(module)
+        except BaseException:
+            del sys.modules[name]
+            raise
+    return sys.modules[name]

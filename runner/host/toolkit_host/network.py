@@ -1,0 +1,122 @@
+"""Decides where connections may go, and refuses the other sockets in mock mode."""
+
+from __future__ import annotations
+
+import _thread
+import binascii
+import errno
+import os
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from typing import Any
+
+    from .channel import Channel
+
+    Headers = list[tuple[str, str]]
+
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+
+
+def _canonical(host: Any) -> str:
+    name = (host.decode() if isinstance(host, bytes) else str(host or "localhost")).strip("[]").lower()
+    return "localhost" if name in _LOOPBACK else name
+
+
+class Network:
+    def __init__(self, channel: Channel, live: bool, allowed: Iterable[tuple[str, str]]) -> None:
+        self._channel, self._live = channel, live
+        self._allowed = {(_canonical(host), port) for host, port in allowed}
+        self._pairing: set[int] = set()
+
+    def allows(self, host: Any, port: Any) -> bool:
+        return self._live or (_canonical(host), str(port)) in self._allowed
+
+    def mocks(self, host: Any, port: Any) -> bool:
+        # A forked child cannot hear Go's answer, so its requests meet the socket guard.
+        return not self.allows(host, port) and not self._channel.in_forked_child()
+
+    def exchange(self, method: str, url: str, headers: Headers, body: bytes) -> tuple[int, str, Headers, bytes] | None:
+        """Returns the mock's status, reason, headers and body, or None for a miss."""
+        encoded = binascii.b2a_base64(body, newline=False).decode()
+        answer = self._channel.ask({"type": "request", "method": method, "url": url, "headers": headers, "body": encoded})
+        if not answer["status"]:
+            return None
+        pairs = [(name, value) for name, value in answer["headers"]]
+        return answer["status"], answer["reason"], pairs, binascii.a2b_base64(answer["body"] or "")
+
+    def observe(self, method: str, url: str, status: int) -> None:
+        self._channel.send({"type": "exchange", "method": method, "url": url, "status": status})
+
+    def guard_sockets(self, socket: Any) -> None:
+        for method, address_position in (("connect", 0), ("connect_ex", 0), ("sendto", -1), ("sendmsg", 3)):
+            if hasattr(socket.socket, method):
+                self._guard_method(socket.socket, method, address_position)
+        self._guard_lookups(socket)
+        real_pair = socket.socketpair
+
+        def socketpair(*args: Any, **options: Any) -> Any:
+            # Windows builds a pair out of a loopback connection.
+            self._pairing.add(_thread.get_ident())
+            try:
+                return real_pair(*args, **options)
+            finally:
+                self._pairing.discard(_thread.get_ident())
+
+        socket.socketpair = socketpair
+
+    def _guard_method(self, socket_class: Any, method: str, address_position: int) -> None:
+        real = getattr(socket_class, method)
+
+        def guarded(sock: Any, *args: Any) -> Any:
+            if args and len(args) > address_position and _thread.get_ident() not in self._pairing:
+                self._check(args[address_position])
+            return real(sock, *args)
+
+        setattr(socket_class, method, guarded)
+
+    def _check(self, address: Any) -> None:
+        if isinstance(address, tuple):
+            host, port = _canonical(address[0]), address[1]
+            if not self.allows(host, port):
+                self._refuse(f"[{host}]:{port}" if ":" in host else f"{host}:{port}")
+        elif address is not None:
+            path = os.fsdecode(address)
+            # multiprocessing talks to its own helpers through sockets in a pymp- folder.
+            if "pymp-" not in path and not self.allows(path, ""):
+                self._refuse(path)
+
+    def _refuse(self, address: str) -> None:
+        self._channel.send({"type": "blocked", "address": address})
+        raise ConnectionRefusedError(errno.ECONNREFUSED, f"toolkit's mock mode refused a connection to {address}")
+
+    def _guard_lookups(self, socket: Any) -> None:
+        real_lookup = socket.getaddrinfo
+
+        def needs_no_dns(host: Any) -> bool:
+            name = _canonical(host)
+            return name in ("localhost", socket.gethostname().lower()) or ":" in name or name.replace(".", "").isdigit()
+
+        def check_name(host: Any) -> None:
+            if not needs_no_dns(host) and all(name != _canonical(host) for name, _ in self._allowed):
+                raise socket.gaierror(socket.EAI_NONAME, f"toolkit's mock mode does not look up {host}")
+
+        def getaddrinfo(host: Any, port: Any, *args: Any, **options: Any) -> Any:
+            if port and not needs_no_dns(host):
+                self._check((host, port))
+            check_name(host)
+            found = real_lookup(host, port, *args, **options)
+            if self.allows(host, port):
+                self._allowed |= {(_canonical(entry[4][0]), str(port)) for entry in found}
+            return found
+
+        def by_name(real: Any) -> Any:
+            def lookup(host: Any) -> Any:
+                check_name(host)
+                return real(host)
+
+            return lookup
+
+        socket.getaddrinfo = getaddrinfo
+        socket.gethostbyname, socket.gethostbyname_ex = by_name(socket.gethostbyname), by_name(socket.gethostbyname_ex)

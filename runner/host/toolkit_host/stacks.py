@@ -1,0 +1,75 @@
+"""Says where a tool was when it raised, crashed or got stuck."""
+
+from __future__ import annotations
+
+import faulthandler
+import os
+import time
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Coroutine
+    from typing import Any
+
+    from .channel import Channel, Message
+
+
+def describe_exception(error: BaseException, causes: int = 5) -> Message:
+    frames = []
+    trace = error.__traceback__
+    while trace is not None:
+        frames.append(_frame(trace.tb_frame.f_code, trace.tb_lineno))
+        trace = trace.tb_next
+    try:
+        text = str(error)[:20_000]
+    except Exception:
+        text = "(its message could not be made)"
+    if isinstance(error, SyntaxError) and error.filename:
+        frames.append({"file": error.filename, "line": error.lineno, "function": "<module>"})
+    report: Message = {"name": type(error).__name__, "text": text, "frames": frames}
+    if isinstance(error, ModuleNotFoundError):
+        report["missing_module"] = error.name
+    cause = error.__cause__ or (None if error.__suppress_context__ else error.__context__)
+    if cause is not None and causes:
+        report["cause"] = describe_exception(cause, causes - 1)
+    return report
+
+
+def _frame(code: Any, line: int | None) -> Message:
+    return {"file": code.co_filename, "line": line, "function": code.co_name}
+
+
+class Watchdog:
+    """Writes the stacks to a file on a crash or at the deadline, even if the tool holds the GIL."""
+
+    def __init__(self, channel: Channel, path: str) -> None:
+        self._channel = channel
+        self._file = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_APPEND)
+        self._deadline = 0.0
+        faulthandler.enable(self._file)
+
+    def start(self, seconds: float) -> None:
+        self._deadline = time.monotonic() + seconds
+        faulthandler.dump_traceback_later(seconds, file=self._file)
+
+    def stop(self) -> None:
+        faulthandler.cancel_dump_traceback_later()
+
+    def run_async(self, coroutine: Coroutine[Any, Any, Any]) -> Any:
+        """A coroutine that waits is on no thread's stack, so its place is sent just before the deadline."""
+        import asyncio
+
+        def report_waiting() -> None:
+            for task in asyncio.all_tasks():
+                frames = []
+                link: Any = task.get_coro()
+                while frame := getattr(link, "cr_frame", None):
+                    frames.append(_frame(frame.f_code, frame.f_lineno))
+                    link = link.cr_await
+                self._channel.send({"type": "waiting", "frames": frames})
+
+        async def watched() -> Any:
+            asyncio.get_running_loop().call_later((self._deadline - time.monotonic()) * 0.9, report_waiting)
+            return await coroutine
+
+        return asyncio.run(watched())

@@ -1,0 +1,71 @@
+"""What a tool finds around it: environment, output streams, logging and files."""
+
+from __future__ import annotations
+
+import builtins
+import io
+import os
+import sys
+from importlib.machinery import SourceFileLoader
+
+from . import hooks
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+def set_environment(variables: dict[str, str]) -> None:
+    """Replaces the launch environment, which kept the real home for the interpreter's sake."""
+    user_packages = getattr(sys.modules.get("site"), "USER_BASE", None)
+    os.environ.clear()
+    os.environ.update(variables)
+    os.environ["PYTHONDONTWRITEBYTECODE"] = "1"
+    if user_packages:
+        os.environ.setdefault("PYTHONUSERBASE", user_packages)
+
+
+def capture_output() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n", write_through=True)
+    hooks.on_import("logging", _show_info_logs)
+
+
+def _show_info_logs(logging: Any) -> None:
+    # A handler on the root would turn the tool's own basicConfig into a no-op.
+    logging.root.setLevel(logging.INFO)
+    logging.lastResort.setLevel(logging.INFO)
+    logging.lastResort.setFormatter(logging.Formatter("%(levelname)s %(name)s: %(message)s"))
+
+
+def keep_bytecode_out_of(root: str) -> None:
+    """Installed packages still get their cache, without which they are slow at every run."""
+    write = SourceFileLoader.set_data
+
+    def set_data(self: SourceFileLoader, path: str, data: Any, **options: Any) -> None:
+        if "site-packages" in path or not os.path.abspath(path).startswith(root + os.sep):
+            write(self, path, data, **options)
+
+    SourceFileLoader.set_data = set_data  # type: ignore[method-assign]
+
+
+class _OpenWithoutDotenv:
+    """An object, because a function would become a method where a class stores open."""
+
+    def __init__(self, real_open: Any) -> None:
+        self.__wrapped__ = real_open
+        self.__name__ = self.__qualname__ = "open"
+
+    def __call__(self, file: Any, mode: str = "r", *args: Any, **options: Any) -> Any:
+        if isinstance(file, (str, bytes, os.PathLike)) and not set(mode) & set("wax+"):
+            name = os.path.basename(os.fsdecode(file))
+            private = name.endswith(".env") or name.startswith(".env.")
+            if private and not name.endswith((".example", ".sample", ".template")) and os.path.isfile(file):
+                file = os.devnull
+        return self.__wrapped__(file, mode, *args, **options)
+
+
+def hide_dotenv_files() -> None:
+    """Makes .env read as empty, whichever library looks for it."""
+    builtins.open = io.open = _OpenWithoutDotenv(io.open)

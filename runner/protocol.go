@@ -1,0 +1,74 @@
+package runner
+
+import (
+	"encoding/json"
+
+	"toolkit/spec"
+)
+
+// The worker and Go exchange one JSON object a line. See docs/architecture.md.
+
+type setupOrder struct {
+	Type        string            `json:"type"`
+	Root        string            `json:"root"`
+	Live        bool              `json:"live"`
+	Environment map[string]string `json:"environment"`
+	Allow       [][2]string       `json:"allow"`
+	StackFile   string            `json:"stack_file"`
+	LogMarker   string            `json:"log_marker"`
+	MaxOutput   int               `json:"max_output"`
+}
+
+type callOrder struct {
+	Type        string         `json:"type"`
+	Framework   string         `json:"framework"`
+	File        string         `json:"file"`
+	Symbol      string         `json:"symbol"`
+	ImportRoots []string       `json:"import_roots"`
+	Init        spec.Object    `json:"init"`
+	Arguments   map[string]any `json:"arguments"`
+	Timeout     float64        `json:"timeout"`
+}
+
+// answer is a mock's response. Status 0 is a miss.
+type answer struct {
+	Type    string      `json:"type"`
+	Status  int         `json:"status"`
+	Reason  string      `json:"reason"`
+	Headers [][2]string `json:"headers"`
+	Body    []byte      `json:"body"`
+}
+
+// event is anything that the worker sends.
+type event struct {
+	Type string
+	// hello
+	Version [2]int
+	// request, exchange
+	Method, URL string
+	Headers     [][2]string
+	Body        []byte
+	Status      int
+	// blocked
+	Address string
+	// waiting
+	Frames []frame
+	// returned, raised, invalid, oversize: each ends the call
+	Output    json.RawMessage
+	Text      string
+	Exception *exception
+	Size      int
+}
+
+type exception struct {
+	Name, Text    string
+	Frames        []frame
+	MissingModule string `json:"missing_module"`
+	Cause         *exception
+}
+
+type frame struct {
+	File     string
+	Line     int
+	Function string
+}

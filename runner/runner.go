@@ -1,0 +1,114 @@
+// Package runner calls a tool in a Python process, with mocked config and HTTP unless asked otherwise.
+package runner
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"io"
+	"os"
+	"path/filepath"
+	"time"
+
+	"toolkit/internal/pyenv"
+	"toolkit/spec"
+)
+
+// Options say where and how a tool runs. With only Root set, it runs mocked.
+type Options struct {
+	// Root is the toolkit's folder.
+	Root string
+	// Live gives the tool the real environment, .env and network.
+	Live bool
+	// Set overrides config keys.
+	Set map[string]string
+	// EnvFile replaces the toolkit's .env in live mode.
+	EnvFile string
+	// Python names the interpreter; by default one is chosen.
+	Python string
+	// AllowHosts lists the HOST:PORT that mock mode lets through.
+	AllowHosts []string
+	// Timeout bounds the call, imports included. The default is 30 seconds.
+	Timeout time.Duration
+	// Logs gets what the tool prints, as it happens, and the progress of an install.
+	Logs io.Writer
+}
+
+// Result is what came of a call. Secret values in it are masked.
+type Result struct {
+	OK bool `json:"ok"`
+	// Output is the returned value if JSON can hold it, else its text. It is nil if there was none.
+	Output    json.RawMessage `json:"output"`
+	ModelSees string          `json:"model_sees"`
+	// Error is nil when OK.
+	Error      *Failure   `json:"error"`
+	Logs       string     `json:"logs"`
+	HTTP       []Exchange `json:"http"`
+	DurationMS int64      `json:"duration_ms"`
+
+	// MockedConfig names the tool's keys that had a mock value, and Placeholders those that had none.
+	MockedConfig, Placeholders []string `json:"-"`
+	// LeakedSecret is set when a secret was masked in what the model would see.
+	LeakedSecret bool `json:"-"`
+}
+
+// Failure says why a call failed.
+type Failure struct {
+	// Kind is tool_error, exception, mock_miss, blocked, timeout, crash or environment.
+	Kind    string `json:"kind"`
+	Message string `json:"message"`
+}
+
+// Exchange is one HTTP request. Its status is 0 when no mock matched.
+type Exchange struct {
+	Method string `json:"method"`
+	URL    string `json:"url"`
+	Status int    `json:"status"`
+	Mocked bool   `json:"mocked"`
+}
+
+const defaultTimeout = 30 * time.Second
+
+// Run calls one of the toolkit's tools. A call that fails is a Result; an error means that
+// no call could be made, or that ctx ended it. Either way no process is left behind.
+func Run(ctx context.Context, toolkit *spec.Toolkit, tool *spec.Tool, arguments map[string]any, options Options) (*Result, error) {
+	if err := checkArguments(tool, arguments); err != nil {
+		return nil, err
+	}
+	c, err := prepare(toolkit, tool, options)
+	if err != nil {
+		return nil, err
+	}
+	interpreters, err := pyenv.Choose(ctx, c.options.Root, options.Python, c.options.Logs)
+	if err != nil {
+		return nil, cmp.Or(ctx.Err(), err)
+	}
+	c.worker, err = startWorker(ctx, interpreters, c.options, c.config)
+	if err != nil {
+		return nil, cmp.Or(ctx.Err(), err)
+	}
+	defer c.worker.close()
+	return c.run(ctx, arguments)
+}
+
+// prepare reads and checks all that the call needs, before any process starts.
+func prepare(toolkit *spec.Toolkit, tool *spec.Tool, options Options) (c *call, err error) {
+	if options.Root, err = filepath.Abs(options.Root); err != nil {
+		return nil, err
+	}
+	options.Timeout = cmp.Or(options.Timeout, defaultTimeout)
+	if options.Logs == nil {
+		options.Logs = io.Discard
+	}
+	c = &call{tool: tool, options: options}
+	if toolkit.Manifest != nil {
+		c.failurePrefixes = toolkit.Manifest.FailurePrefixes
+	}
+	if c.config, err = resolveConfig(toolkit, tool, options); err != nil {
+		return nil, err
+	}
+	if !options.Live {
+		c.mocks, err = spec.ReadMocks(os.DirFS(options.Root))
+	}
+	return c, err
+}

@@ -1,0 +1,197 @@
+package runner
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"iter"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"toolkit/internal/fault"
+	"toolkit/internal/proctree"
+	"toolkit/internal/pyenv"
+)
+
+const (
+	maxOutput = 32 << 20
+	// startLimit is for Python to start at all, however short the call's timeout.
+	startLimit = 30 * time.Second
+	// quitLimit lets a tool's open files and exit handlers finish, but not its stray threads.
+	quitLimit = 500 * time.Millisecond
+)
+
+// worker is one Python process.
+type worker struct {
+	interpreter pyenv.Interpreter
+	command     *exec.Cmd
+	tree        *proctree.Tree
+	orders      chan any
+	// events is closed when the worker can send no more.
+	events  chan event
+	logs    *logReader
+	scratch string
+
+	// idle is set while no call is under way, so that the worker can be asked to quit.
+	idle     bool
+	pipes    []*os.File
+	stopped  chan struct{}
+	stopOnce sync.Once
+}
+
+// startWorker starts the first of the interpreters that is new enough.
+func startWorker(ctx context.Context, interpreters iter.Seq[pyenv.Interpreter], options Options, config *config) (*worker, error) {
+	var firstErr error
+	for interpreter := range interpreters {
+		w := &worker{interpreter: interpreter, orders: make(chan any, 16), events: make(chan event), stopped: make(chan struct{})}
+		err := w.start(ctx, options, config)
+		if err == nil {
+			return w, nil
+		}
+		if w.close(); firstErr == nil {
+			firstErr = err
+		}
+	}
+	if firstErr == nil {
+		return nil, pyenv.NoPython()
+	}
+	return nil, firstErr
+}
+
+func (w *worker) start(ctx context.Context, options Options, config *config) (err error) {
+	if w.scratch, err = os.MkdirTemp("", "toolkit-run-"); err != nil {
+		return err
+	}
+	script, err := unpackHost(w.scratch)
+	if err != nil {
+		return err
+	}
+	w.command = exec.Command(w.interpreter.Path, script)
+	w.command.Dir, w.command.Env = options.Root, launchEnvironment(options.Live)
+	w.logs = newLogReader(options.Logs, config.mask)
+	if err := w.launch(); err != nil {
+		return w.unusable("cannot be started: %v", err)
+	}
+
+	scratchHome := filepath.Join(w.scratch, "home")
+	if err := os.Mkdir(scratchHome, 0o700); err != nil {
+		return err
+	}
+	environment := toolEnvironment(options.Live, scratchHome, config.values)
+	name, value, _ := strings.Cut(w.tree.Marker, "=")
+	environment[name] = value
+	w.send(setupOrder{"setup", options.Root, options.Live, environment, config.allowed, w.stackFile(), w.logs.marker, maxOutput})
+
+	select {
+	case hello, ok := <-w.events:
+		if !ok {
+			return w.unusable("did not start as Python does")
+		}
+		if major, minor := hello.Version[0], hello.Version[1]; major < 3 || major == 3 && minor < 10 {
+			return w.unusable("is Python %d.%d", major, minor)
+		}
+		w.idle = true
+		return nil
+	case <-time.After(startLimit):
+		return w.unusable("did not start within %s", startLimit)
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (w *worker) unusable(format string, args ...any) error {
+	return fault.New(fault.Environment, "%s (%s) "+format+"\nName a Python 3.10 or newer with --python PATH.",
+		append([]any{w.interpreter.Path, w.interpreter.Origin}, args...)...)
+}
+
+// launch uses pipes of our own, since exec would wait on any grandchild that holds its pipes.
+func (w *worker) launch() (err error) {
+	theirInput, input, inputErr := os.Pipe()
+	output, theirOutput, outputErr := os.Pipe()
+	logs, theirLogs, logsErr := os.Pipe()
+	w.pipes = []*os.File{input, output, logs}
+	defer closeAll(theirInput, theirOutput, theirLogs)
+	if err := errors.Join(inputErr, outputErr, logsErr); err != nil {
+		return err
+	}
+	w.command.Stdin, w.command.Stdout, w.command.Stderr = theirInput, theirOutput, theirLogs
+	if w.tree, err = proctree.Start(w.command); err != nil {
+		return err
+	}
+	go w.writeOrders(input)
+	go w.readEvents(output)
+	go w.logs.read(logs)
+	return nil
+}
+
+func closeAll(files ...*os.File) {
+	for _, file := range files {
+		_ = file.Close()
+	}
+}
+
+func (w *worker) stackFile() string { return filepath.Join(w.scratch, "stacks.txt") }
+
+// send never waits on the worker, so a worker that has stopped reading cannot stall us.
+func (w *worker) send(order any) { w.orders <- order }
+
+func (w *worker) writeOrders(pipe *os.File) {
+	encoder := json.NewEncoder(pipe)
+	for {
+		select {
+		case order := <-w.orders:
+			_ = encoder.Encode(order) // A worker that has gone shows as a crash.
+		case <-w.stopped:
+			return
+		}
+	}
+}
+
+func (w *worker) readEvents(pipe *os.File) {
+	defer close(w.events)
+	lines := bufio.NewScanner(pipe)
+	// A result comes twice, as a value and as text, and escapes can lengthen each sixfold.
+	lines.Buffer(nil, 13*maxOutput)
+	for lines.Scan() {
+		var e event
+		if json.Unmarshal(lines.Bytes(), &e) != nil || e.Type == "" {
+			continue // A launcher's chatter, before the worker took the descriptor over.
+		}
+		select {
+		case w.events <- e:
+		case <-w.stopped:
+			return
+		}
+	}
+}
+
+// stop ends the process and all that it started.
+func (w *worker) stop() {
+	w.stopOnce.Do(func() {
+		if w.tree != nil {
+			if w.idle {
+				w.send(map[string]string{"type": "quit"})
+				select {
+				case <-w.tree.Exited:
+				case <-time.After(quitLimit):
+				}
+			}
+			w.tree.Kill()
+			w.logs.waitForEnd()
+		}
+		close(w.stopped)
+		closeAll(w.pipes...)
+	})
+}
+
+func (w *worker) close() {
+	w.stop()
+	if w.scratch != "" {
+		_ = os.RemoveAll(w.scratch) // What stays is in the system's temporary folder.
+	}
+}
