@@ -1,0 +1,75 @@
+package cmd
+
+import (
+	"strings"
+
+	"github.com/charmbracelet/huh"
+	"github.com/spf13/cobra"
+
+	"toolkit/internal/console"
+	"toolkit/internal/fault"
+	"toolkit/scaffold"
+)
+
+func (a *app) addCommand() *cobra.Command {
+	var params []string
+	command := &cobra.Command{
+		Use:   "add TOOL",
+		Short: "Write a new tool, or adopt existing code, and list it in toolkit.yaml",
+		Long: `Write a new tool and list it in toolkit.yaml. Lint then points at what is left to fill in.
+Given FILE.py or FILE.py:FUNCTION, list that existing code instead. Without TOOL, on a terminal, it asks.`,
+		Example: `  toolkit add search_news --param query:str --param limit:int=10
+  toolkit add geo.py:find_city`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: a.work(func(_ *cobra.Command, args []string) error {
+			if len(args) == 1 {
+				return a.add(args[0], params)
+			}
+			if !a.canAsk() {
+				return fault.New(fault.Usage, "the tool needs a name, and there is no terminal to ask on\nGive one, as in: toolkit add search_news --param query:str")
+			}
+			var name, more string
+			if err := ask(
+				huh.NewInput().Title("What is the tool called?").Description("A verb and a noun work best, as in search_news.").
+					Validate(huh.ValidateNotEmpty()).Value(&name),
+				huh.NewInput().Title("What are its parameters?").Description("Separate them with spaces, as in query:str limit:int=10.").Value(&more),
+			); err != nil {
+				return err
+			}
+			return a.add(name, append(params, strings.Fields(more)...))
+		}),
+	}
+	command.Flags().StringArrayVar(&params, "param", nil, "a parameter as `name:type[=default]`; types are str, int, float, bool, dict, list, list[TYPE]")
+	return command
+}
+
+func (a *app) add(name string, params []string) error {
+	place, symbol := ".", ""
+	if isPythonFile(name) {
+		if place, symbol = splitSymbol(name); len(params) > 0 {
+			return fault.New(fault.Usage, "--param is for a new tool; %s has its own parameters", name)
+		}
+	}
+	w, err := locate(place)
+	if err != nil {
+		return err
+	}
+	var created *scaffold.Created
+	if isPythonFile(name) {
+		created, err = scaffold.Adopt(w.root, strings.TrimSuffix(w.part+":"+symbol, ":"))
+	} else {
+		created, err = scaffold.Add(w.root, name, params)
+	}
+	if err != nil {
+		return w.placeError(err)
+	}
+	a.out.Styled(console.Green, "Added %s\n", created.Name)
+	for _, file := range created.Files {
+		a.out.Printf("  %s\n", w.show(file))
+	}
+	for _, note := range created.Notes {
+		a.note("%s", note)
+	}
+	a.out.Printf("\nNext, see what is left to fill in:\n  toolkit lint\n")
+	return nil
+}

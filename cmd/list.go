@@ -1,0 +1,104 @@
+package cmd
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/spf13/cobra"
+
+	"toolkit/internal/console"
+	"toolkit/internal/schematext"
+	"toolkit/spec"
+)
+
+func (a *app) listCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "list [PATH]",
+		Short: "List the tools, without running any code",
+		Args:  cobra.MaximumNArgs(1),
+		RunE: a.work(func(_ *cobra.Command, args []string) error {
+			return a.list(append(args, ".")[0])
+		}),
+	}
+	a.addFormatFlag(command)
+	return command
+}
+
+func (a *app) list(path string) error {
+	w, err := open(path)
+	if err != nil {
+		return err
+	}
+	if path == "." {
+		w.part = "." // From a sub-folder too, the toolkit is the whole.
+	}
+	tools := w.coveredTools()
+	if len(tools) == 0 {
+		return w.noTools()
+	}
+	for _, problem := range w.problems() {
+		a.note("not read: %s", problem)
+	}
+	if a.wantsJSON() {
+		return a.out.JSON(listDocument(w, tools))
+	}
+	for _, tool := range tools {
+		a.printTool(w, tool)
+	}
+	return nil
+}
+
+func (a *app) printTool(w *workspace, tool *spec.Tool) {
+	var flags []string
+	for _, param := range tool.Params {
+		if param.Required {
+			flags = append(flags, schematext.Flag(param))
+		} else {
+			flags = append(flags, "["+schematext.Flag(param)+"]")
+		}
+	}
+	a.out.Styled(console.Bold, "%s", tool.Name)
+	a.out.Styled(console.Dim, "  %s:%d\n", w.show(tool.File), tool.Line)
+	opening, _, _ := strings.Cut(tool.Description, "\n\n")
+	summary := strings.Join(strings.Fields(opening), " ")
+	if width := a.out.Width(); width > 20 {
+		summary = ansi.Truncate(console.Escape(summary), width-2, "…")
+	}
+	for _, line := range [][2]string{
+		{"", summary}, {"", strings.Join(flags, " ")},
+		{"config: ", strings.Join(tool.Config, ", ")}, {"unresolved: ", strings.Join(tool.Unresolved, ", ")},
+	} {
+		if line[1] != "" {
+			fmt.Fprintf(a.out, "  %s%s\n", line[0], line[1])
+		}
+	}
+}
+
+type listedTool struct {
+	Name        string      `json:"name"`
+	ModelName   string      `json:"model_name"`
+	Framework   string      `json:"framework"`
+	File        string      `json:"file"`
+	Line        int         `json:"line"`
+	Symbol      string      `json:"symbol"`
+	Description string      `json:"description"`
+	InputSchema spec.Object `json:"input_schema"`
+	Config      []string    `json:"config"`
+	Unresolved  []string    `json:"unresolved"`
+}
+
+func listDocument(w *workspace, tools []*spec.Tool) any {
+	var listed []listedTool
+	for _, t := range tools {
+		listed = append(listed, listedTool{
+			t.Name, t.ModelName, t.Framework, w.show(t.File), t.Line, t.Symbol, t.Description, t.InputSchema,
+			append([]string{}, t.Config...), append([]string{}, t.Unresolved...),
+		})
+	}
+	return spec.Object{
+		{Key: "name", Value: cmp.Or(w.Name, filepath.Base(w.root))}, {Key: "version", Value: w.Version}, {Key: "tools", Value: listed},
+	}
+}

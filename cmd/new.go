@@ -1,0 +1,80 @@
+package cmd
+
+import (
+	"cmp"
+	"path/filepath"
+	"strings"
+
+	"github.com/charmbracelet/huh"
+	"github.com/spf13/cobra"
+
+	"toolkit/internal/console"
+	"toolkit/internal/fault"
+	"toolkit/internal/shell"
+	"toolkit/scaffold"
+)
+
+func (a *app) newCommand() *cobra.Command {
+	var options scaffold.Options
+	command := &cobra.Command{
+		Use:   "new [NAME]",
+		Short: "Make a toolkit, with a sample tool that runs offline",
+		Long:  "Make a toolkit in the folder NAME, which must be new or empty. Without NAME, on a terminal, it asks.",
+		Args:  cobra.MaximumNArgs(1),
+		RunE: a.work(func(_ *cobra.Command, args []string) error {
+			if len(args) == 1 {
+				options.Folder = args[0]
+			} else if !a.canAsk() {
+				return fault.New(fault.Usage, "the toolkit needs a name, and there is no terminal to ask on\nGive one, as in: toolkit new my-tools")
+			} else if err := askForToolkit(&options); err != nil {
+				return err
+			}
+			return a.newToolkit(options)
+		}),
+	}
+	flags := command.Flags()
+	flags.StringVar(&options.Framework, "framework", "python", "the `FRAMEWORK` to write for: "+strings.Join(scaffold.Frameworks(), ", "))
+	flags.StringVar(&options.Description, "description", "", "one line of `TEXT` on what the toolkit is for")
+	flags.BoolVar(&options.Empty, "empty", false, "leave out the sample tool")
+	flags.BoolVar(&options.NoGit, "no-git", false, "do not make a Git repository")
+	_ = command.RegisterFlagCompletionFunc("framework", cobra.FixedCompletions(scaffold.Frameworks(), cobra.ShellCompDirectiveNoFileComp))
+	return command
+}
+
+func askForToolkit(options *scaffold.Options) error {
+	const usualName = "my-tools"
+	sample := !options.Empty
+	err := ask(
+		huh.NewInput().Title("What is the toolkit called?").Description("This is also its folder.").Placeholder(usualName).Value(&options.Folder),
+		huh.NewInput().Title("What is it for?").Description("One line, for its README. You can leave it empty.").Value(&options.Description),
+		huh.NewConfirm().Title("Start with a sample weather tool?").Value(&sample),
+	)
+	options.Folder, options.Empty = cmp.Or(strings.TrimSpace(options.Folder), usualName), !sample
+	return err
+}
+
+func (a *app) newToolkit(options scaffold.Options) error {
+	// Ctrl-C waits the moment that this takes, so that it cannot leave half a folder.
+	_, stop := interruptible()
+	defer stop()
+	created, err := scaffold.New(options)
+	if err != nil {
+		return err
+	}
+	a.out.Styled(console.Green, "Created %s", created.Name)
+	a.out.Printf(" in %s\n  %s\n", options.Folder, strings.Join(created.Files, "\n  "))
+	for _, note := range created.Notes {
+		a.note("%s", note)
+	}
+	a.out.Printf("\nNext:\n")
+	if filepath.Clean(options.Folder) != "." {
+		a.out.Printf("  cd %s\n", shell.Quote(options.Folder))
+	}
+	if options.Empty {
+		a.out.Printf("  toolkit add my_tool --param query:str\n")
+	} else {
+		a.out.Printf("  toolkit run weather --city London\n")
+	}
+	a.out.Printf("  toolkit lint\n")
+	return nil
+}

@@ -1,0 +1,116 @@
+// Package cmd is the command line: each command parses its flags, calls one package and prints.
+package cmd
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+	"golang.org/x/term"
+
+	"toolkit/internal/buildinfo"
+	"toolkit/internal/console"
+	"toolkit/internal/earlyterm"
+	"toolkit/internal/fault"
+)
+
+// app is what all commands share.
+type app struct {
+	out, err  *console.Stream
+	directory string
+	format    string
+	// working is set once cobra has accepted the command line; errors before that are the caller's.
+	working bool
+}
+
+// Main runs the command in os.Args and returns its exit code.
+func Main() int {
+	earlyterm.Restore()
+	a := &app{out: console.New(os.Stdout), err: console.New(os.Stderr)}
+	command, err := a.rootCommand().ExecuteC()
+	if err != nil && !a.working {
+		// Parsing stops at the first mistake, which may come before --format.
+		a.noticeFormat(os.Args[1:])
+		err = fault.New(fault.Usage, "%s\nSee: %s --help", strings.TrimSpace(err.Error()), command.CommandPath())
+	}
+	return a.exitCode(err)
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	cobra.EnableCommandSorting = false
+	root := &cobra.Command{
+		Use:   "toolkit",
+		Short: "Scaffold, lint, run and publish Python tools for AI agents",
+		Example: `  toolkit new my-tools && cd my-tools
+  toolkit lint
+  toolkit run weather --city London
+  toolkit publish`,
+		Version:       buildinfo.Version,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetVersionTemplate("toolkit {{.Version}}\n")
+	root.SetOut(a.out)
+	root.SetGlobalNormalizationFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
+		return pflag.NormalizedName(strings.ReplaceAll(name, "_", "-"))
+	})
+	root.PersistentFlags().StringVarP(&a.directory, "directory", "C", "", "work as if started in `DIR`")
+	_ = root.MarkPersistentFlagDirname("directory")
+	root.AddCommand(a.newCommand(), a.addCommand(), a.listCommand(), a.lintCommand(), a.runCommand(), a.publishCommand())
+	return root
+}
+
+// work wraps the body of a command, applying the shared flags first.
+func (a *app) work(body func(command *cobra.Command, args []string) error) func(*cobra.Command, []string) error {
+	return func(command *cobra.Command, args []string) error {
+		a.working = true
+		if err := a.applySharedFlags(); err != nil {
+			return err
+		}
+		return body(command, args)
+	}
+}
+
+func (a *app) applySharedFlags() error {
+	if a.format != "" && a.format != "text" && a.format != "json" {
+		return fault.New(fault.Usage, "--format takes text or json, not %q", a.format)
+	}
+	directory := a.directory
+	if a.directory = ""; directory != "" {
+		if err := os.Chdir(directory); err != nil {
+			return fault.New(fault.Usage, "cannot use -C: %v", err)
+		}
+	}
+	return nil
+}
+
+func (a *app) addFormatFlag(command *cobra.Command) {
+	command.Flags().StringVar(&a.format, "format", "text", "print as `text|json`")
+	_ = command.RegisterFlagCompletionFunc("format", cobra.FixedCompletions([]string{"text", "json"}, cobra.ShellCompDirectiveNoFileComp))
+}
+
+// noticeFormat looks for --format json in words that could not be parsed.
+func (a *app) noticeFormat(words []string) {
+	if i := slices.Index(words, "--format"); slices.Contains(words, "--format=json") || i >= 0 && i+1 < len(words) && words[i+1] == "json" {
+		a.format = "json"
+	}
+}
+
+func (a *app) wantsJSON() bool { return a.format == "json" }
+
+func (a *app) canAsk() bool { return term.IsTerminal(int(os.Stdin.Fd())) && a.err.IsTerminal() }
+
+func (a *app) note(format string, args ...any) {
+	a.err.Styled(console.Cyan, "note: ")
+	a.err.Printf(format+"\n", args...)
+}
+
+// interruptible is for work that must clean up after itself. Elsewhere Ctrl-C simply ends the program.
+func interruptible() (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+}

@@ -1,0 +1,66 @@
+package cmd
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"toolkit/internal/console"
+	"toolkit/internal/schematext"
+	"toolkit/internal/toolflags"
+	"toolkit/spec"
+)
+
+// completeRun offers tools, then their flags and choices. Cobra adds our own flags.
+func (a *app) completeRun(command *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	previous := ""
+	if len(args) > 0 {
+		previous = args[len(args)-1]
+	}
+	line, _ := a.readRunLine(command, args)
+	var param *spec.Param
+	var offers []cobra.Completion
+	prefix := ""
+	if flag, _, inline := strings.Cut(typed, "="); inline && strings.HasPrefix(flag, "--") {
+		previous, prefix = flag, flag+"="
+	}
+	if name, isFlag := strings.CutPrefix(previous, "--"); isFlag && line.tool != nil {
+		param = toolflags.Exact(line.tool, name)
+	}
+	own, takesNext := toolflags.Own(ownFlags(command), previous)
+	switch {
+	case param != nil && schematext.Type(param.Schema) != "boolean":
+		if offers = schematext.Choices(param.Schema); len(offers) == 0 && param.Schema.Text("format") == "path" {
+			return nil, cobra.ShellCompDirectiveDefault
+		}
+	case takesNext && own.Name == "format":
+		offers = []string{"text", "json"}
+	case takesNext:
+		return nil, cobra.ShellCompDirectiveDefault
+	case line.name == "":
+		offers = a.completeTools()
+	case line.tool != nil:
+		for _, param := range line.tool.Params {
+			offers = append(offers, described(schematext.FlagName(param), param.Schema.Text("description")))
+		}
+	}
+	return slices.DeleteFunc(offers, func(offer string) bool { return !strings.HasPrefix(prefix+offer, typed) }), cobra.ShellCompDirectiveNoFileComp
+}
+
+func (a *app) completeTools() (offers []cobra.Completion) {
+	if a.applySharedFlags() != nil {
+		return nil
+	}
+	if w, err := open("."); err == nil {
+		for _, tool := range w.Tools {
+			offers = append(offers, described(tool.Name, tool.Description))
+		}
+	}
+	return offers
+}
+
+func described(choice, description string) cobra.Completion {
+	opening, _, _ := strings.Cut(description, "\n")
+	return cobra.CompletionWithDesc(choice, console.Escape(opening))
+}

@@ -1,0 +1,127 @@
+package cmd
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/spf13/cobra"
+
+	"toolkit/internal/console"
+	"toolkit/internal/fault"
+	"toolkit/internal/schematext"
+	"toolkit/internal/words"
+	"toolkit/runner"
+	"toolkit/spec"
+)
+
+func (a *app) printResult(result *runner.Result, live bool) error {
+	if !live {
+		a.err.Styled(console.Dim, "mocked: %s\n", whatWasMocked(result))
+	}
+	if result.LeakedSecret {
+		a.note("the result holds a secret's value; it is masked here, but a model would see it")
+	}
+	kind := fault.Kind("")
+	if !result.OK {
+		kind = fault.Kind(result.Error.Kind)
+	}
+	// After a miss or a refusal, what the tool returned only tells of that.
+	showsOutput := result.Output != nil && (result.OK || kind == fault.ToolError)
+	if a.wantsJSON() {
+		if err := a.out.JSON(result); err != nil {
+			return err
+		}
+	} else if showsOutput {
+		a.out.Printf("%s\n", strings.TrimSuffix(result.ModelSees, "\n"))
+	}
+	switch {
+	case result.OK:
+		return nil
+	case showsOutput:
+		a.printError("the tool returned an error")
+	default:
+		a.printError(result.Error.Message)
+	}
+	return reported{exitCodes[kind]}
+}
+
+func whatWasMocked(result *runner.Result) string {
+	parts := append([]string{}, result.MockedConfig...)
+	for _, key := range result.Placeholders {
+		parts = append(parts, key+" (placeholder)")
+	}
+	requests := 0
+	for _, exchange := range result.HTTP {
+		if exchange.Mocked && exchange.Status != 0 {
+			requests++
+		}
+	}
+	if requests > 0 {
+		parts = append(parts, words.Count(requests, "HTTP request"))
+	}
+	if len(parts) == 0 {
+		return "no config or HTTP was needed"
+	}
+	return strings.Join(parts, ", ") + " (--live uses the real ones)"
+}
+
+func (a *app) runHelp(command *cobra.Command, line runLine) error {
+	tool := line.tool
+	if tool == nil {
+		return command.Help()
+	}
+	if tool.Description != "" {
+		a.out.Printf("%s\n\n", tool.Description)
+	}
+	a.out.Printf("Usage:\n  toolkit run %s", line.name)
+	var rows [][2]string
+	for _, param := range tool.Params {
+		if param.Required {
+			a.out.Printf(" %s", schematext.Flag(param))
+		}
+		rows = append(rows, [2]string{schematext.Flag(param), paramHelp(param)})
+	}
+	a.out.Printf(" [flags]\n")
+	a.printRows("Parameters", rows)
+	rows = nil
+	for _, key := range line.workspace.Config {
+		if slices.Contains(tool.Config, key.Name) {
+			rows = append(rows, [2]string{key.Name, key.Description})
+		}
+	}
+	a.printRows("Config", rows)
+	a.out.Printf("\nFlags of toolkit:\n%s", ownFlags(command).FlagUsages())
+	return nil
+}
+
+func paramHelp(param spec.Param) string {
+	facts := schematext.Limits(param.Schema)
+	if param.Required {
+		facts = append(facts, "required")
+	} else if value := param.Schema.Get("default"); value != nil {
+		text, _ := json.Marshal(value)
+		facts = append(facts, fmt.Sprintf("default %s", text))
+	}
+	help := strings.Join(strings.Fields(param.Schema.Text("description")), " ")
+	if len(facts) > 0 {
+		help += " (" + strings.Join(facts, ", ") + ")"
+	}
+	return strings.TrimSpace(help)
+}
+
+func (a *app) printRows(heading string, rows [][2]string) {
+	width := 0
+	for _, row := range rows {
+		width = max(width, ansi.StringWidth(row[0]))
+	}
+	if len(rows) > 0 {
+		a.out.Printf("\n%s:\n", heading)
+	}
+	for _, row := range rows {
+		padding := strings.Repeat(" ", width-ansi.StringWidth(row[0])+3)
+		a.out.Printf("  %s\n", strings.TrimSpace(row[0]+padding+row[1]))
+	}
+}

@@ -1,0 +1,156 @@
+package scaffold
+
+import (
+	"cmp"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"toolkit/internal/buildinfo"
+	"toolkit/internal/fault"
+	"toolkit/internal/gitrepo"
+	"toolkit/internal/shell"
+)
+
+// Options describe a new toolkit.
+type Options struct {
+	// Folder must be new or empty. Its last part names the toolkit.
+	Folder      string
+	Description string
+	// Framework is "python" by default.
+	Framework string
+	// Empty leaves out the sample tool.
+	Empty bool
+	NoGit bool
+}
+
+// Created says what New or Add did.
+type Created struct {
+	// Name is the toolkit's or the tool's.
+	Name string
+	// Files are relative to the toolkit's folder.
+	Files []string
+	// Notes tell of anything that is left to the user.
+	Notes []string
+}
+
+// New makes a toolkit and, outside any other repository, a Git repository with a first commit.
+// If it fails, it leaves nothing behind.
+func New(options Options) (*Created, error) {
+	options.Framework = cmp.Or(options.Framework, defaultFramework)
+	if err := checkFramework(options.Framework); err != nil {
+		return nil, err
+	}
+	folder, err := filepath.Abs(options.Folder)
+	if err != nil {
+		return nil, err
+	}
+	name := toolkitName(folder)
+	if name == "" || options.Folder == "" || strings.ContainsFunc(options.Folder, unicode.IsControl) {
+		return nil, fault.New(fault.Usage, "%q cannot name a toolkit\nUse letters and digits, as in: toolkit new my-tools", options.Folder)
+	}
+	if err := checkVacant(options.Folder); err != nil {
+		return nil, err
+	}
+	layers := []string{"common/base", options.Framework + "/base"}
+	if !options.Empty {
+		layers = append(layers, "common/sample", options.Framework+"/sample")
+	}
+	files, err := renderFolders(layers, map[string]any{
+		"Name": name, "Description": strings.TrimSpace(options.Description), "Framework": options.Framework,
+		"Sample": !options.Empty, "Version": buildinfo.Version, "Source": buildinfo.Source,
+	})
+	if err != nil {
+		return nil, err
+	}
+	if err := writeFolder(folder, files); err != nil {
+		return nil, fault.New(fault.Environment, "cannot create %s: %v\nNothing was left behind; choose a folder that you can write to.", options.Folder, err)
+	}
+	created := &Created{Name: name, Files: slices.Sorted(maps.Keys(files))}
+	if !options.NoGit {
+		created.Notes = startRepository(options.Folder, created.Files)
+	}
+	return created, nil
+}
+
+func toolkitName(folder string) string {
+	return strings.Join(strings.FieldsFunc(strings.ToLower(filepath.Base(folder)), func(r rune) bool {
+		return !unicode.In(r, unicode.L, unicode.Nd, unicode.M) && r != '_'
+	}), "-")
+}
+
+// checkVacant accepts a fresh clone of an empty repository too.
+func checkVacant(folder string) error {
+	entries, err := os.ReadDir(folder)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err != nil {
+		return fault.New(fault.Usage, "cannot make a toolkit at %s: %v\nChoose another name.", folder, err)
+	}
+	for _, entry := range entries {
+		if entry.Name() != ".git" && entry.Name() != ".DS_Store" {
+			return fault.New(fault.Usage, "%s already exists and is not empty (it has %s)\n"+
+				"Choose another name, or add a tool there with: toolkit add NAME", folder, entry.Name())
+		}
+	}
+	return nil
+}
+
+// writeFolder builds the files in a hidden draft, then moves them into place.
+func writeFolder(folder string, files map[string][]byte) (err error) {
+	// base is the nearest folder that exists, and inner is the way from it to the new one.
+	base, inner := folder, "."
+	for _, err := os.Stat(base); err != nil && base != filepath.Dir(base); _, err = os.Stat(base) {
+		base, inner = filepath.Dir(base), filepath.Join(filepath.Base(base), inner)
+	}
+	draft := filepath.Join(base, ".toolkit-draft-"+rand.Text()[:8])
+	defer os.RemoveAll(draft)
+	for name, content := range files {
+		if err := create(filepath.Join(draft, inner, name), content); err != nil {
+			return cmp.Or(errors.Unwrap(err), err)
+		}
+	}
+	entries, err := os.ReadDir(draft)
+	for i, entry := range entries {
+		if err := os.Rename(filepath.Join(draft, entry.Name()), filepath.Join(base, entry.Name())); err != nil {
+			for _, moved := range entries[:i] {
+				_ = os.RemoveAll(filepath.Join(base, moved.Name()))
+			}
+			return err
+		}
+	}
+	return err
+}
+
+// startRepository cannot fail: the toolkit works without Git, so what is left to do becomes a note.
+func startRepository(folder string, files []string) (notes []string) {
+	if outer, err := gitrepo.Open(folder); !errors.Is(err, gitrepo.ErrNotRepository) {
+		notes = []string{"This is inside an existing Git repository, so nothing was initialised or committed."}
+		if _, statErr := os.Stat(filepath.Join(folder, ".git")); err == nil && statErr != nil {
+			notes = append(notes, fmt.Sprintf("GitHub runs workflows only from the top of a repository: move .github to %s, "+
+				"and give its lint step this folder's path.", outer.Root()))
+		}
+		return notes
+	}
+	const message = "Start the toolkit"
+	commit := fmt.Sprintf("  git -C %s add -A\n  git -C %[1]s commit -m %q", shell.Quote(folder), message)
+	repo, err := gitrepo.Init(folder)
+	if err != nil {
+		return []string{fmt.Sprintf("There is no Git repository yet: %v", err)}
+	}
+	if !repo.HasIdentity() {
+		return []string{"Git has no identity, so nothing is committed yet. Run:\n" + gitrepo.IdentityCommands + "\n" + commit}
+	}
+	if err := repo.Commit(message, files); err != nil {
+		return []string{fmt.Sprintf("Nothing is committed yet: %v\nWhen that is mended, run:\n%s", err, commit)}
+	}
+	return nil
+}

@@ -1,0 +1,11 @@
+// Package templates holds the files that new and add write.
+package templates
+
+import "embed"
+
+// Files has a "common" folder for every toolkit and one folder for each framework. In those,
+// "base" is always written, "sample" unless the toolkit is empty, and tool.py.tmpl by add.
+// Files that end in .tmpl are Go templates with [[ ]] as delimiters. The layout may change.
+//
+//go:embed all:common all:python
+var Files embed.FS

@@ -1,0 +1,24 @@
+package validate
+
+import "strings"
+
+// rule is a value: it reports and never prints, and says nothing of what is unresolved.
+type rule struct {
+	name     string
+	severity Severity
+	// cost and fix are shown under each finding.
+	cost, fix string
+	check     func(*pass)
+}
+
+func (r *rule) inFamily(name string) bool {
+	return r.name == name || strings.HasPrefix(r.name, name+"-")
+}
+
+var rules = []*rule{
+	syntaxError, sourceLimit,
+	nameInvalid, nameDuplicate, nameVague, nameShadowsModule,
+	descriptionMissing, descriptionVague,
+	parameterUndescribed,
+	configUndeclared, toolUnimplemented,
+}

@@ -1,0 +1,62 @@
+package validate
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"toolkit/spec"
+)
+
+var descriptionMissing = &rule{
+	name: "description-missing", severity: Error,
+	cost: "A model has only the name to choose by.",
+	fix:  "start a docstring with what the tool does, when to use it and what it returns",
+	check: func(p *pass) {
+		for _, tool := range p.Tools {
+			if tool.Description == "" && !slices.Contains(tool.Unresolved, "description") {
+				p.found(tool.Location, tool, "%s has no description", tool.Name)
+			}
+		}
+	},
+}
+
+var descriptionVague = &rule{
+	name: "description-vague", severity: Error,
+	cost: "A model cannot tell from this when to call the tool.",
+	fix:  "say what the tool does, when to use it and what it returns",
+	check: func(p *pass) {
+		for _, tool := range p.Tools {
+			if reason := vagueness(tool.Name, tool.Description); reason != "" {
+				opening, _, _ := strings.Cut(tool.Description, "\n")
+				p.found(tool.DescriptionAt, tool, "the description of %s %s: %.80q", tool.Name, reason, opening)
+			}
+		}
+	},
+}
+
+var parameterUndescribed = &rule{
+	name: "parameter-undescribed", severity: Warning,
+	cost: "A model has to guess its meaning and format from the name.",
+	check: func(p *pass) {
+		for _, tool := range p.Tools {
+			for _, param := range tool.Params {
+				if state := undescribed(param); state != "" {
+					p.found(param.Location, tool, "the parameter %s of %s %s", param.Name, tool.Name, state).
+						Fix = fmt.Sprintf("describe it in the docstring, under Args:, as \"%s: ...\"", param.Name)
+				}
+			}
+		}
+	},
+}
+
+func undescribed(param spec.Param) string {
+	switch description := strings.TrimSpace(param.Schema.Text("description")); {
+	case param.DescriptionUnknown:
+	case description == "":
+		return "has no description"
+	case isPlaceholder(description):
+		return "has only a placeholder for a description"
+	}
+	return ""
+}
