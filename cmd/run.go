@@ -1,7 +1,7 @@
 package cmd
 
 import (
-	"fmt"
+	"errors"
 	"io"
 	"maps"
 	"os"
@@ -20,8 +20,8 @@ import (
 
 type runOptions struct {
 	runner.Options
-	arguments string
-	set       []string
+	arguments, timeout string
+	set                []string
 }
 
 func (a *app) runCommand() *cobra.Command {
@@ -52,7 +52,7 @@ the tool's name, where a parameter of the same name cannot hide them.`,
 	flags.StringVar(&options.EnvFile, "env-file", "", "with --live, read this `FILE` instead of .env")
 	flags.StringVar(&options.Python, "python", "", "the `PATH` of the Python to use")
 	flags.StringArrayVar(&options.AllowHosts, "allow-host", nil, "let mock mode connect to `HOST:PORT`")
-	flags.DurationVar(&options.Timeout, "timeout", 30*time.Second, "stop the call after this `DURATION`")
+	flags.StringVar(&options.timeout, "timeout", "30s", "stop the call after this `DURATION`")
 	a.addFormatFlag(command)
 	return command
 }
@@ -62,6 +62,9 @@ func (a *app) run(command *cobra.Command, args []string, options *runOptions) er
 	if line.help {
 		return a.runHelp(command, line)
 	}
+	for _, note := range line.Notes {
+		a.note("%s", note)
+	}
 	if err != nil {
 		return err
 	}
@@ -70,9 +73,6 @@ func (a *app) run(command *cobra.Command, args []string, options *runOptions) er
 		return err
 	}
 	maps.Copy(arguments, line.Arguments)
-	for _, note := range line.Notes {
-		a.note("%s", note)
-	}
 	if err := a.completeOptions(line.workspace, options); err != nil {
 		return err
 	}
@@ -91,8 +91,8 @@ func (a *app) run(command *cobra.Command, args []string, options *runOptions) er
 
 func (a *app) completeOptions(w *workspace, options *runOptions) error {
 	options.Root, options.Logs, options.Set = w.root, a.err, map[string]string{}
-	if options.Timeout <= 0 {
-		return fault.New(fault.Usage, "--timeout must be more than zero, as in --timeout 2m")
+	if options.Timeout, _ = time.ParseDuration(options.timeout); options.Timeout <= 0 {
+		return fault.New(fault.Usage, "--timeout takes a time with its unit, such as 10s or 2m, not %q", options.timeout)
 	}
 	var known []string
 	for _, key := range w.Config {
@@ -135,7 +135,7 @@ func readArguments(source string) (map[string]any, error) {
 	}
 	arguments, isObject := value.(map[string]any)
 	if err == nil && !isObject {
-		err = fmt.Errorf("it is JSON, but not an object")
+		err = errors.New("it is JSON, but not an object")
 	}
 	if err != nil {
 		return nil, fault.New(fault.Usage, "cannot read --args: %v\nGive a JSON object, as in --args '{\"city\": \"London\"}', or @FILE, or - for standard input.", err)

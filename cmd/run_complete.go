@@ -34,6 +34,8 @@ func (a *app) completeRun(command *cobra.Command, args []string, typed string) (
 		if offers = schematext.Choices(param.Schema); len(offers) == 0 && param.Schema.Text("format") == "path" {
 			return nil, cobra.ShellCompDirectiveDefault
 		}
+	case param != nil && prefix != "":
+		offers = []string{"true", "false"}
 	case takesNext && own.Name == "format":
 		offers = []string{"text", "json"}
 	case takesNext:

@@ -1,6 +1,7 @@
 package cmd
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -53,19 +54,22 @@ func whatWasMocked(result *runner.Result) string {
 	for _, key := range result.Placeholders {
 		parts = append(parts, key+" (placeholder)")
 	}
-	requests := 0
+	answered, allowed := 0, 0
 	for _, exchange := range result.HTTP {
-		if exchange.Mocked && exchange.Status != 0 {
-			requests++
+		if !exchange.Mocked {
+			allowed++
+		} else if exchange.Status != 0 {
+			answered++
 		}
 	}
-	if requests > 0 {
-		parts = append(parts, words.Count(requests, "HTTP request"))
+	if answered > 0 {
+		parts = append(parts, words.Count(answered, "HTTP request"))
 	}
-	if len(parts) == 0 {
-		return "no config or HTTP was needed"
+	line := cmp.Or(strings.Join(parts, ", "), "nothing")
+	if allowed > 0 {
+		return line + "; " + words.Count(allowed, "real request") + " went to allowed hosts"
 	}
-	return strings.Join(parts, ", ") + " (--live uses the real ones)"
+	return line + "; --live uses real config and network"
 }
 
 func (a *app) runHelp(command *cobra.Command, line runLine) error {
@@ -99,6 +103,9 @@ func (a *app) runHelp(command *cobra.Command, line runLine) error {
 
 func paramHelp(param spec.Param) string {
 	facts := schematext.Limits(param.Schema)
+	if shape := schematext.Shape(param.Schema); shape != "" {
+		facts = append(facts, shape)
+	}
 	if param.Required {
 		facts = append(facts, "required")
 	} else if value := param.Schema.Get("default"); value != nil {

@@ -164,10 +164,12 @@ func (w *workspace) noTools() error {
 			likely = append(likely, "toolkit add "+shell.Quote(w.show(file)+":"+function.Def.Name.ID))
 		}
 	}
-	section("These functions look like tools; adopt one with its command:", likely)
-	if len(nested)+len(likely) == 0 && w.Manifest == nil {
+	section("These functions could be tools; adopt one with its command:", likely)
+	switch {
+	case len(nested)+len(likely)+len(w.problems()) > 0:
+	case w.Manifest == nil:
 		message.WriteString("\nStart a toolkit with: toolkit new my-tools")
-	} else if len(nested)+len(likely) == 0 {
+	default:
 		message.WriteString("\nWrite one with: toolkit add NAME")
 	}
 	return fault.New(fault.Usage, "%s", message.String())

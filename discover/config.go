@@ -30,6 +30,12 @@ func attachConfig(toolkit *spec.Toolkit, code *source.Code) {
 		}
 	}
 	attach := func(tool framework.Tool, read envreads.Read) {
+		if read.Key == "" {
+			if !slices.Contains(tool.Unresolved, "config") {
+				tool.Unresolved = append(tool.Unresolved, "config")
+			}
+			return
+		}
 		key := keys[read.Key]
 		if key == nil {
 			if systemVariable().MatchString(read.Key) {

@@ -37,7 +37,7 @@ func Load(files fs.FS, also ...string) (*Tree, error) {
 		return nil, err
 	}
 	project := python.NewProject(files)
-	l.code = &source.Code{Project: project, Modules: project.Preload(paths), Nested: nested, Loaded: map[string]bool{}}
+	l.code = &source.Code{Files: files, Project: project, Modules: project.Preload(paths), Nested: nested, Loaded: map[string]bool{}}
 	if manifest != nil {
 		if err := l.applyManifest(manifest); err != nil {
 			return nil, err

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -84,10 +85,16 @@ func nestedCause(err error) string {
 		return cause
 	}
 	last := found[len(found)-1]
-	if path := cause[last[2]:last[3]]; strings.Contains(path, "/properties/") {
-		return "in " + path[strings.LastIndex(path, "/properties/")+len("/properties/"):] + ", " + cause[last[1]:]
+	path, reason := cause[last[2]:last[3]], cause[last[1]:]
+	// It prints a broken bound as a fraction.
+	keyword, rest, _ := strings.Cut(reason, ": ")
+	if reason = rest; strings.Contains(strings.ToLower(keyword), "imum") {
+		reason = "the value is beyond its " + keyword
 	}
-	return cause[last[1]:]
+	if i := strings.LastIndex(path, "/properties/"); i >= 0 {
+		return "in " + path[i+len("/properties/"):] + ", " + cmp.Or(reason, keyword)
+	}
+	return cmp.Or(reason, keyword)
 }
 
 func recode(from, to any) error {

@@ -26,6 +26,8 @@ type call struct {
 	result Result
 	// interference is the first miss or refusal. It fails the call whatever the tool makes of it.
 	interference *fault.Error
+	// lookup is a name that mock mode would not resolve. It explains a failure but does not make one.
+	lookup string
 	// waiting holds the stacks of coroutines that were still waiting near the deadline.
 	waiting [][]frame
 }
@@ -34,6 +36,8 @@ const (
 	// The worker starts its own clock a little after ours, and then writes its stacks.
 	stackLimit = 2 * time.Second
 	stackPoll  = 10 * time.Millisecond
+	// After a miss the call has failed, so a tool that retries with pauses is not waited for.
+	windDownLimit = 2 * time.Second
 )
 
 func (c *call) run(ctx context.Context, arguments map[string]any) (*Result, error) {
@@ -58,6 +62,8 @@ func (c *call) run(ctx context.Context, arguments map[string]any) (*Result, erro
 	c.result.Logs = c.worker.logs.take()
 	if c.interference != nil {
 		failure = c.interference
+	} else if failure != nil && c.lookup != "" {
+		failure = fault.New(fault.Blocked, "%s\nMock mode did not look up %s. Let it with --allow-host %[2]s:PORT, or run with --live.", failure.Message, c.lookup)
 	}
 	return c.masked(failure), nil
 }
@@ -68,7 +74,7 @@ func (c *call) await(ctx context.Context) *fault.Error {
 	clock := time.NewTimer(c.options.Timeout)
 	defer clock.Stop()
 	exited := c.worker.tree.Exited
-	var gone <-chan time.Time
+	var gone, woundDown <-chan time.Time
 	for {
 		select {
 		case e, ok := <-c.worker.events:
@@ -79,6 +85,12 @@ func (c *call) await(ctx context.Context) *fault.Error {
 				c.worker.idle = true
 				return failure
 			}
+			if c.interference != nil && woundDown == nil {
+				woundDown = time.After(windDownLimit)
+			}
+		case <-woundDown:
+			c.worker.stop()
+			return c.interference
 		case <-exited:
 			// A forked child may hold the pipe open, so its closing cannot be waited for.
 			exited, gone = nil, time.After(100*time.Millisecond)
@@ -104,8 +116,10 @@ func (c *call) handle(e event) (failure *fault.Error, ended bool) {
 		c.result.HTTP = append(c.result.HTTP, Exchange{e.Method, e.URL, e.Status, false})
 	case "blocked":
 		if c.interference == nil {
-			c.interference = blocked(e.Address)
+			c.interference = blocked(e)
 		}
+	case "lookup":
+		c.lookup = e.Address
 	case "waiting":
 		c.waiting = append(c.waiting, e.Frames)
 	case "returned":

@@ -49,7 +49,8 @@ func resolveConfig(toolkit *spec.Toolkit, tool *spec.Tool, options Options) (*co
 	var missing []spec.ConfigKey
 	for _, key := range toolkit.Config {
 		// A declared key that no source visibly reads may be read by a library, for any tool.
-		needed := slices.Contains(tool.Config, key.Name) || key.ReadAt.File == ""
+		needed := slices.Contains(tool.Config, key.Name) ||
+			key.Declared && (key.ReadAt.File == "" || slices.Contains(tool.Unresolved, "config"))
 		if _, set := options.Set[key.Name]; set || given[key.Name] != "" {
 			continue
 		}
@@ -129,7 +130,7 @@ func (c *config) allowHosts(manifest *spec.Manifest, flags []string) error {
 	}
 	for _, address := range manifest.AllowHosts {
 		host, port, ok := splitAddress(address)
-		if !ok || host != "localhost" && !net.ParseIP(host).IsLoopback() {
+		if !ok || !isLoopback(host) {
 			return &spec.FileError{File: manifest.File, Message: fmt.Sprintf(
 				"network.allow takes only loopback addresses with a port, as in localhost:11434, not %q\nPass any other with --allow-host.", address)}
 		}
@@ -137,6 +138,8 @@ func (c *config) allowHosts(manifest *spec.Manifest, flags []string) error {
 	}
 	return nil
 }
+
+func isLoopback(host string) bool { return host == "localhost" || net.ParseIP(host).IsLoopback() }
 
 func splitAddress(address string) (host, port string, ok bool) {
 	host, port, err := net.SplitHostPort(address)

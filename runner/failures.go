@@ -43,18 +43,23 @@ func (c *call) raised(e *exception) *fault.Error {
 	for link, lead := e, ""; link != nil; link, lead = link.Cause, "\ncaused by " {
 		message.WriteString(lead + link.headline() + c.showFrames(link.Frames))
 	}
+	interpreter := c.worker.interpreter
+	whichPython := fmt.Sprintf("\nPython is %s (%d.%d, %s).", interpreter.Path, c.worker.version[0], c.worker.version[1], interpreter.Origin)
+	placeheld := slices.IndexFunc(c.config.placeholders, func(key string) bool { return strings.Contains(e.Text, placeholder(key)) })
 	switch {
 	case c.isMissingPackage(e.MissingModule):
-		interpreter := c.worker.interpreter
 		top, _, _ := strings.Cut(e.MissingModule, ".")
-		return fault.New(fault.Environment, "%s\nPython is %s (%s).\n%s",
-			message.String(), interpreter.Path, interpreter.Origin, interpreter.InstallAdvice(c.options.Root, top))
+		return fault.New(fault.Environment, "%s%s\n%s", message.String(), whichPython, interpreter.InstallAdvice(c.options.Root, top))
+	case e.Name == "SyntaxError":
+		message.WriteString(whichPython + " If the code needs a newer one, name it with --python PATH.")
 	case e.Name == "SystemExit":
 		message.WriteString("\nExiting would end the agent's process too; return an error message instead.")
 	case e.Name == "EOFError":
 		message.WriteString("\nA tool has no standard input; take what it needs as a parameter.")
-	case e.Name == "KeyError" && slices.Contains(c.tool.Config, strings.Trim(e.Text, "'")):
-		fmt.Fprintf(&message, "\nThe config key %s is not set; pass --set %[1]s=VALUE, or declare it in toolkit.yaml.", strings.Trim(e.Text, "'"))
+	case e.MissingVariable != "":
+		return fault.New(fault.Config, "%s\nThe config key %s is not set; pass --set %[2]s=VALUE, or declare it in toolkit.yaml.", message.String(), e.MissingVariable)
+	case placeheld >= 0:
+		fmt.Fprintf(&message, "\n%s has only a placeholder; give it a mock in toolkit.yaml, or pass --set %[1]s=VALUE.", c.config.placeholders[placeheld])
 	}
 	return fault.New(fault.Exception, "%s", message.String())
 }
@@ -77,7 +82,7 @@ func (c *call) isMissingPackage(module string) bool {
 
 func (c *call) timedOut() *fault.Error {
 	c.worker.stop()
-	where := c.showFirstStack(append(readStacks(c.worker.stackFile()), c.waiting...))
+	where := c.showStacks(append(readStacks(c.worker.stackFile()), c.waiting...))
 	if where != "" {
 		where = "; it was stuck here:" + where
 	}
@@ -94,7 +99,7 @@ func (c *call) crashed() *fault.Error {
 	c.worker.stop()
 	return fault.New(fault.Crash, "Python ended in the middle of the call (%s)%s\n"+
 		"Look for os._exit, a crash in a C extension, or a lack of memory.",
-		c.worker.command.ProcessState, c.showFirstStack(readStacks(c.worker.stackFile())))
+		c.worker.command.ProcessState, c.showStacks(readStacks(c.worker.stackFile())))
 }
 
 func oversize(size int) *fault.Error {
@@ -102,9 +107,13 @@ func oversize(size int) *fault.Error {
 		"No model can read that much; return a summary, or one page at a time.", float64(size)/(1<<20), maxOutput>>20)
 }
 
-func blocked(address string) *fault.Error {
-	return fault.New(fault.Blocked, "mock mode refused a connection to %s\n"+
-		"Let it through with --allow-host %s, or run with --live.", address, shell.Quote(address))
+func blocked(e event) *fault.Error {
+	origin := ""
+	if e.Forked {
+		origin = " from a forked process, which mocks do not reach"
+	}
+	return fault.New(fault.Blocked, "mock mode refused a connection to %s%s\n"+
+		"Let it through with --allow-host %s, or run with --live.", e.Address, origin, shell.Quote(e.Address))
 }
 
 func (c *call) missed(request mockhttp.Request, address string) *fault.Error {
@@ -121,6 +130,9 @@ func (c *call) missed(request mockhttp.Request, address string) *fault.Error {
 		quoted, _ := json.Marshal(endpoint)
 		fmt.Fprintf(&message, "The toolkit has no mocks. Start mocks/api.yaml with:\n"+
 			"  - request: {method: %s, url: %s}\n    response: {status: 200, json: {}}\nFill in the response", request.Method, quoted)
+	}
+	if isLoopback(request.URL.Hostname()) && request.URL.Port() != "" {
+		fmt.Fprintf(&message, ", let it through with --allow-host %s", request.URL.Host)
 	}
 	return fault.New(fault.MockMiss, "%s, or call the real service with --live.", message.String())
 }

@@ -12,13 +12,16 @@ import (
 	"toolkit/internal/python/syntax"
 )
 
-const maxFrames = 20
+const (
+	maxFrames = 20
+	maxStacks = 3
+)
 
 // showFrames lists the author's own frames, outermost first, each with its line of source.
 func (c *call) showFrames(frames []frame) string {
 	frames = slices.Compact(slices.DeleteFunc(slices.Clone(frames), func(f frame) bool {
 		return !strings.HasPrefix(f.File, c.options.Root+string(filepath.Separator)) ||
-			strings.Contains(f.File, "site-packages") || strings.Contains(f.File, "toolkit_host")
+			strings.Contains(f.File, "site-packages") || strings.HasPrefix(f.File, c.worker.hostFolder)
 	}))
 	var text strings.Builder
 	for _, f := range frames[max(len(frames)-maxFrames, 0):] {
@@ -31,14 +34,17 @@ func (c *call) showFrames(frames []frame) string {
 	return text.String()
 }
 
-// showFirstStack shows the first of the stacks that passes through the author's code.
-func (c *call) showFirstStack(stacks [][]frame) string {
+// showStacks shows the first few threads or tasks that pass through the author's code.
+func (c *call) showStacks(stacks [][]frame) string {
+	var shown []string
 	for _, stack := range stacks {
-		if text := c.showFrames(stack); text != "" {
-			return text
+		if text := c.showFrames(stack); text != "" && !slices.Contains(shown, text) {
+			if shown = append(shown, text); len(shown) == maxStacks {
+				break
+			}
 		}
 	}
-	return ""
+	return strings.Join(shown, "\nand, at the same time:")
 }
 
 func (*call) showPath(path string) string {

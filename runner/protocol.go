@@ -49,8 +49,9 @@ type event struct {
 	Headers     [][2]string
 	Body        []byte
 	Status      int
-	// blocked
+	// blocked, lookup
 	Address string
+	Forked  bool
 	// waiting
 	Frames []frame
 	// returned, raised, invalid, oversize: each ends the call
@@ -61,10 +62,11 @@ type event struct {
 }
 
 type exception struct {
-	Name, Text    string
-	Frames        []frame
-	MissingModule string `json:"missing_module"`
-	Cause         *exception
+	Name, Text      string
+	Frames          []frame
+	MissingModule   string `json:"missing_module"`
+	MissingVariable string `json:"missing_variable"`
+	Cause           *exception
 }
 
 type frame struct {

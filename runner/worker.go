@@ -29,6 +29,7 @@ const (
 // worker is one Python process.
 type worker struct {
 	interpreter pyenv.Interpreter
+	version     [2]int
 	command     *exec.Cmd
 	tree        *proctree.Tree
 	orders      chan any
@@ -36,6 +37,8 @@ type worker struct {
 	events  chan event
 	logs    *logReader
 	scratch string
+	// hostFolder holds our own Python, whose frames mean nothing to an author.
+	hostFolder string
 
 	// idle is set while no call is under way, so that the worker can be asked to quit.
 	idle     bool
@@ -71,6 +74,7 @@ func (w *worker) start(ctx context.Context, options Options, config *config) (er
 	if err != nil {
 		return err
 	}
+	w.hostFolder = filepath.Dir(script)
 	w.command = exec.Command(w.interpreter.Path, script)
 	w.command.Dir, w.command.Env = options.Root, launchEnvironment(options.Live)
 	w.logs = newLogReader(options.Logs, config.mask)
@@ -95,7 +99,7 @@ func (w *worker) start(ctx context.Context, options Options, config *config) (er
 		if major, minor := hello.Version[0], hello.Version[1]; major < 3 || major == 3 && minor < 10 {
 			return w.unusable("is Python %d.%d", major, minor)
 		}
-		w.idle = true
+		w.version, w.idle = hello.Version, true
 		return nil
 	case <-time.After(startLimit):
 		return w.unusable("did not start within %s", startLimit)

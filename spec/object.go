@@ -2,6 +2,7 @@ package spec
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"slices"
 )
@@ -54,19 +55,31 @@ func (o Object) MarshalJSON() ([]byte, error) {
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
-	out.WriteByte('{')
-	for i, member := range o {
-		if i > 0 {
-			out.WriteByte(',')
-		}
-		if err := encoder.Encode(member.Key); err != nil {
-			return nil, err
-		}
-		out.WriteByte(':')
-		if err := encoder.Encode(member.Value); err != nil {
-			return nil, err
+	var err error
+	// One pass over the whole value, since the encoder re-reads all that each nested call gives it.
+	var write func(value any)
+	write = func(value any) {
+		switch v := value.(type) {
+		case Object:
+			out.WriteByte('{')
+			for i, member := range v {
+				out.WriteString(","[:min(i, 1)])
+				write(member.Key)
+				out.WriteByte(':')
+				write(member.Value)
+			}
+			out.WriteByte('}')
+		case []any:
+			out.WriteByte('[')
+			for i, item := range v {
+				out.WriteString(","[:min(i, 1)])
+				write(item)
+			}
+			out.WriteByte(']')
+		default:
+			err = cmp.Or(err, encoder.Encode(v))
 		}
 	}
-	out.WriteByte('}')
-	return out.Bytes(), nil
+	write(o)
+	return out.Bytes(), err
 }

@@ -20,5 +20,5 @@ var rules = []*rule{
 	nameInvalid, nameDuplicate, nameVague, nameShadowsModule,
 	descriptionMissing, descriptionVague,
 	parameterUndescribed,
-	configUndeclared, toolUnimplemented,
+	configUndeclared, mockInvalid, toolUnimplemented,
 }

@@ -1,8 +1,10 @@
 package validate
 
 import (
+	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"toolkit/internal/framework"
 	"toolkit/internal/python"
@@ -76,4 +78,19 @@ func raisesNotImplemented(scope *python.Scope, statement syntax.Stmt) bool {
 		exception = call.Func
 	}
 	return scope.Eval(exception) == python.External("builtins.NotImplementedError")
+}
+
+var mockInvalid = &rule{
+	name: "mock-invalid", severity: Error,
+	cost: "No tool can run in mock mode until this is mended.",
+	check: func(p *pass) {
+		if p.Manifest == nil {
+			return // The folder may be some other program's.
+		}
+		_, err := spec.ReadMocks(p.Code.Files)
+		if mistake, ok := errors.AsType[*spec.FileError](err); ok {
+			cause, advice, _ := strings.Cut(mistake.Message, "\n")
+			p.found(spec.Location{File: mistake.File, Line: max(mistake.Line, 1), Column: 1}, nil, "%s", cause).Fix = advice
+		}
+	},
 }

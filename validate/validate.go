@@ -136,9 +136,13 @@ type pass struct {
 
 // found records a finding, whose cost and fix the caller may then make more particular.
 func (p *pass) found(at spec.Location, tool *spec.Tool, format string, args ...any) *Finding {
+	line := ""
+	if module := p.Code.Project.Module(at.File); module != nil {
+		line = module.File.Line(at.Line)
+	}
 	p.report.Findings = append(p.report.Findings, Finding{
 		Rule: p.rule.name, Severity: p.severity, Location: at, Tool: tool, Message: fmt.Sprintf(format, args...),
-		Cost: p.rule.cost, Fix: p.rule.fix, Source: p.Code.Project.Module(at.File).File.Line(at.Line),
+		Cost: p.rule.cost, Fix: p.rule.fix, Source: line,
 	})
 	return &p.report.Findings[len(p.report.Findings)-1]
 }

@@ -2,12 +2,15 @@
 package envreads
 
 import (
+	"strings"
+
 	"toolkit/internal/python"
 	"toolkit/internal/python/syntax"
 )
 
 // Read is one place that reads a variable.
 type Read struct {
+	// Key is empty when the name is computed.
 	Key string
 	// Required marks a read that raises when the variable is unset.
 	Required bool
@@ -24,6 +27,8 @@ type Finder struct{ units map[python.Value]*unit }
 type unit struct {
 	reads []Read
 	uses  []python.Value
+	// attributes are the names that it uses after a dot, by which methods are known to be called.
+	attributes []string
 	// helpers are the reads whose key is a parameter, as in def setting(name): os.environ[name].
 	helpers []helper
 }
@@ -47,13 +52,27 @@ func (f *Finder) InCall(function *python.Function, owner *python.Class) []Read {
 // OnImport lists what a module's own top-level statements read.
 func (f *Finder) OnImport(module *python.Module) []Read { return f.unit(module).reads }
 
-func (f *Finder) reachable(queue ...python.Value) (reads []Read) {
-	seen := map[python.Value]bool{}
-	for ; len(queue) > 0; queue = queue[1:] {
-		if value := queue[0]; !seen[value] {
-			seen[value] = true
-			u := f.unit(value)
-			reads, queue = append(reads, u.reads...), append(queue, u.uses...)
+func (f *Finder) reachable(entry *python.Function, others ...python.Value) (reads []Read) {
+	seen, named := map[python.Value]bool{}, map[string]bool{entry.Def.Name.ID: true}
+	// A method counts only once some reached code names it.
+	unnamed := map[string][]python.Value{}
+	for queue := append([]python.Value{entry}, others...); len(queue) > 0; queue = queue[1:] {
+		value := queue[0]
+		if method, ok := value.(*python.Function); ok && method.Class() != nil {
+			if name := method.Def.Name.ID; !named[name] && !strings.HasPrefix(name, "__") {
+				unnamed[name] = append(unnamed[name], method)
+				continue
+			}
+		}
+		if seen[value] {
+			continue
+		}
+		seen[value] = true
+		u := f.unit(value)
+		reads, queue = append(reads, u.reads...), append(queue, u.uses...)
+		for _, name := range u.attributes {
+			named[name], queue = true, append(queue, unnamed[name]...)
+			delete(unnamed, name)
 		}
 	}
 	return reads

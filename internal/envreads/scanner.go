@@ -13,8 +13,10 @@ type scanner struct {
 	*unit
 	scope    *python.Scope
 	onImport bool
-	// caught holds the try blocks that survive a KeyError; defaulted, the left sides of "or".
+	// caught holds the try blocks that survive a KeyError; defaulted, the code whose result has a stand-in.
 	caught, defaulted []syntax.Span
+	// assigned holds the keys that the code sets itself.
+	assigned []python.Value
 	// tested holds the keys that the code looks for before it indexes them.
 	tested []python.Value
 	// written holds the os.environ[...] that are assigned or deleted.
@@ -38,9 +40,7 @@ func (s *scanner) visit(node syntax.Node) bool {
 	case *syntax.If:
 		return !python.IsMainGuard(n)
 	case *syntax.Try:
-		if slices.ContainsFunc(n.Handlers, recoversFromKeyError) {
-			s.caught = append(s.caught, syntax.Span{Start: n.Start, End: n.Handlers[0].Start})
-		}
+		s.noteHandlers(n)
 	case *syntax.Assign:
 		s.noteWrites(n.Targets)
 	case *syntax.Delete:
@@ -60,6 +60,7 @@ func (s *scanner) visit(node syntax.Node) bool {
 	case *syntax.Call:
 		s.call(n)
 	case *syntax.Attribute:
+		s.attributes = append(s.attributes, n.Attr)
 		// Only module.name can stand for code; this also keeps long call chains from being re-read.
 		if isDotted(n) {
 			s.useDefinedElsewhere(n)
@@ -96,22 +97,26 @@ func (s *scanner) useDefinedElsewhere(expr syntax.Expr) {
 
 func (s *scanner) noteWrites(targets []syntax.Expr) {
 	for _, target := range targets {
-		if _, isItem := target.(*syntax.Subscript); isItem {
-			s.written = append(s.written, target)
+		if item, ok := target.(*syntax.Subscript); ok && s.scope.Eval(item.Value) == environ {
+			s.written, s.assigned = append(s.written, target), append(s.assigned, s.scope.Eval(item.Index))
 		}
 	}
 }
 
-func recoversFromKeyError(handler *syntax.Handler) bool {
-	name, ok := handler.Type.(*syntax.Name)
-	if !ok || name.ID != "KeyError" {
-		return false
+func (s *scanner) noteHandlers(try *syntax.Try) {
+	for _, handler := range try.Handlers {
+		if s.scope.Eval(handler.Type) != python.External("builtins.KeyError") {
+			continue
+		}
+		body := syntax.Span{Start: try.Start, End: try.Handlers[0].Start}
+		switch handler.Body[len(handler.Body)-1].(type) {
+		case *syntax.Raise:
+		case *syntax.Return: // as likely an error message as a value
+			s.caught = append(s.caught, body)
+		default:
+			s.caught, s.defaulted = append(s.caught, body), append(s.defaulted, body)
+		}
 	}
-	switch handler.Body[len(handler.Body)-1].(type) {
-	case *syntax.Raise, *syntax.Return:
-		return false
-	}
-	return true
 }
 
 // isValue tells a real fallback from None, "" and what cannot be known.
@@ -159,20 +164,16 @@ func (s *scanner) record(keyExpr syntax.Expr, read Read, fallbackExpr syntax.Exp
 	}
 	passedIn, _ := fallback.(python.Parameter)
 	_, computed := fallback.(python.Opaque)
-	read.Fallback = read.Fallback || isValue(fallback) || computed || within(s.caught) || !read.Required && within(s.defaulted)
+	read.Fallback = read.Fallback || isValue(fallback) || computed || within(s.defaulted) && (!read.Required || within(s.caught))
 	if !read.Required {
 		s.tested = append(s.tested, key)
 	}
-	read.Required = read.Required && !read.Fallback && !slices.Contains(s.tested, key)
-	switch k := key.(type) {
-	case string:
-		if read.Key = k; k != "" {
-			s.reads = append(s.reads, read)
-		}
-	case python.Parameter:
-		h := helper{Read{Required: read.Required, Fallback: read.Fallback}, k.Name, passedIn.Name}
-		if !slices.Contains(s.helpers, h) {
+	read.Required = read.Required && !within(s.caught) && !slices.Contains(s.tested, key)
+	if param, ok := key.(python.Parameter); ok && param.Function.TopLevel() {
+		if h := (helper{Read{Required: read.Required, Fallback: read.Fallback}, param.Name, passedIn.Name}); !slices.Contains(s.helpers, h) {
 			s.helpers = append(s.helpers, h)
 		}
+	} else if read.Key, _ = key.(string); !read.Required || !slices.Contains(s.assigned, key) {
+		s.reads = append(s.reads, read)
 	}
 }

@@ -24,7 +24,7 @@ import (
 // Each attempt builds in a new folder, and a file called "ready" names it once it is whole.
 // So an interrupted install is never used, even if its installer is still running.
 func cachedEnvironment(ctx context.Context, root string, needs dependencies, progress io.Writer) (string, error) {
-	identity := fmt.Sprintf("%q %q", needs.packages, needs.settings)
+	identity := fmt.Sprintf("%q %q %q", needs.packages, needs.settings, needs.python)
 	if needs.refersToFiles() {
 		identity += root
 	}
@@ -80,18 +80,23 @@ func readyPython(folder string) string {
 	return python
 }
 
-func basePython(ctx context.Context) (string, error) {
+func basePython(ctx context.Context, needs dependencies) (string, error) {
+	const probe = "import sys; assert sys.version_info >= (3, 10); print('%d.%d.%d' % sys.version_info[:3], sys.executable)"
 	for candidate := range onPath {
-		probe := exec.CommandContext(ctx, candidate.Path, "-I", "-c", "import sys; assert sys.version_info >= (3, 10); print(sys.executable)")
-		if path, err := probe.Output(); err == nil {
-			return strings.TrimSpace(string(path)), nil
+		out, err := exec.CommandContext(ctx, candidate.Path, "-I", "-c", probe).Output()
+		if version, path, _ := strings.Cut(strings.TrimSpace(string(out)), " "); err == nil && needs.accepts(version) {
+			return path, nil
 		}
+	}
+	if needs.python != "" {
+		return "", fault.New(fault.Environment, "%s asks for Python %s, and none on PATH fits\n"+
+			"Install one, or use an environment of your own with --python PATH.", needs.file, needs.python)
 	}
 	return "", NoPython()
 }
 
 func install(ctx context.Context, root, environment string, needs dependencies, progress io.Writer) error {
-	base, err := basePython(ctx)
+	base, err := basePython(ctx, needs)
 	if err != nil {
 		return err
 	}

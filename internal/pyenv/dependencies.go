@@ -27,6 +27,8 @@ type dependencies struct {
 	packages []string
 	// settings are the other lines that shape an environment: options and constraints.
 	settings []string
+	// python is the requires-python of pyproject.toml, or "".
+	python string
 }
 
 func readDependencies(root string) (dependencies, error) {
@@ -37,9 +39,9 @@ func readDependencies(root string) (dependencies, error) {
 			return needs, err
 		}
 	}
-	packages, err := readProject(root)
-	if len(packages) > 0 {
-		needs = dependencies{file: projectFile, packages: packages}
+	project, err := readProject(root)
+	if len(project.packages) > 0 {
+		return project, err
 	}
 	return needs, err
 }
@@ -91,16 +93,19 @@ func includedFile(line string) (path string, isConstraint bool) {
 	return "", false
 }
 
-func readProject(root string) ([]string, error) {
+func readProject(root string) (needs dependencies, err error) {
 	text, err := textfile.Read(os.DirFS(root), projectFile)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
+		return needs, nil
 	} else if err != nil {
-		return nil, err
+		return needs, err
 	}
 	var file struct {
-		Project struct{ Dependencies []string }
-		Tool    struct {
+		Project struct {
+			Dependencies []string
+			Python       string `toml:"requires-python"`
+		}
+		Tool struct {
 			Poetry struct{ Dependencies map[string]any }
 		}
 	}
@@ -109,12 +114,14 @@ func readProject(root string) ([]string, error) {
 		if at, ok := errors.AsType[*toml.DecodeError](err); ok {
 			line, _ = at.Position()
 		}
-		return nil, fmt.Errorf("%s:%d: %w", projectFile, line, err)
+		return needs, fmt.Errorf("%s:%d: %w", projectFile, line, err)
 	}
-	if len(file.Project.Dependencies) > 0 {
-		return file.Project.Dependencies, nil
+	needs = dependencies{file: projectFile, packages: file.Project.Dependencies, python: file.Project.Python}
+	if len(needs.packages) == 0 {
+		needs.python, _ = file.Tool.Poetry.Dependencies["python"].(string)
+		needs.packages, err = poetryRequirements(file.Tool.Poetry.Dependencies)
 	}
-	return poetryRequirements(file.Tool.Poetry.Dependencies)
+	return needs, err
 }
 
 func poetryRequirements(table map[string]any) (packages []string, err error) {
@@ -169,4 +176,11 @@ func (d dependencies) refersToFiles() bool {
 	return slices.ContainsFunc(slices.Concat(d.packages, d.settings), func(line string) bool {
 		return strings.HasPrefix(line, ".") || strings.Contains(line, " .") || strings.ContainsAny(line, `/\`) || strings.HasSuffix(line, ".whl")
 	})
+}
+
+// accepts reports whether a Python version suits. A range that cannot be read rules nothing out.
+func (d dependencies) accepts(version string) bool {
+	wanted, rangeErr := semver.NewConstraint(strings.NewReplacer("~=", ">=", "==", "=").Replace(d.python))
+	have, versionErr := semver.NewVersion(version)
+	return rangeErr != nil || versionErr != nil || wanted.Check(have)
 }

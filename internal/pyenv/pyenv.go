@@ -103,12 +103,12 @@ func NoPython() error {
 func (i Interpreter) InstallAdvice(root, module string) string {
 	name := packageFor(module)
 	if i.Ours {
-		return fmt.Sprintf("Add %s to %s. The next run will pip install it into a cached environment.", name, i.Dependencies)
+		return fmt.Sprintf("If that is a package, add %s to %s. The next run will pip install it into a cached environment.", name, i.Dependencies)
 	}
 	if needs, err := readDependencies(root); err == nil && needs.file == requirementsFile && needs.lists(name) {
 		name = "-r " + requirementsFile
 	}
-	return fmt.Sprintf("toolkit does not install into an environment that it did not make. Run:\n  %s -m pip install %s", shell.Quote(i.Path), name)
+	return fmt.Sprintf("toolkit does not install into an environment that it did not make. If that is a package, run:\n  %s -m pip install %s", shell.Quote(i.Path), name)
 }
 
 // packageFor knows the well-known packages that are imported under another name.

@@ -18,7 +18,7 @@ func (s *Scope) collect(block []syntax.Stmt, place placement) {
 		end := statement.Range().End
 		switch n := statement.(type) {
 		case *syntax.FunctionDef:
-			s.bind(n.Name.ID, place, end, func() Value { return s.Definition(n) })
+			s.bind(n.Name.ID, place, end, func() Value { return s.Definition(n) }).isDef = true
 		case *syntax.ClassDef:
 			s.bind(n.Name.ID, place, end, func() Value { return s.Definition(n) })
 		case *syntax.Assign:

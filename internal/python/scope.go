@@ -24,9 +24,9 @@ type Scope struct {
 // binding is one place where a name gets a value.
 type binding struct {
 	placement
-	at       int // the offset from which it holds
-	isImport bool
-	compute  func() Value // nil when the value cannot be known
+	at              int // the offset from which it holds
+	isImport, isDef bool
+	compute         func() Value // nil when the value cannot be known
 
 	started bool
 	value   Value
@@ -71,6 +71,18 @@ func (s *Scope) Definition(statement syntax.Stmt) Value {
 		}
 	}
 	return s.definitions[statement]
+}
+
+// OwnFunction returns the function that this scope itself defines under a name, or nil.
+// Of several, it returns the last; a later f = decorate(f) does not hide it.
+func (s *Scope) OwnFunction(name string) *Function {
+	for _, b := range slices.Backward(s.bindings[name]) {
+		if b.isDef && !b.scriptOnly && !b.fallback {
+			function, _ := s.valueOf(b).(*Function)
+			return function
+		}
+	}
+	return nil
 }
 
 // Names lists the names bound in the scope, in the order of their first binding.

@@ -131,6 +131,7 @@ func (s *Scope) formatMethod(template string, call *syntax.Call) Value {
 		return nil
 	}
 	var pieces []string
+	arguments := map[syntax.Expr]Value{}
 	for next := 0; ; {
 		brace := strings.IndexAny(template, "{}")
 		if brace < 0 {
@@ -149,7 +150,11 @@ func (s *Scope) formatMethod(template string, call *syntax.Call) Value {
 		} else if err != nil || position < 0 {
 			position = len(call.Args)
 		}
-		piece, ok := format(s.Eval(call.Argument(position, name)), (conversion + "\x00")[0], spec)
+		argument := call.Argument(position, name)
+		if arguments[argument] == nil {
+			arguments[argument] = s.Eval(argument)
+		}
+		piece, ok := format(arguments[argument], (conversion + "\x00")[0], spec)
 		if !ok || !closed || template[brace] == '}' {
 			return nil
 		}

@@ -65,14 +65,14 @@ func Type(schema spec.Object) string {
 
 // FlagName is the flag for a parameter, with its dashes.
 func FlagName(param spec.Param) string {
-	words := strings.TrimLeft(param.Name, "_")
-	return "--" + param.Name[:len(param.Name)-len(words)] + strings.ReplaceAll(words, "_", "-")
+	words := strings.Trim(param.Name, "_")
+	return "--" + strings.Replace(param.Name, words, strings.ReplaceAll(words, "_", "-"), 1)
 }
 
 // Flag is a parameter's flag and what follows it.
 func Flag(param spec.Param) string {
 	if Type(param.Schema) == "boolean" {
-		return FlagName(param)
+		return FlagName(param) + "[=false]"
 	}
 	return fmt.Sprintf("%s <%s>", FlagName(param), Type(param.Schema))
 }
@@ -106,7 +106,7 @@ func Expected(schema spec.Object) string {
 		if alternative.Get("enum") != nil {
 			phrase = "one of " + strings.Join(Choices(alternative), ", ")
 		} else if phrase == "" {
-			phrase = "a JSON object of the declared shape"
+			phrase = strings.TrimSpace("a JSON object " + Shape(alternative))
 		}
 		phrases = append(phrases, phrase)
 	}
@@ -115,4 +115,28 @@ func Expected(schema spec.Object) string {
 		expected += " (" + strings.Join(bounds, ", ") + ")"
 	}
 	return expected
+}
+
+// Shape sketches the keys of an object, or of a list's objects, with ? after the optional ones.
+func Shape(schema spec.Object) string {
+	var keys []string
+	for _, alternative := range Alternatives(schema) {
+		if items, ok := alternative.Get("items").(spec.Object); ok {
+			return Shape(items)
+		}
+		properties, _ := alternative.Get("properties").(spec.Object)
+		required, _ := alternative.Get("required").([]any)
+		for _, property := range properties {
+			inner, _ := property.Value.(spec.Object)
+			optional := "?"
+			if slices.Contains(required, any(property.Key)) {
+				optional = ""
+			}
+			keys = append(keys, fmt.Sprintf("%q%s: %s", property.Key, optional, Type(inner)))
+		}
+		if len(keys) > 0 {
+			return "{" + strings.Join(keys, ", ") + "}"
+		}
+	}
+	return ""
 }

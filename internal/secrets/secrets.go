@@ -59,7 +59,7 @@ func spellings(value string) []string {
 	form := url.QueryEscape(value)
 	quoted := strings.ReplaceAll(form, "+", "%20")
 	inner := func(literal string) string { return literal[1 : len(literal)-1] }
-	return []string{
+	forms := []string{
 		value, form, quoted, url.PathEscape(value),
 		strings.ReplaceAll(quoted, "%2F", "/"), // Python's quote()
 		strings.NewReplacer("%2F", "/", "%3A", ":", "%40", "@", "%3F", "?", "%21", "!", "%24", "$", "%2C", ",").Replace(form), // aiohttp
@@ -67,6 +67,11 @@ func spellings(value string) []string {
 		strings.NewReplacer(`\`, `\\`, "'", `\'`, "\n", `\n`).Replace(value),
 		strings.ReplaceAll(value, "/", `\/`),
 	}
+	// Text that was already escaped is often escaped once more, as when JSON is put in a dict.
+	for _, form := range forms {
+		forms = append(forms, strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(form))
+	}
+	return slices.Compact(slices.Sorted(slices.Values(forms)))
 }
 
 func wholeValue(value string) *regexp.Regexp {
@@ -74,7 +79,7 @@ func wholeValue(value string) *regexp.Regexp {
 	for i, form := range forms {
 		forms[i] = regexp.QuoteMeta(form)
 	}
-	return regexp.MustCompile(`(?m)(^|["'=]|: |Bearer )(?:` + strings.Join(forms, "|") + `)($|["'&#,;\r])|(=)(?:` + strings.Join(forms, "|") + `)([\s)])`)
+	return regexp.MustCompile(`(?m)(^|["'=]|: |Bearer )(?:` + strings.Join(forms, "|") + `)($|["'&#,;}\]\r])|(=)(?:` + strings.Join(forms, "|") + `)([\s)])`)
 }
 
 // Text hides the secrets in text.
@@ -90,7 +95,7 @@ func (m Mask) Text(text string) string {
 
 // JSON hides the secrets in a JSON document's strings and numbers, and keeps it valid.
 func (m Mask) JSON(document []byte) []byte {
-	if m.long == nil && m.short == nil {
+	if document == nil || m.long == nil && m.short == nil {
 		return document
 	}
 	masked := make([]byte, 0, len(document))

@@ -2,16 +2,18 @@
 package source
 
 import (
+	"io/fs"
+	"slices"
 	"strings"
 
 	"toolkit/internal/framework"
 	"toolkit/internal/python"
-	"toolkit/internal/python/syntax"
 	"toolkit/spec"
 )
 
 // Code is what discovery saw.
 type Code struct {
+	Files   fs.FS
 	Project *python.Project
 	// Modules are the files of the tree, and any others that tools are in or import.
 	Modules []*python.Module
@@ -45,21 +47,31 @@ func (c *Code) Problems() (problems []Problem) {
 	return problems
 }
 
-// LikelyTools lists the public functions that could be tools, documented ones first.
-func (c *Code) LikelyTools() []*python.Function {
-	var documented, others []*python.Function
+// LikelyTools lists the public functions, with those that look most like tools first.
+func (c *Code) LikelyTools() (functions []*python.Function) {
 	for _, module := range c.Modules {
-		for _, statement := range module.File.Body {
-			def, ok := statement.(*syntax.FunctionDef)
-			if !ok || def.Name.ID == "main" || def.Name.ID[0] == '_' || strings.HasPrefix(def.Name.ID, "test_") {
+		for _, name := range module.Scope().Names() {
+			if name == "main" || name[0] == '_' || strings.HasPrefix(name, "test_") {
 				continue
 			}
-			if function := module.Scope().Definition(def).(*python.Function); python.Docstring(def.Body) != nil {
-				documented = append(documented, function)
-			} else {
-				others = append(others, function)
+			if function := module.Scope().OwnFunction(name); function != nil {
+				functions = append(functions, function)
 			}
 		}
 	}
-	return append(documented, others...)
+	slices.SortStableFunc(functions, func(a, b *python.Function) int { return resemblance(b) - resemblance(a) })
+	return functions
+}
+
+func resemblance(function *python.Function) (points int) {
+	def := function.Def
+	for _, sign := range []bool{
+		python.Docstring(def.Body) != nil, len(def.Decorators) == 0, def.Returns != nil,
+		len(def.Params) > 0 && def.Params[0].Annotation != nil, strings.Contains(function.Scope.Module.Path, "tool"),
+	} {
+		if sign {
+			points++
+		}
+	}
+	return points
 }

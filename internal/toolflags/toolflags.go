@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"toolkit/internal/fault"
+	"toolkit/internal/python/syntax"
 	"toolkit/internal/schematext"
 	"toolkit/internal/words"
 	"toolkit/spec"
@@ -42,6 +43,9 @@ func Exact(tool *spec.Tool, name string) *spec.Param {
 		if sameDashes(param.Name) == sameDashes(name) {
 			return &tool.Params[i]
 		}
+	}
+	if !strings.HasSuffix(name, "_") && syntax.IsKeyword(name) {
+		return Exact(tool, name+"_")
 	}
 	return nil
 }
@@ -140,9 +144,15 @@ func (p *parser) inexact(name string) (*spec.Param, error) {
 	case len(fitting) > 1:
 		return nil, fmt.Errorf("--%s could be %s", name, strings.Join(fitting, " or "))
 	case p.tool.InputSchema.Get("additionalProperties") == true:
+		p.Notes = append(p.Notes, fmt.Sprintf("--%s is not a named parameter, so it goes to **kwargs as text", name))
 		return &spec.Param{Name: strings.ReplaceAll(name, "-", "_")}, nil
 	}
-	p.ours.VisitAll(func(flag *pflag.Flag) { all = append(all, "--"+flag.Name) })
+	if negated := Exact(p.tool, strings.TrimPrefix(name, "no-")); negated != nil && isBoolean(negated.Schema) {
+		return nil, fmt.Errorf("unknown flag --%s; write %s=false", name, schematext.FlagName(*negated))
+	}
+	if !p.onlyTool {
+		p.ours.VisitAll(func(flag *pflag.Flag) { all = append(all, "--"+flag.Name) })
+	}
 	if nearest := words.Nearest("--"+name, all); nearest != "" {
 		return nil, fmt.Errorf("unknown flag --%s; did you mean %s?", name, nearest)
 	}

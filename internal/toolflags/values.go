@@ -74,12 +74,17 @@ func typed(schema spec.Object, text string) (any, bool) {
 			}
 		}
 	}
+	// Where several fit, as with int | str, 02134 stays text: the reading that loses nothing wins.
+	var lossy any
 	for _, alternative := range alternatives {
-		if value, ok := scalar(alternative, text); ok {
+		value, ok := scalar(alternative, text)
+		if number, isWhole := value.(json.Number); ok && (!isWhole || string(number) == text) {
 			return value, true
+		} else if ok {
+			lossy = value
 		}
 	}
-	return nil, false
+	return lossy, lossy != nil
 }
 
 func scalar(schema spec.Object, text string) (any, bool) {

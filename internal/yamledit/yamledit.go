@@ -3,10 +3,10 @@ package yamledit
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -18,12 +18,12 @@ var ErrLayout = errors.New("its layout or encoding cannot be edited safely")
 
 // Scalar writes text so that YAML reads it back as that text, in any context.
 func Scalar(text string) string {
-	var read []any
-	if yaml.Unmarshal([]byte("["+text+"]"), &read) == nil && len(read) == 1 && read[0] == text {
+	var read map[string]any
+	err := yaml.Unmarshal([]byte("block: "+text+"\nflow: ["+text+"]"), &read)
+	if err == nil && reflect.DeepEqual(read, map[string]any{"block": text, "flow": []any{text}}) {
 		return text
 	}
-	quoted, _ := json.Marshal(text)
-	return string(quoted)
+	return strconv.Quote(text) // Go's escapes are all YAML's too.
 }
 
 // document is a file as lines that keep their endings, with the top-level mapping's nodes.

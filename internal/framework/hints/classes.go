@@ -1,6 +1,7 @@
 package hints
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -98,6 +99,9 @@ func (c *Converter) ownFields(class *python.Class) (fields []Field) {
 			field.Describe(python.CleanDoc(below.Value))
 		}
 		field.Describe(doc.Params[name.ID])
+		if !isDataclass(class) {
+			field.Name = c.inputName(scope, declaration, name.ID)
+		}
 		fields = append(fields, field)
 	}
 	return fields
@@ -130,4 +134,19 @@ func (c *Converter) typedDictField(scope *python.Scope, name string, hint python
 		hint = args[0]
 	}
 	return field
+}
+
+// inputName is the key under which a pydantic model takes a field.
+func (c *Converter) inputName(scope *python.Scope, declaration *syntax.AnnAssign, name string) string {
+	_, extras := generic(scope.Eval(declaration.Annotation))
+	for _, candidate := range append([]python.Value{scope.Eval(declaration.Value)}, extras...) {
+		if callee, call, callScope := python.CallOf(candidate); isPydanticField(callee) {
+			if written := cmp.Or(call.Keyword("validation_alias"), call.Keyword("alias")); written != nil {
+				alias, known := callScope.Eval(written).(string)
+				c.Unresolved = c.Unresolved || !known
+				return cmp.Or(alias, name)
+			}
+		}
+	}
+	return name
 }

@@ -89,10 +89,12 @@ func (c *Converter) annotate(schema spec.Object, extras []python.Value) spec.Obj
 }
 
 func (c *Converter) describe(schema spec.Object, description python.Value) spec.Object {
-	switch text := description.(type) {
-	case string:
+	data, _ := c.data(description, 0)
+	if text, known := data.(string); known {
 		return schema.With("description", text)
-	case nil, python.Opaque, python.External:
+	}
+	switch description.(type) {
+	case nil, string, python.Opaque, python.External:
 		c.unknownDescriptions++
 		c.Unresolved = true
 	}
@@ -123,7 +125,7 @@ func (c *Converter) constrain(schema spec.Object, scope *python.Scope, call *syn
 			if data != nil {
 				schema = schema.With(keyword, data)
 			}
-		case keyword != "" || argument.Name == "" || strings.HasSuffix(argument.Name, "alias"):
+		case keyword != "" || argument.Name == "":
 			c.Unresolved = true
 		}
 	}

@@ -2,8 +2,7 @@
 package hints
 
 import (
-	"bytes"
-	"encoding/json"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -12,8 +11,11 @@ import (
 	"toolkit/spec"
 )
 
-// maxTypes stops types that refer to each other from multiplying without end.
-const maxTypes = 10_000
+// These stop types and constants that refer to each other from multiplying without end.
+const (
+	maxTypes         = 10_000
+	maxConstantBytes = 4 << 20
+)
 
 // Converter builds the schemas of one tool.
 type Converter struct {
@@ -22,10 +24,10 @@ type Converter struct {
 	// Definitions holds the classes that contain themselves, for the root's "$defs".
 	Definitions spec.Object
 
-	types, constants, depth int
-	unknownDescriptions     int
-	open                    []*python.Class
-	recursive               []*python.Class
+	types, constantBytes, depth int
+	unknownDescriptions         int
+	open                        []*python.Class
+	recursive                   []*python.Class
 }
 
 func typed(name string) spec.Object { return spec.Object{{Key: "type", Value: name}} }
@@ -172,9 +174,8 @@ func (c *Converter) applied(scope *python.Scope, name string, args []python.Valu
 		if len(args) == 2 && args[1] == ellipsis {
 			return typed("array").With("items", c.schema(scope, args[0]))
 		}
-		items := c.each(scope, args)
 		// Some providers refuse an array without "items".
-		return typed("array").With("prefixItems", items).With("items", union(items)).
+		return typed("array").With("prefixItems", c.each(scope, args)).With("items", spec.Object{}).
 			With("minItems", len(args)).With("maxItems", len(args))
 	case "dict":
 		if values := c.schema(scope, args[len(args)-1]); len(values) > 0 {
@@ -209,7 +210,6 @@ func (c *Converter) constructed(scope *python.Scope, call *syntax.Call) spec.Obj
 // union flattens nested unions and drops repeats.
 func union(members []any) spec.Object {
 	var choices []any
-	var seen [][]byte
 	for _, member := range members {
 		schema := member.(spec.Object)
 		if len(schema) == 0 {
@@ -220,9 +220,8 @@ func union(members []any) spec.Object {
 			inner = []any{schema}
 		}
 		for _, choice := range inner {
-			text, _ := json.Marshal(choice)
-			if !slices.ContainsFunc(seen, func(other []byte) bool { return bytes.Equal(other, text) }) {
-				choices, seen = append(choices, choice), append(seen, text)
+			if !slices.ContainsFunc(choices, func(other any) bool { return reflect.DeepEqual(other, choice) }) {
+				choices = append(choices, choice)
 			}
 		}
 	}
@@ -276,7 +275,8 @@ func scalarType(value any) string {
 
 // data converts a constant to JSON's types.
 func (c *Converter) data(value python.Value, depth int) (any, bool) {
-	if c.constants++; c.constants > 10*maxTypes || depth > syntax.MaxNesting {
+	text, _ := value.(string)
+	if c.constantBytes += 16 + len(text); c.constantBytes > maxConstantBytes || depth > syntax.MaxNesting {
 		return nil, false
 	}
 	switch v := value.(type) {

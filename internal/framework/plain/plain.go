@@ -104,6 +104,9 @@ func adopt(module *python.Module, symbol string) ([]framework.Tool, error) {
 	}
 	outer, method, isMethod := strings.Cut(symbol, ".")
 	value, bound := module.Scope().Lookup(outer)
+	if own := module.Scope().OwnFunction(outer); own != nil {
+		value = own
+	}
 	class, isClass := value.(*python.Class)
 	if isClass && isMethod {
 		value, bound = class.Lookup(method)
@@ -141,9 +144,12 @@ func public(module *python.Module) (tools []framework.Tool, err error) {
 		names = module.Scope().Names()
 	}
 	for _, name := range names {
-		value, _ := module.Scope().Lookup(name)
-		function, ok := value.(*python.Function)
-		if ok && function.TopLevel() && (declared || function.Scope.Module == module && function.Def.Name.ID == name && name[0] != '_') {
+		function := module.Scope().OwnFunction(name)
+		if declared && function == nil {
+			imported, _ := module.Scope().Lookup(name)
+			function, _ = imported.(*python.Function)
+		}
+		if function != nil && function.TopLevel() && (declared || name[0] != '_') {
 			tools = append(tools, read(function, nil))
 		}
 	}

@@ -11,7 +11,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_AS_IN_JSON = (str, int, bool, list, dict, "str", "int", "bool", "list", "dict")
+_AS_IN_JSON = (str, bool, list, dict, "str", "bool", "list", "dict")
 
 
 class InvalidArgumentError(Exception):
@@ -62,7 +62,7 @@ def _resolve(hint: Any, names: dict[str, Any]) -> Any:
         origin = typing.get_origin(hint)
         if isinstance(hint, (str, typing.ForwardRef)):
             try:
-                hint = eval(getattr(hint, "__forward_arg__", hint), names)
+                hint = eval(hint if isinstance(hint, str) else hint.__forward_arg__, names)
             except Exception:  # imported only for type checkers, so the value stays as it is
                 return object
         elif origin is typing.Annotated or getattr(origin, "_name", "") in ("Required", "NotRequired", "ReadOnly", "Final"):
@@ -77,8 +77,8 @@ def _resolve(hint: Any, names: dict[str, Any]) -> Any:
 def _convert(value: Any, hint: Any, names: dict[str, Any]) -> Any:
     if value is None or hint in _AS_IN_JSON:
         return value
-    if hint is float:
-        return float(value) if type(value) is int else value
+    if hint is int or hint is float:
+        return _convert_scalar(value, hint)
     import typing
 
     hint = _resolve(hint, names)
@@ -153,6 +153,6 @@ def _convert_scalar(value: Any, origin: Any) -> Any:
             return origin(value)
     elif origin.__name__ == "Decimal":
         return origin(str(value))
-    elif origin is float and type(value) is int:
-        return float(value)
+    elif origin in (int, float) and type(value) in (int, float) and origin(value) == value:
+        return origin(value)
     return value

@@ -88,7 +88,7 @@ class Network:
                 self._refuse(path)
 
     def _refuse(self, address: str) -> None:
-        self._channel.send({"type": "blocked", "address": address})
+        self._channel.send({"type": "blocked", "address": address, "forked": self._channel.in_forked_child()})
         raise ConnectionRefusedError(errno.ECONNREFUSED, f"toolkit's mock mode refused a connection to {address}")
 
     def _guard_lookups(self, socket: Any) -> None:
@@ -100,6 +100,7 @@ class Network:
 
         def check_name(host: Any) -> None:
             if not needs_no_dns(host) and all(name != _canonical(host) for name, _ in self._allowed):
+                self._channel.send({"type": "lookup", "address": _canonical(host)})
                 raise socket.gaierror(socket.EAI_NONAME, f"toolkit's mock mode does not look up {host}")
 
         def getaddrinfo(host: Any, port: Any, *args: Any, **options: Any) -> Any:

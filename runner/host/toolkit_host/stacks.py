@@ -29,7 +29,10 @@ def describe_exception(error: BaseException, causes: int = 5) -> Message:
     report: Message = {"name": type(error).__name__, "text": text, "frames": frames}
     if isinstance(error, ModuleNotFoundError):
         report["missing_module"] = error.name
-    cause = error.__cause__ or (None if error.__suppress_context__ else error.__context__)
+    if type(error) is KeyError and frames and frames[-1]["file"] == os.getenv.__code__.co_filename:
+        report["missing_variable"] = str(error.args[0])
+    members = error.args[1] if type(error).__name__.endswith("ExceptionGroup") else [None]
+    cause = members[0] or error.__cause__ or (None if error.__suppress_context__ else error.__context__)
     if cause is not None and causes:
         report["cause"] = describe_exception(cause, causes - 1)
     return report

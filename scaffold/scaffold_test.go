@@ -1,0 +1,67 @@
+package scaffold
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"toolkit/discover"
+	"toolkit/internal/buildinfo"
+)
+
+func TestTheExampleIsWhatNewWrites(t *testing.T) {
+	folder := filepath.Join(t.TempDir(), "weather")
+	created, err := New(Options{Folder: folder, Description: "Current weather for any city.", NoGit: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range created.Files {
+		fresh, _ := os.ReadFile(filepath.Join(folder, name))
+		kept, _ := os.ReadFile(filepath.Join("../examples/weather", name))
+		if !bytes.Equal(fresh, kept) && !strings.HasPrefix(name, ".github/") {
+			t.Errorf("examples/weather/%s differs from its template", name)
+		}
+	}
+}
+
+func TestAReleaseStampsItsSourceIntoTheWorkflow(t *testing.T) {
+	defer func(before string) { buildinfo.Source = before }(buildinfo.Source)
+	buildinfo.Source = "https://forge.test/toolkit"
+	folder := filepath.Join(t.TempDir(), "kit")
+	if _, err := New(Options{Folder: folder, NoGit: true}); err != nil {
+		t.Fatal(err)
+	}
+	workflow, _ := os.ReadFile(filepath.Join(folder, ".github/workflows/toolkit.yml"))
+	if !bytes.Contains(workflow, []byte("TOOLKIT_SOURCE: https://forge.test/toolkit\n")) {
+		t.Errorf("got\n%s", workflow)
+	}
+}
+
+func TestUsersTextStaysText(t *testing.T) {
+	base := t.TempDir()
+	rapid.Check(t, func(t *rapid.T) {
+		description, value := rapid.String().Draw(t, "description"), rapid.String().Draw(t, "default")
+		folder := filepath.Join(base, "kit")
+		defer os.RemoveAll(folder)
+		if _, err := New(Options{Folder: folder, Description: description, Empty: true, NoGit: true}); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := Add(folder, "echo", []string{"text:str=>" + value}); err != nil {
+			t.Fatal(err)
+		}
+		tree, err := discover.Load(os.DirFS(folder))
+		if err != nil || len(tree.Tools) != 1 {
+			t.Fatalf("%v", err)
+		}
+		if got := tree.Manifest.Description; got != strings.TrimSpace(description) {
+			t.Errorf("description %q", got)
+		}
+		if got := tree.Tools[0].Params[0].Schema.Text("default"); got != ">"+value {
+			t.Errorf("default %q", got)
+		}
+	})
+}

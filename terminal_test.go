@@ -1,0 +1,142 @@
+//go:build unix
+
+package main
+
+import (
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/creack/pty"
+)
+
+// terminal is toolkit running on a real pseudo-terminal that answers no queries.
+type terminal struct {
+	t       *testing.T
+	command *exec.Cmd
+	file    *os.File
+	drained chan struct{}
+	mutex   sync.Mutex
+	screen  strings.Builder
+}
+
+func (s *terminal) Write(text []byte) (int, error) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return s.screen.Write(text)
+}
+
+func (s *terminal) text() string {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return s.screen.String()
+}
+
+func onTerminal(t *testing.T, folder string, variables []string, args ...string) *terminal {
+	t.Helper()
+	s := &terminal{t: t, command: exec.Command(binary, args...), drained: make(chan struct{})}
+	s.command.Dir = folder
+	s.command.Env = append(append(cleanEnvironment(t, t.TempDir()), "TERM=xterm-256color"), variables...)
+	var err error
+	if s.file, err = pty.StartWithSize(s.command, &pty.Winsize{Rows: 40, Cols: 100}); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = s.command.Process.Kill(); _ = s.file.Close() })
+	go func() {
+		_, _ = io.Copy(s, s.file)
+		close(s.drained)
+	}()
+	return s
+}
+
+// answer types keys once the text is on the screen.
+func (s *terminal) answer(prompt, keys string) *terminal {
+	s.t.Helper()
+	if !eventually(func() bool { return strings.Contains(s.text(), prompt) }) {
+		s.t.Fatalf("never saw %q in %q", prompt, s.text())
+	}
+	s.mutex.Lock()
+	s.screen.Reset()
+	s.mutex.Unlock()
+	if _, err := s.file.WriteString(keys); err != nil {
+		s.t.Fatal(err)
+	}
+	return s
+}
+
+func (s *terminal) ends(code int) string {
+	s.t.Helper()
+	_ = s.command.Wait()
+	<-s.drained
+	if got := s.command.ProcessState.ExitCode(); got != code {
+		s.t.Fatalf("exit code %d, want %d: %q", got, code, s.text())
+	}
+	return s.text()
+}
+
+func TestCommandsDoNotQueryTheTerminal(t *testing.T) {
+	if screen := onTerminal(t, ".", nil, "--version").ends(0); strings.Contains(screen, "\x1b") {
+		t.Errorf("wrote an escape sequence: %q", screen)
+	}
+}
+
+func TestToolsSeeTheRealTERM(t *testing.T) {
+	folder := toolFolder(t, "import os\ndef show_term():\n    return 'term=' + os.environ['TERM']\n")
+	if screen := onTerminal(t, folder, nil, "run", "--live", "tool.py").ends(0); !strings.Contains(screen, "term=xterm-256color") {
+		t.Errorf("got %q", screen)
+	}
+}
+
+func toolFolder(t *testing.T, source string) string {
+	folder := t.TempDir()
+	if err := os.WriteFile(filepath.Join(folder, "tool.py"), []byte(source), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return folder
+}
+
+func TestColourAndControlCharacters(t *testing.T) {
+	folder := toolFolder(t, "def shout():\n    print('\\x1b[2J')\n    return '\\x1b]0;title\\x07'\n")
+	if screen := onTerminal(t, folder, nil, "lint", "tool.py").ends(1); !strings.Contains(screen, "\x1b[1;31merror") {
+		t.Errorf("no colour in %q", screen)
+	}
+	screen := onTerminal(t, folder, []string{"NO_COLOR=1"}, "run", "tool.py").ends(0)
+	if strings.ContainsAny(screen, "\x1b\x07") || !strings.Contains(screen, `\u001b]0;title\u0007`) {
+		t.Errorf("not escaped: %q", screen)
+	}
+}
+
+func TestFormsAskAndPublishConfirms(t *testing.T) {
+	folder := t.TempDir()
+	onTerminal(t, folder, nil, "new").answer("What is the toolkit called?", "\x03").ends(130)
+	if entries, _ := os.ReadDir(folder); len(entries) > 0 {
+		t.Fatalf("an aborted form left %v", entries)
+	}
+
+	onTerminal(t, folder, nil, "new").answer("What is the toolkit called?", "news\r").
+		answer("back", "Headlines: all of them\r").answer("Yes", "y").ends(0)
+	folder = filepath.Join(folder, "news")
+	manifest, _ := os.ReadFile(filepath.Join(folder, "toolkit.yaml"))
+	if !strings.Contains(string(manifest), `description: "Headlines: all of them"`) {
+		t.Fatalf("manifest:\n%s", manifest)
+	}
+
+	tag := filepath.Join(folder, ".git", "refs", "tags", "v0.1.0")
+	onTerminal(t, folder, nil, "publish", "--no-push").answer("Publish v0.1.0?", "n").ends(1)
+	if _, err := os.Stat(tag); err == nil {
+		t.Fatal("tagged after a no")
+	}
+	onTerminal(t, folder, nil, "publish", "--no-push").answer("Publish v0.1.0?", "y").ends(0)
+	if _, err := os.Stat(tag); err != nil {
+		t.Fatal(err)
+	}
+
+	onTerminal(t, folder, nil, "add").answer("What is the tool called?", "top stories\r").answer("back", "count:int=5\r").ends(0)
+	if source, _ := os.ReadFile(filepath.Join(folder, "top_stories.py")); !strings.HasPrefix(string(source), "def top_stories(count: int = 5)") {
+		t.Errorf("tool:\n%s", source)
+	}
+}
