@@ -14,8 +14,8 @@ import (
 
 func readDotenv(options Options) (map[string]string, error) {
 	path := cmp.Or(options.EnvFile, filepath.Join(options.Root, ".env"))
-	// Some people call their virtual environment .env.
-	if info, err := os.Stat(path); options.EnvFile == "" && (err != nil || info.IsDir()) {
+	// It may be absent, or be what someone called their virtual environment.
+	if info, _ := os.Stat(path); options.EnvFile == "" && (info == nil || info.IsDir()) {
 		return map[string]string{}, nil
 	}
 	name := cmp.Or(options.EnvFile, ".env")

@@ -45,7 +45,7 @@ func (c *call) raised(e *exception) *fault.Error {
 	}
 	interpreter := c.worker.interpreter
 	whichPython := fmt.Sprintf("\nPython is %s (%d.%d, %s).", interpreter.Path, c.worker.version[0], c.worker.version[1], interpreter.Origin)
-	placeheld := slices.IndexFunc(c.config.placeholders, func(key string) bool { return strings.Contains(e.Text, placeholder(key)) })
+	culprit := slices.IndexFunc(c.config.placeholders, func(key string) bool { return strings.Contains(e.Text, placeholder(key)) })
 	switch {
 	case c.isMissingPackage(e.MissingModule):
 		top, _, _ := strings.Cut(e.MissingModule, ".")
@@ -58,8 +58,8 @@ func (c *call) raised(e *exception) *fault.Error {
 		message.WriteString("\nA tool has no standard input; take what it needs as a parameter.")
 	case e.MissingVariable != "":
 		return fault.New(fault.Config, "%s\nThe config key %s is not set; pass --set %[2]s=VALUE, or declare it in toolkit.yaml.", message.String(), e.MissingVariable)
-	case placeheld >= 0:
-		fmt.Fprintf(&message, "\n%s has only a placeholder; give it a mock in toolkit.yaml, or pass --set %[1]s=VALUE.", c.config.placeholders[placeheld])
+	case culprit >= 0:
+		fmt.Fprintf(&message, "\n%s has only a placeholder; give it a mock in toolkit.yaml, or pass --set %[1]s=VALUE.", c.config.placeholders[culprit])
 	}
 	return fault.New(fault.Exception, "%s", message.String())
 }

@@ -138,7 +138,7 @@ func (l library) advertised(ctx context.Context, remote string) (*packp.AdvRefs,
 	if err != nil {
 		return nil, err
 	}
-	defer session.Close()
+	defer func() { _ = session.Close() }()
 	return session.AdvertisedReferencesContext(ctx)
 }
 

@@ -28,10 +28,8 @@ func cachedEnvironment(ctx context.Context, root string, needs dependencies, pro
 	if needs.refersToFiles() {
 		identity += root
 	}
-	for first := range onPath {
-		identity += first.Path
-		break
-	}
+	usual, _ := exec.LookPath("python3")
+	identity += usual
 	folder, err := home.Cache(filepath.Join("environments", fmt.Sprintf("%.8x", sha256.Sum256([]byte(identity)))))
 	if err != nil {
 		return "", err
@@ -41,7 +39,7 @@ func cachedEnvironment(ctx context.Context, root string, needs dependencies, pro
 	}
 
 	lock := flock.New(filepath.Join(folder, "lock"))
-	defer lock.Close()
+	defer func() { _ = lock.Close() }()
 	locked, err := lock.TryLock()
 	if err == nil && !locked {
 		fmt.Fprintln(progress, "Waiting for another toolkit process that is installing these packages...")

@@ -2,6 +2,7 @@ package python
 
 import (
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -163,7 +164,7 @@ func (s *Scope) binary(left Value, op string, right Value, at syntax.Span) Value
 		return s.stringOperation(l, op, right, at)
 	case *List:
 		if r, ok := right.(*List); ok && op == "+" && len(l.Items)+len(r.Items) <= maxItems {
-			return &List{append(l.Items[:len(l.Items):len(l.Items)], r.Items...)}
+			return &List{append(slices.Clip(l.Items), r.Items...)}
 		}
 	case int64:
 		switch r := right.(type) {

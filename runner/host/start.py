@@ -10,7 +10,10 @@ if __name__ == "__main__":
     if sys.version_info >= (3, 10):  # noqa: UP036
         folder = os.path.dirname(os.path.realpath(__file__))
         sys.path[:] = [folder] + [entry for entry in sys.path if entry != folder]
+        # This folder is our own cache, and compiling it anew would slow every run.
+        preference, sys.dont_write_bytecode = sys.dont_write_bytecode, False
         from toolkit_host import worker
 
+        sys.dont_write_bytecode = preference
         del sys.path[0]
         worker.serve()

@@ -134,7 +134,7 @@ func (p *parser) dictValue() Expr {
 }
 
 func (p *parser) atForClause() bool {
-	return p.kind == kwFor || p.kind == kwAsync && p.peek(1) == kwFor
+	return p.kind == kwFor || p.kind == kwAsync && p.peek() == kwFor
 }
 
 func (p *parser) enclosedComprehension(start int, closer kind, key, item Expr) Expr {

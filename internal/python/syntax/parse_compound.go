@@ -32,7 +32,7 @@ func (p *parser) checkFutureImports(body []Stmt) {
 func (p *parser) statement(body []Stmt) []Stmt {
 	start, lead := p.start(), p.kind
 	if lead == kwAsync {
-		lead = p.peek(1)
+		lead = p.peek()
 		if lead != kwDef && !p.context.async {
 			p.misplace(p.span(), "'async' statement outside async function")
 		}

@@ -63,7 +63,7 @@ func (p *parser) parameters(closer kind) (params []*Param) {
 			}
 			if kind = KeywordOnly; p.kind == tokName {
 				params = p.parameter(params, VarPositional, closer)
-			} else if p.kind != tokComma || p.peek(1) != tokName {
+			} else if p.kind != tokComma || p.peek() != tokName {
 				p.fail(at, "named parameters must follow a bare '*'")
 			}
 		case p.accept(tokPower):

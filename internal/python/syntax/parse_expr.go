@@ -75,7 +75,7 @@ func (p *parser) namedExpression() Expr {
 
 // argumentValue is an expression that may use :=.
 func (p *parser) argumentValue() Expr {
-	if p.kind != tokName || p.peek(1) != tokWalrus {
+	if p.kind != tokName || p.peek() != tokWalrus {
 		return p.expression()
 	}
 	target := p.name()
@@ -171,7 +171,7 @@ func (p *parser) comparisonOperator() string {
 	switch {
 	case p.kind == tokCompare || p.kind == kwIn:
 		return p.next()
-	case p.kind == kwNot && p.peek(1) == kwIn:
+	case p.kind == kwNot && p.peek() == kwIn:
 		p.next()
 		p.next()
 		return "not in"
@@ -294,7 +294,7 @@ func (p *parser) arguments() (args []Expr, keywords []*Keyword) {
 		switch {
 		case p.kind == tokStar:
 			args = append(args, p.starred(p.expression))
-		case p.kind == tokPower || p.kind == tokName && p.peek(1) == tokAssign:
+		case p.kind == tokPower || p.kind == tokName && p.peek() == tokAssign:
 			keywords = append(keywords, p.keywordArgument(keywords))
 		default:
 			value := p.argumentValue()

@@ -92,14 +92,14 @@ func (p *parser) closedPattern() *Pattern {
 	case p.kind == tokLBrace:
 		node.Kind = MatchMapping
 		p.patternList(tokRBrace, func() { p.mappingItem(node) })
-	case p.kind == tokName && p.peek(1) != tokDot && p.peek(1) != tokLParen:
+	case p.kind == tokName && p.peek() != tokDot && p.peek() != tokLParen:
 		node.Kind, node.Name = MatchAs, p.captureName()
 	default:
 		named := p.kind == tokName
 		if node.Values = []Expr{p.patternValue()}; named && p.kind == tokLParen {
 			node.Kind = MatchClass
 			p.patternList(tokRParen, func() {
-				if p.kind == tokName && p.peek(1) == tokAssign {
+				if p.kind == tokName && p.peek() == tokAssign {
 					p.next()
 					p.next()
 				}

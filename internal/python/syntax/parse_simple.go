@@ -63,7 +63,7 @@ func (p *parser) simpleStatement() Stmt {
 	case kwFrom:
 		return p.importFrom()
 	}
-	if p.atWord("type") && p.peek(1) == tokName {
+	if p.atWord("type") && p.peek() == tokName {
 		return p.typeAlias()
 	}
 	return p.assignmentOrExpression()

@@ -153,9 +153,7 @@ func (p *parser) from(start int) Span     { return Span{start, int(p.tokens[p.at
 func (p *parser) exprFrom(start int) expr { return expr{p.from(start)} }
 func (p *parser) stmtFrom(start int) stmt { return stmt{p.from(start)} }
 
-func (p *parser) peek(ahead int) kind {
-	return p.tokens[min(p.at+ahead, len(p.tokens)-1)].kind
-}
+func (p *parser) peek() kind { return p.tokens[min(p.at+1, len(p.tokens)-1)].kind }
 
 // next passes the current token and returns its text.
 func (p *parser) next() string {
