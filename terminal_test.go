@@ -140,3 +140,8 @@ func TestFormsAskAndPublishConfirms(t *testing.T) {
 		t.Errorf("tool:\n%s", source)
 	}
 }
+
+func TestCtrlCEndsARun(t *testing.T) {
+	folder := toolFolder(t, "import time\ndef nap():\n    print('asleep')\n    time.sleep(90)\n")
+	onTerminal(t, folder, nil, "run", "tool.py").answer("asleep", "\x03").ends(130)
+}

@@ -40,15 +40,9 @@ func (a *app) lint(paths []string, options lintOptions) error {
 		}
 		paths = []string{w.root}
 	}
-	total := &lintReport{seen: map[string]bool{}}
-	for _, path := range paths {
-		w, err := open(path)
-		if err != nil {
-			return err
-		}
-		if err := a.lintInto(total, w, options.Options); err != nil {
-			return err
-		}
+	total, err := a.lintAll(paths, options.Options)
+	if err != nil {
+		return err
 	}
 	if a.wantsJSON() {
 		if err := a.out.JSON(total.document()); err != nil {
@@ -63,26 +57,47 @@ func (a *app) lint(paths []string, options lintOptions) error {
 	return nil
 }
 
-func (a *app) lintInto(total *lintReport, w *workspace, options validate.Options) error {
-	report, err := validate.Lint(w.Tree, options)
+func (a *app) lintAll(paths []string, options validate.Options) (*lintReport, error) {
+	parts, err := openAll(paths)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	report.Findings = slices.DeleteFunc(report.Findings, func(f validate.Finding) bool { return !w.covers(f.File) })
-	// A helper module is checked as part of the tools that import it.
-	hasTools := len(report.Scores) > 0 && w.Code.Loaded[w.part]
-	report.Scores = slices.DeleteFunc(report.Scores, func(s validate.Score) bool { return !w.covers(s.Tool.File) })
-	if !hasTools && len(report.Scores) == 0 && report.Count(validate.Error) == 0 {
-		return w.noTools()
+	total, reports := &lintReport{seen: map[string]bool{}}, map[string]*validate.Report{}
+	anyHasTools := false
+	for _, w := range parts {
+		if reports[w.root] == nil {
+			if reports[w.root], err = validate.Lint(w.Tree, options); err != nil {
+				return nil, err
+			}
+			a.noteUnchecked(w, reports[w.root])
+		}
+		total.add(w, reports[w.root])
+		// Among several files some may be helpers, but a folder is named for its tools.
+		hasTools := w.hasToolsOrErrors(reports[w.root])
+		if anyHasTools = anyHasTools || hasTools; !hasTools && !isPythonFile(w.part) {
+			return nil, w.noTools()
+		}
 	}
+	if !anyHasTools {
+		return nil, parts[0].noTools()
+	}
+	return total, nil
+}
+
+// hasToolsOrErrors also counts a module that tools import, since it is checked as part of them.
+func (w *workspace) hasToolsOrErrors(report *validate.Report) bool {
+	return slices.ContainsFunc(report.Scores, func(s validate.Score) bool {
+		return w.covers(s.Tool.File) || w.Code.Loaded[w.part] && !w.adopted
+	}) || slices.ContainsFunc(report.Findings, func(f validate.Finding) bool { return f.Severity == validate.Error && w.covers(f.File) })
+}
+
+func (a *app) noteUnchecked(w *workspace, report *validate.Report) {
 	if len(report.UnknownRules) > 0 {
 		a.note("%s names rules that this version does not have: %s", w.show(w.Manifest.File), strings.Join(report.UnknownRules, ", "))
 	}
 	for _, folder := range w.Code.Nested {
-		if w.covers(folder) {
-			a.note("%s is a toolkit of its own and was not checked; name it as a PATH", w.show(folder))
+		if w.covers(folder) && len(w.Tools) > 0 {
+			a.note("%s is a toolkit of its own, and is checked only when named as a PATH", w.show(folder))
 		}
 	}
-	total.add(w, report)
-	return nil
 }

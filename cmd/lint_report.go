@@ -34,13 +34,16 @@ func (r *lintReport) isNew(identity ...any) bool {
 
 func (r *lintReport) add(w *workspace, report *validate.Report) {
 	for _, finding := range report.Findings {
+		if !w.covers(finding.File) {
+			continue
+		}
 		if finding.File = w.show(finding.File); r.isNew(finding.Location, finding.Message) {
 			r.Findings = append(r.Findings, finding)
 		}
 	}
 	for _, score := range report.Scores {
-		if file := w.show(score.Tool.File); r.isNew(file, ":", score.Tool.Symbol) {
-			r.tools = append(r.tools, scoredTool{score.Tool.Name, file, score.Score})
+		if tool := score.Tool; w.covers(tool.File) && r.isNew(w.show(tool.File), ":", tool.Symbol) {
+			r.tools = append(r.tools, scoredTool{tool.Name, w.show(tool.File), score.Score})
 		}
 	}
 }

@@ -124,7 +124,7 @@ func findToolInFile(reference string) (*workspace, *spec.Tool, error) {
 		return w, nil, w.unreadable()
 	}
 	tools := w.coveredTools()
-	if _, symbol := splitSymbol(reference); symbol != "" {
+	if w.symbol != "" {
 		// The symbol may be one that the file only imports.
 		tools = w.Code.Adopted
 	}

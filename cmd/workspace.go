@@ -11,7 +11,6 @@ import (
 
 	"toolkit/discover"
 	"toolkit/internal/fault"
-	"toolkit/internal/shell"
 	"toolkit/spec"
 )
 
@@ -21,6 +20,10 @@ type workspace struct {
 	root string
 	// part is a file or folder relative to root; "." is all of it.
 	part string
+	// symbol is what followed the colon in FILE.py:SYMBOL.
+	symbol string
+	// adopted marks a file that is in the tree only because it was named.
+	adopted bool
 }
 
 // locate finds the toolkit that holds a path: the nearest folder at or above it with a manifest.
@@ -80,23 +83,58 @@ func isPythonFile(reference string) bool {
 // open reads the toolkit that holds a folder, FILE.py or FILE.py:SYMBOL.
 // A file that is not yet part of the toolkit is taken to hold tools.
 func open(reference string) (*workspace, error) {
-	path, symbol := splitSymbol(reference)
-	w, err := locate(path)
+	opened, err := openAll([]string{reference})
 	if err != nil {
 		return nil, err
 	}
-	if symbol != "" {
-		return w, w.load(w.part + ":" + symbol)
-	}
-	if err := w.load(); err != nil || !isPythonFile(w.part) || w.Code.Loaded[w.part] {
-		return w, err
-	}
-	return w, w.load(w.part)
+	return opened[0], nil
 }
 
-func (w *workspace) load(also ...string) (err error) {
-	w.Tree, err = discover.Load(os.DirFS(w.root), also...)
-	return w.placeError(err)
+// openAll is open for several references. Those in one toolkit share one reading of it.
+func openAll(references []string) (opened []*workspace, err error) {
+	byRoot := map[string][]*workspace{}
+	for _, reference := range references {
+		path, symbol := splitSymbol(reference)
+		w, err := locate(path)
+		if err != nil {
+			return nil, err
+		}
+		w.symbol, opened, byRoot[w.root] = symbol, append(opened, w), append(byRoot[w.root], w)
+	}
+	for _, w := range opened {
+		if w.Tree == nil {
+			if err := load(byRoot[w.root]); err != nil {
+				return nil, w.placeError(err)
+			}
+		}
+	}
+	return opened, nil
+}
+
+func load(parts []*workspace) error {
+	var also []string
+	for _, w := range parts {
+		if w.symbol != "" {
+			also = append(also, w.part+":"+w.symbol)
+		}
+	}
+	files, named := os.DirFS(parts[0].root), len(also)
+	tree, err := discover.Load(files, also...)
+	if err != nil {
+		return err
+	}
+	for _, w := range parts {
+		if w.adopted = isPythonFile(w.part) && !tree.Code.Loaded[w.part]; w.adopted {
+			also = append(also, w.part)
+		}
+	}
+	if len(also) > named {
+		tree, err = discover.Load(files, also...)
+	}
+	for _, w := range parts {
+		w.Tree = tree
+	}
+	return err
 }
 
 // placeError makes the path in a YAML file's error relative to the working directory.
@@ -138,39 +176,4 @@ func (w *workspace) problems() (lines []string) {
 		}
 	}
 	return lines
-}
-
-// noTools explains an empty result, and suggests what could be a tool.
-func (w *workspace) noTools() error {
-	const most = 10
-	var message strings.Builder
-	fmt.Fprintf(&message, "no tools found in %s", filepath.Join(w.root, w.part))
-	section := func(heading string, lines []string) {
-		if len(lines) > most {
-			lines = append(lines[:most], fmt.Sprintf("and %d more", len(lines)-most))
-		}
-		if len(lines) > 0 {
-			fmt.Fprintf(&message, "\n%s\n  %s", heading, strings.Join(lines, "\n  "))
-		}
-	}
-	section("These files could not be read:", w.problems())
-	var nested, likely []string
-	for _, folder := range w.Code.Nested {
-		nested = append(nested, w.show(folder))
-	}
-	section("These folders are toolkits of their own; choose one with -C:", nested)
-	for _, function := range w.Code.LikelyTools() {
-		if file := function.Scope.Module.Path; w.covers(file) {
-			likely = append(likely, "toolkit add "+shell.Quote(w.show(file)+":"+function.Def.Name.ID))
-		}
-	}
-	section("These functions could be tools; adopt one with its command:", likely)
-	switch {
-	case len(nested)+len(likely)+len(w.problems()) > 0:
-	case w.Manifest == nil:
-		message.WriteString("\nStart a toolkit with: toolkit new my-tools")
-	default:
-		message.WriteString("\nWrite one with: toolkit add NAME")
-	}
-	return fault.New(fault.Usage, "%s", message.String())
 }

@@ -169,3 +169,19 @@ THROUGH_HELPER required=true secret=false fallback=false
 		t.Errorf("got\n%swant\n%s", got, want)
 	}
 }
+
+func FuzzLoad(f *testing.F) {
+	f.Add(models + "def f(p: Point, q: Query, u: Unit = UNITS[0], n: 'Node' = None):\n  ':param p: x'\ntools = [f]")
+	f.Add("import os\nfrom t import *\nK = '%s{}'.format(1) % 'a' * 2\ndef f(a=f'{K!r}'):\n  'Args:\\n  a: b'\n  try: os.environ[K]\n  except KeyError: pass")
+	f.Fuzz(func(t *testing.T, source string) {
+		tree, err := Load(fstest.MapFS{"t.py": {Data: []byte(source)}}, "t.py")
+		if err != nil {
+			return // a computed __all__
+		}
+		for _, tool := range tree.Tools {
+			if _, err := json.Marshal(tool.InputSchema); err != nil {
+				t.Fatal(err)
+			}
+		}
+	})
+}

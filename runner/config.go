@@ -29,29 +29,25 @@ func resolveConfig(toolkit *spec.Toolkit, tool *spec.Tool, options Options) (*co
 	if err := c.allowHosts(toolkit.Manifest, options.AllowHosts); err != nil {
 		return nil, err
 	}
-	// given holds the values that come from outside the repository, and so may be real secrets.
-	given := map[string]string{}
-	if options.Live {
-		var err error
-		if given, err = readDotenv(options); err != nil {
-			return nil, err
-		}
-		for name, value := range environMap(os.Environ()) {
-			if value != "" {
-				given[name] = value
-			}
-		}
+	dotenv, err := readDotenv(options)
+	if err != nil && options.Live {
+		return nil, err
 	}
-	maps.Copy(given, options.Set)
-	maps.Copy(c.values, given)
-	c.mask = maskFor(toolkit, given)
+	environment := environMap(os.Environ())
+	maps.DeleteFunc(environment, func(_, value string) bool { return value == "" })
+	if options.Live {
+		maps.Copy(c.values, dotenv)
+		maps.Copy(c.values, environment)
+	}
+	maps.Copy(c.values, options.Set)
+	c.mask = maskFor(toolkit, options.Set, c.values, dotenv, environment)
 
 	var missing []spec.ConfigKey
 	for _, key := range toolkit.Config {
 		// A declared key that no source visibly reads may be read by a library, for any tool.
 		needed := slices.Contains(tool.Config, key.Name) ||
 			key.Declared && (key.ReadAt.File == "" || slices.Contains(tool.Unresolved, "config"))
-		if _, set := options.Set[key.Name]; set || given[key.Name] != "" {
+		if _, set := options.Set[key.Name]; set || c.values[key.Name] != "" {
 			continue
 		}
 		if !options.Live {
@@ -90,15 +86,21 @@ func placeholder(name string) string {
 	return "mock-placeholder-" + name
 }
 
-func maskFor(toolkit *spec.Toolkit, given map[string]string) secrets.Mask {
+// maskFor hides the secrets that the tool is given, and those that it could come across.
+// A short value counts only if it is config in use, or USE_TOKEN=1 would hide every 1.
+func maskFor(toolkit *spec.Toolkit, set, given map[string]string, around ...map[string]string) secrets.Mask {
+	keys := map[string]spec.ConfigKey{}
+	for _, key := range toolkit.Config {
+		keys[key.Name] = key
+	}
 	var values []string
-	for name, value := range given {
-		secret := spec.SecretName(name)
-		if i := slices.IndexFunc(toolkit.Config, func(key spec.ConfigKey) bool { return key.Name == name }); i >= 0 {
-			secret = toolkit.Config[i].Secret
-		}
-		if secret {
-			values = append(values, value)
+	for _, source := range append(around, given) {
+		for name, value := range source {
+			key, isConfig := keys[name]
+			inUse := set[name] == value || isConfig && given[name] == value
+			if (key.Secret || !isConfig && spec.SecretName(name)) && (inUse || !secrets.IsShort(value)) {
+				values = append(values, value)
+			}
 		}
 	}
 	return secrets.NewMask(values...)

@@ -45,7 +45,7 @@ func readDotenv(options Options) (map[string]string, error) {
 // parseDotenv expands only ${NAME}, as python-dotenv does, so that a $ in a password survives.
 func parseDotenv(text string) (map[string]string, bool) {
 	const dollar = "\x00"
-	values, err := godotenv.Unmarshal(strings.NewReplacer("${", "${", "$", dollar).Replace(text))
+	values, err := godotenv.Unmarshal(strings.NewReplacer("${", "${", "$", dollar, "\r\n", "\n", "\r", "\n").Replace(text))
 	for name, value := range values {
 		values[name] = strings.ReplaceAll(value, dollar, "$")
 	}

@@ -32,13 +32,10 @@ func isMinimal(name string) bool { return slices.Contains(minimalVariables, stri
 
 // launchEnvironment is what Python starts with. The worker replaces it before any tool loads.
 func launchEnvironment(live bool) []string {
-	if live {
-		return append(os.Environ(), "PYTHONUNBUFFERED=1")
-	}
 	kept := slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
 		launches := slices.ContainsFunc(launchPrefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
-		return !isMinimal(name) && (!launches || spec.SecretName(name))
+		return !live && !isMinimal(name) && (!launches || spec.SecretName(name))
 	})
 	return append(kept, "PYTHONUNBUFFERED=1", "PYTHONUTF8=1")
 }

@@ -38,6 +38,7 @@ func TestManifestMistakesNameLineAndCause(t *testing.T) {
 		head + "name: y":                       `:3: "name" is already set on line 2`,
 		head + "tools: [../up.py]":             ":3: \"../up.py\" is not a tools entry",
 		head + "tools:\n\t- a.py":              ":4: invalid YAML",
+		head + "version:\u00a01.0\ntools: []":  ":3: invalid YAML: could not find expected ':'\nThis line has a no-break space",
 		head + "version: soon":                 ":3: version must look like",
 		head + "description: caf\xe9!":         "Save the file as UTF-8",
 		head + "lint: {rules: {a: loud}}":      ":3: a must be off, info",

@@ -15,8 +15,8 @@ import (
 // Hidden stands in for a secret.
 const Hidden = "***"
 
-// A shorter secret could be part of any word, so it is hidden only where it is a whole value.
-const shortLength = 8
+// IsShort reports whether a value could be part of any word, and so is hidden only where it is a whole value.
+func IsShort(value string) bool { return utf8.RuneCountInString(value) < 8 }
 
 // Mask hides a set of values. The zero Mask hides nothing.
 type Mask struct {
@@ -32,13 +32,13 @@ func NewMask(values ...string) Mask {
 		if value = strings.TrimSpace(value); value == "" {
 			continue
 		}
-		if utf8.RuneCountInString(value) < shortLength {
+		if IsShort(value) {
 			mask.short = append(mask.short, wholeValue(value))
 			continue
 		}
 		// Logs are masked a line at a time.
 		for _, part := range append(strings.Split(value, "\n"), value) {
-			if part = strings.TrimSpace(part); len(part) >= shortLength {
+			if part = strings.TrimSpace(part); !IsShort(part) {
 				for _, form := range spellings(part) {
 					forms[form] = true
 				}

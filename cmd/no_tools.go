@@ -1,0 +1,45 @@
+package cmd
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"toolkit/internal/fault"
+	"toolkit/internal/shell"
+)
+
+// noTools explains an empty result, and suggests what could be a tool.
+func (w *workspace) noTools() error {
+	const most = 10
+	var message strings.Builder
+	fmt.Fprintf(&message, "no tools found in %s", filepath.Join(w.root, w.part))
+	section := func(heading string, lines []string) {
+		if len(lines) > most {
+			lines = append(lines[:most], fmt.Sprintf("and %d more", len(lines)-most))
+		}
+		if len(lines) > 0 {
+			fmt.Fprintf(&message, "\n%s\n  %s", heading, strings.Join(lines, "\n  "))
+		}
+	}
+	section("These files could not be read:", w.problems())
+	var nested, likely []string
+	for _, folder := range w.Code.Nested {
+		nested = append(nested, w.show(folder))
+	}
+	section("These folders are toolkits of their own; choose one with -C:", nested)
+	for _, function := range w.Code.LikelyTools() {
+		if file := function.Scope.Module.Path; w.covers(file) {
+			likely = append(likely, "toolkit add "+shell.Quote(w.show(file)+":"+function.Def.Name.ID))
+		}
+	}
+	section("These functions could be tools; adopt one with its command:", likely)
+	switch {
+	case len(nested)+len(likely)+len(w.problems()) > 0:
+	case w.Manifest == nil:
+		message.WriteString("\nStart a toolkit with: toolkit new my-tools")
+	default:
+		message.WriteString("\nWrite one with: toolkit add NAME")
+	}
+	return fault.New(fault.Usage, "%s", message.String())
+}
