@@ -130,6 +130,15 @@ func TestFormsAskAndPublishConfirms(t *testing.T) {
 	if _, err := os.Stat(tag); err == nil {
 		t.Fatal("tagged after a no")
 	}
+	waiting := onTerminal(t, folder, nil, "publish", "--no-push").answer("Publish v0.1.0?", "")
+	commit := exec.Command("git", "commit", "--allow-empty", "-m", "while it asks")
+	commit.Dir, commit.Env = folder, cleanEnvironment(t, t.TempDir())
+	if err := commit.Run(); err != nil {
+		t.Fatal(err)
+	}
+	if screen := waiting.answer("", "y").ends(1); !strings.Contains(screen, "HEAD has moved") {
+		t.Fatalf("got %q", screen)
+	}
 	onTerminal(t, folder, nil, "publish", "--no-push").answer("Publish v0.1.0?", "y").ends(0)
 	if _, err := os.Stat(tag); err != nil {
 		t.Fatal(err)

@@ -1,6 +1,7 @@
 package cmd
 
 import (
+	"os"
 	"strings"
 
 	"github.com/charmbracelet/huh"
@@ -9,6 +10,7 @@ import (
 	"toolkit/internal/console"
 	"toolkit/internal/fault"
 	"toolkit/scaffold"
+	"toolkit/spec"
 )
 
 func (a *app) addCommand() *cobra.Command {
@@ -20,7 +22,7 @@ func (a *app) addCommand() *cobra.Command {
 Given FILE.py or FILE.py:FUNCTION, list that existing code instead. Without TOOL, on a terminal, it asks.`,
 		Example: `  toolkit add search_news --param query:str --param limit:int=10
   toolkit add geo.py:find_city`,
-		Args: cobra.MaximumNArgs(1),
+		Args: atMostOneArgument,
 		RunE: a.work(func(_ *cobra.Command, args []string) error {
 			if len(args) == 1 {
 				return a.add(args[0], params)
@@ -53,6 +55,9 @@ func (a *app) add(name string, params []string) error {
 	w, err := locate(place)
 	if err != nil {
 		return err
+	}
+	if here, err := locate("."); err == nil && here.root != w.root && spec.FindManifest(os.DirFS(w.root), ".") == "" {
+		return fault.New(fault.Usage, "%s is outside the toolkit at %s\nMove it in, or run the command in its own folder.", place, here.root)
 	}
 	var created *scaffold.Created
 	if isPythonFile(name) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"toolkit/internal/python"
 	"toolkit/validate"
 )
 
@@ -70,6 +71,10 @@ func (a *app) lintAll(paths []string, options validate.Options) (*lintReport, er
 				return nil, err
 			}
 			a.noteUnchecked(w, reports[w.root])
+		}
+		// The toolkit's other files, such as its mocks, stand for the whole of it.
+		if w.Manifest != nil && !slices.ContainsFunc(w.Code.Modules, func(m *python.Module) bool { return w.covers(m.Path) }) {
+			w.part = "."
 		}
 		total.add(w, reports[w.root])
 		// Among several files some may be helpers, but a folder is named for its tools.

@@ -18,7 +18,7 @@ func (a *app) listCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "list [PATH]",
 		Short: "List the tools, without running any code",
-		Args:  cobra.MaximumNArgs(1),
+		Args:  atMostOneArgument,
 		RunE: a.work(func(_ *cobra.Command, args []string) error {
 			return a.list(append(args, ".")[0])
 		}),

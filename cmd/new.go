@@ -2,6 +2,8 @@ package cmd
 
 import (
 	"cmp"
+	"errors"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -20,7 +22,7 @@ func (a *app) newCommand() *cobra.Command {
 		Use:   "new [NAME]",
 		Short: "Make a toolkit, with a sample tool that runs offline",
 		Long:  "Make a toolkit in the folder NAME, which must be new or empty. Without NAME, on a terminal, it asks.",
-		Args:  cobra.MaximumNArgs(1),
+		Args:  atMostOneArgument,
 		RunE: a.work(func(_ *cobra.Command, args []string) error {
 			if len(args) == 1 {
 				options.Folder = args[0]
@@ -45,7 +47,13 @@ func askForToolkit(options *scaffold.Options) error {
 	const usualName = "my-tools"
 	sample := !options.Empty
 	err := ask(
-		huh.NewInput().Title("What is the toolkit called?").Description("This is also its folder.").Placeholder(usualName).Value(&options.Folder),
+		huh.NewInput().Title("What is the toolkit called?").Description("This is also its folder. Ctrl-C cancels.").Placeholder(usualName).
+			Validate(func(name string) error {
+				if entries, _ := os.ReadDir(cmp.Or(strings.TrimSpace(name), usualName)); len(entries) > 1 {
+					return errors.New("that folder is in use; choose another name")
+				}
+				return nil
+			}).Value(&options.Folder),
 		huh.NewInput().Title("What is it for?").Description("One line, for its README. You can leave it empty.").Value(&options.Description),
 		huh.NewConfirm().Title("Start with a sample weather tool?").Value(&sample),
 	)

@@ -26,7 +26,7 @@ func (a *app) publishCommand() *cobra.Command {
 		Long: `Make an annotated vX.Y.Z tag and push it together with the branch.
 The version is the manifest's, unless you give another, which is then written there and committed.
 It refuses uncommitted changes, lint errors and a tag that exists here or on the remote.`,
-		Args:      cobra.MaximumNArgs(1),
+		Args:      atMostOneArgument,
 		ValidArgs: []string{"major", "minor", "patch"},
 		RunE: a.work(func(_ *cobra.Command, args []string) error {
 			options.Version = append(args, "")[0]
@@ -58,6 +58,9 @@ func (a *app) publish(options publishOptions) error {
 		return cmp.Or(ctx.Err(), err)
 	}
 	a.printPlan(plan)
+	if plan.Newer != "" {
+		a.note("%s is older than the existing %s", plan.Tag, plan.Newer)
+	}
 	if options.dryRun {
 		a.out.Printf("This was a dry run; nothing was changed.\n")
 		return nil

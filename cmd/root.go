@@ -3,6 +3,7 @@ package cmd
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"os/signal"
 	"slices"
@@ -113,4 +114,11 @@ func (a *app) note(format string, args ...any) {
 // interruptible is for work that must clean up after itself. Elsewhere Ctrl-C simply ends the program.
 func interruptible() (context.Context, context.CancelFunc) {
 	return signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+}
+
+func atMostOneArgument(command *cobra.Command, args []string) error {
+	if len(args) > 1 {
+		return fmt.Errorf("%s takes one argument, not %d; put quotes around one that has spaces", command.Name(), len(args))
+	}
+	return nil
 }

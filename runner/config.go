@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"net"
@@ -117,36 +118,16 @@ func missingConfig(keys []spec.ConfigKey) error {
 
 func (c *config) allowHosts(manifest *spec.Manifest, flags []string) error {
 	c.allowed = [][2]string{}
-	for _, address := range flags {
-		host, port, ok := splitAddress(address)
-		if strings.HasPrefix(address, "/") {
-			host, port, ok = address, "", true
-		}
-		if !ok {
+	for _, address := range slices.Concat(flags, cmp.Or(manifest, &spec.Manifest{}).AllowHosts) {
+		host, port, err := net.SplitHostPort(address)
+		if _, portErr := strconv.ParseUint(port, 10, 16); strings.HasPrefix(address, "/") {
+			host, port = address, ""
+		} else if err != nil || portErr != nil || host == "" {
 			return fault.New(fault.Usage, "--allow-host takes HOST:PORT, as in localhost:5432, not %q", address)
 		}
 		c.allowed = append(c.allowed, [2]string{host, port})
 	}
-	if manifest == nil {
-		return nil
-	}
-	for _, address := range manifest.AllowHosts {
-		host, port, ok := splitAddress(address)
-		if !ok || !isLoopback(host) {
-			return &spec.FileError{File: manifest.File, Message: fmt.Sprintf(
-				"network.allow takes only loopback addresses with a port, as in localhost:11434, not %q\nPass any other with --allow-host.", address)}
-		}
-		c.allowed = append(c.allowed, [2]string{host, port})
-	}
 	return nil
-}
-
-func isLoopback(host string) bool { return host == "localhost" || net.ParseIP(host).IsLoopback() }
-
-func splitAddress(address string) (host, port string, ok bool) {
-	host, port, err := net.SplitHostPort(address)
-	_, portErr := strconv.ParseUint(port, 10, 16)
-	return host, port, err == nil && portErr == nil && host != ""
 }
 
 // expand replaces each ${KEY} in constructor arguments.

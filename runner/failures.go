@@ -3,6 +3,7 @@ package runner
 import (
 	"encoding/json"
 	"fmt"
+	"net"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -131,7 +132,7 @@ func (c *call) missed(request mockhttp.Request, address string) *fault.Error {
 		fmt.Fprintf(&message, "The toolkit has no mocks. Start mocks/api.yaml with:\n"+
 			"  - request: {method: %s, url: %s}\n    response: {status: 200, json: {}}\nFill in the response", request.Method, quoted)
 	}
-	if isLoopback(request.URL.Hostname()) && request.URL.Port() != "" {
+	if host := request.URL.Hostname(); (host == "localhost" || net.ParseIP(host).IsLoopback()) && request.URL.Port() != "" {
 		fmt.Fprintf(&message, ", let it through with --allow-host %s", request.URL.Host)
 	}
 	return fault.New(fault.MockMiss, "%s, or call the real service with --live.", message.String())

@@ -21,6 +21,9 @@ import (
 	"toolkit/spec"
 )
 
+// takenStems are file names that pip or pytest would run, or that would hide an HTTP library.
+var takenStems = []string{"setup", "conftest", "requests", "httpx", "aiohttp"}
+
 // Add writes a tool in the toolkit at root and registers it. Each param is name:type[=default].
 // What the author must fill in is marked so that lint reports it.
 func Add(root, name string, params []string) (*Created, error) {
@@ -49,8 +52,8 @@ func Add(root, name string, params []string) (*Created, error) {
 	}
 
 	file := function + ".py"
-	if _, err := os.Stat(filepath.Join(root, function)); err == nil || python.IsStandardModule(function) {
-		file = function + "_tool.py" // or importing it would find the folder or Python's own module
+	if _, err := os.Stat(filepath.Join(root, function)); err == nil || python.IsStandardModule(function) || slices.Contains(takenStems, function) {
+		file = function + "_tool.py"
 	}
 	path := filepath.Join(root, file)
 	if err := create(path, source); errors.Is(err, fs.ErrExist) {

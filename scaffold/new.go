@@ -89,7 +89,7 @@ func toolkitName(folder string) string {
 // checkVacant accepts a fresh clone of an empty repository too.
 func checkVacant(folder string) error {
 	entries, err := os.ReadDir(folder)
-	if errors.Is(err, fs.ErrNotExist) {
+	if _, linkErr := os.Lstat(folder); errors.Is(linkErr, fs.ErrNotExist) {
 		return nil
 	}
 	if err != nil {

@@ -19,12 +19,17 @@ var typeNames = map[string]string{
 	"bool": "bool", "boolean": "bool", "list": "list[str]", "array": "list[str]", "dict": "dict", "object": "dict",
 }
 
+var defaultForms = map[string]string{"int": "a whole number", "float": "a number", "bool": "true or false"}
+
 // parseParams reads each name:type[=default], and puts those with a default last, as Python demands.
 func parseParams(texts []string) ([]param, error) {
 	var required, optional []param
 	seen := map[string]bool{}
 	for _, text := range texts {
 		declaration, value, hasDefault := strings.Cut(text, "=")
+		if value = strings.TrimPrefix(value, " "); len(value) >= 2 && strings.Contains(`"'`, value[:1]) && value[0] == value[len(value)-1] {
+			value = value[1 : len(value)-1]
+		}
 		name, typeName, _ := strings.Cut(declaration, ":")
 		p := param{Name: strings.ReplaceAll(strings.TrimSpace(name), "-", "_"), Type: pythonType(typeName)}
 		problem := ""
@@ -36,14 +41,14 @@ func parseParams(texts []string) ([]param, error) {
 		case seen[p.Name]:
 			problem = p.Name + " is given twice"
 		case p.Type == "":
-			problem = "the type must be str, int, float, bool, dict, list or list[TYPE]"
+			problem = "the type must be str, int, float, bool, dict, list, or a list of one of those such as list[int]"
 		case !hasDefault:
 			required = append(required, p)
 		case value == "None" || value == "null":
 			optional = append(optional, param{p.Name, p.Type + " | None", "None"})
 		default:
 			if p.Default = literal(p.Type, value); p.Default == "" {
-				problem = "the default does not fit the type " + p.Type + "; a list or dict can default only to None"
+				problem = "the default must be " + cmp.Or(defaultForms[p.Type], "None for a list or dict")
 			}
 			optional = append(optional, p)
 		}

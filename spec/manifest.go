@@ -2,6 +2,7 @@ package spec
 
 import (
 	"io/fs"
+	"net/netip"
 	"path"
 	"slices"
 	"strings"
@@ -127,10 +128,21 @@ func (f *yamlFile) manifest(root *yaml.Node) *Manifest {
 	if !isNull(fields["failure_prefixes"]) {
 		m.FailurePrefixes = append([]string{}, f.texts(fields["failure_prefixes"], "failure_prefixes")...)
 	}
-	m.AllowHosts = f.texts(f.fields(fields["network"], "network", "allow")["allow"], "network.allow")
+	m.AllowHosts = f.allowedHosts(f.fields(fields["network"], "network", "allow")["allow"])
 	f.pairs(fields["inject"], "inject")
 	f.lintSettings(fields["lint"], m)
 	return m
+}
+
+func (f *yamlFile) allowedHosts(node *yaml.Node) []string {
+	addresses := f.texts(node, "network.allow")
+	for _, address := range addresses {
+		if parsed, err := netip.ParseAddrPort(strings.Replace(address, "localhost:", "127.0.0.1:", 1)); err != nil || !parsed.Addr().IsLoopback() {
+			f.failAt(node.Line, "network.allow takes only loopback addresses with a port, as in localhost:11434, not %q\n"+
+				"Pass any other to run with --allow-host.", address)
+		}
+	}
+	return addresses
 }
 
 func (f *yamlFile) toolEntry(node *yaml.Node) ToolEntry {
@@ -153,6 +165,10 @@ func (f *yamlFile) toolEntry(node *yaml.Node) ToolEntry {
 func (f *yamlFile) configKey(pair yamlPair) ConfigKey {
 	if pair.key == "" || strings.ContainsAny(pair.key, "=\x00") {
 		f.failAt(pair.line, "%q cannot be the name of an environment variable", pair.key)
+	}
+	if !isNull(pair.value) && pair.value.Kind == yaml.ScalarNode {
+		f.failAt(pair.line, "config key %s must be a mapping, as in {default: VALUE} or {mock: VALUE}\n"+
+			"If this line is a setting of the key above, indent it further.", pair.key)
 	}
 	fields := f.fields(pair.value, "config key "+pair.key, "description", "secret", "required", "default", "mock")
 	key := ConfigKey{

@@ -96,6 +96,9 @@ func (f *yamlFile) mockResponse(node *yaml.Node) MockResponse {
 			f.failAt(fields["status"].Line, "status must be a number from 200 to 599, not %q", *text)
 		}
 	}
+	if body := fields["body"]; body != nil && body.Kind == yaml.MappingNode {
+		f.failAt(body.Line, "body takes text; for a mapping, write json: in its place")
+	}
 	contentType := "text/plain; charset=utf-8"
 	response.Body = []byte(f.text(fields["body"], "body"))
 	if fields["json"] != nil {

@@ -39,10 +39,13 @@ func TestManifestMistakesNameLineAndCause(t *testing.T) {
 		head + "tools: [../up.py]":             ":3: \"../up.py\" is not a tools entry",
 		head + "tools:\n\t- a.py":              ":4: invalid YAML",
 		head + "version:\u00a01.0\ntools: []":  ":3: invalid YAML: could not find expected ':'\nThis line has a no-break space",
-		head + "version: soon":                 ":3: version must look like",
-		head + "description: caf\xe9!":         "Save the file as UTF-8",
-		head + "lint: {rules: {a: loud}}":      ":3: a must be off, info",
-		head + "---\nname: y":                  ":4: a second YAML document",
+		head + "config:\n  A:\n    secret: true\n    mock: a\n   default: b\n": ":7: invalid YAML",
+		head + "lint: {exclude: [a]\ntools: []\n":                              ":3: invalid YAML",
+		head + "network:\n  allow: [api.test:443]":                             ":4: network.allow takes only loopback",
+		head + "version: soon":                                                 ":3: version must look like",
+		head + "description: caf\xe9!":                                         "Save the file as UTF-8",
+		head + "lint: {rules: {a: loud}}":                                      ":3: a must be off, info",
+		head + "---\nname: y":                                                  ":4: a second YAML document",
 	} {
 		if _, err := readManifest(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)

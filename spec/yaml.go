@@ -1,16 +1,11 @@
 package spec
 
 import (
-	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"math"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -63,39 +58,11 @@ func (f *yamlFile) documents(files fs.FS) (roots []*yaml.Node) {
 		f.failAt(0, "cannot be read: %v", err)
 		return nil
 	}
-	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
-		var document yaml.Node
-		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
-			return roots
-		} else if err != nil {
-			f.failSyntax(err, data)
-			return nil
-		}
-		if root := document.Content[0]; !isNull(root) {
-			roots = append(roots, root)
-		}
+	if roots, err = decodeAll(data); err != nil {
+		line, message := explainSyntax(err, data)
+		f.failAt(line, "%s", message)
 	}
-}
-
-// yaml.v3 gives the place and cause of a syntax error only as text.
-func (f *yamlFile) failSyntax(err error, data []byte) {
-	line, cause := 0, strings.TrimPrefix(err.Error(), "yaml: ")
-	if place, rest, ok := strings.Cut(cause, ": "); ok && strings.HasPrefix(place, "line ") {
-		line, _ = strconv.Atoi(place[len("line "):])
-		cause = rest
-	}
-	advice := "Check the indentation, and put quotes around text that contains : or #."
-	lookalike := regexp.MustCompile(`(?m)^[\w -]*(:?\x{a0}|：)`).FindIndex(data)
-	switch {
-	case lookalike != nil:
-		line = 1 + bytes.Count(data[:lookalike[0]], []byte("\n"))
-		advice = "This line has a no-break space or a full-width colon; retype it as a plain one."
-	case strings.Contains(cause, "UTF-") || strings.Contains(cause, "control characters") || strings.Contains(cause, "Unicode"):
-		advice = "Save the file as UTF-8."
-	case strings.Contains(cause, "tab char") || strings.Contains(cause, "cannot start any token"):
-		advice = "Indent with spaces, not tabs, and put quotes around text that starts with @, % or `."
-	}
-	f.failAt(line, "invalid YAML: %s\n%s", cause, advice)
+	return roots
 }
 
 func isNull(node *yaml.Node) bool { return node == nil || node.ShortTag() == "!!null" }

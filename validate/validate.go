@@ -66,7 +66,7 @@ func Lint(tree *discover.Tree, options Options) (*Report, error) {
 	manifest := cmp.Or(tree.Manifest, &spec.Manifest{})
 	report := &Report{}
 	for _, r := range rules {
-		severity := cmp.Or(Severity(manifest.LintRules[r.name]), r.severity)
+		severity := r.configuredSeverity(manifest.LintRules)
 		if severity == "off" || slices.ContainsFunc(options.Ignore, r.inFamily) ||
 			len(options.Select) > 0 && !slices.ContainsFunc(options.Select, r.inFamily) {
 			continue
@@ -87,7 +87,7 @@ func Lint(tree *discover.Tree, options Options) (*Report, error) {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(manifest.LintRules)) {
-		if !slices.ContainsFunc(rules, func(r *rule) bool { return r.name == name }) {
+		if !slices.ContainsFunc(rules, func(r *rule) bool { return r.inFamily(name) }) {
 			report.UnknownRules = append(report.UnknownRules, name)
 		}
 	}

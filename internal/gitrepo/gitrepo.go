@@ -28,8 +28,11 @@ type Repo interface {
 	Head() (string, error)
 	// Changes lists what is modified, staged or untracked.
 	Changes() ([]string, error)
+	// Untracked returns those of the files that Git does not hold.
+	Untracked(files []string) ([]string, error)
+	Merging() bool
 	HasIdentity() bool
-	HasTag(name string) bool
+	Tags() ([]string, error)
 	Remotes() ([]string, error)
 	// Upstream names the remote that a branch tracks, or "".
 	Upstream(branch string) string
@@ -61,7 +64,7 @@ func Open(folder string) (Repo, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := exec.LookPath("git"); err == nil {
+	if hasProgram() {
 		return openWithProgram(folder)
 	}
 	return openWithLibrary(folder)
@@ -69,11 +72,23 @@ func Open(folder string) (Repo, error) {
 
 // Init makes a repository whose branch is main.
 func Init(folder string) (Repo, error) {
+	if hasProgram() {
+		// The user's template may hold hooks.
+		if _, err := (program{folder}).git("init", "--quiet", "--initial-branch=main"); err != nil {
+			return nil, err
+		}
+		return Open(folder)
+	}
 	options := &git.PlainInitOptions{InitOptions: git.InitOptions{DefaultBranch: plumbing.Main}}
 	if _, err := git.PlainInitWithOptions(folder, options); err != nil {
 		return nil, failure("init", err.Error())
 	}
 	return Open(folder)
+}
+
+func hasProgram() bool {
+	_, err := exec.LookPath("git")
+	return err == nil
 }
 
 func failure(action, detail string) error {

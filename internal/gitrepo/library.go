@@ -100,9 +100,31 @@ func (l library) Changes() ([]string, error) {
 
 func (l library) HasIdentity() bool { return l.signature().Name != "" && l.signature().Email != "" }
 
-func (l library) HasTag(name string) bool {
-	_, err := l.repo.Tag(name)
+func (l library) Tags() (names []string, err error) {
+	tags, err := l.repo.Tags()
+	if err == nil {
+		err = tags.ForEach(func(tag *plumbing.Reference) error {
+			names = append(names, strings.TrimPrefix(tag.Name().String(), "refs/tags/"))
+			return nil
+		})
+	}
+	return names, wrap("tag", err)
+}
+
+func (l library) Merging() bool {
+	_, err := l.repo.Reference("MERGE_HEAD", false)
 	return err == nil
+}
+
+func (l library) Untracked(files []string) ([]string, error) {
+	index, err := l.repo.Storer.Index()
+	if err != nil {
+		return nil, wrap("ls-files", err)
+	}
+	return slices.DeleteFunc(slices.Clone(files), func(file string) bool {
+		_, err := index.Entry(file)
+		return err == nil
+	}), nil
 }
 
 func (l library) Remotes() ([]string, error) {

@@ -40,7 +40,7 @@ func (p program) gitContext(ctx context.Context, args ...string) (string, error)
 	command := exec.CommandContext(ctx, "git", args...)
 	command.Dir, command.Stdout, command.Stderr, command.WaitDelay = p.root, &out, &problems, time.Second
 	if err := command.Run(); err != nil && (command.ProcessState == nil || !command.ProcessState.Success()) {
-		return "", failure(args[0], cmp.Or(strings.TrimSpace(problems.String()+out.String()), err.Error()))
+		return "", failure(args[0], cmp.Or(strings.TrimSpace(problems.String()+out.String()), err.Error()+", perhaps from a hook"))
 	}
 	return strings.TrimRight(out.String(), "\r\n"), nil
 }
@@ -78,7 +78,19 @@ func (p program) tagObject(name string) string {
 	return p.lookup("rev-parse", "--quiet", "--verify", "refs/tags/"+name)
 }
 
-func (p program) HasTag(name string) bool { return p.tagObject(name) != "" }
+func (p program) Tags() ([]string, error) {
+	out, err := p.git("for-each-ref", "--format=%(refname:strip=2)", "refs/tags")
+	return strings.Fields(out), err
+}
+
+func (p program) Merging() bool {
+	return p.lookup("rev-parse", "--quiet", "--verify", "MERGE_HEAD") != ""
+}
+
+func (p program) Untracked(files []string) ([]string, error) {
+	out, err := p.git(slices.Concat([]string{"--literal-pathspecs", "ls-files", "--others", "-z", "--"}, files)...)
+	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 }), err
+}
 
 func (p program) Remotes() ([]string, error) {
 	out, err := p.git("remote")

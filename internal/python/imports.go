@@ -130,7 +130,15 @@ func (s *Scope) fromExternalStar(name string) (value Value) {
 }
 
 // Imports lists the tree's modules that importing m loads directly, its own packages included.
-func (m *Module) Imports() (modules []*Module) {
+func (m *Module) Imports() []*Module {
+	if m.imports == nil {
+		m.imports = m.findImports()
+	}
+	return m.imports
+}
+
+func (m *Module) findImports() []*Module {
+	modules := []*Module{}
 	add := func(value Value) {
 		if module, ok := value.(*Module); ok && module != m && !slices.Contains(modules, module) {
 			modules = append(modules, module)

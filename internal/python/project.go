@@ -39,6 +39,7 @@ type Module struct {
 
 	project *Project
 	scope   *Scope
+	imports []*Module
 	// searching breaks cycles of star imports.
 	searching bool
 }

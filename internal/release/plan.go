@@ -36,16 +36,15 @@ type Plan struct {
 	// Manifest is the file whose version must change first, relative to the repository, or "".
 	Manifest string
 
-	repo    gitrepo.Repo
-	message string
+	// Newer is an existing tag with a higher version, or "".
+	Newer string
+
+	repo                gitrepo.Repo
+	message, oldVersion string
 }
 
 // Prepare makes a plan, and changes nothing.
 func Prepare(ctx context.Context, request Request) (*Plan, error) {
-	version, err := chooseVersion(request.Toolkit.Version, request.Version)
-	if err != nil {
-		return nil, err
-	}
 	repo, err := gitrepo.Open(request.Root)
 	if errors.Is(err, gitrepo.ErrNotRepository) {
 		return nil, fault.New(fault.Git, "a release is a Git tag, and this folder is not in a Git repository\n"+
@@ -53,16 +52,28 @@ func Prepare(ctx context.Context, request Request) (*Plan, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	folder, err := folderIn(repo, request.Root)
+	folder, folderErr := folderIn(repo, request.Root)
+	tags, tagsErr := repo.Tags()
+	if err := cmp.Or(folderErr, tagsErr); err != nil {
+		return nil, err
+	}
+	prefix := path.Join(strings.ReplaceAll(folder, " ", "-"), "v")
+	declared, _ := semver.NewVersion(request.Toolkit.Version)
+	newest := newestRelease(tags, prefix)
+	version, err := chooseVersion(cmp.Or(declared, newest), request.Version)
 	if err != nil {
 		return nil, err
 	}
-	plan := &Plan{Version: version.String(), Tag: path.Join(strings.ReplaceAll(folder, " ", "-"), "v"+version.String()), repo: repo}
+
+	plan := &Plan{Version: version.String(), Tag: prefix + version.String(), repo: repo}
 	plan.message = cmp.Or(request.Toolkit.Name, filepath.Base(request.Root)) + " " + plan.Version
-	if current, err := semver.NewVersion(request.Toolkit.Version); err == nil && current.String() != plan.Version {
-		plan.Manifest = path.Join(folder, request.Toolkit.Manifest.File)
+	if newest != nil && newest.GreaterThan(version) {
+		plan.Newer = prefix + newest.String()
 	}
-	if err := plan.checkRepository(); err != nil {
+	if declared != nil && declared.String() != plan.Version {
+		plan.Manifest, plan.oldVersion = path.Join(folder, request.Toolkit.Manifest.File), request.Toolkit.Version
+	}
+	if err := plan.checkRepository(tags, sourceFiles(folder, request.Toolkit)); err != nil {
 		return nil, err
 	}
 	if request.NoPush {
@@ -71,8 +82,28 @@ func Prepare(ctx context.Context, request Request) (*Plan, error) {
 	return plan, plan.checkRemote(ctx, request.Remote)
 }
 
-func chooseVersion(declared, asked string) (*semver.Version, error) {
-	current, _ := semver.NewVersion(declared)
+func newestRelease(tags []string, prefix string) (newest *semver.Version) {
+	for _, tag := range tags {
+		number, ours := strings.CutPrefix(tag, prefix)
+		if version, err := semver.StrictNewVersion(number); ours && err == nil && (newest == nil || version.GreaterThan(newest)) {
+			newest = version
+		}
+	}
+	return newest
+}
+
+// sourceFiles lists what a release is useless without.
+func sourceFiles(folder string, toolkit *spec.Toolkit) (files []string) {
+	if toolkit.Manifest != nil {
+		files = append(files, path.Join(folder, toolkit.Manifest.File))
+	}
+	for _, tool := range toolkit.Tools {
+		files = append(files, path.Join(folder, tool.File))
+	}
+	return slices.Compact(files)
+}
+
+func chooseVersion(current *semver.Version, asked string) (*semver.Version, error) {
 	bump, isBump := map[string]func(semver.Version) semver.Version{
 		"":      func(v semver.Version) semver.Version { return v },
 		"major": semver.Version.IncMajor, "minor": semver.Version.IncMinor, "patch": semver.Version.IncPatch,
@@ -97,70 +128,4 @@ func folderIn(repo gitrepo.Repo, root string) (string, error) {
 	root, rootErr := filepath.EvalSymlinks(root)
 	folder, err := filepath.Rel(top, root)
 	return filepath.ToSlash(folder), errors.Join(topErr, rootErr, err)
-}
-
-func (p *Plan) checkRepository() (err error) {
-	if !p.repo.HasIdentity() {
-		return fault.New(fault.Git, "Git has no identity to put on the tag\nTell it who you are, then publish again:\n%s", gitrepo.IdentityCommands)
-	}
-	changes, err := p.repo.Changes()
-	if err != nil {
-		return err
-	}
-	if len(changes) > 0 {
-		if len(changes) > 10 {
-			changes = append(changes[:10], "...")
-		}
-		return fault.New(fault.Refused, "the working tree is not clean, and the tag would leave out these uncommitted changes:\n  %s\n"+
-			"Commit or stash them, then publish again.", strings.Join(changes, "\n  "))
-	}
-	if p.Commit, err = p.repo.Head(); err != nil {
-		return err
-	}
-	if p.Branch, err = p.repo.Branch(); err != nil {
-		return err
-	}
-	if p.Commit == "" || p.Branch == "" {
-		return fault.New(fault.Refused, "HEAD is not a commit on a branch\nSwitch to the branch to release, as in: git switch main")
-	}
-	if p.repo.HasTag(p.Tag) {
-		return p.tagTaken("here")
-	}
-	return nil
-}
-
-func (p *Plan) tagTaken(where string) error {
-	return fault.New(fault.Refused, "the tag %s already exists %s, and a published tag is never moved\n"+
-		"Release a newer version: toolkit publish patch (or minor, major, X.Y.Z)", p.Tag, where)
-}
-
-func (p *Plan) checkRemote(ctx context.Context, asked string) error {
-	remotes, err := p.repo.Remotes()
-	if err != nil {
-		return err
-	}
-	if len(remotes) == 0 {
-		return fault.New(fault.Git, "the repository has no remote to push to\nAdd one with: git remote add origin URL\nOr tag only here, with --no-push.")
-	}
-	p.Remote = asked
-	for _, usual := range []string{p.repo.Upstream(p.Branch), "origin"} {
-		if slices.Contains(remotes, usual) {
-			p.Remote = cmp.Or(p.Remote, usual)
-		}
-	}
-	if len(remotes) == 1 {
-		p.Remote = cmp.Or(p.Remote, remotes[0])
-	}
-	if !slices.Contains(remotes, p.Remote) {
-		return fault.New(fault.Usage, "choose the remote to push to with --remote; the remotes are: %s", strings.Join(remotes, ", "))
-	}
-	p.RemoteURL = p.repo.PushURL(p.Remote)
-	object, err := p.repo.RemoteTag(ctx, p.Remote, p.Tag)
-	if err != nil {
-		return fault.New(fault.Git, "cannot reach %s (%s): %v\nCheck the URL and your access to it; nothing was changed.", p.Remote, p.RemoteURL, err)
-	}
-	if object != "" {
-		return p.tagTaken("on " + p.Remote)
-	}
-	return nil
 }

@@ -3,23 +3,27 @@ package release
 import (
 	"context"
 	"errors"
-	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
 	"toolkit/internal/fault"
 	"toolkit/internal/textfile"
-	"toolkit/internal/yamledit"
 )
 
 const recheckLimit = 10 * time.Second
 
 // Publish carries the plan out. If a step fails, those before it are undone.
 func (p *Plan) Publish(ctx context.Context) error {
+	// The user may have worked on while the question was open.
+	commit, branch, err := p.cleanHead()
+	if err != nil {
+		return err
+	}
+	if commit != p.Commit || branch != p.Branch {
+		return fault.New(fault.Refused, "HEAD has moved since the checks, so nothing was published\nPublish again.")
+	}
 	var undo []func() error
-	err := p.steps(ctx, &undo)
-	if err == nil {
+	if err = p.steps(ctx, &undo); err == nil {
 		return nil
 	}
 	var undoErr error
@@ -32,7 +36,7 @@ func (p *Plan) Publish(ctx context.Context) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	return fault.New(fault.Git, "%v\n%s was not released, and the repository is as it was. Mend the cause above, then publish again.", err, p.Tag)
+	return fault.New(fault.Git, "%v\n%s was not released, and what was done for it is undone. Mend the cause above, then publish again.", err, p.Tag)
 }
 
 func (p *Plan) steps(ctx context.Context, undo *[]func() error) error {
@@ -62,18 +66,18 @@ func (p *Plan) steps(ctx context.Context, undo *[]func() error) error {
 }
 
 func (p *Plan) commitVersion(undo *[]func() error) error {
-	path := filepath.Join(p.repo.Root(), p.Manifest)
-	before, err := os.ReadFile(path)
-	if err != nil {
+	if err := p.writeVersion(p.Version); err != nil {
 		return err
 	}
-	after, err := yamledit.Replace(before, "version", p.Version)
-	if err != nil {
-		return fault.New(fault.Manifest, "%s: %v; set version: %s there yourself and commit it", p.Manifest, err, p.Version)
-	}
-	if err := textfile.Replace(path, after); err != nil {
-		return err
-	}
-	*undo = append(*undo, func() error { return errors.Join(textfile.Replace(path, before), p.repo.Reset(p.Commit)) })
+	// Only the version is put back, so that edits made meanwhile survive.
+	*undo = append(*undo, func() error { return errors.Join(p.writeVersion(p.oldVersion), p.repo.Reset(p.Commit)) })
 	return p.repo.Commit("Release "+p.message, []string{p.Manifest})
+}
+
+func (p *Plan) writeVersion(version string) error {
+	edited, err := p.manifestWith(version)
+	if err != nil {
+		return err
+	}
+	return textfile.Replace(p.manifestPath(), edited)
 }

@@ -97,7 +97,12 @@ func Replace(source []byte, key, text string) ([]byte, error) {
 	}
 	before, after := d.split(value)
 	d.lines[value.Line-1] = before + strings.Replace(after, value.Value, text, 1)
-	return d.finish(key, text)
+	// As the text was written before: 1.0 without quotes is a number.
+	var want any = text
+	if value.Style == 0 && yaml.Unmarshal([]byte(text), &want) != nil {
+		return nil, ErrLayout
+	}
+	return d.finish(key, want)
 }
 
 // Append adds text to the list under a top-level key, which it makes if need be.

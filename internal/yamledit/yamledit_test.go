@@ -33,3 +33,9 @@ func TestReplaceKeepsQuotesAndComments(t *testing.T) {
 		t.Errorf("got %q, %v", got, err)
 	}
 }
+
+func TestReplaceCanRestoreAShortVersion(t *testing.T) {
+	if got, err := Replace([]byte("version: 1.0.1\n"), "version", "1.0"); string(got) != "version: 1.0\n" {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
