@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/creack/pty"
 )
@@ -70,6 +71,8 @@ func (s *terminal) answer(prompt, keys string) *terminal {
 
 func (s *terminal) ends(code int) string {
 	s.t.Helper()
+	stuck := time.AfterFunc(time.Minute, func() { _ = s.command.Process.Kill() })
+	defer stuck.Stop()
 	_ = s.command.Wait()
 	<-s.drained
 	if got := s.command.ProcessState.ExitCode(); got != code {
@@ -117,8 +120,7 @@ func TestFormsAskAndPublishConfirms(t *testing.T) {
 		t.Fatalf("an aborted form left %v", entries)
 	}
 
-	onTerminal(t, folder, nil, "new").answer("What is the toolkit called?", "news\r").
-		answer("back", "Headlines: all of them\r").answer("Yes", "y").ends(0)
+	onTerminal(t, folder, nil, "new").answer("What is the toolkit called?", "news\rHeadlines: all of them\r\r").ends(0)
 	folder = filepath.Join(folder, "news")
 	manifest, _ := os.ReadFile(filepath.Join(folder, "toolkit.yaml"))
 	if !strings.Contains(string(manifest), `description: "Headlines: all of them"`) {
@@ -144,7 +146,7 @@ func TestFormsAskAndPublishConfirms(t *testing.T) {
 		t.Fatal(err)
 	}
 
-	onTerminal(t, folder, nil, "add").answer("What is the tool called?", "top stories\r").answer("back", "count:int=5\r").ends(0)
+	onTerminal(t, folder, nil, "add").answer("What is the tool called?", "top stories\rcount:int=5\r").ends(0)
 	if source, _ := os.ReadFile(filepath.Join(folder, "top_stories.py")); !strings.HasPrefix(string(source), "def top_stories(count: int = 5)") {
 		t.Errorf("tool:\n%s", source)
 	}

@@ -5,14 +5,48 @@ import (
 	"errors"
 	"os"
 
+	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/huh"
 )
 
 // ask shows a form on the terminal. Ctrl-C in it is an interruption like any other.
 func ask(fields ...huh.Field) error {
-	form := huh.NewForm(huh.NewGroup(fields...)).WithTheme(huh.ThemeBase16()).WithOutput(os.Stderr)
-	if err := form.Run(); !errors.Is(err, huh.ErrUserAborted) {
-		return err
+	form := huh.NewForm(huh.NewGroup(fields...)).WithTheme(huh.ThemeBase16())
+	form.SubmitCmd, form.CancelCmd = tea.Quit, tea.Quit
+	_, err := tea.NewProgram(&typeAhead{Form: form}, tea.WithOutput(os.Stderr)).Run()
+	if errors.Is(err, tea.ErrInterrupted) || err == nil && form.State != huh.StateCompleted {
+		return context.Canceled
 	}
-	return context.Canceled
+	return err
+}
+
+// typeAhead holds keys back while Enter takes effect. The form moves its focus in a later
+// message, so the start of the next answer would otherwise land in the previous one.
+type typeAhead struct {
+	*huh.Form
+	moving bool
+	held   []tea.KeyMsg
+}
+
+type focusMoved struct{}
+
+func (m *typeAhead) Update(message tea.Msg) (tea.Model, tea.Cmd) {
+	var commands []tea.Cmd
+	switch event := message.(type) {
+	case tea.KeyMsg:
+		m.held = append(m.held, event)
+	case focusMoved:
+		m.moving = false
+	default:
+		_, command := m.Form.Update(message)
+		commands = append(commands, command)
+	}
+	for ; len(m.held) > 0 && !m.moving; m.held = m.held[1:] {
+		_, command := m.Form.Update(m.held[0])
+		if m.moving = m.held[0].Type == tea.KeyEnter; m.moving {
+			command = tea.Sequence(command, func() tea.Msg { return focusMoved{} })
+		}
+		commands = append(commands, command)
+	}
+	return m, tea.Batch(commands...)
 }
