@@ -137,7 +137,10 @@ func (l *loader) finish() {
 	}
 	slices.SortFunc(code.Modules, func(a, b *python.Module) int { return strings.Compare(a.Path, b.Path) })
 	code.Modules = slices.Compact(code.Modules)
+	// The search for config looks at every constant in a tool's body. A large one there is only data.
+	refusals := code.Project.Refusals
 	attachConfig(l.toolkit, code)
+	code.Project.Refusals = refusals
 }
 
 // loadedBy lists the modules and all that importing them runs.

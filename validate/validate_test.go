@@ -44,7 +44,7 @@ func TestRules(t *testing.T) {
 		"source-limit":        {"a.py": "def count(): pass\ncount.__doc__ = 'x' * 2_000_000"},
 		"mock-invalid":        {"a.py": "def count()" + described, "mocks/a.yaml": "- request: {}"},
 		// What is computed is not judged.
-		"": {"a.py": "from typing import Annotated\ndef count(p: Annotated[str, text()])" + described + "def more(q): pass\nmore.__doc__ = text()"},
+		"": {"a.py": "from typing import Annotated\ndef count(p: Annotated[str, text()])" + described + "def more(q):\n  data = 'x' * 2_000_000\n  return data\nmore.__doc__ = text()"},
 	} {
 		manifest, tree := "format: 1\nname: x\ntools:\n", fstest.MapFS{}
 		for name, source := range files {
