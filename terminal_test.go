@@ -120,10 +120,10 @@ func TestFormsAskAndPublishConfirms(t *testing.T) {
 		t.Fatalf("an aborted form left %v", entries)
 	}
 
-	onTerminal(t, folder, nil, "new").answer("What is the toolkit called?", "news\rHeadlines: all of them\r\r").ends(0)
+	onTerminal(t, folder, nil, "new").answer("What is the toolkit called?", "news\rHeadlines: all of them\rjj\r\r").ends(0)
 	folder = filepath.Join(folder, "news")
 	manifest, _ := os.ReadFile(filepath.Join(folder, "toolkit.yaml"))
-	if !strings.Contains(string(manifest), `description: "Headlines: all of them"`) {
+	if !strings.Contains(string(manifest), "description: \"Headlines: all of them\"\nframework: crewai") {
 		t.Fatalf("manifest:\n%s", manifest)
 	}
 

@@ -17,9 +17,9 @@ func (a *app) addCommand() *cobra.Command {
 	var params []string
 	command := &cobra.Command{
 		Use:   "add TOOL",
-		Short: "Write a new tool, or adopt existing code, and list it in toolkit.yaml",
-		Long: `Write a new tool and list it in toolkit.yaml. Lint then points at what is left to fill in.
-Given FILE.py or FILE.py:FUNCTION, list that existing code instead. Without TOOL, on a terminal, it asks.`,
+		Short: "Write a new tool in the toolkit's framework, or adopt existing code",
+		Long: `Write a new tool in the form that the toolkit's framework has, and register it. Lint then points at what is left to fill in.
+Given FILE.py or FILE.py:FUNCTION, list that existing code in toolkit.yaml instead. Without TOOL, on a terminal, it asks.`,
 		Example: `  toolkit add search_news --param query:str --param limit:int=10
   toolkit add geo.py:find_city`,
 		Args: atMostOneArgument,
@@ -72,9 +72,7 @@ func (a *app) add(name string, params []string) error {
 	for _, file := range created.Files {
 		a.out.Printf("  %s\n", w.show(file))
 	}
-	for _, note := range created.Notes {
-		a.note("%s", note)
-	}
+	a.noteAll(created.Notes)
 	a.out.Printf("\nNext, see what is left to fill in:\n  toolkit lint\n")
 	return nil
 }

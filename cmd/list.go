@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -42,6 +43,7 @@ func (a *app) list(path string) error {
 	for _, problem := range w.problems() {
 		a.note("not read: %s", problem)
 	}
+	a.noteOmissions(w, tools)
 	if a.wantsJSON() {
 		return a.out.JSON(listDocument(w, tools))
 	}
@@ -49,6 +51,25 @@ func (a *app) list(path string) error {
 		a.printTool(w, tool)
 	}
 	return nil
+}
+
+// noteOmissions tells of tools that are left out, and once of each kind of warning about those that are not.
+func (a *app) noteOmissions(w *workspace, tools []*spec.Tool) {
+	for _, line := range w.turnedOff() {
+		a.note("not listed: %s", line)
+	}
+	for _, remark := range w.Code.Remarks {
+		a.note("%s:%d: %s", w.show(remark.File), remark.Line, remark.Message)
+	}
+	said := map[string]bool{"": true}
+	for _, tool := range w.Code.Tools {
+		for _, remark := range tool.Remarks {
+			if !said[remark.Rule] && slices.Contains(tools, tool.Tool) {
+				said[remark.Rule] = true
+				a.note("%s", remark.Message)
+			}
+		}
+	}
 }
 
 func (a *app) printTool(w *workspace, tool *spec.Tool) {
@@ -62,7 +83,7 @@ func (a *app) printTool(w *workspace, tool *spec.Tool) {
 	}
 	a.out.Styled(console.Bold, "%s", tool.Name)
 	a.out.Styled(console.Dim, "  %s:%d\n", w.show(tool.File), tool.Line)
-	opening, _, _ := strings.Cut(tool.Description, "\n\n")
+	opening, _, _ := strings.Cut(strings.TrimSpace(tool.Description), "\n\n")
 	summary := strings.Join(strings.Fields(opening), " ")
 	if width := a.out.Width(); width > 20 {
 		summary = ansi.Truncate(console.Escape(summary), width-2, "…")
@@ -88,14 +109,19 @@ type listedTool struct {
 	InputSchema spec.Object `json:"input_schema"`
 	Config      []string    `json:"config"`
 	Unresolved  []string    `json:"unresolved"`
+	Overridable []string    `json:"overridable"`
 }
 
 func listDocument(w *workspace, tools []*spec.Tool) any {
 	var listed []listedTool
+	overridable := map[*spec.Tool][]string{}
+	for _, tool := range w.Code.Tools {
+		overridable[tool.Tool] = tool.Overridable
+	}
 	for _, t := range tools {
 		listed = append(listed, listedTool{
 			t.Name, t.ModelName, t.Framework, w.show(t.File), t.Line, t.Symbol, t.Description, t.InputSchema,
-			append([]string{}, t.Config...), append([]string{}, t.Unresolved...),
+			append([]string{}, t.Config...), append([]string{}, t.Unresolved...), append([]string{}, overridable[t]...),
 		})
 	}
 	return spec.Object{

@@ -55,6 +55,8 @@ func askForToolkit(options *scaffold.Options) error {
 				return nil
 			}).Value(&options.Folder),
 		huh.NewInput().Title("What is it for?").Description("One line, for its README. You can leave it empty.").Value(&options.Description),
+		huh.NewSelect[string]().Title("Which framework is it for?").Description("python is plain functions, with nothing to install.").
+			Options(huh.NewOptions(scaffold.Frameworks()...)...).Value(&options.Framework),
 		huh.NewConfirm().Title("Start with a sample weather tool?").Value(&sample),
 	)
 	options.Folder, options.Empty = cmp.Or(strings.TrimSpace(options.Folder), usualName), !sample
@@ -71,9 +73,7 @@ func (a *app) newToolkit(options scaffold.Options) error {
 	}
 	a.out.Styled(console.Green, "Created %s", created.Name)
 	a.out.Printf(" in %s\n  %s\n", options.Folder, strings.Join(created.Files, "\n  "))
-	for _, note := range created.Notes {
-		a.note("%s", note)
-	}
+	a.noteAll(created.Notes)
 	a.out.Printf("\nNext:\n")
 	if filepath.Clean(options.Folder) != "." {
 		a.out.Printf("  cd %s\n", shell.Quote(options.Folder))

@@ -26,6 +26,7 @@ func (w *workspace) noTools() error {
 		}
 	}
 	section("These files could not be read:", w.problems())
+	section("These tools are turned off:", w.turnedOff())
 	var nested, likely []string
 	for _, folder := range w.Code.Nested {
 		nested = append(nested, w.show(folder))
@@ -38,7 +39,7 @@ func (w *workspace) noTools() error {
 	}
 	section("These functions could be tools; adopt one with its command:", likely)
 	switch {
-	case len(nested)+len(likely)+len(w.problems()) > 0:
+	case len(nested)+len(likely)+len(w.problems())+len(w.turnedOff()) > 0:
 	case w.Manifest == nil:
 		message.WriteString("\nStart a toolkit with: toolkit new my-tools")
 	default:

@@ -62,7 +62,7 @@ func (a *app) rootCommand() *cobra.Command {
 	})
 	root.PersistentFlags().StringVarP(&a.directory, "directory", "C", "", "work as if started in `DIR`")
 	_ = root.MarkPersistentFlagDirname("directory")
-	root.AddCommand(a.newCommand(), a.addCommand(), a.listCommand(), a.lintCommand(), a.runCommand(), a.publishCommand())
+	root.AddCommand(a.newCommand(), a.addCommand(), a.initCommand(), a.listCommand(), a.showCommand(), a.lintCommand(), a.runCommand(), a.publishCommand())
 	return root
 }
 
@@ -109,6 +109,12 @@ func (a *app) canAsk() bool { return term.IsTerminal(int(os.Stdin.Fd())) && a.er
 func (a *app) note(format string, args ...any) {
 	a.err.Styled(console.Cyan, "note: ")
 	a.err.Printf(format+"\n", args...)
+}
+
+func (a *app) noteAll(notes []string) {
+	for _, note := range notes {
+		a.note("%s", note)
+	}
 }
 
 // interruptible is for work that must clean up after itself. Elsewhere Ctrl-C simply ends the program.

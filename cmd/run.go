@@ -15,6 +15,7 @@ import (
 	"toolkit/internal/toolflags"
 	"toolkit/internal/words"
 	"toolkit/runner"
+	"toolkit/spec"
 	"toolkit/validate"
 )
 
@@ -46,7 +47,7 @@ the tool's name, where a parameter of the same name cannot hide them.`,
 		},
 	}
 	flags := command.Flags()
-	flags.StringVar(&options.arguments, "args", "", "the arguments as a `JSON` object, @FILE, or - for standard input")
+	flags.StringVar(&options.arguments, "args", "", "the arguments as a `JSON` object, @FILE, or - for standard input; a framework gets them unchecked")
 	flags.BoolVar(&options.Live, "live", false, "use the real environment, .env and network")
 	flags.StringArrayVar(&options.set, "set", nil, "give a config key a value, as `KEY=VALUE`")
 	flags.StringVar(&options.EnvFile, "env-file", "", "with --live, read this `FILE` instead of .env")
@@ -62,17 +63,25 @@ func (a *app) run(command *cobra.Command, args []string, options *runOptions) er
 	if line.help {
 		return a.runHelp(command, line)
 	}
-	for _, note := range line.Notes {
-		a.note("%s", note)
+	if !line.asksWorker {
+		a.noteAll(line.Notes)
 	}
 	if err != nil {
 		return err
 	}
-	arguments, err := readArguments(options.arguments)
+	given, err := readArguments(options.arguments)
 	if err != nil {
 		return err
 	}
-	maps.Copy(arguments, line.Arguments)
+	arguments := merged(given, line.Arguments)
+	if options.Unchecked = options.arguments != ""; line.asksWorker {
+		options.Arguments = func(tool *spec.Tool) (map[string]any, error) {
+			parsed, err := toolflags.Parse(tool, ownFlags(command), line.after)
+			a.noteAll(parsed.Notes)
+			return merged(given, parsed.Arguments), err
+		}
+	}
+	a.noteRemarks(line.workspace.Code.Behind(line.tool))
 	if err := a.completeOptions(line.workspace, options); err != nil {
 		return err
 	}
@@ -87,6 +96,12 @@ func (a *app) run(command *cobra.Command, args []string, options *runOptions) er
 		return line.workspace.placeError(err)
 	}
 	return a.printResult(result, options.Live)
+}
+
+func merged(first, second map[string]any) map[string]any {
+	both := maps.Clone(first)
+	maps.Copy(both, second)
+	return both
 }
 
 func (a *app) completeOptions(w *workspace, options *runOptions) error {

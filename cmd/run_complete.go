@@ -63,6 +63,6 @@ func (a *app) completeTools() (offers []cobra.Completion) {
 }
 
 func described(choice, description string) cobra.Completion {
-	opening, _, _ := strings.Cut(description, "\n")
+	opening, _, _ := strings.Cut(strings.TrimSpace(description), "\n")
 	return cobra.CompletionWithDesc(choice, console.Escape(opening))
 }

@@ -10,9 +10,10 @@ import (
 	"github.com/spf13/pflag"
 
 	"toolkit/internal/fault"
+	"toolkit/internal/framework"
+	"toolkit/internal/framework/catalog"
 	"toolkit/internal/shell"
 	"toolkit/internal/toolflags"
-	"toolkit/internal/toolname"
 	"toolkit/spec"
 )
 
@@ -23,6 +24,10 @@ type runLine struct {
 	workspace *workspace
 	tool      *spec.Tool
 	help      bool
+	// after holds the words that follow the tool's name.
+	after []string
+	// asksWorker is set when only the framework knows the schema, so that those words must be read again.
+	asksWorker bool
 }
 
 // ownFlags returns all of a command's flags, inherited ones included.
@@ -76,9 +81,17 @@ func (a *app) readRunLine(command *cobra.Command, args []string) (line runLine, 
 		a.format = "text"
 	}
 	line.Parsed, err = toolflags.Parse(line.tool, flags, after)
+	if line.after, line.asksWorker = after, onlyFrameworkKnows(line.workspace.Code.Behind(line.tool)); line.asksWorker {
+		err = nil
+	}
 	err = cmp.Or(parseOwn(flags, line.Ours), err)
 	line.help, a.directory = flags.Changed("help"), ""
 	return line, cmp.Or(err, a.applySharedFlags())
+}
+
+func onlyFrameworkKnows(tool framework.Tool) bool {
+	return tool.Framework != catalog.Default.Name &&
+		(slices.Contains(tool.Unresolved, "input_schema") || tool.Init != nil && slices.Contains(tool.Overridable, "input_schema"))
 }
 
 func parseOwn(flags *pflag.FlagSet, args []string) error {
@@ -86,60 +99,6 @@ func parseOwn(flags *pflag.FlagSet, args []string) error {
 		return fault.New(fault.Usage, "%v\nA tool's own flags go after its name. See: toolkit run --help", err)
 	}
 	return nil
-}
-
-func findTool(name string) (*workspace, *spec.Tool, error) {
-	if isPythonFile(name) {
-		return findToolInFile(name)
-	}
-	w, err := open(".")
-	if err != nil {
-		return nil, nil, err
-	}
-	w.part = "."
-	tool, err := toolname.Find(w.Tools, name)
-	if tool != nil && tool.Name == name {
-		return w, tool, nil
-	}
-	// The tool that was meant may be in a file that does not parse.
-	for _, module := range w.Code.Modules {
-		defines := strings.Contains(module.File.Text, "def "+strings.ReplaceAll(name, "-", "_")+"(")
-		if module.Err != nil && (defines || tool == nil && toolname.MatchesFile(name, module.Path)) {
-			w.part = module.Path
-			return w, nil, w.unreadable()
-		}
-	}
-	if len(w.Tools) == 0 {
-		return w, nil, w.noTools()
-	}
-	return w, tool, err
-}
-
-func findToolInFile(reference string) (*workspace, *spec.Tool, error) {
-	w, err := open(reference)
-	if err != nil {
-		return nil, nil, err
-	}
-	if w.Code.Project.Module(w.part).Err != nil {
-		return w, nil, w.unreadable()
-	}
-	tools := w.coveredTools()
-	if w.symbol != "" {
-		// The symbol may be one that the file only imports.
-		tools = w.Code.Adopted
-	}
-	switch len(tools) {
-	case 0:
-		return w, nil, w.noTools()
-	case 1:
-		return w, tools[0], nil
-	}
-	return w, nil, toolname.Ambiguous(reference, tools)
-}
-
-func (w *workspace) unreadable() error {
-	return fault.New(fault.Exception, "%s\nThe file cannot be read, so its tools cannot run. See: toolkit lint %s",
-		strings.Join(w.problems(), "\n"), shell.Quote(w.show(w.part)))
 }
 
 // lintTarget is what to add to "toolkit lint" for it to see the same tools.

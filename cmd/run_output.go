@@ -12,7 +12,9 @@ import (
 
 	"toolkit/internal/console"
 	"toolkit/internal/fault"
+	"toolkit/internal/python"
 	"toolkit/internal/schematext"
+	"toolkit/internal/shell"
 	"toolkit/internal/words"
 	"toolkit/runner"
 	"toolkit/spec"
@@ -21,6 +23,10 @@ import (
 func (a *app) printResult(result *runner.Result, live bool) error {
 	if !live {
 		a.err.Styled(console.Dim, "mocked: %s\n", whatWasMocked(result))
+	}
+	a.noteAll(result.Notes)
+	for _, file := range result.Files {
+		a.err.Styled(console.Dim, "file: %s (%s)\n", file.Path, words.Count(int(file.Size), "byte"))
 	}
 	if result.LeakedSecret {
 		a.note("the result holds a secret's value; it is masked here, but a model would see it")
@@ -36,7 +42,7 @@ func (a *app) printResult(result *runner.Result, live bool) error {
 			return err
 		}
 	} else if showsOutput {
-		a.out.Printf("%s\n", strings.TrimSuffix(result.ModelSees, "\n"))
+		a.out.Printf("%s\n", strings.TrimSuffix(result.Text, "\n"))
 	}
 	switch {
 	case result.OK:
@@ -78,9 +84,12 @@ func (a *app) runHelp(command *cobra.Command, line runLine) error {
 		return command.Help()
 	}
 	if tool.Description != "" {
-		a.out.Printf("%s\n\n", tool.Description)
+		a.out.Printf("%s\n\n", python.CleanDoc(tool.Description))
 	}
-	a.out.Printf("Usage:\n  toolkit run %s", line.name)
+	if line.asksWorker {
+		a.note("its schema is settled only when it runs, so it may take other flags than these")
+	}
+	a.out.Printf("Usage:\n  toolkit run %s", shell.Quote(line.name))
 	var rows [][2]string
 	for _, param := range tool.Params {
 		if param.Required {

@@ -177,3 +177,13 @@ func (w *workspace) problems() (lines []string) {
 	}
 	return lines
 }
+
+// turnedOff lists the tools in the part that the toolkit's own settings leave out, each with its reason.
+func (w *workspace) turnedOff() (lines []string) {
+	for _, tool := range w.Code.Off {
+		if w.covers(tool.File) && !slices.Contains(w.Tools, tool.Tool) {
+			lines = append(lines, fmt.Sprintf("%s, as %s", tool.Name, tool.Off))
+		}
+	}
+	return lines
+}

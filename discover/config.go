@@ -1,6 +1,7 @@
 package discover
 
 import (
+	"cmp"
 	"maps"
 	"regexp"
 	"slices"
@@ -9,6 +10,7 @@ import (
 
 	"toolkit/internal/envreads"
 	"toolkit/internal/framework"
+	"toolkit/internal/framework/catalog"
 	"toolkit/internal/python"
 	"toolkit/internal/source"
 	"toolkit/spec"
@@ -21,65 +23,99 @@ var systemVariable = sync.OnceValue(func() *regexp.Regexp {
 		`(HTTPS?|ALL|NO|FTP)_PROXY|SSL_CERT_(FILE|DIR)|(REQUESTS|CURL)_CA_BUNDLE|(LC|XDG)_\w+|PYTHON[A-Z]+)$`)
 })
 
-// attachConfig joins the declared keys with those that the tools read.
+// configKeys holds the toolkit's keys, by name.
+type configKeys map[string]*spec.ConfigKey
+
+// attachConfig joins the keys in the manifest, those declared in the source and those that the tools read.
 func attachConfig(toolkit *spec.Toolkit, code *source.Code) {
-	keys := map[string]*spec.ConfigKey{}
+	keys := configKeys{}
 	if toolkit.Manifest != nil {
 		for _, key := range toolkit.Manifest.Config {
 			keys[key.Name] = &key
 		}
 	}
-	attach := func(tool framework.Tool, read envreads.Read) {
-		if read.Key == "" {
-			if !slices.Contains(tool.Unresolved, "config") {
-				tool.Unresolved = append(tool.Unresolved, "config")
-			}
-			return
-		}
-		key := keys[read.Key]
-		if key == nil {
-			if systemVariable().MatchString(read.Key) {
-				return
-			}
-			key = &spec.ConfigKey{Name: read.Key, Secret: spec.SecretName(read.Key)}
-			keys[read.Key] = key
-		}
-		if key.ReadAt.File == "" {
-			key.ReadAt, key.Fallback = framework.Locate(read.Module, read.At), true
-		}
-		key.Fallback = key.Fallback && read.Fallback
-		key.Required = key.Required || read.Required && !key.Declared
-		if !slices.Contains(tool.Config, read.Key) {
-			tool.Config = append(tool.Config, read.Key)
-		}
+	var calls []string
+	for _, f := range catalog.All {
+		calls = append(calls, f.ConfigCalls...)
 	}
-
-	finder := envreads.NewFinder()
+	finder := envreads.NewFinder(calls...)
+	keys.declare(code.Tools)
 	used := map[string]bool{}
 	for _, tool := range code.Tools {
-		for _, read := range finder.InCall(tool.Entry, tool.Owner) {
+		for _, read := range finder.InCall(tool.Entry, tool.Owner, tool.Uses...) {
 			used[read.Key] = true
-			attach(tool, read)
+			keys.attach(tool, read)
 		}
 	}
-	// A key read on import belongs to every tool that the import serves, unless only some use its value.
+	// A key read on import, or declared for a whole toolkit, belongs to every tool there unless only some use its value.
 	onImport := map[string][]envreads.Read{}
 	for _, tool := range code.Tools {
+		module := code.Project.Module(tool.File)
 		if _, done := onImport[tool.File]; !done {
-			onImport[tool.File] = importReads(finder, code.Project.Module(tool.File))
+			onImport[tool.File] = importReads(finder, module)
 		}
 		for _, read := range onImport[tool.File] {
 			if read.Required || !used[read.Key] {
-				attach(tool, read)
+				keys.attach(tool, read)
 			}
 		}
 		for _, name := range initReferences(tool.Init) {
-			attach(tool, envreads.Read{Key: name, Required: true, Module: tool.Entry.Scope.Module, At: tool.Entry.Def.Name.Span})
+			keys.attach(tool, envreads.Read{Key: name, Required: true})
+		}
+		for _, declared := range tool.Declares {
+			if !declared.Shared || !used[declared.Name] {
+				tool.Config = append(tool.Config, declared.Name)
+			}
 		}
 		slices.Sort(tool.Config)
+		tool.Config = slices.Compact(tool.Config)
+	}
+	for _, tool := range code.Tools {
+		for _, declared := range tool.Declares {
+			keys[declared.Name].ReadAt = cmp.Or(keys[declared.Name].ReadAt, declared.ReadAt)
+		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(keys)) {
 		toolkit.Config = append(toolkit.Config, *keys[name])
+	}
+}
+
+// declare adds what the source declares. The manifest has the last word, but cannot make a secret public by silence.
+func (keys configKeys) declare(tools []framework.Tool) {
+	for _, tool := range tools {
+		for _, declared := range tool.Declares {
+			key := keys[declared.Name]
+			if key == nil {
+				key = &spec.ConfigKey{Name: declared.Name, Declared: true, Required: declared.Required, Secret: spec.SecretName(declared.Name)}
+				keys[key.Name] = key
+			}
+			key.Description, key.Secret = cmp.Or(key.Description, declared.Description), key.Secret || declared.Secret
+		}
+	}
+}
+
+func (keys configKeys) attach(tool framework.Tool, read envreads.Read) {
+	if read.Key == "" {
+		tool.MarkUnresolved("config")
+		return
+	}
+	key := keys[read.Key]
+	if key == nil {
+		if systemVariable().MatchString(read.Key) {
+			return
+		}
+		key = &spec.ConfigKey{Name: read.Key, Secret: spec.SecretName(read.Key)}
+		keys[read.Key] = key
+	}
+	if key.ReadAt.File == "" {
+		if key.ReadAt, key.Fallback = tool.Location, true; read.Module != nil {
+			key.ReadAt = framework.Locate(read.Module, read.At)
+		}
+	}
+	key.Fallback = key.Fallback && read.Fallback
+	key.Required = key.Required || read.Required && !key.Declared
+	if !slices.Contains(tool.Config, read.Key) {
+		tool.Config = append(tool.Config, read.Key)
 	}
 }
 

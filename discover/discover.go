@@ -5,12 +5,15 @@ import (
 	"cmp"
 	"fmt"
 	"io/fs"
+	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 
 	"toolkit/internal/buildinfo"
 	"toolkit/internal/fault"
 	"toolkit/internal/framework"
+	"toolkit/internal/framework/catalog"
 	"toolkit/internal/python"
 	"toolkit/internal/source"
 	"toolkit/spec"
@@ -31,26 +34,24 @@ func Load(files fs.FS, also ...string) (*Tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &loader{toolkit: &spec.Toolkit{Manifest: manifest}, preferred: frameworks[0], seen: map[toolKey]*spec.Tool{}}
-	paths, nested, err := pythonFiles(files)
+	l, err := newLoader(files, manifest)
 	if err != nil {
 		return nil, err
 	}
-	project := python.NewProject(files)
-	l.code = &source.Code{Files: files, Project: project, Modules: project.Preload(paths), Nested: nested, Loaded: map[string]bool{}}
-	if manifest != nil {
-		if err := l.applyManifest(manifest); err != nil {
-			return nil, err
-		}
-	}
-	for _, module := range l.code.Modules {
-		for _, f := range frameworks {
-			l.add(f.Discover(module), nil)
-		}
-	}
+	stated := cmp.Or(manifest, &spec.Manifest{}).Tools
+	var named []spec.ToolEntry
 	for _, reference := range also {
 		file, symbol, _ := strings.Cut(reference, ".py:")
-		tools, err := l.adopt(spec.ToolEntry{File: strings.TrimSuffix(file, ".py") + ".py", Symbol: symbol})
+		named = append(named, spec.ToolEntry{File: strings.TrimSuffix(file, ".py") + ".py", Symbol: symbol})
+	}
+	l.findMarked(slices.Concat(stated, named))
+	for _, entry := range stated {
+		if _, err := l.adopt(entry, l.preferred.Function != nil); err != nil {
+			return nil, &spec.FileError{File: manifest.File, Line: entry.Line, Message: err.Error()}
+		}
+	}
+	for _, entry := range named {
+		tools, err := l.adopt(entry, false)
 		if err != nil {
 			return nil, fault.New(fault.Usage, "%v", err)
 		}
@@ -65,43 +66,74 @@ type toolKey struct{ file, symbol string }
 type loader struct {
 	toolkit   *spec.Toolkit
 	code      *source.Code
-	preferred framework.Framework
+	preferred *framework.Framework
 	seen      map[toolKey]*spec.Tool
+	// marked holds, by file, the tools that a framework's base class, decorator or list marks as such.
+	marked map[string][]framework.Tool
 	// named holds the files that the author pointed at, which the walk may have skipped.
 	named []*python.Module
 }
 
-func (l *loader) applyManifest(manifest *spec.Manifest) error {
-	l.toolkit.Name, l.toolkit.Version = manifest.Name, manifest.Version
-	var known []string
-	for _, f := range frameworks {
-		if known = append(known, f.Name); f.Name == manifest.Framework {
-			l.preferred = f
-		}
+func newLoader(files fs.FS, manifest *spec.Manifest) (*loader, error) {
+	stated := cmp.Or(manifest, &spec.Manifest{})
+	preferred := catalog.Find(stated.Framework)
+	if preferred == nil {
+		return nil, &spec.FileError{File: manifest.File, Message: fmt.Sprintf(
+			"this version cannot read framework %q; it reads: %s", manifest.Framework, strings.Join(catalog.Names(), ", "))}
 	}
-	if manifest.Framework != "" && l.preferred.Name != manifest.Framework {
-		return &spec.FileError{File: manifest.File, Message: fmt.Sprintf(
-			"this version cannot read framework %q; it reads: %s", manifest.Framework, strings.Join(known, ", "))}
+	paths, nested, err := pythonFiles(files)
+	if err != nil {
+		return nil, err
 	}
-	for _, entry := range manifest.Tools {
-		if _, err := l.adopt(entry); err != nil {
-			return &spec.FileError{File: manifest.File, Line: entry.Line, Message: err.Error()}
-		}
+	tree := &framework.Source{
+		Files: files, Folder: folderOf(files), Project: python.NewProject(files), Preferred: stated.Framework, Inits: map[string]spec.Object{},
 	}
-	return nil
+	var mounts []string
+	for _, f := range catalog.All {
+		mounts = append(mounts, f.Mounts...)
+	}
+	tree.Project.Place(tree.Folder, mounts...)
+	tree.Modules = tree.Project.Preload(paths)
+	return &loader{
+		toolkit:   &spec.Toolkit{Name: stated.Name, Version: stated.Version, Manifest: manifest},
+		code:      &source.Code{Source: tree, Nested: nested, Loaded: map[string]bool{}},
+		preferred: preferred, seen: map[toolKey]*spec.Tool{}, marked: map[string][]framework.Tool{},
+	}, nil
 }
 
-func (l *loader) adopt(entry spec.ToolEntry) ([]*spec.Tool, error) {
-	module := l.code.Project.Module(entry.File)
-	if module == nil {
-		return nil, fmt.Errorf("there is no file %s; check the path, which starts at the toolkit's folder", entry.File)
+// folderOf gives the path behind an os.DirFS, which is a string that has no accessor.
+func folderOf(files fs.FS) string {
+	if value := reflect.ValueOf(files); value.Kind() == reflect.String {
+		if folder, err := filepath.Abs(value.String()); err == nil {
+			return filepath.ToSlash(folder)
+		}
 	}
-	l.named = append(l.named, module)
-	tools, err := l.preferred.Adopt(module, entry.Symbol)
-	if err != nil && slices.ContainsFunc(loadedBy(module), func(m *python.Module) bool { return m.Err != nil }) {
-		return nil, nil // The symbol may be in the file that does not parse, which is the thing to report.
+	return ""
+}
+
+func (l *loader) findMarked(entries []spec.ToolEntry) {
+	for _, entry := range entries {
+		l.code.Include(entry.File)
+		if class, _, _ := strings.Cut(entry.Symbol, "."); entry.Init != nil {
+			l.code.Inits[entry.File+":"+class] = entry.Init
+		}
 	}
-	return l.add(tools, entry.Init), err
+	// The default comes last, since it takes any function in a list called tools.
+	for _, f := range append(slices.Clone(catalog.All[1:]), catalog.Default) {
+		if f.Markers != nil && f != l.preferred && !l.code.Mentions(f.Markers...) {
+			continue
+		}
+		for _, tool := range f.Discover(l.code.Source) {
+			if f != catalog.Default {
+				l.marked[tool.File] = append(l.marked[tool.File], tool)
+			}
+			if tool.Off == "" {
+				l.add([]framework.Tool{tool}, nil)
+			} else {
+				l.code.Off = append(l.code.Off, tool)
+			}
+		}
+	}
 }
 
 // add keeps one of each tool, and returns those that were kept for the ones given.
@@ -128,6 +160,10 @@ func (l *loader) finish() {
 	for _, tool := range code.Tools {
 		module := code.Project.Module(tool.File)
 		tool.ImportRoots = module.ImportRoots()
+		// One entry's arguments serve every tool of its class.
+		if class, _, _ := strings.Cut(tool.Symbol, "."); tool.Init == nil && tool.Framework != catalog.Default.Name {
+			tool.Init = code.Inits[tool.File+":"+class]
+		}
 		l.named = append(l.named, module)
 		l.toolkit.Tools = append(l.toolkit.Tools, tool.Tool)
 	}

@@ -13,6 +13,7 @@ import (
 
 	"toolkit/internal/fault"
 	"toolkit/internal/schematext"
+	"toolkit/internal/shell"
 	"toolkit/spec"
 )
 
@@ -37,7 +38,8 @@ func checkArguments(tool *spec.Tool, arguments map[string]any) error {
 	if len(problems) == 0 {
 		return nil
 	}
-	return fault.New(fault.Usage, "invalid arguments for %s:\n  %s\nSee: toolkit run %[1]s --help", tool.Name, strings.Join(problems, "\n  "))
+	return fault.New(fault.Usage, "invalid arguments for %s:\n  %s\nSee: toolkit run %s --help",
+		tool.Name, strings.Join(problems, "\n  "), shell.Quote(tool.Name))
 }
 
 func checkValue(tool *spec.Tool, param spec.Param, value any) string {

@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"toolkit/internal/fault"
@@ -21,7 +22,13 @@ type call struct {
 	config          *config
 	mocks           []spec.Mock
 	failurePrefixes []string
+	inject          spec.Object
 	worker          *worker
+	// hosted is set for a tool that has a framework around it.
+	hosted      bool
+	filesFolder string
+	// limit is the time allowed for the order that is under way.
+	limit time.Duration
 
 	result Result
 	// interference is the first miss or refusal. It fails the call whatever the tool makes of it.
@@ -30,6 +37,8 @@ type call struct {
 	lookup string
 	// waiting holds the stacks of coroutines that were still waiting near the deadline.
 	waiting [][]frame
+	// raisedOutsideTool marks a TypeError that came before any of the author's code ran.
+	raisedOutsideTool bool
 }
 
 const (
@@ -38,25 +47,37 @@ const (
 	stackPoll  = 10 * time.Millisecond
 	// After a miss the call has failed, so a tool that retries with pauses is not waited for.
 	windDownLimit = 2 * time.Second
+	// frameworkLimit allows for a first import, in which Python compiles thousands of files.
+	frameworkLimit = 5 * time.Minute
 )
 
 func (c *call) run(ctx context.Context, arguments map[string]any) (*Result, error) {
-	if arguments == nil {
-		arguments = map[string]any{}
-	}
 	c.result = Result{HTTP: []Exchange{}, MockedConfig: c.config.mocked, Placeholders: c.config.placeholders}
-	started := time.Now()
-	c.worker.idle = false
-	c.worker.send(callOrder{
-		"call", c.tool.Framework, c.tool.File, c.tool.Symbol, c.tool.ImportRoots,
-		c.config.expand(c.tool.Init).(spec.Object), arguments, c.options.Timeout.Seconds(),
-	})
-	failure := c.await(ctx)
-	c.result.DurationMS = time.Since(started).Milliseconds()
+	var failure *fault.Error
+	if c.hosted {
+		c.filesFolder = filesFolder(c.worker.scratch)
+		failure = c.order(ctx, "prepare", nil, frameworkLimit)
+		if c.options.Arguments != nil && failure == nil && ctx.Err() == nil {
+			failure = c.order(ctx, "describe", nil, c.options.Timeout)
+		}
+	}
+	if c.options.Arguments != nil && failure == nil && ctx.Err() == nil {
+		var err error
+		if arguments, err = c.options.Arguments(c.tool); err == nil && !c.options.Unchecked {
+			err = checkArguments(c.tool, arguments)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	if failure == nil && ctx.Err() == nil {
+		failure = c.blameArguments(c.order(ctx, "call", arguments, c.options.Timeout), arguments)
+	}
+	c.result.Files = listFiles(c.filesFolder)
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	if failure != nil && failure.Kind == fault.Usage {
+	if failure != nil && failure.Kind == fault.Usage && c.result.ModelSees == "" {
 		return nil, failure
 	}
 	c.result.Logs = c.worker.logs.take()
@@ -68,10 +89,37 @@ func (c *call) run(ctx context.Context, arguments map[string]any) (*Result, erro
 	return c.masked(failure), nil
 }
 
-// await serves the worker until the call ends, and returns nil if it went well.
+// order has the worker do one thing with the tool, and returns nil if that went well.
+func (c *call) order(ctx context.Context, kind string, arguments map[string]any, limit time.Duration) *fault.Error {
+	if arguments == nil {
+		arguments = map[string]any{}
+	}
+	started := time.Now()
+	c.limit, c.worker.idle = limit, false
+	c.worker.send(callOrder{
+		kind, c.tool.Framework, c.tool.File, c.tool.Symbol, c.tool.ModelName, c.tool.ImportRoots,
+		c.config.expand(c.tool.Init).(spec.Object), c.tool.Recipe, c.inject, c.filesFolder, arguments, limit.Seconds(),
+	})
+	failure := c.await(ctx)
+	if kind != "prepare" {
+		c.result.DurationMS += time.Since(started).Milliseconds()
+	}
+	return failure
+}
+
+// blameArguments covers a framework that validates nothing, where arguments that do not fit end in a TypeError.
+func (c *call) blameArguments(failure *fault.Error, arguments map[string]any) *fault.Error {
+	if failure != nil && c.options.Unchecked && failure.Kind == fault.Exception && c.raisedOutsideTool {
+		if err := checkArguments(c.tool, arguments); err != nil {
+			return fault.New(fault.Usage, "%v\nThe call ended in %s", err, failure.Message)
+		}
+	}
+	return failure
+}
+
 func (c *call) await(ctx context.Context) *fault.Error {
-	deadline := time.Now().Add(c.options.Timeout)
-	clock := time.NewTimer(c.options.Timeout)
+	deadline := time.Now().Add(c.limit)
+	clock := time.NewTimer(c.limit)
 	defer clock.Stop()
 	exited := c.worker.tree.Exited
 	var gone, woundDown <-chan time.Time
@@ -109,7 +157,26 @@ func (c *call) await(ctx context.Context) *fault.Error {
 }
 
 func (c *call) handle(e event) (failure *fault.Error, ended bool) {
+	if e.ModelSees != nil {
+		c.result.ModelSees = *e.ModelSees
+	}
 	switch e.Type {
+	case "note":
+		if !slices.Contains(c.result.Notes, e.Text) {
+			c.result.Notes = append(c.result.Notes, e.Text)
+		}
+	case "interference":
+		if c.interference == nil {
+			cause, advice, _ := strings.Cut(e.Text, "\n")
+			c.interference = fault.New(e.Kind, "%s%s\n%s", cause, c.showFrames(e.Frames), advice)
+		}
+	case "ready":
+		return nil, true
+	case "described":
+		c.tool = withSchema(c.tool, e.Output)
+		return nil, true
+	case "unable":
+		return fault.New(e.Kind, "%s", e.Text), true
 	case "request":
 		c.worker.send(c.answer(e))
 	case "exchange":
@@ -125,7 +192,7 @@ func (c *call) handle(e event) (failure *fault.Error, ended bool) {
 	case "returned":
 		return c.returned(e), true
 	case "raised":
-		return c.raised(e.Exception), true
+		return c.raised(e), true
 	case "oversize":
 		return oversize(e.Size), true
 	case "invalid":
@@ -163,7 +230,10 @@ func (c *call) answer(e event) answer {
 func (c *call) masked(failure *fault.Error) *Result {
 	result, mask := c.result, c.config.mask
 	result.Output, result.ModelSees = mask.JSON(result.Output), mask.Text(result.ModelSees)
-	result.LeakedSecret = result.ModelSees != c.result.ModelSees
+	result.LeakedSecret, result.Text = result.ModelSees != c.result.ModelSees, mask.Text(result.Text)
+	for i := range result.Notes {
+		result.Notes[i] = mask.Text(result.Notes[i])
+	}
 	for i := range result.HTTP {
 		result.HTTP[i].URL = mask.Text(result.HTTP[i].URL)
 	}

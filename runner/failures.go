@@ -18,8 +18,10 @@ import (
 )
 
 func (c *call) returned(e event) *fault.Error {
-	c.result.Output, c.result.ModelSees = e.Output, e.Text
-	if len(e.Output) > 0 && e.Output[0] == '"' && opensLikeError(e.Text, c.failurePrefixes) {
+	if c.result.Output, c.result.Text = e.Output, e.Text; e.ModelSees == nil {
+		c.result.ModelSees = e.Text
+	}
+	if e.Failed || len(e.Output) > 0 && e.Output[0] == '"' && opensLikeError(e.Text, c.failurePrefixes) {
 		return fault.New(fault.ToolError, "%s", e.Text)
 	}
 	return nil
@@ -38,8 +40,17 @@ func opensLikeError(text string, prefixes []string) bool {
 	return strings.HasPrefix(text, "Error") && regexp.MustCompile(`^Error(:| [a-z-]{2,}ing\b)`).MatchString(text)
 }
 
-func (c *call) raised(e *exception) *fault.Error {
-	c.result.ModelSees = e.headline()
+func (c *call) raised(ending event) *fault.Error {
+	// A framework that fails to load a tool tells the model nothing.
+	e := ending.Exception
+	if !c.hosted {
+		c.result.ModelSees = e.headline()
+	}
+	if e.NeedsHost {
+		cause, advice, _ := strings.Cut(e.Text, "\n")
+		return fault.New(fault.Environment, "%s%s\n%s", cause, c.showFrames(e.Frames), advice)
+	}
+	c.raisedOutsideTool = e.Name == "TypeError" && c.showFrames(e.Frames) == ""
 	var message strings.Builder
 	for link, lead := e, ""; link != nil; link, lead = link.Cause, "\ncaused by " {
 		message.WriteString(lead + link.headline() + c.showFrames(link.Frames))
@@ -88,7 +99,7 @@ func (c *call) timedOut() *fault.Error {
 		where = "; it was stuck here:" + where
 	}
 	return fault.New(fault.Timeout, "%s timed out after %s%s\nAllow more time with --timeout, as in --timeout %s.",
-		c.tool.Name, c.options.Timeout, where, max(2*c.options.Timeout, time.Minute).Round(time.Second))
+		c.tool.Name, c.limit, where, max(2*c.options.Timeout, time.Minute).Round(time.Second))
 }
 
 func (c *call) crashed() *fault.Error {

@@ -11,7 +11,7 @@ import (
 	"toolkit/internal/home"
 )
 
-//go:embed host/start.py host/toolkit_host/*.py
+//go:embed host/start.py host/toolkit_host/*.py host/toolkit_host/*/*.py
 var hostFiles embed.FS
 
 // unpackHost returns the path of the worker's script. It is kept on disk so that Python can

@@ -3,6 +3,7 @@ package runner
 import (
 	"encoding/json"
 
+	"toolkit/internal/fault"
 	"toolkit/spec"
 )
 
@@ -19,13 +20,18 @@ type setupOrder struct {
 	MaxOutput   int               `json:"max_output"`
 }
 
+// callOrder is "prepare", which loads the framework, "describe" or "call".
 type callOrder struct {
 	Type        string         `json:"type"`
 	Framework   string         `json:"framework"`
 	File        string         `json:"file"`
 	Symbol      string         `json:"symbol"`
+	ModelName   string         `json:"model_name"`
 	ImportRoots []string       `json:"import_roots"`
 	Init        spec.Object    `json:"init"`
+	Recipe      spec.Object    `json:"recipe"`
+	Inject      spec.Object    `json:"inject"`
+	FilesFolder string         `json:"files_folder"`
 	Arguments   map[string]any `json:"arguments"`
 	Timeout     float64        `json:"timeout"`
 }
@@ -52,11 +58,16 @@ type event struct {
 	// blocked, lookup
 	Address string
 	Forked  bool
-	// waiting
+	// waiting, interference
 	Frames []frame
-	// returned, raised, invalid, oversize: each ends the call
-	Output    json.RawMessage
-	Text      string
+	// interference, unable
+	Kind fault.Kind
+	// ready, described, returned, raised, invalid, unable, oversize: each ends an order
+	Output json.RawMessage
+	Text   string
+	// ModelSees is nil when the framework adds nothing to Text, or has no words for the outcome.
+	ModelSees *string `json:"model_sees"`
+	Failed    bool
 	Exception *exception
 	Size      int
 }
@@ -66,6 +77,7 @@ type exception struct {
 	Frames          []frame
 	MissingModule   string `json:"missing_module"`
 	MissingVariable string `json:"missing_variable"`
+	NeedsHost       bool   `json:"needs_host"`
 	Cause           *exception
 }
 

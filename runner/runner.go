@@ -6,10 +6,14 @@ import (
 	"context"
 	"encoding/json"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
+	"toolkit/internal/fault"
+	"toolkit/internal/framework/catalog"
 	"toolkit/internal/pyenv"
 	"toolkit/spec"
 )
@@ -28,8 +32,12 @@ type Options struct {
 	Python string
 	// AllowHosts lists the HOST:PORT that mock mode lets through.
 	AllowHosts []string
-	// Timeout bounds the call, imports included. The default is 30 seconds.
+	// Timeout bounds the call, with the import of the tool but not of its framework. The default is 30 seconds.
 	Timeout time.Duration
+	// Unchecked hands the arguments to the tool's framework as a model's would be, for it to validate.
+	Unchecked bool
+	// Arguments, if set, replaces those given to Run. It gets the tool with the schema that its framework reports.
+	Arguments func(*spec.Tool) (map[string]any, error)
 	// Logs gets what the tool prints, as it happens, and the progress of an install.
 	Logs io.Writer
 }
@@ -45,7 +53,12 @@ type Result struct {
 	Logs       string     `json:"logs"`
 	HTTP       []Exchange `json:"http"`
 	DurationMS int64      `json:"duration_ms"`
+	// Notes tell of what the run did, or the framework does, that an author may not expect.
+	Notes []string `json:"notes,omitempty"`
+	Files []File   `json:"files,omitempty"`
 
+	// Text is ModelSees without the framework's own words around the result.
+	Text string `json:"-"`
 	// MockedConfig names the tool's keys that had a mock value, and Placeholders those that had none.
 	MockedConfig, Placeholders []string `json:"-"`
 	// LeakedSecret is set when a secret was masked in what the model would see.
@@ -54,7 +67,8 @@ type Result struct {
 
 // Failure says why a call failed.
 type Failure struct {
-	// Kind is tool_error, exception, mock_miss, blocked, timeout, crash or environment.
+	// Kind is tool_error, exception, mock_miss, blocked, timeout, crash, environment or config,
+	// or usage when the tool's framework refused the arguments.
 	Kind    string `json:"kind"`
 	Message string `json:"message"`
 }
@@ -72,14 +86,25 @@ const defaultTimeout = 30 * time.Second
 // Run calls one of the toolkit's tools. A call that fails is a Result; an error means that
 // no call could be made, or that ctx ended it. Either way no process is left behind.
 func Run(ctx context.Context, toolkit *spec.Toolkit, tool *spec.Tool, arguments map[string]any, options Options) (*Result, error) {
-	if err := checkArguments(tool, arguments); err != nil {
-		return nil, err
+	f := catalog.Find(tool.Framework)
+	if f == nil {
+		return nil, fault.New(fault.Usage, "this version cannot run tools of the framework %q", tool.Framework)
+	}
+	hosted := f != catalog.Default
+	options.Unchecked = hosted && (options.Unchecked || options.Arguments == nil && slices.Contains(tool.Unresolved, "input_schema"))
+	if options.Arguments == nil && !options.Unchecked {
+		if err := checkArguments(tool, arguments); err != nil {
+			return nil, err
+		}
 	}
 	c, err := prepare(toolkit, tool, options)
 	if err != nil {
 		return nil, err
 	}
-	interpreters, err := pyenv.Choose(ctx, c.options.Root, options.Python, c.options.Logs)
+	needs := f.Runtime(tool)
+	maps.Copy(c.config.values, needs.Environment)
+	interpreters, err := pyenv.Choose(ctx, c.options.Root, options.Python,
+		pyenv.Framework{Title: f.Title, Packages: needs.Packages, Skipped: needs.Skipped, Python: needs.Python}, c.options.Logs)
 	if err != nil {
 		return nil, cmp.Or(ctx.Err(), err)
 	}
@@ -88,6 +113,7 @@ func Run(ctx context.Context, toolkit *spec.Toolkit, tool *spec.Tool, arguments 
 		return nil, cmp.Or(ctx.Err(), err)
 	}
 	defer c.worker.close()
+	c.hosted = hosted
 	return c.run(ctx, arguments)
 }
 
@@ -102,7 +128,7 @@ func prepare(toolkit *spec.Toolkit, tool *spec.Tool, options Options) (c *call, 
 	}
 	c = &call{tool: tool, options: options}
 	if toolkit.Manifest != nil {
-		c.failurePrefixes = toolkit.Manifest.FailurePrefixes
+		c.failurePrefixes, c.inject = toolkit.Manifest.FailurePrefixes, toolkit.Manifest.Inject
 	}
 	if c.config, err = resolveConfig(toolkit, tool, options); err != nil {
 		return nil, err

@@ -159,8 +159,8 @@ func (w *worker) writeOrders(pipe *os.File) {
 func (w *worker) readEvents(pipe *os.File) {
 	defer close(w.events)
 	lines := bufio.NewScanner(pipe)
-	// A result comes twice, as a value and as text, and escapes can lengthen each sixfold.
-	lines.Buffer(nil, 13*maxOutput)
+	// A result comes as a value, as text and as the model sees it, and escapes can lengthen each sixfold.
+	lines.Buffer(nil, 19*maxOutput)
 	for lines.Scan() {
 		var e event
 		if json.Unmarshal(lines.Bytes(), &e) != nil || e.Type == "" {

@@ -6,67 +6,96 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode"
 
 	"toolkit/discover"
 	"toolkit/internal/fault"
+	"toolkit/internal/framework"
 	"toolkit/internal/python"
-	"toolkit/internal/python/syntax"
 	"toolkit/internal/textfile"
 	"toolkit/internal/words"
 	"toolkit/internal/yamledit"
 	"toolkit/spec"
 )
 
-// takenStems are file names that pip or pytest would run, or that would hide an HTTP library.
-var takenStems = []string{"setup", "conftest", "requests", "httpx", "aiohttp"}
-
-// Add writes a tool in the toolkit at root and registers it. Each param is name:type[=default].
-// What the author must fill in is marked so that lint reports it.
+// Add writes a tool in the toolkit at root, in its framework's form, and registers it.
+// Each param is name:type[=default]. What the author must fill in is marked so that lint reports it.
 func Add(root, name string, params []string) (*Created, error) {
 	tree, err := discover.Load(os.DirFS(root))
 	if err != nil {
 		return nil, err
 	}
-	function, err := functionName(name)
+	f := frameworkOf(tree)
+	draft, err := newDraft(tree, f, name)
 	if err != nil {
 		return nil, err
 	}
-	if i := slices.IndexFunc(tree.Tools, func(tool *spec.Tool) bool { return tool.Name == function }); i >= 0 {
-		return nil, fault.New(fault.Usage, "the tool %s already exists, in %s\nChoose another name.", function, tree.Tools[i].File)
-	}
-	parsed, err := parseParams(params)
+	parsed, err := parseParams(params, f)
 	if err != nil {
 		return nil, err
 	}
-	framework := defaultFramework
-	if tree.Manifest != nil {
-		framework = cmp.Or(tree.Manifest.Framework, framework)
-	}
-	source, err := render(framework+"/tool.py.tmpl", map[string]any{"Name": function, "Params": parsed})
+	source, err := render(f.Name+"/tool.py.tmpl", map[string]any{"Name": draft.Name, "Class": draft.Class, "Params": parsed})
 	if err != nil {
 		return nil, err
 	}
-
-	file := function + ".py"
-	if _, err := os.Stat(filepath.Join(root, function)); err == nil || python.IsStandardModule(function) || slices.Contains(takenStems, function) {
-		file = function + "_tool.py"
-	}
-	path := filepath.Join(root, file)
+	placement := f.Place(tree.Code.Source, draft)
+	path := filepath.Join(root, placement.File)
 	if err := create(path, source); errors.Is(err, fs.ErrExist) {
-		return nil, fault.New(fault.Usage, "%s already exists\nChoose another name, or make its functions tools with: toolkit add %[1]s", file)
+		return nil, fault.New(fault.Usage, "%s already exists\nChoose another name, or make its functions tools with: toolkit add %[1]s", placement.File)
 	} else if err != nil {
 		return nil, err
 	}
-	created := &Created{Name: function, Files: []string{file}}
-	if err := register(root, tree.Manifest, file, created); err != nil {
+	created := &Created{Name: draft.Name, Files: []string{placement.File}, Notes: placement.Notes}
+	if placement.Listed {
+		err = register(root, tree.Manifest, placement.File, created)
+	}
+	for module, text := range placement.Edits {
+		err = errors.Join(err, rewrite(root, module, text, created))
+	}
+	if err != nil {
 		_ = os.Remove(path)
 		return nil, err
 	}
 	return created, nil
+}
+
+func newDraft(tree *discover.Tree, f *framework.Framework, name string) (draft framework.Draft, err error) {
+	if draft.Name, err = functionName(name); err != nil {
+		return draft, err
+	}
+	draft.Class = className(strings.TrimSuffix(draft.Name, "_tool")) + "Tool"
+	draft.Package = packageName(cmp.Or(tree.Name, filepath.Base(tree.Code.Folder)))
+	neighbours := map[string]int{}
+	for _, tool := range tree.Tools {
+		if strings.Join(words.Split(tool.Name), "_") == draft.Name || tool.Symbol == draft.Class {
+			return draft, fault.New(fault.Usage, "the tool %s already exists, in %s\nChoose another name.", tool.Name, tool.File)
+		}
+		if folder := path.Dir(tool.File); tool.Framework == f.Name {
+			if neighbours[folder]++; neighbours[folder] > neighbours[draft.Beside] {
+				draft.Beside = folder
+			}
+		}
+	}
+	return draft, nil
+}
+
+// rewrite replaces a module's text, unless the file is in an encoding that this would change.
+func rewrite(root string, module *python.Module, text string, created *Created) error {
+	path := filepath.Join(root, module.Path)
+	before, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	mark, same := strings.CutSuffix(string(before), module.File.Text)
+	if !same {
+		created.Notes = append(created.Notes, fmt.Sprintf("%s was not changed, as it is not in UTF-8. Register the tool there yourself.", module.Path))
+		return nil
+	}
+	created.Files = append(created.Files, module.Path)
+	return textfile.Replace(path, []byte(mark+text))
 }
 
 // Adopt registers code that already exists: FILE.py or FILE.py:SYMBOL, relative to root.
@@ -90,18 +119,6 @@ func Adopt(root, reference string) (*Created, error) {
 	}
 	created := &Created{Name: strings.Join(added, ", ")}
 	return created, register(root, before.Manifest, reference, created)
-}
-
-func functionName(name string) (string, error) {
-	function := strings.Join(words.Split(name), "_")
-	switch {
-	case syntax.IsKeyword(function):
-		return "", fault.New(fault.Usage, "%q is a Python keyword, so it cannot name a tool\nAdd a word, as in %[1]s_item.", function)
-	case !syntax.IsIdentifier(function) || len(function) > 64 || strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxASCII || r == '/' }):
-		return "", fault.New(fault.Usage, "%q cannot name a tool: model providers take at most 64 ASCII letters, digits and _, starting with a letter\n"+
-			"Choose a name such as search_news.", name)
-	}
-	return function, nil
 }
 
 // register lists the entry in the manifest, which it makes if there is none.

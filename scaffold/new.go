@@ -15,8 +15,10 @@ import (
 
 	"toolkit/internal/buildinfo"
 	"toolkit/internal/fault"
+	"toolkit/internal/framework/catalog"
 	"toolkit/internal/gitrepo"
 	"toolkit/internal/shell"
+	"toolkit/templates"
 )
 
 // Options describe a new toolkit.
@@ -44,7 +46,7 @@ type Created struct {
 // New makes a toolkit and, outside any other repository, a Git repository with a first commit.
 // If it fails, it leaves nothing behind.
 func New(options Options) (*Created, error) {
-	options.Framework = cmp.Or(options.Framework, defaultFramework)
+	options.Framework = cmp.Or(options.Framework, catalog.Default.Name)
 	if err := checkFramework(options.Framework); err != nil {
 		return nil, err
 	}
@@ -63,7 +65,16 @@ func New(options Options) (*Created, error) {
 	if !options.Empty {
 		layers = append(layers, "common/sample", options.Framework+"/sample")
 	}
-	files, err := renderFolders(layers, map[string]any{
+	pkg := packageName(name)
+	// The sample's file has the package's name before its own, but not twice.
+	paths := strings.NewReplacer("PACKAGE_weather", strings.TrimPrefix(pkg+"_weather", "weather_"), "PACKAGE", pkg)
+	dependencies := "requirements.txt"
+	if _, err := fs.Stat(templates.Files, options.Framework+"/base/pyproject.toml.tmpl"); err == nil {
+		dependencies = "pyproject.toml"
+	}
+	files, err := renderFolders(layers, paths, map[string]any{
+		"Dependencies": dependencies, "ListsTools": options.Framework == catalog.Default.Name,
+		"Package": pkg, "Class": className(pkg), "SampleModule": paths.Replace("PACKAGE_weather_tool"),
 		"Name": name, "Description": strings.TrimSpace(options.Description), "Framework": options.Framework,
 		"Sample": !options.Empty, "Version": buildinfo.Version, "Source": buildinfo.Source,
 	})
@@ -78,12 +89,6 @@ func New(options Options) (*Created, error) {
 		created.Notes = startRepository(options.Folder, created.Files)
 	}
 	return created, nil
-}
-
-func toolkitName(folder string) string {
-	return strings.Join(strings.FieldsFunc(strings.ToLower(filepath.Base(folder)), func(r rune) bool {
-		return !unicode.In(r, unicode.L, unicode.Nd, unicode.M) && r != '_'
-	}), "-")
 }
 
 // checkVacant accepts a fresh clone of an empty repository too.

@@ -8,11 +8,21 @@ import (
 	"strings"
 
 	"toolkit/internal/fault"
+	"toolkit/internal/framework"
 	"toolkit/internal/python/syntax"
 )
 
 // param is a parameter as Python source.
 type param struct{ Name, Type, Default string }
+
+// Schema is the parameter's type in JSON Schema, as the items of a Python dict.
+func (p param) Schema() string {
+	outer, inner, isList := strings.Cut(strings.TrimSuffix(strings.TrimSuffix(p.Type, " | None"), "]"), "[")
+	if isList {
+		return `"type": "array", "items": {` + param{Type: inner}.Schema() + "}"
+	}
+	return `"type": "` + map[string]string{"str": "string", "int": "integer", "float": "number", "bool": "boolean", "dict": "object"}[outer] + `"`
+}
 
 var typeNames = map[string]string{
 	"str": "str", "string": "str", "int": "int", "integer": "int", "float": "float", "number": "float",
@@ -22,7 +32,7 @@ var typeNames = map[string]string{
 var defaultForms = map[string]string{"int": "a whole number", "float": "a number", "bool": "true or false"}
 
 // parseParams reads each name:type[=default], and puts those with a default last, as Python demands.
-func parseParams(texts []string) ([]param, error) {
+func parseParams(texts []string, f *framework.Framework) ([]param, error) {
 	var required, optional []param
 	seen := map[string]bool{}
 	for _, text := range texts {
@@ -38,6 +48,8 @@ func parseParams(texts []string) ([]param, error) {
 			problem = p.Name + " is a Python keyword; add a word to it"
 		case !syntax.IsIdentifier(p.Name):
 			problem = "the name must be letters, digits and _, starting with a letter"
+		case slices.Contains(f.ReservedParams, p.Name), f.ReservedParams != nil && p.Name[0] == '_':
+			problem = f.Title + " keeps the name " + p.Name + " for itself; start it with another word"
 		case seen[p.Name]:
 			problem = p.Name + " is given twice"
 		case p.Type == "":

@@ -9,26 +9,19 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"text/template"
+	"unicode"
 
 	"toolkit/internal/fault"
+	"toolkit/internal/framework/catalog"
 	"toolkit/internal/yamledit"
 	"toolkit/templates"
 )
 
-const defaultFramework = "python"
-
-// Frameworks lists the frameworks that have templates.
-func Frameworks() (names []string) {
-	folders, _ := fs.ReadDir(templates.Files, ".")
-	for _, folder := range folders {
-		if folder.Name() != "common" {
-			names = append(names, folder.Name())
-		}
-	}
-	return names
-}
+// Frameworks lists the frameworks that have templates, starting with the default.
+func Frameworks() []string { return catalog.Names() }
 
 func checkFramework(name string) error {
 	if !slices.Contains(Frameworks(), name) {
@@ -42,14 +35,22 @@ func render(name string, data any) ([]byte, error) {
 	if err != nil || path.Ext(name) != ".tmpl" {
 		return content, err
 	}
-	functions := template.FuncMap{"yaml": yamledit.Scalar, "markdown": markdownText}
-	parsed, err := template.New(name).Delims("[[", "]]").Funcs(functions).Parse(string(content))
+	functions := template.FuncMap{"yaml": yamledit.Scalar, "markdown": markdownText, "quoted": quoted}
+	parsed, err := template.New(name).Delims("[[", "]]").Funcs(functions).ParseFS(templates.Files, "common/parts/*.tmpl")
+	if err == nil {
+		parsed, err = parsed.Parse(string(content))
+	}
 	if err != nil {
 		return nil, err
 	}
 	var out bytes.Buffer
 	err = parsed.Execute(&out, data)
 	return out.Bytes(), err
+}
+
+// quoted writes one line of text as a string that is the same in Python and in TOML.
+func quoted(text string) string {
+	return strconv.Quote(strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " "))
 }
 
 func markdownText(text string) string {
@@ -64,12 +65,12 @@ func markdownText(text string) string {
 }
 
 // renderFolders gives each file of the folders, by its path in the toolkit.
-func renderFolders(folders []string, data any) (map[string][]byte, error) {
+func renderFolders(folders []string, paths *strings.Replacer, data any) (map[string][]byte, error) {
 	files := map[string][]byte{}
 	for _, folder := range folders {
 		err := fs.WalkDir(templates.Files, folder, func(name string, entry fs.DirEntry, err error) error {
 			if err == nil && !entry.IsDir() {
-				files[strings.TrimSuffix(strings.TrimPrefix(name, folder+"/"), ".tmpl")], err = render(name, data)
+				files[paths.Replace(strings.TrimSuffix(strings.TrimPrefix(name, folder+"/"), ".tmpl"))], err = render(name, data)
 			}
 			return err
 		})

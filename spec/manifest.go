@@ -25,6 +25,8 @@ type Manifest struct {
 	AllowHosts []string
 	// FailurePrefixes is nil when the manifest leaves the guess to us.
 	FailurePrefixes []string
+	// Inject holds what a host such as SuperAGI would hand to a tool.
+	Inject Object
 	// LintExclude holds globs of files that lint passes over.
 	LintExclude []string
 	// LintRules maps a rule's name to "off", "info", "warning" or "error".
@@ -129,7 +131,9 @@ func (f *yamlFile) manifest(root *yaml.Node) *Manifest {
 		m.FailurePrefixes = append([]string{}, f.texts(fields["failure_prefixes"], "failure_prefixes")...)
 	}
 	m.AllowHosts = f.allowedHosts(f.fields(fields["network"], "network", "allow")["allow"])
-	f.pairs(fields["inject"], "inject")
+	if f.open(fields["inject"], yaml.MappingNode, "inject") != nil {
+		m.Inject, _ = f.data(fields["inject"], 0).(Object)
+	}
 	f.lintSettings(fields["lint"], m)
 	return m
 }

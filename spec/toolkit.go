@@ -36,6 +36,8 @@ type Tool struct {
 	Init Object
 	// ImportRoots are the folders, relative to the toolkit, in which the tool's imports are found.
 	ImportRoots []string
+	// Recipe tells the runner what else it takes to build the tool. Its keys are not an interface.
+	Recipe Object
 }
 
 // Param is one top-level property of a tool's input.

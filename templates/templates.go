@@ -5,7 +5,8 @@ import "embed"
 
 // Files has a "common" folder for every toolkit and one folder for each framework. In those,
 // "base" is always written, "sample" unless the toolkit is empty, and tool.py.tmpl by add.
-// Files that end in .tmpl are Go templates with [[ ]] as delimiters. The layout may change.
+// Files that end in .tmpl are Go templates with [[ ]] as delimiters, and can use those in common/parts.
+// PACKAGE in a path is the toolkit's name as a Python identifier. The layout may change.
 //
-//go:embed all:common all:python
+//go:embed all:common all:python all:superagi all:crewai all:openmanus all:agentica
 var Files embed.FS

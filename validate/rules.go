@@ -30,4 +30,5 @@ var rules = []*rule{
 	descriptionMissing, descriptionVague,
 	parameterUndescribed,
 	configUndeclared, mockInvalid, toolUnimplemented,
+	openmanusTutorialAPI, openmanusRegistration,
 }

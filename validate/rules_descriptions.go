@@ -1,10 +1,13 @@
 package validate
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
+	"toolkit/internal/framework/catalog"
+	"toolkit/internal/python/docstring"
 	"toolkit/spec"
 )
 
@@ -13,9 +16,13 @@ var descriptionMissing = &rule{
 	cost: "A model has only the name to choose by.",
 	fix:  "start a docstring with what the tool does, when to use it and what it returns",
 	check: func(p *pass) {
-		for _, tool := range p.Tools {
-			if tool.Description == "" && !slices.Contains(tool.Unresolved, "description") {
-				p.found(tool.Location, tool, "%s has no description", tool.Name)
+		for _, tool := range p.Code.Tools {
+			if strings.TrimSpace(tool.Description) != "" || slices.Contains(tool.Unresolved, "description") {
+				continue
+			}
+			finding := p.found(tool.Location, tool.Tool, "%s has no description", tool.Name)
+			if tool.Owner != nil && tool.Symbol == tool.Owner.Def.Name.ID {
+				finding.Fix = `add description: str = "...", with what the tool does, when to use it and what it returns`
 			}
 		}
 	},
@@ -27,8 +34,10 @@ var descriptionVague = &rule{
 	fix:  "say what the tool does, when to use it and what it returns",
 	check: func(p *pass) {
 		for _, tool := range p.Tools {
-			if reason := vagueness(tool.Name, tool.Description); reason != "" {
-				opening, _, _ := strings.Cut(tool.Description, "\n")
+			// Some frameworks send a whole docstring, whose sections on parameters say nothing of its purpose.
+			description := cmp.Or(docstring.Parse(tool.Description).Description, strings.TrimSpace(tool.Description))
+			if reason := vagueness(tool.Name, description); reason != "" && !slices.Contains(tool.Unresolved, "description") {
+				opening, _, _ := strings.Cut(description, "\n")
 				p.found(tool.DescriptionAt, tool, "the description of %s %s: %.80q", tool.Name, reason, opening)
 			}
 		}
@@ -43,7 +52,7 @@ var parameterUndescribed = &rule{
 			for _, param := range tool.Params {
 				if state := undescribed(param); state != "" {
 					p.found(param.Location, tool, "the parameter %s of %s %s", param.Name, tool.Name, state).
-						Fix = fmt.Sprintf("describe it in the docstring, under Args:, as \"%s: ...\"", param.Name)
+						Fix = fmt.Sprintf(catalog.Find(tool.Framework).DescribeParam, param.Name)
 				}
 			}
 		}

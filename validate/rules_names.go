@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"toolkit/internal/framework/catalog"
 	"toolkit/internal/python"
 	"toolkit/internal/words"
 	"toolkit/spec"
@@ -23,7 +24,11 @@ var nameInvalid = &rule{
 			return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '-'
 		}
 		for _, tool := range p.Tools {
-			if strings.ContainsFunc(tool.ModelName, illegal) {
+			if f := catalog.Find(tool.Framework); f.Prompted || slices.Contains(tool.Unresolved, "name") {
+				continue
+			} else if tool.ModelName == "" {
+				p.found(tool.Location, tool, "%s leaves nothing of the name %q", f.Title, tool.Name)
+			} else if strings.ContainsFunc(tool.ModelName, illegal) {
 				p.found(tool.Location, tool, "the name %q has characters that model providers do not accept", tool.ModelName)
 			} else if len(tool.ModelName) > maxNameLength {
 				p.found(tool.Location, tool, "the name is %d characters long, and the limit is %d", len(tool.ModelName), maxNameLength)
@@ -39,6 +44,9 @@ var nameDuplicate = &rule{
 	check: func(p *pass) {
 		first := map[string]*spec.Tool{}
 		for _, tool := range p.Tools {
+			if tool.ModelName == "" || slices.Contains(tool.Unresolved, "name") {
+				continue
+			}
 			// With no manifest, a repository's files may be separate programs.
 			key := tool.ModelName
 			if p.Manifest == nil {
@@ -65,7 +73,7 @@ var nameVague = &rule{
 				word = strings.TrimRight(word, "0123456789")
 				return word != "" && !slices.Contains(emptyNames, word)
 			}
-			if !slices.ContainsFunc(words.Split(tool.Name), informative) {
+			if !slices.ContainsFunc(words.Split(tool.Name), informative) && !slices.Contains(tool.Unresolved, "name") {
 				p.found(tool.Location, tool, "the name %s does not say what the tool does", tool.Name)
 			}
 		}

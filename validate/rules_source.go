@@ -57,6 +57,9 @@ var toolUnimplemented = &rule{
 	fix:  "write the tool, and return what the model should read",
 	check: func(p *pass) {
 		for _, tool := range p.Code.Tools {
+			if tool.Entry == nil {
+				continue
+			}
 			body := tool.Entry.Def.Body
 			if python.Docstring(body) != nil {
 				body = body[1:]

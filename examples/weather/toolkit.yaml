@@ -8,7 +8,7 @@ framework: python
 tools:
   - weather.py
 
-# These reach the tools as environment variables. A run gets the mock values unless it is --live.
+# What the tools need from outside. A run gets the mock values unless it is --live.
 config:
   WEATHER_API_KEY:
     description: Your OpenWeatherMap API key.

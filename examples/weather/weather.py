@@ -22,24 +22,34 @@ def weather(city: str, units: Literal["metric", "imperial"] = "metric") -> str:
         city: The city's name, with a country code if it is ambiguous, such as "London" or "Paris,FR".
         units: "metric" for °C and m/s, or "imperial" for °F and mph.
     """
+    try:
+        return _look_up(city, units, os.environ.get("WEATHER_API_KEY"), os.environ.get("WEATHER_API_URL"))
+    except WeatherError as error:
+        return f"Error: {error}"
+
+
+class WeatherError(Exception):
+    """Its message tells a model what went wrong and what to do next."""
+
+
+def _look_up(city: str, units: str, key: str | None, api_url: str | None) -> str:
     if not city.strip():
-        return "Error: city is empty. Give a city's name, such as London."
-    key = os.environ.get("WEATHER_API_KEY")
+        raise WeatherError("city is empty. Give a city's name, such as London.")
     if not key:
-        return "Error: WEATHER_API_KEY is not set. Ask the user for an OpenWeatherMap key."
-    api_url = os.environ.get("WEATHER_API_URL") or DEFAULT_API_URL
+        raise WeatherError("WEATHER_API_KEY is not set. Ask the user for an OpenWeatherMap key.")
     query = urlencode({"q": city, "units": units, "appid": key})
 
-    # The URL holds the key and an exception's text can hold the URL, so that text is never returned.
+    # The URL holds the key and an exception's text can hold the URL, so that text is never passed on.
     try:
-        with urlopen(f"{api_url.rstrip('/')}/weather?{query}", timeout=TIMEOUT_SECONDS) as response:
+        with urlopen(f"{(api_url or DEFAULT_API_URL).rstrip('/')}/weather?{query}", timeout=TIMEOUT_SECONDS) as response:
             return _summary(json.load(response), units)
     except HTTPError as error:
-        return _refusal(error.code, city)
+        problem = _refusal(error.code, city)
     except (OSError, HTTPException):
-        return "Error: the weather service could not be reached. Try again shortly."
+        problem = "the weather service could not be reached. Try again shortly."
     except (ValueError, LookupError, TypeError):
-        return "Error: the weather service gave no usable answer. Check WEATHER_API_URL, or try again shortly."
+        problem = "the weather service gave no usable answer. Check WEATHER_API_URL, or try again shortly."
+    raise WeatherError(problem)
 
 
 def _summary(report: dict, units: str) -> str:
@@ -55,9 +65,9 @@ def _summary(report: dict, units: str) -> str:
 
 def _refusal(status: int, city: str) -> str:
     if status == 404:
-        return f"Error: no city called {city!r} was found. Check the spelling, or add a country code."
+        return f"no city called {city!r} was found. Check the spelling, or add a country code."
     if status == 401:
-        return "Error: the weather service rejected WEATHER_API_KEY. Ask the user to check it."
+        return "the weather service rejected WEATHER_API_KEY. Ask the user to check it."
     if status == 429:
-        return "Error: the weather service's rate limit was reached. Wait a minute, then try again."
-    return f"Error: the weather service failed with HTTP {status}. Try again shortly."
+        return "the weather service's rate limit was reached. Wait a minute, then try again."
+    return f"the weather service failed with HTTP {status}. Try again shortly."

@@ -2,6 +2,7 @@
 package envreads
 
 import (
+	"slices"
 	"strings"
 
 	"toolkit/internal/python"
@@ -21,7 +22,10 @@ type Read struct {
 }
 
 // Finder remembers what each piece of code reads and refers to.
-type Finder struct{ units map[python.Value]*unit }
+type Finder struct {
+	units       map[python.Value]*unit
+	configCalls []string
+}
 
 // unit is a function, a class, the expression behind a variable, or a module's top level.
 type unit struct {
@@ -38,28 +42,44 @@ type helper struct {
 	keyParam, fallbackParam string
 }
 
-// NewFinder makes a Finder.
-func NewFinder() *Finder { return &Finder{units: map[python.Value]*unit{}} }
+// NewFinder makes a Finder. Each of configCalls, a method's name or a function's dotted name, reads config as os.getenv does.
+func NewFinder(configCalls ...string) *Finder {
+	return &Finder{units: map[python.Value]*unit{}, configCalls: configCalls}
+}
 
-// InCall lists what a function, and the class it is called on if any, may read through all they refer to.
-func (f *Finder) InCall(function *python.Function, owner *python.Class) []Read {
-	if owner == nil {
-		return f.reachable(function)
+// InCall lists what a function, the class it is called on and other code may read, through all they refer to.
+// The function and the class may be nil.
+func (f *Finder) InCall(function *python.Function, owner *python.Class, others ...python.Value) []Read {
+	start, entry := &unit{}, ""
+	if function != nil {
+		entry = function.Def.Name.ID
+		start.use(function)
 	}
-	return f.reachable(function, owner)
+	if owner != nil {
+		start.use(owner)
+	}
+	start.use(others...)
+	return f.reachable(entry, start.uses)
+}
+
+func (f *Finder) isConfigCall(callee python.Value) bool {
+	return slices.ContainsFunc(f.configCalls, func(name string) bool {
+		function, _ := callee.(*python.Function)
+		return python.Is(callee, python.External(name)) || function != nil && function.Def.Name.ID == name
+	})
 }
 
 // OnImport lists what a module's own top-level statements read.
 func (f *Finder) OnImport(module *python.Module) []Read { return f.unit(module).reads }
 
-func (f *Finder) reachable(entry *python.Function, others ...python.Value) (reads []Read) {
-	seen, named := map[python.Value]bool{}, map[string]bool{entry.Def.Name.ID: true}
+func (f *Finder) reachable(entry string, queue []python.Value) (reads []Read) {
+	seen, named := map[python.Value]bool{}, map[string]bool{entry: true, "model_post_init": true}
 	// A method counts only once some reached code names it.
 	unnamed := map[string][]python.Value{}
-	for queue := append([]python.Value{entry}, others...); len(queue) > 0; queue = queue[1:] {
+	for ; len(queue) > 0; queue = queue[1:] {
 		value := queue[0]
 		if method, ok := value.(*python.Function); ok && method.Class() != nil {
-			if name := method.Def.Name.ID; !named[name] && !strings.HasPrefix(name, "__") {
+			if name := method.Def.Name.ID; !named[name] && !strings.HasPrefix(name, "__") && !isValidator(method) {
 				unnamed[name] = append(unnamed[name], method)
 				continue
 			}
@@ -88,6 +108,9 @@ func (f *Finder) unit(value python.Value) *unit {
 	case *python.Module:
 		(&scanner{finder: f, unit: u, scope: v.Scope(), onImport: true}).block(v.File.Body)
 	case *python.Function:
+		if f.isConfigCall(v) {
+			break // Its callers name the keys.
+		}
 		outside := &scanner{finder: f, unit: u, scope: v.Scope}
 		syntax.WalkAll(v.Def.Decorators, outside.visit)
 		for _, param := range v.Def.Params {
@@ -114,4 +137,9 @@ func (u *unit) use(values ...python.Value) {
 			u.uses = append(u.uses, value)
 		}
 	}
+}
+
+// isValidator recognises the methods that pydantic calls as it constructs an object.
+func isValidator(method *python.Function) bool {
+	return method.Decorated("pydantic.model_validator") || method.Decorated("pydantic.root_validator")
 }

@@ -132,6 +132,11 @@ func (s *scanner) call(call *syntax.Call) {
 	if !isDotted(call.Func) {
 		return
 	}
+	method, _ := call.Func.(*syntax.Attribute)
+	if method != nil && slices.Contains(s.finder.configCalls, method.Attr) || s.finder.isConfigCall(s.scope.Eval(call.Func)) {
+		s.record(call.Argument(0, "key"), Read{}, call.Argument(1, "default"))
+		return
+	}
 	switch callee := s.scope.Eval(call.Func).(type) {
 	case python.External:
 		if callee == "os.getenv" || callee == environ+".get" || callee == environ+".setdefault" {

@@ -1,28 +1,137 @@
-// Package framework defines what the reader of each agent framework is given and returns.
+// Package framework defines what the reader of each agent framework is given and returns,
+// and holds the reading that several of them share.
 package framework
 
 import (
+	"slices"
+
 	"toolkit/internal/python"
 	"toolkit/internal/python/syntax"
 	"toolkit/spec"
 )
 
-// Framework reads one family of tools.
+// Framework is all that the rest of the program knows of one family of tools.
 type Framework struct {
-	Name string
-	// Discover finds the tools that a module marks as such.
-	Discover func(module *python.Module) []Tool
-	// Adopt reads what the author named: one symbol or, with "", the whole module.
-	Adopt func(module *python.Module, symbol string) ([]Tool, error)
+	// Name is the one in flags and files, and Title the one in sentences.
+	Name, Title string
+	// Markers are words of which source for the framework has at least one. None means any source.
+	Markers []string
+	// Discover finds the tools that the source marks as such.
+	Discover func(*Source) []Tool
+	// Function reads a function or method that the author named. It is nil if those are not its tools.
+	Function func(source *Source, function *python.Function, owner *python.Class) Tool
+	// Mounts are the packages as which it imports a toolkit's folder. In them, * is any name.
+	Mounts []string
+	// ConfigCalls name its own functions and methods that take a config key and give its value.
+	ConfigCalls []string
+	// Prompted is set if it lists tools in the prompt, where providers' rules for names do not apply.
+	Prompted bool
+	// DescribeParam says where a parameter's description goes. In it, %s is the parameter.
+	DescribeParam string
+	// Runtime says what running one of its tools takes.
+	Runtime func(*spec.Tool) Runtime
+	// Place says where a new tool goes, and how it is registered.
+	Place func(*Source, Draft) Placement
+	// ReservedParams are the names that it does not let a parameter have.
+	ReservedParams []string
+}
+
+// Runtime is what a framework needs around it.
+type Runtime struct {
+	// Packages go into an environment that we build, unless the toolkit lists them itself.
+	Packages []string
+	// Skipped are packages that are never installed, even if the toolkit lists them.
+	Skipped []string
+	// Python is the range of versions that it supports, or "".
+	Python string
+	// Environment holds variables that it always gets.
+	Environment map[string]string
 }
 
 // Tool is a tool with the source behind it.
 type Tool struct {
 	*spec.Tool
-	// Entry is the function that a call runs.
+	// Entry is the function that a call runs. It is nil when that is outside the tree, or missing.
 	Entry *python.Function
 	// Owner is the class that is instantiated first, or nil.
 	Owner *python.Class
+	// Uses holds other code that a call depends on, such as constructor arguments.
+	Uses []python.Value
+	// Declares lists the config keys that the source declares for it.
+	Declares []Declaration
+	// Overridable names the fields, as in JSON output, that constructor arguments can change.
+	Overridable []string
+	// Off says why the toolkit's own settings leave the tool out. It is "" for a tool that is on.
+	Off     string
+	Remarks []Remark
+	// Send gives the tool as the framework presents it to a model.
+	Send func() Sent
+}
+
+// Declaration is a config key that is declared in Python. Its ReadAt is the declaration.
+type Declaration struct {
+	spec.ConfigKey
+	// Shared marks a key of a whole toolkit, which not each of its tools need read.
+	Shared bool
+}
+
+// Remark is something that a reader noticed and an author should hear of.
+type Remark struct {
+	// Rule names the lint rule that reports it, or is "".
+	Rule string
+	spec.Location
+	Message string
+}
+
+// Sent is a tool as a model gets it.
+type Sent struct {
+	Name, Description string
+	// Schema is nil when the framework sends none.
+	Schema spec.Object
+	// Prompt is the text that stands for the tool, for a framework that does not use function calling.
+	Prompt string
+	Strict bool
+	// Dropped tells of losses that comparing the schemas does not show.
+	Dropped []string
+	// Unresolved is set when the schema could not be fully worked out.
+	Unresolved bool
+}
+
+// Draft is a tool that is about to be written.
+type Draft struct {
+	// Name is in snake_case. Package is the toolkit's name as a Python identifier.
+	Name, Class, Package string
+	// Beside is the folder of the framework's other tools, or "".
+	Beside string
+}
+
+// Placement is where a draft goes.
+type Placement struct {
+	File string
+	// Edits holds the new text of the modules that register it.
+	Edits map[*python.Module]string
+	// Listed is set if the manifest must list the file.
+	Listed bool
+	Notes  []string
+}
+
+// MarkUnresolved records that a field, as named in JSON output, could not be fully worked out.
+func (t *Tool) MarkUnresolved(field string) {
+	if !slices.Contains(t.Unresolved, field) {
+		t.Unresolved = append(t.Unresolved, field)
+	}
+}
+
+// Remark records something about the tool for list, show and run to say.
+func (t *Tool) Remark(message string) {
+	t.Remarks = append(t.Remarks, Remark{Location: t.Location, Message: message})
+}
+
+// AsDeclared is Send for a framework that changes nothing.
+func AsDeclared(tool *spec.Tool) func() Sent {
+	return func() Sent {
+		return Sent{Name: tool.ModelName, Description: tool.Description, Schema: tool.InputSchema}
+	}
 }
 
 // Locate turns a range of a module into a location, cut at the end of its first line.

@@ -3,11 +3,13 @@ package pyenv
 import (
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -24,7 +26,8 @@ import (
 // Each attempt builds in a new folder, and a file called "ready" names it once it is whole.
 // So an interrupted install is never used, even if its installer is still running.
 func cachedEnvironment(ctx context.Context, root string, needs dependencies, progress io.Writer) (string, error) {
-	identity := fmt.Sprintf("%q %q %q", needs.packages, needs.settings, needs.python)
+	identity := fmt.Sprintf("%q %q %q", needs.packages, slices.Concat(needs.settings, needs.constraints), needs.python)
+	identity += strings.Join(needs.added, " ") + needs.framework.Python
 	if needs.refersToFiles() {
 		identity += root
 	}
@@ -82,15 +85,45 @@ func basePython(ctx context.Context, needs dependencies) (string, error) {
 	const probe = "import sys; assert sys.version_info >= (3, 10); print('%d.%d.%d' % sys.version_info[:3], sys.executable)"
 	for candidate := range onPath {
 		out, err := exec.CommandContext(ctx, candidate.Path, "-I", "-c", probe).Output()
-		if version, path, _ := strings.Cut(strings.TrimSpace(string(out)), " "); err == nil && needs.accepts(version) {
+		if version, path, _ := strings.Cut(strings.TrimSpace(string(out)), " "); err == nil && accepts(needs.python, version) && accepts(needs.framework.Python, version) {
 			return path, nil
 		}
 	}
-	if needs.python != "" {
-		return "", fault.New(fault.Environment, "%s asks for Python %s, and none on PATH fits\n"+
-			"Install one, or use an environment of your own with --python PATH.", needs.file, needs.python)
+	var demands []string
+	for _, demand := range [][2]string{{needs.file, needs.python}, {needs.framework.Title, needs.framework.Python}} {
+		if demand[1] != "" {
+			demands = append(demands, demand[0]+" asks for Python "+demand[1])
+		}
+	}
+	if len(demands) > 0 {
+		return "", fault.New(fault.Environment, "%s, and none on PATH fits\n"+
+			"Install one, or use an environment of your own with --python PATH.", strings.Join(demands, " and "))
 	}
 	return "", NoPython()
+}
+
+// writeLists returns the installer's arguments for each round: the toolkit's list, then what its framework adds.
+// They are apart because a list with hashes takes no package without one.
+func writeLists(root, folder string, needs dependencies) (rounds [][]string, err error) {
+	write := func(name string, lines ...[]string) string {
+		path := filepath.Join(folder, name)
+		err = errors.Join(err, os.WriteFile(path, []byte(strings.Join(slices.Concat(lines...), "\n")), 0o600))
+		return path
+	}
+	var limits []string
+	if len(needs.constraints) > 0 {
+		limits = []string{"-c", write("constraints.txt", needs.constraints)}
+	}
+	if len(needs.packages) > 0 && needs.file == requirementsFile && !needs.trimmed {
+		rounds = append(rounds, []string{"-r", filepath.Join(root, requirementsFile)})
+	} else if len(needs.packages) > 0 {
+		rounds = append(rounds, append([]string{"-r", write("listed.txt", needs.settings, needs.packages)}, limits...))
+	}
+	if len(needs.added) > 0 {
+		options := slices.DeleteFunc(slices.Clone(needs.settings), func(line string) bool { return line == "--require-hashes" })
+		rounds = append(rounds, append([]string{"-r", write("framework.txt", options, needs.added)}, limits...))
+	}
+	return rounds, err
 }
 
 func install(ctx context.Context, root, environment string, needs dependencies, progress io.Writer) error {
@@ -98,26 +131,30 @@ func install(ctx context.Context, root, environment string, needs dependencies, 
 	if err != nil {
 		return err
 	}
-	list := filepath.Join(root, requirementsFile)
-	if needs.file != requirementsFile {
-		list = environment + ".txt"
-		defer os.Remove(list)
-		if err := os.WriteFile(list, []byte(strings.Join(needs.packages, "\n")), 0o600); err != nil {
-			return err
-		}
+	lists, err := os.MkdirTemp("", "toolkit-lists-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(lists)
+	rounds, err := writeLists(root, lists, needs)
+	if err != nil {
+		return err
 	}
 	python := pythonIn(environment)
-	installer, steps := "pip", [][]string{
-		{base, "-I", "-m", "venv", environment},
-		{python, "-I", "-m", "pip", "install", "--disable-pip-version-check", "--no-input", "-r", list},
-	}
+	installer, steps := "pip", [][]string{{base, "-I", "-m", "venv", environment}}
+	add := []string{python, "-I", "-m", "pip", "install", "--disable-pip-version-check", "--no-input"}
 	if uv, err := exec.LookPath("uv"); err == nil {
-		installer, steps = "uv", [][]string{
-			{uv, "venv", "--quiet", "--no-project", "--python", base, environment},
-			{uv, "pip", "install", "--python", python, "-r", list},
-		}
+		installer, steps = "uv", [][]string{{uv, "venv", "--quiet", "--no-project", "--python", base, environment}}
+		add = []string{uv, "pip", "install", "--compile-bytecode", "--python", python}
 	}
-	fmt.Fprintf(progress, "Installing %s into a cached environment with %s; later runs reuse it.\n", needs.file, installer)
+	for _, round := range rounds {
+		steps = append(steps, slices.Concat(add, round))
+	}
+	wanted := strings.Join(needs.added, ", ")
+	if len(needs.packages) > 0 {
+		wanted = strings.Join(append([]string{needs.file}, needs.added...), ", ")
+	}
+	fmt.Fprintf(progress, "Installing %s into a cached environment with %s; later runs reuse it.\n", wanted, installer)
 	for _, step := range steps {
 		command := exec.Command(step[0], step[1:]...)
 		command.Dir, command.Stdout, command.Stderr, command.WaitDelay = root, progress, progress, time.Second
@@ -133,7 +170,7 @@ func install(ctx context.Context, root, environment string, needs dependencies, 
 		}
 		if !command.ProcessState.Success() {
 			return fault.New(fault.Environment, "%s could not install %s; its output is above\n"+
-				"Correct the list, or use an environment of your own with --python PATH.", installer, needs.file)
+				"Correct the list, or use an environment of your own with --python PATH.", installer, wanted)
 		}
 	}
 	return nil

@@ -1,6 +1,7 @@
 package pyenv
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -25,10 +26,48 @@ const (
 type dependencies struct {
 	file     string
 	packages []string
-	// settings are the other lines that shape an environment: options and constraints.
-	settings []string
+	// settings are the options, and constraints the lines of the files given with -c.
+	settings, constraints []string
 	// python is the requires-python of pyproject.toml, or "".
 	python string
+
+	framework Framework
+	// added are the framework's packages that the list omits. Trimmed is set once a package is taken out of the list.
+	added   []string
+	trimmed bool
+}
+
+func (d *dependencies) apply(framework Framework) {
+	listed := len(d.packages)
+	d.packages = slices.DeleteFunc(d.packages, func(line string) bool { return slices.Contains(framework.Skipped, packageName(line)) })
+	d.framework, d.trimmed = framework, len(d.packages) < listed
+	for _, line := range framework.Packages {
+		if !d.lists(packageName(line)) {
+			d.added = append(d.added, line)
+		}
+	}
+}
+
+// packageName is the name that a requirement starts with, in the form in which installers compare it.
+func packageName(line string) string {
+	end := strings.IndexAny(line+" ", " <>=!~;[@(")
+	return strings.NewReplacer("_", "-", ".", "-").Replace(strings.ToLower(line[:end]))
+}
+
+// Project returns the name and version in pyproject.toml, or "" for those that it does not give.
+func Project(root string) (name, version string) {
+	type identity struct{ Name, Version string }
+	var file struct {
+		Project identity
+		Tool    struct{ Poetry identity }
+	}
+	text, _ := textfile.Read(os.DirFS(root), projectFile)
+	_ = toml.Unmarshal([]byte(text), &file) // A run reports a file that is broken.
+	found := cmp.Or(file.Project, file.Tool.Poetry)
+	if _, err := semver.StrictNewVersion(found.Version); err != nil {
+		return found.Name, ""
+	}
+	return found.Name, found.Version
 }
 
 func readDependencies(root string) (dependencies, error) {
@@ -56,7 +95,7 @@ func (d *dependencies) readRequirements(path string, into *[]string, seen map[st
 	if err != nil {
 		return fmt.Errorf("cannot read the dependency list: %w", err)
 	}
-	for line := range strings.Lines(text) {
+	for line := range strings.Lines(strings.NewReplacer("\\\n", " ", "\\\r\n", " ").Replace(text)) {
 		words := strings.Fields(line)
 		if comment := slices.IndexFunc(words, func(word string) bool { return word[0] == '#' }); comment >= 0 {
 			words = words[:comment]
@@ -67,7 +106,7 @@ func (d *dependencies) readRequirements(path string, into *[]string, seen map[st
 		case included != "" && !strings.Contains(included, "://"):
 			target := into
 			if isConstraint {
-				target = &d.settings
+				target = &d.constraints
 			}
 			if !filepath.IsAbs(included) {
 				included = filepath.Join(filepath.Dir(path), included)
@@ -166,21 +205,19 @@ func pipRange(version string) string {
 }
 
 func (d dependencies) lists(name string) bool {
-	return slices.ContainsFunc(d.packages, func(line string) bool {
-		return strings.HasPrefix(strings.ToLower(line), strings.ToLower(name))
-	})
+	return slices.ContainsFunc(d.packages, func(line string) bool { return packageName(line) == packageName(name) })
 }
 
 // refersToFiles reports whether the same list could mean other packages in another folder.
 func (d dependencies) refersToFiles() bool {
-	return slices.ContainsFunc(slices.Concat(d.packages, d.settings), func(line string) bool {
+	return slices.ContainsFunc(slices.Concat(d.packages, d.settings, d.constraints), func(line string) bool {
 		return strings.HasPrefix(line, ".") || strings.Contains(line, " .") || strings.ContainsAny(line, `/\`) || strings.HasSuffix(line, ".whl")
 	})
 }
 
 // accepts reports whether a Python version suits. A range that cannot be read rules nothing out.
-func (d dependencies) accepts(version string) bool {
-	wanted, rangeErr := semver.NewConstraint(strings.NewReplacer("~=", ">=", "==", "=").Replace(d.python))
+func accepts(versions, version string) bool {
+	wanted, rangeErr := semver.NewConstraint(strings.NewReplacer("~=", ">=", "==", "=").Replace(versions))
 	have, versionErr := semver.NewVersion(version)
 	return rangeErr != nil || versionErr != nil || wanted.Check(have)
 }

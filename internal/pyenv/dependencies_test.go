@@ -36,7 +36,7 @@ func TestDependencyLists(t *testing.T) {
 
 func TestRequiresPython(t *testing.T) {
 	for wanted, fits := range map[string]bool{"": true, ">=3.12": false, ">=3.10, <3.12": true, "~=3.10": true, "==3.11.*": true, "^3.13": false} {
-		if got := (dependencies{python: wanted}).accepts("3.11.7"); got != fits {
+		if got := accepts(wanted, "3.11.7"); got != fits {
 			t.Errorf("%q: got %t", wanted, got)
 		}
 	}

@@ -27,8 +27,17 @@ type Interpreter struct {
 	Ours bool
 }
 
+// Framework is what a tool's framework asks of an environment that we build.
+type Framework struct {
+	Title string
+	// Packages are installed unless the toolkit lists them itself. Skipped ones never are.
+	Packages, Skipped []string
+	// Python is a range of versions, or "".
+	Python string
+}
+
 // Choose returns the interpreters to try in order: one, unless any from PATH will do.
-func Choose(ctx context.Context, root, flag string, progress io.Writer) (iter.Seq[Interpreter], error) {
+func Choose(ctx context.Context, root, flag string, framework Framework, progress io.Writer) (iter.Seq[Interpreter], error) {
 	for _, choice := range [][2]string{
 		{flag, "from --python"},
 		{os.Getenv("TOOLKIT_PYTHON"), "from TOOLKIT_PYTHON"},
@@ -49,7 +58,7 @@ func Choose(ctx context.Context, root, flag string, progress io.Writer) (iter.Se
 	if err != nil {
 		return nil, fault.New(fault.Manifest, "%v", err)
 	}
-	if len(needs.packages) == 0 {
+	if needs.apply(framework); len(needs.packages)+len(needs.added) == 0 {
 		return onPath, nil
 	}
 	path, err := cachedEnvironment(ctx, root, needs, progress)
@@ -115,7 +124,7 @@ func (i Interpreter) InstallAdvice(root, module string) string {
 func packageFor(module string) string {
 	name, renamed := map[string]string{
 		"yaml": "pyyaml", "bs4": "beautifulsoup4", "dotenv": "python-dotenv", "PIL": "pillow", "cv2": "opencv-python",
-		"sklearn": "scikit-learn", "dateutil": "python-dateutil", "jwt": "pyjwt", "docx": "python-docx",
+		"sklearn": "scikit-learn", "dateutil": "python-dateutil", "jwt": "pyjwt", "docx": "python-docx", "crewai_tools": "crewai-tools",
 	}[module]
 	if !renamed {
 		return module

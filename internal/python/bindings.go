@@ -207,7 +207,7 @@ func (s *Scope) bindImportFrom(statement *syntax.ImportFrom, place placement) {
 		if alias.As != "" {
 			name = alias.As
 		}
-		s.bind(name, place, statement.End, func() Value { return s.attribute(source(), alias.Name) }).isImport = true
+		s.bind(name, place, statement.End, func() Value { return s.Module.importName(source(), alias.Name) }).isImport = true
 	}
 }
 

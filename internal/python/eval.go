@@ -64,6 +64,10 @@ func (s *Scope) fold(expr syntax.Expr) Value {
 		return s.dict(n)
 	case *syntax.Call:
 		return s.call(n)
+	case *syntax.BoolOp:
+		return s.choose(n)
+	case *syntax.IfExp:
+		return s.Eval(map[Certainty]syntax.Expr{Always: n.Body, Never: n.Else}[s.Truth(n.Test)])
 	}
 	return nil
 }
@@ -98,6 +102,8 @@ func (s *Scope) attribute(owner Value, name string) Value {
 		}
 		value, _ := o.Lookup(name)
 		return value
+	case *Instance:
+		return o.attribute(name)
 	case Member:
 		return map[string]Value{"name": o.Name, "value": o.Value}[name]
 	}
@@ -212,6 +218,14 @@ func (s *Scope) call(call *syntax.Call) Value {
 			if method.Attr == "keys" {
 				return &List{receiver.Keys}
 			}
+			if key := s.Eval(call.Argument(0, "")); method.Attr == "get" && isScalar(key) && len(call.Keywords) == 0 {
+				if slices.Contains(receiver.Keys, key) {
+					return receiver.Get(key)
+				} else if len(call.Args) == 1 {
+					return None{}
+				}
+				return s.Eval(call.Args[1])
+			}
 		}
 		return nil
 	}
@@ -226,7 +240,7 @@ func (s *Scope) externalCall(callee External, call *syntax.Call) Value {
 		if ok && callee == "textwrap.dedent" {
 			return Dedent(text)
 		} else if ok {
-			return CleanDoc(text)
+			return GetDoc(text)
 		}
 	case "builtins.list", "builtins.tuple":
 		switch source := s.Eval(call.Argument(0, "iterable")).(type) {

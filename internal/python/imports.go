@@ -42,6 +42,38 @@ func (m *Module) importModule(level int, dotted string) Value {
 	return external(dotted)
 }
 
+// importName resolves "from source import name".
+func (m *Module) importName(source Value, name string) Value {
+	// A folder may be named like a library by chance, so the name must really be there.
+	if own := m.ownModule(source); own != nil {
+		if value := own.attribute(name); value != nil {
+			return value
+		}
+	}
+	return m.Scope().attribute(source, name)
+}
+
+// ownModule finds the file that a seemingly outside module is, when the tree imports itself by name.
+func (m *Module) ownModule(source Value) *Module {
+	dotted, _ := source.(External)
+	parts := strings.Split(string(dotted), ".")
+	if dotted == "" || IsStandardModule(parts[0]) {
+		return nil
+	}
+	for _, mount := range m.project.mounts {
+		depth := strings.Count(mount, ".") + 1
+		if depth > len(parts) {
+			continue
+		}
+		if matched, _ := path.Match(mount, strings.Join(parts[:depth], ".")); matched {
+			if own, ok := m.project.importable(path.Join(".", path.Join(parts[depth:]...))).(*Module); ok && own != m {
+				return own
+			}
+		}
+	}
+	return nil
+}
+
 // alwaysLoaded names modules that Python has before it looks in the toolkit's folder.
 func alwaysLoaded(name string) bool {
 	return slices.Contains([]string{"os", "sys", "time", "io", "abc", "builtins", "typing", "enum"}, name)
@@ -161,7 +193,10 @@ func (m *Module) findImports() []*Module {
 			source := m.importModule(n.Level, n.Module)
 			add(source)
 			for _, alias := range n.Names {
-				add(m.Scope().attribute(source, alias.Name))
+				if own := m.ownModule(source); own != nil && own.attribute(alias.Name) != nil {
+					add(own)
+				}
+				add(m.importName(source, alias.Name))
 			}
 		}
 		return !IsMainGuard(node)

@@ -30,7 +30,23 @@ func Dedent(text string) string {
 	return strings.Join(lines, "\n")
 }
 
-// CleanDoc is inspect.cleandoc, except that lines of only spaces become empty.
+// GetDoc is inspect.cleandoc.
+func GetDoc(doc string) string {
+	lines := strings.Split(expandTabs(doc), "\n")
+	margin := -1
+	for _, line := range lines[1:] {
+		if content := strings.TrimLeft(line, " "); content != "" && (margin < 0 || len(line)-len(content) < margin) {
+			margin = len(line) - len(content)
+		}
+	}
+	lines[0] = strings.TrimLeftFunc(lines[0], isSpace)
+	for i := 1; i < len(lines) && margin > 0; i++ {
+		lines[i] = lines[i][min(margin, len(lines[i])):]
+	}
+	return strings.Trim(strings.Join(lines, "\n"), "\n")
+}
+
+// CleanDoc is GetDoc, except that lines of only spaces become empty.
 func CleanDoc(doc string) string {
 	first, rest, _ := strings.Cut(expandTabs(doc), "\n")
 	return strings.Trim(strings.TrimLeft(first, " ")+"\n"+Dedent(rest), "\n")

@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"runtime"
+	"strings"
 	"sync"
 
 	"toolkit/internal/python/syntax"
@@ -17,6 +18,8 @@ type Project struct {
 	files   fs.FS
 	modules map[string]*Module
 	stats   map[string]fs.FileInfo
+	folder  string
+	mounts  []string
 
 	depth       int
 	foldedBytes int
@@ -47,6 +50,17 @@ type Module struct {
 // NewProject reads modules from files as they are asked for.
 func NewProject(files fs.FS) *Project {
 	return &Project{files: files, modules: map[string]*Module{}, stats: map[string]fs.FileInfo{}}
+}
+
+// Place says where the tree is, as a path with forward slashes, so that it can import itself by
+// the names of the folders above it. It can also do so under each of the packages, in which * is any name.
+func (p *Project) Place(folder string, packages ...string) {
+	p.folder, p.mounts = folder, nil
+	parts := strings.Split(folder, "/")
+	for i := range parts {
+		p.mounts = append(p.mounts, strings.Join(parts[i:], "."))
+	}
+	p.mounts = append(p.mounts, packages...)
 }
 
 // Preload parses the files on all cores and returns them in the same order.

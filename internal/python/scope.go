@@ -60,6 +60,9 @@ func newScope(module *Module, parent *Scope, owner Value, body []syntax.Stmt) *S
 // Lookup returns what a name bound in this scope holds once the scope has run.
 func (s *Scope) Lookup(name string) (value Value, bound bool) { return s.local(name, afterAll) }
 
+// Owner returns the *Function or *Class whose body this is, or nil.
+func (s *Scope) Owner() Value { return s.owner }
+
 // Definition returns the *Function or *Class that a statement of this scope defines.
 func (s *Scope) Definition(statement syntax.Stmt) Value {
 	if s.definitions[statement] == nil {

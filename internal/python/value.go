@@ -1,6 +1,7 @@
 package python
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -8,7 +9,7 @@ import (
 )
 
 // Value is what an expression is known to be. It is nil when nothing is known, a string, int64,
-// float64 or bool, a *Module, *Function or *Class, or one of the types below.
+// float64 or bool, a *Module, *Function, *Class or *Instance, or one of the types below.
 type Value any
 
 type (
@@ -67,6 +68,12 @@ func CallOf(value Value) (callee Value, call *syntax.Call, scope *Scope) {
 	return nil, nil, nil
 }
 
+// Str is Python's str() of a scalar, and "" for anything else.
+func Str(value Value) string {
+	s, _ := text(value)
+	return s
+}
+
 // text is Python's str() of a scalar.
 func text(value Value) (string, bool) {
 	switch v := value.(type) {
@@ -106,4 +113,25 @@ func repr(value Value) (string, bool) {
 func isScalar(value Value) bool {
 	_, ok := text(value)
 	return ok
+}
+
+// Is reports whether a value is one of the named definitions, from outside the tree or within it.
+// So a library's own repository reads like code that imports the library.
+func Is(value Value, names ...External) bool {
+	var module *Module
+	var name string
+	switch v := value.(type) {
+	case External:
+		return slices.Contains(names, v)
+	case *Class:
+		module, name = v.Scope.Module, v.Def.Name.ID
+	case *Function:
+		module, name = v.Scope.Module, v.Def.Name.ID
+	default:
+		return false
+	}
+	return slices.ContainsFunc(names, func(dotted External) bool {
+		owner, named := strings.CutSuffix(string(dotted), "."+name)
+		return named && strings.HasSuffix(module.project.folder+"/"+module.Path, "/"+strings.ReplaceAll(owner, ".", "/")+".py")
+	})
 }

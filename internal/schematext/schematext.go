@@ -12,8 +12,16 @@ import (
 
 // Alternatives lists the schemas of a union, or the schema itself, less null.
 func Alternatives(schema spec.Object) (alternatives []spec.Object) {
-	members, isUnion := schema.Get("anyOf").([]any)
-	if !isUnion {
+	if types, several := schema.Get("type").([]any); several {
+		for _, name := range types {
+			if name != "null" {
+				alternatives = append(alternatives, schema.With("type", name))
+			}
+		}
+		return alternatives
+	}
+	members := unionMembers(schema)
+	if members == nil {
 		return []spec.Object{schema}
 	}
 	for _, member := range members {
@@ -22,6 +30,27 @@ func Alternatives(schema spec.Object) (alternatives []spec.Object) {
 		}
 	}
 	return alternatives
+}
+
+// unionMembers is nil for a schema that has a type of its own, whose anyOf only adds conditions.
+func unionMembers(schema spec.Object) []any {
+	members, _ := schema.Get("anyOf").([]any)
+	if members == nil {
+		members, _ = schema.Get("oneOf").([]any)
+	}
+	if schema.Text("type") != "" {
+		return nil
+	}
+	return members
+}
+
+// Nullable reports whether the schema names null as an alternative.
+func Nullable(schema spec.Object) bool {
+	types, _ := schema.Get("type").([]any)
+	return slices.Contains(types, any("null")) || slices.ContainsFunc(unionMembers(schema), func(member any) bool {
+		object, _ := member.(spec.Object)
+		return object.Text("type") == "null"
+	})
 }
 
 // Choices lists the values that the schema names, as they are typed on a command line.

@@ -2,7 +2,6 @@
 package source
 
 import (
-	"io/fs"
 	"slices"
 	"strings"
 
@@ -13,17 +12,22 @@ import (
 
 // Code is what discovery saw.
 type Code struct {
-	Files   fs.FS
-	Project *python.Project
-	// Modules are the files of the tree, and any others that tools are in or import.
-	Modules []*python.Module
-	Tools   []framework.Tool
+	// Its Modules are the files of the tree, and any others that tools are in or import.
+	*framework.Source
+	Tools []framework.Tool
+	// Off holds the tools that the toolkit's own settings leave out.
+	Off []framework.Tool
 	// Adopted are the tools that the caller named, whether or not they were tools already.
 	Adopted []*spec.Tool
 	// Loaded marks the files that importing some tool runs.
 	Loaded map[string]bool
 	// Nested lists the sub-folders that are toolkits of their own, and were left out.
 	Nested []string
+}
+
+// Behind returns the source behind one of the toolkit's tools.
+func (c *Code) Behind(tool *spec.Tool) framework.Tool {
+	return c.Tools[slices.IndexFunc(c.Tools, func(t framework.Tool) bool { return t.Tool == tool })]
 }
 
 // Problem is a file, or part of one, that could not be read.

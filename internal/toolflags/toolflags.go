@@ -11,6 +11,7 @@ import (
 	"toolkit/internal/fault"
 	"toolkit/internal/python/syntax"
 	"toolkit/internal/schematext"
+	"toolkit/internal/shell"
 	"toolkit/internal/words"
 	"toolkit/spec"
 )
@@ -57,7 +58,7 @@ func Parse(tool *spec.Tool, ours *pflag.FlagSet, line []string) (Parsed, error) 
 	var first error
 	for len(p.rest) > 0 {
 		if err := p.flag(p.next()); first == nil && err != nil {
-			first = fault.New(fault.Usage, "%v\nSee: toolkit run %s --help", err, tool.Name)
+			first = fault.New(fault.Usage, "%v\nSee: toolkit run %s --help", err, shell.Quote(tool.Name))
 		}
 	}
 	return p.Parsed, first

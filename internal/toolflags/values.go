@@ -39,7 +39,7 @@ func typeOf(schema spec.Object) string {
 	switch schema.Get("default").(type) {
 	case bool:
 		return "boolean"
-	case int64, float64:
+	case int64, float64, json.Number:
 		return "number"
 	case []any:
 		return "array"

@@ -28,7 +28,7 @@ func Find(tools []*spec.Tool, name string) (*spec.Tool, error) {
 	var candidates []*spec.Tool
 	for _, matches := range []func(*spec.Tool) bool{
 		func(t *spec.Tool) bool { return t.Name == name },
-		func(t *spec.Tool) bool { return loose(t.Name) == loose(name) },
+		func(t *spec.Tool) bool { return loose(t.Name) == loose(name) || t.ModelName == name },
 		func(t *spec.Tool) bool {
 			return t.Symbol == name || slices.Contains(strings.Split(t.Symbol, "."), name)
 		},

@@ -9,131 +9,157 @@ import (
 	"toolkit/spec"
 )
 
-// Field is a parameter, or a field of a class.
-type Field struct {
-	Name     string
-	Schema   spec.Object
-	Required bool
-	// DescriptionUnknown marks a description that is computed at run time.
-	DescriptionUnknown bool
-}
-
-// Object is the schema of an object with these fields.
-func Object(fields []Field) spec.Object {
-	properties, required := spec.Object{}, []any{}
-	for _, field := range fields {
-		properties = append(properties, spec.Member{Key: field.Name, Value: field.Schema})
-		if field.Required {
-			required = append(required, field.Name)
+// Parameters reads a function's parameters, less the first skip. Each may be described in docs.
+func (r *Reader) Parameters(function *python.Function, skip int, docs map[string]string) *Record {
+	scope, params := function.Scope, function.Def.Params
+	record := &Record{Name: function.Def.Name.ID}
+	for i, param := range params {
+		if param.Kind == syntax.VarPositional || param.Kind == syntax.VarKeyword || i < skip {
+			record.Open = record.Open || param.Kind == syntax.VarKeyword
+			continue
 		}
+		field := r.field(scope, param.Name, param.Annotation, param.Default)
+		field.At = param.Span
+		field.describe(docs[param.Name])
+		record.Fields = append(record.Fields, field)
 	}
-	return typed("object").With("properties", properties).With("required", required)
+	return record
 }
 
-// Describe gives the field a description unless its hint already did.
-func (f *Field) Describe(description string) {
-	if description != "" && f.Schema.Text("description") == "" {
-		f.Schema = f.Schema.With("description", description)
+func (f *Field) describe(prose string) {
+	if f.Prose == "" && f.Type.Prose == "" {
+		f.Prose = prose
 	}
 }
 
-// Field converts "name: annotation = value", of which either expression may be nil.
-func (c *Converter) Field(scope *python.Scope, name string, annotation, value syntax.Expr) Field {
-	before := c.unknownDescriptions
-	field := Field{Name: name, Schema: spec.Object{}, Required: value == nil}
+// field reads "name: annotation = value", of which either expression may be nil.
+func (r *Reader) field(scope *python.Scope, name string, annotation, value syntax.Expr) Field {
+	field := Field{Name: name, Type: &Type{Kind: Any}, Module: scope.Module, Required: true}
 	if annotation != nil {
-		field.Schema = c.schema(scope, scope.Eval(annotation))
+		field.Type = r.Type(scope, scope.Eval(annotation))
 	}
-	initial := scope.Eval(value)
-	callee, call, callScope := python.CallOf(initial)
-	if isPydanticField(callee) || callee == python.External("dataclasses.field") {
-		field.Schema = c.constrain(field.Schema, callScope, call)
-		value = call.Argument(0, "default")
-		if initial = callScope.Eval(value); initial == ellipsis {
-			value = nil
+	if wrapper, extras := Generic(scope, scope.Eval(annotation)); wrapper == "Annotated" {
+		for _, extra := range extras {
+			if callee, call, callScope := python.CallOf(extra); IsField(callee) && value == nil {
+				r.initialise(&field, callScope, call)
+			}
 		}
-		field.Required = value == nil && call.Keyword("default_factory") == nil
 	}
 	if value != nil {
-		if data, known := c.data(initial, 0); known {
-			field.Schema = field.Schema.With("default", data)
-		} else {
-			c.Unresolved = true
-		}
+		r.assign(&field, scope.Eval(value))
 	}
-	field.DescriptionUnknown = c.unknownDescriptions > before
 	return field
 }
 
-func isPydanticField(callee python.Value) bool {
+// assign applies what stands after the "=".
+func (r *Reader) assign(field *Field, value python.Value) {
+	if callee, call, scope := python.CallOf(value); IsField(callee) || callee == python.External("dataclasses.field") {
+		r.constrain(&field.Details, scope, call)
+		r.initialise(field, scope, call)
+	} else {
+		r.setDefault(field, value)
+	}
+}
+
+func (r *Reader) initialise(field *Field, scope *python.Scope, call *syntax.Call) {
+	field.Required = call.Keyword("default_factory") == nil
+	if written := call.Argument(0, "default"); written != nil {
+		field.ellipsis = scope.Eval(written) == ellipsis
+		r.setDefault(field, scope.Eval(written))
+	}
+}
+
+func (r *Reader) setDefault(field *Field, value python.Value) {
+	if value == ellipsis {
+		field.ellipsis = true
+		return
+	}
+	field.Required = false
+	if field.Default, field.HasDefault = r.Data(value); !field.HasDefault {
+		field.Default, field.DefaultUnknown = nil, true
+	}
+}
+
+// IsField recognises pydantic's Field.
+func IsField(callee python.Value) bool {
 	name, _ := callee.(python.External)
 	return strings.HasPrefix(string(name), "pydantic.") && strings.HasSuffix(string(name), ".Field")
 }
 
 // annotate applies the extras of Annotated: text, Doc("text") and pydantic's Field.
-func (c *Converter) annotate(schema spec.Object, extras []python.Value) spec.Object {
+func (r *Reader) annotate(details *Details, extras []python.Value) {
 	for _, extra := range extras {
 		callee, call, scope := python.CallOf(extra)
+		marker, isMarker := callee.(python.External)
 		switch {
-		case isPydanticField(callee):
-			schema = c.constrain(schema, scope, call)
-		case callee == python.External("typing.Doc"):
-			schema = c.describe(schema, scope.Eval(call.Argument(0, "documentation")))
-		default:
-			if _, isMarker := callee.(python.External); !isMarker {
-				schema = c.describe(schema, extra)
-			}
+		case IsField(callee), marker == "pydantic.StringConstraints":
+			r.constrain(details, scope, call)
+		case marker == "typing.Doc":
+			r.describe(details, &details.Prose, scope.Eval(call.Argument(0, "documentation")))
+		case !isMarker:
+			r.describe(details, &details.Prose, extra)
+		case marker == "pydantic.WithJsonSchema", strings.HasPrefix(string(marker), "annotated_types."):
+			details.Incomplete = true
 		}
 	}
-	return schema
 }
 
-func (c *Converter) describe(schema spec.Object, description python.Value) spec.Object {
-	data, _ := c.data(description, 0)
+func (r *Reader) describe(details *Details, into *string, description python.Value) {
+	data, _ := r.Data(description)
 	if text, known := data.(string); known {
-		return schema.With("description", text)
+		*into = text
+		return
 	}
 	switch description.(type) {
 	case nil, string, python.Opaque, python.External:
-		c.unknownDescriptions++
-		c.Unresolved = true
+		details.DescriptionUnknown = true
 	}
-	return schema
 }
 
-var constraintKeywords = map[string]string{
+var limitKeywords = map[string]string{
 	"ge": "minimum", "gt": "exclusiveMinimum", "le": "maximum", "lt": "exclusiveMaximum", "multiple_of": "multipleOf",
-	"min_length": "minLength", "max_length": "maxLength", "pattern": "pattern", "examples": "examples",
+	"min_length": "minLength", "max_length": "maxLength", "min_items": "minLength", "max_items": "maxLength",
+	"pattern": "pattern", "regex": "pattern", "examples": "examples",
+}
+
+// silentArguments are those of Field that leave no trace in a schema.
+var silentArguments = []string{
+	"default", "default_factory", "alias", "validation_alias", "serialization_alias", "alias_priority", "exclude", "include",
+	"repr", "frozen", "allow_mutation", "validate_default", "strict", "init", "init_var", "kw_only", "compare", "hash",
+	"allow_inf_nan", "union_mode", "coerce_numbers_to_str", "fail_fast", "strip_whitespace", "to_lower", "to_upper",
 }
 
 // constrain applies the arguments of a Field(...) call.
-func (c *Converter) constrain(schema spec.Object, scope *python.Scope, call *syntax.Call) spec.Object {
+func (r *Reader) constrain(details *Details, scope *python.Scope, call *syntax.Call) {
 	for _, argument := range call.Keywords {
-		value := scope.Eval(argument.Value)
-		keyword := constraintKeywords[argument.Name]
-		if holdsArray(schema) {
-			keyword = strings.Replace(keyword, "Length", "Items", 1)
+		name, value := argument.Name, scope.Eval(argument.Value)
+		if slices.Contains(silentArguments, name) {
+			continue
 		}
-		switch data, known := c.data(value, 0); {
-		case argument.Name == "description":
-			schema = c.describe(schema, value)
-		case argument.Name == "metadata":
+		keyword := limitKeywords[name]
+		if r.Pydantic1 && (name == "pattern" || name == "examples") {
+			keyword = "" // It copies these into the schema, and enforces nothing.
+		}
+		data, known := r.Data(value)
+		more, isObject := data.(spec.Object)
+		switch {
+		case name == "description":
+			r.describe(details, &details.Description, value)
+		case name == "metadata":
 			if metadata, ok := value.(*python.Dict); ok && metadata.Get("description") != nil {
-				schema = c.describe(schema, metadata.Get("description"))
+				r.describe(details, &details.Prose, metadata.Get("description"))
 			}
-		case keyword != "" && known:
-			if data != nil {
-				schema = schema.With(keyword, data)
-			}
-		case keyword != "" || argument.Name == "":
-			c.Unresolved = true
+		case !known || name == "" || name == "discriminator":
+			details.Incomplete = true
+		case data == nil:
+		case name == "title":
+			details.Title = python.Str(value)
+		case keyword != "":
+			details.Limits = details.Limits.With(keyword, data)
+		case name == "json_schema_extra" && isObject && !r.Pydantic1:
+			details.Extra = append(slices.Clip(details.Extra), more...)
+		default:
+			details.Extra = details.Extra.With(name, data)
 		}
 	}
-	return schema
-}
-
-func holdsArray(schema spec.Object) bool {
-	choices, _ := schema.Get("anyOf").([]any)
-	return schema.Text("type") == "array" ||
-		slices.ContainsFunc(choices, func(choice any) bool { return holdsArray(choice.(spec.Object)) })
 }

@@ -11,7 +11,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    Message = dict[str, Any]
+# The quotes spare a plain function the import of typing.
+Message = dict[str, "Any"]
 
 
 class Channel:

@@ -8,11 +8,24 @@ import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from importlib.machinery import ModuleSpec
     from types import ModuleType
 
 
 def load_module(root: str, file: str, import_roots: list[str]) -> ModuleType:
-    """The first of import_roots holds the file's outermost package."""
+    path = os.path.normpath(os.path.join(root, file))
+    parts, taken = extend_path(root, file, import_roots)
+    if taken or os.path.isfile(os.path.join(root, import_roots[0], "__init__.py")) or _imports_relatively(path, parts):
+        return _load_in_package(root, path)
+    return importlib.import_module(".".join(parts))
+
+
+def extend_path(root: str, file: str, import_roots: list[str]) -> tuple[list[str], bool]:
+    """Returns the parts of the file's module name, and whether that name cannot be used.
+
+    The first of import_roots holds the file's outermost package.
+    """
     path = os.path.normpath(os.path.join(root, file))
     folders = [os.path.normpath(os.path.join(root, folder)) for folder in import_roots]
     parts = os.path.relpath(path, folders[0]).removesuffix(".py").split(os.sep)
@@ -24,10 +37,32 @@ def load_module(root: str, file: str, import_roots: list[str]) -> ModuleType:
     own_folder = os.path.dirname(path)
     last = [folder for folder in new if folder == folders[0] and taken or folder == own_folder != folders[0]]
     sys.path[:] = [folder for folder in new if folder not in last] + sys.path + last
+    if _OwnName not in sys.meta_path:
+        _OwnName.folders[os.path.basename(root)] = root
+        sys.meta_path.append(_OwnName)
+    return parts, taken
 
-    if taken or os.path.isfile(os.path.join(folders[0], "__init__.py")) or _imports_relatively(path, parts):
-        return _load_in_package(root, path)
-    return importlib.import_module(".".join(parts))
+
+class _OwnName:
+    """Lets a toolkit import itself by its folder's name, when nothing else has that name."""
+
+    folders: dict[str, str] = {}
+
+    @classmethod
+    def find_spec(cls, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None) -> ModuleSpec | None:
+        folder = cls.folders.get(name)
+        return package_at(name, folder) if folder and os.path.isfile(os.path.join(folder, "__init__.py")) else None
+
+
+def package_at(name: str, folder: str) -> ModuleSpec | None:
+    from importlib import machinery, util
+
+    init = os.path.join(folder, "__init__.py")
+    if os.path.isfile(init):
+        return util.spec_from_file_location(name, init, submodule_search_locations=[folder])
+    package = machinery.ModuleSpec(name, None, is_package=True)
+    package.submodule_search_locations = [folder]
+    return package
 
 
 def _imports_relatively(path: str, parts: list[str]) -> bool:

@@ -6,35 +6,35 @@ import json
 import types
 from collections.abc import Awaitable
 
-from . import arguments
+from . import arguments, loading
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from .calls import Call
     from .channel import Message
-    from .stacks import Watchdog
 
 
-def call(module: types.ModuleType, order: Message, watchdog: Watchdog) -> tuple[Any, str]:
-    """Returns the result, as a value that JSON can hold and as the text a model would get."""
-    name, _, method = order["symbol"].partition(".")
+def build(call: Call) -> Any:
+    module = loading.load_module(call.root, call.order["file"], call.order["import_roots"])
+    name, _, method = call.order["symbol"].partition(".")
     function = getattr(module, name)
-    if method:
-        function = getattr(function(**order["init"]), method)
-    args, keywords = arguments.bind(function, order["arguments"])
+    return getattr(function(**call.order["init"]), method) if method else function
+
+
+def invoke(function: Any, call: Call) -> Message:
+    args, keywords = arguments.bind(function, call.order["arguments"])
     result = function(*args, **keywords)
     if isinstance(result, (Awaitable, types.AsyncGeneratorType)):
-        result = watchdog.run_async(_finish(result))
+        result = call.watchdog.run_async(_finish(result))
     elif isinstance(result, types.GeneratorType):
         result = list(result)
-    if isinstance(result, str):
-        return result, result
     try:
-        return result, json.dumps(result, ensure_ascii=False, allow_nan=False)
+        text = result if isinstance(result, str) else json.dumps(result, ensure_ascii=False, allow_nan=False)
     except (TypeError, ValueError):
-        text = str(result)
-        return text, text
+        result = text = str(result)
+    return {"type": "returned", "output": result, "text": text}
 
 
 async def _finish(pending: Any) -> Any:

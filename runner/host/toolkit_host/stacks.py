@@ -29,6 +29,8 @@ def describe_exception(error: BaseException, causes: int = 5) -> Message:
     report: Message = {"name": type(error).__name__, "text": text, "frames": frames}
     if isinstance(error, ModuleNotFoundError):
         report["missing_module"] = error.name
+    if type(error).__name__ == "HostModuleError":
+        report["needs_host"] = True
     if type(error) is KeyError and frames and frames[-1]["file"] == os.getenv.__code__.co_filename:
         report["missing_variable"] = str(error.args[0])
     members = error.args[1] if type(error).__name__.endswith("ExceptionGroup") else [None]
@@ -59,6 +61,11 @@ class Watchdog:
         faulthandler.cancel_dump_traceback_later()
 
     def run_async(self, coroutine: Coroutine[Any, Any, Any]) -> Any:
+        import asyncio
+
+        return asyncio.run(self.watch(coroutine))
+
+    async def watch(self, coroutine: Coroutine[Any, Any, Any]) -> Any:
         """A coroutine that waits is on no thread's stack, so its place is sent just before the deadline."""
         import asyncio
 
@@ -71,8 +78,5 @@ class Watchdog:
                     link = link.cr_await
                 self._channel.send({"type": "waiting", "frames": frames})
 
-        async def watched() -> Any:
-            asyncio.get_running_loop().call_later((self._deadline - time.monotonic()) * 0.9, report_waiting)
-            return await coroutine
-
-        return asyncio.run(watched())
+        asyncio.get_running_loop().call_later((self._deadline - time.monotonic()) * 0.9, report_waiting)
+        return await coroutine

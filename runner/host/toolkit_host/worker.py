@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
+import importlib
 import os
 import sys
 
-from . import hooks, http_clients, loading, plain, surroundings
+from . import hooks, http_clients, plain, surroundings
 from .arguments import InvalidArgumentError
+from .calls import Call, UnableError
 from .channel import Channel
 from .network import Network
 from .stacks import Watchdog, describe_exception
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .channel import Message
+    from typing import Any
 
-_ADAPTERS = {"python": plain.call}
+    from .channel import Message
 
 
 def serve() -> None:
@@ -23,10 +25,11 @@ def serve() -> None:
     setup = channel.next_order()
     _prepare(channel, setup)
     watchdog = Watchdog(channel, setup["stack_file"])
-    while (order := channel.next_order())["type"] == "call":
+    described: list[Any] = []
+    while (order := channel.next_order())["type"] != "quit":
         os.chdir(setup["root"])
         watchdog.start(order["timeout"])
-        outcome = _call(setup, order, watchdog)
+        outcome = _obey(Call(setup, order, channel, watchdog), described)
         if channel.in_forked_child():
             os._exit(0)
         watchdog.stop()
@@ -35,7 +38,8 @@ def serve() -> None:
                 stream.flush()
             except (AttributeError, OSError, ValueError):  # the tool closed or replaced it
                 continue
-        channel.end_logs(setup["log_marker"])
+        if outcome["type"] not in ("ready", "described"):
+            channel.end_logs(setup["log_marker"])
         channel.send(outcome)
 
 
@@ -50,15 +54,31 @@ def _prepare(channel: Channel, setup: Message) -> None:
         hooks.on_import("socket", network.guard_sockets)
 
 
-def _call(setup: Message, order: Message, watchdog: Watchdog) -> Message:
+def _adapter(framework: str) -> Any:
+    """An adapter has build(call) and invoke(tool, call). One for a framework adds prepare(call) and schema(tool)."""
+    if framework == "python":
+        return plain
+    return importlib.import_module(f".{framework}.adapter", __package__)
+
+
+def _obey(call: Call, described: list[Any]) -> Message:
+    """A tool that was built to be described also serves the next call, so that its constructor runs once."""
     try:
-        module = loading.load_module(setup["root"], order["file"], order["import_roots"])
-        output, text = _ADAPTERS[order["framework"]](module, order, watchdog)
+        adapter = _adapter(call.order["framework"])
+        if call.order["type"] == "prepare":
+            adapter.prepare(call)
+            return {"type": "ready"}
+        tool = described.pop() if described else adapter.build(call)
+        if call.order["type"] == "describe":
+            described.append(tool)
+            return {"type": "described", "output": adapter.schema(tool)}
+        outcome: Message = adapter.invoke(tool, call)
     except InvalidArgumentError as error:
         return {"type": "invalid", "text": str(error)}
+    except UnableError as error:
+        return {"type": "unable", "kind": error.kind, "text": str(error)}
     except BaseException as error:
         return {"type": "raised", "exception": describe_exception(error)}
+    text = outcome.get("text", "")
     size = len(text) if text.isascii() else len(text.encode(errors="replace"))
-    if size > setup["max_output"]:
-        return {"type": "oversize", "size": size}
-    return {"type": "returned", "output": output, "text": text}
+    return {"type": "oversize", "size": size} if size > call.setup["max_output"] else outcome

@@ -1,0 +1,72 @@
+package cmd
+
+import (
+	"strings"
+
+	"toolkit/internal/fault"
+	"toolkit/internal/shell"
+	"toolkit/internal/toolname"
+	"toolkit/spec"
+)
+
+// findTool reads the toolkit, and finds the one tool that a name or FILE.py[:SYMBOL] means.
+func findTool(name string) (*workspace, *spec.Tool, error) {
+	if isPythonFile(name) {
+		return findToolInFile(name)
+	}
+	w, err := open(".")
+	if err != nil {
+		return nil, nil, err
+	}
+	w.part = "."
+	tool, err := toolname.Find(w.Tools, name)
+	if tool != nil && tool.Name == name {
+		return w, tool, nil
+	}
+	for _, off := range w.Code.Off {
+		if meant, _ := toolname.Find([]*spec.Tool{off.Tool}, name); meant != nil && (tool == nil || meant.Name == name) {
+			return w, nil, fault.New(fault.Usage, "%s is turned off, as %s\nEnable it there, or name it as %s.",
+				off.Name, off.Off, shell.Quote(w.show(off.File)+":"+off.Symbol))
+		}
+	}
+	// The tool that was meant may be in a file that does not parse.
+	for _, module := range w.Code.Modules {
+		defines := strings.Contains(module.File.Text, "def "+strings.ReplaceAll(name, "-", "_")+"(") ||
+			tool == nil && (strings.Contains(module.File.Text, `"`+name+`"`) || strings.Contains(module.File.Text, "class "+name+"("))
+		if module.Err != nil && (defines || tool == nil && toolname.MatchesFile(name, module.Path)) {
+			w.part = module.Path
+			return w, nil, w.unreadable()
+		}
+	}
+	if len(w.Tools) == 0 {
+		return w, nil, w.noTools()
+	}
+	return w, tool, err
+}
+
+func findToolInFile(reference string) (*workspace, *spec.Tool, error) {
+	w, err := open(reference)
+	if err != nil {
+		return nil, nil, err
+	}
+	if w.Code.Project.Module(w.part).Err != nil {
+		return w, nil, w.unreadable()
+	}
+	tools := w.coveredTools()
+	if w.symbol != "" {
+		// The symbol may be one that the file only imports.
+		tools = w.Code.Adopted
+	}
+	switch len(tools) {
+	case 0:
+		return w, nil, w.noTools()
+	case 1:
+		return w, tools[0], nil
+	}
+	return w, nil, toolname.Ambiguous(reference, tools)
+}
+
+func (w *workspace) unreadable() error {
+	return fault.New(fault.Exception, "%s\nThe file cannot be read, so its tools cannot run. See: toolkit lint %s",
+		strings.Join(w.problems(), "\n"), shell.Quote(w.show(w.part)))
+}

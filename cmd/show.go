@@ -1,0 +1,133 @@
+package cmd
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"toolkit/internal/console"
+	"toolkit/internal/fault"
+	"toolkit/internal/framework"
+	"toolkit/internal/framework/catalog"
+	"toolkit/internal/present"
+	"toolkit/internal/words"
+	"toolkit/spec"
+)
+
+func (a *app) showCommand() *cobra.Command {
+	var provider string
+	command := &cobra.Command{
+		Use:   "show TOOL",
+		Short: "Print what a model is sent for a tool, without running any code",
+		Long: `Print what a model is sent for a tool: the name, description and schema as its framework
+rewrites them, their size in tokens, and what was dropped from what the author wrote.`,
+		Example: `  toolkit show weather
+  toolkit show weather --as anthropic`,
+		Args: atMostOneArgument,
+		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
+			if len(args) > 0 {
+				return nil, cobra.ShellCompDirectiveNoFileComp
+			}
+			return a.completeTools(), cobra.ShellCompDirectiveNoFileComp
+		},
+		RunE: a.work(func(_ *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return fault.New(fault.Usage, "name the tool to show, as in: toolkit show weather\nSee the tools with: toolkit list")
+			}
+			if provider != "" && !slices.Contains(present.Providers, provider) {
+				return fault.New(fault.Usage, "--as takes %s, not %q", strings.Join(present.Providers, ", "), provider)
+			}
+			return a.show(args[0], provider)
+		}),
+	}
+	command.Flags().StringVar(&provider, "as", "", "print the definition in the format of a `PROVIDER`: "+strings.Join(present.Providers, ", "))
+	_ = command.RegisterFlagCompletionFunc("as", cobra.FixedCompletions(present.Providers, cobra.ShellCompDirectiveNoFileComp))
+	a.addFormatFlag(command)
+	return command
+}
+
+type shownTool struct {
+	Name        string   `json:"name"`
+	Description string   `json:"description"`
+	InputSchema any      `json:"input_schema"`
+	Tokens      int      `json:"tokens"`
+	Framework   string   `json:"framework"`
+	Prompt      string   `json:"prompt,omitempty"`
+	Dropped     []string `json:"dropped"`
+	Unresolved  []string `json:"unresolved"`
+}
+
+func (a *app) show(name, provider string) error {
+	w, found, err := findTool(name)
+	if err != nil {
+		return err
+	}
+	tool := w.Code.Behind(found)
+	sent := tool.Send()
+	if sent.Unresolved {
+		tool.MarkUnresolved("input_schema")
+	}
+	unresolved := slices.DeleteFunc(append([]string{}, tool.Unresolved...), func(field string) bool { return field == "config" })
+	a.noteRemarks(tool)
+	if len(unresolved) > 0 {
+		a.note("only running the code would settle its %s; what is not known is left out", strings.Join(unresolved, " and "))
+	}
+	if len(tool.Overridable) > 0 {
+		a.note("constructor arguments can change its %s", strings.Join(tool.Overridable, " and "))
+	}
+	title := catalog.Find(tool.Framework).Title
+	if provider != "" {
+		if sent.Prompt != "" {
+			a.note("%s lists tools in its prompt; this is the tool as its author declared it, under a name that providers accept", title)
+		}
+		return a.out.JSON(present.As(provider, present.Callable(found, sent)))
+	}
+	shown := shownTool{sent.Name, sent.Description, nil, 0, tool.Framework, sent.Prompt, present.Dropped(found, sent), unresolved}
+	if shown.Tokens, err = present.Tokens(sent); err != nil {
+		return err
+	}
+	if sent.Schema != nil {
+		shown.InputSchema = sent.Schema
+	}
+	if a.wantsJSON() {
+		return a.out.JSON(shown)
+	}
+	return a.printShown(shown, title, w.show(tool.File), found)
+}
+
+func (a *app) printShown(shown shownTool, title, file string, tool *spec.Tool) error {
+	a.out.Styled(console.Bold, "%s", shown.Name)
+	a.out.Styled(console.Dim, "  %s, %s, %s:%d\n", title, words.Count(shown.Tokens, "token"), file, tool.Line)
+	section := func(heading, text string) {
+		a.out.Styled(console.Cyan, "\n%s:\n", heading)
+		for line := range strings.Lines(text) {
+			a.out.Printf("%s\n", strings.TrimRight("  "+line, " \n"))
+		}
+	}
+	if shown.Prompt != "" {
+		section("Line in the prompt", shown.Prompt)
+	} else {
+		var schema strings.Builder
+		encoder := json.NewEncoder(&schema)
+		encoder.SetEscapeHTML(false)
+		encoder.SetIndent("", "  ")
+		if err := encoder.Encode(shown.InputSchema); err != nil {
+			return err
+		}
+		section("Description", cmp.Or(strings.Trim(shown.Description, "\n"), "(none)"))
+		section("Schema", schema.String())
+	}
+	if len(shown.Dropped) > 0 {
+		section("Dropped or changed by "+title, strings.Join(shown.Dropped, "\n"))
+	}
+	return nil
+}
+
+func (a *app) noteRemarks(tool framework.Tool) {
+	for _, remark := range tool.Remarks {
+		a.note("%s", remark.Message)
+	}
+}

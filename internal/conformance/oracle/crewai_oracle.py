@@ -1,0 +1,75 @@
+import functools
+import importlib
+import os
+
+import harness
+from crewai import LLM, Agent, Crew, Task
+from crewai.llms.providers.openai.completion import OpenAICompletion
+from crewai.tools import BaseTool
+from crewai.tools.base_tool import Tool
+from crewai.tools.structured_tool import CrewStructuredTool
+from crewai.utilities.agent_utils import convert_tools_to_openai_schema
+from crewai.utilities.project_utils import extract_available_exports
+
+
+def construct(cls):
+    """Returns the tool, and whether only its class's defaults could be had."""
+    for variable in cls.model_fields["env_vars"].get_default(call_default_factory=True):
+        os.environ.setdefault(variable.name, "https://mock.test")
+    try:
+        return cls(), False
+    except Exception:
+        tool = cls.model_construct.__func__(type(cls.__name__, (cls,), {"model_post_init": lambda self, context: None}))
+        tool.__dict__["args_schema"] = cls._default_args_schema(tool.args_schema)
+        return tool, True
+
+
+def tools_in(module):
+    for cls in harness.own_classes(module, BaseTool):
+        if not cls.__abstractmethods__:
+            yield cls.__name__, *construct(cls)
+    for name, value in vars(module).items():
+        if isinstance(value, CrewStructuredTool):
+            yield name, Tool.from_langchain(value), False
+        elif isinstance(value, Tool):
+            yield name, value, False
+
+
+def definitions(folder):
+    harness.StubMissing(folder)
+    harness.forbid_programs()
+    if (folder / "pyproject.toml").exists():
+        assert extract_available_exports(str(folder / "src")), "crewai tool publish would find no tool"
+    source = folder / "src" if (folder / "src").exists() else folder
+    for file, module in harness.modules_in(source, harness.package_of(source)):
+        for symbol, tool, unconstructed in tools_in(module):
+            if "name" not in vars(tool):
+                continue
+            (sent,) = OpenAICompletion._convert_tools_for_interference(None, convert_tools_to_openai_schema([tool])[0])
+            fields = tool.args_schema.model_fields
+            yield {
+                "file": (source / file).relative_to(folder).as_posix(),
+                "symbol": symbol,
+                "name": tool.name,
+                "description": tool.description,
+                "parameters": [field.alias or name for name, field in fields.items()],
+                "required": [field.alias or name for name, field in fields.items() if field.is_required()],
+                "sent": sent["function"],
+                "unconstructed": unconstructed,
+            }
+
+
+model = functools.cache(harness.ScriptedModel)
+
+
+def observe(folder, case):
+    harness.package_of(folder)
+    file, symbol = case["tool"].split(".py:")
+    tool = getattr(importlib.import_module(file), symbol)
+    llm = LLM(model="gpt-4o", base_url=model().url, api_key="mock")
+    agent = Agent(role="r", goal="g", backstory="b", llm=llm, tools=[tool() if isinstance(tool, type) else tool])
+    crew = Crew(agents=[agent], tasks=[Task(description="d", expected_output="e", agent=agent)])
+    return model().observe(case["args"], crew.kickoff)
+
+
+harness.main(definitions, observe)

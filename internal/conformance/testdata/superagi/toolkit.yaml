@@ -1,0 +1,4 @@
+format: 1
+name: fixtures
+inject:
+  goals: [Plan a trip]

@@ -1,0 +1,178 @@
+package agentica
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"toolkit/internal/framework"
+	"toolkit/internal/python"
+	"toolkit/internal/python/syntax"
+)
+
+// Toolkit is the class's old name, which no longer imports.
+var family = framework.Family{
+	Bases: slices.Concat(exported("base", "Tool"), exported("base", "Toolkit"), exported("toolkit", "Toolkit")),
+	Builtin: func(class python.External) bool {
+		return strings.HasPrefix(string(class), "agentica.") && strings.HasSuffix(string(class), "Tool")
+	},
+}
+
+// classReader follows one constructor and keeps what it registers.
+type classReader struct {
+	*framework.Lineage
+	construction framework.Construction
+	instance     *python.Instance
+	tools        []framework.Tool
+}
+
+func readClass(source *framework.Source, lineage *framework.Lineage) []framework.Tool {
+	r := &classReader{Lineage: lineage, construction: source.Construction(lineage.Class, true)}
+	r.instance = &python.Instance{
+		Classes: lineage.Classes, Attributes: map[string]python.Value{}, Visit: r.visit,
+		Default: func(attribute string) python.Value {
+			value, _ := lineage.Lookup(attribute)
+			return value
+		},
+		InitBase: func(arguments python.Arguments) {
+			description, given := arguments.Get(1, "description")
+			if !given && !arguments.Open && !lineage.Foreign() {
+				description = ""
+			}
+			r.instance.Attributes["description"] = description
+		},
+	}
+	r.instance.Construct(r.construction.Arguments)
+	// What a base class only declares is a tool of each class that fills it in.
+	return slices.DeleteFunc(r.tools, func(tool framework.Tool) bool { return tool.Entry.Decorated("abc.abstractmethod") })
+}
+
+func (r *classReader) visit(step python.Step) {
+	if statement, ok := step.Statement.(*syntax.ExprStmt); ok {
+		if call, ok := statement.Value.(*syntax.Call); ok {
+			if method, ok := call.Func.(*syntax.Attribute); ok && method.Attr == "register" && step.Scope.Eval(method.Value) == r.instance {
+				r.register(step, step.Scope.Arguments(call))
+				return
+			}
+		}
+	}
+	if step.Runs != python.Never {
+		r.noteEdits(step)
+	}
+}
+
+func (r *classReader) register(step python.Step, arguments python.Arguments) {
+	given, _ := arguments.Get(0, "function")
+	function, ok := given.(*python.Function)
+	if !ok {
+		return
+	}
+	tool := readFunction(function, r.Class, function.Class() != nil)
+	earlier := slices.IndexFunc(r.tools, func(other framework.Tool) bool { return other.Symbol == tool.Symbol })
+	if earlier >= 0 && step.Runs == python.Never {
+		return
+	}
+	if tool.Description == "" {
+		tool.Description = tool.Text("description", framework.Attribute{Value: r.instance.Attributes["description"]})
+		setSignature(&tool, function, function.Class() != nil)
+	}
+	if schema, stated := arguments.Get(5, "parameters_override"); stated && schema != (python.None{}) {
+		setWritten(&tool, schema)
+	}
+	r.construction.Apply(&tool)
+	if switches := r.switches(step.Guards); step.Runs == python.Never && len(switches) > 0 {
+		tool.Recipe = tool.Recipe.With("switches", switches)
+	}
+	if earlier >= 0 {
+		r.tools[earlier] = tool
+	} else {
+		r.tools = append(r.tools, tool)
+	}
+}
+
+// switches names the constructor's flags that are off by default and would let a registration run.
+func (r *classReader) switches(guards []syntax.Expr) (names []any) {
+	init := r.Method("__init__")
+	for _, guard := range guards {
+		var flag string
+		switch n := guard.(type) {
+		case *syntax.BoolOp:
+			if all := r.switches(n.Values); n.Op == "or" && len(all) > 0 {
+				names = append(names, all[len(all)-1])
+			} else {
+				names = append(names, all...)
+			}
+		case *syntax.Name:
+			flag = n.ID
+		case *syntax.Attribute:
+			flag = strings.TrimPrefix(n.Attr, "_")
+		}
+		if init == nil {
+			break
+		}
+		for i, param := range init.Def.Params {
+			if _, given := r.construction.Arguments.Get(i-1, flag); param.Name == flag && !given && init.Scope.Eval(param.Default) == false {
+				names = append(names, flag)
+			}
+		}
+	}
+	return names
+}
+
+// noteEdits finds a constructor that changes what it has registered, through self.functions["name"].
+func (r *classReader) noteEdits(step python.Step) {
+	var changed syntax.Expr
+	switch n := step.Statement.(type) {
+	case *syntax.Assign:
+		changed = n.Targets[0]
+	case *syntax.AugAssign:
+		changed = n.Target
+	case *syntax.ExprStmt:
+		changed = n.Value
+	}
+	syntax.Walk(changed, func(node syntax.Node) bool {
+		attribute, ok := node.(*syntax.Attribute)
+		if !ok || attribute.Attr != "description" && !strings.HasPrefix(attribute.Attr, "parameters") {
+			return true
+		}
+		owner, _ := step.Scope.Eval(attribute.Value).(python.Opaque)
+		if item, ok := owner.Expr.(*syntax.Subscript); ok {
+			for i := range r.tools {
+				if key := owner.Scope.Eval(item.Index); key == r.tools[i].ModelName {
+					r.tools[i].MarkUnresolved(cmp.Or(map[string]string{"description": "description"}[attribute.Attr], "input_schema"))
+				}
+			}
+		}
+		return false
+	})
+}
+
+// readRegisteredOutside reads "kit = Tool(...)" followed by "kit.register(function)".
+func readRegisteredOutside(source *framework.Source) (tools []framework.Tool) {
+	for _, site := range source.Calls("register", func(callee python.Value) bool {
+		opaque, _ := callee.(python.Opaque)
+		method, ok := opaque.Expr.(*syntax.Attribute)
+		if ok {
+			callee, _, _ = python.CallOf(opaque.Scope.Eval(method.Value))
+		}
+		return ok && python.Is(callee, family.Bases...)
+	}) {
+		call := site.Node.(*syntax.Call)
+		arguments := site.Scope().Arguments(call)
+		given, _ := arguments.Get(0, "function")
+		function, ok := given.(*python.Function)
+		if !ok || !function.TopLevel() {
+			continue
+		}
+		tool := readFunction(function, nil, false)
+		if schema, stated := arguments.Get(5, "parameters_override"); stated && schema != (python.None{}) {
+			setWritten(&tool, schema)
+		}
+		if _, made, scope := python.CallOf(site.Scope().Eval(call.Func.(*syntax.Attribute).Value)); tool.Description == "" {
+			description, stated := scope.Arguments(made).Get(1, "description")
+			tool.Description = tool.Text("description", framework.Attribute{Value: description, Missing: !stated})
+		}
+		tools = append(tools, tool)
+	}
+	return tools
+}

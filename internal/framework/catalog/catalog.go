@@ -1,0 +1,35 @@
+// Package catalog is the one list of frameworks.
+package catalog
+
+import (
+	"toolkit/internal/framework"
+	"toolkit/internal/framework/agentica"
+	"toolkit/internal/framework/crewai"
+	"toolkit/internal/framework/openmanus"
+	"toolkit/internal/framework/plain"
+	"toolkit/internal/framework/superagi"
+)
+
+// Default is the framework of a toolkit that names none.
+var Default = &plain.Framework
+
+// All starts with the default.
+var All = []*framework.Framework{Default, &superagi.Framework, &crewai.Framework, &openmanus.Framework, &agentica.Framework}
+
+// Names lists the frameworks as flags and files name them.
+func Names() (names []string) {
+	for _, f := range All {
+		names = append(names, f.Name)
+	}
+	return names
+}
+
+// Find returns the framework with a name, or nil. The name "" stands for the default.
+func Find(name string) *framework.Framework {
+	for _, f := range All {
+		if f.Name == name || name == "" {
+			return f
+		}
+	}
+	return nil
+}

@@ -1,0 +1,143 @@
+package framework
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"toolkit/internal/framework/hints"
+	"toolkit/internal/python"
+	"toolkit/internal/python/syntax"
+	"toolkit/spec"
+)
+
+// Construction is how a tool's class gets its constructor arguments.
+type Construction struct {
+	Arguments python.Arguments
+	// site is the instantiation that they come from, or nil.
+	site *Site
+}
+
+// Construction takes the arguments from the manifest or else, if search is set, from an instantiation in the source.
+func (s *Source) Construction(class *python.Class, search bool) Construction {
+	var best Construction
+	if init, stated := s.Inits[class.Scope.Module.Path+":"+class.Def.Name.ID]; stated {
+		for _, member := range init {
+			best.Arguments.Set(member.Key, constant(member.Value))
+		}
+		return best
+	}
+	if !search {
+		return best
+	}
+	bestRank := 0
+	for _, site := range s.Calls(class.Def.Name.ID, func(callee python.Value) bool { return callee == class }) {
+		candidate := Construction{site.Scope().Arguments(site.Node.(*syntax.Call)), site}
+		if rank := candidate.rank(class); rank > bestRank {
+			best, bestRank = candidate, rank
+		}
+	}
+	return best
+}
+
+// rank prefers arguments that need no code to run, and then the class's own file. It is 0 for those we cannot supply.
+func (c Construction) rank(class *python.Class) int {
+	rank := 3
+	for _, value := range slices.Concat(c.Arguments.Positional, c.Arguments.Named.Values) {
+		if _, passedIn := value.(python.Parameter); passedIn || value == nil {
+			return 0
+		}
+		if staticArgument(value) == nil {
+			rank = 1
+		}
+	}
+	if c.Arguments.Open || rank == 1 && c.site.Within != nil && c.site.Module != class.Scope.Module {
+		return 0
+	}
+	if c.site.Module == class.Scope.Module {
+		rank++
+	}
+	return rank
+}
+
+// constant turns a manifest's value into Python's. Text with a ${KEY} in it is not known.
+func constant(data any) python.Value {
+	switch v := data.(type) {
+	case nil:
+		return python.None{}
+	case bool:
+		return v
+	case string:
+		if !strings.Contains(v, "${") {
+			return v
+		}
+	case json.Number:
+		if whole, err := v.Int64(); err == nil {
+			return whole
+		}
+	}
+	return nil
+}
+
+// staticArgument tells the worker of a constant or an environment variable. It is nil for anything else.
+func staticArgument(value python.Value) spec.Object {
+	_, isMember := value.(python.Member)
+	if data, known := new(hints.Reader).Data(value); known && !isMember {
+		return spec.Object{{Key: "value", Value: data}}
+	}
+	var key, fallback python.Value = nil, python.None{}
+	opaque, _ := value.(python.Opaque)
+	if item, ok := opaque.Expr.(*syntax.Subscript); ok && python.Is(opaque.Scope.Eval(item.Value), "os.environ") {
+		key = opaque.Scope.Eval(item.Index)
+	} else if callee, call, scope := python.CallOf(value); python.Is(callee, "os.getenv", "os.environ.get") {
+		if key = scope.Eval(call.Argument(0, "key")); call.Argument(1, "default") != nil {
+			fallback = scope.Eval(call.Argument(1, "default"))
+		}
+	}
+	name, named := key.(string)
+	if data, known := new(hints.Reader).Data(fallback); named && known {
+		return spec.Object{{Key: "variable", Value: name}, {Key: "value", Value: data}}
+	}
+	return nil
+}
+
+// Apply tells the worker how to repeat the instantiation, and the author where it is.
+func (c Construction) Apply(tool *Tool) {
+	if c.site == nil {
+		return
+	}
+	call := c.site.Node.(*syntax.Call)
+	var arguments []any
+	written := func(name string, value python.Value, expr syntax.Expr) {
+		argument := staticArgument(value)
+		// A local variable is gone by the time of the call, but the expression behind it can be repeated.
+		if opaque, ok := value.(python.Opaque); ok && opaque.Scope.Module == c.site.Module {
+			expr = opaque.Expr
+		}
+		if argument == nil && expr != nil {
+			argument = spec.Object{{Key: "expression", Value: c.site.Text(expr)}}
+		}
+		if argument != nil {
+			arguments, tool.Uses = append(arguments, argument.With("name", name)), append(tool.Uses, value)
+		}
+	}
+	for i, value := range c.Arguments.Positional {
+		written("", value, call.Args[min(i, len(call.Args)-1)])
+	}
+	for i, key := range c.Arguments.Named.Keys {
+		written(python.Str(key), c.Arguments.Named.Values[i], call.Keyword(python.Str(key)))
+	}
+	if len(arguments) == 0 {
+		return
+	}
+	var roots []any
+	for _, root := range c.site.Module.ImportRoots() {
+		roots = append(roots, root)
+	}
+	at := Locate(c.site.Module, call.Span)
+	tool.Recipe = tool.Recipe.With("instantiation", spec.Object{
+		{Key: "file", Value: at.File}, {Key: "import_roots", Value: roots}, {Key: "arguments", Value: arguments},
+		{Key: "place", Value: fmt.Sprintf("%s:%d", at.File, at.Line)},
+	})
+}

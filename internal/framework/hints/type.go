@@ -1,0 +1,158 @@
+// Package hints reads Python type hints and the classes they name. Each framework writes the
+// result as JSON Schema in its own way; Declared writes it as the author meant it.
+package hints
+
+import (
+	"strings"
+
+	"toolkit/internal/python"
+	"toolkit/internal/python/syntax"
+	"toolkit/spec"
+)
+
+// Kind is the shape of a type.
+type Kind uint8
+
+// The kinds of type.
+const (
+	Unknown Kind = iota
+	// Opaque is a class of the tree that JSON has nothing for.
+	Opaque
+	Any
+	Null
+	Scalar
+	// Array has its item's type in Args, if it names one. Tuple has one type for each place.
+	Array
+	Tuple
+	// Mapping has the type of its values in Args, if it names one.
+	Mapping
+	Union
+	Literal
+	Enum
+	Object
+)
+
+// Type is a hint with its names resolved.
+type Type struct {
+	Kind Kind
+	// Name is the class's, or what the hint was written with: "int", "List", "datetime.date", "|".
+	Name string
+	// JSON and Format are a Scalar's type and format in JSON Schema.
+	JSON, Format string
+	Args         []*Type
+	Choices      []any
+	// Doc is an Enum's docstring.
+	Doc    string
+	Record *Record
+	Details
+}
+
+// Details are what Annotated and Field(...) add to a type.
+type Details struct {
+	Title, Description string
+	// Prose describes it in a way that pydantic does not read: a docstring, or bare text in Annotated.
+	Prose string
+	// Limits has JSON Schema's keywords, with minLength and maxLength for lists too.
+	Limits spec.Object
+	// Extra has the keywords that the author passes through to the schema.
+	Extra spec.Object
+	// DescriptionUnknown marks a description that is computed, and Incomplete anything else that is.
+	DescriptionUnknown, Incomplete bool
+}
+
+// Field is a parameter, or a field of a class.
+type Field struct {
+	// Name is the key in the input, so the alias if there is one.
+	Name     string
+	Type     *Type
+	Required bool
+	// Default counts only if HasDefault. One that is computed is DefaultUnknown.
+	Default                    any
+	HasDefault, DefaultUnknown bool
+	Details
+	Module *python.Module
+	At     syntax.Span
+
+	// ellipsis marks a field that is required in so many words.
+	ellipsis bool
+}
+
+// Record is a class with fields, or a function's parameters.
+type Record struct {
+	Name, Doc string
+	Fields    []Field
+	// Open marks one that takes further keys, and Incomplete one that may have fields we cannot see.
+	Open, Incomplete bool
+}
+
+// IsSet reports whether an Array's items are unique.
+func (t *Type) IsSet() bool { return strings.HasSuffix(strings.ToLower(t.Name), "set") }
+
+// Members lists the alternatives of a Union other than None, or else the type itself.
+func (t *Type) Members() (members []*Type, nullable bool) {
+	if t.Kind != Union {
+		return []*Type{t}, false
+	}
+	for _, member := range t.Args {
+		if member.Kind == Null {
+			nullable = true
+		} else {
+			members = append(members, member)
+		}
+	}
+	return members, nullable
+}
+
+// Typed is the schema of one JSON type.
+func Typed(name string) spec.Object { return spec.Object{{Key: "type", Value: name}} }
+
+// ChoiceType is the JSON type that all the choices share, or "".
+func ChoiceType(choices []any) (shared string) {
+	for i, choice := range choices {
+		if kind := scalarType(choice); i == 0 {
+			shared = kind
+		} else if kind != shared {
+			return ""
+		}
+	}
+	return shared
+}
+
+func scalarType(value any) string {
+	switch value.(type) {
+	case string:
+		return "string"
+	case int64:
+		return "integer"
+	case float64:
+		return "number"
+	case bool:
+		return "boolean"
+	case nil:
+		return "null"
+	}
+	return ""
+}
+
+// Budget stops types that refer to each other from multiplying without end as they are written out.
+type Budget struct {
+	// Unresolved is set once any part could not be worked out.
+	Unresolved bool
+	types      int
+}
+
+const maxTypes = 10_000
+
+// Admits counts a type, and reports whether it can be written.
+func (b *Budget) Admits(t *Type) bool {
+	b.types++
+	admitted := b.types <= maxTypes && t.Kind != Unknown && t.Kind != Opaque
+	b.Unresolved = b.Unresolved || !admitted || t.Record != nil && t.Record.Incomplete
+	b.Check(t.Details)
+	return admitted
+}
+
+// Check notes details that are computed.
+func (b *Budget) Check(details Details) {
+	b.Unresolved = b.Unresolved || details.Incomplete || details.DescriptionUnknown
+}

@@ -1,0 +1,111 @@
+package framework
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"toolkit/internal/framework/hints"
+	"toolkit/internal/python"
+	"toolkit/internal/python/docstring"
+	"toolkit/internal/python/syntax"
+	"toolkit/spec"
+)
+
+// OfFunction starts a tool that is a function, or a method of owner.
+func OfFunction(framework string, function *python.Function, owner *python.Class) Tool {
+	def, module := function.Def, function.Scope.Module
+	tool := &spec.Tool{
+		Name: def.Name.ID, ModelName: def.Name.ID, Symbol: Symbol(function.Scope, def.Name.ID), Framework: framework,
+		Location: Locate(module, def.Name.Span),
+	}
+	tool.DescriptionAt = tool.Location
+	if literal := python.Docstring(def.Body); literal != nil {
+		tool.DescriptionAt = Locate(module, literal.Span)
+	}
+	if owner != nil {
+		if tool.Symbol = Symbol(owner.Body(), tool.Name); function.Class() != owner {
+			tool.Location = Locate(owner.Scope.Module, owner.Def.Name.Span)
+		}
+	}
+	return Tool{Tool: tool, Entry: function, Owner: owner}
+}
+
+// Doc returns a function's docstring as written, and marks the description if that is computed.
+func (t *Tool) Doc(function *python.Function) string {
+	text, known := function.Doc()
+	if !known {
+		t.MarkUnresolved("description")
+		return ""
+	}
+	return text
+}
+
+// Signature reads a function's parameters, with what the docstring says of them. A bound method loses its first.
+func Signature(reader *hints.Reader, function *python.Function, bound bool, doc string) *hints.Record {
+	skip := 0
+	if bound && !function.Decorated("builtins.staticmethod") {
+		skip = 1
+	}
+	return reader.Parameters(function, skip, docstring.Parse(doc).Params)
+}
+
+// SetInput gives the tool the schema of a record. With prose, docstrings count as descriptions.
+func (t *Tool) SetInput(record *hints.Record, prose bool) {
+	declared := hints.Declared{Prose: prose}
+	if t.SetSchema(declared.Root(record), t.Location); declared.Unresolved {
+		t.MarkUnresolved("input_schema")
+	}
+	for i, field := range record.Fields[:len(t.Params)] {
+		t.Params[i].Location = Locate(field.Module, field.At)
+		t.Params[i].DescriptionUnknown = field.DescriptionUnknown || field.Type.DescriptionUnknown ||
+			prose && slices.Contains(t.Unresolved, "description")
+	}
+}
+
+// SetSchema gives the tool a schema that is written at a place, and the parameters in it.
+func (t *Tool) SetSchema(schema spec.Object, at spec.Location) {
+	t.InputSchema, t.Params = schema, nil
+	properties, _ := schema.Get("properties").(spec.Object)
+	required, _ := schema.Get("required").([]any)
+	for _, property := range properties {
+		own, _ := property.Value.(spec.Object)
+		t.Params = append(t.Params, spec.Param{
+			Name: property.Key, Schema: own, Location: at, Required: slices.Contains(required, any(property.Key)),
+			DescriptionUnknown: slices.Contains(t.Unresolved, "input_schema"),
+		})
+	}
+}
+
+// SetWrittenSchema gives the tool a schema that the author wrote as a dict. What is computed in it is left out.
+func (t *Tool) SetWrittenSchema(value python.Value, at spec.Location) {
+	data, known := new(hints.Reader).Data(value)
+	schema, isObject := data.(spec.Object)
+	if !known || !isObject {
+		t.MarkUnresolved("input_schema")
+	}
+	if !isObject {
+		schema = NoParameters()
+	}
+	t.SetSchema(schema, at)
+}
+
+// NoParameters is the schema of a tool that takes nothing.
+func NoParameters() spec.Object { return hints.Typed("object").With("properties", spec.Object{}) }
+
+// OfCall starts a tool that is an object made by a call, around a function if that is known.
+func OfCall(framework string, site *Site, function *python.Function) Tool {
+	at := Locate(site.Module, site.Node.Range())
+	tool := Tool{Tool: &spec.Tool{Framework: framework, Location: at, DescriptionAt: at, Name: site.Variable}, Entry: function}
+	if function != nil {
+		tool.Name = function.Def.Name.ID
+	}
+	tool.ModelName, tool.Symbol = tool.Name, site.Variable
+	if site.Variable == "" || site.Within != nil {
+		tool.Symbol = cmp.Or(site.Variable, tool.Name, fmt.Sprint("line", at.Line))
+	}
+	// The variable may be local, or under a __main__ guard, so the worker can make the object anew.
+	tool.Recipe = spec.Object{{Key: "expression", Value: site.Text(site.Node)}, {Key: "variable", Value: site.Variable}}
+	tool.Uses = []python.Value{python.Opaque{Scope: site.Scope(), Expr: site.Node.(syntax.Expr)}}
+	return tool
+}

@@ -1,0 +1,176 @@
+package framework
+
+import (
+	"slices"
+
+	"toolkit/internal/framework/hints"
+	"toolkit/internal/python"
+	"toolkit/internal/python/syntax"
+)
+
+// Family describes the classes that derive from one of a framework's base classes.
+type Family struct {
+	// Bases are the names under which the base class can be imported, with the place of its definition.
+	Bases []python.External
+	// Builtin recognises the framework's own subclasses, whose source is not at hand. It may be nil.
+	Builtin func(python.External) bool
+}
+
+// Lineage is a class of a family.
+type Lineage struct {
+	*python.Class
+	// Classes are the class and its ancestors in the tree, less the framework's base.
+	Classes []*python.Class
+	// Extended is set when another class of the tree derives from it.
+	Extended bool
+	// visible counts the Classes that come before any ancestor whose source is not at hand.
+	visible int
+	foreign bool
+}
+
+// Derived lists the classes of a family, less those in the base class's own file.
+func (s *Source) Derived(family Family) (lineages []*Lineage) {
+	extended := map[*python.Class]bool{}
+	for _, site := range s.index().classes {
+		if lineage := family.lineage(site.Definition().(*python.Class)); lineage != nil {
+			lineages = append(lineages, lineage)
+			for _, ancestor := range lineage.Classes[1:] {
+				extended[ancestor] = true
+			}
+		}
+	}
+	for _, lineage := range lineages {
+		lineage.Extended = extended[lineage.Class]
+	}
+	return lineages
+}
+
+func (f Family) lineage(class *python.Class) *Lineage {
+	l := &Lineage{Class: class}
+	var base python.Value
+	var above []python.Value
+	for _, ancestor := range class.Ancestry() {
+		own, inTree := ancestor.(*python.Class)
+		name, _ := ancestor.(python.External)
+		switch {
+		case python.Is(ancestor, f.Bases...):
+			if base = ancestor; inTree {
+				if above = own.Ancestry(); own.Scope.Module == class.Scope.Module {
+					return nil
+				}
+			}
+		case slices.Contains(above, ancestor), hints.Fieldless(ancestor):
+		case inTree:
+			if l.Classes = append(l.Classes, own); !l.foreign {
+				l.visible++
+			}
+		default:
+			if l.foreign = true; f.Builtin != nil && f.Builtin(name) {
+				base = ancestor
+			}
+		}
+	}
+	if base == nil {
+		return nil
+	}
+	return l
+}
+
+// Foreign reports whether some ancestor's source is not at hand.
+func (l *Lineage) Foreign() bool { return l.foreign }
+
+// Method finds a method among the Classes, or returns nil.
+func (l *Lineage) Method(name string) *python.Function {
+	for _, class := range l.Classes[:l.visible] {
+		if method := class.Body().OwnFunction(name); method != nil {
+			return method
+		}
+		if value, bound := class.Body().Lookup(name); bound {
+			method, _ := value.(*python.Function)
+			return method
+		}
+	}
+	return nil
+}
+
+// Attribute is a class attribute or a pydantic field, as an instance has it.
+type Attribute struct {
+	// Value is nil if it is not known.
+	Value python.Value
+	// Missing is set when nothing gives it a value.
+	Missing bool
+	// Uncertain is set when a constructor may or may not replace the value, and Overridable when other arguments would.
+	Uncertain, Overridable bool
+	// Hint is the annotation, or nil.
+	Hint  python.Value
+	Scope *python.Scope
+	At    syntax.Span
+}
+
+// Declarations lists what each of the Classes says of an attribute, nearest first.
+func (l *Lineage) Declarations(name string) (found []Attribute) {
+	for _, class := range l.Classes[:l.visible] {
+		value, bound := class.Body().Lookup(name)
+		attribute := Attribute{Value: value, Missing: !bound, Scope: class.Body(), At: class.Def.Name.Span}
+		for _, statement := range class.Def.Body {
+			switch n := statement.(type) {
+			case *syntax.AnnAssign:
+				if lastName(n.Target) == name {
+					if attribute.Hint, bound = class.Body().Eval(n.Annotation), true; n.Value != nil {
+						attribute.At = n.Value.Range()
+					}
+				}
+			case *syntax.Assign:
+				if lastName(n.Targets[0]) == name {
+					attribute.At = n.Value.Range()
+				}
+			}
+		}
+		if bound {
+			found = append(found, unwrapField(attribute))
+		}
+	}
+	return append(found, Attribute{Missing: !l.foreign, Scope: l.Body(), At: l.Def.Name.Span})
+}
+
+// unwrapField replaces Field(...) with the default that it gives.
+func unwrapField(attribute Attribute) Attribute {
+	callee, call, scope := python.CallOf(attribute.Value)
+	if !hints.IsField(callee) {
+		return attribute
+	}
+	written, factory := call.Argument(0, "default"), call.Keyword("default_factory")
+	if lambda, ok := factory.(*syntax.Lambda); ok {
+		written = lambda.Body
+	}
+	attribute.Value = scope.Eval(written)
+	attribute.Missing = written == nil && factory == nil || attribute.Value == python.External("builtins.Ellipsis")
+	switch made := scope.Eval(factory); {
+	case attribute.Missing:
+		attribute.Value = nil
+	case python.Is(made, "builtins.list"):
+		attribute.Value = &python.List{}
+	case python.Is(made, "builtins.dict"):
+		attribute.Value = &python.Dict{}
+	}
+	return attribute
+}
+
+// NeedsArguments reports whether the class cannot be constructed without any.
+func (l *Lineage) NeedsArguments(fields ...string) bool {
+	if init := l.Method("__init__"); init != nil {
+		return slices.ContainsFunc(init.Def.Params[min(1, len(init.Def.Params)):], func(p *syntax.Param) bool {
+			return p.Default == nil && p.Kind != syntax.VarPositional && p.Kind != syntax.VarKeyword
+		})
+	}
+	for _, class := range l.Classes {
+		for _, statement := range class.Def.Body {
+			if field, ok := statement.(*syntax.AnnAssign); ok && !isPrivate(lastName(field.Target)) {
+				fields = append(fields, lastName(field.Target))
+			}
+		}
+	}
+	return slices.ContainsFunc(fields, func(name string) bool { return l.Declarations(name)[0].Missing })
+}
+
+func isPrivate(name string) bool { return name == "" || name[0] == '_' }

@@ -1,0 +1,107 @@
+// Package openmanus reads OpenManus's tools, and the dialect that a tutorial teaches in their place.
+package openmanus
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"toolkit/internal/framework"
+	"toolkit/internal/framework/hints"
+	"toolkit/internal/python"
+	"toolkit/internal/python/syntax"
+	"toolkit/spec"
+)
+
+const name = "openmanus"
+
+// Framework is OpenManus.
+var Framework = framework.Framework{
+	Name: name, Title: "OpenManus", Discover: discover, Runtime: runtime,
+	DescribeParam:  `give %s a "description" in parameters`,
+	ReservedParams: []string{"self"},
+	Place: func(_ *framework.Source, draft framework.Draft) framework.Placement {
+		return framework.Placement{File: path.Join(draft.Beside, draft.Name+"_tool.py")}
+	},
+}
+
+var upstream = framework.Family{
+	Bases: []python.External{"app.tool.base.BaseTool", "app.tool.BaseTool"},
+	Builtin: func(class python.External) bool {
+		return slices.ContainsFunc([]string{
+			"SandboxToolsBase", "Bash", "BrowserUseTool", "Crawl4aiTool", "CreateChatCompletion", "PlanningTool",
+			"PythonExecute", "StrReplaceEditor", "Terminate", "WebSearch", "AskHuman",
+		}, func(short string) bool {
+			return strings.HasPrefix(string(class), "app.") && strings.HasSuffix(string(class), "."+short)
+		})
+	},
+}
+
+func runtime(tool *spec.Tool) framework.Runtime {
+	// The package called openmanus on PyPI is not upstream's.
+	needs := framework.Runtime{Skipped: []string{"openmanus"}, Environment: map[string]string{"ANONYMIZED_TELEMETRY": "false"}}
+	if tool.Recipe.Get("tutorial") != true {
+		needs.Packages = []string{"pydantic>=2.10,<3"}
+	}
+	return needs
+}
+
+func discover(source *framework.Source) (tools []framework.Tool) {
+	registry := readRegistry(source)
+	if !source.Mentions("BaseTool", "app.tool", "app.daytona") {
+		return nil
+	}
+	for _, lineage := range source.Derived(upstream) {
+		construction := source.Construction(lineage.Class, lineage.NeedsArguments("name", "description"))
+		object, entry := lineage.Construct(construction.Arguments), lineage.Method("execute")
+		if !object.IsBase(entry) {
+			tool := readUpstream(object, entry)
+			construction.Apply(&tool)
+			tools = append(tools, tool)
+		}
+	}
+	return append(tools, readTutorialTools(source, registry)...)
+}
+
+func readUpstream(object *framework.Object, entry *python.Function) framework.Tool {
+	tool := object.Tool(name, entry)
+	if object.Attribute("name").Missing {
+		tool.MarkUnresolved("name") // Whoever constructs it must give one.
+	}
+	parameters := object.Attribute("parameters")
+	tool.Settle("input_schema", parameters, true)
+	tool.Send = framework.AsDeclared(tool.Tool)
+	if !parameters.Missing && parameters.Value != (python.None{}) {
+		tool.SetWrittenSchema(parameters.Value, framework.Locate(parameters.Scope.Module, parameters.At))
+		locateParams(&tool, parameters)
+		return tool
+	}
+	record := &hints.Record{}
+	if entry != nil {
+		record = framework.Signature(new(hints.Reader), entry, true, "")
+	}
+	tool.SetInput(record, false)
+	tool.Send = func() framework.Sent { return framework.Sent{Name: tool.ModelName, Description: tool.Description} }
+	return tool
+}
+
+// locateParams points each parameter at its key, where the schema is written in place.
+func locateParams(tool *framework.Tool, parameters framework.Attribute) {
+	module := parameters.Scope.Module
+	syntax.WalkAll(module.File.Body, func(node syntax.Node) bool {
+		dict, ok := node.(*syntax.Dict)
+		if !ok || !parameters.At.Contains(dict.Span) {
+			return node.Range().Start < parameters.At.End && parameters.At.Start < node.Range().End
+		}
+		for i, key := range dict.Keys {
+			if properties, ok := dict.Values[i].(*syntax.Dict); ok && parameters.Scope.Eval(key) == "properties" {
+				for _, key := range properties.Keys {
+					if j := slices.IndexFunc(tool.Params, func(p spec.Param) bool { return parameters.Scope.Eval(key) == p.Name }); j >= 0 {
+						tool.Params[j].Location = framework.Locate(module, key.Range())
+					}
+				}
+			}
+		}
+		return false
+	})
+}

@@ -1,0 +1,134 @@
+package openmanus
+
+import (
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"toolkit/internal/framework"
+	"toolkit/internal/framework/hints"
+	"toolkit/internal/python"
+	"toolkit/internal/textfile"
+	"toolkit/spec"
+)
+
+// The lint rules that report this file's remarks.
+const (
+	TutorialRule     = "openmanus-tutorial-api"
+	RegistrationRule = "openmanus-registration"
+)
+
+const registryFile = "config.yaml"
+
+var tutorial = framework.Family{Bases: []python.External{"openmanus.tools.base.BaseTool", "openmanus.tools.BaseTool"}}
+
+// registry is the tools: list of the tutorial's config.yaml.
+type registry struct {
+	entries []registration
+	// problem says why the file could not be read. It matters only if the dialect is in use.
+	problem error
+}
+
+type registration struct {
+	Name, Path string
+	Enabled    *bool
+
+	line   int
+	module *python.Module
+}
+
+func readRegistry(source *framework.Source) (r registry) {
+	if _, err := fs.Stat(source.Files, registryFile); err != nil {
+		return r
+	}
+	var file struct{ Tools []yaml.Node }
+	text, err := textfile.Read(source.Files, registryFile)
+	if r.problem = err; err == nil {
+		r.problem = yaml.Unmarshal([]byte(text), &file)
+	}
+	for _, node := range file.Tools {
+		entry := registration{line: node.Line}
+		if err := node.Decode(&entry); err != nil && node.Kind != yaml.ScalarNode {
+			r.problem = err
+		}
+		// An entry with only a name stands for one of the host's own tools.
+		if entry.Path != "" {
+			file := path.Clean(strings.ReplaceAll(entry.Path, `\`, "/"))
+			if file = strings.TrimPrefix(file, source.Folder+"/"); path.Ext(file) == ".py" {
+				entry.module = source.Include(file)
+			}
+			r.entries = append(r.entries, entry)
+		}
+	}
+	return r
+}
+
+func readTutorialTools(source *framework.Source, r registry) (tools []framework.Tool) {
+	for _, lineage := range source.Derived(tutorial) {
+		construction := source.Construction(lineage.Class, lineage.NeedsArguments())
+		object, entry := lineage.Construct(construction.Arguments), lineage.Method("run")
+		if object.IsBase(entry) {
+			continue
+		}
+		tool := object.Tool(name, entry)
+		record := &hints.Record{}
+		if entry != nil {
+			doc, _ := entry.Doc()
+			record = framework.Signature(new(hints.Reader), entry, true, doc)
+		}
+		tool.SetInput(record, true)
+		tool.Send, tool.Recipe = framework.AsDeclared(tool.Tool), spec.Object{{Key: "tutorial", Value: true}}
+		construction.Apply(&tool)
+		tool.Remarks = append(tool.Remarks, framework.Remark{Rule: TutorialRule, Location: tool.Location, Message: fmt.Sprintf(
+			"%s is written for openmanus.tools.base, a tutorial's API that upstream OpenManus does not have", tool.Symbol)})
+		tools = append(tools, tool)
+	}
+	if len(tools) > 0 {
+		r.apply(source, tools)
+	}
+	return tools
+}
+
+func (r registry) apply(source *framework.Source, tools []framework.Tool) {
+	remark := func(line int, format string, args ...any) {
+		source.Remarks = append(source.Remarks, framework.Remark{
+			Rule: RegistrationRule, Location: spec.Location{File: registryFile, Line: line, Column: 1}, Message: fmt.Sprintf(format, args...),
+		})
+	}
+	if r.problem != nil {
+		remark(1, "its tools: list cannot be read: %s", strings.Join(strings.Fields(r.problem.Error()), " "))
+	}
+	registered := map[*spec.Tool]bool{}
+	for _, entry := range r.entries {
+		var others []string
+		matched := false
+		for i, tool := range tools {
+			if entry.module == nil || tool.File != entry.module.Path {
+				continue
+			}
+			if others = append(others, tool.Name); tool.Name == entry.Name || slices.Contains(tool.Unresolved, "name") {
+				if matched, registered[tool.Tool] = true, true; entry.Enabled != nil && !*entry.Enabled {
+					tools[i].Off = fmt.Sprintf("%s:%d has enabled: false", registryFile, entry.line)
+				}
+			}
+		}
+		switch {
+		case matched, entry.Enabled != nil && !*entry.Enabled:
+		case entry.module == nil:
+			remark(entry.line, "%s is registered at %s, which is not a Python file in this toolkit", entry.Name, entry.Path)
+		case len(others) > 0:
+			remark(entry.line, "%s has no tool named %q; the name must equal the class's, case and all: %s", entry.Path, entry.Name, strings.Join(others, ", "))
+		case entry.module.Err == nil:
+			remark(entry.line, "%s is registered at %s, which defines no tool of the tutorial's kind", entry.Name, entry.Path)
+		}
+	}
+	for i, tool := range tools {
+		if len(r.entries) > 0 && !registered[tool.Tool] {
+			tools[i].Remark(fmt.Sprintf("%s does not register %s", registryFile, tool.Name))
+		}
+	}
+}

@@ -1,0 +1,121 @@
+// Package superagi reads SuperAGI's tools, which are pydantic 1 classes, and the toolkits that register them.
+package superagi
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"toolkit/internal/framework"
+	"toolkit/internal/framework/hints"
+	"toolkit/internal/python"
+	"toolkit/spec"
+)
+
+const name = "superagi"
+
+// Framework is SuperAGI.
+var Framework = framework.Framework{
+	Name: name, Title: "SuperAGI", Markers: []string{"superagi"}, Discover: discover, Place: place, Prompted: true,
+	Mounts:         []string{"superagi.tools.external_tools.*", "superagi.tools.marketplace_tools.*"},
+	ConfigCalls:    []string{"get_tool_config", "superagi.config.config.get_config"},
+	DescribeParam:  `give %s a Field(..., description="...")`,
+	ReservedParams: []string{"self", "json", "schema", "copy", "dict", "validate", "construct", "fields"},
+	Runtime: func(*spec.Tool) framework.Runtime {
+		// Toolkits count on the host's requests and PyYAML. The stand-in replaces superagi-tools,
+		// whose pins do not install on a current Python.
+		return framework.Runtime{Packages: []string{"pydantic<2", "requests", "pyyaml"}, Skipped: []string{"superagi-tools"}, Python: ">=3.10,<3.14"}
+	},
+}
+
+var tools = framework.Family{
+	Bases: []python.External{"superagi.tools.base_tool.BaseTool"},
+	Builtin: func(class python.External) bool {
+		return strings.HasPrefix(string(class), "superagi.tools.") && strings.HasSuffix(string(class), "Tool")
+	},
+}
+
+func discover(source *framework.Source) (found []framework.Tool) {
+	kits := readToolkits(source)
+	for _, lineage := range source.Derived(tools) {
+		// The host never passes arguments.
+		object, entry := lineage.Construct(python.Arguments{}), lineage.Method("_execute")
+		owners := slices.DeleteFunc(slices.Clone(kits), func(k *toolkit) bool { return !slices.Contains(k.tools, lineage.Class) })
+		if object.IsBase(entry) && len(owners) == 0 {
+			continue
+		}
+		tool := object.Tool(name, entry)
+		checkName(&tool, object)
+		readInput(&tool, object)
+		for _, kit := range owners {
+			kit.declareFor(&tool)
+		}
+		if len(owners) == 0 && !slices.ContainsFunc(kits, func(k *toolkit) bool { return k.partial }) {
+			tool.Remark("no BaseToolkit's get_tools returns " + tool.Symbol + ", so SuperAGI would not offer it")
+		}
+		found = append(found, tool)
+	}
+	// The decorator raises as soon as it is used, which a run then shows.
+	for _, function := range source.DecoratedWith("superagi.tools.base_tool.tool") {
+		tool := framework.OfFunction(name, function.Function, nil)
+		tool.Description = tool.Doc(function.Function)
+		tool.SetInput(framework.Signature(&hints.Reader{Pydantic1: true}, function.Function, false, ""), false)
+		tool.Send = send(tool.Tool, nil)
+		tool.Remark("SuperAGI's @tool decorator fails on import; write a BaseTool class instead")
+		found = append(found, tool)
+	}
+	return found
+}
+
+// checkName deals with a name that is not a field, which leaves the instance's name None.
+func checkName(tool *framework.Tool, object *framework.Object) {
+	attribute := object.Attribute("name")
+	_, isProperty := attribute.Value.(*python.Function)
+	if wrapper, _ := hints.Generic(attribute.Scope, attribute.Hint); wrapper == "ClassVar" || isProperty || attribute.Missing || attribute.Value == (python.None{}) {
+		tool.ModelName = "None"
+		tool.Unresolved = slices.DeleteFunc(tool.Unresolved, func(field string) bool { return field == "name" })
+		tool.Remark(tool.Symbol + ` has no name field, which breaks every tool call of a SuperAGI agent; add name: str = "..."`)
+	}
+}
+
+func readInput(tool *framework.Tool, object *framework.Object) {
+	reader := &hints.Reader{Pydantic1: true}
+	model := func(attribute framework.Attribute) *hints.Record {
+		if attribute.Missing || attribute.Value == (python.None{}) {
+			return nil
+		}
+		return cmp.Or(reader.Model(attribute.Scope, attribute.Value), &hints.Record{Incomplete: true})
+	}
+	written := object.Attribute("args_schema")
+	effective, declarations := written, object.Declarations("args_schema")
+	if written.At == declarations[0].At {
+		effective = declarations[slices.IndexFunc(declarations, isField)]
+	}
+	declared, sent := model(written), model(effective)
+	switch {
+	case declared == nil && tool.Entry != nil:
+		declared = framework.Signature(reader, tool.Entry, true, "")
+		tool.Remark(tool.Symbol + " has no args_schema, so SuperAGI shows the model tool_input and kwargs in place of its parameters")
+	case declared == nil:
+		declared = &hints.Record{}
+	case effective.At != written.At:
+		tool.Remark(fmt.Sprintf("SuperAGI ignores the args_schema of %s; annotate it, as in args_schema: Type[BaseModel] = %s", tool.Symbol, declared.Name))
+	}
+	tool.SetInput(declared, false)
+	tool.Settle("input_schema", written, true)
+	tool.Send = send(tool.Tool, sent)
+}
+
+// isField reports whether pydantic 1 takes a class as a field's default, which it does only under Type[...].
+func isField(attribute framework.Attribute) bool {
+	if _, isClass := attribute.Value.(*python.Class); attribute.Hint == nil {
+		return !isClass
+	}
+	wrapper, args := hints.Generic(attribute.Scope, attribute.Hint)
+	if wrapper == "Optional" && len(args) == 1 {
+		wrapper, args = hints.Generic(attribute.Scope, args[0])
+	}
+	_, isUnion := attribute.Hint.(python.Opaque)
+	return wrapper == "Type" || wrapper == "type" && len(args) > 0 || wrapper == "Union" || wrapper == "" && isUnion
+}

@@ -1,0 +1,125 @@
+package superagi
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"toolkit/internal/framework"
+	"toolkit/internal/pyedit"
+	"toolkit/internal/python"
+	"toolkit/internal/python/syntax"
+	"toolkit/spec"
+)
+
+// toolkit is a BaseToolkit class.
+type toolkit struct {
+	*framework.Lineage
+	tools []*python.Class
+	keys  []framework.Declaration
+	// partial marks one that may have other tools, and partialKeys other keys.
+	partial, partialKeys bool
+}
+
+var toolkits = framework.Family{Bases: []python.External{"superagi.tools.base_tool.BaseToolkit"}}
+
+func readToolkits(source *framework.Source) (kits []*toolkit) {
+	for _, lineage := range source.Derived(toolkits) {
+		kit := &toolkit{Lineage: lineage}
+		if method := lineage.Method("get_tools"); method != nil {
+			kit.readTools(method)
+		}
+		if method := lineage.Method("get_env_keys"); method != nil {
+			kit.readKeys(method)
+		}
+		kits = append(kits, kit)
+	}
+	return kits
+}
+
+func (k *toolkit) readTools(method *python.Function) {
+	items, known := framework.Returned(method)
+	k.partial = !known
+	for _, item := range items {
+		if callee, call, _ := python.CallOf(item); call != nil {
+			item = callee
+		}
+		if class, ok := item.(*python.Class); ok {
+			k.tools = append(k.tools, class)
+		} else {
+			k.partial = true
+		}
+	}
+}
+
+func (k *toolkit) readKeys(method *python.Function) {
+	items, known := framework.Returned(method)
+	k.partialKeys = !known
+	for _, item := range items {
+		key := spec.ConfigKey{ReadAt: framework.Locate(method.Scope.Module, method.Def.Name.Span)}
+		if _, call, scope := python.CallOf(item); call != nil {
+			arguments := scope.Arguments(call)
+			required, _ := arguments.Get(2, "is_required")
+			secret, _ := arguments.Get(3, "is_secret")
+			item, _ = arguments.Get(0, "key")
+			key = spec.ConfigKey{Required: required == true, Secret: secret == true, ReadAt: framework.Locate(scope.Module, call.Span)}
+		}
+		if key.Name, _ = item.(string); key.Name == "" {
+			k.partialKeys = true
+		} else {
+			k.keys = append(k.keys, framework.Declaration{ConfigKey: key, Shared: true})
+		}
+	}
+}
+
+func (k *toolkit) declareFor(tool *framework.Tool) {
+	if tool.Declares = append(tool.Declares, k.keys...); k.partialKeys {
+		tool.MarkUnresolved("config")
+	}
+}
+
+// place gives the file the toolkit's prefix, since all toolkits on a host share one import path.
+func place(source *framework.Source, draft framework.Draft) framework.Placement {
+	stem := draft.Name + "_tool"
+	if !strings.HasPrefix(stem, draft.Package+"_") {
+		stem = draft.Package + "_" + stem
+	}
+	placement := framework.Placement{File: stem + ".py"}
+	kits := slices.DeleteFunc(readToolkits(source), func(k *toolkit) bool { return k.Method("get_tools") == nil })
+	if len(kits) != 1 {
+		placement.Notes = []string{fmt.Sprintf("There are %d toolkit classes, so none was changed. Return %s() from the get_tools of one.", len(kits), draft.Class)}
+		return placement
+	}
+	method := kits[0].Method("get_tools")
+	module := method.Scope.Module
+	placement.File = path.Join(path.Dir(module.Path), placement.File)
+	item := pyedit.Append(module.File, returnedDisplay(method), draft.Class+"()")
+	line := fmt.Sprintf("from %s import %s", stem, draft.Class)
+	if text, ok := pyedit.Apply(module.File, append(item, pyedit.Import(module.File, line))...); ok && item != nil {
+		placement.Edits = map[*python.Module]string{module: text}
+	} else {
+		placement.Notes = []string{fmt.Sprintf("%s was not changed, as get_tools does not end by returning a plain list. "+
+			"Add \"%s\" there, and return %s() too.", module.Path, line, draft.Class)}
+	}
+	return placement
+}
+
+// returnedDisplay is the expression that a method ends by returning, directly or through a variable.
+func returnedDisplay(method *python.Function) syntax.Expr {
+	body := method.Def.Body
+	last, ok := body[len(body)-1].(*syntax.Return)
+	if !ok {
+		return nil
+	}
+	if variable, ok := last.Value.(*syntax.Name); ok {
+		for _, statement := range slices.Backward(body) {
+			if assignment, ok := statement.(*syntax.Assign); ok {
+				if target, ok := assignment.Targets[0].(*syntax.Name); ok && target.ID == variable.ID {
+					return assignment.Value
+				}
+			}
+		}
+	}
+	return last.Value
+}

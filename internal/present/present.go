@@ -1,0 +1,157 @@
+// Package present says what a model is sent for a tool: its size, what was lost on the way,
+// and the same definition in each provider's format.
+package present
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/tiktoken-go/tokenizer/codec"
+
+	"toolkit/internal/framework"
+	"toolkit/internal/schematext"
+	"toolkit/spec"
+)
+
+// Tokens counts the prompt line, or else the definition as compact JSON, in the o200k_base vocabulary.
+func Tokens(sent framework.Sent) (int, error) {
+	text := sent.Prompt
+	if text == "" {
+		definition, err := openAI(sent).MarshalJSON()
+		if err != nil {
+			return 0, err
+		}
+		text = strings.ReplaceAll(string(definition), "\n", "")
+	}
+	return countTokens(text)
+}
+
+// The tokenizer's time grows with the square of a word's length, so text is cut where no real word is this long.
+const maxWord = 2000
+
+func countTokens(text string) (total int, err error) {
+	vocabulary, start, word := codec.NewO200kBase(), 0, 0
+	for i, r := range text {
+		if word++; r == ' ' && i > 0 && text[i-1] != ' ' {
+			word = 0
+		}
+		if word > maxWord {
+			count, err := vocabulary.Count(text[start:i])
+			if err != nil {
+				return 0, err
+			}
+			total, start, word = total+count, i, 0
+		}
+	}
+	count, err := vocabulary.Count(text[start:])
+	return total + count, err
+}
+
+// Dropped lists what the author wrote and the model does not get.
+func Dropped(tool *spec.Tool, sent framework.Sent) []string {
+	dropped := append([]string{}, sent.Dropped...)
+	if sent.Name != tool.Name && !slices.Contains(tool.Unresolved, "name") {
+		dropped = slices.Insert(dropped, 0, fmt.Sprintf("the name %q becomes %q", tool.Name, sent.Name))
+	}
+	if sent.Schema == nil {
+		if len(tool.Params) > 0 && len(sent.Dropped) == 0 {
+			dropped = append(dropped, "every parameter: no schema is sent")
+		}
+		return dropped
+	}
+	properties, _ := sent.Schema.Get("properties").(spec.Object)
+	required, lists := sent.Schema.Get("required").([]any)
+	for _, param := range tool.Params {
+		schema, kept := properties.Get(param.Name).(spec.Object)
+		if !kept {
+			if param.Schema != nil {
+				dropped = append(dropped, param.Name+": the whole parameter")
+			}
+			continue
+		}
+		losses := losses(param.Schema, schema, sent.Description)
+		if isRequired := slices.Contains(required, any(param.Name)); isRequired && !param.Required {
+			losses = append(losses, "that it is optional")
+		} else if !isRequired && param.Required && lists {
+			losses = append(losses, "that it is required")
+		}
+		if len(losses) > 0 {
+			dropped = append(dropped, param.Name+": "+strings.Join(losses, "; "))
+		}
+	}
+	if !lists && slices.ContainsFunc(tool.Params, func(p spec.Param) bool { return p.Required }) {
+		dropped = append(dropped, "which parameters are required")
+	}
+	for _, name := range required {
+		if text, _ := name.(string); properties.Get(text) == nil && !reflect.DeepEqual(sent.Schema, tool.InputSchema) {
+			dropped = append(dropped, fmt.Sprintf("%s is listed as required, with no property to describe it", text))
+		}
+	}
+	return dropped
+}
+
+func losses(written, sent spec.Object, toolDescription string) (lost []string) {
+	if reflect.DeepEqual(written, sent) {
+		return nil
+	}
+	if text := written.Text("description"); text != "" && text != sent.Text("description") && !containsWords(toolDescription, text) {
+		lost = append(lost, "its description")
+	}
+	if value := written.Get("default"); value != nil && sent.Get("default") == nil {
+		lost = append(lost, "its default")
+	}
+	if schematext.Nullable(written) && !schematext.Nullable(sent) {
+		lost = append(lost, "that it may be null")
+	}
+	if len(schematext.Limits(written)) > len(schematext.Limits(sent)) && !hasLimitsInside(sent) {
+		lost = append(lost, "its limits")
+	}
+	return append(lost, lostShape(written, sent)...)
+}
+
+func hasLimitsInside(schema spec.Object) bool {
+	return slices.ContainsFunc(schematext.Alternatives(schema), func(s spec.Object) bool { return len(schematext.Limits(s)) > 0 })
+}
+
+func lostShape(written, sent spec.Object) []string {
+	before, after := schematext.Alternatives(written), schematext.Alternatives(sent)
+	if len(before) != 1 || len(after) != 1 {
+		if len(after) < len(before) {
+			return []string{fmt.Sprintf("its type, %s, which becomes %s", schematext.Type(written), typeName(sent))}
+		}
+		return nil
+	}
+	was, is := before[0], after[0]
+	wasItems, _ := was.Get("items").(spec.Object)
+	isItems, _ := is.Get("items").(spec.Object)
+	fields, _ := is.Get("properties").(spec.Object)
+	switch {
+	case is.Get("$ref") != nil || is.Get("allOf") != nil:
+		return []string{"its choices or fields, which become a reference to a definition that is not sent"}
+	case was.Get("enum") != nil && is.Get("enum") == nil && is.Get("const") == nil:
+		return []string{"its choices"}
+	case was.Text("type") != is.Text("type") && was.Text("type") != "":
+		return []string{fmt.Sprintf("its type, %s, which becomes %s", was.Text("type"), typeName(is))}
+	case was.Text("type") == "object" && len(fields) == 0 && is.Get("additionalProperties") == false:
+		return []string{"its keys: the object that is sent allows none"}
+	case was.Get("properties") != nil && fields == nil:
+		return []string{"its fields"}
+	case was.Text("format") != is.Text("format"):
+		return []string{"its format, " + was.Text("format")}
+	case wasItems != nil && isItems != nil:
+		if inner := lostShape(wasItems, isItems); len(inner) > 0 {
+			return []string{"of each item, " + inner[0]}
+		}
+	}
+	return nil
+}
+
+func typeName(schema spec.Object) string {
+	return strings.Replace(schematext.Type(schema), "JSON", "object", 1)
+}
+
+func containsWords(text, part string) bool {
+	return strings.Contains(strings.Join(strings.Fields(text), " "), strings.Join(strings.Fields(part), " "))
+}

@@ -1,0 +1,101 @@
+// Package pyedit adds to a user's Python file and leaves every other byte alone.
+package pyedit
+
+import (
+	"slices"
+	"strings"
+
+	"toolkit/internal/python"
+	"toolkit/internal/python/syntax"
+)
+
+// Insertion is text to put at an offset. Its line endings are "\n".
+type Insertion struct {
+	At   int
+	Text string
+}
+
+// Apply returns the file's new text, and whether that still parses.
+func Apply(file *syntax.File, insertions ...Insertion) (string, bool) {
+	text := file.Text
+	slices.SortStableFunc(insertions, func(a, b Insertion) int { return a.At - b.At })
+	for _, insertion := range slices.Backward(insertions) {
+		if strings.Contains(file.Text, "\r\n") {
+			insertion.Text = strings.ReplaceAll(insertion.Text, "\n", "\r\n")
+		}
+		text = text[:insertion.At] + insertion.Text + text[insertion.At:]
+	}
+	_, err := syntax.Parse([]byte(text))
+	return text, err == nil
+}
+
+// Import adds a line after the imports that open the file or, if there are none, after its docstring.
+func Import(file *syntax.File, line string) Insertion {
+	end := -1
+	for i, statement := range file.Body {
+		switch statement.(type) {
+		case *syntax.Import, *syntax.ImportFrom:
+		default:
+			if i > 0 || python.Docstring(file.Body) == nil {
+				if end < 0 {
+					return Insertion{startOfLine(file.Text, firstOffset(statement)), line + "\n\n"}
+				}
+				return after(file, end, line)
+			}
+		}
+		end = statement.Range().End
+	}
+	return after(file, max(end, 0), line)
+}
+
+func after(file *syntax.File, offset int, line string) Insertion {
+	if len(file.Body) > 0 && python.Docstring(file.Body) != nil && offset == file.Body[0].Range().End {
+		line = "\n" + line
+	}
+	if newline := strings.IndexByte(file.Text[offset:], '\n'); newline >= 0 {
+		return Insertion{offset + newline + 1, line + "\n"}
+	}
+	return Insertion{len(file.Text), "\n" + line + "\n"}
+}
+
+// firstOffset counts a definition's decorators as part of it.
+func firstOffset(statement syntax.Stmt) int {
+	first := statement.Range().Start
+	syntax.Walk(statement, func(node syntax.Node) bool {
+		first = min(first, node.Range().Start)
+		return node == statement
+	})
+	return first
+}
+
+func startOfLine(text string, offset int) int { return strings.LastIndexByte(text[:offset], '\n') + 1 }
+
+// Append adds an item to a list or tuple display, in the layout that it has. It returns nil for any other expression.
+func Append(file *syntax.File, display syntax.Expr, item string) []Insertion {
+	var items []syntax.Expr
+	switch n := display.(type) {
+	case *syntax.List:
+		items = n.Items
+	case *syntax.Tuple:
+		if items = n.Items; len(items) == 0 {
+			item += ","
+		}
+	default:
+		return nil
+	}
+	if len(items) == 0 {
+		return []Insertion{{display.Range().Start + 1, item}}
+	}
+	last := items[len(items)-1].Range()
+	indent := file.Text[startOfLine(file.Text, last.Start):last.Start]
+	rest, _, breaks := strings.Cut(file.Text[last.End:display.Range().End], "\n")
+	switch rest = strings.TrimSuffix(rest, "\r"); {
+	case strings.HasPrefix(strings.TrimSpace(rest), ")") && last.End+strings.Index(rest, ")")+1 < display.Range().End:
+		return nil // The item is in parentheses, whose end we do not know.
+	case strings.TrimSpace(indent) != "" || !breaks:
+		return []Insertion{{last.End, ", " + item}}
+	case strings.HasPrefix(strings.TrimSpace(rest), ","):
+		return []Insertion{{last.End + len(rest), "\n" + indent + item + ","}}
+	}
+	return []Insertion{{last.End, ","}, {last.End + len(rest), "\n" + indent + item + ","}}
+}

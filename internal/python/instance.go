@@ -1,0 +1,227 @@
+package python
+
+import (
+	"slices"
+
+	"toolkit/internal/python/syntax"
+)
+
+// Certainty says whether a statement runs, or a condition holds.
+type Certainty int
+
+// The order lets min stand for "and" and max for "or".
+const (
+	Never Certainty = iota
+	Maybe
+	Always
+)
+
+func (c Certainty) not() Certainty { return Always - c }
+
+func certain(holds bool) Certainty {
+	if holds {
+		return Always
+	}
+	return Never
+}
+
+// Instance is an object whose constructor is being followed.
+type Instance struct {
+	// Classes are the object's class and the ancestors whose code is followed, nearest first.
+	Classes []*Class
+	// Attributes holds what has been assigned to self so far.
+	Attributes map[string]Value
+	// Default gives an attribute that has not been assigned.
+	Default func(name string) Value
+	// Visit sees each simple statement, whether or not it runs.
+	Visit func(Step)
+	// InitBase stands for the constructor above Classes.
+	InitBase func(Arguments)
+
+	calls []*Function
+	steps int
+}
+
+// Step is one statement of a constructor.
+type Step struct {
+	Scope     *Scope
+	Statement syntax.Stmt
+	Runs      Certainty
+	// Guards are the conditions of the if statements whose first branch it is in.
+	Guards []syntax.Expr
+}
+
+// Arguments are those of one call.
+type Arguments struct {
+	Positional []Value
+	Named      Dict
+	// Open marks a * or ** whose items are not known.
+	Open bool
+}
+
+// maxSteps stops methods and loops that call each other from multiplying without end.
+const maxSteps = 20_000
+
+func (i *Instance) attribute(name string) Value {
+	if value, assigned := i.Attributes[name]; assigned {
+		return value
+	}
+	return i.Default(name)
+}
+
+// Construct follows __init__.
+func (i *Instance) Construct(arguments Arguments) {
+	i.call(i.Classes, "__init__", arguments, Step{Runs: Always})
+}
+
+// Follow follows a method that takes no arguments that matter.
+func (i *Instance) Follow(method string) {
+	i.call(i.Classes, method, Arguments{Open: true}, Step{Runs: Always})
+}
+
+func (i *Instance) call(classes []*Class, name string, arguments Arguments, at Step) {
+	for _, class := range classes {
+		method := class.Body().OwnFunction(name)
+		if method == nil {
+			continue
+		}
+		if !slices.Contains(i.calls, method) && len(i.calls) < syntax.MaxNesting {
+			i.calls = append(i.calls, method)
+			arguments.Positional = append([]Value{i}, arguments.Positional...)
+			at.Scope = method.Bind(arguments)
+			i.block(method.Def.Body, at)
+			i.calls = i.calls[:len(i.calls)-1]
+		}
+		return
+	}
+	if name == "__init__" && at.Runs != Never {
+		i.InitBase(arguments)
+	}
+}
+
+// block returns whether the code after it is reached.
+func (i *Instance) block(body []syntax.Stmt, at Step) Certainty {
+	branch := func(body []syntax.Stmt, runs Certainty, guards ...syntax.Expr) Certainty {
+		return i.block(body, Step{Scope: at.Scope, Runs: min(at.Runs, runs), Guards: slices.Concat(at.Guards, guards)})
+	}
+	for _, statement := range body {
+		if i.steps++; i.steps > maxSteps {
+			break
+		}
+		switch n := statement.(type) {
+		case *syntax.Return:
+			at.Runs = Never
+		case *syntax.If:
+			holds := at.Scope.Truth(n.Test)
+			first, second := branch(n.Body, holds, n.Test), branch(n.Else, holds.not())
+			if holds != Maybe || first == Never || second == Never {
+				at.Runs = max(first, second)
+			}
+		case *syntax.For:
+			i.loop(n, at)
+		case *syntax.While:
+			branch(n.Body, Maybe)
+		case *syntax.With:
+			at.Runs = branch(n.Body, Always)
+		case *syntax.Try:
+			branch(slices.Concat(n.Body, n.Else, n.Finally), Always)
+			for _, handler := range n.Handlers {
+				branch(handler.Body, Maybe)
+			}
+		case *syntax.Match:
+			for _, c := range n.Cases {
+				branch(c.Body, Maybe)
+			}
+		case *syntax.FunctionDef, *syntax.ClassDef:
+		default:
+			at.Statement = statement
+			i.simple(at)
+		}
+	}
+	return at.Runs
+}
+
+func (i *Instance) loop(loop *syntax.For, at Step) {
+	items, known := at.Scope.Eval(loop.Iter).(*List)
+	name, single := loop.Target.(*syntax.Name)
+	if !known || !single {
+		at.Runs = min(at.Runs, Maybe)
+		i.block(loop.Body, at)
+		return
+	}
+	outer := at.Scope
+	for _, item := range items.Items {
+		at.Scope = newScope(outer.Module, outer, nil, nil)
+		at.Scope.bind(name.ID, placement{}, 0, func() Value { return item })
+		i.block(loop.Body, at)
+	}
+}
+
+func (i *Instance) simple(at Step) {
+	i.Visit(at)
+	if name, value, ok := i.Assignment(at); ok && at.Runs == Always {
+		i.Attributes[name] = value
+	} else if ok && at.Runs == Maybe {
+		i.Attributes[name] = nil
+	}
+	statement, _ := at.Statement.(*syntax.ExprStmt)
+	if statement == nil {
+		return
+	}
+	call, _ := statement.Value.(*syntax.Call)
+	if call == nil {
+		return
+	}
+	method, _ := call.Func.(*syntax.Attribute)
+	if method == nil {
+		return
+	}
+	receiver, arguments := at.Scope.Eval(method.Value), at.Scope.Arguments(call)
+	current := slices.Index(i.Classes, i.calls[len(i.calls)-1].Class())
+	switch callee, _, _ := CallOf(receiver); {
+	case receiver == i:
+		i.call(i.Classes, method.Attr, arguments, at)
+	case callee == External("builtins.super"):
+		i.call(i.Classes[current+1:], method.Attr, arguments, at)
+	case len(arguments.Positional) > 0 && arguments.Positional[0] == i && method.Attr == "__init__":
+		class, _ := receiver.(*Class)
+		arguments.Positional = arguments.Positional[1:]
+		if index := slices.Index(i.Classes, class); index >= 0 {
+			i.call(i.Classes[index:], method.Attr, arguments, at)
+		} else {
+			i.call(nil, method.Attr, arguments, at)
+		}
+	}
+}
+
+// Assignment reads a step that sets an attribute of the instance.
+func (i *Instance) Assignment(at Step) (name string, value Value, ok bool) {
+	var target syntax.Expr
+	switch n := at.Statement.(type) {
+	case *syntax.Assign:
+		target, value = n.Targets[0], at.Scope.Eval(n.Value)
+	case *syntax.AnnAssign:
+		target, value = n.Target, at.Scope.Eval(n.Value)
+	case *syntax.AugAssign:
+		target, value = n.Target, at.Scope.binary(at.Scope.Eval(n.Target), n.Op, at.Scope.Eval(n.Value), n.Span)
+	case *syntax.ExprStmt:
+		callee, call, _ := CallOf(Opaque{at.Scope, n.Value})
+		if Is(callee, "builtins.setattr", "builtins.object.__setattr__") && len(call.Args) == 3 && at.Scope.Eval(call.Args[0]) == i {
+			name, ok = at.Scope.Eval(call.Args[1]).(string)
+			return name, at.Scope.Eval(call.Args[2]), ok
+		}
+		if call != nil {
+			// A method of an attribute, as in self.parameters.update(...), may change it.
+			if method, isMethod := call.Func.(*syntax.Attribute); isMethod {
+				target = &syntax.Subscript{Value: method.Value}
+			}
+		}
+	}
+	for item, isItem := target.(*syntax.Subscript); isItem; item, isItem = target.(*syntax.Subscript) {
+		target, value = item.Value, nil
+	}
+	if attribute, isAttribute := target.(*syntax.Attribute); isAttribute && at.Scope.Eval(attribute.Value) == i {
+		return attribute.Attr, value, true
+	}
+	return "", nil, false
+}

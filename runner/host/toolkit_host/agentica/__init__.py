@@ -1,0 +1,1 @@
+"""Runs Agentica tools in the real package."""

@@ -1,0 +1,132 @@
+"""Calls a tool through Agentica's own Model class, so that coercion and formatting are its own."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+import json
+import logging
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any
+
+from .. import hooks, loading
+from ..building import Builder, inline_references
+from ..calls import Call, UnableError
+from ..channel import Message
+
+
+def prepare(call: Call) -> None:
+    loading.extend_path(call.root, call.order["file"], call.order["import_roots"])
+    import_module("agentica")
+    hooks.on_import("agentica.compression.tool_result_storage", _lift_context_budget)
+    # It logs each call and its result, which the run shows anyway.
+    logger = import_module("agentica.utils.log").logger
+    if isinstance(logger, logging.Logger):
+        logger.addFilter(lambda record: not record.getMessage().startswith("[tool] "))
+
+
+def _lift_context_budget(storage: Any) -> None:
+    """The budget depends on the agent's model, and measuring it downloads a vocabulary."""
+    storage.enforce_tool_batch_budget = lambda messages, *args, **options: messages
+
+
+def build(call: Call) -> Any:
+    """Returns a Function that is ready for a model."""
+    if call.recipe.get("definition_only"):
+        raise UnableError("usage", f"{call.order['symbol']} is only a definition, with no function behind it to call")
+    classes = import_module("agentica.tools.base")
+    builder = Builder(
+        call, [(import_module("agentica").Agent, ("run", "arun", "print_response", "aprint_response", "cli_app"))]
+    )
+    owner, _, method = call.order["symbol"].rpartition(".")
+    if owner and isinstance(cls := builder.find(owner), type):
+        instance = builder.construct(cls)
+        tool = _registered(instance, method, call) if isinstance(instance, classes.Tool) else getattr(instance, method)
+    else:
+        tool = builder.find()
+    if not isinstance(tool, classes.Function):
+        return classes.Function.from_callable(tool)
+    tool.process_entrypoint()
+    return tool
+
+
+def _registered(toolkit: Any, method: str, call: Call) -> Any:
+    for function in toolkit.functions.values():
+        if getattr(function.entrypoint, "__name__", None) == method or function.name == call.order["model_name"]:
+            return function
+    raise UnableError(
+        "config",
+        f"{type(toolkit).__name__} does not register {method} with these arguments, so an agent would not have it\n"
+        f"It registered: {', '.join(toolkit.functions) or 'nothing'}. Give other arguments with init: in toolkit.yaml.",
+    )
+
+
+def schema(function: Any) -> Message:
+    """Agentica's own schema calls a date an object, so the hints are asked where they are what counts."""
+    sent: Message = function.parameters
+    if function.skip_entrypoint_processing or getattr(function, "parameters_override", None):
+        return sent
+    pydantic = import_module("pydantic")
+    try:
+        declared = inline_references(pydantic.TypeAdapter(function.entrypoint).json_schema())
+    except pydantic.PydanticUserError:
+        return sent
+    injected = ("agent", "fc", "self")
+    return declared | {
+        "properties": {name: own for name, own in declared.get("properties", {}).items() if name not in injected},
+        "required": [name for name in declared.get("required", []) if name not in injected],
+    }
+
+
+def invoke(function: Any, call: Call) -> Message:
+    errors: list[Exception] = []
+    inner = inspect.unwrap(function.entrypoint)
+    function.entrypoint = _keeping_errors(function.entrypoint, errors)
+    request = import_module("agentica.tools.base").get_function_call(
+        function.name, json.dumps(call.order["arguments"]), "call_1", {function.name: function}
+    )
+    messages: list[Any] = []
+    call.watchdog.run_async(_run(request, messages))
+    text = messages[0].content or ""
+    if errors and _is_rejection(errors[0], inner):
+        return call.rejected(text, text)
+    if errors:
+        return call.raised(errors[0], text)
+    result = text if request.error else request.result
+    return call.returned(result, text, text, failed=bool(messages[0].tool_call_error))
+
+
+async def _run(request: Any, messages: list[Any]) -> None:
+    model: Any = type("NoModel", (import_module("agentica.model.base").Model,), {})
+    model.__abstractmethods__ = frozenset()
+    async for _ in model(id="none").run_function_calls([request], messages):
+        pass
+
+
+def _keeping_errors(entrypoint: Callable[..., Any], errors: list[Exception]) -> Callable[..., Any]:
+    """Agentica keeps only an exception's text, and an author needs its traceback."""
+
+    def direct(*args: Any, **options: Any) -> Any:
+        try:
+            return entrypoint(*args, **options)
+        except Exception as error:
+            errors.append(error)
+            raise
+
+    async def awaited(*args: Any, **options: Any) -> Any:
+        try:
+            return await entrypoint(*args, **options)
+        except Exception as error:
+            errors.append(error)
+            raise
+
+    return functools.wraps(entrypoint)(awaited if inspect.iscoroutinefunction(entrypoint) else direct)
+
+
+def _is_rejection(error: Exception, function: Any) -> bool:
+    """A validation error from inside the function is the tool's own."""
+    trace = error.__traceback__
+    while trace is not None and trace.tb_frame.f_code is not getattr(function, "__code__", None):
+        trace = trace.tb_next
+    return trace is None and isinstance(error, import_module("pydantic").ValidationError)

@@ -1,0 +1,64 @@
+"""One order from Go, and the ways in which it can end."""
+
+from __future__ import annotations
+
+import json
+import types
+
+from .stacks import describe_exception
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from .channel import Channel, Message
+    from .stacks import Watchdog
+
+
+class UnableError(Exception):
+    """The tool cannot be called as things are. The kind is that of the error in JSON output."""
+
+    def __init__(self, kind: str, message: str) -> None:
+        super().__init__(message)
+        self.kind = kind
+
+
+class Call:
+    # A stand-in is called by the tool, and finds its way back to Go through this.
+    current: Call
+
+    def __init__(self, setup: Message, order: Message, channel: Channel, watchdog: Watchdog) -> None:
+        self.setup, self.order, self.watchdog, self._channel = setup, order, watchdog, channel
+        self.root: str = setup["root"]
+        self.recipe: Message = order["recipe"]
+        Call.current = self
+
+    def note(self, text: str) -> None:
+        self._channel.send({"type": "note", "text": text})
+
+    def fail(self, kind: str, text: str) -> UnableError:
+        """Fails the call even if the tool catches the error that this returns."""
+        import traceback
+
+        frames = [{"file": f.filename, "line": f.lineno, "function": f.name} for f in traceback.extract_stack()]
+        self._channel.send({"type": "interference", "kind": kind, "text": text, "frames": frames})
+        return UnableError(kind, text)
+
+    def returned(self, result: Any, text: str, model_sees: str, failed: bool = False) -> Message:
+        """The text is the result without the framework's own words around it."""
+        if isinstance(result, (types.CoroutineType, types.AsyncGeneratorType)):
+            self.note("the framework does not await this tool, so its body did not run and the model gets only a repr")
+            getattr(result, "close", bool)()
+        try:
+            json.dumps(result, allow_nan=False)
+        except (TypeError, ValueError):
+            result = text
+        outcome = {"type": "returned", "output": result, "text": text, "failed": failed}
+        return outcome if model_sees == text else outcome | {"model_sees": model_sees}
+
+    def raised(self, error: BaseException, model_sees: str) -> Message:
+        return {"type": "raised", "exception": describe_exception(error), "model_sees": model_sees}
+
+    def rejected(self, reason: str, model_sees: str) -> Message:
+        """The framework's own validation refused the arguments."""
+        return {"type": "invalid", "text": reason, "model_sees": model_sees}

@@ -1,0 +1,1 @@
+"""Runs CrewAI tools in the real package."""

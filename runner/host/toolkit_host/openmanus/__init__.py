@@ -1,0 +1,1 @@
+"""Runs OpenManus tools against a stand-in for the application."""

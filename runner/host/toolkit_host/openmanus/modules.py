@@ -1,0 +1,74 @@
+"""Supplies the app package, or lightens a real checkout of it."""
+
+from __future__ import annotations
+
+import ast
+import importlib
+import os
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+from ..calls import Call
+from ..standins import Logger, Modules, StandIn, find_above
+from . import base
+
+_ADVICE = "Put the tool in a checkout of OpenManus and run it there, where the application's own modules are loaded."
+_APPLICATION = ("agent", "daytona", "flow", "llm", "mcp", "prompt", "sandbox", "schema", "tool")
+
+
+def install(call: Call) -> None:
+    logger = {"logger": Logger("app")}
+    supplied: Modules = {"app.logger": logger, "app.utils.logger": logger, "app.config": _config(call)}
+    if checkout := find_above(call, "app/tool/base.py"):
+        # Upstream's own config needs keys and its loggers write files; app.tool imports every tool there is.
+        if call.setup["live"] and os.path.isfile(os.path.join(checkout, "config", "config.toml")):
+            del supplied["app.config"]
+        supplied |= {"app": {}, "app.tool": {"__getattr__": _Exports(Path(checkout, "app", "tool", "__init__.py"))}}
+        StandIn("app", checkout, supplied, {}, "Check the import against this checkout.")
+        return
+
+    def members(*names: str) -> dict[str, Any]:
+        return {name: getattr(base, name) for name in names}
+
+    supplied |= {
+        "app.tool": members("BaseTool", "ToolCollection"),
+        "app.tool.base": members("BaseTool", "ToolResult", "CLIResult", "ToolFailure") | logger,
+        "app.tool.tool_collection": members("ToolCollection"),
+        "app.exceptions": members("ToolError", "OpenManusError", "TokenLimitExceeded"),
+    }
+    absent = {f"app.{name}": "needs the OpenManus application, which is not here" for name in _APPLICATION}
+    StandIn("app", find_above(call, "app"), supplied, absent, _ADVICE, prefer_files=True)
+
+
+def _config(call: Call) -> dict[str, Any]:
+    workspace = Path(call.order["files_folder"])
+    workspace.mkdir(exist_ok=True)
+    settings = SimpleNamespace(
+        workspace_root=workspace,
+        root_path=Path(call.root),
+        sandbox=SimpleNamespace(use_sandbox=False),
+        search_config=None,
+        browser_config=None,
+    )
+    others = dict.fromkeys(("LLMSettings", "SandboxSettings"), SimpleNamespace)
+    return {"config": settings, "WORKSPACE_ROOT": workspace, "PROJECT_ROOT": settings.root_path, **others}
+
+
+class _Exports:
+    """Imports a name that the real app/tool/__init__.py exports, when it is asked for."""
+
+    def __init__(self, path: Path) -> None:
+        statements = ast.parse(path.read_bytes()).body if path.exists() else []
+        self._sources = {
+            alias.asname or alias.name: ("." * statement.level + (statement.module or ""), alias.name)
+            for statement in statements
+            if isinstance(statement, ast.ImportFrom)
+            for alias in statement.names
+        }
+
+    def __call__(self, name: str) -> Any:
+        if name not in self._sources:
+            raise AttributeError(name)
+        module, original = self._sources[name]
+        return getattr(importlib.import_module(module, "app.tool"), original)

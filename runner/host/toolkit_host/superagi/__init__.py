@@ -1,0 +1,1 @@
+"""Runs SuperAGI tools against a stand-in for the host."""

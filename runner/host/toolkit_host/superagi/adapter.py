@@ -1,0 +1,115 @@
+"""Loads, equips and calls a tool as SuperAGI's worker does."""
+
+from __future__ import annotations
+
+import importlib
+import os
+import sys
+from collections.abc import Sequence
+from importlib.machinery import ModuleSpec, PathFinder
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from .. import loading
+from ..building import Builder, inline_references
+from ..calls import Call
+from ..channel import Message
+from ..standins import StandIn, find_above
+
+_KIT_PACKAGES = ("superagi.tools.external_tools", "superagi.tools.marketplace_tools")
+_NEEDS_DATABASE = "needs SuperAGI's database, which a local run does not have"
+_ADVICE = "Test this tool in SuperAGI itself, or use get_tool_config and the injected fields in place of that import."
+
+
+def prepare(call: Call) -> None:
+    if any(isinstance(finder, _Kits) for finder in sys.meta_path):
+        return
+    _use_pydantic_1()
+    from .modules import MODULES
+
+    absent = {"superagi.models": _NEEDS_DATABASE, "superagi.helper.s3_helper": "needs SuperAGI's S3 storage"}
+    packages: dict[str, dict[str, Any]] = {name: {} for name in ("superagi", "superagi.tools", *_KIT_PACKAGES)}
+    StandIn("superagi", find_above(call, "superagi/tools/base_tool.py"), MODULES | packages, absent, _ADVICE)
+    sys.meta_path.insert(0, _Kits(call))
+
+
+def _use_pydantic_1() -> None:
+    """An environment of the user's may have pydantic 2, which carries version 1 inside it."""
+    if importlib.import_module("pydantic").VERSION.startswith("1."):
+        return
+    old = importlib.import_module("pydantic.v1")
+    vars(old)["v1"] = old
+    for name in [name for name in sys.modules if name.startswith("pydantic.") and not name.startswith("pydantic.v1")]:
+        del sys.modules[name]
+    for name, module in list(sys.modules.items()):
+        if name.startswith("pydantic.v1"):
+            sys.modules["pydantic" + name.removeprefix("pydantic.v1")] = module
+
+
+class _Kits:
+    """Puts the toolkit's folder where the host downloads it to."""
+
+    def __init__(self, call: Call) -> None:
+        inner = Path(call.order["file"]).parents
+        self._folders = {Path(call.root, folder).name: os.path.normpath(Path(call.root, folder)) for folder in inner}
+        self._root = call.root
+        # The host appends, so the standard library wins over a toolkit's file of the same name.
+        sys.path += self._folders.values()
+
+    def find_spec(self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None) -> ModuleSpec | None:
+        package, _, folder = name.rpartition(".")
+        if package in _KIT_PACKAGES:
+            # A clone need not have its repository's name.
+            return loading.package_at(name, self._folders.get(folder, self._root))
+        if name.startswith(_KIT_PACKAGES) and name not in _KIT_PACKAGES:
+            if found := PathFinder.find_spec(name, path):
+                return found
+            raise ImportError(f"the toolkit has no module {name.split('.', 4)[-1]}")
+        if name in self._folders and name != "superagi" and name not in sys.stdlib_module_names:
+            installed = PathFinder.find_spec(name)
+            return installed or loading.package_at(name, self._folders[name])
+        return None
+
+
+def _module_name(call: Call) -> str:
+    file = Path(call.root, call.order["file"]).with_suffix("")
+    checkout = find_above(call, "superagi/tools/base_tool.py")
+    if checkout and file.is_relative_to(Path(checkout, "superagi")):
+        return ".".join(file.relative_to(checkout).parts)
+    return ".".join([_KIT_PACKAGES[0], Path(call.root).name.replace(".", "_"), *file.relative_to(call.root).parts])
+
+
+def build(call: Call) -> Any:
+    from . import services
+
+    if call.order["init"]:
+        call.note("SuperAGI constructs every tool with no arguments, so init: in toolkit.yaml is not used")
+    tool = Builder(call, namespace=vars(importlib.import_module(_module_name(call)))).find()()
+    services.equip(tool, call)
+    return tool
+
+
+def schema(tool: Any) -> Message:
+    if tool.args_schema is None:
+        return {"type": "object", "properties": {}, "additionalProperties": True}
+    return inline_references(tool.args_schema.schema())
+
+
+def invoke(tool: Any, call: Call) -> Message:
+    from pydantic import ValidationError
+
+    given, opening = call.order["arguments"], f"Tool {tool.name} returned: "
+    unwrapped = {
+        key: value["value"] if isinstance(value, dict) and "value" in value else value for key, value in given.items()
+    }
+    try:
+        result = tool.execute(unwrapped)
+    except ValidationError as error:
+        model_sees = f"{opening}Validation Error in args: {error}, args: {given}"
+        is_input = getattr(error, "model", None) is tool.args_schema
+        return call.rejected(str(error), model_sees) if is_input else call.raised(error, model_sees)
+    except Exception as error:
+        return call.raised(error, f"{opening}Error1: {error}, {type(error).__name__}, args: {given}")
+    text = f"{result}"
+    return call.returned(result, text, opening + text)

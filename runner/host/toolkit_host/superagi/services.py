@@ -1,0 +1,163 @@
+"""What SuperAGI hands to a tool that declares a field for it."""
+
+from __future__ import annotations
+
+import csv
+import io
+import json
+import os
+from types import SimpleNamespace
+from typing import Any
+
+from ..calls import Call, UnableError
+from ..standins import unusable
+from .base import BaseToolkitConfiguration
+
+_SETTINGS = ("goals", "instructions", "llm", "last_response", "files", "agent_id", "agent_execution_id")
+
+
+class ToolkitConfiguration(BaseToolkitConfiguration):
+    toolkit_id = 1
+    session = unusable(
+        "Session",
+        "toolkit_config.session is a connection to SuperAGI's database, which a local run does not have\n"
+        "Test this tool in SuperAGI itself, or use get_tool_config and the injected fields in its place.",
+    )
+
+    def get_tool_config(self, key: str) -> str | None:
+        return os.environ.get(key) or None
+
+
+class BaseLlm:
+    """Gives the manifest's replies in order."""
+
+    def __init__(self, replies: list[Any] | None = None) -> None:
+        self._replies = list(replies) if replies else None
+
+    def chat_completion(self, messages: Any, max_tokens: Any = None) -> dict[str, Any]:
+        if self._replies is None:
+            Call.current.note(
+                "the tool asked its llm and got a placeholder; script the replies under inject: llm: in toolkit.yaml"
+            )
+            reply = "mock-placeholder-llm-reply"
+        elif self._replies:
+            reply = self._replies.pop(0)
+        else:
+            raise Call.current.fail(
+                "mock_miss",
+                "the tool asked its llm for more replies than are scripted\nAdd one under inject: llm: in toolkit.yaml.",
+            )
+        if isinstance(reply, dict) and "error" in reply:
+            return {"message": str(reply["error"])} | reply
+        content = reply if isinstance(reply, str) else json.dumps(reply, ensure_ascii=False)
+        message = _Fields(role="assistant", content=content)
+        return {"content": content, "response": _Fields(choices=[_Fields(message=message)])}
+
+    def get_model(self) -> str:
+        return "mock-model"
+
+    def get_models(self) -> list[str]:
+        return [self.get_model()]
+
+    def get_source(self) -> str:
+        return "mock"
+
+    def get_api_key(self) -> str:
+        return "mock-placeholder-llm-key"
+
+    def verify_access_key(self) -> bool:
+        return True
+
+
+class _Fields(dict[str, Any]):
+    """Reads by key or by attribute, as the responses of the host's OpenAI client do."""
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(SimpleNamespace(**self), name)
+
+
+def resource_path(file_name: str = "") -> str:
+    folder: str = Call.current.order["files_folder"]
+    os.makedirs(folder, exist_ok=True)
+    return folder + os.sep + file_name
+
+
+class FileManager:
+    """As on the host, a failure comes back as text."""
+
+    def __init__(self, session: Any = None, agent_id: int | None = None, agent_execution_id: int | None = None) -> None:
+        self.session, self.agent_id, self.agent_execution_id = session, agent_id, agent_execution_id
+
+    def get_agent_resource_path(self, file_name: str) -> str:
+        return resource_path(file_name)
+
+    def write_file(self, file_name: str, content: Any) -> str:
+        return _write("write_file", file_name, "w", content) or f"{file_name} - File written successfully"
+
+    def write_binary_file(self, file_name: str, data: Any) -> str:
+        return _write("write_binary_file", file_name, "wb", data) or f"Binary {file_name} saved successfully"
+
+    def write_csv_file(self, file_name: str, csv_data: Any) -> str:
+        table = io.StringIO()
+        try:
+            csv.writer(table, lineterminator="\n").writerows(csv_data)
+        except (csv.Error, TypeError) as error:
+            return f"Error write_csv_file: {error}"
+        return _write("write_csv_file", file_name, "w", table.getvalue()) or f"{file_name} - File written successfully"
+
+    def read_file(self, file_name: str) -> str:
+        try:
+            with open(resource_path(file_name)) as file:
+                return file.read()
+        except (OSError, ValueError) as error:
+            return f"Error while reading file {file_name}: {error}"
+
+    def get_files(self) -> list[str]:
+        return sorted(os.listdir(resource_path()))
+
+
+def _write(method: str, file_name: str, mode: str, content: Any) -> str | None:
+    try:
+        with open(resource_path(file_name), mode) as file:
+            file.write(content)
+    except (OSError, TypeError, ValueError) as error:
+        return f"Error {method}: {error}"
+    return None
+
+
+class ToolResponseQueryManager:
+    def __init__(self, last_response: str = "") -> None:
+        self._last_response = last_response
+
+    def get_last_response(self, tool_name: str | None = None) -> str:
+        return self._last_response
+
+    def get_relevant_response(self, query: str, metadata: Any, top_k: int = 5) -> str:
+        return ""
+
+
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def equip(tool: Any, call: Call) -> None:
+    given = call.order["inject"]
+    for key in given.keys() - _SETTINGS:
+        call.note(f"inject: has {key}, which SuperAGI does not hand to tools; the keys are {', '.join(_SETTINGS)}")
+    files = given.get("files") or {}
+    if not isinstance(files, dict) or any(os.path.basename(name) != name for name in files):
+        raise UnableError("manifest", "inject: files: must map each file's name, without a folder, to its text")
+    for name, text in files.items():
+        FileManager().write_file(name, str(text))
+    ids = {key: given.get(key, 1) for key in ("agent_id", "agent_execution_id")}
+    tool.toolkit_config = ToolkitConfiguration()
+    for field, value in {
+        "goals": [str(goal) for goal in _listed(given.get("goals"))],
+        "instructions": [str(instruction) for instruction in _listed(given.get("instructions"))],
+        "llm": BaseLlm(_listed(given.get("llm"))),
+        "resource_manager": FileManager(ToolkitConfiguration.session, **ids),
+        "tool_response_manager": ToolResponseQueryManager(str(given.get("last_response") or "")),
+        **ids,
+    }.items():
+        if hasattr(tool, field):
+            setattr(tool, field, value)

@@ -1,0 +1,88 @@
+package scaffold
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"toolkit/discover"
+	"toolkit/internal/fault"
+	"toolkit/internal/framework"
+	"toolkit/internal/framework/catalog"
+	"toolkit/internal/pyenv"
+	"toolkit/internal/words"
+	"toolkit/spec"
+)
+
+// Init writes a manifest for the code at root, with its framework and config keys. It touches nothing else.
+func Init(root string) (*Created, error) {
+	root, err := filepath.Abs(root)
+	if err != nil {
+		return nil, err
+	}
+	if existing := spec.FindManifest(os.DirFS(root), "."); existing != "" {
+		return nil, fault.New(fault.Usage, "%s already exists here, and was left as it is\nEdit it, or delete it and run this again.", existing)
+	}
+	tree, err := discover.Load(os.DirFS(root))
+	if err != nil {
+		return nil, err
+	}
+	f := frameworkOf(tree)
+	projectName, version := pyenv.Project(root)
+	name := cmp.Or(toolkitName(projectName), toolkitName(root), "tools")
+	var likely []string
+	if len(tree.Tools) == 0 {
+		for _, function := range tree.Code.LikelyTools() {
+			likely = append(likely, function.Scope.Module.Path+":"+function.Def.Name.ID)
+		}
+	}
+	manifest, err := render("common/init.yaml.tmpl", map[string]any{
+		"Name": name, "Version": version, "Framework": statedFramework(tree, f), "Config": tree.Config, "Likely": likely[:min(len(likely), 10)],
+	})
+	if err != nil {
+		return nil, err
+	}
+	if err := create(filepath.Join(root, "toolkit.yaml"), manifest); err != nil {
+		return nil, fault.New(fault.Environment, "cannot write toolkit.yaml: %v\nRun this in a folder that you can write to.", err)
+	}
+	created := &Created{Files: []string{"toolkit.yaml"}, Name: fmt.Sprintf("%s: %s, %s",
+		name, words.Count(len(tree.Tools), f.Title+" tool"), words.Count(len(tree.Config), "config key"))}
+	if len(likely) > 0 {
+		created.Notes = append(created.Notes, "No tools were found. Some functions that could be are in toolkit.yaml as comments; uncomment those that are.")
+	} else if len(tree.Tools) == 0 {
+		created.Notes = append(created.Notes, "No tools were found. Write one with: toolkit add NAME")
+	}
+	for _, problem := range tree.Code.Problems() {
+		created.Notes = append(created.Notes, fmt.Sprintf("not read: %s:%d: %s", problem.File, problem.Line, problem.Message))
+	}
+	return created, nil
+}
+
+// frameworkOf is the manifest's framework, else that of most of the tools, else one that the code imports.
+func frameworkOf(tree *discover.Tree) *framework.Framework {
+	if tree.Manifest != nil && tree.Manifest.Framework != "" {
+		return catalog.Find(tree.Manifest.Framework)
+	}
+	weight := map[string]int{}
+	for _, tool := range slices.Concat(tree.Code.Tools, tree.Code.Off) {
+		weight[tool.Framework]++
+	}
+	for _, f := range catalog.All[1:] {
+		if len(tree.Tools) == 0 && tree.Code.Mentions("from "+f.Name, "import "+f.Name) {
+			weight[f.Name]++
+		}
+	}
+	return slices.MaxFunc(catalog.All, func(a, b *framework.Framework) int { return weight[a.Name] - weight[b.Name] })
+}
+
+// statedFramework is "" for a repository with several, since naming one would change how its functions are read.
+func statedFramework(tree *discover.Tree, f *framework.Framework) string {
+	if slices.ContainsFunc(tree.Tools, func(tool *spec.Tool) bool {
+		return tool.Framework != f.Name && catalog.Find(tool.Framework).Function != nil && (f.Function != nil || tool.Framework != catalog.Default.Name)
+	}) {
+		return ""
+	}
+	return f.Name
+}

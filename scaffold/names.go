@@ -1,0 +1,57 @@
+package scaffold
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"toolkit/internal/fault"
+	"toolkit/internal/framework/catalog"
+	"toolkit/internal/python"
+	"toolkit/internal/python/syntax"
+	"toolkit/internal/words"
+)
+
+func toolkitName(folder string) string {
+	return strings.Join(strings.FieldsFunc(strings.ToLower(filepath.Base(folder)), func(r rune) bool {
+		return !unicode.In(r, unicode.L, unicode.Nd, unicode.M) && r != '_'
+	}), "-")
+}
+
+func functionName(name string) (string, error) {
+	function := strings.Join(words.Split(name), "_")
+	switch {
+	case syntax.IsKeyword(function):
+		return "", fault.New(fault.Usage, "%q is a Python keyword, so it cannot name a tool\nAdd a word, as in %[1]s_item.", function)
+	case !syntax.IsIdentifier(function) || len(function) > 64 || strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxASCII || r == '/' }):
+		return "", fault.New(fault.Usage, "%q cannot name a tool: model providers take at most 64 ASCII letters, digits and _, starting with a letter\n"+
+			"Choose a name such as search_news.", name)
+	}
+	return function, nil
+}
+
+// packageName makes of a toolkit's name one that Python can import and a package index accepts.
+func packageName(toolkit string) string {
+	name := strings.Join(strings.FieldsFunc(strings.ToLower(toolkit), func(r rune) bool {
+		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	}), "_")
+	switch name = cmp.Or(name, "my_tools"); {
+	case name[0] <= '9', slices.Contains(append(catalog.Names(), "crewai_tools", "crewai_core", "crewai_cli", "pydantic", "requests"), name):
+		return "my_" + name
+	case syntax.IsKeyword(name), python.IsStandardModule(name):
+		return name + "_tools"
+	}
+	return name
+}
+
+func className(snakeCase string) (name string) {
+	for word := range strings.SplitSeq(snakeCase, "_") {
+		if word != "" {
+			name += strings.ToUpper(word[:1]) + word[1:]
+		}
+	}
+	// The name must not hide BaseTool or BaseToolkit, which the class derives from.
+	return cmp.Or(map[string]string{"Base": "MyBase"}[name], name)
+}
