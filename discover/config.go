@@ -43,8 +43,10 @@ func attachConfig(toolkit *spec.Toolkit, code *source.Code) {
 	used := map[string]bool{}
 	for _, tool := range code.Tools {
 		for _, read := range finder.InCall(tool.Entry, tool.Owner, tool.Uses...) {
-			used[read.Key] = true
-			keys.attach(tool, read)
+			if read.Module.Path == tool.File || !code.IsHost(read.Module) {
+				used[read.Key] = true
+				keys.attach(tool, read)
+			}
 		}
 	}
 	// A key read on import, or declared for a whole toolkit, belongs to every tool there unless only some use its value.
@@ -55,7 +57,9 @@ func attachConfig(toolkit *spec.Toolkit, code *source.Code) {
 			onImport[tool.File] = importReads(finder, module)
 		}
 		for _, read := range onImport[tool.File] {
-			if read.Required || !used[read.Key] {
+			// Importing one tool of a library imports all its others.
+			near := read.Module == module || tool.Framework == catalog.Default.Name
+			if read.Required || near && !used[read.Key] {
 				keys.attach(tool, read)
 			}
 		}

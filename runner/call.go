@@ -91,14 +91,11 @@ func (c *call) run(ctx context.Context, arguments map[string]any) (*Result, erro
 
 // order has the worker do one thing with the tool, and returns nil if that went well.
 func (c *call) order(ctx context.Context, kind string, arguments map[string]any, limit time.Duration) *fault.Error {
-	if arguments == nil {
-		arguments = map[string]any{}
-	}
 	started := time.Now()
 	c.limit, c.worker.idle = limit, false
 	c.worker.send(callOrder{
 		kind, c.tool.Framework, c.tool.File, c.tool.Symbol, c.tool.ModelName, c.tool.ImportRoots,
-		c.config.expand(c.tool.Init).(spec.Object), c.tool.Recipe, c.inject, c.filesFolder, arguments, limit.Seconds(),
+		c.config.expand(c.tool.Init).(spec.Object), c.tool.Recipe, c.inject, c.filesFolder, inSchemaOrder(c.tool, arguments), limit.Seconds(),
 	})
 	failure := c.await(ctx)
 	if kind != "prepare" {

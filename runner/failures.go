@@ -50,7 +50,7 @@ func (c *call) raised(ending event) *fault.Error {
 		cause, advice, _ := strings.Cut(e.Text, "\n")
 		return fault.New(fault.Environment, "%s%s\n%s", cause, c.showFrames(e.Frames), advice)
 	}
-	c.raisedOutsideTool = e.Name == "TypeError" && c.showFrames(e.Frames) == ""
+	c.raisedOutsideTool = e.Name == "TypeError" && strings.Contains(e.Text, " argument") && c.showFrames(e.Frames) == ""
 	var message strings.Builder
 	for link, lead := e, ""; link != nil; link, lead = link.Cause, "\ncaused by " {
 		message.WriteString(lead + link.headline() + c.showFrames(link.Frames))
@@ -58,9 +58,13 @@ func (c *call) raised(ending event) *fault.Error {
 	interpreter := c.worker.interpreter
 	whichPython := fmt.Sprintf("\nPython is %s (%d.%d, %s).", interpreter.Path, c.worker.version[0], c.worker.version[1], interpreter.Origin)
 	culprit := slices.IndexFunc(c.config.placeholders, func(key string) bool { return strings.Contains(e.Text, placeholder(key)) })
+	missing := e.MissingModule
+	if e.Name == "ImportError" && e.Cause != nil {
+		missing = e.Cause.MissingModule // The tool has put the same thing in its own words.
+	}
 	switch {
-	case c.isMissingPackage(e.MissingModule):
-		top, _, _ := strings.Cut(e.MissingModule, ".")
+	case c.isMissingPackage(missing):
+		top, _, _ := strings.Cut(missing, ".")
 		return fault.New(fault.Environment, "%s%s\n%s", message.String(), whichPython, interpreter.InstallAdvice(c.options.Root, top))
 	case e.Name == "SyntaxError":
 		message.WriteString(whichPython + " If the code needs a newer one, name it with --python PATH.")

@@ -22,18 +22,18 @@ type setupOrder struct {
 
 // callOrder is "prepare", which loads the framework, "describe" or "call".
 type callOrder struct {
-	Type        string         `json:"type"`
-	Framework   string         `json:"framework"`
-	File        string         `json:"file"`
-	Symbol      string         `json:"symbol"`
-	ModelName   string         `json:"model_name"`
-	ImportRoots []string       `json:"import_roots"`
-	Init        spec.Object    `json:"init"`
-	Recipe      spec.Object    `json:"recipe"`
-	Inject      spec.Object    `json:"inject"`
-	FilesFolder string         `json:"files_folder"`
-	Arguments   map[string]any `json:"arguments"`
-	Timeout     float64        `json:"timeout"`
+	Type        string      `json:"type"`
+	Framework   string      `json:"framework"`
+	File        string      `json:"file"`
+	Symbol      string      `json:"symbol"`
+	ModelName   string      `json:"model_name"`
+	ImportRoots []string    `json:"import_roots"`
+	Init        spec.Object `json:"init"`
+	Recipe      spec.Object `json:"recipe"`
+	Inject      spec.Object `json:"inject"`
+	FilesFolder string      `json:"files_folder"`
+	Arguments   spec.Object `json:"arguments"`
+	Timeout     float64     `json:"timeout"`
 }
 
 // answer is a mock's response. Status 0 is a miss.

@@ -104,7 +104,9 @@ func Run(ctx context.Context, toolkit *spec.Toolkit, tool *spec.Tool, arguments 
 	needs := f.Runtime(tool)
 	maps.Copy(c.config.values, needs.Environment)
 	interpreters, err := pyenv.Choose(ctx, c.options.Root, options.Python,
-		pyenv.Framework{Title: f.Title, Packages: needs.Packages, Skipped: needs.Skipped, Python: needs.Python}, c.options.Logs)
+		pyenv.Framework{
+			Title: f.Title, Packages: needs.Packages, Skipped: needs.Skipped, Python: needs.Python, Preferred: needs.Preferred,
+		}, c.options.Logs)
 	if err != nil {
 		return nil, cmp.Or(ctx.Err(), err)
 	}

@@ -50,7 +50,7 @@ var parameterUndescribed = &rule{
 	check: func(p *pass) {
 		for _, tool := range p.Tools {
 			for _, param := range tool.Params {
-				if state := undescribed(param); state != "" {
+				if state := undescribed(param); state != "" && !explainedInProse(tool, param) {
 					p.found(param.Location, tool, "the parameter %s of %s %s", param.Name, tool.Name, state).
 						Fix = fmt.Sprintf(catalog.Find(tool.Framework).DescribeParam, param.Name)
 				}
@@ -68,4 +68,12 @@ func undescribed(param spec.Param) string {
 		return "has only a placeholder for a description"
 	}
 	return ""
+}
+
+// explainedInProse gives the benefit of the doubt to a framework's tool whose description names the parameter.
+func explainedInProse(tool *spec.Tool, param spec.Param) bool {
+	return tool.Framework != catalog.Default.Name && param.Schema.Text("description") == "" &&
+		slices.ContainsFunc([]string{"`%s`", "%s:", "%s (", "%s="}, func(form string) bool {
+			return strings.Contains(tool.Description, fmt.Sprintf(form, param.Name))
+		})
 }

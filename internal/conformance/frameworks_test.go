@@ -48,7 +48,7 @@ func pythonFor(t *testing.T, name string) string {
 		}
 		// From 3.13 Python dedents docstrings, which changes what two of the frameworks send.
 		var progress bytes.Buffer
-		interpreters, err := pyenv.Choose(t.Context(), root, "", pyenv.Framework{Title: name, Packages: pins[name], Python: ">=3.11,<3.13"}, &progress)
+		interpreters, err := pyenv.Choose(t.Context(), root, "", pyenv.Framework{Title: name, Packages: pins[name], Python: ">=3.11,<3.13", Preferred: ">=3.12"}, &progress)
 		if err != nil {
 			return "", fmt.Errorf("%w\n%s", err, &progress)
 		}

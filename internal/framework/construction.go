@@ -32,13 +32,17 @@ func (s *Source) Construction(class *python.Class, search bool) Construction {
 		return best
 	}
 	bestRank := 0
-	for _, site := range s.Calls(class.Def.Name.ID, func(callee python.Value) bool { return callee == class }) {
+	for _, site := range s.instantiations(class) {
 		candidate := Construction{site.Scope().Arguments(site.Node.(*syntax.Call)), site}
 		if rank := candidate.rank(class); rank > bestRank {
 			best, bestRank = candidate, rank
 		}
 	}
 	return best
+}
+
+func (s *Source) instantiations(class *python.Class) []*Site {
+	return s.Calls(class.Def.Name.ID, func(callee python.Value) bool { return callee == class })
 }
 
 // rank prefers arguments that need no code to run, and then the class's own file. It is 0 for those we cannot supply.

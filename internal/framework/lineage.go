@@ -1,7 +1,9 @@
 package framework
 
 import (
+	"path"
 	"slices"
+	"strings"
 
 	"toolkit/internal/framework/hints"
 	"toolkit/internal/python"
@@ -26,6 +28,8 @@ type Lineage struct {
 	// visible counts the Classes that come before any ancestor whose source is not at hand.
 	visible int
 	foreign bool
+	// base is the file of the base class, if that is in the tree.
+	base *python.Module
 }
 
 // Derived lists the classes of a family, less those in the base class's own file.
@@ -33,6 +37,9 @@ func (s *Source) Derived(family Family) (lineages []*Lineage) {
 	extended := map[*python.Class]bool{}
 	for _, site := range s.index().classes {
 		if lineage := family.lineage(site.Definition().(*python.Class)); lineage != nil {
+			if lineage.base != nil && !slices.Contains(s.bases, lineage.base) {
+				s.bases = append(s.bases, lineage.base)
+			}
 			lineages = append(lineages, lineage)
 			for _, ancestor := range lineage.Classes[1:] {
 				extended[ancestor] = true
@@ -45,6 +52,15 @@ func (s *Source) Derived(family Family) (lineages []*Lineage) {
 	return lineages
 }
 
+// IsHost reports whether a module is a framework's own machinery, which it is if the tree is that
+// framework's repository and the module is in its package but not among its tools.
+func (s *Source) IsHost(module *python.Module) bool {
+	return slices.ContainsFunc(s.bases, func(base *python.Module) bool {
+		tools := path.Dir(base.Path)
+		return module == base || strings.HasPrefix(module.Path, path.Dir(tools)+"/") && !strings.HasPrefix(module.Path, tools+"/")
+	})
+}
+
 func (f Family) lineage(class *python.Class) *Lineage {
 	l := &Lineage{Class: class}
 	var base python.Value
@@ -55,7 +71,7 @@ func (f Family) lineage(class *python.Class) *Lineage {
 		switch {
 		case python.Is(ancestor, f.Bases...):
 			if base = ancestor; inTree {
-				if above = own.Ancestry(); own.Scope.Module == class.Scope.Module {
+				if above, l.base = own.Ancestry(), own.Scope.Module; l.base == class.Scope.Module {
 					return nil
 				}
 			}

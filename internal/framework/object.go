@@ -126,6 +126,17 @@ func (o *Object) Tool(framework string, entry *python.Function) Tool {
 	return tool
 }
 
+// LeaveToCaller marks a name or description that the class lacks and whoever constructs it gives.
+func (o *Object) LeaveToCaller(source *Source, tool *Tool) {
+	for _, field := range []string{"name", "description"} {
+		if o.Attribute(field).Missing && (o.Attribute("name").Missing || slices.ContainsFunc(source.instantiations(o.Class), func(site *Site) bool {
+			return site.Node.(*syntax.Call).Keyword(field) != nil
+		})) {
+			tool.MarkUnresolved(field)
+		}
+	}
+}
+
 // Text gives an attribute that should be a string, and marks the field if it is not known or not settled.
 func (t *Tool) Text(field string, attribute Attribute) string {
 	text, known := attribute.Value.(string)

@@ -30,6 +30,8 @@ type Source struct {
 	calls     map[string][]*Site
 	lists     []*Site
 	aliases   []*syntax.Alias
+	// bases are the files of the frameworks' base classes that are in the tree.
+	bases []*python.Module
 }
 
 // Site is a node, and where it stands.

@@ -1,6 +1,7 @@
 package pyenv
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -83,11 +84,19 @@ func readyPython(folder string) string {
 
 func basePython(ctx context.Context, needs dependencies) (string, error) {
 	const probe = "import sys; assert sys.version_info >= (3, 10); print('%d.%d.%d' % sys.version_info[:3], sys.executable)"
+	fallback := ""
 	for candidate := range onPath {
 		out, err := exec.CommandContext(ctx, candidate.Path, "-I", "-c", probe).Output()
-		if version, path, _ := strings.Cut(strings.TrimSpace(string(out)), " "); err == nil && accepts(needs.python, version) && accepts(needs.framework.Python, version) {
+		version, path, _ := strings.Cut(strings.TrimSpace(string(out)), " ")
+		if err != nil || !accepts(needs.python, version) || !accepts(needs.framework.Python, version) {
+			continue
+		}
+		if fallback = cmp.Or(fallback, path); accepts(needs.framework.Preferred, version) {
 			return path, nil
 		}
+	}
+	if fallback != "" {
+		return fallback, nil
 	}
 	var demands []string
 	for _, demand := range [][2]string{{needs.file, needs.python}, {needs.framework.Title, needs.framework.Python}} {

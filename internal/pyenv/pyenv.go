@@ -32,8 +32,8 @@ type Framework struct {
 	Title string
 	// Packages are installed unless the toolkit lists them itself. Skipped ones never are.
 	Packages, Skipped []string
-	// Python is a range of versions, or "".
-	Python string
+	// Python is a range of versions, or "". One in Preferred is taken first.
+	Python, Preferred string
 }
 
 // Choose returns the interpreters to try in order: one, unless any from PATH will do.

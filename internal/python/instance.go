@@ -164,11 +164,13 @@ func (i *Instance) simple(at Step) {
 	} else if ok && at.Runs == Maybe {
 		i.Attributes[name] = nil
 	}
-	statement, _ := at.Statement.(*syntax.ExprStmt)
-	if statement == nil {
-		return
+	var call *syntax.Call
+	switch n := at.Statement.(type) {
+	case *syntax.ExprStmt:
+		call, _ = n.Value.(*syntax.Call)
+	case *syntax.Assign:
+		call, _ = n.Value.(*syntax.Call)
 	}
-	call, _ := statement.Value.(*syntax.Call)
 	if call == nil {
 		return
 	}

@@ -18,7 +18,7 @@ def instances(cls):
     needed = {
         p.name: "mock" if p.annotation in (str, "str") else harness.stub(p.name)() for p in named if p.default is p.empty
     }
-    keys = {p.name: "mock" for p in named if p.default is None and p.name.endswith(("key", "token", "_id"))}
+    keys = {p.name: "mock" for p in named if p.default is None and p.name.endswith(("key", "token", "_url"))}
     for more in ({}, keys, {p.name: True for p in named if p.default is False} | keys):
         try:
             yield cls(**needed | more)

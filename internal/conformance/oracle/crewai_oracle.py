@@ -1,6 +1,8 @@
 import functools
 import importlib
+import inspect
 import os
+import sys
 
 import harness
 from crewai import LLM, Agent, Crew, Task
@@ -12,13 +14,26 @@ from crewai.utilities.agent_utils import convert_tools_to_openai_schema
 from crewai.utilities.project_utils import extract_available_exports
 
 
+def needed_by(cls):
+    """Makes up the arguments that the constructor cannot do without."""
+    if cls.__init__ is BaseTool.__init__:
+        hints = {name: field.annotation for name, field in cls.model_fields.items() if field.is_required()}
+    else:
+        named = list(inspect.signature(cls.__init__).parameters.values())[1:]
+        hints = {p.name: p.annotation for p in named if p.default is p.empty and p.kind is p.POSITIONAL_OR_KEYWORD}
+    # A tool whose caller names it has no name of its own to compare.
+    hints = {name: hint for name, hint in hints.items() if not name.endswith(("name", "description")) or "table" in name}
+    return {name: "mock" if hint in (str, "str") else harness.stub(name)() for name, hint in hints.items()}
+
+
 def construct(cls):
     """Returns the tool, and whether only its class's defaults could be had."""
     for variable in cls.model_fields["env_vars"].get_default(call_default_factory=True):
         os.environ.setdefault(variable.name, "https://mock.test")
     try:
-        return cls(), False
-    except Exception:
+        return cls(**needed_by(cls)), False
+    except Exception as error:
+        print(f"cannot construct {cls.__name__}: {error!r}", file=sys.stderr)
         tool = cls.model_construct.__func__(type(cls.__name__, (cls,), {"model_post_init": lambda self, context: None}))
         tool.__dict__["args_schema"] = cls._default_args_schema(tool.args_schema)
         return tool, True

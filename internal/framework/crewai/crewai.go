@@ -80,9 +80,7 @@ func readClass(source *framework.Source, lineage *framework.Lineage) (framework.
 	}
 	tool := object.Tool(name, entry)
 	construction.Apply(&tool)
-	if object.Attribute("name").Missing {
-		tool.MarkUnresolved("name") // Whoever constructs it must give one.
-	}
+	object.LeaveToCaller(source, &tool)
 	schema := object.Attribute("args_schema")
 	switch reader := new(hints.Reader); {
 	case !schema.Missing && schema.Value != python.None{}:

@@ -81,9 +81,11 @@ func (r *Reader) setDefault(field *Field, value python.Value) {
 }
 
 // IsField recognises pydantic's Field.
-func IsField(callee python.Value) bool {
+func IsField(callee python.Value) bool { return fromPydantic(callee, ".Field") }
+
+func fromPydantic(callee python.Value, ending string) bool {
 	name, _ := callee.(python.External)
-	return strings.HasPrefix(string(name), "pydantic.") && strings.HasSuffix(string(name), ".Field")
+	return strings.HasPrefix(string(name), "pydantic.") && strings.HasSuffix(string(name), ending)
 }
 
 // annotate applies the extras of Annotated: text, Doc("text") and pydantic's Field.
@@ -92,13 +94,14 @@ func (r *Reader) annotate(details *Details, extras []python.Value) {
 		callee, call, scope := python.CallOf(extra)
 		marker, isMarker := callee.(python.External)
 		switch {
-		case IsField(callee), marker == "pydantic.StringConstraints":
+		case IsField(callee), fromPydantic(callee, ".StringConstraints"):
 			r.constrain(details, scope, call)
 		case marker == "typing.Doc":
 			r.describe(details, &details.Prose, scope.Eval(call.Argument(0, "documentation")))
 		case !isMarker:
 			r.describe(details, &details.Prose, extra)
-		case marker == "pydantic.WithJsonSchema", strings.HasPrefix(string(marker), "annotated_types."):
+		case fromPydantic(callee, "Validator"), fromPydantic(callee, "Serializer"):
+		case fromPydantic(callee, ""), strings.HasPrefix(string(marker), "annotated_types."):
 			details.Incomplete = true
 		}
 	}

@@ -41,7 +41,7 @@ func runtime(tool *spec.Tool) framework.Runtime {
 	// The package called openmanus on PyPI is not upstream's.
 	needs := framework.Runtime{Skipped: []string{"openmanus"}, Environment: map[string]string{"ANONYMIZED_TELEMETRY": "false"}}
 	if tool.Recipe.Get("tutorial") != true {
-		needs.Packages = []string{"pydantic>=2.10,<3"}
+		needs.Packages, needs.Preferred = []string{"pydantic>=2.10,<3"}, ">=3.12"
 	}
 	return needs
 }
@@ -56,6 +56,7 @@ func discover(source *framework.Source) (tools []framework.Tool) {
 		object, entry := lineage.Construct(construction.Arguments), lineage.Method("execute")
 		if !object.IsBase(entry) {
 			tool := readUpstream(object, entry)
+			object.LeaveToCaller(source, &tool)
 			construction.Apply(&tool)
 			tools = append(tools, tool)
 		}
@@ -65,9 +66,6 @@ func discover(source *framework.Source) (tools []framework.Tool) {
 
 func readUpstream(object *framework.Object, entry *python.Function) framework.Tool {
 	tool := object.Tool(name, entry)
-	if object.Attribute("name").Missing {
-		tool.MarkUnresolved("name") // Whoever constructs it must give one.
-	}
 	parameters := object.Attribute("parameters")
 	tool.Settle("input_schema", parameters, true)
 	tool.Send = framework.AsDeclared(tool.Tool)

@@ -25,7 +25,9 @@ var Framework = framework.Framework{
 	Runtime: func(*spec.Tool) framework.Runtime {
 		// Toolkits count on the host's requests and PyYAML. The stand-in replaces superagi-tools,
 		// whose pins do not install on a current Python.
-		return framework.Runtime{Packages: []string{"pydantic<2", "requests", "pyyaml"}, Skipped: []string{"superagi-tools"}, Python: ">=3.10,<3.14"}
+		return framework.Runtime{
+			Packages: []string{"pydantic<2", "requests", "pyyaml"}, Skipped: []string{"superagi-tools"}, Python: ">=3.10,<3.14", Preferred: "<3.11",
+		}
 	},
 }
 

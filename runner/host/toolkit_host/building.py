@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import json
 import os
+import re
 import types
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -98,13 +100,14 @@ class Builder:
         try:
             return cls(*args, **keywords | order["init"])
         except (TypeError, ValueError) as error:
-            problem = _unfit_arguments(error)
-            if problem is None:
+            missing = _missing_arguments(error)
+            if not missing:
                 raise
+        entry = json.dumps(f"{order['file']}:{cls.__name__}", ensure_ascii=False)
         raise UnableError(
             "config",
-            f"{cls.__name__} cannot be constructed: {problem}\nGive its arguments in toolkit.yaml:\n"
-            f"  tools:\n    - use: {order['file']}:{cls.__name__}\n      init: {{NAME: VALUE}}",
+            f"the constructor of {cls.__name__} needs {', '.join(missing)}\nGive that in toolkit.yaml:\n"
+            f"  tools:\n    - use: {entry}\n      init: {{{', '.join(f'{name}: VALUE' for name in missing)}}}",
         )
 
     def _written_arguments(self, written: dict[str, Any]) -> tuple[list[Any], dict[str, Any]]:
@@ -133,13 +136,13 @@ class Builder:
         return args, keywords
 
 
-def _unfit_arguments(error: Exception) -> str | None:
-    """Tells arguments that are missing or unknown from a fault in the class itself."""
-    outermost = error.__traceback__ is not None and error.__traceback__.tb_next is None
+def _missing_arguments(error: Exception) -> list[str]:
+    """Tells arguments that were not given from a fault in the class itself."""
     if isinstance(error, TypeError):
-        return str(error) if outermost and "argument" in str(error) else None
+        outermost = error.__traceback__ is not None and error.__traceback__.tb_next is None
+        return re.findall(r"'(\w+)'", str(error)) if outermost and " missing " in str(error) else []
     missing = [str(item["loc"][0]) for item in getattr(error, "errors", list)() if item["type"] == "missing"]
-    return "it needs " + ", ".join(missing) if set(missing) - {"name", "description"} else None
+    return missing if set(missing) - {"name", "description"} else []
 
 
 def inline_references(schema: dict[str, Any]) -> dict[str, Any]:

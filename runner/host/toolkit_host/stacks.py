@@ -40,6 +40,15 @@ def describe_exception(error: BaseException, causes: int = 5) -> Message:
     return report
 
 
+def raised_in(error: BaseException, function: Any) -> bool:
+    """Tells an error from inside a function from one that its wrappers raised before it ran."""
+    import inspect
+    import traceback
+
+    code = getattr(inspect.unwrap(function), "__code__", None)
+    return any(frame.f_code is code for frame, _ in traceback.walk_tb(error.__traceback__))
+
+
 def _frame(code: Any, line: int | None) -> Message:
     return {"file": code.co_filename, "line": line, "function": code.co_name}
 

@@ -8,6 +8,7 @@ from crewai.tools import BaseTool, EnvVar, ToolFailure
 from crewai.tools.base_tool import BaseTool as Renamed
 from parents import Paged, Searching
 from pydantic import BaseModel, Field, create_model, field_validator
+from pydantic.types import StringConstraints
 
 
 class Cabin(str, enum.Enum):
@@ -41,6 +42,7 @@ class TripInput(Paged):
     only: Literal["rail"] = "rail"
     pair: tuple[int, str] = (1, "a")
     tags: set[str] = Field(default_factory=set, json_schema_extra={"x-order": 1})
+    code: Literal["any"] | Annotated[str, StringConstraints(pattern="^[A-Z]+$")] | None = None
     return_on: str | int = Field("", alias="returnOn")
 
     @field_validator("origin")
@@ -104,7 +106,7 @@ class Constructed(BaseTool):
 
 
 def _fields():
-    return {name: (int, ...) for name in ("low", "high")}
+    return dict.fromkeys(("low", "high"), (int, ...))
 
 
 class Computed(BaseTool):

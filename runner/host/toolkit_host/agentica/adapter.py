@@ -14,6 +14,7 @@ from .. import hooks, loading
 from ..building import Builder, inline_references
 from ..calls import Call, UnableError
 from ..channel import Message
+from ..stacks import raised_in
 
 
 def prepare(call: Call) -> None:
@@ -81,7 +82,6 @@ def schema(function: Any) -> Message:
 
 def invoke(function: Any, call: Call) -> Message:
     errors: list[Exception] = []
-    inner = inspect.unwrap(function.entrypoint)
     function.entrypoint = _keeping_errors(function.entrypoint, errors)
     request = import_module("agentica.tools.base").get_function_call(
         function.name, json.dumps(call.order["arguments"]), "call_1", {function.name: function}
@@ -89,7 +89,11 @@ def invoke(function: Any, call: Call) -> Message:
     messages: list[Any] = []
     call.watchdog.run_async(_run(request, messages))
     text = messages[0].content or ""
-    if errors and _is_rejection(errors[0], inner):
+    if (
+        errors
+        and isinstance(errors[0], import_module("pydantic").ValidationError)
+        and not raised_in(errors[0], function.entrypoint)
+    ):
         return call.rejected(text, text)
     if errors:
         return call.raised(errors[0], text)
@@ -122,11 +126,3 @@ def _keeping_errors(entrypoint: Callable[..., Any], errors: list[Exception]) -> 
             raise
 
     return functools.wraps(entrypoint)(awaited if inspect.iscoroutinefunction(entrypoint) else direct)
-
-
-def _is_rejection(error: Exception, function: Any) -> bool:
-    """A validation error from inside the function is the tool's own."""
-    trace = error.__traceback__
-    while trace is not None and trace.tb_frame.f_code is not getattr(function, "__code__", None):
-        trace = trace.tb_next
-    return trace is None and isinstance(error, import_module("pydantic").ValidationError)

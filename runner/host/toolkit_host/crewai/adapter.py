@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import logging
 from importlib import import_module
 from typing import Any
 
@@ -14,6 +15,8 @@ from ..channel import Message
 
 def prepare(call: Call) -> None:
     loading.extend_path(call.root, call.order["file"], call.order["import_roots"])
+    # It announces its settings file, which is no part of the tool's logs.
+    logging.getLogger("crewai_core.settings").setLevel(logging.WARNING)
     import_module("crewai.tools")
 
 

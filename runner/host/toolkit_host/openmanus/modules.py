@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import importlib
 import os
+import warnings
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -26,6 +27,8 @@ def install(call: Call) -> None:
             del supplied["app.config"]
         supplied |= {"app": {}, "app.tool": {"__getattr__": _Exports(Path(checkout, "app", "tool", "__init__.py"))}}
         StandIn("app", checkout, supplied, {}, "Check the import against this checkout.")
+        # Upstream's base classes provoke these, and an author can do nothing about them.
+        warnings.filterwarnings("ignore", "Valid config keys have changed|The `__fields__` attribute")
         return
 
     def members(*names: str) -> dict[str, Any]:

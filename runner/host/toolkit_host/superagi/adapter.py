@@ -15,6 +15,7 @@ from .. import loading
 from ..building import Builder, inline_references
 from ..calls import Call
 from ..channel import Message
+from ..stacks import raised_in
 from ..standins import StandIn, find_above
 
 _KIT_PACKAGES = ("superagi.tools.external_tools", "superagi.tools.marketplace_tools")
@@ -107,8 +108,8 @@ def invoke(tool: Any, call: Call) -> Message:
         result = tool.execute(unwrapped)
     except ValidationError as error:
         model_sees = f"{opening}Validation Error in args: {error}, args: {given}"
-        is_input = getattr(error, "model", None) is tool.args_schema
-        return call.rejected(str(error), model_sees) if is_input else call.raised(error, model_sees)
+        is_own = raised_in(error, tool._execute)
+        return call.raised(error, model_sees) if is_own else call.rejected(str(error), model_sees)
     except Exception as error:
         return call.raised(error, f"{opening}Error1: {error}, {type(error).__name__}, args: {given}")
     text = f"{result}"
