@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"github.com/creack/pty"
+
+	"toolkit/internal/testenv"
 )
 
 // terminal is toolkit running on a real pseudo-terminal that answers no queries.
@@ -41,7 +43,7 @@ func onTerminal(t *testing.T, folder string, variables []string, args ...string)
 	t.Helper()
 	s := &terminal{t: t, command: exec.Command(binary, args...), drained: make(chan struct{})}
 	s.command.Dir = folder
-	s.command.Env = append(append(cleanEnvironment(t, t.TempDir()), "TERM=xterm-256color"), variables...)
+	s.command.Env = append(append(testenv.CleanEnvironment(t, binary, t.TempDir()), "TERM=xterm-256color"), variables...)
 	var err error
 	if s.file, err = pty.StartWithSize(s.command, &pty.Winsize{Rows: 40, Cols: 100}); err != nil {
 		t.Fatal(err)
@@ -57,7 +59,7 @@ func onTerminal(t *testing.T, folder string, variables []string, args ...string)
 // answer types keys once the text is on the screen.
 func (s *terminal) answer(prompt, keys string) *terminal {
 	s.t.Helper()
-	if !eventually(func() bool { return strings.Contains(s.text(), prompt) }) {
+	if !testenv.Eventually(func() bool { return strings.Contains(s.text(), prompt) }) {
 		s.t.Fatalf("never saw %q in %q", prompt, s.text())
 	}
 	s.mutex.Lock()
@@ -120,7 +122,7 @@ func TestFormsAskAndPublishConfirms(t *testing.T) {
 		t.Fatalf("an aborted form left %v", entries)
 	}
 
-	onTerminal(t, folder, nil, "new").answer("What is the toolkit called?", "news\rHeadlines: all of them\rjj\r\r").ends(0)
+	onTerminal(t, folder, nil, "new").answer("What is the toolkit called?", "news\rHeadlines: all of them\r\x1b[B\x1b[B\r\r").ends(0)
 	folder = filepath.Join(folder, "news")
 	manifest, _ := os.ReadFile(filepath.Join(folder, "toolkit.yaml"))
 	if !strings.Contains(string(manifest), "description: \"Headlines: all of them\"\nframework: crewai") {
@@ -134,7 +136,7 @@ func TestFormsAskAndPublishConfirms(t *testing.T) {
 	}
 	waiting := onTerminal(t, folder, nil, "publish", "--no-push").answer("Publish v0.1.0?", "")
 	commit := exec.Command("git", "commit", "--allow-empty", "-m", "while it asks")
-	commit.Dir, commit.Env = folder, cleanEnvironment(t, t.TempDir())
+	commit.Dir, commit.Env = folder, testenv.CleanEnvironment(t, binary, t.TempDir())
 	if err := commit.Run(); err != nil {
 		t.Fatal(err)
 	}
@@ -147,7 +149,7 @@ func TestFormsAskAndPublishConfirms(t *testing.T) {
 	}
 
 	onTerminal(t, folder, nil, "add").answer("What is the tool called?", "top stories\rcount:int=5\r").ends(0)
-	if source, _ := os.ReadFile(filepath.Join(folder, "top_stories.py")); !strings.HasPrefix(string(source), "def top_stories(count: int = 5)") {
+	if source, _ := os.ReadFile(filepath.Join(folder, "src", "news", "top_stories_tool.py")); !strings.Contains(string(source), "def _run(self, count: int = 5)") {
 		t.Errorf("tool:\n%s", source)
 	}
 }

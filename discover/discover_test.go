@@ -3,10 +3,14 @@ package discover
 import (
 	"encoding/json"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
+
+	"toolkit/internal/present"
 )
 
 func load(t *testing.T, files map[string]string, also ...string) *Tree {
@@ -173,13 +177,19 @@ THROUGH_HELPER required=true secret=false fallback=false
 func FuzzLoad(f *testing.F) {
 	f.Add(models + "def f(p: Point, q: Query, u: Unit = UNITS[0], n: 'Node' = None):\n  ':param p: x'\ntools = [f]")
 	f.Add("import os\nfrom t import *\nK = '%s{}'.format(1) % 'a' * 2\ndef f(a=f'{K!r}'):\n  'Args:\\n  a: b'\n  try: os.environ[K]\n  except KeyError: pass")
+	fixtures, _ := filepath.Glob("../internal/conformance/testdata/*/*.py")
+	for _, path := range fixtures {
+		source, _ := os.ReadFile(path)
+		f.Add(string(source))
+	}
 	f.Fuzz(func(t *testing.T, source string) {
 		tree, err := Load(fstest.MapFS{"t.py": {Data: []byte(source)}}, "t.py")
 		if err != nil {
 			return // a computed __all__
 		}
-		for _, tool := range tree.Tools {
-			if _, err := json.Marshal(tool.InputSchema); err != nil {
+		for _, tool := range tree.Code.Tools {
+			sent := tool.Send()
+			if _, err := json.Marshal([]any{tool.InputSchema, present.As("gemini", sent), present.Dropped(tool.Tool, sent)}); err != nil {
 				t.Fatal(err)
 			}
 		}

@@ -11,6 +11,7 @@ import (
 
 	"toolkit/discover"
 	"toolkit/internal/buildinfo"
+	"toolkit/validate"
 )
 
 func TestTheExampleIsWhatNewWrites(t *testing.T) {
@@ -47,14 +48,14 @@ func TestUsersTextStaysText(t *testing.T) {
 		description, value := rapid.String().Draw(t, "description"), rapid.String().Draw(t, "default")
 		folder := filepath.Join(base, "kit")
 		defer os.RemoveAll(folder)
-		if _, err := New(Options{Folder: folder, Description: description, Empty: true, NoGit: true}); err != nil {
+		if _, err := New(Options{Folder: folder, Description: description, Framework: rapid.SampledFrom(Frameworks()).Draw(t, "framework"), Empty: true, NoGit: true}); err != nil {
 			t.Fatal(err)
 		}
 		if _, err := Add(folder, "echo", []string{"text:str=>" + value}); err != nil {
 			t.Fatal(err)
 		}
 		tree, err := discover.Load(os.DirFS(folder))
-		if err != nil || len(tree.Tools) != 1 {
+		if err != nil || len(tree.Tools) != 1 || len(tree.Code.Problems()) > 0 {
 			t.Fatalf("%v", err)
 		}
 		if got := tree.Manifest.Description; got != strings.TrimSpace(description) {
@@ -64,4 +65,23 @@ func TestUsersTextStaysText(t *testing.T) {
 			t.Errorf("default %q", got)
 		}
 	})
+}
+
+func TestEveryScaffoldLintsCleanWhateverItsName(t *testing.T) {
+	for _, framework := range Frameworks() {
+		for _, name := range []string{"weather", "My Tools", "天气", "2fast", "json", "class", "base", "crewai", "a.b", "x_", "tool"} {
+			folder := filepath.Join(t.TempDir(), name)
+			if _, err := New(Options{Folder: folder, Framework: framework, NoGit: true}); err != nil {
+				t.Fatal(err)
+			}
+			tree, err := discover.Load(os.DirFS(folder))
+			if err != nil {
+				t.Fatal(err)
+			}
+			report, _ := validate.Lint(tree, validate.Options{})
+			if len(tree.Tools) != 1 || tree.Tools[0].Framework != framework || len(report.Findings)+len(tree.Code.Tools[0].Remarks) > 0 {
+				t.Errorf("%s, %s: %d tools, %+v", framework, name, len(tree.Tools), report.Findings)
+			}
+		}
+	}
 }

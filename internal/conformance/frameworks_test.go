@@ -20,6 +20,7 @@ import (
 
 	"toolkit/internal/framework/catalog"
 	"toolkit/internal/pyenv"
+	"toolkit/internal/testenv"
 	"toolkit/scaffold"
 	"toolkit/spec"
 )
@@ -177,6 +178,12 @@ func TestScaffoldsRunAndLoadInTheFrameworks(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestScripts(t *testing.T) {
+	for _, name := range []string{"crewai", "agentica"} {
+		testenv.RunScripts(t, filepath.Join("testdata", "script", name), binary, "TOOLKIT_PYTHON="+pythonFor(t, name))
+	}
 }
 
 // installed finds a package in the framework's environment.

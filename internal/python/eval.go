@@ -1,7 +1,6 @@
 package python
 
 import (
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -91,7 +90,7 @@ func (s *Scope) attribute(owner Value, name string) Value {
 	case *Module:
 		return o.attribute(name)
 	case namespace:
-		return s.Module.project.importable(path.Join(string(o), name))
+		return o.attribute(s.Module.project, name)
 	case *Class:
 		if o.IsEnum() {
 			for _, member := range o.Members() {

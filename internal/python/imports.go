@@ -9,7 +9,11 @@ import (
 )
 
 // namespace is a folder imported without an __init__.py.
-type namespace string
+type namespace struct {
+	folder string
+	// outside is the name under which it was imported, if a package elsewhere could have that name too.
+	outside External
+}
 
 // importModule resolves an import written in m to a *Module, a namespace or an External.
 func (m *Module) importModule(level int, dotted string) Value {
@@ -29,7 +33,7 @@ func (m *Module) importModule(level int, dotted string) Value {
 				}
 			case namespace:
 				if folder == nil {
-					folder = found
+					folder = namespace{found.folder, external(dotted)}
 				}
 			}
 		}
@@ -111,9 +115,25 @@ func (p *Project) importable(stem string) Value {
 		return module
 	}
 	if info := p.stat(stem); info != nil && info.IsDir() {
-		return namespace(stem)
+		return namespace{folder: stem}
 	}
 	return nil
+}
+
+// attribute prefers what is in the folder. Python would prefer an installed package, which has the rest.
+func (n namespace) attribute(project *Project, name string) Value {
+	found := project.importable(path.Join(n.folder, name))
+	if n.outside == "" {
+		return found
+	}
+	outside := n.outside + "." + External(name)
+	switch inner := found.(type) {
+	case namespace:
+		return namespace{inner.folder, outside}
+	case nil:
+		return outside
+	}
+	return found
 }
 
 func (m *Module) attribute(name string) Value {
