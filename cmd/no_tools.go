@@ -27,7 +27,11 @@ func (w *workspace) noTools() error {
 	}
 	section("These files could not be read:", w.problems())
 	section("These tools are turned off:", w.turnedOff())
-	var nested, likely []string
+	var remarks, nested, likely []string
+	for _, remark := range w.Code.Remarks {
+		remarks = append(remarks, fmt.Sprintf("%s:%d: %s", w.show(remark.File), remark.Line, remark.Message))
+	}
+	section("This may be why:", remarks)
 	for _, folder := range w.Code.Nested {
 		nested = append(nested, w.show(folder))
 	}
@@ -39,7 +43,7 @@ func (w *workspace) noTools() error {
 	}
 	section("These functions could be tools; adopt one with its command:", likely)
 	switch {
-	case len(nested)+len(likely)+len(w.problems())+len(w.turnedOff()) > 0:
+	case len(remarks)+len(nested)+len(likely)+len(w.problems())+len(w.turnedOff()) > 0:
 	case w.Manifest == nil:
 		message.WriteString("\nStart a toolkit with: toolkit new my-tools")
 	default:

@@ -37,6 +37,11 @@ func (l *loader) adopt(entry spec.ToolEntry, withFunctions bool) ([]*spec.Tool, 
 }
 
 func (l *loader) function(function *python.Function, owner *python.Class) framework.Tool {
+	for _, f := range catalog.All {
+		if owner != nil && f.Owns != nil && f.Owns(owner) {
+			return f.Function(l.code.Source, function, owner)
+		}
+	}
 	if l.preferred.Function != nil {
 		return l.preferred.Function(l.code.Source, function, owner)
 	}

@@ -2,6 +2,7 @@ package discover
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -41,10 +42,11 @@ func attachConfig(toolkit *spec.Toolkit, code *source.Code) {
 	finder := envreads.NewFinder(calls...)
 	keys.declare(code.Tools)
 	used := map[string]bool{}
-	for _, tool := range code.Tools {
+	for i, tool := range code.Tools {
 		for _, read := range finder.InCall(tool.Entry, tool.Owner, tool.Uses...) {
 			if read.Module.Path == tool.File || !code.IsHost(read.Module) {
 				used[read.Key] = true
+				remarkOnEnvironment(&code.Tools[i], read)
 				keys.attach(tool, read)
 			}
 		}
@@ -86,6 +88,7 @@ func attachConfig(toolkit *spec.Toolkit, code *source.Code) {
 
 // declare adds what the source declares. The manifest has the last word, but cannot make a secret public by silence.
 func (keys configKeys) declare(tools []framework.Tool) {
+	optional, required := map[string]bool{}, map[string]bool{}
 	for _, tool := range tools {
 		for _, declared := range tool.Declares {
 			key := keys[declared.Name]
@@ -94,7 +97,35 @@ func (keys configKeys) declare(tools []framework.Tool) {
 				keys[key.Name] = key
 			}
 			key.Description, key.Secret = cmp.Or(key.Description, declared.Description), key.Secret || declared.Secret
+			optional[key.Name] = optional[key.Name] || !declared.Required
+			required[key.Name] = required[key.Name] || declared.Required
+			if key.Mock == nil && key.Default == nil && key.Required {
+				key.Mock = declared.Mock
+			}
 		}
+	}
+	// Where declarations disagree, only the tools that require a key do.
+	for _, tool := range tools {
+		var own []any
+		for _, declared := range tool.Declares {
+			if optional[declared.Name] && required[declared.Name] {
+				if keys[declared.Name].Required = false; declared.Required {
+					own = append(own, declared.Name)
+				}
+			}
+		}
+		if own != nil {
+			tool.Recipe = tool.Recipe.With("required_config", own)
+		}
+	}
+}
+
+// remarkOnEnvironment tells of a key that works in a run but not on a host that has its own lookup.
+func remarkOnEnvironment(tool *framework.Tool, read envreads.Read) {
+	f := catalog.Find(tool.Framework)
+	if len(f.ConfigCalls) > 0 && !read.ByCall && !slices.Contains(tool.Config, read.Key) &&
+		slices.ContainsFunc(tool.Declares, func(declared framework.Declaration) bool { return declared.Name == read.Key }) {
+		tool.Remark(fmt.Sprintf("%s is read from the environment, where %s never puts it; use self.%s(%[1]q)", read.Key, f.Title, f.ConfigCalls[0]))
 	}
 }
 

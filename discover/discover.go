@@ -124,6 +124,9 @@ func (l *loader) findMarked(entries []spec.ToolEntry) {
 			continue
 		}
 		for _, tool := range f.Discover(l.code.Source) {
+			if l.seen[toolKey{tool.File, tool.Symbol}] != nil {
+				continue
+			}
 			if f != catalog.Default {
 				l.marked[tool.File] = append(l.marked[tool.File], tool)
 			}

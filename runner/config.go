@@ -44,7 +44,9 @@ func resolveConfig(toolkit *spec.Toolkit, tool *spec.Tool, options Options) (*co
 	c.mask = maskFor(toolkit, options.Set, c.values, dotenv, environment)
 
 	var missing []spec.ConfigKey
+	required, _ := tool.Recipe.Get("required_config").([]any)
 	for _, key := range toolkit.Config {
+		key.Required = key.Required || slices.Contains(required, any(key.Name))
 		// A declared key that no source visibly reads may be read by a library, for any tool.
 		needed := slices.Contains(tool.Config, key.Name) ||
 			key.Declared && (key.ReadAt.File == "" || slices.Contains(tool.Unresolved, "config"))

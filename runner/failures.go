@@ -63,6 +63,8 @@ func (c *call) raised(ending event) *fault.Error {
 		missing = e.Cause.MissingModule // The tool has put the same thing in its own words.
 	}
 	switch {
+	case e.Installed && c.isMissingPackage(missing):
+		return fault.New(fault.Environment, "%s%s\nThe package is installed, but has no such module. Check the import against its version.", message.String(), whichPython)
 	case c.isMissingPackage(missing):
 		top, _, _ := strings.Cut(missing, ".")
 		return fault.New(fault.Environment, "%s%s\n%s", message.String(), whichPython, interpreter.InstallAdvice(c.options.Root, top))

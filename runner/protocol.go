@@ -77,8 +77,10 @@ type exception struct {
 	Frames          []frame
 	MissingModule   string `json:"missing_module"`
 	MissingVariable string `json:"missing_variable"`
-	NeedsHost       bool   `json:"needs_host"`
-	Cause           *exception
+	// Installed marks a missing module whose package is there.
+	Installed bool
+	NeedsHost bool `json:"needs_host"`
+	Cause     *exception
 }
 
 type frame struct {

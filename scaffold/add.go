@@ -49,6 +49,9 @@ func Add(root, name string, params []string) (*Created, error) {
 		return nil, err
 	}
 	created := &Created{Name: draft.Name, Files: []string{placement.File}, Notes: placement.Notes}
+	if len(placement.Notes) > 0 {
+		created.noteUnread(tree)
+	}
 	if placement.Listed {
 		err = register(root, tree.Manifest, placement.File, created)
 	}
@@ -65,6 +68,9 @@ func Add(root, name string, params []string) (*Created, error) {
 func newDraft(tree *discover.Tree, f *framework.Framework, name string) (draft framework.Draft, err error) {
 	if draft.Name, err = functionName(name); err != nil {
 		return draft, err
+	}
+	if slices.Contains(f.ReservedTools, draft.Name) {
+		return draft, fault.New(fault.Usage, "%s keeps the name %s for itself\nAdd a word, as in %[2]s_item.", f.Title, draft.Name)
 	}
 	draft.Class = className(strings.TrimSuffix(draft.Name, "_tool")) + "Tool"
 	draft.Package = packageName(cmp.Or(tree.Name, filepath.Base(tree.Code.Folder)))

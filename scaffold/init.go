@@ -30,7 +30,7 @@ func Init(root string) (*Created, error) {
 		return nil, err
 	}
 	f := frameworkOf(tree)
-	projectName, version := pyenv.Project(root)
+	projectName, version, projectErr := pyenv.Project(root)
 	name := cmp.Or(toolkitName(projectName), toolkitName(root), "tools")
 	var likely []string
 	if len(tree.Tools) == 0 {
@@ -47,17 +47,24 @@ func Init(root string) (*Created, error) {
 	if err := create(filepath.Join(root, "toolkit.yaml"), manifest); err != nil {
 		return nil, fault.New(fault.Environment, "cannot write toolkit.yaml: %v\nRun this in a folder that you can write to.", err)
 	}
-	created := &Created{Files: []string{"toolkit.yaml"}, Name: fmt.Sprintf("%s: %s, %s",
-		name, words.Count(len(tree.Tools), f.Title+" tool"), words.Count(len(tree.Config), "config key"))}
+	created := &Created{Files: []string{"toolkit.yaml"}, Name: fmt.Sprintf("%s (%s): %s, %s",
+		name, f.Title, words.Count(len(tree.Tools), "tool"), words.Count(len(tree.Config), "config key"))}
 	if len(likely) > 0 {
 		created.Notes = append(created.Notes, "No tools were found. Some functions that could be are in toolkit.yaml as comments; uncomment those that are.")
 	} else if len(tree.Tools) == 0 {
 		created.Notes = append(created.Notes, "No tools were found. Write one with: toolkit add NAME")
 	}
-	for _, problem := range tree.Code.Problems() {
-		created.Notes = append(created.Notes, fmt.Sprintf("not read: %s:%d: %s", problem.File, problem.Line, problem.Message))
+	if projectErr != nil {
+		created.Notes = append(created.Notes, fmt.Sprintf("not read: %v", projectErr))
 	}
+	created.noteUnread(tree)
 	return created, nil
+}
+
+func (c *Created) noteUnread(tree *discover.Tree) {
+	for _, problem := range tree.Code.Problems() {
+		c.Notes = append(c.Notes, fmt.Sprintf("not read: %s:%d: %s", problem.File, problem.Line, problem.Message))
+	}
 }
 
 // frameworkOf is the manifest's framework, else that of most of the tools, else one that the code imports.

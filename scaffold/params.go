@@ -49,7 +49,7 @@ func parseParams(texts []string, f *framework.Framework) ([]param, error) {
 		case !syntax.IsIdentifier(p.Name):
 			problem = "the name must be letters, digits and _, starting with a letter"
 		case slices.Contains(f.ReservedParams, p.Name), f.ReservedParams != nil && p.Name[0] == '_':
-			problem = f.Title + " keeps the name " + p.Name + " for itself; start it with another word"
+			problem = f.Title + " cannot take a parameter called " + p.Name + "; start it with another word"
 		case seen[p.Name]:
 			problem = p.Name + " is given twice"
 		case p.Type == "":

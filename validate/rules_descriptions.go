@@ -48,11 +48,11 @@ var parameterUndescribed = &rule{
 	name: "parameter-undescribed", severity: Warning,
 	cost: "A model has to guess its meaning and format from the name.",
 	check: func(p *pass) {
-		for _, tool := range p.Tools {
+		for _, tool := range p.Code.Tools {
 			for _, param := range tool.Params {
-				if state := undescribed(param); state != "" && !explainedInProse(tool, param) {
-					p.found(param.Location, tool, "the parameter %s of %s %s", param.Name, tool.Name, state).
-						Fix = fmt.Sprintf(catalog.Find(tool.Framework).DescribeParam, param.Name)
+				if state := undescribed(param); state != "" && !explainedInProse(tool.Tool, param) {
+					p.found(param.Location, tool.Tool, "the parameter %s of %s %s", param.Name, tool.Name, state).
+						Fix = fmt.Sprintf(cmp.Or(tool.DescribeParam, catalog.Find(tool.Framework).DescribeParam), param.Name)
 				}
 			}
 		}

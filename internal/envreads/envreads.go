@@ -17,8 +17,10 @@ type Read struct {
 	Required bool
 	// Fallback marks a read that supplies its own value.
 	Fallback bool
-	Module   *python.Module
-	At       syntax.Span
+	// ByCall marks a read through a framework's own lookup, as opposed to the environment.
+	ByCall bool
+	Module *python.Module
+	At     syntax.Span
 }
 
 // Finder remembers what each piece of code reads and refers to.

@@ -134,7 +134,7 @@ func (s *scanner) call(call *syntax.Call) {
 	}
 	method, _ := call.Func.(*syntax.Attribute)
 	if method != nil && slices.Contains(s.finder.configCalls, method.Attr) || s.finder.isConfigCall(s.scope.Eval(call.Func)) {
-		s.record(call.Argument(0, "key"), Read{}, call.Argument(1, "default"))
+		s.record(call.Argument(0, "key"), Read{ByCall: true}, call.Argument(1, "default"))
 		return
 	}
 	switch callee := s.scope.Eval(call.Func).(type) {
@@ -175,7 +175,7 @@ func (s *scanner) record(keyExpr syntax.Expr, read Read, fallbackExpr syntax.Exp
 	}
 	read.Required = read.Required && !within(s.caught) && !slices.Contains(s.tested, key)
 	if param, ok := key.(python.Parameter); ok && param.Function.TopLevel() {
-		if h := (helper{Read{Required: read.Required, Fallback: read.Fallback}, param.Name, passedIn.Name}); !slices.Contains(s.helpers, h) {
+		if h := (helper{Read{Required: read.Required, Fallback: read.Fallback, ByCall: read.ByCall}, param.Name, passedIn.Name}); !slices.Contains(s.helpers, h) {
 			s.helpers = append(s.helpers, h)
 		}
 	} else if read.Key, _ = key.(string); !read.Required || !slices.Contains(s.assigned, key) {

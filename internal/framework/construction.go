@@ -2,7 +2,6 @@ package framework
 
 import (
 	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -32,7 +31,7 @@ func (s *Source) Construction(class *python.Class, search bool) Construction {
 		return best
 	}
 	bestRank := 0
-	for _, site := range s.instantiations(class) {
+	for _, site := range s.Instantiations(class) {
 		candidate := Construction{site.Scope().Arguments(site.Node.(*syntax.Call)), site}
 		if rank := candidate.rank(class); rank > bestRank {
 			best, bestRank = candidate, rank
@@ -41,7 +40,8 @@ func (s *Source) Construction(class *python.Class, search bool) Construction {
 	return best
 }
 
-func (s *Source) instantiations(class *python.Class) []*Site {
+// Instantiations lists the places that construct a class.
+func (s *Source) Instantiations(class *python.Class) []*Site {
 	return s.Calls(class.Def.Name.ID, func(callee python.Value) bool { return callee == class })
 }
 
@@ -142,6 +142,6 @@ func (c Construction) Apply(tool *Tool) {
 	at := Locate(c.site.Module, call.Span)
 	tool.Recipe = tool.Recipe.With("instantiation", spec.Object{
 		{Key: "file", Value: at.File}, {Key: "import_roots", Value: roots}, {Key: "arguments", Value: arguments},
-		{Key: "place", Value: fmt.Sprintf("%s:%d", at.File, at.Line)},
+		{Key: "line", Value: at.Line},
 	})
 }

@@ -4,6 +4,7 @@ package framework
 
 import (
 	"slices"
+	"strings"
 
 	"toolkit/internal/python"
 	"toolkit/internal/python/syntax"
@@ -20,6 +21,8 @@ type Framework struct {
 	Discover func(*Source) []Tool
 	// Function reads a function or method that the author named. It is nil if those are not its tools.
 	Function func(source *Source, function *python.Function, owner *python.Class) Tool
+	// Owns reports whether a class's methods are its to read, whatever the manifest says. It may be nil.
+	Owns func(*python.Class) bool
 	// Mounts are the packages as which it imports a toolkit's folder. In them, * is any name.
 	Mounts []string
 	// ConfigCalls name its own functions and methods that take a config key and give its value.
@@ -32,9 +35,12 @@ type Framework struct {
 	Runtime func(*spec.Tool) Runtime
 	// Place says where a new tool goes, and how it is registered.
 	Place func(*Source, Draft) Placement
-	// ReservedParams are the names that it does not let a parameter have.
-	ReservedParams []string
+	// These are the names that a new tool, and its parameters, cannot have.
+	ReservedTools, ReservedParams []string
 }
+
+// ReservedByPydantic are the names that break a new tool's model when a field has one.
+var ReservedByPydantic = strings.Fields("self json schema copy validate construct Config Field str int float bool list dict")
 
 // Runtime is what a framework needs around it.
 type Runtime struct {
@@ -64,6 +70,8 @@ type Tool struct {
 	// Off says why the toolkit's own settings leave the tool out. It is "" for a tool that is on.
 	Off     string
 	Remarks []Remark
+	// DescribeParam, if set, replaces the framework's.
+	DescribeParam string
 	// Send gives the tool as the framework presents it to a model.
 	Send func() Sent
 }

@@ -61,6 +61,9 @@ func (s *Source) IsHost(module *python.Module) bool {
 	})
 }
 
+// Has reports whether a class is of the family.
+func (f Family) Has(class *python.Class) bool { return f.lineage(class) != nil }
+
 func (f Family) lineage(class *python.Class) *Lineage {
 	l := &Lineage{Class: class}
 	var base python.Value

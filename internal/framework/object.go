@@ -38,6 +38,7 @@ func (l *Lineage) Construct(arguments python.Arguments) *Object {
 		if given.Open {
 			o.doubtQuotedFields(last)
 		}
+		o.doubtValidatedFields(last)
 		for _, hook := range l.hooks() {
 			instance.Follow(hook)
 		}
@@ -79,6 +80,29 @@ func (o *Object) doubtQuotedFields(step python.Step) {
 		}
 		return true
 	})
+}
+
+// doubtValidatedFields covers the validators that can replace a field's value, which name it in quotes.
+func (o *Object) doubtValidatedFields(step python.Step) {
+	step.Runs = python.Maybe
+	doubt := func(node syntax.Node) bool {
+		if name, ok := node.(*syntax.Str); ok {
+			o.change(name.Value, nil, step)
+		}
+		return true
+	}
+	for _, class := range o.Classes {
+		for _, statement := range class.Def.Body {
+			if def, ok := statement.(*syntax.FunctionDef); ok && len(def.Params) > 0 && def.Params[0].Name != "self" {
+				switch method := class.Body().Definition(def).(*python.Function); {
+				case method.Decorated("pydantic.validator"), method.Decorated("pydantic.field_validator"):
+					syntax.WalkAll(def.Decorators, doubt)
+				case method.Decorated("pydantic.root_validator"), method.Decorated("pydantic.model_validator"):
+					syntax.WalkAll(def.Body, doubt)
+				}
+			}
+		}
+	}
 }
 
 func (l *Lineage) hooks() []string {
@@ -129,7 +153,7 @@ func (o *Object) Tool(framework string, entry *python.Function) Tool {
 // LeaveToCaller marks a name or description that the class lacks and whoever constructs it gives.
 func (o *Object) LeaveToCaller(source *Source, tool *Tool) {
 	for _, field := range []string{"name", "description"} {
-		if o.Attribute(field).Missing && (o.Attribute("name").Missing || slices.ContainsFunc(source.instantiations(o.Class), func(site *Site) bool {
+		if o.Attribute(field).Missing && (o.Attribute("name").Missing || slices.ContainsFunc(source.Instantiations(o.Class), func(site *Site) bool {
 			return site.Node.(*syntax.Call).Keyword(field) != nil
 		})) {
 			tool.MarkUnresolved(field)

@@ -30,6 +30,7 @@ type Source struct {
 	calls     map[string][]*Site
 	lists     []*Site
 	aliases   []*syntax.Alias
+	patches   map[patchKey]syntax.Expr
 	// bases are the files of the frameworks' base classes that are in the tree.
 	bases []*python.Module
 }
@@ -83,7 +84,7 @@ func (s *Source) Include(path string) *python.Module {
 
 func (s *Source) index() *Source {
 	if !s.indexed {
-		s.indexed, s.calls = true, map[string][]*Site{}
+		s.indexed, s.calls, s.patches = true, map[string][]*Site{}, map[patchKey]syntax.Expr{}
 		for _, module := range s.Modules {
 			s.scan(module, module.File.Body, nil)
 		}
@@ -113,6 +114,10 @@ func (s *Source) scan(module *python.Module, body []syntax.Stmt, within *Site) {
 			return false
 		case *syntax.Assign:
 			assigned, _ = n.Targets[0].(*syntax.Name)
+			if attribute, ok := n.Targets[0].(*syntax.Attribute); ok && within == nil {
+				key := patchKey{module, lastName(attribute.Value), attribute.Attr}
+				s.patches[key] = n.Value
+			}
 			assignedValue = n.Value
 		case *syntax.AnnAssign:
 			assigned, _ = n.Target.(*syntax.Name)
@@ -165,27 +170,14 @@ func (s *Source) Calls(name string, accept func(callee python.Value) bool) (site
 	return sites
 }
 
-// Decorated is a function under a framework's decorator.
-type Decorated struct {
-	*python.Function
-	// Arguments are the decorator's.
-	Arguments python.Arguments
+type patchKey struct {
+	module              *python.Module
+	variable, attribute string
 }
 
-// DecoratedWith lists the functions that have one of the decorators, called or not.
-func (s *Source) DecoratedWith(names ...python.External) (found []Decorated) {
-	for _, site := range s.index().decorated {
-		for _, decorator := range site.Node.(*syntax.FunctionDef).Decorators {
-			call, called := decorator.(*syntax.Call)
-			if called {
-				decorator = call.Func
-			}
-			if python.Is(site.Scope().Eval(decorator), names...) {
-				if found = append(found, Decorated{Function: site.Definition().(*python.Function)}); called {
-					found[len(found)-1].Arguments = site.Scope().Arguments(call)
-				}
-			}
-		}
-	}
-	return found
+// Patch returns what a tool's own file assigns to an attribute of it, as in search.name = "find".
+func (s *Source) Patch(tool Tool, attribute string) (value python.Value, patched bool) {
+	module := s.Project.Module(tool.File)
+	written := s.index().patches[patchKey{module, tool.Symbol, attribute}]
+	return module.Scope().Eval(written), written != nil
 }

@@ -15,7 +15,7 @@ type Insertion struct {
 	Text string
 }
 
-// Apply returns the file's new text, and whether that still parses.
+// Apply returns the file's new text, and whether that is safe to write: it still parses, and no line ends in a lone CR.
 func Apply(file *syntax.File, insertions ...Insertion) (string, bool) {
 	text := file.Text
 	slices.SortStableFunc(insertions, func(a, b Insertion) int { return a.At - b.At })
@@ -26,7 +26,7 @@ func Apply(file *syntax.File, insertions ...Insertion) (string, bool) {
 		text = text[:insertion.At] + insertion.Text + text[insertion.At:]
 	}
 	_, err := syntax.Parse([]byte(text))
-	return text, err == nil
+	return text, err == nil && strings.Count(file.Text, "\r") == strings.Count(file.Text, "\r\n")
 }
 
 // Import adds a line after the imports that open the file or, if there are none, after its docstring.

@@ -55,19 +55,21 @@ func packageName(line string) string {
 }
 
 // Project returns the name and version in pyproject.toml, or "" for those that it does not give.
-func Project(root string) (name, version string) {
+func Project(root string) (name, version string, err error) {
 	type identity struct{ Name, Version string }
 	var file struct {
 		Project identity
 		Tool    struct{ Poetry identity }
 	}
 	text, _ := textfile.Read(os.DirFS(root), projectFile)
-	_ = toml.Unmarshal([]byte(text), &file) // A run reports a file that is broken.
-	found := cmp.Or(file.Project, file.Tool.Poetry)
-	if _, err := semver.StrictNewVersion(found.Version); err != nil {
-		return found.Name, ""
+	if err := toml.Unmarshal([]byte(text), &file); err != nil {
+		return "", "", fmt.Errorf("%s: %w", projectFile, err)
 	}
-	return found.Name, found.Version
+	found := cmp.Or(file.Project, file.Tool.Poetry)
+	if parsed, _ := semver.StrictNewVersion(found.Version); parsed == nil {
+		found.Version = ""
+	}
+	return found.Name, found.Version, nil
 }
 
 func readDependencies(root string) (dependencies, error) {

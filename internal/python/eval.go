@@ -248,6 +248,10 @@ func (s *Scope) externalCall(callee External, call *syntax.Call) Value {
 		case *Dict:
 			return &List{source.Keys}
 		}
+	case "builtins.getattr":
+		if name, ok := s.Eval(call.Argument(1, "name")).(string); ok && len(call.Args) == 2 {
+			return s.attribute(s.Eval(call.Args[0]), name)
+		}
 	case "builtins.str":
 		if text, ok := text(s.Eval(call.Argument(0, "object"))); ok {
 			return text

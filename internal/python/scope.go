@@ -17,8 +17,9 @@ type Scope struct {
 	bindings map[string][]*binding
 	stars    []*binding
 	// rebound names are assigned through global or nonlocal; mutated ones are changed in place.
-	rebound, mutated map[string]bool
-	definitions      map[syntax.Stmt]Value
+	rebound, mutated, appended map[string]bool
+	passed                     map[string][]passing
+	definitions                map[syntax.Stmt]Value
 }
 
 // binding is one place where a name gets a value.
@@ -45,7 +46,8 @@ const afterAll = math.MaxInt
 func newScope(module *Module, parent *Scope, owner Value, body []syntax.Stmt) *Scope {
 	s := &Scope{
 		Module: module, parent: parent, owner: owner, bindings: map[string][]*binding{},
-		rebound: map[string]bool{}, mutated: map[string]bool{}, definitions: map[syntax.Stmt]Value{},
+		rebound: map[string]bool{}, mutated: map[string]bool{}, appended: map[string]bool{},
+		passed: map[string][]passing{}, definitions: map[syntax.Stmt]Value{},
 	}
 	if function, ok := owner.(*Function); ok {
 		for _, param := range function.Def.Params {
@@ -154,7 +156,7 @@ func (s *Scope) local(name string, at int) (Value, bool) {
 	value := s.agree(reaching(candidates, at))
 	switch value.(type) {
 	case *List, *Dict:
-		if s.mutated[name] {
+		if s.isChanged(name) {
 			return nil, true
 		}
 	}

@@ -33,7 +33,7 @@ def functions_in(module):
             found = {f"{cls.__name__}.{f.entrypoint.__name__}": f for f in instance.functions.values()} | found
         yield from found.items()
     for name, value in vars(module).items():
-        if isinstance(value, Function) or (inspect.isfunction(value) and hasattr(value, "_tool_metadata")):
+        if isinstance(value, Function) or (hasattr(value, "_tool_metadata") and hasattr(value, "__wrapped__")):
             yield name, value
     yield from ((f.__name__, f) for f in getattr(module, "TOOLS", []) if not hasattr(f, "_tool_metadata"))
 

@@ -46,7 +46,7 @@ def tools_in(module):
     for name, value in vars(module).items():
         if isinstance(value, CrewStructuredTool):
             yield name, Tool.from_langchain(value), False
-        elif isinstance(value, Tool):
+        elif isinstance(value, BaseTool):
             yield name, value, False
 
 

@@ -3,6 +3,7 @@ package agentica
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -21,6 +22,8 @@ var Framework = framework.Framework{
 	Name: name, Title: "Agentica", Markers: []string{"agentica"}, Discover: discover, Function: readNamed,
 	DescribeParam:  `explain it in the docstring, under Args:, as "%s: ..."`,
 	ReservedParams: []string{"self", "agent", "fc"},
+	ReservedTools:  []string{"register", "name", "description", "functions", "clone", "get_system_prompt", "set_agent_model"},
+	Owns:           family.Has,
 	Runtime:        func(*spec.Tool) framework.Runtime { return framework.Runtime{Packages: []string{"agentica"}} },
 	Place: func(_ *framework.Source, draft framework.Draft) framework.Placement {
 		return framework.Placement{File: path.Join(draft.Beside, draft.Name+"_tool.py")}
@@ -46,7 +49,11 @@ func discover(source *framework.Source) (tools []framework.Tool) {
 	}
 	tools = append(tools, readFunctionObjects(source)...)
 	tools = append(tools, readRegisteredOutside(source)...)
-	for _, item := range source.Listed() {
+	listed := source.Listed()
+	for _, site := range source.Calls("add_tool", func(python.Value) bool { return true }) {
+		listed = append(listed, framework.Listed{Site: site, Value: site.Scope().Eval(site.Node.(*syntax.Call).Argument(0, "tool"))})
+	}
+	for _, item := range listed {
 		// A manifest that names another framework has said whose plain functions these are.
 		if source.Preferred == name || source.Preferred == "" && importsAgentica(item.Module) {
 			tools = append(tools, readListed(source, item)...)
@@ -91,6 +98,7 @@ func readNamed(source *framework.Source, function *python.Function, owner *pytho
 
 func readFunction(function *python.Function, owner *python.Class, bound bool) framework.Tool {
 	tool := framework.OfFunction(name, function, owner)
+	tool.DoubtWrappers(function)
 	tool.ModelName, tool.Description = cleanName(tool.Name), python.GetDoc(inheritedDoc(&tool, function, owner))
 	setSignature(&tool, function, bound)
 	return tool
@@ -119,7 +127,7 @@ func setSignature(tool *framework.Tool, function *python.Function, bound bool) {
 }
 
 func readDecorated(function framework.Decorated) framework.Tool {
-	tool := framework.OfFunction(name, function.Function, nil)
+	tool := function.Tool(name)
 	given, named := function.Arguments.Get(-1, "name")
 	if !named {
 		given, named = function.Arguments.Get(0, "func_or_name")
@@ -135,6 +143,9 @@ func readDecorated(function framework.Decorated) framework.Tool {
 		tool.Description = strings.TrimSpace(tool.Doc(function.Function))
 	}
 	setSignature(&tool, function.Function, false)
+	if !isLegalName(tool.Name) && !slices.Contains(tool.Unresolved, "name") {
+		tool.Remark(fmt.Sprintf("Agentica drops this tool, as %q is not 1 to 64 ASCII letters, digits, _ and -", tool.Name))
+	}
 	if function.Def.Async {
 		tool.Remark("Agentica never awaits an async function under @tool, so the body of " + tool.Symbol + " does not run; remove the decorator")
 	}

@@ -2,12 +2,14 @@ package agentica
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
 	"toolkit/internal/framework"
 	"toolkit/internal/python"
 	"toolkit/internal/python/syntax"
+	"toolkit/spec"
 )
 
 // Toolkit is the class's old name, which no longer imports.
@@ -21,13 +23,14 @@ var family = framework.Family{
 // classReader follows one constructor and keeps what it registers.
 type classReader struct {
 	*framework.Lineage
+	source       *framework.Source
 	construction framework.Construction
 	instance     *python.Instance
 	tools        []framework.Tool
 }
 
 func readClass(source *framework.Source, lineage *framework.Lineage) []framework.Tool {
-	r := &classReader{Lineage: lineage, construction: source.Construction(lineage.Class, true)}
+	r := &classReader{Lineage: lineage, source: source, construction: source.Construction(lineage.Class, true)}
 	r.instance = &python.Instance{
 		Classes: lineage.Classes, Attributes: map[string]python.Value{}, Visit: r.visit,
 		Default: func(attribute string) python.Value {
@@ -64,7 +67,14 @@ func (r *classReader) visit(step python.Step) {
 func (r *classReader) register(step python.Step, arguments python.Arguments) {
 	given, _ := arguments.Get(0, "function")
 	function, ok := given.(*python.Function)
-	if !ok {
+	if !ok && step.Runs != python.Never {
+		r.source.Remarks = append(r.source.Remarks, framework.Remark{
+			Location: framework.Locate(step.Scope.Module, step.Statement.Range()),
+			Message:  fmt.Sprintf("what is registered here is only known at run time; name each such tool as %s:%s.METHOD", r.Scope.Module.Path, r.Def.Name.ID),
+		})
+	}
+	// With no constructor argument to change, what is off stays off.
+	if !ok || step.Runs == python.Never && r.takesNoArguments() {
 		return
 	}
 	tool := readFunction(function, r.Class, function.Class() != nil)
@@ -80,7 +90,7 @@ func (r *classReader) register(step python.Step, arguments python.Arguments) {
 		setWritten(&tool, schema)
 	}
 	r.construction.Apply(&tool)
-	if switches := r.switches(step.Guards); step.Runs == python.Never && len(switches) > 0 {
+	if switches := r.switches(step.Guards, true); step.Runs == python.Never && len(switches) > 0 {
 		tool.Recipe = tool.Recipe.With("switches", switches)
 	}
 	if earlier >= 0 {
@@ -90,33 +100,43 @@ func (r *classReader) register(step python.Step, arguments python.Arguments) {
 	}
 }
 
-// switches names the constructor's flags that are off by default and would let a registration run.
-func (r *classReader) switches(guards []syntax.Expr) (names []any) {
+func (r *classReader) takesNoArguments() bool {
 	init := r.Method("__init__")
-	for _, guard := range guards {
-		var flag string
-		switch n := guard.(type) {
+	return init != nil && len(init.Def.Params) == 1
+}
+
+// switches gives the constructor's flags whose defaults keep conditions from being as wanted, each with its other value.
+func (r *classReader) switches(conditions []syntax.Expr, wanted bool) (flags spec.Object) {
+	init := r.Method("__init__")
+	for _, condition := range conditions {
+		switch n := condition.(type) {
 		case *syntax.BoolOp:
-			if all := r.switches(n.Values); n.Op == "or" && len(all) > 0 {
-				names = append(names, all[len(all)-1])
-			} else {
-				names = append(names, all...)
+			all := r.switches(n.Values, wanted)
+			if (n.Op == "or") == wanted && len(all) > 0 {
+				all = all[len(all)-1:]
 			}
+			flags = append(flags, all...)
+		case *syntax.UnaryOp:
+			flags = append(flags, r.switches([]syntax.Expr{n.Operand}, !wanted)...)
 		case *syntax.Name:
-			flag = n.ID
+			flags = append(flags, r.flag(init, n.ID, wanted)...)
 		case *syntax.Attribute:
-			flag = strings.TrimPrefix(n.Attr, "_")
-		}
-		if init == nil {
-			break
-		}
-		for i, param := range init.Def.Params {
-			if _, given := r.construction.Arguments.Get(i-1, flag); param.Name == flag && !given && init.Scope.Eval(param.Default) == false {
-				names = append(names, flag)
-			}
+			flags = append(flags, r.flag(init, strings.TrimPrefix(n.Attr, "_"), wanted)...)
 		}
 	}
-	return names
+	return flags
+}
+
+func (r *classReader) flag(init *python.Function, flag string, wanted bool) spec.Object {
+	if init == nil {
+		return nil
+	}
+	for i, param := range init.Def.Params {
+		if _, given := r.construction.Arguments.Get(i-1, flag); param.Name == flag && !given && init.Scope.Eval(param.Default) == !wanted {
+			return spec.Object{{Key: flag, Value: wanted}}
+		}
+	}
+	return nil
 }
 
 // noteEdits finds a constructor that changes what it has registered, through self.functions["name"].

@@ -25,6 +25,10 @@ func cleanName(function string) string {
 	return cmp.Or(clean[:min(len(clean), maxName)], "tool")
 }
 
+func isLegalName(given string) bool {
+	return len(given) <= maxName && strings.Trim(strings.ToLower(given), "abcdefghijklmnopqrstuvwxyz0123456789_-") == ""
+}
+
 // send applies Agentica's own mapping of hints, which keeps little more than the type.
 func send(tool *spec.Tool, function *python.Function, record *hints.Record) func() framework.Sent {
 	return func() framework.Sent {
@@ -33,6 +37,9 @@ func send(tool *spec.Tool, function *python.Function, record *hints.Record) func
 		for _, param := range function.Def.Params {
 			i := slices.IndexFunc(record.Fields, func(f hints.Field) bool { return f.Name == param.Name })
 			starred := param.Kind == syntax.VarPositional || param.Kind == syntax.VarKeyword
+			if python.Is(function.Scope.Eval(param.Annotation), "agentica.Agent", "agentica.agent.Agent", "agentica.agent.base.Agent") {
+				sent.Dropped = append(sent.Dropped, "the whole tool: pydantic cannot validate Agent, so leave "+param.Name+" without a hint")
+			}
 			if param.Name == "agent" || i < 0 && !starred {
 				continue
 			}

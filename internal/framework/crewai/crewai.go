@@ -3,6 +3,7 @@ package crewai
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -19,7 +20,7 @@ const name = "crewai"
 var Framework = framework.Framework{
 	Name: name, Title: "CrewAI", Markers: []string{"crewai"}, Discover: discover, Runtime: runtime, Place: place,
 	DescribeParam:  `give %s a Field(description="...")`,
-	ReservedParams: []string{"self", "model_config", "model_fields", "json", "schema", "copy", "dict", "validate", "construct"},
+	ReservedParams: append([]string{"model_config", "model_fields"}, framework.ReservedByPydantic...),
 }
 
 // The imports from crewai and crewai_tools no longer work, but what uses them is still meant as a tool.
@@ -52,18 +53,19 @@ func runtime(tool *spec.Tool) framework.Runtime {
 
 func discover(source *framework.Source) (tools []framework.Tool) {
 	for _, lineage := range source.Derived(family) {
-		if tool, ok := readClass(source, lineage); ok {
-			tools = append(tools, tool)
-		}
+		tools = append(tools, readInstances(source, lineage)...)
 	}
 	for _, function := range source.DecoratedWith(decorators...) {
 		tools = append(tools, readDecorated(function))
 	}
 	tools = append(tools, readObjects(source)...)
 	importsBuiltins := source.Mentions("from crewai_tools", "import crewai_tools")
-	for _, tool := range tools {
-		if !slices.Contains(tool.Unresolved, "name") {
-			tool.ModelName = cleanName(tool.ModelName)
+	for i := range tools {
+		tool := &tools[i]
+		if applyPatches(source, tool); !slices.Contains(tool.Unresolved, "name") {
+			if tool.ModelName = cleanName(tool.ModelName); tool.ModelName == "" || tool.ModelName[0] <= '9' {
+				tool.Remark(fmt.Sprintf("CrewAI makes %q of the name %q and then stops the crew; start it with an ASCII letter", tool.ModelName, tool.Name))
+			}
 		}
 		if importsBuiltins {
 			tool.Recipe = tool.Recipe.With("imports_builtins", true)
@@ -72,8 +74,44 @@ func discover(source *framework.Source) (tools []framework.Tool) {
 	return tools
 }
 
-func readClass(source *framework.Source, lineage *framework.Lineage) (framework.Tool, bool) {
-	construction := source.Construction(lineage.Class, lineage.NeedsArguments("name", "description"))
+func applyPatches(source *framework.Source, tool *framework.Tool) {
+	if given, patched := source.Patch(*tool, "name"); patched {
+		rename(tool, given)
+	}
+	if given, patched := source.Patch(*tool, "description"); patched {
+		tool.Description = tool.Text("description", framework.Attribute{Value: given})
+	}
+	if _, patched := source.Patch(*tool, "args_schema"); patched {
+		tool.MarkUnresolved("input_schema")
+	}
+}
+
+// readInstances gives one tool for a class or, if it leaves its name to several callers, one for each.
+func readInstances(source *framework.Source, lineage *framework.Lineage) (tools []framework.Tool) {
+	var named []*framework.Site
+	if lineage.Declarations("name")[0].Missing {
+		named = slices.DeleteFunc(source.Instantiations(lineage.Class), func(site *framework.Site) bool {
+			_, known := site.Scope().Eval(site.Node.(*syntax.Call).Keyword("name")).(string)
+			return !known
+		})
+	}
+	if len(named) < 2 {
+		if tool, ok := readClass(source, lineage, source.Construction(lineage.Class, lineage.NeedsArguments("name", "description"))); ok {
+			return []framework.Tool{tool}
+		}
+		return nil
+	}
+	for _, site := range named {
+		if tool, ok := readClass(source, lineage, framework.Construction{Arguments: site.Scope().Arguments(site.Node.(*syntax.Call))}); ok {
+			made := framework.OfCall(name, site, nil)
+			tool.Location, tool.Symbol, tool.Recipe, tool.Uses = made.Location, made.Symbol, made.Recipe, made.Uses
+			tools = append(tools, tool)
+		}
+	}
+	return tools
+}
+
+func readClass(source *framework.Source, lineage *framework.Lineage, construction framework.Construction) (framework.Tool, bool) {
 	object, entry := lineage.Construct(construction.Arguments), lineage.Method("_run")
 	if object.IsBase(entry) {
 		return framework.Tool{}, false
@@ -100,7 +138,7 @@ func readClass(source *framework.Source, lineage *framework.Lineage) (framework.
 }
 
 func readDecorated(function framework.Decorated) framework.Tool {
-	tool := framework.OfFunction(name, function.Function, nil)
+	tool := function.Tool(name)
 	if given, ok := function.Arguments.Get(0, "name"); ok {
 		rename(&tool, given)
 	}
@@ -112,72 +150,6 @@ func readDecorated(function framework.Decorated) framework.Tool {
 func rename(tool *framework.Tool, given python.Value) {
 	text := tool.Text("name", framework.Attribute{Value: given})
 	tool.Name, tool.ModelName = cmp.Or(text, tool.Name), text
-}
-
-// readObjects reads Tool(name=, description=, func=), CrewStructuredTool.from_function(f) and tool(f).
-func readObjects(source *framework.Source) (tools []framework.Tool) {
-	const structured = "crewai.tools.structured_tool.CrewStructuredTool"
-	calls := func(short string, names ...python.External) []*framework.Site {
-		return source.Calls(short, func(callee python.Value) bool { return python.Is(callee, names...) })
-	}
-	for _, site := range slices.Concat(
-		calls("Tool", "crewai.tools.base_tool.Tool"), calls("CrewStructuredTool", structured),
-		calls("from_function", structured+".from_function"), calls("tool", decorators...),
-	) {
-		call := site.Node.(*syntax.Call)
-		arguments := site.Scope().Arguments(call)
-		given, _ := arguments.Get(0, "func")
-		function, _ := given.(*python.Function)
-		if _, named := arguments.Get(-1, "name"); function == nil && (site.Within != nil || !named) {
-			continue // A factory, or tool("name") on its way to a function.
-		}
-		tools = append(tools, readObject(site, arguments, function))
-	}
-	return tools
-}
-
-func readObject(site *framework.Site, arguments python.Arguments, function *python.Function) framework.Tool {
-	tool := framework.OfCall(name, site, function)
-	callee := site.Text(site.Node.(*syntax.Call).Func)
-	fromFunction := strings.HasSuffix(callee, "from_function")
-	if given, ok := arguments.Get(1, "name"); ok && given != (python.None{}) {
-		rename(&tool, given)
-	}
-	if given, ok := arguments.Get(2, "description"); ok && given != (python.None{}) {
-		tool.Description = tool.Text("description", framework.Attribute{Value: given})
-	} else if function != nil {
-		if tool.Description = tool.Doc(function); fromFunction {
-			tool.Description = python.GetDoc(tool.Description)
-		}
-	}
-	if fromFunction {
-		tool.Description = strings.TrimSpace(python.Dedent(tool.Description))
-	}
-	if fromFunction || strings.HasSuffix(callee, "StructuredTool") {
-		tool.Remark("an Agent refuses a CrewStructuredTool in its tools; write it with @tool, or wrap it in Tool.from_langchain(...)")
-	}
-	reader := new(hints.Reader)
-	switch schema, stated := arguments.Get(-1, "args_schema"); {
-	case stated && schema != python.None{}:
-		setModel(&tool, reader.Model(site.Scope(), schema))
-	case function == nil:
-		setModel(&tool, nil)
-	case fromFunction:
-		setModel(&tool, withoutStars(framework.Signature(reader, function, false, "")))
-	case len(arguments.Positional) > 0:
-		setInferred(&tool, function, framework.Signature(reader, function, false, tool.Description), true)
-	default:
-		// Tool infers its schema from its own _run, which takes only *args and **kwargs.
-		record := framework.Signature(reader, function, false, "")
-		tool.SetInput(record, false)
-		tool.Send = send(tool.Tool, &hints.Record{})
-	}
-	return tool
-}
-
-func withoutStars(record *hints.Record) *hints.Record {
-	record.Open = false
-	return record
 }
 
 // setModel takes nil for a model that could not be read.
@@ -194,36 +166,5 @@ func setInferred(tool *framework.Tool, function *python.Function, record *hints.
 	tool.Send = send(tool.Tool, record)
 	if hint := unresolvableHint(function); hint != "" {
 		tool.Send = sendNothing(tool.Tool, hint)
-	}
-}
-
-// declare reads env_vars. A default there is never applied, so it only makes the key optional.
-func declare(tool *framework.Tool, attribute framework.Attribute) {
-	list, _ := attribute.Value.(*python.List)
-	if list == nil {
-		if attribute.Value != nil && attribute.Value != (python.None{}) {
-			tool.MarkUnresolved("config")
-		}
-		return
-	}
-	for _, item := range list.Items {
-		var arguments python.Arguments
-		at := framework.Locate(attribute.Scope.Module, attribute.At)
-		if _, call, scope := python.CallOf(item); call != nil {
-			arguments, at = scope.Arguments(call), framework.Locate(scope.Module, call.Span)
-		} else if dict, ok := item.(*python.Dict); ok {
-			arguments.Named = *dict
-		}
-		key, named := arguments.Named.Get("name").(string)
-		if !named {
-			tool.MarkUnresolved("config")
-			continue
-		}
-		_, hasDefault := arguments.Named.Get("default").(string)
-		required, stated := arguments.Named.Get("required").(bool)
-		tool.Declares = append(tool.Declares, framework.Declaration{ConfigKey: spec.ConfigKey{
-			Name: key, Description: python.Str(arguments.Named.Get("description")), ReadAt: at,
-			Required: required || !stated && !hasDefault,
-		}})
 	}
 }

@@ -140,6 +140,7 @@ func (r *Reader) constrain(details *Details, scope *python.Scope, call *syntax.C
 			continue
 		}
 		keyword := limitKeywords[name]
+		details.OfText = details.OfText || r.Pydantic1 && strings.HasSuffix(name, "_length")
 		if r.Pydantic1 && (name == "pattern" || name == "examples") {
 			keyword = "" // It copies these into the schema, and enforces nothing.
 		}
@@ -152,7 +153,7 @@ func (r *Reader) constrain(details *Details, scope *python.Scope, call *syntax.C
 			if metadata, ok := value.(*python.Dict); ok && metadata.Get("description") != nil {
 				r.describe(details, &details.Prose, metadata.Get("description"))
 			}
-		case !known || name == "" || name == "discriminator":
+		case !known || name == "" || name == "discriminator" || name == "const":
 			details.Incomplete = true
 		case data == nil:
 		case name == "title":

@@ -87,18 +87,23 @@ func (record *Record) add(fields ...Field) {
 	}
 }
 
+var reshapingSettings = []string{"alias_generator", "use_attribute_docstrings", "schema_extra", " fields", "_length"}
+
 // reshapesSchema finds the settings and hooks by which a model changes its own schema.
 func reshapesSchema(class *python.Class) bool {
 	for _, name := range []string{"model_config", "Config"} {
 		for _, statement := range class.Def.Body {
 			text := class.Scope.Module.File.Text[statement.Range().Start:statement.Range().End]
-			if strings.HasPrefix(strings.TrimPrefix(text, "class "), name) && (strings.Contains(text, "alias_generator") ||
-				strings.Contains(text, "use_attribute_docstrings") || strings.Contains(text, "json_schema_extra")) {
+			if strings.HasPrefix(strings.TrimPrefix(text, "class "), name) && slices.ContainsFunc(reshapingSettings, func(setting string) bool {
+				return strings.Contains(text, setting)
+			}) {
 				return true
 			}
 		}
 	}
-	return class.Body().OwnFunction("model_json_schema") != nil || class.Body().OwnFunction("__get_pydantic_json_schema__") != nil
+	return slices.ContainsFunc([]string{"schema", "model_json_schema", "__get_pydantic_json_schema__"}, func(hook string) bool {
+		return class.Body().OwnFunction(hook) != nil
+	})
 }
 
 func (r *Reader) ownFields(class *python.Class) (fields []Field) {
@@ -166,7 +171,8 @@ func (r *Reader) unannotatedFields(class *python.Class) (fields []Field) {
 // isInput tells a field from a class variable, a marker or something the class fills in itself.
 func (r *Reader) isInput(class *python.Class, name string, declaration *syntax.AnnAssign) bool {
 	scope := class.Body()
-	if wrapper, _ := Generic(scope, scope.Eval(declaration.Annotation)); wrapper == "ClassVar" || wrapper == "dataclasses.KW_ONLY" {
+	if wrapper, _ := Generic(scope, scope.Eval(declaration.Annotation)); wrapper == "ClassVar" || wrapper == "dataclasses.KW_ONLY" ||
+		wrapper == "Final" && declaration.Value != nil && class.Inherits(modelBases...) {
 		return false
 	}
 	if _, call, callScope := python.CallOf(scope.Eval(declaration.Value)); call != nil && callScope.Eval(call.Keyword("init")) == false {

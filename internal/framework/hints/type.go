@@ -54,6 +54,8 @@ type Details struct {
 	Prose string
 	// Limits has JSON Schema's keywords, with minLength and maxLength for lists too.
 	Limits spec.Object
+	// OfText marks lengths that pydantic 1 applies to a list's strings and not to the list.
+	OfText bool
 	// Extra has the keywords that the author passes through to the schema.
 	Extra spec.Object
 	// DescriptionUnknown marks a description that is computed, and Incomplete anything else that is.

@@ -17,12 +17,9 @@ const name = "openmanus"
 
 // Framework is OpenManus.
 var Framework = framework.Framework{
-	Name: name, Title: "OpenManus", Discover: discover, Runtime: runtime,
+	Name: name, Title: "OpenManus", Discover: discover, Runtime: runtime, Place: place,
 	DescribeParam:  `give %s a "description" in parameters`,
 	ReservedParams: []string{"self"},
-	Place: func(_ *framework.Source, draft framework.Draft) framework.Placement {
-		return framework.Placement{File: path.Join(draft.Beside, draft.Name+"_tool.py")}
-	},
 }
 
 var upstream = framework.Family{
@@ -44,6 +41,14 @@ func runtime(tool *spec.Tool) framework.Runtime {
 		needs.Packages, needs.Preferred = []string{"pydantic>=2.10,<3"}, ">=3.12"
 	}
 	return needs
+}
+
+func place(source *framework.Source, draft framework.Draft) framework.Placement {
+	placement := framework.Placement{File: path.Join(draft.Beside, draft.Name+"_tool.py")}
+	if len(source.Derived(tutorial)) > 0 {
+		placement.Notes = []string{"The new tool uses upstream's API, not the tutorial's that others here use, so config.yaml was not changed."}
+	}
+	return placement
 }
 
 func discover(source *framework.Source) (tools []framework.Tool) {
@@ -68,10 +73,16 @@ func readUpstream(object *framework.Object, entry *python.Function) framework.To
 	tool := object.Tool(name, entry)
 	parameters := object.Attribute("parameters")
 	tool.Settle("input_schema", parameters, true)
+	if object.Method("to_param") != nil {
+		tool.Unresolved = []string{"name", "description", "input_schema"}
+	}
 	tool.Send = framework.AsDeclared(tool.Tool)
 	if !parameters.Missing && parameters.Value != (python.None{}) {
 		tool.SetWrittenSchema(parameters.Value, framework.Locate(parameters.Scope.Module, parameters.At))
 		locateParams(&tool, parameters)
+		if tool.InputSchema.Get("properties") == nil && tool.InputSchema.Get("type") == nil && len(tool.InputSchema) > 0 {
+			tool.Remark(`parameters must be a JSON Schema, as in {"type": "object", "properties": {...}}; this one names no parameter`)
+		}
 		return tool
 	}
 	record := &hints.Record{}

@@ -1,6 +1,7 @@
 package openmanus
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"path"
@@ -50,10 +51,14 @@ func readRegistry(source *framework.Source) (r registry) {
 	if r.problem = err; err == nil {
 		r.problem = yaml.Unmarshal([]byte(text), &file)
 	}
+	if _, misshapen := errors.AsType[*yaml.TypeError](r.problem); misshapen {
+		r.problem = errors.New(`it must be a list, in which each entry starts with "- name:"`)
+	}
 	for _, node := range file.Tools {
 		entry := registration{line: node.Line}
 		if err := node.Decode(&entry); err != nil && node.Kind != yaml.ScalarNode {
-			r.problem = err
+			r.problem = fmt.Errorf("the entry on line %d must have text for name and path, and true or false without quotes for enabled", node.Line)
+			continue
 		}
 		// An entry with only a name stands for one of the host's own tools.
 		if entry.Path != "" {
@@ -79,7 +84,10 @@ func readTutorialTools(source *framework.Source, r registry) (tools []framework.
 		if entry != nil {
 			doc, _ := entry.Doc()
 			record = framework.Signature(new(hints.Reader), entry, true, doc)
+		} else if !lineage.Foreign() {
+			tool.Remark(tool.Symbol + " has no run method, which is what the tutorial's API calls")
 		}
+		tool.DescribeParam = `describe it in the docstring of run, under Args:, as "%s: ..."`
 		tool.SetInput(record, true)
 		tool.Send, tool.Recipe = framework.AsDeclared(tool.Tool), spec.Object{{Key: "tutorial", Value: true}}
 		construction.Apply(&tool)
@@ -100,7 +108,7 @@ func (r registry) apply(source *framework.Source, tools []framework.Tool) {
 		})
 	}
 	if r.problem != nil {
-		remark(1, "its tools: list cannot be read: %s", strings.Join(strings.Fields(r.problem.Error()), " "))
+		remark(1, "tools: cannot be read whole: %s", strings.Join(strings.Fields(r.problem.Error()), " "))
 	}
 	registered := map[*spec.Tool]bool{}
 	for _, entry := range r.entries {

@@ -56,7 +56,7 @@ func (w *writer) field(field hints.Field) spec.Object {
 	}
 	w.Check(field.Details)
 	w.Check(field.Type.Details)
-	w.Unresolved = w.Unresolved || field.DefaultUnknown
+	w.Unresolved = w.Unresolved || field.DefaultUnknown || field.OfText && t.Kind != hints.Scalar
 	schema := spec.Object{}
 	if title := cmp.Or(field.Title, field.Type.Title); title != "" || t.Kind != hints.Enum {
 		schema = schema.With("title", cmp.Or(title, titleOf(field.Name)))
@@ -132,13 +132,27 @@ func (w *writer) schema(t *hints.Type) spec.Object {
 		members, _ := t.Members()
 		return hints.AnyOf(w.each(members))
 	case hints.Literal:
-		kind := hints.ChoiceType(t.Choices)
-		w.Unresolved = w.Unresolved || kind == "" // Mixed choices are split by type.
-		return spec.Object{{Key: "enum", Value: t.Choices}, {Key: "type", Value: kind}}
+		return literal(t.Choices)
 	case hints.Enum, hints.Object:
 		return spec.Object{{Key: "$ref", Value: "#/definitions/" + t.Name}}
 	}
 	return spec.Object{}
+}
+
+// literal has one alternative for each type among the choices.
+func literal(choices []any) spec.Object {
+	var byType spec.Object
+	for _, choice := range choices {
+		if kind := hints.ChoiceType([]any{choice}); choice != nil {
+			alike, _ := byType.Get(kind).([]any)
+			byType = byType.With(kind, append(alike, choice))
+		}
+	}
+	var alternatives []any
+	for _, group := range byType {
+		alternatives = append(alternatives, spec.Object{{Key: "enum", Value: group.Value}, {Key: "type", Value: group.Key}})
+	}
+	return hints.AnyOf(alternatives)
 }
 
 func (w *writer) each(types []*hints.Type) (schemas []any) {

@@ -21,7 +21,8 @@ var Framework = framework.Framework{
 	Mounts:         []string{"superagi.tools.external_tools.*", "superagi.tools.marketplace_tools.*"},
 	ConfigCalls:    []string{"get_tool_config", "superagi.config.config.get_config"},
 	DescribeParam:  `give %s a Field(..., description="...")`,
-	ReservedParams: []string{"self", "json", "schema", "copy", "dict", "validate", "construct", "fields"},
+	ReservedParams: append([]string{"fields"}, framework.ReservedByPydantic...),
+	ReservedTools:  []string{"finish"},
 	Runtime: func(*spec.Tool) framework.Runtime {
 		// Toolkits count on the host's requests and PyYAML. The stand-in replaces superagi-tools,
 		// whose pins do not install on a current Python.
@@ -101,11 +102,14 @@ func readInput(tool *framework.Tool, object *framework.Object) {
 		tool.Remark(tool.Symbol + " has no args_schema, so SuperAGI shows the model tool_input and kwargs in place of its parameters")
 	case declared == nil:
 		declared = &hints.Record{}
+	case effective.At != written.At && sent != nil:
+		tool.Remark(fmt.Sprintf("SuperAGI ignores the args_schema of %s and uses its parent's; annotate it as Type[BaseModel]", tool.Symbol))
+		declared = sent
 	case effective.At != written.At:
 		tool.Remark(fmt.Sprintf("SuperAGI ignores the args_schema of %s; annotate it, as in args_schema: Type[BaseModel] = %s", tool.Symbol, declared.Name))
 	}
 	tool.SetInput(declared, false)
-	tool.Settle("input_schema", written, true)
+	tool.Settle("input_schema", written, object.Method("args") == nil && (sent != nil || object.Method("execute") == nil))
 	tool.Send = send(tool.Tool, sent)
 }
 

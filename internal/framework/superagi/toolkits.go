@@ -64,6 +64,9 @@ func (k *toolkit) readKeys(method *python.Function) {
 			secret, _ := arguments.Get(3, "is_secret")
 			item, _ = arguments.Get(0, "key")
 			key = spec.ConfigKey{Required: required == true, Secret: secret == true, ReadAt: framework.Locate(scope.Module, call.Span)}
+			if kind, _ := arguments.Get(1, "key_type"); isInteger(kind) {
+				key.Mock = new("1") // The tool will make a number of it.
+			}
 		}
 		if key.Name, _ = item.(string); key.Name == "" {
 			k.partialKeys = true
@@ -71,6 +74,12 @@ func (k *toolkit) readKeys(method *python.Function) {
 			k.keys = append(k.keys, framework.Declaration{ConfigKey: key, Shared: true})
 		}
 	}
+}
+
+func isInteger(keyType python.Value) bool {
+	member, _ := keyType.(python.Member)
+	outside, _ := keyType.(python.External)
+	return member.Name == "INT" || strings.HasSuffix(string(outside), ".ToolConfigKeyType.INT")
 }
 
 func (k *toolkit) declareFor(tool *framework.Tool) {
@@ -99,7 +108,7 @@ func place(source *framework.Source, draft framework.Draft) framework.Placement 
 	if text, ok := pyedit.Apply(module.File, append(item, pyedit.Import(module.File, line))...); ok && item != nil {
 		placement.Edits = map[*python.Module]string{module: text}
 	} else {
-		placement.Notes = []string{fmt.Sprintf("%s was not changed, as get_tools does not end by returning a plain list. "+
+		placement.Notes = []string{fmt.Sprintf("%s was not changed: that takes a UTF-8 file whose get_tools ends by returning a plain list. "+
 			"Add \"%s\" there, and return %s() too.", module.Path, line, draft.Class)}
 	}
 	return placement

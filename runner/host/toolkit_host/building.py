@@ -5,64 +5,17 @@ from __future__ import annotations
 import json
 import os
 import re
-import types
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from typing import Any, NoReturn
+from collections.abc import Callable
+from typing import Any
 
-from . import loading
+from . import scripts
 from .calls import Call, UnableError
-
-Namespace = dict[str, Any]
-# Each is a class, and the beginnings of the names of its methods that set an agent going.
-Starters = Iterable[tuple[type, tuple[str, ...]]]
-
-
-class _AgentStarted(BaseException):
-    """Not an Exception, so that the script does not catch it."""
-
-
-@contextmanager
-def _stopping_at(starters: Starters) -> Iterator[None]:
-    def stop(*args: Any, **options: Any) -> NoReturn:
-        raise _AgentStarted
-
-    replaced = [
-        (owner, name, method)
-        for cls, beginnings in starters
-        for owner in cls.__mro__
-        for name, method in list(vars(owner).items())
-        if name.startswith(beginnings) and isinstance(method, types.FunctionType)
-    ]
-    for owner, name, _ in replaced:
-        setattr(owner, name, stop)
-    try:
-        yield
-    finally:
-        for owner, name, method in replaced:
-            setattr(owner, name, method)
 
 
 class Builder:
-    def __init__(self, call: Call, starters: Starters = (), namespace: Namespace | None = None) -> None:
-        self._call, self._starters = call, starters
-        self._namespace = namespace or self._load(call.order["file"], call.order["import_roots"])
-
-    def _load(self, file: str, import_roots: list[str]) -> Namespace:
-        """A script that runs its agent when imported is stopped there, and what it has defined is used."""
-        try:
-            with _stopping_at(self._starters):
-                return vars(loading.load_module(self._call.root, file, import_roots))
-        except _AgentStarted as stopped:
-            path, trace = os.path.normpath(os.path.join(self._call.root, file)), stopped.__traceback__
-            while trace is not None:
-                if trace.tb_frame.f_code.co_filename == path:
-                    self._call.note(f"importing {file} starts an agent at line {trace.tb_lineno}, so it was stopped there")
-                    return trace.tb_frame.f_globals
-                trace = trace.tb_next
-        raise UnableError(
-            "exception", f'a package above {file} starts an agent when imported\nPut that under if __name__ == "__main__".'
-        )
+    def __init__(self, call: Call, agents: scripts.Agents | None = None, namespace: dict[str, Any] | None = None) -> None:
+        self._call, self._agents = call, agents or scripts.Agents()
+        self._namespace = namespace or scripts.load(call, self._agents, call.order["file"], call.order["import_roots"])
 
     def find(self, symbol: str | None = None) -> Any:
         """Returns what the order's symbol, or its expression, stands for."""
@@ -93,47 +46,55 @@ class Builder:
 
     def construct(self, cls: Callable[..., Any]) -> Any:
         order, recipe = self._call.order, self._call.recipe
-        args, keywords = self._written_arguments(recipe["instantiation"]) if "instantiation" in recipe else ([], {})
-        for switch in recipe.get("switches", []):
-            keywords[switch] = True
-            self._call.note(f"{cls.__name__} offers this tool only with {switch}=True, so that was passed")
+        args, keywords = self._written_arguments(cls, recipe["instantiation"]) if "instantiation" in recipe else ([], {})
+        for switch, value in recipe.get("switches", {}).items():
+            keywords[switch] = value
+            self._call.note(f"{cls.__name__} offers this tool only with {switch}={value}, so that was passed")
         try:
             return cls(*args, **keywords | order["init"])
         except (TypeError, ValueError) as error:
+            if any(f"unexpected keyword argument {key!r}" in str(error) for key in order["init"]):
+                raise UnableError("manifest", f"{error}\nCorrect that name under init: in toolkit.yaml.") from None
             missing = _missing_arguments(error)
             if not missing:
                 raise
-        entry = json.dumps(f"{order['file']}:{cls.__name__}", ensure_ascii=False)
-        raise UnableError(
-            "config",
-            f"the constructor of {cls.__name__} needs {', '.join(missing)}\nGive that in toolkit.yaml:\n"
-            f"  tools:\n    - use: {entry}\n      init: {{{', '.join(f'{name}: VALUE' for name in missing)}}}",
+        raise self._needs_init(cls, f"the constructor of {cls.__name__} needs {', '.join(missing)}", missing)
+
+    def _needs_init(self, cls: Callable[..., Any], problem: str, names: list[str]) -> UnableError:
+        entry = json.dumps(f"{self._call.order['file']}:{cls.__name__}", ensure_ascii=False)
+        init = ", ".join(f"{name}: VALUE" for name in names)
+        return UnableError(
+            "config", f"{problem}\nGive its arguments in toolkit.yaml:\n  tools:\n    - use: {entry}\n      init: {{{init}}}"
         )
 
-    def _written_arguments(self, written: dict[str, Any]) -> tuple[list[Any], dict[str, Any]]:
-        self._call.note(
-            f"the constructor's arguments come from {written['place']} and are not mocked; "
-            "init: in toolkit.yaml replaces them"
-        )
+    def _written_arguments(self, cls: Callable[..., Any], written: dict[str, Any]) -> tuple[list[Any], dict[str, Any]]:
+        place = f"{written['file']}:{written['line']}"
+        self._call.note(f"the constructor's arguments come from {place} and, unless they read config, are not mocked")
         args, keywords = [], {}
-        namespace = self._namespace if written["file"] == self._call.order["file"] else None
         in_place = True
         for argument in written["arguments"]:
-            if "expression" not in argument:
-                value = os.environ.get(argument.get("variable", ""), argument["value"])
-            else:
-                namespace = namespace or self._load(written["file"], written["import_roots"])
-                try:
-                    value = eval(f"({argument['expression']})", namespace)
-                except NameError as error:
-                    self._call.note(f"the argument {argument['expression']} was left out: {error}")
-                    in_place = in_place and bool(argument["name"])
-                    continue
+            try:
+                value = self._written_value(argument, written)
+            except NameError as error:
+                self._call.note(f"the argument {argument['expression']} was left out: {error}")
+                in_place = in_place and bool(argument["name"])
+                continue
+            except (Exception, SystemExit) as error:
+                problem = f"working out {argument['expression']} for {cls.__name__} at {place} ended in {error!r}"
+                raise self._needs_init(cls, problem, [argument["name"] or "NAME"]) from None
             if argument["name"]:
                 keywords[argument["name"]] = value
             elif in_place:
                 args.append(value)
         return args, keywords
+
+    def _written_value(self, argument: dict[str, Any], written: dict[str, Any]) -> Any:
+        if "expression" not in argument:
+            return os.environ.get(argument.get("variable", ""), argument["value"])
+        namespace = self._namespace
+        if written["file"] != self._call.order["file"]:
+            namespace = scripts.load(self._call, self._agents, written["file"], written["import_roots"], written["line"])
+        return eval(f"({argument['expression']})", namespace)
 
 
 def _missing_arguments(error: Exception) -> list[str]:

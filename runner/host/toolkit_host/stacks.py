@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import faulthandler
 import os
+import sys
 import time
 
 TYPE_CHECKING = False
@@ -29,6 +30,8 @@ def describe_exception(error: BaseException, causes: int = 5) -> Message:
     report: Message = {"name": type(error).__name__, "text": text, "frames": frames}
     if isinstance(error, ModuleNotFoundError):
         report["missing_module"] = error.name
+        package = sys.modules.get((error.name or "").partition(".")[0])
+        report["installed"] = getattr(package, "__file__", None) is not None
     if type(error).__name__ == "HostModuleError":
         report["needs_host"] = True
     if type(error) is KeyError and frames and frames[-1]["file"] == os.getenv.__code__.co_filename:
@@ -60,6 +63,7 @@ class Watchdog:
         self._channel = channel
         self._file = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_APPEND)
         self._deadline = 0.0
+        self._loop: Any = None
         faulthandler.enable(self._file)
 
     def start(self, seconds: float) -> None:
@@ -74,6 +78,14 @@ class Watchdog:
 
         return asyncio.run(self.watch(coroutine))
 
+    def run_on_lasting_loop(self, coroutine: Coroutine[Any, Any, Any]) -> Any:
+        """An agent's loop outlives a call, so what the tool leaves running is neither waited for nor cancelled."""
+        import asyncio
+
+        self._loop = self._loop or asyncio.new_event_loop()
+        asyncio.set_event_loop(self._loop)
+        return self._loop.run_until_complete(self.watch(coroutine))
+
     async def watch(self, coroutine: Coroutine[Any, Any, Any]) -> Any:
         """A coroutine that waits is on no thread's stack, so its place is sent just before the deadline."""
         import asyncio
@@ -87,5 +99,8 @@ class Watchdog:
                     link = link.cr_await
                 self._channel.send({"type": "waiting", "frames": frames})
 
-        asyncio.get_running_loop().call_later((self._deadline - time.monotonic()) * 0.9, report_waiting)
-        return await coroutine
+        alarm = asyncio.get_running_loop().call_later((self._deadline - time.monotonic()) * 0.9, report_waiting)
+        try:
+            return await coroutine
+        finally:
+            alarm.cancel()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 import logging
 import os
 import sys
@@ -43,6 +44,8 @@ class StandIn(Loader):
     advice: str
     # Whether a file in the folder wins over a module that is supplied or absent.
     prefer_files: bool = False
+    # Whether any other name is a mistake, and not a part of the application that we lack.
+    is_whole: bool = False
 
     def __post_init__(self) -> None:
         sys.meta_path.insert(0, self)
@@ -51,7 +54,10 @@ class StandIn(Loader):
         if name.partition(".")[0] != self.package:
             return None
         real = os.path.join(self.folder, *name.split(".")) if self.folder else ""
-        is_parent = any(other.startswith(name + ".") for other in [*self.supplied, *self.absent])
+        above = name.rpartition(".")[0]
+        if above in self.supplied and not self._is_parent(above) and not path:
+            return None  # A name that one of our modules lacks, which Python then reports.
+        is_parent = self._is_parent(name)
         is_ours = name in self.supplied or self._why_absent(name) is not None
         if real and (self.prefer_files or not is_ours):
             if os.path.isfile(os.path.join(real, "__init__.py")):
@@ -59,6 +65,8 @@ class StandIn(Loader):
             if not is_parent and (os.path.isdir(real) or os.path.isfile(real + ".py")):
                 return None
         if not is_ours and not is_parent:
+            if self.is_whole:
+                raise ImportError(f"there is no module {name}, here or in the application")
             raise HostModuleError(f"the stand-in does not have {name}\n{self.advice}", name=name)
         spec = ModuleSpec(name, self, is_package=True)
         spec.submodule_search_locations = [real] if os.path.isdir(real) else []
@@ -69,6 +77,9 @@ class StandIn(Loader):
         if self._why_absent(name) and (name in self.absent or name not in self.supplied):
             vars(module)["__getattr__"] = lambda attribute: self._placeholder(module, attribute)
         vars(module).update(self.supplied.get(name, {}))
+
+    def _is_parent(self, name: str) -> bool:
+        return any(other.startswith(name + ".") for other in [*self.supplied, *self.absent])
 
     def _why_absent(self, name: str) -> str | None:
         return next((why for prefix, why in self.absent.items() if f"{name}.".startswith(f"{prefix}.")), None)
@@ -85,7 +96,8 @@ class _Unusable(type):
     _message_: str
 
     def __getattr__(cls, name: str) -> Any:
-        if name.startswith("_"):
+        # pydantic 1 asks a field's type for validate_always.
+        if name.startswith("_") or name == "validate_always":
             raise AttributeError(name)
         cls()
 
@@ -107,8 +119,10 @@ class Logger:
         self._logger = logging.getLogger(name)
 
     def __getattr__(self, method: str) -> Any:
-        if method in ("bind", "opt"):
+        if method in ("bind", "opt", "add", "remove"):
             return lambda *args, **options: self
+        if method == "catch":
+            return lambda function=None, **options: function if inspect.isfunction(function) else lambda inner: inner
         if method not in self._LEVELS and method != "exception":
             raise AttributeError(method)
 

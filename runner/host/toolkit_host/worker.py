@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib
+import json
 import os
 import sys
 
@@ -71,7 +72,8 @@ def _obey(call: Call, described: list[Any]) -> Message:
         tool = described.pop() if described else adapter.build(call)
         if call.order["type"] == "describe":
             described.append(tool)
-            return {"type": "described", "output": adapter.schema(tool)}
+            schema = json.loads(json.dumps(adapter.schema(tool), default=str), parse_constant=str)
+            return {"type": "described", "output": schema}
         outcome: Message = adapter.invoke(tool, call)
     except InvalidArgumentError as error:
         return {"type": "invalid", "text": str(error)}

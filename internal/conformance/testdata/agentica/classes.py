@@ -8,8 +8,8 @@ class Shelf(Tool):
         super().__init__("shelf", description="The toolkit's own description.")
         flags = dict.fromkeys(["is_read_only"], True)
         self.register(self.count, **flags)
-        for method in (self.undocumented, self.first):
-            self.register(method)
+        for name in ("undocumented", "first"):
+            self.register(getattr(self, name))
         self._more(writable)
 
     def _more(self, writable):

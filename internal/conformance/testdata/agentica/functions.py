@@ -87,11 +87,16 @@ def renamed(town: str):
     """Not used."""
 
 
+def _echo(word: str):
+    """Is decorated by a call."""
+
+
 def _turn(page: int):
     """Replaces the object's own description."""
     return page + 1
 
 
+called = tool(name="by_call")(_echo)
 replaced = Function(name="turnPage", description="Lost.", entrypoint=_turn)
 kept = Function(
     name="kept",

@@ -32,3 +32,29 @@ with_schema = Tool(name="get-page", description="Has a schema.", func=_turn, arg
 bare_object = Tool(name="no schema", description="Has none.", func=_turn)
 wrapped = tool(_turn)
 structured = CrewStructuredTool.from_function(_turn, args_schema=Paged)
+called = tool("By Call")(_turn)
+patched = tool(_turn)
+patched.name = "Patched Later"
+patched.description = "Replaced."
+
+
+def logged(function):
+    def wrapper(*args, **options):
+        """Hides the function."""
+
+    return wrapper
+
+
+@tool
+@logged
+def computed_by_wrapper(town: str):
+    """Is hidden."""
+
+
+class Library(crewai.tools.BaseTool):
+    def _run(self, question: str):
+        return self.name
+
+
+faq = Library(name="faq", description="Answers common questions.")
+law = Library(name="law", description="Answers legal questions.")

@@ -1,3 +1,4 @@
+import json
 from typing import Generic, TypeVar
 
 from app.exceptions import ToolError
@@ -37,6 +38,7 @@ class Outcomes(BaseTool):
             "not text": lambda: ToolResult(output={"a": 1}),
             "image": lambda: ToolResult(base64_image="AA=="),
             "json": lambda: self.success_response({"城": 1}),
+            "bad json": lambda: json.loads("<html>"),
             "failed": lambda: self.fail_response("no"),
             "sum": lambda: (CLIResult(output="a") + ToolResult(output="b", system="c")).replace(system=None),
         }[way]()
@@ -61,3 +63,35 @@ class Computed(Outcomes):
     def __init__(self):
         super().__init__()
         self.parameters = {"type": "object", "properties": {name: {"type": "string"} for name in ["way"]}}
+
+
+UPDATED = {"type": "object", "properties": {}, "required": []}
+UPDATED["required"].append("way")
+ALIASED = {"type": "object", "properties": {}}
+properties = ALIASED["properties"]
+properties["way"] = {"type": "string"}
+HELPED = {"type": "object", "properties": {}}
+
+
+def add_way(schema):
+    schema["properties"].update(way={"type": "string"})
+
+
+add_way(HELPED)
+
+
+class ComputedInPlace(Outcomes):
+    parameters: dict = UPDATED
+
+
+class ComputedByAlias(Outcomes):
+    parameters: dict = ALIASED
+
+
+class ComputedByHelper(Outcomes):
+    parameters: dict = HELPED
+
+
+class ComputedOnTheWayOut(Outcomes):
+    def to_param(self):
+        return {"type": "function", "function": {"name": "other", "description": "Other.", "parameters": None}}

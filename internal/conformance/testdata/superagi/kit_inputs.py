@@ -1,5 +1,5 @@
 import enum
-from typing import Any, Literal
+from typing import Any, Final, Literal
 
 from pydantic import BaseModel, Field
 
@@ -32,4 +32,6 @@ class Requiredness(BaseModel):
     either: int | str = None
     pair: tuple[int, str] = None
     x2y_z: bool = False
+    mixed: Literal["a", 1, "b"] = "a"
+    fixed: Final[int] = 1
     unannotated = 5

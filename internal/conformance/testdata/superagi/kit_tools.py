@@ -1,7 +1,7 @@
 from typing import Optional, Type  # noqa: UP035
 
 from kit_inputs import Requiredness
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, validator
 from superagi.resource_manager.file_manager import FileManager
 from superagi.tools.base_tool import BaseTool
 
@@ -82,3 +82,16 @@ class UnannotatedSchema(NoSchema):
 class Computed(NoSchema):
     name = "computed".title()
     args_schema: type[BaseModel] = type("Made", (BaseModel,), {"__annotations__": {"count": int}})
+
+
+class IgnoredOverParent(Outcomes):
+    name = "Ignored Over Parent"
+    args_schema = Empty
+
+
+class ComputedByValidator(Outcomes):
+    name = "By Validator"
+
+    @validator("description", always=True, allow_reuse=True)
+    def shout(cls, text):
+        return text.upper()

@@ -14,6 +14,7 @@ from .. import hooks, loading
 from ..building import Builder, inline_references
 from ..calls import Call, UnableError
 from ..channel import Message
+from ..scripts import Agents
 from ..stacks import raised_in
 
 
@@ -37,9 +38,8 @@ def build(call: Call) -> Any:
     if call.recipe.get("definition_only"):
         raise UnableError("usage", f"{call.order['symbol']} is only a definition, with no function behind it to call")
     classes = import_module("agentica.tools.base")
-    builder = Builder(
-        call, [(import_module("agentica").Agent, ("run", "arun", "print_response", "aprint_response", "cli_app"))]
-    )
+    starts = ("run", "arun", "print_response", "aprint_response", "cli_app")
+    builder = Builder(call, Agents((import_module("agentica").Agent,), starts))
     owner, _, method = call.order["symbol"].rpartition(".")
     if owner and isinstance(cls := builder.find(owner), type):
         instance = builder.construct(cls)
@@ -87,14 +87,14 @@ def invoke(function: Any, call: Call) -> Message:
         function.name, json.dumps(call.order["arguments"]), "call_1", {function.name: function}
     )
     messages: list[Any] = []
-    call.watchdog.run_async(_run(request, messages))
+    call.watchdog.run_on_lasting_loop(_run(request, messages))
     text = messages[0].content or ""
     if (
         errors
         and isinstance(errors[0], import_module("pydantic").ValidationError)
         and not raised_in(errors[0], function.entrypoint)
     ):
-        return call.rejected(text, text)
+        return call.rejected(text.removeprefix(f"invalid arguments for {function.name}: "), text)
     if errors:
         return call.raised(errors[0], text)
     result = text if request.error else request.result

@@ -11,6 +11,7 @@ from .. import loading
 from ..building import Builder, inline_references
 from ..calls import Call
 from ..channel import Message
+from ..scripts import Agents
 
 
 def prepare(call: Call) -> None:
@@ -22,7 +23,7 @@ def prepare(call: Call) -> None:
 
 def build(call: Call) -> Any:
     crewai = import_module("crewai")
-    builder = Builder(call, [(getattr(crewai, name), ("kickoff", "akickoff")) for name in ("Crew", "Agent", "Flow")])
+    builder = Builder(call, Agents((crewai.Crew, crewai.Agent, crewai.Flow), ("kickoff", "akickoff")))
     tool = builder.find()
     if isinstance(tool, type):
         tool = builder.construct(tool)
@@ -47,7 +48,10 @@ def invoke(tool: Any, call: Call) -> Message:
     except Exception as error:
         model_sees = f"Error executing tool: {error}"
         if isinstance(error, ValueError) and "rguments validation failed" in str(error) and error.__cause__:
-            return call.rejected(str(error.__cause__), model_sees)
+            # Anything else is a fault in one of the author's validators.
+            if isinstance(error.__cause__, import_module("pydantic").ValidationError):
+                return call.rejected(str(error.__cause__), model_sees)
+            return call.raised(error.__cause__, model_sees)
         return call.raised(error, model_sees)
     finally:
         asyncio.run = run_async

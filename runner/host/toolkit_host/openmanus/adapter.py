@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import json
 import sys
 from importlib import import_module
-from typing import Any
+from typing import Any, NoReturn
 
 from .. import loading
 from ..building import Builder
-from ..calls import Call
+from ..calls import Call, UnableError
 from ..channel import Message
 from . import tutorial
 
@@ -26,22 +27,45 @@ def prepare(call: Call) -> None:
 
 def build(call: Call) -> Any:
     builder = Builder(call)
-    return builder.construct(builder.find())
+    tool = builder.construct(builder.find())
+    if not call.recipe.get("tutorial"):
+        _check_sendable(tool)
+    return tool
+
+
+def _check_sendable(tool: Any) -> None:
+    name = type(tool).__name__
+    if not isinstance(tool.parameters, dict | None):
+        kind = type(tool.parameters).__name__
+        advice = "Remove the comma after its closing brace." if kind == "tuple" else "Write it as parameters: dict = {...}."
+        raise UnableError("exception", f"the parameters of {name} are a {kind}, and must be a dict\n{advice}")
+
+    def refuse(value: Any) -> NoReturn:
+        raise UnableError(
+            "exception",
+            f"the definition of {name} holds {value!r}, which is not JSON, so no model can be sent it\n"
+            'Use only dicts, lists, text, numbers and booleans, as in "type": "string".',
+        )
+
+    json.dumps(tool.to_param(), default=refuse)
 
 
 def schema(tool: Any) -> Message:
     if Call.current.recipe.get("tutorial"):
         return tutorial.schema(tool)
-    written: Message = tool.parameters or {"type": "object", "properties": {}, "additionalProperties": True}
-    return written
+    written: Message | None = tool.to_param()["function"].get("parameters")
+    return written or {"type": "object", "properties": {}, "additionalProperties": True}
 
 
 def invoke(tool: Any, call: Call) -> Message:
     if call.recipe.get("tutorial"):
         return tutorial.invoke(tool, call)
     try:
-        result = call.watchdog.run_async(_execute(tool, call.order["arguments"]))
+        result = call.watchdog.run_on_lasting_loop(_execute(tool, call.order["arguments"]))
         text = str(result) if result else ""
+    except json.JSONDecodeError as error:
+        call.note("OpenManus takes any JSONDecodeError for a fault in the model's arguments, so catch it in the tool")
+        return call.raised(error, f"Error: Error parsing arguments for {tool.name}: Invalid JSON format")
     except Exception as error:
         model_sees = f"Error: ⚠️ Tool '{tool.name}' encountered a problem: {error}"
         if str(error).startswith("__str__ returned non-string"):

@@ -15,7 +15,7 @@ from ..standins import Logger, Modules, StandIn, find_above
 from . import base
 
 _ADVICE = "Put the tool in a checkout of OpenManus and run it there, where the application's own modules are loaded."
-_APPLICATION = ("agent", "daytona", "flow", "llm", "mcp", "prompt", "sandbox", "schema", "tool")
+_APPLICATION = ("agent", "daytona", "flow", "llm", "mcp", "prompt", "sandbox", "schema", "tool", "utils")
 
 
 def install(call: Call) -> None:
@@ -26,7 +26,7 @@ def install(call: Call) -> None:
         if call.setup["live"] and os.path.isfile(os.path.join(checkout, "config", "config.toml")):
             del supplied["app.config"]
         supplied |= {"app": {}, "app.tool": {"__getattr__": _Exports(Path(checkout, "app", "tool", "__init__.py"))}}
-        StandIn("app", checkout, supplied, {}, "Check the import against this checkout.")
+        StandIn("app", checkout, supplied, {}, "", is_whole=True)
         # Upstream's base classes provoke these, and an author can do nothing about them.
         warnings.filterwarnings("ignore", "Valid config keys have changed|The `__fields__` attribute")
         return
@@ -41,16 +41,27 @@ def install(call: Call) -> None:
         "app.exceptions": members("ToolError", "OpenManusError", "TokenLimitExceeded"),
     }
     absent = {f"app.{name}": "needs the OpenManus application, which is not here" for name in _APPLICATION}
-    StandIn("app", find_above(call, "app"), supplied, absent, _ADVICE, prefer_files=True)
+    StandIn("app", find_above(call, "app"), supplied, absent, _ADVICE, prefer_files=True, is_whole=True)
+
+
+class _Settings(SimpleNamespace):
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        advice = "In a checkout of OpenManus, --live uses its config/config.toml."
+        raise Call.current.fail("environment", f"the stand-in for app.config has no setting {name}\n{advice}")
 
 
 def _config(call: Call) -> dict[str, Any]:
     workspace = Path(call.order["files_folder"])
     workspace.mkdir(exist_ok=True)
-    settings = SimpleNamespace(
+    model = _Settings(model="mock-model", base_url="https://mock-placeholder.test/v1", api_key="mock-placeholder-llm-key")
+    vars(model).update(max_tokens=4096, temperature=1.0, api_type="openai", api_version="")
+    settings = _Settings(
+        llm={"default": model},
         workspace_root=workspace,
         root_path=Path(call.root),
-        sandbox=SimpleNamespace(use_sandbox=False),
+        sandbox=_Settings(use_sandbox=False),
         search_config=None,
         browser_config=None,
     )

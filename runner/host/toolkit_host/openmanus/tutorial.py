@@ -47,4 +47,5 @@ def invoke(tool: Any, call: Call) -> Message:
     if inspect.iscoroutine(result):
         result = call.watchdog.run_async(result)
     content = getattr(result, "content", result)
-    return call.returned(content, str(content), str(content), failed=not getattr(result, "success", True))
+    text = str(content or getattr(result, "error", content))
+    return call.returned(content, text, str(content), failed=not getattr(result, "success", True))

@@ -31,6 +31,8 @@ class ToolkitConfiguration(BaseToolkitConfiguration):
 class BaseLlm:
     """Gives the manifest's replies in order."""
 
+    model, api_key, temperature, max_tokens = "mock-model", "mock-placeholder-llm-key", 0.4, 4032
+
     def __init__(self, replies: list[Any] | None = None) -> None:
         self._replies = list(replies) if replies else None
 
@@ -54,7 +56,7 @@ class BaseLlm:
         return {"content": content, "response": _Fields(choices=[_Fields(message=message)])}
 
     def get_model(self) -> str:
-        return "mock-model"
+        return self.model
 
     def get_models(self) -> list[str]:
         return [self.get_model()]
@@ -63,7 +65,7 @@ class BaseLlm:
         return "mock"
 
     def get_api_key(self) -> str:
-        return "mock-placeholder-llm-key"
+        return self.api_key
 
     def verify_access_key(self) -> bool:
         return True
