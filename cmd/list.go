@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"toolkit/internal/console"
+	"toolkit/internal/framework/catalog"
 	"toolkit/internal/schematext"
 	"toolkit/spec"
 )
@@ -82,7 +83,11 @@ func (a *app) printTool(w *workspace, tool *spec.Tool) {
 		}
 	}
 	a.out.Styled(console.Bold, "%s", tool.Name)
-	a.out.Styled(console.Dim, "  %s:%d\n", w.show(tool.File), tool.Line)
+	place := fmt.Sprintf("%s:%d", w.show(tool.File), tool.Line)
+	if f := catalog.Find(tool.Framework); f != catalog.Default {
+		place += "  " + f.Title
+	}
+	a.out.Styled(console.Dim, "  %s\n", place)
 	opening, _, _ := strings.Cut(strings.TrimSpace(tool.Description), "\n\n")
 	summary := strings.Join(strings.Fields(opening), " ")
 	if width := a.out.Width(); width > 20 {

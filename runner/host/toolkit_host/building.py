@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 import json
 import os
 import re
@@ -72,7 +73,7 @@ class Builder:
         self._call.note(f"the constructor's arguments come from {place} and, unless they read config, are not mocked")
         args, keywords = [], {}
         in_place = True
-        for argument in written["arguments"]:
+        for position, argument in enumerate(written["arguments"]):
             try:
                 value = self._written_value(argument, written)
             except NameError as error:
@@ -81,7 +82,8 @@ class Builder:
                 continue
             except (Exception, SystemExit) as error:
                 problem = f"working out {argument['expression']} for {cls.__name__} at {place} ended in {error!r}"
-                raise self._needs_init(cls, problem, [argument["name"] or "NAME"]) from None
+                names = [argument["name"]] if argument["name"] else list(inspect.signature(cls).parameters)[position:][:1]
+                raise self._needs_init(cls, problem, names) from None
             if argument["name"]:
                 keywords[argument["name"]] = value
             elif in_place:

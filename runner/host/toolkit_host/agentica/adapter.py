@@ -86,8 +86,7 @@ def invoke(function: Any, call: Call) -> Message:
     request = import_module("agentica.tools.base").get_function_call(
         function.name, json.dumps(call.order["arguments"]), "call_1", {function.name: function}
     )
-    messages: list[Any] = []
-    call.watchdog.run_on_lasting_loop(_run(request, messages))
+    messages = _run(request, call)
     text = messages[0].content or ""
     if (
         errors
@@ -101,11 +100,23 @@ def invoke(function: Any, call: Call) -> Message:
     return call.returned(result, text, text, failed=bool(messages[0].tool_call_error))
 
 
-async def _run(request: Any, messages: list[Any]) -> None:
+def _run(request: Any, call: Call) -> list[Any]:
+    """Returns the messages for the model."""
     model: Any = type("NoModel", (import_module("agentica.model.base").Model,), {})
     model.__abstractmethods__ = frozenset()
-    async for _ in model(id="none").run_function_calls([request], messages):
-        pass
+    messages: list[Any] = []
+    # With any other id, some versions look the model up on the network.
+    progress = model(id="not-provided").run_function_calls([request], messages)
+
+    async def finish() -> None:
+        async for _ in progress:
+            pass
+
+    if inspect.isasyncgen(progress):
+        call.watchdog.run_on_lasting_loop(finish())
+    else:  # before 1.3
+        list(progress)
+    return messages
 
 
 def _keeping_errors(entrypoint: Callable[..., Any], errors: list[Exception]) -> Callable[..., Any]:

@@ -47,11 +47,12 @@ def invoke(tool: Any, call: Call) -> Message:
         text = getattr(tool, "format_output_for_agent", str)(result)
     except Exception as error:
         model_sees = f"Error executing tool: {error}"
-        if isinstance(error, ValueError) and "rguments validation failed" in str(error) and error.__cause__:
+        cause = error.__cause__ or error.__context__
+        if isinstance(error, ValueError) and "rguments validation failed" in str(error) and cause:
             # Anything else is a fault in one of the author's validators.
-            if isinstance(error.__cause__, import_module("pydantic").ValidationError):
-                return call.rejected(str(error.__cause__), model_sees)
-            return call.raised(error.__cause__, model_sees)
+            if isinstance(cause, import_module("pydantic").ValidationError):
+                return call.rejected(str(cause), model_sees)
+            return call.raised(cause, model_sees)
         return call.raised(error, model_sees)
     finally:
         asyncio.run = run_async
