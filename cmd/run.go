@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"toolkit/internal/fault"
+	"toolkit/internal/shell"
 	"toolkit/internal/textfile"
 	"toolkit/internal/toolflags"
 	"toolkit/internal/words"
@@ -82,6 +83,9 @@ func (a *app) run(command *cobra.Command, args []string, options *runOptions) er
 		}
 	}
 	a.noteRemarks(line.workspace.Code.Behind(line.tool))
+	if inner := line.workspace.innerProject(line.tool.File); inner != "" {
+		a.note("%s has dependencies or mocks of its own, which count only with -C %[1]s", shell.Quote(line.workspace.show(inner)))
+	}
 	if err := a.completeOptions(line.workspace, options); err != nil {
 		return err
 	}

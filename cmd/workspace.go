@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -186,4 +187,16 @@ func (w *workspace) turnedOff() (lines []string) {
 		}
 	}
 	return lines
+}
+
+// innerProject returns the nearest folder around a file, below the root, that has a dependency list or mocks of its own.
+func (w *workspace) innerProject(file string) string {
+	for folder := path.Dir(file); folder != "."; folder = path.Dir(folder) {
+		for _, sign := range []string{"requirements.txt", "pyproject.toml", "mocks"} {
+			if _, err := os.Stat(filepath.Join(w.root, folder, sign)); err == nil {
+				return folder
+			}
+		}
+	}
+	return ""
 }

@@ -27,8 +27,9 @@ type call struct {
 	// hosted is set for a tool that has a framework around it.
 	hosted      bool
 	filesFolder string
-	// limit is the time allowed for the order that is under way.
-	limit time.Duration
+	// underWay is the kind of the current order, and limit the time allowed for it.
+	underWay string
+	limit    time.Duration
 
 	result Result
 	// interference is the first miss or refusal. It fails the call whatever the tool makes of it.
@@ -92,7 +93,7 @@ func (c *call) run(ctx context.Context, arguments map[string]any) (*Result, erro
 // order has the worker do one thing with the tool, and returns nil if that went well.
 func (c *call) order(ctx context.Context, kind string, arguments map[string]any, limit time.Duration) *fault.Error {
 	started := time.Now()
-	c.limit, c.worker.idle = limit, false
+	c.underWay, c.limit, c.worker.idle = kind, limit, false
 	c.worker.send(callOrder{
 		kind, c.tool.Framework, c.tool.File, c.tool.Symbol, c.tool.ModelName, c.tool.ImportRoots,
 		c.config.expand(c.tool.Init).(spec.Object), c.tool.Recipe, c.inject, c.filesFolder, inSchemaOrder(c.tool, arguments), limit.Seconds(),
@@ -228,6 +229,11 @@ func (c *call) masked(failure *fault.Error) *Result {
 	result, mask := c.result, c.config.mask
 	result.Output, result.ModelSees = mask.JSON(result.Output), mask.Text(result.ModelSees)
 	result.LeakedSecret, result.Text = result.ModelSees != c.result.ModelSees, mask.Text(result.Text)
+	for _, key := range c.config.mockedSecrets {
+		if strings.Contains(result.ModelSees, c.config.values[key]) {
+			result.Notes = append(result.Notes, "the result holds the mock value of "+key+"; in real use a model would see that secret")
+		}
+	}
 	for i := range result.Notes {
 		result.Notes[i] = mask.Text(result.Notes[i])
 	}

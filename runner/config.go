@@ -21,6 +21,8 @@ type config struct {
 	values               map[string]string
 	mask                 secrets.Mask
 	mocked, placeholders []string
+	// mockedSecrets names the secrets whose value is a mock or a placeholder.
+	mockedSecrets []string
 	// allowed holds host and port, or a Unix socket's path and "".
 	allowed [][2]string
 }
@@ -76,6 +78,9 @@ func (c *config) mock(key spec.ConfigKey, needed bool) {
 		c.values[key.Name] = *key.Default
 	case (key.Required || key.Secret) && !key.Fallback:
 		c.values[key.Name], noted = placeholder(key.Name), &c.placeholders
+	}
+	if noted != nil && key.Secret && !secrets.IsShort(c.values[key.Name]) {
+		c.mockedSecrets = append(c.mockedSecrets, key.Name)
 	}
 	if noted != nil && needed {
 		*noted = append(*noted, key.Name)

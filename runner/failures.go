@@ -62,11 +62,14 @@ func (c *call) raised(ending event) *fault.Error {
 	if e.Name == "ImportError" && e.Cause != nil {
 		missing = e.Cause.MissingModule // The tool has put the same thing in its own words.
 	}
+	top, _, _ := strings.Cut(missing, ".")
+	framework := c.underWay == "prepare" && top == c.tool.Framework
 	switch {
+	case framework && e.Installed && !c.isMissingPackage(missing):
+		return fault.New(fault.Environment, "%s\nThe toolkit has a %s of its own, which hides the installed package. Rename it, or work in it with -C.", message.String(), top)
 	case e.Installed && c.isMissingPackage(missing):
 		return fault.New(fault.Environment, "%s%s\nThe package is installed, but has no such module. Check the import against its version.", message.String(), whichPython)
-	case c.isMissingPackage(missing):
-		top, _, _ := strings.Cut(missing, ".")
+	case framework, c.isMissingPackage(missing):
 		return fault.New(fault.Environment, "%s%s\n%s", message.String(), whichPython, interpreter.InstallAdvice(c.options.Root, top))
 	case e.Name == "SyntaxError":
 		message.WriteString(whichPython + " If the code needs a newer one, name it with --python PATH.")

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"toolkit/discover"
 	"toolkit/internal/fault"
@@ -38,6 +39,10 @@ func Init(root string) (*Created, error) {
 			likely = append(likely, function.Scope.Module.Path+":"+function.Def.Name.ID)
 		}
 	}
+	for i, key := range tree.Config {
+		// A secret with nothing to fall back on is, as good as always, needed.
+		tree.Config[i].Required = key.Required || key.Secret && !key.Fallback && !key.Declared
+	}
 	manifest, err := render("common/init.yaml.tmpl", map[string]any{
 		"Name": name, "Version": version, "Framework": statedFramework(tree, f), "Config": tree.Config, "Likely": likely[:min(len(likely), 10)],
 	})
@@ -48,7 +53,7 @@ func Init(root string) (*Created, error) {
 		return nil, fault.New(fault.Environment, "cannot write toolkit.yaml: %v\nRun this in a folder that you can write to.", err)
 	}
 	created := &Created{Files: []string{"toolkit.yaml"}, Name: fmt.Sprintf("%s (%s): %s, %s",
-		name, f.Title, words.Count(len(tree.Tools), "tool"), words.Count(len(tree.Config), "config key"))}
+		name, cmp.Or(titlesOf(tree), f.Title), words.Count(len(tree.Tools), "tool"), words.Count(len(tree.Config), "config key"))}
 	if len(likely) > 0 {
 		created.Notes = append(created.Notes, "No tools were found. Some functions that could be are in toolkit.yaml as comments; uncomment those that are.")
 	} else if len(tree.Tools) == 0 {
@@ -84,10 +89,20 @@ func frameworkOf(tree *discover.Tree) *framework.Framework {
 	return slices.MaxFunc(catalog.All, func(a, b *framework.Framework) int { return weight[a.Name] - weight[b.Name] })
 }
 
-// statedFramework is "" for a repository with several, since naming one would change how its functions are read.
+func titlesOf(tree *discover.Tree) string {
+	var titles []string
+	for _, f := range catalog.All {
+		if slices.ContainsFunc(tree.Tools, func(tool *spec.Tool) bool { return tool.Framework == f.Name }) {
+			titles = append(titles, f.Title)
+		}
+	}
+	return strings.Join(titles, ", ")
+}
+
+// statedFramework is "" for a repository with several, where naming one could change how its functions are read.
 func statedFramework(tree *discover.Tree, f *framework.Framework) string {
 	if slices.ContainsFunc(tree.Tools, func(tool *spec.Tool) bool {
-		return tool.Framework != f.Name && catalog.Find(tool.Framework).Function != nil && (f.Function != nil || tool.Framework != catalog.Default.Name)
+		return tool.Framework != f.Name && (f.Function != nil || tool.Framework != catalog.Default.Name)
 	}) {
 		return ""
 	}

@@ -12,7 +12,7 @@ var openmanusTutorialAPI = &rule{
 var openmanusRegistration = &rule{
 	name: openmanus.RegistrationRule, severity: Error,
 	cost:  "The tool that this entry means is not registered.",
-	fix:   "give each entry the name that its class has, and the path of its file from the toolkit's folder",
+	fix:   "give each entry the name that its class has, and the path of its file from the folder of config.yaml",
 	check: reportRemarks,
 }
 

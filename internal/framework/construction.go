@@ -33,7 +33,7 @@ func (s *Source) Construction(class *python.Class, search bool) Construction {
 	bestRank := 0
 	for _, site := range s.Instantiations(class) {
 		candidate := Construction{site.Scope().Arguments(site.Node.(*syntax.Call)), site}
-		if rank := candidate.rank(class); rank > bestRank {
+		if rank := candidate.rank(class); rank > bestRank && !s.IsHost(site.Module) {
 			best, bestRank = candidate, rank
 		}
 	}
@@ -56,7 +56,7 @@ func (c Construction) rank(class *python.Class) int {
 			rank = 1
 		}
 	}
-	if c.Arguments.Open || rank == 1 && c.site.Within != nil && c.site.Module != class.Scope.Module {
+	if c.Arguments.Open {
 		return 0
 	}
 	if c.site.Module == class.Scope.Module {
@@ -115,10 +115,6 @@ func (c Construction) Apply(tool *Tool) {
 	var arguments []any
 	written := func(name string, value python.Value, expr syntax.Expr) {
 		argument := staticArgument(value)
-		// A local variable is gone by the time of the call, but the expression behind it can be repeated.
-		if opaque, ok := value.(python.Opaque); ok && opaque.Scope.Module == c.site.Module {
-			expr = opaque.Expr
-		}
 		if argument == nil && expr != nil {
 			argument = spec.Object{{Key: "expression", Value: c.site.Text(expr)}}
 		}
@@ -142,6 +138,38 @@ func (c Construction) Apply(tool *Tool) {
 	at := Locate(c.site.Module, call.Span)
 	tool.Recipe = tool.Recipe.With("instantiation", spec.Object{
 		{Key: "file", Value: at.File}, {Key: "import_roots", Value: roots}, {Key: "arguments", Value: arguments},
-		{Key: "line", Value: at.Line},
+		{Key: "line", Value: at.Line}, {Key: "locals", Value: c.site.locals()},
 	})
+}
+
+// locals gives the expression behind each variable that is set on the way to a site, but not by importing its file.
+func (s *Site) locals() (variables spec.Object) {
+	var search func(body []syntax.Stmt, local bool)
+	search = func(body []syntax.Stmt, local bool) {
+		syntax.WalkAll(body, func(node syntax.Node) bool {
+			var target, value syntax.Expr
+			switch n := node.(type) {
+			case *syntax.FunctionDef:
+				if n.Contains(s.Node.Range()) {
+					search(n.Body, true)
+				}
+				return false
+			case *syntax.If:
+				if python.IsMainGuard(n) && !local {
+					search(n.Body, true)
+					return false
+				}
+			case *syntax.Assign:
+				target, value = n.Targets[0], n.Value
+			case *syntax.AnnAssign:
+				target, value = n.Target, n.Value
+			}
+			if name, ok := target.(*syntax.Name); ok && local && value != nil && value.Range().End <= s.Node.Range().Start {
+				variables = variables.With(name.ID, s.Text(value))
+			}
+			return true
+		})
+	}
+	search(s.Module.File.Body, false)
+	return variables
 }

@@ -104,6 +104,12 @@ func (m *Module) ImportRoots() []string {
 			roots = append(roots, root)
 		}
 	}
+	// A repository may hold several programs, each of which runs from its own folder.
+	for above := path.Dir(outermost); above != "."; above = path.Dir(above) {
+		if !slices.Contains(roots, above) && m.project.stat(path.Join(above, "__init__.py")) == nil {
+			roots = append(roots, above)
+		}
+	}
 	return roots
 }
 

@@ -38,7 +38,8 @@ func runtime(tool *spec.Tool) framework.Runtime {
 	// The package called openmanus on PyPI is not upstream's.
 	needs := framework.Runtime{Skipped: []string{"openmanus"}, Environment: map[string]string{"ANONYMIZED_TELEMETRY": "false"}}
 	if tool.Recipe.Get("tutorial") != true {
-		needs.Packages, needs.Preferred = []string{"pydantic>=2.10,<3"}, ">=3.12"
+		// Tools count on the application's HTTP clients and PyYAML.
+		needs.Packages, needs.Preferred = []string{"pydantic>=2.10,<3", "requests", "httpx", "pyyaml"}, ">=3.12"
 	}
 	return needs
 }
@@ -52,7 +53,7 @@ func place(source *framework.Source, draft framework.Draft) framework.Placement 
 }
 
 func discover(source *framework.Source) (tools []framework.Tool) {
-	registry := readRegistry(source)
+	registry := readRegistry(source, ".")
 	if !source.Mentions("BaseTool", "app.tool", "app.daytona") {
 		return nil
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -23,12 +24,12 @@ const (
 	RegistrationRule = "openmanus-registration"
 )
 
-const registryFile = "config.yaml"
-
 var tutorial = framework.Family{Bases: []python.External{"openmanus.tools.base.BaseTool", "openmanus.tools.BaseTool"}}
 
 // registry is the tools: list of the tutorial's config.yaml.
 type registry struct {
+	// file is "" when there is none.
+	file    string
 	entries []registration
 	// problem says why the file could not be read. It matters only if the dialect is in use.
 	problem error
@@ -42,12 +43,13 @@ type registration struct {
 	module *python.Module
 }
 
-func readRegistry(source *framework.Source) (r registry) {
-	if _, err := fs.Stat(source.Files, registryFile); err != nil {
+func readRegistry(source *framework.Source, folder string) (r registry) {
+	if _, err := fs.Stat(source.Files, path.Join(folder, "config.yaml")); err != nil {
 		return r
 	}
+	r.file = path.Join(folder, "config.yaml")
 	var file struct{ Tools []yaml.Node }
-	text, err := textfile.Read(source.Files, registryFile)
+	text, err := textfile.Read(source.Files, r.file)
 	if r.problem = err; err == nil {
 		r.problem = yaml.Unmarshal([]byte(text), &file)
 	}
@@ -63,7 +65,12 @@ func readRegistry(source *framework.Source) (r registry) {
 		// An entry with only a name stands for one of the host's own tools.
 		if entry.Path != "" {
 			file := path.Clean(strings.ReplaceAll(entry.Path, `\`, "/"))
-			if file = strings.TrimPrefix(file, source.Folder+"/"); path.Ext(file) == ".py" {
+			if inner, absolute := strings.CutPrefix(file, source.Folder+"/"); absolute {
+				file = inner
+			} else if !path.IsAbs(file) {
+				file = path.Join(folder, file)
+			}
+			if path.Ext(file) == ".py" {
 				entry.module = source.Include(file)
 			}
 			r.entries = append(r.entries, entry)
@@ -72,7 +79,7 @@ func readRegistry(source *framework.Source) (r registry) {
 	return r
 }
 
-func readTutorialTools(source *framework.Source, r registry) (tools []framework.Tool) {
+func readTutorialTools(source *framework.Source, root registry) (tools []framework.Tool) {
 	for _, lineage := range source.Derived(tutorial) {
 		construction := source.Construction(lineage.Class, lineage.NeedsArguments())
 		object, entry := lineage.Construct(construction.Arguments), lineage.Method("run")
@@ -95,16 +102,30 @@ func readTutorialTools(source *framework.Source, r registry) (tools []framework.
 			"%s is written for openmanus.tools.base, a tutorial's API that upstream OpenManus does not have", tool.Symbol)})
 		tools = append(tools, tool)
 	}
-	if len(tools) > 0 {
-		r.apply(source, tools)
+	// Each tool answers to the nearest config.yaml at or above it.
+	registries, served := map[string]registry{".": root}, map[string][]*framework.Tool{}
+	for i, tool := range tools {
+		folder := path.Dir(tool.File)
+		for ; folder != "."; folder = path.Dir(folder) {
+			if _, read := registries[folder]; !read {
+				registries[folder] = readRegistry(source, folder)
+			}
+			if len(registries[folder].entries) > 0 {
+				break
+			}
+		}
+		served[folder] = append(served[folder], &tools[i])
+	}
+	for _, folder := range slices.Sorted(maps.Keys(served)) {
+		registries[folder].apply(source, served[folder])
 	}
 	return tools
 }
 
-func (r registry) apply(source *framework.Source, tools []framework.Tool) {
+func (r registry) apply(source *framework.Source, tools []*framework.Tool) {
 	remark := func(line int, format string, args ...any) {
 		source.Remarks = append(source.Remarks, framework.Remark{
-			Rule: RegistrationRule, Location: spec.Location{File: registryFile, Line: line, Column: 1}, Message: fmt.Sprintf(format, args...),
+			Rule: RegistrationRule, Location: spec.Location{File: r.file, Line: line, Column: 1}, Message: fmt.Sprintf(format, args...),
 		})
 	}
 	if r.problem != nil {
@@ -114,13 +135,13 @@ func (r registry) apply(source *framework.Source, tools []framework.Tool) {
 	for _, entry := range r.entries {
 		var others []string
 		matched := false
-		for i, tool := range tools {
+		for _, tool := range tools {
 			if entry.module == nil || tool.File != entry.module.Path {
 				continue
 			}
 			if others = append(others, tool.Name); tool.Name == entry.Name || slices.Contains(tool.Unresolved, "name") {
 				if matched, registered[tool.Tool] = true, true; entry.Enabled != nil && !*entry.Enabled {
-					tools[i].Off = fmt.Sprintf("%s:%d has enabled: false", registryFile, entry.line)
+					tool.Off = fmt.Sprintf("%s:%d has enabled: false", r.file, entry.line)
 				}
 			}
 		}
@@ -134,9 +155,9 @@ func (r registry) apply(source *framework.Source, tools []framework.Tool) {
 			remark(entry.line, "%s is registered at %s, which defines no tool of the tutorial's kind", entry.Name, entry.Path)
 		}
 	}
-	for i, tool := range tools {
+	for _, tool := range tools {
 		if len(r.entries) > 0 && !registered[tool.Tool] {
-			tools[i].Remark(fmt.Sprintf("%s does not register %s", registryFile, tool.Name))
+			tool.Remark(fmt.Sprintf("%s does not register %s", r.file, tool.Name))
 		}
 	}
 }

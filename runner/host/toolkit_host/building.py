@@ -96,7 +96,25 @@ class Builder:
         namespace = self._namespace
         if written["file"] != self._call.order["file"]:
             namespace = scripts.load(self._call, self._agents, written["file"], written["import_roots"], written["line"])
-        return eval(f"({argument['expression']})", namespace)
+        return _Locals(namespace, written["locals"]).evaluate(argument["expression"])
+
+
+class _Locals(dict[str, Any]):
+    """Works out the variables of a function that never ran, as an expression asks for them."""
+
+    def __init__(self, namespace: dict[str, Any], expressions: dict[str, str]) -> None:
+        self._namespace, self._expressions = namespace, dict(expressions)
+
+    def evaluate(self, expression: str) -> Any:
+        return eval(f"({expression})", self._namespace, self)
+
+    def __missing__(self, name: str) -> Any:
+        expression = self._expressions.pop(name)
+        try:
+            self[name] = self.evaluate(expression)
+        except KeyError as error:  # which eval would take for a name that is not local
+            raise LookupError(f"{expression} lacks {error}") from None
+        return self[name]
 
 
 def _missing_arguments(error: Exception) -> list[str]:

@@ -34,8 +34,8 @@ def extend_path(root: str, file: str, import_roots: list[str]) -> tuple[list[str
     # A tool file called calendar.py must not replace the calendar that urllib needs.
     taken = not parts or parts[0] in sys.stdlib_module_names or (len(parts) == 1 and "." in parts[0])
     new = [folder for folder in folders if folder not in sys.path]
-    own_folder = os.path.dirname(path)
-    last = [folder for folder in new if folder == folders[0] and taken or folder == own_folder != folders[0]]
+    first = [root, os.path.join(root, "src"), folders[0]]
+    last = [folder for folder in new if folder not in first or folder == folders[0] and taken]
     sys.path[:] = [folder for folder in new if folder not in last] + sys.path + last
     if _OwnName not in sys.meta_path:
         _OwnName.folders[os.path.basename(root)] = root

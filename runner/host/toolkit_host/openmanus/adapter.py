@@ -75,9 +75,8 @@ def invoke(tool: Any, call: Call) -> Message:
         model_sees = f"Observed output of cmd `{tool.name}` executed:\n{text}"
     else:
         model_sees = f"Cmd `{tool.name}` completed with no output"
-        call.note(
-            "the model is told that there was no output; a ToolResult keeps only output, error, base64_image and system"
-        )
+        kept = "; a ToolResult keeps only output, error, base64_image and system" if hasattr(result, "output") else ""
+        call.note(f"the model is told that there was no output{kept}")
     if len(model_sees) > _MAX_OBSERVED:
         call.note(f"Manus cuts what the model sees at {_MAX_OBSERVED:,} characters, and this is {len(model_sees):,}")
     return call.returned(result, text, model_sees[:_MAX_OBSERVED], failed=bool(getattr(result, "error", None)))
