@@ -1,18 +1,25 @@
 package cmd
 
 import (
+	"cmp"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"toolkit/discover"
+	"toolkit/internal/fault"
+	"toolkit/internal/lintreport"
 	"toolkit/internal/python"
 	"toolkit/validate"
 )
 
 type lintOptions struct {
 	validate.Options
-	strict bool
+	strict, fix, diff, info, scores, updateBaseline bool
+	minScore                                        int
 }
 
 func (a *app) lintCommand() *cobra.Command {
@@ -20,20 +27,37 @@ func (a *app) lintCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "lint [PATH...]",
 		Short: "Check the tools as a model will see them, without running any code",
-		Long:  "Check the tools as a model will see them, without running any code.\nErrors exit 1, and finding no tools exits 2.",
+		Long: "Check the tools as a model will see them, without running any code.\n" +
+			"A PATH is a folder, a Python file, or a JSON list of MCP, OpenAI or Anthropic tools.\nErrors exit 1, and finding no tools exits 2.",
+		Example: "  toolkit lint --fix\n  toolkit lint --strict --format github\n  toolkit lint tools.json --scores",
 		RunE: a.work(func(_ *cobra.Command, args []string) error {
 			return a.lint(args, options)
 		}),
 	}
 	flags := command.Flags()
+	flags.BoolVar(&options.fix, "fix", false, "make the edits that have one right answer")
+	flags.BoolVar(&options.diff, "diff", false, "show those edits and change nothing; exit 1 if there are any")
 	flags.BoolVar(&options.strict, "strict", false, "exit 1 for warnings too")
+	flags.BoolVar(&options.info, "info", false, "show advice too")
 	flags.StringSliceVar(&options.Select, "select", nil, "apply only this `RULE`, or family such as description")
 	flags.StringSliceVar(&options.Ignore, "ignore", nil, "leave out this `RULE` or family")
-	a.addFormatFlag(command)
+	flags.StringSliceVar(&options.Providers, "provider", nil, "apply only the limits of this `PROVIDER`, in place of lint.providers")
+	flags.BoolVar(&options.scores, "scores", false, "show each tool's score and its parts")
+	flags.IntVar(&options.minScore, "min-score", 0, "exit 1 if a tool scores below `N`, from 0 to 100")
+	flags.BoolVar(&options.updateBaseline, "update-baseline", false, "accept today's findings, so that only new ones are reported")
+	flags.BoolVar(&options.NoBaseline, "no-baseline", false, "report the accepted findings too")
+	command.MarkFlagsMutuallyExclusive("update-baseline", "diff")
+	for _, flag := range []string{"select", "ignore"} {
+		_ = command.RegisterFlagCompletionFunc(flag, completeRules)
+	}
+	a.addFormatFlag(command, "github", "sarif")
 	return command
 }
 
 func (a *app) lint(paths []string, options lintOptions) error {
+	if options.minScore < 0 || options.minScore > 100 {
+		return fault.New(fault.Usage, "--min-score takes a number from 0 to 100, not %d", options.minScore)
+	}
 	if len(paths) == 0 {
 		w, err := locate(".")
 		if err != nil {
@@ -41,64 +65,116 @@ func (a *app) lint(paths []string, options lintOptions) error {
 		}
 		paths = []string{w.root}
 	}
-	total, err := a.lintAll(paths, options.Options)
-	if err != nil {
-		return err
-	}
-	if a.wantsJSON() {
-		if err := a.out.JSON(total.document()); err != nil {
-			return err
+	// Naming a rule is a request for it, whatever its severity.
+	total := &lintreport.Report{Hints: options.info || len(options.Select) > 0, AllScores: options.scores, MinScore: options.minScore}
+	parts, err := openForLint(paths)
+	if err == nil && (options.fix || options.diff) {
+		if err = a.fix(parts, options, total); err == nil && total.Fixed > 0 {
+			parts, err = openForLint(paths)
 		}
-	} else {
-		total.print(a.out)
 	}
-	if total.Count(validate.Error) > 0 || options.strict && total.Count(validate.Warning) > 0 {
+	if err == nil && options.updateBaseline {
+		err = a.updateBaselines(parts, options.Options)
+	}
+	if err == nil {
+		err = a.lintAll(parts, options.Options, total)
+	}
+	if err == nil {
+		err = a.printReport(total, options.diff)
+	}
+	if err == nil && (total.Count(validate.Error)+len(total.Low())+len(total.Diff) > 0 || options.strict && total.Count(validate.Warning) > 0) {
 		return reported{1}
+	}
+	return err
+}
+
+func (a *app) printReport(total *lintreport.Report, asDiff bool) error {
+	switch {
+	case a.wantsJSON():
+		return a.out.JSON(total.JSON())
+	case a.format == "sarif":
+		total.Summarise(a.err)
+		return a.out.JSON(total.SARIF(inRepository))
+	case a.format == "github":
+		total.Annotate(a.out, inRepository)
+		total.Summarise(a.err)
+	case asDiff:
+		printDiff(a.out, total.Diff)
+		total.Summarise(a.err)
+	default:
+		total.Print(a.out)
 	}
 	return nil
 }
 
-func (a *app) lintAll(paths []string, options validate.Options) (*lintReport, error) {
-	parts, err := openAll(paths)
-	if err != nil {
-		return nil, err
-	}
-	total, reports := &lintReport{seen: map[string]bool{}}, map[string]*validate.Report{}
+// inRepository gives a file's path from the root of its Git repository, if it is in one.
+func inRepository(file string) string {
+	full, _ := filepath.Abs(file)
+	root := ancestorWith(filepath.Dir(full), func(folder string) bool {
+		_, err := os.Stat(filepath.Join(folder, ".git"))
+		return err == nil
+	})
+	inside, _ := filepath.Rel(root, full)
+	return cmp.Or(filepath.ToSlash(inside), file)
+}
+
+func (a *app) lintAll(parts []*workspace, options validate.Options, total *lintreport.Report) (err error) {
+	reports := map[*discover.Tree]*validate.Report{}
 	anyHasTools := false
 	for _, w := range parts {
-		if reports[w.root] == nil {
-			if reports[w.root], err = validate.Lint(w.Tree, options); err != nil {
-				return nil, err
+		if reports[w.Tree] == nil {
+			if reports[w.Tree], err = validate.Lint(w.Tree, options); err != nil {
+				return w.placeError(err)
 			}
-			a.noteUnchecked(w, reports[w.root])
+			a.noteUnchecked(w, reports[w.Tree])
 		}
+		total.Add(reports[w.Tree], w.covers, w.show)
+		// Among several files some may be helpers, but a folder is named for its tools.
+		hasTools := w.hasToolsOrErrors(reports[w.Tree])
+		if anyHasTools = anyHasTools || hasTools; !hasTools && !isPythonFile(w.part) {
+			return w.noTools()
+		}
+	}
+	if !anyHasTools {
+		return parts[0].noTools()
+	}
+	return nil
+}
+
+// openForLint is openAll that also takes JSON lists of tools.
+func openForLint(paths []string) ([]*workspace, error) {
+	parts, err := openAll(slices.DeleteFunc(slices.Clone(paths), isToolList))
+	for _, w := range parts {
 		// The toolkit's other files, such as its mocks, stand for the whole of it.
 		if w.Manifest != nil && !slices.ContainsFunc(w.Code.Modules, func(m *python.Module) bool { return w.covers(m.Path) }) {
 			w.part = "."
 		}
-		total.add(w, reports[w.root])
-		// Among several files some may be helpers, but a folder is named for its tools.
-		hasTools := w.hasToolsOrErrors(reports[w.root])
-		if anyHasTools = anyHasTools || hasTools; !hasTools && !isPythonFile(w.part) {
-			return nil, w.noTools()
+	}
+	for _, path := range paths {
+		if isToolList(path) && err == nil {
+			var w *workspace
+			w, err = openToolList(path)
+			parts = append(parts, w)
 		}
 	}
-	if !anyHasTools {
-		return nil, parts[0].noTools()
-	}
-	return total, nil
+	return parts, err
 }
 
 // hasToolsOrErrors also counts a module that tools import, since it is checked as part of them.
 func (w *workspace) hasToolsOrErrors(report *validate.Report) bool {
 	return slices.ContainsFunc(report.Scores, func(s validate.Score) bool {
 		return w.covers(s.Tool.File) || w.Code.Loaded[w.part] && !w.adopted
-	}) || slices.ContainsFunc(report.Findings, func(f validate.Finding) bool { return f.Severity == validate.Error && w.covers(f.File) })
+	}) || slices.ContainsFunc(slices.Concat(report.Findings, report.Baselined), func(f validate.Finding) bool {
+		return f.Severity == validate.Error && w.covers(f.File)
+	})
 }
 
 func (a *app) noteUnchecked(w *workspace, report *validate.Report) {
 	if len(report.UnknownRules) > 0 {
 		a.note("%s names rules that this version does not have: %s", w.show(w.Manifest.File), strings.Join(report.UnknownRules, ", "))
+	}
+	if len(report.UnknownProviders) > 0 {
+		a.note("%s names providers that this version does not know: %s", w.show(w.Manifest.File), strings.Join(report.UnknownProviders, ", "))
 	}
 	for _, folder := range w.Code.Nested {
 		if w.covers(folder) && len(w.Tools) > 0 {

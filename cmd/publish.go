@@ -8,6 +8,7 @@ import (
 
 	"toolkit/internal/console"
 	"toolkit/internal/fault"
+	"toolkit/internal/lintreport"
 	"toolkit/internal/release"
 	"toolkit/internal/words"
 	"toolkit/validate"
@@ -89,7 +90,7 @@ func (a *app) refuseLintErrors(w *workspace) error {
 	}
 	for _, finding := range report.Findings {
 		if finding.File = w.show(finding.File); finding.Severity == validate.Error {
-			printFinding(a.err, finding)
+			lintreport.PrintFinding(a.err, finding)
 		}
 	}
 	if count := report.Count(validate.Error); count > 0 {

@@ -62,7 +62,7 @@ func (a *app) rootCommand() *cobra.Command {
 	})
 	root.PersistentFlags().StringVarP(&a.directory, "directory", "C", "", "work as if started in `DIR`")
 	_ = root.MarkPersistentFlagDirname("directory")
-	root.AddCommand(a.newCommand(), a.addCommand(), a.initCommand(), a.listCommand(), a.showCommand(), a.lintCommand(), a.runCommand(), a.publishCommand())
+	root.AddCommand(a.newCommand(), a.addCommand(), a.initCommand(), a.listCommand(), a.showCommand(), a.lintCommand(), a.rulesCommand(), a.runCommand(), a.publishCommand())
 	return root
 }
 
@@ -70,16 +70,17 @@ func (a *app) rootCommand() *cobra.Command {
 func (a *app) work(body func(command *cobra.Command, args []string) error) func(*cobra.Command, []string) error {
 	return func(command *cobra.Command, args []string) error {
 		a.working = true
-		if err := a.applySharedFlags(); err != nil {
+		if err := a.applySharedFlags(command.Annotations["formats"]); err != nil {
 			return err
 		}
 		return body(command, args)
 	}
 }
 
-func (a *app) applySharedFlags() error {
-	if a.format != "" && a.format != "text" && a.format != "json" {
-		return fault.New(fault.Usage, "--format takes text or json, not %q", a.format)
+// applySharedFlags takes the command's formats as "text|json".
+func (a *app) applySharedFlags(formats string) error {
+	if formats != "" && a.format != "" && !slices.Contains(strings.Split(formats, "|"), a.format) {
+		return fault.New(fault.Usage, "--format takes %s, not %q", strings.ReplaceAll(formats, "|", " or "), a.format)
 	}
 	directory := a.directory
 	if a.directory = ""; directory != "" {
@@ -90,9 +91,11 @@ func (a *app) applySharedFlags() error {
 	return nil
 }
 
-func (a *app) addFormatFlag(command *cobra.Command) {
-	command.Flags().StringVar(&a.format, "format", "text", "print as `text|json`")
-	_ = command.RegisterFlagCompletionFunc("format", cobra.FixedCompletions([]string{"text", "json"}, cobra.ShellCompDirectiveNoFileComp))
+func (a *app) addFormatFlag(command *cobra.Command, more ...string) {
+	formats := append([]string{"text", "json"}, more...)
+	command.Annotations = map[string]string{"formats": strings.Join(formats, "|")}
+	command.Flags().StringVar(&a.format, "format", "text", "print as `"+command.Annotations["formats"]+"`")
+	_ = command.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp))
 }
 
 // noticeFormat looks for --format json in words that could not be parsed.

@@ -51,7 +51,7 @@ func (a *app) completeRun(command *cobra.Command, args []string, typed string) (
 }
 
 func (a *app) completeTools() (offers []cobra.Completion) {
-	if a.applySharedFlags() != nil {
+	if a.applySharedFlags("text|json") != nil {
 		return nil
 	}
 	if w, err := open("."); err == nil {

@@ -71,7 +71,7 @@ func (a *app) readRunLine(command *cobra.Command, args []string) (line runLine, 
 			a.directory = after[i+1]
 		}
 	}
-	if err := a.applySharedFlags(); err != nil {
+	if err := a.applySharedFlags("text|json"); err != nil {
 		return line, err
 	}
 	if line.workspace, line.tool, err = findTool(name); err != nil {
@@ -86,7 +86,7 @@ func (a *app) readRunLine(command *cobra.Command, args []string) (line runLine, 
 	}
 	err = cmp.Or(parseOwn(flags, line.Ours), err)
 	line.help, a.directory = flags.Changed("help"), ""
-	return line, cmp.Or(err, a.applySharedFlags())
+	return line, cmp.Or(err, a.applySharedFlags("text|json"))
 }
 
 func onlyFrameworkKnows(tool framework.Tool) bool {

@@ -57,6 +57,7 @@ func Load(files fs.FS, also ...string) (*Tree, error) {
 		}
 		l.code.Adopted = append(l.code.Adopted, tools...)
 	}
+	l.code.Also = also
 	l.finish()
 	return &Tree{l.toolkit, l.code}, nil
 }
@@ -103,6 +104,9 @@ func newLoader(files fs.FS, manifest *spec.Manifest) (*loader, error) {
 
 // folderOf gives the path behind an os.DirFS, which is a string that has no accessor.
 func folderOf(files fs.FS) string {
+	if layered, ok := files.(interface{ Unwrap() fs.FS }); ok {
+		return folderOf(layered.Unwrap())
+	}
 	if value := reflect.ValueOf(files); value.Kind() == reflect.String {
 		if folder, err := filepath.Abs(value.String()); err == nil {
 			return filepath.ToSlash(folder)

@@ -31,6 +31,8 @@ type Manifest struct {
 	LintExclude []string
 	// LintRules maps a rule's name to "off", "info", "warning" or "error".
 	LintRules map[string]string
+	// LintProviders names the model providers whose limits lint applies. None means all.
+	LintProviders []string
 }
 
 // ToolEntry is one item under "tools".
@@ -202,7 +204,7 @@ func SecretName(name string) bool {
 
 func (f *yamlFile) lintSettings(node *yaml.Node, m *Manifest) {
 	fields := f.fields(node, "lint", "providers", "exclude", "rules")
-	f.texts(fields["providers"], "lint.providers")
+	m.LintProviders = f.texts(fields["providers"], "lint.providers")
 	m.LintExclude = f.texts(fields["exclude"], "lint.exclude")
 	m.LintRules = map[string]string{}
 	for _, pair := range f.pairs(fields["rules"], "lint.rules") {

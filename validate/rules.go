@@ -1,34 +1,88 @@
 package validate
 
 import (
-	"cmp"
+	"slices"
 	"strings"
+	"sync"
+
+	"toolkit/internal/fault"
+	"toolkit/internal/words"
 )
 
 // rule is a value: it reports and never prints, and says nothing of what is unresolved.
 type rule struct {
 	name     string
 	severity Severity
-	// cost and fix are shown under each finding.
-	cost, fix string
-	check     func(*pass)
+	// finds is the rule's summary. Cost and fix are shown under each finding.
+	finds, cost, fix string
+	// fixable marks a rule that gives edits for some of its findings, and onLists one that needs no Python source.
+	fixable, onLists bool
+	check            func(*pass)
 }
 
-func (r *rule) inFamily(name string) bool {
-	return r.name == name || strings.HasPrefix(r.name, name+"-")
+const off Severity = "off"
+
+type section struct {
+	title string
+	rules []*rule
 }
 
-// configuredSeverity lets the rule's own setting win over its family's.
-func (r *rule) configuredSeverity(settings map[string]string) Severity {
-	family, _, _ := strings.Cut(r.name, "-")
-	return Severity(cmp.Or(settings[r.name], settings[family], string(r.severity)))
+var sections = sync.OnceValue(func() []section {
+	return []section{
+		{"Files", []*rule{syntaxError, sourceLimit, nameUndefined, mockInvalid, ignoreUnused}},
+		{"Names and design", []*rule{nameMissing, nameInvalid, nameDuplicate, nameVague, nameShadowsModule, toolSeveralJobs, toolkitTooLarge}},
+		{"Descriptions", []*rule{
+			descriptionMissing, descriptionVague, descriptionWhen, descriptionTooLong, descriptionSimilar,
+			descriptionBoundary, descriptionReturns, descriptionImplementation,
+		}},
+		{"Parameters", []*rule{
+			parameterMismatch, parameterDefault, parameterUndescribed, parameterUntyped, parameterCryptic, parameterTooMany, parameterNested,
+			parameterChoices, parameterPacked, parameterSecret, parameterNullableRequired,
+		}},
+		{"Schemas and providers", []*rule{schemaInvalid, schemaRoot, schemaArrayItems, schemaPropertyName, schemaStrict, schemaOpenObject, schemaGemini}},
+		{"Code", []*rule{
+			toolUnimplemented, codeMissingAwait, codeNoTimeout, codeUnhandledError, codeBlockingCall, codeExit, codeNoResult, codeRawResponse,
+			codePythonRepr, secretHardcoded, secretLogged, secretInError, configUndeclared, configUnused,
+		}},
+		{"Dependencies", []*rule{dependencyInvalid, dependencyMissing, dependencyConflict, dependencyUnused, dependencyNoList}},
+		{"Tool classes", []*rule{toolEntryPoint, toolFieldAnnotation, toolFieldTuple, toolAttributeUndeclared}},
+		{"SuperAGI", superagiRules}, {"CrewAI", crewaiRules}, {"OpenManus", openmanusRules}, {"Agentica", agenticaRules},
+	}
+})
+
+func rules() (all []*rule) {
+	for _, s := range sections() {
+		all = append(all, s.rules...)
+	}
+	return all
 }
 
-var rules = []*rule{
-	syntaxError, sourceLimit,
-	nameInvalid, nameDuplicate, nameVague, nameShadowsModule,
-	descriptionMissing, descriptionVague,
-	parameterUndescribed,
-	configUndeclared, mockInvalid, toolUnimplemented,
-	openmanusTutorialAPI, openmanusRegistration,
+func inFamily(rule, name string) bool {
+	rest, found := strings.CutPrefix(rule, name)
+	return found && (rest == "" || rest[0] == '-')
+}
+
+func isRuleOrFamily(name string) bool {
+	return slices.ContainsFunc(rules(), func(r *rule) bool { return inFamily(r.name, name) })
+}
+
+func checkNames(names []string) error {
+	for _, name := range names {
+		if !isRuleOrFamily(name) {
+			return fault.New(fault.Usage, "there is no rule %q%s\nTo list them: toolkit rules", name, suggestRule(name))
+		}
+	}
+	return nil
+}
+
+func suggestRule(name string) string {
+	var known []string
+	for _, r := range rules() {
+		family, _, _ := strings.Cut(r.name, "-")
+		known = append(known, r.name, family)
+	}
+	if nearest := words.Nearest(name, known); nearest != "" {
+		return "; did you mean " + nearest + "?"
+	}
+	return ""
 }

@@ -1,61 +1,132 @@
 package validate
 
 import (
-	"fmt"
+	"cmp"
 	"path"
 	"slices"
 	"strings"
 	"unicode"
 
-	"toolkit/internal/framework/catalog"
+	"toolkit/internal/framework"
+	"toolkit/internal/framework/hints"
 	"toolkit/internal/python"
+	"toolkit/internal/python/syntax"
 	"toolkit/internal/words"
 	"toolkit/spec"
 )
 
-const maxNameLength = 64
-
-var nameInvalid = &rule{
-	name: "name-invalid", severity: Error,
-	cost: "OpenAI and others refuse the whole request when one name breaks their rule.",
-	fix:  "use at most 64 ASCII letters, digits and underscores",
+var nameMissing = &rule{
+	name: "name-missing", severity: Error, onLists: true,
+	finds: "A tool class with no `name` field",
+	cost:  "The tool cannot be constructed. On SuperAGI it can, and then breaks every tool call of its agent.",
+	fix:   `add name: str = "..."`,
 	check: func(p *pass) {
-		illegal := func(r rune) bool {
-			return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '-'
-		}
-		for _, tool := range p.Tools {
-			if f := catalog.Find(tool.Framework); f.Prompted || slices.Contains(tool.Unresolved, "name") {
-				continue
-			} else if tool.ModelName == "" {
-				p.found(tool.Location, tool, "%s leaves nothing of the name %q", f.Title, tool.Name)
-			} else if strings.ContainsFunc(tool.ModelName, illegal) {
-				p.found(tool.Location, tool, "the name %q has characters that model providers do not accept", tool.ModelName)
-			} else if len(tool.ModelName) > maxNameLength {
-				p.found(tool.Location, tool, "the name is %d characters long, and the limit is %d", len(tool.ModelName), maxNameLength)
+		for _, t := range p.tools {
+			if t.of == listed && t.Name == "" {
+				p.found(t.Location, t, "this tool has no name").costs("Every provider refuses it.").advise(`add "name": "..."`)
+			} else if t.Object != nil && p.lacksName(t) {
+				p.found(t.Location, t, "%s has no name field", t.Symbol)
 			}
 		}
 	},
 }
 
-var nameDuplicate = &rule{
-	name: "name-duplicate", severity: Error,
-	cost: "An agent that is given both can call only one of them.",
-	fix:  "rename one of them",
+func (c *context) lacksName(t *tool) bool {
+	name := t.Object.Attribute("name")
+	if t.Contract != nil && t.Contract.Pydantic == 1 {
+		_, isProperty := name.Value.(*python.Function)
+		wrapper, _ := hints.Generic(name.Scope, name.Hint)
+		return !name.Uncertain && (name.Missing || name.Value == python.None{} || isProperty || wrapper == "ClassVar")
+	}
+	return name.Missing && !name.Uncertain && t.Object.Method("__init__") == nil &&
+		!slices.ContainsFunc(c.code.Instantiations(t.Owner), func(site *framework.Site) bool {
+			call := site.Node.(*syntax.Call)
+			return call.Keyword("name") != nil || call.Keyword("") != nil
+		})
+}
+
+// nameLimits are each provider's punctuation and length, the strictest first.
+var nameLimits = []struct {
+	provider, punctuation string
+	length                int
+}{{"OpenAI", "_-", 64}, {"Azure", "_-", 64}, {"Bedrock", "_-", 64}, {"Anthropic", "_-", 128}, {"Gemini", "_-.:", 128}, {"MCP", "_-.", 128}}
+
+func isPlain(text, punctuation string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool {
+		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(punctuation, r)
+	})
+}
+
+var nameInvalid = &rule{
+	name: "name-invalid", severity: Error, onLists: true,
+	finds: "A name that a provider refuses, once its framework has cleaned it; not for SuperAGI",
+	cost:  "The provider refuses the whole request when one name breaks its rule.",
+	fix:   "start with a letter, and use at most 64 ASCII letters, digits and underscores",
 	check: func(p *pass) {
-		first := map[string]*spec.Tool{}
-		for _, tool := range p.Tools {
-			if tool.ModelName == "" || slices.Contains(tool.Unresolved, "name") {
+		for _, t := range p.tools {
+			if t.of.Prompted || !t.knows("name") || t.Name == "" || t.Object != nil && t.Object.Attribute("name").Missing {
 				continue
 			}
-			// With no manifest, a repository's files may be separate programs.
-			key := tool.ModelName
-			if p.Manifest == nil {
-				key += " " + tool.File
-			}
-			if other := first[key]; other != nil {
-				p.found(tool.Location, tool, "%s is also the name of the tool at %s:%d", tool.ModelName, other.File, other.Line)
+			if t.ModelName == "" {
+				p.found(t.nameAt(), t, "%s leaves nothing of the name %q", t.of.Title, t.Name)
 			} else {
-				first[key] = tool
+				checkName(p, t)
+			}
+		}
+	},
+}
+
+func checkName(p *pass, t *tool) {
+	name := t.ModelName
+	for _, limit := range nameLimits {
+		switch {
+		case p.refusing(limit.provider) == "":
+			continue
+		case !isPlain(name, limit.punctuation):
+			p.found(t.nameAt(), t, "the name %q has characters that %s does not accept", name, limit.provider).lower(Warning, limit.provider == "MCP")
+		case len(name) > limit.length:
+			p.found(t.nameAt(), t, "the name is %d characters long, and the limit of %s is %d", len(name), limit.provider, limit.length).lower(Warning, limit.provider == "MCP")
+		case limit.provider == "Gemini" && name[0] != '_' && !unicode.IsLetter(rune(name[0])):
+			p.found(t.nameAt(), t, "the name %q does not start with a letter, which Gemini demands", name)
+		default:
+			continue
+		}
+		return
+	}
+}
+
+// nameAt is where the name is given.
+func (t *tool) nameAt() spec.Location {
+	if t.Object != nil {
+		if name := t.Object.Attribute("name"); name.Scope.Owner() == t.Owner {
+			return framework.Locate(name.Scope.Module, name.At)
+		}
+	}
+	return t.Location
+}
+
+var nameDuplicate = &rule{
+	name: "name-duplicate", severity: Error, onLists: true,
+	finds: "Two tools of one name that are offered together; a warning if they only share a folder",
+	cost:  "A model that is given both can call only one of them by that name.",
+	fix:   "rename one of them",
+	check: func(p *pass) {
+		reported := map[*tool]bool{}
+		for _, g := range p.groups() {
+			first := map[string]*tool{}
+			for _, t := range g.tools {
+				key := t.ModelName
+				if t.of.MatchName != nil {
+					key = t.of.MatchName(key)
+				}
+				switch other := first[key]; {
+				case key == "" || !t.knows("name") || t.Object != nil && t.Object.Attribute("name").Missing:
+				case other == nil:
+					first[key] = t
+				case !reported[t] && !(g.guessed && refines(t, other)):
+					reported[t] = true
+					p.found(t.nameAt(), t, "%s is also the name of %s in %s", t.ModelName, cmp.Or(other.Symbol, "a tool"), other.File).lower(Warning, g.guessed)
+				}
 			}
 		}
 	},
@@ -64,17 +135,18 @@ var nameDuplicate = &rule{
 var emptyNames = strings.Fields("a baz bar call do execute f fn foo func function handle handler helper it main my new process run stuff test thing tool")
 
 var nameVague = &rule{
-	name: "name-vague", severity: Warning,
-	cost: "The name is the first thing a model chooses by.",
-	fix:  "name it for what it does, as in get_forecast; if it is a helper, start its name with _",
+	name: "name-vague", severity: Warning, onLists: true,
+	finds: "A name such as `run` or `do_stuff`",
+	cost:  "The name is the first thing a model chooses by.",
+	fix:   "name it for what it does, as in get_forecast; if it is a helper, start its name with _",
 	check: func(p *pass) {
-		for _, tool := range p.Tools {
-			informative := func(word string) bool {
-				word = strings.TrimRight(word, "0123456789")
-				return word != "" && !slices.Contains(emptyNames, word)
-			}
-			if !slices.ContainsFunc(words.Split(tool.Name), informative) && !slices.Contains(tool.Unresolved, "name") {
-				p.found(tool.Location, tool, "the name %s does not say what the tool does", tool.Name)
+		informative := func(word string) bool {
+			word = strings.TrimRight(word, "0123456789")
+			return word != "" && !slices.Contains(emptyNames, word)
+		}
+		for _, t := range p.tools {
+			if !slices.ContainsFunc(words.Split(t.Name), informative) && t.knows("name") && t.Name != "" {
+				p.found(t.nameAt(), t, "the name %s does not say what the tool does", t.Name)
 			}
 		}
 	},
@@ -82,15 +154,16 @@ var nameVague = &rule{
 
 var nameShadowsModule = &rule{
 	name: "name-shadows-module", severity: Warning,
-	cost: "An import of that name gets the wrong one of the two, which breaks the tool or Python's own library.",
+	finds: "A top-level tool file named like a standard module, such as `email.py`",
+	cost:  "An import of that name gets the wrong one of the two, which breaks the tool or Python's own library.",
+	fix:   "rename the file",
 	check: func(p *pass) {
 		reported := map[string]bool{}
-		for _, tool := range p.Tools {
-			stem := strings.TrimSuffix(path.Base(tool.File), ".py")
-			if path.Dir(tool.File) == "." && python.IsStandardModule(stem) && !reported[stem] {
+		for _, t := range p.tools {
+			stem := strings.TrimSuffix(path.Base(t.File), ".py")
+			if path.Dir(t.File) == "." && python.IsStandardModule(stem) && !reported[stem] && fact(p.context, readSuperAGI).rootFiles[p.module(t.File)] == "" {
 				reported[stem] = true
-				p.found(tool.Location, tool, "%s has the name of Python's %s module", tool.File, stem).
-					Fix = fmt.Sprintf("rename the file to %s_tool.py", stem)
+				p.found(t.Location, t, "%s has the name of Python's %s module", t.File, stem).advise("rename the file to %s_tool.py", stem)
 			}
 		}
 	},

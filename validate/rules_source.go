@@ -2,11 +2,10 @@ package validate
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
-	"toolkit/internal/framework"
+	"toolkit/internal/pyedit"
 	"toolkit/internal/python"
 	"toolkit/internal/python/syntax"
 	"toolkit/spec"
@@ -14,86 +13,129 @@ import (
 
 var syntaxError = &rule{
 	name: "syntax-error", severity: Error,
+	finds: "A file that no Python from 3.8 to 3.14 can load; the other files are still read",
 	cost:  "Python cannot load this file, so any tool in it is lost.",
 	check: func(p *pass) { reportProblems(p, false) },
 }
 
 var sourceLimit = &rule{
 	name: "source-limit", severity: Error,
+	finds: "A file or string beyond the limits of size and nesting",
 	cost:  "What is beyond the limit was not read, so it was not checked.",
 	fix:   "move the data to a file of its own, or add this file to lint.exclude in toolkit.yaml",
 	check: func(p *pass) { reportProblems(p, true) },
 }
 
 func reportProblems(p *pass, limits bool) {
-	for _, problem := range p.Code.Problems() {
-		if problem.Limit == limits {
+	for _, problem := range p.code.Problems() {
+		if problem.Limit == limits && !isTemplate(p.module(problem.File)) {
 			p.found(problem.Location, nil, "%s", problem.Message)
 		}
 	}
 }
 
-var configUndeclared = &rule{
-	name: "config-undeclared", severity: Warning,
-	cost: "Users are not told to set it, and it has no mock value.",
-	check: func(p *pass) {
-		if p.Manifest == nil {
-			return // There is nowhere to declare it.
-		}
-		for _, key := range p.Config {
-			if key.Declared {
-				continue
-			}
-			reader := slices.IndexFunc(p.Tools, func(tool *spec.Tool) bool { return slices.Contains(tool.Config, key.Name) })
-			p.found(key.ReadAt, p.Tools[reader], "%s is read here but not declared in %s", key.Name, p.Manifest.File).
-				Fix = fmt.Sprintf("add %s under config: in %s, with a description", key.Name, p.Manifest.File)
-		}
-	},
-}
-
-var toolUnimplemented = &rule{
-	name: "tool-unimplemented", severity: Warning,
-	cost: "Every call of it fails.",
-	fix:  "write the tool, and return what the model should read",
-	check: func(p *pass) {
-		for _, tool := range p.Code.Tools {
-			if tool.Entry == nil {
-				continue
-			}
-			body := tool.Entry.Def.Body
-			if python.Docstring(body) != nil {
-				body = body[1:]
-			}
-			if len(body) == 1 && raisesNotImplemented(tool.Entry.Body(), body[0]) {
-				p.found(framework.Locate(tool.Entry.Scope.Module, body[0].Range()), tool.Tool, "%s only raises NotImplementedError", tool.Name)
-			}
-		}
-	},
-}
-
-func raisesNotImplemented(scope *python.Scope, statement syntax.Stmt) bool {
-	raise, ok := statement.(*syntax.Raise)
-	if !ok {
-		return false
-	}
-	exception := raise.Exception
-	if call, ok := exception.(*syntax.Call); ok {
-		exception = call.Func
-	}
-	return scope.Eval(exception) == python.External("builtins.NotImplementedError")
+// isTemplate recognises a file that becomes Python only once its {{fields}} are filled in.
+func isTemplate(module *python.Module) bool {
+	return module != nil && (strings.Contains(module.Path, "template") || strings.Contains(module.Path, "{{")) && strings.Contains(module.File.Text, "{{")
 }
 
 var mockInvalid = &rule{
 	name: "mock-invalid", severity: Error,
-	cost: "No tool can run in mock mode until this is mended.",
+	finds: "The first mistake in `mocks/`; needs a manifest",
+	cost:  "No tool can run in mock mode until this is mended.",
 	check: func(p *pass) {
 		if p.Manifest == nil {
 			return // The folder may be some other program's.
 		}
-		_, err := spec.ReadMocks(p.Code.Files)
+		_, err := spec.ReadMocks(p.code.Files)
 		if mistake, ok := errors.AsType[*spec.FileError](err); ok {
 			cause, advice, _ := strings.Cut(mistake.Message, "\n")
-			p.found(spec.Location{File: mistake.File, Line: max(mistake.Line, 1), Column: 1}, nil, "%s", cause).Fix = advice
+			p.found(p.wholeLine(mistake.File, mistake.Line), nil, "%s", cause).advise("%s", advice)
 		}
 	},
+}
+
+var nameUndefined = &rule{
+	name: "name-undefined", severity: Error, fixable: true,
+	finds: "A name that is not defined when a tool's file is imported, or when the tool is called",
+	cost:  "Importing the file fails, so its tools are lost.",
+	fix:   "import it or define it",
+	check: func(p *pass) {
+		names := map[*python.Module]*python.Names{}
+		namesOf := func(module *python.Module) *python.Names {
+			if names[module] == nil {
+				names[module] = python.NamesOf(module)
+			}
+			return names[module]
+		}
+		for _, module := range p.modules() {
+			for _, name := range namesOf(module).OnImport() {
+				reportUnbound(p, module, name, nil)
+			}
+			checkImportedNames(p, module, namesOf)
+		}
+		for _, visit := range p.visits() {
+			for _, name := range namesOf(visit.Module()).InCall(visit.Function) {
+				reportUnbound(p, visit.Module(), name, p.tools[visit.Entry]).costs("A call that gets here fails with a NameError.")
+			}
+		}
+	},
+}
+
+func reportUnbound(p *pass, module *python.Module, name python.Unbound, about *tool) draft {
+	switch {
+	case name.Later:
+		return p.foundIn(module, name, about, "%s is used before it is defined", name.ID).advise("move its definition above this line")
+	case name.ForCheckers:
+		return p.foundIn(module, name, about, "%s is imported only under TYPE_CHECKING", name.ID).advise("import it outside that block")
+	}
+	finding := p.foundIn(module, name, about, "%s is not defined", name.ID)
+	if home := p.homeOf(name.ID); home != "" {
+		finding.advise("import it from %s", home).mend(pyedit.ImportName(module.File, home, name.ID))
+	} else if name.Dotted && slices.Contains(plainImports, name.ID) {
+		finding.advise("import %s", name.ID).mend(pyedit.Import(module.File, "import "+name.ID).Edit())
+	}
+	return finding
+}
+
+var (
+	// plainImports are the modules whose name can mean nothing else before a dot.
+	plainImports = strings.Fields("os sys re json math asyncio logging base64 hashlib subprocess traceback requests httpx aiohttp")
+	usualHomes   = map[string]string{
+		"typing": "Annotated Any ClassVar Dict List Literal Optional Set Tuple Type Union", "pydantic": "BaseModel Field PrivateAttr", "abc": "ABC",
+	}
+)
+
+// homeOf gives the one module that a name can be meant to come from, or "".
+func (c *context) homeOf(name string) (home string) {
+	for _, f := range c.frameworks() {
+		if module := f.Exports[name]; module != "" && home != "" {
+			return ""
+		} else if module != "" {
+			home = module
+		}
+	}
+	for module, names := range usualHomes {
+		if slices.Contains(strings.Fields(names), name) {
+			return module
+		}
+	}
+	return home
+}
+
+func checkImportedNames(p *pass, module *python.Module, namesOf func(*python.Module) *python.Names) {
+	for _, statement := range p.importsOf(module) {
+		from, ok := statement.Node.(*syntax.ImportFrom)
+		if !ok || statement.Optional || statement.Deferred || python.IsStandardModule(statement.Top()) {
+			continue
+		}
+		// A package's names may be its sub-modules, and a file named like a library may not be the one that is meant.
+		if file, _ := module.Imported(statement); file != nil && !file.IsPackage() && (from.Level > 0 || !p.isLibrary(statement.Top())) {
+			for _, alias := range from.Names {
+				if alias.Name != "*" && namesOf(file).Lacks(alias.Name) {
+					p.foundIn(module, alias, nil, "%s does not define %s", file.Path, alias.Name).advise("check the name in %s", file.Path)
+				}
+			}
+		}
+	}
 }

@@ -1,9 +1,8 @@
-// Package validate lints a toolkit: it applies the rules and scores each tool.
+// Package validate lints a toolkit: it applies the rules, scores each tool and makes the fixes.
 package validate
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -11,14 +10,16 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"toolkit/discover"
+	"toolkit/internal/baseline"
 	"toolkit/internal/fault"
+	"toolkit/internal/pyedit"
 	"toolkit/spec"
 )
 
 // Severity is "error", "warning" or "info".
 type Severity string
 
-// An error breaks a tool or leaves a model nothing to choose by. A warning makes wrong calls likely.
+// An error breaks a tool or leaves a model nothing to choose by. A warning makes wrong calls likely. Info is advice.
 const (
 	Error   Severity = "error"
 	Warning Severity = "warning"
@@ -35,66 +36,94 @@ type Finding struct {
 	Cost, Fix string
 	// Tool is nil for a finding about a file.
 	Tool *spec.Tool
-	// Source is the line of the finding.
+	// Source is the line of the finding, with any secret in it masked.
 	Source string
+
+	// edits are in the finding's file.
+	edits *[]pyedit.Edit
 }
 
-// Score rates a tool from 0 to 100.
-type Score struct {
-	Tool  *spec.Tool
-	Score int
-}
+// Fixable reports whether Fix mends the finding.
+func (f Finding) Fixable() bool { return f.edits != nil }
 
 // Report is the outcome of Lint.
 type Report struct {
 	Findings []Finding
-	Scores   []Score
-	// UnknownRules are the names in the manifest's lint.rules that this version does not have.
-	UnknownRules []string
+	// Baselined are the findings that the toolkit's baseline file accepts.
+	Baselined []Finding
+	Scores    []Score
+	// UnknownRules and UnknownProviders are the names under the manifest's lint that this version does not have.
+	UnknownRules, UnknownProviders []string
 }
 
 // Options narrow the rules. A name also stands for its family: "description" is every description-... rule.
 type Options struct {
 	Select, Ignore []string
+	// Providers, if there are any, replace the manifest's lint.providers.
+	Providers []string
+	// NoBaseline reports the findings that the baseline file accepts like any other.
+	NoBaseline bool
 }
 
-// Lint checks a toolkit. It fails only for a name in the options that matches no rule.
+// Lint checks a toolkit. It fails for a name in the options that is no rule or provider, and for a baseline that cannot be read.
 func Lint(tree *discover.Tree, options Options) (*Report, error) {
 	if err := checkNames(slices.Concat(options.Select, options.Ignore)); err != nil {
 		return nil, err
 	}
-	manifest := cmp.Or(tree.Manifest, &spec.Manifest{})
-	report := &Report{}
-	for _, r := range rules {
-		severity := r.configuredSeverity(manifest.LintRules)
-		if severity == "off" || slices.ContainsFunc(options.Ignore, r.inFamily) ||
-			len(options.Select) > 0 && !slices.ContainsFunc(options.Select, r.inFamily) {
+	accepted, err := baseline.Read(tree.Code.Files)
+	if options.NoBaseline {
+		accepted = nil
+	} else if err != nil {
+		return nil, err
+	}
+	if unknown := unknownProviders(options.Providers); unknown != nil {
+		return nil, fault.New(fault.Usage, "there is no provider %q; the providers are %s", unknown[0], strings.Join(providers, ", "))
+	}
+	c := newContext(tree, options.Providers)
+	// Every rule runs whatever the options say, so that scores and unused ignores do not depend on them.
+	for _, r := range rules() {
+		if c.severityOf(r) != off && (tree.Code.List == nil || r.onLists) {
+			r.check(&pass{c, r})
+		}
+	}
+	c.applyIgnores()
+	report := &Report{Scores: c.scores(), UnknownProviders: unknownProviders(c.settings.LintProviders)}
+	for _, finding := range c.finish() {
+		if !options.wants(finding.Rule) {
 			continue
 		}
-		r.check(&pass{Tree: tree, rule: r, severity: severity, report: report})
-	}
-	report.Findings = slices.DeleteFunc(report.Findings, func(f Finding) bool { return excluded(manifest, f.File) })
-	slices.SortStableFunc(report.Findings, func(a, b Finding) int {
-		return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line, a.Column-b.Column)
-	})
-	penalties := map[*spec.Tool]int{}
-	for _, finding := range report.Findings {
-		penalties[finding.Tool] += penalty[finding.Severity]
-	}
-	for _, tool := range tree.Tools {
-		if !excluded(manifest, tool.File) {
-			report.Scores = append(report.Scores, Score{tool, max(100-penalties[tool], 0)})
+		if len(accepted) > 0 && accepted.Take(baseline.KeyOf(finding.File, finding.Rule, finding.Tool, finding.Source)) {
+			report.Baselined = append(report.Baselined, finding)
+		} else {
+			report.Findings = append(report.Findings, finding)
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(manifest.LintRules)) {
-		if !slices.ContainsFunc(rules, func(r *rule) bool { return r.inFamily(name) }) {
+	for _, name := range slices.Sorted(maps.Keys(c.settings.LintRules)) {
+		if !isRuleOrFamily(name) {
 			report.UnknownRules = append(report.UnknownRules, name)
 		}
 	}
 	return report, nil
 }
 
-var penalty = map[Severity]int{Error: 50, Warning: 10}
+func (o Options) wants(rule string) bool {
+	names := func(name string) bool { return inFamily(rule, name) }
+	return !slices.ContainsFunc(o.Ignore, names) && (len(o.Select) == 0 || slices.ContainsFunc(o.Select, names))
+}
+
+// finish puts the findings in order, each with its line.
+func (c *context) finish() (findings []Finding) {
+	for _, finding := range c.findings {
+		if !c.excluded(finding.File) {
+			finding.Source = c.line(finding.Location)
+			findings = append(findings, *finding)
+		}
+	}
+	slices.SortStableFunc(findings, func(a, b Finding) int {
+		return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line, a.Column-b.Column)
+	})
+	return findings
+}
 
 // Count returns how many findings have the severity.
 func (r *Report) Count(severity Severity) (n int) {
@@ -106,43 +135,9 @@ func (r *Report) Count(severity Severity) (n int) {
 	return n
 }
 
-func excluded(manifest *spec.Manifest, file string) bool {
-	return slices.ContainsFunc(manifest.LintExclude, func(glob string) bool {
+func (c *context) excluded(file string) bool {
+	return slices.ContainsFunc(c.settings.LintExclude, func(glob string) bool {
 		glob = strings.Trim(strings.TrimPrefix(glob, "./"), "/")
 		return doublestar.MatchUnvalidated(glob, file) || doublestar.MatchUnvalidated(glob+"/**", file)
 	})
-}
-
-func checkNames(names []string) error {
-	var known []string
-	for _, r := range rules {
-		known = append(known, r.name)
-	}
-	for _, name := range names {
-		if !slices.ContainsFunc(rules, func(r *rule) bool { return r.inFamily(name) }) {
-			return fault.New(fault.Usage, "there is no rule %q\nThe rules are: %s.", name, strings.Join(known, ", "))
-		}
-	}
-	return nil
-}
-
-// pass is one rule's run over one toolkit.
-type pass struct {
-	*discover.Tree
-	rule     *rule
-	severity Severity
-	report   *Report
-}
-
-// found records a finding, whose cost and fix the caller may then make more particular.
-func (p *pass) found(at spec.Location, tool *spec.Tool, format string, args ...any) *Finding {
-	line := ""
-	if module := p.Code.Project.Module(at.File); module != nil {
-		line = module.File.Line(at.Line)
-	}
-	p.report.Findings = append(p.report.Findings, Finding{
-		Rule: p.rule.name, Severity: p.severity, Location: at, Tool: tool, Message: fmt.Sprintf(format, args...),
-		Cost: p.rule.cost, Fix: p.rule.fix, Source: line,
-	})
-	return &p.report.Findings[len(p.report.Findings)-1]
 }

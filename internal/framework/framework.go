@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"toolkit/internal/framework/hints"
 	"toolkit/internal/python"
 	"toolkit/internal/python/syntax"
 	"toolkit/spec"
@@ -29,14 +30,24 @@ type Framework struct {
 	ConfigCalls []string
 	// Prompted is set if it lists tools in the prompt, where providers' rules for names do not apply.
 	Prompted bool
+	// DropsUntyped is set if it leaves a parameter with no type out of the schema.
+	DropsUntyped bool
 	// DescribeParam says where a parameter's description goes. In it, %s is the parameter.
 	DescribeParam string
+	// DeclareKey says where a tool class declares the config key %s. It is "" if it cannot.
+	DeclareKey string
 	// Runtime says what running one of its tools takes.
 	Runtime func(*spec.Tool) Runtime
 	// Place says where a new tool goes, and how it is registered.
 	Place func(*Source, Draft) Placement
 	// These are the names that a new tool, and its parameters, cannot have.
 	ReservedTools, ReservedParams []string
+	// Host is what its tools can import without listing it.
+	Host Host
+	// Exports gives the module of each name that its tools import from it.
+	Exports map[string]string
+	// MatchName gives the form in which it compares tools' names. It may be nil.
+	MatchName func(string) string
 }
 
 // ReservedByPydantic are the names that break a new tool's model when a field has one.
@@ -72,6 +83,12 @@ type Tool struct {
 	Remarks []Remark
 	// DescribeParam, if set, replaces the framework's.
 	DescribeParam string
+	// Object and Contract are set for a tool that is a class whose fields describe it.
+	Object   *Object
+	Contract *Contract
+	// Input is what the schema was made from. For one that is written by hand it is nil, and WrittenAt finds its keys.
+	Input     *hints.Record
+	WrittenAt func(path ...string) spec.Location
 	// Send gives the tool as the framework presents it to a model.
 	Send func() Sent
 }
@@ -99,6 +116,8 @@ type Sent struct {
 	// Prompt is the text that stands for the tool, for a framework that does not use function calling.
 	Prompt string
 	Strict bool
+	// StrictFor names the provider whose strict mode it is, if that is not OpenAI.
+	StrictFor string
 	// Dropped tells of losses that comparing the schemas does not show.
 	Dropped []string
 	// Unresolved is set when the schema could not be fully worked out.

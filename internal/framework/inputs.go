@@ -53,6 +53,7 @@ func Signature(reader *hints.Reader, function *python.Function, bound bool, doc 
 // SetInput gives the tool the schema of a record. With prose, docstrings count as descriptions.
 func (t *Tool) SetInput(record *hints.Record, prose bool) {
 	declared := hints.Declared{Prose: prose}
+	t.Input = record
 	if t.SetSchema(declared.Root(record), t.Location); declared.Unresolved {
 		t.MarkUnresolved("input_schema")
 	}
@@ -88,6 +89,7 @@ func (t *Tool) SetWrittenSchema(value python.Value, at spec.Location) {
 		schema = NoParameters()
 	}
 	t.SetSchema(schema, at)
+	t.Input, t.WrittenAt = nil, func(...string) spec.Location { return at }
 }
 
 // NoParameters is the schema of a tool that takes nothing.

@@ -138,7 +138,7 @@ func (o *Object) Tool(framework string, entry *python.Function) Tool {
 	at := Locate(o.Scope.Module, o.Def.Name.Span)
 	tool := Tool{
 		Tool:  &spec.Tool{Framework: framework, Location: at, Symbol: Symbol(o.Scope, o.Def.Name.ID)},
-		Entry: entry, Owner: o.Class,
+		Entry: entry, Owner: o.Class, Object: o,
 	}
 	name, description := o.Attribute("name"), o.Attribute("description")
 	if tool.Name = tool.Text("name", name); strings.TrimSpace(tool.Name) == "" {

@@ -13,6 +13,7 @@ import (
 	"slices"
 
 	"toolkit/internal/fault"
+	"toolkit/internal/pydeps"
 	"toolkit/internal/shell"
 )
 
@@ -110,7 +111,7 @@ func NoPython() error {
 
 // InstallAdvice says how to make a missing module importable.
 func (i Interpreter) InstallAdvice(root, module string) string {
-	name := packageFor(module)
+	name := pydeps.PackageFor(module)
 	if i.Ours {
 		return fmt.Sprintf("If that is a package, add %s to %s. The next run will pip install it into a cached environment.", name, i.Dependencies)
 	}
@@ -118,16 +119,4 @@ func (i Interpreter) InstallAdvice(root, module string) string {
 		name = "-r " + requirementsFile
 	}
 	return fmt.Sprintf("toolkit does not install into an environment that it did not make. If that is a package, run:\n  %s -m pip install %s", shell.Quote(i.Path), name)
-}
-
-// packageFor knows the well-known packages that are imported under another name.
-func packageFor(module string) string {
-	name, renamed := map[string]string{
-		"yaml": "pyyaml", "bs4": "beautifulsoup4", "dotenv": "python-dotenv", "PIL": "pillow", "cv2": "opencv-python",
-		"sklearn": "scikit-learn", "dateutil": "python-dateutil", "jwt": "pyjwt", "docx": "python-docx", "crewai_tools": "crewai-tools",
-	}[module]
-	if !renamed {
-		return module
-	}
-	return name
 }

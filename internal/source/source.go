@@ -23,6 +23,10 @@ type Code struct {
 	Loaded map[string]bool
 	// Nested lists the sub-folders that are toolkits of their own, and were left out.
 	Nested []string
+	// Also holds what the caller named besides, to load the tree again in the same way.
+	Also []string
+	// List is the JSON file that the tools were read from, if they were not read from Python.
+	List *python.Module
 }
 
 // Behind returns the source behind one of the toolkit's tools.

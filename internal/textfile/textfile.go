@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 
 	"github.com/natefinch/atomic"
@@ -43,4 +44,15 @@ func Replace(path string, data []byte) error {
 		return err
 	}
 	return atomic.WriteFile(target, bytes.NewReader(data))
+}
+
+// Write is Replace for a file that may not exist yet.
+func Write(path string, data []byte) error {
+	if _, err := os.Lstat(path); err == nil {
+		return Replace(path, data)
+	}
+	if err := atomic.WriteFile(path, bytes.NewReader(data)); err != nil {
+		return err
+	}
+	return os.Chmod(path, 0o644)
 }

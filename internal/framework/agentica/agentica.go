@@ -19,29 +19,32 @@ const name = "agentica"
 
 // Framework is Agentica.
 var Framework = framework.Framework{
-	Name: name, Title: "Agentica", Markers: []string{"agentica"}, Discover: discover, Function: readNamed,
+	Name: name, Title: "Agentica", Markers: []string{"agentica"}, Discover: discover, Function: readNamed, DropsUntyped: true,
 	DescribeParam:  `explain it in the docstring, under Args:, as "%s: ..."`,
 	ReservedParams: []string{"self", "agent", "fc"},
 	ReservedTools:  []string{"register", "name", "description", "functions", "clone", "get_system_prompt", "set_agent_model"},
-	Owns:           family.Has,
-	Runtime:        func(*spec.Tool) framework.Runtime { return framework.Runtime{Packages: []string{"agentica"}} },
+	Owns:           Family.Has,
+	Exports:        map[string]string{"Tool": "agentica.tools.base"},
+	Host: framework.Host{Pydantic: 2, Modules: []string{"agentica"}, Packages: `agentica openai anthropic pydantic httpx pillow aiofiles tiktoken pyyaml
+		python-dotenv typing-extensions rich beautifulsoup4 lxml markdownify requests tqdm`},
+	Runtime: func(*spec.Tool) framework.Runtime { return framework.Runtime{Packages: []string{"agentica"}} },
 	Place: func(_ *framework.Source, draft framework.Draft) framework.Placement {
 		return framework.Placement{File: path.Join(draft.Beside, draft.Name+"_tool.py")}
 	},
 }
 
-// exported lists the names under which something in a module of agentica.tools can be imported.
-func exported(module, short string) []python.External {
+// Exported lists the names under which something in a module of agentica.tools can be imported.
+func Exported(module, short string) []python.External {
 	return []python.External{
 		python.External("agentica." + short), python.External("agentica.tools." + short), python.External("agentica.tools." + module + "." + short),
 	}
 }
 
 func discover(source *framework.Source) (tools []framework.Tool) {
-	for _, lineage := range source.Derived(family) {
+	for _, lineage := range source.Derived(Family) {
 		tools = append(tools, readClass(source, lineage)...)
 	}
-	for _, function := range source.DecoratedWith(exported("decorators", "tool")...) {
+	for _, function := range source.DecoratedWith(Exported("decorators", "tool")...) {
 		// On a method the decorator means nothing: only register makes a tool of it.
 		if function.Class() == nil {
 			tools = append(tools, readDecorated(function))
@@ -154,7 +157,7 @@ func readDecorated(function framework.Decorated) framework.Tool {
 
 // readFunctionObjects reads Function(name=, entrypoint=) and Function.from_callable(f).
 func readFunctionObjects(source *framework.Source) (tools []framework.Tool) {
-	classes := exported("base", "Function")
+	classes := Exported("base", "Function")
 	for _, site := range source.Calls("Function", func(callee python.Value) bool { return python.Is(callee, classes...) }) {
 		arguments := site.Scope().Arguments(site.Node.(*syntax.Call))
 		if function, ok := arguments.Named.Get("entrypoint").(*python.Function); ok && function.TopLevel() {

@@ -12,9 +12,9 @@ import (
 	"toolkit/spec"
 )
 
-// Toolkit is the class's old name, which no longer imports.
-var family = framework.Family{
-	Bases: slices.Concat(exported("base", "Tool"), exported("base", "Toolkit"), exported("toolkit", "Toolkit")),
+// Family is the subclasses of Tool. Toolkit is that class's old name, which no longer imports.
+var Family = framework.Family{
+	Bases: slices.Concat(Exported("base", "Tool"), Exported("base", "Toolkit"), Exported("toolkit", "Toolkit")),
 	Builtin: func(class python.External) bool {
 		return strings.HasPrefix(string(class), "agentica.") && strings.HasSuffix(string(class), "Tool")
 	},
@@ -175,7 +175,7 @@ func readRegisteredOutside(source *framework.Source) (tools []framework.Tool) {
 		if ok {
 			callee, _, _ = python.CallOf(opaque.Scope.Eval(method.Value))
 		}
-		return ok && python.Is(callee, family.Bases...)
+		return ok && python.Is(callee, Family.Bases...)
 	}) {
 		call := site.Node.(*syntax.Call)
 		arguments := site.Scope().Arguments(call)

@@ -113,3 +113,12 @@ func mapArray(t *hints.Type, sent *framework.Sent) spec.Object {
 	}
 	return hints.Typed("array")
 }
+
+// SentType is the JSON type that a hint is sent as, or that of its items. It is "" if the parameter is left out.
+func SentType(t *hints.Type) string {
+	schema := mapType(t, &framework.Sent{})
+	for items, ok := schema.Get("items").(spec.Object); ok; items, ok = schema.Get("items").(spec.Object) {
+		schema = items
+	}
+	return schema.Text("type")
+}

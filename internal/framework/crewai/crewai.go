@@ -20,7 +20,19 @@ const name = "crewai"
 var Framework = framework.Framework{
 	Name: name, Title: "CrewAI", Markers: []string{"crewai"}, Discover: discover, Runtime: runtime, Place: place,
 	DescribeParam:  `give %s a Field(description="...")`,
+	DeclareKey:     `add EnvVar(name=%q, description="...") to env_vars`,
 	ReservedParams: append([]string{"model_config", "model_fields"}, framework.ReservedByPydantic...),
+	Exports:        map[string]string{"BaseTool": "crewai.tools", "tool": "crewai.tools", "EnvVar": "crewai.tools"},
+	Host: framework.Host{Pydantic: 2, Modules: []string{"crewai"}, Packages: `crewai pydantic pydantic-settings httpx requests openai mcp pyyaml
+		python-dotenv aiofiles chromadb click instructor json5 openpyxl pdfplumber pyjwt regex tomli typing-extensions`},
+}
+
+var contract = &framework.Contract{
+	Entry: "_run", Caller: "run", Pydantic: 2, Async: python.Maybe, FillsDefaults: true,
+	Fields: map[string]string{
+		"name": "str", "description": "str", "env_vars": "list", "args_schema": "", "result_schema": "", "description_updated": "bool",
+		"cache_function": "", "result_as_answer": "bool", "max_usage_count": "int", "current_usage_count": "int", "tool_failure_policy": "",
+	},
 }
 
 // The imports from crewai and crewai_tools no longer work, but what uses them is still meant as a tool.
@@ -34,7 +46,7 @@ var (
 			return strings.HasPrefix(string(class), "crewai_tools.") && strings.HasSuffix(string(class), "Tool")
 		},
 	}
-	decorators = []python.External{"crewai.tools.tool", "crewai.tools.base_tool.tool", "crewai.tool", "crewai_tools.tool"}
+	Decorators = []python.External{"crewai.tools.tool", "crewai.tools.base_tool.tool", "crewai.tool", "crewai_tools.tool"}
 )
 
 func runtime(tool *spec.Tool) framework.Runtime {
@@ -55,7 +67,7 @@ func discover(source *framework.Source) (tools []framework.Tool) {
 	for _, lineage := range source.Derived(family) {
 		tools = append(tools, readInstances(source, lineage)...)
 	}
-	for _, function := range source.DecoratedWith(decorators...) {
+	for _, function := range source.DecoratedWith(Decorators...) {
 		tools = append(tools, readDecorated(function))
 	}
 	tools = append(tools, readObjects(source)...)
@@ -117,6 +129,7 @@ func readClass(source *framework.Source, lineage *framework.Lineage, constructio
 		return framework.Tool{}, false
 	}
 	tool := object.Tool(name, entry)
+	tool.Contract = contract
 	construction.Apply(&tool)
 	object.LeaveToCaller(source, &tool)
 	schema := object.Attribute("args_schema")
@@ -164,7 +177,7 @@ func setInferred(tool *framework.Tool, function *python.Function, record *hints.
 	record.Open = record.Open && len(record.Fields) == 0
 	tool.SetInput(record, prose)
 	tool.Send = send(tool.Tool, record)
-	if hint := unresolvableHint(function); hint != "" {
+	if hint := UnresolvableHint(function); hint != "" {
 		tool.Send = sendNothing(tool.Tool, hint)
 	}
 }

@@ -63,12 +63,9 @@ func sendNothing(tool *spec.Tool, hint string) func() framework.Sent {
 	}
 }
 
-// unresolvableHint finds a name in a hint that is still text when CrewAI reads it, far from the module that defines it.
-func unresolvableHint(function *python.Function) (found string) {
-	postponed := slices.ContainsFunc(function.Scope.Module.File.Body, func(statement syntax.Stmt) bool {
-		from, ok := statement.(*syntax.ImportFrom)
-		return ok && from.Module == "__future__" && slices.ContainsFunc(from.Names, func(a *syntax.Alias) bool { return a.Name == "annotations" })
-	})
+// UnresolvableHint finds a name in a hint that is still text when CrewAI reads it, far from the module that defines it.
+func UnresolvableHint(function *python.Function) (found string) {
+	postponed := function.Scope.Module.Postponement() != nil
 	for _, param := range function.Def.Params {
 		if !postponed || param.Kind == syntax.VarKeyword || param.Kind == syntax.VarPositional {
 			continue

@@ -12,7 +12,7 @@ import (
 // Parameters reads a function's parameters, less the first skip. Each may be described in docs.
 func (r *Reader) Parameters(function *python.Function, skip int, docs map[string]string) *Record {
 	scope, params := function.Scope, function.Def.Params
-	record := &Record{Name: function.Def.Name.ID}
+	record := &Record{Name: function.Def.Name.ID, OfFunction: true}
 	for i, param := range params {
 		if param.Kind == syntax.VarPositional || param.Kind == syntax.VarKeyword || i < skip {
 			record.Open = record.Open || param.Kind == syntax.VarKeyword

@@ -50,7 +50,7 @@ func (r *Reader) class(class *python.Class) *Type {
 		if r.records == nil {
 			r.records = map[*python.Class]*Record{}
 		}
-		r.records[class] = &Record{Name: name, Doc: doc}
+		r.records[class] = &Record{Name: name, Doc: doc, Class: class}
 		r.fill(r.records[class], class)
 	}
 	return &Type{Kind: Object, Name: name, Record: r.records[class]}
@@ -203,6 +203,9 @@ func applyAlias(field *Field, scope *python.Scope, declaration *syntax.AnnAssign
 		if callee, call, callScope := python.CallOf(candidate); IsField(callee) {
 			if written := cmp.Or(call.Keyword("validation_alias"), call.Keyword("alias")); written != nil {
 				alias, known := callScope.Eval(written).(string)
+				if known && alias != field.Name {
+					field.Aliased = field.Name
+				}
 				field.Name, field.Incomplete = cmp.Or(alias, field.Name), field.Incomplete || !known
 				return
 			}

@@ -65,7 +65,9 @@ type Details struct {
 // Field is a parameter, or a field of a class.
 type Field struct {
 	// Name is the key in the input, so the alias if there is one.
-	Name     string
+	Name string
+	// Aliased is the field's own name, if that is another.
+	Aliased  string
 	Type     *Type
 	Required bool
 	// Default counts only if HasDefault. One that is computed is DefaultUnknown.
@@ -83,6 +85,10 @@ type Field struct {
 type Record struct {
 	Name, Doc string
 	Fields    []Field
+	// Class is nil for a function's parameters, and for a model that is made by a call.
+	Class *python.Class
+	// OfFunction marks a function's parameters.
+	OfFunction bool
 	// Open marks one that takes further keys, and Incomplete one that may have fields we cannot see.
 	Open, Incomplete bool
 }

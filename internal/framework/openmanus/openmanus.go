@@ -9,7 +9,6 @@ import (
 	"toolkit/internal/framework"
 	"toolkit/internal/framework/hints"
 	"toolkit/internal/python"
-	"toolkit/internal/python/syntax"
 	"toolkit/spec"
 )
 
@@ -20,6 +19,15 @@ var Framework = framework.Framework{
 	Name: name, Title: "OpenManus", Discover: discover, Runtime: runtime, Place: place,
 	DescribeParam:  `give %s a "description" in parameters`,
 	ReservedParams: []string{"self"},
+	Exports:        map[string]string{"BaseTool": "app.tool.base", "ToolResult": "app.tool.base", "ToolError": "app.exceptions"},
+	Host: framework.Host{Pydantic: 2, Impostors: []string{"openmanus"}, Modules: []string{"app", "openmanus"}, Packages: `pydantic openai tenacity pyyaml loguru numpy datasets fastapi
+		tiktoken html2text gymnasium pillow browsergym uvicorn unidiff browser-use googlesearch-python baidusearch duckduckgo-search aiofiles colorama
+		playwright docker pytest mcp httpx tomli boto3 requests beautifulsoup4 crawl4ai huggingface-hub setuptools typing-extensions`},
+}
+
+var contract = &framework.Contract{
+	Entry: "execute", Caller: "__call__", Pydantic: 2, Async: python.Always,
+	Fields: map[string]string{"name": "str", "description": "str", "parameters": "dict"},
 }
 
 var upstream = framework.Family{
@@ -72,6 +80,7 @@ func discover(source *framework.Source) (tools []framework.Tool) {
 
 func readUpstream(object *framework.Object, entry *python.Function) framework.Tool {
 	tool := object.Tool(name, entry)
+	tool.Contract = contract
 	parameters := object.Attribute("parameters")
 	tool.Settle("input_schema", parameters, true)
 	if object.Method("to_param") != nil {
@@ -80,7 +89,7 @@ func readUpstream(object *framework.Object, entry *python.Function) framework.To
 	tool.Send = framework.AsDeclared(tool.Tool)
 	if !parameters.Missing && parameters.Value != (python.None{}) {
 		tool.SetWrittenSchema(parameters.Value, framework.Locate(parameters.Scope.Module, parameters.At))
-		locateParams(&tool, parameters)
+		tool.SetWritten(framework.Display(parameters.Scope, parameters.At))
 		if tool.InputSchema.Get("properties") == nil && tool.InputSchema.Get("type") == nil && len(tool.InputSchema) > 0 {
 			tool.Remark(`parameters must be a JSON Schema, as in {"type": "object", "properties": {...}}; this one names no parameter`)
 		}
@@ -93,25 +102,4 @@ func readUpstream(object *framework.Object, entry *python.Function) framework.To
 	tool.SetInput(record, false)
 	tool.Send = func() framework.Sent { return framework.Sent{Name: tool.ModelName, Description: tool.Description} }
 	return tool
-}
-
-// locateParams points each parameter at its key, where the schema is written in place.
-func locateParams(tool *framework.Tool, parameters framework.Attribute) {
-	module := parameters.Scope.Module
-	syntax.WalkAll(module.File.Body, func(node syntax.Node) bool {
-		dict, ok := node.(*syntax.Dict)
-		if !ok || !parameters.At.Contains(dict.Span) {
-			return node.Range().Start < parameters.At.End && parameters.At.Start < node.Range().End
-		}
-		for i, key := range dict.Keys {
-			if properties, ok := dict.Values[i].(*syntax.Dict); ok && parameters.Scope.Eval(key) == "properties" {
-				for _, key := range properties.Keys {
-					if j := slices.IndexFunc(tool.Params, func(p spec.Param) bool { return parameters.Scope.Eval(key) == p.Name }); j >= 0 {
-						tool.Params[j].Location = framework.Locate(module, key.Range())
-					}
-				}
-			}
-		}
-		return false
-	})
 }

@@ -13,7 +13,10 @@ import (
 	"toolkit/spec"
 )
 
-const name = "superagi"
+const (
+	name       = "superagi"
+	baseModule = "superagi.tools.base_tool"
+)
 
 // Framework is SuperAGI.
 var Framework = framework.Framework{
@@ -21,8 +24,14 @@ var Framework = framework.Framework{
 	Mounts:         []string{"superagi.tools.external_tools.*", "superagi.tools.marketplace_tools.*"},
 	ConfigCalls:    []string{"get_tool_config", "superagi.config.config.get_config"},
 	DescribeParam:  `give %s a Field(..., description="...")`,
+	DeclareKey:     `return %q from get_env_keys, so that the settings form has a field for it`,
 	ReservedParams: append([]string{"fields"}, framework.ReservedByPydantic...),
 	ReservedTools:  []string{"finish"},
+	MatchName:      func(name string) string { return strings.ReplaceAll(strings.ToLower(name), " ", "") },
+	Host:           framework.Host{Packages: hostPackages, Modules: []string{"superagi"}, Complete: true, Pydantic: 1, OnlyRequirements: true},
+	Exports: map[string]string{
+		"BaseTool": baseModule, "BaseToolkit": baseModule, "ToolConfiguration": baseModule, "ToolConfigKeyType": "superagi.types.key_type",
+	},
 	Runtime: func(*spec.Tool) framework.Runtime {
 		// Toolkits count on the host's requests and PyYAML. The stand-in replaces superagi-tools,
 		// whose pins do not install on a current Python.
@@ -30,6 +39,11 @@ var Framework = framework.Framework{
 			Packages: []string{"pydantic<2", "requests", "pyyaml"}, Skipped: []string{"superagi-tools"}, Python: ">=3.10,<3.14", Preferred: "<3.11",
 		}
 	},
+}
+
+var contract = &framework.Contract{
+	Entry: "_execute", Caller: "execute", Pydantic: 1, Async: python.Never,
+	Fields: map[string]string{"name": "str", "description": "str", "args_schema": "", "permission_required": "bool", "toolkit_config": ""},
 }
 
 var tools = framework.Family{
@@ -40,21 +54,31 @@ var tools = framework.Family{
 }
 
 func discover(source *framework.Source) (found []framework.Tool) {
-	kits := readToolkits(source)
+	kits := Toolkits(source)
+	anyPartial, ownersOf := false, map[*python.Class][]*Toolkit{}
+	for _, kit := range kits {
+		anyPartial = anyPartial || kit.Partial
+		for _, class := range kit.Tools {
+			if !slices.Contains(ownersOf[class], kit) {
+				ownersOf[class] = append(ownersOf[class], kit)
+			}
+		}
+	}
 	for _, lineage := range source.Derived(tools) {
 		// The host never passes arguments.
 		object, entry := lineage.Construct(python.Arguments{}), lineage.Method("_execute")
-		owners := slices.DeleteFunc(slices.Clone(kits), func(k *toolkit) bool { return !slices.Contains(k.tools, lineage.Class) })
+		owners := ownersOf[lineage.Class]
 		if object.IsBase(entry) && len(owners) == 0 {
 			continue
 		}
 		tool := object.Tool(name, entry)
+		tool.Contract = contract
 		checkName(&tool, object)
 		readInput(&tool, object)
 		for _, kit := range owners {
 			kit.declareFor(&tool)
 		}
-		if len(owners) == 0 && !slices.ContainsFunc(kits, func(k *toolkit) bool { return k.partial }) {
+		if len(owners) == 0 && !anyPartial {
 			tool.Remark("no BaseToolkit's get_tools returns " + tool.Symbol + ", so SuperAGI would not offer it")
 		}
 		found = append(found, tool)
@@ -93,7 +117,7 @@ func readInput(tool *framework.Tool, object *framework.Object) {
 	written := object.Attribute("args_schema")
 	effective, declarations := written, object.Declarations("args_schema")
 	if written.At == declarations[0].At {
-		effective = declarations[slices.IndexFunc(declarations, isField)]
+		effective = declarations[slices.IndexFunc(declarations, IsField)]
 	}
 	declared, sent := model(written), model(effective)
 	switch {
@@ -113,8 +137,8 @@ func readInput(tool *framework.Tool, object *framework.Object) {
 	tool.Send = send(tool.Tool, sent)
 }
 
-// isField reports whether pydantic 1 takes a class as a field's default, which it does only under Type[...].
-func isField(attribute framework.Attribute) bool {
+// IsField reports whether pydantic 1 takes a class as a field's default, which it does only under Type[...].
+func IsField(attribute framework.Attribute) bool {
 	if _, isClass := attribute.Value.(*python.Class); attribute.Hint == nil {
 		return !isClass
 	}

@@ -13,20 +13,21 @@ import (
 	"toolkit/spec"
 )
 
-// toolkit is a BaseToolkit class.
-type toolkit struct {
+// Toolkit is a BaseToolkit class.
+type Toolkit struct {
 	*framework.Lineage
-	tools []*python.Class
-	keys  []framework.Declaration
-	// partial marks one that may have other tools, and partialKeys other keys.
-	partial, partialKeys bool
+	Tools []*python.Class
+	Keys  []framework.Declaration
+	// Partial marks one that may have other tools, and PartialKeys other keys.
+	Partial, PartialKeys bool
 }
 
 var toolkits = framework.Family{Bases: []python.External{"superagi.tools.base_tool.BaseToolkit"}}
 
-func readToolkits(source *framework.Source) (kits []*toolkit) {
+// Toolkits reads the toolkit classes of a tree.
+func Toolkits(source *framework.Source) (kits []*Toolkit) {
 	for _, lineage := range source.Derived(toolkits) {
-		kit := &toolkit{Lineage: lineage}
+		kit := &Toolkit{Lineage: lineage}
 		if method := lineage.Method("get_tools"); method != nil {
 			kit.readTools(method)
 		}
@@ -38,24 +39,24 @@ func readToolkits(source *framework.Source) (kits []*toolkit) {
 	return kits
 }
 
-func (k *toolkit) readTools(method *python.Function) {
+func (k *Toolkit) readTools(method *python.Function) {
 	items, known := framework.Returned(method)
-	k.partial = !known
+	k.Partial = !known
 	for _, item := range items {
 		if callee, call, _ := python.CallOf(item); call != nil {
 			item = callee
 		}
 		if class, ok := item.(*python.Class); ok {
-			k.tools = append(k.tools, class)
+			k.Tools = append(k.Tools, class)
 		} else {
-			k.partial = true
+			k.Partial = true
 		}
 	}
 }
 
-func (k *toolkit) readKeys(method *python.Function) {
+func (k *Toolkit) readKeys(method *python.Function) {
 	items, known := framework.Returned(method)
-	k.partialKeys = !known
+	k.PartialKeys = !known
 	for _, item := range items {
 		key := spec.ConfigKey{ReadAt: framework.Locate(method.Scope.Module, method.Def.Name.Span)}
 		if _, call, scope := python.CallOf(item); call != nil {
@@ -69,9 +70,9 @@ func (k *toolkit) readKeys(method *python.Function) {
 			}
 		}
 		if key.Name, _ = item.(string); key.Name == "" {
-			k.partialKeys = true
+			k.PartialKeys = true
 		} else {
-			k.keys = append(k.keys, framework.Declaration{ConfigKey: key, Shared: true})
+			k.Keys = append(k.Keys, framework.Declaration{ConfigKey: key, Shared: true})
 		}
 	}
 }
@@ -82,8 +83,8 @@ func isInteger(keyType python.Value) bool {
 	return member.Name == "INT" || strings.HasSuffix(string(outside), ".ToolConfigKeyType.INT")
 }
 
-func (k *toolkit) declareFor(tool *framework.Tool) {
-	if tool.Declares = append(tool.Declares, k.keys...); k.partialKeys {
+func (k *Toolkit) declareFor(tool *framework.Tool) {
+	if tool.Declares = append(tool.Declares, k.Keys...); k.PartialKeys {
 		tool.MarkUnresolved("config")
 	}
 }
@@ -95,7 +96,7 @@ func place(source *framework.Source, draft framework.Draft) framework.Placement 
 		stem = draft.Package + "_" + stem
 	}
 	placement := framework.Placement{File: stem + ".py"}
-	kits := slices.DeleteFunc(readToolkits(source), func(k *toolkit) bool { return k.Method("get_tools") == nil })
+	kits := slices.DeleteFunc(Toolkits(source), func(k *Toolkit) bool { return k.Method("get_tools") == nil })
 	if len(kits) != 1 {
 		placement.Notes = []string{fmt.Sprintf("There are %d toolkit classes, so none was changed. Return %s() from the get_tools of one.", len(kits), draft.Class)}
 		return placement
@@ -132,3 +133,9 @@ func returnedDisplay(method *python.Function) syntax.Expr {
 	}
 	return last.Value
 }
+
+// Scans reports whether the host takes a class that it finds in a root file for a tool or a toolkit.
+func Scans(class *python.Class) bool { return tools.Has(class) || toolkits.Has(class) }
+
+// IsTool reports whether a class derives from BaseTool.
+func IsTool(class *python.Class) bool { return tools.Has(class) }

@@ -1,0 +1,111 @@
+package pyedit
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"toolkit/internal/python/syntax"
+)
+
+// Edit replaces a range of a file. Its line endings are "\n".
+type Edit struct {
+	syntax.Span
+	Text string
+}
+
+// Replace is the edit that puts text in a node's place.
+func Replace(node syntax.Node, text string) Edit { return Edit{node.Range(), text} }
+
+// Insert is the edit that adds text at an offset.
+func Insert(at int, text string) Edit { return Edit{syntax.Span{Start: at, End: at}, text} }
+
+// Edit is the insertion as an edit.
+func (i Insertion) Edit() Edit { return Insert(i.At, i.Text) }
+
+// Overlaps reports whether two edits cannot both be made.
+func (e Edit) Overlaps(other Edit) bool {
+	return e != other && e.Start < other.End && other.Start < e.End
+}
+
+// RemoveLines deletes a statement with its lines. It is not ok if anything else is on them.
+func RemoveLines(file *syntax.File, statement syntax.Node) (edit Edit, ok bool) {
+	at := statement.Range()
+	start := startOfLine(file.Text, at.Start)
+	rest, _, _ := strings.Cut(file.Text[at.End:], "\n")
+	edit.Span = syntax.Span{Start: start, End: min(at.End+len(rest)+1, len(file.Text))}
+	return edit, strings.TrimSpace(file.Text[start:at.Start]+rest) == ""
+}
+
+// ImportName makes a name of a module available: in an import from that module that opens the file, or else in a new one.
+func ImportName(file *syntax.File, module, name string) Edit {
+	for _, statement := range file.Body {
+		switch n := statement.(type) {
+		case *syntax.ImportFrom:
+			if n.Level == 0 && n.Module == module && !strings.ContainsAny(file.Text[n.Start:n.End], "\r\n*") {
+				if next := slices.IndexFunc(n.Names, func(a *syntax.Alias) bool { return a.Name > name }); next >= 0 {
+					return Insert(n.Names[next].Start, name+", ")
+				}
+				return Insert(n.Names[len(n.Names)-1].End, ", "+name)
+			}
+		case *syntax.Import, *syntax.ExprStmt:
+		default:
+			return Import(file, "from "+module+" import "+name).Edit()
+		}
+	}
+	return Import(file, "from "+module+" import "+name).Edit()
+}
+
+// Rewrite returns the text with edits that do not overlap. New lines end as the line that they are put in does.
+func Rewrite(text string, edits []Edit) string {
+	edits = slices.Clone(edits)
+	slices.SortFunc(edits, func(a, b Edit) int { return cmp.Or(a.Start-b.Start, a.End-b.End, strings.Compare(a.Text, b.Text)) })
+	var out strings.Builder
+	done := 0
+	for _, edit := range slices.Compact(edits) {
+		out.WriteString(text[done:edit.Start])
+		out.WriteString(strings.ReplaceAll(edit.Text, "\n", lineEnding(text, edit.Start)))
+		done = edit.End
+	}
+	return out.String() + text[done:]
+}
+
+func lineEnding(text string, near int) string {
+	at := strings.LastIndexAny(text[:near], "\r\n")
+	if at < 0 {
+		at = strings.IndexAny(text, "\r\n")
+	}
+	switch {
+	case at < 0:
+		return "\n"
+	case strings.HasPrefix(text[at:], "\r\n"), strings.HasSuffix(text[:at+1], "\r\n"):
+		return "\r\n"
+	}
+	return text[at : at+1]
+}
+
+// DropFreedImports removes each "import name" whose name the old file used and the new one does not.
+func DropFreedImports(old, changed *syntax.File) string {
+	before, after := usedNames(old), usedNames(changed)
+	var edits []Edit
+	for _, statement := range changed.Body {
+		if plain, ok := statement.(*syntax.Import); ok && len(plain.Names) == 1 && plain.Names[0].As == "" {
+			name := plain.Names[0].Name
+			if edit, alone := RemoveLines(changed, plain); alone && before[name] && !after[name] {
+				edits = append(edits, edit)
+			}
+		}
+	}
+	return Rewrite(changed.Text, edits)
+}
+
+func usedNames(file *syntax.File) map[string]bool {
+	used := map[string]bool{}
+	syntax.WalkAll(file.Body, func(node syntax.Node) bool {
+		if name, ok := node.(*syntax.Name); ok {
+			used[name.ID] = true
+		}
+		return true
+	})
+	return used
+}

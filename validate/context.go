@@ -1,0 +1,214 @@
+package validate
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"sync"
+
+	"toolkit/discover"
+	"toolkit/internal/callflow"
+	"toolkit/internal/framework"
+	"toolkit/internal/framework/catalog"
+	"toolkit/internal/prose"
+	"toolkit/internal/python"
+	"toolkit/internal/source"
+	"toolkit/internal/textfile"
+	"toolkit/spec"
+)
+
+// context holds what the rules share. Each costly part is worked out when a rule first asks for it.
+type context struct {
+	*spec.Toolkit
+	code *source.Code
+	// settings is the manifest, or an empty one.
+	settings *spec.Manifest
+	// providers are those whose limits apply.
+	providers []string
+	tools     []*tool
+	flow      *callflow.Graph
+
+	visits  func() []callflow.Visit
+	groups  func() []*group
+	modules func() []*python.Module
+	// facts holds what a family of rules works out for itself, under a key of its own type.
+	facts map[any]any
+
+	findings []*Finding
+	reported map[findingKey]bool
+	secrets  []string
+	texts    map[string][]string
+}
+
+// tool is a tool with what is worked out of it.
+type tool struct {
+	framework.Tool
+	of      *framework.Framework
+	sent    func() framework.Sent
+	reading func() prose.Reading
+}
+
+// listed stands for the framework of a tool that was read from JSON.
+var listed = &framework.Framework{Title: "the list"}
+
+var providers = []string{"openai", "azure", "anthropic", "gemini", "bedrock", "mcp"}
+
+func unknownProviders(names []string) (unknown []string) {
+	for _, name := range names {
+		if !slices.Contains(providers, strings.ToLower(name)) {
+			unknown = append(unknown, name)
+		}
+	}
+	return unknown
+}
+
+func newContext(tree *discover.Tree, chosen []string) *context {
+	c := &context{
+		Toolkit: tree.Toolkit, code: tree.Code, settings: cmp.Or(tree.Manifest, &spec.Manifest{}), flow: callflow.New(tree.Code.IsHost),
+		facts: map[any]any{}, reported: map[findingKey]bool{}, texts: map[string][]string{},
+	}
+	if c.providers = chosen; len(chosen) == 0 {
+		c.providers = c.settings.LintProviders
+	}
+	if len(c.providers) == len(unknownProviders(c.providers)) {
+		c.providers = providers
+	}
+	for _, read := range tree.Code.Tools {
+		t := &tool{Tool: read, of: listed, sent: sync.OnceValue(read.Send)}
+		if read.Framework != "" {
+			t.of = catalog.Find(read.Framework)
+		}
+		t.reading = sync.OnceValue(func() prose.Reading {
+			var params []string
+			for _, param := range t.Params {
+				params = append(params, param.Name)
+			}
+			return prose.Read(t.Description, t.Name, params...)
+		})
+		c.tools = append(c.tools, t)
+	}
+	// Reading prose touches nothing else, so it can use another core while the first rules read code.
+	go func() {
+		for _, t := range c.tools {
+			t.reading()
+		}
+	}()
+	c.visits, c.groups, c.modules = sync.OnceValue(c.reach), sync.OnceValue(c.groupTools), sync.OnceValue(c.runModules)
+	return c
+}
+
+// fact works something out once. Its type is its key.
+func fact[T any](c *context, compute func(*context) T) T {
+	key := (*T)(nil)
+	if _, known := c.facts[key]; !known {
+		c.facts[key] = compute(c)
+	}
+	return c.facts[key].(T)
+}
+
+func (c *context) reach() []callflow.Visit {
+	entries := make([]*python.Function, len(c.tools))
+	for i, t := range c.tools {
+		entries[i] = t.Entry
+	}
+	return c.flow.Reach(entries)
+}
+
+// runModules lists the files that loading the toolkit runs, less a framework's own.
+func (c *context) runModules() []*python.Module {
+	roots := fact(c, readSuperAGI).rootFiles
+	return slices.DeleteFunc(slices.Clone(c.code.Modules), func(m *python.Module) bool {
+		return m.Err != nil || !c.code.Loaded[m.Path] && roots[m] == "" || c.code.IsHost(m)
+	})
+}
+
+func (c *context) toolsOf(f *framework.Framework) []*tool {
+	return slices.DeleteFunc(slices.Clone(c.tools), func(t *tool) bool { return t.of != f })
+}
+
+// knows reports whether a field, as named in JSON output, is fully worked out.
+func (t *tool) knows(field string) bool { return !slices.Contains(t.Unresolved, field) }
+
+// refusing returns the first of the providers that the toolkit is meant for, or "".
+func (c *context) refusing(titles ...string) string {
+	for _, title := range titles {
+		if slices.ContainsFunc(c.providers, func(name string) bool { return strings.EqualFold(name, title) }) {
+			return title
+		}
+	}
+	return ""
+}
+
+// configured is the severity that the manifest gives a rule, or "". The longest name that covers it wins.
+func (c *context) configured(r *rule) Severity {
+	for name := r.name; len(c.settings.LintRules) > 0; name = name[:strings.LastIndexByte(name, '-')] {
+		if level := c.settings.LintRules[name]; level != "" || !strings.Contains(name, "-") {
+			return Severity(level)
+		}
+	}
+	return ""
+}
+
+func (c *context) severityOf(r *rule) Severity { return cmp.Or(c.configured(r), r.severity) }
+
+// module returns a file that has positions: Python source, or the list of tools.
+func (c *context) module(file string) *python.Module {
+	if list := c.code.List; list != nil && list.Path == file {
+		return list
+	} else if !strings.HasSuffix(file, ".py") {
+		return nil
+	}
+	return c.code.Project.Module(file)
+}
+
+// lines gives a file that is not Python, or nil if it cannot be read.
+func (c *context) lines(file string) []string {
+	if _, read := c.texts[file]; !read {
+		c.texts[file] = nil
+		if text, err := textfile.Read(c.code.Files, file); err == nil {
+			c.texts[file] = strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n")
+		}
+	}
+	return c.texts[file]
+}
+
+func (c *context) line(at spec.Location) (text string) {
+	if module := c.module(at.File); module != nil {
+		text = module.File.Line(at.Line)
+	} else if lines := c.lines(at.File); at.Line >= 1 && at.Line <= len(lines) {
+		text = lines[at.Line-1]
+	}
+	for _, secret := range c.secrets {
+		text = strings.ReplaceAll(text, secret, strings.Repeat("*", len([]rune(secret))))
+	}
+	return text
+}
+
+// wholeLine is the place of a line in a file that is not Python.
+func (c *context) wholeLine(file string, line int) spec.Location {
+	at := spec.Location{File: file, Line: max(line, 1), Column: 1}
+	at.EndColumn = len([]rune(c.line(at))) + 1
+	return at
+}
+
+// frameworks lists those that the toolkit has tools of.
+func (c *context) frameworks() []*framework.Framework {
+	return fact(c, func(c *context) (used []*framework.Framework) {
+		for _, t := range c.tools {
+			if !slices.Contains(used, t.of) {
+				used = append(used, t.of)
+			}
+		}
+		return used
+	})
+}
+
+func (c *context) importsOf(module *python.Module) []python.ImportStatement {
+	known := fact(c, func(*context) map[*python.Module][]python.ImportStatement {
+		return map[*python.Module][]python.ImportStatement{}
+	})
+	if _, read := known[module]; !read {
+		known[module] = module.ImportStatements()
+	}
+	return known[module]
+}

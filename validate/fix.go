@@ -1,0 +1,92 @@
+package validate
+
+import (
+	"bytes"
+	"fmt"
+	"io/fs"
+	"slices"
+	"testing/fstest"
+
+	"toolkit/discover"
+	"toolkit/internal/pyedit"
+	"toolkit/internal/python/syntax"
+)
+
+// Fixes are the outcome of Fix.
+type Fixes struct {
+	// Files holds the new contents of the files that change, by their path in the toolkit.
+	Files map[string][]byte
+	// Count is the number of findings that were mended.
+	Count int
+}
+
+// One fix can uncover another, as a base class does the faults of the class.
+const maxRounds = 10
+
+// Fix works out the edits that have one right answer, for the files that wanted accepts. It writes nothing.
+func Fix(tree *discover.Tree, options Options, wanted func(file string) bool) (*Fixes, error) {
+	fixes := &Fixes{Files: map[string][]byte{}}
+	files := overlay{tree.Code.Files, fixes.Files}
+	for range maxRounds {
+		report, err := Lint(tree, options)
+		if err != nil {
+			return nil, err
+		}
+		edits := map[string][]pyedit.Edit{}
+		for _, finding := range report.Findings {
+			if finding.Fixable() && wanted(finding.File) && !slices.ContainsFunc(*finding.edits, func(edit pyedit.Edit) bool {
+				return slices.ContainsFunc(edits[finding.File], edit.Overlaps)
+			}) {
+				edits[finding.File] = append(edits[finding.File], *finding.edits...)
+				fixes.Count++
+			}
+		}
+		if len(edits) == 0 {
+			break
+		}
+		for file, list := range edits {
+			if fixes.Files[file], err = rewrite(files, file, tree.Code.Project.Module(file).File, list); err != nil {
+				return nil, fmt.Errorf("nothing was changed, since %s cannot be fixed: %w", file, err)
+			}
+		}
+		if tree, err = discover.Load(files, tree.Code.Also...); err != nil {
+			return nil, err
+		}
+	}
+	return fixes, nil
+}
+
+func rewrite(files fs.FS, name string, old *syntax.File, edits []pyedit.Edit) ([]byte, error) {
+	original, err := fs.ReadFile(files, name)
+	if err != nil {
+		return nil, err
+	}
+	if current, _ := syntax.Parse(original); current.Text != old.Text {
+		return nil, fmt.Errorf("it changed while it was being read; run this again")
+	}
+	data, err := syntax.Reencode(original, pyedit.Rewrite(old.Text, edits))
+	if err != nil {
+		return nil, err
+	}
+	changed, syntaxErr := syntax.Parse(data)
+	if syntaxErr != nil {
+		return nil, fmt.Errorf("the result would not parse (%w); mend it by hand", syntaxErr)
+	}
+	return syntax.Reencode(original, pyedit.DropFreedImports(old, changed))
+}
+
+// overlay is a tree in which some files have new contents.
+type overlay struct {
+	base    fs.FS
+	changed map[string][]byte
+}
+
+func (o overlay) Open(name string) (fs.File, error) {
+	if data, changed := o.changed[name]; changed {
+		return fstest.MapFS{name: {Data: bytes.Clone(data)}}.Open(name)
+	}
+	return o.base.Open(name)
+}
+
+// Unwrap lets discovery learn where the tree is.
+func (o overlay) Unwrap() fs.FS { return o.base }

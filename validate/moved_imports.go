@@ -1,0 +1,54 @@
+package validate
+
+import (
+	"slices"
+	"strings"
+
+	"toolkit/internal/pyedit"
+	"toolkit/internal/python"
+	"toolkit/internal/python/syntax"
+)
+
+// moveImport gives the edits that take some names of an import from another module. There are none if comments would be lost.
+func moveImport(module *python.Module, from *syntax.ImportFrom, home string, moves func(*syntax.Alias) bool) []pyedit.Edit {
+	text := textOf(module, from)
+	var moved, kept []string
+	for _, alias := range from.Names {
+		if moves(alias) {
+			moved = append(moved, textOf(module, alias))
+		} else {
+			kept = append(kept, textOf(module, alias))
+		}
+	}
+	if at := strings.Index(text[len("from"):], from.Module); len(kept) == 0 && at >= 0 {
+		at += from.Start + len("from")
+		return []pyedit.Edit{pyedit.Replace(syntax.Span{Start: at, End: at + len(from.Module)}, home)}
+	}
+	indent := module.File.Text[strings.LastIndexAny(module.File.Text[:from.Start], "\r\n")+1 : from.Start]
+	if strings.Contains(text, "#") || strings.TrimSpace(indent) != "" {
+		return nil
+	}
+	return []pyedit.Edit{pyedit.Replace(from,
+		"from "+home+" import "+strings.Join(moved, ", ")+"\n"+indent+"from "+from.Module+" import "+strings.Join(kept, ", "))}
+}
+
+// eachImportOf calls found for each import of one of the names from one of the modules that is sure to run.
+func (c *context) eachImportOf(modules, names []string, found func(*python.Module, *syntax.ImportFrom, *syntax.Alias)) {
+	for _, module := range c.modules() {
+		for _, statement := range c.importsOf(module) {
+			if from, ok := statement.Node.(*syntax.ImportFrom); ok && !statement.Optional && from.Level == 0 && slices.Contains(modules, from.Module) {
+				if i := slices.IndexFunc(from.Names, func(alias *syntax.Alias) bool { return slices.Contains(names, alias.Name) }); i >= 0 {
+					found(module, from, from.Names[i])
+				}
+			}
+		}
+	}
+}
+
+// pinsBelow reports whether a dependency list holds a package to a release before a major version, whose rules were others.
+func (c *context) pinsBelow(name string, major int) bool {
+	return slices.ContainsFunc(fact(c, readProjects), func(p *project) bool {
+		requirement := listing(p.list, name)
+		return requirement != nil && !requirement.AllowsMajor(major) && requirement.AllowsMajor(major-1)
+	})
+}

@@ -1,0 +1,211 @@
+package validate
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"toolkit/internal/framework"
+	"toolkit/internal/framework/crewai"
+	"toolkit/internal/framework/hints"
+	"toolkit/internal/pyedit"
+	"toolkit/internal/python"
+	"toolkit/internal/python/syntax"
+	"toolkit/spec"
+)
+
+// eachOf makes a check for the tools of one framework.
+func eachOf(f *framework.Framework, check func(p *pass, t *tool)) func(*pass) {
+	return func(p *pass) {
+		for _, t := range p.toolsOf(f) {
+			check(p, t)
+		}
+	}
+}
+
+var crewaiRules = []*rule{{
+	name: "crewai-import", severity: Error, fixable: true,
+	finds: "`BaseTool` or `tool` imported from `crewai_tools` or `crewai`",
+	cost:  "Importing the file fails.",
+	fix:   "import it from crewai.tools",
+	check: func(p *pass) {
+		names := []string{"BaseTool", "tool"}
+		p.eachImportOf([]string{"crewai", "crewai_tools", "crewai_tools.tools.base_tool"}, names, func(module *python.Module, from *syntax.ImportFrom, alias *syntax.Alias) {
+			finding := p.foundIn(module, alias, nil, "%s has no %s", from.Module, alias.Name)
+			if p.pinsBelow("crewai", 1) {
+				finding.lower(Warning, true).costs("It was there before CrewAI 0.79; with a later one, importing the file fails.")
+			} else {
+				finding.mend(moveImport(module, from, "crewai.tools", func(a *syntax.Alias) bool { return slices.Contains(names, a.Name) })...)
+			}
+		})
+	},
+}, {
+	name: "crewai-name", severity: Error,
+	finds: "A name that starts with a digit once CrewAI has cleaned it; a warning if cleaning loses part of it",
+	cost:  "CrewAI stops the whole crew.",
+	fix:   "start with a letter, and use at most 64 ASCII letters, digits and underscores",
+	check: eachOf(&crewai.Framework, func(p *pass, t *tool) {
+		switch lost := strings.ContainsFunc(t.Name, func(r rune) bool { return unicode.IsLetter(r) && !unicode.Is(unicode.Latin, r) }); {
+		case !t.knows("name") || t.ModelName == "":
+		case t.ModelName[0] <= '9':
+			p.found(t.nameAt(), t, "CrewAI makes %s of the name %q, which starts with a digit", t.ModelName, t.Name)
+		case lost || len(t.ModelName) >= 63 && len(t.Name) > 64:
+			p.found(t.nameAt(), t, "CrewAI makes %s of the name %q", t.ModelName, t.Name).lower(Warning, true).costs("The model does not see the name that you gave.")
+		}
+	}),
+}, {
+	name: "crewai-decorator", severity: Error, fixable: true,
+	finds: "`@tool` with a keyword that it does not take, or on a method",
+	cost:  "Importing the file fails with a TypeError.",
+	fix:   `give the name alone, as in @tool("name"); the description is the docstring`,
+	check: eachOf(&crewai.Framework, checkCrewAIDecorator),
+}, {
+	name: "crewai-postponed-annotations", severity: Error,
+	finds: "`from __future__ import annotations` where CrewAI infers a schema from hints that are not built in",
+	cost:  "CrewAI cannot resolve the hint, so the tool has no schema and the crew stops.",
+	fix:   "remove this import, or give the tool an args_schema",
+	check: eachOf(&crewai.Framework, func(p *pass, t *tool) {
+		if t.Entry != nil && t.sent().Schema == nil && crewai.UnresolvableHint(t.Entry) != "" {
+			module := t.Entry.Scope.Module
+			p.foundIn(module, module.Postponement(), t, "postponed annotations hide %s, in the signature of %s, from CrewAI", crewai.UnresolvableHint(t.Entry), t.Name)
+		}
+	}),
+}, {
+	name: "crewai-agent-tools", severity: Error, fixable: true,
+	finds: "A plain function, a class or a LangChain tool among the `tools` of an `Agent` or `Task`",
+	cost:  "CrewAI refuses it, so the agent cannot be made.",
+	fix:   "make it with tool or BaseTool from crewai.tools",
+	check: checkAgentTools,
+}, {
+	name: "crewai-no-schema", severity: Warning,
+	finds: "A tool that reads arguments which CrewAI cannot see, as with `_run(**kwargs)` and no `args_schema`",
+	cost:  "The model is shown no parameters.",
+	fix:   "name the parameters, or give the tool an args_schema",
+	check: eachOf(&crewai.Framework, func(p *pass, t *tool) {
+		if t.Entry == nil || t.Input == nil || !t.Input.OfFunction || !t.knows("input_schema") || t.sent().Schema == nil || len(t.sent().Schema.Get("properties").(spec.Object)) > 0 {
+			return
+		}
+		def := t.Entry.Def
+		body := t.Entry.Scope.Module.File.Text[def.Body[0].Range().Start:def.End]
+		if i := slices.IndexFunc(ownParams(t.Entry), func(param *syntax.Param) bool { return strings.Contains(body, param.Name) }); i >= 0 && !slices.Contains(t.Overridable, "input_schema") {
+			p.foundIn(t.Entry.Scope.Module, ownParams(t.Entry)[i], t, "%s reads %s, but is sent with no parameters", t.Name, ownParams(t.Entry)[i].Name)
+		}
+	}),
+}, {
+	name: "crewai-nested-model", severity: Warning,
+	finds: "An attribute taken from an argument that is a nested model",
+	cost:  "CrewAI passes it as a dict, so the call fails with an AttributeError.",
+	fix:   `index it, as in address["city"], or rebuild it with model_validate`,
+	check: eachOf(&crewai.Framework, func(p *pass, t *tool) {
+		if t.Entry == nil || t.Input == nil || !slices.ContainsFunc(t.Input.Fields, func(f hints.Field) bool { return holds(f.Type, hints.Object) }) {
+			return
+		}
+		scope := t.Entry.Body()
+		guarded := strings.Contains(textOf(scope.Module, t.Entry.Def), "isinstance(")
+		syntax.WalkAll(t.Entry.Def.Body, func(node syntax.Node) bool {
+			if attribute, ok := node.(*syntax.Attribute); ok && !guarded {
+				param, _ := scope.Eval(attribute.Value).(python.Parameter)
+				if field := t.field(param.Name); field != nil {
+					if members, _ := field.Type.Members(); len(members) == 1 && members[0].Kind == hints.Object &&
+						slices.ContainsFunc(members[0].Record.Fields, func(f hints.Field) bool { return f.Name == attribute.Attr && f.Name != "items" }) {
+						p.foundIn(scope.Module, attribute, t, "%s arrives as a dict, which has no attribute %s", param.Name, attribute.Attr)
+						guarded = true
+					}
+				}
+			}
+			return true
+		})
+	}),
+}, {
+	name: "crewai-env-var", severity: Error,
+	finds: "An `EnvVar` with no description; a warning if the code counts on its default",
+	cost:  "Pydantic refuses it, so the tool cannot be defined or constructed.",
+	fix:   `add description="..."`,
+	check: checkEnvVars,
+}, {
+	name: "crewai-exports", severity: Warning,
+	finds: "In a CrewAI tool project, an `__init__.py` under `src` with no `__all__`",
+	cost:  "crewai tool publish stops at it.",
+	fix:   "add __all__, with the tools that the package exports",
+	check: func(p *pass) {
+		for _, module := range p.code.Modules {
+			if strings.HasPrefix(module.Path, "src/") && module.IsPackage() && module.Err == nil && p.isCrewAIProject() {
+				if names, declared, known := module.All(); !declared {
+					p.found(p.wholeLine(module.Path, 1), nil, "%s has no __all__", module.Path)
+				} else if known && len(names) == 0 && path.Dir(path.Dir(module.Path)) == "src" && len(p.tools) > 0 {
+					p.found(p.wholeLine(module.Path, 1), nil, "%s exports no tool", module.Path).advise("import the tools there, and name them in __all__")
+				}
+			}
+		}
+	},
+}, {
+	name: "crewai-constructor", severity: Warning,
+	finds: "In a CrewAI tool project, a class that needs constructor arguments; info elsewhere",
+	cost:  "A JSON project, which names the class and passes nothing, cannot load it.",
+	fix:   "give each argument a default",
+	check: eachOf(&crewai.Framework, func(p *pass, t *tool) {
+		if t.Object != nil && !t.Object.Foreign() && !t.Object.Attribute("name").Missing && !t.Object.Attribute("description").Missing && t.Object.NeedsArguments() {
+			p.found(t.Location, t, "%s cannot be constructed without arguments", t.Symbol).lower(Info, !p.isCrewAIProject())
+		}
+	}),
+}, {
+	name: "crewai-hidden-default", severity: Info,
+	finds: "A default that the parameter's description does not mention",
+	cost:  "CrewAI sends every parameter as required and drops defaults, so the model has to invent a value.",
+	fix:   "state the default in the description, or allow None",
+	check: eachOf(&crewai.Framework, func(p *pass, t *tool) {
+		for _, param := range t.Params {
+			said, value := strings.ToLower(param.Schema.Text("description")+t.Description), param.Schema.Get("default")
+			if field := t.field(param.Name); field != nil && value != nil && !param.DescriptionUnknown && !holds(field.Type, hints.Null) &&
+				!strings.Contains(said, "default") && !strings.Contains(said, "默认") && !strings.Contains(said, strings.ToLower(python.Str(value))) {
+				p.found(param.Location, t, "the model is not told the default of %s of %s", param.Name, t.Name)
+			}
+		}
+	}),
+}}
+
+func (c *context) isCrewAIProject() bool {
+	lines := c.lines("pyproject.toml")
+	return slices.Contains(lines, "[tool.crewai]") && slices.ContainsFunc(lines, func(line string) bool { return strings.ReplaceAll(line, " ", "") == `type="tool"` })
+}
+
+func checkCrewAIDecorator(p *pass, t *tool) {
+	if t.Entry == nil || t.Object != nil {
+		return
+	}
+	decorator, module := decoratorOf(t.Entry, crewai.Decorators...), t.Entry.Scope.Module
+	if params := t.Entry.Def.Params; decorator != nil && t.Entry.Class() != nil && len(params) > 0 && params[0].Name == "self" {
+		p.foundIn(module, decorator, t, "@tool is on the method %s", t.Symbol).
+			costs("self becomes a parameter that the model is asked for.").advise("make it a function, or the _run of a BaseTool")
+	}
+	call, _ := decorator.(*syntax.Call)
+	for i := 0; call != nil && i < len(call.Keywords); i++ {
+		if keyword := call.Keywords[i]; !slices.Contains([]string{"", "result_as_answer", "max_usage_count", "result_schema"}, keyword.Name) {
+			finding := p.foundIn(module, keyword, t, "@tool takes no keyword %s", keyword.Name)
+			if _, plain := keyword.Value.(*syntax.Str); keyword.Name == "name" && i == 0 && len(call.Args) == 0 && plain && keyword.End == keyword.Value.Range().End {
+				finding.mend(pyedit.Replace(syntax.Span{Start: keyword.Start, End: keyword.Value.Range().Start}, ""))
+			}
+		}
+	}
+}
+
+func checkEnvVars(p *pass) {
+	if len(p.toolsOf(&crewai.Framework)) == 0 {
+		return
+	}
+	for _, site := range p.code.Calls("EnvVar", func(callee python.Value) bool {
+		return python.Is(callee, "crewai.tools.EnvVar", "crewai.tools.base_tool.EnvVar")
+	}) {
+		call := site.Node.(*syntax.Call)
+		name := python.Str(site.Scope().Eval(call.Keyword("name")))
+		_, hasDefault := site.Scope().Eval(call.Keyword("default")).(string)
+		i := slices.IndexFunc(p.Config, func(key spec.ConfigKey) bool { return key.Name == name })
+		if call.Keyword("description") == nil && call.Keyword("") == nil {
+			p.foundIn(site.Module, call, nil, "this EnvVar has no description")
+		} else if hasDefault && i >= 0 && !p.Config[i].Fallback && p.Config[i].ReadAt != framework.Locate(site.Module, call.Span) && !strings.Contains(p.line(p.Config[i].ReadAt), " or ") {
+			p.found(p.Config[i].ReadAt, nil, "%s is read with no fallback, and CrewAI never applies the default of its EnvVar", name).
+				lower(Warning, true).costs("When it is not set, the tool gets None or a KeyError.").advise("repeat the default here")
+		}
+	}
+}

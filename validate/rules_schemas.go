@@ -1,0 +1,120 @@
+package validate
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"toolkit/internal/words"
+	"toolkit/spec"
+)
+
+var schemaInvalid = &rule{
+	name: "schema-invalid", severity: Error, onLists: true,
+	finds: "A written schema that is not valid JSON Schema, or that requires a property it does not have",
+	cost:  "It is sent unchecked, and providers refuse the whole request.",
+	fix:   `write it as {"type": "object", "properties": {...}, "required": [...]}`,
+	check: func(p *pass) {
+		for _, t := range p.tools {
+			if t.WrittenAt == nil {
+				continue
+			}
+			walkSchema(t.InputSchema, nil, func(schema spec.Object, at place) {
+				for _, member := range schema {
+					if problem, advice := t.keywordProblem(schema, member); problem != "" {
+						finding := p.found(t.locate(at, member.Key), t, "in %s of %s, %s", at.title(), t.Name, problem)
+						if advice != "" {
+							finding.advise("%s", advice)
+						}
+					}
+				}
+			})
+		}
+	},
+}
+
+var (
+	jsonTypes   = []string{"string", "number", "integer", "boolean", "array", "object", "null"}
+	pythonTypes = map[string]string{"str": "string", "int": "integer", "float": "number", "bool": "boolean", "list": "array", "dict": "object"}
+)
+
+func (t *tool) keywordProblem(schema spec.Object, member spec.Member) (problem, advice string) {
+	list, isList := member.Value.([]any)
+	object, isObject := member.Value.(spec.Object)
+	_, isBool := member.Value.(bool)
+	text, isText := member.Value.(string)
+	mustBe := func(ok bool, what string) (string, string) {
+		if ok {
+			return "", ""
+		}
+		written, _ := json.Marshal(member.Value)
+		return fmt.Sprintf("%s is %.40s", member.Key, written), "make it " + what
+	}
+	switch member.Key {
+	case "type":
+		return t.typeProblem(member.Value)
+	case "properties", "$defs", "definitions":
+		for _, named := range object {
+			_, isSchema := named.Value.(spec.Object)
+			if _, isBool := named.Value.(bool); !isSchema && !isBool {
+				return fmt.Sprintf("the property %s is not a schema", named.Key), `write it as {"type": ..., "description": ...}; "required" goes beside "properties"`
+			}
+		}
+		return mustBe(isObject, "an object with a schema for each name")
+	case "required":
+		if isList {
+			return t.requiredProblem(schema, list)
+		}
+		return mustBe(false, `a list of names, beside the "properties" that it refers to`)
+	case "enum", "anyOf", "oneOf", "allOf", "prefixItems":
+		return mustBe(len(list) > 0, "a list that is not empty")
+	case "items", "additionalProperties", "not":
+		return mustBe(isObject || isBool || isList && member.Key == "items", `a schema, as in {"type": "string"}`)
+	case "description", "title", "pattern", "format":
+		return mustBe(isText || member.Value == nil, "a string; look for a stray comma")
+	case "minimum", "maximum", "multipleOf", "minLength", "maxLength", "minItems", "maxItems":
+		return mustBe(!isText && !isList && !isObject && !isBool && member.Value != nil, "a number")
+	case "$ref":
+		if strings.HasPrefix(text, "#/") && !strings.ContainsAny(text, "0123456789%") && resolve(t.InputSchema, text) == nil && t.knows("input_schema") {
+			return text + " is not defined", "define it, or write the schema in its place"
+		}
+	}
+	return "", ""
+}
+
+func (t *tool) typeProblem(value any) (problem, advice string) {
+	names, several := value.([]any)
+	if !several {
+		names = []any{value}
+	}
+	for _, name := range names {
+		// Gemini's own lists write types in capitals.
+		if text, _ := name.(string); !slices.Contains(jsonTypes, text) && (t.of != listed || text != strings.ToUpper(text) || !slices.Contains(jsonTypes, strings.ToLower(text))) {
+			written, _ := json.Marshal(name)
+			if meant := pythonTypes[text] + words.Nearest(text, jsonTypes); slices.Contains(jsonTypes, meant) {
+				return fmt.Sprintf("%.40s is not a type", written), fmt.Sprintf("write %q", meant)
+			}
+			return fmt.Sprintf("%.40s is not a type", written), "use one of " + strings.Join(jsonTypes, ", ")
+		}
+	}
+	return "", ""
+}
+
+func (t *tool) requiredProblem(schema spec.Object, required []any) (problem, advice string) {
+	properties, declared := schema.Get("properties").(spec.Object)
+	// Under anyOf and its kin, a bare list of names refers to the properties further out.
+	if !declared || schema.Get("type") == nil || schema.Get("allOf") != nil || !t.knows("input_schema") {
+		return "", ""
+	}
+	var names []string
+	for _, property := range properties {
+		names = append(names, property.Key)
+	}
+	for _, name := range required {
+		if text, _ := name.(string); !slices.Contains(names, text) {
+			return fmt.Sprintf("required names %v, which is not a property", name), "the properties are: " + some(names)
+		}
+	}
+	return "", ""
+}
