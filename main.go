@@ -5,6 +5,10 @@ import (
 	"os"
 
 	"toolkit/cmd"
+	"toolkit/internal/heap"
 )
 
-func main() { os.Exit(cmd.Main()) }
+func main() {
+	heap.DelayCollection()
+	os.Exit(cmd.Main())
+}

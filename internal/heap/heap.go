@@ -1,0 +1,26 @@
+// Package heap tunes the garbage collector for a short process that keeps most of what it allocates.
+package heap
+
+import (
+	"os"
+	"runtime"
+	"runtime/debug"
+)
+
+const (
+	// firstCollectionMB is more than a tree of 100,000 lines needs.
+	firstCollectionMB = 128
+	// The runtime first collects at this size, scaled by the GC percentage.
+	runtimeMinimumMB = 4
+)
+
+// DelayCollection puts off the first collection, which would find little but syntax trees in use.
+// Later ones come at the usual pace, so a huge tree takes no more memory for it. GOGC overrides it.
+func DelayCollection() {
+	if os.Getenv("GOGC") != "" {
+		return
+	}
+	usual := debug.SetGCPercent(100 * firstCollectionMB / runtimeMinimumMB)
+	// An object with a pointer is never batched with others, so the first collection frees it.
+	runtime.AddCleanup(new(*byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+}
