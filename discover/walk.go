@@ -5,19 +5,14 @@ import (
 	"io/fs"
 	"path"
 	"slices"
-	"strings"
-
-	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
-
-	"toolkit/internal/textfile"
 )
 
 var skippedFolders = []string{"test", "tests", "__pycache__", "node_modules", "site-packages"}
 
 // pythonFiles lists the toolkit's own source, and the sub-folders that are toolkits themselves.
 func pythonFiles(files fs.FS) (paths, nested []string, err error) {
-	var walk func(folder string, ignored []gitignore.Pattern) error
-	walk = func(folder string, ignored []gitignore.Pattern) error {
+	var walk func(folder string, ignored ignoreRules) error
+	walk = func(folder string, ignored ignoreRules) error {
 		entries, err := fs.ReadDir(files, folder)
 		if err != nil {
 			return err
@@ -33,16 +28,15 @@ func pythonFiles(files fs.FS) (paths, nested []string, err error) {
 			return nil
 		}
 		if has(".gitignore") {
-			ignored = append(slices.Clip(ignored), ignorePatterns(files, folder)...)
+			ignored = append(slices.Clip(ignored), readIgnoreRules(files, folder)...)
 		}
-		matcher := gitignore.NewMatcher(ignored)
 		for _, entry := range entries {
 			name, isFolder := entry.Name(), entry.IsDir()
 			if name[0] == '.' || !isFolder && path.Ext(name) != ".py" || isFolder && slices.Contains(skippedFolders, name) {
 				continue
 			}
 			switch full := path.Join(folder, name); {
-			case matcher.Match(strings.Split(full, "/"), isFolder):
+			case ignored.match(full, isFolder):
 			case isFolder:
 				// A folder that we may not list, such as a database's volume, holds no tools of the user's.
 				if err := walk(full, ignored); err != nil && !errors.Is(err, fs.ErrPermission) {
@@ -65,18 +59,4 @@ func isOrdinaryFile(files fs.FS, entry fs.DirEntry, full string) bool {
 	}
 	info, err := fs.Stat(files, full)
 	return err == nil && info.Mode().IsRegular()
-}
-
-func ignorePatterns(files fs.FS, folder string) (patterns []gitignore.Pattern) {
-	text, _ := textfile.Read(files, path.Join(folder, ".gitignore"))
-	var domain []string
-	if folder != "." {
-		domain = strings.Split(folder, "/")
-	}
-	for line := range strings.Lines(text) {
-		if line = strings.TrimRight(line, "\r\n"); strings.TrimSpace(line) != "" && line[0] != '#' {
-			patterns = append(patterns, gitignore.ParsePattern(line, domain))
-		}
-	}
-	return patterns
 }
