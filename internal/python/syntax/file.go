@@ -24,6 +24,7 @@ type File struct {
 	Body     []Stmt
 	Comments []Span
 
+	globals    []int
 	indexOnce  sync.Once
 	lineStarts []int
 }
@@ -64,6 +65,12 @@ func ParseExpr(text string) Expr {
 	return expr
 }
 
+// HasGlobal reports whether a global or nonlocal statement starts within a range.
+func (f *File) HasGlobal(within Span) bool {
+	i := sort.SearchInts(f.globals, within.Start)
+	return i < len(f.globals) && f.globals[i] < within.End
+}
+
 // Position gives the line and column of an offset. Both start at 1, and columns count code points.
 func (f *File) Position(offset int) (line, column int) {
 	starts := f.index()
@@ -87,10 +94,10 @@ func (f *File) Line(line int) string {
 
 func (f *File) index() []int {
 	f.indexOnce.Do(func() {
-		f.lineStarts = []int{0}
+		f.lineStarts = make([]int, 1, strings.Count(f.Text, "\n")+1)
 		for i := 0; i < len(f.Text); i++ {
-			if n := newlineLength(f.Text, i); n > 0 {
-				i += n - 1
+			if endsLine[f.Text[i]] {
+				i += newlineLength(f.Text, i) - 1
 				f.lineStarts = append(f.lineStarts, i+1)
 			}
 		}

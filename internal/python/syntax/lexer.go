@@ -15,6 +15,7 @@ type lexer struct {
 	pos      int
 	tokens   []token
 	comments []Span
+	globals  []int // offsets of global and nonlocal
 	indents  []indent
 	brackets []int // offsets of the open ones
 	fields   int   // f-string fields now open
@@ -93,7 +94,13 @@ func (l *lexer) startLine() bool {
 }
 
 func (l *lexer) indentation() indent {
-	var width, beforeBackslash indent
+	rest := l.src[l.pos:]
+	spaces := 0
+	for spaces < len(rest) && rest[spaces] == ' ' {
+		spaces++
+	}
+	l.pos += spaces
+	width, beforeBackslash := indent{spaces, spaces}, indent{}
 	for {
 		switch l.peek(0) {
 		case ' ':
@@ -150,6 +157,14 @@ func (l *lexer) changeIndent(width indent) {
 
 func (l *lexer) logicalLine() {
 	for {
+		if l.peek(0) == ' ' {
+			l.pos++
+		}
+		// Most tokens follow the last directly, or after one space.
+		if c := l.peek(0); c > '#' && c != '\\' {
+			l.token()
+			continue
+		}
 		l.skipBlanks()
 		if n := newlineLength(l.src, l.pos); n > 0 || l.pos >= len(l.src) {
 			l.emit(tokNewline, l.pos, l.pos)
@@ -190,11 +205,20 @@ func (l *lexer) unclosed() *Error {
 	return &Error{Span: Span{at, at + 1}, Message: fmt.Sprintf("'%c' was never closed", l.src[at])}
 }
 
+var endsLine = [256]bool{'\n': true, '\r': true}
+
+// skipUntil moves to the next of some bytes, or to the end.
+func (l *lexer) skipUntil(stops *[256]bool) {
+	src, pos := l.src, l.pos
+	for pos < len(src) && !stops[src[pos]] {
+		pos++
+	}
+	l.pos = pos
+}
+
 func (l *lexer) comment() {
 	start := l.pos
-	for l.pos < len(l.src) && l.src[l.pos] != '\n' && l.src[l.pos] != '\r' {
-		l.pos++
-	}
+	l.skipUntil(&endsLine)
 	l.comments = append(l.comments, Span{start, l.pos})
 }
 
@@ -223,31 +247,37 @@ func (l *lexer) token() {
 }
 
 func (l *lexer) word() {
-	start, ascii := l.pos, true
-	for ; l.pos < len(l.src); l.pos++ {
-		if c := l.src[l.pos]; c >= utf8.RuneSelf {
-			ascii = false
-		} else if !isLetter(c) && !isDigit(c) {
-			break
-		}
+	src, start, end := l.src, l.pos, l.pos
+	var allBits byte
+	for ; end < len(src) && inWord[src[end]]; end++ {
+		allBits |= src[end]
 	}
-	word := l.src[start:l.pos]
+	l.pos = end
+	word := src[start:end]
 	if quote := l.peek(0); (quote == '"' || quote == '\'') && isStringPrefix(word) {
 		l.stringLiteral(start)
 		return
 	}
-	if !ascii {
+	if allBits >= utf8.RuneSelf {
 		if i := firstNonIdentifier(word); i >= 0 {
 			r, size := utf8.DecodeRuneInString(word[i:])
 			l.fail(start+i, start+i+size, "invalid character %q (%U)", r, r)
 		}
 	}
-	k, ok := keywords[word]
-	if !ok {
-		k = tokName
+	k := wordKind(word)
+	if k == kwGlobal || k == kwNonlocal {
+		l.globals = append(l.globals, start)
 	}
-	l.emit(k, start, l.pos)
+	l.emit(k, start, end)
 }
+
+// inWord includes every byte of a character beyond ASCII; those are checked afterwards.
+var inWord = func() (table [256]bool) {
+	for c := range table {
+		table[c] = c >= utf8.RuneSelf || isLetter(byte(c)) || isDigit(byte(c))
+	}
+	return table
+}()
 
 func (l *lexer) operator() {
 	start := l.pos

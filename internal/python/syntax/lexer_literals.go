@@ -96,6 +96,8 @@ type quoting struct {
 	raw   bool
 }
 
+var specialInString = [256]bool{'"': true, '\'': true, '\\': true, '\n': true, '\r': true, '{': true, '}': true}
+
 // stringLiteral reads from the opening quote; the prefix runs from start to there.
 func (l *lexer) stringLiteral(start int) {
 	prefix := l.src[start:l.pos]
@@ -111,7 +113,7 @@ func (l *lexer) stringLiteral(start int) {
 		l.pos += len(q.quote)
 		return
 	}
-	for !l.atClosingQuote(q) {
+	for l.skipUntil(&specialInString); !l.atClosingQuote(q); l.skipUntil(&specialInString) {
 		if l.src[l.pos] == '\\' {
 			l.pos += max(1, newlineLength(l.src, l.pos+1))
 		}
@@ -146,7 +148,7 @@ func (l *lexer) fstringText(q quoting, inSpec bool) {
 			l.emit(tokFStringText, start, l.pos)
 		}
 	}
-	for !l.atClosingQuote(q) {
+	for l.skipUntil(&specialInString); !l.atClosingQuote(q); l.skipUntil(&specialInString) {
 		c := l.src[l.pos]
 		switch {
 		case c == '\\':

@@ -65,18 +65,19 @@ func (p *parser) list() Expr {
 }
 
 // remainingItems finishes a display whose first item, if any, is already read.
-func (p *parser) remainingItems(first Expr, closer kind) (items []Expr) {
+func (p *parser) remainingItems(first Expr, closer kind) []Expr {
+	items := p.exprs.mark()
 	if first != nil {
-		items = append(items, first)
+		p.exprs.push(first)
 		for p.accept(tokComma) && p.kind != closer {
-			items = append(items, p.starNamedExpression())
+			p.exprs.push(p.starNamedExpression())
 		}
 		if p.atForClause() && closer != tokRParen {
 			p.fail(first.Range(), "did you forget parentheses around the comprehension target?")
 		}
 	}
 	p.close(closer)
-	return items
+	return p.exprs.finish(items)
 }
 
 func (p *parser) setOrDict() Expr {

@@ -1,9 +1,11 @@
 package syntax
 
-func (p *parser) module() (body []Stmt) {
+func (p *parser) module() []Stmt {
+	mark := p.stmts.mark()
 	for p.kind != tokEOF {
-		body = p.statement(body)
+		p.statement()
 	}
+	body := p.stmts.finish(mark)
 	p.checkFutureImports(body)
 	return body
 }
@@ -28,8 +30,17 @@ func (p *parser) checkFutureImports(body []Stmt) {
 	}
 }
 
-// statement appends the statements of one line, or one compound statement.
-func (p *parser) statement(body []Stmt) []Stmt {
+// statement pushes the statements of one line, or one compound statement.
+func (p *parser) statement() {
+	if compound := p.compoundStatement(); compound != nil {
+		p.stmts.push(compound)
+	} else {
+		p.simpleStatements()
+	}
+}
+
+// compoundStatement returns nil if none starts here.
+func (p *parser) compoundStatement() Stmt {
 	start, lead := p.start(), p.kind
 	if lead == kwAsync {
 		lead = p.peek()
@@ -39,28 +50,28 @@ func (p *parser) statement(body []Stmt) []Stmt {
 	}
 	switch {
 	case lead == kwDef:
-		return append(body, p.function(nil))
+		return p.function(nil)
 	case lead == kwFor:
-		return append(body, p.forStatement())
+		return p.forStatement()
 	case lead == kwWith:
-		return append(body, p.withStatement())
+		return p.withStatement()
 	case p.kind == tokAt:
-		return append(body, p.decorated())
+		return p.decorated()
 	case p.kind == kwClass:
-		return append(body, p.class(nil))
+		return p.class(nil)
 	case p.kind == kwIf:
-		return append(body, p.ifStatement(0))
+		return p.ifStatement(0)
 	case p.kind == kwTry:
-		return append(body, p.tryStatement())
+		return p.tryStatement()
 	case p.accept(kwWhile):
 		test, loop, otherwise := p.namedExpression(), p.loopBlock(), p.blockAfter(kwElse)
-		return append(body, &While{p.compoundFrom(start), test, loop, otherwise})
+		return &While{p.compoundFrom(start), test, loop, otherwise}
 	case p.atWord("match"):
 		if match := p.matchStatement(); match != nil {
-			return append(body, match)
+			return match
 		}
 	}
-	return p.simpleStatements(body)
+	return nil
 }
 
 // compoundFrom spans a statement up to its last token with text.
@@ -72,18 +83,20 @@ func (p *parser) compoundFrom(start int) stmt {
 	return stmt{Span{start, int(p.tokens[last].end)}}
 }
 
-func (p *parser) block() (body []Stmt) {
+func (p *parser) block() []Stmt {
+	body := p.stmts.mark()
 	p.expect(tokColon)
 	if !p.accept(tokNewline) {
-		return p.simpleStatements(nil)
+		p.simpleStatements()
+		return p.stmts.finish(body)
 	}
 	if !p.accept(tokIndent) {
 		p.failHere("expected an indented block")
 	}
 	for !p.accept(tokDedent) {
-		body = p.statement(body)
+		p.statement()
 	}
-	return body
+	return p.stmts.finish(body)
 }
 
 func (p *parser) blockIn(context blockContext) []Stmt {

@@ -85,7 +85,7 @@ func (p *parser) parameters(closer kind) (params []*Param) {
 
 func (p *parser) parameter(params []*Param, paramKind ParamKind, closer kind) []*Param {
 	start := p.start()
-	param := &Param{Name: p.identifier(), Kind: paramKind}
+	param := p.params.new(Param{Name: p.identifier(), Kind: paramKind})
 	if closer != tokColon && p.accept(tokColon) {
 		if paramKind == VarPositional {
 			param.Annotation = p.starExpression()

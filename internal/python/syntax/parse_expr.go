@@ -84,9 +84,15 @@ func (p *parser) argumentValue() Expr {
 	return &NamedExpr{p.exprFrom(target.Start), target, value}
 }
 
+// endsExpression lets a lone name, the commonest expression, skip the levels of precedence.
+var endsExpression = [256]bool{tokComma: true, tokRParen: true, tokRBracket: true, tokRBrace: true, tokColon: true, tokAssign: true, tokNewline: true}
+
 func (p *parser) expression() Expr {
 	if p.kind == kwLambda {
 		return p.nested(p.lambda)
+	}
+	if p.kind == tokName && endsExpression[p.peek()] {
+		return p.name()
 	}
 	first, start := p.at, p.start()
 	body := p.disjunction()
@@ -234,13 +240,13 @@ func (p *parser) primary() Expr {
 		case tokDot:
 			p.next()
 			attr := p.identifier()
-			node = &Attribute{p.exprFrom(start), node, attr}
+			node = p.attributes.new(Attribute{p.exprFrom(start), node, attr})
 		case tokLParen:
 			args, keywords := p.arguments()
-			node = &Call{p.exprFrom(start), node, args, keywords}
+			node = p.calls.new(Call{p.exprFrom(start), node, args, keywords})
 		case tokLBracket:
 			index := p.subscript()
-			node = &Subscript{p.exprFrom(start), node, index}
+			node = p.subscripts.new(Subscript{p.exprFrom(start), node, index})
 		default:
 			return node
 		}
@@ -285,17 +291,17 @@ func (p *parser) slice() Expr {
 	return node
 }
 
-func (p *parser) arguments() (args []Expr, keywords []*Keyword) {
-	opening := p.start()
+func (p *parser) arguments() ([]Expr, []*Keyword) {
+	opening, args, keywords := p.start(), p.exprs.mark(), p.keywordLists.mark()
 	p.open()
 	var disorder string
 	for p.kind != tokRParen {
 		start := p.start()
 		switch {
 		case p.kind == tokStar:
-			args = append(args, p.starred(p.expression))
+			p.exprs.push(p.starred(p.expression))
 		case p.kind == tokPower || p.kind == tokName && p.peek() == tokAssign:
-			keywords = append(keywords, p.keywordArgument(keywords))
+			p.keywordLists.push(p.keywordArgument(p.keywordLists.since(keywords)))
 		default:
 			value := p.argumentValue()
 			if p.kind == tokAssign {
@@ -303,17 +309,17 @@ func (p *parser) arguments() (args []Expr, keywords []*Keyword) {
 			}
 			if p.atForClause() {
 				generator := p.comprehension('(', nil, value)
-				if len(args)+len(keywords) > 0 || p.kind == tokComma {
+				if p.exprs.mark() > args || p.keywordLists.mark() > keywords || p.kind == tokComma {
 					p.fail(p.from(start), "a generator expression must be parenthesized")
 				}
 				p.close(tokRParen)
 				generator.Span = p.from(opening)
 				return []Expr{generator}, nil
 			}
-			if len(keywords) > 0 {
+			if p.keywordLists.mark() > keywords {
 				disorder = "positional argument follows keyword argument"
 			}
-			args = append(args, value)
+			p.exprs.push(value)
 		}
 		if !p.accept(tokComma) {
 			break
@@ -323,12 +329,12 @@ func (p *parser) arguments() (args []Expr, keywords []*Keyword) {
 		p.failHere("%s", disorder)
 	}
 	p.close(tokRParen)
-	return args, keywords
+	return p.exprs.finish(args), p.keywordLists.finish(keywords)
 }
 
 func (p *parser) keywordArgument(earlier []*Keyword) *Keyword {
 	at := p.span()
-	keyword := &Keyword{}
+	keyword := p.keywords.new(Keyword{})
 	if p.kind == tokName {
 		keyword.Name = p.identifier()
 	}

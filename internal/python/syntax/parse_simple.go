@@ -2,10 +2,10 @@ package syntax
 
 import "strings"
 
-// simpleStatements reads one line of statements separated by semicolons.
-func (p *parser) simpleStatements(body []Stmt) []Stmt {
+// simpleStatements pushes one line of statements separated by semicolons.
+func (p *parser) simpleStatements() {
 	for {
-		body = append(body, p.simpleStatement())
+		p.stmts.push(p.simpleStatement())
 		if !p.accept(tokSemicolon) || p.kind == tokNewline {
 			break
 		}
@@ -13,7 +13,6 @@ func (p *parser) simpleStatements(body []Stmt) []Stmt {
 	if !p.accept(tokNewline) {
 		p.unexpected("")
 	}
-	return body
 }
 
 func (p *parser) simpleStatement() Stmt {
@@ -164,14 +163,13 @@ func (p *parser) assignmentOrExpression() Stmt {
 		p.checkSingleTarget(first, "assign to")
 		return &AugAssign{p.stmtFrom(start), first, op, value}
 	case tokAssign:
-		var targets []Expr
-		value := first
+		targets, value := p.exprs.mark(), first
 		for p.accept(tokAssign) {
 			p.checkTarget(value, "assign to")
-			targets = append(targets, value)
+			p.exprs.push(value)
 			value = p.expressionsOrYield()
 		}
-		return &Assign{p.stmtFrom(start), targets, value}
+		return p.assigns.new(Assign{p.stmtFrom(start), p.exprs.finish(targets), value})
 	}
-	return &ExprStmt{p.stmtFrom(start), first}
+	return p.exprStmts.new(ExprStmt{p.stmtFrom(start), first})
 }

@@ -21,21 +21,24 @@ func (s *stringParts) addText(text string, at Span, inexact bool) {
 	s.pending.Inexact = s.pending.Inexact || inexact
 }
 
-func (s *stringParts) takeText() *Str {
+func (s *stringParts) takeText() Str {
 	text := s.pending
 	text.Value = strings.Join(s.pieces, "")
 	s.pieces, s.pending = s.pieces[:0], Str{}
-	return &text
+	return text
 }
 
 func (s *stringParts) flush() []Expr {
 	if text := s.takeText(); text.Value != "" {
-		s.parts = append(s.parts, text)
+		s.parts = append(s.parts, new(text))
 	}
 	return s.parts
 }
 
 func (p *parser) adjacentStrings() Expr {
+	if plain := p.plainString(); plain != nil {
+		return plain
+	}
 	start := p.start()
 	var s stringParts
 	var count, bytes, templates, formatted int
@@ -53,11 +56,7 @@ func (p *parser) adjacentStrings() Expr {
 			p.expect(tokFStringEnd)
 			continue
 		}
-		width := 1
-		if len(text)-quote >= 6 && text[quote+1] == text[quote] {
-			width = 3
-		}
-		p.addLiteral(&s, text[quote+width:len(text)-width], at, style)
+		p.addLiteral(&s, unquote(text[quote:]), at, style)
 	}
 	if bytes != 0 && bytes != count {
 		p.failHere("cannot mix bytes and nonbytes literals")
@@ -68,9 +67,29 @@ func (p *parser) adjacentStrings() Expr {
 	if formatted > 0 {
 		return &FString{p.exprFrom(start), s.flush(), templates > 0}
 	}
-	node := s.takeText()
+	node := p.strs.new(s.takeText())
 	node.Bytes = bytes > 0
 	return node
+}
+
+// plainString reads the usual literal, which has no prefix and no neighbour. It returns nil for any other.
+func (p *parser) plainString() *Str {
+	at, next := p.span(), p.peek()
+	if isLetter(p.src[at.Start]) || next == tokString || next == tokFStringStart {
+		return nil
+	}
+	value, inexact, err := literalStyle{}.decode(unquote(p.next()))
+	if err != nil {
+		p.fail(at, "%v", err)
+	}
+	return p.strs.new(Str{expr: expr{at}, Value: value, Inexact: inexact})
+}
+
+func unquote(literal string) string {
+	if len(literal) >= 6 && literal[1] == literal[0] {
+		return literal[3 : len(literal)-3]
+	}
+	return literal[1 : len(literal)-1]
 }
 
 func (p *parser) addLiteral(s *stringParts, body string, at Span, style literalStyle) {

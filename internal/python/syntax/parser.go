@@ -2,14 +2,14 @@ package syntax
 
 import (
 	"fmt"
-	"strings"
-	"sync"
+	"slices"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 )
 
 type parser struct {
+	*arena
 	src      string
 	tokens   []token
 	comments []Span
@@ -33,16 +33,15 @@ type parser struct {
 // blockContext is what encloses the statement being read.
 type blockContext struct{ function, async, loop bool }
 
-var tokenBuffers = sync.Pool{New: func() any { return new([]token) }}
-
 func run(file *File, rule func(*parser)) *Error {
-	buffer := tokenBuffers.Get().(*[]token)
-	defer tokenBuffers.Put(buffer)
-	l := lexer{src: file.Text, tokens: (*buffer)[:0]}
+	memory := arenas.Get().(*arena)
+	defer arenas.Put(memory)
+	// Code seldom has more than one token in four bytes.
+	l := lexer{src: file.Text, tokens: slices.Grow(memory.tokens[:0], len(file.Text)/4)}
 	l.run()
-	*buffer, file.Comments = l.tokens, l.comments
+	memory.tokens, file.Comments, file.globals = l.tokens, l.comments, l.globals
 
-	p := &parser{src: file.Text, tokens: l.tokens, comments: l.comments, kind: l.tokens[0].kind}
+	p := &parser{arena: memory, src: file.Text, tokens: l.tokens, comments: l.comments, kind: l.tokens[0].kind}
 	if !p.attempt(func() { rule(p) }) {
 		file.Body = nil
 		return p.blame(file, &l)
@@ -82,10 +81,14 @@ func (p *parser) blame(file *File, l *lexer) *Error {
 // attempt runs rule, and on a syntax error puts the parser back where it was.
 func (p *parser) attempt(rule func()) (ok bool) {
 	before := *p
+	exprs, stmts, keywords := p.exprs.mark(), p.stmts.mark(), p.keywordLists.mark()
 	defer func() {
 		if !ok {
 			before.furthest, before.err, before.generic = max(p.furthest, p.at), p.err, p.generic
 			*p = before
+			p.exprs.drop(exprs)
+			p.stmts.drop(stmts)
+			p.keywordLists.drop(keywords)
 		}
 	}()
 	defer catchStop()
@@ -158,18 +161,22 @@ func (p *parser) peek() kind { return p.tokens[min(p.at+1, len(p.tokens)-1)].kin
 // next passes the current token and returns its text.
 func (p *parser) next() string {
 	text := p.text()
+	p.advance()
+	return text
+}
+
+func (p *parser) advance() {
 	if p.at+1 < len(p.tokens) {
 		p.at++
 		p.kind = p.tokens[p.at].kind
 	}
-	return text
 }
 
 func (p *parser) accept(k kind) bool {
 	if p.kind != k {
 		return false
 	}
-	p.next()
+	p.advance()
 	return true
 }
 
@@ -197,13 +204,15 @@ func (p *parser) identifier() string {
 	}
 	text := p.text()
 	p.expect(tokName)
-	if strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
-		return norm.NFKC.String(text)
+	for i := range len(text) {
+		if text[i] >= utf8.RuneSelf {
+			return norm.NFKC.String(text)
+		}
 	}
 	return text
 }
 
 func (p *parser) name() *Name {
 	at := p.span()
-	return &Name{expr{at}, p.identifier()}
+	return p.names.new(Name{expr{at}, p.identifier()})
 }

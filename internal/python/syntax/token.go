@@ -100,11 +100,26 @@ var keywords = map[string]kind{
 	"raise": kwRaise, "return": kwReturn, "try": kwTry, "while": kwWhile, "with": kwWith, "yield": kwYield,
 }
 
-// IsKeyword reports whether Python reserves the word.
-func IsKeyword(word string) bool {
-	_, ok := keywords[word]
-	return ok
+// keywordLengths has, for each first byte, a bit for each length. It rules out most names without hashing them.
+var keywordLengths = func() (lengths [256]uint16) {
+	for word := range keywords {
+		lengths[word[0]] |= 1 << len(word)
+	}
+	return lengths
+}()
+
+// wordKind tells a keyword from a name.
+func wordKind(word string) kind {
+	if keywordLengths[word[0]]>>len(word)&1 != 0 {
+		if k, ok := keywords[word]; ok {
+			return k
+		}
+	}
+	return tokName
 }
+
+// IsKeyword reports whether Python reserves the word.
+func IsKeyword(word string) bool { return word != "" && wordKind(word) != tokName }
 
 var singleOperators = [128]kind{
 	'(': tokLParen, ')': tokRParen, '[': tokLBracket, ']': tokRBracket, '{': tokLBrace, '}': tokRBrace,
@@ -114,8 +129,13 @@ var singleOperators = [128]kind{
 	'$': tokStray, '?': tokStray, '`': tokStray,
 }
 
+var continuesOperator = [256]bool{'=': true, '.': true, '*': true, '/': true, '<': true, '>': true}
+
 // operator reads the longest operator that starts text, whose first byte is ASCII.
 func operator(text string) (kind, int) {
+	if len(text) == 1 || !continuesOperator[text[1]] {
+		return singleOperators[text[0]], 1
+	}
 	switch text[:min(3, len(text))] {
 	case "...":
 		return tokEllipsis, 3

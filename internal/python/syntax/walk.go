@@ -5,36 +5,7 @@ func Walk(node Node, visit func(Node) bool) {
 	if node == nil || !visit(node) {
 		return
 	}
-	switch n := node.(type) {
-	case Expr:
-		walkExpr(n, visit)
-	case Stmt:
-		walkStmt(n, visit)
-	case *Keyword:
-		Walk(n.Value, visit)
-	case *Param:
-		walkEach(visit, n.Annotation, n.Default)
-	case *TypeParam:
-		walkEach(visit, n.Bound, n.Default)
-	case *Handler:
-		Walk(n.Type, visit)
-		WalkAll(n.Body, visit)
-	case *Pattern:
-		WalkAll(n.Values, visit)
-		WalkAll(n.Patterns, visit)
-	}
-}
-
-// WalkAll walks each of the nodes.
-func WalkAll[N Node](nodes []N, visit func(Node) bool) {
-	for _, node := range nodes {
-		Walk(node, visit)
-	}
-}
-
-func walkEach(visit func(Node) bool, exprs ...Expr) { WalkAll(exprs, visit) }
-
-func walkExpr(node Expr, visit func(Node) bool) {
+	// One switch over concrete types compiles to a jump table; a case for an interface would not.
 	switch n := node.(type) {
 	case *FString:
 		WalkAll(n.Parts, visit)
@@ -46,15 +17,19 @@ func walkExpr(node Expr, visit func(Node) bool) {
 	case *Attribute:
 		Walk(n.Value, visit)
 	case *Subscript:
-		walkEach(visit, n.Value, n.Index)
+		Walk(n.Value, visit)
+		Walk(n.Index, visit)
 	case *Slice:
-		walkEach(visit, n.Lower, n.Upper, n.Step)
+		Walk(n.Lower, visit)
+		Walk(n.Upper, visit)
+		Walk(n.Step, visit)
 	case *Call:
 		Walk(n.Func, visit)
 		WalkAll(n.Args, visit)
 		WalkAll(n.Keywords, visit)
 	case *BinOp:
-		walkEach(visit, n.Left, n.Right)
+		Walk(n.Left, visit)
+		Walk(n.Right, visit)
 	case *UnaryOp:
 		Walk(n.Operand, visit)
 	case *BoolOp:
@@ -62,12 +37,15 @@ func walkExpr(node Expr, visit func(Node) bool) {
 	case *Compare:
 		WalkAll(n.Operands, visit)
 	case *IfExp:
-		walkEach(visit, n.Body, n.Test, n.Else)
+		Walk(n.Body, visit)
+		Walk(n.Test, visit)
+		Walk(n.Else, visit)
 	case *Lambda:
 		WalkAll(n.Params, visit)
 		Walk(n.Body, visit)
 	case *NamedExpr:
-		walkEach(visit, n.Target, n.Value)
+		Walk(n.Target, visit)
+		Walk(n.Value, visit)
 	case *Await:
 		Walk(n.Value, visit)
 	case *Yield:
@@ -82,45 +60,41 @@ func walkExpr(node Expr, visit func(Node) bool) {
 		WalkAll(n.Items, visit)
 	case *Dict:
 		for i, key := range n.Keys {
-			walkEach(visit, key, n.Values[i])
+			Walk(key, visit)
+			Walk(n.Values[i], visit)
 		}
 	case *Comprehension:
-		walkEach(visit, n.Key, n.Item)
+		Walk(n.Key, visit)
+		Walk(n.Item, visit)
 		for _, clause := range n.Clauses {
-			walkEach(visit, clause.Target, clause.Iter)
+			Walk(clause.Target, visit)
+			Walk(clause.Iter, visit)
 			WalkAll(clause.Ifs, visit)
 		}
-	}
-}
-
-func walkStmt(node Stmt, visit func(Node) bool) {
-	blocks := func(blocks ...[]Stmt) {
-		for _, block := range blocks {
-			WalkAll(block, visit)
-		}
-	}
-	switch n := node.(type) {
 	case *FunctionDef:
 		WalkAll(n.Decorators, visit)
 		WalkAll(n.TypeParams, visit)
 		WalkAll(n.Params, visit)
 		Walk(n.Returns, visit)
-		blocks(n.Body)
+		WalkAll(n.Body, visit)
 	case *ClassDef:
 		WalkAll(n.Decorators, visit)
 		WalkAll(n.TypeParams, visit)
 		WalkAll(n.Bases, visit)
 		WalkAll(n.Keywords, visit)
-		blocks(n.Body)
+		WalkAll(n.Body, visit)
 	case *ExprStmt:
 		Walk(n.Value, visit)
 	case *Assign:
 		WalkAll(n.Targets, visit)
 		Walk(n.Value, visit)
 	case *AnnAssign:
-		walkEach(visit, n.Target, n.Annotation, n.Value)
+		Walk(n.Target, visit)
+		Walk(n.Annotation, visit)
+		Walk(n.Value, visit)
 	case *AugAssign:
-		walkEach(visit, n.Target, n.Value)
+		Walk(n.Target, visit)
+		Walk(n.Value, visit)
 	case *TypeAlias:
 		Walk(n.Name, visit)
 		WalkAll(n.TypeParams, visit)
@@ -130,37 +104,66 @@ func walkStmt(node Stmt, visit func(Node) bool) {
 	case *Delete:
 		WalkAll(n.Targets, visit)
 	case *Raise:
-		walkEach(visit, n.Exception, n.Cause)
+		Walk(n.Exception, visit)
+		Walk(n.Cause, visit)
 	case *Assert:
-		walkEach(visit, n.Test, n.Message)
+		Walk(n.Test, visit)
+		Walk(n.Message, visit)
 	case *Import:
 		WalkAll(n.Names, visit)
 	case *ImportFrom:
 		WalkAll(n.Names, visit)
 	case *If:
 		Walk(n.Test, visit)
-		blocks(n.Body, n.Else)
+		WalkAll(n.Body, visit)
+		WalkAll(n.Else, visit)
 	case *While:
 		Walk(n.Test, visit)
-		blocks(n.Body, n.Else)
+		WalkAll(n.Body, visit)
+		WalkAll(n.Else, visit)
 	case *For:
-		walkEach(visit, n.Target, n.Iter)
-		blocks(n.Body, n.Else)
+		Walk(n.Target, visit)
+		Walk(n.Iter, visit)
+		WalkAll(n.Body, visit)
+		WalkAll(n.Else, visit)
 	case *With:
 		for _, item := range n.Items {
-			walkEach(visit, item.Context, item.Target)
+			Walk(item.Context, visit)
+			Walk(item.Target, visit)
 		}
-		blocks(n.Body)
+		WalkAll(n.Body, visit)
 	case *Try:
-		blocks(n.Body)
+		WalkAll(n.Body, visit)
 		WalkAll(n.Handlers, visit)
-		blocks(n.Else, n.Finally)
+		WalkAll(n.Else, visit)
+		WalkAll(n.Finally, visit)
 	case *Match:
 		Walk(n.Subject, visit)
 		for _, c := range n.Cases {
 			Walk(c.Pattern, visit)
 			Walk(c.Guard, visit)
-			blocks(c.Body)
+			WalkAll(c.Body, visit)
 		}
+	case *Keyword:
+		Walk(n.Value, visit)
+	case *Param:
+		Walk(n.Annotation, visit)
+		Walk(n.Default, visit)
+	case *TypeParam:
+		Walk(n.Bound, visit)
+		Walk(n.Default, visit)
+	case *Handler:
+		Walk(n.Type, visit)
+		WalkAll(n.Body, visit)
+	case *Pattern:
+		WalkAll(n.Values, visit)
+		WalkAll(n.Patterns, visit)
+	}
+}
+
+// WalkAll walks each of the nodes.
+func WalkAll[N Node](nodes []N, visit func(Node) bool) {
+	for _, node := range nodes {
+		Walk(node, visit)
 	}
 }

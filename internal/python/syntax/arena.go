@@ -1,0 +1,71 @@
+package syntax
+
+import "sync"
+
+// arena is the memory that one parse after another draws on. The commonest nodes are
+// allocated many at a time, and lists are gathered on a stack so that each is allocated once.
+type arena struct {
+	tokens []token
+
+	names      slab[Name]
+	strs       slab[Str]
+	attributes slab[Attribute]
+	subscripts slab[Subscript]
+	calls      slab[Call]
+	keywords   slab[Keyword]
+	params     slab[Param]
+	assigns    slab[Assign]
+	exprStmts  slab[ExprStmt]
+
+	exprs        lists[Expr]
+	stmts        lists[Stmt]
+	keywordLists lists[*Keyword]
+}
+
+var arenas = sync.Pool{New: func() any { return new(arena) }}
+
+// Slabs start small, so that a small toolkit touches little memory.
+const smallestSlab, largestSlab = 16, 512
+
+type slab[T any] struct {
+	free []T
+	size int
+}
+
+// take gives n zero values, with no room to append into their neighbours.
+func (s *slab[T]) take(n int) []T {
+	if n > len(s.free) {
+		s.size = min(max(2*s.size, smallestSlab), largestSlab)
+		s.free = make([]T, max(n, s.size))
+	}
+	taken := s.free[:n:n]
+	s.free = s.free[n:]
+	return taken
+}
+
+func (s *slab[T]) new(value T) *T {
+	node := &s.take(1)[0]
+	*node = value
+	return node
+}
+
+// lists builds lists that nest: each starts at a mark, and is finished before the one around it grows.
+type lists[T any] struct {
+	stack    []T
+	finished slab[T]
+}
+
+func (l *lists[T]) mark() int          { return len(l.stack) }
+func (l *lists[T]) push(item T)        { l.stack = append(l.stack, item) }
+func (l *lists[T]) since(mark int) []T { return l.stack[mark:] }
+func (l *lists[T]) drop(mark int)      { l.stack = l.stack[:mark] }
+
+func (l *lists[T]) finish(mark int) []T {
+	if mark == len(l.stack) {
+		return nil
+	}
+	list := l.finished.take(len(l.stack) - mark)
+	copy(list, l.stack[mark:])
+	l.drop(mark)
+	return list
+}
