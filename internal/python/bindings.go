@@ -8,7 +8,7 @@ import (
 
 func (s *Scope) bind(name string, place placement, at int, compute func() Value) *binding {
 	b := &binding{placement: place, at: at, compute: compute}
-	s.bindings[name] = append(s.bindings[name], b)
+	put(&s.bindings, name, append(s.bindings[name], b))
 	return b
 }
 
@@ -52,7 +52,7 @@ func (s *Scope) collect(block []syntax.Stmt, place placement) {
 func (s *Scope) collectCompound(statement syntax.Stmt, place placement) {
 	branch := func(block []syntax.Stmt, inner placement) {
 		if len(block) > 0 {
-			inner.branch = syntax.Span{Start: block[0].Range().Start, End: block[len(block)-1].Range().End}
+			inner.branch = blockSpan(block)
 			s.collect(block, inner)
 		}
 	}
@@ -95,6 +95,10 @@ func (s *Scope) collectCompound(statement syntax.Stmt, place placement) {
 			branch(c.Body, place)
 		}
 	}
+}
+
+func blockSpan(block []syntax.Stmt) syntax.Span {
+	return syntax.Span{Start: block[0].Range().Start, End: block[len(block)-1].Range().End}
 }
 
 // IsMainGuard recognises if __name__ == "__main__", whose block an import does not run.

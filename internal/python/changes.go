@@ -6,19 +6,34 @@ import (
 	"toolkit/internal/python/syntax"
 )
 
-// noteChanges finds the names whose value this scope's own bindings do not settle.
-func (s *Scope) noteChanges(body []syntax.Stmt) {
+// changes holds the names whose value a scope's own bindings do not settle.
+type changes struct {
+	// rebound names are assigned through global or nonlocal; mutated ones are changed in place.
+	rebound, mutated, appended map[string]bool
+	passed                     map[string][]passing
+}
+
+// changes walks every nested block, so it waits until a name needs it.
+func (s *Scope) changes() *changes {
+	if s.noted == nil {
+		s.noted = s.findChanges()
+	}
+	return s.noted
+}
+
+func (s *Scope) findChanges() *changes {
+	c := &changes{rebound: map[string]bool{}, mutated: map[string]bool{}, appended: map[string]bool{}, passed: map[string][]passing{}}
 	var definition syntax.Span
 	// aliases pairs a name with the one whose value, or a part of it, it was given.
 	var aliases [][2]string
 	mutate := func(targets ...syntax.Expr) {
 		for _, target := range targets {
 			if _, isItem := target.(*syntax.Subscript); isItem {
-				s.mutated[container(target)] = true
+				c.mutated[container(target)] = true
 			}
 		}
 	}
-	syntax.WalkAll(body, func(node syntax.Node) bool {
+	syntax.WalkAll(s.body, func(node syntax.Node) bool {
 		nested := definition.Contains(node.Range())
 		switch n := node.(type) {
 		case syntax.Expr:
@@ -29,7 +44,7 @@ func (s *Scope) noteChanges(body []syntax.Stmt) {
 			}
 		case *syntax.Global:
 			for _, name := range n.Names {
-				s.rebound[name] = s.rebound[name] || nested && n.Nonlocal == (s.parent != nil)
+				c.rebound[name] = c.rebound[name] || nested && n.Nonlocal == (s.parent != nil)
 			}
 		case *syntax.Assign:
 			mutate(n.Targets...)
@@ -41,16 +56,17 @@ func (s *Scope) noteChanges(body []syntax.Stmt) {
 		case *syntax.Delete:
 			mutate(n.Targets...)
 		case *syntax.ExprStmt:
-			s.noteCall(n, nested)
+			c.noteCall(n, nested)
 		}
 		return true
 	})
 	for _, alias := range slices.Backward(aliases) {
-		s.mutated[alias[1]] = s.mutated[alias[1]] || s.mutated[alias[0]] || s.appended[alias[0]]
+		c.mutated[alias[1]] = c.mutated[alias[1]] || c.mutated[alias[0]] || c.appended[alias[0]]
 	}
+	return c
 }
 
-func (s *Scope) noteCall(statement *syntax.ExprStmt, nested bool) {
+func (c *changes) noteCall(statement *syntax.ExprStmt, nested bool) {
 	call, ok := statement.Value.(*syntax.Call)
 	if !ok {
 		return
@@ -58,14 +74,14 @@ func (s *Scope) noteCall(statement *syntax.ExprStmt, nested bool) {
 	if method, ok := call.Func.(*syntax.Attribute); ok {
 		// An append to a name of this scope is one of its bindings.
 		if _, direct := method.Value.(*syntax.Name); direct && !nested && isAppend(method.Attr) {
-			s.appended[container(method.Value)] = true
+			c.appended[container(method.Value)] = true
 		} else {
-			s.mutated[container(method.Value)] = true
+			c.mutated[container(method.Value)] = true
 		}
 	}
 	for position, argument := range call.Args {
 		if name := container(argument); name != "" && !nested {
-			s.passed[name] = append(s.passed[name], passing{call, position})
+			c.passed[name] = append(c.passed[name], passing{call, position})
 		}
 	}
 }
@@ -78,16 +94,17 @@ type passing struct {
 
 // isChanged reports whether a list or dict is changed in place, here or by a function that is given it.
 func (s *Scope) isChanged(name string) bool {
+	c := s.changes()
 	// Taking them out first ends the search at functions that pass the value round in a circle.
-	passings := s.passed[name]
-	delete(s.passed, name)
+	passings := c.passed[name]
+	delete(c.passed, name)
 	for _, p := range passings {
 		if callee, ok := s.Eval(p.call.Func).(*Function); ok && p.position < len(callee.Def.Params) {
 			param := callee.Def.Params[p.position].Name
-			s.mutated[name] = s.mutated[name] || callee.Body().appended[param] || callee.Body().isChanged(param)
+			c.mutated[name] = c.mutated[name] || callee.Body().changes().appended[param] || callee.Body().isChanged(param)
 		}
 	}
-	return s.mutated[name]
+	return c.mutated[name]
 }
 
 // container is the name at the root of name[...][...], or "".

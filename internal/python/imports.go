@@ -15,8 +15,23 @@ type namespace struct {
 	outside External
 }
 
+// importPath is a module's name as an import gives it, after level dots.
+type importPath struct {
+	level  int
+	dotted string
+}
+
 // importModule resolves an import written in m to a *Module, a namespace or an External.
 func (m *Module) importModule(level int, dotted string) Value {
+	source, known := m.sources[importPath{level, dotted}]
+	if !known {
+		source = m.findModule(level, dotted)
+		put(&m.sources, importPath{level, dotted}, source)
+	}
+	return source
+}
+
+func (m *Module) findModule(level int, dotted string) Value {
 	relative := strings.ReplaceAll(dotted, ".", "/")
 	if level > 0 {
 		return m.project.importable(path.Join(path.Dir(m.Path), strings.Repeat("../", level-1), relative))
@@ -25,7 +40,7 @@ func (m *Module) importModule(level int, dotted string) Value {
 	if !IsStandardModule(top) {
 		// As in Python, a plain folder counts only when no real module has the name.
 		var folder Value
-		for _, root := range m.ImportRoots() {
+		for _, root := range m.project.rootsOf(path.Dir(m.Path)) {
 			switch found := m.project.importable(path.Join(root, relative)).(type) {
 			case *Module:
 				if found != m {
@@ -60,10 +75,10 @@ func (m *Module) importName(source Value, name string) Value {
 // ownModule finds the file that a seemingly outside module is, when the tree imports itself by name.
 func (m *Module) ownModule(source Value) *Module {
 	dotted, _ := source.(External)
-	parts := strings.Split(string(dotted), ".")
-	if dotted == "" || IsStandardModule(parts[0]) {
+	if top, _, _ := strings.Cut(string(dotted), "."); dotted == "" || IsStandardModule(top) {
 		return nil
 	}
+	parts := strings.Split(string(dotted), ".")
 	for _, mount := range m.project.mounts {
 		depth := strings.Count(mount, ".") + 1
 		if depth > len(parts) {
@@ -93,27 +108,43 @@ func external(dotted string) External {
 // ImportRoots lists the folders in which the module's absolute imports are looked for, in order.
 // The first is the one that holds its outermost package.
 func (m *Module) ImportRoots() []string {
-	folder := path.Dir(m.Path)
+	return slices.Clone(m.project.rootsOf(path.Dir(m.Path)))
+}
+
+func (p *Project) rootsOf(folder string) []string {
+	if roots, known := p.importRoots[folder]; known {
+		return roots
+	}
 	outermost := folder
-	for outermost != "." && m.project.stat(path.Join(outermost, "__init__.py")) != nil {
+	for outermost != "." && p.stat(path.Join(outermost, "__init__.py")) != nil {
 		outermost = path.Dir(outermost)
 	}
 	roots := []string{outermost}
 	for _, root := range []string{".", "src", folder} {
-		if !slices.Contains(roots, root) && m.project.stat(root) != nil {
+		if !slices.Contains(roots, root) && p.stat(root) != nil {
 			roots = append(roots, root)
 		}
 	}
 	// A repository may hold several programs, each of which runs from its own folder.
 	for above := path.Dir(outermost); above != "."; above = path.Dir(above) {
-		if !slices.Contains(roots, above) && m.project.stat(path.Join(above, "__init__.py")) == nil {
+		if !slices.Contains(roots, above) && p.stat(path.Join(above, "__init__.py")) == nil {
 			roots = append(roots, above)
 		}
 	}
+	p.importRoots[folder] = roots
 	return roots
 }
 
 func (p *Project) importable(stem string) Value {
+	found, known := p.importables[stem]
+	if !known {
+		found = p.findImportable(stem)
+		p.importables[stem] = found
+	}
+	return found
+}
+
+func (p *Project) findImportable(stem string) Value {
 	if module := p.Module(path.Join(stem, "__init__.py")); module != nil {
 		return module
 	}
@@ -196,9 +227,10 @@ func (m *Module) Imports() []*Module {
 }
 
 func (m *Module) findImports() []*Module {
-	modules := []*Module{}
+	modules, seen := []*Module{}, map[*Module]bool{m: true}
 	add := func(value Value) {
-		if module, ok := value.(*Module); ok && module != m && !slices.Contains(modules, module) {
+		if module, ok := value.(*Module); ok && !seen[module] {
+			seen[module] = true
 			modules = append(modules, module)
 		}
 	}
@@ -218,8 +250,9 @@ func (m *Module) findImports() []*Module {
 		case *syntax.ImportFrom:
 			source := m.importModule(n.Level, n.Module)
 			add(source)
+			own := m.ownModule(source)
 			for _, alias := range n.Names {
-				if own := m.ownModule(source); own != nil && own.attribute(alias.Name) != nil {
+				if own != nil && own.attribute(alias.Name) != nil {
 					add(own)
 				}
 				add(m.importName(source, alias.Name))

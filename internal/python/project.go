@@ -3,13 +3,15 @@
 package python
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"io/fs"
-	"runtime"
+	"path"
 	"strings"
 	"sync"
 
+	"toolkit/internal/parallel"
 	"toolkit/internal/python/syntax"
 )
 
@@ -18,8 +20,11 @@ type Project struct {
 	files   fs.FS
 	modules map[string]*Module
 	stats   map[string]fs.FileInfo
-	folder  string
-	mounts  []string
+	// importables and importRoots remember answers, by stem and by folder.
+	importables map[string]Value
+	importRoots map[string][]string
+	folder      string
+	mounts      []string
 
 	depth       int
 	foldedBytes int
@@ -43,13 +48,18 @@ type Module struct {
 	project *Project
 	scope   *Scope
 	imports []*Module
+	// sources remembers what the module's import statements name.
+	sources map[importPath]Value
 	// searching breaks cycles of star imports.
 	searching bool
 }
 
 // NewProject reads modules from files as they are asked for.
 func NewProject(files fs.FS) *Project {
-	return &Project{files: files, modules: map[string]*Module{}, stats: map[string]fs.FileInfo{}}
+	return &Project{
+		files: files, modules: map[string]*Module{}, stats: map[string]fs.FileInfo{},
+		importables: map[string]Value{}, importRoots: map[string][]string{},
+	}
 }
 
 // Place says where the tree is, as a path with forward slashes, so that it can import itself by
@@ -63,25 +73,16 @@ func (p *Project) Place(folder string, packages ...string) {
 	p.mounts = append(p.mounts, packages...)
 }
 
-// Preload parses the files on all cores and returns them in the same order.
+// Preload parses the files and binds their top-level names, on all cores. It returns them in the same order.
 func (p *Project) Preload(paths []string) []*Module {
-	modules := make([]*Module, len(paths))
-	queue := make(chan int, len(paths))
-	for i := range paths {
-		queue <- i
-	}
-	close(queue)
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(paths)) {
-		workers.Go(func() {
-			for i := range queue {
-				if modules[i] = p.modules[paths[i]]; modules[i] == nil {
-					modules[i] = p.parse(paths[i])
-				}
-			}
-		})
-	}
-	workers.Wait()
+	modules := parallel.Map(paths, func(path string) *Module {
+		if module := p.modules[path]; module != nil {
+			return module
+		}
+		module := p.parse(path)
+		module.Scope()
+		return module
+	})
 	for _, module := range modules {
 		p.modules[module.Path] = module
 	}
@@ -99,39 +100,43 @@ func (p *Project) Module(path string) *Module {
 	return p.modules[path]
 }
 
-func (p *Project) stat(path string) fs.FileInfo {
-	info, known := p.stats[path]
+func (p *Project) stat(name string) fs.FileInfo {
+	info, known := p.stats[name]
 	if !known {
-		info, _ = fs.Stat(p.files, path)
-		p.stats[path] = info
+		// Most imports are of outside packages, so one missing folder answers for many paths.
+		if folder := path.Dir(name); folder == "." || folder == name || p.stat(folder) != nil {
+			info, _ = fs.Stat(p.files, name)
+		}
+		p.stats[name] = info
 	}
 	return info
 }
 
+// readBuffers can be used again because parsing copies the text.
+var readBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
 func (p *Project) parse(path string) *Module {
+	source := readBuffers.Get().(*bytes.Buffer)
+	defer readBuffers.Put(source)
+	source.Reset()
 	module := &Module{Path: path, project: p}
-	if source, err := p.read(path); err != nil {
+	if err := p.read(path, source); err != nil {
 		module.File, module.Err = &syntax.File{}, &syntax.Error{Message: fmt.Sprintf("the file cannot be read: %v", err)}
 	} else {
-		module.File, module.Err = syntax.Parse(source)
+		module.File, module.Err = syntax.Parse(source.Bytes())
 	}
 	return module
 }
 
 // read stops just past the size limit, so that a huge file costs nothing.
-func (p *Project) read(path string) ([]byte, error) {
+func (p *Project) read(path string, into *bytes.Buffer) error {
 	file, err := p.files.Open(path)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return nil, err
-	}
-	source := make([]byte, min(info.Size(), syntax.MaxFileSize+1))
-	_, err = io.ReadFull(file, source)
-	return source, err
+	_, err = into.ReadFrom(io.LimitReader(file, syntax.MaxFileSize+1))
+	return err
 }
 
 // Scope returns the module's top-level names.

@@ -16,10 +16,11 @@ type Scope struct {
 	owner    Value // the *Function or *Class, or nil in a module
 	bindings map[string][]*binding
 	stars    []*binding
-	// rebound names are assigned through global or nonlocal; mutated ones are changed in place.
-	rebound, mutated, appended map[string]bool
-	passed                     map[string][]passing
-	definitions                map[syntax.Stmt]Value
+	body     []syntax.Stmt
+	// noted is nil until changes is called.
+	noted       *changes
+	hasGlobal   bool
+	definitions map[syntax.Stmt]Value
 }
 
 // binding is one place where a name gets a value.
@@ -44,19 +45,23 @@ type placement struct {
 const afterAll = math.MaxInt
 
 func newScope(module *Module, parent *Scope, owner Value, body []syntax.Stmt) *Scope {
-	s := &Scope{
-		Module: module, parent: parent, owner: owner, bindings: map[string][]*binding{},
-		rebound: map[string]bool{}, mutated: map[string]bool{}, appended: map[string]bool{},
-		passed: map[string][]passing{}, definitions: map[syntax.Stmt]Value{},
-	}
+	s := &Scope{Module: module, parent: parent, owner: owner, body: body}
+	s.hasGlobal = len(body) > 0 && module.File.HasGlobal(blockSpan(body))
 	if function, ok := owner.(*Function); ok {
 		for _, param := range function.Def.Params {
 			s.bind(param.Name, placement{}, 0, func() Value { return Parameter{function, param.Name} })
 		}
 	}
 	s.collect(body, placement{})
-	s.noteChanges(body)
 	return s
+}
+
+// put makes a map when it gets its first entry. Most of a scope's never do.
+func put[K comparable, V any](entries *map[K]V, key K, value V) {
+	if *entries == nil {
+		*entries = map[K]V{}
+	}
+	(*entries)[key] = value
 }
 
 // Lookup returns what a name bound in this scope holds once the scope has run.
@@ -67,15 +72,18 @@ func (s *Scope) Owner() Value { return s.owner }
 
 // Definition returns the *Function or *Class that a statement of this scope defines.
 func (s *Scope) Definition(statement syntax.Stmt) Value {
-	if s.definitions[statement] == nil {
-		switch def := statement.(type) {
-		case *syntax.FunctionDef:
-			s.definitions[statement] = &Function{Def: def, Scope: s}
-		case *syntax.ClassDef:
-			s.definitions[statement] = &Class{Def: def, Scope: s}
-		}
+	definition := s.definitions[statement]
+	if definition != nil {
+		return definition
 	}
-	return s.definitions[statement]
+	switch def := statement.(type) {
+	case *syntax.FunctionDef:
+		definition = &Function{Def: def, Scope: s}
+	case *syntax.ClassDef:
+		definition = &Class{Def: def, Scope: s}
+	}
+	put(&s.definitions, statement, definition)
+	return definition
 }
 
 // OwnFunction returns the function that this scope itself defines under a name, or nil.
@@ -150,10 +158,11 @@ func (s *Scope) local(name string, at int) (Value, bool) {
 			}
 		}
 	}
-	if count == 0 || s.rebound[name] {
-		return nil, s.rebound[name]
+	if rebound := s.hasGlobal && s.changes().rebound[name]; count == 0 || rebound {
+		return nil, rebound
 	}
-	value := s.agree(reaching(candidates, at))
+	var few [4]*binding
+	value := s.agree(reaching(few[:0], candidates, at))
 	switch value.(type) {
 	case *List, *Dict:
 		if s.isChanged(name) {
@@ -163,8 +172,8 @@ func (s *Scope) local(name string, at int) (Value, bool) {
 	return value, true
 }
 
-// reaching keeps the bindings whose value may be the one seen at an offset.
-func reaching(candidates []*binding, at int) (live []*binding) {
+// reaching appends to live the bindings whose value may be the one seen at an offset.
+func reaching(live, candidates []*binding, at int) []*binding {
 	for _, b := range slices.Backward(candidates) {
 		certain := b.branch == syntax.Span{} || b.branch.Contains(syntax.Span{Start: at, End: at})
 		if certain || !b.scriptOnly {
