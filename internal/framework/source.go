@@ -2,8 +2,6 @@ package framework
 
 import (
 	"io/fs"
-	"slices"
-	"strings"
 
 	"toolkit/internal/python"
 	"toolkit/internal/python/syntax"
@@ -24,13 +22,8 @@ type Source struct {
 	// Remarks are those about no one tool.
 	Remarks []Remark
 
-	indexed   bool
-	classes   []*Site
-	decorated []*Site
-	calls     map[string][]*Site
-	lists     []*Site
-	aliases   []*syntax.Alias
-	patches   map[patchKey]syntax.Expr
+	indexed *index
+	members map[*python.Module]bool
 	// bases are the files of the frameworks' base classes that are in the tree.
 	bases []*python.Module
 }
@@ -64,82 +57,27 @@ func (s *Site) Text(node syntax.Node) string {
 	return s.Module.File.Text[node.Range().Start:node.Range().End]
 }
 
-// Mentions reports whether any module has one of the words.
-func (s *Source) Mentions(words ...string) bool {
-	return slices.ContainsFunc(s.Modules, func(module *python.Module) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(module.File.Text, word) })
-	})
-}
-
 // Include adds a file that the walk of the tree may have passed over. It returns nil if there is none.
 func (s *Source) Include(path string) *python.Module {
 	module := s.Project.Module(path)
-	if module != nil && !slices.Contains(s.Modules, module) {
-		if s.Modules = append(s.Modules, module); s.indexed {
-			s.scan(module, module.File.Body, nil)
+	if module != nil && !s.has(module) {
+		s.members[module] = true
+		if s.Modules = append(s.Modules, module); s.indexed != nil {
+			s.indexed.add(findSites(module))
 		}
 	}
 	return module
 }
 
-func (s *Source) index() *Source {
-	if !s.indexed {
-		s.indexed, s.calls, s.patches = true, map[string][]*Site{}, map[patchKey]syntax.Expr{}
-		for _, module := range s.Modules {
-			s.scan(module, module.File.Body, nil)
+func (s *Source) has(module *python.Module) bool {
+	// Others may add to Modules, which the difference in size shows.
+	if s.members == nil || len(s.members) != len(s.Modules) {
+		s.members = make(map[*python.Module]bool, len(s.Modules))
+		for _, member := range s.Modules {
+			s.members[member] = true
 		}
 	}
-	return s
-}
-
-func (s *Source) scan(module *python.Module, body []syntax.Stmt, within *Site) {
-	var assigned *syntax.Name
-	var assignedValue syntax.Expr
-	syntax.WalkAll(body, func(node syntax.Node) bool {
-		site := func(node syntax.Node) *Site { return &Site{Module: module, Node: node, Within: within} }
-		switch n := node.(type) {
-		case *syntax.ClassDef:
-			class := site(n)
-			if len(n.Bases) > 0 {
-				s.classes = append(s.classes, class)
-			}
-			s.scan(module, n.Body, class)
-			return false
-		case *syntax.FunctionDef:
-			function := site(n)
-			if len(n.Decorators) > 0 {
-				s.decorated = append(s.decorated, function)
-			}
-			s.scan(module, n.Body, function)
-			return false
-		case *syntax.Assign:
-			assigned, _ = n.Targets[0].(*syntax.Name)
-			if attribute, ok := n.Targets[0].(*syntax.Attribute); ok && within == nil {
-				key := patchKey{module, lastName(attribute.Value), attribute.Attr}
-				s.patches[key] = n.Value
-			}
-			assignedValue = n.Value
-		case *syntax.AnnAssign:
-			assigned, _ = n.Target.(*syntax.Name)
-			assignedValue = n.Value
-		case *syntax.Call:
-			call := site(n)
-			if assigned != nil && assignedValue == n {
-				call.Variable = assigned.ID
-			}
-			s.calls[lastName(n.Func)] = append(s.calls[lastName(n.Func)], call)
-		case *syntax.ImportFrom:
-			for _, alias := range n.Names {
-				if alias.As != "" {
-					s.aliases = append(s.aliases, alias)
-				}
-			}
-		}
-		if list := toolsList(node); list != nil {
-			s.lists = append(s.lists, site(list))
-		}
-		return true
-	})
+	return s.members[module]
 }
 
 func lastName(expr syntax.Expr) string {
@@ -154,14 +92,8 @@ func lastName(expr syntax.Expr) string {
 
 // Calls lists the calls of something with this name, under any alias, for which accept likes the callee.
 func (s *Source) Calls(name string, accept func(callee python.Value) bool) (sites []*Site) {
-	names := []string{name}
-	for _, alias := range s.index().aliases {
-		if alias.Name == name && !slices.Contains(names, alias.As) {
-			names = append(names, alias.As)
-		}
-	}
-	for _, spelled := range names {
-		for _, site := range s.calls[spelled] {
+	for _, spelled := range append([]string{name}, s.index().aliases[name]...) {
+		for _, site := range s.index().calls[spelled] {
 			if accept(site.Scope().Eval(site.Node.(*syntax.Call).Func)) {
 				sites = append(sites, site)
 			}
