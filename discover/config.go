@@ -12,7 +12,6 @@ import (
 	"toolkit/internal/envreads"
 	"toolkit/internal/framework"
 	"toolkit/internal/framework/catalog"
-	"toolkit/internal/python"
 	"toolkit/internal/source"
 	"toolkit/spec"
 )
@@ -52,18 +51,19 @@ func attachConfig(toolkit *spec.Toolkit, code *source.Code) {
 		}
 	}
 	// A key read on import, or declared for a whole toolkit, belongs to every tool there unless only some use its value.
-	onImport := map[string][]envreads.Read{}
+	imported := newImportReads(finder, code, used)
 	for _, tool := range code.Tools {
 		module := code.Project.Module(tool.File)
-		if _, done := onImport[tool.File]; !done {
-			onImport[tool.File] = importReads(finder, module)
+		for _, read := range imported.own(module) {
+			keys.attach(tool, read)
 		}
-		for _, read := range onImport[tool.File] {
-			// Importing one tool of a library imports all its others.
-			near := read.Module == module || tool.Framework == catalog.Default.Name
-			if read.Required || near && !used[read.Key] {
-				keys.attach(tool, read)
-			}
+		inherited := imported.inherited(module, tool.Framework)
+		// A key is placed at its first read, so until then the order matters.
+		if slices.ContainsFunc(inherited, keys.isUnplaced) {
+			inherited = nearestFirst(module, inherited)
+		}
+		for _, read := range inherited {
+			keys.attach(tool, read)
 		}
 		for _, name := range initReferences(tool.Init) {
 			keys.attach(tool, envreads.Read{Key: name, Required: true})
@@ -149,16 +149,14 @@ func (keys configKeys) attach(tool framework.Tool, read envreads.Read) {
 	}
 	key.Fallback = key.Fallback && read.Fallback
 	key.Required = key.Required || read.Required && !key.Declared
-	if !slices.Contains(tool.Config, read.Key) {
-		tool.Config = append(tool.Config, read.Key)
-	}
+	tool.Config = append(tool.Config, read.Key)
 }
 
-func importReads(finder *envreads.Finder, module *python.Module) (reads []envreads.Read) {
-	for _, loaded := range loadedBy(module) {
-		reads = append(reads, finder.OnImport(loaded)...)
+func (keys configKeys) isUnplaced(read envreads.Read) bool {
+	if key := keys[read.Key]; key != nil {
+		return key.ReadAt.File == ""
 	}
-	return reads
+	return read.Key != "" && !systemVariable().MatchString(read.Key)
 }
 
 // initReferences lists each ${KEY} in constructor arguments.

@@ -26,15 +26,26 @@ type Read struct {
 // Finder remembers what each piece of code reads and refers to.
 type Finder struct {
 	units       map[python.Value]*unit
+	attributes  map[string]*attribute
 	configCalls []string
+	// searches counts the calls of reachable, and queue is their shared buffer.
+	searches int
+	queue    []*unit
 }
 
 // unit is a function, a class, the expression behind a variable, or a module's top level.
 type unit struct {
+	value     python.Value
+	isScanned bool
+	// method is the name by which some code must call it before it counts, or nil.
+	method *attribute
+	// reachedIn is the last search that reached it.
+	reachedIn int
+
 	reads []Read
-	uses  []python.Value
+	uses  []*unit
 	// attributes are the names that it uses after a dot, by which methods are known to be called.
-	attributes []string
+	attributes []*attribute
 	// helpers are the reads whose key is a parameter, as in def setting(name): os.environ[name].
 	helpers []helper
 }
@@ -46,7 +57,7 @@ type helper struct {
 
 // NewFinder makes a Finder. Each of configCalls, a method's name or a function's dotted name, reads config as os.getenv does.
 func NewFinder(configCalls ...string) *Finder {
-	return &Finder{units: map[python.Value]*unit{}, configCalls: configCalls}
+	return &Finder{units: map[python.Value]*unit{}, attributes: map[string]*attribute{}, configCalls: configCalls}
 }
 
 // InCall lists what a function, the class it is called on and other code may read, through all they refer to.
@@ -55,12 +66,12 @@ func (f *Finder) InCall(function *python.Function, owner *python.Class, others .
 	start, entry := &unit{}, ""
 	if function != nil {
 		entry = function.Def.Name.ID
-		start.use(function)
+		f.use(start, function)
 	}
 	if owner != nil {
-		start.use(owner)
+		f.use(start, owner)
 	}
-	start.use(others...)
+	f.use(start, others...)
 	return f.reachable(entry, start.uses)
 }
 
@@ -74,39 +85,36 @@ func (f *Finder) isConfigCall(callee python.Value) bool {
 // OnImport lists what a module's own top-level statements read.
 func (f *Finder) OnImport(module *python.Module) []Read { return f.unit(module).reads }
 
-func (f *Finder) reachable(entry string, queue []python.Value) (reads []Read) {
-	seen, named := map[python.Value]bool{}, map[string]bool{entry: true, "model_post_init": true}
-	// A method counts only once some reached code names it.
-	unnamed := map[string][]python.Value{}
-	for ; len(queue) > 0; queue = queue[1:] {
-		value := queue[0]
-		if method, ok := value.(*python.Function); ok && method.Class() != nil {
-			if name := method.Def.Name.ID; !named[name] && !strings.HasPrefix(name, "__") && !isValidator(method) {
-				unnamed[name] = append(unnamed[name], method)
-				continue
-			}
+// unit gives what is known of a value, scanning it the first time.
+func (f *Finder) unit(value python.Value) *unit { return f.scanned(f.unitOf(value)) }
+
+func (f *Finder) unitOf(value python.Value) *unit {
+	u := f.units[value]
+	if u == nil {
+		u = &unit{value: value}
+		if method, ok := value.(*python.Function); ok && method.Class() != nil && !strings.HasPrefix(method.Def.Name.ID, "__") {
+			u.method = f.attribute(method.Def.Name.ID)
 		}
-		if seen[value] {
-			continue
-		}
-		seen[value] = true
-		u := f.unit(value)
-		reads, queue = append(reads, u.reads...), append(queue, u.uses...)
-		for _, name := range u.attributes {
-			named[name], queue = true, append(queue, unnamed[name]...)
-			delete(unnamed, name)
-		}
+		f.units[value] = u
 	}
-	return reads
+	return u
 }
 
-func (f *Finder) unit(value python.Value) *unit {
-	if u := f.units[value]; u != nil {
+func (f *Finder) attribute(name string) *attribute {
+	a := f.attributes[name]
+	if a == nil {
+		a = &attribute{}
+		f.attributes[name] = a
+	}
+	return a
+}
+
+func (f *Finder) scanned(u *unit) *unit {
+	if u.isScanned {
 		return u
 	}
-	u := &unit{}
-	f.units[value] = u
-	switch v := value.(type) {
+	u.isScanned = true
+	switch v := u.value.(type) {
 	case *python.Module:
 		(&scanner{finder: f, unit: u, scope: v.Scope(), onImport: true}).block(v.File.Body)
 	case *python.Function:
@@ -120,28 +128,23 @@ func (f *Finder) unit(value python.Value) *unit {
 		}
 		(&scanner{finder: f, unit: u, scope: v.Body()}).block(v.Def.Body)
 	case *python.Class:
-		u.use(v.Ancestry()[1:]...)
+		f.use(u, v.Ancestry()[1:]...)
 		(&scanner{finder: f, unit: u, scope: v.Body()}).block(v.Def.Body)
 	case python.Opaque:
 		syntax.Walk(v.Expr, (&scanner{finder: f, unit: u, scope: v.Scope}).visit)
 	case *python.List:
-		u.use(v.Items...)
+		f.use(u, v.Items...)
 	case *python.Dict:
-		u.use(v.Values...)
+		f.use(u, v.Values...)
 	}
 	return u
 }
 
-func (u *unit) use(values ...python.Value) {
+func (f *Finder) use(u *unit, values ...python.Value) {
 	for _, value := range values {
 		switch value.(type) {
 		case *python.Function, *python.Class, python.Opaque, *python.List, *python.Dict:
-			u.uses = append(u.uses, value)
+			u.uses = append(u.uses, f.unitOf(value))
 		}
 	}
-}
-
-// isValidator recognises the methods that pydantic calls as it constructs an object.
-func isValidator(method *python.Function) bool {
-	return method.Decorated("pydantic.model_validator") || method.Decorated("pydantic.root_validator")
 }

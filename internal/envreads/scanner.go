@@ -28,13 +28,13 @@ func (s *scanner) block(body []syntax.Stmt) { syntax.WalkAll(body, s.visit) }
 func (s *scanner) visit(node syntax.Node) bool {
 	switch n := node.(type) {
 	case *syntax.FunctionDef:
-		s.use(s.scope.Definition(n))
+		s.finder.use(s.unit, s.scope.Definition(n))
 		return false
 	case *syntax.ClassDef:
 		if class := s.scope.Definition(n).(*python.Class); s.onImport {
 			(&scanner{finder: s.finder, unit: s.unit, scope: class.Body(), onImport: true}).block(n.Body)
 		} else {
-			s.use(class)
+			s.finder.use(s.unit, class)
 		}
 		return false
 	case *syntax.If:
@@ -60,7 +60,7 @@ func (s *scanner) visit(node syntax.Node) bool {
 	case *syntax.Call:
 		s.call(n)
 	case *syntax.Attribute:
-		s.attributes = append(s.attributes, n.Attr)
+		s.attributes = append(s.attributes, s.finder.attribute(n.Attr))
 		// Only module.name can stand for code; this also keeps long call chains from being re-read.
 		if isDotted(n) {
 			s.useDefinedElsewhere(n)
@@ -91,7 +91,7 @@ func (s *scanner) useDefinedElsewhere(expr syntax.Expr) {
 	}
 	value := s.scope.Eval(expr)
 	if opaque, ok := value.(python.Opaque); !ok || opaque.Expr != expr && (opaque.Scope != s.scope || s.scope == s.scope.Module.Scope()) {
-		s.use(value)
+		s.finder.use(s.unit, value)
 	}
 }
 
@@ -133,11 +133,16 @@ func (s *scanner) call(call *syntax.Call) {
 		return
 	}
 	method, _ := call.Func.(*syntax.Attribute)
-	if method != nil && slices.Contains(s.finder.configCalls, method.Attr) || s.finder.isConfigCall(s.scope.Eval(call.Func)) {
+	var callee python.Value
+	byMethod := method != nil && slices.Contains(s.finder.configCalls, method.Attr)
+	if !byMethod {
+		callee = s.scope.Eval(call.Func)
+	}
+	if byMethod || s.finder.isConfigCall(callee) {
 		s.record(call.Argument(0, "key"), Read{ByCall: true}, call.Argument(1, "default"))
 		return
 	}
-	switch callee := s.scope.Eval(call.Func).(type) {
+	switch callee := callee.(type) {
 	case python.External:
 		if callee == "os.getenv" || callee == environ+".get" || callee == environ+".setdefault" {
 			s.record(call.Argument(0, "key"), Read{}, call.Argument(1, "default"))
