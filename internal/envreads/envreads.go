@@ -76,8 +76,8 @@ func (f *Finder) InCall(function *python.Function, owner *python.Class, others .
 }
 
 func (f *Finder) isConfigCall(callee python.Value) bool {
+	function, _ := callee.(*python.Function)
 	return slices.ContainsFunc(f.configCalls, func(name string) bool {
-		function, _ := callee.(*python.Function)
 		return python.Is(callee, python.External(name)) || function != nil && function.Def.Name.ID == name
 	})
 }

@@ -21,6 +21,9 @@ type scanner struct {
 	tested []python.Value
 	// written holds the os.environ[...] that are assigned or deleted.
 	written []syntax.Expr
+
+	lastRoot      *syntax.Name
+	lastRootValue python.Value
 }
 
 func (s *scanner) block(body []syntax.Stmt) { syntax.WalkAll(body, s.visit) }
@@ -50,21 +53,18 @@ func (s *scanner) visit(node syntax.Node) bool {
 			s.defaulted = append(s.defaulted, syntax.Span{Start: n.Start, End: last.Range().Start})
 		}
 	case *syntax.Compare:
-		if len(n.Ops) == 1 && (n.Ops[0] == "in" || n.Ops[0] == "not in") && s.scope.Eval(n.Operands[1]) == environ {
+		if len(n.Ops) == 1 && (n.Ops[0] == "in" || n.Ops[0] == "not in") && s.isEnviron(n.Operands[1]) {
 			s.record(n.Operands[0], Read{}, nil)
 		}
 	case *syntax.Subscript:
-		if s.scope.Eval(n.Value) == environ && !slices.Contains(s.written, syntax.Expr(n)) {
+		if s.isEnviron(n.Value) && !slices.Contains(s.written, syntax.Expr(n)) {
 			s.record(n.Index, Read{Required: true}, nil)
 		}
 	case *syntax.Call:
 		s.call(n)
 	case *syntax.Attribute:
 		s.attributes = append(s.attributes, s.finder.attribute(n.Attr))
-		// Only module.name can stand for code; this also keeps long call chains from being re-read.
-		if isDotted(n) {
-			s.useDefinedElsewhere(n)
-		}
+		s.useDefinedElsewhere(n)
 	case *syntax.Name:
 		s.useDefinedElsewhere(n)
 	}
@@ -73,7 +73,8 @@ func (s *scanner) visit(node syntax.Node) bool {
 
 const environ = python.External("os.environ")
 
-func isDotted(expr syntax.Expr) bool {
+// rootOf gives the a of a or a.b.c, and nil for anything else.
+func rootOf(expr syntax.Expr) *syntax.Name {
 	for range 8 {
 		attribute, ok := expr.(*syntax.Attribute)
 		if !ok {
@@ -81,15 +82,40 @@ func isDotted(expr syntax.Expr) bool {
 		}
 		expr = attribute.Value
 	}
-	_, ok := expr.(*syntax.Name)
-	return ok
+	root, _ := expr.(*syntax.Name)
+	return root
+}
+
+// evalDotted evaluates a or a.b.c, whose parts are visited one after another, so it remembers a.
+// It gives nil for the attributes of what cannot be seen into, such as self.
+func (s *scanner) evalDotted(expr syntax.Expr, root *syntax.Name) python.Value {
+	if root != s.lastRoot {
+		s.lastRoot, s.lastRootValue = root, s.scope.Eval(root)
+	}
+	if _, isRoot := expr.(*syntax.Name); isRoot {
+		return s.lastRootValue
+	}
+	switch s.lastRootValue.(type) {
+	case nil, python.Parameter, python.Opaque, *python.List, *python.Dict:
+		return nil
+	}
+	return s.scope.Eval(expr)
+}
+
+func (s *scanner) isEnviron(expr syntax.Expr) bool {
+	if root := rootOf(expr); root != nil {
+		return s.evalDotted(expr, root) == environ
+	}
+	return s.scope.Eval(expr) == environ
 }
 
 func (s *scanner) useDefinedElsewhere(expr syntax.Expr) {
-	if s.onImport {
+	// Only module.name can stand for code; this also keeps long call chains from being re-read.
+	root := rootOf(expr)
+	if s.onImport || root == nil {
 		return
 	}
-	value := s.scope.Eval(expr)
+	value := s.evalDotted(expr, root)
 	if opaque, ok := value.(python.Opaque); !ok || opaque.Expr != expr && (opaque.Scope != s.scope || s.scope == s.scope.Module.Scope()) {
 		s.finder.use(s.unit, value)
 	}
@@ -97,7 +123,7 @@ func (s *scanner) useDefinedElsewhere(expr syntax.Expr) {
 
 func (s *scanner) noteWrites(targets []syntax.Expr) {
 	for _, target := range targets {
-		if item, ok := target.(*syntax.Subscript); ok && s.scope.Eval(item.Value) == environ {
+		if item, ok := target.(*syntax.Subscript); ok && s.isEnviron(item.Value) {
 			s.written, s.assigned = append(s.written, target), append(s.assigned, s.scope.Eval(item.Index))
 		}
 	}
@@ -129,14 +155,15 @@ func isValue(value python.Value) bool {
 }
 
 func (s *scanner) call(call *syntax.Call) {
-	if !isDotted(call.Func) {
+	root := rootOf(call.Func)
+	if root == nil {
 		return
 	}
 	method, _ := call.Func.(*syntax.Attribute)
 	var callee python.Value
 	byMethod := method != nil && slices.Contains(s.finder.configCalls, method.Attr)
 	if !byMethod {
-		callee = s.scope.Eval(call.Func)
+		callee = s.evalDotted(call.Func, root)
 	}
 	if byMethod || s.finder.isConfigCall(callee) {
 		s.record(call.Argument(0, "key"), Read{ByCall: true}, call.Argument(1, "default"))
