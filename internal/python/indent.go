@@ -3,6 +3,7 @@ package python
 import (
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 func isSpace(r rune) bool { return unicode.IsSpace(r) || r >= 0x1c && r <= 0x1f }
@@ -53,6 +54,9 @@ func CleanDoc(doc string) string {
 }
 
 func expandTabs(text string) string {
+	if !strings.Contains(text, "\t") && utf8.ValidString(text) {
+		return text
+	}
 	var out strings.Builder
 	column := 0
 	for _, r := range text {

@@ -131,7 +131,8 @@ func Is(value Value, names ...External) bool {
 		return false
 	}
 	return slices.ContainsFunc(names, func(dotted External) bool {
-		owner, named := strings.CutSuffix(string(dotted), "."+name)
-		return named && strings.HasSuffix(module.project.folder+"/"+module.Path, "/"+strings.ReplaceAll(owner, ".", "/")+".py")
+		owner, named := strings.CutSuffix(string(dotted), name)
+		owner, whole := strings.CutSuffix(owner, ".")
+		return named && whole && strings.HasSuffix(module.project.folder+"/"+module.Path, "/"+strings.ReplaceAll(owner, ".", "/")+".py")
 	})
 }

@@ -26,9 +26,9 @@ var (
 		"returns", "return", "yields", "yield", "raises", "example", "examples",
 		"返回", "返回值", "异常", "示例",
 	}
-	// name, optional (type), colon, text
+	// name, optional (type), colon
 	googleEntry = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile("^(?:[-*] +)?[*`]*([\\pL_][\\pL\\pN_]*)[*`]*\\s*(?:[(（].*?[)）])?\\s*(?:[:：]|--? )\\s*(.*)$")
+		return regexp.MustCompile("^(?:[-*] +)?[*`]*([\\pL_][\\pL\\pN_]*)[*`]*\\s*(?:[(（].*?[)）])?\\s*(?:[:：]|--? )\\s*")
 	})
 	// :field words: text, or Epydoc's @field words: text
 	sphinxField = sync.OnceValue(func() *regexp.Regexp {
@@ -94,8 +94,11 @@ func classify(heading string) (parameters, known bool) {
 }
 
 func (d Doc) numpySection(lines []string) int {
+	if !isUnderlined(lines) {
+		return 0
+	}
 	parameters, known := classify(strings.TrimSuffix(lines[0], ":"))
-	if !known || !isUnderlined(lines) {
+	if !known {
 		return 0
 	}
 	end := 2
@@ -151,10 +154,11 @@ func (d Doc) googleEntries(lines []string) {
 	texts := map[string][]string{}
 	name, level := "", -1
 	for i, line := range lines {
-		match := googleEntry().FindStringSubmatch(strings.TrimSpace(line))
-		if match != nil && (level < 0 || indent(line) <= level) {
-			if name, line = match[1], match[2]; i > 0 {
-				level = indent(lines[i])
+		if level < 0 || indent(line) <= level {
+			if entry, text, ok := cutGoogleEntry(strings.TrimSpace(line)); ok {
+				if name, line = entry, text; i > 0 {
+					level = indent(lines[i])
+				}
 			}
 		}
 		if name != "" {
@@ -164,6 +168,14 @@ func (d Doc) googleEntries(lines []string) {
 	for name, text := range texts {
 		d.Params[name] = sentence("", text)
 	}
+}
+
+func cutGoogleEntry(line string) (name, text string, ok bool) {
+	match := googleEntry().FindStringSubmatch(line)
+	if match == nil {
+		return "", "", false
+	}
+	return match[1], line[len(match[0]):], true
 }
 
 func (d Doc) sphinxField(lines []string) int {
