@@ -36,7 +36,7 @@ func (s *Source) DecoratedWith(names ...python.External) (found []Decorated) {
 			}
 		}
 	}
-	for _, site := range slices.Concat(s.index().calls["tool"], s.index().calls[""]) {
+	for _, site := range slices.Concat(s.index().calls.named("tool"), s.index().calls.named("")) {
 		if call := site.Node.(*syntax.Call); len(call.Args) == 1 {
 			if arguments, ok := match(site.Scope(), call.Func); ok {
 				if function, ok := site.Scope().Eval(call.Args[0]).(*python.Function); ok {

@@ -12,15 +12,15 @@ import (
 // index holds the places that readers look for, in the order of the modules.
 type index struct {
 	classes, decorated, lists []*Site
-	// calls are by the last name of the callee, and aliases by the name that is imported.
-	calls   map[string][]*Site
+	calls                     callIndex
+	// aliases are by the name that is imported.
 	aliases map[string][]string
 	patches map[patchKey]syntax.Expr
 }
 
 func (s *Source) index() *index {
 	if s.indexed == nil {
-		s.indexed = &index{calls: map[string][]*Site{}, aliases: map[string][]string{}, patches: map[patchKey]syntax.Expr{}}
+		s.indexed = &index{calls: newCallIndex(s.Modules), aliases: map[string][]string{}, patches: map[patchKey]syntax.Expr{}}
 		for _, found := range parallel.Map(s.Modules, findSites) {
 			s.indexed.add(found)
 		}
@@ -32,9 +32,7 @@ func (x *index) add(found *moduleSites) {
 	x.classes = append(x.classes, found.classes...)
 	x.decorated = append(x.decorated, found.decorated...)
 	x.lists = append(x.lists, found.lists...)
-	for _, call := range found.calls {
-		x.calls[call.name] = append(x.calls[call.name], call.Site)
-	}
+	x.calls.add(found.module)
 	for _, alias := range found.aliases {
 		if alias.As != alias.Name && !slices.Contains(x.aliases[alias.Name], alias.As) {
 			x.aliases[alias.Name] = append(x.aliases[alias.Name], alias.As)
@@ -47,30 +45,22 @@ func (x *index) add(found *moduleSites) {
 type moduleSites struct {
 	module                    *python.Module
 	classes, decorated, lists []*Site
-	calls                     []namedCall
 	aliases                   []*syntax.Alias
 	patches                   map[patchKey]syntax.Expr
-}
-
-type namedCall struct {
-	*Site
-	name string
+	// toolsAt holds the offsets of the word "tools".
+	toolsAt []int
 }
 
 func findSites(module *python.Module) *moduleSites {
-	found := &moduleSites{module: module, patches: map[patchKey]syntax.Expr{}}
+	found := &moduleSites{module: module, patches: map[patchKey]syntax.Expr{}, toolsAt: slices.Collect(occurrences(module.File.Text, "tools"))}
 	found.scan(module.File.Body, nil)
 	return found
 }
 
 func (m *moduleSites) scan(body []syntax.Stmt, within *Site) {
-	var assigned *syntax.Name
-	var assignedValue syntax.Expr
 	site := func(node syntax.Node) *Site { return &Site{Module: m.module, Node: node, Within: within} }
 	syntax.WalkAll(body, func(node syntax.Node) bool {
 		switch n := node.(type) {
-		case *syntax.Name, *syntax.Str:
-			return false
 		case *syntax.ClassDef:
 			class := site(n)
 			if len(n.Bases) > 0 {
@@ -86,20 +76,11 @@ func (m *moduleSites) scan(body []syntax.Stmt, within *Site) {
 			m.scan(n.Body, function)
 			return false
 		case *syntax.Assign:
-			assigned, _ = n.Targets[0].(*syntax.Name)
 			if attribute, ok := n.Targets[0].(*syntax.Attribute); ok && within == nil {
 				m.patches[patchKey{m.module, lastName(attribute.Value), attribute.Attr}] = n.Value
 			}
-			assignedValue = n.Value
-		case *syntax.AnnAssign:
-			assigned, _ = n.Target.(*syntax.Name)
-			assignedValue = n.Value
-		case *syntax.Call:
-			call := site(n)
-			if assigned != nil && assignedValue == n {
-				call.Variable = assigned.ID
-			}
-			m.calls = append(m.calls, namedCall{call, lastName(n.Func)})
+		case syntax.Expr:
+			return m.mayHoldList(n)
 		case *syntax.ImportFrom:
 			for _, alias := range n.Names {
 				if alias.As != "" {
@@ -112,4 +93,13 @@ func (m *moduleSites) scan(body []syntax.Stmt, within *Site) {
 		}
 		return true
 	})
+}
+
+func (m *moduleSites) mayHoldList(expr syntax.Expr) bool {
+	if len(m.toolsAt) == 0 {
+		return false
+	}
+	span := expr.Range()
+	i, _ := slices.BinarySearch(m.toolsAt, span.Start)
+	return i < len(m.toolsAt) && m.toolsAt[i] < span.End
 }

@@ -1,38 +1,48 @@
 package framework
 
 import (
-	"slices"
+	"iter"
 	"strings"
+	"sync/atomic"
 
-	"toolkit/internal/python"
+	"toolkit/internal/parallel"
 )
 
 // Mentions reports whether any module has one of the words.
 func (s *Source) Mentions(words ...string) bool {
-	return slices.ContainsFunc(s.Modules, func(module *python.Module) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return mentions(module.File.Text, word) })
+	var found atomic.Bool
+	parallel.Each(len(s.Modules), func(i int) {
+		for _, word := range words {
+			if found.Load() {
+				break
+			}
+			for range occurrences(s.Modules[i].File.Text, word) {
+				found.Store(true)
+				break
+			}
+		}
 	})
+	return found.Load()
 }
 
 // commonBytes are those of Python source, the commonest first.
 const commonBytes = " etsrnaoil_cdpum.fgh"
 
-// mentions looks for the word's rarest byte. strings.Contains looks for the first, and stops far more often.
-func mentions(text, word string) bool {
-	if word == "" {
-		return true
-	}
-	rarest := rarestByte(word)
-	for start := 0; start+len(word) <= len(text); start++ {
-		skipped := strings.IndexByte(text[start+rarest:], word[rarest])
-		if skipped < 0 {
-			break
+// occurrences gives the offsets of a word, which is not empty. It looks for the word's rarest byte;
+// strings.Index looks for the first, and stops far more often.
+func occurrences(text, word string) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		rarest := rarestByte(word)
+		for start := 0; start+len(word) <= len(text); start++ {
+			skipped := strings.IndexByte(text[start+rarest:], word[rarest])
+			if skipped < 0 {
+				return
+			}
+			if start += skipped; text[start] == word[0] && strings.HasPrefix(text[start:], word) && !yield(start) {
+				return
+			}
 		}
-		if start += skipped; strings.HasPrefix(text[start:], word) {
-			return true
-		}
 	}
-	return false
 }
 
 func rarestByte(word string) (position int) {

@@ -80,20 +80,12 @@ func (s *Source) has(module *python.Module) bool {
 	return s.members[module]
 }
 
-func lastName(expr syntax.Expr) string {
-	switch n := expr.(type) {
-	case *syntax.Name:
-		return n.ID
-	case *syntax.Attribute:
-		return n.Attr
-	}
-	return ""
-}
+func lastName(expr syntax.Expr) string { return syntax.LastName(expr) }
 
 // Calls lists the calls of something with this name, under any alias, for which accept likes the callee.
 func (s *Source) Calls(name string, accept func(callee python.Value) bool) (sites []*Site) {
 	for _, spelled := range append([]string{name}, s.index().aliases[name]...) {
-		for _, site := range s.index().calls[spelled] {
+		for _, site := range s.index().calls.named(spelled) {
 			if accept(site.Scope().Eval(site.Node.(*syntax.Call).Func)) {
 				sites = append(sites, site)
 			}

@@ -7,20 +7,25 @@ import (
 	"sync/atomic"
 )
 
-// Map gives the result of work for each item, in the items' order.
-func Map[Item, Result any](items []Item, work func(Item) Result) []Result {
-	results := make([]Result, len(items))
+// Each calls work with each number below count, and returns when all are done.
+func Each(count int, work func(i int)) {
 	var taken atomic.Int64
 	drain := func() {
-		for i := taken.Add(1) - 1; i < int64(len(items)); i = taken.Add(1) - 1 {
-			results[i] = work(items[i])
+		for i := int(taken.Add(1)) - 1; i < count; i = int(taken.Add(1)) - 1 {
+			work(i)
 		}
 	}
 	var helpers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(items)) - 1 {
+	for range min(runtime.GOMAXPROCS(0), count) - 1 {
 		helpers.Go(drain)
 	}
 	drain()
 	helpers.Wait()
+}
+
+// Map gives the result of work for each item, in the items' order.
+func Map[Item, Result any](items []Item, work func(Item) Result) []Result {
+	results := make([]Result, len(items))
+	Each(len(items), func(i int) { results[i] = work(items[i]) })
 	return results
 }

@@ -5,7 +5,8 @@ import "sync"
 // arena is the memory that one parse after another draws on. The commonest nodes are
 // allocated many at a time, and lists are gathered on a stack so that each is allocated once.
 type arena struct {
-	tokens []token
+	tokens      []token
+	callEntries []CallEntry
 
 	names      slab[Name]
 	strs       slab[Str]
@@ -44,9 +45,9 @@ func (s *slab[T]) take(n int) []T {
 }
 
 func (s *slab[T]) new(value T) *T {
-	node := &s.take(1)[0]
-	*node = value
-	return node
+	taken := s.take(1)
+	taken[0] = value
+	return &taken[0]
 }
 
 // lists builds lists that nest: each starts at a mark, and is finished before the one around it grows.

@@ -3,6 +3,7 @@ package syntax
 
 import (
 	"fmt"
+	"slices"
 	"sort"
 	"strings"
 	"sync"
@@ -23,6 +24,8 @@ type File struct {
 	Text     string
 	Body     []Stmt
 	Comments []Span
+	// Calls are in the order in which they end.
+	Calls []CallEntry
 
 	globals    []int
 	indexOnce  sync.Once
@@ -49,7 +52,10 @@ func Parse(source []byte) (*File, *Error) {
 	if err != nil {
 		return file, err
 	}
-	return file, run(file, func(p *parser) { file.Body = p.module() })
+	return file, run(file, func(p *parser) {
+		file.Body = p.module()
+		file.Calls = slices.Clone(p.callEntries)
+	})
 }
 
 // ParseExpr reads one expression, such as a quoted annotation. It returns nil for anything else.
@@ -95,6 +101,16 @@ func (f *File) Line(line int) string {
 func (f *File) index() []int {
 	f.indexOnce.Do(func() {
 		f.lineStarts = make([]int, 1, strings.Count(f.Text, "\n")+1)
+		if !strings.Contains(f.Text, "\r") {
+			for start := 0; ; {
+				length := strings.IndexByte(f.Text[start:], '\n')
+				if length < 0 {
+					return
+				}
+				start += length + 1
+				f.lineStarts = append(f.lineStarts, start)
+			}
+		}
 		for i := 0; i < len(f.Text); i++ {
 			if endsLine[f.Text[i]] {
 				i += newlineLength(f.Text, i) - 1

@@ -19,6 +19,8 @@ type lexer struct {
 	indents  []indent
 	brackets []int // offsets of the open ones
 	fields   int   // f-string fields now open
+	// unicodeNames is set once some name goes beyond ASCII.
+	unicodeNames bool
 
 	err *Error
 	// outranks marks an error that CPython reports in place of an earlier grammar error.
@@ -259,6 +261,7 @@ func (l *lexer) word() {
 		return
 	}
 	if allBits >= utf8.RuneSelf {
+		l.unicodeNames = true
 		if i := firstNonIdentifier(word); i >= 0 {
 			r, size := utf8.DecodeRuneInString(word[i:])
 			l.fail(start+i, start+i+size, "invalid character %q (%U)", r, r)
@@ -303,13 +306,15 @@ func (l *lexer) openBracket() {
 	l.brackets = append(l.brackets, l.pos)
 }
 
+var closers = [256]byte{'(': ')', '[': ']', '{': '}'}
+
 func (l *lexer) closeBracket() {
 	closer := l.src[l.pos]
 	if len(l.brackets) == 0 {
 		l.fail(l.pos, l.pos+1, "unmatched '%c'", closer)
 	}
 	opener := l.src[l.brackets[len(l.brackets)-1]]
-	if strings.IndexByte("([{", opener) != strings.IndexByte(")]}", closer) {
+	if closer != closers[opener] {
 		l.fail(l.pos, l.pos+1, "closing '%c' does not match opening '%c'", closer, opener)
 	}
 	l.brackets = l.brackets[:len(l.brackets)-1]

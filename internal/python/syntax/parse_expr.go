@@ -243,7 +243,9 @@ func (p *parser) primary() Expr {
 			node = p.attributes.new(Attribute{p.exprFrom(start), node, attr})
 		case tokLParen:
 			args, keywords := p.arguments()
-			node = p.calls.new(Call{p.exprFrom(start), node, args, keywords})
+			call := p.calls.new(Call{p.exprFrom(start), node, args, keywords})
+			p.callEntries = append(p.callEntries, CallEntry{KeyOfCalls(LastName(node)), call})
+			node = call
 		case tokLBracket:
 			index := p.subscript()
 			node = p.subscripts.new(Subscript{p.exprFrom(start), node, index})

@@ -3,18 +3,18 @@ package syntax
 import (
 	"fmt"
 	"slices"
-	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 )
 
 type parser struct {
 	*arena
-	src      string
-	tokens   []token
-	comments []Span
-	at       int  // index of the current token
-	kind     kind // its kind
+	src          string
+	tokens       []token
+	comments     []Span
+	unicodeNames bool
+	at           int  // index of the current token
+	kind         kind // its kind
 	// furthest is the last token that an abandoned attempt reached. CPython blames that one.
 	furthest int
 	depth    int // recursion that brackets do not bound
@@ -40,8 +40,9 @@ func run(file *File, rule func(*parser)) *Error {
 	l := lexer{src: file.Text, tokens: slices.Grow(memory.tokens[:0], len(file.Text)/4)}
 	l.run()
 	memory.tokens, file.Comments, file.globals = l.tokens, l.comments, l.globals
+	memory.callEntries = memory.callEntries[:0]
 
-	p := &parser{arena: memory, src: file.Text, tokens: l.tokens, comments: l.comments, kind: l.tokens[0].kind}
+	p := &parser{arena: memory, src: file.Text, tokens: l.tokens, comments: l.comments, kind: l.tokens[0].kind, unicodeNames: l.unicodeNames}
 	if !p.attempt(func() { rule(p) }) {
 		file.Body = nil
 		return p.blame(file, &l)
@@ -204,10 +205,8 @@ func (p *parser) identifier() string {
 	}
 	text := p.text()
 	p.expect(tokName)
-	for i := range len(text) {
-		if text[i] >= utf8.RuneSelf {
-			return norm.NFKC.String(text)
-		}
+	if p.unicodeNames {
+		return norm.NFKC.String(text)
 	}
 	return text
 }

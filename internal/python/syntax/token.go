@@ -100,20 +100,24 @@ var keywords = map[string]kind{
 	"raise": kwRaise, "return": kwReturn, "try": kwTry, "while": kwWhile, "with": kwWith, "yield": kwYield,
 }
 
-// keywordLengths has, for each first byte, a bit for each length. It rules out most names without hashing them.
-var keywordLengths = func() (lengths [256]uint16) {
-	for word := range keywords {
-		lengths[word[0]] |= 1 << len(word)
+// keywordSlot is different for each keyword, and cheaper than a map's hash.
+func keywordSlot(word string) uint8 { return word[0]*2 + word[len(word)-1]*5 + uint8(len(word))*2 }
+
+var keywordsBySlot = func() (table [256]struct {
+	word string
+	kind kind
+}) {
+	for word, k := range keywords {
+		slot := &table[keywordSlot(word)]
+		slot.word, slot.kind = word, k
 	}
-	return lengths
+	return table
 }()
 
 // wordKind tells a keyword from a name.
 func wordKind(word string) kind {
-	if keywordLengths[word[0]]>>len(word)&1 != 0 {
-		if k, ok := keywords[word]; ok {
-			return k
-		}
+	if slot := &keywordsBySlot[keywordSlot(word)]; slot.word == word {
+		return slot.kind
 	}
 	return tokName
 }

@@ -1,0 +1,29 @@
+package syntax
+
+import "hash/maphash"
+
+// CallEntry lists a call under its callee's last name, so that calls can be found without a walk of the tree.
+type CallEntry struct {
+	Key CallKey
+	// Call may be left from an attempt that the parser abandoned, and then is not in the tree.
+	Call *Call
+}
+
+// CallKey is the hash of a name. It holds only within one process.
+type CallKey uint64
+
+var callSeed = maphash.MakeSeed()
+
+// KeyOfCalls gives the key under which the calls of a name are listed.
+func KeyOfCalls(name string) CallKey { return CallKey(maphash.String(callSeed, name)) }
+
+// LastName is c for both c and a.b.c, and "" for any other expression.
+func LastName(expr Expr) string {
+	switch n := expr.(type) {
+	case *Name:
+		return n.ID
+	case *Attribute:
+		return n.Attr
+	}
+	return ""
+}
