@@ -8,7 +8,7 @@ import (
 
 func (s *Scope) bind(name string, place placement, at int, compute func() Value) *binding {
 	b := &binding{placement: place, at: at, compute: compute}
-	put(&s.bindings, name, append(s.bindings[name], b))
+	s.bindings.add(name, b)
 	return b
 }
 
@@ -165,7 +165,7 @@ func (s *Scope) bindUpdate(target syntax.Expr, op string, place placement, at in
 // bindAppend reads items.append(x) and items.extend(xs) as items += ...
 func (s *Scope) bindAppend(statement *syntax.ExprStmt, place placement) {
 	receiver, method, call := methodCall(statement)
-	if !isAppend(method) || len(call.Args) != 1 || len(s.bindings[receiver.ID]) == 0 {
+	if !isAppend(method) || len(call.Args) != 1 || len(s.bindings.of(receiver.ID)) == 0 {
 		return
 	}
 	s.bindUpdate(receiver, "+", place, statement.End, func() Value {

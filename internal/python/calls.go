@@ -59,7 +59,7 @@ func (f *Function) Bind(arguments Arguments) *Scope {
 		case !given:
 			value = f.Scope.Eval(param.Default)
 		}
-		scope.bindings[param.Name][0].compute = func() Value { return value }
+		scope.bindings.of(param.Name)[0].compute = func() Value { return value }
 	}
 	return scope
 }

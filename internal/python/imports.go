@@ -184,7 +184,7 @@ func (m *Module) attribute(name string) Value {
 // All returns the names in __all__. Declared is false when there is none, and known is false
 // when its items cannot be worked out.
 func (m *Module) All() (names []string, declared, known bool) {
-	if len(m.Scope().bindings["__all__"]) == 0 {
+	if len(m.Scope().bindings.of("__all__")) == 0 {
 		return nil, false, false
 	}
 	value, _ := m.Scope().Lookup("__all__")

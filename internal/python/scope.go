@@ -1,6 +1,7 @@
 package python
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -14,7 +15,7 @@ type Scope struct {
 
 	parent   *Scope
 	owner    Value // the *Function or *Class, or nil in a module
-	bindings map[string][]*binding
+	bindings nameTable
 	stars    []*binding
 	body     []syntax.Stmt
 	// noted is nil until changes is called.
@@ -47,10 +48,14 @@ const afterAll = math.MaxInt
 func newScope(module *Module, parent *Scope, owner Value, body []syntax.Stmt) *Scope {
 	s := &Scope{Module: module, parent: parent, owner: owner, body: body}
 	s.hasGlobal = len(body) > 0 && module.File.HasGlobal(blockSpan(body))
-	if function, ok := owner.(*Function); ok {
-		for _, param := range function.Def.Params {
-			s.bind(param.Name, placement{}, 0, func() Value { return Parameter{function, param.Name} })
-		}
+	var params []*syntax.Param
+	function, _ := owner.(*Function)
+	if function != nil {
+		params = function.Def.Params
+	}
+	s.bindings.entries = make([]nameEntry, 0, len(params)+len(body))
+	for _, param := range params {
+		s.bind(param.Name, placement{}, 0, func() Value { return Parameter{function, param.Name} })
 	}
 	s.collect(body, placement{})
 	return s
@@ -89,7 +94,7 @@ func (s *Scope) Definition(statement syntax.Stmt) Value {
 // OwnFunction returns the function that this scope itself defines under a name, or nil.
 // Of several, it returns the last; a later f = decorate(f) does not hide it.
 func (s *Scope) OwnFunction(name string) *Function {
-	for _, b := range slices.Backward(s.bindings[name]) {
+	for _, b := range slices.Backward(s.bindings.of(name)) {
 		if b.isDef && !b.scriptOnly && !b.fallback {
 			function, _ := s.valueOf(b).(*Function)
 			return function
@@ -100,16 +105,14 @@ func (s *Scope) OwnFunction(name string) *Function {
 
 // Names lists the names bound in the scope, in the order of their first binding.
 func (s *Scope) Names() []string {
-	names := make([]string, 0, len(s.bindings))
-	for name := range s.bindings {
-		names = append(names, name)
-	}
-	slices.SortFunc(names, func(a, b string) int {
-		if order := s.bindings[a][0].at - s.bindings[b][0].at; order != 0 {
-			return order
-		}
-		return strings.Compare(a, b)
+	entries := slices.Clone(s.bindings.entries)
+	slices.SortFunc(entries, func(a, b nameEntry) int {
+		return cmp.Or(a.bindings[0].at-b.bindings[0].at, strings.Compare(a.name, b.name))
 	})
+	names := make([]string, len(entries))
+	for i, entry := range entries {
+		names[i] = entry.name
+	}
 	return names
 }
 
@@ -123,7 +126,7 @@ func (s *Scope) resolve(name string, at int) Value {
 			return value
 		}
 		if _, inFunction := scope.owner.(*Function); inFunction {
-			if len(scope.bindings[name]) > 0 {
+			if len(scope.bindings.of(name)) > 0 {
 				return nil
 			}
 			at = afterAll
@@ -141,7 +144,7 @@ func (s *Scope) resolve(name string, at int) Value {
 }
 
 func (s *Scope) local(name string, at int) (Value, bool) {
-	all := s.bindings[name]
+	all := s.bindings.of(name)
 	count, _ := slices.BinarySearchFunc(all, at, func(b *binding, at int) int {
 		if b.at <= at {
 			return -1
