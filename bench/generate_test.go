@@ -1,0 +1,148 @@
+package bench
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// layout is how a generated toolkit's tools are spread over files. In each, all tools call one helper module.
+type layout string
+
+const (
+	oneFile     layout = "one-file" // for each framework
+	filePerTool layout = "file-per-tool"
+	importChain layout = "import-chain" // each tool's file imports the one before
+)
+
+const helperModule = `import os
+
+TOKEN = os.environ["SERVICE_TOKEN"]
+
+def fetch(query):
+    return os.getenv("SERVICE_URL", "") + query
+`
+
+var toolForms = map[string]struct{ imports, tool string }{
+	"python": {"", `
+def <name>(query: str) -> str:
+    """<description>
+
+    Args:
+        query: The words to look for.
+    """
+    return fetch(query)
+`},
+	"superagi": {"from pydantic import BaseModel, Field\nfrom superagi.tools.base_tool import BaseTool\n", modelTool + `
+    def _execute(self, query: str) -> str:
+        return fetch(query)
+`},
+	"crewai": {"from pydantic import BaseModel, Field\nfrom crewai.tools import BaseTool\n", modelTool + `
+    def _run(self, query: str) -> str:
+        return fetch(query)
+`},
+	"openmanus": {"from app.tool.base import BaseTool\n", `
+class <class>(BaseTool):
+    name: str = "<name>"
+    description: str = "<description>"
+    parameters: dict = {"type": "object", "properties": {"query": {"type": "string", "description": "The words to look for."}}}
+
+    async def execute(self, query: str) -> str:
+        return fetch(query)
+`},
+	"agentica": {"from agentica.tools.base import Tool\n", `
+class <class>(Tool):
+    def __init__(self):
+        super().__init__(name="<name>")
+        self.register(self.<name>)
+
+    def <name>(self, query: str) -> str:
+        """<description>
+
+        Args:
+            query: The words to look for.
+        """
+        return fetch(query)
+`},
+}
+
+const modelTool = `
+class <class>Input(BaseModel):
+    query: str = Field(..., description="The words to look for.")
+
+class <class>(BaseTool):
+    name: str = "<name>"
+    description: str = "<description>"
+    args_schema: type[BaseModel] = <class>Input
+`
+
+const superagiToolkit = `from superagi.tools.base_tool import BaseToolkit
+%s
+class Everything(BaseToolkit):
+    def get_tools(self):
+        return [%s]
+`
+
+// writeToolkit makes a folder of tools, for each of the frameworks in turn.
+func writeToolkit(b *testing.B, shape layout, frameworks []string, count int) (folder string) {
+	random := rand.New(rand.NewPCG(1, 2))
+	files := map[string][]string{"helper.py": {helperModule}, "toolkit.yaml": {"format: 1\nname: bench\n"}}
+	var plainFiles, kitImports, kitTools []string
+	previous := "helper"
+	for i := range count {
+		framework := frameworks[i%len(frameworks)]
+		name, class := fmt.Sprintf("%s_%s_%d", pick(random, verbs), inventWord(random), i), fmt.Sprintf("Tool%d", i)
+		module := name
+		if shape == oneFile {
+			module = framework + "_tools"
+		}
+		file := module + ".py"
+		if files[file] == nil {
+			files[file] = []string{toolForms[framework].imports, "from helper import fetch\n"}
+			if shape == importChain {
+				files[file], previous = append(files[file], "import "+previous+"\n"), module
+			}
+			if framework == "python" {
+				plainFiles = append(plainFiles, file)
+			}
+		}
+		fill := strings.NewReplacer("<name>", name, "<class>", class, "<description>", inventDescription(random))
+		files[file] = append(files[file], fill.Replace(toolForms[framework].tool))
+		if framework == "superagi" {
+			kitImports, kitTools = append(kitImports, fmt.Sprintf("from %s import %s\n", module, class)), append(kitTools, class+"()")
+		}
+	}
+	if plainFiles != nil {
+		files["toolkit.yaml"] = append(files["toolkit.yaml"], "tools: ["+strings.Join(plainFiles, ", ")+"]\n")
+	}
+	if kitTools != nil {
+		files["kit.py"] = []string{fmt.Sprintf(superagiToolkit, strings.Join(kitImports, ""), strings.Join(kitTools, ", "))}
+	}
+	folder = b.TempDir()
+	for name, parts := range files {
+		if err := os.WriteFile(filepath.Join(folder, name), []byte(strings.Join(parts, "")), 0o600); err != nil {
+			b.Fatal(err)
+		}
+	}
+	return folder
+}
+
+var (
+	verbs     = strings.Fields("find list count compare rank export archive translate summarise verify")
+	syllables = strings.Fields("ba cor del fin gam hol jun kel mor nis pra quo rit sul tem vor wex yal zen lum")
+)
+
+func pick(random *rand.Rand, words []string) string { return words[random.IntN(len(words))] }
+
+func inventWord(random *rand.Rand) string {
+	return pick(random, syllables) + pick(random, syllables) + pick(random, syllables)
+}
+
+func inventDescription(random *rand.Rand) string {
+	word := func() string { return inventWord(random) }
+	return fmt.Sprintf("Use this to %s the %s records of a %s when the user asks about %s or %s. Do not use it for %s. Returns one %s on each line.",
+		pick(random, verbs), word(), word(), word(), word(), word(), word())
+}

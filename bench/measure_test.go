@@ -1,0 +1,45 @@
+package bench
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"testing"
+	"time"
+)
+
+// check is a linter's command, and the measurements of its runs.
+type check struct {
+	folder       string
+	words        []string
+	milliseconds []float64
+	peakMB       float64
+}
+
+// inTurn runs the checks alternately, so that all meet the same load.
+func inTurn(b *testing.B, checks ...*check) {
+	environment := append(os.Environ(), "TOOLKIT_HOME="+b.TempDir())
+	for _, c := range checks {
+		c.run(b, environment) // This fills the file cache.
+	}
+	for b.Loop() {
+		for _, c := range checks {
+			c.milliseconds = append(c.milliseconds, c.run(b, environment))
+		}
+	}
+	b.ReportMetric(0, "ns/op")
+}
+
+// run accepts exit code 1, which only means that there are findings.
+func (c *check) run(b *testing.B, environment []string) (milliseconds float64) {
+	command := exec.Command(c.words[0], c.words[1:]...)
+	command.Dir, command.Env = c.folder, environment
+	start := time.Now()
+	out, err := command.CombinedOutput()
+	elapsed := time.Since(start)
+	if exit, exited := errors.AsType[*exec.ExitError](err); err != nil && (!exited || exit.ExitCode() != 1) {
+		b.Fatalf("%v: %v\n%s", c.words, err, out)
+	}
+	c.peakMB = max(c.peakMB, peakMB(command.ProcessState))
+	return elapsed.Seconds() * 1000
+}
