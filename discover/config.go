@@ -53,18 +53,7 @@ func attachConfig(toolkit *spec.Toolkit, code *source.Code) {
 	// A key read on import, or declared for a whole toolkit, belongs to every tool there unless only some use its value.
 	imported := newImportReads(finder, code, used)
 	for _, tool := range code.Tools {
-		module := code.Project.Module(tool.File)
-		for _, read := range imported.own(module) {
-			keys.attach(tool, read)
-		}
-		inherited := imported.inherited(module, tool.Framework)
-		// A key is placed at its first read, so until then the order matters.
-		if slices.ContainsFunc(inherited, keys.isUnplaced) {
-			inherited = nearestFirst(module, inherited)
-		}
-		for _, read := range inherited {
-			keys.attach(tool, read)
-		}
+		imported.attach(keys, tool, code.Project.Module(tool.File))
 		for _, name := range initReferences(tool.Init) {
 			keys.attach(tool, envreads.Read{Key: name, Required: true})
 		}

@@ -11,10 +11,11 @@ import (
 )
 
 // importReads holds the reads that importing a tool's file makes, less the optional ones whose value only some tools use.
-// Few modules read anything, so each read is passed up to its importers; a search down from each tool would be quadratic.
+// Each kind of read is passed up to the importers once; a search down from each tool would be quadratic.
 type importReads struct {
-	// inModule are the module's own. The others are those of all that it loads.
-	inModule, required, all map[*python.Module][]envreads.Read
+	own map[*python.Module][]envreads.Read
+	// loaded has one read of each kind in all that a module loads. They have no place.
+	loaded map[*python.Module][]envreads.Read
 }
 
 func newImportReads(finder *envreads.Finder, code *source.Code, used map[string]bool) *importReads {
@@ -22,56 +23,57 @@ func newImportReads(finder *envreads.Finder, code *source.Code, used map[string]
 	for _, tool := range code.Tools {
 		toolModules = append(toolModules, code.Project.Module(tool.File))
 	}
-	loaded, importers := loadedBy(toolModules...), map[*python.Module][]*python.Module{}
-	for _, module := range loaded {
+	r := &importReads{own: map[*python.Module][]envreads.Read{}, loaded: map[*python.Module][]envreads.Read{}}
+	importers, readers := map[*python.Module][]*python.Module{}, map[envreads.Read][]*python.Module{}
+	for _, module := range loadedBy(toolModules...) {
 		for _, imported := range module.Imports() {
 			importers[imported] = append(importers[imported], module)
 		}
+		for _, read := range finder.OnImport(module) {
+			if read.Required || !used[read.Key] {
+				kind := envreads.Read{Key: read.Key, Required: read.Required, Fallback: read.Fallback}
+				r.own[module], readers[kind] = append(r.own[module], read), append(readers[kind], module)
+			}
+		}
 	}
-	anyPlain := slices.ContainsFunc(code.Tools, func(tool framework.Tool) bool { return tool.Framework == catalog.Default.Name })
-	r := &importReads{map[*python.Module][]envreads.Read{}, map[*python.Module][]envreads.Read{}, map[*python.Module][]envreads.Read{}}
-	for _, module := range loaded {
-		reads := slices.DeleteFunc(slices.Clone(finder.OnImport(module)), func(read envreads.Read) bool { return !read.Required && used[read.Key] })
-		required := slices.DeleteFunc(slices.Clone(reads), func(read envreads.Read) bool { return !read.Required })
-		r.inModule[module] = reads
-		if passUp(r.required, required, module, importers); anyPlain {
-			passUp(r.all, reads, module, importers)
+	anyTakesOptional := slices.ContainsFunc(code.Tools, takesOptionalReads)
+	for kind, modules := range readers {
+		if kind.Required || anyTakesOptional {
+			r.passUp(kind, modules, importers)
 		}
 	}
 	return r
 }
 
-// passUp adds a module's reads to those of every other module that loads it.
-func passUp(inherited map[*python.Module][]envreads.Read, reads []envreads.Read, from *python.Module, importers map[*python.Module][]*python.Module) {
-	if len(reads) == 0 {
-		return
-	}
-	seen := map[*python.Module]bool{from: true}
-	for queue := []*python.Module{from}; len(queue) > 0; queue = queue[1:] {
-		for _, importer := range importers[queue[0]] {
-			if !seen[importer] {
-				seen[importer] = true
-				inherited[importer], queue = append(inherited[importer], reads...), append(queue, importer)
-			}
+func (r *importReads) passUp(kind envreads.Read, queue []*python.Module, importers map[*python.Module][]*python.Module) {
+	for seen := map[*python.Module]bool{}; len(queue) > 0; queue = queue[1:] {
+		if module := queue[0]; !seen[module] {
+			seen[module] = true
+			r.loaded[module], queue = append(r.loaded[module], kind), append(queue, importers[module]...)
 		}
 	}
 }
 
-func (r *importReads) own(module *python.Module) []envreads.Read { return r.inModule[module] }
+// takesOptionalReads is false for a framework's tool, since importing one tool of a library imports all its others.
+func takesOptionalReads(tool framework.Tool) bool { return tool.Framework == catalog.Default.Name }
 
-// inherited leaves out the optional reads for a framework's tool, since importing one tool of a library imports all its others.
-func (r *importReads) inherited(module *python.Module, toolFramework string) []envreads.Read {
-	if toolFramework == catalog.Default.Name {
-		return r.all[module]
+// attach gives a tool the keys that are read as its module is imported.
+func (r *importReads) attach(keys configKeys, tool framework.Tool, module *python.Module) {
+	for _, read := range r.own[module] {
+		keys.attach(tool, read)
 	}
-	return r.required[module]
-}
-
-// nearestFirst orders reads by how directly a module imports the files that they are in.
-func nearestFirst(module *python.Module, reads []envreads.Read) []envreads.Read {
-	rank := map[*python.Module]int{}
-	for i, loaded := range loadedBy(module) {
-		rank[loaded] = i
+	counts := func(read envreads.Read) bool { return read.Required || takesOptionalReads(tool) }
+	reads := r.loaded[module]
+	// A key is placed at its nearest read, which takes a search, but only for its first tool.
+	if slices.ContainsFunc(reads, func(read envreads.Read) bool { return counts(read) && keys.isUnplaced(read) }) {
+		reads = nil
+		for _, loaded := range loadedBy(module) {
+			reads = append(reads, r.own[loaded]...)
+		}
 	}
-	return slices.SortedStableFunc(slices.Values(reads), func(a, b envreads.Read) int { return rank[a.Module] - rank[b.Module] })
+	for _, read := range reads {
+		if counts(read) {
+			keys.attach(tool, read)
+		}
+	}
 }

@@ -38,7 +38,8 @@ type unit struct {
 	value     python.Value
 	isScanned bool
 	// method is the name by which some code must call it before it counts, or nil.
-	method *attribute
+	method      *attribute
+	isDecorated bool
 	// reachedIn is the last search that reached it.
 	reachedIn int
 
@@ -93,7 +94,7 @@ func (f *Finder) unitOf(value python.Value) *unit {
 	if u == nil {
 		u = &unit{value: value}
 		if method, ok := value.(*python.Function); ok && method.Class() != nil && !strings.HasPrefix(method.Def.Name.ID, "__") {
-			u.method = f.attribute(method.Def.Name.ID)
+			u.method, u.isDecorated = f.attribute(method.Def.Name.ID), len(method.Def.Decorators) > 0
 		}
 		f.units[value] = u
 	}

@@ -22,7 +22,7 @@ func (f *Finder) reachable(entry string, start []*unit) (reads []Read) {
 			continue
 		}
 		// A method counts only once some reached code names it.
-		if u.method != nil && u.method.namedIn != search && !isValidator(u.value.(*python.Function)) {
+		if u.method != nil && u.method.namedIn != search && !u.isValidator() {
 			u.method.hold(u, search)
 			continue
 		}
@@ -47,6 +47,10 @@ func (a *attribute) hold(method *unit, search int) {
 }
 
 // isValidator recognises the methods that pydantic calls as it constructs an object.
-func isValidator(method *python.Function) bool {
+func (u *unit) isValidator() bool {
+	if !u.isDecorated {
+		return false
+	}
+	method := u.value.(*python.Function)
 	return method.Decorated("pydantic.model_validator") || method.Decorated("pydantic.root_validator")
 }
