@@ -26,8 +26,9 @@ func (l *loader) adopt(entry spec.ToolEntry, withFunctions bool) ([]*spec.Tool, 
 	} else if withFunctions || len(tools) == 0 {
 		var functions []*python.Function
 		functions, err = publicFunctions(module)
+		tools = slices.Clip(tools)
 		for _, function := range functions {
-			tools = append(slices.Clip(tools), l.function(function, nil))
+			tools = append(tools, l.function(function, nil))
 		}
 	}
 	if err != nil && slices.ContainsFunc(loadedBy(module), func(m *python.Module) bool { return m.Err != nil }) {

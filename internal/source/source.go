@@ -23,10 +23,20 @@ type Code struct {
 	Loaded map[string]bool
 	// Nested lists the sub-folders that are toolkits of their own, and were left out.
 	Nested []string
+
+	// positions indexes Tools.
+	positions map[*spec.Tool]int
 }
 
 // Behind returns the source behind one of the toolkit's tools.
 func (c *Code) Behind(tool *spec.Tool) framework.Tool {
+	if i, known := c.positions[tool]; known && i < len(c.Tools) && c.Tools[i].Tool == tool {
+		return c.Tools[i]
+	}
+	c.positions = make(map[*spec.Tool]int, len(c.Tools))
+	for i, t := range c.Tools {
+		c.positions[t.Tool] = i
+	}
 	return c.Tools[slices.IndexFunc(c.Tools, func(t framework.Tool) bool { return t.Tool == tool })]
 }
 
