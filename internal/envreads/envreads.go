@@ -143,9 +143,20 @@ func (f *Finder) scanned(u *unit) *unit {
 
 func (f *Finder) use(u *unit, values ...python.Value) {
 	for _, value := range values {
-		switch value.(type) {
-		case *python.Function, *python.Class, python.Opaque, *python.List, *python.Dict:
+		if mayHoldCode(value) {
 			u.uses = append(u.uses, f.unitOf(value))
 		}
 	}
+}
+
+func mayHoldCode(value python.Value) bool {
+	switch v := value.(type) {
+	case *python.Function, *python.Class, python.Opaque:
+		return true
+	case *python.List:
+		return len(v.Items) > 0
+	case *python.Dict:
+		return len(v.Values) > 0
+	}
+	return false
 }

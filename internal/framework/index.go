@@ -47,20 +47,18 @@ type moduleSites struct {
 	classes, decorated, lists []*Site
 	aliases                   []*syntax.Alias
 	patches                   map[patchKey]syntax.Expr
-	// toolsAt holds the offsets of the word "tools".
-	toolsAt []int
 }
 
 func findSites(module *python.Module) *moduleSites {
-	found := &moduleSites{module: module, patches: map[patchKey]syntax.Expr{}, toolsAt: slices.Collect(occurrences(module.File.Text, "tools"))}
+	found := &moduleSites{module: module, patches: map[patchKey]syntax.Expr{}, lists: findLists(module)}
 	found.scan(module.File.Body, nil)
 	return found
 }
 
 func (m *moduleSites) scan(body []syntax.Stmt, within *Site) {
 	site := func(node syntax.Node) *Site { return &Site{Module: m.module, Node: node, Within: within} }
-	syntax.WalkAll(body, func(node syntax.Node) bool {
-		switch n := node.(type) {
+	syntax.WalkStatements(body, func(statement syntax.Stmt) bool {
+		switch n := statement.(type) {
 		case *syntax.ClassDef:
 			class := site(n)
 			if len(n.Bases) > 0 {
@@ -76,11 +74,12 @@ func (m *moduleSites) scan(body []syntax.Stmt, within *Site) {
 			m.scan(n.Body, function)
 			return false
 		case *syntax.Assign:
-			if attribute, ok := n.Targets[0].(*syntax.Attribute); ok && within == nil {
+			if within != nil {
+				break
+			}
+			if attribute, ok := n.Targets[0].(*syntax.Attribute); ok {
 				m.patches[patchKey{m.module, lastName(attribute.Value), attribute.Attr}] = n.Value
 			}
-		case syntax.Expr:
-			return m.mayHoldList(n)
 		case *syntax.ImportFrom:
 			for _, alias := range n.Names {
 				if alias.As != "" {
@@ -88,18 +87,6 @@ func (m *moduleSites) scan(body []syntax.Stmt, within *Site) {
 				}
 			}
 		}
-		if list := toolsList(node); list != nil {
-			m.lists = append(m.lists, site(list))
-		}
 		return true
 	})
-}
-
-func (m *moduleSites) mayHoldList(expr syntax.Expr) bool {
-	if len(m.toolsAt) == 0 {
-		return false
-	}
-	span := expr.Range()
-	i, _ := slices.BinarySearch(m.toolsAt, span.Start)
-	return i < len(m.toolsAt) && m.toolsAt[i] < span.End
 }

@@ -1,6 +1,7 @@
 package framework
 
 import (
+	"slices"
 	"strings"
 
 	"toolkit/internal/python"
@@ -20,6 +21,49 @@ func (s *Source) Listed() (found []Listed) {
 		found = append(found, Items(site)...)
 	}
 	return found
+}
+
+// findLists enters only the nodes whose text has the word, in any case.
+func findLists(module *python.Module) (lists []*Site) {
+	offsets := toolsOffsets(module.File.Text)
+	var scan func(body []syntax.Stmt, within *Site)
+	scan = func(body []syntax.Stmt, within *Site) {
+		site := func(node syntax.Node) *Site { return &Site{Module: module, Node: node, Within: within} }
+		syntax.WalkAll(body, func(node syntax.Node) bool {
+			span := node.Range()
+			if i, _ := slices.BinarySearch(offsets, span.Start); i == len(offsets) || offsets[i] >= span.End {
+				return false
+			}
+			switch n := node.(type) {
+			case *syntax.ClassDef:
+				scan(n.Body, site(n))
+				return false
+			case *syntax.FunctionDef:
+				scan(n.Body, site(n))
+				return false
+			}
+			if list := toolsList(node); list != nil {
+				lists = append(lists, site(list))
+			}
+			return true
+		})
+	}
+	if len(offsets) > 0 {
+		scan(module.File.Body, nil)
+	}
+	return lists
+}
+
+func toolsOffsets(text string) (offsets []int) {
+	for _, ending := range []string{"ls", "lS", "L"} {
+		for at := range occurrences(text, ending) {
+			if start := at - len("too"); start >= 0 && strings.EqualFold(text[start:min(start+len("tools"), len(text))], "tools") {
+				offsets = append(offsets, start)
+			}
+		}
+	}
+	slices.Sort(offsets)
+	return offsets
 }
 
 func toolsList(node syntax.Node) syntax.Expr {

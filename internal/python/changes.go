@@ -33,11 +33,9 @@ func (s *Scope) findChanges() *changes {
 			}
 		}
 	}
-	syntax.WalkAll(s.body, func(node syntax.Node) bool {
+	syntax.WalkStatements(s.body, func(node syntax.Stmt) bool {
 		nested := definition.Contains(node.Range())
 		switch n := node.(type) {
-		case syntax.Expr:
-			return false
 		case *syntax.FunctionDef, *syntax.ClassDef:
 			if !nested {
 				definition = n.Range()

@@ -239,9 +239,9 @@ func (m *Module) findImports() []*Module {
 			add(m.project.importable(folder))
 		}
 	}
-	syntax.WalkAll(m.File.Body, func(node syntax.Node) bool {
+	syntax.WalkStatements(m.File.Body, func(node syntax.Stmt) bool {
 		switch n := node.(type) {
-		case syntax.Expr, *syntax.FunctionDef:
+		case *syntax.FunctionDef:
 			return false
 		case *syntax.Import:
 			for _, alias := range n.Names {

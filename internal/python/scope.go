@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 
 	"toolkit/internal/python/syntax"
 )
@@ -70,7 +71,9 @@ func put[K comparable, V any](entries *map[K]V, key K, value V) {
 }
 
 // Lookup returns what a name bound in this scope holds once the scope has run.
-func (s *Scope) Lookup(name string) (value Value, bound bool) { return s.local(name, afterAll) }
+func (s *Scope) Lookup(name string) (value Value, bound bool) {
+	return s.local(name, s.bindings.of(name), afterAll)
+}
 
 // Owner returns the *Function or *Class whose body this is, or nil.
 func (s *Scope) Owner() Value { return s.owner }
@@ -116,24 +119,34 @@ func (s *Scope) Names() []string {
 	return names
 }
 
+// builtinValues saves building a builtin's dotted name at each use.
+var builtinValues = sync.OnceValue(func() map[string]Value {
+	values := make(map[string]Value, len(builtins()))
+	for name := range builtins() {
+		values[name] = External("builtins." + name)
+	}
+	return values
+})
+
 // resolve follows Python's rules for a name used at an offset.
 func (s *Scope) resolve(name string, at int) Value {
 	for scope := s; scope != nil; scope = scope.parent {
 		if _, inClass := scope.owner.(*Class); inClass && scope != s {
 			continue
 		}
-		if value, bound := scope.local(name, at); bound {
+		all := scope.bindings.of(name)
+		if value, bound := scope.local(name, all, at); bound {
 			return value
 		}
 		if _, inFunction := scope.owner.(*Function); inFunction {
-			if len(scope.bindings.of(name)) > 0 {
+			if len(all) > 0 {
 				return nil
 			}
 			at = afterAll
 		}
 	}
-	if builtins()[name] {
-		return External("builtins." + name)
+	if builtin := builtinValues()[name]; builtin != nil {
+		return builtin
 	}
 	// Annotations may name what is defined further down.
 	top := s.Module.Scope()
@@ -143,8 +156,11 @@ func (s *Scope) resolve(name string, at int) Value {
 	return top.fromExternalStar(name)
 }
 
-func (s *Scope) local(name string, at int) (Value, bool) {
-	all := s.bindings.of(name)
+// local works out what a name with all these bindings holds at an offset.
+func (s *Scope) local(name string, all []*binding, at int) (Value, bool) {
+	if len(all) == 0 && len(s.stars) == 0 && !s.hasGlobal {
+		return nil, false
+	}
 	count, _ := slices.BinarySearchFunc(all, at, func(b *binding, at int) int {
 		if b.at <= at {
 			return -1

@@ -125,20 +125,27 @@ func (p *parser) lambda() Expr {
 	return &Lambda{p.exprFrom(start), params, body}
 }
 
-func (p *parser) disjunction() Expr { return p.boolean(kwOr) }
-
-func (p *parser) boolean(op kind) Expr {
-	operand := func() Expr {
-		if op == kwOr {
-			return p.boolean(kwAnd)
-		}
-		return p.inversion()
-	}
+func (p *parser) disjunction() Expr {
 	start := p.start()
-	first := operand()
-	if p.kind != op {
-		return first
+	node := p.conjunction()
+	if p.kind == kwOr {
+		return p.boolean(start, node, p.conjunction)
 	}
+	return node
+}
+
+func (p *parser) conjunction() Expr {
+	start := p.start()
+	node := p.inversion()
+	if p.kind == kwAnd {
+		return p.boolean(start, node, p.inversion)
+	}
+	return node
+}
+
+// boolean reads the rest of a run of "and", or of "or", from its first operator.
+func (p *parser) boolean(start int, first Expr, operand func() Expr) Expr {
+	op := p.kind
 	node := &BoolOp{Op: p.text(), Values: []Expr{first}}
 	for p.accept(op) {
 		node.Values = append(node.Values, operand())
