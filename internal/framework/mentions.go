@@ -2,6 +2,7 @@ package framework
 
 import (
 	"iter"
+	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -10,6 +11,9 @@ import (
 
 // Mentions reports whether any module has one of the words.
 func (s *Source) Mentions(words ...string) bool {
+	if slices.Contains(words, "") {
+		return len(s.Modules) > 0
+	}
 	var found atomic.Bool
 	parallel.Each(len(s.Modules), func(i int) {
 		for _, word := range words {
