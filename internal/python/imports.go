@@ -75,22 +75,37 @@ func (m *Module) importName(source Value, name string) Value {
 // ownModule finds the file that a seemingly outside module is, when the tree imports itself by name.
 func (m *Module) ownModule(source Value) *Module {
 	dotted, _ := source.(External)
+	for _, own := range m.project.mountedAs(dotted) {
+		if own != m {
+			return own
+		}
+	}
+	return nil
+}
+
+// mountedAs lists the files that have a dotted name under one of the tree's mounts.
+func (p *Project) mountedAs(dotted External) []*Module {
 	if top, _, _ := strings.Cut(string(dotted), "."); dotted == "" || IsStandardModule(top) {
 		return nil
 	}
+	modules, known := p.mounted[dotted]
+	if known {
+		return modules
+	}
 	parts := strings.Split(string(dotted), ".")
-	for _, mount := range m.project.mounts {
+	for _, mount := range p.mounts {
 		depth := strings.Count(mount, ".") + 1
 		if depth > len(parts) {
 			continue
 		}
 		if matched, _ := path.Match(mount, strings.Join(parts[:depth], ".")); matched {
-			if own, ok := m.project.importable(path.Join(".", path.Join(parts[depth:]...))).(*Module); ok && own != m {
-				return own
+			if own, ok := p.importable(path.Join(".", path.Join(parts[depth:]...))).(*Module); ok {
+				modules = append(modules, own)
 			}
 		}
 	}
-	return nil
+	put(&p.mounted, dotted, modules)
+	return modules
 }
 
 // alwaysLoaded names modules that Python has before it looks in the toolkit's folder.

@@ -20,9 +20,10 @@ type Project struct {
 	files   fs.FS
 	modules map[string]*Module
 	stats   map[string]fs.FileInfo
-	// importables and importRoots remember answers, by stem and by folder.
+	// These remember answers: by stem, by folder and by dotted name.
 	importables map[string]Value
 	importRoots map[string][]string
+	mounted     map[External][]*Module
 	folder      string
 	mounts      []string
 
@@ -65,7 +66,7 @@ func NewProject(files fs.FS) *Project {
 // Place says where the tree is, as a path with forward slashes, so that it can import itself by
 // the names of the folders above it. It can also do so under each of the packages, in which * is any name.
 func (p *Project) Place(folder string, packages ...string) {
-	p.folder, p.mounts = folder, nil
+	p.folder, p.mounts, p.mounted = folder, nil, nil
 	parts := strings.Split(folder, "/")
 	for i := range parts {
 		p.mounts = append(p.mounts, strings.Join(parts[i:], "."))
