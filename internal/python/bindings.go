@@ -8,7 +8,7 @@ import (
 
 func (s *Scope) bind(name string, place placement, at int, compute func() Value) *binding {
 	b := &binding{placement: place, at: at, compute: compute}
-	s.bindings[name] = append(s.bindings[name], b)
+	s.bindings.add(name, b)
 	return b
 }
 
@@ -52,7 +52,7 @@ func (s *Scope) collect(block []syntax.Stmt, place placement) {
 func (s *Scope) collectCompound(statement syntax.Stmt, place placement) {
 	branch := func(block []syntax.Stmt, inner placement) {
 		if len(block) > 0 {
-			inner.branch = syntax.Span{Start: block[0].Range().Start, End: block[len(block)-1].Range().End}
+			inner.branch = blockSpan(block)
 			s.collect(block, inner)
 		}
 	}
@@ -95,6 +95,10 @@ func (s *Scope) collectCompound(statement syntax.Stmt, place placement) {
 			branch(c.Body, place)
 		}
 	}
+}
+
+func blockSpan(block []syntax.Stmt) syntax.Span {
+	return syntax.Span{Start: block[0].Range().Start, End: block[len(block)-1].Range().End}
 }
 
 // IsMainGuard recognises if __name__ == "__main__", whose block an import does not run.
@@ -161,7 +165,7 @@ func (s *Scope) bindUpdate(target syntax.Expr, op string, place placement, at in
 // bindAppend reads items.append(x) and items.extend(xs) as items += ...
 func (s *Scope) bindAppend(statement *syntax.ExprStmt, place placement) {
 	receiver, method, call := methodCall(statement)
-	if !isAppend(method) || len(call.Args) != 1 || len(s.bindings[receiver.ID]) == 0 {
+	if !isAppend(method) || len(call.Args) != 1 || len(s.bindings.of(receiver.ID)) == 0 {
 		return
 	}
 	s.bindUpdate(receiver, "+", place, statement.End, func() Value {

@@ -1,9 +1,11 @@
 package python
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
+	"sync"
 
 	"toolkit/internal/python/syntax"
 )
@@ -14,12 +16,13 @@ type Scope struct {
 
 	parent   *Scope
 	owner    Value // the *Function or *Class, or nil in a module
-	bindings map[string][]*binding
+	bindings nameTable
 	stars    []*binding
-	// rebound names are assigned through global or nonlocal; mutated ones are changed in place.
-	rebound, mutated, appended map[string]bool
-	passed                     map[string][]passing
-	definitions                map[syntax.Stmt]Value
+	body     []syntax.Stmt
+	// noted is nil until changes is called.
+	noted       *changes
+	hasGlobal   bool
+	definitions map[syntax.Stmt]Value
 }
 
 // binding is one place where a name gets a value.
@@ -44,44 +47,57 @@ type placement struct {
 const afterAll = math.MaxInt
 
 func newScope(module *Module, parent *Scope, owner Value, body []syntax.Stmt) *Scope {
-	s := &Scope{
-		Module: module, parent: parent, owner: owner, bindings: map[string][]*binding{},
-		rebound: map[string]bool{}, mutated: map[string]bool{}, appended: map[string]bool{},
-		passed: map[string][]passing{}, definitions: map[syntax.Stmt]Value{},
+	s := &Scope{Module: module, parent: parent, owner: owner, body: body}
+	s.hasGlobal = len(body) > 0 && module.File.HasGlobal(blockSpan(body))
+	var params []*syntax.Param
+	function, _ := owner.(*Function)
+	if function != nil {
+		params = function.Def.Params
 	}
-	if function, ok := owner.(*Function); ok {
-		for _, param := range function.Def.Params {
-			s.bind(param.Name, placement{}, 0, func() Value { return Parameter{function, param.Name} })
-		}
+	s.bindings.entries = make([]nameEntry, 0, len(params)+len(body))
+	for _, param := range params {
+		s.bind(param.Name, placement{}, 0, func() Value { return Parameter{function, param.Name} })
 	}
 	s.collect(body, placement{})
-	s.noteChanges(body)
 	return s
 }
 
+// put makes a map when it gets its first entry. Most of a scope's never do.
+func put[K comparable, V any](entries *map[K]V, key K, value V) {
+	if *entries == nil {
+		*entries = map[K]V{}
+	}
+	(*entries)[key] = value
+}
+
 // Lookup returns what a name bound in this scope holds once the scope has run.
-func (s *Scope) Lookup(name string) (value Value, bound bool) { return s.local(name, afterAll) }
+func (s *Scope) Lookup(name string) (value Value, bound bool) {
+	return s.local(name, s.bindings.of(name), afterAll)
+}
 
 // Owner returns the *Function or *Class whose body this is, or nil.
 func (s *Scope) Owner() Value { return s.owner }
 
 // Definition returns the *Function or *Class that a statement of this scope defines.
 func (s *Scope) Definition(statement syntax.Stmt) Value {
-	if s.definitions[statement] == nil {
-		switch def := statement.(type) {
-		case *syntax.FunctionDef:
-			s.definitions[statement] = &Function{Def: def, Scope: s}
-		case *syntax.ClassDef:
-			s.definitions[statement] = &Class{Def: def, Scope: s}
-		}
+	definition := s.definitions[statement]
+	if definition != nil {
+		return definition
 	}
-	return s.definitions[statement]
+	switch def := statement.(type) {
+	case *syntax.FunctionDef:
+		definition = &Function{Def: def, Scope: s}
+	case *syntax.ClassDef:
+		definition = &Class{Def: def, Scope: s}
+	}
+	put(&s.definitions, statement, definition)
+	return definition
 }
 
 // OwnFunction returns the function that this scope itself defines under a name, or nil.
 // Of several, it returns the last; a later f = decorate(f) does not hide it.
 func (s *Scope) OwnFunction(name string) *Function {
-	for _, b := range slices.Backward(s.bindings[name]) {
+	for _, b := range slices.Backward(s.bindings.of(name)) {
 		if b.isDef && !b.scriptOnly && !b.fallback {
 			function, _ := s.valueOf(b).(*Function)
 			return function
@@ -92,18 +108,25 @@ func (s *Scope) OwnFunction(name string) *Function {
 
 // Names lists the names bound in the scope, in the order of their first binding.
 func (s *Scope) Names() []string {
-	names := make([]string, 0, len(s.bindings))
-	for name := range s.bindings {
-		names = append(names, name)
-	}
-	slices.SortFunc(names, func(a, b string) int {
-		if order := s.bindings[a][0].at - s.bindings[b][0].at; order != 0 {
-			return order
-		}
-		return strings.Compare(a, b)
+	entries := slices.Clone(s.bindings.entries)
+	slices.SortFunc(entries, func(a, b nameEntry) int {
+		return cmp.Or(a.bindings[0].at-b.bindings[0].at, strings.Compare(a.name, b.name))
 	})
+	names := make([]string, len(entries))
+	for i, entry := range entries {
+		names[i] = entry.name
+	}
 	return names
 }
+
+// builtinValues saves building a builtin's dotted name at each use.
+var builtinValues = sync.OnceValue(func() map[string]Value {
+	values := make(map[string]Value, len(builtins()))
+	for name := range builtins() {
+		values[name] = External("builtins." + name)
+	}
+	return values
+})
 
 // resolve follows Python's rules for a name used at an offset.
 func (s *Scope) resolve(name string, at int) Value {
@@ -111,18 +134,19 @@ func (s *Scope) resolve(name string, at int) Value {
 		if _, inClass := scope.owner.(*Class); inClass && scope != s {
 			continue
 		}
-		if value, bound := scope.local(name, at); bound {
+		all := scope.bindings.of(name)
+		if value, bound := scope.local(name, all, at); bound {
 			return value
 		}
 		if _, inFunction := scope.owner.(*Function); inFunction {
-			if len(scope.bindings[name]) > 0 {
+			if len(all) > 0 {
 				return nil
 			}
 			at = afterAll
 		}
 	}
-	if builtins()[name] {
-		return External("builtins." + name)
+	if builtin := builtinValues()[name]; builtin != nil {
+		return builtin
 	}
 	// Annotations may name what is defined further down.
 	top := s.Module.Scope()
@@ -132,8 +156,11 @@ func (s *Scope) resolve(name string, at int) Value {
 	return top.fromExternalStar(name)
 }
 
-func (s *Scope) local(name string, at int) (Value, bool) {
-	all := s.bindings[name]
+// local works out what a name with all these bindings holds at an offset.
+func (s *Scope) local(name string, all []*binding, at int) (Value, bool) {
+	if len(all) == 0 && len(s.stars) == 0 && !s.hasGlobal {
+		return nil, false
+	}
 	count, _ := slices.BinarySearchFunc(all, at, func(b *binding, at int) int {
 		if b.at <= at {
 			return -1
@@ -150,10 +177,11 @@ func (s *Scope) local(name string, at int) (Value, bool) {
 			}
 		}
 	}
-	if count == 0 || s.rebound[name] {
-		return nil, s.rebound[name]
+	if rebound := s.hasGlobal && s.changes().rebound[name]; count == 0 || rebound {
+		return nil, rebound
 	}
-	value := s.agree(reaching(candidates, at))
+	var few [4]*binding
+	value := s.agree(reaching(few[:0], candidates, at))
 	switch value.(type) {
 	case *List, *Dict:
 		if s.isChanged(name) {
@@ -163,8 +191,8 @@ func (s *Scope) local(name string, at int) (Value, bool) {
 	return value, true
 }
 
-// reaching keeps the bindings whose value may be the one seen at an offset.
-func reaching(candidates []*binding, at int) (live []*binding) {
+// reaching appends to live the bindings whose value may be the one seen at an offset.
+func reaching(live, candidates []*binding, at int) []*binding {
 	for _, b := range slices.Backward(candidates) {
 		certain := b.branch == syntax.Span{} || b.branch.Contains(syntax.Span{Start: at, End: at})
 		if certain || !b.scriptOnly {

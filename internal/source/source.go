@@ -27,10 +27,20 @@ type Code struct {
 	Also []string
 	// List is the JSON file that the tools were read from, if they were not read from Python.
 	List *python.Module
+
+	// positions indexes Tools.
+	positions map[*spec.Tool]int
 }
 
 // Behind returns the source behind one of the toolkit's tools.
 func (c *Code) Behind(tool *spec.Tool) framework.Tool {
+	if i, known := c.positions[tool]; known && i < len(c.Tools) && c.Tools[i].Tool == tool {
+		return c.Tools[i]
+	}
+	c.positions = make(map[*spec.Tool]int, len(c.Tools))
+	for i, t := range c.Tools {
+		c.positions[t.Tool] = i
+	}
 	return c.Tools[slices.IndexFunc(c.Tools, func(t framework.Tool) bool { return t.Tool == tool })]
 }
 

@@ -3,6 +3,7 @@ package syntax
 
 import (
 	"fmt"
+	"slices"
 	"sort"
 	"strings"
 	"sync"
@@ -23,7 +24,10 @@ type File struct {
 	Text     string
 	Body     []Stmt
 	Comments []Span
+	// Calls are in the order in which they end.
+	Calls []CallEntry
 
+	globals    []int
 	indexOnce  sync.Once
 	lineStarts []int
 }
@@ -48,7 +52,10 @@ func Parse(source []byte) (*File, *Error) {
 	if err != nil {
 		return file, err
 	}
-	return file, run(file, func(p *parser) { file.Body = p.module() })
+	return file, run(file, func(p *parser) {
+		file.Body = p.module()
+		file.Calls = slices.Clone(p.callEntries)
+	})
 }
 
 // ParseExpr reads one expression, such as a quoted annotation. It returns nil for anything else.
@@ -62,6 +69,12 @@ func ParseExpr(text string) Expr {
 		return nil
 	}
 	return expr
+}
+
+// HasGlobal reports whether a global or nonlocal statement starts within a range.
+func (f *File) HasGlobal(within Span) bool {
+	i := sort.SearchInts(f.globals, within.Start)
+	return i < len(f.globals) && f.globals[i] < within.End
 }
 
 // Position gives the line and column of an offset. Both start at 1, and columns count code points.
@@ -87,10 +100,20 @@ func (f *File) Line(line int) string {
 
 func (f *File) index() []int {
 	f.indexOnce.Do(func() {
-		f.lineStarts = []int{0}
+		f.lineStarts = make([]int, 1, strings.Count(f.Text, "\n")+1)
+		if !strings.Contains(f.Text, "\r") {
+			for start := 0; ; {
+				length := strings.IndexByte(f.Text[start:], '\n')
+				if length < 0 {
+					return
+				}
+				start += length + 1
+				f.lineStarts = append(f.lineStarts, start)
+			}
+		}
 		for i := 0; i < len(f.Text); i++ {
-			if n := newlineLength(f.Text, i); n > 0 {
-				i += n - 1
+			if endsLine[f.Text[i]] {
+				i += newlineLength(f.Text, i) - 1
 				f.lineStarts = append(f.lineStarts, i+1)
 			}
 		}

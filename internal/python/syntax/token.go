@@ -100,11 +100,30 @@ var keywords = map[string]kind{
 	"raise": kwRaise, "return": kwReturn, "try": kwTry, "while": kwWhile, "with": kwWith, "yield": kwYield,
 }
 
-// IsKeyword reports whether Python reserves the word.
-func IsKeyword(word string) bool {
-	_, ok := keywords[word]
-	return ok
+// keywordSlot is different for each keyword, and cheaper than a map's hash.
+func keywordSlot(word string) uint8 { return word[0]*2 + word[len(word)-1]*5 + uint8(len(word))*2 }
+
+var keywordsBySlot = func() (table [256]struct {
+	word string
+	kind kind
+}) {
+	for word, k := range keywords {
+		slot := &table[keywordSlot(word)]
+		slot.word, slot.kind = word, k
+	}
+	return table
+}()
+
+// wordKind tells a keyword from a name.
+func wordKind(word string) kind {
+	if slot := &keywordsBySlot[keywordSlot(word)]; slot.word == word {
+		return slot.kind
+	}
+	return tokName
 }
+
+// IsKeyword reports whether Python reserves the word.
+func IsKeyword(word string) bool { return word != "" && wordKind(word) != tokName }
 
 var singleOperators = [128]kind{
 	'(': tokLParen, ')': tokRParen, '[': tokLBracket, ']': tokRBracket, '{': tokLBrace, '}': tokRBrace,
@@ -114,8 +133,13 @@ var singleOperators = [128]kind{
 	'$': tokStray, '?': tokStray, '`': tokStray,
 }
 
+var continuesOperator = [256]bool{'=': true, '.': true, '*': true, '/': true, '<': true, '>': true}
+
 // operator reads the longest operator that starts text, whose first byte is ASCII.
 func operator(text string) (kind, int) {
+	if len(text) == 1 || !continuesOperator[text[1]] {
+		return singleOperators[text[0]], 1
+	}
 	switch text[:min(3, len(text))] {
 	case "...":
 		return tokEllipsis, 3

@@ -5,22 +5,158 @@ func Walk(node Node, visit func(Node) bool) {
 	if node == nil || !visit(node) {
 		return
 	}
+	// One switch over concrete types compiles to a jump table; a case for an interface would not.
 	switch n := node.(type) {
-	case Expr:
-		walkExpr(n, visit)
-	case Stmt:
-		walkStmt(n, visit)
+	case *FString:
+		walkExprs(n.Parts, visit)
+	case *FormattedValue:
+		walkExpr(n.Value, visit)
+		if n.Spec != nil {
+			Walk(n.Spec, visit)
+		}
+	case *Attribute:
+		walkExpr(n.Value, visit)
+	case *Subscript:
+		walkExpr(n.Value, visit)
+		walkExpr(n.Index, visit)
+	case *Slice:
+		walkExpr(n.Lower, visit)
+		walkExpr(n.Upper, visit)
+		walkExpr(n.Step, visit)
+	case *Call:
+		walkExpr(n.Func, visit)
+		walkExprs(n.Args, visit)
+		WalkAll(n.Keywords, visit)
+	case *BinOp:
+		walkExpr(n.Left, visit)
+		walkExpr(n.Right, visit)
+	case *UnaryOp:
+		walkExpr(n.Operand, visit)
+	case *BoolOp:
+		walkExprs(n.Values, visit)
+	case *Compare:
+		walkExprs(n.Operands, visit)
+	case *IfExp:
+		walkExpr(n.Body, visit)
+		walkExpr(n.Test, visit)
+		walkExpr(n.Else, visit)
+	case *Lambda:
+		WalkAll(n.Params, visit)
+		walkExpr(n.Body, visit)
+	case *NamedExpr:
+		walkExpr(n.Target, visit)
+		walkExpr(n.Value, visit)
+	case *Await:
+		walkExpr(n.Value, visit)
+	case *Yield:
+		walkExpr(n.Value, visit)
+	case *Starred:
+		walkExpr(n.Value, visit)
+	case *List:
+		walkExprs(n.Items, visit)
+	case *Tuple:
+		walkExprs(n.Items, visit)
+	case *Set:
+		walkExprs(n.Items, visit)
+	case *Dict:
+		for i, key := range n.Keys {
+			walkExpr(key, visit)
+			walkExpr(n.Values[i], visit)
+		}
+	case *Comprehension:
+		walkExpr(n.Key, visit)
+		walkExpr(n.Item, visit)
+		for _, clause := range n.Clauses {
+			walkExpr(clause.Target, visit)
+			walkExpr(clause.Iter, visit)
+			walkExprs(clause.Ifs, visit)
+		}
+	case *FunctionDef:
+		walkExprs(n.Decorators, visit)
+		WalkAll(n.TypeParams, visit)
+		WalkAll(n.Params, visit)
+		walkExpr(n.Returns, visit)
+		walkBlock(n.Body, visit)
+	case *ClassDef:
+		walkExprs(n.Decorators, visit)
+		WalkAll(n.TypeParams, visit)
+		walkExprs(n.Bases, visit)
+		WalkAll(n.Keywords, visit)
+		walkBlock(n.Body, visit)
+	case *ExprStmt:
+		walkExpr(n.Value, visit)
+	case *Assign:
+		walkExprs(n.Targets, visit)
+		walkExpr(n.Value, visit)
+	case *AnnAssign:
+		walkExpr(n.Target, visit)
+		walkExpr(n.Annotation, visit)
+		walkExpr(n.Value, visit)
+	case *AugAssign:
+		walkExpr(n.Target, visit)
+		walkExpr(n.Value, visit)
+	case *TypeAlias:
+		Walk(n.Name, visit)
+		WalkAll(n.TypeParams, visit)
+		walkExpr(n.Value, visit)
+	case *Return:
+		walkExpr(n.Value, visit)
+	case *Delete:
+		walkExprs(n.Targets, visit)
+	case *Raise:
+		walkExpr(n.Exception, visit)
+		walkExpr(n.Cause, visit)
+	case *Assert:
+		walkExpr(n.Test, visit)
+		walkExpr(n.Message, visit)
+	case *Import:
+		WalkAll(n.Names, visit)
+	case *ImportFrom:
+		WalkAll(n.Names, visit)
+	case *If:
+		walkExpr(n.Test, visit)
+		walkBlock(n.Body, visit)
+		walkBlock(n.Else, visit)
+	case *While:
+		walkExpr(n.Test, visit)
+		walkBlock(n.Body, visit)
+		walkBlock(n.Else, visit)
+	case *For:
+		walkExpr(n.Target, visit)
+		walkExpr(n.Iter, visit)
+		walkBlock(n.Body, visit)
+		walkBlock(n.Else, visit)
+	case *With:
+		for _, item := range n.Items {
+			walkExpr(item.Context, visit)
+			walkExpr(item.Target, visit)
+		}
+		walkBlock(n.Body, visit)
+	case *Try:
+		walkBlock(n.Body, visit)
+		WalkAll(n.Handlers, visit)
+		walkBlock(n.Else, visit)
+		walkBlock(n.Finally, visit)
+	case *Match:
+		walkExpr(n.Subject, visit)
+		for _, c := range n.Cases {
+			Walk(c.Pattern, visit)
+			walkExpr(c.Guard, visit)
+			walkBlock(c.Body, visit)
+		}
 	case *Keyword:
-		Walk(n.Value, visit)
+		walkExpr(n.Value, visit)
 	case *Param:
-		walkEach(visit, n.Annotation, n.Default)
+		walkExpr(n.Annotation, visit)
+		walkExpr(n.Default, visit)
 	case *TypeParam:
-		walkEach(visit, n.Bound, n.Default)
+		walkExpr(n.Bound, visit)
+		walkExpr(n.Default, visit)
 	case *Handler:
-		Walk(n.Type, visit)
-		WalkAll(n.Body, visit)
+		walkExpr(n.Type, visit)
+		walkBlock(n.Body, visit)
 	case *Pattern:
-		WalkAll(n.Values, visit)
+		walkExprs(n.Values, visit)
 		WalkAll(n.Patterns, visit)
 	}
 }
@@ -32,135 +168,16 @@ func WalkAll[N Node](nodes []N, visit func(Node) bool) {
 	}
 }
 
-func walkEach(visit func(Node) bool, exprs ...Expr) { WalkAll(exprs, visit) }
+// Each place that converts an Expr or Stmt to a Node has a cache, which is slow to fill. These two keep the places few.
+//
+//go:noinline
+func walkExpr(node Expr, visit func(Node) bool) { Walk(node, visit) }
 
-func walkExpr(node Expr, visit func(Node) bool) {
-	switch n := node.(type) {
-	case *FString:
-		WalkAll(n.Parts, visit)
-	case *FormattedValue:
-		Walk(n.Value, visit)
-		if n.Spec != nil {
-			Walk(n.Spec, visit)
-		}
-	case *Attribute:
-		Walk(n.Value, visit)
-	case *Subscript:
-		walkEach(visit, n.Value, n.Index)
-	case *Slice:
-		walkEach(visit, n.Lower, n.Upper, n.Step)
-	case *Call:
-		Walk(n.Func, visit)
-		WalkAll(n.Args, visit)
-		WalkAll(n.Keywords, visit)
-	case *BinOp:
-		walkEach(visit, n.Left, n.Right)
-	case *UnaryOp:
-		Walk(n.Operand, visit)
-	case *BoolOp:
-		WalkAll(n.Values, visit)
-	case *Compare:
-		WalkAll(n.Operands, visit)
-	case *IfExp:
-		walkEach(visit, n.Body, n.Test, n.Else)
-	case *Lambda:
-		WalkAll(n.Params, visit)
-		Walk(n.Body, visit)
-	case *NamedExpr:
-		walkEach(visit, n.Target, n.Value)
-	case *Await:
-		Walk(n.Value, visit)
-	case *Yield:
-		Walk(n.Value, visit)
-	case *Starred:
-		Walk(n.Value, visit)
-	case *List:
-		WalkAll(n.Items, visit)
-	case *Tuple:
-		WalkAll(n.Items, visit)
-	case *Set:
-		WalkAll(n.Items, visit)
-	case *Dict:
-		for i, key := range n.Keys {
-			walkEach(visit, key, n.Values[i])
-		}
-	case *Comprehension:
-		walkEach(visit, n.Key, n.Item)
-		for _, clause := range n.Clauses {
-			walkEach(visit, clause.Target, clause.Iter)
-			WalkAll(clause.Ifs, visit)
-		}
-	}
-}
+//go:noinline
+func walkBlock(block []Stmt, visit func(Node) bool) { WalkAll(block, visit) }
 
-func walkStmt(node Stmt, visit func(Node) bool) {
-	blocks := func(blocks ...[]Stmt) {
-		for _, block := range blocks {
-			WalkAll(block, visit)
-		}
-	}
-	switch n := node.(type) {
-	case *FunctionDef:
-		WalkAll(n.Decorators, visit)
-		WalkAll(n.TypeParams, visit)
-		WalkAll(n.Params, visit)
-		Walk(n.Returns, visit)
-		blocks(n.Body)
-	case *ClassDef:
-		WalkAll(n.Decorators, visit)
-		WalkAll(n.TypeParams, visit)
-		WalkAll(n.Bases, visit)
-		WalkAll(n.Keywords, visit)
-		blocks(n.Body)
-	case *ExprStmt:
-		Walk(n.Value, visit)
-	case *Assign:
-		WalkAll(n.Targets, visit)
-		Walk(n.Value, visit)
-	case *AnnAssign:
-		walkEach(visit, n.Target, n.Annotation, n.Value)
-	case *AugAssign:
-		walkEach(visit, n.Target, n.Value)
-	case *TypeAlias:
-		Walk(n.Name, visit)
-		WalkAll(n.TypeParams, visit)
-		Walk(n.Value, visit)
-	case *Return:
-		Walk(n.Value, visit)
-	case *Delete:
-		WalkAll(n.Targets, visit)
-	case *Raise:
-		walkEach(visit, n.Exception, n.Cause)
-	case *Assert:
-		walkEach(visit, n.Test, n.Message)
-	case *Import:
-		WalkAll(n.Names, visit)
-	case *ImportFrom:
-		WalkAll(n.Names, visit)
-	case *If:
-		Walk(n.Test, visit)
-		blocks(n.Body, n.Else)
-	case *While:
-		Walk(n.Test, visit)
-		blocks(n.Body, n.Else)
-	case *For:
-		walkEach(visit, n.Target, n.Iter)
-		blocks(n.Body, n.Else)
-	case *With:
-		for _, item := range n.Items {
-			walkEach(visit, item.Context, item.Target)
-		}
-		blocks(n.Body)
-	case *Try:
-		blocks(n.Body)
-		WalkAll(n.Handlers, visit)
-		blocks(n.Else, n.Finally)
-	case *Match:
-		Walk(n.Subject, visit)
-		for _, c := range n.Cases {
-			Walk(c.Pattern, visit)
-			Walk(c.Guard, visit)
-			blocks(c.Body)
-		}
+func walkExprs(nodes []Expr, visit func(Node) bool) {
+	for _, node := range nodes {
+		walkExpr(node, visit)
 	}
 }
