@@ -12,6 +12,7 @@ import (
 	"toolkit/internal/envreads"
 	"toolkit/internal/framework"
 	"toolkit/internal/framework/catalog"
+	"toolkit/internal/python"
 	"toolkit/internal/source"
 	"toolkit/spec"
 )
@@ -39,6 +40,13 @@ func attachConfig(toolkit *spec.Toolkit, code *source.Code) {
 		calls = append(calls, f.ConfigCalls...)
 	}
 	finder := envreads.NewFinder(calls...)
+	hasTools := map[string]bool{}
+	for _, tool := range code.Tools {
+		hasTools[tool.File] = true
+	}
+	finder.Outside = func(module *python.Module) bool {
+		return !hasTools[module.Path] && code.IsHost(module) && !code.IsBase(module)
+	}
 	keys.declare(code.Tools)
 	used := map[string]bool{}
 	for i, tool := range code.Tools {

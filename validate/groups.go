@@ -14,8 +14,8 @@ type group struct {
 	title string
 	at    spec.Location
 	tools []*tool
-	// guessed marks tools that only stand near each other.
-	guessed bool
+	// stated marks tools that the author put together, and guessed those that only share a folder.
+	stated, guessed bool
 }
 
 func (c *context) groupTools() (groups []*group) {
@@ -23,9 +23,9 @@ func (c *context) groupTools() (groups []*group) {
 		return nil
 	}
 	if list := c.code.List; list != nil {
-		return []*group{{title: "the list", at: c.tools[0].Location, tools: c.tools}}
+		return []*group{{title: "the list", at: c.tools[0].Location, tools: c.tools, stated: true}}
 	} else if c.Manifest != nil {
-		return []*group{{title: "the toolkit", at: c.wholeLine(c.Manifest.File, 1), tools: c.tools}}
+		return []*group{{title: "the toolkit", at: c.wholeLine(c.Manifest.File, 1), tools: c.tools, stated: true}}
 	}
 	behind := map[python.Value][]*tool{}
 	for _, t := range c.tools {
@@ -37,7 +37,7 @@ func (c *context) groupTools() (groups []*group) {
 	}
 	placed := map[*tool]bool{}
 	add := func(title string, at spec.Location, members []python.Value) {
-		g, has := &group{title: title, at: at}, map[*tool]bool{}
+		g, has := &group{title: title, at: at, stated: true}, map[*tool]bool{}
 		for _, member := range members {
 			if callee, call, _ := python.CallOf(member); call != nil {
 				member = callee

@@ -88,17 +88,6 @@ func some(items []string) string {
 	return strings.Join(items, ", ")
 }
 
-// lastName gives the x of "x" or "a.b.x", and "" for any other expression.
-func lastName(expr syntax.Expr) string {
-	switch n := expr.(type) {
-	case *syntax.Name:
-		return n.ID
-	case *syntax.Attribute:
-		return n.Attr
-	}
-	return ""
-}
-
 // decoratorOf returns a function's decorator that is one of the names, called or not, or nil.
 func decoratorOf(function *python.Function, names ...python.External) syntax.Expr {
 	for _, decorator := range function.Def.Decorators {

@@ -7,6 +7,7 @@ import (
 	"toolkit/internal/framework"
 	"toolkit/internal/framework/agentica"
 	"toolkit/internal/python"
+	"toolkit/internal/python/syntax"
 )
 
 var registerKeywords = strings.Fields("function concurrency_safe is_read_only is_destructive available_when parameters_override")
@@ -38,7 +39,7 @@ func checkRegistration(p *pass) {
 func checkConstructor(p *pass, init *python.Function) {
 	body, initialised := p.flow.Body(init), false
 	for _, call := range body.Calls {
-		initialised = initialised || lastName(call.Func) == "__init__"
+		initialised = initialised || syntax.LastName(call.Func) == "__init__"
 		if body.OfSelf(call.Func) != "register" {
 			continue
 		}

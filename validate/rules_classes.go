@@ -95,7 +95,7 @@ func checkAnnotations(p *pass, t *tool, classes []*python.Class, inherited map[s
 				continue
 			}
 			finding := p.foundIn(module, name, t, "%s of %s has no annotation", name.ID, class.Def.Name.ID)
-			if _, isClass := class.Body().Eval(value).(*python.Class); isClass && lastName(value) != "" {
+			if _, isClass := class.Body().Eval(value).(*python.Class); isClass && syntax.LastName(value) != "" {
 				hint = "type[" + textOf(module, value) + "]"
 			}
 			if hint != "" && len(assignment.Targets) == 1 && class.Body().Eval(value) != (python.None{}) {
@@ -108,7 +108,7 @@ func checkAnnotations(p *pass, t *tool, classes []*python.Class, inherited map[s
 // annotationOf gives the text with which a class itself annotates a name, or "".
 func annotationOf(class *python.Class, name string) string {
 	for _, statement := range class.Def.Body {
-		if declaration, ok := statement.(*syntax.AnnAssign); ok && lastName(declaration.Target) == name {
+		if declaration, ok := statement.(*syntax.AnnAssign); ok && syntax.LastName(declaration.Target) == name {
 			return textOf(class.Scope.Module, declaration.Annotation)
 		}
 	}
@@ -167,7 +167,7 @@ var toolAttributeUndeclared = &rule{
 			body := p.flow.Body(method)
 			initialised := len(body.Module().File.Text)
 			for _, call := range body.Calls {
-				if lastName(call.Func) == "__init__" {
+				if syntax.LastName(call.Func) == "__init__" {
 					initialised = min(initialised, call.Start)
 				}
 			}

@@ -25,15 +25,20 @@ var configUndeclared = &rule{
 			switch {
 			case key.Declared || t == nil:
 			case t.of.DeclareKey != "" && t.Contract != nil && p.Manifest == nil:
-				// What has a fallback in the code is a tuning knob, which nobody has to set.
 				p.found(key.ReadAt, t, "%s is read here but not declared", key.Name).advise(t.of.DeclareKey, key.Name).
-					costs("Users are not told to set it.").lower(Info, key.Fallback || !t.knows("config") || p.isHostSetting(t, key))
+					costs("Users are not told to set it.").lower(Info, p.isKnob(t, key) || !t.knows("config") || p.isHostSetting(t, key))
 			case p.Manifest != nil:
 				p.found(key.ReadAt, t, "%s is read here but not declared in %s", key.Name, p.Manifest.File).
 					advise("add %s under config: in %s, with a description", key.Name, p.Manifest.File)
 			}
 		}
 	},
+}
+
+// isKnob recognises a key that nobody has to set: one with a fallback, a switch, or a setting of shared code.
+func (c *context) isKnob(t *tool, key spec.ConfigKey) bool {
+	line := c.line(key.ReadAt)
+	return key.Fallback || !key.Secret && !key.Required && (key.ReadAt.File != t.File || strings.Contains(line, " == ") || strings.Contains(line, " in "))
 }
 
 // isHostSetting recognises a read through the host's own function, which is for its settings and not a toolkit's.

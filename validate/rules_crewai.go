@@ -83,7 +83,7 @@ var crewaiRules = []*rule{{
 	cost:  "The model is shown no parameters.",
 	fix:   "name the parameters, or give the tool an args_schema",
 	check: eachOf(&crewai.Framework, func(p *pass, t *tool) {
-		if t.Entry == nil || t.Input == nil || !t.Input.OfFunction || !t.knows("input_schema") || t.sent().Schema == nil || len(t.sent().Schema.Get("properties").(spec.Object)) > 0 {
+		if t.Entry == nil || t.Input == nil || !t.Input.OfFunction || !t.knows("input_schema") || !t.knows("name") || t.sent().Schema == nil || len(t.sent().Schema.Get("properties").(spec.Object)) > 0 {
 			return
 		}
 		def := t.Entry.Def

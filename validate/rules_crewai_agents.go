@@ -35,7 +35,7 @@ func checkAgentTools(p *pass) {
 		switch value := item.Value.(type) {
 		case *python.Class:
 			finding := p.foundIn(item.Module, item.Node, nil, "the class %s is given as a tool, not an instance", value.Def.Name.ID).advise("write %s()", value.Def.Name.ID)
-			if lastName(item.Node.(syntax.Expr)) == value.Def.Name.ID && p.constructsBare(value) {
+			if syntax.LastName(item.Node.(syntax.Expr)) == value.Def.Name.ID && p.constructsBare(value) {
 				finding.mend(pyedit.Insert(item.Node.Range().End, "()"))
 			}
 		case *python.Function:

@@ -35,7 +35,7 @@ var dependencyInvalid = &rule{
 	check: func(p *pass) {
 		for _, project := range fact(p.context, readProjects) {
 			// A file that is included from above the toolkit is out of our reach, and not at fault.
-			if project.problem != nil && !errors.Is(project.problem, fs.ErrInvalid) {
+			if project.problem != nil && !errors.Is(project.problem, fs.ErrInvalid) && !isTemplate(project.list.File, strings.Join(p.lines(project.list.File), "")) {
 				p.found(p.wholeLine(project.list.File, 1), nil, "%v", project.problem).advise("")
 			}
 		}

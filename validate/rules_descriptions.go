@@ -16,7 +16,7 @@ var descriptionMissing = &rule{
 	fix:   "say what the tool does, when to use it and what it returns",
 	check: func(p *pass) {
 		for _, t := range p.tools {
-			if strings.TrimSpace(t.Description) != "" || !t.knows("description") {
+			if strings.TrimSpace(t.Description) != "" || !t.knows("description") || t.Contract != nil && t.Contract.Pydantic == 2 && p.isGiven(t, "description") {
 				continue
 			}
 			if finding := p.found(t.Location, t, "%s has no description", t.Name); t.Object != nil {
@@ -64,7 +64,7 @@ var descriptionWhen = &rule{
 	finds: "No cue for when to use the tool",
 	cost:  "A model has to guess which requests the tool is for.",
 	fix:   `add a sentence such as "Use this when the user asks ..."`,
-	check: lacksCue("when to use it", func(r prose.Reading) bool { return r.When }),
+	check: lacksCue("when to use it", func(r prose.Reading) bool { return r.Likely.When }),
 }
 
 var descriptionBoundary = &rule{
@@ -72,7 +72,7 @@ var descriptionBoundary = &rule{
 	finds: "No word of what the tool is not for",
 	cost:  "A model may call it for requests that only look alike.",
 	fix:   `add a sentence such as "Do not use it for ..."`,
-	check: lacksCue("when not to use it", func(r prose.Reading) bool { return r.Boundary }),
+	check: lacksCue("when not to use it", func(r prose.Reading) bool { return r.Likely.Boundary }),
 }
 
 var descriptionReturns = &rule{
@@ -80,7 +80,7 @@ var descriptionReturns = &rule{
 	finds: "No word of what comes back",
 	cost:  "A model cannot plan the step after the call.",
 	fix:   `add a sentence such as "Returns ..." to the description itself`,
-	check: lacksCue("what comes back", func(r prose.Reading) bool { return r.Returns }),
+	check: lacksCue("what comes back", func(r prose.Reading) bool { return r.Likely.Returns }),
 }
 
 var descriptionImplementation = &rule{
@@ -141,7 +141,7 @@ var descriptionSimilar = &rule{
 				} else {
 					rivals = append([]*tool{first[terms]}, rivals...)
 				}
-				if j := slices.IndexFunc(rivals, func(other *tool) bool { return alike(t, other) && !(g.guessed && refines(t, other)) }); j >= 0 && !reported[t] {
+				if j := slices.IndexFunc(rivals, func(other *tool) bool { return alike(t, other) && (g.stated || !refines(t, other)) }); j >= 0 && !reported[t] {
 					reported[t] = true
 					p.found(t.DescriptionAt, t, "the description of %s says the same as that of %s", t.Name, rivals[j].Name)
 				}
@@ -151,5 +151,11 @@ var descriptionSimilar = &rule{
 }
 
 func alike(a, b *tool) bool {
-	return a.ModelName != b.ModelName && prose.Alike(a.reading(), b.reading(), slices.Concat(words.Split(a.Name), words.Split(b.Name)))
+	if a.ModelName == b.ModelName || !prose.Alike(a.reading(), b.reading()) {
+		return false
+	}
+	// One word is enough to tell them apart if a name bears it out.
+	return !slices.ContainsFunc(slices.Concat(words.Split(a.Name), words.Split(b.Name)), func(word string) bool {
+		return !prose.IsSynonym(word) && strings.Contains(strings.ToLower(a.Description), word) != strings.Contains(strings.ToLower(b.Description), word)
+	})
 }

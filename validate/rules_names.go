@@ -38,11 +38,19 @@ func (c *context) lacksName(t *tool) bool {
 		wrapper, _ := hints.Generic(name.Scope, name.Hint)
 		return !name.Uncertain && (name.Missing || name.Value == python.None{} || isProperty || wrapper == "ClassVar")
 	}
-	return name.Missing && !name.Uncertain && t.Object.Method("__init__") == nil &&
-		!slices.ContainsFunc(c.code.Instantiations(t.Owner), func(site *framework.Site) bool {
+	return name.Missing && !name.Uncertain && t.Object.Method("__init__") == nil && !c.isGiven(t, "name")
+}
+
+// isGiven reports whether a field that the class leaves empty may be filled by a caller, a factory or a method.
+func (c *context) isGiven(t *tool, field string) bool {
+	return t.Object != nil && (slices.ContainsFunc(t.Object.Classes, func(class *python.Class) bool {
+		text := textOf(class.Scope.Module, class.Def)
+		return strings.Contains(text, "cls(") || strings.Contains(text, "self."+field+" = ")
+	}) ||
+		slices.ContainsFunc(c.code.Instantiations(t.Owner), func(site *framework.Site) bool {
 			call := site.Node.(*syntax.Call)
-			return call.Keyword("name") != nil || call.Keyword("") != nil
-		})
+			return call.Keyword(field) != nil || call.Keyword("") != nil
+		}))
 }
 
 // nameLimits are each provider's punctuation and length, the strictest first.
@@ -123,7 +131,7 @@ var nameDuplicate = &rule{
 				case key == "" || !t.knows("name") || t.Object != nil && t.Object.Attribute("name").Missing:
 				case other == nil:
 					first[key] = t
-				case !reported[t] && !(g.guessed && refines(t, other)):
+				case !reported[t] && (g.stated || !refines(t, other)):
 					reported[t] = true
 					p.found(t.nameAt(), t, "%s is also the name of %s in %s", t.ModelName, cmp.Or(other.Symbol, "a tool"), other.File).lower(Warning, g.guessed)
 				}

@@ -42,7 +42,7 @@ var openmanusRules = []*rule{{
 	cost:  "Unknown keywords are dropped, so the model is told that the command completed with no output.",
 	fix:   "give it output=... or error=...",
 	check: eachCall(func(p *pass, visit callflow.Visit, call *callflow.Call) {
-		if name := lastName(call.Func); (name == "ToolResult" || name == "CLIResult" || name == "ToolFailure") &&
+		if name := syntax.LastName(call.Func); (name == "ToolResult" || name == "CLIResult" || name == "ToolFailure") &&
 			python.Is(visit.Scope.Eval(call.Func), python.External("app.tool.base."+name), python.External("app.tool."+name)) {
 			checkToolResult(p, p.tools[visit.Entry], visit.Scope, call.Call)
 		}

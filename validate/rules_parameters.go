@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"toolkit/internal/framework/hints"
 	"toolkit/internal/prose"
@@ -50,14 +52,23 @@ func (t *tool) undescribed(param spec.Param) string {
 
 // explainsInProse gives the benefit of the doubt to a description that sets a parameter's name apart.
 func (t *tool) explainsInProse(name string) bool {
-	if strings.Contains(name, "_") && strings.Contains(t.Description, name) {
-		return true
+	isPartOfWord := func(r rune) bool {
+		return r == '_' || r < unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r))
 	}
-	return slices.ContainsFunc([]string{"`" + name + "`", "'" + name + "'", `"` + name + `"`, "*" + name + "*"}, func(form string) bool {
-		return strings.Contains(t.Description, form)
-	}) || slices.ContainsFunc([]string{":", "：", " (", "=", " - "}, func(after string) bool {
-		return strings.Contains(t.Description, " "+name+after) || strings.Contains(t.Description, "\n"+name+after)
-	})
+	for rest := t.Description; name != ""; {
+		before, after, found := strings.Cut(rest, name)
+		if !found {
+			break
+		}
+		previous, _ := utf8.DecodeLastRuneInString(before)
+		next, _ := utf8.DecodeRuneInString(after)
+		setApart := strings.Contains(name, "_") || strings.ContainsRune("`\"*:：=（", next) || previous == '\'' && next == '\'' ||
+			strings.HasPrefix(after, " (") || strings.HasPrefix(after, " - ") || strings.HasPrefix(after, " :")
+		if rest = after; setApart && !isPartOfWord(previous) && !isPartOfWord(next) {
+			return true
+		}
+	}
+	return false
 }
 
 var typeKeywords = []string{"type", "enum", "const", "anyOf", "oneOf", "allOf", "$ref", "properties", "items"}

@@ -55,7 +55,7 @@ var codeUnhandledError = &rule{
 	cost:  "When the service is down the model gets an exception's text, with no word of what to do next.",
 	fix:   "catch the error, and return or raise a message that says what failed and what to try",
 	check: eachCall(func(p *pass, visit callflow.Visit, call *callflow.Call) {
-		if !visit.Guarded && !call.Guarded && (call.Client() != "" || lastName(call.Func) == "SMTP" || lastName(call.Func) == "SMTP_SSL") {
+		if !visit.Guarded && !call.Guarded && (call.Client() != "" || syntax.LastName(call.Func) == "SMTP" || syntax.LastName(call.Func) == "SMTP_SSL") {
 			p.foundAtCall(visit, call, "can fail, and nothing catches that")
 		}
 	}),
@@ -84,7 +84,7 @@ var codeExit = &rule{
 	cost:  "Frameworks do not catch it, so it ends the agent's whole process.",
 	fix:   "return an error message, or raise an ordinary exception",
 	check: eachCall(func(p *pass, visit callflow.Visit, call *callflow.Call) {
-		if name := lastName(call.Func); (name == "exit" || name == "quit") && slices.Contains([]string{"sys.exit", "builtins.exit", "builtins.quit"}, call.Name()) {
+		if name := syntax.LastName(call.Func); (name == "exit" || name == "quit") && slices.Contains([]string{"sys.exit", "builtins.exit", "builtins.quit"}, call.Name()) {
 			p.foundAtCall(visit, call, "is called by a tool")
 		}
 	}),
@@ -103,7 +103,7 @@ var codeMissingAwait = &rule{
 			}
 			check := func(expr syntax.Expr) {
 				origins := visit.Here(expr).Sources()
-				if len(origins) == 1 && origins[0].Body == visit.Body && !strings.Contains(textOf(visit.Module(), visit.Function.Def), "await "+lastName(expr)) {
+				if len(origins) == 1 && origins[0].Body == visit.Body && !strings.Contains(textOf(visit.Module(), visit.Function.Def), "await "+syntax.LastName(expr)) {
 					expr = origins[0].Expr
 				}
 				if _, direct := expr.(*syntax.Call); direct && isCoroutine(visit.CallAt(expr)) {
@@ -143,7 +143,7 @@ func isCoroutine(call *callflow.Call) bool {
 		return false
 	}
 	target := call.Target()
-	return call.Name() == "asyncio.sleep" || call.Client() == "httpx.AsyncClient" && lastName(call.Func) != "stream" ||
+	return call.Name() == "asyncio.sleep" || call.Client() == "httpx.AsyncClient" && syntax.LastName(call.Func) != "stream" ||
 		target != nil && target.Def.Async && len(target.Def.Decorators) == 0 && !call.TargetBody().Yields
 }
 

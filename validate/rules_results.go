@@ -7,6 +7,7 @@ import (
 	"toolkit/internal/framework/catalog"
 	"toolkit/internal/python"
 	"toolkit/internal/python/syntax"
+	"toolkit/internal/words"
 )
 
 // eachEntry makes a check that looks at the function that each tool's call runs.
@@ -47,7 +48,7 @@ var codeNoResult = &rule{
 		_, raises := def.Body[len(def.Body)-1].(*syntax.Raise)
 		ownWrapper := slices.ContainsFunc(def.Decorators, func(decorator syntax.Expr) bool {
 			_, own := t.Entry.Scope.Eval(uncalled(decorator)).(*python.Function)
-			return own && lastName(uncalled(decorator)) != "tool"
+			return own && syntax.LastName(uncalled(decorator)) != "tool"
 		})
 		if !raises && !body.Yields && !ownWrapper && !slices.ContainsFunc(body.Returns, func(r *syntax.Return) bool {
 			_, isLiteral := r.Value.(*syntax.Singleton)
@@ -69,10 +70,16 @@ var codeRawResponse = &rule{
 			case rawObject:
 				p.foundIn(body.Module(), statement.Value, t, "%s returns the response object", t.Name).costs(`The model reads "<Response [200]>".`)
 			case rawBody:
-				p.foundIn(body.Module(), statement.Value, t, "%s returns the whole body of the response", t.Name)
+				p.foundIn(body.Module(), statement.Value, t, "%s returns the whole body of the response", t.Name).
+					lower(Info, syntax.LastName(statement.Value) == "text" && slices.ContainsFunc(words.Split(t.Name+" "+t.Description), isAboutPages))
 			}
 		}
 	}),
+}
+
+// isAboutPages recognises a tool whose job is to fetch a text.
+func isAboutPages(word string) bool {
+	return slices.Contains([]string{"scrape", "scrapes", "scraping", "markdown", "html", "webpage", "raw"}, word)
 }
 
 const (
@@ -98,7 +105,7 @@ func rawness(o callflow.Origin, depth int) int {
 			return rawBody
 		}
 	case *syntax.Call:
-		switch name := lastName(n.Func); {
+		switch name := syntax.LastName(n.Func); {
 		case o.Body.CallAt(n) != nil && o.Body.CallAt(n).Client() != "":
 			return rawObject
 		case name == "str" && len(n.Args) == 1:

@@ -44,9 +44,9 @@ func findWrittenSecrets(p *pass, module *python.Module) {
 	syntax.WalkAll(module.File.Body, func(node syntax.Node) bool {
 		switch n := node.(type) {
 		case *syntax.Assign:
-			named(lastName(n.Targets[0]), n.Value)
+			named(syntax.LastName(n.Targets[0]), n.Value)
 		case *syntax.AnnAssign:
-			named(lastName(n.Target), n.Value)
+			named(syntax.LastName(n.Target), n.Value)
 		case *syntax.Keyword:
 			named(n.Name, n.Value)
 		case *syntax.Param:
@@ -58,7 +58,7 @@ func findWrittenSecrets(p *pass, module *python.Module) {
 				}
 			}
 		case *syntax.Call:
-			if key, ok := n.Argument(0, "key").(*syntax.Str); ok && (lastName(n.Func) == "getenv" || lastName(n.Func) == "get") {
+			if key, ok := n.Argument(0, "key").(*syntax.Str); ok && (syntax.LastName(n.Func) == "getenv" || syntax.LastName(n.Func) == "get") {
 				named(key.Value, n.Argument(1, "default"))
 			}
 		case *syntax.ExprStmt:
@@ -100,7 +100,7 @@ var secretLogged = &rule{
 	fix:   "log only that it is set",
 	check: eachCall(func(p *pass, visit callflow.Visit, call *callflow.Call) {
 		method, _ := call.Func.(*syntax.Attribute)
-		if lastName(call.Func) != "print" && (method == nil || !slices.Contains(logLevels, method.Attr) || !strings.Contains(strings.ToLower(textOf(visit.Module(), method.Value)), "log")) {
+		if syntax.LastName(call.Func) != "print" && (method == nil || !slices.Contains(logLevels, method.Attr) || !strings.Contains(strings.ToLower(textOf(visit.Module(), method.Value)), "log")) {
 			return
 		}
 		for _, argument := range call.Args {
@@ -145,7 +145,7 @@ func catchesRequests(handler *syntax.Handler) (catches bool) {
 			catches = catches || slices.Contains([]string{
 				"Exception", "BaseException", "OSError", "IOError", "RequestException", "HTTPError", "ConnectionError", "HTTPStatusError",
 				"ClientError", "ClientResponseError",
-			}, lastName(expr))
+			}, syntax.LastName(expr))
 		}
 		return true
 	})

@@ -19,7 +19,7 @@ func (t *tool) hasSeparateSchema() bool {
 		return false
 	}
 	return !slices.ContainsFunc(t.Entry.Def.Decorators, func(decorator syntax.Expr) bool {
-		return !slices.Contains([]string{"staticmethod", "classmethod", "override"}, lastName(decorator))
+		return !slices.Contains([]string{"staticmethod", "classmethod", "override"}, syntax.LastName(decorator))
 	})
 }
 

@@ -2,6 +2,7 @@ package validate
 
 import (
 	"errors"
+	"path"
 	"slices"
 	"strings"
 
@@ -28,15 +29,15 @@ var sourceLimit = &rule{
 
 func reportProblems(p *pass, limits bool) {
 	for _, problem := range p.code.Problems() {
-		if problem.Limit == limits && !isTemplate(p.module(problem.File)) {
+		if problem.Limit == limits && (p.code.Loaded[problem.File] || !isTemplate(problem.File, p.module(problem.File).File.Text)) {
 			p.found(problem.Location, nil, "%s", problem.Message)
 		}
 	}
 }
 
-// isTemplate recognises a file that becomes Python only once its {{fields}} are filled in.
-func isTemplate(module *python.Module) bool {
-	return module != nil && (strings.Contains(module.Path, "template") || strings.Contains(module.Path, "{{")) && strings.Contains(module.File.Text, "{{")
+// isTemplate recognises a file that can be read only once its {{fields}} are filled in.
+func isTemplate(file, text string) bool {
+	return (strings.Contains(path.Dir(file), "template") || strings.Contains(file, "{{")) && strings.Contains(text, "{{")
 }
 
 var mockInvalid = &rule{

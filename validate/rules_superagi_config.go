@@ -58,7 +58,7 @@ var superagiConfigRules = []*rule{{
 			call, _ := item.Expr.(*syntax.Call)
 			if key, plain := item.Scope.Eval(item.Expr).(string); plain && secrets.IsSecretKey(key) {
 				p.foundIn(method.Scope.Module, item.Expr, nil, "%s is not marked as a secret", key).lower(Info, true)
-			} else if call != nil && lastName(call.Func) == "ToolConfiguration" && call.Keyword("") == nil {
+			} else if call != nil && syntax.LastName(call.Func) == "ToolConfiguration" && call.Keyword("") == nil {
 				marked := call.Argument(3, "is_secret")
 				if key := python.Str(item.Scope.Eval(call.Argument(0, "key"))); secrets.IsSecretKey(key) && (marked == nil || item.Scope.Eval(marked) == false) {
 					if finding := p.foundIn(method.Scope.Module, call, nil, "%s is not marked as a secret", key).advise("give it is_secret=True"); marked == nil {
@@ -98,7 +98,7 @@ func checkEnvKeys(p *pass, kit *superagi.Toolkit) {
 		}
 	}
 	for _, item := range returnedItems(p, method) {
-		if call, ok := item.Expr.(*syntax.Call); ok && lastName(call.Func) == "ToolConfiguration" {
+		if call, ok := item.Expr.(*syntax.Call); ok && syntax.LastName(call.Func) == "ToolConfiguration" {
 			if kind, isText := item.Scope.Eval(call.Argument(1, "key_type")).(string); isText {
 				finding := p.foundIn(module, call.Argument(1, "key_type"), nil, "key_type is a string").costs(vanishes).advise("use ToolConfigKeyType.STRING, FILE or INT")
 				if member := map[string]string{"string": "STRING", "str": "STRING", "file": "FILE", "int": "INT", "integer": "INT"}[strings.ToLower(kind)]; member != "" {
@@ -128,11 +128,11 @@ func lookup(body *callflow.Body, key, fallback syntax.Expr) string {
 func environmentRead(scope *python.Scope, node syntax.Node) (key, fallback syntax.Expr) {
 	switch n := node.(type) {
 	case *syntax.Call:
-		if name := lastName(n.Func); (name == "getenv" || name == "get") && python.Is(scope.Eval(n.Func), "os.getenv", "os.environ.get") {
+		if name := syntax.LastName(n.Func); (name == "getenv" || name == "get") && python.Is(scope.Eval(n.Func), "os.getenv", "os.environ.get") {
 			return n.Argument(0, "key"), n.Argument(1, "default")
 		}
 	case *syntax.Subscript:
-		if lastName(n.Value) == "environ" && scope.Eval(n.Value) == python.External("os.environ") {
+		if syntax.LastName(n.Value) == "environ" && scope.Eval(n.Value) == python.External("os.environ") {
 			return n.Index, nil
 		}
 	}

@@ -128,7 +128,7 @@ func checkRootCode(p *pass, module *python.Module) {
 						advise("read it in _execute, with self.get_tool_config(%q)", key)
 				}
 			case *syntax.Call:
-				if callee := scope.Eval(n.Func); python.Is(callee, scriptCalls...) || lastName(n.Func) == "parse_args" {
+				if callee := scope.Eval(n.Func); python.Is(callee, scriptCalls...) || syntax.LastName(n.Func) == "parse_args" {
 					p.foundIn(module, n.Func, nil, "SuperAGI runs every file in the root, and so calls %s", textOf(module, n.Func))
 				}
 			}

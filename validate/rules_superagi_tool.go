@@ -150,7 +150,7 @@ func checkArgsSchema(p *pass, t *tool) {
 				end = annotated.Annotation.Range().End
 			}
 			finding := p.foundIn(module, statement, t, "SuperAGI ignores the args_schema of %s, as it is not annotated with Type[...]", t.Symbol)
-			if lastName(value) != "" {
+			if syntax.LastName(value) != "" {
 				finding.advise("write args_schema: %s = %s", hint, textOf(module, value)).mend(pyedit.Replace(syntax.Span{Start: name.End, End: end}, ": "+hint))
 			}
 		}

@@ -69,7 +69,10 @@ var superagiToolkitRules = []*rule{{
 		}
 		for _, t := range p.toolsOf(&superagi.Framework) {
 			if len(kits) > 0 && t.Object != nil && !listed[t.Owner] && !t.Object.Extended {
-				p.found(t.Location, t, "no get_tools returns %s", t.Symbol)
+				finding := p.found(t.Location, t, "no get_tools returns %s", t.Symbol)
+				if namer, _ := t.Object.Attribute("name").Scope.Owner().(*python.Class); listed[namer] {
+					finding.costs("It has the name of the tool that it derives from, and can be loaded in that one's place.").advise("give it a name of its own")
+				}
 			}
 		}
 	},
@@ -115,7 +118,7 @@ func checkToolkitBase(p *pass, class *python.Class) bool {
 	// If BaseToolkit is not imported either, name-undefined then mends that.
 	if module.File.Text[def.Name.End] == ':' {
 		finding.mend(pyedit.Insert(def.Name.End, "(BaseToolkit)"))
-	} else if len(def.Bases) == 1 && lastName(def.Bases[0]) == "ABC" {
+	} else if len(def.Bases) == 1 && syntax.LastName(def.Bases[0]) == "ABC" {
 		finding.mend(pyedit.Insert(def.Bases[0].Range().Start, "BaseToolkit, "))
 	}
 	return true
@@ -175,7 +178,7 @@ func listedItems(body *callflow.Body, list syntax.Expr, depth int) (items []call
 			items = append(items, listedItems(body, source.Expr, depth+1)...)
 		}
 		for _, call := range body.Calls {
-			if method, ok := call.Func.(*syntax.Attribute); ok && method.Attr == "append" && lastName(method.Value) == n.ID {
+			if method, ok := call.Func.(*syntax.Attribute); ok && method.Attr == "append" && syntax.LastName(method.Value) == n.ID {
 				written = append(written, call.Args...)
 			}
 		}

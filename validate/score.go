@@ -30,7 +30,7 @@ func (s Score) Parts() []Part {
 	return *s.parts
 }
 
-var penalties = map[Severity]int{Error: 25, Warning: 3}
+var penalties = map[Severity]int{Error: 25, Warning: 2}
 
 // scoredRules have a part of their own.
 var scoredRules = []string{"description-missing", "description-vague", "description-when", "parameter-undescribed"}
@@ -66,7 +66,7 @@ func (c *context) scores() (scores []Score) {
 // parts count informative terms and cues, never length, so padding earns nothing.
 func (t *tool) parts() []Part {
 	reading := t.reading()
-	purpose, detail := min(float64(reading.Opening)/5, 1), min(math.Log1p(float64(len(reading.Terms)))/math.Log1p(30), 1)
+	purpose, detail := min(float64(reading.Opening)/6, 1), min(math.Log1p(float64(len(reading.Terms)))/math.Log1p(40), 1)
 	cue := func(given bool) float64 {
 		switch {
 		case given:
@@ -95,7 +95,7 @@ func (t *tool) parts() []Part {
 		parameters.Points = 10 * described / len(t.Params)
 	}
 	return []Part{
-		part("purpose", purpose, 20), part("detail", detail, 30), part("when", cue(reading.When), 20),
-		part("returns", cue(reading.Returns), 10), part("limits", cue(reading.Boundary), 10), parameters,
+		part("purpose", purpose, 15), part("detail", detail, 40), part("when", cue(reading.Sure.When), 15),
+		part("returns", cue(reading.Sure.Returns), 10), part("limits", cue(reading.Sure.Boundary), 10), parameters,
 	}
 }

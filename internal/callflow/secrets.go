@@ -64,7 +64,7 @@ func (o Origin) variableSecret(seen map[syntax.Expr]bool) string {
 	}
 	// Where the value is seen to be something else, as in api_key = mask(api_key), the name does not count.
 	_, isConstant := o.Scope.Eval(o.Expr).(string)
-	if name := lastName(o.Expr); secrets.IsCredential(name) && !isConstant && !slices.ContainsFunc(sources, isComputed) {
+	if name := syntax.LastName(o.Expr); secrets.IsCredential(name) && !isConstant && !slices.ContainsFunc(sources, isComputed) {
 		return name
 	}
 	return ""
@@ -73,26 +73,16 @@ func (o Origin) variableSecret(seen map[syntax.Expr]bool) string {
 func isComputed(source Origin) bool {
 	switch n := source.Expr.(type) {
 	case *syntax.Call:
-		return lastName(n.Func) != "Field" && lastName(n.Func) != "get"
+		return syntax.LastName(n.Func) != "Field" && syntax.LastName(n.Func) != "get"
 	case *syntax.BinOp, *syntax.FString, *syntax.Compare, *syntax.IfExp:
 		return true
 	}
 	return false
 }
 
-func lastName(expr syntax.Expr) string {
-	switch n := expr.(type) {
-	case *syntax.Name:
-		return n.ID
-	case *syntax.Attribute:
-		return n.Attr
-	}
-	return ""
-}
-
 // configKey recognises the reading of a secret key from the environment or a framework's settings.
 func (o Origin) configKey(reader, key syntax.Expr) string {
-	if name := lastName(reader); name == "getenv" || name == "environ" || strings.HasSuffix(name, "_config") ||
+	if name := syntax.LastName(reader); name == "getenv" || name == "environ" || strings.HasSuffix(name, "_config") ||
 		name == "get" && o.Scope.Eval(reader) == python.External("os.environ.get") {
 		if text, _ := o.Scope.Eval(key).(string); secrets.IsSecretKey(text) {
 			return text
@@ -103,7 +93,7 @@ func (o Origin) configKey(reader, key syntax.Expr) string {
 
 // carried lists the arguments whose text is in a call's result.
 func carried(call *syntax.Call) []syntax.Expr {
-	switch lastName(call.Func) {
+	switch syntax.LastName(call.Func) {
 	case "str", "repr", "format", "urlencode", "quote", "quote_plus", "dumps", "dict", "join", "strip", "urljoin":
 	default:
 		return nil
@@ -124,7 +114,7 @@ func (c *Call) SecretInURL() string {
 		return ""
 	}
 	position := 0
-	if name := lastName(c.Func); name == "request" || name == "stream" {
+	if name := syntax.LastName(c.Func); name == "request" || name == "stream" {
 		position = 1
 	}
 	parts := []syntax.Expr{c.Argument(position, "url"), c.Keyword("params")}
@@ -184,7 +174,7 @@ func (o Origin) Quotes(exception string, within syntax.Span) (quoted bool) {
 			quoted = quoted || (n.Attr == "url" || n.Attr == "args") && isRootedIn(n, exception)
 			return false
 		case *syntax.Call:
-			name := lastName(n.Func)
+			name := syntax.LastName(n.Func)
 			quoted = quoted || name == "format_exc"
 			// Any other function, such as replace or a helper, may take the secret out.
 			return carried(n) != nil || name == "fail_response" || name != "" && name[0] >= 'A' && name[0] <= 'Z'
@@ -201,5 +191,5 @@ func isRootedIn(expr syntax.Expr, variable string) bool {
 	for attribute, ok := expr.(*syntax.Attribute); ok; attribute, ok = expr.(*syntax.Attribute) {
 		expr = attribute.Value
 	}
-	return lastName(expr) == variable
+	return syntax.LastName(expr) == variable
 }

@@ -25,6 +25,9 @@ type Read struct {
 
 // Finder remembers what each piece of code reads and refers to.
 type Finder struct {
+	// Outside, if set, picks modules whose code is not followed, as an installed package's is not.
+	Outside func(*python.Module) bool
+
 	units       map[python.Value]*unit
 	attributes  map[string]*attribute
 	configCalls []string
@@ -114,7 +117,9 @@ func (f *Finder) scanned(u *unit) *unit {
 	if u.isScanned {
 		return u
 	}
-	u.isScanned = true
+	if u.isScanned = true; f.isOutside(u.value) {
+		return u
+	}
 	switch v := u.value.(type) {
 	case *python.Module:
 		(&scanner{finder: f, unit: u, scope: v.Scope(), onImport: true}).block(v.File.Body)
@@ -139,6 +144,17 @@ func (f *Finder) scanned(u *unit) *unit {
 		f.use(u, v.Values...)
 	}
 	return u
+}
+
+func (f *Finder) isOutside(value python.Value) bool {
+	var scope *python.Scope
+	switch v := value.(type) {
+	case *python.Function:
+		scope = v.Scope
+	case *python.Class:
+		scope = v.Scope
+	}
+	return scope != nil && f.Outside != nil && f.Outside(scope.Module)
 }
 
 func (f *Finder) use(u *unit, values ...python.Value) {

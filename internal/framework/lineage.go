@@ -61,6 +61,9 @@ func (s *Source) IsHost(module *python.Module) bool {
 	})
 }
 
+// IsBase reports whether a module defines a framework's base class.
+func (s *Source) IsBase(module *python.Module) bool { return slices.Contains(s.bases, module) }
+
 // Has reports whether a class is of the family.
 func (f Family) Has(class *python.Class) bool { return f.lineage(class) != nil }
 

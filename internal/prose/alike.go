@@ -10,7 +10,7 @@ import (
 // synonyms maps the stems of verbs that mean one thing to the first of them.
 var synonyms = sync.OnceValue(func() map[string]string {
 	all := map[string]string{}
-	for row := range strings.SplitSeq("search look lookup query locate,create add,delete remove,update modify edit change,calculate compute,show display", ",") {
+	for row := range strings.SplitSeq("search find look lookup query locate,create add,delete remove,update modify edit change,calculate compute,show display", ",") {
 		for word := range strings.FieldsSeq(row) {
 			all[stem(word)] = stem(strings.Fields(row)[0])
 		}
@@ -18,8 +18,8 @@ var synonyms = sync.OnceValue(func() map[string]string {
 	return all
 })
 
-// Alike reports whether two descriptions say the same. Any difference counts that the tools' names bear out.
-func Alike(a, b Reading, nameWords []string) bool {
+// Alike reports whether two descriptions say the same. A word or two may differ, but not the first or a number.
+func Alike(a, b Reading) bool {
 	if len(a.Terms) > len(b.Terms) {
 		a, b = b, a
 	}
@@ -37,7 +37,9 @@ func Alike(a, b Reading, nameWords []string) bool {
 		}
 	}
 	return !slices.ContainsFunc(different, func(term string) bool {
-		return term == a.first || term == b.first || strings.ContainsFunc(term, unicode.IsDigit) || hasHan(term) ||
-			slices.ContainsFunc(nameWords, func(word string) bool { return strings.HasPrefix(term, stem(word)) || strings.HasPrefix(word, term) })
+		return term == a.first || term == b.first || strings.ContainsFunc(term, unicode.IsDigit) || hasHan(term)
 	})
 }
+
+// IsSynonym reports whether a word is one of several for the same thing, so that the choice of it tells nothing.
+func IsSynonym(word string) bool { return synonyms()[stem(word)] != "" || kindOf(word) == empty }

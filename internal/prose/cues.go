@@ -13,7 +13,7 @@ const (
 
 var whenCues = phrasesOf(
 	using+" ~ when|whenever|if|once|after|before|while|anytime|during|instead|first",
-	"use|call|invoke|choose|pick|prefer|try|run|select|consult|employ this|it|me ~ to|for|on|in|as|with|at|any|every|each|only",
+	"use|call|invoke|choose|pick|prefer|try|run|select|consult|employ this|it|me ~ to|for|on|in|as|with|at|any|every|each|only|over", "preference|priority over",
 	"run|select|apply|start|begin ~ this|it|here ~ when|whenever|if|once|after|before|first",
 	"^use|call|invoke for|to|on|in|only|as|at|any|every",
 	"reach|turn|rely|lean|go for|to|on|with this|it",
@@ -50,18 +50,27 @@ var refusals = phrasesOf(
 )
 
 var boundaryCues = phrasesOf(
-	"not|t|never|avoid|cannot|unable|unsuitable|unsupported|only|instead|except|excludes|excluding|unless|skip|nothing|neither",
-	"rather than", "limited|restricted|capped|truncated to|at|after", "at most", "up to", "max|maximum|limitation|limitations|caveat|warning|caution",
-	"out|outside of scope", "^for ~ ~ use|see|call|try|prefer", "^no", "has|have|gives|offers|with|is no", "leave ~ to", "wrong tool|choice",
-	"不要|请勿|請勿|勿|不适|不適|不用|不可|不能|不支持|不提供|不包|不含|不会|不应|不处理|不负责|别用|避免|不宜|不得|无法|無法|仅|僅|只|改用|而不是|而非|除外|最多|限于|限制|注意",
+	"cannot|unable|unsuitable|unsupported|instead|except|excludes|excluding", "can t", "rather than", "out|outside of scope", "wrong tool|choice",
+	"does|doesn|do|don|will|won not|t support|handle|cover|include|know|work|give|return|provide", "only for|works|supports|handles|covers|knows",
+	"works|supports|handles|covers|knows|available only", "^for ~ ~ use|see|call|try|prefer", "^not|no",
+	"不可|不能|不支持|不提供|不包|不含|不处理|不负责|无法|無法|仅支持|僅支援|只支持|仅限|只能|改用|而不是|而非|除外",
+)
+
+// limitCues and resultCues are common words, which count in a sentence that is about the tool.
+var limitCues = phrasesOf(
+	"not|t|never|avoid|only|unless|skip|nothing|neither|max|maximum|limitation|limitations|caveat|warning|caution",
+	"limited|restricted|capped|truncated to|at|after", "at most", "up to", "has|have|gives|offers|with|is no", "leave ~ to",
+	"勿|不用|不会|仅|僅|只|最多|限于|限制|注意",
 )
 
 var returnsCues = phrasesOf(
-	"return|returns|returned|returning|yields|outputs|responds|replies|produces|gives|giving|emits",
-	"output|response|result|results|answer|reply|value ~ is|are|has|have|contains|contain|includes|include|holds|lists|shows|comes|come|will",
-	"get|gets|comes|come|sends|hands|reports|give ~ back", "you ~ get|receive", "answers with", "^reports|output|result|response|provides|shows|includes",
-	"as|in ~ json|text|markdown|csv|string|list|table|number|dict|dictionary",
-	"返回|傳回|回傳|输出|輸出|给出|得到|结果为|结果是|结果包|结果含|回复|格式",
+	"return|returns|returned|returning|yields|outputs|responds|replies", "get|gets|comes|come|sends|hands|reports|give|gives ~ back", "answers with",
+	"output|response|result|answer|reply ~ is|has|contains|includes|holds|lists|shows", "返回|傳回|回傳|输出|輸出|结果为|结果是|结果包|结果含",
+)
+
+var resultCues = phrasesOf(
+	"produces|gives|giving|emits", "results|value ~ is|are|have|contain|include|come|will", "you ~ get|receive", "^reports|output|result|response|provides|shows|includes",
+	"as|in ~ json|text|markdown|csv|string|list|table|number|dict|dictionary", "给出|得到|回复|格式",
 )
 
 const libraries = "requests|httpx|urllib|aiohttp|beautiful|beautifulsoup|bs4|lxml|pandas|numpy|sqlalchemy|boto3|psycopg2|asyncio|subprocess|pydantic"

@@ -58,8 +58,10 @@ func vagueness(name, description string, in language) string {
 		nameStems = append(nameStems, stem(word))
 	}
 	counts, repeated := map[wordKind]int{}, 0
-	for _, word := range all {
-		if kind := kindOf(word); kind != empty && slices.Contains(nameStems, stem(word)) {
+	for i, word := range all {
+		if word == "help" && i > 0 && all[i-1] == "for" {
+			counts[informative]++
+		} else if kind := kindOf(word); kind != empty && slices.Contains(nameStems, stem(word)) {
 			repeated++
 		} else {
 			counts[kind]++

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"toolkit/internal/words"
 )
@@ -38,7 +39,9 @@ func Choices(description string) []string {
 			lastWords := words.Split(before)
 			announced := closedCues().match(newClause(strings.Join(lastWords[max(len(lastWords)-3, 0):], " ") + before[max(len(before)-3, 0):]))
 			alternatives := strings.Contains(c.text[at[0]:at[1]], " or ") || strings.ContainsAny(c.text[at[0]:at[1]], "|或")
-			if quoted && (announced || alternatives || introduced) || after == "" && (announced || introduced && alternatives) && areValues(choices) {
+			// In "the URL for 'open' or 'go' actions" the values are another parameter's.
+			stands := after == "" || !unicode.IsLetter([]rune(after)[0]) || announced
+			if quoted && stands && !conditionWords()[append([]string{""}, lastWords...)[len(lastWords)]] && (announced || alternatives || introduced) || after == "" && (announced || introduced && alternatives) && areValues(choices) {
 				return choices
 			}
 		}
@@ -55,6 +58,8 @@ func splitChoices(row string) (choices []string, quoted bool) {
 	}
 	return choices, quoted && len(choices) > 1
 }
+
+var conditionWords = setOf("for when if with in is unless")
 
 var kindsOfValue = setOf("id name url uri path file directory folder string number text list dict json email username absolute relative empty")
 
@@ -74,7 +79,7 @@ func IsPacked(description string) bool { return packingCues().match(newClause(de
 var (
 	sideJobs  = phrasesOf("can|will|it|and also", "^also|additionally", "as well as", "还可以|也可以|还能|也能|另外还")
 	pronouns  = setOf("it them its their the that this each then")
-	followUps = setOf("return format parse show print report display extract summarise summarize convert sort filter read list get retrieve fetch find")
+	followUps = setOf("return format parse show print report display extract summarise summarize convert sort filter read list get retrieve fetch find save generate download")
 )
 
 // Jobs lists the verbs of a description that gives a tool three or more things to do, each with an object of its own.
@@ -86,7 +91,7 @@ func Jobs(description string) (verbs []string) {
 		}
 		for part := range strings.SplitSeq(strings.NewReplacer(" and ", ",", " or ", ",", " also ", ",").Replace(" "+strings.ToLower(c.text)), ",") {
 			said := words.Split(part)
-			if len(said) < 2 || !IsVerb(said[0]) || len(verbs) > 0 && (pronouns()[said[1]] || followUps()[said[0]] || followUps()[strings.TrimSuffix(said[0], "s")]) {
+			if len(said) < 2 || !IsVerb(said[0]) || len(verbs) > 0 && (pronouns()[said[1]] || IsFollowUp(said[0])) {
 				continue
 			}
 			// A list of nouns, as in "report name, order date", is not in the form of the first verb.
@@ -108,4 +113,9 @@ func Jobs(description string) (verbs []string) {
 		return nil
 	}
 	return verbs
+}
+
+// IsFollowUp reports whether a verb, after an "and", most likely names the next step of the same job.
+func IsFollowUp(verb string) bool {
+	return followUps()[verb] || followUps()[strings.TrimSuffix(verb, "s")]
 }

@@ -40,12 +40,12 @@ func kindOf(word string) wordKind {
 }
 
 const emptyWords = `a an the this that these those it its is are be been being was were will would can could may might should shall must
-	to of for from with in on and or as by at into about so if but not no nor do does doing did done has have having s t ll re
+	to of for from with in on and or as by at up into about so if but not no nor do does doing did done has have having s t ll re
 	you your we our i me my they them their there here which who what when whenever where wherever whatever how while also than then such
 	tool function method helper utility wrapper use used using simple simply basic generic various some any all each every other another
 	get gets getting fetch retrieve return provide give run running call execute perform handle process help work make made take
 	stuff thing something anything everything data info information result input output task operation job request
-	given specified needed need want just very user more most many much one please`
+	given specified needed need want ask just very user more most many much one please`
 
 const abstractWords = `way purpose situation scenario case context circumstance occasion kind sort variety range wide broad array lot number
 	experience solution outcome goal objective requirement expectation workflow capability functionality feature ability aspect
@@ -53,9 +53,9 @@ const abstractWords = `way purpose situation scenario case context circumstance 
 	system application environment ecosystem project business industry domain setting world today day everyday team people everyone anyone
 	design designed built build crafted intend meant aim strive offer deliver ensure allow enable support serve achieve accomplish
 	improve enhance streamline empower leverage utilize facilitate boost meet exceed rely trust depend count expect keep bring become
-	feel free consider note remember find come go across throughout within overall general always often usually ever even well whether
+	feel free consider note remember come go across throughout within overall general always often usually ever even well whether
 	possible necessary appropriate relevant suitable different multiple numerous certain particular common typical regular desired
-	assist assistance agent assistant model choice option addition resource service thing level degree like able ready sure`
+	assist assistance hand moment judgment judgement vary agent assistant model choice option addition resource service thing level degree like able ready sure`
 
 const praisingWords = `useful helpful handy good better best great excellent ideal perfect powerful robust reliable reliability dependable
 	efficient efficiency effective effectiveness versatile versatility flexible flexibility seamless smooth easy easily effortless convenient

@@ -42,7 +42,7 @@ func PackageFor(module string) string {
 
 // IsNamed reports whether a package is the one that a top-level module is known by.
 func IsNamed(name, module string) bool {
-	return slices.Contains(renamed()[module], name) || strings.ReplaceAll(name, "-", "") == strings.ReplaceAll(strings.ToLower(module), "_", "") ||
+	return slices.Contains(renamed()[module], name) || name == Name(module) ||
 		module == "google" && strings.HasPrefix(name, "google-")
 }
 
@@ -50,7 +50,7 @@ func IsNamed(name, module string) bool {
 func Gives(name, module string) bool {
 	_, known := brings()[name]
 	plain := Name(module)
-	return IsNamed(name, module) || !known && (name == "py"+plain || name == "python-"+plain || name == plain+"py" || strings.HasPrefix(name, plain+"-"))
+	return IsNamed(name, module) || !known && (strings.ReplaceAll(name, "-", "") == strings.ReplaceAll(plain, "-", "") || name == "py"+plain || name == "python-"+plain || name == plain+"py" || strings.HasPrefix(name, plain+"-"))
 }
 
 // brings has everything that a common package installs with it.

@@ -1,0 +1,94 @@
+package validate
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"toolkit/discover"
+	"toolkit/internal/toollist"
+)
+
+type files map[string]string
+
+// toolkitsIn reads an archive whose top folders are toolkits.
+func toolkitsIn(t *testing.T, path string) map[string]files {
+	t.Helper()
+	archive, err := txtar.ParseFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	toolkits := map[string]files{}
+	for _, file := range archive.Files {
+		folder, name, _ := strings.Cut(file.Name, "/")
+		if toolkits[folder] == nil {
+			toolkits[folder] = files{}
+		}
+		toolkits[folder][name] = string(file.Data)
+	}
+	return toolkits
+}
+
+func (f files) with(name, text string) files {
+	changed := maps.Clone(f)
+	changed[name] = text
+	return changed
+}
+
+func (f files) load(t *testing.T) *discover.Tree {
+	t.Helper()
+	tree := fstest.MapFS{}
+	for name, text := range f {
+		tree[name] = &fstest.MapFile{Data: []byte(text)}
+	}
+	if f["tools.json"] != "" {
+		toolkit, code, err := toollist.Read(tree, "tools.json", "tools.json")
+		if err != nil {
+			t.Fatal(err)
+		}
+		return &discover.Tree{Toolkit: toolkit, Code: code}
+	}
+	loaded, err := discover.Load(tree)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return loaded
+}
+
+func (f files) lint(t *testing.T, options Options) *Report {
+	t.Helper()
+	report, err := Lint(f.load(t), options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return report
+}
+
+func (f files) fixed(t *testing.T, options Options) files {
+	t.Helper()
+	fixes, err := Fix(f.load(t), options, func(string) bool { return true })
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, data := range fixes.Files {
+		f = f.with(name, string(data))
+	}
+	return f
+}
+
+func describe(findings []Finding) string {
+	var lines []string
+	for _, f := range findings {
+		lines = append(lines, fmt.Sprintf("%s:%d: %s: %s [%s]", f.File, f.Line, f.Severity, f.Message, f.Rule))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func of(report *Report, rule string) []Finding {
+	return slices.DeleteFunc(slices.Clone(report.Findings), func(f Finding) bool { return f.Rule != rule })
+}
