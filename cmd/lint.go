@@ -102,7 +102,7 @@ func (a *app) printReport(total *lintreport.Report, asDiff bool) error {
 		printDiff(a.out, total.Diff)
 		total.Summarise(a.err)
 	default:
-		total.Print(a.out)
+		a.out.Batch(total.Print)
 	}
 	return nil
 }

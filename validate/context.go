@@ -31,6 +31,7 @@ type context struct {
 	visits  func() []callflow.Visit
 	groups  func() []*group
 	modules func() []*python.Module
+	surveys map[*python.Module]*survey
 	// facts holds what a family of rules works out for itself, under a key of its own type.
 	facts map[any]any
 
@@ -65,7 +66,7 @@ func unknownProviders(names []string) (unknown []string) {
 func newContext(tree *discover.Tree, chosen []string) *context {
 	c := &context{
 		Toolkit: tree.Toolkit, code: tree.Code, settings: cmp.Or(tree.Manifest, &spec.Manifest{}), flow: callflow.New(tree.Code.IsHost),
-		facts: map[any]any{}, reported: map[findingKey]bool{}, texts: map[string][]string{},
+		facts: map[any]any{}, surveys: map[*python.Module]*survey{}, reported: map[findingKey]bool{}, texts: map[string][]string{},
 	}
 	if c.providers = chosen; len(chosen) == 0 {
 		c.providers = c.settings.LintProviders
@@ -87,13 +88,8 @@ func newContext(tree *discover.Tree, chosen []string) *context {
 		})
 		c.tools = append(c.tools, t)
 	}
-	// Reading prose touches nothing else, so it can use another core while the first rules read code.
-	go func() {
-		for _, t := range c.tools {
-			t.reading()
-		}
-	}()
 	c.visits, c.groups, c.modules = sync.OnceValue(c.reach), sync.OnceValue(c.groupTools), sync.OnceValue(c.runModules)
+	c.readAhead()
 	return c
 }
 
@@ -201,14 +197,4 @@ func (c *context) frameworks() []*framework.Framework {
 		}
 		return used
 	})
-}
-
-func (c *context) importsOf(module *python.Module) []python.ImportStatement {
-	known := fact(c, func(*context) map[*python.Module][]python.ImportStatement {
-		return map[*python.Module][]python.ImportStatement{}
-	})
-	if _, read := known[module]; !read {
-		known[module] = module.ImportStatements()
-	}
-	return known[module]
 }

@@ -113,14 +113,9 @@ type ownNames map[string]struct{}
 
 func readOwnNames(c *context) ownNames {
 	names := ownNames{}
-	for _, module := range c.code.Modules {
-		if strings.Contains(module.File.Text, "sys.path") {
-			for _, other := range c.code.Modules {
-				for part := range strings.SplitSeq(strings.TrimSuffix(other.Path, ".py"), "/") {
-					names[part] = struct{}{}
-				}
-			}
-			break
+	for i, changesPath := 0, c.code.Mentions("sys.path"); changesPath && i < len(c.code.Modules); i++ {
+		for part := range strings.SplitSeq(strings.TrimSuffix(c.code.Modules[i].Path, ".py"), "/") {
+			names[part] = struct{}{}
 		}
 	}
 	return names

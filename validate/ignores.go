@@ -3,6 +3,7 @@ package validate
 import (
 	"maps"
 	"slices"
+	"sort"
 	"strings"
 
 	"toolkit/internal/framework"
@@ -46,7 +47,7 @@ func ignoredNames(comment string) []string {
 
 func ignoresIn(module *python.Module) (found []*ignore) {
 	for _, comment := range module.File.Comments {
-		if text := textOf(module, comment); strings.Contains(text, "toolkit:") {
+		if text := module.File.Text[comment.Start:comment.End]; strings.Contains(text, "toolkit:") {
 			at := framework.Locate(module, comment)
 			first, last := coveredLines(module.File, comment)
 			for _, name := range ignoredNames(text) {
@@ -69,7 +70,8 @@ func coveredLines(file *syntax.File, comment syntax.Span) (first, last int) {
 		line++
 	}
 	first, last = line, line
-	syntax.WalkAll(file.Body, func(node syntax.Node) bool {
+	outermost := sort.Search(len(file.Body), func(i int) bool { return lineOf(file.Body[i].Range().End) >= line })
+	syntax.WalkAll(file.Body[outermost:min(outermost+1, len(file.Body))], func(node syntax.Node) bool {
 		if _, isExpr := node.(syntax.Expr); isExpr {
 			return false
 		}
@@ -102,8 +104,8 @@ func coveredLines(file *syntax.File, comment syntax.Span) (first, last int) {
 func (c *context) applyIgnores() {
 	byFile := map[string][]*ignore{}
 	for _, module := range c.code.Modules {
-		if module.Err == nil && strings.Contains(module.File.Text, "toolkit:") {
-			byFile[module.Path] = ignoresIn(module)
+		if ignores := ignoresIn(module); ignores != nil && module.Err == nil {
+			byFile[module.Path] = ignores
 		}
 	}
 	covers := func(finding *Finding, at spec.Location) (covered bool) {

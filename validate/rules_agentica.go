@@ -20,7 +20,13 @@ func eachHint(check func(p *pass, t *tool, param *syntax.Param, hint *hints.Type
 			return
 		}
 		for _, param := range ownParams(t.Entry) {
-			check(p, t, param, new(hints.Reader).Type(t.Entry.Scope, t.Entry.Scope.Eval(param.Annotation)))
+			hint := &hints.Type{}
+			if field := t.field(param.Name); field != nil {
+				hint = field.Type
+			} else if _, isClass := t.Entry.Scope.Eval(param.Annotation).(*python.Class); !isClass {
+				hint = new(hints.Reader).Type(t.Entry.Scope, t.Entry.Scope.Eval(param.Annotation))
+			}
+			check(p, t, param, hint)
 		}
 	})
 }
@@ -160,22 +166,17 @@ func checkLostParameter(p *pass, t *tool, param *syntax.Param, hint *hints.Type)
 		found("%s of %s has no type, so Agentica leaves it out of the schema").lower(Warning, param.Default != nil)
 	case holds(hint, hints.Opaque):
 		found("pydantic cannot validate the hint of %s of %s").costs(dropped)
-	case isOnlyForCheckers(t.Entry, param.Annotation):
+	case isOnlyForCheckers(p.survey(t.Entry.Scope.Module).names(), param.Annotation):
 		found("the hint of %s of %s is imported only under TYPE_CHECKING").costs(dropped)
 	case agentica.SentType(hint) == "":
 		found("%s of %s has a union written with |, so Agentica leaves it out of the schema")
 	}
 }
 
-func isOnlyForCheckers(function *python.Function, hint syntax.Expr) (only bool) {
-	module := function.Scope.Module
-	if !strings.Contains(module.File.Text, "TYPE_CHECKING") {
-		return false
-	}
+func isOnlyForCheckers(names *python.Names, hint syntax.Expr) (only bool) {
 	if quoted, ok := hint.(*syntax.Str); ok {
 		hint = syntax.ParseExpr(quoted.Value)
 	}
-	names := python.NamesOf(module)
 	syntax.Walk(hint, func(node syntax.Node) bool {
 		if name, ok := node.(*syntax.Name); ok {
 			only = only || names.IsForCheckers(name.ID)
@@ -186,7 +187,7 @@ func isOnlyForCheckers(function *python.Function, hint syntax.Expr) (only bool) 
 }
 
 func checkRemovedAPI(p *pass) {
-	if !p.code.Mentions("agentica") || p.pinsBelow("agentica", 1) {
+	if !p.imports("agentica") || p.pinsBelow("agentica", 1) {
 		return
 	}
 	p.eachImportOf([]string{"agentica", "agentica.tools", "agentica.tools.base", "agentica.tools.toolkit"}, []string{"Toolkit"},

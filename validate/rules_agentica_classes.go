@@ -13,7 +13,7 @@ import (
 var registerKeywords = strings.Fields("function concurrency_safe is_read_only is_destructive available_when parameters_override")
 
 func checkRegistration(p *pass) {
-	if !p.code.Mentions("agentica") {
+	if !p.imports("agentica") {
 		return
 	}
 	for _, lineage := range p.code.Derived(agentica.Family) {

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"toolkit/internal/prose"
-	"toolkit/internal/python/docstring"
 	"toolkit/internal/schematext"
 	"toolkit/internal/words"
 	"toolkit/spec"
@@ -23,10 +22,8 @@ var toolSeveralJobs = &rule{
 				p.found(param.Location, t, "%s does %d jobs, chosen by %s: %s", t.Name, len(actions), param.Name, some(actions))
 			} else if joinsJobs(words.Split(t.Name)) {
 				p.found(t.nameAt(), t, "the name %s joins two jobs", t.Name)
-			} else if t.isDescribed() {
-				if jobs := prose.Jobs(docstring.Parse(t.Description).Description); jobs != nil {
-					p.found(t.DescriptionAt, t, "the description of %s gives it %d jobs: %s", t.Name, len(jobs), some(jobs))
-				}
+			} else if jobs := t.reading().Jobs; jobs != nil && t.isDescribed() {
+				p.found(t.DescriptionAt, t, "the description of %s gives it %d jobs: %s", t.Name, len(jobs), some(jobs))
 			}
 		}
 	},

@@ -98,7 +98,7 @@ var codeMissingAwait = &rule{
 	check: func(p *pass) {
 		for _, visit := range p.visits() {
 			t := p.tools[visit.Entry]
-			if !visit.Function.Def.Async || !slices.ContainsFunc(visit.Calls, isCoroutine) {
+			if !visit.Function.Def.Async || !slices.ContainsFunc(visit.Calls, func(call *callflow.Call) bool { return !call.Awaited && isCoroutine(call) }) {
 				continue
 			}
 			check := func(expr syntax.Expr) {

@@ -19,7 +19,10 @@ var secretHardcoded = &rule{
 	check: func(p *pass) {
 		folders := []string{"."}
 		for _, module := range p.modules() {
-			findWrittenSecrets(p, module)
+			for _, secret := range p.survey(module).secrets() {
+				p.secrets = append(p.secrets, secret.value)
+				p.foundIn(module, secret.at, nil, "%s is written in the source", secret.what)
+			}
 			if folder := path.Dir(module.Path); !slices.Contains(folders, folder) && fact(p.context, readSuperAGI).rootFiles[module] != "" {
 				folders = append(folders, folder)
 			}
@@ -30,11 +33,13 @@ var secretHardcoded = &rule{
 	},
 }
 
-func findWrittenSecrets(p *pass, module *python.Module) {
-	report := func(literal *syntax.Str, secret, what string) {
-		p.secrets = append(p.secrets, secret)
-		p.foundIn(module, literal, nil, "%s is written in the source", what)
-	}
+type writtenSecret struct {
+	at          syntax.Span
+	value, what string
+}
+
+func writtenSecrets(module *python.Module) (found []writtenSecret) {
+	report := func(literal *syntax.Str, secret, what string) { found = append(found, writtenSecret{literal.Span, secret, what}) }
 	named := func(name string, value syntax.Expr) {
 		if literal, ok := value.(*syntax.Str); ok && secrets.LooksReal(literal.Value) && !secrets.IsIssued(literal.Value) &&
 			(secrets.IsCredential(name) || (secrets.IsSecretKey(name) || name == "appid") && secrets.LooksRandom(literal.Value)) {
@@ -71,6 +76,7 @@ func findWrittenSecrets(p *pass, module *python.Module) {
 		}
 		return true
 	})
+	return found
 }
 
 func findConfiguredSecrets(p *pass, folder string) {

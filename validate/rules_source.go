@@ -62,21 +62,14 @@ var nameUndefined = &rule{
 	cost:  "Importing the file fails, so its tools are lost.",
 	fix:   "import it or define it",
 	check: func(p *pass) {
-		names := map[*python.Module]*python.Names{}
-		namesOf := func(module *python.Module) *python.Names {
-			if names[module] == nil {
-				names[module] = python.NamesOf(module)
-			}
-			return names[module]
-		}
 		for _, module := range p.modules() {
-			for _, name := range namesOf(module).OnImport() {
+			for _, name := range p.survey(module).unbound() {
 				reportUnbound(p, module, name, nil)
 			}
-			checkImportedNames(p, module, namesOf)
+			checkImportedNames(p, module)
 		}
 		for _, visit := range p.visits() {
-			for _, name := range namesOf(visit.Module()).InCall(visit.Function) {
+			for _, name := range p.survey(visit.Module()).names().InCall(visit.Function) {
 				reportUnbound(p, visit.Module(), name, p.tools[visit.Entry]).costs("A call that gets here fails with a NameError.")
 			}
 		}
@@ -124,16 +117,16 @@ func (c *context) homeOf(name string) (home string) {
 	return home
 }
 
-func checkImportedNames(p *pass, module *python.Module, namesOf func(*python.Module) *python.Names) {
+func checkImportedNames(p *pass, module *python.Module) {
 	for _, statement := range p.importsOf(module) {
 		from, ok := statement.Node.(*syntax.ImportFrom)
 		if !ok || statement.Optional || statement.Deferred || python.IsStandardModule(statement.Top()) {
 			continue
 		}
 		// A package's names may be its sub-modules, and a file named like a library may not be the one that is meant.
-		if file, _ := module.Imported(statement); file != nil && !file.IsPackage() && (from.Level > 0 || !p.isLibrary(statement.Top())) {
+		if file, _ := module.Imported(statement); file != nil && !file.IsPackage() && !p.code.IsHost(file) && (from.Level > 0 || !p.isLibrary(statement.Top())) {
 			for _, alias := range from.Names {
-				if alias.Name != "*" && namesOf(file).Lacks(alias.Name) {
+				if alias.Name != "*" && p.survey(file).names().Lacks(alias.Name) {
 					p.foundIn(module, alias, nil, "%s does not define %s", file.Path, alias.Name).advise("check the name in %s", file.Path)
 				}
 			}

@@ -211,7 +211,7 @@ func checkModuleNames(p *pass) {
 				continue
 			}
 			from, _ := statement.Node.(*syntax.ImportFrom)
-			if p.isLibrary(top) && from != nil && !python.NamesOf(sibling).Lacks(from.Names[0].Name) {
+			if p.isLibrary(top) && from != nil && !p.survey(sibling).names().Lacks(from.Names[0].Name) {
 				p.foundIn(module, statement.Node, nil, "on the host, %s is a module of Python or of a package, not your %[1]s.py", top)
 			} else if slices.Contains(commonModules, top) {
 				p.foundIn(module, statement.Node, nil, "all toolkits share one import path, and others have a %s.py too", top).

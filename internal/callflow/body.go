@@ -47,6 +47,7 @@ type Call struct {
 	Tries []*syntax.Try
 	// Guarded is set if they, or a context manager, may do so. Deferred marks a call in a lambda.
 	Guarded, Deferred bool
+	Awaited           bool
 
 	resolved bool
 	name     string
@@ -68,6 +69,7 @@ func (g *Graph) Body(function *python.Function) *Body {
 
 func (b *Body) read(block []syntax.Stmt, context Call) {
 	var lambda syntax.Span
+	var awaited syntax.Expr
 	var visit func(node syntax.Node) bool
 	visit = func(node syntax.Node) bool {
 		switch n := node.(type) {
@@ -93,11 +95,13 @@ func (b *Body) read(block []syntax.Stmt, context Call) {
 			}
 			b.read(n.Body, inner)
 			return false
+		case *syntax.Await:
+			awaited = n.Value
 		case *syntax.Lambda:
 			lambda = n.Span
 		case *syntax.Call:
 			call := context
-			call.Call, call.Deferred = n, lambda.Contains(n.Span)
+			call.Call, call.Deferred, call.Awaited = n, lambda.Contains(n.Span), awaited == syntax.Expr(n)
 			b.Calls = append(b.Calls, &call)
 		case *syntax.Assign:
 			for _, target := range n.Targets {

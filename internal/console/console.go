@@ -2,6 +2,7 @@
 package console
 
 import (
+	"bufio"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -90,4 +91,11 @@ func Escape(text string) string {
 		}
 	}
 	return out.String()
+}
+
+// Batch gathers what write prints, and sends it at once.
+func (s *Stream) Batch(write func(*Stream)) {
+	buffer := bufio.NewWriterSize(s.out, 64<<10)
+	write(&Stream{buffer, s.terminal, s.colour})
+	_ = buffer.Flush()
 }

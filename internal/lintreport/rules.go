@@ -1,8 +1,6 @@
 package lintreport
 
 import (
-	"fmt"
-	"path"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -58,21 +56,4 @@ func about(rule validate.Rule) string {
 		text += " `--fix` does it where there is one right answer."
 	}
 	return text
-}
-
-// Markdown gives the manual's page for some rules.
-func Markdown(title string, rules []validate.Rule) string {
-	var page strings.Builder
-	fmt.Fprintf(&page, "<!-- Generated from the rules by: go test ./internal/lintreport -update -->\n# %s\n", title)
-	for _, rule := range rules {
-		language := strings.NewReplacer(".py", "python", ".txt", "text", ".", "").Replace(path.Ext(rule.File))
-		// Text in backticks is already code; elsewhere these would be read as markup.
-		parts := strings.Split(about(rule), "`")
-		for i := 0; i < len(parts); i += 2 {
-			parts[i] = strings.NewReplacer("<", `\<`, "__", `\_\_`, "*", `\*`, `\`, `\\`).Replace(parts[i])
-		}
-		fmt.Fprintf(&page, "\n## %s\n\n**%s.** %s\n\n```%s\n%s```\n\nInstead:\n\n```%[4]s\n%[6]s```\n", rule.Name,
-			strings.ToUpper(string(rule.Severity[:1]))+string(rule.Severity[1:]), strings.Join(parts, "`"), language, python.Dedent(rule.Bad), python.Dedent(rule.Good))
-	}
-	return page.String()
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"toolkit/internal/words"
 )
@@ -35,9 +36,9 @@ func newClause(text string) clause {
 	}
 	c.words = words.Split(latin)
 	for _, word := range c.words {
-		switch kindOf(word) {
+		switch base := stem(word); kindOfStem(word, base) {
 		case informative:
-			c.terms = append(c.terms, cmp.Or(synonyms()[stem(word)], stem(word)))
+			c.terms = append(c.terms, cmp.Or(synonyms()[base], base))
 		case praising, abstract:
 			c.praise++
 		}
@@ -73,7 +74,7 @@ func isHeading(word string) bool {
 	return strings.HasSuffix(word, ":") || strings.HasSuffix(word, "：")
 }
 
-var turns = []string{", not ", ", but ", ", never ", " but not ", "，不", "，但", "，请勿"}
+var turns = []string{", not ", ", but ", ", never ", "，不", "，但", "，请勿"}
 
 func sentences(paragraph string) (found []string) {
 	start := 0
@@ -85,9 +86,10 @@ func sentences(paragraph string) (found []string) {
 		case '.', '!', '?', ';':
 			before := paragraph[start:i]
 			ends = (strings.HasPrefix(paragraph[i+1:], " ") || opensSentence(paragraph[i+1:])) && !strings.HasSuffix(before, "e.g") && !strings.HasSuffix(before, "i.e")
-		case ',', '，', ' ':
-			ends = slices.ContainsFunc(turns, func(turn string) bool { return strings.HasPrefix(paragraph[i:], turn) }) ||
-				r == ' ' && lacksFullStop(paragraph[start:i], paragraph[i+1:])
+		case ',', '，':
+			ends = slices.ContainsFunc(turns, func(turn string) bool { return strings.HasPrefix(paragraph[i:], turn) })
+		case ' ':
+			ends = strings.HasPrefix(paragraph[i:], " but not ") || lacksFullStop(paragraph[start:i], paragraph[i+1:])
 		}
 		if ends {
 			found, start = append(found, strings.TrimSpace(paragraph[start:i])), i+len(string(r))
@@ -106,13 +108,13 @@ func opensSentence(text string) bool {
 
 // lacksFullStop finds the start of a sentence by its first word, since descriptions often end lines without punctuation.
 func lacksFullStop(before, after string) bool {
-	if before == "" || isHeading(before) || strings.HasSuffix(before, ",") {
-		return false
+	if !opensSentence(after) {
+		first, _ := utf8.DecodeRuneInString(after)
+		return first > unicode.MaxASCII && strings.ContainsRune("该此本这它", first) && !isHeading(before)
 	}
 	word, _, _ := strings.Cut(after, " ")
 	word = strings.ToLower(strings.TrimSuffix(word, ","))
-	return opensSentence(after) && (kindOf(word) == praising || openers()[word]) ||
-		slices.ContainsFunc([]string{"该", "此", "本", "这", "它"}, func(opener string) bool { return strings.HasPrefix(after, opener) })
+	return (kindOf(word) == praising || openers()[word]) && !isHeading(before) && !strings.HasSuffix(before, ",")
 }
 
 var openers = setOf(`this these it its the you your we our they use useful call do don't never when whenever if please note overall returns

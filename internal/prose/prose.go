@@ -22,6 +22,8 @@ type Reading struct {
 	Likely, Sure Cues
 	// Implementation quotes a sentence on how the tool is built, or is "".
 	Implementation string
+	// Jobs are the verbs of a description that gives the tool three or more things to do, each with an object of its own.
+	Jobs []string
 	// Opening counts the informative terms of the first sentence that has any.
 	Opening int
 	// Terms are the distinct informative terms of the sentences that are about the tool, in order.
@@ -41,7 +43,9 @@ func Read(description, name string, params ...string) Reading {
 		subject[term] = true
 	}
 	summary = strings.Join(strings.Fields(summary), " ")
-	for _, c := range clauses(description) {
+	all := clauses(description)
+	r.Jobs = jobs(all)
+	for _, c := range all {
 		if len(c.terms) == 0 {
 			// "Returns a number" has only a word that padding has too.
 			r.Likely.Returns = r.Likely.Returns || c.praise == 1 && returnsCues().match(c)
@@ -52,7 +56,7 @@ func Read(description, name string, params ...string) Reading {
 			r.Opening, r.first = len(c.terms), c.terms[0]
 		}
 		related := opening || c.isConcrete() || slices.ContainsFunc(c.terms, func(term string) bool { return subject[term] })
-		if !r.Judged || r.noteCues(c, opening, related, strings.Contains(summary, c.text)) {
+		if !r.Judged || r.noteCues(c, opening, related, summary) {
 			for _, term := range c.terms {
 				subject[term] = true
 			}
@@ -66,14 +70,14 @@ func Read(description, name string, params ...string) Reading {
 
 // noteCues reports whether a clause is about the tool. One that shares no term with what came before
 // is so only if it has an outright cue and little praise.
-func (r *Reading) noteCues(c clause, opening, related, inSummary bool) bool {
+func (r *Reading) noteCues(c clause, opening, related bool, summary string) bool {
 	if c.praise > len(c.terms) && !c.isConcrete() && !related {
 		return false
 	}
 	refuses := refusals().match(c)
 	outright := Cues{When: !refuses && whenCues().match(c), Boundary: refuses || boundaryCues().match(c), Returns: returnsCues().match(c)}
 	likely := Cues{
-		When:     outright.When || !refuses && (!opening && laterWhenCues().match(c) || inSummary && conditions().match(c) && !outcomes().match(c)),
+		When:     outright.When || !refuses && (!opening && laterWhenCues().match(c) || conditions().match(c) && !outcomes().match(c) && strings.Contains(summary, c.text)),
 		Boundary: outright.Boundary || limitCues().match(c), Returns: outright.Returns || resultCues().match(c),
 	}
 	if r.Implementation == "" && implementationCues().match(c) {

@@ -59,7 +59,9 @@ func vagueness(name, description string, in language) string {
 	}
 	counts, repeated := map[wordKind]int{}, 0
 	for i, word := range all {
-		if word == "help" && i > 0 && all[i-1] == "for" {
+		if counts[informative] > 0 && len(all) > 2 {
+			return ""
+		} else if word == "help" && i > 0 && all[i-1] == "for" {
 			counts[informative]++
 		} else if kind := kindOf(word); kind != empty && slices.Contains(nameStems, stem(word)) {
 			repeated++

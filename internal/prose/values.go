@@ -28,7 +28,8 @@ var (
 
 // Choices returns the values that a parameter's description lists as the only ones, or nil.
 func Choices(description string) []string {
-	if !strings.ContainsAny(description, ",|、，或") && !strings.Contains(description, " or ") || openCues().match(newClause(description)) {
+	if !strings.ContainsAny(description, ",|、，或") && !strings.Contains(description, " or ") || !strings.ContainsAny(description, "'\"`:：(") && !closedCues().match(newClause(description)) ||
+		openCues().match(newClause(description)) {
 		return nil
 	}
 	for _, c := range clauses(description) {
@@ -74,22 +75,26 @@ var packingCues = phrasesOf(
 )
 
 // IsPacked reports whether a parameter's description asks for several values in one string.
-func IsPacked(description string) bool { return packingCues().match(newClause(description)) }
+func IsPacked(description string) bool {
+	lower := strings.ToLower(description)
+	return (hasHan(description) || strings.Contains(lower, "separate") || strings.Contains(lower, "delimited") || strings.Contains(lower, "joined")) &&
+		packingCues().match(newClause(description))
+}
 
 var (
-	sideJobs  = phrasesOf("can|will|it|and also", "^also|additionally", "as well as", "还可以|也可以|还能|也能|另外还")
-	pronouns  = setOf("it them its their the that this each then")
-	followUps = setOf("return format parse show print report display extract summarise summarize convert sort filter read list get retrieve fetch find save generate download")
+	sideJobs     = phrasesOf("can|will|it|and also", "^also|additionally", "as well as", "还可以|也可以|还能|也能|另外还")
+	conjunctions = strings.NewReplacer(" and ", ",", " or ", ",", " also ", ",")
+	pronouns     = setOf("it them its their the that this each then")
+	followUps    = setOf("return format parse show print report display extract summarise summarize convert sort filter read list get retrieve fetch find save generate download")
 )
 
-// Jobs lists the verbs of a description that gives a tool three or more things to do, each with an object of its own.
-func Jobs(description string) (verbs []string) {
+func jobs(clauses []clause) (verbs []string) {
 	seen := map[string]bool{}
-	for i, c := range clauses(description) {
+	for i, c := range clauses {
 		if i > 0 && !sideJobs().match(c) {
 			continue
 		}
-		for part := range strings.SplitSeq(strings.NewReplacer(" and ", ",", " or ", ",", " also ", ",").Replace(" "+strings.ToLower(c.text)), ",") {
+		for part := range strings.SplitSeq(conjunctions.Replace(" "+strings.ToLower(c.text)), ",") {
 			said := words.Split(part)
 			if len(said) < 2 || !IsVerb(said[0]) || len(verbs) > 0 && (pronouns()[said[1]] || IsFollowUp(said[0])) {
 				continue

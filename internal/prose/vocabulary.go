@@ -29,8 +29,10 @@ var kinds = sync.OnceValue(func() map[string]wordKind {
 	return all
 })
 
-func kindOf(word string) wordKind {
-	if kind := kinds()[stem(word)]; kind != informative {
+func kindOf(word string) wordKind { return kindOfStem(word, stem(word)) }
+
+func kindOfStem(word, base string) wordKind {
+	if kind := kinds()[base]; kind != informative {
 		return kind
 	}
 	if adjective, isAdverb := strings.CutSuffix(word, "ly"); isAdverb && len(adjective) > 3 {
@@ -67,6 +69,9 @@ const praisingWords = `useful helpful handy good better best great excellent ide
 
 // stem is enough to see "searches" in "search" and "creating" in "create".
 func stem(word string) string {
+	if len(word) < 4 || !strings.ContainsRune("gsdey", rune(word[len(word)-1])) {
+		return word
+	}
 	for _, ending := range [...]string{"ing", "ies", "es", "ed", "s", "e", "y"} {
 		if base, found := strings.CutSuffix(word, ending); found && len(base) >= 3 && (ending != "s" || !strings.HasSuffix(base, "s")) {
 			return base

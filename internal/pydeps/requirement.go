@@ -17,8 +17,11 @@ type Requirement struct {
 
 // Name is the name that a requirement starts with, in the form in which installers compare it.
 func Name(requirement string) string {
-	end := strings.IndexAny(requirement+" ", " <>=!~;[@(")
-	return strings.NewReplacer("_", "-", ".", "-").Replace(strings.ToLower(requirement[:end]))
+	end := strings.IndexAny(requirement, " <>=!~;[@(")
+	if end < 0 {
+		end = len(requirement)
+	}
+	return strings.ReplaceAll(strings.ReplaceAll(strings.ToLower(requirement[:end]), "_", "-"), ".", "-")
 }
 
 // Name is "" for a path or a URL that does not say which package it holds.

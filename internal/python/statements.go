@@ -29,7 +29,7 @@ func (m *Module) ImportStatements() (found []ImportStatement) {
 	add := func(node syntax.Node, level int, module string) {
 		found = append(found, ImportStatement{node, level, module, node.Range().Start < optionalTo, node.Range().Start < deferredTo})
 	}
-	syntax.WalkAll(m.File.Body, func(node syntax.Node) bool {
+	syntax.WalkStatements(m.File.Body, func(node syntax.Stmt) bool {
 		switch n := node.(type) {
 		case *syntax.Import:
 			for _, alias := range n.Names {
@@ -39,19 +39,14 @@ func (m *Module) ImportStatements() (found []ImportStatement) {
 			add(n, n.Level, n.Module)
 		case *syntax.FunctionDef:
 			deferredTo = max(deferredTo, n.End)
-			return strings.Contains(m.File.Text[n.Start:n.End], "import ")
 		case *syntax.If:
 			optionalTo = max(optionalTo, n.End)
-			return true
 		case *syntax.Try:
 			if Catches(n, "ImportError", "ModuleNotFoundError") {
 				optionalTo = max(optionalTo, n.End)
 			}
-			return true
-		case *syntax.ClassDef, *syntax.With, *syntax.For, *syntax.While, *syntax.Handler:
-			return true
 		}
-		return false
+		return true
 	})
 	return found
 }

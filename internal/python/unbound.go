@@ -28,23 +28,26 @@ type Names struct {
 
 // NamesOf reads a module's top level.
 func NamesOf(module *Module) *Names {
-	text := module.File.Text
 	n := &Names{module: module, from: map[string]int{}, forCheckers: map[string]int{}}
-	n.open = module.Err != nil || strings.Contains(text, "globals()") || strings.Contains(text, "import builtins") || strings.Contains(text, "\nexec(")
+	n.open = module.Err != nil || slices.ContainsFunc(module.File.Calls, func(entry syntax.CallEntry) bool { return entry.Key == globalsKey })
 	n.bind(module.File.Body, n.from, false)
-	if strings.Contains(text, "global ") {
-		syntax.WalkAll(module.File.Body, func(node syntax.Node) bool {
-			if global, ok := node.(*syntax.Global); ok {
+	if _, patches := n.from["builtins"]; patches {
+		n.open = true
+	}
+	if module.File.HasGlobal(syntax.Span{End: len(module.File.Text)}) {
+		syntax.WalkStatements(module.File.Body, func(statement syntax.Stmt) bool {
+			if global, ok := statement.(*syntax.Global); ok {
 				for _, name := range global.Names {
 					n.from[name] = 0
 				}
 			}
-			_, isExpr := node.(syntax.Expr)
-			return !isExpr
+			return true
 		})
 	}
 	return n
 }
+
+var globalsKey = syntax.KeyOfCalls("globals")
 
 // Lacks reports whether importing a name from the module is sure to fail.
 func (n *Names) Lacks(name string) bool {
@@ -112,6 +115,8 @@ func (n *Names) bind(body []syntax.Stmt, into map[string]int, deep bool) {
 			for _, clause := range s.Clauses {
 				targets(0, clause.Target)
 			}
+		case *syntax.Call:
+			n.open = n.open || !deep && syntax.LastName(s.Func) == "exec"
 		case *syntax.NamedExpr:
 			add(s.Target.ID, 0)
 		case *syntax.Alias:

@@ -5,24 +5,35 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 )
 
 // Split gives the lower-case words of a phrase, or of a snake_case, kebab-case or camelCase name.
 func Split(text string) []string {
-	var spaced strings.Builder
-	runes := []rune(text)
-	for i, r := range runes {
-		if i > 0 && unicode.IsUpper(r) {
-			endsAcronym := unicode.IsUpper(runes[i-1]) && i+2 < len(runes) && unicode.IsLower(runes[i+1]) && unicode.IsLower(runes[i+2])
-			if unicode.IsLower(runes[i-1]) || endsAcronym {
-				spaced.WriteByte(' ')
-			}
+	found := make([]string, 0, len(text)/5+1)
+	start, previous := -1, ' '
+	for i, r := range text {
+		inWord := r >= 'a' && r <= 'z' || unicode.IsLetter(r) || unicode.IsDigit(r) || r > unicode.MaxASCII && unicode.IsMark(r)
+		if start >= 0 && (!inWord || unicode.IsUpper(r) && startsWord(previous, text[i+utf8.RuneLen(r):])) {
+			found, start = append(found, strings.ToLower(text[start:i])), -1
 		}
-		spaced.WriteRune(unicode.ToLower(r))
+		if previous = r; inWord && start < 0 {
+			start = i
+		}
 	}
-	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.In(r, unicode.L, unicode.Nd, unicode.M) })
+	if start >= 0 {
+		found = append(found, strings.ToLower(text[start:]))
+	}
+	return found
+}
+
+// startsWord reports whether a capital does, as in getURL and HTTPServer but not in URLs.
+func startsWord(previous rune, after string) bool {
+	next, size := utf8.DecodeRuneInString(after)
+	second, _ := utf8.DecodeRuneInString(after[size:])
+	return unicode.IsLower(previous) || unicode.IsUpper(previous) && unicode.IsLower(next) && unicode.IsLower(second)
 }
 
 // Nearest returns the candidate that is within a typo of the text, or "".

@@ -122,9 +122,9 @@ func inheritedDoc(tool *framework.Tool, function *python.Function, owner *python
 
 // setSignature reads the parameters, less the two that Agentica fills in itself.
 func setSignature(tool *framework.Tool, function *python.Function, bound bool) {
-	record := framework.Signature(new(hints.Reader), function, bound, tool.Description)
+	record := framework.Signature(&hints.Reader{Injected: "agent"}, function, bound, tool.Description)
 	declared := *record
-	declared.Fields = slices.DeleteFunc(slices.Clone(record.Fields), func(f hints.Field) bool { return f.Name == "agent" || f.Name == "fc" })
+	declared.Fields = slices.DeleteFunc(slices.Clone(record.Fields), func(f hints.Field) bool { return f.Name == "fc" })
 	tool.SetInput(&declared, true)
 	tool.Send = send(tool.Tool, function, record)
 }

@@ -27,10 +27,12 @@ type classReader struct {
 	construction framework.Construction
 	instance     *python.Instance
 	tools        []framework.Tool
+	// positions indexes tools by symbol.
+	positions map[string]int
 }
 
 func readClass(source *framework.Source, lineage *framework.Lineage) []framework.Tool {
-	r := &classReader{Lineage: lineage, source: source, construction: source.Construction(lineage.Class, true)}
+	r := &classReader{Lineage: lineage, source: source, construction: source.Construction(lineage.Class, true), positions: map[string]int{}}
 	r.instance = &python.Instance{
 		Classes: lineage.Classes, Attributes: map[string]python.Value{}, Visit: r.visit,
 		Default: func(attribute string) python.Value {
@@ -78,8 +80,8 @@ func (r *classReader) register(step python.Step, arguments python.Arguments) {
 		return
 	}
 	tool := readFunction(function, r.Class, function.Class() != nil)
-	earlier := slices.IndexFunc(r.tools, func(other framework.Tool) bool { return other.Symbol == tool.Symbol })
-	if earlier >= 0 && step.Runs == python.Never {
+	earlier, again := r.positions[tool.Symbol]
+	if again && step.Runs == python.Never {
 		return
 	}
 	if tool.Description == "" {
@@ -93,10 +95,10 @@ func (r *classReader) register(step python.Step, arguments python.Arguments) {
 	if switches := r.switches(step.Guards, true); step.Runs == python.Never && len(switches) > 0 {
 		tool.Recipe = tool.Recipe.With("switches", switches)
 	}
-	if earlier >= 0 {
+	if again {
 		r.tools[earlier] = tool
 	} else {
-		r.tools = append(r.tools, tool)
+		r.positions[tool.Symbol], r.tools = len(r.tools), append(r.tools, tool)
 	}
 }
 

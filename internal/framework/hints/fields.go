@@ -18,6 +18,9 @@ func (r *Reader) Parameters(function *python.Function, skip int, docs map[string
 			record.Open = record.Open || param.Kind == syntax.VarKeyword
 			continue
 		}
+		if param.Name == r.Injected {
+			continue
+		}
 		field := r.field(scope, param.Name, param.Annotation, param.Default)
 		field.At = param.Span
 		field.describe(docs[param.Name])

@@ -13,6 +13,8 @@ import (
 type Reader struct {
 	// Pydantic1 reads models as that version does.
 	Pydantic1 bool
+	// Injected names a parameter that the framework fills in, whose hint is not read.
+	Injected string
 
 	types, constantBytes, depth int
 	records                     map[*python.Class]*Record

@@ -1,0 +1,173 @@
+package validate
+
+import (
+	"slices"
+	"strings"
+
+	"toolkit/internal/framework"
+	"toolkit/internal/framework/superagi"
+	"toolkit/internal/pyedit"
+	"toolkit/internal/python"
+	"toolkit/internal/python/syntax"
+	"toolkit/internal/secrets"
+)
+
+// environmentRead takes os.getenv(key, fallback), os.environ.get(key, fallback) or os.environ[key] apart. Key is nil for anything else.
+func environmentRead(scope *python.Scope, node syntax.Node) (key, fallback syntax.Expr) {
+	switch n := node.(type) {
+	case *syntax.Call:
+		if name := syntax.LastName(n.Func); (name == "getenv" || name == "get") && python.Is(scope.Eval(n.Func), "os.getenv", "os.environ.get") {
+			return n.Argument(0, "key"), n.Argument(1, "default")
+		}
+	case *syntax.Subscript:
+		if syntax.LastName(n.Value) == "environ" && scope.Eval(n.Value) == python.External("os.environ") {
+			return n.Index, nil
+		}
+	}
+	return nil, nil
+}
+
+func checkEnvironmentReads(p *pass, module *python.Module) {
+	if !strings.Contains(module.File.Text, "env") {
+		return
+	}
+	var search func(scope *python.Scope, body []syntax.Stmt)
+	search = func(scope *python.Scope, body []syntax.Stmt) {
+		var statement syntax.Node
+		syntax.WalkAll(body, func(node syntax.Node) bool {
+			switch n := node.(type) {
+			case *syntax.FunctionDef:
+				search(scope.Definition(n).(*python.Function).Body(), n.Body)
+				return false
+			case *syntax.ClassDef:
+				search(scope.Definition(n).(*python.Class).Body(), n.Body)
+				return false
+			case *syntax.Assign:
+				if statement = n; slices.ContainsFunc(n.Targets, func(target syntax.Expr) bool { key, _ := environmentRead(scope, target); return key != nil }) {
+					return false
+				}
+			case syntax.Stmt:
+				statement = n
+			}
+			if key, _ := environmentRead(scope, node); key != nil {
+				reportEnvironmentRead(p, scope, statement, node)
+			}
+			return !python.IsMainGuard(node)
+		})
+	}
+	search(module.Scope(), module.File.Body)
+}
+
+type superagiKeys struct{ declared, lookedUp map[string]bool }
+
+func readSuperAGIKeys(c *context) superagiKeys {
+	keys := superagiKeys{map[string]bool{}, map[string]bool{}}
+	for _, kit := range fact(c, readSuperAGI).toolkits {
+		for _, key := range kit.Keys {
+			keys.declared[key.Name] = true
+		}
+	}
+	for _, site := range c.code.Calls("get_tool_config", func(python.Value) bool { return true }) {
+		keys.lookedUp[python.Str(site.Scope().Eval(site.Node.(*syntax.Call).Argument(0, "key")))] = true
+	}
+	return keys
+}
+
+func reportEnvironmentRead(p *pass, scope *python.Scope, statement, read syntax.Node) {
+	key, fallback := environmentRead(scope, read)
+	name, module := python.Str(scope.Eval(key)), scope.Module
+	keys := fact(p.context, readSuperAGIKeys)
+	declared := keys.declared[name]
+	// The environment is a fair fallback for a key that is looked up properly too.
+	if !declared && !secrets.IsSecretKey(name) || keys.lookedUp[name] && !isOnlySource(scope, name) {
+		return
+	}
+	finding := p.foundIn(module, read, nil, "%s is read from the environment", name).advise("read it in _execute, with self.get_tool_config(%q)", name)
+	if !declared {
+		finding.lower(Warning, true).costs("Users have no field for it in SuperAGI's settings.").advise("return it from get_env_keys, and read it with self.get_tool_config(%q)", name)
+		return
+	}
+	if method, ok := scope.Owner().(*python.Function); ok && canLookUp(method) {
+		finding.mend(pyedit.Replace(read, lookup(p.flow.Body(method), key, fallback)))
+	} else if variable, value := framework.Assignment(statement); variable != nil && value == read && scope.Owner() == nil {
+		finding.mend(inlineLookup(p, module, statement, variable, key, fallback)...)
+	}
+}
+
+// isOnlySource reports whether a tool's method has a key from the environment alone, though other code looks it up.
+func isOnlySource(scope *python.Scope, key string) bool {
+	method, ok := scope.Owner().(*python.Function)
+	if !ok || !canLookUp(method) {
+		return false
+	}
+	text := textOf(scope.Module, method.Class().Def)
+	return strings.Count(text, `"`+key+`"`)+strings.Count(text, "'"+key+"'") == 1
+}
+
+// canLookUp reports whether a function is a tool's method that runs once the settings are injected.
+func canLookUp(method *python.Function) bool {
+	return method.Class() != nil && superagi.IsTool(method.Class()) && len(method.Def.Decorators) == 0 && len(method.Def.Params) > 0 &&
+		!strings.HasPrefix(method.Def.Name.ID, "__")
+}
+
+// inlineLookup replaces a module's variable with a lookup at each use, if every use is in a method that can make one.
+func inlineLookup(p *pass, module *python.Module, assignment syntax.Node, variable *syntax.Name, key, fallback syntax.Expr) []pyedit.Edit {
+	removal, alone := pyedit.RemoveLines(module.File, assignment)
+	edits, uses := []pyedit.Edit{removal}, 0
+	isUse := func(node syntax.Node) bool {
+		name, ok := node.(*syntax.Name)
+		return ok && name.ID == variable.ID && name != variable
+	}
+	syntax.WalkAll(module.File.Body, func(node syntax.Node) bool {
+		if isUse(node) {
+			uses++
+		}
+		return true
+	})
+	var classes []*python.Class
+	for _, statement := range module.File.Body {
+		if class, ok := module.Scope().Definition(statement).(*python.Class); ok {
+			classes = append(classes, class)
+		}
+	}
+	for _, method := range methodsOf(classes) {
+		if _, shadowed := method.Body().Lookup(variable.ID); canLookUp(method) && !shadowed {
+			edits = append(edits, replaceUses(module, method, isUse, lookup(p.flow.Body(method), key, fallback))...)
+		}
+	}
+	importedElsewhere := slices.ContainsFunc(p.code.Modules, func(other *python.Module) bool {
+		return slices.Contains(other.Imports(), module) && slices.ContainsFunc([]string{" " + variable.ID, "." + variable.ID, "import *"}, func(use string) bool { return strings.Contains(other.File.Text, use) })
+	})
+	if !alone || uses == 0 || len(edits)-1 != uses || importedElsewhere || !slices.Contains(module.File.Body, assignment.(syntax.Stmt)) {
+		return nil
+	}
+	return edits
+}
+
+// replaceUses minds that Python 3.10 cannot have an f-string's own quote inside its braces.
+func replaceUses(module *python.Module, method *python.Function, isUse func(syntax.Node) bool, text string) (edits []pyedit.Edit) {
+	var formatted *syntax.FString
+	syntax.WalkAll(method.Def.Body, func(node syntax.Node) bool {
+		if literal, ok := node.(*syntax.FString); ok && (formatted == nil || !formatted.Contains(literal.Span)) {
+			formatted = literal
+		}
+		if !isUse(node) {
+			return true
+		}
+		written := text
+		if formatted != nil && formatted.Contains(node.Range()) {
+			around := textOf(module, formatted)
+			switch double, single := strings.Contains(around, `f"`), strings.Contains(around, "f'"); {
+			case double == single || strings.Contains(text, `"`) && strings.Contains(text, "'") || strings.ContainsAny(text, "\\\n#"):
+				return true
+			case double:
+				written = strings.ReplaceAll(text, `"`, "'")
+			default:
+				written = strings.ReplaceAll(text, "'", `"`)
+			}
+		}
+		edits = append(edits, pyedit.Replace(node, written))
+		return true
+	})
+	return edits
+}
