@@ -10,6 +10,7 @@ import (
 	"toolkit/internal/callflow"
 	"toolkit/internal/framework"
 	"toolkit/internal/framework/catalog"
+	"toolkit/internal/framework/superagi"
 	"toolkit/internal/prose"
 	"toolkit/internal/python"
 	"toolkit/internal/source"
@@ -187,9 +188,15 @@ func (c *context) wholeLine(file string, line int) spec.Location {
 	return at
 }
 
-// frameworks lists those that the toolkit has tools of.
+// frameworks lists those that the toolkit is for.
 func (c *context) frameworks() []*framework.Framework {
 	return fact(c, func(c *context) (used []*framework.Framework) {
+		if len(fact(c, readSuperAGI).toolkits) > 0 {
+			used = append(used, &superagi.Framework)
+		}
+		if stated := catalog.Find(c.settings.Framework); !slices.Contains(used, stated) {
+			used = append(used, stated)
+		}
 		for _, t := range c.tools {
 			if !slices.Contains(used, t.of) {
 				used = append(used, t.of)

@@ -59,7 +59,7 @@ func checkConstructor(p *pass, init *python.Function) {
 func mayRegister(p *pass, lineage *framework.Lineage) bool {
 	return slices.ContainsFunc(lineage.Classes, func(class *python.Class) bool {
 		text := textOf(class.Scope.Module, class.Def)
-		return strings.Contains(text, "register") || strings.Contains(text, "functions") || strings.Contains(text, "get_system_prompt")
+		return strings.Contains(text, ".register") || strings.Contains(text, ".functions") || strings.Contains(text, "get_system_prompt")
 	}) || slices.ContainsFunc(p.code.Instantiations(lineage.Class), func(site *framework.Site) bool {
 		return site.Variable != "" && strings.Contains(site.Module.File.Text, site.Variable+".register(")
 	})

@@ -78,9 +78,10 @@ var schemaPropertyName = &rule{
 			return
 		}
 		name := at[1]
-		if fits := name != "" && len(name) <= maxPropertyName; !(fits && isPlain(name, "_.-")) && p.refusing("Anthropic") != "" {
+		misfits := name == "" || len(name) > maxPropertyName
+		if (misfits || !isPlain(name, "_.-")) && p.refusing("Anthropic") != "" {
 			p.found(t.locate(at), t, "Anthropic does not accept %q as the name of a parameter of %s", name, t.Name)
-		} else if !(fits && isPlain(name, "_") && !unicode.IsDigit(rune(name[0]))) && p.refusing("Gemini") != "" {
+		} else if (misfits || !isPlain(name, "_") || unicode.IsDigit(rune(name[0]))) && p.refusing("Gemini") != "" {
 			p.found(t.locate(at), t, "Gemini does not allow %q as the name of a parameter of %s", name, t.Name).lower(Warning, true)
 		}
 	}),

@@ -39,7 +39,9 @@ type writtenSecret struct {
 }
 
 func writtenSecrets(module *python.Module) (found []writtenSecret) {
-	report := func(literal *syntax.Str, secret, what string) { found = append(found, writtenSecret{literal.Span, secret, what}) }
+	report := func(literal *syntax.Str, secret, what string) {
+		found = append(found, writtenSecret{literal.Span, secret, what})
+	}
 	named := func(name string, value syntax.Expr) {
 		if literal, ok := value.(*syntax.Str); ok && secrets.LooksReal(literal.Value) && !secrets.IsIssued(literal.Value) &&
 			(secrets.IsCredential(name) || (secrets.IsSecretKey(name) || name == "appid") && secrets.LooksRandom(literal.Value)) {

@@ -26,7 +26,9 @@ func (c *context) survey(module *python.Module) *survey {
 	return c.surveys[module]
 }
 
-func (c *context) importsOf(module *python.Module) []python.ImportStatement { return c.survey(module).imports() }
+func (c *context) importsOf(module *python.Module) []python.ImportStatement {
+	return c.survey(module).imports()
+}
 
 // readAhead does on another core what the rules will ask for, in the order in which they ask.
 // It starts each list from the end, to meet them halfway.

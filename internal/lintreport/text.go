@@ -58,7 +58,7 @@ func (r *Report) Summarise(out *console.Stream) {
 		out.Styled(console.Dim, "--info shows %s.\n", words.Count(hints, "hint"))
 	}
 	if accepted := len(r.Baselined); accepted > 0 {
-		out.Styled(console.Dim, "%s accepts %s; --no-baseline shows them.\n", baseline.File, words.Count(accepted, "old finding"))
+		out.Styled(console.Dim, "%s accepts %s; see --no-baseline.\n", baseline.File, words.Count(accepted, "old finding"))
 	}
 }
 

@@ -36,8 +36,9 @@ func newClause(text string) clause {
 	}
 	c.words = words.Split(latin)
 	for _, word := range c.words {
-		switch base := stem(word); kindOfStem(word, base) {
+		switch kindOf(word) {
 		case informative:
+			base := stem(word)
 			c.terms = append(c.terms, cmp.Or(synonyms()[base], base))
 		case praising, abstract:
 			c.praise++
@@ -108,13 +109,17 @@ func opensSentence(text string) bool {
 
 // lacksFullStop finds the start of a sentence by its first word, since descriptions often end lines without punctuation.
 func lacksFullStop(before, after string) bool {
-	if !opensSentence(after) {
+	if before == "" {
+		return false
+	} else if !opensSentence(after) {
 		first, _ := utf8.DecodeRuneInString(after)
 		return first > unicode.MaxASCII && strings.ContainsRune("该此本这它", first) && !isHeading(before)
 	}
 	word, _, _ := strings.Cut(after, " ")
 	word = strings.ToLower(strings.TrimSuffix(word, ","))
-	return (kindOf(word) == praising || openers()[word]) && !isHeading(before) && !strings.HasSuffix(before, ",")
+	// A name does not end like this.
+	isCommon := len(word) > 6 && slices.ContainsFunc([]string{"ed", "ly", "less", "ful", "ous"}, func(ending string) bool { return strings.HasSuffix(word, ending) })
+	return (kindOf(word) == praising || openers()[word] || isCommon) && !isHeading(before) && !strings.HasSuffix(before, ",")
 }
 
 var openers = setOf(`this these it its the you your we our they use useful call do don't never when whenever if please note overall returns

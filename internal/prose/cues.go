@@ -45,14 +45,14 @@ var (
 )
 
 var refusals = phrasesOf(
-	"not|t|never|avoid|rarely ~ "+using+"|using|calling|used|called|for|"+fitting, "^avoid|skip|unsuitable", "when not",
+	"not|t|never|avoid|rarely ~ "+using+"|using|calling|used|called|for|"+fitting, "^avoid|skip|unsuitable", "when not", "^for ~ ~ use|see|call|try|prefer",
 	"不要|请勿|請勿|切勿|勿用|不适|不適|不用于|不可用|不能用|不应|别用|避免|不宜|不得",
 )
 
 var boundaryCues = phrasesOf(
 	"cannot|unable|unsuitable|unsupported|instead|except|excludes|excluding", "can t", "rather than", "out|outside of scope", "wrong tool|choice",
 	"does|doesn|do|don|will|won not|t support|handle|cover|include|know|work|give|return|provide", "only for|works|supports|handles|covers|knows",
-	"works|supports|handles|covers|knows|available only", "^for ~ ~ use|see|call|try|prefer", "^not|no",
+	"works|supports|handles|covers|knows|available only", "^not|no",
 	"不可|不能|不支持|不提供|不包|不含|不处理|不负责|无法|無法|仅支持|僅支援|只支持|仅限|只能|改用|而不是|而非|除外",
 )
 

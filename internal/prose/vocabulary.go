@@ -23,20 +23,25 @@ var kinds = sync.OnceValue(func() map[string]wordKind {
 	all := map[string]wordKind{}
 	for kind, list := range map[wordKind]string{empty: emptyWords, abstract: abstractWords, praising: praisingWords} {
 		for word := range strings.FieldsSeq(list) {
-			all[stem(word)] = kind
+			all[word] = kind
 		}
 	}
 	return all
 })
 
-func kindOf(word string) wordKind { return kindOfStem(word, stem(word)) }
+// endings pairs each with what it replaces. Stems would not do here, as they take "car" for "care".
+var endings = [][2]string{
+	{"s", ""}, {"es", ""}, {"ies", "y"}, {"ed", ""}, {"ed", "e"}, {"ied", "y"}, {"ing", ""}, {"ing", "e"}, {"ly", ""}, {"ly", "le"}, {"ily", "y"}, {"ally", ""},
+}
 
-func kindOfStem(word, base string) wordKind {
-	if kind := kinds()[base]; kind != informative {
+func kindOf(word string) wordKind {
+	if kind := kinds()[word]; kind != informative {
 		return kind
 	}
-	if adjective, isAdverb := strings.CutSuffix(word, "ly"); isAdverb && len(adjective) > 3 {
-		return max(kinds()[stem(adjective)], kinds()[stem(adjective+"le")], kinds()[stem(strings.TrimSuffix(adjective, "al"))])
+	for _, ending := range endings {
+		if base, found := strings.CutSuffix(word, ending[0]); found && len(base) > 2 && kinds()[base+ending[1]] != informative {
+			return kinds()[base+ending[1]]
+		}
 	}
 	return informative
 }
@@ -44,7 +49,7 @@ func kindOfStem(word, base string) wordKind {
 const emptyWords = `a an the this that these those it its is are be been being was were will would can could may might should shall must
 	to of for from with in on and or as by at up into about so if but not no nor do does doing did done has have having s t ll re
 	you your we our i me my they them their there here which who what when whenever where wherever whatever how while also than then such
-	tool function method helper utility wrapper use used using simple simply basic generic various some any all each every other another
+	uses tool function method helper utility wrapper use used using simple simply basic generic various some any all each every other another
 	get gets getting fetch retrieve return provide give run running call execute perform handle process help work make made take
 	stuff thing something anything everything data info information result input output task operation job request
 	given specified needed need want ask just very user more most many much one please`
@@ -55,7 +60,7 @@ const abstractWords = `way purpose situation scenario case context circumstance 
 	system application environment ecosystem project business industry domain setting world today day everyday team people everyone anyone
 	design designed built build crafted intend meant aim strive offer deliver ensure allow enable support serve achieve accomplish
 	improve enhance streamline empower leverage utilize facilitate boost meet exceed rely trust depend count expect keep bring become
-	feel free consider note remember come go across throughout within overall general always often usually ever even well whether
+	feel free consider remember come go across throughout within overall general always often usually ever even well whether
 	possible necessary appropriate relevant suitable different multiple numerous certain particular common typical regular desired
 	assist assistance hand moment judgment judgement vary agent assistant model choice option addition resource service thing level degree like able ready sure`
 
@@ -65,7 +70,7 @@ const praisingWords = `useful helpful handy good better best great excellent ide
 	exceptional remarkable superior valuable invaluable essential important indispensable optimal optimized accurate accuracy consistent
 	consistency careful thoughtful high highly truly really extremely incredibly quick fast straightforward nice proper professional
 	capable smart intelligent scalable trusted proven popular countless satisfying satisfaction pleasant confidence confident success
-	successful cutting edge state art class leading ultimate top notch excellence hassle elegant solid meaningful right`
+	successful cutting leading ultimate notch excellence hassle elegant solid meaningful right`
 
 // stem is enough to see "searches" in "search" and "creating" in "create".
 func stem(word string) string {

@@ -30,14 +30,14 @@ var renamed = table(`yaml=pyyaml bs4=beautifulsoup4,bs4 dotenv=python-dotenv PIL
 	win32api=pywin32 win32com=pywin32 win32con=pywin32 pythoncom=pywin32 wx=wxpython gi=pygobject yt_dlp=yt-dlp kafka=kafka-python
 	pdfminer=pdfminer-six readability=readability-lxml slugify=python-slugify frontmatter=python-frontmatter decouple=python-decouple
 	markdown_it=markdown-it-py mem0=mem0ai autogen=pyautogen,ag2 agents=openai-agents llama_cpp=llama-cpp-python odf=odfpy
-	pydantic_core=pydantic annotated_types=pydantic superagi=superagi-tools`)
+	pydantic_core=pydantic annotated_types=pydantic superagi=superagi-tools crewai_tools=crewai-tools`)
 
 // PackageFor names the package that usually gives a module.
 func PackageFor(module string) string {
 	if packages := renamed()[module]; packages != nil {
 		return packages[0]
 	}
-	return strings.ReplaceAll(module, "_", "-")
+	return module
 }
 
 // IsNamed reports whether a package is the one that a top-level module is known by.

@@ -28,12 +28,15 @@ func (e Edit) Overlaps(other Edit) bool {
 	return e != other && e.Start < other.End && other.Start < e.End
 }
 
-// RemoveLines deletes a statement with its lines. It is not ok if anything else is on them.
+// RemoveLines deletes a statement with its lines, but for a comment after it. It is not ok if other code is on them.
 func RemoveLines(file *syntax.File, statement syntax.Node) (edit Edit, ok bool) {
 	at := statement.Range()
 	start := startOfLine(file.Text, at.Start)
 	rest, _, _ := strings.Cut(file.Text[at.End:], "\n")
 	edit.Span = syntax.Span{Start: start, End: min(at.End+len(rest)+1, len(file.Text))}
+	if comment := strings.IndexByte(rest, '#'); comment >= 0 {
+		edit.Span, rest = syntax.Span{Start: at.Start, End: at.End + comment}, rest[:comment]
+	}
 	return edit, strings.TrimSpace(file.Text[start:at.Start]+rest) == ""
 }
 

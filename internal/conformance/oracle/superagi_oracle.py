@@ -69,6 +69,8 @@ def observe(folder, case):
     file, symbol = case["tool"].split(":")
     builder, tool = build(install(folder), file, symbol)
     settings = case.get("config", {})
+    for key in settings:  # What is saved in the UI never reaches the environment.
+        del os.environ[key]
     builder.session.query().filter_by = lambda key, toolkit_id: mock.Mock(
         first=lambda: SimpleNamespace(value=settings.get(key))
     )

@@ -1,0 +1,32 @@
+//go:build conformance
+
+package conformance
+
+import (
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+)
+
+func TestTheRealSuperAGILoadsWhatFixMakes(t *testing.T) {
+	archive, err := txtar.ParseFile("testdata/superagi_tutorial.txtar")
+	if err != nil {
+		t.Fatal(err)
+	}
+	folder := filepath.Join(t.TempDir(), "weather")
+	if err := txtar.Write(archive, folder); err != nil {
+		t.Fatal(err)
+	}
+	if out, err := exec.Command(binary, "lint", "--fix", folder).CombinedOutput(); err != nil || !strings.Contains(string(out), "Fixed 4 findings") {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	if loaded := ask[definition](t, "superagi", "definitions", folder); len(loaded) != 1 || loaded[0].Unregistered {
+		t.Errorf("the host loads %+v", loaded)
+	}
+	if calls := ask[observation](t, "superagi", "calls", folder); calls[0].ModelSees != "Tool Weather returned: Oslo, by the key saved-in-ui" {
+		t.Errorf("the agent sees %q", calls[0].ModelSees)
+	}
+}

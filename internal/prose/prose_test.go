@@ -1,0 +1,66 @@
+package prose
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestVagueness(t *testing.T) {
+	for want, descriptions := range map[string][]string{
+		"says nothing": {"Does stuff.", "A useful tool that handles things.", "A powerful, flexible solution for many different scenarios.", "一个非常强大好用的工具"},
+		"only repeats": {"Gets weather.", "This tool gets the weather data"},
+		"too short":    {"Sky report", "获取天气信息", "这是一个工具", "发送邮件"},
+		"placeholder":  {"TODO", "TODO: describe the forecast tool", "_summary_", "...", "待补充"},
+		"": {
+			"Get the weather in a city.", "Add two numbers.", "Todo items due today, by project.", "Get the system time.", "查询指定城市的实时天气",
+			"Погода", "Liefert Wettervorhersage", "天気を取得",
+		},
+	} {
+		for _, description := range descriptions {
+			if got := Read(description, "get_weather").Vague; !strings.Contains(got, want) || want == "" && got != "" {
+				t.Errorf("%q: got %q, want %q", description, got, want)
+			}
+		}
+	}
+}
+
+func TestCues(t *testing.T) {
+	for want, sentences := range map[Cues][]string{
+		{}: {"Data comes from the national office.", "Use it when needed.", "当前时间以北京为准。"},
+		{When: true}: {
+			"Call this before planning a picnic.", "Handy for questions about umbrellas.", "Reach for it if someone wonders what to wear.",
+			"Best suited to trip planning.", "When to use:\n- the user mentions rain", "当用户询问是否下雨时使用。", "适用于出行规划。",
+		},
+		{Boundary: true}: {"Do not use it when the user asks for history.", "Not suitable for marine forecasts.", "For tides, use next_tide.", "不支持海外城市。"},
+		{Returns: true}:  {"Returns an error when the city is unknown.", "You get back degrees Celsius.", "Returns a number.", "返回摄氏温度。"},
+	} {
+		for _, sentence := range sentences {
+			if got := Read("Give the forecast for a city. "+sentence, "forecast").Likely; got != want {
+				t.Errorf("%q: got %+v", sentence, got)
+			}
+		}
+	}
+}
+
+func TestOtherLanguagesAreNotJudged(t *testing.T) {
+	for _, description := range []string{
+		"Liefert die Wettervorhersage für eine Stadt.", "Devuelve el clima actual de una ciudad.", "Donne la météo pour une ville.",
+		"指定した都市の天気を取得します。", "Mencari cuaca untuk kota yang dipilih.", "Возвращает погоду в городе по API.",
+	} {
+		if reading := Read(description, "weather"); reading.Judged || reading.Vague != "" {
+			t.Errorf("%q: %+v", description, reading)
+		}
+	}
+}
+
+func TestJobs(t *testing.T) {
+	for description, want := range map[string]int{
+		"Gets the weather, sends an email and books a flight.":            3,
+		"Fetch a page, extract its text and return a summary.":            0,
+		"List orders with the order date, report name and upload status.": 0,
+	} {
+		if got := Read(description, "x").Jobs; len(got) != want {
+			t.Errorf("%q: %v", description, got)
+		}
+	}
+}

@@ -1,0 +1,27 @@
+package pydeps
+
+import "testing"
+
+func TestVersions(t *testing.T) {
+	for text, want := range map[string][3]bool{ // 1.10.8, some 1, some 2
+		"pydantic": {true, true, true}, "pydantic>=2": {false, false, true}, "pydantic <2, >=1.9": {true, true, false},
+		"pydantic==1.10.*": {true, true, false}, "pydantic~=2.4": {false, false, true}, "pydantic[email]>1.10.8,<1.11": {false, true, false},
+		"pydantic (==1.10.8) ; os_name == 'nt'": {true, true, false}, "pydantic==2.0b3 --hash=sha256:0": {false, false, true},
+	} {
+		r := Requirement{Text: text}
+		if got := [3]bool{r.Allows("1.10.8"), r.AllowsMajor(1), r.AllowsMajor(2)}; got != want || !r.IsValid() || r.Name() != "pydantic" {
+			t.Errorf("%s: %v", text, got)
+		}
+	}
+}
+
+func TestValidity(t *testing.T) {
+	for text, want := range map[string]bool{
+		"requests=2.32": false, "a==1.0b==2": false, "pip install requests": false, "requests 2.32": false,
+		"./vendor/a.whl": true, "-e .": true, "a @ https://a.test/a.zip": true, "git+https://a.test/a.git@v1#egg=a": true, "a==${VERSION}": true,
+	} {
+		if got := (Requirement{Text: text}).IsValid(); got != want {
+			t.Errorf("%s: %v", text, got)
+		}
+	}
+}
