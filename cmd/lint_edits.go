@@ -91,17 +91,15 @@ func (a *app) updateBaselines(parts []*workspace, options validate.Options) erro
 			return covers(key.File) && isToolList(key.File) == isToolList(w.part) &&
 				slices.ContainsFunc(selected, named) && (len(options.Ignore) == 0 || !slices.ContainsFunc(ignored, named))
 		})
-		accepted := 0
 		for _, f := range report.Findings {
 			if covers(f.File) && f.Severity != validate.Info {
 				counts[baseline.KeyOf(f.File, f.Rule, f.Tool, f.Source)]++
-				accepted++
 			}
 		}
 		if err := textfile.Write(filepath.Join(w.root, baseline.File), counts.Text()); err != nil {
 			return fmt.Errorf("cannot write %s: %w", w.show(baseline.File), err)
 		}
-		a.note("wrote %s to %s; commit it", words.Count(accepted, "finding"), w.show(baseline.File))
+		a.note("%s now accepts %s; commit it", w.show(baseline.File), words.Count(counts.Total(), "finding"))
 		return nil
 	})
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"toolkit/discover"
+	"toolkit/internal/baseline"
 	"toolkit/internal/fault"
 	"toolkit/spec"
 )
@@ -27,7 +28,7 @@ type workspace struct {
 	adopted bool
 }
 
-// locate finds the toolkit that holds a path: the nearest folder at or above it with a manifest.
+// locate finds the toolkit that holds a path: the nearest folder at or above it with a manifest, else a baseline.
 // With none, a folder is its own toolkit, and a file is in the working directory's or its package's.
 func locate(path string) (*workspace, error) {
 	full, err := filepath.Abs(path)
@@ -44,6 +45,8 @@ func locate(path string) (*workspace, error) {
 	}
 	if found := ancestorWith(root, func(folder string) bool { return spec.FindManifest(os.DirFS(folder), ".") != "" }); found != "" {
 		root = found
+	} else if found := ancestorWith(root, hasBaseline); found != "" {
+		root = found
 	} else if !info.IsDir() && filepath.IsLocal(relative(full)) {
 		root, err = os.Getwd()
 	} else if !info.IsDir() {
@@ -57,6 +60,11 @@ func locate(path string) (*workspace, error) {
 		part = "."
 	}
 	return &workspace{root: root, part: filepath.ToSlash(part)}, errors.Join(err, relErr)
+}
+
+func hasBaseline(folder string) bool {
+	_, err := os.Stat(filepath.Join(folder, baseline.File))
+	return err == nil
 }
 
 func ancestorWith(folder string, fits func(string) bool) string {

@@ -10,6 +10,7 @@ import (
 	"toolkit/internal/framework"
 	"toolkit/internal/pydeps"
 	"toolkit/internal/python"
+	"toolkit/internal/python/syntax"
 	"toolkit/internal/textfile"
 )
 
@@ -62,6 +63,10 @@ func (c *context) readProject(folder string) *project {
 		err = nil
 	}
 	switch {
+	case other.Computed:
+		if p.list == nil {
+			p.list = other
+		}
 	case err == nil && len(other.Packages)+len(other.Optional) == 0 && !slices.ContainsFunc(c.lines(other.File), isDependencyKey):
 	case slices.ContainsFunc(c.frameworks(), func(f *framework.Framework) bool { return f.Host.OnlyRequirements }):
 		p.ignored = other
@@ -84,6 +89,10 @@ func listing(list *pydeps.List, module string) *pydeps.Requirement {
 	}
 	for _, requirement := range slices.Concat(list.Packages, list.Optional) {
 		name := requirement.Name()
+		// A path or a URL may hold anything.
+		if name == "" && (!strings.Contains(requirement.Text, "://") || strings.Contains(pydeps.Name(path.Base(requirement.Text)), pydeps.Name(module))) {
+			return &requirement
+		}
 		// An extra often brings the package that is named after it, as crewai[tools] does crewai-tools.
 		if extra, _ := strings.CutPrefix(pydeps.Name(module), name+"-"); pydeps.Gives(name, module) || strings.Contains(requirement.Text, "["+extra+"]") {
 			return &requirement
@@ -131,6 +140,9 @@ type outsideImport struct {
 func (c *context) outsideImports(modules []*python.Module) (found []outsideImport) {
 	for _, module := range modules {
 		start := len(found)
+		if slices.ContainsFunc(module.File.Comments[:min(len(module.File.Comments), 5)], func(comment syntax.Span) bool { return textOf(module, comment) == "# /// script" }) {
+			continue // It has a list of its own.
+		}
 		for _, statement := range c.importsOf(module) {
 			top := statement.Top()
 			if _, mayBeOwn := fact(c, readOwnNames)[top]; statement.Level > 0 || statement.Optional || top[0] == '_' || mayBeOwn || c.isLibrary(top) {

@@ -58,8 +58,8 @@ func ignoresIn(module *python.Module) (found []*ignore) {
 	return found
 }
 
-// coveredLines gives a comment's line or, if it stands alone, the next that has code. Where that line opens or
-// closes a statement, the whole of it is covered; of a def, a class or another block, only the head.
+// coveredLines gives a comment's line or, if it stands alone, the next that has code. Where that line opens or closes
+// a statement or a definition, or is inside a call, the whole of that is covered; of an if or another block, only the head.
 func coveredLines(file *syntax.File, comment syntax.Span) (first, last int) {
 	lineOf := func(offset int) int {
 		line, _ := file.Position(offset)
@@ -72,30 +72,26 @@ func coveredLines(file *syntax.File, comment syntax.Span) (first, last int) {
 	first, last = line, line
 	outermost := sort.Search(len(file.Body), func(i int) bool { return lineOf(file.Body[i].Range().End) >= line })
 	syntax.WalkAll(file.Body[outermost:min(outermost+1, len(file.Body))], func(node syntax.Node) bool {
-		if _, isExpr := node.(syntax.Expr); isExpr {
-			return false
-		}
 		from, to := lineOf(node.Range().Start), lineOf(node.Range().End)
-		head := to
-		var decorators []syntax.Expr
+		top, covers := from, false
 		switch n := node.(type) {
 		case *syntax.FunctionDef:
-			decorators, head = n.Decorators, max(lineOf(n.Body[0].Range().Start)-1, from)
+			top = lineOf(append(slices.Clip(n.Decorators), n.Name)[0].Range().Start)
+			covers = line <= from || strings.HasPrefix(strings.TrimSpace(file.Line(line)), ")") && line < lineOf(n.Body[0].Range().Start)
 		case *syntax.ClassDef:
-			decorators, head = n.Decorators, from
-		case *syntax.If, *syntax.For, *syntax.While, *syntax.With, *syntax.Try, *syntax.Match, *syntax.Handler:
-			head = from
-		case *syntax.Param:
-			return false
+			top = lineOf(append(slices.Clip(n.Decorators), n.Name)[0].Range().Start)
+			covers = line <= from
+		case *syntax.If, *syntax.For, *syntax.While, *syntax.With, *syntax.Try, *syntax.Match:
+		case *syntax.Call:
+			covers = true
+		case syntax.Stmt:
+			covers = line == from || line == to
 		}
-		top := from
-		if len(decorators) > 0 {
-			top = lineOf(decorators[0].Range().Start)
+		within := top <= line && line <= to
+		if within && covers {
+			first, last = min(first, top), max(last, to)
 		}
-		if line >= top && line <= from || line == head {
-			first, last = min(first, top), max(last, head)
-		}
-		return top <= line && line <= to
+		return within
 	})
 	return first, last
 }

@@ -49,6 +49,6 @@ func (c *context) eachImportOf(modules, names []string, found func(*python.Modul
 func (c *context) pinsBelow(name string, major int) bool {
 	return slices.ContainsFunc(fact(c, readProjects), func(p *project) bool {
 		requirement := listing(p.list, name)
-		return requirement != nil && !requirement.AllowsMajor(major) && requirement.AllowsMajor(major-1)
+		return requirement != nil && requirement.Name() == name && !requirement.AllowsMajor(major) && requirement.AllowsMajor(major-1)
 	})
 }

@@ -45,7 +45,7 @@ var sections = sync.OnceValue(func() []section {
 			codePythonRepr, secretHardcoded, secretLogged, secretInError, configUndeclared, configUnused,
 		}},
 		{"Dependencies", []*rule{dependencyInvalid, dependencyMissing, dependencyConflict, dependencyUnused, dependencyNoList}},
-		{"Tool classes", []*rule{toolEntryPoint, toolFieldAnnotation, toolFieldTuple, toolAttributeUndeclared}},
+		{"Tool classes", []*rule{toolEntryPoint, toolFieldAnnotation, toolFieldValue, toolAttributeUndeclared}},
 		{"SuperAGI", superagiRules}, {"CrewAI", crewaiRules}, {"OpenManus", openmanusRules}, {"Agentica", agenticaRules},
 	}
 })

@@ -61,12 +61,11 @@ var agenticaRules = []*rule{{
 	fix:   "use str, int, float, bool, Literal[...] or list[...]",
 	check: eachHint(func(p *pass, t *tool, param *syntax.Param, hint *hints.Type) {
 		members, _ := hint.Members()
-		if param.Annotation == nil || isStarred(param) || isInjected(param) || holds(hint, hints.Opaque) || agentica.SentType(hint) == "" {
+		if param.Annotation == nil || isStarred(param) || isInjected(param) || notJSON(hint) != "" || agentica.SentType(hint) == "" {
 			return
 		}
 		sent, meansObject := agentica.SentType(hint), holds(hint, hints.Mapping) || holds(hint, hints.Unknown)
-		allowsText := slices.ContainsFunc(members, func(member *hints.Type) bool { return member.JSON == "string" })
-		if len(members) > 1 && !allowsText || sent == "object" && !meansObject {
+		if len(members) > 1 || sent == "object" && !meansObject {
 			module := t.Entry.Scope.Module
 			p.foundIn(module, param.Annotation, t, "Agentica sends %s: %.40s as a bare %s", param.Name, textOf(module, param.Annotation), sent)
 		}
@@ -116,7 +115,7 @@ var agenticaRules = []*rule{{
 	}),
 }, {
 	name: "agentica-register", severity: Error,
-	finds: "`register` before `super().__init__`, or with a keyword that it does not take; a warning for a `Tool` that registers nothing, or is given as a class",
+	finds: "`register` before `super().__init__`, or with a wrong argument; a warning for a `Tool` that registers nothing, or is given as a class",
 	cost:  "The class cannot be constructed.",
 	fix:   "call super().__init__(name=...) first, and then self.register(self.method)",
 	check: checkRegistration,
@@ -164,7 +163,7 @@ func checkLostParameter(p *pass, t *tool, param *syntax.Param, hint *hints.Type)
 		}
 	case param.Annotation == nil:
 		found("%s of %s has no type, so Agentica leaves it out of the schema").lower(Warning, param.Default != nil)
-	case holds(hint, hints.Opaque):
+	case notJSON(hint) != "":
 		found("pydantic cannot validate the hint of %s of %s").costs(dropped)
 	case isOnlyForCheckers(p.survey(t.Entry.Scope.Module).names(), param.Annotation):
 		found("the hint of %s of %s is imported only under TYPE_CHECKING").costs(dropped)

@@ -21,11 +21,11 @@ func checkRegistration(p *pass) {
 			continue
 		}
 		if init := lineage.Body().OwnFunction("__init__"); init != nil && lineage.Method("register") == nil {
-			checkConstructor(p, init)
+			checkConstructor(p, lineage, init)
 		}
 		if !lineage.Extended && !mayRegister(p, lineage) {
 			p.foundIn(lineage.Scope.Module, lineage.Def.Name, nil, "%s registers no function", lineage.Def.Name.ID).
-				lower(Warning, true).costs("Its methods are not offered to the model.")
+				lower(Warning, len(p.tools) > 0).costs("Its methods are not offered to the model.")
 		}
 	}
 	for _, item := range p.agentTools("Agent", "agentica.Agent", "agentica.agent.Agent", "agentica.agent.base.Agent") {
@@ -36,16 +36,32 @@ func checkRegistration(p *pass) {
 	}
 }
 
-func checkConstructor(p *pass, init *python.Function) {
+func checkConstructor(p *pass, lineage *framework.Lineage, init *python.Function) {
 	body, initialised := p.flow.Body(init), false
 	for _, call := range body.Calls {
-		initialised = initialised || syntax.LastName(call.Func) == "__init__"
+		if syntax.LastName(call.Func) == "__init__" {
+			initialised = true
+			for _, keyword := range call.Keywords {
+				if len(lineage.Classes) == 1 && !slices.Contains([]string{"", "name", "description"}, keyword.Name) {
+					p.foundIn(body.Module(), keyword, nil, "Tool takes no %s", keyword.Name).advise("it takes name and description; add each function with self.register")
+				}
+			}
+		}
 		if body.OfSelf(call.Func) != "register" {
 			continue
 		}
 		if !initialised && !strings.Contains(textOf(body.Module(), init.Def), "self.functions") {
 			p.foundIn(body.Module(), call.Func, nil, "register is called before super().__init__")
 			initialised = true
+		}
+		given := call.Argument(0, "function")
+		if name := body.OfSelf(uncalled(given)); name != "" && !lineage.Extended {
+			_, defined := lineage.Lookup(name)
+			if method := lineage.Method(name); !defined && len(body.Here(given).Sources()) == 0 {
+				p.foundIn(body.Module(), given, nil, "%s has no method %s", lineage.Def.Name.ID, name).advise("check its name")
+			} else if method != nil && given != uncalled(given) && !strings.Contains(textOf(body.Module(), method.Def)[len("async def"):], "def ") {
+				p.foundIn(body.Module(), given, nil, "this registers what %s returns, not the method", name).advise("leave out the brackets")
+			}
 		}
 		for _, keyword := range call.Keywords {
 			if keyword.Name != "" && !slices.Contains(registerKeywords, keyword.Name) {

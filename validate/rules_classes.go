@@ -37,18 +37,28 @@ var toolEntryPoint = &rule{
 			return
 		}
 		switch def, module := t.Entry.Def, t.Entry.Scope.Module; {
+		case lacksSelf(t.Entry):
+			p.foundIn(module, def.Name, t, "%s has no self", entry).costs("Every call fails with a TypeError.").advise("make self its first parameter")
 		case len(def.Decorators) > 0:
+		case p.flow.Body(t.Entry).Yields:
+			p.foundIn(module, def.Name, t, "%s is a generator", entry).costs("Its body does not run.").advise("collect the parts, and return them")
 		case def.Async && t.Contract.Async == python.Never:
 			p.foundIn(module, def.Name, t, "%s never awaits %s", t.of.Title, entry).
 				costs("Its body does not run, and the model is told that it succeeded.").advise("make it an ordinary def, with asyncio.run(...) inside if need be")
 		case !def.Async && t.Contract.Async == python.Always && !returnsAwaitable(p, t):
 			finding := p.foundIn(module, def.Name, t, "%s awaits %s, which is not async", t.of.Title, entry).
 				costs("Its body runs, and then the call fails.").advise("write async def")
-			if !strings.Contains(module.File.Text, "."+entry+"(") && !strings.Contains(textOf(module, def), "asyncio.run") && !p.flow.Body(t.Entry).Yields {
+			if !strings.Contains(module.File.Text, "."+entry+"(") && !strings.Contains(textOf(module, def), "asyncio.run") {
 				finding.mend(pyedit.Insert(def.Start, "async "))
 			}
 		}
 	}),
+}
+
+func lacksSelf(method *python.Function) bool {
+	params := method.Def.Params
+	return method.Class() != nil && len(method.Def.Decorators) == 0 && (len(params) == 0 || !isStarred(params[0]) &&
+		!slices.Contains([]string{"self", "cls", "this", "_", "_self", "s", "me"}, params[0].Name))
 }
 
 func returnsAwaitable(p *pass, t *tool) bool {
@@ -123,86 +133,4 @@ func isData(value python.Value) bool {
 	}
 	callee, _, _ := python.CallOf(value)
 	return hints.IsField(callee) || python.Is(callee, "os.getenv", "os.environ.get", "logging.getLogger")
-}
-
-var toolFieldTuple = &rule{
-	name: "tool-field-tuple", severity: Error, fixable: true,
-	finds: "A name or description that a stray comma has made a tuple",
-	cost:  "The framework fails on it, or sends the model something that is not text.",
-	fix:   "remove the commas between and after the strings",
-	check: func(p *pass) {
-		for _, t := range p.tools {
-			for _, field := range []string{"name", "description"} {
-				if t.Object == nil {
-					continue
-				}
-				attribute := t.Object.Attribute(field)
-				if _, isList := attribute.Value.(*python.List); !isList {
-					continue
-				}
-				module := attribute.Scope.Module
-				finding := p.foundIn(module, attribute.At, t, "the %s of %s is a tuple, not a string", field, t.Symbol)
-				if tuple, ok := framework.ExprAt(module, attribute.At).(*syntax.Tuple); ok && len(tuple.Items) == 1 {
-					after := module.File.Text[tuple.Items[0].Range().End:tuple.End]
-					if comma := strings.IndexByte(after, ','); comma >= 0 && !strings.Contains(after[:comma], "#") {
-						at := tuple.Items[0].Range().End + comma
-						finding.mend(pyedit.Replace(syntax.Span{Start: at, End: at + 1}, ""))
-					}
-				}
-			}
-		}
-	},
-}
-
-var toolAttributeUndeclared = &rule{
-	name: "tool-attribute-undeclared", severity: Error,
-	finds: "An assignment to `self.x` that pydantic refuses",
-	cost:  "It raises, so the tool cannot be constructed or the call fails.",
-	fix:   "declare it in the class, with an annotation and a default",
-	check: eachClass(func(p *pass, t *tool) {
-		if t.Object.Foreign() || slices.ContainsFunc(t.Object.Classes, allowsAnyAttribute) {
-			return
-		}
-		for _, method := range methodsOf(t.Object.Classes) {
-			body := p.flow.Body(method)
-			initialised := len(body.Module().File.Text)
-			for _, call := range body.Calls {
-				if syntax.LastName(call.Func) == "__init__" {
-					initialised = min(initialised, call.Start)
-				}
-			}
-			for _, store := range body.Stores {
-				private := store.Attr[0] == '_'
-				switch {
-				case method.Decorated("builtins.classmethod"), strings.HasSuffix(store.Attr, "__"), private && t.Contract.Pydantic == 2:
-				case !t.declares(store.Attr):
-					finding := p.foundIn(body.Module(), store, t, "%s is not a field of %s", store.Attr, method.Class().Def.Name.ID)
-					if private {
-						finding.advise("declare it in the class as %s = PrivateAttr()", store.Attr)
-					}
-				case method.Def.Name.ID == "__init__" && store.Start < initialised && !private && t.Object.Method(store.Attr) == nil:
-					p.foundIn(body.Module(), store, t, "%s is set before super().__init__ has run", store.Attr).advise("call super().__init__(**kwargs) first")
-				}
-			}
-		}
-	}),
-}
-
-func allowsAnyAttribute(class *python.Class) bool {
-	text := textOf(class.Scope.Module, class.Def)
-	return strings.Contains(text, "extra") && strings.Contains(text, "allow") || strings.Contains(text, "def __setattr__") ||
-		strings.Contains(text, "underscore_attrs_are_private") || strings.Contains(text, "__slots__")
-}
-
-func (t *tool) declares(attribute string) bool {
-	if _, inherited := t.Contract.Fields[attribute]; inherited {
-		return true
-	}
-	declarations := t.Object.Declarations(attribute)
-	if attribute[0] != '_' || len(declarations) == 1 {
-		return len(declarations) > 1
-	}
-	callee, _, _ := python.CallOf(declarations[0].Value)
-	name, _ := callee.(python.External)
-	return strings.HasSuffix(string(name), ".PrivateAttr")
 }

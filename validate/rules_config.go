@@ -23,7 +23,7 @@ var configUndeclared = &rule{
 		for _, key := range p.Config {
 			t := readers[key.Name]
 			switch {
-			case key.Declared || t == nil:
+			case key.Declared || t == nil || strings.Contains(p.line(key.ReadAt), "environ.setdefault("):
 			case t.of.DeclareKey != "" && t.Contract != nil && p.Manifest == nil:
 				p.found(key.ReadAt, t, "%s is read here but not declared", key.Name).advise(t.of.DeclareKey, key.Name).
 					costs("Users are not told to set it.").lower(Info, p.isKnob(t, key) || !t.knows("config") || p.isHostSetting(t, key))

@@ -9,7 +9,6 @@ import (
 	"toolkit/internal/framework"
 	"toolkit/internal/framework/crewai"
 	"toolkit/internal/framework/hints"
-	"toolkit/internal/pyedit"
 	"toolkit/internal/python"
 	"toolkit/internal/python/syntax"
 	"toolkit/spec"
@@ -39,6 +38,13 @@ var crewaiRules = []*rule{{
 				finding.mend(moveImport(module, from, "crewai.tools", func(a *syntax.Alias) bool { return slices.Contains(names, a.Name) })...)
 			}
 		})
+		for _, t := range p.toolsOf(&crewai.Framework) {
+			for i := 0; t.Owner != nil && i < len(t.Owner.Def.Bases) && !p.pinsBelow("crewai", 1); i++ {
+				if base, ok := t.Owner.Def.Bases[i].(*syntax.Attribute); ok && python.Is(t.Owner.Scope.Eval(base), "crewai.BaseTool", "crewai_tools.BaseTool") {
+					p.foundIn(t.Owner.Scope.Module, base, t, "%s has no BaseTool", syntax.LastName(base.Value))
+				}
+			}
+		}
 	},
 }, {
 	name: "crewai-name", severity: Error,
@@ -56,7 +62,7 @@ var crewaiRules = []*rule{{
 	}),
 }, {
 	name: "crewai-decorator", severity: Error, fixable: true,
-	finds: "`@tool` with a keyword that it does not take, or on a method",
+	finds: "`@tool` with an argument that it does not take, on a method, or on a function that is then called",
 	cost:  "Importing the file fails with a TypeError.",
 	fix:   `give the name alone, as in @tool("name"); the description is the docstring`,
 	check: eachOf(&crewai.Framework, checkCrewAIDecorator),
@@ -97,26 +103,7 @@ var crewaiRules = []*rule{{
 	finds: "An attribute taken from an argument that is a nested model",
 	cost:  "CrewAI passes it as a dict, so the call fails with an AttributeError.",
 	fix:   `index it, as in address["city"], or rebuild it with model_validate`,
-	check: eachOf(&crewai.Framework, func(p *pass, t *tool) {
-		if t.Entry == nil || t.Input == nil || !slices.ContainsFunc(t.Input.Fields, func(f hints.Field) bool { return holds(f.Type, hints.Object) }) {
-			return
-		}
-		scope := t.Entry.Body()
-		guarded := strings.Contains(textOf(scope.Module, t.Entry.Def), "isinstance(")
-		syntax.WalkAll(t.Entry.Def.Body, func(node syntax.Node) bool {
-			if attribute, ok := node.(*syntax.Attribute); ok && !guarded {
-				param, _ := scope.Eval(attribute.Value).(python.Parameter)
-				if field := t.field(param.Name); field != nil {
-					if members, _ := field.Type.Members(); len(members) == 1 && members[0].Kind == hints.Object &&
-						slices.ContainsFunc(members[0].Record.Fields, func(f hints.Field) bool { return f.Name == attribute.Attr && f.Name != "items" }) {
-						p.foundIn(scope.Module, attribute, t, "%s arrives as a dict, which has no attribute %s", param.Name, attribute.Attr)
-						guarded = true
-					}
-				}
-			}
-			return true
-		})
-	}),
+	check: eachOf(&crewai.Framework, checkNestedModels),
 }, {
 	name: "crewai-env-var", severity: Error,
 	finds: "An `EnvVar` with no description; a warning if the code counts on its default",
@@ -133,6 +120,8 @@ var crewaiRules = []*rule{{
 			if strings.HasPrefix(module.Path, "src/") && module.IsPackage() && module.Err == nil && p.isCrewAIProject() {
 				if names, declared, known := module.All(); !declared {
 					p.found(p.wholeLine(module.Path, 1), nil, "%s has no __all__", module.Path)
+				} else if i := slices.IndexFunc(names, p.survey(module).names().Lacks); i >= 0 && !p.exists(path.Join(path.Dir(module.Path), names[i]+".py")) {
+					p.found(p.wholeLine(module.Path, 1), nil, "__all__ names %s, which is not imported", names[i]).advise("import it")
 				} else if known && len(names) == 0 && path.Dir(path.Dir(module.Path)) == "src" && len(p.tools) > 0 {
 					p.found(p.wholeLine(module.Path, 1), nil, "%s exports no tool", module.Path).advise("import the tools there, and name them in __all__")
 				}
@@ -168,44 +157,4 @@ var crewaiRules = []*rule{{
 func (c *context) isCrewAIProject() bool {
 	lines := c.lines("pyproject.toml")
 	return slices.Contains(lines, "[tool.crewai]") && slices.ContainsFunc(lines, func(line string) bool { return strings.ReplaceAll(line, " ", "") == `type="tool"` })
-}
-
-func checkCrewAIDecorator(p *pass, t *tool) {
-	if t.Entry == nil || t.Object != nil {
-		return
-	}
-	decorator, module := decoratorOf(t.Entry, crewai.Decorators...), t.Entry.Scope.Module
-	if params := t.Entry.Def.Params; decorator != nil && t.Entry.Class() != nil && len(params) > 0 && params[0].Name == "self" {
-		p.foundIn(module, decorator, t, "@tool is on the method %s", t.Symbol).
-			costs("self becomes a parameter that the model is asked for.").advise("make it a function, or the _run of a BaseTool")
-	}
-	call, _ := decorator.(*syntax.Call)
-	for i := 0; call != nil && i < len(call.Keywords); i++ {
-		if keyword := call.Keywords[i]; !slices.Contains([]string{"", "result_as_answer", "max_usage_count", "result_schema"}, keyword.Name) {
-			finding := p.foundIn(module, keyword, t, "@tool takes no keyword %s", keyword.Name)
-			if _, plain := keyword.Value.(*syntax.Str); keyword.Name == "name" && i == 0 && len(call.Args) == 0 && plain && keyword.End == keyword.Value.Range().End {
-				finding.mend(pyedit.Replace(syntax.Span{Start: keyword.Start, End: keyword.Value.Range().Start}, ""))
-			}
-		}
-	}
-}
-
-func checkEnvVars(p *pass) {
-	if len(p.toolsOf(&crewai.Framework)) == 0 {
-		return
-	}
-	for _, site := range p.code.Calls("EnvVar", func(callee python.Value) bool {
-		return python.Is(callee, "crewai.tools.EnvVar", "crewai.tools.base_tool.EnvVar")
-	}) {
-		call := site.Node.(*syntax.Call)
-		name := python.Str(site.Scope().Eval(call.Keyword("name")))
-		_, hasDefault := site.Scope().Eval(call.Keyword("default")).(string)
-		i := slices.IndexFunc(p.Config, func(key spec.ConfigKey) bool { return key.Name == name })
-		if call.Keyword("description") == nil && call.Keyword("") == nil {
-			p.foundIn(site.Module, call, nil, "this EnvVar has no description")
-		} else if hasDefault && i >= 0 && !p.Config[i].Fallback && p.Config[i].ReadAt != framework.Locate(site.Module, call.Span) && !strings.Contains(p.line(p.Config[i].ReadAt), " or ") {
-			p.found(p.Config[i].ReadAt, nil, "%s is read with no fallback, and CrewAI never applies the default of its EnvVar", name).
-				lower(Warning, true).costs("When it is not set, the tool gets None or a KeyError.").advise("repeat the default here")
-		}
-	}
 }

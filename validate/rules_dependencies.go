@@ -3,6 +3,7 @@ package validate
 import (
 	"errors"
 	"io/fs"
+	"path"
 	"slices"
 	"strings"
 
@@ -44,6 +45,8 @@ var dependencyInvalid = &rule{
 				p.found(at, nil, "%.80q is not a requirement", requirement.Text)
 			} else if slices.Contains(neverPackages, requirement.Name()) {
 				p.found(at, nil, "%s is part of Python, not a package", requirement.Name()).advise("remove it")
+			} else if module := map[string]string{"sklearn": "sklearn", "pil": "PIL", "cv2": "cv2", "yaml": "yaml"}[requirement.Name()]; module != "" {
+				p.found(at, nil, "%s is the name of a module, not of its package", module).advise("write %s", pydeps.PackageFor(module))
 			}
 		})(p)
 	},
@@ -56,13 +59,16 @@ var dependencyMissing = &rule{
 	fix:   "add the package to the list",
 	check: func(p *pass) {
 		for _, project := range fact(p.context, readProjects) {
-			if project.problem != nil {
+			if project.problem != nil || project.list != nil && project.list.Computed {
 				continue
 			}
 			for _, imported := range p.outsideImports(project.modules) {
 				top := imported.Top()
 				switch name := pydeps.PackageFor(top); {
 				case listing(project.list, top) != nil:
+				case p.meantSibling(imported) != "":
+					p.foundIn(imported.in, imported.Node, nil, "there is no module %s here", top).advise("did you mean %s?", p.meantSibling(imported)).
+						costs("The import fails.").lower(Warning, imported.Deferred)
 				case listing(project.ignored, top) != nil:
 					p.foundIn(imported.in, imported.Node, nil, "%s is listed only in pyproject.toml, which the host does not read", name).
 						advise("add %s to requirements.txt", name).lower(Warning, imported.Deferred || p.mayBring(project, top))
@@ -70,12 +76,33 @@ var dependencyMissing = &rule{
 					finding := p.foundIn(imported.in, imported.Node, nil, "%s is imported, but %s does not list it", top, project.list.File).
 						advise("add %s to %s, if that is its package", name, project.list.File).lower(Warning, imported.Deferred)
 					if p.mayBring(project, top) {
-						finding.lower(Warning, true).costs("It works only for as long as another package happens to bring it in.")
+						finding.lower(Warning, true).costs("It works only for as long as another package happens to bring it in.").
+							lower(Info, !pydeps.IsWellKnown(top) && slices.ContainsFunc(project.list.Packages, p.mayHaveAnotherName))
 					}
 				}
 			}
 		}
 	},
+}
+
+// meantSibling names the tool's file that an import is a slip for, or returns "". Such a name is never a package's.
+func (c *context) meantSibling(imported outsideImport) string {
+	top := imported.Top()
+	for _, stem := range []string{strings.TrimSuffix(top, "s"), top + "s", strings.ToLower(top)} {
+		if file := path.Join(path.Dir(imported.in.Path), stem+".py"); strings.Contains(top, "tool") && file != imported.in.Path && c.exists(file) {
+			return stem
+		}
+	}
+	return ""
+}
+
+// mayHaveAnotherName recognises a package that we know nothing of and that nothing seems to import.
+func (c *context) mayHaveAnotherName(requirement pydeps.Requirement) bool {
+	return !pydeps.IsWellKnown(requirement.Name()) && !c.isImported(requirement.Name())
+}
+
+func (c *context) isImported(name string) bool {
+	return slices.ContainsFunc(fact(c, readImported), func(module string) bool { return pydeps.Gives(name, module) })
 }
 
 func (c *context) mayBring(project *project, module string) bool {
@@ -114,7 +141,7 @@ var dependencyUnused = &rule{
 	fix:   "remove it",
 	check: eachRequirement(func(p *pass, requirement pydeps.Requirement) {
 		name := requirement.Name()
-		if name != "" && requirement.IsValid() && !slices.ContainsFunc(fact(p.context, readImported), func(module string) bool { return pydeps.Gives(name, module) }) {
+		if name != "" && requirement.IsValid() && !p.isImported(name) {
 			p.found(p.wholeLine(requirement.File, requirement.Line), nil, "nothing imports %s", name)
 		}
 	}),

@@ -112,7 +112,7 @@ var descriptionTooLong = &rule{
 			switch length := utf8.RuneCountInString(t.Description); {
 			case !t.knows("description"):
 			case length > azureDescriptionLimit && !t.of.Prompted && p.refusing("OpenAI", "Azure") != "":
-				p.found(t.DescriptionAt, t, "the description of %s has %d characters, and the limit is %d", t.Name, length, azureDescriptionLimit)
+				p.found(t.DescriptionAt, t, "the description of %s has %d characters, and Azure's limit is %d", t.Name, length, azureDescriptionLimit)
 			case length > usefulDescription:
 				p.found(t.DescriptionAt, t, "the description of %s has %d characters", t.Name, length).
 					costs("It is sent with every request, and buries what a model chooses by.")

@@ -55,7 +55,8 @@ func (t *tool) actionSwitch() (spec.Param, []string) {
 // joinsJobs finds get_weather_and_send_email, and not search_and_replace.
 func joinsJobs(name []string) bool {
 	and := slices.Index(name, "and")
-	return and >= 2 && and+2 < len(name) && prose.IsVerb(name[0]) && prose.IsVerb(name[and+1]) && !prose.IsFollowUp(name[and+1]) && name[and-1] != name[len(name)-1]
+	return and >= 2 && and+2 < len(name) && prose.IsVerb(name[0]) && prose.IsVerb(name[and+1]) && !prose.IsFollowUp(name[and+1]) &&
+		name[and-1] != name[len(name)-1] && !slices.Contains(name[1:and], name[and+1]) && (and > 2 || !slices.Contains([]string{"read", "import", "upload", "start", "open"}, name[1]))
 }
 
 const (

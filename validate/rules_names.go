@@ -22,7 +22,7 @@ var nameMissing = &rule{
 	fix:   `add name: str = "..."`,
 	check: func(p *pass) {
 		for _, t := range p.tools {
-			if t.of == listed && t.Name == "" {
+			if t.of == listed && t.ModelName == "" {
 				p.found(t.Location, t, "this tool has no name").costs("Every provider refuses it.").advise(`add "name": "..."`)
 			} else if t.Object != nil && p.lacksName(t) {
 				p.found(t.Location, t, "%s has no name field", t.Symbol)
@@ -72,7 +72,7 @@ var nameInvalid = &rule{
 	fix:   "start with a letter, and use at most 64 ASCII letters, digits and underscores",
 	check: func(p *pass) {
 		for _, t := range p.tools {
-			if t.of.Prompted || !t.knows("name") || t.Name == "" || t.Object != nil && t.Object.Attribute("name").Missing {
+			if t.of.Prompted || !t.knows("name") || t.of == listed && t.ModelName == "" || t.Object != nil && t.Object.Attribute("name").Missing {
 				continue
 			}
 			if t.ModelName == "" {

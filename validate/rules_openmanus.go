@@ -2,6 +2,7 @@ package validate
 
 import (
 	"slices"
+	"strings"
 
 	"toolkit/internal/callflow"
 	"toolkit/internal/framework/openmanus"
@@ -44,12 +45,13 @@ var openmanusRules = []*rule{{
 	check: eachCall(func(p *pass, visit callflow.Visit, call *callflow.Call) {
 		if name := syntax.LastName(call.Func); (name == "ToolResult" || name == "CLIResult" || name == "ToolFailure") &&
 			python.Is(visit.Scope.Eval(call.Func), python.External("app.tool.base."+name), python.External("app.tool."+name)) {
-			checkToolResult(p, p.tools[visit.Entry], visit.Scope, call.Call)
+			checkToolResult(p, p.tools[visit.Entry], visit.Function, call.Call)
 		}
 	}),
 }}
 
-func checkToolResult(p *pass, t *tool, scope *python.Scope, call *syntax.Call) {
+func checkToolResult(p *pass, t *tool, in *python.Function, call *syntax.Call) {
+	scope := in.Body()
 	unknown := slices.IndexFunc(call.Keywords, func(k *syntax.Keyword) bool {
 		return !slices.Contains([]string{"", "output", "error", "base64_image", "system"}, k.Name)
 	})
@@ -77,9 +79,23 @@ func checkToolResult(p *pass, t *tool, scope *python.Scope, call *syntax.Call) {
 		}
 	case call.Keyword("base64_image") != nil && !hasText:
 		p.foundIn(scope.Module, call, t, "this ToolResult has an image and no output").costs(cannotPrint).advise("add output=..., with a line on what the image shows")
+	case isException(call.Keyword("error"), in):
+		p.foundIn(scope.Module, call.Keyword("error"), t, "error must be a string, not an exception").costs("ToolResult raises a ValidationError.").advise("write a message")
 	case call.Keyword("error") == nil && isNotText(scope, call.Keyword("output")):
 		p.foundIn(scope.Module, call.Keyword("output"), t, "this output is not a string").costs(cannotPrint).advise("pass it through json.dumps or str")
 	}
+}
+
+// isException reports whether an expression is the variable of the except clause that it is in.
+func isException(expr syntax.Expr, in *python.Function) (caught bool) {
+	if name, ok := expr.(*syntax.Name); ok {
+		syntax.WalkAll(in.Def.Body, func(node syntax.Node) bool {
+			handler, ok := node.(*syntax.Handler)
+			caught = caught || ok && handler.Name == name.ID && handler.Contains(name.Span)
+			return !caught
+		})
+	}
+	return caught
 }
 
 func isNotText(scope *python.Scope, expr syntax.Expr) bool {
@@ -89,8 +105,9 @@ func isNotText(scope *python.Scope, expr syntax.Expr) bool {
 	case python.Opaque:
 		_, isDict := value.Expr.(*syntax.Dict)
 		_, isComprehension := value.Expr.(*syntax.Comprehension)
-		callee, _, _ := python.CallOf(value)
-		return isDict || isComprehension || python.Is(callee, "builtins.len", "builtins.round", "builtins.int", "builtins.float", "builtins.sorted")
+		callee, call, _ := python.CallOf(value)
+		isDecoded := call != nil && syntax.LastName(call.Func) == "json" && len(call.Args) == 0 && strings.Contains(strings.ToLower(textOf(value.Scope.Module, call)), "res")
+		return isDict || isComprehension || isDecoded || python.Is(callee, "json.loads", "builtins.len", "builtins.round", "builtins.int", "builtins.float", "builtins.sorted")
 	}
 	return false
 }

@@ -40,12 +40,18 @@ var parameterUndescribed = &rule{
 }
 
 func (t *tool) undescribed(param spec.Param) string {
-	switch description := strings.TrimSpace(param.Schema.Text("description")); {
+	description := strings.TrimSpace(param.Schema.Text("description"))
+	for _, alternative := range schematext.Alternatives(param.Schema) {
+		description = cmp.Or(description, alternative.Text("description"))
+	}
+	switch {
 	case param.DescriptionUnknown || param.Schema == nil || param.Schema.Get("$ref") != nil:
 	case description == "" && !t.explainsInProse(param.Name):
 		return "has no description"
 	case description != "" && prose.IsPlaceholder(description):
 		return "has only a placeholder for a description"
+	case strings.EqualFold(strings.Trim(description, "."), param.Name):
+		return "is described only by its name"
 	}
 	return ""
 }
@@ -102,13 +108,13 @@ func (t *tool) field(name string) *hints.Field {
 }
 
 var (
-	crypticNames = strings.Fields("arg argument param parameter var tmp temp foo bar baz stuff thing val obj inp opt")
+	crypticNames = strings.Fields("arg argument param parameter var tmp foo baz stuff thing val obj inp opt")
 	shortWords   = strings.Fields("id to cc ip db os tz at by on in up n x y z k")
 )
 
 var parameterCryptic = &rule{
 	name: "parameter-cryptic", severity: Warning, onLists: true,
-	finds: "A name such as `p1` or `arg`; info if the parameter is described",
+	finds: "A name such as `p1` or `arg`; info for a described abbreviation",
 	cost:  "A model fills a parameter by its name first.",
 	fix:   "name it for what it holds",
 	check: eachParam(func(p *pass, t *tool, param spec.Param) {
@@ -117,9 +123,9 @@ var parameterCryptic = &rule{
 		kind := schematext.Type(param.Schema)
 		isOperand := len(bare) == 1 && strings.Contains("abcxyz", bare) && (kind == "number" || kind == "integer")
 		isShort := len(bare) == 1 || len(name) == 2 && !strings.ContainsAny(name, "aeiou")
-		if (isShort && isPlain(name, "_") && !isOperand && !slices.Contains(shortWords, name) || slices.Contains(crypticNames, bare)) && name != "temp" {
+		if isShort && isPlain(name, "_") && !isOperand && !slices.Contains(shortWords, name) || slices.Contains(crypticNames, bare) {
 			p.found(param.Location, t, "the name of the parameter %s of %s does not say what it holds", param.Name, t.Name).
-				lower(Info, t.undescribed(param) == "" && len(bare) <= 2 && bare == name)
+				lower(Info, t.undescribed(param) == "" && len(bare) <= 2 && (bare != "p" || len(name) != 2))
 		}
 	}),
 }
@@ -190,7 +196,7 @@ var parameterPacked = &rule{
 		if len(t.Params) == 1 && description == "" {
 			description = t.Description
 		}
-		if prose.IsPacked(description) && !strings.Contains(strings.ToLower(param.Name+description), "csv") || splitsOnCommas(p, t, param.Name) {
+		if prose.IsPacked(description) && !slices.Contains([]string{"csv", "delimiter", "separator", "sep"}, param.Name) || splitsOnCommas(p, t, param.Name) {
 			p.found(param.Location, t, "the parameter %s of %s packs several values into one string", param.Name, t.Name)
 		}
 	}),
@@ -218,16 +224,25 @@ var parameterSecret = &rule{
 	cost:  "The model must be told the secret, which puts it in prompts, logs and the provider's hands.",
 	fix:   "read it from config",
 	check: eachParam(func(p *pass, t *tool, param spec.Param) {
-		said := words.Split(param.Schema.Text("description"))
-		namesCredential := (param.Name == "token" || param.Name == "key") && slices.ContainsFunc(said[:min(len(said), 5)], func(word string) bool {
-			return slices.Contains([]string{"api", "auth", "authentication", "bearer", "access", "secret"}, word)
-		})
 		// A tool about passwords, such as a strength checker, takes one as its subject.
 		isSubject := !strings.Contains(param.Name, "_") && slices.Contains(words.Split(t.Name), param.Name)
-		if (secrets.IsCredential(param.Name) || namesCredential) && !isSubject && (isFreeText(param.Schema) || len(param.Schema) == 0) {
-			p.found(param.Location, t, "%s takes the secret %s from the model", t.Name, param.Name)
+		if (isFreeText(param.Schema) || len(param.Schema) == 0) && !isSubject && holdsSecret(param) {
+			p.found(param.Location, t, "the parameter %s of %s takes a secret from the model", param.Name, t.Name)
 		}
 	}),
+}
+
+// holdsSecret goes by the name, unless the opening of the description says otherwise.
+func holdsSecret(param spec.Param) bool {
+	said := words.Split(param.Schema.Text("description"))
+	opening := " " + strings.Join(said[:min(len(said), 5)], " ") + " "
+	says := func(phrases ...string) bool {
+		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(opening, " "+phrase+" ") })
+	}
+	if says("name", "id", "label", "shortcut", "path") {
+		return false
+	}
+	return secrets.IsCredential(param.Name) || says("api key", "api token", "access token", "auth token", "bearer token", "secret key", "private key", "seed phrase")
 }
 
 var parameterNullableRequired = &rule{

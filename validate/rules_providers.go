@@ -111,21 +111,6 @@ var schemaOpenObject = &rule{
 	}),
 }
 
-// holds reports whether a type is of a kind, or is a list or union of one.
-func holds(t *hints.Type, kind hints.Kind) bool { return find(t, kind) != nil }
-
-func find(t *hints.Type, kinds ...hints.Kind) *hints.Type {
-	if slices.Contains(kinds, t.Kind) {
-		return t
-	}
-	for _, inner := range t.Args {
-		if found := find(inner, kinds...); found != nil {
-			return found
-		}
-	}
-	return nil
-}
-
 var notForGemini = strings.Fields("const exclusiveMinimum exclusiveMaximum propertyNames patternProperties oneOf allOf prefixItems")
 
 var schemaGemini = &rule{

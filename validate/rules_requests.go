@@ -42,7 +42,7 @@ var codeNoTimeout = &rule{
 		// httpx and aiohttp have timeouts of their own. A session may get one from an adapter.
 		hasDefault := strings.HasPrefix(client, "httpx") || strings.HasPrefix(client, "aiohttp") ||
 			client == "urllib" && strings.Contains(text, "setdefaulttimeout") ||
-			client != "requests" && client != "urllib" && (strings.Contains(text, "TimeoutHTTPAdapter") || strings.Contains(text, ".request = "))
+			client != "requests" && client != "urllib" && (strings.Contains(text, ".mount(") && strings.Contains(strings.ToLower(text), "timeout") || strings.Contains(text, ".request = "))
 		if timeout == nil && !hasDefault || visit.Scope.Eval(timeout) == (python.None{}) {
 			p.foundAtCall(visit, call, "has no timeout")
 		}
@@ -84,7 +84,9 @@ var codeExit = &rule{
 	cost:  "Frameworks do not catch it, so it ends the agent's whole process.",
 	fix:   "return an error message, or raise an ordinary exception",
 	check: eachCall(func(p *pass, visit callflow.Visit, call *callflow.Call) {
-		if name := syntax.LastName(call.Func); (name == "exit" || name == "quit") && slices.Contains([]string{"sys.exit", "builtins.exit", "builtins.quit"}, call.Name()) {
+		if name := syntax.LastName(call.Func); (name == "exit" || name == "quit" || name == "SystemExit") &&
+			slices.Contains([]string{"sys.exit", "builtins.exit", "builtins.quit", "builtins.SystemExit"}, call.Name()) &&
+			!slices.ContainsFunc(call.Tries, func(try *syntax.Try) bool { return catches(try.Handlers[0], "SystemExit", "BaseException") }) {
 			p.foundAtCall(visit, call, "is called by a tool")
 		}
 	}),

@@ -2,6 +2,7 @@ package validate
 
 import (
 	"slices"
+	"strings"
 
 	"toolkit/internal/callflow"
 	"toolkit/internal/framework/catalog"
@@ -70,6 +71,9 @@ var codeRawResponse = &rule{
 			case rawObject:
 				p.foundIn(body.Module(), statement.Value, t, "%s returns the response object", t.Name).costs(`The model reads "<Response [200]>".`)
 			case rawBody:
+				if strings.Contains(textOf(body.Module(), t.Entry.Def), "len("+textOf(body.Module(), statement.Value)+")") {
+					continue // Its size has been looked at.
+				}
 				p.foundIn(body.Module(), statement.Value, t, "%s returns the whole body of the response", t.Name).
 					lower(Info, syntax.LastName(statement.Value) == "text" && slices.ContainsFunc(words.Split(t.Name+" "+t.Description), isAboutPages))
 			}
@@ -115,7 +119,9 @@ func rawness(o callflow.Origin, depth int) int {
 		case name == "ToolResult":
 			return max(of(n.Keyword("output")), of(n.Keyword("content")))
 		}
-		return of(n.Func)
+		if len(n.Args) == 0 || syntax.LastName(n.Func) != "read" {
+			return of(n.Func)
+		}
 	}
 	return notRaw
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"toolkit/internal/python"
 	"toolkit/internal/words"
 	"toolkit/spec"
 )
@@ -19,6 +20,9 @@ var schemaInvalid = &rule{
 		for _, t := range p.tools {
 			if t.WrittenAt == nil {
 				continue
+			}
+			if t.Object != nil && !t.knows("input_schema") {
+				findClassesAsTypes(p, t, t.Object.Attribute("parameters").Value, nil)
 			}
 			walkSchema(t.InputSchema, nil, func(schema spec.Object, at place) {
 				for _, member := range schema {
@@ -118,3 +122,18 @@ func (t *tool) requiredProblem(schema spec.Object, required []any) (problem, adv
 	}
 	return "", ""
 }
+
+// findClassesAsTypes finds "type": str, which is not data and so is not in the schema that was read.
+func findClassesAsTypes(p *pass, t *tool, value python.Value, at place) {
+	dict, _ := value.(*python.Dict)
+	for i := 0; dict != nil && len(at) < maxFollowed && i < len(dict.Keys); i++ {
+		class, _ := dict.Values[i].(python.External)
+		if meant := pythonTypes[strings.TrimPrefix(string(class), "builtins.")]; meant != "" && dict.Keys[i] == "type" {
+			p.found(t.locate(at, "type"), t, "in %s of %s, the type is a Python class", at.title(), t.Name).advise("write %q", meant)
+		}
+		findClassesAsTypes(p, t, dict.Values[i], append(slices.Clip(at), python.Str(dict.Keys[i])))
+	}
+}
+
+// maxFollowed keeps dicts that share their parts from being searched without end.
+const maxFollowed = 5

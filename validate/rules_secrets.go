@@ -134,30 +134,32 @@ var secretInError = &rule{
 			return
 		}
 		for _, handler := range call.Tries[len(call.Tries)-1].Handlers {
-			if !catchesRequests(handler) {
-				continue
-			}
+			text := textOf(visit.Module(), handler)
+			scrubs := slices.ContainsFunc([]string{".replace(", "re.sub(", "redact", "mask"}, func(sign string) bool { return strings.Contains(text, sign) })
 			for _, outcome := range outcomesOf(visit.Body, handler) {
-				if visit.Here(outcome).Quotes(handler.Name, handler.Span) {
+				if !scrubs && catches(handler, requestErrors...) && visit.Here(outcome).Quotes(handler.Name, handler.Span) {
 					p.foundIn(visit.Module(), outcome, t, "this passes on the exception of a request that has %s in its URL", call.Leak().SecretInURL())
 				}
+			}
+			// No request's error gets past this one.
+			if catches(handler, "Exception", "RequestException", "ClientError") || catches(handler, "HTTPError") && strings.HasPrefix(call.Leak().Client(), "httpx") {
+				break
 			}
 		}
 	}),
 }
 
-// catchesRequests passes over a handler for errors in decoding, and for a timeout in reading, which names no URL.
-func catchesRequests(handler *syntax.Handler) (catches bool) {
+// requestErrors leave out errors in decoding, and a timeout in reading, which name no URL.
+var requestErrors = strings.Fields("Exception BaseException OSError IOError RequestException HTTPError ConnectionError HTTPStatusError ClientError ClientResponseError")
+
+func catches(handler *syntax.Handler, names ...string) (named bool) {
 	syntax.Walk(handler.Type, func(node syntax.Node) bool {
 		if expr, ok := node.(syntax.Expr); ok {
-			catches = catches || slices.Contains([]string{
-				"Exception", "BaseException", "OSError", "IOError", "RequestException", "HTTPError", "ConnectionError", "HTTPStatusError",
-				"ClientError", "ClientResponseError",
-			}, syntax.LastName(expr))
+			named = named || slices.Contains(names, syntax.LastName(expr))
 		}
 		return true
 	})
-	return catches || handler.Type == nil
+	return named || handler.Type == nil
 }
 
 // outcomesOf lists what is returned or raised in a handler.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"slices"
+	"strings"
 
 	"toolkit/internal/framework/hints"
 	"toolkit/internal/python"
@@ -14,7 +15,7 @@ import (
 
 // hasSeparateSchema reports whether the schema is written apart from a function that gets the arguments as they are.
 func (t *tool) hasSeparateSchema() bool {
-	if t.Entry == nil || t.WrittenAt == nil && (t.Input == nil || t.Input.OfFunction) ||
+	if t.Entry == nil || lacksSelf(t.Entry) || t.WrittenAt == nil && (t.Input == nil || t.Input.OfFunction) ||
 		t.Contract != nil && t.Object.Method(t.Contract.Caller) != nil {
 		return false
 	}
@@ -98,16 +99,38 @@ var parameterDefault = &rule{
 		if own == nil || own.Default == nil {
 			return
 		}
-		// None in the function usually stands for a default that its body fills in.
 		value := t.Entry.Scope.Eval(own.Default)
 		data, known := new(hints.Reader).Data(value)
 		inSchema, _ := json.Marshal(stated)
 		inFunction, _ := json.Marshal(data)
-		if known && value != (python.None{}) && string(inSchema) != string(inFunction) && (stated != nil || t.fillsDefaults()) {
+		if known && (value != python.None{} || !t.fillsDefaults() && !fillsIn(t.Entry, own)) && string(inSchema) != string(inFunction) && (stated != nil || t.fillsDefaults()) {
 			finding := p.foundIn(t.Entry.Scope.Module, own.Default, t, "%s defaults to %.40s here, and to %.40s in the schema of %s", own.Name, inFunction, inSchema, t.Name)
 			if t.fillsDefaults() {
 				finding.costs("The schema's default is always passed, so this one is never used.")
 			}
 		}
 	}),
+}
+
+// fillsIn reports whether a function tests a parameter, as it must if None stands for a default of its own.
+func fillsIn(function *python.Function, param *syntax.Param) (tests bool) {
+	syntax.WalkAll(function.Def.Body, func(node syntax.Node) bool {
+		var condition syntax.Expr
+		switch n := node.(type) {
+		case *syntax.If:
+			condition = n.Test
+		case *syntax.IfExp:
+			condition = n.Test
+		case *syntax.BoolOp:
+			condition = n
+		case *syntax.Call:
+			// Or it hands the value to a method of its own, which may.
+			if method, ok := n.Func.(*syntax.Attribute); ok && syntax.LastName(method.Value) == "self" {
+				condition = n
+			}
+		}
+		tests = tests || condition != nil && strings.Contains(textOf(function.Scope.Module, condition), param.Name)
+		return !tests
+	})
+	return tests
 }

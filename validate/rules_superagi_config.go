@@ -2,6 +2,7 @@ package validate
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"toolkit/internal/callflow"
@@ -14,7 +15,7 @@ import (
 
 var superagiConfigRules = []*rule{{
 	name: "superagi-env-keys", severity: Error, fixable: true,
-	finds: "A `get_env_keys` that returns None or a bare string, or a `key_type` that is a string",
+	finds: "A `get_env_keys` that returns no list of keys, or a `ToolConfiguration` with a wrong argument",
 	cost:  aborts,
 	fix:   "return a list of keys",
 	check: eachToolkit(checkEnvKeys),
@@ -29,22 +30,7 @@ var superagiConfigRules = []*rule{{
 	finds: "`get_tool_config` with a default; a warning in `__init__`",
 	cost:  "It takes no default, so the call fails with a TypeError.",
 	fix:   `write self.get_tool_config("KEY") or default`,
-	check: eachSuperAGITool(func(p *pass, t *tool) {
-		for _, method := range methodsOf(t.Object.Classes) {
-			body := p.flow.Body(method)
-			for _, call := range body.Calls {
-				if body.OfSelf(call.Func) != "get_tool_config" || t.Object.Method("get_tool_config") != nil {
-					continue
-				}
-				if fallback := call.Argument(1, "default"); fallback != nil {
-					p.foundIn(body.Module(), fallback, t, "get_tool_config takes no default").mend(pyedit.Replace(call, lookup(body, call.Argument(0, "key"), fallback)))
-				} else if method.Def.Name.ID == "__init__" {
-					p.foundIn(body.Module(), call, t, "get_tool_config is called in __init__, before SuperAGI has injected the settings").
-						lower(Warning, true).costs("It misses the value that the user saved.").advise("call it in _execute")
-				}
-			}
-		}
-	}),
+	check: eachSuperAGITool(checkLookups),
 }, {
 	name: "superagi-secret-key", severity: Warning, fixable: true,
 	finds: "A `ToolConfiguration` for a secret without `is_secret`; info for a plain string",
@@ -88,23 +74,77 @@ func checkEnvKeys(p *pass, kit *superagi.Toolkit) {
 		}
 	}
 	for _, statement := range body.Returns {
-		if _, bare := body.Scope.Eval(statement.Value).(string); bare {
-			p.foundIn(module, statement.Value, nil, "get_env_keys returns a string, not a list").
-				costs("SuperAGI makes a key of each letter.").advise("put it in brackets").mend(bracket(statement.Value)...)
+		if key, bare := body.Scope.Eval(statement.Value).(string); bare {
+			finding := p.foundIn(module, statement.Value, nil, "get_env_keys returns a string, not a list").costs("SuperAGI makes a key of each letter.")
+			if isPlain(key, "_") {
+				finding.advise("put it in brackets").mend(bracket(statement.Value)...)
+			}
+		} else if call, ok := statement.Value.(*syntax.Call); ok && syntax.LastName(call.Func) == "ToolConfiguration" {
+			p.foundIn(module, call, nil, "get_env_keys returns one key, not a list").advise("put it in brackets").mend(bracket(call)...)
 		} else if statement.Value == nil || body.Scope.Eval(statement.Value) == (python.None{}) {
 			p.foundIn(module, statement, nil, "get_env_keys returns None").advise("return []").mend(pyedit.Replace(statement, "return []"))
 		}
 	}
 	for _, item := range returnedItems(p, method) {
-		if call, ok := item.Expr.(*syntax.Call); ok && syntax.LastName(call.Func) == "ToolConfiguration" {
-			if kind, isText := item.Scope.Eval(call.Argument(1, "key_type")).(string); isText {
-				finding := p.foundIn(module, call.Argument(1, "key_type"), nil, "key_type is a string").costs(vanishes).advise("use ToolConfigKeyType.STRING, FILE or INT")
-				if member := map[string]string{"string": "STRING", "str": "STRING", "file": "FILE", "int": "INT", "integer": "INT"}[strings.ToLower(kind)]; member != "" {
-					finding.mend(pyedit.Replace(call.Argument(1, "key_type"), "ToolConfigKeyType."+member))
-				}
+		if _, isDict := item.Expr.(*syntax.Dict); isDict {
+			p.foundIn(module, item.Expr, nil, "a key is a dict").advise("use a string or a ToolConfiguration")
+		} else if call, ok := item.Expr.(*syntax.Call); ok && syntax.LastName(call.Func) == "ToolConfiguration" {
+			checkToolConfiguration(p, item.Scope, call)
+		}
+	}
+}
+
+func checkToolConfiguration(p *pass, scope *python.Scope, call *syntax.Call) {
+	for _, keyword := range call.Keywords {
+		if !slices.Contains([]string{"", "key", "key_type", "is_required", "is_secret"}, keyword.Name) {
+			p.foundIn(scope.Module, keyword, nil, "ToolConfiguration takes no %s", keyword.Name).costs(vanishes).advise("it takes key, key_type, is_required and is_secret")
+		}
+	}
+	const members = "use ToolConfigKeyType.STRING, FILE or INT"
+	written := call.Argument(1, "key_type")
+	switch kind := scope.Eval(written).(type) {
+	case string:
+		finding := p.foundIn(scope.Module, written, nil, "key_type is a string").costs(vanishes).advise(members)
+		if member := map[string]string{"string": "STRING", "str": "STRING", "file": "FILE", "int": "INT", "integer": "INT"}[strings.ToLower(kind)]; member != "" {
+			finding.mend(pyedit.Replace(written, "ToolConfigKeyType."+member))
+		}
+	case python.External:
+		if _, member, _ := strings.Cut(string(kind), ".ToolConfigKeyType."); !slices.Contains([]string{"STRING", "FILE", "INT"}, member) {
+			p.foundIn(scope.Module, written, nil, "key_type is not a member of ToolConfigKeyType").costs(vanishes).advise(members)
+		}
+	}
+}
+
+func checkLookups(p *pass, t *tool) {
+	for _, method := range methodsOf(t.Object.Classes) {
+		body := p.flow.Body(method)
+		for _, call := range body.Calls {
+			if syntax.LastName(call.Func) != "get_tool_config" || t.Object.Method("get_tool_config") != nil || len(method.Def.Params) == 0 ||
+				!strings.HasPrefix(textOf(body.Module(), call), method.Def.Params[0].Name+".") {
+				continue
+			}
+			if fallback := call.Argument(1, "default"); fallback != nil {
+				p.foundIn(body.Module(), fallback, t, "get_tool_config takes no default").mend(lookUpAt(body, call, call.Argument(0, "key"), fallback)...)
+			} else if runsInConstructor(p, method) {
+				p.foundIn(body.Module(), call, t, "get_tool_config is called from __init__, before SuperAGI has injected the settings").
+					lower(Warning, true).costs("It misses the value that the user saved.").advise("call it in _execute")
 			}
 		}
 	}
+}
+
+func runsInConstructor(p *pass, method *python.Function) bool {
+	found, _ := method.Class().Lookup("__init__")
+	init, ok := found.(*python.Function)
+	return ok && slices.ContainsFunc(p.flow.Reach([]*python.Function{init}), func(visit callflow.Visit) bool { return visit.Function == method })
+}
+
+// lookUpAt gives the edit that puts a call of get_tool_config in a node's place, unless a comment would be lost.
+func lookUpAt(body *callflow.Body, node syntax.Node, key, fallback syntax.Expr) []pyedit.Edit {
+	if written := textOf(body.Module(), node); strings.Contains(written, "#") && strings.Contains(written, "\n") {
+		return nil
+	}
+	return []pyedit.Edit{pyedit.Replace(node, inPlaceOf(body.Module(), node, lookup(body, key, fallback)))}
 }
 
 // lookup writes the call of get_tool_config in a method. The fallback may be nil.
@@ -116,8 +156,23 @@ func lookup(body *callflow.Body, key, fallback syntax.Expr) string {
 	}
 	written := strings.ReplaceAll(textOf(module, fallback), "\r\n", "\n")
 	switch fallback.(type) {
-	case *syntax.IfExp, *syntax.Lambda, *syntax.NamedExpr:
-		written = "(" + written + ")"
+	case *syntax.Name, *syntax.Attribute, *syntax.Call, *syntax.Num, *syntax.Singleton:
+	default:
+		if _, isText := fallback.(*syntax.Str); !isText || strings.Contains(written, "\n") {
+			written = "(" + written + ")"
+		}
 	}
-	return "(" + call + " or " + written + ")"
+	return call + " or " + written
+}
+
+// inPlaceOf brackets an expression with an operator, unless the node that it replaces is a whole value or argument.
+func inPlaceOf(module *python.Module, node syntax.Node, expression string) string {
+	before := strings.TrimRight(module.File.Text[:node.Range().Start], " ")
+	after := strings.TrimLeft(module.File.Text[node.Range().End:], " ") + "\n"
+	compares := slices.ContainsFunc([]string{"==", "!=", "<=", ">="}, func(operator string) bool { return strings.HasSuffix(before, operator) })
+	standsAlone := strings.ContainsAny(before[len(before)-1:], "=(,") && !compares && strings.ContainsAny(after[:1], "),#\r\n")
+	if standsAlone || !strings.Contains(expression, ") or ") {
+		return expression
+	}
+	return "(" + expression + ")"
 }

@@ -12,12 +12,16 @@ import (
 	"toolkit/internal/secrets"
 )
 
-// environmentRead takes os.getenv(key, fallback), os.environ.get(key, fallback) or os.environ[key] apart. Key is nil for anything else.
+// environmentRead takes os.getenv(key, fallback), os.environ.get(key, fallback), os.environ[key] or "key in os.environ" apart. Key is nil for anything else.
 func environmentRead(scope *python.Scope, node syntax.Node) (key, fallback syntax.Expr) {
 	switch n := node.(type) {
 	case *syntax.Call:
 		if name := syntax.LastName(n.Func); (name == "getenv" || name == "get") && python.Is(scope.Eval(n.Func), "os.getenv", "os.environ.get") {
 			return n.Argument(0, "key"), n.Argument(1, "default")
+		}
+	case *syntax.Compare:
+		if len(n.Ops) == 1 && strings.HasSuffix(n.Ops[0], "in") && scope.Eval(n.Operands[1]) == python.External("os.environ") {
+			return n.Operands[0], nil
 		}
 	case *syntax.Subscript:
 		if syntax.LastName(n.Value) == "environ" && scope.Eval(n.Value) == python.External("os.environ") {
@@ -37,6 +41,11 @@ func checkEnvironmentReads(p *pass, module *python.Module) {
 		syntax.WalkAll(body, func(node syntax.Node) bool {
 			switch n := node.(type) {
 			case *syntax.FunctionDef:
+				for _, param := range n.Params {
+					if key, _ := environmentRead(scope, param.Default); key != nil {
+						reportEnvironmentRead(p, scope, n, param.Default)
+					}
+				}
 				search(scope.Definition(n).(*python.Function).Body(), n.Body)
 				return false
 			case *syntax.ClassDef:
@@ -79,7 +88,7 @@ func reportEnvironmentRead(p *pass, scope *python.Scope, statement, read syntax.
 	keys := fact(p.context, readSuperAGIKeys)
 	declared := keys.declared[name]
 	// The environment is a fair fallback for a key that is looked up properly too.
-	if !declared && !secrets.IsSecretKey(name) || keys.lookedUp[name] && !isOnlySource(scope, name) {
+	if !declared && !secrets.IsSecretKey(name) || keys.lookedUp[name] && !isOnlySource(p, scope, name) {
 		return
 	}
 	finding := p.foundIn(module, read, nil, "%s is read from the environment", name).advise("read it in _execute, with self.get_tool_config(%q)", name)
@@ -87,27 +96,35 @@ func reportEnvironmentRead(p *pass, scope *python.Scope, statement, read syntax.
 		finding.lower(Warning, true).costs("Users have no field for it in SuperAGI's settings.").advise("return it from get_env_keys, and read it with self.get_tool_config(%q)", name)
 		return
 	}
-	if method, ok := scope.Owner().(*python.Function); ok && canLookUp(method) {
-		finding.mend(pyedit.Replace(read, lookup(p.flow.Body(method), key, fallback)))
-	} else if variable, value := framework.Assignment(statement); variable != nil && value == read && scope.Owner() == nil {
+	method, inFunction := scope.Owner().(*python.Function)
+	test, isTest := read.(*syntax.Compare)
+	_, raises := read.(*syntax.Subscript)
+	switch variable, value := framework.Assignment(statement); {
+	case inFunction && (!canLookUp(p, method) || raises && strings.Contains(textOf(module, method.Def), "KeyError")):
+	case inFunction && isTest:
+		comparison := map[string]string{"in": " is not None", "not in": " is None"}[test.Ops[0]]
+		finding.mend(pyedit.Replace(read, lookup(p.flow.Body(method), key, nil)+comparison))
+	case inFunction:
+		finding.mend(lookUpAt(p.flow.Body(method), read, key, fallback)...)
+	case variable != nil && value == read && scope.Owner() == nil && !isTest:
 		finding.mend(inlineLookup(p, module, statement, variable, key, fallback)...)
 	}
 }
 
 // isOnlySource reports whether a tool's method has a key from the environment alone, though other code looks it up.
-func isOnlySource(scope *python.Scope, key string) bool {
+func isOnlySource(p *pass, scope *python.Scope, key string) bool {
 	method, ok := scope.Owner().(*python.Function)
-	if !ok || !canLookUp(method) {
+	if !ok || !canLookUp(p, method) {
 		return false
 	}
-	text := textOf(scope.Module, method.Class().Def)
-	return strings.Count(text, `"`+key+`"`)+strings.Count(text, "'"+key+"'") == 1
+	text := strings.ReplaceAll(textOf(scope.Module, method.Class().Def), "'", `"`)
+	return !strings.Contains(text, `get_tool_config("`+key) && !strings.Contains(text, `get_tool_config(key="`+key) && strings.Contains(text, `"`+key+`"`)
 }
 
 // canLookUp reports whether a function is a tool's method that runs once the settings are injected.
-func canLookUp(method *python.Function) bool {
+func canLookUp(p *pass, method *python.Function) bool {
 	return method.Class() != nil && superagi.IsTool(method.Class()) && len(method.Def.Decorators) == 0 && len(method.Def.Params) > 0 &&
-		!strings.HasPrefix(method.Def.Name.ID, "__")
+		!strings.HasPrefix(method.Def.Name.ID, "__") && !runsInConstructor(p, method)
 }
 
 // inlineLookup replaces a module's variable with a lookup at each use, if every use is in a method that can make one.
@@ -131,7 +148,7 @@ func inlineLookup(p *pass, module *python.Module, assignment syntax.Node, variab
 		}
 	}
 	for _, method := range methodsOf(classes) {
-		if _, shadowed := method.Body().Lookup(variable.ID); canLookUp(method) && !shadowed {
+		if _, shadowed := method.Body().Lookup(variable.ID); canLookUp(p, method) && !shadowed {
 			edits = append(edits, replaceUses(module, method, isUse, lookup(p.flow.Body(method), key, fallback))...)
 		}
 	}
@@ -154,16 +171,16 @@ func replaceUses(module *python.Module, method *python.Function, isUse func(synt
 		if !isUse(node) {
 			return true
 		}
-		written := text
+		written := inPlaceOf(module, node, text)
 		if formatted != nil && formatted.Contains(node.Range()) {
 			around := textOf(module, formatted)
 			switch double, single := strings.Contains(around, `f"`), strings.Contains(around, "f'"); {
 			case double == single || strings.Contains(text, `"`) && strings.Contains(text, "'") || strings.ContainsAny(text, "\\\n#"):
 				return true
 			case double:
-				written = strings.ReplaceAll(text, `"`, "'")
+				written = strings.ReplaceAll(written, `"`, "'")
 			default:
-				written = strings.ReplaceAll(text, "'", `"`)
+				written = strings.ReplaceAll(written, "'", `"`)
 			}
 		}
 		edits = append(edits, pyedit.Replace(node, written))

@@ -1,6 +1,8 @@
 package validate
 
 import (
+	"cmp"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -16,7 +18,24 @@ var superagiLoadingRules = []*rule{{
 	finds: "A relative import in a file of the toolkit's root; a warning inside a function",
 	cost:  aborts,
 	fix:   "import it by its bare name, since SuperAGI runs each root file on its own",
-	check: eachRootFile(checkRelativeImports),
+	check: eachHostedFile(checkRelativeImports),
+}, {
+	name: "superagi-import", severity: Error,
+	finds: "An import from `superagi.tools` of something that is not there; a warning if it would be in a fork of the host",
+	cost:  aborts,
+	fix:   "import the toolkit's own files by their bare names",
+	check: eachHostedFile(func(p *pass, module *python.Module) {
+		for _, statement := range p.importsOf(module) {
+			rest, ofHost := strings.CutPrefix(statement.Module, "superagi.tools.")
+			folder, _, deeper := strings.Cut(rest, ".")
+			if _, own := module.Imported(statement); ofHost && !own && !statement.Optional && !slices.Contains(builtinFolders, folder) &&
+				!slices.Contains([]string{"base_tool", "external_tools", "marketplace_tools", "tool_response_query_manager"}, folder) {
+				if finding := p.foundIn(module, statement.Node, nil, "the host has no superagi.tools.%s", folder).lower(Warning, deeper); folder == "key_type" {
+					finding.advise("import from superagi.types.key_type")
+				}
+			}
+		}
+	}),
 }, {
 	name: "superagi-import-alias", severity: Error,
 	finds: "A tool or toolkit class imported with `as` into a root file",
@@ -72,9 +91,18 @@ var superagiLoadingRules = []*rule{{
 }}
 
 func checkRelativeImports(p *pass, module *python.Module) {
+	layout := fact(p.context, readSuperAGI)
 	for _, statement := range p.importsOf(module) {
 		from, ok := statement.Node.(*syntax.ImportFrom)
 		if !ok || from.Level == 0 || statement.Optional {
+			continue
+		}
+		if layout.rootFiles[module] == "" {
+			// A sub-package that is imported by its bare name has no parent.
+			above := path.Join(path.Dir(module.Path), strings.Repeat("../", from.Level-1))
+			if from.Level > 1 && slices.Contains(slices.Collect(maps.Values(layout.homes)), above) && !p.code.Mentions("external_tools", "superagi.tools."+path.Base(above)) {
+				p.foundIn(module, from, nil, "this relative import reaches above the sub-package")
+			}
 			continue
 		}
 		finding := p.foundIn(module, from, nil, "%s has a relative import", path.Base(module.Path))
@@ -95,103 +123,6 @@ func checkRelativeImports(p *pass, module *python.Module) {
 	}
 }
 
-func checkRootCode(p *pass, module *python.Module) {
-	var inspect func(scope *python.Scope, body []syntax.Stmt)
-	inspect = func(scope *python.Scope, body []syntax.Stmt) {
-		syntax.WalkAll(body, func(node syntax.Node) bool {
-			switch n := node.(type) {
-			case *syntax.If:
-				// An exit behind a condition, as for a missing key, is as bad when the condition holds.
-				if !python.IsMainGuard(n) {
-					findExits(p, scope, n)
-				}
-				return false
-			case *syntax.Try, *syntax.Lambda:
-				return false
-			case *syntax.FunctionDef:
-				checkRootDecorators(p, scope.Definition(n).(*python.Function))
-				return false
-			case *syntax.ClassDef:
-				class := scope.Definition(n).(*python.Class)
-				if class.Decorated("dataclasses.dataclass") && module.Postponement() != nil && slices.ContainsFunc(n.Body, isAnnotated) {
-					p.foundIn(module, module.Postponement(), nil, "the dataclass %s cannot be defined under postponed annotations in a root file", n.Name.ID).
-						advise("remove this import, or move the dataclass into a sub-package")
-				}
-				inspect(class.Body(), n.Body)
-				return false
-			case *syntax.Assign:
-				inspect(scope, []syntax.Stmt{&syntax.ExprStmt{Value: n.Value}})
-				return false
-			case *syntax.Subscript:
-				if key, ok := scope.Eval(n.Index).(string); ok && scope.Eval(n.Value) == python.External("os.environ") && key != "PATH" && key != "HOME" {
-					p.foundIn(module, n, nil, "%s is read from the environment on import, which raises where the host does not have it", key).
-						advise("read it in _execute, with self.get_tool_config(%q)", key)
-				}
-			case *syntax.Call:
-				if callee := scope.Eval(n.Func); python.Is(callee, scriptCalls...) || syntax.LastName(n.Func) == "parse_args" {
-					p.foundIn(module, n.Func, nil, "SuperAGI runs every file in the root, and so calls %s", textOf(module, n.Func))
-				}
-			}
-			return true
-		})
-	}
-	inspect(module.Scope(), module.File.Body)
-}
-
-var scriptCalls = []python.External{"setuptools.setup", "distutils.core.setup", "sys.exit", "builtins.exit", "builtins.quit", "builtins.input", "unittest.main"}
-
-func isAnnotated(statement syntax.Stmt) bool {
-	_, ok := statement.(*syntax.AnnAssign)
-	return ok
-}
-
-func findExits(p *pass, scope *python.Scope, statement *syntax.If) {
-	for _, inner := range statement.Body {
-		call, _ := inner.(*syntax.ExprStmt)
-		if _, raises := inner.(*syntax.Raise); raises || call != nil && python.Is(scope.Eval(uncalled(call.Value)), "sys.exit", "builtins.exit") {
-			p.foundIn(scope.Module, inner, nil, "this can stop the file as SuperAGI imports it").lower(Warning, true).advise("make the check in _execute")
-		}
-	}
-}
-
-func checkRootDecorators(p *pass, function *python.Function) {
-	module := function.Scope.Module
-	if decorator := decoratorOf(function, "superagi.tools.base_tool.tool"); decorator != nil {
-		p.foundIn(module, decorator, nil, "SuperAGI's @tool raises as soon as it is used").advise("write a BaseTool class")
-	}
-	decorator := decoratorOf(function, "pydantic.validator", "pydantic.root_validator")
-	call, _ := decorator.(*syntax.Call)
-	if decorator == nil || call != nil && (call.Keyword("allow_reuse") != nil || call.Keyword("") != nil) {
-		return
-	}
-	finding := p.foundIn(module, decorator, nil, "SuperAGI runs this file twice, and pydantic then refuses the validator %s as a duplicate", function.Def.Name.ID).
-		advise("add allow_reuse=True")
-	if call == nil {
-		finding.mend(pyedit.Insert(decorator.Range().End, "(allow_reuse=True)"))
-	} else {
-		finding.mend(addKeyword(module, call, "allow_reuse=True"))
-	}
-}
-
-// addKeyword puts an argument last in a call.
-func addKeyword(module *python.Module, call *syntax.Call, argument string) pyedit.Edit {
-	end := 0
-	for _, given := range call.Args {
-		end = max(end, given.Range().End)
-	}
-	for _, given := range call.Keywords {
-		end = max(end, given.End)
-	}
-	if end == 0 {
-		return pyedit.Insert(call.End-1, argument)
-	}
-	// The last argument may be in brackets of its own.
-	for end < call.End-1 && module.File.Text[end] == ')' {
-		end++
-	}
-	return pyedit.Insert(end, ", "+argument)
-}
-
 var (
 	commonModules  = strings.Fields("utils util helpers helper config tool tools common constants models client api settings")
 	builtinFolders = strings.Fields(`apollo code duck_duck_go email file github google_calendar google_search google_serp_search image_generation
@@ -206,22 +137,24 @@ func checkModuleNames(p *pass) {
 		}
 		for _, statement := range p.importsOf(module) {
 			top := statement.Top()
-			sibling := p.module(path.Join(layout.rootFiles[module], top+".py"))
+			stem := path.Join(layout.rootFiles[module], strings.ReplaceAll(statement.Module, ".", "/"))
+			sibling := cmp.Or(p.module(stem+".py"), p.module(stem+"/__init__.py"))
 			if statement.Level > 1 || sibling == nil || sibling == module || statement.Optional {
 				continue
 			}
 			from, _ := statement.Node.(*syntax.ImportFrom)
 			if p.isLibrary(top) && from != nil && !p.survey(sibling).names().Lacks(from.Names[0].Name) {
-				p.foundIn(module, statement.Node, nil, "on the host, %s is a module of Python or of a package, not your %[1]s.py", top)
+				p.foundIn(module, statement.Node, nil, "on the host, %s is a module of Python or of a package, not yours", top)
 			} else if slices.Contains(commonModules, top) {
-				p.foundIn(module, statement.Node, nil, "all toolkits share one import path, and others have a %s.py too", top).
+				p.foundIn(module, statement.Node, nil, "all toolkits share one import path, and others have a module called %s too", top).
 					lower(Warning, true).costs("The first of that name is imported for all of them.")
 			}
 		}
 	}
-	// Only a repository's own folder is likely to have the name that it is installed under.
-	if name := path.Base(p.code.Folder); len(layout.roots) > 0 && layout.rootFiles[layout.roots[0]] == "." && p.exists(".git") &&
-		(slices.Contains(builtinFolders, name) || strings.Contains(name, ".") && !strings.HasPrefix(name, "tmp")) {
+	// A name with capitals or digits after its dot is a temporary folder's, or an archive's.
+	if name := path.Base(p.code.Folder); len(layout.roots) > 0 && layout.rootFiles[layout.roots[0]] == "." &&
+		(slices.Contains(builtinFolders, name) && path.Base(path.Dir(p.code.Folder)) != "tools" ||
+			len(path.Ext(name)) > 1 && strings.Trim(path.Ext(name)[1:], "abcdefghijklmnopqrstuvwxyz_-") == "" && !strings.HasPrefix(name, "tmp")) {
 		p.found(p.wholeLine(layout.roots[0].Path, 1), nil, "SuperAGI cannot load tools from a repository named %s", name).
 			lower(Warning, true).costs(unloaded).advise("use a name with no dot that no built-in toolkit has")
 	}

@@ -43,7 +43,7 @@ var superagiToolRules = []*rule{{
 	check: func(p *pass) {
 		needy := map[*python.Class]bool{}
 		eachSuperAGITool(func(p *pass, t *tool) {
-			if need := neededArgument(t); need != "" && !t.Object.Extended {
+			if need := neededArgument(t.Object, t.Contract); need != "" && !t.Object.Extended {
 				needy[t.Owner] = true
 				p.found(t.Location, t, "%s has no default for %s", t.Symbol, need)
 			}
@@ -104,8 +104,8 @@ var superagiToolRules = []*rule{{
 	cost:  unloaded,
 	fix:   "use str, int, float, bool, Literal[...] or a list of them",
 	check: eachInputField(func(p *pass, t *tool, field hints.Field) {
-		if hidden := find(field.Type, hints.Opaque, hints.Enum, hints.Object); hidden != nil && hidden.Kind == hints.Opaque {
-			p.foundIn(field.Module, field.At, t, "%s, the type of %s, has no JSON Schema", hidden.Name, field.Name)
+		if hidden := find(field.Type, hints.Enum, hints.Object); notJSON(field.Type) != "" {
+			p.foundIn(field.Module, field.At, t, "%s, the type of %s, has no JSON Schema", notJSON(field.Type), field.Name)
 		} else if hidden != nil {
 			p.foundIn(field.Module, field.At, t, "the model is not shown what %s, the type of %s, holds", hidden.Name, field.Name).
 				lower(Warning, true).costs("It gets a reference to a definition that is not in the prompt.")
@@ -158,23 +158,23 @@ func checkArgsSchema(p *pass, t *tool) {
 }
 
 // neededArgument names a parameter of the constructor, or else a field, that must be given.
-func neededArgument(t *tool) string {
-	if init := t.Object.Method("__init__"); init != nil {
+func neededArgument(object *framework.Object, contract *framework.Contract) string {
+	if init := object.Method("__init__"); init != nil {
 		if i := slices.IndexFunc(ownParams(init), func(param *syntax.Param) bool { return param.Default == nil && !isStarred(param) }); i >= 0 {
 			return ownParams(init)[i].Name
 		}
 		return ""
 	}
-	for _, class := range t.Object.Classes {
+	for _, class := range object.Classes {
 		for _, statement := range class.Def.Body {
 			name, _ := framework.Assignment(statement)
-			if name == nil || name.ID[0] == '_' || !isAnnotated(statement) || t.Contract.Fields[name.ID] != "" || name.ID == "args_schema" {
+			if name == nil || name.ID[0] == '_' || !isAnnotated(statement) || contract.Fields[name.ID] != "" || name.ID == "args_schema" {
 				continue
 			}
 			// Under pydantic 1, what may be None defaults to None.
 			hint := annotationOf(class, name.ID)
 			optional := slices.ContainsFunc([]string{"Optional", "None", "Any", "ClassVar"}, func(word string) bool { return strings.Contains(hint, word) })
-			if t.Object.Declarations(name.ID)[0].Missing && !optional && hint != "object" {
+			if object.Declarations(name.ID)[0].Missing && !optional && hint != "object" {
 				return name.ID
 			}
 		}
@@ -192,55 +192,11 @@ func checkInjection(p *pass, t *tool) {
 		body := p.flow.Body(method)
 		seen := strings.Contains(textOf(body.Module(), method.Def), "hasattr(")
 		syntax.WalkAll(method.Def.Body, func(node syntax.Node) bool {
-			if name := body.OfSelf(node); !seen && slices.Contains(injected, name) && !t.declares(name) && !slices.Contains(body.Stores, node.(*syntax.Attribute)) {
+			if name := body.OfSelf(node); !seen && slices.Contains(injected, name) && !declares(t.Object, t.Contract, name) && !slices.Contains(body.Stores, node.(*syntax.Attribute)) {
 				seen = true
 				p.foundIn(body.Module(), node, t, "%s uses self.%s without declaring it", t.Symbol, name).advise("add %s: Any = None to the class", name)
 			}
 			return true
 		})
-	}
-}
-
-var onlyPydantic2 = strings.Fields(`field_validator model_validator field_serializer model_serializer computed_field RootModel TypeAdapter
-	AliasChoices AliasPath AfterValidator BeforeValidator StringConstraints ValidationInfo validate_call`)
-
-func checkPydanticVersion(p *pass) {
-	eachHostedFile(func(p *pass, module *python.Module) {
-		for _, statement := range p.importsOf(module) {
-			from, _ := statement.Node.(*syntax.ImportFrom)
-			if statement.Optional || statement.Level > 0 {
-				continue
-			} else if statement.Module == "pydantic.v1" {
-				p.foundIn(module, statement.Node, nil, "the host's pydantic 1.10.8 has no pydantic.v1").advise("import from pydantic")
-			}
-			for i := 0; from != nil && from.Module == "pydantic" && i < len(from.Names); i++ {
-				if slices.Contains(onlyPydantic2, from.Names[i].Name) {
-					p.foundIn(module, from.Names[i], nil, "%s is pydantic 2's, and SuperAGI has pydantic 1", from.Names[i].Name)
-				}
-			}
-		}
-	})(p)
-	eachSuperAGITool(func(p *pass, t *tool) {
-		if t.Input.Class != nil {
-			checkInputModel(p, t, t.Input.Class)
-		}
-	})(p)
-}
-
-func checkInputModel(p *pass, t *tool, model *python.Class) {
-	module := model.Scope.Module
-	for _, statement := range model.Def.Body {
-		name, value := framework.Assignment(statement)
-		callee, call, _ := python.CallOf(model.Body().Eval(value))
-		switch {
-		case name == nil:
-		case name.ID == "model_config":
-			p.foundIn(module, name, t, "pydantic 1 takes model_config for a field").costs("The model is shown it as a parameter, and the settings do nothing.").advise("use class Config")
-		case !hints.IsField(callee):
-		case !isAnnotated(statement) && slices.Contains([]python.Value{nil, python.None{}, python.External("builtins.Ellipsis")}, model.Body().Eval(call.Argument(0, "default"))):
-			p.foundIn(module, name, t, "pydantic cannot infer the type of %s", name.ID).advise("annotate it")
-		case call.Keyword("pattern") != nil && call == value:
-			p.foundIn(module, call.Keyword("pattern"), t, "pydantic 1 does not enforce pattern=").lower(Warning, true).costs("Any text passes.").advise("write regex=")
-		}
 	}
 }

@@ -22,17 +22,10 @@ var superagiToolkitRules = []*rule{{
 	check: checkToolkitFound,
 }, {
 	name: "superagi-toolkit-incomplete", severity: Error,
-	finds: "A toolkit without `name`, `description`, `get_tools` or `get_env_keys`",
+	finds: "A toolkit class that cannot be constructed or asked, as when it lacks `name`, `description`, `get_tools` or `get_env_keys`",
 	cost:  vanishes,
 	fix:   "add it; get_env_keys may return []",
-	check: eachToolkit(func(p *pass, kit *superagi.Toolkit) {
-		object := kit.Construct(python.Arguments{})
-		for _, member := range []string{"name", "description", "get_tools", "get_env_keys"} {
-			if attribute := object.Attribute(member); attribute.Missing && !attribute.Uncertain && !kit.Extended {
-				p.foundIn(kit.Scope.Module, kit.Def.Name, nil, "%s has no %s", kit.Def.Name.ID, member)
-			}
-		}
-	}),
+	check: eachToolkit(checkToolkitClass),
 }, {
 	name: "superagi-tool-instance", severity: Error, fixable: true,
 	finds: "A `get_tools` that returns anything but a list of instances",
@@ -139,13 +132,18 @@ func checkGetTools(p *pass, kit *superagi.Toolkit) {
 		generator, _ := statement.Value.(*syntax.Comprehension)
 		if class, lone := cmp.Or(callee, value).(*python.Class); lone && superagi.Scans(class) {
 			p.foundIn(module, statement.Value, nil, "get_tools returns one tool, not a list").advise("put it in brackets").mend(bracket(statement.Value)...)
-		} else if generator != nil && generator.Bracket == '(' || statement.Value == nil || value == (python.None{}) {
+		} else if _, isDict := value.(*python.Dict); isDict || generator != nil && generator.Bracket == '(' || statement.Value == nil || value == (python.None{}) {
 			p.foundIn(module, statement, nil, "get_tools does not return a list")
 		}
 		for _, item := range listedItems(body, statement.Value, 0) {
 			if class, ok := item.Scope.Eval(item.Expr).(*python.Class); ok {
 				finding := p.foundIn(item.Scope.Module, item.Expr, nil, "get_tools returns the class %s, not an instance", class.Def.Name.ID)
-				finding.advise("write %s()", textOf(item.Scope.Module, item.Expr)).mend(pyedit.Insert(item.Expr.Range().End, "()"))
+				// A list outside the method may have other users, who want the classes.
+				if finding.advise("write %s()", textOf(module, item.Expr)); method.Def.Contains(item.Expr.Range()) || strings.Count(module.File.Text, textOf(module, statement.Value)) == 2 {
+					finding.mend(pyedit.Insert(item.Expr.Range().End, "()"))
+				}
+			} else if _, isText := item.Expr.(*syntax.Str); isText {
+				p.foundIn(module, item.Expr, nil, "get_tools returns a name, not an instance")
 			}
 		}
 	}
@@ -165,6 +163,13 @@ func listedItems(body *callflow.Body, list syntax.Expr, depth int) (items []call
 		written = n.Items
 	case *syntax.BinOp:
 		return slices.Concat(listedItems(body, n.Left, depth), listedItems(body, n.Right, depth))
+	case *syntax.Attribute:
+		for i := 0; body.OfSelf(n) != "" && i < len(body.Function.Class().Def.Body); i++ {
+			statement := body.Function.Class().Def.Body[i]
+			if name, value := framework.Assignment(statement); name != nil && name.ID == body.OfSelf(n) && depth == 0 {
+				return listedItems(body, value, depth+1)
+			}
+		}
 	case *syntax.Name:
 		sources := body.Here(n).Sources()
 		if len(sources) == 0 {
@@ -187,4 +192,24 @@ func listedItems(body *callflow.Body, list syntax.Expr, depth int) (items []call
 		items = append(items, body.Here(expr))
 	}
 	return items
+}
+
+var toolkitContract = &framework.Contract{Pydantic: 1, Fields: map[string]string{"name": "str", "description": "str"}}
+
+func checkToolkitClass(p *pass, kit *superagi.Toolkit) {
+	object, module, name := kit.Construct(python.Arguments{}), kit.Scope.Module, kit.Def.Name
+	for _, member := range []string{"name", "description", "get_tools", "get_env_keys"} {
+		attribute, method := object.Attribute(member), kit.Method(member)
+		if _, isTuple := attribute.Value.(*python.List); isTuple {
+			reportTuple(p, nil, attribute, member+" of "+name.ID)
+		} else if attribute.Missing && !attribute.Uncertain && !kit.Extended {
+			p.foundIn(module, name, nil, "%s has no %s", name.ID, member)
+		} else if method != nil && member[0] == 'g' && (method.Def.Async || method.Decorated("builtins.property") || lacksSelf(method)) {
+			p.foundIn(method.Scope.Module, method.Def.Name, nil, "SuperAGI cannot call this %s", member).advise("write it as def %s(self)", member)
+		}
+	}
+	if need := neededArgument(object, toolkitContract); need != "" && !kit.Extended {
+		p.foundIn(module, name, nil, "%s has no default for %s, and SuperAGI passes nothing", name.ID, need).advise("give it a default")
+	}
+	checkStores(p, nil, object, toolkitContract)
 }

@@ -47,6 +47,14 @@ func (c Counts) Take(key Key) bool {
 	return c[key] >= 0
 }
 
+// Total counts all the findings.
+func (c Counts) Total() (total int) {
+	for _, count := range c {
+		total += count
+	}
+	return total
+}
+
 type entry struct {
 	Key
 	Count int `json:"count"`

@@ -4,6 +4,7 @@ package callflow
 
 import (
 	"slices"
+	"strings"
 
 	"toolkit/internal/python"
 	"toolkit/internal/python/syntax"
@@ -77,7 +78,7 @@ func (b *Body) read(block []syntax.Stmt, context Call) {
 			return false
 		case *syntax.Try:
 			inner := context
-			if len(n.Handlers) > 0 {
+			if slices.ContainsFunc(n.Handlers, handlesOutsideErrors) {
 				inner.Tries, inner.Guarded = append(slices.Clip(inner.Tries), n), true
 			}
 			b.read(n.Body, inner)
@@ -102,6 +103,7 @@ func (b *Body) read(block []syntax.Stmt, context Call) {
 		case *syntax.Call:
 			call := context
 			call.Call, call.Deferred, call.Awaited = n, lambda.Contains(n.Span), awaited == syntax.Expr(n)
+			call.Guarded = call.Guarded || call.Deferred // Whoever is given a lambda may well catch for it.
 			b.Calls = append(b.Calls, &call)
 		case *syntax.Assign:
 			for _, target := range n.Targets {
@@ -123,6 +125,20 @@ func (b *Body) read(block []syntax.Stmt, context Call) {
 	syntax.WalkAll(block, visit)
 }
 
+// ownErrors are those that no request raises.
+var ownErrors = strings.Fields("KeyError IndexError LookupError TypeError AttributeError ValueError JSONDecodeError ImportError ZeroDivisionError")
+
+func handlesOutsideErrors(handler *syntax.Handler) bool {
+	if raise, ok := handler.Body[0].(*syntax.Raise); ok && raise.Exception == nil {
+		return false
+	}
+	caught := []syntax.Expr{handler.Type}
+	if several, ok := handler.Type.(*syntax.Tuple); ok {
+		caught = several.Items
+	}
+	return slices.ContainsFunc(caught, func(class syntax.Expr) bool { return !slices.Contains(ownErrors, syntax.LastName(class)) })
+}
+
 func (b *Body) mayCatch(manager syntax.Expr) bool {
 	call, ok := manager.(*syntax.Call)
 	if !ok {
@@ -137,7 +153,13 @@ func (b *Body) assign(target, value syntax.Expr) {
 	if value == nil {
 		return
 	}
-	if item, ok := target.(*syntax.Subscript); ok {
+	if several, ok := target.(*syntax.Tuple); ok {
+		for _, item := range several.Items {
+			if b.OfSelf(item) != "" {
+				b.Stores = append(b.Stores, item.(*syntax.Attribute))
+			}
+		}
+	} else if item, ok := target.(*syntax.Subscript); ok {
 		// The item joins the container as if it had been written in it.
 		target, value = item.Value, &syntax.Dict{Keys: []syntax.Expr{item.Index}, Values: []syntax.Expr{value}}
 	} else if b.OfSelf(target) != "" {

@@ -134,9 +134,9 @@ func (g *Graph) Reach(entries []*python.Function) (visits []Visit) {
 			for _, call := range visit.Calls {
 				guarded := visit.Guarded || call.Guarded
 				add(call.Target(), guarded, visit.OnLoop && !call.Deferred)
-				// A function that is handed on, as to a thread, runs off the loop.
+				// A function that is handed on, as to a thread, runs off the loop and raises where its result is taken.
 				if handed := call.handedOn(); handed != nil {
-					add(handed, guarded, false)
+					add(handed, guarded || slices.ContainsFunc(visit.Calls, func(other *Call) bool { return other.Guarded }), false)
 				}
 			}
 		}

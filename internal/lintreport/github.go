@@ -24,7 +24,7 @@ func (r *Report) Annotate(out *console.Stream, inRepository func(file string) st
 		write(strings.Replace(string(f.Severity), string(validate.Info), "notice", 1), f.Location, f.Rule, explain(f))
 	}
 	for _, tool := range r.Low() {
-		write("error", tool.at, "min-score", fmt.Sprintf("%s scores %d, below %d; see: toolkit lint --scores", tool.Name, tool.Score, r.MinScore))
+		write("error", tool.at, "min-score", r.shortfall(tool))
 	}
 }
 
@@ -33,4 +33,8 @@ func explain(f validate.Finding) string {
 		return f.Message + "\n" + f.Cost
 	}
 	return f.Message + "\n" + f.Cost + "\nfix: " + f.Fix
+}
+
+func (r *Report) shortfall(tool Tool) string {
+	return fmt.Sprintf("%s scores %d, below %d; see: toolkit lint --scores", tool.Name, tool.Score, r.MinScore)
 }

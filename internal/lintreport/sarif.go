@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"toolkit/internal/buildinfo"
+	"toolkit/spec"
 	"toolkit/validate"
 )
 
@@ -26,15 +27,21 @@ func (r *Report) SARIF(inRepository func(file string) string) any {
 			"help": object{"text": rule.Cost + " For an example: toolkit rules " + rule.Name}, "defaultConfiguration": object{"level": sarifLevels[rule.Severity]},
 		})
 	}
-	for _, f := range r.shown() {
-		results = append(results, object{
-			"ruleId": f.Rule, "ruleIndex": slices.IndexFunc(known, func(rule validate.Rule) bool { return rule.Name == f.Rule }),
-			"level": sarifLevels[f.Severity], "message": object{"text": sarifText.Replace(explain(f))},
+	result := func(rule, level, text string, at spec.Location) object {
+		return object{
+			"ruleId": rule, "ruleIndex": slices.IndexFunc(known, func(other validate.Rule) bool { return other.Name == rule }),
+			"level": level, "message": object{"text": sarifText.Replace(text)},
 			"locations": []object{{"physicalLocation": object{
-				"artifactLocation": object{"uri": (&url.URL{Path: inRepository(f.File)}).String(), "uriBaseId": "%SRCROOT%"},
-				"region":           object{"startLine": f.Line, "startColumn": f.Column, "endColumn": max(f.EndColumn, f.Column)},
+				"artifactLocation": object{"uri": (&url.URL{Path: inRepository(at.File)}).String(), "uriBaseId": "%SRCROOT%"},
+				"region":           object{"startLine": at.Line, "startColumn": at.Column, "endColumn": max(at.EndColumn, at.Column)},
 			}}},
-		})
+		}
+	}
+	for _, f := range r.shown() {
+		results = append(results, result(f.Rule, sarifLevels[f.Severity], explain(f), f.Location))
+	}
+	for _, tool := range r.Low() {
+		results = append(results, result("min-score", "error", r.shortfall(tool), tool.at))
 	}
 	return object{
 		"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0",

@@ -23,7 +23,7 @@ func Alike(a, b Reading) bool {
 	if len(a.Terms) > len(b.Terms) {
 		a, b = b, a
 	}
-	if 4*len(a.Terms) < 3*len(b.Terms) {
+	if 4*len(a.Terms) < 3*len(b.Terms) || a.relations != b.relations || isReordered(a.opening, b.opening) {
 		return false
 	}
 	var different []string
@@ -37,9 +37,25 @@ func Alike(a, b Reading) bool {
 		}
 	}
 	return !slices.ContainsFunc(different, func(term string) bool {
-		return term == a.first || term == b.first || strings.ContainsFunc(term, unicode.IsDigit) || hasHan(term)
+		return term == a.opening[0] || term == b.opening[0] || strings.ContainsFunc(term, unicode.IsDigit) || hasHan(term)
 	})
 }
 
 // IsSynonym reports whether a word is one of several for the same thing, so that the choice of it tells nothing.
 func IsSynonym(word string) bool { return synonyms()[stem(word)] != "" || kindOf(word) == empty }
+
+var relationWords = setOf("to from not no without before after into out")
+
+func relationsIn(c clause) (relations string) {
+	for _, word := range c.words {
+		if relationWords()[word] {
+			relations += word + " "
+		}
+	}
+	return relations + strings.Repeat("+", strings.Count(c.text, "+")) + strings.Repeat("#", strings.Count(c.text, "#"))
+}
+
+// isReordered tells "Celsius to Fahrenheit" from its reverse.
+func isReordered(a, b []string) bool {
+	return len(a) == len(b) && !slices.Equal(a, b) && slices.Equal(slices.Sorted(slices.Values(a)), slices.Sorted(slices.Values(b)))
+}

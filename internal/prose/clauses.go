@@ -17,8 +17,9 @@ type clause struct {
 	words, terms []string
 	// han is the text less the Chinese words that only look like cues. It is "" if there is no Chinese.
 	han string
-	// praise counts the words that sell the tool or could be said of any.
-	praise int
+	// praise counts the words that sell the tool, and abstract holds the stems of those that could be said of any.
+	praise   int
+	abstract []string
 }
 
 func newClause(text string) clause {
@@ -34,13 +35,15 @@ func newClause(text string) clause {
 			return r
 		}, text)
 	}
-	c.words = words.Split(latin)
+	c.words = words.Split(withoutSlogans(latin))
 	for _, word := range c.words {
 		switch kindOf(word) {
 		case informative:
 			base := stem(word)
 			c.terms = append(c.terms, cmp.Or(synonyms()[base], base))
-		case praising, abstract:
+		case abstract:
+			c.abstract = append(c.abstract, stem(word))
+		case praising:
 			c.praise++
 		}
 	}
@@ -48,7 +51,14 @@ func newClause(text string) clause {
 }
 
 // isConcrete finds a number, a quotation or an identifier.
-func (c clause) isConcrete() bool { return strings.ContainsAny(c.text, "0123456789`\"_=“「") }
+func (c clause) isConcrete() bool {
+	return strings.ContainsAny(c.text, "`\"_=“「") || c.praise == 0 && strings.ContainsAny(c.text, "0123456789")
+}
+
+// isPadding recognises a sentence that is fluent and empty.
+func (c clause) isPadding() bool {
+	return 2*c.praise+len(c.abstract) > 2*len(c.terms) && !c.isConcrete()
+}
 
 // clauses cuts at the ends of sentences and paragraphs, and before each item of a list but the first.
 func clauses(text string) (found []clause) {

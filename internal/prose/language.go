@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -33,7 +34,7 @@ var (
 		all new current specific specified two between`)
 	// These are common in Spanish, Portuguese, French, Italian, German, Dutch, the Nordic languages, Polish, Turkish or Indonesian.
 	foreignSigns = setOf(`el la los las del de una un para por con que y en um uma da dos na em le les des du une et pour dans avec sur
-		il di della per gli che der die das den dem und ein eine einen einer mit von zu im nach aus het een van voor naar och att og til
+		il di della tra gli che der die das den dem und ein eine einen einer mit von zu im nach aus het een van voor naar och att og til
 		dla jest bir ve ile yang dan untuk dari dengan obtiene obtener devuelve busca buscar calcula retorna retourne renvoie cherche
 		recherche obtient calcule restituisce cerca liefert gibt sucht holt berechnet sendet haalt geeft zwraca mencari mendapatkan`)
 	verbs = setOf(`add analyse analyze append book build calculate call cancel change check clean clear close compare compress compute convert
@@ -77,8 +78,18 @@ func languageOf(text string) language {
 		return chinese
 	case theirs > 0 && theirs >= ours, other > 0 && (ours < 2 || other > len(all)):
 		return foreign
-	case ours > 0:
+	case ours > 0, len(all) > 2 && 2*foreignEndings(all) < len(all):
 		return english
 	}
 	return undecided
+}
+
+// foreignEndings counts the longer words that end as few English words do.
+func foreignEndings(all []string) (count int) {
+	for _, word := range all {
+		if len(word) > 3 && slices.ContainsFunc([]string{"a", "i", "o", "u", "en", "ung", "kan"}, func(ending string) bool { return strings.HasSuffix(word, ending) }) {
+			count++
+		}
+	}
+	return count
 }

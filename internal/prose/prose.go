@@ -29,7 +29,9 @@ type Reading struct {
 	// Terms are the distinct informative terms of the sentences that are about the tool, in order.
 	Terms []string
 
-	first string
+	// opening are those terms, and relations the small words that turn a meaning round.
+	opening   []string
+	relations string
 }
 
 // Read takes the names of the tool and its parameters to tell what is about the tool from what could be said of any.
@@ -39,28 +41,31 @@ func Read(description, name string, params ...string) Reading {
 	language := languageOf(summary)
 	r := Reading{Judged: language == english || language == chinese, Vague: vagueness(name, summary, language)}
 	subject := map[string]bool{}
-	for _, term := range newClause(name + " " + strings.Join(params, " ")).terms {
+	named := newClause(name + " " + strings.Join(params, " "))
+	for _, term := range slices.Concat(named.terms, named.abstract) {
 		subject[term] = true
 	}
 	summary = strings.Join(strings.Fields(summary), " ")
 	all := clauses(description)
 	r.Jobs = jobs(all)
 	for _, c := range all {
-		if len(c.terms) == 0 {
-			// "Returns a number" has only a word that padding has too.
-			r.Likely.Returns = r.Likely.Returns || c.praise == 1 && returnsCues().match(c)
-			continue
-		}
-		opening := r.Opening == 0
+		// A word as common as "time" is the subject of a tool that is named for it.
+		c.abstract = slices.DeleteFunc(c.abstract, func(word string) bool {
+			if subject[word] {
+				c.terms = append(c.terms, word)
+			}
+			return subject[word]
+		})
+		opening := r.opening == nil && len(c.terms) > 0
 		if opening {
-			r.Opening, r.first = len(c.terms), c.terms[0]
+			r.opening, r.Opening = c.terms, len(c.terms)
 		}
 		related := opening || c.isConcrete() || slices.ContainsFunc(c.terms, func(term string) bool { return subject[term] })
 		if !r.Judged || r.noteCues(c, opening, related, summary) {
 			for _, term := range c.terms {
 				subject[term] = true
 			}
-			r.Terms = append(r.Terms, c.terms...)
+			r.Terms, r.relations = append(r.Terms, c.terms...), r.relations+relationsIn(c)
 		}
 	}
 	slices.Sort(r.Terms)
@@ -69,25 +74,28 @@ func Read(description, name string, params ...string) Reading {
 }
 
 // noteCues reports whether a clause is about the tool. One that shares no term with what came before
-// is so only if it has an outright cue and little praise.
+// is so only if it has an outright cue and more terms than filling.
 func (r *Reading) noteCues(c clause, opening, related bool, summary string) bool {
-	if c.praise > len(c.terms) && !c.isConcrete() && !related {
+	if !related && (c.praise > len(c.terms) || len(c.terms) == 0 && (len(c.abstract) > 2 || hollowCues().match(c))) {
 		return false
 	}
 	refuses := refusals().match(c)
 	outright := Cues{When: !refuses && whenCues().match(c), Boundary: refuses || boundaryCues().match(c), Returns: returnsCues().match(c)}
+	isCondition := conditions().match(c) && !outcomes().match(c) && strings.Contains(summary, c.text)
 	likely := Cues{
-		When:     outright.When || !refuses && (!opening && laterWhenCues().match(c) || conditions().match(c) && !outcomes().match(c) && strings.Contains(summary, c.text)),
+		When:     outright.When || !refuses && (isCondition || !opening && len(c.terms) > 0 && laterWhenCues().match(c)),
 		Boundary: outright.Boundary || limitCues().match(c), Returns: outright.Returns || resultCues().match(c),
 	}
 	if r.Implementation == "" && implementationCues().match(c) {
 		r.Implementation = c.text
 	}
-	r.Likely = r.Likely.or(likely)
+	if r.Likely = r.Likely.or(likely); outright.When && isCondition && r.Vague == repeatsName {
+		r.Vague = "" // Knowing when to call it is something to choose by.
+	}
 	switch {
-	case related && (c.praise <= len(c.terms) || c.isConcrete()):
+	case related && !c.isPadding():
 		r.Sure = r.Sure.or(likely)
-	case outright != Cues{} && len(c.terms) > 2*c.praise:
+	case outright != Cues{} && len(c.terms) > 2*c.praise+len(c.abstract):
 		r.Sure = r.Sure.or(outright)
 	default:
 		return opening

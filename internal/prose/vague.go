@@ -14,6 +14,7 @@ var (
 		"lorem ipsum", "description here", "description goes here", "docstring here", "your description", "_summary_",
 		"_description_", "[summary]", "[description]", "insert description", "clear description for what this tool",
 		"what this tool is useful for", "no description", "description of the argument", "description of the tool", "tool description",
+		"describe your", "describe the tool", "describe what this tool", "see the documentation", "see documentation", "see the docs", "see docs", "在这里填写", "在此填写", "请填写",
 		"待补充", "待填写", "待完善", "暂无描述", "工具描述",
 	}
 	placeholderMarks = []string{"todo", "tbd", "fixme", "xxx", "wip", "placeholder", "n/a"}
@@ -21,7 +22,7 @@ var (
 
 // IsPlaceholder recognises text that only holds the place of a description.
 func IsPlaceholder(text string) bool {
-	lower := strings.ToLower(text)
+	lower := strings.TrimLeft(strings.ToLower(text), "<")
 	if slices.ContainsFunc(placeholderPhrases, func(phrase string) bool {
 		// A long text that happens to hold the phrase is a description all the same.
 		return strings.HasPrefix(lower, phrase) || strings.Contains(lower, phrase) && len(lower) < len(phrase)+25
@@ -40,9 +41,11 @@ func IsPlaceholder(text string) bool {
 	return false
 }
 
+const repeatsName = "only repeats its name"
+
 // vagueness says how a description fails to inform, or returns "". Beyond placeholders it passes over other languages.
 func vagueness(name, description string, in language) string {
-	all := words.Split(description)
+	all := words.Split(withoutSlogans(description))
 	switch {
 	case description == "":
 		return ""
@@ -59,7 +62,7 @@ func vagueness(name, description string, in language) string {
 	}
 	counts, repeated := map[wordKind]int{}, 0
 	for i, word := range all {
-		if counts[informative] > 0 && len(all) > 2 {
+		if counts[informative] > 3 {
 			return ""
 		} else if word == "help" && i > 0 && all[i-1] == "for" {
 			counts[informative]++
@@ -71,10 +74,10 @@ func vagueness(name, description string, in language) string {
 	}
 	// Amid praise an abstract word is more of the same. Without any it may be the subject, as in "system time".
 	switch telling := counts[informative] > 0 || counts[abstract] > 0 && counts[praising] == 0 || counts[praising] == 1 && repeated > 0; {
-	case !telling && repeated == 0:
+	case !telling && repeated == 0, repeated == 0 && counts[praising] > 1 && 4*counts[informative] <= counts[praising]+counts[abstract]:
 		return "says nothing about it"
 	case !telling:
-		return "only repeats its name"
+		return repeatsName
 	case len(all) < 3 && (in == english || !slices.ContainsFunc(all, isCompound)):
 		return "is too short"
 	}
@@ -93,7 +96,7 @@ func chineseVagueness(name, description string) string {
 	case len(c.terms) == 0 && (c.praise > 1 || han > 8 && c.praise == 0):
 		return "says nothing about it"
 	case len(fresh) == 0 && len(c.terms) > 0 && c.praise != 1:
-		return "only repeats its name"
+		return repeatsName
 	case han+2*len(c.words) <= 4, len(c.terms)+c.praise <= 1 && han <= 12:
 		return "is too short"
 	}

@@ -30,7 +30,8 @@ var renamed = table(`yaml=pyyaml bs4=beautifulsoup4,bs4 dotenv=python-dotenv PIL
 	win32api=pywin32 win32com=pywin32 win32con=pywin32 pythoncom=pywin32 wx=wxpython gi=pygobject yt_dlp=yt-dlp kafka=kafka-python
 	pdfminer=pdfminer-six readability=readability-lxml slugify=python-slugify frontmatter=python-frontmatter decouple=python-decouple
 	markdown_it=markdown-it-py mem0=mem0ai autogen=pyautogen,ag2 agents=openai-agents llama_cpp=llama-cpp-python odf=odfpy
-	pydantic_core=pydantic annotated_types=pydantic superagi=superagi-tools crewai_tools=crewai-tools`)
+	pydantic_core=pydantic annotated_types=pydantic imblearn=imbalanced-learn osgeo=gdal ee=earthengine-api pywt=pywavelets shapefile=pyshp skopt=scikit-optimize
+	superagi=superagi-tools crewai_tools=crewai-tools`)
 
 // PackageFor names the package that usually gives a module.
 func PackageFor(module string) string {
@@ -50,7 +51,8 @@ func IsNamed(name, module string) bool {
 func Gives(name, module string) bool {
 	_, known := brings()[name]
 	plain := Name(module)
-	return IsNamed(name, module) || !known && (strings.ReplaceAll(name, "-", "") == strings.ReplaceAll(plain, "-", "") || name == "py"+plain || name == "python-"+plain || name == plain+"py" || strings.HasPrefix(name, plain+"-"))
+	return IsNamed(name, module) || !known && (strings.ReplaceAll(name, "-", "") == strings.ReplaceAll(plain, "-", "") || name == "py"+plain || name == "python-"+plain || name == plain+"py" || strings.HasPrefix(name, plain+"-") ||
+		strings.HasSuffix(name, "-"+plain) && !strings.HasPrefix(name, "types-"))
 }
 
 // brings has everything that a common package installs with it.
@@ -65,4 +67,10 @@ var brings = table(`requests=urllib3,certifi,idna,charset-normalizer httpx=httpc
 func (r Requirement) MayBring(module string) bool {
 	brought, known := brings()[r.Name()]
 	return !known || r.HasExtras() || slices.ContainsFunc(brought, func(name string) bool { return Gives(name, module) })
+}
+
+// IsWellKnown reports whether we know which package gives a module, or which modules a package of that name gives.
+func IsWellKnown(name string) bool {
+	_, isPackage := brings()[Name(name)]
+	return isPackage || renamed()[name] != nil
 }

@@ -25,6 +25,7 @@ func ReadProject(file string, read func(name string) (string, error)) (*List, er
 	var document struct {
 		Project struct {
 			Dependencies []string
+			Dynamic      []string
 			Optional     map[string][]string `toml:"optional-dependencies"`
 			Python       string              `toml:"requires-python"`
 		}
@@ -39,6 +40,7 @@ func ReadProject(file string, read func(name string) (string, error)) (*List, er
 		}
 		return list, fmt.Errorf("%s:%d: %w", file, line, err)
 	}
+	list.Computed = slices.Contains(document.Project.Dynamic, "dependencies") && len(document.Tool.Poetry.Dependencies) == 0
 	located := func(requirement, written string) Requirement {
 		return Requirement{requirement, file, strings.Count(text[:strings.Index(text, written)+1], "\n") + 1}
 	}

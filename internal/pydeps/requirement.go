@@ -76,7 +76,7 @@ func (r Requirement) clauses() (clauses []clause, ok bool) {
 // IsValid reports whether pip can read the requirement.
 func (r Requirement) IsValid() bool {
 	_, ok := r.clauses()
-	return ok
+	return ok && strings.Trim(r.Name(), "abcdefghijklmnopqrstuvwxyz0123456789-") == ""
 }
 
 // Allows reports whether a release, such as 1.10.8, meets the requirement.

@@ -25,6 +25,8 @@ type List struct {
 	Constraints []Requirement
 	// Python is the requires-python of pyproject.toml, or "".
 	Python string
+	// Computed marks a pyproject.toml that leaves the list to its build tool.
+	Computed bool
 }
 
 // ReadRequirements follows -r and -c. Read gives the text of a file whose name has forward slashes.

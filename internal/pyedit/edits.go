@@ -87,14 +87,20 @@ func lineEnding(text string, near int) string {
 	return text[at : at+1]
 }
 
-// DropFreedImports removes each "import name" whose name the old file used and the new one does not.
+// DropFreedImports removes each import of one name that the old file used and the new one does not.
 func DropFreedImports(old, changed *syntax.File) string {
 	before, after := usedNames(old), usedNames(changed)
 	var edits []Edit
 	for _, statement := range changed.Body {
-		if plain, ok := statement.(*syntax.Import); ok && len(plain.Names) == 1 && plain.Names[0].As == "" {
-			name := plain.Names[0].Name
-			if edit, alone := RemoveLines(changed, plain); alone && before[name] && !after[name] {
+		var names []*syntax.Alias
+		switch n := statement.(type) {
+		case *syntax.Import:
+			names = n.Names
+		case *syntax.ImportFrom:
+			names = n.Names
+		}
+		if len(names) == 1 && names[0].As == "" && before[names[0].Name] && !after[names[0].Name] {
+			if edit, alone := RemoveLines(changed, statement); alone {
 				edits = append(edits, edit)
 			}
 		}

@@ -25,9 +25,10 @@ func (i ImportStatement) Top() string {
 
 // ImportStatements lists every import in the module.
 func (m *Module) ImportStatements() (found []ImportStatement) {
-	var optionalTo, deferredTo int
+	var optionalTo, absentTo, deferredTo int
 	add := func(node syntax.Node, level int, module string) {
-		found = append(found, ImportStatement{node, level, module, node.Range().Start < optionalTo, node.Range().Start < deferredTo})
+		at := node.Range().Start
+		found = append(found, ImportStatement{node, level, module, at < optionalTo || level == 0 && at < absentTo, at < deferredTo})
 	}
 	syntax.WalkStatements(m.File.Body, func(node syntax.Stmt) bool {
 		switch n := node.(type) {
@@ -42,8 +43,10 @@ func (m *Module) ImportStatements() (found []ImportStatement) {
 		case *syntax.If:
 			optionalTo = max(optionalTo, n.End)
 		case *syntax.Try:
-			if Catches(n, "ImportError", "ModuleNotFoundError") {
+			if Catches(n, "ImportError") {
 				optionalTo = max(optionalTo, n.End)
+			} else if Catches(n, "ModuleNotFoundError") {
+				absentTo = max(absentTo, n.End)
 			}
 		}
 		return true

@@ -280,5 +280,9 @@ func (s *unboundSearch) use(name *syntax.Name) {
 // IsForCheckers reports whether a name is bound only under TYPE_CHECKING.
 func (n *Names) IsForCheckers(name string) bool {
 	_, forCheckers := n.forCheckers[name]
-	return forCheckers && n.Lacks(name)
+	_, bound := n.from[name]
+	return forCheckers && !bound
 }
+
+// BindsAfter reports whether a name is first bound beyond an offset.
+func (n *Names) BindsAfter(name string, offset int) bool { return n.from[name] > offset }

@@ -36,6 +36,10 @@ func (m *Module) NewerThan310() (found []Newer) {
 	}
 	syntax.WalkAll(m.File.Body, func(node syntax.Node) bool {
 		switch n := node.(type) {
+		case *syntax.Attribute:
+			if name := syntax.LastName(n.Value) + "." + n.Attr; addedIn[name] != "" && m.Scope().Eval(n) == External(name) && !strings.Contains(m.File.Text, "version_info") {
+				add(n, name, addedIn[name])
+			}
 		case *syntax.TypeAlias:
 			add(n, "a type statement", "3.12")
 		case *syntax.TypeParam:

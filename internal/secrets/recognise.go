@@ -11,8 +11,8 @@ import (
 var (
 	keyKinds     = strings.Fields("api secret access private app subscription license licence auth signing encryption client consumer")
 	tokenKinds   = strings.Fields("api access auth bearer refresh bot oauth secret private personal github gitlab slack session integration jwt")
-	aboutSecrets = strings.Fields("has is use include show mask masked hide hidden require requires need needs with no redacted")
-	harmlessKey  = strings.Fields("public publishable primary foreign sort partition cache project page next max min num idempotency object row s3 index issue space")
+	aboutSecrets = strings.Fields("has is use include show mask masked hide hidden require requires need needs with no redacted field label selector")
+	harmlessKey  = strings.Fields("public publishable primary foreign sort partition cache project page next max min num idempotency object row s3 index issue space sheet spreadsheet doc document")
 )
 
 // IsCredential reports whether the name of a variable or parameter leaves no doubt that it holds a secret.
@@ -59,13 +59,13 @@ func IsIssued(value string) bool {
 
 var standIns = strings.Fields("your xxx **** ... example dummy mock fake sample placeholder changeme change_me change-me replace insert todo redacted _here -here test_ test- _test -test")
 
-// LooksReal tells a value that could be a secret from a placeholder, or the name of a setting or a header.
+// LooksReal tells a value that could be a secret from a placeholder, the name of a setting, or a wallet's address.
 func LooksReal(value string) bool {
 	lower := strings.ToLower(value)
 	hasDigit, hasLetter := strings.ContainsFunc(value, unicode.IsDigit), strings.ContainsFunc(value, unicode.IsLetter)
 	namesSetting := strings.Contains(value, "_") && value == strings.ToUpper(value)
 	return !IsShort(value) && hasDigit && hasLetter && !namesSetting && !strings.ContainsAny(value, " \n<>{}") && !strings.Contains(value, "://") &&
-		!strings.HasPrefix(value, "$") && !strings.HasPrefix(value, "/") &&
+		!strings.HasPrefix(value, "$") && (len(value) != 42 || !strings.HasPrefix(value, "0x")) && !strings.HasPrefix(value, "/") &&
 		!slices.ContainsFunc(standIns, func(mark string) bool { return strings.Contains(lower, mark) })
 }
 
@@ -80,10 +80,16 @@ func LooksRandom(value string) bool {
 	return len(value) >= 16 && changes >= 4 || IsIssued(value)
 }
 
-// In finds an issued key in a text, a bearer token, or a key in the query of a URL. It returns "" if there is none.
+// In finds an issued key in a text, a bearer token, or a key or password in a URL. It returns "" if there is none.
 func In(text string) string {
 	if len(text) < 20 || len(text) > 1000 || strings.Count(text, " ") > 1 {
 		return ""
+	}
+	if _, address, isURL := strings.Cut(text, "://"); isURL {
+		user, _, hasUser := strings.Cut(address, "@")
+		if _, password, _ := strings.Cut(user, ":"); hasUser && !strings.Contains(user, "/") && LooksReal(password) {
+			return password
+		}
 	}
 	name := ""
 	for part := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(" ?&=", r) }) {

@@ -50,8 +50,16 @@ var (
 
 // definitions finds the tools under their wrappers. One that is not inside any must have a schema, or package.json would be a tool.
 func definitions(n *node, wrapped bool) (found []*node) {
+	var others []*node
 	for _, item := range n.items() {
-		found = append(found, definitions(item, true)...)
+		inner := definitions(item, true)
+		if found = append(found, inner...); inner == nil && item.text("type") == "" && !isBuiltIn(item) {
+			others = append(others, item)
+		}
+	}
+	// Among tools, anything else is a tool that has gone wrong.
+	if found != nil {
+		return append(found, others...)
 	}
 	for _, key := range wrapperKeys {
 		if inner := n.child(key); inner != nil && inner.children != nil {
@@ -67,11 +75,17 @@ func definitions(n *node, wrapped bool) (found []*node) {
 	return found
 }
 
+// isBuiltIn recognises the form in which Gemini and Bedrock name their own, as in {"googleSearch": {}}.
+func isBuiltIn(n *node) bool {
+	object, _ := n.value.(spec.Object)
+	return len(object) == 1 && n.child(object[0].Key).children != nil
+}
+
 func read(module *python.Module, definition *node) framework.Tool {
 	locate := func(n *node) spec.Location { return framework.Locate(module, n.at) }
 	name := definition.text("name")
 	tool := framework.Tool{Tool: &spec.Tool{
-		Name: name, ModelName: name, Description: definition.text("description"), Location: locate(cmp.Or(definition.child("name"), definition)),
+		Name: cmp.Or(name, "(no name)"), ModelName: name, Description: definition.text("description"), Location: locate(cmp.Or(definition.child("name"), definition)),
 	}}
 	tool.DescriptionAt = locate(cmp.Or(definition.child("description"), definition.child("name"), definition))
 	var written *node

@@ -75,7 +75,14 @@ func discover(source *framework.Source) (tools []framework.Tool) {
 			tools = append(tools, tool)
 		}
 	}
-	return append(tools, readTutorialTools(source, registry)...)
+	inDialect := readTutorialTools(source, registry)
+	if len(tools) > 0 && len(inDialect) == 0 && len(registry.entries) > 0 {
+		source.Remarks = append(source.Remarks, framework.Remark{
+			Rule: TutorialRule, Location: spec.Location{File: registry.file, Line: registry.entries[0].line, Column: 1},
+			Message: "upstream OpenManus reads no tools: list; add the tool to the agent's available_tools",
+		})
+	}
+	return append(tools, inDialect...)
 }
 
 func readUpstream(object *framework.Object, entry *python.Function) framework.Tool {

@@ -4,6 +4,7 @@ package superagi
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -77,6 +78,11 @@ func discover(source *framework.Source) (found []framework.Tool) {
 		readInput(&tool, object)
 		for _, kit := range owners {
 			kit.declareFor(&tool)
+		}
+		for i := 0; len(owners) == 0 && anyPartial && i < len(kits); i++ {
+			if folder := path.Dir(kits[i].Scope.Module.Path); kits[i].Partial && (folder == "." || strings.HasPrefix(tool.File, folder+"/")) {
+				kits[i].declareFor(&tool)
+			}
 		}
 		if len(owners) == 0 && !anyPartial {
 			tool.Remark("no BaseToolkit's get_tools returns " + tool.Symbol + ", so SuperAGI would not offer it")

@@ -41,7 +41,7 @@ func Toolkits(source *framework.Source) (kits []*Toolkit) {
 
 func (k *Toolkit) readTools(method *python.Function) {
 	items, known := framework.Returned(method)
-	k.Partial = !known
+	k.Partial = !known || strings.Contains(method.Scope.Module.File.Text[method.Def.Start:method.Def.End], "yield ")
 	for _, item := range items {
 		if callee, call, _ := python.CallOf(item); call != nil {
 			item = callee

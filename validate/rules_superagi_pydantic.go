@@ -1,0 +1,78 @@
+package validate
+
+import (
+	"slices"
+	"strings"
+
+	"toolkit/internal/framework"
+	"toolkit/internal/framework/hints"
+	"toolkit/internal/python"
+	"toolkit/internal/python/syntax"
+)
+
+var onlyPydantic2 = strings.Fields(`field_validator model_validator field_serializer model_serializer computed_field RootModel TypeAdapter
+	AliasChoices AliasPath AfterValidator BeforeValidator StringConstraints ValidationInfo validate_call`)
+
+func checkPydanticVersion(p *pass) {
+	eachHostedFile(func(p *pass, module *python.Module) {
+		for _, statement := range p.importsOf(module) {
+			from, _ := statement.Node.(*syntax.ImportFrom)
+			if statement.Optional || statement.Level > 0 {
+				continue
+			} else if statement.Module == "pydantic.v1" {
+				p.foundIn(module, statement.Node, nil, "the host's pydantic 1.10.8 has no pydantic.v1").advise("import from pydantic")
+			}
+			for i := 0; from != nil && from.Module == "pydantic" && i < len(from.Names); i++ {
+				if slices.Contains(onlyPydantic2, from.Names[i].Name) {
+					p.foundIn(module, from.Names[i], nil, "%s is pydantic 2's, and SuperAGI has pydantic 1", from.Names[i].Name)
+				}
+			}
+		}
+		findPydantic2Uses(p, module)
+	})(p)
+	eachSuperAGITool(func(p *pass, t *tool) {
+		if t.Input.Class != nil {
+			checkInputModel(p, t, t.Input.Class)
+		}
+	})(p)
+}
+
+func checkInputModel(p *pass, t *tool, model *python.Class) {
+	module := model.Scope.Module
+	for _, statement := range model.Def.Body {
+		name, value := framework.Assignment(statement)
+		callee, call, _ := python.CallOf(model.Body().Eval(value))
+		switch {
+		case name == nil:
+		case name.ID == "model_config":
+			p.foundIn(module, name, t, "pydantic 1 takes model_config for a field").costs("The model is shown it as a parameter, and the settings do nothing.").advise("use class Config")
+		case !hints.IsField(callee):
+		case !isAnnotated(statement) && slices.Contains([]python.Value{nil, python.None{}, python.External("builtins.Ellipsis")}, model.Body().Eval(call.Argument(0, "default"))):
+			p.foundIn(module, name, t, "pydantic cannot infer the type of %s", name.ID).advise("annotate it")
+		case call.Keyword("pattern") != nil && call == value:
+			p.foundIn(module, call.Keyword("pattern"), t, "pydantic 1 does not enforce pattern=").lower(Warning, true).costs("Any text passes.").advise("write regex=")
+		}
+	}
+}
+
+func findPydantic2Uses(p *pass, module *python.Module) {
+	if text := module.File.Text; !strings.Contains(text, "pydantic.") && !strings.Contains(text, ".model_") || strings.Contains(text, "hasattr(") {
+		return
+	}
+	syntax.WalkAll(module.File.Body, func(node syntax.Node) bool {
+		attribute, ok := node.(*syntax.Attribute)
+		if !ok {
+			return true
+		}
+		owner := module.Scope().Eval(uncalled(attribute.Value))
+		class, _ := owner.(*python.Class)
+		isMethod := slices.Contains([]string{"model_dump", "model_dump_json", "model_validate", "model_validate_json", "model_json_schema"}, attribute.Attr)
+		if owner == python.External("pydantic") && slices.Contains(onlyPydantic2, attribute.Attr) {
+			p.foundIn(module, attribute, nil, "%s is pydantic 2's, and SuperAGI has pydantic 1", attribute.Attr)
+		} else if isMethod && !strings.Contains(module.File.Text, "def "+attribute.Attr) && !strings.Contains(module.File.Text, "openai") {
+			p.foundIn(module, attribute, nil, "%s is pydantic 2's, and SuperAGI has pydantic 1", attribute.Attr).
+				lower(Warning, class == nil).costs("The call fails with an AttributeError.")
+		}
+		return true
+	})
+}

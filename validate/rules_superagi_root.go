@@ -1,0 +1,123 @@
+package validate
+
+import (
+	"slices"
+
+	"toolkit/internal/framework"
+	"toolkit/internal/pyedit"
+	"toolkit/internal/python"
+	"toolkit/internal/python/syntax"
+)
+
+func checkRootCode(p *pass, module *python.Module) {
+	var inspect func(scope *python.Scope, body []syntax.Stmt)
+	inspect = func(scope *python.Scope, body []syntax.Stmt) {
+		syntax.WalkAll(body, func(node syntax.Node) bool {
+			switch n := node.(type) {
+			case *syntax.If:
+				// An exit behind a condition, as for a missing key, is as bad when the condition holds.
+				if !python.IsMainGuard(n) {
+					findExits(p, scope, n)
+				}
+				return false
+			case *syntax.Try, *syntax.Lambda:
+				return false
+			case *syntax.FunctionDef:
+				checkRootDecorators(p, scope.Definition(n).(*python.Function))
+				return false
+			case *syntax.ClassDef:
+				class := scope.Definition(n).(*python.Class)
+				if class.Decorated("dataclasses.dataclass") && module.Postponement() != nil && slices.ContainsFunc(n.Body, isAnnotated) {
+					p.foundIn(module, module.Postponement(), nil, "the dataclass %s cannot be defined under postponed annotations in a root file", n.Name.ID).
+						advise("remove this import, or move the dataclass into a sub-package")
+				}
+				inspect(class.Body(), n.Body)
+				return false
+			case *syntax.Assign:
+				inspect(scope, []syntax.Stmt{&syntax.ExprStmt{Value: n.Value}})
+				return false
+			case *syntax.Subscript:
+				if key, ok := scope.Eval(n.Index).(string); ok && scope.Eval(n.Value) == python.External("os.environ") && key != "PATH" && key != "HOME" {
+					p.foundIn(module, n, nil, "%s is read from the environment on import, which raises where the host does not have it", key).
+						advise("read it in _execute, with self.get_tool_config(%q)", key)
+				}
+			case *syntax.Call:
+				if isScriptCall(scope, n, 1) {
+					p.foundIn(module, n.Func, nil, "SuperAGI runs every file in the root, and so calls %s", textOf(module, n.Func))
+				}
+			}
+			return true
+		})
+	}
+	inspect(module.Scope(), module.File.Body)
+}
+
+var scriptCalls = []python.External{"setuptools.setup", "distutils.core.setup", "sys.exit", "builtins.exit", "builtins.quit", "builtins.input", "unittest.main"}
+
+// isScriptCall also looks as far as depth into the file's own functions, for a main() with no guard.
+func isScriptCall(scope *python.Scope, call *syntax.Call, depth int) bool {
+	callee := scope.Eval(call.Func)
+	if own, ok := callee.(*python.Function); ok && depth > 0 {
+		return slices.ContainsFunc(own.Def.Body, func(statement syntax.Stmt) bool {
+			_, value := framework.Assignment(statement)
+			if bare, ok := statement.(*syntax.ExprStmt); ok {
+				value = bare.Value
+			}
+			inner, ok := value.(*syntax.Call)
+			return ok && isScriptCall(own.Body(), inner, depth-1)
+		})
+	}
+	return python.Is(callee, scriptCalls...) || syntax.LastName(call.Func) == "parse_args"
+}
+
+func isAnnotated(statement syntax.Stmt) bool {
+	_, ok := statement.(*syntax.AnnAssign)
+	return ok
+}
+
+func findExits(p *pass, scope *python.Scope, statement *syntax.If) {
+	for _, inner := range statement.Body {
+		call, _ := inner.(*syntax.ExprStmt)
+		if _, raises := inner.(*syntax.Raise); raises || call != nil && python.Is(scope.Eval(uncalled(call.Value)), "sys.exit", "builtins.exit") {
+			p.foundIn(scope.Module, inner, nil, "this can stop the file as SuperAGI imports it").lower(Warning, true).advise("make the check in _execute")
+		}
+	}
+}
+
+func checkRootDecorators(p *pass, function *python.Function) {
+	module := function.Scope.Module
+	if decorator := decoratorOf(function, "superagi.tools.base_tool.tool"); decorator != nil {
+		p.foundIn(module, decorator, nil, "SuperAGI's @tool raises as soon as it is used").advise("write a BaseTool class")
+	}
+	decorator := decoratorOf(function, "pydantic.validator", "pydantic.root_validator")
+	call, _ := decorator.(*syntax.Call)
+	if decorator == nil || call != nil && (call.Keyword("allow_reuse") != nil || call.Keyword("") != nil) {
+		return
+	}
+	finding := p.foundIn(module, decorator, nil, "SuperAGI runs this file twice, and pydantic then refuses the validator %s as a duplicate", function.Def.Name.ID).
+		advise("add allow_reuse=True")
+	if call == nil {
+		finding.mend(pyedit.Insert(decorator.Range().End, "(allow_reuse=True)"))
+	} else {
+		finding.mend(addKeyword(module, call, "allow_reuse=True"))
+	}
+}
+
+// addKeyword puts an argument last in a call.
+func addKeyword(module *python.Module, call *syntax.Call, argument string) pyedit.Edit {
+	end := 0
+	for _, given := range call.Args {
+		end = max(end, given.Range().End)
+	}
+	for _, given := range call.Keywords {
+		end = max(end, given.End)
+	}
+	if end == 0 {
+		return pyedit.Insert(call.End-1, argument)
+	}
+	// The last argument may be in brackets of its own.
+	for end < call.End-1 && module.File.Text[end] == ')' {
+		end++
+	}
+	return pyedit.Insert(end, ", "+argument)
+}

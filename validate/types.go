@@ -1,0 +1,39 @@
+package validate
+
+import (
+	"slices"
+	"strings"
+
+	"toolkit/internal/framework/hints"
+)
+
+// holds reports whether a type is of a kind, or is a list or union of one.
+func holds(t *hints.Type, kind hints.Kind) bool { return find(t, kind) != nil }
+
+func find(t *hints.Type, kinds ...hints.Kind) *hints.Type {
+	if slices.Contains(kinds, t.Kind) {
+		return t
+	}
+	for _, inner := range t.Args {
+		if found := find(inner, kinds...); found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+// libraryClasses are those that people try as parameters, and that pydantic knows nothing of.
+var libraryClasses = strings.Fields("pandas.DataFrame pandas.Series numpy.ndarray PIL.Image.Image torch.Tensor requests.Session httpx.Client io.BytesIO")
+
+// notJSON names a class in a type that JSON has nothing for, or returns "".
+func notJSON(t *hints.Type) string {
+	if t.Kind == hints.Opaque || slices.Contains(libraryClasses, t.Name) {
+		return t.Name
+	}
+	for _, inner := range t.Args {
+		if name := notJSON(inner); name != "" {
+			return name
+		}
+	}
+	return ""
+}
