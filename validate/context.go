@@ -10,11 +10,9 @@ import (
 	"toolkit/internal/callflow"
 	"toolkit/internal/framework"
 	"toolkit/internal/framework/catalog"
-	"toolkit/internal/framework/superagi"
 	"toolkit/internal/prose"
 	"toolkit/internal/python"
 	"toolkit/internal/source"
-	"toolkit/internal/textfile"
 	"toolkit/spec"
 )
 
@@ -28,6 +26,7 @@ type context struct {
 	providers []string
 	tools     []*tool
 	flow      *callflow.Graph
+	hosting   hosting
 
 	visits  func() []callflow.Visit
 	groups  func() []*group
@@ -48,6 +47,22 @@ type tool struct {
 	of      *framework.Framework
 	sent    func() framework.Sent
 	reading func() prose.Reading
+}
+
+// hosting is what frameworks load besides the tools.
+type hosting struct {
+	// scanned marks the files that one runs whether or not a tool imports them.
+	scanned    map[*python.Module]bool
+	registries []registry
+}
+
+// registry is a class that hands tools to a framework.
+type registry struct {
+	*framework.Lineage
+	of    *framework.Framework
+	tools []*python.Class
+	// failure says what follows when one of its methods raises.
+	failure string
 }
 
 // listed stands for the framework of a tool that was read from JSON.
@@ -89,6 +104,12 @@ func newContext(tree *discover.Tree, chosen []string) *context {
 		})
 		c.tools = append(c.tools, t)
 	}
+	c.hosting.scanned = map[*python.Module]bool{}
+	for _, s := range sections() {
+		if s.hosting != nil {
+			s.hosting(c, &c.hosting)
+		}
+	}
 	c.visits, c.groups, c.modules = sync.OnceValue(c.reach), sync.OnceValue(c.groupTools), sync.OnceValue(c.runModules)
 	c.readAhead()
 	return c
@@ -113,9 +134,8 @@ func (c *context) reach() []callflow.Visit {
 
 // runModules lists the files that loading the toolkit runs, less a framework's own.
 func (c *context) runModules() []*python.Module {
-	roots := fact(c, readSuperAGI).rootFiles
 	return slices.DeleteFunc(slices.Clone(c.code.Modules), func(m *python.Module) bool {
-		return m.Err != nil || !c.code.Loaded[m.Path] && roots[m] == "" || c.code.IsHost(m)
+		return m.Err != nil || !c.code.Loaded[m.Path] && !c.hosting.scanned[m] || c.code.IsHost(m)
 	})
 }
 
@@ -148,59 +168,20 @@ func (c *context) configured(r *rule) Severity {
 
 func (c *context) severityOf(r *rule) Severity { return cmp.Or(c.configured(r), r.severity) }
 
-// module returns a file that has positions: Python source, or the list of tools.
-func (c *context) module(file string) *python.Module {
-	if list := c.code.List; list != nil && list.Path == file {
-		return list
-	} else if !strings.HasSuffix(file, ".py") {
-		return nil
-	}
-	return c.code.Project.Module(file)
-}
-
-// lines gives a file that is not Python, or nil if it cannot be read.
-func (c *context) lines(file string) []string {
-	if _, read := c.texts[file]; !read {
-		c.texts[file] = nil
-		if text, err := textfile.Read(c.code.Files, file); err == nil {
-			c.texts[file] = strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n")
-		}
-	}
-	return c.texts[file]
-}
-
-func (c *context) line(at spec.Location) (text string) {
-	if module := c.module(at.File); module != nil {
-		text = module.File.Line(at.Line)
-	} else if lines := c.lines(at.File); at.Line >= 1 && at.Line <= len(lines) {
-		text = lines[at.Line-1]
-	}
-	for _, secret := range c.secrets {
-		text = strings.ReplaceAll(text, secret, strings.Repeat("*", len([]rune(secret))))
-	}
-	return text
-}
-
-// wholeLine is the place of a line in a file that is not Python.
-func (c *context) wholeLine(file string, line int) spec.Location {
-	at := spec.Location{File: file, Line: max(line, 1), Column: 1}
-	at.EndColumn = len([]rune(c.line(at))) + 1
-	return at
-}
-
 // frameworks lists those that the toolkit is for.
 func (c *context) frameworks() []*framework.Framework {
 	return fact(c, func(c *context) (used []*framework.Framework) {
-		if len(fact(c, readSuperAGI).toolkits) > 0 {
-			used = append(used, &superagi.Framework)
+		add := func(f *framework.Framework) {
+			if !slices.Contains(used, f) {
+				used = append(used, f)
+			}
 		}
-		if stated := catalog.Find(c.settings.Framework); !slices.Contains(used, stated) {
-			used = append(used, stated)
+		add(catalog.Find(c.settings.Framework))
+		for _, r := range c.hosting.registries {
+			add(r.of)
 		}
 		for _, t := range c.tools {
-			if !slices.Contains(used, t.of) {
-				used = append(used, t.of)
-			}
+			add(t.of)
 		}
 		return used
 	})

@@ -58,9 +58,9 @@ func (c *context) groupTools() (groups []*group) {
 		}
 		add("this list", framework.Locate(site.Module, site.Node.Range()), members)
 	}
-	for _, kit := range fact(c, readSuperAGI).toolkits {
+	for _, kit := range c.hosting.registries {
 		var members []python.Value
-		for _, class := range kit.Tools {
+		for _, class := range kit.tools {
 			members = append(members, class)
 		}
 		add(kit.Def.Name.ID, framework.Locate(kit.Scope.Module, kit.Def.Name.Span), members)

@@ -139,3 +139,12 @@ func ownParams(function *python.Function) []*syntax.Param {
 	}
 	return params
 }
+
+// eachOf makes a check for the tools of one framework.
+func eachOf(f *framework.Framework, check func(p *pass, t *tool)) func(*pass) {
+	return func(p *pass) {
+		for _, t := range p.toolsOf(f) {
+			check(p, t)
+		}
+	}
+}

@@ -25,28 +25,30 @@ const off Severity = "off"
 type section struct {
 	title string
 	rules []*rule
+	// hosting, for a framework that scans a toolkit's folder, adds what it would find there. It may be nil.
+	hosting func(*context, *hosting)
 }
 
 var sections = sync.OnceValue(func() []section {
 	return []section{
-		{"Files", []*rule{syntaxError, sourceLimit, nameUndefined, mockInvalid, ignoreUnused}},
-		{"Names and design", []*rule{nameMissing, nameInvalid, nameDuplicate, nameVague, nameShadowsModule, toolSeveralJobs, toolkitTooLarge}},
-		{"Descriptions", []*rule{
+		{title: "Files", rules: []*rule{syntaxError, sourceLimit, nameUndefined, mockInvalid, ignoreUnused}},
+		{title: "Names and design", rules: []*rule{nameMissing, nameInvalid, nameDuplicate, nameVague, nameShadowsModule, toolSeveralJobs, toolkitTooLarge}},
+		{title: "Descriptions", rules: []*rule{
 			descriptionMissing, descriptionVague, descriptionWhen, descriptionTooLong, descriptionSimilar,
 			descriptionBoundary, descriptionReturns, descriptionImplementation,
 		}},
-		{"Parameters", []*rule{
+		{title: "Parameters", rules: []*rule{
 			parameterMismatch, parameterDefault, parameterUndescribed, parameterUntyped, parameterCryptic, parameterTooMany, parameterNested,
 			parameterChoices, parameterPacked, parameterSecret, parameterNullableRequired,
 		}},
-		{"Schemas and providers", []*rule{schemaInvalid, schemaRoot, schemaArrayItems, schemaPropertyName, schemaStrict, schemaOpenObject, schemaGemini}},
-		{"Code", []*rule{
+		{title: "Schemas and providers", rules: []*rule{schemaInvalid, schemaRoot, schemaArrayItems, schemaPropertyName, schemaStrict, schemaOpenObject, schemaGemini}},
+		{title: "Code", rules: []*rule{
 			toolUnimplemented, codeMissingAwait, codeNoTimeout, codeUnhandledError, codeBlockingCall, codeExit, codeNoResult, codeRawResponse,
 			codePythonRepr, secretHardcoded, secretLogged, secretInError, configUndeclared, configUnused,
 		}},
-		{"Dependencies", []*rule{dependencyInvalid, dependencyMissing, dependencyConflict, dependencyUnused, dependencyNoList}},
-		{"Tool classes", []*rule{toolEntryPoint, toolFieldAnnotation, toolFieldValue, toolAttributeUndeclared}},
-		{"SuperAGI", superagiRules}, {"CrewAI", crewaiRules}, {"OpenManus", openmanusRules}, {"Agentica", agenticaRules},
+		{title: "Dependencies", rules: []*rule{dependencyInvalid, dependencyMissing, dependencyConflict, dependencyUnused, dependencyNoList}},
+		{title: "Tool classes", rules: []*rule{toolEntryPoint, toolFieldAnnotation, toolFieldValue, toolAttributeUndeclared}},
+		superagiSection, {title: "CrewAI", rules: crewaiRules}, {title: "OpenManus", rules: openmanusRules}, {title: "Agentica", rules: agenticaRules},
 	}
 })
 

@@ -56,7 +56,7 @@ var agenticaRules = []*rule{{
 	check: eachHint(checkLostParameter),
 }, {
 	name: "agentica-lossy-type", severity: Warning,
-	finds: "A hint that Agentica sends as a bare object or as a string: an Enum, a model, a date, a Path, Any, Sequence or Union",
+	finds: "A hint that Agentica sends as a bare object or as a string: an Enum, a model, a date, a Path, Any, Sequence or Union; info for a string or a list",
 	cost:  "The model is told the wrong type, and sends values that are refused.",
 	fix:   "use str, int, float, bool, Literal[...] or list[...]",
 	check: eachHint(func(p *pass, t *tool, param *syntax.Param, hint *hints.Type) {
@@ -67,7 +67,8 @@ var agenticaRules = []*rule{{
 		sent, meansObject := agentica.SentType(hint), holds(hint, hints.Mapping) || holds(hint, hints.Unknown)
 		if len(members) > 1 || sent == "object" && !meansObject {
 			module := t.Entry.Scope.Module
-			p.foundIn(module, param.Annotation, t, "Agentica sends %s: %.40s as a bare %s", param.Name, textOf(module, param.Annotation), sent)
+			p.foundIn(module, param.Annotation, t, "Agentica sends %s: %.40s as a bare %s", param.Name, textOf(module, param.Annotation), sent).
+				lower(Info, len(members) == 2 && holds(hint, hints.Array) && (members[0].JSON == "string" || members[1].JSON == "string"))
 		}
 	}),
 }, {

@@ -6,22 +6,12 @@ import (
 	"strings"
 	"unicode"
 
-	"toolkit/internal/framework"
 	"toolkit/internal/framework/crewai"
 	"toolkit/internal/framework/hints"
 	"toolkit/internal/python"
 	"toolkit/internal/python/syntax"
 	"toolkit/spec"
 )
-
-// eachOf makes a check for the tools of one framework.
-func eachOf(f *framework.Framework, check func(p *pass, t *tool)) func(*pass) {
-	return func(p *pass) {
-		for _, t := range p.toolsOf(f) {
-			check(p, t)
-		}
-	}
-}
 
 var crewaiRules = []*rule{{
 	name: "crewai-import", severity: Error, fixable: true,

@@ -41,7 +41,7 @@ var dependencyInvalid = &rule{
 			}
 		}
 		eachRequirement(func(p *pass, requirement pydeps.Requirement) {
-			if at := p.wholeLine(requirement.File, requirement.Line); !requirement.IsValid() {
+			if at := p.wholeLine(requirement.File, requirement.Line); !requirement.IsValid() && !isTemplate(requirement.File, requirement.Text) {
 				p.found(at, nil, "%.80q is not a requirement", requirement.Text)
 			} else if slices.Contains(neverPackages, requirement.Name()) {
 				p.found(at, nil, "%s is part of Python, not a package", requirement.Name()).advise("remove it")

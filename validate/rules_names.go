@@ -169,7 +169,7 @@ var nameShadowsModule = &rule{
 		reported := map[string]bool{}
 		for _, t := range p.tools {
 			stem := strings.TrimSuffix(path.Base(t.File), ".py")
-			if path.Dir(t.File) == "." && python.IsStandardModule(stem) && !reported[stem] && fact(p.context, readSuperAGI).rootFiles[p.module(t.File)] == "" {
+			if path.Dir(t.File) == "." && python.IsStandardModule(stem) && !reported[stem] {
 				reported[stem] = true
 				p.found(t.Location, t, "%s has the name of Python's %s module", t.File, stem).advise("rename the file to %s_tool.py", stem)
 			}

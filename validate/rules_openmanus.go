@@ -24,6 +24,20 @@ var openmanusRules = []*rule{{
 	fix:   "give each entry the name that its class has, and the path of its file from the folder of config.yaml",
 	check: reportRemarks,
 }, {
+	name: "openmanus-import", severity: Error, fixable: true,
+	finds: "`ToolResult` imported from `app.tool`, which does not export it",
+	cost:  "Importing the file fails.",
+	fix:   "import it from app.tool.base",
+	check: func(p *pass) {
+		names := []string{"ToolResult", "CLIResult", "ToolFailure"}
+		p.eachImportOf([]string{"app.tool"}, names, func(module *python.Module, from *syntax.ImportFrom, alias *syntax.Alias) {
+			if slices.Contains(p.frameworks(), &openmanus.Framework) && !p.exists("app/tool/__init__.py") {
+				p.foundIn(module, alias, nil, "app.tool has no %s", alias.Name).
+					mend(moveImport(module, from, "app.tool.base", func(a *syntax.Alias) bool { return a.Name == "BaseTool" || slices.Contains(names, a.Name) })...)
+			}
+		})
+	},
+}, {
 	name: "openmanus-parameters", severity: Error,
 	finds: "An `execute` that takes arguments, and no `parameters` that lists them",
 	cost:  "OpenManus does not read signatures, so the model is shown no parameters.",

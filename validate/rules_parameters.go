@@ -196,10 +196,14 @@ var parameterPacked = &rule{
 		if len(t.Params) == 1 && description == "" {
 			description = t.Description
 		}
-		if prose.IsPacked(description) && !slices.Contains([]string{"csv", "delimiter", "separator", "sep"}, param.Name) || splitsOnCommas(p, t, param.Name) {
+		if prose.IsPacked(description) && !slices.ContainsFunc(words.Split(param.Name), isOneValue) || splitsOnCommas(p, t, param.Name) {
 			p.found(param.Location, t, "the parameter %s of %s packs several values into one string", param.Name, t.Name)
 		}
 	}),
+}
+
+func isOneValue(word string) bool {
+	return slices.Contains([]string{"csv", "delimiter", "separator", "sep", "path", "file", "text", "content"}, word)
 }
 
 func splitsOnCommas(p *pass, t *tool, name string) bool {

@@ -23,7 +23,7 @@ var secretHardcoded = &rule{
 				p.secrets = append(p.secrets, secret.value)
 				p.foundIn(module, secret.at, nil, "%s is written in the source", secret.what)
 			}
-			if folder := path.Dir(module.Path); !slices.Contains(folders, folder) && fact(p.context, readSuperAGI).rootFiles[module] != "" {
+			if folder := path.Dir(module.Path); p.hosting.scanned[module] && !slices.Contains(folders, folder) {
 				folders = append(folders, folder)
 			}
 		}

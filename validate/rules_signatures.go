@@ -76,6 +76,9 @@ func compareWithSignature(p *pass, t *tool) {
 			}
 		}
 	}
+	if takesAny && t.knows("input_schema") && !slices.Contains(t.Overridable, "input_schema") {
+		checkKeywordReads(p, t, params[len(params)-1].Name)
+	}
 	for _, name := range unfilled {
 		whole := t.knows("input_schema") || t.Input != nil && !t.Input.Incomplete && !slices.Contains(t.Overridable, "input_schema") &&
 			t.Object != nil && !t.Object.Attribute("args_schema").Uncertain
@@ -83,6 +86,22 @@ func compareWithSignature(p *pass, t *tool) {
 			p.foundIn(module, own, t, "%s needs %s, which is not in the schema of %s", function, name, t.Name)
 		}
 	}
+}
+
+// checkKeywordReads finds kwargs["name"] for a name that no model is told of.
+func checkKeywordReads(p *pass, t *tool, keywords string) {
+	module := t.Entry.Scope.Module
+	text := textOf(module, t.Entry.Def)
+	syntax.WalkAll(t.Entry.Def.Body, func(node syntax.Node) bool {
+		if item, ok := node.(*syntax.Subscript); ok && textOf(module, item.Value) == keywords {
+			// A key that is written twice is probably tested or set first.
+			if key, ok := item.Index.(*syntax.Str); ok && strings.Count(text, textOf(module, key)) == 1 && !strings.Contains(text[:item.Start-t.Entry.Def.Start], keywords+".update") &&
+				!strings.HasPrefix(module.File.Text[item.End:], " = ") && !slices.ContainsFunc(t.Params, func(param spec.Param) bool { return t.argumentName(param) == key.Value }) {
+				p.foundIn(module, item, t, "%s is not in the schema of %s", key.Value, t.Name).costs("The call fails with a KeyError.")
+			}
+		}
+		return true
+	})
 }
 
 var parameterDefault = &rule{

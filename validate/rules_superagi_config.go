@@ -21,8 +21,8 @@ var superagiConfigRules = []*rule{{
 	check: eachToolkit(checkEnvKeys),
 }, {
 	name: "superagi-environment", severity: Error, fixable: true,
-	finds: "A declared key that is read from the environment; a warning for an undeclared secret",
-	cost:  "What the user saves in SuperAGI never reaches the environment, so the tool does not get it.",
+	finds: "A declared key that is read from the environment or with `get_config`; a warning for an undeclared secret",
+	cost:  "What the user saves in SuperAGI reaches a tool only through get_tool_config.",
 	fix:   "read it in _execute, with self.get_tool_config",
 	check: eachHostedFile(checkEnvironmentReads),
 }, {
@@ -141,7 +141,7 @@ func runsInConstructor(p *pass, method *python.Function) bool {
 
 // lookUpAt gives the edit that puts a call of get_tool_config in a node's place, unless a comment would be lost.
 func lookUpAt(body *callflow.Body, node syntax.Node, key, fallback syntax.Expr) []pyedit.Edit {
-	if written := textOf(body.Module(), node); strings.Contains(written, "#") && strings.Contains(written, "\n") {
+	if written := textOf(body.Module(), node); key == nil || strings.Contains(written, "#") && strings.Contains(written, "\n") {
 		return nil
 	}
 	return []pyedit.Edit{pyedit.Replace(node, inPlaceOf(body.Module(), node, lookup(body, key, fallback)))}

@@ -16,7 +16,7 @@ import (
 func environmentRead(scope *python.Scope, node syntax.Node) (key, fallback syntax.Expr) {
 	switch n := node.(type) {
 	case *syntax.Call:
-		if name := syntax.LastName(n.Func); (name == "getenv" || name == "get") && python.Is(scope.Eval(n.Func), "os.getenv", "os.environ.get") {
+		if name := syntax.LastName(n.Func); strings.HasPrefix(name, "get") && python.Is(scope.Eval(n.Func), "os.getenv", "os.environ.get", hostConfig) {
 			return n.Argument(0, "key"), n.Argument(1, "default")
 		}
 	case *syntax.Compare:
@@ -31,8 +31,11 @@ func environmentRead(scope *python.Scope, node syntax.Node) (key, fallback synta
 	return nil, nil
 }
 
+// hostConfig reads the environment and the host's config.yaml, and not a toolkit's settings.
+const hostConfig = "superagi.config.config.get_config"
+
 func checkEnvironmentReads(p *pass, module *python.Module) {
-	if !strings.Contains(module.File.Text, "env") {
+	if !strings.Contains(module.File.Text, "env") && !strings.Contains(module.File.Text, "get_config") {
 		return
 	}
 	var search func(scope *python.Scope, body []syntax.Stmt)
@@ -67,13 +70,17 @@ func checkEnvironmentReads(p *pass, module *python.Module) {
 	search(module.Scope(), module.File.Body)
 }
 
-type superagiKeys struct{ declared, lookedUp map[string]bool }
+type superagiKeys struct {
+	// declaredIn holds the folders of the toolkits that declare each key.
+	declaredIn map[string][]string
+	lookedUp   map[string]bool
+}
 
 func readSuperAGIKeys(c *context) superagiKeys {
-	keys := superagiKeys{map[string]bool{}, map[string]bool{}}
+	keys := superagiKeys{map[string][]string{}, map[string]bool{}}
 	for _, kit := range fact(c, readSuperAGI).toolkits {
 		for _, key := range kit.Keys {
-			keys.declared[key.Name] = true
+			keys.declaredIn[key.Name] = append(keys.declaredIn[key.Name], fact(c, readSuperAGI).homes[kit])
 		}
 	}
 	for _, site := range c.code.Calls("get_tool_config", func(python.Value) bool { return true }) {
@@ -86,12 +93,18 @@ func reportEnvironmentRead(p *pass, scope *python.Scope, statement, read syntax.
 	key, fallback := environmentRead(scope, read)
 	name, module := python.Str(scope.Eval(key)), scope.Module
 	keys := fact(p.context, readSuperAGIKeys)
-	declared := keys.declared[name]
+	declared := slices.ContainsFunc(keys.declaredIn[name], func(home string) bool { return home == "." || strings.HasPrefix(module.Path, home+"/") })
 	// The environment is a fair fallback for a key that is looked up properly too.
 	if !declared && !secrets.IsSecretKey(name) || keys.lookedUp[name] && !isOnlySource(p, scope, name) {
 		return
 	}
-	finding := p.foundIn(module, read, nil, "%s is read from the environment", name).advise("read it in _execute, with self.get_tool_config(%q)", name)
+	source := "the environment"
+	if python.Is(scope.Eval(uncalled(read.(syntax.Expr))), hostConfig) {
+		if source = "the host's own config"; !declared {
+			return
+		}
+	}
+	finding := p.foundIn(module, read, nil, "%s is read from %s", name, source).advise("read it in _execute, with self.get_tool_config(%q)", name)
 	if !declared {
 		finding.lower(Warning, true).costs("Users have no field for it in SuperAGI's settings.").advise("return it from get_env_keys, and read it with self.get_tool_config(%q)", name)
 		return

@@ -63,8 +63,13 @@ func isScriptCall(scope *python.Scope, call *syntax.Call, depth int) bool {
 			if bare, ok := statement.(*syntax.ExprStmt); ok {
 				value = bare.Value
 			}
-			inner, ok := value.(*syntax.Call)
-			return ok && isScriptCall(own.Body(), inner, depth-1)
+			found := false
+			syntax.Walk(value, func(node syntax.Node) bool {
+				inner, ok := node.(*syntax.Call)
+				found = found || ok && isScriptCall(own.Body(), inner, depth-1)
+				return !found
+			})
+			return found
 		})
 	}
 	return python.Is(callee, scriptCalls...) || syntax.LastName(call.Func) == "parse_args"

@@ -33,8 +33,8 @@ var nameUndefined = &rule{
 				}
 			}
 		}
-		for _, kit := range fact(p.context, readSuperAGI).toolkits {
-			checkAll(methodsOf(kit.Classes), vanishes)
+		for _, kit := range p.hosting.registries {
+			checkAll(methodsOf(kit.Classes), kit.failure)
 		}
 		for _, t := range p.tools {
 			if t.Owner != nil && t.Owner.Body().OwnFunction("__init__") != nil {

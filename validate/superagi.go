@@ -1,7 +1,6 @@
 package validate
 
 import (
-	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -10,7 +9,18 @@ import (
 	"toolkit/internal/python"
 )
 
-var superagiRules = slices.Concat(superagiLoadingRules, superagiToolkitRules, superagiToolRules, superagiConfigRules)
+var superagiSection = section{
+	title: "SuperAGI", rules: slices.Concat(superagiLoadingRules, superagiToolkitRules, superagiToolRules, superagiConfigRules),
+	hosting: func(c *context, h *hosting) {
+		layout := fact(c, readSuperAGI)
+		for _, module := range layout.roots {
+			h.scanned[module] = true
+		}
+		for _, kit := range layout.toolkits {
+			h.registries = append(h.registries, registry{kit.Lineage, &superagi.Framework, kit.Tools, vanishes})
+		}
+	},
+}
 
 // superagiLayout is the tree as SuperAGI would scan it. The tree may be one toolkit's repository, or hold several.
 type superagiLayout struct {
@@ -71,11 +81,6 @@ func (l *superagiLayout) expose(module *python.Module) {
 			l.exposed[class] = append(l.exposed[class], path.Dir(module.Path))
 		}
 	}
-}
-
-func (c *context) exists(name string) bool {
-	_, err := fs.Stat(c.code.Files, name)
-	return err == nil
 }
 
 // eachRootFile makes a check for the files that SuperAGI runs as it registers a toolkit.

@@ -95,7 +95,7 @@ var implementationCues = phrasesOf(
 // falseFriends hold the characters of "when" and mean something else.
 var falseFriends = sync.OnceValue(func() *strings.Replacer {
 	var pairs []string
-	for word := range strings.FieldsSeq("当前 當前 当地 当天 当日 当月 实时 即時 實時 时间 時間 小时 时区 同时 及时 超时 临时 定时 时长 时刻 时段 随时 时速 时差 时事 现在 若干") {
+	for word := range strings.FieldsSeq("当前 當前 当地 当天 当日 当月 实时 即時 實時 时间 時間 小时 时区 同时 及时 超时 临时 定时 时长 时刻 时段 随时 时速 时差 时事 现在 存在 若干") {
 		pairs = append(pairs, word, "·")
 	}
 	return strings.NewReplacer(pairs...)

@@ -88,7 +88,7 @@ var (
 	// oneValueCues are in descriptions of one value that has separators in it.
 	oneValueCues = phrasesOf("mac|thousands|csv|delimiter|separator|character")
 	packedLayout = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)(?:^|(?:format|form|as|格式|形如)\S{0,3} ?)['"<]?\pL+>?[|,]<?\pL+(?:$|[^ ])|joined (?:by|with) ['"]?[|,;]|json(?:-encoded)? string with (?:the )?(?:keys|fields)`)
+		return regexp.MustCompile(`(?i)(?:^|(?:format|form|格式|形如)\S{0,3} ?)['"<]?\pL+>?[|,]<?\pL+(?:$|[^ ])|joined (?:by|with) ['"]?[|,;]|json(?:-encoded)? string with (?:the )?(?:keys|fields)`)
 	})
 )
 
