@@ -21,7 +21,7 @@ func TestDamagedToolkits(t *testing.T) {
 	fillers := []string{"", "None", "()", "[]", "{}", `""`, "f()", "(*a, **k)", "1", "x.y", "(lambda: 0)", `f"{x}"`, "(a,)"}
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, name := range slices.Sorted(maps.Keys(toolkits)) {
-		sources := slices.DeleteFunc(slices.Sorted(maps.Keys(toolkits[name])), func(file string) bool { return !strings.HasSuffix(file, ".py") })
+		sources := slices.DeleteFunc(slices.Sorted(maps.Keys(toolkits[name])), func(file string) bool { return !strings.HasSuffix(file, ".py") || toolkits[name][file] == "" })
 		for range 60 {
 			file := sources[random.IntN(len(sources))]
 			text := toolkits[name][file]

@@ -56,7 +56,10 @@ func (t *tool) undescribed(param spec.Param) string {
 	return ""
 }
 
-// explainsInProse gives the benefit of the doubt to a description that sets a parameter's name apart.
+// A description this long explains its parameters as it goes.
+const longProse = 600
+
+// explainsInProse gives the benefit of the doubt to a description that sets a parameter's name apart, or is long and has it.
 func (t *tool) explainsInProse(name string) bool {
 	isPartOfWord := func(r rune) bool {
 		return r == '_' || r < unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r))
@@ -68,7 +71,7 @@ func (t *tool) explainsInProse(name string) bool {
 		}
 		previous, _ := utf8.DecodeLastRuneInString(before)
 		next, _ := utf8.DecodeRuneInString(after)
-		setApart := strings.Contains(name, "_") || strings.ContainsRune("`\"*:：=（", next) || previous == '\'' && next == '\'' ||
+		setApart := len(t.Description) > longProse || strings.Contains(name, "_") || strings.ContainsRune("`\"*:：=（", next) || previous == '\'' && next == '\'' ||
 			strings.HasPrefix(after, " (") || strings.HasPrefix(after, " - ") || strings.HasPrefix(after, " :")
 		if rest = after; setApart && !isPartOfWord(previous) && !isPartOfWord(next) {
 			return true

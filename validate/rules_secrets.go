@@ -43,7 +43,7 @@ func writtenSecrets(module *python.Module) (found []writtenSecret) {
 		found = append(found, writtenSecret{literal.Span, secret, what})
 	}
 	named := func(name string, value syntax.Expr) {
-		if literal, ok := value.(*syntax.Str); ok && secrets.LooksReal(literal.Value) && !secrets.IsIssued(literal.Value) &&
+		if literal, ok := value.(*syntax.Str); ok && !literal.Bytes && secrets.LooksReal(literal.Value) && !secrets.IsIssued(literal.Value) &&
 			(secrets.IsCredential(name) || (secrets.IsSecretKey(name) || name == "appid") && secrets.LooksRandom(literal.Value)) {
 			report(literal, literal.Value, "the value of "+name)
 		}

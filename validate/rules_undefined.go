@@ -93,8 +93,8 @@ func checkImportedNames(p *pass, module *python.Module) {
 		if !ok || statement.Optional || statement.Deferred || python.IsStandardModule(statement.Top()) {
 			continue
 		}
-		// A package's names may be its sub-modules, and a file named like a library may not be the one that is meant.
-		if file, _ := module.Imported(statement); file != nil && !file.IsPackage() && !p.code.IsHost(file) && (from.Level > 0 || !p.isLibrary(statement.Top())) {
+		// A package's names may be its sub-modules.
+		if file, _ := module.Imported(statement); file != nil && !file.IsPackage() && !p.code.IsHost(file) && (from.Level > 0 || p.isSurelyMeant(file, from.Module)) {
 			for _, alias := range from.Names {
 				if alias.Name != "*" && p.survey(file).names().Lacks(alias.Name) {
 					p.foundIn(module, alias, nil, "%s does not define %s", file.Path, alias.Name).advise("check the name in %s", file.Path)
@@ -104,6 +104,13 @@ func checkImportedNames(p *pass, module *python.Module) {
 			}
 		}
 	}
+}
+
+// isSurelyMeant is false for a file that an absolute import may have found only because it is named like a library.
+func (c *context) isSurelyMeant(file *python.Module, dotted string) bool {
+	top, _, _ := strings.Cut(dotted, ".")
+	root := strings.TrimSuffix(file.Path, strings.ReplaceAll(dotted, ".", "/")+".py")
+	return !c.isLibrary(top) && (c.hosting.scanned[file] || !c.exists(root+"__init__.py"))
 }
 
 // needsEarly reports whether each of two files takes from the other a name that is defined only below the other's import.

@@ -25,7 +25,7 @@ func jobs(clauses []clause) (verbs []string) {
 		}
 		for part := range strings.SplitSeq(conjunctions.Replace(" "+strings.ToLower(c.text)), ",") {
 			said := words.Split(part)
-			if len(said) < 2 || !IsVerb(said[0]) || len(verbs) > 0 && (pronouns()[said[1]] || IsFollowUp(said[0])) {
+			if len(said) < 2 || !IsVerb(said[0]) || strings.HasSuffix(said[0], "ing") || len(verbs) > 0 && (pronouns()[said[1]] || IsFollowUp(said[0])) {
 				continue
 			}
 			// A list of nouns, as in "report name, order date", is not in the form of the first verb.

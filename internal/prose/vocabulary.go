@@ -50,7 +50,7 @@ const emptyWords = `a an the this that these those it its is are be been being w
 	to of for from with in on and or as by at up into about so if but not no nor do does doing did done has have having s t ll re
 	you your we our i me my they them their there here which who what when whenever where wherever whatever how while also than then such
 	uses tool function method helper utility wrapper use used using simple simply basic generic various some any all each every other another
-	get gets getting fetch retrieve return provide give run running call execute perform handle process help work make made take
+	get gets getting fetch retrieve return provide give run call execute perform handle process help work make made take
 	stuff thing something anything everything data info information result input output task operation job request
 	since because exactly seem obtain else without given specified needed need want ask just very user more most many much one please`
 

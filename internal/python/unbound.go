@@ -235,6 +235,11 @@ func (s *unboundSearch) visit(node syntax.Node) bool {
 		return !IsMainGuard(n) && !IsForCheckers(n) && !strings.Contains(test, "sys.") && !strings.Contains(test, "PY")
 	case *syntax.Try:
 		return s.called && !strings.Contains(s.module.File.Text[n.Start:n.End], "NameError") || !Catches(n, "NameError")
+	case *syntax.Comprehension:
+		if s.locals == nil {
+			s.locals = map[string]int{}
+		}
+		s.bind([]syntax.Stmt{&syntax.ExprStmt{Value: n}}, s.locals, true)
 	case *syntax.Lambda, *syntax.TypeAlias:
 		return s.called
 	}
@@ -269,8 +274,12 @@ func (s *unboundSearch) class(def *syntax.ClassDef) {
 func (s *unboundSearch) use(name *syntax.Name) {
 	from, bound := s.from[name.ID]
 	_, local := s.locals[name.ID]
-	if local || bound && (s.called || from <= name.Start) || builtins()[name.ID] || strings.HasPrefix(name.ID, "__") || name.ID == "WindowsError" ||
+	if local || bound && (s.called || from <= name.Start) || builtins()[name.ID] || strings.HasPrefix(name.ID, "__") || name.ID == "WindowsError" || name.ID == "get_ipython" ||
 		slices.ContainsFunc(s.found, func(other Unbound) bool { return other.ID == name.ID }) {
+		return
+	}
+	// The author has told another linter that the name is there.
+	if line, _ := s.module.File.Position(name.Start); strings.Contains(s.module.File.Line(line), "F821") {
 		return
 	}
 	_, forCheckers := s.forCheckers[name.ID]

@@ -52,7 +52,7 @@ var tokenPrefixes = []string{"sk-", "sk_live_", "rk_live_", "ghp_", "gho_", "ghs
 // IsIssued recognises a key by the prefix of the service that issued it.
 func IsIssued(value string) bool {
 	return len(value) >= 20 && slices.ContainsFunc(tokenPrefixes, func(prefix string) bool { return strings.HasPrefix(value, prefix) }) &&
-		LooksReal(value) && slices.ContainsFunc(strings.FieldsFunc(value, func(r rune) bool { return r == '-' || r == '_' }), func(run string) bool {
+		LooksReal(value) && !strings.ContainsAny(value, "@.") && slices.ContainsFunc(strings.FieldsFunc(value, func(r rune) bool { return r == '-' || r == '_' }), func(run string) bool {
 		return len(run) >= 16
 	})
 }
@@ -64,7 +64,7 @@ func LooksReal(value string) bool {
 	lower := strings.ToLower(value)
 	hasDigit, hasLetter := strings.ContainsFunc(value, unicode.IsDigit), strings.ContainsFunc(value, unicode.IsLetter)
 	namesSetting := strings.Contains(value, "_") && value == strings.ToUpper(value)
-	return !IsShort(value) && hasDigit && hasLetter && !namesSetting && !strings.ContainsAny(value, " \n<>{}") && !strings.Contains(value, "://") &&
+	return !IsShort(value) && hasDigit && hasLetter && !namesSetting && !strings.ContainsAny(value, " \n<>{}[]\\") && !strings.Contains(value, "://") &&
 		!strings.HasPrefix(value, "$") && (len(value) != 42 || !strings.HasPrefix(value, "0x")) && !strings.HasPrefix(value, "/") &&
 		!slices.ContainsFunc(standIns, func(mark string) bool { return strings.Contains(lower, mark) })
 }
