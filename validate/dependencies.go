@@ -108,13 +108,21 @@ func (c *context) isFramework(module string) bool {
 
 // isLibrary reports whether a top-level module is there without being listed.
 func (c *context) isLibrary(module string) bool {
-	known := fact(c, func(*context) map[string]bool { return map[string]bool{} })
-	if _, asked := known[module]; !asked {
-		known[module] = python.IsStandardModule(module) || c.isFramework(module) || slices.ContainsFunc(c.frameworks(), func(f *framework.Framework) bool {
-			return slices.ContainsFunc(strings.Fields(f.Host.Packages), func(entry string) bool { return pydeps.IsNamed(pydeps.Name(entry), module) })
-		})
+	packages := fact(c, readHostPackages)
+	return python.IsStandardModule(module) || c.isFramework(module) || module == "google" && packages["google-api-core"] ||
+		slices.ContainsFunc(pydeps.PackagesOf(module), func(name string) bool { return packages[name] })
+}
+
+type hostPackages map[string]bool
+
+func readHostPackages(c *context) hostPackages {
+	packages := hostPackages{}
+	for _, f := range c.frameworks() {
+		for entry := range strings.FieldsSeq(f.Host.Packages) {
+			packages[pydeps.Name(entry)] = true
+		}
 	}
-	return known[module]
+	return packages
 }
 
 // ownNames are the names of the tree's files and folders, any of which a change to sys.path can make importable.

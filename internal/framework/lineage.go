@@ -57,7 +57,8 @@ func (s *Source) Derived(family Family) (lineages []*Lineage) {
 func (s *Source) IsHost(module *python.Module) bool {
 	return slices.ContainsFunc(s.bases, func(base *python.Module) bool {
 		tools := path.Dir(base.Path)
-		return module == base || strings.HasPrefix(module.Path, path.Dir(tools)+"/") && !strings.HasPrefix(module.Path, tools+"/")
+		inPackage := strings.HasPrefix(module.Path, path.Dir(tools)+"/") || tools != "." && path.Dir(tools) == "."
+		return module == base || inPackage && !strings.HasPrefix(module.Path, tools+"/")
 	})
 }
 

@@ -23,7 +23,7 @@ func Alike(a, b Reading) bool {
 	if len(a.Terms) > len(b.Terms) {
 		a, b = b, a
 	}
-	if 4*len(a.Terms) < 3*len(b.Terms) || a.relations != b.relations || isReordered(a.opening, b.opening) {
+	if 4*len(a.Terms) < 3*len(b.Terms) || a.relations != b.relations {
 		return false
 	}
 	var different []string
@@ -36,7 +36,7 @@ func Alike(a, b Reading) bool {
 			}
 		}
 	}
-	return !slices.ContainsFunc(different, func(term string) bool {
+	return !isReordered(a.opening, b.opening) && !slices.ContainsFunc(different, func(term string) bool {
 		return term == a.opening[0] || term == b.opening[0] || strings.ContainsFunc(term, unicode.IsDigit) || hasHan(term)
 	})
 }
@@ -57,5 +57,5 @@ func relationsIn(c clause) (relations string) {
 
 // isReordered tells "Celsius to Fahrenheit" from its reverse.
 func isReordered(a, b []string) bool {
-	return len(a) == len(b) && !slices.Equal(a, b) && slices.Equal(slices.Sorted(slices.Values(a)), slices.Sorted(slices.Values(b)))
+	return len(a) == len(b) && !slices.Equal(a, b) && !slices.ContainsFunc(a, func(term string) bool { return !slices.Contains(b, term) })
 }

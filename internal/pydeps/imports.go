@@ -41,17 +41,14 @@ func PackageFor(module string) string {
 	return module
 }
 
-// IsNamed reports whether a package is the one that a top-level module is known by.
-func IsNamed(name, module string) bool {
-	return slices.Contains(renamed()[module], name) || name == Name(module) ||
-		module == "google" && strings.HasPrefix(name, "google-")
-}
+// PackagesOf lists the names by which a top-level module's package may be known.
+func PackagesOf(module string) []string { return append([]string{Name(module)}, renamed()[module]...) }
 
-// Gives is IsNamed for a package that wraps the module's name in a prefix or a suffix, as pymongo or notion-client does.
+// Gives reports whether a package is one of those, or wraps the module's name in a prefix or a suffix, as pymongo or notion-client does.
 func Gives(name, module string) bool {
 	_, known := brings()[name]
 	plain := Name(module)
-	return IsNamed(name, module) || !known && (strings.ReplaceAll(name, "-", "") == strings.ReplaceAll(plain, "-", "") || name == "py"+plain || name == "python-"+plain || name == plain+"py" || strings.HasPrefix(name, plain+"-") ||
+	return plain == name || slices.Contains(renamed()[module], name) || !known && (strings.ReplaceAll(name, "-", "") == strings.ReplaceAll(plain, "-", "") || name == "py"+plain || name == "python-"+plain || name == plain+"py" || strings.HasPrefix(name, plain+"-") ||
 		strings.HasSuffix(name, "-"+plain) && !strings.HasPrefix(name, "types-"))
 }
 
