@@ -24,17 +24,23 @@ func (c *context) lines(file string) []string {
 	if _, read := c.texts[file]; !read {
 		c.texts[file] = nil
 		if text, err := textfile.Read(c.code.Files, file); err == nil {
-			c.texts[file] = strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n")
+			c.texts[file] = textfile.Lines(text)
 		}
 	}
 	return c.texts[file]
 }
+
+// maxShownLine leaves out a minified file, which nobody reads by its line.
+const maxShownLine = 10_000
 
 func (c *context) line(at spec.Location) (text string) {
 	if module := c.module(at.File); module != nil {
 		text = module.File.Line(at.Line)
 	} else if lines := c.lines(at.File); at.Line >= 1 && at.Line <= len(lines) {
 		text = lines[at.Line-1]
+	}
+	if len(text) > maxShownLine {
+		return ""
 	}
 	for _, secret := range c.secrets {
 		text = strings.ReplaceAll(text, secret, strings.Repeat("*", len([]rune(secret))))

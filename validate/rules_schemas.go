@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"toolkit/internal/python"
+	"toolkit/internal/schematext"
 	"toolkit/internal/words"
 	"toolkit/spec"
 )
@@ -112,11 +113,13 @@ func (t *tool) requiredProblem(schema spec.Object, required []any) (problem, adv
 		return "", ""
 	}
 	var names []string
+	unknown := schematext.Required(schema)
 	for _, property := range properties {
 		names = append(names, property.Key)
+		delete(unknown, property.Key)
 	}
 	for _, name := range required {
-		if text, _ := name.(string); !slices.Contains(names, text) {
+		if text, isText := name.(string); !isText || unknown[text] {
 			return fmt.Sprintf("required names %v, which is not a property", name), "the properties are: " + some(names)
 		}
 	}

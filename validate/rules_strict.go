@@ -44,8 +44,8 @@ func strictProblem(schema spec.Object, provider string) string {
 	if provider == "OpenAI" {
 		refused = notForStrictOpenAI
 		properties, _ := schema.Get("properties").(spec.Object)
-		required, _ := schema.Get("required").([]any)
-		if i := slices.IndexFunc(properties, func(m spec.Member) bool { return !slices.Contains(required, any(m.Key)) }); i >= 0 {
+		required := schematext.Required(schema)
+		if i := slices.IndexFunc(properties, func(m spec.Member) bool { return !required[m.Key] }); i >= 0 {
 			return "does not require " + properties[i].Key
 		}
 		if format := schema.Text("format"); format != "" && !slices.Contains(strictFormats, format) {

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -30,6 +31,10 @@ type Key struct {
 
 // KeyOf makes a finding's key.
 func KeyOf(file, rule string, tool *spec.Tool, line string) Key {
+	// A JSON list is often one line, which any change to any tool would alter.
+	if strings.HasPrefix(path.Ext(file), ".json") {
+		line = ""
+	}
 	key := Key{File: file, Rule: rule, Line: fmt.Sprintf("%.6x", sha256.Sum256([]byte(strings.Join(strings.Fields(line), " "))))}
 	// A fault in shared code is charged to whichever tool comes first, which may change.
 	if tool != nil && tool.File == file && !strings.HasPrefix(rule, "code-") {
@@ -73,6 +78,9 @@ func Read(files fs.FS) (Counts, error) {
 	}
 	if err == nil {
 		err = json.Unmarshal([]byte(text), &document)
+	}
+	if err == nil && document.Format == 0 {
+		err = errors.New("it has no format")
 	}
 	if err != nil {
 		return counts, &spec.FileError{File: File, Message: fmt.Sprintf("%v\nRestore it from Git, or delete it and run: toolkit lint --update-baseline", err)}

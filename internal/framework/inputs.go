@@ -9,6 +9,7 @@ import (
 	"toolkit/internal/python"
 	"toolkit/internal/python/docstring"
 	"toolkit/internal/python/syntax"
+	"toolkit/internal/schematext"
 	"toolkit/spec"
 )
 
@@ -68,11 +69,11 @@ func (t *Tool) SetInput(record *hints.Record, prose bool) {
 func (t *Tool) SetSchema(schema spec.Object, at spec.Location) {
 	t.InputSchema, t.Params = schema, nil
 	properties, _ := schema.Get("properties").(spec.Object)
-	required, _ := schema.Get("required").([]any)
+	required := schematext.Required(schema)
 	for _, property := range properties {
 		own, _ := property.Value.(spec.Object)
 		t.Params = append(t.Params, spec.Param{
-			Name: property.Key, Schema: own, Location: at, Required: slices.Contains(required, any(property.Key)),
+			Name: property.Key, Schema: own, Location: at, Required: required[property.Key],
 			DescriptionUnknown: slices.Contains(t.Unresolved, "input_schema"),
 		})
 	}

@@ -1,6 +1,9 @@
 package pydeps
 
-import "testing"
+import (
+	"slices"
+	"testing"
+)
 
 func TestVersions(t *testing.T) {
 	for text, want := range map[string][3]bool{ // 1.10.8, some 1, some 2
@@ -22,6 +25,15 @@ func TestValidity(t *testing.T) {
 	} {
 		if got := (Requirement{Text: text}).IsValid(); got != want {
 			t.Errorf("%s: %v", text, got)
+		}
+	}
+}
+
+func TestEveryLineEnding(t *testing.T) {
+	for _, end := range []string{"\n", "\r\n", "\r"} {
+		list, err := ReadRequirements("r.txt", func(string) (string, error) { return "# a" + end + "b \\" + end + " >=1" + end + "c", nil })
+		if want := []Requirement{{"b >=1", "r.txt", 2}, {"c", "r.txt", 4}}; err != nil || !slices.Equal(list.Packages, want) {
+			t.Errorf("%q: %v, %v", end, list.Packages, err)
 		}
 	}
 }

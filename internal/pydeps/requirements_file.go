@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"toolkit/internal/textfile"
 )
 
 // The files that hold a dependency list.
@@ -70,11 +72,11 @@ func (l *List) include(file string, read func(string) (string, error), into *[]R
 func entries(file, text string) (found []Requirement) {
 	var words []string
 	start := 0
-	for i, line := range strings.Split(text+"\n", "\n") {
+	for i, line := range textfile.Lines(text + "\n") {
 		if len(words) == 0 {
 			start = i + 1
 		}
-		line, continues := strings.CutSuffix(strings.TrimSuffix(line, "\r"), `\`)
+		line, continues := strings.CutSuffix(line, `\`)
 		if words = append(words, strings.Fields(line)...); continues {
 			continue
 		}

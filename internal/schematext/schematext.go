@@ -44,6 +44,18 @@ func unionMembers(schema spec.Object) []any {
 	return members
 }
 
+// Required gives the names that an object's schema requires.
+func Required(schema spec.Object) map[string]bool {
+	list, _ := schema.Get("required").([]any)
+	names := make(map[string]bool, len(list))
+	for _, item := range list {
+		if name, ok := item.(string); ok {
+			names[name] = true
+		}
+	}
+	return names
+}
+
 // Nullable reports whether the schema names null as an alternative.
 func Nullable(schema spec.Object) bool {
 	types, _ := schema.Get("type").([]any)

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/natefinch/atomic"
 	"golang.org/x/text/encoding"
@@ -35,6 +36,11 @@ func Decode(name string, data []byte) (string, error) {
 		return "", fmt.Errorf("%s is not UTF-8 text; save it as UTF-8", name)
 	}
 	return string(text), nil
+}
+
+// Lines cuts a text at every kind of line ending.
+func Lines(text string) []string {
+	return strings.Split(strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n"), "\n")
 }
 
 // Replace swaps an existing file's contents in one step, keeping its mode and any link to it.

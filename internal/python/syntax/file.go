@@ -30,6 +30,8 @@ type File struct {
 	globals    []int
 	indexOnce  sync.Once
 	lineStarts []int
+	countOnce  sync.Once
+	runeCounts []int
 }
 
 // Error says why a file could not be read.
@@ -82,7 +84,31 @@ func (f *File) Position(offset int) (line, column int) {
 	starts := f.index()
 	offset = min(offset, len(f.Text))
 	line = sort.SearchInts(starts, offset+1)
+	if start := starts[line-1]; offset-start > blockSize {
+		return line, f.runesBefore(offset) - f.runesBefore(start) + 1
+	}
 	return line, utf8.RuneCountInString(f.Text[starts[line-1]:offset]) + 1
+}
+
+const blockSize = 1024
+
+// runesBefore keeps a count for each block, so that a file on one line is not counted anew for every place in it.
+func (f *File) runesBefore(offset int) int {
+	count := func(text string) (runes int) {
+		for i := range len(text) {
+			if utf8.RuneStart(text[i]) {
+				runes++
+			}
+		}
+		return runes
+	}
+	f.countOnce.Do(func() {
+		f.runeCounts = []int{0}
+		for end := blockSize; end <= len(f.Text); end += blockSize {
+			f.runeCounts = append(f.runeCounts, f.runeCounts[len(f.runeCounts)-1]+count(f.Text[end-blockSize:end]))
+		}
+	})
+	return f.runeCounts[offset/blockSize] + count(f.Text[offset-offset%blockSize:offset])
 }
 
 // Line gives the text of a line without its ending.
@@ -91,11 +117,10 @@ func (f *File) Line(line int) string {
 	if line < 1 || line > len(starts) {
 		return ""
 	}
-	text := f.Text[starts[line-1]:]
-	if end := strings.IndexAny(text, "\r\n"); end >= 0 {
-		return text[:end]
+	if line == len(starts) {
+		return f.Text[starts[line-1]:]
 	}
-	return text
+	return strings.TrimRight(f.Text[starts[line-1]:starts[line]], "\r\n")
 }
 
 func (f *File) index() []int {
