@@ -45,10 +45,10 @@ func (c *context) eachImportOf(modules, names []string, found func(*python.Modul
 	}
 }
 
-// pinsBelow reports whether a dependency list holds a package to a release before a major version, whose rules were others.
-func (c *context) pinsBelow(name string, major int) bool {
+// pinsBelow reports whether a dependency list holds a package to a version before a release that changed the rules.
+func (c *context) pinsBelow(name, release string) bool {
 	return slices.ContainsFunc(fact(c, readProjects), func(p *project) bool {
 		requirement := listing(p.list, name)
-		return requirement != nil && requirement.Name() == name && !requirement.AllowsMajor(major) && requirement.AllowsMajor(major-1)
+		return requirement != nil && requirement.Name() == name && !requirement.Reaches(release)
 	})
 }

@@ -187,7 +187,7 @@ func isOnlyForCheckers(names *python.Names, hint syntax.Expr) (only bool) {
 }
 
 func checkRemovedAPI(p *pass) {
-	if !p.imports("agentica") || p.pinsBelow("agentica", 1) {
+	if !p.imports("agentica") || p.pinsBelow("agentica", "1.0.7") {
 		return
 	}
 	p.eachImportOf([]string{"agentica", "agentica.tools", "agentica.tools.base", "agentica.tools.toolkit"}, []string{"Toolkit"},

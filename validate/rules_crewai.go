@@ -22,14 +22,14 @@ var crewaiRules = []*rule{{
 		names := []string{"BaseTool", "tool"}
 		p.eachImportOf([]string{"crewai", "crewai_tools", "crewai_tools.tools.base_tool"}, names, func(module *python.Module, from *syntax.ImportFrom, alias *syntax.Alias) {
 			finding := p.foundIn(module, alias, nil, "%s has no %s", from.Module, alias.Name)
-			if p.pinsBelow("crewai", 1) {
+			if p.pinsBelow("crewai", "0.79") {
 				finding.lower(Warning, true).costs("It was there before CrewAI 0.79; with a later one, importing the file fails.")
 			} else {
 				finding.mend(moveImport(module, from, "crewai.tools", func(a *syntax.Alias) bool { return slices.Contains(names, a.Name) })...)
 			}
 		})
 		for _, t := range p.toolsOf(&crewai.Framework) {
-			for i := 0; t.Owner != nil && i < len(t.Owner.Def.Bases) && !p.pinsBelow("crewai", 1); i++ {
+			for i := 0; t.Owner != nil && i < len(t.Owner.Def.Bases) && !p.pinsBelow("crewai", "0.79"); i++ {
 				if base, ok := t.Owner.Def.Bases[i].(*syntax.Attribute); ok && python.Is(t.Owner.Scope.Eval(base), "crewai.BaseTool", "crewai_tools.BaseTool") {
 					p.foundIn(t.Owner.Scope.Module, base, t, "%s has no BaseTool", syntax.LastName(base.Value))
 				}

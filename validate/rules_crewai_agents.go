@@ -27,7 +27,7 @@ func (c *context) agentTools(class string, homes ...python.External) (items []fr
 }
 
 func checkAgentTools(p *pass) {
-	if !p.imports("crewai") || p.pinsBelow("crewai", 1) {
+	if !p.imports("crewai") || p.pinsBelow("crewai", "0.79") {
 		return
 	}
 	for _, item := range slices.Concat(p.agentTools("Agent", "crewai.Agent", "crewai.agent.Agent"), p.agentTools("Task", "crewai.Task", "crewai.task.Task")) {

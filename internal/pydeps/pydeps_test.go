@@ -37,3 +37,11 @@ func TestEveryLineEnding(t *testing.T) {
 		}
 	}
 }
+
+func TestReaches(t *testing.T) {
+	for text, want := range map[string]bool{"a": true, "a>=0.30": true, "a==0.130.0": true, "a==0.51.1": false, "a>=0.3,<0.79": false, "a~=0.76.0": false} {
+		if (Requirement{Text: text}).Reaches("0.79") != want {
+			t.Errorf("%s: want %v", text, want)
+		}
+	}
+}

@@ -115,6 +115,14 @@ func (r Requirement) AllowsMajor(major int) bool {
 	return slices.ContainsFunc(candidates, r.Allows)
 }
 
+// Reaches reports whether a release, or any later one, meets the requirement.
+func (r Requirement) Reaches(release string) bool {
+	clauses, _ := r.clauses()
+	return r.Allows(release) || r.Allows("99999") || slices.ContainsFunc(clauses, func(c clause) bool {
+		return slices.Compare(padded(numbers(c.version)), padded(numbers(release))) > 0
+	})
+}
+
 const maxParts = 6
 
 func numbers(version string) (parts []int) {
