@@ -66,7 +66,7 @@ const (
 
 var toolkitTooLarge = &rule{
 	name: "toolkit-too-large", severity: Warning, onLists: true,
-	finds: "More than 20 tools offered together",
+	finds: "More than 20 tools offered together; info for one folder of a larger library",
 	cost:  "Models choose worse as tools are added; 3 to 7 is comfortable.",
 	fix:   "split it by task, or give each agent only the tools that it needs",
 	check: func(p *pass) {
@@ -76,7 +76,8 @@ var toolkitTooLarge = &rule{
 				continue
 			}
 			counted[g.tools[0]] = true
-			finding := p.found(g.at, nil, "%s has %d tools", g.title, len(g.tools))
+			// One folder among several is more likely a library's shelf than an agent's tools.
+			finding := p.found(g.at, nil, "%s has %d tools", g.title, len(g.tools)).lower(Info, g.guessed && len(g.tools) < len(p.tools))
 			if len(g.tools) > openAITools && !g.tools[0].of.Prompted && p.refusing("OpenAI", "Azure") != "" {
 				finding.costs("OpenAI has refused requests with more than 128 tools, and models choose well among 3 to 7.")
 			}

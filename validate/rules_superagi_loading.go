@@ -130,7 +130,7 @@ var (
 )
 
 func checkModuleNames(p *pass) {
-	layout := fact(p.context, readSuperAGI)
+	layout, warned := fact(p.context, readSuperAGI), map[string]bool{}
 	for _, module := range layout.roots {
 		if strings.Count(path.Base(module.Path), ".") > 1 && slices.ContainsFunc(p.tools, func(t *tool) bool { return t.File == module.Path }) {
 			p.found(p.wholeLine(module.Path, 1), nil, "%s has a dot in its name", path.Base(module.Path)).costs(unloaded).advise("use an underscore")
@@ -145,7 +145,8 @@ func checkModuleNames(p *pass) {
 			from, _ := statement.Node.(*syntax.ImportFrom)
 			if p.isLibrary(top) && from != nil && !p.survey(sibling).names().Lacks(from.Names[0].Name) {
 				p.foundIn(module, statement.Node, nil, "on the host, %s is a module of Python or of a package, not yours", top)
-			} else if slices.Contains(commonModules, top) {
+			} else if shared := path.Join(layout.rootFiles[module], top); slices.Contains(commonModules, top) && !warned[shared] {
+				warned[shared] = true
 				p.foundIn(module, statement.Node, nil, "all toolkits share one import path, and others have a module called %s too", top).
 					lower(Warning, true).costs("The first of that name is imported for all of them.")
 			}

@@ -166,3 +166,15 @@ func TestScoreRewardsContentAndNotLength(t *testing.T) {
 		t.Error("a vague description earns points")
 	}
 }
+
+func TestALibraryIsNotOneToolkit(t *testing.T) {
+	shelf := files{}
+	for i := range 21 {
+		shelf[fmt.Sprintf("a/t%d.py", i)] = fmt.Sprintf("from crewai.tools import tool\n@tool\ndef tide_%d(): pass\n", i)
+	}
+	for want, toolkit := range map[Severity]files{Warning: shelf, Info: shelf.with("b/t.py", shelf["a/t0.py"])} {
+		if found := of(toolkit.lint(t, Options{}), "toolkit-too-large"); len(found) != 1 || found[0].Severity != want {
+			t.Errorf("want one %s, got:\n%s", want, describe(found))
+		}
+	}
+}
