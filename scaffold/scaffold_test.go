@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -79,6 +80,10 @@ func TestEveryScaffoldLintsCleanWhateverItsName(t *testing.T) {
 				t.Fatal(err)
 			}
 			report, _ := validate.Lint(tree, validate.Options{})
+			// Whether SuperAGI can load a repository of this name is advice, since the folder's name may not be the repository's.
+			report.Findings = slices.DeleteFunc(report.Findings, func(f validate.Finding) bool {
+				return f.Rule == "superagi-module-name" && f.Severity == validate.Info
+			})
 			if len(tree.Tools) != 1 || tree.Tools[0].Framework != framework || len(report.Findings)+len(tree.Code.Tools[0].Remarks) > 0 {
 				t.Errorf("%s, %s: %d tools, %+v", framework, name, len(tree.Tools), report.Findings)
 			}

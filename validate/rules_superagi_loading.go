@@ -152,11 +152,11 @@ func checkModuleNames(p *pass) {
 			}
 		}
 	}
-	// A name with capitals or digits after its dot is a temporary folder's, or an archive's.
+	// The folder only suggests the repository's name. One with capitals or digits after its dot is temporary, or an archive's.
 	if name := path.Base(p.code.Folder); len(layout.roots) > 0 && layout.rootFiles[layout.roots[0]] == "." &&
 		(slices.Contains(builtinFolders, name) && path.Base(path.Dir(p.code.Folder)) != "tools" ||
 			len(path.Ext(name)) > 1 && strings.Trim(path.Ext(name)[1:], "abcdefghijklmnopqrstuvwxyz_-") == "" && !strings.HasPrefix(name, "tmp")) {
 		p.found(p.wholeLine(layout.roots[0].Path, 1), nil, "SuperAGI cannot load tools from a repository named %s", name).
-			lower(Warning, true).costs(unloaded).advise("use a name with no dot that no built-in toolkit has")
+			lower(Warning, true).lower(Info, p.Manifest != nil).costs(unloaded).advise("give the repository a name with no dot that no built-in toolkit has")
 	}
 }
