@@ -12,7 +12,6 @@ import (
 	"toolkit/discover"
 	"toolkit/internal/fault"
 	"toolkit/internal/lintreport"
-	"toolkit/internal/python"
 	"toolkit/validate"
 )
 
@@ -67,10 +66,10 @@ func (a *app) lint(paths []string, options lintOptions) error {
 	}
 	// Naming a rule is a request for it, whatever its severity.
 	total := &lintreport.Report{Hints: options.info || len(options.Select) > 0, AllScores: options.scores, MinScore: options.minScore}
-	parts, err := openForLint(paths)
+	parts, err := a.openForLint(paths)
 	if err == nil && (options.fix || options.diff) {
 		if err = a.fix(parts, options, total); err == nil && total.Fixed > 0 {
-			parts, err = openForLint(paths)
+			parts, err = a.openForLint(paths)
 		}
 	}
 	if err == nil && options.updateBaseline {
@@ -139,25 +138,6 @@ func (a *app) lintAll(parts []*workspace, options validate.Options, total *lintr
 		return parts[0].noTools()
 	}
 	return nil
-}
-
-// openForLint is openAll that also takes JSON lists of tools.
-func openForLint(paths []string) ([]*workspace, error) {
-	parts, err := openAll(slices.DeleteFunc(slices.Clone(paths), isToolList))
-	for _, w := range parts {
-		// The toolkit's other files, such as its mocks, stand for the whole of it.
-		if w.Manifest != nil && !slices.ContainsFunc(w.Code.Modules, func(m *python.Module) bool { return w.covers(m.Path) }) {
-			w.part = "."
-		}
-	}
-	for _, path := range paths {
-		if isToolList(path) && err == nil {
-			var w *workspace
-			w, err = openToolList(path)
-			parts = append(parts, w)
-		}
-	}
-	return parts, err
 }
 
 // hasToolsOrErrors also counts a module that tools import, since it is checked as part of them.

@@ -24,14 +24,16 @@ type Names struct {
 	forCheckers map[string]int
 	// open marks a module that binds names in ways that cannot be followed.
 	open bool
+	// read is set once the top level is. Nothing changes after that.
+	read bool
 }
 
 // NamesOf reads a module's top level.
 func NamesOf(module *Module) *Names {
 	n := &Names{module: module, from: map[string]int{}, forCheckers: map[string]int{}}
 	n.open = module.Err != nil || slices.ContainsFunc(module.File.Calls, func(entry syntax.CallEntry) bool { return entry.Key == globalsKey })
-	n.bind(module.File.Body, n.from, false)
-	if _, patches := n.from["builtins"]; patches {
+	open := n.bind(module.File.Body, n.from, false)
+	if _, patches := n.from["builtins"]; open || patches {
 		n.open = true
 	}
 	if module.File.HasGlobal(syntax.Span{End: len(module.File.Text)}) {
@@ -44,6 +46,7 @@ func NamesOf(module *Module) *Names {
 			return true
 		})
 	}
+	n.read = true
 	return n
 }
 
@@ -57,7 +60,8 @@ func (n *Names) Lacks(name string) bool {
 }
 
 // bind records what a block binds. With deep, that includes all that is bound inside its functions.
-func (n *Names) bind(body []syntax.Stmt, into map[string]int, deep bool) {
+// Open is set if it may bind other names too.
+func (n *Names) bind(body []syntax.Stmt, into map[string]int, deep bool) (open bool) {
 	var loop syntax.Span
 	add := func(name string, at int) {
 		if _, bound := into[name]; !bound || at == 0 {
@@ -87,9 +91,9 @@ func (n *Names) bind(body []syntax.Stmt, into map[string]int, deep bool) {
 			add(s.Name.ID, s.End)
 			return deep
 		case *syntax.If:
-			if IsForCheckers(s) && !deep {
+			if IsForCheckers(s) && !deep && !n.read {
 				n.bind(s.Body, n.forCheckers, false)
-				n.bind(s.Else, into, false)
+				open = n.bind(s.Else, into, false) || open
 				return false
 			}
 		case *syntax.Assign:
@@ -116,12 +120,12 @@ func (n *Names) bind(body []syntax.Stmt, into map[string]int, deep bool) {
 				targets(0, clause.Target)
 			}
 		case *syntax.Call:
-			n.open = n.open || !deep && syntax.LastName(s.Func) == "exec"
+			open = open || !deep && syntax.LastName(s.Func) == "exec"
 		case *syntax.NamedExpr:
 			add(s.Target.ID, 0)
 		case *syntax.Alias:
 			first, _, _ := strings.Cut(s.Name, ".")
-			if n.open = n.open || s.Name == "*"; s.As != "" {
+			if open = open || s.Name == "*"; s.As != "" {
 				first = s.As
 			}
 			add(first, s.End)
@@ -136,6 +140,7 @@ func (n *Names) bind(body []syntax.Stmt, into map[string]int, deep bool) {
 		}
 		return true
 	})
+	return open
 }
 
 // IsForCheckers recognises if TYPE_CHECKING, whose block never runs.

@@ -15,7 +15,7 @@ import (
 	"toolkit/spec"
 )
 
-// Read gives the tools in a file as a toolkit with no code. Errors call the file shown.
+// Read gives the tools in a file, which may be none, as a toolkit with no code. Errors call the file shown.
 func Read(files fs.FS, file, shown string) (*spec.Toolkit, *source.Code, error) {
 	text, err := textfile.Read(files, file)
 	if err != nil {
@@ -35,10 +35,6 @@ func Read(files fs.FS, file, shown string) (*spec.Toolkit, *source.Code, error) 
 			tool := read(module, definition)
 			toolkit.Tools, code.Tools = append(toolkit.Tools, tool.Tool), append(code.Tools, tool)
 		}
-	}
-	if len(toolkit.Tools) == 0 {
-		return nil, nil, fault.New(fault.Usage, "%s holds no tool definitions\n"+
-			`Give a list of them, or an object with the list under "tools", as MCP, OpenAI and Anthropic write it.`, shown)
 	}
 	return toolkit, code, nil
 }

@@ -1,0 +1,68 @@
+package cmd
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"toolkit/discover"
+	"toolkit/internal/baseline"
+	"toolkit/internal/buildinfo"
+	"toolkit/internal/fault"
+	"toolkit/internal/python"
+	"toolkit/internal/toollist"
+	"toolkit/spec"
+)
+
+// openForLint is openAll that also takes JSON lists of tools.
+func (a *app) openForLint(paths []string) ([]*workspace, error) {
+	var lists []*workspace
+	var others []string
+	for _, path := range paths {
+		if !isToolList(path) {
+			others = append(others, path)
+			continue
+		}
+		switch w, err := openToolList(path); {
+		case err != nil:
+			return nil, err
+		case len(w.Tools) > 0:
+			lists = append(lists, w)
+		case w.Manifest != nil:
+			a.note("%s holds no tool definitions, so the toolkit that it is in is checked", w.show(w.part))
+			others = append(others, path)
+		default:
+			return nil, fault.New(fault.Usage, "%s holds no tool definitions\n"+
+				`Give a list of them, or an object with the list under "tools", as MCP, OpenAI and Anthropic write it.`, w.show(w.part))
+		}
+	}
+	parts, err := openAll(others)
+	for _, w := range parts {
+		// The toolkit's other files, such as its mocks, stand for the whole of it.
+		if w.Manifest != nil && !slices.ContainsFunc(w.Code.Modules, func(m *python.Module) bool { return w.covers(m.Path) }) {
+			w.part = "."
+		}
+	}
+	return append(parts, lists...), err
+}
+
+func isToolList(path string) bool {
+	return slices.Contains([]string{".json", ".jsonl"}, strings.ToLower(filepath.Ext(path))) && filepath.Base(path) != baseline.File
+}
+
+// openToolList reads a JSON list, with the lint settings of the toolkit that it is in.
+func openToolList(path string) (*workspace, error) {
+	w, err := locate(path)
+	if err != nil {
+		return nil, err
+	}
+	files := os.DirFS(w.root)
+	toolkit, code, err := toollist.Read(files, w.part, w.show(w.part))
+	if err != nil {
+		return nil, err
+	}
+	w.Tree = &discover.Tree{Toolkit: toolkit, Code: code}
+	toolkit.Manifest, err = spec.ReadManifest(files, buildinfo.Version)
+	return w, w.placeError(err)
+}
