@@ -36,8 +36,10 @@ var nameUndefined = &rule{
 		for _, kit := range p.hosting.registries {
 			checkAll(methodsOf(kit.Classes), kit.failure)
 		}
+		constructed := map[*python.Class]bool{}
 		for _, t := range p.tools {
-			if t.Owner != nil && t.Owner.Body().OwnFunction("__init__") != nil {
+			if t.Owner != nil && !constructed[t.Owner] && t.Owner.Body().OwnFunction("__init__") != nil {
+				constructed[t.Owner] = true
 				checkAll([]*python.Function{t.Owner.Body().OwnFunction("__init__")}, "The tool cannot be constructed.")
 			}
 		}
