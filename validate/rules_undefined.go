@@ -59,7 +59,7 @@ func reportUnbound(p *pass, module *python.Module, name python.Unbound, about *t
 	} else if sibling := p.toolFileOf(name.ID, module); sibling != "" {
 		finding.advise("import it from %s", sibling)
 	} else if name.Dotted && slices.Contains(plainImports, name.ID) {
-		finding.advise("import %s", name.ID).mend(pyedit.Import(module.File, "import "+name.ID).Edit())
+		finding.advise("import %s", name.ID).mend(pyedit.Import(module.File, "import "+name.ID))
 	}
 	return finding
 }

@@ -20,9 +20,6 @@ func Replace(node syntax.Node, text string) Edit { return Edit{node.Range(), tex
 // Insert is the edit that adds text at an offset.
 func Insert(at int, text string) Edit { return Edit{syntax.Span{Start: at, End: at}, text} }
 
-// Edit is the insertion as an edit.
-func (i Insertion) Edit() Edit { return Insert(i.At, i.Text) }
-
 // Overlaps reports whether two edits cannot both be made.
 func (e Edit) Overlaps(other Edit) bool {
 	return e != other && e.Start < other.End && other.Start < e.End
@@ -53,10 +50,10 @@ func ImportName(file *syntax.File, module, name string) Edit {
 			}
 		case *syntax.Import, *syntax.ExprStmt:
 		default:
-			return Import(file, "from "+module+" import "+name).Edit()
+			return Import(file, "from "+module+" import "+name)
 		}
 	}
-	return Import(file, "from "+module+" import "+name).Edit()
+	return Import(file, "from "+module+" import "+name)
 }
 
 // Rewrite returns the text with edits that do not overlap. New lines end as the line that they are put in does.

@@ -1,36 +1,22 @@
-// Package pyedit adds to a user's Python file and leaves every other byte alone.
+// Package pyedit edits a user's Python file and leaves every other byte alone.
 package pyedit
 
 import (
-	"slices"
 	"strings"
 
 	"toolkit/internal/python"
 	"toolkit/internal/python/syntax"
 )
 
-// Insertion is text to put at an offset. Its line endings are "\n".
-type Insertion struct {
-	At   int
-	Text string
-}
-
 // Apply returns the file's new text, and whether that is safe to write: it still parses, and no line ends in a lone CR.
-func Apply(file *syntax.File, insertions ...Insertion) (string, bool) {
-	text := file.Text
-	slices.SortStableFunc(insertions, func(a, b Insertion) int { return a.At - b.At })
-	for _, insertion := range slices.Backward(insertions) {
-		if strings.Contains(file.Text, "\r\n") {
-			insertion.Text = strings.ReplaceAll(insertion.Text, "\n", "\r\n")
-		}
-		text = text[:insertion.At] + insertion.Text + text[insertion.At:]
-	}
+func Apply(file *syntax.File, edits ...Edit) (string, bool) {
+	text := Rewrite(file.Text, edits)
 	_, err := syntax.Parse([]byte(text))
 	return text, err == nil && strings.Count(file.Text, "\r") == strings.Count(file.Text, "\r\n")
 }
 
 // Import adds a line after the imports that open the file or, if there are none, after its docstring.
-func Import(file *syntax.File, line string) Insertion {
+func Import(file *syntax.File, line string) Edit {
 	end := -1
 	for i, statement := range file.Body {
 		switch statement.(type) {
@@ -38,7 +24,7 @@ func Import(file *syntax.File, line string) Insertion {
 		default:
 			if i > 0 || python.Docstring(file.Body) == nil {
 				if end < 0 {
-					return Insertion{startOfLine(file.Text, firstOffset(statement)), line + "\n\n"}
+					return Insert(startOfLine(file.Text, firstOffset(statement)), line+"\n\n")
 				}
 				return after(file, end, line)
 			}
@@ -48,14 +34,14 @@ func Import(file *syntax.File, line string) Insertion {
 	return after(file, max(end, 0), line)
 }
 
-func after(file *syntax.File, offset int, line string) Insertion {
+func after(file *syntax.File, offset int, line string) Edit {
 	if len(file.Body) > 0 && python.Docstring(file.Body) != nil && offset == file.Body[0].Range().End {
 		line = "\n" + line
 	}
 	if newline := strings.IndexByte(file.Text[offset:], '\n'); newline >= 0 {
-		return Insertion{offset + newline + 1, line + "\n"}
+		return Insert(offset+newline+1, line+"\n")
 	}
-	return Insertion{len(file.Text), "\n" + line + "\n"}
+	return Insert(len(file.Text), "\n"+line+"\n")
 }
 
 // firstOffset counts a definition's decorators as part of it.
@@ -71,7 +57,7 @@ func firstOffset(statement syntax.Stmt) int {
 func startOfLine(text string, offset int) int { return strings.LastIndexByte(text[:offset], '\n') + 1 }
 
 // Append adds an item to a list or tuple display, in the layout that it has. It returns nil for any other expression.
-func Append(file *syntax.File, display syntax.Expr, item string) []Insertion {
+func Append(file *syntax.File, display syntax.Expr, item string) []Edit {
 	var items []syntax.Expr
 	switch n := display.(type) {
 	case *syntax.List:
@@ -84,7 +70,7 @@ func Append(file *syntax.File, display syntax.Expr, item string) []Insertion {
 		return nil
 	}
 	if len(items) == 0 {
-		return []Insertion{{display.Range().Start + 1, item}}
+		return []Edit{Insert(display.Range().Start+1, item)}
 	}
 	last := items[len(items)-1].Range()
 	indent := file.Text[startOfLine(file.Text, last.Start):last.Start]
@@ -93,9 +79,9 @@ func Append(file *syntax.File, display syntax.Expr, item string) []Insertion {
 	case strings.HasPrefix(strings.TrimSpace(rest), ")") && last.End+strings.Index(rest, ")")+1 < display.Range().End:
 		return nil // The item is in parentheses, whose end we do not know.
 	case strings.TrimSpace(indent) != "" || !breaks:
-		return []Insertion{{last.End, ", " + item}}
+		return []Edit{Insert(last.End, ", "+item)}
 	case strings.HasPrefix(strings.TrimSpace(rest), ","):
-		return []Insertion{{last.End + len(rest), "\n" + indent + item + ","}}
+		return []Edit{Insert(last.End+len(rest), "\n"+indent+item+",")}
 	}
-	return []Insertion{{last.End, ","}, {last.End + len(rest), "\n" + indent + item + ","}}
+	return []Edit{Replace(syntax.Span{Start: last.End, End: last.End + len(rest)}, ","+rest+"\n"+indent+item+",")}
 }
