@@ -10,6 +10,7 @@ import (
 	"toolkit/internal/pyedit"
 	"toolkit/internal/python"
 	"toolkit/internal/python/syntax"
+	"toolkit/internal/words"
 )
 
 var toolFieldValue = &rule{
@@ -113,7 +114,7 @@ func checkStores(p *pass, t *tool, object *framework.Object, contract *framework
 func allowsAnyAttribute(class *python.Class) bool {
 	text := textOf(class.Scope.Module, class.Def)
 	return strings.Contains(text, "extra") && (strings.Contains(text, `allow"`) || strings.Contains(text, "allow'") || strings.Contains(text, ".allow")) ||
-		slices.ContainsFunc([]string{"def __setattr__", "underscore_attrs_are_private", "__slots__"}, func(sign string) bool { return strings.Contains(text, sign) })
+		words.AnyIn(text, "def __setattr__", "underscore_attrs_are_private", "__slots__")
 }
 
 func declares(object *framework.Object, contract *framework.Contract, attribute string) bool {

@@ -9,6 +9,7 @@ import (
 	"toolkit/internal/python"
 	"toolkit/internal/python/syntax"
 	"toolkit/internal/secrets"
+	"toolkit/internal/words"
 )
 
 var secretHardcoded = &rule{
@@ -135,7 +136,7 @@ var secretInError = &rule{
 		}
 		for _, handler := range call.Tries[len(call.Tries)-1].Handlers {
 			text := textOf(visit.Module(), handler)
-			scrubs := slices.ContainsFunc([]string{".replace(", "re.sub(", "redact", "mask"}, func(sign string) bool { return strings.Contains(text, sign) })
+			scrubs := words.AnyIn(text, ".replace(", "re.sub(", "redact", "mask")
 			for _, outcome := range outcomesOf(visit.Body, handler) {
 				if !scrubs && catches(handler, requestErrors...) && visit.Here(outcome).Quotes(handler.Name, handler.Span) {
 					p.foundIn(visit.Module(), outcome, t, "this passes on the exception of a request that has %s in its URL", call.Leak().SecretInURL())

@@ -10,6 +10,7 @@ import (
 	"toolkit/internal/python"
 	"toolkit/internal/python/syntax"
 	"toolkit/internal/secrets"
+	"toolkit/internal/words"
 )
 
 // environmentRead takes os.getenv(key, fallback), os.environ.get(key, fallback), os.environ[key] or "key in os.environ" apart. Key is nil for anything else.
@@ -166,7 +167,7 @@ func inlineLookup(p *pass, module *python.Module, assignment syntax.Node, variab
 		}
 	}
 	importedElsewhere := slices.ContainsFunc(p.code.Modules, func(other *python.Module) bool {
-		return slices.Contains(other.Imports(), module) && slices.ContainsFunc([]string{" " + variable.ID, "." + variable.ID, "import *"}, func(use string) bool { return strings.Contains(other.File.Text, use) })
+		return slices.Contains(other.Imports(), module) && words.AnyIn(other.File.Text, " "+variable.ID, "."+variable.ID, "import *")
 	})
 	if !alone || uses == 0 || len(edits)-1 != uses || importedElsewhere || !slices.Contains(module.File.Body, assignment.(syntax.Stmt)) {
 		return nil

@@ -11,6 +11,7 @@ import (
 	"toolkit/internal/pyedit"
 	"toolkit/internal/python"
 	"toolkit/internal/python/syntax"
+	"toolkit/internal/words"
 )
 
 func eachSuperAGITool(check func(p *pass, t *tool)) func(*pass) {
@@ -173,7 +174,7 @@ func neededArgument(object *framework.Object, contract *framework.Contract) stri
 			}
 			// Under pydantic 1, what may be None defaults to None.
 			hint := annotationOf(class, name.ID)
-			optional := slices.ContainsFunc([]string{"Optional", "None", "Any", "ClassVar"}, func(word string) bool { return strings.Contains(hint, word) })
+			optional := words.AnyIn(hint, "Optional", "None", "Any", "ClassVar")
 			if object.Declarations(name.ID)[0].Missing && !optional && hint != "object" {
 				return name.ID
 			}

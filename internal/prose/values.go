@@ -95,13 +95,10 @@ var (
 // IsPacked reports whether a parameter's description asks for several values in one string.
 func IsPacked(description string) bool {
 	lower := strings.ToLower(description)
-	mentions := func(signs ...string) bool {
-		return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(lower, sign) })
-	}
 	isTight := strings.Count(lower, ",") > strings.Count(lower, ", ") || strings.Count(lower, "|") > strings.Count(lower, "| ")
-	if !hasHan(description) && !mentions("separate", "delimited", "joined", "json") && !isTight {
+	if !hasHan(description) && !words.AnyIn(lower, "separate", "delimited", "joined", "json") && !isTight {
 		return false
 	}
 	c := newClause(description)
-	return (packingCues().match(c) || (isTight || mentions("joined", "json")) && packedLayout().MatchString(description) && Choices(description) == nil) && !oneValueCues().match(c)
+	return (packingCues().match(c) || (isTight || words.AnyIn(lower, "joined", "json")) && packedLayout().MatchString(description) && Choices(description) == nil) && !oneValueCues().match(c)
 }

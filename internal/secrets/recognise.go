@@ -66,7 +66,7 @@ func LooksReal(value string) bool {
 	namesSetting := strings.Contains(value, "_") && value == strings.ToUpper(value)
 	return !IsShort(value) && hasDigit && hasLetter && !namesSetting && !strings.ContainsAny(value, " \n<>{}[]\\") && !strings.Contains(value, "://") &&
 		!strings.HasPrefix(value, "$") && (len(value) != 42 || !strings.HasPrefix(value, "0x")) && !strings.HasPrefix(value, "/") &&
-		!slices.ContainsFunc(standIns, func(mark string) bool { return strings.Contains(lower, mark) })
+		!words.AnyIn(lower, standIns...)
 }
 
 // LooksRandom reports whether a value has a long run of letters and digits in no order, as a generated key does.

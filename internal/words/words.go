@@ -3,6 +3,7 @@ package words
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -34,6 +35,11 @@ func startsWord(previous rune, after string) bool {
 	next, size := utf8.DecodeRuneInString(after)
 	second, _ := utf8.DecodeRuneInString(after[size:])
 	return unicode.IsLower(previous) || unicode.IsUpper(previous) && unicode.IsLower(next) && unicode.IsLower(second)
+}
+
+// AnyIn reports whether a text holds any of the parts.
+func AnyIn(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
 
 // Nearest returns the candidate that is within a typo of the text, or "".
