@@ -12,9 +12,9 @@ builds:
     flags: [-trimpath]
     ldflags:
       - -s -w
-      - -X toolkit/internal/buildinfo.Version={{ .Version }}
+      - -X toolkit/internal/base/buildinfo.Version={{ .Version }}
       # Scaffolded workflows download toolkit from this repository's releases.
-      - -X toolkit/internal/buildinfo.Source={{ envOrDefault "TOOLKIT_SOURCE" "" }}
+      - -X toolkit/internal/base/buildinfo.Source={{ envOrDefault "TOOLKIT_SOURCE" "" }}
 
 # Scaffolded workflows depend on the names of the archives and of the checksum file.
 archives:

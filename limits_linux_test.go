@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"toolkit/internal/testenv"
+	"toolkit/internal/testing/testenv"
 )
 
 // chain writes a line for each step, in which %[1]d is the step and %[2]d the one before.

@@ -5,7 +5,7 @@ import (
 	"os"
 
 	"toolkit/cmd"
-	"toolkit/internal/heap"
+	"toolkit/internal/base/heap"
 )
 
 func main() {

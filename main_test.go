@@ -4,7 +4,7 @@ import (
 	"os"
 	"testing"
 
-	"toolkit/internal/testenv"
+	"toolkit/internal/testing/testenv"
 )
 
 var binary string

@@ -13,7 +13,7 @@ import (
 	"golang.org/x/text/encoding/simplifiedchinese"
 	"golang.org/x/text/encoding/unicode"
 
-	"toolkit/internal/testenv"
+	"toolkit/internal/testing/testenv"
 	"toolkit/scaffold"
 )
 

@@ -14,7 +14,7 @@ import (
 
 	"github.com/creack/pty"
 
-	"toolkit/internal/testenv"
+	"toolkit/internal/testing/testenv"
 )
 
 // terminal is toolkit running on a real pseudo-terminal that answers no queries.

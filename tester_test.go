@@ -18,8 +18,8 @@ import (
 	"github.com/creack/pty"
 	"golang.org/x/term"
 
-	"toolkit/internal/shell"
-	"toolkit/internal/testenv"
+	"toolkit/internal/base/shell"
+	"toolkit/internal/testing/testenv"
 )
 
 func copyOf(t *testing.T, source string) string {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"toolkit/internal/testenv"
+	"toolkit/internal/testing/testenv"
 )
 
 // A block of Python or YAML is the file that its first line names. In a console block, "..." stands for any lines.

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"toolkit/internal/testenv"
+	"toolkit/internal/testing/testenv"
 )
 
 const addition = `def add(first: int, second: int) -> int:

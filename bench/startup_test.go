@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"toolkit/internal/testenv"
+	"toolkit/internal/testing/testenv"
 )
 
 var binary string

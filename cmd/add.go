@@ -7,8 +7,8 @@ import (
 	"github.com/charmbracelet/huh"
 	"github.com/spf13/cobra"
 
-	"toolkit/internal/console"
-	"toolkit/internal/fault"
+	"toolkit/internal/base/console"
+	"toolkit/internal/base/fault"
 	"toolkit/scaffold"
 	"toolkit/spec"
 )

@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"toolkit/internal/dotenv"
-	"toolkit/internal/fault"
-	"toolkit/internal/words"
+	"toolkit/internal/base/fault"
+	"toolkit/internal/base/words"
+	"toolkit/internal/data/dotenv"
 	"toolkit/runner"
 )
 

@@ -7,9 +7,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"toolkit/discover"
-	"toolkit/internal/console"
-	"toolkit/internal/contract"
-	"toolkit/internal/release"
+	"toolkit/internal/app/contract"
+	"toolkit/internal/app/release"
+	"toolkit/internal/base/console"
 )
 
 func (a *app) diffCommand() *cobra.Command {

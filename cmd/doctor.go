@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"toolkit/internal/console"
-	"toolkit/internal/doctor"
-	"toolkit/internal/words"
+	"toolkit/internal/app/doctor"
+	"toolkit/internal/base/console"
+	"toolkit/internal/base/words"
 )
 
 func (a *app) doctorCommand() *cobra.Command {

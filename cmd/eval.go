@@ -11,12 +11,12 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"toolkit/internal/console"
-	"toolkit/internal/eval"
-	"toolkit/internal/fault"
-	"toolkit/internal/llm"
-	"toolkit/internal/testreport"
-	"toolkit/internal/yamledit"
+	"toolkit/internal/app/eval"
+	"toolkit/internal/app/llm"
+	"toolkit/internal/base/console"
+	"toolkit/internal/base/fault"
+	"toolkit/internal/data/yamledit"
+	"toolkit/internal/ui/testreport"
 	"toolkit/spec"
 )
 

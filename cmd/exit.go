@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"toolkit/internal/console"
-	"toolkit/internal/fault"
-	"toolkit/internal/testreport"
+	"toolkit/internal/base/console"
+	"toolkit/internal/base/fault"
+	"toolkit/internal/ui/testreport"
 )
 
 var exitCodes = map[fault.Kind]int{

@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/pflag"
 
 	"toolkit/discover"
-	"toolkit/internal/fault"
-	"toolkit/internal/shell"
-	"toolkit/internal/toolname"
+	"toolkit/internal/base/fault"
+	"toolkit/internal/base/shell"
+	"toolkit/internal/tool/toolname"
 	"toolkit/spec"
 )
 

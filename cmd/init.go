@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"toolkit/internal/console"
+	"toolkit/internal/base/console"
 	"toolkit/scaffold"
 	"toolkit/spec"
 )

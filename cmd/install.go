@@ -9,13 +9,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"toolkit/internal/console"
-	"toolkit/internal/fault"
+	"toolkit/internal/app/installed"
+	"toolkit/internal/base/console"
+	"toolkit/internal/base/fault"
+	"toolkit/internal/base/shell"
+	"toolkit/internal/base/words"
 	"toolkit/internal/framework"
-	"toolkit/internal/installed"
-	"toolkit/internal/lintreport"
-	"toolkit/internal/shell"
-	"toolkit/internal/words"
+	"toolkit/internal/ui/lintreport"
 	"toolkit/spec"
 )
 

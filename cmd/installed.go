@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"toolkit/internal/console"
-	"toolkit/internal/installed"
-	"toolkit/internal/toolname"
+	"toolkit/internal/app/installed"
+	"toolkit/internal/base/console"
+	"toolkit/internal/tool/toolname"
 	"toolkit/spec"
 )
 

@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"toolkit/discover"
-	"toolkit/internal/fault"
-	"toolkit/internal/lintreport"
+	"toolkit/internal/base/fault"
+	"toolkit/internal/ui/lintreport"
 	"toolkit/validate"
 )
 

@@ -11,12 +11,12 @@ import (
 
 	"github.com/rogpeppe/go-internal/diff"
 
-	"toolkit/internal/baseline"
-	"toolkit/internal/console"
-	"toolkit/internal/fault"
-	"toolkit/internal/lintreport"
-	"toolkit/internal/textfile"
-	"toolkit/internal/words"
+	"toolkit/internal/base/console"
+	"toolkit/internal/base/fault"
+	"toolkit/internal/base/textfile"
+	"toolkit/internal/base/words"
+	"toolkit/internal/data/baseline"
+	"toolkit/internal/ui/lintreport"
 	"toolkit/validate"
 )
 

@@ -9,11 +9,11 @@ import (
 	"github.com/spf13/pflag"
 
 	"toolkit/discover"
-	"toolkit/internal/baseline"
-	"toolkit/internal/buildinfo"
-	"toolkit/internal/fault"
+	"toolkit/internal/base/buildinfo"
+	"toolkit/internal/base/fault"
+	"toolkit/internal/data/baseline"
+	"toolkit/internal/framework/toollist"
 	"toolkit/internal/python"
-	"toolkit/internal/toollist"
 	"toolkit/spec"
 )
 

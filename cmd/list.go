@@ -10,10 +10,10 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
 
-	"toolkit/internal/console"
-	"toolkit/internal/fault"
+	"toolkit/internal/base/console"
+	"toolkit/internal/base/fault"
+	"toolkit/internal/data/schematext"
 	"toolkit/internal/framework/catalog"
-	"toolkit/internal/schematext"
 	"toolkit/spec"
 )
 

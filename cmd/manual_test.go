@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/cobra/doc"
 
-	"toolkit/internal/console"
+	"toolkit/internal/base/console"
 )
 
 var (

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
-	"toolkit/internal/llm"
-	"toolkit/internal/secrets"
-	"toolkit/internal/trial"
+	"toolkit/internal/app/llm"
+	"toolkit/internal/data/secrets"
+	"toolkit/internal/exec/trial"
 	"toolkit/runner"
 )
 

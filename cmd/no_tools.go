@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"toolkit/internal/fault"
-	"toolkit/internal/shell"
+	"toolkit/internal/base/fault"
+	"toolkit/internal/base/shell"
 )
 
 // noTools explains an empty result, and suggests what could be a tool.

@@ -11,12 +11,12 @@ import (
 	"github.com/charmbracelet/huh"
 	"github.com/spf13/cobra"
 
-	"toolkit/internal/console"
-	"toolkit/internal/fault"
-	"toolkit/internal/release"
-	"toolkit/internal/suite"
-	"toolkit/internal/testreport"
-	"toolkit/internal/words"
+	"toolkit/internal/app/release"
+	"toolkit/internal/app/testsuite"
+	"toolkit/internal/base/console"
+	"toolkit/internal/base/fault"
+	"toolkit/internal/base/words"
+	"toolkit/internal/ui/testreport"
 	"toolkit/spec"
 )
 
@@ -161,13 +161,13 @@ func (a *app) testForRelease(ctx context.Context, w *workspace, calls *callOptio
 		return 0, err
 	}
 	defer a.err.Status("")
-	options := suite.Options{
-		Options: calls.Options, NoFaults: true, InCopy: true, Show: w.show, Progress: a.err.Status, Note: func(string) {}, Found: func(suite.Result) {},
+	options := testsuite.Options{
+		Options: calls.Options, NoFaults: true, InCopy: true, Show: w.show, Progress: a.err.Status, Note: func(string) {}, Found: func(testsuite.Result) {},
 	}
-	report, err := suite.Run(ctx, w.Tree, cases, options)
-	if err == nil && slices.ContainsFunc(report.Results, func(result suite.Result) bool { return !result.OK }) {
+	report, err := testsuite.Run(ctx, w.Tree, cases, options)
+	if err == nil && slices.ContainsFunc(report.Results, func(result testsuite.Result) bool { return !result.OK }) {
 		options.InCopy, options.Found = false, (&testreport.Text{Out: a.err, Status: a.err}).Found
-		report, err = suite.Run(ctx, w.Tree, cases, options)
+		report, err = testsuite.Run(ctx, w.Tree, cases, options)
 	}
 	if err != nil {
 		return 0, fault.New(fault.Of(err).Kind, "the cases could not be run: %v\n%s", w.placeError(err), waiver("tests"))

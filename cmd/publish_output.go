@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"toolkit/internal/console"
-	"toolkit/internal/fault"
-	"toolkit/internal/lintreport"
-	"toolkit/internal/release"
+	"toolkit/internal/app/release"
+	"toolkit/internal/base/console"
+	"toolkit/internal/base/fault"
+	"toolkit/internal/ui/lintreport"
 )
 
 func (a *app) printRefusals(w *workspace, plan *release.Plan) error {

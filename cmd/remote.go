@@ -10,13 +10,13 @@ import (
 	"github.com/spf13/pflag"
 
 	"toolkit/discover"
-	"toolkit/internal/buildinfo"
-	"toolkit/internal/fault"
+	"toolkit/internal/base/buildinfo"
+	"toolkit/internal/base/fault"
+	"toolkit/internal/exec/mcpclient"
 	"toolkit/internal/framework"
-	"toolkit/internal/mcpclient"
-	"toolkit/internal/present"
-	"toolkit/internal/toollist"
-	"toolkit/internal/toolname"
+	"toolkit/internal/framework/toollist"
+	"toolkit/internal/tool/present"
+	"toolkit/internal/tool/toolname"
 	"toolkit/spec"
 )
 

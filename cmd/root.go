@@ -15,10 +15,10 @@ import (
 	"github.com/spf13/pflag"
 	"golang.org/x/term"
 
-	"toolkit/internal/buildinfo"
-	"toolkit/internal/console"
-	"toolkit/internal/earlyterm"
-	"toolkit/internal/fault"
+	"toolkit/internal/base/buildinfo"
+	"toolkit/internal/base/console"
+	"toolkit/internal/base/earlyterm"
+	"toolkit/internal/base/fault"
 )
 
 // app is what all commands share.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"toolkit/internal/lintreport"
+	"toolkit/internal/ui/lintreport"
 	"toolkit/validate"
 )
 

@@ -9,13 +9,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"toolkit/internal/fault"
-	"toolkit/internal/shell"
-	"toolkit/internal/suite"
-	"toolkit/internal/textfile"
-	"toolkit/internal/toolflags"
-	"toolkit/internal/trial"
-	"toolkit/internal/words"
+	"toolkit/internal/app/testsuite"
+	"toolkit/internal/base/fault"
+	"toolkit/internal/base/shell"
+	"toolkit/internal/base/textfile"
+	"toolkit/internal/base/words"
+	"toolkit/internal/exec/trial"
+	"toolkit/internal/tool/toolargs"
 	"toolkit/runner"
 	"toolkit/spec"
 	"toolkit/validate"
@@ -92,7 +92,7 @@ func (a *app) runOnce(ctx context.Context, session *runner.Session, command *cob
 	arguments := merged(options.given, line.Arguments)
 	if options.Unchecked, options.Arguments = options.arguments != "", nil; line.asksWorker {
 		options.Arguments = func(tool *spec.Tool) (map[string]any, error) {
-			parsed, err := toolflags.Parse(tool, flagsAfterTool(command), line.after)
+			parsed, err := toolargs.Parse(tool, flagsAfterTool(command), line.after)
 			a.noteAll(parsed.Notes)
 			return merged(options.given, parsed.Arguments), err
 		}
@@ -107,7 +107,7 @@ func (a *app) runOnce(ctx context.Context, session *runner.Session, command *cob
 	if report, err := validate.Lint(line.workspace.Tree, validate.Options{}); err == nil && report.Count(validate.Error) > 0 {
 		a.note("the toolkit has %s; see: toolkit lint%s", words.Count(report.Count(validate.Error), "lint error"), line.lintTarget())
 	}
-	draft := suite.Draft{
+	draft := testsuite.Draft{
 		Root: line.workspace.root, Name: options.save, Toolkit: line.workspace.Toolkit, Tool: line.tool, Named: isPythonFile(line.name),
 	}
 	saves := ownFlags(command).Changed("save")
@@ -136,8 +136,8 @@ func (a *app) runOnce(ctx context.Context, session *runner.Session, command *cob
 }
 
 // saveCase tells of what it did in the result's notes.
-func saveCase(draft suite.Draft, result *runner.Result, w *workspace, unrecorded bool) error {
-	if !suite.WasAnswered(result) {
+func saveCase(draft testsuite.Draft, result *runner.Result, w *workspace, unrecorded bool) error {
+	if !testsuite.WasAnswered(result) {
 		result.Notes = append(result.Notes, "no case was saved, since the tool gave no answer")
 		return nil
 	}
@@ -172,7 +172,7 @@ func readArguments(source string) (map[string]any, error) {
 	}
 	var value any
 	if err == nil {
-		value, err = toolflags.DecodeJSON(text)
+		value, err = toolargs.DecodeJSON(text)
 	}
 	arguments, isObject := value.(map[string]any)
 	if err == nil && !isObject {

@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"toolkit/internal/console"
-	"toolkit/internal/installed"
-	"toolkit/internal/schematext"
-	"toolkit/internal/toolflags"
+	"toolkit/internal/app/installed"
+	"toolkit/internal/base/console"
+	"toolkit/internal/data/schematext"
+	"toolkit/internal/tool/toolargs"
 	"toolkit/spec"
 )
 
@@ -31,9 +31,9 @@ func (a *app) completeRun(command *cobra.Command, args []string, typed string) (
 		previous, prefix = flag, flag+"="
 	}
 	if name, isFlag := strings.CutPrefix(previous, "--"); isFlag && line.tool != nil {
-		param = toolflags.Exact(line.tool, name)
+		param = toolargs.Exact(line.tool, name)
 	}
-	own, takesNext := toolflags.Own(ownFlags(command), previous)
+	own, takesNext := toolargs.Own(ownFlags(command), previous)
 	switch {
 	case param != nil && schematext.Type(param.Schema) != "boolean":
 		if offers = schematext.Choices(param.Schema); len(offers) == 0 && param.Schema.Text("format") == "path" {

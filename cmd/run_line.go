@@ -9,16 +9,16 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"toolkit/internal/fault"
+	"toolkit/internal/base/fault"
+	"toolkit/internal/base/shell"
 	"toolkit/internal/framework/catalog"
-	"toolkit/internal/shell"
-	"toolkit/internal/toolflags"
+	"toolkit/internal/tool/toolargs"
 	"toolkit/spec"
 )
 
 // runLine is a run command line, as far as it could be understood.
 type runLine struct {
-	toolflags.Parsed
+	toolargs.Parsed
 	name      string
 	workspace *workspace
 	tool      *spec.Tool
@@ -42,7 +42,7 @@ func splitAtTool(flags *pflag.FlagSet, args []string) (before []string, name str
 		if !strings.HasPrefix(args[i], "-") {
 			return args[:i], args[i], args[i+1:]
 		}
-		if _, takesNext := toolflags.Own(flags, args[i]); takesNext {
+		if _, takesNext := toolargs.Own(flags, args[i]); takesNext {
 			i++
 		}
 	}
@@ -100,7 +100,7 @@ func (l runLine) read(command *cobra.Command, find toolFinder) (_ runLine, err e
 		l.tool = nil
 		return l, err
 	}
-	l.Parsed, err = toolflags.Parse(l.tool, flagsAfterTool(command), l.after)
+	l.Parsed, err = toolargs.Parse(l.tool, flagsAfterTool(command), l.after)
 	if l.asksWorker = catalog.OnlyFrameworkKnows(l.workspace.Code.Behind(l.tool)); l.asksWorker {
 		err = nil
 	}

@@ -10,13 +10,13 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
 
-	"toolkit/internal/console"
-	"toolkit/internal/fault"
+	"toolkit/internal/app/testsuite"
+	"toolkit/internal/base/console"
+	"toolkit/internal/base/fault"
+	"toolkit/internal/base/shell"
+	"toolkit/internal/base/words"
+	"toolkit/internal/data/schematext"
 	"toolkit/internal/python"
-	"toolkit/internal/schematext"
-	"toolkit/internal/shell"
-	"toolkit/internal/suite"
-	"toolkit/internal/words"
 	"toolkit/runner"
 	"toolkit/spec"
 )
@@ -30,13 +30,13 @@ func (a *app) printResult(result *runner.Result, live bool) error {
 		a.err.Styled(console.Dim, "file: %s (%s)\n", file.Path, words.Count(int(file.Size), "byte"))
 	}
 	if result.LeakedSecret {
-		a.note(suite.LeakNote)
+		a.note(testsuite.LeakNote)
 	}
 	kind := fault.Kind("")
 	if !result.OK {
 		kind = fault.Kind(result.Error.Kind)
 	}
-	showsOutput := result.Output != nil && suite.HasOwnOutput(result)
+	showsOutput := result.Output != nil && testsuite.HasOwnOutput(result)
 	if a.wantsJSON() {
 		if err := a.out.JSON(result); err != nil {
 			return err

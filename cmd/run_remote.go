@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"toolkit/internal/argcheck"
-	"toolkit/internal/mcpclient"
-	"toolkit/internal/schematext"
+	"toolkit/internal/data/schematext"
+	"toolkit/internal/exec/mcpclient"
+	"toolkit/internal/tool/toolargs"
 	"toolkit/spec"
 )
 
@@ -21,7 +21,7 @@ func (a *app) runRemote(ctx context.Context, line runLine, options *runOptions) 
 		return err
 	}
 	if options.arguments == "" {
-		if err := argcheck.AsFlags(line.tool, arguments); err != nil {
+		if err := toolargs.AsFlags(line.tool, arguments); err != nil {
 			return err
 		}
 	}

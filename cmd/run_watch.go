@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"toolkit/internal/console"
-	"toolkit/internal/fault"
-	"toolkit/internal/watch"
+	"toolkit/internal/app/watch"
+	"toolkit/internal/base/console"
+	"toolkit/internal/base/fault"
 	"toolkit/runner"
 )
 

@@ -3,7 +3,7 @@ package cmd
 import (
 	"github.com/spf13/cobra"
 
-	"toolkit/internal/manifestschema"
+	"toolkit/internal/app/manifestschema"
 )
 
 func (a *app) schemaCommand() *cobra.Command {

@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"toolkit/internal/console"
-	"toolkit/internal/fault"
-	"toolkit/internal/market"
-	"toolkit/internal/words"
+	"toolkit/internal/app/installed"
+	"toolkit/internal/base/console"
+	"toolkit/internal/base/fault"
+	"toolkit/internal/base/words"
 )
 
 func (a *app) searchCommand() *cobra.Command {
@@ -23,10 +23,10 @@ func (a *app) searchCommand() *cobra.Command {
   toolkit search --market ../our-tools`,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: a.work(func(_ *cobra.Command, args []string) error {
-			return a.search(cmp.Or(address, os.Getenv("TOOLKIT_MARKET"), market.Default), strings.Join(args, " "))
+			return a.search(cmp.Or(address, os.Getenv("TOOLKIT_MARKET"), installed.DefaultMarket), strings.Join(args, " "))
 		}),
 	}
-	command.Flags().StringVar(&address, "market", "", "a Git `SOURCE` (default: TOOLKIT_MARKET, else "+market.Default+")")
+	command.Flags().StringVar(&address, "market", "", "a Git `SOURCE` (default: TOOLKIT_MARKET, else "+installed.DefaultMarket+")")
 	a.addFormatFlag(command)
 	return command
 }
@@ -35,7 +35,7 @@ func (a *app) search(address, wanted string) error {
 	ctx, stop := interruptible()
 	defer stop()
 	a.err.Status("reading the market")
-	listing, err := market.Read(ctx, address)
+	listing, err := installed.ReadMarket(ctx, address)
 	if a.err.Status(""); err != nil {
 		return err
 	}

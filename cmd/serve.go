@@ -14,12 +14,12 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"toolkit/internal/console"
-	"toolkit/internal/fault"
-	"toolkit/internal/heap"
-	"toolkit/internal/mcpserve"
-	"toolkit/internal/toolname"
-	"toolkit/internal/words"
+	"toolkit/internal/app/mcpserve"
+	"toolkit/internal/base/console"
+	"toolkit/internal/base/fault"
+	"toolkit/internal/base/heap"
+	"toolkit/internal/base/words"
+	"toolkit/internal/tool/toolname"
 )
 
 type serveOptions struct {

@@ -11,9 +11,9 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"toolkit/internal/fault"
-	"toolkit/internal/mcpserve"
-	"toolkit/internal/secrets"
+	"toolkit/internal/app/mcpserve"
+	"toolkit/internal/base/fault"
+	"toolkit/internal/data/secrets"
 	"toolkit/spec"
 )
 

@@ -9,12 +9,12 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"toolkit/internal/console"
-	"toolkit/internal/fault"
+	"toolkit/internal/base/console"
+	"toolkit/internal/base/fault"
+	"toolkit/internal/base/words"
 	"toolkit/internal/framework"
 	"toolkit/internal/framework/catalog"
-	"toolkit/internal/present"
-	"toolkit/internal/words"
+	"toolkit/internal/tool/present"
 	"toolkit/spec"
 )
 

@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"toolkit/internal/fault"
-	"toolkit/internal/heap"
-	"toolkit/internal/suite"
-	"toolkit/internal/testreport"
+	"toolkit/internal/app/testsuite"
+	"toolkit/internal/base/fault"
+	"toolkit/internal/base/heap"
+	"toolkit/internal/ui/testreport"
 	"toolkit/spec"
 )
 
@@ -66,10 +66,10 @@ func (a *app) test(pattern string, options *testOptions) error {
 	text := &testreport.Text{Out: a.out, Status: a.err, Verbose: options.verbose}
 	ctx, stop := interruptible()
 	defer stop()
-	report, err := suite.Run(ctx, w.Tree, cases, suite.Options{
+	report, err := testsuite.Run(ctx, w.Tree, cases, testsuite.Options{
 		Options: options.Options, Pattern: pattern, NoFaults: options.noFaults, DrillAll: options.drillAll, Update: options.update,
 		Show: w.show, Progress: a.err.Status, Note: func(note string) { a.note("%s", note) },
-		Found: func(result suite.Result) {
+		Found: func(result testsuite.Result) {
 			if a.format == "text" {
 				text.Found(result)
 			}

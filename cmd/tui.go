@@ -9,11 +9,11 @@ import (
 	"github.com/spf13/pflag"
 
 	"toolkit/discover"
-	"toolkit/internal/fault"
-	"toolkit/internal/heap"
-	"toolkit/internal/tester"
-	"toolkit/internal/toolname"
-	"toolkit/internal/tui"
+	"toolkit/internal/app/tuibackend"
+	"toolkit/internal/base/fault"
+	"toolkit/internal/base/heap"
+	"toolkit/internal/tool/toolname"
+	"toolkit/internal/ui/tui"
 	"toolkit/spec"
 )
 
@@ -64,7 +64,7 @@ func (a *app) tui(flags *pflag.FlagSet, name, directory string, options *callOpt
 	if err := a.completeOptions(first, options); err != nil {
 		return err
 	}
-	work := tester.New(tester.Source{Root: first.root, Show: first.show, Directory: directory, InstalledAs: first.installedAs, Load: func() (*discover.Tree, []*spec.Tool, error) {
+	work := tuibackend.New(tuibackend.Source{Root: first.root, Show: first.show, Directory: directory, InstalledAs: first.installedAs, Load: func() (*discover.Tree, []*spec.Tool, error) {
 		w, err := reopen()
 		if err != nil {
 			return nil, nil, err

@@ -11,9 +11,9 @@ import (
 	"strings"
 
 	"toolkit/discover"
-	"toolkit/internal/baseline"
-	"toolkit/internal/fault"
-	"toolkit/internal/mcpclient"
+	"toolkit/internal/base/fault"
+	"toolkit/internal/data/baseline"
+	"toolkit/internal/exec/mcpclient"
 	"toolkit/spec"
 )
 

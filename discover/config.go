@@ -9,11 +9,11 @@ import (
 	"strings"
 	"sync"
 
-	"toolkit/internal/envreads"
 	"toolkit/internal/framework"
 	"toolkit/internal/framework/catalog"
+	"toolkit/internal/framework/source"
 	"toolkit/internal/python"
-	"toolkit/internal/source"
+	"toolkit/internal/python/callflow"
 	"toolkit/spec"
 )
 
@@ -39,7 +39,7 @@ func attachConfig(toolkit *spec.Toolkit, code *source.Code) {
 	for _, f := range catalog.All {
 		calls = append(calls, f.ConfigCalls...)
 	}
-	finder := envreads.NewFinder(calls...)
+	finder := callflow.NewFinder(calls...)
 	hasTools := map[string]bool{}
 	for _, tool := range code.Tools {
 		hasTools[tool.File] = true
@@ -65,7 +65,7 @@ func attachConfig(toolkit *spec.Toolkit, code *source.Code) {
 			imported.attach(keys, tool, module)
 		}
 		for _, name := range initReferences(tool.Init) {
-			keys.attach(tool, envreads.Read{Key: name, Required: true})
+			keys.attach(tool, callflow.Read{Key: name, Required: true})
 		}
 		for _, declared := range tool.Declares {
 			if !declared.Shared || !used[declared.Name] {
@@ -120,7 +120,7 @@ func (keys configKeys) declare(tools []framework.Tool) {
 }
 
 // remarkOnEnvironment tells of a key that works in a run but not on a host that has its own lookup.
-func remarkOnEnvironment(tool *framework.Tool, read envreads.Read) {
+func remarkOnEnvironment(tool *framework.Tool, read callflow.Read) {
 	f := catalog.Find(tool.Framework)
 	if len(f.ConfigCalls) > 0 && !read.ByCall && !slices.Contains(tool.Config, read.Key) &&
 		slices.ContainsFunc(tool.Declares, func(declared framework.Declaration) bool { return declared.Name == read.Key }) {
@@ -128,7 +128,7 @@ func remarkOnEnvironment(tool *framework.Tool, read envreads.Read) {
 	}
 }
 
-func (keys configKeys) attach(tool framework.Tool, read envreads.Read) {
+func (keys configKeys) attach(tool framework.Tool, read callflow.Read) {
 	if read.Key == "" {
 		tool.MarkUnresolved("config")
 		return
@@ -151,7 +151,7 @@ func (keys configKeys) attach(tool framework.Tool, read envreads.Read) {
 	tool.Config = append(tool.Config, read.Key)
 }
 
-func (keys configKeys) isUnplaced(read envreads.Read) bool {
+func (keys configKeys) isUnplaced(read callflow.Read) bool {
 	if key := keys[read.Key]; key != nil {
 		return key.ReadAt.File == ""
 	}

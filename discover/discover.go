@@ -10,12 +10,12 @@ import (
 	"slices"
 	"strings"
 
-	"toolkit/internal/buildinfo"
-	"toolkit/internal/fault"
+	"toolkit/internal/base/buildinfo"
+	"toolkit/internal/base/fault"
 	"toolkit/internal/framework"
 	"toolkit/internal/framework/catalog"
+	"toolkit/internal/framework/source"
 	"toolkit/internal/python"
-	"toolkit/internal/source"
 	"toolkit/spec"
 )
 

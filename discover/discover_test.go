@@ -10,7 +10,7 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"toolkit/internal/present"
+	"toolkit/internal/tool/present"
 )
 
 func load(t *testing.T, files map[string]string, also ...string) *Tree {
@@ -177,7 +177,7 @@ THROUGH_HELPER required=true secret=false fallback=false
 func FuzzLoad(f *testing.F) {
 	f.Add(models + "def f(p: Point, q: Query, u: Unit = UNITS[0], n: 'Node' = None):\n  ':param p: x'\ntools = [f]")
 	f.Add("import os\nfrom t import *\nK = '%s{}'.format(1) % 'a' * 2\ndef f(a=f'{K!r}'):\n  'Args:\\n  a: b'\n  try: os.environ[K]\n  except KeyError: pass")
-	fixtures, _ := filepath.Glob("../internal/conformance/testdata/*/*.py")
+	fixtures, _ := filepath.Glob("../internal/testing/conformance/testdata/*/*.py")
 	for _, path := range fixtures {
 		source, _ := os.ReadFile(path)
 		f.Add(string(source))

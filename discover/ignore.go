@@ -8,7 +8,7 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
 
-	"toolkit/internal/textfile"
+	"toolkit/internal/base/textfile"
 )
 
 // ignoreRule is one line of a .gitignore.

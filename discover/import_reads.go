@@ -3,35 +3,35 @@ package discover
 import (
 	"slices"
 
-	"toolkit/internal/envreads"
 	"toolkit/internal/framework"
 	"toolkit/internal/framework/catalog"
+	"toolkit/internal/framework/source"
 	"toolkit/internal/python"
-	"toolkit/internal/source"
+	"toolkit/internal/python/callflow"
 )
 
 // importReads holds the reads that importing a tool's file makes, less the optional ones whose value only some tools use.
 // Each kind of read is passed up to the importers once; a search down from each tool would be quadratic.
 type importReads struct {
-	own map[*python.Module][]envreads.Read
+	own map[*python.Module][]callflow.Read
 	// loaded has one read of each kind in all that a module loads. They have no place.
-	loaded map[*python.Module][]envreads.Read
+	loaded map[*python.Module][]callflow.Read
 }
 
-func newImportReads(finder *envreads.Finder, code *source.Code, used map[string]bool) *importReads {
+func newImportReads(finder *callflow.Finder, code *source.Code, used map[string]bool) *importReads {
 	var toolModules []*python.Module
 	for _, tool := range code.Tools {
 		toolModules = append(append(toolModules, code.Project.Module(tool.File)), tool.Loads...)
 	}
-	r := &importReads{own: map[*python.Module][]envreads.Read{}, loaded: map[*python.Module][]envreads.Read{}}
-	importers, readers := map[*python.Module][]*python.Module{}, map[envreads.Read][]*python.Module{}
+	r := &importReads{own: map[*python.Module][]callflow.Read{}, loaded: map[*python.Module][]callflow.Read{}}
+	importers, readers := map[*python.Module][]*python.Module{}, map[callflow.Read][]*python.Module{}
 	for _, module := range python.LoadedBy(toolModules...) {
 		for _, imported := range module.Imports() {
 			importers[imported] = append(importers[imported], module)
 		}
 		for _, read := range finder.OnImport(module) {
 			if read.Required || !used[read.Key] {
-				kind := envreads.Read{Key: read.Key, Required: read.Required, Fallback: read.Fallback}
+				kind := callflow.Read{Key: read.Key, Required: read.Required, Fallback: read.Fallback}
 				r.own[module], readers[kind] = append(r.own[module], read), append(readers[kind], module)
 			}
 		}
@@ -45,7 +45,7 @@ func newImportReads(finder *envreads.Finder, code *source.Code, used map[string]
 	return r
 }
 
-func (r *importReads) passUp(kind envreads.Read, queue []*python.Module, importers map[*python.Module][]*python.Module) {
+func (r *importReads) passUp(kind callflow.Read, queue []*python.Module, importers map[*python.Module][]*python.Module) {
 	for seen := map[*python.Module]bool{}; len(queue) > 0; queue = queue[1:] {
 		if module := queue[0]; !seen[module] {
 			seen[module] = true
@@ -62,10 +62,10 @@ func (r *importReads) attach(keys configKeys, tool framework.Tool, module *pytho
 	for _, read := range r.own[module] {
 		keys.attach(tool, read)
 	}
-	counts := func(read envreads.Read) bool { return read.Required || takesOptionalReads(tool) }
+	counts := func(read callflow.Read) bool { return read.Required || takesOptionalReads(tool) }
 	reads := r.loaded[module]
 	// A key is placed at its nearest read, which takes a search, but only for its first tool.
-	if slices.ContainsFunc(reads, func(read envreads.Read) bool { return counts(read) && keys.isUnplaced(read) }) {
+	if slices.ContainsFunc(reads, func(read callflow.Read) bool { return counts(read) && keys.isUnplaced(read) }) {
 		reads = nil
 		for _, loaded := range python.LoadedBy(module) {
 			reads = append(reads, r.own[loaded]...)

@@ -6,7 +6,7 @@ import (
 	"path"
 	"slices"
 
-	"toolkit/internal/parallel"
+	"toolkit/internal/base/parallel"
 )
 
 var skippedFolders = []string{"test", "tests", "__pycache__", "node_modules", "site-packages"}

@@ -21,7 +21,7 @@ is_attached() { [ -n "$(session list-clients)" ]; }
 has_ended() { ! session has-session 2>/dev/null; }
 
 go build -o "$scratch/toolkit" .
-cp -r internal/tui/testdata/trips "$scratch/trips"
+cp -r internal/ui/tui/testdata/trips "$scratch/trips"
 export TOOLKIT_HOME="$scratch/state" LANG=C.UTF-8
 session new-session -d -x 120 -y 32 -c "$scratch/trips" "$scratch/toolkit tui" \; set -g status off
 

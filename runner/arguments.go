@@ -4,15 +4,15 @@ import (
 	"maps"
 	"slices"
 
-	"toolkit/internal/argcheck"
+	"toolkit/internal/tool/toolargs"
 	"toolkit/spec"
 )
 
 func checkArguments(tool *spec.Tool, arguments map[string]any, inCase bool) error {
 	if inCase {
-		return argcheck.InCase(tool, arguments)
+		return toolargs.InCase(tool, arguments)
 	}
-	return argcheck.AsFlags(tool, arguments)
+	return toolargs.AsFlags(tool, arguments)
 }
 
 // inSchemaOrder puts the arguments as a model would write them. Some frameworks quote them back.

@@ -8,10 +8,10 @@ import (
 	"path/filepath"
 	"time"
 
-	"toolkit/internal/fault"
-	"toolkit/internal/mockhttp"
-	"toolkit/internal/recording"
-	"toolkit/internal/trial"
+	"toolkit/internal/base/fault"
+	"toolkit/internal/exec/trial"
+	"toolkit/runner/internal/mockhttp"
+	"toolkit/runner/internal/recording"
 	"toolkit/spec"
 )
 

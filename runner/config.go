@@ -10,12 +10,12 @@ import (
 	"strconv"
 	"strings"
 
-	"toolkit/internal/fault"
+	"toolkit/internal/base/fault"
+	"toolkit/internal/data/jsondata"
+	"toolkit/internal/data/secrets"
+	"toolkit/internal/exec/trial"
 	"toolkit/internal/framework"
-	"toolkit/internal/jsondata"
-	"toolkit/internal/pydeps"
-	"toolkit/internal/secrets"
-	"toolkit/internal/trial"
+	"toolkit/internal/python/pydeps"
 	"toolkit/spec"
 )
 

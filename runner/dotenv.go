@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"path/filepath"
 
-	"toolkit/internal/dotenv"
+	"toolkit/internal/data/dotenv"
 )
 
 func readDotenv(options Options) (map[string]string, error) {

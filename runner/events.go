@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"toolkit/internal/fault"
-	"toolkit/internal/trial"
+	"toolkit/internal/base/fault"
+	"toolkit/internal/exec/trial"
 )
 
 func (c *call) await(ctx context.Context) *fault.Error {

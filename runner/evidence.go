@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"toolkit/internal/fault"
-	"toolkit/internal/jsondata"
-	"toolkit/internal/trial"
+	"toolkit/internal/base/fault"
+	"toolkit/internal/data/jsondata"
+	"toolkit/internal/exec/trial"
 	"toolkit/spec"
 )
 

@@ -12,14 +12,14 @@ import (
 	"strings"
 	"time"
 
-	"toolkit/internal/fault"
+	"toolkit/internal/base/fault"
+	"toolkit/internal/base/shell"
+	"toolkit/internal/base/words"
+	"toolkit/internal/data/secrets"
+	"toolkit/internal/exec/trial"
 	"toolkit/internal/framework/catalog"
-	"toolkit/internal/mockhttp"
 	"toolkit/internal/python"
-	"toolkit/internal/secrets"
-	"toolkit/internal/shell"
-	"toolkit/internal/trial"
-	"toolkit/internal/words"
+	"toolkit/runner/internal/mockhttp"
 )
 
 func (c *call) returned(e event) *fault.Error {

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"toolkit/internal/home"
+	"toolkit/internal/base/home"
 )
 
 // File is one that a tool left in the scratch folder that its host gave it.

@@ -8,10 +8,10 @@ import (
 	"os"
 	"path/filepath"
 
-	"toolkit/internal/home"
+	"toolkit/internal/base/home"
 )
 
-//go:embed host/start.py host/toolkit_host/*.py host/toolkit_host/*/*.py
+//go:embed internal/host/start.py internal/host/toolkit_host/*.py internal/host/toolkit_host/*/*.py
 var hostFiles embed.FS
 
 // unpackHost returns the path of the worker's script. It is kept on disk so that Python can
@@ -26,7 +26,7 @@ func unpackHost(scratch string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	script := func(folder string) string { return filepath.Join(folder, "host", "start.py") }
+	script := func(folder string) string { return filepath.Join(folder, "internal", "host", "start.py") }
 	if cache, err := home.Cache("worker"); err == nil {
 		folder := filepath.Join(cache, fmt.Sprintf("%.8x", digest.Sum(nil)))
 		if _, err := os.Stat(script(folder)); err != nil {

@@ -11,7 +11,7 @@ import (
 	"sync"
 	"time"
 
-	"toolkit/internal/secrets"
+	"toolkit/internal/data/secrets"
 )
 
 const (

@@ -3,7 +3,7 @@ package runner
 import (
 	"encoding/json"
 
-	"toolkit/internal/fault"
+	"toolkit/internal/base/fault"
 	"toolkit/spec"
 )
 

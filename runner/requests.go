@@ -6,9 +6,9 @@ import (
 	"net/url"
 	"slices"
 
-	"toolkit/internal/mockhttp"
-	"toolkit/internal/recording"
-	"toolkit/internal/trial"
+	"toolkit/internal/exec/trial"
+	"toolkit/runner/internal/mockhttp"
+	"toolkit/runner/internal/recording"
 	"toolkit/spec"
 )
 

@@ -7,7 +7,7 @@ import (
 	"io"
 	"time"
 
-	"toolkit/internal/trial"
+	"toolkit/internal/exec/trial"
 	"toolkit/spec"
 )
 

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"toolkit/discover"
-	"toolkit/internal/testenv"
+	"toolkit/internal/testing/testenv"
 	"toolkit/runner"
 )
 

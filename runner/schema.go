@@ -3,8 +3,8 @@ package runner
 import (
 	"slices"
 
+	"toolkit/internal/data/jsondata"
 	"toolkit/internal/framework"
-	"toolkit/internal/jsondata"
 	"toolkit/spec"
 )
 

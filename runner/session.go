@@ -9,11 +9,11 @@ import (
 	"path/filepath"
 	"slices"
 
-	"toolkit/internal/fault"
+	"toolkit/internal/base/fault"
+	"toolkit/internal/exec/trial"
 	"toolkit/internal/framework/catalog"
-	"toolkit/internal/pydeps"
-	"toolkit/internal/pyenv"
-	"toolkit/internal/trial"
+	"toolkit/internal/python/pydeps"
+	"toolkit/internal/python/pyenv"
 	"toolkit/spec"
 )
 

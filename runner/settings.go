@@ -6,8 +6,8 @@ import (
 	"os"
 	"slices"
 
-	"toolkit/internal/secrets"
-	"toolkit/internal/trial"
+	"toolkit/internal/data/secrets"
+	"toolkit/internal/exec/trial"
 	"toolkit/spec"
 )
 

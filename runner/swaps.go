@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"toolkit/internal/secrets"
+	"toolkit/internal/data/secrets"
 	"toolkit/spec"
 )
 

@@ -12,7 +12,7 @@ import (
 	"syscall"
 	"time"
 
-	"toolkit/internal/proctree"
+	"toolkit/internal/base/proctree"
 	"toolkit/internal/python"
 )
 

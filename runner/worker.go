@@ -13,9 +13,9 @@ import (
 	"sync"
 	"time"
 
-	"toolkit/internal/proctree"
-	"toolkit/internal/pyenv"
-	"toolkit/internal/recording"
+	"toolkit/internal/base/proctree"
+	"toolkit/internal/python/pyenv"
+	"toolkit/runner/internal/recording"
 	"toolkit/spec"
 )
 

@@ -12,12 +12,12 @@ import (
 	"strings"
 
 	"toolkit/discover"
-	"toolkit/internal/fault"
+	"toolkit/internal/base/fault"
+	"toolkit/internal/base/textfile"
+	"toolkit/internal/base/words"
+	"toolkit/internal/data/yamledit"
 	"toolkit/internal/framework"
 	"toolkit/internal/python"
-	"toolkit/internal/textfile"
-	"toolkit/internal/words"
-	"toolkit/internal/yamledit"
 	"toolkit/spec"
 )
 

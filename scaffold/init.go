@@ -9,11 +9,11 @@ import (
 	"strings"
 
 	"toolkit/discover"
-	"toolkit/internal/fault"
+	"toolkit/internal/base/fault"
+	"toolkit/internal/base/words"
 	"toolkit/internal/framework"
 	"toolkit/internal/framework/catalog"
-	"toolkit/internal/pyenv"
-	"toolkit/internal/words"
+	"toolkit/internal/python/pyenv"
 	"toolkit/spec"
 )
 

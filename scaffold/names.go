@@ -7,12 +7,12 @@ import (
 	"strings"
 	"unicode"
 
-	"toolkit/internal/fault"
+	"toolkit/internal/base/fault"
+	"toolkit/internal/base/words"
 	"toolkit/internal/framework"
 	"toolkit/internal/framework/catalog"
 	"toolkit/internal/python"
 	"toolkit/internal/python/syntax"
-	"toolkit/internal/words"
 )
 
 func toolkitName(folder string) string {

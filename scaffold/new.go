@@ -13,11 +13,11 @@ import (
 	"strings"
 	"unicode"
 
-	"toolkit/internal/buildinfo"
-	"toolkit/internal/fault"
+	"toolkit/internal/base/buildinfo"
+	"toolkit/internal/base/fault"
+	"toolkit/internal/base/shell"
 	"toolkit/internal/framework/catalog"
-	"toolkit/internal/gitrepo"
-	"toolkit/internal/shell"
+	"toolkit/internal/git/gitrepo"
 	"toolkit/templates"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"toolkit/internal/fault"
+	"toolkit/internal/base/fault"
 	"toolkit/internal/framework"
 	"toolkit/internal/python/syntax"
 )

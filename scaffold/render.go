@@ -14,10 +14,10 @@ import (
 	"text/template"
 	"unicode"
 
-	"toolkit/internal/fault"
+	"toolkit/internal/base/fault"
+	"toolkit/internal/base/markdown"
+	"toolkit/internal/data/yamledit"
 	"toolkit/internal/framework/catalog"
-	"toolkit/internal/markdown"
-	"toolkit/internal/yamledit"
 	"toolkit/templates"
 )
 

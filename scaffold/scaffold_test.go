@@ -12,8 +12,8 @@ import (
 	"pgregory.net/rapid"
 
 	"toolkit/discover"
-	"toolkit/internal/buildinfo"
-	"toolkit/internal/testenv/property"
+	"toolkit/internal/base/buildinfo"
+	"toolkit/internal/testing/testenv/property"
 	"toolkit/validate"
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/Masterminds/semver/v3"
 	"gopkg.in/yaml.v3"
 
-	"toolkit/internal/textfile"
+	"toolkit/internal/base/textfile"
 )
 
 // Manifest is toolkit.yaml.

@@ -12,6 +12,8 @@ import (
 
 	"github.com/agnivade/levenshtein"
 	"gopkg.in/yaml.v3"
+
+	"toolkit/internal/base/fault"
 )
 
 const (
@@ -22,20 +24,8 @@ const (
 	maxYAMLNesting  = 200
 )
 
-// FileError is a mistake in one of the toolkit's YAML files.
-type FileError struct {
-	File string
-	// Line is 0 when the mistake has no place.
-	Line    int
-	Message string
-}
-
-func (e *FileError) Error() string {
-	if e.Line == 0 {
-		return fmt.Sprintf("%s: %s", e.File, e.Message)
-	}
-	return fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Message)
-}
+// FileError is a mistake in one of the toolkit's YAML files. It has a File, a Line and a Message.
+type FileError = fault.FileError
 
 // yamlFile reads values out of a file's nodes, and keeps the first mistake it meets.
 type yamlFile struct {
@@ -61,7 +51,7 @@ func yamlFilesIn(files fs.FS, folder, kind string) (found []*yamlFile) {
 
 func (f *yamlFile) failAt(line int, format string, args ...any) {
 	if f.err == nil {
-		f.err = &FileError{f.name, line, fmt.Sprintf(format, args...)}
+		f.err = &FileError{File: f.name, Line: line, Message: fmt.Sprintf(format, args...)}
 	}
 }
 

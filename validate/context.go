@@ -7,13 +7,13 @@ import (
 	"sync"
 
 	"toolkit/discover"
-	"toolkit/internal/callflow"
 	"toolkit/internal/framework"
 	"toolkit/internal/framework/catalog"
-	"toolkit/internal/prose"
+	"toolkit/internal/framework/source"
 	"toolkit/internal/python"
-	"toolkit/internal/source"
+	"toolkit/internal/python/callflow"
 	"toolkit/spec"
+	"toolkit/validate/internal/prose"
 )
 
 // context holds what the rules share. Each costly part is worked out when a rule first asks for it.

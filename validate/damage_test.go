@@ -8,7 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"toolkit/internal/python/syntax"
-	"toolkit/internal/testenv/property"
+	"toolkit/internal/testing/testenv/property"
 )
 
 // Half-written code is what an editor's hook sends, so no such file may crash a rule either.

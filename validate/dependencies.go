@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"toolkit/internal/base/textfile"
 	"toolkit/internal/framework"
-	"toolkit/internal/pydeps"
 	"toolkit/internal/python"
+	"toolkit/internal/python/pydeps"
 	"toolkit/internal/python/syntax"
-	"toolkit/internal/textfile"
 )
 
 // project is a dependency list with the files that it serves. A repository may have several.

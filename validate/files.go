@@ -4,8 +4,8 @@ import (
 	"io/fs"
 	"strings"
 
+	"toolkit/internal/base/textfile"
 	"toolkit/internal/python"
-	"toolkit/internal/textfile"
 	"toolkit/spec"
 )
 

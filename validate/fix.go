@@ -8,7 +8,7 @@ import (
 	"testing/fstest"
 
 	"toolkit/discover"
-	"toolkit/internal/pyedit"
+	"toolkit/internal/python/pyedit"
 	"toolkit/internal/python/syntax"
 )
 

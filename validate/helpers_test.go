@@ -11,8 +11,8 @@ import (
 	"pgregory.net/rapid"
 
 	"toolkit/discover"
-	"toolkit/internal/testenv/property"
-	"toolkit/internal/toollist"
+	"toolkit/internal/framework/toollist"
+	"toolkit/internal/testing/testenv/property"
 )
 
 type files map[string]string

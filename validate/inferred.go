@@ -5,11 +5,11 @@ import (
 	"slices"
 
 	"toolkit/internal/framework"
-	"toolkit/internal/framework/hints"
-	"toolkit/internal/present"
-	"toolkit/internal/pyedit"
 	"toolkit/internal/python"
+	"toolkit/internal/python/hints"
+	"toolkit/internal/python/pyedit"
 	"toolkit/internal/python/syntax"
+	"toolkit/internal/tool/present"
 )
 
 // These checks are for the frameworks that have pydantic infer a schema from a function.

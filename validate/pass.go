@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"toolkit/internal/framework"
-	"toolkit/internal/pyedit"
 	"toolkit/internal/python"
+	"toolkit/internal/python/pyedit"
 	"toolkit/internal/python/syntax"
 	"toolkit/spec"
 )

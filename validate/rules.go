@@ -5,10 +5,10 @@ import (
 	"strings"
 	"sync"
 
-	"toolkit/internal/fault"
+	"toolkit/internal/base/fault"
+	"toolkit/internal/base/words"
 	"toolkit/internal/framework"
 	"toolkit/internal/framework/catalog"
-	"toolkit/internal/words"
 )
 
 // rule is a value: it reports and never prints, and says nothing of what is unresolved.

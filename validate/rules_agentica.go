@@ -4,12 +4,12 @@ import (
 	"slices"
 	"strings"
 
-	"toolkit/internal/callflow"
 	"toolkit/internal/framework"
 	"toolkit/internal/framework/agentica"
-	"toolkit/internal/framework/hints"
-	"toolkit/internal/pyedit"
 	"toolkit/internal/python"
+	"toolkit/internal/python/callflow"
+	"toolkit/internal/python/hints"
+	"toolkit/internal/python/pyedit"
 	"toolkit/internal/python/syntax"
 )
 

@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"toolkit/internal/framework"
-	"toolkit/internal/framework/hints"
-	"toolkit/internal/pyedit"
 	"toolkit/internal/python"
+	"toolkit/internal/python/hints"
+	"toolkit/internal/python/pyedit"
 	"toolkit/internal/python/syntax"
 )
 

@@ -7,8 +7,8 @@ import (
 	"unicode"
 
 	"toolkit/internal/framework/crewai"
-	"toolkit/internal/framework/hints"
 	"toolkit/internal/python"
+	"toolkit/internal/python/hints"
 	"toolkit/internal/python/syntax"
 	"toolkit/spec"
 )

@@ -7,8 +7,8 @@ import (
 	"toolkit/internal/framework"
 	"toolkit/internal/framework/crewai"
 	"toolkit/internal/framework/langchain"
-	"toolkit/internal/pyedit"
 	"toolkit/internal/python"
+	"toolkit/internal/python/pyedit"
 	"toolkit/internal/python/syntax"
 )
 

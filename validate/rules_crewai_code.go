@@ -6,8 +6,8 @@ import (
 
 	"toolkit/internal/framework"
 	"toolkit/internal/framework/crewai"
-	"toolkit/internal/framework/hints"
 	"toolkit/internal/python"
+	"toolkit/internal/python/hints"
 	"toolkit/internal/python/syntax"
 	"toolkit/spec"
 )

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"toolkit/internal/framework"
-	"toolkit/internal/pydeps"
 	"toolkit/internal/python"
+	"toolkit/internal/python/pydeps"
 )
 
 // eachRequirement makes a check that looks at every entry of the dependency lists.

@@ -5,10 +5,10 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"toolkit/internal/prose"
+	"toolkit/internal/base/words"
 	"toolkit/internal/python"
 	"toolkit/internal/python/syntax"
-	"toolkit/internal/words"
+	"toolkit/validate/internal/prose"
 )
 
 var descriptionMissing = &rule{

@@ -3,10 +3,10 @@ package validate
 import (
 	"slices"
 
-	"toolkit/internal/prose"
-	"toolkit/internal/schematext"
-	"toolkit/internal/words"
+	"toolkit/internal/base/words"
+	"toolkit/internal/data/schematext"
 	"toolkit/spec"
+	"toolkit/validate/internal/prose"
 )
 
 var switchNames = []string{"action", "operation", "op", "command", "cmd", "task", "subcommand"}

@@ -4,13 +4,13 @@ import (
 	"slices"
 	"strings"
 
-	"toolkit/internal/callflow"
+	"toolkit/internal/base/words"
 	"toolkit/internal/framework"
-	"toolkit/internal/framework/hints"
-	"toolkit/internal/pyedit"
 	"toolkit/internal/python"
+	"toolkit/internal/python/callflow"
+	"toolkit/internal/python/hints"
+	"toolkit/internal/python/pyedit"
 	"toolkit/internal/python/syntax"
-	"toolkit/internal/words"
 )
 
 var toolFieldValue = &rule{

@@ -4,15 +4,15 @@ import (
 	"slices"
 	"strings"
 
-	"toolkit/internal/envreads"
+	"toolkit/internal/base/words"
 	"toolkit/internal/framework"
 	"toolkit/internal/python"
+	"toolkit/internal/python/callflow"
 	"toolkit/internal/python/syntax"
-	"toolkit/internal/words"
 )
 
 func checkImportReads(p *pass) {
-	s, finder := fact(p.context, readServing), envreads.NewFinder()
+	s, finder := fact(p.context, readServing), callflow.NewFinder()
 	for _, module := range s.modules {
 		for _, read := range finder.OnImport(module) {
 			isTested := words.AnyIn(read.Module.File.Text, `"`+read.Key+`" in os.environ`, `'`+read.Key+`' in os.environ`)
@@ -24,7 +24,7 @@ func checkImportReads(p *pass) {
 }
 
 // isDemanded recognises NAME = int(os.getenv(...)), and NAME = os.getenv(...) with a test that ends the import.
-func isDemanded(read envreads.Read) bool {
+func isDemanded(read callflow.Read) bool {
 	module := read.Module
 	variable, value := framework.Assignment(framework.StatementAt(module.File.Body, read.At.Start))
 	call, _ := value.(*syntax.Call)

@@ -7,8 +7,8 @@ import (
 
 	"toolkit/internal/framework"
 	"toolkit/internal/framework/mcp"
-	"toolkit/internal/pyedit"
 	"toolkit/internal/python"
+	"toolkit/internal/python/pyedit"
 	"toolkit/internal/python/syntax"
 )
 

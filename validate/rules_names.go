@@ -7,11 +7,11 @@ import (
 	"strings"
 	"unicode"
 
+	"toolkit/internal/base/words"
 	"toolkit/internal/framework"
-	"toolkit/internal/framework/hints"
 	"toolkit/internal/python"
+	"toolkit/internal/python/hints"
 	"toolkit/internal/python/syntax"
-	"toolkit/internal/words"
 	"toolkit/spec"
 )
 

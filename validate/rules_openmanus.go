@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"toolkit/internal/callflow"
 	"toolkit/internal/framework/openmanus"
-	"toolkit/internal/pyedit"
 	"toolkit/internal/python"
+	"toolkit/internal/python/callflow"
+	"toolkit/internal/python/pyedit"
 	"toolkit/internal/python/syntax"
 )
 

@@ -7,13 +7,13 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"toolkit/internal/framework/hints"
-	"toolkit/internal/prose"
+	"toolkit/internal/base/words"
+	"toolkit/internal/data/schematext"
+	"toolkit/internal/data/secrets"
+	"toolkit/internal/python/hints"
 	"toolkit/internal/python/syntax"
-	"toolkit/internal/schematext"
-	"toolkit/internal/secrets"
-	"toolkit/internal/words"
 	"toolkit/spec"
+	"toolkit/validate/internal/prose"
 )
 
 // eachParam makes a check that looks at one parameter at a time.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"toolkit/internal/framework/hints"
+	"toolkit/internal/python/hints"
 	"toolkit/spec"
 )
 

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"toolkit/internal/callflow"
-	"toolkit/internal/pyedit"
 	"toolkit/internal/python"
+	"toolkit/internal/python/callflow"
+	"toolkit/internal/python/pyedit"
 	"toolkit/internal/python/syntax"
 )
 

@@ -4,11 +4,11 @@ import (
 	"slices"
 	"strings"
 
-	"toolkit/internal/callflow"
+	"toolkit/internal/base/words"
 	"toolkit/internal/framework"
 	"toolkit/internal/python"
+	"toolkit/internal/python/callflow"
 	"toolkit/internal/python/syntax"
-	"toolkit/internal/words"
 )
 
 // eachEntry makes a check that looks at the function that each tool's call runs.

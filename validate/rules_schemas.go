@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"toolkit/internal/base/words"
+	"toolkit/internal/data/schematext"
 	"toolkit/internal/python"
-	"toolkit/internal/schematext"
-	"toolkit/internal/words"
 	"toolkit/spec"
 )
 

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"toolkit/internal/callflow"
+	"toolkit/internal/base/words"
+	"toolkit/internal/data/secrets"
 	"toolkit/internal/python"
+	"toolkit/internal/python/callflow"
 	"toolkit/internal/python/syntax"
-	"toolkit/internal/secrets"
-	"toolkit/internal/words"
 )
 
 var secretHardcoded = &rule{

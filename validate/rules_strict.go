@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"toolkit/internal/schematext"
+	"toolkit/internal/data/schematext"
 	"toolkit/spec"
 )
 

@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"toolkit/internal/callflow"
+	"toolkit/internal/data/secrets"
 	"toolkit/internal/framework/superagi"
-	"toolkit/internal/pyedit"
 	"toolkit/internal/python"
+	"toolkit/internal/python/callflow"
+	"toolkit/internal/python/pyedit"
 	"toolkit/internal/python/syntax"
-	"toolkit/internal/secrets"
 )
 
 var superagiConfigRules = []*rule{{

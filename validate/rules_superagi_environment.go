@@ -4,13 +4,13 @@ import (
 	"slices"
 	"strings"
 
+	"toolkit/internal/base/words"
+	"toolkit/internal/data/secrets"
 	"toolkit/internal/framework"
 	"toolkit/internal/framework/superagi"
-	"toolkit/internal/pyedit"
 	"toolkit/internal/python"
+	"toolkit/internal/python/pyedit"
 	"toolkit/internal/python/syntax"
-	"toolkit/internal/secrets"
-	"toolkit/internal/words"
 )
 
 // environmentRead takes os.getenv(key, fallback), os.environ.get(key, fallback), os.environ[key] or "key in os.environ" apart. Key is nil for anything else.

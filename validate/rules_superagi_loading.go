@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"toolkit/internal/framework/superagi"
-	"toolkit/internal/pyedit"
 	"toolkit/internal/python"
+	"toolkit/internal/python/pyedit"
 	"toolkit/internal/python/syntax"
 )
 

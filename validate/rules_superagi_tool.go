@@ -5,13 +5,13 @@ import (
 	"strings"
 	"unicode"
 
+	"toolkit/internal/base/words"
 	"toolkit/internal/framework"
-	"toolkit/internal/framework/hints"
 	"toolkit/internal/framework/superagi"
-	"toolkit/internal/pyedit"
 	"toolkit/internal/python"
+	"toolkit/internal/python/hints"
+	"toolkit/internal/python/pyedit"
 	"toolkit/internal/python/syntax"
-	"toolkit/internal/words"
 )
 
 func eachSuperAGITool(check func(p *pass, t *tool)) func(*pass) {

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"toolkit/internal/callflow"
 	"toolkit/internal/framework"
 	"toolkit/internal/framework/superagi"
-	"toolkit/internal/pyedit"
 	"toolkit/internal/python"
+	"toolkit/internal/python/callflow"
+	"toolkit/internal/python/pyedit"
 	"toolkit/internal/python/syntax"
 )
 

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"toolkit/internal/pyedit"
 	"toolkit/internal/python"
+	"toolkit/internal/python/pyedit"
 	"toolkit/internal/python/syntax"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"toolkit/internal/framework/hints"
+	"toolkit/internal/python/hints"
 )
 
 // holds reports whether a type is of a kind, or is a list or union of one.

@@ -10,9 +10,9 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"toolkit/discover"
-	"toolkit/internal/baseline"
-	"toolkit/internal/fault"
-	"toolkit/internal/pyedit"
+	"toolkit/internal/base/fault"
+	"toolkit/internal/data/baseline"
+	"toolkit/internal/python/pyedit"
 	"toolkit/spec"
 )
 

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"toolkit/internal/base/words"
 	"toolkit/internal/python"
 	"toolkit/internal/python/syntax"
-	"toolkit/internal/words"
 )
 
 // Decorated is a function under a framework's decorator.

@@ -6,7 +6,7 @@ import (
 	"io/fs"
 	"strings"
 
-	"toolkit/internal/shell"
+	"toolkit/internal/base/shell"
 	"toolkit/spec"
 )
 

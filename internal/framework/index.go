@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"toolkit/internal/parallel"
+	"toolkit/internal/base/parallel"
 	"toolkit/internal/python"
 	"toolkit/internal/python/syntax"
 )

@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"slices"
 
-	"toolkit/internal/framework/hints"
+	"toolkit/internal/data/schematext"
 	"toolkit/internal/python"
 	"toolkit/internal/python/docstring"
+	"toolkit/internal/python/hints"
 	"toolkit/internal/python/syntax"
-	"toolkit/internal/schematext"
 	"toolkit/spec"
 )
 

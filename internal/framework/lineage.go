@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"toolkit/internal/framework/hints"
 	"toolkit/internal/python"
+	"toolkit/internal/python/hints"
 	"toolkit/internal/python/syntax"
 )
 

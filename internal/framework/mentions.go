@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"toolkit/internal/parallel"
+	"toolkit/internal/base/parallel"
 )
 
 // Mentions reports whether any module has one of the words.

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"toolkit/internal/testenv"
+	"toolkit/internal/testing/testenv"
 )
 
 func tree(files map[string]string) fstest.MapFS {

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"sync"
 
-	"toolkit/internal/parallel"
+	"toolkit/internal/base/parallel"
 	"toolkit/internal/python/syntax"
 )
 

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"toolkit/internal/framework"
-	"toolkit/internal/framework/hints"
-	"toolkit/internal/pydeps"
 	"toolkit/internal/python"
+	"toolkit/internal/python/hints"
+	"toolkit/internal/python/pydeps"
 	"toolkit/internal/python/syntax"
 	"toolkit/spec"
 )

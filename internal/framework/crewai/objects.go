@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"toolkit/internal/framework"
-	"toolkit/internal/framework/hints"
 	"toolkit/internal/python"
+	"toolkit/internal/python/hints"
 	"toolkit/internal/python/syntax"
 )
 

@@ -9,8 +9,8 @@ import (
 	"strconv"
 
 	"toolkit/internal/framework"
-	"toolkit/internal/pyedit"
 	"toolkit/internal/python"
+	"toolkit/internal/python/pyedit"
 	"toolkit/internal/python/syntax"
 )
 

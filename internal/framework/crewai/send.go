@@ -13,8 +13,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"toolkit/internal/framework"
-	"toolkit/internal/framework/hints"
 	"toolkit/internal/python"
+	"toolkit/internal/python/hints"
 	"toolkit/internal/python/syntax"
 	"toolkit/spec"
 )

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"toolkit/internal/framework"
-	"toolkit/internal/framework/hints"
 	"toolkit/internal/python"
+	"toolkit/internal/python/hints"
 	"toolkit/internal/python/syntax"
 	"toolkit/spec"
 )

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"toolkit/internal/framework"
-	"toolkit/internal/pyedit"
 	"toolkit/internal/python"
+	"toolkit/internal/python/pyedit"
 	"toolkit/internal/python/syntax"
 )
 

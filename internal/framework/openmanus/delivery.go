@@ -11,14 +11,14 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"toolkit/internal/fault"
+	"toolkit/internal/base/fault"
+	"toolkit/internal/base/shell"
+	"toolkit/internal/base/textfile"
+	"toolkit/internal/base/words"
+	"toolkit/internal/data/yamledit"
 	"toolkit/internal/framework"
-	"toolkit/internal/pydeps"
 	"toolkit/internal/python"
-	"toolkit/internal/shell"
-	"toolkit/internal/textfile"
-	"toolkit/internal/words"
-	"toolkit/internal/yamledit"
+	"toolkit/internal/python/pydeps"
 	"toolkit/spec"
 )
 

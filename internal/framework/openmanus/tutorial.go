@@ -11,10 +11,10 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"toolkit/internal/base/textfile"
 	"toolkit/internal/framework"
-	"toolkit/internal/framework/hints"
 	"toolkit/internal/python"
-	"toolkit/internal/textfile"
+	"toolkit/internal/python/hints"
 	"toolkit/spec"
 )
 

@@ -6,10 +6,10 @@ import (
 	"slices"
 
 	"toolkit/internal/framework"
-	"toolkit/internal/framework/hints"
-	"toolkit/internal/pydeps"
 	"toolkit/internal/python"
 	"toolkit/internal/python/docstring"
+	"toolkit/internal/python/hints"
+	"toolkit/internal/python/pydeps"
 	"toolkit/spec"
 )
 

@@ -11,10 +11,10 @@ import (
 	"slices"
 	"strings"
 
-	"toolkit/internal/fault"
+	"toolkit/internal/base/fault"
+	"toolkit/internal/base/textfile"
+	"toolkit/internal/data/jsondata"
 	"toolkit/internal/framework"
-	"toolkit/internal/jsondata"
-	"toolkit/internal/textfile"
 	"toolkit/spec"
 )
 

@@ -9,8 +9,8 @@ import (
 	"unicode/utf16"
 
 	"toolkit/internal/framework"
-	"toolkit/internal/framework/hints"
 	"toolkit/internal/python"
+	"toolkit/internal/python/hints"
 	"toolkit/spec"
 )
 

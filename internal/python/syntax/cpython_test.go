@@ -13,7 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	"toolkit/internal/testenv"
+	"toolkit/internal/testing/testenv"
 )
 
 var (

@@ -1,0 +1,112 @@
+package contract
+
+import (
+	"cmp"
+	"math/big"
+	"slices"
+	"strings"
+
+	"toolkit/internal/data/jsondata"
+	"toolkit/spec"
+)
+
+// limit is a pair of keywords that bound one thing from one side. Its sign is 1 if a larger value is tighter.
+type limit struct {
+	name, inclusive, exclusive string
+	sign                       int
+	types                      string
+}
+
+var limits = []limit{
+	{"minimum", "minimum", "exclusiveMinimum", 1, "integer number"}, {"maximum", "maximum", "exclusiveMaximum", -1, "integer number"},
+	{"minimum length", "minLength", "", 1, "string"}, {"maximum length", "maxLength", "", -1, "string"},
+	{"minimum number of items", "minItems", "", 1, "array"}, {"maximum number of items", "maxItems", "", -1, "array"},
+	{"minimum number of keys", "minProperties", "", 1, "object"}, {"maximum number of keys", "maxProperties", "", -1, "object"},
+}
+
+// bound has no value where there is none.
+type bound struct {
+	value       *big.Rat
+	isExclusive bool
+	text        string
+}
+
+func numberAt(schema spec.Object, keyword string) *big.Rat {
+	number, _ := new(big.Rat).SetString(string(jsondata.Encode(schema.Get(keyword))))
+	return number
+}
+
+func (l limit) of(schema spec.Object) bound {
+	b := bound{numberAt(schema, l.inclusive), false, spelled(schema.Get(l.inclusive))}
+	if l.exclusive == "" && l.sign == 1 && b.value != nil && b.value.Sign() == 0 {
+		b.value = nil // No count is below 0 anyway.
+	}
+	if beyond := (bound{numberAt(schema, l.exclusive), true, spelled(schema.Get(l.exclusive)) + " (exclusive)"}); l.compare(beyond, b) > 0 {
+		b = beyond
+	}
+	if b.value == nil {
+		b.text = "none"
+	} else if b.isExclusive && b.value.IsInt() && schema.Text("type") == "integer" {
+		b.value, b.isExclusive = new(big.Rat).Add(b.value, big.NewRat(int64(l.sign), 1)), false
+	}
+	return b
+}
+
+// compare is positive if a is tighter.
+func (l limit) compare(a, b bound) int {
+	rank := func(holds bool) int {
+		if holds {
+			return 1
+		}
+		return 0
+	}
+	if a.value == nil || b.value == nil {
+		return rank(a.value != nil) - rank(b.value != nil)
+	} else if order := a.value.Cmp(b.value); order != 0 {
+		return order * l.sign
+	}
+	return rank(a.isExclusive) - rank(b.isExclusive)
+}
+
+// conditions can only be told to be the same or not. Those that are unjudged could make a change go either way.
+var (
+	conditions = []string{"pattern", "format", "multipleOf", "uniqueItems"}
+	unjudged   = []string{"$ref", "allOf", "anyOf", "oneOf", "not", "if", "then", "else", "contains", "patternProperties", "propertyNames", "dependentRequired",
+		"dependentSchemas", "dependencies", "unevaluatedProperties", "unevaluatedItems"}
+)
+
+func (s *schemas) compareBounds(path string, old, now spec.Object) (found findings) {
+	for _, l := range limits {
+		before, after := l.of(old), l.of(now)
+		if !strings.Contains(l.types, old.Text("type")) || before.value == nil && s.old.isPartial || after.value == nil && s.now.isPartial {
+			continue
+		}
+		if order := l.compare(after, before); order > 0 {
+			found.add(Major, "the %s of %s narrowed from %s to %s", l.name, path, before.text, after.text)
+		} else if order < 0 {
+			found.add(Minor, "the %s of %s widened from %s to %s", l.name, path, before.text, after.text)
+		}
+	}
+	for _, keyword := range slices.Concat(conditions, unjudged) {
+		before, after := old.Get(keyword), now.Get(keyword)
+		had, has := before != nil && before != false, after != nil && after != false
+		switch {
+		case !had && !has || same(before, after) || !had && s.old.isPartial || !has && s.now.isPartial:
+		case slices.Contains(unjudged, keyword):
+			found.add(None, "the keyword %q of %s changed, which may or may not narrow it", keyword, cmp.Or(path, "its schema"))
+		case !has:
+			found.add(Minor, "%s no longer has the %s %s", path, keyword, spelled(before))
+		case !had:
+			found.add(Major, "%s now has the %s %s", path, keyword, spelled(after))
+		case keyword == "multipleOf" && divides(numberAt(now, keyword), numberAt(old, keyword)):
+			found.add(Minor, "the %s of %s widened from %s to %s", keyword, path, spelled(before), spelled(after))
+		default:
+			found.add(Major, "the %s of %s changed from %s to %s", keyword, path, spelled(before), spelled(after))
+		}
+	}
+	return found
+}
+
+func divides(part, whole *big.Rat) bool {
+	return part != nil && whole != nil && part.Sign() != 0 && new(big.Rat).Quo(whole, part).IsInt()
+}

@@ -1,0 +1,185 @@
+package contract
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"toolkit/internal/data/jsondata"
+	"toolkit/internal/data/schematext"
+	"toolkit/internal/data/secrets"
+	"toolkit/internal/framework"
+	"toolkit/spec"
+)
+
+// finding is a change to a schema. At the level None, it is one that cannot be judged.
+type finding struct {
+	level   Level
+	message string
+}
+
+type findings []finding
+
+func (f *findings) add(level Level, format string, args ...any) {
+	if found := (finding{level, fmt.Sprintf(format, args...)}); !slices.Contains(*f, found) {
+		*f = append(*f, found)
+	}
+}
+
+// side is one version of a tool's schema. Where it is partial, what it does not say is not known.
+type side struct {
+	tool      *spec.Tool
+	isPartial bool
+	// namesAll is set if its parameters are known, even where their types are not.
+	namesAll bool
+}
+
+type schemas struct {
+	old, now side
+	// visited keeps a schema that refers to itself from being compared for ever.
+	visited map[string]bool
+}
+
+func newSchemas(old, now framework.Tool) *schemas {
+	sideOf := func(tool framework.Tool) side {
+		namesAll := tool.Input != nil && !tool.Input.Incomplete && len(tool.Params) > 0 && !slices.Contains(tool.Unresolved, "name")
+		return side{tool.Tool, slices.Contains(tool.Unresolved, "input_schema"), namesAll}
+	}
+	return &schemas{sideOf(old), sideOf(now), map[string]bool{}}
+}
+
+func (s *schemas) compareTop() findings {
+	old, now := s.old.resolved(s.old.tool.InputSchema).With("type", "object"), s.now.resolved(s.now.tool.InputSchema).With("type", "object")
+	return s.compareAlike("", old, now)
+}
+
+func (s *schemas) compareObjects(path string, old, now spec.Object) (found findings) {
+	noun, prefix := "parameter", ""
+	if path != "" {
+		noun, prefix = "field", path+"."
+	}
+	before, _ := old.Get("properties").(spec.Object)
+	after, _ := now.Get("properties").(spec.Object)
+	wasRequired, isRequired := mustBeGiven(old), mustBeGiven(now)
+	removed, added := without(before, after), without(after, before)
+	if s.now.isPartial && (path != "" || !s.now.namesAll) {
+		removed = nil
+	}
+	if s.old.isPartial && (path != "" || !s.old.namesAll) {
+		added = nil
+	}
+	if len(removed) == 1 && len(added) == 1 && schematext.Type(objectOf(removed[0].Value)) == schematext.Type(objectOf(added[0].Value)) {
+		found.add(Major, "the %s %s was renamed to %s", noun, prefix+removed[0].Key, added[0].Key)
+		removed, added = nil, nil
+	}
+	for _, gone := range removed {
+		found.add(Major, "the %s %s was removed", noun, prefix+gone.Key)
+	}
+	for _, arrived := range added {
+		if isRequired[arrived.Key] {
+			found.add(Major, "the required %s %s is new", noun, prefix+arrived.Key)
+		} else {
+			found.add(Minor, "the optional %s %s is new", noun, prefix+arrived.Key)
+		}
+	}
+	for _, kept := range after {
+		earlier, isShared := before.Lookup(kept.Key)
+		if !isShared {
+			continue
+		}
+		if isRequired[kept.Key] && !wasRequired[kept.Key] {
+			found.add(Major, "the %s %s is now required", noun, prefix+kept.Key)
+		} else if wasRequired[kept.Key] && !isRequired[kept.Key] {
+			found.add(Minor, "the %s %s is now optional", noun, prefix+kept.Key)
+		} else {
+			found = append(found, s.compareDefaults(prefix+kept.Key, objectOf(earlier), objectOf(kept.Value))...)
+		}
+		found = append(found, s.compare(prefix+kept.Key, objectOf(earlier), objectOf(kept.Value))...)
+	}
+	for _, name := range slices.Sorted(maps.Keys(isRequired)) {
+		if after.Get(name) == nil && !wasRequired[name] && !s.old.isPartial {
+			found.add(Major, "the %s %s is now required", noun, prefix+name)
+		}
+	}
+	return append(found, s.compareOthers(path, old, now)...)
+}
+
+// compareOthers is about the keys that an object's schema does not name.
+func (s *schemas) compareOthers(path string, old, now spec.Object) (found findings) {
+	// Models send only the parameters that they are shown, unless the schema invites more.
+	isOpen := func(schema spec.Object) bool {
+		others := schema.Get("additionalProperties")
+		return others != false && (others != nil || path != "" && schema.Get("properties") == nil)
+	}
+	subject := cmp.Or(path, "it")
+	switch {
+	case isOpen(old) && isOpen(now):
+		return s.compare(subject+".*", objectOf(old.Get("additionalProperties")), objectOf(now.Get("additionalProperties")))
+	case isOpen(old) && !s.old.isPartial && !s.now.isPartial:
+		found.add(Major, "%s no longer takes keys other than those it names", subject)
+	case isOpen(now) && !s.old.isPartial && !s.now.isPartial:
+		found.add(Minor, "%s now takes further keys", subject)
+	}
+	return found
+}
+
+// mustBeGiven leaves out what is listed as required and yet has a default.
+func mustBeGiven(schema spec.Object) map[string]bool {
+	required := schematext.Required(schema)
+	for _, property := range objectOf(schema.Get("properties")) {
+		if _, hasDefault := objectOf(property.Value).Lookup("default"); hasDefault {
+			delete(required, property.Key)
+		}
+	}
+	return required
+}
+
+func objectOf(value any) spec.Object {
+	object, _ := value.(spec.Object)
+	return object
+}
+
+func without(members, others spec.Object) spec.Object {
+	keys := jsondata.Map(others)
+	return slices.DeleteFunc(slices.Clone(members), func(member spec.Member) bool {
+		_, isShared := keys[member.Key]
+		return isShared
+	})
+}
+
+func (s *schemas) compareDefaults(path string, old, now spec.Object) (found findings) {
+	before, had := old.Lookup("default")
+	after, has := now.Lookup("default")
+	switch {
+	case same(before, after) || !had && s.old.isPartial || !has && s.now.isPartial:
+	case secrets.IsSecretKey(path):
+		found.add(Minor, "the default of %s changed", path)
+	case !has:
+		found.add(Minor, "the schema no longer gives %s the default %s", path, spelled(before))
+	case !had:
+		found.add(Minor, "the schema now gives %s the default %s", path, spelled(after))
+	default:
+		found.add(Minor, "the default of %s changed from %s to %s", path, spelled(before), spelled(after))
+	}
+	return found
+}
+
+func same(a, b any) bool {
+	x, _ := jsondata.Decode(jsondata.Encode(a))
+	y, _ := jsondata.Decode(jsondata.Encode(b))
+	return jsondata.Equal(x, y)
+}
+
+func spelled(values ...any) string {
+	const most = 10
+	var texts []string
+	for _, value := range values[:min(len(values), most)] {
+		texts = append(texts, fmt.Sprintf("%.100s", jsondata.Encode(value)))
+	}
+	if len(values) > most {
+		texts = append(texts, fmt.Sprintf("and %d more", len(values)-most))
+	}
+	return strings.Join(texts, ", ")
+}

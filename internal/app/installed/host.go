@@ -1,0 +1,174 @@
+package installed
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"toolkit/internal/base/fault"
+	"toolkit/internal/base/textfile"
+	"toolkit/internal/framework"
+	"toolkit/internal/framework/catalog"
+	"toolkit/spec"
+	"toolkit/validate"
+)
+
+// Unfit is a toolkit whose lint errors would keep a host from starting.
+type Unfit struct {
+	Host     string
+	Findings []validate.Finding
+}
+
+func (u *Unfit) Error() string {
+	return fmt.Sprintf("the errors above would stop %s from starting, so nothing was installed\n"+
+		"Try another version with --ref, or tell the toolkit's author. Without --into it can be installed and run here.", u.Host)
+}
+
+// register puts the toolkit into a host, whole or not at all, and gives the way back.
+func (o *Outcome) register(checkout string, source *Source, replaces bool) (undo func() error, err error) {
+	hosted := slices.DeleteFunc(catalog.UsedBy(o.Tree.Tools), func(f *framework.Framework) bool { return f.Delivery.Register == nil })
+	if len(hosted) == 0 {
+		return nil, fault.New(fault.Usage, "--into is for a host that loads tools from its own folders, and %s has no tools for one\n"+
+			"Leave --into out. A program imports such tools itself.", o.Name)
+	}
+	if checkout, err = filepath.EvalSymlinks(checkout); err != nil {
+		return nil, fault.New(fault.Usage, "cannot use --into: %v", err)
+	}
+	f, earlier := hosted[0], Host{}
+	if i := slices.IndexFunc(o.Hosts, func(host Host) bool { return host.Checkout == checkout }); i >= 0 {
+		earlier = o.Hosts[i]
+	}
+	registration, err := f.Delivery.Register(framework.Guest{
+		Release: framework.Release{Address: o.Source, GitHub: source.Address().GitHub(), Folder: o.Path, Tag: o.Ref, Files: os.DirFS(o.Root)},
+		Name:    o.Folder, Source: o.Tree.Code.Source, Needed: slices.Sorted(maps.Keys(o.Tree.Code.Loaded)),
+		Tools: slices.DeleteFunc(slices.Clone(o.Tree.Tools), func(tool *spec.Tool) bool { return tool.Framework != f.Name }),
+		Host:  os.DirFS(checkout), Placed: slices.Collect(maps.Keys(earlier.Files)),
+	})
+	if refusal, ok := errors.AsType[*fault.Error](err); ok {
+		return nil, fault.New(refusal.Kind, "%s cannot take %s: %s", checkout, o.Name, refusal.Message)
+	} else if err != nil {
+		return nil, err
+	}
+	if fatal := o.fatalErrors(f); len(fatal) > 0 {
+		return nil, &Unfit{f.Title, fatal}
+	}
+	changes, host, err := o.planChanges(checkout, registration, earlier, replaces)
+	if err != nil {
+		return nil, err
+	}
+	o.Hosts, o.Next = append(slices.DeleteFunc(slices.Clone(o.Hosts), func(h Host) bool { return h.Checkout == checkout }), host), registration.Next
+	return apply(checkout, changes)
+}
+
+// fatalErrors leaves out those that only a call would meet, and those in files that the host never runs.
+func (o *Outcome) fatalErrors(f *framework.Framework) []validate.Finding {
+	return slices.DeleteFunc(slices.Clone(o.Errors), func(finding validate.Finding) bool {
+		isRun := o.Tree.Code.Loaded[finding.File] || path.Ext(finding.File) != ".py" || f.Scanned != nil && (path.Dir(finding.File) == "." || finding.Rule != "syntax-error")
+		return !isRun || !slices.Contains(f.Delivery.Stops, finding.Rule) || finding.Rule == "name-undefined" && finding.Tool != nil
+	})
+}
+
+// change has no before for a new file, and no after for one that is deleted.
+type change struct {
+	file          string
+	before, after []byte
+	isExecutable  bool
+}
+
+func checksum(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(content)) }
+
+// planChanges puts the host's own files last, so that it never lists a tool that is not there yet.
+func (o *Outcome) planChanges(checkout string, r *framework.Registration, earlier Host, replaces bool) (changes []change, host Host, err error) {
+	host = Host{checkout, map[string]string{}}
+	current := func(file string) []byte {
+		content, readErr := os.ReadFile(filepath.Join(checkout, file))
+		if readErr != nil && !errors.Is(readErr, fs.ErrNotExist) {
+			err = fault.New(fault.Environment, "cannot read the host's files: %v", readErr)
+		}
+		return content
+	}
+	var foreign []string
+	for _, file := range slices.Sorted(maps.Keys(r.Copies)) {
+		own := filepath.Join(o.Root, r.Copies[file])
+		content, readErr := os.ReadFile(own)
+		info, statErr := os.Stat(own)
+		if err := errors.Join(readErr, statErr); err != nil {
+			return nil, host, err
+		}
+		before := current(file)
+		if host.Files[file] = checksum(content); before != nil && !bytes.Equal(before, content) && checksum(before) != earlier.Files[file] {
+			foreign = append(foreign, file)
+		}
+		changes, o.Written = append(changes, change{file, before, content, info.Mode()&0o100 != 0}), append(o.Written, file)
+	}
+	if len(foreign) > 0 && !replaces {
+		return nil, host, fault.New(fault.Refused, "%s has files of these names already, which were edited or are not from this toolkit:\n  %s\n"+
+			"Nothing was installed. Move them away, or write over them with --replace.", checkout, strings.Join(foreign[:min(len(foreign), 10)], "\n  "))
+	}
+	for _, file := range slices.Sorted(maps.Keys(r.Edits)) {
+		changes, o.Written = append(changes, change{file: file, before: current(file), after: r.Edits[file]}), append(o.Written, file)
+	}
+	for _, file := range slices.Sorted(maps.Keys(earlier.Files)) {
+		if before := current(file); host.Files[file] != "" || before == nil || !filepath.IsLocal(file) {
+			continue
+		} else if checksum(before) == earlier.Files[file] {
+			changes, o.Deleted = append(changes, change{file: file, before: before}), append(o.Deleted, file)
+		} else {
+			o.Notes = append(o.Notes, fmt.Sprintf("this version has no %s; it is left in the host, since it was edited there", file))
+		}
+	}
+	return changes, host, err
+}
+
+func apply(checkout string, changes []change) (undo func() error, err error) {
+	var done []change
+	undo = func() (err error) {
+		for _, c := range slices.Backward(done) {
+			err = errors.Join(err, put(checkout, change{file: c.file, after: c.before}))
+		}
+		return err
+	}
+	for _, c := range changes {
+		if (c.before == nil) == (c.after == nil) && bytes.Equal(c.before, c.after) {
+			continue
+		}
+		if err := put(checkout, c); err != nil {
+			return nil, fault.New(fault.Environment, "cannot write to the host: %v\nNothing was installed.", errors.Join(err, undo()))
+		}
+		done = append(done, c)
+	}
+	return undo, nil
+}
+
+// put also removes the folders that a deletion leaves empty.
+func put(checkout string, c change) error {
+	full := filepath.Join(checkout, c.file)
+	if c.after == nil {
+		err := os.Remove(full)
+		for folder := path.Dir(c.file); folder != "." && isEmpty(filepath.Join(checkout, folder)); folder = path.Dir(folder) {
+			_ = os.Remove(filepath.Join(checkout, folder))
+		}
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(full), 0o777); err != nil {
+		return err
+	}
+	if err := textfile.Write(full, c.after); err != nil || !c.isExecutable {
+		return err
+	}
+	return os.Chmod(full, 0o755)
+}
+
+func isEmpty(folder string) bool {
+	info, _ := os.Lstat(folder)
+	entries, err := os.ReadDir(folder)
+	return err == nil && len(entries) == 0 && info.IsDir()
+}

@@ -1,0 +1,190 @@
+package llm
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/sashabaranov/go-openai"
+
+	"toolkit/internal/base/fault"
+	"toolkit/internal/data/jsondata"
+	"toolkit/internal/data/secrets"
+	"toolkit/internal/exec/trial"
+)
+
+// Tokens are as the endpoint counts them, and zero if it does not.
+type Tokens struct {
+	Prompt     int `json:"prompt"`
+	Completion int `json:"completion"`
+	Total      int `json:"total"`
+}
+
+// Add counts more.
+func (t *Tokens) Add(more Tokens) {
+	t.Prompt, t.Completion, t.Total = t.Prompt+more.Prompt, t.Completion+more.Completion, t.Total+more.Total
+}
+
+// Client asks one model. Nothing that it returns holds the key.
+type Client struct {
+	Endpoint
+	// Used is the sum over all its answers.
+	Used Tokens
+
+	timeout time.Duration
+	mask    secrets.Swaps
+	api     *openai.Client
+}
+
+// Reply is a model's turn.
+type Reply struct {
+	openai.ChatCompletionMessage
+	// Cut says what ended it early, or is "".
+	Cut    string
+	Tokens Tokens
+}
+
+var cuts = map[openai.FinishReason]string{
+	openai.FinishReasonLength: "it ran into the limit on its length", openai.FinishReasonContentFilter: "the provider's content filter stopped it",
+}
+
+// Secret is the key, or "" for a word such as "not-needed", which local servers take and a model may well write.
+func (e Endpoint) Secret() string {
+	if len(e.Key) < 16 && !strings.HasPrefix(e.Key, "sk-") && !strings.ContainsAny(e.Key, "0123456789") {
+		return ""
+	}
+	return e.Key
+}
+
+// New takes the time that one answer may take, and a function that tells of each retry.
+func New(endpoint Endpoint, timeout time.Duration, note func(string)) *Client {
+	config := openai.DefaultConfig(endpoint.Key)
+	address, query, _ := strings.Cut(endpoint.URL, "?")
+	config.BaseURL, config.HTTPClient = trimURL(address), newSender(query, timeout, note)
+	return &Client{Endpoint: endpoint, timeout: timeout, mask: secrets.NewMask(endpoint.Key), api: openai.NewClientWithConfig(config)}
+}
+
+// Ask sends a conversation.
+func (c *Client) Ask(ctx context.Context, messages []openai.ChatCompletionMessage, tools []openai.Tool) (Reply, error) {
+	response, err := c.api.CreateChatCompletion(ctx, openai.ChatCompletionRequest{Model: c.Model, Messages: messages, Tools: tools})
+	if err == nil && len(response.Choices) == 0 {
+		err = errors.New("it has no choices")
+	}
+	if err != nil {
+		return Reply{}, cmp.Or(ctx.Err(), c.explain(err))
+	}
+	usage, choice, mask := response.Usage, response.Choices[0], secrets.NewMask(c.Secret())
+	if older := choice.Message.FunctionCall; older != nil && len(choice.Message.ToolCalls) == 0 {
+		choice.Message.ToolCalls = []openai.ToolCall{{Function: *older}}
+	}
+	reply := Reply{
+		ChatCompletionMessage: openai.ChatCompletionMessage{
+			Role: openai.ChatMessageRoleAssistant, Content: mask.Text(textOf(choice.Message)), ToolCalls: choice.Message.ToolCalls,
+			// Some servers demand their reasoning back with the calls that it led to.
+			ReasoningContent: choice.Message.ReasoningContent,
+		},
+		Cut:    cuts[choice.FinishReason],
+		Tokens: Tokens{usage.PromptTokens, usage.CompletionTokens, max(usage.TotalTokens, usage.PromptTokens+usage.CompletionTokens)},
+	}
+	for i, call := range reply.ToolCalls {
+		reply.ToolCalls[i] = openai.ToolCall{
+			ID: cmp.Or(call.ID, fmt.Sprintf("call_%d_%d", len(messages), i)), Type: openai.ToolTypeFunction,
+			Function: openai.FunctionCall{Name: mask.Text(cmp.Or(call.Function.Name, "unnamed")), Arguments: mask.Text(call.Function.Arguments)},
+		}
+	}
+	c.Used.Add(reply.Tokens)
+	return reply, nil
+}
+
+func textOf(message openai.ChatCompletionMessage) string {
+	texts := []string{cmp.Or(message.Content, message.Refusal)}
+	for _, part := range message.MultiContent {
+		texts = append(texts, part.Text)
+	}
+	return strings.Join(texts, "")
+}
+
+// ForTools lets a tool's own llm be this model. The key stays on our side.
+func (c *Client) ForTools() *trial.Model {
+	return &trial.Model{Name: c.Model, Chat: func(ctx context.Context, written json.RawMessage) (string, error) {
+		var messages []openai.ChatCompletionMessage
+		if json.Unmarshal(written, &messages) != nil {
+			return "", errors.New(`the messages must be a list of {"role": ..., "content": ...}`)
+		}
+		reply, err := c.Ask(ctx, messages, nil)
+		if errors.Is(err, context.DeadlineExceeded) {
+			return "", errors.New("the model did not answer within the tool's time; allow more with --timeout")
+		}
+		return reply.Content, err
+	}}
+}
+
+func (c *Client) explain(err error) error {
+	status, reason := 0, ""
+	if refusal, ok := errors.AsType[*openai.RequestError](err); ok {
+		status, reason = refusal.HTTPStatusCode, reasonIn(refusal.Body)
+	} else if refusal, ok := errors.AsType[*openai.APIError](err); ok {
+		status, reason = refusal.HTTPStatusCode, refusal.Message
+	}
+	var advice string
+	kind, cause := fault.Environment, fmt.Sprintf("answered %d %s", status, http.StatusText(status))
+	if status == statusUnstated {
+		cause = "answered with an error"
+	}
+	if reason = strings.Join(strings.Fields(c.mask.Text(reason)), " "); reason != "" {
+		cause += fmt.Sprintf(": %.500s", reason)
+	}
+	const checkURL = "Check --base-url; it usually ends in /v1."
+	network, isNetwork := errors.AsType[net.Error](err)
+	switch {
+	case status == http.StatusUnauthorized || status == http.StatusForbidden:
+		if kind, advice = fault.Config, "Check the key."; c.Key == "" {
+			advice = "No key was sent. Set " + KeyVariable + ", and give the address with --base-url."
+		}
+	case status == http.StatusNotFound:
+		kind, advice = fault.Config, fmt.Sprintf("Check that it has the model %q. %s", c.Model, checkURL)
+	case status == http.StatusTooManyRequests:
+		advice = "Try again later, or check the account's quota."
+	case status >= statusUnstated:
+		advice = "See the server's log, or try later."
+	case status >= http.StatusBadRequest:
+		advice = "If that is about a tool, see: toolkit lint. The model must also support tool calls."
+	case status != 0:
+		advice = "A redirect is not followed, since the key would go with it. Give --base-url the new address."
+	case isNetwork && network.Timeout():
+		kind, cause, advice = fault.Timeout, fmt.Sprintf("gave no answer within %s", c.timeout), "Allow more time with --timeout."
+	case isNetwork:
+		if wrapped, ok := errors.AsType[*url.Error](err); ok {
+			err = wrapped.Err
+		}
+		cause, advice = fmt.Sprintf("cannot be reached: %v", err), "Check --base-url, and that the server is running."
+	default:
+		cause, advice = fmt.Sprintf("gave an answer that is not a chat completion: %.200s", c.mask.Text(err.Error())), checkURL
+	}
+	return fault.New(kind, "the model at %s %s\n%s", c.Endpoint, cause, advice)
+}
+
+// reasonIn reads an error that is not in OpenAI's form. A web page says nothing.
+func reasonIn(body []byte) string {
+	var written struct{ Error, Detail, Message any }
+	if json.Unmarshal(body, &written) == nil {
+		for _, part := range []any{written.Error, written.Detail, written.Message} {
+			if text, isText := part.(string); isText {
+				return text
+			} else if part != nil {
+				return string(jsondata.Encode(part))
+			}
+		}
+	}
+	if strings.HasPrefix(strings.TrimSpace(string(body)), "<") {
+		return ""
+	}
+	return string(body)
+}

@@ -1,0 +1,191 @@
+package release
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/Masterminds/semver/v3"
+
+	"toolkit/internal/app/contract"
+	"toolkit/internal/base/fault"
+	"toolkit/internal/base/words"
+	"toolkit/validate"
+)
+
+// Refusal is a check that failed. Its message names the cause and the next step.
+type Refusal struct {
+	Check, Message string
+	// Findings are lint's, with paths within the toolkit.
+	Findings []validate.Finding
+}
+
+const (
+	cleanCheck, behindCheck, testsCheck = "clean", "behind", "tests"
+	// TagCheck is the one that cannot be waived.
+	TagCheck = "tag"
+)
+
+// Checks names those that can be waived.
+var Checks = []string{cleanCheck, "branch", "host-branch", behindCheck, "lint", "secrets", "bump", testsCheck}
+
+func checkNames(skipped []string) error {
+	for _, name := range skipped {
+		if name == TagCheck {
+			return fault.New(fault.Usage, "the check %q cannot be waived, since a tag is never moved\nRelease a newer version.", name)
+		} else if !slices.Contains(Checks, name) {
+			return fault.New(fault.Usage, "there is no check %q; --skip takes one of: %s", name, strings.Join(Checks, ", "))
+		}
+	}
+	return nil
+}
+
+func (p *Plan) refuse(check string, findings []validate.Finding, format string, args ...any) {
+	if refusal := (Refusal{check, fmt.Sprintf(format, args...), findings}); slices.Contains(p.request.Skip, check) {
+		p.Waived = append(p.Waived, refusal)
+	} else {
+		p.Refusals = append(p.Refusals, refusal)
+	}
+}
+
+// check finds all that is wrong at once. Only the cases wait for the rest to pass, since they run the toolkit's code.
+func (p *Plan) check(ctx context.Context, mayGoOn bool) error {
+	if err := p.checkClean(); err != nil {
+		return err
+	}
+	p.checkBranch()
+	if err := p.checkLint(); err != nil {
+		return err
+	}
+	p.checkBump()
+	// With the changes unknown, no version was picked.
+	if p.unknown == nil || p.Tag != p.Since || slices.Contains(p.request.Skip, "bump") {
+		p.checkTag()
+	}
+	if len(p.Refusals) > 0 || !mayGoOn {
+		return nil
+	} else if slices.Contains(p.request.Skip, testsCheck) {
+		p.refuse(testsCheck, nil, "the cases were not run")
+		return nil
+	}
+	failed, err := p.request.Test(ctx)
+	if failed > 0 {
+		p.refuse(testsCheck, nil, "%s failed\nMend what is shown above. Run them with: toolkit test --no-faults", words.Count(failed, "test"))
+	}
+	return err
+}
+
+func (p *Plan) checkClean() error {
+	changes, err := p.repo.Changes()
+	if len(changes) > 0 {
+		p.refuse(cleanCheck, nil, "the working tree is dirty, and the tag would leave out these uncommitted changes:%s\nCommit or stash them.", indented(changes))
+	}
+	if err != nil || len(changes) > 0 {
+		return err
+	}
+	sources := slices.Sorted(maps.Keys(p.tree.Code.Loaded))
+	if p.tree.Manifest != nil {
+		sources = append(sources, p.tree.Manifest.File)
+	}
+	committed := p.filesAt(p.Base)
+	sources = slices.DeleteFunc(sources, func(file string) bool {
+		_, err := committed.Stat(file)
+		return err == nil
+	})
+	for i, file := range sources {
+		sources[i] = path.Join(p.folder, file)
+	}
+	if len(sources) > 0 {
+		p.refuse(cleanCheck, nil, "Git ignores these files, or they are in a submodule or behind a link, so the release would not have them:%s\n"+
+			"Add them with git add --force, and commit.", indented(sources))
+	}
+	return nil
+}
+
+func indented(lines []string) string {
+	if len(lines) > 10 {
+		lines = append(lines[:10:10], fmt.Sprintf("and %d more", len(lines)-10))
+	}
+	return "\n  " + strings.Join(lines, "\n  ")
+}
+
+func (p *Plan) checkBranch() {
+	if p.Branch == "" {
+		p.refuse("branch", nil, "HEAD is not on a branch\nSwitch to the branch to release, as in: git switch main")
+	}
+	if tip, isThere := p.remoteRefs["refs/heads/"+p.Branch]; isThere && !p.repo.Contains(p.Base, tip.Commit) {
+		p.PushedBranch = "" // The remote would refuse it, so a waiver can only mean the tag alone.
+		p.refuse(behindCheck, nil, "%s is behind %s, which has commits that it lacks\nBring them in with: git pull --rebase %[2]s %[1]s", p.Branch, p.Remote)
+	}
+	for _, f := range p.frameworks() {
+		if only := f.Delivery.Branch; only != "" && only != p.PushedBranch && (only != p.Branch || slices.Contains(p.request.Skip, behindCheck)) {
+			p.refuse("host-branch", nil, "%s downloads only the branch %s, and never a tag, so its users would not get this release\n"+
+				"Publish from a %[2]s that is up to date. To rename this branch: git branch -m %[2]s", f.Title, only)
+		}
+	}
+}
+
+func (p *Plan) checkLint() error {
+	report, err := validate.Lint(p.tree, validate.Options{})
+	if err != nil {
+		return err
+	}
+	if failures := slices.DeleteFunc(slices.Clone(report.Findings), func(f validate.Finding) bool { return f.Severity != validate.Error }); len(failures) > 0 {
+		p.refuse("lint", failures, "the toolkit has %s\nMend what is shown above, and commit.", words.Count(len(failures), "lint error"))
+	}
+	return p.checkSecrets()
+}
+
+func (p *Plan) checkBump() {
+	if own, err := semver.NewVersion(projectVersion(p.tree.Code.Files)); err == nil && own.GreaterThan(p.version) && own.String() != p.tree.Version {
+		p.refuse("bump", nil, "pyproject.toml has the version %s, which this would lower to %s\nName a version that is at least that.", own, p.version)
+	}
+	switch {
+	case p.last == nil:
+		return
+	case p.unknown != nil:
+		p.refuse("bump", nil, "the changes since the last release are not known: %v", p.unknown)
+		return
+	}
+	var reasons []string
+	for _, change := range p.Changes.Changes {
+		if change.Level == p.Changes.Bump {
+			reasons = append(reasons, change.Headline())
+		}
+	}
+	demanded := least(p.last, p.Changes.Bump)
+	if len(reasons) > 0 && !reaches(p.version, demanded) {
+		p.refuse("bump", nil, "the changes since %s call for %s at least, not %s:%s\nPublish with no version, and it is picked for you. See: toolkit diff",
+			p.Since, demanded, p.version, indented(reasons))
+	}
+	reasons = nil
+	for _, doubt := range p.Changes.Unresolved {
+		if doubt.MayHide {
+			reasons = append(reasons, doubt.Headline())
+		}
+	}
+	if len(reasons) > 0 && !p.isChosenByUser && !reaches(p.version, least(p.last, contract.Major)) {
+		p.refuse("bump", nil, "no version can be picked, since code changed behind what is unresolved:%s\n"+
+			"Judge it yourself, and name one, as in: toolkit publish %s", indented(reasons), max(p.Changes.Bump, contract.Patch))
+	}
+}
+
+func (p *Plan) checkTag() {
+	lead, advice := "", "Release a newer version: toolkit publish patch (or minor, major, X.Y.Z)"
+	if p.Tag == p.Since && p.Changes != nil && p.Changes.Bump == contract.None {
+		lead, advice = "no tool has changed since the last release: ", "To release all the same: toolkit publish patch"
+	}
+	_, isHere := p.refs["refs/tags/"+p.Tag]
+	_, isThere := p.remoteRefs["refs/tags/"+p.Tag]
+	if isHere && !isThere && p.remoteRefs != nil {
+		advice += fmt.Sprintf("\nIt was never pushed. To push it: git push --atomic %s %s %s", p.Remote, p.Branch, p.Tag)
+	}
+	if isHere {
+		p.refuse(TagCheck, nil, "%sthe tag %s already exists here, and a tag is never moved\n%s", lead, p.Tag, advice)
+	} else if isThere {
+		p.refuse(TagCheck, nil, "%sthe tag %s already exists on %s, and a tag is never moved\n%s", lead, p.Tag, p.Remote, advice)
+	}
+}

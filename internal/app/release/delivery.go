@@ -1,0 +1,34 @@
+package release
+
+import (
+	"cmp"
+	"path/filepath"
+
+	"toolkit/internal/app/installed"
+	"toolkit/internal/base/shell"
+	"toolkit/internal/framework"
+	"toolkit/internal/framework/catalog"
+	"toolkit/internal/git/gitrepo"
+)
+
+func (p *Plan) frameworks() []*framework.Framework { return catalog.UsedBy(p.tree.Tools) }
+
+func (p *Plan) describeDelivery() {
+	address := p.repo.Address(p.Remote)
+	if folder := address.Path(); folder != "" && !filepath.IsAbs(folder) {
+		address = gitrepo.Address(filepath.Join(p.repo.Root(), folder))
+	}
+	release := framework.Release{Address: address.Public(), GitHub: address.GitHub(), Folder: p.folder, Tag: p.Tag, Files: p.filesAt(p.Base), Before: p.before}
+	release.Install = installed.Command(cmp.Or(release.GitHub, release.Address), p.folder) + " --ref " + shell.Quote(p.Tag)
+	for _, f := range p.frameworks() {
+		if f.Delivery.Warn != nil {
+			p.Warnings = append(p.Warnings, f.Delivery.Warn(release)...)
+		}
+		if f.Delivery.Instruct != nil && p.Remote != "" {
+			p.Instructions = append(p.Instructions, f.Delivery.Instruct(release))
+		}
+	}
+	if p.Remote != "" {
+		p.Instructions = append(p.Instructions, "To run its tools from any folder:\n  "+release.Install)
+	}
+}

@@ -1,0 +1,156 @@
+package release
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"github.com/Masterminds/semver/v3"
+
+	"toolkit/discover"
+	"toolkit/internal/app/contract"
+	"toolkit/internal/base/fault"
+	"toolkit/internal/git/gitrepo"
+	"toolkit/internal/git/versions"
+)
+
+// Request is what the user asked for.
+type Request struct {
+	Tree *discover.Tree
+	// Version is "", major, minor, patch or X.Y.Z.
+	Version string
+	Remote  string
+	NoPush  bool
+	// Skip names the checks that are waived.
+	Skip []string
+	// Test runs the toolkit's cases, if it has any, and counts those that failed.
+	Test func(context.Context) (failed int, err error)
+}
+
+// Plan is a release that has been checked. It may be published if it has no Refusals.
+type Plan struct {
+	*Record
+	// Since is the tag of the last release, and Changes what changed since. Both are empty for a first release.
+	Since   string
+	Changes *contract.Report
+	// RemoteURL has no credentials.
+	RemoteURL string
+	Refusals  []Refusal
+	// Waived are the checks that would have refused it.
+	Waived   []Refusal
+	Warnings []string
+
+	*Project
+	request          Request
+	tree             *discover.Tree
+	version, last    *semver.Version
+	isChosenByUser   bool
+	refs, remoteRefs gitrepo.Refs
+	before           fs.FS
+	// notes are the changelog's section for the release.
+	notes string
+	// unknown is why the last release could not be compared, or nil.
+	unknown error
+}
+
+// Prepare makes a plan, and changes nothing.
+func (p *Project) Prepare(ctx context.Context, request Request) (plan *Plan, err error) {
+	if err := checkNames(request.Skip); err != nil {
+		return nil, err
+	}
+	if !p.repo.HasIdentity() {
+		return nil, fault.New(fault.Git, "Git has no identity to put on the tag\nTell it who you are, then publish again:\n%s", gitrepo.IdentityCommands)
+	}
+	plan = &Plan{Record: &Record{Format: recordFormat}, Project: p, request: request, tree: request.Tree}
+	if err := cmp.Or(p.repo.CanSign(), plan.readRepository()); err != nil {
+		return nil, err
+	}
+	// What is wrong with the toolkit is told first, even with no network.
+	unreachable := plan.readRemote(ctx)
+	if err := plan.chooseVersion(); err != nil {
+		return nil, err
+	}
+	if err := plan.check(ctx, unreachable == nil); err != nil || len(plan.Refusals) > 0 {
+		return plan, err
+	}
+	if err := cmp.Or(unreachable, plan.planEdits()); err != nil {
+		return nil, err
+	}
+	plan.describeDelivery()
+	return plan, nil
+}
+
+func (p *Plan) readRepository() (err error) {
+	if p.refs, err = p.repo.Refs(); err != nil {
+		return err
+	}
+	switch p.Base = p.refs["HEAD"].Commit; {
+	case p.Base == "":
+		return fault.New(fault.Refused, "the repository has no commit yet\nMake one: git add -A && git commit -m \"First commit\"")
+	case p.repo.Merging():
+		return fault.New(fault.Refused, "a merge is in progress\nFinish it with git commit, or undo it with git merge --abort.")
+	case slices.Contains(p.request.Skip, cleanCheck):
+		// What is not committed is not released, so it is not what is judged.
+		if p.tree, err = p.treeAt(p.Base, "HEAD"); err != nil {
+			return err
+		}
+	}
+	p.Branch, err = p.repo.Branch()
+	p.PushedBranch = p.Branch
+	return err
+}
+
+func (p *Plan) readRemote(ctx context.Context) error {
+	if p.request.NoPush {
+		return nil
+	}
+	var err error
+	if p.Remote, err = p.ChooseRemote(p.Branch, p.request.Remote); err != nil {
+		return err
+	}
+	p.RemoteURL = p.repo.PushAddress(p.Remote).Public()
+	if p.remoteRefs, err = p.repo.RemoteRefs(ctx, p.Remote); err != nil {
+		return fault.New(fault.Git, "cannot reach %s (%s): %v\nCheck the URL and your access to it; nothing was changed.", p.Remote, p.RemoteURL, err)
+	}
+	return nil
+}
+
+// chooseVersion counts the remote's tags too, which a clone may lack.
+func (p *Plan) chooseVersion() (err error) {
+	tags, bump := p.remoteRefs.Tags(), contract.None
+	maps.Copy(tags, p.refs.Tags())
+	if last := p.lastRelease(tags, p.Base); last != nil {
+		p.Since, p.last = last.Tag, last.Version
+		if p.unknown = p.compareWith(*last); p.unknown == nil {
+			bump = p.Changes.Bump
+		}
+	}
+	declared, _ := semver.NewVersion(cmp.Or(p.tree.Version, projectVersion(p.tree.Code.Files)))
+	if declared != nil && p.last != nil && tags[versions.Prefix(p.folder)+declared.String()] != "" && declared.Prerelease() != "" && p.request.Version == "" {
+		declared = new(declared.IncPatch())
+	}
+	if p.version, err = chooseVersion(p.request.Version, declared, p.last, bump); err != nil {
+		return err
+	}
+	p.isChosenByUser = p.request.Version != "" || declared != nil && declared.Equal(p.version)
+	p.Tag, p.Title = versions.Prefix(p.folder)+p.version.String(), cmp.Or(p.tree.Name, filepath.Base(p.root))+" "+p.version.String()
+	if all := versions.Releases(tags, p.folder); len(all) > 0 && all[0].GreaterThan(p.version) {
+		p.Warnings = append(p.Warnings, fmt.Sprintf("%s is older than the existing %s", p.Tag, all[0].Tag))
+	}
+	return nil
+}
+
+func (p *Plan) compareWith(last versions.Release) error {
+	if p.repo.Resolve(last.Commit) == "" {
+		return fmt.Errorf("this clone does not have %s\nGet it with: git fetch --tags %s", last.Tag, p.Remote)
+	}
+	before, err := p.treeAt(last.Commit, last.Tag)
+	if err == nil {
+		p.before, p.Changes = before.Code.Files, contract.Compare(before, p.tree)
+	}
+	return err
+}

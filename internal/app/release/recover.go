@@ -1,0 +1,116 @@
+package release
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"toolkit/internal/base/fault"
+)
+
+// IsTagged reports whether a release got as far as its tag, and so can be finished.
+func (p *Project) IsTagged(r *Record) bool {
+	return r.Commit != "" && p.repo.Resolve("refs/tags/"+r.Tag) == r.Commit
+}
+
+// whileUnfinished does nothing to a release that another publish has dealt with meanwhile.
+func (p *Project) whileUnfinished(r *Record, work func() error) error {
+	return p.locked(func() error {
+		if now, err := p.Unfinished(); err != nil || now == nil || now.Tag != r.Tag || now.Commit != r.Commit {
+			return cmp.Or[error](err, fault.New(fault.Refused, "another toolkit publish has dealt with %s meanwhile\nPublish again.", r.Tag))
+		}
+		return work()
+	})
+}
+
+// Finish pushes a release that IsTagged, unless it has arrived already. If the remote refuses it, it is undone.
+func (p *Project) Finish(ctx context.Context, r *Record) error {
+	return p.whileUnfinished(r, func() error {
+		if r.Remote == "" {
+			return p.forget()
+		} else if hasLanded, _ := p.hasLanded(ctx, r); hasLanded {
+			return p.forget()
+		}
+		if r.Branch != "" && !p.repo.Contains(p.repo.Resolve("refs/heads/"+r.Branch), r.Commit) {
+			return p.giveUp(ctx, r, fmt.Errorf("%s no longer has the release's commit, as after an amend or a reset", r.Branch))
+		}
+		return p.push(ctx, r)
+	})
+}
+
+// Undo takes back what was done here, unless the remote has the release. It returns sentences on what it had to leave.
+func (p *Project) Undo(ctx context.Context, r *Record) (left string, err error) {
+	err = p.whileUnfinished(r, func() error {
+		var unreachable error
+		mayBePushed := r.Remote != "" && p.IsTagged(r)
+		if mayBePushed {
+			var hasLanded bool
+			if hasLanded, unreachable = p.hasLanded(ctx, r); hasLanded {
+				return fault.New(fault.Refused, "%s has %s already, and a release is never taken back from there\nFinish it with: toolkit publish", r.Remote, r.Tag)
+			}
+		}
+		if left, err = p.undo(r); unreachable != nil {
+			left += fmt.Sprintf(" %s could not be asked; if it has %s after all, get it with git pull --tags.", r.Remote, r.Tag)
+		} else if mayBePushed {
+			left += fmt.Sprintf(" %s does not have it now, though a server that is still at work on the push may yet take it.", r.Remote)
+		}
+		return err
+	})
+	return left, err
+}
+
+// undo can itself be cut short and run again. It never takes away work that is not the release's.
+func (p *Project) undo(r *Record) (left string, err error) {
+	if p.IsTagged(r) {
+		if err := p.repo.DeleteTag(r.Tag); err != nil {
+			return "", err
+		}
+	}
+	branch, err := p.repo.Branch()
+	if err != nil {
+		return "", err
+	}
+	head := p.repo.Resolve("HEAD")
+	if branch != r.Branch || head != r.Base && !p.isReleaseCommit(r, head) || head != r.Base && p.isPushed(head) {
+		return " Work has gone on since, so only the tag was taken back; its version and changelog stay.", p.forget()
+	}
+	// The commit is recorded first, since the files are compared with it, and a later try would not find it on the branch.
+	if head != r.Base {
+		r.Commit = head
+	}
+	if err := cmp.Or(p.save(r), p.repo.Reset(r.Base)); err != nil {
+		return "", err
+	}
+	for _, edit := range r.Edits {
+		var committed []byte
+		if r.Commit != "" {
+			committed, _ = p.repo.Files(r.Commit).ReadFile(edit.File)
+		}
+		isUndone, undoErr := edit.undo(p.repo.Root(), committed)
+		if err = errors.Join(err, undoErr); !isUndone {
+			left += fmt.Sprintf(" %s was edited meanwhile, and is left as it is.", edit.File)
+		}
+	}
+	if err != nil {
+		return "", err
+	}
+	return left, p.forget()
+}
+
+// isReleaseCommit also knows one that was made just before the publish was killed, and so was never recorded.
+func (p *Project) isReleaseCommit(r *Record, commit string) bool {
+	return commit == r.Commit || r.Commit == "" && p.repo.Resolve(commit+"~1") == r.Base && strings.Contains(p.repo.Message(commit), "Release "+r.Title)
+}
+
+// isPushed goes by the last that was heard of any remote.
+func (p *Project) isPushed(commit string) bool {
+	refs, _ := p.repo.Refs()
+	for name, ref := range refs {
+		if strings.HasPrefix(name, "refs/remotes/") && ref.Commit == commit {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,113 @@
+package release
+
+import (
+	"bytes"
+	"fmt"
+	"io/fs"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"toolkit/internal/base/words"
+	"toolkit/internal/data/secrets"
+	"toolkit/validate"
+)
+
+const (
+	// maxSearched leaves out data sets.
+	maxSearched   = 2 << 20
+	secretRule    = "code-secret-hardcoded"
+	ignoreComment = "ignore[" + secretRule
+)
+
+// checkSecrets names places, and never values.
+func (p *Plan) checkSecrets() error {
+	report, err := validate.Lint(p.tree, validate.Options{Select: []string{secretRule}, Unsilenced: true})
+	if err != nil {
+		return err
+	}
+	committed, places := p.repo.Files(p.Base), map[string]string{}
+	for _, finding := range report.Findings {
+		if _, err := committed.Stat(path.Join(p.folder, finding.File)); err == nil && !strings.Contains(finding.Source, ignoreComment) {
+			places[fmt.Sprintf("%s:%d", path.Join(p.folder, finding.File), finding.Line)] = finding.Message
+		}
+	}
+	for _, file := range p.dotenvsAt(p.Base) {
+		places[file] = "Git tracks it"
+	}
+	err = fs.WalkDir(committed, p.folder, func(file string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.Type().IsRegular() {
+			return nil //nolint:nilerr // A toolkit that is not committed is another check's to report.
+		} else if isDotenv(entry) {
+			places[file] = "Git tracks it"
+		} else if info, _ := entry.Info(); info.Size() <= maxSearched {
+			text, err := committed.ReadFile(file)
+			for _, line := range issuedKeys(text) {
+				places[fmt.Sprintf("%s:%d", file, line)] = "a key is written there"
+			}
+			return err
+		}
+		return nil
+	})
+	var lines []string
+	for place, what := range places {
+		lines = append(lines, place+": "+what)
+	}
+	if slices.Sort(lines); len(lines) > 0 {
+		p.refuse("secrets", nil, "the release would publish secrets:%s\n"+
+			"Revoke them, and take them out with git rm --cached or an edit. A new commit leaves them in the earlier ones, so amend or rebase those.", indented(lines))
+	} else if p.Remote != "" {
+		p.warnOfEarlierSecrets()
+	}
+	return err
+}
+
+// dotenvsAt looks in the toolkit's folder and above it, since a .env there is pushed with it and is likely to be its own.
+func (p *Plan) dotenvsAt(commit string) (files []string) {
+	committed := p.repo.Files(commit)
+	for folder := p.folder; ; folder = path.Dir(folder) {
+		entries, _ := committed.ReadDir(folder)
+		for _, entry := range entries {
+			if isDotenv(entry) {
+				files = append(files, path.Join(folder, entry.Name()))
+			}
+		}
+		if folder == "." {
+			return files
+		}
+	}
+}
+
+func (p *Plan) warnOfEarlierSecrets() {
+	const most = 100
+	for _, commit := range p.repo.Since(p.remoteRefs["refs/heads/"+p.Branch].Commit, p.Base, most) {
+		if files := p.dotenvsAt(commit); len(files) > 0 {
+			p.Warnings = append(p.Warnings, fmt.Sprintf("%s is still in the commit %.8s, which is pushed too; revoke its keys, or rewrite that commit first", files[0], commit))
+			return
+		}
+	}
+}
+
+func isDotenv(entry fs.DirEntry) bool {
+	name := strings.ToLower(entry.Name())
+	return entry.Type().IsRegular() && (strings.HasPrefix(name, ".env.") || strings.HasSuffix(name, ".env")) &&
+		!words.AnyIn(name, "example", "sample", "template", "tmpl", "dist", "default")
+}
+
+// issuedKeys gives the lines that hold a key of a well-known service, or a private key.
+func issuedKeys(text []byte) (lines []int) {
+	if bytes.IndexByte(text, 0) >= 0 {
+		return nil
+	}
+	privateKey := regexp.MustCompile(`^\s*[\w+/]{40}`)
+	all := strings.Split(string(text), "\n")
+	for i, line := range all {
+		parts := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t\r\"'`=:,;?&()[]{}<>", r) })
+		opensKey := strings.Contains(line, "PRIVATE KEY-----") && strings.Contains(line, "BEGIN") && i+1 < len(all) && privateKey.MatchString(all[i+1])
+		if (opensKey || slices.ContainsFunc(parts, secrets.IsIssued)) && !strings.Contains(line, ignoreComment) {
+			lines = append(lines, i+1)
+		}
+	}
+	return lines
+}

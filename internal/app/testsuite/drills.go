@@ -1,0 +1,199 @@
+package testsuite
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"toolkit/internal/base/fault"
+	"toolkit/internal/data/jsondata"
+	"toolkit/internal/exec/trial"
+	"toolkit/runner"
+)
+
+// base is a call that drills vary.
+type base struct {
+	plan trial.Plan
+	// origin is as in: the case "known city".
+	origin    string
+	ok        bool
+	raised    bool
+	exchanges []trial.Exchange
+	required  []string
+}
+
+// maxBases keeps a tool with many cases to a few drills' worth of time.
+const maxBases = 5
+
+// offer keeps a call if it reaches endpoints that those before it did not. Calls that succeeded are preferred.
+func (s *subject) offer(plan trial.Plan, result *runner.Result, origin string) {
+	evidence := result.Evidence
+	if !WasAnswered(result) && (result.Error.Kind != string(fault.MockMiss) || !evidence.Built) {
+		return
+	}
+	if result.OK {
+		s.bases = slices.DeleteFunc(s.bases, func(b base) bool { return !b.ok && (len(evidence.Exchanges) > 0 || len(b.exchanges) == 0) })
+	}
+	isCovered := slices.ContainsFunc(s.bases, func(b base) bool {
+		return b.ok && !result.OK && len(b.exchanges) > 0 || slices.EqualFunc(b.exchanges, evidence.Exchanges, func(x, y trial.Exchange) bool {
+			return x.Method == y.Method && x.Host == y.Host && x.Path == y.Path
+		})
+	})
+	if !isCovered && len(s.bases) < maxBases {
+		s.bases = append(s.bases, base{plan, origin, result.OK, evidence.Exception != nil, evidence.Exchanges, evidence.Required})
+	}
+}
+
+func (b *base) attempt(situation string) attempt {
+	plan := b.plan
+	plan.Drill = &trial.Drill{Usual: b.exchanges}
+	return attempt{plan, b, situation}
+}
+
+func (r *run) drill(ctx context.Context, s *subject) error {
+	if s.first == nil {
+		if err := r.tryMadeUpValues(ctx, s); err != nil {
+			return err
+		}
+	}
+	if len(s.bases) == 0 {
+		return nil
+	}
+	r.warnOfNoRequest(s)
+	for _, d := range s.plannedDrills() {
+		if !r.isExempt(s.Tool, d.kind, d.detail) {
+			if _, err := r.perform(ctx, s, d); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// tryMadeUpValues is a drill too, and gives the others their base.
+func (r *run) tryMadeUpValues(ctx context.Context, s *subject) error {
+	if r.isExempt(s.Tool, madeUpValues, "") {
+		return nil
+	}
+	arguments := madeUpArguments(s.params)
+	made := &base{plan: trial.Plan{Tool: s.Tool, Arguments: jsondata.Map(arguments)}, origin: "the made-up arguments " + clip(jsonText(arguments), 0)}
+	result, err := r.perform(ctx, s, drill{kind: madeUpValues, attempts: []attempt{made.attempt("it is called")}})
+	if err != nil {
+		return err
+	}
+	r.warnOfResult(s, result)
+	if s.offer(made.plan, result, made.origin); len(s.bases) == 0 && isMoot(result) {
+		r.warn(s.Name, madeUpValues, "it was not drilled: %s\nWrite a case for it.", result.Error.Message)
+	}
+	return nil
+}
+
+// perform adds a drill's result, unless none of its calls got as far as the trouble. It returns the last call's outcome.
+func (r *run) perform(ctx context.Context, s *subject, d drill) (result *runner.Result, err error) {
+	started := time.Now()
+	outcome := Result{Tool: s.Name, Name: strings.TrimSpace(d.kind + " " + d.detail), Kind: KindFault}
+	r.begin(s.Name + ": " + outcome.Name)
+	for _, a := range d.attempts {
+		if result, err = r.rehearse(ctx, a.plan); err != nil {
+			return nil, err
+		}
+		r.warnOfLibraryLogs(s, result)
+		if !result.OK && strings.HasPrefix(result.Error.Message, "it would delete ") {
+			r.warn(s.Name, "deletion", "a drill was stopped and left out: when %s, %s", a.situation, strings.TrimSpace(result.Error.Message))
+			continue
+		}
+		if wrong := a.plan.Drill; wrong.Fault != nil && !result.Evidence.Faulted {
+			if wrong.Spared == 0 {
+				r.warnOfCopy(s, result)
+			}
+			continue
+		}
+		found := judge(result)
+		if found == nil {
+			outcome.OK = outcome.OK || !isMoot(result)
+			continue
+		}
+		if blameless, err := r.failsAnyway(ctx, s, d, a, result); err != nil {
+			return nil, err
+		} else if blameless {
+			continue
+		}
+		if found.locate != nil {
+			a.plan.Drill.Trace = true
+			traced, err := r.rehearse(ctx, a.plan)
+			if err != nil {
+				return nil, err
+			}
+			found.place = found.locate(traced.Evidence)
+		}
+		place := cmp.Or(found.place, s.Location)
+		outcome.OK, outcome.File, outcome.Line, outcome.Problem = false, place.File, place.Line, found.problem
+		outcome.Message = fmt.Sprintf("%s%s: when %s, %s\n%s\nThe drill used %s.", r.at(place), outcome.Name, a.situation, found.problem, found.detail, a.from.origin)
+		if unset := result.Evidence.Unset; d.kind == madeUpValues && len(unset) > 0 {
+			outcome.Message += " In mock mode it gets no " + strings.Join(unset, ", ") + "; toolkit.yaml can give a key a mock."
+		}
+		break
+	}
+	if outcome.OK || outcome.Message != "" {
+		r.add(outcome, started)
+	}
+	return result, nil
+}
+
+// rehearse makes a call in a fresh copy of the toolkit, with any path into the real one turned to the copy.
+func (r *run) rehearse(ctx context.Context, plan trial.Plan) (_ *runner.Result, err error) {
+	if plan.Folder, err = r.copy.Fresh(); err != nil {
+		return nil, err
+	}
+	arguments := map[string]any{}
+	for name, value := range plan.Arguments {
+		arguments[name] = jsondata.MapTexts(value, func(text string) string {
+			if text == r.Root {
+				return plan.Folder
+			}
+			return strings.ReplaceAll(text, r.Root+string(filepath.Separator), plan.Folder+string(filepath.Separator))
+		})
+	}
+	plan.Arguments = arguments
+	return r.call(ctx, plan)
+}
+
+// failsAnyway reports whether the call raises in the same way without the drill's change.
+func (r *run) failsAnyway(ctx context.Context, s *subject, d drill, a attempt, result *runner.Result) (bool, error) {
+	raised := result.Evidence.Exception
+	if raised == nil || a.plan.Drill.Fault != nil || d.kind == madeUpValues {
+		return false, nil
+	}
+	control, err := r.rehearse(ctx, a.from.attempt("").plan)
+	if err != nil {
+		return false, err
+	}
+	again := control.Evidence.Exception
+	same := again != nil && again.Name == raised.Name && control.Evidence.Place == result.Evidence.Place
+	if same && !a.from.raised {
+		r.warnOfCopy(s, control)
+	}
+	return same, nil
+}
+
+func (r *run) warnOfCopy(s *subject, result *runner.Result) {
+	cause := "it makes no HTTP request there"
+	if !result.OK {
+		cause = result.Error.Message
+	}
+	r.warn(s.Name, "scratch-copy", "some drills were left out, as it does not work in a scratch copy of the toolkit: %s\n"+
+		"The copy has nothing from outside the toolkit's folder, and no .git.", cause)
+}
+
+func (r *run) warnOfLibraryLogs(s *subject, result *runner.Result) {
+	if _, library := splitLogs(result.Logs); result.Evidence.Secrets.Found(library) != "" {
+		r.warn(s.Name, "library-logs", "%shttpx logs each URL at INFO, and this tool's holds %s\nSend it in a header if the service allows.",
+			r.at(s.Location), result.Evidence.Secrets.Found(library))
+	}
+}
+
+func jsonText(value any) string { return string(jsondata.Encode(value)) }

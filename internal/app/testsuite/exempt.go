@@ -1,0 +1,70 @@
+package testsuite
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"toolkit/internal/tool/toolname"
+	"toolkit/spec"
+)
+
+// exemption is the manifest's, with its tools found.
+type exemption struct {
+	tools  []*spec.Tool
+	drills []string
+}
+
+// DrillNames lists what a manifest can exempt a tool from.
+func DrillNames() (names []string) {
+	for _, f := range httpFaults {
+		names = append(names, f.name)
+	}
+	return append(names, missingConfig, nullOptional, numberAsString, emptyString, madeUpValues, checkLoad, checkSchema)
+}
+
+func readExemptions(toolkit *spec.Toolkit) (exemptions []exemption, err error) {
+	if toolkit.Manifest == nil {
+		return nil, nil
+	}
+	for _, written := range toolkit.Manifest.Exemptions {
+		mistake := func(message string) error {
+			return &spec.FileError{File: toolkit.Manifest.File, Line: written.Line, Message: "test.exempt: " + message}
+		}
+		e := exemption{drills: written.Drills}
+		for _, drill := range written.Drills {
+			if kind, _, _ := strings.Cut(drill, " "); !slices.Contains(DrillNames(), kind) {
+				return nil, mistake(fmt.Sprintf("there is no drill %q\nThe drills are: %s.", drill, strings.Join(DrillNames(), ", ")))
+			}
+		}
+		for _, name := range written.Tools {
+			tool, err := toolname.FindReference(toolkit.Tools, name)
+			if err != nil {
+				return nil, mistake(err.Error())
+			}
+			e.tools = append(e.tools, tool)
+		}
+		exemptions = append(exemptions, e)
+	}
+	return exemptions, nil
+}
+
+// isExempt also reports the skip. The detail is the key or parameter that a drill is about, or "".
+func (r *run) isExempt(tool *spec.Tool, kind, detail string) bool {
+	name := strings.TrimSpace(kind + " " + detail)
+	exempt := slices.ContainsFunc(r.exemptions, func(e exemption) bool {
+		coversAll := e.drills == nil && kind != checkLoad && kind != checkSchema
+		return (e.tools == nil || slices.Contains(e.tools, tool)) && (coversAll || slices.Contains(e.drills, kind) || slices.Contains(e.drills, name))
+	})
+	if skip := (Remark{tool.Name, name, "exempt in " + r.manifestName()}); exempt && !r.warned[skip] {
+		r.warned[skip], r.report.Skipped = true, append(r.report.Skipped, skip)
+	}
+	return exempt
+}
+
+func (r *run) manifestName() string {
+	if r.tree.Manifest == nil {
+		return "toolkit.yaml"
+	}
+	return r.tree.Manifest.File
+}

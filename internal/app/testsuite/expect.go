@@ -1,0 +1,182 @@
+package testsuite
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/rogpeppe/go-internal/diff"
+
+	"toolkit/internal/data/jsondata"
+	"toolkit/internal/exec/trial"
+	"toolkit/runner"
+	"toolkit/spec"
+)
+
+const (
+	maxShown     = 300
+	maxDiffLines = 40
+)
+
+// unmet words each expectation that a call does not meet.
+func unmet(expect spec.Expectation, result *runner.Result) (problems []string) {
+	evidence := result.Evidence
+	text := evidence.Text
+	if !endedAsExpected(expect, result) {
+		problems = append(problems, wrongEnding(expect, result))
+		if result.Output == nil {
+			return withLogs(problems, result) // With no result, the rest would only repeat it.
+		}
+	}
+	if expect.Equals != nil && !isEqual(expect, evidence) {
+		problems = append(problems, unequal(expect, evidence))
+	}
+	for _, part := range expect.Contains {
+		if !strings.Contains(text, part) {
+			problems = append(problems, beside("contains: the result lacks a text", quote(part, 0), quote(text, 0)))
+		}
+	}
+	for _, part := range expect.NotContains {
+		if at := strings.Index(text, part); at >= 0 {
+			problems = append(problems, beside("not_contains: the result has a text that it must not", "no "+quote(part, 0), quote(text, at)))
+		}
+	}
+	for _, pattern := range expect.Matches {
+		if !pattern.MatchString(text) {
+			problems = append(problems, beside("matches: the result does not fit the pattern", pattern.String(), quote(text, 0)))
+		}
+	}
+	if expect.JSON != nil {
+		want, _ := jsondata.Decode(expect.JSON)
+		if got, isJSON := parsed(evidence); !isJSON {
+			problems = append(problems, beside("json: the result is not JSON", clip(string(expect.JSON), 0), quote(text, 0)))
+		} else if d := jsondata.Subset(want, got); d != nil {
+			problems = append(problems, differing("json", d))
+		}
+	}
+	return withLogs(problems, result)
+}
+
+func withLogs(problems []string, result *runner.Result) []string {
+	if len(problems) > 0 {
+		for _, note := range result.Notes {
+			problems = append(problems, "note: "+note)
+		}
+		problems[len(problems)-1] += printed(result)
+	}
+	return problems
+}
+
+// endedAsExpected demands success unless the case says otherwise, or spells out the very error.
+func endedAsExpected(expect spec.Expectation, result *runner.Result) bool {
+	if expect.OK != nil {
+		return *expect.OK == result.OK
+	}
+	return result.OK || expect.Equals != nil && isEqual(expect, result.Evidence)
+}
+
+func wrongEnding(expect spec.Expectation, result *runner.Result) string {
+	if result.OK {
+		return beside("ok: the call succeeded", "a failure", quote(result.Evidence.Text, 0))
+	}
+	actual := quote(result.Evidence.Text, 0)
+	if result.Output == nil {
+		actual = result.Error.Message
+	}
+	problem := beside("ok: the call failed", "success", actual)
+	if expect.OK == nil {
+		problem += "\nIf that is right, add ok: false to expect."
+	}
+	return problem
+}
+
+// parsed is the result as data: the returned value, or the JSON in a returned text.
+func parsed(evidence trial.Evidence) (any, bool) {
+	value, isJSON := jsondata.Decode(evidence.Output)
+	if _, isText := value.(string); isText || !isJSON {
+		return jsondata.Decode([]byte(evidence.Text))
+	}
+	return value, true
+}
+
+func isEqual(expect spec.Expectation, evidence trial.Evidence) bool {
+	if text := expect.EqualsText; text != nil && (*text == evidence.Text || expect.InBlock && *text == evidence.Text+"\n") {
+		return true
+	}
+	want, _ := jsondata.Decode(expect.Equals)
+	got, isJSON := parsed(evidence)
+	_, wantsText := want.(string)
+	return isJSON && !wantsText && jsondata.Equal(want, got)
+}
+
+func unequal(expect spec.Expectation, evidence trial.Evidence) string {
+	const heading, advice = "equals: the result differs", "\nIf the new result is right, run: toolkit test --update"
+	want, _ := jsondata.Decode(expect.Equals)
+	text, wantsText := want.(string)
+	got, isJSON := parsed(evidence)
+	switch {
+	case want == nil:
+		return beside("equals: it is not filled in", "nothing", quote(evidence.Text, 0)) + advice
+	case !wantsText && isJSON:
+		d := jsondata.Subset(want, got)
+		if d == nil {
+			extra := jsondata.Subset(got, want)
+			return beside(heading+" at "+extra.Path, "nothing", clip(string(jsondata.Encode(extra.Want)), 0)) + advice
+		}
+		return differing("equals", d) + advice
+	case !wantsText:
+		return beside(heading, clip(string(expect.Equals), 0), quote(evidence.Text, 0)) + advice
+	case strings.Contains(strings.TrimSpace(text), "\n") && strings.Contains(strings.TrimSpace(evidence.Text), "\n"):
+		if expect.InBlock && !strings.HasSuffix(evidence.Text, "\n") {
+			text = strings.TrimSuffix(text, "\n")
+		}
+		return heading + lineDiff(text, evidence.Text) + advice
+	}
+	return besideFirstDifference(heading, text, evidence.Text) + advice
+}
+
+func besideFirstDifference(heading, want, got string) string {
+	same := 0
+	for same < min(len(want), len(got)) && want[same] == got[same] {
+		same++
+	}
+	return beside(heading, quote(want, same), quote(got, same))
+}
+
+func lineDiff(want, got string) string {
+	// The first line repeats the names, and the last is empty.
+	lines := strings.Split(string(diff.Diff("expected", []byte(want+"\n"), "actual", []byte(got+"\n"))), "\n")
+	lines = lines[1 : len(lines)-1]
+	if len(lines) > maxDiffLines {
+		lines = append(lines[:maxDiffLines], fmt.Sprintf("and %d more lines", len(lines)-maxDiffLines))
+	}
+	var shown strings.Builder
+	for _, line := range lines {
+		shown.WriteString("\n  " + clip(line, 0))
+	}
+	return shown.String()
+}
+
+func differing(key string, d *jsondata.Difference) string {
+	actual := clip(string(jsondata.Encode(d.Got)), 0)
+	if d.Missing {
+		actual = "nothing"
+	}
+	return beside(strings.TrimSuffix(key+": the result differs at "+d.Path, " at "), clip(string(jsondata.Encode(d.Want)), 0), actual)
+}
+
+func beside(heading, expected, actual string) string {
+	return fmt.Sprintf("%s\n  expected: %s\n  actual:   %s", heading, expected, strings.ReplaceAll(actual, "\n", "\n  "))
+}
+
+func quote(text string, around int) string { return strconv.QuoteToGraphic(clip(text, around)) }
+
+// clip shortens a text to the part around an offset.
+func clip(text string, around int) string {
+	if len(text) <= maxShown {
+		return text
+	}
+	from := max(around-maxShown/4, 0)
+	to := min(from+maxShown, len(text))
+	return strings.Repeat("…", min(from, 1)) + strings.ToValidUTF8(text[from:to], "") + strings.Repeat("…", min(len(text)-to, 1))
+}

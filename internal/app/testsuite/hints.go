@@ -1,0 +1,73 @@
+package testsuite
+
+import (
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"toolkit/internal/base/words"
+	"toolkit/internal/python"
+	"toolkit/internal/python/callflow"
+	"toolkit/spec"
+)
+
+// These warn of the ways in which a run can pass while it tests less than its author thinks.
+
+// unreadFiles lists what looks like a cases file but is not read as one.
+func (r *run) unreadFiles() (files []string) {
+	_ = fs.WalkDir(os.DirFS(r.Root), "tests", func(file string, _ fs.DirEntry, _ error) error {
+		name := strings.ToLower(path.Base(file))
+		stem, isYAML := strings.TrimSuffix(path.Base(file), path.Ext(file)), words.AnyIn(name, ".yaml", ".yml")
+		isRead := path.Dir(file) == "tests" && strings.HasSuffix(stem, ".cases")
+		if isYAML && !isRead && name[0] != '.' && slices.ContainsFunc(words.Split(name), func(word string) bool { return word == "case" || word == "cases" }) &&
+			slices.Contains([]string{".yaml", ".yml", ".txt"}, path.Ext(name)) {
+			files = append(files, r.Show(file))
+		}
+		return nil
+	})
+	return files
+}
+
+func (r *run) warnOfUnreadFiles() {
+	for _, file := range r.unreadFiles() {
+		r.warn(file, "not-read", "cases are read only from tests/NAME.cases.yaml; rename or move this file")
+	}
+}
+
+func (r *run) warnOfConfig(c chosenCase) {
+	if len(c.Config) == 0 {
+		return
+	}
+	var known []string
+	for _, key := range r.tree.Config {
+		known = append(known, key.Name)
+	}
+	for _, key := range slices.Sorted(maps.Keys(c.Config)) {
+		if nearest := words.Nearest(key, known); nearest != "" && !slices.Contains(known, key) {
+			r.warn(c.subject.Name, "config "+key, "%sno tool is known to read %s; did you mean %s?", r.at(spec.Location{File: c.File, Line: c.Line}), key, nearest)
+		}
+	}
+}
+
+func (r *run) warnOfChangedFiles() {
+	if changed := r.copy.ChangedSince(); len(changed) > 0 {
+		r.warn("", "files", "the cases changed %s in the toolkit, such as %s\nLater cases and runs see that. The home and temporary folders are new for each call.",
+			words.Count(len(changed), "file"), r.Show(changed[0]))
+	}
+}
+
+// warnOfNoRequest is for a tool whose cases all end before the request that its source has, as when they hit a cache.
+func (r *run) warnOfNoRequest(s *subject) {
+	entry := r.tree.Code.Behind(s.Tool).Entry
+	if entry == nil || slices.ContainsFunc(s.bases, func(b base) bool { return len(b.exchanges) > 0 }) {
+		return
+	}
+	for _, visit := range callflow.New(r.tree.Code.IsHost).Reach([]*python.Function{entry}) {
+		if slices.ContainsFunc(visit.Calls, func(call *callflow.Call) bool { return call.Client() != "" }) && !r.isExempt(s.Tool, httpFaults[0].name, "") {
+			r.warn(s.Name, "no-request", "%sits source makes HTTP requests, but no call got as far as one, so there were no HTTP drills", r.at(s.Location))
+		}
+	}
+}

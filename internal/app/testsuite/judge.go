@@ -1,0 +1,123 @@
+package testsuite
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"toolkit/internal/base/fault"
+	"toolkit/internal/exec/trial"
+	"toolkit/runner"
+	"toolkit/spec"
+)
+
+// verdict is what is wrong with a drill's call.
+type verdict struct {
+	problem, detail string
+	place           spec.Location
+	// locate, if set, finds the place in a traced call.
+	locate func(trial.Evidence) spec.Location
+}
+
+// isMoot reports whether a call was stopped by the framework's validation or by mock mode, and so says nothing of the tool.
+func isMoot(result *runner.Result) bool {
+	if result.OK {
+		return false
+	}
+	kind := fault.Kind(result.Error.Kind)
+	return slices.Contains([]fault.Kind{fault.Usage, fault.MockMiss, fault.Blocked, fault.Environment}, kind) ||
+		kind == fault.Config && result.Evidence.Exception == nil
+}
+
+// judge returns nil for a call that an agent could go on from.
+func judge(result *runner.Result) *verdict {
+	if isMoot(result) {
+		return nil
+	}
+	found, leaked := misbehaviour(result), leak(result)
+	if found != nil && leaked != nil {
+		found.problem += ", and " + leaked.problem
+		if result.Evidence.Exception == nil {
+			found.detail += "\n" + leaked.detail
+		}
+	} else if leaked != nil {
+		return leaked
+	}
+	return found
+}
+
+func returnPlace(traced trial.Evidence) spec.Location { return traced.Place }
+
+func misbehaviour(result *runner.Result) *verdict {
+	evidence := result.Evidence
+	switch exception := evidence.Exception; {
+	case exception != nil && exception.Intended:
+		return nil
+	case exception != nil:
+		return &verdict{
+			problem: "the tool raises " + exception.Name, place: evidence.Place,
+			detail: indent(exception.Trace) + "\nReturn an error that tells the model what went wrong and what to try.",
+		}
+	case result.Output == nil && !result.OK:
+		problem := map[fault.Kind]string{fault.Timeout: "the tool hangs", fault.Crash: "the tool crashes"}[fault.Kind(result.Error.Kind)]
+		if problem == "" {
+			problem = "the tool fails"
+		}
+		return &verdict{problem: problem, detail: indent(result.Error.Message), place: evidence.Place}
+	case string(result.Output) == "null" || strings.TrimSpace(evidence.Text) == "":
+		return &verdict{problem: "the tool returns nothing", detail: "The model cannot tell what happened. Return a message that says so.", locate: returnPlace}
+	}
+	return nil
+}
+
+func leak(result *runner.Result) *verdict {
+	const advice = "\nSay what failed in your own words: an exception's text or a URL may hold the key."
+	evidence := result.Evidence
+	if exception := evidence.Exception; exception != nil {
+		if key := evidence.Secrets.Found(exception.Text + "\n" + evidence.Text); key != "" {
+			return &verdict{problem: fmt.Sprintf("the value of %s leaks into its error", key), detail: excerpt(evidence.Text, evidence, key) + advice, place: evidence.Place}
+		}
+	} else if key := evidence.Secrets.Found(evidence.Text); key != "" && result.Output != nil {
+		return &verdict{problem: fmt.Sprintf("the value of %s leaks into its result", key), detail: excerpt(evidence.Text, evidence, key) + advice, locate: returnPlace}
+	}
+	logs, _ := splitLogs(result.Logs)
+	key := evidence.Secrets.Found(logs)
+	if key == "" {
+		return nil
+	}
+	return &verdict{problem: fmt.Sprintf("the value of %s leaks into its logs", key), detail: excerpt(logs, evidence, key) + advice, locate: func(traced trial.Evidence) spec.Location {
+		for _, write := range traced.Prints {
+			if own, _ := splitLogs(write.Text); evidence.Secrets.Found(own) == key {
+				return write.Place
+			}
+		}
+		return spec.Location{}
+	}}
+}
+
+// splitLogs sets apart the lines that appear only because a run shows INFO. The tool neither wrote nor asked for those.
+func splitLogs(logs string) (own, library string) {
+	var parts [2]strings.Builder
+	for line := range strings.Lines(logs) {
+		if strings.HasPrefix(line, "INFO httpx: ") {
+			parts[1].WriteString(line)
+		} else {
+			parts[0].WriteString(line)
+		}
+	}
+	return parts[0].String(), parts[1].String()
+}
+
+// excerpt shows the line that holds a secret's mock value.
+func excerpt(text string, evidence trial.Evidence, key string) string {
+	for line := range strings.Lines(text) {
+		for _, secret := range evidence.Secrets {
+			if secret.Key == key && evidence.Secrets.Found(line) == key {
+				return "  " + clip(strings.TrimSpace(line), max(strings.Index(line, secret.Real), 0))
+			}
+		}
+	}
+	return "  " + clip(text, 0)
+}
+
+func indent(text string) string { return "  " + strings.ReplaceAll(text, "\n", "\n  ") }

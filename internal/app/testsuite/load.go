@@ -1,0 +1,140 @@
+package testsuite
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"toolkit/internal/base/fault"
+	"toolkit/internal/exec/trial"
+	"toolkit/internal/framework"
+	"toolkit/internal/framework/catalog"
+	"toolkit/internal/python/pydeps"
+	"toolkit/runner"
+	"toolkit/spec"
+)
+
+// These two are exempted as drills are, but only by name.
+const (
+	checkLoad   = "load"
+	checkSchema = "schema"
+)
+
+func (r *run) checkLoading(ctx context.Context, subjects []*subject) error {
+	r.checkParsing()
+	if err := r.checkRegistration(ctx, subjects); err != nil {
+		return err
+	}
+	for _, s := range subjects {
+		if r.isExempt(s.Tool, checkLoad, "") {
+			continue
+		}
+		started := time.Now()
+		r.begin(s.Name + ": loading")
+		plan := trial.Plan{Tool: s.Tool, Step: trial.Describe, Mocked: true}
+		if s.first != nil {
+			plan.Config, plan.Mocks, plan.Mocked = s.first.Config, s.first.Mocks, len(s.first.Mocks) > 0
+		}
+		result, err := r.call(ctx, plan)
+		if err != nil {
+			return err
+		}
+		switch {
+		case result.OK:
+			r.report.Loaded++
+			r.compareSchemas(s, result.Evidence.Described, started)
+		case isOwnFault(result):
+			s.broken = true
+			r.failLoad(s.Name, checkLoad, cmp.Or(result.Evidence.Place, s.Location), "the tool does not load: "+result.Error.Message+printed(result), started)
+		case s.first == nil:
+			s.absent = true
+			r.warn(s.Name, checkLoad, "it was not loaded: %s", result.Error.Message)
+		}
+	}
+	return nil
+}
+
+// isOwnFault tells a broken tool from one that needs something that a local run lacks.
+func isOwnFault(result *runner.Result) bool {
+	switch exception := result.Evidence.Exception; fault.Kind(result.Error.Kind) {
+	case fault.MockMiss, fault.Blocked, fault.Usage:
+		return false
+	case fault.Environment, fault.Config:
+		return exception != nil && !exception.NeedsHost
+	}
+	return true
+}
+
+func (r *run) failLoad(tool, name string, place spec.Location, message string, started time.Time) {
+	r.add(Result{Tool: tool, Name: name, Kind: KindLoad, Message: r.at(place) + message, File: place.File, Line: place.Line}, started)
+}
+
+// checkParsing finds the files whose tools would otherwise go missing without a word.
+func (r *run) checkParsing() {
+	for _, problem := range r.tree.Code.Problems() {
+		if !problem.Limit && (r.tree.Code.MayHoldTools(problem.File) && r.Pattern == "" || len(r.tree.Tools) == 0) {
+			r.failLoad("", problem.File, problem.Location, problem.Message+"\nPython cannot load this file, so any tool in it is lost.", time.Now())
+		}
+	}
+}
+
+func (r *run) checkRegistration(ctx context.Context, subjects []*subject) error {
+	for _, f := range catalog.All {
+		own := slices.DeleteFunc(slices.Clone(subjects), func(s *subject) bool { return s.Framework != f.Name })
+		if f.Scanned == nil || len(own) == 0 {
+			continue
+		}
+		for _, folder := range f.Scanned(r.tree.Code.Source, own[0].Tool) {
+			i := slices.IndexFunc(own, func(s *subject) bool { return folder == "." || strings.HasPrefix(s.File, folder+"/") })
+			if i < 0 && r.Pattern != "" || r.isExempt(own[max(i, 0)].Tool, checkLoad, "") {
+				continue
+			}
+			if err := r.register(ctx, f.Host, *own[max(i, 0)].Tool, folder); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// register uses a copy of one of the framework's tools to point at the folder.
+func (r *run) register(ctx context.Context, host framework.Host, tool spec.Tool, folder string) (err error) {
+	const name = "registration"
+	started := time.Now()
+	r.begin("registering " + r.Show(folder))
+	tool.File, tool.Name = path.Join(folder, "__init__.py"), "the registration"
+	plan := trial.Plan{Tool: &tool, Step: trial.Register, Mocked: true}
+	if r.copy != nil {
+		if plan.Folder, err = r.copy.Fresh(); err != nil {
+			return err
+		}
+	}
+	result, err := r.call(ctx, plan)
+	switch {
+	case err != nil:
+		return err
+	case !result.OK && isOwnFault(result):
+		r.failLoad("", name, result.Evidence.Place, result.Error.Message, started)
+		return nil
+	case !result.OK:
+		r.warn(r.Show(folder), name, "its registration could not be checked: %s", result.Error.Message)
+		return nil
+	}
+	for _, finding := range result.Evidence.Findings {
+		if finding.NeedsHost || hasPackage(host, finding.MissingModule) {
+			r.warn(r.Show(folder), name, "its registration could not be checked: %s%s", r.at(finding.Place), finding.Message)
+		} else {
+			r.failLoad("", name, finding.Place, finding.Message+"\n"+finding.Cost, started)
+		}
+	}
+	return nil
+}
+
+// hasPackage reports whether a module that is missing here is there on the host.
+func hasPackage(host framework.Host, module string) bool {
+	top, _, _ := strings.Cut(module, ".")
+	return top != "" && slices.ContainsFunc(strings.Fields(host.Packages), func(entry string) bool { return pydeps.Gives(pydeps.Name(entry), top) })
+}

@@ -1,0 +1,82 @@
+package testsuite
+
+import (
+	"fmt"
+	"time"
+
+	"toolkit/spec"
+)
+
+// The kinds of result.
+const (
+	KindCase  = "case"
+	KindFault = "fault"
+	KindLoad  = "load"
+)
+
+// Result is the outcome of a case or a drill, or a failure of the load check.
+type Result struct {
+	Tool    string `json:"tool"`
+	Name    string `json:"name"`
+	Kind    string `json:"kind"`
+	OK      bool   `json:"ok"`
+	Message string `json:"message"`
+	// File and Line are the case's, or where in the source a drill or the load check went wrong.
+	File       string `json:"file"`
+	Line       int    `json:"line"`
+	DurationMS int64  `json:"duration_ms"`
+	// Problem is the same for drills that fail alike.
+	Problem string `json:"-"`
+}
+
+// Remark is a warning, or the reason for a skip.
+type Remark struct {
+	Tool    string `json:"tool"`
+	Name    string `json:"name"`
+	Message string `json:"message"`
+}
+
+// Report is all that a run found.
+type Report struct {
+	Passed   int      `json:"passed"`
+	Failed   int      `json:"failed"`
+	Results  []Result `json:"results"`
+	Warnings []Remark `json:"warnings"`
+	Skipped  []Remark `json:"skipped"`
+	// Loaded counts the tools that passed the load check, and Untested names those that got no further.
+	Loaded   int      `json:"loaded"`
+	Untested []string `json:"untested"`
+	Updated  int      `json:"updated"`
+}
+
+// add takes a result whose File is still relative to the toolkit.
+func (r *run) add(result Result, started time.Time) {
+	if result.DurationMS = time.Since(started).Milliseconds(); result.File != "" {
+		result.File = r.Show(result.File)
+	}
+	if r.report.Results = append(r.report.Results, result); result.OK {
+		r.report.Passed++
+	} else {
+		r.report.Failed++
+	}
+	r.Found(result)
+}
+
+// warn says each kind of thing once for a tool.
+func (r *run) warn(tool, kind, format string, args ...any) {
+	if key := (Remark{Tool: tool, Name: kind}); !r.warned[key] {
+		r.warned[key] = true
+		r.report.Warnings = append(r.report.Warnings, Remark{tool, kind, fmt.Sprintf(format, args...)})
+	}
+}
+
+// at opens a message with a place, if there is one.
+func (r *run) at(place spec.Location) string {
+	switch {
+	case place.File == "":
+		return ""
+	case place.Line == 0:
+		return r.Show(place.File) + ": "
+	}
+	return fmt.Sprintf("%s:%d: ", r.Show(place.File), place.Line)
+}

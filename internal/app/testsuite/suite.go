@@ -1,0 +1,205 @@
+// Package testsuite is "toolkit test": the load check, the cases and the fault drills.
+package testsuite
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"toolkit/discover"
+	"toolkit/internal/base/fault"
+	"toolkit/internal/base/scratch"
+	"toolkit/internal/exec/trial"
+	"toolkit/internal/tool/toolname"
+	"toolkit/runner"
+	"toolkit/spec"
+)
+
+// Options say what is tested.
+type Options struct {
+	runner.Options
+	// Pattern picks cases by their name, tool or file. In it, * is any text.
+	Pattern                    string
+	NoFaults, DrillAll, Update bool
+	// InCopy runs the cases in the scratch copy too, unless the toolkit is too large for one.
+	InCopy bool
+	// Show gives a file of the toolkit as messages name it.
+	Show func(file string) string
+	// Progress hears of each step before it starts, Found of each result, and Note of what was recorded.
+	Progress, Note func(string)
+	Found          func(Result)
+}
+
+// subject is a tool under test.
+type subject struct {
+	*spec.Tool
+	// first is its first case, or nil.
+	first *spec.Case
+	// params are those that it has at run time, where the source does not settle them.
+	params []spec.Param
+	// broken is set if it does not load, and absent if it cannot be loaded here.
+	broken, absent bool
+	// bases are the calls that its drills vary.
+	bases []base
+}
+
+type run struct {
+	Options
+	tree       *discover.Tree
+	session    *runner.Session
+	exemptions []exemption
+	copy       *scratch.Copy
+	report     Report
+	warned     map[Remark]bool
+	// step is what is under way.
+	step string
+}
+
+func newRun(session *runner.Session, tree *discover.Tree, options Options) (r *run, err error) {
+	options.Unchecked = true
+	session.Use(tree.Toolkit, options.Options)
+	r = &run{Options: options, tree: tree, session: session, warned: map[Remark]bool{}}
+	r.report = Report{Results: []Result{}, Warnings: []Remark{}, Skipped: []Remark{}, Untested: []string{}}
+	r.exemptions, err = readExemptions(tree.Toolkit)
+	return r, err
+}
+
+// Run tests a toolkit. An error means that it could not be done, or that there was nothing to test.
+func Run(ctx context.Context, tree *discover.Tree, cases []spec.Case, options Options) (report *Report, err error) {
+	r, err := newRun(new(runner.Session), tree, options)
+	if err != nil {
+		return nil, err
+	}
+	subjects, chosen := r.choose(cases)
+	if len(subjects)+len(chosen) == 0 && len(tree.Tools) > 0 {
+		return nil, r.nothingTested(len(cases), nil)
+	}
+	defer func() {
+		if ctx.Err() != nil && err != nil {
+			err = fault.New(fault.Interrupted, "interrupted at %s, after %d passed and %d failed", r.step, r.report.Passed, r.report.Failed)
+		}
+	}()
+	defer r.session.Close()
+	// The copy is taken first, since a case may change the toolkit's files.
+	if err := r.takeCopy(subjects); err != nil {
+		return nil, err
+	} else if r.copy != nil {
+		defer func() { _ = r.copy.Remove() }()
+	}
+	if err := r.checkLoading(ctx, subjects); err != nil {
+		return nil, err
+	}
+	if err := r.runCases(ctx, chosen); err != nil {
+		return nil, err
+	}
+	if r.warnOfUnreadFiles(); r.copy != nil && !r.Record && r.report.Updated == 0 {
+		r.warnOfChangedFiles()
+	}
+	for _, s := range subjects {
+		before := len(r.report.Results)
+		if r.drills(s) && !s.broken && !s.absent {
+			if err := r.drill(ctx, s); err != nil {
+				return nil, err
+			}
+		}
+		if s.first == nil && !s.broken && len(r.report.Results) == before {
+			r.report.Untested = append(r.report.Untested, s.Name)
+		}
+	}
+	if len(r.report.Results) == 0 {
+		return nil, r.nothingTested(len(cases), subjects)
+	}
+	return &r.report, nil
+}
+
+func (r *run) drills(s *subject) bool { return !r.NoFaults && (s.first != nil || r.DrillAll) }
+
+func (r *run) takeCopy(subjects []*subject) (err error) {
+	if !slices.ContainsFunc(subjects, r.drills) && !r.Record && !r.InCopy {
+		return nil
+	}
+	if r.copy, err = scratch.Take(r.Root); errors.Is(err, scratch.ErrTooLarge) && r.NoFaults {
+		return nil // A recording then goes without its replay.
+	} else if errors.Is(err, scratch.ErrTooLarge) {
+		return fault.New(fault.Environment, "drills run in a copy of the toolkit, and %v\nMove its data out of it, or pass --no-faults.", err)
+	}
+	return err
+}
+
+// chosenCase is a case with its tool, or with the reason that it has none.
+type chosenCase struct {
+	*spec.Case
+	subject *subject
+	err     error
+}
+
+func (r *run) choose(cases []spec.Case) (subjects []*subject, chosen []chosenCase) {
+	pattern := regexp.MustCompile("(?is)" + strings.ReplaceAll(regexp.QuoteMeta(strings.ToValidUTF8(r.Pattern, "")), `\*`, ".*"))
+	isNamed := func(tool *spec.Tool) bool {
+		return pattern.MatchString(tool.Name) || pattern.MatchString(tool.Symbol) || r.Show(tool.File) == path.Clean(r.Pattern)
+	}
+	byTool, byReference := map[*spec.Tool]*subject{}, map[string]chosenCase{}
+	for _, tool := range r.tree.Tools {
+		byTool[tool] = &subject{Tool: tool, params: tool.Params}
+	}
+	for i, c := range cases {
+		found, isKnown := byReference[c.Tool]
+		if !isKnown {
+			tool, err := toolname.FindReference(r.tree.Tools, c.Tool)
+			found = chosenCase{subject: byTool[tool], err: err}
+			byReference[c.Tool] = found
+		}
+		// Every case is in tests/*.cases.yaml, so those words alone pick none.
+		inFile := strings.Contains(r.Pattern, ".") && pattern.MatchString(c.File) || r.Show(c.File) == path.Clean(r.Pattern)
+		if found.Case = &cases[i]; pattern.MatchString(c.Name) || pattern.MatchString(c.Tool) || inFile || found.err == nil && isNamed(found.subject.Tool) {
+			if chosen = append(chosen, found); found.err == nil && found.subject.first == nil {
+				found.subject.first = found.Case
+			}
+		}
+	}
+	for _, tool := range r.tree.Tools {
+		if byTool[tool].first != nil || isNamed(tool) {
+			subjects = append(subjects, byTool[tool])
+		}
+	}
+	return subjects, chosen
+}
+
+func (r *run) nothingTested(cases int, subjects []*subject) error {
+	var cause string
+	switch {
+	case len(r.report.Skipped)+len(r.report.Warnings) > 0 && r.DrillAll:
+		first := slices.Concat(r.report.Warnings, r.report.Skipped)[0]
+		cause = fmt.Sprintf("no tool could be drilled\n%s: %s", first.Tool, first.Message)
+	case r.Pattern != "" && len(subjects) > 0:
+		cause = fmt.Sprintf("%s has no case\nMake one with toolkit run --save NAME, or drill it with made-up values: add --drill-all", subjects[0].Name)
+	case r.Pattern != "" && (cases > 0 || r.DrillAll):
+		cause = fmt.Sprintf("no case matches %q\nA pattern is a part of a case's name, or of its tool's or file's. Leave it out to run all.", r.Pattern)
+	default:
+		cause = fmt.Sprintf("there are no cases in %s\nMake one with: toolkit run --save NAME TOOL [--PARAM VALUE]...\n"+
+			"Or drill every tool with made-up values: toolkit test --drill-all", r.Show("tests/*.cases.yaml"))
+	}
+	if unread := r.unreadFiles(); len(unread) > 0 {
+		cause += fmt.Sprintf("\n%s is not read, since it is not named tests/NAME.cases.yaml.", unread[0])
+	}
+	return fault.New(fault.Usage, "nothing was tested: %s", cause)
+}
+
+func (r *run) begin(step string) {
+	r.step = step
+	r.Progress(step)
+}
+
+func (r *run) call(ctx context.Context, plan trial.Plan) (*runner.Result, error) {
+	if plan.Test = true; r.InCopy && r.copy != nil && plan.Folder == "" {
+		var err error
+		if plan.Folder, err = r.copy.Fresh(); err != nil {
+			return nil, err
+		}
+	}
+	return r.session.Call(ctx, plan)
+}

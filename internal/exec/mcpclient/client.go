@@ -1,0 +1,185 @@
+package mcpclient
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"toolkit/internal/base/fault"
+	"toolkit/internal/data/jsondata"
+	"toolkit/internal/exec/outcome"
+	"toolkit/runner"
+)
+
+const (
+	maxPages = 10_000
+	maxLogs  = 1 << 20
+	// logsGrace is for what a server printed just before it answered, which comes by another pipe.
+	logsGrace = 10 * time.Millisecond
+)
+
+// Client connects when it is first used, and again after the server has failed. It must be closed.
+type Client struct {
+	Target Target
+	// Timeout is for connecting, and for each request.
+	Timeout time.Duration
+
+	mutex      sync.Mutex
+	connection *connection
+}
+
+// Listing is what a server says of itself.
+type Listing struct {
+	Name, Version string
+	// Document is the tools of all pages, as indented JSON.
+	Document string
+	Notes    []string
+}
+
+// Close ends the server, if we started it. The Client can still be used, and then connects again.
+func (c *Client) Close() {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if c.connection != nil {
+		c.connection.close(exitLimit)
+		c.connection = nil
+	}
+}
+
+func (c *Client) open(ctx context.Context) (err error) {
+	if known := c.connection; known != nil && known.process != nil && known.process.ending(0) != "" {
+		known.close(0)
+		c.connection = nil
+	}
+	if c.connection == nil {
+		if c.connection, err = connect(ctx, c.Target, c.Timeout); err != nil {
+			c.connection = nil
+		}
+	}
+	return err
+}
+
+// lose gives up the connection after a request has failed.
+func (c *Client) lose(ctx context.Context, err error, when string) error {
+	lost := c.connection
+	if c.connection = nil; ctx.Err() != nil {
+		lost.close(100 * time.Millisecond) // for the cancellation to go out
+		return ctx.Err()
+	}
+	return lost.fail(err, c.Timeout, when)
+}
+
+// List follows the paging to its end.
+func (c *Client) List(ctx context.Context) (Listing, error) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if err := c.open(ctx); err != nil {
+		return Listing{}, err
+	}
+	tools, seen := []any{}, map[string]bool{}
+	for cursor, more := "", true; more; more = cursor != "" {
+		if seen[cursor] || len(seen) >= maxPages {
+			return Listing{}, fault.New(fault.Environment, "the server %s never ends its list of tools: it repeats a cursor, or has more than %d pages\n"+
+				"Its last page must have no nextCursor.", c.Target, maxPages)
+		}
+		seen[cursor] = true
+		page, next, err := c.page(ctx, cursor)
+		if err != nil {
+			return Listing{}, c.lose(ctx, err, "when asked for its tools")
+		}
+		tools, cursor = append(tools, page...), next
+	}
+	var document bytes.Buffer
+	err := json.Indent(&document, c.connection.mask.JSON(jsondata.Encode(map[string]any{"tools": tools})), "", "  ")
+	info := cmp.Or(c.connection.session.InitializeResult().ServerInfo, &mcp.Implementation{})
+	listing := Listing{Name: cmp.Or(c.Target.name, info.Name, "server"), Version: info.Version, Document: document.String()}
+	if junk := c.connection.junkNote(); junk != "" {
+		listing.Notes = append(listing.Notes, junk)
+	}
+	return listing, err
+}
+
+func (c *Client) page(ctx context.Context, cursor string) (tools []any, next string, err error) {
+	ctx, cancel := context.WithTimeout(ctx, c.Timeout)
+	defer cancel()
+	c.connection.heard.start()
+	decoded, err := c.connection.session.ListTools(ctx, &mcp.ListToolsParams{Cursor: cursor})
+	result, err := c.connection.heard.result("tools", decoded, err)
+	if err != nil {
+		return nil, "", cmp.Or(ctx.Err(), err)
+	}
+	return listOf(result.Get("tools")), result.Text("nextCursor"), nil
+}
+
+// Call gives a failure of the call or of the server as a result. Logs gets what a server of ours prints meanwhile.
+func (c *Client) Call(ctx context.Context, name string, arguments map[string]any, logs io.Writer) (*runner.Result, error) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if err := c.open(ctx); err != nil {
+		return nil, err
+	}
+	server := c.connection
+	stopListening := server.keepLogs(logs)
+	limited, cancel := context.WithTimeout(ctx, c.Timeout)
+	defer cancel()
+	started := time.Now()
+	server.heard.start()
+	decoded, err := server.session.CallTool(limited, &mcp.CallToolParams{Name: name, Arguments: arguments})
+	answer, err := server.heard.result("content", decoded, err)
+	elapsed, printed := time.Since(started), stopListening()
+	var result *runner.Result
+	if refusal := serversOwn(err); err == nil {
+		result = server.resultOf(answer)
+	} else if refusal != nil && refusal.Code == jsonrpc.CodeInvalidParams {
+		result = outcome.Failure(fault.New(fault.Usage, "the server refused the call: %s", server.mask.Text(reasonOf(refusal))))
+	} else if refusal != nil {
+		result = outcome.Failure(fault.New(fault.Exception, "the server answered with error %d: %s", refusal.Code, server.mask.Text(reasonOf(refusal))))
+	} else if result = outcome.Failure(c.lose(ctx, cmp.Or(limited.Err(), err), "in the call of "+name)); ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	if junk := server.junkNote(); junk != "" {
+		result.Notes = append(result.Notes, junk)
+	}
+	result.Logs, result.DurationMS = printed, elapsed.Milliseconds()
+	return result, nil
+}
+
+// serversOwn picks out an error that the server sent. The SDK gives some of its own the same type.
+func serversOwn(err error) *jsonrpc.Error {
+	refusal, _ := errors.AsType[*jsonrpc.Error](err)
+	if refusal == nil || errors.Is(err, mcp.ErrConnectionClosed) || refusal.Message == "rejected by transport" {
+		return nil
+	}
+	return refusal
+}
+
+func reasonOf(refusal *jsonrpc.Error) string {
+	return strings.TrimSpace(fmt.Sprintf("%s %.2000s", refusal.Message, strings.TrimPrefix(string(refusal.Data), "null")))
+}
+
+func (c *connection) keepLogs(out io.Writer) (stop func() string) {
+	if c.process == nil {
+		return func() string { return "" }
+	}
+	var kept strings.Builder
+	c.process.listen(func(line string) {
+		if kept.Len() < maxLogs {
+			fmt.Fprintln(io.MultiWriter(&kept, cmp.Or(out, io.Discard)), c.mask.Text(line))
+		}
+	})
+	return func() string {
+		time.Sleep(logsGrace)
+		c.process.listen(nil)
+		return kept.String()
+	}
+}

@@ -1,0 +1,163 @@
+package mcpclient
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"strings"
+	"sync"
+	"time"
+
+	"toolkit/internal/base/fault"
+	"toolkit/internal/base/proctree"
+	"toolkit/internal/exec/mcpwire"
+)
+
+const (
+	maxMessage = 64 << 20
+	// maxJunk is the number of lines after which a program is taken for no server at all.
+	maxJunk = 1000
+	// keptLines of its standard error explain a death.
+	keptLines = 15
+	// exitLimit lets a server finish once its input is closed.
+	exitLimit = time.Second
+)
+
+// process is a server that we have started.
+type process struct {
+	*mcpwire.Lines
+	command *exec.Cmd
+	tree    *proctree.Tree
+	pipes   []*os.File
+	// drained is closed at the end of its standard error.
+	drained chan struct{}
+
+	mutex sync.Mutex
+	// printed gets each line of that, and may be nil.
+	printed   func(line string)
+	lastLines []string
+	junk      string
+	junkLines int
+}
+
+func startProcess(target Target, heard *transcript) (*process, error) {
+	p := &process{command: exec.Command(target.Command[0], target.Command[1:]...), drained: make(chan struct{})}
+	p.command.Dir, p.command.Env = target.Folder, os.Environ()
+	for name, value := range target.Env {
+		p.command.Env = append(p.command.Env, name+"="+value)
+	}
+	theirs, ours, err := proctree.Pipes(p.command)
+	if p.pipes = ours; err == nil {
+		p.tree, err = proctree.Start(p.command)
+	}
+	if proctree.CloseAll(theirs); err != nil {
+		proctree.CloseAll(ours)
+		advice := "Check the command; it is run with no shell."
+		if _, missing := os.Stat(cmp.Or(target.Folder, ".")); missing != nil {
+			err, advice = missing, "Correct its cwd."
+		} else if host, _, _ := strings.Cut(target.Command[0], "/"); len(target.Command) == 1 && strings.Contains(strings.TrimSuffix(host, ":"), ":") {
+			advice = "If that is a URL, put http:// before it."
+		} else if strings.HasSuffix(target.Command[0], ".py") {
+			advice = fmt.Sprintf("Name the Python too, as in --mcp \"python %s\".", target.Command[0])
+		}
+		return nil, fault.New(fault.Environment, "cannot start the server %s: %v\n%s", target, err, advice)
+	}
+	p.Lines = &mcpwire.Lines{In: io.TeeReader(ours[1], heard), Out: ours[0], Limit: maxMessage, Junk: p.noteJunk}
+	go p.readErrors(ours[2])
+	go func() {
+		// A child of the server may hold its output open after it has died.
+		<-p.tree.Exited
+		time.AfterFunc(exitLimit, func() { proctree.CloseAll(ours) })
+	}()
+	return p, nil
+}
+
+func (p *process) readErrors(pipe io.Reader) {
+	defer close(p.drained)
+	for reader := bufio.NewReaderSize(pipe, 64<<10); ; {
+		line, _, err := reader.ReadLine()
+		if err != nil {
+			return
+		}
+		p.mutex.Lock()
+		if p.lastLines = append(p.lastLines[max(len(p.lastLines)-keptLines+1, 0):], string(line)); p.printed != nil {
+			p.printed(string(line))
+		}
+		p.mutex.Unlock()
+	}
+}
+
+func (p *process) listen(printed func(line string)) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.printed = printed
+}
+
+func (p *process) noteJunk(line []byte, why error) error {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if errors.Is(why, mcpwire.ErrTooLong) {
+		return why
+	}
+	if p.junkLines++; p.junk == "" {
+		p.junk = string(line[:min(len(line), 4096)])
+	}
+	if p.junkLines > maxJunk {
+		return fmt.Errorf("it wrote more than %d lines that are not MCP", maxJunk)
+	}
+	return nil
+}
+
+// firstJunk gives the first line since takeJunk that was no message, or "".
+func (p *process) firstJunk() string {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	return p.junk
+}
+
+func (p *process) takeJunk() string {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	junk := p.junk
+	p.junk, p.junkLines = "", 0
+	return junk
+}
+
+// ending says how the process ended if it has by the end of a wait, and else is "".
+func (p *process) ending(wait time.Duration) string {
+	select {
+	case <-p.tree.Exited:
+	default:
+		select {
+		case <-p.tree.Exited:
+		case <-time.After(wait):
+			return ""
+		}
+	}
+	select {
+	case <-p.drained:
+	case <-time.After(wait):
+	}
+	return p.command.ProcessState.String()
+}
+
+func (p *process) lastWords() string {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	return strings.TrimSpace(strings.Join(p.lastLines, "\n"))
+}
+
+// stop closes its input, waits a while, and then ends it with all that it started.
+func (p *process) stop(wait time.Duration) {
+	_ = p.pipes[0].Close()
+	select {
+	case <-p.tree.Exited:
+	case <-time.After(wait):
+	}
+	p.tree.Kill()
+	proctree.CloseAll(p.pipes)
+}

@@ -1,0 +1,65 @@
+package mcpclient
+
+import (
+	"bytes"
+	"sync"
+
+	"toolkit/internal/data/jsondata"
+	"toolkit/spec"
+)
+
+// transcript keeps what a server sends in answer to one request. The SDK's own decoding loses the order
+// of parameters and the digits of large numbers, and gives up on a whole result for one odd field.
+type transcript struct {
+	mutex sync.Mutex
+	// text is nil while nothing is kept.
+	text []byte
+}
+
+func (t *transcript) Write(data []byte) (int, error) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	if t.text != nil && len(t.text) < maxMessage {
+		t.text = append(t.text, data...)
+	}
+	return len(data), nil
+}
+
+func (t *transcript) start() {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	t.text = []byte{}
+}
+
+// result ends the keeping, and gives the result that has a key. It takes what the SDK made of the request,
+// which stands in for an answer that spans lines, or that the SDK had cached.
+func (t *transcript) result(key string, decoded any, err error) (spec.Object, error) {
+	t.mutex.Lock()
+	text := t.text
+	t.text = nil
+	t.mutex.Unlock()
+	for line := range bytes.Lines(text) {
+		message, _ := jsondata.Decode(bytes.TrimPrefix(line, []byte("data:")))
+		if result := objectOf(objectOf(message).Get("result")); result.Get(key) != nil {
+			return result, nil
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	result, _ := jsondata.Decode(jsondata.Encode(decoded))
+	return objectOf(result), nil
+}
+
+func objectOf(value any) spec.Object {
+	object, _ := value.(spec.Object)
+	return object
+}
+
+// listOf takes a lone value for a list of one.
+func listOf(value any) []any {
+	if list, isList := value.([]any); isList || value == nil {
+		return list
+	}
+	return []any{value}
+}

@@ -1,0 +1,126 @@
+// Package toollist reads a JSON file of tool definitions, in the formats of MCP and the model providers.
+package toollist
+
+import (
+	"cmp"
+	"io/fs"
+	"slices"
+
+	"toolkit/internal/base/fault"
+	"toolkit/internal/base/textfile"
+	"toolkit/internal/framework"
+	"toolkit/internal/framework/source"
+	"toolkit/internal/python"
+	"toolkit/internal/python/syntax"
+	"toolkit/spec"
+)
+
+// Read gives the tools in a file, which may be none, as a toolkit with no code. Errors call the file shown.
+func Read(files fs.FS, file, shown string) (*spec.Toolkit, *source.Code, error) {
+	text, err := textfile.Read(files, file)
+	if err != nil {
+		return nil, nil, fault.New(fault.Usage, "%v", err)
+	}
+	return Parse(files, file, shown, text)
+}
+
+// Parse is Read for a text that need not be among the files.
+func Parse(files fs.FS, file, shown, text string) (*spec.Toolkit, *source.Code, error) {
+	// A module with no statements, to find lines and columns by.
+	module := &python.Module{Path: file, File: &syntax.File{Text: text}}
+	roots, offset, err := parse(text)
+	if err != nil {
+		line, column := module.File.Position(offset)
+		return nil, nil, fault.New(fault.Usage, "%s:%d:%d: not JSON that can be read: %v\nMend the file, or export the list again.", shown, line, column, err)
+	}
+	toolkit := &spec.Toolkit{}
+	code := &source.Code{Source: &framework.Source{Files: files, Project: python.NewProject(files)}, List: module}
+	for _, root := range roots {
+		for _, definition := range definitions(root, false) {
+			tool := read(module, definition)
+			toolkit.Tools, code.Tools = append(toolkit.Tools, tool.Tool), append(code.Tools, tool)
+		}
+	}
+	return toolkit, code, nil
+}
+
+var (
+	wrapperKeys = []string{"result", "tools", "functions", "functionDeclarations", "function_declarations", "toolConfig", "toolSpec", "function"}
+	schemaKeys  = []string{"inputSchema", "input_schema", "parameters", "parametersJsonSchema", "parameters_json_schema"}
+)
+
+// definitions finds the tools under their wrappers. One that is not inside any must have a schema, or package.json would be a tool.
+func definitions(n *node, wrapped bool) (found []*node) {
+	var others []*node
+	for _, item := range n.items() {
+		inner := definitions(item, true)
+		if found = append(found, inner...); inner == nil && item.text("type") == "" && !isBuiltIn(item) {
+			others = append(others, item)
+		}
+	}
+	// Among tools, anything else is a tool that has gone wrong.
+	if found != nil {
+		return append(found, others...)
+	}
+	for _, key := range wrapperKeys {
+		if inner := n.child(key); inner != nil && inner.children != nil {
+			return definitions(inner, true)
+		}
+	}
+	hasSchema := slices.ContainsFunc(schemaKeys, func(key string) bool { return n.child(key) != nil })
+	// A provider's own tool, such as web search, has a type of its own and nothing to check.
+	isCustom := slices.Contains([]string{"", "function", "custom"}, n.text("type"))
+	if isCustom && (hasSchema && (wrapped || n.child("name") != nil) || wrapped && n.child("name") != nil) {
+		return []*node{n}
+	}
+	return found
+}
+
+// isBuiltIn recognises the form in which Gemini and Bedrock name their own, as in {"googleSearch": {}}.
+func isBuiltIn(n *node) bool {
+	object, _ := n.value.(spec.Object)
+	return len(object) == 1 && n.child(object[0].Key).children != nil
+}
+
+func read(module *python.Module, definition *node) framework.Tool {
+	locate := func(n *node) spec.Location { return framework.Locate(module, n.at) }
+	name := definition.text("name")
+	tool := framework.Tool{Tool: &spec.Tool{
+		Name: cmp.Or(name, "(no name)"), ModelName: name, Description: definition.text("description"), Location: locate(cmp.Or(definition.child("name"), definition)),
+	}}
+	tool.DescriptionAt = locate(cmp.Or(definition.child("description"), definition.child("name"), definition))
+	var written *node
+	for _, key := range schemaKeys {
+		written = cmp.Or(written, definition.child(key).child("json"), definition.child(key))
+	}
+	sent := framework.Sent{Name: name, Description: tool.Description}
+	if strict := definition.child("strict"); strict != nil {
+		if sent.Strict = strict.value == true; definition.child("input_schema") != nil {
+			sent.StrictFor = "Anthropic"
+		}
+	}
+	if written != nil && written.value != nil {
+		schema, isObject := written.value.(spec.Object)
+		if sent.Schema = schema; !isObject {
+			sent.Schema = spec.Object{{Key: "type", Value: typeOf(written.value)}}
+		}
+		tool.SetSchema(sent.Schema, tool.Location)
+		tool.SetWritten(func(path ...string) spec.Location {
+			at := written
+			for _, key := range path {
+				at = cmp.Or(at.child(key), at)
+			}
+			return locate(at)
+		})
+	}
+	tool.Send = func() framework.Sent { return sent }
+	tool.DescribeParam = `give %s a "description"`
+	return tool
+}
+
+func typeOf(value any) string {
+	if _, isList := value.([]any); isList {
+		return "array"
+	}
+	return "string"
+}

@@ -1,0 +1,106 @@
+package pydeps
+
+import (
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"toolkit/internal/base/textfile"
+)
+
+// The files that hold a dependency list.
+const (
+	RequirementsFile = "requirements.txt"
+	ProjectFile      = "pyproject.toml"
+)
+
+// List is a dependency list.
+type List struct {
+	File     string
+	Packages []Requirement
+	// Optional are those of pyproject.toml's extras and groups.
+	Optional []Requirement
+	// Settings are pip's options, and Constraints the lines of the files given with -c.
+	Settings    []string
+	Constraints []Requirement
+	// Python is the requires-python of pyproject.toml, or "".
+	Python string
+	// Computed marks a pyproject.toml that leaves the list to its build tool.
+	Computed bool
+}
+
+// ReadRequirements follows -r and -c. Read gives the text of a file whose name has forward slashes.
+func ReadRequirements(file string, read func(name string) (string, error)) (*List, error) {
+	list := &List{File: file}
+	return list, list.include(file, read, &list.Packages, map[string]bool{})
+}
+
+const maxLines = 100_000
+
+func (l *List) include(file string, read func(string) (string, error), into *[]Requirement, seen map[string]bool) error {
+	if seen[file] {
+		return nil
+	}
+	seen[file] = true
+	text, err := read(file)
+	if err != nil {
+		return fmt.Errorf("cannot read the dependency list: %w", err)
+	}
+	if max(strings.Count(text, "\n"), strings.Count(text, "\r")) > maxLines {
+		return fmt.Errorf("%s has more than the limit of %d lines", file, maxLines)
+	}
+	for _, entry := range entries(file, text) {
+		switch included, isConstraint := includedFile(entry.Text); {
+		case included != "" && !strings.Contains(included, "://"):
+			target := into
+			if isConstraint {
+				target = &l.Constraints
+			}
+			if !filepath.IsAbs(included) {
+				included = path.Join(path.Dir(file), filepath.ToSlash(included))
+			}
+			if err := l.include(included, read, target, seen); err != nil {
+				return err
+			}
+		case entry.Text[0] == '-' && included == "" && !strings.HasPrefix(entry.Text, "-e") && !strings.HasPrefix(entry.Text, "--editable"):
+			l.Settings = append(l.Settings, entry.Text)
+		default:
+			*into = append(*into, entry)
+		}
+	}
+	return nil
+}
+
+// entries joins continued lines, and drops comments and blank lines.
+func entries(file, text string) (found []Requirement) {
+	var words []string
+	start := 0
+	for i, line := range textfile.Lines(text + "\n") {
+		if len(words) == 0 {
+			start = i + 1
+		}
+		line, continues := strings.CutSuffix(line, `\`)
+		if words = append(words, strings.Fields(line)...); continues {
+			continue
+		}
+		if comment := slices.IndexFunc(words, func(word string) bool { return word[0] == '#' }); comment >= 0 {
+			words = words[:comment]
+		}
+		if len(words) > 0 {
+			found = append(found, Requirement{strings.Join(words, " "), file, start})
+		}
+		words = nil
+	}
+	return found
+}
+
+func includedFile(line string) (path string, isConstraint bool) {
+	for _, option := range []string{"--requirement", "--constraint", "-r", "-c"} {
+		if rest, ok := strings.CutPrefix(line, option); ok {
+			return strings.Trim(rest, `= "'`), strings.TrimLeft(option, "-")[0] == 'c'
+		}
+	}
+	return "", false
+}

@@ -1,0 +1,114 @@
+package lintreport
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"toolkit/internal/base/console"
+	"toolkit/internal/base/words"
+	"toolkit/internal/data/baseline"
+	"toolkit/validate"
+)
+
+var severityStyles = map[validate.Severity]console.Style{
+	validate.Error: console.Red, validate.Warning: console.Yellow, validate.Info: console.Cyan,
+}
+
+// oneLine keeps a name with a line break in it from passing for a finding of its own.
+var oneLine = strings.NewReplacer("\n", `\n`, "\r", `\r`)
+
+// Print writes the report for a person.
+func (r *Report) Print(out *console.Stream) {
+	for _, finding := range r.shown() {
+		PrintFinding(out, finding)
+	}
+	if tools := r.Low(); r.AllScores {
+		r.printScores(out, r.Tools)
+	} else if len(tools) > 0 {
+		r.printScores(out, tools)
+	}
+	r.Summarise(out)
+}
+
+// Summarise writes the counts, and what to do next.
+func (r *Report) Summarise(out *console.Stream) {
+	if r.Fixed > 0 {
+		out.Printf("Fixed %s.\n", words.Count(r.Fixed, "finding"))
+	}
+	out.Printf("Checked %s: ", words.Count(len(r.Tools), "tool"))
+	errors, warnings, hints := r.Count(validate.Error), r.Count(validate.Warning), r.Count(validate.Info)
+	switch {
+	case errors+warnings > 0:
+		out.Printf("%s, %s.\n", words.Count(errors, "error"), words.Count(warnings, "warning"))
+	case len(r.Low()) > 0:
+		out.Printf("no errors or warnings.\n")
+	default:
+		out.Styled(console.Green, "no problems.\n")
+	}
+	if low := len(r.Low()); low > 0 {
+		out.Styled(console.Red, "%s scored below %d.\n", words.Count(low, "tool"), r.MinScore)
+	}
+	if fixable := len(slices.DeleteFunc(r.shown(), func(f validate.Finding) bool { return !f.Fixable() })); fixable > 0 {
+		out.Printf("--fix mends %d of them, and --diff shows how.\n", fixable)
+	}
+	if hints > 0 && !r.Hints {
+		out.Styled(console.Dim, "--info shows %s.\n", words.Count(hints, "hint"))
+	}
+	if accepted := len(r.Baselined); accepted > 0 {
+		out.Styled(console.Dim, "%s accepts %s; see --no-baseline.\n", baseline.File, words.Count(accepted, "old finding"))
+	}
+}
+
+func (r *Report) printScores(out *console.Stream, tools []Tool) {
+	out.Styled(console.Bold, "SCORE")
+	for _, part := range tools[0].Parts {
+		out.Styled(console.Bold, "  %5s", strings.ToUpper(part.Name))
+	}
+	out.Styled(console.Bold, "  TOOL\n")
+	for _, tool := range tools {
+		out.Styled(map[bool]console.Style{true: console.Red, false: console.Green}[tool.Score < r.MinScore], "%5d", tool.Score)
+		for _, part := range tool.Parts {
+			out.Printf("  %*s", max(len(part.Name), 5), strings.TrimSuffix(fmt.Sprintf("%d/%d", part.Points, part.Of), "/0"))
+		}
+		out.Printf("  %s ", oneLine.Replace(tool.Name))
+		out.Styled(console.Dim, "%s:%d\n", tool.File, tool.at.Line)
+	}
+	out.Printf("\n")
+}
+
+// PrintFinding writes where, what, what it costs and what to do.
+func PrintFinding(out *console.Stream, f validate.Finding) {
+	style := severityStyles[f.Severity]
+	out.Styled(console.Bold, "%s:%d:%d: ", f.File, f.Line, f.Column)
+	out.Styled(style, "%s: ", f.Severity)
+	out.Printf("%s ", oneLine.Replace(f.Message))
+	out.Styled(console.Dim, "[%s]\n", f.Rule)
+	if strings.TrimSpace(f.Source) != "" {
+		before, marked, after := Excerpt(f)
+		number := fmt.Sprintf("%5d", f.Line)
+		out.Styled(console.Dim, "%s | ", number)
+		out.Printf("%s%s%s\n", before, marked, after)
+		out.Styled(console.Dim, "%*s | ", len(number), "")
+		out.Styled(style, "%*s%s\n", ansi.StringWidth(before), "", strings.Repeat("^", max(ansi.StringWidth(marked), 1)))
+	}
+	out.Printf("   %s\n", f.Cost)
+	if f.Fixable() {
+		out.Printf("   fix: %s  (toolkit lint --fix)\n", f.Fix)
+	} else if f.Fix != "" {
+		out.Printf("   fix: %s\n", f.Fix)
+	}
+	out.Printf("\n")
+}
+
+// Excerpt cuts the line around the finding, and no further than is readable.
+func Excerpt(f validate.Finding) (before, marked, after string) {
+	const reach = 100
+	line := []rune(f.Source)
+	start := min(f.Column-1, len(line))
+	end := min(max(f.EndColumn-1, start), len(line), start+reach)
+	show := func(part []rune) string { return console.Escape(strings.ReplaceAll(string(part), "\t", "    ")) }
+	return show(line[max(start-reach, 0):start]), show(line[start:end]), show(line[end:min(end+reach, len(line))])
+}

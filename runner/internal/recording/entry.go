@@ -1,0 +1,163 @@
+package recording
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"maps"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"testing/fstest"
+	"unicode/utf8"
+
+	"toolkit/internal/base/words"
+	"toolkit/internal/data/jsondata"
+	"toolkit/internal/data/yamledit"
+	"toolkit/runner/internal/mockhttp"
+	"toolkit/spec"
+)
+
+// answer is a response as it is written, and as it then reads.
+type answer struct {
+	written yamledit.Expanded
+	read    spec.MockResponse
+}
+
+// A request's other headers vary from run to run, or say nothing about the answer.
+var selectingHeaders = []string{"Accept", "Accept-Language", "Range", "If-None-Match", "Soapaction"}
+
+// These say nothing that a tool reads, or must not be kept. Each is a part of a name.
+var droppedHeaders = strings.Fields(`cookie authorization authentication connection keep-alive content-length transfer-encoding
+	access-control- cross-origin- -policy strict-transport x-frame- x-xss- x-content-type- x-download- x-permitted- x-dns- report-to reporting-
+	cf- x-amz-cf- cache x-served-by x-timer x-powered-by trace x-envoy- x-runtime server-timing alt-svc accept-ranges`)
+
+func isDropped(name string) bool {
+	name = strings.ToLower(name)
+	return slices.Contains([]string{"date", "server", "vary", "via", "expires", "pragma", "age", "nel", "p3p"}, name) || words.AnyIn(name, droppedHeaders...)
+}
+
+func values(fields map[string][]string) (object spec.Object) {
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		var all []any
+		for _, value := range fields[name] {
+			all = append(all, value)
+		}
+		if object = append(object, spec.Member{Key: name, Value: all}); len(all) == 1 {
+			object[len(object)-1].Value = all[0]
+		}
+	}
+	return object
+}
+
+func withAny(object yamledit.Expanded, key string, fields map[string][]string) yamledit.Expanded {
+	if len(fields) == 0 {
+		return object
+	}
+	return with(object, key, values(fields))
+}
+
+func with(object yamledit.Expanded, key string, value any) yamledit.Expanded {
+	return yamledit.Expanded(spec.Object(object).With(key, value))
+}
+
+func textOrBytes(body []byte) any {
+	if !utf8.Valid(body) || bytes.IndexByte(body, 0) >= 0 {
+		return body
+	}
+	return string(body)
+}
+
+// readBack reads an entry as a replay will.
+func readBack(request, response yamledit.Expanded) (spec.Mock, error) {
+	text := strings.Join(yamledit.Item(yamledit.Expanded{{Key: "request", Value: request}, {Key: "response", Value: response}}), "\n")
+	mocks, err := spec.ReadMocks(fstest.MapFS{"mocks/new.yaml": {Data: []byte(text + "\n")}})
+	if err != nil {
+		return spec.Mock{}, err
+	}
+	return mocks[0], nil
+}
+
+// request returns the parts to match on, and a request such as a replay will make.
+func (s *scrubber) request(real mockhttp.Request) (yamledit.Expanded, mockhttp.Request, error) {
+	address, err := s.address(real.URL)
+	if err != nil {
+		return nil, real, err
+	}
+	query := s.fields(address.Query())
+	address.RawQuery = ""
+	written := yamledit.Expanded{{Key: "method", Value: real.Method}, {Key: "url", Value: address.String()}}
+	headers := http.Header{}
+	for name, sent := range real.Headers {
+		selects := slices.Contains(selectingHeaders, name) && sent[0] != "*/*" || s.arguments[sent[0]] && strings.HasPrefix(name, "X-")
+		if (selects || s.secrets().Found(sent[0]) != "") && !isDropped(name) && name != "Host" {
+			headers[name] = sent
+		}
+	}
+	headers = http.Header(s.fields(url.Values(headers)))
+	written = withAny(withAny(written, "query", query), "headers", headers)
+	address.RawQuery = query.Encode()
+	replay := mockhttp.Request{Method: real.Method, URL: address, Headers: headers}
+
+	data, isJSON := jsondata.Decode(real.Body)
+	if form := real.Form(); form != nil && !isJSON {
+		form = s.fields(form)
+		written, replay.Body = withAny(written, "form", form), []byte(form.Encode())
+		replay.Headers.Set("Content-Type", "application/x-www-form-urlencoded")
+	} else if isJSON && utf8.Valid(real.Body) {
+		data = s.sentJSON(data)
+		written, replay.Body = with(written, "json", data), jsondata.Encode(data)
+	} else if len(real.Body) > 0 && len(real.Body) <= maxMatchedBody && !s.isUnrepeatable(string(real.Body)) && real.Headers.Get("Content-Encoding") == "" {
+		replay.Body = []byte(s.swaps.Text(string(real.Body)))
+		written = with(written, "body", textOrBytes(replay.Body))
+	}
+	return written, replay, nil
+}
+
+// maxMatchedBody leaves uploads out. They are matched by their address.
+const maxMatchedBody = 64 << 10
+
+func (s *scrubber) response(exchange Exchange, body []byte) (answer, error) {
+	headers := http.Header{}
+	for name, received := range exchange.Headers {
+		for _, value := range received {
+			// A relative address would be wrong under a mock base URL with another path.
+			if target, err := exchange.Request.URL.Parse(value); name == "Location" && err == nil && s.swaps.Text(target.String()) != target.String() {
+				value = target.String()
+			}
+			isOnlySize := name == "Content-Length" && exchange.Request.Method == http.MethodHead
+			if isOnlySize || !isDropped(name) && (name != "Content-Encoding" || value == "gzip") {
+				headers.Add(name, s.swaps.Text(strings.ToValidUTF8(value, "\uFFFD")))
+			}
+		}
+	}
+	body = s.receivedBody(body)
+	head := func(impliedType string) yamledit.Expanded {
+		kept := headers.Clone()
+		if kept.Get("Content-Type") == impliedType {
+			kept.Del("Content-Type")
+		}
+		return withAny(yamledit.Expanded{{Key: "status", Value: exchange.Status}}, "headers", kept)
+	}
+	var forms []yamledit.Expanded
+	if data, isJSON := jsondata.Decode(body); isJSON && utf8.Valid(body) && bytes.ContainsAny(body, "{[") {
+		forms = append(forms, with(head("application/json"), "json", data))
+		if styles := jsonStyles(body); styles != nil {
+			forms[0] = with(forms[0], "json_style", styles)
+		}
+	}
+	plain := head("text/plain; charset=utf-8")
+	if len(body) > 0 {
+		plain = with(plain, "body", textOrBytes(body))
+	}
+	// The most readable form that gives back the very same bytes.
+	var err error
+	for _, form := range append(forms, plain) {
+		var mock spec.Mock
+		if mock, err = readBack(yamledit.Expanded{}, form); err == nil && bytes.Equal(mock.Response.Body, body) {
+			return answer{form, mock.Response}, nil
+		}
+	}
+	return answer{}, fmt.Errorf("its answer cannot be written as a mock: %w", cmp.Or(err, yamledit.ErrLayout))
+}

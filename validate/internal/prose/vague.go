@@ -1,0 +1,104 @@
+package prose
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"toolkit/internal/base/words"
+)
+
+var (
+	// placeholderPhrases are left by templates and editors.
+	placeholderPhrases = []string{
+		"lorem ipsum", "description here", "description goes here", "docstring here", "your description", "_summary_",
+		"_description_", "[summary]", "[description]", "insert description", "clear description for what this tool",
+		"what this tool is useful for", "no description", "description of the argument", "description of the tool", "tool description",
+		"describe your", "describe the tool", "describe what this tool", "see the documentation", "see documentation", "see the docs", "see docs", "在这里填写", "在此填写", "请填写",
+		"待补充", "待填写", "待完善", "暂无描述", "工具描述",
+	}
+	placeholderMarks = []string{"todo", "tbd", "fixme", "xxx", "wip", "placeholder", "n/a"}
+)
+
+// IsPlaceholder recognises text that only holds the place of a description.
+func IsPlaceholder(text string) bool {
+	lower := strings.TrimLeft(strings.ToLower(text), "<")
+	if slices.ContainsFunc(placeholderPhrases, func(phrase string) bool {
+		// A long text that happens to hold the phrase is a description all the same.
+		return strings.HasPrefix(lower, phrase) || strings.Contains(lower, phrase) && len(lower) < len(phrase)+25
+	}) {
+		return true
+	}
+	for _, mark := range placeholderMarks {
+		if rest, found := strings.CutPrefix(strings.TrimLeft(lower, "[<(# "), mark); found {
+			// "Todo items of a list" and "TODO comments in a file" are real subjects.
+			rest = strings.TrimLeft(rest, " ")
+			return slices.ContainsFunc([]string{":", "：", "- ", "(", "]", ">", "describe", "write ", "fill ", "add "}, func(next string) bool {
+				return strings.HasPrefix(rest, next)
+			}) || strings.Trim(rest, ".!") == ""
+		}
+	}
+	return false
+}
+
+const repeatsName = "only repeats its name"
+
+// vagueness says how a description fails to inform, or returns "". Beyond placeholders it passes over other languages.
+func vagueness(name, description string, in language) string {
+	all := words.Split(withoutSlogans(description))
+	switch {
+	case description == "":
+		return ""
+	case IsPlaceholder(description) || len(all) == 0:
+		return "is a placeholder"
+	case in == foreign:
+		return ""
+	case hasHan(description):
+		return chineseVagueness(name, description)
+	}
+	var nameStems []string
+	for _, word := range words.Split(name) {
+		nameStems = append(nameStems, stem(word))
+	}
+	counts, repeated := map[wordKind]int{}, 0
+	for i, word := range all {
+		if counts[informative] > 3 {
+			return ""
+		} else if word == "help" && i > 0 && all[i-1] == "for" {
+			counts[informative]++
+		} else if kind := kindOf(word); kind != empty && slices.Contains(nameStems, stem(word)) {
+			repeated++
+		} else {
+			counts[kind]++
+		}
+	}
+	// Amid praise an abstract word is more of the same. Without any it may be the subject, as in "system time".
+	switch telling := counts[informative] > 0 || counts[abstract] > 0 && counts[praising] == 0 || counts[praising] == 1 && repeated > 0; {
+	case !telling && repeated == 0, repeated == 0 && counts[praising] > 1 && 4*counts[informative] <= counts[praising]+counts[abstract]:
+		return "says nothing about it"
+	case !telling:
+		return repeatsName
+	case len(all) < 3 && (in == english || !slices.ContainsFunc(all, isCompound)):
+		return "is too short"
+	}
+	return ""
+}
+
+// isCompound suspects a word that is several, as German writes them.
+func isCompound(word string) bool { return len(word) > 12 }
+
+// chineseVagueness counts characters, since Chinese has no spaces. Two make about one word.
+func chineseVagueness(name, description string) string {
+	c := newClause(description)
+	fresh := slices.DeleteFunc(slices.Clone(c.terms), func(term string) bool { return strings.Contains(strings.ToLower(name), term) })
+	han := utf8.RuneCountInString(strings.Join(strings.FieldsFunc(description, func(r rune) bool { return !isHan(r) }), ""))
+	switch {
+	case len(c.terms) == 0 && (c.praise > 1 || han > 8 && c.praise == 0):
+		return "says nothing about it"
+	case len(fresh) == 0 && len(c.terms) > 0 && c.praise != 1:
+		return repeatsName
+	case han+2*len(c.words) <= 4, len(c.terms)+c.praise <= 1 && han <= 12:
+		return "is too short"
+	}
+	return ""
+}
