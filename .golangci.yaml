@@ -1,7 +1,7 @@
 version: "2"
 linters:
   default: standard
-  enable: [bodyclose, copyloopvar, errorlint, misspell, modernize, nilerr, unconvert, unparam, usetesting, wastedassign]
+  enable: [bodyclose, copyloopvar, errorlint, lll, misspell, modernize, nilerr, unconvert, unparam, usetesting, wastedassign]
   settings:
     errcheck:
       # Printing to the terminal and closing what was only read have no useful error.

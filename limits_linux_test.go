@@ -34,8 +34,11 @@ func TestEachLimitHoldsUnderAMemoryCap(t *testing.T) {
 		{"t.py", tool("a" + repeat(".b", 100_000)), "lint", "limit of 10000 links"},
 		{"t.py", "if a: pass\n" + repeat("elif a: pass\n", 100_000), "lint", "limit of 10000 links"},
 		{"t.py", "a0 = 'a'\n" + chain("a%[1]d = a%[2]d + a%[2]d\n", 60) + tool("a60"), "lint", "limit of 1 MB"},
-		{"t.py", "a = 'a' * 1000000\n" + chain("def f%[1]d(q: str = a + '%[2]d'): 'Doc.'\n", 2000), "lint", "limit of 256 MB"},
-		{"t.py", "T0 = int\n" + chain("T%[1]d = tuple[T%[2]d, T%[2]d]\n", 60) + "def f(q: T60): 'Doc.'\n", "list", "unresolved"},
+		{
+			"t.py", "a = 'a' * 1000000\n" + chain("def f%[1]d(q: str = a + '%[2]d'): 'Doc.'\n", 2000), "lint", "limit of 256 MB",
+		},
+		{"t.py", "T0 = int\n" + chain("T%[1]d = tuple[T%[2]d, T%[2]d]\n",
+			60) + "def f(q: T60): 'Doc.'\n", "list", "unresolved"},
 		{"t.py", "from agentica import Tool\nclass A(Tool):\n def __init__(self):\n  self.register(self.m60)\n  self.m0()\n" +
 			chain(" def m%[2]d(self):\n  self.m%[1]d()\n  self.m%[1]d()\n", 60) + " def m60(self): 'Doc.'\n", "list", "m60"},
 		{"t.py", "def f():\n    return 'a' * 40_000_000\n", "run f", "limit is 32 MB"},

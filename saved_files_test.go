@@ -28,7 +28,8 @@ func writeTree(t *testing.T, folder string, files map[string]string) string {
 	return root
 }
 
-// sampleInChinese is a new toolkit whose description is partly Chinese. Its Python has a first line to declare an encoding in.
+// sampleInChinese is a new toolkit whose description is partly Chinese. Its Python has a first line to declare an
+// encoding in.
 func sampleInChinese(t *testing.T, framework string) map[string]string {
 	root, files := filepath.Join(t.TempDir(), "kit"), map[string]string{}
 	created, err := scaffold.New(scaffold.Options{Folder: root, Framework: framework, NoGit: true})
@@ -37,7 +38,8 @@ func sampleInChinese(t *testing.T, framework string) map[string]string {
 	}
 	for _, name := range created.Files {
 		text, _ := fs.ReadFile(os.DirFS(root), name)
-		if files[name] = strings.ReplaceAll(string(text), "Get the current weather", "Get the current weather (天气)"); isPython(name) {
+		files[name] = strings.ReplaceAll(string(text), "Get the current weather", "Get the current weather (天气)")
+		if isPython(name) {
 			files[name] = "# coding: utf-8\n" + files[name]
 		}
 	}
@@ -53,13 +55,15 @@ var waysToSave = map[string]func(name, text string) (string, string){
 	"PowerShell": func(name, text string) (string, string) {
 		// Python and TOML have no UTF-16.
 		if !isPython(name) && name != "pyproject.toml" {
-			text, _ = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(text, "\n", "\r\n"))
+			text, _ = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(
+				strings.ReplaceAll(text, "\n", "\r\n"))
 		}
 		return name, text
 	},
 	"GBK, tabs and yml": func(name, text string) (string, string) {
 		if isPython(name) {
-			text = regexp.MustCompile(`(?m)^(    )+`).ReplaceAllStringFunc(text, func(margin string) string { return strings.Repeat("\t", len(margin)/4) })
+			text = regexp.MustCompile(`(?m)^(    )+`).ReplaceAllStringFunc(text,
+				func(margin string) string { return strings.Repeat("\t", len(margin)/4) })
 			text, _ = simplifiedchinese.GBK.NewEncoder().String(strings.Replace(text, "utf-8", "gbk", 1))
 		}
 		return strings.Replace(name, ".yaml", ".yml", 1), text
@@ -80,7 +84,8 @@ func TestFilesAsPeopleSaveThemGiveTheSameResult(t *testing.T) {
 				command := exec.Command(binary, strings.Fields(line)...)
 				command.Dir, command.Env = root, environment
 				output, err := command.CombinedOutput()
-				if all += string(output); err != nil {
+				all += string(output)
+				if err != nil {
 					t.Errorf("%s, in %s: %s: %v\n%s", framework, parent, line, err, output)
 				}
 			}

@@ -91,7 +91,8 @@ func TestCommandsDoNotQueryTheTerminal(t *testing.T) {
 
 func TestToolsSeeTheRealTERM(t *testing.T) {
 	folder := toolFolder(t, "import os\ndef show_term():\n    return 'term=' + os.environ['TERM']\n")
-	if screen := onTerminal(t, folder, nil, "run", "--live", "tool.py").ends(0); !strings.Contains(screen, "term=xterm-256color") {
+	screen := onTerminal(t, folder, nil, "run", "--live", "tool.py").ends(0)
+	if !strings.Contains(screen, "term=xterm-256color") {
 		t.Errorf("got %q", screen)
 	}
 }
@@ -122,7 +123,8 @@ func TestFormsAskAndPublishConfirms(t *testing.T) {
 		t.Fatalf("an aborted form left %v", entries)
 	}
 
-	onTerminal(t, folder, nil, "new").answer("What is the toolkit called?", "news\rHeadlines: all of them\r\x1b[B\x1b[B\r\r").ends(0)
+	onTerminal(t, folder, nil, "new").answer("What is the toolkit called?",
+		"news\rHeadlines: all of them\r\x1b[B\x1b[B\r\r").ends(0)
 	folder = filepath.Join(folder, "news")
 	manifest, _ := os.ReadFile(filepath.Join(folder, "toolkit.yaml"))
 	if !strings.Contains(string(manifest), "description: \"Headlines: all of them\"\nframework: crewai") {
@@ -149,7 +151,8 @@ func TestFormsAskAndPublishConfirms(t *testing.T) {
 	}
 
 	onTerminal(t, folder, nil, "add").answer("What is the tool called?", "top stories\rcount:int=5\r").ends(0)
-	if source, _ := os.ReadFile(filepath.Join(folder, "src", "news", "top_stories_tool.py")); !strings.Contains(string(source), "def _run(self, count: int = 5)") {
+	source, _ := os.ReadFile(filepath.Join(folder, "src", "news", "top_stories_tool.py"))
+	if !strings.Contains(string(source), "def _run(self, count: int = 5)") {
 		t.Errorf("tool:\n%s", source)
 	}
 }

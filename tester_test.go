@@ -44,11 +44,13 @@ func TestTheTesterCallsRepeatsAndRemembers(t *testing.T) {
 	}
 	s.answer("WEATHER_API_URL", "\x14").answer("8 passed, 0 failed", "\x03").ends(0)
 	onTerminal(t, folder, home, "test", "hailstorm", "--no-faults").ends(0)
-	onTerminal(t, folder, home, "tui", "weather").answer("London", "\r").answer("hail, 11.2°C", "\x1b").answer("Tools", "q").ends(0)
+	onTerminal(t, folder, home, "tui", "weather").answer("London", "\r").answer("hail, 11.2°C", "\x1b").answer("Tools",
+		"q").ends(0)
 }
 
 func TestHoweverTheTesterEndsItCleansUp(t *testing.T) {
-	folder := toolFolder(t, "import os, time\ndef nap():\n    print('asleep in', os.getpid(), 'now')\n    time.sleep(90)\n")
+	folder := toolFolder(t,
+		"import os, time\ndef nap():\n    print('asleep in', os.getpid(), 'now')\n    time.sleep(90)\n")
 	for _, end := range []func(*terminal){
 		func(s *terminal) { s.answer("", "\x03") },
 		func(s *terminal) { s.answer("", "\x0c").answer("Go live?", "\x03") },
@@ -79,7 +81,8 @@ func TestHoweverTheTesterEndsItCleansUp(t *testing.T) {
 }
 
 func TestTheCopiedCommandMakesTheSameCall(t *testing.T) {
-	folder := toolFolder(t, "def echo(text: str, live: bool = False, tags: list[str] | None = None, format: str = ''):\n    return [text, live, tags, format]\n")
+	folder := toolFolder(t, "def echo(text: str, live: bool = False, tags: list[str] | None = None, format: str = ''):\n"+
+		"    return [text, live, tags, format]\n")
 	paste := func(text string) string { return "\x1b[200~" + text + "\x1b[201~" }
 	for keys, want := range map[string]string{
 		paste(`it's "$HOME" ` + "`id`; 北京 \\ !x"): `["it's \"$HOME\" ` + "`id`" + `; 北京 \\ !x",false,null,""]`,
@@ -107,7 +110,8 @@ func TestTheCopiedCommandMakesTheSameCall(t *testing.T) {
 
 func TestTheTesterSaysWhyItCannotOpen(t *testing.T) {
 	piped := exec.Command(binary, "-C", "examples/weather", "tui")
-	if out, _ := piped.CombinedOutput(); piped.ProcessState.ExitCode() != 2 || !strings.Contains(string(out), "toolkit run") {
+	out, _ := piped.CombinedOutput()
+	if piped.ProcessState.ExitCode() != 2 || !strings.Contains(string(out), "toolkit run") {
 		t.Errorf("exit code %d: %s", piped.ProcessState.ExitCode(), out)
 	}
 	for want, s := range map[string]*terminal{
@@ -121,6 +125,7 @@ func TestTheTesterSaysWhyItCannotOpen(t *testing.T) {
 }
 
 func TestTheTesterCallsAnMCPServer(t *testing.T) {
-	s := onTerminal(t, copyOf(t, "examples/weather"), []string{"TOOLKIT_HOME=" + t.TempDir()}, "tui", "--mcp", shell.Quote(binary)+" serve")
+	s := onTerminal(t, copyOf(t, "examples/weather"), []string{"TOOLKIT_HOME=" + t.TempDir()}, "tui", "--mcp",
+		shell.Quote(binary)+" serve")
 	s.answer("LIVE", "\rLondon\r").answer("light rain, 11.2°C", "\x0c").answer("need a toolkit's source", "\x03").ends(0)
 }

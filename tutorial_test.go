@@ -37,7 +37,8 @@ func TestTheTutorialGoesAsItSays(t *testing.T) {
 			command := exec.Command("sh", "-c", line)
 			command.Dir, command.Env = folder, environment
 			output, _ := command.CombinedOutput()
-			if !regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(shown), "\\.\\.\\.\n", "(.*\n)+") + "$").Match(output) {
+			if !regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(shown), "\\.\\.\\.\n", "(.*\n)+") + "$").Match(
+				output) {
 				t.Fatalf("$ %s\n%s\nThe tutorial shows:\n%s", line, output, shown)
 			}
 		}

@@ -112,7 +112,8 @@ func writeToolkit(b *testing.B, shape layout, frameworks []string, count int) (f
 		fill := strings.NewReplacer("<name>", name, "<class>", class, "<description>", inventDescription(random))
 		files[file] = append(files[file], fill.Replace(toolForms[framework].tool))
 		if framework == "superagi" {
-			kitImports, kitTools = append(kitImports, fmt.Sprintf("from %s import %s\n", module, class)), append(kitTools, class+"()")
+			kitImports = append(kitImports, fmt.Sprintf("from %s import %s\n", module, class))
+			kitTools = append(kitTools, class+"()")
 		}
 	}
 	if plainFiles != nil {
@@ -143,6 +144,7 @@ func inventWord(random *rand.Rand) string {
 
 func inventDescription(random *rand.Rand) string {
 	word := func() string { return inventWord(random) }
-	return fmt.Sprintf("Use this to %s the %s records of a %s when the user asks about %s or %s. Do not use it for %s. Returns one %s on each line.",
+	return fmt.Sprintf("Use this to %s the %s records of a %s when the user asks about %s or %s. Do not use it for %s. "+
+		"Returns one %s on each line.",
 		pick(random, verbs), word(), word(), word(), word(), word(), word())
 }

@@ -47,7 +47,8 @@ func (c *check) run(b *testing.B, environment []string) (milliseconds float64) {
 	start := time.Now()
 	out, err := command.CombinedOutput()
 	elapsed := time.Since(start)
-	if exit, exited := errors.AsType[*exec.ExitError](err); err != nil && (!exited || exit.ExitCode() != 1) || !bytes.Contains(out, []byte(c.demands)) {
+	exit, exited := errors.AsType[*exec.ExitError](err)
+	if err != nil && (!exited || exit.ExitCode() != 1) || !bytes.Contains(out, []byte(c.demands)) {
 		b.Fatalf("%v: %v\n%s", c.words, err, out)
 	}
 	c.peakMB = max(c.peakMB, peakMB(command.ProcessState))

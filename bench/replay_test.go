@@ -33,10 +33,14 @@ func sampleWithCases(b *testing.B, count int) string {
 // BenchmarkReplay should give a ratio of at most 1, and a memory ratio near 1.
 func BenchmarkReplay(b *testing.B) {
 	test := func(count int) *check {
-		return &check{folder: sampleWithCases(b, count), words: []string{binary, "test"}, demands: fmt.Sprintf("%d cases passed", count)}
+		return &check{
+			folder: sampleWithCases(b, count), words: []string{binary, "test"}, demands: fmt.Sprintf("%d cases passed", count),
+		}
 	}
 	many, few := test(1000), test(100)
-	one := &check{folder: "../examples/weather", words: []string{binary, "run", "weather", "--city", "London"}, demands: "light rain", repeats: 100}
+	one := &check{folder: "../examples/weather", words: []string{
+		binary, "run", "weather", "--city", "London",
+	}, demands: "light rain", repeats: 100}
 	inTurn(b, many, few, one)
 	b.ReportMetric(median(many.milliseconds), "1000-cases-ms")
 	b.ReportMetric(median(one.milliseconds), "100-runs-ms")

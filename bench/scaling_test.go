@@ -9,7 +9,8 @@ import (
 
 var (
 	toolCount     = flag.Int("tools", 100, "the number of tools in the smaller tree of BenchmarkScaling")
-	onlyFramework = flag.String("framework", "", "the one framework that BenchmarkScaling writes tools for, in place of all")
+	onlyFramework = flag.String("framework", "",
+		"the one framework that BenchmarkScaling writes tools for, in place of all")
 )
 
 // BenchmarkScaling lints ten times the tools, which should give a ratio of at most 12.

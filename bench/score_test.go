@@ -44,7 +44,9 @@ func BenchmarkScore(b *testing.B) {
 			b.Fatal(err)
 		}
 		description, _ := row["description"].(string)
-		rows, labels, lengths = append(rows, row), append(labels, row["score"].(float64)), append(lengths, float64(len(description)))
+		rows = append(rows, row)
+		labels = append(labels, row["score"].(float64))
+		lengths = append(lengths, float64(len(description)))
 	}
 	for b.Loop() {
 		plain, worst := scores(b, rows, ""), 0.0
@@ -66,7 +68,9 @@ func scores(b *testing.B, rows []map[string]any, suffix string) (all []float64) 
 		var tools []map[string]any
 		for ; end < len(rows) && rows[end]["server"] == rows[start]["server"]; end++ {
 			description, _ := rows[end]["description"].(string)
-			tools = append(tools, map[string]any{"name": rows[end]["name"], "description": description + suffix, "inputSchema": rows[end]["inputSchema"]})
+			tools = append(tools, map[string]any{
+				"name": rows[end]["name"], "description": description + suffix, "inputSchema": rows[end]["inputSchema"],
+			})
 		}
 		text, _ := json.Marshal(tools)
 		files = append(files, filepath.Join(folder, strconv.Itoa(start)+".json"))
@@ -97,7 +101,8 @@ func ranks(values []float64) (ranked []float64) {
 	sorted := append([]float64(nil), values...)
 	sort.Float64s(sorted)
 	for _, value := range values {
-		ranked = append(ranked, float64(sort.SearchFloat64s(sorted, value)+sort.SearchFloat64s(sorted, math.Nextafter(value, math.Inf(1))))/2)
+		ranked = append(ranked,
+			float64(sort.SearchFloat64s(sorted, value)+sort.SearchFloat64s(sorted, math.Nextafter(value, math.Inf(1))))/2)
 	}
 	return ranked
 }

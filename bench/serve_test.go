@@ -40,7 +40,8 @@ type pipedServer struct {
 func startPiped(b *testing.B, folder string, words ...string) *pipedServer {
 	command := exec.Command(words[0], words[1:]...)
 	command.Dir = folder
-	command.Env = append(os.Environ(), "TOOLKIT_HOME="+b.TempDir(), "FASTMCP_CHECK_FOR_UPDATES=off", "FASTMCP_TELEMETRY_MODE=off")
+	command.Env = append(os.Environ(), "TOOLKIT_HOME="+b.TempDir(), "FASTMCP_CHECK_FOR_UPDATES=off",
+		"FASTMCP_TELEMETRY_MODE=off")
 	in, _ := command.StdinPipe()
 	out, _ := command.StdoutPipe()
 	if err := command.Start(); err != nil {
@@ -51,7 +52,8 @@ func startPiped(b *testing.B, folder string, words ...string) *pipedServer {
 		_ = command.Wait()
 	})
 	s := &pipedServer{in: in, out: bufio.NewReader(out)}
-	s.ask(b, `{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"bench","version":"1"}}}`, "serverInfo")
+	s.ask(b,
+		`{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"bench","version":"1"}}}`, "serverInfo")
 	fmt.Fprintln(in, `{"jsonrpc":"2.0","method":"notifications/initialized"}`)
 	s.add(b, 100)
 	s.elapsed = 0
@@ -69,7 +71,10 @@ func (s *pipedServer) add(b *testing.B, times int) {
 	start := time.Now()
 	for range times {
 		s.calls++
-		s.ask(b, fmt.Sprintf(`{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":"add","arguments":{"first":%[1]d,"second":2}}}`, s.calls),
+		s.ask(b,
+			fmt.Sprintf(
+				`{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":"add","arguments":{"first":%[1]d,"second":2}}}`,
+				s.calls),
 			fmt.Sprintf(`"text":"%d"`, s.calls+2))
 	}
 	s.elapsed += time.Since(start)
@@ -80,8 +85,9 @@ func BenchmarkServeSequential(b *testing.B) {
 	const batch = 200
 	python := testenv.PythonWith(b, testenv.FastMCP...)
 	folder := folderWith(b, map[string]string{
-		"plain.py":  addition,
-		"server.py": "from fastmcp import FastMCP\n\nmcp = FastMCP()\n\n@mcp.tool\n" + addition + "\nif __name__ == '__main__':\n    mcp.run()\n",
+		"plain.py": addition,
+		"server.py": "from fastmcp import FastMCP\n\nmcp = FastMCP()\n\n" +
+			"@mcp.tool\n" + addition + "\nif __name__ == '__main__':\n    mcp.run()\n",
 	})
 	theirs := startPiped(b, folder, python, "server.py")
 	ours := startPiped(b, folder, binary, "serve", "--python", python, "plain.py")

@@ -43,7 +43,8 @@ func childrenOf(process int) (children []int) {
 func BenchmarkServeSoak(b *testing.B) {
 	const calls, clients, killEvery = 10_000, 32, 200
 	command := exec.Command(binary, "serve", "--http", "0", "--python", testenv.Python(b), "plain.py")
-	command.Dir, command.Env = folderWith(b, map[string]string{"plain.py": addition}), append(os.Environ(), "TOOLKIT_HOME="+b.TempDir())
+	command.Dir = folderWith(b, map[string]string{"plain.py": addition})
+	command.Env = append(os.Environ(), "TOOLKIT_HOME="+b.TempDir())
 	address, stop, err := testenv.StartServing(command)
 	if err != nil {
 		b.Fatal(err)
@@ -55,7 +56,8 @@ func BenchmarkServeSoak(b *testing.B) {
 	var memory [calls / killEvery]float64
 	work := func(revision string) {
 		session, err := mcp.NewClient(&mcp.Implementation{Name: "bench"}, nil).
-			Connect(b.Context(), &mcp.StreamableClientTransport{Endpoint: address + "/mcp"}, &mcp.ClientSessionOptions{ProtocolVersion: revision})
+			Connect(b.Context(), &mcp.StreamableClientTransport{Endpoint: address + "/mcp"},
+				&mcp.ClientSessionOptions{ProtocolVersion: revision})
 		if err != nil {
 			b.Error(err)
 			return
@@ -71,12 +73,14 @@ func BenchmarkServeSoak(b *testing.B) {
 					killed.Add(1)
 				}
 			}
-			result, err := session.CallTool(b.Context(), &mcp.CallToolParams{Name: "add", Arguments: map[string]any{"first": n, "second": 2}})
+			result, err := session.CallTool(b.Context(),
+				&mcp.CallToolParams{Name: "add", Arguments: map[string]any{"first": n, "second": 2}})
 			if err != nil {
 				b.Errorf("call %d: %v", n, err)
 				return
 			}
-			if answered.Add(1); result.IsError {
+			answered.Add(1)
+			if result.IsError {
 				failed.Add(1)
 			} else if text := result.Content[0].(*mcp.TextContent).Text; text != fmt.Sprint(n+2) {
 				b.Errorf("call %d got %s", n, text)
@@ -87,8 +91,10 @@ func BenchmarkServeSoak(b *testing.B) {
 	for i := range clients {
 		working.Go(func() { work([]string{"", "2025-11-25"}[i%2]) })
 	}
-	if working.Wait(); answered.Load() != calls || failed.Load() > killed.Load() || killed.Load() == 0 {
-		b.Errorf("%d calls were answered and %d failed, with %d workers killed", answered.Load(), failed.Load(), killed.Load())
+	working.Wait()
+	if answered.Load() != calls || failed.Load() > killed.Load() || killed.Load() == 0 {
+		b.Errorf("%d calls were answered and %d failed, with %d workers killed", answered.Load(),
+			failed.Load(), killed.Load())
 	}
 	fifth := len(memory) / 5
 	b.ReportMetric(float64(killed.Load()), "killed")

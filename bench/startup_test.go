@@ -52,13 +52,15 @@ func BenchmarkRun(b *testing.B) {
 	folder := b.TempDir()
 	for name, text := range map[string]string{
 		"toolkit.yaml": "format: 1\nname: bench\ntools: [echo.py]\n",
-		"echo.py":      "import json\nimport urllib.request\n\ndef echo(text: str) -> str:\n    '''Repeat a text as JSON.'''\n    return json.dumps(text)\n",
+		"echo.py": "import json\nimport urllib.request\n\ndef echo(text: str) -> str:\n" +
+			"    '''Repeat a text as JSON.'''\n    return json.dumps(text)\n",
 	} {
 		if err := os.WriteFile(filepath.Join(folder, name), []byte(text), 0o600); err != nil {
 			b.Fatal(err)
 		}
 	}
-	compare(b, folder, []string{binary, "run", "echo", "--text", "hi"}, []string{testenv.Python(b), "-c", "import echo; print(echo.echo('hi'))"})
+	compare(b, folder, []string{binary, "run", "echo", "--text", "hi"},
+		[]string{testenv.Python(b), "-c", "import echo; print(echo.echo('hi'))"})
 }
 
 // BenchmarkLint should give a ratio below 1.

@@ -28,27 +28,31 @@ Given FILE.py or FILE.py:FUNCTION, list that existing code in toolkit.yaml inste
 				return a.add(args[0], params)
 			}
 			if !a.canAsk() {
-				return fault.New(fault.Usage, "the tool needs a name, and there is no terminal to ask on\nGive one, as in: toolkit add search_news --param query:str")
+				return fault.New(fault.Usage, "the tool needs a name, and there is no terminal to ask on\n"+
+					"Give one, as in: toolkit add search_news --param query:str")
 			}
 			var name, more string
 			if err := ask(
 				huh.NewInput().Title("What is the tool called?").Description("A verb and a noun work best, as in search_news.").
 					Validate(huh.ValidateNotEmpty()).Value(&name),
-				huh.NewInput().Title("What are its parameters?").Description("Separate them with spaces, as in query:str limit:int=10.").Value(&more),
+				huh.NewInput().Title("What are its parameters?").Description(
+					"Separate them with spaces, as in query:str limit:int=10.").Value(&more),
 			); err != nil {
 				return err
 			}
 			return a.add(name, append(params, strings.Fields(more)...))
 		}),
 	}
-	command.Flags().StringArrayVar(&params, "param", nil, "a parameter as `name:type[=default]`; types are str, int, float, bool, dict, list, list[TYPE]")
+	command.Flags().StringArrayVar(&params, "param", nil,
+		"a parameter as `name:type[=default]`; types are str, int, float, bool, dict, list, list[TYPE]")
 	return command
 }
 
 func (a *app) add(name string, params []string) error {
 	place, symbol := ".", ""
 	if isPythonFile(name) {
-		if place, symbol = splitSymbol(name); len(params) > 0 {
+		place, symbol = splitSymbol(name)
+		if len(params) > 0 {
 			return fault.New(fault.Usage, "--param is for a new tool; %s has its own parameters", name)
 		}
 	}
@@ -57,7 +61,8 @@ func (a *app) add(name string, params []string) error {
 		return err
 	}
 	if here, err := locate("."); err == nil && here.root != w.root && spec.FindManifest(os.DirFS(w.root), ".") == "" {
-		return fault.New(fault.Usage, "%s is outside the toolkit at %s\nMove it in, or run the command in its own folder.", place, here.root)
+		return fault.New(fault.Usage,
+			"%s is outside the toolkit at %s\nMove it in, or run the command in its own folder.", place, here.root)
 	}
 	var created *scaffold.Created
 	if isPythonFile(name) {

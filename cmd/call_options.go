@@ -59,7 +59,8 @@ func (a *app) completeOptions(w *workspace, options *callOptions) (err error) {
 	if w.installedAs != "" && options.Record {
 		return notInInstalled("--record")
 	}
-	if options.Live = options.Live || options.Record || w.remote != nil; options.EnvFile != "" && !options.Live {
+	options.Live = options.Live || options.Record || w.remote != nil
+	if options.EnvFile != "" && !options.Live {
 		a.note("--env-file is read only with --live")
 	}
 	// The user's keys are in the working directory, not among a stranger's files.
@@ -93,5 +94,6 @@ func parseAssignments(assignments []string) (map[string]string, error) {
 }
 
 func notInInstalled(flag string) error {
-	return fault.New(fault.Usage, "%s writes to the toolkit, and an installed one is replaced by its next version\nClone its repository, and work there.", flag)
+	return fault.New(fault.Usage, "%s writes to the toolkit, and an installed one is replaced by its next version\n"+
+		"Clone its repository, and work there.", flag)
 }

@@ -66,7 +66,9 @@ func (a *app) diff(from, to string) error {
 	return nil
 }
 
-var levelStyles = map[contract.Level]console.Style{contract.Major: console.Red, contract.Minor: console.Yellow, contract.Patch: console.Cyan}
+var levelStyles = map[contract.Level]console.Style{
+	contract.Major: console.Red, contract.Minor: console.Yellow, contract.Patch: console.Cyan,
+}
 
 // printChanges gives only the doubts that a change may be behind, unless it is to be whole.
 func (a *app) printChanges(report *contract.Report, isWhole bool) {

@@ -56,7 +56,9 @@ func (a *app) doctor(subject doctor.Subject) error {
 }
 
 func (a *app) printChecks(checks []doctor.Check) {
-	styles := map[doctor.Status]console.Style{doctor.OK: console.Green, doctor.Warning: console.Yellow, doctor.Error: console.Red}
+	styles := map[doctor.Status]console.Style{
+		doctor.OK: console.Green, doctor.Warning: console.Yellow, doctor.Error: console.Red,
+	}
 	counts := map[doctor.Status]int{}
 	for i, check := range checks {
 		if i == 0 || check.Topic != checks[i-1].Topic {

@@ -54,10 +54,12 @@ Any OpenAI-compatible endpoint works. It is sent the prompts, the tools' definit
 	flags := command.Flags()
 	flags.StringVar(&options.endpoint.Model, "model", "", "the model's `NAME`, in place of OPENAI_MODEL")
 	flags.StringVar(&options.endpoint.URL, "base-url", "", "the endpoint's `URL`, in place of OPENAI_BASE_URL")
-	flags.StringVar(&options.endpoint.Key, "api-key", "", "its `KEY`; "+llm.KeyVariable+" keeps that out of the list of processes")
+	flags.StringVar(&options.endpoint.Key, "api-key", "",
+		"its `KEY`; "+llm.KeyVariable+" keeps that out of the list of processes")
 	flags.StringVar(&options.system, "system", "", "give the model your agent's own instructions, as `TEXT`")
 	flags.IntVar(&options.runs, "runs", 1, "run each eval `N` times")
-	flags.StringVar(&options.minPass, "min-pass", "100%", "exit 1 if less than this `SHARE` of all runs pass, as in 80% or 0.8")
+	flags.StringVar(&options.minPass, "min-pass", "100%",
+		"exit 1 if less than this `SHARE` of all runs pass, as in 80% or 0.8")
 	flags.IntVar(&options.steps, "max-steps", 8, "with a PROMPT, stop after `N` replies")
 	options.addLiveFlags(flags)
 	flags.Lookup("timeout").Usage = "stop a call, or the wait for a reply (otherwise 2m), after this `DURATION`"
@@ -82,7 +84,8 @@ func (o *evalOptions) check(flags *pflag.FlagSet, args []string, format string) 
 	case len(args) > 0 && strings.TrimSpace(args[0]) == "":
 		return 0, fault.New(fault.Usage, "the prompt is empty\nLeave it out to run tests/*.evals.yaml.")
 	case len(args) > 0 && (flags.Changed("runs") || flags.Changed("min-pass") || format == "junit"):
-		return 0, fault.New(fault.Usage, "--runs, --min-pass and --format junit are for tests/*.evals.yaml\nLeave out the prompt, or write it there.")
+		return 0, fault.New(fault.Usage,
+			"--runs, --min-pass and --format junit are for tests/*.evals.yaml\nLeave out the prompt, or write it there.")
 	}
 	return share, nil
 }
@@ -111,7 +114,8 @@ func (a *app) eval(flags *pflag.FlagSet, args []string, options *evalOptions) er
 	}
 	ctx, stop := interruptible()
 	defer stop()
-	agent, err := eval.NewAgent(ctx, eval.Options{Options: options.Options, Tree: w.Tree, Model: model, System: options.system, Note: a.noteOnce()})
+	agent, err := eval.NewAgent(ctx,
+		eval.Options{Options: options.Options, Tree: w.Tree, Model: model, System: options.system, Note: a.noteOnce()})
 	if err != nil {
 		return w.placeError(err)
 	}
@@ -119,13 +123,15 @@ func (a *app) eval(flags *pflag.FlagSet, args []string, options *evalOptions) er
 	if len(args) > 0 {
 		return a.converse(ctx, agent, args[0], options.steps)
 	}
-	return w.placeError(a.measure(ctx, agent, evals, eval.Measurement{Runs: options.runs, MinPass: minPass, Show: w.show, Progress: a.err.Status}))
+	return w.placeError(a.measure(ctx, agent, evals,
+		eval.Measurement{Runs: options.runs, MinPass: minPass, Show: w.show, Progress: a.err.Status}))
 }
 
 // isEvalsFile tells a path from a prompt, which a model would answer, and so pass a CI step that checked nothing.
 func isEvalsFile(argument string) bool {
 	_, err := os.Stat(argument)
-	return (strings.HasSuffix(argument, ".yaml") || strings.HasSuffix(argument, ".yml")) && (err == nil || !strings.Contains(argument, " "))
+	return (strings.HasSuffix(argument, ".yaml") || strings.HasSuffix(argument, ".yml")) &&
+		(err == nil || !strings.Contains(argument, " "))
 }
 
 // openWithEvals keeps only those of a file, if one is named.
@@ -138,19 +144,23 @@ func openWithEvals(needsEvals bool, file string) (w *workspace, evals []spec.Eva
 			return nil, nil, w.placeError(err)
 		}
 	}
-	evals = slices.DeleteFunc(evals, func(e spec.Eval) bool { return file != "" && absolute(file) != filepath.Join(w.root, e.File) })
+	evals = slices.DeleteFunc(evals,
+		func(e spec.Eval) bool { return file != "" && absolute(file) != filepath.Join(w.root, e.File) })
 	if file != "" && len(evals) == 0 {
-		return nil, nil, fault.New(fault.Usage, "%s is not a file of this toolkit's evals, or has none\nThey are in %s.", file, w.show("tests/*.evals.yaml"))
+		return nil, nil, fault.New(fault.Usage,
+			"%s is not a file of this toolkit's evals, or has none\nThey are in %s.", file, w.show("tests/*.evals.yaml"))
 	}
 	var references []string
 	for _, e := range evals {
 		references = append(references, e.Tool)
 	}
-	if w.adopt(references); len(w.Tools) == 0 {
+	w.adopt(references)
+	if len(w.Tools) == 0 {
 		return nil, nil, w.noTools()
 	} else if needsEvals && len(evals) == 0 {
-		return nil, nil, fault.New(fault.Usage, "there are no evals in %s\nTry one prompt with toolkit eval \"PROMPT\", or start tests/tools.evals.yaml with:\n"+
-			"  - prompt: What a user might ask\n    tool: %s", w.show("tests/*.evals.yaml"), yamledit.Scalar(w.Tools[0].Name))
+		return nil, nil, fault.New(fault.Usage,
+			"there are no evals in %s\nTry one prompt with toolkit eval \"PROMPT\", or start tests/tools.evals.yaml with:\n"+
+				"  - prompt: What a user might ask\n    tool: %s", w.show("tests/*.evals.yaml"), yamledit.Scalar(w.Tools[0].Name))
 	}
 	return w, evals, nil
 }
@@ -186,7 +196,8 @@ func (a *app) measure(ctx context.Context, agent *eval.Agent, evals []spec.Eval,
 		}
 	}
 	report, err := agent.Measure(ctx, evals, measurement)
-	switch a.err.Status(""); {
+	a.err.Status("")
+	switch {
 	case err != nil:
 	case a.wantsJSON():
 		err = a.out.JSON(report)

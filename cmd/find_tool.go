@@ -57,14 +57,16 @@ func findTool(name string) (*workspace, *spec.Tool, error) {
 	// The tool that was meant may be in a file that does not parse.
 	for _, module := range w.Code.Modules {
 		defines := strings.Contains(module.File.Text, "def "+strings.ReplaceAll(name, "-", "_")+"(") ||
-			tool == nil && (strings.Contains(module.File.Text, `"`+name+`"`) || strings.Contains(module.File.Text, "class "+name+"("))
+			tool == nil &&
+				(strings.Contains(module.File.Text, `"`+name+`"`) || strings.Contains(module.File.Text, "class "+name+"("))
 		if module.Err != nil && (defines || tool == nil && toolname.MatchesFile(name, module.Path)) {
 			w.part = module.Path
 			return w, nil, w.unreadable()
 		}
 	}
 	if toolkit, _, isQualified := strings.Cut(name, "/"); tool == nil && isQualified {
-		return w, nil, fault.New(fault.Usage, "there is no tool %q here, and no toolkit named %q is installed\nSee those that are with: toolkit list --installed", name, toolkit)
+		return w, nil, fault.New(fault.Usage, "there is no tool %q here, and no toolkit named %q is installed\n"+
+			"See those that are with: toolkit list --installed", name, toolkit)
 	} else if len(w.Tools) == 0 {
 		return w, nil, w.noTools()
 	}
@@ -94,7 +96,8 @@ func (w *workspace) unreadable() error {
 		strings.Join(w.problems(), "\n"), shell.Quote(w.show(w.part)))
 }
 
-// adopt adds the tools that a file of cases or evals names as FILE.py[:SYMBOL]. One that is not there fails only where it is used.
+// adopt adds the tools that a file of cases or evals names as FILE.py[:SYMBOL]. One that is not there fails only where
+// it is used.
 func (w *workspace) adopt(references []string) {
 	var seen, named []string
 	for _, reference := range references {

@@ -43,7 +43,8 @@ func (m *typeAhead) Update(message tea.Msg) (tea.Model, tea.Cmd) {
 	}
 	for ; len(m.held) > 0 && !m.moving; m.held = m.held[1:] {
 		_, command := m.Form.Update(m.held[0])
-		if m.moving = m.held[0].Type == tea.KeyEnter; m.moving {
+		m.moving = m.held[0].Type == tea.KeyEnter
+		if m.moving {
 			command = tea.Sequence(command, func() tea.Msg { return focusMoved{} })
 		}
 		commands = append(commands, command)

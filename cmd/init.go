@@ -25,7 +25,8 @@ No other file is touched, and no code is run.`,
 			a.out.Styled(console.Green, "Wrote %s", created.Files[0])
 			a.out.Printf(" for %s\n", created.Name)
 			a.noteAll(created.Notes)
-			if outer, err := locate(".."); err == nil && relative(outer.root) != "." && spec.FindManifest(os.DirFS(outer.root), ".") != "" {
+			if outer, err := locate(".."); err == nil && relative(outer.root) != "." &&
+				spec.FindManifest(os.DirFS(outer.root), ".") != "" {
 				a.note("This folder is now a toolkit of its own, and no longer part of the one in %s.", outer.root)
 			}
 			a.out.Printf("\nNext:\n  toolkit list\n  toolkit lint\n")

@@ -38,7 +38,8 @@ Then "toolkit run NAME/TOOL" works from any folder. Installing again replaces th
 	flags.StringVar(&request.Ref, "ref", "", "a tag, branch or commit, as `REF` (default: the newest release)")
 	flags.StringVar(&request.Path, "path", "", "the `DIR` of one toolkit in a larger repository")
 	flags.StringVar(&request.Into, "into", "", "also register it in a `CHECKOUT` of SuperAGI or OpenManus")
-	flags.BoolVar(&request.Replace, "replace", false, "replace another toolkit of the same name, and edited files in the host")
+	flags.BoolVar(&request.Replace, "replace", false,
+		"replace another toolkit of the same name, and edited files in the host")
 	_ = command.MarkFlagDirname("into")
 	a.addFormatFlag(command)
 	return command
@@ -76,7 +77,8 @@ func (a *app) install(request installed.Request) error {
 
 func (a *app) printInstalled(o *installed.Outcome) {
 	a.out.Styled(console.Green, "Installed %s", strings.TrimSpace(o.Name+" "+o.Version))
-	if a.out.Printf(" from %s", origin(o.Toolkit)); o.Earlier != nil && o.Earlier.Commit != o.Commit {
+	a.out.Printf(" from %s", origin(o.Toolkit))
+	if o.Earlier != nil && o.Earlier.Commit != o.Commit {
 		a.out.Printf(", in place of %s (%.8s)", o.Earlier.Ref, o.Earlier.Commit)
 	}
 	a.out.Printf("\n")
@@ -94,7 +96,8 @@ func (a *app) printInstalled(o *installed.Outcome) {
 	for _, finding := range o.Errors {
 		lintreport.PrintFinding(a.out, finding)
 	}
-	a.out.Printf("Lint found %s. None of its code has run; a tool runs as you when you call it:\n  toolkit run %s --help\n",
+	a.out.Printf("Lint found %s. None of its code has run; a tool runs as you when you call it:\n"+
+		"  toolkit run %s --help\n",
 		words.Count(len(o.Errors), "error"), shell.Quote(o.Name+"/"+o.Tools[0].Name))
 }
 
@@ -129,7 +132,9 @@ func (a *app) printHostFiles(lead string, files []string) {
 func installDocument(o *installed.Outcome) spec.Object {
 	config, findings := []any{}, []any{}
 	for _, key := range o.Tree.Config {
-		config = append(config, map[string]any{"name": key.Name, "required": framework.NeedsValue(key), "secret": key.Secret, "description": key.Description})
+		config = append(config, map[string]any{
+			"name": key.Name, "required": framework.NeedsValue(key), "secret": key.Secret, "description": key.Description,
+		})
 	}
 	for _, f := range o.Errors {
 		findings = append(findings, map[string]any{"rule": f.Rule, "file": f.File, "line": f.Line, "message": f.Message})

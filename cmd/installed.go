@@ -36,7 +36,8 @@ func (a *app) uninstallCommand() *cobra.Command {
 			a.out.Styled(console.Green, "Uninstalled %s\n", strings.TrimSpace(removed.Name+" "+removed.Version))
 			// A host may delete a toolkit's saved keys when its files go, so that is left to the user.
 			for _, host := range removed.Hosts {
-				a.out.Printf("It is still registered in %s. To remove it there, take it out of any tools.json or config.yaml, and delete:\n", host.Checkout)
+				a.out.Printf("It is still registered in %s. "+
+					"To remove it there, take it out of any tools.json or config.yaml, and delete:\n", host.Checkout)
 				a.printHostFiles("", slices.Sorted(maps.Keys(host.Files)))
 			}
 			return nil
@@ -88,13 +89,15 @@ func installedDocument(t installed.Found) spec.Object {
 		hosts = append(hosts, host.Checkout)
 	}
 	return spec.Object{
-		{Key: "name", Value: t.Name}, {Key: "version", Value: t.Version}, {Key: "source", Value: t.Source}, {Key: "path", Value: t.Path},
+		{Key: "name", Value: t.Name}, {Key: "version", Value: t.Version}, {Key: "source", Value: t.Source},
+		{Key: "path", Value: t.Path},
 		{Key: "ref", Value: t.Ref}, {Key: "commit", Value: t.Commit}, {Key: "root", Value: filepath.ToSlash(t.Root)},
 		{Key: "tools", Value: t.Tools}, {Key: "hosts", Value: hosts},
 	}
 }
 
-// openInstalled reads the toolkit of a NAME/TOOL, and gives the TOOL. It gives no workspace if there is none, or if a local tool has that name.
+// openInstalled reads the toolkit of a NAME/TOOL, and gives the TOOL. It gives no workspace if there is none, or if a
+// local tool has that name.
 func openInstalled(reference string) (w *workspace, tool string, err error) {
 	file, _ := splitSymbol(reference)
 	if _, missing := os.Stat(file); !strings.Contains(reference, "/") || isPythonFile(reference) && missing == nil {
@@ -117,14 +120,16 @@ func openInstalled(reference string) (w *workspace, tool string, err error) {
 	return w, tool, nil
 }
 
-// hasLocalTool does not search a home folder or a whole disk, which would take long, unless a manifest says that it is a toolkit.
+// hasLocalTool does not search a home folder or a whole disk, which would take long, unless a manifest says that it is
+// a toolkit.
 func hasLocalTool(name string) bool {
 	place, err := locate(".")
 	if err != nil {
 		return false
 	}
 	home, _ := os.UserHomeDir()
-	if isVast := place.root == home || place.root == filepath.Dir(place.root); isVast && spec.FindManifest(os.DirFS(place.root), ".") == "" || load([]*workspace{place}) != nil {
+	isVast := place.root == home || place.root == filepath.Dir(place.root)
+	if isVast && spec.FindManifest(os.DirFS(place.root), ".") == "" || load([]*workspace{place}) != nil {
 		return false
 	}
 	tool, _ := toolname.Find(place.Tools, name)

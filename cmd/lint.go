@@ -28,7 +28,8 @@ func (a *app) lintCommand() *cobra.Command {
 		Use:   "lint [PATH...]",
 		Short: "Check the tools as a model will see them, without running any code",
 		Long: "Check the tools as a model will see them, without running any code.\n" +
-			"A PATH is a folder, a Python file, or a JSON list of MCP, OpenAI or Anthropic tools.\nErrors exit 1, and finding no tools exits 2." + remoteHelp,
+			"A PATH is a folder, a Python file, or a JSON list of MCP, OpenAI or Anthropic tools.\n" +
+			"Errors exit 1, and finding no tools exits 2." + remoteHelp,
 		Example: "  toolkit lint --fix\n  toolkit lint --strict --format github\n  toolkit lint tools.json --scores",
 		RunE: a.work(func(command *cobra.Command, args []string) error {
 			return a.lint(command.Flags(), args, options)
@@ -41,10 +42,12 @@ func (a *app) lintCommand() *cobra.Command {
 	flags.BoolVar(&options.info, "info", false, "show advice too")
 	flags.StringSliceVar(&options.Select, "select", nil, "apply only this `RULE`, or family such as description")
 	flags.StringSliceVar(&options.Ignore, "ignore", nil, "leave out this `RULE` or family")
-	flags.StringSliceVar(&options.Providers, "provider", nil, "apply only the limits of this `PROVIDER`, in place of lint.providers")
+	flags.StringSliceVar(&options.Providers, "provider", nil,
+		"apply only the limits of this `PROVIDER`, in place of lint.providers")
 	flags.BoolVar(&options.scores, "scores", false, "show each tool's score and its parts")
 	flags.IntVar(&options.minScore, "min-score", 0, "exit 1 if a tool scores below `N`, from 0 to 100")
-	flags.BoolVar(&options.updateBaseline, "update-baseline", false, "accept today's findings, so that only new ones are reported")
+	flags.BoolVar(&options.updateBaseline, "update-baseline", false,
+		"accept today's findings, so that only new ones are reported")
 	flags.BoolVar(&options.NoBaseline, "no-baseline", false, "report the accepted findings too")
 	command.MarkFlagsMutuallyExclusive("update-baseline", "diff")
 	for _, flag := range []string{"select", "ignore"} {
@@ -60,7 +63,9 @@ func (a *app) lint(flags *pflag.FlagSet, paths []string, options lintOptions) er
 		return fault.New(fault.Usage, "--min-score takes a number from 0 to 100, not %d", options.minScore)
 	}
 	// Naming a rule is a request for it, whatever its severity.
-	total := &lintreport.Report{Hints: options.info || len(options.Select) > 0, AllScores: options.scores, MinScore: options.minScore}
+	total := &lintreport.Report{
+		Hints: options.info || len(options.Select) > 0, AllScores: options.scores, MinScore: options.minScore,
+	}
 	parts, err := a.openForLint(flags, paths)
 	if err == nil && (options.fix || options.diff) {
 		if err = a.fix(parts, options, total); err == nil && total.Fixed > 0 {
@@ -76,7 +81,8 @@ func (a *app) lint(flags *pflag.FlagSet, paths []string, options lintOptions) er
 	if err == nil {
 		err = a.printReport(total, options.diff)
 	}
-	if err == nil && (total.Count(validate.Error)+len(total.Low())+len(total.Diff) > 0 || options.strict && total.Count(validate.Warning) > 0) {
+	if err == nil && (total.Count(validate.Error)+len(total.Low())+len(total.Diff) > 0 ||
+		options.strict && total.Count(validate.Warning) > 0) {
 		return reported{1}
 	}
 	return err
@@ -125,7 +131,8 @@ func (a *app) lintAll(parts []*workspace, options validate.Options, total *lintr
 		total.Add(reports[w.Tree], w.covers, w.show)
 		// Among several files some may be helpers, but a folder is named for its tools.
 		hasTools := w.hasToolsOrErrors(reports[w.Tree])
-		if anyHasTools = anyHasTools || hasTools; !hasTools && !isPythonFile(w.part) {
+		anyHasTools = anyHasTools || hasTools
+		if !hasTools && !isPythonFile(w.part) {
 			return w.noTools()
 		}
 	}
@@ -146,10 +153,12 @@ func (w *workspace) hasToolsOrErrors(report *validate.Report) bool {
 
 func (a *app) noteUnchecked(w *workspace, report *validate.Report) {
 	if len(report.UnknownRules) > 0 {
-		a.note("%s names rules that this version does not have: %s", w.show(w.Manifest.File), strings.Join(report.UnknownRules, ", "))
+		a.note("%s names rules that this version does not have: %s", w.show(w.Manifest.File),
+			strings.Join(report.UnknownRules, ", "))
 	}
 	if len(report.UnknownProviders) > 0 {
-		a.note("%s names providers that this version does not know: %s", w.show(w.Manifest.File), strings.Join(report.UnknownProviders, ", "))
+		a.note("%s names providers that this version does not know: %s", w.show(w.Manifest.File),
+			strings.Join(report.UnknownProviders, ", "))
 	}
 	for _, folder := range w.Code.Nested {
 		if w.covers(folder) && len(w.Tools) > 0 {

@@ -49,7 +49,8 @@ func (a *app) fix(parts []*workspace, options lintOptions, total *lintreport.Rep
 				_, changes, _ := bytes.Cut(diff.Diff("a/"+w.show(file), old, "b/"+w.show(file), fixes.Files[file]), []byte("\n"))
 				total.Diff += string(changes)
 			} else if err := textfile.Replace(path, fixes.Files[file]); err != nil {
-				return fault.New(fault.Environment, "cannot write %s: %v\nIt is unchanged. Check its folder's permissions, and run this again.", w.show(file), err)
+				return fault.New(fault.Environment,
+					"cannot write %s: %v\nIt is unchanged. Check its folder's permissions, and run this again.", w.show(file), err)
 			}
 		}
 		if !options.diff {
@@ -64,7 +65,8 @@ func printDiff(out *console.Stream, text string) {
 		if out.IsTerminal() {
 			line = strings.Replace(line, "\r\n", "\n", 1)
 		}
-		if style, changed := map[byte]console.Style{'-': console.Red, '+': console.Green, '@': console.Cyan}[line[0]]; changed {
+		style, changed := map[byte]console.Style{'-': console.Red, '+': console.Green, '@': console.Cyan}[line[0]]
+		if changed {
 			out.Styled(style, "%s", line)
 		} else {
 			out.Printf("%s", line)

@@ -17,7 +17,8 @@ import (
 	"toolkit/spec"
 )
 
-// openForLint is openAll that also takes JSON lists of tools, or a server. With no path it opens the toolkit that we are in.
+// openForLint is openAll that also takes JSON lists of tools, or a server. With no path it opens the toolkit that we
+// are in.
 func (a *app) openForLint(flags *pflag.FlagSet, paths []string) ([]*workspace, error) {
 	if remote, err := isRemote(flags); err != nil {
 		return nil, err
@@ -48,13 +49,15 @@ func (a *app) openForLint(flags *pflag.FlagSet, paths []string) ([]*workspace, e
 			others = append(others, path)
 		default:
 			return nil, fault.New(fault.Usage, "%s holds no tool definitions\n"+
-				`Give a list of them, or an object with the list under "tools", as MCP, OpenAI and Anthropic write it.`, w.show(w.part))
+				`Give a list of them, or an object with the list under "tools", as MCP, OpenAI and Anthropic write it.`,
+				w.show(w.part))
 		}
 	}
 	parts, err := openAll(others)
 	for _, w := range parts {
 		// The toolkit's other files, such as its mocks, stand for the whole of it.
-		if w.Manifest != nil && !slices.ContainsFunc(w.Code.Modules, func(m *python.Module) bool { return w.covers(m.Path) }) {
+		if w.Manifest != nil && !slices.ContainsFunc(w.Code.Modules,
+			func(m *python.Module) bool { return w.covers(m.Path) }) {
 			w.part = "."
 		}
 	}
@@ -62,7 +65,8 @@ func (a *app) openForLint(flags *pflag.FlagSet, paths []string) ([]*workspace, e
 }
 
 func isToolList(path string) bool {
-	return slices.Contains([]string{".json", ".jsonl"}, strings.ToLower(filepath.Ext(path))) && filepath.Base(path) != baseline.File
+	return slices.Contains([]string{".json", ".jsonl"}, strings.ToLower(filepath.Ext(path))) &&
+		filepath.Base(path) != baseline.File
 }
 
 // openToolList reads a JSON list, with the lint settings of the toolkit that it is in.

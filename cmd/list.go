@@ -152,6 +152,7 @@ func listDocument(w *workspace, tools []*spec.Tool) any {
 		})
 	}
 	return spec.Object{
-		{Key: "name", Value: cmp.Or(w.Name, filepath.Base(w.root))}, {Key: "version", Value: w.Version}, {Key: "tools", Value: listed},
+		{Key: "name", Value: cmp.Or(w.Name, filepath.Base(w.root))}, {Key: "version", Value: w.Version},
+		{Key: "tools", Value: listed},
 	}
 }

@@ -45,7 +45,8 @@ func TestCommandReferenceIsCurrent(t *testing.T) {
 	var index, sections strings.Builder
 	for _, command := range rootForDocs(os.Stdout).Commands() {
 		fmt.Fprintf(&index, "| [`%s`](#%[1]s) | %s |\n", command.Name(), command.Short)
-		parts := []string{command.UseLine(), cmp.Or(command.Long, command.Short+"."), command.Example, command.NonInheritedFlags().FlagUsages()}
+		parts := []string{command.UseLine(), cmp.Or(command.Long,
+			command.Short+"."), command.Example, command.NonInheritedFlags().FlagUsages()}
 		for _, sub := range command.Commands() {
 			parts[3] += "  " + sub.CommandPath() + "\n"
 		}
@@ -57,9 +58,10 @@ func TestCommandReferenceIsCurrent(t *testing.T) {
 		}
 		sections.WriteString("```\n")
 	}
-	keepCurrent(t, "reference.md", []byte("<!-- Generated from the commands by: go test ./cmd -update -->\n# Command reference\n\n"+
-		"Every command takes `-C DIR` and `--help`. [Commands](commands.md) has the exit codes and the JSON output.\n\n"+
-		"| Command | Does |\n|---|---|\n"+index.String()+sections.String()))
+	keepCurrent(t,
+		"reference.md", []byte("<!-- Generated from the commands by: go test ./cmd -update -->\n# Command reference\n\n"+
+			"Every command takes `-C DIR` and `--help`. [Commands](commands.md) has the exit codes and the JSON output.\n\n"+
+			"| Command | Does |\n|---|---|\n"+index.String()+sections.String()))
 }
 
 func TestSchemaFileIsCurrent(t *testing.T) {
@@ -100,7 +102,8 @@ func TestManPagesAndCompletions(t *testing.T) {
 	); err != nil {
 		t.Fatal(err)
 	}
-	if page, _ := os.ReadFile(filepath.Join(man, "toolkit-test.1")); !bytes.Contains(page, []byte(`tests/*\&.cases.yaml`)) {
+	page, _ := os.ReadFile(filepath.Join(man, "toolkit-test.1"))
+	if !bytes.Contains(page, []byte(`tests/*\&.cases.yaml`)) {
 		t.Errorf("the page for test has lost a part of its help:\n%s", page)
 	}
 }

@@ -23,7 +23,8 @@ func (a *app) modelForEval(options *evalOptions, hasTimeout bool) (*llm.Client, 
 	}
 	a.noteAll(endpoint.Notes)
 	for _, entry := range os.Environ() {
-		if name, value, _ := strings.Cut(entry, "="); name == llm.KeyVariable || !secrets.IsShort(endpoint.Key) && strings.TrimPrefix(value, "Bearer ") == endpoint.Key {
+		name, value, _ := strings.Cut(entry, "=")
+		if name == llm.KeyVariable || !secrets.IsShort(endpoint.Key) && strings.TrimPrefix(value, "Bearer ") == endpoint.Key {
 			err = errors.Join(err, os.Unsetenv(name))
 		}
 	}

@@ -27,7 +27,8 @@ func (a *app) newCommand() *cobra.Command {
 			if len(args) == 1 {
 				options.Folder = args[0]
 			} else if !a.canAsk() {
-				return fault.New(fault.Usage, "the toolkit needs a name, and there is no terminal to ask on\nGive one, as in: toolkit new my-tools")
+				return fault.New(fault.Usage,
+					"the toolkit needs a name, and there is no terminal to ask on\nGive one, as in: toolkit new my-tools")
 			} else if err := askForToolkit(&options); err != nil {
 				return err
 			}
@@ -35,11 +36,13 @@ func (a *app) newCommand() *cobra.Command {
 		}),
 	}
 	flags := command.Flags()
-	flags.StringVar(&options.Framework, "framework", "python", "the `FRAMEWORK` to write for: "+strings.Join(scaffold.Frameworks(), ", "))
+	flags.StringVar(&options.Framework, "framework", "python",
+		"the `FRAMEWORK` to write for: "+strings.Join(scaffold.Frameworks(), ", "))
 	flags.StringVar(&options.Description, "description", "", "one line of `TEXT` on what the toolkit is for")
 	flags.BoolVar(&options.Empty, "empty", false, "leave out the sample tool")
 	flags.BoolVar(&options.NoGit, "no-git", false, "do not make a Git repository")
-	_ = command.RegisterFlagCompletionFunc("framework", cobra.FixedCompletions(scaffold.Frameworks(), cobra.ShellCompDirectiveNoFileComp))
+	_ = command.RegisterFlagCompletionFunc("framework",
+		cobra.FixedCompletions(scaffold.Frameworks(), cobra.ShellCompDirectiveNoFileComp))
 	return command
 }
 
@@ -47,15 +50,18 @@ func askForToolkit(options *scaffold.Options) error {
 	const usualName = "my-tools"
 	sample := !options.Empty
 	err := ask(
-		huh.NewInput().Title("What is the toolkit called?").Description("This is also its folder. Ctrl-C cancels.").Placeholder(usualName).
+		huh.NewInput().Title("What is the toolkit called?").Description(
+			"This is also its folder. Ctrl-C cancels.").Placeholder(usualName).
 			Validate(func(name string) error {
 				if entries, _ := os.ReadDir(cmp.Or(strings.TrimSpace(name), usualName)); len(entries) > 1 {
 					return errors.New("that folder is in use; choose another name")
 				}
 				return nil
 			}).Value(&options.Folder),
-		huh.NewInput().Title("What is it for?").Description("One line, for its README. You can leave it empty.").Value(&options.Description),
-		huh.NewSelect[string]().Title("Which framework is it for?").Description("python is plain functions, with nothing to install.").
+		huh.NewInput().Title("What is it for?").Description("One line, for its README. You can leave it empty.").Value(
+			&options.Description),
+		huh.NewSelect[string]().Title("Which framework is it for?").Description(
+			"python is plain functions, with nothing to install.").
 			Options(huh.NewOptions(scaffold.Frameworks()...)...).Value(&options.Framework),
 		huh.NewConfirm().Title("Start with a sample weather tool?").Value(&sample),
 	)

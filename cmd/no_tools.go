@@ -12,7 +12,8 @@ import (
 // noTools explains an empty result, and suggests what could be a tool.
 func (w *workspace) noTools() error {
 	if len(w.coveredTools()) > 0 {
-		return fault.New(fault.Usage, "no tools are left to check: lint.exclude in %s covers them all", w.show(w.Manifest.File))
+		return fault.New(fault.Usage, "no tools are left to check: lint.exclude in %s covers them all",
+			w.show(w.Manifest.File))
 	}
 	const most = 10
 	var message strings.Builder

@@ -56,7 +56,8 @@ undoes everything. After a kill or a lost connection, run it again.`,
 	flags.StringSliceVar(&options.Skip, "skip", nil, "waive a `CHECK`: "+strings.Join(release.Checks, ", "))
 	flags.BoolVar(&options.undo, "undo", false, "take back a release that was cut short")
 	options.calls.addMockedFlags(flags)
-	_ = command.RegisterFlagCompletionFunc("skip", cobra.FixedCompletions(release.Checks, cobra.ShellCompDirectiveNoFileComp))
+	_ = command.RegisterFlagCompletionFunc("skip",
+		cobra.FixedCompletions(release.Checks, cobra.ShellCompDirectiveNoFileComp))
 	return command
 }
 
@@ -76,10 +77,12 @@ func (a *app) publish(ctx context.Context, options *publishOptions) error {
 	if err != nil {
 		return err
 	}
-	if w.part = "."; len(w.Tools)+len(w.problems()) == 0 {
+	w.part = "."
+	if len(w.Tools)+len(w.problems()) == 0 {
 		return w.noTools()
 	}
-	options.Tree, options.Test = w.Tree, func(ctx context.Context) (int, error) { return a.testForRelease(ctx, w, &options.calls) }
+	options.Tree = w.Tree
+	options.Test = func(ctx context.Context) (int, error) { return a.testForRelease(ctx, w, &options.calls) }
 	plan, err := project.Prepare(ctx, options.Request)
 	if err != nil {
 		return cmp.Or(ctx.Err(), w.placeError(err))
@@ -97,20 +100,25 @@ func (a *app) publish(ctx context.Context, options *publishOptions) error {
 	return nil
 }
 
-// resume deals with a release that was cut short. One that has its tag is finished; another is undone, and publishing goes on.
+// resume deals with a release that was cut short. One that has its tag is finished; another is undone, and publishing
+// goes on.
 func (a *app) resume(ctx context.Context, project *release.Project, options *publishOptions) (isOver bool, err error) {
 	record, err := project.Unfinished()
 	if err != nil || record == nil && !options.undo {
 		return false, err
 	} else if record == nil {
-		return true, fault.New(fault.Usage, "no release was cut short here, so there is nothing to undo\nOne that was published is never taken back; publish a newer one.")
+		return true, fault.New(fault.Usage, "no release was cut short here, so there is nothing to undo\n"+
+			"One that was published is never taken back; publish a newer one.")
 	}
 	if project.IsTagged(record) && !options.undo {
 		a.out.Printf("The release of %s was cut short. It is tagged here, and only the push is left.\n", record.Tag)
-		if asked := strings.TrimPrefix(options.Version, "v"); strings.Contains(asked, ".") && !strings.HasSuffix(record.Tag, "v"+asked) {
-			return true, fault.New(fault.Usage, "%s cannot be published before that\nFinish it with toolkit publish, or take it back with toolkit publish --undo.", asked)
+		asked := strings.TrimPrefix(options.Version, "v")
+		if strings.Contains(asked, ".") && !strings.HasSuffix(record.Tag, "v"+asked) {
+			return true, fault.New(fault.Usage, "%s cannot be published before that\n"+
+				"Finish it with toolkit publish, or take it back with toolkit publish --undo.", asked)
 		} else if options.NoPush && record.Remote != "" {
-			return true, fault.New(fault.Usage, "--no-push cannot finish it\nLeave that out, or take the release back with --undo.")
+			return true,
+				fault.New(fault.Usage, "--no-push cannot finish it\nLeave that out, or take the release back with --undo.")
 		}
 		if goesOn, err := a.consent(options, "Finish "+record.Tag+"?"); !goesOn {
 			return true, err
@@ -162,7 +170,8 @@ func (a *app) testForRelease(ctx context.Context, w *workspace, calls *callOptio
 	}
 	defer a.err.Status("")
 	options := testsuite.Options{
-		Options: calls.Options, NoFaults: true, InCopy: true, Show: w.show, Progress: a.err.Status, Note: func(string) {}, Found: func(testsuite.Result) {},
+		Options: calls.Options, NoFaults: true, InCopy: true, Show: w.show, Progress: a.err.Status, Note: func(string) {},
+		Found: func(testsuite.Result) {},
 	}
 	report, err := testsuite.Run(ctx, w.Tree, cases, options)
 	if err == nil && slices.ContainsFunc(report.Results, func(result testsuite.Result) bool { return !result.OK }) {

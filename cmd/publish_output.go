@@ -19,13 +19,15 @@ func (a *app) printRefusals(w *workspace, plan *release.Plan) error {
 			lintreport.PrintFinding(a.err, finding)
 		}
 		a.err.Styled(console.Red, "%s: ", refusal.Check)
-		if a.err.Printf("%s\n", refusal.Message); refusal.Check != release.TagCheck {
+		a.err.Printf("%s\n", refusal.Message)
+		if refusal.Check != release.TagCheck {
 			a.err.Styled(console.Dim, "%s\n", waiver(refusal.Check))
 		}
 		a.err.Printf("\n")
 		names = append(names, refusal.Check)
 	}
-	return fault.New(fault.Refused, "nothing was published; these checks failed: %s", strings.Join(slices.Compact(names), ", "))
+	return fault.New(fault.Refused, "nothing was published; these checks failed: %s",
+		strings.Join(slices.Compact(names), ", "))
 }
 
 func (a *app) printPlan(plan *release.Plan) {
@@ -38,13 +40,15 @@ func (a *app) printPlan(plan *release.Plan) {
 	for _, edit := range plan.Edits {
 		a.out.Printf("  %s %s\n", edit.What, edit.File)
 	}
-	if place := cmp.Or(plan.Branch, "the detached HEAD"); len(plan.Edits) > 0 {
+	place := cmp.Or(plan.Branch, "the detached HEAD")
+	if len(plan.Edits) > 0 {
 		a.out.Printf("  commit that on %s, and tag the commit\n", place)
 	} else {
 		a.out.Printf("  tag commit %.8s on %s\n", plan.Base, place)
 	}
 	if plan.Remote != "" {
-		a.out.Printf("  push %s to %s (%s)\n", strings.TrimPrefix(plan.PushedBranch+" and "+plan.Tag, " and "), plan.Remote, plan.RemoteURL)
+		a.out.Printf("  push %s to %s (%s)\n", strings.TrimPrefix(plan.PushedBranch+" and "+plan.Tag, " and "),
+			plan.Remote, plan.RemoteURL)
 	}
 	for _, waived := range plan.Waived {
 		cause, _, _ := strings.Cut(waived.Message, "\n")

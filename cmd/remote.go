@@ -39,7 +39,8 @@ var (
 const remoteHelp = "\n\nWith --mcp, it starts or contacts that server for real, and nothing is mocked."
 
 func (a *app) addRemoteFlags(flags *pflag.FlagSet) {
-	flags.StringVar(&a.remote.reference, "mcp", "", "start or contact this MCP `SERVER` for real: a command line, a URL, or a JSON config with mcpServers")
+	flags.StringVar(&a.remote.reference, "mcp", "",
+		"start or contact this MCP `SERVER` for real: a command line, a URL, or a JSON config with mcpServers")
 	flags.StringVar(&a.remote.server, "server", "", "with --mcp, the `NAME` of the server in the config")
 	flags.StringArrayVar(&a.remote.headers, "header", nil, "with --mcp, send this `'NAME: VALUE'` to the URL")
 	addFilterFlags(flags, &a.remote.filter, "with --mcp, take")
@@ -77,7 +78,8 @@ func (r *remoteOptions) prepare(flags *pflag.FlagSet) error {
 	if err != nil || setErr != nil {
 		return cmp.Or(err, setErr)
 	} else if len(set) > 0 && target.URL != "" {
-		return fault.New(fault.Usage, "--set gives variables to a server that is started, and this one is at a URL\nSend it a header with --header.")
+		return fault.New(fault.Usage,
+			"--set gives variables to a server that is started, and this one is at a URL\nSend it a header with --header.")
 	}
 	maps.Copy(target.Env, set)
 	r.client = &mcpclient.Client{Target: target, Timeout: timeout}
@@ -87,7 +89,8 @@ func (r *remoteOptions) prepare(flags *pflag.FlagSet) error {
 // openRemote lists a server's tools as a toolkit with no code. Main closes the connection.
 func (a *app) openRemote(flags *pflag.FlagSet, paths ...string) (*workspace, error) {
 	if len(paths) > 0 {
-		return nil, fault.New(fault.Usage, "give --mcp or a path, not both\nPut quotes around the server's command line, as in --mcp \"python server.py\".")
+		return nil, fault.New(fault.Usage,
+			"give --mcp or a path, not both\nPut quotes around the server's command line, as in --mcp \"python server.py\".")
 	} else if err := a.remote.prepare(flags); err != nil {
 		return nil, err
 	}

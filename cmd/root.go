@@ -68,8 +68,10 @@ func (a *app) rootCommand() *cobra.Command {
 	})
 	root.PersistentFlags().StringVarP(&a.directory, "directory", "C", "", "work as if started in `DIR`")
 	_ = root.MarkPersistentFlagDirname("directory")
-	root.AddCommand(a.newCommand(), a.addCommand(), a.initCommand(), a.listCommand(), a.showCommand(), a.lintCommand(), a.rulesCommand(), a.runCommand(), a.testCommand(), a.tuiCommand(), a.evalCommand(),
-		a.diffCommand(), a.publishCommand(), a.installCommand(), a.uninstallCommand(), a.searchCommand(), a.serveCommand(), a.doctorCommand(), a.schemaCommand())
+	root.AddCommand(a.newCommand(), a.addCommand(), a.initCommand(), a.listCommand(), a.showCommand(), a.lintCommand(),
+		a.rulesCommand(), a.runCommand(), a.testCommand(), a.tuiCommand(), a.evalCommand(),
+		a.diffCommand(), a.publishCommand(), a.installCommand(), a.uninstallCommand(), a.searchCommand(), a.serveCommand(),
+		a.doctorCommand(), a.schemaCommand())
 	return root
 }
 
@@ -90,7 +92,8 @@ func (a *app) applySharedFlags(formats string) error {
 		return fault.New(fault.Usage, "--format takes %s, not %q", strings.ReplaceAll(formats, "|", " or "), a.format)
 	}
 	directory := a.directory
-	if a.directory = ""; directory != "" {
+	a.directory = ""
+	if directory != "" {
 		if err := os.Chdir(directory); err != nil {
 			return fault.New(fault.Usage, "cannot use -C: %v", err)
 		}
@@ -107,7 +110,8 @@ func (a *app) addFormatFlag(command *cobra.Command, more ...string) {
 
 // noticeFormat looks for --format json in words that could not be parsed.
 func (a *app) noticeFormat(words []string) {
-	if i := slices.Index(words, "--format"); slices.Contains(words, "--format=json") || i >= 0 && i+1 < len(words) && words[i+1] == "json" {
+	i := slices.Index(words, "--format")
+	if slices.Contains(words, "--format=json") || i >= 0 && i+1 < len(words) && words[i+1] == "json" {
 		a.format = "json"
 	}
 }

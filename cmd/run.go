@@ -53,7 +53,8 @@ the tool's name, where a parameter of the same name cannot hide them.` + remoteH
 		},
 	}
 	flags := command.Flags()
-	flags.StringVar(&options.arguments, "args", "", "the arguments as a `JSON` object, @FILE, or - for standard input; a framework gets them unchecked")
+	flags.StringVar(&options.arguments, "args", "",
+		"the arguments as a `JSON` object, @FILE, or - for standard input; a framework gets them unchecked")
 	flags.StringVar(&options.save, "save", "", "also save the call as a test case of this `NAME`")
 	flags.BoolVar(&options.watch, "watch", false, "call it again whenever its source, settings or mocks are saved")
 	options.addFlags(flags)
@@ -85,12 +86,15 @@ func (a *app) run(command *cobra.Command, args []string, options *runOptions) er
 	return a.runOnce(ctx, &session, command, line, options)
 }
 
-func (a *app) runOnce(ctx context.Context, session *runner.Session, command *cobra.Command, line runLine, options *runOptions) error {
+func (a *app) runOnce(
+	ctx context.Context, session *runner.Session, command *cobra.Command, line runLine, options *runOptions,
+) error {
 	if !line.asksWorker {
 		a.noteAll(line.Notes)
 	}
 	arguments := merged(options.given, line.Arguments)
-	if options.Unchecked, options.Arguments = options.arguments != "", nil; line.asksWorker {
+	options.Unchecked, options.Arguments = options.arguments != "", nil
+	if line.asksWorker {
 		options.Arguments = func(tool *spec.Tool) (map[string]any, error) {
 			parsed, err := toolargs.Parse(tool, flagsAfterTool(command), line.after)
 			a.noteAll(parsed.Notes)
@@ -99,16 +103,20 @@ func (a *app) runOnce(ctx context.Context, session *runner.Session, command *cob
 	}
 	a.noteRemarks(line.workspace.Code.Behind(line.tool))
 	if inner := line.workspace.innerProject(line.tool.File); inner != "" {
-		a.note("%s has dependencies or mocks of its own, which count only with -C %[1]s", shell.Quote(line.workspace.show(inner)))
+		a.note("%s has dependencies or mocks of its own, which count only with -C %[1]s",
+			shell.Quote(line.workspace.show(inner)))
 	}
 	if err := a.completeOptions(line.workspace, &options.callOptions); err != nil {
 		return err
 	}
-	if report, err := validate.Lint(line.workspace.Tree, validate.Options{}); err == nil && report.Count(validate.Error) > 0 {
-		a.note("the toolkit has %s; see: toolkit lint%s", words.Count(report.Count(validate.Error), "lint error"), line.lintTarget())
+	if report, err := validate.Lint(line.workspace.Tree, validate.Options{}); err == nil &&
+		report.Count(validate.Error) > 0 {
+		a.note("the toolkit has %s; see: toolkit lint%s", words.Count(report.Count(validate.Error), "lint error"),
+			line.lintTarget())
 	}
 	draft := testsuite.Draft{
-		Root: line.workspace.root, Name: options.save, Toolkit: line.workspace.Toolkit, Tool: line.tool, Named: isPythonFile(line.name),
+		Root: line.workspace.root, Name: options.save, Toolkit: line.workspace.Toolkit, Tool: line.tool,
+		Named: isPythonFile(line.name),
 	}
 	saves := ownFlags(command).Changed("save")
 	if saves && line.workspace.installedAs != "" {
@@ -120,7 +128,8 @@ func (a *app) runOnce(ctx context.Context, session *runner.Session, command *cob
 	}
 
 	session.Use(line.workspace.Toolkit, options.Options)
-	result, err := session.Call(ctx, trial.Plan{Tool: line.tool, Arguments: arguments, Once: !options.watch, Model: a.modelForRun(options.Options)})
+	result, err := session.Call(ctx,
+		trial.Plan{Tool: line.tool, Arguments: arguments, Once: !options.watch, Model: a.modelForRun(options.Options)})
 	if err != nil {
 		return line.workspace.placeError(err)
 	}
@@ -128,7 +137,8 @@ func (a *app) runOnce(ctx context.Context, session *runner.Session, command *cob
 	if saves {
 		unsaved = saveCase(draft, result, line.workspace, options.Live && !options.Record)
 	}
-	if err = a.printResult(result, options.Live); unsaved != nil {
+	err = a.printResult(result, options.Live)
+	if unsaved != nil {
 		a.printError("the case was not saved: " + unsaved.Error())
 		return reported{exitCodes[fault.Environment]}
 	}
@@ -147,7 +157,8 @@ func saveCase(draft testsuite.Draft, result *runner.Result, w *workspace, unreco
 	}
 	result.Notes = append(result.Notes, fmt.Sprintf("saved the case %q in %s", draft.Name, w.show(file)))
 	if unrecorded && len(result.HTTP) > 0 {
-		result.Notes = append(result.Notes, "its requests were not recorded; give them mocks with: toolkit test --record --update "+shell.Quote(draft.Name))
+		result.Notes = append(result.Notes,
+			"its requests were not recorded; give them mocks with: toolkit test --record --update "+shell.Quote(draft.Name))
 	}
 	return nil
 }
@@ -179,7 +190,8 @@ func readArguments(source string) (map[string]any, error) {
 		err = errors.New("it is JSON, but not an object")
 	}
 	if err != nil {
-		return nil, fault.New(fault.Usage, "cannot read --args: %v\nGive a JSON object, as in --args '{\"city\": \"London\"}', or @FILE, or - for standard input.", err)
+		return nil, fault.New(fault.Usage, "cannot read --args: %v\n"+
+			"Give a JSON object, as in --args '{\"city\": \"London\"}', or @FILE, or - for standard input.", err)
 	}
 	return arguments, nil
 }

@@ -14,7 +14,9 @@ import (
 )
 
 // completeRun offers tools, then their flags and choices. Cobra adds our own flags.
-func (a *app) completeRun(command *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+func (a *app) completeRun(
+	command *cobra.Command, args []string, typed string,
+) ([]cobra.Completion, cobra.ShellCompDirective) {
 	previous := ""
 	if len(args) > 0 {
 		previous = args[len(args)-1]
@@ -52,7 +54,8 @@ func (a *app) completeRun(command *cobra.Command, args []string, typed string) (
 			offers = append(offers, described(schematext.FlagName(param), param.Schema.Text("description")))
 		}
 	}
-	return slices.DeleteFunc(offers, func(offer string) bool { return !strings.HasPrefix(prefix+offer, typed) }), cobra.ShellCompDirectiveNoFileComp
+	return slices.DeleteFunc(offers, func(offer string) bool { return !strings.HasPrefix(prefix+offer, typed) }),
+		cobra.ShellCompDirectiveNoFileComp
 }
 
 func (a *app) completeTools() (offers []cobra.Completion) {

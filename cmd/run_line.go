@@ -62,7 +62,8 @@ func (a *app) readRunLine(command *cobra.Command, args []string, find toolFinder
 	}
 	line.name, line.help = name, flags.Changed("help")
 	if name == "" {
-		return line, fault.New(fault.Usage, "name the tool to run, as in: toolkit run weather --city London\nSee the tools with: toolkit list")
+		return line, fault.New(fault.Usage,
+			"name the tool to run, as in: toolkit run weather --city London\nSee the tools with: toolkit list")
 	}
 	// -C decides where the tool is, so it cannot wait for the tool's flags.
 	for i, word := range args[len(before)+1:] {
@@ -76,7 +77,8 @@ func (a *app) readRunLine(command *cobra.Command, args []string, find toolFinder
 	if line.after, err = takeRemoteFlags(flags, name, after); err != nil {
 		return line, err
 	}
-	if line, err = line.read(command, find); line.tool == nil {
+	line, err = line.read(command, find)
+	if line.tool == nil {
 		return line, err
 	}
 	if !flags.Changed("format") {
@@ -101,7 +103,8 @@ func (l runLine) read(command *cobra.Command, find toolFinder) (_ runLine, err e
 		return l, err
 	}
 	l.Parsed, err = toolargs.Parse(l.tool, flagsAfterTool(command), l.after)
-	if l.asksWorker = catalog.OnlyFrameworkKnows(l.workspace.Code.Behind(l.tool)); l.asksWorker {
+	l.asksWorker = catalog.OnlyFrameworkKnows(l.workspace.Code.Behind(l.tool))
+	if l.asksWorker {
 		err = nil
 	}
 	return l, err

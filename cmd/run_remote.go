@@ -52,7 +52,8 @@ func takeRemoteFlags(flags *pflag.FlagSet, name string, words []string) (rest []
 		return takeFlags(flags, words, end, func(flag string) bool {
 			return flag == "--server" && !flags.Changed("server") && mcpclient.IsConfig(flags.Lookup("mcp").Value.String())
 		})
-	} else if !slices.ContainsFunc(words[:end], func(word string) bool { return word == "--mcp" || strings.HasPrefix(word, "--mcp=") }) {
+	} else if !slices.ContainsFunc(words[:end],
+		func(word string) bool { return word == "--mcp" || strings.HasPrefix(word, "--mcp=") }) {
 		return words, nil
 	}
 	if _, tool, _ := findTool(name); tool != nil && slices.ContainsFunc(tool.Params, func(param spec.Param) bool {
@@ -66,7 +67,9 @@ func takeRemoteFlags(flags *pflag.FlagSet, name string, words []string) (rest []
 }
 
 // takeFlags parses the wanted ones, each of which has a value, among the words before an end.
-func takeFlags(flags *pflag.FlagSet, words []string, end int, wanted func(flag string) bool) (rest []string, err error) {
+func takeFlags(
+	flags *pflag.FlagSet, words []string, end int, wanted func(flag string) bool,
+) (rest []string, err error) {
 	var taken []string
 	for i := 0; i < len(words); i++ {
 		switch flag, _, inline := strings.Cut(words[i], "="); {

@@ -18,7 +18,8 @@ func (a *app) searchCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "search [WORD]...",
 		Short: "List the toolkits and tools of a market",
-		Long:  "List the toolkits and tools of a market, which is any Git repository with a toolkit in each folder.\nNone of its code runs.",
+		Long: "List the toolkits and tools of a market, which is any Git repository with a toolkit in each folder.\n" +
+			"None of its code runs.",
 		Example: `  toolkit search news
   toolkit search --market ../our-tools`,
 		ValidArgsFunction: cobra.NoFileCompletions,
@@ -26,7 +27,8 @@ func (a *app) searchCommand() *cobra.Command {
 			return a.search(cmp.Or(address, os.Getenv("TOOLKIT_MARKET"), installed.DefaultMarket), strings.Join(args, " "))
 		}),
 	}
-	command.Flags().StringVar(&address, "market", "", "a Git `SOURCE` (default: TOOLKIT_MARKET, else "+installed.DefaultMarket+")")
+	command.Flags().StringVar(&address, "market", "",
+		"a Git `SOURCE` (default: TOOLKIT_MARKET, else "+installed.DefaultMarket+")")
 	a.addFormatFlag(command)
 	return command
 }
@@ -36,7 +38,8 @@ func (a *app) search(address, wanted string) error {
 	defer stop()
 	a.err.Status("reading the market")
 	listing, err := installed.ReadMarket(ctx, address)
-	if a.err.Status(""); err != nil {
+	a.err.Status("")
+	if err != nil {
 		return err
 	}
 	for _, problem := range listing.Unreadable {
@@ -46,14 +49,16 @@ func (a *app) search(address, wanted string) error {
 	if offered == 0 {
 		return fault.New(fault.Usage, "no folder of %s has tools\nA market has a toolkit in each folder.", listing.Market)
 	}
-	if listing.Keep(wanted); len(listing.Toolkits) == 0 {
+	listing.Keep(wanted)
+	if len(listing.Toolkits) == 0 {
 		a.note("nothing matches %q among the market's %s", wanted, words.Count(offered, "toolkit"))
 	}
 	if a.wantsJSON() {
 		return a.out.JSON(listing)
 	}
 	for i, toolkit := range listing.Toolkits {
-		a.out.Styled(console.Bold, "%s%s", strings.Repeat("\n", min(i, 1)), strings.TrimSpace(toolkit.Name+" "+toolkit.Version))
+		a.out.Styled(console.Bold, "%s%s", strings.Repeat("\n", min(i, 1)),
+			strings.TrimSpace(toolkit.Name+" "+toolkit.Version))
 		a.out.Printf("%s\n", strings.TrimRight("  "+a.summary(toolkit.Description, 30), " "))
 		for _, tool := range toolkit.Tools {
 			a.out.Printf("  %s", tool.Name)

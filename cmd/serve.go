@@ -49,24 +49,31 @@ loopback needs a bearer token in ` + mcpserve.TokenVariable + `. NAME/ is an ins
 			if err != nil {
 				return err
 			}
-			return a.work(func(*cobra.Command, []string) error { return a.serve(command.Flags(), append(args, "")[0], &options) })(command, args)
+			return a.work(func(*cobra.Command, []string) error {
+				return a.serve(command.Flags(), append(args, "")[0], &options)
+			})(command, args)
 		},
 	}
 	flags := command.Flags()
 	flags.StringVar(&options.endpoint.Address, "http", "", "listen on `ADDR`, a PORT on loopback or HOST:PORT")
-	flags.BoolVar(&options.endpoint.Stateless, "stateless", false, "keep no sessions, so that copies can share a load balancer; there is then no /sse")
-	flags.StringVar(&options.endpoint.Token, "token", "", "demand this bearer `TOKEN`; "+mcpserve.TokenVariable+" keeps it out of the list of processes")
+	flags.BoolVar(&options.endpoint.Stateless, "stateless", false,
+		"keep no sessions, so that copies can share a load balancer; there is then no /sse")
+	flags.StringVar(&options.endpoint.Token, "token", "",
+		"demand this bearer `TOKEN`; "+mcpserve.TokenVariable+" keeps it out of the list of processes")
 	flags.StringArrayVar(&options.endpoint.Origins, "allow-origin", nil, "let in the web page or proxy at this `URL`")
 	flags.IntVar(&options.workers, "workers", 8, "run at most `N` calls at once; with 1, every call sees the same state")
-	flags.StringVar(&options.client, "print-config", "", "print a live entry for a `CLIENT`: "+strings.Join(mcpserve.Clients, ", "))
-	_ = command.RegisterFlagCompletionFunc("print-config", cobra.FixedCompletions(mcpserve.Clients, cobra.ShellCompDirectiveNoFileComp))
+	flags.StringVar(&options.client, "print-config", "",
+		"print a live entry for a `CLIENT`: "+strings.Join(mcpserve.Clients, ", "))
+	_ = command.RegisterFlagCompletionFunc("print-config",
+		cobra.FixedCompletions(mcpserve.Clients, cobra.ShellCompDirectiveNoFileComp))
 	addFilterFlags(flags, &options.filter, "offer")
 	options.addLiveFlags(flags)
 	return command
 }
 
 func addFilterFlags(flags *pflag.FlagSet, filter *toolname.Filter, verb string) {
-	flags.StringSliceVar(&filter.Include, "include", nil, verb+" only this `TOOL`, or those that fit a pattern such as 'get_*'")
+	flags.StringSliceVar(&filter.Include, "include", nil,
+		verb+" only this `TOOL`, or those that fit a pattern such as 'get_*'")
 	flags.StringSliceVar(&filter.Exclude, "exclude", nil, "leave out this `TOOL` or pattern")
 }
 
@@ -88,9 +95,11 @@ func (o *serveOptions) check(flags *pflag.FlagSet) error {
 	if o.workers < 1 || o.workers > maxWorkers {
 		return fault.New(fault.Usage, "--workers takes a number from 1 to %d, not %d", maxWorkers, o.workers)
 	}
-	o.endpoint.Token, o.Live = cmp.Or(o.endpoint.Token, os.Getenv(mcpserve.TokenVariable)), o.Live || flags.Changed("print-config")
+	o.endpoint.Token = cmp.Or(o.endpoint.Token, os.Getenv(mcpserve.TokenVariable))
+	o.Live = o.Live || flags.Changed("print-config")
 	// Live tools inherit the environment, and have no business with these.
-	if err := cmp.Or(os.Unsetenv(mcpserve.TokenVariable), os.Unsetenv(mcpserve.FlagsVariable)); err != nil || flags.Changed("http") {
+	err := cmp.Or(os.Unsetenv(mcpserve.TokenVariable), os.Unsetenv(mcpserve.FlagsVariable))
+	if err != nil || flags.Changed("http") {
 		return cmp.Or(err, o.endpoint.Check())
 	}
 	for _, name := range []string{"stateless", "token", "allow-origin"} {
@@ -109,7 +118,8 @@ func (a *app) serve(flags *pflag.FlagSet, name string, options *serveOptions) (e
 	if err != nil {
 		return err
 	} else if name != "" && !isPythonFile(name) && name != w.installedAs+"/" {
-		return fault.New(fault.Usage, "serve takes FILE.py, or NAME/ for an installed toolkit, not %q\nChoose a folder with -C, and tools with --include.", name)
+		return fault.New(fault.Usage, "serve takes FILE.py, or NAME/ for an installed toolkit, not %q\n"+
+			"Choose a folder with -C, and tools with --include.", name)
 	} else if len(w.namedTools()) == 0 {
 		return w.noTools()
 	}
@@ -121,7 +131,8 @@ func (a *app) serve(flags *pflag.FlagSet, name string, options *serveOptions) (e
 	}
 	a.noteOmissions(w, w.namedTools())
 	serving := mcpserve.Options{
-		Options: options.Options, Name: cmp.Or(w.installedAs, w.Name, filepath.Base(w.root)), Tree: w.Tree, Tools: w.namedTools(),
+		Options: options.Options, Name: cmp.Or(w.installedAs, w.Name, filepath.Base(w.root)), Tree: w.Tree,
+		Tools:  w.namedTools(),
 		Filter: options.filter, Workers: options.workers, Warn: a.warn,
 	}
 	if flags.Changed("print-config") {
@@ -145,7 +156,9 @@ func (a *app) serve(flags *pflag.FlagSet, name string, options *serveOptions) (e
 	return a.runServer(ctx, server, listener, options)
 }
 
-func (a *app) runServer(ctx context.Context, server *mcpserve.Server, listener net.Listener, options *serveOptions) error {
+func (a *app) runServer(
+	ctx context.Context, server *mcpserve.Server, listener net.Listener, options *serveOptions,
+) error {
 	names, changes := server.Names()
 	a.noteAll(changes)
 	place := "on stdio"

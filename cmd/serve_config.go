@@ -17,7 +17,9 @@ import (
 	"toolkit/spec"
 )
 
-func (a *app) printConfig(flags *pflag.FlagSet, w *workspace, name string, serving mcpserve.Options, options *serveOptions) (err error) {
+func (a *app) printConfig(
+	flags *pflag.FlagSet, w *workspace, name string, serving mcpserve.Options, options *serveOptions,
+) (err error) {
 	launch := mcpserve.Launch{Flags: []string{"-C", w.root, "--live"}}
 	if launch.Program, err = ownPath(); err != nil {
 		return err
@@ -42,7 +44,8 @@ func (a *app) printConfig(flags *pflag.FlagSet, w *workspace, name string, servi
 	}
 	launch.Flags = append(launch.Flags, repeatedFlags(flags)...)
 	if strings.HasSuffix(options.endpoint.Address, ":0") {
-		return fault.New(fault.Usage, "a client must know the port, so --print-config cannot take port 0\nName one, as in --http 8000.")
+		return fault.New(fault.Usage,
+			"a client must know the port, so --print-config cannot take port 0\nName one, as in --http 8000.")
 	} else if flags.Changed("http") {
 		launch.Endpoint = &options.endpoint
 	}

@@ -36,7 +36,8 @@ rewrites them, their size in tokens, and what was dropped from what the author w
 		},
 		RunE: a.work(func(command *cobra.Command, args []string) error {
 			if len(args) == 0 {
-				return fault.New(fault.Usage, "name the tool to show, as in: toolkit show weather\nSee the tools with: toolkit list")
+				return fault.New(fault.Usage,
+					"name the tool to show, as in: toolkit show weather\nSee the tools with: toolkit list")
 			}
 			if provider != "" && !slices.Contains(present.Providers, provider) {
 				return fault.New(fault.Usage, "--as takes %s, not %q", strings.Join(present.Providers, ", "), provider)
@@ -44,8 +45,10 @@ rewrites them, their size in tokens, and what was dropped from what the author w
 			return a.show(command.Flags(), args[0], provider)
 		}),
 	}
-	command.Flags().StringVar(&provider, "as", "", "print the definition in the format of a `PROVIDER`: "+strings.Join(present.Providers, ", "))
-	_ = command.RegisterFlagCompletionFunc("as", cobra.FixedCompletions(present.Providers, cobra.ShellCompDirectiveNoFileComp))
+	command.Flags().StringVar(&provider, "as", "",
+		"print the definition in the format of a `PROVIDER`: "+strings.Join(present.Providers, ", "))
+	_ = command.RegisterFlagCompletionFunc("as",
+		cobra.FixedCompletions(present.Providers, cobra.ShellCompDirectiveNoFileComp))
 	a.addRemoteFlags(command.Flags())
 	a.addFormatFlag(command)
 	return command
@@ -72,7 +75,8 @@ func (a *app) show(flags *pflag.FlagSet, name, provider string) error {
 	if sent.Unresolved {
 		tool.MarkUnresolved("input_schema")
 	}
-	unresolved := slices.DeleteFunc(append([]string{}, tool.Unresolved...), func(field string) bool { return field == "config" })
+	unresolved := slices.DeleteFunc(append([]string{}, tool.Unresolved...),
+		func(field string) bool { return field == "config" })
 	a.noteRemarks(tool)
 	if len(unresolved) > 0 {
 		a.note("only running the code would settle its %s; what is not known is left out", strings.Join(unresolved, " and "))
@@ -83,11 +87,14 @@ func (a *app) show(flags *pflag.FlagSet, name, provider string) error {
 	title := catalog.Find(w.frameworkOf(found)).Title
 	if provider != "" {
 		if sent.Prompt != "" {
-			a.note("%s lists tools in its prompt; this is the tool as its author declared it, under a name that providers accept", title)
+			a.note("%s lists tools in its prompt; this is the tool as its author declared it, under a name "+
+				"that providers accept", title)
 		}
 		return a.out.JSON(present.As(provider, present.Callable(found, sent)))
 	}
-	shown := shownTool{sent.Name, sent.Description, nil, 0, w.frameworkOf(found), sent.Prompt, present.Dropped(found, sent), unresolved}
+	shown := shownTool{
+		sent.Name, sent.Description, nil, 0, w.frameworkOf(found), sent.Prompt, present.Dropped(found, sent), unresolved,
+	}
 	if shown.Tokens, err = present.Tokens(sent); err != nil {
 		return err
 	}

@@ -67,8 +67,9 @@ func (a *app) test(pattern string, options *testOptions) error {
 	ctx, stop := interruptible()
 	defer stop()
 	report, err := testsuite.Run(ctx, w.Tree, cases, testsuite.Options{
-		Options: options.Options, Pattern: pattern, NoFaults: options.noFaults, DrillAll: options.drillAll, Update: options.update,
-		Show: w.show, Progress: a.err.Status, Note: func(note string) { a.note("%s", note) },
+		Options: options.Options, Pattern: pattern, NoFaults: options.noFaults, DrillAll: options.drillAll,
+		Update: options.update,
+		Show:   w.show, Progress: a.err.Status, Note: func(note string) { a.note("%s", note) },
 		Found: func(result testsuite.Result) {
 			if a.format == "text" {
 				text.Found(result)
@@ -76,7 +77,8 @@ func (a *app) test(pattern string, options *testOptions) error {
 		},
 	})
 	a.err.Status("")
-	if text.Flush(); err != nil {
+	text.Flush()
+	if err != nil {
 		return w.placeError(err)
 	}
 	switch a.format {
@@ -107,7 +109,8 @@ func openWithCases() (*workspace, []spec.Case, error) {
 	for _, c := range cases {
 		references = append(references, c.Tool)
 	}
-	if w.adopt(references); len(w.Tools) == 0 && len(w.problems()) == 0 {
+	w.adopt(references)
+	if len(w.Tools) == 0 && len(w.problems()) == 0 {
 		return nil, nil, w.noTools()
 	}
 	return w, cases, nil

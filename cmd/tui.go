@@ -45,7 +45,8 @@ In mock mode, saving a file repeats the last call and shows what changed. Press 
 
 func (a *app) tui(flags *pflag.FlagSet, name, directory string, options *callOptions) error {
 	if !a.out.IsTerminal() || !stdinIsTerminal() || os.Getenv("TERM") == "dumb" {
-		return fault.New(fault.Usage, "toolkit tui needs a terminal that can show a full screen\nIn a script or a pipe, call a tool with: toolkit run TOOL [--PARAM VALUE]...")
+		return fault.New(fault.Usage, "toolkit tui needs a terminal that can show a full screen\n"+
+			"In a script or a pipe, call a tool with: toolkit run TOOL [--PARAM VALUE]...")
 	}
 	var first *workspace
 	reopen := func() (*workspace, error) { return openWhole(name) }
@@ -64,18 +65,21 @@ func (a *app) tui(flags *pflag.FlagSet, name, directory string, options *callOpt
 	if err := a.completeOptions(first, options); err != nil {
 		return err
 	}
-	work := tuibackend.New(tuibackend.Source{Root: first.root, Show: first.show, Directory: directory, InstalledAs: first.installedAs, Load: func() (*discover.Tree, []*spec.Tool, error) {
-		w, err := reopen()
-		if err != nil {
-			return nil, nil, err
-		}
-		return w.Tree, w.namedTools(), nil
-	}})
+	work := tuibackend.New(tuibackend.Source{Root: first.root, Show: first.show, Directory: directory,
+		InstalledAs: first.installedAs, Load: func() (*discover.Tree, []*spec.Tool, error) {
+			w, err := reopen()
+			if err != nil {
+				return nil, nil, err
+			}
+			return w.Tree, w.namedTools(), nil
+		}})
 	if remote {
 		work.Remote, work.RemoteFlags, options.Set = first.remote, a.remote.words(), nil
 	}
-	screen := tui.Options{Options: options.Options, Tester: work, Snapshot: work.Offer(first.Tree, first.namedTools(), nil), Terminal: os.Stdout, Colour: a.out.HasColour()}
-	if screen.Logs = nil; name != "" && (remote || !isPythonFile(name)) && name != first.installedAs+"/" {
+	screen := tui.Options{Options: options.Options, Tester: work, Snapshot: work.Offer(first.Tree,
+		first.namedTools(), nil), Terminal: os.Stdout, Colour: a.out.HasColour()}
+	screen.Logs = nil
+	if name != "" && (remote || !isPythonFile(name)) && name != first.installedAs+"/" {
 		tool, err := toolname.Find(first.Tools, strings.TrimPrefix(name, first.installedAs+"/"))
 		if err != nil {
 			return err

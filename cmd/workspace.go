@@ -48,7 +48,8 @@ func locate(path string) (*workspace, error) {
 	if !info.IsDir() {
 		root = filepath.Dir(full)
 	}
-	if found := ancestorWith(root, func(folder string) bool { return spec.FindManifest(os.DirFS(folder), ".") != "" }); found != "" {
+	found := ancestorWith(root, func(folder string) bool { return spec.FindManifest(os.DirFS(folder), ".") != "" })
+	if found != "" {
 		root = found
 	} else if found := ancestorWith(root, hasBaseline); found != "" {
 		root = found
@@ -138,7 +139,8 @@ func load(parts []*workspace) error {
 		return err
 	}
 	for _, w := range parts {
-		if w.adopted = isPythonFile(w.part) && !tree.Code.Loaded[w.part]; w.adopted {
+		w.adopted = isPythonFile(w.part) && !tree.Code.Loaded[w.part]
+		if w.adopted {
 			also = append(also, w.part)
 		}
 	}
@@ -197,7 +199,8 @@ func (w *workspace) namedTools() []*spec.Tool {
 func (w *workspace) problems() (lines []string) {
 	for _, problem := range w.Code.Problems() {
 		if w.covers(problem.File) {
-			lines = append(lines, fmt.Sprintf("%s:%d:%d: %s", w.show(problem.File), problem.Line, problem.Column, problem.Message))
+			lines = append(lines,
+				fmt.Sprintf("%s:%d:%d: %s", w.show(problem.File), problem.Line, problem.Column, problem.Message))
 		}
 	}
 	return lines
@@ -213,7 +216,8 @@ func (w *workspace) turnedOff() (lines []string) {
 	return lines
 }
 
-// innerProject returns the nearest folder around a file, below the root, that has a dependency list or mocks of its own.
+// innerProject returns the nearest folder around a file, below the root, that has a dependency list or mocks of its
+// own.
 func (w *workspace) innerProject(file string) string {
 	for folder := path.Dir(file); folder != "."; folder = path.Dir(folder) {
 		for _, sign := range []string{"requirements.txt", "pyproject.toml", "mocks"} {

@@ -21,7 +21,8 @@ func (l *loader) adopt(entry spec.ToolEntry, withFunctions bool) ([]*spec.Tool, 
 	l.named = append(l.named, module)
 	var tools []framework.Tool
 	var err error
-	if tools = l.marked[module.Path]; entry.Symbol != "" {
+	tools = l.marked[module.Path]
+	if entry.Symbol != "" {
 		tools, err = l.symbol(module, entry.Symbol)
 	} else if withFunctions || len(tools) == 0 {
 		var functions []*python.Function
@@ -81,7 +82,8 @@ func (l *loader) symbol(module *python.Module, symbol string) ([]framework.Tool,
 	case isClass && !isMethod:
 		return nil, fmt.Errorf("%s is a class; name one of its methods, as in %s:%s.METHOD", symbol, module.Path, symbol)
 	}
-	return nil, fmt.Errorf("%s in %s is not a function that can be read from the source; define it once, with def", symbol, module.Path)
+	return nil, fmt.Errorf("%s in %s is not a function that can be read from the source; define it once, with def",
+		symbol, module.Path)
 }
 
 func (l *loader) choicesIn(module *python.Module) string {
@@ -106,7 +108,8 @@ func (l *loader) choicesIn(module *python.Module) string {
 func publicFunctions(module *python.Module) (functions []*python.Function, err error) {
 	names, declared, known := module.All()
 	if declared && !known {
-		return nil, fmt.Errorf("__all__ in %s is computed; write it as a list of names, or name each tool as %s:NAME", module.Path, module.Path)
+		return nil, fmt.Errorf("__all__ in %s is computed; write it as a list of names, or name each tool as %s:NAME",
+			module.Path, module.Path)
 	}
 	if !declared {
 		names = module.Scope().Names()

@@ -92,7 +92,9 @@ func (keys configKeys) declare(tools []framework.Tool) {
 		for _, declared := range tool.Declares {
 			key := keys[declared.Name]
 			if key == nil {
-				key = &spec.ConfigKey{Name: declared.Name, Declared: true, Required: declared.Required, Secret: spec.SecretName(declared.Name)}
+				key = &spec.ConfigKey{
+					Name: declared.Name, Declared: true, Required: declared.Required, Secret: spec.SecretName(declared.Name),
+				}
 				keys[key.Name] = key
 			}
 			key.Description, key.Secret = cmp.Or(key.Description, declared.Description), key.Secret || declared.Secret
@@ -108,7 +110,8 @@ func (keys configKeys) declare(tools []framework.Tool) {
 		var own []any
 		for _, declared := range tool.Declares {
 			if optional[declared.Name] && required[declared.Name] {
-				if keys[declared.Name].Required = false; declared.Required {
+				keys[declared.Name].Required = false
+				if declared.Required {
 					own = append(own, declared.Name)
 				}
 			}
@@ -124,7 +127,8 @@ func remarkOnEnvironment(tool *framework.Tool, read callflow.Read) {
 	f := catalog.Find(tool.Framework)
 	if len(f.ConfigCalls) > 0 && !read.ByCall && !slices.Contains(tool.Config, read.Key) &&
 		slices.ContainsFunc(tool.Declares, func(declared framework.Declaration) bool { return declared.Name == read.Key }) {
-		tool.Remark(fmt.Sprintf("%s is read from the environment, where %s never puts it; use self.%s(%[1]q)", read.Key, f.Title, f.ConfigCalls[0]))
+		tool.Remark(fmt.Sprintf("%s is read from the environment, where %s never puts it; use self.%s(%[1]q)", read.Key,
+			f.Title, f.ConfigCalls[0]))
 	}
 }
 
@@ -142,7 +146,8 @@ func (keys configKeys) attach(tool framework.Tool, read callflow.Read) {
 		keys[read.Key] = key
 	}
 	if key.ReadAt.File == "" {
-		if key.ReadAt, key.Fallback = tool.Location, true; read.Module != nil {
+		key.ReadAt, key.Fallback = tool.Location, true
+		if read.Module != nil {
 			key.ReadAt = framework.Locate(read.Module, read.At)
 		}
 	}

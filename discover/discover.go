@@ -87,7 +87,8 @@ func newLoader(files fs.FS, manifest *spec.Manifest) (*loader, error) {
 		return nil, err
 	}
 	tree := &framework.Source{
-		Files: files, Folder: folderOf(files), Project: python.NewProject(files), Preferred: stated.Framework, Inits: map[string]spec.Object{},
+		Files: files, Folder: folderOf(files), Project: python.NewProject(files), Preferred: stated.Framework,
+		Inits: map[string]spec.Object{},
 	}
 	var mounts []string
 	for _, f := range catalog.All {
@@ -121,7 +122,8 @@ func folderOf(files fs.FS) string {
 func (l *loader) findMarked(entries []spec.ToolEntry) {
 	for _, entry := range entries {
 		l.code.Include(entry.File)
-		if class, _, _ := strings.Cut(entry.Symbol, "."); entry.Init != nil {
+		class, _, _ := strings.Cut(entry.Symbol, ".")
+		if entry.Init != nil {
 			l.code.Inits[entry.File+":"+class] = entry.Init
 		}
 	}
@@ -171,7 +173,8 @@ func (l *loader) finish() {
 		module := code.Project.Module(tool.File)
 		tool.ImportRoots = module.ImportRoots()
 		// One entry's arguments serve every tool of its class.
-		if class, _, _ := strings.Cut(tool.Symbol, "."); tool.Init == nil && tool.Framework != catalog.Default.Name {
+		class, _, _ := strings.Cut(tool.Symbol, ".")
+		if tool.Init == nil && tool.Framework != catalog.Default.Name {
 			tool.Init = code.Inits[tool.File+":"+class]
 		}
 		l.named = append(append(l.named, module), tool.Loads...)

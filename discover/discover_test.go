@@ -69,12 +69,13 @@ func TestSchemasFromHints(t *testing.T) {
 		"p: List[Dict[str, bool]]":      `{"type":"array","items":{"type":"object","additionalProperties":{"type":"boolean"}}}`,
 		"p: tuple[int, ...] = ()":       `{"type":"array","items":{"type":"integer"},"default":[]}`,
 		"p: Annotated[str, 'A ' + 'b']": `{"type":"string","description":"A b"}`,
-		"p: Annotated[list, Field(description='d', min_length=1)]": `{"type":"array","items":{},"description":"d","minItems":1}`,
-		"p: int = Field(5, ge=1)":                                  `{"type":"integer","minimum":1,"default":5}`,
-		"p: m.Query":                                               `{"type":"object","properties":{"a":{"type":"integer"},"b":{"type":"string","description":"The b."},"c":{"type":"boolean"}},"required":["b"]}`,
-		"p: m.Point":                                               `{"type":"object","properties":{"x":{"type":"number"},"tags":{"type":"array","items":{"type":"string"}}},"required":["x"]}`,
-		"p: m.Trip":                                                `{"type":"object","properties":{"from":{"type":"string"}},"required":["from"]}`,
-		"p: m.Node":                                                node,
+		"p: Annotated[list, Field(description='d', " +
+			"min_length=1)]": `{"type":"array","items":{},"description":"d","minItems":1}`,
+		"p: int = Field(5, ge=1)": `{"type":"integer","minimum":1,"default":5}`,
+		"p: m.Query":              `{"type":"object","properties":{"a":{"type":"integer"},"b":{"type":"string","description":"The b."},"c":{"type":"boolean"}},"required":["b"]}`,
+		"p: m.Point":              `{"type":"object","properties":{"x":{"type":"number"},"tags":{"type":"array","items":{"type":"string"}}},"required":["x"]}`,
+		"p: m.Trip":               `{"type":"object","properties":{"from":{"type":"string"}},"required":["from"]}`,
+		"p: m.Node":               node,
 	} {
 		source := "from typing import *\nfrom pydantic import Field\nimport models as m\nasync def f(" + parameter + "): pass"
 		tool := load(t, map[string]string{"models.py": models, "t.py": source}, "t.py").Tools[0]
@@ -102,7 +103,8 @@ func TestUnresolvedFieldsAreNamed(t *testing.T) {
 		"def f(): 'Old.'\nf.__doc__ = load()":                           "description",
 	} {
 		tool := load(t, map[string]string{"t.py": source}, "t.py").Tools[0]
-		if schema, _ := json.Marshal(tool.InputSchema); !slices.Equal(tool.Unresolved, []string{want}) || len(schema) > 4<<20 {
+		schema, _ := json.Marshal(tool.InputSchema)
+		if !slices.Equal(tool.Unresolved, []string{want}) || len(schema) > 4<<20 {
 			t.Errorf("%.60s: unresolved %v, schema of %d bytes", source, tool.Unresolved, len(schema))
 		}
 	}
@@ -111,14 +113,18 @@ func TestUnresolvedFieldsAreNamed(t *testing.T) {
 func TestWhichFunctionsOfAFileAreTools(t *testing.T) {
 	for source, want := range map[string]string{
 		"from os import getcwd\nfrom other import o\ndef a(): ...\ndef _b(): ...\nclass C:\n  def d(s): ...\nalias = a": "a",
-		"from other import o\n__all__ = ['o', '_b']\ndef a(): ...\ndef _b(): ...":                                       "o _b",
-		"def a(): ...\ndef a(x): ...\ntry:\n  def b(): ...\nfinally: pass":                                              "a b",
-		"def a(): ...\na = cached(a)\nif x:\n  def b(): ...\nelse:\n  def b(): ...":                                     "a b",
-		"def a(): ...\nif __name__ == '__main__':\n  def demo(): ...":                                                   "a",
+		"from other import o\n__all__ = ['o', '_b']\ndef a(): ...\n" +
+			"def _b(): ...": "o _b",
+		"def a(): ...\ndef a(x): ...\ntry:\n  def b(): ...\n" +
+			"finally: pass": "a b",
+		"def a(): ...\na = cached(a)\nif x:\n  def b(): ...\nelse:\n" +
+			"  def b(): ...": "a b",
+		"def a(): ...\nif __name__ == '__main__':\n  def demo(): ...": "a",
 	} {
 		var names []string
 		manifest := "format: 1\nname: x\ntools: [t.py]"
-		for _, tool := range load(t, map[string]string{"t.py": source, "other.py": "def o(): ...", "toolkit.yaml": manifest}).Tools {
+		for _, tool := range load(t,
+			map[string]string{"t.py": source, "other.py": "def o(): ...", "toolkit.yaml": manifest}).Tools {
 			names = append(names, tool.Name)
 		}
 		if got := strings.Join(names, " "); got != want {
@@ -176,7 +182,8 @@ THROUGH_HELPER required=true secret=false fallback=false
 
 func FuzzLoad(f *testing.F) {
 	f.Add(models + "def f(p: Point, q: Query, u: Unit = UNITS[0], n: 'Node' = None):\n  ':param p: x'\ntools = [f]")
-	f.Add("import os\nfrom t import *\nK = '%s{}'.format(1) % 'a' * 2\ndef f(a=f'{K!r}'):\n  'Args:\\n  a: b'\n  try: os.environ[K]\n  except KeyError: pass")
+	f.Add("import os\nfrom t import *\nK = '%s{}'.format(1) % 'a' * 2\ndef f(a=f'{K!r}'):\n  'Args:\\n  a: b'\n" +
+		"  try: os.environ[K]\n  except KeyError: pass")
 	fixtures, _ := filepath.Glob("../internal/testing/conformance/testdata/*/*.py")
 	for _, path := range fixtures {
 		source, _ := os.ReadFile(path)
@@ -189,7 +196,9 @@ func FuzzLoad(f *testing.F) {
 		}
 		for _, tool := range tree.Code.Tools {
 			sent := tool.Send()
-			if _, err := json.Marshal([]any{tool.InputSchema, present.As("gemini", sent), present.Dropped(tool.Tool, sent)}); err != nil {
+			if _, err := json.Marshal([]any{
+				tool.InputSchema, present.As("gemini", sent), present.Dropped(tool.Tool, sent),
+			}); err != nil {
 				t.Fatal(err)
 			}
 		}

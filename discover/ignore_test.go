@@ -9,7 +9,9 @@ import (
 )
 
 func TestLiteralRulesOutNoMatch(t *testing.T) {
-	patterns := []string{"*.py", "build/", "/src/gen", "**/cache/**", "*.p[xy]", `\#odd.py`, "!keep.py", "te?t_*.py  ", `a\ b.py`, "*"}
+	patterns := []string{
+		"*.py", "build/", "/src/gen", "**/cache/**", "*.p[xy]", `\#odd.py`, "!keep.py", "te?t_*.py  ", `a\ b.py`, "*",
+	}
 	paths := []string{"a.py", "build/a.py", "src/gen/a.py", "x/cache/a.py", "#odd.py", "keep.py", "test_a.py", "a b.py"}
 	for _, pattern := range patterns {
 		rule := readIgnoreRules(fstest.MapFS{".gitignore": {Data: []byte(pattern)}}, ".")[0]

@@ -10,8 +10,8 @@ import (
 	"toolkit/internal/python/callflow"
 )
 
-// importReads holds the reads that importing a tool's file makes, less the optional ones whose value only some tools use.
-// Each kind of read is passed up to the importers once; a search down from each tool would be quadratic.
+// importReads holds the reads that importing a tool's file makes, less the optional ones whose value only some tools
+// use. Each kind of read is passed up to the importers once; a search down from each tool would be quadratic.
 type importReads struct {
 	own map[*python.Module][]callflow.Read
 	// loaded has one read of each kind in all that a module loads. They have no place.
@@ -45,7 +45,9 @@ func newImportReads(finder *callflow.Finder, code *source.Code, used map[string]
 	return r
 }
 
-func (r *importReads) passUp(kind callflow.Read, queue []*python.Module, importers map[*python.Module][]*python.Module) {
+func (r *importReads) passUp(
+	kind callflow.Read, queue []*python.Module, importers map[*python.Module][]*python.Module,
+) {
 	for seen := map[*python.Module]bool{}; len(queue) > 0; queue = queue[1:] {
 		if module := queue[0]; !seen[module] {
 			seen[module] = true

@@ -59,10 +59,12 @@ func (l *listing) read(files fs.FS) (below []*listing) {
 	has := func(name string) bool {
 		return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == name })
 	}
-	if l.err = err; err != nil || l.folder != "." && (has("pyvenv.cfg") || has("conda-meta")) {
+	l.err = err
+	if err != nil || l.folder != "." && (has("pyvenv.cfg") || has("conda-meta")) {
 		return nil
 	}
-	if l.isToolkit = l.folder != "." && (has("toolkit.yaml") || has("toolkit.yml")); l.isToolkit {
+	l.isToolkit = l.folder != "." && (has("toolkit.yaml") || has("toolkit.yml"))
+	if l.isToolkit {
 		return nil
 	}
 	if has(".gitignore") {

@@ -89,7 +89,8 @@ func (c *call) run(ctx context.Context) (*Result, error) {
 	if c.interference != nil {
 		failure = c.interference
 	} else if failure != nil && c.lookup != "" {
-		failure = fault.New(fault.Blocked, "%s\nMock mode did not look up %s. Let it with --allow-host %[2]s:PORT, or run with --live.", failure.Message, c.lookup)
+		failure = fault.New(fault.Blocked, "%s\nMock mode did not look up %s. "+
+			"Let it with --allow-host %[2]s:PORT, or run with --live.", failure.Message, c.lookup)
 	}
 	return c.masked(failure), nil
 }
@@ -129,7 +130,8 @@ func (c *call) prepareFramework(ctx context.Context) (failure *fault.Error) {
 	} else if w.filesFolder == "" || !c.plan.Lasting {
 		w.filesFolder = filesFolder(w.scratch)
 	}
-	if c.filesFolder = w.filesFolder; w.prepared[c.tool] {
+	c.filesFolder = w.filesFolder
+	if w.prepared[c.tool] {
 		return nil
 	}
 	if failure = c.order(ctx, "prepare", frameworkLimit); failure == nil && c.plan.Lasting {
@@ -141,7 +143,8 @@ func (c *call) prepareFramework(ctx context.Context) (failure *fault.Error) {
 func (c *call) finishRecording(failure *fault.Error, uninterrupted bool) *fault.Error {
 	complete := uninterrupted && (failure == nil || failure.Kind != fault.Timeout && failure.Kind != fault.Crash)
 	notes, swaps, err := c.recorder.Finish(complete)
-	if c.result.Notes, c.config.swaps = append(c.result.Notes, notes...), swaps; len(c.result.HTTP) == 0 && !c.plan.Test {
+	c.result.Notes, c.config.swaps = append(c.result.Notes, notes...), swaps
+	if len(c.result.HTTP) == 0 && !c.plan.Test {
 		c.result.Notes = append(c.result.Notes, "no HTTP request was answered, so nothing was recorded")
 	}
 	if err != nil {
@@ -160,7 +163,8 @@ func (c *call) logsOutput() io.Writer {
 func (c *call) orderFor(kind string, limit time.Duration) callOrder {
 	return callOrder{
 		kind, c.tool.Framework, c.tool.File, c.tool.Symbol, c.tool.ModelName, c.tool.ImportRoots,
-		c.config.expand(c.tool.Init), c.tool.Recipe, c.inject, c.filesFolder, inSchemaOrder(c.tool, c.plan.Arguments), limit.Seconds(),
+		c.config.expand(c.tool.Init), c.tool.Recipe, c.inject, c.filesFolder, inSchemaOrder(c.tool, c.plan.Arguments),
+		limit.Seconds(),
 		kind == string(c.plan.Step), c.modelName(),
 	}
 }

@@ -23,7 +23,8 @@ func (c *call) chat(ctx context.Context, e event, deadline time.Time) chatAnswer
 	defer cancel()
 	answer, note := chatAnswer{Type: "answer"}, "the tool's llm was the model "+c.plan.Model.Name
 	text, err := c.plan.Model.Chat(ctx, c.config.mask.JSON(e.Messages))
-	if answer.Text = text; err != nil {
+	answer.Text = text
+	if err != nil {
 		answer.Failure, note = err.Error(), "the tool's llm failed: "+err.Error()
 	}
 	if !slices.Contains(c.result.Notes, note) {

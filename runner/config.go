@@ -57,7 +57,8 @@ func resolveConfig(toolkit *spec.Toolkit, plan trial.Plan, options Options) (*co
 	required, _ := plan.Tool.Recipe.Get("required_config").([]any)
 	for i, key := range keys {
 		// A drill looks for secrets in logs too, where real ones are masked.
-		if keys[i].Required = key.Required || slices.Contains(required, any(key.Name)); key.Secret && plan.Drill != nil {
+		keys[i].Required = key.Required || slices.Contains(required, any(key.Name))
+		if key.Secret && plan.Drill != nil {
 			delete(set, key.Name)
 		}
 	}
@@ -66,7 +67,8 @@ func resolveConfig(toolkit *spec.Toolkit, plan trial.Plan, options Options) (*co
 	c.fill(keys, plan, set, options.Live)
 	c.hide(found, keys, plan, options.Live)
 	for name, value := range plan.Config {
-		if delete(c.values, name); value == nil {
+		delete(c.values, name)
+		if value == nil {
 			c.unset = append(c.unset, name)
 		} else {
 			c.values[name] = *value
@@ -103,7 +105,8 @@ func (c *config) fill(keys []spec.ConfigKey, plan trial.Plan, set map[string]str
 func (c *config) addFor(needs pydeps.Runtime, known []spec.ConfigKey, live bool) {
 	maps.Copy(c.values, needs.Environment)
 	for _, name := range needs.Placeholders {
-		if !live && c.values[name] == "" && !slices.ContainsFunc(known, func(key spec.ConfigKey) bool { return key.Name == name }) {
+		if !live && c.values[name] == "" && !slices.ContainsFunc(known,
+			func(key spec.ConfigKey) bool { return key.Name == name }) {
 			c.values[name] = secrets.Placeholder(name)
 		}
 	}
@@ -111,7 +114,8 @@ func (c *config) addFor(needs pydeps.Runtime, known []spec.ConfigKey, live bool)
 
 // mayRead also holds for a declared key that no source visibly reads, since a library may.
 func mayRead(tool *spec.Tool, key spec.ConfigKey) bool {
-	return slices.Contains(tool.Config, key.Name) || key.Declared && (key.ReadAt.File == "" || slices.Contains(tool.Unresolved, "config"))
+	return slices.Contains(tool.Config, key.Name) ||
+		key.Declared && (key.ReadAt.File == "" || slices.Contains(tool.Unresolved, "config"))
 }
 
 func (c *config) mock(key spec.ConfigKey, needed bool) {
@@ -142,9 +146,11 @@ func (c *config) hide(found []secrets.Swap, keys []spec.ConfigKey, plan trial.Pl
 			values, c.swaps = append(values, secret.Real), c.swaps.With(secret)
 		}
 	}
-	if c.mask = secrets.NewMask(values...); live {
+	c.mask = secrets.NewMask(values...)
+	if live {
 		c.swaps = c.swaps.With(plainSwaps(keys, c.values, plan.Arguments)...)
-		c.swaps = slices.DeleteFunc(c.swaps, func(swap secrets.Swap) bool { return swap.Plain && plan.Config[swap.Key] != nil })
+		c.swaps = slices.DeleteFunc(c.swaps,
+			func(swap secrets.Swap) bool { return swap.Plain && plan.Config[swap.Key] != nil })
 	}
 }
 
@@ -161,7 +167,8 @@ func (c *config) allowHosts(manifest *spec.Manifest, flags []string) error {
 	c.allowed = [][2]string{}
 	for _, address := range slices.Concat(flags, cmp.Or(manifest, &spec.Manifest{}).AllowHosts) {
 		host, port, err := net.SplitHostPort(address)
-		if _, portErr := strconv.ParseUint(port, 10, 16); strings.HasPrefix(address, "/") {
+		_, portErr := strconv.ParseUint(port, 10, 16)
+		if strings.HasPrefix(address, "/") {
 			host, port = address, ""
 		} else if err != nil || portErr != nil || host == "" {
 			return fault.New(fault.Usage, "--allow-host takes HOST:PORT, as in localhost:5432, not %q", address)

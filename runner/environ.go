@@ -14,7 +14,8 @@ var (
 	minimalVariables = []string{"PATH", "PATHEXT", "SYSTEMROOT", "COMSPEC", "TMPDIR", "TEMP", "TMP", "TZ"}
 	// The interpreter, its version manager and its user packages are found through these.
 	launchPrefixes = []string{
-		"HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "XDG_", "PYTHON", "PYENV_", "ASDF_", "MISE_", "LD_LIBRARY_PATH", "DYLD_",
+		"HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "XDG_", "PYTHON", "PYENV_", "ASDF_", "MISE_",
+		"LD_LIBRARY_PATH", "DYLD_",
 	}
 )
 
@@ -45,7 +46,8 @@ func toolEnvironment(live bool, scratchHome string, values map[string]string) ma
 	variables := environMap(os.Environ())
 	if !live {
 		maps.DeleteFunc(variables, func(name, _ string) bool { return !isMinimal(name) })
-		maps.Copy(variables, map[string]string{"HOME": scratchHome, "USERPROFILE": scratchHome, "PYTHONUTF8": "1", "LANG": "C.UTF-8"})
+		maps.Copy(variables,
+			map[string]string{"HOME": scratchHome, "USERPROFILE": scratchHome, "PYTHONUTF8": "1", "LANG": "C.UTF-8"})
 	}
 	maps.Copy(variables, values)
 	return variables

@@ -20,7 +20,8 @@ func (c *call) await(ctx context.Context) *fault.Error {
 	for {
 		select {
 		case e, ok := <-c.worker.events:
-			if c.worker.notice(e); !ok || e.Type == "ended" {
+			c.worker.notice(e)
+			if !ok || e.Type == "ended" {
 				return c.crashed()
 			} else if e.Type == "overdue" {
 				return c.overdue(e)
@@ -32,7 +33,8 @@ func (c *call) await(ctx context.Context) *fault.Error {
 				return failure
 			}
 			if c.interference != nil && woundDown == nil {
-				if woundDown = time.After(windDownLimit); c.plan.Drill != nil {
+				woundDown = time.After(windDownLimit)
+				if c.plan.Drill != nil {
 					woundDown = time.After(0)
 				}
 			}

@@ -21,7 +21,8 @@ func (c *call) masked(failure *fault.Error) *Result {
 	result.LeakedSecret, result.Text = result.ModelSees != c.result.ModelSees, mask.Text(result.Text)
 	for _, key := range c.config.mockedSecrets {
 		if !c.plan.Test && strings.Contains(result.ModelSees, c.config.values[key]) {
-			result.Notes = append(result.Notes, "the result holds the mock value of "+key+"; in real use a model would see that secret")
+			result.Notes = append(result.Notes,
+				"the result holds the mock value of "+key+"; in real use a model would see that secret")
 		}
 	}
 	for i := range result.Notes {
@@ -30,8 +31,11 @@ func (c *call) masked(failure *fault.Error) *Result {
 	for i := range result.HTTP {
 		result.HTTP[i].URL = mask.Text(result.HTTP[i].URL)
 	}
-	if result.OK = failure == nil; !result.OK {
-		result.Error = &Failure{string(failure.Kind), mask.Text(strings.ReplaceAll(failure.Message, c.plan.Folder, c.options.Root))}
+	result.OK = failure == nil
+	if !result.OK {
+		result.Error = &Failure{
+			string(failure.Kind), mask.Text(strings.ReplaceAll(failure.Message, c.plan.Folder, c.options.Root)),
+		}
 	}
 	return &result
 }
@@ -51,8 +55,10 @@ func (c *call) evidence(failure *fault.Error) trial.Evidence {
 		return evidence // The rest is for cases and drills.
 	}
 	evidence.Secrets, evidence.Required = c.config.mockModeSecrets, c.config.required
-	evidence.Unset = slices.DeleteFunc(slices.Clone(c.tool.Config), func(key string) bool { return c.config.values[key] != "" })
-	if evidence.Text = c.result.Text; c.result.Output == nil && failure != nil {
+	evidence.Unset = slices.DeleteFunc(slices.Clone(c.tool.Config),
+		func(key string) bool { return c.config.values[key] != "" })
+	evidence.Text = c.result.Text
+	if c.result.Output == nil && failure != nil {
 		evidence.Text = cmp.Or(c.result.ModelSees, failure.Message)
 	}
 	evidence.Text, evidence.Output = c.asMocked(evidence.Text), c.config.mask.JSON(c.config.swaps.JSON(c.result.Output))
@@ -71,7 +77,9 @@ func (c *call) registered(findings []finding) {
 	for _, f := range findings {
 		found := trial.Finding{Place: c.place([]frame{{File: f.File}}), Message: f.Text, Cost: f.Cost}
 		if e := f.Exception; e != nil {
-			found.Place, found.NeedsHost, found.MissingModule = cmp.Or(c.place(e.Frames), found.Place), e.NeedsHost, e.MissingModule
+			found.Place = cmp.Or(c.place(e.Frames), found.Place)
+			found.NeedsHost = e.NeedsHost
+			found.MissingModule = e.MissingModule
 			found.Message += fmt.Sprintf(": %s%s", e.headline(), c.showFrames(e.Frames))
 		}
 		found.Message = c.asMocked(found.Message)

@@ -24,7 +24,8 @@ import (
 
 func (c *call) returned(e event) *fault.Error {
 	c.result.Evidence.Place, c.result.Evidence.Content = c.place(e.Frames), c.config.mask.JSON(e.Content)
-	if c.result.Output, c.result.Text = e.Output, e.Text; e.ModelSees == nil {
+	c.result.Output, c.result.Text = e.Output, e.Text
+	if e.ModelSees == nil {
 		c.result.ModelSees = e.Text
 	}
 	if e.Failed || len(e.Output) > 0 && e.Output[0] == '"' && opensLikeError(e.Text, c.failurePrefixes) {
@@ -50,10 +51,13 @@ func (c *call) raised(ending event) *fault.Error {
 	// A framework that fails to load a tool tells the model nothing.
 	e := ending.Exception
 	evidence := &c.result.Evidence
-	evidence.Exception = &trial.Exception{Name: e.Name, Text: e.Text, Intended: ending.Intended, Private: ending.Private, NeedsHost: e.NeedsHost}
+	evidence.Exception = &trial.Exception{
+		Name: e.Name, Text: e.Text, Intended: ending.Intended, Private: ending.Private, NeedsHost: e.NeedsHost,
+	}
 	for link := e; link != nil; link = link.Cause {
 		// The causes within a library only repeat what it raised.
-		if frames := c.showFrames(link.Frames); link == e {
+		frames := c.showFrames(link.Frames)
+		if link == e {
 			evidence.Exception.Trace = link.headline() + frames
 		} else if frames != "" {
 			evidence.Exception.Trace += "\ncaused by " + link.headline() + frames
@@ -73,8 +77,10 @@ func (c *call) raised(ending event) *fault.Error {
 		message.WriteString(lead + link.headline() + c.showFrames(link.Frames))
 	}
 	interpreter := c.worker.interpreter
-	whichPython := fmt.Sprintf("\nPython is %s (%d.%d, %s).", interpreter.Path, c.worker.version[0], c.worker.version[1], interpreter.Origin)
-	culprit := slices.IndexFunc(c.config.placeholders, func(key string) bool { return strings.Contains(e.Text, secrets.Placeholder(key)) })
+	whichPython := fmt.Sprintf("\nPython is %s (%d.%d, %s).", interpreter.Path, c.worker.version[0], c.worker.version[1],
+		interpreter.Origin)
+	culprit := slices.IndexFunc(c.config.placeholders,
+		func(key string) bool { return strings.Contains(e.Text, secrets.Placeholder(key)) })
 	missing := e.MissingModule
 	if e.Name == "ImportError" && e.Cause != nil {
 		missing = e.Cause.MissingModule // The tool has put the same thing in its own words.
@@ -83,11 +89,14 @@ func (c *call) raised(ending event) *fault.Error {
 	framework := c.underWay == "prepare" && slices.Contains(catalog.Find(c.tool.Framework).Host.Modules, top)
 	switch {
 	case framework && e.Installed && !c.isMissingPackage(missing):
-		return fault.New(fault.Environment, "%s\nThe toolkit has a %s of its own, which hides the installed package. Rename it, or work in it with -C.", message.String(), top)
+		return fault.New(fault.Environment, "%s\nThe toolkit has a %s of its own, which hides the installed package. "+
+			"Rename it, or work in it with -C.", message.String(), top)
 	case e.Installed && c.isMissingPackage(missing):
-		return fault.New(fault.Environment, "%s%s\nThe package is installed, but has no such module. Check the import against its version.", message.String(), whichPython)
+		return fault.New(fault.Environment, "%s%s\nThe package is installed, but has no such module. "+
+			"Check the import against its version.", message.String(), whichPython)
 	case framework, c.isMissingPackage(missing):
-		return fault.New(fault.Environment, "%s%s\n%s", message.String(), whichPython, interpreter.InstallAdvice(c.options.Root, top))
+		return fault.New(fault.Environment, "%s%s\n%s", message.String(), whichPython,
+			interpreter.InstallAdvice(c.options.Root, top))
 	case e.Name == "SyntaxError":
 		message.WriteString(whichPython + " If the code needs a newer one, name it with --python PATH.")
 	case e.Name == "SystemExit":
@@ -95,9 +104,11 @@ func (c *call) raised(ending event) *fault.Error {
 	case e.Name == "EOFError":
 		message.WriteString("\nA tool has no standard input; take what it needs as a parameter.")
 	case e.MissingVariable != "":
-		return fault.New(fault.Config, "%s\nThe config key %s is not set; pass --set %[2]s=VALUE, or declare it in toolkit.yaml.", message.String(), e.MissingVariable)
+		return fault.New(fault.Config, "%s\nThe config key %s is not set; pass --set %[2]s=VALUE, or declare it "+
+			"in toolkit.yaml.", message.String(), e.MissingVariable)
 	case culprit >= 0:
-		fmt.Fprintf(&message, "\n%s has only a placeholder; give it a mock in toolkit.yaml, or pass --set %[1]s=VALUE.", c.config.placeholders[culprit])
+		fmt.Fprintf(&message, "\n%s has only a placeholder; give it a mock in toolkit.yaml, or pass --set %[1]s=VALUE.",
+			c.config.placeholders[culprit])
 	}
 	return fault.New(fault.Exception, "%s", message.String())
 }
@@ -131,7 +142,8 @@ func (c *call) timedOut() *fault.Error {
 // overdue is timedOut for a drill, in which the pauses between retries are counted but not waited for.
 func (c *call) overdue(e event) *fault.Error {
 	c.worker.endCall()
-	return fault.New(fault.Timeout, "%s would still be retrying after %s and %s%s\nGive up after a few tries, and tell the model what failed.",
+	return fault.New(fault.Timeout,
+		"%s would still be retrying after %s and %s%s\nGive up after a few tries, and tell the model what failed.",
 		c.tool.Name, c.limit, words.Count(c.connections, "request"), c.showStacks([][]frame{e.Frames}))
 }
 
@@ -147,7 +159,8 @@ func (c *call) crashed() *fault.Error {
 		ending = c.worker.command.ProcessState.String()
 	}
 	return fault.New(fault.Crash, "Python ended in the middle of the call (%s)%s\n"+
-		"Look for os._exit, a crash in a C extension, or a lack of memory.", ending, c.showStacks(readStacks(c.worker.stackFile())))
+		"Look for os._exit, a crash in a C extension, or a lack of memory.", ending,
+		c.showStacks(readStacks(c.worker.stackFile())))
 }
 
 func oversize(size int) *fault.Error {
@@ -177,10 +190,13 @@ func (c *call) missed(request mockhttp.Request, address string) *fault.Error {
 		endpoint, _, _ := strings.Cut(address, "?")
 		quoted, _ := json.Marshal(endpoint)
 		fmt.Fprintf(&message, "The toolkit has no mocks. Start mocks/api.yaml with:\n"+
-			"  - request: {method: %s, url: %s}\n    response: {status: 200, json: {}}\nFill in the response", request.Method, quoted)
+			"  - request: {method: %s, url: %s}\n    response: {status: 200, json: {}}\nFill in the response",
+			request.Method, quoted)
 	}
-	if host := request.URL.Hostname(); (host == "localhost" || net.ParseIP(host).IsLoopback()) && request.URL.Port() != "" {
+	host := request.URL.Hostname()
+	if (host == "localhost" || net.ParseIP(host).IsLoopback()) && request.URL.Port() != "" {
 		fmt.Fprintf(&message, ", let it through with --allow-host %s", request.URL.Host)
 	}
-	return fault.New(fault.MockMiss, "%s, or call the real service with --live; --record also saves its answer.", message.String())
+	return fault.New(fault.MockMiss, "%s, or call the real service with --live; --record also saves its answer.",
+		message.String())
 }

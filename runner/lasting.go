@@ -7,9 +7,13 @@ import (
 	"toolkit/spec"
 )
 
-// callLasting makes a call on the worker that has the toolkit loaded. One that is cancelled, stuck or crashed takes its worker with it.
-func (s *Session) callLasting(ctx context.Context, c *call, key string, start func(forks bool) (*worker, error)) (_ *Result, err error) {
-	if c.worker = s.lasting[key]; c.worker != nil && c.worker.isStopped() {
+// callLasting makes a call on the worker that has the toolkit loaded. One that is cancelled, stuck or crashed takes its
+// worker with it.
+func (s *Session) callLasting(
+	ctx context.Context, c *call, key string, start func(forks bool) (*worker, error),
+) (_ *Result, err error) {
+	c.worker = s.lasting[key]
+	if c.worker != nil && c.worker.isStopped() {
 		c.worker.idle = false
 		s.dropLasting(key)
 	}

@@ -35,7 +35,9 @@ type logReader struct {
 }
 
 func newLogReader(out io.Writer, mask secrets.Swaps) *logReader {
-	return &logReader{marker: rand.Text() + "\n", out: out, mask: mask, marked: make(chan struct{}, 1), ended: make(chan struct{})}
+	return &logReader{
+		marker: rand.Text() + "\n", out: out, mask: mask, marked: make(chan struct{}, 1), ended: make(chan struct{}),
+	}
 }
 
 // direct is for the next call on a warm worker.
@@ -55,17 +57,20 @@ func (l *logReader) read(pipe io.Reader) {
 			// Of an endless line only the start, which may be kept, and the end, which may be the marker, matter.
 			line = append(line[:2*maxLogs-len(l.marker)], line[len(line)-len(l.marker):]...)
 		}
-		if line = append(line, piece...); errors.Is(err, bufio.ErrBufferFull) {
+		line = append(line, piece...)
+		if errors.Is(err, bufio.ErrBufferFull) {
 			continue
 		}
 		text, marked := bytes.CutSuffix(line, []byte(l.marker))
-		if l.add(text); marked {
+		l.add(text)
+		if marked {
 			select {
 			case l.marked <- struct{}{}:
 			default:
 			}
 		}
-		if line = line[:0]; err != nil {
+		line = line[:0]
+		if err != nil {
 			return
 		}
 	}
@@ -79,7 +84,8 @@ func (l *logReader) add(line []byte) {
 	}
 	text := l.mask.Text(string(line))
 	if room := maxLogs - l.kept.Len(); len(text) > room {
-		text = strings.ToValidUTF8(text[:room], "") + fmt.Sprintf("\n[the tool printed more than %d MB; the rest is left out]\n", maxLogs>>20)
+		text = strings.ToValidUTF8(text[:room],
+			"") + fmt.Sprintf("\n[the tool printed more than %d MB; the rest is left out]\n", maxLogs>>20)
 		l.dropped = true
 	}
 	l.kept.WriteString(text)

@@ -31,8 +31,12 @@ func (e event) request() mockhttp.Request {
 	return request
 }
 
-func (c *call) noteExchange(e event, address *url.URL, status int, mocked bool, response *spec.MockResponse, mock spec.Location) {
-	exchange := trial.Exchange{Method: e.Method, Host: address.Host, Path: c.config.swaps.Text(address.Path), Response: response, Mock: mock}
+func (c *call) noteExchange(
+	e event, address *url.URL, status int, mocked bool, response *spec.MockResponse, mock spec.Location,
+) {
+	exchange := trial.Exchange{
+		Method: e.Method, Host: address.Host, Path: c.config.swaps.Text(address.Path), Response: response, Mock: mock,
+	}
 	if !c.plan.Test && len(e.Body) <= maxKeptBody {
 		exchange.Body = c.config.mask.Text(string(e.Body))
 	}
@@ -43,18 +47,23 @@ func (c *call) noteExchange(e event, address *url.URL, status int, mocked bool, 
 // observe takes a request that went out for real.
 func (c *call) observe(e event) {
 	request := e.request()
-	if c.noteExchange(e, request.URL, e.Status, false, nil, spec.Location{}); c.recorder != nil {
-		c.recorder.Add(recording.Exchange{Request: request, Status: e.Status, Headers: headersOf(e.ResponseHeaders), Body: e.Response, Size: e.Size})
+	c.noteExchange(e, request.URL, e.Status, false, nil, spec.Location{})
+	if c.recorder != nil {
+		c.recorder.Add(recording.Exchange{
+			Request: request, Status: e.Status, Headers: headersOf(e.ResponseHeaders), Body: e.Response, Size: e.Size,
+		})
 	}
 }
 
 // answerConnection says whether a drill takes over a connection that is being opened.
 func (c *call) answerConnection() answer {
 	drill := c.plan.Drill
-	if c.connections++; drill.Fault == nil || c.connections <= drill.Spared {
+	c.connections++
+	if drill.Fault == nil || c.connections <= drill.Spared {
 		return answer{Type: "answer"}
 	}
-	if c.result.Evidence.Faulted = true; drill.Fault.Refused {
+	c.result.Evidence.Faulted = true
+	if drill.Fault.Refused {
 		return answer{Type: "answer", Fault: "refused"}
 	}
 	return answer{Type: "answer", Fault: "mock"}
@@ -65,7 +74,8 @@ func (c *call) answer(e event) answer {
 	var response *spec.MockResponse
 	var place spec.Location
 	drill := c.plan.Drill
-	if isDue := drill != nil && drill.Fault != nil && !drill.Fault.Refused && len(c.result.HTTP) >= drill.Spared; isDue && drill.Fault.Timeout {
+	isDue := drill != nil && drill.Fault != nil && !drill.Fault.Refused && len(c.result.HTTP) >= drill.Spared
+	if isDue && drill.Fault.Timeout {
 		reply.Fault = "timeout"
 	} else if isDue {
 		response = &drill.Fault.Response
@@ -94,11 +104,14 @@ func (c *call) nearEnough(request mockhttp.Request) *spec.MockResponse {
 		return nil
 	}
 	if usual, position := c.plan.Drill.Usual, len(c.result.HTTP); position < len(usual) &&
-		usual[position].Response != nil && usual[position].Method == request.Method && usual[position].Host == request.URL.Host {
+		usual[position].Response != nil && usual[position].Method == request.Method &&
+		usual[position].Host == request.URL.Host {
 		return usual[position].Response
 	}
 	for i, mock := range c.mocks {
-		if want := mock.Request; want.URL != nil && mockhttp.Address(want.URL) == mockhttp.Address(request.URL) && (want.Method == "" || want.Method == request.Method) {
+		want := mock.Request
+		if want.URL != nil && mockhttp.Address(want.URL) == mockhttp.Address(request.URL) &&
+			(want.Method == "" || want.Method == request.Method) {
 			return new(c.replay.Next(&c.mocks[i]))
 		}
 	}

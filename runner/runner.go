@@ -82,7 +82,9 @@ const defaultTimeout = 30 * time.Second
 
 // Run calls one of the toolkit's tools. A call that fails is a Result; an error means that
 // no call could be made, or that ctx ended it. Either way no process is left behind.
-func Run(ctx context.Context, toolkit *spec.Toolkit, tool *spec.Tool, arguments map[string]any, options Options) (*Result, error) {
+func Run(
+	ctx context.Context, toolkit *spec.Toolkit, tool *spec.Tool, arguments map[string]any, options Options,
+) (*Result, error) {
 	var session Session
 	session.Use(toolkit, options)
 	return session.Call(ctx, trial.Plan{Tool: tool, Arguments: arguments, Once: true})

@@ -18,8 +18,10 @@ func TestAProgramCanRunTheSample(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	result, err := runner.Run(t.Context(), tree.Toolkit, tree.Tools[0], map[string]any{"city": "London"}, runner.Options{Root: root, Python: testenv.Python(t)})
-	if err != nil || !result.OK || !strings.HasPrefix(result.ModelSees, "London, GB: light rain") || len(result.HTTP) != 1 {
+	result, err := runner.Run(t.Context(), tree.Toolkit, tree.Tools[0], map[string]any{"city": "London"},
+		runner.Options{Root: root, Python: testenv.Python(t)})
+	if err != nil || !result.OK || !strings.HasPrefix(result.ModelSees, "London, GB: light rain") ||
+		len(result.HTTP) != 1 {
 		t.Errorf("%+v, %v", result, err)
 	}
 }

@@ -8,7 +8,8 @@ import (
 	"toolkit/spec"
 )
 
-// asDescribed returns a copy of the tool with the schema that its framework gave, and the name and description if those were not known.
+// asDescribed returns a copy of the tool with the schema that its framework gave, and the name and description if those
+// were not known.
 func asDescribed(tool *spec.Tool, described event) *spec.Tool {
 	decoded, _ := jsondata.Decode(described.Output)
 	schema, _ := decoded.(spec.Object)
@@ -19,7 +20,8 @@ func asDescribed(tool *spec.Tool, described event) *spec.Tool {
 	if slices.Contains(tool.Unresolved, "description") {
 		resolved.Description = described.Text
 	}
-	resolved.Unresolved = slices.DeleteFunc(slices.Clone(tool.Unresolved), func(field string) bool { return field == "input_schema" })
+	resolved.Unresolved = slices.DeleteFunc(slices.Clone(tool.Unresolved),
+		func(field string) bool { return field == "input_schema" })
 	(&framework.Tool{Tool: &resolved}).SetSchema(schema, tool.Location)
 	return &resolved
 }

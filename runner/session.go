@@ -17,8 +17,8 @@ import (
 	"toolkit/spec"
 )
 
-// Session makes calls one after another on warm workers. Unless a plan is Lasting, it carries no state from one to the next.
-// It is for this module's commands; its argument types are internal and may change.
+// Session makes calls one after another on warm workers. Unless a plan is Lasting, it carries no state from one to the
+// next. It is for this module's commands; its argument types are internal and may change.
 type Session struct {
 	toolkit *spec.Toolkit
 	options Options
@@ -71,7 +71,8 @@ func (s *Session) Call(ctx context.Context, plan trial.Plan) (*Result, error) {
 	if plan.Lasting {
 		return s.callLasting(ctx, c, workerKey(c, needs), start)
 	} else if canFork && !plan.Once {
-		if c.worker, err = s.warmWorker(c, needs).fork(ctx, c, start); c.worker != nil {
+		c.worker, err = s.warmWorker(c, needs).fork(ctx, c, start)
+		if c.worker != nil {
 			defer c.worker.endCall()
 		}
 	}
@@ -110,11 +111,13 @@ func (s *Session) newCall(plan trial.Plan, hosted bool) *call {
 	if options.Logs == nil {
 		options.Logs = io.Discard
 	}
-	if options.Live = options.Live || options.Record; plan.Mocked || plan.Drill != nil {
+	options.Live = options.Live || options.Record
+	if plan.Mocked || plan.Drill != nil {
 		options.Live, options.Record = false, false
 	}
 	plan.Step = cmp.Or(plan.Step, trial.Call)
-	options.Unchecked = hosted && (options.Unchecked || options.Arguments == nil && slices.Contains(plan.Tool.Unresolved, "input_schema"))
+	options.Unchecked = hosted &&
+		(options.Unchecked || options.Arguments == nil && slices.Contains(plan.Tool.Unresolved, "input_schema"))
 	return &call{tool: plan.Tool, plan: plan, options: options, hosted: hosted}
 }
 
@@ -127,7 +130,8 @@ func (s *Session) prepare(c *call) (err error) {
 	if manifest := s.toolkit.Manifest; manifest != nil {
 		c.failurePrefixes, c.inject = manifest.FailurePrefixes, manifest.Inject
 	}
-	if c.config = s.configs[c.tool]; c.config == nil || !c.plan.Lasting {
+	c.config = s.configs[c.tool]
+	if c.config == nil || !c.plan.Lasting {
 		if c.config, err = resolveConfig(s.toolkit, c.plan, c.options); err != nil {
 			return err
 		}
@@ -145,14 +149,16 @@ func (s *Session) prepare(c *call) (err error) {
 		}
 		s.mocks = append([]spec.Mock{}, mocks...)
 	}
-	if c.mocks = s.mocks; len(c.plan.Mocks) > 0 {
+	c.mocks = s.mocks
+	if len(c.plan.Mocks) > 0 {
 		c.mocks = slices.Concat(c.plan.Mocks, s.mocks)
 	}
 	return nil
 }
 
 func (c *call) startWorker(ctx context.Context, title string, needs pydeps.Runtime, forks bool) (*worker, error) {
-	interpreters, err := pyenv.Choose(ctx, c.options.Root, c.options.Python, pyenv.Framework{Title: title, Runtime: needs}, c.options.Logs)
+	interpreters, err := pyenv.Choose(ctx, c.options.Root, c.options.Python, pyenv.Framework{Title: title, Runtime: needs},
+		c.options.Logs)
 	if err != nil {
 		return nil, err
 	}

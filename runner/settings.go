@@ -28,7 +28,8 @@ func (s *Session) Settings(plan trial.Plan) (trial.Settings, error) {
 	for _, key := range keys {
 		setting := trial.Setting{ConfigKey: key, Needed: mayRead(plan.Tool, key)}
 		if value, has := resolved.values[key.Name]; has {
-			if setting.Value, setting.Origin = secrets.PasswordsInURLs(resolved.mask.Text(value)), c.originOf(key, value); key.Secret && value != "" {
+			setting.Value, setting.Origin = secrets.PasswordsInURLs(resolved.mask.Text(value)), c.originOf(key, value)
+			if key.Secret && value != "" {
 				setting.Value = secrets.Hidden
 			}
 		}

@@ -24,7 +24,9 @@ func mockValue(key spec.ConfigKey) (string, bool) {
 
 // findSecrets lists the secrets that the tool is given, and those that it could come across.
 // A short value counts only if it is config in use, or USE_TOKEN=1 would hide every 1.
-func findSecrets(keys []spec.ConfigKey, set, given map[string]string, around ...map[string]string) (found []secrets.Swap) {
+func findSecrets(
+	keys []spec.ConfigKey, set, given map[string]string, around ...map[string]string,
+) (found []secrets.Swap) {
 	byName := map[string]spec.ConfigKey{}
 	for _, key := range keys {
 		byName[key.Name] = key
@@ -41,10 +43,12 @@ func findSecrets(keys []spec.ConfigKey, set, given map[string]string, around ...
 			if isConfig && inUse {
 				unconfigured = append(unconfigured, innerSecrets(key, value)...)
 			}
-			if mock, isGiven := mockValue(key); key.Secret {
+			mock, isGiven := mockValue(key)
+			if key.Secret {
 				found = append(found, secrets.Swap{Key: name, Real: value, Mock: mock, Absent: !isGiven})
 			} else if !isConfig && spec.SecretName(name) {
-				unconfigured = append(unconfigured, secrets.Swap{Key: name, Real: value, Mock: secrets.Placeholder(name), Absent: true})
+				unconfigured = append(unconfigured,
+					secrets.Swap{Key: name, Real: value, Mock: secrets.Placeholder(name), Absent: true})
 			}
 		}
 	}
@@ -59,7 +63,8 @@ func plainSwaps(keys []spec.ConfigKey, given map[string]string, arguments map[st
 			mock, isGiven = key.FallbackText, true
 		}
 		value := given[key.Name]
-		isArgument := slices.ContainsFunc(slices.Collect(maps.Values(arguments)), func(argument any) bool { return fmt.Sprint(argument) == value })
+		isArgument := slices.ContainsFunc(slices.Collect(maps.Values(arguments)),
+			func(argument any) bool { return fmt.Sprint(argument) == value })
 		real, isAddress := webAddress(value)
 		mocked, mockIsAddress := webAddress(mock)
 		swap := func(real, mock string) {
@@ -87,18 +92,21 @@ func innerSecrets(key spec.ConfigKey, value string) (found []secrets.Swap) {
 	parts := strings.FieldsFunc(value, isSeparator)
 	if address, err := url.Parse(value); err == nil && address.Host != "" {
 		password, _ := address.User.Password()
-		if parts = strings.FieldsFunc(address.RequestURI(), func(r rune) bool { return strings.ContainsRune("/?&=", r) }); !key.Secret {
+		parts = strings.FieldsFunc(address.RequestURI(), func(r rune) bool { return strings.ContainsRune("/?&=", r) })
+		if !key.Secret {
 			parts = nil
 		}
 		if !secrets.IsShort(password) {
-			found = append(found, secrets.Swap{Key: key.Name, Real: password, Mock: secrets.Placeholder("password"), Absent: true})
+			found = append(found,
+				secrets.Swap{Key: key.Name, Real: password, Mock: secrets.Placeholder("password"), Absent: true})
 		}
 	} else if !key.Secret {
 		return nil
 	}
 	for _, part := range parts {
 		if part != value && secrets.LooksReal(part) {
-			found = append(found, secrets.Swap{Key: key.Name, Real: part, Mock: secrets.Placeholder(key.Name + "-part"), Absent: true})
+			found = append(found,
+				secrets.Swap{Key: key.Name, Real: part, Mock: secrets.Placeholder(key.Name + "-part"), Absent: true})
 		}
 	}
 	return found

@@ -38,7 +38,9 @@ func (w *warmWorker) close() {
 }
 
 // fork returns nil, and no error, if this call needs a worker of its own.
-func (w *warmWorker) fork(ctx context.Context, c *call, start func(forks bool) (*worker, error)) (_ *worker, err error) {
+func (w *warmWorker) fork(
+	ctx context.Context, c *call, start func(forks bool) (*worker, error),
+) (_ *worker, err error) {
 	if w.worker != nil && w.worker.isStopped() {
 		w.close()
 	}
@@ -78,7 +80,8 @@ func (w *worker) startFork(ctx context.Context, c *call, installedToo bool) (str
 	if !reflect.DeepEqual(setup, w.forkSetup) {
 		w.dismiss()
 	}
-	if w.logs.direct(c.logsOutput(), c.config.mask); w.wiped {
+	w.logs.direct(c.logsOutput(), c.config.mask)
+	if w.wiped {
 		w.wiped = false
 		return "forked", nil
 	}
@@ -135,7 +138,8 @@ func (w *worker) endFork(order string) {
 	for w.fork != 0 && !w.wiped {
 		select {
 		case e, ok := <-w.events:
-			if w.notice(e); !ok {
+			w.notice(e)
+			if !ok {
 				w.stop()
 			}
 		case <-kill.C:
@@ -156,7 +160,8 @@ func (w *worker) notice(e event) {
 	case "imported":
 		w.imported = e.Modules
 	case "ended":
-		if w.fork, w.idle, w.forkEnding = 0, true, fmt.Sprint("exit status ", e.Status); e.Status < 0 {
+		w.fork, w.idle, w.forkEnding = 0, true, fmt.Sprint("exit status ", e.Status)
+		if e.Status < 0 {
 			w.forkEnding = fmt.Sprint("signal: ", syscall.Signal(-e.Status))
 		}
 	}

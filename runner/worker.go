@@ -64,12 +64,14 @@ type worker struct {
 func startWorker(ctx context.Context, interpreters iter.Seq[pyenv.Interpreter], c *call, forks bool) (*worker, error) {
 	var firstErr error
 	for interpreter := range interpreters {
-		w := &worker{interpreter: interpreter, forks: forks, orders: make(chan any, 16), events: make(chan event), stopped: make(chan struct{})}
+		w := &worker{interpreter: interpreter, forks: forks, orders: make(chan any,
+			16), events: make(chan event), stopped: make(chan struct{})}
 		err := w.start(ctx, c)
 		if err == nil {
 			return w, nil
 		}
-		if w.close(); firstErr == nil {
+		w.close()
+		if firstErr == nil {
 			firstErr = err
 		}
 	}
@@ -129,10 +131,12 @@ func (w *worker) setupFor(c *call, scratchHome string) setupOrder {
 	name, value, _ := strings.Cut(w.tree.Marker, "=")
 	environment[name] = value
 	setup := setupOrder{
-		Type: "setup", Root: c.plan.Folder, OriginalRoot: c.options.Root, Live: c.options.Live, Environment: environment, Allow: c.config.allowed,
+		Type: "setup", Root: c.plan.Folder, OriginalRoot: c.options.Root, Live: c.options.Live, Environment: environment,
+		Allow:   c.config.allowed,
 		Scratch: w.scratch, StackFile: w.stackFile(), LogMarker: w.logs.marker, MaxOutput: maxOutput,
 		Forks: w.forks, Reusable: w.forks && !c.hosted && c.plan.Drill == nil && !c.options.Live,
-		Rehearsal: c.plan.Drill != nil, Trace: c.plan.Drill != nil && c.plan.Drill.Trace, Lasting: c.plan.Lasting, Served: c.plan.Served,
+		Rehearsal: c.plan.Drill != nil, Trace: c.plan.Drill != nil && c.plan.Drill.Trace, Lasting: c.plan.Lasting,
+		Served: c.plan.Served,
 	}
 	if c.options.Record {
 		setup.MaxRecorded = recording.MaxBody
@@ -143,7 +147,8 @@ func (w *worker) setupFor(c *call, scratchHome string) setupOrder {
 func (w *worker) launch() error {
 	theirs, ours, err := proctree.Pipes(w.command)
 	defer proctree.CloseAll(theirs)
-	if w.pipes = ours; err != nil {
+	w.pipes = ours
+	if err != nil {
 		return err
 	}
 	if w.tree, err = proctree.Start(w.command); err != nil {

@@ -37,14 +37,16 @@ func Add(root, name string, params []string) (*Created, error) {
 	if err != nil {
 		return nil, err
 	}
-	source, err := render(f.Name+"/tool.py.tmpl", map[string]any{"Name": draft.Name, "Class": draft.Class, "Params": parsed})
+	source, err := render(f.Name+"/tool.py.tmpl",
+		map[string]any{"Name": draft.Name, "Class": draft.Class, "Params": parsed})
 	if err != nil {
 		return nil, err
 	}
 	placement := f.Place(tree.Code.Source, draft)
 	path := filepath.Join(root, placement.File)
 	if err := create(path, source); errors.Is(err, fs.ErrExist) {
-		return nil, fault.New(fault.Usage, "%s already exists\nChoose another name, or make its functions tools with: toolkit add %[1]s", placement.File)
+		return nil, fault.New(fault.Usage,
+			"%s already exists\nChoose another name, or make its functions tools with: toolkit add %[1]s", placement.File)
 	} else if err != nil {
 		return nil, err
 	}
@@ -70,7 +72,8 @@ func newDraft(tree *discover.Tree, f *framework.Framework, name string) (draft f
 		return draft, err
 	}
 	if slices.Contains(f.ReservedTools, draft.Name) {
-		return draft, fault.New(fault.Usage, "%s keeps the name %s for itself\nAdd a word, as in %[2]s_item.", f.Title, draft.Name)
+		return draft,
+			fault.New(fault.Usage, "%s keeps the name %s for itself\nAdd a word, as in %[2]s_item.", f.Title, draft.Name)
 	}
 	draft.Class = className(strings.TrimSuffix(draft.Name, "_tool")) + "Tool"
 	draft.Package = packageName(cmp.Or(tree.Name, filepath.Base(tree.Code.Folder)))
@@ -79,8 +82,10 @@ func newDraft(tree *discover.Tree, f *framework.Framework, name string) (draft f
 		if strings.Join(words.Split(tool.Name), "_") == draft.Name || tool.Symbol == draft.Class {
 			return draft, fault.New(fault.Usage, "the tool %s already exists, in %s\nChoose another name.", tool.Name, tool.File)
 		}
-		if folder := path.Dir(tool.File); tool.Framework == f.Name {
-			if neighbours[folder]++; neighbours[folder] > neighbours[draft.Beside] {
+		folder := path.Dir(tool.File)
+		if tool.Framework == f.Name {
+			neighbours[folder]++
+			if neighbours[folder] > neighbours[draft.Beside] {
 				draft.Beside = folder
 			}
 		}
@@ -97,7 +102,8 @@ func rewrite(root string, module *python.Module, text string, created *Created) 
 	}
 	mark, same := strings.CutSuffix(string(before), module.File.Text)
 	if !same {
-		created.Notes = append(created.Notes, fmt.Sprintf("%s was not changed, as it is not in UTF-8. Register the tool there yourself.", module.Path))
+		created.Notes = append(created.Notes,
+			fmt.Sprintf("%s was not changed, as it is not in UTF-8. Register the tool there yourself.", module.Path))
 		return nil
 	}
 	created.Files = append(created.Files, module.Path)
@@ -121,7 +127,8 @@ func Adopt(root, reference string) (*Created, error) {
 		}
 	}
 	if len(added) == 0 {
-		return nil, fault.New(fault.Usage, "%s has no public function that is not a tool already\nSee: toolkit lint %s", reference, strings.Split(reference, ":")[0])
+		return nil, fault.New(fault.Usage, "%s has no public function that is not a tool already\nSee: toolkit lint %s",
+			reference, strings.Split(reference, ":")[0])
 	}
 	created := &Created{Name: strings.Join(added, ", ")}
 	return created, register(root, before.Manifest, reference, created)
@@ -145,7 +152,8 @@ func register(root string, manifest *spec.Manifest, entry string, created *Creat
 	}
 	after, err := yamledit.Append(before, "tools", entry)
 	if err != nil {
-		created.Notes = append(created.Notes, fmt.Sprintf("%s was not changed, as %v. List %s under tools: there yourself.", manifest.File, err, entry))
+		created.Notes = append(created.Notes,
+			fmt.Sprintf("%s was not changed, as %v. List %s under tools: there yourself.", manifest.File, err, entry))
 		return nil
 	}
 	created.Files = append(created.Files, manifest.File)

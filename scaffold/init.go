@@ -24,7 +24,8 @@ func Init(root string) (*Created, error) {
 		return nil, err
 	}
 	if existing := spec.FindManifest(os.DirFS(root), "."); existing != "" {
-		return nil, fault.New(fault.Usage, "%s already exists here, and was left as it is\nEdit it, or delete it and run this again.", existing)
+		return nil, fault.New(fault.Usage,
+			"%s already exists here, and was left as it is\nEdit it, or delete it and run this again.", existing)
 	}
 	tree, err := discover.Load(os.DirFS(root))
 	if err != nil {
@@ -44,18 +45,22 @@ func Init(root string) (*Created, error) {
 		tree.Config[i].Required = key.Required || key.Secret && !key.Fallback && !key.Declared
 	}
 	manifest, err := render("common/init.yaml.tmpl", map[string]any{
-		"Name": name, "Version": version, "Framework": statedFramework(tree, f), "Config": tree.Config, "Likely": likely[:min(len(likely), 10)],
+		"Name": name, "Version": version, "Framework": statedFramework(tree, f), "Config": tree.Config,
+		"Likely": likely[:min(len(likely), 10)],
 	})
 	if err != nil {
 		return nil, err
 	}
 	if err := create(filepath.Join(root, "toolkit.yaml"), manifest); err != nil {
-		return nil, fault.New(fault.Environment, "cannot write toolkit.yaml: %v\nRun this in a folder that you can write to.", err)
+		return nil,
+			fault.New(fault.Environment, "cannot write toolkit.yaml: %v\nRun this in a folder that you can write to.", err)
 	}
 	created := &Created{Files: []string{"toolkit.yaml"}, Name: fmt.Sprintf("%s (%s): %s, %s",
-		name, cmp.Or(titlesOf(tree), f.Title), words.Count(len(tree.Tools), "tool"), words.Count(len(tree.Config), "config key"))}
+		name, cmp.Or(titlesOf(tree), f.Title), words.Count(len(tree.Tools), "tool"),
+		words.Count(len(tree.Config), "config key"))}
 	if len(likely) > 0 {
-		created.Notes = append(created.Notes, "No tools were found. Some functions that could be are in toolkit.yaml as comments; uncomment those that are.")
+		created.Notes = append(created.Notes,
+			"No tools were found. Some functions that could be are in toolkit.yaml as comments; uncomment those that are.")
 	} else if len(tree.Tools) == 0 {
 		created.Notes = append(created.Notes, "No tools were found. Write one with: toolkit add NAME")
 	}

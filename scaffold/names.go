@@ -25,10 +25,13 @@ func functionName(name string) (string, error) {
 	function := strings.Join(words.Split(name), "_")
 	switch {
 	case syntax.IsKeyword(function):
-		return "", fault.New(fault.Usage, "%q is a Python keyword, so it cannot name a tool\nAdd a word, as in %[1]s_item.", function)
-	case !syntax.IsIdentifier(function) || len(function) > 64 || strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxASCII || r == '/' }):
-		return "", fault.New(fault.Usage, "%q cannot name a tool: model providers take at most 64 ASCII letters, digits and _, starting with a letter\n"+
-			"Choose a name such as search_news.", name)
+		return "",
+			fault.New(fault.Usage, "%q is a Python keyword, so it cannot name a tool\nAdd a word, as in %[1]s_item.", function)
+	case !syntax.IsIdentifier(function) || len(function) > 64 ||
+		strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxASCII || r == '/' }):
+		return "", fault.New(fault.Usage,
+			"%q cannot name a tool: model providers take at most 64 ASCII letters, digits and _, starting with a letter\n"+
+				"Choose a name such as search_news.", name)
 	}
 	return function, nil
 }
@@ -38,7 +41,8 @@ func packageName(toolkit string) string {
 	name := strings.Join(strings.FieldsFunc(strings.ToLower(toolkit), func(r rune) bool {
 		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r)
 	}), "_")
-	switch name = cmp.Or(name, "my_tools"); {
+	name = cmp.Or(name, "my_tools")
+	switch {
 	// Tools are not looked for in a folder with one of these names.
 	case name[0] <= '9', isLibrary(name), name == "test", name == "tests", name == "node_modules":
 		return "my_" + name

@@ -56,7 +56,8 @@ func New(options Options) (*Created, error) {
 	}
 	name := toolkitName(folder)
 	if name == "" || options.Folder == "" || strings.ContainsFunc(options.Folder, unicode.IsControl) {
-		return nil, fault.New(fault.Usage, "%q cannot name a toolkit\nUse letters and digits, as in: toolkit new my-tools", options.Folder)
+		return nil, fault.New(fault.Usage, "%q cannot name a toolkit\nUse letters and digits, as in: toolkit new my-tools",
+			options.Folder)
 	}
 	if err := checkVacant(options.Folder); err != nil {
 		return nil, err
@@ -82,7 +83,8 @@ func New(options Options) (*Created, error) {
 		return nil, err
 	}
 	if err := writeFolder(folder, files); err != nil {
-		return nil, fault.New(fault.Environment, "cannot create %s: %v\nNothing was left behind; choose a folder that you can write to.", options.Folder, err)
+		return nil, fault.New(fault.Environment,
+			"cannot create %s: %v\nNothing was left behind; choose a folder that you can write to.", options.Folder, err)
 	}
 	created := &Created{Name: name, Files: slices.Sorted(maps.Keys(files))}
 	if !options.NoGit {

@@ -21,7 +21,9 @@ func (p param) Schema() string {
 	if isList {
 		return `"type": "array", "items": {` + param{Type: inner}.Schema() + "}"
 	}
-	return `"type": "` + map[string]string{"str": "string", "int": "integer", "float": "number", "bool": "boolean", "dict": "object"}[outer] + `"`
+	return `"type": "` + map[string]string{
+		"str": "string", "int": "integer", "float": "number", "bool": "boolean", "dict": "object",
+	}[outer] + `"`
 }
 
 var typeNames = map[string]string{
@@ -37,7 +39,8 @@ func parseParams(texts []string, f *framework.Framework) ([]param, error) {
 	seen := map[string]bool{}
 	for _, text := range texts {
 		declaration, value, hasDefault := strings.Cut(text, "=")
-		if value = strings.TrimPrefix(value, " "); len(value) >= 2 && strings.Contains(`"'`, value[:1]) && value[0] == value[len(value)-1] {
+		value = strings.TrimPrefix(value, " ")
+		if len(value) >= 2 && strings.Contains(`"'`, value[:1]) && value[0] == value[len(value)-1] {
 			value = value[1 : len(value)-1]
 		}
 		name, typeName, _ := strings.Cut(declaration, ":")
@@ -59,13 +62,15 @@ func parseParams(texts []string, f *framework.Framework) ([]param, error) {
 		case value == "None" || value == "null":
 			optional = append(optional, param{p.Name, p.Type + " | None", "None"})
 		default:
-			if p.Default = literal(p.Type, value); p.Default == "" {
+			p.Default = literal(p.Type, value)
+			if p.Default == "" {
 				problem = "the default must be " + cmp.Or(defaultForms[p.Type], "None for a list or dict")
 			}
 			optional = append(optional, p)
 		}
 		if problem != "" {
-			return nil, fault.New(fault.Usage, "--param %s: %s\nWrite name:type or name:type=default, as in --param limit:int=10.", text, problem)
+			return nil, fault.New(fault.Usage,
+				"--param %s: %s\nWrite name:type or name:type=default, as in --param limit:int=10.", text, problem)
 		}
 		seen[p.Name] = true
 	}

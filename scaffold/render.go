@@ -26,7 +26,8 @@ func Frameworks() []string { return catalog.Names() }
 
 func checkFramework(name string) error {
 	if !slices.Contains(Frameworks(), name) {
-		return fault.New(fault.Usage, "there is no template for the framework %q\nThis version has: %s.", name, strings.Join(Frameworks(), ", "))
+		return fault.New(fault.Usage, "there is no template for the framework %q\nThis version has: %s.", name,
+			strings.Join(Frameworks(), ", "))
 	}
 	return nil
 }
@@ -51,7 +52,8 @@ func render(name string, data any) ([]byte, error) {
 
 // quoted writes one line of text as a string that is the same in Python and in TOML.
 func quoted(text string) string {
-	return strconv.Quote(strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " "))
+	return strconv.Quote(
+		strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " "))
 }
 
 // renderFolders gives each file of the folders, by its path in the toolkit.

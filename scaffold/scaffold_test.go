@@ -44,7 +44,8 @@ func TestAReleaseStampsItsSourceIntoScaffolds(t *testing.T) {
 		t.Errorf("got\n%s", workflow)
 	}
 	manifest, _ := os.ReadFile(filepath.Join(folder, "toolkit.yaml"))
-	if !bytes.HasPrefix(manifest, []byte("# yaml-language-server: $schema=https://forge.test/toolkit/releases/download/v"+buildinfo.Version+"/toolkit.schema.json\nformat: 1\n")) {
+	if !bytes.HasPrefix(manifest, []byte("# yaml-language-server: $schema=https://forge.test/toolkit/releases/download/v"+
+		buildinfo.Version+"/toolkit.schema.json\nformat: 1\n")) {
 		t.Errorf("got\n%s", manifest)
 	}
 }
@@ -55,7 +56,8 @@ func TestUsersTextStaysText(t *testing.T) {
 		description, value := property.Text().Draw(t, "description"), property.Text().Draw(t, "default")
 		folder := filepath.Join(base, "kit")
 		defer os.RemoveAll(folder)
-		if _, err := New(Options{Folder: folder, Description: description, Framework: rapid.SampledFrom(Frameworks()).Draw(t, "framework"), Empty: true, NoGit: true}); err != nil {
+		if _, err := New(Options{Folder: folder, Description: description, Framework: rapid.SampledFrom(Frameworks()).Draw(t,
+			"framework"), Empty: true, NoGit: true}); err != nil {
 			t.Fatal(err)
 		}
 		if _, err := Add(folder, "echo", []string{"text:str=>" + value}); err != nil {
@@ -87,13 +89,15 @@ func lintsClean(t rapid.TB, folder, framework string) {
 	report.Findings = slices.DeleteFunc(report.Findings, func(f validate.Finding) bool {
 		return f.Rule == "superagi-module-name" && f.Severity == validate.Info
 	})
-	if len(tree.Tools) != 1 || tree.Tools[0].Framework != framework || len(report.Findings)+len(tree.Code.Tools[0].Remarks) > 0 {
+	if len(tree.Tools) != 1 || tree.Tools[0].Framework != framework ||
+		len(report.Findings)+len(tree.Code.Tools[0].Remarks) > 0 {
 		t.Errorf("%s, %q: %d tools, %+v", framework, filepath.Base(folder), len(tree.Tools), report.Findings)
 	}
 }
 
 func TestEveryScaffoldLintsCleanWhateverItsName(t *testing.T) {
-	awkward := []string{"weather", "My Tools", "天气", "2fast", "json", "class", "base", "crewai", "a.b", "x_", "tool", "test", "tests", "node-modules", "dist", "build", "venv", "src", "none"}
+	awkward := []string{"weather", "My Tools", "天气", "2fast", "json", "class", "base", "crewai", "a.b", "x_", "tool",
+		"test", "tests", "node-modules", "dist", "build", "venv", "src", "none"}
 	for _, framework := range Frameworks() {
 		for _, name := range awkward {
 			lintsClean(t, filepath.Join(t.TempDir(), name), framework)
@@ -101,9 +105,11 @@ func TestEveryScaffoldLintsCleanWhateverItsName(t *testing.T) {
 	}
 	base := t.TempDir()
 	property.Check(t, func(t *rapid.T) {
-		name := property.Text().Draw(t, "before") + rapid.SampledFrom(awkward).Draw(t, "word") + property.Text().Draw(t, "after")
+		name := property.Text().Draw(t, "before") + rapid.SampledFrom(awkward).Draw(t,
+			"word") + property.Text().Draw(t, "after")
 		// A name with a control character is refused.
-		folder := filepath.Join(base, strings.Join(strings.FieldsFunc(name, func(r rune) bool { return r == '/' || unicode.IsControl(r) }), ""))
+		folder := filepath.Join(base,
+			strings.Join(strings.FieldsFunc(name, func(r rune) bool { return r == '/' || unicode.IsControl(r) }), ""))
 		if os.Mkdir(folder, 0o700) != nil {
 			t.Skip("this system has no such folder")
 		}

@@ -74,7 +74,8 @@ func (f *yamlFile) testCase(node *yaml.Node, index int) Case {
 	}
 	for _, pair := range f.pairs(fields["config"], "config") {
 		value := f.optionalText(pair.value, pair.key)
-		if f.checkVariable(pair); value != nil && strings.ContainsRune(*value, 0) {
+		f.checkVariable(pair)
+		if value != nil && strings.ContainsRune(*value, 0) {
 			f.failAt(pair.line, "the value of %s cannot hold a NUL character", pair.key)
 		}
 		if c.Config == nil {
@@ -90,7 +91,8 @@ func (f *yamlFile) expectation(node *yaml.Node) Expectation {
 	parts := func(key string) []string {
 		texts := f.texts(fields[key], key)
 		if fields[key] != nil && isNull(fields[key]) || slices.Contains(texts, "") {
-			f.failAt(fields[key].Line, "%s has an empty value, which checks nothing; put quotes around text that starts with #, or reads null", key)
+			f.failAt(fields[key].Line,
+				"%s has an empty value, which checks nothing; put quotes around text that starts with #, or reads null", key)
 		}
 		return texts
 	}
@@ -105,7 +107,8 @@ func (f *yamlFile) expectation(node *yaml.Node) Expectation {
 	for _, pattern := range parts("matches") {
 		compiled, err := regexp.Compile(pattern)
 		if err != nil {
-			f.failAt(fields["matches"].Line, "matches: %v\nPatterns are in RE2's syntax, which has no look-around and no back-references.", err)
+			f.failAt(fields["matches"].Line,
+				"matches: %v\nPatterns are in RE2's syntax, which has no look-around and no back-references.", err)
 		}
 		expect.Matches = append(expect.Matches, compiled)
 	}

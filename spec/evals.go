@@ -38,7 +38,8 @@ func (f *yamlFile) eval(node *yaml.Node) Eval {
 	fields := f.fields(node, "an eval", "name", "prompt", "tool", "args")
 	e := Eval{
 		File: f.name, Line: node.Line,
-		Name: f.text(fields["name"], "name"), Prompt: f.text(fields["prompt"], "prompt"), Tool: f.text(fields["tool"], "tool"),
+		Name: f.text(fields["name"], "name"), Prompt: f.text(fields["prompt"], "prompt"),
+		Tool: f.text(fields["tool"], "tool"),
 	}
 	if f.open(fields["args"], yaml.MappingNode, "args") != nil {
 		e.Args, _ = f.data(fields["args"], 0).(Object)
@@ -47,7 +48,8 @@ func (f *yamlFile) eval(node *yaml.Node) Eval {
 	case strings.TrimSpace(e.Prompt) == "":
 		f.failAt(node.Line, `an eval needs a prompt; add a line such as "prompt: Is it raining in Oslo?"`)
 	case fields["tool"] == nil:
-		f.failAt(node.Line, `an eval needs a tool; add a line such as "tool: weather", or "tool: null" if none should be chosen`)
+		f.failAt(node.Line,
+			`an eval needs a tool; add a line such as "tool: weather", or "tool: null" if none should be chosen`)
 	case e.Tool == "" && len(e.Args) > 0:
 		f.failAt(node.Line, "this eval expects no tool, so it cannot have args")
 	}

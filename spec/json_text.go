@@ -70,7 +70,8 @@ func respell(compact []byte, spaced bool, escapes func(rune) bool) (text []byte)
 			}
 			continue
 		}
-		if text = utf8.AppendRune(text, r); spaced && !inString && (r == ',' || r == ':') {
+		text = utf8.AppendRune(text, r)
+		if spaced && !inString && (r == ',' || r == ':') {
 			text = append(text, ' ')
 		}
 		inString, escaped = inString != (r == '"' && !escaped), r == '\\' && !escaped

@@ -5,7 +5,8 @@ import (
 	"strings"
 )
 
-// ManifestLayout is a struct with the keys of toolkit.yaml, from which its JSON Schema is made. The reader accepts just these keys.
+// ManifestLayout is a struct with the keys of toolkit.yaml, from which its JSON Schema is made. The reader accepts just
+// these keys.
 func ManifestLayout() reflect.Type { return reflect.TypeFor[manifestLayout]() }
 
 type manifestLayout struct {

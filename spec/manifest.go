@@ -97,7 +97,8 @@ func (f *yamlFile) checkCompatibility(root *yaml.Node, productVersion string) {
 			value := f.text(pair.value, key)
 			if key == "format" {
 				if value != "1" {
-					f.failAt(pair.line, "toolkit %s reads format 1, not %q; upgrade toolkit, or write \"format: 1\"", productVersion, value)
+					f.failAt(pair.line, "toolkit %s reads format 1, not %q; upgrade toolkit, or write \"format: 1\"",
+						productVersion, value)
 				}
 			} else if constraint, err := semver.NewConstraint(value); err != nil {
 				f.failAt(pair.line, "requires must be a version range such as \">=0.1.0\", not %q", value)
@@ -149,7 +150,8 @@ func (f *yamlFile) manifest(root *yaml.Node) *Manifest {
 func (f *yamlFile) allowedHosts(node *yaml.Node) []string {
 	addresses := f.texts(node, "network.allow")
 	for _, address := range addresses {
-		if parsed, err := netip.ParseAddrPort(strings.Replace(address, "localhost:", "127.0.0.1:", 1)); err != nil || !parsed.Addr().IsLoopback() {
+		parsed, err := netip.ParseAddrPort(strings.Replace(address, "localhost:", "127.0.0.1:", 1))
+		if err != nil || !parsed.Addr().IsLoopback() {
 			f.failAt(node.Line, "network.allow takes only loopback addresses with a port, as in localhost:11434, not %q\n"+
 				"Pass any other to run with --allow-host.", address)
 		}
@@ -168,8 +170,10 @@ func (f *yamlFile) toolEntry(node *yaml.Node) ToolEntry {
 	}
 	reference := f.text(node, "a tools entry")
 	entry.File, entry.Symbol, _ = strings.Cut(strings.ReplaceAll(reference, `\`, "/"), ":")
-	if entry.File = path.Clean(entry.File); !fs.ValidPath(entry.File) || path.Ext(entry.File) != ".py" {
-		f.failAt(entry.Line, "%q is not a tools entry; write FILE.py or FILE.py:NAME, with a path inside the toolkit", reference)
+	entry.File = path.Clean(entry.File)
+	if !fs.ValidPath(entry.File) || path.Ext(entry.File) != ".py" {
+		f.failAt(entry.Line, "%q is not a tools entry; write FILE.py or FILE.py:NAME, with a path inside the toolkit",
+			reference)
 	}
 	return entry
 }

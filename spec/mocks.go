@@ -73,7 +73,9 @@ func (f *yamlFile) mocks(node *yaml.Node, what string) (mocks []Mock) {
 			f.failAt(item.Line, "a mock needs both a request and a response")
 			return nil
 		}
-		mock := Mock{File: f.name, Line: item.Line, Request: f.mockRequest(fields["request"]), Response: f.mockResponse(answers[0])}
+		mock := Mock{
+			File: f.name, Line: item.Line, Request: f.mockRequest(fields["request"]), Response: f.mockResponse(answers[0]),
+		}
 		for _, answer := range answers[1:] {
 			mock.Later = append(mock.Later, f.mockResponse(answer))
 		}
@@ -113,7 +115,8 @@ func (f *yamlFile) mockResponse(node *yaml.Node) MockResponse {
 	fields := f.fields(node, "response", "status", "headers", "json", "json_style", "body")
 	response := MockResponse{Status: http.StatusOK, Headers: f.headers(fields["headers"])}
 	if text := f.optionalText(fields["status"], "status"); text != nil {
-		if response.Status, _ = strconv.Atoi(*text); response.Status < 200 || response.Status > 599 {
+		response.Status, _ = strconv.Atoi(*text)
+		if response.Status < 200 || response.Status > 599 {
 			f.failAt(fields["status"].Line, "status must be a number from 200 to 599, not %q", *text)
 		}
 	}

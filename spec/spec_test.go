@@ -19,7 +19,8 @@ func TestManifestKeepsValuesAsTyped(t *testing.T) {
 		t.Fatal(err)
 	}
 	a, sort := m.Config[0], m.Config[1]
-	if m.Name != "2024" || m.Version != "1.10" || *a.Mock != "007" || !a.Secret || a.Required || sort.Secret || !sort.Required {
+	if m.Name != "2024" || m.Version != "1.10" || *a.Mock != "007" || !a.Secret || a.Required ||
+		sort.Secret || !sort.Required {
 		t.Errorf("got %+v", m)
 	}
 }
@@ -38,7 +39,8 @@ func TestManifestMistakesNameLineAndCause(t *testing.T) {
 		head + "name: y":                       `:3: "name" is already set on line 2`,
 		head + "tools: [../up.py]":             ":3: \"../up.py\" is not a tools entry",
 		head + "tools:\n\t- a.py":              ":4: invalid YAML",
-		head + "version:\u00a01.0\ntools: []":  ":3: invalid YAML: could not find expected ':'\nThis line has a no-break space",
+		head + "version:\u00a01.0\ntools: []": ":3: invalid YAML: could not find expected ':'\n" +
+			"This line has a no-break space",
 		head + "config:\n  A:\n    secret: true\n    mock: a\n   default: b\n": ":7: invalid YAML",
 		head + "lint: {exclude: [a]\ntools: []\n":                              ":3: invalid YAML",
 		head + "network:\n  allow: [api.test:443]":                             ":4: network.allow takes only loopback",
@@ -58,7 +60,8 @@ func readMocks(text string) ([]Mock, error) {
 }
 
 func TestMockJSONIsWhatWasTyped(t *testing.T) {
-	mocks, err := readMocks("- request: {query: {zip: 01234}}\n  response:\n    json: {z: 1.50, day: 2024-01-01, zip: 01234, 7: no, a: [~, true]}")
+	mocks, err := readMocks("- request: {query: {zip: 01234}}\n  response:\n" +
+		"    json: {z: 1.50, day: 2024-01-01, zip: 01234, 7: no, a: [~, true]}")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -6,7 +6,8 @@ import (
 	"gopkg.in/yaml.v3"
 )
 
-// Exemption is one item under "test.exempt". It covers each of its drills for each of its tools, and an empty list is all.
+// Exemption is one item under "test.exempt". It covers each of its drills for each of its tools, and an empty list is
+// all.
 type Exemption struct {
 	Tools, Drills []string
 	Line          int
@@ -23,8 +24,10 @@ func (f *yamlFile) testSettings(node *yaml.Node, m *Manifest) {
 		m.Exemptions = append(m.Exemptions, exemption)
 	}
 	if text := f.optionalText(fields["output_budget"], "test.output_budget"); text != nil {
-		if m.OutputBudget, _ = strconv.Atoi(*text); m.OutputBudget <= 0 {
-			f.failAt(fields["output_budget"].Line, "test.output_budget must be a number of characters, such as 50000, not %q", *text)
+		m.OutputBudget, _ = strconv.Atoi(*text)
+		if m.OutputBudget <= 0 {
+			f.failAt(fields["output_budget"].Line,
+				"test.output_budget must be a number of characters, such as 50000, not %q", *text)
 		}
 	}
 }

@@ -42,7 +42,8 @@ func yamlFilesIn(files fs.FS, folder, kind string) (found []*yamlFile) {
 		return []*yamlFile{{name: folder, err: &FileError{File: folder, Message: "cannot be read: " + err.Error()}}}
 	}
 	for _, entry := range entries {
-		if name := entry.Name(); name[0] != '.' && (strings.HasSuffix(name, kind+".yaml") || strings.HasSuffix(name, kind+".yml")) {
+		if name := entry.Name(); name[0] != '.' &&
+			(strings.HasSuffix(name, kind+".yaml") || strings.HasSuffix(name, kind+".yml")) {
 			found = append(found, &yamlFile{name: folder + "/" + name})
 		}
 	}
@@ -79,14 +80,17 @@ func (f *yamlFile) open(node *yaml.Node, kind yaml.Kind, what string) *yaml.Node
 	if isNull(node) || f.err != nil {
 		return nil
 	}
-	if f.expanded += yamlValueWeight*(1+len(dealias(node).Content)) + len(dealias(node).Value); f.expanded > maxYAMLExpanded {
+	f.expanded += yamlValueWeight*(1+len(dealias(node).Content)) + len(dealias(node).Value)
+	if f.expanded > maxYAMLExpanded {
 		f.failAt(node.Line, "the file's values expand to more than the limit of %d MB", maxYAMLExpanded>>20)
 		return nil
 	}
 	if target := dealias(node); target.Kind == kind {
 		return target
 	}
-	shape := map[yaml.Kind]string{yaml.ScalarNode: "a single value", yaml.SequenceNode: "a list", yaml.MappingNode: "a mapping of key: value"}
+	shape := map[yaml.Kind]string{
+		yaml.ScalarNode: "a single value", yaml.SequenceNode: "a list", yaml.MappingNode: "a mapping of key: value",
+	}
 	f.failAt(node.Line, "%s must be %s, not %s", what, shape[kind], shape[dealias(node).Kind])
 	return nil
 }
@@ -214,7 +218,8 @@ func (f *yamlFile) data(node *yaml.Node, depth int) any {
 	if isNull(node) || f.tooDeep(node, depth) {
 		return nil
 	}
-	switch node = dealias(node); node.Kind {
+	node = dealias(node)
+	switch node.Kind {
 	case yaml.MappingNode:
 		object := Object{}
 		for _, pair := range f.pairs(node, "a value") {

@@ -49,7 +49,8 @@ func explainSyntax(err error, data []byte) (line int, message string) {
 	case lookalike != nil:
 		line = 1 + bytes.Count(data[:lookalike[0]], []byte("\n"))
 		advice = "This line has a no-break space or a full-width colon; retype it as a plain one."
-	case strings.Contains(cause, "UTF-") || strings.Contains(cause, "control characters") || strings.Contains(cause, "Unicode"):
+	case strings.Contains(cause, "UTF-") || strings.Contains(cause, "control characters") ||
+		strings.Contains(cause, "Unicode"):
 		advice = "Save the file as UTF-8."
 	case strings.Contains(cause, "tab char") || strings.Contains(cause, "cannot start any token"):
 		advice = "Indent with spaces, not tabs, and put quotes around text that starts with @, % or `."

@@ -81,10 +81,13 @@ func unknownProviders(names []string) (unknown []string) {
 
 func newContext(tree *discover.Tree, chosen []string) *context {
 	c := &context{
-		Toolkit: tree.Toolkit, code: tree.Code, settings: cmp.Or(tree.Manifest, &spec.Manifest{}), flow: callflow.New(tree.Code.IsHost),
-		facts: map[any]any{}, surveys: map[*python.Module]*survey{}, reported: map[findingKey]bool{}, texts: map[string][]string{},
+		Toolkit: tree.Toolkit, code: tree.Code, settings: cmp.Or(tree.Manifest, &spec.Manifest{}),
+		flow:  callflow.New(tree.Code.IsHost),
+		facts: map[any]any{}, surveys: map[*python.Module]*survey{}, reported: map[findingKey]bool{},
+		texts: map[string][]string{},
 	}
-	if c.providers = chosen; len(chosen) == 0 {
+	c.providers = chosen
+	if len(chosen) == 0 {
 		c.providers = c.settings.LintProviders
 	}
 	if len(c.providers) == len(unknownProviders(c.providers)) {

@@ -63,7 +63,8 @@ func (c *context) readProject(folder string) *project {
 		if p.list == nil {
 			p.list = other
 		}
-	case err == nil && len(other.Packages)+len(other.Optional) == 0 && !slices.ContainsFunc(c.lines(other.File), isDependencyKey):
+	case err == nil && len(other.Packages)+len(other.Optional) == 0 && !slices.ContainsFunc(c.lines(other.File),
+		isDependencyKey):
 	case slices.ContainsFunc(c.frameworks(), func(f *framework.Framework) bool { return f.Host.OnlyRequirements }):
 		p.ignored = other
 	case p.list == nil || len(p.list.Packages) == 0 && p.problem == nil:
@@ -86,11 +87,13 @@ func listing(list *pydeps.List, module string) *pydeps.Requirement {
 	for _, requirement := range slices.Concat(list.Packages, list.Optional) {
 		name := requirement.Name()
 		// A path or a URL may hold anything.
-		if name == "" && (!strings.Contains(requirement.Text, "://") || strings.Contains(pydeps.Name(path.Base(requirement.Text)), pydeps.Name(module))) {
+		if name == "" && (!strings.Contains(requirement.Text, "://") ||
+			strings.Contains(pydeps.Name(path.Base(requirement.Text)), pydeps.Name(module))) {
 			return &requirement
 		}
 		// An extra often brings the package that is named after it, as crewai[tools] does crewai-tools.
-		if extra, _ := strings.CutPrefix(pydeps.Name(module), name+"-"); pydeps.Gives(name, module) || strings.Contains(requirement.Text, "["+extra+"]") {
+		extra, _ := strings.CutPrefix(pydeps.Name(module), name+"-")
+		if pydeps.Gives(name, module) || strings.Contains(requirement.Text, "["+extra+"]") {
 			return &requirement
 		}
 	}
@@ -99,7 +102,8 @@ func listing(list *pydeps.List, module string) *pydeps.Requirement {
 
 // isFramework reports whether a top-level module is the own of a framework that is in use.
 func (c *context) isFramework(module string) bool {
-	return slices.ContainsFunc(c.frameworks(), func(f *framework.Framework) bool { return slices.Contains(f.Host.Modules, module) })
+	return slices.ContainsFunc(c.frameworks(),
+		func(f *framework.Framework) bool { return slices.Contains(f.Host.Modules, module) })
 }
 
 // isLibrary reports whether a top-level module is there without being listed.
@@ -144,12 +148,14 @@ type outsideImport struct {
 func (c *context) outsideImports(modules []*python.Module) (found []outsideImport) {
 	for _, module := range modules {
 		start := len(found)
-		if slices.ContainsFunc(module.File.Comments[:min(len(module.File.Comments), 5)], func(comment syntax.Span) bool { return textOf(module, comment) == "# /// script" }) {
+		if slices.ContainsFunc(module.File.Comments[:min(len(module.File.Comments), 5)],
+			func(comment syntax.Span) bool { return textOf(module, comment) == "# /// script" }) {
 			continue // It has a list of its own.
 		}
 		for _, statement := range c.importsOf(module) {
 			top := statement.Top()
-			if _, mayBeOwn := fact(c, readOwnNames)[top]; statement.Level > 0 || statement.Optional || top[0] == '_' || mayBeOwn || c.isLibrary(top) {
+			_, mayBeOwn := fact(c, readOwnNames)[top]
+			if statement.Level > 0 || statement.Optional || top[0] == '_' || mayBeOwn || c.isLibrary(top) {
 				continue
 			}
 			if _, own := module.Imported(statement); own {

@@ -11,13 +11,15 @@ import (
 
 func TestSamplesHaveNoFindings(t *testing.T) {
 	for name, sample := range toolkitsIn(t, "testdata/samples.txtar") {
-		if report := sample.lint(t, Options{Ignore: []string{"openmanus-tutorial-api", "dependency-unused"}}); len(report.Findings) > 0 || len(report.Scores) == 0 {
+		report := sample.lint(t, Options{Ignore: []string{"openmanus-tutorial-api", "dependency-unused"}})
+		if len(report.Findings) > 0 || len(report.Scores) == 0 {
 			t.Errorf("%s has %d tools and:\n%s", name, len(report.Scores), describe(report.Findings))
 		}
 	}
 }
 
-// An example's good form is in its sample, where the bad form replaces it. If it is not, each form is added to the file's end.
+// An example's good form is in its sample, where the bad form replaces it. If it is not, each form is added to the
+// file's end.
 func TestExamples(t *testing.T) {
 	samples, sampleOf := toolkitsIn(t, "testdata/samples.txtar"), map[string]files{}
 	for i := range 20 {
@@ -25,7 +27,8 @@ func TestExamples(t *testing.T) {
 	}
 	for _, change := range txtar.Parse(examples).Files {
 		heading := strings.Fields(change.Name)
-		if sampleOf[heading[0]] = samples[heading[1]]; !isRuleOrFamily(heading[0]) {
+		sampleOf[heading[0]] = samples[heading[1]]
+		if !isRuleOrFamily(heading[0]) {
 			t.Errorf("%s is the example of no rule", heading[0])
 		}
 	}
@@ -51,7 +54,8 @@ func TestExamples(t *testing.T) {
 			if found[0].Fixable() != rule.Fixable {
 				t.Fatalf("fixable is %v", found[0].Fixable())
 			}
-			if after := bad.fixed(t, Options{}).lint(t, Options{}); rule.Fixable && after.Count(Error)+len(of(after, rule.Name)) > 0 {
+			after := bad.fixed(t, Options{}).lint(t, Options{})
+			if rule.Fixable && after.Count(Error)+len(of(after, rule.Name)) > 0 {
 				t.Errorf("after the fix it has:\n%s", describe(after.Findings))
 			}
 		})

@@ -10,7 +10,8 @@ import (
 	"toolkit/spec"
 )
 
-// group is a set of tools that one model chooses among. A repository with no manifest may be a library, or many programs.
+// group is a set of tools that one model chooses among. A repository with no manifest may be a library, or many
+// programs.
 type group struct {
 	title string
 	at    spec.Location
@@ -81,7 +82,8 @@ func (c *context) groupTools() (groups []*group) {
 	}
 	loose := slices.DeleteFunc(slices.Clone(c.tools), func(t *tool) bool { return placed[t] })
 	byFolder := func(t *tool) string { return path.Dir(t.File) }
-	return slices.Concat(groups, groupBy(loose, "this file", false, func(t *tool) string { return t.File }), groupBy(loose, "this folder", true, byFolder))
+	return slices.Concat(groups, groupBy(loose, "this file", false, func(t *tool) string { return t.File }),
+		groupBy(loose, "this folder", true, byFolder))
 }
 
 func groupBy(tools []*tool, title string, guessed bool, key func(*tool) string) (groups []*group) {
@@ -99,5 +101,6 @@ func groupBy(tools []*tool, title string, guessed bool, key func(*tool) string) 
 // refines reports whether one tool's class derives from the other's, which makes it a replacement more than a rival.
 func refines(a, b *tool) bool {
 	return a.Owner != nil && b.Owner != nil && a.Owner != b.Owner &&
-		(slices.Contains(a.Owner.Ancestry(), python.Value(b.Owner)) || slices.Contains(b.Owner.Ancestry(), python.Value(a.Owner)))
+		(slices.Contains(a.Owner.Ancestry(), python.Value(b.Owner)) ||
+			slices.Contains(b.Owner.Ancestry(), python.Value(a.Owner)))
 }

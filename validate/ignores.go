@@ -59,7 +59,8 @@ func ignoresIn(module *python.Module) (found []*ignore) {
 }
 
 // coveredLines gives a comment's line or, if it stands alone, the next that has code. Where that line opens or closes
-// a statement or a definition, or is inside a call, the whole of that is covered; of an if or another block, only the head.
+// a statement or a definition, or is inside a call, the whole of that is covered; of an if or another block, only the
+// head.
 func coveredLines(file *syntax.File, comment syntax.Span) (first, last int) {
 	lineOf := func(offset int) int {
 		line, _ := file.Position(offset)
@@ -77,7 +78,8 @@ func coveredLines(file *syntax.File, comment syntax.Span) (first, last int) {
 		switch n := node.(type) {
 		case *syntax.FunctionDef:
 			top = lineOf(append(slices.Clip(n.Decorators), n.Name)[0].Range().Start)
-			covers = line <= from || strings.HasPrefix(strings.TrimSpace(file.Line(line)), ")") && line < lineOf(n.Body[0].Range().Start)
+			covers = line <= from ||
+				strings.HasPrefix(strings.TrimSpace(file.Line(line)), ")") && line < lineOf(n.Body[0].Range().Start)
 		case *syntax.ClassDef:
 			top = lineOf(append(slices.Clip(n.Decorators), n.Name)[0].Range().Start)
 			covers = line <= from
@@ -113,7 +115,8 @@ func (c *context) applyIgnores() {
 		return covered
 	}
 	c.findings = slices.DeleteFunc(c.findings, func(f *Finding) bool {
-		if c.module(f.File) == nil && slices.ContainsFunc(ignoredNames(c.line(f.Location)), func(name string) bool { return inFamily(f.Rule, name) }) {
+		if c.module(f.File) == nil && slices.ContainsFunc(ignoredNames(c.line(f.Location)),
+			func(name string) bool { return inFamily(f.Rule, name) }) {
 			return true
 		}
 		// A comment at the head of a tool covers all that is found about it.
@@ -127,10 +130,13 @@ func (c *context) applyIgnores() {
 		for _, i := range byFile[file] {
 			switch {
 			case i.name == "":
-				p.found(i.at, nil, "this comment names no rule, so it hides nothing").advise("name the rule, as in # toolkit: ignore[description-when]")
+				p.found(i.at, nil, "this comment names no rule, so it hides nothing").advise(
+					"name the rule, as in # toolkit: ignore[description-when]")
 			case !isRuleOrFamily(i.name):
-				p.found(i.at, nil, "there is no rule %s%s", i.name, suggestRule(i.name)).advise("take the name from the finding, or from toolkit rules")
-			case !i.used && slices.ContainsFunc(rules(), func(r *rule) bool { return inFamily(r.name, i.name) && c.severityOf(r) != off }):
+				p.found(i.at, nil, "there is no rule %s%s", i.name, suggestRule(i.name)).advise(
+					"take the name from the finding, or from toolkit rules")
+			case !i.used && slices.ContainsFunc(rules(),
+				func(r *rule) bool { return inFamily(r.name, i.name) && c.severityOf(r) != off }):
 				p.found(i.at, nil, "nothing here is reported by %s", i.name)
 			}
 		}

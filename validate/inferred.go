@@ -16,8 +16,10 @@ import (
 
 func checkBareWrapper(p *pass, t *tool, cost string) {
 	if decorator := framework.BareWrapper(t.Entry); decorator != nil {
-		p.foundIn(t.Entry.Scope.Module, decorator, t, "%s replaces %s with a wrapper that has neither its signature nor its docstring",
-			syntax.LastName(framework.Uncalled(decorator)), t.Entry.Def.Name.ID).costs(cost).advise("put @functools.wraps on the wrapper")
+		p.foundIn(t.Entry.Scope.Module, decorator, t,
+			"%s replaces %s with a wrapper that has neither its signature nor its docstring",
+			syntax.LastName(framework.Uncalled(decorator)), t.Entry.Def.Name.ID).costs(cost).advise(
+			"put @functools.wraps on the wrapper")
 	}
 }
 
@@ -35,7 +37,8 @@ func checkHints(p *pass, t *tool, cost string) {
 		}
 		for _, name := range namesIn(param.Annotation) {
 			if module.Postponement() != nil && p.survey(module).names().IsForCheckers(name) {
-				p.foundIn(module, param, t, "%s is imported only under TYPE_CHECKING, and %s reads this hint as it runs", name, t.of.Title).
+				p.foundIn(module, param, t, "%s is imported only under TYPE_CHECKING, and %s reads this hint as it runs", name,
+					t.of.Title).
 					costs(cost).advise("import it outside that block")
 			}
 		}
@@ -62,7 +65,8 @@ func beyondJSON(t *hints.Type, seen map[*hints.Record]bool) string {
 
 func checkSyncWrapper(p *pass, t *tool) {
 	if decorator := framework.SyncWrapper(t.Entry); decorator != nil && framework.BareWrapper(t.Entry) == nil {
-		p.foundIn(t.Entry.Scope.Module, decorator, t, "%s wraps the async %s in a function that is not async", syntax.LastName(framework.Uncalled(decorator)), t.Entry.Def.Name.ID).
+		p.foundIn(t.Entry.Scope.Module, decorator, t, "%s wraps the async %s in a function that is not async",
+			syntax.LastName(framework.Uncalled(decorator)), t.Entry.Def.Name.ID).
 			costs("Nothing awaits it, so its body never runs.").advise("make the wrapper an async def that awaits the call")
 	}
 }
@@ -70,7 +74,8 @@ func checkSyncWrapper(p *pass, t *tool) {
 // checkToolCalls finds a function under @tool that a tool calls as if it were still one.
 func checkToolCalls(p *pass, t *tool, decorators []python.External, advice string) {
 	for _, inner := range p.flow.Body(t.Entry).Calls {
-		if _, direct := inner.Func.(*syntax.Name); direct && inner.Target() != nil && decoratorOf(inner.Target(), decorators...) != nil {
+		_, direct := inner.Func.(*syntax.Name)
+		if direct && inner.Target() != nil && decoratorOf(inner.Target(), decorators...) != nil {
 			p.foundIn(t.Entry.Scope.Module, inner.Func, t, "%s is a tool, which cannot be called", inner.Target().Def.Name.ID).
 				costs("The call fails with a TypeError.").advise("%s", advice)
 		}
@@ -108,7 +113,8 @@ func checkDecoratorKeywords(p *pass, t *tool, decorator syntax.Expr, known []str
 	for i := 0; call != nil && i < len(call.Keywords); i++ {
 		if keyword := call.Keywords[i]; !slices.Contains(known, keyword.Name) {
 			finding := p.foundIn(t.Entry.Scope.Module, keyword, t, "@tool takes no keyword %s", keyword.Name)
-			if _, plain := keyword.Value.(*syntax.Str); keyword.Name == "name" && i == 0 && len(call.Args) == 0 && plain && keyword.End == keyword.Value.Range().End {
+			_, plain := keyword.Value.(*syntax.Str)
+			if keyword.Name == "name" && i == 0 && len(call.Args) == 0 && plain && keyword.End == keyword.Value.Range().End {
 				finding.mend(pyedit.Replace(syntax.Span{Start: keyword.Start, End: keyword.Value.Range().Start}, ""))
 			}
 		}

@@ -9,8 +9,11 @@ import (
 	"toolkit/internal/python/syntax"
 )
 
-// moveImport gives the edits that take some names of an import from another module. There are none if comments would be lost.
-func moveImport(module *python.Module, from *syntax.ImportFrom, home string, moves func(*syntax.Alias) bool) []pyedit.Edit {
+// moveImport gives the edits that take some names of an import from another module. There are none if comments would be
+// lost.
+func moveImport(
+	module *python.Module, from *syntax.ImportFrom, home string, moves func(*syntax.Alias) bool,
+) []pyedit.Edit {
 	text := textOf(module, from)
 	var moved, kept []string
 	for _, alias := range from.Names {
@@ -29,15 +32,18 @@ func moveImport(module *python.Module, from *syntax.ImportFrom, home string, mov
 		return nil
 	}
 	return []pyedit.Edit{pyedit.Replace(from,
-		"from "+home+" import "+strings.Join(moved, ", ")+"\n"+indent+"from "+from.Module+" import "+strings.Join(kept, ", "))}
+		"from "+home+" import "+strings.Join(moved, ", ")+"\n"+indent+"from "+from.Module+" import "+
+			strings.Join(kept, ", "))}
 }
 
 // eachImportOf calls found for each import of one of the names from one of the modules that is sure to run.
 func (c *context) eachImportOf(modules, names []string, found func(*python.Module, *syntax.ImportFrom, *syntax.Alias)) {
 	for _, module := range c.modules() {
 		for _, statement := range c.importsOf(module) {
-			if from, ok := statement.Node.(*syntax.ImportFrom); ok && !statement.Optional && from.Level == 0 && slices.Contains(modules, from.Module) {
-				if i := slices.IndexFunc(from.Names, func(alias *syntax.Alias) bool { return slices.Contains(names, alias.Name) }); i >= 0 {
+			from, ok := statement.Node.(*syntax.ImportFrom)
+			if ok && !statement.Optional && from.Level == 0 && slices.Contains(modules, from.Module) {
+				i := slices.IndexFunc(from.Names, func(alias *syntax.Alias) bool { return slices.Contains(names, alias.Name) })
+				if i >= 0 {
 					found(module, from, from.Names[i])
 				}
 			}

@@ -33,7 +33,8 @@ type draft struct {
 // found records a finding, unless the same one is there already. The tool may be nil.
 func (p *pass) found(at spec.Location, about *tool, format string, args ...any) draft {
 	finding := &Finding{
-		Rule: p.rule.name, Severity: p.severityOf(p.rule), Location: at, Message: fmt.Sprintf(format, args...), Cost: p.rule.cost, Fix: p.rule.fix,
+		Rule: p.rule.name, Severity: p.severityOf(p.rule), Location: at, Message: fmt.Sprintf(format, args...),
+		Cost: p.rule.cost, Fix: p.rule.fix,
 	}
 	if about != nil {
 		finding.Tool = about.Tool.Tool
@@ -127,7 +128,8 @@ func isStarred(param *syntax.Param) bool {
 // ownParams are a function's parameters, less self.
 func ownParams(function *python.Function) []*syntax.Param {
 	params := function.Def.Params
-	if function.Class() != nil && !function.Decorated("builtins.staticmethod") && len(params) > 0 && !isStarred(params[0]) {
+	if function.Class() != nil && !function.Decorated("builtins.staticmethod") && len(params) > 0 &&
+		!isStarred(params[0]) {
 		return params[1:]
 	}
 	return params

@@ -37,21 +37,29 @@ var frameworkSections = map[*framework.Framework]section{}
 var sections = sync.OnceValue(func() []section {
 	all := []section{
 		{title: "Files", rules: []*rule{syntaxError, sourceLimit, nameUndefined, mockInvalid, ignoreUnused}},
-		{title: "Names and design", rules: []*rule{nameMissing, nameInvalid, nameDuplicate, nameVague, nameShadowsModule, toolSeveralJobs, toolkitTooLarge}},
+		{title: "Names and design", rules: []*rule{
+			nameMissing, nameInvalid, nameDuplicate, nameVague, nameShadowsModule, toolSeveralJobs, toolkitTooLarge,
+		}},
 		{title: "Descriptions", rules: []*rule{
 			descriptionMissing, descriptionVague, descriptionWhen, descriptionTooLong, descriptionSimilar,
 			descriptionBoundary, descriptionReturns, descriptionImplementation,
 		}},
 		{title: "Parameters", rules: []*rule{
-			parameterMismatch, parameterDefault, parameterUndescribed, parameterUntyped, parameterCryptic, parameterTooMany, parameterNested,
+			parameterMismatch, parameterDefault, parameterUndescribed, parameterUntyped, parameterCryptic,
+			parameterTooMany, parameterNested,
 			parameterChoices, parameterPacked, parameterSecret, parameterNullableRequired,
 		}},
-		{title: "Schemas and providers", rules: []*rule{schemaInvalid, schemaRoot, schemaArrayItems, schemaPropertyName, schemaStrict, schemaOpenObject, schemaGemini}},
+		{title: "Schemas and providers", rules: []*rule{
+			schemaInvalid, schemaRoot, schemaArrayItems, schemaPropertyName, schemaStrict, schemaOpenObject, schemaGemini,
+		}},
 		{title: "Code", rules: []*rule{
-			toolUnimplemented, codeMissingAwait, codeNoTimeout, codeUnhandledError, codeBlockingCall, codeExit, codeNoResult, codeRawResponse,
+			toolUnimplemented, codeMissingAwait, codeNoTimeout, codeUnhandledError, codeBlockingCall, codeExit,
+			codeNoResult, codeRawResponse,
 			codePythonRepr, secretHardcoded, secretLogged, secretInError, configUndeclared, configUnused,
 		}},
-		{title: "Dependencies", rules: []*rule{dependencyInvalid, dependencyMissing, dependencyConflict, dependencyUnused, dependencyNoList}},
+		{title: "Dependencies", rules: []*rule{
+			dependencyInvalid, dependencyMissing, dependencyConflict, dependencyUnused, dependencyNoList,
+		}},
 		{title: "Tool classes", rules: []*rule{toolEntryPoint, toolFieldAnnotation, toolFieldValue, toolAttributeUndeclared}},
 	}
 	for _, f := range catalog.All {

@@ -44,7 +44,8 @@ var agenticaRules = []*rule{{
 		if t.Entry == nil || !t.Entry.Def.Async {
 			return
 		}
-		if decorator := decoratorOf(t.Entry, agenticaDecorators...); p.flow.Body(t.Entry).Yields {
+		decorator := decoratorOf(t.Entry, agenticaDecorators...)
+		if p.flow.Body(t.Entry).Yields {
 			p.found(t.Location, t, "%s is an async generator", t.Symbol).advise("collect the parts, and return them")
 		} else if decorator != nil {
 			p.foundIn(t.Entry.Scope.Module, decorator, t, "@tool is on the async function %s", t.Symbol)
@@ -52,25 +53,30 @@ var agenticaRules = []*rule{{
 	}),
 }, {
 	name: "agentica-parameter-lost", severity: Error,
-	finds: "A parameter that Agentica leaves out, invents or fills in itself: untyped, starred, `A | B`, of an arbitrary class, or named `agent` or `fc`",
+	finds: "A parameter that Agentica leaves out, invents or fills in itself: untyped, starred, `A | B`, of an " +
+		"arbitrary class, or named `agent` or `fc`",
 	cost:  "The model cannot give it, or is asked for something that the schema does not describe.",
 	fix:   "give it one plain type",
 	check: eachHint(checkLostParameter),
 }, {
 	name: "agentica-lossy-type", severity: Warning,
-	finds: "A hint that Agentica sends as a bare object or as a string: an Enum, a model, a date, a Path, Any, Sequence or Union; info for a string or a list",
-	cost:  "The model is told the wrong type, and sends values that are refused.",
-	fix:   "use str, int, float, bool, Literal[...] or list[...]",
+	finds: "A hint that Agentica sends as a bare object or as a string: an Enum, a model, a date, a Path, Any, Sequence " +
+		"or Union; info for a string or a list",
+	cost: "The model is told the wrong type, and sends values that are refused.",
+	fix:  "use str, int, float, bool, Literal[...] or list[...]",
 	check: eachHint(func(p *pass, t *tool, param *syntax.Param, hint *hints.Type) {
 		members, _ := hint.Members()
-		if param.Annotation == nil || isStarred(param) || isInjected(param) || notJSON(hint) != "" || agentica.SentType(hint) == "" {
+		if param.Annotation == nil || isStarred(param) || isInjected(param) || notJSON(hint) != "" ||
+			agentica.SentType(hint) == "" {
 			return
 		}
 		sent, meansObject := agentica.SentType(hint), holds(hint, hints.Mapping) || holds(hint, hints.Unknown)
 		if len(members) > 1 || sent == "object" && !meansObject {
 			module := t.Entry.Scope.Module
-			p.foundIn(module, param.Annotation, t, "Agentica sends %s: %.40s as a bare %s", param.Name, textOf(module, param.Annotation), sent).
-				lower(Info, len(members) == 2 && holds(hint, hints.Array) && (members[0].JSON == "string" || members[1].JSON == "string"))
+			p.foundIn(module, param.Annotation, t, "Agentica sends %s: %.40s as a bare %s", param.Name,
+				textOf(module, param.Annotation), sent).
+				lower(Info,
+					len(members) == 2 && holds(hint, hints.Array) && (members[0].JSON == "string" || members[1].JSON == "string"))
 		}
 	}),
 }, {
@@ -80,10 +86,12 @@ var agenticaRules = []*rule{{
 	fix:   "add | None to the hint",
 	check: eachHint(func(p *pass, t *tool, param *syntax.Param, hint *hints.Type) {
 		none, _ := param.Default.(*syntax.Singleton)
-		if none == nil || none.Text != "None" || isInjected(param) || param.Annotation == nil || holds(hint, hints.Null) || hint.Kind <= hints.Any {
+		if none == nil || none.Text != "None" || isInjected(param) || param.Annotation == nil || holds(hint, hints.Null) ||
+			hint.Kind <= hints.Any {
 			return
 		}
-		finding := p.foundIn(t.Entry.Scope.Module, param, t, "%s of %s defaults to None, which its hint does not allow", param.Name, t.Name)
+		finding := p.foundIn(t.Entry.Scope.Module, param, t, "%s of %s defaults to None, which its hint does not allow",
+			param.Name, t.Name)
 		if _, quoted := param.Annotation.(*syntax.Str); !quoted && hint.Kind != hints.Union {
 			finding.mend(pyedit.Insert(param.Annotation.Range().End, " | None"))
 		}
@@ -95,11 +103,15 @@ var agenticaRules = []*rule{{
 	fix:   "put it in the docstring",
 	check: eachHint(func(p *pass, t *tool, param *syntax.Param, _ *hints.Type) {
 		module := t.Entry.Scope.Module
-		if field := t.field(param.Name); field != nil && field.Description+field.Type.Description+field.Type.Prose != "" && !t.explainsInProse(param.Name) {
-			p.foundIn(module, param, t, "the description of %s is only in its hint or Field", param.Name).advise(t.of.DescribeParam, param.Name)
+		field := t.field(param.Name)
+		if field != nil && field.Description+field.Type.Description+field.Type.Prose != "" && !t.explainsInProse(param.Name) {
+			p.foundIn(module, param, t, "the description of %s is only in its hint or Field", param.Name).advise(
+				t.of.DescribeParam, param.Name)
 		}
-		if call, ok := decoratorOf(t.Entry, agenticaDecorators...).(*syntax.Call); ok && t.Entry.Class() != nil && (call.Keyword("name") != nil || call.Keyword("description") != nil) {
-			p.foundIn(module, call, t, "register ignores the @tool on %s", t.Symbol).advise("name the method as the tool is to be named, and describe it in the docstring")
+		if call, ok := decoratorOf(t.Entry, agenticaDecorators...).(*syntax.Call); ok && t.Entry.Class() != nil &&
+			(call.Keyword("name") != nil || call.Keyword("description") != nil) {
+			p.foundIn(module, call, t, "register ignores the @tool on %s", t.Symbol).advise(
+				"name the method as the tool is to be named, and describe it in the docstring")
 		}
 	}),
 }, {
@@ -118,7 +130,8 @@ var agenticaRules = []*rule{{
 	}),
 }, {
 	name: "agentica-register", severity: Error,
-	finds: "`register` before `super().__init__`, or with a wrong argument; a warning for a `Tool` that registers nothing, or is given as a class",
+	finds: "`register` before `super().__init__`, or with a wrong argument; a warning for a `Tool` that registers " +
+		"nothing, or is given as a class",
 	cost:  "The class cannot be constructed.",
 	fix:   "call super().__init__(name=...) first, and then self.register(self.method)",
 	check: checkRegistration,
@@ -140,7 +153,8 @@ var agenticaRules = []*rule{{
 				opening, _ = formatted.Parts[0].(*syntax.Str)
 			}
 			if t.of == &agentica.Framework && opening != nil && !strings.HasPrefix(opening.Value, "Error:") &&
-				slices.ContainsFunc([]string{"error", "failed", "错误", "失败"}, func(word string) bool { return strings.HasPrefix(strings.ToLower(opening.Value), word) }) {
+				slices.ContainsFunc([]string{"error", "failed", "错误", "失败"},
+					func(word string) bool { return strings.HasPrefix(strings.ToLower(opening.Value), word) }) {
 				p.foundIn(body.Module(), statement.Value, t, `this error of %s does not start with "Error:"`, t.Name)
 			}
 		}
@@ -158,7 +172,8 @@ func checkLostParameter(p *pass, t *tool, param *syntax.Param, hint *hints.Type)
 	switch {
 	case isStarred(param):
 		found("Agentica lists the starred %s of %s as a required parameter").advise("name each parameter")
-	case python.Is(t.Entry.Scope.Eval(param.Annotation), "agentica.Agent", "agentica.agent.Agent", "agentica.agent.base.Agent"):
+	case python.Is(t.Entry.Scope.Eval(param.Annotation), "agentica.Agent", "agentica.agent.Agent",
+		"agentica.agent.base.Agent"):
 		found("pydantic cannot validate the hint of %s of %s").costs(dropped).advise("leave it without a hint")
 	case isInjected(param):
 		if len(members) > 0 && (members[0].Kind == hints.Scalar || members[0].Kind == hints.Literal) {
@@ -192,7 +207,8 @@ func checkRemovedAPI(p *pass) {
 	if !p.imports("agentica") || p.pinsBelow("agentica", "1.0.7") {
 		return
 	}
-	p.eachImportOf([]string{"agentica", "agentica.tools", "agentica.tools.base", "agentica.tools.toolkit"}, []string{"Toolkit"},
+	p.eachImportOf([]string{"agentica", "agentica.tools", "agentica.tools.base", "agentica.tools.toolkit"},
+		[]string{"Toolkit"},
 		func(module *python.Module, from *syntax.ImportFrom, alias *syntax.Alias) {
 			p.foundIn(module, alias, nil, "%s has no Toolkit", from.Module).advise("derive from Tool, in agentica.tools.base")
 		})
@@ -202,7 +218,8 @@ func checkRemovedAPI(p *pass) {
 			return strings.HasPrefix(string(name), "agentica.")
 		}) {
 			if value := site.Node.(*syntax.Call).Keyword(removed[1]); value != nil {
-				p.found(framework.Locate(site.Module, value.Range()), nil, "%s takes no %s", removed[0], removed[1]).advise("use McpTool, or an mcp_config.json file")
+				p.found(framework.Locate(site.Module, value.Range()), nil,
+					"%s takes no %s", removed[0], removed[1]).advise("use McpTool, or an mcp_config.json file")
 			}
 		}
 	}

@@ -10,7 +10,8 @@ import (
 	"toolkit/internal/python/syntax"
 )
 
-var registerKeywords = strings.Fields("function concurrency_safe is_read_only is_destructive available_when parameters_override")
+var registerKeywords = strings.Fields(
+	"function concurrency_safe is_read_only is_destructive available_when parameters_override")
 
 func checkRegistration(p *pass) {
 	if !p.imports("agentica") {
@@ -43,7 +44,8 @@ func checkConstructor(p *pass, lineage *framework.Lineage, init *python.Function
 			initialised = true
 			for _, keyword := range call.Keywords {
 				if len(lineage.Classes) == 1 && !slices.Contains([]string{"", "name", "description"}, keyword.Name) {
-					p.foundIn(body.Module(), keyword, nil, "Tool takes no %s", keyword.Name).advise("it takes name and description; add each function with self.register")
+					p.foundIn(body.Module(), keyword, nil,
+						"Tool takes no %s", keyword.Name).advise("it takes name and description; add each function with self.register")
 				}
 			}
 		}
@@ -57,15 +59,19 @@ func checkConstructor(p *pass, lineage *framework.Lineage, init *python.Function
 		given := call.Argument(0, "function")
 		if name := body.OfSelf(framework.Uncalled(given)); name != "" && !lineage.Extended {
 			_, defined := lineage.Lookup(name)
-			if method := lineage.Method(name); !defined && len(body.Here(given).Sources()) == 0 {
+			method := lineage.Method(name)
+			if !defined && len(body.Here(given).Sources()) == 0 {
 				p.foundIn(body.Module(), given, nil, "%s has no method %s", lineage.Def.Name.ID, name).advise("check its name")
-			} else if method != nil && given != framework.Uncalled(given) && !strings.Contains(textOf(body.Module(), method.Def)[len("async def"):], "def ") {
-				p.foundIn(body.Module(), given, nil, "this registers what %s returns, not the method", name).advise("leave out the brackets")
+			} else if method != nil && given != framework.Uncalled(given) &&
+				!strings.Contains(textOf(body.Module(), method.Def)[len("async def"):], "def ") {
+				p.foundIn(body.Module(), given, nil, "this registers what %s returns, not the method", name).advise(
+					"leave out the brackets")
 			}
 		}
 		for _, keyword := range call.Keywords {
 			if keyword.Name != "" && !slices.Contains(registerKeywords, keyword.Name) {
-				p.foundIn(body.Module(), keyword, nil, "register takes no %s", keyword.Name).advise("a tool has its method's name and docstring; change those")
+				p.foundIn(body.Module(), keyword, nil,
+					"register takes no %s", keyword.Name).advise("a tool has its method's name and docstring; change those")
 			}
 		}
 	}
@@ -75,7 +81,8 @@ func checkConstructor(p *pass, lineage *framework.Lineage, init *python.Function
 func mayRegister(p *pass, lineage *framework.Lineage) bool {
 	return slices.ContainsFunc(lineage.Classes, func(class *python.Class) bool {
 		text := textOf(class.Scope.Module, class.Def)
-		return strings.Contains(text, ".register") || strings.Contains(text, ".functions") || strings.Contains(text, "get_system_prompt")
+		return strings.Contains(text, ".register") || strings.Contains(text, ".functions") || strings.Contains(text,
+			"get_system_prompt")
 	}) || slices.ContainsFunc(p.code.Instantiations(lineage.Class), func(site *framework.Site) bool {
 		return site.Variable != "" && strings.Contains(site.Module.File.Text, site.Variable+".register(")
 	})

@@ -24,27 +24,33 @@ func eachClass(check func(p *pass, t *tool)) func(*pass) {
 
 var toolEntryPoint = &rule{
 	name: "tool-entry-point", severity: Error, fixable: true,
-	finds: "A tool class without the method that its framework calls, or with that method async where it must not be, or the reverse",
-	cost:  "The class is abstract, so it cannot be constructed.",
-	fix:   "put the tool's work in that method",
+	finds: "A tool class without the method that its framework calls, or with that method async where it must " +
+		"not be, or the reverse",
+	cost: "The class is abstract, so it cannot be constructed.",
+	fix:  "put the tool's work in that method",
 	check: eachClass(func(p *pass, t *tool) {
 		entry := t.Contract.Entry
 		if t.Entry == nil {
-			abstract := slices.ContainsFunc(methodsOf(t.Object.Classes[:1]), func(m *python.Function) bool { return m.Decorated("abc.abstractmethod") })
+			abstract := slices.ContainsFunc(methodsOf(t.Object.Classes[:1]),
+				func(m *python.Function) bool { return m.Decorated("abc.abstractmethod") })
 			if !t.Object.Foreign() && !abstract && t.Object.Declarations(entry)[0].Missing {
-				p.found(t.Location, t, "%s has no %s method, which is what %s calls", t.Symbol, entry, t.of.Title).advise("put the tool's work in %s", entry)
+				p.found(t.Location, t, "%s has no %s method, which is what %s calls", t.Symbol, entry, t.of.Title).advise(
+					"put the tool's work in %s", entry)
 			}
 			return
 		}
 		switch def, module := t.Entry.Def, t.Entry.Scope.Module; {
 		case lacksSelf(t.Entry):
-			p.foundIn(module, def.Name, t, "%s has no self", entry).costs("Every call fails with a TypeError.").advise("make self its first parameter")
+			p.foundIn(module, def.Name, t, "%s has no self", entry).costs("Every call fails with a TypeError.").advise(
+				"make self its first parameter")
 		case len(def.Decorators) > 0:
 		case p.flow.Body(t.Entry).Yields:
-			p.foundIn(module, def.Name, t, "%s is a generator", entry).costs("Its body does not run.").advise("collect the parts, and return them")
+			p.foundIn(module, def.Name, t, "%s is a generator", entry).costs("Its body does not run.").advise(
+				"collect the parts, and return them")
 		case def.Async && t.Contract.Async == python.Never:
 			p.foundIn(module, def.Name, t, "%s never awaits %s", t.of.Title, entry).
-				costs("Its body does not run, and the model is told that it succeeded.").advise("make it an ordinary def, with asyncio.run(...) inside if need be")
+				costs("Its body does not run, and the model is told that it succeeded.").advise(
+				"make it an ordinary def, with asyncio.run(...) inside if need be")
 		case !def.Async && t.Contract.Async == python.Always && !returnsAwaitable(p, t):
 			finding := p.foundIn(module, def.Name, t, "%s awaits %s, which is not async", t.of.Title, entry).
 				costs("Its body runs, and then the call fails.").advise("write async def")
@@ -79,7 +85,8 @@ var toolFieldAnnotation = &rule{
 			if t.Contract != nil && t.Contract.Pydantic == 2 {
 				checkAnnotations(p, t, t.Object.Classes, t.Contract.Fields)
 			}
-			if t.of.Host.Pydantic == 2 && t.Input != nil && t.Input.Class != nil && t.Input.Class.Inherits("pydantic.BaseModel") {
+			if t.of.Host.Pydantic == 2 && t.Input != nil && t.Input.Class != nil &&
+				t.Input.Class.Inherits("pydantic.BaseModel") {
 				checkAnnotations(p, t, []*python.Class{t.Input.Class}, nil)
 			}
 		}
@@ -97,7 +104,8 @@ func checkAnnotations(p *pass, t *tool, classes []*python.Class, inherited map[s
 			assignment, ok := statement.(*syntax.Assign)
 			name, value := framework.Assignment(statement)
 			if !ok || name == nil || name.ID[0] == '_' || name.ID == "model_config" || annotationOf(class, name.ID) != "" ||
-				slices.ContainsFunc(classes, func(other *python.Class) bool { return strings.Contains(annotationOf(other, name.ID), "ClassVar") }) {
+				slices.ContainsFunc(classes,
+					func(other *python.Class) bool { return strings.Contains(annotationOf(other, name.ID), "ClassVar") }) {
 				continue
 			}
 			hint, overrides := inherited[name.ID]

@@ -26,7 +26,8 @@ var configUndeclared = &rule{
 			case key.Declared || t == nil || strings.Contains(p.line(key.ReadAt), "environ.setdefault("):
 			case t.of.DeclareKey != "" && t.Contract != nil && p.Manifest == nil:
 				p.found(key.ReadAt, t, "%s is read here but not declared", key.Name).advise(t.of.DeclareKey, key.Name).
-					costs("Users are not told to set it.").lower(Info, p.isKnob(t, key) || !t.knows("config") || p.isHostSetting(t, key))
+					costs("Users are not told to set it.").lower(Info,
+					p.isKnob(t, key) || !t.knows("config") || p.isHostSetting(t, key))
 			case p.Manifest != nil:
 				p.found(key.ReadAt, t, "%s is read here but not declared in %s", key.Name, p.Manifest.File).
 					advise("add %s under config: in %s, with a description", key.Name, p.Manifest.File)
@@ -38,7 +39,8 @@ var configUndeclared = &rule{
 // isKnob recognises a key that nobody has to set: one with a fallback, a switch, or a setting of shared code.
 func (c *context) isKnob(t *tool, key spec.ConfigKey) bool {
 	line := c.line(key.ReadAt)
-	return key.Fallback || !key.Secret && !key.Required && (key.ReadAt.File != t.File || strings.Contains(line, " == ") || strings.Contains(line, " in "))
+	return key.Fallback || !key.Secret && !key.Required &&
+		(key.ReadAt.File != t.File || strings.Contains(line, " == ") || strings.Contains(line, " in "))
 }
 
 // isHostSetting recognises a read through the host's own function, which is for its settings and not a toolkit's.
@@ -52,7 +54,8 @@ var configUnused = &rule{
 	cost:  "Users are asked for a value that changes nothing. Often the code reads it under another name.",
 	fix:   "remove it, or check its spelling against the code",
 	check: func(p *pass) {
-		if len(p.tools) == 0 || len(p.code.Problems()) > 0 || slices.ContainsFunc(p.tools, func(t *tool) bool { return !t.knows("config") }) {
+		if len(p.tools) == 0 || len(p.code.Problems()) > 0 ||
+			slices.ContainsFunc(p.tools, func(t *tool) bool { return !t.knows("config") }) {
 			return
 		}
 		declaredAt := map[string][]spec.Location{}
@@ -65,14 +68,17 @@ var configUnused = &rule{
 		}
 		for _, key := range p.Config {
 			places := declaredAt[key.Name]
-			if !key.Declared || key.ReadAt.File != "" && !slices.Contains(places, key.ReadAt) || p.mentions(key.Name) > len(places) {
+			if !key.Declared || key.ReadAt.File != "" && !slices.Contains(places, key.ReadAt) ||
+				p.mentions(key.Name) > len(places) {
 				continue
 			}
 			if len(places) == 0 {
-				line := slices.IndexFunc(p.lines(p.Manifest.File), func(line string) bool { return strings.Contains(line, key.Name) })
+				line := slices.IndexFunc(p.lines(p.Manifest.File),
+					func(line string) bool { return strings.Contains(line, key.Name) })
 				places = append(places, p.wholeLine(p.Manifest.File, line+1))
 			}
-			p.found(places[0], nil, "%s is declared, but no tool reads it", key.Name).lower(Info, bool(fact(p.context, mayReadEnvironment)))
+			p.found(places[0], nil, "%s is declared, but no tool reads it", key.Name).lower(Info,
+				bool(fact(p.context, mayReadEnvironment)))
 		}
 	},
 }
@@ -96,7 +102,8 @@ func mayReadEnvironment(c *context) environmentReader {
 	for _, module := range c.modules() {
 		for _, statement := range c.importsOf(module) {
 			top := statement.Top()
-			if _, own := module.Imported(statement); top == "subprocess" || strings.Contains(statement.Module, ".helper") && !own ||
+			if _, own := module.Imported(statement); top == "subprocess" ||
+				strings.Contains(statement.Module, ".helper") && !own ||
 				!own && !python.IsStandardModule(top) && !slices.Contains(inert, top) && !c.isFramework(top) {
 				return true
 			}

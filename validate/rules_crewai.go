@@ -22,17 +22,20 @@ var crewaiRules = []*rule{{
 	fix:   "import it from crewai.tools",
 	check: func(p *pass) {
 		names := []string{"BaseTool", "tool"}
-		p.eachImportOf([]string{"crewai", "crewai_tools", "crewai_tools.tools.base_tool"}, names, func(module *python.Module, from *syntax.ImportFrom, alias *syntax.Alias) {
-			finding := p.foundIn(module, alias, nil, "%s has no %s", from.Module, alias.Name)
-			if p.pinsBelow("crewai", "0.79") {
-				finding.lower(Warning, true).costs("It was there before CrewAI 0.79; with a later one, importing the file fails.")
-			} else {
-				finding.mend(moveImport(module, from, "crewai.tools", func(a *syntax.Alias) bool { return slices.Contains(names, a.Name) })...)
-			}
-		})
+		p.eachImportOf([]string{"crewai", "crewai_tools", "crewai_tools.tools.base_tool"}, names,
+			func(module *python.Module, from *syntax.ImportFrom, alias *syntax.Alias) {
+				finding := p.foundIn(module, alias, nil, "%s has no %s", from.Module, alias.Name)
+				if p.pinsBelow("crewai", "0.79") {
+					finding.lower(Warning, true).costs("It was there before CrewAI 0.79; with a later one, importing the file fails.")
+				} else {
+					finding.mend(moveImport(module, from,
+						"crewai.tools", func(a *syntax.Alias) bool { return slices.Contains(names, a.Name) })...)
+				}
+			})
 		for _, t := range p.toolsOf(&crewai.Framework) {
 			for i := 0; t.Owner != nil && i < len(t.Owner.Def.Bases) && !p.pinsBelow("crewai", "0.79"); i++ {
-				if base, ok := t.Owner.Def.Bases[i].(*syntax.Attribute); ok && python.Is(t.Owner.Scope.Eval(base), "crewai.BaseTool", "crewai_tools.BaseTool") {
+				base, ok := t.Owner.Def.Bases[i].(*syntax.Attribute)
+				if ok && python.Is(t.Owner.Scope.Eval(base), "crewai.BaseTool", "crewai_tools.BaseTool") {
 					p.foundIn(t.Owner.Scope.Module, base, t, "%s has no BaseTool", syntax.LastName(base.Value))
 				}
 			}
@@ -44,12 +47,14 @@ var crewaiRules = []*rule{{
 	cost:  "CrewAI stops the whole crew.",
 	fix:   "start with a letter, and use at most 64 ASCII letters, digits and underscores",
 	check: eachOf(&crewai.Framework, func(p *pass, t *tool) {
-		switch lost := strings.ContainsFunc(t.Name, func(r rune) bool { return unicode.IsLetter(r) && !unicode.Is(unicode.Latin, r) }); {
+		switch lost := strings.ContainsFunc(t.Name,
+			func(r rune) bool { return unicode.IsLetter(r) && !unicode.Is(unicode.Latin, r) }); {
 		case !t.knows("name") || t.ModelName == "":
 		case t.ModelName[0] <= '9':
 			p.found(t.nameAt(), t, "CrewAI makes %s of the name %q, which starts with a digit", t.ModelName, t.Name)
 		case lost || len(t.ModelName) >= 63 && len(t.Name) > 64:
-			p.found(t.nameAt(), t, "CrewAI makes %s of the name %q", t.ModelName, t.Name).lower(Warning, true).costs("The model does not see the name that you gave.")
+			p.found(t.nameAt(), t, "CrewAI makes %s of the name %q", t.ModelName, t.Name).lower(Warning, true).costs(
+				"The model does not see the name that you gave.")
 		}
 	}),
 }, {
@@ -66,7 +71,8 @@ var crewaiRules = []*rule{{
 	check: eachOf(&crewai.Framework, func(p *pass, t *tool) {
 		if t.Entry != nil && t.sent().Schema == nil && crewai.UnresolvableHint(t.Entry) != "" {
 			module := t.Entry.Scope.Module
-			p.foundIn(module, module.Postponement(), t, "postponed annotations hide %s, in the signature of %s, from CrewAI", crewai.UnresolvableHint(t.Entry), t.Name)
+			p.foundIn(module, module.Postponement(), t, "postponed annotations hide %s, in the signature of %s, from CrewAI",
+				crewai.UnresolvableHint(t.Entry), t.Name)
 		}
 	}),
 }, {
@@ -81,13 +87,17 @@ var crewaiRules = []*rule{{
 	cost:  "The model is shown no parameters.",
 	fix:   "name the parameters, or give the tool an args_schema",
 	check: eachOf(&crewai.Framework, func(p *pass, t *tool) {
-		if t.Entry == nil || t.Input == nil || !t.Input.OfFunction || !t.knows("input_schema") || !t.knows("name") || t.sent().Schema == nil || len(t.sent().Schema.Get("properties").(spec.Object)) > 0 {
+		if t.Entry == nil || t.Input == nil || !t.Input.OfFunction || !t.knows("input_schema") || !t.knows("name") ||
+			t.sent().Schema == nil || len(t.sent().Schema.Get("properties").(spec.Object)) > 0 {
 			return
 		}
 		def := t.Entry.Def
 		body := t.Entry.Scope.Module.File.Text[def.Body[0].Range().Start:def.End]
-		if i := slices.IndexFunc(ownParams(t.Entry), func(param *syntax.Param) bool { return strings.Contains(body, param.Name) }); i >= 0 && !slices.Contains(t.Overridable, "input_schema") {
-			p.foundIn(t.Entry.Scope.Module, ownParams(t.Entry)[i], t, "%s reads %s, but is sent with no parameters", t.Name, ownParams(t.Entry)[i].Name)
+		if i := slices.IndexFunc(ownParams(t.Entry), func(param *syntax.Param) bool {
+			return strings.Contains(body, param.Name)
+		}); i >= 0 && !slices.Contains(t.Overridable, "input_schema") {
+			p.foundIn(t.Entry.Scope.Module, ownParams(t.Entry)[i], t, "%s reads %s, but is sent with no parameters", t.Name,
+				ownParams(t.Entry)[i].Name)
 		}
 	}),
 }, {
@@ -112,10 +122,12 @@ var crewaiRules = []*rule{{
 			if strings.HasPrefix(module.Path, "src/") && module.IsPackage() && module.Err == nil && p.isCrewAIProject() {
 				if names, declared, known := module.All(); !declared {
 					p.found(p.wholeLine(module.Path, 1), nil, "%s has no __all__", module.Path)
-				} else if i := slices.IndexFunc(names, p.survey(module).names().Lacks); i >= 0 && !p.exists(path.Join(path.Dir(module.Path), names[i]+".py")) {
+				} else if i := slices.IndexFunc(names, p.survey(module).names().Lacks); i >= 0 &&
+					!p.exists(path.Join(path.Dir(module.Path), names[i]+".py")) {
 					p.found(p.wholeLine(module.Path, 1), nil, "__all__ names %s, which is not imported", names[i]).advise("import it")
 				} else if known && len(names) == 0 && path.Dir(path.Dir(module.Path)) == "src" && len(p.tools) > 0 {
-					p.found(p.wholeLine(module.Path, 1), nil, "%s exports no tool", module.Path).advise("import the tools there, and name them in __all__")
+					p.found(p.wholeLine(module.Path, 1), nil,
+						"%s exports no tool", module.Path).advise("import the tools there, and name them in __all__")
 				}
 			}
 		}
@@ -126,7 +138,8 @@ var crewaiRules = []*rule{{
 	cost:  "A JSON project, which names the class and passes nothing, cannot load it.",
 	fix:   "give each argument a default",
 	check: eachOf(&crewai.Framework, func(p *pass, t *tool) {
-		if t.Object != nil && !t.Object.Foreign() && !t.Object.Attribute("name").Missing && !t.Object.Attribute("description").Missing && t.Object.NeedsArguments() {
+		if t.Object != nil && !t.Object.Foreign() && !t.Object.Attribute("name").Missing &&
+			!t.Object.Attribute("description").Missing && t.Object.NeedsArguments() {
 			p.found(t.Location, t, "%s cannot be constructed without arguments", t.Symbol).lower(Info, !p.isCrewAIProject())
 		}
 	}),
@@ -138,8 +151,10 @@ var crewaiRules = []*rule{{
 	check: eachOf(&crewai.Framework, func(p *pass, t *tool) {
 		for _, param := range t.Params {
 			said, value := strings.ToLower(param.Schema.Text("description")+t.Description), param.Schema.Get("default")
-			if field := t.field(param.Name); field != nil && value != nil && !param.DescriptionUnknown && !holds(field.Type, hints.Null) &&
-				!strings.Contains(said, "default") && !strings.Contains(said, "默认") && !strings.Contains(said, strings.ToLower(python.Str(value))) {
+			if field := t.field(param.Name); field != nil && value != nil && !param.DescriptionUnknown && !holds(field.Type,
+				hints.Null) &&
+				!strings.Contains(said, "default") && !strings.Contains(said, "默认") && !strings.Contains(said,
+				strings.ToLower(python.Str(value))) {
 				p.found(param.Location, t, "the model is not told the default of %s of %s", param.Name, t.Name)
 			}
 		}
@@ -148,5 +163,6 @@ var crewaiRules = []*rule{{
 
 func (c *context) isCrewAIProject() bool {
 	lines := c.lines("pyproject.toml")
-	return slices.Contains(lines, "[tool.crewai]") && slices.ContainsFunc(lines, func(line string) bool { return strings.ReplaceAll(line, " ", "") == `type="tool"` })
+	return slices.Contains(lines, "[tool.crewai]") && slices.ContainsFunc(lines,
+		func(line string) bool { return strings.ReplaceAll(line, " ", "") == `type="tool"` })
 }

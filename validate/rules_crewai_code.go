@@ -17,9 +17,11 @@ func checkCrewAIDecorator(p *pass, t *tool) {
 		return
 	}
 	decorator, module := decoratorOf(t.Entry, crewai.Decorators...), t.Entry.Scope.Module
-	if params := t.Entry.Def.Params; decorator != nil && t.Entry.Class() != nil && len(params) > 0 && params[0].Name == "self" {
+	params := t.Entry.Def.Params
+	if decorator != nil && t.Entry.Class() != nil && len(params) > 0 && params[0].Name == "self" {
 		p.foundIn(module, decorator, t, "@tool is on the method %s", t.Symbol).
-			costs("self becomes a parameter that the model is asked for.").advise("make it a function, or the _run of a BaseTool")
+			costs("self becomes a parameter that the model is asked for.").advise(
+			"make it a function, or the _run of a BaseTool")
 	}
 	call, _ := decorator.(*syntax.Call)
 	if call != nil && len(call.Args) > 1 {
@@ -42,15 +44,19 @@ func checkEnvVars(p *pass) {
 		i := slices.IndexFunc(p.Config, func(key spec.ConfigKey) bool { return key.Name == name })
 		if call.Keyword("description") == nil && call.Keyword("") == nil {
 			p.foundIn(site.Module, call, nil, "this EnvVar has no description")
-		} else if hasDefault && i >= 0 && !p.Config[i].Fallback && p.Config[i].ReadAt != framework.Locate(site.Module, call.Span) && !strings.Contains(p.line(p.Config[i].ReadAt), " or ") {
-			p.found(p.Config[i].ReadAt, nil, "%s is read with no fallback, and CrewAI never applies the default of its EnvVar", name).
-				lower(Warning, true).costs("When it is not set, the tool gets None or a KeyError.").advise("repeat the default here")
+		} else if hasDefault && i >= 0 && !p.Config[i].Fallback && p.Config[i].ReadAt != framework.Locate(site.Module,
+			call.Span) && !strings.Contains(p.line(p.Config[i].ReadAt), " or ") {
+			p.found(p.Config[i].ReadAt, nil,
+				"%s is read with no fallback, and CrewAI never applies the default of its EnvVar", name).
+				lower(Warning, true).costs("When it is not set, the tool gets None or a KeyError.").advise(
+				"repeat the default here")
 		}
 	}
 }
 
 func checkNestedModels(p *pass, t *tool) {
-	if t.Entry == nil || t.Input == nil || !slices.ContainsFunc(t.Input.Fields, func(f hints.Field) bool { return holds(f.Type, hints.Object) }) ||
+	if t.Entry == nil || t.Input == nil ||
+		!slices.ContainsFunc(t.Input.Fields, func(f hints.Field) bool { return holds(f.Type, hints.Object) }) ||
 		strings.Contains(textOf(t.Entry.Scope.Module, t.Entry.Def), "isinstance(") {
 		return
 	}
@@ -86,7 +92,8 @@ func checkNestedModels(p *pass, t *tool) {
 				slices.ContainsFunc(model.Record.Fields, func(f hints.Field) bool {
 					return f.Name == n.Attr && !slices.Contains([]string{"items", "keys", "values"}, f.Name)
 				}) {
-				p.foundIn(scope.Module, n, t, "%s arrives as a dict, which has no attribute %s", textOf(scope.Module, n.Value), n.Attr)
+				p.foundIn(scope.Module, n, t, "%s arrives as a dict, which has no attribute %s",
+					textOf(scope.Module, n.Value), n.Attr)
 				reported = true
 			}
 		}

@@ -26,7 +26,8 @@ func eachRequirement(check func(p *pass, requirement pydeps.Requirement)) func(*
 }
 
 // neverPackages are standard modules that people list, and that have no package of use under their name.
-var neverPackages = strings.Fields("os sys re json math random time csv base64 hashlib subprocess urllib sqlite3 smtplib collections itertools threading tkinter")
+var neverPackages = strings.Fields("os sys re json math random time csv base64 hashlib subprocess urllib sqlite3 " +
+	"smtplib collections itertools threading tkinter")
 
 var dependencyInvalid = &rule{
 	name: "dependency-invalid", severity: Error,
@@ -36,17 +37,22 @@ var dependencyInvalid = &rule{
 	check: func(p *pass) {
 		for _, project := range fact(p.context, readProjects) {
 			// A file that is included from above the toolkit is out of our reach, and not at fault.
-			if project.problem != nil && !errors.Is(project.problem, fs.ErrInvalid) && !isTemplate(project.list.File, strings.Join(p.lines(project.list.File), "")) {
+			if project.problem != nil && !errors.Is(project.problem, fs.ErrInvalid) && !isTemplate(project.list.File,
+				strings.Join(p.lines(project.list.File), "")) {
 				p.found(p.wholeLine(project.list.File, 1), nil, "%v", project.problem).advise("")
 			}
 		}
 		eachRequirement(func(p *pass, requirement pydeps.Requirement) {
-			if at := p.wholeLine(requirement.File, requirement.Line); !requirement.IsValid() && !isTemplate(requirement.File, requirement.Text) {
+			at := p.wholeLine(requirement.File, requirement.Line)
+			if !requirement.IsValid() && !isTemplate(requirement.File, requirement.Text) {
 				p.found(at, nil, "%.80q is not a requirement", requirement.Text)
 			} else if slices.Contains(neverPackages, requirement.Name()) {
 				p.found(at, nil, "%s is part of Python, not a package", requirement.Name()).advise("remove it")
-			} else if module := map[string]string{"sklearn": "sklearn", "pil": "PIL", "cv2": "cv2", "yaml": "yaml"}[requirement.Name()]; module != "" {
-				p.found(at, nil, "%s is the name of a module, not of its package", module).advise("write %s", pydeps.PackageFor(module))
+			} else if module := map[string]string{
+				"sklearn": "sklearn", "pil": "PIL", "cv2": "cv2", "yaml": "yaml",
+			}[requirement.Name()]; module != "" {
+				p.found(at, nil, "%s is the name of a module, not of its package", module).advise("write %s",
+					pydeps.PackageFor(module))
 			}
 		})(p)
 	},
@@ -54,9 +60,10 @@ var dependencyInvalid = &rule{
 
 var dependencyMissing = &rule{
 	name: "dependency-missing", severity: Error,
-	finds: "An import that neither the dependency list nor the host provides; a warning if a listed package may bring it, or if it is inside a function",
-	cost:  "The import fails wherever the toolkit is installed afresh.",
-	fix:   "add the package to the list",
+	finds: "An import that neither the dependency list nor the host provides; a warning if a listed package may bring " +
+		"it, or if it is inside a function",
+	cost: "The import fails wherever the toolkit is installed afresh.",
+	fix:  "add the package to the list",
 	check: func(p *pass) {
 		for _, project := range fact(p.context, readProjects) {
 			if project.problem != nil || project.list != nil && project.list.Computed {
@@ -67,13 +74,16 @@ var dependencyMissing = &rule{
 				switch name := pydeps.PackageFor(top); {
 				case listing(project.list, top) != nil:
 				case p.meantSibling(imported) != "":
-					p.foundIn(imported.in, imported.Node, nil, "there is no module %s here", top).advise("did you mean %s?", p.meantSibling(imported)).
+					p.foundIn(imported.in, imported.Node, nil, "there is no module %s here", top).advise("did you mean %s?",
+						p.meantSibling(imported)).
 						costs("The import fails.").lower(Warning, imported.Deferred)
 				case listing(project.ignored, top) != nil:
-					p.foundIn(imported.in, imported.Node, nil, "%s is listed only in pyproject.toml, which the host does not read", name).
+					p.foundIn(imported.in, imported.Node, nil,
+						"%s is listed only in pyproject.toml, which the host does not read", name).
 						advise("add %s to requirements.txt", name).lower(Warning, imported.Deferred || p.mayBring(project, top))
 				case project.list != nil:
-					finding := p.foundIn(imported.in, imported.Node, nil, "%s is imported, but %s does not list it", top, project.list.File).
+					finding := p.foundIn(imported.in, imported.Node, nil, "%s is imported, but %s does not list it", top,
+						project.list.File).
 						advise("add %s to %s, if that is its package", name, project.list.File).lower(Warning, imported.Deferred)
 					if p.mayBring(project, top) {
 						finding.lower(Warning, true).costs("It works only for as long as another package happens to bring it in.").
@@ -89,7 +99,8 @@ var dependencyMissing = &rule{
 func (c *context) meantSibling(imported outsideImport) string {
 	top := imported.Top()
 	for _, stem := range []string{strings.TrimSuffix(top, "s"), top + "s", strings.ToLower(top)} {
-		if file := path.Join(path.Dir(imported.in.Path), stem+".py"); strings.Contains(top, "tool") && file != imported.in.Path && c.exists(file) {
+		file := path.Join(path.Dir(imported.in.Path), stem+".py")
+		if strings.Contains(top, "tool") && file != imported.in.Path && c.exists(file) {
 			return stem
 		}
 	}
@@ -106,8 +117,10 @@ func (c *context) isImported(name string) bool {
 }
 
 func (c *context) mayBring(project *project, module string) bool {
-	return slices.ContainsFunc(c.frameworks(), func(f *framework.Framework) bool { return f.Host.Packages != "" && !f.Host.Complete }) ||
-		project.list != nil && slices.ContainsFunc(project.list.Packages, func(r pydeps.Requirement) bool { return r.MayBring(module) })
+	return slices.ContainsFunc(c.frameworks(),
+		func(f *framework.Framework) bool { return f.Host.Packages != "" && !f.Host.Complete }) ||
+		project.list != nil && slices.ContainsFunc(project.list.Packages,
+			func(r pydeps.Requirement) bool { return r.MayBring(module) })
 }
 
 var dependencyNoList = &rule{
@@ -123,7 +136,8 @@ var dependencyNoList = &rule{
 			var names []string
 			imports := p.outsideImports(project.modules)
 			for _, imported := range imports {
-				if name := pydeps.PackageFor(imported.Top()); !slices.Contains(names, name) && listing(project.ignored, imported.Top()) == nil {
+				if name := pydeps.PackageFor(imported.Top()); !slices.Contains(names, name) && listing(project.ignored,
+					imported.Top()) == nil {
 					names = append(names, name)
 				}
 			}
@@ -182,8 +196,10 @@ var dependencyConflict = &rule{
 					costs("A stranger's code is installed, and the framework is not.").advise("remove it")
 			default:
 				for entry := range strings.FieldsSeq(host.Packages) {
-					if pinned, version, _ := strings.Cut(entry, "=="); pinned == name && version != "" && !requirement.Allows(version) {
-						p.found(at, nil, "%s replaces the %s %s that %s runs on", requirement.Text, name, version, f.Title).lower(Warning, true).
+					pinned, version, _ := strings.Cut(entry, "==")
+					if pinned == name && version != "" && !requirement.Allows(version) {
+						p.found(at, nil, "%s replaces the %s %s that %s runs on", requirement.Text, name, version, f.Title).lower(Warning,
+							true).
 							costs("The host and all its toolkits share one environment.").advise("allow %s", version)
 					}
 				}
@@ -192,4 +208,5 @@ var dependencyConflict = &rule{
 	}),
 }
 
-var needPydantic2 = strings.Fields("pydantic-settings pydantic-core pydantic-extra-types pydantic-ai mcp fastmcp crewai crewai-tools agentica google-genai")
+var needPydantic2 = strings.Fields("pydantic-settings pydantic-core pydantic-extra-types pydantic-ai mcp fastmcp " +
+	"crewai crewai-tools agentica google-genai")

@@ -18,11 +18,14 @@ var descriptionMissing = &rule{
 	fix:   "say what the tool does, when to use it and what it returns",
 	check: func(p *pass) {
 		for _, t := range p.tools {
-			if strings.TrimSpace(t.Description) != "" || !t.knows("description") || t.Contract != nil && t.Contract.Pydantic == 2 && p.isGiven(t, "description") {
+			if strings.TrimSpace(t.Description) != "" || !t.knows("description") ||
+				t.Contract != nil && t.Contract.Pydantic == 2 && p.isGiven(t, "description") {
 				continue
 			}
-			if finding := p.found(t.Location, t, "%s has no description", t.Name); t.Object != nil {
-				finding.advise(`add description: str = "...", with what the tool does, when to use it and what it returns; a docstring does not count`)
+			finding := p.found(t.Location, t, "%s has no description", t.Name)
+			if t.Object != nil {
+				finding.advise(
+					`add description: str = "...", with what the tool does, when to use it and what it returns; a docstring does not count`)
 			} else if t.Entry != nil && unseenDocstring(t.Entry) != "" {
 				finding.advise("%s", unseenDocstring(t.Entry))
 			} else if t.Entry != nil {
@@ -133,7 +136,8 @@ var descriptionTooLong = &rule{
 			switch length := utf8.RuneCountInString(t.Description); {
 			case !t.knows("description"):
 			case length > azureDescriptionLimit && !t.of.Prompted && p.refusing("OpenAI", "Azure") != "":
-				p.found(t.DescriptionAt, t, "the description of %s has %d characters, and Azure's limit is %d", t.Name, length, azureDescriptionLimit)
+				p.found(t.DescriptionAt, t, "the description of %s has %d characters, and Azure's limit is %d", t.Name, length,
+					azureDescriptionLimit)
 			case length > usefulDescription:
 				p.found(t.DescriptionAt, t, "the description of %s has %d characters", t.Name, length).
 					costs("It is sent with every request, and buries what a model chooses by.")
@@ -153,7 +157,8 @@ var descriptionSimilar = &rule{
 	check: func(p *pass) {
 		reported := map[*tool]bool{}
 		for _, g := range p.groups() {
-			tools := slices.DeleteFunc(slices.Clone(g.tools), func(t *tool) bool { return !t.isDescribed() || len(t.reading().Terms) == 0 })
+			tools := slices.DeleteFunc(slices.Clone(g.tools),
+				func(t *tool) bool { return !t.isDescribed() || len(t.reading().Terms) == 0 })
 			first := map[string]*tool{}
 			for i, t := range tools {
 				terms, rivals := strings.Join(t.reading().Terms, " "), tools[max(i-maxCompared, 0):i]
@@ -162,7 +167,8 @@ var descriptionSimilar = &rule{
 				} else {
 					rivals = append([]*tool{first[terms]}, rivals...)
 				}
-				if j := slices.IndexFunc(rivals, func(other *tool) bool { return alike(t, other) && (g.stated || !refines(t, other)) }); j >= 0 && !reported[t] {
+				j := slices.IndexFunc(rivals, func(other *tool) bool { return alike(t, other) && (g.stated || !refines(t, other)) })
+				if j >= 0 && !reported[t] {
 					reported[t] = true
 					p.found(t.DescriptionAt, t, "the description of %s says the same as that of %s", t.Name, rivals[j].Name)
 				}
@@ -177,6 +183,7 @@ func alike(a, b *tool) bool {
 	}
 	// One word is enough to tell them apart if a name bears it out.
 	return !slices.ContainsFunc(slices.Concat(words.Split(a.Name), words.Split(b.Name)), func(word string) bool {
-		return !prose.IsSynonym(word) && strings.Contains(strings.ToLower(a.Description), word) != strings.Contains(strings.ToLower(b.Description), word)
+		return !prose.IsSynonym(word) && strings.Contains(strings.ToLower(a.Description),
+			word) != strings.Contains(strings.ToLower(b.Description), word)
 	})
 }

@@ -55,8 +55,10 @@ func (t *tool) actionSwitch() (spec.Param, []string) {
 // joinsJobs finds get_weather_and_send_email, and not search_and_replace.
 func joinsJobs(name []string) bool {
 	and := slices.Index(name, "and")
-	return and >= 2 && and+2 < len(name) && prose.IsVerb(name[0]) && prose.IsVerb(name[and+1]) && !prose.IsFollowUp(name[and+1]) &&
-		name[and-1] != name[len(name)-1] && !slices.Contains(name[1:and], name[and+1]) && (and > 2 || !slices.Contains([]string{"read", "import", "upload", "start", "open"}, name[1]))
+	return and >= 2 && and+2 < len(name) && prose.IsVerb(name[0]) && prose.IsVerb(name[and+1]) &&
+		!prose.IsFollowUp(name[and+1]) &&
+		name[and-1] != name[len(name)-1] && !slices.Contains(name[1:and], name[and+1]) &&
+		(and > 2 || !slices.Contains([]string{"read", "import", "upload", "start", "open"}, name[1]))
 }
 
 const (
@@ -77,7 +79,8 @@ var toolkitTooLarge = &rule{
 			}
 			counted[g.tools[0]] = true
 			// One folder among several is more likely a library's shelf than an agent's tools.
-			finding := p.found(g.at, nil, "%s has %d tools", g.title, len(g.tools)).lower(Info, g.guessed && len(g.tools) < len(p.tools))
+			finding := p.found(g.at, nil, "%s has %d tools", g.title, len(g.tools)).lower(Info,
+				g.guessed && len(g.tools) < len(p.tools))
 			if len(g.tools) > openAITools && !g.tools[0].of.Prompted && p.refusing("OpenAI", "Azure") != "" {
 				finding.costs("OpenAI has refused requests with more than 128 tools, and models choose well among 3 to 7.")
 			}

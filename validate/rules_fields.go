@@ -25,7 +25,8 @@ var toolFieldValue = &rule{
 			}
 			for _, field := range []string{"name", "description", "parameters", "args_schema"} {
 				attribute := t.Object.Attribute(field)
-				if _, isTuple := attribute.Value.(*python.List); isTuple && (t.Contract == nil && field[0] != 'p' || t.Contract != nil && hasField(t.Contract, field)) {
+				_, isTuple := attribute.Value.(*python.List)
+				if isTuple && (t.Contract == nil && field[0] != 'p' || t.Contract != nil && hasField(t.Contract, field)) {
 					reportTuple(p, t, attribute, field+" of "+t.Symbol)
 				}
 			}
@@ -43,7 +44,8 @@ func hasField(contract *framework.Contract, name string) bool {
 
 func reportTuple(p *pass, t *tool, attribute framework.Attribute, what string) {
 	module := attribute.Scope.Module
-	finding := p.foundIn(module, attribute.At, t, "the %s is a tuple or a list", what).advise("remove the commas after and between the values")
+	finding := p.foundIn(module, attribute.At, t,
+		"the %s is a tuple or a list", what).advise("remove the commas after and between the values")
 	if tuple, ok := framework.ExprAt(module, attribute.At).(*syntax.Tuple); ok && len(tuple.Items) == 1 {
 		end := tuple.Items[0].Range().End
 		if before, _, found := strings.Cut(module.File.Text[end:tuple.End], ","); found && !strings.Contains(before, "#") {
@@ -56,7 +58,8 @@ func checkSchemaClass(p *pass, t *tool, schema framework.Attribute) {
 	module := schema.Scope.Module
 	callee, call, _ := python.CallOf(schema.Value)
 	if class, ok := callee.(*python.Class); ok {
-		finding := p.foundIn(module, schema.At, t, "the args_schema of %s is an instance, not the class", t.Symbol).advise("write %s, with no brackets", class.Def.Name.ID)
+		finding := p.foundIn(module, schema.At, t, "the args_schema of %s is an instance, not the class", t.Symbol).advise(
+			"write %s, with no brackets", class.Def.Name.ID)
 		if call.Span == schema.At && len(call.Args)+len(call.Keywords) == 0 {
 			finding.mend(pyedit.Replace(call, textOf(module, call.Func)))
 		}
@@ -65,12 +68,15 @@ func checkSchemaClass(p *pass, t *tool, schema framework.Attribute) {
 	if !ok {
 		return
 	}
-	if !slices.ContainsFunc(class.Ancestry(), func(ancestor python.Value) bool { _, own := ancestor.(*python.Class); return !own }) {
-		p.foundIn(class.Scope.Module, class.Def.Name, t, "%s is an args_schema but not a pydantic model", class.Def.Name.ID).advise("derive it from BaseModel")
+	if !slices.ContainsFunc(class.Ancestry(),
+		func(ancestor python.Value) bool { _, own := ancestor.(*python.Class); return !own }) {
+		p.foundIn(class.Scope.Module, class.Def.Name, t, "%s is an args_schema but not a pydantic model",
+			class.Def.Name.ID).advise("derive it from BaseModel")
 	}
 	for _, statement := range class.Def.Body {
 		name, value := framework.Assignment(statement)
-		if tuple, ok := value.(*syntax.Tuple); ok && name != nil && len(tuple.Items) == 1 && hints.IsField(class.Body().Eval(framework.Uncalled(tuple.Items[0]))) {
+		if tuple, ok := value.(*syntax.Tuple); ok && name != nil && len(tuple.Items) == 1 &&
+			hints.IsField(class.Body().Eval(framework.Uncalled(tuple.Items[0]))) {
 			reportTuple(p, t, framework.Attribute{Scope: class.Body(), At: tuple.Span}, "default of "+name.ID)
 		}
 	}
@@ -91,20 +97,25 @@ func checkStores(p *pass, t *tool, object *framework.Object, contract *framework
 	const initialise = "call super().__init__(**kwargs) first"
 	for _, method := range methodsOf(object.Classes) {
 		body, isConstructor := p.flow.Body(method), method.Def.Name.ID == "__init__" && len(method.Class().Def.Bases) > 0
-		first := slices.IndexFunc(body.Calls, func(call *callflow.Call) bool { return syntax.LastName(call.Func) == "__init__" })
+		first := slices.IndexFunc(body.Calls,
+			func(call *callflow.Call) bool { return syntax.LastName(call.Func) == "__init__" })
 		if isConstructor && first < 0 {
-			p.foundIn(body.Module(), method.Def.Name, t, "__init__ of %s does not call super().__init__", method.Class().Def.Name.ID).advise(initialise)
+			p.foundIn(body.Module(), method.Def.Name, t, "__init__ of %s does not call super().__init__",
+				method.Class().Def.Name.ID).advise(initialise)
 		}
 		for _, store := range body.Stores {
 			private := store.Attr[0] == '_'
 			switch {
-			case method.Decorated("builtins.classmethod"), strings.HasSuffix(store.Attr, "__"), private && contract.Pydantic == 2:
+			case method.Decorated("builtins.classmethod"), strings.HasSuffix(store.Attr, "__"),
+				private && contract.Pydantic == 2:
 			case !declares(object, contract, store.Attr):
 				finding := p.foundIn(body.Module(), store, t, "%s is not a field of %s", store.Attr, method.Class().Def.Name.ID)
-				if finding.advise("declare it in the class, with an annotation and a default"); private {
+				finding.advise("declare it in the class, with an annotation and a default")
+				if private {
 					finding.advise("declare it in the class as %s = PrivateAttr()", store.Attr)
 				}
-			case isConstructor && first >= 0 && store.Start < body.Calls[first].Start && !private && object.Method(store.Attr) == nil:
+			case isConstructor && first >= 0 && store.Start < body.Calls[first].Start && !private &&
+				object.Method(store.Attr) == nil:
 				p.foundIn(body.Module(), store, t, "%s is set before super().__init__ has run", store.Attr).advise(initialise)
 			}
 		}
@@ -113,7 +124,8 @@ func checkStores(p *pass, t *tool, object *framework.Object, contract *framework
 
 func allowsAnyAttribute(class *python.Class) bool {
 	text := textOf(class.Scope.Module, class.Def)
-	return strings.Contains(text, "extra") && (strings.Contains(text, `allow"`) || strings.Contains(text, "allow'") || strings.Contains(text, ".allow")) ||
+	return strings.Contains(text, "extra") &&
+		(strings.Contains(text, `allow"`) || strings.Contains(text, "allow'") || strings.Contains(text, ".allow")) ||
 		words.AnyIn(text, "def __setattr__", "underscore_attrs_are_private", "__slots__")
 }
 

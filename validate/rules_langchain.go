@@ -16,22 +16,28 @@ const importFails = "Importing the file fails."
 
 var langchainRules = []*rule{{
 	name: "langchain-import", severity: Error, fixable: true,
-	finds: "`Tool`, `StructuredTool`, `tool` or `pydantic_v1` imported from where LangChain 1 no longer has it; a warning if an older version is allowed",
-	cost:  importFails,
-	fix:   "import it from langchain_core.tools",
+	finds: "`Tool`, `StructuredTool`, `tool` or `pydantic_v1` imported from where LangChain 1 no longer has it; " +
+		"a warning if an older version is allowed",
+	cost: importFails,
+	fix:  "import it from langchain_core.tools",
 	check: func(p *pass) {
-		if !p.imports("langchain") && !p.imports("langchain_core") || p.pinsBelow("langchain", "1") || p.pinsBelow("langchain-core", "1") {
+		if !p.imports("langchain") && !p.imports("langchain_core") || p.pinsBelow("langchain", "1") ||
+			p.pinsBelow("langchain-core", "1") {
 			return
 		}
 		isOlderAllowed := !p.pinsFrom("langchain", "1") && !p.pinsFrom("langchain-core", "1")
 		p.eachImportOf([]string{"langchain.pydantic_v1", "langchain_core.pydantic_v1"}, []string{"BaseModel", "Field"},
 			func(module *python.Module, from *syntax.ImportFrom, _ *syntax.Alias) {
-				p.foundIn(module, from, nil, "since LangChain 1, there is no %s", from.Module).lower(Warning, isOlderAllowed).advise("import from pydantic")
+				p.foundIn(module, from, nil, "since LangChain 1, there is no %s", from.Module).lower(Warning,
+					isOlderAllowed).advise("import from pydantic")
 			})
-		for home, names := range map[string][]string{"langchain.tools": {"Tool", "StructuredTool"}, "langchain.agents": {"Tool", "tool"}} {
+		for home, names := range map[string][]string{
+			"langchain.tools": {"Tool", "StructuredTool"}, "langchain.agents": {"Tool", "tool"},
+		} {
 			p.eachImportOf([]string{home}, names, func(module *python.Module, from *syntax.ImportFrom, alias *syntax.Alias) {
 				p.foundIn(module, alias, nil, "since LangChain 1, %s has no %s", home, alias.Name).lower(Warning, isOlderAllowed).
-					mend(moveImport(module, from, "langchain_core.tools", func(a *syntax.Alias) bool { return slices.Contains(names, a.Name) })...)
+					mend(moveImport(module, from,
+						"langchain_core.tools", func(a *syntax.Alias) bool { return slices.Contains(names, a.Name) })...)
 			})
 		}
 	},
@@ -49,7 +55,8 @@ var langchainRules = []*rule{{
 	check: eachLangChainFunction(checkLangChainDocstring),
 }, {
 	name: "langchain-signature", severity: Error,
-	finds: "A signature that cannot become a schema or be called by it: a class that JSON has nothing for, a wrapper without " +
+	finds: "A signature that cannot become a schema or be called by it: a class that JSON has nothing " +
+		"for, a wrapper without " +
 		"`functools.wraps`, or several parameters in a one-string `Tool`; a warning for starred parameters",
 	cost:  "The tool cannot be given to a model.",
 	fix:   "give the tool named parameters, with hints that JSON can hold",
@@ -62,8 +69,10 @@ var langchainRules = []*rule{{
 	check: eachLangChainFunction(func(p *pass, t *tool) {
 		body := p.flow.Body(t.Entry)
 		for _, raise := range body.Raises {
-			if raise.Exception != nil && python.Is(body.Scope.Eval(framework.Uncalled(raise.Exception)), langchain.Spellings("ToolException")...) &&
-				!fact(p.context, readErrorHandling).isSomewhere && !strings.Contains(textOf(body.Module(), t.Entry.Def), "except ToolException") {
+			if raise.Exception != nil && python.Is(body.Scope.Eval(framework.Uncalled(raise.Exception)),
+				langchain.Spellings("ToolException")...) &&
+				!fact(p.context, readErrorHandling).isSomewhere && !strings.Contains(textOf(body.Module(), t.Entry.Def),
+				"except ToolException") {
 				p.foundIn(body.Module(), raise, t, "%s raises ToolException, and nothing handles it", t.Name)
 				return
 			}
@@ -78,7 +87,8 @@ var langchainRules = []*rule{{
 		body := p.flow.Body(t.Entry)
 		for _, statement := range body.Returns {
 			tuple, isTuple := statement.Value.(*syntax.Tuple)
-			if langchainOption(t, "response_format") == "content_and_artifact" && (isTuple && len(tuple.Items) != 2 || kindOfValue(body.Scope, statement.Value) != "") {
+			if langchainOption(t, "response_format") == "content_and_artifact" &&
+				(isTuple && len(tuple.Items) != 2 || kindOfValue(body.Scope, statement.Value) != "") {
 				p.foundIn(body.Module(), statement, t, "%s must return a pair", t.Name)
 			}
 		}
@@ -89,7 +99,9 @@ type errorHandling struct{ isSomewhere bool }
 
 // readErrorHandling counts any way in which the toolkit may catch what its tools raise.
 func readErrorHandling(c *context) errorHandling {
-	return errorHandling{c.code.Mentions("handle_tool_error", "wrap_tool_call", "ToolRetryMiddleware", "ToolErrorMiddleware")}
+	return errorHandling{
+		c.code.Mentions("handle_tool_error", "wrap_tool_call", "ToolRetryMiddleware", "ToolErrorMiddleware"),
+	}
 }
 
 func eachLangChainFunction(check func(p *pass, t *tool)) func(*pass) {
@@ -127,8 +139,10 @@ var langchainKeywords = []string{
 
 func checkLangChainDecorator(p *pass, t *tool) {
 	decorator, module := decoratorOf(t.Entry, langchain.Spellings("tool")...), t.Entry.Scope.Module
-	if params := t.Entry.Def.Params; decorator != nil && t.Entry.Class() != nil && len(params) > 0 && params[0].Name == "self" {
-		p.foundIn(module, decorator, t, "@tool is on the method %s", t.Symbol).costs("Nothing gives it self, so every call fails.").
+	params := t.Entry.Def.Params
+	if decorator != nil && t.Entry.Class() != nil && len(params) > 0 && params[0].Name == "self" {
+		p.foundIn(module, decorator, t,
+			"@tool is on the method %s", t.Symbol).costs("Nothing gives it self, so every call fails.").
 			advise("make it a function, or use StructuredTool.from_function(instance.%s)", t.Entry.Def.Name.ID)
 	}
 	if !p.pinsBelow("langchain-core", "1") && !p.pinsBelow("langchain", "1") {
@@ -156,8 +170,10 @@ func checkLangChainDocstring(p *pass, t *tool) {
 		return
 	}
 	for _, name := range parsed.Names {
-		if !slices.ContainsFunc(t.Entry.Def.Params, func(param *syntax.Param) bool { return param.Name == name && param.Annotation != nil }) {
-			p.found(t.DescriptionAt, t, "Args: in the docstring of %s has %q, which is not a parameter with a hint", t.Name, name).
+		if !slices.ContainsFunc(t.Entry.Def.Params,
+			func(param *syntax.Param) bool { return param.Name == name && param.Annotation != nil }) {
+			p.found(t.DescriptionAt, t, "Args: in the docstring of %s has %q, which is not a parameter with a hint",
+				t.Name, name).
 				advise("name only hinted parameters there, and leave an empty line before the next section")
 			return
 		}
@@ -167,9 +183,12 @@ func checkLangChainDocstring(p *pass, t *tool) {
 
 func checkLangChainSignature(p *pass, t *tool) {
 	module := t.Entry.Scope.Module
-	if call, scope := langchainCall(t); call != nil && t.Entry.Def.Async && call.Keyword("coroutine") == nil && decoratorOf(t.Entry, langchain.Spellings("tool")...) == nil &&
-		!python.Is(scope.Eval(framework.Uncalled(call.Func)), langchain.Spellings("tool")...) && (call.Keyword("func") != nil || len(call.Args) == 1) {
-		p.found(t.Location, t, "the async %s is given as func", t.Entry.Def.Name.ID).costs("Nothing awaits it, so its body never runs.").advise("give it as coroutine=")
+	if call, scope := langchainCall(t); call != nil && t.Entry.Def.Async && call.Keyword("coroutine") == nil &&
+		decoratorOf(t.Entry, langchain.Spellings("tool")...) == nil &&
+		!python.Is(scope.Eval(framework.Uncalled(call.Func)), langchain.Spellings("tool")...) &&
+		(call.Keyword("func") != nil || len(call.Args) == 1) {
+		p.found(t.Location, t, "the async %s is given as func", t.Entry.Def.Name.ID).costs(
+			"Nothing awaits it, so its body never runs.").advise("give it as coroutine=")
 	}
 	if len(t.Params) == 1 && t.Params[0].Name == langchain.SingleArgument {
 		required := slices.DeleteFunc(slices.Clone(ownParams(t.Entry)), func(param *syntax.Param) bool {
@@ -184,7 +203,8 @@ func checkLangChainSignature(p *pass, t *tool) {
 	if t.Input == nil || !t.Input.OfFunction {
 		return
 	}
-	checkBareWrapper(p, t, "Importing the file fails for want of a description, or the model is offered only args and kwargs.")
+	checkBareWrapper(p, t,
+		"Importing the file fails for want of a description, or the model is offered only args and kwargs.")
 	checkSyncWrapper(p, t)
 	checkHints(p, t, p.rule.cost)
 	for _, param := range ownParams(t.Entry) {
@@ -195,11 +215,15 @@ func checkLangChainSignature(p *pass, t *tool) {
 			continue
 		} else if langchain.IsOptionalConfig(t.Entry.Scope, param) {
 			p.foundIn(module, param, t, "a RunnableConfig that may be None is not injected").lower(Warning, true).
-				costs("The model is offered LangChain's whole config as a parameter.").advise("write %s: RunnableConfig", param.Name)
-		} else if slices.Contains([]string{"args", "kwargs", "model_config"}, param.Name) || param.Name[0] == '_' && param.Default == nil {
-			p.foundIn(module, param, t, "LangChain cannot pass on a parameter called %s", param.Name).costs("The import fails, or every call does.").advise("rename it")
+				costs("The model is offered LangChain's whole config as a parameter.").advise("write %s: RunnableConfig",
+				param.Name)
+		} else if slices.Contains([]string{"args", "kwargs", "model_config"}, param.Name) ||
+			param.Name[0] == '_' && param.Default == nil {
+			p.foundIn(module, param, t, "LangChain cannot pass on a parameter called %s", param.Name).costs(
+				"The import fails, or every call does.").advise("rename it")
 		} else if param.Kind == syntax.PositionalOnly {
-			p.foundIn(module, param, t, "%s of %s can be given only by position", param.Name, t.Name).costs("Every call fails.").advise("remove the /")
+			p.foundIn(module, param, t, "%s of %s can be given only by position", param.Name, t.Name).costs(
+				"Every call fails.").advise("remove the /")
 		}
 	}
 }

@@ -16,20 +16,23 @@ const serverDies = "Importing the file fails, so the server never starts."
 
 var mcpRules = []*rule{{
 	name: "mcp-signature", severity: Error,
-	finds: "A signature that cannot become a schema: starred or positional-only parameters, a class that JSON has nothing for, " +
+	finds: "A signature that cannot become a schema: starred or positional-only parameters, a class that " +
+		"JSON has nothing for, " +
 		"a wrapper without `functools.wraps`, or a `Context` that is not injected",
 	cost:  serverDies,
 	fix:   "give the tool named parameters, with hints that JSON can hold",
 	check: eachOf(&mcp.Framework, checkMCPSignature),
 }, {
 	name: "mcp-decorator", severity: Error, fixable: true,
-	finds: "`@server.tool` without its call in the official SDK or on a method, and a keyword that it or the server does not take",
+	finds: "`@server.tool` without its call in the official SDK or on a method, and a keyword that it or the " +
+		"server does not take",
 	cost:  serverDies,
 	fix:   "write @server.tool()",
 	check: checkMCPDecorators,
 }, {
 	name: "mcp-description-lost", severity: Warning,
-	finds: "A parameter that is described where the server does not look, such as bare text in `Annotated` in the official SDK",
+	finds: "A parameter that is described where the server does not look, such as bare text in `Annotated` " +
+		"in the official SDK",
 	cost:  "A model has to guess its meaning and format from the name.",
 	fix:   `write it as Annotated[..., Field(description="...")]`,
 	check: eachOf(&mcp.Framework, func(p *pass, t *tool) { checkLostDescriptions(p, t, p.rule.fix) }),
@@ -54,7 +57,8 @@ var mcpRules = []*rule{{
 }, {
 	name: "mcp-env-at-import", severity: Warning,
 	finds: "An environment variable that must be set for the server's files to import",
-	cost:  "A client passes on few of the shell's variables, so the server dies before it lists its tools, and the user sees only a closed connection.",
+	cost: "A client passes on few of the shell's variables, so the server dies before it lists its tools, and the user " +
+		"sees only a closed connection.",
 	fix:   "read it with os.environ.get, and have the tool say that it is not set",
 	check: checkImportReads,
 }, {
@@ -65,24 +69,28 @@ var mcpRules = []*rule{{
 	check: checkAfterRun,
 }, {
 	name: "mcp-not-loaded", severity: Warning,
-	finds: "A file that registers tools and that nothing imports, or that imports its server back from the script that starts it",
+	finds: "A file that registers tools and that nothing imports, or that imports its server back from " +
+		"the script that starts it",
 	cost:  "The server that runs does not have these tools.",
 	fix:   "make the server in a file of its own, and import that and the tools' files from the script that starts it",
 	check: checkNotLoaded,
 }, {
 	name: "mcp-import", severity: Error,
-	finds: "An import from `mcp.server.fastmcp`, which version 2 of the SDK does not have; info if the dependency list allows version 1",
-	cost:  serverDies,
-	fix:   "import MCPServer from mcp.server.mcpserver, or require mcp<2",
+	finds: "An import from `mcp.server.fastmcp`, which version 2 of the SDK does not have; info if the dependency " +
+		"list allows version 1",
+	cost: serverDies,
+	fix:  "import MCPServer from mcp.server.mcpserver, or require mcp<2",
 	check: func(p *pass) {
 		if !p.imports("mcp") || p.pinsBelow("mcp", "2") {
 			return
 		}
-		p.eachImportOf([]string{mcp.SDK1.Module}, []string{"FastMCP"}, func(module *python.Module, from *syntax.ImportFrom, _ *syntax.Alias) {
-			if finding := p.foundIn(module, from, nil, "version 2 of mcp has no %s", from.Module); !p.pinsFrom("mcp", "2") {
-				finding.lower(Info, true).costs("A fresh install gets that version, and importing the file then fails.")
-			}
-		})
+		p.eachImportOf([]string{mcp.SDK1.Module}, []string{"FastMCP"},
+			func(module *python.Module, from *syntax.ImportFrom, _ *syntax.Alias) {
+				finding := p.foundIn(module, from, nil, "version 2 of mcp has no %s", from.Module)
+				if !p.pinsFrom("mcp", "2") {
+					finding.lower(Info, true).costs("A fresh install gets that version, and importing the file then fails.")
+				}
+			})
 	},
 }}
 
@@ -92,7 +100,8 @@ func checkMCPSignature(p *pass, t *tool) {
 		checkBareWrapper(p, t, serverDies)
 	} else {
 		checkBareWrapper(p, t, "The model is offered a tool called after the wrapper, with the parameters args and kwargs.")
-		if checkSyncWrapper(p, t); p.flow.Body(t.Entry).Yields {
+		checkSyncWrapper(p, t)
+		if p.flow.Body(t.Entry).Yields {
 			p.found(t.Location, t, "%s is a generator, which the SDK does not run", t.Name).
 				costs("The import fails, or the model gets only a repr.").advise("collect the parts, and return them")
 		}
@@ -107,16 +116,19 @@ func checkMCPSignature(p *pass, t *tool) {
 		})
 		switch {
 		case isStarred(param) && isFast:
-			p.foundIn(module, param, t, "%s takes %s, which cannot be put in a schema", t.Name, starredName(param)).advise("name each parameter")
+			p.foundIn(module, param, t, "%s takes %s, which cannot be put in a schema", t.Name, starredName(param)).advise(
+				"name each parameter")
 		case isStarred(param):
 			p.foundIn(module, param, t, "%s takes %s, which the SDK makes one required parameter", t.Name, starredName(param)).
-				costs("The model must send a value called " + param.Name + ", and cannot send any other.").advise("name each parameter")
+				costs("The model must send a value called " + param.Name + ", and cannot send any other.").advise(
+				"name each parameter")
 		case foreignContext:
 			p.foundIn(module, param, t, "the Context of %s is from another library than its server", t.Name).
 				advise("import Context from %s", mcp.LibraryOf(t.Tool.Tool).Module)
 		case slices.Contains(t.Injected, param.Name):
 		case param.Kind == syntax.PositionalOnly:
-			finding := p.foundIn(module, param, t, "%s of %s can be given only by position", param.Name, t.Name).advise("remove the /")
+			finding := p.foundIn(module, param, t, "%s of %s can be given only by position", param.Name,
+				t.Name).advise("remove the /")
 			if !isFast {
 				finding.costs("Every call fails with a TypeError.")
 			}

@@ -16,8 +16,10 @@ func checkImportReads(p *pass) {
 	for _, module := range s.modules {
 		for _, read := range finder.OnImport(module) {
 			isTested := words.AnyIn(read.Module.File.Text, `"`+read.Key+`" in os.environ`, `'`+read.Key+`' in os.environ`)
-			if read.Key != "" && read.Key != "HOME" && read.Key != "PATH" && (read.Required && !isTested || !read.Fallback && isDemanded(read)) {
-				p.found(framework.Locate(read.Module, read.At), nil, "importing %s fails unless %s is set", module.Path, read.Key).lower(Info, s.overHTTP)
+			if read.Key != "" && read.Key != "HOME" && read.Key != "PATH" &&
+				(read.Required && !isTested || !read.Fallback && isDemanded(read)) {
+				p.found(framework.Locate(read.Module, read.At), nil, "importing %s fails unless %s is set", module.Path,
+					read.Key).lower(Info, s.overHTTP)
 			}
 		}
 	}
@@ -40,7 +42,8 @@ func isDemanded(read callflow.Read) bool {
 			return false
 		}
 		condition := " " + textOf(module, test.Test) + " "
-		return words.AnyIn(condition, " not "+variable.ID+" ", " "+variable.ID+" is None ") && endsProgram(module.Scope(), test.Body[len(test.Body)-1])
+		return words.AnyIn(condition, " not "+variable.ID+" ", " "+variable.ID+" is None ") && endsProgram(module.Scope(),
+			test.Body[len(test.Body)-1])
 	})
 }
 

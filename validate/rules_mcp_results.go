@@ -16,10 +16,11 @@ import (
 func checkReturnType(p *pass, t *tool) {
 	def, scope := t.Entry.Def, t.Entry.Scope
 	body := p.flow.Body(t.Entry)
-	if def.Returns == nil || body.Yields || len(def.Decorators) > 1 || slices.ContainsFunc(def.Decorators, func(decorator syntax.Expr) bool {
-		text := textOf(scope.Module, decorator)
-		return strings.Contains(text, "output_schema") || strings.Contains(text, "structured_output")
-	}) {
+	if def.Returns == nil || body.Yields || len(def.Decorators) > 1 ||
+		slices.ContainsFunc(def.Decorators, func(decorator syntax.Expr) bool {
+			text := textOf(scope.Module, decorator)
+			return strings.Contains(text, "output_schema") || strings.Contains(text, "structured_output")
+		}) {
 		return
 	}
 	hint := new(hints.Reader).Type(scope, scope.Eval(def.Returns))
@@ -29,19 +30,22 @@ func checkReturnType(p *pass, t *tool) {
 	for _, statement := range body.Returns {
 		if misfit := misfitOf(body, statement.Value, hint); misfit != "" {
 			line, _ := scope.Module.File.Position(statement.Start)
-			p.foundIn(scope.Module, def.Returns, t, "%s is hinted to return %s, but line %d returns %s", t.Name, textOf(scope.Module, def.Returns), line, misfit)
+			p.foundIn(scope.Module, def.Returns, t, "%s is hinted to return %s, but line %d returns %s", t.Name,
+				textOf(scope.Module, def.Returns), line, misfit)
 			return
 		}
 	}
 	if len(body.Returns) > 0 && !admits(hint, "null") && fallsOff(def.Body) {
-		p.foundIn(scope.Module, def.Returns, t, "%s is hinted to return %s, but can reach its end and return None", t.Name, textOf(scope.Module, def.Returns)).lower(Warning, true)
+		p.foundIn(scope.Module, def.Returns, t, "%s is hinted to return %s, but can reach its end and return None", t.Name,
+			textOf(scope.Module, def.Returns)).lower(Warning, true)
 	}
 }
 
 // misfitOf says what a returned expression is if that is sure not to fit the hint, and else is "".
 func misfitOf(body *callflow.Body, expr syntax.Expr, hint *hints.Type) string {
 	if _, isName := expr.(*syntax.Name); isName {
-		if sources := body.Here(expr).Sources(); len(sources) == 1 && sources[0].Body == body && kindOfValue(body.Scope, sources[0].Expr) != "null" {
+		sources := body.Here(expr).Sources()
+		if len(sources) == 1 && sources[0].Body == body && kindOfValue(body.Scope, sources[0].Expr) != "null" {
 			expr = sources[0].Expr
 		}
 	}
@@ -66,10 +70,12 @@ func fallsOff(block []syntax.Stmt) bool {
 		// A chain of elif with no else often covers every choice.
 		return len(last.Else) == 0 || fallsOff(last.Body)
 	case *syntax.Try:
-		return len(last.Finally) == 0 && slices.ContainsFunc(last.Handlers, func(handler *syntax.Handler) bool { return fallsOff(handler.Body) })
+		return len(last.Finally) == 0 && slices.ContainsFunc(last.Handlers,
+			func(handler *syntax.Handler) bool { return fallsOff(handler.Body) })
 	case *syntax.ExprStmt:
 		// Any other call may raise.
-		return slices.Contains([]string{"print", "error", "exception", "warning", "info"}, syntax.LastName(framework.Uncalled(last.Value)))
+		return slices.Contains([]string{"print", "error", "exception", "warning", "info"},
+			syntax.LastName(framework.Uncalled(last.Value)))
 	case *syntax.Simple:
 		return last.Keyword == "pass"
 	}
@@ -82,7 +88,9 @@ func hasOutputSchema(t *tool, hint *hints.Type) bool {
 	return hint.Kind != hints.Null && (!isBare || hint.Kind == hints.Mapping && mcp.LibraryOf(t.Tool.Tool) == mcp.FastMCP)
 }
 
-var kindNames = map[string]string{"string": "text", "object": "a dict", "array": "a list", "null": "None", "number": "a number", "boolean": "a bool"}
+var kindNames = map[string]string{
+	"string": "text", "object": "a dict", "array": "a list", "null": "None", "number": "a number", "boolean": "a bool",
+}
 
 // kindOfValue is the JSON type of what an expression gives, or "" if that is not sure.
 func kindOfValue(scope *python.Scope, expr syntax.Expr) string {
@@ -102,11 +110,14 @@ func kindOfValue(scope *python.Scope, expr syntax.Expr) string {
 			return "array"
 		}
 	case *syntax.Call:
-		if method, ok := n.Func.(*syntax.Attribute); ok && (method.Attr == "join" || method.Attr == "format") && kindOfValue(scope, method.Value) == "string" {
+		method, ok := n.Func.(*syntax.Attribute)
+		if ok && (method.Attr == "join" || method.Attr == "format") && kindOfValue(scope, method.Value) == "string" {
 			return "string"
 		}
 		callee, _ := scope.Eval(n.Func).(python.External)
-		return map[python.External]string{"builtins.str": "string", "json.dumps": "string", "builtins.dict": "object", "builtins.list": "array"}[callee]
+		return map[python.External]string{
+			"builtins.str": "string", "json.dumps": "string", "builtins.dict": "object", "builtins.list": "array",
+		}[callee]
 	case *syntax.Str, *syntax.Num, *syntax.Singleton:
 		switch scope.Eval(n).(type) {
 		case string:
@@ -132,15 +143,17 @@ func admits(hint *hints.Type, kind string) bool {
 	case hints.Scalar:
 		return hint.Name == "bytes" || kind == strings.Replace(hint.JSON, "integer", "number", 1)
 	case hints.Array, hints.Tuple:
-		return kind == "array" || slices.ContainsFunc(hint.Args, func(item *hints.Type) bool { return item.Kind == hints.Unknown })
+		return kind == "array" ||
+			slices.ContainsFunc(hint.Args, func(item *hints.Type) bool { return item.Kind == hints.Unknown })
 	case hints.Mapping, hints.Object:
 		return kind == "object"
 	}
 	return true
 }
 
-var contextCoroutines = strings.Fields("debug info warning error log report_progress read_resource elicit elicit_url sample list_roots " +
-	"list_resources list_prompts get_prompt send_notification")
+var contextCoroutines = strings.Fields(
+	"debug info warning error log report_progress read_resource elicit elicit_url sample list_roots " +
+		"list_resources list_prompts get_prompt send_notification")
 
 func checkContextAwait(p *pass) {
 	for _, visit := range p.visits() {
@@ -162,8 +175,10 @@ func checkContextAwait(p *pass) {
 			if call == nil {
 				return
 			}
-			if method, ok := call.Func.(*syntax.Attribute); ok && slices.Contains(contextCoroutines, method.Attr) && isContext(method.Value) {
-				if finding := p.foundIn(visit.Module(), call, t, "%s is not awaited", textOf(visit.Module(), method)); function.Def.Async {
+			method, ok := call.Func.(*syntax.Attribute)
+			if ok && slices.Contains(contextCoroutines, method.Attr) && isContext(method.Value) {
+				finding := p.foundIn(visit.Module(), call, t, "%s is not awaited", textOf(visit.Module(), method))
+				if function.Def.Async {
 					finding.mend(pyedit.Insert(call.Start, "await "))
 				} else {
 					finding.advise("make %s an async def, and await it", function.Def.Name.ID)
@@ -177,7 +192,8 @@ func checkContextAwait(p *pass) {
 				check(n.Value)
 			case *syntax.Assign:
 				// A coroutine that is kept may be awaited later, or made a task.
-				if name := syntax.LastName(n.Targets[0]); !strings.Contains(text, "await "+name) && !strings.Contains(text, "asyncio.") {
+				name := syntax.LastName(n.Targets[0])
+				if !strings.Contains(text, "await "+name) && !strings.Contains(text, "asyncio.") {
 					check(n.Value)
 				}
 			case *syntax.FunctionDef:

@@ -32,7 +32,9 @@ func readServing(c *context) (s serving) {
 	}
 	s.modules = python.LoadedBy(own...)
 	servers, http := mcp.FindServers(c.code.Source), 0
-	for _, name := range []string{"run", "run_async", "run_stdio_async", "run_http_async", "http_app", "sse_app", "streamable_http_app"} {
+	for _, name := range []string{
+		"run", "run_async", "run_stdio_async", "run_http_async", "http_app", "sse_app", "streamable_http_app",
+	} {
 		for _, site := range c.code.CallsNamed(name) {
 			call := site.Node.(*syntax.Call)
 			method, ok := call.Func.(*syntax.Attribute)
@@ -128,7 +130,8 @@ func checkPrints(p *pass, scope *python.Scope, block []syntax.Stmt, t *tool) {
 			switch callee := scope.Eval(n.Func); {
 			case callee == python.External("builtins.print") && n.Keyword("file") == nil && n.Keyword("") == nil:
 				p.foundIn(module, n, t, "print writes to standard output").mend(printToStderr(scope, n)...)
-			case python.Is(callee, "sys.stdout.write", "pprint.pprint", "rich.print") && n.Keyword("stream") == nil && n.Keyword("file") == nil:
+			case python.Is(callee, "sys.stdout.write", "pprint.pprint", "rich.print") && n.Keyword("stream") == nil &&
+				n.Keyword("file") == nil:
 				p.foundIn(module, n, t, "%s writes to standard output", textOf(module, n.Func))
 			case python.Is(callee, "builtins.print", "logging.basicConfig", "logging.StreamHandler", "loguru.logger.add"):
 				for _, stream := range []syntax.Expr{n.Argument(0, "stream"), n.Keyword("file")} {
@@ -153,17 +156,20 @@ func printToStderr(scope *python.Scope, call *syntax.Call) []pyedit.Edit {
 	}
 	if end > 0 {
 		// Brackets around the last argument, or a bare generator, would end up around the new one too.
-		if rest := strings.TrimLeft(module.File.Text[min(end, call.End-1):call.End-1], " \t\r\n"); end >= call.End || rest != "" && rest[0] != ',' {
+		rest := strings.TrimLeft(module.File.Text[min(end, call.End-1):call.End-1], " \t\r\n")
+		if end >= call.End || rest != "" && rest[0] != ',' {
 			return nil
 		}
 		edit = pyedit.Insert(end, ", file=sys.stderr")
 	}
 	isImported := slices.ContainsFunc(module.File.Body, func(statement syntax.Stmt) bool {
 		plain, ok := statement.(*syntax.Import)
-		return ok && plain.End < call.Start && slices.ContainsFunc(plain.Names, func(alias *syntax.Alias) bool { return alias.Name == "sys" && alias.As == "" })
+		return ok && plain.End < call.Start && slices.ContainsFunc(plain.Names,
+			func(alias *syntax.Alias) bool { return alias.Name == "sys" && alias.As == "" })
 	})
 	value, isGlobal := module.Scope().Lookup("sys")
-	if _, isLocal := scope.Lookup("sys"); isLocal && scope != module.Scope() || isGlobal && (!isImported || value != python.External("sys")) {
+	_, isLocal := scope.Lookup("sys")
+	if isLocal && scope != module.Scope() || isGlobal && (!isImported || value != python.External("sys")) {
 		return nil
 	} else if isGlobal {
 		return []pyedit.Edit{edit}

@@ -57,7 +57,9 @@ func (c *context) isGiven(t *tool, field string) bool {
 var nameLimits = []struct {
 	provider, punctuation string
 	length                int
-}{{"OpenAI", "_-", 64}, {"Azure", "_-", 64}, {"Bedrock", "_-", 64}, {"Anthropic", "_-", 128}, {"Gemini", "_-.:", 128}, {"MCP", "_-.", 128}}
+}{{
+	"OpenAI", "_-", 64,
+}, {"Azure", "_-", 64}, {"Bedrock", "_-", 64}, {"Anthropic", "_-", 128}, {"Gemini", "_-.:", 128}, {"MCP", "_-.", 128}}
 
 func isPlain(text, punctuation string) bool {
 	return !strings.ContainsFunc(text, func(r rune) bool {
@@ -72,7 +74,8 @@ var nameInvalid = &rule{
 	fix:   "start with a letter, and use at most 64 ASCII letters, digits and underscores",
 	check: func(p *pass) {
 		for _, t := range p.tools {
-			if t.of.Prompted || !t.knows("name") || t.of == listed && t.ModelName == "" || t.Object != nil && t.Object.Attribute("name").Missing {
+			if t.of.Prompted || !t.knows("name") || t.of == listed && t.ModelName == "" ||
+				t.Object != nil && t.Object.Attribute("name").Missing {
 				continue
 			}
 			if t.ModelName == "" {
@@ -91,9 +94,11 @@ func checkName(p *pass, t *tool) {
 		case p.refusing(limit.provider) == "":
 			continue
 		case !isPlain(name, limit.punctuation):
-			p.found(t.nameAt(), t, "the name %q has characters that %s does not accept", name, limit.provider).lower(Warning, limit.provider == "MCP")
+			p.found(t.nameAt(), t, "the name %q has characters that %s does not accept", name, limit.provider).lower(Warning,
+				limit.provider == "MCP")
 		case len(name) > limit.length:
-			p.found(t.nameAt(), t, "the name is %d characters long, and the limit of %s is %d", len(name), limit.provider, limit.length).lower(Warning, limit.provider == "MCP")
+			p.found(t.nameAt(), t, "the name is %d characters long, and the limit of %s is %d", len(name), limit.provider,
+				limit.length).lower(Warning, limit.provider == "MCP")
 		case limit.provider == "Gemini" && name[0] != '_' && !unicode.IsLetter(rune(name[0])):
 			p.found(t.nameAt(), t, "the name %q does not start with a letter, which Gemini demands", name)
 		default:
@@ -133,14 +138,16 @@ var nameDuplicate = &rule{
 					first[key] = t
 				case !reported[t] && (g.stated || !refines(t, other)):
 					reported[t] = true
-					p.found(t.nameAt(), t, "%s is also the name of %s in %s", t.ModelName, cmp.Or(other.Symbol, "a tool"), other.File).lower(Warning, g.guessed)
+					p.found(t.nameAt(), t, "%s is also the name of %s in %s", t.ModelName, cmp.Or(other.Symbol, "a tool"),
+						other.File).lower(Warning, g.guessed)
 				}
 			}
 		}
 	},
 }
 
-var emptyNames = strings.Fields("a baz bar call do execute f fn foo func function handle handler helper it main my new process run stuff test thing tool")
+var emptyNames = strings.Fields("a baz bar call do execute f fn foo func function handle handler helper it main my " +
+	"new process run stuff test thing tool")
 
 var nameVague = &rule{
 	name: "name-vague", severity: Warning, onLists: true,
@@ -171,7 +178,8 @@ var nameShadowsModule = &rule{
 			stem := strings.TrimSuffix(path.Base(t.File), ".py")
 			if path.Dir(t.File) == "." && python.IsStandardModule(stem) && !reported[stem] {
 				reported[stem] = true
-				p.found(t.Location, t, "%s has the name of Python's %s module", t.File, stem).advise("rename the file to %s_tool.py", stem)
+				p.found(t.Location, t, "%s has the name of Python's %s module", t.File, stem).advise(
+					"rename the file to %s_tool.py", stem)
 			}
 		}
 	},

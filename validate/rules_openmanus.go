@@ -32,12 +32,14 @@ var openmanusRules = []*rule{{
 	fix:   "import it from app.tool.base",
 	check: func(p *pass) {
 		names := []string{"ToolResult", "CLIResult", "ToolFailure"}
-		p.eachImportOf([]string{"app.tool"}, names, func(module *python.Module, from *syntax.ImportFrom, alias *syntax.Alias) {
-			if slices.Contains(p.frameworks(), &openmanus.Framework) && !p.exists("app/tool/__init__.py") {
-				p.foundIn(module, alias, nil, "app.tool has no %s", alias.Name).
-					mend(moveImport(module, from, "app.tool.base", func(a *syntax.Alias) bool { return a.Name == "BaseTool" || slices.Contains(names, a.Name) })...)
-			}
-		})
+		p.eachImportOf([]string{"app.tool"}, names,
+			func(module *python.Module, from *syntax.ImportFrom, alias *syntax.Alias) {
+				if slices.Contains(p.frameworks(), &openmanus.Framework) && !p.exists("app/tool/__init__.py") {
+					p.foundIn(module, alias, nil, "app.tool has no %s", alias.Name).
+						mend(moveImport(module, from, "app.tool.base",
+							func(a *syntax.Alias) bool { return a.Name == "BaseTool" || slices.Contains(names, a.Name) })...)
+				}
+			})
 	},
 }, {
 	name: "openmanus-parameters", severity: Error,
@@ -45,11 +47,14 @@ var openmanusRules = []*rule{{
 	cost:  "OpenManus does not read signatures, so the model is shown no parameters.",
 	fix:   `add parameters: dict = {"type": "object", "properties": {...}, "required": [...]}`,
 	check: eachClass(func(p *pass, t *tool) {
-		if t.of != &openmanus.Framework || t.Entry == nil || !t.knows("input_schema") || t.InputSchema.Get("properties") != nil && t.WrittenAt != nil {
+		if t.of != &openmanus.Framework || t.Entry == nil || !t.knows("input_schema") ||
+			t.InputSchema.Get("properties") != nil && t.WrittenAt != nil {
 			return
 		}
-		if params := ownParams(t.Entry); slices.ContainsFunc(params, func(param *syntax.Param) bool { return !isStarred(param) }) {
-			p.foundIn(t.Entry.Scope.Module, t.Entry.Def.Name, t, "execute takes %s, but %s has no parameters with properties", params[0].Name, t.Symbol).
+		params := ownParams(t.Entry)
+		if slices.ContainsFunc(params, func(param *syntax.Param) bool { return !isStarred(param) }) {
+			p.foundIn(t.Entry.Scope.Module, t.Entry.Def.Name, t, "execute takes %s, but %s has no parameters with properties",
+				params[0].Name, t.Symbol).
 				lower(Warning, params[0].Default != nil)
 		}
 	}),
@@ -77,7 +82,8 @@ func checkToolResult(p *pass, t *tool, in *python.Function, call *syntax.Call) {
 	case len(call.Args) > 0:
 		p.foundIn(scope.Module, call.Args[0], t, "ToolResult takes only keywords").costs("The call fails with a TypeError.")
 	case unknown >= 0:
-		finding := p.foundIn(scope.Module, call.Keywords[unknown], t, "ToolResult has no field %s", call.Keywords[unknown].Name)
+		finding := p.foundIn(scope.Module, call.Keywords[unknown], t,
+			"ToolResult has no field %s", call.Keywords[unknown].Name)
 		if hasText {
 			finding.lower(Warning, true).costs("It is dropped without a word, so the model never sees it.")
 		}
@@ -94,11 +100,14 @@ func checkToolResult(p *pass, t *tool, in *python.Function, call *syntax.Call) {
 			}
 		}
 	case call.Keyword("base64_image") != nil && !hasText:
-		p.foundIn(scope.Module, call, t, "this ToolResult has an image and no output").costs(cannotPrint).advise("add output=..., with a line on what the image shows")
+		p.foundIn(scope.Module, call, t, "this ToolResult has an image and no output").costs(cannotPrint).advise(
+			"add output=..., with a line on what the image shows")
 	case isException(call.Keyword("error"), in):
-		p.foundIn(scope.Module, call.Keyword("error"), t, "error must be a string, not an exception").costs("ToolResult raises a ValidationError.").advise("write a message")
+		p.foundIn(scope.Module, call.Keyword("error"), t,
+			"error must be a string, not an exception").costs("ToolResult raises a ValidationError.").advise("write a message")
 	case call.Keyword("error") == nil && isNotText(scope, call.Keyword("output")):
-		p.foundIn(scope.Module, call.Keyword("output"), t, "this output is not a string").costs(cannotPrint).advise("pass it through json.dumps or str")
+		p.foundIn(scope.Module, call.Keyword("output"), t, "this output is not a string").costs(cannotPrint).advise(
+			"pass it through json.dumps or str")
 	}
 }
 
@@ -122,8 +131,10 @@ func isNotText(scope *python.Scope, expr syntax.Expr) bool {
 		_, isDict := value.Expr.(*syntax.Dict)
 		_, isComprehension := value.Expr.(*syntax.Comprehension)
 		callee, call, _ := python.CallOf(value)
-		isDecoded := call != nil && syntax.LastName(call.Func) == "json" && len(call.Args) == 0 && strings.Contains(strings.ToLower(textOf(value.Scope.Module, call)), "res")
-		return isDict || isComprehension || isDecoded || python.Is(callee, "json.loads", "builtins.len", "builtins.round", "builtins.int", "builtins.float", "builtins.sorted")
+		isDecoded := call != nil && syntax.LastName(call.Func) == "json" && len(call.Args) == 0 &&
+			strings.Contains(strings.ToLower(textOf(value.Scope.Module, call)), "res")
+		return isDict || isComprehension || isDecoded || python.Is(callee, "json.loads", "builtins.len", "builtins.round",
+			"builtins.int", "builtins.float", "builtins.sorted")
 	}
 	return false
 }

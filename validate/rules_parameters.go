@@ -34,7 +34,8 @@ var parameterUndescribed = &rule{
 	fix:   "say what it is, with its unit or an example",
 	check: eachParam(func(p *pass, t *tool, param spec.Param) {
 		if state := t.undescribed(param); state != "" {
-			p.found(param.Location, t, "the parameter %s of %s %s", param.Name, t.Name, state).advise(cmp.Or(t.DescribeParam, t.of.DescribeParam), param.Name)
+			p.found(param.Location, t, "the parameter %s of %s %s", param.Name, t.Name, state).advise(cmp.Or(t.DescribeParam,
+				t.of.DescribeParam), param.Name)
 		}
 	}),
 }
@@ -59,7 +60,8 @@ func (t *tool) undescribed(param spec.Param) string {
 // A description this long explains its parameters as it goes.
 const longProse = 600
 
-// explainsInProse gives the benefit of the doubt to a description that sets a parameter's name apart, or is long and has it.
+// explainsInProse gives the benefit of the doubt to a description that sets a parameter's name apart, or is long and
+// has it.
 func (t *tool) explainsInProse(name string) bool {
 	isPartOfWord := func(r rune) bool {
 		return r == '_' || r < unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r))
@@ -71,9 +73,11 @@ func (t *tool) explainsInProse(name string) bool {
 		}
 		previous, _ := utf8.DecodeLastRuneInString(before)
 		next, _ := utf8.DecodeRuneInString(after)
-		setApart := len(t.Description) > longProse || strings.Contains(name, "_") || strings.ContainsRune("`\"*:：=（", next) || previous == '\'' && next == '\'' ||
+		setApart := len(t.Description) > longProse || strings.Contains(name, "_") || strings.ContainsRune("`\"*:：=（", next) ||
+			previous == '\'' && next == '\'' ||
 			strings.HasPrefix(after, " (") || strings.HasPrefix(after, " - ") || strings.HasPrefix(after, " :")
-		if rest = after; setApart && !isPartOfWord(previous) && !isPartOfWord(next) {
+		rest = after
+		if setApart && !isPartOfWord(previous) && !isPartOfWord(next) {
 			return true
 		}
 	}
@@ -129,7 +133,8 @@ var parameterCryptic = &rule{
 		kind := schematext.Type(param.Schema)
 		isOperand := len(bare) == 1 && strings.Contains("abcxyz", bare) && (kind == "number" || kind == "integer")
 		isShort := len(bare) == 1 || len(name) == 2 && !strings.ContainsAny(name, "aeiou")
-		if isShort && isPlain(name, "_") && !isOperand && !slices.Contains(shortWords, name) || slices.Contains(crypticNames, bare) {
+		if isShort && isPlain(name, "_") && !isOperand && !slices.Contains(shortWords, name) ||
+			slices.Contains(crypticNames, bare) {
 			p.found(param.Location, t, "the name of the parameter %s of %s does not say what it holds", param.Name, t.Name).
 				lower(Info, t.undescribed(param) == "" && len(bare) <= 2 && (bare != "p" || len(name) != 2))
 		}
@@ -183,7 +188,8 @@ var parameterChoices = &rule{
 	check: eachParam(func(p *pass, t *tool, param spec.Param) {
 		if description := param.Schema.Text("description"); isFreeText(param.Schema) && !prose.IsPacked(description) {
 			if choices := prose.Choices(description); choices != nil {
-				p.found(param.Location, t, "the choices for %s of %s are only in its description: %s", param.Name, t.Name, some(choices))
+				p.found(param.Location, t, "the choices for %s of %s are only in its description: %s", param.Name,
+					t.Name, some(choices))
 			}
 		}
 	}),
@@ -202,7 +208,8 @@ var parameterPacked = &rule{
 		if len(t.Params) == 1 && description == "" {
 			description = t.Description
 		}
-		if prose.IsPacked(description) && !slices.ContainsFunc(words.Split(param.Name), isOneValue) || splitsOnCommas(p, t, param.Name) {
+		if prose.IsPacked(description) && !slices.ContainsFunc(words.Split(param.Name), isOneValue) ||
+			splitsOnCommas(p, t, param.Name) {
 			p.found(param.Location, t, "the parameter %s of %s packs several values into one string", param.Name, t.Name)
 		}
 	}),
@@ -220,7 +227,8 @@ func splitsOnCommas(p *pass, t *tool, name string) bool {
 		if method, ok := call.Func.(*syntax.Attribute); ok && method.Attr == "split" && len(call.Args) == 1 {
 			variable, _ := method.Value.(*syntax.Name)
 			separator, _ := call.Args[0].(*syntax.Str)
-			if variable != nil && variable.ID == name && separator != nil && slices.Contains([]string{",", ", ", "|", "，"}, separator.Value) {
+			if variable != nil && variable.ID == name && separator != nil && slices.Contains([]string{",", ", ", "|", "，"},
+				separator.Value) {
 				return true
 			}
 		}
@@ -252,7 +260,8 @@ func holdsSecret(param spec.Param) bool {
 	if says("name", "id", "label", "shortcut", "path") {
 		return false
 	}
-	return secrets.IsCredential(param.Name) || says("api key", "api token", "access token", "auth token", "bearer token", "secret key", "private key", "seed phrase")
+	return secrets.IsCredential(param.Name) || says("api key", "api token", "access token", "auth token",
+		"bearer token", "secret key", "private key", "seed phrase")
 }
 
 var parameterNullableRequired = &rule{

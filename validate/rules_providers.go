@@ -38,14 +38,16 @@ var schemaRoot = &rule{
 				provider = p.refusing("Anthropic", "OpenAI", "Azure")
 			}
 			if schema.Get(keyword) != nil && provider != "" {
-				p.found(t.locate(at, keyword), t, "the schema of %s has %s at its top, which %s refuses", t.Name, keyword, provider).
+				p.found(t.locate(at, keyword), t, "the schema of %s has %s at its top, which %s refuses", t.Name,
+					keyword, provider).
 					advise("state the condition in the descriptions, and check it in the code")
 				return
 			}
 		}
 		// OpenAI takes {} for a tool with no parameters.
 		if !hasType(schema, "object") && t.isWhole() && (len(schema) > 0 || p.refusing("Anthropic", "Bedrock", "MCP") != "") {
-			p.found(t.locate(at, "type"), t, `the schema of %s does not have "type": "object"`, t.Name).lower(Warning, len(schema) == 0)
+			p.found(t.locate(at, "type"), t, `the schema of %s does not have "type": "object"`, t.Name).lower(Warning,
+				len(schema) == 0)
 		}
 	}),
 }
@@ -57,8 +59,10 @@ var schemaArrayItems = &rule{
 	fix:   `say what it holds, as in list[str] or "items": {"type": "string"}`,
 	check: eachSent(func(p *pass, t *tool, schema spec.Object, at place) {
 		provider := p.refusing("OpenAI", "Azure", "Gemini")
-		if _, has := schema.Lookup("items"); !has && hasType(schema, "array") && len(at) > 0 && provider != "" && t.isWhole() {
-			finding := p.found(t.locate(at), t, "%s of %s is sent as an array with no items, which %s refuses", at.title(), t.Name, provider)
+		_, has := schema.Lookup("items")
+		if !has && hasType(schema, "array") && len(at) > 0 && provider != "" && t.isWhole() {
+			finding := p.found(t.locate(at), t, "%s of %s is sent as an array with no items, which %s refuses", at.title(),
+				t.Name, provider)
 			if schema.Get("prefixItems") != nil {
 				finding.advise("use a list, or a parameter for each place of the tuple")
 			}
@@ -82,7 +86,8 @@ var schemaPropertyName = &rule{
 		if (misfits || !isPlain(name, "_.-")) && p.refusing("Anthropic") != "" {
 			p.found(t.locate(at), t, "Anthropic does not accept %q as the name of a parameter of %s", name, t.Name)
 		} else if (misfits || !isPlain(name, "_") || unicode.IsDigit(rune(name[0]))) && p.refusing("Gemini") != "" {
-			p.found(t.locate(at), t, "Gemini does not allow %q as the name of a parameter of %s", name, t.Name).lower(Warning, true)
+			p.found(t.locate(at), t, "Gemini does not allow %q as the name of a parameter of %s", name, t.Name).lower(Warning,
+				true)
 		}
 	}),
 }
@@ -95,23 +100,27 @@ var schemaOpenObject = &rule{
 	check: eachSent(func(p *pass, t *tool, schema spec.Object, at place) {
 		properties, _ := schema.Get("properties").(spec.Object)
 		if len(at) == 0 || !hasType(schema, "object") || len(properties) > 0 || !t.isWhole() ||
-			slices.ContainsFunc([]string{"anyOf", "oneOf", "allOf", "$ref", "patternProperties"}, func(key string) bool { return schema.Get(key) != nil }) {
+			slices.ContainsFunc([]string{"anyOf", "oneOf", "allOf", "$ref", "patternProperties"},
+				func(key string) bool { return schema.Get(key) != nil }) {
 			return
 		}
 		// For a schema that the framework made, only a dict is the author's doing; its own rules report the rest.
-		if field := t.field(at[min(1, len(at)-1)]); t.WrittenAt == nil && (field == nil || !holds(field.Type, hints.Mapping)) {
+		field := t.field(at[min(1, len(at)-1)])
+		if t.WrittenAt == nil && (field == nil || !holds(field.Type, hints.Mapping)) {
 			return
 		}
 		switch _, typed := schema.Get("additionalProperties").(spec.Object); {
 		case schema.Get("additionalProperties") == false:
-			p.found(t.locate(at), t, "%s of %s is sent as an object that allows no keys", at.title(), t.Name).costs("A model can send only {}.")
+			p.found(t.locate(at), t, "%s of %s is sent as an object that allows no keys", at.title(), t.Name).costs(
+				"A model can send only {}.")
 		case !typed:
 			p.found(t.locate(at), t, "%s of %s is sent as an object with no properties", at.title(), t.Name)
 		}
 	}),
 }
 
-var notForGemini = strings.Fields("const exclusiveMinimum exclusiveMaximum propertyNames patternProperties oneOf allOf prefixItems")
+var notForGemini = strings.Fields(
+	"const exclusiveMinimum exclusiveMaximum propertyNames patternProperties oneOf allOf prefixItems")
 
 var schemaGemini = &rule{
 	name: "schema-gemini", severity: Warning, onLists: true,
@@ -129,7 +138,8 @@ var schemaGemini = &rule{
 			switch {
 			case what == "type" && isList:
 				what = "a list as type"
-			case what == "enum" && slices.ContainsFunc(list, func(choice any) bool { _, isText := choice.(string); return !isText && choice != nil }):
+			case what == "enum" && slices.ContainsFunc(list,
+				func(choice any) bool { _, isText := choice.(string); return !isText && choice != nil }):
 				what = "an enum that is not of strings"
 			case !slices.Contains(notForGemini, what):
 				continue

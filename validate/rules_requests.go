@@ -22,7 +22,8 @@ func eachCall(check func(p *pass, visit callflow.Visit, call *callflow.Call)) fu
 }
 
 func (p *pass) foundAtCall(visit callflow.Visit, call *callflow.Call, what string) draft {
-	return p.foundIn(visit.Module(), call.Func, p.tools[visit.Entry], "%.60s %s", strings.Join(strings.Fields(textOf(visit.Module(), call.Func)), ""), what)
+	return p.foundIn(visit.Module(), call.Func, p.tools[visit.Entry], "%.60s %s",
+		strings.Join(strings.Fields(textOf(visit.Module(), call.Func)), ""), what)
 }
 
 var codeNoTimeout = &rule{
@@ -42,7 +43,8 @@ var codeNoTimeout = &rule{
 		// httpx and aiohttp have timeouts of their own. A session may get one from an adapter.
 		hasDefault := strings.HasPrefix(client, "httpx") || strings.HasPrefix(client, "aiohttp") ||
 			client == "urllib" && strings.Contains(text, "setdefaulttimeout") ||
-			client != "requests" && client != "urllib" && (strings.Contains(text, ".mount(") && strings.Contains(strings.ToLower(text), "timeout") || strings.Contains(text, ".request = "))
+			client != "requests" && client != "urllib" && (strings.Contains(text, ".mount(") &&
+				strings.Contains(strings.ToLower(text), "timeout") || strings.Contains(text, ".request = "))
 		if timeout == nil && !hasDefault || visit.Scope.Eval(timeout) == (python.None{}) {
 			p.foundAtCall(visit, call, "has no timeout")
 		}
@@ -55,13 +57,15 @@ var codeUnhandledError = &rule{
 	cost:  "When the service is down the model gets an exception's text, with no word of what to do next.",
 	fix:   "catch the error, and return or raise a message that says what failed and what to try",
 	check: eachCall(func(p *pass, visit callflow.Visit, call *callflow.Call) {
-		if !visit.Guarded && !call.Guarded && (call.Client() != "" || syntax.LastName(call.Func) == "SMTP" || syntax.LastName(call.Func) == "SMTP_SSL") {
+		if !visit.Guarded && !call.Guarded &&
+			(call.Client() != "" || syntax.LastName(call.Func) == "SMTP" || syntax.LastName(call.Func) == "SMTP_SSL") {
 			p.foundAtCall(visit, call, "can fail, and nothing catches that")
 		}
 	}),
 }
 
-var blockingCalls = strings.Fields("time.sleep os.system subprocess.run subprocess.call subprocess.check_call subprocess.check_output builtins.input")
+var blockingCalls = strings.Fields(
+	"time.sleep os.system subprocess.run subprocess.call subprocess.check_call subprocess.check_output builtins.input")
 
 var codeBlockingCall = &rule{
 	name: "code-blocking-call", severity: Warning,
@@ -72,7 +76,9 @@ var codeBlockingCall = &rule{
 		if !visit.OnLoop || call.Deferred {
 			return
 		}
-		if client := call.Client(); slices.Contains(blockingCalls, call.Name()) || client != "" && client != "httpx.AsyncClient" && !strings.HasPrefix(client, "aiohttp") {
+		client := call.Client()
+		if slices.Contains(blockingCalls, call.Name()) ||
+			client != "" && client != "httpx.AsyncClient" && !strings.HasPrefix(client, "aiohttp") {
 			p.foundAtCall(visit, call, "blocks in an async tool")
 		}
 	}),
@@ -86,7 +92,8 @@ var codeExit = &rule{
 	check: eachCall(func(p *pass, visit callflow.Visit, call *callflow.Call) {
 		if name := syntax.LastName(call.Func); (name == "exit" || name == "quit" || name == "SystemExit") &&
 			slices.Contains([]string{"sys.exit", "builtins.exit", "builtins.quit", "builtins.SystemExit"}, call.Name()) &&
-			!slices.ContainsFunc(call.Tries, func(try *syntax.Try) bool { return catches(try.Handlers[0], "SystemExit", "BaseException") }) {
+			!slices.ContainsFunc(call.Tries,
+				func(try *syntax.Try) bool { return catches(try.Handlers[0], "SystemExit", "BaseException") }) {
 			p.foundAtCall(visit, call, "is called by a tool")
 		}
 	}),
@@ -102,20 +109,24 @@ var codeMissingAwait = &rule{
 			t := p.tools[visit.Entry]
 			for _, call := range visit.Calls {
 				if visit.Function.Def.Async && !call.Deferred && call.Name() == "asyncio.run" {
-					p.foundAtCall(visit, call, "is called in an async function").costs("It raises a RuntimeError, since a loop is running.").advise("await the coroutine instead")
+					p.foundAtCall(visit, call, "is called in an async function").costs(
+						"It raises a RuntimeError, since a loop is running.").advise("await the coroutine instead")
 				}
 			}
-			if !visit.Function.Def.Async || !slices.ContainsFunc(visit.Calls, func(call *callflow.Call) bool { return !call.Awaited && isCoroutine(call) }) {
+			if !visit.Function.Def.Async ||
+				!slices.ContainsFunc(visit.Calls, func(call *callflow.Call) bool { return !call.Awaited && isCoroutine(call) }) {
 				continue
 			}
 			check := func(expr syntax.Expr) {
 				origins := visit.Here(expr).Sources()
-				if len(origins) == 1 && origins[0].Body == visit.Body && !strings.Contains(textOf(visit.Module(), visit.Function.Def), "await "+syntax.LastName(expr)) {
+				if len(origins) == 1 && origins[0].Body == visit.Body &&
+					!strings.Contains(textOf(visit.Module(), visit.Function.Def), "await "+syntax.LastName(expr)) {
 					expr = origins[0].Expr
 				}
 				if _, direct := expr.(*syntax.Call); direct && isCoroutine(visit.CallAt(expr)) {
 					call := visit.CallAt(expr)
-					if finding := p.foundAtCall(visit, call, "is not awaited"); len(origins) > 0 || isReturned(visit, expr) {
+					finding := p.foundAtCall(visit, call, "is not awaited")
+					if len(origins) > 0 || isReturned(visit, expr) {
 						finding.mend(pyedit.Insert(call.Start, "await "))
 					}
 				}
@@ -150,7 +161,8 @@ func isCoroutine(call *callflow.Call) bool {
 		return false
 	}
 	target := call.Target()
-	return call.Name() == "asyncio.sleep" || call.Client() == "httpx.AsyncClient" && syntax.LastName(call.Func) != "stream" ||
+	return call.Name() == "asyncio.sleep" ||
+		call.Client() == "httpx.AsyncClient" && syntax.LastName(call.Func) != "stream" ||
 		target != nil && target.Def.Async && len(target.Def.Decorators) == 0 && !call.TargetBody().Yields
 }
 

@@ -32,7 +32,8 @@ var toolUnimplemented = &rule{
 		if python.Docstring(statements) != nil {
 			statements = statements[1:]
 		}
-		if len(statements) == 1 && len(body.Raises) == 1 && statements[0] == body.Raises[0] && (t.Object == nil || !t.Object.Extended) &&
+		if len(statements) == 1 && len(body.Raises) == 1 && statements[0] == body.Raises[0] &&
+			(t.Object == nil || !t.Object.Extended) &&
 			body.Scope.Eval(framework.Uncalled(body.Raises[0].Exception)) == python.External("builtins.NotImplementedError") {
 			p.foundIn(body.Module(), statements[0], t, "%s only raises NotImplementedError", t.Name)
 		}
@@ -69,13 +70,15 @@ var codeRawResponse = &rule{
 		for _, statement := range body.Returns {
 			switch rawness(body.Here(statement.Value), 0) {
 			case rawObject:
-				p.foundIn(body.Module(), statement.Value, t, "%s returns the response object", t.Name).costs(`The model reads "<Response [200]>".`)
+				p.foundIn(body.Module(), statement.Value, t, "%s returns the response object", t.Name).costs(
+					`The model reads "<Response [200]>".`)
 			case rawBody:
 				if strings.Contains(textOf(body.Module(), t.Entry.Def), "len("+textOf(body.Module(), statement.Value)+")") {
 					continue // Its size has been looked at.
 				}
 				p.foundIn(body.Module(), statement.Value, t, "%s returns the whole body of the response", t.Name).
-					lower(Info, syntax.LastName(statement.Value) == "text" && slices.ContainsFunc(words.Split(t.Name+" "+t.Description), isAboutPages))
+					lower(Info, syntax.LastName(statement.Value) == "text" &&
+						slices.ContainsFunc(words.Split(t.Name+" "+t.Description), isAboutPages))
 			}
 		}
 	}),
@@ -114,7 +117,8 @@ func rawness(o callflow.Origin, depth int) int {
 			return rawObject
 		case name == "str" && len(n.Args) == 1:
 			return of(n.Args[0])
-		case slices.Contains([]string{"dumps", "load", "loads", "success_response"}, name) && len(n.Args) > 0 && of(n.Args[0]) != notRaw:
+		case slices.Contains([]string{"dumps", "load", "loads", "success_response"}, name) && len(n.Args) > 0 &&
+			of(n.Args[0]) != notRaw:
 			return rawBody
 		case name == "ToolResult":
 			return max(of(n.Keyword("output")), of(n.Keyword("content")))

@@ -41,7 +41,9 @@ var schemaInvalid = &rule{
 
 var (
 	jsonTypes   = []string{"string", "number", "integer", "boolean", "array", "object", "null"}
-	pythonTypes = map[string]string{"str": "string", "int": "integer", "float": "number", "bool": "boolean", "list": "array", "dict": "object"}
+	pythonTypes = map[string]string{
+		"str": "string", "int": "integer", "float": "number", "bool": "boolean", "list": "array", "dict": "object",
+	}
 )
 
 func (t *tool) keywordProblem(schema spec.Object, member spec.Member) (problem, advice string) {
@@ -63,7 +65,8 @@ func (t *tool) keywordProblem(schema spec.Object, member spec.Member) (problem, 
 		for _, named := range object {
 			_, isSchema := named.Value.(spec.Object)
 			if _, isBool := named.Value.(bool); !isSchema && !isBool {
-				return fmt.Sprintf("the property %s is not a schema", named.Key), `write it as {"type": ..., "description": ...}; "required" goes beside "properties"`
+				return fmt.Sprintf("the property %s is not a schema", named.Key),
+					`write it as {"type": ..., "description": ...}; "required" goes beside "properties"`
 			}
 		}
 		return mustBe(isObject, "an object with a schema for each name")
@@ -81,7 +84,8 @@ func (t *tool) keywordProblem(schema spec.Object, member spec.Member) (problem, 
 	case "minimum", "maximum", "multipleOf", "minLength", "maxLength", "minItems", "maxItems":
 		return mustBe(!isText && !isList && !isObject && !isBool && member.Value != nil, "a number")
 	case "$ref":
-		if strings.HasPrefix(text, "#/") && !strings.ContainsAny(text, "0123456789%") && resolve(t.InputSchema, text) == nil && t.knows("input_schema") {
+		if strings.HasPrefix(text, "#/") && !strings.ContainsAny(text,
+			"0123456789%") && resolve(t.InputSchema, text) == nil && t.knows("input_schema") {
 			return text + " is not defined", "define it, or write the schema in its place"
 		}
 	}
@@ -95,7 +99,9 @@ func (t *tool) typeProblem(value any) (problem, advice string) {
 	}
 	for _, name := range names {
 		// Gemini's own lists write types in capitals.
-		if text, _ := name.(string); !slices.Contains(jsonTypes, text) && (t.of != listed || text != strings.ToUpper(text) || !slices.Contains(jsonTypes, strings.ToLower(text))) {
+		text, _ := name.(string)
+		if !slices.Contains(jsonTypes, text) &&
+			(t.of != listed || text != strings.ToUpper(text) || !slices.Contains(jsonTypes, strings.ToLower(text))) {
 			written, _ := json.Marshal(name)
 			if meant := pythonTypes[text] + words.Nearest(text, jsonTypes); slices.Contains(jsonTypes, meant) {
 				return fmt.Sprintf("%.40s is not a type", written), fmt.Sprintf("write %q", meant)
@@ -132,7 +138,8 @@ func findClassesAsTypes(p *pass, t *tool, value python.Value, at place) {
 	for i := 0; dict != nil && len(at) < maxFollowed && i < len(dict.Keys); i++ {
 		class, _ := dict.Values[i].(python.External)
 		if meant := pythonTypes[strings.TrimPrefix(string(class), "builtins.")]; meant != "" && dict.Keys[i] == "type" {
-			p.found(t.locate(at, "type"), t, "in %s of %s, the type is a Python class", at.title(), t.Name).advise("write %q", meant)
+			p.found(t.locate(at, "type"), t, "in %s of %s, the type is a Python class", at.title(), t.Name).advise("write %q",
+				meant)
 		}
 		findClassesAsTypes(p, t, dict.Values[i], append(slices.Clip(at), python.Str(dict.Keys[i])))
 	}

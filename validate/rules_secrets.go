@@ -44,8 +44,10 @@ func writtenSecrets(module *python.Module) (found []writtenSecret) {
 		found = append(found, writtenSecret{literal.Span, secret, what})
 	}
 	named := func(name string, value syntax.Expr) {
-		if literal, ok := value.(*syntax.Str); ok && !literal.Bytes && secrets.LooksReal(literal.Value) && !secrets.IsIssued(literal.Value) &&
-			(secrets.IsCredential(name) || (secrets.IsSecretKey(name) || name == "appid") && secrets.LooksRandom(literal.Value)) {
+		if literal, ok := value.(*syntax.Str); ok && !literal.Bytes && secrets.LooksReal(literal.Value) &&
+			!secrets.IsIssued(literal.Value) &&
+			(secrets.IsCredential(name) ||
+				(secrets.IsSecretKey(name) || name == "appid") && secrets.LooksRandom(literal.Value)) {
 			report(literal, literal.Value, "the value of "+name)
 		}
 	}
@@ -66,7 +68,8 @@ func writtenSecrets(module *python.Module) (found []writtenSecret) {
 				}
 			}
 		case *syntax.Call:
-			if key, ok := n.Argument(0, "key").(*syntax.Str); ok && (syntax.LastName(n.Func) == "getenv" || syntax.LastName(n.Func) == "get") {
+			if key, ok := n.Argument(0, "key").(*syntax.Str); ok &&
+				(syntax.LastName(n.Func) == "getenv" || syntax.LastName(n.Func) == "get") {
 				named(key.Value, n.Argument(1, "default"))
 			}
 		case *syntax.ExprStmt:
@@ -84,18 +87,22 @@ func writtenSecrets(module *python.Module) (found []writtenSecret) {
 
 func findConfiguredSecrets(p *pass, folder string) {
 	file := path.Join(folder, "config.yaml")
-	if slices.ContainsFunc(slices.Concat(p.lines(".gitignore"), p.lines(path.Join(folder, ".gitignore"))), func(pattern string) bool {
-		matched, _ := path.Match(path.Base(strings.TrimSpace(pattern)), "config.yaml")
-		return matched
-	}) {
+	if slices.ContainsFunc(slices.Concat(p.lines(".gitignore"), p.lines(path.Join(folder, ".gitignore"))),
+		func(pattern string) bool {
+			matched, _ := path.Match(path.Base(strings.TrimSpace(pattern)), "config.yaml")
+			return matched
+		}) {
 		return
 	}
 	for i, line := range p.lines(file) {
 		key, value, _ := strings.Cut(strings.TrimSpace(line), ":")
 		value, _, _ = strings.Cut(value, " #")
-		if value = strings.Trim(value, ` "'`); !strings.HasPrefix(key, "#") && secrets.IsSecretKey(key) && secrets.LooksReal(value) && secrets.LooksRandom(value) {
+		value = strings.Trim(value, ` "'`)
+		if !strings.HasPrefix(key, "#") && secrets.IsSecretKey(key) && secrets.LooksReal(value) &&
+			secrets.LooksRandom(value) {
 			p.secrets = append(p.secrets, value)
-			p.found(p.wholeLine(file, i+1), nil, "the value of %s is written in a file that Git does not ignore", key).advise("revoke it, and add config.yaml to .gitignore")
+			p.found(p.wholeLine(file, i+1), nil, "the value of %s is written in a file that Git does not ignore", key).advise(
+				"revoke it, and add config.yaml to .gitignore")
 		}
 	}
 }
@@ -109,7 +116,8 @@ var secretLogged = &rule{
 	fix:   "log only that it is set",
 	check: eachCall(func(p *pass, visit callflow.Visit, call *callflow.Call) {
 		method, _ := call.Func.(*syntax.Attribute)
-		if syntax.LastName(call.Func) != "print" && (method == nil || !slices.Contains(logLevels, method.Attr) || !strings.Contains(strings.ToLower(textOf(visit.Module(), method.Value)), "log")) {
+		if syntax.LastName(call.Func) != "print" && (method == nil || !slices.Contains(logLevels, method.Attr) ||
+			!strings.Contains(strings.ToLower(textOf(visit.Module(), method.Value)), "log")) {
 			return
 		}
 		for _, argument := range call.Args {
@@ -139,11 +147,13 @@ var secretInError = &rule{
 			scrubs := words.AnyIn(text, ".replace(", "re.sub(", "redact", "mask")
 			for _, outcome := range outcomesOf(visit.Body, handler) {
 				if !scrubs && catches(handler, requestErrors...) && visit.Here(outcome).Quotes(handler.Name, handler.Span) {
-					p.foundIn(visit.Module(), outcome, t, "this passes on the exception of a request that has %s in its URL", call.Leak().SecretInURL())
+					p.foundIn(visit.Module(), outcome, t, "this passes on the exception of a request that has %s in its URL",
+						call.Leak().SecretInURL())
 				}
 			}
 			// No request's error gets past this one.
-			if catches(handler, "Exception", "RequestException", "ClientError") || catches(handler, "HTTPError") && strings.HasPrefix(call.Leak().Client(), "httpx") {
+			if catches(handler, "Exception", "RequestException", "ClientError") ||
+				catches(handler, "HTTPError") && strings.HasPrefix(call.Leak().Client(), "httpx") {
 				break
 			}
 		}
@@ -151,7 +161,8 @@ var secretInError = &rule{
 }
 
 // requestErrors leave out errors in decoding, and a timeout in reading, which name no URL.
-var requestErrors = strings.Fields("Exception BaseException OSError IOError RequestException HTTPError ConnectionError HTTPStatusError ClientError ClientResponseError")
+var requestErrors = strings.Fields("Exception BaseException OSError IOError RequestException HTTPError " +
+	"ConnectionError HTTPStatusError ClientError ClientResponseError")
 
 func catches(handler *syntax.Handler, names ...string) (named bool) {
 	syntax.Walk(handler.Type, func(node syntax.Node) bool {

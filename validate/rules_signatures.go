@@ -21,7 +21,8 @@ func (t *tool) hasSeparateSchema() bool {
 		return false
 	}
 	return !slices.ContainsFunc(t.Entry.Def.Decorators, func(decorator syntax.Expr) bool {
-		return !slices.Contains([]string{"staticmethod", "classmethod", "override", "tool"}, syntax.LastName(framework.Uncalled(decorator)))
+		return !slices.Contains([]string{"staticmethod", "classmethod", "override", "tool"},
+			syntax.LastName(framework.Uncalled(decorator)))
 	})
 }
 
@@ -40,9 +41,10 @@ func (t *tool) fillsDefaults() bool {
 
 var parameterMismatch = &rule{
 	name: "parameter-mismatch", severity: Error,
-	finds: "A schema and a function that disagree on the parameters; a warning if only calls that omit an optional one fail",
-	cost:  "The call fails with a TypeError.",
-	fix:   "give the schema and the function the same parameters",
+	finds: "A schema and a function that disagree on the parameters; a warning if only calls that omit " +
+		"an optional one fail",
+	cost: "The call fails with a TypeError.",
+	fix:  "give the schema and the function the same parameters",
 	check: func(p *pass) {
 		for _, t := range p.tools {
 			if t.hasSeparateSchema() && (t.WrittenAt == nil || t.InputSchema.Get("properties") != nil) {
@@ -62,8 +64,10 @@ func compareWithSignature(p *pass, t *tool) {
 		case isStarred(own):
 		case i < 0:
 			unfilled = append(unfilled, own.Name)
-		case !t.Params[i].Required && own.Default == nil && !t.fillsDefaults() && (t.WrittenAt == nil || t.knows("input_schema")):
-			finding := p.foundIn(module, own, t, "%s is optional in the schema of %s, but has no default in %s", own.Name, t.Name, function).
+		case !t.Params[i].Required && own.Default == nil && !t.fillsDefaults() &&
+			(t.WrittenAt == nil || t.knows("input_schema")):
+			finding := p.foundIn(module, own, t, "%s is optional in the schema of %s, but has no default in %s", own.Name,
+				t.Name, function).
 				lower(Warning, true).costs("A call that leaves it out fails, since the schema's default is not passed.")
 			finding.advise("give %s its default in %s too, or make it required", own.Name, function)
 		}
@@ -81,9 +85,11 @@ func compareWithSignature(p *pass, t *tool) {
 		checkKeywordReads(p, t, params[len(params)-1].Name)
 	}
 	for _, name := range unfilled {
-		whole := t.knows("input_schema") || t.Input != nil && !t.Input.Incomplete && !slices.Contains(t.Overridable, "input_schema") &&
+		whole := t.knows("input_schema") || t.Input != nil && !t.Input.Incomplete && !slices.Contains(t.Overridable,
+			"input_schema") &&
 			t.Object != nil && !t.Object.Attribute("args_schema").Uncertain
-		if own := paramOf(t.Entry, name); own.Default == nil && whole && !slices.Contains(t.of.ReservedParams, name) && !slices.Contains(t.Injected, name) {
+		if own := paramOf(t.Entry, name); own.Default == nil && whole && !slices.Contains(t.of.ReservedParams, name) &&
+			!slices.Contains(t.Injected, name) {
 			p.foundIn(module, own, t, "%s needs %s, which is not in the schema of %s", function, name, t.Name)
 		}
 	}
@@ -96,9 +102,12 @@ func checkKeywordReads(p *pass, t *tool, keywords string) {
 	syntax.WalkAll(t.Entry.Def.Body, func(node syntax.Node) bool {
 		if item, ok := node.(*syntax.Subscript); ok && textOf(module, item.Value) == keywords {
 			// A key that is written twice is probably tested or set first.
-			if key, ok := item.Index.(*syntax.Str); ok && strings.Count(text, textOf(module, key)) == 1 && !strings.Contains(text[:item.Start-t.Entry.Def.Start], keywords+".update") &&
-				!strings.HasPrefix(module.File.Text[item.End:], " = ") && !slices.ContainsFunc(t.Params, func(param spec.Param) bool { return t.argumentName(param) == key.Value }) {
-				p.foundIn(module, item, t, "%s is not in the schema of %s", key.Value, t.Name).costs("The call fails with a KeyError.")
+			if key, ok := item.Index.(*syntax.Str); ok && strings.Count(text, textOf(module, key)) == 1 &&
+				!strings.Contains(text[:item.Start-t.Entry.Def.Start], keywords+".update") &&
+				!strings.HasPrefix(module.File.Text[item.End:], " = ") && !slices.ContainsFunc(t.Params,
+				func(param spec.Param) bool { return t.argumentName(param) == key.Value }) {
+				p.foundIn(module, item, t, "%s is not in the schema of %s", key.Value, t.Name).costs(
+					"The call fails with a KeyError.")
 			}
 		}
 		return true
@@ -123,8 +132,10 @@ var parameterDefault = &rule{
 		data, known := new(hints.Reader).Data(value)
 		inSchema, _ := json.Marshal(stated)
 		inFunction, _ := json.Marshal(data)
-		if known && (value != python.None{} || !t.fillsDefaults() && !fillsIn(t.Entry, own)) && string(inSchema) != string(inFunction) && (stated != nil || t.fillsDefaults()) {
-			finding := p.foundIn(t.Entry.Scope.Module, own.Default, t, "%s defaults to %.40s here, and to %.40s in the schema of %s", own.Name, inFunction, inSchema, t.Name)
+		if known && (value != python.None{} || !t.fillsDefaults() && !fillsIn(t.Entry, own)) &&
+			string(inSchema) != string(inFunction) && (stated != nil || t.fillsDefaults()) {
+			finding := p.foundIn(t.Entry.Scope.Module, own.Default, t,
+				"%s defaults to %.40s here, and to %.40s in the schema of %s", own.Name, inFunction, inSchema, t.Name)
 			if t.fillsDefaults() {
 				finding.costs("The schema's default is always passed, so this one is never used.")
 			}

@@ -25,7 +25,8 @@ var sourceLimit = &rule{
 
 func reportProblems(p *pass, limits bool) {
 	for _, problem := range p.code.Problems() {
-		if problem.Limit == limits && (p.code.Loaded[problem.File] || !isTemplate(problem.File, p.module(problem.File).File.Text)) {
+		if problem.Limit == limits &&
+			(p.code.Loaded[problem.File] || !isTemplate(problem.File, p.module(problem.File).File.Text)) {
 			p.found(problem.Location, nil, "%s", problem.Message)
 		}
 	}

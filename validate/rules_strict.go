@@ -12,8 +12,9 @@ import (
 
 var (
 	notForStrictOpenAI    = strings.Fields("allOf not if then else dependentRequired dependentSchemas")
-	notForStrictAnthropic = strings.Fields("oneOf not minimum maximum exclusiveMinimum exclusiveMaximum multipleOf minLength maxLength")
-	strictFormats         = strings.Fields("date-time time date duration email hostname ipv4 ipv6 uuid")
+	notForStrictAnthropic = strings.Fields(
+		"oneOf not minimum maximum exclusiveMinimum exclusiveMaximum multipleOf minLength maxLength")
+	strictFormats = strings.Fields("date-time time date duration email hostname ipv4 ipv6 uuid")
 )
 
 var schemaStrict = &rule{

@@ -44,8 +44,11 @@ var superagiConfigRules = []*rule{{
 				p.foundIn(method.Scope.Module, item.Expr, nil, "%s is not marked as a secret", key).lower(Info, true)
 			} else if call != nil && syntax.LastName(call.Func) == "ToolConfiguration" && call.Keyword("") == nil {
 				marked := call.Argument(3, "is_secret")
-				if key := python.Str(item.Scope.Eval(call.Argument(0, "key"))); secrets.IsSecretKey(key) && (marked == nil || item.Scope.Eval(marked) == false) {
-					if finding := p.foundIn(method.Scope.Module, call, nil, "%s is not marked as a secret", key).advise("give it is_secret=True"); marked == nil {
+				if key := python.Str(item.Scope.Eval(call.Argument(0, "key"))); secrets.IsSecretKey(key) &&
+					(marked == nil || item.Scope.Eval(marked) == false) {
+					finding := p.foundIn(method.Scope.Module, call, nil,
+						"%s is not marked as a secret", key).advise("give it is_secret=True")
+					if marked == nil {
 						finding.mend(addKeyword(method.Scope.Module, call, "is_secret=True"))
 					}
 				}
@@ -68,21 +71,26 @@ func checkEnvKeys(p *pass, kit *superagi.Toolkit) {
 		return
 	}
 	body, module := p.flow.Body(method), method.Scope.Module
-	if last := method.Def.Body[len(method.Def.Body)-1]; len(body.Returns)+len(body.Raises) == 0 && !body.Yields {
-		if finding := p.foundIn(module, method.Def.Name, nil, "get_env_keys returns None").advise("return []"); textOf(module, last) == "pass" {
+	last := method.Def.Body[len(method.Def.Body)-1]
+	if len(body.Returns)+len(body.Raises) == 0 && !body.Yields {
+		if finding := p.foundIn(module, method.Def.Name, nil, "get_env_keys returns None").advise("return []"); textOf(module,
+			last) == "pass" {
 			finding.mend(pyedit.Replace(last, "return []"))
 		}
 	}
 	for _, statement := range body.Returns {
 		if key, bare := body.Scope.Eval(statement.Value).(string); bare {
-			finding := p.foundIn(module, statement.Value, nil, "get_env_keys returns a string, not a list").costs("SuperAGI makes a key of each letter.")
+			finding := p.foundIn(module, statement.Value, nil, "get_env_keys returns a string, not a list").costs(
+				"SuperAGI makes a key of each letter.")
 			if isPlain(key, "_") {
 				finding.advise("put it in brackets").mend(bracket(statement.Value)...)
 			}
 		} else if call, ok := statement.Value.(*syntax.Call); ok && syntax.LastName(call.Func) == "ToolConfiguration" {
-			p.foundIn(module, call, nil, "get_env_keys returns one key, not a list").advise("put it in brackets").mend(bracket(call)...)
+			p.foundIn(module, call, nil, "get_env_keys returns one key, not a list").advise("put it in brackets").mend(
+				bracket(call)...)
 		} else if statement.Value == nil || body.Scope.Eval(statement.Value) == (python.None{}) {
-			p.foundIn(module, statement, nil, "get_env_keys returns None").advise("return []").mend(pyedit.Replace(statement, "return []"))
+			p.foundIn(module, statement, nil, "get_env_keys returns None").advise("return []").mend(pyedit.Replace(statement,
+				"return []"))
 		}
 	}
 	for _, item := range returnedItems(p, method) {
@@ -97,7 +105,8 @@ func checkEnvKeys(p *pass, kit *superagi.Toolkit) {
 func checkToolConfiguration(p *pass, scope *python.Scope, call *syntax.Call) {
 	for _, keyword := range call.Keywords {
 		if !slices.Contains([]string{"", "key", "key_type", "is_required", "is_secret"}, keyword.Name) {
-			p.foundIn(scope.Module, keyword, nil, "ToolConfiguration takes no %s", keyword.Name).costs(vanishes).advise("it takes key, key_type, is_required and is_secret")
+			p.foundIn(scope.Module, keyword, nil, "ToolConfiguration takes no %s", keyword.Name).costs(vanishes).advise(
+				"it takes key, key_type, is_required and is_secret")
 		}
 	}
 	const members = "use ToolConfigKeyType.STRING, FILE or INT"
@@ -105,12 +114,16 @@ func checkToolConfiguration(p *pass, scope *python.Scope, call *syntax.Call) {
 	switch kind := scope.Eval(written).(type) {
 	case string:
 		finding := p.foundIn(scope.Module, written, nil, "key_type is a string").costs(vanishes).advise(members)
-		if member := map[string]string{"string": "STRING", "str": "STRING", "file": "FILE", "int": "INT", "integer": "INT"}[strings.ToLower(kind)]; member != "" {
+		if member := map[string]string{
+			"string": "STRING", "str": "STRING", "file": "FILE", "int": "INT", "integer": "INT",
+		}[strings.ToLower(kind)]; member != "" {
 			finding.mend(pyedit.Replace(written, "ToolConfigKeyType."+member))
 		}
 	case python.External:
-		if _, member, _ := strings.Cut(string(kind), ".ToolConfigKeyType."); !slices.Contains([]string{"STRING", "FILE", "INT"}, member) {
-			p.foundIn(scope.Module, written, nil, "key_type is not a member of ToolConfigKeyType").costs(vanishes).advise(members)
+		if _, member, _ := strings.Cut(string(kind),
+			".ToolConfigKeyType."); !slices.Contains([]string{"STRING", "FILE", "INT"}, member) {
+			p.foundIn(scope.Module, written, nil, "key_type is not a member of ToolConfigKeyType").costs(vanishes).advise(
+				members)
 		}
 	}
 }
@@ -119,14 +132,17 @@ func checkLookups(p *pass, t *tool) {
 	for _, method := range methodsOf(t.Object.Classes) {
 		body := p.flow.Body(method)
 		for _, call := range body.Calls {
-			if syntax.LastName(call.Func) != "get_tool_config" || t.Object.Method("get_tool_config") != nil || len(method.Def.Params) == 0 ||
+			if syntax.LastName(call.Func) != "get_tool_config" || t.Object.Method("get_tool_config") != nil ||
+				len(method.Def.Params) == 0 ||
 				!strings.HasPrefix(textOf(body.Module(), call), method.Def.Params[0].Name+".") {
 				continue
 			}
 			if fallback := call.Argument(1, "default"); fallback != nil {
-				p.foundIn(body.Module(), fallback, t, "get_tool_config takes no default").mend(lookUpAt(body, call, call.Argument(0, "key"), fallback)...)
+				p.foundIn(body.Module(), fallback, t, "get_tool_config takes no default").mend(lookUpAt(body, call,
+					call.Argument(0, "key"), fallback)...)
 			} else if runsInConstructor(p, method) {
-				p.foundIn(body.Module(), call, t, "get_tool_config is called from __init__, before SuperAGI has injected the settings").
+				p.foundIn(body.Module(), call, t,
+					"get_tool_config is called from __init__, before SuperAGI has injected the settings").
 					lower(Warning, true).costs("It misses the value that the user saved.").advise("call it in _execute")
 			}
 		}
@@ -136,12 +152,14 @@ func checkLookups(p *pass, t *tool) {
 func runsInConstructor(p *pass, method *python.Function) bool {
 	found, _ := method.Class().Lookup("__init__")
 	init, ok := found.(*python.Function)
-	return ok && slices.ContainsFunc(p.flow.Reach([]*python.Function{init}), func(visit callflow.Visit) bool { return visit.Function == method })
+	return ok && slices.ContainsFunc(p.flow.Reach([]*python.Function{init}),
+		func(visit callflow.Visit) bool { return visit.Function == method })
 }
 
 // lookUpAt gives the edit that puts a call of get_tool_config in a node's place, unless a comment would be lost.
 func lookUpAt(body *callflow.Body, node syntax.Node, key, fallback syntax.Expr) []pyedit.Edit {
-	if written := textOf(body.Module(), node); key == nil || strings.Contains(written, "#") && strings.Contains(written, "\n") {
+	written := textOf(body.Module(), node)
+	if key == nil || strings.Contains(written, "#") && strings.Contains(written, "\n") {
 		return nil
 	}
 	return []pyedit.Edit{pyedit.Replace(node, inPlaceOf(body.Module(), node, lookup(body, key, fallback)))}
@@ -169,8 +187,10 @@ func lookup(body *callflow.Body, key, fallback syntax.Expr) string {
 func inPlaceOf(module *python.Module, node syntax.Node, expression string) string {
 	before := strings.TrimRight(module.File.Text[:node.Range().Start], " ")
 	after := strings.TrimLeft(module.File.Text[node.Range().End:], " ") + "\n"
-	compares := slices.ContainsFunc([]string{"==", "!=", "<=", ">="}, func(operator string) bool { return strings.HasSuffix(before, operator) })
-	standsAlone := strings.ContainsAny(before[len(before)-1:], "=(,") && !compares && strings.ContainsAny(after[:1], "),#\r\n")
+	compares := slices.ContainsFunc([]string{"==", "!=", "<=", ">="},
+		func(operator string) bool { return strings.HasSuffix(before, operator) })
+	standsAlone := strings.ContainsAny(before[len(before)-1:], "=(,") && !compares &&
+		strings.ContainsAny(after[:1], "),#\r\n")
 	if standsAlone || !strings.Contains(expression, ") or ") {
 		return expression
 	}

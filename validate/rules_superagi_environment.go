@@ -13,15 +13,18 @@ import (
 	"toolkit/internal/python/syntax"
 )
 
-// environmentRead takes os.getenv(key, fallback), os.environ.get(key, fallback), os.environ[key] or "key in os.environ" apart. Key is nil for anything else.
+// environmentRead takes os.getenv(key, fallback), os.environ.get(key, fallback), os.environ[key] or "key in os.environ"
+// apart. Key is nil for anything else.
 func environmentRead(scope *python.Scope, node syntax.Node) (key, fallback syntax.Expr) {
 	switch n := node.(type) {
 	case *syntax.Call:
-		if name := syntax.LastName(n.Func); strings.HasPrefix(name, "get") && python.Is(scope.Eval(n.Func), "os.getenv", "os.environ.get", hostConfig) {
+		name := syntax.LastName(n.Func)
+		if strings.HasPrefix(name, "get") && python.Is(scope.Eval(n.Func), "os.getenv", "os.environ.get", hostConfig) {
 			return n.Argument(0, "key"), n.Argument(1, "default")
 		}
 	case *syntax.Compare:
-		if len(n.Ops) == 1 && strings.HasSuffix(n.Ops[0], "in") && scope.Eval(n.Operands[1]) == python.External("os.environ") {
+		if len(n.Ops) == 1 && strings.HasSuffix(n.Ops[0], "in") &&
+			scope.Eval(n.Operands[1]) == python.External("os.environ") {
 			return n.Operands[0], nil
 		}
 	case *syntax.Subscript:
@@ -56,7 +59,9 @@ func checkEnvironmentReads(p *pass, module *python.Module) {
 				search(scope.Definition(n).(*python.Class).Body(), n.Body)
 				return false
 			case *syntax.Assign:
-				if statement = n; slices.ContainsFunc(n.Targets, func(target syntax.Expr) bool { key, _ := environmentRead(scope, target); return key != nil }) {
+				statement = n
+				if slices.ContainsFunc(n.Targets,
+					func(target syntax.Expr) bool { key, _ := environmentRead(scope, target); return key != nil }) {
 					return false
 				}
 			case syntax.Stmt:
@@ -94,20 +99,24 @@ func reportEnvironmentRead(p *pass, scope *python.Scope, statement, read syntax.
 	key, fallback := environmentRead(scope, read)
 	name, module := python.Str(scope.Eval(key)), scope.Module
 	keys := fact(p.context, readSuperAGIKeys)
-	declared := slices.ContainsFunc(keys.declaredIn[name], func(home string) bool { return home == "." || strings.HasPrefix(module.Path, home+"/") })
+	declared := slices.ContainsFunc(keys.declaredIn[name],
+		func(home string) bool { return home == "." || strings.HasPrefix(module.Path, home+"/") })
 	// The environment is a fair fallback for a key that is looked up properly too.
 	if !declared && !secrets.IsSecretKey(name) || keys.lookedUp[name] && !isOnlySource(p, scope, name) {
 		return
 	}
 	source := "the environment"
 	if python.Is(scope.Eval(framework.Uncalled(read.(syntax.Expr))), hostConfig) {
-		if source = "the host's own config"; !declared {
+		source = "the host's own config"
+		if !declared {
 			return
 		}
 	}
-	finding := p.foundIn(module, read, nil, "%s is read from %s", name, source).advise("read it in _execute, with self.get_tool_config(%q)", name)
+	finding := p.foundIn(module, read, nil,
+		"%s is read from %s", name, source).advise("read it in _execute, with self.get_tool_config(%q)", name)
 	if !declared {
-		finding.lower(Warning, true).costs("Users have no field for it in SuperAGI's settings.").advise("return it from get_env_keys, and read it with self.get_tool_config(%q)", name)
+		finding.lower(Warning, true).costs("Users have no field for it in SuperAGI's settings.").advise(
+			"return it from get_env_keys, and read it with self.get_tool_config(%q)", name)
 		return
 	}
 	method, inFunction := scope.Owner().(*python.Function)
@@ -132,17 +141,21 @@ func isOnlySource(p *pass, scope *python.Scope, key string) bool {
 		return false
 	}
 	text := strings.ReplaceAll(textOf(scope.Module, method.Class().Def), "'", `"`)
-	return !strings.Contains(text, `get_tool_config("`+key) && !strings.Contains(text, `get_tool_config(key="`+key) && strings.Contains(text, `"`+key+`"`)
+	return !strings.Contains(text, `get_tool_config("`+key) && !strings.Contains(text, `get_tool_config(key="`+key) &&
+		strings.Contains(text, `"`+key+`"`)
 }
 
 // canLookUp reports whether a function is a tool's method that runs once the settings are injected.
 func canLookUp(p *pass, method *python.Function) bool {
-	return method.Class() != nil && superagi.IsTool(method.Class()) && len(method.Def.Decorators) == 0 && len(method.Def.Params) > 0 &&
+	return method.Class() != nil && superagi.IsTool(method.Class()) && len(method.Def.Decorators) == 0 &&
+		len(method.Def.Params) > 0 &&
 		!strings.HasPrefix(method.Def.Name.ID, "__") && !runsInConstructor(p, method)
 }
 
 // inlineLookup replaces a module's variable with a lookup at each use, if every use is in a method that can make one.
-func inlineLookup(p *pass, module *python.Module, assignment syntax.Node, variable *syntax.Name, key, fallback syntax.Expr) []pyedit.Edit {
+func inlineLookup(
+	p *pass, module *python.Module, assignment syntax.Node, variable *syntax.Name, key, fallback syntax.Expr,
+) []pyedit.Edit {
 	removal, alone := pyedit.RemoveLines(module.File, assignment)
 	edits, uses := []pyedit.Edit{removal}, 0
 	isUse := func(node syntax.Node) bool {
@@ -167,16 +180,20 @@ func inlineLookup(p *pass, module *python.Module, assignment syntax.Node, variab
 		}
 	}
 	importedElsewhere := slices.ContainsFunc(p.code.Modules, func(other *python.Module) bool {
-		return slices.Contains(other.Imports(), module) && words.AnyIn(other.File.Text, " "+variable.ID, "."+variable.ID, "import *")
+		return slices.Contains(other.Imports(), module) && words.AnyIn(other.File.Text, " "+variable.ID,
+			"."+variable.ID, "import *")
 	})
-	if !alone || uses == 0 || len(edits)-1 != uses || importedElsewhere || !slices.Contains(module.File.Body, assignment.(syntax.Stmt)) {
+	if !alone || uses == 0 || len(edits)-1 != uses || importedElsewhere ||
+		!slices.Contains(module.File.Body, assignment.(syntax.Stmt)) {
 		return nil
 	}
 	return edits
 }
 
 // replaceUses minds that Python 3.10 cannot have an f-string's own quote inside its braces.
-func replaceUses(module *python.Module, method *python.Function, isUse func(syntax.Node) bool, text string) (edits []pyedit.Edit) {
+func replaceUses(
+	module *python.Module, method *python.Function, isUse func(syntax.Node) bool, text string,
+) (edits []pyedit.Edit) {
 	var formatted *syntax.FString
 	syntax.WalkAll(method.Def.Body, func(node syntax.Node) bool {
 		if literal, ok := node.(*syntax.FString); ok && (formatted == nil || !formatted.Contains(literal.Span)) {
@@ -189,7 +206,8 @@ func replaceUses(module *python.Module, method *python.Function, isUse func(synt
 		if formatted != nil && formatted.Contains(node.Range()) {
 			around := textOf(module, formatted)
 			switch double, single := strings.Contains(around, `f"`), strings.Contains(around, "f'"); {
-			case double == single || strings.Contains(text, `"`) && strings.Contains(text, "'") || strings.ContainsAny(text, "\\\n#"):
+			case double == single || strings.Contains(text, `"`) && strings.Contains(text, "'") ||
+				strings.ContainsAny(text, "\\\n#"):
 				return true
 			case double:
 				written = strings.ReplaceAll(written, `"`, "'")

@@ -21,16 +21,21 @@ var superagiLoadingRules = []*rule{{
 	check: eachHostedFile(checkRelativeImports),
 }, {
 	name: "superagi-import", severity: Error,
-	finds: "An import from `superagi.tools` of something that is not there; a warning if it would be in a fork of the host",
-	cost:  aborts,
-	fix:   "import the toolkit's own files by their bare names",
+	finds: "An import from `superagi.tools` of something that is not there; a warning if it would be " +
+		"in a fork of the host",
+	cost: aborts,
+	fix:  "import the toolkit's own files by their bare names",
 	check: eachHostedFile(func(p *pass, module *python.Module) {
 		for _, statement := range p.importsOf(module) {
 			rest, ofHost := strings.CutPrefix(statement.Module, "superagi.tools.")
 			folder, _, deeper := strings.Cut(rest, ".")
-			if _, own := module.Imported(statement); ofHost && !own && !statement.Optional && !slices.Contains(superagi.BuiltinFolders, folder) &&
-				!slices.Contains([]string{"base_tool", "external_tools", "marketplace_tools", "tool_response_query_manager"}, folder) {
-				if finding := p.foundIn(module, statement.Node, nil, "the host has no superagi.tools.%s", folder).lower(Warning, deeper); folder == "key_type" {
+			if _, own := module.Imported(statement); ofHost && !own && !statement.Optional &&
+				!slices.Contains(superagi.BuiltinFolders, folder) &&
+				!slices.Contains([]string{"base_tool", "external_tools", "marketplace_tools", "tool_response_query_manager"},
+					folder) {
+				finding := p.foundIn(module, statement.Node, nil, "the host has no superagi.tools.%s", folder).lower(Warning,
+					deeper)
+				if folder == "key_type" {
 					finding.advise("import from superagi.types.key_type")
 				}
 			}
@@ -57,7 +62,8 @@ var superagiLoadingRules = []*rule{{
 	}),
 }, {
 	name: "superagi-root-code", severity: Error, fixable: true,
-	finds: "Code in a root file that fails when SuperAGI runs that file: `setup()`, an exit, `os.environ[...]`, `@tool`, a repeated validator, a dataclass under postponed annotations",
+	finds: "Code in a root file that fails when SuperAGI runs that file: `setup()`, an exit, `os.environ[...]`, " +
+		"`@tool`, a repeated validator, a dataclass under postponed annotations",
 	cost:  aborts,
 	fix:   `move it out of the root, or under if __name__ == "__main__"`,
 	check: eachRootFile(checkRootCode),
@@ -73,7 +79,8 @@ var superagiLoadingRules = []*rule{{
 	}),
 }, {
 	name: "superagi-module-name", severity: Error,
-	finds: "A root file with a dot in its name, or named like one of Python's or the host's modules; a warning for a name that other toolkits use too, such as `utils`",
+	finds: "A root file with a dot in its name, or named like one of Python's or the host's modules; a warning for a " +
+		"name that other toolkits use too, such as `utils`",
 	cost:  aborts,
 	fix:   "put the toolkit's name in front of the file's",
 	check: checkModuleNames,
@@ -100,7 +107,8 @@ func checkRelativeImports(p *pass, module *python.Module) {
 		if layout.rootFiles[module] == "" {
 			// A sub-package that is imported by its bare name has no parent.
 			above := path.Join(path.Dir(module.Path), strings.Repeat("../", from.Level-1))
-			if from.Level > 1 && slices.Contains(slices.Collect(maps.Values(layout.homes)), above) && !p.code.Mentions("external_tools", "superagi.tools."+path.Base(above)) {
+			if from.Level > 1 && slices.Contains(slices.Collect(maps.Values(layout.homes)), above) &&
+				!p.code.Mentions("external_tools", "superagi.tools."+path.Base(above)) {
 				p.foundIn(module, from, nil, "this relative import reaches above the sub-package")
 			}
 			continue
@@ -124,14 +132,17 @@ func checkRelativeImports(p *pass, module *python.Module) {
 }
 
 var (
-	commonModules = strings.Fields("utils util helpers helper config tool tools common constants models client api settings")
+	commonModules = strings.Fields(
+		"utils util helpers helper config tool tools common constants models client api settings")
 )
 
 func checkModuleNames(p *pass) {
 	layout, warned := fact(p.context, readSuperAGI), map[string]bool{}
 	for _, module := range layout.roots {
-		if strings.Count(path.Base(module.Path), ".") > 1 && slices.ContainsFunc(p.tools, func(t *tool) bool { return t.File == module.Path }) {
-			p.found(p.wholeLine(module.Path, 1), nil, "%s has a dot in its name", path.Base(module.Path)).costs(unloaded).advise("use an underscore")
+		if strings.Count(path.Base(module.Path), ".") > 1 && slices.ContainsFunc(p.tools,
+			func(t *tool) bool { return t.File == module.Path }) {
+			p.found(p.wholeLine(module.Path, 1), nil, "%s has a dot in its name", path.Base(module.Path)).costs(unloaded).advise(
+				"use an underscore")
 		}
 		for _, statement := range p.importsOf(module) {
 			top := statement.Top()
@@ -143,18 +154,23 @@ func checkModuleNames(p *pass) {
 			from, _ := statement.Node.(*syntax.ImportFrom)
 			if p.isLibrary(top) && from != nil && !p.survey(sibling).names().Lacks(from.Names[0].Name) {
 				p.foundIn(module, statement.Node, nil, "on the host, %s is a module of Python or of a package, not yours", top)
-			} else if shared := path.Join(layout.rootFiles[module], top); slices.Contains(commonModules, top) && !warned[shared] {
+			} else if shared := path.Join(layout.rootFiles[module], top); slices.Contains(commonModules, top) &&
+				!warned[shared] {
 				warned[shared] = true
-				p.foundIn(module, statement.Node, nil, "all toolkits share one import path, and others have a module called %s too", top).
+				p.foundIn(module, statement.Node, nil,
+					"all toolkits share one import path, and others have a module called %s too", top).
 					lower(Warning, true).costs("The first of that name is imported for all of them.")
 			}
 		}
 	}
-	// The folder only suggests the repository's name. One with capitals or digits after its dot is temporary, or an archive's.
+	// The folder only suggests the repository's name. One with capitals or digits after its dot is temporary, or an
+	// archive's.
 	if name := path.Base(p.code.Folder); len(layout.roots) > 0 && layout.rootFiles[layout.roots[0]] == "." &&
 		(slices.Contains(superagi.BuiltinFolders, name) && path.Base(path.Dir(p.code.Folder)) != "tools" ||
-			len(path.Ext(name)) > 1 && strings.Trim(path.Ext(name)[1:], "abcdefghijklmnopqrstuvwxyz_-") == "" && !strings.HasPrefix(name, "tmp")) {
+			len(path.Ext(name)) > 1 && strings.Trim(path.Ext(name)[1:],
+				"abcdefghijklmnopqrstuvwxyz_-") == "" && !strings.HasPrefix(name, "tmp")) {
 		p.found(p.wholeLine(layout.roots[0].Path, 1), nil, "SuperAGI cannot load tools from a repository named %s", name).
-			lower(Warning, true).lower(Info, p.Manifest != nil).costs(unloaded).advise("give the repository a name with no dot that no built-in toolkit has")
+			lower(Warning, true).lower(Info, p.Manifest != nil).costs(unloaded).advise(
+			"give the repository a name with no dot that no built-in toolkit has")
 	}
 }

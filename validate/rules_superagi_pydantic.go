@@ -10,7 +10,8 @@ import (
 	"toolkit/internal/python/syntax"
 )
 
-var onlyPydantic2 = strings.Fields(`field_validator model_validator field_serializer model_serializer computed_field RootModel TypeAdapter
+var onlyPydantic2 = strings.Fields(
+	`field_validator model_validator field_serializer model_serializer computed_field RootModel TypeAdapter
 	AliasChoices AliasPath AfterValidator BeforeValidator StringConstraints ValidationInfo validate_call`)
 
 func checkPydanticVersion(p *pass) {
@@ -20,7 +21,8 @@ func checkPydanticVersion(p *pass) {
 			if statement.Optional || statement.Level > 0 {
 				continue
 			} else if statement.Module == "pydantic.v1" {
-				p.foundIn(module, statement.Node, nil, "the host's pydantic 1.10.8 has no pydantic.v1").advise("import from pydantic")
+				p.foundIn(module, statement.Node, nil, "the host's pydantic 1.10.8 has no pydantic.v1").advise(
+					"import from pydantic")
 			}
 			for i := 0; from != nil && from.Module == "pydantic" && i < len(from.Names); i++ {
 				if slices.Contains(onlyPydantic2, from.Names[i].Name) {
@@ -45,18 +47,23 @@ func checkInputModel(p *pass, t *tool, model *python.Class) {
 		switch {
 		case name == nil:
 		case name.ID == "model_config":
-			p.foundIn(module, name, t, "pydantic 1 takes model_config for a field").costs("The model is shown it as a parameter, and the settings do nothing.").advise("use class Config")
+			p.foundIn(module, name, t, "pydantic 1 takes model_config for a field").costs(
+				"The model is shown it as a parameter, and the settings do nothing.").advise("use class Config")
 		case !hints.IsField(callee):
-		case !isAnnotated(statement) && slices.Contains([]python.Value{nil, python.None{}, python.External("builtins.Ellipsis")}, model.Body().Eval(call.Argument(0, "default"))):
+		case !isAnnotated(statement) && slices.Contains([]python.Value{
+			nil, python.None{}, python.External("builtins.Ellipsis"),
+		}, model.Body().Eval(call.Argument(0, "default"))):
 			p.foundIn(module, name, t, "pydantic cannot infer the type of %s", name.ID).advise("annotate it")
 		case call.Keyword("pattern") != nil && call == value:
-			p.foundIn(module, call.Keyword("pattern"), t, "pydantic 1 does not enforce pattern=").lower(Warning, true).costs("Any text passes.").advise("write regex=")
+			p.foundIn(module, call.Keyword("pattern"), t, "pydantic 1 does not enforce pattern=").lower(Warning, true).costs(
+				"Any text passes.").advise("write regex=")
 		}
 	}
 }
 
 func findPydantic2Uses(p *pass, module *python.Module) {
-	if text := module.File.Text; !strings.Contains(text, "pydantic.") && !strings.Contains(text, ".model_") || strings.Contains(text, "hasattr(") {
+	text := module.File.Text
+	if !strings.Contains(text, "pydantic.") && !strings.Contains(text, ".model_") || strings.Contains(text, "hasattr(") {
 		return
 	}
 	syntax.WalkAll(module.File.Body, func(node syntax.Node) bool {
@@ -66,10 +73,13 @@ func findPydantic2Uses(p *pass, module *python.Module) {
 		}
 		owner := module.Scope().Eval(framework.Uncalled(attribute.Value))
 		class, _ := owner.(*python.Class)
-		isMethod := slices.Contains([]string{"model_dump", "model_dump_json", "model_validate", "model_validate_json", "model_json_schema"}, attribute.Attr)
+		isMethod := slices.Contains([]string{
+			"model_dump", "model_dump_json", "model_validate", "model_validate_json", "model_json_schema",
+		}, attribute.Attr)
 		if owner == python.External("pydantic") && slices.Contains(onlyPydantic2, attribute.Attr) {
 			p.foundIn(module, attribute, nil, "%s is pydantic 2's, and SuperAGI has pydantic 1", attribute.Attr)
-		} else if isMethod && !strings.Contains(module.File.Text, "def "+attribute.Attr) && !strings.Contains(module.File.Text, "openai") {
+		} else if isMethod && !strings.Contains(module.File.Text,
+			"def "+attribute.Attr) && !strings.Contains(module.File.Text, "openai") {
 			p.foundIn(module, attribute, nil, "%s is pydantic 2's, and SuperAGI has pydantic 1", attribute.Attr).
 				lower(Warning, class == nil).costs("The call fails with an AttributeError.")
 		}

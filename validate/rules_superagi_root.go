@@ -27,8 +27,10 @@ func checkRootCode(p *pass, module *python.Module) {
 				return false
 			case *syntax.ClassDef:
 				class := scope.Definition(n).(*python.Class)
-				if class.Decorated("dataclasses.dataclass") && module.Postponement() != nil && slices.ContainsFunc(n.Body, isAnnotated) {
-					p.foundIn(module, module.Postponement(), nil, "the dataclass %s cannot be defined under postponed annotations in a root file", n.Name.ID).
+				if class.Decorated("dataclasses.dataclass") && module.Postponement() != nil && slices.ContainsFunc(n.Body,
+					isAnnotated) {
+					p.foundIn(module, module.Postponement(), nil,
+						"the dataclass %s cannot be defined under postponed annotations in a root file", n.Name.ID).
 						advise("remove this import, or move the dataclass into a sub-package")
 				}
 				inspect(class.Body(), n.Body)
@@ -37,8 +39,10 @@ func checkRootCode(p *pass, module *python.Module) {
 				inspect(scope, []syntax.Stmt{&syntax.ExprStmt{Value: n.Value}})
 				return false
 			case *syntax.Subscript:
-				if key, ok := scope.Eval(n.Index).(string); ok && scope.Eval(n.Value) == python.External("os.environ") && key != "PATH" && key != "HOME" {
-					p.foundIn(module, n, nil, "%s is read from the environment on import, which raises where the host does not have it", key).
+				key, ok := scope.Eval(n.Index).(string)
+				if ok && scope.Eval(n.Value) == python.External("os.environ") && key != "PATH" && key != "HOME" {
+					p.foundIn(module, n, nil,
+						"%s is read from the environment on import, which raises where the host does not have it", key).
 						advise("read it in _execute, with self.get_tool_config(%q)", key)
 				}
 			case *syntax.Call:
@@ -52,7 +56,8 @@ func checkRootCode(p *pass, module *python.Module) {
 	inspect(module.Scope(), module.File.Body)
 }
 
-var scriptCalls = []python.External{"setuptools.setup", "distutils.core.setup", "sys.exit", "builtins.exit", "builtins.quit", "builtins.input", "unittest.main"}
+var scriptCalls = []python.External{"setuptools.setup", "distutils.core.setup", "sys.exit", "builtins.exit",
+	"builtins.quit", "builtins.input", "unittest.main"}
 
 // isScriptCall also looks as far as depth into the file's own functions, for a main() with no guard.
 func isScriptCall(scope *python.Scope, call *syntax.Call, depth int) bool {
@@ -83,8 +88,10 @@ func isAnnotated(statement syntax.Stmt) bool {
 func findExits(p *pass, scope *python.Scope, statement *syntax.If) {
 	for _, inner := range statement.Body {
 		call, _ := inner.(*syntax.ExprStmt)
-		if _, raises := inner.(*syntax.Raise); raises || call != nil && python.Is(scope.Eval(framework.Uncalled(call.Value)), "sys.exit", "builtins.exit") {
-			p.foundIn(scope.Module, inner, nil, "this can stop the file as SuperAGI imports it").lower(Warning, true).advise("make the check in _execute")
+		_, raises := inner.(*syntax.Raise)
+		if raises || call != nil && python.Is(scope.Eval(framework.Uncalled(call.Value)), "sys.exit", "builtins.exit") {
+			p.foundIn(scope.Module, inner, nil, "this can stop the file as SuperAGI imports it").lower(Warning, true).advise(
+				"make the check in _execute")
 		}
 	}
 }
@@ -99,7 +106,8 @@ func checkRootDecorators(p *pass, function *python.Function) {
 	if decorator == nil || call != nil && (call.Keyword("allow_reuse") != nil || call.Keyword("") != nil) {
 		return
 	}
-	finding := p.foundIn(module, decorator, nil, "SuperAGI runs this file twice, and pydantic then refuses the validator %s as a duplicate", function.Def.Name.ID).
+	finding := p.foundIn(module, decorator, nil,
+		"SuperAGI runs this file twice, and pydantic then refuses the validator %s as a duplicate", function.Def.Name.ID).
 		advise("add allow_reuse=True")
 	if call == nil {
 		finding.mend(pyedit.Insert(decorator.Range().End, "(allow_reuse=True)"))

@@ -52,18 +52,21 @@ var superagiToolRules = []*rule{{
 		eachToolkit(func(p *pass, kit *superagi.Toolkit) {
 			for i, method := 0, kit.Method("get_tools"); method != nil && i < len(p.flow.Body(method).Calls); i++ {
 				call := p.flow.Body(method).Calls[i]
-				if class, ok := call.In.Scope.Eval(call.Func).(*python.Class); ok && slices.Contains(kit.Tools, class) && !needy[class] && len(call.Args)+len(call.Keywords) > 0 {
+				class, ok := call.In.Scope.Eval(call.Func).(*python.Class)
+				if ok && slices.Contains(kit.Tools, class) && !needy[class] && len(call.Args)+len(call.Keywords) > 0 {
 					p.foundIn(method.Scope.Module, call, nil, "the arguments of %s are lost", class.Def.Name.ID).
-						lower(Warning, call.Keyword("name") == nil).costs("SuperAGI discards this instance, and builds another with no arguments.")
+						lower(Warning, call.Keyword("name") == nil).costs(
+						"SuperAGI discards this instance, and builds another with no arguments.")
 				}
 			}
 		})(p)
 	},
 }, {
 	name: "superagi-reserved-name", severity: Error,
-	finds: "A tool named `finish`, or an input field named like a method of pydantic's, such as `json`; a warning for a field of your own that the host overwrites",
-	cost:  aborts,
-	fix:   "rename it",
+	finds: "A tool named `finish`, or an input field named like a method of pydantic's, such as `json`; a warning for " +
+		"a field of your own that the host overwrites",
+	cost: aborts,
+	fix:  "rename it",
 	check: func(p *pass) {
 		eachSuperAGITool(func(p *pass, t *tool) {
 			if t.of.MatchName(t.ModelName) == "finish" {
@@ -73,7 +76,8 @@ var superagiToolRules = []*rule{{
 				field := t.Object.Attribute(name)
 				list, _ := field.Value.(*python.List)
 				if python.Str(field.Value) != "" && field.Value != (python.None{}) || list != nil && len(list.Items) > 0 {
-					p.foundIn(field.Scope.Module, field.At, t, "SuperAGI replaces %s with the agent's own", name).lower(Warning, true).costs("The tool never sees this value.")
+					p.foundIn(field.Scope.Module, field.At, t, "SuperAGI replaces %s with the agent's own", name).lower(Warning,
+						true).costs("The tool never sees this value.")
 				}
 			}
 		})(p)
@@ -85,7 +89,8 @@ var superagiToolRules = []*rule{{
 	},
 }, {
 	name: "superagi-pydantic", severity: Error,
-	finds: "Pydantic 2's API, or a `Field` with no annotation; a warning for `pattern=`, which pydantic 1 does not enforce",
+	finds: "Pydantic 2's API, or a `Field` with no annotation; a warning for `pattern=`, which " +
+		"pydantic 1 does not enforce",
 	cost:  aborts,
 	fix:   "use the form that pydantic 1.10 has",
 	check: checkPydanticVersion,
@@ -105,10 +110,12 @@ var superagiToolRules = []*rule{{
 	cost:  unloaded,
 	fix:   "use str, int, float, bool, Literal[...] or a list of them",
 	check: eachInputField(func(p *pass, t *tool, field hints.Field) {
-		if hidden := find(field.Type, hints.Enum, hints.Object); notJSON(field.Type) != "" {
+		hidden := find(field.Type, hints.Enum, hints.Object)
+		if notJSON(field.Type) != "" {
 			p.foundIn(field.Module, field.At, t, "%s, the type of %s, has no JSON Schema", notJSON(field.Type), field.Name)
 		} else if hidden != nil {
-			p.foundIn(field.Module, field.At, t, "the model is not shown what %s, the type of %s, holds", hidden.Name, field.Name).
+			p.foundIn(field.Module, field.At, t, "the model is not shown what %s, the type of %s, holds",
+				hidden.Name, field.Name).
 				lower(Warning, true).costs("It gets a reference to a definition that is not in the prompt.")
 		}
 	}),
@@ -124,7 +131,8 @@ var superagiToolRules = []*rule{{
 	cost:  `SuperAGI sends it as \uXXXX escapes, which take more tokens and are read less well.`,
 	fix:   "explain the parameter in the tool's description, which is sent as it is",
 	check: eachInputField(func(p *pass, t *tool, field hints.Field) {
-		if strings.ContainsFunc(field.Description, func(r rune) bool { return unicode.IsLetter(r) && !unicode.Is(unicode.Latin, r) }) {
+		if strings.ContainsFunc(field.Description,
+			func(r rune) bool { return unicode.IsLetter(r) && !unicode.Is(unicode.Latin, r) }) {
 			p.foundIn(field.Module, field.At, t, "the description of %s is sent as escapes", field.Name)
 		}
 	}),
@@ -137,7 +145,8 @@ func checkArgsSchema(p *pass, t *tool) {
 	}
 	if written.Missing || written.Value == (python.None{}) {
 		// With no parameters of its own, a tool still works if the model sends nothing.
-		p.found(t.Location, t, "%s has no args_schema", t.Symbol).lower(Warning, len(t.Params) == 0 || t.InputSchema.Get("additionalProperties") != nil)
+		p.found(t.Location, t, "%s has no args_schema", t.Symbol).lower(Warning,
+			len(t.Params) == 0 || t.InputSchema.Get("additionalProperties") != nil)
 		return
 	}
 	if written.At != t.Object.Declarations("args_schema")[0].At || superagi.IsField(written) {
@@ -150,9 +159,11 @@ func checkArgsSchema(p *pass, t *tool) {
 			if annotated, ok := statement.(*syntax.AnnAssign); ok {
 				end = annotated.Annotation.Range().End
 			}
-			finding := p.foundIn(module, statement, t, "SuperAGI ignores the args_schema of %s, as it is not annotated with Type[...]", t.Symbol)
+			finding := p.foundIn(module, statement, t,
+				"SuperAGI ignores the args_schema of %s, as it is not annotated with Type[...]", t.Symbol)
 			if syntax.LastName(value) != "" {
-				finding.advise("write args_schema: %s = %s", hint, textOf(module, value)).mend(pyedit.Replace(syntax.Span{Start: name.End, End: end}, ": "+hint))
+				finding.advise("write args_schema: %s = %s", hint, textOf(module, value)).mend(
+					pyedit.Replace(syntax.Span{Start: name.End, End: end}, ": "+hint))
 			}
 		}
 	}
@@ -161,7 +172,9 @@ func checkArgsSchema(p *pass, t *tool) {
 // neededArgument names a parameter of the constructor, or else a field, that must be given.
 func neededArgument(object *framework.Object, contract *framework.Contract) string {
 	if init := object.Method("__init__"); init != nil {
-		if i := slices.IndexFunc(ownParams(init), func(param *syntax.Param) bool { return param.Default == nil && !isStarred(param) }); i >= 0 {
+		i := slices.IndexFunc(ownParams(init),
+			func(param *syntax.Param) bool { return param.Default == nil && !isStarred(param) })
+		if i >= 0 {
 			return ownParams(init)[i].Name
 		}
 		return ""
@@ -169,7 +182,8 @@ func neededArgument(object *framework.Object, contract *framework.Contract) stri
 	for _, class := range object.Classes {
 		for _, statement := range class.Def.Body {
 			name, _ := framework.Assignment(statement)
-			if name == nil || name.ID[0] == '_' || !isAnnotated(statement) || contract.Fields[name.ID] != "" || name.ID == "args_schema" {
+			if name == nil || name.ID[0] == '_' || !isAnnotated(statement) || contract.Fields[name.ID] != "" ||
+				name.ID == "args_schema" {
 				continue
 			}
 			// Under pydantic 1, what may be None defaults to None.
@@ -183,7 +197,8 @@ func neededArgument(object *framework.Object, contract *framework.Contract) stri
 	return ""
 }
 
-var injected = strings.Fields("llm goals instructions agent_id agent_execution_id resource_manager tool_response_manager")
+var injected = strings.Fields(
+	"llm goals instructions agent_id agent_execution_id resource_manager tool_response_manager")
 
 func checkInjection(p *pass, t *tool) {
 	if t.Object.Foreign() || t.Object.Extended {
@@ -193,9 +208,12 @@ func checkInjection(p *pass, t *tool) {
 		body := p.flow.Body(method)
 		seen := strings.Contains(textOf(body.Module(), method.Def), "hasattr(")
 		syntax.WalkAll(method.Def.Body, func(node syntax.Node) bool {
-			if name := body.OfSelf(node); !seen && slices.Contains(injected, name) && !declares(t.Object, t.Contract, name) && !slices.Contains(body.Stores, node.(*syntax.Attribute)) {
+			name := body.OfSelf(node)
+			if !seen && slices.Contains(injected, name) && !declares(t.Object, t.Contract, name) && !slices.Contains(body.Stores,
+				node.(*syntax.Attribute)) {
 				seen = true
-				p.foundIn(body.Module(), node, t, "%s uses self.%s without declaring it", t.Symbol, name).advise("add %s: Any = None to the class", name)
+				p.foundIn(body.Module(), node, t, "%s uses self.%s without declaring it", t.Symbol, name).advise(
+					"add %s: Any = None to the class", name)
 			}
 			return true
 		})

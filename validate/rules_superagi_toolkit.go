@@ -22,7 +22,8 @@ var superagiToolkitRules = []*rule{{
 	check: checkToolkitFound,
 }, {
 	name: "superagi-toolkit-incomplete", severity: Error,
-	finds: "A toolkit class that cannot be constructed or asked, as when it lacks `name`, `description`, `get_tools` or `get_env_keys`",
+	finds: "A toolkit class that cannot be constructed or asked, as when it lacks `name`, `description`, `get_tools` " +
+		"or `get_env_keys`",
 	cost:  vanishes,
 	fix:   "add it; get_env_keys may return []",
 	check: eachToolkit(checkToolkitClass),
@@ -40,8 +41,10 @@ var superagiToolkitRules = []*rule{{
 	check: eachToolkit(func(p *pass, kit *superagi.Toolkit) {
 		layout := fact(p.context, readSuperAGI)
 		for _, class := range kit.Tools {
-			if !slices.Contains(layout.exposed[class], layout.homes[kit]) && isScanned(kit.Scope.Module) && !strings.Contains(kit.Scope.Module.File.Text, "import *") {
-				p.foundIn(class.Scope.Module, class.Def.Name, nil, "%s is not a top-level name in any file of the toolkit's root", class.Def.Name.ID)
+			if !slices.Contains(layout.exposed[class], layout.homes[kit]) && isScanned(kit.Scope.Module) &&
+				!strings.Contains(kit.Scope.Module.File.Text, "import *") {
+				p.foundIn(class.Scope.Module, class.Def.Name, nil, "%s is not a top-level name in any file of the toolkit's root",
+					class.Def.Name.ID)
 			}
 		}
 	}),
@@ -64,7 +67,8 @@ var superagiToolkitRules = []*rule{{
 			if len(kits) > 0 && t.Object != nil && !listed[t.Owner] && !t.Object.Extended {
 				finding := p.found(t.Location, t, "no get_tools returns %s", t.Symbol)
 				if namer, _ := t.Object.Attribute("name").Scope.Owner().(*python.Class); listed[namer] {
-					finding.costs("It has the name of the tool that it derives from, and can be loaded in that one's place.").advise("give it a name of its own")
+					finding.costs("It has the name of the tool that it derives from, and can be loaded in that one's place.").advise(
+						"give it a name of its own")
 				}
 			}
 		}
@@ -90,9 +94,11 @@ func checkToolkitFound(p *pass) {
 		isOwnRoot := home == "." || p.exists(path.Join(home, "requirements.txt")) && p.Manifest == nil ||
 			slices.ContainsFunc(layout.toolkits, func(other *superagi.Toolkit) bool { return layout.homes[other] != home })
 		if !slices.Contains(layout.exposed[kit.Class], home) {
-			p.foundIn(kit.Scope.Module, name, nil, "SuperAGI does not find %s, as it scans only the top level of files other than __init__.py", name.ID)
+			p.foundIn(kit.Scope.Module, name, nil,
+				"SuperAGI does not find %s, as it scans only the top level of files other than __init__.py", name.ID)
 		} else if !isOwnRoot {
-			p.foundIn(kit.Scope.Module, name, nil, "%s is in the folder %s, and SuperAGI scans only the root of a repository", name.ID, home).
+			p.foundIn(kit.Scope.Module, name, nil, "%s is in the folder %s, and SuperAGI scans only the root of a repository",
+				name.ID, home).
 				lower(Warning, p.Manifest == nil && !p.exists("requirements.txt") && !p.exists(".git"))
 		}
 	}
@@ -107,7 +113,8 @@ func checkToolkitBase(p *pass, class *python.Class) bool {
 		return false
 	}
 	def, module := class.Def, class.Scope.Module
-	finding := p.foundIn(module, def.Name, nil, "%s does not inherit BaseToolkit", def.Name.ID).advise("write class %s(BaseToolkit)", def.Name.ID)
+	finding := p.foundIn(module, def.Name, nil, "%s does not inherit BaseToolkit", def.Name.ID).advise(
+		"write class %s(BaseToolkit)", def.Name.ID)
 	// If BaseToolkit is not imported either, name-undefined then mends that.
 	if module.File.Text[def.Name.End] == ':' {
 		finding.mend(pyedit.Insert(def.Name.End, "(BaseToolkit)"))
@@ -131,15 +138,19 @@ func checkGetTools(p *pass, kit *superagi.Toolkit) {
 		callee, _, _ := python.CallOf(value)
 		generator, _ := statement.Value.(*syntax.Comprehension)
 		if class, lone := cmp.Or(callee, value).(*python.Class); lone && superagi.Scans(class) {
-			p.foundIn(module, statement.Value, nil, "get_tools returns one tool, not a list").advise("put it in brackets").mend(bracket(statement.Value)...)
-		} else if _, isDict := value.(*python.Dict); isDict || generator != nil && generator.Bracket == '(' || statement.Value == nil || value == (python.None{}) {
+			p.foundIn(module, statement.Value, nil, "get_tools returns one tool, not a list").advise("put it in brackets").mend(
+				bracket(statement.Value)...)
+		} else if _, isDict := value.(*python.Dict); isDict || generator != nil && generator.Bracket == '(' ||
+			statement.Value == nil || value == (python.None{}) {
 			p.foundIn(module, statement, nil, "get_tools does not return a list")
 		}
 		for _, item := range listedItems(body, statement.Value, 0) {
 			if class, ok := item.Scope.Eval(item.Expr).(*python.Class); ok {
-				finding := p.foundIn(item.Scope.Module, item.Expr, nil, "get_tools returns the class %s, not an instance", class.Def.Name.ID)
+				finding := p.foundIn(item.Scope.Module, item.Expr, nil, "get_tools returns the class %s, not an instance",
+					class.Def.Name.ID)
 				// A list outside the method may have other users, who want the classes.
-				if finding.advise("write %s()", textOf(module, item.Expr)); method.Def.Contains(item.Expr.Range()) || strings.Count(module.File.Text, textOf(module, statement.Value)) == 2 {
+				finding.advise("write %s()", textOf(module, item.Expr))
+				if method.Def.Contains(item.Expr.Range()) || strings.Count(module.File.Text, textOf(module, statement.Value)) == 2 {
 					finding.mend(pyedit.Insert(item.Expr.Range().End, "()"))
 				}
 			} else if _, isText := item.Expr.(*syntax.Str); isText {
@@ -176,14 +187,16 @@ func listedItems(body *callflow.Body, list syntax.Expr, depth int) (items []call
 			sources = []callflow.Origin{{Expr: framework.AssignedAtTop(body.Module(), n.ID)}}
 		}
 		// A variable that is given a new list made from the old, as by a comprehension, no longer holds the old items.
-		if slices.ContainsFunc(sources, func(o callflow.Origin) bool { _, made := o.Expr.(*syntax.Comprehension); return made }) || depth > 3 {
+		if slices.ContainsFunc(sources,
+			func(o callflow.Origin) bool { _, made := o.Expr.(*syntax.Comprehension); return made }) || depth > 3 {
 			return nil
 		}
 		for _, source := range sources {
 			items = append(items, listedItems(body, source.Expr, depth+1)...)
 		}
 		for _, call := range body.Calls {
-			if method, ok := call.Func.(*syntax.Attribute); ok && method.Attr == "append" && syntax.LastName(method.Value) == n.ID {
+			method, ok := call.Func.(*syntax.Attribute)
+			if ok && method.Attr == "append" && syntax.LastName(method.Value) == n.ID {
 				written = append(written, call.Args...)
 			}
 		}
@@ -204,12 +217,15 @@ func checkToolkitClass(p *pass, kit *superagi.Toolkit) {
 			reportTuple(p, nil, attribute, member+" of "+name.ID)
 		} else if attribute.Missing && !attribute.Uncertain && !kit.Extended {
 			p.foundIn(module, name, nil, "%s has no %s", name.ID, member)
-		} else if method != nil && member[0] == 'g' && (method.Def.Async || method.Decorated("builtins.property") || lacksSelf(method)) {
-			p.foundIn(method.Scope.Module, method.Def.Name, nil, "SuperAGI cannot call this %s", member).advise("write it as def %s(self)", member)
+		} else if method != nil && member[0] == 'g' &&
+			(method.Def.Async || method.Decorated("builtins.property") || lacksSelf(method)) {
+			p.foundIn(method.Scope.Module, method.Def.Name, nil,
+				"SuperAGI cannot call this %s", member).advise("write it as def %s(self)", member)
 		}
 	}
 	if need := neededArgument(object, toolkitContract); need != "" && !kit.Extended {
-		p.foundIn(module, name, nil, "%s has no default for %s, and SuperAGI passes nothing", name.ID, need).advise("give it a default")
+		p.foundIn(module, name, nil, "%s has no default for %s, and SuperAGI passes nothing", name.ID, need).advise(
+			"give it a default")
 	}
 	checkStores(p, nil, object, toolkitContract)
 }

@@ -49,9 +49,11 @@ var nameUndefined = &rule{
 func reportUnbound(p *pass, module *python.Module, name python.Unbound, about *tool) draft {
 	switch {
 	case name.Later:
-		return p.foundIn(module, name, about, "%s is used before it is defined", name.ID).advise("move its definition above this line")
+		return p.foundIn(module, name, about, "%s is used before it is defined", name.ID).advise(
+			"move its definition above this line")
 	case name.ForCheckers:
-		return p.foundIn(module, name, about, "%s is imported only under TYPE_CHECKING", name.ID).advise("import it outside that block")
+		return p.foundIn(module, name, about, "%s is imported only under TYPE_CHECKING", name.ID).advise(
+			"import it outside that block")
 	}
 	finding := p.foundIn(module, name, about, "%s is not defined", name.ID)
 	if home := p.homeOf(name.ID); home != "" {
@@ -66,9 +68,11 @@ func reportUnbound(p *pass, module *python.Module, name python.Unbound, about *t
 
 var (
 	// plainImports are the modules whose name can mean nothing else before a dot.
-	plainImports = strings.Fields("os sys re json math asyncio logging base64 hashlib subprocess traceback requests httpx aiohttp")
-	usualHomes   = map[string]string{
-		"typing": "Annotated Any ClassVar Dict List Literal Optional Set Tuple Type Union", "pydantic": "BaseModel Field PrivateAttr", "abc": "ABC",
+	plainImports = strings.Fields(
+		"os sys re json math asyncio logging base64 hashlib subprocess traceback requests httpx aiohttp")
+	usualHomes = map[string]string{
+		"typing":   "Annotated Any ClassVar Dict List Literal Optional Set Tuple Type Union",
+		"pydantic": "BaseModel Field PrivateAttr", "abc": "ABC",
 	}
 )
 
@@ -96,12 +100,16 @@ func checkImportedNames(p *pass, module *python.Module) {
 			continue
 		}
 		// A package's names may be its sub-modules.
-		if file, _ := module.Imported(statement); file != nil && !file.IsPackage() && !p.code.IsHost(file) && (from.Level > 0 || p.isSurelyMeant(file, from.Module)) {
+		file, _ := module.Imported(statement)
+		if file != nil && !file.IsPackage() && !p.code.IsHost(file) &&
+			(from.Level > 0 || p.isSurelyMeant(file, from.Module)) {
 			for _, alias := range from.Names {
 				if alias.Name != "*" && p.survey(file).names().Lacks(alias.Name) {
-					p.foundIn(module, alias, nil, "%s does not define %s", file.Path, alias.Name).advise("check the name in %s", file.Path)
+					p.foundIn(module, alias, nil, "%s does not define %s", file.Path, alias.Name).advise("check the name in %s",
+						file.Path)
 				} else if needsEarly(p, file, module, from, alias.Name) {
-					p.foundIn(module, alias, nil, "%s imports this file before it defines %s", file.Path, alias.Name).advise("move what both need to a third file")
+					p.foundIn(module, alias, nil, "%s imports this file before it defines %s", file.Path, alias.Name).advise(
+						"move what both need to a third file")
 				}
 			}
 		}
@@ -115,7 +123,8 @@ func (c *context) isSurelyMeant(file *python.Module, dotted string) bool {
 	return !c.isLibrary(top) && (c.hosting.scanned[file] || !c.exists(root+"__init__.py"))
 }
 
-// needsEarly reports whether each of two files takes from the other a name that is defined only below the other's import.
+// needsEarly reports whether each of two files takes from the other a name that is defined only below the other's
+// import.
 func needsEarly(p *pass, other, module *python.Module, from *syntax.ImportFrom, name string) bool {
 	return slices.ContainsFunc(p.importsOf(other), func(statement python.ImportStatement) bool {
 		back, ok := statement.Node.(*syntax.ImportFrom)

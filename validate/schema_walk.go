@@ -38,7 +38,8 @@ func subschemas(schema spec.Object, visit func(inner spec.Object, keys ...string
 
 func walkSchema(schema spec.Object, at place, visit func(spec.Object, place)) {
 	visit(schema, at)
-	subschemas(schema, func(inner spec.Object, keys ...string) { walkSchema(inner, append(slices.Clip(at), keys...), visit) })
+	subschemas(schema,
+		func(inner spec.Object, keys ...string) { walkSchema(inner, append(slices.Clip(at), keys...), visit) })
 }
 
 // resolve follows a $ref that points into the root. It returns nil if there is nothing there.
@@ -81,7 +82,8 @@ func (at place) title() string {
 	for i := 0; i < len(at); i++ {
 		switch at[i] {
 		case "properties", "$defs", "definitions", "patternProperties":
-			if i++; i < len(at) {
+			i++
+			if i < len(at) {
 				title.WriteString("." + at[i])
 			}
 		case "items", "prefixItems":

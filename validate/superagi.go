@@ -37,12 +37,15 @@ type superagiLayout struct {
 }
 
 func readSuperAGI(c *context) *superagiLayout {
-	layout := &superagiLayout{homes: map[*superagi.Toolkit]string{}, rootFiles: map[*python.Module]string{}, exposed: map[*python.Class][]string{}}
+	layout := &superagiLayout{
+		homes: map[*superagi.Toolkit]string{}, rootFiles: map[*python.Module]string{}, exposed: map[*python.Class][]string{},
+	}
 	tools := c.toolsOf(&superagi.Framework)
 	if len(tools) == 0 && !c.code.Mentions("BaseToolkit") {
 		return layout
 	}
-	layout.toolkits = slices.DeleteFunc(superagi.Toolkits(c.code.Source), func(kit *superagi.Toolkit) bool { return kit.Extended && kit.Method("get_tools") == nil })
+	layout.toolkits = slices.DeleteFunc(superagi.Toolkits(c.code.Source),
+		func(kit *superagi.Toolkit) bool { return kit.Extended && kit.Method("get_tools") == nil })
 	if len(tools)+len(layout.toolkits) == 0 {
 		return layout
 	}

@@ -23,8 +23,10 @@ func find(t *hints.Type, kinds ...hints.Kind) *hints.Type {
 }
 
 // libraryClasses are those that people try as parameters, and that pydantic knows nothing of.
-var libraryClasses = strings.Fields("pandas.DataFrame pandas.Series numpy.ndarray PIL.Image.Image torch.Tensor requests.Session httpx.Client io.BytesIO " +
-	"httpx.AsyncClient aiohttp.ClientSession sqlite3.Connection sqlite3.Cursor sqlalchemy.orm.Session logging.Logger io.StringIO TextIO BinaryIO")
+var libraryClasses = strings.Fields("pandas.DataFrame pandas.Series numpy.ndarray PIL.Image.Image torch.Tensor " +
+	"requests.Session httpx.Client io.BytesIO " +
+	"httpx.AsyncClient aiohttp.ClientSession sqlite3.Connection sqlite3.Cursor sqlalchemy.orm.Session logging.Logger " +
+	"io.StringIO TextIO BinaryIO")
 
 // notJSON names a class in a type that JSON has nothing for, or returns "".
 func notJSON(t *hints.Type) string {

@@ -67,7 +67,8 @@ type Options struct {
 	Unsilenced bool
 }
 
-// Lint checks a toolkit. It fails for a name in the options that is no rule or provider, and for a baseline that cannot be read.
+// Lint checks a toolkit. It fails for a name in the options that is no rule or provider, and for a baseline that cannot
+// be read.
 func Lint(tree *discover.Tree, options Options) (*Report, error) {
 	if err := checkNames(slices.Concat(options.Select, options.Ignore)); err != nil {
 		return nil, err
@@ -79,7 +80,8 @@ func Lint(tree *discover.Tree, options Options) (*Report, error) {
 		return nil, err
 	}
 	if unknown := unknownProviders(options.Providers); unknown != nil {
-		return nil, fault.New(fault.Usage, "there is no provider %q; the providers are %s", unknown[0], strings.Join(providers, ", "))
+		return nil,
+			fault.New(fault.Usage, "there is no provider %q; the providers are %s", unknown[0], strings.Join(providers, ", "))
 	}
 	if options.Unsilenced && tree.Manifest != nil {
 		toolkit, manifest := *tree.Toolkit, *tree.Manifest

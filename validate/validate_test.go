@@ -33,7 +33,8 @@ func TestFaults(t *testing.T) {
 				}
 			}
 			slices.Sort(want)
-			if slices.Sort(got); !slices.Equal(got, want) {
+			slices.Sort(got)
+			if !slices.Equal(got, want) {
 				without := func(all, others []string) []string {
 					return slices.DeleteFunc(slices.Clone(all), func(s string) bool { return slices.Contains(others, s) })
 				}
@@ -99,13 +100,17 @@ func TestReportedFaults(t *testing.T) {
 }
 
 func TestProviders(t *testing.T) {
-	list := files{"tools.json": `[{"name": "a.b", "inputSchema": {"type": "object", "oneOf": [{}], "properties": {"x-y": {"const": 1}}}}]`}
+	list := files{
+		"tools.json": `[{"name": "a.b", "inputSchema": {"type": "object", "oneOf": [{}], "properties": {"x-y": {"const": 1}}}}]`,
+	}
 	for provider, want := range map[string]string{
 		"openai": "name-invalid schema-root", "anthropic": "name-invalid schema-root", "bedrock": "name-invalid", "mcp": "",
 		"gemini": "schema-property-name schema-gemini",
 	} {
 		var got []string
-		for _, f := range list.lint(t, Options{Providers: []string{provider}, Select: []string{"name", "schema"}, Ignore: []string{"name-vague"}}).Findings {
+		for _, f := range list.lint(t, Options{
+			Providers: []string{provider}, Select: []string{"name", "schema"}, Ignore: []string{"name-vague"},
+		}).Findings {
 			got = append(got, f.Rule)
 		}
 		if strings.Join(got, " ") != want {
@@ -118,7 +123,8 @@ func TestWhatIsComputedIsNotJudged(t *testing.T) {
 	toolkit := files{
 		"toolkit.yaml": "format: 1\nname: x\ntools: [a.py]\n",
 		"a.py": "from typing import Annotated\nfrom gettext import gettext\n" +
-			"def count(words: Annotated[str, gettext('x')]):\n  data = 'x' * 2_000_000\n  return data\ncount.__doc__ = gettext('y')\n",
+			"def count(words: Annotated[str, gettext('x')]):\n  data = 'x' * 2_000_000\n  return data\n" +
+			"count.__doc__ = gettext('y')\n",
 	}
 	if report := toolkit.lint(t, Options{}); len(report.Findings) > 0 || report.Scores[0].Score != 100 {
 		t.Errorf("it scores %d with:\n%s", report.Scores[0].Score, describe(report.Findings))
@@ -128,7 +134,8 @@ func TestWhatIsComputedIsNotJudged(t *testing.T) {
 func TestSecretsAreMaskedInEveryFinding(t *testing.T) {
 	toolkit := files{"a.py": "def count(api_key='0a1b2c3d4e5f6a7b'): pass\ntools = [count]\n"}
 	report := toolkit.lint(t, Options{})
-	if text := fmt.Sprintf("%+v", report.Findings); len(of(report, "code-secret-hardcoded")) != 1 || regexp.MustCompile("0a1b|6a7b").MatchString(text) {
+	text := fmt.Sprintf("%+v", report.Findings)
+	if len(of(report, "code-secret-hardcoded")) != 1 || regexp.MustCompile("0a1b|6a7b").MatchString(text) {
 		t.Error(text)
 	}
 }
@@ -151,15 +158,19 @@ func TestScoreRewardsContentAndNotLength(t *testing.T) {
 		" This powerful tool delivers reliable results in many situations.", " Use it whenever you need it.",
 		" When the moment comes, it will not let you down.", " Seasoned practitioners swear by it.", " 该工具功能强大，适用于各种场景。",
 	}
-	for _, base := range []string{"Give the week's forecast for a city", "Give the week's forecast for a city.", "查询指定城市未来七天的天气预报。"} {
+	for _, base := range []string{
+		"Give the week's forecast for a city", "Give the week's forecast for a city.", "查询指定城市未来七天的天气预报。",
+	} {
 		for _, sentence := range padding {
 			if gain := scoreOf(t, base+sentence, Options{}) - scoreOf(t, base, Options{}); gain > 2 {
 				t.Errorf("%q gains %d from %q", base, gain, sentence)
 			}
 		}
 	}
-	complete := scoreOf(t, "Forecast rain for a city. Use when planning trips, not for past dates. Returns daily millimetres.", Options{})
-	if vacuous := scoreOf(t, "Forecast rain for a city."+strings.Join(padding, ""), Options{}); complete < 75 || vacuous > 45 {
+	complete := scoreOf(t,
+		"Forecast rain for a city. Use when planning trips, not for past dates. Returns daily millimetres.", Options{})
+	vacuous := scoreOf(t, "Forecast rain for a city."+strings.Join(padding, ""), Options{})
+	if complete < 75 || vacuous > 45 {
 		t.Errorf("the complete one scores %d, and the padded one %d", complete, vacuous)
 	}
 	if scoreOf(t, "Does stuff.", Options{Ignore: []string{"description"}}) != 10 {

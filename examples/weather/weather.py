@@ -38,10 +38,11 @@ def _look_up(city: str, units: str, key: str | None, api_url: str | None) -> str
     if not key:
         raise WeatherError("WEATHER_API_KEY is not set. Ask the user for an OpenWeatherMap key.")
     query = urlencode({"q": city, "units": units, "appid": key})
+    url = f"{(api_url or DEFAULT_API_URL).rstrip('/')}/weather?{query}"
 
     # The URL holds the key and an exception's text can hold the URL, so that text is never passed on.
     try:
-        with urlopen(f"{(api_url or DEFAULT_API_URL).rstrip('/')}/weather?{query}", timeout=TIMEOUT_SECONDS) as response:
+        with urlopen(url, timeout=TIMEOUT_SECONDS) as response:
             return _summary(json.load(response), units)
     except HTTPError as error:
         problem = _refusal(error.code, city)

@@ -25,7 +25,9 @@ func newCallIndex(expected []*python.Module) callIndex {
 	for _, module := range expected {
 		count += len(module.File.Calls)
 	}
-	return callIndex{latest: make(map[syntax.CallKey]int32, count/4), links: make([]callLink, 1, count+1), sites: map[string][]*Site{}}
+	return callIndex{
+		latest: make(map[syntax.CallKey]int32, count/4), links: make([]callLink, 1, count+1), sites: map[string][]*Site{},
+	}
 }
 
 func (x *callIndex) add(module *python.Module) {

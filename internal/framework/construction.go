@@ -95,7 +95,8 @@ func staticArgument(value python.Value) spec.Object {
 	if item, ok := opaque.Expr.(*syntax.Subscript); ok && python.Is(opaque.Scope.Eval(item.Value), "os.environ") {
 		key = opaque.Scope.Eval(item.Index)
 	} else if callee, call, scope := python.CallOf(value); python.Is(callee, "os.getenv", "os.environ.get") {
-		if key = scope.Eval(call.Argument(0, "key")); call.Argument(1, "default") != nil {
+		key = scope.Eval(call.Argument(0, "key"))
+		if call.Argument(1, "default") != nil {
 			fallback = scope.Eval(call.Argument(1, "default"))
 		}
 	}

@@ -59,7 +59,8 @@ func Display(scope *python.Scope, at syntax.Span) func(path ...string) spec.Loca
 				expr = AssignedAtTop(module, name.ID)
 			}
 			dict, ok := expr.(*syntax.Dict)
-			if expr = nil; !ok {
+			expr = nil
+			if !ok {
 				break
 			}
 			for i, key := range dict.Keys {

@@ -100,7 +100,8 @@ func BareWrapper(function *python.Function) syntax.Expr {
 // SyncWrapper returns a decorator that hides that a function is async, or nil.
 func SyncWrapper(function *python.Function) syntax.Expr {
 	return ownDecorator(function, func(body, whole string) bool {
-		return function.Def.Async && strings.Contains(body, "*args") && !words.AnyIn(whole, "async", "oroutine", "anyio", "run_until_complete")
+		return function.Def.Async && strings.Contains(body, "*args") && !words.AnyIn(whole, "async", "oroutine", "anyio",
+			"run_until_complete")
 	})
 }
 

@@ -71,7 +71,8 @@ func AsPackage(title, usage string) func(Release) string {
 		} else if !strings.Contains(address, "://") {
 			address = "file://" + address
 		}
-		if address = "git+" + address + "@" + r.Tag; r.Folder != "." {
+		address = "git+" + address + "@" + r.Tag
+		if r.Folder != "." {
 			address += "#subdirectory=" + r.Folder
 		}
 		return fmt.Sprintf("%s users install it with:\n  pip install %s\nThen %s.", title, shell.Quote(address), usage)

@@ -53,7 +53,8 @@ type Framework struct {
 	Exports map[string]string
 	// MatchName gives the form in which it compares tools' names. It may be nil.
 	MatchName func(string) string
-	// Scanned lists the folders whose files its host runs to register tools, given one of them. It is nil if there is no such scan.
+	// Scanned lists the folders whose files its host runs to register tools, given one of them. It is nil if there is no
+	// such scan.
 	Scanned func(*Source, *spec.Tool) []string
 	// Output is zero if it takes a result of any length.
 	Output OutputLimit
@@ -68,7 +69,8 @@ type OutputLimit struct {
 }
 
 // ReservedByPydantic are the names that break a new tool's model when a field has one.
-var ReservedByPydantic = strings.Fields("self json schema copy validate construct Config Field str int float bool list dict")
+var ReservedByPydantic = strings.Fields(
+	"self json schema copy validate construct Config Field str int float bool list dict")
 
 // Tool is a tool with the source behind it.
 type Tool struct {
@@ -117,7 +119,8 @@ type Declaration struct {
 	Shared bool
 }
 
-// NeedsValue reports whether a user must set a key. That includes a secret that the code reads with nothing to fall back on.
+// NeedsValue reports whether a user must set a key. That includes a secret that the code reads with nothing to fall
+// back on.
 func NeedsValue(key spec.ConfigKey) bool {
 	return key.Default == nil && (key.Required || key.Secret && !key.Declared && !key.Fallback)
 }

@@ -20,7 +20,9 @@ type index struct {
 
 func (s *Source) index() *index {
 	if s.indexed == nil {
-		s.indexed = &index{calls: newCallIndex(s.Modules), aliases: map[string][]string{}, patches: map[patchKey]syntax.Expr{}}
+		s.indexed = &index{
+			calls: newCallIndex(s.Modules), aliases: map[string][]string{}, patches: map[patchKey]syntax.Expr{},
+		}
 		for _, found := range parallel.Map(s.Modules, findSites) {
 			s.indexed.add(found)
 		}

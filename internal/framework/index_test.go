@@ -30,7 +30,9 @@ build(6)
 	for _, site := range source.Calls("make", func(python.Value) bool { return true }) {
 		got = append(got, fmt.Sprint(site.Variable, "=", site.Text(site.Node), " ", site.Scope().Owner() != nil))
 	}
-	want := []string{"outer=make(make(1)) false", "=make(1) false", "=make(2) false", "inner=lib.make(5) true", "=build(6) false"}
+	want := []string{
+		"outer=make(make(1)) false", "=make(1) false", "=make(2) false", "inner=lib.make(5) true", "=build(6) false",
+	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -38,7 +40,8 @@ build(6)
 
 func TestListsAreFoundInAnyCase(t *testing.T) {
 	var got []python.Value
-	for _, item := range sourceOf("TOOLS = ['a']\nTools = ['b']\nmy_tools = ['no']\ndef f():\n    return g(h(tools=['c']))\n# tool").Listed() {
+	for _, item := range sourceOf("TOOLS = ['a']\nTools = ['b']\nmy_tools = ['no']\ndef f():\n" +
+		"    return g(h(tools=['c']))\n# tool").Listed() {
 		got = append(got, item.Value)
 	}
 	if want := []python.Value{"a", "b", "c"}; !slices.Equal(got, want) {
@@ -48,7 +51,9 @@ func TestListsAreFoundInAnyCase(t *testing.T) {
 
 func TestMentions(t *testing.T) {
 	source := sourceOf("import crewai")
-	for word, want := range map[string]bool{"import": true, "crewai": true, "import crewai": true, "": true, "crewai_tools": false, "wai ": false} {
+	for word, want := range map[string]bool{
+		"import": true, "crewai": true, "import crewai": true, "": true, "crewai_tools": false, "wai ": false,
+	} {
 		if source.Mentions("superagi", word) != want {
 			t.Errorf("%q: want %v", word, want)
 		}

@@ -25,7 +25,8 @@ func OfFunction(framework string, function *python.Function, owner *python.Class
 		tool.DescriptionAt = Locate(module, literal.Span)
 	}
 	if owner != nil {
-		if tool.Symbol = Symbol(owner.Body(), tool.Name); function.Class() != owner {
+		tool.Symbol = Symbol(owner.Body(), tool.Name)
+		if function.Class() != owner {
 			tool.Location = Locate(owner.Scope.Module, owner.Def.Name.Span)
 		}
 	}
@@ -55,7 +56,8 @@ func Signature(reader *hints.Reader, function *python.Function, bound bool, doc 
 func (t *Tool) SetInput(record *hints.Record, prose bool) {
 	declared := hints.Declared{Prose: prose}
 	t.Input = record
-	if t.SetSchema(declared.Root(record), t.Location); declared.Unresolved {
+	t.SetSchema(declared.Root(record), t.Location)
+	if declared.Unresolved {
 		t.MarkUnresolved("input_schema")
 	}
 	for i, field := range record.Fields[:len(t.Params)] {
@@ -99,7 +101,9 @@ func NoParameters() spec.Object { return hints.Typed("object").With("properties"
 // OfCall starts a tool that is an object made by a call, around a function if that is known.
 func OfCall(framework string, site *Site, function *python.Function) Tool {
 	at := Locate(site.Module, site.Node.Range())
-	tool := Tool{Tool: &spec.Tool{Framework: framework, Location: at, DescriptionAt: at, Name: site.Variable}, Entry: function}
+	tool := Tool{
+		Tool: &spec.Tool{Framework: framework, Location: at, DescriptionAt: at, Name: site.Variable}, Entry: function,
+	}
 	if function != nil {
 		tool.Name = function.Def.Name.ID
 	}

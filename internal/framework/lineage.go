@@ -77,18 +77,22 @@ func (f Family) lineage(class *python.Class) *Lineage {
 		name, _ := ancestor.(python.External)
 		switch {
 		case python.Is(ancestor, f.Bases...):
-			if base = ancestor; inTree {
-				if above, l.base = own.Ancestry(), own.Scope.Module; l.base == class.Scope.Module {
+			base = ancestor
+			if inTree {
+				above, l.base = own.Ancestry(), own.Scope.Module
+				if l.base == class.Scope.Module {
 					return nil
 				}
 			}
 		case slices.Contains(above, ancestor), hints.Fieldless(ancestor):
 		case inTree:
-			if l.Classes = append(l.Classes, own); !l.foreign {
+			l.Classes = append(l.Classes, own)
+			if !l.foreign {
 				l.visible++
 			}
 		default:
-			if l.foreign = true; f.Builtin != nil && f.Builtin(name) {
+			l.foreign = true
+			if f.Builtin != nil && f.Builtin(name) {
 				base = ancestor
 			}
 		}
@@ -139,7 +143,8 @@ func (l *Lineage) Declarations(name string) (found []Attribute) {
 			switch n := statement.(type) {
 			case *syntax.AnnAssign:
 				if lastName(n.Target) == name {
-					if attribute.Hint, bound = class.Body().Eval(n.Annotation), true; n.Value != nil {
+					attribute.Hint, bound = class.Body().Eval(n.Annotation), true
+					if n.Value != nil {
 						attribute.At = n.Value.Range()
 					}
 				}

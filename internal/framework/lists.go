@@ -57,7 +57,8 @@ func findLists(module *python.Module) (lists []*Site) {
 func toolsOffsets(text string) (offsets []int) {
 	for _, ending := range []string{"ls", "lS", "L"} {
 		for at := range occurrences(text, ending) {
-			if start := at - len("too"); start >= 0 && strings.EqualFold(text[start:min(start+len("tools"), len(text))], "tools") {
+			start := at - len("too")
+			if start >= 0 && strings.EqualFold(text[start:min(start+len("tools"), len(text))], "tools") {
 				offsets = append(offsets, start)
 			}
 		}
@@ -116,7 +117,8 @@ func Returned(function *python.Function) (items []python.Value, known bool) {
 	syntax.WalkAll(function.Def.Body, func(node syntax.Node) bool {
 		if statement, ok := node.(*syntax.Return); ok {
 			list, isList := function.Body().Eval(statement.Value).(*python.List)
-			if known = known && isList; isList {
+			known = known && isList
+			if isList {
 				items = append(items, list.Items...)
 			}
 		}

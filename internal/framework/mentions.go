@@ -42,7 +42,8 @@ func occurrences(text, word string) iter.Seq[int] {
 			if skipped < 0 {
 				return
 			}
-			if start += skipped; text[start] == word[0] && strings.HasPrefix(text[start:], word) && !yield(start) {
+			start += skipped
+			if text[start] == word[0] && strings.HasPrefix(text[start:], word) && !yield(start) {
 				return
 			}
 		}

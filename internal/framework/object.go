@@ -141,21 +141,24 @@ func (o *Object) Tool(framework string, entry *python.Function) Tool {
 		Entry: entry, Owner: o.Class, Object: o,
 	}
 	name, description := o.Attribute("name"), o.Attribute("description")
-	if tool.Name = tool.Text("name", name); strings.TrimSpace(tool.Name) == "" {
+	tool.Name = tool.Text("name", name)
+	if strings.TrimSpace(tool.Name) == "" {
 		tool.Name = o.Def.Name.ID
 	} else {
 		tool.ModelName = tool.Name
 	}
-	tool.Description, tool.DescriptionAt = tool.Text("description", description), Locate(description.Scope.Module, description.At)
+	tool.Description = tool.Text("description", description)
+	tool.DescriptionAt = Locate(description.Scope.Module, description.At)
 	return tool
 }
 
 // LeaveToCaller marks a name or description that the class lacks and whoever constructs it gives.
 func (o *Object) LeaveToCaller(source *Source, tool *Tool) {
 	for _, field := range []string{"name", "description"} {
-		if o.Attribute(field).Missing && (o.Attribute("name").Missing || slices.ContainsFunc(source.Instantiations(o.Class), func(site *Site) bool {
-			return site.Node.(*syntax.Call).Keyword(field) != nil
-		})) {
+		if o.Attribute(field).Missing &&
+			(o.Attribute("name").Missing || slices.ContainsFunc(source.Instantiations(o.Class), func(site *Site) bool {
+				return site.Node.(*syntax.Call).Keyword(field) != nil
+			})) {
 			tool.MarkUnresolved(field)
 		}
 	}

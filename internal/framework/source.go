@@ -62,7 +62,8 @@ func (s *Source) Include(path string) *python.Module {
 	module := s.Project.Module(path)
 	if module != nil && !s.has(module) {
 		s.members[module] = true
-		if s.Modules = append(s.Modules, module); s.indexed != nil {
+		s.Modules = append(s.Modules, module)
+		if s.indexed != nil {
 			s.indexed.add(findSites(module))
 		}
 	}

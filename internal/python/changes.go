@@ -22,7 +22,9 @@ func (s *Scope) changes() *changes {
 }
 
 func (s *Scope) findChanges() *changes {
-	c := &changes{rebound: map[string]bool{}, mutated: map[string]bool{}, appended: map[string]bool{}, passed: map[string][]passing{}}
+	c := &changes{
+		rebound: map[string]bool{}, mutated: map[string]bool{}, appended: map[string]bool{}, passed: map[string][]passing{},
+	}
 	var definition syntax.Span
 	// aliases pairs a name with the one whose value, or a part of it, it was given.
 	var aliases [][2]string

@@ -77,7 +77,8 @@ func number(literal string) Value {
 	if whole, err := strconv.ParseInt(literal, 0, 64); err == nil {
 		return whole
 	}
-	if fraction, err := strconv.ParseFloat(strings.ReplaceAll(literal, "_", ""), 64); err == nil && strings.ContainsAny(literal, ".eE") {
+	if fraction, err := strconv.ParseFloat(strings.ReplaceAll(literal, "_", ""), 64); err == nil &&
+		strings.ContainsAny(literal, ".eE") {
 		return fraction
 	}
 	return nil

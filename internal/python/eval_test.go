@@ -124,7 +124,8 @@ func TestWhatCannotBeKnownIsNotGuessed(t *testing.T) {
 		"other dedent": "from mine import dedent\nX = dedent(' a')",
 		"deleted":      "X = 'a'\ndel X",
 	} {
-		project := NewProject(tree(map[string]string{"main.py": source, "other.py": "from main import *\nfrom main import X as Y"}))
+		project := NewProject(
+			tree(map[string]string{"main.py": source, "other.py": "from main import *\nfrom main import X as Y"}))
 		if value, _ := project.Module("main.py").Scope().Lookup("X"); isScalar(value) {
 			t.Errorf("%s: guessed %#v", name, value)
 		}
@@ -137,7 +138,9 @@ func TestHugeStringsAreRefused(t *testing.T) {
 	for i := range 60 {
 		fmt.Fprintf(&doubling, "s%d = f'{s%d}{s%[2]d}'\n", i+1, i)
 	}
-	for _, source := range []string{"X = 'a' * 2_000_000_000", doubling.String() + "X = s60", "X = '" + strings.Repeat("a", 1<<20+1) + "'"} {
+	for _, source := range []string{
+		"X = 'a' * 2_000_000_000", doubling.String() + "X = s60", "X = '" + strings.Repeat("a", 1<<20+1) + "'",
+	} {
 		project := NewProject(tree(map[string]string{"main.py": source}))
 		if value, _ := project.Module("main.py").Scope().Lookup("X"); isScalar(value) || len(project.Refusals) != 1 {
 			t.Errorf("%.30s: %d refusals", source, len(project.Refusals))

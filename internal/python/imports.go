@@ -55,7 +55,8 @@ func (m *Module) findModule(level int, dotted string) Value {
 		if folder != nil {
 			return folder
 		}
-	} else if shadow := m.project.Module(relative + ".py"); shadow != nil && shadow != m && top == dotted && !alwaysLoaded(top) {
+	} else if shadow := m.project.Module(relative + ".py"); shadow != nil && shadow != m && top == dotted &&
+		!alwaysLoaded(top) {
 		return shadow
 	}
 	return external(dotted)

@@ -105,7 +105,8 @@ func (i *Instance) block(body []syntax.Stmt, at Step) Certainty {
 		return i.block(body, Step{Scope: at.Scope, Runs: min(at.Runs, runs), Guards: slices.Concat(at.Guards, guards)})
 	}
 	for _, statement := range body {
-		if i.steps++; i.steps > maxSteps {
+		i.steps++
+		if i.steps > maxSteps {
 			break
 		}
 		switch n := statement.(type) {
@@ -208,7 +209,8 @@ func (i *Instance) Assignment(at Step) (name string, value Value, ok bool) {
 		target, value = n.Target, at.Scope.binary(at.Scope.Eval(n.Target), n.Op, at.Scope.Eval(n.Value), n.Span)
 	case *syntax.ExprStmt:
 		callee, call, _ := CallOf(Opaque{at.Scope, n.Value})
-		if Is(callee, "builtins.setattr", "builtins.object.__setattr__") && len(call.Args) == 3 && at.Scope.Eval(call.Args[0]) == i {
+		if Is(callee, "builtins.setattr", "builtins.object.__setattr__") && len(call.Args) == 3 &&
+			at.Scope.Eval(call.Args[0]) == i {
 			name, ok = at.Scope.Eval(call.Args[1]).(string)
 			return name, at.Scope.Eval(call.Args[2]), ok
 		}

@@ -212,7 +212,8 @@ func reaching(live, candidates []*binding, at int) []*binding {
 // agree returns the value that all the bindings share, or nil.
 func (s *Scope) agree(live []*binding) (value Value) {
 	for i, b := range live {
-		if next := s.valueOf(b); i == 0 {
+		next := s.valueOf(b)
+		if i == 0 {
 			value = next
 		} else if next != value {
 			return nil

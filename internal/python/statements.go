@@ -13,7 +13,8 @@ type ImportStatement struct {
 	Node   syntax.Node
 	Level  int
 	Module string
-	// Optional marks one that may fail or never run: in a try block, or under a condition. Deferred marks one in a function.
+	// Optional marks one that may fail or never run: in a try block, or under a condition. Deferred marks one in a
+	// function.
 	Optional, Deferred bool
 }
 
@@ -28,7 +29,8 @@ func (m *Module) ImportStatements() (found []ImportStatement) {
 	var optionalTo, absentTo, deferredTo int
 	add := func(node syntax.Node, level int, module string) {
 		at := node.Range().Start
-		found = append(found, ImportStatement{node, level, module, at < optionalTo || level == 0 && at < absentTo, at < deferredTo})
+		found = append(found,
+			ImportStatement{node, level, module, at < optionalTo || level == 0 && at < absentTo, at < deferredTo})
 	}
 	syntax.WalkStatements(m.File.Body, func(node syntax.Stmt) bool {
 		switch n := node.(type) {

@@ -19,7 +19,8 @@ func (s *Scope) fits(size, made int, at syntax.Span) bool {
 	project := s.Module.project
 	message := fmt.Sprintf("this string is longer than the limit of %d MB", maxFoldedString>>20)
 	if size <= maxFoldedString {
-		if project.foldedBytes += made; made == 0 || project.foldedBytes <= maxFoldedTotal {
+		project.foldedBytes += made
+		if made == 0 || project.foldedBytes <= maxFoldedTotal {
 			return true
 		}
 		message = fmt.Sprintf("the strings built here add up to more than the limit of %d MB", maxFoldedTotal>>20)
@@ -107,7 +108,8 @@ func (s *Scope) percent(template string, right Value, at syntax.Span) Value {
 	var pieces []string
 	for {
 		before, rest, found := strings.Cut(template, "%")
-		if pieces = append(pieces, before); !found && len(args) == 0 {
+		pieces = append(pieces, before)
+		if !found && len(args) == 0 {
 			return s.join(pieces, "", at)
 		}
 		piece, ok := "%", rest != "" && rest[0] == '%'

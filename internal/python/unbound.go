@@ -31,7 +31,8 @@ type Names struct {
 // NamesOf reads a module's top level.
 func NamesOf(module *Module) *Names {
 	n := &Names{module: module, from: map[string]int{}, forCheckers: map[string]int{}}
-	n.open = module.Err != nil || slices.ContainsFunc(module.File.Calls, func(entry syntax.CallEntry) bool { return entry.Key == globalsKey })
+	n.open = module.Err != nil ||
+		slices.ContainsFunc(module.File.Calls, func(entry syntax.CallEntry) bool { return entry.Key == globalsKey })
 	open := n.bind(module.File.Body, n.from, false)
 	if _, patches := n.from["builtins"]; open || patches {
 		n.open = true
@@ -125,7 +126,8 @@ func (n *Names) bind(body []syntax.Stmt, into map[string]int, deep bool) (open b
 			add(s.Target.ID, 0)
 		case *syntax.Alias:
 			first, _, _ := strings.Cut(s.Name, ".")
-			if open = open || s.Name == "*"; s.As != "" {
+			open = open || s.Name == "*"
+			if s.As != "" {
 				first = s.As
 			}
 			add(first, s.End)
@@ -193,7 +195,8 @@ func (n *Names) InCall(function *Function) []Unbound {
 		}
 	}
 	s := &unboundSearch{Names: n, postponed: true, called: true, locals: map[string]int{}}
-	if n.bind([]syntax.Stmt{outermost.Def}, s.locals, true); !n.open {
+	n.bind([]syntax.Stmt{outermost.Def}, s.locals, true)
+	if !n.open {
 		syntax.WalkAll(function.Def.Body, s.visit)
 	}
 	return s.found
@@ -279,7 +282,8 @@ func (s *unboundSearch) class(def *syntax.ClassDef) {
 func (s *unboundSearch) use(name *syntax.Name) {
 	from, bound := s.from[name.ID]
 	_, local := s.locals[name.ID]
-	if local || bound && (s.called || from <= name.Start) || builtins()[name.ID] || strings.HasPrefix(name.ID, "__") || name.ID == "WindowsError" || name.ID == "get_ipython" ||
+	if local || bound && (s.called || from <= name.Start) || builtins()[name.ID] || strings.HasPrefix(name.ID, "__") ||
+		name.ID == "WindowsError" || name.ID == "get_ipython" ||
 		slices.ContainsFunc(s.found, func(other Unbound) bool { return other.ID == name.ID }) {
 		return
 	}

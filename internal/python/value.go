@@ -107,7 +107,8 @@ func repr(value Value) (string, bool) {
 	if !isString {
 		return text(value)
 	}
-	return "'" + s + "'", !strings.ContainsFunc(s, func(r rune) bool { return r == '\'' || r == '\\' || !strconv.IsPrint(r) })
+	return "'" + s + "'",
+		!strings.ContainsFunc(s, func(r rune) bool { return r == '\'' || r == '\\' || !strconv.IsPrint(r) })
 }
 
 func isScalar(value Value) bool {
@@ -133,6 +134,7 @@ func Is(value Value, names ...External) bool {
 	return slices.ContainsFunc(names, func(dotted External) bool {
 		owner, named := strings.CutSuffix(string(dotted), name)
 		owner, whole := strings.CutSuffix(owner, ".")
-		return named && whole && strings.HasSuffix(module.project.folder+"/"+module.Path, "/"+strings.ReplaceAll(owner, ".", "/")+".py")
+		return named && whole && strings.HasSuffix(module.project.folder+"/"+module.Path,
+			"/"+strings.ReplaceAll(owner, ".", "/")+".py")
 	})
 }

@@ -13,9 +13,12 @@ type Newer struct {
 }
 
 var addedIn = map[string]string{
-	"tomllib": "3.11", "enum.StrEnum": "3.11", "datetime.UTC": "3.11", "asyncio.TaskGroup": "3.11", "typing.Self": "3.11", "typing.Never": "3.11",
-	"typing.LiteralString": "3.11", "typing.Required": "3.11", "typing.NotRequired": "3.11", "typing.Unpack": "3.11", "typing.assert_never": "3.11",
-	"typing.override": "3.12", "itertools.batched": "3.12", "typing.ReadOnly": "3.13", "typing.TypeIs": "3.13", "warnings.deprecated": "3.13",
+	"tomllib": "3.11", "enum.StrEnum": "3.11", "datetime.UTC": "3.11", "asyncio.TaskGroup": "3.11", "typing.Self": "3.11",
+	"typing.Never":         "3.11",
+	"typing.LiteralString": "3.11", "typing.Required": "3.11", "typing.NotRequired": "3.11", "typing.Unpack": "3.11",
+	"typing.assert_never": "3.11",
+	"typing.override":     "3.12", "itertools.batched": "3.12", "typing.ReadOnly": "3.13", "typing.TypeIs": "3.13",
+	"warnings.deprecated": "3.13",
 }
 
 // NewerThan310 lists the syntax and the imports that keep Python 3.10 from loading the module.
@@ -26,7 +29,8 @@ func (m *Module) NewerThan310() (found []Newer) {
 		}
 	}
 	for _, statement := range m.ImportStatements() {
-		if from, ok := statement.Node.(*syntax.ImportFrom); !statement.Optional && !statement.Deferred && statement.Level == 0 {
+		from, ok := statement.Node.(*syntax.ImportFrom)
+		if !statement.Optional && !statement.Deferred && statement.Level == 0 {
 			add(statement.Node, statement.Module, addedIn[statement.Module])
 			for i := 0; ok && i < len(from.Names); i++ {
 				name := from.Module + "." + from.Names[i].Name
@@ -37,7 +41,8 @@ func (m *Module) NewerThan310() (found []Newer) {
 	syntax.WalkAll(m.File.Body, func(node syntax.Node) bool {
 		switch n := node.(type) {
 		case *syntax.Attribute:
-			if name := syntax.LastName(n.Value) + "." + n.Attr; addedIn[name] != "" && m.Scope().Eval(n) == External(name) && !strings.Contains(m.File.Text, "version_info") {
+			if name := syntax.LastName(n.Value) + "." + n.Attr; addedIn[name] != "" && m.Scope().Eval(n) == External(name) &&
+				!strings.Contains(m.File.Text, "version_info") {
 				add(n, name, addedIn[name])
 			}
 		case *syntax.TypeAlias:
@@ -78,7 +83,8 @@ func (m *Module) modernField(literal *syntax.FString) syntax.Node {
 			quote += quote + quote
 		}
 		inside := m.File.Text[field.Value.Range().Start:field.Value.Range().End]
-		if strings.Contains(inside, `\`) || strings.Contains(inside, quote) && !strings.Contains(before[opening+1+len(quote):], quote) {
+		if strings.Contains(inside, `\`) ||
+			strings.Contains(inside, quote) && !strings.Contains(before[opening+1+len(quote):], quote) {
 			return field.Value
 		}
 	}

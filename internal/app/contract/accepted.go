@@ -52,16 +52,18 @@ func overlaid(inner, outer spec.Object, but ...string) spec.Object {
 
 // refers reports whether a place, or one of its alternatives, is a reference.
 func refers(schema spec.Object) bool {
-	return schema.Get("$ref") != nil || slices.ContainsFunc([]string{"anyOf", "oneOf", "allOf"}, func(keyword string) bool {
-		members, _ := schema.Get(keyword).([]any)
-		return slices.ContainsFunc(members, func(member any) bool { return refers(objectOf(member)) })
-	})
+	return schema.Get("$ref") != nil || slices.ContainsFunc([]string{"anyOf", "oneOf", "allOf"},
+		func(keyword string) bool {
+			members, _ := schema.Get(keyword).([]any)
+			return slices.ContainsFunc(members, func(member any) bool { return refers(objectOf(member)) })
+		})
 }
 
 func (s side) accepted(schema spec.Object) (a accepted) {
 	s.gather(schema, &a, maxNesting)
 	// Python takes None wherever that is the default, whatever the hint says.
-	if fallback, has := schema.Lookup("default"); has && fallback == nil && !slices.Contains(a.values, nil) && !a.isAnything() {
+	fallback, has := schema.Lookup("default")
+	if has && fallback == nil && !slices.Contains(a.values, nil) && !a.isAnything() {
 		a.values = append(a.values, nil)
 	}
 	return a
@@ -108,7 +110,8 @@ func (a accepted) isAnything() bool {
 }
 
 func covers(wide, narrow spec.Object) bool {
-	return wide.Text("type") == "" || wide.Text("type") == narrow.Text("type") || wide.Text("type") == "number" && narrow.Text("type") == "integer"
+	return wide.Text("type") == "" || wide.Text("type") == narrow.Text("type") ||
+		wide.Text("type") == "number" && narrow.Text("type") == "integer"
 }
 
 func (a accepted) kindsNotIn(other accepted) bool {

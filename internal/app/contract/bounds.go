@@ -18,10 +18,12 @@ type limit struct {
 }
 
 var limits = []limit{
-	{"minimum", "minimum", "exclusiveMinimum", 1, "integer number"}, {"maximum", "maximum", "exclusiveMaximum", -1, "integer number"},
+	{"minimum", "minimum", "exclusiveMinimum", 1, "integer number"},
+	{"maximum", "maximum", "exclusiveMaximum", -1, "integer number"},
 	{"minimum length", "minLength", "", 1, "string"}, {"maximum length", "maxLength", "", -1, "string"},
 	{"minimum number of items", "minItems", "", 1, "array"}, {"maximum number of items", "maxItems", "", -1, "array"},
-	{"minimum number of keys", "minProperties", "", 1, "object"}, {"maximum number of keys", "maxProperties", "", -1, "object"},
+	{"minimum number of keys", "minProperties", "", 1, "object"},
+	{"maximum number of keys", "maxProperties", "", -1, "object"},
 }
 
 // bound has no value where there is none.
@@ -41,7 +43,8 @@ func (l limit) of(schema spec.Object) bound {
 	if l.exclusive == "" && l.sign == 1 && b.value != nil && b.value.Sign() == 0 {
 		b.value = nil // No count is below 0 anyway.
 	}
-	if beyond := (bound{numberAt(schema, l.exclusive), true, spelled(schema.Get(l.exclusive)) + " (exclusive)"}); l.compare(beyond, b) > 0 {
+	beyond := (bound{numberAt(schema, l.exclusive), true, spelled(schema.Get(l.exclusive)) + " (exclusive)"})
+	if l.compare(beyond, b) > 0 {
 		b = beyond
 	}
 	if b.value == nil {
@@ -71,14 +74,16 @@ func (l limit) compare(a, b bound) int {
 // conditions can only be told to be the same or not. Those that are unjudged could make a change go either way.
 var (
 	conditions = []string{"pattern", "format", "multipleOf", "uniqueItems"}
-	unjudged   = []string{"$ref", "allOf", "anyOf", "oneOf", "not", "if", "then", "else", "contains", "patternProperties", "propertyNames", "dependentRequired",
+	unjudged   = []string{"$ref", "allOf", "anyOf", "oneOf", "not", "if", "then", "else", "contains", "patternProperties",
+		"propertyNames", "dependentRequired",
 		"dependentSchemas", "dependencies", "unevaluatedProperties", "unevaluatedItems"}
 )
 
 func (s *schemas) compareBounds(path string, old, now spec.Object) (found findings) {
 	for _, l := range limits {
 		before, after := l.of(old), l.of(now)
-		if !strings.Contains(l.types, old.Text("type")) || before.value == nil && s.old.isPartial || after.value == nil && s.now.isPartial {
+		if !strings.Contains(l.types, old.Text("type")) || before.value == nil && s.old.isPartial ||
+			after.value == nil && s.now.isPartial {
 			continue
 		}
 		if order := l.compare(after, before); order > 0 {

@@ -20,7 +20,8 @@ func (r *reading) isRequired(key spec.ConfigKey) bool {
 
 // readerOf names the one tool that reads a key, or is "".
 func (r *reading) readerOf(key spec.ConfigKey) string {
-	readers := slices.DeleteFunc(slices.Clone(r.Tools), func(tool *spec.Tool) bool { return !slices.Contains(tool.Config, key.Name) })
+	readers := slices.DeleteFunc(slices.Clone(r.Tools),
+		func(tool *spec.Tool) bool { return !slices.Contains(tool.Config, key.Name) })
 	if len(readers) != 1 {
 		return ""
 	}
@@ -83,7 +84,8 @@ func (c *comparison) compareKey(old, now spec.ConfigKey) {
 	case old.Secret || now.Secret || secrets.In(fallback(old)) != "" || secrets.In(fallback(now)) != "":
 		c.add(tool, Minor, "the default of the config key %s changed", now.Name)
 	default:
-		c.add(tool, Minor, "the default of the config key %s changed from %q to %q", now.Name, secrets.PasswordsInURLs(fallback(old)), secrets.PasswordsInURLs(fallback(now)))
+		c.add(tool, Minor, "the default of the config key %s changed from %q to %q", now.Name,
+			secrets.PasswordsInURLs(fallback(old)), secrets.PasswordsInURLs(fallback(now)))
 	}
 	if difference := textDiff(old.Description, now.Description); difference != "" {
 		c.add(tool, Patch, "the description of the config key %s changed%s", now.Name, difference)

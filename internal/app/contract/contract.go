@@ -72,14 +72,16 @@ func Compare(before, after *discover.Tree) *Report {
 	c := &comparison{Report{None, []Change{}, []Doubt{}}, newReading(before), newReading(after), map[string]bool{}}
 	pairs, removed, added := match(before.Tools, after.Tools)
 	for _, tool := range removed {
-		if c.explained[tool.File] = true; c.after.mayHide(tool, c.before) {
+		c.explained[tool.File] = true
+		if c.after.mayHide(tool, c.before) {
 			c.doubt(tool.Name, true, "it is not found, perhaps only because a file does not parse")
 		} else {
 			c.add(tool.Name, Major, "the tool was removed")
 		}
 	}
 	for _, tool := range added {
-		if c.explained[tool.File] = true; c.before.mayHide(tool, c.after) {
+		c.explained[tool.File] = true
+		if c.before.mayHide(tool, c.after) {
 			c.doubt(tool.Name, true, "it may be new, or have been in a file that did not parse")
 		} else {
 			c.add(tool.Name, Minor, "the tool is new")
@@ -87,7 +89,8 @@ func Compare(before, after *discover.Tree) *Report {
 	}
 	for _, pair := range pairs {
 		found := len(c.Changes)
-		if c.compareTool(pair[0], pair[1]); len(c.Changes) > found {
+		c.compareTool(pair[0], pair[1])
+		if len(c.Changes) > found {
 			c.explained[pair[0].File], c.explained[pair[1].File] = true, true
 		}
 	}
@@ -162,7 +165,8 @@ func (c *comparison) compareTool(old, now *spec.Tool) {
 		c.add(now.Name, Minor, "the tool is new: its class was there, and is now registered")
 	}
 	if old.Framework != now.Framework {
-		c.add(now.Name, Major, "it is now for %s, not %s", catalog.Find(now.Framework).Title, catalog.Find(old.Framework).Title)
+		c.add(now.Name, Major, "it is now for %s, not %s", catalog.Find(now.Framework).Title,
+			catalog.Find(old.Framework).Title)
 	}
 	if old.File != now.File || old.Symbol != now.Symbol && old.Name == now.Name {
 		c.add(now.Name, Patch, "it moved from %s:%s to %s:%s", old.File, old.Symbol, now.File, now.Symbol)
@@ -181,8 +185,10 @@ func (c *comparison) compareTool(old, now *spec.Tool) {
 	if c.before.code(old) != c.after.code(now) {
 		c.add(now.Name, Patch, "its code changed")
 	}
-	if fields := slices.Compact(slices.Sorted(slices.Values(slices.Concat(old.Unresolved, now.Unresolved)))); len(fields) > 0 {
+	fields := slices.Compact(slices.Sorted(slices.Values(slices.Concat(old.Unresolved, now.Unresolved))))
+	if len(fields) > 0 {
 		mayHide := (!isKnown("name") || !isKnown("input_schema")) && c.sourceChanged(old, now)
-		c.doubt(now.Name, mayHide, "only running the code would settle its %s, so a change there may be missed", strings.Replace(strings.Join(fields, " and "), "input_schema", "schema", 1))
+		c.doubt(now.Name, mayHide, "only running the code would settle its %s, so a change there may be missed",
+			strings.Replace(strings.Join(fields, " and "), "input_schema", "schema", 1))
 	}
 }

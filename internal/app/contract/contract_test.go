@@ -87,7 +87,8 @@ func TestSignatures(t *testing.T) {
 		{"a: list[int]", "a: list", "minor a[] widened from integer to any value"},
 		{"a: dict[str, float]", "a: dict[str, int]", "major a.* narrowed from number to integer"},
 		{"a: tuple[int, str]", "a: tuple[int, int]", "major the type of a[1] changed from string to integer"},
-		{"a: int | None = Field(None, le=9)", "a: int | None = Field(None, le=5)", "major the maximum of a narrowed from 9 to 5"},
+		{"a: int | None = Field(None, le=9)", "a: int | None = Field(None, le=5)",
+			"major the maximum of a narrowed from 9 to 5"},
 		{"a: float = Field(ge=0)", "a: float = Field(gt=0)", "major the minimum of a narrowed from 0 to 0 (exclusive)"},
 		{"a: str = Field(max_length=5)", "a: str", "minor the maximum length of a widened from 5 to none"},
 		{"a: str", `a: str = Field(pattern="^x")`, `major a now has the pattern "^x"`},
@@ -122,19 +123,29 @@ def tool(node: Node):
 	for _, c := range [][3]string{
 		{"\n", "\r\n", ""},
 		{"def tool(", "def walk(", "major the tool was renamed to walk"},
-		{"def tool(", "def _tool(", "major the tool was removed; minor the config key KIT_TOKEN is no longer used; minor the config key KIT_URL is no longer used"},
+		{"def tool(", "def _tool(", "major the tool was removed; minor the config key KIT_TOKEN is no longer used; minor " +
+			"the config key KIT_URL is no longer used"},
 		{"def tool(", "def more():\n    return 1\ndef tool(", "minor the tool is new"},
-		{"size: float", "size: int", "major node.size narrowed from number to integer; major node.next.size narrowed from number to integer"},
-		{"size: float", "size: float\n    name: str", "major the required field node.name is new; major the required field node.next.name is new"},
+		{"size: float", "size: int", "major node.size narrowed from number to integer; major node.next.size narrowed from " +
+			"number to integer"},
+		{"size: float", "size: float\n    name: str", "major the required field node.name is new; major the required field " +
+			"node.next.name is new"},
 		{"for lists", "for chains", "patch the description changed\n- Use it for lists.\n+ Use it for chains."},
 		{"] + os", "] + '/' + os", "patch its code changed"},
 		{"LIMIT = 5", "LIMIT = 6", "patch code changed in kit.py"},
-		{"KIT_TOKEN", "OUR_TOKEN", "major the required config key KIT_TOKEN was renamed to OUR_TOKEN; patch its code changed"},
+		{
+			"KIT_TOKEN", "OUR_TOKEN", "major the required config key KIT_TOKEN was renamed to OUR_TOKEN; patch its code changed",
+		},
 		{"[:LIMIT]", `+ os.environ["REGION"]`, "major the required config key REGION is new; patch its code changed"},
 		{"[:LIMIT]", `+ os.getenv("REGION", "eu")`, "minor the optional config key REGION is new; patch its code changed"},
-		{`os.getenv("KIT_URL", "https://old.test")`, `os.environ["KIT_URL"]`, "major the config key KIT_URL is now required; patch its code changed"},
-		{"old.test", "new.test", `minor the default of the config key KIT_URL changed from "https://old.test" to "https://new.test"; patch its code changed`},
-		{"node: Node):", "node: Node)", "unresolved it is not found, perhaps only because a file does not parse; unresolved kit.py does not parse, so its tools are not compared"},
+		{`os.getenv("KIT_URL", "https://old.test")`, `os.environ["KIT_URL"]`, "major the config key KIT_URL is now " +
+			"required; patch its code changed"},
+		{
+			"old.test", "new.test",
+			`minor the default of the config key KIT_URL changed from "https://old.test" to "https://new.test"; patch its code changed`,
+		},
+		{"node: Node):", "node: Node)", "unresolved it is not found, perhaps only because a file does not parse; " +
+			"unresolved kit.py does not parse, so its tools are not compared"},
 	} {
 		if got := compared(t, function(source), function(strings.ReplaceAll(source, c[0], c[1]))); got != c[2] {
 			t.Errorf("%q to %q:\ngot  %s\nwant %s", c[0], c[1], got, c[2])
@@ -161,8 +172,10 @@ class Tool(BaseTool):
 		{`{"type": "string", "nullable": True}`, `{"type": "string"}`, "major a no longer takes null"},
 		{`{"enum": ["x", "y"]}`, `{"const": "x"}`, `major a no longer takes "y"`},
 		{cat, `{"oneOf": [` + dog + `, ` + cat + `]}`, "minor a takes a further form"},
-		{`{"type": "number", "multipleOf": 10}`, `{"type": "number", "multipleOf": 5}`, "minor the multipleOf of a widened from 10 to 5"},
-		{`{"type": "string"}`, `{"type": "string", "not": {"const": "x"}}`, "patch code changed in kit.py; unresolved the keyword \"not\" of a changed, which may or may not narrow it"},
+		{`{"type": "number", "multipleOf": 10}`, `{"type": "number", "multipleOf": 5}`,
+			"minor the multipleOf of a widened from 10 to 5"},
+		{`{"type": "string"}`, `{"type": "string", "not": {"const": "x"}}`, "patch code changed in kit.py; unresolved the " +
+			"keyword \"not\" of a changed, which may or may not narrow it"},
 	} {
 		if got := compared(t, tool(c[0]), tool(c[1])); got != cmp.Or(c[2], onlyCode) {
 			t.Errorf("%s to %s:\ngot  %s\nwant %s", c[0], c[1], got, c[2])

@@ -44,14 +44,16 @@ type schemas struct {
 
 func newSchemas(old, now framework.Tool) *schemas {
 	sideOf := func(tool framework.Tool) side {
-		namesAll := tool.Input != nil && !tool.Input.Incomplete && len(tool.Params) > 0 && !slices.Contains(tool.Unresolved, "name")
+		namesAll := tool.Input != nil && !tool.Input.Incomplete && len(tool.Params) > 0 &&
+			!slices.Contains(tool.Unresolved, "name")
 		return side{tool.Tool, slices.Contains(tool.Unresolved, "input_schema"), namesAll}
 	}
 	return &schemas{sideOf(old), sideOf(now), map[string]bool{}}
 }
 
 func (s *schemas) compareTop() findings {
-	old, now := s.old.resolved(s.old.tool.InputSchema).With("type", "object"), s.now.resolved(s.now.tool.InputSchema).With("type", "object")
+	old := s.old.resolved(s.old.tool.InputSchema).With("type", "object")
+	now := s.now.resolved(s.now.tool.InputSchema).With("type", "object")
 	return s.compareAlike("", old, now)
 }
 
@@ -70,7 +72,8 @@ func (s *schemas) compareObjects(path string, old, now spec.Object) (found findi
 	if s.old.isPartial && (path != "" || !s.old.namesAll) {
 		added = nil
 	}
-	if len(removed) == 1 && len(added) == 1 && schematext.Type(objectOf(removed[0].Value)) == schematext.Type(objectOf(added[0].Value)) {
+	if len(removed) == 1 && len(added) == 1 &&
+		schematext.Type(objectOf(removed[0].Value)) == schematext.Type(objectOf(added[0].Value)) {
 		found.add(Major, "the %s %s was renamed to %s", noun, prefix+removed[0].Key, added[0].Key)
 		removed, added = nil, nil
 	}

@@ -104,7 +104,8 @@ func (c *comparison) compareFiles() {
 			continue
 		}
 		owner := ""
-		if own := slices.DeleteFunc(slices.Clone(c.after.Tools), func(tool *spec.Tool) bool { return tool.File != file }); len(own) == 1 {
+		own := slices.DeleteFunc(slices.Clone(c.after.Tools), func(tool *spec.Tool) bool { return tool.File != file })
+		if len(own) == 1 {
 			owner = own[0].Name
 		}
 		c.add(owner, Patch, "code changed in %s", file)

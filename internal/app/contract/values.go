@@ -10,7 +10,8 @@ import (
 
 // compare is about the values that one place takes.
 func (s *schemas) compare(path string, old, now spec.Object) (found findings) {
-	if difference := textDiff(s.old.resolved(old).Text("description"), s.now.resolved(now).Text("description")); difference != "" && s.describesBoth(path, old, now) {
+	difference := textDiff(s.old.resolved(old).Text("description"), s.now.resolved(now).Text("description"))
+	if difference != "" && s.describesBoth(path, old, now) {
 		found.add(Patch, "the description of %s changed%s", path, difference)
 	}
 	if refers(old) || refers(now) {
@@ -52,7 +53,8 @@ func (s *schemas) compare(path string, old, now spec.Object) (found findings) {
 func (s *schemas) describesBoth(path string, old, now spec.Object) bool {
 	isUnknown := func(side side, schema spec.Object) bool {
 		return schema.Text("description") == "" &&
-			(side.isPartial || slices.ContainsFunc(side.tool.Params, func(p spec.Param) bool { return p.Name == path && p.DescriptionUnknown }))
+			(side.isPartial ||
+				slices.ContainsFunc(side.tool.Params, func(p spec.Param) bool { return p.Name == path && p.DescriptionUnknown }))
 	}
 	return !isUnknown(s.old, old) && !isUnknown(s.now, now)
 }
@@ -67,7 +69,8 @@ func (s *schemas) compareKinds(path string, before, after accepted) (found findi
 			if !covers(now, old) && !covers(old, now) {
 				continue
 			}
-			if own := s.compareAlike(path, old, now); chosen < 0 || own.weight(old, now) < best.weight(old, after.kinds[chosen]) {
+			own := s.compareAlike(path, old, now)
+			if chosen < 0 || own.weight(old, now) < best.weight(old, after.kinds[chosen]) {
 				best, chosen = own, i
 			}
 		}
@@ -76,7 +79,8 @@ func (s *schemas) compareKinds(path string, before, after accepted) (found findi
 			found.add(each.level, "%s", each.message)
 		}
 	}
-	if paired[-1] = true; len(paired) <= len(after.kinds) && len(after.kinds) > len(before.kinds) && !after.kindsNotIn(before) {
+	paired[-1] = true
+	if len(paired) <= len(after.kinds) && len(after.kinds) > len(before.kinds) && !after.kindsNotIn(before) {
 		found.add(Minor, "%s takes a further form", path)
 	}
 	return found

@@ -25,7 +25,8 @@ func (e *examination) config() {
 	for i, key := range live[:min(len(live), len(mocked))] {
 		inMockMode := cmp.Or(mocked[i].Origin, "unset")
 		if key.Origin == "" && key.Required && key.Needed {
-			e.say(Warning, "%s: %s in mock mode, missing with --live\nFor --live, put %[1]s=... in .env or the environment.", key.Name, inMockMode)
+			e.say(Warning, "%s: %s in mock mode, missing with --live\nFor --live, put %[1]s=... in .env or the environment.",
+				key.Name, inMockMode)
 		} else {
 			e.say(OK, "%s: %s in mock mode, %s with --live", key.Name, inMockMode, cmp.Or(key.Origin, "unset"))
 		}

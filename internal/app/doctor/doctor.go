@@ -58,7 +58,8 @@ func Examine(ctx context.Context, subject Subject) []Check {
 		name    string
 		examine func()
 	}{
-		{"program", e.program}, {"toolkit", e.toolkit}, {"python", func() { e.python(ctx) }}, {"config", e.config}, {"model", e.model}, {"git", e.git},
+		{"program", e.program}, {"toolkit", e.toolkit}, {"python", func() { e.python(ctx) }}, {"config", e.config},
+		{"model", e.model}, {"git", e.git},
 	} {
 		e.topic = topic.name
 		topic.examine()

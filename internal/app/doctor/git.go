@@ -12,7 +12,8 @@ func (e *examination) git() {
 	if program := gitrepo.Program(); program != "" {
 		e.say(OK, "git is %s", program)
 	} else {
-		e.say(Warning, "git is not on PATH, so publish runs no hooks, signs nothing and uses no credential helper\nInstall git if you need those.")
+		e.say(Warning, "git is not on PATH, so publish runs no hooks, signs nothing and uses no credential helper\n"+
+			"Install git if you need those.")
 	}
 	project, err := release.Open(e.Root)
 	if err != nil {
@@ -31,7 +32,8 @@ func (e *examination) git() {
 	}
 	for _, f := range catalog.UsedBy(e.tools()) {
 		if only := f.Delivery.Branch; only != "" && branch != "" && only != branch {
-			e.say(Warning, "%s downloads only the branch %s, and this is %s\nPublish from %[2]s. To rename this branch: git branch -m %[2]s", f.Title, only, branch)
+			e.say(Warning, "%s downloads only the branch %s, and this is %s\n"+
+				"Publish from %[2]s. To rename this branch: git branch -m %[2]s", f.Title, only, branch)
 		}
 	}
 	if !repo.HasIdentity() {
@@ -41,6 +43,7 @@ func (e *examination) git() {
 		e.say(Warning, "%v", err)
 	}
 	if changes, _ := repo.Changes(); len(changes) > 0 {
-		e.say(Warning, "%s\nCommit or stash before you publish. See: git status", words.Count(len(changes), "uncommitted change"))
+		e.say(Warning, "%s\nCommit or stash before you publish. See: git status",
+			words.Count(len(changes), "uncommitted change"))
 	}
 }

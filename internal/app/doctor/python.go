@@ -52,7 +52,8 @@ func (e *examination) environment(found *pyenv.Inspection, needs pyenv.Framework
 		e.say(Warning, "%s asks for Python %s\nName another with --python PATH.", needs.Title, needs.Python)
 	}
 	if len(found.Missing) > 0 {
-		e.say(Error, "not installed: %s\nRun: %s", strings.Join(found.Missing, ", "), found.InstallCommand(e.Root, found.Missing...))
+		e.say(Error, "not installed: %s\nRun: %s", strings.Join(found.Missing, ", "),
+			found.InstallCommand(e.Root, found.Missing...))
 	}
 	if found.Ours {
 		e.unusedEnvironments()
@@ -64,7 +65,8 @@ func (e *examination) unusedEnvironments() {
 	for _, entry := range entries {
 		if _, err := os.Stat(filepath.Join(e.Root, entry.Name(), "pyvenv.cfg")); err == nil {
 			folder := shell.Quote(e.Show(entry.Name()))
-			e.say(Warning, "the virtual environment %s is not used, since only .venv is found by name\nActivate it, or pass --python %[1]s.", folder)
+			e.say(Warning, "the virtual environment %s is not used, since only .venv is found by name\n"+
+				"Activate it, or pass --python %[1]s.", folder)
 		}
 	}
 }

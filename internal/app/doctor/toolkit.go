@@ -40,8 +40,10 @@ func (e *examination) toolkit() {
 	report, err := validate.Lint(e.Tree, validate.Options{})
 	if err != nil {
 		e.say(Error, "%v", err)
-	} else if failures := slices.DeleteFunc(report.Findings, func(f validate.Finding) bool { return f.Severity != validate.Error }); len(failures) > 0 {
-		e.say(Warning, "%s, the first in %s: %s\nSee: toolkit lint", words.Count(len(failures), "lint error"), e.Show(failures[0].File), failures[0].Message)
+	} else if failures := slices.DeleteFunc(report.Findings,
+		func(f validate.Finding) bool { return f.Severity != validate.Error }); len(failures) > 0 {
+		e.say(Warning, "%s, the first in %s: %s\nSee: toolkit lint", words.Count(len(failures), "lint error"),
+			e.Show(failures[0].File), failures[0].Message)
 	}
 }
 
@@ -57,6 +59,7 @@ func (e *examination) testFiles() {
 		}
 	}
 	if cmp.Or(mocksErr, casesErr, evalsErr) == nil {
-		e.say(OK, "%s, %s and %s", words.Count(len(mocks), "mock"), words.Count(len(cases), "case"), words.Count(len(evals), "eval"))
+		e.say(OK, "%s, %s and %s", words.Count(len(mocks), "mock"), words.Count(len(cases), "case"),
+			words.Count(len(evals), "eval"))
 	}
 }

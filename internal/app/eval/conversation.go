@@ -63,7 +63,8 @@ func (a *Agent) converse(prompt string) *conversation {
 		for i, o := range a.offers {
 			fmt.Fprintf(&list, "%d%s\n", i+1, strings.TrimPrefix(o.sent.Prompt, "1"))
 		}
-		fmt.Fprintf(&list, "%d. %q: end the task, and answer the user. Choose it at once if no other tool is needed, args: \"response\": \"your answer\"\n", len(a.offers)+1, finish)
+		fmt.Fprintf(&list, "%d. %q: end the task, and answer the user. "+
+			"Choose it at once if no other tool is needed, args: \"response\": \"your answer\"\n", len(a.offers)+1, finish)
 		system = strings.TrimSpace(system + "\n\n" + fmt.Sprintf(promptedRules, &list))
 	}
 	if system != "" {
@@ -84,7 +85,8 @@ func (a *Agent) functions() (tools []openai.Tool) {
 			sent.Schema, sent.Strict = framework.NoParameters(), false
 		}
 		tools = append(tools, openai.Tool{Type: openai.ToolTypeFunction, Function: &openai.FunctionDefinition{
-			Name: sent.Name, Description: sent.Description, Strict: sent.Strict, Parameters: json.RawMessage(jsondata.Encode(sent.Schema)),
+			Name: sent.Name, Description: sent.Description, Strict: sent.Strict,
+			Parameters: json.RawMessage(jsondata.Encode(sent.Schema)),
 		}})
 	}
 	return tools
@@ -97,14 +99,17 @@ func (c *conversation) next(ctx context.Context) (turn, error) {
 	if err != nil {
 		return turn{}, err
 	}
-	if counted := reply.Tokens.Prompt; len(reply.ToolCalls) == 0 && counted > 0 && counted*maxBytesInToken < len(jsondata.Encode(functions)) {
-		c.Note("the server counted too few tokens for the tools to have been in the prompt; check that the model's chat template supports tools, and that its context holds them")
+	counted := reply.Tokens.Prompt
+	if len(reply.ToolCalls) == 0 && counted > 0 && counted*maxBytesInToken < len(jsondata.Encode(functions)) {
+		c.Note("the server counted too few tokens for the tools to have been in the prompt; check that the model's chat " +
+			"template supports tools, and that its context holds them")
 	}
 	t := turn{text: strings.TrimSpace(reply.Content), tokens: reply.Tokens}
 	for i, call := range reply.ToolCalls {
 		r := c.request(call.ID, call.Function.Name, call.Function.Arguments)
 		// Some servers refuse a history with arguments that do not parse.
-		if t.requests = append(t.requests, r); r.malformed != "" || strings.TrimSpace(r.written) == "" {
+		t.requests = append(t.requests, r)
+		if r.malformed != "" || strings.TrimSpace(r.written) == "" {
 			reply.ToolCalls[i].Function.Arguments = "{}"
 		}
 	}
@@ -127,7 +132,8 @@ func (c *conversation) next(ctx context.Context) (turn, error) {
 func (a *Agent) request(id, name, written string) request {
 	r := request{id: id, name: name, written: written, offer: a.find(name)}
 	decoded, err := toolargs.DecodeJSON(cmp.Or(strings.TrimSpace(written), "{}"))
-	if r.arguments, _ = decoded.(map[string]any); err != nil {
+	r.arguments, _ = decoded.(map[string]any)
+	if err != nil {
 		r.malformed = fmt.Sprintf("are not JSON: %.200s", written)
 	} else if decoded == nil {
 		r.arguments = map[string]any{}
@@ -158,7 +164,8 @@ func findWritten(text string) (written writtenReply, found bool) {
 			break
 		}
 		written = writtenReply{}
-		if json.NewDecoder(strings.NewReader(text[start:])).Decode(&written) == nil && (written.Tool != nil || written.Thoughts != nil) {
+		if json.NewDecoder(strings.NewReader(text[start:])).Decode(&written) == nil &&
+			(written.Tool != nil || written.Thoughts != nil) {
 			return written, true
 		}
 		text = text[start+1:]
@@ -178,7 +185,8 @@ func (c *conversation) readWritten(t *turn) {
 	if thoughts, ok := written.Thoughts.(map[string]any); ok {
 		written.Thoughts = thoughts["text"]
 	}
-	if t.text, _ = written.Thoughts.(string); written.Tool == nil || written.Tool.Name == "" {
+	t.text, _ = written.Thoughts.(string)
+	if written.Tool == nil || written.Tool.Name == "" {
 		return
 	}
 	r := c.request("", written.Tool.Name, string(written.Tool.Args))
@@ -192,7 +200,8 @@ func (c *conversation) readWritten(t *turn) {
 // answer tells the model what came of a request.
 func (c *conversation) answer(r request, text string) {
 	// The library would leave out an empty text, and the API demands one.
-	if text = cmp.Or(text, " "); r.id == "" {
+	text = cmp.Or(text, " ")
+	if r.id == "" {
 		c.say(openai.ChatMessageRoleUser, text)
 	} else {
 		c.messages = append(c.messages, message{Role: openai.ChatMessageRoleTool, ToolCallID: r.id, Content: text})

@@ -57,7 +57,8 @@ func NewAgent(ctx context.Context, options Options) (*Agent, error) {
 	} else if len(tools) < len(a.Tree.Tools) {
 		a.Note("tools that nothing registers are left out, as their framework would leave them; see: toolkit lint")
 	}
-	a.prompted = !slices.ContainsFunc(tools, func(tool framework.Tool) bool { return !catalog.Find(tool.Framework).Prompted })
+	a.prompted = !slices.ContainsFunc(tools,
+		func(tool framework.Tool) bool { return !catalog.Find(tool.Framework).Prompted })
 	for _, tool := range tools {
 		o, err := a.offerOf(ctx, tool)
 		if err != nil {
@@ -76,10 +77,12 @@ func (a *Agent) offerOf(ctx context.Context, tool framework.Tool) (offer, error)
 		if err != nil {
 			return o, err
 		} else if !result.OK {
-			return o, fault.New(fault.Kind(result.Error.Kind), "%s must be loaded before a model can be told of it, and that failed:\n%s", tool.Name, result.Error.Message)
+			return o, fault.New(fault.Kind(result.Error.Kind),
+				"%s must be loaded before a model can be told of it, and that failed:\n%s", tool.Name, result.Error.Message)
 		}
 		o.tool = result.Evidence.Described
-		if o.sent.Name, o.sent.Description = o.tool.ModelName, o.tool.Description; catalog.OnlyFrameworkKnows(tool) {
+		o.sent.Name, o.sent.Description = o.tool.ModelName, o.tool.Description
+		if catalog.OnlyFrameworkKnows(tool) {
 			o.sent.Schema, o.sent.Strict = o.tool.InputSchema, false
 		}
 		if o.sent.Prompt != "" {
@@ -107,7 +110,8 @@ func (a *Agent) add(o offer) {
 	a.offers = append(a.offers, o)
 }
 
-// find matches a name as the tool's framework would, where the last of two wins. It returns nil for one that the model made up.
+// find matches a name as the tool's framework would, where the last of two wins. It returns nil for one that the model
+// made up.
 func (a *Agent) find(name string) *offer {
 	for i, o := range slices.Backward(a.offers) {
 		match := catalog.Find(o.tool.Framework).MatchName

@@ -43,9 +43,11 @@ func (a *Agent) expectationOf(e spec.Eval) (expectation, error) {
 	}
 	for _, argument := range e.Args {
 		if !slices.Contains(names, argument.Key) && expected.offer.tool.InputSchema.Get("additionalProperties") != true {
-			return expected, fmt.Errorf("%s has no parameter %q\nIts parameters are: %s", tool.Name, argument.Key, strings.Join(names, ", "))
+			return expected,
+				fmt.Errorf("%s has no parameter %q\nIts parameters are: %s", tool.Name, argument.Key, strings.Join(names, ", "))
 		} else if problem := scalarProblem(expected.offer.tool, argument); problem != "" {
-			return expected, fault.New(fault.Manifest, "in args, %s\nPut quotes around text that looks like a number, and write true or false for a switch.", problem)
+			return expected, fault.New(fault.Manifest,
+				"in args, %s\nPut quotes around text that looks like a number, and write true or false for a switch.", problem)
 		}
 	}
 	return expected, nil
@@ -81,7 +83,8 @@ func nameOf(o *offer) *string {
 	return &o.tool.Name
 }
 
-// judge gives "" for a pass. Among parallel calls, one right one is enough. It also names what was chosen instead, where nil is no tool.
+// judge gives "" for a pass. Among parallel calls, one right one is enough. It also names what was chosen instead,
+// where nil is no tool.
 func (e expectation) judge(t turn) (problem string, instead []*string) {
 	if t.problem != "" {
 		return t.problem, nil
@@ -133,8 +136,10 @@ func (e expectation) compare(r request) string {
 	case difference == nil:
 		return ""
 	case difference.Missing:
-		return fmt.Sprintf("%s was left out, and should be %.200s", strings.TrimPrefix(difference.Path, "."), jsondata.Encode(difference.Want))
+		return fmt.Sprintf("%s was left out, and should be %.200s", strings.TrimPrefix(difference.Path, "."),
+			jsondata.Encode(difference.Want))
 	default:
-		return fmt.Sprintf("%s was %.200s, not %.200s", strings.TrimPrefix(difference.Path, "."), jsondata.Encode(difference.Got), jsondata.Encode(difference.Want))
+		return fmt.Sprintf("%s was %.200s, not %.200s", strings.TrimPrefix(difference.Path, "."),
+			jsondata.Encode(difference.Got), jsondata.Encode(difference.Want))
 	}
 }

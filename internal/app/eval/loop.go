@@ -65,7 +65,8 @@ type Watcher interface {
 func (a *Agent) Run(ctx context.Context, prompt string, steps int, watcher Watcher) *Transcript {
 	transcript := &Transcript{Model: a.Model.Model, Steps: []Step{}}
 	err := a.converse(prompt).run(ctx, steps, watcher, transcript)
-	if transcript.Tokens, transcript.Finished = a.Model.Used, err == nil; err != nil {
+	transcript.Tokens, transcript.Finished = a.Model.Used, err == nil
+	if err != nil {
 		transcript.Error = fault.Of(cmp.Or(ctx.Err(), err))
 	}
 	return transcript
@@ -82,7 +83,8 @@ func (c *conversation) run(ctx context.Context, steps int, watcher Watcher, tran
 		}
 		transcript.Steps = append(transcript.Steps, Step{Text: t.text, Calls: []Call{}, Problem: t.problem})
 		step := &transcript.Steps[number-1]
-		if watcher.Began(number, *step); t.problem != "" {
+		watcher.Began(number, *step)
+		if t.problem != "" {
 			c.say(openai.ChatMessageRoleUser, "Error: "+t.problem+". Try again.")
 		}
 		for i, r := range t.requests {
@@ -97,7 +99,8 @@ func (c *conversation) run(ctx context.Context, steps int, watcher Watcher, tran
 			c.answer(r, call.ModelSees)
 		}
 	}
-	return fault.New(fault.Refused, "the model was still calling tools after %s\nSee above what kept it from answering, or allow more with --max-steps.", words.Count(steps, "step"))
+	return fault.New(fault.Refused, "the model was still calling tools after %s\n"+
+		"See above what kept it from answering, or allow more with --max-steps.", words.Count(steps, "step"))
 }
 
 // call gives an error only where no agent could go on.
@@ -119,7 +122,8 @@ func (c *conversation) call(ctx context.Context, r request, position int) (Call,
 	for _, note := range result.Notes {
 		c.Note(note)
 	}
-	if call.OK, call.ModelSees, call.Error = result.OK, result.ModelSees, result.Error; result.OK || result.ModelSees != "" && result.Evidence.Built && !isMissing(result) {
+	call.OK, call.ModelSees, call.Error = result.OK, result.ModelSees, result.Error
+	if result.OK || result.ModelSees != "" && result.Evidence.Built && !isMissing(result) {
 		return call, nil
 	}
 	if kind := fault.Kind(result.Error.Kind); isMissing(result) || kind == fault.Exception && !result.Evidence.Built {
@@ -157,7 +161,8 @@ func (c *conversation) mistakeIn(r request, position int) string {
 
 // misfitOf says how a call's arguments break its tool's schema, or is "".
 func misfitOf(r request) string {
-	problems := toolargs.For(r.offer.tool).Problems(r.arguments, func(missing spec.Param) string { return "give " + schematext.Expected(missing.Schema) })
+	problems := toolargs.For(r.offer.tool).Problems(r.arguments,
+		func(missing spec.Param) string { return "give " + schematext.Expected(missing.Schema) })
 	if len(problems) == 0 {
 		return ""
 	}

@@ -128,7 +128,8 @@ func (a *Agent) measure(ctx context.Context, e expectation, m Measurement, repor
 }
 
 func (r *Result) count(problem string) {
-	if r.Runs++; problem == "" {
+	r.Runs++
+	if problem == "" {
 		r.Passed++
 	} else if i := slices.IndexFunc(r.Failures, func(f Failure) bool { return f.Message == problem }); i >= 0 {
 		r.Failures[i].Count++
@@ -140,7 +141,9 @@ func (r *Result) count(problem string) {
 
 func (r *Report) confuse(expected, chosen *string) {
 	same := func(a, b *string) bool { return a == b || a != nil && b != nil && *a == *b }
-	if i := slices.IndexFunc(r.Confusions, func(c Confusion) bool { return same(c.Expected, expected) && same(c.Chosen, chosen) }); i >= 0 {
+	i := slices.IndexFunc(r.Confusions,
+		func(c Confusion) bool { return same(c.Expected, expected) && same(c.Chosen, chosen) })
+	if i >= 0 {
 		r.Confusions[i].Count++
 	} else {
 		r.Confusions = append(r.Confusions, Confusion{expected, chosen, 1})

@@ -21,7 +21,8 @@ const (
 	maxDepth = 64
 )
 
-// listing is what a copy will hold. No link is ever written: one that leads to a file or folder of the repository becomes that.
+// listing is what a copy will hold. No link is ever written: one that leads to a file or folder of the repository
+// becomes that.
 type listing struct {
 	source  *gittree.Files
 	files   map[string]fs.FileMode
@@ -38,7 +39,8 @@ func list(source *gittree.Files) (*listing, error) {
 		err = l.add(".", []any{top.Sys()})
 	}
 	if err != nil {
-		return nil, fault.New(fault.Refused, "%v\nNothing was installed. To take only one folder of the repository, name it with --path.", cmp.Or(errors.Unwrap(err), err))
+		return nil, fault.New(fault.Refused, "%v\nNothing was installed. "+
+			"To take only one folder of the repository, name it with --path.", cmp.Or(errors.Unwrap(err), err))
 	}
 	return l, nil
 }
@@ -52,9 +54,11 @@ func (l *listing) add(folder string, around []any) error {
 	for _, entry := range entries {
 		name := path.Join(folder, entry.Name())
 		info, err := l.source.Stat(name)
-		switch l.visited++; {
+		l.visited++
+		switch {
 		case l.visited > maxFiles || l.size > maxSize || len(around) > maxDepth:
-			return fmt.Errorf("it is beyond the limits of %d files, %d GB and %d levels of folders", maxFiles, maxSize>>30, maxDepth)
+			return fmt.Errorf("it is beyond the limits of %d files, %d GB and %d levels of folders", maxFiles,
+				maxSize>>30, maxDepth)
 		case entry.Name() == ".venv" || entry.Name() == "__pycache__":
 			// These are of the author's machine, and would be run in place of what was read.
 		case errors.Is(err, fs.ErrNotExist) || err == nil && slices.Contains(around, info.Sys()):

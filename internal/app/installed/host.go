@@ -29,15 +29,18 @@ type Unfit struct {
 
 func (u *Unfit) Error() string {
 	return fmt.Sprintf("the errors above would stop %s from starting, so nothing was installed\n"+
-		"Try another version with --ref, or tell the toolkit's author. Without --into it can be installed and run here.", u.Host)
+		"Try another version with --ref, or tell the toolkit's author. Without --into it can be installed and run here.",
+		u.Host)
 }
 
 // register puts the toolkit into a host, whole or not at all, and gives the way back.
 func (o *Outcome) register(checkout string, source *Source, replaces bool) (undo func() error, err error) {
-	hosted := slices.DeleteFunc(catalog.UsedBy(o.Tree.Tools), func(f *framework.Framework) bool { return f.Delivery.Register == nil })
+	hosted := slices.DeleteFunc(catalog.UsedBy(o.Tree.Tools),
+		func(f *framework.Framework) bool { return f.Delivery.Register == nil })
 	if len(hosted) == 0 {
-		return nil, fault.New(fault.Usage, "--into is for a host that loads tools from its own folders, and %s has no tools for one\n"+
-			"Leave --into out. A program imports such tools itself.", o.Name)
+		return nil,
+			fault.New(fault.Usage, "--into is for a host that loads tools from its own folders, and %s has no tools for one\n"+
+				"Leave --into out. A program imports such tools itself.", o.Name)
 	}
 	if checkout, err = filepath.EvalSymlinks(checkout); err != nil {
 		return nil, fault.New(fault.Usage, "cannot use --into: %v", err)
@@ -47,8 +50,10 @@ func (o *Outcome) register(checkout string, source *Source, replaces bool) (undo
 		earlier = o.Hosts[i]
 	}
 	registration, err := f.Delivery.Register(framework.Guest{
-		Release: framework.Release{Address: o.Source, GitHub: source.Address().GitHub(), Folder: o.Path, Tag: o.Ref, Files: os.DirFS(o.Root)},
-		Name:    o.Folder, Source: o.Tree.Code.Source, Needed: slices.Sorted(maps.Keys(o.Tree.Code.Loaded)),
+		Release: framework.Release{
+			Address: o.Source, GitHub: source.Address().GitHub(), Folder: o.Path, Tag: o.Ref, Files: os.DirFS(o.Root),
+		},
+		Name: o.Folder, Source: o.Tree.Code.Source, Needed: slices.Sorted(maps.Keys(o.Tree.Code.Loaded)),
 		Tools: slices.DeleteFunc(slices.Clone(o.Tree.Tools), func(tool *spec.Tool) bool { return tool.Framework != f.Name }),
 		Host:  os.DirFS(checkout), Placed: slices.Collect(maps.Keys(earlier.Files)),
 	})
@@ -64,15 +69,18 @@ func (o *Outcome) register(checkout string, source *Source, replaces bool) (undo
 	if err != nil {
 		return nil, err
 	}
-	o.Hosts, o.Next = append(slices.DeleteFunc(slices.Clone(o.Hosts), func(h Host) bool { return h.Checkout == checkout }), host), registration.Next
+	o.Hosts = append(slices.DeleteFunc(slices.Clone(o.Hosts), func(h Host) bool { return h.Checkout == checkout }), host)
+	o.Next = registration.Next
 	return apply(checkout, changes)
 }
 
 // fatalErrors leaves out those that only a call would meet, and those in files that the host never runs.
 func (o *Outcome) fatalErrors(f *framework.Framework) []validate.Finding {
 	return slices.DeleteFunc(slices.Clone(o.Errors), func(finding validate.Finding) bool {
-		isRun := o.Tree.Code.Loaded[finding.File] || path.Ext(finding.File) != ".py" || f.Scanned != nil && (path.Dir(finding.File) == "." || finding.Rule != "syntax-error")
-		return !isRun || !slices.Contains(f.Delivery.Stops, finding.Rule) || finding.Rule == "name-undefined" && finding.Tool != nil
+		isRun := o.Tree.Code.Loaded[finding.File] || path.Ext(finding.File) != ".py" ||
+			f.Scanned != nil && (path.Dir(finding.File) == "." || finding.Rule != "syntax-error")
+		return !isRun || !slices.Contains(f.Delivery.Stops, finding.Rule) ||
+			finding.Rule == "name-undefined" && finding.Tool != nil
 	})
 }
 
@@ -86,7 +94,9 @@ type change struct {
 func checksum(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(content)) }
 
 // planChanges puts the host's own files last, so that it never lists a tool that is not there yet.
-func (o *Outcome) planChanges(checkout string, r *framework.Registration, earlier Host, replaces bool) (changes []change, host Host, err error) {
+func (o *Outcome) planChanges(
+	checkout string, r *framework.Registration, earlier Host, replaces bool,
+) (changes []change, host Host, err error) {
 	host = Host{checkout, map[string]string{}}
 	current := func(file string) []byte {
 		content, readErr := os.ReadFile(filepath.Join(checkout, file))
@@ -104,17 +114,21 @@ func (o *Outcome) planChanges(checkout string, r *framework.Registration, earlie
 			return nil, host, err
 		}
 		before := current(file)
-		if host.Files[file] = checksum(content); before != nil && !bytes.Equal(before, content) && checksum(before) != earlier.Files[file] {
+		host.Files[file] = checksum(content)
+		if before != nil && !bytes.Equal(before, content) && checksum(before) != earlier.Files[file] {
 			foreign = append(foreign, file)
 		}
 		changes, o.Written = append(changes, change{file, before, content, info.Mode()&0o100 != 0}), append(o.Written, file)
 	}
 	if len(foreign) > 0 && !replaces {
-		return nil, host, fault.New(fault.Refused, "%s has files of these names already, which were edited or are not from this toolkit:\n  %s\n"+
-			"Nothing was installed. Move them away, or write over them with --replace.", checkout, strings.Join(foreign[:min(len(foreign), 10)], "\n  "))
+		return nil, host, fault.New(fault.Refused,
+			"%s has files of these names already, which were edited or are not from this toolkit:\n  %s\n"+
+				"Nothing was installed. Move them away, or write over them with --replace.", checkout,
+			strings.Join(foreign[:min(len(foreign), 10)], "\n  "))
 	}
 	for _, file := range slices.Sorted(maps.Keys(r.Edits)) {
-		changes, o.Written = append(changes, change{file: file, before: current(file), after: r.Edits[file]}), append(o.Written, file)
+		changes = append(changes, change{file: file, before: current(file), after: r.Edits[file]})
+		o.Written = append(o.Written, file)
 	}
 	for _, file := range slices.Sorted(maps.Keys(earlier.Files)) {
 		if before := current(file); host.Files[file] != "" || before == nil || !filepath.IsLocal(file) {
@@ -122,7 +136,8 @@ func (o *Outcome) planChanges(checkout string, r *framework.Registration, earlie
 		} else if checksum(before) == earlier.Files[file] {
 			changes, o.Deleted = append(changes, change{file: file, before: before}), append(o.Deleted, file)
 		} else {
-			o.Notes = append(o.Notes, fmt.Sprintf("this version has no %s; it is left in the host, since it was edited there", file))
+			o.Notes = append(o.Notes,
+				fmt.Sprintf("this version has no %s; it is left in the host, since it was edited there", file))
 		}
 	}
 	return changes, host, err
@@ -141,7 +156,8 @@ func apply(checkout string, changes []change) (undo func() error, err error) {
 			continue
 		}
 		if err := put(checkout, c); err != nil {
-			return nil, fault.New(fault.Environment, "cannot write to the host: %v\nNothing was installed.", errors.Join(err, undo()))
+			return nil,
+				fault.New(fault.Environment, "cannot write to the host: %v\nNothing was installed.", errors.Join(err, undo()))
 		}
 		done = append(done, c)
 	}

@@ -99,14 +99,16 @@ func (x *index) read() error {
 	} else if err == nil {
 		err = json.Unmarshal([]byte(text), x)
 	}
-	if err == nil && slices.ContainsFunc(x.Toolkits, func(t *Toolkit) bool { return t == nil || !isPlainName(t.Copy) || !isPlainName(t.Folder) }) {
+	if err == nil && slices.ContainsFunc(x.Toolkits,
+		func(t *Toolkit) bool { return t == nil || !isPlainName(t.Copy) || !isPlainName(t.Folder) }) {
 		err = errors.New("an entry names no copy")
 	}
 	switch {
 	case x.Format > format:
 		return fault.New(fault.Environment, "%s is from a newer toolkit\nUpgrade to use what is installed.", x.path())
 	case err != nil:
-		return fault.New(fault.Environment, "%s cannot be read: %v\nMend it, or delete it and install the toolkits again.", x.path(), err)
+		return fault.New(fault.Environment, "%s cannot be read: %v\nMend it, or delete it and install the toolkits again.",
+			x.path(), err)
 	}
 	return nil
 }
@@ -143,12 +145,14 @@ func (x *index) sweep() {
 		}
 		guard := x.guard(entry.Name())
 		isFree, _ := guard.TryLock()
-		if _ = guard.Close(); isFree {
+		_ = guard.Close()
+		if isFree {
 			_ = os.RemoveAll(x.copyFolder(entry.Name())) // The next sweep tries again.
 		}
 	}
 }
 
 func unusable(err error) error {
-	return fault.New(fault.Environment, "cannot write where toolkits are installed: %v\nSet TOOLKIT_HOME to a folder that you can write to.", err)
+	return fault.New(fault.Environment,
+		"cannot write where toolkits are installed: %v\nSet TOOLKIT_HOME to a folder that you can write to.", err)
 }

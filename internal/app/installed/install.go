@@ -25,7 +25,8 @@ type Request struct {
 	Wanted
 	// Into is a host's checkout, or "".
 	Into string
-	// Replace allows replacing a toolkit of the same name from elsewhere, and files in the host that are not known to be this one's.
+	// Replace allows replacing a toolkit of the same name from elsewhere, and files in the host that are not known to be
+	// this one's.
 	Replace bool
 }
 
@@ -55,7 +56,8 @@ func Install(ctx context.Context, request Request) (o *Outcome, err error) {
 		return nil, err
 	}
 	o = &Outcome{Found: Found{Toolkit: &Toolkit{
-		Source: source.Address().Public(), Path: source.Path, Ref: source.Ref, Commit: source.Commit, Time: time.Now().UTC().Truncate(time.Second),
+		Source: source.Address().Public(), Path: source.Path, Ref: source.Ref, Commit: source.Commit,
+		Time: time.Now().UTC().Truncate(time.Second),
 		Copy: strings.ToLower(rand.Text()[:12]), Folder: source.Name(), Hosts: []Host{},
 	}}}
 	release, err := o.reserve()
@@ -98,7 +100,8 @@ func (o *Outcome) reserve() (release func(), err error) {
 func (o *Outcome) read(source *Source, leftOut []string) (err error) {
 	place := fmt.Sprintf("%s at %s", strings.TrimSuffix(o.Source+" "+o.Path, " ."), o.Ref)
 	if o.Tree, err = discover.Load(os.DirFS(o.Root)); err != nil {
-		return fault.New(fault.Manifest, "the toolkit in %s cannot be read: %v\nNothing was installed. Try another version with --ref, or tell its author.", place, err)
+		return fault.New(fault.Manifest, "the toolkit in %s cannot be read: %v\n"+
+			"Nothing was installed. Try another version with --ref, or tell its author.", place, err)
 	} else if len(o.Tree.Tools) == 0 {
 		return o.noTools(place)
 	}
@@ -113,7 +116,8 @@ func (o *Outcome) read(source *Source, leftOut []string) (err error) {
 		o.Notes = append(o.Notes, "it has no release yet, so this is its default branch")
 	}
 	if len(leftOut) > 0 {
-		o.Notes = append(o.Notes, "left out, as submodules or as links that lead nowhere within the repository: "+strings.Join(leftOut[:min(len(leftOut), 10)], ", "))
+		o.Notes = append(o.Notes, "left out, as submodules or as links that lead nowhere within the repository: "+
+			strings.Join(leftOut[:min(len(leftOut), 10)], ", "))
 	}
 	// Whoever installs it has not agreed to what its author has silenced.
 	report, err := validate.Lint(o.Tree, validate.Options{Unsilenced: true})
@@ -138,9 +142,11 @@ func (o *Outcome) noTools(place string) error {
 }
 
 func (o *Outcome) enter(x *index, source *Source, request Request) error {
-	if o.Earlier = x.find(o.Name); o.Earlier != nil {
+	o.Earlier = x.find(o.Name)
+	if o.Earlier != nil {
 		if (!gitrepo.Address(o.Earlier.Source).IsSame(source.Address()) || o.Earlier.Path != o.Path) && !request.Replace {
-			return fault.New(fault.Refused, "another toolkit named %s is installed, from %s\nPut this one in its place with --replace.",
+			return fault.New(fault.Refused,
+				"another toolkit named %s is installed, from %s\nPut this one in its place with --replace.",
 				o.Name, strings.TrimSuffix(o.Earlier.Source+" "+o.Earlier.Path, " ."))
 		}
 		o.Hosts = o.Earlier.Hosts

@@ -78,7 +78,8 @@ func Remove(name string) (removed *Toolkit, err error) {
 		if nearest := words.Nearest(name, names); nearest != "" {
 			return fault.New(fault.Usage, "no toolkit named %q is installed; did you mean %s?", name, nearest)
 		}
-		return fault.New(fault.Usage, "no toolkit named %q is installed\nSee those that are with: toolkit list --installed", name)
+		return fault.New(fault.Usage,
+			"no toolkit named %q is installed\nSee those that are with: toolkit list --installed", name)
 	})
 	return removed, err
 }

@@ -74,16 +74,19 @@ func (l *Market) add(source *Source, folder string) {
 		return
 	}
 	toolkit := MarketToolkit{
-		Name: cmp.Or(tree.Name, path.Base(inside)), Version: tree.Version, Description: cmp.Or(tree.Manifest, &spec.Manifest{}).Description,
-		Path: inside, Install: Command(l.Market, inside),
+		Name: cmp.Or(tree.Name, path.Base(inside)), Version: tree.Version,
+		Description: cmp.Or(tree.Manifest, &spec.Manifest{}).Description,
+		Path:        inside, Install: Command(l.Market, inside),
 	}
 	for _, tool := range tree.Tools {
 		toolkit.Tools = append(toolkit.Tools, MarketTool{tool.Name, tool.Framework, tool.Description})
 	}
-	if problems := tree.Code.Problems(); len(toolkit.Tools) > 0 {
+	problems := tree.Code.Problems()
+	if len(toolkit.Tools) > 0 {
 		l.Toolkits = append(l.Toolkits, toolkit)
 	} else if len(problems) > 0 {
-		l.Unreadable = append(l.Unreadable, fmt.Sprintf("%s:%d: %s", path.Join(inside, problems[0].File), problems[0].Line, problems[0].Message))
+		l.Unreadable = append(l.Unreadable,
+			fmt.Sprintf("%s:%d: %s", path.Join(inside, problems[0].File), problems[0].Line, problems[0].Message))
 	}
 	for _, nested := range tree.Code.Nested {
 		l.add(source, path.Join(folder, nested))
@@ -95,8 +98,10 @@ func (l *Market) Keep(words string) {
 	loose := strings.NewReplacer("_", " ", "-", " ")
 	for i, toolkit := range l.Toolkits {
 		l.Toolkits[i].Tools = slices.DeleteFunc(toolkit.Tools, func(tool MarketTool) bool {
-			text := loose.Replace(strings.ToLower(strings.Join([]string{toolkit.Name, toolkit.Path, toolkit.Description, tool.Name, tool.Description}, " ")))
-			return slices.ContainsFunc(strings.Fields(loose.Replace(strings.ToLower(words))), func(word string) bool { return !strings.Contains(text, word) })
+			text := loose.Replace(strings.ToLower(
+				strings.Join([]string{toolkit.Name, toolkit.Path, toolkit.Description, tool.Name, tool.Description}, " ")))
+			return slices.ContainsFunc(strings.Fields(loose.Replace(strings.ToLower(words))),
+				func(word string) bool { return !strings.Contains(text, word) })
 		})
 	}
 	l.Toolkits = slices.DeleteFunc(l.Toolkits, func(toolkit MarketToolkit) bool { return len(toolkit.Tools) == 0 })

@@ -37,7 +37,8 @@ const DefaultBranch = "HEAD"
 // Fetch gets as little as it can, and runs nothing from it.
 func Fetch(ctx context.Context, wanted Wanted) (_ *Source, err error) {
 	// This is what a browser shows for a folder on GitHub.
-	if page := regexp.MustCompile(`^(https://github\.com/[^/]+/[^/]+)/tree/([^/]+)/?(.*)$`).FindStringSubmatch(wanted.Source); page != nil {
+	page := regexp.MustCompile(`^(https://github\.com/[^/]+/[^/]+)/tree/([^/]+)/?(.*)$`).FindStringSubmatch(wanted.Source)
+	if page != nil {
 		wanted = Wanted{page[1], cmp.Or(wanted.Ref, page[2]), path.Join(page[3], wanted.Path)}
 	}
 	address := gitrepo.Address(wanted.Source)
@@ -47,7 +48,8 @@ func Fetch(ctx context.Context, wanted Wanted) (_ *Source, err error) {
 	}
 	inside := path.Clean(strings.ReplaceAll(wanted.Path, `\`, "/"))
 	if !fs.ValidPath(inside) {
-		return nil, fault.New(fault.Usage, "--path takes a folder within the repository, such as tools/weather, not %q", wanted.Path)
+		return nil,
+			fault.New(fault.Usage, "--path takes a folder within the repository, such as tools/weather, not %q", wanted.Path)
 	} else if wanted.Source == "" || err != nil {
 		return nil, fault.New(fault.Usage, "name a Git URL, or the path of a repository")
 	}
@@ -75,7 +77,8 @@ func (s *Source) Name() string {
 func (s *Source) get(ctx context.Context, ref string) error {
 	candidates := s.candidates(ref)
 	if len(candidates) == 0 && (ref == "" || ref == DefaultBranch) {
-		return fault.New(fault.Git, "%s has no release and no default branch\nIf it is not empty, name a branch with --ref.", s.Address().Public())
+		return fault.New(fault.Git, "%s has no release and no default branch\nIf it is not empty, name a branch with --ref.",
+			s.Address().Public())
 	} else if len(candidates) == 0 && !regexp.MustCompile(`^[0-9a-fA-F]{4,64}$`).MatchString(ref) {
 		return s.noRef(ref)
 	} else if len(candidates) == 0 {
@@ -86,14 +89,17 @@ func (s *Source) get(ctx context.Context, ref string) error {
 		if err != nil {
 			return err
 		}
-		if s.Commit = history.Resolve(cmp.Or(s.Refs[candidate].Commit, ref)); s.Commit == "" {
+		s.Commit = history.Resolve(cmp.Or(s.Refs[candidate].Commit, ref))
+		if s.Commit == "" {
 			return s.noRef(cmp.Or(ref, candidate))
 		}
 		s.Ref = cmp.Or(strings.TrimPrefix(strings.TrimPrefix(candidate, "refs/tags/"), "refs/heads/"), s.Commit)
 		s.IsUnreleased = ref == "" && !strings.HasPrefix(candidate, "refs/tags/")
 		whole := history.Files(s.Commit)
 		// A tag such as geo/v1.0.0 says which folder it is a release of.
-		if folder := path.Dir(s.Ref); s.Path == "." && len(versions.Releases(map[string]string{s.Ref: ""}, folder)) > 0 && strings.HasPrefix(candidate, "refs/tags/") {
+		folder := path.Dir(s.Ref)
+		if s.Path == "." && len(versions.Releases(map[string]string{s.Ref: ""}, folder)) > 0 && strings.HasPrefix(candidate,
+			"refs/tags/") {
 			if _, err := whole.ReadDir(folder); err == nil {
 				s.Path = folder
 			}
@@ -105,7 +111,8 @@ func (s *Source) get(ctx context.Context, ref string) error {
 			return fault.New(fault.Refused, "%v\nNothing was installed.", errors.Unwrap(err))
 		}
 	}
-	return fault.New(fault.Usage, "%s has no folder %s at %s\nOnly what is committed counts. See its toolkits with: toolkit search --market %[1]s",
+	return fault.New(fault.Usage,
+		"%s has no folder %s at %s\nOnly what is committed counts. See its toolkits with: toolkit search --market %[1]s",
 		s.Address().Public(), s.Path, s.Ref)
 }
 
@@ -125,8 +132,10 @@ func (s *Source) candidates(ref string) (names []string) {
 	}
 	// The branch is named where that is plain. A bare repository's HEAD may name one that was never pushed.
 	head, hasHead := s.Refs[DefaultBranch]
-	for _, name := range slices.Concat([]string{"refs/heads/main", "refs/heads/master"}, slices.Sorted(maps.Keys(s.Refs))) {
-		if branch, isThere := s.Refs[name]; isThere && strings.HasPrefix(name, "refs/heads/") && (!hasHead || branch == head) {
+	for _, name := range slices.Concat([]string{"refs/heads/main", "refs/heads/master"},
+		slices.Sorted(maps.Keys(s.Refs))) {
+		branch, isThere := s.Refs[name]
+		if isThere && strings.HasPrefix(name, "refs/heads/") && (!hasHead || branch == head) {
 			wanted = append(wanted, name)
 		}
 	}

@@ -52,7 +52,8 @@ type Reply struct {
 }
 
 var cuts = map[openai.FinishReason]string{
-	openai.FinishReasonLength: "it ran into the limit on its length", openai.FinishReasonContentFilter: "the provider's content filter stopped it",
+	openai.FinishReasonLength:        "it ran into the limit on its length",
+	openai.FinishReasonContentFilter: "the provider's content filter stopped it",
 }
 
 // Secret is the key, or "" for a word such as "not-needed", which local servers take and a model may well write.
@@ -68,12 +69,15 @@ func New(endpoint Endpoint, timeout time.Duration, note func(string)) *Client {
 	config := openai.DefaultConfig(endpoint.Key)
 	address, query, _ := strings.Cut(endpoint.URL, "?")
 	config.BaseURL, config.HTTPClient = trimURL(address), newSender(query, timeout, note)
-	return &Client{Endpoint: endpoint, timeout: timeout, mask: secrets.NewMask(endpoint.Key), api: openai.NewClientWithConfig(config)}
+	return &Client{
+		Endpoint: endpoint, timeout: timeout, mask: secrets.NewMask(endpoint.Key), api: openai.NewClientWithConfig(config),
+	}
 }
 
 // Ask sends a conversation.
 func (c *Client) Ask(ctx context.Context, messages []openai.ChatCompletionMessage, tools []openai.Tool) (Reply, error) {
-	response, err := c.api.CreateChatCompletion(ctx, openai.ChatCompletionRequest{Model: c.Model, Messages: messages, Tools: tools})
+	response, err := c.api.CreateChatCompletion(ctx,
+		openai.ChatCompletionRequest{Model: c.Model, Messages: messages, Tools: tools})
 	if err == nil && len(response.Choices) == 0 {
 		err = errors.New("it has no choices")
 	}
@@ -86,17 +90,22 @@ func (c *Client) Ask(ctx context.Context, messages []openai.ChatCompletionMessag
 	}
 	reply := Reply{
 		ChatCompletionMessage: openai.ChatCompletionMessage{
-			Role: openai.ChatMessageRoleAssistant, Content: mask.Text(textOf(choice.Message)), ToolCalls: choice.Message.ToolCalls,
+			Role: openai.ChatMessageRoleAssistant, Content: mask.Text(textOf(choice.Message)),
+			ToolCalls: choice.Message.ToolCalls,
 			// Some servers demand their reasoning back with the calls that it led to.
 			ReasoningContent: choice.Message.ReasoningContent,
 		},
-		Cut:    cuts[choice.FinishReason],
-		Tokens: Tokens{usage.PromptTokens, usage.CompletionTokens, max(usage.TotalTokens, usage.PromptTokens+usage.CompletionTokens)},
+		Cut: cuts[choice.FinishReason],
+		Tokens: Tokens{
+			usage.PromptTokens, usage.CompletionTokens, max(usage.TotalTokens, usage.PromptTokens+usage.CompletionTokens),
+		},
 	}
 	for i, call := range reply.ToolCalls {
 		reply.ToolCalls[i] = openai.ToolCall{
 			ID: cmp.Or(call.ID, fmt.Sprintf("call_%d_%d", len(messages), i)), Type: openai.ToolTypeFunction,
-			Function: openai.FunctionCall{Name: mask.Text(cmp.Or(call.Function.Name, "unnamed")), Arguments: mask.Text(call.Function.Arguments)},
+			Function: openai.FunctionCall{
+				Name: mask.Text(cmp.Or(call.Function.Name, "unnamed")), Arguments: mask.Text(call.Function.Arguments),
+			},
 		}
 	}
 	c.Used.Add(reply.Tokens)
@@ -145,7 +154,8 @@ func (c *Client) explain(err error) error {
 	network, isNetwork := errors.AsType[net.Error](err)
 	switch {
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:
-		if kind, advice = fault.Config, "Check the key."; c.Key == "" {
+		kind, advice = fault.Config, "Check the key."
+		if c.Key == "" {
 			advice = "No key was sent. Set " + KeyVariable + ", and give the address with --base-url."
 		}
 	case status == http.StatusNotFound:
@@ -159,14 +169,17 @@ func (c *Client) explain(err error) error {
 	case status != 0:
 		advice = "A redirect is not followed, since the key would go with it. Give --base-url the new address."
 	case isNetwork && network.Timeout():
-		kind, cause, advice = fault.Timeout, fmt.Sprintf("gave no answer within %s", c.timeout), "Allow more time with --timeout."
+		kind = fault.Timeout
+		cause = fmt.Sprintf("gave no answer within %s", c.timeout)
+		advice = "Allow more time with --timeout."
 	case isNetwork:
 		if wrapped, ok := errors.AsType[*url.Error](err); ok {
 			err = wrapped.Err
 		}
 		cause, advice = fmt.Sprintf("cannot be reached: %v", err), "Check --base-url, and that the server is running."
 	default:
-		cause, advice = fmt.Sprintf("gave an answer that is not a chat completion: %.200s", c.mask.Text(err.Error())), checkURL
+		cause = fmt.Sprintf("gave an answer that is not a chat completion: %.200s", c.mask.Text(err.Error()))
+		advice = checkURL
 	}
 	return fault.New(kind, "the model at %s %s\n%s", c.Endpoint, cause, advice)
 }

@@ -51,12 +51,15 @@ func Resolve(flags Endpoint, toolkit fs.FS) (Endpoint, error) {
 	switch fileURL := cmp.Or(trimURL(file.URL), defaultURL); {
 	case e.URL == "" && fileURL != defaultURL:
 		if e.Key != "" && flags.Key == "" && file.Key == "" {
-			e.Notes = append(e.Notes, KeyVariable+" is not sent, since the address comes from "+configFile+"; if you trust it, repeat it with --base-url")
+			e.Notes = append(e.Notes, KeyVariable+" is not sent, since the address comes from "+configFile+
+				"; if you trust it, repeat it with --base-url")
 		}
 		e.URL, e.Key = fileURL, cmp.Or(strings.TrimSpace(flags.Key), file.Key)
 	case e.URL == "" && e.Model == "" && file.Type != "" && !strings.EqualFold(file.Type, "openai"):
-		return e, fault.New(fault.Config, "the llm in %s has the type %q and no base_url, so nothing was sent\nGive the address of its OpenAI-compatible API.", configFile, file.Type)
-	case e.Key == "" && (file.URL == "" || fileURL == cmp.Or(trimURL(e.URL), defaultURL)) && (e.URL != "" || !secrets.IsStandIn(file.Key)):
+		return e, fault.New(fault.Config, "the llm in %s has the type %q and no base_url, so nothing was sent\n"+
+			"Give the address of its OpenAI-compatible API.", configFile, file.Type)
+	case e.Key == "" && (file.URL == "" || fileURL == cmp.Or(trimURL(e.URL), defaultURL)) &&
+		(e.URL != "" || !secrets.IsStandIn(file.Key)):
 		e.Key = file.Key
 	}
 	e.Model, e.URL = cmp.Or(e.Model, file.Model), cmp.Or(trimURL(e.URL), defaultURL)
@@ -74,9 +77,11 @@ func (e Endpoint) check() error {
 	case e.Model == "":
 		return fault.New(fault.Config, "no model is set up, so nothing was sent\n%s", setUp)
 	case e.URL == defaultURL && e.Key == "":
-		return fault.New(fault.Config, "there is neither a key nor an address for the model %s, so nothing was sent\n%s", e.Model, setUp)
+		return fault.New(fault.Config, "there is neither a key nor an address for the model %s, so nothing was sent\n%s",
+			e.Model, setUp)
 	case err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https":
-		return fault.New(fault.Config, "the model's address, %s, is not an http or https URL\nWrite it as in http://localhost:11434/v1.", e)
+		return fault.New(fault.Config,
+			"the model's address, %s, is not an http or https URL\nWrite it as in http://localhost:11434/v1.", e)
 	case strings.ContainsFunc(e.Key, func(r rune) bool { return unicode.IsSpace(r) || !unicode.IsPrint(r) }):
 		return fault.New(fault.Config, "the model's key has a space or a control character in it\nCopy it again.")
 	}
@@ -107,10 +112,12 @@ func readConfig(toolkit fs.FS) (configBlock, error) {
 		err = errors.New("llm: must be a mapping, with text for model, base_url and api_key")
 	}
 	if err != nil {
-		return configBlock{}, fault.New(fault.Config, "cannot read the model's settings in %s: %v\nMend the file, or give --model and --base-url.", configFile, err)
+		return configBlock{}, fault.New(fault.Config,
+			"cannot read the model's settings in %s: %v\nMend the file, or give --model and --base-url.", configFile, err)
 	}
 	// It would let a repository choose which variable is sent, and where.
-	if file.LLM.Key = strings.TrimSpace(file.LLM.Key); strings.HasPrefix(file.LLM.Key, "$") {
+	file.LLM.Key = strings.TrimSpace(file.LLM.Key)
+	if strings.HasPrefix(file.LLM.Key, "$") {
 		file.LLM.Key = ""
 	}
 	return file.LLM, nil

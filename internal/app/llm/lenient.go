@@ -38,12 +38,14 @@ func (l lenient) RoundTrip(request *http.Request) (*http.Response, error) {
 	answer, _ := decoded.(spec.Object)
 	if failure := failureIn(answer); failure != nil && response.StatusCode == http.StatusOK {
 		details, _ := failure.(spec.Object)
-		if response.StatusCode, _ = strconv.Atoi(fmt.Sprint(details.Get("code"))); response.StatusCode < 400 || response.StatusCode > 599 {
+		response.StatusCode, _ = strconv.Atoi(fmt.Sprint(details.Get("code")))
+		if response.StatusCode < 400 || response.StatusCode > 599 {
 			response.StatusCode = statusUnstated
 		}
 		body = jsondata.Encode(spec.Object{{Key: "error", Value: failure}})
 	} else if answer.Get("choices") != nil {
-		body = jsondata.Encode(conform("", spec.Object{{Key: "choices", Value: answer.Get("choices")}, {Key: "usage", Value: answer.Get("usage")}}))
+		body = jsondata.Encode(conform("",
+			spec.Object{{Key: "choices", Value: answer.Get("choices")}, {Key: "usage", Value: answer.Get("usage")}}))
 	}
 	response.Body, response.ContentLength = io.NopCloser(bytes.NewReader(body)), int64(len(body))
 	return response, nil

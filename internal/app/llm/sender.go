@@ -27,12 +27,16 @@ type sender struct {
 
 func newSender(query string, timeout time.Duration, note func(string)) sender {
 	client := retryablehttp.NewClient()
-	client.Logger, client.RetryMax, client.RetryWaitMin, client.ErrorHandler = nil, retries, firstPause, retryablehttp.PassthroughErrorHandler
+	client.Logger = nil
+	client.RetryMax = retries
+	client.RetryWaitMin = firstPause
+	client.ErrorHandler = retryablehttp.PassthroughErrorHandler
 	client.HTTPClient.Timeout, client.HTTPClient.Transport = timeout, lenient{client.HTTPClient.Transport}
 	client.HTTPClient.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 	client.CheckRetry = func(ctx context.Context, response *http.Response, err error) (bool, error) {
 		_, isTooLarge := errors.AsType[*http.MaxBytesError](err)
-		if isTooLarge || errors.Is(err, syscall.ECONNREFUSED) || response != nil && retryablehttp.DefaultBackoff(0, 0, 0, response) > longestPause {
+		if isTooLarge || errors.Is(err, syscall.ECONNREFUSED) || response != nil && retryablehttp.DefaultBackoff(0, 0, 0,
+			response) > longestPause {
 			return false, nil
 		}
 		return retryablehttp.DefaultRetryPolicy(ctx, response, err)

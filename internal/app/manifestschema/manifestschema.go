@@ -17,7 +17,10 @@ func Schema() (*jsonschema.Schema, error) {
 		return nil, err
 	}
 	loosen(root)
-	root.Schema, root.Title, root.Type, root.Types = "http://json-schema.org/draft-07/schema#", "toolkit.yaml", "object", nil
+	root.Schema = "http://json-schema.org/draft-07/schema#"
+	root.Title = "toolkit.yaml"
+	root.Type = "object"
+	root.Types = nil
 	keys := root.Properties
 	keys["format"].Enum = []any{1, "1"}
 	keys["framework"].Enum = append(values(catalog.Names()), nil)
@@ -38,7 +41,8 @@ func Schema() (*jsonschema.Schema, error) {
 	return root, err
 }
 
-// loosen allows what the reader does: an empty value, any scalar as text, one text for a list of them, and keys that start with x-.
+// loosen allows what the reader does: an empty value, any scalar as text, one text for a list of them, and keys that
+// start with x-.
 func loosen(s *jsonschema.Schema) {
 	if s == nil {
 		return

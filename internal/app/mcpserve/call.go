@@ -23,7 +23,8 @@ import (
 func (s *Server) call(ctx context.Context, o *offer, given json.RawMessage) (*mcp.CallToolResult, error) {
 	arguments, problems := o.readArguments(given)
 	if len(problems) > 0 {
-		return failed(fmt.Sprintf("Invalid arguments for %s:\n- %s\n%s", o.name, strings.Join(problems, "\n- "), correctAndRetry)), nil
+		return failed(fmt.Sprintf("Invalid arguments for %s:\n- %s\n%s", o.name, strings.Join(problems, "\n- "),
+			correctAndRetry)), nil
 	}
 	ctx, cancel := whileConnected(ctx)
 	defer cancel()
@@ -51,7 +52,8 @@ func (o *offer) readArguments(given json.RawMessage) (map[string]any, []string) 
 	arguments := map[string]any{}
 	if len(given) > 0 && string(given) != "null" {
 		decoded, err := toolargs.DecodeJSON(string(given))
-		if arguments, _ = decoded.(map[string]any); err != nil {
+		arguments, _ = decoded.(map[string]any)
+		if err != nil {
 			return nil, []string{err.Error()}
 		} else if arguments == nil {
 			return nil, []string{"they must be a JSON object, with a key for each parameter"}
@@ -63,7 +65,8 @@ func (o *offer) readArguments(given json.RawMessage) (map[string]any, []string) 
 			delete(arguments, param.Name)
 		}
 	}
-	return arguments, o.checker.Problems(arguments, func(missing spec.Param) string { return "give " + schematext.Expected(missing.Schema) })
+	return arguments, o.checker.Problems(arguments,
+		func(missing spec.Param) string { return "give " + schematext.Expected(missing.Schema) })
 }
 
 func failed(text string) *mcp.CallToolResult {
@@ -89,7 +92,8 @@ func isIntended(result *runner.Result) bool {
 	return result.Evidence.Exception != nil && result.Evidence.Exception.Intended
 }
 
-// explain tells a model what failed and whether to try again. Tracebacks and paths are for the author, and stay in the log.
+// explain tells a model what failed and whether to try again. Tracebacks and paths are for the author, and stay in the
+// log.
 func (s *Server) explain(o *offer, result *runner.Result) string {
 	const askUser = "Calling it again will not help; tell the user."
 	cause, _, _ := strings.Cut(result.Error.Message, "\n")
@@ -108,13 +112,16 @@ func (s *Server) explain(o *offer, result *runner.Result) string {
 		} else if exception != nil {
 			cause = strings.TrimSuffix(exception.Name+": "+exception.Masked, ": ")
 		}
-		return fmt.Sprintf("%s failed with %s\nIf that points at an argument, correct it and call the tool again. If not, tell the user that the tool has a fault.", o.name, cause)
+		return fmt.Sprintf("%s failed with %s\nIf that points at an argument, correct it and call the tool again. "+
+			"If not, tell the user that the tool has a fault.", o.name, cause)
 	case fault.Timeout:
-		return fmt.Sprintf("%s timed out after %s and was stopped; it may have done part of its work. Try again once, with a smaller request if you can.", o.name, s.options.Timeout)
+		return fmt.Sprintf("%s timed out after %s and was stopped; it may have done part of its work. "+
+			"Try again once, with a smaller request if you can.", o.name, s.options.Timeout)
 	case fault.Crash:
 		return o.name + " crashed; it may have done part of its work. Try again once. If it crashes again, tell the user."
 	case fault.MockMiss, fault.Blocked:
-		return fmt.Sprintf("%s failed: %s\nThis server is in mock mode, and has test data for only some calls. For real answers, the user must start it with --live.", o.name, cause)
+		return fmt.Sprintf("%s failed: %s\nThis server is in mock mode, and has test data for only some calls. "+
+			"For real answers, the user must start it with --live.", o.name, cause)
 	case fault.Config:
 		cause = result.Error.Message
 		if exception != nil {

@@ -34,7 +34,8 @@ type Launch struct {
 	Endpoint *Endpoint
 }
 
-// Entry gives a client's configuration, which holds no secret, and notes on where it goes. The options are those of a live server.
+// Entry gives a client's configuration, which holds no secret, and notes on where it goes. The options are those of a
+// live server.
 func Entry(client string, options Options, launch Launch) (text string, notes []string, err error) {
 	offers, err := choose(options)
 	if err != nil {
@@ -46,13 +47,21 @@ func Entry(client string, options Options, launch Launch) (text string, notes []
 	switch strings.NewReplacer("-", "", "_", "", " ", "").Replace(strings.ToLower(client)) {
 	case "claudedesktop", "claude":
 		if launch.Endpoint != nil {
-			return "", nil, fault.New(fault.Usage, "Claude Desktop's file takes only servers that it starts itself\nLeave out --http.")
+			return "", nil,
+				fault.New(fault.Usage, "Claude Desktop's file takes only servers that it starts itself\nLeave out --http.")
 		}
-		entry, notes = launch.entry(""), []string{"merge this into claude_desktop_config.json (Settings, Developer, Edit Config), then restart Claude Desktop"}
+		entry = launch.entry("")
+		notes = []string{
+			"merge this into claude_desktop_config.json (Settings, Developer, Edit Config), then restart Claude Desktop",
+		}
 	case "cursor":
-		entry, notes = launch.entry("${env:"+TokenVariable+"}"), []string{"merge this into .cursor/mcp.json, in a project or in your home folder"}
+		entry = launch.entry("${env:" + TokenVariable + "}")
+		notes = []string{"merge this into .cursor/mcp.json, in a project or in your home folder"}
 	case "agentica":
-		entry, notes = launch.forAgentica(), []string{"merge this into mcp_config.json, and give the agent McpTool.from_config(); that needs agentica[mcp]"}
+		entry = launch.forAgentica()
+		notes = []string{
+			"merge this into mcp_config.json, and give the agent McpTool.from_config(); that needs agentica[mcp]",
+		}
 		if launch.needsToken() {
 			notes = append(notes, "put the server's token in the place of TOKEN")
 		}
@@ -80,8 +89,9 @@ func Entry(client string, options Options, launch Launch) (text string, notes []
 		}
 	}
 	if len(unset) > 0 {
-		notes = append(notes, fmt.Sprintf("make sure that %s is in %s, since a client does not pass on your shell's variables",
-			strings.Join(unset, ", "), cmp.Or(launch.EnvFile, filepath.Join(options.Root, ".env"))))
+		notes = append(notes,
+			fmt.Sprintf("make sure that %s is in %s, since a client does not pass on your shell's variables",
+				strings.Join(unset, ", "), cmp.Or(launch.EnvFile, filepath.Join(options.Root, ".env"))))
 	}
 	return text, notes, err
 }
@@ -118,7 +128,9 @@ func environment() (variables spec.Object) {
 
 func (l Launch) entry(token string) spec.Object {
 	if l.Endpoint == nil {
-		return spec.Object{{Key: "command", Value: l.Program}, {Key: "args", Value: append([]string{"serve"}, l.Flags...)}, {Key: "env", Value: environment()}}
+		return spec.Object{{
+			Key: "command", Value: l.Program,
+		}, {Key: "args", Value: append([]string{"serve"}, l.Flags...)}, {Key: "env", Value: environment()}}
 	}
 	entry := spec.Object{{Key: "url", Value: l.Endpoint.URL("/mcp")}}
 	if l.needsToken() {
@@ -141,7 +153,8 @@ func (l Launch) forOpenManus() (spec.Object, error) {
 	case l.Endpoint == nil:
 		return append(spec.Object{{Key: "type", Value: "stdio"}}, l.entry("").Without("env")...), nil
 	case l.needsToken() || l.Endpoint.Stateless:
-		return nil, fault.New(fault.Usage, "OpenManus speaks only SSE over HTTP, and cannot send a token\nServe it on loopback with no token and without --stateless, or leave out --http.")
+		return nil, fault.New(fault.Usage, "OpenManus speaks only SSE over HTTP, and cannot send a token\n"+
+			"Serve it on loopback with no token and without --stateless, or leave out --http.")
 	}
 	return spec.Object{{Key: "type", Value: "sse"}, {Key: "url", Value: l.Endpoint.URL("/sse")}}, nil
 }
@@ -150,17 +163,22 @@ func (l Launch) forOpenManus() (spec.Object, error) {
 func (l Launch) forCrewAI() string {
 	text := func(value string) []byte { return jsondata.Encode(value) }
 	if l.needsToken() {
-		return fmt.Sprintf("import os\n\nfrom crewai.mcp import MCPServerHTTP\n\nserver = MCPServerHTTP(url=%s, headers={\"Authorization\": \"Bearer \" + os.environ[%q]})\n",
+		return fmt.Sprintf("import os\n\nfrom crewai.mcp import MCPServerHTTP\n"+
+			"\nserver = MCPServerHTTP(url=%s, headers={\"Authorization\": \"Bearer \" + os.environ[%q]})\n",
 			text(l.Endpoint.URL("/mcp")), TokenVariable)
 	} else if l.Endpoint != nil {
-		return fmt.Sprintf("from crewai.mcp import MCPServerHTTP\n\nserver = MCPServerHTTP(url=%s)\n", text(l.Endpoint.URL("/mcp")))
+		return fmt.Sprintf("from crewai.mcp import MCPServerHTTP\n\nserver = MCPServerHTTP(url=%s)\n",
+			text(l.Endpoint.URL("/mcp")))
 	}
 	variables := environment()
-	variables = variables.With("PATH", filepath.Dir(l.Program)+string(os.PathListSeparator)+variables.Text("PATH")).With(FlagsVariable, l.line())
+	variables = variables.With("PATH", filepath.Dir(l.Program)+string(os.PathListSeparator)+variables.Text("PATH")).With(
+		FlagsVariable, l.line())
 	var env strings.Builder
 	for _, variable := range variables {
 		fmt.Fprintf(&env, "        %s: %s,\n", text(variable.Key), jsondata.Encode(variable.Value))
 	}
-	return fmt.Sprintf("from crewai.mcp import MCPServerStdio\n\n# CrewAI puts the command and args before each tool's name, so the flags go in env.\n"+
-		"server = MCPServerStdio(\n    command=%s,\n    args=[\"serve\"],\n    env={\n%s    },\n)\n", text(filepath.Base(l.Program)), &env)
+	return fmt.Sprintf("from crewai.mcp import MCPServerStdio\n"+
+		"\n# CrewAI puts the command and args before each tool's name, so the flags go in env.\n"+
+		"server = MCPServerStdio(\n    command=%s,\n    args=[\"serve\"],\n    env={\n%s    },\n)\n",
+		text(filepath.Base(l.Program)), &env)
 }

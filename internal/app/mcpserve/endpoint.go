@@ -40,7 +40,8 @@ func (e *Endpoint) Check() error {
 	for i, origin := range e.Origins {
 		parsed, err := url.Parse(origin)
 		if err != nil || parsed.Host == "" || strings.Trim(parsed.Path, "/") != "" {
-			return fault.New(fault.Usage, "--allow-origin takes a scheme and a host, as in https://tools.example.test, not %q", origin)
+			return fault.New(fault.Usage,
+				"--allow-origin takes a scheme and a host, as in https://tools.example.test, not %q", origin)
 		}
 		e.Origins[i] = strings.ToLower(parsed.Scheme + "://" + parsed.Host)
 	}
@@ -54,7 +55,8 @@ func (e *Endpoint) IsLocal() bool { return isLoopback(hostname(e.Address)) }
 func (e *Endpoint) Listen() (net.Listener, error) {
 	if !e.IsLocal() && e.Token == "" {
 		return nil, fault.New(fault.Usage, "%s is not loopback, so anyone who can reach it could run the tools\n"+
-			"Set %s to a long random token, which clients send as \"Authorization: Bearer TOKEN\", or give --http only a port.", e.Address, TokenVariable)
+			"Set %s to a long random token, which clients send as \"Authorization: Bearer TOKEN\", or give --http only a port.",
+			e.Address, TokenVariable)
 	}
 	listener, err := net.Listen("tcp", e.Address)
 	if err != nil {
@@ -91,14 +93,17 @@ func (e *Endpoint) guard(next http.Handler) http.Handler {
 		scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 		switch {
 		case e.IsLocal() && !e.answersTo(hostname(r.Host)):
-			http.Error(w, fmt.Sprintf("The host %.100q is not this server's. Behind a proxy, name it with --allow-origin.", r.Host), http.StatusForbidden)
+			http.Error(w, fmt.Sprintf("The host %.100q is not this server's. Behind a proxy, name it with --allow-origin.",
+				r.Host), http.StatusForbidden)
 		case origin != "" && !isListed && !isLoopback(hostOf(origin)):
-			http.Error(w, fmt.Sprintf("The origin %.100q is not allowed. Name it with --allow-origin.", origin), http.StatusForbidden)
+			http.Error(w, fmt.Sprintf("The origin %.100q is not allowed. Name it with --allow-origin.", origin),
+				http.StatusForbidden)
 		case r.Method == http.MethodOptions && isListed:
 			w.Header().Set("Access-Control-Allow-Methods", "GET, POST, DELETE")
 			w.Header().Set("Access-Control-Allow-Headers", r.Header.Get("Access-Control-Request-Headers"))
 			w.WriteHeader(http.StatusNoContent)
-		case e.Token != "" && (!strings.EqualFold(scheme, "Bearer") || subtle.ConstantTimeCompare([]byte(token), []byte(e.Token)) != 1):
+		case e.Token != "" &&
+			(!strings.EqualFold(scheme, "Bearer") || subtle.ConstantTimeCompare([]byte(token), []byte(e.Token)) != 1):
 			w.Header().Set("WWW-Authenticate", "Bearer")
 			http.Error(w, `Send the server's token as "Authorization: Bearer TOKEN".`, http.StatusUnauthorized)
 		case r.ContentLength > MaxRequest:

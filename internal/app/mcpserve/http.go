@@ -22,7 +22,8 @@ const (
 // Serve answers on the listener until ctx ends.
 func (s *Server) Serve(ctx context.Context, listener net.Listener, endpoint Endpoint) error {
 	server := &http.Server{
-		Handler: s.routes(endpoint), ReadHeaderTimeout: 30 * time.Second, IdleTimeout: 2 * time.Minute, ErrorLog: log.New(io.Discard, "", 0),
+		Handler: s.routes(endpoint), ReadHeaderTimeout: 30 * time.Second, IdleTimeout: 2 * time.Minute,
+		ErrorLog: log.New(io.Discard, "", 0),
 	}
 	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
 	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
@@ -34,7 +35,9 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener, endpoint Endp
 func (s *Server) routes(endpoint Endpoint) http.Handler {
 	own := func(*http.Request) *mcp.Server { return s.mcp }
 	// The guard checks Host, and knows the names that the user has allowed.
-	options := mcp.StreamableHTTPOptions{DisableLocalhostProtection: true, MaxRequestBodyBytes: MaxRequest, SessionTimeout: idleSession, JSONResponse: true}
+	options := mcp.StreamableHTTPOptions{
+		DisableLocalhostProtection: true, MaxRequestBodyBytes: MaxRequest, SessionTimeout: idleSession, JSONResponse: true,
+	}
 	withSessions := mcp.NewStreamableHTTPHandler(own, new(options))
 	options.Stateless = true
 	stateless := mcp.NewStreamableHTTPHandler(own, &options)
@@ -52,7 +55,8 @@ func (s *Server) routes(endpoint Endpoint) http.Handler {
 	guarded.HandleFunc("/mcp/{$}", streamable)
 	guarded.HandleFunc("/sse", func(w http.ResponseWriter, r *http.Request) {
 		if endpoint.Stateless {
-			http.Error(w, "SSE needs sessions, and this server is --stateless. Use streamable HTTP at /mcp.", http.StatusNotFound)
+			http.Error(w, "SSE needs sessions, and this server is --stateless. Use streamable HTTP at /mcp.",
+				http.StatusNotFound)
 		} else {
 			events.ServeHTTP(w, tiedToClient(r))
 		}

@@ -87,13 +87,16 @@ func (o *offer) definition() *mcp.Tool {
 		schema = schema.With("properties", framework.NoParameters().Get("properties"))
 	}
 	// The SDK refuses a schema that is no object's, or that asks for headers in a way that it does not like.
-	schema = hints.Rewrite(schema.With("type", "object"), func(_ string, part spec.Object) (spec.Object, bool) { return part.Without("x-mcp-header"), true })
-	definition := &mcp.Tool{Name: o.name, Description: strings.TrimSpace(python.CleanDoc(o.tool.Description)), InputSchema: json.RawMessage(jsondata.Encode(schema))}
+	schema = hints.Rewrite(schema.With("type", "object"),
+		func(_ string, part spec.Object) (spec.Object, bool) { return part.Without("x-mcp-header"), true })
+	definition := &mcp.Tool{Name: o.name, Description: strings.TrimSpace(
+		python.CleanDoc(o.tool.Description)), InputSchema: json.RawMessage(jsondata.Encode(schema))}
 	if o.name != o.tool.Name && !slices.Contains(o.tool.Unresolved, "name") {
 		definition.Title = o.tool.Name
 	}
 	if len(o.annotations) > 0 {
-		_ = json.Unmarshal(jsondata.Encode(o.annotations), &definition.Annotations) // The reader keeps only those of the right type.
+		// The reader keeps only those of the right type.
+		_ = json.Unmarshal(jsondata.Encode(o.annotations), &definition.Annotations)
 	}
 	return definition
 }

@@ -25,7 +25,8 @@ type pool struct {
 	warming chan struct{}
 
 	mutex sync.Mutex
-	// idle is in order of age, with the cold last, so that calls that do not overlap all go to one worker and see its state.
+	// idle is in order of age, with the cold last, so that calls that do not overlap all go to one worker and see its
+	// state.
 	idle    []*place
 	started int
 }
@@ -69,7 +70,8 @@ func (p *pool) call(ctx context.Context, plan trial.Plan) (*runner.Result, error
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(p.ctx, cancel)()
-	if plan.Lasting, plan.Served = true, true; plan.Step == trial.Call {
+	plan.Lasting, plan.Served = true, true
+	if plan.Step == trial.Call {
 		select {
 		case <-p.warming:
 		case <-ctx.Done():
@@ -90,14 +92,16 @@ func (p *pool) call(ctx context.Context, plan trial.Plan) (*runner.Result, error
 }
 
 func lostItsWorker(result *runner.Result) bool {
-	return result != nil && !result.OK && (result.Error.Kind == string(fault.Crash) || result.Error.Kind == string(fault.Timeout))
+	return result != nil && !result.OK &&
+		(result.Error.Kind == string(fault.Crash) || result.Error.Kind == string(fault.Timeout))
 }
 
 func (p *pool) take() *place {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	oldest := p.idle[0]
-	if p.idle = slices.Delete(p.idle, 0, 1); oldest.turn == cold {
+	p.idle = slices.Delete(p.idle, 0, 1)
+	if oldest.turn == cold {
 		p.started++
 		oldest.turn = p.started
 	}

@@ -47,7 +47,8 @@ type Server struct {
 	mcp     *mcp.Server
 }
 
-// New runs the author's code only for tools that cannot be described without it. The first worker warms in the background.
+// New runs the author's code only for tools that cannot be described without it. The first worker warms in the
+// background.
 func New(ctx context.Context, options Options) (*Server, error) {
 	offers, err := choose(options)
 	if err != nil {
@@ -57,11 +58,15 @@ func New(ctx context.Context, options Options) (*Server, error) {
 		return nil, err
 	}
 	s := &Server{options: options, pool: newPool(ctx, options)}
-	if s.offers = s.resolve(ctx, offers); len(s.offers) == 0 {
+	s.offers = s.resolve(ctx, offers)
+	if len(s.offers) == 0 {
 		s.Close()
-		return nil, cmp.Or(ctx.Err(), error(fault.New(fault.Exception, "no tool could be loaded, so there is nothing to serve\nSee: toolkit test")))
+		return nil, cmp.Or(ctx.Err(),
+			error(fault.New(fault.Exception, "no tool could be loaded, so there is nothing to serve\nSee: toolkit test")))
 	}
-	s.mcp = mcp.NewServer(&mcp.Implementation{Name: options.Name, Version: cmp.Or(options.Tree.Version, buildinfo.Version)}, &mcp.ServerOptions{
+	s.mcp = mcp.NewServer(&mcp.Implementation{
+		Name: options.Name, Version: cmp.Or(options.Tree.Version, buildinfo.Version),
+	}, &mcp.ServerOptions{
 		Instructions: instructions(options), Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
 	})
 	for _, o := range s.offers {
@@ -100,7 +105,8 @@ func checkSettings(options Options, offers []*offer) error {
 		}
 	}
 	if len(missing) > 0 {
-		options.Warn("not set: %s. A tool that needs one of them answers with an error. Put them in the toolkit's .env.", strings.Join(missing, ", "))
+		options.Warn("not set: %s. A tool that needs one of them answers with an error. Put them in the toolkit's .env.",
+			strings.Join(missing, ", "))
 	}
 	return err
 }
@@ -118,7 +124,8 @@ func neededSettings(options Options, offers []*offer) (needed []trial.Setting, e
 				return nil, err
 			}
 			for _, setting := range settings.Keys {
-				if setting.Needed && framework.NeedsValue(setting.ConfigKey) && !slices.ContainsFunc(needed, func(s trial.Setting) bool { return s.Name == setting.Name }) {
+				if setting.Needed && framework.NeedsValue(setting.ConfigKey) && !slices.ContainsFunc(needed,
+					func(s trial.Setting) bool { return s.Name == setting.Name }) {
 					needed = append(needed, setting)
 				}
 			}
@@ -127,7 +134,8 @@ func neededSettings(options Options, offers []*offer) (needed []trial.Setting, e
 	return needed, nil
 }
 
-// resolve asks the framework for what reading left open, and leaves out a tool whose schema, or whose being offered, then stays in doubt.
+// resolve asks the framework for what reading left open, and leaves out a tool whose schema, or whose being offered,
+// then stays in doubt.
 func (s *Server) resolve(ctx context.Context, offers []*offer) []*offer {
 	renamed := false
 	offers = slices.DeleteFunc(offers, func(o *offer) bool {
@@ -143,7 +151,8 @@ func (s *Server) resolve(ctx context.Context, offers []*offer) []*offer {
 		}
 		if err != nil {
 			if ctx.Err() == nil {
-				s.options.Warn("%s cannot be loaded%s: %v", o.tool.Name, map[bool]string{true: ", so it is left out"}[isInDoubt], err)
+				s.options.Warn("%s cannot be loaded%s: %v", o.tool.Name,
+					map[bool]string{true: ", so it is left out"}[isInDoubt], err)
 			}
 			return isInDoubt
 		}
@@ -151,7 +160,8 @@ func (s *Server) resolve(ctx context.Context, offers []*offer) []*offer {
 		if !lacksSchema {
 			described.InputSchema, described.Params = o.tool.InputSchema, o.tool.Params
 		}
-		if o.tool = &described; slices.Contains(described.Unresolved, "name") {
+		o.tool = &described
+		if slices.Contains(described.Unresolved, "name") {
 			o.name, renamed = "", true
 		}
 		return false
@@ -174,7 +184,8 @@ func (s *Server) firstOfEachFramework() (tools []*spec.Tool) {
 // Names gives those under which the tools are offered, and a line for each that is not the tool's own.
 func (s *Server) Names() (names, changes []string) {
 	for _, o := range s.offers {
-		if names = append(names, o.name); o.name != o.tool.Name && !slices.Contains(o.tool.Unresolved, "name") {
+		names = append(names, o.name)
+		if o.name != o.tool.Name && !slices.Contains(o.tool.Unresolved, "name") {
 			changes = append(changes, fmt.Sprintf("%q is offered as %s", o.tool.Name, o.name))
 		}
 	}

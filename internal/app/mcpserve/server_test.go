@@ -70,8 +70,10 @@ func start(t *testing.T, endpoint Endpoint, workers int) served {
 	listener, err := s.endpoint.Listen()
 	s.check(err)
 	server, err := New(t.Context(), Options{
-		Options: runner.Options{Root: s.folder, Python: testenv.Python(t), Timeout: time.Minute, Set: map[string]string{"SERVICE_KEY": "real-secret-value"}},
-		Name:    "test", Tree: tree, Tools: tree.Tools, Workers: workers, Warn: func(string, ...any) {},
+		Options: runner.Options{Root: s.folder, Python: testenv.Python(t), Timeout: time.Minute, Set: map[string]string{
+			"SERVICE_KEY": "real-secret-value",
+		}},
+		Name: "test", Tree: tree, Tools: tree.Tools, Workers: workers, Warn: func(string, ...any) {},
 	})
 	s.check(err)
 	go func() { _ = server.Serve(t.Context(), listener, s.endpoint) }()
@@ -91,7 +93,8 @@ func (s served) connect(path, revision string) *mcp.ClientSession {
 	if path == "/sse" {
 		transport = &mcp.SSEClientTransport{Endpoint: s.endpoint.URL(path)}
 	}
-	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(s.Context(), transport, &mcp.ClientSessionOptions{ProtocolVersion: revision})
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(s.Context(), transport,
+		&mcp.ClientSessionOptions{ProtocolVersion: revision})
 	s.check(err)
 	return session
 }
@@ -116,7 +119,10 @@ func (s served) expect(session *mcp.ClientSession, tool string, arguments map[st
 func (s served) holders(count int) (processes []int) {
 	s.Helper()
 	var files []string
-	if !testenv.Eventually(func() bool { files, _ = filepath.Glob(filepath.Join(s.folder, "*.held")); return len(files) >= count }) {
+	if !testenv.Eventually(func() bool {
+		files, _ = filepath.Glob(filepath.Join(s.folder, "*.held"))
+		return len(files) >= count
+	}) {
 		s.Fatalf("%d calls are under way, not %d", len(files), count)
 	}
 	for _, file := range files {
@@ -149,8 +155,10 @@ func TestFailuresAreResultsWithoutSecrets(t *testing.T) {
 	session := s.connect("/sse", "")
 	s.expect(session, "leak", nil, `{"key": "***"}`)
 	s.expect(session, "leak", map[string]any{"raising": nil}, `{"key": "***"}`)
-	s.expect(session, "leak", map[string]any{"raising": true}, "isError: leak failed with ValueError: bad key ***\nIf that points")
-	s.expect(session, "hold", map[string]any{"nam": "a"}, "isError: Invalid arguments for hold:\n- name is required: give a string\n- there is no parameter \"nam\"")
+	s.expect(session, "leak", map[string]any{"raising": true},
+		"isError: leak failed with ValueError: bad key ***\nIf that points")
+	s.expect(session, "hold", map[string]any{"nam": "a"},
+		"isError: Invalid arguments for hold:\n- name is required: give a string\n- there is no parameter \"nam\"")
 }
 
 func TestThePoolIsBoundedAndACrashFailsOneCall(t *testing.T) {
@@ -188,7 +196,8 @@ func TestCancellationStopsTheTool(t *testing.T) {
 			ctx, cancel := context.WithCancel(t.Context())
 			go ask(ctx, session, "hold", map[string]any{"name": "a"})
 			worker := s.holders(1)[0]
-			if cancel(); !testenv.Eventually(func() bool { return syscall.Kill(worker, 0) != nil }) {
+			cancel()
+			if !testenv.Eventually(func() bool { return syscall.Kill(worker, 0) != nil }) {
 				t.Error("the tool is still running")
 			}
 			s.expect(session, "tally", nil, "1")
@@ -217,8 +226,11 @@ func TestWhoIsLetIn(t *testing.T) {
 		{"/mcp", "Host", "tools.test:443", call, 200},
 		{"/mcp", "Expect", "100-continue", call + strings.Repeat(" ", MaxRequest), 413},
 	} {
-		request, _ := http.NewRequestWithContext(t.Context(), http.MethodPost, s.endpoint.URL(c.path), strings.NewReader(c.body))
-		request.Header = http.Header{"Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"}, "Authorization": {"Bearer right-token"}}
+		request, _ := http.NewRequestWithContext(t.Context(), http.MethodPost, s.endpoint.URL(c.path),
+			strings.NewReader(c.body))
+		request.Header = http.Header{"Content-Type": {
+			"application/json",
+		}, "Accept": {"application/json, text/event-stream"}, "Authorization": {"Bearer right-token"}}
 		if c.header == "Host" {
 			request.Host = c.value
 		} else if c.header != "" {
@@ -227,7 +239,9 @@ func TestWhoIsLetIn(t *testing.T) {
 		response, err := http.DefaultClient.Do(request)
 		s.check(err)
 		body, _ := io.ReadAll(response.Body)
-		if _ = response.Body.Close(); response.StatusCode != c.status || c.status == 200 && !strings.Contains(string(body), `"content"`) || response.Header.Get("Mcp-Session-Id") != "" {
+		_ = response.Body.Close()
+		if response.StatusCode != c.status || c.status == 200 && !strings.Contains(string(body), `"content"`) ||
+			response.Header.Get("Mcp-Session-Id") != "" {
 			t.Errorf("%s with %s %q gives %s: %s", c.path, c.header, c.value, response.Status, body)
 		}
 	}

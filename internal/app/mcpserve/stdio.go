@@ -19,7 +19,8 @@ func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.WriteClose
 	lines := &mcpwire.Lines{In: in, Out: out, Limit: MaxRequest}
 	lines.Junk = func(_ []byte, why error) error {
 		message := jsondata.Encode(fmt.Sprintf("not a JSON-RPC message on one line: %.200v", why))
-		return lines.WriteLine(fmt.Appendf(nil, `{"jsonrpc":"2.0","id":null,"error":{"code":%d,"message":%s}}`, jsonrpc.CodeParseError, message))
+		return lines.WriteLine(fmt.Appendf(nil, `{"jsonrpc":"2.0","id":null,"error":{"code":%d,"message":%s}}`,
+			jsonrpc.CodeParseError, message))
 	}
 	err := s.mcp.Run(ctx, &patient{Lines: lines, unanswered: map[jsonrpc.ID]bool{}, answered: make(chan struct{}, 1)})
 	if errors.Is(err, io.EOF) || errors.Is(err, context.Canceled) {

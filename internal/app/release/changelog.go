@@ -45,7 +45,9 @@ func (p *Plan) changeList() string {
 					items = append(items, change.Headline())
 				}
 			}
-			section(map[contract.Level]string{contract.Major: "Breaking changes", contract.Minor: "Compatible changes", contract.Patch: "Wording and code"}[level], items)
+			section(map[contract.Level]string{
+				contract.Major: "Breaking changes", contract.Minor: "Compatible changes", contract.Patch: "Wording and code",
+			}[level], items)
 		}
 		items = nil
 		for _, doubt := range p.Changes.Unresolved {
@@ -53,7 +55,8 @@ func (p *Plan) changeList() string {
 				items = append(items, doubt.Headline())
 			}
 		}
-		if section("Unresolved", items); text.Len() == 0 {
+		section("Unresolved", items)
+		if text.Len() == 0 {
 			text.WriteString("No change to the tools.")
 		}
 	}
@@ -62,7 +65,9 @@ func (p *Plan) changeList() string {
 
 // withSection adds a version's section above the others, and gives its text. What the author has
 // written for it already, under its number or under "Unreleased", comes first.
-func withSection(file []byte, version string, date time.Time, changes string) (edited []byte, section string, err error) {
+func withSection(
+	file []byte, version string, date time.Time, changes string,
+) (edited []byte, section string, err error) {
 	text, isMarked := strings.CutPrefix(string(file), "\uFEFF")
 	if !utf8.ValidString(text) || strings.Contains(text, "\x00") {
 		return nil, "", errors.New("it is not UTF-8 text; save it as UTF-8, and commit it")
@@ -83,11 +88,13 @@ func withSection(file []byte, version string, date time.Time, changes string) (e
 	start := append(headings, len(lines))[0]
 	end := start
 	own := slices.IndexFunc(headings, func(i int) bool {
-		return regexp.MustCompile(`(^|[^\w.]|\bv)` + regexp.QuoteMeta(version) + `($|[^\w.+-])`).MatchString(strings.TrimSpace(lines[i]))
+		return regexp.MustCompile(`(^|[^\w.]|\bv)` + regexp.QuoteMeta(version) + `($|[^\w.+-])`).MatchString(
+			strings.TrimSpace(lines[i]))
 	})
 	if own >= 0 {
 		title = ""
-	} else if len(headings) > 0 && strings.Contains(strings.ToLower(lines[start]), "unreleased") && !strings.Contains(lines[start], ".") {
+	} else if len(headings) > 0 && strings.Contains(strings.ToLower(lines[start]), "unreleased") &&
+		!strings.Contains(lines[start], ".") {
 		own = 0
 	}
 	if own >= 0 {
@@ -104,7 +111,8 @@ func withSection(file []byte, version string, date time.Time, changes string) (e
 	if !strings.Contains(section, changes) {
 		section = strings.TrimLeft(section+"\n\n"+changes, "\n")
 	}
-	above, below := strings.TrimRight(strings.Join(lines[:start], ""), "\r\n"), strings.TrimLeft(strings.Join(lines[end:], ""), "\r\n")
+	above := strings.TrimRight(strings.Join(lines[:start], ""), "\r\n")
+	below := strings.TrimLeft(strings.Join(lines[end:], ""), "\r\n")
 	middle := strings.Repeat("\n", 2*min(len(above), 1)) + title + section + strings.Repeat("\n", 1+min(len(below), 1))
 	if isMarked {
 		above = "\uFEFF" + above
@@ -112,7 +120,8 @@ func withSection(file []byte, version string, date time.Time, changes string) (e
 	return []byte(above + strings.ReplaceAll(middle, "\n", newline) + below), section, nil
 }
 
-// releaseHeadings finds the lines that open a version's section, and the marks that they have. An underlined one counts as ##.
+// releaseHeadings finds the lines that open a version's section, and the marks that they have. An underlined one counts
+// as ##.
 func releaseHeadings(lines []string) (found []int, hashes string) {
 	pattern, closer := regexp.MustCompile(`(?i)^(#{1,3}) .*(\d+\.\d+|unreleased)`), ""
 	for i, line := range lines {

@@ -35,7 +35,8 @@ var Checks = []string{cleanCheck, "branch", "host-branch", behindCheck, "lint", 
 func checkNames(skipped []string) error {
 	for _, name := range skipped {
 		if name == TagCheck {
-			return fault.New(fault.Usage, "the check %q cannot be waived, since a tag is never moved\nRelease a newer version.", name)
+			return fault.New(fault.Usage,
+				"the check %q cannot be waived, since a tag is never moved\nRelease a newer version.", name)
 		} else if !slices.Contains(Checks, name) {
 			return fault.New(fault.Usage, "there is no check %q; --skip takes one of: %s", name, strings.Join(Checks, ", "))
 		}
@@ -44,7 +45,8 @@ func checkNames(skipped []string) error {
 }
 
 func (p *Plan) refuse(check string, findings []validate.Finding, format string, args ...any) {
-	if refusal := (Refusal{check, fmt.Sprintf(format, args...), findings}); slices.Contains(p.request.Skip, check) {
+	refusal := (Refusal{check, fmt.Sprintf(format, args...), findings})
+	if slices.Contains(p.request.Skip, check) {
 		p.Waived = append(p.Waived, refusal)
 	} else {
 		p.Refusals = append(p.Refusals, refusal)
@@ -73,7 +75,8 @@ func (p *Plan) check(ctx context.Context, mayGoOn bool) error {
 	}
 	failed, err := p.request.Test(ctx)
 	if failed > 0 {
-		p.refuse(testsCheck, nil, "%s failed\nMend what is shown above. Run them with: toolkit test --no-faults", words.Count(failed, "test"))
+		p.refuse(testsCheck, nil, "%s failed\nMend what is shown above. Run them with: toolkit test --no-faults",
+			words.Count(failed, "test"))
 	}
 	return err
 }
@@ -81,7 +84,8 @@ func (p *Plan) check(ctx context.Context, mayGoOn bool) error {
 func (p *Plan) checkClean() error {
 	changes, err := p.repo.Changes()
 	if len(changes) > 0 {
-		p.refuse(cleanCheck, nil, "the working tree is dirty, and the tag would leave out these uncommitted changes:%s\nCommit or stash them.", indented(changes))
+		p.refuse(cleanCheck, nil, "the working tree is dirty, and the tag would leave out these uncommitted changes:%s\n"+
+			"Commit or stash them.", indented(changes))
 	}
 	if err != nil || len(changes) > 0 {
 		return err
@@ -99,8 +103,9 @@ func (p *Plan) checkClean() error {
 		sources[i] = path.Join(p.folder, file)
 	}
 	if len(sources) > 0 {
-		p.refuse(cleanCheck, nil, "Git ignores these files, or they are in a submodule or behind a link, so the release would not have them:%s\n"+
-			"Add them with git add --force, and commit.", indented(sources))
+		p.refuse(cleanCheck, nil,
+			"Git ignores these files, or they are in a submodule or behind a link, so the release would not have them:%s\n"+
+				"Add them with git add --force, and commit.", indented(sources))
 	}
 	return nil
 }
@@ -118,12 +123,15 @@ func (p *Plan) checkBranch() {
 	}
 	if tip, isThere := p.remoteRefs["refs/heads/"+p.Branch]; isThere && !p.repo.Contains(p.Base, tip.Commit) {
 		p.PushedBranch = "" // The remote would refuse it, so a waiver can only mean the tag alone.
-		p.refuse(behindCheck, nil, "%s is behind %s, which has commits that it lacks\nBring them in with: git pull --rebase %[2]s %[1]s", p.Branch, p.Remote)
+		p.refuse(behindCheck, nil, "%s is behind %s, which has commits that it lacks\n"+
+			"Bring them in with: git pull --rebase %[2]s %[1]s", p.Branch, p.Remote)
 	}
 	for _, f := range p.frameworks() {
-		if only := f.Delivery.Branch; only != "" && only != p.PushedBranch && (only != p.Branch || slices.Contains(p.request.Skip, behindCheck)) {
-			p.refuse("host-branch", nil, "%s downloads only the branch %s, and never a tag, so its users would not get this release\n"+
-				"Publish from a %[2]s that is up to date. To rename this branch: git branch -m %[2]s", f.Title, only)
+		only := f.Delivery.Branch
+		if only != "" && only != p.PushedBranch && (only != p.Branch || slices.Contains(p.request.Skip, behindCheck)) {
+			p.refuse("host-branch", nil,
+				"%s downloads only the branch %s, and never a tag, so its users would not get this release\n"+
+					"Publish from a %[2]s that is up to date. To rename this branch: git branch -m %[2]s", f.Title, only)
 		}
 	}
 }
@@ -133,15 +141,20 @@ func (p *Plan) checkLint() error {
 	if err != nil {
 		return err
 	}
-	if failures := slices.DeleteFunc(slices.Clone(report.Findings), func(f validate.Finding) bool { return f.Severity != validate.Error }); len(failures) > 0 {
-		p.refuse("lint", failures, "the toolkit has %s\nMend what is shown above, and commit.", words.Count(len(failures), "lint error"))
+	failures := slices.DeleteFunc(slices.Clone(report.Findings),
+		func(f validate.Finding) bool { return f.Severity != validate.Error })
+	if len(failures) > 0 {
+		p.refuse("lint", failures, "the toolkit has %s\nMend what is shown above, and commit.",
+			words.Count(len(failures), "lint error"))
 	}
 	return p.checkSecrets()
 }
 
 func (p *Plan) checkBump() {
-	if own, err := semver.NewVersion(projectVersion(p.tree.Code.Files)); err == nil && own.GreaterThan(p.version) && own.String() != p.tree.Version {
-		p.refuse("bump", nil, "pyproject.toml has the version %s, which this would lower to %s\nName a version that is at least that.", own, p.version)
+	own, err := semver.NewVersion(projectVersion(p.tree.Code.Files))
+	if err == nil && own.GreaterThan(p.version) && own.String() != p.tree.Version {
+		p.refuse("bump", nil, "pyproject.toml has the version %s, which this would lower to %s\n"+
+			"Name a version that is at least that.", own, p.version)
 	}
 	switch {
 	case p.last == nil:
@@ -158,7 +171,8 @@ func (p *Plan) checkBump() {
 	}
 	demanded := least(p.last, p.Changes.Bump)
 	if len(reasons) > 0 && !reaches(p.version, demanded) {
-		p.refuse("bump", nil, "the changes since %s call for %s at least, not %s:%s\nPublish with no version, and it is picked for you. See: toolkit diff",
+		p.refuse("bump", nil, "the changes since %s call for %s at least, not %s:%s\n"+
+			"Publish with no version, and it is picked for you. See: toolkit diff",
 			p.Since, demanded, p.version, indented(reasons))
 	}
 	reasons = nil
@@ -186,6 +200,7 @@ func (p *Plan) checkTag() {
 	if isHere {
 		p.refuse(TagCheck, nil, "%sthe tag %s already exists here, and a tag is never moved\n%s", lead, p.Tag, advice)
 	} else if isThere {
-		p.refuse(TagCheck, nil, "%sthe tag %s already exists on %s, and a tag is never moved\n%s", lead, p.Tag, p.Remote, advice)
+		p.refuse(TagCheck, nil, "%sthe tag %s already exists on %s, and a tag is never moved\n%s", lead, p.Tag,
+			p.Remote, advice)
 	}
 }

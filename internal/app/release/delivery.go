@@ -18,7 +18,8 @@ func (p *Plan) describeDelivery() {
 	if folder := address.Path(); folder != "" && !filepath.IsAbs(folder) {
 		address = gitrepo.Address(filepath.Join(p.repo.Root(), folder))
 	}
-	release := framework.Release{Address: address.Public(), GitHub: address.GitHub(), Folder: p.folder, Tag: p.Tag, Files: p.filesAt(p.Base), Before: p.before}
+	release := framework.Release{Address: address.Public(), GitHub: address.GitHub(), Folder: p.folder, Tag: p.Tag,
+		Files: p.filesAt(p.Base), Before: p.before}
 	release.Install = installed.Command(cmp.Or(release.GitHub, release.Address), p.folder) + " --ref " + shell.Quote(p.Tag)
 	for _, f := range p.frameworks() {
 		if f.Delivery.Warn != nil {

@@ -30,17 +30,22 @@ type Edit struct {
 func (p *Plan) planEdits() error {
 	version := p.version.String()
 	if manifest := p.tree.Manifest; manifest != nil {
-		if err := p.edit(manifest.File, "write version "+version+" to", func(text []byte) ([]byte, error) { return yamledit.Put(text, "version", version, "name") }); err != nil {
-			return fault.New(fault.Manifest, "%s: %v\nSet version: %s there yourself, and commit it.", manifest.File, err, version)
+		if err := p.edit(manifest.File, "write version "+version+" to",
+			func(text []byte) ([]byte, error) { return yamledit.Put(text, "version", version, "name") }); err != nil {
+			return fault.New(fault.Manifest, "%s: %v\nSet version: %s there yourself, and commit it.",
+				manifest.File, err, version)
 		}
 	}
 	if projectVersion(os.DirFS(p.root)) != "" {
-		if err := p.edit(pydeps.ProjectFile, "write version "+version+" to", func(text []byte) ([]byte, error) { return withProjectVersion(text, version) }); err != nil {
-			return fault.New(fault.Manifest, "%s: %v\nSet version = %q there yourself, and commit it.", pydeps.ProjectFile, err, version)
+		if err := p.edit(pydeps.ProjectFile, "write version "+version+" to",
+			func(text []byte) ([]byte, error) { return withProjectVersion(text, version) }); err != nil {
+			return fault.New(fault.Manifest, "%s: %v\nSet version = %q there yourself, and commit it.",
+				pydeps.ProjectFile, err, version)
 		}
 	}
 	name := "CHANGELOG.md"
-	if entries, _ := os.ReadDir(p.root); !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == name }) {
+	entries, _ := os.ReadDir(p.root)
+	if !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == name }) {
 		for _, entry := range entries {
 			if strings.EqualFold(entry.Name(), name) {
 				name = entry.Name()
@@ -88,13 +93,16 @@ func (p *Plan) checkEditable() error {
 	changes, err := p.repo.Changes()
 	for _, edit := range p.Edits {
 		if _, missing := p.repo.Files(p.Base).Stat(edit.File); edit.Before != nil && missing != nil {
-			return fault.New(fault.Refused, "%s is not committed, and a release would publish what it holds\nCommit it or move it away, then publish again.", edit.File)
+			return fault.New(fault.Refused, "%s is not committed, and a release would publish what it holds\n"+
+				"Commit it or move it away, then publish again.", edit.File)
 		} else if slices.Contains(changes, edit.File) {
-			return fault.New(fault.Refused, "%s has uncommitted changes, and a release must write to it\nCommit or stash them, then publish again.", edit.File)
+			return fault.New(fault.Refused,
+				"%s has uncommitted changes, and a release must write to it\nCommit or stash them, then publish again.", edit.File)
 		}
 	}
 	if len(changes) > 0 && p.repo.HasStaged() {
-		return fault.New(fault.Refused, "changes are staged, and would become part of the release's commit\nCommit them, or unstage them with: git restore --staged :/")
+		return fault.New(fault.Refused, "changes are staged, and would become part of the release's commit\n"+
+			"Commit them, or unstage them with: git restore --staged :/")
 	}
 	return err
 }
@@ -124,12 +132,15 @@ func (e Edit) undo(root string, committed []byte) (isUndone bool, err error) {
 	return true, textfile.Replace(path, restored)
 }
 
-// removeDrafts deletes what a kill left of an atomic write: a file of the same name and digits, with a start of the same text.
+// removeDrafts deletes what a kill left of an atomic write: a file of the same name and digits, with a start of the
+// same text.
 func (e Edit) removeDrafts(path string) {
 	entries, _ := os.ReadDir(filepath.Dir(path))
 	for _, entry := range entries {
-		if digits, fits := strings.CutPrefix(entry.Name(), filepath.Base(path)); fits && len(digits) > 4 && strings.Trim(digits, "0123456789") == "" {
-			if text, err := os.ReadFile(path + digits); err == nil && (bytes.HasPrefix(e.After, text) || bytes.HasPrefix(e.Before, text)) {
+		digits, fits := strings.CutPrefix(entry.Name(), filepath.Base(path))
+		if fits && len(digits) > 4 && strings.Trim(digits, "0123456789") == "" {
+			text, err := os.ReadFile(path + digits)
+			if err == nil && (bytes.HasPrefix(e.After, text) || bytes.HasPrefix(e.Before, text)) {
 				_ = os.Remove(path + digits)
 			}
 		}

@@ -63,7 +63,8 @@ func (p *Project) Prepare(ctx context.Context, request Request) (plan *Plan, err
 		return nil, err
 	}
 	if !p.repo.HasIdentity() {
-		return nil, fault.New(fault.Git, "Git has no identity to put on the tag\nTell it who you are, then publish again:\n%s", gitrepo.IdentityCommands)
+		return nil, fault.New(fault.Git,
+			"Git has no identity to put on the tag\nTell it who you are, then publish again:\n%s", gitrepo.IdentityCommands)
 	}
 	plan = &Plan{Record: &Record{Format: recordFormat}, Project: p, request: request, tree: request.Tree}
 	if err := cmp.Or(p.repo.CanSign(), plan.readRepository()); err != nil {
@@ -88,11 +89,14 @@ func (p *Plan) readRepository() (err error) {
 	if p.refs, err = p.repo.Refs(); err != nil {
 		return err
 	}
-	switch p.Base = p.refs["HEAD"].Commit; {
+	p.Base = p.refs["HEAD"].Commit
+	switch {
 	case p.Base == "":
-		return fault.New(fault.Refused, "the repository has no commit yet\nMake one: git add -A && git commit -m \"First commit\"")
+		return fault.New(fault.Refused,
+			"the repository has no commit yet\nMake one: git add -A && git commit -m \"First commit\"")
 	case p.repo.Merging():
-		return fault.New(fault.Refused, "a merge is in progress\nFinish it with git commit, or undo it with git merge --abort.")
+		return fault.New(fault.Refused,
+			"a merge is in progress\nFinish it with git commit, or undo it with git merge --abort.")
 	case slices.Contains(p.request.Skip, cleanCheck):
 		// What is not committed is not released, so it is not what is judged.
 		if p.tree, err = p.treeAt(p.Base, "HEAD"); err != nil {
@@ -114,7 +118,8 @@ func (p *Plan) readRemote(ctx context.Context) error {
 	}
 	p.RemoteURL = p.repo.PushAddress(p.Remote).Public()
 	if p.remoteRefs, err = p.repo.RemoteRefs(ctx, p.Remote); err != nil {
-		return fault.New(fault.Git, "cannot reach %s (%s): %v\nCheck the URL and your access to it; nothing was changed.", p.Remote, p.RemoteURL, err)
+		return fault.New(fault.Git, "cannot reach %s (%s): %v\nCheck the URL and your access to it; nothing was changed.",
+			p.Remote, p.RemoteURL, err)
 	}
 	return nil
 }
@@ -125,19 +130,22 @@ func (p *Plan) chooseVersion() (err error) {
 	maps.Copy(tags, p.refs.Tags())
 	if last := p.lastRelease(tags, p.Base); last != nil {
 		p.Since, p.last = last.Tag, last.Version
-		if p.unknown = p.compareWith(*last); p.unknown == nil {
+		p.unknown = p.compareWith(*last)
+		if p.unknown == nil {
 			bump = p.Changes.Bump
 		}
 	}
 	declared, _ := semver.NewVersion(cmp.Or(p.tree.Version, projectVersion(p.tree.Code.Files)))
-	if declared != nil && p.last != nil && tags[versions.Prefix(p.folder)+declared.String()] != "" && declared.Prerelease() != "" && p.request.Version == "" {
+	if declared != nil && p.last != nil && tags[versions.Prefix(p.folder)+declared.String()] != "" &&
+		declared.Prerelease() != "" && p.request.Version == "" {
 		declared = new(declared.IncPatch())
 	}
 	if p.version, err = chooseVersion(p.request.Version, declared, p.last, bump); err != nil {
 		return err
 	}
 	p.isChosenByUser = p.request.Version != "" || declared != nil && declared.Equal(p.version)
-	p.Tag, p.Title = versions.Prefix(p.folder)+p.version.String(), cmp.Or(p.tree.Name, filepath.Base(p.root))+" "+p.version.String()
+	p.Tag = versions.Prefix(p.folder) + p.version.String()
+	p.Title = cmp.Or(p.tree.Name, filepath.Base(p.root)) + " " + p.version.String()
 	if all := versions.Releases(tags, p.folder); len(all) > 0 && all[0].GreaterThan(p.version) {
 		p.Warnings = append(p.Warnings, fmt.Sprintf("%s is older than the existing %s", p.Tag, all[0].Tag))
 	}

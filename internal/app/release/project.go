@@ -50,7 +50,8 @@ func (p *Project) ChooseRemote(branch, wanted string) (string, error) {
 		return "", err
 	}
 	if len(remotes) == 0 {
-		return "", fault.New(fault.Git, "the repository has no remote to push to\nAdd one with: git remote add origin URL\nOr tag only here, with publish --no-push.")
+		return "", fault.New(fault.Git, "the repository has no remote to push to\nAdd one with: git remote add origin URL\n"+
+			"Or tag only here, with publish --no-push.")
 	}
 	for _, usual := range []string{p.repo.Upstream(branch), "origin"} {
 		if slices.Contains(remotes, usual) {
@@ -61,7 +62,8 @@ func (p *Project) ChooseRemote(branch, wanted string) (string, error) {
 		wanted = cmp.Or(wanted, remotes[0])
 	}
 	if !slices.Contains(remotes, wanted) {
-		return "", fault.New(fault.Usage, "there is no remote %s\nChoose one with --remote: %s", gitrepo.Address(cmp.Or(wanted, "origin")).Public(), strings.Join(remotes, ", "))
+		return "", fault.New(fault.Usage, "there is no remote %s\nChoose one with --remote: %s",
+			gitrepo.Address(cmp.Or(wanted, "origin")).Public(), strings.Join(remotes, ", "))
 	}
 	return wanted, p.repo.PushAddress(wanted).Check()
 }
@@ -117,7 +119,8 @@ func (p *Project) Compare(from, to string, working func() (*discover.Tree, error
 	}
 	if last := p.lastRelease(refs.Tags(), refs["HEAD"].Commit); from == "" && last == nil {
 		return nil, fault.New(fault.Usage, "there is no release to compare with: no tag is named %sX.Y.Z\n"+
-			"Name a revision, as in: toolkit diff HEAD\nIf this clone lacks its tags, get them with: git fetch --tags", versions.Prefix(p.folder))
+			"Name a revision, as in: toolkit diff HEAD\nIf this clone lacks its tags, get them with: git fetch --tags",
+			versions.Prefix(p.folder))
 	} else if from == "" {
 		from = last.Tag
 	}
@@ -128,7 +131,8 @@ func (p *Project) Compare(from, to string, working func() (*discover.Tree, error
 		if name == "" {
 			trees[i], err = working()
 		} else if names[i], commit = p.resolve(refs, name); commit == "" {
-			err = fault.New(fault.Usage, "there is no revision %q here\nName a tag, a branch or a commit. If this clone lacks it: git fetch --tags", name)
+			err = fault.New(fault.Usage,
+				"there is no revision %q here\nName a tag, a branch or a commit. If this clone lacks it: git fetch --tags", name)
 		} else {
 			trees[i], err = p.treeAt(commit, names[i])
 		}
@@ -137,10 +141,12 @@ func (p *Project) Compare(from, to string, working func() (*discover.Tree, error
 		}
 	}
 	if len(trees[0].Tools)+len(trees[1].Tools)+len(trees[1].Code.Problems()) == 0 {
-		return nil, fault.New(fault.Usage, "no tools found in %s, at either revision\nSee what could be one with: toolkit list", p.root)
+		return nil,
+			fault.New(fault.Usage, "no tools found in %s, at either revision\nSee what could be one with: toolkit list", p.root)
 	}
 	d := &Difference{Report: contract.Compare(trees[0], trees[1]), From: names[0], To: names[1]}
-	if base := versions.Releases(map[string]string{d.From: ""}, p.folder); base != nil && d.Bump != contract.None && to == "" {
+	base := versions.Releases(map[string]string{d.From: ""}, p.folder)
+	if base != nil && d.Bump != contract.None && to == "" {
 		d.Next = least(base[0].Version, d.Bump).String()
 	}
 	return d, nil

@@ -56,7 +56,8 @@ func (p *Plan) checkUnchanged() error {
 	case unfinished != nil || p.repo.Resolve("HEAD") != p.Base || branch != p.Branch || p.repo.Merging():
 		return fault.New(fault.Refused, "HEAD has moved since the checks, so nothing was published\nPublish again.")
 	case isEdited || len(changes) > 0 && !slices.Contains(p.request.Skip, cleanCheck):
-		return fault.New(fault.Refused, "files have changed since the checks, so nothing was published:%s\nPublish again.", indented(changes))
+		return fault.New(fault.Refused, "files have changed since the checks, so nothing was published:%s\nPublish again.",
+			indented(changes))
 	}
 	return p.checkEditable()
 }
@@ -96,7 +97,8 @@ func (p *Plan) checkHooksWork() error {
 		return fmt.Errorf("a hook added %s to the release's commit", added[0])
 	}
 	if changes := contract.Compare(checked, committed).Changes; len(changes) > 0 {
-		return fmt.Errorf("a hook changed the tools after they were checked: %s\nIts edits are in the working tree; commit them", changes[0].Headline())
+		return fmt.Errorf("a hook changed the tools after they were checked: %s\n"+
+			"Its edits are in the working tree; commit them", changes[0].Headline())
 	}
 	return nil
 }
@@ -119,7 +121,8 @@ func (p *Project) push(ctx context.Context, r *Record) error {
 	case ctx.Err() != nil:
 		return fault.New(fault.Interrupted, "interrupted while %s was being pushed\n%s", r.Tag, resumeAdvice)
 	case err != nil:
-		return fault.New(fault.Git, "%v\nThe connection was lost, so it is not known whether %s has %s.\n%s", pushErr, r.Remote, r.Tag, resumeAdvice)
+		return fault.New(fault.Git, "%v\nThe connection was lost, so it is not known whether %s has %s.\n%s", pushErr,
+			r.Remote, r.Tag, resumeAdvice)
 	}
 	return p.giveUp(ctx, r, pushErr)
 }
@@ -136,9 +139,11 @@ func (p *Project) hasLanded(ctx context.Context, r *Record) (bool, error) {
 func (p *Project) giveUp(ctx context.Context, r *Record, cause error) error {
 	left, err := p.undo(r)
 	if err != nil {
-		return fault.New(fault.Git, "%v\nUndoing the release failed too: %v\nMend that, then run: toolkit publish --undo", cause, err)
+		return fault.New(fault.Git,
+			"%v\nUndoing the release failed too: %v\nMend that, then run: toolkit publish --undo", cause, err)
 	} else if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	return fault.New(fault.Git, "%v\n%s was not released, and what was done for it is undone.%s Mend the cause above, then publish again.", cause, r.Tag, left)
+	return fault.New(fault.Git, "%v\n%s was not released, and what was done for it is undone.%s Mend the cause above, "+
+		"then publish again.", cause, r.Tag, left)
 }

@@ -28,7 +28,8 @@ func versionTables(document map[string]any) []map[string]any {
 }
 
 func parseProject(text []byte) (document map[string]any) {
-	_ = toml.Unmarshal(bytes.TrimPrefix(text, []byte("\uFEFF")), &document) // A file that does not parse is lint's to report.
+	// A file that does not parse is lint's to report.
+	_ = toml.Unmarshal(bytes.TrimPrefix(text, []byte("\uFEFF")), &document)
 	return document
 }
 
@@ -42,7 +43,8 @@ func projectVersion(files fs.FS) (version string) {
 	return version
 }
 
-// withProjectVersion tries each place that looks like a version, and keeps an edit only if it changes the right key and no other.
+// withProjectVersion tries each place that looks like a version, and keeps an edit only if it changes the right key and
+// no other.
 func withProjectVersion(text []byte, version string) ([]byte, error) {
 	places := regexp.MustCompile(`version["']?[ \t]*=[ \t]*["']+([^"'\n]+)`)
 	for i := range 2 {

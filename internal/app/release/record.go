@@ -16,7 +16,8 @@ import (
 
 const recordFormat = 1
 
-// Record is all that it takes to finish or undo a release. It is on disk from before the first change until after the last.
+// Record is all that it takes to finish or undo a release. It is on disk from before the first change until after the
+// last.
 type Record struct {
 	Format int    `json:"format"`
 	Title  string `json:"title"`
@@ -47,7 +48,8 @@ func (p *Project) Unfinished() (*Record, error) {
 		err = json.Unmarshal(text, record)
 	}
 	if err != nil || record.Format != recordFormat {
-		return nil, fault.New(fault.Git, "a release was cut short, and its record cannot be read\nCheck \"git status\" and \"git tag\", then delete %s", p.recordPath())
+		return nil, fault.New(fault.Git, "a release was cut short, and its record cannot be read\n"+
+			"Check \"git status\" and \"git tag\", then delete %s", p.recordPath())
 	}
 	return record, nil
 }

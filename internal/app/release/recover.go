@@ -19,7 +19,8 @@ func (p *Project) IsTagged(r *Record) bool {
 func (p *Project) whileUnfinished(r *Record, work func() error) error {
 	return p.locked(func() error {
 		if now, err := p.Unfinished(); err != nil || now == nil || now.Tag != r.Tag || now.Commit != r.Commit {
-			return cmp.Or[error](err, fault.New(fault.Refused, "another toolkit publish has dealt with %s meanwhile\nPublish again.", r.Tag))
+			return cmp.Or[error](err,
+				fault.New(fault.Refused, "another toolkit publish has dealt with %s meanwhile\nPublish again.", r.Tag))
 		}
 		return work()
 	})
@@ -47,14 +48,18 @@ func (p *Project) Undo(ctx context.Context, r *Record) (left string, err error) 
 		mayBePushed := r.Remote != "" && p.IsTagged(r)
 		if mayBePushed {
 			var hasLanded bool
-			if hasLanded, unreachable = p.hasLanded(ctx, r); hasLanded {
-				return fault.New(fault.Refused, "%s has %s already, and a release is never taken back from there\nFinish it with: toolkit publish", r.Remote, r.Tag)
+			hasLanded, unreachable = p.hasLanded(ctx, r)
+			if hasLanded {
+				return fault.New(fault.Refused, "%s has %s already, and a release is never taken back from there\n"+
+					"Finish it with: toolkit publish", r.Remote, r.Tag)
 			}
 		}
-		if left, err = p.undo(r); unreachable != nil {
+		left, err = p.undo(r)
+		if unreachable != nil {
 			left += fmt.Sprintf(" %s could not be asked; if it has %s after all, get it with git pull --tags.", r.Remote, r.Tag)
 		} else if mayBePushed {
-			left += fmt.Sprintf(" %s does not have it now, though a server that is still at work on the push may yet take it.", r.Remote)
+			left += fmt.Sprintf(" %s does not have it now, though a server that is still at work on the push may yet take it.",
+				r.Remote)
 		}
 		return err
 	})
@@ -89,7 +94,8 @@ func (p *Project) undo(r *Record) (left string, err error) {
 			committed, _ = p.repo.Files(r.Commit).ReadFile(edit.File)
 		}
 		isUndone, undoErr := edit.undo(p.repo.Root(), committed)
-		if err = errors.Join(err, undoErr); !isUndone {
+		err = errors.Join(err, undoErr)
+		if !isUndone {
 			left += fmt.Sprintf(" %s was edited meanwhile, and is left as it is.", edit.File)
 		}
 	}
@@ -101,7 +107,8 @@ func (p *Project) undo(r *Record) (left string, err error) {
 
 // isReleaseCommit also knows one that was made just before the publish was killed, and so was never recorded.
 func (p *Project) isReleaseCommit(r *Record, commit string) bool {
-	return commit == r.Commit || r.Commit == "" && p.repo.Resolve(commit+"~1") == r.Base && strings.Contains(p.repo.Message(commit), "Release "+r.Title)
+	return commit == r.Commit || r.Commit == "" && p.repo.Resolve(commit+"~1") == r.Base &&
+		strings.Contains(p.repo.Message(commit), "Release "+r.Title)
 }
 
 // isPushed goes by the last that was heard of any remote.

@@ -39,12 +39,13 @@ func TestChooseVersion(t *testing.T) {
 func TestChangelogs(t *testing.T) {
 	const added = "## 1.1.0 - 2026-03-01\n\n"
 	for before, want := range map[string]string{
-		"":                                        "# Changelog\n\n" + added + "- new\n",
-		"Notes":                                   "Notes\n\n" + added + "- new\n",
-		"## v1.0.0\nold":                          added + "- new\n\n## v1.0.0\nold",
-		"# 1.0.0\n## 1.0 fixes\n":                 added[1:] + "- new\n\n# 1.0.0\n## 1.0 fixes\n",
-		"```\n## 0.0.0\n```\n## 1.0.0\n":          "```\n## 0.0.0\n```\n\n" + added + "- new\n\n## 1.0.0\n",
-		"\uFEFF# Log\r\n\r\n## 1.0.0\r\n":         "\uFEFF# Log\r\n\r\n## 1.1.0 - 2026-03-01\r\n\r\n- new\r\n\r\n## 1.0.0\r\n",
+		"":                               "# Changelog\n\n" + added + "- new\n",
+		"Notes":                          "Notes\n\n" + added + "- new\n",
+		"## v1.0.0\nold":                 added + "- new\n\n## v1.0.0\nold",
+		"# 1.0.0\n## 1.0 fixes\n":        added[1:] + "- new\n\n# 1.0.0\n## 1.0 fixes\n",
+		"```\n## 0.0.0\n```\n## 1.0.0\n": "```\n## 0.0.0\n```\n\n" + added + "- new\n\n## 1.0.0\n",
+		"\uFEFF# Log\r\n\r\n## 1.0.0\r\n": "\uFEFF# Log\r\n\r\n## 1.1.0 - 2026-03-01\r\n" +
+			"\r\n- new\r\n\r\n## 1.0.0\r\n",
 		"## [Unreleased]\n- mine\n## 1.0.0\n":     "## [Unreleased]\n\n" + added + "- mine\n\n- new\n\n## 1.0.0\n",
 		"## Unreleased\n\n[a]: https://a.test\n":  "## Unreleased\n\n" + added + "- new\n\n[a]: https://a.test\n",
 		"## [1.1.0]\n\n- mine\n\n## 11.1.0\n":     "## [1.1.0]\n\n- mine\n\n- new\n\n## 11.1.0\n",
@@ -62,9 +63,11 @@ func TestChangelogs(t *testing.T) {
 
 func TestProjectVersions(t *testing.T) {
 	for before, want := range map[string]string{
-		"[tool.x]\r\nversion = '1.0'\r\n[project]\r\n# version = \"1.0\"\r\nversion='1.0' # ours": "[tool.x]\r\nversion = '1.0'\r\n[project]\r\n# version = \"1.0\"\r\nversion='2.0.0' # ours",
-		"\uFEFFproject.version = \"1\"\n[tool.poetry]\nversion = \"1\"\n":                         "\uFEFFproject.version = \"2.0.0\"\n[tool.poetry]\nversion = \"2.0.0\"\n",
-		"[project]\ndynamic = [\"version\"]\n":                                                    "[project]\ndynamic = [\"version\"]\n",
+		"[tool.x]\r\nversion = '1.0'\r\n[project]\r\n# version = \"1.0\"\r\nversion='1.0' # ours": "[tool.x]\r\n" +
+			"version = '1.0'\r\n[project]\r\n# version = \"1.0\"\r\nversion='2.0.0' # ours",
+		"\uFEFFproject.version = \"1\"\n[tool.poetry]\nversion = \"1\"\n": "\uFEFFproject.version " +
+			"= \"2.0.0\"\n[tool.poetry]\nversion = \"2.0.0\"\n",
+		"[project]\ndynamic = [\"version\"]\n": "[project]\ndynamic = [\"version\"]\n",
 	} {
 		if got, err := withProjectVersion([]byte(before), "2.0.0"); err != nil || string(got) != want {
 			t.Errorf("%q: got %q, %v", before, got, err)

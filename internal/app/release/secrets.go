@@ -29,7 +29,8 @@ func (p *Plan) checkSecrets() error {
 	}
 	committed, places := p.repo.Files(p.Base), map[string]string{}
 	for _, finding := range report.Findings {
-		if _, err := committed.Stat(path.Join(p.folder, finding.File)); err == nil && !strings.Contains(finding.Source, ignoreComment) {
+		if _, err := committed.Stat(path.Join(p.folder, finding.File)); err == nil && !strings.Contains(finding.Source,
+			ignoreComment) {
 			places[fmt.Sprintf("%s:%d", path.Join(p.folder, finding.File), finding.Line)] = finding.Message
 		}
 	}
@@ -54,16 +55,19 @@ func (p *Plan) checkSecrets() error {
 	for place, what := range places {
 		lines = append(lines, place+": "+what)
 	}
-	if slices.Sort(lines); len(lines) > 0 {
+	slices.Sort(lines)
+	if len(lines) > 0 {
 		p.refuse("secrets", nil, "the release would publish secrets:%s\n"+
-			"Revoke them, and take them out with git rm --cached or an edit. A new commit leaves them in the earlier ones, so amend or rebase those.", indented(lines))
+			"Revoke them, and take them out with git rm --cached or an edit. "+
+			"A new commit leaves them in the earlier ones, so amend or rebase those.", indented(lines))
 	} else if p.Remote != "" {
 		p.warnOfEarlierSecrets()
 	}
 	return err
 }
 
-// dotenvsAt looks in the toolkit's folder and above it, since a .env there is pushed with it and is likely to be its own.
+// dotenvsAt looks in the toolkit's folder and above it, since a .env there is pushed with it and is likely to be its
+// own.
 func (p *Plan) dotenvsAt(commit string) (files []string) {
 	committed := p.repo.Files(commit)
 	for folder := p.folder; ; folder = path.Dir(folder) {
@@ -83,7 +87,8 @@ func (p *Plan) warnOfEarlierSecrets() {
 	const most = 100
 	for _, commit := range p.repo.Since(p.remoteRefs["refs/heads/"+p.Branch].Commit, p.Base, most) {
 		if files := p.dotenvsAt(commit); len(files) > 0 {
-			p.Warnings = append(p.Warnings, fmt.Sprintf("%s is still in the commit %.8s, which is pushed too; revoke its keys, or rewrite that commit first", files[0], commit))
+			p.Warnings = append(p.Warnings, fmt.Sprintf("%s is still in the commit %.8s, which is pushed too; revoke "+
+				"its keys, or rewrite that commit first", files[0], commit))
 			return
 		}
 	}
@@ -104,7 +109,8 @@ func issuedKeys(text []byte) (lines []int) {
 	all := strings.Split(string(text), "\n")
 	for i, line := range all {
 		parts := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t\r\"'`=:,;?&()[]{}<>", r) })
-		opensKey := strings.Contains(line, "PRIVATE KEY-----") && strings.Contains(line, "BEGIN") && i+1 < len(all) && privateKey.MatchString(all[i+1])
+		opensKey := strings.Contains(line, "PRIVATE KEY-----") && strings.Contains(line, "BEGIN") && i+1 < len(all) &&
+			privateKey.MatchString(all[i+1])
 		if (opensKey || slices.ContainsFunc(parts, secrets.IsIssued)) && !strings.Contains(line, ignoreComment) {
 			lines = append(lines, i+1)
 		}

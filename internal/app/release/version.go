@@ -38,7 +38,8 @@ func chooseVersion(asked string, declared, last *semver.Version, bump contract.L
 	if asked != "" && bumps[asked] == nil {
 		version, err := semver.StrictNewVersion(strings.TrimPrefix(asked, "v"))
 		if err != nil {
-			return nil, fault.New(fault.Usage, "%q is not a version\nGive major, minor, patch, or three numbers such as 1.2.0.", asked)
+			return nil,
+				fault.New(fault.Usage, "%q is not a version\nGive major, minor, patch, or three numbers such as 1.2.0.", asked)
 		}
 		return version, nil
 	}

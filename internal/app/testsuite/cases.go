@@ -25,7 +25,8 @@ func (r *run) runCases(ctx context.Context, cases []chosenCase) error {
 		started := time.Now()
 		if c.err != nil && len(r.tree.Code.Problems()) > 0 {
 			unread := r.tree.Code.Problems()[0]
-			r.addCase(c, []string{fmt.Sprintf("there is no tool %q; it may be in a file that cannot be read\n%s%s", c.Tool, r.at(unread.Location), unread.Message)}, started)
+			r.addCase(c, []string{fmt.Sprintf("there is no tool %q; it may be in a file that cannot be read\n%s%s", c.Tool,
+				r.at(unread.Location), unread.Message)}, started)
 			continue
 		} else if c.err != nil {
 			r.addCase(c, []string{c.err.Error()}, started)
@@ -37,7 +38,9 @@ func (r *run) runCases(ctx context.Context, cases []chosenCase) error {
 		r.begin(c.subject.Name + ": " + c.Name)
 		r.warnOfConfig(c)
 		// A case with mocks of its own is about those.
-		plan := trial.Plan{Tool: c.subject.Tool, Arguments: jsondata.Map(c.Args), Config: c.Config, Mocks: c.Mocks, Mocked: len(c.Mocks) > 0}
+		plan := trial.Plan{
+			Tool: c.subject.Tool, Arguments: jsondata.Map(c.Args), Config: c.Config, Mocks: c.Mocks, Mocked: len(c.Mocks) > 0,
+		}
 		result, err := r.call(ctx, plan)
 		if err != nil {
 			return err
@@ -87,7 +90,8 @@ func (r *run) replay(ctx context.Context, recorded []recording) error {
 		if !WasAnswered(result) {
 			r.warn(c.subject.Name, "replay of "+c.Name, "%s%s", place, result.Error.Message)
 		} else if text := result.Evidence.Text; text != c.text || result.OK != c.ok {
-			r.warn(c.subject.Name, "replay of "+c.Name, "%s%s", place, besideFirstDifference("its recording gives another result", c.text, text))
+			r.warn(c.subject.Name,
+				"replay of "+c.Name, "%s%s", place, besideFirstDifference("its recording gives another result", c.text, text))
 		}
 	}
 	return nil
@@ -124,7 +128,8 @@ func (r *run) warnOfResult(s *subject, result *runner.Result) {
 		return
 	}
 	limit, cost := defaultBudget, "That crowds out the rest of a model's context."
-	if f := catalog.Find(s.Framework); r.tree.Manifest != nil && r.tree.Manifest.OutputBudget > 0 {
+	f := catalog.Find(s.Framework)
+	if r.tree.Manifest != nil && r.tree.Manifest.OutputBudget > 0 {
 		limit = r.tree.Manifest.OutputBudget
 	} else if f.Output.Limit > 0 {
 		limit, cost = f.Output.Limit, f.Output.Cost

@@ -36,15 +36,18 @@ func (s *subject) offer(plan trial.Plan, result *runner.Result, origin string) {
 		return
 	}
 	if result.OK {
-		s.bases = slices.DeleteFunc(s.bases, func(b base) bool { return !b.ok && (len(evidence.Exchanges) > 0 || len(b.exchanges) == 0) })
+		s.bases = slices.DeleteFunc(s.bases,
+			func(b base) bool { return !b.ok && (len(evidence.Exchanges) > 0 || len(b.exchanges) == 0) })
 	}
 	isCovered := slices.ContainsFunc(s.bases, func(b base) bool {
-		return b.ok && !result.OK && len(b.exchanges) > 0 || slices.EqualFunc(b.exchanges, evidence.Exchanges, func(x, y trial.Exchange) bool {
-			return x.Method == y.Method && x.Host == y.Host && x.Path == y.Path
-		})
+		return b.ok && !result.OK && len(b.exchanges) > 0 ||
+			slices.EqualFunc(b.exchanges, evidence.Exchanges, func(x, y trial.Exchange) bool {
+				return x.Method == y.Method && x.Host == y.Host && x.Path == y.Path
+			})
 	})
 	if !isCovered && len(s.bases) < maxBases {
-		s.bases = append(s.bases, base{plan, origin, result.OK, evidence.Exception != nil, evidence.Exchanges, evidence.Required})
+		s.bases = append(s.bases,
+			base{plan, origin, result.OK, evidence.Exception != nil, evidence.Exchanges, evidence.Required})
 	}
 }
 
@@ -80,19 +83,23 @@ func (r *run) tryMadeUpValues(ctx context.Context, s *subject) error {
 		return nil
 	}
 	arguments := madeUpArguments(s.params)
-	made := &base{plan: trial.Plan{Tool: s.Tool, Arguments: jsondata.Map(arguments)}, origin: "the made-up arguments " + clip(jsonText(arguments), 0)}
+	made := &base{plan: trial.Plan{
+		Tool: s.Tool, Arguments: jsondata.Map(arguments),
+	}, origin: "the made-up arguments " + clip(jsonText(arguments), 0)}
 	result, err := r.perform(ctx, s, drill{kind: madeUpValues, attempts: []attempt{made.attempt("it is called")}})
 	if err != nil {
 		return err
 	}
 	r.warnOfResult(s, result)
-	if s.offer(made.plan, result, made.origin); len(s.bases) == 0 && isMoot(result) {
+	s.offer(made.plan, result, made.origin)
+	if len(s.bases) == 0 && isMoot(result) {
 		r.warn(s.Name, madeUpValues, "it was not drilled: %s\nWrite a case for it.", result.Error.Message)
 	}
 	return nil
 }
 
-// perform adds a drill's result, unless none of its calls got as far as the trouble. It returns the last call's outcome.
+// perform adds a drill's result, unless none of its calls got as far as the trouble. It returns the last call's
+// outcome.
 func (r *run) perform(ctx context.Context, s *subject, d drill) (result *runner.Result, err error) {
 	started := time.Now()
 	outcome := Result{Tool: s.Name, Name: strings.TrimSpace(d.kind + " " + d.detail), Kind: KindFault}
@@ -103,7 +110,8 @@ func (r *run) perform(ctx context.Context, s *subject, d drill) (result *runner.
 		}
 		r.warnOfLibraryLogs(s, result)
 		if !result.OK && strings.HasPrefix(result.Error.Message, "it would delete ") {
-			r.warn(s.Name, "deletion", "a drill was stopped and left out: when %s, %s", a.situation, strings.TrimSpace(result.Error.Message))
+			r.warn(s.Name, "deletion", "a drill was stopped and left out: when %s, %s", a.situation,
+				strings.TrimSpace(result.Error.Message))
 			continue
 		}
 		if wrong := a.plan.Drill; wrong.Fault != nil && !result.Evidence.Faulted {
@@ -132,7 +140,8 @@ func (r *run) perform(ctx context.Context, s *subject, d drill) (result *runner.
 		}
 		place := cmp.Or(found.place, s.Location)
 		outcome.OK, outcome.File, outcome.Line, outcome.Problem = false, place.File, place.Line, found.problem
-		outcome.Message = fmt.Sprintf("%s%s: when %s, %s\n%s\nThe drill used %s.", r.at(place), outcome.Name, a.situation, found.problem, found.detail, a.from.origin)
+		outcome.Message = fmt.Sprintf("%s%s: when %s, %s\n%s\nThe drill used %s.", r.at(place), outcome.Name, a.situation,
+			found.problem, found.detail, a.from.origin)
 		if unset := result.Evidence.Unset; d.kind == madeUpValues && len(unset) > 0 {
 			outcome.Message += " In mock mode it gets no " + strings.Join(unset, ", ") + "; toolkit.yaml can give a key a mock."
 		}
@@ -191,7 +200,8 @@ func (r *run) warnOfCopy(s *subject, result *runner.Result) {
 
 func (r *run) warnOfLibraryLogs(s *subject, result *runner.Result) {
 	if _, library := splitLogs(result.Logs); result.Evidence.Secrets.Found(library) != "" {
-		r.warn(s.Name, "library-logs", "%shttpx logs each URL at INFO, and this tool's holds %s\nSend it in a header if the service allows.",
+		r.warn(s.Name, "library-logs",
+			"%shttpx logs each URL at INFO, and this tool's holds %s\nSend it in a header if the service allows.",
 			r.at(s.Location), result.Evidence.Secrets.Found(library))
 	}
 }

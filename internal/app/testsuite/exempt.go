@@ -34,7 +34,8 @@ func readExemptions(toolkit *spec.Toolkit) (exemptions []exemption, err error) {
 		e := exemption{drills: written.Drills}
 		for _, drill := range written.Drills {
 			if kind, _, _ := strings.Cut(drill, " "); !slices.Contains(DrillNames(), kind) {
-				return nil, mistake(fmt.Sprintf("there is no drill %q\nThe drills are: %s.", drill, strings.Join(DrillNames(), ", ")))
+				return nil,
+					mistake(fmt.Sprintf("there is no drill %q\nThe drills are: %s.", drill, strings.Join(DrillNames(), ", ")))
 			}
 		}
 		for _, name := range written.Tools {
@@ -54,7 +55,8 @@ func (r *run) isExempt(tool *spec.Tool, kind, detail string) bool {
 	name := strings.TrimSpace(kind + " " + detail)
 	exempt := slices.ContainsFunc(r.exemptions, func(e exemption) bool {
 		coversAll := e.drills == nil && kind != checkLoad && kind != checkSchema
-		return (e.tools == nil || slices.Contains(e.tools, tool)) && (coversAll || slices.Contains(e.drills, kind) || slices.Contains(e.drills, name))
+		return (e.tools == nil || slices.Contains(e.tools, tool)) &&
+			(coversAll || slices.Contains(e.drills, kind) || slices.Contains(e.drills, name))
 	})
 	if skip := (Remark{tool.Name, name, "exempt in " + r.manifestName()}); exempt && !r.warned[skip] {
 		r.warned[skip], r.report.Skipped = true, append(r.report.Skipped, skip)

@@ -38,7 +38,8 @@ func unmet(expect spec.Expectation, result *runner.Result) (problems []string) {
 	}
 	for _, part := range expect.NotContains {
 		if at := strings.Index(text, part); at >= 0 {
-			problems = append(problems, beside("not_contains: the result has a text that it must not", "no "+quote(part, 0), quote(text, at)))
+			problems = append(problems,
+				beside("not_contains: the result has a text that it must not", "no "+quote(part, 0), quote(text, at)))
 		}
 	}
 	for _, pattern := range expect.Matches {
@@ -100,7 +101,8 @@ func parsed(evidence trial.Evidence) (any, bool) {
 }
 
 func isEqual(expect spec.Expectation, evidence trial.Evidence) bool {
-	if text := expect.EqualsText; text != nil && (*text == evidence.Text || expect.InBlock && *text == evidence.Text+"\n") {
+	text := expect.EqualsText
+	if text != nil && (*text == evidence.Text || expect.InBlock && *text == evidence.Text+"\n") {
 		return true
 	}
 	want, _ := jsondata.Decode(expect.Equals)
@@ -162,7 +164,8 @@ func differing(key string, d *jsondata.Difference) string {
 	if d.Missing {
 		actual = "nothing"
 	}
-	return beside(strings.TrimSuffix(key+": the result differs at "+d.Path, " at "), clip(string(jsondata.Encode(d.Want)), 0), actual)
+	return beside(strings.TrimSuffix(key+": the result differs at "+d.Path, " at "),
+		clip(string(jsondata.Encode(d.Want)), 0), actual)
 }
 
 func beside(heading, expected, actual string) string {
@@ -178,5 +181,6 @@ func clip(text string, around int) string {
 	}
 	from := max(around-maxShown/4, 0)
 	to := min(from+maxShown, len(text))
-	return strings.Repeat("…", min(from, 1)) + strings.ToValidUTF8(text[from:to], "") + strings.Repeat("…", min(len(text)-to, 1))
+	return strings.Repeat("…", min(from, 1)) + strings.ToValidUTF8(text[from:to], "") + strings.Repeat("…",
+		min(len(text)-to, 1))
 }

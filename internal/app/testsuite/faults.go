@@ -34,11 +34,14 @@ var httpFaults = []struct {
 }{
 	{"http-timeout", "meets a timeout", trial.Fault{Timeout: true}},
 	{"http-refused", "meets a refused connection", trial.Fault{Refused: true}},
-	{"http-401", "gets 401 Unauthorized", answering(401, "application/json", `{"error":"unauthorized","message":"The credentials were not accepted."}`)},
-	{"http-429", "gets 429 Too Many Requests", answering(429, "application/json", `{"error":"rate_limited","message":"Too many requests."}`, "Retry-After", "1")},
+	{"http-401", "gets 401 Unauthorized", answering(401,
+		"application/json", `{"error":"unauthorized","message":"The credentials were not accepted."}`)},
+	{"http-429", "gets 429 Too Many Requests", answering(429,
+		"application/json", `{"error":"rate_limited","message":"Too many requests."}`, "Retry-After", "1")},
 	{"http-500", "gets 500 Internal Server Error", answering(500, "text/plain; charset=utf-8", "Internal Server Error")},
 	{"http-html", "gets 200 with an HTML body", answering(200, "text/html; charset=utf-8",
-		"<!DOCTYPE html>\n<html><head><title>Maintenance</title></head><body><h1>Maintenance</h1><p>We will be back soon.</p></body></html>\n")},
+		"<!DOCTYPE html>\n<html><head><title>Maintenance</title></head><body><h1>Maintenance</h1><p>We will be back "+
+			"soon.</p></body></html>\n")},
 	{"http-empty-json", "gets 200 with an empty JSON object", answering(200, "application/json", "{}")},
 }
 
@@ -64,7 +67,8 @@ func (s *subject) plannedDrills() (drills []drill) {
 		for i, b := range s.bases {
 			for spared := range min(len(b.exchanges), maxPositions) {
 				a := s.bases[i].attempt("its request " + f.situation)
-				if a.plan.Drill.Fault, a.plan.Drill.Spared = &f.fault, spared; len(b.exchanges) > 1 {
+				a.plan.Drill.Fault, a.plan.Drill.Spared = &f.fault, spared
+				if len(b.exchanges) > 1 {
 					a.situation = fmt.Sprintf("request %d of its %d %s", spared+1, len(b.exchanges), f.situation)
 				}
 				d.attempts = append(d.attempts, a)
@@ -93,7 +97,8 @@ func (s *subject) plannedDrills() (drills []drill) {
 func (s *subject) mistakeDrill(kind string, param spec.Param) drill {
 	d := drill{kind: kind, detail: param.Name}
 	hasType := func(names ...string) bool {
-		return slices.ContainsFunc(schematext.Alternatives(param.Schema), func(schema spec.Object) bool { return slices.Contains(names, schema.Text("type")) })
+		return slices.ContainsFunc(schematext.Alternatives(param.Schema),
+			func(schema spec.Object) bool { return slices.Contains(names, schema.Text("type")) })
 	}
 	for i, b := range s.bases {
 		var value any

@@ -22,7 +22,8 @@ func (r *run) unreadFiles() (files []string) {
 		name := strings.ToLower(path.Base(file))
 		stem, isYAML := strings.TrimSuffix(path.Base(file), path.Ext(file)), words.AnyIn(name, ".yaml", ".yml")
 		isRead := path.Dir(file) == "tests" && strings.HasSuffix(stem, ".cases")
-		if isYAML && !isRead && name[0] != '.' && slices.ContainsFunc(words.Split(name), func(word string) bool { return word == "case" || word == "cases" }) &&
+		if isYAML && !isRead && name[0] != '.' && slices.ContainsFunc(words.Split(name),
+			func(word string) bool { return word == "case" || word == "cases" }) &&
 			slices.Contains([]string{".yaml", ".yml", ".txt"}, path.Ext(name)) {
 			files = append(files, r.Show(file))
 		}
@@ -47,14 +48,16 @@ func (r *run) warnOfConfig(c chosenCase) {
 	}
 	for _, key := range slices.Sorted(maps.Keys(c.Config)) {
 		if nearest := words.Nearest(key, known); nearest != "" && !slices.Contains(known, key) {
-			r.warn(c.subject.Name, "config "+key, "%sno tool is known to read %s; did you mean %s?", r.at(spec.Location{File: c.File, Line: c.Line}), key, nearest)
+			r.warn(c.subject.Name, "config "+key, "%sno tool is known to read %s; did you mean %s?",
+				r.at(spec.Location{File: c.File, Line: c.Line}), key, nearest)
 		}
 	}
 }
 
 func (r *run) warnOfChangedFiles() {
 	if changed := r.copy.ChangedSince(); len(changed) > 0 {
-		r.warn("", "files", "the cases changed %s in the toolkit, such as %s\nLater cases and runs see that. The home and temporary folders are new for each call.",
+		r.warn("", "files", "the cases changed %s in the toolkit, such as %s\n"+
+			"Later cases and runs see that. The home and temporary folders are new for each call.",
 			words.Count(len(changed), "file"), r.Show(changed[0]))
 	}
 }
@@ -66,8 +69,10 @@ func (r *run) warnOfNoRequest(s *subject) {
 		return
 	}
 	for _, visit := range callflow.New(r.tree.Code.IsHost).Reach([]*python.Function{entry}) {
-		if slices.ContainsFunc(visit.Calls, func(call *callflow.Call) bool { return call.Client() != "" }) && !r.isExempt(s.Tool, httpFaults[0].name, "") {
-			r.warn(s.Name, "no-request", "%sits source makes HTTP requests, but no call got as far as one, so there were no HTTP drills", r.at(s.Location))
+		if slices.ContainsFunc(visit.Calls, func(call *callflow.Call) bool { return call.Client() != "" }) &&
+			!r.isExempt(s.Tool, httpFaults[0].name, "") {
+			r.warn(s.Name, "no-request",
+				"%sits source makes HTTP requests, but no call got as far as one, so there were no HTTP drills", r.at(s.Location))
 		}
 	}
 }

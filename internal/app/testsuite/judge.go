@@ -19,7 +19,8 @@ type verdict struct {
 	locate func(trial.Evidence) spec.Location
 }
 
-// isMoot reports whether a call was stopped by the framework's validation or by mock mode, and so says nothing of the tool.
+// isMoot reports whether a call was stopped by the framework's validation or by mock mode, and so says nothing of the
+// tool.
 func isMoot(result *runner.Result) bool {
 	if result.OK {
 		return false
@@ -59,13 +60,16 @@ func misbehaviour(result *runner.Result) *verdict {
 			detail: indent(exception.Trace) + "\nReturn an error that tells the model what went wrong and what to try.",
 		}
 	case result.Output == nil && !result.OK:
-		problem := map[fault.Kind]string{fault.Timeout: "the tool hangs", fault.Crash: "the tool crashes"}[fault.Kind(result.Error.Kind)]
+		problem := map[fault.Kind]string{
+			fault.Timeout: "the tool hangs", fault.Crash: "the tool crashes",
+		}[fault.Kind(result.Error.Kind)]
 		if problem == "" {
 			problem = "the tool fails"
 		}
 		return &verdict{problem: problem, detail: indent(result.Error.Message), place: evidence.Place}
 	case string(result.Output) == "null" || strings.TrimSpace(evidence.Text) == "":
-		return &verdict{problem: "the tool returns nothing", detail: "The model cannot tell what happened. Return a message that says so.", locate: returnPlace}
+		return &verdict{problem: "the tool returns nothing", detail: "The model cannot tell what happened. " +
+			"Return a message that says so.", locate: returnPlace}
 	}
 	return nil
 }
@@ -75,24 +79,27 @@ func leak(result *runner.Result) *verdict {
 	evidence := result.Evidence
 	if exception := evidence.Exception; exception != nil {
 		if key := evidence.Secrets.Found(exception.Text + "\n" + evidence.Text); key != "" {
-			return &verdict{problem: fmt.Sprintf("the value of %s leaks into its error", key), detail: excerpt(evidence.Text, evidence, key) + advice, place: evidence.Place}
+			return &verdict{problem: fmt.Sprintf("the value of %s leaks into its error", key), detail: excerpt(evidence.Text,
+				evidence, key) + advice, place: evidence.Place}
 		}
 	} else if key := evidence.Secrets.Found(evidence.Text); key != "" && result.Output != nil {
-		return &verdict{problem: fmt.Sprintf("the value of %s leaks into its result", key), detail: excerpt(evidence.Text, evidence, key) + advice, locate: returnPlace}
+		return &verdict{problem: fmt.Sprintf("the value of %s leaks into its result", key), detail: excerpt(evidence.Text,
+			evidence, key) + advice, locate: returnPlace}
 	}
 	logs, _ := splitLogs(result.Logs)
 	key := evidence.Secrets.Found(logs)
 	if key == "" {
 		return nil
 	}
-	return &verdict{problem: fmt.Sprintf("the value of %s leaks into its logs", key), detail: excerpt(logs, evidence, key) + advice, locate: func(traced trial.Evidence) spec.Location {
-		for _, write := range traced.Prints {
-			if own, _ := splitLogs(write.Text); evidence.Secrets.Found(own) == key {
-				return write.Place
+	return &verdict{problem: fmt.Sprintf("the value of %s leaks into its logs", key),
+		detail: excerpt(logs, evidence, key) + advice, locate: func(traced trial.Evidence) spec.Location {
+			for _, write := range traced.Prints {
+				if own, _ := splitLogs(write.Text); evidence.Secrets.Found(own) == key {
+					return write.Place
+				}
 			}
-		}
-		return spec.Location{}
-	}}
+			return spec.Location{}
+		}}
 }
 
 // splitLogs sets apart the lines that appear only because a run shows INFO. The tool neither wrote nor asked for those.

@@ -48,7 +48,8 @@ func (r *run) checkLoading(ctx context.Context, subjects []*subject) error {
 			r.compareSchemas(s, result.Evidence.Described, started)
 		case isOwnFault(result):
 			s.broken = true
-			r.failLoad(s.Name, checkLoad, cmp.Or(result.Evidence.Place, s.Location), "the tool does not load: "+result.Error.Message+printed(result), started)
+			r.failLoad(s.Name, checkLoad, cmp.Or(result.Evidence.Place, s.Location),
+				"the tool does not load: "+result.Error.Message+printed(result), started)
 		case s.first == nil:
 			s.absent = true
 			r.warn(s.Name, checkLoad, "it was not loaded: %s", result.Error.Message)
@@ -69,14 +70,17 @@ func isOwnFault(result *runner.Result) bool {
 }
 
 func (r *run) failLoad(tool, name string, place spec.Location, message string, started time.Time) {
-	r.add(Result{Tool: tool, Name: name, Kind: KindLoad, Message: r.at(place) + message, File: place.File, Line: place.Line}, started)
+	r.add(Result{
+		Tool: tool, Name: name, Kind: KindLoad, Message: r.at(place) + message, File: place.File, Line: place.Line,
+	}, started)
 }
 
 // checkParsing finds the files whose tools would otherwise go missing without a word.
 func (r *run) checkParsing() {
 	for _, problem := range r.tree.Code.Problems() {
 		if !problem.Limit && (r.tree.Code.MayHoldTools(problem.File) && r.Pattern == "" || len(r.tree.Tools) == 0) {
-			r.failLoad("", problem.File, problem.Location, problem.Message+"\nPython cannot load this file, so any tool in it is lost.", time.Now())
+			r.failLoad("", problem.File, problem.Location,
+				problem.Message+"\nPython cannot load this file, so any tool in it is lost.", time.Now())
 		}
 	}
 }
@@ -136,5 +140,6 @@ func (r *run) register(ctx context.Context, host framework.Host, tool spec.Tool,
 // hasPackage reports whether a module that is missing here is there on the host.
 func hasPackage(host framework.Host, module string) bool {
 	top, _, _ := strings.Cut(module, ".")
-	return top != "" && slices.ContainsFunc(strings.Fields(host.Packages), func(entry string) bool { return pydeps.Gives(pydeps.Name(entry), top) })
+	return top != "" && slices.ContainsFunc(strings.Fields(host.Packages),
+		func(entry string) bool { return pydeps.Gives(pydeps.Name(entry), top) })
 }

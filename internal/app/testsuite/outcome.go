@@ -13,7 +13,8 @@ func HasOwnOutput(r *runner.Result) bool {
 	return r.OK || r.Output != nil && r.Error.Kind == string(fault.ToolError)
 }
 
-// WasAnswered reports whether a call came to an end that an agent could also meet. Any other fails a case, whatever that expects.
+// WasAnswered reports whether a call came to an end that an agent could also meet. Any other fails a case, whatever
+// that expects.
 func WasAnswered(result *runner.Result) bool {
 	if result.OK {
 		return true

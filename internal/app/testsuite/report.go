@@ -51,10 +51,12 @@ type Report struct {
 
 // add takes a result whose File is still relative to the toolkit.
 func (r *run) add(result Result, started time.Time) {
-	if result.DurationMS = time.Since(started).Milliseconds(); result.File != "" {
+	result.DurationMS = time.Since(started).Milliseconds()
+	if result.File != "" {
 		result.File = r.Show(result.File)
 	}
-	if r.report.Results = append(r.report.Results, result); result.OK {
+	r.report.Results = append(r.report.Results, result)
+	if result.OK {
 		r.report.Passed++
 	} else {
 		r.report.Failed++

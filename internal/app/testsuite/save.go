@@ -21,7 +21,8 @@ type Draft struct {
 	Named bool
 }
 
-// File says where the case will go: beside the tool's others, or in a file named after it. It refuses a name that is taken.
+// File says where the case will go: beside the tool's others, or in a file named after it. It refuses a name that is
+// taken.
 func (d Draft) File() (string, error) {
 	if strings.TrimSpace(d.Name) == "" {
 		return "", fault.New(fault.Usage, "--save takes the new case's name, as in --save 'known city'")
@@ -60,7 +61,9 @@ func (d Draft) Save(result *runner.Result) (string, error) {
 		reference = d.Tool.File + ":" + d.Tool.Symbol
 	}
 	item := yamledit.Expanded{{Key: "name", Value: d.Name}, {Key: "tool", Value: reference}}
-	for _, part := range []spec.Member{{Key: "args", Value: result.Evidence.Arguments}, {Key: "config", Value: result.Evidence.Settings}} {
+	for _, part := range []spec.Member{
+		{Key: "args", Value: result.Evidence.Arguments}, {Key: "config", Value: result.Evidence.Settings},
+	} {
 		if len(part.Value.(spec.Object)) > 0 {
 			item = append(item, part)
 		}

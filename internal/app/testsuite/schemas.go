@@ -13,13 +13,17 @@ import (
 
 func (r *run) compareSchemas(s *subject, running *spec.Tool, started time.Time) {
 	isOpen := len(running.Params) == 0 && running.InputSchema.Get("additionalProperties") == true
-	isSettled := !slices.Contains(s.Unresolved, "input_schema") && (s.Init == nil || !slices.Contains(r.tree.Code.Behind(s.Tool).Overridable, "input_schema"))
+	isSettled := !slices.Contains(s.Unresolved,
+		"input_schema") && (s.Init == nil || !slices.Contains(r.tree.Code.Behind(s.Tool).Overridable, "input_schema"))
 	if !isSettled && s.Framework != catalog.Default.Name {
 		s.params = running.Params
 	}
-	if differences := schemaDifferences(s.Params, running.Params); isSettled && !isOpen && differences != nil && !r.isExempt(s.Tool, checkSchema, "") {
-		r.failLoad(s.Name, checkSchema, s.Location, "the schema at run time is not the one in the source:\n  "+strings.Join(differences, "\n  ")+
-			"\nlist, show and lint go by the source. Write the schema where the tool is defined, or exempt \"schema\" in toolkit.yaml.", started)
+	differences := schemaDifferences(s.Params, running.Params)
+	if isSettled && !isOpen && differences != nil && !r.isExempt(s.Tool, checkSchema, "") {
+		r.failLoad(s.Name, checkSchema, s.Location,
+			"the schema at run time is not the one in the source:\n  "+strings.Join(differences, "\n  ")+
+				"\nlist, show and lint go by the source. "+
+				"Write the schema where the tool is defined, or exempt \"schema\" in toolkit.yaml.", started)
 	}
 }
 
@@ -39,9 +43,12 @@ func schemaDifferences(written, running []spec.Param) (differences []string) {
 			continue
 		}
 		need := map[bool]string{true: "required", false: "optional"}
-		for _, pair := range [][2]string{{need[param.Required], need[running[i].Required]}, {shape(param.Schema), shape(running[i].Schema)}} {
+		for _, pair := range [][2]string{
+			{need[param.Required], need[running[i].Required]}, {shape(param.Schema), shape(running[i].Schema)},
+		} {
 			if pair[0] != pair[1] && pair[0] != "" && pair[1] != "" {
-				differences = append(differences, fmt.Sprintf("%s is %s in the source, and %s at run time", param.Name, pair[0], pair[1]))
+				differences = append(differences,
+					fmt.Sprintf("%s is %s in the source, and %s at run time", param.Name, pair[0], pair[1]))
 			}
 		}
 	}

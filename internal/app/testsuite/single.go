@@ -12,9 +12,11 @@ import (
 	"toolkit/spec"
 )
 
-// Drill runs the fault drills on one call of one of the tree's tools, with no case. The call too is made in a scratch copy.
-// The origin names the call in messages.
-func Drill(ctx context.Context, session *runner.Session, tree *discover.Tree, plan trial.Plan, origin string, options Options) (*Report, error) {
+// Drill runs the fault drills on one call of one of the tree's tools, with no case. The call too is made in a scratch
+// copy. The origin names the call in messages.
+func Drill(
+	ctx context.Context, session *runner.Session, tree *discover.Tree, plan trial.Plan, origin string, options Options,
+) (*Report, error) {
 	r, err := newRun(session, tree, options)
 	if err != nil {
 		return nil, err
@@ -36,8 +38,10 @@ func Drill(ctx context.Context, session *runner.Session, tree *discover.Tree, pl
 	if err != nil {
 		return nil, err
 	}
-	if s.offer(plan, result, origin); len(s.bases) == 0 {
-		return nil, fault.New(fault.Kind(result.Error.Kind), "there is no call to drill, as it fails before anything is made to go wrong:\n%s", result.Error.Message)
+	s.offer(plan, result, origin)
+	if len(s.bases) == 0 {
+		return nil, fault.New(fault.Kind(result.Error.Kind),
+			"there is no call to drill, as it fails before anything is made to go wrong:\n%s", result.Error.Message)
 	}
 	r.warnOfResult(s, result)
 	return &r.report, r.drill(ctx, s)

@@ -80,7 +80,8 @@ func Run(ctx context.Context, tree *discover.Tree, cases []spec.Case, options Op
 	}
 	defer func() {
 		if ctx.Err() != nil && err != nil {
-			err = fault.New(fault.Interrupted, "interrupted at %s, after %d passed and %d failed", r.step, r.report.Passed, r.report.Failed)
+			err = fault.New(fault.Interrupted, "interrupted at %s, after %d passed and %d failed", r.step,
+				r.report.Passed, r.report.Failed)
 		}
 	}()
 	defer r.session.Close()
@@ -96,7 +97,8 @@ func Run(ctx context.Context, tree *discover.Tree, cases []spec.Case, options Op
 	if err := r.runCases(ctx, chosen); err != nil {
 		return nil, err
 	}
-	if r.warnOfUnreadFiles(); r.copy != nil && !r.Record && r.report.Updated == 0 {
+	r.warnOfUnreadFiles()
+	if r.copy != nil && !r.Record && r.report.Updated == 0 {
 		r.warnOfChangedFiles()
 	}
 	for _, s := range subjects {
@@ -125,7 +127,8 @@ func (r *run) takeCopy(subjects []*subject) (err error) {
 	if r.copy, err = scratch.Take(r.Root); errors.Is(err, scratch.ErrTooLarge) && r.NoFaults {
 		return nil // A recording then goes without its replay.
 	} else if errors.Is(err, scratch.ErrTooLarge) {
-		return fault.New(fault.Environment, "drills run in a copy of the toolkit, and %v\nMove its data out of it, or pass --no-faults.", err)
+		return fault.New(fault.Environment,
+			"drills run in a copy of the toolkit, and %v\nMove its data out of it, or pass --no-faults.", err)
 	}
 	return err
 }
@@ -138,9 +141,11 @@ type chosenCase struct {
 }
 
 func (r *run) choose(cases []spec.Case) (subjects []*subject, chosen []chosenCase) {
-	pattern := regexp.MustCompile("(?is)" + strings.ReplaceAll(regexp.QuoteMeta(strings.ToValidUTF8(r.Pattern, "")), `\*`, ".*"))
+	pattern := regexp.MustCompile("(?is)" + strings.ReplaceAll(regexp.QuoteMeta(strings.ToValidUTF8(r.Pattern, "")),
+		`\*`, ".*"))
 	isNamed := func(tool *spec.Tool) bool {
-		return pattern.MatchString(tool.Name) || pattern.MatchString(tool.Symbol) || r.Show(tool.File) == path.Clean(r.Pattern)
+		return pattern.MatchString(tool.Name) || pattern.MatchString(tool.Symbol) ||
+			r.Show(tool.File) == path.Clean(r.Pattern)
 	}
 	byTool, byReference := map[*spec.Tool]*subject{}, map[string]chosenCase{}
 	for _, tool := range r.tree.Tools {
@@ -155,8 +160,11 @@ func (r *run) choose(cases []spec.Case) (subjects []*subject, chosen []chosenCas
 		}
 		// Every case is in tests/*.cases.yaml, so those words alone pick none.
 		inFile := strings.Contains(r.Pattern, ".") && pattern.MatchString(c.File) || r.Show(c.File) == path.Clean(r.Pattern)
-		if found.Case = &cases[i]; pattern.MatchString(c.Name) || pattern.MatchString(c.Tool) || inFile || found.err == nil && isNamed(found.subject.Tool) {
-			if chosen = append(chosen, found); found.err == nil && found.subject.first == nil {
+		found.Case = &cases[i]
+		if pattern.MatchString(c.Name) || pattern.MatchString(c.Tool) || inFile ||
+			found.err == nil && isNamed(found.subject.Tool) {
+			chosen = append(chosen, found)
+			if found.err == nil && found.subject.first == nil {
 				found.subject.first = found.Case
 			}
 		}
@@ -176,9 +184,11 @@ func (r *run) nothingTested(cases int, subjects []*subject) error {
 		first := slices.Concat(r.report.Warnings, r.report.Skipped)[0]
 		cause = fmt.Sprintf("no tool could be drilled\n%s: %s", first.Tool, first.Message)
 	case r.Pattern != "" && len(subjects) > 0:
-		cause = fmt.Sprintf("%s has no case\nMake one with toolkit run --save NAME, or drill it with made-up values: add --drill-all", subjects[0].Name)
+		cause = fmt.Sprintf("%s has no case\n"+
+			"Make one with toolkit run --save NAME, or drill it with made-up values: add --drill-all", subjects[0].Name)
 	case r.Pattern != "" && (cases > 0 || r.DrillAll):
-		cause = fmt.Sprintf("no case matches %q\nA pattern is a part of a case's name, or of its tool's or file's. Leave it out to run all.", r.Pattern)
+		cause = fmt.Sprintf("no case matches %q\n"+
+			"A pattern is a part of a case's name, or of its tool's or file's. Leave it out to run all.", r.Pattern)
 	default:
 		cause = fmt.Sprintf("there are no cases in %s\nMake one with: toolkit run --save NAME TOOL [--PARAM VALUE]...\n"+
 			"Or drill every tool with made-up values: toolkit test --drill-all", r.Show("tests/*.cases.yaml"))
@@ -195,7 +205,8 @@ func (r *run) begin(step string) {
 }
 
 func (r *run) call(ctx context.Context, plan trial.Plan) (*runner.Result, error) {
-	if plan.Test = true; r.InCopy && r.copy != nil && plan.Folder == "" {
+	plan.Test = true
+	if r.InCopy && r.copy != nil && plan.Folder == "" {
 		var err error
 		if plan.Folder, err = r.copy.Fresh(); err != nil {
 			return nil, err

@@ -61,15 +61,18 @@ func (r *run) applyUpdates(updates []update) error {
 		return err
 	}
 	for i, u := range updates {
-		if !slices.ContainsFunc(current, func(c spec.Case) bool { return c.Index == u.Index && c.File == u.File && c.Name == u.Name }) {
-			return fault.New(fault.Usage, "%s was changed while the tests ran, so nothing was updated\nRun them again.", r.Show(u.File))
+		if !slices.ContainsFunc(current,
+			func(c spec.Case) bool { return c.Index == u.Index && c.File == u.File && c.Name == u.Name }) {
+			return fault.New(fault.Usage, "%s was changed while the tests ran, so nothing was updated\nRun them again.",
+				r.Show(u.File))
 		}
 		list, err := files.List(u.File)
 		if err == nil {
 			err = list.Set(u.Index, []string{"expect", "equals"}, "equals", u.value)
 		}
 		if err != nil {
-			updates[i].others = append(u.others, fmt.Sprintf("equals was not updated: %v\nChange it by hand to: %s", err, clip(string(jsondata.Encode(u.value)), 0)))
+			updates[i].others = append(u.others, fmt.Sprintf("equals was not updated: %v\nChange it by hand to: %s", err,
+				clip(string(jsondata.Encode(u.value)), 0)))
 		} else {
 			r.report.Updated++
 		}

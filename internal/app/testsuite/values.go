@@ -64,7 +64,8 @@ func madeUp(name string, schema spec.Object, depth int) any {
 		properties, _ := schema.Get("properties").(spec.Object)
 		made, required := spec.Object{}, schematext.Required(schema)
 		for _, property := range properties {
-			if inner, _ := property.Value.(spec.Object); required[property.Key] && depth < maxMadeUpDepth {
+			inner, _ := property.Value.(spec.Object)
+			if required[property.Key] && depth < maxMadeUpDepth {
 				made = append(made, spec.Member{Key: property.Key, Value: madeUp(property.Key, inner, depth+1)})
 			}
 		}

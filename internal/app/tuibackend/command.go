@@ -21,14 +21,18 @@ import (
 
 // Command writes a call as one line of "toolkit run" for a POSIX shell. It holds no secret:
 // the line reads each from a variable, and those are named.
-func (t *Tester) Command(setup Setup, arguments spec.Object, settings trial.Settings) (command string, variables []string) {
+func (t *Tester) Command(
+	setup Setup, arguments spec.Object, settings trial.Settings,
+) (command string, variables []string) {
 	line := []string{"toolkit", "run"}
 	add := func(words ...string) {
 		for _, word := range words {
 			line = append(line, shell.Quote(word))
 		}
 	}
-	for _, flag := range [][2]string{{"-C", t.Directory}, {"--python", setup.Python}, {"--env-file", strings.TrimSuffix(setup.EnvFile, os.DevNull)}} {
+	for _, flag := range [][2]string{
+		{"-C", t.Directory}, {"--python", setup.Python}, {"--env-file", strings.TrimSuffix(setup.EnvFile, os.DevNull)},
+	} {
 		if flag[1] != "" {
 			add(flag[:]...)
 		}
@@ -47,7 +51,8 @@ func (t *Tester) Command(setup Setup, arguments spec.Object, settings trial.Sett
 		add("--timeout", setup.Timeout.String())
 	}
 	for _, key := range slices.Sorted(maps.Keys(setup.Set)) {
-		if slices.ContainsFunc(settings.Keys, func(shown trial.Setting) bool { return shown.Name == key && shown.Value == setup.Set[key] }) {
+		if slices.ContainsFunc(settings.Keys,
+			func(shown trial.Setting) bool { return shown.Name == key && shown.Value == setup.Set[key] }) {
 			add("--set", key+"="+setup.Set[key])
 		} else {
 			line, variables = append(line, "--set", shell.Quote(key+"=")+shell.Variable(key)), append(variables, key)
@@ -63,8 +68,10 @@ func (t *Tester) Command(setup Setup, arguments spec.Object, settings trial.Sett
 	}
 	for _, argument := range arguments {
 		// The prefix keeps a parameter called path or user from reading the shell's own.
-		if name := "SECRET_" + strings.ToUpper(argument.Key); isSecret(argument) {
-			line, variables = append(line, shell.Quote(schematext.FlagName(spec.Param{Name: argument.Key})+"=")+shell.Variable(name)), append(variables, name)
+		name := "SECRET_" + strings.ToUpper(argument.Key)
+		if isSecret(argument) {
+			line = append(line, shell.Quote(schematext.FlagName(spec.Param{Name: argument.Key})+"=")+shell.Variable(name))
+			variables = append(variables, name)
 		}
 	}
 	return strings.Join(line, " "), variables
@@ -80,7 +87,8 @@ func (t *Tester) reference(setup Setup) string {
 		return t.InstalledAs + "/" + name
 	} else if t.InstalledAs != "" {
 		return t.InstalledAs + "/" + setup.Tool.File + ":" + setup.Tool.Symbol
-	} else if (found == setup.Tool.Tool || setup.Tool.Stale) && !setup.Snapshot.isNamed && isOneWord(name) && !strings.HasPrefix(name, "-") {
+	} else if (found == setup.Tool.Tool || setup.Tool.Stale) && !setup.Snapshot.isNamed && isOneWord(name) &&
+		!strings.HasPrefix(name, "-") {
 		return name
 	}
 	return t.Show(setup.Tool.File) + ":" + setup.Tool.Symbol

@@ -57,7 +57,8 @@ type document struct {
 	Calls  []Call `json:"calls"`
 }
 
-// Merged puts the newest first, and keeps a repeated call once. Of two with one time, the one in the earlier list counts.
+// Merged puts the newest first, and keeps a repeated call once. Of two with one time, the one in the earlier list
+// counts.
 func Merged(lists ...[]Call) (calls []Call) {
 	all := slices.Concat(lists...)
 	slices.SortStableFunc(all, func(a, b Call) int { return b.Time.Compare(a.Time) })
@@ -128,7 +129,8 @@ func Add(root string, calls ...Call) error {
 		return err
 	}
 	// A new file is readable by its owner alone.
-	if err := atomic.WriteFile(path, bytes.NewReader(jsondata.Encode(document{format, root, Merged(calls, earlier)}))); err != nil {
+	if err := atomic.WriteFile(path,
+		bytes.NewReader(jsondata.Encode(document{format, root, Merged(calls, earlier)}))); err != nil {
 		return unusable(err)
 	}
 	return nil

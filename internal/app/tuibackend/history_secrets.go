@@ -53,7 +53,8 @@ func holdsSecret(name string, value any, mask secrets.Swaps) bool {
 
 func namesSecret(name string) bool {
 	return secrets.IsCredential(name) ||
-		slices.Contains(strings.Fields("token auth authorization proxy-authorization cookie cookies credential credentials pass pwd pin"), strings.ToLower(name))
+		slices.Contains(strings.Fields("token auth authorization proxy-authorization cookie cookies credential credentials "+
+			"pass pwd pin"), strings.ToLower(name))
 }
 
 // quotesSecret looks within a text, which may be a URL, a command or a piece of code.
@@ -63,7 +64,8 @@ func quotesSecret(text string) bool {
 	}
 	before := ""
 	for _, word := range regexp.MustCompile(`[^\s"'=:?&,;(){}\[\]]+`).FindAllString(text, -1) {
-		isAnnounced := namesSecret(strings.TrimLeft(before, "-")) || secrets.IsSecretKey(before) || slices.Contains([]string{"Bearer", "Basic", "appid"}, before)
+		isAnnounced := namesSecret(strings.TrimLeft(before, "-")) || secrets.IsSecretKey(before) ||
+			slices.Contains([]string{"Bearer", "Basic", "appid"}, before)
 		isWebToken := strings.HasPrefix(word, "eyJ") && strings.Count(word, ".") == 2
 		if secrets.IsIssued(strings.TrimRight(word, ".")) || isWebToken || isAnnounced && secrets.LooksReal(word) {
 			return true

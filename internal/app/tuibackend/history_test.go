@@ -41,16 +41,21 @@ func TestFormat1Opens(t *testing.T) {
 	text, _ := os.ReadFile("testdata/format1.json")
 	root, _ := stored(t, text)
 	calls, err := Read(root)
-	if want := `"calls":` + string(jsondata.Encode(calls)) + "}"; err != nil || !strings.Contains(string(text), want) || calls[0].Values().Text("city") != "北京" {
+	want := `"calls":` + string(jsondata.Encode(calls)) + "}"
+	if err != nil || !strings.Contains(string(text), want) || calls[0].Values().Text("city") != "北京" {
 		t.Errorf("%s, %v", want, err)
 	}
 }
 
 func TestAFileThatCannotBeReadIsLeftAlone(t *testing.T) {
-	for text, want := range map[string]string{`{"format": 2, "calls": 7}`: "newer toolkit", `{"format": 1, "calls": [`: "mend or delete"} {
+	for text, want := range map[string]string{
+		`{"format": 2, "calls": 7}`: "newer toolkit", `{"format": 1, "calls": [`: "mend or delete",
+	} {
 		root, path := stored(t, []byte(text))
 		err := Add(root, numbered("a", 1))
-		if after, _ := os.ReadFile(path); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), path) || string(after) != text {
+		after, _ := os.ReadFile(path)
+		if err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), path) ||
+			string(after) != text {
 			t.Errorf("%s became %s: %v", text, after, err)
 		}
 	}

@@ -22,7 +22,9 @@ func (s *Snapshot) Review() (*Review, error) {
 	if err != nil {
 		return nil, err
 	}
-	review := &Review{Findings: map[ID][]validate.Finding{}, Scores: map[ID]validate.Score{}, Sent: map[ID]framework.Sent{}}
+	review := &Review{
+		Findings: map[ID][]validate.Finding{}, Scores: map[ID]validate.Score{}, Sent: map[ID]framework.Sent{},
+	}
 	for _, finding := range report.Findings {
 		if finding.Tool == nil {
 			review.Shared = append(review.Shared, finding)

@@ -65,8 +65,10 @@ func (t *Tester) Offer(tree *discover.Tree, tools []*spec.Tool, earlier *Snapsho
 			continue
 		}
 		s.broke[problem.File] = earlier != nil && earlier.reliedOn(problem.File)
-		if isHiding = isHiding || s.broke[problem.File]; s.broke[problem.File] || len(tools) == 0 || tree.Code.MayHoldTools(problem.File) {
-			s.Problems = append(s.Problems, fmt.Sprintf("%s:%d:%d: %s", t.Show(problem.File), problem.Line, problem.Column, problem.Message))
+		isHiding = isHiding || s.broke[problem.File]
+		if s.broke[problem.File] || len(tools) == 0 || tree.Code.MayHoldTools(problem.File) {
+			s.Problems = append(s.Problems,
+				fmt.Sprintf("%s:%d:%d: %s", t.Show(problem.File), problem.Line, problem.Column, problem.Message))
 		}
 	}
 	if isHiding {
@@ -92,7 +94,8 @@ func (s *Snapshot) keepHidden(earlier *Snapshot) {
 	}
 }
 
-// Successor is Find for a tool of an earlier reading. It also follows a function to the one new tool of its file with the same parameters.
+// Successor is Find for a tool of an earlier reading. It also follows a function to the one new tool of its file with
+// the same parameters.
 func (s *Snapshot) Successor(tool *Tool, earlier *Snapshot) *Tool {
 	if found := s.Find(tool.ID()); found != nil || !slices.Contains(earlier.Offered, tool) {
 		return found

@@ -102,7 +102,8 @@ func (t *Tester) follow(ctx context.Context, setup Setup, plan trial.Plan) (resu
 	return result, err
 }
 
-// Warm starts a worker and loads the tool's framework, but none of the author's code. What goes wrong shows in the first call.
+// Warm starts a worker and loads the tool's framework, but none of the author's code. What goes wrong shows in the
+// first call.
 func (t *Tester) Warm(ctx context.Context, setup Setup) {
 	_, _ = t.follow(ctx, setup, trial.Plan{Step: trial.Prepare})
 }
@@ -132,7 +133,9 @@ func (t *Tester) Describe(ctx context.Context, setup Setup) (*spec.Tool, error) 
 }
 
 // Drill runs the fault drills on one call, in mock mode whatever the setup's.
-func (t *Tester) Drill(ctx context.Context, setup Setup, arguments spec.Object, progress func(string)) (report *testsuite.Report, err error) {
+func (t *Tester) Drill(
+	ctx context.Context, setup Setup, arguments spec.Object, progress func(string),
+) (report *testsuite.Report, err error) {
 	// Drills read the syntax, which belongs to one goroutine, so they get a tree of their own.
 	own, err := t.Read(nil)
 	if err != nil {
@@ -140,12 +143,17 @@ func (t *Tester) Drill(ctx context.Context, setup Setup, arguments spec.Object, 
 	}
 	tool := own.Find(setup.Tool.ID())
 	if tool == nil {
-		return nil, fault.New(fault.Usage, "%s cannot be found in the source as it is now\nSee the Lint tab.", setup.Tool.Name)
+		return nil,
+			fault.New(fault.Usage, "%s cannot be found in the source as it is now\nSee the Lint tab.", setup.Tool.Name)
 	}
-	options := testsuite.Options{Options: setup.Options, Show: t.Show, Progress: progress, Note: func(string) {}, Found: func(testsuite.Result) {}}
+	options := testsuite.Options{
+		Options: setup.Options, Show: t.Show, Progress: progress, Note: func(string) {}, Found: func(testsuite.Result) {},
+	}
 	options.Live, options.Record = false, false
 	err = t.inTurn(ctx, func() error {
-		report, err = testsuite.Drill(ctx, &t.session, own.tree, trial.Plan{Tool: tool.Tool, Arguments: jsondata.Map(arguments), Hidden: setup.Hidden}, "the arguments in the form", options)
+		report, err = testsuite.Drill(ctx, &t.session, own.tree, trial.Plan{
+			Tool: tool.Tool, Arguments: jsondata.Map(arguments), Hidden: setup.Hidden,
+		}, "the arguments in the form", options)
 		return err
 	})
 	return report, err
@@ -163,7 +171,9 @@ func (t *Tester) SaveCase(setup Setup, name string, result *runner.Result) (stri
 	if t.InstalledAs != "" {
 		return "", errors.New("an installed toolkit is replaced by its next version; clone its repository, and work there")
 	}
-	draft := testsuite.Draft{Root: t.Root, Name: name, Toolkit: setup.Snapshot.Toolkit, Tool: setup.Tool.Tool, Named: setup.Snapshot.isNamed}
+	draft := testsuite.Draft{
+		Root: t.Root, Name: name, Toolkit: setup.Snapshot.Toolkit, Tool: setup.Tool.Tool, Named: setup.Snapshot.isNamed,
+	}
 	file, err := draft.Save(result)
 	return t.Show(file), err
 }

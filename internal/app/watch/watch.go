@@ -23,7 +23,8 @@ var settingsFiles = append([]string{"toolkit.yaml", "toolkit.yml", "config.yaml"
 
 // HasDependencies reports whether a Python environment may be out of date after a change to the paths.
 func HasDependencies(paths []string) bool {
-	return slices.ContainsFunc(paths, func(path string) bool { return slices.Contains(dependencyFiles, filepath.Base(path)) })
+	return slices.ContainsFunc(paths,
+		func(path string) bool { return slices.Contains(dependencyFiles, filepath.Base(path)) })
 }
 
 // Watcher holds the files as it last saw them. Other files are not watched, since a tool may write those itself.
@@ -54,7 +55,8 @@ func (w *Watcher) Wait(ctx context.Context) (changed []string) {
 		started := time.Now()
 		now := w.look()
 		// A large tree is looked at less often.
-		if pause = max(interval, 5*time.Since(started)); maps.Equal(now, last) && !maps.Equal(now, w.seen) {
+		pause = max(interval, 5*time.Since(started))
+		if maps.Equal(now, last) && !maps.Equal(now, w.seen) {
 			for _, path := range slices.Concat(slices.Collect(maps.Keys(now)), slices.Collect(maps.Keys(w.seen))) {
 				if now[path] != w.seen[path] {
 					changed = append(changed, path)

@@ -39,7 +39,9 @@ const (
 // New makes a Stream of a file.
 func New(file *os.File) *Stream {
 	terminal := term.IsTerminal(int(file.Fd()))
-	return &Stream{file, terminal, terminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb", new(atomic.Bool)}
+	return &Stream{
+		file, terminal, terminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb", new(atomic.Bool),
+	}
 }
 
 // IsTerminal reports whether a person is reading.

@@ -16,7 +16,8 @@ func Cache(name string) (string, error) {
 		err = os.MkdirAll(filepath.Join(base, name), 0o755)
 	}
 	if err != nil {
-		return "", fault.New(fault.Environment, "cannot use the cache folder: %v\nSet TOOLKIT_HOME to a folder that you can write to.", err)
+		return "", fault.New(fault.Environment,
+			"cannot use the cache folder: %v\nSet TOOLKIT_HOME to a folder that you can write to.", err)
 	}
 	return filepath.Join(base, name), nil
 }

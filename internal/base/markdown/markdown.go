@@ -18,7 +18,8 @@ func Text(text string) string {
 	}
 	digits := slices.IndexFunc(runes, func(r rune) bool { return r < '0' || r > '9' })
 	startsList := func(i int, r rune) bool {
-		return i == 0 && strings.ContainsRune("-+", r) || i > 0 && i == digits && strings.ContainsRune(".)", r) && !isInWord(i+1)
+		return i == 0 && strings.ContainsRune("-+", r) ||
+			i > 0 && i == digits && strings.ContainsRune(".)", r) && !isInWord(i+1)
 	}
 	for i, r := range runes {
 		if strings.ContainsRune("\\`*[]<>#|~&", r) || r == '_' && (!isInWord(i-1) || !isInWord(i+1)) || startsList(i, r) {

@@ -13,7 +13,8 @@ func Pipes(command *exec.Cmd) (theirs, ours []*os.File, err error) {
 	output, theirOutput, outputErr := os.Pipe()
 	logs, theirLogs, logsErr := os.Pipe()
 	command.Stdin, command.Stdout, command.Stderr = theirInput, theirOutput, theirLogs
-	return []*os.File{theirInput, theirOutput, theirLogs}, []*os.File{input, output, logs}, errors.Join(inputErr, outputErr, logsErr)
+	return []*os.File{theirInput, theirOutput, theirLogs}, []*os.File{input, output, logs},
+		errors.Join(inputErr, outputErr, logsErr)
 }
 
 // CloseAll also takes files that are closed already, or nil.

@@ -26,11 +26,14 @@ var ErrTooLarge = fmt.Errorf("it has more than the limit of %d GB or %d files", 
 // IsLeftOut reports whether a file or folder is no part of a toolkit: history, environments and caches.
 func IsLeftOut(path string, isFolder bool) bool {
 	name := filepath.Base(path)
-	if slices.Contains([]string{".git", ".hg", "node_modules", "__pycache__", ".mypy_cache", ".ruff_cache", ".pytest_cache", ".tox"}, name) {
+	if slices.Contains([]string{
+		".git", ".hg", "node_modules", "__pycache__", ".mypy_cache", ".ruff_cache", ".pytest_cache", ".tox",
+	}, name) {
 		return true
 	}
 	// Our own folders are inside the toolkit if TMPDIR or TOOLKIT_HOME is.
-	if isFolder && (strings.HasPrefix(name, "toolkit-run-") || strings.HasPrefix(name, "toolkit-test-")) && filepath.Dir(path) == filepath.Clean(os.TempDir()) ||
+	if isFolder && (strings.HasPrefix(name, "toolkit-run-") || strings.HasPrefix(name, "toolkit-test-")) &&
+		filepath.Dir(path) == filepath.Clean(os.TempDir()) ||
 		isFolder && home.IsCache(path) {
 		return true
 	}
@@ -59,7 +62,8 @@ type item struct {
 	target string
 }
 
-// Take copies a toolkit. A link that leads out of it is copied as what it leads to, so that nothing real is within reach.
+// Take copies a toolkit. A link that leads out of it is copied as what it leads to, so that nothing real is within
+// reach.
 func Take(root string) (*Copy, error) {
 	resolved, err := filepath.EvalSymlinks(root)
 	if err != nil {
@@ -119,7 +123,8 @@ func (s *survey) list(folder, relative string, within []string) error {
 		if err != nil || IsLeftOut(it.source, info.IsDir()) || !info.IsDir() && !info.Mode().IsRegular() {
 			continue
 		}
-		if it.mode, it.modified = info.Mode(), info.ModTime(); entry.Type()&fs.ModeSymlink != 0 {
+		it.mode, it.modified = info.Mode(), info.ModTime()
+		if entry.Type()&fs.ModeSymlink != 0 {
 			it.source, _ = filepath.EvalSymlinks(it.source)
 			if inside, err := filepath.Rel(s.root, it.source); err == nil && filepath.IsLocal(inside) {
 				it.mode = fs.ModeSymlink
@@ -134,7 +139,8 @@ func (s *survey) list(folder, relative string, within []string) error {
 		if it.mode.IsRegular() && entry.Name() != ".env" {
 			it.size = info.Size()
 		}
-		if s.items, s.size = append(s.items, it), s.size+it.size; s.size > maxSize || len(s.items) > maxFiles {
+		s.items, s.size = append(s.items, it), s.size+it.size
+		if s.size > maxSize || len(s.items) > maxFiles {
 			return ErrTooLarge
 		}
 		if it.mode.IsDir() {
@@ -171,7 +177,8 @@ func (it item) isStill(info fs.FileInfo, path string) bool {
 		target, _ := os.Readlink(path)
 		return target == it.target
 	}
-	return it.mode.IsDir() && info.IsDir() || info.Mode() == it.mode && info.Size() == it.size && info.ModTime().Equal(it.modified)
+	return it.mode.IsDir() && info.IsDir() ||
+		info.Mode() == it.mode && info.Size() == it.size && info.ModTime().Equal(it.modified)
 }
 
 // Fresh returns a folder that holds the toolkit as it was taken, undoing whatever was done there since.
@@ -188,7 +195,8 @@ func (c *Copy) Fresh() (string, error) {
 		relative, _ := filepath.Rel(root, path)
 		info, err := entry.Info()
 		if it, isKnown := c.known[relative]; err == nil && (relative == "." || isKnown && it.isStill(info, path)) {
-			if intact[relative] = true; info.IsDir() && info.Mode().Perm()&0o700 != 0o700 {
+			intact[relative] = true
+			if info.IsDir() && info.Mode().Perm()&0o700 != 0o700 {
 				return os.Chmod(path, 0o755)
 			}
 			return nil

@@ -15,7 +15,8 @@ func TestNothingRealIsWithinReachOfACopy(t *testing.T) {
 	if err := errors.Join(
 		write(root, "data", "real"), write(root, ".env", "KEY=secret"), write(outside, "data", "real"),
 		os.Mkdir(filepath.Join(root, "venv"), 0o700), write(root, "venv/pyvenv.cfg", ""),
-		os.Symlink(outside, filepath.Join(root, "out")), os.Symlink(filepath.Join(root, "data"), filepath.Join(root, "absolute")),
+		os.Symlink(outside, filepath.Join(root, "out")),
+		os.Symlink(filepath.Join(root, "data"), filepath.Join(root, "absolute")),
 		os.Symlink(outside, filepath.Join(outside, "loop")),
 	); err != nil {
 		t.Skip("this needs links: ", err)
@@ -38,7 +39,8 @@ func TestNothingRealIsWithinReachOfACopy(t *testing.T) {
 		if _, statErr := os.Stat(filepath.Join(folder, "venv")); statErr == nil {
 			t.Error("the environment was copied")
 		}
-		if err := errors.Join(err, write(folder, "absolute", "fake"), write(folder, "out/data", "fake"), write(folder, "new", "x"),
+		if err := errors.Join(err, write(folder, "absolute", "fake"), write(folder, "out/data", "fake"),
+			write(folder, "new", "x"),
 			os.Chmod(filepath.Join(folder, "out"), 0)); err != nil {
 			t.Fatal(err)
 		}

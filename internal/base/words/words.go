@@ -17,11 +17,13 @@ func Split(text string) []string {
 	found := make([]string, 0, len(text)/5+1)
 	start, previous := -1, ' '
 	for i, r := range text {
-		inWord := r >= 'a' && r <= 'z' || unicode.IsLetter(r) || unicode.IsDigit(r) || r > unicode.MaxASCII && unicode.IsMark(r)
+		inWord := r >= 'a' && r <= 'z' || unicode.IsLetter(r) || unicode.IsDigit(r) ||
+			r > unicode.MaxASCII && unicode.IsMark(r)
 		if start >= 0 && (!inWord || unicode.IsUpper(r) && startsWord(previous, text[i+utf8.RuneLen(r):])) {
 			found, start = append(found, strings.ToLower(text[start:i])), -1
 		}
-		if previous = r; inWord && start < 0 {
+		previous = r
+		if inWord && start < 0 {
 			start = i
 		}
 	}
@@ -47,7 +49,8 @@ func AnyIn(text string, parts ...string) bool {
 func Nearest(text string, candidates []string) (nearest string) {
 	best := 2 + len(text)/6
 	for _, candidate := range candidates {
-		if distance := levenshtein.ComputeDistance(strings.ToLower(text), strings.ToLower(candidate)); distance <= best && distance < len(text) {
+		distance := levenshtein.ComputeDistance(strings.ToLower(text), strings.ToLower(candidate))
+		if distance <= best && distance < len(text) {
 			nearest, best = candidate, distance-1
 		}
 	}

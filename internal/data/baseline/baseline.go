@@ -35,7 +35,9 @@ func KeyOf(file, rule string, tool *spec.Tool, line string) Key {
 	if strings.HasPrefix(path.Ext(file), ".json") {
 		line = ""
 	}
-	key := Key{File: file, Rule: rule, Line: fmt.Sprintf("%.6x", sha256.Sum256([]byte(strings.Join(strings.Fields(line), " "))))}
+	key := Key{
+		File: file, Rule: rule, Line: fmt.Sprintf("%.6x", sha256.Sum256([]byte(strings.Join(strings.Fields(line), " ")))),
+	}
 	// A fault in shared code is charged to whichever tool comes first, which may change.
 	if tool != nil && tool.File == file && !strings.HasPrefix(rule, "code-") {
 		key.Tool = tool.Name
@@ -83,9 +85,12 @@ func Read(files fs.FS) (Counts, error) {
 		err = errors.New("it has no format")
 	}
 	if err != nil {
-		return counts, &spec.FileError{File: File, Message: fmt.Sprintf("%v\nRestore it from Git, or delete it and run: toolkit lint --update-baseline", err)}
+		return counts, &spec.FileError{File: File, Message: fmt.Sprintf(
+			"%v\nRestore it from Git, or delete it and run: toolkit lint --update-baseline", err)}
 	} else if document.Format != 1 {
-		return counts, &spec.FileError{File: File, Message: fmt.Sprintf("this version reads format 1, not %d; upgrade toolkit", document.Format)}
+		return counts, &spec.FileError{
+			File: File, Message: fmt.Sprintf("this version reads format 1, not %d; upgrade toolkit", document.Format),
+		}
 	}
 	for _, e := range document.Findings {
 		counts[e.Key] += e.Count
@@ -97,7 +102,8 @@ func Read(files fs.FS) (Counts, error) {
 func (c Counts) Text() []byte {
 	var lines []string
 	for _, key := range slices.SortedFunc(maps.Keys(c), func(a, b Key) int {
-		return cmp.Or(strings.Compare(a.File, b.File), strings.Compare(a.Rule, b.Rule), strings.Compare(a.Tool, b.Tool), strings.Compare(a.Line, b.Line))
+		return cmp.Or(strings.Compare(a.File, b.File), strings.Compare(a.Rule, b.Rule), strings.Compare(a.Tool, b.Tool),
+			strings.Compare(a.Line, b.Line))
 	}) {
 		line, _ := json.Marshal(entry{key, c[key]})
 		lines = append(lines, "\n    "+string(line))

@@ -41,7 +41,8 @@ func Read(path, name string) (map[string]string, error) {
 	for at := 0; at < len(lines); {
 		taken := r.entry(lines[at:])
 		if max(len(text), r.expanded) > maxSize {
-			return nil, fault.New(fault.Config, "%s is larger than the limit of 1 MB, as it is or expanded\nKeep a long value in a file of its own.", name)
+			return nil, fault.New(fault.Config,
+				"%s is larger than the limit of 1 MB, as it is or expanded\nKeep a long value in a file of its own.", name)
 		} else if taken == 0 {
 			return nil, fault.New(fault.Config, "%s:%d: expected KEY=value, with any quote or ${ closed", name, at+1)
 		}
@@ -71,7 +72,8 @@ func (r *reader) lookUp(name string) (string, bool) {
 	if !isSet {
 		value, isSet = r.values[name]
 	}
-	if r.expanded += len(value); r.expanded > maxSize {
+	r.expanded += len(value)
+	if r.expanded > maxSize {
 		return "", isSet
 	}
 	return value, isSet

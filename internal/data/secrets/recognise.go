@@ -10,10 +10,14 @@ import (
 )
 
 var (
-	keyKinds     = strings.Fields("api secret access private app subscription license licence auth signing encryption client consumer")
-	tokenKinds   = strings.Fields("api access auth bearer refresh bot oauth secret private personal github gitlab slack session integration jwt")
-	aboutSecrets = strings.Fields("has is use include show mask masked hide hidden require requires need needs with no redacted field label selector")
-	harmlessKey  = strings.Fields("public publishable primary foreign sort partition cache project page next max min num idempotency object row s3 index issue space sheet spreadsheet doc document")
+	keyKinds = strings.Fields(
+		"api secret access private app subscription license licence auth signing encryption client consumer")
+	tokenKinds = strings.Fields(
+		"api access auth bearer refresh bot oauth secret private personal github gitlab slack session integration jwt")
+	aboutSecrets = strings.Fields(
+		"has is use include show mask masked hide hidden require requires need needs with no redacted field label selector")
+	harmlessKey = strings.Fields("public publishable primary foreign sort partition cache project page next max min " +
+		"num idempotency object row s3 index issue space sheet spreadsheet doc document")
 )
 
 // IsCredential reports whether the name of a variable or parameter leaves no doubt that it holds a secret.
@@ -53,17 +57,21 @@ func IsSecretKey(name string) bool {
 }
 
 // tokenPrefixes open the keys that well-known services issue.
-var tokenPrefixes = []string{"sk-", "sk_live_", "rk_live_", "ghp_", "gho_", "ghs_", "github_pat_", "glpat-", "xoxb-", "xoxp-", "AKIA", "AIza", "tvly-", "hf_", "gsk_", "ntn_"}
+var tokenPrefixes = []string{"sk-", "sk_live_", "rk_live_", "ghp_", "gho_", "ghs_",
+	"github_pat_", "glpat-", "xoxb-", "xoxp-", "AKIA", "AIza", "tvly-", "hf_", "gsk_", "ntn_"}
 
 // IsIssued recognises a key by the prefix of the service that issued it.
 func IsIssued(value string) bool {
-	return len(value) >= 20 && slices.ContainsFunc(tokenPrefixes, func(prefix string) bool { return strings.HasPrefix(value, prefix) }) &&
-		LooksReal(value) && !strings.ContainsAny(value, "@.") && slices.ContainsFunc(strings.FieldsFunc(value, func(r rune) bool { return r == '-' || r == '_' }), func(run string) bool {
+	return len(value) >= 20 && slices.ContainsFunc(tokenPrefixes,
+		func(prefix string) bool { return strings.HasPrefix(value, prefix) }) &&
+		LooksReal(value) && !strings.ContainsAny(value, "@.") && slices.ContainsFunc(strings.FieldsFunc(value,
+		func(r rune) bool { return r == '-' || r == '_' }), func(run string) bool {
 		return len(run) >= 16
 	})
 }
 
-var standIns = strings.Fields("your xxx **** ... example dummy mock fake sample placeholder changeme change_me change-me replace insert todo redacted _here -here test_ test- _test -test")
+var standIns = strings.Fields("your xxx **** ... example dummy mock fake sample placeholder changeme change_me " +
+	"change-me replace insert todo redacted _here -here test_ test- _test -test")
 
 // IsStandIn reports whether a value says of itself that it is not real.
 func IsStandIn(value string) bool { return words.AnyIn(strings.ToLower(value), standIns...) }
@@ -72,8 +80,10 @@ func IsStandIn(value string) bool { return words.AnyIn(strings.ToLower(value), s
 func LooksReal(value string) bool {
 	hasDigit, hasLetter := strings.ContainsFunc(value, unicode.IsDigit), strings.ContainsFunc(value, unicode.IsLetter)
 	namesSetting := strings.Contains(value, "_") && value == strings.ToUpper(value)
-	return !IsShort(value) && hasDigit && hasLetter && !namesSetting && !strings.ContainsAny(value, " \n<>{}[]\\") && !strings.Contains(value, "://") &&
-		!strings.HasPrefix(value, "$") && (len(value) != 42 || !strings.HasPrefix(value, "0x")) && !strings.HasPrefix(value, "/") &&
+	return !IsShort(value) && hasDigit && hasLetter && !namesSetting && !strings.ContainsAny(value,
+		" \n<>{}[]\\") && !strings.Contains(value, "://") &&
+		!strings.HasPrefix(value, "$") && (len(value) != 42 || !strings.HasPrefix(value, "0x")) &&
+		!strings.HasPrefix(value, "/") &&
 		!IsStandIn(value)
 }
 
@@ -101,7 +111,8 @@ func In(text string) string {
 	}
 	name := ""
 	for part := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(" ?&=", r) }) {
-		if IsIssued(part) || (name == "Bearer" || name == "appid" || IsSecretKey(name)) && LooksReal(part) && LooksRandom(part) {
+		if IsIssued(part) || (name == "Bearer" || name == "appid" || IsSecretKey(name)) && LooksReal(part) &&
+			LooksRandom(part) {
 			return part
 		}
 		name = part

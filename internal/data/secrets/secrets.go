@@ -44,11 +44,15 @@ func NewMask(values ...string) (mask Swaps) {
 func wholeValue(value string) *regexp.Regexp {
 	inner := func(literal string) string { return literal[1 : len(literal)-1] }
 	var forms []string
-	for _, form := range []string{value, url.QueryEscape(value), url.PathEscape(value), inner(strconv.Quote(value)), inner(strconv.QuoteToASCII(value))} {
-		forms = append(forms, regexp.QuoteMeta(form), regexp.QuoteMeta(strings.ReplaceAll(form, "%2F", "/")), regexp.QuoteMeta(strings.ReplaceAll(form, "/", `\/`)))
+	for _, form := range []string{
+		value, url.QueryEscape(value), url.PathEscape(value), inner(strconv.Quote(value)), inner(strconv.QuoteToASCII(value)),
+	} {
+		forms = append(forms, regexp.QuoteMeta(form), regexp.QuoteMeta(strings.ReplaceAll(form, "%2F", "/")),
+			regexp.QuoteMeta(strings.ReplaceAll(form, "/", `\/`)))
 	}
 	either := strings.Join(slices.Compact(slices.Sorted(slices.Values(forms))), "|")
-	return regexp.MustCompile(`(?m)(^|["'=]|: |Bearer )(?:` + either + `)($|\\*["']|[&#,;}\]\r])|(=)(?:` + either + `)([\s)])`)
+	return regexp.MustCompile(`(?m)(^|["'=]|: |Bearer )(?:` + either + `)($|\\*["']|[&#,;}\]\r])|(=)(?:` +
+		either + `)([\s)])`)
 }
 
 // JSON is Text for a valid JSON document, which it keeps valid.

@@ -18,7 +18,8 @@ func TestShortSecretsAreHiddenOnlyAsWholeValues(t *testing.T) {
 }
 
 func TestMaskedJSONStaysValid(t *testing.T) {
-	got := NewMask("123456789", `a"b\cdefgh`).JSON([]byte(`{"n": 123456789, "m": 1.5e3, "s": "x a\"b\\cdefgh", "ok": true}`))
+	got := NewMask("123456789", `a"b\cdefgh`).JSON(
+		[]byte(`{"n": 123456789, "m": 1.5e3, "s": "x a\"b\\cdefgh", "ok": true}`))
 	if want := `{"n": "***", "m": 1.5e3, "s": "x ***", "ok": true}`; string(got) != want {
 		t.Errorf("got %s", got)
 	}

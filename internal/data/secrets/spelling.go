@@ -24,7 +24,8 @@ func (s Swap) lengthAt(text string) (size int) {
 			if step == 0 {
 				return 0
 			}
-			if rest = rest[width:]; r == '\\' && step == 1 {
+			rest = rest[width:]
+			if r == '\\' && step == 1 {
 				rest = strings.TrimLeft(rest, `\`)
 				step = backslashesBefore(text[size:], rest)
 			}
@@ -42,7 +43,8 @@ func (s Swap) lengthAt(text string) (size int) {
 // The last is left if it escapes the character that follows.
 func backslashesBefore(text, rest string) int {
 	run := len(text) - len(strings.TrimLeft(text, `\`))
-	if next, _ := utf8.DecodeRuneInString(rest); rest == "" && run%2 == 1 || rest != "" && characterAt(text[run:], next) == 0 {
+	next, _ := utf8.DecodeRuneInString(rest)
+	if rest == "" && run%2 == 1 || rest != "" && characterAt(text[run:], next) == 0 {
 		return max(run-1, 1)
 	}
 	return run
@@ -56,7 +58,8 @@ func continuesName(rest string) bool {
 }
 
 var escape = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?i:\\+ud[89ab][0-9a-f]{2}\\+u[0-9a-f]{4}|\\+u[0-9a-f]{4}|\\+x[0-9a-f]{2}|\\+[/"'nrt]|&#x[0-9a-f]+;|&#[0-9]+;|&[a-z]{2,4};)`)
+	return regexp.MustCompile(
+		`^(?i:\\+ud[89ab][0-9a-f]{2}\\+u[0-9a-f]{4}|\\+u[0-9a-f]{4}|\\+x[0-9a-f]{2}|\\+[/"'nrt]|&#x[0-9a-f]+;|&#[0-9]+;|&[a-z]{2,4};)`)
 })
 
 // characterAt measures one character, plain or escaped, at the start of a text.
@@ -125,7 +128,8 @@ func (s Swap) spelledLike(found string) string {
 }
 
 func inBase64Alphabet(c byte) bool {
-	return c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' || c >= '0' && c <= '9' || c == '+' || c == '/' || c == '-' || c == '_'
+	return c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' || c >= '0' && c <= '9' || c == '+' || c == '/' ||
+		c == '-' || c == '_'
 }
 
 // inBase64 finds secrets in Basic authentication and the like.

@@ -70,7 +70,8 @@ func (s Swaps) Text(text string) string {
 // Found names a key whose real value is in a text, or is "".
 func (s Swaps) Found(text string) string {
 	for _, swap := range s {
-		if swap.Mock = Hidden; (Swaps{swap}).Text(text) != text {
+		swap.Mock = Hidden
+		if (Swaps{swap}).Text(text) != text {
 			return swap.Key
 		}
 	}
@@ -87,7 +88,8 @@ func (s Swaps) spelledOut(text string) string {
 	copied := 0
 	for i := 0; i < len(text); i++ {
 		for j := 0; opens[text[i]] && j < len(s); j++ {
-			isWithinName := s[j].Plain && i > 0 && (continuesName(text[i-1:i]) || text[i-1] == '.') && !strings.Contains(s[j].Real, "://")
+			isWithinName := s[j].Plain && i > 0 && (continuesName(text[i-1:i]) || text[i-1] == '.') &&
+				!strings.Contains(s[j].Real, "://")
 			if size := s[j].lengthAt(text[i:]); size > 0 && !isWithinName {
 				out.WriteString(text[copied:i] + s[j].spelledLike(text[i:i+size]))
 				copied, i = i+size, i+size-1

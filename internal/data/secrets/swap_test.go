@@ -21,7 +21,8 @@ func TestEverySpellingOfASecretIsSwapped(t *testing.T) {
 		return inner(string(quoted))
 	}
 	spellings := map[string]func(string) string{
-		"plain": func(text string) string { return text }, "query": url.QueryEscape, "path": url.PathEscape, "html": html.EscapeString, "json": asJSON,
+		"plain": func(text string) string { return text }, "query": url.QueryEscape, "path": url.PathEscape,
+		"html": html.EscapeString, "json": asJSON,
 		"query twice":   func(text string) string { return url.QueryEscape(url.PathEscape(text)) },
 		"json twice":    func(text string) string { return asJSON(asJSON(text)) },
 		"query in json": func(text string) string { return asJSON(url.PathEscape(text)) },

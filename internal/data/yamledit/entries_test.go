@@ -20,7 +20,8 @@ func TestAnEntryIsAddedAndRemoved(t *testing.T) {
 		"a: 1":                         {"a: 1\ntools:\n  - name: \"x: y\"\n", "a: 1\ntools:\n"},
 		"tools: [] # none\r\na: 1\r\n": {"tools: # none\r\n  - name: \"x: y\"\r\na: 1\r\n", "tools: # none\r\na: 1\r\n"},
 		"tools:\n- note: |\n    one\n\n    two\n# mine\na: 1\n": {
-			"tools:\n- note: |\n    one\n\n    two\n- name: \"x: y\"\n# mine\na: 1\n", "tools:\n- name: \"x: y\"\n# mine\na: 1\n",
+			"tools:\n- note: |\n    one\n\n    two\n- name: \"x: y\"\n# mine\na: 1\n",
+			"tools:\n- name: \"x: y\"\n# mine\na: 1\n",
 		},
 	} {
 		added, err := AddEntry([]byte(before), "tools", Expanded{{Key: "name", Value: "x: y"}})

@@ -52,7 +52,8 @@ func (s source) start(node *yaml.Node) int {
 // skipBlank passes spaces, line breaks and comments.
 func (s source) skipBlank(at int) int {
 	for at < len(s.text) && strings.IndexByte(" \t\r\n#", s.text[at]) >= 0 {
-		if at++; s.text[at-1] == '#' {
+		at++
+		if s.text[at-1] == '#' {
 			at = s.lineEnd(at)
 		}
 	}

@@ -58,7 +58,8 @@ func OpenList(file []byte) (*List, error) {
 		text = text[:header] + "-" + strings.TrimLeft(text[header:], "+-")
 	}
 	ended, err := openList([]byte(l.mark + text + l.newline))
-	if err != nil || !slices.EqualFunc(l.items, ended.items, func(a, b listItem) bool { return reflect.DeepEqual(a.value, b.value) }) {
+	if err != nil ||
+		!slices.EqualFunc(l.items, ended.items, func(a, b listItem) bool { return reflect.DeepEqual(a.value, b.value) }) {
 		return nil, ErrLayout
 	}
 	return ended, nil
@@ -150,7 +151,8 @@ func (l *List) Append(value any) {
 	if l.last != nil && !isFlow(l.last) {
 		margin = l.last.Column - 1
 	}
-	l.edits, l.appended = append(l.edits, edit{end, end, gap + l.blockItem(value, margin)}), append(l.appended, reading(value))
+	l.edits = append(l.edits, edit{end, end, gap + l.blockItem(value, margin)})
+	l.appended = append(l.appended, reading(value))
 }
 
 // contentEnd is before any "..." that closes the last document.
@@ -170,7 +172,8 @@ func (l *List) Insert(index int, value any) {
 		return
 	}
 	item := &l.items[index]
-	if item.before = append(item.before, reading(value)); isFlow(item.list) {
+	item.before = append(item.before, reading(value))
+	if isFlow(item.list) {
 		l.edits = append(l.edits, edit{l.start(item.node), l.start(item.node), flow(value) + ", "})
 		return
 	}
@@ -189,7 +192,8 @@ func (l *List) Insert(index int, value any) {
 	l.edits = append(l.edits, edit{l.lineStart(top), l.lineStart(top), l.blockItem(value, len(margin)) + l.newline})
 }
 
-// Set replaces the value at a path of keys within an item, and gives the last key a new name. Comments within it move above it.
+// Set replaces the value at a path of keys within an item, and gives the last key a new name. Comments within it move
+// above it.
 func (l *List) Set(index int, path []string, name string, value any) error {
 	if index >= len(l.items) {
 		return ErrLayout
@@ -204,7 +208,8 @@ func (l *List) Set(index int, path []string, name string, value any) error {
 				key, node = pair[0], pair[1]
 			}
 		}
-		if owner, _ = data.(map[string]any); key == nil || owner == nil || l.aliased[mapping] {
+		owner, _ = data.(map[string]any)
+		if key == nil || owner == nil || l.aliased[mapping] {
 			return ErrShared
 		}
 		data = owner[step]
@@ -217,14 +222,16 @@ func (l *List) Set(index int, path []string, name string, value any) error {
 	from, to := l.start(key), l.valueEnd(key, node)
 	// A comment that is indented further would become part of a block of text.
 	next := strings.TrimLeft(l.text[l.lineEnd(to):], "\r\n")
-	if isSwallowed := len(next)-len(strings.TrimLeft(next, " ")) >= key.Column; inFlow || isSwallowed && endsInText(value) {
+	isSwallowed := len(next)-len(strings.TrimLeft(next, " ")) >= key.Column
+	if inFlow || isSwallowed && endsInText(value) {
 		l.edits = append(l.edits, edit{from, to, name + ": " + flow(value)})
 		return nil
 	}
 	lines := entry(name+":", value, key.Column-1)
 	comments := slices.Concat(l.comments(key, from, to), l.comments(node, from, to))
 	// What follows on the line would become part of a block of text.
-	if rest := l.text[to:l.lineEnd(to)]; len(lines) > 1 {
+	rest := l.text[to:l.lineEnd(to)]
+	if len(lines) > 1 {
 		lines[0], to = lines[0]+strings.TrimRight(rest, " \t"), l.lineEnd(to)
 	}
 	l.edits = append(l.edits, edit{from, to, l.joined(append(comments, lines...), key.Column-1)})

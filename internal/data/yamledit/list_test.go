@@ -15,7 +15,9 @@ import (
 
 func anyValue(t *rapid.T, depth int) any {
 	text := rapid.OneOf(rapid.String(), rapid.StringMatching(`[-a:#'"\\ \n\t|>!&*{}\[\],?0.~]{0,12}`),
-		rapid.SampledFrom([]string{"null", "<<", "2024-01-02", "1e3", "true", "a\nb\n", "a\n\n b", strings.Repeat("long ", 30) + "text"}))
+		rapid.SampledFrom([]string{
+			"null", "<<", "2024-01-02", "1e3", "true", "a\nb\n", "a\n\n b", strings.Repeat("long ", 30) + "text",
+		}))
 	switch rapid.IntRange(0, min(depth, 2)).Draw(t, "kind") {
 	case 1:
 		items := []any{}
@@ -61,7 +63,8 @@ func TestAnyValueReadsBackWhereverItIsSet(t *testing.T) {
 				t.Fatalf("%v in round %d: %+v", err, round, list.edits)
 			}
 			cases, err := spec.ReadCases(fstest.MapFS{"tests/a.cases.yaml": {Data: file}})
-			if want := string(jsondata.Encode(value)); err != nil || string(cases[0].Expect.Equals) != want || string(cases[round+1].Expect.Equals) != want {
+			want := string(jsondata.Encode(value))
+			if err != nil || string(cases[0].Expect.Equals) != want || string(cases[round+1].Expect.Equals) != want {
 				t.Fatalf("%v: want %s in\n%s", err, want, file)
 			}
 		}

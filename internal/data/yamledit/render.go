@@ -26,7 +26,8 @@ func Item(value any) []string { return entry("-", value, 0) }
 func entry(lead string, value any, indent int) []string {
 	if text, ok := value.(string); ok && fitsLiteral(text) {
 		body, ended := strings.CutSuffix(text, "\n")
-		return append([]string{lead + map[bool]string{true: " |", false: " |-"}[ended]}, indented(strings.Split(body, "\n"))...)
+		return append([]string{lead + map[bool]string{true: " |", false: " |-"}[ended]},
+			indented(strings.Split(body, "\n"))...)
 	}
 	var lines []string
 	short, fits := flowWithin(value, lineWidth-indent-len(lead))
@@ -77,7 +78,8 @@ func indented(lines []string) []string {
 // fitsLiteral is false where a block would lose something, or an editor that trims lines would.
 func fitsLiteral(text string) bool {
 	return strings.Contains(strings.TrimSuffix(text, "\n"), "\n") && !strings.HasSuffix(text, "\n\n") &&
-		strings.TrimLeftFunc(text, unicode.IsSpace) == text && !strings.Contains(text+"\n", " \n") && !strings.Contains(text+"\n", "\t\n") &&
+		strings.TrimLeftFunc(text, unicode.IsSpace) == text && !strings.Contains(text+"\n", " \n") &&
+		!strings.Contains(text+"\n", "\t\n") &&
 		!strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsGraphic(r) && r != '\n' && r != '\t' })
 }
 

@@ -79,7 +79,8 @@ func (d *document) insertAfter(line int, lines ...string) {
 func (d *document) finish(key string, want any) ([]byte, error) {
 	edited := []byte(d.mark + strings.Join(d.lines, ""))
 	var got map[string]any
-	if d.data[key] = want; yaml.Unmarshal(edited, &got) != nil || !reflect.DeepEqual(got, d.data) {
+	d.data[key] = want
+	if yaml.Unmarshal(edited, &got) != nil || !reflect.DeepEqual(got, d.data) {
 		return nil, ErrLayout
 	}
 	return edited, nil
@@ -116,7 +117,8 @@ func Put(source []byte, key, text, after string) ([]byte, error) {
 		return Replace(source, key, text)
 	}
 	line := strings.Repeat(" ", d.root.Column-1) + key + ": " + Scalar(text)
-	if _, neighbour := d.find(after); name != nil {
+	_, neighbour := d.find(after)
+	if name != nil {
 		old := d.lines[name.Line-1]
 		comment := strings.TrimRight(old, "\r\n")[strings.Index(strings.TrimRight(old, "\r\n")+" #", " #"):]
 		d.lines[name.Line-1] = line + comment + old[len(strings.TrimRight(old, "\r\n")):]
@@ -150,7 +152,8 @@ func Append(source []byte, key, text string) ([]byte, error) {
 }
 
 func (d *document) dropEmptyValue(name, value *yaml.Node) {
-	if before, after := d.split(value); value.Line == name.Line {
+	before, after := d.split(value)
+	if value.Line == name.Line {
 		d.lines[value.Line-1] = strings.TrimRight(before, " ") + strings.TrimPrefix(after, value.Value+emptyFlow(value))
 	}
 }

@@ -72,7 +72,8 @@ func (c *Client) open(ctx context.Context) (err error) {
 // lose gives up the connection after a request has failed.
 func (c *Client) lose(ctx context.Context, err error, when string) error {
 	lost := c.connection
-	if c.connection = nil; ctx.Err() != nil {
+	c.connection = nil
+	if ctx.Err() != nil {
 		lost.close(100 * time.Millisecond) // for the cancellation to go out
 		return ctx.Err()
 	}
@@ -89,8 +90,9 @@ func (c *Client) List(ctx context.Context) (Listing, error) {
 	tools, seen := []any{}, map[string]bool{}
 	for cursor, more := "", true; more; more = cursor != "" {
 		if seen[cursor] || len(seen) >= maxPages {
-			return Listing{}, fault.New(fault.Environment, "the server %s never ends its list of tools: it repeats a cursor, or has more than %d pages\n"+
-				"Its last page must have no nextCursor.", c.Target, maxPages)
+			return Listing{}, fault.New(fault.Environment,
+				"the server %s never ends its list of tools: it repeats a cursor, or has more than %d pages\n"+
+					"Its last page must have no nextCursor.", c.Target, maxPages)
 		}
 		seen[cursor] = true
 		page, next, err := c.page(ctx, cursor)
@@ -102,7 +104,9 @@ func (c *Client) List(ctx context.Context) (Listing, error) {
 	var document bytes.Buffer
 	err := json.Indent(&document, c.connection.mask.JSON(jsondata.Encode(map[string]any{"tools": tools})), "", "  ")
 	info := cmp.Or(c.connection.session.InitializeResult().ServerInfo, &mcp.Implementation{})
-	listing := Listing{Name: cmp.Or(c.Target.name, info.Name, "server"), Version: info.Version, Document: document.String()}
+	listing := Listing{
+		Name: cmp.Or(c.Target.name, info.Name, "server"), Version: info.Version, Document: document.String(),
+	}
 	if junk := c.connection.junkNote(); junk != "" {
 		listing.Notes = append(listing.Notes, junk)
 	}
@@ -122,7 +126,9 @@ func (c *Client) page(ctx context.Context, cursor string) (tools []any, next str
 }
 
 // Call gives a failure of the call or of the server as a result. Logs gets what a server of ours prints meanwhile.
-func (c *Client) Call(ctx context.Context, name string, arguments map[string]any, logs io.Writer) (*runner.Result, error) {
+func (c *Client) Call(
+	ctx context.Context, name string, arguments map[string]any, logs io.Writer,
+) (*runner.Result, error) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	if err := c.open(ctx); err != nil {
@@ -138,12 +144,15 @@ func (c *Client) Call(ctx context.Context, name string, arguments map[string]any
 	answer, err := server.heard.result("content", decoded, err)
 	elapsed, printed := time.Since(started), stopListening()
 	var result *runner.Result
-	if refusal := serversOwn(err); err == nil {
+	refusal := serversOwn(err)
+	if err == nil {
 		result = server.resultOf(answer)
 	} else if refusal != nil && refusal.Code == jsonrpc.CodeInvalidParams {
-		result = outcome.Failure(fault.New(fault.Usage, "the server refused the call: %s", server.mask.Text(reasonOf(refusal))))
+		result = outcome.Failure(fault.New(fault.Usage,
+			"the server refused the call: %s", server.mask.Text(reasonOf(refusal))))
 	} else if refusal != nil {
-		result = outcome.Failure(fault.New(fault.Exception, "the server answered with error %d: %s", refusal.Code, server.mask.Text(reasonOf(refusal))))
+		result = outcome.Failure(fault.New(fault.Exception, "the server answered with error %d: %s", refusal.Code,
+			server.mask.Text(reasonOf(refusal))))
 	} else if result = outcome.Failure(c.lose(ctx, cmp.Or(limited.Err(), err), "in the call of "+name)); ctx.Err() != nil {
 		return nil, ctx.Err()
 	}

@@ -42,15 +42,18 @@ func readConfig(file, name string) (Target, error) {
 		return Target{}, err
 	}
 	names := slices.Sorted(maps.Keys(servers))
-	if enabled := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return isDisabled(servers[name]) }); name == "" && len(enabled) == 1 {
+	enabled := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return isDisabled(servers[name]) })
+	if name == "" && len(enabled) == 1 {
 		name = enabled[0]
 	} else if name == "" && len(names) == 1 {
 		name = names[0]
 	}
 	if name == "" {
-		return Target{}, fault.New(fault.Usage, "%s has several servers: %s\nPick one with --server NAME.", file, strings.Join(names, ", "))
+		return Target{},
+			fault.New(fault.Usage, "%s has several servers: %s\nPick one with --server NAME.", file, strings.Join(names, ", "))
 	} else if servers[name] == nil {
-		return Target{}, fault.New(fault.Usage, "%s has no server %q\nIts servers are: %s", file, name, strings.Join(names, ", "))
+		return Target{},
+			fault.New(fault.Usage, "%s has no server %q\nIts servers are: %s", file, name, strings.Join(names, ", "))
 	}
 	var e entry
 	target, err := Target{}, json.Unmarshal(servers[name], &e)
@@ -59,7 +62,8 @@ func readConfig(file, name string) (Target, error) {
 	} else if err == nil {
 		target, err = e.target(filepath.Dir(file))
 	}
-	if target.name = name; err != nil {
+	target.name = name
+	if err != nil {
 		return target, fault.New(fault.Usage, "%s: in the server %q, %v", file, name, err)
 	}
 	return target, nil
@@ -76,7 +80,8 @@ func isDisabled(written json.RawMessage) bool {
 func lookUp(name, folder string) (string, bool) {
 	switch name {
 	case "workspaceFolder":
-		if folder, _ = filepath.Abs(folder); strings.HasPrefix(filepath.Base(folder), ".") {
+		folder, _ = filepath.Abs(folder)
+		if strings.HasPrefix(filepath.Base(folder), ".") {
 			return filepath.Dir(folder), true
 		}
 		return folder, true
@@ -95,7 +100,8 @@ func readServers(file string) (map[string]json.RawMessage, error) {
 	// VS Code calls them "servers".
 	var document struct{ McpServers, Servers map[string]json.RawMessage }
 	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), &document)); ok {
-		return nil, fault.New(fault.Usage, "%s:%d: not JSON: %v\nMend the file; JSON has no comments, and no comma before a closing bracket.",
+		return nil, fault.New(fault.Usage,
+			"%s:%d: not JSON: %v\nMend the file; JSON has no comments, and no comma before a closing bracket.",
 			file, strings.Count(text[:max(syntax.Offset-1, 0)], "\n")+1, syntax)
 	}
 	if len(document.McpServers) > 0 {
@@ -103,7 +109,8 @@ func readServers(file string) (map[string]json.RawMessage, error) {
 	} else if len(document.Servers) > 0 {
 		return document.Servers, nil
 	}
-	return nil, fault.New(fault.Usage, "%s has no object \"mcpServers\" with a server in it\nTo check a JSON list of tools, use: toolkit lint FILE.json", file)
+	return nil, fault.New(fault.Usage, "%s has no object \"mcpServers\" with a server in it\n"+
+		"To check a JSON list of tools, use: toolkit lint FILE.json", file)
 }
 
 func (e entry) target(folder string) (t Target, err error) {
@@ -118,7 +125,9 @@ func (e entry) target(folder string) (t Target, err error) {
 			return cmp.Or(value, strings.TrimPrefix(parts[2], ":-"))
 		})
 	}
-	t = Target{Env: map[string]string{}, Headers: http.Header{}, SSE: strings.EqualFold(cmp.Or(e.Type, e.Transport), "sse")}
+	t = Target{
+		Env: map[string]string{}, Headers: http.Header{}, SSE: strings.EqualFold(cmp.Or(e.Type, e.Transport), "sse"),
+	}
 	if address := cmp.Or(e.URL, e.ServerURL); address != "" {
 		for name, value := range e.Headers {
 			t.Headers.Set(name, expand(value))
@@ -144,7 +153,8 @@ func (e entry) target(folder string) (t Target, err error) {
 	for name, value := range e.Env {
 		t.Env[name] = expand(value)
 	}
-	if t.Folder = expand(scalar(e.Cwd)); t.Folder != "" && !filepath.IsAbs(t.Folder) {
+	t.Folder = expand(scalar(e.Cwd))
+	if t.Folder != "" && !filepath.IsAbs(t.Folder) {
 		t.Folder = filepath.Join(folder, t.Folder)
 	}
 	return t, err

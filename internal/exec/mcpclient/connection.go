@@ -46,7 +46,8 @@ func connect(ctx context.Context, target Target, timeout time.Duration) (*connec
 		return second, cmp.Or(ctx.Err(), err)
 	}
 	tryOther := second.web != nil && !errors.Is(err, context.DeadlineExceeded)
-	if err = second.fail(err, timeout, "when asked to connect"); tryOther {
+	err = second.fail(err, timeout, "when asked to connect")
+	if tryOther {
 		other, otherErr := attempt(ctx, target, !target.SSE, lastWithHandshake, timeout/3)
 		if otherErr == nil {
 			return other, nil
@@ -57,7 +58,9 @@ func connect(ctx context.Context, target Target, timeout time.Duration) (*connec
 }
 
 // attempt returns a connection that must be closed, unless the process could not be started or ctx has ended.
-func attempt(ctx context.Context, target Target, sse bool, revision string, limit time.Duration) (c *connection, err error) {
+func attempt(
+	ctx context.Context, target Target, sse bool, revision string, limit time.Duration,
+) (c *connection, err error) {
 	c = &connection{target: target, mask: target.mask()}
 	var transport mcp.Transport
 	if target.URL != "" {
@@ -70,8 +73,10 @@ func attempt(ctx context.Context, target Target, sse bool, revision string, limi
 	}
 	limited, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	client := mcp.NewClient(&mcp.Implementation{Name: "toolkit", Version: buildinfo.Version}, &mcp.ClientOptions{Capabilities: &mcp.ClientCapabilities{}})
-	if c.session, err = client.Connect(limited, transport, &mcp.ClientSessionOptions{ProtocolVersion: revision}); err != nil {
+	client := mcp.NewClient(&mcp.Implementation{Name: "toolkit", Version: buildinfo.Version},
+		&mcp.ClientOptions{Capabilities: &mcp.ClientCapabilities{}})
+	c.session, err = client.Connect(limited, transport, &mcp.ClientSessionOptions{ProtocolVersion: revision})
+	if err != nil {
 		err = cmp.Or(limited.Err(), err)
 	}
 	if ctx.Err() != nil {
@@ -85,7 +90,8 @@ func (c *connection) mayWorkOtherwise(err error) bool {
 		return c.process.firstJunk() == "" || errors.Is(err, context.DeadlineExceeded)
 	}
 	code, _, _, failure := c.web.last()
-	return errors.Is(err, context.DeadlineExceeded) || failure == nil && code != http.StatusUnauthorized && code != http.StatusForbidden
+	return errors.Is(err, context.DeadlineExceeded) ||
+		failure == nil && code != http.StatusUnauthorized && code != http.StatusForbidden
 }
 
 // close may be called more than once.
@@ -116,7 +122,8 @@ func (c *connection) fail(err error, limit time.Duration, when string) error {
 	var cause, advice string
 	if errors.Is(err, context.DeadlineExceeded) {
 		kind, cause = fault.Timeout, fmt.Sprintf("gave no answer within %s %s", limit, when)
-		advice = fmt.Sprintf("Allow more time with --timeout, as in --timeout %s.", max(2*limit, time.Minute).Round(time.Second))
+		advice = fmt.Sprintf("Allow more time with --timeout, as in --timeout %s.",
+			max(2*limit, time.Minute).Round(time.Second))
 	} else if c.process != nil {
 		kind, cause, advice = c.processFailure(err, when)
 	} else {
@@ -139,18 +146,23 @@ func (c *connection) junkNote() string {
 	if c.process == nil {
 		return ""
 	} else if junk := c.process.takeJunk(); junk != "" {
-		return fmt.Sprintf("the server wrote %.120q to standard output, which is only for MCP messages; it must log to standard error", c.mask.Text(junk))
+		return fmt.Sprintf("the server wrote %.120q to standard output, which is only for MCP messages; it must "+
+			"log to standard error", c.mask.Text(junk))
 	}
 	return ""
 }
 
 func (c *connection) processFailure(err error, when string) (kind fault.Kind, cause, advice string) {
-	if refusal, ok := errors.AsType[*jsonrpc.Error](err); ok && !errors.Is(err, mcp.ErrConnectionClosed) && c.process.ending(0) == "" {
-		return fault.Environment, fmt.Sprintf("answered with an error %s: %.300s", when, refusal.Message), "Check that the command starts an MCP server that has tools."
+	refusal, ok := errors.AsType[*jsonrpc.Error](err)
+	if ok && !errors.Is(err, mcp.ErrConnectionClosed) && c.process.ending(0) == "" {
+		return fault.Environment, fmt.Sprintf("answered with an error %s: %.300s", when, refusal.Message),
+			"Check that the command starts an MCP server that has tools."
 	} else if ending := c.process.ending(exitLimit); ending != "" {
-		return fault.Crash, fmt.Sprintf("ended (%s) %s", ending, when), "Run its command by itself to see why. It must serve MCP over stdio."
+		return fault.Crash, fmt.Sprintf("ended (%s) %s", ending, when),
+			"Run its command by itself to see why. It must serve MCP over stdio."
 	}
-	return fault.Crash, fmt.Sprintf("broke off %s: %.300v", when, err), "Check that the command starts an MCP server over stdio."
+	return fault.Crash, fmt.Sprintf("broke off %s: %.300v", when, err),
+		"Check that the command starts an MCP server over stdio."
 }
 
 func (c *connection) webFailure(err error, when string) (kind fault.Kind, cause, advice string) {
@@ -159,7 +171,8 @@ func (c *connection) webFailure(err error, when string) (kind fault.Kind, cause,
 	case failure != nil && c.session != nil:
 		return fault.Crash, fmt.Sprintf("broke off %s: %v", when, failure), "Check that it is still running, and see its log."
 	case failure != nil:
-		return fault.Environment, fmt.Sprintf("cannot be reached: %v", failure), "Check the URL, and that the server is running."
+		return fault.Environment, fmt.Sprintf("cannot be reached: %v", failure),
+			"Check the URL, and that the server is running."
 	case (code == http.StatusUnauthorized || code == http.StatusForbidden) && len(c.target.Headers) > 0:
 		return fault.Config, "answered " + status, "It does not accept the headers that were sent; check the token."
 	case code == http.StatusUnauthorized || code == http.StatusForbidden:

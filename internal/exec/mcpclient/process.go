@@ -51,15 +51,18 @@ func startProcess(target Target, heard *transcript) (*process, error) {
 		p.command.Env = append(p.command.Env, name+"="+value)
 	}
 	theirs, ours, err := proctree.Pipes(p.command)
-	if p.pipes = ours; err == nil {
+	p.pipes = ours
+	if err == nil {
 		p.tree, err = proctree.Start(p.command)
 	}
-	if proctree.CloseAll(theirs); err != nil {
+	proctree.CloseAll(theirs)
+	if err != nil {
 		proctree.CloseAll(ours)
 		advice := "Check the command; it is run with no shell."
 		if _, missing := os.Stat(cmp.Or(target.Folder, ".")); missing != nil {
 			err, advice = missing, "Correct its cwd."
-		} else if host, _, _ := strings.Cut(target.Command[0], "/"); len(target.Command) == 1 && strings.Contains(strings.TrimSuffix(host, ":"), ":") {
+		} else if host, _, _ := strings.Cut(target.Command[0], "/"); len(target.Command) == 1 &&
+			strings.Contains(strings.TrimSuffix(host, ":"), ":") {
 			advice = "If that is a URL, put http:// before it."
 		} else if strings.HasSuffix(target.Command[0], ".py") {
 			advice = fmt.Sprintf("Name the Python too, as in --mcp \"python %s\".", target.Command[0])
@@ -84,7 +87,8 @@ func (p *process) readErrors(pipe io.Reader) {
 			return
 		}
 		p.mutex.Lock()
-		if p.lastLines = append(p.lastLines[max(len(p.lastLines)-keptLines+1, 0):], string(line)); p.printed != nil {
+		p.lastLines = append(p.lastLines[max(len(p.lastLines)-keptLines+1, 0):], string(line))
+		if p.printed != nil {
 			p.printed(string(line))
 		}
 		p.mutex.Unlock()
@@ -103,7 +107,8 @@ func (p *process) noteJunk(line []byte, why error) error {
 	if errors.Is(why, mcpwire.ErrTooLong) {
 		return why
 	}
-	if p.junkLines++; p.junk == "" {
+	p.junkLines++
+	if p.junk == "" {
 		p.junk = string(line[:min(len(line), 4096)])
 	}
 	if p.junkLines > maxJunk {

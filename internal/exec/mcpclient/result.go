@@ -18,11 +18,13 @@ func (c *connection) resultOf(answer spec.Object) *runner.Result {
 	}
 	var output any = strings.Join(parts, "\n")
 	if structured := answer.Get("structuredContent"); structured != nil {
-		if output = structured; len(parts) == 0 {
+		output = structured
+		if len(parts) == 0 {
 			parts = []string{string(jsondata.Encode(structured))}
 		}
 		// The Python servers wrap what is not an object.
-		if object := objectOf(structured); len(object) == 1 && object[0].Key == "result" && !strings.Contains(parts[0], `"result"`) {
+		object := objectOf(structured)
+		if len(object) == 1 && object[0].Key == "result" && !strings.Contains(parts[0], `"result"`) {
 			output = object[0].Value
 		}
 	}

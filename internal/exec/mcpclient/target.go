@@ -34,7 +34,8 @@ type Target struct {
 // IsConfig reports whether what --mcp was given names a JSON file.
 func IsConfig(reference string) bool {
 	_, err := os.Stat(reference)
-	return strings.HasSuffix(strings.ToLower(reference), ".json") && !strings.Contains(reference, "://") && (err == nil || !strings.Contains(reference, " "))
+	return strings.HasSuffix(strings.ToLower(reference), ".json") && !strings.Contains(reference, "://") &&
+		(err == nil || !strings.Contains(reference, " "))
 }
 
 // Parse reads a command line, a URL, or the name of a JSON config in which server picks an entry.
@@ -44,7 +45,8 @@ func Parse(reference, server string) (Target, error) {
 	case IsConfig(reference):
 		return readConfig(reference, server)
 	case server != "":
-		return target, fault.New(fault.Usage, "--server picks an entry of a JSON config, and --mcp names none\nGive --mcp FILE.json, or leave out --server.")
+		return target, fault.New(fault.Usage,
+			"--server picks an entry of a JSON config, and --mcp names none\nGive --mcp FILE.json, or leave out --server.")
 	case strings.Contains(first, "://"):
 		return target, target.setURL(strings.TrimSpace(reference))
 	}
@@ -53,8 +55,10 @@ func Parse(reference, server string) (Target, error) {
 		name, value, _ := strings.Cut(words[0], "=")
 		target.Env[name], words = value, words[1:]
 	}
-	if target.Command = words; err != nil || len(words) == 0 {
-		return target, fault.New(fault.Usage, "--mcp takes a command line with its quotes closed, a URL or FILE.json, as in --mcp \"python server.py\"")
+	target.Command = words
+	if err != nil || len(words) == 0 {
+		return target, fault.New(fault.Usage,
+			"--mcp takes a command line with its quotes closed, a URL or FILE.json, as in --mcp \"python server.py\"")
 	}
 	return target, nil
 }
@@ -67,7 +71,8 @@ func isAssignment(word string) bool {
 func (t *Target) setURL(address string) error {
 	parsed, err := url.Parse(address)
 	if err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
-		return fault.New(fault.Usage, "%s is not an http or https URL\nWrite it as in http://localhost:8000/mcp.", secrets.InURLs(address))
+		return fault.New(fault.Usage, "%s is not an http or https URL\nWrite it as in http://localhost:8000/mcp.",
+			secrets.InURLs(address))
 	}
 	t.URL, t.SSE = address, t.SSE || strings.HasSuffix(strings.TrimSuffix(parsed.Path, "/"), "/sse")
 	return nil

@@ -37,7 +37,9 @@ func (w *web) transport(sse bool) mcp.Transport {
 	if sse {
 		return lasting{&mcp.SSEClientTransport{Endpoint: w.target.URL, HTTPClient: client, MaxEventSize: maxMessage}, w}
 	}
-	return &mcp.StreamableClientTransport{Endpoint: w.target.URL, HTTPClient: client, DisableStandaloneSSE: true, MaxRetries: -1, MaxEventSize: maxMessage}
+	return &mcp.StreamableClientTransport{
+		Endpoint: w.target.URL, HTTPClient: client, DisableStandaloneSSE: true, MaxRetries: -1, MaxEventSize: maxMessage,
+	}
 }
 
 // lasting keeps an SSE stream open beyond the time that is allowed for opening it.
@@ -63,7 +65,8 @@ func (w *web) RoundTrip(request *http.Request) (*http.Response, error) {
 	if request.Method == http.MethodDelete {
 		return response, err
 	}
-	if w.failure = err; err == nil {
+	w.failure = err
+	if err == nil {
 		w.code, w.status, w.contentType = response.StatusCode, response.Status, response.Header.Get("Content-Type")
 		response.Body = struct {
 			io.Reader

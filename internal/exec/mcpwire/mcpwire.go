@@ -53,7 +53,8 @@ func (l *Lines) readLine(reader *bufio.Reader) error {
 		if err != nil {
 			return err
 		}
-		if more = continues; len(line) <= l.Limit {
+		more = continues
+		if len(line) <= l.Limit {
 			line = append(line, piece...)
 		}
 	}
@@ -66,7 +67,8 @@ func (l *Lines) readLine(reader *bufio.Reader) error {
 	if why != nil {
 		// Text that is printed with no line ending runs into the next message.
 		start := max(bytes.Index(line, []byte(`{"jsonrpc"`)), 0)
-		if message = nil; json.Valid(line[start:]) {
+		message = nil
+		if json.Valid(line[start:]) {
 			message, _ = jsonrpc.DecodeMessage(line[start:])
 		}
 		if message != nil {

@@ -9,5 +9,7 @@ import (
 // Failure makes a result of an error that kept a call from being made, or from being answered.
 func Failure(err error) *runner.Result {
 	failure := fault.Of(err)
-	return &runner.Result{Error: &runner.Failure{Kind: string(failure.Kind), Message: failure.Message}, HTTP: []runner.Exchange{}}
+	return &runner.Result{
+		Error: &runner.Failure{Kind: string(failure.Kind), Message: failure.Message}, HTTP: []runner.Exchange{},
+	}
 }

@@ -20,14 +20,20 @@ const name = "agentica"
 
 // Framework is Agentica.
 var Framework = framework.Framework{
-	Name: name, Title: "Agentica", Markers: []string{"agentica"}, Discover: discover, Function: readNamed, DropsUntyped: true,
-	Delivery:       framework.Delivery{Instruct: framework.AsPackage("Agentica", "they give each tool to Agent(tools=[...])")},
+	Name: name, Title: "Agentica", Markers: []string{"agentica"}, Discover: discover, Function: readNamed,
+	DropsUntyped: true,
+	Delivery: framework.Delivery{
+		Instruct: framework.AsPackage("Agentica", "they give each tool to Agent(tools=[...])"),
+	},
 	DescribeParam:  `explain it in the docstring, under Args:, as "%s: ..."`,
 	ReservedParams: []string{"self", "agent", "fc"},
-	ReservedTools:  []string{"register", "name", "description", "functions", "clone", "get_system_prompt", "set_agent_model"},
-	Owns:           Family.Has,
-	Exports:        map[string]string{"Tool": "agentica.tools.base"},
-	Host: framework.Host{Pydantic: 2, Modules: []string{"agentica"}, Packages: `agentica openai anthropic pydantic httpx pillow aiofiles tiktoken pyyaml
+	ReservedTools: []string{
+		"register", "name", "description", "functions", "clone", "get_system_prompt", "set_agent_model",
+	},
+	Owns:    Family.Has,
+	Exports: map[string]string{"Tool": "agentica.tools.base"},
+	Host: framework.Host{Pydantic: 2, Modules: []string{"agentica"},
+		Packages: `agentica openai anthropic pydantic httpx pillow aiofiles tiktoken pyyaml
 		python-dotenv typing-extensions rich beautifulsoup4 lxml markdownify requests tqdm`},
 	Runtime: func(*spec.Tool) pydeps.Runtime { return pydeps.Runtime{Packages: []string{"agentica"}} },
 	Place: func(_ *framework.Source, draft framework.Draft) framework.Placement {
@@ -38,7 +44,8 @@ var Framework = framework.Framework{
 // Exported lists the names under which something in a module of agentica.tools can be imported.
 func Exported(module, short string) []python.External {
 	return []python.External{
-		python.External("agentica." + short), python.External("agentica.tools." + short), python.External("agentica.tools." + module + "." + short),
+		python.External("agentica." + short), python.External("agentica.tools." + short),
+		python.External("agentica.tools." + module + "." + short),
 	}
 }
 
@@ -56,7 +63,8 @@ func discover(source *framework.Source) (tools []framework.Tool) {
 	tools = append(tools, readRegisteredOutside(source)...)
 	listed := source.Listed()
 	for _, site := range source.Calls("add_tool", func(python.Value) bool { return true }) {
-		listed = append(listed, framework.Listed{Site: site, Value: site.Scope().Eval(site.Node.(*syntax.Call).Argument(0, "tool"))})
+		listed = append(listed,
+			framework.Listed{Site: site, Value: site.Scope().Eval(site.Node.(*syntax.Call).Argument(0, "tool"))})
 	}
 	for _, item := range listed {
 		// A manifest that names another framework has said whose plain functions these are.
@@ -153,7 +161,8 @@ func readDecorated(function framework.Decorated) framework.Tool {
 		tool.Remark(fmt.Sprintf("Agentica drops this tool, as %q is not 1 to 64 ASCII letters, digits, _ and -", tool.Name))
 	}
 	if function.Def.Async {
-		tool.Remark("Agentica never awaits an async function under @tool, so the body of " + tool.Symbol + " does not run; remove the decorator")
+		tool.Remark("Agentica never awaits an async function under @tool, so the body of " + tool.Symbol +
+			" does not run; remove the decorator")
 	}
 	return tool
 }
@@ -161,7 +170,8 @@ func readDecorated(function framework.Decorated) framework.Tool {
 // readFunctionObjects reads Function(name=, entrypoint=) and Function.from_callable(f).
 func readFunctionObjects(source *framework.Source) (tools []framework.Tool) {
 	classes := Exported("base", "Function")
-	for _, site := range source.Calls("Function", func(callee python.Value) bool { return python.Is(callee, classes...) }) {
+	for _, site := range source.Calls("Function",
+		func(callee python.Value) bool { return python.Is(callee, classes...) }) {
 		arguments := site.Scope().Arguments(site.Node.(*syntax.Call))
 		if function, ok := arguments.Named.Get("entrypoint").(*python.Function); ok && function.TopLevel() {
 			tools = append(tools, readFunctionObject(site, arguments.Named, function))
@@ -195,7 +205,8 @@ func readFunctionObject(site *framework.Site, given python.Dict, function *pytho
 	if tool.Description == "" && slices.Contains(given.Keys, "description") {
 		tool.Description = tool.Text("description", framework.Attribute{Value: given.Get("description")})
 	}
-	if setSignature(&tool, function, false); schema != nil {
+	setSignature(&tool, function, false)
+	if schema != nil {
 		setWritten(&tool, schema)
 	}
 	return tool
@@ -218,8 +229,10 @@ func readDefinition(item framework.Listed, definition *python.Dict) []framework.
 		Name: title, ModelName: title, Symbol: title, Framework: name, Location: at, DescriptionAt: at,
 		InputSchema: framework.NoParameters(), Recipe: spec.Object{{Key: "definition_only", Value: true}},
 	}}
-	tool.Description = tool.Text("description", framework.Attribute{Value: function.Get("description"), Missing: !slices.Contains(function.Keys, "description")})
-	if tool.Send = framework.AsDeclared(tool.Tool); slices.Contains(function.Keys, "parameters") {
+	tool.Description = tool.Text("description",
+		framework.Attribute{Value: function.Get("description"), Missing: !slices.Contains(function.Keys, "description")})
+	tool.Send = framework.AsDeclared(tool.Tool)
+	if slices.Contains(function.Keys, "parameters") {
 		setWritten(&tool, function.Get("parameters"))
 	}
 	return []framework.Tool{tool}

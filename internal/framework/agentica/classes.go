@@ -32,7 +32,9 @@ type classReader struct {
 }
 
 func readClass(source *framework.Source, lineage *framework.Lineage) []framework.Tool {
-	r := &classReader{Lineage: lineage, source: source, construction: source.Construction(lineage.Class, true), positions: map[string]int{}}
+	r := &classReader{
+		Lineage: lineage, source: source, construction: source.Construction(lineage.Class, true), positions: map[string]int{},
+	}
 	r.instance = &python.Instance{
 		Classes: lineage.Classes, Attributes: map[string]python.Value{}, Visit: r.visit,
 		Default: func(attribute string) python.Value {
@@ -55,7 +57,8 @@ func readClass(source *framework.Source, lineage *framework.Lineage) []framework
 func (r *classReader) visit(step python.Step) {
 	if statement, ok := step.Statement.(*syntax.ExprStmt); ok {
 		if call, ok := statement.Value.(*syntax.Call); ok {
-			if method, ok := call.Func.(*syntax.Attribute); ok && method.Attr == "register" && step.Scope.Eval(method.Value) == r.instance {
+			if method, ok := call.Func.(*syntax.Attribute); ok && method.Attr == "register" &&
+				step.Scope.Eval(method.Value) == r.instance {
 				r.register(step, step.Scope.Arguments(call))
 				return
 			}
@@ -72,7 +75,8 @@ func (r *classReader) register(step python.Step, arguments python.Arguments) {
 	if !ok && step.Runs != python.Never {
 		r.source.Remarks = append(r.source.Remarks, framework.Remark{
 			Location: framework.Locate(step.Scope.Module, step.Statement.Range()),
-			Message:  fmt.Sprintf("what is registered here is only known at run time; name each such tool as %s:%s.METHOD", r.Scope.Module.Path, r.Def.Name.ID),
+			Message: fmt.Sprintf("what is registered here is only known at run time; name each such tool as %s:%s.METHOD",
+				r.Scope.Module.Path, r.Def.Name.ID),
 		})
 	}
 	// With no constructor argument to change, what is off stays off.
@@ -107,7 +111,8 @@ func (r *classReader) takesNoArguments() bool {
 	return init != nil && len(init.Def.Params) == 1
 }
 
-// switches gives the constructor's flags whose defaults keep conditions from being as wanted, each with its other value.
+// switches gives the constructor's flags whose defaults keep conditions from being as wanted, each with its other
+// value.
 func (r *classReader) switches(conditions []syntax.Expr, wanted bool) (flags spec.Object) {
 	init := r.Method("__init__")
 	for _, condition := range conditions {
@@ -134,7 +139,8 @@ func (r *classReader) flag(init *python.Function, flag string, wanted bool) spec
 		return nil
 	}
 	for i, param := range init.Def.Params {
-		if _, given := r.construction.Arguments.Get(i-1, flag); param.Name == flag && !given && init.Scope.Eval(param.Default) == !wanted {
+		_, given := r.construction.Arguments.Get(i-1, flag)
+		if param.Name == flag && !given && init.Scope.Eval(param.Default) == !wanted {
 			return spec.Object{{Key: flag, Value: wanted}}
 		}
 	}
@@ -190,7 +196,8 @@ func readRegisteredOutside(source *framework.Source) (tools []framework.Tool) {
 		if schema, stated := arguments.Get(5, "parameters_override"); stated && schema != (python.None{}) {
 			setWritten(&tool, schema)
 		}
-		if _, made, scope := python.CallOf(site.Scope().Eval(call.Func.(*syntax.Attribute).Value)); tool.Description == "" {
+		_, made, scope := python.CallOf(site.Scope().Eval(call.Func.(*syntax.Attribute).Value))
+		if tool.Description == "" {
 			description, stated := scope.Arguments(made).Get(1, "description")
 			tool.Description = tool.Text("description", framework.Attribute{Value: description, Missing: !stated})
 		}

@@ -37,8 +37,10 @@ func send(tool *spec.Tool, function *python.Function, record *hints.Record) func
 		for _, param := range function.Def.Params {
 			i := slices.IndexFunc(record.Fields, func(f hints.Field) bool { return f.Name == param.Name })
 			starred := param.Kind == syntax.VarPositional || param.Kind == syntax.VarKeyword
-			if python.Is(function.Scope.Eval(param.Annotation), "agentica.Agent", "agentica.agent.Agent", "agentica.agent.base.Agent") {
-				sent.Dropped = append(sent.Dropped, "the whole tool: pydantic cannot validate Agent, so leave "+param.Name+" without a hint")
+			if python.Is(function.Scope.Eval(param.Annotation), "agentica.Agent", "agentica.agent.Agent",
+				"agentica.agent.base.Agent") {
+				sent.Dropped = append(sent.Dropped,
+					"the whole tool: pydantic cannot validate Agent, so leave "+param.Name+" without a hint")
 			}
 			if param.Name == "agent" || i < 0 && !starred {
 				continue
@@ -54,7 +56,8 @@ func send(tool *spec.Tool, function *python.Function, record *hints.Record) func
 				properties = append(properties, spec.Member{Key: param.Name, Value: schema})
 			}
 			if t.Kind == hints.Opaque {
-				sent.Dropped = append(sent.Dropped, fmt.Sprintf("the whole tool: pydantic cannot validate %s, the type of %s", t.Name, param.Name))
+				sent.Dropped = append(sent.Dropped,
+					fmt.Sprintf("the whole tool: pydantic cannot validate %s, the type of %s", t.Name, param.Name))
 			}
 		}
 		sent.Schema = hints.Typed("object").With("properties", properties).With("required", required)
@@ -79,7 +82,8 @@ func mapType(t *hints.Type, sent *framework.Sent) spec.Object {
 		return mapArray(t, sent)
 	case hints.Scalar:
 		switch t.Name {
-		case "int", "float", "decimal.Decimal", "pydantic.PositiveInt", "pydantic.NonNegativeInt", "pydantic.StrictInt", "pydantic.StrictFloat":
+		case "int", "float", "decimal.Decimal", "pydantic.PositiveInt", "pydantic.NonNegativeInt", "pydantic.StrictInt",
+			"pydantic.StrictFloat":
 			return hints.Typed("number")
 		case "str", "Text", "bool", "pydantic.StrictStr", "pydantic.StrictBool":
 			return hints.Typed(t.JSON)

@@ -20,7 +20,8 @@ var Default = &plain.Framework
 
 // All starts with the default.
 var All = []*framework.Framework{
-	Default, &superagi.Framework, &crewai.Framework, &openmanus.Framework, &agentica.Framework, &mcp.Framework, &langchain.Framework,
+	Default, &superagi.Framework, &crewai.Framework, &openmanus.Framework, &agentica.Framework, &mcp.Framework,
+	&langchain.Framework,
 }
 
 // Names lists the frameworks as flags and files name them.
@@ -44,7 +45,8 @@ func Find(name string) *framework.Framework {
 // OnlyFrameworkKnows reports whether a tool must be built before its schema is known.
 func OnlyFrameworkKnows(tool framework.Tool) bool {
 	return tool.Framework != Default.Name &&
-		(slices.Contains(tool.Unresolved, "input_schema") || tool.Init != nil && slices.Contains(tool.Overridable, "input_schema"))
+		(slices.Contains(tool.Unresolved, "input_schema") || tool.Init != nil && slices.Contains(tool.Overridable,
+			"input_schema"))
 }
 
 // UsedBy lists the frameworks of some tools.
@@ -56,5 +58,6 @@ func UsedBy(tools []*spec.Tool) []*framework.Framework {
 
 // NeedsDescribing reports whether a tool must be built before it can be offered to a model.
 func NeedsDescribing(tool framework.Tool) bool {
-	return OnlyFrameworkKnows(tool) || slices.Contains(tool.Unresolved, "name") || slices.Contains(tool.Unresolved, "description")
+	return OnlyFrameworkKnows(tool) || slices.Contains(tool.Unresolved, "name") ||
+		slices.Contains(tool.Unresolved, "description")
 }

@@ -20,7 +20,9 @@ const name = "crewai"
 // Framework is CrewAI.
 var Framework = framework.Framework{
 	Name: name, Title: "CrewAI", Markers: []string{"crewai"}, Discover: discover, Runtime: runtime, Place: place,
-	Delivery:       framework.Delivery{Instruct: framework.AsPackage("CrewAI", "they give an instance of each tool to Agent(tools=[...])")},
+	Delivery: framework.Delivery{
+		Instruct: framework.AsPackage("CrewAI", "they give an instance of each tool to Agent(tools=[...])"),
+	},
 	DescribeParam:  `give %s a Field(description="...")`,
 	DeclareKey:     `add EnvVar(name=%q, description="...") to env_vars`,
 	ReservedParams: append([]string{"model_config", "model_fields"}, framework.ReservedByPydantic...),
@@ -35,8 +37,10 @@ var Framework = framework.Framework{
 var contract = &framework.Contract{
 	Entry: "_run", Caller: "run", Pydantic: 2, Async: python.Maybe, FillsDefaults: true,
 	Fields: map[string]string{
-		"name": "str", "description": "str", "env_vars": "list", "args_schema": "", "result_schema": "", "description_updated": "bool",
-		"cache_function": "", "result_as_answer": "bool", "max_usage_count": "int", "current_usage_count": "int", "tool_failure_policy": "",
+		"name": "str", "description": "str", "env_vars": "list", "args_schema": "", "result_schema": "",
+		"description_updated": "bool",
+		"cache_function":      "", "result_as_answer": "bool", "max_usage_count": "int", "current_usage_count": "int",
+		"tool_failure_policy": "",
 	},
 }
 
@@ -79,9 +83,12 @@ func discover(source *framework.Source) (tools []framework.Tool) {
 	importsBuiltins := source.Mentions("from crewai_tools", "import crewai_tools")
 	for i := range tools {
 		tool := &tools[i]
-		if tool.ApplyPatches(source); !slices.Contains(tool.Unresolved, "name") {
-			if tool.ModelName = cleanName(tool.ModelName); tool.ModelName == "" || tool.ModelName[0] <= '9' {
-				tool.Remark(fmt.Sprintf("CrewAI makes %q of the name %q and then stops the crew; start it with an ASCII letter", tool.ModelName, tool.Name))
+		tool.ApplyPatches(source)
+		if !slices.Contains(tool.Unresolved, "name") {
+			tool.ModelName = cleanName(tool.ModelName)
+			if tool.ModelName == "" || tool.ModelName[0] <= '9' {
+				tool.Remark(fmt.Sprintf("CrewAI makes %q of the name %q and then stops the crew; start it with an ASCII letter",
+					tool.ModelName, tool.Name))
 			}
 		}
 		if importsBuiltins {
@@ -101,13 +108,15 @@ func readInstances(source *framework.Source, lineage *framework.Lineage) (tools 
 		})
 	}
 	if len(named) < 2 {
-		if tool, ok := readClass(source, lineage, source.Construction(lineage.Class, lineage.NeedsArguments("name", "description"))); ok {
+		if tool, ok := readClass(source, lineage,
+			source.Construction(lineage.Class, lineage.NeedsArguments("name", "description"))); ok {
 			return []framework.Tool{tool}
 		}
 		return nil
 	}
 	for _, site := range named {
-		if tool, ok := readClass(source, lineage, framework.Construction{Arguments: site.Scope().Arguments(site.Node.(*syntax.Call))}); ok {
+		if tool, ok := readClass(source, lineage,
+			framework.Construction{Arguments: site.Scope().Arguments(site.Node.(*syntax.Call))}); ok {
 			made := framework.OfCall(name, site, nil)
 			tool.Location, tool.Symbol, tool.Recipe, tool.Uses = made.Location, made.Symbol, made.Recipe, made.Uses
 			tools = append(tools, tool)
@@ -116,7 +125,9 @@ func readInstances(source *framework.Source, lineage *framework.Lineage) (tools 
 	return tools
 }
 
-func readClass(source *framework.Source, lineage *framework.Lineage, construction framework.Construction) (framework.Tool, bool) {
+func readClass(
+	source *framework.Source, lineage *framework.Lineage, construction framework.Construction,
+) (framework.Tool, bool) {
 	object, entry := lineage.Construct(construction.Arguments), lineage.Method("_run")
 	if object.IsBase(entry) {
 		return framework.Tool{}, false
@@ -149,7 +160,8 @@ func readDecorated(function framework.Decorated) framework.Tool {
 		tool.Rename(given)
 	}
 	tool.Description = tool.Doc(function.Function)
-	setInferred(&tool, function.Function, framework.Signature(new(hints.Reader), function.Function, false, tool.Description), true)
+	setInferred(&tool, function.Function,
+		framework.Signature(new(hints.Reader), function.Function, false, tool.Description), true)
 	return tool
 }
 

@@ -42,7 +42,8 @@ func readObject(site *framework.Site, arguments python.Arguments, function *pyth
 	if given, ok := arguments.Get(2, "description"); ok && given != (python.None{}) {
 		tool.Description = tool.Text("description", framework.Attribute{Value: given})
 	} else if function != nil {
-		if tool.Description = tool.Doc(function); fromFunction {
+		tool.Description = tool.Doc(function)
+		if fromFunction {
 			tool.Description = python.GetDoc(tool.Description)
 		}
 	}
@@ -50,7 +51,8 @@ func readObject(site *framework.Site, arguments python.Arguments, function *pyth
 		tool.Description = strings.TrimSpace(python.Dedent(tool.Description))
 	}
 	if fromFunction || strings.HasSuffix(callee, "StructuredTool") {
-		tool.Remark("an Agent refuses a CrewStructuredTool in its tools; write it with @tool, or wrap it in Tool.from_langchain(...)")
+		tool.Remark(
+			"an Agent refuses a CrewStructuredTool in its tools; write it with @tool, or wrap it in Tool.from_langchain(...)")
 	}
 	reader := new(hints.Reader)
 	switch schema, stated := arguments.Get(-1, "args_schema"); {

@@ -31,7 +31,8 @@ func place(source *framework.Source, draft framework.Draft) framework.Placement 
 	if text, ok := pyedit.Apply(init.File, append(item, pyedit.Import(init.File, line))...); ok && item != nil {
 		placement.Edits = map[*python.Module]string{init: text}
 	} else {
-		placement.Notes = []string{fmt.Sprintf("%s was not changed: that takes a UTF-8 file whose __all__ is a plain list. Export %s there yourself.", init.Path, draft.Class)}
+		placement.Notes = []string{fmt.Sprintf("%s was not changed: that takes a UTF-8 file whose __all__ is a plain list. "+
+			"Export %s there yourself.", init.Path, draft.Class)}
 	}
 	return placement
 }

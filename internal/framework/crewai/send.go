@@ -36,7 +36,8 @@ func cleanName(written string) string {
 	acronym, camel := wordEnds()
 	spaced := camel.ReplaceAllString(acronym.ReplaceAllString(ascii, "$1 $2"), "$1 $2")
 	unquoted := strings.NewReplacer(`'`, "", `"`, "").Replace(strings.ToLower(spaced))
-	clean := strings.Join(strings.FieldsFunc(unquoted, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), "_")
+	clean := strings.Join(strings.FieldsFunc(unquoted,
+		func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), "_")
 	if len(clean) <= maxName {
 		return clean
 	}
@@ -51,15 +52,18 @@ func send(tool *spec.Tool, record *hints.Record) func() framework.Sent {
 		root := *record
 		root.Doc = ""
 		schema := w.schema(&hints.Type{Kind: hints.Object, Record: &root})
-		return framework.Sent{Name: tool.ModelName, Description: tool.Description, Schema: schema, Strict: true, Unresolved: w.Unresolved}
+		return framework.Sent{
+			Name: tool.ModelName, Description: tool.Description, Schema: schema, Strict: true, Unresolved: w.Unresolved,
+		}
 	}
 }
 
 func sendNothing(tool *spec.Tool, hint string) func() framework.Sent {
 	return func() framework.Sent {
-		return framework.Sent{Name: tool.ModelName, Description: tool.Description, Strict: true, Dropped: []string{fmt.Sprintf(
-			"every parameter: CrewAI cannot resolve %s in a postponed annotation; "+
-				"remove \"from __future__ import annotations\", or give the tool an args_schema", hint)}}
+		return framework.Sent{Name: tool.ModelName, Description: tool.Description, Strict: true,
+			Dropped: []string{fmt.Sprintf(
+				"every parameter: CrewAI cannot resolve %s in a postponed annotation; "+
+					"remove \"from __future__ import annotations\", or give the tool an args_schema", hint)}}
 	}
 }
 
@@ -72,7 +76,8 @@ func UnresolvableHint(function *python.Function) (found string) {
 		}
 		syntax.Walk(param.Annotation, func(node syntax.Node) bool {
 			// CrewAI's own module has Any.
-			if name, ok := node.(*syntax.Name); ok && name.ID != "Any" && !python.Is(function.Scope.Eval(name), python.External("builtins."+name.ID)) {
+			name, ok := node.(*syntax.Name)
+			if ok && name.ID != "Any" && !python.Is(function.Scope.Eval(name), python.External("builtins."+name.ID)) {
 				found = cmp.Or(found, name.ID)
 			}
 			return true
@@ -94,7 +99,8 @@ func closedObject(properties spec.Object) spec.Object {
 	for _, property := range properties {
 		required = append(required, property.Key)
 	}
-	return hints.Typed("object").With("properties", properties).With("required", required).With("additionalProperties", false)
+	return hints.Typed("object").With("properties", properties).With("required", required).With("additionalProperties",
+		false)
 }
 
 func (w *strictWriter) schema(t *hints.Type) spec.Object {
@@ -108,15 +114,18 @@ func (w *strictWriter) schema(t *hints.Type) spec.Object {
 	case hints.Scalar:
 		// A Decimal is a union whose pattern differs between versions.
 		w.Unresolved = w.Unresolved || t.Name == "decimal.Decimal"
-		if schema = hints.Typed(t.JSON); slices.Contains(keptFormats, t.Format) {
+		schema = hints.Typed(t.JSON)
+		if slices.Contains(keptFormats, t.Format) {
 			schema = schema.With("format", t.Format)
 		}
 	case hints.Array:
-		if schema = hints.Typed("array").With("items", append(w.each(t.Args), spec.Object{})[0]); t.IsSet() {
+		schema = hints.Typed("array").With("items", append(w.each(t.Args), spec.Object{})[0])
+		if t.IsSet() {
 			schema = schema.With("uniqueItems", true)
 		}
 	case hints.Tuple:
-		schema = hints.Typed("array").With("prefixItems", w.each(t.Args)).With("minItems", len(t.Args)).With("maxItems", len(t.Args))
+		schema = hints.Typed("array").With("prefixItems", w.each(t.Args)).With("minItems", len(t.Args)).With("maxItems",
+			len(t.Args))
 	case hints.Mapping:
 		schema = closedObject(spec.Object{})
 	case hints.Union:
@@ -157,14 +166,17 @@ func (w *strictWriter) record(record *hints.Record) spec.Object {
 		w.open = append(w.open, record)
 		for _, field := range record.Fields {
 			w.Check(field.Details)
-			properties = append(properties, spec.Member{Key: field.Name, Value: w.detail(w.schema(field.Type), field.Type, field.Details)})
+			properties = append(properties,
+				spec.Member{Key: field.Name, Value: w.detail(w.schema(field.Type), field.Type, field.Details)})
 		}
 		w.open = w.open[:len(w.open)-1]
 	}
 	return hints.Described(closedObject(properties), record.Doc)
 }
 
-var droppedKeywords = []string{"title", "default", "examples", "example", "$comment", "readOnly", "writeOnly", "deprecated"}
+var droppedKeywords = []string{
+	"title", "default", "examples", "example", "$comment", "readOnly", "writeOnly", "deprecated",
+}
 
 func (w *strictWriter) detail(schema spec.Object, t *hints.Type, details hints.Details) spec.Object {
 	// A class is put in place of its reference, and whatever stood beside the reference is lost.
@@ -172,9 +184,11 @@ func (w *strictWriter) detail(schema spec.Object, t *hints.Type, details hints.D
 		return schema
 	}
 	kept := func(keywords spec.Object) spec.Object {
-		return slices.DeleteFunc(slices.Clone(keywords), func(m spec.Member) bool { return slices.Contains(droppedKeywords, m.Key) })
+		return slices.DeleteFunc(slices.Clone(keywords),
+			func(m spec.Member) bool { return slices.Contains(droppedKeywords, m.Key) })
 	}
-	if members, isUnion := schema.Get("anyOf").([]any); isUnion && len(members) == 2 && members[1].(spec.Object).Text("type") == "null" {
+	members, isUnion := schema.Get("anyOf").([]any)
+	if isUnion && len(members) == 2 && members[1].(spec.Object).Text("type") == "null" {
 		schema = schema.With("anyOf", []any{hints.Limit(members[0].(spec.Object), kept(details.Limits)), members[1]})
 	} else {
 		schema = hints.Limit(schema, kept(details.Limits))

@@ -15,7 +15,8 @@ import (
 const describeField = `give %s a Field(description="...") in the args_schema`
 
 func isInjected(scope *python.Scope, param *syntax.Param) bool {
-	return param.Name == "run_manager" || param.Name == "callbacks" || hints.Refers(scope, param.Annotation, marksInjection) && !IsOptionalConfig(scope, param)
+	return param.Name == "run_manager" || param.Name == "callbacks" ||
+		hints.Refers(scope, param.Annotation, marksInjection) && !IsOptionalConfig(scope, param)
 }
 
 // IsOptionalConfig recognises a RunnableConfig in a union, which LangChain neither fills in nor hides.
@@ -24,13 +25,15 @@ func IsOptionalConfig(scope *python.Scope, param *syntax.Param) bool {
 		dotted, _ := value.(python.External)
 		return marksInjection(value) && strings.HasSuffix(string(dotted), ".RunnableConfig")
 	}
-	return hints.Refers(scope, param.Annotation, isConfig) && new(hints.Reader).Type(scope, scope.Eval(param.Annotation)).Kind == hints.Union
+	return hints.Refers(scope, param.Annotation, isConfig) && new(hints.Reader).Type(scope,
+		scope.Eval(param.Annotation)).Kind == hints.Union
 }
 
 func marksInjection(value python.Value) bool {
 	dotted, _ := value.(python.External)
 	last := dotted[strings.LastIndexByte(string(dotted), '.')+1:]
-	return strings.HasPrefix(string(dotted), "lang") && (last == "RunnableConfig" || last == "ToolRuntime" || strings.HasPrefix(string(last), "Injected"))
+	return strings.HasPrefix(string(dotted),
+		"lang") && (last == "RunnableConfig" || last == "ToolRuntime" || strings.HasPrefix(string(last), "Injected"))
 }
 
 func noteInjected(tool *framework.Tool) {
@@ -64,7 +67,9 @@ func setSchema(tool *framework.Tool, scope *python.Scope, schema python.Value, a
 		tool.DescribeParam = `give %s a "description" in the args_schema`
 		own := tool.Tool
 		tool.Send = func() framework.Sent {
-			return framework.Sent{Name: own.ModelName, Description: own.Description, Schema: untitled(own.InputSchema).Without("description")}
+			return framework.Sent{
+				Name: own.ModelName, Description: own.Description, Schema: untitled(own.InputSchema).Without("description"),
+			}
 		}
 		return
 	}
@@ -91,14 +96,18 @@ func setInput(tool *framework.Tool, record *hints.Record, docs map[string]string
 	tool.Send = func() framework.Sent {
 		writer := new(hints.Pydantic)
 		schema := untitled(writer.Root(offered(record, entry, docs)))
-		return framework.Sent{Name: own.ModelName, Description: own.Description, Schema: schema, Unresolved: writer.Unresolved}
+		return framework.Sent{
+			Name: own.ModelName, Description: own.Description, Schema: schema, Unresolved: writer.Unresolved,
+		}
 	}
 }
 
-// offered is the model that LangChain builds for a model to fill in. Its fields keep only their types, limits, defaults and descriptions.
+// offered is the model that LangChain builds for a model to fill in. Its fields keep only their types, limits, defaults
+// and descriptions.
 func offered(record *hints.Record, entry *python.Function, docs map[string]string) *hints.Record {
 	copied := &hints.Record{Fields: slices.Clone(record.Fields), Incomplete: record.Incomplete}
-	copied.Fields = slices.DeleteFunc(copied.Fields, func(field hints.Field) bool { return strings.HasPrefix(field.Name, "_") })
+	copied.Fields = slices.DeleteFunc(copied.Fields,
+		func(field hints.Field) bool { return strings.HasPrefix(field.Name, "_") })
 	for i := range copied.Fields {
 		field := &copied.Fields[i]
 		// Pydantic has parameters of its own by these names.
@@ -113,7 +122,10 @@ func offered(record *hints.Record, entry *python.Function, docs map[string]strin
 	}
 	for i := 0; record.OfFunction && i < len(entry.Def.Params); i++ {
 		param := entry.Def.Params[i]
-		if kind, starred := map[syntax.ParamKind]hints.Kind{syntax.VarPositional: hints.Array, syntax.VarKeyword: hints.Mapping}[param.Kind]; starred {
+		kind, starred := map[syntax.ParamKind]hints.Kind{
+			syntax.VarPositional: hints.Array, syntax.VarKeyword: hints.Mapping,
+		}[param.Kind]
+		if starred {
 			copied.Fields = append(copied.Fields, hints.Field{Name: param.Name, Type: &hints.Type{Kind: kind}, HasDefault: true})
 			copied.Incomplete = copied.Incomplete || param.Annotation != nil
 		}

@@ -23,11 +23,15 @@ var Framework = framework.Framework{
 	Place: func(_ *framework.Source, draft framework.Draft) framework.Placement {
 		return framework.Placement{File: path.Join(draft.Beside, draft.Name+"_tool.py")}
 	},
-	Delivery:       framework.Delivery{Instruct: framework.AsPackage("LangChain", "they give the tools to create_agent(model, tools=[...])")},
+	Delivery: framework.Delivery{
+		Instruct: framework.AsPackage("LangChain", "they give the tools to create_agent(model, tools=[...])"),
+	},
 	DescribeParam:  `describe it in the docstring, under Args:, as "%s: ...", and use @tool(parse_docstring=True)`,
 	ReservedTools:  []string{"tool"},
 	ReservedParams: []string{"self", "run_manager", "callbacks", "config", "runtime", "args", "kwargs", "model_config"},
-	Exports:        map[string]string{"BaseTool": "langchain_core.tools", "tool": "langchain_core.tools", "StructuredTool": "langchain_core.tools"},
+	Exports: map[string]string{
+		"BaseTool": "langchain_core.tools", "tool": "langchain_core.tools", "StructuredTool": "langchain_core.tools",
+	},
 	Host: framework.Host{
 		Pydantic: 2, Modules: []string{"langchain_core"},
 		Packages: "langchain-core pydantic langsmith httpx requests pyyaml tenacity typing-extensions",
@@ -37,15 +41,19 @@ var Framework = framework.Framework{
 var contract = &framework.Contract{
 	Entry: "_run", Caller: "run", Pydantic: 2, Async: python.Maybe, FillsDefaults: true,
 	Fields: map[string]string{
-		"name": "str", "description": "str", "args_schema": "", "return_direct": "bool", "verbose": "bool", "callbacks": "", "tags": "list",
-		"metadata": "dict", "handle_tool_error": "", "handle_validation_error": "", "response_format": "str", "extras": "dict",
+		"name": "str", "description": "str", "args_schema": "", "return_direct": "bool", "verbose": "bool",
+		"callbacks": "", "tags": "list",
+		"metadata": "dict", "handle_tool_error": "", "handle_validation_error": "", "response_format": "str",
+		"extras": "dict",
 	},
 }
 
 // Modules are those from which the tool classes can be imported, or once could.
 var Modules = []string{
-	"langchain_core.tools", "langchain.tools", "langchain.agents", "langchain_community.tools", "langchain_classic.tools", "langchain_classic.agents",
-	"langchain.tools.base", "langchain_core.tools.base", "langchain_core.tools.convert", "langchain_core.tools.structured", "langchain_core.tools.simple",
+	"langchain_core.tools", "langchain.tools", "langchain.agents", "langchain_community.tools", "langchain_classic.tools",
+	"langchain_classic.agents",
+	"langchain.tools.base", "langchain_core.tools.base", "langchain_core.tools.convert", "langchain_core.tools.structured",
+	"langchain_core.tools.simple",
 }
 
 // Spellings gives each dotted name under which one of LangChain's names is imported.
@@ -79,7 +87,8 @@ func discover(source *framework.Source) (tools []framework.Tool) {
 	importsLangChain := len(tools) > 0 && source.Mentions("from langchain.", "from langchain ", "import langchain.")
 	for i := range tools {
 		tool := &tools[i]
-		if tool.ApplyPatches(source); importsLangChain {
+		tool.ApplyPatches(source)
+		if importsLangChain {
 			tool.Recipe = tool.Recipe.With("imports_langchain", true)
 		}
 	}
@@ -137,7 +146,8 @@ func readDecorated(function framework.Decorated) framework.Tool {
 	return tool
 }
 
-// readFunction reads the description and schema of a tool that is made from a function, with arguments that are written at a place.
+// readFunction reads the description and schema of a tool that is made from a function, with arguments that are written
+// at a place.
 func readFunction(tool *framework.Tool, scope *python.Scope, arguments python.Arguments, at syntax.Span, bound bool) {
 	var docs map[string]string
 	doc := ""
@@ -150,7 +160,8 @@ func readFunction(tool *framework.Tool, scope *python.Scope, arguments python.Ar
 		tool.Description, docs = cmp.Or(parsed.Description, doc), parsed.Params
 	}
 	if schema, stated := arguments.Get(-1, "args_schema"); stated && schema != (python.None{}) {
-		if setSchema(tool, scope, schema, at); tool.Input != nil {
+		setSchema(tool, scope, schema, at)
+		if tool.Input != nil {
 			tool.Description = cmp.Or(doc, tool.Input.Doc)
 		}
 	} else if tool.Entry != nil {

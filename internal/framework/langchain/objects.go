@@ -28,7 +28,8 @@ var makers = []maker{
 func readObjects(source *framework.Source) (tools []framework.Tool) {
 	for _, m := range makers {
 		spellings := Spellings(m.dotted)
-		for _, site := range source.Calls(m.called, func(callee python.Value) bool { return python.Is(callee, spellings...) }) {
+		for _, site := range source.Calls(m.called,
+			func(callee python.Value) bool { return python.Is(callee, spellings...) }) {
 			arguments := site.Scope().Arguments(site.Node.(*syntax.Call))
 			for i, value := range arguments.Positional[:min(len(m.positions), len(arguments.Positional))] {
 				arguments.Set(m.positions[i], value)
@@ -52,7 +53,8 @@ func readObject(site *framework.Site, arguments python.Arguments, single bool) (
 	}
 	tool := framework.OfCall(name, site, function)
 	if named && given != (python.None{}) {
-		if tool.Rename(given); site.Variable == "" && tool.ModelName != "" {
+		tool.Rename(given)
+		if site.Variable == "" && tool.ModelName != "" {
 			tool.Symbol = tool.Name
 		}
 	}
@@ -61,7 +63,8 @@ func readObject(site *framework.Site, arguments python.Arguments, single bool) (
 		takeOneString(&tool)
 	}
 	// Only StructuredTool.from_function falls back on the docstring.
-	if _, described := arguments.Get(-1, "description"); !described && !arguments.Open && (single || syntax.LastName(site.Node.(*syntax.Call).Func) != "from_function") {
+	_, described := arguments.Get(-1, "description")
+	if !described && !arguments.Open && (single || syntax.LastName(site.Node.(*syntax.Call).Func) != "from_function") {
 		tool.Description = ""
 	}
 	return tool, true
@@ -72,7 +75,8 @@ const SingleArgument = "__arg1"
 
 func takeOneString(tool *framework.Tool) {
 	schema := func(text spec.Object) spec.Object {
-		return hints.Typed("object").With("properties", spec.Object{{Key: SingleArgument, Value: text}}).With("required", []any{SingleArgument})
+		return hints.Typed("object").With("properties", spec.Object{{Key: SingleArgument, Value: text}}).With("required",
+			[]any{SingleArgument})
 	}
 	tool.Unresolved = slices.DeleteFunc(tool.Unresolved, func(field string) bool { return field == "input_schema" })
 	tool.SetSchema(schema(hints.Typed("string")), tool.Location)
@@ -80,6 +84,7 @@ func takeOneString(tool *framework.Tool) {
 	tool.Input, tool.Params[0].DescriptionUnknown = nil, true
 	own := tool.Tool
 	tool.Send = func() framework.Sent {
-		return framework.Sent{Name: own.ModelName, Description: own.Description, Schema: schema(hints.Typed("string").With("title", SingleArgument))}
+		return framework.Sent{Name: own.ModelName, Description: own.Description, Schema: schema(
+			hints.Typed("string").With("title", SingleArgument))}
 	}
 }

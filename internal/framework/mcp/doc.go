@@ -17,12 +17,17 @@ type parsedDoc struct {
 }
 
 var (
-	parameterTitles = strings.Split("args,arguments,params,parameters,keyword args,keyword arguments,other args,other arguments,other params,other parameters", ",")
+	parameterTitles = strings.Split("args,arguments,params,parameters,keyword args,keyword arguments,other args,other "+
+		"arguments,other params,other parameters", ",")
 	// The description ends at the first of these, or of those on parameters.
-	otherTitles = strings.Split("type args,type arguments,type params,type parameters,raises,exceptions,returns,yields,receives,examples,attributes,"+
-		"functions,methods,classes,type aliases,modules,warns,warnings,attention,caution,danger,error,example,hint,important,note,notes,"+
+	otherTitles = strings.Split("type args,type arguments,type params,type "+
+		"parameters,raises,exceptions,returns,yields,receives,examples,attributes,"+
+		"functions,methods,classes,type "+
+		"aliases,modules,warns,warnings,attention,caution,danger,error,example,hint,important,note,notes,"+
 		"raise,references,return,see also,see-also,tip,todo,warning,yield", ",")
-	googleTitle = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([\pL\pN_][\s\pL\pN_-]*):(?:\s+(\S.*))?\s*$`) })
+	googleTitle = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^([\pL\pN_][\s\pL\pN_-]*):(?:\s+(\S.*))?\s*$`)
+	})
 )
 
 func isSection(title string) bool {
@@ -83,7 +88,8 @@ func parseGoogle(lines []string) (doc parsedDoc, found bool) {
 			}
 			continue
 		}
-		if i, found = i+len(body), found || isSection(title[1]); !found {
+		i, found = i+len(body), found || isSection(title[1])
+		if !found {
 			heading := title[1]
 			if title[2] != "" {
 				heading = title[2]
@@ -112,7 +118,8 @@ func parseGoogle(lines []string) (doc parsedDoc, found bool) {
 func parseNumPy(lines []string) (doc parsedDoc, found bool) {
 	doc.params = map[string]string{}
 	isTitle := func(i int) bool {
-		return i+1 < len(lines) && !isBlank(lines[i]) && !isBlank(lines[i+1]) && isBlank(strings.ReplaceAll(lines[i+1], "-", ""))
+		return i+1 < len(lines) && !isBlank(lines[i]) && !isBlank(lines[i+1]) &&
+			isBlank(strings.ReplaceAll(lines[i+1], "-", ""))
 	}
 	for i := range lines {
 		if !isTitle(i) || !isSection(lines[i]) {
@@ -139,12 +146,14 @@ func parseNumPy(lines []string) (doc parsedDoc, found bool) {
 
 func parseSphinx(lines []string) (parsedDoc, bool) {
 	first := slices.IndexFunc(lines, func(line string) bool {
-		return slices.ContainsFunc([]string{":param", ":arg", ":key", ":return", ":raise", ":except"}, func(field string) bool {
-			return strings.HasPrefix(line, field)
-		})
+		return slices.ContainsFunc([]string{":param", ":arg", ":key", ":return", ":raise", ":except"},
+			func(field string) bool {
+				return strings.HasPrefix(line, field)
+			})
 	})
 	if first < 0 {
 		return parsedDoc{}, false
 	}
-	return parsedDoc{strings.Join(lines[:first], "\n"), docstring.Parse("\n" + strings.Join(lines[first:], "\n")).Params}, true
+	return parsedDoc{strings.Join(lines[:first], "\n"), docstring.Parse("\n" + strings.Join(lines[first:], "\n")).Params},
+		true
 }

@@ -19,7 +19,9 @@ const name = "mcp"
 var Framework = framework.Framework{
 	Name: name, Title: "MCP", Markers: []string{"FastMCP", "fastmcp", "MCPServer", "mcp.tool", "mcp.server"},
 	Discover: discover, Runtime: runtime, Place: place, SendsJSON: true,
-	Delivery:       framework.Delivery{Instruct: framework.AsPackage("MCP", "they name the server's file in their client's mcpServers")},
+	Delivery: framework.Delivery{
+		Instruct: framework.AsPackage("MCP", "they name the server's file in their client's mcpServers"),
+	},
 	DescribeParam:  `write its hint as Annotated[..., Field(description="...")], as in %s: Annotated[str, Field(description="A city.")]`,
 	ReservedTools:  []string{"mcp", "server", "app"},
 	ReservedParams: []string{"self", "model_config"},
@@ -31,13 +33,15 @@ var Framework = framework.Framework{
 }
 
 func runtime(tool *spec.Tool) pydeps.Runtime {
-	return pydeps.Runtime{Packages: []string{LibraryOf(tool).Requirement}, Python: ">=3.10", Environment: map[string]string{
-		"FASTMCP_CHECK_FOR_UPDATES": "off", "FASTMCP_SHOW_SERVER_BANNER": "false", "FASTMCP_TELEMETRY_MODE": "off",
-	}}
+	return pydeps.Runtime{Packages: []string{LibraryOf(tool).Requirement}, Python: ">=3.10",
+		Environment: map[string]string{
+			"FASTMCP_CHECK_FOR_UPDATES": "off", "FASTMCP_SHOW_SERVER_BANNER": "false", "FASTMCP_TELEMETRY_MODE": "off",
+		}}
 }
 
 // readsRequest are the signs of code that works only within a request from a client.
-var readsRequest = []string{"get_context", ".dependencies", "import dependencies", "iddleware", "auth=", "transform", "able(", "request_ctx", "mount(", "import_server("}
+var readsRequest = []string{"get_context", ".dependencies", "import dependencies", "iddleware", "auth=", "transform",
+	"able(", "request_ctx", "mount(", "import_server("}
 
 func discover(source *framework.Source) (tools []framework.Tool) {
 	mayHide := source.Mentions(".disable(", ".enable(", "clude_tags", "remove_tool(")
@@ -85,7 +89,8 @@ func read(r Registration) framework.Tool {
 			tool.Loads = append(tool.Loads, site.Module)
 		}
 	}
-	if tool.DoubtWrappers(r.Function); r.Open {
+	tool.DoubtWrappers(r.Function)
+	if r.Open {
 		tool.Unresolved = []string{"name", "description"}
 	}
 	if given := r.Option("name"); given != nil {
@@ -105,7 +110,8 @@ func read(r Registration) framework.Tool {
 	if r.Server.Library == FastMCP {
 		parsed = parseDoc(doc)
 	}
-	if tool.Description = parsed.description; r.Option("description") != nil && r.Option("description") != "" {
+	tool.Description = parsed.description
+	if r.Option("description") != nil && r.Option("description") != "" {
 		tool.Description = tool.Text("description", framework.Attribute{Value: r.Option("description")})
 		tool.DescriptionAt = framework.Locate(r.Site.Module, r.Site.Node.Range())
 	}
@@ -121,9 +127,11 @@ func read(r Registration) framework.Tool {
 		return injected
 	}}
 	record := framework.Signature(reader, r.Function, r.Owner != nil, doc)
-	if record.Open = false; framework.RewritesSignature(r.Function) {
+	record.Open = false
+	if framework.RewritesSignature(r.Function) {
 		// Those that the decorator fills in seldom have a hint.
-		record.Fields = slices.DeleteFunc(record.Fields, func(field hints.Field) bool { return field.Type.Kind == hints.Any && field.Type.Name == "" })
+		record.Fields = slices.DeleteFunc(record.Fields,
+			func(field hints.Field) bool { return field.Type.Kind == hints.Any && field.Type.Name == "" })
 	}
 	tool.SetInput(record, true)
 	tool.Send = send(tool, r, parsed.params)
@@ -150,7 +158,8 @@ func recipe(r Registration) spec.Object {
 			within = strings.TrimSuffix(framework.Symbol(site.Scope(), ""), ".")
 		}
 		steps = append(steps, spec.Object{
-			{Key: "file", Value: site.Module.Path}, {Key: "import_roots", Value: site.Module.ImportRoots()}, {Key: "within", Value: within},
+			{Key: "file", Value: site.Module.Path}, {Key: "import_roots", Value: site.Module.ImportRoots()},
+			{Key: "within", Value: within},
 		})
 	}
 	return spec.Object{
@@ -162,7 +171,8 @@ func recipe(r Registration) spec.Object {
 // From reports whether a value is from outside the tree, with a dotted name that has one of the beginnings.
 func From(value python.Value, beginnings ...string) bool {
 	dotted, _ := value.(python.External)
-	return slices.ContainsFunc(beginnings, func(beginning string) bool { return strings.HasPrefix(string(dotted), beginning) })
+	return slices.ContainsFunc(beginnings,
+		func(beginning string) bool { return strings.HasPrefix(string(dotted), beginning) })
 }
 
 // IsContext recognises the Context class of any of the libraries.
@@ -178,5 +188,6 @@ func isInjected(scope *python.Scope, param *syntax.Param) bool {
 			From(callee, "mcp.server.") && strings.HasSuffix(string(dotted), ".Resolve")
 	}
 	callee, _, _ := python.CallOf(scope.Eval(param.Default))
-	return isDependency(callee) || hints.Refers(scope, param.Annotation, func(part python.Value) bool { return IsContext(part) || isDependency(part) })
+	return isDependency(callee) ||
+		hints.Refers(scope, param.Annotation, func(part python.Value) bool { return IsContext(part) || isDependency(part) })
 }

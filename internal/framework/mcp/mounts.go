@@ -35,7 +35,8 @@ func (s *Servers) findMounts(source *framework.Source) map[syntax.Node]mount {
 			}
 			parent, _ := s.Of(scope, method.Value)
 			mounted, _ := s.Of(scope, child)
-			if parent.site == nil || mounted.site == nil || parent.site == mounted.site || mounts[mounted.site.Node].site != nil {
+			if parent.site == nil || mounted.site == nil || parent.site == mounted.site ||
+				mounts[mounted.site.Node].site != nil {
 				continue
 			}
 			m := mount{parent: parent, site: site}

@@ -14,16 +14,20 @@ import (
 
 // place puts the function in a file of its own, which the server's file imports and registers.
 func place(source *framework.Source, draft framework.Draft) framework.Placement {
-	servers := slices.DeleteFunc(FindServers(source).made, func(s Server) bool { return s.site.Within != nil || s.site.Variable == "" })
+	servers := slices.DeleteFunc(FindServers(source).made,
+		func(s Server) bool { return s.site.Within != nil || s.site.Variable == "" })
 	stem := draft.Name + "_tool"
 	if len(servers) == 1 {
 		module := servers[0].Module
 		if text, ok := register(source, servers[0], stem, draft.Name); ok {
-			return framework.Placement{File: path.Join(path.Dir(module.Path), stem+".py"), Edits: map[*python.Module]string{module: text}}
+			return framework.Placement{
+				File: path.Join(path.Dir(module.Path), stem+".py"), Edits: map[*python.Module]string{module: text},
+			}
 		}
 	}
 	return framework.Placement{File: path.Join(cmp.Or(draft.Beside, "."), stem+".py"), Notes: []string{fmt.Sprintf(
-		"%s is not registered yet: that takes exactly one server, made at the top level of a file that does not have the name already. "+
+		"%s is not registered yet: that takes exactly one server, made at the top level of a file that does not "+
+			"have the name already. "+
 			"Import it where your server is, and add: mcp.tool()(%[1]s)", draft.Name)}}
 }
 
@@ -51,7 +55,8 @@ func register(source *framework.Source, server Server, stem, function string) (s
 		}
 		last = statement
 	}
-	return pyedit.Apply(module.File, pyedit.Import(module.File, "from "+stem+" import "+function), pyedit.After(module.File, last.Range().End, line))
+	return pyedit.Apply(module.File, pyedit.Import(module.File, "from "+stem+" import "+function),
+		pyedit.After(module.File, last.Range().End, line))
 }
 
 func isRegistration(expr syntax.Expr) bool {

@@ -49,15 +49,19 @@ func Registrations(source *framework.Source) []Registration {
 	}
 	for _, server := range f.made {
 		if list := server.site.Node.(*syntax.Call).Keyword("tools"); list != nil {
-			for _, item := range framework.Items(&framework.Site{Module: server.Module, Node: list, Within: server.site.Within}) {
+			for _, item := range framework.Items(&framework.Site{
+				Module: server.Module, Node: list, Within: server.site.Within,
+			}) {
 				f.add(Registration{Server: server, Site: item.Site}, item.Value)
 			}
 		}
 	}
 	// These need no server to be tools, since FastMCP can also collect them from a folder.
 	for _, site := range source.DecoratedFunctions() {
-		if decorator := standaloneDecorator(site.Scope(), site.Node.(*syntax.FunctionDef)); decorator != nil && !f.has[site.Definition()] {
-			f.add(Registration{Server: Server{Library: FastMCP}, Site: beside(site, decorator), Decorates: true}, site.Definition())
+		decorator := standaloneDecorator(site.Scope(), site.Node.(*syntax.FunctionDef))
+		if decorator != nil && !f.has[site.Definition()] {
+			f.add(Registration{Server: Server{Library: FastMCP}, Site: beside(site, decorator), Decorates: true},
+				site.Definition())
 		}
 	}
 	mounts := f.findMounts(source)
@@ -101,7 +105,8 @@ func (f *finder) decorators(site *framework.Site) {
 	for _, decorator := range site.Node.(*syntax.FunctionDef).Decorators {
 		if server, ok := f.method(site, framework.Uncalled(decorator), "tool"); ok {
 			arguments := options(site.Scope(), decorator, 0, "name", "title", "description")
-			f.add(Registration{Server: server, Site: beside(site, decorator), Decorates: true, Arguments: arguments}, site.Definition())
+			f.add(Registration{Server: server, Site: beside(site, decorator), Decorates: true, Arguments: arguments},
+				site.Definition())
 		}
 	}
 }
@@ -117,7 +122,9 @@ func (f *finder) call(site *framework.Site) {
 	if !ok || written == nil {
 		return
 	}
-	r := Registration{Server: server, Site: site, Arguments: options(site.Scope(), call, 1, "name", "title", "description")}
+	r := Registration{
+		Server: server, Site: site, Arguments: options(site.Scope(), call, 1, "name", "title", "description"),
+	}
 	if _, chained := call.Func.(*syntax.Call); chained {
 		r.Arguments = options(site.Scope(), call.Func, 0, "name", "title", "description")
 	}
@@ -146,10 +153,12 @@ func possibleValues(site *framework.Site, expr syntax.Expr) []python.Value {
 
 // add takes a function, a bound method or Tool.from_function(...), and remarks on what it cannot follow.
 func (f *finder) add(r Registration, value python.Value) {
-	if callee, call, scope := python.CallOf(value); From(callee, "fastmcp.", "mcp.server.") && syntax.LastName(call.Func) == "from_function" {
+	callee, call, scope := python.CallOf(value)
+	if From(callee, "fastmcp.", "mcp.server.") && syntax.LastName(call.Func) == "from_function" {
 		value, r.Arguments = scope.Eval(call.Argument(0, "fn")), options(scope, call, 1, "name")
 	}
-	if r.Function, r.Owner = framework.Callable(value); r.Function == nil {
+	r.Function, r.Owner = framework.Callable(value)
+	if r.Function == nil {
 		if _, isName := value.(string); !isName {
 			f.remark(r.Site)
 		}

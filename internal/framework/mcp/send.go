@@ -45,7 +45,8 @@ func fastSchema(writer *hints.Pydantic, record *hints.Record, docs map[string]st
 	record.Extra = "forbid"
 	return hints.Rewrite(writer.Root(record), func(_ string, schema spec.Object) (spec.Object, bool) {
 		// FastMCP prunes titles, but does not take something with only a title and a default for a schema.
-		if _, hasDefault := schema.Lookup("default"); hasDefault && len(schema.Without("title", "default", "description")) == 0 {
+		_, hasDefault := schema.Lookup("default")
+		if hasDefault && len(schema.Without("title", "default", "description")) == 0 {
 			return schema, true
 		}
 		return schema.Without("title"), true
@@ -63,7 +64,8 @@ func sdkSchema(writer *hints.Pydantic, record *hints.Record, r Registration) spe
 	for _, param := range r.Function.Def.Params {
 		if param.Kind == syntax.VarKeyword || param.Kind == syntax.VarPositional {
 			field := hints.Field{Name: param.Name, Required: true, Type: text, Details: hints.Details{Title: param.Name}}
-			if scope := r.Function.Scope; param.Annotation != nil {
+			scope := r.Function.Scope
+			if param.Annotation != nil {
 				field.Type, field.Title = new(hints.Reader).Type(scope, scope.Eval(param.Annotation)), ""
 			}
 			record.Fields = append(record.Fields, field)

@@ -21,8 +21,10 @@ type Library struct {
 
 // The SDK renamed its FastMCP to MCPServer in version 2.
 var (
-	FastMCP = &Library{"FastMCP", "fastmcp", "fastmcp", []python.External{"fastmcp.FastMCP", "fastmcp.server.FastMCP", "fastmcp.server.server.FastMCP"}}
-	SDK1    = &Library{"the MCP SDK", "mcp.server.fastmcp", "mcp<2", []python.External{
+	FastMCP = &Library{"FastMCP", "fastmcp", "fastmcp", []python.External{
+		"fastmcp.FastMCP", "fastmcp.server.FastMCP", "fastmcp.server.server.FastMCP",
+	}}
+	SDK1 = &Library{"the MCP SDK", "mcp.server.fastmcp", "mcp<2", []python.External{
 		"mcp.server.fastmcp.FastMCP", "mcp.server.FastMCP", "mcp.server.fastmcp.server.FastMCP",
 	}}
 	SDK2 = &Library{"the MCP SDK", "mcp.server.mcpserver", "mcp>=2", []python.External{
@@ -82,7 +84,9 @@ func (s *Servers) Made(each func(*Library, *framework.Site)) {
 func FindServers(source *framework.Source) *Servers {
 	s := &Servers{byCall: map[syntax.Node]Server{}}
 	classes := []string{"FastMCP", "MCPServer"}
-	for _, lineage := range source.Derived(framework.Family{Bases: slices.Concat(FastMCP.classes, SDK1.classes, SDK2.classes)}) {
+	for _, lineage := range source.Derived(framework.Family{
+		Bases: slices.Concat(FastMCP.classes, SDK1.classes, SDK2.classes),
+	}) {
 		classes = append(classes, lineage.Def.Name.ID)
 	}
 	for _, class := range classes {
@@ -98,7 +102,8 @@ func FindServers(source *framework.Source) *Servers {
 	case len(s.made) > 1:
 		s.usual.Library = s.made[0].Library
 	default:
-		i := slices.IndexFunc(libraries, func(library *Library) bool { return source.Mentions("from "+library.Module, "import "+library.Module) })
+		i := slices.IndexFunc(libraries,
+			func(library *Library) bool { return source.Mentions("from "+library.Module, "import "+library.Module) })
 		if i >= 0 {
 			s.usual.Library = libraries[i]
 		}
@@ -124,7 +129,8 @@ func (s *Servers) Of(scope *python.Scope, expr syntax.Expr) (server Server, is b
 		return server, false
 	}
 	parts := words.Split(syntax.LastName(expr))
-	named := slices.Contains(parts, "mcp") || s.usual.Library != nil && (slices.Contains(parts, "server") || slices.Contains(parts, "app"))
+	named := slices.Contains(parts, "mcp") ||
+		s.usual.Library != nil && (slices.Contains(parts, "server") || slices.Contains(parts, "app"))
 	if !named {
 		return server, false
 	}

@@ -33,7 +33,8 @@ var delivery = framework.Delivery{
 	Instruct: func(release framework.Release) string {
 		return "OpenManus's users put it into their checkout with:\n  " + release.Install + " --into OPENMANUS_CHECKOUT"
 	},
-	Stops: strings.Fields("syntax-error name-undefined dependency-conflict openmanus-import tool-field-annotation tool-entry-point tool-attribute-undeclared"),
+	Stops: strings.Fields("syntax-error name-undefined dependency-conflict openmanus-import tool-field-annotation " +
+		"tool-entry-point tool-attribute-undeclared"),
 }
 
 func isTutorial(tool *spec.Tool) bool { return tool.Recipe.Get("tutorial") == true }
@@ -45,18 +46,21 @@ func has(host fs.FS, name string) bool {
 
 func register(guest framework.Guest) (*framework.Registration, error) {
 	isUpstream := has(guest.Host, upstreamFolder)
-	switch inTutorial := slices.DeleteFunc(slices.Clone(guest.Tools), func(tool *spec.Tool) bool { return !isTutorial(tool) }); {
+	switch inTutorial := slices.DeleteFunc(slices.Clone(guest.Tools),
+		func(tool *spec.Tool) bool { return !isTutorial(tool) }); {
 	case len(inTutorial) == 0 && !isUpstream:
 		return nil, fault.New(fault.Usage, "it has no %s folder\nName the top of a checkout of OpenManus.", upstreamFolder)
 	case len(inTutorial) == 0:
 		return registerUpstream(guest), nil
 	case len(inTutorial) < len(guest.Tools):
-		return nil, fault.New(fault.Refused, "the toolkit mixes upstream's API with the tutorial's, and no host has both\nAsk its author to keep to one.")
+		return nil, fault.New(fault.Refused,
+			"the toolkit mixes upstream's API with the tutorial's, and no host has both\nAsk its author to keep to one.")
 	case has(guest.Host, settingsFile) || has(guest.Host, tutorialFolder) || has(guest.Host, "openmanus"):
 		return registerTutorial(guest)
 	case isUpstream:
-		return nil, fault.New(fault.Refused, "it is upstream OpenManus, and the toolkit is written for a tutorial's API that upstream does not have\n"+
-			"See: toolkit rules %s", TutorialRule)
+		return nil, fault.New(fault.Refused,
+			"it is upstream OpenManus, and the toolkit is written for a tutorial's API that upstream does not have\n"+
+				"See: toolkit rules %s", TutorialRule)
 	}
 	return nil, fault.New(fault.Usage, "it has no %s\nName the folder that holds the host's.", settingsFile)
 }
@@ -78,11 +82,13 @@ func placed(guest framework.Guest, folder string) (r *framework.Registration, pl
 			// The host imports it by its name.
 			inner = strings.NewReplacer("-", "_", " ", "_", ".", "_").Replace(strings.TrimSuffix(inner, ".py")) + ".py"
 		}
-		if placeOf[file] = path.Join(folder, inner); inner != "__init__.py" {
+		placeOf[file] = path.Join(folder, inner)
+		if inner != "__init__.py" {
 			r.Copies[placeOf[file]] = file
 		}
 	}
-	list, _ := pydeps.ReadRequirements(pydeps.RequirementsFile, func(name string) (string, error) { return textfile.Read(guest.Files, name) })
+	list, _ := pydeps.ReadRequirements(pydeps.RequirementsFile,
+		func(name string) (string, error) { return textfile.Read(guest.Files, name) })
 	var packages []string
 	for _, requirement := range list.Packages {
 		// The package of that name is not the host.
@@ -96,7 +102,8 @@ func placed(guest framework.Guest, folder string) (r *framework.Registration, pl
 	if slices.ContainsFunc(own, func(file string) bool {
 		return strings.Contains(guest.Source.Project.Module(file).File.Text, "__file__")
 	}) {
-		r.Next += "Its code looks for files beside itself, and only Python files were copied. Copy the others from the folder that toolkit list --installed --format json gives as root.\n"
+		r.Next += "Its code looks for files beside itself, and only Python files were copied. " +
+			"Copy the others from the folder that toolkit list --installed --format json gives as root.\n"
 	}
 	return r, placeOf
 }
@@ -105,13 +112,17 @@ func registerUpstream(guest framework.Guest) *framework.Registration {
 	r, placeOf := placed(guest, upstreamFolder)
 	var imports, instances strings.Builder
 	for _, tool := range guest.Tools {
-		fmt.Fprintf(&imports, "  from %s import %s\n", strings.ReplaceAll(strings.TrimSuffix(placeOf[tool.File], ".py"), "/", "."), tool.Symbol)
+		fmt.Fprintf(&imports,
+			"  from %s import %s\n", strings.ReplaceAll(strings.TrimSuffix(placeOf[tool.File], ".py"), "/", "."), tool.Symbol)
 		fmt.Fprintf(&instances, "  %s(),\n", tool.Symbol)
 	}
-	r.Next += fmt.Sprintf("OpenManus has no plugin loader. In app/agent/manus.py, add to the imports:\n%sand to the ToolCollection of available_tools:\n%s",
+	r.Next += fmt.Sprintf("OpenManus has no plugin loader. In app/agent/manus.py, add to the imports:\n"+
+		"%sand to the ToolCollection of available_tools:\n%s",
 		&imports, strings.TrimRight(instances.String(), "\n"))
-	if slices.ContainsFunc(slices.Collect(maps.Values(r.Copies)), func(file string) bool { return importsSibling(guest, file, placeOf) }) {
-		r.Next += "\nIts files import one another by names that differ there. Start OpenManus with PYTHONPATH=" + upstreamFolder + ", or make those imports start with app.tool."
+	if slices.ContainsFunc(slices.Collect(maps.Values(r.Copies)),
+		func(file string) bool { return importsSibling(guest, file, placeOf) }) {
+		r.Next += "\nIts files import one another by names that differ there. Start OpenManus with PYTHONPATH=" +
+			upstreamFolder + ", or make those imports start with app.tool."
 	}
 	return r
 }
@@ -150,7 +161,8 @@ func registerTutorial(guest framework.Guest) (*framework.Registration, error) {
 		case slices.Contains(guest.Placed, file) && err == nil:
 			text, err = yamledit.RemoveEntry(text, "tools", i)
 		case same >= 0:
-			return nil, fault.New(fault.Refused, "its %s:%d already has another tool named %s\nTake that entry out first.", settingsFile, node.Line, entry.Name)
+			return nil, fault.New(fault.Refused, "its %s:%d already has another tool named %s\nTake that entry out first.",
+				settingsFile, node.Line, entry.Name)
 		}
 	}
 	for i := 0; i < len(missing) && err == nil; i++ {
@@ -159,7 +171,8 @@ func registerTutorial(guest framework.Guest) (*framework.Registration, error) {
 		})
 	}
 	if err != nil {
-		return nil, fault.New(fault.Usage, "its %s was not changed: %v\nSave it as UTF-8, with each entry under tools: on lines of its own.", settingsFile, err)
+		return nil, fault.New(fault.Usage, "its %s was not changed: %v\n"+
+			"Save it as UTF-8, with each entry under tools: on lines of its own.", settingsFile, err)
 	}
 	r.Edits[settingsFile] = text
 	return r, nil

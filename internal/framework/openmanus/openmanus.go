@@ -21,8 +21,11 @@ var Framework = framework.Framework{
 	DescribeParam:  `give %s a "description" in parameters`,
 	ReservedParams: []string{"self"},
 	Output:         framework.OutputLimit{Limit: 10_000, Cost: "Manus cuts the rest off, and does not tell the model."},
-	Exports:        map[string]string{"BaseTool": "app.tool.base", "ToolResult": "app.tool.base", "ToolError": "app.exceptions"},
-	Host: framework.Host{Pydantic: 2, Impostors: []string{"openmanus"}, Modules: []string{"app", "openmanus"}, Packages: `pydantic openai tenacity pyyaml loguru numpy datasets fastapi
+	Exports: map[string]string{
+		"BaseTool": "app.tool.base", "ToolResult": "app.tool.base", "ToolError": "app.exceptions",
+	},
+	Host: framework.Host{Pydantic: 2, Impostors: []string{"openmanus"}, Modules: []string{"app", "openmanus"},
+		Packages: `pydantic openai tenacity pyyaml loguru numpy datasets fastapi
 		tiktoken html2text gymnasium pillow browsergym uvicorn unidiff browser-use googlesearch-python baidusearch duckduckgo-search aiofiles colorama
 		playwright docker pytest mcp httpx tomli boto3 requests beautifulsoup4 crawl4ai huggingface-hub setuptools typing-extensions`},
 }
@@ -46,7 +49,9 @@ var upstream = framework.Family{
 
 func runtime(tool *spec.Tool) pydeps.Runtime {
 	// The package called openmanus on PyPI is not upstream's.
-	needs := pydeps.Runtime{Skipped: []string{"openmanus"}, Environment: map[string]string{"ANONYMIZED_TELEMETRY": "false"}}
+	needs := pydeps.Runtime{
+		Skipped: []string{"openmanus"}, Environment: map[string]string{"ANONYMIZED_TELEMETRY": "false"},
+	}
 	if tool.Recipe.Get("tutorial") != true {
 		// Tools count on the application's HTTP clients and PyYAML.
 		needs.Packages, needs.Preferred = []string{"pydantic>=2.10,<3", "requests", "httpx", "pyyaml"}, ">=3.12"
@@ -57,7 +62,9 @@ func runtime(tool *spec.Tool) pydeps.Runtime {
 func place(source *framework.Source, draft framework.Draft) framework.Placement {
 	placement := framework.Placement{File: path.Join(draft.Beside, draft.Name+"_tool.py")}
 	if len(source.Derived(tutorial)) > 0 {
-		placement.Notes = []string{"The new tool uses upstream's API, not the tutorial's that others here use, so config.yaml was not changed."}
+		placement.Notes = []string{
+			"The new tool uses upstream's API, not the tutorial's that others here use, so config.yaml was not changed.",
+		}
 	}
 	return placement
 }
@@ -100,7 +107,8 @@ func readUpstream(object *framework.Object, entry *python.Function) framework.To
 		tool.SetWrittenSchema(parameters.Value, framework.Locate(parameters.Scope.Module, parameters.At))
 		tool.SetWritten(framework.Display(parameters.Scope, parameters.At))
 		if tool.InputSchema.Get("properties") == nil && tool.InputSchema.Get("type") == nil && len(tool.InputSchema) > 0 {
-			tool.Remark(`parameters must be a JSON Schema, as in {"type": "object", "properties": {...}}; this one names no parameter`)
+			tool.Remark(
+				`parameters must be a JSON Schema, as in {"type": "object", "properties": {...}}; this one names no parameter`)
 		}
 		return tool
 	}

@@ -50,7 +50,8 @@ func readRegistry(source *framework.Source, folder string) (r registry) {
 	r.file = path.Join(folder, "config.yaml")
 	var file struct{ Tools []yaml.Node }
 	text, err := textfile.Read(source.Files, r.file)
-	if r.problem = err; err == nil {
+	r.problem = err
+	if err == nil {
 		r.problem = yaml.Unmarshal([]byte(text), &file)
 	}
 	if _, misshapen := errors.AsType[*yaml.TypeError](r.problem); misshapen {
@@ -59,7 +60,8 @@ func readRegistry(source *framework.Source, folder string) (r registry) {
 	for _, node := range file.Tools {
 		entry := registration{line: node.Line}
 		if err := node.Decode(&entry); err != nil && node.Kind != yaml.ScalarNode {
-			r.problem = fmt.Errorf("the entry on line %d must have text for name and path, and true or false without quotes for enabled", node.Line)
+			r.problem = fmt.Errorf(
+				"the entry on line %d must have text for name and path, and true or false without quotes for enabled", node.Line)
 			continue
 		}
 		// An entry with only a name stands for one of the host's own tools.
@@ -98,8 +100,9 @@ func readTutorialTools(source *framework.Source, root registry) (tools []framewo
 		tool.SetInput(record, true)
 		tool.Send, tool.Recipe = framework.AsDeclared(tool.Tool), spec.Object{{Key: "tutorial", Value: true}}
 		construction.Apply(&tool)
-		tool.Remarks = append(tool.Remarks, framework.Remark{Rule: TutorialRule, Location: tool.Location, Message: fmt.Sprintf(
-			"%s is written for openmanus.tools.base, a tutorial's API that upstream OpenManus does not have", tool.Symbol)})
+		tool.Remarks = append(tool.Remarks,
+			framework.Remark{Rule: TutorialRule, Location: tool.Location, Message: fmt.Sprintf(
+				"%s is written for openmanus.tools.base, a tutorial's API that upstream OpenManus does not have", tool.Symbol)})
 		tools = append(tools, tool)
 	}
 	// Each tool answers to the nearest config.yaml at or above it.
@@ -125,7 +128,8 @@ func readTutorialTools(source *framework.Source, root registry) (tools []framewo
 func (r registry) apply(source *framework.Source, tools []*framework.Tool) {
 	remark := func(line int, format string, args ...any) {
 		source.Remarks = append(source.Remarks, framework.Remark{
-			Rule: RegistrationRule, Location: spec.Location{File: r.file, Line: line, Column: 1}, Message: fmt.Sprintf(format, args...),
+			Rule: RegistrationRule, Location: spec.Location{File: r.file, Line: line, Column: 1},
+			Message: fmt.Sprintf(format, args...),
 		})
 	}
 	if r.problem != nil {
@@ -139,8 +143,10 @@ func (r registry) apply(source *framework.Source, tools []*framework.Tool) {
 			if entry.module == nil || tool.File != entry.module.Path {
 				continue
 			}
-			if others = append(others, tool.Name); tool.Name == entry.Name || slices.Contains(tool.Unresolved, "name") {
-				if matched, registered[tool.Tool] = true, true; entry.Enabled != nil && !*entry.Enabled {
+			others = append(others, tool.Name)
+			if tool.Name == entry.Name || slices.Contains(tool.Unresolved, "name") {
+				matched, registered[tool.Tool] = true, true
+				if entry.Enabled != nil && !*entry.Enabled {
 					tool.Off = fmt.Sprintf("%s:%d has enabled: false", r.file, entry.line)
 				}
 			}
@@ -150,7 +156,8 @@ func (r registry) apply(source *framework.Source, tools []*framework.Tool) {
 		case entry.module == nil:
 			remark(entry.line, "%s is registered at %s, which is not a Python file in this toolkit", entry.Name, entry.Path)
 		case len(others) > 0:
-			remark(entry.line, "%s has no tool named %q; the name must equal the class's, case and all: %s", entry.Path, entry.Name, strings.Join(others, ", "))
+			remark(entry.line, "%s has no tool named %q; the name must equal the class's, case and all: %s", entry.Path,
+				entry.Name, strings.Join(others, ", "))
 		case entry.module.Err == nil:
 			remark(entry.line, "%s is registered at %s, which defines no tool of the tutorial's kind", entry.Name, entry.Path)
 		}

@@ -17,8 +17,11 @@ const name = "python"
 
 // Framework is plain functions, with no library behind them.
 var Framework = framework.Framework{
-	Name: name, Title: "Python", Markers: []string{"tools", "TOOLS", "Tools"}, Discover: listed, Function: read, Place: place, SendsJSON: true,
-	Delivery:      framework.Delivery{Instruct: framework.AsPackage("Python", "they import the functions, and give them to their agent as tools")},
+	Name: name, Title: "Python", Markers: []string{"tools", "TOOLS", "Tools"}, Discover: listed, Function: read,
+	Place: place, SendsJSON: true,
+	Delivery: framework.Delivery{
+		Instruct: framework.AsPackage("Python", "they import the functions, and give them to their agent as tools"),
+	},
 	DescribeParam: `describe it in the docstring, under Args:, as "%s: ..."`,
 	Runtime:       func(*spec.Tool) pydeps.Runtime { return pydeps.Runtime{} },
 }
@@ -45,7 +48,8 @@ func read(_ *framework.Source, function *python.Function, owner *python.Class) f
 var takenStems = []string{"setup", "conftest", "requests", "httpx", "aiohttp"}
 
 func place(source *framework.Source, draft framework.Draft) framework.Placement {
-	if _, err := fs.Stat(source.Files, draft.Name); err == nil || python.IsStandardModule(draft.Name) || slices.Contains(takenStems, draft.Name) {
+	_, err := fs.Stat(source.Files, draft.Name)
+	if err == nil || python.IsStandardModule(draft.Name) || slices.Contains(takenStems, draft.Name) {
 		return framework.Placement{File: draft.Name + "_tool.py", Listed: true}
 	}
 	return framework.Placement{File: draft.Name + ".py", Listed: true}

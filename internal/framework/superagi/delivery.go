@@ -25,7 +25,8 @@ const (
 
 var delivery = framework.Delivery{
 	Branch: "main", Warn: warn, Instruct: instruct, Register: register,
-	Stops: strings.Fields(`syntax-error name-undefined dependency-missing dependency-conflict tool-field-annotation superagi-relative-import superagi-import
+	Stops: strings.Fields(
+		`syntax-error name-undefined dependency-missing dependency-conflict tool-field-annotation superagi-relative-import superagi-import
 		superagi-import-alias superagi-root-code superagi-python-version superagi-module-name superagi-tool-instance superagi-env-keys superagi-pydantic
 		superagi-reserved-name`),
 }
@@ -34,13 +35,16 @@ var delivery = framework.Delivery{
 func refusal(release framework.Release) string {
 	switch name := path.Base(release.GitHub); {
 	case release.GitHub == "":
-		return fmt.Sprintf("SuperAGI adds toolkits only from public repositories on github.com, and would reject %s", release.Address)
+		return fmt.Sprintf("SuperAGI adds toolkits only from public repositories on github.com, and would reject %s",
+			release.Address)
 	case !regexp.MustCompile(`^https://github\.com/[\w-]+/[\w-]+$`).MatchString(release.GitHub):
-		return fmt.Sprintf("SuperAGI would reject %s: a repository's name may have only letters, digits, - and _", release.GitHub)
+		return fmt.Sprintf("SuperAGI would reject %s: a repository's name may have only letters, digits, - and _",
+			release.GitHub)
 	case slices.Contains(BuiltinFolders, name):
 		return fmt.Sprintf("SuperAGI cannot load tools from a repository named %s, like one of its own toolkits", name)
 	case release.Folder != ".":
-		return fmt.Sprintf("SuperAGI looks only at the top of a repository, and would not find the toolkit in %s", release.Folder)
+		return fmt.Sprintf("SuperAGI looks only at the top of a repository, and would not find the toolkit in %s",
+			release.Folder)
 	}
 	return ""
 }
@@ -55,8 +59,9 @@ func warn(release framework.Release) (warnings []string) {
 	earlier, _ := fs.Glob(release.Before, "*.py")
 	for _, file := range earlier {
 		if _, err := fs.Stat(release.Files, file); err != nil {
-			warnings = append(warnings, fmt.Sprintf("%s was deleted, but will linger: SuperAGI never deletes what it has downloaded, and runs every file at the top. "+
-				"Keep it as an empty file.", file))
+			warnings = append(warnings, fmt.Sprintf(
+				"%s was deleted, but will linger: SuperAGI never deletes what it has downloaded, and runs every file at the top. "+
+					"Keep it as an empty file.", file))
 		}
 	}
 	return warnings
@@ -66,7 +71,8 @@ func instruct(release framework.Release) string {
 	if refusal(release) != "" {
 		return "SuperAGI's users put it into their checkout, and restart:\n  " + release.Install + " --into SUPERAGI_CHECKOUT"
 	}
-	return fmt.Sprintf("SuperAGI's users add %s under Toolkits, and restart.\nThe repository must be public. Each restart downloads main as it is then, never a tag.", release.GitHub)
+	return fmt.Sprintf("SuperAGI's users add %s under Toolkits, and restart.\n"+
+		"The repository must be public. Each restart downloads main as it is then, never a tag.", release.GitHub)
 }
 
 func register(guest framework.Guest) (*framework.Registration, error) {
@@ -78,10 +84,12 @@ func register(guest framework.Guest) (*framework.Registration, error) {
 	if slices.Contains(BuiltinFolders, folder) {
 		folder += "_toolkit"
 	}
-	r := &framework.Registration{Copies: map[string]string{}, Edits: map[string][]byte{}, Next: "Restart SuperAGI, which installs the requirements and registers the tools."}
+	r := &framework.Registration{Copies: map[string]string{}, Edits: map[string][]byte{}, Next: "Restart SuperAGI, " +
+		"which installs the requirements and registers the tools."}
 	if len(guest.Placed) > 0 {
 		if earlier, _, _ := strings.Cut(strings.TrimPrefix(guest.Placed[0], externalTools+"/"), "/"); earlier != folder {
-			r.Next = fmt.Sprintf("If %s has %s, take that out, or it is downloaded again beside this one.\n%s", toolsFile, earlier, r.Next)
+			r.Next = fmt.Sprintf("If %s has %s, take that out, or it is downloaded again beside this one.\n%s",
+				toolsFile, earlier, r.Next)
 		}
 	}
 	err := fs.WalkDir(guest.Files, ".", func(file string, entry fs.DirEntry, err error) error {
@@ -96,7 +104,8 @@ func register(guest framework.Guest) (*framework.Registration, error) {
 		r.Next += fmt.Sprintf("\nIt is not in %s, since %s.", toolsFile, reason)
 		return r, nil
 	}
-	r.Next += fmt.Sprintf("\nEach restart downloads main over these files. To stay at this version, take %s out of %s.", folder, toolsFile)
+	r.Next += fmt.Sprintf("\nEach restart downloads main over these files. To stay at this version, take %s out of %s.",
+		folder, toolsFile)
 	r.Edits[toolsFile], err = withLink(guest.Host, folder, guest.GitHub)
 	return r, err
 }
@@ -119,7 +128,8 @@ func withLink(host fs.FS, name, link string) ([]byte, error) {
 	if err != nil {
 		return nil, fault.New(fault.Usage, "its %s cannot be read: %v\nMend it, then install again.", toolsFile, err)
 	}
-	if other := links.Text(name); other != "" && !strings.EqualFold(strings.Replace(other, "http://", "https://", 1), link) {
+	other := links.Text(name)
+	if other != "" && !strings.EqualFold(strings.Replace(other, "http://", "https://", 1), link) {
 		return nil, fault.New(fault.Refused, "its %s already has %s, from %s\nTake that out first.", toolsFile, name, other)
 	}
 	indent := "  "

@@ -20,5 +20,6 @@ tinysegmenter tldextract tqdm transformers tweepy typing-extensions==4.5.0 typin
 w3lib watchfiles wcwidth weaviate-client websockets yarl zipp pandas langchain scipy protobuf setuptools`
 
 // BuiltinFolders hold the host's own toolkits. One of the same name cannot be loaded.
-var BuiltinFolders = strings.Fields(`apollo code duck_duck_go email file github google_calendar google_search google_serp_search image_generation
+var BuiltinFolders = strings.Fields(
+	`apollo code duck_duck_go email file github google_calendar google_search google_serp_search image_generation
 		instagram_tool jira knowledge_search resource searx slack thinking twitter webscaper`)

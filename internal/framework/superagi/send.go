@@ -36,7 +36,8 @@ func send(tool *spec.Tool, record *hints.Record) func() framework.Sent {
 			Name: tool.ModelName, Description: tool.Description, Schema: hints.Typed("object").With("properties", properties),
 			Unresolved: w.Unresolved || record.Incomplete,
 		}
-		if sent.Prompt = promptLine(sent); strings.Contains(dumps(properties), `\u`) {
+		sent.Prompt = promptLine(sent)
+		if strings.Contains(dumps(properties), `\u`) {
 			sent.Dropped = append(sent.Dropped, `text outside ASCII in the parameters is sent as \uXXXX escapes`)
 		}
 		return sent
@@ -51,7 +52,9 @@ func promptLine(sent framework.Sent) string {
 // writer writes schemas as pydantic 1 does, with its order of keys.
 type writer struct{ hints.Budget }
 
-var limitOrder = []string{"minLength", "maxLength", "pattern", "exclusiveMinimum", "exclusiveMaximum", "minimum", "maximum", "multipleOf"}
+var limitOrder = []string{
+	"minLength", "maxLength", "pattern", "exclusiveMinimum", "exclusiveMaximum", "minimum", "maximum", "multipleOf",
+}
 
 func (w *writer) field(field hints.Field) spec.Object {
 	t := field.Type
@@ -73,7 +76,8 @@ func (w *writer) field(field hints.Field) spec.Object {
 		schema = schema.With("default", field.Default)
 	}
 	own, limits := w.schema(t), slices.Concat(field.Type.Limits, field.Limits)
-	slices.SortStableFunc(limits, func(a, b spec.Member) int { return slices.Index(limitOrder, a.Key) - slices.Index(limitOrder, b.Key) })
+	slices.SortStableFunc(limits,
+		func(a, b spec.Member) int { return slices.Index(limitOrder, a.Key) - slices.Index(limitOrder, b.Key) })
 	if t.Kind == hints.Scalar && t.JSON == "string" && len(limits) > 1 && limits[1].Key == "maxLength" {
 		limits[0], limits[1] = limits[1], limits[0]
 	}
@@ -97,7 +101,8 @@ func titleOf(name string) string {
 	inWord := false
 	return strings.Map(func(r rune) rune {
 		starts := !inWord
-		switch inWord = unicode.IsUpper(r) || unicode.IsLower(r); {
+		inWord = unicode.IsUpper(r) || unicode.IsLower(r)
+		switch {
 		case r == '_':
 			return ' '
 		case starts:
@@ -147,7 +152,8 @@ func (w *writer) schema(t *hints.Type) spec.Object {
 func literal(choices []any) spec.Object {
 	var byType spec.Object
 	for _, choice := range choices {
-		if kind := hints.ChoiceType([]any{choice}); choice != nil {
+		kind := hints.ChoiceType([]any{choice})
+		if choice != nil {
 			alike, _ := byType.Get(kind).([]any)
 			byType = byType.With(kind, append(alike, choice))
 		}

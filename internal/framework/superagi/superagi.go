@@ -22,7 +22,8 @@ const (
 
 // Framework is SuperAGI.
 var Framework = framework.Framework{
-	Name: name, Title: "SuperAGI", Markers: []string{"superagi"}, Discover: discover, Place: place, Prompted: true, PromptLine: promptLine,
+	Name: name, Title: "SuperAGI", Markers: []string{"superagi"}, Discover: discover, Place: place, Prompted: true,
+	PromptLine:     promptLine,
 	Mounts:         []string{"superagi.tools.external_tools.*", "superagi.tools.marketplace_tools.*"},
 	ConfigCalls:    []string{"get_tool_config", "superagi.config.config.get_config"},
 	DescribeParam:  `give %s a Field(..., description="...")`,
@@ -30,25 +31,32 @@ var Framework = framework.Framework{
 	ReservedParams: append([]string{"fields"}, framework.ReservedByPydantic...),
 	ReservedTools:  []string{"finish"},
 	MatchName:      func(name string) string { return strings.ReplaceAll(strings.ToLower(name), " ", "") },
-	Host:           framework.Host{Packages: hostPackages, Modules: []string{"superagi"}, Complete: true, Pydantic: 1, OnlyRequirements: true},
-	Scanned:        scannedFolders,
-	Delivery:       delivery,
-	Output:         framework.OutputLimit{Limit: 3200, Cost: "SuperAGI keeps room for about 800 tokens of a result, and pushes more out of the agent's history."},
+	Host: framework.Host{
+		Packages: hostPackages, Modules: []string{"superagi"}, Complete: true, Pydantic: 1, OnlyRequirements: true,
+	},
+	Scanned:  scannedFolders,
+	Delivery: delivery,
+	Output: framework.OutputLimit{Limit: 3200, Cost: "SuperAGI keeps room for about 800 tokens of a result, and " +
+		"pushes more out of the agent's history."},
 	Exports: map[string]string{
-		"BaseTool": baseModule, "BaseToolkit": baseModule, "ToolConfiguration": baseModule, "ToolConfigKeyType": "superagi.types.key_type",
+		"BaseTool": baseModule, "BaseToolkit": baseModule, "ToolConfiguration": baseModule,
+		"ToolConfigKeyType": "superagi.types.key_type",
 	},
 	Runtime: func(*spec.Tool) pydeps.Runtime {
 		// Toolkits count on the host's requests and PyYAML. The stand-in replaces superagi-tools,
 		// whose pins do not install on a current Python.
 		return pydeps.Runtime{
-			Packages: []string{"pydantic<2", "requests", "pyyaml"}, Skipped: []string{"superagi-tools"}, Python: ">=3.10,<3.14", Preferred: "<3.11",
+			Packages: []string{"pydantic<2", "requests", "pyyaml"}, Skipped: []string{"superagi-tools"}, Python: ">=3.10,<3.14",
+			Preferred: "<3.11",
 		}
 	},
 }
 
 var contract = &framework.Contract{
 	Entry: "_execute", Caller: "execute", Pydantic: 1, Async: python.Never,
-	Fields: map[string]string{"name": "str", "description": "str", "args_schema": "", "permission_required": "bool", "toolkit_config": ""},
+	Fields: map[string]string{
+		"name": "str", "description": "str", "args_schema": "", "permission_required": "bool", "toolkit_config": "",
+	},
 }
 
 var tools = framework.Family{
@@ -84,11 +92,13 @@ func discover(source *framework.Source) (found []framework.Tool) {
 			kit.declareFor(&tool)
 		}
 		for i := 0; len(owners) == 0 && anyPartial && i < len(kits); i++ {
-			if folder := path.Dir(kits[i].Scope.Module.Path); kits[i].Partial && (folder == "." || strings.HasPrefix(tool.File, folder+"/")) {
+			folder := path.Dir(kits[i].Scope.Module.Path)
+			if kits[i].Partial && (folder == "." || strings.HasPrefix(tool.File, folder+"/")) {
 				kits[i].declareFor(&tool)
 			}
 		}
-		if tool.Unoffered = len(owners) == 0 && !anyPartial; tool.Unoffered {
+		tool.Unoffered = len(owners) == 0 && !anyPartial
+		if tool.Unoffered {
 			tool.Remark("no BaseToolkit's get_tools returns " + tool.Symbol + ", so SuperAGI would not offer it")
 		}
 		found = append(found, tool)
@@ -109,10 +119,12 @@ func discover(source *framework.Source) (found []framework.Tool) {
 func checkName(tool *framework.Tool, object *framework.Object) {
 	attribute := object.Attribute("name")
 	_, isProperty := attribute.Value.(*python.Function)
-	if wrapper, _ := hints.Generic(attribute.Scope, attribute.Hint); wrapper == "ClassVar" || isProperty || attribute.Missing || attribute.Value == (python.None{}) {
+	wrapper, _ := hints.Generic(attribute.Scope, attribute.Hint)
+	if wrapper == "ClassVar" || isProperty || attribute.Missing || attribute.Value == (python.None{}) {
 		tool.ModelName = "None"
 		tool.Unresolved = slices.DeleteFunc(tool.Unresolved, func(field string) bool { return field == "name" })
-		tool.Remark(tool.Symbol + ` has no name field, which breaks every tool call of a SuperAGI agent; add name: str = "..."`)
+		tool.Remark(
+			tool.Symbol + ` has no name field, which breaks every tool call of a SuperAGI agent; add name: str = "..."`)
 	}
 }
 
@@ -133,14 +145,17 @@ func readInput(tool *framework.Tool, object *framework.Object) {
 	switch {
 	case declared == nil && tool.Entry != nil:
 		declared = framework.Signature(reader, tool.Entry, true, "")
-		tool.Remark(tool.Symbol + " has no args_schema, so SuperAGI shows the model tool_input and kwargs in place of its parameters")
+		tool.Remark(
+			tool.Symbol + " has no args_schema, so SuperAGI shows the model tool_input and kwargs in place of its parameters")
 	case declared == nil:
 		declared = &hints.Record{}
 	case effective.At != written.At && sent != nil:
-		tool.Remark(fmt.Sprintf("SuperAGI ignores the args_schema of %s and uses its parent's; annotate it as Type[BaseModel]", tool.Symbol))
+		tool.Remark(fmt.Sprintf(
+			"SuperAGI ignores the args_schema of %s and uses its parent's; annotate it as Type[BaseModel]", tool.Symbol))
 		declared = sent
 	case effective.At != written.At:
-		tool.Remark(fmt.Sprintf("SuperAGI ignores the args_schema of %s; annotate it, as in args_schema: Type[BaseModel] = %s", tool.Symbol, declared.Name))
+		tool.Remark(fmt.Sprintf("SuperAGI ignores the args_schema of %s; annotate it, as in args_schema: "+
+			"Type[BaseModel] = %s", tool.Symbol, declared.Name))
 	}
 	tool.SetInput(declared, false)
 	tool.Settle("input_schema", written, object.Method("args") == nil && (sent != nil || object.Method("execute") == nil))
@@ -149,7 +164,8 @@ func readInput(tool *framework.Tool, object *framework.Object) {
 
 // IsField reports whether pydantic 1 takes a class as a field's default, which it does only under Type[...].
 func IsField(attribute framework.Attribute) bool {
-	if _, isClass := attribute.Value.(*python.Class); attribute.Hint == nil {
+	_, isClass := attribute.Value.(*python.Class)
+	if attribute.Hint == nil {
 		return !isClass
 	}
 	wrapper, args := hints.Generic(attribute.Scope, attribute.Hint)

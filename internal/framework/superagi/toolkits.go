@@ -64,12 +64,15 @@ func (k *Toolkit) readKeys(method *python.Function) {
 			required, _ := arguments.Get(2, "is_required")
 			secret, _ := arguments.Get(3, "is_secret")
 			item, _ = arguments.Get(0, "key")
-			key = spec.ConfigKey{Required: required == true, Secret: secret == true, ReadAt: framework.Locate(scope.Module, call.Span)}
+			key = spec.ConfigKey{
+				Required: required == true, Secret: secret == true, ReadAt: framework.Locate(scope.Module, call.Span),
+			}
 			if kind, _ := arguments.Get(1, "key_type"); isInteger(kind) {
 				key.Mock = new("1") // The tool will make a number of it.
 			}
 		}
-		if key.Name, _ = item.(string); key.Name == "" {
+		key.Name, _ = item.(string)
+		if key.Name == "" {
 			k.PartialKeys = true
 		} else {
 			k.Keys = append(k.Keys, framework.Declaration{ConfigKey: key, Shared: true})
@@ -84,7 +87,8 @@ func isInteger(keyType python.Value) bool {
 }
 
 func (k *Toolkit) declareFor(tool *framework.Tool) {
-	if tool.Declares = append(tool.Declares, k.Keys...); k.PartialKeys {
+	tool.Declares = append(tool.Declares, k.Keys...)
+	if k.PartialKeys {
 		tool.MarkUnresolved("config")
 	}
 }
@@ -98,7 +102,8 @@ func place(source *framework.Source, draft framework.Draft) framework.Placement 
 	placement := framework.Placement{File: stem + ".py"}
 	kits := slices.DeleteFunc(Toolkits(source), func(k *Toolkit) bool { return k.Method("get_tools") == nil })
 	if len(kits) != 1 {
-		placement.Notes = []string{fmt.Sprintf("There are %d toolkit classes, so none was changed. Return %s() from the get_tools of one.", len(kits), draft.Class)}
+		placement.Notes = []string{fmt.Sprintf("There are %d toolkit classes, so none was changed. "+
+			"Return %s() from the get_tools of one.", len(kits), draft.Class)}
 		return placement
 	}
 	method := kits[0].Method("get_tools")
@@ -109,8 +114,9 @@ func place(source *framework.Source, draft framework.Draft) framework.Placement 
 	if text, ok := pyedit.Apply(module.File, append(item, pyedit.Import(module.File, line))...); ok && item != nil {
 		placement.Edits = map[*python.Module]string{module: text}
 	} else {
-		placement.Notes = []string{fmt.Sprintf("%s was not changed: that takes a UTF-8 file whose get_tools ends by returning a plain list. "+
-			"Add \"%s\" there, and return %s() too.", module.Path, line, draft.Class)}
+		placement.Notes = []string{fmt.Sprintf(
+			"%s was not changed: that takes a UTF-8 file whose get_tools ends by returning a plain list. "+
+				"Add \"%s\" there, and return %s() too.", module.Path, line, draft.Class)}
 	}
 	return placement
 }
@@ -146,7 +152,8 @@ func scannedFolders(source *framework.Source, tool *spec.Tool) (folders []string
 		home, name := path.Dir(kit.Scope.Module.Path), kit.Def.Name.ID
 		for _, module := range source.Modules {
 			folder := path.Dir(module.Path)
-			if (folder == "." || strings.HasPrefix(home, folder+"/")) && !strings.HasPrefix(path.Base(module.Path), "__init__") &&
+			if (folder == "." || strings.HasPrefix(home, folder+"/")) && !strings.HasPrefix(path.Base(module.Path),
+				"__init__") &&
 				slices.Contains(module.Scope().Names(), name) {
 				home = folder
 			}

@@ -103,7 +103,8 @@ func (r reader) value(depth int) (*node, error) {
 		}
 		n.children[name] = child
 	}
-	if n.value = object; bracket == '[' {
+	n.value = object
+	if bracket == '[' {
 		n.value = list
 	}
 	_, err = r.Token()

@@ -31,7 +31,8 @@ func Parse(files fs.FS, file, shown, text string) (*spec.Toolkit, *source.Code, 
 	roots, offset, err := parse(text)
 	if err != nil {
 		line, column := module.File.Position(offset)
-		return nil, nil, fault.New(fault.Usage, "%s:%d:%d: not JSON that can be read: %v\nMend the file, or export the list again.", shown, line, column, err)
+		return nil, nil, fault.New(fault.Usage,
+			"%s:%d:%d: not JSON that can be read: %v\nMend the file, or export the list again.", shown, line, column, err)
 	}
 	toolkit := &spec.Toolkit{}
 	code := &source.Code{Source: &framework.Source{Files: files, Project: python.NewProject(files)}, List: module}
@@ -45,16 +46,20 @@ func Parse(files fs.FS, file, shown, text string) (*spec.Toolkit, *source.Code, 
 }
 
 var (
-	wrapperKeys = []string{"result", "tools", "functions", "functionDeclarations", "function_declarations", "toolConfig", "toolSpec", "function"}
-	schemaKeys  = []string{"inputSchema", "input_schema", "parameters", "parametersJsonSchema", "parameters_json_schema"}
+	wrapperKeys = []string{
+		"result", "tools", "functions", "functionDeclarations", "function_declarations", "toolConfig", "toolSpec", "function",
+	}
+	schemaKeys = []string{"inputSchema", "input_schema", "parameters", "parametersJsonSchema", "parameters_json_schema"}
 )
 
-// definitions finds the tools under their wrappers. One that is not inside any must have a schema, or package.json would be a tool.
+// definitions finds the tools under their wrappers. One that is not inside any must have a schema, or package.json
+// would be a tool.
 func definitions(n *node, wrapped bool) (found []*node) {
 	var others []*node
 	for _, item := range n.items() {
 		inner := definitions(item, true)
-		if found = append(found, inner...); inner == nil && item.text("type") == "" && !isBuiltIn(item) {
+		found = append(found, inner...)
+		if inner == nil && item.text("type") == "" && !isBuiltIn(item) {
 			others = append(others, item)
 		}
 	}
@@ -86,7 +91,8 @@ func read(module *python.Module, definition *node) framework.Tool {
 	locate := func(n *node) spec.Location { return framework.Locate(module, n.at) }
 	name := definition.text("name")
 	tool := framework.Tool{Tool: &spec.Tool{
-		Name: cmp.Or(name, "(no name)"), ModelName: name, Description: definition.text("description"), Location: locate(cmp.Or(definition.child("name"), definition)),
+		Name: cmp.Or(name, "(no name)"), ModelName: name, Description: definition.text("description"),
+		Location: locate(cmp.Or(definition.child("name"), definition)),
 	}}
 	tool.DescriptionAt = locate(cmp.Or(definition.child("description"), definition.child("name"), definition))
 	var written *node
@@ -95,13 +101,15 @@ func read(module *python.Module, definition *node) framework.Tool {
 	}
 	sent := framework.Sent{Name: name, Description: tool.Description}
 	if strict := definition.child("strict"); strict != nil {
-		if sent.Strict = strict.value == true; definition.child("input_schema") != nil {
+		sent.Strict = strict.value == true
+		if definition.child("input_schema") != nil {
 			sent.StrictFor = "Anthropic"
 		}
 	}
 	if written != nil && written.value != nil {
 		schema, isObject := written.value.(spec.Object)
-		if sent.Schema = schema; !isObject {
+		sent.Schema = schema
+		if !isObject {
 			sent.Schema = spec.Object{{Key: "type", Value: typeOf(written.value)}}
 		}
 		tool.SetSchema(sent.Schema, tool.Location)

@@ -56,7 +56,8 @@ func (a Address) Public() string {
 	}
 	if at := strings.LastIndexByte(authority, '@'); at >= 0 {
 		user, _, _ := strings.Cut(rest[:at], ":")
-		if rest = rest[at+1:]; strings.Contains(scheme, "ssh") {
+		rest = rest[at+1:]
+		if strings.Contains(scheme, "ssh") {
 			rest = user + "@" + rest
 		}
 	}
@@ -66,7 +67,8 @@ func (a Address) Public() string {
 // Check refuses a web address that does not parse, since Git's own complaint would quote a part of its password.
 func (a Address) Check() error {
 	if _, err := url.Parse(string(a)); err != nil && strings.HasPrefix(string(a), "http") {
-		return fault.New(fault.Usage, "the URL of %s cannot be read\nIn a password, write / as %%2F, ? as %%3F, # as %%23 and %% as %%25.", a.Public())
+		return fault.New(fault.Usage,
+			"the URL of %s cannot be read\nIn a password, write / as %%2F, ? as %%3F, # as %%23 and %% as %%25.", a.Public())
 	}
 	return nil
 }
@@ -81,7 +83,9 @@ func (a Address) IsSame(other Address) bool {
 // GitHub is the repository's page, or "" if it is elsewhere.
 func (a Address) GitHub() string {
 	host, place := Address(a.Public()).parts()
-	if host, _, _ = strings.Cut(host, ":"); strings.TrimPrefix(strings.TrimPrefix(host, "www."), "ssh.") != "github.com" || strings.Count(bare(place), "/") != 1 {
+	host, _, _ = strings.Cut(host, ":")
+	if strings.TrimPrefix(strings.TrimPrefix(host, "www."), "ssh.") != "github.com" ||
+		strings.Count(bare(place), "/") != 1 {
 		return ""
 	}
 	return "https://github.com/" + bare(place)

@@ -67,10 +67,12 @@ func (o *Origin) openInPlace(folder string) error {
 		if errors.Is(err, git.ErrRepositoryNotExists) && top != filepath.Dir(top) {
 			continue
 		} else if errors.Is(err, git.ErrRepositoryNotExists) {
-			return fault.New(fault.Git, "%s is not in a Git repository\nUse its tools where they are, with: toolkit -C %[1]s list", folder)
+			return fault.New(fault.Git,
+				"%s is not in a Git repository\nUse its tools where they are, with: toolkit -C %[1]s list", folder)
 		}
 		inside, _ := filepath.Rel(top, folder)
-		if o.address, o.Folder = Address(top), filepath.ToSlash(inside); err == nil && !borrows(top) {
+		o.address, o.Folder = Address(top), filepath.ToSlash(inside)
+		if err == nil && !borrows(top) {
 			o.local = stored{repo}
 		} else if !hasProgram() {
 			return wrap("open", errors.Join(err, errors.New("the repository cannot be read")))
@@ -143,7 +145,9 @@ func (o *Origin) clone(ctx context.Context, ref string) (_ History, err error) {
 		return nil, err
 	}
 	if !hasProgram() {
-		options := &git.CloneOptions{URL: string(o.address), ReferenceName: plumbing.ReferenceName(ref), SingleBranch: true, Depth: 1, Tags: git.NoTags}
+		options := &git.CloneOptions{
+			URL: string(o.address), ReferenceName: plumbing.ReferenceName(ref), SingleBranch: true, Depth: 1, Tags: git.NoTags,
+		}
 		if ref != "" {
 			repo, err := git.PlainCloneContext(ctx, o.scratch, true, options)
 			return stored{repo}, wrap("clone", err)
@@ -152,7 +156,8 @@ func (o *Origin) clone(ctx context.Context, ref string) (_ History, err error) {
 		repo, err := git.PlainInit(o.scratch, true)
 		if err == nil {
 			remote := git.NewRemote(repo.Storer, &config.RemoteConfig{Name: "origin", URLs: []string{options.URL}})
-			err = remote.FetchContext(ctx, &git.FetchOptions{RefSpecs: []config.RefSpec{"refs/heads/*:refs/heads/*", "refs/tags/*:refs/tags/*"}})
+			err = remote.FetchContext(ctx,
+				&git.FetchOptions{RefSpecs: []config.RefSpec{"refs/heads/*:refs/heads/*", "refs/tags/*:refs/tags/*"}})
 		}
 		return stored{repo}, wrap("fetch", err)
 	}

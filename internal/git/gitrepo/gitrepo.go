@@ -59,7 +59,8 @@ type Repo interface {
 var ErrNotRepository = errors.New("not in a Git repository")
 
 // IdentityCommands are what a user with no Git identity has to run.
-const IdentityCommands = "  git config --global user.name \"Your Name\"\n  git config --global user.email you@example.com"
+const IdentityCommands = "  git config --global user.name \"Your Name\"\n" +
+	"  git config --global user.email you@example.com"
 
 // Open finds the repository that holds a folder.
 func Open(folder string) (Repo, error) {

@@ -89,13 +89,15 @@ func (p program) Message(commit string) string {
 }
 
 func (p program) Since(base, tip string, most int) []string {
-	return strings.Fields(p.lookup("rev-list", fmt.Sprint("--max-count=", most), strings.TrimPrefix(base+".."+tip, ".."), "--"))
+	return strings.Fields(p.lookup("rev-list", fmt.Sprint("--max-count=", most),
+		strings.TrimPrefix(base+".."+tip, ".."), "--"))
 }
 
 // Files reads through go-git, and asks git only for what that cannot read, as in a SHA-256 or partial clone.
 func (p program) Files(commit string) *gittree.Files {
 	store := objects{fallback: &p}
-	if folder := p.lookup("rev-parse", "--path-format=absolute", "--git-common-dir"); plumbing.IsHash(commit) && folder != "" {
+	folder := p.lookup("rev-parse", "--path-format=absolute", "--git-common-dir")
+	if plumbing.IsHash(commit) && folder != "" {
 		store.storage = filesystem.NewStorage(osfs.New(folder), cache.NewObjectLRUDefault())
 	}
 	return gittree.Open(store, commit)

@@ -53,7 +53,8 @@ func wrap(action string, err error) error {
 	}
 	// A server's refusal may be a whole web page.
 	cause, _, _ := strings.Cut(err.Error(), "<")
-	return failure(action, strings.TrimRight(cause, ": \n")+"\n(The built-in Git was used, since the git program is not on PATH.)")
+	return failure(action,
+		strings.TrimRight(cause, ": \n")+"\n(The built-in Git was used, since the git program is not on PATH.)")
 }
 
 func (l library) signature() *object.Signature {
@@ -121,7 +122,8 @@ func (l library) Reset(commit string) error {
 }
 
 func (l library) Tag(name, commit, message string) error {
-	_, err := l.repo.CreateTag(name, plumbing.NewHash(commit), &git.CreateTagOptions{Tagger: l.signature(), Message: message})
+	_, err := l.repo.CreateTag(name, plumbing.NewHash(commit),
+		&git.CreateTagOptions{Tagger: l.signature(), Message: message})
 	return wrap("tag", err)
 }
 

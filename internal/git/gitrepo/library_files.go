@@ -9,7 +9,8 @@ import (
 	"github.com/go-git/go-billy/v5"
 )
 
-// steadyFolder is a Git folder whose refs and index change in one step. go-git empties each before it writes it, so a kill would lose a branch.
+// steadyFolder is a Git folder whose refs and index change in one step. go-git empties each before it writes it, so a
+// kill would lose a branch.
 type steadyFolder struct{ billy.Filesystem }
 
 func (s steadyFolder) Create(name string) (billy.File, error) {

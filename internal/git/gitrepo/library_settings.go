@@ -23,7 +23,8 @@ func (l library) setting(section, key string) (value string) {
 
 // inHome takes a path as Git's config writes it.
 func inHome(path string) string {
-	if home, _ := os.UserHomeDir(); !filepath.IsAbs(path) {
+	home, _ := os.UserHomeDir()
+	if !filepath.IsAbs(path) {
 		return filepath.Join(home, strings.TrimPrefix(path, "~/"))
 	}
 	return path
@@ -44,8 +45,10 @@ func (l library) CanSign() error {
 			if i == 0 && !filepath.IsAbs(path) && !strings.HasPrefix(path, "~") {
 				path = filepath.Join(l.Private(), path)
 			}
-			if text, _ := os.ReadFile(inHome(path)); words.AnyIn(strings.ToLower(string(text)), "[user]", "gpgsign", "forcesign") {
-				return fault.New(fault.Git, "Git's config includes %s, which sets an identity or signing, and only the git program follows that\nPut git on PATH.", path)
+			text, _ := os.ReadFile(inHome(path))
+			if words.AnyIn(strings.ToLower(string(text)), "[user]", "gpgsign", "forcesign") {
+				return fault.New(fault.Git, "Git's config includes %s, which sets an identity or signing, and only the "+
+					"git program follows that\nPut git on PATH.", path)
 			}
 		}
 	}
@@ -55,7 +58,9 @@ func (l library) CanSign() error {
 // excludes are the ignore rules that go-git does not read itself.
 func (l library) excludes(common string) (patterns []gitignore.Pattern) {
 	usual := filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), ".config"), "git", "ignore")
-	for _, path := range []string{inHome(cmp.Or(l.setting("core", "excludesFile"), usual)), filepath.Join(common, "info", "exclude")} {
+	for _, path := range []string{
+		inHome(cmp.Or(l.setting("core", "excludesFile"), usual)), filepath.Join(common, "info", "exclude"),
+	} {
 		text, _ := os.ReadFile(path)
 		for _, line := range textfile.Lines(string(text)) {
 			if strings.TrimSpace(line) != "" && line[0] != '#' {

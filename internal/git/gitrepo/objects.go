@@ -22,8 +22,9 @@ type objects struct {
 }
 
 var modes = map[filemode.FileMode]fs.FileMode{
-	filemode.Dir: fs.ModeDir | 0o755, filemode.Executable: 0o755, filemode.Symlink: fs.ModeSymlink, filemode.Submodule: fs.ModeIrregular,
-	filemode.Regular: 0o644, filemode.Deprecated: 0o644,
+	filemode.Dir: fs.ModeDir | 0o755, filemode.Executable: 0o755, filemode.Symlink: fs.ModeSymlink,
+	filemode.Submodule: fs.ModeIrregular,
+	filemode.Regular:   0o644, filemode.Deprecated: 0o644,
 }
 
 func (o objects) tree(hash plumbing.Hash) (*object.Tree, error) {

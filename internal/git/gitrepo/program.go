@@ -45,13 +45,15 @@ func (p program) output(ctx context.Context, args ...string) ([]byte, error) {
 	var out, problems bytes.Buffer
 	command := exec.CommandContext(ctx, "git", args...)
 	// A dry run must not even refresh the index.
-	if command.Env = append(os.Environ(), "GIT_OPTIONAL_LOCKS=0"); p.isBare {
+	command.Env = append(os.Environ(), "GIT_OPTIONAL_LOCKS=0")
+	if p.isBare {
 		// This holds within a hook, where another repository is named, and under safe.bareRepository.
 		command.Env = append(command.Env, "GIT_DIR="+p.root)
 	}
 	command.Dir, command.Stdout, command.Stderr, command.WaitDelay = p.root, &out, &problems, time.Second
 	if err := command.Run(); err != nil && (command.ProcessState == nil || !command.ProcessState.Success()) {
-		return nil, failure(args[0], cmp.Or(strings.TrimSpace(problems.String()+out.String()), err.Error()+", perhaps from a hook"))
+		return nil,
+			failure(args[0], cmp.Or(strings.TrimSpace(problems.String()+out.String()), err.Error()+", perhaps from a hook"))
 	}
 	return out.Bytes(), nil
 }

@@ -35,7 +35,8 @@ func TestATagKeepsAnyMessage(t *testing.T) {
 			t.Fatal(err)
 		}
 		// Git trims the white space around lines.
-		if _, stored, _ := strings.Cut(object, "\n\n"); strings.Join(strings.Fields(stored), " ") != strings.Join(strings.Fields(message), " ") {
+		_, stored, _ := strings.Cut(object, "\n\n")
+		if strings.Join(strings.Fields(stored), " ") != strings.Join(strings.Fields(message), " ") {
 			t.Errorf("%q became %q", message, stored)
 		}
 	})

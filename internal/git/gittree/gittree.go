@@ -48,7 +48,9 @@ type commit struct {
 
 // Open reads nothing yet.
 func Open(store Store, hash string) *Files {
-	return &Files{commit: &commit{store: store, top: Entry{".", hash, fs.ModeDir}, folders: map[string][]Entry{}}, base: "."}
+	return &Files{
+		commit: &commit{store: store, top: Entry{".", hash, fs.ModeDir}, folders: map[string][]Entry{}}, base: ".",
+	}
 }
 
 // In gives a folder within, as if it were at a place on disk. Code may import itself by that place's name.
@@ -61,7 +63,8 @@ func (f *Files) Place() string { return f.place }
 
 // IsSafeName refuses the names that Git itself never writes, and that could lead out of a folder on some system.
 func IsSafeName(name string) bool {
-	return strings.Trim(name, ". ") != "" && !strings.ContainsAny(name, "/\\\x00") && !strings.EqualFold(strings.TrimRight(name, ". "), ".git")
+	return strings.Trim(name, ". ") != "" && !strings.ContainsAny(name, "/\\\x00") &&
+		!strings.EqualFold(strings.TrimRight(name, ". "), ".git")
 }
 
 func (c *commit) list(folder Entry) ([]Entry, error) {
@@ -91,7 +94,8 @@ func (f *Files) find(name string) (Entry, error) {
 	trail, steps := []Entry{f.top}, strings.Split(path.Join(f.base, name), "/")
 	for links := 0; len(steps) > 0; {
 		step, here := steps[0], trail[len(trail)-1]
-		switch steps = steps[1:]; {
+		steps = steps[1:]
+		switch {
 		case !here.Mode.IsDir() || step == ".." && len(trail) == 1:
 			return Entry{}, fs.ErrNotExist
 		case step == "..":
@@ -104,7 +108,8 @@ func (f *Files) find(name string) (Entry, error) {
 		if err != nil {
 			return Entry{}, err
 		}
-		i, isThere := slices.BinarySearchFunc(entries, step, func(e Entry, name string) int { return strings.Compare(e.Name, name) })
+		i, isThere := slices.BinarySearchFunc(entries, step,
+			func(e Entry, name string) int { return strings.Compare(e.Name, name) })
 		if !isThere {
 			return Entry{}, fs.ErrNotExist
 		} else if entries[i].Mode&fs.ModeSymlink == 0 {
@@ -112,13 +117,15 @@ func (f *Files) find(name string) (Entry, error) {
 			continue
 		}
 		target, err := f.read(entries[i])
-		if links++; err != nil || links > maxLinks || bytes.HasPrefix(target, []byte("/")) {
+		links++
+		if err != nil || links > maxLinks || bytes.HasPrefix(target, []byte("/")) {
 			return Entry{}, fs.ErrNotExist
 		}
 		steps = append(strings.Split(string(target), "/"), steps...)
 	}
 	found := trail[len(trail)-1]
-	if found.Name = path.Base(name); found.Mode&fs.ModeIrregular != 0 {
+	found.Name = path.Base(name)
+	if found.Mode&fs.ModeIrregular != 0 {
 		return Entry{}, fs.ErrNotExist
 	}
 	return found, nil

@@ -126,7 +126,8 @@ func (b *Body) read(block []syntax.Stmt, context Call) {
 }
 
 // ownErrors are those that no request raises.
-var ownErrors = strings.Fields("KeyError IndexError LookupError TypeError AttributeError ValueError JSONDecodeError ImportError ZeroDivisionError")
+var ownErrors = strings.Fields(
+	"KeyError IndexError LookupError TypeError AttributeError ValueError JSONDecodeError ImportError ZeroDivisionError")
 
 func handlesOutsideErrors(handler *syntax.Handler) bool {
 	if raise, ok := handler.Body[0].(*syntax.Raise); ok && raise.Exception == nil {
@@ -136,7 +137,8 @@ func handlesOutsideErrors(handler *syntax.Handler) bool {
 	if several, ok := handler.Type.(*syntax.Tuple); ok {
 		caught = several.Items
 	}
-	return slices.ContainsFunc(caught, func(class syntax.Expr) bool { return !slices.Contains(ownErrors, syntax.LastName(class)) })
+	return slices.ContainsFunc(caught,
+		func(class syntax.Expr) bool { return !slices.Contains(ownErrors, syntax.LastName(class)) })
 }
 
 func (b *Body) mayCatch(manager syntax.Expr) bool {
@@ -195,7 +197,8 @@ type Origin struct {
 // Here is the origin of an expression that is written in the body.
 func (b *Body) Here(expr syntax.Expr) Origin { return Origin{expr, b.Scope, b} }
 
-// Sources lists what may have been assigned to a variable, or to an attribute of self. It is nil for any other expression.
+// Sources lists what may have been assigned to a variable, or to an attribute of self. It is nil for any other
+// expression.
 func (o Origin) Sources() (sources []Origin) {
 	name, isName := o.Expr.(*syntax.Name)
 	if o.Body != nil && isName {

@@ -74,19 +74,22 @@ func isDotted(expr syntax.Expr) bool {
 }
 
 var (
-	clients     = []string{"requests", "requests.Session", "requests.session", "httpx", "httpx.Client", "httpx.AsyncClient", "aiohttp", "aiohttp.ClientSession"}
+	clients = []string{"requests", "requests.Session", "requests.session", "httpx", "httpx.Client",
+		"httpx.AsyncClient", "aiohttp", "aiohttp.ClientSession"}
 	httpMethods = []string{"get", "post", "put", "patch", "delete", "head", "options", "request", "stream"}
 )
 
 // Client names the HTTP client that makes a request, as in "requests.Session" or "urllib". It is "" for any other call.
 func (c *Call) Client() string {
-	if method, ok := c.Func.(*syntax.Attribute); ok && method.Attr != "urlopen" && !slices.Contains(httpMethods, method.Attr) {
+	method, ok := c.Func.(*syntax.Attribute)
+	if ok && method.Attr != "urlopen" && !slices.Contains(httpMethods, method.Attr) {
 		return ""
 	}
 	if c.Name() == "urllib.request.urlopen" {
 		return "urllib"
 	}
-	if dot := strings.LastIndexByte(c.Name(), '.'); dot >= 0 && slices.Contains(clients, c.name[:dot]) && slices.Contains(httpMethods, c.name[dot+1:]) {
+	dot := strings.LastIndexByte(c.Name(), '.')
+	if dot >= 0 && slices.Contains(clients, c.name[:dot]) && slices.Contains(httpMethods, c.name[dot+1:]) {
 		return c.name[:dot]
 	}
 	return ""
@@ -145,7 +148,9 @@ func (g *Graph) Reach(entries []*python.Function) (visits []Visit) {
 }
 
 func (c *Call) handedOn() *python.Function {
-	if method, ok := c.Func.(*syntax.Attribute); ok && slices.Contains([]string{"to_thread", "run_in_executor", "submit", "map", "partial", "run_sync"}, method.Attr) {
+	method, ok := c.Func.(*syntax.Attribute)
+	if ok && slices.Contains([]string{"to_thread", "run_in_executor", "submit", "map", "partial", "run_sync"},
+		method.Attr) {
 		for _, argument := range c.Args[:min(len(c.Args), 2)] {
 			if function, ok := c.In.callee(argument).(*python.Function); ok {
 				return function

@@ -59,7 +59,8 @@ type helper struct {
 	keyParam, fallbackParam string
 }
 
-// NewFinder makes a Finder. Each of configCalls, a method's name or a function's dotted name, reads config as os.getenv does.
+// NewFinder makes a Finder. Each of configCalls, a method's name or a function's dotted name, reads config as os.getenv
+// does.
 func NewFinder(configCalls ...string) *Finder {
 	return &Finder{units: map[python.Value]*unit{}, attributes: map[string]*attribute{}, configCalls: configCalls}
 }
@@ -96,7 +97,8 @@ func (f *Finder) unitOf(value python.Value) *unit {
 	u := f.units[value]
 	if u == nil {
 		u = &unit{value: value}
-		if method, ok := value.(*python.Function); ok && method.Class() != nil && !strings.HasPrefix(method.Def.Name.ID, "__") {
+		method, ok := value.(*python.Function)
+		if ok && method.Class() != nil && !strings.HasPrefix(method.Def.Name.ID, "__") {
 			u.method, u.isDecorated = f.attribute(method.Def.Name.ID), len(method.Def.Decorators) > 0
 		}
 		f.units[value] = u
@@ -117,7 +119,8 @@ func (f *Finder) scanned(u *unit) *unit {
 	if u.isScanned {
 		return u
 	}
-	if u.isScanned = true; f.isOutside(u.value) {
+	u.isScanned = true
+	if f.isOutside(u.value) {
 		return u
 	}
 	switch v := u.value.(type) {

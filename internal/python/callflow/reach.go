@@ -2,7 +2,8 @@ package callflow
 
 import "toolkit/internal/python"
 
-// attribute is a name used after a dot. Like a unit it carries the number of a search, which saves each search its own sets.
+// attribute is a name used after a dot. Like a unit it carries the number of a search, which saves each search its own
+// sets.
 type attribute struct {
 	namedIn int
 	// waiting holds the methods of this name that search waitingIn met before any code named them.

@@ -37,7 +37,8 @@ func (s *scanner) visit(node syntax.Node) bool {
 		s.finder.use(s.unit, s.scope.Definition(n))
 		return false
 	case *syntax.ClassDef:
-		if class := s.scope.Definition(n).(*python.Class); s.onImport {
+		class := s.scope.Definition(n).(*python.Class)
+		if s.onImport {
 			(&scanner{finder: s.finder, unit: s.unit, scope: class.Body(), onImport: true}).block(n.Body)
 		} else {
 			s.finder.use(s.unit, class)
@@ -120,7 +121,8 @@ func (s *scanner) useDefinedElsewhere(expr syntax.Expr) {
 		return
 	}
 	value := s.evalDotted(expr, root)
-	if opaque, ok := value.(python.Opaque); !ok || opaque.Expr != expr && (opaque.Scope != s.scope || s.scope == s.scope.Module.Scope()) {
+	opaque, ok := value.(python.Opaque)
+	if !ok || opaque.Expr != expr && (opaque.Scope != s.scope || s.scope == s.scope.Module.Scope()) {
 		s.finder.use(s.unit, value)
 	}
 }
@@ -207,8 +209,10 @@ func (s *scanner) record(keyExpr syntax.Expr, read Read, fallbackExpr syntax.Exp
 	}
 	passedIn, _ := fallback.(python.Parameter)
 	_, computed := fallback.(python.Opaque)
-	read.Fallback = read.Fallback || isValue(fallback) || computed || within(s.defaulted) && (!read.Required || within(s.caught))
-	if read.FallbackText, _ = fallback.(string); read.FallbackText == "" && s.lastOr.Contains(read.At) {
+	read.Fallback = read.Fallback || isValue(fallback) || computed ||
+		within(s.defaulted) && (!read.Required || within(s.caught))
+	read.FallbackText, _ = fallback.(string)
+	if read.FallbackText == "" && s.lastOr.Contains(read.At) {
 		read.FallbackText, _ = s.lastOrValue.(string)
 	}
 	if !read.Required {
@@ -216,7 +220,8 @@ func (s *scanner) record(keyExpr syntax.Expr, read Read, fallbackExpr syntax.Exp
 	}
 	read.Required = read.Required && !within(s.caught) && !slices.Contains(s.tested, key)
 	if param, ok := key.(python.Parameter); ok && param.Function.TopLevel() {
-		if h := (helper{Read{Required: read.Required, Fallback: read.Fallback, ByCall: read.ByCall}, param.Name, passedIn.Name}); !slices.Contains(s.helpers, h) {
+		h := (helper{Read{Required: read.Required, Fallback: read.Fallback, ByCall: read.ByCall}, param.Name, passedIn.Name})
+		if !slices.Contains(s.helpers, h) {
 			s.helpers = append(s.helpers, h)
 		}
 	} else if read.Key, _ = key.(string); !read.Required || !slices.Contains(s.assigned, key) {

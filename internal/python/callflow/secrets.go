@@ -64,7 +64,8 @@ func (o Origin) variableSecret(seen map[syntax.Expr]bool) string {
 	}
 	// Where the value is seen to be something else, as in api_key = mask(api_key), the name does not count.
 	_, isConstant := o.Scope.Eval(o.Expr).(string)
-	if name := syntax.LastName(o.Expr); secrets.IsCredential(name) && !isConstant && !slices.ContainsFunc(sources, isComputed) {
+	if name := syntax.LastName(o.Expr); secrets.IsCredential(name) && !isConstant && !slices.ContainsFunc(sources,
+		isComputed) {
 		return name
 	}
 	return ""
@@ -149,7 +150,8 @@ func (c *Call) Leak() *Call {
 	body := graph.Body(c.target)
 	if _, started := graph.leaks[body]; !started {
 		graph.leaks[body] = nil
-		if i := slices.IndexFunc(body.Calls, func(inner *Call) bool { return !inner.Guarded && inner.Leak() != nil }); i >= 0 {
+		i := slices.IndexFunc(body.Calls, func(inner *Call) bool { return !inner.Guarded && inner.Leak() != nil })
+		if i >= 0 {
 			graph.leaks[body] = body.Calls[i].Leak()
 		}
 	}

@@ -156,7 +156,8 @@ func (d Doc) googleEntries(lines []string) {
 	for i, line := range lines {
 		if level < 0 || indent(line) <= level {
 			if entry, text, ok := cutGoogleEntry(strings.TrimSpace(line)); ok {
-				if name, line = entry, text; i > 0 {
+				name, line = entry, text
+				if i > 0 {
 					level = indent(lines[i])
 				}
 			}
@@ -190,7 +191,8 @@ func (d Doc) sphinxField(lines []string) int {
 	n := hanging(lines)
 	switch words := strings.Fields(match[2]); match[1] {
 	case "param", "parameter", "arg", "argument", "key", "keyword", "ivar", "var":
-		if _, text, _ := strings.Cut(strings.Replace(line[1:], "：", ":", 1), ":"); len(words) > 0 {
+		_, text, _ := strings.Cut(strings.Replace(line[1:], "：", ":", 1), ":")
+		if len(words) > 0 {
 			d.Params[strings.Trim(words[len(words)-1], `\*`)] = sentence(text, lines[1:n])
 		}
 	case "type", "vartype", "return", "returns", "rtype", "raise", "raises", "except", "exception", "yield", "yields":

@@ -20,9 +20,12 @@ func TestStylesGiveTheSameReading(t *testing.T) {
     Raises:
         ValueError: Never.
     `,
-		"google, text below":   "\n\tForecast it.\n\tArguments:\n\t\tcity:\n\t\t\tThe city's name, such as: London.\n\n\t\tdays (int, optional): How many days.\n\t",
-		"google, flat bullets": "Forecast it.\n\nParameters:\n- `city` (str): The city's name, such as: London.\n- days - How many days.\nReturns:\nText.",
-		"chinese headings":     "Forecast it.\n\n    参数：\n        city（str）：The city's name, such as: London.\n        days: How many days.\n    返回：\n        文本\n",
+		"google, text below": "\n\tForecast it.\n\tArguments:\n\t\tcity:\n\t\t\tThe city's name, such as: London.\n\n" +
+			"\t\tdays (int, optional): How many days.\n\t",
+		"google, flat bullets": "Forecast it.\n\nParameters:\n- `city` (str): The city's name, such as: London.\n" +
+			"- days - How many days.\nReturns:\nText.",
+		"chinese headings": "Forecast it.\n\n    参数：\n        city（str）：The city's name, such as: London.\n" +
+			"        days: How many days.\n    返回：\n        文本\n",
 		"numpy": `
     Forecast it.
 
@@ -56,7 +59,8 @@ func TestStylesGiveTheSameReading(t *testing.T) {
 }
 
 func TestProseIsKept(t *testing.T) {
-	doc := Parse("Find it.\n\n    Args:\n        q: Words.\n\n    Note: use :func:`other` for more.\n    Returns: one line.\n    ")
+	doc := Parse("Find it.\n\n    Args:\n        q: Words.\n\n    Note: use :func:`other` for more.\n" +
+		"    Returns: one line.\n    ")
 	if want := "Find it.\n\nNote: use :func:`other` for more.\nReturns: one line."; doc.Description != want {
 		t.Errorf("got %q", doc.Description)
 	}

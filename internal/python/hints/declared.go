@@ -46,7 +46,8 @@ func (d *Declared) record(record *Record) spec.Object {
 		if field.HasDefault {
 			schema = schema.With("default", field.Default)
 		}
-		if properties = append(properties, spec.Member{Key: field.Name, Value: schema}); field.Required {
+		properties = append(properties, spec.Member{Key: field.Name, Value: schema})
+		if field.Required {
 			required = append(required, field.Name)
 		}
 	}
@@ -67,11 +68,13 @@ func (d *Declared) schema(t *Type) spec.Object {
 	case Null:
 		schema = Typed("null")
 	case Scalar:
-		if schema = Typed(t.JSON); t.Format != "" {
+		schema = Typed(t.JSON)
+		if t.Format != "" {
 			schema = schema.With("format", t.Format)
 		}
 	case Array:
-		if schema = Typed("array").With("items", append(d.each(t.Args), spec.Object{})[0]); t.IsSet() {
+		schema = Typed("array").With("items", append(d.each(t.Args), spec.Object{})[0])
+		if t.IsSet() {
 			schema = schema.With("uniqueItems", true)
 		}
 	case Tuple:

@@ -23,7 +23,8 @@ func (r *Reader) Parameters(function *python.Function, skip int, docs map[string
 		}
 		field := r.field(scope, param.Name, param.Annotation, param.Default)
 		field.At = param.Span
-		if field.describe(docs[param.Name]); r.Aliases {
+		field.describe(docs[param.Name])
+		if r.Aliases {
 			applyAlias(&field, scope, param.Annotation, param.Default)
 		}
 		record.Fields = append(record.Fields, field)
@@ -80,7 +81,8 @@ func (r *Reader) setDefault(field *Field, value python.Value) {
 		return
 	}
 	field.Required = false
-	if field.Default, field.HasDefault = r.Data(value); !field.HasDefault {
+	field.Default, field.HasDefault = r.Data(value)
+	if !field.HasDefault {
 		field.Default, field.DefaultUnknown = nil, true
 	}
 }
@@ -132,7 +134,8 @@ var limitKeywords = map[string]string{
 
 // silentArguments are those of Field that leave no trace in a schema.
 var silentArguments = []string{
-	"default", "default_factory", "alias", "validation_alias", "serialization_alias", "alias_priority", "exclude", "include",
+	"default", "default_factory", "alias", "validation_alias", "serialization_alias",
+	"alias_priority", "exclude", "include",
 	"repr", "frozen", "allow_mutation", "validate_default", "strict", "init", "init_var", "kw_only", "compare", "hash",
 	"allow_inf_nan", "union_mode", "coerce_numbers_to_str", "fail_fast", "strip_whitespace", "to_lower", "to_upper",
 }

@@ -35,13 +35,15 @@ func (w *Pydantic) fields(record *Record) spec.Object {
 		w.Check(field.Details)
 		w.Unresolved = w.Unresolved || field.DefaultUnknown
 		schema := w.detail(w.schema(field.Type), field.Details)
-		if members, _ := field.Type.Members(); field.Title == "" && field.Type.Title == "" && (len(members) != 1 || !members[0].IsClass()) {
+		members, _ := field.Type.Members()
+		if field.Title == "" && field.Type.Title == "" && (len(members) != 1 || !members[0].IsClass()) {
 			schema = schema.With("title", titleOf(field.Name))
 		}
 		if field.HasDefault {
 			schema = schema.With("default", field.Default)
 		}
-		if properties = append(properties, spec.Member{Key: field.Name, Value: schema}); field.Required {
+		properties = append(properties, spec.Member{Key: field.Name, Value: schema})
+		if field.Required {
 			required = append(required, field.Name)
 		}
 	}
@@ -60,7 +62,8 @@ func titleOf(name string) string {
 	inWord := false
 	return strings.TrimSpace(strings.Map(func(r rune) rune {
 		starts := !inWord
-		switch inWord = unicode.IsUpper(r) || unicode.IsLower(r); {
+		inWord = unicode.IsUpper(r) || unicode.IsLower(r)
+		switch {
 		case r == '_':
 			return ' '
 		case starts:
@@ -81,15 +84,18 @@ func (w *Pydantic) schema(t *Type) spec.Object {
 	case Scalar:
 		// A Decimal is a union whose pattern differs between versions.
 		w.Unresolved = w.Unresolved || t.Name == "decimal.Decimal"
-		if schema = Typed(t.JSON); t.Format != "" || t.Name == "bytes" {
+		schema = Typed(t.JSON)
+		if t.Format != "" || t.Name == "bytes" {
 			schema = schema.With("format", cmp.Or(t.Format, "binary"))
 		}
 	case Array:
-		if schema = Typed("array").With("items", append(w.each(t.Args), spec.Object{})[0]); t.IsSet() {
+		schema = Typed("array").With("items", append(w.each(t.Args), spec.Object{})[0])
+		if t.IsSet() {
 			schema = schema.With("uniqueItems", true)
 		}
 	case Tuple:
-		schema = Typed("array").With("prefixItems", w.each(t.Args)).With("minItems", len(t.Args)).With("maxItems", len(t.Args))
+		schema = Typed("array").With("prefixItems", w.each(t.Args)).With("minItems", len(t.Args)).With("maxItems",
+			len(t.Args))
 	case Mapping:
 		schema = Typed("object").With("additionalProperties", true)
 		if values := append(w.each(t.Args), spec.Object{})[0].(spec.Object); len(values) > 0 {
@@ -148,7 +154,8 @@ func (w *Pydantic) detail(schema spec.Object, details Details) spec.Object {
 	if examples, given := limits.Lookup("examples"); given {
 		schema, limits = schema.With("examples", examples), limits.Without("examples")
 	}
-	if members, isUnion := schema.Get("anyOf").([]any); isUnion && len(members) == 2 && members[1].(spec.Object).Text("type") == "null" {
+	members, isUnion := schema.Get("anyOf").([]any)
+	if isUnion && len(members) == 2 && members[1].(spec.Object).Text("type") == "null" {
 		schema = schema.With("anyOf", []any{Limit(members[0].(spec.Object), limits), members[1]})
 	} else {
 		schema = Limit(schema, limits)
@@ -183,8 +190,8 @@ func Described(schema spec.Object, description string) spec.Object {
 	return schema.With("description", description)
 }
 
-// Rewrite applies a change to a schema and to each one in it. The key is the keyword under which that stands, and "" at the top.
-// If the change returns false, what is further in stays as it is.
+// Rewrite applies a change to a schema and to each one in it. The key is the keyword under which that stands, and "" at
+// the top. If the change returns false, what is further in stays as it is.
 func Rewrite(schema spec.Object, change func(key string, schema spec.Object) (spec.Object, bool)) spec.Object {
 	var rewrite func(key string, value any) any
 	rewrite = func(key string, value any) any {

@@ -56,7 +56,8 @@ func named(name string) *Type {
 	case "pydantic.EmailStr":
 		return scalar("string", "email")
 	case "pydantic.HttpUrl":
-		return scalar("string", "uri", spec.Member{Key: "minLength", Value: int64(1)}, spec.Member{Key: "maxLength", Value: int64(2083)})
+		return scalar("string", "uri", spec.Member{Key: "minLength", Value: int64(1)},
+			spec.Member{Key: "maxLength", Value: int64(2083)})
 	case "pydantic.PositiveInt":
 		return scalar("integer", "", spec.Member{Key: "exclusiveMinimum", Value: int64(0)})
 	case "pydantic.NonNegativeInt":
@@ -74,7 +75,8 @@ func named(name string) *Type {
 
 // Type reads the value of a hint. Quoted hints in it are read in scope.
 func (r *Reader) Type(scope *python.Scope, hint python.Value) *Type {
-	if r.types++; r.types > maxTypes || r.depth > syntax.MaxNesting {
+	r.types++
+	if r.types > maxTypes || r.depth > syntax.MaxNesting {
 		return &Type{}
 	}
 	r.depth++
@@ -194,7 +196,8 @@ func union(name string, members []*Type) *Type {
 	flat := &Type{Kind: Union, Name: name}
 	for _, member := range members {
 		if member.Kind == Literal || member.Name == "Union" ||
-			(member.Kind == Array || member.Kind == Tuple || member.Kind == Mapping) && member.Name != strings.ToLower(member.Name) {
+			(member.Kind == Array || member.Kind == Tuple || member.Kind == Mapping) &&
+				member.Name != strings.ToLower(member.Name) {
 			flat.Name = "Union"
 		}
 		if member.Kind == Union && member.Description == "" && member.Prose == "" && len(member.Limits) == 0 {
@@ -231,7 +234,8 @@ func (r *Reader) choices(scope *python.Scope, t *Type, values []python.Value) *T
 // Data converts a constant to JSON's types. Where known is false, the parts that are computed are left out.
 func (r *Reader) Data(value python.Value) (data any, known bool) {
 	text, _ := value.(string)
-	if r.constantBytes += 16 + len(text); r.constantBytes > maxConstantBytes || r.depth > 2*syntax.MaxNesting {
+	r.constantBytes += 16 + len(text)
+	if r.constantBytes > maxConstantBytes || r.depth > 2*syntax.MaxNesting {
 		return nil, false
 	}
 	r.depth++
@@ -257,7 +261,8 @@ func (r *Reader) Data(value python.Value) (data any, known bool) {
 		for i, key := range v.Keys {
 			name, isText := key.(string)
 			item, whole := r.Data(v.Values[i])
-			if known = known && whole && isText; isText && (whole || item != nil) {
+			known = known && whole && isText
+			if isText && (whole || item != nil) {
 				object = append(object, spec.Member{Key: name, Value: item})
 			}
 		}

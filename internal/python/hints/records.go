@@ -17,7 +17,8 @@ var (
 
 // Fieldless reports whether a base class from outside the tree is known to add nothing.
 func Fieldless(base python.Value) bool {
-	return python.Is(base, recordBases...) || python.Is(base, "typing.Generic", "typing.Protocol", "abc.ABC", "builtins.object")
+	return python.Is(base, recordBases...) || python.Is(base, "typing.Generic", "typing.Protocol", "abc.ABC",
+		"builtins.object")
 }
 
 // Model reads what is given as a pydantic model. It returns nil if that cannot be done.
@@ -72,7 +73,8 @@ func (r *Reader) fill(record *Record, class *python.Class) {
 		record.Incomplete = record.Incomplete || isForeign(ancestor)
 		if owner, ok := ancestor.(*python.Class); ok && (class.Inherits(recordBases...) || isDataclass(owner)) {
 			record.add(r.ownFields(owner)...)
-			record.Incomplete, record.Extra = record.Incomplete || reshapesSchema(owner), cmp.Or(extraSetting(owner), record.Extra)
+			record.Incomplete = record.Incomplete || reshapesSchema(owner)
+			record.Extra = cmp.Or(extraSetting(owner), record.Extra)
 		}
 	}
 }
@@ -109,16 +111,18 @@ func reshapesSchema(class *python.Class) bool {
 	for _, name := range []string{"model_config", "Config"} {
 		for _, statement := range class.Def.Body {
 			text := class.Scope.Module.File.Text[statement.Range().Start:statement.Range().End]
-			if strings.HasPrefix(strings.TrimPrefix(text, "class "), name) && slices.ContainsFunc(reshapingSettings, func(setting string) bool {
-				return strings.Contains(text, setting)
-			}) {
+			if strings.HasPrefix(strings.TrimPrefix(text, "class "), name) && slices.ContainsFunc(reshapingSettings,
+				func(setting string) bool {
+					return strings.Contains(text, setting)
+				}) {
 				return true
 			}
 		}
 	}
-	return slices.ContainsFunc([]string{"schema", "model_json_schema", "__get_pydantic_json_schema__"}, func(hook string) bool {
-		return class.Body().OwnFunction(hook) != nil
-	})
+	return slices.ContainsFunc([]string{"schema", "model_json_schema", "__get_pydantic_json_schema__"},
+		func(hook string) bool {
+			return class.Body().OwnFunction(hook) != nil
+		})
 }
 
 func (r *Reader) ownFields(class *python.Class) (fields []Field) {
@@ -186,14 +190,17 @@ func (r *Reader) unannotatedFields(class *python.Class) (fields []Field) {
 // isInput tells a field from a class variable, a marker or something the class fills in itself.
 func (r *Reader) isInput(class *python.Class, name string, declaration *syntax.AnnAssign) bool {
 	scope := class.Body()
-	if wrapper, _ := Generic(scope, scope.Eval(declaration.Annotation)); wrapper == "ClassVar" || wrapper == "dataclasses.KW_ONLY" ||
+	if wrapper, _ := Generic(scope, scope.Eval(declaration.Annotation)); wrapper == "ClassVar" ||
+		wrapper == "dataclasses.KW_ONLY" ||
 		wrapper == "Final" && declaration.Value != nil && class.Inherits(modelBases...) {
 		return false
 	}
-	if _, call, callScope := python.CallOf(scope.Eval(declaration.Value)); call != nil && callScope.Eval(call.Keyword("init")) == false {
+	_, call, callScope := python.CallOf(scope.Eval(declaration.Value))
+	if call != nil && callScope.Eval(call.Keyword("init")) == false {
 		return false
 	}
-	return isDataclass(class) || class.Inherits("typing.TypedDict") || !strings.HasPrefix(name, "_") && (name != "model_config" || r.Pydantic1)
+	return isDataclass(class) || class.Inherits("typing.TypedDict") ||
+		!strings.HasPrefix(name, "_") && (name != "model_config" || r.Pydantic1)
 }
 
 func (r *Reader) typedDictField(scope *python.Scope, name string, hint python.Value, total bool) Field {

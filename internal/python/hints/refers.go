@@ -10,7 +10,8 @@ import (
 // maxReferralDepth is enough for any hint that names something to inject.
 const maxReferralDepth = 6
 
-// Refers reports whether a hint is something that accept likes, alone, in a union, with arguments or as an extra of Annotated.
+// Refers reports whether a hint is something that accept likes, alone, in a union, with arguments or as an extra of
+// Annotated.
 func Refers(scope *python.Scope, hint syntax.Expr, accept func(python.Value) bool) bool {
 	return hint != nil && refers(scope, scope.Eval(hint), accept, maxReferralDepth)
 }

@@ -122,7 +122,8 @@ func Typed(name string) spec.Object { return spec.Object{{Key: "type", Value: na
 // ChoiceType is the JSON type that all the choices share, or "".
 func ChoiceType(choices []any) (shared string) {
 	for i, choice := range choices {
-		if kind := scalarType(choice); i == 0 {
+		kind := scalarType(choice)
+		if i == 0 {
 			shared = kind
 		} else if kind != shared {
 			return ""

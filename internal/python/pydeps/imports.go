@@ -18,7 +18,8 @@ func table(rows string) func() map[string][]string {
 }
 
 // renamed has the packages behind imports that are named otherwise, the usual one first.
-var renamed = table(`yaml=pyyaml bs4=beautifulsoup4,bs4 dotenv=python-dotenv PIL=pillow sklearn=scikit-learn skimage=scikit-image
+var renamed = table(
+	`yaml=pyyaml bs4=beautifulsoup4,bs4 dotenv=python-dotenv PIL=pillow sklearn=scikit-learn skimage=scikit-image
 	cv2=opencv-python,opencv-python-headless,opencv-contrib-python dateutil=python-dateutil jwt=pyjwt docx=python-docx pptx=python-pptx
 	fitz=pymupdf Crypto=pycryptodome,pycrypto Cryptodome=pycryptodomex OpenSSL=pyopenssl serial=pyserial usb=pyusb magic=python-magic
 	git=gitpython github=pygithub gitlab=python-gitlab MySQLdb=mysqlclient mysql=mysql-connector-python bson=pymongo gridfs=pymongo
@@ -44,16 +45,20 @@ func PackageFor(module string) string {
 // PackagesOf lists the names by which a top-level module's package may be known.
 func PackagesOf(module string) []string { return append([]string{Name(module)}, renamed()[module]...) }
 
-// Gives reports whether a package is one of those, or wraps the module's name in a prefix or a suffix, as pymongo or notion-client does.
+// Gives reports whether a package is one of those, or wraps the module's name in a prefix or a suffix, as pymongo or
+// notion-client does.
 func Gives(name, module string) bool {
 	_, known := brings()[name]
 	plain := Name(module)
-	return plain == name || slices.Contains(renamed()[module], name) || !known && (strings.ReplaceAll(name, "-", "") == strings.ReplaceAll(plain, "-", "") || name == "py"+plain || name == "python-"+plain || name == plain+"py" || strings.HasPrefix(name, plain+"-") ||
-		strings.HasSuffix(name, "-"+plain) && !strings.HasPrefix(name, "types-"))
+	return plain == name || slices.Contains(renamed()[module], name) ||
+		!known && (strings.ReplaceAll(name, "-", "") == strings.ReplaceAll(plain, "-", "") || name == "py"+plain ||
+			name == "python-"+plain || name == plain+"py" || strings.HasPrefix(name, plain+"-") ||
+			strings.HasSuffix(name, "-"+plain) && !strings.HasPrefix(name, "types-"))
 }
 
 // brings has everything that a common package installs with it.
-var brings = table(`requests=urllib3,certifi,idna,charset-normalizer httpx=httpcore,h11,anyio,sniffio,certifi,idna,typing-extensions
+var brings = table(
+	`requests=urllib3,certifi,idna,charset-normalizer httpx=httpcore,h11,anyio,sniffio,certifi,idna,typing-extensions
 	aiohttp=yarl,multidict,attrs,aiosignal,frozenlist,idna,async-timeout,typing-extensions urllib3= certifi= idna= charset-normalizer=
 	pydantic=pydantic-core,annotated-types,typing-extensions,typing-inspection typing-extensions= pyyaml= python-dotenv= pillow= numpy=
 	beautifulsoup4=soupsieve,typing-extensions lxml= pytz= six= python-dateutil=six tenacity= tqdm=colorama aiofiles= markdown=

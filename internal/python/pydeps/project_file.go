@@ -40,7 +40,8 @@ func ReadProject(file string, read func(name string) (string, error)) (*List, er
 		}
 		return list, fmt.Errorf("%s:%d: %w", file, line, err)
 	}
-	list.Computed = slices.Contains(document.Project.Dynamic, "dependencies") && len(document.Tool.Poetry.Dependencies) == 0
+	list.Computed = slices.Contains(document.Project.Dynamic,
+		"dependencies") && len(document.Tool.Poetry.Dependencies) == 0
 	located := func(requirement, written string) Requirement {
 		return Requirement{requirement, file, strings.Count(text[:strings.Index(text, written)+1], "\n") + 1}
 	}
@@ -52,7 +53,8 @@ func ReadProject(file string, read func(name string) (string, error)) (*List, er
 			list.Optional = append(list.Optional, located(requirement, requirement))
 		}
 	}
-	if list.Python = document.Project.Python; len(list.Packages) > 0 {
+	list.Python = document.Project.Python
+	if len(list.Packages) > 0 {
 		return list, nil
 	}
 	table := document.Tool.Poetry.Dependencies
@@ -64,8 +66,10 @@ func ReadProject(file string, read func(name string) (string, error)) (*List, er
 		case optional:
 			list.Optional = append(list.Optional, entry)
 		default:
-			if list.Packages = append(list.Packages, entry); !plain && err == nil {
-				err = fmt.Errorf("%s: %w %s as it is written\nRun \"poetry install\", then \"poetry run toolkit ...\"", file, ErrPoetryOnly, name)
+			list.Packages = append(list.Packages, entry)
+			if !plain && err == nil {
+				err = fmt.Errorf("%s: %w %s as it is written\nRun \"poetry install\", then \"poetry run toolkit ...\"", file,
+					ErrPoetryOnly, name)
 			}
 		}
 	}

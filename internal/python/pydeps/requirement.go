@@ -31,7 +31,8 @@ func (r Requirement) Name() string {
 		return Name(name)
 	}
 	first, _, _ := strings.Cut(strings.ReplaceAll(r.Text, "@", " "), " ")
-	if strings.ContainsAny(first, `/\:$`) || strings.IndexAny(first, "-.") == 0 || strings.HasSuffix(first, ".whl") || strings.HasSuffix(first, ".gz") {
+	if strings.ContainsAny(first, `/\:$`) || strings.IndexAny(first, "-.") == 0 || strings.HasSuffix(first, ".whl") ||
+		strings.HasSuffix(first, ".gz") {
 		return ""
 	}
 	return Name(r.Text)
@@ -127,7 +128,8 @@ func (r Requirement) Reaches(release string) bool {
 func (r Requirement) Demands(release string) bool {
 	clauses, _ := r.clauses()
 	return slices.ContainsFunc(clauses, func(c clause) bool {
-		return !strings.ContainsAny(c.operator, "<!") && slices.Compare(padded(numbers(c.version)), padded(numbers(release))) >= 0
+		return !strings.ContainsAny(c.operator, "<!") && slices.Compare(padded(numbers(c.version)),
+			padded(numbers(release))) >= 0
 	})
 }
 

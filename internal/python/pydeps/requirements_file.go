@@ -39,7 +39,9 @@ func ReadRequirements(file string, read func(name string) (string, error)) (*Lis
 
 const maxLines = 100_000
 
-func (l *List) include(file string, read func(string) (string, error), into *[]Requirement, seen map[string]bool) error {
+func (l *List) include(
+	file string, read func(string) (string, error), into *[]Requirement, seen map[string]bool,
+) error {
 	if seen[file] {
 		return nil
 	}
@@ -64,7 +66,8 @@ func (l *List) include(file string, read func(string) (string, error), into *[]R
 			if err := l.include(included, read, target, seen); err != nil {
 				return err
 			}
-		case entry.Text[0] == '-' && included == "" && !strings.HasPrefix(entry.Text, "-e") && !strings.HasPrefix(entry.Text, "--editable"):
+		case entry.Text[0] == '-' && included == "" && !strings.HasPrefix(entry.Text, "-e") && !strings.HasPrefix(entry.Text,
+			"--editable"):
 			l.Settings = append(l.Settings, entry.Text)
 		default:
 			*into = append(*into, entry)
@@ -82,7 +85,8 @@ func entries(file, text string) (found []Requirement) {
 			start = i + 1
 		}
 		line, continues := strings.CutSuffix(line, `\`)
-		if words = append(words, strings.Fields(line)...); continues {
+		words = append(words, strings.Fields(line)...)
+		if continues {
 			continue
 		}
 		if comment := slices.IndexFunc(words, func(word string) bool { return word[0] == '#' }); comment >= 0 {

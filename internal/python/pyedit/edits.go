@@ -37,7 +37,8 @@ func RemoveLines(file *syntax.File, statement syntax.Node) (edit Edit, ok bool) 
 	return edit, strings.TrimSpace(file.Text[start:at.Start]+rest) == ""
 }
 
-// ImportName makes a name of a module available: in an import from that module that opens the file, or else in a new one.
+// ImportName makes a name of a module available: in an import from that module that opens the file, or else in a new
+// one.
 func ImportName(file *syntax.File, module, name string) Edit {
 	for _, statement := range file.Body {
 		switch n := statement.(type) {
@@ -59,7 +60,8 @@ func ImportName(file *syntax.File, module, name string) Edit {
 // Rewrite returns the text with edits that do not overlap. New lines end as the line that they are put in does.
 func Rewrite(text string, edits []Edit) string {
 	edits = slices.Clone(edits)
-	slices.SortFunc(edits, func(a, b Edit) int { return cmp.Or(a.Start-b.Start, a.End-b.End, strings.Compare(a.Text, b.Text)) })
+	slices.SortFunc(edits,
+		func(a, b Edit) int { return cmp.Or(a.Start-b.Start, a.End-b.End, strings.Compare(a.Text, b.Text)) })
 	var out strings.Builder
 	done := 0
 	for _, edit := range slices.Compact(edits) {

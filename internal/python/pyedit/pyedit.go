@@ -76,7 +76,8 @@ func Append(file *syntax.File, display syntax.Expr, item string) []Edit {
 	last := items[len(items)-1].Range()
 	indent := file.Text[startOfLine(file.Text, last.Start):last.Start]
 	rest, _, breaks := strings.Cut(file.Text[last.End:display.Range().End], "\n")
-	switch rest = strings.TrimSuffix(rest, "\r"); {
+	rest = strings.TrimSuffix(rest, "\r")
+	switch {
 	case strings.HasPrefix(strings.TrimSpace(rest), ")") && last.End+strings.Index(rest, ")")+1 < display.Range().End:
 		return nil // The item is in parentheses, whose end we do not know.
 	case strings.TrimSpace(indent) != "" || !breaks:

@@ -62,7 +62,8 @@ func cachedEnvironment(ctx context.Context, root string, needs dependencies, pro
 		_ = os.RemoveAll(environment)
 		return "", err
 	}
-	return pythonIn(environment), atomic.WriteFile(filepath.Join(folder, "ready"), strings.NewReader(filepath.Base(environment)))
+	return pythonIn(environment),
+		atomic.WriteFile(filepath.Join(folder, "ready"), strings.NewReader(filepath.Base(environment)))
 }
 
 func cacheFolder(root string, needs dependencies) (string, error) {
@@ -87,7 +88,8 @@ func readyPython(folder string) string {
 }
 
 func basePython(ctx context.Context, needs dependencies) (string, error) {
-	const probe = "import sys; assert sys.version_info >= (3, 10); print('%d.%d.%d' % sys.version_info[:3], sys.executable)"
+	const probe = "import sys; assert sys.version_info >= (3, 10); print('%d.%d.%d' % " +
+		"sys.version_info[:3], sys.executable)"
 	fallback := ""
 	for candidate := range onPath {
 		out, err := exec.CommandContext(ctx, candidate.Path, "-I", "-c", probe).Output()
@@ -95,7 +97,8 @@ func basePython(ctx context.Context, needs dependencies) (string, error) {
 		if err != nil || !accepts(needs.python, version) || !accepts(needs.framework.Python, version) {
 			continue
 		}
-		if fallback = cmp.Or(fallback, path); accepts(needs.framework.Preferred, version) {
+		fallback = cmp.Or(fallback, path)
+		if accepts(needs.framework.Preferred, version) {
 			return path, nil
 		}
 	}
@@ -133,7 +136,8 @@ func writeLists(root, folder string, needs dependencies) (rounds [][]string, err
 		rounds = append(rounds, append([]string{"-r", write("listed.txt", needs.settings, needs.packages)}, limits...))
 	}
 	if len(needs.added) > 0 {
-		options := slices.DeleteFunc(slices.Clone(needs.settings), func(line string) bool { return line == "--require-hashes" })
+		options := slices.DeleteFunc(slices.Clone(needs.settings),
+			func(line string) bool { return line == "--require-hashes" })
 		rounds = append(rounds, append([]string{"-r", write("framework.txt", options, needs.added)}, limits...))
 	}
 	return rounds, err

@@ -38,7 +38,8 @@ type dependencies struct {
 
 func (d *dependencies) apply(framework Framework) {
 	listed := len(d.packages)
-	d.packages = slices.DeleteFunc(d.packages, func(line string) bool { return slices.Contains(framework.Skipped, pydeps.Name(line)) })
+	d.packages = slices.DeleteFunc(d.packages,
+		func(line string) bool { return slices.Contains(framework.Skipped, pydeps.Name(line)) })
 	d.framework, d.trimmed = framework, len(d.packages) < listed
 	for _, line := range framework.Packages {
 		if !d.lists(pydeps.Name(line)) || strings.Contains(line, "<") {
@@ -98,12 +99,14 @@ func readDependencies(root string) (dependencies, error) {
 	}
 	if textfile.Exists(os.DirFS(root), projectFile) && err == nil && len(list.Packages) == 0 {
 		var project *pydeps.List
-		if project, err = pydeps.ReadProject(projectFile, read); len(project.Packages) > 0 {
+		project, err = pydeps.ReadProject(projectFile, read)
+		if len(project.Packages) > 0 {
 			list = project
 		}
 	}
 	return dependencies{
-		file: list.File, packages: texts(list.Packages), settings: list.Settings, constraints: texts(list.Constraints), python: list.Python,
+		file: list.File, packages: texts(list.Packages), settings: list.Settings, constraints: texts(list.Constraints),
+		python: list.Python,
 	}, err
 }
 
@@ -121,7 +124,8 @@ func (d dependencies) lists(name string) bool {
 // refersToFiles reports whether the same list could mean other packages in another folder.
 func (d dependencies) refersToFiles() bool {
 	return slices.ContainsFunc(slices.Concat(d.packages, d.settings, d.constraints), func(line string) bool {
-		return strings.HasPrefix(line, ".") || strings.Contains(line, " .") || strings.ContainsAny(line, `/\`) || strings.HasSuffix(line, ".whl")
+		return strings.HasPrefix(line, ".") || strings.Contains(line, " .") || strings.ContainsAny(line, `/\`) ||
+			strings.HasSuffix(line, ".whl")
 	})
 }
 

@@ -14,7 +14,8 @@ import (
 type Inspection struct {
 	Interpreter
 	Version string
-	// ToInstall names what the first run will install into a new environment, made from this Python. It is "" if nothing is.
+	// ToInstall names what the first run will install into a new environment, made from this Python. It is "" if nothing
+	// is.
 	ToInstall string
 	// Installed gives the version of each package, by its normal name.
 	Installed map[string]string
@@ -59,7 +60,8 @@ func Inspect(ctx context.Context, root, flag string, framework Framework) (*Insp
 	for _, line := range slices.Concat(needs.packages, framework.Packages[:min(1, len(framework.Packages))]) {
 		requirement := pydeps.Requirement{Text: line}
 		name := requirement.Name()
-		if _, has := found.Installed[name]; !has && name != "" && !requirement.IsConditional() && !slices.Contains(found.Missing, name) {
+		_, has := found.Installed[name]
+		if !has && name != "" && !requirement.IsConditional() && !slices.Contains(found.Missing, name) {
 			found.Missing = append(found.Missing, name)
 		}
 	}

@@ -40,7 +40,9 @@ type Framework struct {
 }
 
 // Choose returns the interpreters to try in order: one, unless any from PATH will do.
-func Choose(ctx context.Context, root, flag string, framework Framework, progress io.Writer) (iter.Seq[Interpreter], error) {
+func Choose(
+	ctx context.Context, root, flag string, framework Framework, progress io.Writer,
+) (iter.Seq[Interpreter], error) {
 	if own, err := usersOwn(root, flag); own.Path != "" || err != nil {
 		return slices.Values([]Interpreter{own}), err
 	}
@@ -66,7 +68,8 @@ func usersOwn(root, flag string) (Interpreter, error) {
 		}
 		path, err := program(choice[0])
 		if err != nil {
-			return Interpreter{}, fault.New(fault.Environment, "there is no Python at %s (%s)\nName a working one with --python PATH.", choice[0], choice[1])
+			return Interpreter{}, fault.New(fault.Environment,
+				"there is no Python at %s (%s)\nName a working one with --python PATH.", choice[0], choice[1])
 		}
 		return Interpreter{Path: path, Origin: choice[1]}, nil
 	}
@@ -108,7 +111,9 @@ func pythonIn(environment string) string {
 
 // onPath goes on to the versioned names, since python3 is too old on some systems.
 func onPath(yield func(Interpreter) bool) {
-	for _, name := range []string{"python3", "python", "py", "python3.14", "python3.13", "python3.12", "python3.11", "python3.10"} {
+	for _, name := range []string{
+		"python3", "python", "py", "python3.14", "python3.13", "python3.12", "python3.11", "python3.10",
+	} {
 		if path, err := exec.LookPath(name); err == nil && !yield(Interpreter{path, "from PATH", requirementsFile, true}) {
 			return
 		}
@@ -122,16 +127,19 @@ func NoPython() error {
 
 // Unusable is the error for an interpreter that cannot run tools.
 func (i Interpreter) Unusable(format string, args ...any) error {
-	return fault.New(fault.Environment, "%s (%s) %s\nName a Python 3.10 or newer with --python PATH.", i.Path, i.Origin, fmt.Sprintf(format, args...))
+	return fault.New(fault.Environment, "%s (%s) %s\nName a Python 3.10 or newer with --python PATH.", i.Path, i.Origin,
+		fmt.Sprintf(format, args...))
 }
 
 // InstallAdvice says how to make a missing module importable.
 func (i Interpreter) InstallAdvice(root, module string) string {
 	name := pydeps.PackageFor(module)
 	if i.Ours {
-		return fmt.Sprintf("If that is a package, add %s to %s. The next run will pip install it into a cached environment.", name, i.Dependencies)
+		return fmt.Sprintf("If that is a package, add %s to %s. The next run will pip install it into a cached environment.",
+			name, i.Dependencies)
 	}
-	return "toolkit does not install into an environment that it did not make. If that is a package, run:\n  " + i.InstallCommand(root, name)
+	return "toolkit does not install into an environment that it did not make. If that is a package, run:\n  " +
+		i.InstallCommand(root, name)
 }
 
 // InstallCommand adds packages to an environment of the user's own, by the toolkit's list where that has them.

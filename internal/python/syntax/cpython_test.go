@@ -106,7 +106,8 @@ func TestStandardLibraryReadsAsInCPython(t *testing.T) {
 		slices.Sort(got)
 		slices.Sort(want.Nodes)
 		for i := range max(len(got), len(want.Nodes)) {
-			if ours, theirs := got[min(i, len(got)-1)], want.Nodes[min(i, len(want.Nodes)-1)]; ours != theirs || len(got) != len(want.Nodes) && i == min(len(got), len(want.Nodes)) {
+			ours, theirs := got[min(i, len(got)-1)], want.Nodes[min(i, len(want.Nodes)-1)]
+			if ours != theirs || len(got) != len(want.Nodes) && i == min(len(got), len(want.Nodes)) {
 				t.Errorf("%s:\n  ours:    %.200s\n  CPython: %.200s", path, ours, theirs)
 				break
 			}

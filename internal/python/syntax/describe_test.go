@@ -32,7 +32,8 @@ func describeFile(file *File) (lines []string, exact bool) {
 		case *FormattedValue:
 			kind = choose(inTemplate[n], "Interpolation", kind)
 		case *Str:
-			if exact = exact && !n.Inexact; inside && n.Value == "" && !n.Bytes {
+			exact = exact && !n.Inexact
+			if inside && n.Value == "" && !n.Bytes {
 				return true
 			}
 		case *TypeParam:
@@ -82,7 +83,9 @@ func cpythonForm(node Node) (kind, detail string) {
 	case *Yield:
 		kind = choose(n.From, "YieldFrom", kind)
 	case *Comprehension:
-		kind = map[byte]string{'(': "GeneratorExp", '[': "ListComp", '{': choose(n.Key != nil, "DictComp", "SetComp")}[n.Bracket]
+		kind = map[byte]string{
+			'(': "GeneratorExp", '[': "ListComp", '{': choose(n.Key != nil, "DictComp", "SetComp"),
+		}[n.Bracket]
 	case *FunctionDef:
 		return choose(n.Async, "Async", "") + kind, n.Name.ID
 	case *ClassDef:

@@ -60,7 +60,8 @@ func (p *parser) checkTarget(target Expr, action string) {
 	case *List:
 		items = t.Items
 	case *Starred:
-		if items = []Expr{t.Value}; action == "delete" {
+		items = []Expr{t.Value}
+		if action == "delete" {
 			p.fail(t.Span, "cannot delete a starred expression")
 		}
 	default:

@@ -32,23 +32,30 @@ func decodeSource(source []byte) (string, *Error) {
 	source, marked := bytes.CutPrefix(source, []byte("\uFEFF"))
 	text := string(source)
 	if i := strings.IndexByte(text, 0); i >= 0 {
-		return text, &Error{Span: Span{i, i + 1}, Message: "source code cannot contain null bytes; save the file as UTF-8 text"}
+		return text,
+			&Error{Span: Span{i, i + 1}, Message: "source code cannot contain null bytes; save the file as UTF-8 text"}
 	}
 	name, at := declaredEncoding(text)
 	if name == "" || name == "utf8" || name == "u8" || name == "utf" || strings.HasPrefix(name, "utf-8") {
 		return text, checkUTF8(text)
 	}
 	if marked {
-		return text, &Error{Span: at, Message: fmt.Sprintf("the file declares %s but starts with a UTF-8 byte-order mark; remove the declaration", name)}
+		return text, &Error{Span: at, Message: fmt.Sprintf(
+			"the file declares %s but starts with a UTF-8 byte-order mark; remove the declaration", name)}
 	}
 	codec := lookupEncoding(name)
 	if codec == nil {
-		return text, &Error{Span: at, Message: fmt.Sprintf("unknown encoding %q; save the file as UTF-8 and remove the declaration", name)}
+		return text, &Error{
+			Span: at, Message: fmt.Sprintf("unknown encoding %q; save the file as UTF-8 and remove the declaration", name),
+		}
 	}
 	decoded, err := codec.NewDecoder().String(text)
 	if i := strings.IndexRune(decoded, utf8.RuneError); err != nil || i >= 0 {
 		i = max(i, 0)
-		return decoded, &Error{Span: Span{i, i}, Message: fmt.Sprintf("the file declares %s but is not saved in it; save it as UTF-8 and remove the declaration", name)}
+		return decoded, &Error{Span: Span{
+			i, i,
+		}, Message: fmt.Sprintf("the file declares %s but is not saved in it; save it as UTF-8 and remove the declaration",
+			name)}
 	}
 	return decoded, nil
 }
@@ -82,7 +89,8 @@ func checkUTF8(text string) *Error {
 		r, size := utf8.DecodeRuneInString(text[i:])
 		if r == utf8.RuneError && size == 1 {
 			return &Error{Span: Span{i, i + 1}, Message: fmt.Sprintf(
-				"byte 0x%02x is not UTF-8; save the file as UTF-8, or name its encoding on the first line, as in # coding: gbk", text[i])}
+				"byte 0x%02x is not UTF-8; save the file as UTF-8, or name its encoding on the first line, as in # coding: gbk",
+				text[i])}
 		}
 		i += size
 	}

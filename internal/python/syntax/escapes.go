@@ -32,7 +32,8 @@ func (style literalStyle) decode(body string) (value string, inexact bool, err e
 	out := make([]byte, 0, len(body))
 	for {
 		text, rest, found := strings.Cut(body, `\`)
-		if out = append(out, text...); !found {
+		out = append(out, text...)
+		if !found {
 			return string(out), inexact, nil
 		}
 		code, size, err := style.escape(rest)

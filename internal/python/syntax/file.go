@@ -47,7 +47,8 @@ func (e *Error) Error() string { return e.Message }
 // Parse reads a file's bytes. With an error, the File still has the text, to locate and quote it.
 func Parse(source []byte) (*File, *Error) {
 	if len(source) > MaxFileSize {
-		return &File{}, &Error{Message: fmt.Sprintf("the file is larger than the limit of %d MB", MaxFileSize>>20), Limit: true}
+		return &File{},
+			&Error{Message: fmt.Sprintf("the file is larger than the limit of %d MB", MaxFileSize>>20), Limit: true}
 	}
 	text, err := decodeSource(source)
 	file := &File{Text: text}

@@ -183,7 +183,8 @@ func (l *lexer) fstringEscape(q quoting) {
 	case next == '{' || next == '}':
 	case next == 'N' && l.peek(1) == '{' && !q.raw:
 		for !l.atClosingQuote(q) {
-			if l.pos++; l.src[l.pos-1] == '}' {
+			l.pos++
+			if l.src[l.pos-1] == '}' {
 				return
 			}
 		}

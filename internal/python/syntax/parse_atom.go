@@ -56,7 +56,8 @@ func (p *parser) list() Expr {
 	p.open()
 	var first Expr
 	if p.kind != tokRBracket {
-		if first = p.starNamedExpression(); p.atForClause() {
+		first = p.starNamedExpression()
+		if p.atForClause() {
 			return p.enclosedComprehension(start, tokRBracket, nil, first)
 		}
 	}
@@ -93,14 +94,16 @@ func (p *parser) setOrDict() Expr {
 			key = p.laterDictKey()
 			value = p.dictValue()
 		default:
-			if key = p.starNamedExpression(); p.atForClause() {
+			key = p.starNamedExpression()
+			if p.atForClause() {
 				return p.enclosedComprehension(start, tokRBrace, nil, key)
 			}
 			if _, starred := key.(*Starred); starred || p.kind != tokColon {
 				items := p.remainingItems(key, tokRBrace)
 				return &Set{p.exprFrom(start), items}
 			}
-			if value = p.dictValue(); p.atForClause() {
+			value = p.dictValue()
+			if p.atForClause() {
 				return p.enclosedComprehension(start, tokRBrace, key, value)
 			}
 		}

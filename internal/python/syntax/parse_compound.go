@@ -150,7 +150,8 @@ func (p *parser) withStatement() Stmt {
 	enclosed := p.kind == tokLParen && p.attempt(func() {
 		p.open()
 		node.Items = p.withItems(true)
-		if p.close(tokRParen); p.kind != tokColon {
+		p.close(tokRParen)
+		if p.kind != tokColon {
 			p.unexpected("':'")
 		}
 	})
@@ -208,7 +209,8 @@ func (p *parser) handler(start int, star bool) *Handler {
 			return item
 		})
 		if p.accept(kwAs) {
-			if handler.Name = p.identifier(); several {
+			handler.Name = p.identifier()
+			if several {
 				p.fail(p.from(typeStart), "multiple exception types must be parenthesized when using 'as'")
 			}
 		}

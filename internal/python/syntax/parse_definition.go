@@ -94,7 +94,8 @@ func (p *parser) parameter(params []*Param, paramKind ParamKind, closer kind) []
 		}
 	}
 	param.Span = p.from(start)
-	if equals := p.span(); p.accept(tokAssign) {
+	equals := p.span()
+	if p.accept(tokAssign) {
 		if paramKind == VarPositional || paramKind == VarKeyword {
 			p.fail(equals, "a starred parameter cannot have a default value")
 		}

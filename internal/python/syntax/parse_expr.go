@@ -85,7 +85,9 @@ func (p *parser) argumentValue() Expr {
 }
 
 // endsExpression lets a lone name, the commonest expression, skip the levels of precedence.
-var endsExpression = [256]bool{tokComma: true, tokRParen: true, tokRBracket: true, tokRBrace: true, tokColon: true, tokAssign: true, tokNewline: true}
+var endsExpression = [256]bool{
+	tokComma: true, tokRParen: true, tokRBracket: true, tokRBrace: true, tokColon: true, tokAssign: true, tokNewline: true,
+}
 
 func (p *parser) expression() Expr {
 	if p.kind == kwLambda {
@@ -284,7 +286,8 @@ func (p *parser) slice() Expr {
 	start := p.start()
 	var lower Expr
 	if p.kind != tokColon {
-		if lower = p.namedExpression(); p.kind != tokColon {
+		lower = p.namedExpression()
+		if p.kind != tokColon {
 			return lower
 		}
 	}

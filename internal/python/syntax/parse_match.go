@@ -96,7 +96,8 @@ func (p *parser) closedPattern() *Pattern {
 		node.Kind, node.Name = MatchAs, p.captureName()
 	default:
 		named := p.kind == tokName
-		if node.Values = []Expr{p.patternValue()}; named && p.kind == tokLParen {
+		node.Values = []Expr{p.patternValue()}
+		if named && p.kind == tokLParen {
 			node.Kind = MatchClass
 			p.patternList(tokRParen, func() {
 				if p.kind == tokName && p.peek() == tokAssign {
@@ -114,7 +115,8 @@ func (p *parser) closedPattern() *Pattern {
 func (p *parser) patternList(closer kind, item func()) (sawComma bool) {
 	p.open()
 	for p.kind != closer {
-		if item(); !p.accept(tokComma) {
+		item()
+		if !p.accept(tokComma) {
 			break
 		}
 		sawComma = true

@@ -24,7 +24,8 @@ func (p *parser) simpleStatement() Stmt {
 		}
 		return &Simple{stmt{at}, p.next()}
 	case kwReturn:
-		if p.next(); !p.context.function {
+		p.next()
+		if !p.context.function {
 			p.misplace(at, "'return' outside function")
 		}
 		var value Expr
@@ -34,7 +35,8 @@ func (p *parser) simpleStatement() Stmt {
 		return &Return{p.stmtFrom(at.Start), value}
 	case kwRaise:
 		var exception, cause Expr
-		if p.next(); p.atExpression() {
+		p.next()
+		if p.atExpression() {
 			exception, cause = p.expression(), p.expressionAfter(kwFrom)
 		}
 		return &Raise{p.stmtFrom(at.Start), exception, cause}
@@ -117,7 +119,8 @@ func (p *parser) importFrom() Stmt {
 		node.Module = p.dottedName()
 	}
 	p.expect(kwImport)
-	if at := p.span(); p.accept(tokStar) {
+	at := p.span()
+	if p.accept(tokStar) {
 		node.Names = []*Alias{{Span: at, Name: "*"}}
 		if p.context.function {
 			p.misplace(at, "import * is only allowed at module level")

@@ -132,7 +132,8 @@ func (p *parser) fstringField(s *stringParts, style literalStyle) {
 		}
 		field.Conversion = p.next()[0]
 	}
-	if specStart := p.start(); p.accept(tokColon) {
+	specStart := p.start()
+	if p.accept(tokColon) {
 		var spec stringParts
 		p.fstringParts(&spec, style)
 		field.Spec = &FString{expr: p.exprFrom(specStart), Parts: spec.flush()}

@@ -80,7 +80,8 @@ func TestCommentsAndColumns(t *testing.T) {
 		t.Fatalf("comments %v, error %v", file.Comments, err)
 	}
 	second := file.Comments[1]
-	if line, column := file.Position(second.Start); line != 2 || column != 11 || file.Text[second.Start:second.End] != "# two" {
+	line, column := file.Position(second.Start)
+	if line != 2 || column != 11 || file.Text[second.Start:second.End] != "# two" {
 		t.Errorf("got %q at %d:%d", file.Text[second.Start:second.End], line, column)
 	}
 }

@@ -42,7 +42,8 @@ func run(file *File, rule func(*parser)) *Error {
 	memory.tokens, file.Comments, file.globals = l.tokens, l.comments, l.globals
 	memory.callEntries = memory.callEntries[:0]
 
-	p := &parser{arena: memory, src: file.Text, tokens: l.tokens, comments: l.comments, kind: l.tokens[0].kind, unicodeNames: l.unicodeNames}
+	p := &parser{arena: memory, src: file.Text, tokens: l.tokens, comments: l.comments, kind: l.tokens[0].kind,
+		unicodeNames: l.unicodeNames}
 	if !p.attempt(func() { rule(p) }) {
 		file.Body = nil
 		return p.blame(file, &l)
@@ -130,7 +131,8 @@ func (p *parser) exceed(format string, limit int) {
 
 // nested reads with rule, one level deeper.
 func (p *parser) nested(rule func() Expr) Expr {
-	if p.depth++; p.depth > MaxNesting {
+	p.depth++
+	if p.depth > MaxNesting {
 		p.exceed("the expression is nested deeper than the limit of %d", MaxNesting)
 	}
 	inner := rule()

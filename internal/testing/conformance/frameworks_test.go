@@ -30,7 +30,9 @@ var pins = map[string][]string{
 	"superagi":  {"pydantic==1.10.22", "pyyaml==6.0.2", "requests==2.34.2"},
 	"openmanus": {"pydantic==2.10.6"},
 	"mcp":       testenv.FastMCP,
-	"langchain": {"langchain==1.7.1", "langchain-core==1.9.6", "langchain-openai==1.8.11", "langgraph==1.3.6", "pydantic==2.14.4"},
+	"langchain": {
+		"langchain==1.7.1", "langchain-core==1.9.6", "langchain-openai==1.8.11", "langgraph==1.3.6", "pydantic==2.14.4",
+	},
 }
 
 // checkouts names the variables that point at the applications that pip cannot install.
@@ -69,7 +71,8 @@ func ask[T any](t *testing.T, name, question, folder string) []T {
 		t.Fatal(err)
 	}
 	command := isolated(pythonFor(t, name), oracle, question, folder, "answer.json")
-	command.Dir, command.Env = work, []string{"HOME=" + work, "PATH=" + os.Getenv("PATH"), "PYTHONDONTWRITEBYTECODE=1", "PYTHONUTF8=1"}
+	command.Dir = work
+	command.Env = []string{"HOME=" + work, "PATH=" + os.Getenv("PATH"), "PYTHONDONTWRITEBYTECODE=1", "PYTHONUTF8=1"}
 	for key, value := range catalog.Find(name).Runtime(&spec.Tool{}).Environment {
 		command.Env = append(command.Env, key+"="+value)
 	}
@@ -138,16 +141,19 @@ func TestScaffoldsRunAndLoadInTheFrameworks(t *testing.T) {
 	eachFramework(t, func(t *testing.T, name string) {
 		folder := filepath.Join(t.TempDir(), "trip-tools")
 		_, newErr := scaffold.New(scaffold.Options{Folder: folder, Framework: name, NoGit: true})
-		_, addErr := scaffold.Add(folder, "find_train", []string{"town:str", "via:list=None", "changes:int=2", "first:bool=false"})
+		_, addErr := scaffold.Add(folder, "find_train",
+			[]string{"town:str", "via:list=None", "changes:int=2", "first:bool=false"})
 		_, emptyErr := scaffold.Add(folder, "list_stations", nil)
 		if err := errors.Join(newErr, addErr, emptyErr); err != nil {
 			t.Fatal(err)
 		}
-		if got := run(t, folder, pythonFor(t, name), "weather", "--city", "London"); got.exit != 0 || !strings.Contains(got.ModelSees, "light rain, 11.2°C") {
+		got := run(t, folder, pythonFor(t, name), "weather", "--city", "London")
+		if got.exit != 0 || !strings.Contains(got.ModelSees, "light rain, 11.2°C") {
 			t.Errorf("the sample gives %+v", got)
 		}
 		test := exec.Command(binary, "test", "-C", folder, "--python", pythonFor(t, name))
-		if out, err := test.CombinedOutput(); err != nil || !strings.Contains(string(out), "3 cases passed") || strings.Contains(string(out), "warn") {
+		if out, err := test.CombinedOutput(); err != nil || !strings.Contains(string(out), "3 cases passed") ||
+			strings.Contains(string(out), "warn") {
 			t.Errorf("toolkit test: %v\n%s", err, out)
 		}
 		tools, loaded := load(t, folder), ask[definition](t, name, "definitions", folder)
@@ -156,7 +162,8 @@ func TestScaffoldsRunAndLoadInTheFrameworks(t *testing.T) {
 		}
 		for _, want := range loaded {
 			tool := tools[want.File+":"+want.Symbol]
-			if found := differences(tool, want); len(found) > 0 || want.Unregistered || want.Unconstructed || !sameParameters(tool.Tool, want) {
+			found := differences(tool, want)
+			if len(found) > 0 || want.Unregistered || want.Unconstructed || !sameParameters(tool.Tool, want) {
 				t.Errorf("%s: %v in %+v", want.Symbol, found, want)
 			}
 		}
@@ -187,8 +194,10 @@ func TestBuiltInTools(t *testing.T) {
 	t.Run("of", func(t *testing.T) {
 		for title, locate := range map[string]func(*testing.T) (name, folder string){
 			"crewai-tools": func(t *testing.T) (string, string) { return "crewai", installed(t, "crewai", "crewai_tools") },
-			"agentica":     func(t *testing.T) (string, string) { return "agentica", installed(t, "agentica", "agentica/tools") },
-			"OpenManus":    func(t *testing.T) (string, string) { return "openmanus", checkout(t, "OPENMANUS_CHECKOUT") },
+			"agentica": func(t *testing.T) (string, string) {
+				return "agentica", installed(t, "agentica", "agentica/tools")
+			},
+			"OpenManus": func(t *testing.T) (string, string) { return "openmanus", checkout(t, "OPENMANUS_CHECKOUT") },
 			"SuperAGI": func(t *testing.T) (string, string) {
 				return "superagi", filepath.Join(checkout(t, "SUPERAGI_CHECKOUT"), "superagi", "tools")
 			},
@@ -215,7 +224,8 @@ func compareBuiltIns(t *testing.T, name, folder string) (exact, total int) {
 	for _, want := range ask[definition](t, name, "definitions", folder) {
 		key := want.File + ":" + want.Symbol
 		tool, listed := tools[key]
-		if total++; !listed {
+		total++
+		if !listed {
 			t.Errorf("%s is not listed", key)
 			continue
 		}

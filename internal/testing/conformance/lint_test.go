@@ -20,13 +20,15 @@ func TestTheRealSuperAGILoadsWhatFixMakes(t *testing.T) {
 	if err := txtar.Write(archive, folder); err != nil {
 		t.Fatal(err)
 	}
-	if out, err := exec.Command(binary, "lint", "--fix", folder).CombinedOutput(); err != nil || !strings.Contains(string(out), "Fixed 4 findings") {
+	if out, err := exec.Command(binary, "lint", "--fix", folder).CombinedOutput(); err != nil ||
+		!strings.Contains(string(out), "Fixed 4 findings") {
 		t.Fatalf("%v\n%s", err, out)
 	}
 	if loaded := ask[definition](t, "superagi", "definitions", folder); len(loaded) != 1 || loaded[0].Unregistered {
 		t.Errorf("the host loads %+v", loaded)
 	}
-	if calls := ask[observation](t, "superagi", "calls", folder); calls[0].ModelSees != "Tool Weather returned: Oslo, by the key saved-in-ui" {
+	calls := ask[observation](t, "superagi", "calls", folder)
+	if calls[0].ModelSees != "Tool Weather returned: Oslo, by the key saved-in-ui" {
 		t.Errorf("the agent sees %q", calls[0].ModelSees)
 	}
 }

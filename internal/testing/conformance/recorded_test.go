@@ -84,7 +84,8 @@ func differences(tool framework.Tool, want definition) map[string]string {
 		gotText, _ := json.Marshal(got)
 		wantText, _ := json.Marshal(want)
 		var gotValue, wantValue any
-		if errors.Join(json.Unmarshal(gotText, &gotValue), json.Unmarshal(wantText, &wantValue)) != nil || !reflect.DeepEqual(gotValue, wantValue) {
+		if errors.Join(json.Unmarshal(gotText, &gotValue), json.Unmarshal(wantText, &wantValue)) != nil ||
+			!reflect.DeepEqual(gotValue, wantValue) {
 			found[field] = fmt.Sprintf("\n   got %s\n  want %s", gotText, wantText)
 		}
 	}
@@ -115,7 +116,8 @@ func differences(tool framework.Tool, want definition) map[string]string {
 func sameParameters(tool *spec.Tool, want definition) bool {
 	var names, required []string
 	for _, param := range tool.Params {
-		if names = append(names, param.Name); param.Required {
+		names = append(names, param.Name)
+		if param.Required {
 			required = append(required, param.Name)
 		}
 	}
@@ -151,8 +153,10 @@ func TestReadingMatchesWhatTheFrameworksAnswered(t *testing.T) {
 					t.Errorf("%s: the %s of %s:%s", name, field, key, difference)
 				}
 			}
-			if !slices.Contains(tool.Unresolved, "input_schema") && sameParameters(tool.Tool, want) == slices.Contains(misread[name], want.Symbol) {
-				t.Errorf("%s: %s has the parameters %v; the framework has %v, and requires %v", name, key, tool.Params, want.Parameters, want.Required)
+			if !slices.Contains(tool.Unresolved,
+				"input_schema") && sameParameters(tool.Tool, want) == slices.Contains(misread[name], want.Symbol) {
+				t.Errorf("%s: %s has the parameters %v; the framework has %v, and requires %v", name, key, tool.Params,
+					want.Parameters, want.Required)
 			}
 		}
 		for key := range tools {
@@ -181,7 +185,8 @@ func checkCalls(t *testing.T, name, python string) {
 			}
 			got := run(t, filepath.Join("testdata", name), python, append(args, want.Tool)...)
 			if got.ModelSees != want.ModelSees || got.exit != want.Exit {
-				t.Errorf("with %s\n got %d %q\nwant %d %q\n%s", want.Args, got.exit, got.ModelSees, want.Exit, want.ModelSees, got.stderr)
+				t.Errorf("with %s\n got %d %q\nwant %d %q\n%s", want.Args, got.exit, got.ModelSees, want.Exit,
+					want.ModelSees, got.stderr)
 			}
 		})
 	}

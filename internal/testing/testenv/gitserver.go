@@ -13,8 +13,9 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
-// gitserver FOLDER serves the repositories in it at $GIT_SERVER, through git's own backend, to the user "me" with the password "hidden-token".
-// A file FOLDER/fault breaks the connection of each push, "before" the server acts or "after". With "for good", that of every request from then on.
+// gitserver FOLDER serves the repositories in it at $GIT_SERVER, through git's own backend, to the user "me" with the
+// password "hidden-token". A file FOLDER/fault breaks the connection of each push, "before" the server acts or "after".
+// With "for good", that of every request from then on.
 func gitServer(ts *testscript.TestScript, _ bool, args []string) {
 	folder := ts.MkAbs(args[0])
 	git, err := exec.LookPath("git")

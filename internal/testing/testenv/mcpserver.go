@@ -13,7 +13,8 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
-// StartServing starts a command that serves HTTP, and returns the first address on loopback that it writes to standard error.
+// StartServing starts a command that serves HTTP, and returns the first address on loopback that it writes to standard
+// error.
 func StartServing(command *exec.Cmd) (address string, stop func(), err error) {
 	pipe, err := command.StderrPipe()
 	if err == nil {
@@ -39,7 +40,8 @@ func StartServing(command *exec.Cmd) (address string, stop func(), err error) {
 	return "", nil, fmt.Errorf("%v gave no address:\n%s", command.Args, &said)
 }
 
-// listening NAME PROGRAM ARGS... starts such a command until the script ends, and puts its address in the variable NAME.
+// listening NAME PROGRAM ARGS... starts such a command until the script ends, and puts its address in the variable
+// NAME.
 func listening(ts *testscript.TestScript, _ bool, args []string) {
 	program := args[1]
 	if program == "toolkit" {
@@ -47,7 +49,9 @@ func listening(ts *testscript.TestScript, _ bool, args []string) {
 	}
 	command := exec.Command(program, args[2:]...)
 	command.Dir = ts.MkAbs(".")
-	for _, name := range []string{"PATH", "HOME", "TOOLKIT_HOME", "TOOLKIT_PYTHON", "TOOLKIT_TOKEN", "FASTMCP_CHECK_FOR_UPDATES"} {
+	for _, name := range []string{
+		"PATH", "HOME", "TOOLKIT_HOME", "TOOLKIT_PYTHON", "TOOLKIT_TOKEN", "FASTMCP_CHECK_FOR_UPDATES",
+	} {
 		if value := ts.Getenv(name); value != "" {
 			command.Env = append(command.Env, name+"="+value)
 		}

@@ -25,8 +25,8 @@ type scriptedModel struct {
 }
 
 // model REPLY... starts one at $MODEL, which logs each request's Authorization and body on a line of $WORK/sent.txt.
-// A reply is "say TEXT", "call NAME ARGUMENTS" with " & " between parallel calls, "status CODE RETRY-AFTER BODY", or "hang".
-// The last is repeated.
+// A reply is "say TEXT", "call NAME ARGUMENTS" with " & " between parallel calls, "status CODE RETRY-AFTER BODY", or
+// "hang". The last is repeated.
 func model(ts *testscript.TestScript, _ bool, replies []string) {
 	m := &scriptedModel{replies: replies, log: ts.Getenv("WORK") + "/sent.txt"}
 	ts.Check(os.WriteFile(m.log, nil, 0o600))
@@ -48,7 +48,8 @@ func (m *scriptedModel) next(request string) string {
 
 func (m *scriptedModel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body)
-	kind, rest, _ := strings.Cut(m.next(fmt.Sprintf("[%s] %s", r.Header.Get("Authorization"), strings.TrimSpace(string(body)))), " ")
+	kind, rest, _ := strings.Cut(
+		m.next(fmt.Sprintf("[%s] %s", r.Header.Get("Authorization"), strings.TrimSpace(string(body)))), " ")
 	message := map[string]any{"role": "assistant", "content": nil}
 	if problem := misuse(body); problem != "" {
 		kind, rest = "status", fmt.Sprintf(`400 0 {"error": {"message": %q}}`, problem)
@@ -71,14 +72,18 @@ func (m *scriptedModel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		var calls []any
 		for i, call := range strings.Split(rest, " & ") {
 			name, arguments, _ := strings.Cut(call, " ")
-			calls = append(calls, map[string]any{"id": fmt.Sprint("call_", i), "type": "function", "function": map[string]any{"name": name, "arguments": arguments}})
+			calls = append(calls, map[string]any{
+				"id": fmt.Sprint("call_", i), "type": "function", "function": map[string]any{"name": name, "arguments": arguments},
+			})
 		}
 		message["tool_calls"] = calls
 	}
 	_ = json.NewEncoder(w).Encode(map[string]any{
 		"id": "chatcmpl-1", "object": "chat.completion", "created": 1, "model": "scripted",
-		"choices": []any{map[string]any{"index": 0, "message": message, "finish_reason": map[string]string{"say": "stop", "call": "tool_calls"}[kind]}},
-		"usage":   map[string]int{"prompt_tokens": 10, "completion_tokens": 2, "total_tokens": 12},
+		"choices": []any{map[string]any{
+			"index": 0, "message": message, "finish_reason": map[string]string{"say": "stop", "call": "tool_calls"}[kind],
+		}},
+		"usage": map[string]int{"prompt_tokens": 10, "completion_tokens": 2, "total_tokens": 12},
 	})
 }
 
@@ -104,7 +109,8 @@ func misuse(body []byte) string {
 		return "model and messages are required"
 	}
 	for _, tool := range request.Tools {
-		if tool.Type != "function" || tool.Function.Parameters.Type != "object" || !regexp.MustCompile(`^[\w-]{1,64}$`).MatchString(tool.Function.Name) {
+		if tool.Type != "function" || tool.Function.Parameters.Type != "object" ||
+			!regexp.MustCompile(`^[\w-]{1,64}$`).MatchString(tool.Function.Name) {
 			return "invalid tool " + tool.Function.Name
 		}
 	}

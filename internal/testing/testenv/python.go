@@ -47,12 +47,15 @@ func PythonWith(t testing.TB, packages ...string) string {
 	t.Helper()
 	root := t.TempDir()
 	build, _ := environments.LoadOrStore(fmt.Sprint(packages), sync.OnceValues(func() (string, error) {
-		if err := errors.Join(os.Unsetenv("TOOLKIT_PYTHON"), os.Unsetenv("VIRTUAL_ENV"), os.Unsetenv("CONDA_PREFIX")); err != nil {
+		if err := errors.Join(os.Unsetenv("TOOLKIT_PYTHON"), os.Unsetenv("VIRTUAL_ENV"),
+			os.Unsetenv("CONDA_PREFIX")); err != nil {
 			return "", err
 		}
 		// From 3.13 Python dedents docstrings, which changes what some of the frameworks send.
 		var progress bytes.Buffer
-		needs := pyenv.Framework{Title: "the test", Runtime: pydeps.Runtime{Packages: packages, Python: ">=3.11,<3.13", Preferred: ">=3.12"}}
+		needs := pyenv.Framework{
+			Title: "the test", Runtime: pydeps.Runtime{Packages: packages, Python: ">=3.11,<3.13", Preferred: ">=3.12"},
+		}
 		interpreters, err := pyenv.Choose(t.Context(), root, "", needs, &progress)
 		if err != nil {
 			return "", fmt.Errorf("%w\n%s", err, &progress)

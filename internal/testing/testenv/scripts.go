@@ -23,7 +23,8 @@ import (
 func CleanEnvironment(t testing.TB, binary, home string) []string {
 	path := []string{filepath.Dir(binary), filepath.Dir(Python(t)), os.Getenv("PATH")}
 	identity := "[user]\n\tname = Test\n\temail = test@example.test\n"
-	if err := errors.Join(os.MkdirAll(home, 0o700), os.WriteFile(filepath.Join(home, ".gitconfig"), []byte(identity), 0o600)); err != nil {
+	err := errors.Join(os.MkdirAll(home, 0o700), os.WriteFile(filepath.Join(home, ".gitconfig"), []byte(identity), 0o600))
+	if err != nil {
 		t.Fatal(err)
 	}
 	return []string{
@@ -48,7 +49,8 @@ func RunScripts(t *testing.T, folder, binary string, variables ...string) {
 			return false, fmt.Errorf("unknown condition %q", condition)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits": exits, "json": jsonField, "serve": serve, "service": service, "await": awaitFile, "gone": gone, "only": onlyPrograms,
+			"exits": exits, "json": jsonField, "serve": serve, "service": service, "await": awaitFile, "gone": gone,
+			"only":      onlyPrograms,
 			"gitserver": gitServer, "put": put, "swap": swap, "listening": listening, "model": model,
 		},
 	})
@@ -74,7 +76,8 @@ func jsonField(ts *testscript.TestScript, _ bool, args []string) {
 	decode := func(text string) (value any) {
 		decoder := json.NewDecoder(strings.NewReader(text))
 		decoder.UseNumber()
-		if ts.Check(decoder.Decode(&value)); decoder.More() {
+		ts.Check(decoder.Decode(&value))
+		if decoder.More() {
 			ts.Fatalf("more than one JSON document")
 		}
 		return value

@@ -26,7 +26,8 @@ func service(ts *testscript.TestScript, _ bool, _ []string) {
 		w.Header().Set("Content-Type", "application/json")
 		w.Header().Set("X-Seen-Key", r.Header.Get("X-Api-Key"))
 		_ = json.NewEncoder(w).Encode(map[string]string{
-			"url": "https://" + r.Host + r.URL.RequestURI(), "authorization": r.Header.Get("Authorization"), "body": string(body),
+			"url": "https://" + r.Host + r.URL.RequestURI(), "authorization": r.Header.Get("Authorization"),
+			"body": string(body),
 		})
 	})
 	routes.HandleFunc("/v1/moved", func(w http.ResponseWriter, r *http.Request) {
@@ -55,7 +56,8 @@ func service(ts *testscript.TestScript, _ bool, _ []string) {
 	server := httptest.NewTLSServer(routes)
 	ts.Defer(server.Close)
 	certificate := ts.MkAbs(".service.pem")
-	ts.Check(os.WriteFile(certificate, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}), 0o600))
+	ts.Check(os.WriteFile(certificate,
+		pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}), 0o600))
 	ts.Setenv("SERVICE", server.URL)
 	ts.Setenv("SSL_CERT_FILE", certificate)
 	ts.Setenv("REQUESTS_CA_BUNDLE", certificate)

@@ -104,7 +104,8 @@ func losesDescription(written, sent spec.Object, toolDescription string) bool {
 }
 
 func hasLimitsInside(schema spec.Object) bool {
-	return slices.ContainsFunc(schematext.Alternatives(schema), func(s spec.Object) bool { return len(schematext.Limits(s)) > 0 })
+	return slices.ContainsFunc(schematext.Alternatives(schema),
+		func(s spec.Object) bool { return len(schematext.Limits(s)) > 0 })
 }
 
 func lostShape(written, sent spec.Object) []string {

@@ -30,7 +30,8 @@ const MaxName = 64
 // LegalName keeps of a name what every provider takes, which may be nothing.
 func LegalName(name string) string {
 	legal := strings.Join(strings.FieldsFunc(norm.NFKD.String(name), func(r rune) bool {
-		return r != '_' && r != '-' && !unicode.IsMark(r) && (r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r))
+		return r != '_' && r != '-' && !unicode.IsMark(r) &&
+			(r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r))
 	}), "_")
 	legal = strings.Trim(strings.Map(func(r rune) rune {
 		if r > unicode.MaxASCII {
@@ -84,8 +85,9 @@ func openAI(sent framework.Sent) spec.Object {
 	return spec.Object{{Key: "type", Value: "function"}, {Key: "function", Value: function}}
 }
 
-var geminiKeywords = strings.Fields("type format title description nullable default minItems maxItems minLength maxLength " +
-	"minProperties maxProperties minimum maximum pattern required")
+var geminiKeywords = strings.Fields(
+	"type format title description nullable default minItems maxItems minLength maxLength " +
+		"minProperties maxProperties minimum maximum pattern required")
 
 // forGemini keeps the part of OpenAPI that its "parameters" field takes.
 func forGemini(schema spec.Object) spec.Object {
@@ -95,7 +97,8 @@ func forGemini(schema spec.Object) spec.Object {
 		for _, alternative := range alternatives {
 			members = append(members, forGemini(alternative))
 		}
-		kept, schema = kept.With("anyOf", members), slices.DeleteFunc(slices.Clone(schema), func(m spec.Member) bool { return m.Key == "type" })
+		kept = kept.With("anyOf", members)
+		schema = slices.DeleteFunc(slices.Clone(schema), func(m spec.Member) bool { return m.Key == "type" })
 	} else if len(alternatives) == 1 {
 		schema = slices.Concat(schema, alternatives[0])
 	}
@@ -114,7 +117,8 @@ func forGemini(schema spec.Object) spec.Object {
 			kept = kept.With("type", "object")
 		case member.Key == "const" && schema.Text("const") != "":
 			kept = kept.With("enum", []any{member.Value})
-		case member.Key == "enum" && schema.Text("type") == "string", slices.Contains(geminiKeywords, member.Key) && member.Value != nil:
+		case member.Key == "enum" && schema.Text("type") == "string", slices.Contains(geminiKeywords, member.Key) &&
+			member.Value != nil:
 			kept = kept.With(member.Key, member.Value)
 		}
 	}

@@ -32,7 +32,8 @@ var o200k = sync.OnceValue(codec.NewO200kBase)
 func countTokens(text string) (total int, err error) {
 	vocabulary, start, word := o200k(), 0, 0
 	for i, r := range text {
-		if word++; r == ' ' && i > 0 && text[i-1] != ' ' {
+		word++
+		if r == ' ' && i > 0 && text[i-1] != ' ' {
 			word = 0
 		}
 		if word > maxWord {

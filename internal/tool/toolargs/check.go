@@ -25,7 +25,8 @@ import (
 
 // AsFlags checks arguments that were given on a command line.
 func AsFlags(tool *spec.Tool, arguments map[string]any) error {
-	return refusal(tool, For(tool).Problems(arguments, func(missing spec.Param) string { return "pass " + schematext.Flag(missing) }))
+	return refusal(tool,
+		For(tool).Problems(arguments, func(missing spec.Param) string { return "pass " + schematext.Flag(missing) }))
 }
 
 // InCase checks those of a test case.
@@ -71,7 +72,8 @@ func (c Checker) Problems(arguments map[string]any, advice func(missing spec.Par
 	}
 	for _, name := range slices.Sorted(maps.Keys(arguments)) {
 		if !slices.Contains(names, name) && !takesOtherKeys(c.tool.InputSchema) {
-			problems = append(problems, fmt.Sprintf("there is no parameter %.100q; the parameters are: %s", name, cmp.Or(strings.Join(names, ", "), "none")))
+			problems = append(problems, fmt.Sprintf("there is no parameter %.100q; the parameters are: %s", name,
+				cmp.Or(strings.Join(names, ", "), "none")))
 		}
 	}
 	return problems
@@ -87,7 +89,8 @@ func Problem(tool *spec.Tool, param spec.Param, value any) string {
 	return problemOf(compile(tool, param), param, value)
 }
 
-// compile gives nil for a schema that the validator cannot take, such as a pattern in Python's own syntax. That is the tool's to enforce.
+// compile gives nil for a schema that the validator cannot take, such as a pattern in Python's own syntax. That is the
+// tool's to enforce.
 func compile(tool *spec.Tool, param spec.Param) *jsonschema.Resolved {
 	declared := param.Schema
 	if definitions := tool.InputSchema.Get("$defs"); definitions != nil {
@@ -124,7 +127,8 @@ func problemOf(validator *jsonschema.Resolved, param spec.Param, value any) stri
 	}
 	given, _ := json.Marshal(value)
 	// In Python these classes take in all of Unicode, and here only ASCII.
-	if strings.Contains(err.Error(), "pattern: ") && words.AnyIn(err.Error(), `\w`, `\d`, `\s`, `\b`) && utf8.RuneCount(given) < len(given) {
+	if strings.Contains(err.Error(), "pattern: ") && words.AnyIn(err.Error(), `\w`, `\d`, `\s`, `\b`) &&
+		utf8.RuneCount(given) < len(given) {
 		return ""
 	}
 	problem := fmt.Sprintf("%s must be %s, not %.200s", param.Name, schematext.Expected(param.Schema), given)
@@ -150,10 +154,12 @@ func nestedCause(err error) string {
 	path, reason := cause[last[2]:last[3]], cause[last[1]:]
 	// It prints a broken bound as a fraction.
 	keyword, rest, _ := strings.Cut(reason, ": ")
-	if reason = rest; strings.Contains(strings.ToLower(keyword), "imum") {
+	reason = rest
+	if strings.Contains(strings.ToLower(keyword), "imum") {
 		bound, _ := strconv.ParseFloat(rest[strings.LastIndex(rest, " ")+1:], 64)
 		reason = fmt.Sprintf("the value is beyond its %s, %v", keyword, bound)
-	} else if kinds := regexp.MustCompile(`has type "(\w+)", want (?:one of )?"([\w, ]+)"$`).FindStringSubmatch(rest); kinds != nil {
+	} else if kinds := regexp.MustCompile(`has type "(\w+)", want (?:one of )?"([\w, ]+)"$`).FindStringSubmatch(
+		rest); kinds != nil {
 		reason = fmt.Sprintf("found %s in place of %s", kinds[1], kinds[2])
 	}
 	if i := strings.LastIndex(path, "/properties/"); i >= 0 {

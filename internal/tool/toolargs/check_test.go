@@ -20,7 +20,8 @@ func TestWhatPythonAcceptsIsNotRefused(t *testing.T) {
 		{`{"type": "string", "pattern": "^[a-z]+$"}`, "héllo", false},
 	} {
 		schema, _ := jsondata.Decode([]byte(c.schema))
-		if problem := Problem(&spec.Tool{}, spec.Param{Name: "x", Schema: schema.(spec.Object)}, c.value); (problem == "") != c.fits {
+		problem := Problem(&spec.Tool{}, spec.Param{Name: "x", Schema: schema.(spec.Object)}, c.value)
+		if (problem == "") != c.fits {
 			t.Errorf("%v against %s gives %q", c.value, c.schema, problem)
 		}
 	}

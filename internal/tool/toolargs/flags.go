@@ -90,10 +90,12 @@ func (p *parser) flag(word string) error {
 	switch {
 	case isLong && param != nil:
 		if own != nil && !p.onlyTool {
-			p.Notes = append(p.Notes, fmt.Sprintf("%s went to the tool; put toolkit's own %[1]s before the tool's name", spelled))
+			p.Notes = append(p.Notes,
+				fmt.Sprintf("%s went to the tool; put toolkit's own %[1]s before the tool's name", spelled))
 		}
 	case own != nil && !p.onlyTool:
-		if p.Ours = append(p.Ours, word); takesNext && len(p.rest) > 0 {
+		p.Ours = append(p.Ours, word)
+		if takesNext && len(p.rest) > 0 {
 			p.Ours = append(p.Ours, p.next())
 		}
 		return nil
@@ -122,7 +124,8 @@ func (p *parser) value(param *spec.Param) (string, bool) {
 		return "", false
 	}
 	// A flag in the value's place means that the value was forgotten.
-	if name, isLong := strings.CutPrefix(strings.Split(p.rest[0], "=")[0], "--"); isLong && (Exact(p.tool, name) != nil || p.ours.Lookup(name) != nil) {
+	name, isLong := strings.CutPrefix(strings.Split(p.rest[0], "=")[0], "--")
+	if isLong && (Exact(p.tool, name) != nil || p.ours.Lookup(name) != nil) {
 		return "", false
 	}
 	return p.next(), true

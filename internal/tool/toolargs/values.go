@@ -69,7 +69,8 @@ func Typed(schema spec.Object, text string) (any, bool) {
 		_, isList := structured.([]any)
 		_, isObject := structured.(map[string]any)
 		for _, alternative := range alternatives {
-			if kind := TypeOf(alternative); kind == "array" && isList || kind == "object" && isObject || kind == "" && (isList || isObject) {
+			kind := TypeOf(alternative)
+			if kind == "array" && isList || kind == "object" && isObject || kind == "" && (isList || isObject) {
 				return structured, true
 			}
 		}

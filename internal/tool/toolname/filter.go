@@ -22,7 +22,8 @@ func (f Filter) Apply(tools []*spec.Tool) ([]*spec.Tool, error) {
 	if err != nil {
 		return nil, err
 	}
-	kept := slices.DeleteFunc(slices.Clone(tools), func(tool *spec.Tool) bool { return excluded[tool] || len(f.Include) > 0 && !included[tool] })
+	kept := slices.DeleteFunc(slices.Clone(tools),
+		func(tool *spec.Tool) bool { return excluded[tool] || len(f.Include) > 0 && !included[tool] })
 	if len(kept) == 0 && len(tools) > 0 {
 		return nil, fault.New(fault.Usage, "--exclude leaves no tool\nThe tools are:%s", list(tools))
 	}

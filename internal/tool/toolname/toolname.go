@@ -59,14 +59,16 @@ func Find(tools []*spec.Tool, name string) (*spec.Tool, error) {
 
 // Ambiguous is the error for a name that fits several tools.
 func Ambiguous(name string, candidates []*spec.Tool) error {
-	return fault.New(fault.Usage, "%q could be any of these; give one's name, or its FILE.py:SYMBOL:%s", name, list(candidates))
+	return fault.New(fault.Usage, "%q could be any of these; give one's name, or its FILE.py:SYMBOL:%s", name,
+		list(candidates))
 }
 
 func list(tools []*spec.Tool) string {
 	const most = 20
 	var text strings.Builder
 	for _, tool := range tools[:min(len(tools), most)] {
-		if fmt.Fprintf(&text, "\n  %s", tool.Name); tool.Symbol != "" {
+		fmt.Fprintf(&text, "\n  %s", tool.Name)
+		if tool.Symbol != "" {
 			fmt.Fprintf(&text, "  (%s:%s)", tool.File, tool.Symbol)
 		}
 	}

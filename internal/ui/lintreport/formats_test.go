@@ -45,12 +45,14 @@ func annotations(t rapid.TB, folder string, report *Report) string {
 
 func anyFinding(t *rapid.T) (report *Report, file, text string) {
 	file, message := "a"+property.Text().Draw(t, "file"), property.Text().Draw(t, "message")
-	finding := validate.Finding{Rule: "name-invalid", Severity: validate.Error, Message: message, Cost: "Cost.", Location: spec.Location{File: file, Line: 1, Column: 1}}
+	finding := validate.Finding{Rule: "name-invalid", Severity: validate.Error, Message: message, Cost: "Cost.",
+		Location: spec.Location{File: file, Line: 1, Column: 1}}
 	return &Report{Report: validate.Report{Findings: []validate.Finding{finding}}}, file, message + "\nCost."
 }
 
 func TestAnyAnnotationReadsBack(t *testing.T) {
-	folder, command := t.TempDir(), regexp.MustCompile(`^::error file=([^,:\r\n]*),line=1,col=1,endColumn=1,title=name-invalid::([^\r\n]*)\n$`)
+	folder := t.TempDir()
+	command := regexp.MustCompile(`^::error file=([^,:\r\n]*),line=1,col=1,endColumn=1,title=name-invalid::([^\r\n]*)\n$`)
 	property.Check(t, func(t *rapid.T) {
 		report, file, text := anyFinding(t)
 		parts := command.FindStringSubmatch(annotations(t, folder, report))
@@ -81,10 +83,12 @@ func TestAnySARIFResultReadsBack(t *testing.T) {
 			t.Fatal("that is not JSON")
 		}
 		result := log.Runs[0].Results[0]
-		if uri, err := url.Parse(result.Locations[0].PhysicalLocation.ArtifactLocation.URI); err != nil || uri.IsAbs() || strings.TrimPrefix(uri.Path, "./") != file {
+		uri, err := url.Parse(result.Locations[0].PhysicalLocation.ArtifactLocation.URI)
+		if err != nil || uri.IsAbs() || strings.TrimPrefix(uri.Path, "./") != file {
 			t.Errorf("the file is %v, %v", uri, err)
 		}
-		if got := result.Message.Text; strings.ReplaceAll(got, `\](`, "](") != text || strings.Count(got, "](") != strings.Count(got, `\](`) {
+		got := result.Message.Text
+		if strings.ReplaceAll(got, `\](`, "](") != text || strings.Count(got, "](") != strings.Count(got, `\](`) {
 			t.Errorf("the message is %q", got)
 		}
 	})
@@ -106,7 +110,8 @@ func TestSARIFIsValid(t *testing.T) {
 	for _, report := range []*Report{awkward(), {}} {
 		log, _ := json.Marshal(report.SARIF(unchanged))
 		command := exec.Command(testenv.Python(t), "-c",
-			"import json, sys, jsonschema; jsonschema.validate(json.load(sys.stdin), json.load(open(sys.argv[1], encoding='utf-8')))", schema)
+			"import json, sys, jsonschema; jsonschema.validate(json.load(sys.stdin), json.load(open(sys.argv[1], "+
+				"encoding='utf-8')))", schema)
 		command.Stdin = strings.NewReader(string(log))
 		if out, err := command.CombinedOutput(); err != nil {
 			t.Errorf("%v\n%.2000s", err, out)

@@ -14,10 +14,12 @@ var (
 	commandProperty = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
 )
 
-// Annotate writes the workflow commands from which GitHub Actions marks lines. InRepository gives a file's path from its Git root.
+// Annotate writes the workflow commands from which GitHub Actions marks lines. InRepository gives a file's path from
+// its Git root.
 func (r *Report) Annotate(out *console.Stream, inRepository func(file string) string) {
 	write := func(level string, at spec.Location, title, message string) {
-		out.Printf("::%s file=%s,line=%d,col=%d,endColumn=%d,title=%s::%s\n", level, commandProperty.Replace(inRepository(at.File)),
+		out.Printf("::%s file=%s,line=%d,col=%d,endColumn=%d,title=%s::%s\n", level,
+			commandProperty.Replace(inRepository(at.File)),
 			at.Line, at.Column, max(at.EndColumn-1, at.Column), commandProperty.Replace(title), commandData.Replace(message))
 	}
 	for _, f := range r.shown() {

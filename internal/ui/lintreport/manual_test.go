@@ -19,7 +19,8 @@ func TestManualIsCurrent(t *testing.T) {
 	rules, _ := validate.Rules()
 	pages := map[string]string{}
 	index := "<!-- Generated from the rules by: go test ./internal/ui/lintreport -update -->\n# Rules\n\n" +
-		"`toolkit rules` lists these, and `toolkit rules NAME` explains one. [Lint](../lint.md) says how to choose among them.\n" +
+		"`toolkit rules` lists these, and `toolkit rules NAME` explains one. " +
+		"[Lint](../lint.md) says how to choose among them.\n" +
 		"Where a rule has a milder form, its text says so. \"Fix\" marks those that `--fix` can mend.\n"
 	for len(rules) > 0 {
 		title := rules[0].Section
@@ -28,7 +29,8 @@ func TestManualIsCurrent(t *testing.T) {
 		pages[file] = page("Rules: "+title, rules[:end])
 		index += fmt.Sprintf("\n## %s\n\n| Rule | Severity | Finds |\n|---|---|---|\n", title)
 		for _, r := range rules[:end] {
-			index += fmt.Sprintf("| [`%s`](%s#%[1]s) | %[3]s%s | %s |\n", r.Name, file, r.Severity, map[bool]string{true: ", fix"}[r.Fixable], strings.ReplaceAll(r.Finds, "|", `\|`))
+			index += fmt.Sprintf("| [`%s`](%s#%[1]s) | %[3]s%s | %s |\n", r.Name, file, r.Severity,
+				map[bool]string{true: ", fix"}[r.Fixable], strings.ReplaceAll(r.Finds, "|", `\|`))
 		}
 		rules = rules[end:]
 	}
@@ -60,7 +62,8 @@ func page(title string, rules []validate.Rule) string {
 			parts[i] = strings.NewReplacer("<", `\<`, "__", `\_\_`, "*", `\*`, `\`, `\\`).Replace(parts[i])
 		}
 		fmt.Fprintf(&text, "\n## %s\n\n**%s.** %s\n\n```%s\n%s```\n\nInstead:\n\n```%[4]s\n%[6]s```\n", rule.Name,
-			strings.ToUpper(string(rule.Severity[:1]))+string(rule.Severity[1:]), strings.Join(parts, "`"), language, python.Dedent(rule.Bad), python.Dedent(rule.Good))
+			strings.ToUpper(string(rule.Severity[:1]))+string(rule.Severity[1:]), strings.Join(parts, "`"), language,
+			python.Dedent(rule.Bad), python.Dedent(rule.Good))
 	}
 	return text.String()
 }

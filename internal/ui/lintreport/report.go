@@ -46,7 +46,8 @@ func (r *Report) Add(from *validate.Report, covers func(file string) bool, show 
 		if shown[at.File] == "" {
 			shown[at.File] = show(at.File)
 		}
-		if at.File = shown[at.File]; r.seen == nil {
+		at.File = shown[at.File]
+		if r.seen == nil {
 			r.seen = map[identity]bool{}
 		}
 		key := identity{*at, rule, message}

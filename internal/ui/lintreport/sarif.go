@@ -12,7 +12,9 @@ import (
 
 type object = map[string]any
 
-var sarifLevels = map[validate.Severity]string{validate.Error: "error", validate.Warning: "warning", validate.Info: "note"}
+var sarifLevels = map[validate.Severity]string{
+	validate.Error: "error", validate.Warning: "warning", validate.Info: "note",
+}
 
 // In a SARIF message, brackets make links.
 var sarifText = strings.NewReplacer("](", `\](`)
@@ -23,8 +25,10 @@ func (r *Report) SARIF(inRepository func(file string) string) any {
 	rules, results := []object{}, []object{}
 	for _, rule := range known {
 		rules = append(rules, object{
-			"id": rule.Name, "shortDescription": object{"text": rule.Finds}, "fullDescription": object{"text": rule.Finds + ". " + rule.Cost},
-			"help": object{"text": rule.Cost + " For an example: toolkit rules " + rule.Name}, "defaultConfiguration": object{"level": sarifLevels[rule.Severity]},
+			"id": rule.Name, "shortDescription": object{"text": rule.Finds},
+			"fullDescription":      object{"text": rule.Finds + ". " + rule.Cost},
+			"help":                 object{"text": rule.Cost + " For an example: toolkit rules " + rule.Name},
+			"defaultConfiguration": object{"level": sarifLevels[rule.Severity]},
 		})
 	}
 	result := func(rule, level, text string, at spec.Location) object {
@@ -33,7 +37,9 @@ func (r *Report) SARIF(inRepository func(file string) string) any {
 			"level": level, "message": object{"text": sarifText.Replace(text)},
 			"locations": []object{{"physicalLocation": object{
 				"artifactLocation": object{"uri": (&url.URL{Path: inRepository(at.File)}).String(), "uriBaseId": "%SRCROOT%"},
-				"region":           object{"startLine": at.Line, "startColumn": at.Column, "endColumn": max(at.EndColumn, at.Column)},
+				"region": object{
+					"startLine": at.Line, "startColumn": at.Column, "endColumn": max(at.EndColumn, at.Column),
+				},
 			}}},
 		}
 	}

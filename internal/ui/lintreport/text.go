@@ -25,7 +25,8 @@ func (r *Report) Print(out *console.Stream) {
 	for _, finding := range r.shown() {
 		PrintFinding(out, finding)
 	}
-	if tools := r.Low(); r.AllScores {
+	tools := r.Low()
+	if r.AllScores {
 		r.printScores(out, r.Tools)
 	} else if len(tools) > 0 {
 		r.printScores(out, tools)
@@ -69,7 +70,8 @@ func (r *Report) printScores(out *console.Stream, tools []Tool) {
 	}
 	out.Styled(console.Bold, "  TOOL\n")
 	for _, tool := range tools {
-		out.Styled(map[bool]console.Style{true: console.Red, false: console.Green}[tool.Score < r.MinScore], "%5d", tool.Score)
+		out.Styled(map[bool]console.Style{true: console.Red, false: console.Green}[tool.Score < r.MinScore], "%5d",
+			tool.Score)
 		for _, part := range tool.Parts {
 			out.Printf("  %*s", max(len(part.Name), 5), strings.TrimSuffix(fmt.Sprintf("%d/%d", part.Points, part.Of), "/0"))
 		}

@@ -75,13 +75,16 @@ func TokensUsed(tokens llm.Tokens) string {
 	return fmt.Sprintf("%s (%d in, %d out)", words.Count(tokens.Total, "token"), tokens.Prompt, tokens.Completion)
 }
 
-// EvalsAsJUnit writes a suite for each expected tool. An eval fails if its own rate is below the one that is demanded of all.
+// EvalsAsJUnit writes a suite for each expected tool. An eval fails if its own rate is below the one that is demanded
+// of all.
 func EvalsAsJUnit(out io.Writer, report *eval.Report) error {
 	var document junitDocument
 	for _, result := range report.Results {
 		s := document.suite(toolOrNone(result.Tool))
-		lines := append([]string{fmt.Sprintf("%d of %s passed", result.Passed, words.Count(result.Runs, "run"))}, failuresOf(result)...)
-		c := junitCase{Name: result.Name, Class: s.Name + ".eval", File: result.File, Line: result.Line, Output: lines[0] + "; " + TokensUsed(result.Tokens)}
+		lines := append([]string{fmt.Sprintf("%d of %s passed", result.Passed, words.Count(result.Runs, "run"))},
+			failuresOf(result)...)
+		c := junitCase{Name: result.Name, Class: s.Name + ".eval", File: result.File, Line: result.Line, Output: lines[0] +
+			"; " + TokensUsed(result.Tokens)}
 		if !eval.Meets(result.PassRate, report.MinPass) {
 			c.Failure = problem(strings.Join(lines, "\n"))
 		}
@@ -102,7 +105,8 @@ const shownLength = 2000
 // Began prints what the model said with its calls.
 func (s Steps) Began(number int, step eval.Step) {
 	s.Out.Styled(console.Bold, "Step %d\n", number)
-	if s.indented("  ", step.Text); step.Problem != "" {
+	s.indented("  ", step.Text)
+	if step.Problem != "" {
 		s.Out.Styled(console.Red, "  %s\n", step.Problem)
 	}
 }
@@ -111,7 +115,8 @@ func (s Steps) Began(number int, step eval.Step) {
 func (s Steps) Called(call eval.Call) {
 	s.Out.Styled(console.Cyan, "  %.100s", call.Tool)
 	s.Out.Printf(" %.*s\n", shownLength, call.Arguments)
-	if s.indented("    ", call.ModelSees); call.Error != nil && !strings.Contains(call.ModelSees, call.Error.Message) {
+	s.indented("    ", call.ModelSees)
+	if call.Error != nil && !strings.Contains(call.ModelSees, call.Error.Message) {
 		s.Err.Styled(console.Yellow, "warning: ")
 		s.Err.Printf("%s\n", call.Error.Message)
 	}

@@ -72,7 +72,8 @@ func (d *junitDocument) add(s *junitSuite, c junitCase, milliseconds int64) {
 	for _, total := range []*counts{&d.counts, &s.counts} {
 		total.Tests++
 		total.elapsed += milliseconds
-		switch total.Time = seconds(total.elapsed); {
+		total.Time = seconds(total.elapsed)
+		switch {
 		case c.Failure != nil:
 			total.Failures++
 		case c.Error != nil:
@@ -110,7 +111,8 @@ func JUnit(out io.Writer, report *testsuite.Report) error {
 		}
 	}
 	for _, skip := range report.Skipped {
-		document.add(document.suite(skip.Tool), junitCase{Name: skip.Name, Class: skip.Tool + "." + testsuite.KindFault, Skipped: problem(skip.Message)}, 0)
+		document.add(document.suite(skip.Tool),
+			junitCase{Name: skip.Name, Class: skip.Tool + "." + testsuite.KindFault, Skipped: problem(skip.Message)}, 0)
 	}
 	for _, warning := range report.Warnings {
 		document.suite(cmp.Or(warning.Tool, wholeToolkit)).Warnings += "warning: " + warning.Message + "\n"

@@ -24,7 +24,8 @@ func inXML(text string) string {
 
 func TestAnyFailureReadsBackFromJUnit(t *testing.T) {
 	property.Check(t, func(t *rapid.T) {
-		result := testsuite.Result{Tool: "a" + property.Text().Draw(t, "tool"), Name: property.Text().Draw(t, "name"), Message: property.Text().Draw(t, "message")}
+		result := testsuite.Result{Tool: "a" + property.Text().Draw(t, "tool"), Name: property.Text().Draw(t,
+			"name"), Message: property.Text().Draw(t, "message")}
 		var out bytes.Buffer
 		var read junitDocument
 		if err := JUnit(&out, &testsuite.Report{Results: []testsuite.Result{result}}); err != nil {
@@ -32,7 +33,9 @@ func TestAnyFailureReadsBackFromJUnit(t *testing.T) {
 		} else if err := xml.Unmarshal(out.Bytes(), &read); err != nil {
 			t.Fatal(err)
 		}
-		if c := read.Suites[0].Cases[0]; read.Suites[0].Name != inXML(result.Tool) || c.Name != inXML(result.Name) || c.Failure.Text != inXML(result.Message) {
+		c := read.Suites[0].Cases[0]
+		if read.Suites[0].Name != inXML(result.Tool) || c.Name != inXML(result.Name) ||
+			c.Failure.Text != inXML(result.Message) {
 			t.Errorf("%s", &out)
 		}
 	})

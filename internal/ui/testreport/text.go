@@ -38,7 +38,8 @@ func (t *Text) entry(style console.Style, label, heading, detail string) {
 	for line := range strings.Lines(detail) {
 		t.Out.Printf("      %s\n", strings.TrimSuffix(line, "\n"))
 	}
-	if t.wasLong = detail != ""; t.wasLong {
+	t.wasLong = detail != ""
+	if t.wasLong {
 		t.Out.Printf("\n")
 	}
 }
@@ -137,7 +138,8 @@ func (t *Text) Summary(report *testsuite.Report, elapsed time.Duration) {
 func (t *Text) toolLine(group []testsuite.Result) {
 	all, passed := map[string]int{}, map[string]int{}
 	for _, result := range group {
-		if all[result.Kind]++; result.OK {
+		all[result.Kind]++
+		if result.OK {
 			passed[result.Kind]++
 		}
 	}
@@ -146,7 +148,8 @@ func (t *Text) toolLine(group []testsuite.Result) {
 		parts = append(parts, "the load check failed")
 	}
 	for _, kind := range [][2]string{{testsuite.KindCase, "case"}, {testsuite.KindFault, "drill"}} {
-		if count := words.Count(all[kind[0]], kind[1]); passed[kind[0]] < all[kind[0]] {
+		count := words.Count(all[kind[0]], kind[1])
+		if passed[kind[0]] < all[kind[0]] {
 			parts = append(parts, fmt.Sprintf("%d of %s failed", all[kind[0]]-passed[kind[0]], count))
 		} else if all[kind[0]] > 0 {
 			parts = append(parts, count+" passed")

@@ -23,14 +23,16 @@ func (m *model) modeBadge() paint.Line {
 
 // topRows makes the whole first row the badge in live mode, so that it shows without colour too.
 func (m *model) topRows() []paint.Line {
-	name := paint.Bold.Of(strings.TrimSpace(cmp.Or(m.Snapshot.Name, filepath.Base(m.Root))+" "+m.Snapshot.Version) + " ").Cut(m.width / 3)
+	name := paint.Bold.Of(strings.TrimSpace(cmp.Or(m.Snapshot.Name, filepath.Base(m.Root))+" "+m.Snapshot.Version) +
+		" ").Cut(m.width / 3)
 	mode := paint.Dim.Of(" config and HTTP are mocked")
 	if len(m.Set) > 0 {
 		name = paint.Join(paint.Magenta.Of(words.Count(len(m.Set), "override")+"  "), name)
 	}
 	header := paint.Apart(paint.Join(m.modeBadge(), mode), name, m.width)
 	if m.Live {
-		header = paint.Apart(paint.Join(m.modeBadge(), paint.Plain.Of("· real config, real network")), name, m.width).With(paint.Red | paint.Bold | paint.Reverse)
+		header = paint.Apart(paint.Join(m.modeBadge(), paint.Plain.Of("· real config, real network")), name, m.width).With(
+			paint.Red | paint.Bold | paint.Reverse)
 	}
 	problems := m.problems()
 	if len(problems) == 0 {
@@ -121,8 +123,10 @@ func (r *result) statusLine(tool paint.Line) paint.Line {
 		change = paint.Cyan.Of("from before the last save")
 	} else if r.request.isRepeat() {
 		cause := r.request.cause
-		change = paint.Join(paint.Cyan.Of(filepath.Base(cause.file)).Cut(16), paint.Cyan.Of(strings.TrimSuffix(" "+cause.verb+": "+r.difference, ": ")))
+		change = paint.Join(paint.Cyan.Of(filepath.Base(cause.file)).Cut(16),
+			paint.Cyan.Of(strings.TrimSuffix(" "+cause.verb+": "+r.difference, ": ")))
 	}
 	status := paint.Join(statusMark(r.status()), paint.Bold.Of(" "+statusName(r.status())))
-	return dotted(tool, status, paint.Plain.Of(duration(time.Duration(r.DurationMS)*time.Millisecond)), mode, change, paint.Dim.Of(r.tokens))
+	return dotted(tool, status, paint.Plain.Of(duration(time.Duration(r.DurationMS)*time.Millisecond)), mode, change,
+		paint.Dim.Of(r.tokens))
 }

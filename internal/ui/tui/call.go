@@ -124,7 +124,8 @@ func (c called) apply(m *model) tea.Cmd {
 		return nil
 	}
 	r := c.result
-	if m.showResult(c.job.page, r); r.request.isRepeat() {
+	m.showResult(c.job.page, r)
+	if r.request.isRepeat() {
 		m.repeated = m.now()
 		return r.countTokens()
 	}
@@ -133,9 +134,11 @@ func (c called) apply(m *model) tea.Cmd {
 
 // showResult keeps the reader's place for a repeat, unless the change is out of sight from there.
 func (m *model) showResult(p *page, r *result) {
-	if p.result = r; !r.request.isRepeat() {
+	p.result = r
+	if !r.request.isRepeat() {
 		clear(p.positions[:lintTab])
-	} else if top := p.positions[outputTab].Line; r.firstChange >= 0 && (r.firstChange < top || r.firstChange > top+m.layout().result.height/2) {
+	} else if top := p.positions[outputTab].Line; r.firstChange >= 0 &&
+		(r.firstChange < top || r.firstChange > top+m.layout().result.height/2) {
 		p.positions[outputTab] = pager.Position{Line: max(r.firstChange-2, 0)}
 	}
 	m.pages.promote(p)
@@ -147,8 +150,11 @@ func cancelledResult(j *job, elapsed time.Duration) *result {
 		message += " What it had sent by then was sent for real."
 	}
 	text := pager.Text(message, paint.Plain)
-	outcome := &runner.Result{Error: &runner.Failure{Kind: cancelled, Message: message}, Logs: j.feed.text(), DurationMS: elapsed.Milliseconds()}
-	return &result{Result: outcome, request: j.request, plain: text, output: text, logs: pager.Text(outcome.Logs, paint.Plain), firstChange: -1}
+	outcome := &runner.Result{
+		Error: &runner.Failure{Kind: cancelled, Message: message}, Logs: j.feed.text(), DurationMS: elapsed.Milliseconds(),
+	}
+	return &result{Result: outcome, request: j.request, plain: text, output: text, logs: pager.Text(outcome.Logs,
+		paint.Plain), firstChange: -1}
 }
 
 type counted struct {

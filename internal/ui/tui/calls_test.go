@@ -32,7 +32,8 @@ func TestTroubleIsAResultAndTheNextCallWorks(t *testing.T) {
 	d := drive(t, trips(t), 80, 24)
 	d.open("crash").keys("enter").sees("exit status 7", "✗ crash").stillCalls()
 
-	d.open("nap").keys("enter").sees("running nap", "asleep in").keys("shift+right").sees("[Model]").keys("shift+left", "esc")
+	d.open("nap").keys("enter").sees("running nap", "asleep in").keys("shift+right").sees("[Model]").keys("shift+left",
+		"esc")
 	d.sees("The call was cancelled.", "Logs 1").stillCalls()
 
 	d.Timeout = 300 * time.Millisecond
@@ -45,7 +46,8 @@ func TestTroubleIsAResultAndTheNextCallWorks(t *testing.T) {
 
 func TestSavingRepeatsTheLastCall(t *testing.T) {
 	d := drive(t, trips(t), 80, 24).open("find_trains").keys("London", "enter").settle().keys("ctrl+u", "half typed")
-	d.save("mocks/rail.yaml", "07:01", "07:05").sees(`-       "leaves": "07:01"`, `+       "leaves": "07:05"`, "rail.yaml saved: output +1 -1", "half typed")
+	d.save("mocks/rail.yaml", "07:01", "07:05").sees(`-       "leaves": "07:01"`, `+       "leaves": "07:05"`,
+		"rail.yaml saved: output +1 -1", "half typed")
 	d.save("trips.py", "asking", "looking").sees("trips.py saved: logs changed")
 	d.save("trouble.py", "Sleep.", "Doze.").sees("no change")
 
@@ -58,7 +60,8 @@ func TestSavingRepeatsTheLastCall(t *testing.T) {
 	d.save("mocks/rail.yaml", "status: [", "status: 200").sees("✓ ok")
 
 	d.save("trips.py", "origin: str,", "origin: str, day: int,").sees("no longer fits: day is required", "day*")
-	d.save("trips.py", "day: int,", "week: int,").sees("│ the last call no longer fits: week is required", "another error").lacks("day is")
+	d.save("trips.py", "day: int,", "week: int,").sees("│ the last call no longer fits: week is required",
+		"another error").lacks("day is")
 	d.stillCalls()
 }
 
@@ -68,12 +71,14 @@ func TestTheLastCallFollowsRenamesAndSurvivesAnAbsence(t *testing.T) {
 	d.save("trouble.py", "def yell(text: str,", "def _yell(text: str,").sees("yell is no longer in the toolkit", "Tools")
 	d.save("trouble.py", "def _yell(text: str,", "def yell(text: str,").sees("━ yell ━", "no change").lacks("no longer")
 	d.save("trouble.py", "text: str,", "words: str,").sees("› words*  hello", "NameError")
-	d.save("trouble.py", "words: str, ", "").lacks("hello").save("trouble.py", "def yell(", "def yell(text: str, ").sees("text*   hello", "✓ ok")
+	d.save("trouble.py", "words: str, ", "").lacks("hello").save("trouble.py", "def yell(",
+		"def yell(text: str, ").sees("text*   hello", "✓ ok")
 }
 
 func TestAToolThatWritesSourceIsNotRepeatedForEver(t *testing.T) {
 	root := trips(t)
-	write(t, root, "trouble.py", "def scribble() -> str:\n    with open('made.py', 'a') as file:\n        file.write('#')\n    return 'done'\n")
+	write(t, root, "trouble.py",
+		"def scribble() -> str:\n    with open('made.py', 'a') as file:\n        file.write('#')\n    return 'done'\n")
 	drive(t, root, 80, 24).open("scribble").keys("enter").sees("made.py changes whenever the tool runs")
 }
 
@@ -142,15 +147,18 @@ func TestInputsOutliveTheTesterAndSecretsDoNot(t *testing.T) {
 	root := trips(t)
 	timetable(t, root)
 	d := drive(t, root, 80, 24).open("shout").keys("use "+realKey, "tab", "3", "enter").settle()
-	d.open("plan_trip").keys("Rome", "tab", "tab", " ", "tab", "tab", "art, food", "tab", "tab", "hunter2", "enter").settle().lacks("hunter2").close()
+	d.open("plan_trip").keys("Rome", "tab", "tab", " ", "tab", "tab", "art, food", "tab", "tab", "hunter2",
+		"enter").settle().lacks("hunter2").close()
 
 	stored, _ := filepath.Glob(filepath.Join(os.Getenv("TOOLKIT_HOME"), "data", "history", "*.json"))
-	if text, _ := os.ReadFile(stored[0]); strings.Contains(string(text), "hunter2") || strings.Contains(string(text), realKey) {
+	text, _ := os.ReadFile(stored[0])
+	if strings.Contains(string(text), "hunter2") || strings.Contains(string(text), realKey) {
 		t.Fatalf("stored: %s", text)
 	}
 	d = drive(t, root, 80, 40).keys("enter").sees("Rome", "[x] true", "art, food")
 	d.keys("Oslo", "enter").sees(`"city": "Oslo"`, `"flexible": true`)
-	d.keys("ctrl+r").sees("shout times=3 text=***").keys("end", "enter").sees("Not remembered, as secret or too long: text.", "› text*")
+	d.keys("ctrl+r").sees("shout times=3 text=***").keys("end", "enter").sees(
+		"Not remembered, as secret or too long: text.", "› text*")
 }
 
 func TestSavingACase(t *testing.T) {
@@ -159,7 +167,8 @@ func TestSavingACase(t *testing.T) {
 	d.keys("London", "enter").settle().keys("ctrl+s", "enter").sees(`Saved "London" in tests/find_trains.cases.yaml`)
 	d.keys("ctrl+s", "enter").sees("already has a case")
 	cases, err := spec.ReadCases(os.DirFS(root))
-	if err != nil || len(cases) != 1 || cases[0].Args.Text("origin") != "London" || !strings.Contains(string(cases[0].Expect.Equals), "07:01") {
+	if err != nil || len(cases) != 1 || cases[0].Args.Text("origin") != "London" ||
+		!strings.Contains(string(cases[0].Expect.Equals), "07:01") {
 		t.Fatalf("%+v, %v", cases, err)
 	}
 }

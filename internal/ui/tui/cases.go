@@ -28,7 +28,8 @@ func (m *model) askCaseName() {
 	}
 	var values, secret []string
 	for _, argument := range r.Evidence.Arguments {
-		if text := strings.Trim(string(jsondata.Encode(argument.Value)), `"`); !tuibackend.IsSecret(p.schema(), argument, nil) {
+		text := strings.Trim(string(jsondata.Encode(argument.Value)), `"`)
+		if !tuibackend.IsSecret(p.schema(), argument, nil) {
 			values = append(values, text)
 		} else if text != secrets.Hidden && !secrets.IsStandIn(text) {
 			secret = append(secret, argument.Key)
@@ -64,7 +65,8 @@ func (c caseSaved) apply(m *model) {
 	case c.err != nil:
 		m.tell(paint.Red, "The case was not saved: %s", strings.ReplaceAll(c.err.Error(), "\n", ". "))
 	case c.unrecorded:
-		m.tell(paint.Plain, "Saved %q in %s. Its requests were not recorded; give them mocks with: toolkit test --record --update", c.name, c.file)
+		m.tell(paint.Plain, "Saved %q in %s. "+
+			"Its requests were not recorded; give them mocks with: toolkit test --record --update", c.name, c.file)
 	default:
 		m.tell(paint.Green, "Saved %q in %s.", c.name, c.file)
 	}

@@ -23,7 +23,8 @@ type configPanel struct {
 // readSettings puts the chosen tool's own keys first.
 func (m *model) readSettings() {
 	c := &m.config
-	if c.Keys, c.err = nil, nil; m.tool() == nil {
+	c.Keys, c.err = nil, nil
+	if m.tool() == nil {
 		return
 	}
 	c.Settings, c.err = m.setup(m.tool()).Settings()
@@ -65,21 +66,23 @@ func (m *model) askOverride(setting trial.Setting) {
 	if setting.Secret || strings.Contains(current, "***") {
 		current = ""
 	}
-	m.ask("Override "+setting.Name, "It holds in mock and live mode until you quit, and is not stored.", current, setting.Secret, func(value string) (tea.Cmd, string) {
-		if strings.Contains(value, "\x00") {
-			return nil, "An environment variable cannot hold a NUL character."
-		}
-		// A pasted key often ends in a line break.
-		m.Set[setting.Name] = strings.TrimRight(value, "\n")
-		m.readSettings()
-		return nil, ""
-	})
+	m.ask("Override "+setting.Name, "It holds in mock and live mode until you quit, and is not stored.", current,
+		setting.Secret, func(value string) (tea.Cmd, string) {
+			if strings.Contains(value, "\x00") {
+				return nil, "An environment variable cannot hold a NUL character."
+			}
+			// A pasted key often ends in a line break.
+			m.Set[setting.Name] = strings.TrimRight(value, "\n")
+			m.readSettings()
+			return nil, ""
+		})
 }
 
 func (m *model) configView(size size) []paint.Line {
 	c, width, hasFocus := &m.config, size.width-paint.Inset, m.focus == configPane
 	frame := m.frame(configPane, "Config")
-	if frame.Corner = paint.Dim.Of("ctrl+o"); c.err != nil {
+	frame.Corner = paint.Dim.Of("ctrl+o")
+	if c.err != nil {
 		return frame.Around(paint.Red.Paragraphs(c.err.Error(), width), size.width, size.height)
 	}
 	names, origins := 0, 0
@@ -89,7 +92,8 @@ func (m *model) configView(size size) []paint.Line {
 	var about []paint.Line
 	count := len(c.Keys)
 	if hasFocus {
-		if count++; c.at < len(c.Keys) {
+		count++
+		if c.at < len(c.Keys) {
 			about = m.aboutSetting(c.Keys[c.at], width)
 		}
 	} else if count == 0 {

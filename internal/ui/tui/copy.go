@@ -23,7 +23,8 @@ func (m *model) copyCommand() tea.Cmd {
 	}
 	command, variables := m.Tester.Command(m.setup(m.tool()), arguments, m.config.Settings)
 	if len(command) > maxCommand {
-		m.tell(paint.Plain, "The arguments are too long for a shell, at over %d KB. Save the call as a case instead.", maxCommand>>10)
+		m.tell(paint.Plain, "The arguments are too long for a shell, at over %d KB. Save the call as a case instead.",
+			maxCommand>>10)
 		return nil
 	}
 	terminal := m.Terminal
@@ -41,7 +42,8 @@ type copied struct {
 
 func (c copied) apply(m *model) {
 	lead := "Copied"
-	if m.uncopied = ""; !c.isSure {
+	m.uncopied = ""
+	if !c.isSure {
 		lead, m.uncopied = "Copied, if the terminal allows it", c.command
 	}
 	if len(c.variables) > 0 {

@@ -35,7 +35,8 @@ func (p *prompt) press(m *model, pressed tea.KeyMsg) (command tea.Cmd) {
 	case key.Matches(pressed, keyBack):
 		m.dialog = nil
 	case key.Matches(pressed, keyEnter):
-		if command, p.problem = p.accept(p.editor.Text()); p.problem == "" && m.dialog == p {
+		command, p.problem = p.accept(p.editor.Text())
+		if p.problem == "" && m.dialog == p {
 			m.dialog = nil
 		}
 	default:
@@ -48,7 +49,8 @@ func (p *prompt) view(room size) []paint.Line {
 	width := room.width - paint.Inset
 	rows := append(p.editor.Rows(width, 3, true), paint.Dim.Paragraphs(p.about, width)...)
 	rows = append(rows, paint.Red.Paragraphs(p.problem, width)...)
-	return paint.Frame{Title: paint.Bold.Of(p.title), Style: paint.Cyan, Heavy: true}.Around(rows, room.width, min(len(rows)+2, room.height))
+	return paint.Frame{Title: paint.Bold.Of(p.title), Style: paint.Cyan, Heavy: true}.Around(rows, room.width,
+		min(len(rows)+2, room.height))
 }
 
 func (*prompt) keys() []key.Binding {
@@ -84,7 +86,8 @@ var (
 
 // press takes any other key, Enter too, for a no.
 func (goLive) press(m *model, pressed tea.KeyMsg) tea.Cmd {
-	if m.dialog = nil; key.Matches(pressed, keyRecord) && m.Tester.InstalledAs != "" {
+	m.dialog = nil
+	if key.Matches(pressed, keyRecord) && m.Tester.InstalledAs != "" {
 		m.tell(paint.Plain, "An installed toolkit takes no recordings. Still in mock mode.")
 		return nil
 	} else if key.Matches(pressed, keyYes, keyRecord) {
@@ -95,8 +98,10 @@ func (goLive) press(m *model, pressed tea.KeyMsg) tea.Cmd {
 }
 
 func (goLive) view(room size) []paint.Line {
-	rows := paint.Plain.Paragraphs("Tools will get your real environment and .env, and reach the real network. Nothing is called until you press enter.", room.width-paint.Inset)
-	return paint.Frame{Title: (paint.Red | paint.Bold).Of("Go live? y/N"), Style: paint.Red, Heavy: true}.Around(rows, room.width, min(len(rows)+2, room.height))
+	rows := paint.Plain.Paragraphs("Tools will get your real environment and .env, and reach the real network. "+
+		"Nothing is called until you press enter.", room.width-paint.Inset)
+	return paint.Frame{Title: (paint.Red | paint.Bold).Of("Go live? y/N"), Style: paint.Red, Heavy: true}.Around(rows,
+		room.width, min(len(rows)+2, room.height))
 }
 
 func (goLive) keys() []key.Binding {

@@ -23,7 +23,8 @@ func newResult(r *request, outcome *runner.Result, show func(string) string, mas
 	plain := outputDocument(outcome)
 	made := &result{
 		Result: outcome, request: r, plain: plain, firstChange: -1,
-		model: pager.Text(outcome.ModelSees, paint.Plain), logs: pager.Text(outcome.Logs, paint.Plain), http: httpDocument(outcome, show, mask),
+		model: pager.Text(outcome.ModelSees, paint.Plain), logs: pager.Text(outcome.Logs, paint.Plain),
+		http: httpDocument(outcome, show, mask),
 	}
 	made.output = pager.Join(plain, made.remarks())
 	return made
@@ -86,14 +87,16 @@ func (r *result) compareWith(before *result) {
 	if !slices.Equal(before.HTTP, r.HTTP) && before.status() == r.status() {
 		changes = append(changes, "HTTP changed")
 	}
-	if r.difference = strings.Join(changes, ", "); r.difference == "" {
+	r.difference = strings.Join(changes, ", ")
+	if r.difference == "" {
 		r.difference = "no change"
 	}
 }
 
 func statusName(status string) string {
 	plainer := map[fault.Kind]string{
-		fault.Usage: "invalid arguments", fault.Manifest: "invalid YAML", fault.Config: "missing config", fault.Environment: "unable to run",
+		fault.Usage: "invalid arguments", fault.Manifest: "invalid YAML", fault.Config: "missing config",
+		fault.Environment: "unable to run",
 	}
 	return cmp.Or(plainer[fault.Kind(status)], strings.ReplaceAll(status, "_", " "))
 }
@@ -102,7 +105,8 @@ func httpDocument(r *runner.Result, show func(string) string, mask secrets.Swaps
 	var parts []pager.Document
 	for i, exchange := range r.HTTP {
 		detail := r.Evidence.Exchanges[i]
-		source, status := (paint.Red | paint.Bold | paint.Reverse).Of(" LIVE "), (paint.Red | paint.Bold).Of("no mock matches")
+		source := (paint.Red | paint.Bold | paint.Reverse).Of(" LIVE ")
+		status := (paint.Red | paint.Bold).Of("no mock matches")
 		if exchange.Mocked {
 			source = paint.Green.Of("mocked")
 		}

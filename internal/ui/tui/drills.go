@@ -32,7 +32,8 @@ func (m *model) drill() tea.Cmd {
 	if !isValid || m.isBusy() {
 		return nil
 	}
-	if m.tab, m.list.isFiltering = drillsTab, false; m.focus != resultPane {
+	m.tab, m.list.isFiltering = drillsTab, false
+	if m.focus != resultPane {
 		m.focus = formPane
 	}
 	ctx, job := m.startJob(m.page(), nil)
@@ -95,7 +96,8 @@ func (m *model) drillsDocument(p *page) pager.Document {
 		parts = append(parts, blank, entry(severityMarks[validate.Error], names, pager.Text(message, paint.Plain)))
 	}
 	for _, warning := range d.report.Warnings {
-		parts = append(parts, blank, entry(severityMarks[validate.Warning], warning.Name, pager.Text(warning.Message, paint.Plain)))
+		parts = append(parts, blank,
+			entry(severityMarks[validate.Warning], warning.Name, pager.Text(warning.Message, paint.Plain)))
 	}
 	if count := len(d.report.Skipped); count > 0 {
 		passed = append(passed, paint.Dim.Of("The manifest exempts "+words.Count(count, "drill")+"."))

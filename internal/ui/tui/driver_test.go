@@ -57,13 +57,14 @@ func trips(t testing.TB) string {
 
 func drive(t testing.TB, root string, width, height int) *driver {
 	t.Helper()
-	work := tuibackend.New(tuibackend.Source{Root: root, Show: filepath.ToSlash, Load: func() (*discover.Tree, []*spec.Tool, error) {
-		tree, err := discover.Load(os.DirFS(root))
-		if err != nil {
-			return nil, nil, err
-		}
-		return tree, tree.Tools, nil
-	}})
+	work := tuibackend.New(tuibackend.Source{Root: root, Show: filepath.ToSlash,
+		Load: func() (*discover.Tree, []*spec.Tool, error) {
+			tree, err := discover.Load(os.DirFS(root))
+			if err != nil {
+				return nil, nil, err
+			}
+			return tree, tree.Tools, nil
+		}})
 	snapshot, err := work.Read(nil)
 	if err != nil {
 		t.Fatal(err)
@@ -208,7 +209,8 @@ func (d *driver) save(file, old, replacement string) *driver {
 	d.repeated = time.Time{}
 	for {
 		message := <-d.messages
-		if d.send(message); isSaved(message) {
+		d.send(message)
+		if isSaved(message) {
 			return d.settle()
 		}
 	}

@@ -64,9 +64,11 @@ func (m *model) lintDocument() pager.Document {
 		parts = append(parts, pager.Text("note: "+remark, paint.Cyan))
 	}
 	parts = append(parts, m.findings(own))
-	elsewhere := slices.DeleteFunc(slices.Clone(m.review.Shared), func(f validate.Finding) bool { return f.File == tool.File || f.Severity == validate.Info })
+	elsewhere := slices.DeleteFunc(slices.Clone(m.review.Shared),
+		func(f validate.Finding) bool { return f.File == tool.File || f.Severity == validate.Info })
 	if len(elsewhere) > 0 {
-		parts = append(parts, blank, heading("Elsewhere in the toolkit", "toolkit lint lists them all"), m.findings(elsewhere[:min(len(elsewhere), maxElsewhere)]))
+		parts = append(parts, blank, heading("Elsewhere in the toolkit", "toolkit lint lists them all"),
+			m.findings(elsewhere[:min(len(elsewhere), maxElsewhere)]))
 	}
 	return pager.Join(parts...)
 }
@@ -77,12 +79,16 @@ func (m *model) findings(findings []validate.Finding) pager.Document {
 	for _, f := range slices.SortedStableFunc(slices.Values(findings), func(a, b validate.Finding) int {
 		return slices.Index(order, a.Severity) - slices.Index(order, b.Severity)
 	}) {
-		detail := []paint.Line{paint.Dim.Sprintf("%s:%d:%d  %s [%s]", m.Tester.Show(f.File), f.Line, f.Column, f.Severity, f.Rule)}
+		detail := []paint.Line{
+			paint.Dim.Sprintf("%s:%d:%d  %s [%s]", m.Tester.Show(f.File), f.Line, f.Column, f.Severity, f.Rule),
+		}
 		if strings.TrimSpace(f.Source) != "" {
 			before, marked, after := lintreport.Excerpt(f)
-			detail = append(detail, paint.Join(paint.Dim.Of("│ "), paint.Plain.Of(strings.TrimLeft(before, " \t")), (paint.Underline|paint.Bold).Of(marked), paint.Plain.Of(after)))
+			detail = append(detail, paint.Join(paint.Dim.Of("│ "), paint.Plain.Of(strings.TrimLeft(before, " \t")),
+				(paint.Underline|paint.Bold).Of(marked), paint.Plain.Of(after)))
 		}
-		if detail = append(detail, paint.Plain.Of(f.Cost)); f.Fixable() {
+		detail = append(detail, paint.Plain.Of(f.Cost))
+		if f.Fixable() {
 			detail = append(detail, paint.Cyan.Of("fix: "+f.Fix+"  (toolkit lint --fix)"))
 		} else if f.Fix != "" {
 			detail = append(detail, paint.Cyan.Of("fix: "+f.Fix))

@@ -24,7 +24,8 @@ func (m *model) helpLine() paint.Line {
 	}
 	var line paint.Line
 	for _, binding := range m.keysNow() {
-		if m.Tester.Remote != nil && slices.ContainsFunc(keysForSource, func(other key.Binding) bool { return other.Help().Key == binding.Help().Key }) {
+		if m.Tester.Remote != nil && slices.ContainsFunc(keysForSource,
+			func(other key.Binding) bool { return other.Help().Key == binding.Help().Key }) {
 			continue
 		} else if line.Width()+show(binding).Width()+more.Width() >= m.width {
 			break
@@ -60,7 +61,8 @@ func (m *model) keysNow() []key.Binding {
 	case m.focus == resultPane:
 		return append(append([]key.Binding{bind("←→", "tabs"), bind("↑↓", "scroll"), back}, actions...), keyEnter, keyQuit)
 	case m.page().result == nil:
-		return append([]key.Binding{keyEnter, keyNext, back, keyConfig, mode, keyHistory, keyNextTab, keyDrill, keyCopy}, quit)
+		return append([]key.Binding{keyEnter, keyNext, back, keyConfig, mode, keyHistory, keyNextTab, keyDrill, keyCopy},
+			quit)
 	}
 	return append(append([]key.Binding{keyEnter, back, keyNextTab}, actions...), keyNext, quit)
 }
@@ -122,7 +124,8 @@ func (h *helpPage) view(room size) []paint.Line {
 	}
 	h.shown = room.view(pager.Join(parts...))
 	rows, reach := h.shown.Show(h.position)
-	return paint.Frame{Title: paint.Bold.Of("Keys"), Footer: paint.Dim.Of(reach), Style: paint.Cyan, Heavy: true}.Around(rows, room.width, len(rows)+2)
+	return paint.Frame{Title: paint.Bold.Of("Keys"), Footer: paint.Dim.Of(reach), Style: paint.Cyan, Heavy: true}.Around(
+		rows, room.width, len(rows)+2)
 }
 
 func (*helpPage) keys() []key.Binding {

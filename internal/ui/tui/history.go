@@ -53,7 +53,8 @@ func (m *model) remember(r *request) {
 }
 
 func (h *historyPanel) add(call tuibackend.Call) {
-	h.calls, h.made = tuibackend.Merged([]tuibackend.Call{call}, h.calls), tuibackend.Merged([]tuibackend.Call{call}, h.made)
+	h.calls = tuibackend.Merged([]tuibackend.Call{call}, h.calls)
+	h.made = tuibackend.Merged([]tuibackend.Call{call}, h.made)
 }
 
 func (m *model) rememberOutcome(r *result) tea.Cmd {
@@ -86,7 +87,8 @@ func (m *model) pressInHistory(pressed tea.KeyMsg) tea.Cmd {
 	}
 	m.list.choose(tool)
 	m.readSettings()
-	if m.page().form = form.New(m.page().schema(), call.Values()); len(call.LeftOut) > 0 {
+	m.page().form = form.New(m.page().schema(), call.Values())
+	if len(call.LeftOut) > 0 {
 		m.tell(paint.Plain, "Not remembered, as secret or too long: %s.", strings.Join(call.LeftOut, ", "))
 	}
 	return m.openForm()
@@ -95,17 +97,19 @@ func (m *model) pressInHistory(pressed tea.KeyMsg) tea.Cmd {
 func (m *model) historyView(size size) []paint.Line {
 	h, frame := &m.history, m.frame(historyPane, "History")
 	frame.Corner = paint.Dim.Of("ctrl+r")
-	rows := h.cursor.rows(len(h.calls), size.width-paint.Inset, size.height-2, m.focus == historyPane, func(i, width int) paint.Line {
-		call := h.calls[i]
-		mark, when := statusMark(call.Status), paint.Dim.Of(m.when(call))
-		if m.job != nil && m.job.request != nil && m.job.request.remembered.Time.Equal(call.Time) {
-			mark = m.spinner()
-		}
-		if call.Live {
-			when = paint.Join((paint.Red | paint.Bold).Of("LIVE "), when)
-		}
-		return paint.Apart(paint.Join(mark, paint.Plain.Of(" "+call.Tool), paint.Dim.Of(" "+argumentSummary(call))), when, width)
-	})
+	rows := h.cursor.rows(len(h.calls), size.width-paint.Inset, size.height-2, m.focus == historyPane,
+		func(i, width int) paint.Line {
+			call := h.calls[i]
+			mark, when := statusMark(call.Status), paint.Dim.Of(m.when(call))
+			if m.job != nil && m.job.request != nil && m.job.request.remembered.Time.Equal(call.Time) {
+				mark = m.spinner()
+			}
+			if call.Live {
+				when = paint.Join((paint.Red | paint.Bold).Of("LIVE "), when)
+			}
+			return paint.Apart(paint.Join(mark, paint.Plain.Of(" "+call.Tool), paint.Dim.Of(" "+argumentSummary(call))),
+				when, width)
+		})
 	if h.failure != nil {
 		rows = append(rows, paint.Red.Paragraphs(h.failure.Error(), size.width-paint.Inset)...)
 	} else if len(rows) == 0 {

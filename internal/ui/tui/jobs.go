@@ -34,7 +34,8 @@ func (m *model) startJob(p *page, r *request) (context.Context, *job) {
 
 // endJob reports whether a job's outcome is still wanted.
 func (m *model) endJob(ended *job) bool {
-	if ended.cancel(); m.job != ended {
+	ended.cancel()
+	if m.job != ended {
 		return false
 	}
 	m.job = nil
@@ -44,7 +45,8 @@ func (m *model) endJob(ended *job) bool {
 // cancelJob does not wait for the worker, which the next job does.
 func (m *model) cancelJob() {
 	cancelled := m.job
-	if m.endJob(cancelled); cancelled.request == nil {
+	m.endJob(cancelled)
+	if cancelled.request == nil {
 		m.tell(paint.Plain, "The drills were cancelled.")
 		return
 	}

@@ -35,7 +35,8 @@ var (
 
 // pressAll parts the keys that arrived together, as when they are typed quickly or over a slow link.
 func (m *model) pressAll(message tea.KeyMsg) tea.Cmd {
-	isEditing := m.isTyping() && editor.TakesAlt(message) && (message.Type != tea.KeyEnter || m.focus == formPane && m.dialog == nil)
+	isEditing := m.isTyping() && editor.TakesAlt(message) &&
+		(message.Type != tea.KeyEnter || m.focus == formPane && m.dialog == nil)
 	switch {
 	case message.Type == tea.KeyCtrlC:
 		return tea.Quit
@@ -117,7 +118,8 @@ func (m *model) pressOnTool(pressed tea.KeyMsg) tea.Cmd {
 }
 
 func (m *model) togglePanel(panel pane) {
-	if m.list.isFiltering = false; m.focus == panel {
+	m.list.isFiltering = false
+	if m.focus == panel {
 		m.focus = m.behindPanel
 		return
 	} else if m.focus <= resultPane {

@@ -9,7 +9,8 @@ import (
 
 const (
 	minWidth, minHeight = 40, 12
-	// From these widths the list and history stay beside the tool, and then the config, lint, logs and HTTP are all in view.
+	// From these widths the list and history stay beside the tool, and then the config, lint, logs and HTTP are all in
+	// view.
 	twoColumns, threeColumns = 110, 160
 	// tall is the height that the third column's extra panes need.
 	tall = 36
@@ -52,7 +53,8 @@ func (m *model) layout() (l layout) {
 		l.history = size{width, height}
 	case l.list.width == 0 && m.focus == listPane:
 		l.list = size{width, min(max(len(m.list.all), 2)+3, height*3/5)}
-		if l.form = (size{width, height - l.list.height}); m.showsResultInList() {
+		l.form = (size{width, height - l.list.height})
+		if m.showsResultInList() {
 			l.form, l.result = size{}, l.form
 		}
 	default:
@@ -127,7 +129,8 @@ func (m *model) screen() []paint.Line {
 	default:
 		body = slices.Concat(list, form, result, config, history)
 	}
-	if body = paint.Fill(body, m.width, l.body.height); m.dialog != nil {
+	body = paint.Fill(body, m.width, l.body.height)
+	if m.dialog != nil {
 		over := m.dialog.view(l.body)
 		copy(body[max(len(body)-len(over), 0):], over)
 	}

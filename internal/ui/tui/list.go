@@ -98,7 +98,8 @@ func (m *model) listView(size size) []paint.Line {
 	for _, tool := range l.shown {
 		names = max(names, min(len(tool.Name), 40))
 	}
-	rows = append(rows, l.rows(len(l.shown), width, height, true, func(i, width int) paint.Line { return m.toolRow(l.shown[i], names, width) })...)
+	rows = append(rows, l.rows(len(l.shown), width, height, true,
+		func(i, width int) paint.Line { return m.toolRow(l.shown[i], names, width) })...)
 	if len(l.all) == 0 {
 		rows = append(rows, paint.Dim.Paragraphs("No tools yet. They appear here when you save one.", width)...)
 	} else if len(l.shown) == 0 {
@@ -109,7 +110,8 @@ func (m *model) listView(size size) []paint.Line {
 		count = fmt.Sprintf("%d of %d", len(l.shown), len(l.all))
 	}
 	frame := m.frame(listPane, "Tools")
-	if frame.Corner = paint.Dim.Of(count); len(l.shown) > height {
+	frame.Corner = paint.Dim.Of(count)
+	if len(l.shown) > height {
 		frame.Footer = paint.Dim.Sprintf("%d/%d", l.at+1, len(l.shown))
 	}
 	return frame.Around(rows, size.width, size.height)
@@ -153,5 +155,6 @@ func (m *model) lintMark(tool *tuibackend.Tool) paint.Line {
 }
 
 var severityMarks = map[validate.Severity]paint.Line{
-	validate.Error: (paint.Red | paint.Bold).Of("✗"), validate.Warning: (paint.Yellow | paint.Bold).Of("!"), validate.Info: paint.Cyan.Of("i"),
+	validate.Error: (paint.Red | paint.Bold).Of("✗"), validate.Warning: (paint.Yellow | paint.Bold).Of("!"),
+	validate.Info: paint.Cyan.Of("i"),
 }

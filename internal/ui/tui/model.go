@@ -76,8 +76,11 @@ type model struct {
 }
 
 func newModel(ctx context.Context, options Options) *model {
-	m := &model{Options: options, ctx: ctx, now: time.Now, warmed: map[string]bool{}, hidden: map[string]bool{}, progress: &feed{}}
-	if m.Set = maps.Clone(m.Set); m.Set == nil {
+	m := &model{
+		Options: options, ctx: ctx, now: time.Now, warmed: map[string]bool{}, hidden: map[string]bool{}, progress: &feed{},
+	}
+	m.Set = maps.Clone(m.Set)
+	if m.Set == nil {
 		m.Set = map[string]string{}
 	}
 	m.watcher = watch.New(m.Root, true, m.EnvFile)

@@ -72,7 +72,8 @@ func (m *model) openForm() tea.Cmd {
 	}
 	m.focus, m.list.isFiltering = formPane, false
 	p := m.page()
-	if p.form.Enter(true); p.built != nil {
+	p.form.Enter(true)
+	if p.built != nil {
 		return m.warm()
 	}
 	return tea.Batch(m.warm(), m.build(p))
@@ -103,7 +104,8 @@ func (b built) apply(m *model) {
 	if p.tool != b.from {
 		return
 	}
-	if p.isBuilding, p.hasFailed = false, b.err != nil; p.hasFailed {
+	p.isBuilding, p.hasFailed = false, b.err != nil
+	if p.hasFailed {
 		return
 	}
 	if typed, _ := p.form.Arguments(); p.built == nil && len(typed) == 0 {
@@ -116,7 +118,8 @@ func (b built) apply(m *model) {
 // formHead is what stands above the fields, in no more rows than the limit allows for the description.
 func (p *page) formHead(width, descriptionRows int) (rows []paint.Line) {
 	if descriptionRows > 0 && p.tool.Description != "" {
-		whole := pager.View{Document: pager.Text(python.CleanDoc(p.tool.Description), paint.Plain), Width: width, Height: max(descriptionRows-1, 1)}
+		whole := pager.View{Document: pager.Text(python.CleanDoc(p.tool.Description),
+			paint.Plain), Width: width, Height: max(descriptionRows-1, 1)}
 		var reach string
 		if rows, reach = whole.Show(pager.Position{}); reach != "" {
 			rows = paint.Plain.Of(summary(p.tool)).Clip(width, whole.Height)

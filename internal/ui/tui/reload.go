@@ -36,7 +36,8 @@ func (m *model) awaitSave() tea.Cmd {
 
 func (s saved) apply(m *model) tea.Cmd {
 	var commands []tea.Cmd
-	if m.unreadable, m.notice = s.err, nil; s.err == nil {
+	m.unreadable, m.notice = s.err, nil
+	if s.err == nil {
 		commands = append(commands, m.adopt(s.snapshot), m.lint())
 	}
 	if watch.HasDependencies(s.paths) {
@@ -69,7 +70,8 @@ func (m *model) adopt(snapshot *tuibackend.Snapshot) tea.Cmd {
 	taken := map[*tuibackend.Tool]bool{}
 	for _, p := range m.pages {
 		now := snapshot.Successor(p.tool, earlier)
-		if p.isGone = now == nil || taken[now]; !p.isGone {
+		p.isGone = now == nil || taken[now]
+		if !p.isGone {
 			taken[now] = true
 			p.follow(now, !m.Record)
 		}
@@ -78,11 +80,13 @@ func (m *model) adopt(snapshot *tuibackend.Snapshot) tea.Cmd {
 	case current == nil:
 	case current.isGone:
 		m.lost, m.lostFocus, m.focus, m.behindPanel, m.dialog = current, focus, listPane, listPane, nil
-		if m.tell(paint.Plain, "%s is no longer in the toolkit.", current.tool.Name); m.tool() == nil {
+		m.tell(paint.Plain, "%s is no longer in the toolkit.", current.tool.Name)
+		if m.tool() == nil {
 			m.list.choose(nil)
 		}
 	default:
-		if m.list.choose(current.tool); focus != listPane {
+		m.list.choose(current.tool)
+		if focus != listPane {
 			m.focus = focus
 			return m.build(current)
 		}
@@ -92,7 +96,8 @@ func (m *model) adopt(snapshot *tuibackend.Snapshot) tea.Cmd {
 
 // follow moves a page to its tool's next reading. A recording saves files too, and outdates nothing.
 func (p *page) follow(tool *tuibackend.Tool, outdates bool) {
-	if p.tool, p.isBuilding = tool, false; p.drills != nil && outdates {
+	p.tool, p.isBuilding = tool, false
+	if p.drills != nil && outdates {
 		p.drills.isOld = true
 	}
 	if p.result != nil && outdates {
@@ -101,7 +106,8 @@ func (p *page) follow(tool *tuibackend.Tool, outdates bool) {
 	if !tool.NeedsBuilding {
 		p.built, p.hasFailed = nil, false
 	}
-	if p.form = p.form.For(p.schema()); p.called != nil {
+	p.form = p.form.For(p.schema())
+	if p.called != nil {
 		p.called = p.called.For(p.schema())
 	}
 }
@@ -118,7 +124,8 @@ type change struct{ file, verb string }
 // repeat makes the last call again, but never in live mode.
 func (m *model) repeat(c change, at time.Time) tea.Cmd {
 	isEcho := m.job != nil && m.job.request != nil || at.Sub(m.repeated) < echoWindow
-	if m.echoes++; !isEcho {
+	m.echoes++
+	if !isEcho {
 		m.echoes = 0
 	}
 	switch {

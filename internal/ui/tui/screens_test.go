@@ -31,7 +31,8 @@ func TestScreensAt80x24(t *testing.T) {
 
 func TestWideScreens(t *testing.T) {
 	d := drive(t, trips(t), 200, 60)
-	d.open("plan_trip").keys("Rome", "enter").settle().keys("esc", "esc", "up", "enter", "London", "enter").settle().looksLike("200x60")
+	d.open("plan_trip").keys("Rome", "enter").settle().keys("esc", "esc", "up", "enter", "London",
+		"enter").settle().looksLike("200x60")
 	d.send(tea.WindowSizeMsg{Width: 120, Height: 32})
 	d.looksLike("120x32")
 	d.send(tea.WindowSizeMsg{Width: 30, Height: 5})
@@ -40,10 +41,12 @@ func TestWideScreens(t *testing.T) {
 
 func TestAnyKeysAtAnySizeFillTheScreenExactly(t *testing.T) {
 	d := drive(t, trips(t), 80, 24)
-	d.open("shout").keys("宽 🌧️\t\x1b[2J", "tab", "300", "enter").settle().open("find_trains").keys("London", "enter").settle()
+	d.open("shout").keys("宽 🌧️\t\x1b[2J", "tab", "300", "enter").settle().open("find_trains").keys("London",
+		"enter").settle()
 	// Enter is left to the other tests: here it would call tools that sleep, and accept dialogs.
-	names := strings.Fields("tab shift+tab esc up down left right pgup pgdown home end shift+left shift+right backspace delete " +
-		"ctrl+o ctrl+r ctrl+l ctrl+s ctrl+x ctrl+n ctrl+w f1 / ? 3 5 G x 长 👨‍👩‍👧")
+	names := strings.Fields(
+		"tab shift+tab esc up down left right pgup pgdown home end shift+left shift+right backspace delete " +
+			"ctrl+o ctrl+r ctrl+l ctrl+s ctrl+x ctrl+n ctrl+w f1 / ? 3 5 G x 长 👨‍👩‍👧")
 	property.Check(t, func(t *rapid.T) {
 		for range 20 {
 			width, height := rapid.IntRange(1, 220).Draw(t, "width"), rapid.IntRange(1, 70).Draw(t, "height")
@@ -65,7 +68,8 @@ func TestColourIsOnlyAnAddition(t *testing.T) {
 	d := drive(t, trips(t), 80, 24).open("find_trains").keys("London", "enter").settle()
 	without := d.View()
 	d.Colour = true
-	if with := d.View(); !strings.Contains(with, "38;5;") || strings.Contains(without, "38;5;") || ansi.Strip(with) != ansi.Strip(without) {
+	with := d.View()
+	if !strings.Contains(with, "38;5;") || strings.Contains(without, "38;5;") || ansi.Strip(with) != ansi.Strip(without) {
 		t.Errorf("with colour:\n%q\nwithout:\n%q", with, without)
 	}
 }

@@ -26,7 +26,8 @@ func (m *model) modelDocument(p *page) pager.Document {
 	case r == nil:
 		return p.definition
 	case r.ModelSees == "":
-		return pager.Join(heading("The result", "0 tokens"), hint("A model would get no text from this call."), blank, p.definition)
+		return pager.Join(heading("The result", "0 tokens"), hint("A model would get no text from this call."), blank,
+			p.definition)
 	default:
 		return pager.Join(heading("The result", cmp.Or(r.tokens, "counting tokens…")), r.model, blank, p.definition)
 	}

@@ -28,7 +28,8 @@ type Options struct {
 func Run(ctx context.Context, options Options) error {
 	work, stop := context.WithCancel(ctx)
 	m := newModel(work, options)
-	_, err := tea.NewProgram(m, tea.WithAltScreen(), tea.WithOutput(options.Terminal), tea.WithContext(ctx), tea.WithoutSignalHandler()).Run()
+	_, err := tea.NewProgram(m, tea.WithAltScreen(), tea.WithOutput(options.Terminal), tea.WithContext(ctx),
+		tea.WithoutSignalHandler()).Run()
 	stop()
 	if len(m.history.made) > 0 {
 		_ = tuibackend.Add(options.Root, m.history.made...) // A failure was told of after the first call.

@@ -24,7 +24,8 @@ func Match(mocks []spec.Mock, request Request) *spec.Mock {
 	endpoint, parts := Address(request.URL), request.parse()
 	for i := range mocks {
 		want := mocks[i].Request
-		if (want.URL == nil || Address(want.URL) == endpoint) && hasAll(parts.query, want.Query) && len(differences(want, parts)) == 0 {
+		if (want.URL == nil || Address(want.URL) == endpoint) && hasAll(parts.query, want.Query) &&
+			len(differences(want, parts)) == 0 {
 			return &mocks[i]
 		}
 	}
@@ -47,7 +48,8 @@ type Replay map[*spec.Mock]int
 // Next returns a mock's next answer.
 func (r Replay) Next(mock *spec.Mock) spec.MockResponse {
 	used := min(r[mock], len(mock.Later))
-	if r[mock]++; used == 0 {
+	r[mock]++
+	if used == 0 {
 		return mock.Response
 	}
 	return mock.Later[used-1]
@@ -62,7 +64,8 @@ func Nearest(mocks []spec.Mock, request Request) (nearest *spec.Mock, reasons []
 		var texts []string
 		for _, d := range found {
 			distance += d.weight * (1 + levenshtein.ComputeDistance(shorten(d.want), shorten(d.got)))
-			texts = append(texts, fmt.Sprintf("%s: the mock has %s, the request has %s", d.part, shorten(d.want), shorten(d.got)))
+			texts = append(texts,
+				fmt.Sprintf("%s: the mock has %s, the request has %s", d.part, shorten(d.want), shorten(d.got)))
 		}
 		if nearest == nil || distance < best {
 			nearest, reasons, best = &mocks[i], texts, distance

@@ -29,13 +29,15 @@ type answer struct {
 var selectingHeaders = []string{"Accept", "Accept-Language", "Range", "If-None-Match", "Soapaction"}
 
 // These say nothing that a tool reads, or must not be kept. Each is a part of a name.
-var droppedHeaders = strings.Fields(`cookie authorization authentication connection keep-alive content-length transfer-encoding
+var droppedHeaders = strings.Fields(
+	`cookie authorization authentication connection keep-alive content-length transfer-encoding
 	access-control- cross-origin- -policy strict-transport x-frame- x-xss- x-content-type- x-download- x-permitted- x-dns- report-to reporting-
 	cf- x-amz-cf- cache x-served-by x-timer x-powered-by trace x-envoy- x-runtime server-timing alt-svc accept-ranges`)
 
 func isDropped(name string) bool {
 	name = strings.ToLower(name)
-	return slices.Contains([]string{"date", "server", "vary", "via", "expires", "pragma", "age", "nel", "p3p"}, name) || words.AnyIn(name, droppedHeaders...)
+	return slices.Contains([]string{"date", "server", "vary", "via", "expires", "pragma", "age", "nel", "p3p"}, name) ||
+		words.AnyIn(name, droppedHeaders...)
 }
 
 func values(fields map[string][]string) (object spec.Object) {
@@ -44,7 +46,8 @@ func values(fields map[string][]string) (object spec.Object) {
 		for _, value := range fields[name] {
 			all = append(all, value)
 		}
-		if object = append(object, spec.Member{Key: name, Value: all}); len(all) == 1 {
+		object = append(object, spec.Member{Key: name, Value: all})
+		if len(all) == 1 {
 			object[len(object)-1].Value = all[0]
 		}
 	}
@@ -71,7 +74,8 @@ func textOrBytes(body []byte) any {
 
 // readBack reads an entry as a replay will.
 func readBack(request, response yamledit.Expanded) (spec.Mock, error) {
-	text := strings.Join(yamledit.Item(yamledit.Expanded{{Key: "request", Value: request}, {Key: "response", Value: response}}), "\n")
+	text := strings.Join(
+		yamledit.Item(yamledit.Expanded{{Key: "request", Value: request}, {Key: "response", Value: response}}), "\n")
 	mocks, err := spec.ReadMocks(fstest.MapFS{"mocks/new.yaml": {Data: []byte(text + "\n")}})
 	if err != nil {
 		return spec.Mock{}, err
@@ -90,7 +94,8 @@ func (s *scrubber) request(real mockhttp.Request) (yamledit.Expanded, mockhttp.R
 	written := yamledit.Expanded{{Key: "method", Value: real.Method}, {Key: "url", Value: address.String()}}
 	headers := http.Header{}
 	for name, sent := range real.Headers {
-		selects := slices.Contains(selectingHeaders, name) && sent[0] != "*/*" || s.arguments[sent[0]] && strings.HasPrefix(name, "X-")
+		selects := slices.Contains(selectingHeaders, name) && sent[0] != "*/*" ||
+			s.arguments[sent[0]] && strings.HasPrefix(name, "X-")
 		if (selects || s.secrets().Found(sent[0]) != "") && !isDropped(name) && name != "Host" {
 			headers[name] = sent
 		}
@@ -108,7 +113,8 @@ func (s *scrubber) request(real mockhttp.Request) (yamledit.Expanded, mockhttp.R
 	} else if isJSON && utf8.Valid(real.Body) {
 		data = s.sentJSON(data)
 		written, replay.Body = with(written, "json", data), jsondata.Encode(data)
-	} else if len(real.Body) > 0 && len(real.Body) <= maxMatchedBody && !s.isUnrepeatable(string(real.Body)) && real.Headers.Get("Content-Encoding") == "" {
+	} else if len(real.Body) > 0 && len(real.Body) <= maxMatchedBody && !s.isUnrepeatable(string(real.Body)) &&
+		real.Headers.Get("Content-Encoding") == "" {
 		replay.Body = []byte(s.swaps.Text(string(real.Body)))
 		written = with(written, "body", textOrBytes(replay.Body))
 	}
@@ -123,7 +129,8 @@ func (s *scrubber) response(exchange Exchange, body []byte) (answer, error) {
 	for name, received := range exchange.Headers {
 		for _, value := range received {
 			// A relative address would be wrong under a mock base URL with another path.
-			if target, err := exchange.Request.URL.Parse(value); name == "Location" && err == nil && s.swaps.Text(target.String()) != target.String() {
+			if target, err := exchange.Request.URL.Parse(value); name == "Location" && err == nil &&
+				s.swaps.Text(target.String()) != target.String() {
 				value = target.String()
 			}
 			isOnlySize := name == "Content-Length" && exchange.Request.Method == http.MethodHead

@@ -63,8 +63,9 @@ type Recorder struct {
 // Start begins a recording into the toolkit at root. New mocks go into a file named after the tool.
 func Start(root string, tool *spec.Tool, swaps secrets.Swaps, arguments spec.Object) *Recorder {
 	r := &Recorder{
-		store: store{root: root, ownFile: "mocks/" + words.FileName(tool.Name) + ".yaml"}, scrubber: scrubber{swaps, map[string]bool{}},
-		byText: map[string]*entry{}, wake: make(chan struct{}, 1), done: make(chan struct{}),
+		store:    store{root: root, ownFile: "mocks/" + words.FileName(tool.Name) + ".yaml"},
+		scrubber: scrubber{swaps, map[string]bool{}},
+		byText:   map[string]*entry{}, wake: make(chan struct{}, 1), done: make(chan struct{}),
 	}
 	jsondata.MapTexts(arguments, func(text string) string {
 		r.arguments[text] = true
@@ -106,7 +107,8 @@ func (r *Recorder) flush(final bool) {
 	r.mutex.Unlock()
 	for _, exchange := range batch {
 		if err := r.take(exchange); err != nil {
-			r.notes = append(r.notes, fmt.Sprintf("%s %s was not recorded: %v", exchange.Request.Method, r.swaps.Text(mockhttp.Address(exchange.Request.URL)), err))
+			r.notes = append(r.notes, fmt.Sprintf("%s %s was not recorded: %v", exchange.Request.Method,
+				r.swaps.Text(mockhttp.Address(exchange.Request.URL)), err))
 		}
 	}
 	due := slices.DeleteFunc(slices.Clone(r.entries), func(e *entry) bool {
@@ -136,7 +138,8 @@ func (r *Recorder) take(exchange Exchange) error {
 	}
 	text := strings.Join(yamledit.Item(written), "\n")
 	if key := r.lingering(text + string(given.read.Body)); key != "" {
-		note := "the value of " + key + " is too short to be told from other text, and the recording has that text; check it before you commit it"
+		note := "the value of " + key +
+			" is too short to be told from other text, and the recording has that text; check it before you commit it"
 		r.notes = append(slices.DeleteFunc(r.notes, func(other string) bool { return other == note }), note)
 	}
 	if r.byText[text] == nil {
@@ -164,11 +167,13 @@ func (e *entry) sequence(final bool) []answer {
 }
 
 func rewritten(response spec.MockResponse) yamledit.Expanded {
-	return with(withAny(yamledit.Expanded{{Key: "status", Value: response.Status}}, "headers", response.Headers), "body", textOrBytes(response.Body))
+	return with(withAny(yamledit.Expanded{{Key: "status", Value: response.Status}}, "headers", response.Headers), "body",
+		textOrBytes(response.Body))
 }
 
 func sameAnswers(answers []answer, responses []spec.MockResponse) bool {
-	return slices.EqualFunc(answers, responses, func(a answer, b spec.MockResponse) bool { return reflect.DeepEqual(a.read, b) })
+	return slices.EqualFunc(answers, responses,
+		func(a answer, b spec.MockResponse) bool { return reflect.DeepEqual(a.read, b) })
 }
 
 func (r *Recorder) summary() (notes []string) {
@@ -189,7 +194,8 @@ func (r *Recorder) summary() (notes []string) {
 		default:
 			counts[e.file]["replaced"]++
 			if before, now := e.earlier[0].Status, e.answers[0].read.Status; before != now {
-				notes = append(notes, fmt.Sprintf("the mock for %s %s had status %d, and now has %d", e.read.Method, e.read.URL, before, now))
+				notes = append(notes,
+					fmt.Sprintf("the mock for %s %s had status %d, and now has %d", e.read.Method, e.read.URL, before, now))
 			}
 		}
 	}

@@ -18,7 +18,9 @@ import (
 func exchange(address, contentType, body string) Exchange {
 	parsed, _ := url.Parse(address)
 	request := mockhttp.Request{Method: http.MethodGet, URL: parsed, Headers: http.Header{}}
-	return Exchange{Request: request, Status: http.StatusOK, Headers: http.Header{"Content-Type": {contentType}}, Body: []byte(body), Size: len(body)}
+	return Exchange{Request: request, Status: http.StatusOK, Headers: http.Header{
+		"Content-Type": {contentType},
+	}, Body: []byte(body), Size: len(body)}
 }
 
 func record(t *testing.T, root string, exchanges ...Exchange) []string {
@@ -50,7 +52,8 @@ func TestABodyIsReplayedByteForByte(t *testing.T) {
 		root := t.TempDir()
 		record(t, root, exchange("https://api.test/a", "application/json", body))
 		text, _ := os.ReadFile(filepath.Join(root, "mocks", "get.yaml"))
-		if mocks, err := spec.ReadMocks(os.DirFS(root)); err != nil || string(mocks[0].Response.Body) != body || !strings.Contains(string(text), written) {
+		mocks, err := spec.ReadMocks(os.DirFS(root))
+		if err != nil || string(mocks[0].Response.Body) != body || !strings.Contains(string(text), written) {
 			t.Errorf("%q, %v:\n%s", body, err, text)
 		}
 	}
@@ -72,7 +75,8 @@ func TestRecordingsAtTheSameTimeLoseNothing(t *testing.T) {
 		t.Fatalf("%d mocks, %v", len(mocks), err)
 	}
 	for i := range 4 {
-		if mock := mockhttp.Match(mocks, exchange(fmt.Sprintf("https://api.test/%d?page=2", i), "", "").Request); string(mock.Response.Body) != "second" {
+		mock := mockhttp.Match(mocks, exchange(fmt.Sprintf("https://api.test/%d?page=2", i), "", "").Request)
+		if string(mock.Response.Body) != "second" {
 			t.Errorf("the first page of %d hides the second", i)
 		}
 	}
@@ -84,17 +88,21 @@ func TestWhatCannotBeRecordedIsSaid(t *testing.T) {
 	huge.Size = MaxBody + 1
 	packed.Headers.Set("Content-Encoding", "br")
 	notes := strings.Join(record(t, t.TempDir(), huge, packed), "\n")
-	if !strings.Contains(notes, "huge was not recorded: its body is larger than the limit of 8 MB") || !strings.Contains(notes, `compressed as "br"`) {
+	if !strings.Contains(notes, "huge was not recorded: its body is larger than the limit of 8 MB") ||
+		!strings.Contains(notes, `compressed as "br"`) {
 		t.Error(notes)
 	}
 }
 
 func TestSecretsAreFoundInEncodedFiles(t *testing.T) {
-	s := scrubber{swaps: secrets.Swaps{}.With(secrets.Swap{Key: "KEY", Real: "real-1234", Mock: "mock"}, secrets.Swap{Key: "PIN", Real: "54321", Mock: "1"})}
-	if got := string(s.receivedBody([]byte("\xff\xfer\x00e\x00a\x00l\x00-\x001\x002\x003\x004\x00"))); got != "\xff\xfem\x00o\x00c\x00k\x00" {
+	s := scrubber{swaps: secrets.Swaps{}.With(secrets.Swap{Key: "KEY", Real: "real-1234", Mock: "mock"},
+		secrets.Swap{Key: "PIN", Real: "54321", Mock: "1"})}
+	if got := string(s.receivedBody(
+		[]byte("\xff\xfer\x00e\x00a\x00l\x00-\x001\x002\x003\x004\x00"))); got != "\xff\xfem\x00o\x00c\x00k\x00" {
 		t.Errorf("UTF-16 became %q", got)
 	}
-	if got := s.receivedBody(mockhttp.Gzip([]byte("a real-1234"))); string(got) != string(mockhttp.Gzip([]byte("a mock"))) {
+	if got := s.receivedBody(mockhttp.Gzip([]byte("a real-1234"))); string(got) != string(
+		mockhttp.Gzip([]byte("a mock"))) {
 		t.Errorf("gzip became %q", got)
 	}
 	if key := s.lingering("/bot54321/"); key != "PIN" {

@@ -48,7 +48,8 @@ var volatileNames = strings.Fields(`_ _t ts timestamp nonce sig sign signature r
 // canMatch reports whether a replay can be held to a field of a request.
 func (s *scrubber) canMatch(name, value string) bool {
 	// The 1 of page=1 may or may not come from LIMIT=1.
-	isAmbiguous := slices.ContainsFunc(s.swaps, func(swap secrets.Swap) bool { return swap.IsCommon() && swap.Real == value })
+	isAmbiguous := slices.ContainsFunc(s.swaps,
+		func(swap secrets.Swap) bool { return swap.IsCommon() && swap.Real == value })
 	isVolatile := slices.Contains(volatileNames, strings.ToLower(name)) && !s.arguments[value]
 	return utf8.ValidString(value) && !isAmbiguous && !isVolatile && !s.isUnrepeatable(value) && !s.isUnrepeatable(name)
 }
@@ -63,7 +64,8 @@ func (s *scrubber) learn(name, value string) {
 
 func (s *scrubber) learnNamed(name, value string) {
 	isVague := slices.Contains([]string{"token", "appid", "id_token", "jwt"}, strings.ToLower(name))
-	if secrets.IsCredential(name) || secrets.IsIssued(value) || isVague && secrets.LooksReal(value) && secrets.LooksRandom(value) && !s.arguments[value] {
+	if secrets.IsCredential(name) || secrets.IsIssued(value) ||
+		isVague && secrets.LooksReal(value) && secrets.LooksRandom(value) && !s.arguments[value] {
 		s.learn(name, value)
 	}
 }
@@ -149,7 +151,8 @@ func (s *scrubber) address(real *url.URL) (*url.URL, error) {
 func parseAddress(text string) (*url.URL, error) {
 	address, err := url.Parse(text)
 	if err != nil || address.Host == "" {
-		return nil, errors.New("its address is config whose mock value is not a URL; give that key a mock such as https://api.test in toolkit.yaml")
+		return nil, errors.New("its address is config whose mock value is not a URL; give that key a mock such as " +
+			"https://api.test in toolkit.yaml")
 	}
 	address.User = nil
 	return address, nil
@@ -159,7 +162,8 @@ func parseAddress(text string) (*url.URL, error) {
 func (s *scrubber) fields(real url.Values) url.Values {
 	mocked := url.Values{}
 	for name, given := range real {
-		if utf8.ValidString(name) && !slices.ContainsFunc(given, func(value string) bool { return !s.canMatch(name, value) }) {
+		if utf8.ValidString(name) && !slices.ContainsFunc(given,
+			func(value string) bool { return !s.canMatch(name, value) }) {
 			for _, value := range given {
 				mocked.Add(s.swaps.Text(name), s.swaps.Value(value))
 			}
@@ -229,7 +233,8 @@ func inUTF16(text string) string { return strings.Join(strings.Split(text, ""), 
 func (s *scrubber) lingering(written string) string {
 	const shortest = 4
 	for _, swap := range s.secrets() {
-		if len(swap.Real) >= shortest && strings.Count(written, swap.Real) > strings.Count(written, swap.Mock)*strings.Count(swap.Mock, swap.Real) {
+		if len(swap.Real) >= shortest && strings.Count(written, swap.Real) > strings.Count(written,
+			swap.Mock)*strings.Count(swap.Mock, swap.Real) {
 			return swap.Key
 		}
 	}

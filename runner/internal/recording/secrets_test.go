@@ -70,12 +70,14 @@ func TestNoSecretIsStored(t *testing.T) {
 		secret := core + rapid.StringMatching(`[a-z0-9/+=&<"' é伦:@%\\-]{0,12}z`).Draw(t, "secret")
 		var exchanges []Exchange
 		for i, hide := range hidingPlaces {
-			e := exchange(fmt.Sprint("https://api.test/", i), rapid.SampledFrom([]string{"application/json", "text/html", ""}).Draw(t, "type"), "")
+			e := exchange(fmt.Sprint("https://api.test/", i),
+				rapid.SampledFrom([]string{"application/json", "text/html", ""}).Draw(t, "type"), "")
 			hide(&e, secret, property.Text().Draw(t, "more"))
 			e.Request.Method, e.Size = http.MethodPost, max(len(e.Body), len(e.Request.Body))
 			exchanges = append(exchanges, e)
 		}
-		recorder := Start(root, &spec.Tool{Name: "get"}, secrets.Swaps{}.With(secrets.Swap{Key: "KEY", Real: secret, Mock: "mock-key"}), nil)
+		recorder := Start(root, &spec.Tool{Name: "get"},
+			secrets.Swaps{}.With(secrets.Swap{Key: "KEY", Real: secret, Mock: "mock-key"}), nil)
 		for _, e := range exchanges {
 			recorder.Add(e)
 		}

@@ -42,15 +42,18 @@ func (s store) save(entries []*entry, final bool, known secrets.Swaps) error {
 	}
 	slots := make([]slot, len(mocks))
 	for i, mock := range mocks {
-		if slots[i].Mock = mock; i > 0 && mocks[i-1].File == mock.File {
+		slots[i].Mock = mock
+		if i > 0 && mocks[i-1].File == mock.File {
 			slots[i].index = slots[i-1].index + 1
 		}
 	}
 	placed := map[*entry]string{}
 	for _, e := range entries {
 		first := slices.IndexFunc(slots, func(s slot) bool { return mockhttp.Match([]spec.Mock{s.Mock}, e.replay) != nil })
-		if first >= 0 && slots[first].added == nil && !slots[first].taken && isSameRequest(slots[first].Request, e.read, known) {
-			if placed[e] = slots[first].File; replace(files, slots[first], e, final) {
+		if first >= 0 && slots[first].added == nil && !slots[first].taken && isSameRequest(slots[first].Request,
+			e.read, known) {
+			placed[e] = slots[first].File
+			if replace(files, slots[first], e, final) {
 				slots[first].taken = true
 				continue
 			}
@@ -67,7 +70,8 @@ func (s store) save(entries []*entry, final bool, known secrets.Swaps) error {
 			return err
 		}
 		key, value := responses(slot.added.sequence(final))
-		if item := (yamledit.Expanded{{Key: "request", Value: slot.added.written}, {Key: key, Value: value}}); slot.index < 0 {
+		item := (yamledit.Expanded{{Key: "request", Value: slot.added.written}, {Key: key, Value: value}})
+		if slot.index < 0 {
 			list.Append(item)
 		} else {
 			list.Insert(slot.index, item)
@@ -90,7 +94,8 @@ func (s store) place(slots []slot, first int, e *entry) (int, slot) {
 	}
 	// A mock for the same endpoint may state more, and must then come first.
 	for _, other := range slots {
-		if other.File > added.File && other.Request.URL != nil && mockhttp.Address(other.Request.URL) == mockhttp.Address(e.read.URL) {
+		if other.File > added.File && other.Request.URL != nil &&
+			mockhttp.Address(other.Request.URL) == mockhttp.Address(e.read.URL) {
 			added.File = other.File
 		}
 	}
@@ -113,7 +118,8 @@ func replace(files *yamledit.Folder, old slot, e *entry, final bool) bool {
 	}
 	list, err := files.List(old.File)
 	key, value := responses(answers)
-	return err == nil && (list.Set(old.index, []string{"response"}, key, value) == nil || list.Set(old.index, []string{"responses"}, key, value) == nil)
+	return err == nil && (list.Set(old.index, []string{"response"}, key, value) == nil ||
+		list.Set(old.index, []string{"responses"}, key, value) == nil)
 }
 
 func responses(answers []answer) (key string, value any) {
@@ -127,11 +133,13 @@ func responses(answers []answer) (key string, value any) {
 	return "responses", all
 }
 
-// isSameRequest is asked of a mock that matches. One that leaves out more than secrets and headers also answers other requests.
+// isSameRequest is asked of a mock that matches. One that leaves out more than secrets and headers also answers other
+// requests.
 func isSameRequest(old, recorded spec.MockRequest, known secrets.Swaps) bool {
 	statesAll := func(old, recorded url.Values) bool {
 		return !slices.ContainsFunc(slices.Collect(maps.Keys(recorded)), func(name string) bool {
-			return !old.Has(name) && !slices.ContainsFunc(known, func(swap secrets.Swap) bool { return swap.Mock == recorded.Get(name) })
+			return !old.Has(name) && !slices.ContainsFunc(known,
+				func(swap secrets.Swap) bool { return swap.Mock == recorded.Get(name) })
 		})
 	}
 	selecting := http.Header{}
@@ -143,6 +151,7 @@ func isSameRequest(old, recorded spec.MockRequest, known secrets.Swaps) bool {
 	oldJSON, _ := jsondata.Decode(old.JSON)
 	newJSON, _ := jsondata.Decode(recorded.JSON)
 	return old.URL != nil && (old.Method != "" || recorded.Method == http.MethodGet) &&
-		statesAll(old.Query, recorded.Query) && statesAll(old.Form, recorded.Form) && statesAll(url.Values(old.Headers), url.Values(selecting)) &&
+		statesAll(old.Query, recorded.Query) && statesAll(old.Form, recorded.Form) && statesAll(url.Values(old.Headers),
+		url.Values(selecting)) &&
 		jsondata.Equal(oldJSON, newJSON) && reflect.DeepEqual(old.Body, recorded.Body)
 }

@@ -10,7 +10,8 @@ import (
 // synonyms maps the stems of verbs that mean one thing to the first of them.
 var synonyms = sync.OnceValue(func() map[string]string {
 	all := map[string]string{}
-	for row := range strings.SplitSeq("search find look lookup query locate,create add,delete remove,update modify edit change,calculate compute,show display", ",") {
+	for row := range strings.SplitSeq("search find look lookup query locate,create add,delete remove,update modify edit "+
+		"change,calculate compute,show display", ",") {
 		for word := range strings.FieldsSeq(row) {
 			all[stem(word)] = stem(strings.Fields(row)[0])
 		}
@@ -57,5 +58,6 @@ func relationsIn(c clause) (relations string) {
 
 // isReordered tells "Celsius to Fahrenheit" from its reverse.
 func isReordered(a, b []string) bool {
-	return len(a) == len(b) && !slices.Equal(a, b) && !slices.ContainsFunc(a, func(term string) bool { return !slices.Contains(b, term) })
+	return len(a) == len(b) && !slices.Equal(a, b) && !slices.ContainsFunc(a,
+		func(term string) bool { return !slices.Contains(b, term) })
 }

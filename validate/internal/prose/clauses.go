@@ -96,7 +96,8 @@ func sentences(paragraph string) (found []string) {
 			ends = true
 		case '.', '!', '?', ';':
 			before := paragraph[start:i]
-			ends = (strings.HasPrefix(paragraph[i+1:], " ") || opensSentence(paragraph[i+1:])) && !strings.HasSuffix(before, "e.g") && !strings.HasSuffix(before, "i.e")
+			ends = (strings.HasPrefix(paragraph[i+1:], " ") || opensSentence(paragraph[i+1:])) && !strings.HasSuffix(before,
+				"e.g") && !strings.HasSuffix(before, "i.e")
 		case ',', '，':
 			ends = slices.ContainsFunc(turns, func(turn string) bool { return strings.HasPrefix(paragraph[i:], turn) })
 		case ' ':
@@ -117,7 +118,8 @@ func opensSentence(text string) bool {
 	return len(text) > 1 && text[0] >= 'A' && text[0] <= 'Z' && text[1] >= 'a' && text[1] <= 'z'
 }
 
-// lacksFullStop finds the start of a sentence by its first word, since descriptions often end lines without punctuation.
+// lacksFullStop finds the start of a sentence by its first word, since descriptions often end lines without
+// punctuation.
 func lacksFullStop(before, after string) bool {
 	if before == "" {
 		return false
@@ -128,9 +130,12 @@ func lacksFullStop(before, after string) bool {
 	word, _, _ := strings.Cut(after, " ")
 	word = strings.ToLower(strings.TrimSuffix(word, ","))
 	// A name does not end like this.
-	isCommon := len(word) > 6 && slices.ContainsFunc([]string{"ed", "ly", "less", "ful", "ous"}, func(ending string) bool { return strings.HasSuffix(word, ending) })
-	return (kindOf(word) == praising || openers()[word] || isCommon) && !isHeading(before) && !strings.HasSuffix(before, ",")
+	isCommon := len(word) > 6 && slices.ContainsFunc([]string{"ed", "ly", "less", "ful", "ous"},
+		func(ending string) bool { return strings.HasSuffix(word, ending) })
+	return (kindOf(word) == praising || openers()[word] || isCommon) && !isHeading(before) &&
+		!strings.HasSuffix(before, ",")
 }
 
-var openers = setOf(`this these it its the you your we our they use useful call do don't never when whenever if please note overall returns
+var openers = setOf(
+	`this these it its the you your we our they use useful call do don't never when whenever if please note overall returns
 	for in as with many most whether feel always only designed built`)

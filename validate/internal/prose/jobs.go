@@ -11,7 +11,8 @@ var (
 	sideJobs     = phrasesOf("can|will|it|and also", "^also|additionally", "as well as", "还可以|也可以|还能|也能|另外还")
 	conjunctions = strings.NewReplacer(" and ", ",", " or ", ",", " also ", ",")
 	pronouns     = setOf("it them its their that this each then")
-	followUps    = setOf("return format parse show print report display extract summarise summarize convert sort filter read list get retrieve fetch find save generate download")
+	followUps    = setOf("return format parse show print report display extract summarise summarize convert sort filter " +
+		"read list get retrieve fetch find save generate download")
 )
 
 func jobs(clauses []clause) (verbs []string) {
@@ -25,14 +26,16 @@ func jobs(clauses []clause) (verbs []string) {
 		}
 		for part := range strings.SplitSeq(conjunctions.Replace(" "+strings.ToLower(c.text)), ",") {
 			said := words.Split(part)
-			if len(said) < 2 || !IsVerb(said[0]) || strings.HasSuffix(said[0], "ing") || len(verbs) > 0 && (pronouns()[said[1]] || IsFollowUp(said[0])) {
+			if len(said) < 2 || !IsVerb(said[0]) || strings.HasSuffix(said[0], "ing") ||
+				len(verbs) > 0 && (pronouns()[said[1]] || IsFollowUp(said[0])) {
 				continue
 			}
 			// A list of nouns, as in "report name, order date", is not in the form of the first verb.
 			if len(verbs) > 0 && i == 0 && strings.HasSuffix(said[0], "s") != strings.HasSuffix(verbs[0], "s") {
 				continue
 			}
-			if objects := newClause(strings.Join(said[1:], " ")).terms; len(objects) > 0 && !slices.ContainsFunc(objects, func(term string) bool { return seen[term] }) {
+			objects := newClause(strings.Join(said[1:], " ")).terms
+			if len(objects) > 0 && !slices.ContainsFunc(objects, func(term string) bool { return seen[term] }) {
 				verbs = append(verbs, said[0])
 				for _, term := range objects {
 					seen[term] = true
@@ -58,9 +61,11 @@ var chineseVerbs = strings.Fields("查询 发送 翻译 预订 预约 创建 删
 
 func chineseJobs(sentence string) (verbs []string) {
 	objects := map[string]bool{}
-	for part := range strings.FieldsFuncSeq(strings.NewReplacer("以及", "、", "还可以", "、", "可以", "、").Replace(sentence), func(r rune) bool { return strings.ContainsRune("、，和及。", r) }) {
+	for part := range strings.FieldsFuncSeq(strings.NewReplacer("以及", "、", "还可以", "、", "可以", "、").Replace(sentence),
+		func(r rune) bool { return strings.ContainsRune("、，和及。", r) }) {
 		for _, verb := range chineseVerbs {
-			if object, found := strings.CutPrefix(part, verb); found && object != "" && !objects[object] && !slices.Contains(verbs, verb) {
+			object, found := strings.CutPrefix(part, verb)
+			if found && object != "" && !objects[object] && !slices.Contains(verbs, verb) {
 				verbs, objects[object] = append(verbs, verb), true
 			}
 		}

@@ -30,14 +30,18 @@ func setOf(list string) func() map[string]bool {
 }
 
 var (
-	englishSigns = setOf(`the of and for with to from by this that it its using given when which into about your you are can
+	englishSigns = setOf(
+		`the of and for with to from by this that it its using given when which into about your you are can
 		all new current specific specified two between`)
-	// These are common in Spanish, Portuguese, French, Italian, German, Dutch, the Nordic languages, Polish, Turkish or Indonesian.
-	foreignSigns = setOf(`el la los las del de una un para por con que y en um uma da dos na em le les des du une et pour dans avec sur
+	// These are common in Spanish, Portuguese, French, Italian, German, Dutch, the Nordic languages, Polish, Turkish or
+	// Indonesian.
+	foreignSigns = setOf(
+		`el la los las del de una un para por con que y en um uma da dos na em le les des du une et pour dans avec sur
 		il di della tra gli che der die das den dem und ein eine einen einer mit von zu im nach aus het een van voor naar och att og til
 		dla jest bir ve ile yang dan untuk dari dengan obtiene obtener devuelve busca buscar calcula retorna retourne renvoie cherche
 		recherche obtient calcule restituisce cerca liefert gibt sucht holt berechnet sendet haalt geeft zwraca mencari mendapatkan`)
-	verbs = setOf(`add analyse analyze append book build calculate call cancel change check clean clear close compare compress compute convert
+	verbs = setOf(
+		`add analyse analyze append book build calculate call cancel change check clean clear close compare compress compute convert
 		copy count crawl create delete deploy describe detect download draw edit email estimate evaluate execute export extract fetch filter
 		find format generate get import insert install invoke launch list load look manage merge modify move notify open order parse perform
 		play plot post print publish query read record remove rename render replace report reserve resize restart retrieve return run save
@@ -87,7 +91,8 @@ func languageOf(text string) language {
 // foreignEndings counts the longer words that end as few English words do.
 func foreignEndings(all []string) (count int) {
 	for _, word := range all {
-		if len(word) > 3 && slices.ContainsFunc([]string{"a", "i", "o", "u", "en", "ung", "kan"}, func(ending string) bool { return strings.HasSuffix(word, ending) }) {
+		if len(word) > 3 && slices.ContainsFunc([]string{"a", "i", "o", "u", "en", "ung", "kan"},
+			func(ending string) bool { return strings.HasSuffix(word, ending) }) {
 			count++
 		}
 	}

@@ -80,7 +80,9 @@ func (r *Reading) noteCues(c clause, opening, related bool, summary string) bool
 		return false
 	}
 	refuses := refusals().match(c)
-	outright := Cues{When: !refuses && whenCues().match(c), Boundary: refuses || boundaryCues().match(c), Returns: returnsCues().match(c)}
+	outright := Cues{
+		When: !refuses && whenCues().match(c), Boundary: refuses || boundaryCues().match(c), Returns: returnsCues().match(c),
+	}
 	isCondition := conditions().match(c) && !outcomes().match(c) && strings.Contains(summary, c.text)
 	likely := Cues{
 		When:     outright.When || !refuses && (isCondition || !opening && len(c.terms) > 0 && laterWhenCues().match(c)),
@@ -89,7 +91,8 @@ func (r *Reading) noteCues(c clause, opening, related bool, summary string) bool
 	if r.Implementation == "" && implementationCues().match(c) {
 		r.Implementation = c.text
 	}
-	if r.Likely = r.Likely.or(likely); outright.When && isCondition && r.Vague == repeatsName {
+	r.Likely = r.Likely.or(likely)
+	if outright.When && isCondition && r.Vague == repeatsName {
 		r.Vague = "" // Knowing when to call it is something to choose by.
 	}
 	switch {

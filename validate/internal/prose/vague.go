@@ -13,8 +13,10 @@ var (
 	placeholderPhrases = []string{
 		"lorem ipsum", "description here", "description goes here", "docstring here", "your description", "_summary_",
 		"_description_", "[summary]", "[description]", "insert description", "clear description for what this tool",
-		"what this tool is useful for", "no description", "description of the argument", "description of the tool", "tool description",
-		"describe your", "describe the tool", "describe what this tool", "see the documentation", "see documentation", "see the docs", "see docs", "在这里填写", "在此填写", "请填写",
+		"what this tool is useful for", "no description", "description of the argument", "description of the tool",
+		"tool description",
+		"describe your", "describe the tool", "describe what this tool", "see the documentation", "see documentation",
+		"see the docs", "see docs", "在这里填写", "在此填写", "请填写",
 		"待补充", "待填写", "待完善", "暂无描述", "工具描述",
 	}
 	placeholderMarks = []string{"todo", "tbd", "fixme", "xxx", "wip", "placeholder", "n/a"}
@@ -33,9 +35,10 @@ func IsPlaceholder(text string) bool {
 		if rest, found := strings.CutPrefix(strings.TrimLeft(lower, "[<(# "), mark); found {
 			// "Todo items of a list" and "TODO comments in a file" are real subjects.
 			rest = strings.TrimLeft(rest, " ")
-			return slices.ContainsFunc([]string{":", "：", "- ", "(", "]", ">", "describe", "write ", "fill ", "add "}, func(next string) bool {
-				return strings.HasPrefix(rest, next)
-			}) || strings.Trim(rest, ".!") == ""
+			return slices.ContainsFunc([]string{":", "：", "- ", "(", "]", ">", "describe", "write ", "fill ", "add "},
+				func(next string) bool {
+					return strings.HasPrefix(rest, next)
+				}) || strings.Trim(rest, ".!") == ""
 		}
 	}
 	return false
@@ -73,8 +76,10 @@ func vagueness(name, description string, in language) string {
 		}
 	}
 	// Amid praise an abstract word is more of the same. Without any it may be the subject, as in "system time".
-	switch telling := counts[informative] > 0 || counts[abstract] > 0 && counts[praising] == 0 || counts[praising] == 1 && repeated > 0; {
-	case !telling && repeated == 0, repeated == 0 && counts[praising] > 1 && 4*counts[informative] <= counts[praising]+counts[abstract]:
+	switch telling := counts[informative] > 0 || counts[abstract] > 0 && counts[praising] == 0 ||
+		counts[praising] == 1 && repeated > 0; {
+	case !telling && repeated == 0, repeated == 0 && counts[praising] > 1 &&
+		4*counts[informative] <= counts[praising]+counts[abstract]:
 		return "says nothing about it"
 	case !telling:
 		return repeatsName
@@ -90,8 +95,10 @@ func isCompound(word string) bool { return len(word) > 12 }
 // chineseVagueness counts characters, since Chinese has no spaces. Two make about one word.
 func chineseVagueness(name, description string) string {
 	c := newClause(description)
-	fresh := slices.DeleteFunc(slices.Clone(c.terms), func(term string) bool { return strings.Contains(strings.ToLower(name), term) })
-	han := utf8.RuneCountInString(strings.Join(strings.FieldsFunc(description, func(r rune) bool { return !isHan(r) }), ""))
+	fresh := slices.DeleteFunc(slices.Clone(c.terms),
+		func(term string) bool { return strings.Contains(strings.ToLower(name), term) })
+	han := utf8.RuneCountInString(
+		strings.Join(strings.FieldsFunc(description, func(r rune) bool { return !isHan(r) }), ""))
 	switch {
 	case len(c.terms) == 0 && (c.praise > 1 || han > 8 && c.praise == 0):
 		return "says nothing about it"

@@ -12,10 +12,13 @@ import (
 
 var (
 	closedCues = phrasesOf(
-		"one of", "either", "must|should be", "valid|allowed|possible|supported|available|accepted|permitted values|options|choices|types|modes",
+		"one of", "either", "must|should be",
+		"valid|allowed|possible|supported|available|accepted|permitted values|options|choices|types|modes",
 		"options|choices", "choose|select from|between", "可选值|可选项|取值|只能是|必须是|之一|可选：|可选:|枚举",
 	)
-	openCues = phrasesOf("e g", "eg|etc|example|examples|like|any|custom|other|others|including|usually|typically|often|commonly", "such as", "for instance", "and so on", "例如|比如|如|等")
+	openCues = phrasesOf("e g",
+		"eg|etc|example|examples|like|any|custom|other|others|including|usually|typically|often|commonly", "such as",
+		"for instance", "and so on", "例如|比如|如|等")
 	// A choice is a quoted value or a single word, perhaps with a remark in brackets.
 	choiceRow = sync.OnceValue(func() *regexp.Regexp {
 		const item = "(?:'[^' ]+'|\"[^\" ]+\"|`[^` ]+`|[\\pL\\pN_-]+)(?: ?[(（][^)）]*[)）])?"
@@ -37,7 +40,8 @@ func Choices(description string) []string {
 	}
 	for _, c := range clauses(description) {
 		for _, at := range choiceRow().FindAllStringIndex(c.text, -1) {
-			if choices := choicesIn(strings.TrimSpace(c.text[:at[0]]), c.text[at[0]:at[1]], strings.Trim(c.text[at[1]:], " .)）]")); choices != nil {
+			choices := choicesIn(strings.TrimSpace(c.text[:at[0]]), c.text[at[0]:at[1]], strings.Trim(c.text[at[1]:], " .)）]"))
+			if choices != nil {
 				return choices
 			}
 		}
@@ -51,12 +55,16 @@ func choicesIn(before, row, after string) []string {
 	said := words.Split(before)
 	lead := strings.Join(said[max(len(said)-3, 0):], " ")
 	announced := closedCues().match(newClause(lead+":")) && !strings.Contains(row, "/")
-	introduced := before == "" || strings.HasSuffix(before, ":") || strings.HasSuffix(before, "：") || strings.HasSuffix(before, "(") || strings.HasSuffix(before, ",")
-	alternatives := strings.Contains(row, " or ") || strings.ContainsAny(row, "|或") || strings.Count(row, "/") > 1 && strings.HasSuffix(before, "(") && row == strings.ToLower(row)
+	introduced := before == "" || strings.HasSuffix(before, ":") || strings.HasSuffix(before, "：") ||
+		strings.HasSuffix(before, "(") || strings.HasSuffix(before, ",")
+	alternatives := strings.Contains(row, " or ") || strings.ContainsAny(row, "|或") ||
+		strings.Count(row, "/") > 1 && strings.HasSuffix(before, "(") && row == strings.ToLower(row)
 	// In "the URL for 'open' or 'go' actions" the values are another parameter's.
 	stands := after == "" || !unicode.IsLetter([]rune(after)[0]) || announced
-	if quoted && stands && (announced || introduced && (alternatives || !strings.HasSuffix(before, "(")) || strings.HasSuffix(lead, "can be")) ||
-		after == "" && (announced || introduced && before != "" && !strings.HasSuffix(before, ",") && alternatives) && areValues(choices) {
+	if quoted && stands && (announced || introduced && (alternatives || !strings.HasSuffix(before, "(")) ||
+		strings.HasSuffix(lead, "can be")) ||
+		after == "" && (announced || introduced && before != "" && !strings.HasSuffix(before, ",") && alternatives) &&
+			areValues(choices) {
 		return choices
 	}
 	return nil
@@ -72,15 +80,18 @@ func splitChoices(row string) (choices []string, quoted bool) {
 	return choices, quoted && len(choices) > 1
 }
 
-var kindsOfValue = setOf("id name url uri path file directory folder string number list dict email yyyy dd mm username absolute relative empty")
+var kindsOfValue = setOf("id name url uri path file directory folder string number list dict email yyyy dd " +
+	"mm username absolute relative empty")
 
 // areValues tells "metric or imperial" from "ID or name", which lists kinds of value.
 func areValues(choices []string) bool {
-	return len(choices) > 1 && !slices.ContainsFunc(choices, func(choice string) bool { return kindsOfValue()[strings.ToLower(choice)] })
+	return len(choices) > 1 && !slices.ContainsFunc(choices,
+		func(choice string) bool { return kindsOfValue()[strings.ToLower(choice)] })
 }
 
 var packingCues = phrasesOf(
-	"comma|semicolon|pipe|space|newline|colon separated|delimited", "separated|delimited|joined|separate ~ comma|commas|semicolon|semicolons|pipe|pipes",
+	"comma|semicolon|pipe|space|newline|colon separated|delimited",
+	"separated|delimited|joined|separate ~ comma|commas|semicolon|semicolons|pipe|pipes",
 	"逗号|分号|竖线|空格|逗號 分隔|隔开|分割|连接|分开",
 )
 
@@ -88,17 +99,20 @@ var (
 	// oneValueCues are in descriptions of one value that has separators in it.
 	oneValueCues = phrasesOf("mac|thousands|csv|delimiter|separator|character")
 	packedLayout = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)(?:^|(?:format|form|格式|形如)\S{0,3} ?)['"<]?\pL+>?[|,]<?\pL+(?:$|[^ ])|joined (?:by|with) ['"]?[|,;]|json(?:-encoded)? string with (?:the )?(?:keys|fields)`)
+		return regexp.MustCompile(
+			`(?i)(?:^|(?:format|form|格式|形如)\S{0,3} ?)['"<]?\pL+>?[|,]<?\pL+(?:$|[^ ])|joined (?:by|with) ['"]?[|,;]|json(?:-encoded)? string with (?:the )?(?:keys|fields)`)
 	})
 )
 
 // IsPacked reports whether a parameter's description asks for several values in one string.
 func IsPacked(description string) bool {
 	lower := strings.ToLower(description)
-	isTight := strings.Count(lower, ",") > strings.Count(lower, ", ") || strings.Count(lower, "|") > strings.Count(lower, "| ")
+	isTight := strings.Count(lower, ",") > strings.Count(lower, ", ") ||
+		strings.Count(lower, "|") > strings.Count(lower, "| ")
 	if !hasHan(description) && !words.AnyIn(lower, "separate", "delimited", "joined", "json") && !isTight {
 		return false
 	}
 	c := newClause(description)
-	return (packingCues().match(c) || (isTight || words.AnyIn(lower, "joined", "json")) && packedLayout().MatchString(description) && Choices(description) == nil) && !oneValueCues().match(c)
+	return (packingCues().match(c) || (isTight || words.AnyIn(lower, "joined", "json")) &&
+		packedLayout().MatchString(description) && Choices(description) == nil) && !oneValueCues().match(c)
 }

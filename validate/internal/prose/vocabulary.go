@@ -31,7 +31,8 @@ var kinds = sync.OnceValue(func() map[string]wordKind {
 
 // endings pairs each with what it replaces. Stems would not do here, as they take "car" for "care".
 var endings = [][2]string{
-	{"s", ""}, {"es", ""}, {"ies", "y"}, {"ed", ""}, {"ed", "e"}, {"ied", "y"}, {"ing", ""}, {"ing", "e"}, {"ly", ""}, {"ly", "le"}, {"ily", "y"}, {"ally", ""},
+	{"s", ""}, {"es", ""}, {"ies", "y"}, {"ed", ""}, {"ed", "e"}, {"ied", "y"}, {"ing", ""}, {"ing", "e"}, {"ly", ""},
+	{"ly", "le"}, {"ily", "y"}, {"ally", ""},
 }
 
 func kindOf(word string) wordKind {
@@ -39,7 +40,8 @@ func kindOf(word string) wordKind {
 		return kind
 	}
 	for _, ending := range endings {
-		if base, found := strings.CutSuffix(word, ending[0]); found && len(base) > 2 && kinds()[base+ending[1]] != informative {
+		base, found := strings.CutSuffix(word, ending[0])
+		if found && len(base) > 2 && kinds()[base+ending[1]] != informative {
 			return kinds()[base+ending[1]]
 		}
 	}
@@ -80,7 +82,8 @@ func withoutSlogans(text string) string {
 	return slogans().Replace(text)
 }
 
-var slogans = blanker("state-of-the-art cutting-edge best-in-class world-class top-notch one-stop all-in-one next-generation well-rounded", "great")
+var slogans = blanker("state-of-the-art cutting-edge best-in-class world-class top-notch one-stop all-in-one "+
+	"next-generation well-rounded", "great")
 
 // stem is enough to see "searches" in "search" and "creating" in "create".
 func stem(word string) string {
@@ -88,7 +91,8 @@ func stem(word string) string {
 		return word
 	}
 	for _, ending := range [...]string{"ing", "ies", "es", "ed", "s", "e", "y"} {
-		if base, found := strings.CutSuffix(word, ending); found && len(base) >= 3 && (ending != "s" || !strings.HasSuffix(base, "s")) {
+		base, found := strings.CutSuffix(word, ending)
+		if found && len(base) >= 3 && (ending != "s" || !strings.HasSuffix(base, "s")) {
 			return base
 		}
 	}

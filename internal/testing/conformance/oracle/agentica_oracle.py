@@ -16,7 +16,9 @@ def instances(cls):
     parameters = list(inspect.signature(cls.__init__).parameters.values())[1:]
     named = [p for p in parameters if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
     needed = {
-        p.name: "mock" if p.annotation in (str, "str") else harness.stub(p.name)() for p in named if p.default is p.empty
+        p.name: "mock" if p.annotation in (str, "str") else harness.stub(p.name)()
+        for p in named
+        if p.default is p.empty
     }
     keys = {p.name: "mock" for p in named if p.default is None and p.name.endswith(("key", "token", "_url"))}
     for more in ({}, keys, {p.name: True for p in named if p.default is False} | keys):

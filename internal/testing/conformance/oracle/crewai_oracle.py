@@ -22,7 +22,9 @@ def needed_by(cls):
         named = list(inspect.signature(cls.__init__).parameters.values())[1:]
         hints = {p.name: p.annotation for p in named if p.default is p.empty and p.kind is p.POSITIONAL_OR_KEYWORD}
     # A tool whose caller names it has no name of its own to compare.
-    hints = {name: hint for name, hint in hints.items() if not name.endswith(("name", "description")) or "table" in name}
+    hints = {
+        name: hint for name, hint in hints.items() if not name.endswith(("name", "description")) or "table" in name
+    }
     return {name: "mock" if hint in (str, "str") else harness.stub(name)() for name, hint in hints.items()}
 
 

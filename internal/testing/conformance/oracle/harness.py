@@ -75,7 +75,9 @@ class StubMissing:
         while frame and "importlib" in frame.f_code.co_filename:
             frame = frame.f_back
         top = name.partition(".")[0]
-        if top not in self.stubbed and ("." in name or not frame or not frame.f_code.co_filename.startswith(self.folder)):
+        if top not in self.stubbed and (
+            "." in name or not frame or not frame.f_code.co_filename.startswith(self.folder)
+        ):
             return None
         self.stubbed.add(top)
         return importlib.machinery.ModuleSpec(name, self, is_package=True)
@@ -133,7 +135,9 @@ def package_of(folder):
 
 def own_classes(module, base):
     return [
-        c for c in vars(module).values() if isinstance(c, type) and issubclass(c, base) and c.__module__ == module.__name__
+        c
+        for c in vars(module).values()
+        if isinstance(c, type) and issubclass(c, base) and c.__module__ == module.__name__
     ]
 
 
@@ -146,7 +150,9 @@ class ScriptedModel:
 
         class Handler(BaseHTTPRequestHandler):
             def do_POST(self):
-                body = json.dumps(model.reply(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))).encode()
+                body = json.dumps(
+                    model.reply(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+                ).encode()
                 self.send_response(200)
                 self.send_header("Content-Type", "application/json")
                 self.send_header("Content-Length", str(len(body)))

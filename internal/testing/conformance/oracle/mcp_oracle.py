@@ -47,7 +47,11 @@ def definitions(folder):
                 "description": listed.description or "",
                 "parameters": list(listed.input_schema["properties"]),
                 "required": listed.input_schema.get("required", []),
-                "sent": {"name": listed.name, "description": listed.description or "", "parameters": listed.input_schema},
+                "sent": {
+                    "name": listed.name,
+                    "description": listed.description or "",
+                    "parameters": listed.input_schema,
+                },
             }
 
 

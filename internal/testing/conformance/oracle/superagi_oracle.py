@@ -38,7 +38,9 @@ def build(folder, file, symbol):
 
 def definitions_of_kit(place):
     files = [file for file in sorted(place.glob("*.py")) if not file.name.startswith("__init__")]
-    registered = {t.name for f in files for kit in get_classes_in_file(str(f), BaseToolkit) for t in kit["toolkit_tools"]}
+    registered = {
+        t.name for f in files for kit in get_classes_in_file(str(f), BaseToolkit) for t in kit["toolkit_tools"]
+    }
     for file in files:
         for found in get_classes_in_file(str(file), BaseTool):
             _, tool = build(place, file.name, found["class_name"])

@@ -24,8 +24,10 @@ func Check(t *testing.T, holds func(*rapid.T)) {
 }
 
 var markup = []string{
-	" ", "  ", "\n", "\r\n", "\r", "\t", `"`, `"""`, "'", `\`, `\n`, "%", "%0A", "%s", "::", "::error::", ",", ": ", " #", "- ", "1. ", "1) ", "---", "===",
-	"*", "**", "_", "`", "~~", "|", "<b>", "&amp;", "]]>", "[a](b)", "![", "{", "}", "{{", "[[", "$HOME", "$(id)", "!", ";", "?", "..", "/",
+	" ", "  ", "\n", "\r\n", "\r", "\t", `"`, `"""`, "'", `\`, `\n`, "%", "%0A", "%s", "::",
+	"::error::", ",", ": ", " #", "- ", "1. ", "1) ", "---", "===",
+	"*", "**", "_", "`", "~~", "|", "<b>", "&amp;", "]]>", "[a](b)", "![", "{", "}", "{{", "[[", "$HOME",
+	"$(id)", "!", ";", "?", "..", "/",
 	"\x1b[31m", "\x1b]0;a\a", "\u009b", "\u202e", "\u2028", "\u0085", "\ufeff", "null", "007", "a", "word", "天气", "😀",
 }
 
@@ -55,7 +57,9 @@ func Toolkits(t testing.TB, path string) map[string]map[string]string {
 
 var (
 	replaceable = regexp.MustCompile(`"[^"\n]*"|\([^()\n]*\)|\[[^\[\]\n]*\]|\{[^{}\n]*\}|self, |[A-Za-z_][\w.]*`)
-	fillers     = []string{"", "None", "()", "[]", "{}", `""`, "f()", "(*a, **k)", "1", "1e999", "x.y", "(lambda: 0)", `f"{x}"`, "(a,)"}
+	fillers     = []string{
+		"", "None", "()", "[]", "{}", `""`, "f()", "(*a, **k)", "1", "1e999", "x.y", "(lambda: 0)", `f"{x}"`, "(a,)",
+	}
 )
 
 // Damaged is a toolkit with one part of its Python replaced, as half-written code is.

@@ -1,4 +1,5 @@
-// Package editor is a text field. Those of Bubbles rewrite tabs and line breaks, and an argument must reach its tool as it was given.
+// Package editor is a text field. Those of Bubbles rewrite tabs and line breaks, and an argument must reach its tool as
+// it was given.
 package editor
 
 import (
@@ -139,7 +140,8 @@ func (e *Editor) moveToLineAt(at int) bool {
 	return true
 }
 
-// Rows wraps the text, and gives no more rows than the height: those around the cursor if it has the focus, else the first.
+// Rows wraps the text, and gives no more rows than the height: those around the cursor if it has the focus, else the
+// first.
 func (e *Editor) Rows(width, height int, focused bool) []paint.Line {
 	type part struct {
 		text  string
@@ -151,7 +153,9 @@ func (e *Editor) Rows(width, height int, focused bool) []paint.Line {
 		if e.selected {
 			style = paint.Underline
 		}
-		parts = []part{{e.text[e.near(e.cursor-reach):e.cursor], style}, {under, paint.Cursor}, {e.text[e.after():max(e.near(e.cursor+reach), e.after())], style}}
+		parts = []part{{
+			e.text[e.near(e.cursor-reach):e.cursor], style,
+		}, {under, paint.Cursor}, {e.text[e.after():max(e.near(e.cursor+reach), e.after())], style}}
 		if under == "" || strings.HasSuffix(under, "\n") {
 			parts[1].text = " " + under
 		}
@@ -172,7 +176,8 @@ func (e *Editor) Rows(width, height int, focused bool) []paint.Line {
 	cursor := 0
 	for _, line := range lines {
 		for _, row := range line.Wrap(width) {
-			if rows = append(rows, row); row.Has(paint.Cursor) {
+			rows = append(rows, row)
+			if row.Has(paint.Cursor) {
 				cursor = len(rows) - 1
 			}
 		}

@@ -32,7 +32,8 @@ func TestEditing(t *testing.T) {
 		for _, key := range c.keys {
 			e.Press(tea.KeyMsg{Type: key})
 		}
-		if e.Press(typed("|")); e.Text() != c.want {
+		e.Press(typed("|"))
+		if e.Text() != c.want {
 			t.Errorf("%q, %v: got %q, want %q", c.offered, c.keys, e.Text(), c.want)
 		}
 	}

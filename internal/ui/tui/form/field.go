@@ -51,8 +51,10 @@ func newField(param spec.Param) *field {
 		if only, has := alternative.Lookup("const"); has {
 			values = []any{only}
 		}
-		f.options = append(f.options, slices.DeleteFunc(slices.Clone(values), func(value any) bool { return value == nil })...)
-		kinds[strings.Replace(toolargs.TypeOf(alternative), "integer", "number", 1)], isClosed = true, isClosed && len(values) > 0
+		f.options = append(f.options,
+			slices.DeleteFunc(slices.Clone(values), func(value any) bool { return value == nil })...)
+		kinds[strings.Replace(toolargs.TypeOf(alternative), "integer", "number", 1)], isClosed = true,
+			isClosed && len(values) > 0
 	}
 	switch {
 	case isClosed && len(f.options) > 0:
@@ -67,7 +69,8 @@ func newField(param spec.Param) *field {
 	case kinds["array"], kinds["object"]:
 		f.kind = structure
 	}
-	if f.editor.Hidden = secrets.IsSecretParam(param); f.isPicked() && f.Required {
+	f.editor.Hidden = secrets.IsSecretParam(param)
+	if f.isPicked() && f.Required {
 		f.held = &f.options[0]
 	}
 	return f
@@ -75,9 +78,10 @@ func newField(param spec.Param) *field {
 
 func hasSimpleItems(array spec.Object) bool {
 	items, _ := array.Get("items").(spec.Object)
-	return array.Get("prefixItems") == nil && !slices.ContainsFunc(schematext.Alternatives(items), func(item spec.Object) bool {
-		return toolargs.TypeOf(item) == "object" || toolargs.TypeOf(item) == "array"
-	})
+	return array.Get("prefixItems") == nil && !slices.ContainsFunc(schematext.Alternatives(items),
+		func(item spec.Object) bool {
+			return toolargs.TypeOf(item) == "object" || toolargs.TypeOf(item) == "array"
+		})
 }
 
 func (f *field) isPicked() bool { return f.kind == toggle || f.kind == choice }
@@ -111,7 +115,8 @@ func same(a, b any) bool { return string(jsondata.Encode(a)) == string(jsondata.
 // fill gives the field a value exactly. One that the schema no longer takes is read again as text.
 func (f *field) fill(tool *spec.Tool, value any) {
 	f.editor.Offer(f.spell(value))
-	if f.held = &value; !f.isPicked() && f.editor.Text() != "" && toolargs.Problem(tool, f.Param, value) != "" {
+	f.held = &value
+	if !f.isPicked() && f.editor.Text() != "" && toolargs.Problem(tool, f.Param, value) != "" {
 		f.held = nil
 	}
 }
@@ -153,7 +158,8 @@ func (f *field) nextBlank() {
 	}
 	next := slices.IndexFunc(blanks, func(blank any) bool { return f.held != nil && same(blank, *f.held) }) + 1
 	f.editor.Offer("")
-	if f.held = nil; next < len(blanks) {
+	f.held = nil
+	if next < len(blanks) {
 		f.held = &blanks[next]
 	}
 }

@@ -33,11 +33,15 @@ func New(tool *spec.Tool, arguments spec.Object) *Form {
 		if value, given := arguments.Lookup(param.Name); given {
 			next.fill(tool, value)
 		}
-		f.fields, others = append(f.fields, next), slices.DeleteFunc(others, func(m spec.Member) bool { return m.Key == param.Name })
+		f.fields = append(f.fields, next)
+		others = slices.DeleteFunc(others, func(m spec.Member) bool { return m.Key == param.Name })
 	}
 	if tool.InputSchema.Get("additionalProperties") == true {
-		f.rest = newField(spec.Param{Name: "others", Schema: spec.Object{{Key: "type", Value: "object"}, {Key: "description", Value: "Any further arguments, by name."}}})
-		if f.fields = append(f.fields, f.rest); len(others) > 0 {
+		f.rest = newField(spec.Param{Name: "others", Schema: spec.Object{
+			{Key: "type", Value: "object"}, {Key: "description", Value: "Any further arguments, by name."},
+		}})
+		f.fields = append(f.fields, f.rest)
+		if len(others) > 0 {
 			f.rest.fill(tool, others)
 		}
 	}
@@ -52,10 +56,13 @@ func (f *Form) For(tool *spec.Tool) *Form {
 	next := New(tool, nil)
 	next.tried, next.top = f.tried, f.top
 	known := slices.Concat(f.fields, f.dropped)
-	next.dropped = slices.DeleteFunc(slices.Clone(known), func(old *field) bool { return indexOf(next.fields, old.Name) >= 0 })
+	next.dropped = slices.DeleteFunc(slices.Clone(known),
+		func(old *field) bool { return indexOf(next.fields, old.Name) >= 0 })
 	for i, own := range next.fields {
 		j := indexOf(known, own.Name)
-		if isRenamed := len(f.fields) == len(next.fields) && indexOf(next.fields, f.fields[i].Name) < 0 && f.fields[i].kind == own.kind; isRenamed && indexOf(f.fields, own.Name) < 0 {
+		isRenamed := len(f.fields) == len(next.fields) && indexOf(next.fields, f.fields[i].Name) < 0 &&
+			f.fields[i].kind == own.kind
+		if isRenamed && indexOf(f.fields, own.Name) < 0 {
 			j = i
 		} else if j < 0 {
 			continue
@@ -68,7 +75,8 @@ func (f *Form) For(tool *spec.Tool) *Form {
 		} else {
 			own.editor.Offer(old.editor.Text())
 		}
-		if own.check(tool); j == f.focus {
+		own.check(tool)
+		if j == f.focus {
 			next.focus = i
 		}
 	}
@@ -86,7 +94,8 @@ func (f *Form) Arguments() (arguments spec.Object, problem string) {
 		if trouble := each.trouble(true); trouble != "" && problem == "" {
 			problem = fmt.Sprintf("%s %s", each.Name, trouble)
 		}
-		if others, _ := each.value.(spec.Object); each == f.rest {
+		others, _ := each.value.(spec.Object)
+		if each == f.rest {
 			for _, other := range others {
 				arguments = arguments.With(other.Key, other.Value)
 			}
@@ -121,7 +130,8 @@ func (f *Form) Move(by int) bool {
 
 // Enter puts the focus on the first field, or else the last.
 func (f *Form) Enter(atFirst bool) {
-	if f.focus = 0; !atFirst {
+	f.focus = 0
+	if !atFirst {
 		f.focus = max(len(f.fields)-1, 0)
 	}
 }

@@ -37,7 +37,9 @@ const (
 )
 
 func TestWhatIsTypedBecomesTheArgument(t *testing.T) {
-	named := map[rune]tea.KeyType{'→': tea.KeyRight, '←': tea.KeyLeft, '⌫': tea.KeyBackspace, '∅': tea.KeyCtrlX, '↵': tea.KeyCtrlN, ' ': tea.KeySpace}
+	named := map[rune]tea.KeyType{
+		'→': tea.KeyRight, '←': tea.KeyLeft, '⌫': tea.KeyBackspace, '∅': tea.KeyCtrlX, '↵': tea.KeyCtrlN, ' ': tea.KeySpace,
+	}
 	for _, c := range [][3]string{
 		{`{"type": "string"}`, "", `{}`},
 		{`{"type": "string"}`, " 007 ", `{"p":" 007 "}`},
@@ -64,10 +66,14 @@ func TestWhatIsTypedBecomesTheArgument(t *testing.T) {
 		{texts, `["a, b"]`, `{"p":["a, b"]}`},
 		{texts, "∅", `{"p":[]}`},
 		{`{"type": "array", "items": {"type": "integer"}}`, "1, x", `p each item must be an integer, not "x"`},
-		{`{"type": "object", "properties": {"zip": {"minimum": 1}}}`, `{"zip": 0}`, `p must be a JSON object {"zip"?: value}, not {"zip":0}: in zip, the value is beyond its minimum, 1`},
-		{`{"type": "array", "items": {"type": "object"}}`, `{}`, `p must be a list of JSON, not {}: found object in place of array`},
+		{`{"type": "object", "properties": {"zip": {"minimum": 1}}}`, `{"zip": 0}`,
+			`p must be a JSON object {"zip"?: value}, not {"zip":0}: in zip, the value is beyond its minimum, 1`},
+		{`{"type": "array", "items": {"type": "object"}}`, `{}`,
+			`p must be a list of JSON, not {}: found object in place of array`},
 		{`{"type": "object"}`, `{"z": 1, "a": 2}`, `{"p":{"z":1,"a":2}}`},
-		{`{"type": "object"}`, `{'a': 1}`, `p is not JSON: invalid character '\'' looking for beginning of object key string`},
+		{
+			`{"type": "object"}`, `{'a': 1}`, `p is not JSON: invalid character '\'' looking for beginning of object key string`,
+		},
 		{`{"type": "string", "format": "password", "maxLength": 2}`, "abc", `p must be a string (at most 2 characters)`},
 	} {
 		f := New(toolOf(t, c[0], false), nil)

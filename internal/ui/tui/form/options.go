@@ -32,7 +32,8 @@ func (f *field) pick(key tea.KeyMsg) bool {
 		}
 		return true
 	case key.Type == tea.KeyRunes, key.Type == tea.KeySpace:
-		if f.spelled = spelled + string(key.Runes); f.opening(f.spelled) < 0 {
+		f.spelled = spelled + string(key.Runes)
+		if f.opening(f.spelled) < 0 {
 			f.spelled = string(key.Runes)
 		}
 		if at = f.opening(f.spelled); at < 0 {
@@ -48,7 +49,9 @@ func (f *field) pick(key tea.KeyMsg) bool {
 // opening finds the option that a text is, or else the first that it opens.
 func (f *field) opening(spelled string) int {
 	for _, fits := range []func(string, string) bool{strings.EqualFold, strings.HasPrefix} {
-		if i := slices.IndexFunc(f.options, func(option any) bool { return fits(strings.ToLower(f.spell(option)), strings.ToLower(spelled)) }); i >= 0 {
+		i := slices.IndexFunc(f.options,
+			func(option any) bool { return fits(strings.ToLower(f.spell(option)), strings.ToLower(spelled)) })
+		if i >= 0 {
 			return i
 		}
 	}

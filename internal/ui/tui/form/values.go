@@ -34,9 +34,11 @@ func (f *field) check(tool *spec.Tool) {
 }
 
 func (f *field) takesAnyText() bool {
-	return len(schematext.Limits(f.Schema)) == 0 && slices.ContainsFunc(schematext.Alternatives(f.Schema), func(schema spec.Object) bool {
-		return f.kind == text && schema.Text("type") == "string" && schema.Get("enum") == nil && len(schematext.Limits(schema)) == 0
-	})
+	return len(schematext.Limits(f.Schema)) == 0 && slices.ContainsFunc(schematext.Alternatives(f.Schema),
+		func(schema spec.Object) bool {
+			return f.kind == text && schema.Text("type") == "string" && schema.Get("enum") == nil &&
+				len(schematext.Limits(schema)) == 0
+		})
 }
 
 func (f *field) parse(typed string) (value any, problem string) {

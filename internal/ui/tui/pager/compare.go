@@ -31,7 +31,8 @@ func Compare(before, after Document) (c Comparison) {
 			c.First = now - gained
 		}
 		removed, added := before.Slice(old-lost, old), after.Slice(now-gained, now)
-		parts = append(parts, after.Slice(shown, now-gained).Behind(paint.Spaces(2)), together(marked(removed, added, "- ", paint.Red), marked(added, removed, "+ ", paint.Green)))
+		parts = append(parts, after.Slice(shown, now-gained).Behind(paint.Spaces(2)),
+			together(marked(removed, added, "- ", paint.Red), marked(added, removed, "+ ", paint.Green)))
 		c.Added, c.Removed, lost, gained, shown = c.Added+gained, c.Removed+lost, 0, 0, now
 	}
 	isInHunk := false
@@ -52,7 +53,8 @@ func Compare(before, after Document) (c Comparison) {
 			old, now = old+1, now+1
 		}
 	}
-	if flush(); len(parts) == 0 {
+	flush()
+	if len(parts) == 0 {
 		return Comparison{Document: after}
 	}
 	c.Document = Join(append(parts, after.Slice(shown, after.count).Behind(paint.Spaces(2)))...)
@@ -85,7 +87,8 @@ func marked(lines, others Document, sign string, colour paint.Style) Document {
 		if others.count == lines.count {
 			start, end = differingWords(text, others.line(i).Text.String())
 		}
-		return Line{Gutter: (colour | paint.Bold).Of(sign), Text: paint.Join(colour.Of(text[:start]), (colour | paint.Reverse).Of(text[start:end]), colour.Of(text[end:]))}
+		return Line{Gutter: (colour | paint.Bold).Of(sign), Text: paint.Join(colour.Of(text[:start]),
+			(colour | paint.Reverse).Of(text[start:end]), colour.Of(text[end:]))}
 	}}
 }
 
@@ -95,7 +98,8 @@ func differingWords(text, other string) (start, end int) {
 	for end = len(text); len(own) > 0 && len(others) > 0 && own[0] == others[0]; own, others = own[1:], others[1:] {
 		start += len(own[0])
 	}
-	for ; len(own) > 0 && len(others) > 0 && own[len(own)-1] == others[len(others)-1]; own, others = own[:len(own)-1], others[:len(others)-1] {
+	for ; len(own) > 0 && len(others) > 0 && own[len(own)-1] == others[len(others)-1]; own, others = own[:len(own)-1],
+		others[:len(others)-1] {
 		end -= len(own[len(own)-1])
 	}
 	if strings.TrimSpace(text[:start]+text[end:]) == "" {

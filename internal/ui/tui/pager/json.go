@@ -23,7 +23,8 @@ type jsonLine struct {
 // Value makes a document of a text, indented and highlighted if it is a JSON object or list.
 func Value(text string) Document {
 	var compact bytes.Buffer
-	if trimmed := strings.TrimSpace(text); trimmed == "" || !strings.Contains("{[", trimmed[:1]) || json.Compact(&compact, []byte(trimmed)) != nil {
+	trimmed := strings.TrimSpace(text)
+	if trimmed == "" || !strings.Contains("{[", trimmed[:1]) || json.Compact(&compact, []byte(trimmed)) != nil {
 		return Text(text, paint.Plain)
 	}
 	source := compact.String()

@@ -23,7 +23,8 @@ func whole(d Document) []string { return shown(View{d, 1 << 20, 1 << 20}, Positi
 
 func TestValue(t *testing.T) {
 	for text, want := range map[string]string{
-		` {"a": [1.50, {}, []], "\u57ce": "x\",:{<\u5e02"}`: "{\n  \"a\": [\n    1.50,\n    {},\n    []\n  ],\n  \"城\": \"x\\\",:{<市\"\n}",
+		` {"a": [1.50, {}, []], "\u57ce": "x\",:{<\u5e02"}`: "{\n  \"a\": [\n    1.50,\n    {},\n    []\n  ],\n" +
+			"  \"城\": \"x\\\",:{<市\"\n}",
 		"[]":              "[]",
 		"[not json]\r\nb": "[not json]\nb",
 		`"quoted"`:        `"quoted"`,
@@ -43,7 +44,8 @@ func TestLongLinesAreWhole(t *testing.T) {
 	}
 }
 
-var lines = rapid.SliceOf(rapid.SampledFrom([]string{"a", "b", "c d", "c e", "", "@@", "-x", "+x", "a line that is long enough to wrap"}))
+var lines = rapid.SliceOf(
+	rapid.SampledFrom([]string{"a", "b", "c d", "c e", "", "@@", "-x", "+x", "a line that is long enough to wrap"}))
 
 func document(texts []string) Document {
 	return Text(strings.Join(append(slices.Clone(texts), ""), "\n"), paint.Plain)
@@ -83,7 +85,8 @@ func TestAComparisonHoldsBothDocuments(t *testing.T) {
 			}
 		}
 		first := slices.IndexFunc(whole(c.Document), func(line string) bool { return line[0] != ' ' })
-		if !slices.Equal(old, before) || !slices.Equal(now, after) || c.Added-c.Removed != len(after)-len(before) || c.First != first {
+		if !slices.Equal(old, before) || !slices.Equal(now, after) || c.Added-c.Removed != len(after)-len(before) ||
+			c.First != first {
 			t.Fatalf("%q, first %d", whole(c.Document), c.First)
 		}
 	})

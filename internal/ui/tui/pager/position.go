@@ -29,7 +29,8 @@ func (v View) back(p Position, rows int) Position {
 
 // Scroll moves by rows, and stays within the document, which may have changed or been wrapped anew.
 func (v View) Scroll(p Position, rows int) Position {
-	if p = v.within(p); rows < 0 {
+	p = v.within(p)
+	if rows < 0 {
 		return v.back(p, -rows)
 	}
 	for p.row += rows; p.Line < v.count; p.Line++ {

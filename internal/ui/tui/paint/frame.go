@@ -64,7 +64,8 @@ func Beside(columns ...[]Line) []Line {
 	return rows
 }
 
-// Window gives the first of count rows to show, moving from top no further than it takes to show those from first to last.
+// Window gives the first of count rows to show, moving from top no further than it takes to show those from first to
+// last.
 func Window(top, first, last, count, height int) int {
 	top = min(max(top, last+1-height), first)
 	return max(min(top, count-height), 0)

@@ -111,7 +111,8 @@ func (l Line) cells() iter.Seq[cell] {
 				if rest[0] >= 0x80 || len(rest) > 1 && rest[1] >= 0x80 {
 					c.text, _, c.width, _ = uniseg.FirstGraphemeClusterInString(rest, -1)
 				}
-				if rest = rest[len(c.text):]; !yield(c) {
+				rest = rest[len(c.text):]
+				if !yield(c) {
 					return
 				}
 			}
@@ -122,7 +123,8 @@ func (l Line) cells() iter.Seq[cell] {
 func lineOf(cells []cell) (l Line) {
 	var text strings.Builder
 	for i, c := range cells {
-		if text.WriteString(c.text); i+1 == len(cells) || cells[i+1].style != c.style {
+		text.WriteString(c.text)
+		if i+1 == len(cells) || cells[i+1].style != c.style {
 			l = append(l, span{text.String(), c.style})
 			text.Reset()
 		}
@@ -143,12 +145,14 @@ func (l Line) Cut(width int) Line {
 	var kept []cell
 	used, fitting := 0, 0
 	for c := range l.cells() {
-		if used += c.width; used > width && width < 1 {
+		used += c.width
+		if used > width && width < 1 {
 			return nil
 		} else if used > width {
 			return lineOf(append(kept[:fitting], cell{span{"…", c.style}, 1}))
 		}
-		if kept = append(kept, c); used < width {
+		kept = append(kept, c)
+		if used < width {
 			fitting = len(kept)
 		}
 	}

@@ -33,15 +33,19 @@ func TestWrap(t *testing.T) {
 
 func TestAnyTextFitsAndLosesNothing(t *testing.T) {
 	property.Check(t, func(t *rapid.T) {
-		parts := rapid.SliceOf(rapid.SampledFrom([]string{"a", "word", " ", "宽", "，", "👨‍👩‍👧", "e\u0301", "\t", "\x1b[2J", "\u202e", "\xff", "\r"})).Draw(t, "parts")
+		parts := rapid.SliceOf(rapid.SampledFrom([]string{
+			"a", "word", " ", "宽", "，", "👨‍👩‍👧", "e\u0301", "\t", "\x1b[2J", "\u202e", "\xff", "\r",
+		})).Draw(t, "parts")
 		line, width := Bold.Of(strings.Join(parts, "")), rapid.IntRange(4, 30).Draw(t, "width")
 		var whole strings.Builder
 		for _, row := range line.Wrap(width) {
-			if whole.WriteString(row.String()); row.Width() > width {
+			whole.WriteString(row.String())
+			if row.Width() > width {
 				t.Fatalf("%q is too wide", row)
 			}
 		}
-		if strings.ReplaceAll(whole.String(), " ", "") != strings.ReplaceAll(line.String(), " ", "") || strings.ContainsAny(line.String(), "\x1b\r\t\u202e") {
+		if strings.ReplaceAll(whole.String(), " ", "") != strings.ReplaceAll(line.String(), " ", "") ||
+			strings.ContainsAny(line.String(), "\x1b\r\t\u202e") {
 			t.Fatalf("%q became %q", line, whole.String())
 		}
 		if got := line.Fit(width).Width(); got != width {

@@ -30,7 +30,8 @@ func renderRow(out *strings.Builder, row Line, colour bool) {
 			current = c.style
 			out.WriteString(current.sequence())
 		}
-		if column += c.width; !isDisputed(c) {
+		column += c.width
+		if !isDisputed(c) {
 			out.WriteString(c.text)
 			continue
 		}
@@ -48,7 +49,8 @@ func renderRow(out *strings.Builder, row Line, colour bool) {
 	}
 }
 
-// isDisputed finds emoji and other clusters whose width terminals disagree on. After one, the cursor is put where we expect it.
+// isDisputed finds emoji and other clusters whose width terminals disagree on. After one, the cursor is put where we
+// expect it.
 func isDisputed(c cell) bool {
 	first, size := utf8.DecodeRuneInString(c.text)
 	return size < len(c.text) || first >= 0x1f000 && first < 0x20000

@@ -12,7 +12,8 @@ func (l Line) Wrap(width int) (rows []Line) {
 	for hanging := 0; ; hanging = indent {
 		end, used, lastBreak := 0, hanging, 0
 		for ; end < len(cells) && (end == 0 || used+cells[end].width <= width); end++ {
-			if used += cells[end].width; used > indent && end+1 < len(cells) && mayBreak(cells[end], cells[end+1]) {
+			used += cells[end].width
+			if used > indent && end+1 < len(cells) && mayBreak(cells[end], cells[end+1]) {
 				lastBreak = end + 1
 			}
 		}
@@ -45,7 +46,8 @@ func mayBreak(before, after cell) bool {
 // fitsOnOwnRow is false for a word that must be broken anyway, such as a long URL.
 func fitsOnOwnRow(cells []cell, width int) bool {
 	for i, c := range cells {
-		if width -= c.width; width < 0 {
+		width -= c.width
+		if width < 0 {
 			return false
 		} else if i+1 < len(cells) && (cells[i+1].text == " " || mayBreak(c, cells[i+1])) {
 			break

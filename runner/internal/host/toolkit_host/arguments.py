@@ -65,7 +65,12 @@ def _resolve(hint: Any, names: dict[str, Any]) -> Any:
                 hint = eval(hint if isinstance(hint, str) else hint.__forward_arg__, names)
             except Exception:  # imported only for type checkers, so the value stays as it is
                 return object
-        elif origin is typing.Annotated or getattr(origin, "_name", "") in ("Required", "NotRequired", "ReadOnly", "Final"):
+        elif origin is typing.Annotated or getattr(origin, "_name", "") in (
+            "Required",
+            "NotRequired",
+            "ReadOnly",
+            "Final",
+        ):
             hint = typing.get_args(hint)[0]
         elif type(hint).__name__ in ("TypeAliasType", "NewType"):
             hint = getattr(hint, "__supertype__", None) or hint.__value__
@@ -130,7 +135,9 @@ def _convert_dict(value: dict[str, Any], origin: Any, args: tuple[Any, ...], nam
     if issubclass(origin, collections.abc.Mapping) and len(args) == 2:
         key_hint = _resolve(args[0], names)
         return {
-            key_hint(key) if key_hint in (int, float) else _convert(key, key_hint, names): _convert(item, args[1], names)
+            key_hint(key) if key_hint in (int, float) else _convert(key, key_hint, names): _convert(
+                item, args[1], names
+            )
             for key, item in value.items()
         }
     if not any(hasattr(origin, mark) for mark in ("__dataclass_fields__", "__total__", "_fields")):

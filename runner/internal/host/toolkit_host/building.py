@@ -14,7 +14,9 @@ from .calls import Call, UnableError
 
 
 class Builder:
-    def __init__(self, call: Call, agents: scripts.Agents | None = None, namespace: dict[str, Any] | None = None) -> None:
+    def __init__(
+        self, call: Call, agents: scripts.Agents | None = None, namespace: dict[str, Any] | None = None
+    ) -> None:
         self._call, self._agents = call, agents or scripts.Agents()
         self._namespace = namespace or scripts.load(call, self._agents, call.order["file"], call.order["import_roots"])
 
@@ -47,7 +49,9 @@ class Builder:
 
     def construct(self, cls: Callable[..., Any]) -> Any:
         order, recipe = self._call.order, self._call.recipe
-        args, keywords = self._written_arguments(cls, recipe["instantiation"]) if "instantiation" in recipe else ([], {})
+        args, keywords = (
+            self._written_arguments(cls, recipe["instantiation"]) if "instantiation" in recipe else ([], {})
+        )
         for switch, value in recipe.get("switches", {}).items():
             keywords[switch] = value
             self._call.note(f"{cls.__name__} offers this tool only with {switch}={value}, so that was passed")
@@ -65,7 +69,8 @@ class Builder:
         entry = json.dumps(f"{self._call.order['file']}:{cls.__name__}", ensure_ascii=False)
         init = ", ".join(f"{name}: VALUE" for name in names)
         return UnableError(
-            "config", f"{problem}\nGive its arguments in toolkit.yaml:\n  tools:\n    - use: {entry}\n      init: {{{init}}}"
+            "config",
+            f"{problem}\nGive its arguments in toolkit.yaml:\n  tools:\n    - use: {entry}\n      init: {{{init}}}",
         )
 
     def _written_arguments(self, cls: Callable[..., Any], written: dict[str, Any]) -> tuple[list[Any], dict[str, Any]]:
@@ -82,7 +87,9 @@ class Builder:
                 continue
             except (Exception, SystemExit) as error:
                 problem = f"working out {argument['expression']} for {cls.__name__} at {place} ended in {error!r}"
-                names = [argument["name"]] if argument["name"] else list(inspect.signature(cls).parameters)[position:][:1]
+                names = (
+                    [argument["name"]] if argument["name"] else list(inspect.signature(cls).parameters)[position:][:1]
+                )
                 raise self._needs_init(cls, problem, names) from None
             if argument["name"]:
                 keywords[argument["name"]] = value
@@ -95,7 +102,9 @@ class Builder:
             return os.environ.get(argument.get("variable", ""), argument["value"])
         namespace = self._namespace
         if written["file"] != self._call.order["file"]:
-            namespace = scripts.load(self._call, self._agents, written["file"], written["import_roots"], written["line"])
+            namespace = scripts.load(
+                self._call, self._agents, written["file"], written["import_roots"], written["line"]
+            )
         return _Locals(namespace, written["locals"]).evaluate(argument["expression"])
 
 

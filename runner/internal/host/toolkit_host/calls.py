@@ -64,7 +64,12 @@ class Call:
 
     def raised(self, error: BaseException, model_sees: str, intended: bool = False) -> Message:
         """An intended error is the framework's own way for a tool to report a failure."""
-        return {"type": "raised", "exception": describe_exception(error), "model_sees": model_sees, "intended": intended}
+        return {
+            "type": "raised",
+            "exception": describe_exception(error),
+            "model_sees": model_sees,
+            "intended": intended,
+        }
 
     def rejected(self, reason: str, model_sees: str) -> Message:
         """The framework's own validation refused the arguments."""

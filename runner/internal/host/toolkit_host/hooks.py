@@ -30,7 +30,11 @@ class _Finder:
         if name not in _patches:
             return None
         for finder in sys.meta_path:
-            if finder is not _Finder and hasattr(finder, "find_spec") and (spec := finder.find_spec(name, path, target)):
+            if (
+                finder is not _Finder
+                and hasattr(finder, "find_spec")
+                and (spec := finder.find_spec(name, path, target))
+            ):
                 if spec.loader is not None:
                     spec.loader = _PatchingLoader(spec.loader, _patches[name])  # type: ignore[assignment]
                 return spec

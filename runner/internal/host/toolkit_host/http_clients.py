@@ -78,7 +78,9 @@ def _patch_connect(module: Any, network: Network) -> None:
                 self.sock = self._toolkit_mock.socket
                 self.is_verified = True  # or urllib3 warns of an unchecked certificate
             elif hasattr(module, "NewConnectionError"):
-                raise module.NewConnectionError(self, f"Failed to establish a new connection: {_refusal()}") from _refusal()
+                raise module.NewConnectionError(
+                    self, f"Failed to establish a new connection: {_refusal()}"
+                ) from _refusal()
             else:
                 raise _refusal()
 

@@ -58,7 +58,9 @@ class _OwnName:
     folders: dict[str, str] = {}
 
     @classmethod
-    def find_spec(cls, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None) -> ModuleSpec | None:
+    def find_spec(
+        cls, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
         folder = cls.folders.get(name)
         return package_at(name, folder) if folder and os.path.isfile(os.path.join(folder, "__init__.py")) else None
 

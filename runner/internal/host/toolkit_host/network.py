@@ -67,7 +67,13 @@ class Network:
     def record(
         self, method: str, url: str, headers: Headers, sent: bytes, status: int, received: Headers, body: bytes
     ) -> None:
-        exchange = {"type": "exchange", "method": method, "url": url, "status": status, "size": max(len(sent), len(body))}
+        exchange = {
+            "type": "exchange",
+            "method": method,
+            "url": url,
+            "status": status,
+            "size": max(len(sent), len(body)),
+        }
         if max(len(sent), len(body)) <= self._max_recorded:
             exchange |= {
                 "headers": headers,

@@ -43,7 +43,9 @@ class Traces:
         for shared in (vars(builtins), vars(sys), warnings.filters):
             self._remember(shared, depth=0)
 
-    def _watch_import(self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
+    def _watch_import(
+        self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
+    ) -> Any:
         module = self._import(name, globals, locals, fromlist, level)
         if not self._spoilt and self._is_own(sys._getframe(1).f_code.co_filename) and not self._is_own_module(module):
             self._spoilt = name.partition(".")[0] not in _STATELESS
@@ -82,7 +84,11 @@ class Traces:
         """Unloads the toolkit, if that leaves nothing of the call behind."""
         self._calls += 1
         added = surroundings.newest_modules(self._modules)
-        if self._spoilt or self._calls >= _MAX_CALLS or not all(self._is_own_module(sys.modules[name]) for name in added):
+        if (
+            self._spoilt
+            or self._calls >= _MAX_CALLS
+            or not all(self._is_own_module(sys.modules[name]) for name in added)
+        ):
             return False
         # The thread that served the last request may still be on its way out.
         deadline = time.monotonic() + _THREAD_WAIT

@@ -43,7 +43,9 @@ def load(call: Call, agents: Agents, file: str, import_roots: list[str], until: 
             if trace.tb_frame.f_code.co_filename == path:
                 return trace.tb_frame.f_globals
             trace = trace.tb_next
-    raise UnableError("exception", f"a package above {file} starts an agent when imported\nPut that under a __main__ guard.")
+    raise UnableError(
+        "exception", f"a package above {file} starts an agent when imported\nPut that under a __main__ guard."
+    )
 
 
 @contextmanager
@@ -62,7 +64,9 @@ def _trimming(call: Call, agents: Agents, limits: dict[str, int | None]) -> Iter
             return get_code(loader, name)
         if not limit:
             place = f"{os.path.relpath(path, call.root)}:{cut.lineno}"
-            call.note(f"{place} starts an agent or asks for input when imported, so from there on only definitions were run")
+            call.note(
+                f"{place} starts an agent or asks for input when imported, so from there on only definitions were run"
+            )
         tree.body = [s for s in tree.body if s.lineno < cut.lineno or not _acts(s)]
         return compile(tree, path, "exec", dont_inherit=True)
 
@@ -104,7 +108,9 @@ class _Script:
                 # Much else has a method that starts with "run".
                 if name.startswith(self._methods) and (not name.startswith("run") or self._is_agent(node.func.value)):
                     return True
-            elif name in ("input", *self._makers) or (name in self._functions and self._starts(self._functions.pop(name))):
+            elif name in ("input", *self._makers) or (
+                name in self._functions and self._starts(self._functions.pop(name))
+            ):
                 return True
         return False
 

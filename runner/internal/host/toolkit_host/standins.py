@@ -51,7 +51,9 @@ class StandIn(Loader):
     def __post_init__(self) -> None:
         sys.meta_path.insert(0, self)
 
-    def find_spec(self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None) -> ModuleSpec | None:
+    def find_spec(
+        self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
         if name.partition(".")[0] != self.package:
             return None
         real = os.path.join(self.folder, *name.split(".")) if self.folder else ""
@@ -114,7 +116,16 @@ def unusable(name: str, message: str) -> type:
 class Logger:
     """Takes the calls of the applications' own loggers, and of loguru and structlog."""
 
-    _LEVELS = {"trace": 5, "debug": 10, "info": 20, "success": 20, "warn": 30, "warning": 30, "error": 40, "critical": 50}
+    _LEVELS = {
+        "trace": 5,
+        "debug": 10,
+        "info": 20,
+        "success": 20,
+        "warn": 30,
+        "warning": 30,
+        "error": 40,
+        "critical": 50,
+    }
 
     def __init__(self, name: str) -> None:
         self._logger = logging.getLogger(name)

@@ -35,7 +35,11 @@ def containers(
 
 @server.tool()
 def choices(
-    speed: Literal["slow", "fast"], only: Literal[1], seat: Seat = Seat.AISLE, either: int | str = 1, anything: Any = None
+    speed: Literal["slow", "fast"],
+    only: Literal[1],
+    seat: Seat = Seat.AISLE,
+    either: int | str = 1,
+    anything: Any = None,
 ):
     """Take choices."""
     return [speed, seat.value]

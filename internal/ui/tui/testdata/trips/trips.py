@@ -13,7 +13,8 @@ __all__ = ["find_trains", "plan_trip", "查天气"]
 def find_trains(origin: str, destination: str = "Paris") -> dict:
     """Find today's direct trains between two cities, with their times and fares.
 
-    Use this when the user wants to travel by rail today. Do not use it for flights or later dates. Returns a list of trains.
+    Use this when the user wants to travel by rail today. Do not use it for flights or later dates.
+    Returns a list of trains.
 
     Args:
         origin: The city to leave from, such as "London".
@@ -52,7 +53,14 @@ def plan_trip(
         interests: What the traveller likes.
         budget: The most to spend.
     """
-    return {"city": city, "nights": nights, "flexible": flexible, "pace": pace, "interests": interests, "budget": budget}
+    return {
+        "city": city,
+        "nights": nights,
+        "flexible": flexible,
+        "pace": pace,
+        "interests": interests,
+        "budget": budget,
+    }
 
 
 def 查天气(城市: str) -> str:

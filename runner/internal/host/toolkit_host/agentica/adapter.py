@@ -101,7 +101,9 @@ def invoke(function: Any, call: Call) -> Message:
     ):
         return call.rejected(text.removeprefix(f"invalid arguments for {function.name}: "), text)
     if errors:
-        return call.raised(errors[0], text, isinstance(errors[0], import_module("agentica.tools.base").ToolCallException))
+        return call.raised(
+            errors[0], text, isinstance(errors[0], import_module("agentica.tools.base").ToolCallException)
+        )
     result = text if request.error else request.result
     return call.returned(result, text, text, failed=bool(messages[0].tool_call_error))
 

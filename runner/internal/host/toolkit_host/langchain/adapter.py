@@ -18,7 +18,11 @@ _returned: list[Any] = []
 
 
 def warm(root: str, order: Message) -> None:
-    for module in ("langchain_core.tools.convert", "langchain_core.tracers.context", "langchain_core.tracers.langchain"):
+    for module in (
+        "langchain_core.tools.convert",
+        "langchain_core.tracers.context",
+        "langchain_core.tracers.langchain",
+    ):
         loading.import_library(root, order, module)
 
 
@@ -37,7 +41,13 @@ def prepare(call: Call) -> None:
 
 def build(call: Call) -> Any:
     starts = ("invoke", "ainvoke", "stream", "astream")
-    makers = ("create_agent", "create_react_agent", "create_tool_calling_agent", "create_deep_agent", "initialize_agent")
+    makers = (
+        "create_agent",
+        "create_react_agent",
+        "create_tool_calling_agent",
+        "create_deep_agent",
+        "initialize_agent",
+    )
     builder = Builder(call, Agents((import_module("langchain_core.language_models").BaseChatModel,), starts, makers))
     owner, _, method = call.order["symbol"].rpartition(".")
     if owner and isinstance(cls := builder.find(owner), type):

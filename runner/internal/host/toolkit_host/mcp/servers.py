@@ -38,7 +38,9 @@ def watch(library: str) -> None:
 
 
 def _skip_start(*args: Any, **options: Any) -> None:
-    Call.current.note("the server starts when its file is imported, and that was skipped; put it under a __main__ guard")
+    Call.current.note(
+        "the server starts when its file is imported, and that was skipped; put it under a __main__ guard"
+    )
 
 
 async def _skip_async_start(*args: Any, **options: Any) -> None:

@@ -42,7 +42,9 @@ def _check_sendable(tool: Any) -> None:
     name = type(tool).__name__
     if not isinstance(tool.parameters, dict | None):
         kind = type(tool.parameters).__name__
-        advice = "Remove the comma after its closing brace." if kind == "tuple" else "Write it as parameters: dict = {...}."
+        advice = (
+            "Remove the comma after its closing brace." if kind == "tuple" else "Write it as parameters: dict = {...}."
+        )
         raise UnableError("exception", f"the parameters of {name} are a {kind}, and must be a dict\n{advice}")
 
     def refuse(value: Any) -> NoReturn:
@@ -74,7 +76,9 @@ def invoke(tool: Any, call: Call) -> Message:
     except Exception as error:
         model_sees = f"Error: ⚠️ Tool '{tool.name}' encountered a problem: {error}"
         if str(error).startswith("__str__ returned non-string"):
-            call.note("OpenManus needs the output of a ToolResult to be text; use self.success_response(...) for a dict")
+            call.note(
+                "OpenManus needs the output of a ToolResult to be text; use self.success_response(...) for a dict"
+            )
         return call.raised(error, model_sees[:_MAX_OBSERVED])
     if result:
         model_sees = f"Observed output of cmd `{tool.name}` executed:\n{text}"

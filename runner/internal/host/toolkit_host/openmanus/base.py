@@ -70,7 +70,10 @@ class BaseTool(ABC, BaseModel):
         return await self.execute(**kwargs)
 
     def to_param(self) -> dict[str, Any]:
-        return {"type": "function", "function": {key: getattr(self, key) for key in ("name", "description", "parameters")}}
+        return {
+            "type": "function",
+            "function": {key: getattr(self, key) for key in ("name", "description", "parameters")},
+        }
 
     def success_response(self, data: Any) -> ToolResult:
         return ToolResult(output=data if isinstance(data, str) else json.dumps(data, indent=2))

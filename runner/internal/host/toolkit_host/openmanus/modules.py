@@ -55,7 +55,9 @@ class _Settings(SimpleNamespace):
 def _config(call: Call) -> dict[str, Any]:
     workspace = Path(call.order["files_folder"])
     workspace.mkdir(exist_ok=True)
-    model = _Settings(model="mock-model", base_url="https://mock-placeholder.test/v1", api_key="mock-placeholder-llm-key")
+    model = _Settings(
+        model="mock-model", base_url="https://mock-placeholder.test/v1", api_key="mock-placeholder-llm-key"
+    )
     vars(model).update(max_tokens=4096, temperature=1.0, api_type="openai", api_version="")
     settings = _Settings(
         llm={"default": model},

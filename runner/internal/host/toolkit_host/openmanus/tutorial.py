@@ -32,7 +32,9 @@ def install(call: Call) -> None:
 
 
 def schema(tool: Any) -> Message:
-    named = [p for p in inspect.signature(tool.run).parameters.values() if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
+    named = [
+        p for p in inspect.signature(tool.run).parameters.values() if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
+    ]
     types = {str: "string", int: "integer", float: "number", bool: "boolean", list: "array", dict: "object"}
     return {
         "type": "object",

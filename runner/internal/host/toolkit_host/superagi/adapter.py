@@ -77,7 +77,9 @@ class _Kits:
         # The host appends, so the standard library wins over a toolkit's file of the same name.
         sys.path += [folder for folder in self._folders.values() if folder not in sys.path]
 
-    def find_spec(self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None) -> ModuleSpec | None:
+    def find_spec(
+        self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
         package, _, folder = name.rpartition(".")
         if package in _KIT_PACKAGES:
             # A clone need not have its repository's name.

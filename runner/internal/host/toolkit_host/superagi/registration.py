@@ -36,9 +36,7 @@ class Registration:
         built = {name for file in self._files for name in self._tool_names(file)}
         for name, file in self._listed.items():
             if name not in built and not self._findings:
-                problem = (
-                    f"get_tools lists {name!r}, but no class at the top of a root file makes that tool without arguments"
-                )
+                problem = f"get_tools lists {name!r}, but no class at the top of a root file makes that tool without arguments"
                 self._find(file, problem, "SuperAGI then lists the tool, and every step of an agent that has it fails.")
         return self._findings
 
@@ -78,7 +76,9 @@ class Registration:
             descriptions = {tool.name: tool.description for tool in tools}
             self._listed |= dict.fromkeys(descriptions, file)
         except (AttributeError, TypeError):
-            self._find(file, f"get_tools of {cls.__name__} must return a list of instances, not {tools!r:.200}", _ABORTS)
+            self._find(
+                file, f"get_tools of {cls.__name__} must return a list of instances, not {tools!r:.200}", _ABORTS
+            )
         if not hasattr(keys, "__iter__"):
             self._find(file, f"get_env_keys of {cls.__name__} must return a list, not {keys!r:.200}", _ABORTS)
 
