@@ -8,7 +8,7 @@ import (
 
 	"toolkit/internal/app/llm"
 	"toolkit/internal/data/secrets"
-	"toolkit/internal/exec/trial"
+	"toolkit/internal/exec"
 	"toolkit/runner"
 )
 
@@ -36,7 +36,7 @@ func (a *app) modelForEval(options *evalOptions, hasTimeout bool) (*llm.Client, 
 }
 
 // modelForRun is nil unless the run is live and an endpoint is set up. A recording could not replay its replies.
-func (a *app) modelForRun(options runner.Options) *trial.Model {
+func (a *app) modelForRun(options runner.Options) *exec.Model {
 	if !options.Live || options.Record {
 		return nil
 	}

@@ -14,7 +14,7 @@ import (
 	"toolkit/internal/base/shell"
 	"toolkit/internal/base/textfile"
 	"toolkit/internal/base/words"
-	"toolkit/internal/exec/trial"
+	"toolkit/internal/exec"
 	"toolkit/internal/tool/toolargs"
 	"toolkit/runner"
 	"toolkit/spec"
@@ -129,7 +129,7 @@ func (a *app) runOnce(
 
 	session.Use(line.workspace.Toolkit, options.Options)
 	result, err := session.Call(ctx,
-		trial.Plan{Tool: line.tool, Arguments: arguments, Once: !options.watch, Model: a.modelForRun(options.Options)})
+		exec.Request{Tool: line.tool, Arguments: arguments, Once: !options.watch, Model: a.modelForRun(options.Options)})
 	if err != nil {
 		return line.workspace.placeError(err)
 	}
@@ -146,7 +146,7 @@ func (a *app) runOnce(
 }
 
 // saveCase tells of what it did in the result's notes.
-func saveCase(draft testsuite.Draft, result *runner.Result, w *workspace, unrecorded bool) error {
+func saveCase(draft testsuite.Draft, result *exec.Result, w *workspace, unrecorded bool) error {
 	if !testsuite.WasAnswered(result) {
 		result.Notes = append(result.Notes, "no case was saved, since the tool gave no answer")
 		return nil

@@ -16,12 +16,12 @@ import (
 	"toolkit/internal/base/shell"
 	"toolkit/internal/base/words"
 	"toolkit/internal/data/schematext"
+	"toolkit/internal/exec"
 	"toolkit/internal/python"
-	"toolkit/runner"
 	"toolkit/spec"
 )
 
-func (a *app) printResult(result *runner.Result, live bool) error {
+func (a *app) printResult(result *exec.Result, live bool) error {
 	if !live {
 		a.err.Styled(console.Dim, "mocked: %s\n", whatWasMocked(result))
 	}
@@ -55,7 +55,7 @@ func (a *app) printResult(result *runner.Result, live bool) error {
 	return reported{exitCodes[kind]}
 }
 
-func whatWasMocked(result *runner.Result) string {
+func whatWasMocked(result *exec.Result) string {
 	parts := append([]string{}, result.MockedConfig...)
 	for _, key := range result.Placeholders {
 		parts = append(parts, key+" (placeholder)")

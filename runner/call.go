@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"toolkit/internal/base/fault"
-	"toolkit/internal/exec/trial"
+	"toolkit/internal/exec"
 	"toolkit/runner/internal/mockhttp"
 	"toolkit/runner/internal/recording"
 	"toolkit/spec"
@@ -18,7 +18,7 @@ import (
 // call is one call of a tool, from its order to its result.
 type call struct {
 	tool            *spec.Tool
-	plan            trial.Plan
+	plan            exec.Request
 	options         Options
 	config          *config
 	mocks           []spec.Mock
@@ -80,7 +80,7 @@ func (c *call) run(ctx context.Context) (*Result, error) {
 		return nil, err
 	}
 	// A worker that has only been made ready marks no end of its logs.
-	if !c.worker.forks && (c.plan.Step != trial.Prepare || failure != nil) {
+	if !c.worker.forks && (c.plan.Step != exec.Prepare || failure != nil) {
 		c.result.Logs = c.worker.logs.take()
 	}
 	if failure != nil && failure.Kind == fault.Usage && c.result.ModelSees == "" && !c.plan.Test {
@@ -100,10 +100,10 @@ func (c *call) proceed(ctx context.Context) (failure *fault.Error, err error) {
 	if c.hosted {
 		failure = c.prepareFramework(ctx)
 	}
-	if c.plan.Step == trial.Prepare {
+	if c.plan.Step == exec.Prepare {
 		return failure, nil
 	}
-	if c.options.Record && c.plan.Step == trial.Call {
+	if c.options.Record && c.plan.Step == exec.Call {
 		c.recorder = recording.Start(c.options.Root, c.tool, c.config.swaps, inSchemaOrder(c.tool, c.plan.Arguments))
 	}
 	if c.hosted && c.options.Arguments != nil && failure == nil && ctx.Err() == nil {

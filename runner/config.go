@@ -13,7 +13,7 @@ import (
 	"toolkit/internal/base/fault"
 	"toolkit/internal/data/jsondata"
 	"toolkit/internal/data/secrets"
-	"toolkit/internal/exec/trial"
+	"toolkit/internal/exec"
 	"toolkit/internal/framework"
 	"toolkit/internal/python/pydeps"
 	"toolkit/spec"
@@ -38,7 +38,7 @@ type config struct {
 	allowed [][2]string
 }
 
-func resolveConfig(toolkit *spec.Toolkit, plan trial.Plan, options Options) (*config, error) {
+func resolveConfig(toolkit *spec.Toolkit, plan exec.Request, options Options) (*config, error) {
 	c := &config{values: map[string]string{}}
 	if err := c.allowHosts(toolkit.Manifest, options.AllowHosts); err != nil {
 		return nil, err
@@ -78,7 +78,7 @@ func resolveConfig(toolkit *spec.Toolkit, plan trial.Plan, options Options) (*co
 }
 
 // fill gives a value to the keys that have none yet.
-func (c *config) fill(keys []spec.ConfigKey, plan trial.Plan, set map[string]string, live bool) {
+func (c *config) fill(keys []spec.ConfigKey, plan exec.Request, set map[string]string, live bool) {
 	for _, key := range keys {
 		needed := mayRead(plan.Tool, key)
 		if needed && framework.NeedsValue(key) {
@@ -139,7 +139,7 @@ func (c *config) mock(key spec.ConfigKey, needed bool) {
 }
 
 // hide prepares the mask and the swaps. What a case sets is in its file already, and is the same in both modes.
-func (c *config) hide(found []secrets.Swap, keys []spec.ConfigKey, plan trial.Plan, live bool) {
+func (c *config) hide(found []secrets.Swap, keys []spec.ConfigKey, plan exec.Request, live bool) {
 	values := slices.Clone(plan.Hidden)
 	for _, secret := range found {
 		if own := plan.Config[secret.Key]; own == nil || !strings.Contains(*own, secret.Real) {

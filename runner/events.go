@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"toolkit/internal/base/fault"
-	"toolkit/internal/exec/trial"
+	"toolkit/internal/exec"
 )
 
 func (c *call) await(ctx context.Context) *fault.Error {
@@ -67,7 +67,7 @@ func (c *call) handle(e event) (failure *fault.Error, ended bool) {
 	case "built":
 		evidence.Built = true
 	case "printed":
-		evidence.Prints = append(evidence.Prints, trial.Print{Text: c.asMocked(e.Text), Place: c.place(e.Frames)})
+		evidence.Prints = append(evidence.Prints, exec.Print{Text: c.asMocked(e.Text), Place: c.place(e.Frames)})
 	case "registered":
 		c.registered(e.Findings)
 		return nil, true

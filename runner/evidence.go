@@ -9,7 +9,7 @@ import (
 
 	"toolkit/internal/base/fault"
 	"toolkit/internal/data/jsondata"
-	"toolkit/internal/exec/trial"
+	"toolkit/internal/exec"
 	"toolkit/spec"
 )
 
@@ -34,7 +34,7 @@ func (c *call) masked(failure *fault.Error) *Result {
 	result.OK = failure == nil
 	if !result.OK {
 		result.Error = &Failure{
-			string(failure.Kind), mask.Text(strings.ReplaceAll(failure.Message, c.plan.Folder, c.options.Root)),
+			Kind: string(failure.Kind), Message: mask.Text(strings.ReplaceAll(failure.Message, c.plan.Folder, c.options.Root)),
 		}
 	}
 	return &result
@@ -45,7 +45,7 @@ func (c *call) asMocked(text string) string {
 	return c.config.mask.Text(c.config.swaps.Text(strings.ReplaceAll(text, c.plan.Folder+"/", c.options.Root+"/")))
 }
 
-func (c *call) evidence(failure *fault.Error) trial.Evidence {
+func (c *call) evidence(failure *fault.Error) exec.Evidence {
 	evidence := c.result.Evidence
 	if exception := evidence.Exception; exception != nil {
 		exception.Masked = c.config.mask.Text(exception.Text)
@@ -75,7 +75,7 @@ func (c *call) evidence(failure *fault.Error) trial.Evidence {
 // registered words what the host's scan found.
 func (c *call) registered(findings []finding) {
 	for _, f := range findings {
-		found := trial.Finding{Place: c.place([]frame{{File: f.File}}), Message: f.Text, Cost: f.Cost}
+		found := exec.Finding{Place: c.place([]frame{{File: f.File}}), Message: f.Text, Cost: f.Cost}
 		if e := f.Exception; e != nil {
 			found.Place = cmp.Or(c.place(e.Frames), found.Place)
 			found.NeedsHost = e.NeedsHost

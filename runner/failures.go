@@ -16,7 +16,7 @@ import (
 	"toolkit/internal/base/shell"
 	"toolkit/internal/base/words"
 	"toolkit/internal/data/secrets"
-	"toolkit/internal/exec/trial"
+	"toolkit/internal/exec"
 	"toolkit/internal/framework/catalog"
 	"toolkit/internal/python"
 	"toolkit/runner/internal/mockhttp"
@@ -51,7 +51,7 @@ func (c *call) raised(ending event) *fault.Error {
 	// A framework that fails to load a tool tells the model nothing.
 	e := ending.Exception
 	evidence := &c.result.Evidence
-	evidence.Exception = &trial.Exception{
+	evidence.Exception = &exec.Exception{
 		Name: e.Name, Text: e.Text, Intended: ending.Intended, Private: ending.Private, NeedsHost: e.NeedsHost,
 	}
 	for link := e; link != nil; link = link.Cause {

@@ -10,13 +10,6 @@ import (
 	"toolkit/internal/base/home"
 )
 
-// File is one that a tool left in the scratch folder that its host gave it.
-type File struct {
-	Name string `json:"name"`
-	Path string `json:"path"`
-	Size int64  `json:"size"`
-}
-
 // filesKept is how long an author has to look at them.
 const filesKept = 7 * 24 * time.Hour
 
@@ -43,7 +36,7 @@ func listFiles(folder string) (files []File) {
 	_ = fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
 			if info, err := entry.Info(); err == nil {
-				files = append(files, File{name, filepath.Join(folder, name), info.Size()})
+				files = append(files, File{Name: name, Path: filepath.Join(folder, name), Size: info.Size()})
 			}
 		}
 		return nil // What cannot be read cannot be listed.

@@ -6,7 +6,7 @@ import (
 	"net/url"
 	"slices"
 
-	"toolkit/internal/exec/trial"
+	"toolkit/internal/exec"
 	"toolkit/runner/internal/mockhttp"
 	"toolkit/runner/internal/recording"
 	"toolkit/spec"
@@ -34,13 +34,13 @@ func (e event) request() mockhttp.Request {
 func (c *call) noteExchange(
 	e event, address *url.URL, status int, mocked bool, response *spec.MockResponse, mock spec.Location,
 ) {
-	exchange := trial.Exchange{
+	exchange := exec.Traffic{
 		Method: e.Method, Host: address.Host, Path: c.config.swaps.Text(address.Path), Response: response, Mock: mock,
 	}
 	if !c.plan.Test && len(e.Body) <= maxKeptBody {
 		exchange.Body = c.config.mask.Text(string(e.Body))
 	}
-	c.result.HTTP = append(c.result.HTTP, Exchange{e.Method, e.URL, status, mocked})
+	c.result.HTTP = append(c.result.HTTP, Exchange{Method: e.Method, URL: e.URL, Status: status, Mocked: mocked})
 	c.result.Evidence.Exchanges = append(c.result.Evidence.Exchanges, exchange)
 }
 

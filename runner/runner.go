@@ -3,11 +3,10 @@ package runner
 
 import (
 	"context"
-	"encoding/json"
 	"io"
 	"time"
 
-	"toolkit/internal/exec/trial"
+	"toolkit/internal/exec"
 	"toolkit/spec"
 )
 
@@ -37,46 +36,16 @@ type Options struct {
 	Logs io.Writer
 }
 
-// Result is what came of a call. Secret values in it are masked.
-type Result struct {
-	OK bool `json:"ok"`
-	// Output is the returned value if JSON can hold it, else its text. It is nil if there was none.
-	Output    json.RawMessage `json:"output"`
-	ModelSees string          `json:"model_sees"`
-	// Error is nil when OK.
-	Error      *Failure   `json:"error"`
-	Logs       string     `json:"logs"`
-	HTTP       []Exchange `json:"http"`
-	DurationMS int64      `json:"duration_ms"`
-	// Notes tell of what the run did, or the framework does, that an author may not expect.
-	Notes []string `json:"notes,omitempty"`
-	Files []File   `json:"files,omitempty"`
-
-	// Text is ModelSees without the framework's own words around the result.
-	Text string `json:"-"`
-	// MockedConfig names the tool's keys that had a mock value, and Placeholders those that had none.
-	MockedConfig, Placeholders []string `json:"-"`
-	// LeakedSecret is set when a secret was masked in what the model would see.
-	LeakedSecret bool `json:"-"`
-	// Evidence is for this module's commands; its type is internal and may change.
-	Evidence trial.Evidence `json:"-"`
-}
-
-// Failure says why a call failed.
-type Failure struct {
-	// Kind is tool_error, exception, mock_miss, blocked, timeout, crash, environment or config,
-	// or usage when the tool's framework refused the arguments.
-	Kind    string `json:"kind"`
-	Message string `json:"message"`
-}
-
-// Exchange is one HTTP request. Its status is 0 when no mock matched.
-type Exchange struct {
-	Method string `json:"method"`
-	URL    string `json:"url"`
-	Status int    `json:"status"`
-	Mocked bool   `json:"mocked"`
-}
+type (
+	// Result is what came of a call. Secret values in it are masked.
+	Result = exec.Result
+	// Failure says why a call failed.
+	Failure = exec.Failure
+	// Exchange is one HTTP request. Its status is 0 when no mock matched.
+	Exchange = exec.Exchange
+	// File is one that a tool left in the scratch folder that its host gave it.
+	File = exec.File
+)
 
 const defaultTimeout = 30 * time.Second
 
@@ -87,5 +56,5 @@ func Run(
 ) (*Result, error) {
 	var session Session
 	session.Use(toolkit, options)
-	return session.Call(ctx, trial.Plan{Tool: tool, Arguments: arguments, Once: true})
+	return session.Call(ctx, exec.Request{Tool: tool, Arguments: arguments, Once: true})
 }

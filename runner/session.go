@@ -10,7 +10,7 @@ import (
 	"slices"
 
 	"toolkit/internal/base/fault"
-	"toolkit/internal/exec/trial"
+	"toolkit/internal/exec"
 	"toolkit/internal/framework/catalog"
 	"toolkit/internal/python/pydeps"
 	"toolkit/internal/python/pyenv"
@@ -48,15 +48,15 @@ func (s *Session) Close() {
 }
 
 // Call is Run, by a plan.
-func (s *Session) Call(ctx context.Context, plan trial.Plan) (*Result, error) {
+func (s *Session) Call(ctx context.Context, plan exec.Request) (*Result, error) {
 	f := catalog.Find(plan.Tool.Framework)
 	if f == nil {
 		return nil, fault.New(fault.Usage, "this version cannot run tools of the framework %q", plan.Tool.Framework)
 	}
 	c := s.newCall(plan, f != catalog.Default)
-	if c.plan.Step == trial.Call && c.options.Arguments == nil && !c.options.Unchecked && !plan.Lasting {
+	if c.plan.Step == exec.Call && c.options.Arguments == nil && !c.options.Unchecked && !plan.Lasting {
 		if err := checkArguments(plan.Tool, plan.Arguments, plan.Test); err != nil && plan.Test {
-			return &Result{Error: &Failure{string(fault.Usage), err.Error()}}, nil
+			return &Result{Error: &Failure{Kind: string(fault.Usage), Message: err.Error()}}, nil
 		} else if err != nil {
 			return nil, err
 		}
@@ -105,7 +105,7 @@ func (s *Session) warmWorker(c *call, needs pydeps.Runtime) *warmWorker {
 	return s.warm[key]
 }
 
-func (s *Session) newCall(plan trial.Plan, hosted bool) *call {
+func (s *Session) newCall(plan exec.Request, hosted bool) *call {
 	options := s.options
 	options.Timeout = cmp.Or(options.Timeout, defaultTimeout)
 	if options.Logs == nil {
@@ -115,7 +115,7 @@ func (s *Session) newCall(plan trial.Plan, hosted bool) *call {
 	if plan.Mocked || plan.Drill != nil {
 		options.Live, options.Record = false, false
 	}
-	plan.Step = cmp.Or(plan.Step, trial.Call)
+	plan.Step = cmp.Or(plan.Step, exec.Call)
 	options.Unchecked = hosted &&
 		(options.Unchecked || options.Arguments == nil && slices.Contains(plan.Tool.Unresolved, "input_schema"))
 	return &call{tool: plan.Tool, plan: plan, options: options, hosted: hosted}

@@ -7,16 +7,16 @@ import (
 	"slices"
 
 	"toolkit/internal/data/secrets"
-	"toolkit/internal/exec/trial"
+	"toolkit/internal/exec"
 	"toolkit/spec"
 )
 
 // Settings tells what config a call would get, and from where. It starts no worker.
-func (s *Session) Settings(plan trial.Plan) (trial.Settings, error) {
+func (s *Session) Settings(plan exec.Request) (exec.Settings, error) {
 	c := s.newCall(plan, false)
 	resolved, err := resolveConfig(s.toolkit, c.plan, c.options)
 	if err != nil {
-		return trial.Settings{}, err
+		return exec.Settings{}, err
 	}
 	keys := slices.Clone(s.toolkit.Config)
 	for _, name := range slices.Sorted(maps.Keys(c.options.Set)) {
@@ -24,9 +24,9 @@ func (s *Session) Settings(plan trial.Plan) (trial.Settings, error) {
 			keys = append(keys, spec.ConfigKey{Name: name, Secret: spec.SecretName(name)})
 		}
 	}
-	settings := trial.Settings{Mask: resolved.mask}
+	settings := exec.Settings{Mask: resolved.mask}
 	for _, key := range keys {
-		setting := trial.Setting{ConfigKey: key, Needed: mayRead(plan.Tool, key)}
+		setting := exec.Setting{ConfigKey: key, Needed: mayRead(plan.Tool, key)}
 		if value, has := resolved.values[key.Name]; has {
 			setting.Value, setting.Origin = secrets.PasswordsInURLs(resolved.mask.Text(value)), c.originOf(key, value)
 			if key.Secret && value != "" {
@@ -41,7 +41,7 @@ func (s *Session) Settings(plan trial.Plan) (trial.Settings, error) {
 // originOf is for a key that has a value.
 func (c *call) originOf(key spec.ConfigKey, value string) string {
 	if _, isSet := c.options.Set[key.Name]; isSet {
-		return trial.Overridden
+		return exec.Overridden
 	}
 	if !c.options.Live {
 		switch {

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"toolkit/internal/exec/trial"
+	"toolkit/internal/exec"
 	"toolkit/runner"
 )
 
@@ -34,13 +34,13 @@ func (e *examination) config() {
 }
 
 // settings marks as needed the keys that any of the tools needs.
-func (e *examination) settings(live bool) (keys []trial.Setting, err error) {
+func (e *examination) settings(live bool) (keys []exec.Setting, err error) {
 	var session runner.Session
 	options := e.Options
 	options.Live = live
 	session.Use(e.Tree.Toolkit, options)
 	for _, tool := range e.tools() {
-		settings, err := session.Settings(trial.Plan{Tool: tool})
+		settings, err := session.Settings(exec.Request{Tool: tool})
 		if err != nil {
 			return nil, err
 		} else if keys == nil {

@@ -9,7 +9,7 @@ import (
 	"toolkit/discover"
 	"toolkit/internal/app/llm"
 	"toolkit/internal/base/fault"
-	"toolkit/internal/exec/trial"
+	"toolkit/internal/exec"
 	"toolkit/internal/framework"
 	"toolkit/internal/framework/catalog"
 	"toolkit/internal/tool/present"
@@ -73,7 +73,7 @@ func NewAgent(ctx context.Context, options Options) (*Agent, error) {
 func (a *Agent) offerOf(ctx context.Context, tool framework.Tool) (offer, error) {
 	o := offer{tool.Tool, tool.Tool, tool.Send()}
 	if catalog.NeedsDescribing(tool) {
-		result, err := a.session.Call(ctx, a.plan(trial.Plan{Tool: tool.Tool, Step: trial.Describe}))
+		result, err := a.session.Call(ctx, a.plan(exec.Request{Tool: tool.Tool, Step: exec.Describe}))
 		if err != nil {
 			return o, err
 		} else if !result.OK {
@@ -122,7 +122,7 @@ func (a *Agent) find(name string) *offer {
 	return nil
 }
 
-func (a *Agent) plan(plan trial.Plan) trial.Plan {
+func (a *Agent) plan(plan exec.Request) exec.Request {
 	plan.Lasting, plan.Hidden, plan.Model = true, []string{a.Model.Secret()}, a.Model.ForTools()
 	return plan
 }

@@ -14,11 +14,9 @@ import (
 	"toolkit/internal/base/words"
 	"toolkit/internal/data/jsondata"
 	"toolkit/internal/data/schematext"
-	"toolkit/internal/exec/outcome"
-	"toolkit/internal/exec/trial"
+	"toolkit/internal/exec"
 	"toolkit/internal/framework/catalog"
 	"toolkit/internal/tool/toolargs"
-	"toolkit/runner"
 	"toolkit/spec"
 )
 
@@ -49,10 +47,10 @@ type Step struct {
 type Call struct {
 	Tool string `json:"tool"`
 	// Arguments are as the model wrote them: JSON, or else a text.
-	Arguments any             `json:"arguments"`
-	OK        bool            `json:"ok"`
-	ModelSees string          `json:"model_sees"`
-	Error     *runner.Failure `json:"error"`
+	Arguments any           `json:"arguments"`
+	OK        bool          `json:"ok"`
+	ModelSees string        `json:"model_sees"`
+	Error     *exec.Failure `json:"error"`
 }
 
 // Watcher is told of a step before its calls run, and of each call after it has.
@@ -90,7 +88,7 @@ func (c *conversation) run(ctx context.Context, steps int, watcher Watcher, tran
 		for i, r := range t.requests {
 			call, err := c.call(ctx, r, i)
 			if err != nil {
-				call.Error = outcome.Failure(err).Error
+				call.Error = exec.ResultOf(err).Error
 				step.Calls = append(step.Calls, call)
 				return err
 			}
@@ -110,12 +108,12 @@ func (c *conversation) call(ctx context.Context, r request, position int) (Call,
 		call.Arguments = json.RawMessage(jsondata.Encode(r.arguments))
 	}
 	if mistake := c.mistakeIn(r, position); mistake != "" {
-		call.ModelSees, call.Error = "Error: "+mistake, &runner.Failure{Kind: string(fault.Usage), Message: mistake}
+		call.ModelSees, call.Error = "Error: "+mistake, &exec.Failure{Kind: string(fault.Usage), Message: mistake}
 		return call, nil
 	}
-	result, err := c.session.Call(ctx, c.plan(trial.Plan{Tool: r.offer.tool, Arguments: r.arguments}))
+	result, err := c.session.Call(ctx, c.plan(exec.Request{Tool: r.offer.tool, Arguments: r.arguments}))
 	if failure := fault.Of(cmp.Or(err, context.Canceled)); failure.Kind == fault.Usage {
-		result = outcome.Failure(err)
+		result = exec.ResultOf(err)
 	} else if err != nil {
 		return call, err
 	}
@@ -136,7 +134,7 @@ func (c *conversation) call(ctx context.Context, r request, position int) (Call,
 }
 
 // isMissing recognises the failures that are this machine's, and that a real agent would not meet.
-func isMissing(result *runner.Result) bool {
+func isMissing(result *exec.Result) bool {
 	kind := fault.Kind(result.Error.Kind)
 	return kind == fault.Environment || kind == fault.Config || kind == fault.Manifest
 }

@@ -17,7 +17,7 @@ import (
 	"toolkit/internal/base/fault"
 	"toolkit/internal/data/jsondata"
 	"toolkit/internal/data/secrets"
-	"toolkit/internal/exec/trial"
+	"toolkit/internal/exec"
 )
 
 // Tokens are as the endpoint counts them, and zero if it does not.
@@ -121,8 +121,8 @@ func textOf(message openai.ChatCompletionMessage) string {
 }
 
 // ForTools lets a tool's own llm be this model. The key stays on our side.
-func (c *Client) ForTools() *trial.Model {
-	return &trial.Model{Name: c.Model, Chat: func(ctx context.Context, written json.RawMessage) (string, error) {
+func (c *Client) ForTools() *exec.Model {
+	return &exec.Model{Name: c.Model, Chat: func(ctx context.Context, written json.RawMessage) (string, error) {
 		var messages []openai.ChatCompletionMessage
 		if json.Unmarshal(written, &messages) != nil {
 			return "", errors.New(`the messages must be a list of {"role": ..., "content": ...}`)

@@ -12,10 +12,8 @@ import (
 
 	"toolkit/internal/base/fault"
 	"toolkit/internal/data/schematext"
-	"toolkit/internal/exec/outcome"
-	"toolkit/internal/exec/trial"
+	"toolkit/internal/exec"
 	"toolkit/internal/tool/toolargs"
-	"toolkit/runner"
 	"toolkit/spec"
 )
 
@@ -28,11 +26,11 @@ func (s *Server) call(ctx context.Context, o *offer, given json.RawMessage) (*mc
 	}
 	ctx, cancel := whileConnected(ctx)
 	defer cancel()
-	result, err := s.pool.call(ctx, trial.Plan{Tool: o.tool, Step: trial.Call, Arguments: arguments})
+	result, err := s.pool.call(ctx, exec.Request{Tool: o.tool, Step: exec.Call, Arguments: arguments})
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	} else if err != nil {
-		result = outcome.Failure(err)
+		result = exec.ResultOf(err)
 	}
 	if result.LeakedSecret {
 		s.options.Warn("%s put a secret in its result, which was masked", o.name)
@@ -73,7 +71,7 @@ func failed(text string) *mcp.CallToolResult {
 	return &mcp.CallToolResult{IsError: true, Content: []mcp.Content{&mcp.TextContent{Text: text}}}
 }
 
-func answer(result *runner.Result) *mcp.CallToolResult {
+func answer(result *exec.Result) *mcp.CallToolResult {
 	if blocks := result.Evidence.Content; len(blocks) > 0 {
 		var rich mcp.CallToolResult
 		if json.Unmarshal(slices.Concat([]byte(`{"content":`), blocks, []byte("}")), &rich) == nil {
@@ -88,13 +86,13 @@ func answer(result *runner.Result) *mcp.CallToolResult {
 	return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: text}}}
 }
 
-func isIntended(result *runner.Result) bool {
+func isIntended(result *exec.Result) bool {
 	return result.Evidence.Exception != nil && result.Evidence.Exception.Intended
 }
 
 // explain tells a model what failed and whether to try again. Tracebacks and paths are for the author, and stay in the
 // log.
-func (s *Server) explain(o *offer, result *runner.Result) string {
+func (s *Server) explain(o *offer, result *exec.Result) string {
 	const askUser = "Calling it again will not help; tell the user."
 	cause, _, _ := strings.Cut(result.Error.Message, "\n")
 	switch exception := result.Evidence.Exception; fault.Kind(result.Error.Kind) {

@@ -8,7 +8,7 @@ import (
 	"sync"
 
 	"toolkit/internal/base/fault"
-	"toolkit/internal/exec/trial"
+	"toolkit/internal/exec"
 	"toolkit/runner"
 	"toolkit/spec"
 )
@@ -55,7 +55,7 @@ func (p *pool) warm(tools []*spec.Tool) {
 	go func() {
 		defer close(p.warming)
 		for _, tool := range tools {
-			result, err := p.call(p.ctx, trial.Plan{Tool: tool, Step: trial.Prepare})
+			result, err := p.call(p.ctx, exec.Request{Tool: tool, Step: exec.Prepare})
 			if err != nil && p.ctx.Err() == nil && fault.Of(err).Kind != fault.Config {
 				p.warn("%v", err)
 			} else if err == nil && !result.OK {
@@ -66,12 +66,12 @@ func (p *pool) warm(tools []*spec.Tool) {
 }
 
 // call waits for a free session. If ctx ends, so does the tool.
-func (p *pool) call(ctx context.Context, plan trial.Plan) (*runner.Result, error) {
+func (p *pool) call(ctx context.Context, plan exec.Request) (*exec.Result, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(p.ctx, cancel)()
 	plan.Lasting, plan.Served = true, true
-	if plan.Step == trial.Call {
+	if plan.Step == exec.Call {
 		select {
 		case <-p.warming:
 		case <-ctx.Done():
@@ -91,7 +91,7 @@ func (p *pool) call(ctx context.Context, plan trial.Plan) (*runner.Result, error
 	return result, err
 }
 
-func lostItsWorker(result *runner.Result) bool {
+func lostItsWorker(result *exec.Result) bool {
 	return result != nil && !result.OK &&
 		(result.Error.Kind == string(fault.Crash) || result.Error.Kind == string(fault.Timeout))
 }

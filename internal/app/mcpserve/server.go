@@ -15,7 +15,7 @@ import (
 	"toolkit/discover"
 	"toolkit/internal/base/buildinfo"
 	"toolkit/internal/base/fault"
-	"toolkit/internal/exec/trial"
+	"toolkit/internal/exec"
 	"toolkit/internal/framework"
 	"toolkit/internal/framework/catalog"
 	"toolkit/internal/tool/toolargs"
@@ -112,20 +112,20 @@ func checkSettings(options Options, offers []*offer) error {
 }
 
 // neededSettings lists the keys that some tool cannot do without.
-func neededSettings(options Options, offers []*offer) (needed []trial.Setting, err error) {
+func neededSettings(options Options, offers []*offer) (needed []exec.Setting, err error) {
 	var session runner.Session
 	session.Use(options.Tree.Toolkit, options.Options)
 	asked := map[string]bool{}
 	for _, o := range offers {
 		if reads := fmt.Sprint(o.tool.Config, o.tool.Unresolved); !asked[reads] {
 			asked[reads] = true
-			settings, err := session.Settings(trial.Plan{Tool: o.tool})
+			settings, err := session.Settings(exec.Request{Tool: o.tool})
 			if err != nil {
 				return nil, err
 			}
 			for _, setting := range settings.Keys {
 				if setting.Needed && framework.NeedsValue(setting.ConfigKey) && !slices.ContainsFunc(needed,
-					func(s trial.Setting) bool { return s.Name == setting.Name }) {
+					func(s exec.Setting) bool { return s.Name == setting.Name }) {
 					needed = append(needed, setting)
 				}
 			}
@@ -145,7 +145,7 @@ func (s *Server) resolve(ctx context.Context, offers []*offer) []*offer {
 		if !isInDoubt && !catalog.NeedsDescribing(read) {
 			return false
 		}
-		result, err := s.pool.call(ctx, trial.Plan{Tool: o.tool, Step: trial.Describe})
+		result, err := s.pool.call(ctx, exec.Request{Tool: o.tool, Step: exec.Describe})
 		if err == nil && !result.OK {
 			err = errors.New(result.Error.Message)
 		}

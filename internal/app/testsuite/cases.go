@@ -9,9 +9,8 @@ import (
 	"unicode/utf8"
 
 	"toolkit/internal/data/jsondata"
-	"toolkit/internal/exec/trial"
+	"toolkit/internal/exec"
 	"toolkit/internal/framework/catalog"
-	"toolkit/runner"
 	"toolkit/spec"
 )
 
@@ -38,7 +37,7 @@ func (r *run) runCases(ctx context.Context, cases []chosenCase) error {
 		r.begin(c.subject.Name + ": " + c.Name)
 		r.warnOfConfig(c)
 		// A case with mocks of its own is about those.
-		plan := trial.Plan{
+		plan := exec.Request{
 			Tool: c.subject.Tool, Arguments: jsondata.Map(c.Args), Config: c.Config, Mocks: c.Mocks, Mocked: len(c.Mocks) > 0,
 		}
 		result, err := r.call(ctx, plan)
@@ -72,7 +71,7 @@ func (r *run) runCases(ctx context.Context, cases []chosenCase) error {
 // recording is a case that ran live, and what it returned.
 type recording struct {
 	chosenCase
-	plan trial.Plan
+	plan exec.Request
 	ok   bool
 	text string
 }
@@ -109,7 +108,7 @@ func (r *run) addCase(c chosenCase, problems []string, started time.Time) {
 }
 
 // printed gives the end of a call's logs, to follow a failure.
-func printed(result *runner.Result) string {
+func printed(result *exec.Result) string {
 	const most = 10
 	if strings.TrimSpace(result.Logs) == "" {
 		return ""
@@ -122,7 +121,7 @@ func printed(result *runner.Result) string {
 	return "\nIt printed:\n  " + strings.Join(lines, "\n  ")
 }
 
-func (r *run) warnOfResult(s *subject, result *runner.Result) {
+func (r *run) warnOfResult(s *subject, result *exec.Result) {
 	evidence := result.Evidence
 	if !evidence.Built {
 		return

@@ -11,18 +11,17 @@ import (
 
 	"toolkit/internal/base/fault"
 	"toolkit/internal/data/jsondata"
-	"toolkit/internal/exec/trial"
-	"toolkit/runner"
+	"toolkit/internal/exec"
 )
 
 // base is a call that drills vary.
 type base struct {
-	plan trial.Plan
+	plan exec.Request
 	// origin is as in: the case "known city".
 	origin    string
 	ok        bool
 	raised    bool
-	exchanges []trial.Exchange
+	exchanges []exec.Traffic
 	required  []string
 }
 
@@ -30,7 +29,7 @@ type base struct {
 const maxBases = 5
 
 // offer keeps a call if it reaches endpoints that those before it did not. Calls that succeeded are preferred.
-func (s *subject) offer(plan trial.Plan, result *runner.Result, origin string) {
+func (s *subject) offer(plan exec.Request, result *exec.Result, origin string) {
 	evidence := result.Evidence
 	if !WasAnswered(result) && (result.Error.Kind != string(fault.MockMiss) || !evidence.Built) {
 		return
@@ -41,7 +40,7 @@ func (s *subject) offer(plan trial.Plan, result *runner.Result, origin string) {
 	}
 	isCovered := slices.ContainsFunc(s.bases, func(b base) bool {
 		return b.ok && !result.OK && len(b.exchanges) > 0 ||
-			slices.EqualFunc(b.exchanges, evidence.Exchanges, func(x, y trial.Exchange) bool {
+			slices.EqualFunc(b.exchanges, evidence.Exchanges, func(x, y exec.Traffic) bool {
 				return x.Method == y.Method && x.Host == y.Host && x.Path == y.Path
 			})
 	})
@@ -53,7 +52,7 @@ func (s *subject) offer(plan trial.Plan, result *runner.Result, origin string) {
 
 func (b *base) attempt(situation string) attempt {
 	plan := b.plan
-	plan.Drill = &trial.Drill{Usual: b.exchanges}
+	plan.Drill = &exec.Drill{Usual: b.exchanges}
 	return attempt{plan, b, situation}
 }
 
@@ -83,7 +82,7 @@ func (r *run) tryMadeUpValues(ctx context.Context, s *subject) error {
 		return nil
 	}
 	arguments := madeUpArguments(s.params)
-	made := &base{plan: trial.Plan{
+	made := &base{plan: exec.Request{
 		Tool: s.Tool, Arguments: jsondata.Map(arguments),
 	}, origin: "the made-up arguments " + clip(jsonText(arguments), 0)}
 	result, err := r.perform(ctx, s, drill{kind: madeUpValues, attempts: []attempt{made.attempt("it is called")}})
@@ -100,7 +99,7 @@ func (r *run) tryMadeUpValues(ctx context.Context, s *subject) error {
 
 // perform adds a drill's result, unless none of its calls got as far as the trouble. It returns the last call's
 // outcome.
-func (r *run) perform(ctx context.Context, s *subject, d drill) (result *runner.Result, err error) {
+func (r *run) perform(ctx context.Context, s *subject, d drill) (result *exec.Result, err error) {
 	started := time.Now()
 	outcome := Result{Tool: s.Name, Name: strings.TrimSpace(d.kind + " " + d.detail), Kind: KindFault}
 	r.begin(s.Name + ": " + outcome.Name)
@@ -154,7 +153,7 @@ func (r *run) perform(ctx context.Context, s *subject, d drill) (result *runner.
 }
 
 // rehearse makes a call in a fresh copy of the toolkit, with any path into the real one turned to the copy.
-func (r *run) rehearse(ctx context.Context, plan trial.Plan) (_ *runner.Result, err error) {
+func (r *run) rehearse(ctx context.Context, plan exec.Request) (_ *exec.Result, err error) {
 	if plan.Folder, err = r.copy.Fresh(); err != nil {
 		return nil, err
 	}
@@ -172,7 +171,7 @@ func (r *run) rehearse(ctx context.Context, plan trial.Plan) (_ *runner.Result, 
 }
 
 // failsAnyway reports whether the call raises in the same way without the drill's change.
-func (r *run) failsAnyway(ctx context.Context, s *subject, d drill, a attempt, result *runner.Result) (bool, error) {
+func (r *run) failsAnyway(ctx context.Context, s *subject, d drill, a attempt, result *exec.Result) (bool, error) {
 	raised := result.Evidence.Exception
 	if raised == nil || a.plan.Drill.Fault != nil || d.kind == madeUpValues {
 		return false, nil
@@ -189,7 +188,7 @@ func (r *run) failsAnyway(ctx context.Context, s *subject, d drill, a attempt, r
 	return same, nil
 }
 
-func (r *run) warnOfCopy(s *subject, result *runner.Result) {
+func (r *run) warnOfCopy(s *subject, result *exec.Result) {
 	cause := "it makes no HTTP request there"
 	if !result.OK {
 		cause = result.Error.Message
@@ -198,7 +197,7 @@ func (r *run) warnOfCopy(s *subject, result *runner.Result) {
 		"The copy has nothing from outside the toolkit's folder, and no .git.", cause)
 }
 
-func (r *run) warnOfLibraryLogs(s *subject, result *runner.Result) {
+func (r *run) warnOfLibraryLogs(s *subject, result *exec.Result) {
 	if _, library := splitLogs(result.Logs); result.Evidence.Secrets.Found(library) != "" {
 		r.warn(s.Name, "library-logs",
 			"%shttpx logs each URL at INFO, and this tool's holds %s\nSend it in a header if the service allows.",

@@ -8,8 +8,7 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 
 	"toolkit/internal/data/jsondata"
-	"toolkit/internal/exec/trial"
-	"toolkit/runner"
+	"toolkit/internal/exec"
 	"toolkit/spec"
 )
 
@@ -19,7 +18,7 @@ const (
 )
 
 // unmet words each expectation that a call does not meet.
-func unmet(expect spec.Expectation, result *runner.Result) (problems []string) {
+func unmet(expect spec.Expectation, result *exec.Result) (problems []string) {
 	evidence := result.Evidence
 	text := evidence.Text
 	if !endedAsExpected(expect, result) {
@@ -58,7 +57,7 @@ func unmet(expect spec.Expectation, result *runner.Result) (problems []string) {
 	return withLogs(problems, result)
 }
 
-func withLogs(problems []string, result *runner.Result) []string {
+func withLogs(problems []string, result *exec.Result) []string {
 	if len(problems) > 0 {
 		for _, note := range result.Notes {
 			problems = append(problems, "note: "+note)
@@ -69,14 +68,14 @@ func withLogs(problems []string, result *runner.Result) []string {
 }
 
 // endedAsExpected demands success unless the case says otherwise, or spells out the very error.
-func endedAsExpected(expect spec.Expectation, result *runner.Result) bool {
+func endedAsExpected(expect spec.Expectation, result *exec.Result) bool {
 	if expect.OK != nil {
 		return *expect.OK == result.OK
 	}
 	return result.OK || expect.Equals != nil && isEqual(expect, result.Evidence)
 }
 
-func wrongEnding(expect spec.Expectation, result *runner.Result) string {
+func wrongEnding(expect spec.Expectation, result *exec.Result) string {
 	if result.OK {
 		return beside("ok: the call succeeded", "a failure", quote(result.Evidence.Text, 0))
 	}
@@ -92,7 +91,7 @@ func wrongEnding(expect spec.Expectation, result *runner.Result) string {
 }
 
 // parsed is the result as data: the returned value, or the JSON in a returned text.
-func parsed(evidence trial.Evidence) (any, bool) {
+func parsed(evidence exec.Evidence) (any, bool) {
 	value, isJSON := jsondata.Decode(evidence.Output)
 	if _, isText := value.(string); isText || !isJSON {
 		return jsondata.Decode([]byte(evidence.Text))
@@ -100,7 +99,7 @@ func parsed(evidence trial.Evidence) (any, bool) {
 	return value, true
 }
 
-func isEqual(expect spec.Expectation, evidence trial.Evidence) bool {
+func isEqual(expect spec.Expectation, evidence exec.Evidence) bool {
 	text := expect.EqualsText
 	if text != nil && (*text == evidence.Text || expect.InBlock && *text == evidence.Text+"\n") {
 		return true
@@ -111,7 +110,7 @@ func isEqual(expect spec.Expectation, evidence trial.Evidence) bool {
 	return isJSON && !wantsText && jsondata.Equal(want, got)
 }
 
-func unequal(expect spec.Expectation, evidence trial.Evidence) string {
+func unequal(expect spec.Expectation, evidence exec.Evidence) string {
 	const heading, advice = "equals: the result differs", "\nIf the new result is right, run: toolkit test --update"
 	want, _ := jsondata.Decode(expect.Equals)
 	text, wantsText := want.(string)

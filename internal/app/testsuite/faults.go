@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"toolkit/internal/data/schematext"
-	"toolkit/internal/exec/trial"
+	"toolkit/internal/exec"
 	"toolkit/spec"
 )
 
@@ -20,20 +20,20 @@ const (
 	madeUpValues   = "made-up-values"
 )
 
-func answering(status int, contentType, body string, headers ...string) trial.Fault {
+func answering(status int, contentType, body string, headers ...string) exec.Fault {
 	response := spec.MockResponse{Status: status, Headers: http.Header{"Content-Type": {contentType}}, Body: []byte(body)}
 	for pair := range slices.Chunk(headers, 2) {
 		response.Headers.Set(pair[0], pair[1])
 	}
-	return trial.Fault{Response: response}
+	return exec.Fault{Response: response}
 }
 
 var httpFaults = []struct {
 	name, situation string
-	fault           trial.Fault
+	fault           exec.Fault
 }{
-	{"http-timeout", "meets a timeout", trial.Fault{Timeout: true}},
-	{"http-refused", "meets a refused connection", trial.Fault{Refused: true}},
+	{"http-timeout", "meets a timeout", exec.Fault{Timeout: true}},
+	{"http-refused", "meets a refused connection", exec.Fault{Refused: true}},
 	{"http-401", "gets 401 Unauthorized", answering(401,
 		"application/json", `{"error":"unauthorized","message":"The credentials were not accepted."}`)},
 	{"http-429", "gets 429 Too Many Requests", answering(429,
@@ -52,7 +52,7 @@ type drill struct {
 }
 
 type attempt struct {
-	plan trial.Plan
+	plan exec.Request
 	from *base
 	// situation completes "when ...".
 	situation string

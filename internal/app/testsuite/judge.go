@@ -6,8 +6,7 @@ import (
 	"strings"
 
 	"toolkit/internal/base/fault"
-	"toolkit/internal/exec/trial"
-	"toolkit/runner"
+	"toolkit/internal/exec"
 	"toolkit/spec"
 )
 
@@ -16,12 +15,12 @@ type verdict struct {
 	problem, detail string
 	place           spec.Location
 	// locate, if set, finds the place in a traced call.
-	locate func(trial.Evidence) spec.Location
+	locate func(exec.Evidence) spec.Location
 }
 
 // isMoot reports whether a call was stopped by the framework's validation or by mock mode, and so says nothing of the
 // tool.
-func isMoot(result *runner.Result) bool {
+func isMoot(result *exec.Result) bool {
 	if result.OK {
 		return false
 	}
@@ -31,7 +30,7 @@ func isMoot(result *runner.Result) bool {
 }
 
 // judge returns nil for a call that an agent could go on from.
-func judge(result *runner.Result) *verdict {
+func judge(result *exec.Result) *verdict {
 	if isMoot(result) {
 		return nil
 	}
@@ -47,9 +46,9 @@ func judge(result *runner.Result) *verdict {
 	return found
 }
 
-func returnPlace(traced trial.Evidence) spec.Location { return traced.Place }
+func returnPlace(traced exec.Evidence) spec.Location { return traced.Place }
 
-func misbehaviour(result *runner.Result) *verdict {
+func misbehaviour(result *exec.Result) *verdict {
 	evidence := result.Evidence
 	switch exception := evidence.Exception; {
 	case exception != nil && exception.Intended:
@@ -74,7 +73,7 @@ func misbehaviour(result *runner.Result) *verdict {
 	return nil
 }
 
-func leak(result *runner.Result) *verdict {
+func leak(result *exec.Result) *verdict {
 	const advice = "\nSay what failed in your own words: an exception's text or a URL may hold the key."
 	evidence := result.Evidence
 	if exception := evidence.Exception; exception != nil {
@@ -92,7 +91,7 @@ func leak(result *runner.Result) *verdict {
 		return nil
 	}
 	return &verdict{problem: fmt.Sprintf("the value of %s leaks into its logs", key),
-		detail: excerpt(logs, evidence, key) + advice, locate: func(traced trial.Evidence) spec.Location {
+		detail: excerpt(logs, evidence, key) + advice, locate: func(traced exec.Evidence) spec.Location {
 			for _, write := range traced.Prints {
 				if own, _ := splitLogs(write.Text); evidence.Secrets.Found(own) == key {
 					return write.Place
@@ -116,7 +115,7 @@ func splitLogs(logs string) (own, library string) {
 }
 
 // excerpt shows the line that holds a secret's mock value.
-func excerpt(text string, evidence trial.Evidence, key string) string {
+func excerpt(text string, evidence exec.Evidence, key string) string {
 	for line := range strings.Lines(text) {
 		for _, secret := range evidence.Secrets {
 			if secret.Key == key && evidence.Secrets.Found(line) == key {

@@ -9,11 +9,10 @@ import (
 	"time"
 
 	"toolkit/internal/base/fault"
-	"toolkit/internal/exec/trial"
+	"toolkit/internal/exec"
 	"toolkit/internal/framework"
 	"toolkit/internal/framework/catalog"
 	"toolkit/internal/python/pydeps"
-	"toolkit/runner"
 	"toolkit/spec"
 )
 
@@ -34,7 +33,7 @@ func (r *run) checkLoading(ctx context.Context, subjects []*subject) error {
 		}
 		started := time.Now()
 		r.begin(s.Name + ": loading")
-		plan := trial.Plan{Tool: s.Tool, Step: trial.Describe, Mocked: true}
+		plan := exec.Request{Tool: s.Tool, Step: exec.Describe, Mocked: true}
 		if s.first != nil {
 			plan.Config, plan.Mocks, plan.Mocked = s.first.Config, s.first.Mocks, len(s.first.Mocks) > 0
 		}
@@ -59,7 +58,7 @@ func (r *run) checkLoading(ctx context.Context, subjects []*subject) error {
 }
 
 // isOwnFault tells a broken tool from one that needs something that a local run lacks.
-func isOwnFault(result *runner.Result) bool {
+func isOwnFault(result *exec.Result) bool {
 	switch exception := result.Evidence.Exception; fault.Kind(result.Error.Kind) {
 	case fault.MockMiss, fault.Blocked, fault.Usage:
 		return false
@@ -110,7 +109,7 @@ func (r *run) register(ctx context.Context, host framework.Host, tool spec.Tool,
 	started := time.Now()
 	r.begin("registering " + r.Show(folder))
 	tool.File, tool.Name = path.Join(folder, "__init__.py"), "the registration"
-	plan := trial.Plan{Tool: &tool, Step: trial.Register, Mocked: true}
+	plan := exec.Request{Tool: &tool, Step: exec.Register, Mocked: true}
 	if r.copy != nil {
 		if plan.Folder, err = r.copy.Fresh(); err != nil {
 			return err

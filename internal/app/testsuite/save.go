@@ -7,8 +7,8 @@ import (
 	"toolkit/internal/base/fault"
 	"toolkit/internal/base/words"
 	"toolkit/internal/data/yamledit"
+	"toolkit/internal/exec"
 	"toolkit/internal/tool/toolname"
-	"toolkit/runner"
 	"toolkit/spec"
 )
 
@@ -46,7 +46,7 @@ func (d Draft) File() (string, error) {
 }
 
 // Save writes a call that WasAnswered as a case, and returns its file.
-func (d Draft) Save(result *runner.Result) (string, error) {
+func (d Draft) Save(result *exec.Result) (string, error) {
 	files, err := yamledit.OpenFolder(d.Root)
 	if err != nil {
 		return "", err

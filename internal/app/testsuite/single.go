@@ -7,7 +7,7 @@ import (
 	"toolkit/discover"
 	"toolkit/internal/base/fault"
 	"toolkit/internal/base/scratch"
-	"toolkit/internal/exec/trial"
+	"toolkit/internal/exec"
 	"toolkit/runner"
 	"toolkit/spec"
 )
@@ -15,7 +15,7 @@ import (
 // Drill runs the fault drills on one call of one of the tree's tools, with no case. The call too is made in a scratch
 // copy. The origin names the call in messages.
 func Drill(
-	ctx context.Context, session *runner.Session, tree *discover.Tree, plan trial.Plan, origin string, options Options,
+	ctx context.Context, session *runner.Session, tree *discover.Tree, plan exec.Request, origin string, options Options,
 ) (*Report, error) {
 	r, err := newRun(session, tree, options)
 	if err != nil {
@@ -28,7 +28,7 @@ func Drill(
 	}
 	defer func() { _ = r.copy.Remove() }()
 	s := &subject{Tool: plan.Tool, first: &spec.Case{}, params: plan.Tool.Params}
-	described, err := r.rehearse(ctx, (&base{plan: trial.Plan{Tool: s.Tool, Step: trial.Describe}}).attempt("").plan)
+	described, err := r.rehearse(ctx, (&base{plan: exec.Request{Tool: s.Tool, Step: exec.Describe}}).attempt("").plan)
 	if err != nil {
 		return nil, err
 	} else if described.OK {

@@ -13,7 +13,7 @@ import (
 	"toolkit/discover"
 	"toolkit/internal/base/fault"
 	"toolkit/internal/base/scratch"
-	"toolkit/internal/exec/trial"
+	"toolkit/internal/exec"
 	"toolkit/internal/tool/toolname"
 	"toolkit/runner"
 	"toolkit/spec"
@@ -204,7 +204,7 @@ func (r *run) begin(step string) {
 	r.Progress(step)
 }
 
-func (r *run) call(ctx context.Context, plan trial.Plan) (*runner.Result, error) {
+func (r *run) call(ctx context.Context, plan exec.Request) (*exec.Result, error) {
 	plan.Test = true
 	if r.InCopy && r.copy != nil && plan.Folder == "" {
 		var err error

@@ -9,7 +9,7 @@ import (
 	"toolkit/internal/base/fault"
 	"toolkit/internal/data/jsondata"
 	"toolkit/internal/data/yamledit"
-	"toolkit/runner"
+	"toolkit/internal/exec"
 	"toolkit/spec"
 )
 
@@ -23,11 +23,11 @@ type update struct {
 }
 
 // wantsUpdate never makes a failure what a case expects, unless the case asks for one.
-func wantsUpdate(expect spec.Expectation, result *runner.Result) bool {
+func wantsUpdate(expect spec.Expectation, result *exec.Result) bool {
 	return expect.Equals != nil && !isEqual(expect, result.Evidence) && endedAsExpected(expect, result)
 }
 
-func newUpdate(c chosenCase, result *runner.Result, elapsed time.Duration) update {
+func newUpdate(c chosenCase, result *exec.Result, elapsed time.Duration) update {
 	value := expectedValue(result)
 	// Whoever wrote data for a tool that returns JSON text wants data again.
 	if data, isJSON := parsed(result.Evidence); isJSON && c.Expect.EqualsText == nil && string(c.Expect.Equals) != "null" {
@@ -39,7 +39,7 @@ func newUpdate(c chosenCase, result *runner.Result, elapsed time.Duration) updat
 }
 
 // expectedValue is what equals holds for a result: the returned data, or else its text.
-func expectedValue(result *runner.Result) any {
+func expectedValue(result *exec.Result) any {
 	value, isJSON := jsondata.Decode(result.Evidence.Output)
 	if _, isText := value.(string); isText || !isJSON {
 		return result.Evidence.Text

@@ -13,7 +13,7 @@ import (
 	"toolkit/internal/base/shell"
 	"toolkit/internal/data/jsondata"
 	"toolkit/internal/data/schematext"
-	"toolkit/internal/exec/trial"
+	"toolkit/internal/exec"
 	"toolkit/internal/tool/toolargs"
 	"toolkit/internal/tool/toolname"
 	"toolkit/spec"
@@ -22,7 +22,7 @@ import (
 // Command writes a call as one line of "toolkit run" for a POSIX shell. It holds no secret:
 // the line reads each from a variable, and those are named.
 func (t *Tester) Command(
-	setup Setup, arguments spec.Object, settings trial.Settings,
+	setup Setup, arguments spec.Object, settings exec.Settings,
 ) (command string, variables []string) {
 	line := []string{"toolkit", "run"}
 	add := func(words ...string) {
@@ -52,7 +52,7 @@ func (t *Tester) Command(
 	}
 	for _, key := range slices.Sorted(maps.Keys(setup.Set)) {
 		if slices.ContainsFunc(settings.Keys,
-			func(shown trial.Setting) bool { return shown.Name == key && shown.Value == setup.Set[key] }) {
+			func(shown exec.Setting) bool { return shown.Name == key && shown.Value == setup.Set[key] }) {
 			add("--set", key+"="+setup.Set[key])
 		} else {
 			line, variables = append(line, "--set", shell.Quote(key+"=")+shell.Variable(key)), append(variables, key)

@@ -12,9 +12,8 @@ import (
 	"toolkit/internal/app/testsuite"
 	"toolkit/internal/base/fault"
 	"toolkit/internal/data/jsondata"
+	"toolkit/internal/exec"
 	"toolkit/internal/exec/mcpclient"
-	"toolkit/internal/exec/outcome"
-	"toolkit/internal/exec/trial"
 	"toolkit/runner"
 	"toolkit/spec"
 )
@@ -87,10 +86,10 @@ func (t *Tester) inTurn(ctx context.Context, work func() error) error {
 	return work()
 }
 
-func (t *Tester) follow(ctx context.Context, setup Setup, plan trial.Plan) (result *runner.Result, err error) {
+func (t *Tester) follow(ctx context.Context, setup Setup, plan exec.Request) (result *exec.Result, err error) {
 	plan.Tool, plan.Hidden = setup.Tool.Tool, setup.Hidden
-	if t.Remote != nil && plan.Step == trial.Prepare {
-		return &runner.Result{OK: true}, nil
+	if t.Remote != nil && plan.Step == exec.Prepare {
+		return &exec.Result{OK: true}, nil
 	} else if t.Remote != nil {
 		return t.Remote.Call(ctx, plan.Tool.ModelName, plan.Arguments, setup.Logs)
 	}
@@ -105,17 +104,17 @@ func (t *Tester) follow(ctx context.Context, setup Setup, plan trial.Plan) (resu
 // Warm starts a worker and loads the tool's framework, but none of the author's code. What goes wrong shows in the
 // first call.
 func (t *Tester) Warm(ctx context.Context, setup Setup) {
-	_, _ = t.follow(ctx, setup, trial.Plan{Step: trial.Prepare})
+	_, _ = t.follow(ctx, setup, exec.Request{Step: exec.Prepare})
 }
 
 // Call gives every failure as a result, and nil if ctx ended the call.
-func (t *Tester) Call(ctx context.Context, setup Setup, arguments spec.Object) *runner.Result {
+func (t *Tester) Call(ctx context.Context, setup Setup, arguments spec.Object) *exec.Result {
 	started := time.Now()
-	result, err := t.follow(ctx, setup, trial.Plan{Arguments: jsondata.Map(arguments)})
+	result, err := t.follow(ctx, setup, exec.Request{Arguments: jsondata.Map(arguments)})
 	if ctx.Err() != nil {
 		return nil
 	} else if err != nil {
-		result = outcome.Failure(err)
+		result = exec.ResultOf(err)
 		result.DurationMS = time.Since(started).Milliseconds()
 	}
 	return result
@@ -123,7 +122,7 @@ func (t *Tester) Call(ctx context.Context, setup Setup, arguments spec.Object) *
 
 // Describe builds a tool in mock mode, and returns it with the schema that it has then.
 func (t *Tester) Describe(ctx context.Context, setup Setup) (*spec.Tool, error) {
-	result, err := t.follow(ctx, setup, trial.Plan{Step: trial.Describe, Mocked: true, Test: true})
+	result, err := t.follow(ctx, setup, exec.Request{Step: exec.Describe, Mocked: true, Test: true})
 	if err != nil {
 		return nil, err
 	} else if !result.OK {
@@ -151,7 +150,7 @@ func (t *Tester) Drill(
 	}
 	options.Live, options.Record = false, false
 	err = t.inTurn(ctx, func() error {
-		report, err = testsuite.Drill(ctx, &t.session, own.tree, trial.Plan{
+		report, err = testsuite.Drill(ctx, &t.session, own.tree, exec.Request{
 			Tool: tool.Tool, Arguments: jsondata.Map(arguments), Hidden: setup.Hidden,
 		}, "the arguments in the form", options)
 		return err
@@ -160,14 +159,14 @@ func (t *Tester) Drill(
 }
 
 // Settings does not wait for a call that is under way.
-func (s Setup) Settings() (trial.Settings, error) {
+func (s Setup) Settings() (exec.Settings, error) {
 	var session runner.Session
 	session.Use(s.Snapshot.Toolkit, s.Options)
-	return session.Settings(trial.Plan{Tool: s.Tool.Tool, Hidden: s.Hidden})
+	return session.Settings(exec.Request{Tool: s.Tool.Tool, Hidden: s.Hidden})
 }
 
 // SaveCase writes a call as a test case, and returns its file.
-func (t *Tester) SaveCase(setup Setup, name string, result *runner.Result) (string, error) {
+func (t *Tester) SaveCase(setup Setup, name string, result *exec.Result) (string, error) {
 	if t.InstalledAs != "" {
 		return "", errors.New("an installed toolkit is replaced by its next version; clone its repository, and work there")
 	}

@@ -17,8 +17,7 @@ import (
 
 	"toolkit/internal/base/fault"
 	"toolkit/internal/data/jsondata"
-	"toolkit/internal/exec/outcome"
-	"toolkit/runner"
+	"toolkit/internal/exec"
 )
 
 const (
@@ -128,7 +127,7 @@ func (c *Client) page(ctx context.Context, cursor string) (tools []any, next str
 // Call gives a failure of the call or of the server as a result. Logs gets what a server of ours prints meanwhile.
 func (c *Client) Call(
 	ctx context.Context, name string, arguments map[string]any, logs io.Writer,
-) (*runner.Result, error) {
+) (*exec.Result, error) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	if err := c.open(ctx); err != nil {
@@ -143,17 +142,17 @@ func (c *Client) Call(
 	decoded, err := server.session.CallTool(limited, &mcp.CallToolParams{Name: name, Arguments: arguments})
 	answer, err := server.heard.result("content", decoded, err)
 	elapsed, printed := time.Since(started), stopListening()
-	var result *runner.Result
+	var result *exec.Result
 	refusal := serversOwn(err)
 	if err == nil {
 		result = server.resultOf(answer)
 	} else if refusal != nil && refusal.Code == jsonrpc.CodeInvalidParams {
-		result = outcome.Failure(fault.New(fault.Usage,
+		result = exec.ResultOf(fault.New(fault.Usage,
 			"the server refused the call: %s", server.mask.Text(reasonOf(refusal))))
 	} else if refusal != nil {
-		result = outcome.Failure(fault.New(fault.Exception, "the server answered with error %d: %s", refusal.Code,
+		result = exec.ResultOf(fault.New(fault.Exception, "the server answered with error %d: %s", refusal.Code,
 			server.mask.Text(reasonOf(refusal))))
-	} else if result = outcome.Failure(c.lose(ctx, cmp.Or(limited.Err(), err), "in the call of "+name)); ctx.Err() != nil {
+	} else if result = exec.ResultOf(c.lose(ctx, cmp.Or(limited.Err(), err), "in the call of "+name)); ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
 	if junk := server.junkNote(); junk != "" {

@@ -7,11 +7,11 @@ import (
 
 	"toolkit/internal/base/fault"
 	"toolkit/internal/data/jsondata"
-	"toolkit/runner"
+	"toolkit/internal/exec"
 	"toolkit/spec"
 )
 
-func (c *connection) resultOf(answer spec.Object) *runner.Result {
+func (c *connection) resultOf(answer spec.Object) *exec.Result {
 	var parts []string
 	for _, block := range listOf(answer.Get("content")) {
 		parts = append(parts, textOf(block))
@@ -30,12 +30,12 @@ func (c *connection) resultOf(answer spec.Object) *runner.Result {
 	}
 	text := strings.Join(parts, "\n")
 	masked := c.mask.Text(text)
-	result := &runner.Result{
+	result := &exec.Result{
 		OK: answer.Get("isError") != true, Output: c.mask.JSON(jsondata.Encode(output)), ModelSees: masked, Text: masked,
-		HTTP: []runner.Exchange{}, LeakedSecret: masked != text,
+		HTTP: []exec.Exchange{}, LeakedSecret: masked != text,
 	}
 	if !result.OK {
-		result.Error = &runner.Failure{Kind: string(fault.ToolError), Message: masked}
+		result.Error = &exec.Failure{Kind: string(fault.ToolError), Message: masked}
 	}
 	return result
 }

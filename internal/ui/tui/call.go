@@ -9,12 +9,11 @@ import (
 	"toolkit/internal/app/tuibackend"
 	"toolkit/internal/base/fault"
 	"toolkit/internal/data/secrets"
-	"toolkit/internal/exec/outcome"
+	"toolkit/internal/exec"
 	"toolkit/internal/tool/present"
 	"toolkit/internal/ui/tui/form"
 	"toolkit/internal/ui/tui/pager"
 	"toolkit/internal/ui/tui/paint"
-	"toolkit/runner"
 	"toolkit/spec"
 )
 
@@ -33,7 +32,7 @@ func (r *request) isRepeat() bool { return r.cause != change{} }
 
 // result is a call's outcome, with the documents that show it.
 type result struct {
-	*runner.Result
+	*exec.Result
 	request *request
 	// plain is the output, and output the same with what changed marked.
 	plain, output, model, logs, http pager.Document
@@ -104,9 +103,9 @@ func (m *model) call(r *request, obstacle error) tea.Cmd {
 	work, setup, before := m.Tester, m.setup(r.page.tool), r.page.result
 	setup.Logs = job.feed
 	return func() tea.Msg {
-		var answer *runner.Result
+		var answer *exec.Result
 		if obstacle != nil {
-			answer = outcome.Failure(obstacle)
+			answer = exec.ResultOf(obstacle)
 		} else if answer = work.Call(ctx, setup, r.arguments); answer == nil {
 			return nil
 		}
@@ -150,8 +149,8 @@ func cancelledResult(j *job, elapsed time.Duration) *result {
 		message += " What it had sent by then was sent for real."
 	}
 	text := pager.Text(message, paint.Plain)
-	outcome := &runner.Result{
-		Error: &runner.Failure{Kind: cancelled, Message: message}, Logs: j.feed.text(), DurationMS: elapsed.Milliseconds(),
+	outcome := &exec.Result{
+		Error: &exec.Failure{Kind: cancelled, Message: message}, Logs: j.feed.text(), DurationMS: elapsed.Milliseconds(),
 	}
 	return &result{Result: outcome, request: j.request, plain: text, output: text, logs: pager.Text(outcome.Logs,
 		paint.Plain), firstChange: -1}

@@ -8,7 +8,7 @@ import (
 	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
 
-	"toolkit/internal/exec/trial"
+	"toolkit/internal/exec"
 	"toolkit/internal/ui/tui/paint"
 	"toolkit/spec"
 )
@@ -16,7 +16,7 @@ import (
 // configPanel lists the keys, and after them a row that adds one.
 type configPanel struct {
 	cursor
-	trial.Settings
+	exec.Settings
 	err error
 }
 
@@ -31,8 +31,8 @@ func (m *model) readSettings() {
 	for _, secret := range c.Mask {
 		m.hidden[secret.Real] = true
 	}
-	others := slices.DeleteFunc(slices.Clone(c.Keys), func(key trial.Setting) bool { return key.Needed })
-	c.Keys = append(slices.DeleteFunc(c.Keys, func(key trial.Setting) bool { return !key.Needed }), others...)
+	others := slices.DeleteFunc(slices.Clone(c.Keys), func(key exec.Setting) bool { return key.Needed })
+	c.Keys = append(slices.DeleteFunc(c.Keys, func(key exec.Setting) bool { return !key.Needed }), others...)
 	c.move(0, len(c.Keys)+1)
 }
 
@@ -44,8 +44,8 @@ func (m *model) pressInConfig(pressed tea.KeyMsg) {
 			if name = strings.TrimSpace(name); name == "" || strings.ContainsAny(name, "= \n\t\x00") {
 				return nil, "Give only the name, such as API_URL."
 			}
-			setting := trial.Setting{ConfigKey: spec.ConfigKey{Name: name, Secret: spec.SecretName(name)}}
-			if i := slices.IndexFunc(c.Keys, func(known trial.Setting) bool { return known.Name == name }); i >= 0 {
+			setting := exec.Setting{ConfigKey: spec.ConfigKey{Name: name, Secret: spec.SecretName(name)}}
+			if i := slices.IndexFunc(c.Keys, func(known exec.Setting) bool { return known.Name == name }); i >= 0 {
 				setting = c.Keys[i]
 			}
 			m.askOverride(setting)
@@ -61,7 +61,7 @@ func (m *model) pressInConfig(pressed tea.KeyMsg) {
 	}
 }
 
-func (m *model) askOverride(setting trial.Setting) {
+func (m *model) askOverride(setting exec.Setting) {
 	current := setting.Value
 	if setting.Secret || strings.Contains(current, "***") {
 		current = ""
@@ -105,7 +105,7 @@ func (m *model) configView(size size) []paint.Line {
 			return paint.Dim.Of("+ add a key")
 		}
 		setting, style := c.Keys[i], paint.Plain
-		if !setting.Needed && setting.Origin != trial.Overridden {
+		if !setting.Needed && setting.Origin != exec.Overridden {
 			style = paint.Dim
 		}
 		name := style.Of(setting.Name).Cut(width / 2).Fit(min(names, width/2) + 2)
@@ -114,9 +114,9 @@ func (m *model) configView(size size) []paint.Line {
 	return frame.Around(append(rows, about...), size.width, size.height)
 }
 
-func (m *model) origin(setting trial.Setting) paint.Line {
+func (m *model) origin(setting exec.Setting) paint.Line {
 	switch {
-	case setting.Origin == trial.Overridden:
+	case setting.Origin == exec.Overridden:
 		return (paint.Magenta | paint.Bold).Of(setting.Origin)
 	case setting.Origin == "" && setting.Required && setting.Needed && m.Live:
 		return (paint.Red | paint.Bold).Of("missing")
@@ -124,7 +124,7 @@ func (m *model) origin(setting trial.Setting) paint.Line {
 	return paint.Dim.Of(cmp.Or(setting.Origin, "not set"))
 }
 
-func (m *model) aboutSetting(setting trial.Setting, width int) []paint.Line {
+func (m *model) aboutSetting(setting exec.Setting, width int) []paint.Line {
 	about := strings.TrimSpace(setting.Description)
 	if !setting.Needed {
 		about += "\nThis tool is not known to read it."

@@ -11,15 +11,15 @@ import (
 	"toolkit/internal/base/fault"
 	"toolkit/internal/base/words"
 	"toolkit/internal/data/secrets"
+	"toolkit/internal/exec"
 	"toolkit/internal/ui/tui/pager"
 	"toolkit/internal/ui/tui/paint"
-	"toolkit/runner"
 )
 
 var blank = pager.Lines(nil)
 
 // newResult does the work that grows with a result's size, so it belongs in a command.
-func newResult(r *request, outcome *runner.Result, show func(string) string, mask secrets.Swaps) *result {
+func newResult(r *request, outcome *exec.Result, show func(string) string, mask secrets.Swaps) *result {
 	plain := outputDocument(outcome)
 	made := &result{
 		Result: outcome, request: r, plain: plain, firstChange: -1,
@@ -30,7 +30,7 @@ func newResult(r *request, outcome *runner.Result, show func(string) string, mas
 	return made
 }
 
-func outputDocument(r *runner.Result) pager.Document {
+func outputDocument(r *exec.Result) pager.Document {
 	switch {
 	case !testsuite.HasOwnOutput(r):
 		headline, rest, _ := strings.Cut(r.Error.Message, "\n")
@@ -101,7 +101,7 @@ func statusName(status string) string {
 	return cmp.Or(plainer[fault.Kind(status)], strings.ReplaceAll(status, "_", " "))
 }
 
-func httpDocument(r *runner.Result, show func(string) string, mask secrets.Swaps) pager.Document {
+func httpDocument(r *exec.Result, show func(string) string, mask secrets.Swaps) pager.Document {
 	var parts []pager.Document
 	for i, exchange := range r.HTTP {
 		detail := r.Evidence.Exchanges[i]

@@ -1,5 +1,5 @@
-// Package trial is what our own commands can ask of the runner, and learn from it, beyond its public API.
-package trial
+// Package exec is what our own commands can ask of the runner, and learn from it, beyond its public API.
+package exec
 
 import (
 	"context"
@@ -23,8 +23,8 @@ const (
 	Prepare Step = "prepare"
 )
 
-// Plan is one use of a tool. With only Tool and Arguments it is a call as "toolkit run" makes it.
-type Plan struct {
+// Request is one use of a tool. With only Tool and Arguments it is a call as "toolkit run" makes it.
+type Request struct {
 	Tool      *spec.Tool
 	Step      Step
 	Arguments map[string]any
@@ -68,7 +68,7 @@ type Drill struct {
 	Fault  *Fault
 	Spared int
 	// Usual stands in, by position, where no mock matches a request.
-	Usual []Exchange
+	Usual []Traffic
 	// Trace finds the lines that print and return.
 	Trace bool
 }
@@ -79,8 +79,8 @@ type Fault struct {
 	Response         spec.MockResponse
 }
 
-// Exchange is a request and, if a mock gave it, its answer.
-type Exchange struct {
+// Traffic is a request and, if a mock gave it, its answer.
+type Traffic struct {
 	Method, Host, Path string
 	Response           *spec.MockResponse
 	// Mock is the entry that answered. Body is what was sent, and is left out of tests.
@@ -121,7 +121,7 @@ type Evidence struct {
 	// Place is where the author's code raised, was stuck or, if traced, returned. Its File may be "".
 	Place     spec.Location
 	Prints    []Print
-	Exchanges []Exchange
+	Exchanges []Traffic
 	// Faulted is set if a request met the drill's fault.
 	Faulted bool
 	// Secrets has the value that each secret key has in mock mode, as Real.
