@@ -17,6 +17,9 @@ import (
 type Framework struct {
 	// Name is the one in flags and files, and Title the one in sentences.
 	Name, Title string
+	// Hosted is set if a framework stands around the tool: it validates the arguments, and has a schema at run time.
+	// It is false for plain functions.
+	Hosted bool
 	// Markers are words of which source for the framework has at least one. None means any source.
 	Markers []string
 	// Discover finds the tools that the source marks as such.

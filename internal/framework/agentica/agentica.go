@@ -20,7 +20,8 @@ const name = "agentica"
 
 // Framework is Agentica.
 var Framework = framework.Framework{
-	Name: name, Title: "Agentica", Markers: []string{"agentica"}, Discover: discover, Function: readNamed,
+	Hosted: true,
+	Name:   name, Title: "Agentica", Markers: []string{"agentica"}, Discover: discover, Function: readNamed,
 	DropsUntyped: true,
 	Delivery: framework.Delivery{
 		Instruct: framework.AsPackage("Agentica", "they give each tool to Agent(tools=[...])"),

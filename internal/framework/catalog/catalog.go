@@ -42,9 +42,15 @@ func Find(name string) *framework.Framework {
 	return nil
 }
 
+// Of returns the framework of a tool that was read from source.
+func Of(tool *spec.Tool) *framework.Framework { return Find(tool.Framework) }
+
+// InDiscoveryOrder puts plain functions last, since that reader takes any function in a list called tools.
+func InDiscoveryOrder() []*framework.Framework { return slices.Concat(All[1:], All[:1]) }
+
 // OnlyFrameworkKnows reports whether a tool must be built before its schema is known.
 func OnlyFrameworkKnows(tool framework.Tool) bool {
-	return tool.Framework != Default.Name &&
+	return Of(tool.Tool).Hosted &&
 		(slices.Contains(tool.Unresolved, "input_schema") || tool.Init != nil && slices.Contains(tool.Overridable,
 			"input_schema"))
 }

@@ -19,7 +19,8 @@ const name = "crewai"
 
 // Framework is CrewAI.
 var Framework = framework.Framework{
-	Name: name, Title: "CrewAI", Markers: []string{"crewai"}, Discover: discover, Runtime: runtime, Place: place,
+	Hosted: true,
+	Name:   name, Title: "CrewAI", Markers: []string{"crewai"}, Discover: discover, Runtime: runtime, Place: place,
 	Delivery: framework.Delivery{
 		Instruct: framework.AsPackage("CrewAI", "they give an instance of each tool to Agent(tools=[...])"),
 	},

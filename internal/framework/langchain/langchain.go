@@ -19,7 +19,8 @@ const name = "langchain"
 
 // Framework is LangChain.
 var Framework = framework.Framework{
-	Name: name, Title: "LangChain", Markers: []string{"langchain"}, Discover: discover, Runtime: runtime, SendsJSON: true,
+	Hosted: true,
+	Name:   name, Title: "LangChain", Markers: []string{"langchain"}, Discover: discover, Runtime: runtime, SendsJSON: true,
 	Place: func(_ *framework.Source, draft framework.Draft) framework.Placement {
 		return framework.Placement{File: path.Join(draft.Beside, draft.Name+"_tool.py")}
 	},

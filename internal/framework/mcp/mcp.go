@@ -17,7 +17,8 @@ const name = "mcp"
 
 // Framework is FastMCP and the official SDK, whose servers are written alike.
 var Framework = framework.Framework{
-	Name: name, Title: "MCP", Markers: []string{"FastMCP", "fastmcp", "MCPServer", "mcp.tool", "mcp.server"},
+	Hosted: true,
+	Name:   name, Title: "MCP", Markers: []string{"FastMCP", "fastmcp", "MCPServer", "mcp.tool", "mcp.server"},
 	Discover: discover, Runtime: runtime, Place: place, SendsJSON: true,
 	Delivery: framework.Delivery{
 		Instruct: framework.AsPackage("MCP", "they name the server's file in their client's mcpServers"),
@@ -39,10 +40,6 @@ func runtime(tool *spec.Tool) pydeps.Runtime {
 		}}
 }
 
-// readsRequest are the signs of code that works only within a request from a client.
-var readsRequest = []string{"get_context", ".dependencies", "import dependencies", "iddleware", "auth=", "transform",
-	"able(", "request_ctx", "mount(", "import_server("}
-
 func discover(source *framework.Source) (tools []framework.Tool) {
 	mayHide := source.Mentions(".disable(", ".enable(", "clude_tags", "remove_tool(")
 	for _, registration := range Registrations(source) {
@@ -52,10 +49,6 @@ func discover(source *framework.Source) (tools []framework.Tool) {
 	}
 	if len(tools) == 0 {
 		remarkOnLowLevelServers(source)
-	} else if !source.Mentions(readsRequest...) {
-		for _, tool := range tools {
-			tool.Recipe = tool.Recipe.With("needs_no_request", len(tool.Injected) == 0)
-		}
 	}
 	return tools
 }

@@ -17,7 +17,8 @@ const name = "openmanus"
 
 // Framework is OpenManus.
 var Framework = framework.Framework{
-	Name: name, Title: "OpenManus", Discover: discover, Runtime: runtime, Place: place, Delivery: delivery,
+	Hosted: true,
+	Name:   name, Title: "OpenManus", Discover: discover, Runtime: runtime, Place: place, Delivery: delivery,
 	DescribeParam:  `give %s a "description" in parameters`,
 	ReservedParams: []string{"self"},
 	Output:         framework.OutputLimit{Limit: 10_000, Cost: "Manus cuts the rest off, and does not tell the model."},

@@ -22,7 +22,8 @@ const (
 
 // Framework is SuperAGI.
 var Framework = framework.Framework{
-	Name: name, Title: "SuperAGI", Markers: []string{"superagi"}, Discover: discover, Place: place, Prompted: true,
+	Hosted: true,
+	Name:   name, Title: "SuperAGI", Markers: []string{"superagi"}, Discover: discover, Place: place, Prompted: true,
 	PromptLine:     promptLine,
 	Mounts:         []string{"superagi.tools.external_tools.*", "superagi.tools.marketplace_tools.*"},
 	ConfigCalls:    []string{"get_tool_config", "superagi.config.config.get_config"},

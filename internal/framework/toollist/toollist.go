@@ -8,6 +8,7 @@ import (
 
 	"toolkit/internal/base/fault"
 	"toolkit/internal/base/textfile"
+	"toolkit/internal/data/provider"
 	"toolkit/internal/framework"
 	"toolkit/internal/framework/source"
 	"toolkit/internal/python"
@@ -103,7 +104,7 @@ func read(module *python.Module, definition *node) framework.Tool {
 	if strict := definition.child("strict"); strict != nil {
 		sent.Strict = strict.value == true
 		if definition.child("input_schema") != nil {
-			sent.StrictFor = "Anthropic"
+			sent.StrictFor = provider.Anthropic.Title
 		}
 	}
 	if written != nil && written.value != nil {

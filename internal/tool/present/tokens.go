@@ -8,6 +8,7 @@ import (
 	"github.com/tiktoken-go/tokenizer/codec"
 
 	"toolkit/internal/base/words"
+	"toolkit/internal/data/provider"
 	"toolkit/internal/framework"
 )
 
@@ -15,7 +16,7 @@ import (
 func Tokens(sent framework.Sent) (int, error) {
 	text := sent.Prompt
 	if text == "" {
-		definition, err := openAI(sent).MarshalJSON()
+		definition, err := As(provider.OpenAI.Name, sent).MarshalJSON()
 		if err != nil {
 			return 0, err
 		}
