@@ -12,6 +12,7 @@ import (
 )
 
 //go:embed internal/host/start.py internal/host/toolkit_host/*.py internal/host/toolkit_host/*/*.py
+//go:embed internal/host/toolkit_host/*/*/*.py
 var hostFiles embed.FS
 
 // unpackHost returns the path of the worker's script. It is kept on disk so that Python can

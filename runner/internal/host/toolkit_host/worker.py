@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import importlib
-import json
 import os
 
-from . import hooks, http_clients, plain, surroundings
-from .arguments import InvalidArgumentError
+from . import adapters, hooks, http_clients, surroundings
 from .calls import Call, UnableError
 from .channel import Channel
 from .network import Network
@@ -56,7 +54,7 @@ def _prepare(channel: Channel, setup: Message) -> Network:
 
 def _warm(setup: Message, order: Message) -> None:
     try:
-        _adapter(order["framework"]).warm(setup["root"], order)
+        adapters.for_framework(order["framework"]).warm(setup["root"], order)
     except Exception:  # The call meets it again, and reports it.
         return
 
@@ -89,23 +87,13 @@ def _take_orders(channel: Channel, setup: Message, network: Network) -> None:
         channel.send(outcome)
 
 
-def _adapter(framework: str) -> Any:
-    """An adapter has build(call), schema(tool) and invoke(tool, call).
-
-    One for a framework adds prepare(call) and warm(root, order), and register(call) if its host scans folders.
-    """
-    if framework == "python":
-        return plain
-    return importlib.import_module(f".{framework}.adapter", __package__)
-
-
 def _obey(call: Call, built: dict[tuple[str, str], Any]) -> Message:
     """A tool that was built to be described also serves the next call, so that its constructor runs once.
 
     A lasting worker keeps it for every call, unless its host would construct it anew.
     """
     try:
-        adapter = _adapter(call.order["framework"])
+        adapter = adapters.for_framework(call.order["framework"])
         if call.order["type"] == "prepare":
             adapter.prepare(call)
             return {"type": "ready"}
@@ -115,15 +103,13 @@ def _obey(call: Call, built: dict[tuple[str, str], Any]) -> Message:
             importlib.import_module(".tracing", __package__).install(call)
         key = call.order["file"], call.order["symbol"]
         tool = built.pop(key) if key in built else adapter.build(call)
-        if call.order["type"] == "describe" or call.setup["lasting"] and not hasattr(adapter, "BUILDS_FOR_EACH_CALL"):
+        if call.order["type"] == "describe" or call.setup["lasting"] and not adapter.builds_for_each_call:
             built[key] = tool
         if call.order["type"] == "describe":
             return _describe(tool, adapter)
         if not call.setup["served"]:
             call.tell({"type": "built"})
         outcome: Message = adapter.invoke(tool, call)
-    except InvalidArgumentError as error:
-        return {"type": "invalid", "text": str(error)}
     except UnableError as error:
         return {"type": "unable", "kind": error.kind, "text": str(error)}
     except BaseException as error:
@@ -135,8 +121,11 @@ def _obey(call: Call, built: dict[tuple[str, str], Any]) -> Message:
     return outcome | {"frames": call.return_place()}
 
 
-def _describe(tool: Any, adapter: Any) -> Message:
-    schema = json.loads(json.dumps(adapter.schema(tool), default=str), parse_constant=str)
-    name = getattr(tool, "name", None) or getattr(tool, "__name__", "")
-    description = getattr(tool, "description", tool.__doc__) or ""
-    return {"type": "described", "output": schema, "name": str(name), "text": str(description)}
+def _describe(tool: Any, adapter: adapters.Adapter) -> Message:
+    described = adapter.describe(tool)
+    return {
+        "type": "described",
+        "output": described["schema"],
+        "name": described["name"],
+        "text": described["description"],
+    }

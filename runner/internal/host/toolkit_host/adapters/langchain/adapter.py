@@ -7,10 +7,10 @@ import traceback
 from importlib import import_module
 from typing import Any
 
+from ...calls import Call
+from ...channel import Message
 from .. import loading
 from ..building import Builder, inline_references
-from ..calls import Call
-from ..channel import Message
 from ..scripts import Agents
 
 # What LangChain was last given to format. A message keeps only its text.

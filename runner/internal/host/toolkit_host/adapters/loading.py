@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from importlib.machinery import ModuleSpec
     from types import ModuleType
 
-    from .channel import Message
+    from ..channel import Message
 
 
 def load_module(root: str, file: str, import_roots: list[str]) -> ModuleType:

@@ -8,9 +8,10 @@ import os
 from collections.abc import Iterator
 from typing import Any
 
-from .. import hooks, loading
+from ... import hooks
+from ...calls import Call, UnableError
+from .. import loading
 from ..building import Builder
-from ..calls import Call, UnableError
 from . import libraries
 
 _made: dict[str, list[Any]] = {}

@@ -11,11 +11,11 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from ...calls import Call
+from ...channel import Message
+from ...stacks import raised_in
 from .. import loading
 from ..building import Builder, inline_references
-from ..calls import Call
-from ..channel import Message
-from ..stacks import raised_in
 from ..standins import StandIn, find_above
 
 BUILDS_FOR_EACH_CALL = True

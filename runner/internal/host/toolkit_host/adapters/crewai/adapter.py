@@ -7,10 +7,10 @@ import logging
 from importlib import import_module
 from typing import Any
 
+from ...calls import Call
+from ...channel import Message
 from .. import loading
 from ..building import Builder, inline_references
-from ..calls import Call
-from ..channel import Message
 from ..scripts import Agents
 
 # It announces its settings file, which is no part of the tool's logs.

@@ -7,10 +7,10 @@ import sys
 from importlib import import_module
 from typing import Any, NoReturn
 
+from ...calls import Call, UnableError
+from ...channel import Message
 from .. import loading
 from ..building import Builder
-from ..calls import Call, UnableError
-from ..channel import Message
 from . import tutorial
 
 _MAX_OBSERVED = 10_000

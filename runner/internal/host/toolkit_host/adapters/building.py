@@ -9,8 +9,8 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from ..calls import Call, UnableError
 from . import scripts
-from .calls import Call, UnableError
 
 
 class Builder:

@@ -5,9 +5,9 @@ from __future__ import annotations
 import inspect
 from typing import Any
 
+from ...calls import Call
+from ...channel import Message
 from .. import arguments
-from ..calls import Call
-from ..channel import Message
 from ..standins import StandIn, find_above
 
 
@@ -44,7 +44,10 @@ def schema(tool: Any) -> Message:
 
 
 def invoke(tool: Any, call: Call) -> Message:
-    args, keywords = arguments.bind(tool.run, call.order["arguments"])
+    try:
+        args, keywords = arguments.bind(tool.run, call.order["arguments"])
+    except arguments.InvalidArgumentError as error:
+        return call.rejected(str(error), "")
     result = tool.run(*args, **keywords)
     if inspect.iscoroutine(result):
         result = call.watchdog.run_async(result)

@@ -12,8 +12,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from .calls import Call
-    from .channel import Message
+    from ..calls import Call
+    from ..channel import Message
 
 
 def build(call: Call) -> Any:
@@ -38,7 +38,10 @@ def schema(function: Any) -> Message:
 
 
 def invoke(function: Any, call: Call) -> Message:
-    args, keywords = arguments.bind(function, call.order["arguments"])
+    try:
+        args, keywords = arguments.bind(function, call.order["arguments"])
+    except arguments.InvalidArgumentError as error:
+        return call.rejected(str(error), "")
     result = function(*args, **keywords)
     if isinstance(result, (Awaitable, types.AsyncGeneratorType)):
         result = call.watchdog.run_async(_finish(result))
@@ -48,7 +51,7 @@ def invoke(function: Any, call: Call) -> Message:
         text = result if isinstance(result, str) else json.dumps(result, ensure_ascii=False, allow_nan=False)
     except (TypeError, ValueError):
         result = text = str(result)
-    return {"type": "returned", "output": result, "text": text}
+    return call.returned(result, text, text)
 
 
 async def _finish(pending: Any) -> Any:

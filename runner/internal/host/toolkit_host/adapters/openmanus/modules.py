@@ -10,7 +10,7 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
-from ..calls import Call
+from ...calls import Call
 from ..standins import Logger, Modules, StandIn, find_above
 from . import base
 

@@ -54,13 +54,6 @@ async def call_tool(client: Any, name: str, arguments: dict[str, Any]) -> dict[s
     return answer
 
 
-async def run_directly(tool: Any, arguments: dict[str, Any]) -> dict[str, Any]:
-    """FastMCP's tool still validates the arguments and converts the result."""
-    result = await tool.run(arguments)
-    blocks = [block.model_dump(by_alias=True, mode="json", exclude_none=True) for block in result.content]
-    return {"isError": getattr(result, "is_error", False), "content": blocks}
-
-
 async def _print_message(message: Any) -> None:
     """What a tool sends with ctx.info and the like belongs in its logs."""
     data = message.data

@@ -8,13 +8,14 @@ import logging
 from importlib import import_module
 from typing import Any
 
-from .. import hooks, loading
+from ... import hooks
+from ...calls import Call, UnableError
+from ...channel import Message
+from ...stacks import raised_in
+from .. import loading
 from ..building import Builder, inline_references
-from ..calls import Call, UnableError
-from ..channel import Message
 from ..observing import Observer
 from ..scripts import Agents
-from ..stacks import raised_in
 
 
 def warm(root: str, order: Message) -> None:

@@ -14,8 +14,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NoReturn
 
+from ..calls import Call
 from . import loading
-from .calls import Call
 
 Modules = dict[str, dict[str, Any]]
 

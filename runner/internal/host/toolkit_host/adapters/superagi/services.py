@@ -9,7 +9,7 @@ import os
 from types import SimpleNamespace
 from typing import Any
 
-from ..calls import Call, UnableError
+from ...calls import Call, UnableError
 from ..standins import unusable
 from .base import BaseToolkitConfiguration
 

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ..channel import Message
-from ..stacks import describe_exception
+from ...channel import Message
+from ...stacks import describe_exception
 from .base import BaseTool, BaseToolkit
 
 _ABORTS = "SuperAGI then stops registering every toolkit, and does not start."

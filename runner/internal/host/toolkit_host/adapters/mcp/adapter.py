@@ -11,10 +11,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
+from ...calls import Call
+from ...channel import Message
 from .. import loading
 from ..building import inline_references
-from ..calls import Call
-from ..channel import Message
 from ..observing import Observer
 from . import libraries, servers
 
@@ -27,7 +27,6 @@ class _Tool:
     name: str
     description: str
     parameters: Message
-    own: Any
     server: Any
     observer: Observer
 
@@ -67,7 +66,7 @@ def build(call: Call) -> _Tool:
             raise servers.not_offered(call)
     observer = Observer(tool.fn)
     tool.fn = observer.wrapper
-    return _Tool(name, tool.description or "", tool.parameters, tool, server, observer)
+    return _Tool(name, tool.description or "", tool.parameters, server, observer)
 
 
 def schema(tool: _Tool) -> Message:
@@ -103,14 +102,11 @@ async def _ask(tool: _Tool, call: Call) -> Message:
     if id(tool.server) not in _clients:
         _clients[id(tool.server)] = await _open(libraries.client_of(tool.server, call.recipe["library"]))
     try:
-        # A second round of MCP would halve the speed of toolkit serve.
-        if call.setup["served"] and call.recipe.get("needs_no_request") and call.recipe["library"] == "fastmcp":
-            return await libraries.run_directly(tool.own, call.order["arguments"])
         return await libraries.call_tool(_clients[id(tool.server)], tool.name, call.order["arguments"])
     except Exception as error:
         if not tool.observer.errors and "validation error" not in str(error):
             raise
-        # It was run directly, or raised a protocol error, which reaches a client in place of a result.
+        # It raised a protocol error, which reaches a client in place of a result.
         return {"isError": True, "content": [{"type": "text", "text": str(error)}]}
 
 
