@@ -32,7 +32,7 @@ Given FILE.py or FILE.py:FUNCTION, list that existing code in toolkit.yaml inste
 					"Give one, as in: toolkit add search_news --param query:str")
 			}
 			var name, more string
-			if err := ask(
+			if err := a.ask(
 				huh.NewInput().Title("What is the tool called?").Description("A verb and a noun work best, as in search_news.").
 					Validate(huh.ValidateNotEmpty()).Value(&name),
 				huh.NewInput().Title("What are its parameters?").Description(

@@ -3,17 +3,16 @@ package cmd
 import (
 	"context"
 	"errors"
-	"os"
 
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/huh"
 )
 
 // ask shows a form on the terminal. Ctrl-C in it is an interruption like any other.
-func ask(fields ...huh.Field) error {
+func (a *app) ask(fields ...huh.Field) error {
 	form := huh.NewForm(huh.NewGroup(fields...)).WithTheme(huh.ThemeBase16())
 	form.SubmitCmd, form.CancelCmd = tea.Quit, tea.Quit
-	_, err := tea.NewProgram(&typeAhead{Form: form}, tea.WithOutput(os.Stderr)).Run()
+	_, err := tea.NewProgram(&typeAhead{Form: form}, tea.WithOutput(a.stderr)).Run()
 	if errors.Is(err, tea.ErrInterrupted) || err == nil && form.State != huh.StateCompleted {
 		return context.Canceled
 	}

@@ -29,7 +29,7 @@ func (a *app) newCommand() *cobra.Command {
 			} else if !a.canAsk() {
 				return fault.New(fault.Usage,
 					"the toolkit needs a name, and there is no terminal to ask on\nGive one, as in: toolkit new my-tools")
-			} else if err := askForToolkit(&options); err != nil {
+			} else if err := a.askForToolkit(&options); err != nil {
 				return err
 			}
 			return a.newToolkit(options)
@@ -46,10 +46,10 @@ func (a *app) newCommand() *cobra.Command {
 	return command
 }
 
-func askForToolkit(options *scaffold.Options) error {
+func (a *app) askForToolkit(options *scaffold.Options) error {
 	const usualName = "my-tools"
 	sample := !options.Empty
-	err := ask(
+	err := a.ask(
 		huh.NewInput().Title("What is the toolkit called?").Description(
 			"This is also its folder. Ctrl-C cancels.").Placeholder(usualName).
 			Validate(func(name string) error {

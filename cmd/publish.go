@@ -149,7 +149,7 @@ func (a *app) consent(options *publishOptions, question string) (goesOn bool, er
 	case !a.canAsk():
 		return false, fault.New(fault.Usage, "there is no terminal to ask on, so nothing was done\nGo ahead with --yes.")
 	}
-	if err := ask(huh.NewConfirm().Title(console.Escape(question)).Value(&goesOn)); err != nil || goesOn {
+	if err := a.ask(huh.NewConfirm().Title(console.Escape(question)).Value(&goesOn)); err != nil || goesOn {
 		return err == nil, err
 	}
 	return false, fault.New(fault.Refused, "nothing was published")

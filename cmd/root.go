@@ -23,6 +23,9 @@ import (
 
 // app is what all commands share.
 type app struct {
+	// stdin, stdout and stderr are for what needs the files themselves: input, full screens and serve.
+	stdin, stdout, stderr *os.File
+	// out and err are stdout and stderr, for printing.
 	out, err  *console.Stream
 	directory string
 	format    string
@@ -34,14 +37,22 @@ type app struct {
 // Main runs the command in os.Args and returns its exit code.
 func Main() int {
 	earlyterm.Restore()
-	a := &app{out: console.New(os.Stdout), err: console.New(os.Stderr)}
-	command, err := a.rootCommand().ExecuteC()
+	return execute(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
+}
+
+// execute runs one command line, without the program's name, and returns its exit code.
+// The streams are files because commands ask whether they are terminals.
+func execute(args []string, stdin, stdout, stderr *os.File) int {
+	a := &app{stdin: stdin, stdout: stdout, stderr: stderr, out: console.New(stdout), err: console.New(stderr)}
+	root := a.rootCommand()
+	root.SetArgs(append([]string{}, args...)) // given nil, cobra would read os.Args
+	command, err := root.ExecuteC()
 	if a.remote.client != nil {
 		a.remote.client.Close()
 	}
 	if err != nil && !a.working {
 		// Parsing stops at the first mistake, which may come before --format.
-		a.noticeFormat(os.Args[1:])
+		a.noticeFormat(args)
 		err = fault.New(fault.Usage, "%s\nSee: %s --help", strings.TrimSpace(err.Error()), command.CommandPath())
 	}
 	return a.exitCode(err)
@@ -63,6 +74,7 @@ func (a *app) rootCommand() *cobra.Command {
 	}
 	root.SetVersionTemplate("toolkit {{.Version}}\n")
 	root.SetOut(a.out)
+	root.SetErr(a.err)
 	root.SetGlobalNormalizationFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
 		return pflag.NormalizedName(strings.ReplaceAll(name, "_", "-"))
 	})
@@ -118,9 +130,9 @@ func (a *app) noticeFormat(words []string) {
 
 func (a *app) wantsJSON() bool { return a.format == "json" }
 
-func stdinIsTerminal() bool { return term.IsTerminal(int(os.Stdin.Fd())) }
+func (a *app) stdinIsTerminal() bool { return term.IsTerminal(int(a.stdin.Fd())) }
 
-func (a *app) canAsk() bool { return stdinIsTerminal() && a.err.IsTerminal() }
+func (a *app) canAsk() bool { return a.stdinIsTerminal() && a.err.IsTerminal() }
 
 func (a *app) note(format string, args ...any) {
 	a.err.Styled(console.Cyan, "note: ")

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -72,7 +71,7 @@ func (a *app) run(command *cobra.Command, args []string, options *runOptions) er
 		a.noteAll(line.Notes)
 		return err
 	}
-	if options.given, err = readArguments(options.arguments); err != nil {
+	if options.given, err = a.readArguments(options.arguments); err != nil {
 		return err
 	}
 	ctx, stop := interruptible()
@@ -170,14 +169,14 @@ func merged(first, second map[string]any) map[string]any {
 }
 
 // readArguments reads the value of --args.
-func readArguments(source string) (map[string]any, error) {
+func (a *app) readArguments(source string) (map[string]any, error) {
 	var err error
 	text := source
 	switch {
 	case source == "":
 		return map[string]any{}, nil
 	case source == "-":
-		text, err = textfile.ReadFrom(os.Stdin, "standard input")
+		text, err = textfile.ReadFrom(a.stdin, "standard input")
 	case source[0] == '@':
 		text, err = textfile.ReadPath(source[1:], source[1:])
 	}

@@ -31,7 +31,7 @@ func (a *app) watchRun(ctx context.Context, command *cobra.Command, line runLine
 			saved <- watcher.Wait(ctx)
 		}()
 		if err == nil && strings.HasPrefix(options.arguments, "@") {
-			options.given, err = readArguments(options.arguments)
+			options.given, err = a.readArguments(options.arguments)
 		}
 		if err == nil {
 			err = a.runOnce(call, &session, command, line, options)

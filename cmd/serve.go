@@ -175,10 +175,10 @@ func (a *app) runServer(
 	a.err.Printf("Serving %s %s\n", words.Count(len(names), "tool"), place)
 	if listener != nil {
 		return server.Serve(ctx, listener, options.endpoint)
-	} else if stdinIsTerminal() {
+	} else if a.stdinIsTerminal() {
 		a.note("a client starts this command itself; for its entry, see --print-config. Ctrl-C ends it.")
 	}
 	// A client that has gone must not end us before the workers are.
 	signal.Ignore(syscall.SIGPIPE)
-	return server.ServeStdio(ctx, os.Stdin, os.Stdout)
+	return server.ServeStdio(ctx, a.stdin, a.stdout)
 }

@@ -44,7 +44,7 @@ In mock mode, saving a file repeats the last call and shows what changed. Press 
 }
 
 func (a *app) tui(flags *pflag.FlagSet, name, directory string, options *callOptions) error {
-	if !a.out.IsTerminal() || !stdinIsTerminal() || os.Getenv("TERM") == "dumb" {
+	if !a.out.IsTerminal() || !a.stdinIsTerminal() || os.Getenv("TERM") == "dumb" {
 		return fault.New(fault.Usage, "toolkit tui needs a terminal that can show a full screen\n"+
 			"In a script or a pipe, call a tool with: toolkit run TOOL [--PARAM VALUE]...")
 	}
@@ -77,7 +77,7 @@ func (a *app) tui(flags *pflag.FlagSet, name, directory string, options *callOpt
 		work.Remote, work.RemoteFlags, options.Set = first.remote, a.remote.words(), nil
 	}
 	screen := tui.Options{Options: options.Options, Tester: work, Snapshot: work.Offer(first.Tree,
-		first.namedTools(), nil), Terminal: os.Stdout, Colour: a.out.HasColour()}
+		first.namedTools(), nil), Terminal: a.stdout, Colour: a.out.HasColour()}
 	screen.Logs = nil
 	if name != "" && (remote || !isPythonFile(name)) && name != first.installedAs+"/" {
 		tool, err := toolname.Find(first.Tools, strings.TrimPrefix(name, first.installedAs+"/"))
