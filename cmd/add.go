@@ -7,6 +7,7 @@ import (
 	"github.com/charmbracelet/huh"
 	"github.com/spf13/cobra"
 
+	"toolkit/internal/app/workspace"
 	"toolkit/internal/base/console"
 	"toolkit/internal/base/fault"
 	"toolkit/scaffold"
@@ -49,33 +50,34 @@ Given FILE.py or FILE.py:FUNCTION, list that existing code in toolkit.yaml inste
 }
 
 func (a *app) add(name string, params []string) error {
-	place, symbol := ".", ""
-	if isPythonFile(name) {
-		place, symbol = splitSymbol(name)
+	place := "."
+	if workspace.IsPythonFile(name) {
+		place = name
 		if len(params) > 0 {
 			return fault.New(fault.Usage, "--param is for a new tool; %s has its own parameters", name)
 		}
 	}
-	w, err := locate(place)
+	w, err := workspace.Locate(place)
 	if err != nil {
 		return err
 	}
-	if here, err := locate("."); err == nil && here.root != w.root && spec.FindManifest(os.DirFS(w.root), ".") == "" {
+	if here, err := workspace.Locate("."); err == nil && here.Root != w.Root &&
+		spec.FindManifest(os.DirFS(w.Root), ".") == "" {
 		return fault.New(fault.Usage,
-			"%s is outside the toolkit at %s\nMove it in, or run the command in its own folder.", place, here.root)
+			"%s is outside the toolkit at %s\nMove it in, or run the command in its own folder.", w.Show(w.Part), here.Root)
 	}
 	var created *scaffold.Created
-	if isPythonFile(name) {
-		created, err = scaffold.Adopt(w.root, strings.TrimSuffix(w.part+":"+symbol, ":"))
+	if workspace.IsPythonFile(name) {
+		created, err = scaffold.Adopt(w.Root, w.Reference())
 	} else {
-		created, err = scaffold.Add(w.root, name, params)
+		created, err = scaffold.Add(w.Root, name, params)
 	}
 	if err != nil {
-		return w.placeError(err)
+		return w.RelativeError(err)
 	}
 	a.out.Styled(console.Green, "Added %s\n", created.Name)
 	for _, file := range created.Files {
-		a.out.Printf("  %s\n", w.show(file))
+		a.out.Printf("  %s\n", w.Show(file))
 	}
 	a.noteAll(created.Notes)
 	a.out.Printf("\nNext, see what is left to fill in:\n  toolkit lint\n")

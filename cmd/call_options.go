@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"toolkit/internal/app/workspace"
 	"toolkit/internal/base/fault"
 	"toolkit/internal/base/words"
 	"toolkit/internal/data/dotenv"
@@ -40,8 +41,8 @@ func (o *callOptions) addMockedFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&o.timeout, "timeout", "30s", "stop a call after this `DURATION`")
 }
 
-func (a *app) completeOptions(w *workspace, options *callOptions) (err error) {
-	options.Root, options.Logs = w.root, a.err
+func (a *app) completeOptions(w *workspace.Workspace, options *callOptions) (err error) {
+	options.Root, options.Logs = w.Root, a.err
 	if options.Timeout, err = parseTimeout(options.timeout); err != nil {
 		return err
 	} else if options.Set, err = parseAssignments(options.set); err != nil {
@@ -56,15 +57,15 @@ func (a *app) completeOptions(w *workspace, options *callOptions) (err error) {
 			a.note("no tool is known to read %s; did you mean %s?", key, nearest)
 		}
 	}
-	if w.installedAs != "" && options.Record {
+	if w.InstalledAs != "" && options.Record {
 		return notInInstalled("--record")
 	}
-	options.Live = options.Live || options.Record || w.remote != nil
+	options.Live = options.Live || options.Record || w.Remote != nil
 	if options.EnvFile != "" && !options.Live {
 		a.note("--env-file is read only with --live")
 	}
 	// The user's keys are in the working directory, not among a stranger's files.
-	if w.installedAs != "" && options.EnvFile == "" {
+	if w.InstalledAs != "" && options.EnvFile == "" {
 		options.EnvFile = os.DevNull
 		if !dotenv.IsAbsent(".env") {
 			options.EnvFile = ".env"

@@ -9,6 +9,7 @@ import (
 	"toolkit/discover"
 	"toolkit/internal/app/contract"
 	"toolkit/internal/app/release"
+	"toolkit/internal/app/workspace"
 	"toolkit/internal/base/console"
 )
 
@@ -36,17 +37,20 @@ Each change is major, minor or patch. Nothing is checked out, and no code runs.`
 }
 
 func (a *app) diff(from, to string) error {
-	place, err := locate(".")
+	place, err := workspace.Locate(".")
 	if err != nil {
 		return err
 	}
-	project, err := release.Open(place.root)
+	project, err := release.Open(place.Root)
 	if err != nil {
 		return err
 	}
 	difference, err := project.Compare(from, to, func() (*discover.Tree, error) {
-		err := load([]*workspace{place})
-		return place.Tree, place.placeError(err)
+		w, err := workspace.OpenCurrent()
+		if err != nil {
+			return nil, err
+		}
+		return w.Tree, nil
 	})
 	if err != nil {
 		return err

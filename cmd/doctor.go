@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"toolkit/internal/app/doctor"
+	"toolkit/internal/app/workspace"
 	"toolkit/internal/base/console"
 	"toolkit/internal/base/words"
 )
@@ -30,15 +31,15 @@ and prints no config value. It exits 1 if tools cannot run.`,
 }
 
 func (a *app) doctor(subject doctor.Subject) error {
-	place, err := locate(".")
+	place, err := workspace.Locate(".")
 	if err != nil {
 		return err
 	}
-	subject.Root, subject.Show = place.root, place.show
-	if w, err := openWhole(""); err != nil {
+	subject.Root, subject.Show = place.Root, place.Show
+	if w, err := workspace.OpenCurrent(); err != nil {
 		subject.Trouble = err
 	} else if subject.Tree = w.Tree; len(w.Tools) == 0 {
-		subject.Trouble = w.noTools()
+		subject.Trouble = w.NoToolsError()
 	}
 	ctx, stop := interruptible()
 	defer stop()

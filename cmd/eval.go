@@ -13,6 +13,7 @@ import (
 
 	"toolkit/internal/app/eval"
 	"toolkit/internal/app/llm"
+	"toolkit/internal/app/workspace"
 	"toolkit/internal/base/console"
 	"toolkit/internal/base/fault"
 	"toolkit/internal/data/yamledit"
@@ -109,7 +110,7 @@ func (a *app) eval(flags *pflag.FlagSet, args []string, options *evalOptions) er
 	if err != nil {
 		return err
 	}
-	for _, problem := range w.problems() {
+	for _, problem := range w.Problems() {
 		a.warn("not read: %s", problem)
 	}
 	ctx, stop := interruptible()
@@ -117,14 +118,14 @@ func (a *app) eval(flags *pflag.FlagSet, args []string, options *evalOptions) er
 	agent, err := eval.NewAgent(ctx,
 		eval.Options{Options: options.Options, Tree: w.Tree, Model: model, System: options.system, Note: a.noteOnce()})
 	if err != nil {
-		return w.placeError(err)
+		return w.RelativeError(err)
 	}
 	defer agent.Close()
 	if len(args) > 0 {
 		return a.converse(ctx, agent, args[0], options.steps)
 	}
-	return w.placeError(a.measure(ctx, agent, evals,
-		eval.Measurement{Runs: options.runs, MinPass: minPass, Show: w.show, Progress: a.err.Status}))
+	return w.RelativeError(a.measure(ctx, agent, evals,
+		eval.Measurement{Runs: options.runs, MinPass: minPass, Show: w.Show, Progress: a.err.Status}))
 }
 
 // isEvalsFile tells a path from a prompt, which a model would answer, and so pass a CI step that checked nothing.
@@ -135,32 +136,32 @@ func isEvalsFile(argument string) bool {
 }
 
 // openWithEvals keeps only those of a file, if one is named.
-func openWithEvals(needsEvals bool, file string) (w *workspace, evals []spec.Eval, err error) {
-	if w, err = openWhole(""); err != nil {
+func openWithEvals(needsEvals bool, file string) (w *workspace.Workspace, evals []spec.Eval, err error) {
+	if w, err = workspace.OpenCurrent(); err != nil {
 		return nil, nil, err
 	}
 	if needsEvals {
-		if evals, err = spec.ReadEvals(os.DirFS(w.root)); err != nil {
-			return nil, nil, w.placeError(err)
+		if evals, err = spec.ReadEvals(os.DirFS(w.Root)); err != nil {
+			return nil, nil, w.RelativeError(err)
 		}
 	}
 	evals = slices.DeleteFunc(evals,
-		func(e spec.Eval) bool { return file != "" && absolute(file) != filepath.Join(w.root, e.File) })
+		func(e spec.Eval) bool { return file != "" && absolute(file) != filepath.Join(w.Root, e.File) })
 	if file != "" && len(evals) == 0 {
 		return nil, nil, fault.New(fault.Usage,
-			"%s is not a file of this toolkit's evals, or has none\nThey are in %s.", file, w.show("tests/*.evals.yaml"))
+			"%s is not a file of this toolkit's evals, or has none\nThey are in %s.", file, w.Show("tests/*.evals.yaml"))
 	}
 	var references []string
 	for _, e := range evals {
 		references = append(references, e.Tool)
 	}
-	w.adopt(references)
+	w.Adopt(references)
 	if len(w.Tools) == 0 {
-		return nil, nil, w.noTools()
+		return nil, nil, w.NoToolsError()
 	} else if needsEvals && len(evals) == 0 {
 		return nil, nil, fault.New(fault.Usage,
 			"there are no evals in %s\nTry one prompt with toolkit eval \"PROMPT\", or start tests/tools.evals.yaml with:\n"+
-				"  - prompt: What a user might ask\n    tool: %s", w.show("tests/*.evals.yaml"), yamledit.Scalar(w.Tools[0].Name))
+				"  - prompt: What a user might ask\n    tool: %s", w.Show("tests/*.evals.yaml"), yamledit.Scalar(w.Tools[0].Name))
 	}
 	return w, evals, nil
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"toolkit/internal/app/workspace"
 	"toolkit/internal/base/console"
 	"toolkit/scaffold"
 	"toolkit/spec"
@@ -25,9 +26,9 @@ No other file is touched, and no code is run.`,
 			a.out.Styled(console.Green, "Wrote %s", created.Files[0])
 			a.out.Printf(" for %s\n", created.Name)
 			a.noteAll(created.Notes)
-			if outer, err := locate(".."); err == nil && relative(outer.root) != "." &&
-				spec.FindManifest(os.DirFS(outer.root), ".") != "" {
-				a.note("This folder is now a toolkit of its own, and no longer part of the one in %s.", outer.root)
+			if outer, err := workspace.Locate(".."); err == nil && workspace.Relative(outer.Root) != "." &&
+				spec.FindManifest(os.DirFS(outer.Root), ".") != "" {
+				a.note("This folder is now a toolkit of its own, and no longer part of the one in %s.", outer.Root)
 			}
 			a.out.Printf("\nNext:\n  toolkit list\n  toolkit lint\n")
 			return nil

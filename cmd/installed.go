@@ -3,7 +3,6 @@ package cmd
 import (
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,7 +11,6 @@ import (
 
 	"toolkit/internal/app/installed"
 	"toolkit/internal/base/console"
-	"toolkit/internal/tool/toolname"
 	"toolkit/spec"
 )
 
@@ -94,44 +92,4 @@ func installedDocument(t installed.Found) spec.Object {
 		{Key: "ref", Value: t.Ref}, {Key: "commit", Value: t.Commit}, {Key: "root", Value: filepath.ToSlash(t.Root)},
 		{Key: "tools", Value: t.Tools}, {Key: "hosts", Value: hosts},
 	}
-}
-
-// openInstalled reads the toolkit of a NAME/TOOL, and gives the TOOL. It gives no workspace if there is none, or if a
-// local tool has that name.
-func openInstalled(reference string) (w *workspace, tool string, err error) {
-	file, _ := splitSymbol(reference)
-	if _, missing := os.Stat(file); !strings.Contains(reference, "/") || isPythonFile(reference) && missing == nil {
-		return nil, "", nil
-	}
-	found, tool, err := installed.Use(reference)
-	if found == nil && err == nil || hasLocalTool(reference) {
-		return nil, "", nil
-	} else if err != nil {
-		return nil, "", err
-	}
-	w = &workspace{root: found.Root, part: ".", installedAs: found.Name}
-	if err := load([]*workspace{w}); err != nil {
-		return nil, "", w.placeError(err)
-	}
-	// Only the user can open mock mode to a server on this machine.
-	if w.Manifest != nil {
-		w.Manifest.AllowHosts = nil
-	}
-	return w, tool, nil
-}
-
-// hasLocalTool does not search a home folder or a whole disk, which would take long, unless a manifest says that it is
-// a toolkit.
-func hasLocalTool(name string) bool {
-	place, err := locate(".")
-	if err != nil {
-		return false
-	}
-	home, _ := os.UserHomeDir()
-	isVast := place.root == home || place.root == filepath.Dir(place.root)
-	if isVast && spec.FindManifest(os.DirFS(place.root), ".") == "" || load([]*workspace{place}) != nil {
-		return false
-	}
-	tool, _ := toolname.Find(place.Tools, name)
-	return tool != nil
 }

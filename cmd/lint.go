@@ -1,9 +1,6 @@
 package cmd
 
 import (
-	"cmp"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -11,6 +8,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"toolkit/discover"
+	"toolkit/internal/app/workspace"
 	"toolkit/internal/base/fault"
 	"toolkit/internal/ui/lintreport"
 	"toolkit/validate"
@@ -94,9 +92,9 @@ func (a *app) printReport(total *lintreport.Report, asDiff bool) error {
 		return a.out.JSON(total.JSON())
 	case a.format == "sarif":
 		total.Summarise(a.err)
-		return a.out.JSON(total.SARIF(inRepository))
+		return a.out.JSON(total.SARIF(workspace.PathInRepository))
 	case a.format == "github":
-		total.Annotate(a.out, inRepository)
+		total.Annotate(a.out, workspace.PathInRepository)
 		total.Summarise(a.err)
 	case asDiff:
 		printDiff(a.out, total.Diff)
@@ -107,62 +105,51 @@ func (a *app) printReport(total *lintreport.Report, asDiff bool) error {
 	return nil
 }
 
-// inRepository gives a file's path from the root of its Git repository, if it is in one.
-func inRepository(file string) string {
-	full, _ := filepath.Abs(file)
-	root := ancestorWith(filepath.Dir(full), func(folder string) bool {
-		_, err := os.Stat(filepath.Join(folder, ".git"))
-		return err == nil
-	})
-	inside, _ := filepath.Rel(root, full)
-	return cmp.Or(filepath.ToSlash(inside), file)
-}
-
-func (a *app) lintAll(parts []*workspace, options validate.Options, total *lintreport.Report) (err error) {
+func (a *app) lintAll(parts []*workspace.Workspace, options validate.Options, total *lintreport.Report) (err error) {
 	reports := map[*discover.Tree]*validate.Report{}
 	anyHasTools := false
 	for _, w := range parts {
 		if reports[w.Tree] == nil {
 			if reports[w.Tree], err = validate.Lint(w.Tree, options); err != nil {
-				return w.placeError(err)
+				return w.RelativeError(err)
 			}
 			a.noteUnchecked(w, reports[w.Tree])
 		}
-		total.Add(reports[w.Tree], w.covers, w.show)
+		total.Add(reports[w.Tree], w.Covers, w.Show)
 		// Among several files some may be helpers, but a folder is named for its tools.
-		hasTools := w.hasToolsOrErrors(reports[w.Tree])
+		hasTools := hasToolsOrErrors(w, reports[w.Tree])
 		anyHasTools = anyHasTools || hasTools
-		if !hasTools && !isPythonFile(w.part) {
-			return w.noTools()
+		if !hasTools && !workspace.IsPythonFile(w.Part) {
+			return w.NoToolsError()
 		}
 	}
 	if !anyHasTools {
-		return parts[0].noTools()
+		return parts[0].NoToolsError()
 	}
 	return nil
 }
 
 // hasToolsOrErrors also counts a module that tools import, since it is checked as part of them.
-func (w *workspace) hasToolsOrErrors(report *validate.Report) bool {
+func hasToolsOrErrors(w *workspace.Workspace, report *validate.Report) bool {
 	return slices.ContainsFunc(report.Scores, func(s validate.Score) bool {
-		return w.covers(s.Tool.File) || w.Code.Loaded[w.part] && !w.adopted
+		return w.Covers(s.Tool.File) || w.Code.Loaded[w.Part] && !w.Adopted
 	}) || slices.ContainsFunc(slices.Concat(report.Findings, report.Baselined), func(f validate.Finding) bool {
-		return f.Severity == validate.Error && w.covers(f.File)
+		return f.Severity == validate.Error && w.Covers(f.File)
 	})
 }
 
-func (a *app) noteUnchecked(w *workspace, report *validate.Report) {
+func (a *app) noteUnchecked(w *workspace.Workspace, report *validate.Report) {
 	if len(report.UnknownRules) > 0 {
-		a.note("%s names rules that this version does not have: %s", w.show(w.Manifest.File),
+		a.note("%s names rules that this version does not have: %s", w.Show(w.Manifest.File),
 			strings.Join(report.UnknownRules, ", "))
 	}
 	if len(report.UnknownProviders) > 0 {
-		a.note("%s names providers that this version does not know: %s", w.show(w.Manifest.File),
+		a.note("%s names providers that this version does not know: %s", w.Show(w.Manifest.File),
 			strings.Join(report.UnknownProviders, ", "))
 	}
 	for _, folder := range w.Code.Nested {
-		if w.covers(folder) && len(w.Tools) > 0 {
-			a.note("%s is a toolkit of its own, and is checked only when named as a PATH", w.show(folder))
+		if w.Covers(folder) && len(w.Tools) > 0 {
+			a.note("%s is a toolkit of its own, and is checked only when named as a PATH", w.Show(folder))
 		}
 	}
 }

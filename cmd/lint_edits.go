@@ -11,6 +11,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/diff"
 
+	"toolkit/internal/app/workspace"
 	"toolkit/internal/base/console"
 	"toolkit/internal/base/fault"
 	"toolkit/internal/base/textfile"
@@ -21,36 +22,38 @@ import (
 )
 
 // eachTree calls do once for each toolkit, with a test for the files that any path named.
-func eachTree(parts []*workspace, do func(w *workspace, covers func(file string) bool) error) error {
+func eachTree(
+	parts []*workspace.Workspace, do func(w *workspace.Workspace, covers func(file string) bool) error,
+) error {
 	for i, w := range parts {
-		same := func(other *workspace) bool { return other.Tree == w.Tree }
+		same := func(other *workspace.Workspace) bool { return other.Tree == w.Tree }
 		if slices.IndexFunc(parts, same) != i {
 			continue
 		}
 		if err := do(w, func(file string) bool {
-			return slices.ContainsFunc(parts, func(other *workspace) bool { return same(other) && other.covers(file) })
+			return slices.ContainsFunc(parts, func(other *workspace.Workspace) bool { return same(other) && other.Covers(file) })
 		}); err != nil {
-			return w.placeError(err)
+			return w.RelativeError(err)
 		}
 	}
 	return nil
 }
 
-func (a *app) fix(parts []*workspace, options lintOptions, total *lintreport.Report) error {
-	return eachTree(parts, func(w *workspace, covers func(string) bool) error {
+func (a *app) fix(parts []*workspace.Workspace, options lintOptions, total *lintreport.Report) error {
+	return eachTree(parts, func(w *workspace.Workspace, covers func(string) bool) error {
 		fixes, err := validate.Fix(w.Tree, options.Options, covers)
 		if err != nil {
 			return err
 		}
 		for _, file := range slices.Sorted(maps.Keys(fixes.Files)) {
-			path := filepath.Join(w.root, file)
+			path := filepath.Join(w.Root, file)
 			if options.diff {
 				old, _ := os.ReadFile(path)
-				_, changes, _ := bytes.Cut(diff.Diff("a/"+w.show(file), old, "b/"+w.show(file), fixes.Files[file]), []byte("\n"))
+				_, changes, _ := bytes.Cut(diff.Diff("a/"+w.Show(file), old, "b/"+w.Show(file), fixes.Files[file]), []byte("\n"))
 				total.Diff += string(changes)
 			} else if err := textfile.Replace(path, fixes.Files[file]); err != nil {
 				return fault.New(fault.Environment,
-					"cannot write %s: %v\nIt is unchanged. Check its folder's permissions, and run this again.", w.show(file), err)
+					"cannot write %s: %v\nIt is unchanged. Check its folder's permissions, and run this again.", w.Show(file), err)
 			}
 		}
 		if !options.diff {
@@ -75,22 +78,22 @@ func printDiff(out *console.Stream, text string) {
 }
 
 // updateBaselines replaces the entries for the files and rules that were asked for, and keeps the others.
-func (a *app) updateBaselines(parts []*workspace, options validate.Options) error {
+func (a *app) updateBaselines(parts []*workspace.Workspace, options validate.Options) error {
 	options.NoBaseline = true
-	return eachTree(parts, func(w *workspace, covers func(string) bool) error {
+	return eachTree(parts, func(w *workspace.Workspace, covers func(string) bool) error {
 		counts, err := baseline.Read(w.Code.Files)
 		if err != nil {
 			return err
 		}
 		report, err := validate.Lint(w.Tree, options)
-		if err != nil || !w.hasToolsOrErrors(report) {
+		if err != nil || !hasToolsOrErrors(w, report) {
 			return err
 		}
 		selected, _ := validate.Rules(options.Select...)
 		ignored, _ := validate.Rules(options.Ignore...)
 		maps.DeleteFunc(counts, func(key baseline.Key, _ int) bool {
 			named := func(rule validate.Rule) bool { return rule.Name == key.Rule }
-			return covers(key.File) && isToolList(key.File) == isToolList(w.part) &&
+			return covers(key.File) && isToolList(key.File) == isToolList(w.Part) &&
 				slices.ContainsFunc(selected, named) && (len(options.Ignore) == 0 || !slices.ContainsFunc(ignored, named))
 		})
 		for _, f := range report.Findings {
@@ -98,10 +101,10 @@ func (a *app) updateBaselines(parts []*workspace, options validate.Options) erro
 				counts[baseline.KeyOf(f.File, f.Rule, f.Tool, f.Source)]++
 			}
 		}
-		if err := textfile.Write(filepath.Join(w.root, baseline.File), counts.Text()); err != nil {
-			return fmt.Errorf("cannot write %s: %w", w.show(baseline.File), err)
+		if err := textfile.Write(filepath.Join(w.Root, baseline.File), counts.Text()); err != nil {
+			return fmt.Errorf("cannot write %s: %w", w.Show(baseline.File), err)
 		}
-		a.note("%s now accepts %s; commit it", w.show(baseline.File), words.Count(counts.Total(), "finding"))
+		a.note("%s now accepts %s; commit it", w.Show(baseline.File), words.Count(counts.Total(), "finding"))
 		return nil
 	})
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
 
+	"toolkit/internal/app/workspace"
 	"toolkit/internal/base/console"
 	"toolkit/internal/base/fault"
 	"toolkit/internal/data/schematext"
@@ -33,13 +34,13 @@ func (a *app) listCommand() *cobra.Command {
 			} else if wantsInstalled {
 				return a.listInstalled()
 			}
-			var w *workspace
+			var w *workspace.Workspace
 			if remote {
 				w, err = a.openRemote(command.Flags(), args...)
 			} else if len(args) == 0 || args[0] == "." {
-				w, err = openWhole("") // from a sub-folder too
+				w, err = workspace.OpenCurrent() // from a sub-folder too
 			} else {
-				w, err = open(args[0])
+				w, err = workspace.Open(args[0])
 			}
 			if err != nil {
 				return err
@@ -53,12 +54,12 @@ func (a *app) listCommand() *cobra.Command {
 	return command
 }
 
-func (a *app) list(w *workspace) error {
-	tools := w.coveredTools()
+func (a *app) list(w *workspace.Workspace) error {
+	tools := w.CoveredTools()
 	if len(tools) == 0 {
-		return w.noTools()
+		return w.NoToolsError()
 	}
-	for _, problem := range w.problems() {
+	for _, problem := range w.Problems() {
 		a.note("not read: %s", problem)
 	}
 	a.noteOmissions(w, tools)
@@ -72,12 +73,12 @@ func (a *app) list(w *workspace) error {
 }
 
 // noteOmissions tells of tools that are left out, and once of each kind of warning about those that are not.
-func (a *app) noteOmissions(w *workspace, tools []*spec.Tool) {
-	for _, line := range w.turnedOff() {
+func (a *app) noteOmissions(w *workspace.Workspace, tools []*spec.Tool) {
+	for _, line := range w.TurnedOff() {
 		a.note("not listed: %s", line)
 	}
 	for _, remark := range w.Code.Remarks {
-		a.note("%s:%d: %s", w.show(remark.File), remark.Line, remark.Message)
+		a.note("%s:%d: %s", w.Show(remark.File), remark.Line, remark.Message)
 	}
 	said := map[string]bool{"": true}
 	for _, tool := range w.Code.Tools {
@@ -90,7 +91,7 @@ func (a *app) noteOmissions(w *workspace, tools []*spec.Tool) {
 	}
 }
 
-func (a *app) printTool(w *workspace, tool *spec.Tool) {
+func (a *app) printTool(w *workspace.Workspace, tool *spec.Tool) {
 	var flags []string
 	for _, param := range tool.Params {
 		if param.Required {
@@ -100,7 +101,7 @@ func (a *app) printTool(w *workspace, tool *spec.Tool) {
 		}
 	}
 	a.out.Styled(console.Bold, "%s", tool.Name)
-	place := fmt.Sprintf("%s:%d", w.show(tool.File), tool.Line)
+	place := fmt.Sprintf("%s:%d", w.Show(tool.File), tool.Line)
 	if f := catalog.Find(tool.Framework); f != catalog.Default {
 		place += "  " + f.Title
 	}
@@ -139,7 +140,7 @@ type listedTool struct {
 	Overridable []string    `json:"overridable"`
 }
 
-func listDocument(w *workspace, tools []*spec.Tool) any {
+func listDocument(w *workspace.Workspace, tools []*spec.Tool) any {
 	var listed []listedTool
 	overridable := map[*spec.Tool][]string{}
 	for _, tool := range w.Code.Tools {
@@ -147,12 +148,12 @@ func listDocument(w *workspace, tools []*spec.Tool) any {
 	}
 	for _, t := range tools {
 		listed = append(listed, listedTool{
-			t.Name, t.ModelName, w.frameworkOf(t), w.show(t.File), t.Line, t.Symbol, t.Description, t.InputSchema,
+			t.Name, t.ModelName, w.FrameworkOf(t), w.Show(t.File), t.Line, t.Symbol, t.Description, t.InputSchema,
 			append([]string{}, t.Config...), append([]string{}, t.Unresolved...), append([]string{}, overridable[t]...),
 		})
 	}
 	return spec.Object{
-		{Key: "name", Value: cmp.Or(w.Name, filepath.Base(w.root))}, {Key: "version", Value: w.Version},
+		{Key: "name", Value: cmp.Or(w.Name, filepath.Base(w.Root))}, {Key: "version", Value: w.Version},
 		{Key: "tools", Value: listed},
 	}
 }

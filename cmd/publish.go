@@ -13,6 +13,7 @@ import (
 
 	"toolkit/internal/app/release"
 	"toolkit/internal/app/testsuite"
+	"toolkit/internal/app/workspace"
 	"toolkit/internal/base/console"
 	"toolkit/internal/base/fault"
 	"toolkit/internal/base/words"
@@ -62,30 +63,30 @@ undoes everything. After a kill or a lost connection, run it again.`,
 }
 
 func (a *app) publish(ctx context.Context, options *publishOptions) error {
-	place, err := locate(".")
+	place, err := workspace.Locate(".")
 	if err != nil {
 		return err
 	}
-	project, err := release.Open(place.root)
+	project, err := release.Open(place.Root)
 	if err != nil {
 		return err
 	}
 	if isOver, err := a.resume(ctx, project, options); isOver || err != nil {
 		return err
 	}
-	w, err := open(".")
+	w, err := workspace.Open(".")
 	if err != nil {
 		return err
 	}
-	w.part = "."
-	if len(w.Tools)+len(w.problems()) == 0 {
-		return w.noTools()
+	w.Part = "."
+	if len(w.Tools)+len(w.Problems()) == 0 {
+		return w.NoToolsError()
 	}
 	options.Tree = w.Tree
 	options.Test = func(ctx context.Context) (int, error) { return a.testForRelease(ctx, w, &options.calls) }
 	plan, err := project.Prepare(ctx, options.Request)
 	if err != nil {
-		return cmp.Or(ctx.Err(), w.placeError(err))
+		return cmp.Or(ctx.Err(), w.RelativeError(err))
 	} else if len(plan.Refusals) > 0 {
 		return a.printRefusals(w, plan)
 	}
@@ -157,11 +158,11 @@ func (a *app) consent(options *publishOptions, question string) (goesOn bool, er
 
 // testForRelease runs the cases in a copy, so that they leave the tree clean. Only if they fail there, as they
 // do if they need what is outside the toolkit, are they run in place.
-func (a *app) testForRelease(ctx context.Context, w *workspace, calls *callOptions) (failed int, err error) {
-	if cases, err := spec.ReadCases(os.DirFS(w.root)); err != nil || len(cases) == 0 {
+func (a *app) testForRelease(ctx context.Context, w *workspace.Workspace, calls *callOptions) (failed int, err error) {
+	if cases, err := spec.ReadCases(os.DirFS(w.Root)); err != nil || len(cases) == 0 {
 		return 0, err
 	}
-	w, cases, err := openWithCases()
+	w, cases, err := workspace.OpenWithCases()
 	if err == nil {
 		err = a.completeOptions(w, calls)
 	}
@@ -170,7 +171,7 @@ func (a *app) testForRelease(ctx context.Context, w *workspace, calls *callOptio
 	}
 	defer a.err.Status("")
 	options := testsuite.Options{
-		Options: calls.Options, NoFaults: true, InCopy: true, Show: w.show, Progress: a.err.Status, Note: func(string) {},
+		Options: calls.Options, NoFaults: true, InCopy: true, Show: w.Show, Progress: a.err.Status, Note: func(string) {},
 		Found: func(testsuite.Result) {},
 	}
 	report, err := testsuite.Run(ctx, w.Tree, cases, options)
@@ -179,7 +180,7 @@ func (a *app) testForRelease(ctx context.Context, w *workspace, calls *callOptio
 		report, err = testsuite.Run(ctx, w.Tree, cases, options)
 	}
 	if err != nil {
-		return 0, fault.New(fault.Of(err).Kind, "the cases could not be run: %v\n%s", w.placeError(err), waiver("tests"))
+		return 0, fault.New(fault.Of(err).Kind, "the cases could not be run: %v\n%s", w.RelativeError(err), waiver("tests"))
 	} else if report.Failed == 0 {
 		a.err.Styled(console.Dim, "%s passed\n", words.Count(report.Passed, "case"))
 	}

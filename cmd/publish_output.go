@@ -6,16 +6,17 @@ import (
 	"strings"
 
 	"toolkit/internal/app/release"
+	"toolkit/internal/app/workspace"
 	"toolkit/internal/base/console"
 	"toolkit/internal/base/fault"
 	"toolkit/internal/ui/lintreport"
 )
 
-func (a *app) printRefusals(w *workspace, plan *release.Plan) error {
+func (a *app) printRefusals(w *workspace.Workspace, plan *release.Plan) error {
 	var names []string
 	for _, refusal := range plan.Refusals {
 		for _, finding := range refusal.Findings {
-			finding.File = w.show(finding.File)
+			finding.File = w.Show(finding.File)
 			lintreport.PrintFinding(a.err, finding)
 		}
 		a.err.Styled(console.Red, "%s: ", refusal.Check)

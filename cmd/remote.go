@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"toolkit/discover"
+	"toolkit/internal/app/workspace"
 	"toolkit/internal/base/buildinfo"
 	"toolkit/internal/base/fault"
 	"toolkit/internal/exec/mcpclient"
@@ -87,7 +88,7 @@ func (r *remoteOptions) prepare(flags *pflag.FlagSet) error {
 }
 
 // openRemote lists a server's tools as a toolkit with no code. Main closes the connection.
-func (a *app) openRemote(flags *pflag.FlagSet, paths ...string) (*workspace, error) {
+func (a *app) openRemote(flags *pflag.FlagSet, paths ...string) (*workspace.Workspace, error) {
 	if len(paths) > 0 {
 		return nil, fault.New(fault.Usage,
 			"give --mcp or a path, not both\nPut quotes around the server's command line, as in --mcp \"python server.py\".")
@@ -105,16 +106,16 @@ func (a *app) openRemote(flags *pflag.FlagSet, paths ...string) (*workspace, err
 	return w, err
 }
 
-func (r *remoteOptions) list(ctx context.Context) (w *workspace, notes []string, err error) {
-	if w, err = locate("."); err != nil {
+func (r *remoteOptions) list(ctx context.Context) (w *workspace.Workspace, notes []string, err error) {
+	if w, err = workspace.Locate("."); err != nil {
 		return nil, nil, err
 	}
 	listing, err := r.client.List(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
-	w.part, w.remote = "mcp:"+cmp.Or(present.LegalName(listing.Name), "server"), r.client
-	toolkit, code, err := toollist.Parse(os.DirFS(w.root), w.part, w.part, listing.Document)
+	w.Part, w.Remote = "mcp:"+cmp.Or(present.LegalName(listing.Name), "server"), r.client
+	toolkit, code, err := toollist.Parse(os.DirFS(w.Root), w.Part, w.Part, listing.Document)
 	if err != nil {
 		return nil, listing.Notes, err
 	} else if len(toolkit.Tools) == 0 {
@@ -130,12 +131,12 @@ func (r *remoteOptions) list(ctx context.Context) (w *workspace, notes []string,
 	code.Tools = slices.DeleteFunc(code.Tools, func(tool framework.Tool) bool { return !kept[tool.Tool] })
 	w.Tree, toolkit.Name, toolkit.Version = &discover.Tree{Toolkit: toolkit, Code: code}, listing.Name, listing.Version
 	// It has the lint settings.
-	toolkit.Manifest, err = spec.ReadManifest(os.DirFS(w.root), buildinfo.Version)
-	return w, listing.Notes, w.placeError(err)
+	toolkit.Manifest, err = spec.ReadManifest(os.DirFS(w.Root), buildinfo.Version)
+	return w, listing.Notes, w.RelativeError(err)
 }
 
 // restart lists the tools of a server whose source may have changed.
-func (r *remoteOptions) restart() (*workspace, error) {
+func (r *remoteOptions) restart() (*workspace.Workspace, error) {
 	r.client.Close()
 	w, _, err := r.list(context.Background())
 	return w, err
@@ -150,10 +151,19 @@ func (r *remoteOptions) words() []string {
 	return words
 }
 
-// frameworkOf gives a tool's as output names it.
-func (w *workspace) frameworkOf(tool *spec.Tool) string {
-	if w.remote != nil {
-		return "mcp"
+// findAnyTool is workspace.FindTool, unless the flags name a server.
+func (a *app) findAnyTool(flags *pflag.FlagSet, name string) (*workspace.Workspace, *spec.Tool, error) {
+	remote, err := isRemote(flags)
+	if err != nil {
+		return nil, nil, err
 	}
-	return tool.Framework
+	if !remote {
+		return workspace.FindTool(name)
+	}
+	w, err := a.openRemote(flags)
+	if err != nil {
+		return nil, nil, err
+	}
+	tool, err := toolname.Find(w.Tools, name)
+	return w, tool, err
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"toolkit/internal/app/testsuite"
+	"toolkit/internal/app/workspace"
 	"toolkit/internal/base/fault"
 	"toolkit/internal/base/shell"
 	"toolkit/internal/base/textfile"
@@ -76,7 +77,7 @@ func (a *app) run(command *cobra.Command, args []string, options *runOptions) er
 	}
 	ctx, stop := interruptible()
 	defer stop()
-	if line.workspace.remote != nil {
+	if line.workspace.Remote != nil {
 		return a.runRemote(ctx, line, options)
 	} else if options.watch {
 		return a.watchRun(ctx, command, line, options)
@@ -101,9 +102,9 @@ func (a *app) runOnce(
 		}
 	}
 	a.noteRemarks(line.workspace.Code.Behind(line.tool))
-	if inner := line.workspace.innerProject(line.tool.File); inner != "" {
+	if inner := line.workspace.InnerProject(line.tool.File); inner != "" {
 		a.note("%s has dependencies or mocks of its own, which count only with -C %[1]s",
-			shell.Quote(line.workspace.show(inner)))
+			shell.Quote(line.workspace.Show(inner)))
 	}
 	if err := a.completeOptions(line.workspace, &options.callOptions); err != nil {
 		return err
@@ -114,15 +115,15 @@ func (a *app) runOnce(
 			line.lintTarget())
 	}
 	draft := testsuite.Draft{
-		Root: line.workspace.root, Name: options.save, Toolkit: line.workspace.Toolkit, Tool: line.tool,
-		Named: isPythonFile(line.name),
+		Root: line.workspace.Root, Name: options.save, Toolkit: line.workspace.Toolkit, Tool: line.tool,
+		Named: workspace.IsPythonFile(line.name),
 	}
 	saves := ownFlags(command).Changed("save")
-	if saves && line.workspace.installedAs != "" {
+	if saves && line.workspace.InstalledAs != "" {
 		return notInInstalled("--save")
 	} else if saves {
 		if _, err := draft.File(); err != nil {
-			return line.workspace.placeError(err)
+			return line.workspace.RelativeError(err)
 		}
 	}
 
@@ -130,7 +131,7 @@ func (a *app) runOnce(
 	result, err := session.Call(ctx,
 		exec.Request{Tool: line.tool, Arguments: arguments, Once: !options.watch, Model: a.modelForRun(options.Options)})
 	if err != nil {
-		return line.workspace.placeError(err)
+		return line.workspace.RelativeError(err)
 	}
 	var unsaved error
 	if saves {
@@ -145,7 +146,7 @@ func (a *app) runOnce(
 }
 
 // saveCase tells of what it did in the result's notes.
-func saveCase(draft testsuite.Draft, result *exec.Result, w *workspace, unrecorded bool) error {
+func saveCase(draft testsuite.Draft, result *exec.Result, w *workspace.Workspace, unrecorded bool) error {
 	if !testsuite.WasAnswered(result) {
 		result.Notes = append(result.Notes, "no case was saved, since the tool gave no answer")
 		return nil
@@ -154,7 +155,7 @@ func saveCase(draft testsuite.Draft, result *exec.Result, w *workspace, unrecord
 	if err != nil {
 		return err
 	}
-	result.Notes = append(result.Notes, fmt.Sprintf("saved the case %q in %s", draft.Name, w.show(file)))
+	result.Notes = append(result.Notes, fmt.Sprintf("saved the case %q in %s", draft.Name, w.Show(file)))
 	if unrecorded && len(result.HTTP) > 0 {
 		result.Notes = append(result.Notes,
 			"its requests were not recorded; give them mocks with: toolkit test --record --update "+shell.Quote(draft.Name))

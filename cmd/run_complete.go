@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"toolkit/internal/app/installed"
+	"toolkit/internal/app/workspace"
 	"toolkit/internal/base/console"
 	"toolkit/internal/data/schematext"
 	"toolkit/internal/tool/toolargs"
@@ -62,7 +63,7 @@ func (a *app) completeTools() (offers []cobra.Completion) {
 	if a.applySharedFlags("text|json") != nil {
 		return nil
 	}
-	if w, err := open("."); err == nil {
+	if w, err := workspace.Open("."); err == nil {
 		for _, tool := range w.Tools {
 			offers = append(offers, described(tool.Name, tool.Description))
 		}

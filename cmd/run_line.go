@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"toolkit/internal/app/workspace"
 	"toolkit/internal/base/fault"
 	"toolkit/internal/base/shell"
 	"toolkit/internal/framework/catalog"
@@ -20,7 +21,7 @@ import (
 type runLine struct {
 	toolargs.Parsed
 	name      string
-	workspace *workspace
+	workspace *workspace.Workspace
 	tool      *spec.Tool
 	help      bool
 	// after holds the words that follow the tool's name.
@@ -90,10 +91,10 @@ func (a *app) readRunLine(command *cobra.Command, args []string, find toolFinder
 	return line, cmp.Or(err, misfit, a.applySharedFlags("text|json"))
 }
 
-type toolFinder func(flags *pflag.FlagSet, name string) (*workspace, *spec.Tool, error)
+type toolFinder func(flags *pflag.FlagSet, name string) (*workspace.Workspace, *spec.Tool, error)
 
-func findLocalTool(_ *pflag.FlagSet, name string) (*workspace, *spec.Tool, error) {
-	return findTool(name)
+func findLocalTool(_ *pflag.FlagSet, name string) (*workspace.Workspace, *spec.Tool, error) {
+	return workspace.FindTool(name)
 }
 
 // read finds the tool as it is now, and reads its flags.
@@ -119,9 +120,9 @@ func parseOwn(flags *pflag.FlagSet, args []string) error {
 
 // lintTarget is what to add to "toolkit lint" for it to see the same tools.
 func (l runLine) lintTarget() string {
-	if l.workspace.installedAs != "" {
-		return fmt.Sprint(" ", shell.Quote(l.workspace.root))
-	} else if !isPythonFile(l.name) {
+	if l.workspace.InstalledAs != "" {
+		return fmt.Sprint(" ", shell.Quote(l.workspace.Root))
+	} else if !workspace.IsPythonFile(l.name) {
 		return ""
 	}
 	return fmt.Sprint(" ", shell.Quote(l.name))

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"toolkit/internal/app/workspace"
 	"toolkit/internal/data/schematext"
 	"toolkit/internal/exec/mcpclient"
 	"toolkit/internal/tool/toolargs"
@@ -16,7 +17,7 @@ import (
 
 func (a *app) runRemote(ctx context.Context, line runLine, options *runOptions) (err error) {
 	a.noteAll(line.Notes)
-	client, arguments := line.workspace.remote, merged(options.given, line.Arguments)
+	client, arguments := line.workspace.Remote, merged(options.given, line.Arguments)
 	if client.Timeout, err = parseTimeout(options.timeout); err != nil {
 		return err
 	}
@@ -56,9 +57,10 @@ func takeRemoteFlags(flags *pflag.FlagSet, name string, words []string) (rest []
 		func(word string) bool { return word == "--mcp" || strings.HasPrefix(word, "--mcp=") }) {
 		return words, nil
 	}
-	if _, tool, _ := findTool(name); tool != nil && slices.ContainsFunc(tool.Params, func(param spec.Param) bool {
-		return strings.HasPrefix(schematext.FlagName(param)+"-", "--mcp-")
-	}) {
+	if _, tool, _ := workspace.FindTool(name); tool != nil && slices.ContainsFunc(tool.Params,
+		func(param spec.Param) bool {
+			return strings.HasPrefix(schematext.FlagName(param)+"-", "--mcp-")
+		}) {
 		return words, nil
 	}
 	return takeFlags(flags, words, end, func(flag string) bool {

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"toolkit/internal/app/watch"
+	"toolkit/internal/app/workspace"
 	"toolkit/internal/base/console"
 	"toolkit/internal/base/fault"
 	"toolkit/runner"
@@ -18,7 +19,7 @@ func (a *app) watchRun(ctx context.Context, command *cobra.Command, line runLine
 	if options.save != "" {
 		return fault.New(fault.Usage, "--watch cannot repeat --save\nLeave one of them out.")
 	}
-	root := line.workspace.root
+	root := line.workspace.Root
 	// A recording writes the mocks, which must not start another.
 	watcher := watch.New(root, !options.Record, options.EnvFile, strings.TrimPrefix(options.arguments, "@"))
 	var session runner.Session
@@ -51,6 +52,6 @@ func (a *app) watchRun(ctx context.Context, command *cobra.Command, line runLine
 		if len(changed) > 1 {
 			others = " and more"
 		}
-		a.err.Styled(console.Bold, "\n%s%s changed\n", filepath.ToSlash(relative(changed[0])), others)
+		a.err.Styled(console.Bold, "\n%s%s changed\n", filepath.ToSlash(workspace.Relative(changed[0])), others)
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"toolkit/internal/app/mcpserve"
+	"toolkit/internal/app/workspace"
 	"toolkit/internal/base/console"
 	"toolkit/internal/base/fault"
 	"toolkit/internal/base/heap"
@@ -114,25 +115,25 @@ func (a *app) serve(flags *pflag.FlagSet, name string, options *serveOptions) (e
 	if err := options.check(flags); err != nil {
 		return err
 	}
-	w, err := openWhole(name)
+	w, err := workspace.OpenNamed(name)
 	if err != nil {
 		return err
-	} else if name != "" && !isPythonFile(name) && name != w.installedAs+"/" {
+	} else if name != "" && !workspace.IsPythonFile(name) && name != w.InstalledAs+"/" {
 		return fault.New(fault.Usage, "serve takes FILE.py, or NAME/ for an installed toolkit, not %q\n"+
 			"Choose a folder with -C, and tools with --include.", name)
-	} else if len(w.namedTools()) == 0 {
-		return w.noTools()
+	} else if len(w.NamedTools()) == 0 {
+		return w.NoToolsError()
 	}
 	if err := a.completeOptions(w, &options.callOptions); err != nil {
 		return err
 	}
-	for _, problem := range w.problems() {
+	for _, problem := range w.Problems() {
 		a.warn("not read: %s", problem)
 	}
-	a.noteOmissions(w, w.namedTools())
+	a.noteOmissions(w, w.NamedTools())
 	serving := mcpserve.Options{
-		Options: options.Options, Name: cmp.Or(w.installedAs, w.Name, filepath.Base(w.root)), Tree: w.Tree,
-		Tools:  w.namedTools(),
+		Options: options.Options, Name: cmp.Or(w.InstalledAs, w.Name, filepath.Base(w.Root)), Tree: w.Tree,
+		Tools:  w.NamedTools(),
 		Filter: options.filter, Workers: options.workers, Warn: a.warn,
 	}
 	if flags.Changed("print-config") {
@@ -150,7 +151,7 @@ func (a *app) serve(flags *pflag.FlagSet, name string, options *serveOptions) (e
 	defer stop()
 	server, err := mcpserve.New(ctx, serving)
 	if err != nil {
-		return w.placeError(err)
+		return w.RelativeError(err)
 	}
 	defer server.Close()
 	return a.runServer(ctx, server, listener, options)

@@ -12,22 +12,23 @@ import (
 	"github.com/spf13/pflag"
 
 	"toolkit/internal/app/mcpserve"
+	"toolkit/internal/app/workspace"
 	"toolkit/internal/base/fault"
 	"toolkit/internal/data/secrets"
 	"toolkit/spec"
 )
 
 func (a *app) printConfig(
-	flags *pflag.FlagSet, w *workspace, name string, serving mcpserve.Options, options *serveOptions,
+	flags *pflag.FlagSet, w *workspace.Workspace, name string, serving mcpserve.Options, options *serveOptions,
 ) (err error) {
-	launch := mcpserve.Launch{Flags: []string{"-C", w.root, "--live"}}
+	launch := mcpserve.Launch{Flags: []string{"-C", w.Root, "--live"}}
 	if launch.Program, err = ownPath(); err != nil {
 		return err
 	}
-	if w.installedAs != "" {
+	if w.InstalledAs != "" {
 		launch.Flags, launch.EnvFile = []string{name, "-C", absolute("."), "--live"}, absolute(".env")
 	} else if name != "" {
-		launch.Flags = append(launch.Flags, strings.TrimSuffix(w.part+":"+w.symbol, ":"))
+		launch.Flags = append(launch.Flags, w.Reference())
 	}
 	for _, key := range slices.Sorted(maps.Keys(serving.Set)) {
 		value := serving.Set[key]
@@ -39,7 +40,7 @@ func (a *app) printConfig(
 			launch.Flags = append(launch.Flags, "--set", key+"="+value)
 		}
 	}
-	if python := pythonForClient(options.Python, w.root); python != "" {
+	if python := pythonForClient(options.Python, w.Root); python != "" {
 		launch.Flags = append(launch.Flags, "--python", python)
 	}
 	launch.Flags = append(launch.Flags, repeatedFlags(flags)...)

@@ -84,7 +84,7 @@ func (a *app) show(flags *pflag.FlagSet, name, provider string) error {
 	if len(tool.Overridable) > 0 {
 		a.note("constructor arguments can change its %s", strings.Join(tool.Overridable, " and "))
 	}
-	title := catalog.Find(w.frameworkOf(found)).Title
+	title := catalog.Find(w.FrameworkOf(found)).Title
 	if provider != "" {
 		if sent.Prompt != "" {
 			a.note("%s lists tools in its prompt; this is the tool as its author declared it, under a name "+
@@ -93,7 +93,7 @@ func (a *app) show(flags *pflag.FlagSet, name, provider string) error {
 		return a.out.JSON(present.As(provider, present.Callable(found, sent)))
 	}
 	shown := shownTool{
-		sent.Name, sent.Description, nil, 0, w.frameworkOf(found), sent.Prompt, present.Dropped(found, sent), unresolved,
+		sent.Name, sent.Description, nil, 0, w.FrameworkOf(found), sent.Prompt, present.Dropped(found, sent), unresolved,
 	}
 	if shown.Tokens, err = present.Tokens(sent); err != nil {
 		return err
@@ -104,7 +104,7 @@ func (a *app) show(flags *pflag.FlagSet, name, provider string) error {
 	if a.wantsJSON() {
 		return a.out.JSON(shown)
 	}
-	return a.printShown(shown, title, w.show(tool.File), found)
+	return a.printShown(shown, title, w.Show(tool.File), found)
 }
 
 func (a *app) printShown(shown shownTool, title, file string, tool *spec.Tool) error {

@@ -1,17 +1,16 @@
 package cmd
 
 import (
-	"os"
 	"path/filepath"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"toolkit/internal/app/testsuite"
+	"toolkit/internal/app/workspace"
 	"toolkit/internal/base/fault"
 	"toolkit/internal/base/heap"
 	"toolkit/internal/ui/testreport"
-	"toolkit/spec"
 )
 
 type testOptions struct {
@@ -53,9 +52,9 @@ func (a *app) test(pattern string, options *testOptions) error {
 		return fault.New(fault.Usage, "--no-faults leaves out the drills that --drill-all asks for; give one of them")
 	}
 	if filepath.IsAbs(pattern) {
-		pattern = filepath.ToSlash(relative(pattern))
+		pattern = filepath.ToSlash(workspace.Relative(pattern))
 	}
-	w, cases, err := openWithCases()
+	w, cases, err := workspace.OpenWithCases()
 	if err != nil {
 		return err
 	}
@@ -69,7 +68,7 @@ func (a *app) test(pattern string, options *testOptions) error {
 	report, err := testsuite.Run(ctx, w.Tree, cases, testsuite.Options{
 		Options: options.Options, Pattern: pattern, NoFaults: options.noFaults, DrillAll: options.drillAll,
 		Update: options.update,
-		Show:   w.show, Progress: a.err.Status, Note: func(note string) { a.note("%s", note) },
+		Show:   w.Show, Progress: a.err.Status, Note: func(note string) { a.note("%s", note) },
 		Found: func(result testsuite.Result) {
 			if a.format == "text" {
 				text.Found(result)
@@ -79,7 +78,7 @@ func (a *app) test(pattern string, options *testOptions) error {
 	a.err.Status("")
 	text.Flush()
 	if err != nil {
-		return w.placeError(err)
+		return w.RelativeError(err)
 	}
 	switch a.format {
 	case "json":
@@ -93,25 +92,4 @@ func (a *app) test(pattern string, options *testOptions) error {
 		return reported{1}
 	}
 	return err
-}
-
-// openWithCases reads the toolkit, with the tools that its cases name by file.
-func openWithCases() (*workspace, []spec.Case, error) {
-	w, err := openWhole("")
-	if err != nil {
-		return nil, nil, err
-	}
-	cases, err := spec.ReadCases(os.DirFS(w.root))
-	if err != nil {
-		return nil, nil, w.placeError(err)
-	}
-	var references []string
-	for _, c := range cases {
-		references = append(references, c.Tool)
-	}
-	w.adopt(references)
-	if len(w.Tools) == 0 && len(w.problems()) == 0 {
-		return nil, nil, w.noTools()
-	}
-	return w, cases, nil
 }

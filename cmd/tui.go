@@ -10,6 +10,7 @@ import (
 
 	"toolkit/discover"
 	"toolkit/internal/app/tuibackend"
+	"toolkit/internal/app/workspace"
 	"toolkit/internal/base/fault"
 	"toolkit/internal/base/heap"
 	"toolkit/internal/tool/toolname"
@@ -48,8 +49,8 @@ func (a *app) tui(flags *pflag.FlagSet, name, directory string, options *callOpt
 		return fault.New(fault.Usage, "toolkit tui needs a terminal that can show a full screen\n"+
 			"In a script or a pipe, call a tool with: toolkit run TOOL [--PARAM VALUE]...")
 	}
-	var first *workspace
-	reopen := func() (*workspace, error) { return openWhole(name) }
+	var first *workspace.Workspace
+	reopen := func() (*workspace.Workspace, error) { return workspace.OpenNamed(name) }
 	remote, err := isRemote(flags)
 	if err == nil && remote {
 		first, err = a.openRemote(flags)
@@ -59,28 +60,28 @@ func (a *app) tui(flags *pflag.FlagSet, name, directory string, options *callOpt
 	}
 	if err != nil {
 		return err
-	} else if len(first.namedTools()) == 0 && len(first.problems()) == 0 {
-		return first.noTools()
+	} else if len(first.NamedTools()) == 0 && len(first.Problems()) == 0 {
+		return first.NoToolsError()
 	}
 	if err := a.completeOptions(first, options); err != nil {
 		return err
 	}
-	work := tuibackend.New(tuibackend.Source{Root: first.root, Show: first.show, Directory: directory,
-		InstalledAs: first.installedAs, Load: func() (*discover.Tree, []*spec.Tool, error) {
+	work := tuibackend.New(tuibackend.Source{Root: first.Root, Show: first.Show, Directory: directory,
+		InstalledAs: first.InstalledAs, Load: func() (*discover.Tree, []*spec.Tool, error) {
 			w, err := reopen()
 			if err != nil {
 				return nil, nil, err
 			}
-			return w.Tree, w.namedTools(), nil
+			return w.Tree, w.NamedTools(), nil
 		}})
 	if remote {
-		work.Remote, work.RemoteFlags, options.Set = first.remote, a.remote.words(), nil
+		work.Remote, work.RemoteFlags, options.Set = first.Remote, a.remote.words(), nil
 	}
 	screen := tui.Options{Options: options.Options, Tester: work, Snapshot: work.Offer(first.Tree,
-		first.namedTools(), nil), Terminal: a.stdout, Colour: a.out.HasColour()}
+		first.NamedTools(), nil), Terminal: a.stdout, Colour: a.out.HasColour()}
 	screen.Logs = nil
-	if name != "" && (remote || !isPythonFile(name)) && name != first.installedAs+"/" {
-		tool, err := toolname.Find(first.Tools, strings.TrimPrefix(name, first.installedAs+"/"))
+	if name != "" && (remote || !workspace.IsPythonFile(name)) && name != first.InstalledAs+"/" {
+		tool, err := toolname.Find(first.Tools, strings.TrimPrefix(name, first.InstalledAs+"/"))
 		if err != nil {
 			return err
 		}

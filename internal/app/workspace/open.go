@@ -1,0 +1,173 @@
+package workspace
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"toolkit/discover"
+	"toolkit/internal/app/installed"
+	"toolkit/internal/tool/toolname"
+	"toolkit/spec"
+)
+
+// Open reads the toolkit that holds a folder, FILE.py or FILE.py:SYMBOL.
+// A file that is not yet part of the toolkit is taken to hold tools.
+func Open(reference string) (*Workspace, error) {
+	opened, err := OpenAll([]string{reference})
+	if err != nil {
+		return nil, err
+	}
+	return opened[0], nil
+}
+
+// OpenAll is Open for several references. Those in one toolkit share one Tree.
+func OpenAll(references []string) ([]*Workspace, error) {
+	var opened []*Workspace
+	byRoot := map[string][]*Workspace{}
+	for _, reference := range references {
+		w, err := Locate(reference)
+		if err != nil {
+			return nil, err
+		}
+		opened = append(opened, w)
+		byRoot[w.Root] = append(byRoot[w.Root], w)
+	}
+	for _, w := range opened {
+		if w.Tree == nil {
+			if err := load(byRoot[w.Root]...); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return opened, nil
+}
+
+// OpenCurrent reads the whole of the toolkit that the working directory is in.
+func OpenCurrent() (*Workspace, error) {
+	w, err := Open(".")
+	if err == nil {
+		w.Part = "."
+	}
+	return w, err
+}
+
+// OpenNamed reads the installed toolkit of a NAME/TOOL, the toolkit of a FILE.py, or else the current toolkit.
+func OpenNamed(name string) (*Workspace, error) {
+	if w, _, err := openInstalled(name); w != nil || err != nil {
+		return w, err
+	}
+	if IsPythonFile(name) {
+		return Open(name)
+	}
+	return OpenCurrent()
+}
+
+// OpenWithCases reads the current toolkit and its test cases, with the tools that those name by file.
+func OpenWithCases() (*Workspace, []spec.Case, error) {
+	w, err := OpenCurrent()
+	if err != nil {
+		return nil, nil, err
+	}
+	cases, err := spec.ReadCases(os.DirFS(w.Root))
+	if err != nil {
+		return nil, nil, w.RelativeError(err)
+	}
+	var references []string
+	for _, c := range cases {
+		references = append(references, c.Tool)
+	}
+	w.Adopt(references)
+	if len(w.Tools) == 0 && len(w.Problems()) == 0 {
+		return nil, nil, w.NoToolsError()
+	}
+	return w, cases, nil
+}
+
+// Adopt adds the tools that cases or evals name as FILE.py[:SYMBOL]. A missing one fails only where it is used.
+func (w *Workspace) Adopt(references []string) {
+	var tried, adopted []string
+	for _, reference := range references {
+		if !IsPythonFile(reference) || slices.Contains(tried, reference) {
+			continue
+		}
+		tried = append(tried, reference)
+		if tool, _ := toolname.FindReference(w.Tools, reference); tool != nil {
+			continue
+		}
+		if tree, err := discover.Load(os.DirFS(w.Root), append(adopted, reference)...); err == nil {
+			w.Tree = tree
+			adopted = append(adopted, reference)
+		}
+	}
+}
+
+// load reads one toolkit for all the parts of it, and sets their Tree.
+func load(parts ...*Workspace) error {
+	var symbols, adopted []string
+	for _, w := range parts {
+		if w.Symbol != "" {
+			symbols = append(symbols, w.Reference())
+		}
+	}
+	files := os.DirFS(parts[0].Root)
+	tree, err := discover.Load(files, symbols...)
+	if err != nil {
+		return parts[0].RelativeError(err)
+	}
+	for _, w := range parts {
+		w.Adopted = IsPythonFile(w.Part) && !tree.Code.Loaded[w.Part]
+		if w.Adopted {
+			adopted = append(adopted, w.Part)
+		}
+	}
+	if len(adopted) > 0 {
+		tree, err = discover.Load(files, append(symbols, adopted...)...)
+	}
+	for _, w := range parts {
+		w.Tree = tree
+	}
+	return parts[0].RelativeError(err)
+}
+
+// openInstalled reads the toolkit of a NAME/TOOL, and gives the TOOL. The workspace is nil if no such toolkit is
+// installed, or if a local file or tool has that name.
+func openInstalled(reference string) (w *Workspace, tool string, err error) {
+	file, _ := splitSymbol(reference)
+	if !strings.Contains(reference, "/") || IsPythonFile(reference) && exists(file) {
+		return nil, "", nil
+	}
+	found, tool, err := installed.Use(reference)
+	if found == nil && err == nil || hasLocalTool(reference) {
+		return nil, "", nil
+	}
+	if err != nil {
+		return nil, "", err
+	}
+	w = &Workspace{Root: found.Root, Part: ".", InstalledAs: found.Name}
+	if err := load(w); err != nil {
+		return nil, "", err
+	}
+	// Only the user can open mock mode to a server on this machine.
+	if w.Manifest != nil {
+		w.Manifest.AllowHosts = nil
+	}
+	return w, tool, nil
+}
+
+// hasLocalTool reports whether the current toolkit has a tool of this name. A home folder or a whole disk would take
+// long to search, so those count only with a manifest.
+func hasLocalTool(name string) bool {
+	w, err := Locate(".")
+	if err != nil {
+		return false
+	}
+	home, _ := os.UserHomeDir()
+	isHuge := w.Root == home || w.Root == filepath.Dir(w.Root)
+	if isHuge && !HasManifest(w.Root) || load(w) != nil {
+		return false
+	}
+	tool, _ := toolname.Find(w.Tools, name)
+	return tool != nil
+}
