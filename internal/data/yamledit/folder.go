@@ -14,17 +14,17 @@ import (
 	"toolkit/internal/base/textfile"
 )
 
-// maxFile is the most that the readers of these files take.
+// maxFile is the size of the largest file that can be read back.
 const maxFile = 16 << 20
 
-// Folder edits a toolkit's lists, and keeps other toolkit processes from doing so meanwhile.
+// Folder edits the list files of a toolkit, under a lock that keeps other processes from doing so.
 type Folder struct {
 	root  string
 	lock  *flock.Flock
 	lists map[string]*List
 }
 
-// OpenFolder waits for its turn. The caller must Close it.
+// OpenFolder waits for the lock. The caller must Close it.
 func OpenFolder(root string) (*Folder, error) {
 	locks, err := home.Cache("locks")
 	if err != nil {
@@ -34,7 +34,7 @@ func OpenFolder(root string) (*Folder, error) {
 	return &Folder{root, lock, map[string]*List{}}, lock.Lock()
 }
 
-// Close lets others in.
+// Close releases the lock.
 func (f *Folder) Close() { _ = f.lock.Close() }
 
 // List opens a file, which need not exist yet.
@@ -53,7 +53,7 @@ func (f *Folder) List(file string) (*List, error) {
 	return f.lists[file], nil
 }
 
-// Save replaces each edited file in one step.
+// Save replaces each edited file atomically.
 func (f *Folder) Save() (err error) {
 	for file, list := range f.lists {
 		if len(list.edits) > 0 {

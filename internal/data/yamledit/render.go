@@ -3,10 +3,13 @@ package yamledit
 import (
 	"encoding/base64"
 	"fmt"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
+
+	"gopkg.in/yaml.v3"
 
 	"toolkit/spec"
 )
@@ -22,15 +25,19 @@ const (
 // Item writes a value as an item of a list. Beyond JSON's types it takes Expanded, and []byte for !!binary.
 func Item(value any) []string { return entry("-", value, 0) }
 
-// entry writes a value after a lead, which is "key:" or "-". The lines are relative to an indentation.
+// entry writes a value after a lead, which is "key:" or "-". The indent is not written: it only narrows the line.
 func entry(lead string, value any, indent int) []string {
 	if text, ok := value.(string); ok && fitsLiteral(text) {
-		body, ended := strings.CutSuffix(text, "\n")
-		return append([]string{lead + map[bool]string{true: " |", false: " |-"}[ended]},
-			indented(strings.Split(body, "\n"))...)
+		header := " |"
+		body, hasFinalBreak := strings.CutSuffix(text, "\n")
+		if !hasFinalBreak {
+			header = " |-"
+		}
+		return append([]string{lead + header}, indented(strings.Split(body, "\n"))...)
 	}
 	var lines []string
-	short, fits := flowWithin(value, lineWidth-indent-len(lead))
+	room := lineWidth - indent - len(lead)
+	fits := leastWidth(value, room) <= room && len(flow(value)) <= room
 	switch v := value.(type) {
 	case Expanded:
 		lines = members(spec.Object(v), indent+2)
@@ -49,8 +56,6 @@ func entry(lead string, value any, indent int) []string {
 		return append([]string{lead + " !!binary |"}, indented(lines)...)
 	}
 	switch {
-	case len(lines) == 0 && fits:
-		return []string{lead + " " + short}
 	case len(lines) == 0:
 		return []string{lead + " " + flow(value)}
 	case lead == "-":
@@ -75,7 +80,8 @@ func indented(lines []string) []string {
 	return lines
 }
 
-// fitsLiteral is false where a block would lose something, or an editor that trims lines would.
+// fitsLiteral reports whether a text has several lines, and would survive as a literal block scalar, even in an
+// editor that trims trailing spaces.
 func fitsLiteral(text string) bool {
 	return strings.Contains(strings.TrimSuffix(text, "\n"), "\n") && !strings.HasSuffix(text, "\n\n") &&
 		strings.TrimLeftFunc(text, unicode.IsSpace) == text && !strings.Contains(text+"\n", " \n") &&
@@ -83,17 +89,9 @@ func fitsLiteral(text string) bool {
 		!strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsGraphic(r) && r != '\n' && r != '\t' })
 }
 
-// flowWithin writes a value on one line, unless that is wider than the room or holds text that reads better as a block.
-func flowWithin(value any, room int) (string, bool) {
-	if weigh(value, room) > room {
-		return "", false
-	}
-	text := flow(value)
-	return text, len(text) <= room
-}
-
-// weigh gives a lower bound on a value's width, and stops counting once that is past the room.
-func weigh(value any, room int) (width int) {
+// leastWidth gives a lower bound on a value's width in flow style, and stops counting once that exceeds the room.
+// A value that must be written as a block always exceeds it.
+func leastWidth(value any, room int) (width int) {
 	switch v := value.(type) {
 	case string:
 		if len(v) <= room && fitsLiteral(v) {
@@ -104,16 +102,17 @@ func weigh(value any, room int) (width int) {
 		return room + 1
 	case spec.Object:
 		for i := 0; i < len(v) && width <= room; i++ {
-			width += 3 + len(v[i].Key) + weigh(v[i].Value, room-width-3)
+			width += 3 + len(v[i].Key) + leastWidth(v[i].Value, room-width-3)
 		}
 	case []any:
 		for i := 0; i < len(v) && width <= room; i++ {
-			width += 2 + weigh(v[i], room-width-2)
+			width += 2 + leastWidth(v[i], room-width-2)
 		}
 	}
 	return width
 }
 
+// flow writes a value on one line.
 func flow(value any) string {
 	var parts []string
 	switch v := value.(type) {
@@ -139,7 +138,17 @@ func flow(value any) string {
 	return fmt.Sprint(value)
 }
 
-// scalar is Scalar for data: it is quick for plain words, and spares text that has quotes the backslashes.
+// Scalar writes a text so that YAML reads it back as that text, in block and in flow context.
+func Scalar(text string) string {
+	var read map[string]any
+	err := yaml.Unmarshal([]byte("block: "+text+"\nflow: ["+text+"]"), &read)
+	if err == nil && reflect.DeepEqual(read, map[string]any{"block": text, "flow": []any{text}}) {
+		return text
+	}
+	return strconv.Quote(text) // Go's escapes are all YAML's too.
+}
+
+// scalar is Scalar for bulk data. It skips the parser for plain words, and uses single quotes to save backslashes.
 func scalar(text string) string {
 	isWordy := len(text) > len("false") && unicode.IsLetter(rune(text[0])) && !strings.HasSuffix(text, " ") &&
 		!strings.ContainsFunc(text, func(r rune) bool {
