@@ -13,13 +13,15 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/term"
+
+	"toolkit/internal/base/words"
 )
 
-// Stream is an output stream. What is written to a terminal cannot control it.
+// Stream is an output stream. On a terminal it escapes control characters, so no text can move the cursor.
 type Stream struct {
 	out              io.Writer
 	terminal, colour bool
-	// showsStatus is set while the last line is one that the next write replaces.
+	// showsStatus is set while the last line is a status line, which the next write erases.
 	showsStatus *atomic.Bool
 }
 
@@ -36,18 +38,18 @@ const (
 	Cyan   Style = "36"
 )
 
-// New makes a Stream of a file.
-func New(file *os.File) *Stream {
-	terminal := term.IsTerminal(int(file.Fd()))
-	return &Stream{
-		file, terminal, terminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb", new(atomic.Bool),
-	}
+// New wraps a writer. It uses colour if the writer is a terminal, unless NO_COLOR or TERM says otherwise.
+func New(out io.Writer) *Stream {
+	file, isFile := out.(*os.File)
+	terminal := isFile && term.IsTerminal(int(file.Fd()))
+	colour := terminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	return &Stream{out, terminal, colour, new(atomic.Bool)}
 }
 
-// IsTerminal reports whether a person is reading.
+// IsTerminal reports whether the stream goes to a terminal.
 func (s *Stream) IsTerminal() bool { return s.terminal }
 
-// HasColour reports whether that person wants colour.
+// HasColour reports whether styles are shown.
 func (s *Stream) HasColour() bool { return s.colour }
 
 // Width is the terminal's width, or 0.
@@ -82,10 +84,14 @@ func (s *Stream) Styled(style Style, format string, args ...any) {
 	fmt.Fprintf(s.out, "\x1b[%sm%s\x1b[0m", style, Escape(fmt.Sprintf(format, args...)))
 }
 
-// Status shows what is under way, on a terminal, until the next write. An empty text only clears it.
+// Status shows a progress line until the next write, if the stream has colour. An empty text erases the line.
 func (s *Stream) Status(text string) {
-	if s.colour && (s.showsStatus.Swap(text != "") || text != "") {
-		text = ansi.Truncate(strings.Join(strings.Fields(Escape(text)), " "), max(s.Width()-1, 0), "…")
+	if !s.colour {
+		return
+	}
+	wasShown := s.showsStatus.Swap(text != "")
+	if wasShown || text != "" {
+		text = ansi.Truncate(words.OneLine(Escape(text)), max(s.Width()-1, 0), "…")
 		fmt.Fprintf(s.out, "\r\x1b[K\x1b[%sm%s\x1b[0m", Dim, text)
 	}
 }
@@ -112,7 +118,7 @@ func Escape(text string) string {
 	return out.String()
 }
 
-// Batch gathers what write prints, and sends it at once.
+// Batch buffers what write prints, which saves a system call for each piece.
 func (s *Stream) Batch(write func(*Stream)) {
 	buffer := bufio.NewWriterSize(s.out, 64<<10)
 	write(&Stream{buffer, s.terminal, s.colour, s.showsStatus})

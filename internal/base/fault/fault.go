@@ -43,7 +43,7 @@ func New(kind Kind, format string, args ...any) *Error {
 // FileError is a mistake in one of the toolkit's YAML files.
 type FileError struct {
 	File string
-	// Line is 0 when the mistake has no place.
+	// Line is 0 if the line is not known.
 	Line    int
 	Message string
 }
@@ -55,7 +55,7 @@ func (e *FileError) Error() string {
 	return fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Message)
 }
 
-// Of gives any error its kind.
+// Of classifies any error. One of no known kind is an Environment error.
 func Of(err error) *Error {
 	if failure, ok := errors.AsType[*Error](err); ok {
 		return failure

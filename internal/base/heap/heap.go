@@ -28,10 +28,11 @@ func DelayCollection() {
 // CollectAsUsual undoes DelayCollection, for a command that goes on making garbage.
 func CollectAsUsual() { runtime.GC() }
 
-// ballast is never touched, so it takes no real memory.
+// ballast raises the heap size at which the collector runs. It is never written to, so it takes no real memory.
 var ballast []byte
 
-// CollectSeldom is CollectAsUsual for a server, whose heap is small and whose every request leaves 100 KB of garbage.
+// CollectSeldom is CollectAsUsual for a server. Its heap is small and each request leaves 100 KB of garbage, so
+// without the ballast it would collect every few requests.
 func CollectSeldom() {
 	ballast = make([]byte, 16<<20)
 	runtime.KeepAlive(ballast)

@@ -9,7 +9,7 @@ import (
 	"toolkit/internal/base/fault"
 )
 
-// Cache returns a folder, made if need be, for things that can be rebuilt.
+// Cache returns the path of a folder for things that can be rebuilt, and creates it.
 func Cache(name string) (string, error) {
 	base, err := cacheRoot()
 	if err == nil {
@@ -22,7 +22,7 @@ func Cache(name string) (string, error) {
 	return filepath.Join(base, name), nil
 }
 
-// Data names a folder for what cannot be rebuilt. It may not exist yet.
+// Data returns the path of a folder for things that cannot be rebuilt. It does not create it.
 func Data(name string) (string, error) {
 	if home := os.Getenv("TOOLKIT_HOME"); home != "" {
 		return filepath.Abs(filepath.Join(home, "data", name))

@@ -7,22 +7,22 @@ import (
 	"unicode"
 
 	"toolkit/internal/base/console"
+	"toolkit/internal/base/words"
 )
 
-// Text puts a text on one line, and escapes it. An underscore within a word means nothing, and stays.
+// Text puts a text on one line, and escapes what Markdown would read as markup.
 func Text(text string) string {
-	var out strings.Builder
-	runes := []rune(console.Escape(strings.Join(strings.Fields(text), " ")))
+	runes := []rune(console.Escape(words.OneLine(text)))
 	isInWord := func(i int) bool {
 		return i >= 0 && i < len(runes) && (unicode.IsLetter(runes[i]) || unicode.IsDigit(runes[i]))
 	}
-	digits := slices.IndexFunc(runes, func(r rune) bool { return r < '0' || r > '9' })
-	startsList := func(i int, r rune) bool {
-		return i == 0 && strings.ContainsRune("-+", r) ||
-			i > 0 && i == digits && strings.ContainsRune(".)", r) && !isInWord(i+1)
-	}
+	leadingDigits := slices.IndexFunc(runes, func(r rune) bool { return r < '0' || r > '9' })
+	var out strings.Builder
 	for i, r := range runes {
-		if strings.ContainsRune("\\`*[]<>#|~&", r) || r == '_' && (!isInWord(i-1) || !isInWord(i+1)) || startsList(i, r) {
+		isEmphasis := r == '_' && (!isInWord(i-1) || !isInWord(i+1))
+		isBullet := i == 0 && strings.ContainsRune("-+", r)
+		endsListNumber := i > 0 && i == leadingDigits && strings.ContainsRune(".)", r) && !isInWord(i+1)
+		if strings.ContainsRune("\\`*[]<>#|~&", r) || isEmphasis || isBullet || endsListNumber {
 			out.WriteByte('\\')
 		}
 		out.WriteRune(r)

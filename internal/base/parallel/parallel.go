@@ -15,12 +15,12 @@ func Each(count int, work func(i int)) {
 			work(i)
 		}
 	}
-	var helpers sync.WaitGroup
+	var workers sync.WaitGroup
 	for range min(runtime.GOMAXPROCS(0), count) - 1 {
-		helpers.Go(drain)
+		workers.Go(drain)
 	}
 	drain()
-	helpers.Wait()
+	workers.Wait()
 }
 
 // Map gives the result of work for each item, in the items' order.

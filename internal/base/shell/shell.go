@@ -18,7 +18,7 @@ func Quote(word string) string {
 	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
 
-// Variable reads an environment variable. A name that a shell cannot expand is asked of printenv.
+// Variable writes the word that expands to an environment variable. It uses printenv for a name that $ cannot take.
 func Variable(name string) string {
 	if regexp.MustCompile(`^[A-Za-z_]\w*$`).MatchString(name) {
 		return `"$` + name + `"`

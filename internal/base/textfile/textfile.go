@@ -19,8 +19,8 @@ import (
 
 const maxSize = 16 << 20
 
-// Exists reports whether an optional file is there. A link to nothing is not; one that
-// cannot be followed is, so that reading it names the cause.
+// Exists reports whether an optional file is there. A dangling link counts as absent. A link that cannot be followed
+// for another reason counts as present, so that reading it reports the cause.
 func Exists(files fs.FS, name string) bool {
 	_, err := fs.Stat(files, name)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -29,9 +29,9 @@ func Exists(files fs.FS, name string) bool {
 	return err == nil
 }
 
-// Read returns a file's text, as Decode does.
+// Read returns a file's text, decoded by Decode. It refuses a file of more than 16 MB.
 func Read(files fs.FS, name string) (string, error) {
-	// Opening a file of a commit would unpack all of it.
+	// The size is checked first, because opening a file in a Git tree unpacks all of it.
 	if info, err := fs.Stat(files, name); err == nil && info.Size() > maxSize {
 		return "", tooLarge(name)
 	}
@@ -43,7 +43,7 @@ func Read(files fs.FS, name string) (string, error) {
 	return ReadFrom(file, name)
 }
 
-// ReadPath is Read for a path that the user gave, which may be a pipe. Errors in the text call it by the name.
+// ReadPath is Read for a path that the user gave, which may be a pipe. Errors about the content use the name.
 func ReadPath(path, name string) (string, error) {
 	file, err := os.Open(path)
 	if err != nil {
@@ -69,7 +69,7 @@ func tooLarge(name string) error {
 	return fmt.Errorf("%s is larger than the limit of %d MB", name, maxSize>>20)
 }
 
-// Decode takes UTF-8, or the UTF-16 that a byte-order mark announces.
+// Decode reads UTF-8, or UTF-16 with a byte-order mark. It refuses binary data.
 func Decode(name string, data []byte) (string, error) {
 	text, _, err := transform.Bytes(unicode.BOMOverride(encoding.UTF8Validator), data)
 	if err != nil || bytes.IndexByte(text, 0) >= 0 {
@@ -78,12 +78,12 @@ func Decode(name string, data []byte) (string, error) {
 	return string(text), nil
 }
 
-// Lines cuts a text at every kind of line ending.
+// Lines splits a text at LF, CRLF and CR.
 func Lines(text string) []string {
 	return strings.Split(strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n"), "\n")
 }
 
-// Replace swaps an existing file's contents in one step, keeping its mode and any link to it.
+// Replace overwrites an existing file atomically, keeping its mode and any symbolic link to it.
 func Replace(path string, data []byte) error {
 	target, err := filepath.EvalSymlinks(path)
 	if err != nil {

@@ -1,4 +1,4 @@
-// Package dotenv reads a file of variables.
+// Package dotenv reads .env files.
 package dotenv
 
 import (
@@ -18,18 +18,18 @@ import (
 )
 
 const (
-	// maxSize holds for the file, and again for what its ${NAME} bring in. No system passes on a much larger environment.
+	// maxSize limits the file, and also the text that its ${NAME} references expand to.
 	maxSize       = 1 << 20
 	maxEntryLines = 1000
 )
 
-// IsAbsent also holds for a folder, since some people call their virtual environment .env.
+// IsAbsent reports whether there is no file at the path. A folder is none: some virtual environments are called .env.
 func IsAbsent(path string) bool {
 	info, err := os.Stat(path)
 	return errors.Is(err, fs.ErrNotExist) || err == nil && info.IsDir()
 }
 
-// Read calls the file by a name in its errors, which never quote it.
+// Read returns a file's variables. Its errors use the name, and never quote the file's content.
 func Read(path, name string) (map[string]string, error) {
 	text, err := textfile.ReadPath(path, name)
 	if err != nil {
@@ -37,13 +37,15 @@ func Read(path, name string) (map[string]string, error) {
 	}
 	// The library logs each ${NAME} that is unset.
 	logrus.SetOutput(io.Discard)
-	r, lines := reader{values: map[string]string{}}, textfile.Lines(text)
+	r := reader{values: map[string]string{}}
+	lines := textfile.Lines(text)
 	for at := 0; at < len(lines); {
 		taken := r.entry(lines[at:])
 		if max(len(text), r.expanded) > maxSize {
 			return nil, fault.New(fault.Config,
 				"%s is larger than the limit of 1 MB, as it is or expanded\nKeep a long value in a file of its own.", name)
-		} else if taken == 0 {
+		}
+		if taken == 0 {
 			return nil, fault.New(fault.Config, "%s:%d: expected KEY=value, with any quote or ${ closed", name, at+1)
 		}
 		at += taken
@@ -54,10 +56,10 @@ func Read(path, name string) (map[string]string, error) {
 // reader gives the library one entry at a time, since its own messages quote the file, secrets and all.
 type reader struct {
 	values   map[string]string
-	expanded int
+	expanded int // The bytes that references have expanded to so far.
 }
 
-// entry reads the first entry, and returns the number of its lines, or 0.
+// entry parses the first entry, which spans lines if its value is quoted. It returns how many, or 0 for a mistake.
 func (r *reader) entry(lines []string) int {
 	for i, line := range lines[:min(len(lines), maxEntryLines)] {
 		if (i == 0 || strings.ContainsAny(line, `"'`)) && r.parse(strings.Join(lines[:i+1], "\n")) {
@@ -79,7 +81,8 @@ func (r *reader) lookUp(name string) (string, bool) {
 	return value, isSet
 }
 
-// The library takes a comment for the value if that is empty, or if a tab comes between them.
+// commentAfterBareValue finds a comment that the library would take for part of the value: one that follows an empty
+// value or a tab.
 var commentAfterBareValue = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^([ \t]*(?:export[ \t]+)?[\w.-]+[ \t]*=(?:[ \t]*[^\s"'#].*?)??)[ \t]+#.*$`)
 })

@@ -10,7 +10,7 @@ import (
 	"toolkit/spec"
 )
 
-// Decode returns a value of the types that a spec.Member has, and false if the text is not JSON.
+// Decode parses JSON, with objects as spec.Object and numbers as json.Number. It returns false for other text.
 func Decode(text []byte) (any, bool) {
 	if !json.Valid(text) {
 		return nil, false
@@ -51,7 +51,18 @@ func Encode(value any) []byte {
 	return bytes.TrimSpace(text.Bytes())
 }
 
-// MapTexts returns a copy of a value in which each string, keys aside, is changed.
+// StringLength measures the string literal, quotes included, that a piece of valid JSON starts with.
+func StringLength[Text string | []byte](text Text) int {
+	i := 1
+	for ; text[i] != '"'; i++ {
+		if text[i] == '\\' {
+			i++
+		}
+	}
+	return i + 1
+}
+
+// MapTexts returns a copy of a value with change applied to each string, but not to keys.
 func MapTexts(value any, change func(string) string) any {
 	switch v := value.(type) {
 	case string:
@@ -90,50 +101,43 @@ type Difference struct {
 	Missing bool
 }
 
-// Subset lets objects have more keys than were asked for. Lists must have the same length. It returns nil for a match.
+// Subset compares values, and returns nil if they match. An object in got may have extra keys; a list may not have
+// extra items.
 func Subset(want, got any) *Difference {
-	within := func(step string, d *Difference) *Difference {
-		d.Path = step + d.Path
-		return d
-	}
-	object, isObject := got.(spec.Object)
-	items, isList := got.([]any)
-	switch w := want.(type) {
-	case spec.Object:
-		if !isObject {
-			break
-		}
-		members := Map(object)
-		for _, member := range w {
-			if other, present := members[member.Key]; !present {
+	wantObject, wantsObject := want.(spec.Object)
+	gotObject, isObject := got.(spec.Object)
+	wantItems, wantsList := want.([]any)
+	gotItems, isList := got.([]any)
+	switch {
+	case wantsObject && isObject:
+		members := Map(gotObject)
+		for _, member := range wantObject {
+			value, isPresent := members[member.Key]
+			if !isPresent {
 				return &Difference{Path: "." + member.Key, Want: member.Value, Missing: true}
-			} else if d := Subset(member.Value, other); d != nil {
-				return within("."+member.Key, d)
+			}
+			if d := Subset(member.Value, value); d != nil {
+				d.Path = "." + member.Key + d.Path
+				return d
 			}
 		}
-		return nil
-	case []any:
-		if !isList || len(items) != len(w) {
-			break
-		}
-		for i := range w {
-			if d := Subset(w[i], items[i]); d != nil {
-				return within(fmt.Sprintf("[%d]", i), d)
+	case wantsList && isList && len(wantItems) == len(gotItems):
+		for i := range wantItems {
+			if d := Subset(wantItems[i], gotItems[i]); d != nil {
+				d.Path = fmt.Sprintf("[%d]%s", i, d.Path)
+				return d
 			}
 		}
-		return nil
-	default:
-		if !isObject && !isList && (want == got || sameNumber(want, got)) {
-			return nil
-		}
+	case isObject || isList || want != got && !sameNumber(want, got):
+		return &Difference{Want: want, Got: got}
 	}
-	return &Difference{Want: want, Got: got}
+	return nil
 }
 
 // Equal ignores the order of keys and the spelling of numbers.
 func Equal(a, b any) bool { return Subset(a, b) == nil && Subset(b, a) == nil }
 
-// sameNumber has the precision to tell long ids apart.
+// sameNumber compares two json.Numbers with 256 bits, since float64 would take long ids for equal.
 func sameNumber(a, b any) bool {
 	read := func(value any) *big.Float {
 		text, _ := value.(json.Number)

@@ -1,4 +1,4 @@
-// Package schematext words a parameter's schema for help and error messages.
+// Package schematext reads a parameter's JSON Schema, and describes it for help and error messages.
 package schematext
 
 import (
@@ -10,7 +10,7 @@ import (
 	"toolkit/spec"
 )
 
-// Alternatives lists the schemas of a union, or the schema itself, less null.
+// Alternatives lists the members of a union other than null. A schema that is no union is its own only alternative.
 func Alternatives(schema spec.Object) (alternatives []spec.Object) {
 	if types, several := schema.Get("type").([]any); several {
 		for _, name := range types {
@@ -32,14 +32,14 @@ func Alternatives(schema spec.Object) (alternatives []spec.Object) {
 	return alternatives
 }
 
-// unionMembers is nil for a schema that has a type of its own, whose anyOf only adds conditions.
+// unionMembers returns anyOf or oneOf. It is nil if the schema has a type, since those then only add conditions.
 func unionMembers(schema spec.Object) []any {
+	if schema.Text("type") != "" {
+		return nil
+	}
 	members, _ := schema.Get("anyOf").([]any)
 	if members == nil {
 		members, _ = schema.Get("oneOf").([]any)
-	}
-	if schema.Text("type") != "" {
-		return nil
 	}
 	return members
 }
@@ -65,14 +65,23 @@ func Nullable(schema spec.Object) bool {
 	})
 }
 
-// Choices lists the values that the schema names, as they are typed on a command line.
+// DefaultsToNull reports whether the default is null, as for "x: int = None". Such a parameter accepts null too.
+func DefaultsToNull(schema spec.Object) bool {
+	value, hasDefault := schema.Lookup("default")
+	return hasDefault && value == nil
+}
+
+// Enum lists the values of a schema's enum other than null.
+func Enum(schema spec.Object) []any {
+	values, _ := schema.Get("enum").([]any)
+	return slices.DeleteFunc(slices.Clone(values), func(value any) bool { return value == nil })
+}
+
+// Choices lists the enum values of a schema and of its items, as they are typed on a command line.
 func Choices(schema spec.Object) (choices []string) {
 	for _, alternative := range Alternatives(schema) {
-		values, _ := alternative.Get("enum").([]any)
-		for _, value := range values {
-			if value != nil {
-				choices = append(choices, fmt.Sprint(value))
-			}
+		for _, value := range Enum(alternative) {
+			choices = append(choices, fmt.Sprint(value))
 		}
 		if items, ok := alternative.Get("items").(spec.Object); ok {
 			choices = append(choices, Choices(items)...)
@@ -110,7 +119,7 @@ func FlagName(param spec.Param) string {
 	return "--" + strings.Replace(param.Name, words, strings.ReplaceAll(words, "_", "-"), 1)
 }
 
-// Flag is a parameter's flag and what follows it.
+// Flag is a parameter's flag as usage shows it, such as "--days <integer>".
 func Flag(param spec.Param) string {
 	if Type(param.Schema) == "boolean" {
 		return FlagName(param) + "[=false]"
@@ -118,22 +127,22 @@ func Flag(param spec.Param) string {
 	return fmt.Sprintf("%s <%s>", FlagName(param), Type(param.Schema))
 }
 
-var limits = [][2]string{
+var limits = []struct{ keyword, phrase string }{
 	{"minimum", "at least %s"}, {"exclusiveMinimum", "more than %s"}, {"maximum", "at most %s"},
 	{"exclusiveMaximum", "less than %s"}, {"multipleOf", "a multiple of %s"}, {"minLength", "at least %s characters"},
 	{"maxLength", "at most %s characters"}, {"minItems", "at least %s items"}, {"maxItems", "at most %s items"},
 	{"pattern", "matching %s"},
 }
 
-// Limits words the schema's bounds.
-func Limits(schema spec.Object) (words []string) {
+// Limits describes each of the schema's bounds, as in "at least 1".
+func Limits(schema spec.Object) (phrases []string) {
 	for _, limit := range limits {
-		if value, has := schema.Lookup(limit[0]); has {
+		if value, has := schema.Lookup(limit.keyword); has {
 			text, _ := json.Marshal(value)
-			words = append(words, fmt.Sprintf(limit[1], text))
+			phrases = append(phrases, fmt.Sprintf(limit.phrase, text))
 		}
 	}
-	return words
+	return phrases
 }
 
 // Expected completes the sentence "it must be ...".
@@ -166,11 +175,11 @@ func Shape(schema spec.Object) string {
 			return Shape(items)
 		}
 		properties, _ := alternative.Get("properties").(spec.Object)
-		required, _ := alternative.Get("required").([]any)
+		required := Required(alternative)
 		for _, property := range properties {
 			inner, _ := property.Value.(spec.Object)
 			optional := "?"
-			if slices.Contains(required, any(property.Key)) {
+			if required[property.Key] {
 				optional = ""
 			}
 			keys = append(keys, fmt.Sprintf("%q%s: %s", property.Key, optional, Type(inner)))

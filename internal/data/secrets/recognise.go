@@ -9,31 +9,32 @@ import (
 	"toolkit/spec"
 )
 
+// Lists of words, which decide whether a name that ends in "key" or "token" is that of a secret.
 var (
 	keyKinds = strings.Fields(
 		"api secret access private app subscription license licence auth signing encryption client consumer")
 	tokenKinds = strings.Fields(
 		"api access auth bearer refresh bot oauth secret private personal github gitlab slack session integration jwt")
+	// A name that starts with one of these is about a secret and holds none, as has_api_key.
 	aboutSecrets = strings.Fields(
 		"has is use include show mask masked hide hidden require requires need needs with no redacted field label selector")
-	harmlessKey = strings.Fields("public publishable primary foreign sort partition cache project page next max min " +
+	harmlessKinds = strings.Fields("public publishable primary foreign sort partition cache project page next max min " +
 		"num idempotency object row s3 index issue space sheet spreadsheet doc document")
 )
 
+// lastTwo gives the last word of a name, and the one before it. Each may be "".
+func lastTwo(name []string) (before, last string) {
+	padded := append([]string{"", ""}, name...)
+	return padded[len(padded)-2], padded[len(padded)-1]
+}
+
 // IsCredential reports whether the name of a variable or parameter leaves no doubt that it holds a secret.
 func IsCredential(name string) bool {
-	all := words.Split(name)
-	if len(all) == 0 {
+	parts := words.Split(name)
+	if len(parts) == 0 || slices.Contains(aboutSecrets, parts[0]) {
 		return false
 	}
-	last, before := all[len(all)-1], ""
-	if len(all) > 1 {
-		before = all[len(all)-2]
-	}
-	if slices.Contains(aboutSecrets, all[0]) {
-		return false
-	}
-	switch last {
+	switch before, last := lastTwo(parts); last {
 	case "apikey", "password", "passwd", "passphrase", "secret":
 		return true
 	case "key":
@@ -51,43 +52,42 @@ func IsSecretParam(param spec.Param) bool {
 
 // IsSecretKey is IsCredential for the name of a setting, where any KEY or TOKEN is likely to be a secret.
 func IsSecretKey(name string) bool {
-	all := words.Split(name)
-	return IsCredential(name) || len(all) > 0 && (all[len(all)-1] == "key" || all[len(all)-1] == "token") &&
-		!slices.Contains(harmlessKey, all[max(len(all)-2, 0)])
+	before, last := lastTwo(words.Split(name))
+	return IsCredential(name) || (last == "key" || last == "token") && !slices.Contains(harmlessKinds, before)
 }
 
-// tokenPrefixes open the keys that well-known services issue.
+// tokenPrefixes start the keys that well-known services issue.
 var tokenPrefixes = []string{"sk-", "sk_live_", "rk_live_", "ghp_", "gho_", "ghs_",
 	"github_pat_", "glpat-", "xoxb-", "xoxp-", "AKIA", "AIza", "tvly-", "hf_", "gsk_", "ntn_"}
 
 // IsIssued recognises a key by the prefix of the service that issued it.
 func IsIssued(value string) bool {
-	return len(value) >= 20 && slices.ContainsFunc(tokenPrefixes,
-		func(prefix string) bool { return strings.HasPrefix(value, prefix) }) &&
-		LooksReal(value) && !strings.ContainsAny(value, "@.") && slices.ContainsFunc(strings.FieldsFunc(value,
-		func(r rune) bool { return r == '-' || r == '_' }), func(run string) bool {
-		return len(run) >= 16
-	})
+	hasPrefix := func(prefix string) bool { return strings.HasPrefix(value, prefix) }
+	if len(value) < 20 || !slices.ContainsFunc(tokenPrefixes, hasPrefix) || strings.ContainsAny(value, "@.") {
+		return false
+	}
+	parts := strings.FieldsFunc(value, func(r rune) bool { return r == '-' || r == '_' })
+	return LooksReal(value) && slices.ContainsFunc(parts, func(part string) bool { return len(part) >= 16 })
 }
 
-var standIns = strings.Fields("your xxx **** ... example dummy mock fake sample placeholder changeme change_me " +
-	"change-me replace insert todo redacted _here -here test_ test- _test -test")
+var placeholderWords = strings.Fields(
+	"your xxx **** ... example dummy mock fake sample placeholder changeme change_me " +
+		"change-me replace insert todo redacted _here -here test_ test- _test -test")
 
-// IsStandIn reports whether a value says of itself that it is not real.
-func IsStandIn(value string) bool { return words.AnyIn(strings.ToLower(value), standIns...) }
+// IsStandIn reports whether a value is plainly a placeholder, such as "your-key-here".
+func IsStandIn(value string) bool { return words.AnyIn(strings.ToLower(value), placeholderWords...) }
 
-// LooksReal tells a value that could be a secret from a placeholder, the name of a setting, or a wallet's address.
+// LooksReal reports whether a value could be a secret.
 func LooksReal(value string) bool {
-	hasDigit, hasLetter := strings.ContainsFunc(value, unicode.IsDigit), strings.ContainsFunc(value, unicode.IsLetter)
-	namesSetting := strings.Contains(value, "_") && value == strings.ToUpper(value)
-	return !IsShort(value) && hasDigit && hasLetter && !namesSetting && !strings.ContainsAny(value,
-		" \n<>{}[]\\") && !strings.Contains(value, "://") &&
-		!strings.HasPrefix(value, "$") && (len(value) != 42 || !strings.HasPrefix(value, "0x")) &&
-		!strings.HasPrefix(value, "/") &&
-		!IsStandIn(value)
+	isMixed := strings.ContainsFunc(value, unicode.IsDigit) && strings.ContainsFunc(value, unicode.IsLetter)
+	isVariable := strings.HasPrefix(value, "$") || strings.Contains(value, "_") && value == strings.ToUpper(value)
+	isTemplate := strings.ContainsAny(value, " \n<>{}[]\\")
+	isLocation := strings.HasPrefix(value, "/") || strings.Contains(value, "://")
+	isWallet := len(value) == 42 && strings.HasPrefix(value, "0x")
+	return isMixed && !IsShort(value) && !isVariable && !isTemplate && !isLocation && !isWallet && !IsStandIn(value)
 }
 
-// LooksRandom reports whether a value has a long run of letters and digits in no order, as a generated key does.
+// LooksRandom reports whether a long value switches often between digits and letters, as a generated key does.
 func LooksRandom(value string) bool {
 	changes := 0
 	for i := 1; i < len(value); i++ {
@@ -105,14 +105,15 @@ func In(text string) string {
 	}
 	if _, address, isURL := strings.Cut(text, "://"); isURL {
 		user, _, hasUser := strings.Cut(address, "@")
-		if _, password, _ := strings.Cut(user, ":"); hasUser && !strings.Contains(user, "/") && LooksReal(password) {
+		_, password, _ := strings.Cut(user, ":")
+		if hasUser && !strings.Contains(user, "/") && LooksReal(password) {
 			return password
 		}
 	}
 	name := ""
 	for part := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(" ?&=", r) }) {
-		if IsIssued(part) || (name == "Bearer" || name == "appid" || IsSecretKey(name)) && LooksReal(part) &&
-			LooksRandom(part) {
+		followsSecretName := name == "Bearer" || name == "appid" || IsSecretKey(name)
+		if IsIssued(part) || followsSecretName && LooksReal(part) && LooksRandom(part) {
 			return part
 		}
 		name = part

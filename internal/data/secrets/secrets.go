@@ -1,4 +1,4 @@
-// Package secrets hides secret values in text.
+// Package secrets recognises secrets, and replaces them in text however they are encoded.
 package secrets
 
 import (
@@ -24,7 +24,7 @@ func Placeholder(name string) string {
 	return "mock-placeholder-" + name
 }
 
-// IsShort reports whether a value could be part of any word, and so is hidden only where it is a whole value.
+// IsShort reports whether a value is so short that it may occur by chance. It is then masked only as a whole value.
 func IsShort(value string) bool { return utf8.RuneCountInString(value) < 8 }
 
 // NewMask makes swaps that hide the values.
@@ -41,7 +41,9 @@ func NewMask(values ...string) (mask Swaps) {
 	return mask
 }
 
-func wholeValue(value string) *regexp.Regexp {
+// wholeValuePattern matches a short secret, plain or escaped, between the delimiters of a value, as in key=VALUE& or
+// "VALUE". Groups 1 and 3 are the delimiter before it, and 2 and 4 the one after.
+func wholeValuePattern(value string) *regexp.Regexp {
 	inner := func(literal string) string { return literal[1 : len(literal)-1] }
 	var forms []string
 	for _, form := range []string{
@@ -50,9 +52,8 @@ func wholeValue(value string) *regexp.Regexp {
 		forms = append(forms, regexp.QuoteMeta(form), regexp.QuoteMeta(strings.ReplaceAll(form, "%2F", "/")),
 			regexp.QuoteMeta(strings.ReplaceAll(form, "/", `\/`)))
 	}
-	either := strings.Join(slices.Compact(slices.Sorted(slices.Values(forms))), "|")
-	return regexp.MustCompile(`(?m)(^|["'=]|: |Bearer )(?:` + either + `)($|\\*["']|[&#,;}\]\r])|(=)(?:` +
-		either + `)([\s)])`)
+	secret := `(?:` + strings.Join(slices.Compact(slices.Sorted(slices.Values(forms))), "|") + `)`
+	return regexp.MustCompile(`(?m)(^|["'=]|: |Bearer )` + secret + `($|\\*["']|[&#,;}\]\r])|(=)` + secret + `([\s)])`)
 }
 
 // JSON is Text for a valid JSON document, which it keeps valid.
@@ -65,27 +66,25 @@ func (s Swaps) JSON(document []byte) []byte {
 		size, text := scalarAt(document)
 		literal := document[:size]
 		if changed := s.Text(text); changed != text {
-			// The rest of the string keeps its escapes if it can.
+			// Swapping within the literal keeps its other escapes. If that reads wrongly, it is encoded anew.
+			literal = []byte(s.Text(string(literal)))
 			var read string
-			if literal = []byte(s.Text(string(literal))); json.Unmarshal(literal, &read) != nil || read != changed {
+			if json.Unmarshal(literal, &read) != nil || read != changed {
 				literal = jsondata.Encode(changed)
 			}
 		}
-		masked, document = append(masked, literal...), document[size:]
+		masked = append(masked, literal...)
+		document = document[size:]
 	}
 	return masked
 }
 
-// scalarAt reads the string or number that starts a document, or else passes one byte.
+// scalarAt reads the string or number that a piece of JSON starts with. Anything else has the size 1 and no text.
 func scalarAt(document []byte) (size int, text string) {
 	if document[0] == '"' {
-		for size = 1; document[size] != '"'; size++ {
-			if document[size] == '\\' {
-				size++
-			}
-		}
-		_ = json.Unmarshal(document[:size+1], &text) // The document is valid.
-		return size + 1, text
+		size = jsondata.StringLength(document)
+		_ = json.Unmarshal(document[:size], &text) // The document is valid.
+		return size, text
 	}
 	for size < len(document) && strings.IndexByte("-0123456789.", document[size]) >= 0 {
 		size++

@@ -7,11 +7,12 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"unicode/utf16"
 	"unicode/utf8"
 )
 
-// lengthAt measures the real value, in any spelling, at the start of a text.
-func (s Swap) lengthAt(text string) (size int) {
+// matchLength returns the length of the real value, plain or escaped, at the start of a text, or 0 if it is not there.
+func (s Swap) matchLength(text string) (size int) {
 	if IsShort(s.Real) || s.IsCommon() {
 		return 0
 	}
@@ -39,8 +40,8 @@ func (s Swap) lengthAt(text string) (size int) {
 	return size
 }
 
-// backslashesBefore measures a run of them, which doubles each time that a text is escaped.
-// The last is left if it escapes the character that follows.
+// backslashesBefore measures the run of backslashes at the start of a text, which doubles each time that it is escaped.
+// It leaves out the last one if that escapes the character after it. Rest is what remains of the secret.
 func backslashesBefore(text, rest string) int {
 	run := len(text) - len(strings.TrimLeft(text, `\`))
 	next, _ := utf8.DecodeRuneInString(rest)
@@ -50,6 +51,7 @@ func backslashesBefore(text, rest string) int {
 	return run
 }
 
+// continuesName reports whether a text would extend a host name that came just before it.
 func continuesName(rest string) bool {
 	if strings.HasPrefix(rest, ".") || strings.HasPrefix(rest, ":") {
 		rest = rest[1:]
@@ -57,12 +59,14 @@ func continuesName(rest string) bool {
 	return rest != "" && inBase64Alphabet(rest[0]) && rest[0] != '/' && rest[0] != '+'
 }
 
-var escape = sync.OnceValue(func() *regexp.Regexp {
+// escapePattern matches one escaped character of JSON, Python or HTML.
+var escapePattern = sync.OnceValue(func() *regexp.Regexp {
+	const surrogatePair = `\\+ud[89ab][0-9a-f]{2}\\+u[0-9a-f]{4}`
 	return regexp.MustCompile(
-		`^(?i:\\+ud[89ab][0-9a-f]{2}\\+u[0-9a-f]{4}|\\+u[0-9a-f]{4}|\\+x[0-9a-f]{2}|\\+[/"'nrt]|&#x[0-9a-f]+;|&#[0-9]+;|&[a-z]{2,4};)`)
+		`^(?i:` + surrogatePair + `|\\+u[0-9a-f]{4}|\\+x[0-9a-f]{2}|\\+[/"'nrt]|&#x[0-9a-f]+;|&#[0-9]+;|&[a-z]{2,4};)`)
 })
 
-// characterAt measures one character, plain or escaped, at the start of a text.
+// characterAt returns the length of the wanted character, plain or escaped, at the start of a text, or 0.
 func characterAt(text string, want rune) int {
 	if text == "" {
 		return 0
@@ -72,8 +76,9 @@ func characterAt(text string, want rune) int {
 	case '%':
 		// A URL within a URL is encoded twice.
 		for _, width := range []int{5 * len(plain), 3 * len(plain)} {
-			decoded, _ := url.PathUnescape(text[:min(width, len(text))])
-			if twice, _ := url.PathUnescape(decoded); decoded == plain || twice == plain && width == 5*len(plain) {
+			once, _ := url.PathUnescape(text[:min(width, len(text))])
+			twice, _ := url.PathUnescape(once)
+			if once == plain || twice == plain && width == 5*len(plain) {
 				return min(width, len(text))
 			}
 		}
@@ -82,7 +87,7 @@ func characterAt(text string, want rune) int {
 			return 1
 		}
 	case '\\', '&':
-		if found := escape().FindString(text[:min(len(text), 32)]); found != "" && unescape(found) == want {
+		if found := escapePattern().FindString(text[:min(len(text), 32)]); found != "" && unescape(found) == want {
 			return len(found)
 		}
 	}
@@ -92,6 +97,7 @@ func characterAt(text string, want rune) int {
 	return 0
 }
 
+// unescape decodes a match of escapePattern.
 func unescape(escaped string) rune {
 	number := func(digits string, base int) rune {
 		n, _ := strconv.ParseInt(digits, base, 32)
@@ -109,13 +115,13 @@ func unescape(escaped string) rune {
 	case code[0] == '#':
 		return number(code[1:], 10)
 	case len(code) > 5:
-		return 0x10000 + (number(code[1:5], 16)-0xD800)<<10 + number(code[len(code)-4:], 16) - 0xDC00
+		return utf16.DecodeRune(number(code[1:5], 16), number(code[len(code)-4:], 16))
 	}
 	return number(code[1:], 16)
 }
 
-// spelledLike writes the mock value as the real one was written.
-func (s Swap) spelledLike(found string) string {
+// mockEncodedLike returns the mock value, escaped in the way that the real one was found.
+func (s Swap) mockEncodedLike(found string) string {
 	switch {
 	case found == s.Real || s.Mock == Hidden:
 		return s.Mock
@@ -132,7 +138,7 @@ func inBase64Alphabet(c byte) bool {
 		c == '-' || c == '_'
 }
 
-// inBase64 finds secrets in Basic authentication and the like.
+// inBase64 swaps secrets within runs of base64, as in Basic authentication.
 func (s Swaps) inBase64(text string) string {
 	const shortest = 8
 	var out strings.Builder
@@ -148,7 +154,8 @@ func (s Swaps) inBase64(text string) string {
 		if end-start < shortest {
 			continue
 		}
-		run, encoding := strings.ReplaceAll(text[start:end], `\`, ""), base64.RawStdEncoding
+		run := strings.ReplaceAll(text[start:end], `\`, "")
+		encoding := base64.RawStdEncoding
 		if strings.ContainsAny(run, "-_") {
 			encoding = base64.RawURLEncoding
 		}
@@ -156,18 +163,20 @@ func (s Swaps) inBase64(text string) string {
 		if err != nil || !utf8.Valid(decoded) {
 			continue
 		}
-		if swapped := s.credentials(string(decoded)); swapped != string(decoded) {
-			if padding := len(text[end:]) - len(strings.TrimLeft(text[end:], "=")); padding > 0 || len(run)%4 == 0 {
-				encoding, end = encoding.WithPadding(base64.StdPadding), end+padding
-			}
-			if strings.Contains(swapped, Hidden) {
-				swapped = Hidden
-			} else {
-				swapped = encoding.EncodeToString([]byte(swapped))
-			}
-			out.WriteString(text[copied:start] + swapped)
-			copied = end
+		swapped := s.inCredentials(string(decoded))
+		if swapped == string(decoded) {
+			continue
 		}
+		if padding := len(text[end:]) - len(strings.TrimLeft(text[end:], "=")); padding > 0 || len(run)%4 == 0 {
+			encoding = encoding.WithPadding(base64.StdPadding)
+			end += padding
+		}
+		replacement := Hidden
+		if !strings.Contains(swapped, Hidden) {
+			replacement = encoding.EncodeToString([]byte(swapped))
+		}
+		out.WriteString(text[copied:start] + replacement)
+		copied = end
 	}
 	if copied == 0 {
 		return text
@@ -175,9 +184,9 @@ func (s Swaps) inBase64(text string) string {
 	return out.String() + text[copied:]
 }
 
-// credentials takes user:password as two whole values.
-func (s Swaps) credentials(text string) string {
-	user, password, isPair := strings.Cut(s.spelledOut(text), ":")
+// inCredentials is inText, and also swaps a short secret that is either half of user:password.
+func (s Swaps) inCredentials(text string) string {
+	user, password, isPair := strings.Cut(s.inText(text), ":")
 	if !isPair {
 		return user
 	}
