@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rogpeppe/go-internal/txtar"
+	"toolkit/validate/internal/rules"
 )
 
 func TestSamplesHaveNoFindings(t *testing.T) {
@@ -25,12 +25,8 @@ func TestExamples(t *testing.T) {
 	for i := range 20 {
 		samples["python"]["one_tool_for_each_port.py"] += fmt.Sprintf("def tide_at_port_%d(): pass\n", i)
 	}
-	for _, change := range txtar.Parse(examples).Files {
-		heading := strings.Fields(change.Name)
-		sampleOf[heading[0]] = samples[heading[1]]
-		if !isRuleOrFamily(heading[0]) {
-			t.Errorf("%s is the example of no rule", heading[0])
-		}
+	for _, rule := range rules.All().Rules() {
+		sampleOf[rule.Name] = samples[rule.Example.Sample]
 	}
 	all, _ := Rules()
 	for _, rule := range all {

@@ -2,18 +2,17 @@
 package validate
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strings"
-
-	"github.com/bmatcuk/doublestar/v4"
 
 	"toolkit/discover"
 	"toolkit/internal/base/fault"
 	"toolkit/internal/data/baseline"
 	"toolkit/internal/python/pyedit"
 	"toolkit/spec"
+	"toolkit/validate/internal/lint"
+	"toolkit/validate/internal/rules"
 )
 
 // Severity is "error", "warning" or "info".
@@ -39,11 +38,22 @@ type Finding struct {
 	// Source is the line of the finding, with any secret in it masked.
 	Source string
 
-	// edits are in the finding's file.
+	// edits are in the finding's file. The pointer keeps Finding comparable.
 	edits *[]pyedit.Edit
 }
 
-// Fixable reports whether Fix mends the finding.
+func newFinding(f *lint.Finding) Finding {
+	finding := Finding{
+		Rule: f.Rule, Severity: Severity(f.Severity), Location: f.Location, Message: f.Message, Cost: f.Cost,
+		Fix: f.Advice, Tool: f.Tool, Source: f.Source,
+	}
+	if len(f.Edits) > 0 {
+		finding.edits = &f.Edits
+	}
+	return finding
+}
+
+// Fixable reports whether Fix can correct the finding.
 func (f Finding) Fixable() bool { return f.edits != nil }
 
 // Report is the outcome of Lint.
@@ -70,7 +80,8 @@ type Options struct {
 // Lint checks a toolkit. It fails for a name in the options that is no rule or provider, and for a baseline that cannot
 // be read.
 func Lint(tree *discover.Tree, options Options) (*Report, error) {
-	if err := checkNames(slices.Concat(options.Select, options.Ignore)); err != nil {
+	catalog := rules.All()
+	if err := checkNames(catalog, slices.Concat(options.Select, options.Ignore)); err != nil {
 		return nil, err
 	}
 	accepted, err := baseline.Read(tree.Code.Files)
@@ -79,61 +90,39 @@ func Lint(tree *discover.Tree, options Options) (*Report, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	if unknown := unknownProviders(options.Providers); unknown != nil {
-		return nil,
-			fault.New(fault.Usage, "there is no provider %q; the providers are %s", unknown[0], strings.Join(providers, ", "))
+	if unknown := lint.UnknownProviders(options.Providers); unknown != nil {
+		known := strings.Join(lint.Providers, ", ")
+		return nil, fault.New(fault.Usage, "there is no provider %q; the providers are %s", unknown[0], known)
 	}
-	if options.Unsilenced && tree.Manifest != nil {
-		toolkit, manifest := *tree.Toolkit, *tree.Manifest
-		toolkit.Manifest, manifest.LintRules, manifest.LintExclude = &manifest, nil, nil
-		tree = &discover.Tree{Toolkit: &toolkit, Code: tree.Code}
+	// Every rule runs whatever the options select, so that scores and unused ignores do not depend on them.
+	findings, scores := lint.Run(tree, catalog, lint.Options{Providers: options.Providers, Unsilenced: options.Unsilenced})
+	report := &Report{}
+	for _, score := range scores {
+		report.Scores = append(report.Scores, newScore(score))
 	}
-	c := newContext(tree, options.Providers)
-	// Every rule runs whatever the options say, so that scores and unused ignores do not depend on them.
-	for _, r := range rules() {
-		if c.severityOf(r) != off && (tree.Code.List == nil || r.onLists) {
-			r.check(&pass{c, r})
+	for _, f := range findings {
+		switch {
+		case !options.selects(f.Rule):
+		case len(accepted) > 0 && accepted.Take(baseline.KeyOf(f.File, f.Rule, f.Tool, f.Source)):
+			report.Baselined = append(report.Baselined, newFinding(f))
+		default:
+			report.Findings = append(report.Findings, newFinding(f))
 		}
 	}
-	if !options.Unsilenced {
-		c.applyIgnores()
-	}
-	report := &Report{Scores: c.scores(), UnknownProviders: unknownProviders(c.settings.LintProviders)}
-	for _, finding := range c.finish() {
-		if !options.wants(finding.Rule) {
-			continue
-		}
-		if len(accepted) > 0 && accepted.Take(baseline.KeyOf(finding.File, finding.Rule, finding.Tool, finding.Source)) {
-			report.Baselined = append(report.Baselined, finding)
-		} else {
-			report.Findings = append(report.Findings, finding)
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(c.settings.LintRules)) {
-		if !isRuleOrFamily(name) {
-			report.UnknownRules = append(report.UnknownRules, name)
+	if manifest := tree.Manifest; manifest != nil {
+		report.UnknownProviders = lint.UnknownProviders(manifest.LintProviders)
+		for _, name := range slices.Sorted(maps.Keys(manifest.LintRules)) {
+			if !catalog.Has(name) && !options.Unsilenced {
+				report.UnknownRules = append(report.UnknownRules, name)
+			}
 		}
 	}
 	return report, nil
 }
 
-func (o Options) wants(rule string) bool {
-	names := func(name string) bool { return inFamily(rule, name) }
-	return !slices.ContainsFunc(o.Ignore, names) && (len(o.Select) == 0 || slices.ContainsFunc(o.Select, names))
-}
-
-// finish puts the findings in order, each with its line.
-func (c *context) finish() (findings []Finding) {
-	for _, finding := range c.findings {
-		if !c.excluded(finding.File) {
-			finding.Source = c.line(finding.Location)
-			findings = append(findings, *finding)
-		}
-	}
-	slices.SortStableFunc(findings, func(a, b Finding) int {
-		return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line, a.Column-b.Column)
-	})
-	return findings
+func (o Options) selects(rule string) bool {
+	matches := func(name string) bool { return lint.Matches(name, rule) }
+	return !slices.ContainsFunc(o.Ignore, matches) && (len(o.Select) == 0 || slices.ContainsFunc(o.Select, matches))
 }
 
 // Count returns how many findings have the severity.
@@ -144,11 +133,4 @@ func (r *Report) Count(severity Severity) (n int) {
 		}
 	}
 	return n
-}
-
-func (c *context) excluded(file string) bool {
-	return slices.ContainsFunc(c.settings.LintExclude, func(glob string) bool {
-		glob = strings.Trim(strings.TrimPrefix(glob, "./"), "/")
-		return doublestar.MatchUnvalidated(glob, file) || doublestar.MatchUnvalidated(glob+"/**", file)
-	})
 }

@@ -1,0 +1,42 @@
+package astutil
+
+import (
+	"slices"
+	"strings"
+
+	"toolkit/internal/python/hints"
+)
+
+// HintHolds reports whether a type is of a kind, or is a list or union of one.
+func HintHolds(t *hints.Type, kind hints.Kind) bool { return FindInHint(t, kind) != nil }
+
+func FindInHint(t *hints.Type, kinds ...hints.Kind) *hints.Type {
+	if slices.Contains(kinds, t.Kind) {
+		return t
+	}
+	for _, inner := range t.Args {
+		if found := FindInHint(inner, kinds...); found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+// libraryClasses are those that people try as parameters, and that pydantic knows nothing of.
+var libraryClasses = strings.Fields("pandas.DataFrame pandas.Series numpy.ndarray PIL.Image.Image torch.Tensor " +
+	"requests.Session httpx.Client io.BytesIO " +
+	"httpx.AsyncClient aiohttp.ClientSession sqlite3.Connection sqlite3.Cursor sqlalchemy.orm.Session logging.Logger " +
+	"io.StringIO TextIO BinaryIO")
+
+// NonJSONClass names a class in a type that JSON has nothing for, or returns "".
+func NonJSONClass(t *hints.Type) string {
+	if t.Kind == hints.Opaque || slices.Contains(libraryClasses, t.Name) {
+		return t.Name
+	}
+	for _, inner := range t.Args {
+		if name := NonJSONClass(inner); name != "" {
+			return name
+		}
+	}
+	return ""
+}

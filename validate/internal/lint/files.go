@@ -1,0 +1,61 @@
+package lint
+
+import (
+	"io/fs"
+	"strings"
+
+	"toolkit/internal/base/textfile"
+	"toolkit/internal/python"
+	"toolkit/spec"
+)
+
+// Module returns a file that has positions: Python source, or the list of tools.
+func (p *Pass) Module(file string) *python.Module {
+	if list := p.Code.List; list != nil && list.Path == file {
+		return list
+	} else if !strings.HasSuffix(file, ".py") {
+		return nil
+	}
+	return p.Code.Project.Module(file)
+}
+
+// Lines gives a file that is not Python, or nil if it cannot be read.
+func (p *Pass) Lines(file string) []string {
+	if _, read := p.lines[file]; !read {
+		p.lines[file] = nil
+		if text, err := textfile.Read(p.Code.Files, file); err == nil {
+			p.lines[file] = textfile.Lines(text)
+		}
+	}
+	return p.lines[file]
+}
+
+// maxShownLine leaves out a minified file, which nobody reads by its line.
+const maxShownLine = 10_000
+
+func (p *Pass) Line(at spec.Location) (text string) {
+	if module := p.Module(at.File); module != nil {
+		text = module.File.Line(at.Line)
+	} else if lines := p.Lines(at.File); at.Line >= 1 && at.Line <= len(lines) {
+		text = lines[at.Line-1]
+	}
+	if len(text) > maxShownLine {
+		return ""
+	}
+	for _, secret := range p.Secrets {
+		text = strings.ReplaceAll(text, secret, strings.Repeat("*", len([]rune(secret))))
+	}
+	return text
+}
+
+// WholeLine is the place of a line in a file that is not Python.
+func (p *Pass) WholeLine(file string, line int) spec.Location {
+	at := spec.Location{File: file, Line: max(line, 1), Column: 1}
+	at.EndColumn = len([]rune(p.Line(at))) + 1
+	return at
+}
+
+func (p *Pass) Exists(name string) bool {
+	_, err := fs.Stat(p.Code.Files, name)
+	return err == nil
+}

@@ -1,0 +1,119 @@
+package lint
+
+import (
+	"errors"
+	"path"
+	"slices"
+	"strings"
+
+	"toolkit/internal/base/textfile"
+	"toolkit/internal/framework"
+	"toolkit/internal/python"
+	"toolkit/internal/python/pydeps"
+)
+
+// Project is a dependency list with the files that it serves. A repository may have several.
+type Project struct {
+	folder string
+	// list is nil if there is none. Problem says why it could not be read whole.
+	List *pydeps.List
+	Err  error
+	// ignored is a pyproject.toml that the host does not read, or nil.
+	Ignored *pydeps.List
+	Modules []*python.Module
+}
+
+// Projects lists the dependency lists that serve the loaded files.
+func (p *Pass) Projects() []*Project { return Cached(p, readProjects) }
+
+func readProjects(p *Pass) (projects []*Project) {
+	byFolder := map[string]*Project{}
+	var nearest func(folder string) *Project
+	nearest = func(folder string) *Project {
+		if byFolder[folder] == nil {
+			if own := p.readProject(folder); own.List != nil || own.Ignored != nil || folder == "." {
+				byFolder[folder], projects = own, append(projects, own)
+			} else {
+				byFolder[folder] = nearest(path.Dir(folder))
+			}
+		}
+		return byFolder[folder]
+	}
+	for _, module := range p.LoadedModules() {
+		home := nearest(path.Dir(module.Path))
+		home.Modules = append(home.Modules, module)
+	}
+	return projects
+}
+
+func (p *Pass) readProject(folder string) *Project {
+	project := &Project{folder: folder}
+	read := func(name string) (string, error) { return textfile.Read(p.Code.Files, name) }
+	has := func(name string) bool { return textfile.Exists(p.Code.Files, path.Join(folder, name)) }
+	if has(pydeps.RequirementsFile) {
+		project.List, project.Err = pydeps.ReadRequirements(path.Join(folder, pydeps.RequirementsFile), read)
+	}
+	if !has(pydeps.ProjectFile) {
+		return project
+	}
+	other, err := pydeps.ReadProject(path.Join(folder, pydeps.ProjectFile), read)
+	if errors.Is(err, pydeps.ErrPoetryOnly) {
+		err = nil
+	}
+	switch {
+	case other.Computed:
+		if project.List == nil {
+			project.List = other
+		}
+	case err == nil && len(other.Packages)+len(other.Optional) == 0 && !slices.ContainsFunc(p.Lines(other.File),
+		isDependencyKey):
+	case slices.ContainsFunc(p.Frameworks(), func(f *framework.Framework) bool { return f.Host.OnlyRequirements }):
+		project.Ignored = other
+	case project.List == nil || len(project.List.Packages) == 0 && project.Err == nil:
+		project.List, project.Err = other, err
+	default:
+		project.List.Optional = slices.Concat(other.Packages, other.Optional)
+	}
+	return project
+}
+
+func isDependencyKey(line string) bool {
+	return strings.HasPrefix(strings.TrimSpace(line), "dependencies")
+}
+
+// RequirementFor returns the requirement that gives a module, or nil.
+func RequirementFor(list *pydeps.List, module string) *pydeps.Requirement {
+	if list == nil {
+		return nil
+	}
+	for _, requirement := range slices.Concat(list.Packages, list.Optional) {
+		name := requirement.Name()
+		// A path or a URL may hold anything.
+		if name == "" && (!strings.Contains(requirement.Text, "://") ||
+			strings.Contains(pydeps.Name(path.Base(requirement.Text)), pydeps.Name(module))) {
+			return &requirement
+		}
+		// An extra often brings the package that is named after it, as crewai[tools] does crewai-tools.
+		extra, _ := strings.CutPrefix(pydeps.Name(module), name+"-")
+		if pydeps.Gives(name, module) || strings.Contains(requirement.Text, "["+extra+"]") {
+			return &requirement
+		}
+	}
+	return nil
+}
+
+// PinsAtLeast reports whether a dependency list rules out every version of a package before a release.
+func (p *Pass) PinsAtLeast(name, release string) bool {
+	return slices.ContainsFunc(p.Projects(), func(project *Project) bool {
+		requirement := RequirementFor(project.List, name)
+		return requirement != nil && requirement.Name() == name && requirement.Demands(release)
+	})
+}
+
+// PinsBelow reports whether a dependency list holds a package to a version before a release that changed the rules.
+func (p *Pass) PinsBelow(name, release string) bool {
+	return slices.ContainsFunc(p.Projects(), func(project *Project) bool {
+		requirement := RequirementFor(project.List, name)
+		return requirement != nil && requirement.Name() == name && !requirement.Reaches(release)
+	})
+}

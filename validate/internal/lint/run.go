@@ -1,0 +1,100 @@
+package lint
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"toolkit/discover"
+	"toolkit/internal/python"
+	"toolkit/internal/python/callflow"
+	"toolkit/spec"
+)
+
+// Providers are the names that lint.providers takes.
+var Providers = []string{"openai", "azure", "anthropic", "gemini", "bedrock", "mcp"}
+
+// UnknownProviders returns the names that are not in Providers.
+func UnknownProviders(names []string) (unknown []string) {
+	for _, name := range names {
+		if !slices.Contains(Providers, strings.ToLower(name)) {
+			unknown = append(unknown, name)
+		}
+	}
+	return unknown
+}
+
+// Options change how the rules run.
+type Options struct {
+	// Providers, if there are any, replace the manifest's lint.providers.
+	Providers []string
+	// Unsilenced disregards ignore comments, and the manifest's lint.rules and lint.exclude.
+	Unsilenced bool
+}
+
+// Run applies the rules. The findings are in the order of their places.
+func Run(tree *discover.Tree, rules Catalog, options Options) ([]*Finding, []Score) {
+	p := newPass(tree, rules, options)
+	p.runRules(false)
+	if !options.Unsilenced {
+		p.applyIgnores()
+		p.runRules(true)
+	}
+	scores := p.scores()
+	findings := slices.DeleteFunc(p.findings, func(f *Finding) bool { return p.isExcluded(f.File) })
+	for _, finding := range findings {
+		finding.Source = p.Line(finding.Location)
+	}
+	slices.SortStableFunc(findings, func(a, b *Finding) int {
+		return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line, a.Column-b.Column)
+	})
+	return findings, scores
+}
+
+func newPass(tree *discover.Tree, rules Catalog, options Options) *Pass {
+	settings := *cmp.Or(tree.Manifest, &spec.Manifest{})
+	if options.Unsilenced {
+		settings.LintRules, settings.LintExclude = nil, nil
+	}
+	p := &Pass{
+		Catalog: rules, Manifest: tree.Manifest, Config: tree.Config, Code: tree.Code, Flow: callflow.New(tree.Code.IsHost),
+		Hosting: Hosting{Scanned: map[*python.Module]bool{}}, settings: &settings, providers: options.Providers,
+		cache: map[any]any{}, files: map[*python.Module]*FileFacts{}, lines: map[string][]string{},
+		reported: map[findingKey]bool{},
+	}
+	if len(p.providers) == 0 {
+		p.providers = settings.LintProviders
+	}
+	if len(p.providers) == len(UnknownProviders(p.providers)) {
+		p.providers = Providers
+	}
+	for _, tool := range tree.Code.Tools {
+		p.Tools = append(p.Tools, newTool(tool))
+	}
+	for _, section := range rules {
+		if section.Scan != nil {
+			section.Scan(p)
+		}
+	}
+	p.prefetch()
+	return p
+}
+
+func (p *Pass) runRules(afterIgnores bool) {
+	for _, rule := range p.Catalog.Rules() {
+		applies := p.Code.List == nil || rule.OnLists
+		if applies && rule.AfterIgnores == afterIgnores && p.SeverityOf(rule) != Off {
+			p.Rule = rule
+			rule.Check(p)
+		}
+	}
+}
+
+func (p *Pass) isExcluded(file string) bool {
+	return slices.ContainsFunc(p.settings.LintExclude, func(glob string) bool {
+		glob = strings.Trim(strings.TrimPrefix(glob, "./"), "/")
+		return doublestar.MatchUnvalidated(glob, file) || doublestar.MatchUnvalidated(glob+"/**", file)
+	})
+}

@@ -1,0 +1,58 @@
+package lint
+
+import (
+	"toolkit/internal/data/secrets"
+	"toolkit/internal/python"
+	"toolkit/internal/python/syntax"
+)
+
+type WrittenSecret struct {
+	At          syntax.Span
+	Value, What string
+}
+
+func writtenSecrets(module *python.Module) (found []WrittenSecret) {
+	report := func(literal *syntax.Str, secret, what string) {
+		found = append(found, WrittenSecret{literal.Span, secret, what})
+	}
+	named := func(name string, value syntax.Expr) {
+		if literal, ok := value.(*syntax.Str); ok && !literal.Bytes && secrets.LooksReal(literal.Value) &&
+			!secrets.IsIssued(literal.Value) &&
+			(secrets.IsCredential(name) ||
+				(secrets.IsSecretKey(name) || name == "appid") && secrets.LooksRandom(literal.Value)) {
+			report(literal, literal.Value, "the value of "+name)
+		}
+	}
+	syntax.WalkAll(module.File.Body, func(node syntax.Node) bool {
+		switch n := node.(type) {
+		case *syntax.Assign:
+			named(syntax.LastName(n.Targets[0]), n.Value)
+		case *syntax.AnnAssign:
+			named(syntax.LastName(n.Target), n.Value)
+		case *syntax.Keyword:
+			named(n.Name, n.Value)
+		case *syntax.Param:
+			named(n.Name, n.Default)
+		case *syntax.Dict:
+			for i, key := range n.Keys {
+				if text, ok := key.(*syntax.Str); ok {
+					named(text.Value, n.Values[i])
+				}
+			}
+		case *syntax.Call:
+			if key, ok := n.Argument(0, "key").(*syntax.Str); ok &&
+				(syntax.LastName(n.Func) == "getenv" || syntax.LastName(n.Func) == "get") {
+				named(key.Value, n.Argument(1, "default"))
+			}
+		case *syntax.ExprStmt:
+			_, isDocstring := n.Value.(*syntax.Str)
+			return !isDocstring
+		case *syntax.Str:
+			if secret := secrets.In(n.Value); secret != "" {
+				report(n, secret, "a secret")
+			}
+		}
+		return true
+	})
+	return found
+}

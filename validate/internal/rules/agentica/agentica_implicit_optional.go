@@ -1,0 +1,32 @@
+package agentica
+
+import (
+	"toolkit/internal/python/hints"
+	"toolkit/internal/python/pyedit"
+	"toolkit/internal/python/syntax"
+	"toolkit/validate/internal/astutil"
+	"toolkit/validate/internal/lint"
+)
+
+var ImplicitOptional = &lint.Rule{
+	Name: "agentica-implicit-optional", Severity: lint.Warning, Fixable: true,
+	Finds: "`x: T = None` without `| None`",
+	Cost:  "A model that sends null for it is refused.",
+	Fix:   "add | None to the hint",
+	Example: lint.Example{Sample: "agentica", File: "tide_tool.py", Diff: `
+-    async def next_tide(self, port: str, day: str = None) -> str:
++    async def next_tide(self, port: str, day: str | None = None) -> str:`},
+	Check: eachHint(func(p *lint.Pass, t *lint.Tool, param *syntax.Param, hint *hints.Type) {
+		none, _ := param.Default.(*syntax.Singleton)
+		if none == nil || none.Text != "None" || isInjected(param) || param.Annotation == nil ||
+			astutil.HintHolds(hint, hints.Null) ||
+			hint.Kind <= hints.Any {
+			return
+		}
+		finding := p.ReportNode(t.Entry.Scope.Module, param, t,
+			"%s of %s defaults to None, which its hint does not allow", param.Name, t.Name)
+		if _, quoted := param.Annotation.(*syntax.Str); !quoted && hint.Kind != hints.Union {
+			finding.WithFix(pyedit.Insert(param.Annotation.Range().End, " | None"))
+		}
+	}),
+}

@@ -1,0 +1,39 @@
+// Package classes holds the rules about tools that are pydantic classes.
+package classes
+
+import (
+	"strings"
+
+	"toolkit/internal/framework"
+	"toolkit/internal/python"
+	"toolkit/internal/python/pyedit"
+	"toolkit/internal/python/syntax"
+	"toolkit/validate/internal/lint"
+)
+
+func hasField(contract *framework.Contract, name string) bool {
+	_, has := contract.Fields[name]
+	return has
+}
+
+func ReportTuple(p *lint.Pass, t *lint.Tool, attribute framework.Attribute, what string) {
+	module := attribute.Scope.Module
+	finding := p.ReportNode(module, attribute.At, t, "the %s is a tuple or a list", what).
+		WithAdvice("remove the commas after and between the values")
+	if tuple, ok := framework.ExprAt(module, attribute.At).(*syntax.Tuple); ok && len(tuple.Items) == 1 {
+		end := tuple.Items[0].Range().End
+		if before, _, found := strings.Cut(module.File.Text[end:tuple.End], ","); found && !strings.Contains(before, "#") {
+			finding.WithFix(pyedit.Replace(syntax.Span{Start: end + len(before), End: end + len(before) + 1}, ""))
+		}
+	}
+}
+
+func Declares(object *framework.Object, contract *framework.Contract, attribute string) bool {
+	declarations := object.Declarations(attribute)
+	if attribute[0] != '_' || len(declarations) == 1 {
+		return hasField(contract, attribute) || len(declarations) > 1
+	}
+	callee, _, _ := python.CallOf(declarations[0].Value)
+	name, _ := callee.(python.External)
+	return strings.HasSuffix(string(name), ".PrivateAttr")
+}

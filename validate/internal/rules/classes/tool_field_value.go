@@ -1,0 +1,69 @@
+package classes
+
+import (
+	"slices"
+
+	"toolkit/internal/framework"
+	"toolkit/internal/python"
+	"toolkit/internal/python/hints"
+	"toolkit/internal/python/pyedit"
+	"toolkit/internal/python/syntax"
+	"toolkit/validate/internal/astutil"
+	"toolkit/validate/internal/lint"
+)
+
+var ToolFieldValue = &lint.Rule{
+	Name: "tool-field-value", Severity: lint.Error, Fixable: true,
+	Finds: "A field that a stray comma has made a tuple, or an `args_schema` that is not a pydantic model's class",
+	Cost:  "The framework fails on it, or sends the model something else than you meant.",
+	Fix:   "remove the comma",
+	Example: lint.Example{Sample: "openmanus", File: "tide_tool.py", Diff: `
+-    name: str = "next_tide",
++    name: str = "next_tide"`},
+	Check: func(p *lint.Pass) {
+		for _, t := range p.Tools {
+			if t.Object == nil {
+				continue
+			}
+			for _, field := range []string{"name", "description", "parameters", "args_schema"} {
+				attribute := t.Object.Attribute(field)
+				_, isTuple := attribute.Value.(*python.List)
+				if isTuple && (t.Contract == nil && field[0] != 'p' || t.Contract != nil && hasField(t.Contract, field)) {
+					ReportTuple(p, t, attribute, field+" of "+t.Symbol)
+				}
+			}
+			if t.Contract != nil && hasField(t.Contract, "args_schema") {
+				checkSchemaClass(p, t, t.Object.Attribute("args_schema"))
+			}
+		}
+	},
+}
+
+func checkSchemaClass(p *lint.Pass, t *lint.Tool, schema framework.Attribute) {
+	module := schema.Scope.Module
+	callee, call, _ := python.CallOf(schema.Value)
+	if class, ok := callee.(*python.Class); ok {
+		finding := p.ReportNode(module, schema.At, t, "the args_schema of %s is an instance, not the class", t.Symbol).
+			WithAdvice("write %s, with no brackets", class.Def.Name.ID)
+		if call.Span == schema.At && len(call.Args)+len(call.Keywords) == 0 {
+			finding.WithFix(pyedit.Replace(call, astutil.Text(module, call.Func)))
+		}
+	}
+	class, ok := schema.Value.(*python.Class)
+	if !ok {
+		return
+	}
+	if !slices.ContainsFunc(class.Ancestry(),
+		func(ancestor python.Value) bool { _, own := ancestor.(*python.Class); return !own }) {
+		p.ReportNode(class.Scope.Module, class.Def.Name, t,
+			"%s is an args_schema but not a pydantic model", class.Def.Name.ID).
+			WithAdvice("derive it from BaseModel")
+	}
+	for _, statement := range class.Def.Body {
+		name, value := framework.Assignment(statement)
+		if tuple, ok := value.(*syntax.Tuple); ok && name != nil && len(tuple.Items) == 1 &&
+			hints.IsField(class.Body().Eval(framework.Uncalled(tuple.Items[0]))) {
+			ReportTuple(p, t, framework.Attribute{Scope: class.Body(), At: tuple.Span}, "default of "+name.ID)
+		}
+	}
+}

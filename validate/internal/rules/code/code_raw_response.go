@@ -1,0 +1,87 @@
+package code
+
+import (
+	"slices"
+	"strings"
+
+	"toolkit/internal/base/words"
+	"toolkit/internal/python/callflow"
+	"toolkit/internal/python/syntax"
+	"toolkit/validate/internal/astutil"
+	"toolkit/validate/internal/lint"
+)
+
+var RawResponse = &lint.Rule{
+	Name: "code-raw-response", Severity: lint.Warning,
+	Finds: "An HTTP response, or its whole body, returned as it came",
+	Cost:  "It can be of any size, and most of it is of no use to the model.",
+	Fix:   "return the fields that answer the question",
+	Example: lint.Example{Sample: "python", File: "tides.py", Diff: `
+-    return response.text
++    return response.json()["time"]`},
+	Check: lint.EachEntry(func(p *lint.Pass, t *lint.Tool, body *callflow.Body) {
+		for _, statement := range body.Returns {
+			switch rawness(body.Here(statement.Value), 0) {
+			case rawObject:
+				p.ReportNode(body.Module(), statement.Value, t, "%s returns the response object", t.Name).
+					WithCost(`The model reads "<Response [200]>".`)
+			case rawBody:
+				if strings.Contains(astutil.Text(body.Module(), t.Entry.Def),
+					"len("+astutil.Text(body.Module(), statement.Value)+")") {
+					continue // Its size has been looked at.
+				}
+				p.ReportNode(body.Module(), statement.Value, t, "%s returns the whole body of the response", t.Name).
+					DowngradeIf(
+						syntax.LastName(statement.Value) == "text" && slices.ContainsFunc(words.Split(t.Name+" "+t.Description),
+							isAboutPages),
+						lint.Info)
+			}
+		}
+	}),
+}
+
+// isAboutPages recognises a tool whose job is to fetch a text.
+func isAboutPages(word string) bool {
+	return slices.Contains([]string{"scrape", "scrapes", "scraping", "markdown", "html", "webpage", "raw"}, word)
+}
+
+const (
+	notRaw = iota
+	rawObject
+	rawBody
+)
+
+func rawness(o callflow.Origin, depth int) int {
+	if depth > 8 || o.Body == nil {
+		return notRaw
+	}
+	of := func(expr syntax.Expr) int { return rawness(o.Body.Here(expr), depth+1) }
+	switch n := o.Expr.(type) {
+	case *syntax.Name:
+		if sources := o.Sources(); len(sources) == 1 {
+			return rawness(sources[0], depth+1)
+		}
+	case *syntax.Await:
+		return of(n.Value)
+	case *syntax.Attribute:
+		if slices.Contains([]string{"text", "content", "json", "read", "decode"}, n.Attr) && of(n.Value) != notRaw {
+			return rawBody
+		}
+	case *syntax.Call:
+		switch name := syntax.LastName(n.Func); {
+		case o.Body.CallAt(n) != nil && o.Body.CallAt(n).Client() != "":
+			return rawObject
+		case name == "str" && len(n.Args) == 1:
+			return of(n.Args[0])
+		case slices.Contains([]string{"dumps", "load", "loads", "success_response"}, name) && len(n.Args) > 0 &&
+			of(n.Args[0]) != notRaw:
+			return rawBody
+		case name == "ToolResult":
+			return max(of(n.Keyword("output")), of(n.Keyword("content")))
+		}
+		if len(n.Args) == 0 || syntax.LastName(n.Func) != "read" {
+			return of(n.Func)
+		}
+	}
+	return notRaw
+}

@@ -1,0 +1,93 @@
+package crewai
+
+import (
+	"slices"
+	"strings"
+
+	"toolkit/internal/framework"
+	"toolkit/internal/framework/crewai"
+	"toolkit/internal/framework/langchain"
+	"toolkit/internal/python"
+	"toolkit/internal/python/pyedit"
+	"toolkit/internal/python/syntax"
+	"toolkit/validate/internal/astutil"
+	"toolkit/validate/internal/lint"
+	"toolkit/validate/internal/rules/functiontools"
+)
+
+var AgentTools = &lint.Rule{
+	Name: "crewai-agent-tools", Severity: lint.Error, Fixable: true,
+	Finds: "A plain function, a class or a LangChain tool among the `tools` of an `Agent` or `Task`",
+	Cost:  "CrewAI refuses it, so the agent cannot be made.",
+	Fix:   "make it with tool or BaseTool from crewai.tools",
+	Example: lint.Example{Sample: "crewai", File: "src/tides/moon.py", Diff: `
+ from crewai import Agent
+-from langchain_core.tools import tool
++from crewai.tools import tool`},
+	Check: checkAgentTools,
+}
+
+func checkAgentTools(p *lint.Pass) {
+	if !p.IsImported("crewai") || p.PinsBelow("crewai", "0.79") {
+		return
+	}
+	for _, item := range slices.Concat(functiontools.AgentTools(p, "Agent", "crewai.Agent", "crewai.agent.Agent"),
+		functiontools.AgentTools(p, "Task", "crewai.Task", "crewai.task.Task")) {
+		callee, call, _ := python.CallOf(item.Value)
+		switch value := item.Value.(type) {
+		case *python.Class:
+			finding := p.ReportNode(item.Module, item.Node, nil,
+				"the class %s is given as a tool, not an instance", value.Def.Name.ID).
+				WithAdvice("write %s()", value.Def.Name.ID)
+			if syntax.LastName(item.Node.(syntax.Expr)) == value.Def.Name.ID && constructsBare(p, value) {
+				finding.WithFix(pyedit.Insert(item.Node.Range().End, "()"))
+			}
+		case *python.Function:
+			if decorator := astutil.Decorator(value, langchain.Spellings("tool")...); decorator != nil {
+				reportLangChainTool(p, value, decorator)
+			} else if len(value.Def.Decorators) == 0 {
+				p.ReportNode(item.Module, item.Node, nil,
+					"%s is a plain function, and CrewAI takes only its own tools", value.Def.Name.ID).
+					WithAdvice("put @tool from crewai.tools on it")
+			}
+		}
+		if name, _ := callee.(python.External); call != nil && isForeignTool(string(name)) {
+			p.ReportNode(item.Module, item.Node, nil, "CrewAI does not take a tool made by %s", name).
+				WithAdvice("wrap it in Tool.from_langchain(...), or write it with @tool")
+		}
+	}
+}
+
+func isForeignTool(maker string) bool {
+	return strings.HasPrefix(maker, "crewai.tools.structured_tool.") ||
+		strings.HasPrefix(maker, "langchain") && strings.Contains(maker, ".tools.")
+}
+
+// constructsBare reports whether a class is a tool's that takes no arguments.
+func constructsBare(p *lint.Pass, class *python.Class) bool {
+	return slices.ContainsFunc(p.Tools, func(t *lint.Tool) bool {
+		return t.Owner == class && t.Object != nil && !t.Object.NeedsArguments("name", "description")
+	})
+}
+
+// reportLangChainTool points at the import, which is what has to change.
+func reportLangChainTool(p *lint.Pass, function *python.Function, decorator syntax.Expr) {
+	module := function.Scope.Module
+	isTool := func(alias *syntax.Alias) bool { return alias.Name == "tool" }
+	for _, statement := range p.ImportsOf(module) {
+		from, ok := statement.Node.(*syntax.ImportFrom)
+		if ok && slices.Contains(langchain.Modules, from.Module) && slices.ContainsFunc(from.Names, isTool) {
+			finding := p.ReportNode(module, from, nil, "tools made with LangChain's @tool are given to a CrewAI agent").
+				WithAdvice("import tool from crewai.tools")
+			// LangChain's decorator has keywords of its own, and the file may use LangChain for more.
+			if strings.Count(module.File.Text, "langchain") == 1 && len(from.Names) == 1 &&
+				!slices.ContainsFunc(p.Code.DecoratedWith(langchain.Spellings("tool")...),
+					func(d framework.Decorated) bool { return len(d.Arguments.Named.Keys) > 0 }) {
+				finding.WithFix(astutil.MoveImport(module, from, crewai.Framework.Exports["tool"], isTool)...)
+			}
+			return
+		}
+	}
+	p.ReportNode(module, decorator, nil,
+		"%s is made with LangChain's @tool, and is given to a CrewAI agent", function.Def.Name.ID)
+}

@@ -1,0 +1,18 @@
+// Package descriptions holds the rules about tools' descriptions.
+package descriptions
+
+import (
+	"toolkit/validate/internal/lint"
+	"toolkit/validate/internal/prose"
+)
+
+// lacksCue makes the check for a cue that descriptions in English and Chinese should have.
+func lacksCue(what string, has func(prose.Reading) bool) func(*lint.Pass) {
+	return func(p *lint.Pass) {
+		for _, t := range p.Tools {
+			if t.IsDescribed() && t.Prose().Judged && !has(t.Prose()) {
+				p.Report(t.DescriptionAt, t, "the description of %s does not say %s", t.Name, what)
+			}
+		}
+	}
+}

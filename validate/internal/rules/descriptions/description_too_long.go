@@ -1,0 +1,35 @@
+package descriptions
+
+import (
+	"unicode/utf8"
+
+	"toolkit/validate/internal/lint"
+)
+
+var TooLong = &lint.Rule{
+	Name: "description-too-long", Severity: lint.Warning, OnLists: true,
+	Finds: "More than 1,024 characters for OpenAI or Azure, or more than 4,000 for any other",
+	Cost:  "Azure refuses the request, as OpenAI has been seen to.",
+	Fix:   "keep what a model needs to choose the tool, and move the rest to the parameters or the result",
+	Example: lint.Example{Sample: "python", File: "tides.py", Diff: `
+-next_tide.__doc__ = "Find the next high water, for sailors. " + "Dover, Calais, " * 80
++next_tide.__doc__ = "Find the next high water at a Channel port. Use it when the user plans to sail."`},
+	Check: func(p *lint.Pass) {
+		for _, t := range p.Tools {
+			switch length := utf8.RuneCountInString(t.Description); {
+			case !t.Knows("description"):
+			case length > azureDescriptionLimit && !t.Framework.Prompted && p.FirstTargeted("OpenAI", "Azure") != "":
+				p.Report(t.DescriptionAt, t,
+					"the description of %s has %d characters, and Azure's limit is %d", t.Name, length, azureDescriptionLimit)
+			case length > usefulDescription:
+				p.Report(t.DescriptionAt, t, "the description of %s has %d characters", t.Name, length).
+					WithCost("It is sent with every request, and buries what a model chooses by.")
+			}
+		}
+	},
+}
+
+const (
+	azureDescriptionLimit = 1024
+	usefulDescription     = 4000
+)

@@ -1,0 +1,43 @@
+package langchain
+
+import (
+	"strings"
+
+	"toolkit/internal/framework"
+	"toolkit/internal/framework/langchain"
+	"toolkit/internal/python"
+	"toolkit/validate/internal/astutil"
+	"toolkit/validate/internal/lint"
+)
+
+var ToolException = &lint.Rule{
+	Name: "langchain-tool-exception", Severity: lint.Warning,
+	Finds: "A `ToolException` from a tool that does not set `handle_tool_error`",
+	Cost:  "It ends the agent, and the model never reads the message.",
+	Fix:   "set handle_tool_error=True on the tool, or return the message",
+	Example: lint.Example{Sample: "langchain", File: "tide_tool.py", Diff: `
+     if not port:
+-        raise ToolException("Name a port.")
++        return "Error: name a port."`},
+	Check: eachFunction(func(p *lint.Pass, t *lint.Tool) {
+		body := p.Flow.Body(t.Entry)
+		for _, raise := range body.Raises {
+			if raise.Exception != nil && python.Is(body.Scope.Eval(framework.Uncalled(raise.Exception)),
+				langchain.Spellings("ToolException")...) &&
+				!lint.Cached(p, readErrorHandling).isSomewhere && !strings.Contains(astutil.Text(body.Module(), t.Entry.Def),
+				"except ToolException") {
+				p.ReportNode(body.Module(), raise, t, "%s raises ToolException, and nothing handles it", t.Name)
+				return
+			}
+		}
+	}),
+}
+
+type errorHandling struct{ isSomewhere bool }
+
+// readErrorHandling counts any way in which the toolkit may catch what its tools raise.
+func readErrorHandling(p *lint.Pass) errorHandling {
+	return errorHandling{
+		p.Code.Mentions("handle_tool_error", "wrap_tool_call", "ToolRetryMiddleware", "ToolErrorMiddleware"),
+	}
+}

@@ -1,0 +1,95 @@
+package mcp
+
+import (
+	"slices"
+	"strings"
+
+	"toolkit/internal/framework"
+	"toolkit/internal/framework/mcp"
+	"toolkit/internal/python/pyedit"
+	"toolkit/internal/python/syntax"
+	"toolkit/validate/internal/lint"
+)
+
+var Decorator = &lint.Rule{
+	Name: "mcp-decorator", Severity: lint.Error, Fixable: true,
+	Finds: "`@server.tool` without its call in the official SDK or on a method, and a keyword that it or the " +
+		"server does not take",
+	Cost: serverDies,
+	Fix:  "write @server.tool()",
+	Example: lint.Example{Sample: "mcp", File: "server.py", Diff: `
+-@server.tool
++@server.tool()
+ async def next_tide(port: Annotated[str, Field(description="A port, such as Dover.")], ctx: Context) -> str:`},
+	Check: checkMCPDecorators,
+}
+
+func checkMCPDecorators(p *lint.Pass) {
+	checkServerKeywords(p)
+	eachRegistration(p, func(r mcp.Registration, t *lint.Tool) {
+		_, called := r.Site.Node.(*syntax.Call)
+		_, onServer := framework.Uncalled(r.Site.Node.(syntax.Expr)).(*syntax.Attribute)
+		params, written := r.Function.Def.Params, r.Site.Text(r.Site.Node)
+		call, ok := r.Site.Node.(*syntax.Call)
+		if ok && syntax.LastName(call.Func) == "tool" && onServer && r.Server.At.File != "" {
+			checkToolKeywords(p, r, call, t)
+		}
+		switch {
+		case !r.Decorates || !onServer:
+		case !called && r.Server.Library != mcp.FastMCP:
+			p.ReportNode(r.Site.Module, r.Site.Node, t, "the SDK's decorator must be called").WithAdvice("write @%s()", written).
+				WithFix(pyedit.Insert(r.Site.Node.Range().End, "()"))
+		case r.Function.Class() != nil && len(params) > 0 && (params[0].Name == "self" || params[0].Name == "cls"):
+			decorator, _, _ := strings.Cut(written, "(")
+			finding := p.ReportNode(r.Site.Module, r.Site.Node, t,
+				"@%s is on a method, so %s is one of the tool's parameters", decorator, params[0].Name).
+				WithAdvice("register the method of an instance, as in %s()(instance.%s)", decorator, r.Function.Def.Name.ID)
+			finding.WithCost("Depending on the version, the import fails or the model is asked for it.")
+		}
+	})
+}
+
+var (
+	sdkToolKeywords  = strings.Fields("name title description annotations icons meta structured_output")
+	fastToolKeywords = strings.Fields("name_or_fn name version title description icons tags output_schema annotations " +
+		"meta app task timeout auth run_in_thread")
+	// fastEarlierKeywords were in FastMCP 2.
+	fastEarlierKeywords = strings.Fields("enabled exclude_args")
+	// transportKeywords have moved from the constructors to run.
+	transportKeywords = strings.Fields("host port stateless_http json_response sse_path message_path streamable_http_path")
+)
+
+func checkToolKeywords(p *lint.Pass, r mcp.Registration, call *syntax.Call, t *lint.Tool) {
+	known := sdkToolKeywords
+	if r.Server.Library == mcp.FastMCP {
+		known = fastToolKeywords
+		if !p.PinsAtLeast("fastmcp", "4") {
+			known = slices.Concat(known, fastEarlierKeywords)
+		}
+	}
+	for _, keyword := range call.Keywords {
+		if keyword.Name != "" && !slices.Contains(known, keyword.Name) && !p.Code.Mentions("def tool(") {
+			p.ReportNode(r.Site.Module, keyword, t, "in %s, tool takes no keyword %s", r.Server.Library.Title, keyword.Name).
+				WithAdvice("its keywords are %s", lint.FirstFew(known))
+		}
+	}
+}
+
+func checkServerKeywords(p *lint.Pass) {
+	if len(p.ToolsOf(&mcp.Framework)) == 0 {
+		return
+	}
+	mcp.FindServers(p.Code.Source).Made(func(library *mcp.Library, site *framework.Site) {
+		for _, keyword := range site.Node.(*syntax.Call).Keywords {
+			switch {
+			case keyword.Name == "description" && library == mcp.SDK1:
+				p.ReportNode(site.Module, keyword, nil, "the SDK's FastMCP takes no keyword description").
+					WithAdvice("write instructions=")
+			case slices.Contains(transportKeywords, keyword.Name) &&
+				(library == mcp.SDK2 || library == mcp.FastMCP && p.PinsAtLeast("fastmcp", "3")):
+				p.ReportNode(site.Module, keyword, nil, "this version of the server takes no keyword %s", keyword.Name).
+					WithAdvice("give it to run")
+			}
+		}
+	})
+}

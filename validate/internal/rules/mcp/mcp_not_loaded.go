@@ -1,0 +1,64 @@
+package mcp
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"toolkit/internal/framework"
+	"toolkit/internal/framework/mcp"
+	"toolkit/internal/python"
+	"toolkit/internal/python/syntax"
+	"toolkit/validate/internal/lint"
+)
+
+var NotLoaded = &lint.Rule{
+	Name: "mcp-not-loaded", Severity: lint.Warning,
+	Finds: "A file that registers tools and that nothing imports, or that imports its server back from " +
+		"the script that starts it",
+	Cost: "The server that runs does not have these tools.",
+	Fix:  "make the server in a file of its own, and import that and the tools' files from the script that starts it",
+	Example: lint.Example{Sample: "mcp", File: "moon.py", Diff: `
+-from server import server
++from mcp.server.mcpserver import MCPServer
+
++server = MCPServer("moon")
+
+ @server.tool()
+ def moon_phase() -> str:
+     """Give tonight's phase of the moon. Use it when the user plans to watch stars, not for eclipses. Returns a word."""
+     return "full"`},
+	Check: checkNotLoaded,
+}
+
+func checkNotLoaded(p *lint.Pass) {
+	starts, reported := lint.Cached(p, readServing).starts, map[*python.Module]bool{}
+	if len(starts) == 0 || p.Code.Mentions("importlib", "pkgutil", "__import__", `"__main__"]`) {
+		return
+	}
+	importers := map[*python.Module][]*python.Module{}
+	for _, module := range p.Code.Modules {
+		for _, imported := range module.Imports() {
+			importers[imported] = append(importers[imported], module)
+		}
+	}
+	eachRegistration(p, func(r mcp.Registration, t *lint.Tool) {
+		own, server := r.Site.Module, r.Server.Module
+		if server == nil || server == own || r.Site.Within != nil || reported[own] ||
+			slices.ContainsFunc(starts, func(start *framework.Site) bool { return start.Module == own }) {
+			return
+		}
+		reported[own] = true
+		stem := strings.TrimSuffix(path.Base(own.Path), ".py")
+		isScript := slices.ContainsFunc(server.File.Body, func(s syntax.Stmt) bool { return python.IsMainGuard(s) }) &&
+			!slices.ContainsFunc(starts, func(start *framework.Site) bool { return start.Module != server }) &&
+			!p.Exists(path.Join(path.Dir(server.Path), "__init__.py")) && !slices.Contains(p.Lines("pyproject.toml"),
+			"[project.scripts]")
+		if len(importers[own]) == 0 && !own.IsPackage() && !p.Code.Mentions("import "+stem, stem+" import", "."+stem) {
+			p.ReportNode(own, r.Site.Node, t, "nothing imports %s, so its tools are never registered", own.Path)
+		} else if isScript && slices.Contains(importers[server], own) && slices.Contains(python.LoadedBy(server), own) {
+			p.ReportNode(own, r.Site.Node, t,
+				"when %s is run as a script, this imports it a second time, and registers with that copy's server", server.Path)
+		}
+	})
+}

@@ -1,0 +1,75 @@
+// Package mcp holds the rules for MCP servers.
+package mcp
+
+import (
+	"strings"
+
+	"toolkit/internal/framework"
+	"toolkit/internal/framework/mcp"
+	"toolkit/internal/python"
+	"toolkit/internal/python/syntax"
+	"toolkit/validate/internal/lint"
+)
+
+const serverDies = "Importing the file fails, so the server never starts."
+
+// eachRegistration gives each of the toolkit's, with its tool. That is nil for one that is turned off.
+func eachRegistration(p *lint.Pass, each func(mcp.Registration, *lint.Tool)) {
+	tools := map[*python.Function]*lint.Tool{}
+	for _, t := range p.ToolsOf(&mcp.Framework) {
+		tools[t.Entry] = t
+	}
+	if len(tools) > 0 {
+		for _, r := range lint.Cached(p, func(p *lint.Pass) []mcp.Registration { return mcp.Registrations(p.Code.Source) }) {
+			each(r, tools[r.Function])
+		}
+	}
+}
+
+// serving is how the toolkit's servers are started.
+type serving struct {
+	// modules are the files that importing their tools runs.
+	modules []*python.Module
+	// starts are the calls of run, and overStdio those that are sure to use that transport.
+	starts, overStdio []*framework.Site
+	// overHTTP is set if they are started, and never over stdio.
+	overHTTP bool
+}
+
+func readServing(p *lint.Pass) (s serving) {
+	tools := p.ToolsOf(&mcp.Framework)
+	if len(tools) == 0 {
+		return s
+	}
+	var own []*python.Module
+	for _, t := range tools {
+		own = append(append(own, t.Entry.Scope.Module), t.Loads...)
+	}
+	s.modules = python.LoadedBy(own...)
+	servers, http := mcp.FindServers(p.Code.Source), 0
+	for _, name := range []string{
+		"run", "run_async", "run_stdio_async", "run_http_async", "http_app", "sse_app", "streamable_http_app",
+	} {
+		for _, site := range p.Code.CallsNamed(name) {
+			call := site.Node.(*syntax.Call)
+			method, ok := call.Func.(*syntax.Attribute)
+			if !ok {
+				continue
+			} else if _, is := servers.Of(site.Scope(), method.Value); !is {
+				continue
+			}
+			written := call.Argument(0, "transport")
+			transport, known := site.Scope().Eval(written).(string)
+			if strings.HasPrefix(name, "run") {
+				s.starts = append(s.starts, site)
+			}
+			if strings.Contains(name, "http") || name == "sse_app" || known && transport != "stdio" {
+				http++
+			} else if known || written == nil && call.Keyword("") == nil {
+				s.overStdio = append(s.overStdio, site)
+			}
+		}
+	}
+	s.overHTTP = http > 0 && len(s.overStdio) == 0
+	return s
+}

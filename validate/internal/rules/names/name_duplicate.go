@@ -1,0 +1,44 @@
+package names
+
+import (
+	"cmp"
+
+	"toolkit/validate/internal/lint"
+)
+
+var Duplicate = &lint.Rule{
+	Name: "name-duplicate", Severity: lint.Error, OnLists: true,
+	Finds: "Two tools of one name that are offered together; a warning if they only share a folder",
+	Cost:  "A model that is given both can call only one of them by that name.",
+	Fix:   "rename one of them",
+	Example: lint.Example{Sample: "crewai", File: "src/tides/moon.py", Diff: `
+-@tool("moon_phase")
++@tool("moonrise")
+ def moonrise() -> str:
+     """Give tonight's moonrise. Use it when the user plans a night walk."""
+     return "21:40"
+
+ tools = [moon_phase, moonrise]`},
+	Check: func(p *lint.Pass) {
+		reported := map[*lint.Tool]bool{}
+		for _, g := range p.Groups() {
+			first := map[string]*lint.Tool{}
+			for _, t := range g.Tools {
+				key := t.ModelName
+				if t.Framework.MatchName != nil {
+					key = t.Framework.MatchName(key)
+				}
+				switch other := first[key]; {
+				case key == "" || !t.Knows("name") || t.Object != nil && t.Object.Attribute("name").Missing:
+				case other == nil:
+					first[key] = t
+				case !reported[t] && (g.Explicit || !lint.Refines(t, other)):
+					reported[t] = true
+					p.Report(t.NameLocation(), t,
+						"%s is also the name of %s in %s", t.ModelName, cmp.Or(other.Symbol, "a tool"), other.File).
+						DowngradeIf(g.SameFolder, lint.Warning)
+				}
+			}
+		}
+	},
+}

@@ -1,0 +1,33 @@
+package names
+
+import "toolkit/validate/internal/lint"
+
+var ToolkitTooLarge = &lint.Rule{
+	Name: "toolkit-too-large", Severity: lint.Warning, OnLists: true,
+	Finds: "More than 20 tools offered together; info for one folder of a larger library",
+	Cost:  "Models choose worse as tools are added; 3 to 7 is comfortable.",
+	Fix:   "split it by task, or give each agent only the tools that it needs",
+	Example: lint.Example{Sample: "python", File: "toolkit.yaml", Diff: `
+-tools: [tides.py, one_tool_for_each_port.py]
++tools: [tides.py]`},
+	Check: func(p *lint.Pass) {
+		counted := map[*lint.Tool]bool{}
+		for _, g := range p.Groups() {
+			if len(g.Tools) <= comfortableTools || counted[g.Tools[0]] && g.SameFolder {
+				continue
+			}
+			counted[g.Tools[0]] = true
+			// One folder among several is more likely a library's shelf than an agent's tools.
+			finding := p.Report(g.At, nil, "%s has %d tools", g.Title, len(g.Tools)).
+				DowngradeIf(g.SameFolder && len(g.Tools) < len(p.Tools), lint.Info)
+			if len(g.Tools) > openAITools && !g.Tools[0].Framework.Prompted && p.FirstTargeted("OpenAI", "Azure") != "" {
+				finding.WithCost("OpenAI has refused requests with more than 128 tools, and models choose well among 3 to 7.")
+			}
+		}
+	},
+}
+
+const (
+	comfortableTools = 20
+	openAITools      = 128
+)

@@ -1,0 +1,98 @@
+package openmanus
+
+import (
+	"slices"
+	"strings"
+
+	"toolkit/internal/python"
+	"toolkit/internal/python/callflow"
+	"toolkit/internal/python/pyedit"
+	"toolkit/internal/python/syntax"
+	"toolkit/validate/internal/astutil"
+	"toolkit/validate/internal/lint"
+)
+
+var ToolResult = &lint.Rule{
+	Name: "openmanus-tool-result", Severity: lint.Error, Fixable: true,
+	Finds: "A `ToolResult` with a keyword that it does not have, or with an output that is not a string",
+	Cost:  "Unknown keywords are dropped, so the model is told that the command completed with no output.",
+	Fix:   "give it output=... or error=...",
+	Example: lint.Example{Sample: "openmanus", File: "tide_tool.py", Diff: `
+-        return ToolResult(success=True, content=await look_up(port))
++        return ToolResult(output=await look_up(port))`},
+	Check: lint.EachCall(func(p *lint.Pass, visit callflow.Visit, call *callflow.Call) {
+		if name := syntax.LastName(call.Func); (name == "ToolResult" || name == "CLIResult" || name == "ToolFailure") &&
+			python.Is(visit.Scope.Eval(call.Func), python.External("app.tool.base."+name), python.External("app.tool."+name)) {
+			checkToolResult(p, p.Tools[visit.Entry], visit.Function, call.Call)
+		}
+	}),
+}
+
+func checkToolResult(p *lint.Pass, t *lint.Tool, in *python.Function, call *syntax.Call) {
+	scope := in.Body()
+	unknown := slices.IndexFunc(call.Keywords, func(k *syntax.Keyword) bool {
+		return !slices.Contains([]string{"", "output", "error", "base64_image", "system"}, k.Name)
+	})
+	hasText := call.Keyword("output") != nil || call.Keyword("error") != nil || call.Keyword("") != nil
+	const cannotPrint = "OpenManus fails as it turns the result into text."
+	switch {
+	case len(call.Args) > 0:
+		p.ReportNode(scope.Module, call.Args[0], t, "ToolResult takes only keywords").
+			WithCost("The call fails with a TypeError.")
+	case unknown >= 0:
+		finding := p.ReportNode(scope.Module, call.Keywords[unknown], t,
+			"ToolResult has no field %s", call.Keywords[unknown].Name)
+		if hasText {
+			finding.Downgrade(lint.Warning).WithCost("It is dropped without a word, so the model never sees it.")
+		}
+		succeeded, known := scope.Eval(call.Keyword("success")).(bool)
+		if content := call.Keyword("content"); content != nil && known && len(call.Keywords) == 2 {
+			// Only the text between the two keywords' values is rewritten, so the content keeps its layout.
+			field := map[bool]string{true: "output", false: "error"}[succeeded]
+			first, second := call.Keywords[0], call.Keywords[1]
+			if first.Name == "success" {
+				finding.WithFix(pyedit.Replace(syntax.Span{Start: first.Start, End: second.Start + len("content")}, field))
+			} else {
+				finding.WithFix(pyedit.Replace(syntax.Span{Start: first.Start, End: first.Start + len("content")}, field),
+					pyedit.Replace(syntax.Span{Start: first.End, End: second.End}, ""))
+			}
+		}
+	case call.Keyword("base64_image") != nil && !hasText:
+		p.ReportNode(scope.Module, call, t, "this ToolResult has an image and no output").WithCost(cannotPrint).
+			WithAdvice("add output=..., with a line on what the image shows")
+	case isException(call.Keyword("error"), in):
+		p.ReportNode(scope.Module, call.Keyword("error"), t, "error must be a string, not an exception").
+			WithCost("ToolResult raises a ValidationError.").WithAdvice("write a message")
+	case call.Keyword("error") == nil && isNotText(scope, call.Keyword("output")):
+		p.ReportNode(scope.Module, call.Keyword("output"), t, "this output is not a string").WithCost(cannotPrint).
+			WithAdvice("pass it through json.dumps or str")
+	}
+}
+
+// isException reports whether an expression is the variable of the except clause that it is in.
+func isException(expr syntax.Expr, in *python.Function) (caught bool) {
+	if name, ok := expr.(*syntax.Name); ok {
+		syntax.WalkAll(in.Def.Body, func(node syntax.Node) bool {
+			handler, ok := node.(*syntax.Handler)
+			caught = caught || ok && handler.Name == name.ID && handler.Contains(name.Span)
+			return !caught
+		})
+	}
+	return caught
+}
+
+func isNotText(scope *python.Scope, expr syntax.Expr) bool {
+	switch value := scope.Eval(expr).(type) {
+	case *python.List, *python.Dict, int64, float64:
+		return true
+	case python.Opaque:
+		_, isDict := value.Expr.(*syntax.Dict)
+		_, isComprehension := value.Expr.(*syntax.Comprehension)
+		callee, call, _ := python.CallOf(value)
+		isDecoded := call != nil && syntax.LastName(call.Func) == "json" && len(call.Args) == 0 &&
+			strings.Contains(strings.ToLower(astutil.Text(value.Scope.Module, call)), "res")
+		return isDict || isComprehension || isDecoded || python.Is(callee, "json.loads", "builtins.len", "builtins.round",
+			"builtins.int", "builtins.float", "builtins.sorted")
+	}
+	return false
+}

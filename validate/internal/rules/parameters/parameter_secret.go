@@ -1,0 +1,42 @@
+package parameters
+
+import (
+	"slices"
+	"strings"
+
+	"toolkit/internal/base/words"
+	"toolkit/internal/data/secrets"
+	"toolkit/spec"
+	"toolkit/validate/internal/lint"
+)
+
+var Secret = &lint.Rule{
+	Name: "parameter-secret", Severity: lint.Warning, OnLists: true,
+	Finds: "An API key, token or password as a parameter",
+	Cost:  "The model must be told the secret, which puts it in prompts, logs and the provider's hands.",
+	Fix:   "read it from config",
+	Example: lint.Example{Sample: "python", File: "tides.py", Diff: `
+-def next_tide(port: str, api_key: str, kind: Literal["high", "low"] = "high") -> str:
++def next_tide(port: str, kind: Literal["high", "low"] = "high") -> str:`},
+	Check: lint.EachParam(func(p *lint.Pass, t *lint.Tool, param spec.Param) {
+		// A tool about passwords, such as a strength checker, takes one as its subject.
+		isSubject := !strings.Contains(param.Name, "_") && slices.Contains(words.Split(t.Name), param.Name)
+		if (isFreeText(param.Schema) || len(param.Schema) == 0) && !isSubject && holdsSecret(param) {
+			p.Report(param.Location, t, "the parameter %s of %s takes a secret from the model", param.Name, t.Name)
+		}
+	}),
+}
+
+// holdsSecret goes by the name, unless the opening of the description says otherwise.
+func holdsSecret(param spec.Param) bool {
+	said := words.Split(param.Schema.Text("description"))
+	opening := " " + strings.Join(said[:min(len(said), 5)], " ") + " "
+	says := func(phrases ...string) bool {
+		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(opening, " "+phrase+" ") })
+	}
+	if says("name", "id", "label", "shortcut", "path") {
+		return false
+	}
+	return secrets.IsCredential(param.Name) || says("api key", "api token", "access token", "auth token",
+		"bearer token", "secret key", "private key", "seed phrase")
+}

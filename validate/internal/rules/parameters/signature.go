@@ -1,0 +1,38 @@
+// Package parameters holds the rules about tools' parameters.
+package parameters
+
+import (
+	"cmp"
+	"slices"
+
+	"toolkit/internal/framework"
+	"toolkit/internal/python/syntax"
+	"toolkit/spec"
+	"toolkit/validate/internal/astutil"
+	"toolkit/validate/internal/lint"
+)
+
+// hasSeparateSchema reports whether the schema is written apart from a function that gets the arguments as they are.
+func hasSeparateSchema(t *lint.Tool) bool {
+	if t.Entry == nil || astutil.LacksSelf(t.Entry) || t.WrittenAt == nil && (t.Input == nil || t.Input.OfFunction) ||
+		t.Contract != nil && t.Object.Method(t.Contract.Caller) != nil {
+		return false
+	}
+	return !slices.ContainsFunc(t.Entry.Def.Decorators, func(decorator syntax.Expr) bool {
+		return !slices.Contains([]string{"staticmethod", "classmethod", "override", "tool"},
+			syntax.LastName(framework.Uncalled(decorator)))
+	})
+}
+
+// argumentName is the keyword under which a parameter reaches the function.
+func argumentName(t *lint.Tool, param spec.Param) string {
+	if field := t.Field(param.Name); field != nil {
+		return cmp.Or(field.Aliased, param.Name)
+	}
+	return param.Name
+}
+
+// fillsDefaults reports whether the function gets the schema's default for what a model leaves out.
+func fillsDefaults(t *lint.Tool) bool {
+	return t.WrittenAt == nil && (t.Contract == nil || t.Contract.FillsDefaults)
+}

@@ -1,0 +1,27 @@
+package schemas
+
+import (
+	"toolkit/spec"
+	"toolkit/validate/internal/lint"
+)
+
+var ArrayItems = &lint.Rule{
+	Name: "schema-array-items", Severity: lint.Error, OnLists: true,
+	Finds: "An array that is sent without `items`",
+	Cost:  "The provider refuses the whole request, with every other tool in it.",
+	Fix:   `say what it holds, as in list[str] or "items": {"type": "string"}`,
+	Example: lint.Example{Sample: "list", File: "tools.json", Diff: `
+         "type": "array",
++        "items": {"type": "string"},`},
+	Check: eachSent(func(p *lint.Pass, t *lint.Tool, schema spec.Object, at schemaPath) {
+		provider := p.FirstTargeted("OpenAI", "Azure", "Gemini")
+		_, has := schema.Lookup("items")
+		if !has && hasType(schema, "array") && len(at) > 0 && provider != "" && isFullyKnown(t) {
+			finding := p.Report(locate(t, at), t,
+				"%s of %s is sent as an array with no items, which %s refuses", at.title(), t.Name, provider)
+			if schema.Get("prefixItems") != nil {
+				finding.WithAdvice("use a list, or a parameter for each place of the tuple")
+			}
+		}
+	}),
+}

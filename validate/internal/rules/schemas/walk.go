@@ -1,0 +1,125 @@
+// Package schemas holds the rules about JSON Schema, and the limits that providers put on it.
+package schemas
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"toolkit/spec"
+	"toolkit/validate/internal/lint"
+)
+
+// eachSent makes a check that looks at every part of the schemas that are sent to a provider.
+func eachSent(check func(p *lint.Pass, t *lint.Tool, schema spec.Object, at schemaPath)) func(*lint.Pass) {
+	return func(p *lint.Pass) {
+		for _, t := range p.Tools {
+			if !t.Framework.Prompted && t.Sent().Schema != nil {
+				walkSchema(t.Sent().Schema, nil, func(schema spec.Object, at schemaPath) { check(p, t, schema, at) })
+			}
+		}
+	}
+}
+
+// isFullyKnown is false if a keyword that seems to be missing may only be computed.
+func isFullyKnown(t *lint.Tool) bool { return t.WrittenAt == nil || t.Knows("input_schema") }
+
+// schemaPath is a path of keys into a schema.
+type schemaPath []string
+
+// subschemas calls visit for each schema directly inside one, with the keys that lead to it.
+func subschemas(schema spec.Object, visit func(inner spec.Object, keys ...string)) {
+	for _, member := range schema {
+		object, isObject := member.Value.(spec.Object)
+		switch member.Key {
+		case "properties", "$defs", "definitions", "patternProperties":
+			for _, named := range object {
+				if inner, ok := named.Value.(spec.Object); ok {
+					visit(inner, member.Key, named.Key)
+				}
+			}
+		case "items", "prefixItems", "anyOf", "oneOf", "allOf", "additionalProperties", "not", "if", "then", "else":
+			list, _ := member.Value.([]any)
+			for i, item := range list {
+				if inner, ok := item.(spec.Object); ok {
+					visit(inner, member.Key, strconv.Itoa(i))
+				}
+			}
+			if isObject {
+				visit(object, member.Key)
+			}
+		}
+	}
+}
+
+func walkSchema(schema spec.Object, at schemaPath, visit func(spec.Object, schemaPath)) {
+	visit(schema, at)
+	subschemas(schema,
+		func(inner spec.Object, keys ...string) { walkSchema(inner, append(slices.Clip(at), keys...), visit) })
+}
+
+// resolve follows a $ref that points into the root. It returns nil if there is nothing there.
+func resolve(root spec.Object, ref string) spec.Object {
+	for _, key := range strings.Split(ref, "/")[1:] {
+		root, _ = root.Get(strings.NewReplacer("~1", "/", "~0", "~").Replace(key)).(spec.Object)
+	}
+	return root
+}
+
+// ObjectLevels counts how deep objects with properties go. Known holds the count for each $ref that was followed.
+func ObjectLevels(root, schema spec.Object, known map[string]int) (levels int) {
+	if ref := schema.Text("$ref"); ref != "" {
+		if _, started := known[ref]; !started {
+			known[ref] = 0
+			known[ref] = ObjectLevels(root, resolve(root, ref), known)
+		}
+		return known[ref]
+	}
+	subschemas(schema, func(inner spec.Object, keys ...string) {
+		switch keys[0] {
+		case "properties":
+			levels = max(levels, ObjectLevels(root, inner, known)+1)
+		case "$defs", "definitions":
+		default:
+			levels = max(levels, ObjectLevels(root, inner, known))
+		}
+	})
+	return levels
+}
+
+func hasType(schema spec.Object, name string) bool {
+	several, _ := schema.Get("type").([]any)
+	return strings.EqualFold(schema.Text("type"), name) || slices.Contains(several, any(name))
+}
+
+// title names the place as an author thinks of it: "the schema", or "address.lines[]".
+func (at schemaPath) title() string {
+	var title strings.Builder
+	for i := 0; i < len(at); i++ {
+		switch at[i] {
+		case "properties", "$defs", "definitions", "patternProperties":
+			i++
+			if i < len(at) {
+				title.WriteString("." + at[i])
+			}
+		case "items", "prefixItems":
+			title.WriteString("[]")
+		}
+	}
+	if title.Len() == 0 {
+		return "the schema"
+	}
+	return strings.TrimPrefix(title.String(), ".")
+}
+
+// locate finds a place in a written schema, or else the parameter that it is in.
+func locate(t *lint.Tool, at schemaPath, keys ...string) spec.Location {
+	at = append(slices.Clip(at), keys...)
+	if t.WrittenAt != nil {
+		return t.WrittenAt(at...)
+	}
+	if i := slices.IndexFunc(t.Params, func(param spec.Param) bool { return len(at) > 1 && param.Name == at[1] }); i >= 0 {
+		return t.Params[i].Location
+	}
+	return t.Location
+}

@@ -1,0 +1,67 @@
+package superagi
+
+import (
+	"slices"
+
+	"toolkit/internal/framework"
+	"toolkit/internal/python"
+	"toolkit/internal/python/callflow"
+	"toolkit/internal/python/pyedit"
+	"toolkit/internal/python/syntax"
+	"toolkit/validate/internal/lint"
+)
+
+// returnedItems gives the items of the lists that a method, which may be nil, returns.
+func returnedItems(p *lint.Pass, method *python.Function) (items []callflow.Origin) {
+	for i := 0; method != nil && i < len(p.Flow.Body(method).Returns); i++ {
+		items = append(items, listedItems(p.Flow.Body(method), p.Flow.Body(method).Returns[i].Value, 0)...)
+	}
+	return items
+}
+
+func bracket(expr syntax.Expr) []pyedit.Edit {
+	return []pyedit.Edit{pyedit.Insert(expr.Range().Start, "["), pyedit.Insert(expr.Range().End, "]")}
+}
+
+// listedItems gives the items that are written in a list, or added to the variable that holds it.
+func listedItems(body *callflow.Body, list syntax.Expr, depth int) (items []callflow.Origin) {
+	var written []syntax.Expr
+	switch n := list.(type) {
+	case *syntax.List:
+		written = n.Items
+	case *syntax.Tuple:
+		written = n.Items
+	case *syntax.BinOp:
+		return slices.Concat(listedItems(body, n.Left, depth), listedItems(body, n.Right, depth))
+	case *syntax.Attribute:
+		for i := 0; body.OfSelf(n) != "" && i < len(body.Function.Class().Def.Body); i++ {
+			statement := body.Function.Class().Def.Body[i]
+			if name, value := framework.Assignment(statement); name != nil && name.ID == body.OfSelf(n) && depth == 0 {
+				return listedItems(body, value, depth+1)
+			}
+		}
+	case *syntax.Name:
+		sources := body.Here(n).Sources()
+		if len(sources) == 0 {
+			sources = []callflow.Origin{{Expr: framework.AssignedAtTop(body.Module(), n.ID)}}
+		}
+		// A variable that is given a new list made from the old, as by a comprehension, no longer holds the old items.
+		if slices.ContainsFunc(sources,
+			func(o callflow.Origin) bool { _, made := o.Expr.(*syntax.Comprehension); return made }) || depth > 3 {
+			return nil
+		}
+		for _, source := range sources {
+			items = append(items, listedItems(body, source.Expr, depth+1)...)
+		}
+		for _, call := range body.Calls {
+			method, ok := call.Func.(*syntax.Attribute)
+			if ok && method.Attr == "append" && syntax.LastName(method.Value) == n.ID {
+				written = append(written, call.Args...)
+			}
+		}
+	}
+	for _, expr := range written {
+		items = append(items, body.Here(expr))
+	}
+	return items
+}
