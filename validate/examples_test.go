@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"toolkit/validate/internal/lint"
 	"toolkit/validate/internal/rules"
 )
 
@@ -18,33 +19,39 @@ func TestSamplesHaveNoFindings(t *testing.T) {
 	}
 }
 
-// An example's good form is in its sample, where the bad form replaces it. If it is not, each form is added to the
-// file's end.
-func TestExamples(t *testing.T) {
-	samples, sampleOf := toolkitsIn(t, "testdata/samples.txtar"), map[string]files{}
+func readSamples(t *testing.T) map[string]files {
+	samples := toolkitsIn(t, "testdata/samples.txtar")
 	for i := range 20 {
 		samples["python"]["one_tool_for_each_port.py"] += fmt.Sprintf("def tide_at_port_%d(): pass\n", i)
 	}
-	for _, rule := range rules.All().Rules() {
-		sampleOf[rule.Name] = samples[rule.Example.Sample]
+	return samples
+}
+
+// applyExample replaces the good form in the sample with the bad one. If the sample does not have the good form, each
+// form is added to the end of the file.
+func applyExample(samples map[string]files, example lint.Example) (good, bad files) {
+	sample := samples[example.Sample]
+	text := sample[example.File]
+	if strings.Contains(text, example.Good()) {
+		return sample, sample.with(example.File, strings.Replace(text, example.Good(), example.Bad(), 1))
 	}
-	all, _ := Rules()
-	for _, rule := range all {
+	return sample.with(example.File, text+"\n"+example.Good()), sample.with(example.File, text+"\n"+example.Bad())
+}
+
+func TestExamples(t *testing.T) {
+	samples := readSamples(t)
+	for _, rule := range rules.All().Rules() {
 		t.Run(rule.Name, func(t *testing.T) {
-			if rule.Bad == rule.Good || rule.Finds == "" || rule.Cost == "" {
+			if rule.Example.Bad() == rule.Example.Good() || rule.Finds == "" || rule.Cost == "" {
 				t.Fatal("it lacks its text or its example")
 			}
-			good, text := sampleOf[rule.Name], sampleOf[rule.Name][rule.File]
-			bad := good.with(rule.File, strings.Replace(text, rule.Good, rule.Bad, 1))
-			if !strings.Contains(text, rule.Good) {
-				good, bad = good.with(rule.File, text+"\n"+rule.Good), good.with(rule.File, text+"\n"+rule.Bad)
-			}
+			good, bad := applyExample(samples, rule.Example)
 			if report := good.lint(t, Options{}); len(of(report, rule.Name))+report.Count(Error) > 0 {
 				t.Errorf("the good form has:\n%s", describe(report.Findings))
 			}
 			report := bad.lint(t, Options{})
 			found := of(report, rule.Name)
-			if !slices.ContainsFunc(found, func(f Finding) bool { return f.Severity == rule.Severity }) {
+			if !slices.ContainsFunc(found, func(f Finding) bool { return f.Severity == Severity(rule.Severity) }) {
 				t.Fatalf("the bad form has only:\n%s", describe(report.Findings))
 			}
 			if found[0].Fixable() != rule.Fixable {

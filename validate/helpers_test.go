@@ -17,12 +17,14 @@ import (
 
 type files map[string]string
 
-// toolkitsIn reads an archive whose top folders are toolkits.
-func toolkitsIn(t *testing.T, path string) map[string]files {
+// toolkitsIn reads archives whose top folders are toolkits.
+func toolkitsIn(t *testing.T, paths ...string) map[string]files {
 	t.Helper()
 	toolkits := map[string]files{}
-	for name, toolkit := range property.Toolkits(t, path) {
-		toolkits[name] = toolkit
+	for _, path := range paths {
+		for name, toolkit := range property.Toolkits(t, path) {
+			toolkits[name] = toolkit
+		}
 	}
 	return toolkits
 }
@@ -84,4 +86,8 @@ func describe(findings []Finding) string {
 
 func of(report *Report, rule string) []Finding {
 	return slices.DeleteFunc(slices.Clone(report.Findings), func(f Finding) bool { return f.Rule != rule })
+}
+
+func without(all, others []string) []string {
+	return slices.DeleteFunc(slices.Clone(all), func(s string) bool { return slices.Contains(others, s) })
 }

@@ -9,6 +9,7 @@ import (
 	"toolkit/discover"
 	"toolkit/internal/base/fault"
 	"toolkit/internal/data/baseline"
+	"toolkit/internal/data/provider"
 	"toolkit/internal/python/pyedit"
 	"toolkit/spec"
 	"toolkit/validate/internal/lint"
@@ -90,8 +91,8 @@ func Lint(tree *discover.Tree, options Options) (*Report, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	if unknown := lint.UnknownProviders(options.Providers); unknown != nil {
-		known := strings.Join(lint.Providers, ", ")
+	if unknown := unknownProviders(options.Providers); unknown != nil {
+		known := strings.Join(provider.Names(), ", ")
 		return nil, fault.New(fault.Usage, "there is no provider %q; the providers are %s", unknown[0], known)
 	}
 	// Every rule runs whatever the options select, so that scores and unused ignores do not depend on them.
@@ -110,7 +111,7 @@ func Lint(tree *discover.Tree, options Options) (*Report, error) {
 		}
 	}
 	if manifest := tree.Manifest; manifest != nil {
-		report.UnknownProviders = lint.UnknownProviders(manifest.LintProviders)
+		report.UnknownProviders = unknownProviders(manifest.LintProviders)
 		for _, name := range slices.Sorted(maps.Keys(manifest.LintRules)) {
 			if !catalog.Has(name) && !options.Unsilenced {
 				report.UnknownRules = append(report.UnknownRules, name)
@@ -133,4 +134,13 @@ func (r *Report) Count(severity Severity) (n int) {
 		}
 	}
 	return n
+}
+
+func unknownProviders(names []string) (unknown []string) {
+	for _, name := range names {
+		if provider.Find(name) == nil {
+			unknown = append(unknown, name)
+		}
+	}
+	return unknown
 }

@@ -14,7 +14,7 @@ import (
 var notProse = Options{Ignore: []string{"description", "parameter-undescribed"}}
 
 func TestFaults(t *testing.T) {
-	for name, toolkit := range toolkitsIn(t, "testdata/faults.txtar") {
+	for name, toolkit := range toolkitsIn(t, "testdata/faults.txtar", "testdata/resolved.txtar") {
 		t.Run(name, func(t *testing.T) {
 			var want, got []string
 			for file, text := range toolkit {
@@ -35,9 +35,7 @@ func TestFaults(t *testing.T) {
 			slices.Sort(want)
 			slices.Sort(got)
 			if !slices.Equal(got, want) {
-				without := func(all, others []string) []string {
-					return slices.DeleteFunc(slices.Clone(all), func(s string) bool { return slices.Contains(others, s) })
-				}
+
 				t.Errorf("missed %q and added %q in:\n%s", without(want, got), without(got, want), describe(report.Findings))
 			}
 		})
@@ -55,7 +53,7 @@ func TestFixesKeepHowFilesAreSaved(t *testing.T) {
 		"tabs":            func(text string) string { return strings.ReplaceAll(text, "    ", "\t") },
 		"no last newline": func(text string) string { return strings.TrimSuffix(text, "\n") },
 	} {
-		for name, toolkit := range toolkitsIn(t, "testdata/faults.txtar") {
+		for name, toolkit := range toolkitsIn(t, "testdata/faults.txtar", "testdata/resolved.txtar") {
 			for file, text := range toolkit {
 				if strings.Contains(file, ".py") && file != "pyproject.toml" {
 					toolkit[file] = save(text)
@@ -101,7 +99,8 @@ func TestReportedFaults(t *testing.T) {
 
 func TestProviders(t *testing.T) {
 	list := files{
-		"tools.json": `[{"name": "a.b", "inputSchema": {"type": "object", "oneOf": [{}], "properties": {"x-y": {"const": 1}}}}]`,
+		"tools.json": `[{"name": "a.b", "inputSchema": {"type": "object", "oneOf": [{}],
+			"properties": {"x-y": {"const": 1}}}}]`,
 	}
 	for provider, want := range map[string]string{
 		"openai": "name-invalid schema-root", "anthropic": "name-invalid schema-root", "bedrock": "name-invalid", "mcp": "",

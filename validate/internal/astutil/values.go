@@ -56,3 +56,9 @@ func IsCoroutine(call *callflow.Call) bool {
 		call.Client() == "httpx.AsyncClient" && syntax.LastName(call.Func) != "stream" ||
 		target != nil && target.Def.Async && len(target.Def.Decorators) == 0 && !call.TargetBody().Yields
 }
+
+// IsNone reports whether an expression is the literal None.
+func IsNone(expr syntax.Expr) bool {
+	literal, ok := expr.(*syntax.Singleton)
+	return ok && literal.Text == "None"
+}

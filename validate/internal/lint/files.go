@@ -1,12 +1,19 @@
 package lint
 
 import (
+	"cmp"
 	"io/fs"
+	"slices"
+	"sort"
 	"strings"
+
+	"github.com/pelletier/go-toml/v2"
 
 	"toolkit/internal/base/textfile"
 	"toolkit/internal/python"
+	"toolkit/internal/python/syntax"
 	"toolkit/spec"
+	"toolkit/validate/internal/astutil"
 )
 
 // Module returns a file that has positions: Python source, or the list of tools.
@@ -58,4 +65,42 @@ func (p *Pass) WholeLine(file string, line int) spec.Location {
 func (p *Pass) Exists(name string) bool {
 	_, err := fs.Stat(p.Code.Files, name)
 	return err == nil
+}
+
+// Enclosing lists the nodes that hold the start of a location, the outermost first. It is nil outside Python.
+func (p *Pass) Enclosing(at spec.Location) (nodes []syntax.Node) {
+	module := p.Module(at.File)
+	if module == nil {
+		return nil
+	}
+	offset := sort.Search(len(module.File.Text), func(offset int) bool {
+		line, column := module.File.Position(offset)
+		return cmp.Or(line-at.Line, column-at.Column) >= 0
+	})
+	syntax.WalkAll(module.File.Body, func(node syntax.Node) bool {
+		holds := node.Range().Start <= offset && offset < node.Range().End
+		if holds {
+			nodes = append(nodes, node)
+		}
+		return holds
+	})
+	return nodes
+}
+
+// HasIdentifier is astutil.HasIdentifier for all files of the tree.
+func (p *Pass) HasIdentifier(names ...string) bool {
+	return slices.ContainsFunc(p.Code.Modules,
+		func(m *python.Module) bool { return astutil.ModuleHasIdentifier(m, names...) })
+}
+
+// TOML returns the value under some keys of a file, or nil if there is none or the file cannot be read.
+func (p *Pass) TOML(file string, keys ...string) (value any) {
+	if toml.Unmarshal([]byte(strings.Join(p.Lines(file), "\n")), &value) != nil {
+		return nil
+	}
+	for _, key := range keys {
+		table, _ := value.(map[string]any)
+		value = table[key]
+	}
+	return value
 }

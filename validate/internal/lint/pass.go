@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"toolkit/internal/data/provider"
 	"toolkit/internal/framework"
 	"toolkit/internal/framework/catalog"
 	"toolkit/internal/framework/source"
@@ -26,6 +27,8 @@ type Pass struct {
 	Tools    []*Tool
 	Flow     *callflow.Graph
 	Hosting  Hosting
+	// Providers are those whose limits apply, in the order of provider.All.
+	Providers []*provider.Provider
 	// Ignores are the toolkit's ignore comments. They are set only for a rule that has AfterIgnores.
 	Ignores []*Ignore
 	// Secrets are the values to mask in each finding's line of source.
@@ -33,13 +36,12 @@ type Pass struct {
 
 	// settings is the manifest, or an empty one.
 	settings *spec.Manifest
-	// providers are those whose limits apply.
-	providers []string
-	cache     map[any]any
-	files     map[*python.Module]*FileFacts
-	lines     map[string][]string
-	findings  []*Finding
-	reported  map[findingKey]bool
+
+	cache    map[any]any
+	files    map[*python.Module]*FileFacts
+	lines    map[string][]string
+	findings []*Finding
+	reported map[findingKey]bool
 }
 
 // Hosting is what frameworks load besides the tools.
@@ -112,14 +114,17 @@ func (p *Pass) Frameworks() []*framework.Framework {
 	})
 }
 
-// FirstTargeted returns the first of some providers that the toolkit is meant for, or "".
-func (p *Pass) FirstTargeted(titles ...string) string {
-	for _, title := range titles {
-		if slices.ContainsFunc(p.providers, func(name string) bool { return strings.EqualFold(name, title) }) {
-			return title
-		}
+// Targets reports whether the toolkit is meant for any of these providers.
+func (p *Pass) Targets(providers ...*provider.Provider) bool {
+	return p.FirstProvider(func(target *provider.Provider) bool { return slices.Contains(providers, target) }) != nil
+}
+
+// FirstProvider returns the first of p.Providers that matches, or nil.
+func (p *Pass) FirstProvider(matches func(*provider.Provider) bool) *provider.Provider {
+	if i := slices.IndexFunc(p.Providers, matches); i >= 0 {
+		return p.Providers[i]
 	}
-	return ""
+	return nil
 }
 
 // SeverityOf is a rule's severity in this toolkit.

@@ -8,23 +8,11 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"toolkit/discover"
+	"toolkit/internal/data/provider"
 	"toolkit/internal/python"
 	"toolkit/internal/python/callflow"
 	"toolkit/spec"
 )
-
-// Providers are the names that lint.providers takes.
-var Providers = []string{"openai", "azure", "anthropic", "gemini", "bedrock", "mcp"}
-
-// UnknownProviders returns the names that are not in Providers.
-func UnknownProviders(names []string) (unknown []string) {
-	for _, name := range names {
-		if !slices.Contains(Providers, strings.ToLower(name)) {
-			unknown = append(unknown, name)
-		}
-	}
-	return unknown
-}
 
 // Options change how the rules run.
 type Options struct {
@@ -60,15 +48,18 @@ func newPass(tree *discover.Tree, rules Catalog, options Options) *Pass {
 	}
 	p := &Pass{
 		Catalog: rules, Manifest: tree.Manifest, Config: tree.Config, Code: tree.Code, Flow: callflow.New(tree.Code.IsHost),
-		Hosting: Hosting{Scanned: map[*python.Module]bool{}}, settings: &settings, providers: options.Providers,
+		Hosting: Hosting{Scanned: map[*python.Module]bool{}}, settings: &settings,
 		cache: map[any]any{}, files: map[*python.Module]*FileFacts{}, lines: map[string][]string{},
 		reported: map[findingKey]bool{},
 	}
-	if len(p.providers) == 0 {
-		p.providers = settings.LintProviders
+	if len(options.Providers) > 0 {
+		settings.LintProviders = options.Providers
 	}
-	if len(p.providers) == len(UnknownProviders(p.providers)) {
-		p.providers = Providers
+	p.Providers = slices.DeleteFunc(slices.Clone(provider.All), func(known *provider.Provider) bool {
+		return !slices.ContainsFunc(settings.LintProviders, func(name string) bool { return provider.Find(name) == known })
+	})
+	if len(p.Providers) == 0 {
+		p.Providers = provider.All
 	}
 	for _, tool := range tree.Code.Tools {
 		p.Tools = append(p.Tools, newTool(tool))

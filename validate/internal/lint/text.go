@@ -3,13 +3,13 @@ package lint
 import (
 	"path"
 	"strings"
-	"unicode"
+
+	"toolkit/internal/data/provider"
 )
 
+// IsASCIIName reports whether a text has only ASCII letters, digits and the given punctuation.
 func IsASCIIName(text, punctuation string) bool {
-	return !strings.ContainsFunc(text, func(r rune) bool {
-		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(punctuation, r)
-	})
+	return provider.NameLimit{Punctuation: punctuation}.AllowsCharacters(text)
 }
 
 // IsTemplate recognises a file that can be read only once its {{fields}} are filled in.

@@ -1,6 +1,7 @@
 package agentica
 
 import (
+	"toolkit/internal/data/provider"
 	"toolkit/internal/framework/agentica"
 	"toolkit/validate/internal/lint"
 )
@@ -24,8 +25,8 @@ var Name = &lint.Rule{
 		case t.Name != t.ModelName && !lint.IsASCIIName(t.Name, "_"):
 			p.Report(t.Location, t, "Agentica makes %q of the name %s", t.ModelName, t.Name).
 				DowngradeIf(t.ModelName != "tool", lint.Warning)
-		case (!lint.IsASCIIName(t.ModelName, "_-") || len(t.ModelName) > 64) && p.FirstTargeted("OpenAI",
-			"Azure", "Bedrock") == "":
+		case (!lint.IsASCIIName(t.ModelName, "_-") || len(t.ModelName) > 64) && !p.Targets(provider.OpenAI, provider.Azure,
+			provider.Bedrock):
 			p.Report(t.Location, t, "Agentica drops a tool named %q", t.ModelName)
 		}
 	}),

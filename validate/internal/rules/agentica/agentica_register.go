@@ -70,7 +70,7 @@ func checkConstructor(p *lint.Pass, lineage *framework.Lineage, init *python.Fun
 		if body.OfSelf(call.Func) != "register" {
 			continue
 		}
-		if !initialised && !strings.Contains(astutil.Text(body.Module(), init.Def), "self.functions") {
+		if !initialised && !astutil.HasIdentifier(init.Def, "functions") {
 			p.ReportNode(body.Module(), call.Func, nil, "register is called before super().__init__")
 			initialised = true
 		}
@@ -82,7 +82,7 @@ func checkConstructor(p *lint.Pass, lineage *framework.Lineage, init *python.Fun
 				p.ReportNode(body.Module(), given, nil, "%s has no method %s", lineage.Def.Name.ID, name).
 					WithAdvice("check its name")
 			} else if method != nil && given != framework.Uncalled(given) &&
-				!strings.Contains(astutil.Text(body.Module(), method.Def)[len("async def"):], "def ") {
+				len(astutil.All[*syntax.FunctionDef](method.Def.Body...)) == 0 {
 				p.ReportNode(body.Module(), given, nil, "this registers what %s returns, not the method", name).
 					WithAdvice("leave out the brackets")
 			}
@@ -99,10 +99,13 @@ func checkConstructor(p *lint.Pass, lineage *framework.Lineage, init *python.Fun
 // mayRegister also counts a class that only adds to the system prompt, and one whose instance registers from outside.
 func mayRegister(p *lint.Pass, lineage *framework.Lineage) bool {
 	return slices.ContainsFunc(lineage.Classes, func(class *python.Class) bool {
-		text := astutil.Text(class.Scope.Module, class.Def)
-		return strings.Contains(text, ".register") || strings.Contains(text, ".functions") || strings.Contains(text,
-			"get_system_prompt")
+		return astutil.HasIdentifier(class.Def, "get_system_prompt") ||
+			astutil.Contains(class.Def, func(a *syntax.Attribute) bool {
+				return a.Attr == "functions" || strings.HasPrefix(a.Attr, "register")
+			})
 	}) || slices.ContainsFunc(p.Code.Instantiations(lineage.Class), func(site *framework.Site) bool {
-		return site.Variable != "" && strings.Contains(site.Module.File.Text, site.Variable+".register(")
+		return site.Variable != "" && astutil.ModuleContains(site.Module, func(a *syntax.Attribute) bool {
+			return a.Attr == "register" && syntax.LastName(a.Value) == site.Variable
+		})
 	})
 }

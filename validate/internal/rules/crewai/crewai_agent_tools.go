@@ -39,7 +39,7 @@ func checkAgentTools(p *lint.Pass) {
 			finding := p.ReportNode(item.Module, item.Node, nil,
 				"the class %s is given as a tool, not an instance", value.Def.Name.ID).
 				WithAdvice("write %s()", value.Def.Name.ID)
-			if syntax.LastName(item.Node.(syntax.Expr)) == value.Def.Name.ID && constructsBare(p, value) {
+			if item.Scope().Eval(item.Node.(syntax.Expr)) == item.Value && constructsBare(p, value) {
 				finding.WithFix(pyedit.Insert(item.Node.Range().End, "()"))
 			}
 		case *python.Function:
@@ -80,7 +80,10 @@ func reportLangChainTool(p *lint.Pass, function *python.Function, decorator synt
 			finding := p.ReportNode(module, from, nil, "tools made with LangChain's @tool are given to a CrewAI agent").
 				WithAdvice("import tool from crewai.tools")
 			// LangChain's decorator has keywords of its own, and the file may use LangChain for more.
-			if strings.Count(module.File.Text, "langchain") == 1 && len(from.Names) == 1 &&
+			usesMore := slices.ContainsFunc(p.ImportsOf(module), func(other python.ImportStatement) bool {
+				return other.Node != statement.Node && strings.HasPrefix(other.Top(), "langchain")
+			})
+			if !usesMore && len(from.Names) == 1 &&
 				!slices.ContainsFunc(p.Code.DecoratedWith(langchain.Spellings("tool")...),
 					func(d framework.Decorated) bool { return len(d.Arguments.Named.Keys) > 0 }) {
 				finding.WithFix(astutil.MoveImport(module, from, crewai.Framework.Exports["tool"], isTool)...)

@@ -2,7 +2,6 @@ package crewai
 
 import (
 	"slices"
-	"strings"
 
 	"toolkit/internal/framework"
 	"toolkit/internal/framework/crewai"
@@ -37,11 +36,16 @@ func checkEnvVars(p *lint.Pass) {
 		if call.Keyword("description") == nil && call.Keyword("") == nil {
 			p.ReportNode(site.Module, call, nil, "this EnvVar has no description")
 		} else if hasDefault && i >= 0 && !p.Config[i].Fallback && p.Config[i].ReadAt != framework.Locate(site.Module,
-			call.Span) && !strings.Contains(p.Line(p.Config[i].ReadAt), " or ") {
+			call.Span) && !slices.ContainsFunc(p.Enclosing(p.Config[i].ReadAt), isOr) {
 			p.Report(p.Config[i].ReadAt, nil,
 				"%s is read with no fallback, and CrewAI never applies the default of its EnvVar", name).
 				Downgrade(lint.Warning).WithCost("When it is not set, the tool gets None or a KeyError.").
 				WithAdvice("repeat the default here")
 		}
 	}
+}
+
+func isOr(node syntax.Node) bool {
+	operation, ok := node.(*syntax.BoolOp)
+	return ok && operation.Op == "or"
 }

@@ -2,7 +2,6 @@ package crewai
 
 import (
 	"slices"
-	"strings"
 
 	"toolkit/internal/framework/crewai"
 	"toolkit/internal/python"
@@ -34,7 +33,7 @@ var NestedModel = &lint.Rule{
 func checkNestedModels(p *lint.Pass, t *lint.Tool) {
 	if t.Entry == nil || t.Input == nil ||
 		!slices.ContainsFunc(t.Input.Fields, func(f hints.Field) bool { return astutil.HintHolds(f.Type, hints.Object) }) ||
-		strings.Contains(astutil.Text(t.Entry.Scope.Module, t.Entry.Def), "isinstance(") {
+		astutil.Calls(t.Entry.Body(), t.Entry.Def, "builtins.isinstance") {
 		return
 	}
 	scope, items := t.Entry.Body(), map[string]*hints.Type{}

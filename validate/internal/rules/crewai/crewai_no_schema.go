@@ -2,7 +2,6 @@ package crewai
 
 import (
 	"slices"
-	"strings"
 
 	"toolkit/internal/framework/crewai"
 	"toolkit/internal/python/syntax"
@@ -28,10 +27,9 @@ var NoSchema = &lint.Rule{
 			t.Sent().Schema == nil || len(t.Sent().Schema.Get("properties").(spec.Object)) > 0 {
 			return
 		}
-		def := t.Entry.Def
-		body := t.Entry.Scope.Module.File.Text[def.Body[0].Range().Start:def.End]
+
 		if i := slices.IndexFunc(astutil.OwnParams(t.Entry), func(param *syntax.Param) bool {
-			return strings.Contains(body, param.Name)
+			return astutil.UsesName(t.Entry.Def, param.Name)
 		}); i >= 0 && !slices.Contains(t.Overridable, "input_schema") {
 			p.ReportNode(t.Entry.Scope.Module, astutil.OwnParams(t.Entry)[i], t,
 				"%s reads %s, but is sent with no parameters", t.Name, astutil.OwnParams(t.Entry)[i].Name)

@@ -3,6 +3,7 @@ package descriptions
 import (
 	"unicode/utf8"
 
+	"toolkit/internal/data/provider"
 	"toolkit/validate/internal/lint"
 )
 
@@ -18,7 +19,7 @@ var TooLong = &lint.Rule{
 		for _, t := range p.Tools {
 			switch length := utf8.RuneCountInString(t.Description); {
 			case !t.Knows("description"):
-			case length > azureDescriptionLimit && !t.Framework.Prompted && p.FirstTargeted("OpenAI", "Azure") != "":
+			case length > azureDescriptionLimit && !t.Framework.Prompted && p.Targets(provider.OpenAI, provider.Azure):
 				p.Report(t.DescriptionAt, t,
 					"the description of %s has %d characters, and Azure's limit is %d", t.Name, length, azureDescriptionLimit)
 			case length > usefulDescription:

@@ -1,11 +1,10 @@
 package langchain
 
 import (
-	"strings"
-
 	"toolkit/internal/framework"
 	"toolkit/internal/framework/langchain"
 	"toolkit/internal/python"
+	"toolkit/internal/python/syntax"
 	"toolkit/validate/internal/astutil"
 	"toolkit/validate/internal/lint"
 )
@@ -21,11 +20,13 @@ var ToolException = &lint.Rule{
 +        return "Error: name a port."`},
 	Check: eachFunction(func(p *lint.Pass, t *lint.Tool) {
 		body := p.Flow.Body(t.Entry)
+		catches := func(handler *syntax.Handler) bool {
+			return handler.Type != nil && astutil.Catches(body.Scope, handler, "ToolException")
+		}
 		for _, raise := range body.Raises {
 			if raise.Exception != nil && python.Is(body.Scope.Eval(framework.Uncalled(raise.Exception)),
 				langchain.Spellings("ToolException")...) &&
-				!lint.Cached(p, readErrorHandling).isSomewhere && !strings.Contains(astutil.Text(body.Module(), t.Entry.Def),
-				"except ToolException") {
+				!lint.Cached(p, readErrorHandling).isSomewhere && !astutil.Contains(t.Entry.Def, catches) {
 				p.ReportNode(body.Module(), raise, t, "%s raises ToolException, and nothing handles it", t.Name)
 				return
 			}
@@ -38,6 +39,7 @@ type errorHandling struct{ isSomewhere bool }
 // readErrorHandling counts any way in which the toolkit may catch what its tools raise.
 func readErrorHandling(p *lint.Pass) errorHandling {
 	return errorHandling{
-		p.Code.Mentions("handle_tool_error", "wrap_tool_call", "ToolRetryMiddleware", "ToolErrorMiddleware"),
+		p.HasIdentifier("handle_tool_error", "handle_tool_errors", "wrap_tool_call", "awrap_tool_call",
+			"ToolRetryMiddleware", "ToolErrorMiddleware"),
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"toolkit/internal/framework/mcp"
 	"toolkit/internal/python"
+	"toolkit/internal/python/callflow"
 	"toolkit/internal/python/hints"
 	"toolkit/internal/python/pyedit"
 	"toolkit/internal/python/syntax"
@@ -58,15 +59,16 @@ func checkContextAwait(p *lint.Pass) {
 				}
 			}
 		}
-		text := astutil.Text(visit.Module(), function.Def)
+		usesAsyncio := slices.ContainsFunc(visit.Calls, func(call *callflow.Call) bool {
+			return strings.HasPrefix(call.Name(), "asyncio.")
+		})
 		syntax.WalkStatements(function.Def.Body, func(statement syntax.Stmt) bool {
 			switch n := statement.(type) {
 			case *syntax.ExprStmt:
 				check(n.Value)
 			case *syntax.Assign:
 				// A coroutine that is kept may be awaited later, or made a task.
-				name := syntax.LastName(n.Targets[0])
-				if !strings.Contains(text, "await "+name) && !strings.Contains(text, "asyncio.") {
+				if !usesAsyncio && !astutil.Awaits(function.Def, syntax.LastName(n.Targets[0])) {
 					check(n.Value)
 				}
 			case *syntax.FunctionDef:

@@ -6,8 +6,10 @@ import (
 
 	"toolkit/internal/framework"
 	"toolkit/internal/framework/mcp"
+	"toolkit/internal/python"
 	"toolkit/internal/python/pyedit"
 	"toolkit/internal/python/syntax"
+	"toolkit/validate/internal/astutil"
 	"toolkit/validate/internal/lint"
 )
 
@@ -68,7 +70,7 @@ func checkToolKeywords(p *lint.Pass, r mcp.Registration, call *syntax.Call, t *l
 		}
 	}
 	for _, keyword := range call.Keywords {
-		if keyword.Name != "" && !slices.Contains(known, keyword.Name) && !p.Code.Mentions("def tool(") {
+		if keyword.Name != "" && !slices.Contains(known, keyword.Name) && !overridesTool(p) {
 			p.ReportNode(r.Site.Module, keyword, t, "in %s, tool takes no keyword %s", r.Server.Library.Title, keyword.Name).
 				WithAdvice("its keywords are %s", lint.FirstFew(known))
 		}
@@ -91,5 +93,12 @@ func checkServerKeywords(p *lint.Pass) {
 					WithAdvice("give it to run")
 			}
 		}
+	})
+}
+
+// overridesTool reports whether the tree defines a function called tool, which may take other keywords.
+func overridesTool(p *lint.Pass) bool {
+	return slices.ContainsFunc(p.Code.Modules, func(module *python.Module) bool {
+		return astutil.ModuleContains(module, func(def *syntax.FunctionDef) bool { return def.Name.ID == "tool" })
 	})
 }

@@ -2,9 +2,7 @@ package mcp
 
 import (
 	"slices"
-	"strings"
 
-	"toolkit/internal/base/words"
 	"toolkit/internal/framework"
 	"toolkit/internal/python"
 	"toolkit/internal/python/callflow"
@@ -29,9 +27,8 @@ func checkImportReads(p *lint.Pass) {
 	s, finder := lint.Cached(p, readServing), callflow.NewFinder()
 	for _, module := range s.modules {
 		for _, read := range finder.OnImport(module) {
-			isTested := words.AnyIn(read.Module.File.Text, `"`+read.Key+`" in os.environ`, `'`+read.Key+`' in os.environ`)
 			if read.Key != "" && read.Key != "HOME" && read.Key != "PATH" &&
-				(read.Required && !isTested || !read.Fallback && isDemanded(read)) {
+				(read.Required && !isTested(read) || !read.Fallback && isDemanded(read)) {
 				p.Report(framework.Locate(read.Module, read.At), nil, "importing %s fails unless %s is set", module.Path, read.Key).
 					DowngradeIf(s.overHTTP, lint.Info)
 			}
@@ -46,19 +43,38 @@ func isDemanded(read callflow.Read) bool {
 	call, _ := value.(*syntax.Call)
 	if variable == nil || call == nil {
 		return false
-	} else if name := syntax.LastName(call.Func); name == "int" || name == "float" {
+	} else if python.Is(module.Scope().Eval(call.Func), "builtins.int", "builtins.float") {
 		_, direct := call.Argument(0, "x").(*syntax.Call)
 		return direct
 	}
 	return slices.ContainsFunc(module.File.Body, func(statement syntax.Stmt) bool {
 		test, ok := statement.(*syntax.If)
-		if !ok || test.Start < read.At.Start || strings.Contains(astutil.Text(module, test.Test), " and ") {
-			return false
-		}
-		condition := " " + astutil.Text(module, test.Test) + " "
-		return words.AnyIn(condition, " not "+variable.ID+" ", " "+variable.ID+" is None ") && endsProgram(module.Scope(),
-			test.Body[len(test.Body)-1])
+		return ok && test.Start > read.At.Start && holdsWhenUnset(test.Test, variable.ID) &&
+			endsProgram(module.Scope(), test.Body[len(test.Body)-1])
 	})
+}
+
+// isTested reports whether the file of a read has "KEY" in os.environ.
+func isTested(read callflow.Read) bool {
+	scope := read.Module.Scope()
+	return astutil.ModuleContains(read.Module, func(test *syntax.Compare) bool {
+		return test.Ops[0] == "in" && scope.Eval(test.Operands[0]) == read.Key &&
+			python.Is(scope.Eval(test.Operands[1]), "os.environ")
+	})
+}
+
+// holdsWhenUnset recognises "not variable" and "variable is None", alone or joined to other conditions by or.
+func holdsWhenUnset(condition syntax.Expr, variable string) bool {
+	switch n := condition.(type) {
+	case *syntax.BoolOp:
+		return n.Op == "or" && slices.ContainsFunc(n.Values,
+			func(part syntax.Expr) bool { return holdsWhenUnset(part, variable) })
+	case *syntax.UnaryOp:
+		return n.Op == "not" && astutil.IsName(n.Operand, variable)
+	case *syntax.Compare:
+		return n.Ops[0] == "is" && astutil.IsName(n.Operands[0], variable) && astutil.IsNone(n.Operands[1])
+	}
+	return false
 }
 
 func endsProgram(scope *python.Scope, statement syntax.Stmt) bool {

@@ -9,6 +9,7 @@ import (
 	"toolkit/internal/framework/mcp"
 	"toolkit/internal/python"
 	"toolkit/internal/python/syntax"
+	"toolkit/validate/internal/astutil"
 	"toolkit/validate/internal/lint"
 )
 
@@ -26,14 +27,14 @@ var NotLoaded = &lint.Rule{
 
  @server.tool()
  def moon_phase() -> str:
-     """Give tonight's phase of the moon. Use it when the user plans to watch stars, not for eclipses. Returns a word."""
+     """Give tonight's moon phase. Use it when the user plans to watch stars, not for eclipses. Returns a word."""
      return "full"`},
 	Check: checkNotLoaded,
 }
 
 func checkNotLoaded(p *lint.Pass) {
 	starts, reported := lint.Cached(p, readServing).starts, map[*python.Module]bool{}
-	if len(starts) == 0 || p.Code.Mentions("importlib", "pkgutil", "__import__", `"__main__"]`) {
+	if len(starts) == 0 || loadsByName(p) {
 		return
 	}
 	importers := map[*python.Module][]*python.Module{}
@@ -52,13 +53,33 @@ func checkNotLoaded(p *lint.Pass) {
 		stem := strings.TrimSuffix(path.Base(own.Path), ".py")
 		isScript := slices.ContainsFunc(server.File.Body, func(s syntax.Stmt) bool { return python.IsMainGuard(s) }) &&
 			!slices.ContainsFunc(starts, func(start *framework.Site) bool { return start.Module != server }) &&
-			!p.Exists(path.Join(path.Dir(server.Path), "__init__.py")) && !slices.Contains(p.Lines("pyproject.toml"),
-			"[project.scripts]")
-		if len(importers[own]) == 0 && !own.IsPackage() && !p.Code.Mentions("import "+stem, stem+" import", "."+stem) {
+			!p.Exists(path.Join(path.Dir(server.Path), "__init__.py")) &&
+			p.TOML("pyproject.toml", "project", "scripts") == nil
+		if len(importers[own]) == 0 && !own.IsPackage() && !mayBeImported(p, stem) {
 			p.ReportNode(own, r.Site.Node, t, "nothing imports %s, so its tools are never registered", own.Path)
 		} else if isScript && slices.Contains(importers[server], own) && slices.Contains(python.LoadedBy(server), own) {
 			p.ReportNode(own, r.Site.Node, t,
 				"when %s is run as a script, this imports it a second time, and registers with that copy's server", server.Path)
 		}
+	})
+}
+
+// loadsByName reports whether the tree imports modules by computed names, or takes one from sys.modules["__main__"].
+func loadsByName(p *lint.Pass) bool {
+	isLoader := func(statement python.ImportStatement) bool {
+		return statement.Top() == "importlib" || statement.Top() == "pkgutil"
+	}
+	isMain := func(item *syntax.Subscript) bool { return astutil.Identifier(item.Index) == "__main__" }
+	return p.HasIdentifier("__import__") || slices.ContainsFunc(p.Code.Modules, func(module *python.Module) bool {
+		return slices.ContainsFunc(p.ImportsOf(module), isLoader) || astutil.ModuleContains(module, isMain)
+	})
+}
+
+// mayBeImported reports whether any import, even one that does not resolve, has a file's name in it.
+func mayBeImported(p *lint.Pass, stem string) bool {
+	return slices.ContainsFunc(p.Code.Modules, func(module *python.Module) bool {
+		return slices.ContainsFunc(p.ImportsOf(module), func(statement python.ImportStatement) bool {
+			return slices.Contains(strings.Split(statement.Module, "."), stem) || astutil.HasIdentifier(statement.Node, stem)
+		})
 	})
 }

@@ -29,8 +29,7 @@ func checkReturnType(p *lint.Pass, t *lint.Tool) {
 	body := p.Flow.Body(t.Entry)
 	if def.Returns == nil || body.Yields || len(def.Decorators) > 1 ||
 		slices.ContainsFunc(def.Decorators, func(decorator syntax.Expr) bool {
-			text := astutil.Text(scope.Module, decorator)
-			return strings.Contains(text, "output_schema") || strings.Contains(text, "structured_output")
+			return astutil.HasIdentifier(decorator, "output_schema", "structured_output")
 		}) {
 		return
 	}

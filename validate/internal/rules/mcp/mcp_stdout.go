@@ -90,7 +90,9 @@ func checkPrints(p *lint.Pass, scope *python.Scope, block []syntax.Stmt, t *lint
 		case *syntax.FunctionDef, *syntax.ClassDef, *syntax.Lambda:
 			return false
 		case *syntax.With:
-			return !strings.Contains(astutil.Text(module, n.Items[0].Context), "redirect_stdout")
+			return !slices.ContainsFunc(n.Items, func(item syntax.WithItem) bool {
+				return astutil.Calls(scope, item.Context, "contextlib.redirect_stdout")
+			})
 		case *syntax.Call:
 			switch callee := scope.Eval(n.Func); {
 			case callee == python.External("builtins.print") && n.Keyword("file") == nil && n.Keyword("") == nil:

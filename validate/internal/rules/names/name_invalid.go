@@ -1,8 +1,10 @@
 package names
 
 import (
-	"unicode"
+	"fmt"
+	"slices"
 
+	"toolkit/internal/data/provider"
 	"toolkit/validate/internal/lint"
 )
 
@@ -14,47 +16,39 @@ var Invalid = &lint.Rule{
 	Example: lint.Example{Sample: "openmanus", File: "tide_tool.py", Diff: `
 -    name: str = "next tide"
 +    name: str = "next_tide"`},
-	Check: func(p *lint.Pass) {
-		for _, t := range p.Tools {
-			if t.Framework.Prompted || !t.Knows("name") || t.Framework == lint.JSONList && t.ModelName == "" ||
-				t.Object != nil && t.Object.Attribute("name").Missing {
-				continue
-			}
-			if t.ModelName == "" {
-				p.Report(t.NameLocation(), t, "%s leaves nothing of the name %q", t.Framework.Title, t.Name)
-			} else {
-				checkName(p, t)
-			}
+	Check: lint.EachTool(func(p *lint.Pass, t *lint.Tool) {
+		switch {
+		case t.Framework.Prompted || !hasName(t):
+		case t.ModelName != "":
+			checkNameLimits(p, t)
+		case t.Framework != lint.JSONList:
+			p.Report(t.NameLocation(), t, "%s leaves nothing of the name %q", t.Framework.Title, t.Name)
 		}
-	},
+	}),
 }
 
-// nameLimits are each provider's punctuation and length, the strictest first.
-var nameLimits = []struct {
-	provider, punctuation string
-	length                int
-}{{
-	"OpenAI", "_-", 64,
-}, {"Azure", "_-", 64}, {"Bedrock", "_-", 64}, {"Anthropic", "_-", 128}, {"Gemini", "_-.:", 128}, {"MCP", "_-.", 128}}
-
-func checkName(p *lint.Pass, t *lint.Tool) {
-	name := t.ModelName
-	for _, limit := range nameLimits {
+// checkNameLimits reports the strictest limit that a name breaks.
+func checkNameLimits(p *lint.Pass, t *lint.Tool) {
+	byLength := func(a, b *provider.Provider) int { return a.ToolName.MaxLength - b.ToolName.MaxLength }
+	for _, target := range slices.SortedStableFunc(slices.Values(p.Providers), byLength) {
+		name, limit := t.ModelName, target.ToolName
+		var problem string
 		switch {
-		case p.FirstTargeted(limit.provider) == "":
-			continue
-		case !lint.IsASCIIName(name, limit.punctuation):
-			p.Report(t.NameLocation(), t, "the name %q has characters that %s does not accept", name, limit.provider).
-				DowngradeIf(limit.provider == "MCP", lint.Warning)
-		case len(name) > limit.length:
-			p.Report(t.NameLocation(), t,
-				"the name is %d characters long, and the limit of %s is %d", len(name), limit.provider, limit.length).
-				DowngradeIf(limit.provider == "MCP", lint.Warning)
-		case limit.provider == "Gemini" && name[0] != '_' && !unicode.IsLetter(rune(name[0])):
-			p.Report(t.NameLocation(), t, "the name %q does not start with a letter, which Gemini demands", name)
+		case !limit.AllowsCharacters(name):
+			problem = fmt.Sprintf("%q has characters that %s does not accept", name, target.Title)
+		case len(name) > limit.MaxLength:
+			problem = fmt.Sprintf("is %d characters long, and the limit of %s is %d", len(name), target.Title, limit.MaxLength)
+		case !limit.AllowsStart(name):
+			problem = fmt.Sprintf("%q does not start with a letter, which %s demands", name, target.Title)
 		default:
 			continue
 		}
+		p.Report(t.NameLocation(), t, "the name %s", problem).DowngradeIf(limit.Advisory, lint.Warning)
 		return
 	}
+}
+
+// hasName is false for a name that is not resolved, or that name-missing reports.
+func hasName(t *lint.Tool) bool {
+	return t.Knows("name") && (t.Object == nil || !t.Object.Attribute("name").Missing)
 }

@@ -1,6 +1,9 @@
 package names
 
-import "toolkit/validate/internal/lint"
+import (
+	"toolkit/internal/data/provider"
+	"toolkit/validate/internal/lint"
+)
 
 var ToolkitTooLarge = &lint.Rule{
 	Name: "toolkit-too-large", Severity: lint.Warning, OnLists: true,
@@ -20,7 +23,7 @@ var ToolkitTooLarge = &lint.Rule{
 			// One folder among several is more likely a library's shelf than an agent's tools.
 			finding := p.Report(g.At, nil, "%s has %d tools", g.Title, len(g.Tools)).
 				DowngradeIf(g.SameFolder && len(g.Tools) < len(p.Tools), lint.Info)
-			if len(g.Tools) > openAITools && !g.Tools[0].Framework.Prompted && p.FirstTargeted("OpenAI", "Azure") != "" {
+			if len(g.Tools) > openAITools && !g.Tools[0].Framework.Prompted && p.Targets(provider.OpenAI, provider.Azure) {
 				finding.WithCost("OpenAI has refused requests with more than 128 tools, and models choose well among 3 to 7.")
 			}
 		}

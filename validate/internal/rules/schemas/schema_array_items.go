@@ -1,6 +1,7 @@
 package schemas
 
 import (
+	"toolkit/internal/data/provider"
 	"toolkit/spec"
 	"toolkit/validate/internal/lint"
 )
@@ -14,11 +15,11 @@ var ArrayItems = &lint.Rule{
          "type": "array",
 +        "items": {"type": "string"},`},
 	Check: eachSent(func(p *lint.Pass, t *lint.Tool, schema spec.Object, at schemaPath) {
-		provider := p.FirstTargeted("OpenAI", "Azure", "Gemini")
-		_, has := schema.Lookup("items")
-		if !has && hasType(schema, "array") && len(at) > 0 && provider != "" && isFullyKnown(t) {
+		refuser := p.FirstProvider(func(target *provider.Provider) bool { return target.NeedsItems })
+		_, hasItems := schema.Lookup("items")
+		if !hasItems && hasType(schema, "array") && len(at) > 0 && refuser != nil && isFullyKnown(t) {
 			finding := p.Report(locate(t, at), t,
-				"%s of %s is sent as an array with no items, which %s refuses", at.title(), t.Name, provider)
+				"%s of %s is sent as an array with no items, which %s refuses", at.title(), t.Name, refuser.Title)
 			if schema.Get("prefixItems") != nil {
 				finding.WithAdvice("use a list, or a parameter for each place of the tuple")
 			}

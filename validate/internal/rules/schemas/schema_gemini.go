@@ -2,8 +2,8 @@ package schemas
 
 import (
 	"slices"
-	"strings"
 
+	"toolkit/internal/data/provider"
 	"toolkit/spec"
 	"toolkit/validate/internal/lint"
 )
@@ -17,8 +17,8 @@ var Gemini = &lint.Rule{
 -      "days": {"type": "integer", "exclusiveMinimum": 0, "description": "How many days ahead."}
 +      "days": {"type": "integer", "minimum": 1, "description": "How many days ahead."}`},
 	Check: eachSent(func(p *lint.Pass, t *lint.Tool, schema spec.Object, at schemaPath) {
-		// Strict mode is for the others, and needs a list as type.
-		if t.WrittenAt == nil || p.FirstTargeted("Gemini") == "" || t.Sent().Strict || len(at) == 0 {
+		// A strict schema is meant for other providers, and needs a list as type.
+		if t.WrittenAt == nil || !p.Targets(provider.Gemini) || t.Sent().Strict || len(at) == 0 {
 			return
 		}
 		for _, member := range schema {
@@ -27,10 +27,9 @@ var Gemini = &lint.Rule{
 			switch {
 			case what == "type" && isList:
 				what = "a list as type"
-			case what == "enum" && slices.ContainsFunc(list,
-				func(choice any) bool { _, isText := choice.(string); return !isText && choice != nil }):
+			case what == "enum" && slices.ContainsFunc(list, isNeitherTextNorNull):
 				what = "an enum that is not of strings"
-			case !slices.Contains(notForGemini, what):
+			case !slices.Contains(provider.Gemini.Unsupported, what):
 				continue
 			}
 			p.Report(locate(t, at, member.Key), t, "%s of %s has %s, which Gemini does not take", at.title(), t.Name, what)
@@ -38,5 +37,7 @@ var Gemini = &lint.Rule{
 	}),
 }
 
-var notForGemini = strings.Fields(
-	"const exclusiveMinimum exclusiveMaximum propertyNames patternProperties oneOf allOf prefixItems")
+func isNeitherTextNorNull(value any) bool {
+	_, isText := value.(string)
+	return !isText && value != nil
+}

@@ -1,8 +1,7 @@
 package schemas
 
 import (
-	"unicode"
-
+	"toolkit/internal/data/provider"
 	"toolkit/spec"
 	"toolkit/validate/internal/lint"
 )
@@ -19,16 +18,15 @@ var PropertyName = &lint.Rule{
 		if len(at) != 2 || at[0] != "properties" {
 			return
 		}
-		name := at[1]
-		misfits := name == "" || len(name) > maxPropertyName
-		if (misfits || !lint.IsASCIIName(name, "_.-")) && p.FirstTargeted("Anthropic") != "" {
-			p.Report(locate(t, at), t, "Anthropic does not accept %q as the name of a parameter of %s", name, t.Name)
-		} else if (misfits || !lint.IsASCIIName(name, "_") || unicode.IsDigit(rune(name[0]))) &&
-			p.FirstTargeted("Gemini") != "" {
-			p.Report(locate(t, at), t, "Gemini does not allow %q as the name of a parameter of %s", name, t.Name).
-				Downgrade(lint.Warning)
+		refuser := p.FirstProvider(func(target *provider.Provider) bool { return !target.ParamName.Allows(at[1]) })
+		if refuser == nil {
+			return
 		}
+		verb := "accept"
+		if refuser.ParamName.Advisory {
+			verb = "allow"
+		}
+		p.Report(locate(t, at), t, "%s does not %s %q as the name of a parameter of %s", refuser.Title, verb, at[1], t.Name).
+			DowngradeIf(refuser.ParamName.Advisory, lint.Warning)
 	}),
 }
-
-const maxPropertyName = 64

@@ -1,8 +1,9 @@
 package schemas
 
 import (
-	"strings"
+	"slices"
 
+	"toolkit/internal/data/provider"
 	"toolkit/spec"
 	"toolkit/validate/internal/lint"
 )
@@ -19,21 +20,20 @@ var Root = &lint.Rule{
 		if len(at) > 0 || t.WrittenAt == nil {
 			return
 		}
-		for _, keyword := range []string{"anyOf", "oneOf", "allOf", "enum", "const", "not"} {
-			provider := p.FirstTargeted("OpenAI", "Azure")
-			if strings.HasSuffix(keyword, "Of") {
-				provider = p.FirstTargeted("Anthropic", "OpenAI", "Azure")
-			}
-			if schema.Get(keyword) != nil && provider != "" {
+		// The provider that refuses least is named first.
+		providers := slices.SortedStableFunc(slices.Values(p.Providers), func(a, b *provider.Provider) int {
+			return len(a.RefusedAtRoot) - len(b.RefusedAtRoot)
+		})
+		for _, target := range providers {
+			if keyword := FirstKeyword(schema, target.RefusedAtRoot...); keyword != "" {
 				p.Report(locate(t, at, keyword), t,
-					"the schema of %s has %s at its top, which %s refuses", t.Name, keyword, provider).
+					"the schema of %s has %s at its top, which %s refuses", t.Name, keyword, target.Title).
 					WithAdvice("state the condition in the descriptions, and check it in the code")
 				return
 			}
 		}
-		// OpenAI takes {} for a tool with no parameters.
-		if !hasType(schema, "object") && isFullyKnown(t) &&
-			(len(schema) > 0 || p.FirstTargeted("Anthropic", "Bedrock", "MCP") != "") {
+		needsType := len(schema) > 0 || p.FirstProvider(func(to *provider.Provider) bool { return to.NeedsRootType }) != nil
+		if needsType && !hasType(schema, "object") && isFullyKnown(t) {
 			p.Report(locate(t, at, "type"), t, `the schema of %s does not have "type": "object"`, t.Name).
 				DowngradeIf(len(schema) == 0, lint.Warning)
 		}

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
+	"toolkit/internal/data/provider"
 	"toolkit/internal/data/schematext"
 	"toolkit/spec"
 	"toolkit/validate/internal/lint"
@@ -20,60 +20,52 @@ var Strict = &lint.Rule{
    "name": "next_tide",
 -  "strict": true,`},
 	Check: eachSent(func(p *lint.Pass, t *lint.Tool, schema spec.Object, at schemaPath) {
-		provider := cmp.Or(t.Sent().StrictFor, "OpenAI")
-		if !t.Sent().Strict || p.FirstTargeted(provider) == "" && (provider != "OpenAI" || p.FirstTargeted("Azure") == "") {
+		mode := cmp.Or(provider.Find(t.Sent().StrictFor), provider.OpenAI).Strict
+		if !t.Sent().Strict || p.FirstProvider(func(target *provider.Provider) bool { return target.Strict == mode }) == nil {
 			return
 		}
-		problem := strictProblem(schema, provider)
+		problem := strictProblem(schema, mode)
 		if problem == "" && len(at) == 0 {
-			problem = strictSizeProblem(schema, provider)
+			problem = strictSizeProblem(schema, mode)
 		}
 		if problem != "" {
-			p.Report(locate(t, at), t, "%s of %s %s, which %s refuses in strict mode", at.title(), t.Name, problem, provider)
+			p.Report(locate(t, at), t, "%s of %s %s, which %s refuses in strict mode", at.title(), t.Name, problem, mode.Title)
 		}
 	}),
 }
 
-var (
-	notForStrictOpenAI    = strings.Fields("allOf not if then else dependentRequired dependentSchemas")
-	notForStrictAnthropic = strings.Fields(
-		"oneOf not minimum maximum exclusiveMinimum exclusiveMaximum multipleOf minLength maxLength")
-	strictFormats = strings.Fields("date-time time date duration email hostname ipv4 ipv6 uuid")
-)
-
-func strictProblem(schema spec.Object, provider string) string {
-	if hasType(schema, "object") && schema.Get("additionalProperties") != false {
+func strictProblem(schema spec.Object, mode *provider.StrictMode) string {
+	properties, _ := schema.Get("properties").(spec.Object)
+	required := schematext.Required(schema)
+	optional := slices.IndexFunc(properties, func(property spec.Member) bool { return !required[property.Key] })
+	format, ref := schema.Text("format"), schema.Text("$ref")
+	minItems := fmt.Sprint(cmp.Or(schema.Get("minItems"), 0))
+	switch {
+	case hasType(schema, "object") && schema.Get("additionalProperties") != false:
 		return `lacks "additionalProperties": false`
-	}
-	refused := notForStrictAnthropic
-	if provider == "OpenAI" {
-		refused = notForStrictOpenAI
-		properties, _ := schema.Get("properties").(spec.Object)
-		required := schematext.Required(schema)
-		if i := slices.IndexFunc(properties, func(m spec.Member) bool { return !required[m.Key] }); i >= 0 {
-			return "does not require " + properties[i].Key
-		}
-		if format := schema.Text("format"); format != "" && !slices.Contains(strictFormats, format) {
-			return "has the format " + format
-		}
-	} else if least := fmt.Sprint(cmp.Or(schema.Get("minItems"), 0)); least != "0" && least != "1" {
+	case mode == provider.OpenAI.Strict && optional >= 0:
+		return "does not require " + properties[optional].Key
+	case mode.Formats != nil && format != "" && !slices.Contains(mode.Formats, format):
+		return "has the format " + format
+	case mode == provider.Anthropic.Strict && minItems != "0" && minItems != "1":
 		return "has minItems above 1"
-	} else if ref := schema.Text("$ref"); ref == "#" || ref != "" && ref[0] != '#' {
+	case mode == provider.Anthropic.Strict && (ref == "#" || ref != "" && ref[0] != '#'):
 		return "refers to " + ref
-	}
-	if i := slices.IndexFunc(refused, func(keyword string) bool { return schema.Get(keyword) != nil }); i >= 0 {
-		return "has " + refused[i]
+	case FirstKeyword(schema, mode.Unsupported...) != "":
+		return "has " + FirstKeyword(schema, mode.Unsupported...)
 	}
 	return ""
 }
 
-func strictSizeProblem(root spec.Object, provider string) string {
+func strictSizeProblem(root spec.Object, mode *provider.StrictMode) string {
 	var properties, choices, characters, optional, unions int
 	walkSchema(root, nil, func(schema spec.Object, _ schemaPath) {
 		own, _ := schema.Get("properties").(spec.Object)
 		required, _ := schema.Get("required").([]any)
 		values, _ := schema.Get("enum").([]any)
-		properties, choices, optional = properties+len(own), choices+len(values), optional+max(len(own)-len(required), 0)
+		properties += len(own)
+		choices += len(values)
+		optional += max(len(own)-len(required), 0)
 		for _, property := range own {
 			characters += len([]rune(property.Key))
 		}
@@ -85,14 +77,15 @@ func strictSizeProblem(root spec.Object, provider string) string {
 		}
 	})
 	for _, limit := range []struct {
-		provider, what string
-		count, most    int
+		what        string
+		count, most int
 	}{
-		{"OpenAI", "properties", properties, 5000}, {"OpenAI", "levels", ObjectLevels(root, root, map[string]int{}), 10},
-		{"OpenAI", "enum values", choices, 1000}, {"OpenAI", "characters of names and values", characters, 120_000},
-		{"Anthropic", "optional parameters", optional, 24}, {"Anthropic", "unions", unions, 16},
+		{"properties", properties, mode.MaxProperties},
+		{"levels", ObjectLevels(root, root, map[string]int{}), mode.MaxLevels},
+		{"enum values", choices, mode.MaxEnumValues}, {"characters of names and values", characters, mode.MaxCharacters},
+		{"optional parameters", optional, mode.MaxOptional}, {"unions", unions, mode.MaxUnions},
 	} {
-		if limit.provider == provider && limit.count > limit.most {
+		if limit.most > 0 && limit.count > limit.most {
 			return fmt.Sprintf("has more than %d %s", limit.most, limit.what)
 		}
 	}

@@ -123,3 +123,13 @@ func locate(t *lint.Tool, at schemaPath, keys ...string) spec.Location {
 	}
 	return t.Location
 }
+
+// FirstKeyword returns the first of the keywords that a schema has, or "".
+func FirstKeyword(schema spec.Object, keywords ...string) string {
+	for _, keyword := range keywords {
+		if schema.Get(keyword) != nil {
+			return keyword
+		}
+	}
+	return ""
+}
