@@ -95,3 +95,14 @@ func TestInternalHasAtMostTwelveFolders(t *testing.T) {
 		t.Errorf("internal has %d folders: %v", len(folders), folders)
 	}
 }
+
+func TestRulesAreNotRegisteredByInit(t *testing.T) {
+	for name, file := range productFiles(t) {
+		for _, declaration := range file.Decls {
+			function, ok := declaration.(*ast.FuncDecl)
+			if ok && function.Recv == nil && function.Name.Name == "init" && strings.HasPrefix(name, "validate/") {
+				t.Errorf("%s has an init function; name its rules in the list of rules", name)
+			}
+		}
+	}
+}

@@ -5,8 +5,6 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
-
-	"toolkit/internal/testing/testenv"
 )
 
 // chain writes a line for each step, in which %[1]d is the step and %[2]d the one before.
@@ -60,7 +58,7 @@ func TestEachLimitHoldsUnderAMemoryCap(t *testing.T) {
 		files := map[string]string{"toolkit.yaml": manifest, "t.py": tool("''")}
 		files[c.file] = c.text
 		command := exec.Command("sh", "-c", "ulimit -d 1000000 && exec toolkit "+c.command)
-		command.Dir, command.Env = writeTree(t, "kit", files), testenv.CleanEnvironment(t, binary, t.TempDir())
+		command.Dir, command.Env = writeTree(t, "kit", files), newUser(t)
 		if output, _ := command.CombinedOutput(); !strings.Contains(string(output), c.want) {
 			t.Errorf("%s, %.40q: want %q in:\n%.600s", c.file, c.text, c.want, output)
 		}

@@ -1,14 +1,46 @@
 package main
 
 import (
-	"os"
+	"flag"
+	"runtime"
+	"strconv"
+	"strings"
 	"testing"
 
+	"toolkit/internal/testing/scripts"
 	"toolkit/internal/testing/testenv"
 )
 
-var binary string
+func TestMain(m *testing.M) {
+	// Some scripts mostly wait, for a timeout or a retry, so one test a core would leave cores idle.
+	// This is only the default: -parallel is read later.
+	_ = flag.Set("test.parallel", strconv.Itoa(runtime.GOMAXPROCS(0)+2))
+	testenv.Main(m)
+}
 
-func TestMain(m *testing.M) { os.Exit(testenv.RunWithBinary(m, &binary)) }
+func TestScripts(t *testing.T) {
+	t.Parallel()
+	scripts.Run(t, "testdata/script")
+}
 
-func TestScripts(t *testing.T) { testenv.RunScripts(t, "testdata/script", binary) }
+func TestHTTPClients(t *testing.T) {
+	t.Parallel()
+	// Each client's recording is also replayed by another.
+	for client, other := range map[string]string{
+		"urllib": "requests", "requests": "aiohttp", "httpx": "urllib", "httpx_async": "requests", "aiohttp": "httpx",
+	} {
+		t.Run(client, func(t *testing.T) {
+			t.Parallel()
+			if client != "urllib" {
+				testenv.Slow(t) // testdata/script/test_drill_clients.txtar is the quick check of these.
+			}
+			testenv.NeedModules(t, strings.TrimSuffix(client, "_async"))
+			scripts.Run(t, "testdata/http_clients", "CLIENT="+client, "OTHER_CLIENT="+other)
+		})
+	}
+}
+
+// newUser returns the environment of a user with an empty home folder.
+func newUser(t *testing.T) []string {
+	return testenv.CleanEnvironment(t, testenv.Binary(t), t.TempDir())
+}

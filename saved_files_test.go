@@ -72,7 +72,7 @@ var waysToSave = map[string]func(name, text string) (string, string){
 
 func TestFilesAsPeopleSaveThemGiveTheSameResult(t *testing.T) {
 	t.Parallel()
-	environment := testenv.CleanEnvironment(t, binary, t.TempDir())
+	environment := newUser(t)
 	for _, framework := range scaffold.Frameworks() {
 		commands := []string{"list --format json", "lint --strict"}
 		if framework == "python" {
@@ -81,7 +81,7 @@ func TestFilesAsPeopleSaveThemGiveTheSameResult(t *testing.T) {
 		results := func(parent string, files map[string]string) (all string) {
 			root := writeTree(t, parent+"/kit", files)
 			for _, line := range commands {
-				command := exec.Command(binary, strings.Fields(line)...)
+				command := exec.Command(testenv.Binary(t), strings.Fields(line)...)
 				command.Dir, command.Env = root, environment
 				output, err := command.CombinedOutput()
 				all += string(output)

@@ -41,9 +41,9 @@ func (s *terminal) text() string {
 
 func onTerminal(t *testing.T, folder string, variables []string, args ...string) *terminal {
 	t.Helper()
-	s := &terminal{t: t, command: exec.Command(binary, args...), drained: make(chan struct{})}
+	s := &terminal{t: t, command: exec.Command(testenv.Binary(t), args...), drained: make(chan struct{})}
 	s.command.Dir = folder
-	s.command.Env = append(append(testenv.CleanEnvironment(t, binary, t.TempDir()), "TERM=xterm-256color"), variables...)
+	s.command.Env = append(append(newUser(t), "TERM=xterm-256color"), variables...)
 	var err error
 	if s.file, err = pty.StartWithSize(s.command, &pty.Winsize{Rows: 40, Cols: 100}); err != nil {
 		t.Fatal(err)
@@ -84,12 +84,14 @@ func (s *terminal) ends(code int) string {
 }
 
 func TestCommandsDoNotQueryTheTerminal(t *testing.T) {
+	t.Parallel()
 	if screen := onTerminal(t, ".", nil, "--version").ends(0); strings.Contains(screen, "\x1b") {
 		t.Errorf("wrote an escape sequence: %q", screen)
 	}
 }
 
 func TestToolsSeeTheRealTERM(t *testing.T) {
+	t.Parallel()
 	folder := toolFolder(t, "import os\ndef show_term():\n    return 'term=' + os.environ['TERM']\n")
 	screen := onTerminal(t, folder, nil, "run", "--live", "tool.py").ends(0)
 	if !strings.Contains(screen, "term=xterm-256color") {
@@ -106,6 +108,7 @@ func toolFolder(t *testing.T, source string) string {
 }
 
 func TestColourAndControlCharacters(t *testing.T) {
+	t.Parallel()
 	folder := toolFolder(t, "def shout():\n    print('\\x1b[2J')\n    return '\\x1b]0;title\\x07'\n")
 	if screen := onTerminal(t, folder, nil, "lint", "tool.py").ends(1); !strings.Contains(screen, "\x1b[1;31merror") {
 		t.Errorf("no colour in %q", screen)
@@ -117,6 +120,7 @@ func TestColourAndControlCharacters(t *testing.T) {
 }
 
 func TestFormsAskAndPublishConfirms(t *testing.T) {
+	t.Parallel()
 	folder := t.TempDir()
 	onTerminal(t, folder, nil, "new").answer("What is the toolkit called?", "\x03").ends(130)
 	if entries, _ := os.ReadDir(folder); len(entries) > 0 {
@@ -138,7 +142,7 @@ func TestFormsAskAndPublishConfirms(t *testing.T) {
 	}
 	waiting := onTerminal(t, folder, nil, "publish", "--no-push", "--skip=tests").answer("Publish v0.1.0?", "")
 	commit := exec.Command("git", "commit", "--allow-empty", "-m", "while it asks")
-	commit.Dir, commit.Env = folder, testenv.CleanEnvironment(t, binary, t.TempDir())
+	commit.Dir, commit.Env = folder, newUser(t)
 	if err := commit.Run(); err != nil {
 		t.Fatal(err)
 	}
@@ -158,6 +162,7 @@ func TestFormsAskAndPublishConfirms(t *testing.T) {
 }
 
 func TestCtrlCEndsARun(t *testing.T) {
+	t.Parallel()
 	folder := toolFolder(t, "import time\ndef nap():\n    print('asleep')\n    time.sleep(90)\n")
 	onTerminal(t, folder, nil, "run", "tool.py").answer("asleep", "\x03").ends(130)
 }

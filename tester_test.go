@@ -31,7 +31,8 @@ func copyOf(t *testing.T, source string) string {
 }
 
 func TestTheTesterCallsRepeatsAndRemembers(t *testing.T) {
-	folder, home := copyOf(t, "examples/weather"), []string{"TOOLKIT_HOME=" + t.TempDir()}
+	t.Parallel()
+	folder, home := copyOf(t, "examples/weather"), []string{"TOOLKIT_HOME=" + testenv.Home(t)}
 	s := onTerminal(t, folder, home, "tui").answer("Tools", "\rLondon\r").answer("light rain, 11.2°C", "")
 	mocks := filepath.Join(folder, "mocks", "weather.yaml")
 	text, _ := os.ReadFile(mocks)
@@ -49,6 +50,7 @@ func TestTheTesterCallsRepeatsAndRemembers(t *testing.T) {
 }
 
 func TestHoweverTheTesterEndsItCleansUp(t *testing.T) {
+	t.Parallel()
 	folder := toolFolder(t,
 		"import os, time\ndef nap():\n    print('asleep in', os.getpid(), 'now')\n    time.sleep(90)\n")
 	for _, end := range []func(*terminal){
@@ -81,6 +83,7 @@ func TestHoweverTheTesterEndsItCleansUp(t *testing.T) {
 }
 
 func TestTheCopiedCommandMakesTheSameCall(t *testing.T) {
+	t.Parallel()
 	folder := toolFolder(t, "def echo(text: str, live: bool = False, tags: list[str] | None = None, format: str = ''):\n"+
 		"    return [text, live, tags, format]\n")
 	paste := func(text string) string { return "\x1b[200~" + text + "\x1b[201~" }
@@ -98,7 +101,7 @@ func TestTheCopiedCommandMakesTheSameCall(t *testing.T) {
 		line, _ := base64.StdEncoding.DecodeString(clipboard.FindStringSubmatch(s.text())[1])
 		s.answer("", "\x03").ends(0)
 		shell := exec.Command("sh", "-c", string(line))
-		shell.Dir, shell.Env = folder, testenv.CleanEnvironment(t, binary, t.TempDir())
+		shell.Dir, shell.Env = folder, newUser(t)
 		out, err := shell.Output()
 		var got, wanted any
 		_, _ = json.Unmarshal(out, &got), json.Unmarshal([]byte(want), &wanted)
@@ -109,7 +112,8 @@ func TestTheCopiedCommandMakesTheSameCall(t *testing.T) {
 }
 
 func TestTheTesterSaysWhyItCannotOpen(t *testing.T) {
-	piped := exec.Command(binary, "-C", "examples/weather", "tui")
+	t.Parallel()
+	piped := exec.Command(testenv.Binary(t), "-C", "examples/weather", "tui")
 	out, _ := piped.CombinedOutput()
 	if piped.ProcessState.ExitCode() != 2 || !strings.Contains(string(out), "toolkit run") {
 		t.Errorf("exit code %d: %s", piped.ProcessState.ExitCode(), out)
@@ -125,7 +129,8 @@ func TestTheTesterSaysWhyItCannotOpen(t *testing.T) {
 }
 
 func TestTheTesterCallsAnMCPServer(t *testing.T) {
-	s := onTerminal(t, copyOf(t, "examples/weather"), []string{"TOOLKIT_HOME=" + t.TempDir()}, "tui", "--mcp",
-		shell.Quote(binary)+" serve")
+	t.Parallel()
+	s := onTerminal(t, copyOf(t, "examples/weather"), []string{"TOOLKIT_HOME=" + testenv.Home(t)}, "tui", "--mcp",
+		shell.Quote(testenv.Binary(t))+" serve")
 	s.answer("LIVE", "\rLondon\r").answer("light rain, 11.2°C", "\x0c").answer("need a toolkit's source", "\x03").ends(0)
 }

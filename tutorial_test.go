@@ -7,8 +7,6 @@ import (
 	"regexp"
 	"strings"
 	"testing"
-
-	"toolkit/internal/testing/testenv"
 )
 
 // A block of Python or YAML is the file that its first line names. In a console block, "..." stands for any lines.
@@ -19,7 +17,7 @@ func TestTheTutorialGoesAsItSays(t *testing.T) {
 	if len(blocks) == 0 {
 		t.Fatal("the tutorial has no blocks", err)
 	}
-	folder, environment := t.TempDir(), testenv.CleanEnvironment(t, binary, t.TempDir())
+	folder, environment := t.TempDir(), newUser(t)
 	for _, block := range blocks {
 		if block[1] != "console" {
 			name, _, _ := strings.Cut(strings.TrimPrefix(block[2], "# "), "\n")

@@ -48,7 +48,8 @@ def <name>(query: str) -> str:
 class <class>(BaseTool):
     name: str = "<name>"
     description: str = "<description>"
-    parameters: dict = {"type": "object", "properties": {"query": {"type": "string", "description": "The words to look for."}}}
+    parameters: dict = {
+        "type": "object", "properties": {"query": {"type": "string", "description": "The words to look for."}}}
 
     async def execute(self, query: str) -> str:
         return fetch(query)
@@ -87,7 +88,7 @@ class Everything(BaseToolkit):
 `
 
 // writeToolkit makes a folder of tools, for each of the frameworks in turn.
-func writeToolkit(b *testing.B, shape layout, frameworks []string, count int) (folder string) {
+func writeToolkit(b testing.TB, shape layout, frameworks []string, count int) (folder string) {
 	random := rand.New(rand.NewPCG(1, 2))
 	files := map[string][]string{"helper.py": {helperModule}, "toolkit.yaml": {"format: 1\nname: bench\n"}}
 	var plainFiles, kitImports, kitTools []string

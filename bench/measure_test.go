@@ -41,7 +41,7 @@ func inTurn(b *testing.B, checks ...*check) {
 }
 
 // run accepts exit code 1, which only means that there are findings.
-func (c *check) run(b *testing.B, environment []string) (milliseconds float64) {
+func (c *check) run(b testing.TB, environment []string) (milliseconds float64) {
 	command := exec.Command(c.words[0], c.words[1:]...)
 	command.Dir, command.Env = c.folder, environment
 	start := time.Now()

@@ -4,6 +4,8 @@ import (
 	"flag"
 	"os/exec"
 	"testing"
+
+	"toolkit/internal/testing/testenv"
 )
 
 var tree = flag.String("tree", "", "the source tree that BenchmarkAgainstRuff lints, as an absolute `PATH`")
@@ -17,7 +19,7 @@ func BenchmarkAgainstRuff(b *testing.B) {
 	if err != nil {
 		b.Skip("ruff is not on PATH")
 	}
-	ours := &check{folder: *tree, words: []string{binary, "lint"}}
+	ours := &check{folder: *tree, words: []string{testenv.Binary(b), "lint"}}
 	theirs := &check{folder: *tree, words: []string{ruff, "check", "--no-cache", "--isolated", "--select", "E4,E7,E9,F"}}
 	inTurn(b, ours, theirs)
 	b.ReportMetric(median(ours.milliseconds), "toolkit-ms")

@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"testing"
+
+	"toolkit/internal/testing/testenv"
 )
 
 var (
@@ -12,6 +14,15 @@ var (
 	onlyFramework = flag.String("framework", "",
 		"the one framework that BenchmarkScaling writes tools for, in place of all")
 )
+
+func TestLintReadsAThousandToolsInEachLayout(t *testing.T) {
+	testenv.Slow(t)
+	for _, shape := range []layout{oneFile, filePerTool, importChain} {
+		folder := writeToolkit(t, shape, slices.Sorted(maps.Keys(toolForms)), 1000)
+		lint := &check{folder: folder, words: []string{testenv.Binary(t), "lint"}, demands: "Checked 1000 tools"}
+		lint.run(t, nil)
+	}
+}
 
 // BenchmarkScaling lints ten times the tools, which should give a ratio of at most 12.
 func BenchmarkScaling(b *testing.B) {
@@ -24,8 +35,9 @@ func BenchmarkScaling(b *testing.B) {
 	}
 	for _, shape := range []layout{oneFile, filePerTool, importChain} {
 		b.Run(string(shape), func(b *testing.B) {
-			small := &check{folder: writeToolkit(b, shape, frameworks, *toolCount), words: []string{binary, "lint"}}
-			large := &check{folder: writeToolkit(b, shape, frameworks, 10**toolCount), words: small.words}
+			words := []string{testenv.Binary(b), "lint"}
+			small := &check{folder: writeToolkit(b, shape, frameworks, *toolCount), words: words}
+			large := &check{folder: writeToolkit(b, shape, frameworks, 10**toolCount), words: words}
 			inTurn(b, small, large)
 			b.ReportMetric(median(small.milliseconds), "small-ms")
 			b.ReportMetric(median(large.milliseconds), "large-ms")

@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"toolkit/internal/testing/testenv"
 )
 
 var labelled = flag.String("labelled", "", "a JSON Lines `file` of MCP tools, each with a score")
@@ -78,7 +80,7 @@ func scores(b *testing.B, rows []map[string]any, suffix string) (all []float64) 
 			b.Fatal(err)
 		}
 	}
-	out, _ := exec.Command(binary, append([]string{"lint", "--format", "json"}, files...)...).Output()
+	out, _ := exec.Command(testenv.Binary(b), append([]string{"lint", "--format", "json"}, files...)...).Output()
 	var report struct{ Tools []struct{ Score float64 } }
 	if err := json.Unmarshal(out, &report); err != nil || len(report.Tools) != len(rows) {
 		b.Fatalf("%d of %d tools were scored: %v", len(report.Tools), len(rows), err)

@@ -19,7 +19,7 @@ const addition = `def add(first: int, second: int) -> int:
     return first + second
 `
 
-func folderWith(b *testing.B, files map[string]string) string {
+func folderWith(b testing.TB, files map[string]string) string {
 	folder := b.TempDir()
 	for name, text := range files {
 		if err := os.WriteFile(filepath.Join(folder, name), []byte(text), 0o600); err != nil {
@@ -52,8 +52,9 @@ func startPiped(b *testing.B, folder string, words ...string) *pipedServer {
 		_ = command.Wait()
 	})
 	s := &pipedServer{in: in, out: bufio.NewReader(out)}
-	s.ask(b,
-		`{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"bench","version":"1"}}}`, "serverInfo")
+	const initialize = `{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-11-25",` +
+		`"capabilities":{},"clientInfo":{"name":"bench","version":"1"}}}`
+	s.ask(b, initialize, "serverInfo")
 	fmt.Fprintln(in, `{"jsonrpc":"2.0","method":"notifications/initialized"}`)
 	s.add(b, 100)
 	s.elapsed = 0
@@ -68,14 +69,12 @@ func (s *pipedServer) ask(b *testing.B, request, wanted string) {
 }
 
 func (s *pipedServer) add(b *testing.B, times int) {
+	const call = `{"jsonrpc":"2.0","id":%d,"method":"tools/call",` +
+		`"params":{"name":"add","arguments":{"first":%[1]d,"second":2}}}`
 	start := time.Now()
 	for range times {
 		s.calls++
-		s.ask(b,
-			fmt.Sprintf(
-				`{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":"add","arguments":{"first":%[1]d,"second":2}}}`,
-				s.calls),
-			fmt.Sprintf(`"text":"%d"`, s.calls+2))
+		s.ask(b, fmt.Sprintf(call, s.calls), fmt.Sprintf(`"text":"%d"`, s.calls+2))
 	}
 	s.elapsed += time.Since(start)
 }
@@ -90,8 +89,8 @@ func BenchmarkServeSequential(b *testing.B) {
 			"@mcp.tool\n" + addition + "\nif __name__ == '__main__':\n    mcp.run()\n",
 	})
 	theirs := startPiped(b, folder, python, "server.py")
-	ours := startPiped(b, folder, binary, "serve", "--python", python, "plain.py")
-	hosted := startPiped(b, folder, binary, "serve", "--python", python, "server.py")
+	ours := startPiped(b, folder, testenv.Binary(b), "serve", "--python", python, "plain.py")
+	hosted := startPiped(b, folder, testenv.Binary(b), "serve", "--python", python, "server.py")
 	for b.Loop() {
 		for _, server := range []*pipedServer{theirs, ours, hosted} {
 			server.add(b, batch)

@@ -15,6 +15,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"toolkit/internal/testing/scripts"
 	"toolkit/internal/testing/testenv"
 )
 
@@ -39,15 +40,16 @@ func childrenOf(process int) (children []int) {
 	return children
 }
 
-// BenchmarkServeSoak fails if a call gets no answer or another's, or if more calls fail than workers are killed.
-func BenchmarkServeSoak(b *testing.B) {
+// The soak fails if a call gets no answer or another's, if more calls fail than workers are killed, or if memory grows.
+func TestServeSoak(t *testing.T) {
+	testenv.Slow(t)
 	const calls, clients, killEvery = 10_000, 32, 200
-	command := exec.Command(binary, "serve", "--http", "0", "--python", testenv.Python(b), "plain.py")
-	command.Dir = folderWith(b, map[string]string{"plain.py": addition})
-	command.Env = append(os.Environ(), "TOOLKIT_HOME="+b.TempDir())
-	address, stop, err := testenv.StartServing(command)
+	command := exec.Command(testenv.Binary(t), "serve", "--http", "0", "--python", testenv.Python(t), "plain.py")
+	command.Dir = folderWith(t, map[string]string{"plain.py": addition})
+	command.Env = append(os.Environ(), "TOOLKIT_HOME="+t.TempDir())
+	address, stop, err := scripts.StartServing(command)
 	if err != nil {
-		b.Fatal(err)
+		t.Fatal(err)
 	}
 	defer stop()
 	server := command.Process.Pid
@@ -56,10 +58,10 @@ func BenchmarkServeSoak(b *testing.B) {
 	var memory [calls / killEvery]float64
 	work := func(revision string) {
 		session, err := mcp.NewClient(&mcp.Implementation{Name: "bench"}, nil).
-			Connect(b.Context(), &mcp.StreamableClientTransport{Endpoint: address + "/mcp"},
+			Connect(t.Context(), &mcp.StreamableClientTransport{Endpoint: address + "/mcp"},
 				&mcp.ClientSessionOptions{ProtocolVersion: revision})
 		if err != nil {
-			b.Error(err)
+			t.Error(err)
 			return
 		}
 		defer func() { _ = session.Close() }()
@@ -73,17 +75,17 @@ func BenchmarkServeSoak(b *testing.B) {
 					killed.Add(1)
 				}
 			}
-			result, err := session.CallTool(b.Context(),
+			result, err := session.CallTool(t.Context(),
 				&mcp.CallToolParams{Name: "add", Arguments: map[string]any{"first": n, "second": 2}})
 			if err != nil {
-				b.Errorf("call %d: %v", n, err)
+				t.Errorf("call %d: %v", n, err)
 				return
 			}
 			answered.Add(1)
 			if result.IsError {
 				failed.Add(1)
 			} else if text := result.Content[0].(*mcp.TextContent).Text; text != fmt.Sprint(n+2) {
-				b.Errorf("call %d got %s", n, text)
+				t.Errorf("call %d got %s", n, text)
 			}
 		}
 	}
@@ -93,12 +95,14 @@ func BenchmarkServeSoak(b *testing.B) {
 	}
 	working.Wait()
 	if answered.Load() != calls || failed.Load() > killed.Load() || killed.Load() == 0 {
-		b.Errorf("%d calls were answered and %d failed, with %d workers killed", answered.Load(),
+		t.Errorf("%d calls were answered and %d failed, with %d workers killed", answered.Load(),
 			failed.Load(), killed.Load())
 	}
 	fifth := len(memory) / 5
-	b.ReportMetric(float64(killed.Load()), "killed")
-	b.ReportMetric(float64(failed.Load()), "failed")
-	b.ReportMetric(median(memory[fifth:2*fifth]), "second-fifth-MB")
-	b.ReportMetric(median(memory[4*fifth:]), "last-fifth-MB")
+	early, late := median(memory[fifth:2*fifth]), median(memory[4*fifth:])
+	t.Logf("%d workers were killed and %d calls failed; memory was %.0f MB in the second fifth and %.0f MB in the last",
+		killed.Load(), failed.Load(), early, late)
+	if early == 0 || late > early*1.25 {
+		t.Error("memory grew by more than a quarter")
+	}
 }

@@ -12,13 +12,12 @@ import (
 	"toolkit/internal/testing/testenv"
 )
 
-var binary string
-
 func TestMain(m *testing.M) {
 	flag.Parse()
 	if flag.Lookup("test.bench").Value.String() != "" {
-		os.Exit(testenv.RunWithBinary(m, &binary))
+		_ = os.Setenv("CGO_ENABLED", "0") // Releases are built so, and start sooner for it.
 	}
+	testenv.Main(m)
 }
 
 // compare runs the two commands in turn, so that both meet the same load, and reports their medians.
@@ -59,11 +58,11 @@ func BenchmarkRun(b *testing.B) {
 			b.Fatal(err)
 		}
 	}
-	compare(b, folder, []string{binary, "run", "echo", "--text", "hi"},
+	compare(b, folder, []string{testenv.Binary(b), "run", "echo", "--text", "hi"},
 		[]string{testenv.Python(b), "-c", "import echo; print(echo.echo('hi'))"})
 }
 
 // BenchmarkLint should give a ratio below 1.
 func BenchmarkLint(b *testing.B) {
-	compare(b, "../examples/weather", []string{binary, "lint"}, []string{testenv.Python(b), "-c", "pass"})
+	compare(b, "../examples/weather", []string{testenv.Binary(b), "lint"}, []string{testenv.Python(b), "-c", "pass"})
 }

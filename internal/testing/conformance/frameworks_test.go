@@ -17,6 +17,7 @@ import (
 	"testing"
 
 	"toolkit/internal/framework/catalog"
+	"toolkit/internal/testing/scripts"
 	"toolkit/internal/testing/testenv"
 	"toolkit/scaffold"
 	"toolkit/spec"
@@ -134,7 +135,7 @@ func TestRecordedAnswersAreTheFrameworksOwn(t *testing.T) {
 }
 
 func TestRunGivesWhatTheAgentsSaw(t *testing.T) {
-	eachFramework(t, func(t *testing.T, name string) { checkCalls(t, name, pythonFor(t, name)) })
+	eachFramework(t, func(t *testing.T, name string) { checkCalls(t, name, pythonFor(t, name), true) })
 }
 
 func TestScaffoldsRunAndLoadInTheFrameworks(t *testing.T) {
@@ -151,9 +152,9 @@ func TestScaffoldsRunAndLoadInTheFrameworks(t *testing.T) {
 		if got.exit != 0 || !strings.Contains(got.ModelSees, "light rain, 11.2°C") {
 			t.Errorf("the sample gives %+v", got)
 		}
-		test := exec.Command(binary, "test", "-C", folder, "--python", pythonFor(t, name))
-		if out, err := test.CombinedOutput(); err != nil || !strings.Contains(string(out), "3 cases passed") ||
-			strings.Contains(string(out), "warn") {
+		test := exec.Command(testenv.Binary(t), "test", "-C", folder, "--python", pythonFor(t, name))
+		out, err := test.CombinedOutput()
+		if err != nil || !strings.Contains(string(out), "3 cases passed") || strings.Contains(string(out), "warn") {
 			t.Errorf("toolkit test: %v\n%s", err, out)
 		}
 		tools, loaded := load(t, folder), ask[definition](t, name, "definitions", folder)
@@ -172,7 +173,7 @@ func TestScaffoldsRunAndLoadInTheFrameworks(t *testing.T) {
 
 func TestScripts(t *testing.T) {
 	for _, name := range []string{"crewai", "agentica", "mcp", "langchain"} {
-		testenv.RunScripts(t, filepath.Join("testdata", "script", name), binary, "TOOLKIT_PYTHON="+pythonFor(t, name),
+		scripts.Run(t, filepath.Join("testdata", "script", name), "TOOLKIT_PYTHON="+pythonFor(t, name),
 			// CrewAI brings version 1 of the MCP SDK.
 			"SDK1_PYTHON="+pythonFor(t, "crewai"), "SDK2_PYTHON="+pythonFor(t, "mcp"))
 	}
@@ -244,7 +245,10 @@ func compareBuiltIns(t *testing.T, name, folder string) (exact, total int) {
 		}
 		if len(found) > 0 {
 			t.Logf("%s differs in %v, which is marked unresolved", key, slices.Sorted(maps.Keys(found)))
-		} else if exact++; want.Unconstructed {
+			continue
+		}
+		exact++
+		if want.Unconstructed {
 			unconstructed++
 		}
 	}

@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/txtar"
+
+	"toolkit/internal/testing/testenv"
 )
 
 func TestTheRealSuperAGILoadsWhatFixMakes(t *testing.T) {
@@ -20,8 +22,8 @@ func TestTheRealSuperAGILoadsWhatFixMakes(t *testing.T) {
 	if err := txtar.Write(archive, folder); err != nil {
 		t.Fatal(err)
 	}
-	if out, err := exec.Command(binary, "lint", "--fix", folder).CombinedOutput(); err != nil ||
-		!strings.Contains(string(out), "Fixed 4 findings") {
+	out, err := exec.Command(testenv.Binary(t), "lint", "--fix", folder).CombinedOutput()
+	if err != nil || !strings.Contains(string(out), "Fixed 4 findings") {
 		t.Fatalf("%v\n%s", err, out)
 	}
 	if loaded := ask[definition](t, "superagi", "definitions", folder); len(loaded) != 1 || loaded[0].Unregistered {

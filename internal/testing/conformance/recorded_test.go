@@ -11,6 +11,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"toolkit/discover"
@@ -20,9 +21,7 @@ import (
 	"toolkit/spec"
 )
 
-var binary string
-
-func TestMain(m *testing.M) { os.Exit(testenv.RunWithBinary(m, &binary)) }
+func TestMain(m *testing.M) { testenv.Main(m) }
 
 var frameworks = catalog.Names()[1:]
 
@@ -153,8 +152,8 @@ func TestReadingMatchesWhatTheFrameworksAnswered(t *testing.T) {
 					t.Errorf("%s: the %s of %s:%s", name, field, key, difference)
 				}
 			}
-			if !slices.Contains(tool.Unresolved,
-				"input_schema") && sameParameters(tool.Tool, want) == slices.Contains(misread[name], want.Symbol) {
+			wantSame := !slices.Contains(misread[name], want.Symbol)
+			if !slices.Contains(tool.Unresolved, "input_schema") && sameParameters(tool.Tool, want) != wantSame {
 				t.Errorf("%s: %s has the parameters %v; the framework has %v, and requires %v", name, key, tool.Params,
 					want.Parameters, want.Required)
 			}
@@ -166,18 +165,21 @@ func TestReadingMatchesWhatTheFrameworksAnswered(t *testing.T) {
 }
 
 func TestStandInsGiveWhatUpstreamGave(t *testing.T) {
-	python := testenv.Python(t)
-	if exec.Command(python, "-c", "import pydantic.v1, pydantic_core").Run() != nil {
-		t.Skip("this needs pydantic 2 in the Python of the tests")
-	}
+	testenv.NeedModules(t, "pydantic_core") // It comes with pydantic 2.
 	for _, name := range []string{"superagi", "openmanus"} {
-		t.Run(name, func(t *testing.T) { checkCalls(t, name, python) })
+		t.Run(name, func(t *testing.T) { checkCalls(t, name, testenv.Python(t), false) })
 	}
 }
 
-func checkCalls(t *testing.T, name, python string) {
+// checkCalls repeats all the recorded calls, or else the first that ended with each exit code.
+func checkCalls(t *testing.T, name, python string, all bool) {
+	exitsSeen := map[int]bool{}
 	for _, want := range readJSON[[]observation](t, "testdata", name, "calls.json") {
 		t.Run(want.Tool, func(t *testing.T) {
+			if exitsSeen[want.Exit] && !all {
+				testenv.Slow(t)
+			}
+			exitsSeen[want.Exit] = true
 			t.Parallel()
 			args := []string{"--args", string(want.Args)}
 			for key, value := range want.Config {
@@ -201,9 +203,12 @@ type outcome struct {
 func run(t *testing.T, folder, python string, args ...string) (got outcome) {
 	t.Helper()
 	var stdout, stderr bytes.Buffer
-	command := isolated(binary, append([]string{"-C", folder, "run", "--format", "json", "--python", python}, args...)...)
-	command.Env, command.Stdout, command.Stderr = append(os.Environ(), "TOOLKIT_HOME="+t.TempDir()), &stdout, &stderr
-	if err := command.Run(); command.ProcessState == nil {
+	args = append([]string{"-C", folder, "run", "--format", "json", "--python", python}, args...)
+	command := isolated(testenv.Binary(t), args...)
+	command.Env = testenv.CleanEnvironment(t, testenv.Binary(t), t.TempDir())
+	command.Stdout, command.Stderr = &stdout, &stderr
+	err := command.Run()
+	if command.ProcessState == nil {
 		t.Fatal(err)
 	}
 	if err := json.Unmarshal(stdout.Bytes(), &got); err != nil {
@@ -213,9 +218,11 @@ func run(t *testing.T, folder, python string, args ...string) (got outcome) {
 	return got
 }
 
+var canUnshare = sync.OnceValue(func() bool { return exec.Command("unshare", "-rn", "true").Run() == nil })
+
 // isolated runs other people's code without a network, where the system allows that.
 func isolated(program string, args ...string) *exec.Cmd {
-	if exec.Command("unshare", "-rn", "true").Run() == nil {
+	if canUnshare() {
 		return exec.Command("unshare", append([]string{"-rn", program}, args...)...)
 	}
 	return exec.Command(program, args...)

@@ -1,10 +1,8 @@
-// Package testenv finds the real programs that tests and benchmarks run.
 package testenv
 
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -37,25 +35,32 @@ func Python(t testing.TB) string {
 	return python
 }
 
-// FastMCP pins it, with the official SDK.
+// NeedModules skips a test unless that Python has the top-level modules.
+func NeedModules(t testing.TB, modules ...string) {
+	t.Helper()
+	const check = "import importlib.util, sys; sys.exit(not all(map(importlib.util.find_spec, sys.argv[1:])))"
+	if exec.Command(Python(t), slices.Concat([]string{"-c", check}, modules)...).Run() != nil {
+		Skip(t, "this needs the Python packages "+strings.Join(modules, ", "))
+	}
+}
+
+// FastMCP is the pinned versions of FastMCP and the official SDK.
 var FastMCP = []string{"fastmcp==4.2.11", "mcp==2.4.1", "pydantic==2.14.4"}
 
 var environments sync.Map
 
-// PythonWith builds an environment with some packages as run would, once.
+// PythonWith returns the Python of a cached environment that has the packages, built as "toolkit run" would build it.
 func PythonWith(t testing.TB, packages ...string) string {
 	t.Helper()
 	root := t.TempDir()
 	build, _ := environments.LoadOrStore(fmt.Sprint(packages), sync.OnceValues(func() (string, error) {
-		if err := errors.Join(os.Unsetenv("TOOLKIT_PYTHON"), os.Unsetenv("VIRTUAL_ENV"),
-			os.Unsetenv("CONDA_PREFIX")); err != nil {
-			return "", err
+		for _, name := range []string{"TOOLKIT_PYTHON", "VIRTUAL_ENV", "CONDA_PREFIX"} {
+			_ = os.Unsetenv(name) // Each would be chosen in place of a new environment.
 		}
 		// From 3.13 Python dedents docstrings, which changes what some of the frameworks send.
+		runtime := pydeps.Runtime{Packages: packages, Python: ">=3.11,<3.13", Preferred: ">=3.12"}
+		needs := pyenv.Framework{Title: "the test", Runtime: runtime}
 		var progress bytes.Buffer
-		needs := pyenv.Framework{
-			Title: "the test", Runtime: pydeps.Runtime{Packages: packages, Python: ">=3.11,<3.13", Preferred: ">=3.12"},
-		}
 		interpreters, err := pyenv.Choose(t.Context(), root, "", needs, &progress)
 		if err != nil {
 			return "", fmt.Errorf("%w\n%s", err, &progress)

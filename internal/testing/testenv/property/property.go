@@ -77,9 +77,10 @@ func Damaged(toolkit map[string]string) *rapid.Generator[map[string]string] {
 		}
 	}
 	return rapid.Custom(func(t *rapid.T) map[string]string {
-		// Small numbers are favoured, so the draw is spread over the places.
+		// rapid favours small numbers; multiplying by a large prime spreads them over all places.
 		at := places[rapid.Uint64().Draw(t, "place")*2654435761%uint64(len(places))]
-		damaged, text := maps.Clone(toolkit), toolkit[at.file]
+		text := toolkit[at.file]
+		damaged := maps.Clone(toolkit)
 		damaged[at.file] = text[:at.start] + rapid.SampledFrom(fillers).Draw(t, "filler") + text[at.end:]
 		return damaged
 	})

@@ -1,4 +1,4 @@
-package testenv
+package scripts
 
 import (
 	"encoding/json"
@@ -16,7 +16,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
-// scriptedModel is a chat completions endpoint that refuses what OpenAI's published API does.
+// scriptedModel is a chat completions endpoint with fixed replies. It refuses the requests that OpenAI's API would.
 type scriptedModel struct {
 	mutex   sync.Mutex
 	replies []string
@@ -27,7 +27,7 @@ type scriptedModel struct {
 // model REPLY... starts one at $MODEL, which logs each request's Authorization and body on a line of $WORK/sent.txt.
 // A reply is "say TEXT", "call NAME ARGUMENTS" with " & " between parallel calls, "status CODE RETRY-AFTER BODY", or
 // "hang". The last is repeated.
-func model(ts *testscript.TestScript, _ bool, replies []string) {
+func modelServer(ts *testscript.TestScript, _ bool, replies []string) {
 	m := &scriptedModel{replies: replies, log: ts.Getenv("WORK") + "/sent.txt"}
 	ts.Check(os.WriteFile(m.log, nil, 0o600))
 	routes := http.NewServeMux()
@@ -37,21 +37,22 @@ func model(ts *testscript.TestScript, _ bool, replies []string) {
 	ts.Setenv("MODEL", server.URL+"/v1")
 }
 
+// next logs a request and returns the reply to it.
 func (m *scriptedModel) next(request string) string {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
 	logged, _ := os.ReadFile(m.log)
-	_ = os.WriteFile(m.log, append(logged, request+"\n"...), 0o600) // A test that reads it fails.
+	_ = os.WriteFile(m.log, append(logged, request+"\n"...), 0o600) // If this fails, so does the script's grep.
 	m.calls++
 	return m.replies[min(m.calls, len(m.replies))-1]
 }
 
 func (m *scriptedModel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body)
-	kind, rest, _ := strings.Cut(
-		m.next(fmt.Sprintf("[%s] %s", r.Header.Get("Authorization"), strings.TrimSpace(string(body)))), " ")
+	reply := m.next(fmt.Sprintf("[%s] %s", r.Header.Get("Authorization"), strings.TrimSpace(string(body))))
+	kind, rest, _ := strings.Cut(reply, " ")
 	message := map[string]any{"role": "assistant", "content": nil}
-	if problem := misuse(body); problem != "" {
+	if problem := requestProblem(body); problem != "" {
 		kind, rest = "status", fmt.Sprintf(`400 0 {"error": {"message": %q}}`, problem)
 	}
 	switch kind {
@@ -72,23 +73,21 @@ func (m *scriptedModel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		var calls []any
 		for i, call := range strings.Split(rest, " & ") {
 			name, arguments, _ := strings.Cut(call, " ")
-			calls = append(calls, map[string]any{
-				"id": fmt.Sprint("call_", i), "type": "function", "function": map[string]any{"name": name, "arguments": arguments},
-			})
+			function := map[string]any{"name": name, "arguments": arguments}
+			calls = append(calls, map[string]any{"id": fmt.Sprint("call_", i), "type": "function", "function": function})
 		}
 		message["tool_calls"] = calls
 	}
+	finish := map[string]string{"say": "stop", "call": "tool_calls"}[kind]
 	_ = json.NewEncoder(w).Encode(map[string]any{
 		"id": "chatcmpl-1", "object": "chat.completion", "created": 1, "model": "scripted",
-		"choices": []any{map[string]any{
-			"index": 0, "message": message, "finish_reason": map[string]string{"say": "stop", "call": "tool_calls"}[kind],
-		}},
-		"usage": map[string]int{"prompt_tokens": 10, "completion_tokens": 2, "total_tokens": 12},
+		"choices": []any{map[string]any{"index": 0, "message": message, "finish_reason": finish}},
+		"usage":   map[string]int{"prompt_tokens": 10, "completion_tokens": 2, "total_tokens": 12},
 	})
 }
 
-// misuse says how a request breaks the API, or is "".
-func misuse(body []byte) string {
+// requestProblem says how a request breaks the API, or is "".
+func requestProblem(body []byte) string {
 	var request struct {
 		Model    string
 		Messages []struct {

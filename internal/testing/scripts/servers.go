@@ -1,4 +1,4 @@
-package testenv
+package scripts
 
 import (
 	"compress/gzip"
@@ -10,14 +10,36 @@ import (
 	"net/http/httptest"
 	"net/url"
 	"os"
+	"strconv"
 	"strings"
 	"sync/atomic"
 
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
+// serve starts a loopback server at $SERVER. /weather is a weather service; other paths echo their query.
+func weatherServer(ts *testscript.TestScript, _ bool, _ []string) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		query := r.URL.Query()
+		status, err := strconv.Atoi(query.Get("q")) // A city such as "429" asks for that status.
+		switch {
+		case r.URL.Path != "/weather":
+			fmt.Fprint(w, "real:", r.URL.RawQuery)
+		case query.Get("appid") != "real-key-12345":
+			w.WriteHeader(http.StatusUnauthorized)
+		case err == nil:
+			w.WriteHeader(status)
+		default:
+			fmt.Fprintf(w, `{"name": %q, "sys": {"country": "FR"}, "weather": [{"description": "sun"}],
+				"main": {"temp": 20, "feels_like": 19, "humidity": 40}, "wind": {"speed": 2}}`, query.Get("q"))
+		}
+	}))
+	ts.Defer(server.Close)
+	ts.Setenv("SERVER", server.Listener.Addr().String())
+}
+
 // service starts an HTTPS server on loopback at $SERVICE, with its certificate in $SSL_CERT_FILE, for recordings.
-func service(ts *testscript.TestScript, _ bool, _ []string) {
+func recordingServer(ts *testscript.TestScript, _ bool, _ []string) {
 	var count atomic.Int64
 	routes := http.NewServeMux()
 	routes.HandleFunc("/v1/echo", func(w http.ResponseWriter, r *http.Request) {
@@ -56,8 +78,8 @@ func service(ts *testscript.TestScript, _ bool, _ []string) {
 	server := httptest.NewTLSServer(routes)
 	ts.Defer(server.Close)
 	certificate := ts.MkAbs(".service.pem")
-	ts.Check(os.WriteFile(certificate,
-		pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}), 0o600))
+	encoded := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})
+	ts.Check(os.WriteFile(certificate, encoded, 0o600))
 	ts.Setenv("SERVICE", server.URL)
 	ts.Setenv("SSL_CERT_FILE", certificate)
 	ts.Setenv("REQUESTS_CA_BUNDLE", certificate)

@@ -1,4 +1,4 @@
-package testenv
+package scripts
 
 import (
 	"io"
@@ -15,7 +15,7 @@ import (
 
 // gitserver FOLDER serves the repositories in it at $GIT_SERVER, through git's own backend, to the user "me" with the
 // password "hidden-token". A file FOLDER/fault breaks the connection of each push, "before" the server acts or "after".
-// With "for good", that of every request from then on.
+// If the file also says "for good", every later request is broken too.
 func gitServer(ts *testscript.TestScript, _ bool, args []string) {
 	folder := ts.MkAbs(args[0])
 	git, err := exec.LookPath("git")
@@ -35,8 +35,10 @@ func gitServer(ts *testscript.TestScript, _ bool, args []string) {
 		}
 		// CGI needs to know a body's length.
 		body, _ := io.ReadAll(r.Body)
-		r.Body, r.ContentLength, r.TransferEncoding = io.NopCloser(strings.NewReader(string(body))), int64(len(body)), nil
-		if fault != "down" && (fault == "" || !strings.HasSuffix(r.URL.Path, "/git-receive-pack")) {
+		r.Body = io.NopCloser(strings.NewReader(string(body)))
+		r.ContentLength, r.TransferEncoding = int64(len(body)), nil
+		isPush := strings.HasSuffix(r.URL.Path, "/git-receive-pack")
+		if fault == "" || fault != "down" && !isPush {
 			backend.ServeHTTP(w, r)
 			return
 		}
