@@ -43,7 +43,7 @@ func TestTheTesterCallsRepeatsAndRemembers(t *testing.T) {
 	if err := pty.Setsize(s.file, &pty.Winsize{Rows: 60, Cols: 200}); err != nil {
 		t.Fatal(err)
 	}
-	s.answer("WEATHER_API_URL", "\x14").answer("8 passed, 0 failed", "\x03").ends(0)
+	s.answer("WEATHER_API_URL", "\x14").answer("9 passed, 0 failed", "\x03").ends(0)
 	onTerminal(t, folder, home, "test", "hailstorm", "--no-faults").ends(0)
 	onTerminal(t, folder, home, "tui", "weather").answer("London", "\r").answer("hail, 11.2°C", "\x1b").answer("Tools",
 		"q").ends(0)

@@ -129,7 +129,7 @@ func (a *app) runOnce(
 
 	session.Use(line.workspace.Toolkit, options.Options)
 	result, err := session.Call(ctx,
-		exec.Request{Tool: line.tool, Arguments: arguments, Once: !options.watch, Model: a.modelForRun(options.Options)})
+		exec.Request{Tool: line.tool, Arguments: arguments, Model: a.modelForRun(options.Options)})
 	if err != nil {
 		return line.workspace.RelativeError(err)
 	}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"toolkit/internal/exec"
+
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
@@ -26,7 +28,7 @@ func (a *app) runRemote(ctx context.Context, line runLine, options *runOptions) 
 			return err
 		}
 	}
-	result, err := client.Call(ctx, line.tool.ModelName, arguments, a.err)
+	result, err := client.Call(ctx, exec.Request{Tool: line.tool, Arguments: arguments, Logs: a.err})
 	if err != nil {
 		return err
 	}

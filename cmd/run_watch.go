@@ -24,6 +24,7 @@ func (a *app) watchRun(ctx context.Context, command *cobra.Command, line runLine
 	watcher := watch.New(root, !options.Record, options.EnvFile, strings.TrimPrefix(options.arguments, "@"))
 	var session runner.Session
 	defer session.Close()
+	session.UseForks()
 	for err := error(nil); ; line, err = line.read(command, findLocalTool) {
 		call, cancel := context.WithCancel(ctx)
 		saved := make(chan []string, 1)

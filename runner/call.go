@@ -3,34 +3,44 @@ package runner
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io"
+	"iter"
 	"os"
 	"path/filepath"
+	"slices"
+	"sync/atomic"
 	"time"
 
 	"toolkit/internal/base/fault"
 	"toolkit/internal/exec"
+	"toolkit/internal/framework"
+	"toolkit/internal/framework/catalog"
+	"toolkit/internal/python/pydeps"
+	"toolkit/internal/python/pyenv"
 	"toolkit/runner/internal/mockhttp"
 	"toolkit/runner/internal/recording"
+	"toolkit/runner/internal/worker"
 	"toolkit/spec"
 )
 
-// call is one call of a tool, from its order to its result.
+// call is one request about a tool, from its config to its result. Both local executors make theirs with it.
 type call struct {
-	tool            *spec.Tool
-	plan            exec.Request
-	options         Options
-	config          *config
-	mocks           []spec.Mock
-	failurePrefixes []string
-	inject          spec.Object
-	worker          *worker
-	// hosted is set for a tool that has a framework around it.
-	hosted      bool
+	tool      *spec.Tool
+	framework *framework.Framework
+	manifest  *spec.Manifest
+	request   exec.Request
+	options   Options
+	needs     pydeps.Runtime
+	config    *config
+	mocks     []spec.Mock
+
+	worker *worker.Worker
+	// filesFolder is where the tool's host stores files for it.
 	filesFolder string
-	// underWay is the kind of the current order, and limit the time allowed for it.
-	underWay string
-	limit    time.Duration
+	// method is the worker's request that is under way or came last, and imports what that reported.
+	method  string
+	imports *worker.Imports
 
 	replay   mockhttp.Replay
 	recorder *recording.Recorder
@@ -43,150 +53,143 @@ type call struct {
 	// lookup is a name that mock mode would not resolve. It explains a failure but does not make one.
 	lookup string
 	// waiting holds the stacks of coroutines that were still waiting near the deadline.
-	waiting [][]frame
+	waiting [][]worker.Frame
 	// raisedOutsideTool marks a TypeError that came before any of the author's code ran.
 	raisedOutsideTool bool
 }
 
-const (
-	// The worker starts its own clock a little after ours, and then writes its stacks.
-	stackLimit = 2 * time.Second
-	stackPoll  = 10 * time.Millisecond
-	// After a miss the call has failed, so a tool that retries with pauses is not waited for.
-	windDownLimit = 2 * time.Second
-	// frameworkLimit allows for a first import, in which Python compiles thousands of files.
-	frameworkLimit = 5 * time.Minute
-)
+func newCall(toolkit *spec.Toolkit, options Options, request exec.Request) *call {
+	options.Timeout = cmp.Or(options.Timeout, defaultTimeout)
+	options.Logs = cmp.Or(request.Logs, options.Logs, io.Discard)
+	options.Live = options.Live || options.Record
+	if request.Mocked || request.Drill != nil {
+		options.Live, options.Record = false, false
+	}
+	return &call{
+		tool: request.Tool, framework: catalog.Of(request.Tool), manifest: cmp.Or(toolkit.Manifest, &spec.Manifest{}),
+		request: request, options: options, replay: mockhttp.Replay{},
+	}
+}
 
-func (c *call) run(ctx context.Context) (*Result, error) {
+// configure settles the call's config, unless it has been given one, before any process starts.
+func (c *call) configure(toolkit *spec.Toolkit) (err error) {
+	if c.framework == nil {
+		return fault.New(fault.Usage, "this version cannot run tools of the framework %q", c.tool.Framework)
+	}
+	if c.options.Root, err = filepath.Abs(c.options.Root); err != nil {
+		return err
+	}
+	c.request.Folder = cmp.Or(c.request.Folder, c.options.Root)
+	c.needs = c.framework.Runtime(c.tool)
+	if c.config == nil {
+		if c.config, err = resolveConfig(toolkit, c.request, c.options); err != nil {
+			return err
+		}
+		c.config.addFor(c.needs, toolkit.Config, c.options.Live)
+	}
+	if len(c.config.missing) > 0 {
+		return missingConfig(c.config.missing)
+	}
 	c.result = Result{HTTP: []Exchange{}, MockedConfig: c.config.mocked, Placeholders: c.config.placeholders}
-	c.replay = mockhttp.Replay{}
-	failure, err := c.proceed(ctx)
-	// A warm worker ends a call's logs when its fork has gone.
-	if c.worker.forks {
-		c.worker.endCall()
-		c.result.Logs = c.worker.logs.take()
-	}
-	if c.recorder != nil {
-		failure = c.finishRecording(failure, ctx.Err() == nil)
-	}
-	if !c.plan.Lasting {
-		c.result.Files = listFiles(c.filesFolder)
-	}
-	if c.plan.Test {
-		_ = os.RemoveAll(c.filesFolder) // What stays goes with the worker's scratch folder.
-	}
-	if err = cmp.Or(ctx.Err(), err); err != nil {
-		return nil, err
-	}
-	// A worker that has only been made ready marks no end of its logs.
-	if !c.worker.forks && (c.plan.Step != exec.Prepare || failure != nil) {
-		c.result.Logs = c.worker.logs.take()
-	}
-	if failure != nil && failure.Kind == fault.Usage && c.result.ModelSees == "" && !c.plan.Test {
-		return nil, failure
-	}
-	if c.interference != nil {
-		failure = c.interference
-	} else if failure != nil && c.lookup != "" {
-		failure = fault.New(fault.Blocked, "%s\nMock mode did not look up %s. "+
-			"Let it with --allow-host %[2]s:PORT, or run with --live.", failure.Message, c.lookup)
-	}
-	return c.masked(failure), nil
+	return nil
 }
 
-// proceed gives the worker its orders. An error means that the arguments were refused before the call.
-func (c *call) proceed(ctx context.Context) (failure *fault.Error, err error) {
-	if c.hosted {
-		failure = c.prepareFramework(ctx)
-	}
-	if c.plan.Step == exec.Prepare {
-		return failure, nil
-	}
-	if c.options.Record && c.plan.Step == exec.Call {
-		c.recorder = recording.Start(c.options.Root, c.tool, c.config.swaps, inSchemaOrder(c.tool, c.plan.Arguments))
-	}
-	if c.hosted && c.options.Arguments != nil && failure == nil && ctx.Err() == nil {
-		failure = c.order(ctx, "describe", c.options.Timeout)
-	}
-	if failure != nil || ctx.Err() != nil {
-		return failure, nil
-	}
-	if c.options.Arguments != nil {
-		if c.plan.Arguments, err = c.options.Arguments(c.tool); err == nil && !c.options.Unchecked {
-			err = checkArguments(c.tool, c.plan.Arguments, c.plan.Test)
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	return c.blameArguments(c.order(ctx, string(c.plan.Step), c.options.Timeout), c.plan.Arguments), nil
-}
-
-func (c *call) prepareFramework(ctx context.Context) (failure *fault.Error) {
-	w := c.worker
-	if c.plan.Test {
-		w.filesFolder = filepath.Join(w.scratch, "files")
-	} else if w.filesFolder == "" || !c.plan.Lasting {
-		w.filesFolder = filesFolder(w.scratch)
-	}
-	c.filesFolder = w.filesFolder
-	if w.prepared[c.tool] {
+// readMocks is for a recording too, which should find that they are broken before it makes real requests.
+func (c *call) readMocks(cache *mockCache) error {
+	if c.options.Live && !c.options.Record {
 		return nil
 	}
-	if failure = c.order(ctx, "prepare", frameworkLimit); failure == nil && c.plan.Lasting {
-		w.prepared[c.tool] = true
+	mocks, err := cache.read(c.options.Root)
+	c.mocks = mocks
+	if len(c.request.Mocks) > 0 {
+		c.mocks = slices.Concat(c.request.Mocks, mocks)
 	}
-	return failure
+	return err
 }
 
-func (c *call) finishRecording(failure *fault.Error, uninterrupted bool) *fault.Error {
-	complete := uninterrupted && (failure == nil || failure.Kind != fault.Timeout && failure.Kind != fault.Crash)
-	notes, swaps, err := c.recorder.Finish(complete)
-	c.result.Notes, c.config.swaps = append(c.result.Notes, notes...), swaps
-	if len(c.result.HTTP) == 0 && !c.plan.Test {
-		c.result.Notes = append(c.result.Notes, "no HTTP request was answered, so nothing was recorded")
+// mockCache holds a toolkit's mocks once they have been read. Any goroutine may use it.
+type mockCache struct{ mocks atomic.Pointer[[]spec.Mock] }
+
+func (m *mockCache) read(root string) ([]spec.Mock, error) {
+	if known := m.mocks.Load(); known != nil {
+		return *known, nil
 	}
-	if err != nil {
-		return fault.New(fault.Environment, "%v", err)
+	mocks, err := spec.ReadMocks(os.DirFS(root))
+	if err == nil {
+		m.mocks.Store(&mocks)
 	}
-	return failure
+	return mocks, err
 }
 
-func (c *call) logsOutput() io.Writer {
-	if c.plan.Test {
-		return io.Discard
-	}
-	return c.options.Logs
+func (m *mockCache) forget() { m.mocks.Store(nil) }
+
+// pythonKey is the same for the calls that can share a Python environment.
+func (c *call) pythonKey() string {
+	return fmt.Sprint(c.tool.Framework, c.needs.Packages, c.options.Python)
 }
 
-func (c *call) orderFor(kind string, limit time.Duration) callOrder {
-	return callOrder{
-		kind, c.tool.Framework, c.tool.File, c.tool.Symbol, c.tool.ModelName, c.tool.ImportRoots,
-		c.config.expand(c.tool.Init), c.tool.Recipe, c.inject, c.filesFolder, inSchemaOrder(c.tool, c.plan.Arguments),
-		limit.Seconds(),
-		kind == string(c.plan.Step), c.modelName(),
+func (c *call) launch() worker.Launch {
+	setup := worker.Setup{Root: c.options.Root, Live: c.options.Live, Allow: c.config.allowed}
+	setup.SetEnvironment(c.config.values, c.config.unset, c.request.Test)
+	if c.options.Record {
+		setup.MaxRecorded = recording.MaxBody
 	}
+	needs := pyenv.Framework{Title: c.framework.Title, Runtime: c.needs}
+	return worker.Launch{Setup: setup, Interpreters: func(ctx context.Context) (iter.Seq[pyenv.Interpreter], error) {
+		return pyenv.Choose(ctx, c.options.Root, c.options.Python, needs, c.options.Logs)
+	}}
 }
 
-// order has the worker do one thing with the tool, and returns nil if that went well.
-func (c *call) order(ctx context.Context, kind string, limit time.Duration) *fault.Error {
+// attach gives the call its worker.
+func (c *call) attach(w *worker.Worker) {
+	c.worker = w
+	logs := c.options.Logs
+	if c.request.Test {
+		logs = io.Discard
+	}
+	w.Logs.SendTo(logs, c.config.mask)
+}
+
+// prepare loads the tool's framework, which does not count towards the call's time.
+func (c *call) prepare(ctx context.Context) *fault.Error {
+	if !c.framework.Hosted {
+		return nil
+	}
+	return c.ask(ctx, worker.Prepare, worker.ImportLimit)
+}
+
+// perform has the worker do one thing with the tool, and returns nil if that went well.
+func (c *call) perform(ctx context.Context, method string) *fault.Error {
 	started := time.Now()
-	c.underWay, c.limit, c.worker.idle = kind, limit, false
-	c.worker.send(c.orderFor(kind, limit))
-	failure := c.await(ctx)
-	if kind != "prepare" {
-		c.result.DurationMS += time.Since(started).Milliseconds()
+	failure := c.ask(ctx, method, c.options.Timeout)
+	c.result.DurationMS += time.Since(started).Milliseconds()
+	return c.blameArguments(failure)
+}
+
+func (c *call) order(limit time.Duration) worker.Order {
+	return worker.Order{
+		Framework: c.tool.Framework, File: c.tool.File, Symbol: c.tool.Symbol, ModelName: c.tool.ModelName,
+		ImportRoots: c.tool.ImportRoots, Init: c.config.expand(c.tool.Init), Recipe: c.tool.Recipe,
+		Inject: c.manifest.Inject, FilesFolder: c.filesFolder, Arguments: inSchemaOrder(c.tool, c.request.Arguments),
+		Timeout: limit.Seconds(), Model: c.modelName(),
+	}
+}
+
+// explain puts what mock mode did to the call ahead of what the tool made of it.
+func (c *call) explain(failure *fault.Error) *fault.Error {
+	if c.interference != nil {
+		return c.interference
+	}
+	if failure != nil && c.lookup != "" {
+		return fault.New(fault.Blocked,
+			"%s\nMock mode did not look up %s. Let it with --allow-host %[2]s:PORT, or run with --live.",
+			failure.Message, c.lookup)
 	}
 	return failure
 }
 
-// blameArguments covers a framework that validates nothing, where arguments that do not fit end in a TypeError.
-func (c *call) blameArguments(failure *fault.Error, arguments map[string]any) *fault.Error {
-	if failure != nil && c.options.Unchecked && failure.Kind == fault.Exception && c.raisedOutsideTool {
-		if err := checkArguments(c.tool, arguments, c.plan.Test); err != nil {
-			return fault.New(fault.Usage, "%v\nThe call ended in %s", err, failure.Message)
-		}
+func (c *call) note(text string) {
+	if !slices.Contains(c.result.Notes, text) {
+		c.result.Notes = append(c.result.Notes, text)
 	}
-	return failure
 }

@@ -5,17 +5,19 @@ import (
 	"fmt"
 	"maps"
 	"net"
-	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
 	"toolkit/internal/base/fault"
+	"toolkit/internal/data/dotenv"
 	"toolkit/internal/data/jsondata"
 	"toolkit/internal/data/secrets"
 	"toolkit/internal/exec"
 	"toolkit/internal/framework"
 	"toolkit/internal/python/pydeps"
+	"toolkit/runner/internal/worker"
 	"toolkit/spec"
 )
 
@@ -38,35 +40,35 @@ type config struct {
 	allowed [][2]string
 }
 
-func resolveConfig(toolkit *spec.Toolkit, plan exec.Request, options Options) (*config, error) {
+func resolveConfig(toolkit *spec.Toolkit, request exec.Request, options Options) (*config, error) {
 	c := &config{values: map[string]string{}}
 	if err := c.allowHosts(toolkit.Manifest, options.AllowHosts); err != nil {
 		return nil, err
 	}
-	dotenv, err := readDotenv(options)
+	fromFile, err := readDotenv(options)
 	if err != nil && options.Live {
 		return nil, err
 	}
-	environment := environMap(os.Environ())
+	environment := worker.Environ()
 	maps.DeleteFunc(environment, func(_, value string) bool { return value == "" })
 	if options.Live {
-		maps.Copy(c.values, dotenv)
+		maps.Copy(c.values, fromFile)
 		maps.Copy(c.values, environment)
 	}
 	keys, set := slices.Clone(toolkit.Config), maps.Clone(options.Set)
-	required, _ := plan.Tool.Recipe.Get("required_config").([]any)
+	required, _ := request.Tool.Recipe.Get("required_config").([]any)
 	for i, key := range keys {
 		// A drill looks for secrets in logs too, where real ones are masked.
 		keys[i].Required = key.Required || slices.Contains(required, any(key.Name))
-		if key.Secret && plan.Drill != nil {
+		if key.Secret && request.Drill != nil {
 			delete(set, key.Name)
 		}
 	}
 	maps.Copy(c.values, set)
-	found := findSecrets(keys, set, c.values, dotenv, environment)
-	c.fill(keys, plan, set, options.Live)
-	c.hide(found, keys, plan, options.Live)
-	for name, value := range plan.Config {
+	found := findSecrets(keys, set, c.values, fromFile, environment)
+	c.fill(keys, request, set, options.Live)
+	c.hide(found, keys, request, options.Live)
+	for name, value := range request.Config {
 		delete(c.values, name)
 		if value == nil {
 			c.unset = append(c.unset, name)
@@ -78,17 +80,17 @@ func resolveConfig(toolkit *spec.Toolkit, plan exec.Request, options Options) (*
 }
 
 // fill gives a value to the keys that have none yet.
-func (c *config) fill(keys []spec.ConfigKey, plan exec.Request, set map[string]string, live bool) {
+func (c *config) fill(keys []spec.ConfigKey, request exec.Request, set map[string]string, live bool) {
 	for _, key := range keys {
-		needed := mayRead(plan.Tool, key)
+		needed := mayRead(request.Tool, key)
 		if needed && framework.NeedsValue(key) {
 			c.required = append(c.required, key.Name)
 		}
-		own, isPlanned := plan.Config[key.Name]
+		own, isRequested := request.Config[key.Name]
 		if mock, _ := mockValue(key); key.Secret {
 			c.mockModeSecrets = c.mockModeSecrets.With(secretParts(key.Name, *cmp.Or(own, &mock))...)
 		}
-		if _, isSet := set[key.Name]; isSet || isPlanned || c.values[key.Name] != "" {
+		if _, isSet := set[key.Name]; isSet || isRequested || c.values[key.Name] != "" {
 			continue
 		}
 		if !live {
@@ -139,18 +141,18 @@ func (c *config) mock(key spec.ConfigKey, needed bool) {
 }
 
 // hide prepares the mask and the swaps. What a case sets is in its file already, and is the same in both modes.
-func (c *config) hide(found []secrets.Swap, keys []spec.ConfigKey, plan exec.Request, live bool) {
-	values := slices.Clone(plan.Hidden)
+func (c *config) hide(found []secrets.Swap, keys []spec.ConfigKey, request exec.Request, live bool) {
+	values := slices.Clone(request.Hidden)
 	for _, secret := range found {
-		if own := plan.Config[secret.Key]; own == nil || !strings.Contains(*own, secret.Real) {
+		if own := request.Config[secret.Key]; own == nil || !strings.Contains(*own, secret.Real) {
 			values, c.swaps = append(values, secret.Real), c.swaps.With(secret)
 		}
 	}
 	c.mask = secrets.NewMask(values...)
 	if live {
-		c.swaps = c.swaps.With(plainSwaps(keys, c.values, plan.Arguments)...)
+		c.swaps = c.swaps.With(plainSwaps(keys, c.values, request.Arguments)...)
 		c.swaps = slices.DeleteFunc(c.swaps,
-			func(swap secrets.Swap) bool { return swap.Plain && plan.Config[swap.Key] != nil })
+			func(swap secrets.Swap) bool { return swap.Plain && request.Config[swap.Key] != nil })
 	}
 }
 
@@ -190,4 +192,12 @@ func (c *config) expand(arguments spec.Object) spec.Object {
 		return text
 	}).(spec.Object)
 	return expanded
+}
+
+func readDotenv(options Options) (map[string]string, error) {
+	path := cmp.Or(options.EnvFile, filepath.Join(options.Root, ".env"))
+	if options.EnvFile == "" && dotenv.IsAbsent(path) {
+		return map[string]string{}, nil
+	}
+	return dotenv.Read(path, cmp.Or(options.EnvFile, ".env"))
 }

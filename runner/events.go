@@ -1,115 +1,141 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"os"
-	"slices"
-	"strings"
 	"time"
 
 	"toolkit/internal/base/fault"
 	"toolkit/internal/exec"
+	"toolkit/runner/internal/worker"
 )
 
-func (c *call) await(ctx context.Context) *fault.Error {
-	deadline := time.Now().Add(c.limit)
-	clock := time.NewTimer(c.limit)
-	defer clock.Stop()
-	exited := c.worker.tree.Exited
+const (
+	// The worker starts its own clock a little after ours, and then writes its stacks.
+	stackLimit = 2 * time.Second
+	stackPoll  = 10 * time.Millisecond
+	// After a miss the call has failed, so a tool that retries with pauses is not waited for.
+	windDownLimit = 2 * time.Second
+	// A child of the worker may hold its output open, so after its exit that is read only this long.
+	exitLimit = 100 * time.Millisecond
+)
+
+// ask sends the worker a request, and serves its events and callbacks until the response comes.
+func (c *call) ask(ctx context.Context, method string, limit time.Duration) *fault.Error {
+	w := c.worker
+	c.method, w.Busy = method, true
+	id := w.Request(method, c.order(limit))
+	deadline := time.Now().Add(limit)
+	clock := time.NewTimer(limit)
+	exited := w.Exited
 	var gone, woundDown <-chan time.Time
 	for {
 		select {
-		case e, ok := <-c.worker.events:
-			c.worker.notice(e)
-			if !ok || e.Type == "ended" {
+		case message, ok := <-w.Messages:
+			switch {
+			case !ok:
 				return c.crashed()
-			} else if e.Type == "overdue" {
-				return c.overdue(e)
-			} else if e.Type == "chat" {
-				c.worker.send(c.chat(ctx, e, deadline))
+			case message.Error != nil:
+				w.Stop()
+				return fault.New(fault.Crash, "%v", message.Error)
+			case message.Method == "overdue":
+				return c.overdue(message.Params.Frames)
+			case message.Method != "":
+				c.serve(ctx, message, deadline)
+			case message.ID == id:
+				w.Busy = false
+				w.Logs.WaitForMarker()
+				return c.conclude(message.Result)
 			}
-			if failure, ended := c.handle(e); ended {
-				c.worker.idle = true
-				return failure
+			if c.interference != nil && c.request.Drill != nil {
+				w.Stop()
+				return c.interference
 			}
 			if c.interference != nil && woundDown == nil {
 				woundDown = time.After(windDownLimit)
-				if c.plan.Drill != nil {
-					woundDown = time.After(0)
-				}
 			}
 		case <-woundDown:
-			c.worker.endCall()
+			w.Stop()
 			return c.interference
 		case <-exited:
-			// A forked child may hold the pipe open, so its closing cannot be waited for.
-			exited, gone = nil, time.After(100*time.Millisecond)
+			exited, gone = nil, time.After(exitLimit)
 		case <-gone:
 			return c.crashed()
 		case <-clock.C:
-			if info, err := os.Stat(c.worker.stackFile()); err == nil && info.Size() > 0 || time.Since(deadline) > stackLimit {
+			if info, err := os.Stat(w.StackFile); err == nil && info.Size() > 0 || time.Since(deadline) > stackLimit {
 				time.Sleep(2 * stackPoll) // for the rest of the stacks
-				return c.timedOut()
+				return c.timedOut(limit)
 			}
 			clock.Reset(stackPoll)
 		case <-ctx.Done():
-			return nil
+			return fault.Of(ctx.Err())
 		}
 	}
 }
 
-func (c *call) handle(e event) (failure *fault.Error, ended bool) {
-	if e.ModelSees != nil {
-		c.result.ModelSees = *e.ModelSees
+// serve answers a callback, or takes note of an event.
+func (c *call) serve(ctx context.Context, message worker.Message, deadline time.Time) {
+	switch message.Method {
+	case "http":
+		c.worker.Reply(message.ID, c.answerRequest(message.Params))
+	case "connect":
+		c.worker.Reply(message.ID, c.answerConnection())
+	case "chat":
+		c.worker.Reply(message.ID, c.chat(ctx, message.Params, deadline))
+	case "event":
+		c.handle(message.Params)
 	}
+}
+
+func (c *call) handle(e *worker.Event) {
 	evidence := &c.result.Evidence
 	switch e.Type {
 	case "built":
 		evidence.Built = true
 	case "printed":
 		evidence.Prints = append(evidence.Prints, exec.Print{Text: c.asMocked(e.Text), Place: c.place(e.Frames)})
-	case "registered":
-		c.registered(e.Findings)
-		return nil, true
-	case "connect":
-		c.worker.send(c.answerConnection())
 	case "note":
-		if !slices.Contains(c.result.Notes, e.Text) {
-			c.result.Notes = append(c.result.Notes, e.Text)
-		}
+		c.note(e.Text)
 	case "interference":
 		if c.interference == nil {
-			cause, advice, _ := strings.Cut(e.Text, "\n")
-			c.interference = fault.New(e.Kind, "%s%s\n%s", cause, c.showFrames(e.Frames), advice)
+			c.interference, evidence.Deletion = c.withFrames(e.Kind, e.Text, e.Frames), e.Deletion
 		}
-	case "ready":
-		return nil, true
-	case "described":
-		c.tool = asDescribed(c.tool, e)
-		evidence.Described, evidence.Built = c.tool, true
-		return nil, true
-	case "unable":
-		return fault.New(e.Kind, "%s", e.Text), true
-	case "request":
-		c.worker.send(c.answer(e))
+	case "blocked":
+		c.interference = cmp.Or(c.interference, blocked(e))
 	case "exchange":
 		c.observe(e)
-	case "blocked":
-		if c.interference == nil {
-			c.interference = blocked(e)
-		}
 	case "lookup":
 		c.lookup = e.Address
 	case "waiting":
 		c.waiting = append(c.waiting, e.Frames)
-	case "returned":
-		return c.returned(e), true
-	case "raised":
-		return c.raised(e), true
-	case "oversize":
-		return oversize(e.Size), true
-	case "invalid":
-		return fault.New(fault.Usage, "invalid argument for %s: %s", c.tool.Name, c.config.mask.Text(e.Text)), true
 	}
-	return nil, false
+}
+
+// conclude takes in a response, and returns nil if it is a success.
+func (c *call) conclude(outcome *worker.Outcome) *fault.Error {
+	c.imports = outcome.Imports
+	if outcome.ModelSees != nil {
+		c.result.ModelSees = *outcome.ModelSees
+	}
+	evidence := &c.result.Evidence
+	switch outcome.Type {
+	case "registered":
+		c.registered(outcome.Findings)
+	case "described":
+		c.tool = asDescribed(c.tool, outcome.Definition)
+		evidence.Described, evidence.Built = c.tool, true
+	case "returned":
+		return c.returned(outcome)
+	case "raised":
+		return c.raised(outcome)
+	case "invalid":
+		evidence.Rejected = true
+		return fault.New(fault.Usage, "invalid argument for %s: %s", c.tool.Name, c.config.mask.Text(outcome.Text))
+	case "unable":
+		return fault.New(outcome.Kind, "%s", outcome.Text)
+	case "oversize":
+		return oversize(outcome.Size)
+	}
+	return nil
 }

@@ -10,17 +10,23 @@ import (
 	"toolkit/internal/base/fault"
 	"toolkit/internal/data/jsondata"
 	"toolkit/internal/exec"
+	"toolkit/runner/internal/worker"
 	"toolkit/spec"
 )
 
 // masked is the one way out for a result, so nothing can bypass the mask.
 func (c *call) masked(failure *fault.Error) *Result {
 	result, mask := c.result, c.config.mask
-	result.Evidence = c.evidence(failure)
-	result.Output, result.ModelSees = mask.JSON(result.Output), mask.Text(result.ModelSees)
-	result.LeakedSecret, result.Text = result.ModelSees != c.result.ModelSees, mask.Text(result.Text)
+	result.Output = mask.JSON(result.Output)
+	result.Text = mask.Text(result.Text)
+	result.ModelSees = mask.Text(result.ModelSees)
+	result.LeakedSecret = result.ModelSees != c.result.ModelSees
+	if exception := result.Evidence.Exception; exception != nil {
+		exception.Masked = mask.Text(exception.Text)
+		exception.Text, exception.Trace = c.asMocked(exception.Text), c.asMocked(exception.Trace)
+	}
 	for _, key := range c.config.mockedSecrets {
-		if !c.plan.Test && strings.Contains(result.ModelSees, c.config.values[key]) {
+		if !c.request.Test && strings.Contains(result.ModelSees, c.config.values[key]) {
 			result.Notes = append(result.Notes,
 				"the result holds the mock value of "+key+"; in real use a model would see that secret")
 		}
@@ -33,27 +39,20 @@ func (c *call) masked(failure *fault.Error) *Result {
 	}
 	result.OK = failure == nil
 	if !result.OK {
-		result.Error = &Failure{
-			Kind: string(failure.Kind), Message: mask.Text(strings.ReplaceAll(failure.Message, c.plan.Folder, c.options.Root)),
-		}
+		message := strings.ReplaceAll(failure.Message, c.request.Folder, c.options.Root)
+		result.Error = &Failure{Kind: string(failure.Kind), Message: mask.Text(message)}
 	}
 	return &result
 }
 
 // asMocked gives a text as mock mode would have it.
 func (c *call) asMocked(text string) string {
-	return c.config.mask.Text(c.config.swaps.Text(strings.ReplaceAll(text, c.plan.Folder+"/", c.options.Root+"/")))
+	return c.config.mask.Text(c.config.swaps.Text(strings.ReplaceAll(text, c.request.Folder+"/", c.options.Root+"/")))
 }
 
-func (c *call) evidence(failure *fault.Error) exec.Evidence {
-	evidence := c.result.Evidence
-	if exception := evidence.Exception; exception != nil {
-		exception.Masked = c.config.mask.Text(exception.Text)
-		exception.Text, exception.Trace = c.asMocked(exception.Text), c.asMocked(exception.Trace)
-	}
-	if c.plan.Lasting {
-		return evidence // The rest is for cases and drills.
-	}
+// addEvidence notes what test cases and drills need to know of the call.
+func (c *call) addEvidence(failure *fault.Error) {
+	evidence := &c.result.Evidence
 	evidence.Secrets, evidence.Required = c.config.mockModeSecrets, c.config.required
 	evidence.Unset = slices.DeleteFunc(slices.Clone(c.tool.Config),
 		func(key string) bool { return c.config.values[key] != "" })
@@ -61,26 +60,26 @@ func (c *call) evidence(failure *fault.Error) exec.Evidence {
 	if c.result.Output == nil && failure != nil {
 		evidence.Text = cmp.Or(c.result.ModelSees, failure.Message)
 	}
-	evidence.Text, evidence.Output = c.asMocked(evidence.Text), c.config.mask.JSON(c.config.swaps.JSON(c.result.Output))
-	arguments, _ := jsondata.Decode(jsondata.Encode(inSchemaOrder(c.tool, c.plan.Arguments)))
+	evidence.Text = c.asMocked(evidence.Text)
+	evidence.Output = c.config.mask.JSON(c.config.swaps.JSON(c.result.Output))
+	arguments, _ := jsondata.Decode(jsondata.Encode(inSchemaOrder(c.tool, c.request.Arguments)))
 	evidence.Arguments, _ = jsondata.MapTexts(arguments, c.asMocked).(spec.Object)
 	for _, name := range slices.Sorted(maps.Keys(c.options.Set)) {
 		if value := c.options.Set[name]; c.config.swaps.Value(value) == value && c.asMocked(value) == value {
 			evidence.Settings = append(evidence.Settings, spec.Member{Key: name, Value: value})
 		}
 	}
-	return evidence
 }
 
 // registered words what the host's scan found.
-func (c *call) registered(findings []finding) {
+func (c *call) registered(findings []worker.Finding) {
 	for _, f := range findings {
-		found := exec.Finding{Place: c.place([]frame{{File: f.File}}), Message: f.Text, Cost: f.Cost}
+		found := exec.Finding{Place: c.place([]worker.Frame{{File: f.File}}), Message: f.Text, Cost: f.Cost}
 		if e := f.Exception; e != nil {
 			found.Place = cmp.Or(c.place(e.Frames), found.Place)
 			found.NeedsHost = e.NeedsHost
 			found.MissingModule = e.MissingModule
-			found.Message += fmt.Sprintf(": %s%s", e.headline(), c.showFrames(e.Frames))
+			found.Message += fmt.Sprintf(": %s%s", headline(e), c.showFrames(e.Frames))
 		}
 		found.Message = c.asMocked(found.Message)
 		c.result.Evidence.Findings = append(c.result.Evidence.Findings, found)

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"toolkit/internal/python/syntax"
+	"toolkit/runner/internal/worker"
 	"toolkit/spec"
 )
 
@@ -19,28 +20,28 @@ const (
 	maxStacks = 3
 )
 
-func (c *call) ownFrames(frames []frame) []frame {
-	return slices.Compact(slices.DeleteFunc(slices.Clone(frames), func(f frame) bool {
-		return !strings.HasPrefix(f.File, c.plan.Folder+string(filepath.Separator)) ||
-			strings.Contains(f.File, "site-packages") || strings.HasPrefix(f.File, c.worker.hostFolder)
+func (c *call) ownFrames(frames []worker.Frame) []worker.Frame {
+	return slices.Compact(slices.DeleteFunc(slices.Clone(frames), func(f worker.Frame) bool {
+		return !strings.HasPrefix(f.File, c.request.Folder+string(filepath.Separator)) ||
+			strings.Contains(f.File, "site-packages") || strings.HasPrefix(f.File, c.worker.HostFolder)
 	}))
 }
 
 // place is the innermost of the author's own frames.
-func (c *call) place(frames []frame) spec.Location {
+func (c *call) place(frames []worker.Frame) spec.Location {
 	if frames = c.ownFrames(frames); len(frames) == 0 {
 		return spec.Location{}
 	}
 	last := frames[len(frames)-1]
-	return spec.Location{File: filepath.ToSlash(last.File[len(c.plan.Folder)+1:]), Line: last.Line}
+	return spec.Location{File: filepath.ToSlash(last.File[len(c.request.Folder)+1:]), Line: last.Line}
 }
 
 // showFrames lists the author's own frames, outermost first, each with its line of source.
-func (c *call) showFrames(frames []frame) string {
+func (c *call) showFrames(frames []worker.Frame) string {
 	frames = c.ownFrames(frames)
 	var text strings.Builder
 	for _, f := range frames[max(len(frames)-maxFrames, 0):] {
-		fmt.Fprintf(&text, "\n  %s:%d in %s", c.showPath(c.options.Root+f.File[len(c.plan.Folder):]), f.Line, f.Function)
+		fmt.Fprintf(&text, "\n  %s:%d in %s", c.showPath(c.options.Root+f.File[len(c.request.Folder):]), f.Line, f.Function)
 		if source, err := os.ReadFile(f.File); err == nil {
 			file, _ := syntax.Parse(source)
 			fmt.Fprintf(&text, "\n    %s", strings.TrimSpace(file.Line(f.Line)))
@@ -50,7 +51,7 @@ func (c *call) showFrames(frames []frame) string {
 }
 
 // showStacks shows the first few threads or tasks that pass through the author's code.
-func (c *call) showStacks(stacks [][]frame) string {
+func (c *call) showStacks(stacks [][]worker.Frame) string {
 	var shown []string
 	for _, stack := range stacks {
 		if text := c.showFrames(stack); text != "" && !slices.Contains(shown, text) {
@@ -73,7 +74,7 @@ func (*call) showPath(path string) string {
 }
 
 // readStacks parses faulthandler's dump, in which the main thread and outer frames come last.
-func readStacks(path string) (stacks [][]frame) {
+func readStacks(path string) (stacks [][]worker.Frame) {
 	dump, _ := os.ReadFile(path) // No file is no stacks.
 	frameLine := regexp.MustCompile(`(?m)^  File "(.*)", line (\d+) in (.*?)\r?$`)
 	escape := regexp.MustCompile(`\\(x[0-9a-f]{2}|u[0-9a-f]{4}|U[0-9a-f]{8})`)
@@ -84,10 +85,10 @@ func readStacks(path string) (stacks [][]frame) {
 		})
 	}
 	for _, thread := range slices.Backward(strings.Split(string(dump), "(most recent call first):")) {
-		var stack []frame
+		var stack []worker.Frame
 		for _, match := range slices.Backward(frameLine.FindAllStringSubmatch(thread, -1)) {
 			line, _ := strconv.Atoi(match[2])
-			stack = append(stack, frame{unescape(match[1]), line, unescape(match[3])})
+			stack = append(stack, worker.Frame{File: unescape(match[1]), Line: line, Function: unescape(match[3])})
 		}
 		stacks = append(stacks, stack)
 	}

@@ -9,6 +9,7 @@ import (
 	"toolkit/internal/exec"
 	"toolkit/runner/internal/mockhttp"
 	"toolkit/runner/internal/recording"
+	"toolkit/runner/internal/worker"
 	"toolkit/spec"
 )
 
@@ -23,7 +24,7 @@ func headersOf(pairs [][2]string) http.Header {
 	return headers
 }
 
-func (e event) request() mockhttp.Request {
+func httpRequest(e *worker.Event) mockhttp.Request {
 	request := mockhttp.Request{Method: e.Method, URL: &url.URL{Path: e.URL}, Headers: headersOf(e.Headers), Body: e.Body}
 	if parsed, err := url.Parse(e.URL); err == nil {
 		request.URL = parsed
@@ -32,12 +33,12 @@ func (e event) request() mockhttp.Request {
 }
 
 func (c *call) noteExchange(
-	e event, address *url.URL, status int, mocked bool, response *spec.MockResponse, mock spec.Location,
+	e *worker.Event, address *url.URL, status int, mocked bool, response *spec.MockResponse, mock spec.Location,
 ) {
 	exchange := exec.Traffic{
 		Method: e.Method, Host: address.Host, Path: c.config.swaps.Text(address.Path), Response: response, Mock: mock,
 	}
-	if !c.plan.Test && len(e.Body) <= maxKeptBody {
+	if !c.request.Test && len(e.Body) <= maxKeptBody {
 		exchange.Body = c.config.mask.Text(string(e.Body))
 	}
 	c.result.HTTP = append(c.result.HTTP, Exchange{Method: e.Method, URL: e.URL, Status: status, Mocked: mocked})
@@ -45,8 +46,8 @@ func (c *call) noteExchange(
 }
 
 // observe takes a request that went out for real.
-func (c *call) observe(e event) {
-	request := e.request()
+func (c *call) observe(e *worker.Event) {
+	request := httpRequest(e)
 	c.noteExchange(e, request.URL, e.Status, false, nil, spec.Location{})
 	if c.recorder != nil {
 		c.recorder.Add(recording.Exchange{
@@ -56,24 +57,24 @@ func (c *call) observe(e event) {
 }
 
 // answerConnection says whether a drill takes over a connection that is being opened.
-func (c *call) answerConnection() answer {
-	drill := c.plan.Drill
+func (c *call) answerConnection() worker.HTTPAnswer {
+	drill := c.request.Drill
 	c.connections++
 	if drill.Fault == nil || c.connections <= drill.Spared {
-		return answer{Type: "answer"}
+		return worker.HTTPAnswer{}
 	}
 	c.result.Evidence.Faulted = true
 	if drill.Fault.Refused {
-		return answer{Type: "answer", Fault: "refused"}
+		return worker.HTTPAnswer{Fault: "refused"}
 	}
-	return answer{Type: "answer", Fault: "mock"}
+	return worker.HTTPAnswer{Fault: "mock"}
 }
 
-func (c *call) answer(e event) answer {
-	request, reply := e.request(), answer{Type: "answer"}
+func (c *call) answerRequest(e *worker.Event) worker.HTTPAnswer {
+	request, reply := httpRequest(e), worker.HTTPAnswer{}
 	var response *spec.MockResponse
 	var place spec.Location
-	drill := c.plan.Drill
+	drill := c.request.Drill
 	isDue := drill != nil && drill.Fault != nil && !drill.Fault.Refused && len(c.result.HTTP) >= drill.Spared
 	if isDue && drill.Fault.Timeout {
 		reply.Fault = "timeout"
@@ -81,7 +82,7 @@ func (c *call) answer(e event) answer {
 		response = &drill.Fault.Response
 	} else if mock := mockhttp.Match(c.mocks, request); mock != nil {
 		response, place = new(c.replay.Next(mock)), spec.Location{File: mock.File, Line: mock.Line}
-	} else if response = c.nearEnough(request); response == nil && c.interference == nil {
+	} else if response = c.drillResponse(request); response == nil && c.interference == nil {
 		c.interference = c.missed(request, e.URL)
 	}
 	if response != nil {
@@ -98,15 +99,17 @@ func (c *call) answer(e event) answer {
 	return reply
 }
 
-// nearEnough answers only in a drill, whose changed arguments and config make requests that nobody wrote a mock for.
-func (c *call) nearEnough(request mockhttp.Request) *spec.MockResponse {
-	if c.plan.Drill == nil {
+// drillResponse stands in for a mock in a drill, whose changed arguments and config make requests that nobody wrote a
+// mock for.
+func (c *call) drillResponse(request mockhttp.Request) *spec.MockResponse {
+	if c.request.Drill == nil {
 		return nil
 	}
-	if usual, position := c.plan.Drill.Usual, len(c.result.HTTP); position < len(usual) &&
-		usual[position].Response != nil && usual[position].Method == request.Method &&
-		usual[position].Host == request.URL.Host {
-		return usual[position].Response
+	if position := len(c.result.HTTP); position < len(c.request.Drill.Usual) {
+		usual := c.request.Drill.Usual[position]
+		if usual.Response != nil && usual.Method == request.Method && usual.Host == request.URL.Host {
+			return usual.Response
+		}
 	}
 	for i, mock := range c.mocks {
 		want := mock.Request

@@ -56,5 +56,5 @@ func Run(
 ) (*Result, error) {
 	var session Session
 	session.Use(toolkit, options)
-	return session.Call(ctx, exec.Request{Tool: tool, Arguments: arguments, Once: true})
+	return session.Call(ctx, exec.Request{Tool: tool, Arguments: arguments})
 }

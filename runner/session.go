@@ -3,164 +3,176 @@ package runner
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"toolkit/internal/base/fault"
 	"toolkit/internal/exec"
-	"toolkit/internal/framework/catalog"
-	"toolkit/internal/python/pydeps"
-	"toolkit/internal/python/pyenv"
+	"toolkit/runner/internal/recording"
+	"toolkit/runner/internal/worker"
 	"toolkit/spec"
 )
 
-// Session makes calls one after another on warm workers. Unless a plan is Lasting, it carries no state from one to the
-// next. It is for this module's commands; its argument types are internal and may change.
+// Session is the isolated executor: each call has a process to itself, so no state is carried from one to the next.
+// It is for this module's commands; its argument types are internal and may change.
 type Session struct {
 	toolkit *spec.Toolkit
 	options Options
-	// mocks is nil until they are read.
-	mocks []spec.Mock
-	// warm holds a worker for each framework and mode.
-	warm map[string]*warmWorker
-	// lasting does so for plans that ask for that, whose configs are resolved once for each tool.
-	lasting map[string]*worker
-	configs map[*spec.Tool]*config
+	mocks   mockCache
+	forks   bool
+	forker  worker.Forker
 }
 
 // Use says what later calls run, and has the mocks read again. The zero Session is ready for it.
 func (s *Session) Use(toolkit *spec.Toolkit, options Options) {
-	s.toolkit, s.options, s.mocks, s.configs = toolkit, options, nil, map[*spec.Tool]*config{}
+	s.toolkit, s.options = toolkit, options
+	s.mocks.forget()
+	s.forker.ForgetEditedFiles()
 }
 
 // Close ends the workers. Later calls start new ones.
-func (s *Session) Close() {
-	for _, w := range s.warm {
-		w.close()
-	}
-	for _, w := range s.lasting {
-		w.close()
-	}
-	s.warm, s.lasting = nil, nil
+func (s *Session) Close() { s.forker.Close() }
+
+// UseForks has later calls forked from a process that keeps their libraries loaded. Otherwise each starts a new
+// process, which is quicker for a single call.
+func (s *Session) UseForks() { s.forks = true }
+
+// Warm loads a tool's framework for later forks.
+func (s *Session) Warm(ctx context.Context, request exec.Request) (*Result, error) {
+	return s.do(ctx, worker.Prepare, request)
 }
 
-// Call is Run, by a plan.
-func (s *Session) Call(ctx context.Context, plan exec.Request) (*Result, error) {
-	f := catalog.Find(plan.Tool.Framework)
-	if f == nil {
-		return nil, fault.New(fault.Usage, "this version cannot run tools of the framework %q", plan.Tool.Framework)
-	}
-	c := s.newCall(plan, f != catalog.Default)
-	if c.plan.Step == exec.Call && c.options.Arguments == nil && !c.options.Unchecked && !plan.Lasting {
-		if err := checkArguments(plan.Tool, plan.Arguments, plan.Test); err != nil && plan.Test {
+// Describe builds a tool, and asks its framework for its definition.
+func (s *Session) Describe(ctx context.Context, request exec.Request) (*Result, error) {
+	return s.do(ctx, worker.Describe, request)
+}
+
+// Register scans the folder of a tool's file as its host would.
+func (s *Session) Register(ctx context.Context, request exec.Request) (*Result, error) {
+	return s.do(ctx, worker.Register, request)
+}
+
+// Call is Run, for a request.
+func (s *Session) Call(ctx context.Context, request exec.Request) (*Result, error) {
+	return s.do(ctx, worker.Call, request)
+}
+
+func (s *Session) do(ctx context.Context, method string, request exec.Request) (*Result, error) {
+	c := newCall(s.toolkit, s.options, request)
+	// A framework judges the arguments that our reading of its schema could not.
+	isUnread := c.options.Arguments == nil && slices.Contains(c.tool.Unresolved, "input_schema")
+	c.options.Unchecked = c.framework != nil && c.framework.Hosted && (c.options.Unchecked || isUnread)
+	if method == worker.Call && c.options.Arguments == nil {
+		if err := c.checkArguments(); err != nil && request.Test {
 			return &Result{Error: &Failure{Kind: string(fault.Usage), Message: err.Error()}}, nil
 		} else if err != nil {
 			return nil, err
 		}
 	}
-	err := s.prepare(c)
-	if err != nil {
+	if err := c.configure(s.toolkit); err != nil {
 		return nil, err
 	}
-	needs := f.Runtime(plan.Tool)
-	c.config.addFor(needs, s.toolkit.Config, c.options.Live)
-	start := func(forks bool) (*worker, error) { return c.startWorker(ctx, f.Title, needs, forks) }
-	if plan.Lasting {
-		return s.callLasting(ctx, c, workerKey(c, needs), start)
-	} else if canFork && !plan.Once {
-		c.worker, err = s.warmWorker(c, needs).fork(ctx, c, start)
-		if c.worker != nil {
-			defer c.worker.endCall()
-		}
+	if err := c.readMocks(&s.mocks); err != nil {
+		return nil, err
 	}
-	if c.worker == nil && err == nil {
-		if c.worker, err = start(false); err == nil {
-			defer c.worker.close()
-		}
+	if c.options.Record {
+		defer s.mocks.forget()
 	}
+	closeWorker, err := s.attachWorker(ctx, c)
 	if err != nil {
 		return nil, cmp.Or(ctx.Err(), err)
 	}
-	if c.options.Record {
-		s.mocks = nil
+	defer closeWorker()
+	failure, err := c.runAlone(ctx, method)
+	if err = cmp.Or(ctx.Err(), err); err != nil {
+		return nil, err
 	}
-	return c.run(ctx)
+	// The kernel may have ended it, even in an exit handler. A timeout may come from sharing the processor.
+	if request.ReadOnly && !c.worker.Wait().Clean {
+		return nil, exec.ErrNeedsTurn
+	}
+	if failure != nil && failure.Kind == fault.Usage && c.result.ModelSees == "" && !request.Test {
+		return nil, failure
+	}
+	failure = c.explain(failure)
+	c.addEvidence(failure)
+	return c.masked(failure), nil
 }
 
-func workerKey(c *call, needs pydeps.Runtime) string {
-	return fmt.Sprint(c.tool.Framework, needs.Packages, c.options.Live, c.options.Record, c.config.allowed)
+func isCutShort(failure *fault.Error) bool {
+	return failure != nil && (failure.Kind == fault.Timeout || failure.Kind == fault.Crash)
 }
 
-func (s *Session) warmWorker(c *call, needs pydeps.Runtime) *warmWorker {
-	key := workerKey(c, needs)
-	if s.warm == nil {
-		s.warm = map[string]*warmWorker{}
+// attachWorker gives the call a fork if one is as good as a new process, and otherwise a new process.
+func (s *Session) attachWorker(ctx context.Context, c *call) (closeWorker func(), err error) {
+	drill := c.request.Drill
+	mode := worker.Mode{
+		Folder: c.request.Folder, Drill: drill != nil, Trace: drill != nil && drill.Trace, ReadOnly: c.request.ReadOnly,
 	}
-	if s.warm[key] == nil {
-		s.warm[key] = &warmWorker{}
+	reachesOut := s.options.Live || s.options.Record || len(c.config.allowed) > 0
+	if mode.ReadOnly && (reachesOut || !worker.CanConfine) {
+		return nil, exec.ErrNeedsTurn
 	}
-	return s.warm[key]
-}
-
-func (s *Session) newCall(plan exec.Request, hosted bool) *call {
-	options := s.options
-	options.Timeout = cmp.Or(options.Timeout, defaultTimeout)
-	if options.Logs == nil {
-		options.Logs = io.Discard
-	}
-	options.Live = options.Live || options.Record
-	if plan.Mocked || plan.Drill != nil {
-		options.Live, options.Record = false, false
-	}
-	plan.Step = cmp.Or(plan.Step, exec.Call)
-	options.Unchecked = hosted &&
-		(options.Unchecked || options.Arguments == nil && slices.Contains(plan.Tool.Unresolved, "input_schema"))
-	return &call{tool: plan.Tool, plan: plan, options: options, hosted: hosted}
-}
-
-// prepare reads and checks all that the call needs, before any process starts.
-func (s *Session) prepare(c *call) (err error) {
-	if c.options.Root, err = filepath.Abs(c.options.Root); err != nil {
-		return err
-	}
-	c.plan.Folder = cmp.Or(c.plan.Folder, c.options.Root)
-	if manifest := s.toolkit.Manifest; manifest != nil {
-		c.failurePrefixes, c.inject = manifest.FailurePrefixes, manifest.Inject
-	}
-	c.config = s.configs[c.tool]
-	if c.config == nil || !c.plan.Lasting {
-		if c.config, err = resolveConfig(s.toolkit, c.plan, c.options); err != nil {
-			return err
-		}
-	}
-	if len(c.config.missing) > 0 {
-		return missingConfig(c.config.missing)
-	} else if c.plan.Lasting {
-		s.configs[c.tool] = c.config
-	}
-	// A recording needs them whole too, and should learn that before it makes real requests.
-	if s.mocks == nil && (!c.options.Live || c.options.Record) {
-		mocks, err := spec.ReadMocks(os.DirFS(c.options.Root))
+	if s.forks {
+		fork, err := s.forker.Fork(ctx, c.pythonKey(), c.launch(), c.order(0), mode)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		s.mocks = append([]spec.Mock{}, mocks...)
+		if fork != nil {
+			c.attach(fork.Worker)
+			return func() {
+				if !c.result.Evidence.Built {
+					c.imports = nil // It has not got as far as all of them.
+				}
+				fork.Done(c.imports, c.method)
+			}, nil
+		}
 	}
-	c.mocks = s.mocks
-	if len(c.plan.Mocks) > 0 {
-		c.mocks = slices.Concat(c.plan.Mocks, s.mocks)
-	}
-	return nil
-}
-
-func (c *call) startWorker(ctx context.Context, title string, needs pydeps.Runtime, forks bool) (*worker, error) {
-	interpreters, err := pyenv.Choose(ctx, c.options.Root, c.options.Python, pyenv.Framework{Title: title, Runtime: needs},
-		c.options.Logs)
+	w, err := worker.Start(ctx, c.launch(), mode)
 	if err != nil {
 		return nil, err
 	}
-	return startWorker(ctx, interpreters, c, forks)
+	c.attach(w)
+	return w.Close, nil
+}
+
+// runAlone uses up the call's worker. An error means that the arguments were refused before the call.
+func (c *call) runAlone(ctx context.Context, method string) (failure *fault.Error, err error) {
+	if c.framework.Hosted && c.request.Test {
+		c.filesFolder = filepath.Join(c.worker.Scratch, "files")
+		defer os.RemoveAll(c.filesFolder)
+	} else if c.framework.Hosted {
+		c.filesFolder = filesFolder(c.worker.Scratch)
+	}
+	failure = c.prepare(ctx)
+	if c.options.Record && method == worker.Call {
+		c.recorder = recording.Start(c.options.Root, c.tool, c.config.swaps, inSchemaOrder(c.tool, c.request.Arguments))
+	}
+	if failure == nil && method == worker.Call && c.options.Arguments != nil {
+		failure, err = c.askForArguments(ctx)
+	}
+	if failure == nil && err == nil && method != worker.Prepare {
+		failure = c.perform(ctx, method)
+	}
+	c.worker.Stop()
+	c.result.Logs = c.worker.Logs.Take()
+	c.result.Files = listFiles(c.filesFolder)
+	if c.recorder != nil {
+		failure = cmp.Or(c.finishRecording(ctx.Err() == nil && !isCutShort(failure)), failure)
+	}
+	return failure, err
+}
+
+func (c *call) finishRecording(complete bool) *fault.Error {
+	notes, swaps, err := c.recorder.Finish(complete)
+	c.config.swaps = swaps
+	c.result.Notes = append(c.result.Notes, notes...)
+	if len(c.result.HTTP) == 0 && !c.request.Test {
+		c.note("no HTTP request was answered, so nothing was recorded")
+	}
+	if err != nil {
+		return fault.New(fault.Environment, "%v", err)
+	}
+	return nil
 }

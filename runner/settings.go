@@ -3,18 +3,18 @@ package runner
 import (
 	"cmp"
 	"maps"
-	"os"
 	"slices"
 
 	"toolkit/internal/data/secrets"
 	"toolkit/internal/exec"
+	"toolkit/runner/internal/worker"
 	"toolkit/spec"
 )
 
 // Settings tells what config a call would get, and from where. It starts no worker.
-func (s *Session) Settings(plan exec.Request) (exec.Settings, error) {
-	c := s.newCall(plan, false)
-	resolved, err := resolveConfig(s.toolkit, c.plan, c.options)
+func (s *Session) Settings(request exec.Request) (exec.Settings, error) {
+	c := newCall(s.toolkit, s.options, request)
+	resolved, err := resolveConfig(s.toolkit, c.request, c.options)
 	if err != nil {
 		return exec.Settings{}, err
 	}
@@ -26,7 +26,7 @@ func (s *Session) Settings(plan exec.Request) (exec.Settings, error) {
 	}
 	settings := exec.Settings{Mask: resolved.mask}
 	for _, key := range keys {
-		setting := exec.Setting{ConfigKey: key, Needed: mayRead(plan.Tool, key)}
+		setting := exec.Setting{ConfigKey: key, Needed: mayRead(request.Tool, key)}
 		if value, has := resolved.values[key.Name]; has {
 			setting.Value, setting.Origin = secrets.PasswordsInURLs(resolved.mask.Text(value)), c.originOf(key, value)
 			if key.Secret && value != "" {
@@ -54,7 +54,7 @@ func (c *call) originOf(key spec.ConfigKey, value string) string {
 	}
 	dotenv, _ := readDotenv(c.options)
 	switch {
-	case environMap(os.Environ())[key.Name] != "":
+	case worker.Environ()[key.Name] != "":
 		return "environment"
 	case dotenv[key.Name] == value && (value != "" || key.Default == nil):
 		return cmp.Or(c.options.EnvFile, ".env")

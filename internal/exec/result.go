@@ -59,3 +59,11 @@ func ResultOf(err error) *Result {
 	failure := fault.Of(err)
 	return &Result{Error: &Failure{Kind: string(failure.Kind), Message: failure.Message}, HTTP: []Exchange{}}
 }
+
+// ErrorOf is nil for a request that went well, and otherwise why it failed or could not be made.
+func ErrorOf(result *Result, err error) error {
+	if err != nil || result.OK {
+		return err
+	}
+	return &fault.Error{Kind: fault.Kind(result.Error.Kind), Message: result.Error.Message}
+}

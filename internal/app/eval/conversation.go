@@ -10,6 +10,7 @@ import (
 	"github.com/sashabaranov/go-openai"
 
 	"toolkit/internal/app/llm"
+	"toolkit/internal/app/offer"
 	"toolkit/internal/base/words"
 	"toolkit/internal/data/jsondata"
 	"toolkit/internal/framework"
@@ -38,7 +39,7 @@ type request struct {
 	// id is "" for one that was written out in the text.
 	id, name, written string
 	// offer is nil for a tool that the model made up, and arguments for those that are malformed.
-	offer     *offer
+	offer     *offer.Offer
 	arguments map[string]any
 	malformed string
 }
@@ -61,7 +62,7 @@ func (a *Agent) converse(prompt string) *conversation {
 	if a.prompted {
 		var list strings.Builder
 		for i, o := range a.offers {
-			fmt.Fprintf(&list, "%d%s\n", i+1, strings.TrimPrefix(o.sent.Prompt, "1"))
+			fmt.Fprintf(&list, "%d%s\n", i+1, strings.TrimPrefix(o.Sent.Prompt, "1"))
 		}
 		fmt.Fprintf(&list, "%d. %q: end the task, and answer the user. "+
 			"Choose it at once if no other tool is needed, args: \"response\": \"your answer\"\n", len(a.offers)+1, finish)
@@ -80,12 +81,12 @@ func (c *conversation) say(role, text string) {
 
 func (a *Agent) functions() (tools []openai.Tool) {
 	for i := 0; !a.prompted && i < len(a.offers); i++ {
-		sent := a.offers[i].sent
+		sent := a.offers[i].Sent
 		if sent.Schema == nil {
 			sent.Schema, sent.Strict = framework.NoParameters(), false
 		}
 		tools = append(tools, openai.Tool{Type: openai.ToolTypeFunction, Function: &openai.FunctionDefinition{
-			Name: sent.Name, Description: sent.Description, Strict: sent.Strict,
+			Name: a.offers[i].Name, Description: sent.Description, Strict: sent.Strict,
 			Parameters: json.RawMessage(jsondata.Encode(sent.Schema)),
 		}})
 	}

@@ -8,6 +8,7 @@ import (
 
 	"toolkit/discover"
 	"toolkit/internal/app/llm"
+	"toolkit/internal/app/offer"
 	"toolkit/internal/base/fault"
 	"toolkit/internal/exec"
 	"toolkit/internal/framework"
@@ -30,26 +31,16 @@ type Options struct {
 // Agent must be closed.
 type Agent struct {
 	Options
-	session runner.Session
-	offers  []offer
+	executor exec.Executor
+	offers   []*offer.Offer
 	// prompted is set if the tools are listed in a prompt, and not sent as functions.
 	prompted bool
 }
 
-// offer is a tool as the model knows it.
-type offer struct {
-	tool *spec.Tool
-	// read is the tool before its framework was asked about it.
-	read *spec.Tool
-	sent framework.Sent
-}
-
 // NewAgent runs the author's code only for tools that cannot be described without it.
 func NewAgent(ctx context.Context, options Options) (*Agent, error) {
-	a := &Agent{Options: options}
-	// The model's arguments go to a framework as they came.
-	a.Unchecked = true
-	a.session.Use(a.Tree.Toolkit, a.Options.Options)
+	options.Unchecked = true // The model's arguments go to a framework as they came.
+	a := &Agent{Options: options, executor: runner.NewPool(options.Tree.Toolkit, options.Options, 1)}
 	tools := slices.DeleteFunc(slices.Clone(a.Tree.Code.Tools), func(tool framework.Tool) bool { return tool.Unoffered })
 	if len(tools) == 0 {
 		tools = a.Tree.Code.Tools
@@ -57,75 +48,57 @@ func NewAgent(ctx context.Context, options Options) (*Agent, error) {
 	} else if len(tools) < len(a.Tree.Tools) {
 		a.Note("tools that nothing registers are left out, as their framework would leave them; see: toolkit lint")
 	}
-	a.prompted = !slices.ContainsFunc(tools,
-		func(tool framework.Tool) bool { return !catalog.Find(tool.Framework).Prompted })
+	a.prompted = !slices.ContainsFunc(tools, func(tool framework.Tool) bool { return !catalog.Of(tool.Tool).Prompted })
 	for _, tool := range tools {
-		o, err := a.offerOf(ctx, tool)
-		if err != nil {
+		if err := a.add(ctx, offer.New(tool)); err != nil {
 			a.Close()
 			return nil, err
 		}
-		a.add(o)
+	}
+	// Functions of one name are kept apart, so that the report can say which was chosen.
+	offer.GiveNames(a.offers, func(o *offer.Offer) string { return o.Sent.Name })
+	for _, o := range a.offers {
+		if o.Name != o.Sent.Name {
+			a.Note(fmt.Sprintf("two tools are called %s, so the one in %s is offered as %s", o.Sent.Name, o.Tool.File, o.Name))
+		}
 	}
 	return a, nil
 }
 
-func (a *Agent) offerOf(ctx context.Context, tool framework.Tool) (offer, error) {
-	o := offer{tool.Tool, tool.Tool, tool.Send()}
-	if catalog.NeedsDescribing(tool) {
-		result, err := a.session.Call(ctx, a.plan(exec.Request{Tool: tool.Tool, Step: exec.Describe}))
-		if err != nil {
-			return o, err
-		} else if !result.OK {
-			return o, fault.New(fault.Kind(result.Error.Kind),
-				"%s must be loaded before a model can be told of it, and that failed:\n%s", tool.Name, result.Error.Message)
-		}
-		o.tool = result.Evidence.Described
-		o.sent.Name, o.sent.Description = o.tool.ModelName, o.tool.Description
-		if catalog.OnlyFrameworkKnows(tool) {
-			o.sent.Schema, o.sent.Strict = o.tool.InputSchema, false
-		}
-		if o.sent.Prompt != "" {
-			o.sent.Prompt = catalog.Find(tool.Framework).PromptLine(o.sent)
+func (a *Agent) add(ctx context.Context, o *offer.Offer) error {
+	if catalog.NeedsDescribing(o.Source) {
+		if err := o.Resolve(ctx, a.executor, a.toolRequest(o.Tool, nil)); err != nil {
+			return fault.New(fault.Of(err).Kind,
+				"%s must be loaded before a model can be told of it, and that failed:\n%v", o.Tool.Name, err)
 		}
 	}
-	if !a.prompted {
-		o.sent = present.Callable(o.tool, o.sent)
+	if a.prompted {
+		o.Name = o.Sent.Name
+	} else {
+		o.Sent = present.Callable(o.Tool, o.Sent)
 	}
-	if o.sent.Name == "" {
-		return o, fault.New(fault.Exception, "%s has no name that a model could call it by\nSee: toolkit lint", tool.Name)
-	}
-	return o, nil
-}
-
-// add keeps apart tools of one name, so that the report can say which was chosen.
-func (a *Agent) add(o offer) {
-	own := o.sent.Name
-	for n := 2; !a.prompted && a.find(o.sent.Name) != nil; n++ {
-		o.sent.Name = fmt.Sprint(own, "_", n)
-	}
-	if o.sent.Name != own {
-		a.Note(fmt.Sprintf("two tools are called %s, so the one in %s is offered as %s", own, o.tool.File, o.sent.Name))
+	if o.Sent.Name == "" {
+		return fault.New(fault.Exception, "%s has no name that a model could call it by\nSee: toolkit lint", o.Tool.Name)
 	}
 	a.offers = append(a.offers, o)
+	return nil
 }
 
 // find matches a name as the tool's framework would, where the last of two wins. It returns nil for one that the model
 // made up.
-func (a *Agent) find(name string) *offer {
-	for i, o := range slices.Backward(a.offers) {
-		match := catalog.Find(o.tool.Framework).MatchName
-		if o.sent.Name == name || a.prompted && match != nil && match(o.sent.Name) == match(name) {
-			return &a.offers[i]
+func (a *Agent) find(name string) *offer.Offer {
+	for _, o := range slices.Backward(a.offers) {
+		match := catalog.Of(o.Tool).MatchName
+		if o.Name == name || a.prompted && match != nil && match(o.Name) == match(name) {
+			return o
 		}
 	}
 	return nil
 }
 
-func (a *Agent) plan(plan exec.Request) exec.Request {
-	plan.Lasting, plan.Hidden, plan.Model = true, []string{a.Model.Secret()}, a.Model.ForTools()
-	return plan
+func (a *Agent) toolRequest(tool *spec.Tool, arguments map[string]any) exec.Request {
+	return exec.Request{Tool: tool, Arguments: arguments, Hidden: []string{a.Model.Secret()}, Model: a.Model.ForTools()}
 }
 
 // Close ends the workers.
-func (a *Agent) Close() { a.session.Close() }
+func (a *Agent) Close() { a.executor.Close() }

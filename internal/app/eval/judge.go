@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"toolkit/internal/app/offer"
 	"toolkit/internal/base/fault"
 	"toolkit/internal/data/jsondata"
 	"toolkit/internal/tool/toolargs"
@@ -17,7 +18,7 @@ import (
 // expectation is an eval with its tool, which is nil for none.
 type expectation struct {
 	spec.Eval
-	offer *offer
+	offer *offer.Offer
 }
 
 // expectationOf refuses an eval that no model could pass.
@@ -32,20 +33,20 @@ func (a *Agent) expectationOf(e spec.Eval) (expectation, error) {
 	} else if err != nil {
 		return expected, err
 	}
-	i := slices.IndexFunc(a.offers, func(o offer) bool { return o.read == tool })
+	i := slices.IndexFunc(a.offers, func(o *offer.Offer) bool { return o.Source.Tool == tool })
 	if i < 0 {
 		return expected, fmt.Errorf("nothing registers %s, so no model is offered it\nSee: toolkit lint", tool.Name)
 	}
-	expected.offer = &a.offers[i]
+	expected.offer = a.offers[i]
 	var names []string
-	for _, param := range expected.offer.tool.Params {
+	for _, param := range expected.offer.Tool.Params {
 		names = append(names, param.Name)
 	}
 	for _, argument := range e.Args {
-		if !slices.Contains(names, argument.Key) && expected.offer.tool.InputSchema.Get("additionalProperties") != true {
+		if !slices.Contains(names, argument.Key) && expected.offer.Tool.InputSchema.Get("additionalProperties") != true {
 			return expected,
 				fmt.Errorf("%s has no parameter %q\nIts parameters are: %s", tool.Name, argument.Key, strings.Join(names, ", "))
-		} else if problem := scalarProblem(expected.offer.tool, argument); problem != "" {
+		} else if problem := scalarProblem(expected.offer.Tool, argument); problem != "" {
 			return expected, fault.New(fault.Manifest,
 				"in args, %s\nPut quotes around text that looks like a number, and write true or false for a switch.", problem)
 		}
@@ -76,11 +77,11 @@ func (e expectation) doubt(t turn) string {
 	return ""
 }
 
-func nameOf(o *offer) *string {
+func nameOf(o *offer.Offer) *string {
 	if o == nil {
 		return nil
 	}
-	return &o.tool.Name
+	return &o.Tool.Name
 }
 
 // judge gives "" for a pass. Among parallel calls, one right one is enough. It also names what was chosen instead,
@@ -100,7 +101,7 @@ func (e expectation) judge(t turn) (problem string, instead []*string) {
 		}
 		name, shown := r.name, fmt.Sprintf("%.100q, which does not exist", r.name)
 		if r.offer != nil {
-			name, shown = r.offer.tool.Name, r.offer.tool.Name
+			name, shown = r.offer.Tool.Name, r.offer.Tool.Name
 		}
 		if !slices.Contains(chosen, shown) {
 			chosen, instead = append(chosen, shown), append(instead, &name)
@@ -123,7 +124,7 @@ func (e expectation) compare(r request) string {
 		return "its arguments " + r.malformed
 	}
 	arguments := maps.Clone(r.arguments)
-	for _, param := range e.offer.tool.Params {
+	for _, param := range e.offer.Tool.Params {
 		if _, given := arguments[param.Name]; !given {
 			if value, has := param.Schema.Lookup("default"); has {
 				arguments[param.Name] = value

@@ -13,11 +13,8 @@ import (
 	"toolkit/internal/base/fault"
 	"toolkit/internal/base/words"
 	"toolkit/internal/data/jsondata"
-	"toolkit/internal/data/schematext"
 	"toolkit/internal/exec"
 	"toolkit/internal/framework/catalog"
-	"toolkit/internal/tool/toolargs"
-	"toolkit/spec"
 )
 
 // maxCalls is the most that run of those in one reply.
@@ -111,10 +108,8 @@ func (c *conversation) call(ctx context.Context, r request, position int) (Call,
 		call.ModelSees, call.Error = "Error: "+mistake, &exec.Failure{Kind: string(fault.Usage), Message: mistake}
 		return call, nil
 	}
-	result, err := c.session.Call(ctx, c.plan(exec.Request{Tool: r.offer.tool, Arguments: r.arguments}))
-	if failure := fault.Of(cmp.Or(err, context.Canceled)); failure.Kind == fault.Usage {
-		result = exec.ResultOf(err)
-	} else if err != nil {
+	result, err := c.executor.Call(ctx, c.toolRequest(r.offer.Tool, r.arguments))
+	if err != nil {
 		return call, err
 	}
 	for _, note := range result.Notes {
@@ -125,7 +120,7 @@ func (c *conversation) call(ctx context.Context, r request, position int) (Call,
 		return call, nil
 	}
 	if kind := fault.Kind(result.Error.Kind); isMissing(result) || kind == fault.Exception && !result.Evidence.Built {
-		return call, fault.New(kind, "%s cannot run: %s", r.offer.tool.Name, result.Error.Message)
+		return call, fault.New(kind, "%s cannot run: %s", r.offer.Tool.Name, result.Error.Message)
 	}
 	// The framework has no words for this, or would have ended there.
 	cause, _, _ := strings.Cut(result.Error.Message, "\n")
@@ -146,12 +141,12 @@ func (c *conversation) mistakeIn(r request, position int) string {
 	case r.offer == nil:
 		var names []string
 		for _, o := range c.offers {
-			names = append(names, o.sent.Name)
+			names = append(names, o.Name)
 		}
 		return fmt.Sprintf("there is no tool %.100q; the tools are: %s", r.name, strings.Join(names, ", "))
 	case r.malformed != "":
 		return fmt.Sprintf("the arguments for %s %s", r.name, r.malformed)
-	case r.offer.tool.Framework != catalog.Default.Name:
+	case catalog.Of(r.offer.Tool).Hosted:
 		return "" // Its framework judges them.
 	}
 	return misfitOf(r)
@@ -159,8 +154,7 @@ func (c *conversation) mistakeIn(r request, position int) string {
 
 // misfitOf says how a call's arguments break its tool's schema, or is "".
 func misfitOf(r request) string {
-	problems := toolargs.For(r.offer.tool).Problems(r.arguments,
-		func(missing spec.Param) string { return "give " + schematext.Expected(missing.Schema) })
+	problems := r.offer.Problems(r.arguments)
 	if len(problems) == 0 {
 		return ""
 	}

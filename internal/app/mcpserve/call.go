@@ -10,43 +10,48 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"toolkit/internal/app/offer"
 	"toolkit/internal/base/fault"
 	"toolkit/internal/data/schematext"
 	"toolkit/internal/exec"
 	"toolkit/internal/tool/toolargs"
-	"toolkit/spec"
 )
 
 // call gives every failure as a result. Its error is that the client has cancelled, or gone.
-func (s *Server) call(ctx context.Context, o *offer, given json.RawMessage) (*mcp.CallToolResult, error) {
-	arguments, problems := o.readArguments(given)
+func (s *Server) call(ctx context.Context, o *offer.Offer, given json.RawMessage) (*mcp.CallToolResult, error) {
+	arguments, problems := readArguments(o, given)
 	if len(problems) > 0 {
-		return failed(fmt.Sprintf("Invalid arguments for %s:\n- %s\n%s", o.name, strings.Join(problems, "\n- "),
+		return failed(fmt.Sprintf("Invalid arguments for %s:\n- %s\n%s", o.Name, strings.Join(problems, "\n- "),
 			correctAndRetry)), nil
 	}
 	ctx, cancel := whileConnected(ctx)
 	defer cancel()
-	result, err := s.pool.call(ctx, exec.Request{Tool: o.tool, Step: exec.Call, Arguments: arguments})
+	defer context.AfterFunc(s.ctx, cancel)()
+	select {
+	case <-s.warmed:
+	case <-ctx.Done():
+	}
+	result, err := s.executor.Call(ctx, exec.Request{Tool: o.Tool, Arguments: arguments})
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	} else if err != nil {
 		result = exec.ResultOf(err)
 	}
 	if result.LeakedSecret {
-		s.options.Warn("%s put a secret in its result, which was masked", o.name)
+		s.options.Warn("%s put a secret in its result, which was masked", o.Name)
 	}
 	if result.OK {
 		return answer(result), nil
 	}
 	if result.Error.Kind != string(fault.ToolError) && !isIntended(result) {
-		s.options.Warn("%s: %s", o.name, result.Error.Message)
+		s.options.Warn("%s: %s", o.Name, result.Error.Message)
 	}
 	return failed(s.explain(o, result)), nil
 }
 
 const correctAndRetry = "Correct the arguments, and call the tool again."
 
-func (o *offer) readArguments(given json.RawMessage) (map[string]any, []string) {
+func readArguments(o *offer.Offer, given json.RawMessage) (map[string]any, []string) {
 	arguments := map[string]any{}
 	if len(given) > 0 && string(given) != "null" {
 		decoded, err := toolargs.DecodeJSON(string(given))
@@ -58,13 +63,12 @@ func (o *offer) readArguments(given json.RawMessage) (map[string]any, []string) 
 		}
 	}
 	// Some clients send null for each optional parameter that the model left out.
-	for _, param := range o.tool.Params {
+	for _, param := range o.Tool.Params {
 		if value, has := arguments[param.Name]; has && value == nil && !param.Required && !schematext.Nullable(param.Schema) {
 			delete(arguments, param.Name)
 		}
 	}
-	return arguments, o.checker.Problems(arguments,
-		func(missing spec.Param) string { return "give " + schematext.Expected(missing.Schema) })
+	return arguments, o.Problems(arguments)
 }
 
 func failed(text string) *mcp.CallToolResult {
@@ -92,39 +96,39 @@ func isIntended(result *exec.Result) bool {
 
 // explain tells a model what failed and whether to try again. Tracebacks and paths are for the author, and stay in the
 // log.
-func (s *Server) explain(o *offer, result *exec.Result) string {
+func (s *Server) explain(o *offer.Offer, result *exec.Result) string {
 	const askUser = "Calling it again will not help; tell the user."
 	cause, _, _ := strings.Cut(result.Error.Message, "\n")
 	switch exception := result.Evidence.Exception; fault.Kind(result.Error.Kind) {
 	case fault.ToolError:
-		return cmp.Or(result.Error.Message, o.name+" reported a failure, and gave no reason.")
+		return cmp.Or(result.Error.Message, o.Name+" reported a failure, and gave no reason.")
 	case fault.Usage:
-		if strings.HasPrefix(cause, "invalid argument") {
+		if result.Evidence.Rejected {
 			return result.Error.Message + "\n" + correctAndRetry
 		}
 	case fault.Exception:
 		if isIntended(result) {
 			return exception.Masked
 		} else if exception != nil && exception.Private {
-			return o.name + " failed. If the arguments may be why, correct them and call the tool again. If not, tell the user."
+			return o.Name + " failed. If the arguments may be why, correct them and call the tool again. If not, tell the user."
 		} else if exception != nil {
 			cause = strings.TrimSuffix(exception.Name+": "+exception.Masked, ": ")
 		}
 		return fmt.Sprintf("%s failed with %s\nIf that points at an argument, correct it and call the tool again. "+
-			"If not, tell the user that the tool has a fault.", o.name, cause)
+			"If not, tell the user that the tool has a fault.", o.Name, cause)
 	case fault.Timeout:
 		return fmt.Sprintf("%s timed out after %s and was stopped; it may have done part of its work. "+
-			"Try again once, with a smaller request if you can.", o.name, s.options.Timeout)
+			"Try again once, with a smaller request if you can.", o.Name, s.options.Timeout)
 	case fault.Crash:
-		return o.name + " crashed; it may have done part of its work. Try again once. If it crashes again, tell the user."
+		return o.Name + " crashed; it may have done part of its work. Try again once. If it crashes again, tell the user."
 	case fault.MockMiss, fault.Blocked:
 		return fmt.Sprintf("%s failed: %s\nThis server is in mock mode, and has test data for only some calls. "+
-			"For real answers, the user must start it with --live.", o.name, cause)
+			"For real answers, the user must start it with --live.", o.Name, cause)
 	case fault.Config:
 		cause = result.Error.Message
 		if exception != nil {
 			cause = cause[strings.LastIndexByte(cause, '\n')+1:]
 		}
 	}
-	return fmt.Sprintf("%s cannot run: %s\n%s", o.name, cause, askUser)
+	return fmt.Sprintf("%s cannot run: %s\n%s", o.Name, cause, askUser)
 }

@@ -4,7 +4,6 @@ package mcpserve
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -13,12 +12,12 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"toolkit/discover"
+	"toolkit/internal/app/offer"
 	"toolkit/internal/base/buildinfo"
 	"toolkit/internal/base/fault"
 	"toolkit/internal/exec"
 	"toolkit/internal/framework"
 	"toolkit/internal/framework/catalog"
-	"toolkit/internal/tool/toolargs"
 	"toolkit/internal/tool/toolname"
 	"toolkit/runner"
 	"toolkit/spec"
@@ -41,10 +40,15 @@ type Options struct {
 
 // Server is ready for ServeStdio or Serve, and must be closed.
 type Server struct {
-	options Options
-	offers  []*offer
-	pool    *pool
-	mcp     *mcp.Server
+	options  Options
+	offers   []*offer.Offer
+	executor exec.Executor
+	mcp      *mcp.Server
+	// ctx ends every call when the server closes.
+	ctx  context.Context
+	stop context.CancelFunc
+	// warmed is closed once the first worker is warm. Waiting for it is quicker than starting another.
+	warmed chan struct{}
 }
 
 // New runs the author's code only for tools that cannot be described without it. The first worker warms in the
@@ -57,8 +61,10 @@ func New(ctx context.Context, options Options) (*Server, error) {
 	if err := checkSettings(options, offers); err != nil {
 		return nil, err
 	}
-	s := &Server{options: options, pool: newPool(ctx, options)}
-	s.offers = s.resolve(ctx, offers)
+	executor := runner.NewPool(options.Tree.Toolkit, options.Options, options.Workers)
+	s := &Server{options: options, executor: executor, warmed: make(chan struct{})}
+	s.ctx, s.stop = context.WithCancel(ctx)
+	s.offers = s.resolve(offers)
 	if len(s.offers) == 0 {
 		s.Close()
 		return nil, cmp.Or(ctx.Err(),
@@ -70,12 +76,11 @@ func New(ctx context.Context, options Options) (*Server, error) {
 		Instructions: instructions(options), Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
 	})
 	for _, o := range s.offers {
-		o.checker = toolargs.For(o.tool)
-		s.mcp.AddTool(o.definition(), func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		s.mcp.AddTool(definition(o), func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 			return s.call(ctx, o, request.Params.Arguments)
 		})
 	}
-	s.pool.warm(s.firstOfEachFramework())
+	go s.warm()
 	return s, nil
 }
 
@@ -91,7 +96,7 @@ func instructions(options Options) string {
 }
 
 // checkSettings finds at the start what would fail every call.
-func checkSettings(options Options, offers []*offer) error {
+func checkSettings(options Options, offers []*offer.Offer) error {
 	if !options.Live {
 		if _, err := spec.ReadMocks(os.DirFS(options.Root)); err != nil {
 			return err
@@ -112,14 +117,14 @@ func checkSettings(options Options, offers []*offer) error {
 }
 
 // neededSettings lists the keys that some tool cannot do without.
-func neededSettings(options Options, offers []*offer) (needed []exec.Setting, err error) {
+func neededSettings(options Options, offers []*offer.Offer) (needed []exec.Setting, err error) {
 	var session runner.Session
 	session.Use(options.Tree.Toolkit, options.Options)
 	asked := map[string]bool{}
 	for _, o := range offers {
-		if reads := fmt.Sprint(o.tool.Config, o.tool.Unresolved); !asked[reads] {
+		if reads := fmt.Sprint(o.Tool.Config, o.Tool.Unresolved); !asked[reads] {
 			asked[reads] = true
-			settings, err := session.Settings(exec.Request{Tool: o.tool})
+			settings, err := session.Settings(exec.Request{Tool: o.Tool})
 			if err != nil {
 				return nil, err
 			}
@@ -136,61 +141,58 @@ func neededSettings(options Options, offers []*offer) (needed []exec.Setting, er
 
 // resolve asks the framework for what reading left open, and leaves out a tool whose schema, or whose being offered,
 // then stays in doubt.
-func (s *Server) resolve(ctx context.Context, offers []*offer) []*offer {
-	renamed := false
-	offers = slices.DeleteFunc(offers, func(o *offer) bool {
-		read := s.options.Tree.Code.Behind(o.tool)
-		lacksSchema := catalog.OnlyFrameworkKnows(read)
-		isInDoubt := lacksSchema || read.Conditional
-		if !isInDoubt && !catalog.NeedsDescribing(read) {
+func (s *Server) resolve(offers []*offer.Offer) []*offer.Offer {
+	offers = slices.DeleteFunc(offers, func(o *offer.Offer) bool {
+		isInDoubt := catalog.OnlyFrameworkKnows(o.Source) || o.Source.Conditional
+		if !isInDoubt && !catalog.NeedsDescribing(o.Source) {
 			return false
 		}
-		result, err := s.pool.call(ctx, exec.Request{Tool: o.tool, Step: exec.Describe})
-		if err == nil && !result.OK {
-			err = errors.New(result.Error.Message)
+		err := o.Resolve(s.ctx, s.executor, exec.Request{})
+		switch {
+		case err == nil && slices.Contains(o.Tool.Unresolved, "name"):
+			o.Name = ""
+		case err == nil || s.ctx.Err() != nil:
+		case isInDoubt:
+			s.options.Warn("%s cannot be loaded, so it is left out: %v", o.Tool.Name, err)
+		default:
+			s.options.Warn("%s cannot be loaded: %v", o.Tool.Name, err)
 		}
-		if err != nil {
-			if ctx.Err() == nil {
-				s.options.Warn("%s cannot be loaded%s: %v", o.tool.Name,
-					map[bool]string{true: ", so it is left out"}[isInDoubt], err)
-			}
-			return isInDoubt
-		}
-		described := *result.Evidence.Described
-		if !lacksSchema {
-			described.InputSchema, described.Params = o.tool.InputSchema, o.tool.Params
-		}
-		o.tool = &described
-		if slices.Contains(described.Unresolved, "name") {
-			o.name, renamed = "", true
-		}
-		return false
+		return err != nil && isInDoubt
 	})
-	if renamed {
-		giveNames(offers)
-	}
+	offer.GiveNames(offers, legalName)
 	return offers
 }
 
-func (s *Server) firstOfEachFramework() (tools []*spec.Tool) {
+// warm loads each framework in the first worker.
+func (s *Server) warm() {
+	defer close(s.warmed)
+	seen := map[string]bool{}
 	for _, o := range s.offers {
-		if !slices.ContainsFunc(tools, func(tool *spec.Tool) bool { return tool.Framework == o.tool.Framework }) {
-			tools = append(tools, o.tool)
+		if seen[o.Tool.Framework] {
+			continue
+		}
+		seen[o.Tool.Framework] = true
+		err := exec.ErrorOf(s.executor.Warm(s.ctx, exec.Request{Tool: o.Tool}))
+		// Missing config has been reported already.
+		if err != nil && s.ctx.Err() == nil && fault.Of(err).Kind != fault.Config {
+			s.options.Warn("%v", err)
 		}
 	}
-	return tools
 }
 
 // Names gives those under which the tools are offered, and a line for each that is not the tool's own.
 func (s *Server) Names() (names, changes []string) {
 	for _, o := range s.offers {
-		names = append(names, o.name)
-		if o.name != o.tool.Name && !slices.Contains(o.tool.Unresolved, "name") {
-			changes = append(changes, fmt.Sprintf("%q is offered as %s", o.tool.Name, o.name))
+		names = append(names, o.Name)
+		if o.Name != o.Tool.Name && !slices.Contains(o.Tool.Unresolved, "name") {
+			changes = append(changes, fmt.Sprintf("%q is offered as %s", o.Tool.Name, o.Name))
 		}
 	}
 	return names, changes
 }
 
 // Close ends the calls under way, and the workers.
-func (s *Server) Close() { s.pool.close() }
+func (s *Server) Close() {
+	s.stop()
+	s.executor.Close()
+}

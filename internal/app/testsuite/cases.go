@@ -18,48 +18,45 @@ import (
 const defaultBudget = 20_000
 
 func (r *run) runCases(ctx context.Context, cases []chosenCase) error {
+	var requests []exec.Request
+	for _, c := range cases {
+		if r.obstacleTo(c) == "" {
+			requests = append(requests, c.request())
+		}
+	}
+	calls := newOverlap(requests, r.executor.Call, r.asTest)
+	defer calls.stop()
 	var updates []update
 	var recorded []recording
 	for _, c := range cases {
-		started := time.Now()
-		if c.err != nil && len(r.tree.Code.Problems()) > 0 {
-			unread := r.tree.Code.Problems()[0]
-			r.addCase(c, []string{fmt.Sprintf("there is no tool %q; it may be in a file that cannot be read\n%s%s", c.Tool,
-				r.at(unread.Location), unread.Message)}, started)
-			continue
-		} else if c.err != nil {
-			r.addCase(c, []string{c.err.Error()}, started)
-			continue
-		} else if c.subject.broken {
-			r.addCase(c, []string{"it was not run, since the tool does not load"}, started)
+		if obstacle := r.obstacleTo(c); obstacle != "" {
+			r.addCase(c, []string{obstacle}, 0)
 			continue
 		}
-		r.begin(c.subject.Name + ": " + c.Name)
+		r.begin(c.tool.Name + ": " + c.Name)
 		r.warnOfConfig(c)
-		// A case with mocks of its own is about those.
-		plan := exec.Request{
-			Tool: c.subject.Tool, Arguments: jsondata.Map(c.Args), Config: c.Config, Mocks: c.Mocks, Mocked: len(c.Mocks) > 0,
+		call := calls.next(ctx)
+		if call.err != nil {
+			return call.err
 		}
-		result, err := r.call(ctx, plan)
-		if err != nil {
-			return err
-		}
+		request, result := c.request(), call.Result
 		for i := 0; r.Record && i < len(result.Notes); i++ {
 			r.Note(c.Name + ": " + result.Notes[i])
 		}
-		if r.Record && r.copy != nil && !plan.Mocked && WasAnswered(result) && len(result.HTTP) > 0 {
-			recorded = append(recorded, recording{c, plan, result.OK, result.Evidence.Text})
+		if r.Record && r.copy != nil && !request.Mocked && WasAnswered(result) && len(result.HTTP) > 0 {
+			recorded = append(recorded, recording{c, result.OK, result.Evidence.Text})
 		}
-		if !WasAnswered(result) {
-			r.addCase(c, []string{result.Error.Message + printed(result)}, started)
-		} else if r.Update && wantsUpdate(c.Expect, result) {
-			updates = append(updates, newUpdate(c, result, time.Since(started)))
-		} else {
-			r.addCase(c, unmet(c.Expect, result), started)
+		switch {
+		case !WasAnswered(result):
+			r.addCase(c, []string{result.Error.Message + lastLogs(result)}, call.elapsed)
+		case r.Update && wantsUpdate(c.Expect, result):
+			updates = append(updates, newUpdate(c, result, call.elapsed))
+		default:
+			r.addCase(c, unmetExpectations(c.Expect, result), call.elapsed)
 		}
-		r.warnOfResult(c.subject, result)
-		if r.drills(c.subject) {
-			c.subject.offer(plan, result, fmt.Sprintf("the case %q", c.Name))
+		r.warnOfResult(c.tool, result)
+		if r.drills(c.tool) {
+			c.tool.keepAsBase(request, result, fmt.Sprintf("the case %q", c.Name))
 		}
 	}
 	if err := r.applyUpdates(updates); err != nil {
@@ -68,10 +65,31 @@ func (r *run) runCases(ctx context.Context, cases []chosenCase) error {
 	return r.replay(ctx, recorded)
 }
 
+// obstacleTo says why a case cannot be run, or is "".
+func (r *run) obstacleTo(c chosenCase) string {
+	switch {
+	case c.err != nil && len(r.tree.Code.Problems()) > 0:
+		unread := r.tree.Code.Problems()[0]
+		return fmt.Sprintf("there is no tool %q; it may be in a file that cannot be read\n%s%s",
+			c.Tool, r.at(unread.Location), unread.Message)
+	case c.err != nil:
+		return c.err.Error()
+	case c.tool.broken:
+		return "it was not run, since the tool does not load"
+	}
+	return ""
+}
+
+// request keeps a case with mocks of its own in mock mode, since it is about those.
+func (c chosenCase) request() exec.Request {
+	return exec.Request{
+		Tool: c.tool.Tool, Arguments: jsondata.Map(c.Args), Config: c.Config, Mocks: c.Mocks, Mocked: len(c.Mocks) > 0,
+	}
+}
+
 // recording is a case that ran live, and what it returned.
 type recording struct {
 	chosenCase
-	plan exec.Request
 	ok   bool
 	text string
 }
@@ -79,36 +97,37 @@ type recording struct {
 // replay finds the recordings that will not serve, as when a request varies or a later case replaced its answer.
 func (r *run) replay(ctx context.Context, recorded []recording) error {
 	for _, c := range recorded {
-		r.begin(c.subject.Name + ": " + c.Name + ", from its recording")
-		c.plan.Mocked = true
-		result, err := r.rehearse(ctx, c.plan)
+		r.begin(c.tool.Name + ": " + c.Name + ", from its recording")
+		request := c.request()
+		request.Mocked = true
+		result, err := r.callInCopy(ctx, request)
 		if err != nil {
 			return err
 		}
 		place := r.at(spec.Location{File: c.File, Line: c.Line})
 		if !WasAnswered(result) {
-			r.warn(c.subject.Name, "replay of "+c.Name, "%s%s", place, result.Error.Message)
+			r.warn(c.tool.Name, "replay of "+c.Name, "%s%s", place, result.Error.Message)
 		} else if text := result.Evidence.Text; text != c.text || result.OK != c.ok {
-			r.warn(c.subject.Name,
-				"replay of "+c.Name, "%s%s", place, besideFirstDifference("its recording gives another result", c.text, text))
+			r.warn(c.tool.Name,
+				"replay of "+c.Name, "%s%s", place, atFirstDifference("its recording gives another result", c.text, text))
 		}
 	}
 	return nil
 }
 
-func (r *run) addCase(c chosenCase, problems []string, started time.Time) {
+func (r *run) addCase(c chosenCase, problems []string, elapsed time.Duration) {
 	result := Result{Tool: c.Tool, Name: c.Name, Kind: KindCase, OK: len(problems) == 0, File: c.File, Line: c.Line}
-	if c.subject != nil {
-		result.Tool = c.subject.Name
+	if c.tool != nil {
+		result.Tool = c.tool.Name
 	}
 	if !result.OK {
 		result.Message = r.at(spec.Location{File: c.File, Line: c.Line}) + strings.Join(problems, "\n")
 	}
-	r.add(result, started)
+	r.add(result, elapsed)
 }
 
-// printed gives the end of a call's logs, to follow a failure.
-func printed(result *exec.Result) string {
+// lastLogs gives the end of a call's logs, to follow a failure.
+func lastLogs(result *exec.Result) string {
 	const most = 10
 	if strings.TrimSpace(result.Logs) == "" {
 		return ""
@@ -121,13 +140,13 @@ func printed(result *exec.Result) string {
 	return "\nIt printed:\n  " + strings.Join(lines, "\n  ")
 }
 
-func (r *run) warnOfResult(s *subject, result *exec.Result) {
+func (r *run) warnOfResult(s *testedTool, result *exec.Result) {
 	evidence := result.Evidence
 	if !evidence.Built {
 		return
 	}
 	limit, cost := defaultBudget, "That crowds out the rest of a model's context."
-	f := catalog.Find(s.Framework)
+	f := catalog.Of(s.Tool)
 	if r.tree.Manifest != nil && r.tree.Manifest.OutputBudget > 0 {
 		limit = r.tree.Manifest.OutputBudget
 	} else if f.Output.Limit > 0 {

@@ -14,9 +14,9 @@ import (
 	"toolkit/internal/exec"
 )
 
-// base is a call that drills vary.
-type base struct {
-	plan exec.Request
+// baseCall is a call that drills vary.
+type baseCall struct {
+	request exec.Request
 	// origin is as in: the case "known city".
 	origin    string
 	ok        bool
@@ -25,44 +25,44 @@ type base struct {
 	required  []string
 }
 
-// maxBases keeps a tool with many cases to a few drills' worth of time.
-const maxBases = 5
+// maxBaseCalls keeps a tool with many cases to a few drills' worth of time.
+const maxBaseCalls = 5
 
-// offer keeps a call if it reaches endpoints that those before it did not. Calls that succeeded are preferred.
-func (s *subject) offer(plan exec.Request, result *exec.Result, origin string) {
+// keepAsBase keeps a call if it reaches endpoints that those before it did not. Calls that succeeded are preferred.
+func (s *testedTool) keepAsBase(request exec.Request, result *exec.Result, origin string) {
 	evidence := result.Evidence
 	if !WasAnswered(result) && (result.Error.Kind != string(fault.MockMiss) || !evidence.Built) {
 		return
 	}
 	if result.OK {
-		s.bases = slices.DeleteFunc(s.bases,
-			func(b base) bool { return !b.ok && (len(evidence.Exchanges) > 0 || len(b.exchanges) == 0) })
+		s.baseCalls = slices.DeleteFunc(s.baseCalls,
+			func(b baseCall) bool { return !b.ok && (len(evidence.Exchanges) > 0 || len(b.exchanges) == 0) })
 	}
-	isCovered := slices.ContainsFunc(s.bases, func(b base) bool {
+	isCovered := slices.ContainsFunc(s.baseCalls, func(b baseCall) bool {
 		return b.ok && !result.OK && len(b.exchanges) > 0 ||
 			slices.EqualFunc(b.exchanges, evidence.Exchanges, func(x, y exec.Traffic) bool {
 				return x.Method == y.Method && x.Host == y.Host && x.Path == y.Path
 			})
 	})
-	if !isCovered && len(s.bases) < maxBases {
-		s.bases = append(s.bases,
-			base{plan, origin, result.OK, evidence.Exception != nil, evidence.Exchanges, evidence.Required})
+	if !isCovered && len(s.baseCalls) < maxBaseCalls {
+		s.baseCalls = append(s.baseCalls,
+			baseCall{request, origin, result.OK, evidence.Exception != nil, evidence.Exchanges, evidence.Required})
 	}
 }
 
-func (b *base) attempt(situation string) attempt {
-	plan := b.plan
-	plan.Drill = &exec.Drill{Usual: b.exchanges}
-	return attempt{plan, b, situation}
+func (b *baseCall) attempt(situation string) attempt {
+	request := b.request
+	request.Drill = &exec.Drill{Usual: b.exchanges}
+	return attempt{request, b, situation}
 }
 
-func (r *run) drill(ctx context.Context, s *subject) error {
+func (r *run) drill(ctx context.Context, s *testedTool) error {
 	if s.first == nil {
 		if err := r.tryMadeUpValues(ctx, s); err != nil {
 			return err
 		}
 	}
-	if len(s.bases) == 0 {
+	if len(s.baseCalls) == 0 {
 		return nil
 	}
 	r.warnOfNoRequest(s)
@@ -77,12 +77,12 @@ func (r *run) drill(ctx context.Context, s *subject) error {
 }
 
 // tryMadeUpValues is a drill too, and gives the others their base.
-func (r *run) tryMadeUpValues(ctx context.Context, s *subject) error {
+func (r *run) tryMadeUpValues(ctx context.Context, s *testedTool) error {
 	if r.isExempt(s.Tool, madeUpValues, "") {
 		return nil
 	}
 	arguments := madeUpArguments(s.params)
-	made := &base{plan: exec.Request{
+	made := &baseCall{request: exec.Request{
 		Tool: s.Tool, Arguments: jsondata.Map(arguments),
 	}, origin: "the made-up arguments " + clip(jsonText(arguments), 0)}
 	result, err := r.perform(ctx, s, drill{kind: madeUpValues, attempts: []attempt{made.attempt("it is called")}})
@@ -90,8 +90,8 @@ func (r *run) tryMadeUpValues(ctx context.Context, s *subject) error {
 		return err
 	}
 	r.warnOfResult(s, result)
-	s.offer(made.plan, result, made.origin)
-	if len(s.bases) == 0 && isMoot(result) {
+	s.keepAsBase(made.request, result, made.origin)
+	if len(s.baseCalls) == 0 && isInconclusive(result) {
 		r.warn(s.Name, madeUpValues, "it was not drilled: %s\nWrite a case for it.", result.Error.Message)
 	}
 	return nil
@@ -99,21 +99,21 @@ func (r *run) tryMadeUpValues(ctx context.Context, s *subject) error {
 
 // perform adds a drill's result, unless none of its calls got as far as the trouble. It returns the last call's
 // outcome.
-func (r *run) perform(ctx context.Context, s *subject, d drill) (result *exec.Result, err error) {
+func (r *run) perform(ctx context.Context, s *testedTool, d drill) (result *exec.Result, err error) {
 	started := time.Now()
 	outcome := Result{Tool: s.Name, Name: strings.TrimSpace(d.kind + " " + d.detail), Kind: KindFault}
 	r.begin(s.Name + ": " + outcome.Name)
 	for _, a := range d.attempts {
-		if result, err = r.rehearse(ctx, a.plan); err != nil {
+		if result, err = r.callInCopy(ctx, a.request); err != nil {
 			return nil, err
 		}
 		r.warnOfLibraryLogs(s, result)
-		if !result.OK && strings.HasPrefix(result.Error.Message, "it would delete ") {
+		if result.Evidence.Deletion {
 			r.warn(s.Name, "deletion", "a drill was stopped and left out: when %s, %s", a.situation,
 				strings.TrimSpace(result.Error.Message))
 			continue
 		}
-		if wrong := a.plan.Drill; wrong.Fault != nil && !result.Evidence.Faulted {
+		if wrong := a.request.Drill; wrong.Fault != nil && !result.Evidence.Faulted {
 			if wrong.Spared == 0 {
 				r.warnOfCopy(s, result)
 			}
@@ -121,7 +121,7 @@ func (r *run) perform(ctx context.Context, s *subject, d drill) (result *exec.Re
 		}
 		found := judge(result)
 		if found == nil {
-			outcome.OK = outcome.OK || !isMoot(result)
+			outcome.OK = outcome.OK || !isInconclusive(result)
 			continue
 		}
 		if blameless, err := r.failsAnyway(ctx, s, d, a, result); err != nil {
@@ -130,8 +130,8 @@ func (r *run) perform(ctx context.Context, s *subject, d drill) (result *exec.Re
 			continue
 		}
 		if found.locate != nil {
-			a.plan.Drill.Trace = true
-			traced, err := r.rehearse(ctx, a.plan)
+			a.request.Drill.Trace = true
+			traced, err := r.callInCopy(ctx, a.request)
 			if err != nil {
 				return nil, err
 			}
@@ -147,36 +147,36 @@ func (r *run) perform(ctx context.Context, s *subject, d drill) (result *exec.Re
 		break
 	}
 	if outcome.OK || outcome.Message != "" {
-		r.add(outcome, started)
+		r.add(outcome, time.Since(started))
 	}
 	return result, nil
 }
 
-// rehearse makes a call in a fresh copy of the toolkit, with any path into the real one turned to the copy.
-func (r *run) rehearse(ctx context.Context, plan exec.Request) (_ *exec.Result, err error) {
-	if plan.Folder, err = r.copy.Fresh(); err != nil {
+// callInCopy makes a call in a fresh copy of the toolkit, with any path into the real one turned to the copy.
+func (r *run) callInCopy(ctx context.Context, request exec.Request) (_ *exec.Result, err error) {
+	if request.Folder, err = r.copy.Fresh(); err != nil {
 		return nil, err
 	}
 	arguments := map[string]any{}
-	for name, value := range plan.Arguments {
+	for name, value := range request.Arguments {
 		arguments[name] = jsondata.MapTexts(value, func(text string) string {
 			if text == r.Root {
-				return plan.Folder
+				return request.Folder
 			}
-			return strings.ReplaceAll(text, r.Root+string(filepath.Separator), plan.Folder+string(filepath.Separator))
+			return strings.ReplaceAll(text, r.Root+string(filepath.Separator), request.Folder+string(filepath.Separator))
 		})
 	}
-	plan.Arguments = arguments
-	return r.call(ctx, plan)
+	request.Arguments, request.Test = arguments, true
+	return r.executor.Call(ctx, request)
 }
 
 // failsAnyway reports whether the call raises in the same way without the drill's change.
-func (r *run) failsAnyway(ctx context.Context, s *subject, d drill, a attempt, result *exec.Result) (bool, error) {
+func (r *run) failsAnyway(ctx context.Context, s *testedTool, d drill, a attempt, result *exec.Result) (bool, error) {
 	raised := result.Evidence.Exception
-	if raised == nil || a.plan.Drill.Fault != nil || d.kind == madeUpValues {
+	if raised == nil || a.request.Drill.Fault != nil || d.kind == madeUpValues {
 		return false, nil
 	}
-	control, err := r.rehearse(ctx, a.from.attempt("").plan)
+	control, err := r.callInCopy(ctx, a.from.attempt("").request)
 	if err != nil {
 		return false, err
 	}
@@ -188,7 +188,7 @@ func (r *run) failsAnyway(ctx context.Context, s *subject, d drill, a attempt, r
 	return same, nil
 }
 
-func (r *run) warnOfCopy(s *subject, result *exec.Result) {
+func (r *run) warnOfCopy(s *testedTool, result *exec.Result) {
 	cause := "it makes no HTTP request there"
 	if !result.OK {
 		cause = result.Error.Message
@@ -197,7 +197,7 @@ func (r *run) warnOfCopy(s *subject, result *exec.Result) {
 		"The copy has nothing from outside the toolkit's folder, and no .git.", cause)
 }
 
-func (r *run) warnOfLibraryLogs(s *subject, result *exec.Result) {
+func (r *run) warnOfLibraryLogs(s *testedTool, result *exec.Result) {
 	if _, library := splitLogs(result.Logs); result.Evidence.Secrets.Found(library) != "" {
 		r.warn(s.Name, "library-logs",
 			"%shttpx logs each URL at INFO, and this tool's holds %s\nSend it in a header if the service allows.",

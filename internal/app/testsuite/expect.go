@@ -17,8 +17,8 @@ const (
 	maxDiffLines = 40
 )
 
-// unmet words each expectation that a call does not meet.
-func unmet(expect spec.Expectation, result *exec.Result) (problems []string) {
+// unmetExpectations words each expectation that a call does not meet.
+func unmetExpectations(expect spec.Expectation, result *exec.Result) (problems []string) {
 	evidence := result.Evidence
 	text := evidence.Text
 	if !endedAsExpected(expect, result) {
@@ -32,24 +32,26 @@ func unmet(expect spec.Expectation, result *exec.Result) (problems []string) {
 	}
 	for _, part := range expect.Contains {
 		if !strings.Contains(text, part) {
-			problems = append(problems, beside("contains: the result lacks a text", quote(part, 0), quote(text, 0)))
+			problems = append(problems, expectedAndActual("contains: the result lacks a text", quote(part, 0), quote(text, 0)))
 		}
 	}
 	for _, part := range expect.NotContains {
 		if at := strings.Index(text, part); at >= 0 {
 			problems = append(problems,
-				beside("not_contains: the result has a text that it must not", "no "+quote(part, 0), quote(text, at)))
+				expectedAndActual("not_contains: the result has a text that it must not", "no "+quote(part, 0), quote(text, at)))
 		}
 	}
 	for _, pattern := range expect.Matches {
 		if !pattern.MatchString(text) {
-			problems = append(problems, beside("matches: the result does not fit the pattern", pattern.String(), quote(text, 0)))
+			problems = append(problems,
+				expectedAndActual("matches: the result does not fit the pattern", pattern.String(), quote(text, 0)))
 		}
 	}
 	if expect.JSON != nil {
 		want, _ := jsondata.Decode(expect.JSON)
-		if got, isJSON := parsed(evidence); !isJSON {
-			problems = append(problems, beside("json: the result is not JSON", clip(string(expect.JSON), 0), quote(text, 0)))
+		if got, isJSON := resultAsData(evidence); !isJSON {
+			problems = append(problems,
+				expectedAndActual("json: the result is not JSON", clip(string(expect.JSON), 0), quote(text, 0)))
 		} else if d := jsondata.Subset(want, got); d != nil {
 			problems = append(problems, differing("json", d))
 		}
@@ -62,7 +64,7 @@ func withLogs(problems []string, result *exec.Result) []string {
 		for _, note := range result.Notes {
 			problems = append(problems, "note: "+note)
 		}
-		problems[len(problems)-1] += printed(result)
+		problems[len(problems)-1] += lastLogs(result)
 	}
 	return problems
 }
@@ -77,21 +79,21 @@ func endedAsExpected(expect spec.Expectation, result *exec.Result) bool {
 
 func wrongEnding(expect spec.Expectation, result *exec.Result) string {
 	if result.OK {
-		return beside("ok: the call succeeded", "a failure", quote(result.Evidence.Text, 0))
+		return expectedAndActual("ok: the call succeeded", "a failure", quote(result.Evidence.Text, 0))
 	}
 	actual := quote(result.Evidence.Text, 0)
 	if result.Output == nil {
 		actual = result.Error.Message
 	}
-	problem := beside("ok: the call failed", "success", actual)
+	problem := expectedAndActual("ok: the call failed", "success", actual)
 	if expect.OK == nil {
 		problem += "\nIf that is right, add ok: false to expect."
 	}
 	return problem
 }
 
-// parsed is the result as data: the returned value, or the JSON in a returned text.
-func parsed(evidence exec.Evidence) (any, bool) {
+// resultAsData is the result as data: the returned value, or the JSON in a returned text.
+func resultAsData(evidence exec.Evidence) (any, bool) {
 	value, isJSON := jsondata.Decode(evidence.Output)
 	if _, isText := value.(string); isText || !isJSON {
 		return jsondata.Decode([]byte(evidence.Text))
@@ -105,7 +107,7 @@ func isEqual(expect spec.Expectation, evidence exec.Evidence) bool {
 		return true
 	}
 	want, _ := jsondata.Decode(expect.Equals)
-	got, isJSON := parsed(evidence)
+	got, isJSON := resultAsData(evidence)
 	_, wantsText := want.(string)
 	return isJSON && !wantsText && jsondata.Equal(want, got)
 }
@@ -114,34 +116,34 @@ func unequal(expect spec.Expectation, evidence exec.Evidence) string {
 	const heading, advice = "equals: the result differs", "\nIf the new result is right, run: toolkit test --update"
 	want, _ := jsondata.Decode(expect.Equals)
 	text, wantsText := want.(string)
-	got, isJSON := parsed(evidence)
+	got, isJSON := resultAsData(evidence)
 	switch {
 	case want == nil:
-		return beside("equals: it is not filled in", "nothing", quote(evidence.Text, 0)) + advice
+		return expectedAndActual("equals: it is not filled in", "nothing", quote(evidence.Text, 0)) + advice
 	case !wantsText && isJSON:
 		d := jsondata.Subset(want, got)
 		if d == nil {
 			extra := jsondata.Subset(got, want)
-			return beside(heading+" at "+extra.Path, "nothing", clip(string(jsondata.Encode(extra.Want)), 0)) + advice
+			return expectedAndActual(heading+" at "+extra.Path, "nothing", clip(string(jsondata.Encode(extra.Want)), 0)) + advice
 		}
 		return differing("equals", d) + advice
 	case !wantsText:
-		return beside(heading, clip(string(expect.Equals), 0), quote(evidence.Text, 0)) + advice
+		return expectedAndActual(heading, clip(string(expect.Equals), 0), quote(evidence.Text, 0)) + advice
 	case strings.Contains(strings.TrimSpace(text), "\n") && strings.Contains(strings.TrimSpace(evidence.Text), "\n"):
 		if expect.InBlock && !strings.HasSuffix(evidence.Text, "\n") {
 			text = strings.TrimSuffix(text, "\n")
 		}
 		return heading + lineDiff(text, evidence.Text) + advice
 	}
-	return besideFirstDifference(heading, text, evidence.Text) + advice
+	return atFirstDifference(heading, text, evidence.Text) + advice
 }
 
-func besideFirstDifference(heading, want, got string) string {
+func atFirstDifference(heading, want, got string) string {
 	same := 0
 	for same < min(len(want), len(got)) && want[same] == got[same] {
 		same++
 	}
-	return beside(heading, quote(want, same), quote(got, same))
+	return expectedAndActual(heading, quote(want, same), quote(got, same))
 }
 
 func lineDiff(want, got string) string {
@@ -163,11 +165,11 @@ func differing(key string, d *jsondata.Difference) string {
 	if d.Missing {
 		actual = "nothing"
 	}
-	return beside(strings.TrimSuffix(key+": the result differs at "+d.Path, " at "),
+	return expectedAndActual(strings.TrimSuffix(key+": the result differs at "+d.Path, " at "),
 		clip(string(jsondata.Encode(d.Want)), 0), actual)
 }
 
-func beside(heading, expected, actual string) string {
+func expectedAndActual(heading, expected, actual string) string {
 	return fmt.Sprintf("%s\n  expected: %s\n  actual:   %s", heading, expected, strings.ReplaceAll(actual, "\n", "\n  "))
 }
 

@@ -18,9 +18,9 @@ type verdict struct {
 	locate func(exec.Evidence) spec.Location
 }
 
-// isMoot reports whether a call was stopped by the framework's validation or by mock mode, and so says nothing of the
-// tool.
-func isMoot(result *exec.Result) bool {
+// isInconclusive reports whether a call was stopped by the framework's validation or by mock mode, and so says nothing
+// of the tool.
+func isInconclusive(result *exec.Result) bool {
 	if result.OK {
 		return false
 	}
@@ -31,7 +31,7 @@ func isMoot(result *exec.Result) bool {
 
 // judge returns nil for a call that an agent could go on from.
 func judge(result *exec.Result) *verdict {
-	if isMoot(result) {
+	if isInconclusive(result) {
 		return nil
 	}
 	found, leaked := misbehaviour(result), leak(result)

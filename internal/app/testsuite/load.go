@@ -22,35 +22,39 @@ const (
 	checkSchema = "schema"
 )
 
-func (r *run) checkLoading(ctx context.Context, subjects []*subject) error {
+func (r *run) checkLoading(ctx context.Context, tools []*testedTool) error {
 	r.checkParsing()
-	if err := r.checkRegistration(ctx, subjects); err != nil {
+	if err := r.checkRegistration(ctx, tools); err != nil {
 		return err
 	}
-	for _, s := range subjects {
+	for _, s := range tools {
 		if r.isExempt(s.Tool, checkLoad, "") {
 			continue
 		}
 		started := time.Now()
 		r.begin(s.Name + ": loading")
-		plan := exec.Request{Tool: s.Tool, Step: exec.Describe, Mocked: true}
-		if s.first != nil {
-			plan.Config, plan.Mocks, plan.Mocked = s.first.Config, s.first.Mocks, len(s.first.Mocks) > 0
+		request, err := r.asTest(exec.Request{Mocked: true})
+		if err != nil {
+			return err
 		}
-		result, err := r.call(ctx, plan)
+		if s.first != nil {
+			request.Config, request.Mocks, request.Mocked = s.first.Config, s.first.Mocks, len(s.first.Mocks) > 0
+		}
+		resolved, result, err := exec.Resolve(ctx, r.executor, r.tree.Code.Behind(s.Tool), request)
 		if err != nil {
 			return err
 		}
 		switch {
 		case result.OK:
 			r.report.Loaded++
+			s.params = resolved.Params
 			r.compareSchemas(s, result.Evidence.Described, started)
 		case isOwnFault(result):
 			s.broken = true
 			r.failLoad(s.Name, checkLoad, cmp.Or(result.Evidence.Place, s.Location),
-				"the tool does not load: "+result.Error.Message+printed(result), started)
+				"the tool does not load: "+result.Error.Message+lastLogs(result), started)
 		case s.first == nil:
-			s.absent = true
+			s.unavailable = true
 			r.warn(s.Name, checkLoad, "it was not loaded: %s", result.Error.Message)
 		}
 	}
@@ -71,7 +75,7 @@ func isOwnFault(result *exec.Result) bool {
 func (r *run) failLoad(tool, name string, place spec.Location, message string, started time.Time) {
 	r.add(Result{
 		Tool: tool, Name: name, Kind: KindLoad, Message: r.at(place) + message, File: place.File, Line: place.Line,
-	}, started)
+	}, time.Since(started))
 }
 
 // checkParsing finds the files whose tools would otherwise go missing without a word.
@@ -84,14 +88,15 @@ func (r *run) checkParsing() {
 	}
 }
 
-func (r *run) checkRegistration(ctx context.Context, subjects []*subject) error {
+func (r *run) checkRegistration(ctx context.Context, tools []*testedTool) error {
 	for _, f := range catalog.All {
-		own := slices.DeleteFunc(slices.Clone(subjects), func(s *subject) bool { return s.Framework != f.Name })
+		own := slices.DeleteFunc(slices.Clone(tools), func(s *testedTool) bool { return s.Framework != f.Name })
 		if f.Scanned == nil || len(own) == 0 {
 			continue
 		}
 		for _, folder := range f.Scanned(r.tree.Code.Source, own[0].Tool) {
-			i := slices.IndexFunc(own, func(s *subject) bool { return folder == "." || strings.HasPrefix(s.File, folder+"/") })
+			i := slices.IndexFunc(own,
+				func(s *testedTool) bool { return folder == "." || strings.HasPrefix(s.File, folder+"/") })
 			if i < 0 && r.Pattern != "" || r.isExempt(own[max(i, 0)].Tool, checkLoad, "") {
 				continue
 			}
@@ -106,16 +111,20 @@ func (r *run) checkRegistration(ctx context.Context, subjects []*subject) error 
 // register uses a copy of one of the framework's tools to point at the folder.
 func (r *run) register(ctx context.Context, host framework.Host, tool spec.Tool, folder string) (err error) {
 	const name = "registration"
+	registrar, canRegister := r.executor.(exec.Registrar)
+	if !canRegister {
+		return nil
+	}
 	started := time.Now()
 	r.begin("registering " + r.Show(folder))
 	tool.File, tool.Name = path.Join(folder, "__init__.py"), "the registration"
-	plan := exec.Request{Tool: &tool, Step: exec.Register, Mocked: true}
+	request := exec.Request{Tool: &tool, Mocked: true, Test: true}
 	if r.copy != nil {
-		if plan.Folder, err = r.copy.Fresh(); err != nil {
+		if request.Folder, err = r.copy.Fresh(); err != nil {
 			return err
 		}
 	}
-	result, err := r.call(ctx, plan)
+	result, err := registrar.Register(ctx, request)
 	switch {
 	case err != nil:
 		return err

@@ -50,8 +50,8 @@ type Report struct {
 }
 
 // add takes a result whose File is still relative to the toolkit.
-func (r *run) add(result Result, started time.Time) {
-	result.DurationMS = time.Since(started).Milliseconds()
+func (r *run) add(result Result, elapsed time.Duration) {
+	result.DurationMS = elapsed.Milliseconds()
 	if result.File != "" {
 		result.File = r.Show(result.File)
 	}

@@ -21,8 +21,8 @@ type Draft struct {
 	Named bool
 }
 
-// File says where the case will go: beside the tool's others, or in a file named after it. It refuses a name that is
-// taken.
+// File says where the case will go: expectedAndActual the tool's others, or in a file named after it. It refuses a name
+// that is taken.
 func (d Draft) File() (string, error) {
 	if strings.TrimSpace(d.Name) == "" {
 		return "", fault.New(fault.Usage, "--save takes the new case's name, as in --save 'known city'")

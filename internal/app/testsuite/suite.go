@@ -34,23 +34,23 @@ type Options struct {
 	Found          func(Result)
 }
 
-// subject is a tool under test.
-type subject struct {
+// testedTool is a tool under test.
+type testedTool struct {
 	*spec.Tool
 	// first is its first case, or nil.
 	first *spec.Case
 	// params are those that it has at run time, where the source does not settle them.
 	params []spec.Param
-	// broken is set if it does not load, and absent if it cannot be loaded here.
-	broken, absent bool
-	// bases are the calls that its drills vary.
-	bases []base
+	// broken is set if it does not load, and unavailable if it cannot be loaded here.
+	broken, unavailable bool
+	// baseCalls are the calls that its drills vary.
+	baseCalls []baseCall
 }
 
 type run struct {
 	Options
 	tree       *discover.Tree
-	session    *runner.Session
+	executor   exec.Executor
 	exemptions []exemption
 	copy       *scratch.Copy
 	report     Report
@@ -59,10 +59,8 @@ type run struct {
 	step string
 }
 
-func newRun(session *runner.Session, tree *discover.Tree, options Options) (r *run, err error) {
-	options.Unchecked = true
-	session.Use(tree.Toolkit, options.Options)
-	r = &run{Options: options, tree: tree, session: session, warned: map[Remark]bool{}}
+func newRun(executor exec.Executor, tree *discover.Tree, options Options) (r *run, err error) {
+	r = &run{Options: options, tree: tree, executor: executor, warned: map[Remark]bool{}}
 	r.report = Report{Results: []Result{}, Warnings: []Remark{}, Skipped: []Remark{}, Untested: []string{}}
 	r.exemptions, err = readExemptions(tree.Toolkit)
 	return r, err
@@ -70,12 +68,16 @@ func newRun(session *runner.Session, tree *discover.Tree, options Options) (r *r
 
 // Run tests a toolkit. An error means that it could not be done, or that there was nothing to test.
 func Run(ctx context.Context, tree *discover.Tree, cases []spec.Case, options Options) (report *Report, err error) {
-	r, err := newRun(new(runner.Session), tree, options)
+	options.Unchecked = true // A framework gets a case's arguments as it would a model's.
+	var session runner.Session
+	session.Use(tree.Toolkit, options.Options)
+	session.UseForks()
+	r, err := newRun(&session, tree, options)
 	if err != nil {
 		return nil, err
 	}
-	subjects, chosen := r.choose(cases)
-	if len(subjects)+len(chosen) == 0 && len(tree.Tools) > 0 {
+	tools, chosen := r.choose(cases)
+	if len(tools)+len(chosen) == 0 && len(tree.Tools) > 0 {
 		return nil, r.nothingTested(len(cases), nil)
 	}
 	defer func() {
@@ -84,14 +86,15 @@ func Run(ctx context.Context, tree *discover.Tree, cases []spec.Case, options Op
 				r.report.Passed, r.report.Failed)
 		}
 	}()
-	defer r.session.Close()
 	// The copy is taken first, since a case may change the toolkit's files.
-	if err := r.takeCopy(subjects); err != nil {
+	if err := r.takeCopy(tools); err != nil {
 		return nil, err
-	} else if r.copy != nil {
+	}
+	if r.copy != nil {
 		defer func() { _ = r.copy.Remove() }()
 	}
-	if err := r.checkLoading(ctx, subjects); err != nil {
+	defer session.Close()
+	if err := r.checkLoading(ctx, tools); err != nil {
 		return nil, err
 	}
 	if err := r.runCases(ctx, chosen); err != nil {
@@ -101,9 +104,9 @@ func Run(ctx context.Context, tree *discover.Tree, cases []spec.Case, options Op
 	if r.copy != nil && !r.Record && r.report.Updated == 0 {
 		r.warnOfChangedFiles()
 	}
-	for _, s := range subjects {
+	for _, s := range tools {
 		before := len(r.report.Results)
-		if r.drills(s) && !s.broken && !s.absent {
+		if r.drills(s) && !s.broken && !s.unavailable {
 			if err := r.drill(ctx, s); err != nil {
 				return nil, err
 			}
@@ -113,15 +116,15 @@ func Run(ctx context.Context, tree *discover.Tree, cases []spec.Case, options Op
 		}
 	}
 	if len(r.report.Results) == 0 {
-		return nil, r.nothingTested(len(cases), subjects)
+		return nil, r.nothingTested(len(cases), tools)
 	}
 	return &r.report, nil
 }
 
-func (r *run) drills(s *subject) bool { return !r.NoFaults && (s.first != nil || r.DrillAll) }
+func (r *run) drills(s *testedTool) bool { return !r.NoFaults && (s.first != nil || r.DrillAll) }
 
-func (r *run) takeCopy(subjects []*subject) (err error) {
-	if !slices.ContainsFunc(subjects, r.drills) && !r.Record && !r.InCopy {
+func (r *run) takeCopy(tools []*testedTool) (err error) {
+	if !slices.ContainsFunc(tools, r.drills) && !r.Record && !r.InCopy {
 		return nil
 	}
 	if r.copy, err = scratch.Take(r.Root); errors.Is(err, scratch.ErrTooLarge) && r.NoFaults {
@@ -136,56 +139,56 @@ func (r *run) takeCopy(subjects []*subject) (err error) {
 // chosenCase is a case with its tool, or with the reason that it has none.
 type chosenCase struct {
 	*spec.Case
-	subject *subject
-	err     error
+	tool *testedTool
+	err  error
 }
 
-func (r *run) choose(cases []spec.Case) (subjects []*subject, chosen []chosenCase) {
+func (r *run) choose(cases []spec.Case) (tools []*testedTool, chosen []chosenCase) {
 	pattern := regexp.MustCompile("(?is)" + strings.ReplaceAll(regexp.QuoteMeta(strings.ToValidUTF8(r.Pattern, "")),
 		`\*`, ".*"))
 	isNamed := func(tool *spec.Tool) bool {
 		return pattern.MatchString(tool.Name) || pattern.MatchString(tool.Symbol) ||
 			r.Show(tool.File) == path.Clean(r.Pattern)
 	}
-	byTool, byReference := map[*spec.Tool]*subject{}, map[string]chosenCase{}
+	byTool, byReference := map[*spec.Tool]*testedTool{}, map[string]chosenCase{}
 	for _, tool := range r.tree.Tools {
-		byTool[tool] = &subject{Tool: tool, params: tool.Params}
+		byTool[tool] = &testedTool{Tool: tool, params: tool.Params}
 	}
 	for i, c := range cases {
 		found, isKnown := byReference[c.Tool]
 		if !isKnown {
 			tool, err := toolname.FindReference(r.tree.Tools, c.Tool)
-			found = chosenCase{subject: byTool[tool], err: err}
+			found = chosenCase{tool: byTool[tool], err: err}
 			byReference[c.Tool] = found
 		}
 		// Every case is in tests/*.cases.yaml, so those words alone pick none.
 		inFile := strings.Contains(r.Pattern, ".") && pattern.MatchString(c.File) || r.Show(c.File) == path.Clean(r.Pattern)
 		found.Case = &cases[i]
 		if pattern.MatchString(c.Name) || pattern.MatchString(c.Tool) || inFile ||
-			found.err == nil && isNamed(found.subject.Tool) {
+			found.err == nil && isNamed(found.tool.Tool) {
 			chosen = append(chosen, found)
-			if found.err == nil && found.subject.first == nil {
-				found.subject.first = found.Case
+			if found.err == nil && found.tool.first == nil {
+				found.tool.first = found.Case
 			}
 		}
 	}
 	for _, tool := range r.tree.Tools {
 		if byTool[tool].first != nil || isNamed(tool) {
-			subjects = append(subjects, byTool[tool])
+			tools = append(tools, byTool[tool])
 		}
 	}
-	return subjects, chosen
+	return tools, chosen
 }
 
-func (r *run) nothingTested(cases int, subjects []*subject) error {
+func (r *run) nothingTested(cases int, tools []*testedTool) error {
 	var cause string
 	switch {
 	case len(r.report.Skipped)+len(r.report.Warnings) > 0 && r.DrillAll:
 		first := slices.Concat(r.report.Warnings, r.report.Skipped)[0]
 		cause = fmt.Sprintf("no tool could be drilled\n%s: %s", first.Tool, first.Message)
-	case r.Pattern != "" && len(subjects) > 0:
+	case r.Pattern != "" && len(tools) > 0:
 		cause = fmt.Sprintf("%s has no case\n"+
-			"Make one with toolkit run --save NAME, or drill it with made-up values: add --drill-all", subjects[0].Name)
+			"Make one with toolkit run --save NAME, or drill it with made-up values: add --drill-all", tools[0].Name)
 	case r.Pattern != "" && (cases > 0 || r.DrillAll):
 		cause = fmt.Sprintf("no case matches %q\n"+
 			"A pattern is a part of a case's name, or of its tool's or file's. Leave it out to run all.", r.Pattern)
@@ -204,13 +207,11 @@ func (r *run) begin(step string) {
 	r.Progress(step)
 }
 
-func (r *run) call(ctx context.Context, plan exec.Request) (*exec.Result, error) {
-	plan.Test = true
-	if r.InCopy && r.copy != nil && plan.Folder == "" {
-		var err error
-		if plan.Folder, err = r.copy.Fresh(); err != nil {
-			return nil, err
-		}
+// asTest marks a request as a test's. With InCopy it also moves it to the scratch copy, which it makes fresh.
+func (r *run) asTest(request exec.Request) (_ exec.Request, err error) {
+	request.Test = true
+	if r.InCopy && r.copy != nil {
+		request.Folder, err = r.copy.Fresh()
 	}
-	return r.session.Call(ctx, plan)
+	return request, err
 }

@@ -30,12 +30,13 @@ func wantsUpdate(expect spec.Expectation, result *exec.Result) bool {
 func newUpdate(c chosenCase, result *exec.Result, elapsed time.Duration) update {
 	value := expectedValue(result)
 	// Whoever wrote data for a tool that returns JSON text wants data again.
-	if data, isJSON := parsed(result.Evidence); isJSON && c.Expect.EqualsText == nil && string(c.Expect.Equals) != "null" {
+	data, isJSON := resultAsData(result.Evidence)
+	if isJSON && c.Expect.EqualsText == nil && string(c.Expect.Equals) != "null" {
 		value = data
 	}
 	rest := c.Expect
 	rest.Equals = nil
-	return update{c, value, unmet(rest, result), elapsed}
+	return update{c, value, unmetExpectations(rest, result), elapsed}
 }
 
 // expectedValue is what equals holds for a result: the returned data, or else its text.
@@ -81,7 +82,7 @@ func (r *run) applyUpdates(updates []update) error {
 		return err
 	}
 	for _, u := range updates {
-		r.addCase(u.chosenCase, u.others, time.Now().Add(-u.elapsed))
+		r.addCase(u.chosenCase, u.others, u.elapsed)
 	}
 	return nil
 }

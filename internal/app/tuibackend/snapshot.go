@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"toolkit/discover"
+	"toolkit/internal/framework"
 	"toolkit/internal/framework/catalog"
 	"toolkit/spec"
 )
@@ -31,6 +32,8 @@ type Tool struct {
 	// Stale marks a tool from an earlier reading, kept while a file does not parse.
 	Stale   bool
 	Remarks []string
+
+	source framework.Tool
 }
 
 // ID tells a tool from the others, from one reading to the next.
@@ -53,7 +56,7 @@ func (t *Tester) Offer(tree *discover.Tree, tools []*spec.Tool, earlier *Snapsho
 	s := &Snapshot{Toolkit: tree.Toolkit, tree: tree, broke: map[string]bool{}, isNamed: len(tree.Code.Also) > 0}
 	for _, tool := range tools {
 		behind := tree.Code.Behind(tool)
-		offered := &Tool{Tool: tool, NeedsBuilding: catalog.OnlyFrameworkKnows(behind)}
+		offered := &Tool{Tool: tool, NeedsBuilding: catalog.OnlyFrameworkKnows(behind), source: behind}
 		for _, remark := range behind.Remarks {
 			offered.Remarks = append(offered.Remarks, remark.Message)
 		}

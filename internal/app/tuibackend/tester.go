@@ -4,6 +4,7 @@ package tuibackend
 import (
 	"context"
 	"errors"
+	"io"
 	"maps"
 	"sync/atomic"
 	"time"
@@ -13,7 +14,6 @@ import (
 	"toolkit/internal/base/fault"
 	"toolkit/internal/data/jsondata"
 	"toolkit/internal/exec"
-	"toolkit/internal/exec/mcpclient"
 	"toolkit/runner"
 	"toolkit/spec"
 )
@@ -30,7 +30,7 @@ type Source struct {
 	// InstalledAs is the name of an installed toolkit, which is not written to, or "".
 	InstalledAs string
 	// Remote is the server that has the tools, or nil. RemoteFlags name it on a command line.
-	Remote      *mcpclient.Client
+	Remote      exec.Executor
 	RemoteFlags []string
 }
 
@@ -53,7 +53,11 @@ type Setup struct {
 }
 
 // New makes a Tester, which must be closed.
-func New(source Source) *Tester { return &Tester{Source: source, turn: make(chan struct{}, 1)} }
+func New(source Source) *Tester {
+	t := &Tester{Source: source, turn: make(chan struct{}, 1)}
+	t.session.UseForks()
+	return t
+}
 
 // Close waits for the work under way and ends the workers.
 func (t *Tester) Close() {
@@ -71,7 +75,8 @@ func (s *Snapshot) Setup(tool *Tool, options runner.Options) Setup {
 	return Setup{Snapshot: s, Tool: tool, Options: options}
 }
 
-func (t *Tester) inTurn(ctx context.Context, work func() error) error {
+// inTurn does some work with the executor, once the work before it has ended.
+func (t *Tester) inTurn(ctx context.Context, setup Setup, work func(exec.Executor, exec.Request) error) error {
 	select {
 	case t.turn <- struct{}{}:
 		defer func() { <-t.turn }()
@@ -80,40 +85,37 @@ func (t *Tester) inTurn(ctx context.Context, work func() error) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
+	request := exec.Request{Tool: setup.Tool.Tool, Hidden: setup.Hidden, Logs: setup.Logs}
+	if t.Remote != nil {
+		return work(t.Remote, request)
+	}
 	if t.isOutdated.Swap(false) {
 		t.session.Close()
 	}
-	return work()
-}
-
-func (t *Tester) follow(ctx context.Context, setup Setup, plan exec.Request) (result *exec.Result, err error) {
-	plan.Tool, plan.Hidden = setup.Tool.Tool, setup.Hidden
-	if t.Remote != nil && plan.Step == exec.Prepare {
-		return &exec.Result{OK: true}, nil
-	} else if t.Remote != nil {
-		return t.Remote.Call(ctx, plan.Tool.ModelName, plan.Arguments, setup.Logs)
-	}
-	err = t.inTurn(ctx, func() error {
-		t.session.Use(setup.Snapshot.Toolkit, setup.Options)
-		result, err = t.session.Call(ctx, plan)
-		return err
-	})
-	return result, err
+	t.session.Use(setup.Snapshot.Toolkit, setup.Options)
+	return work(&t.session, request)
 }
 
 // Warm starts a worker and loads the tool's framework, but none of the author's code. What goes wrong shows in the
 // first call.
 func (t *Tester) Warm(ctx context.Context, setup Setup) {
-	_, _ = t.follow(ctx, setup, exec.Request{Step: exec.Prepare})
+	_ = t.inTurn(ctx, setup, func(executor exec.Executor, request exec.Request) error {
+		return exec.ErrorOf(executor.Warm(ctx, request))
+	})
 }
 
 // Call gives every failure as a result, and nil if ctx ended the call.
-func (t *Tester) Call(ctx context.Context, setup Setup, arguments spec.Object) *exec.Result {
+func (t *Tester) Call(ctx context.Context, setup Setup, arguments spec.Object) (result *exec.Result) {
 	started := time.Now()
-	result, err := t.follow(ctx, setup, exec.Request{Arguments: jsondata.Map(arguments)})
+	err := t.inTurn(ctx, setup, func(executor exec.Executor, request exec.Request) (err error) {
+		request.Arguments = jsondata.Map(arguments)
+		result, err = executor.Call(ctx, request)
+		return err
+	})
 	if ctx.Err() != nil {
 		return nil
-	} else if err != nil {
+	}
+	if err != nil {
 		result = exec.ResultOf(err)
 		result.DurationMS = time.Since(started).Milliseconds()
 	}
@@ -121,14 +123,14 @@ func (t *Tester) Call(ctx context.Context, setup Setup, arguments spec.Object) *
 }
 
 // Describe builds a tool in mock mode, and returns it with the schema that it has then.
-func (t *Tester) Describe(ctx context.Context, setup Setup) (*spec.Tool, error) {
-	result, err := t.follow(ctx, setup, exec.Request{Step: exec.Describe, Mocked: true, Test: true})
-	if err != nil {
-		return nil, err
-	} else if !result.OK {
-		return nil, errors.New(result.Error.Message)
-	}
-	return result.Evidence.Described, nil
+func (t *Tester) Describe(ctx context.Context, setup Setup) (resolved *spec.Tool, err error) {
+	err = t.inTurn(ctx, setup, func(executor exec.Executor, request exec.Request) error {
+		request.Mocked, request.Logs = true, io.Discard
+		tool, result, err := exec.Resolve(ctx, executor, setup.Tool.source, request)
+		resolved = tool
+		return exec.ErrorOf(result, err)
+	})
+	return resolved, err
 }
 
 // Drill runs the fault drills on one call, in mock mode whatever the setup's.
@@ -145,14 +147,14 @@ func (t *Tester) Drill(
 		return nil,
 			fault.New(fault.Usage, "%s cannot be found in the source as it is now\nSee the Lint tab.", setup.Tool.Name)
 	}
+	setup.Snapshot = own
 	options := testsuite.Options{
 		Options: setup.Options, Show: t.Show, Progress: progress, Note: func(string) {}, Found: func(testsuite.Result) {},
 	}
-	options.Live, options.Record = false, false
-	err = t.inTurn(ctx, func() error {
-		report, err = testsuite.Drill(ctx, &t.session, own.tree, exec.Request{
-			Tool: tool.Tool, Arguments: jsondata.Map(arguments), Hidden: setup.Hidden,
-		}, "the arguments in the form", options)
+	setup.Live, setup.Record, setup.Unchecked = false, false, true
+	err = t.inTurn(ctx, setup, func(executor exec.Executor, request exec.Request) error {
+		request.Tool, request.Arguments = tool.Tool, jsondata.Map(arguments)
+		report, err = testsuite.Drill(ctx, executor, own.tree, request, "the arguments in the form", options)
 		return err
 	})
 	return report, err

@@ -184,8 +184,13 @@ func (it item) isStill(info fs.FileInfo, path string) bool {
 // Fresh returns a folder that holds the toolkit as it was taken, undoing whatever was done there since.
 func (c *Copy) Fresh() (string, error) {
 	root := filepath.Join(c.folder, "work", c.name)
+	return root, c.Restore(root)
+}
+
+// Restore makes a folder hold what was taken, and nothing else.
+func (c *Copy) Restore(root string) error {
 	if err := os.MkdirAll(root, 0o755); err != nil {
-		return "", err
+		return err
 	}
 	intact := map[string]bool{}
 	err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
@@ -211,7 +216,7 @@ func (c *Copy) Fresh() (string, error) {
 			err = it.write(c.original(it.path), filepath.Join(root, it.path))
 		}
 	}
-	return root, err
+	return err
 }
 
 // Remove deletes the copy.

@@ -27,7 +27,8 @@ const (
 	logsGrace = 10 * time.Millisecond
 )
 
-// Client connects when it is first used, and again after the server has failed. It must be closed.
+// Client is the remote executor. It connects when it is first used, and again after the server has failed. It must be
+// closed.
 type Client struct {
 	Target Target
 	// Timeout is for connecting, and for each request.
@@ -124,22 +125,32 @@ func (c *Client) page(ctx context.Context, cursor string) (tools []any, next str
 	return listOf(result.Get("tools")), result.Text("nextCursor"), nil
 }
 
-// Call gives a failure of the call or of the server as a result. Logs gets what a server of ours prints meanwhile.
-func (c *Client) Call(
-	ctx context.Context, name string, arguments map[string]any, logs io.Writer,
-) (*exec.Result, error) {
+// Warm does nothing, since the server was started to list its tools.
+func (*Client) Warm(context.Context, exec.Request) (*exec.Result, error) {
+	return &exec.Result{OK: true}, nil
+}
+
+// Describe gives the tool as the server listed it.
+func (*Client) Describe(_ context.Context, request exec.Request) (*exec.Result, error) {
+	return &exec.Result{OK: true, Evidence: exec.Evidence{Built: true, Described: request.Tool}}, nil
+}
+
+// Call gives a failure of the call or of the server as a result. Request.Logs gets what a server that we started prints
+// meanwhile.
+func (c *Client) Call(ctx context.Context, request exec.Request) (*exec.Result, error) {
+	name := request.Tool.ModelName
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	if err := c.open(ctx); err != nil {
 		return nil, err
 	}
 	server := c.connection
-	stopListening := server.keepLogs(logs)
+	stopListening := server.keepLogs(request.Logs)
 	limited, cancel := context.WithTimeout(ctx, c.Timeout)
 	defer cancel()
 	started := time.Now()
 	server.heard.start()
-	decoded, err := server.session.CallTool(limited, &mcp.CallToolParams{Name: name, Arguments: arguments})
+	decoded, err := server.session.CallTool(limited, &mcp.CallToolParams{Name: name, Arguments: request.Arguments})
 	answer, err := server.heard.result("content", decoded, err)
 	elapsed, printed := time.Since(started), stopListening()
 	var result *exec.Result

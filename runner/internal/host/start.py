@@ -5,7 +5,8 @@ import sys
 
 if __name__ == "__main__":
     # The leading newline ends whatever a launcher or sitecustomize has printed.
-    greeting = '\n{"type": "hello", "version": [' + str(sys.version_info[0]) + ", " + str(sys.version_info[1]) + "]}\n"
+    version = str(list(sys.version_info[:2]))
+    greeting = '\n{"jsonrpc": "2.0", "method": "hello", "params": {"version": ' + version + "}}\n"
     os.write(1, greeting.encode())
     if sys.version_info >= (3, 10):  # noqa: UP036
         folder = os.path.dirname(os.path.realpath(__file__))

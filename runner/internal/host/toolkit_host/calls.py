@@ -1,4 +1,4 @@
-"""One order from Go, and the ways in which it can end."""
+"""One request from Go about a tool, and the ways in which it can end."""
 
 from __future__ import annotations
 
@@ -36,18 +36,19 @@ class Call:
         self.return_place: Callable[[], list[Message]] = list
         Call.current = self
 
-    def tell(self, message: Message) -> None:
-        self._channel.send(message)
+    def tell(self, event: Message) -> None:
+        self._channel.tell(event)
 
     def ask(self, question: Message) -> Message:
-        return self._channel.ask(question)
+        return self._channel.ask(question["type"], question)
 
     def note(self, text: str) -> None:
         self.tell({"type": "note", "text": text})
 
-    def fail(self, kind: str, text: str) -> UnableError:
+    def fail(self, kind: str, text: str, deletion: bool = False) -> UnableError:
         """Fails the call even if the tool catches the error that this returns."""
-        self.tell({"type": "interference", "kind": kind, "text": text, "frames": current_frames()})
+        frames = current_frames()
+        self.tell({"type": "interference", "kind": kind, "text": text, "frames": frames, "deletion": deletion})
         return UnableError(kind, text)
 
     def returned(self, result: Any, text: str, model_sees: str, failed: bool = False) -> Message:
@@ -64,12 +65,8 @@ class Call:
 
     def raised(self, error: BaseException, model_sees: str, intended: bool = False) -> Message:
         """An intended error is the framework's own way for a tool to report a failure."""
-        return {
-            "type": "raised",
-            "exception": describe_exception(error),
-            "model_sees": model_sees,
-            "intended": intended,
-        }
+        exception = describe_exception(error)
+        return {"type": "raised", "exception": exception, "model_sees": model_sees, "intended": intended}
 
     def rejected(self, reason: str, model_sees: str) -> Message:
         """The framework's own validation refused the arguments."""

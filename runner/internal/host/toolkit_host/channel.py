@@ -1,4 +1,4 @@
-"""JSON lines to and from Go, on descriptors that the tool cannot disturb."""
+"""JSON-RPC with Go, one message a line, on descriptors that the tool cannot disturb."""
 
 from __future__ import annotations
 
@@ -9,75 +9,105 @@ from _queue import SimpleQueue
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
 # The quotes spare a plain function the import of typing.
 Message = dict[str, "Any"]
 
+_PARSE_ERROR = -32700
+
 
 class Channel:
     def __init__(self) -> None:
-        self._input, self._output, self._logs = os.dup(0), os.dup(1), os.dup(2)
+        self.input, self._output, self._logs = os.dup(0), os.dup(1), os.dup(2)
         nothing = os.open(os.devnull, os.O_RDONLY)
         os.dup2(nothing, 0)
         os.close(nothing)
         os.dup2(2, 1)
 
+        self.receive: Callable[[int], bytes] = lambda size: os.read(self.input, size)
+        # How many events have been sent.
+        self.events = 0
         self._listener = 0
         self._unread = b""
-        self._sending, self._asking = _thread.allocate_lock(), _thread.allocate_lock()
-        self._orders: SimpleQueue[Message] = SimpleQueue()
-        self._answers: SimpleQueue[Message] = SimpleQueue()
+        self._sending = _thread.allocate_lock()
+        self._requests: SimpleQueue[Message] = SimpleQueue()
+        self._ids = iter(range(1, 1 << 62))
+        self._waiting: dict[int, SimpleQueue[Message]] = {}
+
+    def switch_to(self, new_input: int, new_output: int, new_logs: int) -> None:
+        """Gives a fork its own connection to Go, in place of its parent's."""
+        for new, old in ((new_input, self.input), (new_output, self._output), (new_logs, self._logs)):
+            os.dup2(new, old, inheritable=False)
+        os.dup2(new_logs, 1)
+        os.dup2(new_logs, 2)
 
     def read(self) -> Message:
-        """Waits for a message. A process that will fork reads this way, since a fork keeps no threads."""
+        """Waits for a message without a thread, which a process that will fork must not have."""
         while True:
             parts = [self._unread]
             while b"\n" not in parts[-1]:
-                parts.append(os.read(self._input, 1 << 16) or self._abandon())
+                parts.append(self.receive(1 << 16) or self._abandon())
             line, _, self._unread = b"".join(parts).partition(b"\n")
             try:
                 message: Message = json.loads(line)
-            except ValueError:  # the rest of a message to a fork that was ended
-                continue
-            if isinstance(message, dict):
                 return message
-
-    def forget_unread(self) -> None:
-        self._unread = b""
+            except (ValueError, RecursionError) as error:
+                self._send({"id": None, "error": {"code": _PARSE_ERROR, "message": str(error)}})
 
     def listen(self) -> None:
-        """From now on, orders and answers are taken as they come."""
+        """Starts the thread that sorts Go's requests from its answers to ours."""
         self._listener = os.getpid()
         _thread.start_new_thread(self._sort_messages, ())
+        if hasattr(os, "register_at_fork"):
+            os.register_at_fork(after_in_child=self._release_input)
 
     def is_listening(self) -> bool:
-        """It is not in a process that the tool forked."""
+        """False in a fork server, and in a process that the tool forked."""
         return os.getpid() == self._listener
 
-    def next_order(self) -> Message:
-        return self._orders.get()
+    def next_request(self) -> Message:
+        return self._requests.get()
 
-    def send(self, message: Message) -> None:
-        # The first line break ends whatever a process that was killed had half written.
-        line = memoryview(b"\n" + json.dumps(message, ensure_ascii=False).encode(errors="replace") + b"\n")
+    def respond(self, request: Message, result: Message) -> None:
+        self._send({"id": request["id"], "result": result})
+
+    def tell(self, event: Message) -> None:
+        self.events += 1
+        self._send({"method": "event", "params": event})
+
+    def ask(self, method: str, params: Message) -> Message:
+        """Calls back to Go, and waits for the result. Any thread may do so."""
+        number = next(self._ids)
+        answers = self._waiting[number] = SimpleQueue()
+        self._send({"id": number, "method": method, "params": params})
+        return answers.get()
+
+    def end_logs(self, marker: str) -> None:
+        """Tells Go that everything printed so far is in the pipe."""
+        os.write(self._logs, marker.encode())
+
+    def _send(self, message: Message) -> None:
+        text = json.dumps({"jsonrpc": "2.0"} | message, ensure_ascii=False)
+        line = memoryview(text.encode(errors="replace") + b"\n")
         with self._sending:
             while line:
                 line = line[os.write(self._output, line) :]
 
-    def ask(self, question: Message) -> Message:
-        with self._asking:
-            self.send(question)
-            return self._answers.get()
-
-    def end_logs(self, marker: str) -> None:
-        """Tells Go that everything printed during the call is now in the pipe."""
-        os.write(self._logs, marker.encode())
-
     def _sort_messages(self) -> None:
         while True:
             message = self.read()
-            (self._answers if message["type"] == "answer" else self._orders).put(message)
+            if "method" in message:
+                self._requests.put(message)
+            else:
+                self._waiting.pop(message["id"]).put(message["result"])
+
+    def _release_input(self) -> None:
+        # Go sees that a worker has ended when its input closes, so the tool's children must not hold it open.
+        if self.input >= 0:
+            os.close(self.input)
+            self.input = -1
 
     def _abandon(self) -> bytes:
         # Go says "quit" first, so a closed pipe means that it was killed and cannot clean up.

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from .channel import Channel, Message
-    from .rehearsal import Rehearsal
+    from .drills import Drill
 
     Headers = list[tuple[str, str]]
 
@@ -32,8 +32,8 @@ class Network:
     def __init__(self, channel: Channel, setup: Message) -> None:
         self._channel, self._live, self._max_recorded = channel, setup["live"], setup["max_recorded"]
         self.recording: bool = self._max_recorded > 0
-        self.rehearsal: Rehearsal | None = None
-        self.practising = False
+        self.drill: Drill | None = None
+        self.warming_up = False
         self._allowed = {(_canonical(host), port) for host, port in setup["allow"]}
         self._pairing: set[int] = set()
 
@@ -42,18 +42,17 @@ class Network:
 
     def route(self, host: Any, port: Any) -> str:
         """Says whether a new HTTP connection is "real", to a "mock", or "refused" by a drill."""
-        if self.practising:
+        if self.warming_up:
             return "mock"
         if not self._channel.is_listening():
             return "real"  # Go's answer would not be heard, so the request meets the socket guard.
-        return (self.rehearsal and self.rehearsal.fault()) or ("real" if self.allows(host, port) else "mock")
+        return (self.drill and self.drill.fault()) or ("real" if self.allows(host, port) else "mock")
 
     def exchange(self, method: str, url: str, headers: Headers, body: bytes) -> tuple[int, str, Headers, bytes] | None:
         """Returns the mock's status, reason, headers and body, or None for a miss. A drill may make it time out."""
-        if self.practising:
+        if self.warming_up:
             return 200, "OK", [("Content-Type", "application/json"), ("Content-Length", "2")], b"{}"
-        question = {"type": "request", "method": method, "url": url, "headers": headers, "body": _encoded(body)}
-        answer = self._channel.ask(question)
+        answer = self._channel.ask("http", {"method": method, "url": url, "headers": headers, "body": _encoded(body)})
         if answer["fault"] == "timeout":
             raise TimeoutError("timed out")
         if not answer["status"]:
@@ -62,26 +61,18 @@ class Network:
         return answer["status"], answer["reason"], pairs, binascii.a2b_base64(answer["body"] or "")
 
     def observe(self, method: str, url: str, status: int) -> None:
-        self._channel.send({"type": "exchange", "method": method, "url": url, "status": status})
+        """Reports a request that went out for real."""
+        self._channel.tell({"type": "exchange", "method": method, "url": url, "status": status})
 
     def record(
         self, method: str, url: str, headers: Headers, sent: bytes, status: int, received: Headers, body: bytes
     ) -> None:
-        exchange = {
-            "type": "exchange",
-            "method": method,
-            "url": url,
-            "status": status,
-            "size": max(len(sent), len(body)),
-        }
-        if max(len(sent), len(body)) <= self._max_recorded:
-            exchange |= {
-                "headers": headers,
-                "body": _encoded(sent),
-                "response_headers": received,
-                "response": _encoded(body),
-            }
-        self._channel.send(exchange)
+        size = max(len(sent), len(body))
+        exchange = {"type": "exchange", "method": method, "url": url, "status": status, "size": size}
+        if size <= self._max_recorded:
+            exchange |= {"headers": headers, "body": _encoded(sent)}
+            exchange |= {"response_headers": received, "response": _encoded(body)}
+        self._channel.tell(exchange)
 
     def guard_sockets(self, socket: Any) -> None:
         for method, address_position in (("connect", 0), ("connect_ex", 0), ("sendto", -1), ("sendmsg", 3)):
@@ -122,7 +113,7 @@ class Network:
                 self._refuse(path)
 
     def _refuse(self, address: str) -> None:
-        self._channel.send({"type": "blocked", "address": address, "forked": not self._channel.is_listening()})
+        self._channel.tell({"type": "blocked", "address": address, "forked": not self._channel.is_listening()})
         raise ConnectionRefusedError(errno.ECONNREFUSED, f"toolkit's mock mode refused a connection to {address}")
 
     def _guard_lookups(self, socket: Any) -> None:
@@ -134,7 +125,7 @@ class Network:
 
         def check_name(host: Any) -> None:
             if not needs_no_dns(host) and all(name != _canonical(host) for name, _ in self._allowed):
-                self._channel.send({"type": "lookup", "address": _canonical(host)})
+                self._channel.tell({"type": "lookup", "address": _canonical(host)})
                 raise socket.gaierror(socket.EAI_NONAME, f"toolkit's mock mode does not look up {host}")
 
         def getaddrinfo(host: Any, port: Any, *args: Any, **options: Any) -> Any:

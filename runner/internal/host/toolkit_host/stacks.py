@@ -107,7 +107,7 @@ class Watchdog:
                 while frame := getattr(link, "cr_frame", None):
                     frames.append(describe_frame(frame.f_code, frame.f_lineno))
                     link = link.cr_await
-                self._channel.send({"type": "waiting", "frames": frames})
+                self._channel.tell({"type": "waiting", "frames": frames})
 
         alarm = asyncio.get_running_loop().call_later((self.deadline - time.monotonic()) * 0.9, report_waiting)
         try:

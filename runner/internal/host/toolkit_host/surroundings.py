@@ -14,6 +14,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+# Set in a process that the kernel would end for writing a file.
+read_only = False
+
 
 def set_environment(variables: dict[str, str]) -> None:
     """Replaces the launch environment, which kept the real home for the interpreter's sake."""
@@ -51,25 +54,19 @@ def is_installed(path: str) -> bool:
     return "site-packages" in path or "dist-packages" in path
 
 
-def newest_modules(earlier: int) -> list[str]:
-    """Names those imported since there were so many. The others are not touched, as that costs a fork a page each."""
-    names = reversed(sys.modules)
-    return [next(names) for _ in range(len(sys.modules) - earlier)][::-1]
-
-
-def keep_bytecode_out_of(root: str) -> None:
+def keep_bytecode_out_of(*roots: str) -> None:
     """Installed packages still get their cache, without which they are slow at every run."""
     write = SourceFileLoader.set_data
 
     def set_data(self: SourceFileLoader, path: str, data: Any, **options: Any) -> None:
-        if is_installed(path) or not os.path.abspath(path).startswith(root + os.sep):
+        if is_installed(path) or not os.path.abspath(path).startswith(tuple(root + os.sep for root in roots)):
             write(self, path, data, **options)
 
     SourceFileLoader.set_data = set_data  # type: ignore[method-assign]
 
 
 def cache_own_code_in(folder: str) -> None:
-    """Each fork imports the toolkit anew. This spares it the compiling, and goes by content, so an edit always counts."""
+    """Spares each fork the compiling of the toolkit. The cache goes by content, so an edit always counts."""
     import marshal
     from contextlib import suppress
     from importlib.util import source_hash
@@ -83,8 +80,9 @@ def cache_own_code_in(folder: str) -> None:
         with suppress(OSError, EOFError, ValueError), io.FileIO(cached) as file:  # not there yet, or half written
             return marshal.loads(file.readall())
         code = compile_source(self, data, path, *args, **options)
-        with io.FileIO(cached, "w") as file:
-            file.write(marshal.dumps(code))
+        if not read_only:
+            with io.FileIO(cached, "w") as file:
+                file.write(marshal.dumps(code))
         return code
 
     SourceFileLoader.source_to_code = source_to_code  # type: ignore[method-assign, assignment]

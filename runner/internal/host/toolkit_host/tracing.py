@@ -1,4 +1,4 @@
-"""Finds the lines from which a tool prints and returns. It slows the call, so it is used only to explain a failed drill."""
+"""Finds the lines from which a tool prints and returns. It is slow, so it only explains a failed drill."""
 
 from __future__ import annotations
 

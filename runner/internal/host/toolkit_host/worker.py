@@ -1,4 +1,4 @@
-"""The worker's life: one setup, then orders until it quits. A warm worker forks, and each fork takes one call's orders."""
+"""A worker's life: it is set up, may serve as a fork server, and then answers requests about tools until it quits."""
 
 from __future__ import annotations
 
@@ -20,28 +20,24 @@ if TYPE_CHECKING:
 
 def serve() -> None:
     channel = Channel()
-    setup = channel.read()
-    network = _prepare(channel, setup)
-    if not setup["forks"]:
-        _take_orders(channel, setup, network)
+    setup = channel.read()["params"]
+    network = _set_up(channel, setup)
+    if not setup["fork_server"]:
+        _Worker(channel, network, setup | channel.read()["params"]).serve()
         return
-    from . import forking
+    from . import fork_server
 
-    importlib.import_module(".reuse", __package__)
-    parent = forking.Parent(channel, setup, network)
-    surroundings.cache_own_code_in(setup["scratch"])
-    if own := parent.serve(lambda order: _warm(setup, order)):
-        try:
-            surroundings.keep_bytecode_out_of(own["root"])
-            _take_orders(channel, own, network)
-        finally:
-            parent.leave()
+    # Only a fork that is to run the toolkit's code comes back from here.
+    start = fork_server.ForkServer(channel, setup, network).serve()
+    try:
+        _Worker(channel, network, setup | start).serve()
+    finally:
+        fork_server.exit_fork()
 
 
-def _prepare(channel: Channel, setup: Message) -> Network:
+def _set_up(channel: Channel, setup: Message) -> Network:
     surroundings.set_environment(setup["environment"])
     surroundings.capture_output()
-    surroundings.keep_bytecode_out_of(setup["root"])
     network = Network(channel, setup)
     http_clients.install(network)
     if not setup["live"]:
@@ -52,80 +48,75 @@ def _prepare(channel: Channel, setup: Message) -> Network:
     return network
 
 
-def _warm(setup: Message, order: Message) -> None:
-    try:
-        adapters.for_framework(order["framework"]).warm(setup["root"], order)
-    except Exception:  # The call meets it again, and reports it.
-        return
+def _module(name: str) -> Any:
+    """Imports a part of the worker that an ordinary call does without."""
+    return importlib.import_module(f".{name}", __package__)
 
 
-def _take_orders(channel: Channel, setup: Message, network: Network) -> None:
-    channel.listen()
-    watchdog = Watchdog(channel, setup["stack_file"], setup["lasting"])
-    if setup["rehearsal"]:
-        network.rehearsal = importlib.import_module(".rehearsal", __package__).Rehearsal(channel, watchdog)
-        importlib.import_module(".keeping", __package__).keep_files_outside(setup["root"], setup["scratch"])
-    built: dict[tuple[str, str], Any] = {}
-    traces = importlib.import_module(".reuse", __package__).Traces(setup["root"]) if setup["reusable"] else None
-    while (order := channel.next_order())["type"] not in ("quit", "leave"):
-        if order["type"] == "wipe":
-            built.clear()
-            if not traces or not traces.wipe():
-                return
-            channel.end_logs(setup["log_marker"])
-            channel.send({"type": "wiped"})
-            continue
-        os.chdir(setup["root"])
-        watchdog.start(order["timeout"])
-        outcome = _obey(Call(setup, order, channel, watchdog), built)
-        if not channel.is_listening():
-            os._exit(0)
-        watchdog.stop()
-        surroundings.flush_output()
-        if not setup["forks"] and outcome["type"] != "ready" and (outcome["type"] != "described" or order["last"]):
-            channel.end_logs(setup["log_marker"])
-        channel.send(outcome)
+class _Worker:
+    def __init__(self, channel: Channel, network: Network, setup: Message) -> None:
+        self._channel, self._setup = channel, setup
+        self._tools: dict[tuple[str, str], Any] = {}
+        self._watchdog = Watchdog(channel, setup["stack_file"], setup["lasting"])
+        surroundings.keep_bytecode_out_of(setup["root"], setup["original_root"])
+        if setup["drill"]:
+            network.drill = _module("drills").Drill(channel, self._watchdog)
+            _module("protect_files").keep_files_outside(setup["root"], setup["scratch"])
+        if setup["read_only_filter"]:
+            _module("read_only").confine(setup["read_only_filter"])
+        self._import_log = _module("import_log").ImportLog(setup["root"]) if setup["log_imports"] else None
 
+    def serve(self) -> None:
+        self._channel.listen()
+        while (request := self._channel.next_request())["method"] != "quit":
+            order = request["params"] | {"type": request["method"]}
+            os.chdir(self._setup["root"])
+            self._watchdog.start(order["timeout"])
+            outcome = self._outcome(Call(self._setup, order, self._channel, self._watchdog))
+            if not self._channel.is_listening():  # The tool forked, and its child has come back here too.
+                os._exit(0)
+            self._watchdog.stop()
+            surroundings.flush_output()
+            self._channel.end_logs(self._setup["log_marker"])
+            if self._import_log:
+                outcome["imports"] = self._import_log.report()
+            self._channel.respond(request, outcome)
 
-def _obey(call: Call, built: dict[tuple[str, str], Any]) -> Message:
-    """A tool that was built to be described also serves the next call, so that its constructor runs once.
+    def _outcome(self, call: Call) -> Message:
+        methods = {"prepare": self._prepare, "register": self._register, "describe": self._describe, "call": self._call}
+        try:
+            return methods[call.order["type"]](call, adapters.for_framework(call.order["framework"]))
+        except UnableError as error:
+            return {"type": "unable", "kind": error.kind, "text": str(error)}
+        except BaseException as error:
+            return {"type": "raised", "exception": describe_exception(error)}
 
-    A lasting worker keeps it for every call, unless its host would construct it anew.
-    """
-    try:
-        adapter = adapters.for_framework(call.order["framework"])
-        if call.order["type"] == "prepare":
-            adapter.prepare(call)
-            return {"type": "ready"}
-        if call.order["type"] == "register":
-            return {"type": "registered", "findings": adapter.register(call)}
-        if call.setup["trace"]:
-            importlib.import_module(".tracing", __package__).install(call)
+    def _prepare(self, call: Call, adapter: adapters.Adapter) -> Message:
+        adapter.prepare(call)
+        return {"type": "ready"}
+
+    def _register(self, call: Call, adapter: adapters.Adapter) -> Message:
+        return {"type": "registered", "findings": adapter.register(call)}
+
+    def _describe(self, call: Call, adapter: adapters.Adapter) -> Message:
+        return {"type": "described", "definition": adapter.describe(self._build(call, adapter, keep=True))}
+
+    def _call(self, call: Call, adapter: adapters.Adapter) -> Message:
+        if self._setup["trace"]:
+            _module("tracing").install(call)
+        tool = self._build(call, adapter, keep=not adapter.builds_for_each_call)
+        call.tell({"type": "built"})
+        outcome = adapter.invoke(tool, call)
+        text = outcome.get("text", "")
+        size = len(text) if text.isascii() else len(text.encode(errors="replace"))
+        if size > self._setup["max_output"]:
+            return {"type": "oversize", "size": size}
+        return outcome | {"frames": call.return_place()}
+
+    def _build(self, call: Call, adapter: adapters.Adapter, keep: bool) -> Any:
+        """A tool that is kept serves the next request too, so that its constructor runs once."""
         key = call.order["file"], call.order["symbol"]
-        tool = built.pop(key) if key in built else adapter.build(call)
-        if call.order["type"] == "describe" or call.setup["lasting"] and not adapter.builds_for_each_call:
-            built[key] = tool
-        if call.order["type"] == "describe":
-            return _describe(tool, adapter)
-        if not call.setup["served"]:
-            call.tell({"type": "built"})
-        outcome: Message = adapter.invoke(tool, call)
-    except UnableError as error:
-        return {"type": "unable", "kind": error.kind, "text": str(error)}
-    except BaseException as error:
-        return {"type": "raised", "exception": describe_exception(error)}
-    text = outcome.get("text", "")
-    size = len(text) if text.isascii() else len(text.encode(errors="replace"))
-    if size > call.setup["max_output"]:
-        return {"type": "oversize", "size": size}
-    return outcome | {"frames": call.return_place()}
-
-
-def _describe(tool: Any, adapter: adapters.Adapter) -> Message:
-    described = adapter.describe(tool)
-    return {
-        "type": "described",
-        "output": described["schema"],
-        "name": described["name"],
-        "text": described["description"],
-    }
+        tool = self._tools.pop(key) if key in self._tools else adapter.build(call)
+        if keep:
+            self._tools[key] = tool
+        return tool

@@ -1,9 +1,8 @@
-package runner
+package worker
 
 import (
 	"bufio"
 	"bytes"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -20,9 +19,9 @@ const (
 	drainLimit = time.Second
 )
 
-// logReader passes on what a worker prints, a masked line at a time, and keeps a copy.
-type logReader struct {
-	// marker ends the output of one call.
+// Logs passes on what a worker prints, a masked line at a time, and keeps a copy.
+type Logs struct {
+	// marker ends the output of one request.
 	marker string
 	marked chan struct{}
 	ended  chan struct{}
@@ -34,22 +33,20 @@ type logReader struct {
 	dropped bool
 }
 
-func newLogReader(out io.Writer, mask secrets.Swaps) *logReader {
-	return &logReader{
-		marker: rand.Text() + "\n", out: out, mask: mask, marked: make(chan struct{}, 1), ended: make(chan struct{}),
-	}
+func newLogs(marker string) *Logs {
+	return &Logs{marker: marker, out: io.Discard, marked: make(chan struct{}, 1), ended: make(chan struct{})}
 }
 
-// direct is for the next call on a warm worker.
-func (l *logReader) direct(out io.Writer, mask secrets.Swaps) {
+// SendTo says where the lines go from now on, and what is hidden in them.
+func (l *Logs) SendTo(out io.Writer, mask secrets.Swaps) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	l.out, l.mask = out, mask
 }
 
-func (l *logReader) read(pipe io.Reader) {
+func (l *Logs) read(pipe io.Reader) {
 	defer close(l.ended)
-	reader := bufio.NewReaderSize(pipe, 64<<10)
+	reader := bufio.NewReader(pipe)
 	var line []byte
 	for {
 		piece, err := reader.ReadSlice('\n')
@@ -76,7 +73,7 @@ func (l *logReader) read(pipe io.Reader) {
 	}
 }
 
-func (l *logReader) add(line []byte) {
+func (l *Logs) add(line []byte) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	if len(line) == 0 || l.dropped {
@@ -84,21 +81,25 @@ func (l *logReader) add(line []byte) {
 	}
 	text := l.mask.Text(string(line))
 	if room := maxLogs - l.kept.Len(); len(text) > room {
-		text = strings.ToValidUTF8(text[:room],
-			"") + fmt.Sprintf("\n[the tool printed more than %d MB; the rest is left out]\n", maxLogs>>20)
+		text = strings.ToValidUTF8(text[:room], "") +
+			fmt.Sprintf("\n[the tool printed more than %d MB; the rest is left out]\n", maxLogs>>20)
 		l.dropped = true
 	}
 	l.kept.WriteString(text)
 	fmt.Fprintln(l.out, strings.TrimSuffix(text, "\n"))
 }
 
-// take returns what was printed during the call that has just ended.
-func (l *logReader) take() string {
+// WaitForMarker waits for all that was printed before a response, which came by another pipe.
+func (l *Logs) WaitForMarker() {
 	select {
 	case <-l.marked:
 	case <-l.ended:
 	case <-time.After(drainLimit):
 	}
+}
+
+// Take returns what was printed since it was last called.
+func (l *Logs) Take() string {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	text := l.kept.String()
@@ -107,7 +108,7 @@ func (l *logReader) take() string {
 	return text
 }
 
-func (l *logReader) waitForEnd() {
+func (l *Logs) waitForEnd() {
 	select {
 	case <-l.ended:
 	case <-time.After(drainLimit):

@@ -52,8 +52,8 @@ type drill struct {
 }
 
 type attempt struct {
-	plan exec.Request
-	from *base
+	request exec.Request
+	from    *baseCall
 	// situation completes "when ...".
 	situation string
 }
@@ -61,13 +61,13 @@ type attempt struct {
 // maxPositions bounds the requests of one call that each get their turn to be the first that fails.
 const maxPositions = 5
 
-func (s *subject) plannedDrills() (drills []drill) {
+func (s *testedTool) plannedDrills() (drills []drill) {
 	for _, f := range httpFaults {
 		d := drill{kind: f.name}
-		for i, b := range s.bases {
+		for i, b := range s.baseCalls {
 			for spared := range min(len(b.exchanges), maxPositions) {
-				a := s.bases[i].attempt("its request " + f.situation)
-				a.plan.Drill.Fault, a.plan.Drill.Spared = &f.fault, spared
+				a := s.baseCalls[i].attempt("its request " + f.situation)
+				a.request.Drill.Fault, a.request.Drill.Spared = &f.fault, spared
 				if len(b.exchanges) > 1 {
 					a.situation = fmt.Sprintf("request %d of its %d %s", spared+1, len(b.exchanges), f.situation)
 				}
@@ -76,11 +76,11 @@ func (s *subject) plannedDrills() (drills []drill) {
 		}
 		drills = append(drills, d)
 	}
-	for _, key := range s.bases[0].required {
+	for _, key := range s.baseCalls[0].required {
 		d := drill{kind: missingConfig, detail: key}
-		for i := range s.bases {
-			a := s.bases[i].attempt(key + " is not set")
-			a.plan.Config = withEntry(a.plan.Config, key, nil)
+		for i := range s.baseCalls {
+			a := s.baseCalls[i].attempt(key + " is not set")
+			a.request.Config = withEntry(a.request.Config, key, nil)
 			d.attempts = append(d.attempts, a)
 		}
 		drills = append(drills, d)
@@ -94,20 +94,20 @@ func (s *subject) plannedDrills() (drills []drill) {
 }
 
 // mistakeDrill spares a tool that makes no request. That works on files or commands, where "" can mean everything.
-func (s *subject) mistakeDrill(kind string, param spec.Param) drill {
+func (s *testedTool) mistakeDrill(kind string, param spec.Param) drill {
 	d := drill{kind: kind, detail: param.Name}
 	hasType := func(names ...string) bool {
 		return slices.ContainsFunc(schematext.Alternatives(param.Schema),
 			func(schema spec.Object) bool { return slices.Contains(names, schema.Text("type")) })
 	}
-	for i, b := range s.bases {
+	for i, b := range s.baseCalls {
 		var value any
 		switch {
 		case len(b.exchanges) == 0:
 			continue
 		case kind == nullOptional && !param.Required:
 		case kind == numberAsString && hasType("integer", "number") && !hasType("string"):
-			if value = b.plan.Arguments[param.Name]; value == nil {
+			if value = b.request.Arguments[param.Name]; value == nil {
 				value = madeUp(param.Name, param.Schema, 0)
 			}
 			value = fmt.Sprint(value)
@@ -116,8 +116,8 @@ func (s *subject) mistakeDrill(kind string, param spec.Param) drill {
 		default:
 			continue
 		}
-		a := s.bases[i].attempt(fmt.Sprintf("the model sends %s for %s", jsonText(value), param.Name))
-		a.plan.Arguments = withEntry(a.plan.Arguments, param.Name, value)
+		a := s.baseCalls[i].attempt(fmt.Sprintf("the model sends %s for %s", jsonText(value), param.Name))
+		a.request.Arguments = withEntry(a.request.Arguments, param.Name, value)
 		d.attempts = append(d.attempts, a)
 	}
 	return d

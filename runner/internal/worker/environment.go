@@ -1,4 +1,4 @@
-package runner
+package worker
 
 import (
 	"maps"
@@ -19,9 +19,10 @@ var (
 	}
 )
 
-func environMap(entries []string) map[string]string {
+// Environ is our own environment.
+func Environ() map[string]string {
 	variables := map[string]string{}
-	for _, entry := range entries {
+	for _, entry := range os.Environ() {
 		if name, value, _ := strings.Cut(entry, "="); name != "" {
 			variables[name] = value
 		}
@@ -41,14 +42,24 @@ func launchEnvironment(live bool) []string {
 	return append(kept, "PYTHONUNBUFFERED=1", "PYTHONUTF8=1")
 }
 
-// toolEnvironment is what the tool sees.
-func toolEnvironment(live bool, scratchHome string, values map[string]string) map[string]string {
-	variables := environMap(os.Environ())
-	if !live {
-		maps.DeleteFunc(variables, func(name, _ string) bool { return !isMinimal(name) })
-		maps.Copy(variables,
-			map[string]string{"HOME": scratchHome, "USERPROFILE": scratchHome, "PYTHONUTF8": "1", "LANG": "C.UTF-8"})
+// SetEnvironment gives the tool its config's values, without the keys that are unset. In mock mode it gets little else,
+// and a home folder of its own, which with ownTemp is its temporary folder too.
+func (s *Setup) SetEnvironment(values map[string]string, unset []string, ownTemp bool) {
+	s.Environment = Environ()
+	if !s.Live {
+		maps.DeleteFunc(s.Environment, func(name, _ string) bool { return !isMinimal(name) })
+		maps.Copy(s.Environment, map[string]string{"PYTHONUTF8": "1", "LANG": "C.UTF-8"})
+		s.HomeVariables = slices.DeleteFunc([]string{"HOME", "USERPROFILE"}, func(name string) bool {
+			_, isConfig := values[name]
+			return isConfig
+		})
+		if ownTemp {
+			s.HomeVariables = append(s.HomeVariables, "TMPDIR", "TEMP", "TMP")
+		}
 	}
-	maps.Copy(variables, values)
-	return variables
+	maps.Copy(s.Environment, values)
+	for _, name := range unset {
+		delete(s.Environment, name)
+	}
+	s.HomeVariables = slices.DeleteFunc(s.HomeVariables, func(name string) bool { return slices.Contains(unset, name) })
 }

@@ -28,6 +28,6 @@ def keep_files_outside(*folders: str) -> None:
         if creates and not os.path.lexists(path):
             own.append(path)
         elif not creates and os.path.lexists(path):
-            raise Call.current.fail("blocked", f"it would delete {path}, which is outside the copy\n")
+            raise Call.current.fail("blocked", f"it would delete {path}, which is outside the copy\n", deletion=True)
 
     sys.addaudithook(watch)

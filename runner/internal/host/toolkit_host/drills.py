@@ -1,4 +1,4 @@
-"""Lets a drill fail a tool's requests, and passes over the pauses that the tool then makes."""
+"""Lets a drill fail a tool's requests, and skips the pauses that the tool then makes."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from .stacks import Watchdog, current_frames
 _ROUND_TRIP = 0.05
 
 
-class Rehearsal:
+class Drill:
     def __init__(self, channel: Channel, watchdog: Watchdog) -> None:
         self._channel, self._watchdog = channel, watchdog
         # Threads pause side by side, so the clock goes by the one that has skipped most.
@@ -30,10 +30,10 @@ class Rehearsal:
 
     def fault(self) -> str:
         """Says whether the connection that is being opened is "refused", to be answered by a "mock", or left alone."""
-        fault: str = self._channel.ask({"type": "connect"})["fault"]
+        fault: str = self._channel.ask("connect", {})["fault"]
         if fault:
             self._skips_due += 1
-            self._pass(_ROUND_TRIP)
+            self._advance_clock(_ROUND_TRIP)
         return fault
 
     def _shifted(self, clock: Callable[[], float]) -> Callable[[], float]:
@@ -50,14 +50,14 @@ class Rehearsal:
         if self._pause_end(seconds) is None:
             self._real_sleep(seconds)
         else:
-            self._pass(seconds)
+            self._advance_clock(seconds)
 
-    def _pass(self, seconds: float) -> None:
+    def _advance_clock(self, seconds: float) -> None:
         thread = threading.get_native_id()
         self._skipped_by_thread[thread] = self._skipped_by_thread.get(thread, 0) + max(seconds, 0)
         self._skipped = max(self._skipped, self._skipped_by_thread[thread])
         if time.monotonic() > self._watchdog.deadline:
-            self._channel.ask({"type": "overdue", "frames": current_frames()})
+            self._channel.ask("overdue", {"frames": current_frames()})  # Go answers by ending the process.
 
     def _patch_asyncio(self, asyncio: Any) -> None:
         real = asyncio.sleep
@@ -68,7 +68,7 @@ class Rehearsal:
                 return await real(delay, result)
             # Tasks that pause together all note their end before the clock moves.
             await real(0)
-            self._pass(end - time.monotonic())
+            self._advance_clock(end - time.monotonic())
             return await real(0, result)
 
         asyncio.sleep = sleep

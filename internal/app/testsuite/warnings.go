@@ -48,7 +48,7 @@ func (r *run) warnOfConfig(c chosenCase) {
 	}
 	for _, key := range slices.Sorted(maps.Keys(c.Config)) {
 		if nearest := words.Nearest(key, known); nearest != "" && !slices.Contains(known, key) {
-			r.warn(c.subject.Name, "config "+key, "%sno tool is known to read %s; did you mean %s?",
+			r.warn(c.tool.Name, "config "+key, "%sno tool is known to read %s; did you mean %s?",
 				r.at(spec.Location{File: c.File, Line: c.Line}), key, nearest)
 		}
 	}
@@ -63,9 +63,9 @@ func (r *run) warnOfChangedFiles() {
 }
 
 // warnOfNoRequest is for a tool whose cases all end before the request that its source has, as when they hit a cache.
-func (r *run) warnOfNoRequest(s *subject) {
+func (r *run) warnOfNoRequest(s *testedTool) {
 	entry := r.tree.Code.Behind(s.Tool).Entry
-	if entry == nil || slices.ContainsFunc(s.bases, func(b base) bool { return len(b.exchanges) > 0 }) {
+	if entry == nil || slices.ContainsFunc(s.baseCalls, func(b baseCall) bool { return len(b.exchanges) > 0 }) {
 		return
 	}
 	for _, visit := range callflow.New(r.tree.Code.IsHost).Reach([]*python.Function{entry}) {

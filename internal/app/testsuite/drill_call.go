@@ -1,6 +1,7 @@
 package testsuite
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -8,16 +9,15 @@ import (
 	"toolkit/internal/base/fault"
 	"toolkit/internal/base/scratch"
 	"toolkit/internal/exec"
-	"toolkit/runner"
 	"toolkit/spec"
 )
 
 // Drill runs the fault drills on one call of one of the tree's tools, with no case. The call too is made in a scratch
 // copy. The origin names the call in messages.
 func Drill(
-	ctx context.Context, session *runner.Session, tree *discover.Tree, plan exec.Request, origin string, options Options,
+	ctx context.Context, executor exec.Executor, tree *discover.Tree, request exec.Request, origin string, options Options,
 ) (*Report, error) {
-	r, err := newRun(session, tree, options)
+	r, err := newRun(executor, tree, options)
 	if err != nil {
 		return nil, err
 	}
@@ -27,19 +27,23 @@ func Drill(
 		return nil, err
 	}
 	defer func() { _ = r.copy.Remove() }()
-	s := &subject{Tool: plan.Tool, first: &spec.Case{}, params: plan.Tool.Params}
-	described, err := r.rehearse(ctx, (&base{plan: exec.Request{Tool: s.Tool, Step: exec.Describe}}).attempt("").plan)
-	if err != nil {
-		return nil, err
-	} else if described.OK {
-		s.params = described.Evidence.Described.Params
-	}
-	result, err := r.rehearse(ctx, (&base{plan: plan}).attempt("").plan)
+	s := &testedTool{Tool: request.Tool, first: &spec.Case{}, params: request.Tool.Params}
+	folder, err := r.copy.Fresh()
 	if err != nil {
 		return nil, err
 	}
-	s.offer(plan, result, origin)
-	if len(s.bases) == 0 {
+	inCopy := exec.Request{Folder: folder, Test: true, Drill: &exec.Drill{}}
+	resolved, _, err := exec.Resolve(ctx, executor, tree.Code.Behind(s.Tool), inCopy)
+	if err != nil {
+		return nil, err
+	}
+	s.params = cmp.Or(resolved, s.Tool).Params
+	result, err := r.callInCopy(ctx, (&baseCall{request: request}).attempt("").request)
+	if err != nil {
+		return nil, err
+	}
+	s.keepAsBase(request, result, origin)
+	if len(s.baseCalls) == 0 {
 		return nil, fault.New(fault.Kind(result.Error.Kind),
 			"there is no call to drill, as it fails before anything is made to go wrong:\n%s", result.Error.Message)
 	}

@@ -1,0 +1,78 @@
+package exec
+
+import (
+	"encoding/json"
+
+	"toolkit/internal/data/secrets"
+	"toolkit/spec"
+)
+
+// Traffic is a request and, if a mock gave it, its answer.
+type Traffic struct {
+	Method, Host, Path string
+	Response           *spec.MockResponse
+	// Mock is the entry that answered. Body is what was sent, and is left out of tests.
+	Mock spec.Location
+	Body string
+}
+
+// Evidence is what a test needs to know of a call. Real secrets are never in it.
+type Evidence struct {
+	// Built is set once the tool has been imported and constructed.
+	Built bool
+	// Text and Output are the result as mock mode would give it. For a call that raised, Text is what the model sees.
+	Text   string
+	Output json.RawMessage
+	// Content has MCP's blocks for a result that is not all text, and is otherwise nil.
+	Content json.RawMessage
+	// Arguments and Settings are what a case needs to make the call again in mock mode.
+	Arguments, Settings spec.Object
+	Exception           *Exception
+	// Place is where the author's code raised, was stuck or, if traced, returned. Its File may be "".
+	Place     spec.Location
+	Prints    []Print
+	Exchanges []Traffic
+	// Faulted is set if a request met the drill's fault.
+	Faulted bool
+	// Rejected is set if the arguments were refused, and Deletion if a drill was stopped before it deleted a file.
+	Rejected, Deletion bool
+	// Secrets has the value that each secret key has in mock mode, as Real.
+	Secrets secrets.Swaps
+	// Required names the config keys that the tool cannot do without.
+	Required []string
+	// Unset names those that it reads, and that have no value.
+	Unset []string
+	// Described is the tool with the schema that it has at run time.
+	Described *spec.Tool
+	Findings  []Finding
+}
+
+// Exception is one that left the tool.
+type Exception struct {
+	Name, Text string
+	// Masked is Text with secrets hidden, and not as mock mode would have it.
+	Masked string
+	// Trace is its chain of causes, each with the author's frames.
+	Trace string
+	// Intended marks the framework's own way to report a failure, and NeedsHost a gap in a stand-in.
+	Intended, NeedsHost bool
+	// Private marks one whose text the author keeps from models.
+	Private bool
+}
+
+// Print is one write to standard output or error.
+type Print struct {
+	Text  string
+	Place spec.Location
+}
+
+// Finding is something that would go wrong when a host registers the toolkit.
+type Finding struct {
+	Place   spec.Location
+	Message string
+	// Cost says what the host does about it.
+	Cost string
+	// NeedsHost marks an import of the host's own that the stand-in lacks. MissingModule is one that is not installed.
+	NeedsHost     bool
+	MissingModule string
+}

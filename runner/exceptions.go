@@ -1,0 +1,105 @@
+package runner
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"toolkit/internal/base/fault"
+	"toolkit/internal/data/secrets"
+	"toolkit/internal/exec"
+	"toolkit/internal/python"
+	"toolkit/runner/internal/worker"
+)
+
+// raised notes an exception that left the tool, and words it with what to do about it.
+func (c *call) raised(outcome *worker.Outcome) *fault.Error {
+	e := outcome.Exception
+	evidence := &c.result.Evidence
+	evidence.Exception = &exec.Exception{
+		Name: e.Name, Text: e.Text, Intended: outcome.Intended, Private: outcome.Private, NeedsHost: e.NeedsHost,
+	}
+	var chain, ownChain []string
+	for link := e; link != nil; link = link.Cause {
+		frames := c.showFrames(link.Frames)
+		chain = append(chain, headline(link)+frames)
+		// The causes within a library only repeat what it raised.
+		if link == e || frames != "" {
+			ownChain = append(ownChain, headline(link)+frames)
+		}
+		evidence.Place = cmp.Or(evidence.Place, c.place(link.Frames))
+	}
+	evidence.Exception.Trace = strings.Join(ownChain, "\ncaused by ")
+	if !c.framework.Hosted {
+		c.result.ModelSees = headline(e)
+	}
+	if e.NeedsHost {
+		return c.withFrames(fault.Environment, e.Text, e.Frames)
+	}
+	c.raisedOutsideTool = e.Name == "TypeError" && strings.Contains(e.Text, " argument") && c.showFrames(e.Frames) == ""
+	kind, advice := c.adviceFor(e)
+	return fault.New(kind, "%s%s", strings.Join(chain, "\ncaused by "), advice)
+}
+
+// withFrames puts the author's frames between a text's first line and its advice.
+func (c *call) withFrames(kind fault.Kind, text string, frames []worker.Frame) *fault.Error {
+	cause, advice, _ := strings.Cut(text, "\n")
+	return fault.New(kind, "%s%s\n%s", cause, c.showFrames(frames), advice)
+}
+
+func (c *call) adviceFor(e *worker.Exception) (fault.Kind, string) {
+	python := c.worker.Python
+	whichPython := fmt.Sprintf("\nPython is %s (%d.%d, %s).",
+		python.Path, python.Version[0], python.Version[1], python.Origin)
+	missing := e.MissingModule
+	if e.Name == "ImportError" && e.Cause != nil {
+		missing = e.Cause.MissingModule // The tool has put the same thing in its own words.
+	}
+	top, _, _ := strings.Cut(missing, ".")
+	isFramework := c.method == worker.Prepare && slices.Contains(c.framework.Host.Modules, top)
+	isPackage := c.isPackage(top)
+	switch {
+	case isFramework && e.Installed && !isPackage:
+		return fault.Environment, "\nThe toolkit has a " + top + " of its own, which hides the installed package. " +
+			"Rename it, or work in it with -C."
+	case isPackage && e.Installed:
+		return fault.Environment,
+			whichPython + "\nThe package is installed, but has no such module. Check the import against its version."
+	case isFramework || isPackage:
+		return fault.Environment, whichPython + "\n" + python.InstallAdvice(c.options.Root, top)
+	case e.Name == "SyntaxError":
+		return fault.Exception, whichPython + " If the code needs a newer one, name it with --python PATH."
+	case e.Name == "SystemExit":
+		return fault.Exception, "\nExiting would end the agent's process too; return an error message instead."
+	case e.Name == "EOFError":
+		return fault.Exception, "\nA tool has no standard input; take what it needs as a parameter."
+	case e.MissingVariable != "":
+		return fault.Config, fmt.Sprintf(
+			"\nThe config key %s is not set; pass --set %[1]s=VALUE, or declare it in toolkit.yaml.", e.MissingVariable)
+	}
+	for _, key := range c.config.placeholders {
+		if strings.Contains(e.Text, secrets.Placeholder(key)) {
+			return fault.Exception,
+				fmt.Sprintf("\n%s has only a placeholder; give it a mock in toolkit.yaml, or pass --set %[1]s=VALUE.", key)
+		}
+	}
+	return fault.Exception, ""
+}
+
+func headline(e *worker.Exception) string { return strings.TrimSuffix(e.Name+": "+e.Text, ": ") }
+
+// isPackage tells a top-level module that an install would give from a wrong import of the toolkit's own code.
+func (c *call) isPackage(top string) bool {
+	if top == "" || top == "toolkit_root" || python.IsStandardModule(top) {
+		return false
+	}
+	return !slices.ContainsFunc(c.tool.ImportRoots, func(folder string) bool {
+		path := filepath.Join(c.options.Root, folder, top)
+		_, folderErr := os.Stat(path)
+		_, fileErr := os.Stat(path + ".py")
+		return folderErr == nil || fileErr == nil
+	})
+}

@@ -1,0 +1,106 @@
+"""Imports libraries once, and forks for each call. It never runs the toolkit's code, so a fork starts with no state."""
+
+from __future__ import annotations
+
+import _socket
+import array
+import atexit
+import gc
+import importlib
+import os
+import sys
+import warnings
+from contextlib import suppress
+from typing import NoReturn
+
+from . import adapters, surroundings, warm_up
+from .channel import Channel, Message
+from .network import Network
+
+
+class ForkServer:
+    def __init__(self, channel: Channel, setup: Message, network: Network) -> None:
+        self._channel, self._setup, self._network = channel, setup, network
+        # The descriptors that came with the last message: the next fork's input, output and logs.
+        self._descriptors = array.array("i")
+        self._socket = _socket.socket(fileno=channel.input)
+        channel.receive = self._receive
+        surroundings.cache_own_code_in(setup["scratch"])
+        for name in ("import_log", "read_only"):
+            with suppress(ImportError):  # Python may lack ctypes. Its cases then run one at a time.
+                importlib.import_module(f".{name}", __package__)
+
+    def serve(self) -> Message:
+        """Answers requests until this process is told to start taking calls, and returns how it is to take them."""
+        methods = {"warm": self._warm, "preload": self._preload, "fork": self._fork, "reap": self._reap}
+        while (request := self._channel.read())["method"] in methods:
+            result = methods[request["method"]](request["params"])
+            if result is not None:
+                self._channel.respond(request, result)
+        if request["method"] == "quit":
+            os._exit(0)
+        start: Message = request["params"]
+        return start
+
+    def _receive(self, size: int) -> bytes:
+        self._socket.setblocking(True)  # whatever default timeout a library has set
+        data, attachments, _, _ = self._socket.recvmsg(size, _socket.CMSG_SPACE(3 * self._descriptors.itemsize))
+        for _, _, numbers in attachments:
+            self._descriptors.frombytes(numbers)
+        return data
+
+    def _warm(self, order: Message) -> Message:
+        with suppress(Exception, SystemExit):  # The call meets it again, and reports it.
+            adapters.for_framework(order["framework"]).warm(self._setup["original_root"], order)
+        return self._finish_importing(fit=not self._channel.events)
+
+    def _preload(self, params: Message) -> Message:
+        os.chdir(params["root"])
+        events, files = self._channel.events, len(os.listdir("/dev/fd"))
+        try:
+            for name in params["modules"]:
+                importlib.import_module(name)
+        except BaseException:  # It may need the toolkit around it, so each call will import it.
+            return self._finish_importing(fit=False)
+        # Each call would have made those requests itself, and had its own files open.
+        fit = self._channel.events == events and len(os.listdir("/dev/fd")) <= files
+        # On macOS a request asks the system for its proxies, which is not safe to do before a fork.
+        if not self._setup["live"] and not self._setup["allow"] and sys.platform != "darwin":
+            warm_up.make_requests(self._network)
+        return self._finish_importing(fit)
+
+    def _finish_importing(self, fit: bool) -> Message:
+        """Says whether a fork would be as good as a new process. It would lack any thread that a library started."""
+        threading = sys.modules.get("threading")
+        gc.freeze()  # A collection in a fork would copy every page that holds an object.
+        surroundings.flush_output()
+        self._channel.end_logs(self._setup["log_marker"])
+        return {"fit": fit and not (threading and threading.active_count() > 1)}
+
+    def _fork(self, params: Message) -> Message | None:
+        """Returns None in the fork, which goes on to serve its own connection."""
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # about threads that C libraries restart by themselves
+            child = os.fork()
+        if child:
+            with suppress(OSError):  # Go may signal the group before the fork has had time to make it.
+                os.setpgid(child, child)
+        else:
+            os.setpgid(0, 0)
+            self._channel.switch_to(*self._descriptors)
+            atexit._clear()
+        while self._descriptors:
+            os.close(self._descriptors.pop())
+        return {"process": child} if child else None
+
+    def _reap(self, params: Message) -> Message:
+        return {"status": os.waitstatus_to_exitcode(os.waitpid(params["process"], 0)[1])}
+
+
+def exit_fork() -> NoReturn:
+    """Runs the toolkit's exit handlers, but not Python's slow teardown of every library."""
+    try:
+        atexit._run_exitfuncs()
+        surroundings.flush_output()
+    finally:
+        os._exit(0)

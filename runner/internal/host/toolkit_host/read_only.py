@@ -1,0 +1,34 @@
+"""Has the Linux kernel end this process at its first system call that could change anything outside it."""
+
+from __future__ import annotations
+
+import binascii
+import ctypes
+import os
+import sys
+
+from . import surroundings
+
+_PR_SET_DUMPABLE, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS = 4, 22, 38
+_SECCOMP_MODE_FILTER = 2
+_INSTRUCTION_SIZE = 8
+
+_libc = ctypes.CDLL(None)
+
+
+class _Program(ctypes.Structure):
+    _fields_ = (("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p))
+
+
+def confine(encoded_filter: str) -> None:
+    """Installs the seccomp filter that Go made. Threads that start later inherit it."""
+    sys.dont_write_bytecode = surroundings.read_only = True
+    instructions = binascii.a2b_base64(encoded_filter)
+    program = _Program(len(instructions) // _INSTRUCTION_SIZE, instructions)
+    for arguments in (
+        (_PR_SET_DUMPABLE, 0, 0),  # Being ended must leave no core file.
+        (_PR_SET_NO_NEW_PRIVS, 1, 0),
+        (_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.addressof(program)),
+    ):
+        if _libc.prctl(*map(ctypes.c_ulong, (*arguments, 0, 0))):
+            os._exit(1)  # Go then makes the call in its turn, with no filter.

@@ -1,0 +1,120 @@
+package worker
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+
+	"toolkit/internal/base/proctree"
+)
+
+// MaxOutput is the size of the largest result that a tool may return.
+const MaxOutput = 32 << 20
+
+// connection is JSON-RPC with one process, a message a line.
+type connection struct {
+	// Messages is closed when the worker can send no more.
+	Messages chan Message
+	Logs     *Logs
+
+	// pipes are our ends of the worker's input, output and logs.
+	pipes    []*os.File
+	outgoing chan rpcMessage
+	lastID   int
+	closed   chan struct{}
+}
+
+type rpcMessage struct {
+	Version string `json:"jsonrpc"`
+	ID      int    `json:"id,omitempty"`
+	Method  string `json:"method,omitempty"`
+	Params  any    `json:"params,omitempty"`
+	Result  any    `json:"result,omitempty"`
+}
+
+// connect takes over the pipes. What a launcher prints comes before a new process's greeting, and is skipped.
+func connect(pipes []*os.File, logMarker string, greets bool) *connection {
+	c := &connection{
+		Messages: make(chan Message), Logs: newLogs(logMarker),
+		pipes: pipes, outgoing: make(chan rpcMessage, 16), closed: make(chan struct{}),
+	}
+	go c.write(pipes[0])
+	go c.read(pipes[1], greets)
+	go c.Logs.read(pipes[2])
+	return c
+}
+
+// Request returns the id that the response will have.
+func (c *connection) Request(method string, params any) int {
+	c.lastID++
+	c.send(rpcMessage{ID: c.lastID, Method: method, Params: params})
+	return c.lastID
+}
+
+// Reply answers a callback.
+func (c *connection) Reply(id int, result any) { c.send(rpcMessage{ID: id, Result: result}) }
+
+func (c *connection) notify(method string, params any) {
+	c.send(rpcMessage{Method: method, Params: params})
+}
+
+// send leaves the writing to a goroutine, so a worker that has stopped reading cannot stall a timeout.
+func (c *connection) send(message rpcMessage) {
+	message.Version = "2.0"
+	select {
+	case c.outgoing <- message:
+	case <-c.closed:
+	}
+}
+
+func (c *connection) write(pipe io.Writer) {
+	encoder := json.NewEncoder(pipe)
+	for {
+		select {
+		case message := <-c.outgoing:
+			_ = encoder.Encode(message) // A worker that has gone shows as a crash.
+		case <-c.closed:
+			return
+		}
+	}
+}
+
+func (c *connection) read(pipe io.Reader, awaitsGreeting bool) {
+	defer close(c.Messages)
+	lines := bufio.NewScanner(pipe)
+	// A result comes as a value, as text and as the model sees it, and escapes can lengthen each sixfold.
+	lines.Buffer(nil, 19*MaxOutput)
+	// A line with no end is from a worker that was ended while it wrote, which shows as a crash.
+	lines.Split(func(data []byte, _ bool) (int, []byte, error) { return bufio.ScanLines(data, false) })
+	for lines.Scan() {
+		message := decode(lines.Bytes())
+		if awaitsGreeting && message.Method != "hello" {
+			continue
+		}
+		awaitsGreeting = false
+		select {
+		case c.Messages <- message:
+		case <-c.closed:
+			return
+		}
+	}
+}
+
+func decode(line []byte) (message Message) {
+	// The line is not quoted, since it may hold part of a secret, which the mask would miss.
+	if err := json.Unmarshal(line, &message); err != nil {
+		return Message{Error: &ProtocolError{Message: fmt.Sprint(err)}}
+	}
+	isWhole := message.Method != "" && message.Params != nil || message.Method == "" && message.Result != nil
+	if !isWhole && message.Error == nil {
+		return Message{Error: &ProtocolError{Message: "it is neither a request nor a response"}}
+	}
+	return message
+}
+
+func (c *connection) close() {
+	close(c.closed)
+	proctree.CloseAll(c.pipes)
+}

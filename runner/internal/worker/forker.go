@@ -1,0 +1,198 @@
+package worker
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+	"slices"
+	"sync"
+
+	"toolkit/internal/base/scratch"
+)
+
+// These bound the memory that idle servers hold. The one that was used longest ago goes first.
+const (
+	maxFrameworkServers = 3
+	maxFileServers      = 16
+)
+
+// Forker gives each call a fork that is as good as a new process, and much quicker to start.
+//
+// A framework's server is a process that has imported only the framework. It serves only calls with the same Setup,
+// since a library may have kept any variable. A file's server is a fork of that, which has also imported the libraries
+// that the file imports as it loads. No call gets a library that only another call would have imported.
+//
+// The zero Forker is ready, and must be closed. Any goroutine may call Fork, but only ReadOnly forks may overlap.
+type Forker struct {
+	mutex   sync.Mutex
+	servers []*frameworkServer
+}
+
+type frameworkServer struct {
+	key string
+	// users counts the calls that need it. The Forker's mutex guards that, and its own the rest.
+	users int
+	mutex sync.Mutex
+	// server is nil until it is started, and for good once it is unfit.
+	server *forkServer
+	unfit  bool
+	// home is the home folder as the libraries left it.
+	home  *scratch.Copy
+	files []*fileServer
+}
+
+// Fork is a worker for one call.
+type Fork struct {
+	*Worker
+	// Done closes the worker. It takes the Outcome.Imports of its last request, if any, and that request's method.
+	Done func(imports *Imports, method string)
+}
+
+// Fork returns nil, and no error, if the call needs a new process. The key tells frameworks and their versions apart.
+func (f *Forker) Fork(ctx context.Context, key string, launch Launch, order Order, mode Mode) (*Fork, error) {
+	if runtime.GOOS == "windows" {
+		return nil, nil
+	}
+	s := f.use(fmt.Sprintf("%s %#v", key, launch.Setup))
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	w, file, err := s.fork(ctx, launch, order, mode.Folder)
+	if w == nil {
+		f.leave(s)
+		return nil, err
+	}
+	mode.LogImports = file.isLearning()
+	w.begin(mode)
+	return &Fork{w, func(imports *Imports, method string) {
+		defer f.leave(s)
+		w.Close()
+		s.mutex.Lock()
+		defer s.mutex.Unlock()
+		file.learn(imports, method)
+		if !mode.ReadOnly && s.server != nil && s.home.Restore(s.server.home()) != nil {
+			s.close()
+		}
+	}}, nil
+}
+
+// use finds or adds a framework's server, and keeps it until leave.
+func (f *Forker) use(key string) *frameworkServer {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	s := &frameworkServer{key: key}
+	f.servers, s = moveToEnd(f.servers, s, func(known *frameworkServer) bool { return known.key == key })
+	s.users++
+	idle := slices.IndexFunc(f.servers, func(known *frameworkServer) bool { return known.users == 0 })
+	if len(f.servers) > maxFrameworkServers && idle >= 0 {
+		f.servers[idle].close()
+		f.servers = slices.Delete(f.servers, idle, idle+1)
+	}
+	return s
+}
+
+func (f *Forker) leave(s *frameworkServer) {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	s.users--
+}
+
+// moveToEnd puts the item that matches last in the list, or else adds the new one there.
+func moveToEnd[Item any](list []Item, item Item, matches func(Item) bool) ([]Item, Item) {
+	if i := slices.IndexFunc(list, matches); i >= 0 {
+		item = list[i]
+		list = slices.Delete(list, i, i+1)
+	}
+	return append(list, item), item
+}
+
+// ForgetEditedFiles drops what was preloaded for files whose imports have changed. No call may be under way.
+func (f *Forker) ForgetEditedFiles() {
+	for _, s := range f.servers {
+		s.files = slices.DeleteFunc(s.files, (*fileServer).closeIfEdited)
+	}
+}
+
+// Close ends the servers. No call may be under way. Later calls start new ones.
+func (f *Forker) Close() {
+	for _, s := range f.servers {
+		s.close()
+	}
+	f.servers = nil
+}
+
+func (s *frameworkServer) fork(
+	ctx context.Context, launch Launch, order Order, folder string,
+) (*Worker, *fileServer, error) {
+	if s.server == nil && !s.unfit {
+		if err := s.start(ctx, launch, order); err != nil {
+			return nil, nil, err
+		}
+	}
+	if s.unfit {
+		return nil, nil, nil
+	}
+	file := s.fileServer(folder, order.File)
+	if file.preload(ctx, s.server) {
+		if err := s.snapshotHome(); err != nil {
+			s.close()
+			return nil, nil, err
+		}
+	}
+	source := file.server
+	if source == nil {
+		source = s.server
+	}
+	w := source.take()
+	if w == nil { // Something has ended the server, so the next call starts another.
+		s.close()
+	}
+	return w, file, nil
+}
+
+func (s *frameworkServer) start(ctx context.Context, launch Launch, order Order) error {
+	w, err := startFirstUsable(ctx, launch, true)
+	if err != nil {
+		return err
+	}
+	s.server = &forkServer{Worker: w}
+	fit, _ := s.server.load(ctx, "warm", order)
+	if !fit || s.snapshotHome() != nil {
+		s.unfit = ctx.Err() == nil
+		s.close()
+	}
+	return ctx.Err()
+}
+
+func (s *frameworkServer) fileServer(folder, path string) (file *fileServer) {
+	s.files, file = moveToEnd(s.files, &fileServer{folder: folder, path: path}, func(known *fileServer) bool {
+		return known.folder == folder && known.path == path
+	})
+	if len(s.files) > maxFileServers {
+		s.files[0].server.close()
+		s.files = slices.Delete(s.files, 0, 1)
+	}
+	return file
+}
+
+// snapshotHome lets every fork have the same home folder, whose path a library may have kept, and still find nothing
+// there of an earlier call.
+func (s *frameworkServer) snapshotHome() (err error) {
+	s.removeSnapshot()
+	s.home, err = scratch.Take(s.server.home())
+	return err
+}
+
+func (s *frameworkServer) removeSnapshot() {
+	if s.home != nil {
+		_ = s.home.Remove() // What stays is in the system's temporary folder.
+	}
+}
+
+func (s *frameworkServer) close() {
+	for _, file := range s.files {
+		file.server.close()
+	}
+	s.server.close()
+	s.removeSnapshot()
+	s.server, s.files, s.home = nil, nil, nil
+}

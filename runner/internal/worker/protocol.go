@@ -1,0 +1,186 @@
+package worker
+
+import (
+	"encoding/json"
+
+	"toolkit/internal/base/fault"
+	"toolkit/spec"
+)
+
+// The requests that Go makes about a tool. Each takes an Order, and gives an Outcome.
+const (
+	// Prepare loads the tool's framework, and none of the toolkit's code.
+	Prepare = "prepare"
+	// Register scans the folder of the tool's file as its host would.
+	Register = "register"
+	// Describe builds the tool, and gives its definition.
+	Describe = "describe"
+	Call     = "call"
+)
+
+// Message is one of JSON-RPC 2.0 from a worker: an event, a callback, or the response to a request.
+type Message struct {
+	ID int
+	// Method is "event", or a callback's: "http", "connect", "chat" or "overdue". It is "" in a response.
+	Method string
+	Params *Event
+	Result *Outcome
+	// Error is set when either side could not decode what the other sent.
+	Error *ProtocolError
+}
+
+// ProtocolError is a message that could not be decoded.
+type ProtocolError struct{ Message string }
+
+func (e *ProtocolError) Error() string {
+	return "a message between toolkit and Python could not be decoded: " + e.Message +
+		"\nLook for code that writes to file descriptors that it did not open, or for a value that JSON cannot hold."
+}
+
+// Setup is what a process starts with, and hands down to its forks.
+type Setup struct {
+	// Root is the toolkit's own folder.
+	Root string `json:"original_root"`
+	Live bool   `json:"live"`
+	// Environment is what the tool sees.
+	Environment map[string]string `json:"environment"`
+	// Allow holds host and port, or a Unix socket's path and "".
+	Allow [][2]string `json:"allow"`
+	// MaxRecorded is 0 unless exchanges are recorded.
+	MaxRecorded int `json:"max_recorded"`
+	// HomeVariables are set to an empty folder of the process's own.
+	HomeVariables []string `json:"-"`
+}
+
+// Mode is how a worker takes its calls.
+type Mode struct {
+	// Folder is the toolkit's, or a scratch copy of it.
+	Folder string `json:"root"`
+	// Persistent keeps the event loop from one call to the next.
+	Persistent bool `json:"lasting"`
+	Drill      bool `json:"drill"`
+	// Trace reports the lines that print and return.
+	Trace bool `json:"trace"`
+	// ReadOnly has the kernel end the worker before it can change anything outside itself.
+	ReadOnly bool `json:"-"`
+	// LogImports fills in Outcome.Imports.
+	LogImports bool `json:"log_imports"`
+}
+
+// Order names a tool, and says how to build and call it.
+type Order struct {
+	Framework   string      `json:"framework"`
+	File        string      `json:"file"`
+	Symbol      string      `json:"symbol"`
+	ModelName   string      `json:"model_name"`
+	ImportRoots []string    `json:"import_roots"`
+	Init        spec.Object `json:"init"`
+	Recipe      spec.Object `json:"recipe"`
+	Inject      spec.Object `json:"inject"`
+	FilesFolder string      `json:"files_folder"`
+	Arguments   spec.Object `json:"arguments"`
+	Timeout     float64     `json:"timeout"`
+	// Model names the one that answers a "chat", or is "".
+	Model string `json:"model"`
+}
+
+// Event holds the parameters of an event or a callback.
+type Event struct {
+	Type string
+	// hello
+	Version [2]int
+	// http, exchange
+	Method, URL     string
+	Headers         [][2]string
+	ResponseHeaders [][2]string `json:"response_headers"`
+	Body, Response  []byte
+	Status, Size    int
+	// chat
+	Messages json.RawMessage
+	// blocked, lookup
+	Address string
+	Forked  bool
+	// note, printed, interference, waiting, overdue
+	Text     string
+	Frames   []Frame
+	Kind     fault.Kind
+	Deletion bool
+}
+
+// HTTPAnswer answers "http" with a mock's response, where status 0 is a miss, and "connect" with a Fault.
+type HTTPAnswer struct {
+	Status  int         `json:"status"`
+	Reason  string      `json:"reason"`
+	Headers [][2]string `json:"headers"`
+	Body    []byte      `json:"body"`
+	// Fault is a drill's "refused", "mock" or "timeout", or "".
+	Fault string `json:"fault"`
+}
+
+// ChatAnswer has a model's reply, or else why there is none.
+type ChatAnswer struct {
+	Text    string `json:"text"`
+	Failure string `json:"failure"`
+}
+
+// Outcome is the result of a request.
+type Outcome struct {
+	// Type is ready, registered, described, returned, raised, invalid, unable or oversize.
+	Type string
+	Text string
+	// ModelSees is nil when the framework adds nothing to Text, or has no words for the outcome.
+	ModelSees *string `json:"model_sees"`
+	// returned. Content has MCP's blocks for a result that is not all text.
+	Output, Content json.RawMessage
+	Frames          []Frame
+	Failed          bool
+	// raised. Intended marks the framework's own way to fail, and Private a text that the author keeps from models.
+	Exception         *Exception
+	Intended, Private bool
+	// described
+	Definition Definition
+	// registered
+	Findings []Finding
+	// unable
+	Kind fault.Kind
+	// oversize
+	Size    int
+	Imports *Imports
+	// A fork server's answers to "warm" and "preload", to "fork", and to "reap".
+	Fit             bool
+	Process, Status int
+}
+
+// Definition is a tool as its framework has it.
+type Definition struct {
+	Name, Description string
+	Schema            json.RawMessage
+}
+
+// Imports are the libraries that every call of a tool imports, and the toolkit's files that import them.
+type Imports struct{ Modules, Files []string }
+
+// Finding is something that goes wrong when a host registers the toolkit.
+type Finding struct {
+	File, Text, Cost string
+	Exception        *Exception
+}
+
+// Exception is Python's, with its chain of causes.
+type Exception struct {
+	Name, Text      string
+	Frames          []Frame
+	MissingModule   string `json:"missing_module"`
+	MissingVariable string `json:"missing_variable"`
+	// Installed marks a missing module whose package is there.
+	Installed bool
+	NeedsHost bool `json:"needs_host"`
+	Cause     *Exception
+}
+
+// Frame is one line of a traceback.
+type Frame struct {
+	File     string
+	Line     int
+	Function string
+}

@@ -1,0 +1,7 @@
+package worker
+
+import "golang.org/x/sys/unix"
+
+const auditArchitecture = unix.AUDIT_ARCH_AARCH64
+
+var harmlessOldCalls []uint32

@@ -1,0 +1,15 @@
+package worker
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+)
+
+// Only fork servers need these, and Windows has no fork.
+
+func socketAndPipes(*exec.Cmd) (theirs, ours []*os.File, err error) {
+	return nil, nil, errors.ErrUnsupported
+}
+
+func (*connection) requestWithFiles(string, any, []*os.File) error { return errors.ErrUnsupported }

@@ -1,0 +1,229 @@
+// Package worker starts the Python processes that run tools, and speaks JSON-RPC with them.
+package worker
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"iter"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"toolkit/internal/base/proctree"
+	"toolkit/internal/python/pyenv"
+	"toolkit/runner/internal/host"
+)
+
+// quitLimit lets a tool's open files and exit handlers finish, but not its stray threads.
+const quitLimit = 500 * time.Millisecond
+
+// Python is what a process shares with its forks.
+type Python struct {
+	pyenv.Interpreter
+	Version [2]int
+	// Scratch is a folder that goes when the process does. HostFolder holds our own Python code.
+	Scratch, HostFolder string
+
+	logMarker string
+}
+
+func (p *Python) home() string { return filepath.Join(p.Scratch, "home") }
+
+// Worker is one Python process, new or forked. It must be closed.
+type Worker struct {
+	*Python
+	*connection
+	// Exited is closed when the process has ended.
+	Exited <-chan struct{}
+	// StackFile gets the stacks of a worker that crashes or runs out of time.
+	StackFile string
+	// Busy is set while a request is unanswered, so that the worker cannot be asked to quit.
+	Busy bool
+
+	// kill ends the process with what it started. ending then says how it ended, and release frees what it used.
+	kill     func()
+	ending   func() Ending
+	release  func()
+	stopOnce sync.Once
+}
+
+// Launch says how to start a process.
+type Launch struct {
+	// Interpreters gives those to try, in order. It may have to build an environment.
+	Interpreters func(context.Context) (iter.Seq[pyenv.Interpreter], error)
+	Setup
+}
+
+// Start starts a new process, ready for requests about tools.
+func Start(ctx context.Context, launch Launch, mode Mode) (*Worker, error) {
+	w, err := startFirstUsable(ctx, launch, false)
+	if err == nil {
+		w.begin(mode)
+	}
+	return w, err
+}
+
+func startFirstUsable(ctx context.Context, launch Launch, forkServer bool) (*Worker, error) {
+	interpreters, err := launch.Interpreters(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var firstErr error
+	for interpreter := range interpreters {
+		w := &Worker{Python: &Python{Interpreter: interpreter, logMarker: rand.Text() + "\n"}, Busy: true}
+		err := w.spawn(launch.Setup, forkServer)
+		if err == nil {
+			err = w.awaitGreeting(ctx)
+		}
+		if err == nil {
+			return w, nil
+		}
+		w.Close()
+		firstErr = cmp.Or(firstErr, err)
+	}
+	return nil, cmp.Or(firstErr, pyenv.NoPython())
+}
+
+func (w *Worker) spawn(setup Setup, forkServer bool) (err error) {
+	w.release = func() { _ = os.RemoveAll(w.Scratch) } // What stays is in the system's temporary folder.
+	if w.Scratch, err = os.MkdirTemp("", "toolkit-run-"); err != nil {
+		return err
+	}
+	if err := os.Mkdir(w.home(), 0o700); err != nil {
+		return err
+	}
+	script, err := host.Unpack(w.Scratch)
+	if err != nil {
+		return err
+	}
+	w.HostFolder = filepath.Dir(script)
+
+	command := exec.Command(w.Path, script)
+	command.Dir, command.Env = setup.Root, launchEnvironment(setup.Live)
+	makePipes := proctree.Pipes
+	if forkServer {
+		makePipes = socketAndPipes
+	}
+	theirs, ours, err := makePipes(command)
+	defer proctree.CloseAll(theirs)
+	var tree *proctree.Tree
+	if err == nil {
+		tree, err = proctree.Start(command)
+	}
+	if err != nil {
+		proctree.CloseAll(ours)
+		return w.Unusable("cannot be started: %v", err)
+	}
+	w.connection = connect(ours, w.logMarker, true)
+	w.Exited, w.kill = tree.Exited, tree.Kill
+	w.ending = func() Ending {
+		return Ending{Text: command.ProcessState.String(), Clean: command.ProcessState.Success()}
+	}
+
+	setup.Environment = maps.Clone(setup.Environment)
+	for _, name := range setup.HomeVariables {
+		setup.Environment[name] = w.home()
+	}
+	name, value, _ := strings.Cut(tree.Marker, "=")
+	setup.Environment[name] = value
+	w.notify("setup", struct {
+		Setup
+		Scratch    string `json:"scratch"`
+		LogMarker  string `json:"log_marker"`
+		MaxOutput  int    `json:"max_output"`
+		ForkServer bool   `json:"fork_server"`
+	}{setup, w.Scratch, w.logMarker, MaxOutput, forkServer})
+	return nil
+}
+
+func (w *Worker) awaitGreeting(ctx context.Context) error {
+	select {
+	case hello, ok := <-w.Messages:
+		if !ok {
+			return w.Unusable("did not start as Python does")
+		}
+		w.Version = hello.Params.Version
+		if major, minor := w.Version[0], w.Version[1]; major < 3 || major == 3 && minor < 10 {
+			return w.Unusable("is Python %d.%d", major, minor)
+		}
+		w.Busy = false
+		return nil
+	case <-time.After(pyenv.StartLimit):
+		return w.Unusable("did not start within %s", pyenv.StartLimit)
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// begin turns a process into one that takes requests about tools.
+func (w *Worker) begin(mode Mode) {
+	w.StackFile = filepath.Join(w.Scratch, "stacks-"+rand.Text())
+	var filter []byte
+	if mode.ReadOnly {
+		filter = readOnlyFilter()
+	}
+	w.notify("start", struct {
+		Mode
+		StackFile      string `json:"stack_file"`
+		ReadOnlyFilter []byte `json:"read_only_filter"`
+	}{mode, w.StackFile, filter})
+}
+
+// Stop ends the process and all that it started. One that is not busy may first run its exit handlers.
+func (w *Worker) Stop() {
+	w.stopOnce.Do(func() {
+		if w.connection == nil {
+			return
+		}
+		if !w.Busy {
+			w.notify("quit", nil)
+			w.awaitExit()
+		}
+		w.kill()
+		w.Logs.waitForEnd()
+		w.connection.close()
+	})
+}
+
+func (w *Worker) awaitExit() {
+	select {
+	case <-w.Exited:
+	case <-time.After(quitLimit):
+	}
+}
+
+// Ending is how a process ended.
+type Ending struct {
+	// Text is as in "exit status 3".
+	Text  string
+	Clean bool
+}
+
+// Wait is for a worker that has crashed or been stopped.
+func (w *Worker) Wait() Ending {
+	w.awaitExit() // Its pipes close a moment before it has an exit status.
+	w.Stop()
+	return w.ending()
+}
+
+// IsAlive reports whether the worker can take another request.
+func (w *Worker) IsAlive() bool {
+	select {
+	case <-w.closed:
+	case <-w.Exited:
+	default:
+		return !w.Busy
+	}
+	return false
+}
+
+// Close stops the worker, and removes its files.
+func (w *Worker) Close() {
+	w.Stop()
+	w.release()
+}
