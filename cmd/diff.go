@@ -45,7 +45,7 @@ func (a *app) diff(from, to string) error {
 	if err != nil {
 		return err
 	}
-	difference, err := project.Compare(from, to, func() (*discover.Tree, error) {
+	difference, err := project.Diff(from, to, func() (*discover.Tree, error) {
 		w, err := workspace.OpenCurrent()
 		if err != nil {
 			return nil, err

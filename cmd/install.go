@@ -51,7 +51,7 @@ func (a *app) install(request installed.Request) error {
 	a.err.Status("fetching")
 	o, err := installed.Install(ctx, request)
 	a.err.Status("")
-	if unfit, ok := errors.AsType[*installed.Unfit](err); ok {
+	if unfit, ok := errors.AsType[*installed.UnfitError](err); ok {
 		for _, finding := range unfit.Findings {
 			lintreport.PrintFinding(a.err, finding)
 		}
@@ -75,7 +75,7 @@ func (a *app) install(request installed.Request) error {
 	return nil
 }
 
-func (a *app) printInstalled(o *installed.Outcome) {
+func (a *app) printInstalled(o *installed.Result) {
 	a.out.Styled(console.Green, "Installed %s", strings.TrimSpace(o.Name+" "+o.Version))
 	a.out.Printf(" from %s", origin(o.Toolkit))
 	if o.Earlier != nil && o.Earlier.Commit != o.Commit {
@@ -129,7 +129,7 @@ func (a *app) printHostFiles(lead string, files []string) {
 	}
 }
 
-func installDocument(o *installed.Outcome) spec.Object {
+func installDocument(o *installed.Result) spec.Object {
 	config, findings := []any{}, []any{}
 	for _, key := range o.Tree.Config {
 		config = append(config, map[string]any{

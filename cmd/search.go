@@ -49,7 +49,7 @@ func (a *app) search(address, wanted string) error {
 	if offered == 0 {
 		return fault.New(fault.Usage, "no folder of %s has tools\nA market has a toolkit in each folder.", listing.Market)
 	}
-	listing.Keep(wanted)
+	listing.Filter(wanted)
 	if len(listing.Toolkits) == 0 {
 		a.note("nothing matches %q among the market's %s", wanted, words.Count(offered, "toolkit"))
 	}

@@ -17,7 +17,7 @@ import (
 	"toolkit/internal/base/fault"
 	"toolkit/internal/base/shell"
 	"toolkit/internal/framework/catalog"
-	"toolkit/internal/git/gitrepo"
+	"toolkit/internal/git"
 	"toolkit/templates"
 )
 
@@ -139,7 +139,7 @@ func writeFolder(folder string, files map[string][]byte) (err error) {
 
 // startRepository cannot fail: the toolkit works without Git, so what is left to do becomes a note.
 func startRepository(folder string, files []string) (notes []string) {
-	if outer, err := gitrepo.Open(folder); !errors.Is(err, gitrepo.ErrNotRepository) {
+	if outer, err := git.Open(folder); !errors.Is(err, git.ErrNotRepository) {
 		notes = []string{"This is inside an existing Git repository, so nothing was initialised or committed."}
 		if _, statErr := os.Stat(filepath.Join(folder, ".git")); err == nil && statErr != nil {
 			notes = append(notes, fmt.Sprintf("GitHub runs workflows only from the top of a repository: move .github to %s, "+
@@ -149,12 +149,12 @@ func startRepository(folder string, files []string) (notes []string) {
 	}
 	const message = "Start the toolkit"
 	commit := fmt.Sprintf("  git -C %s add -A\n  git -C %[1]s commit -m %q", shell.Quote(folder), message)
-	repo, err := gitrepo.Init(folder)
+	repo, err := git.Init(folder)
 	if err != nil {
 		return []string{fmt.Sprintf("There is no Git repository yet: %v", err)}
 	}
 	if !repo.HasIdentity() {
-		return []string{"Git has no identity, so nothing is committed yet. Run:\n" + gitrepo.IdentityCommands + "\n" + commit}
+		return []string{"Git has no identity, so nothing is committed yet. Run:\n" + git.IdentityCommands + "\n" + commit}
 	}
 	if err := repo.Commit(message, files); err != nil {
 		return []string{fmt.Sprintf("Nothing is committed yet: %v\nWhen that is mended, run:\n%s", err, commit)}

@@ -1,6 +1,7 @@
 package contract
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -12,15 +13,16 @@ import (
 // maxNesting bounds references and unions that lead only to more of them.
 const maxNesting = 32
 
-// accepted is a schema as the single values that it names, null among them, and the kinds of value that it leaves open.
+// accepted is the set of values that a schema allows, with its unions flattened.
 type accepted struct {
+	// values are allowed one by one: enums, constants, true, false and null.
 	values []any
-	// kinds each have one type, or none if they take anything, and the bounds that hold for it.
-	kinds []spec.Object
+	// types are schemas with one type and its bounds, or with no type if they allow anything.
+	types []spec.Object
 }
 
-// resolved puts what a reference or a lone allOf stands for in its place.
-func (s side) resolved(schema spec.Object) spec.Object {
+// resolve replaces a local $ref, or an allOf with one member, by the schema that it stands for.
+func (s side) resolve(schema spec.Object) spec.Object {
 	for range maxNesting {
 		var inner spec.Object
 		all, _ := schema.Get("allOf").([]any)
@@ -35,28 +37,30 @@ func (s side) resolved(schema spec.Object) spec.Object {
 		if inner == nil {
 			break
 		}
-		schema = overlaid(inner, schema, "$ref", "allOf")
+		schema = overlay(inner, schema, "$ref", "allOf")
 	}
 	return schema
 }
 
-// overlaid adds an outer schema's keywords to an inner one's, but for those that led to the inner one.
-func overlaid(inner, outer spec.Object, but ...string) spec.Object {
+// overlay copies the outer schema's keywords onto the inner one, except those named.
+func overlay(inner, outer spec.Object, except ...string) spec.Object {
 	for _, member := range outer {
-		if !slices.Contains(but, member.Key) {
+		if !slices.Contains(except, member.Key) {
 			inner = inner.With(member.Key, member.Value)
 		}
 	}
 	return inner
 }
 
-// refers reports whether a place, or one of its alternatives, is a reference.
-func refers(schema spec.Object) bool {
-	return schema.Get("$ref") != nil || slices.ContainsFunc([]string{"anyOf", "oneOf", "allOf"},
-		func(keyword string) bool {
-			members, _ := schema.Get(keyword).([]any)
-			return slices.ContainsFunc(members, func(member any) bool { return refers(objectOf(member)) })
-		})
+// hasReference reports whether a schema, or one of its alternatives, is a $ref.
+func hasReference(schema spec.Object) bool {
+	for _, keyword := range []string{"anyOf", "oneOf", "allOf"} {
+		members, _ := schema.Get(keyword).([]any)
+		if slices.ContainsFunc(members, func(member any) bool { return hasReference(objectOf(member)) }) {
+			return true
+		}
+	}
+	return schema.Get("$ref") != nil
 }
 
 func (s side) accepted(schema spec.Object) (a accepted) {
@@ -70,7 +74,7 @@ func (s side) accepted(schema spec.Object) (a accepted) {
 }
 
 func (s side) gather(schema spec.Object, into *accepted, depth int) {
-	schema = s.resolved(schema)
+	schema = s.resolve(schema)
 	members, _ := schema.Get("anyOf").([]any)
 	if members == nil {
 		members, _ = schema.Get("oneOf").([]any)
@@ -90,23 +94,23 @@ func (s side) gather(schema spec.Object, into *accepted, depth int) {
 		for _, name := range types {
 			s.gather(schema.With("type", name), into, depth)
 		}
-	case members != nil && schema.Get("type") == nil && depth > 0 && len(into.kinds) < 1000:
+	case members != nil && schema.Get("type") == nil && depth > 0 && len(into.types) < 1000:
 		for _, member := range members {
-			s.gather(overlaid(s.resolved(objectOf(member)), schema, "anyOf", "oneOf"), into, depth-1)
+			s.gather(overlay(s.resolve(objectOf(member)), schema, "anyOf", "oneOf"), into, depth-1)
 		}
 	case schema.Text("type") == "boolean":
 		into.values = append(into.values, true, false)
 	case schema.Text("type") == "null":
 		into.values = append(into.values, nil)
 	case schema.Get("type") == nil && schema.Get("properties") != nil:
-		into.kinds = append(into.kinds, schema.With("type", "object"))
+		into.types = append(into.types, schema.With("type", "object"))
 	default:
-		into.kinds = append(into.kinds, schema)
+		into.types = append(into.types, schema)
 	}
 }
 
 func (a accepted) isAnything() bool {
-	return slices.ContainsFunc(a.kinds, func(kind spec.Object) bool { return kind.Text("type") == "" })
+	return slices.ContainsFunc(a.types, func(kind spec.Object) bool { return kind.Text("type") == "" })
 }
 
 func covers(wide, narrow spec.Object) bool {
@@ -114,9 +118,9 @@ func covers(wide, narrow spec.Object) bool {
 		wide.Text("type") == "number" && narrow.Text("type") == "integer"
 }
 
-func (a accepted) kindsNotIn(other accepted) bool {
-	return slices.ContainsFunc(a.kinds, func(own spec.Object) bool {
-		return !slices.ContainsFunc(other.kinds, func(kind spec.Object) bool { return covers(kind, own) })
+func (a accepted) typesNotIn(other accepted) bool {
+	return slices.ContainsFunc(a.types, func(own spec.Object) bool {
+		return !slices.ContainsFunc(other.types, func(kind spec.Object) bool { return covers(kind, own) })
 	})
 }
 
@@ -126,25 +130,21 @@ func (a accepted) valuesNotIn(other accepted) []any {
 		named[string(jsondata.Encode(value))] = true
 	}
 	return slices.DeleteFunc(slices.Clone(a.values), func(value any) bool {
-		return named[string(jsondata.Encode(value))] || slices.ContainsFunc(other.kinds, func(kind spec.Object) bool {
-			return toolargs.Problem(&spec.Tool{}, spec.Param{Schema: overlaid(nil, kind, "default")}, value) == ""
+		return named[string(jsondata.Encode(value))] || slices.ContainsFunc(other.types, func(kind spec.Object) bool {
+			return toolargs.Problem(&spec.Tool{}, spec.Param{Schema: overlay(nil, kind, "default")}, value) == ""
 		})
 	})
 }
 
 func (a accepted) String() string {
 	var names []string
-	for _, kind := range a.kinds {
-		name := kind.Text("type")
-		if name == "" {
-			name = "any value"
-		}
-		if !slices.Contains(names, name) {
+	for _, kind := range a.types {
+		if name := cmp.Or(kind.Text("type"), "any value"); !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}
 	if len(a.values) > 0 {
-		names = append(names, strings.Replace(spelled(a.values...), "true, false", "boolean", 1))
+		names = append(names, strings.Replace(formatValues(a.values...), "true, false", "boolean", 1))
 	}
 	return strings.Join(names, " or ")
 }

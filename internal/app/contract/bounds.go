@@ -10,7 +10,7 @@ import (
 	"toolkit/spec"
 )
 
-// limit is a pair of keywords that bound one thing from one side. Its sign is 1 if a larger value is tighter.
+// limit is a minimum or maximum, and the keywords that set it. Its sign is 1 if a larger value is stricter, else -1.
 type limit struct {
 	name, inclusive, exclusive string
 	sign                       int
@@ -26,7 +26,7 @@ var limits = []limit{
 	{"maximum number of keys", "maxProperties", "", -1, "object"},
 }
 
-// bound has no value where there is none.
+// bound is a limit's value in one schema. The value is nil if the schema sets none.
 type bound struct {
 	value       *big.Rat
 	isExclusive bool
@@ -39,13 +39,13 @@ func numberAt(schema spec.Object, keyword string) *big.Rat {
 }
 
 func (l limit) of(schema spec.Object) bound {
-	b := bound{numberAt(schema, l.inclusive), false, spelled(schema.Get(l.inclusive))}
+	b := bound{numberAt(schema, l.inclusive), false, formatValues(schema.Get(l.inclusive))}
 	if l.exclusive == "" && l.sign == 1 && b.value != nil && b.value.Sign() == 0 {
 		b.value = nil // No count is below 0 anyway.
 	}
-	beyond := (bound{numberAt(schema, l.exclusive), true, spelled(schema.Get(l.exclusive)) + " (exclusive)"})
-	if l.compare(beyond, b) > 0 {
-		b = beyond
+	exclusive := bound{numberAt(schema, l.exclusive), true, formatValues(schema.Get(l.exclusive)) + " (exclusive)"}
+	if l.compare(exclusive, b) > 0 {
+		b = exclusive
 	}
 	if b.value == nil {
 		b.text = "none"
@@ -55,7 +55,7 @@ func (l limit) of(schema spec.Object) bound {
 	return b
 }
 
-// compare is positive if a is tighter.
+// compare is positive if a is stricter than b.
 func (l limit) compare(a, b bound) int {
 	rank := func(holds bool) int {
 		if holds {
@@ -65,25 +65,24 @@ func (l limit) compare(a, b bound) int {
 	}
 	if a.value == nil || b.value == nil {
 		return rank(a.value != nil) - rank(b.value != nil)
-	} else if order := a.value.Cmp(b.value); order != 0 {
+	}
+	if order := a.value.Cmp(b.value); order != 0 {
 		return order * l.sign
 	}
 	return rank(a.isExclusive) - rank(b.isExclusive)
 }
 
-// conditions can only be told to be the same or not. Those that are unjudged could make a change go either way.
+// Adding one of the conditions narrows a schema. A change to an unjudged keyword could narrow or widen it.
 var (
 	conditions = []string{"pattern", "format", "multipleOf", "uniqueItems"}
 	unjudged   = []string{"$ref", "allOf", "anyOf", "oneOf", "not", "if", "then", "else", "contains", "patternProperties",
-		"propertyNames", "dependentRequired",
-		"dependentSchemas", "dependencies", "unevaluatedProperties", "unevaluatedItems"}
+		"propertyNames", "dependentRequired", "dependentSchemas", "dependencies", "unevaluatedProperties", "unevaluatedItems"}
 )
 
-func (s *schemas) compareBounds(path string, old, now spec.Object) (found findings) {
+func (s *schemaDiff) compareBounds(path string, old, now spec.Object) (found findings) {
 	for _, l := range limits {
 		before, after := l.of(old), l.of(now)
-		if !strings.Contains(l.types, old.Text("type")) || before.value == nil && s.old.isPartial ||
-			after.value == nil && s.now.isPartial {
+		if !strings.Contains(l.types, old.Text("type")) || s.isUnknown(before.value != nil, after.value != nil) {
 			continue
 		}
 		if order := l.compare(after, before); order > 0 {
@@ -96,17 +95,17 @@ func (s *schemas) compareBounds(path string, old, now spec.Object) (found findin
 		before, after := old.Get(keyword), now.Get(keyword)
 		had, has := before != nil && before != false, after != nil && after != false
 		switch {
-		case !had && !has || same(before, after) || !had && s.old.isPartial || !has && s.now.isPartial:
+		case !had && !has || equalJSON(before, after) || s.isUnknown(had, has):
 		case slices.Contains(unjudged, keyword):
 			found.add(None, "the keyword %q of %s changed, which may or may not narrow it", keyword, cmp.Or(path, "its schema"))
 		case !has:
-			found.add(Minor, "%s no longer has the %s %s", path, keyword, spelled(before))
+			found.add(Minor, "%s no longer has the %s %s", path, keyword, formatValues(before))
 		case !had:
-			found.add(Major, "%s now has the %s %s", path, keyword, spelled(after))
+			found.add(Major, "%s now has the %s %s", path, keyword, formatValues(after))
 		case keyword == "multipleOf" && divides(numberAt(now, keyword), numberAt(old, keyword)):
-			found.add(Minor, "the %s of %s widened from %s to %s", keyword, path, spelled(before), spelled(after))
+			found.add(Minor, "the %s of %s widened from %s to %s", keyword, path, formatValues(before), formatValues(after))
 		default:
-			found.add(Major, "the %s of %s changed from %s to %s", keyword, path, spelled(before), spelled(after))
+			found.add(Major, "the %s of %s changed from %s to %s", keyword, path, formatValues(before), formatValues(after))
 		}
 	}
 	return found

@@ -10,8 +10,8 @@ import (
 )
 
 // isRequired also holds for a key that only some of the tools require.
-func (r *reading) isRequired(key spec.ConfigKey) bool {
-	key.Required = key.Required || slices.ContainsFunc(r.Tools, func(tool *spec.Tool) bool {
+func (s *snapshot) isRequired(key spec.ConfigKey) bool {
+	key.Required = key.Required || slices.ContainsFunc(s.Tools, func(tool *spec.Tool) bool {
 		required, _ := tool.Recipe.Get("required_config").([]any)
 		return slices.Contains(required, any(key.Name))
 	})
@@ -19,8 +19,8 @@ func (r *reading) isRequired(key spec.ConfigKey) bool {
 }
 
 // readerOf names the one tool that reads a key, or is "".
-func (r *reading) readerOf(key spec.ConfigKey) string {
-	readers := slices.DeleteFunc(slices.Clone(r.Tools),
+func (s *snapshot) readerOf(key spec.ConfigKey) string {
+	readers := slices.DeleteFunc(slices.Clone(s.Tools),
 		func(tool *spec.Tool) bool { return !slices.Contains(tool.Config, key.Name) })
 	if len(readers) != 1 {
 		return ""
@@ -28,15 +28,15 @@ func (r *reading) readerOf(key spec.ConfigKey) string {
 	return readers[0].Name
 }
 
-func (r *reading) key(name string) (spec.ConfigKey, bool) {
-	if i := slices.IndexFunc(r.Config, func(key spec.ConfigKey) bool { return key.Name == name }); i >= 0 {
-		return r.Config[i], true
+func (s *snapshot) key(name string) (spec.ConfigKey, bool) {
+	if i := slices.IndexFunc(s.Config, func(key spec.ConfigKey) bool { return key.Name == name }); i >= 0 {
+		return s.Config[i], true
 	}
 	return spec.ConfigKey{}, false
 }
 
-func (r *reading) keysNotIn(other *reading) []spec.ConfigKey {
-	return slices.DeleteFunc(slices.Clone(r.Config), func(key spec.ConfigKey) bool {
+func (s *snapshot) keysNotIn(other *snapshot) []spec.ConfigKey {
+	return slices.DeleteFunc(slices.Clone(s.Config), func(key spec.ConfigKey) bool {
 		_, isShared := other.key(key.Name)
 		return isShared
 	})
@@ -45,7 +45,8 @@ func (r *reading) keysNotIn(other *reading) []spec.ConfigKey {
 func (c *comparison) compareConfig() {
 	removed, added := c.before.keysNotIn(c.after), c.after.keysNotIn(c.before)
 	for _, key := range added {
-		tool, level, kind := c.after.readerOf(key), Minor, "optional"
+		tool := c.after.readerOf(key)
+		level, kind := Minor, "optional"
 		if c.after.isRequired(key) {
 			level, kind = Major, "required"
 		}
@@ -61,7 +62,7 @@ func (c *comparison) compareConfig() {
 		removed = slices.Delete(removed, i, i+1)
 	}
 	for _, key := range removed {
-		if len(c.after.unread) <= len(c.before.unread) {
+		if len(c.after.unparsed) <= len(c.before.unparsed) {
 			c.add(c.before.readerOf(key), Minor, "the config key %s is no longer used", key.Name)
 		}
 	}

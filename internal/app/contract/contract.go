@@ -1,4 +1,4 @@
-// Package contract compares two readings of a toolkit, and says what each change means to the agents that use it.
+// Package contract compares two versions of a toolkit, and says what each change means to the agents that use it.
 package contract
 
 import (
@@ -47,34 +47,54 @@ type Doubt struct {
 // Headline is the tool and the message's first line.
 func (c Change) Headline() string {
 	first, _, _ := strings.Cut(c.Message, "\n")
-	return strings.TrimPrefix(words(c.Tool)+": "+first, ": ")
+	return strings.TrimPrefix(collapseSpaces(c.Tool)+": "+first, ": ")
 }
 
 // Headline is the tool and the message.
 func (d Doubt) Headline() string { return Change{Tool: d.Tool, Message: d.Message}.Headline() }
 
-// Report has the weightiest changes first. Bump counts only those that are known.
+// Report lists the changes, major ones first. Bump counts only those, and not what is unresolved.
 type Report struct {
 	Bump       Level    `json:"bump"`
 	Changes    []Change `json:"changes"`
 	Unresolved []Doubt  `json:"unresolved"`
 }
 
+// Headlines lists the changes of one level.
+func (r *Report) Headlines(level Level) (lines []string) {
+	for _, change := range r.Changes {
+		if change.Level == level {
+			lines = append(lines, change.Headline())
+		}
+	}
+	return lines
+}
+
+// PossibleBreaks lists the doubts that may hide a breaking change.
+func (r *Report) PossibleBreaks() (lines []string) {
+	for _, doubt := range r.Unresolved {
+		if doubt.MayHide {
+			lines = append(lines, doubt.Headline())
+		}
+	}
+	return lines
+}
+
 type comparison struct {
 	Report
-	before, after *reading
+	before, after *snapshot
 	// explained has the files in which some change was found.
 	explained map[string]bool
 }
 
-// Compare runs no code. Either tree may have no tools.
+// Compare finds the changes from before to after, without running any code. Either tree may have no tools.
 func Compare(before, after *discover.Tree) *Report {
-	c := &comparison{Report{None, []Change{}, []Doubt{}}, newReading(before), newReading(after), map[string]bool{}}
-	pairs, removed, added := match(before.Tools, after.Tools)
+	c := &comparison{Report{None, []Change{}, []Doubt{}}, newSnapshot(before), newSnapshot(after), map[string]bool{}}
+	pairs, removed, added := matchTools(before.Tools, after.Tools)
 	for _, tool := range removed {
 		c.explained[tool.File] = true
 		if c.after.mayHide(tool, c.before) {
-			c.doubt(tool.Name, true, "it is not found, perhaps only because a file does not parse")
+			c.addDoubt(tool.Name, true, "it is not found, perhaps only because a file does not parse")
 		} else {
 			c.add(tool.Name, Major, "the tool was removed")
 		}
@@ -82,7 +102,7 @@ func Compare(before, after *discover.Tree) *Report {
 	for _, tool := range added {
 		c.explained[tool.File] = true
 		if c.before.mayHide(tool, c.after) {
-			c.doubt(tool.Name, true, "it may be new, or have been in a file that did not parse")
+			c.addDoubt(tool.Name, true, "it may be new, or have been in a file that did not parse")
 		} else {
 			c.add(tool.Name, Minor, "the tool is new")
 		}
@@ -101,15 +121,16 @@ func Compare(before, after *discover.Tree) *Report {
 }
 
 func (c *comparison) add(tool string, level Level, format string, args ...any) {
-	c.Changes, c.Bump = append(c.Changes, Change{tool, level, fmt.Sprintf(format, args...)}), max(c.Bump, level)
+	c.Changes = append(c.Changes, Change{tool, level, fmt.Sprintf(format, args...)})
+	c.Bump = max(c.Bump, level)
 }
 
-func (c *comparison) doubt(tool string, mayHide bool, format string, args ...any) {
+func (c *comparison) addDoubt(tool string, mayHide bool, format string, args ...any) {
 	c.Unresolved = append(c.Unresolved, Doubt{tool, fmt.Sprintf(format, args...), mayHide})
 }
 
-// match pairs tools by their names first, and then finds those that were renamed.
-func match(before, after []*spec.Tool) (pairs [][2]*spec.Tool, removed, added []*spec.Tool) {
+// matchTools pairs each old tool with its new version. It tries ever looser keys, so the last ones find renames.
+func matchTools(before, after []*spec.Tool) (pairs [][2]*spec.Tool, removed, added []*spec.Tool) {
 	removed, added = slices.Clone(before), slices.Clone(after)
 	name := func(t *spec.Tool) string {
 		if slices.Contains(t.Unresolved, "name") {
@@ -122,16 +143,20 @@ func match(before, after []*spec.Tool) (pairs [][2]*spec.Tool, removed, added []
 		func(t *spec.Tool) []any { return []any{name(t), t.Symbol} },
 		func(t *spec.Tool) []any { return []any{name(t)} },
 		func(t *spec.Tool) []any { return []any{t.File, t.Symbol} },
-		func(t *spec.Tool) []any { return []any{cmp.Or(words(t.Description), t.Name), paramNames(t)} },
+		func(t *spec.Tool) []any { return []any{cmp.Or(collapseSpaces(t.Description), t.Name), paramNames(t)} },
 	} {
-		waiting, taken := map[string][]*spec.Tool{}, map[*spec.Tool]bool{}
+		waiting := map[string][]*spec.Tool{}
 		for _, tool := range removed {
-			waiting[fmt.Sprintf("%q", key(tool))] = append(waiting[fmt.Sprintf("%q", key(tool))], tool)
+			id := fmt.Sprintf("%q", key(tool))
+			waiting[id] = append(waiting[id], tool)
 		}
+		taken := map[*spec.Tool]bool{}
 		for _, tool := range added {
-			if same := fmt.Sprintf("%q", key(tool)); len(waiting[same]) > 0 {
-				pairs, taken[tool], taken[waiting[same][0]] = append(pairs, [2]*spec.Tool{waiting[same][0], tool}), true, true
-				waiting[same] = waiting[same][1:]
+			id := fmt.Sprintf("%q", key(tool))
+			if old := waiting[id]; len(old) > 0 {
+				pairs = append(pairs, [2]*spec.Tool{old[0], tool})
+				taken[old[0]], taken[tool] = true, true
+				waiting[id] = old[1:]
 			}
 		}
 		isTaken := func(tool *spec.Tool) bool { return taken[tool] }
@@ -165,8 +190,7 @@ func (c *comparison) compareTool(old, now *spec.Tool) {
 		c.add(now.Name, Minor, "the tool is new: its class was there, and is now registered")
 	}
 	if old.Framework != now.Framework {
-		c.add(now.Name, Major, "it is now for %s, not %s", catalog.Find(now.Framework).Title,
-			catalog.Find(old.Framework).Title)
+		c.add(now.Name, Major, "it is now for %s, not %s", catalog.Of(now).Title, catalog.Of(old).Title)
 	}
 	if old.File != now.File || old.Symbol != now.Symbol && old.Name == now.Name {
 		c.add(now.Name, Patch, "it moved from %s:%s to %s:%s", old.File, old.Symbol, now.File, now.Symbol)
@@ -174,10 +198,9 @@ func (c *comparison) compareTool(old, now *spec.Tool) {
 	if difference := textDiff(old.Description, now.Description); difference != "" && isKnown("description") {
 		c.add(now.Name, Patch, "the description changed%s", difference)
 	}
-	schemas := newSchemas(before, after)
-	for _, found := range schemas.compareTop() {
+	for _, found := range compareSchemas(before, after) {
 		if found.level == None {
-			c.doubt(now.Name, true, "%s", found.message)
+			c.addDoubt(now.Name, true, "%s", found.message)
 		} else {
 			c.add(now.Name, found.level, "%s", found.message)
 		}
@@ -188,7 +211,7 @@ func (c *comparison) compareTool(old, now *spec.Tool) {
 	fields := slices.Compact(slices.Sorted(slices.Values(slices.Concat(old.Unresolved, now.Unresolved))))
 	if len(fields) > 0 {
 		mayHide := (!isKnown("name") || !isKnown("input_schema")) && c.sourceChanged(old, now)
-		c.doubt(now.Name, mayHide, "only running the code would settle its %s, so a change there may be missed",
+		c.addDoubt(now.Name, mayHide, "only running the code would settle its %s, so a change there may be missed",
 			strings.Replace(strings.Join(fields, " and "), "input_schema", "schema", 1))
 	}
 }

@@ -28,48 +28,52 @@ func (f *findings) add(level Level, format string, args ...any) {
 	}
 }
 
-// side is one version of a tool's schema. Where it is partial, what it does not say is not known.
+// side is one version of a tool's schema.
 type side struct {
-	tool      *spec.Tool
+	tool *spec.Tool
+	// isPartial is set if reading could not settle the schema. A missing keyword is then unknown, and not absent.
 	isPartial bool
-	// namesAll is set if its parameters are known, even where their types are not.
-	namesAll bool
+	// knowsParams is set if its parameters are known, even where their types are not.
+	knowsParams bool
 }
 
-type schemas struct {
+type schemaDiff struct {
 	old, now side
 	// visited keeps a schema that refers to itself from being compared for ever.
 	visited map[string]bool
 }
 
-func newSchemas(old, now framework.Tool) *schemas {
-	sideOf := func(tool framework.Tool) side {
-		namesAll := tool.Input != nil && !tool.Input.Incomplete && len(tool.Params) > 0 &&
-			!slices.Contains(tool.Unresolved, "name")
-		return side{tool.Tool, slices.Contains(tool.Unresolved, "input_schema"), namesAll}
-	}
-	return &schemas{sideOf(old), sideOf(now), map[string]bool{}}
+func sideOf(tool framework.Tool) side {
+	knowsParams := tool.Input != nil && !tool.Input.Incomplete && len(tool.Params) > 0 &&
+		!slices.Contains(tool.Unresolved, "name")
+	return side{tool.Tool, slices.Contains(tool.Unresolved, "input_schema"), knowsParams}
 }
 
-func (s *schemas) compareTop() findings {
-	old := s.old.resolved(s.old.tool.InputSchema).With("type", "object")
-	now := s.now.resolved(s.now.tool.InputSchema).With("type", "object")
-	return s.compareAlike("", old, now)
+// isUnknown reports whether a keyword is missing from a side that is partial, and so cannot be compared.
+func (s *schemaDiff) isUnknown(oldHasIt, newHasIt bool) bool {
+	return !oldHasIt && s.old.isPartial || !newHasIt && s.now.isPartial
 }
 
-func (s *schemas) compareObjects(path string, old, now spec.Object) (found findings) {
+func compareSchemas(old, now framework.Tool) findings {
+	s := &schemaDiff{sideOf(old), sideOf(now), map[string]bool{}}
+	before := s.old.resolve(old.InputSchema).With("type", "object")
+	after := s.now.resolve(now.InputSchema).With("type", "object")
+	return s.compareSameType("", before, after)
+}
+
+func (s *schemaDiff) compareObjects(path string, old, now spec.Object) (found findings) {
 	noun, prefix := "parameter", ""
 	if path != "" {
 		noun, prefix = "field", path+"."
 	}
 	before, _ := old.Get("properties").(spec.Object)
 	after, _ := now.Get("properties").(spec.Object)
-	wasRequired, isRequired := mustBeGiven(old), mustBeGiven(now)
+	wasRequired, isRequired := requiredKeys(old), requiredKeys(now)
 	removed, added := without(before, after), without(after, before)
-	if s.now.isPartial && (path != "" || !s.now.namesAll) {
+	if s.now.isPartial && (path != "" || !s.now.knowsParams) {
 		removed = nil
 	}
-	if s.old.isPartial && (path != "" || !s.old.namesAll) {
+	if s.old.isPartial && (path != "" || !s.old.knowsParams) {
 		added = nil
 	}
 	if len(removed) == 1 && len(added) == 1 &&
@@ -106,11 +110,11 @@ func (s *schemas) compareObjects(path string, old, now spec.Object) (found findi
 			found.add(Major, "the %s %s is now required", noun, prefix+name)
 		}
 	}
-	return append(found, s.compareOthers(path, old, now)...)
+	return append(found, s.compareAdditional(path, old, now)...)
 }
 
-// compareOthers is about the keys that an object's schema does not name.
-func (s *schemas) compareOthers(path string, old, now spec.Object) (found findings) {
+// compareAdditional compares additionalProperties: the keys that an object's schema does not name.
+func (s *schemaDiff) compareAdditional(path string, old, now spec.Object) (found findings) {
 	// Models send only the parameters that they are shown, unless the schema invites more.
 	isOpen := func(schema spec.Object) bool {
 		others := schema.Get("additionalProperties")
@@ -120,16 +124,17 @@ func (s *schemas) compareOthers(path string, old, now spec.Object) (found findin
 	switch {
 	case isOpen(old) && isOpen(now):
 		return s.compare(subject+".*", objectOf(old.Get("additionalProperties")), objectOf(now.Get("additionalProperties")))
-	case isOpen(old) && !s.old.isPartial && !s.now.isPartial:
+	case s.old.isPartial || s.now.isPartial:
+	case isOpen(old):
 		found.add(Major, "%s no longer takes keys other than those it names", subject)
-	case isOpen(now) && !s.old.isPartial && !s.now.isPartial:
+	case isOpen(now):
 		found.add(Minor, "%s now takes further keys", subject)
 	}
 	return found
 }
 
-// mustBeGiven leaves out what is listed as required and yet has a default.
-func mustBeGiven(schema spec.Object) map[string]bool {
+// requiredKeys lists the keys that a caller must give: those that are required and have no default.
+func requiredKeys(schema spec.Object) map[string]bool {
 	required := schematext.Required(schema)
 	for _, property := range objectOf(schema.Get("properties")) {
 		if _, hasDefault := objectOf(property.Value).Lookup("default"); hasDefault {
@@ -152,30 +157,30 @@ func without(members, others spec.Object) spec.Object {
 	})
 }
 
-func (s *schemas) compareDefaults(path string, old, now spec.Object) (found findings) {
+func (s *schemaDiff) compareDefaults(path string, old, now spec.Object) (found findings) {
 	before, had := old.Lookup("default")
 	after, has := now.Lookup("default")
 	switch {
-	case same(before, after) || !had && s.old.isPartial || !has && s.now.isPartial:
+	case equalJSON(before, after) || s.isUnknown(had, has):
 	case secrets.IsSecretKey(path):
 		found.add(Minor, "the default of %s changed", path)
 	case !has:
-		found.add(Minor, "the schema no longer gives %s the default %s", path, spelled(before))
+		found.add(Minor, "the schema no longer gives %s the default %s", path, formatValues(before))
 	case !had:
-		found.add(Minor, "the schema now gives %s the default %s", path, spelled(after))
+		found.add(Minor, "the schema now gives %s the default %s", path, formatValues(after))
 	default:
-		found.add(Minor, "the default of %s changed from %s to %s", path, spelled(before), spelled(after))
+		found.add(Minor, "the default of %s changed from %s to %s", path, formatValues(before), formatValues(after))
 	}
 	return found
 }
 
-func same(a, b any) bool {
+func equalJSON(a, b any) bool {
 	x, _ := jsondata.Decode(jsondata.Encode(a))
 	y, _ := jsondata.Decode(jsondata.Encode(b))
 	return jsondata.Equal(x, y)
 }
 
-func spelled(values ...any) string {
+func formatValues(values ...any) string {
 	const most = 10
 	var texts []string
 	for _, value := range values[:min(len(values), most)] {

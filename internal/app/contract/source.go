@@ -15,41 +15,41 @@ import (
 	"toolkit/spec"
 )
 
-// reading is one side of a comparison.
-type reading struct {
+// snapshot is the toolkit on one side of a comparison.
+type snapshot struct {
 	*discover.Tree
 	calls *callflow.Graph
-	// unread has the files that may hold tools, and do not parse.
-	unread []string
+	// unparsed has the files that may hold tools, and do not parse.
+	unparsed []string
 }
 
-func newReading(tree *discover.Tree) *reading {
-	r := &reading{Tree: tree, calls: callflow.New(tree.Code.IsHost)}
+func newSnapshot(tree *discover.Tree) *snapshot {
+	s := &snapshot{Tree: tree, calls: callflow.New(tree.Code.IsHost)}
 	for _, module := range tree.Code.Modules {
 		if module.Err != nil {
-			r.unread = append(r.unread, module.Path)
+			s.unparsed = append(s.unparsed, module.Path)
 		}
 	}
-	return r
+	return s
 }
 
-// mayHide reports whether a tool of the other reading needs a file that does not parse in this one.
-func (r *reading) mayHide(tool *spec.Tool, other *reading) bool {
-	return len(r.unread) > 0 && slices.ContainsFunc(other.filesOf(tool), func(file string) bool {
-		return slices.Contains(r.unread, file) && !slices.Contains(other.unread, file)
+// mayHide reports whether a tool of the other snapshot needs a file that does not parse in this one.
+func (s *snapshot) mayHide(tool *spec.Tool, other *snapshot) bool {
+	return len(s.unparsed) > 0 && slices.ContainsFunc(other.filesOf(tool), func(file string) bool {
+		return slices.Contains(s.unparsed, file) && !slices.Contains(other.unparsed, file)
 	})
 }
 
 // filesOf lists what importing a tool runs.
-func (r *reading) filesOf(tool *spec.Tool) (files []string) {
-	for _, module := range python.LoadedBy(r.Code.Project.Module(tool.File)) {
+func (s *snapshot) filesOf(tool *spec.Tool) (files []string) {
+	for _, module := range python.LoadedBy(s.Code.Project.Module(tool.File)) {
 		files = append(files, module.Path)
 	}
 	return files
 }
 
-// plain evens out what Git and editors change unasked: line endings and the spaces before them.
-func plain(text string) string {
+// normalizeLines removes the differences that Git and editors make unasked: line endings and trailing spaces.
+func normalizeLines(text string) string {
 	lines := textfile.Lines(text)
 	for i, line := range lines {
 		lines[i] = strings.TrimRight(line, " \t")
@@ -58,24 +58,24 @@ func plain(text string) string {
 }
 
 // code is the bodies of the functions that a call runs, less their docstrings.
-func (r *reading) code(tool *spec.Tool) string {
+func (s *snapshot) code(tool *spec.Tool) string {
 	bodies := map[string]bool{string(jsondata.Encode(tool.Init)): true}
-	if entry := r.Code.Behind(tool).Entry; entry != nil {
-		for _, visit := range r.calls.Reach([]*python.Function{entry}) {
+	if entry := s.Code.Behind(tool).Entry; entry != nil {
+		for _, visit := range s.calls.Reach([]*python.Function{entry}) {
 			body := visit.Function.Def.Body
 			if python.Docstring(body) != nil {
 				body = body[1:]
 			}
 			if len(body) > 0 {
-				bodies[plain(visit.Module().File.Text[body[0].Range().Start:body[len(body)-1].Range().End])] = true
+				bodies[normalizeLines(visit.Module().File.Text[body[0].Range().Start:body[len(body)-1].Range().End])] = true
 			}
 		}
 	}
 	return strings.Join(slices.Sorted(maps.Keys(bodies)), "\x00")
 }
 
-func (r *reading) text(file string) string {
-	if module := r.Code.Project.Module(file); module != nil {
+func (s *snapshot) text(file string) string {
+	if module := s.Code.Project.Module(file); module != nil {
 		return module.File.Text
 	}
 	return ""
@@ -83,7 +83,7 @@ func (r *reading) text(file string) string {
 
 func (c *comparison) differs(file string) bool {
 	before, after := c.before.text(file), c.after.text(file)
-	return before != after && plain(before) != plain(after)
+	return before != after && normalizeLines(before) != normalizeLines(after)
 }
 
 func (c *comparison) sourceChanged(old, now *spec.Tool) bool {
@@ -94,9 +94,9 @@ func (c *comparison) sourceChanged(old, now *spec.Tool) bool {
 func (c *comparison) compareFiles() {
 	files := maps.Clone(c.before.Code.Loaded)
 	maps.Copy(files, c.after.Code.Loaded)
-	for _, file := range c.after.unread {
+	for _, file := range c.after.unparsed {
 		if files[file] || c.after.Code.MayHoldTools(file) {
-			c.doubt("", c.differs(file), "%s does not parse, so its tools are not compared", file)
+			c.addDoubt("", c.differs(file), "%s does not parse, so its tools are not compared", file)
 		}
 	}
 	for _, file := range slices.Sorted(maps.Keys(files)) {
@@ -115,8 +115,8 @@ func (c *comparison) compareFiles() {
 	}
 }
 
-func (r *reading) packages() (packages []string) {
-	read := func(name string) (string, error) { return textfile.Read(r.Code.Files, name) }
+func (s *snapshot) packages() (packages []string) {
+	read := func(name string) (string, error) { return textfile.Read(s.Code.Files, name) }
 	// A list that cannot be read is lint's to report.
 	requirements, _ := pydeps.ReadRequirements(pydeps.RequirementsFile, read)
 	project, _ := pydeps.ReadProject(pydeps.ProjectFile, read)

@@ -6,17 +6,17 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 )
 
-func words(text string) string { return strings.Join(strings.Fields(text), " ") }
+func collapseSpaces(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 // textDiff gives the lines that differ, each after a line break. It is "" if the texts differ only in their spacing.
 func textDiff(before, after string) string {
-	if words(before) == words(after) {
+	if collapseSpaces(before) == collapseSpaces(after) {
 		return ""
 	}
 	lines := func(text string) (kept []byte) {
 		for line := range strings.Lines(text) {
-			if words(line) != "" {
-				kept = append(kept, words(line)+"\n"...)
+			if collapseSpaces(line) != "" {
+				kept = append(kept, collapseSpaces(line)+"\n"...)
 			}
 		}
 		return kept

@@ -8,13 +8,13 @@ import (
 	"toolkit/spec"
 )
 
-// compare is about the values that one place takes.
-func (s *schemas) compare(path string, old, now spec.Object) (found findings) {
-	difference := textDiff(s.old.resolved(old).Text("description"), s.now.resolved(now).Text("description"))
-	if difference != "" && s.describesBoth(path, old, now) {
+// compare finds the changes to what the parameter or field at a path accepts.
+func (s *schemaDiff) compare(path string, old, now spec.Object) (found findings) {
+	difference := textDiff(s.old.resolve(old).Text("description"), s.now.resolve(now).Text("description"))
+	if difference != "" && s.old.knowsDescription(path, old) && s.now.knowsDescription(path, now) {
 		found.add(Patch, "the description of %s changed%s", path, difference)
 	}
-	if refers(old) || refers(now) {
+	if hasReference(old) || hasReference(now) {
 		pair := string(jsondata.Encode([]any{old, now}))
 		if s.visited[pair] {
 			return found
@@ -25,78 +25,76 @@ func (s *schemas) compare(path string, old, now spec.Object) (found findings) {
 		return found
 	}
 	before, after := s.old.accepted(old), s.now.accepted(now)
-	if before.isAnything() && s.old.isPartial || after.isAnything() && s.now.isPartial {
+	if s.isUnknown(!before.isAnything(), !after.isAnything()) {
 		return found
 	}
-	lostKinds, gainedKinds := before.kindsNotIn(after), after.kindsNotIn(before)
+	lostTypes, gainedTypes := before.typesNotIn(after), after.typesNotIn(before)
 	lost, gained := before.valuesNotIn(after), after.valuesNotIn(before)
+	gainedNonNull := len(gained) > 0 && !slices.Equal(gained, []any{nil})
 	switch {
-	case lostKinds && (gainedKinds || len(gained) > 0 && !slices.Equal(gained, []any{nil})):
+	case lostTypes && (gainedTypes || gainedNonNull), gainedTypes && len(lost) > 0:
 		found.add(Major, "the type of %s changed from %s to %s", path, before, after)
-	case lostKinds:
+	case lostTypes:
 		found.add(Major, "%s narrowed from %s to %s", path, before, after)
-	case gainedKinds && len(lost) > 0:
-		found.add(Major, "the type of %s changed from %s to %s", path, before, after)
-	case gainedKinds:
+	case gainedTypes:
 		found.add(Minor, "%s widened from %s to %s", path, before, after)
 	default:
 		if len(lost) > 0 {
-			found.add(Major, "%s no longer takes %s", path, spelled(lost...))
+			found.add(Major, "%s no longer takes %s", path, formatValues(lost...))
 		}
 		if len(gained) > 0 {
-			found.add(Minor, "%s now also takes %s", path, spelled(gained...))
+			found.add(Minor, "%s now also takes %s", path, formatValues(gained...))
 		}
 	}
-	return append(found, s.compareKinds(path, before, after)...)
+	return append(found, s.compareAlternatives(path, before, after)...)
 }
 
-func (s *schemas) describesBoth(path string, old, now spec.Object) bool {
-	isUnknown := func(side side, schema spec.Object) bool {
-		return schema.Text("description") == "" &&
-			(side.isPartial ||
-				slices.ContainsFunc(side.tool.Params, func(p spec.Param) bool { return p.Name == path && p.DescriptionUnknown }))
-	}
-	return !isUnknown(s.old, old) && !isUnknown(s.now, now)
+// knowsDescription is false if a description may be missing only because reading could not settle it.
+func (s side) knowsDescription(path string, schema spec.Object) bool {
+	isUnknown := func(p spec.Param) bool { return p.Name == path && p.DescriptionUnknown }
+	return schema.Text("description") != "" || !s.isPartial && !slices.ContainsFunc(s.tool.Params, isUnknown)
 }
 
-// compareKinds holds each old alternative to the new one that suits it best, as among a union of models.
-func (s *schemas) compareKinds(path string, before, after accepted) (found findings) {
+// compareAlternatives compares each old member of a union with the new member that is most like it.
+func (s *schemaDiff) compareAlternatives(path string, before, after accepted) (found findings) {
 	paired := map[int]bool{}
-	for _, old := range before.kinds {
+	for _, old := range before.types {
 		var best findings
 		chosen := -1
-		for i, now := range after.kinds {
+		for i, now := range after.types {
 			if !covers(now, old) && !covers(old, now) {
 				continue
 			}
-			own := s.compareAlike(path, old, now)
-			if chosen < 0 || own.weight(old, now) < best.weight(old, after.kinds[chosen]) {
+			own := s.compareSameType(path, old, now)
+			if chosen < 0 || own.cost(old, now) < best.cost(old, after.types[chosen]) {
 				best, chosen = own, i
 			}
 		}
-		paired[chosen] = true
+		if chosen >= 0 {
+			paired[chosen] = true
+		}
 		for _, each := range best {
 			found.add(each.level, "%s", each.message)
 		}
 	}
-	paired[-1] = true
-	if len(paired) <= len(after.kinds) && len(after.kinds) > len(before.kinds) && !after.kindsNotIn(before) {
+	if len(paired) < len(after.types) && len(after.types) > len(before.types) && !after.typesNotIn(before) {
 		found.add(Minor, "%s takes a further form", path)
 	}
 	return found
 }
 
-func (f findings) weight(old, now spec.Object) (weight int) {
+// cost ranks a pairing of two alternatives: the more and the graver its findings, the higher.
+func (f findings) cost(old, now spec.Object) (cost int) {
 	if !covers(now, old) {
-		weight = 1 << 20
+		cost = 1 << 20
 	}
 	for _, each := range f {
-		weight += 1 << (4 * each.level)
+		cost += 1 << (4 * each.level)
 	}
-	return weight
+	return cost
 }
 
-func (s *schemas) compareAlike(path string, old, now spec.Object) findings {
+func (s *schemaDiff) compareSameType(path string, old, now spec.Object) findings {
 	found := s.compareBounds(path, old, now)
 	if old.Text("type") != now.Text("type") {
 		return found

@@ -67,11 +67,12 @@ func Examine(ctx context.Context, subject Subject) []Check {
 	return e.checks
 }
 
-// say takes the lines after the first as the advice.
+// say records a check of the current topic. The lines after the first are its advice.
 func (e *examination) say(status Status, format string, args ...any) {
 	message, advice, _ := strings.Cut(fmt.Sprintf(format, args...), "\n")
-	// Frameworks may share an environment.
-	if check := (Check{e.topic, status, message, advice}); !slices.Contains(e.checks, check) {
+	check := Check{e.topic, status, message, advice}
+	// Frameworks that share an environment would repeat its checks.
+	if !slices.Contains(e.checks, check) {
 		e.checks = append(e.checks, check)
 	}
 }

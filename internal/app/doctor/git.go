@@ -4,12 +4,12 @@ import (
 	"toolkit/internal/app/release"
 	"toolkit/internal/base/words"
 	"toolkit/internal/framework/catalog"
-	"toolkit/internal/git/gitrepo"
+	"toolkit/internal/git"
 )
 
 // git has only warnings, since tools run without it.
 func (e *examination) git() {
-	if program := gitrepo.Program(); program != "" {
+	if program := git.Executable(); program != "" {
 		e.say(OK, "git is %s", program)
 	} else {
 		e.say(Warning, "git is not on PATH, so publish runs no hooks, signs nothing and uses no credential helper\n"+
@@ -37,9 +37,9 @@ func (e *examination) git() {
 		}
 	}
 	if !repo.HasIdentity() {
-		e.say(Warning, "Git does not know who you are\nTo publish, set:\n%s", gitrepo.IdentityCommands)
+		e.say(Warning, "Git does not know who you are\nTo publish, set:\n%s", git.IdentityCommands)
 	}
-	if err := repo.CanSign(); err != nil {
+	if err := repo.CheckSigning(); err != nil {
 		e.say(Warning, "%v", err)
 	}
 	if changes, _ := repo.Changes(); len(changes) > 0 {

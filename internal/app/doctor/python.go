@@ -13,7 +13,7 @@ import (
 	"toolkit/internal/python/pyenv"
 )
 
-// python looks at each framework apart, since each gets an environment of its own.
+// python checks the environment of each framework, since each gets its own.
 func (e *examination) python(ctx context.Context) {
 	var wanted []pyenv.Framework
 	for _, tool := range e.tools() {

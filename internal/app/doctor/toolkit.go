@@ -23,7 +23,8 @@ func (e *examination) toolkit() {
 	if e.Tree == nil {
 		e.say(Error, "%v", e.Trouble)
 		return
-	} else if e.Trouble != nil {
+	}
+	if e.Trouble != nil {
 		e.say(Warning, "%v", e.Trouble)
 		return
 	}
@@ -40,8 +41,10 @@ func (e *examination) toolkit() {
 	report, err := validate.Lint(e.Tree, validate.Options{})
 	if err != nil {
 		e.say(Error, "%v", err)
-	} else if failures := slices.DeleteFunc(report.Findings,
-		func(f validate.Finding) bool { return f.Severity != validate.Error }); len(failures) > 0 {
+		return
+	}
+	failures := slices.DeleteFunc(report.Findings, func(f validate.Finding) bool { return f.Severity != validate.Error })
+	if len(failures) > 0 {
 		e.say(Warning, "%s, the first in %s: %s\nSee: toolkit lint", words.Count(len(failures), "lint error"),
 			e.Show(failures[0].File), failures[0].Message)
 	}

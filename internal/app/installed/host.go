@@ -21,70 +21,73 @@ import (
 	"toolkit/validate"
 )
 
-// Unfit is a toolkit whose lint errors would keep a host from starting.
-type Unfit struct {
+// UnfitError is a toolkit whose lint errors would keep a host from starting.
+type UnfitError struct {
 	Host     string
 	Findings []validate.Finding
 }
 
-func (u *Unfit) Error() string {
+func (u *UnfitError) Error() string {
 	return fmt.Sprintf("the errors above would stop %s from starting, so nothing was installed\n"+
 		"Try another version with --ref, or tell the toolkit's author. Without --into it can be installed and run here.",
 		u.Host)
 }
 
-// register puts the toolkit into a host, whole or not at all, and gives the way back.
-func (o *Outcome) register(checkout string, source *Source, replaces bool) (undo func() error, err error) {
-	hosted := slices.DeleteFunc(catalog.UsedBy(o.Tree.Tools),
+// register puts the toolkit into a host's checkout, whole or not at all. The function that it returns undoes that.
+func (r *Result) register(checkout string, from *source, replaces bool) (undo func() error, err error) {
+	hosted := slices.DeleteFunc(catalog.UsedBy(r.Tree.Tools),
 		func(f *framework.Framework) bool { return f.Delivery.Register == nil })
 	if len(hosted) == 0 {
 		return nil,
 			fault.New(fault.Usage, "--into is for a host that loads tools from its own folders, and %s has no tools for one\n"+
-				"Leave --into out. A program imports such tools itself.", o.Name)
+				"Leave --into out. A program imports such tools itself.", r.Name)
 	}
 	if checkout, err = filepath.EvalSymlinks(checkout); err != nil {
 		return nil, fault.New(fault.Usage, "cannot use --into: %v", err)
 	}
-	f, earlier := hosted[0], Host{}
-	if i := slices.IndexFunc(o.Hosts, func(host Host) bool { return host.Checkout == checkout }); i >= 0 {
-		earlier = o.Hosts[i]
+	f := hosted[0]
+	isThisHost := func(host Host) bool { return host.Checkout == checkout }
+	var earlier Host
+	if i := slices.IndexFunc(r.Hosts, isThisHost); i >= 0 {
+		earlier = r.Hosts[i]
 	}
 	registration, err := f.Delivery.Register(framework.Guest{
 		Release: framework.Release{
-			Address: o.Source, GitHub: source.Address().GitHub(), Folder: o.Path, Tag: o.Ref, Files: os.DirFS(o.Root),
+			Address: r.Source, GitHub: from.Address.GitHub(), Folder: r.Path, Tag: r.Ref, Files: os.DirFS(r.Root),
 		},
-		Name: o.Folder, Source: o.Tree.Code.Source, Needed: slices.Sorted(maps.Keys(o.Tree.Code.Loaded)),
-		Tools: slices.DeleteFunc(slices.Clone(o.Tree.Tools), func(tool *spec.Tool) bool { return tool.Framework != f.Name }),
+		Name: r.Folder, Source: r.Tree.Code.Source, Needed: slices.Sorted(maps.Keys(r.Tree.Code.Loaded)),
+		Tools: slices.DeleteFunc(slices.Clone(r.Tree.Tools), func(tool *spec.Tool) bool { return tool.Framework != f.Name }),
 		Host:  os.DirFS(checkout), Placed: slices.Collect(maps.Keys(earlier.Files)),
 	})
 	if refusal, ok := errors.AsType[*fault.Error](err); ok {
-		return nil, fault.New(refusal.Kind, "%s cannot take %s: %s", checkout, o.Name, refusal.Message)
+		return nil, fault.New(refusal.Kind, "%s cannot take %s: %s", checkout, r.Name, refusal.Message)
 	} else if err != nil {
 		return nil, err
 	}
-	if fatal := o.fatalErrors(f); len(fatal) > 0 {
-		return nil, &Unfit{f.Title, fatal}
+	if fatal := r.fatalErrors(f); len(fatal) > 0 {
+		return nil, &UnfitError{f.Title, fatal}
 	}
-	changes, host, err := o.planChanges(checkout, registration, earlier, replaces)
+	changes, host, err := r.planChanges(checkout, registration, earlier, replaces)
 	if err != nil {
 		return nil, err
 	}
-	o.Hosts = append(slices.DeleteFunc(slices.Clone(o.Hosts), func(h Host) bool { return h.Checkout == checkout }), host)
-	o.Next = registration.Next
+	r.Hosts = append(slices.DeleteFunc(slices.Clone(r.Hosts), isThisHost), host)
+	r.Next = registration.Next
 	return apply(checkout, changes)
 }
 
-// fatalErrors leaves out those that only a call would meet, and those in files that the host never runs.
-func (o *Outcome) fatalErrors(f *framework.Framework) []validate.Finding {
-	return slices.DeleteFunc(slices.Clone(o.Errors), func(finding validate.Finding) bool {
-		isRun := o.Tree.Code.Loaded[finding.File] || path.Ext(finding.File) != ".py" ||
+// fatalErrors lists the lint errors that would stop a host from starting. It leaves out those that only a call would
+// meet, and those in files that the host never runs.
+func (r *Result) fatalErrors(f *framework.Framework) []validate.Finding {
+	return slices.DeleteFunc(slices.Clone(r.Errors), func(finding validate.Finding) bool {
+		isRun := r.Tree.Code.Loaded[finding.File] || path.Ext(finding.File) != ".py" ||
 			f.Scanned != nil && (path.Dir(finding.File) == "." || finding.Rule != "syntax-error")
 		return !isRun || !slices.Contains(f.Delivery.Stops, finding.Rule) ||
 			finding.Rule == "name-undefined" && finding.Tool != nil
 	})
 }
 
-// change has no before for a new file, and no after for one that is deleted.
+// change is one write to a host. before is nil for a new file, and after is nil for a deletion.
 type change struct {
 	file          string
 	before, after []byte
@@ -93,9 +96,10 @@ type change struct {
 
 func checksum(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(content)) }
 
-// planChanges puts the host's own files last, so that it never lists a tool that is not there yet.
-func (o *Outcome) planChanges(
-	checkout string, r *framework.Registration, earlier Host, replaces bool,
+// planChanges lists the copies first and the edits to the host's own files next, so that the host never names a tool
+// that is not there yet. Last come the deletions of what only the earlier version had.
+func (r *Result) planChanges(
+	checkout string, registration *framework.Registration, earlier Host, replaces bool,
 ) (changes []change, host Host, err error) {
 	host = Host{checkout, map[string]string{}}
 	current := func(file string) []byte {
@@ -106,8 +110,8 @@ func (o *Outcome) planChanges(
 		return content
 	}
 	var foreign []string
-	for _, file := range slices.Sorted(maps.Keys(r.Copies)) {
-		own := filepath.Join(o.Root, r.Copies[file])
+	for _, file := range slices.Sorted(maps.Keys(registration.Copies)) {
+		own := filepath.Join(r.Root, registration.Copies[file])
 		content, readErr := os.ReadFile(own)
 		info, statErr := os.Stat(own)
 		if err := errors.Join(readErr, statErr); err != nil {
@@ -118,7 +122,8 @@ func (o *Outcome) planChanges(
 		if before != nil && !bytes.Equal(before, content) && checksum(before) != earlier.Files[file] {
 			foreign = append(foreign, file)
 		}
-		changes, o.Written = append(changes, change{file, before, content, info.Mode()&0o100 != 0}), append(o.Written, file)
+		changes = append(changes, change{file, before, content, info.Mode()&0o100 != 0})
+		r.Written = append(r.Written, file)
 	}
 	if len(foreign) > 0 && !replaces {
 		return nil, host, fault.New(fault.Refused,
@@ -126,17 +131,20 @@ func (o *Outcome) planChanges(
 				"Nothing was installed. Move them away, or write over them with --replace.", checkout,
 			strings.Join(foreign[:min(len(foreign), 10)], "\n  "))
 	}
-	for _, file := range slices.Sorted(maps.Keys(r.Edits)) {
-		changes = append(changes, change{file: file, before: current(file), after: r.Edits[file]})
-		o.Written = append(o.Written, file)
+	for _, file := range slices.Sorted(maps.Keys(registration.Edits)) {
+		changes = append(changes, change{file: file, before: current(file), after: registration.Edits[file]})
+		r.Written = append(r.Written, file)
 	}
 	for _, file := range slices.Sorted(maps.Keys(earlier.Files)) {
-		if before := current(file); host.Files[file] != "" || before == nil || !filepath.IsLocal(file) {
+		before := current(file)
+		if host.Files[file] != "" || before == nil || !filepath.IsLocal(file) {
 			continue
-		} else if checksum(before) == earlier.Files[file] {
-			changes, o.Deleted = append(changes, change{file: file, before: before}), append(o.Deleted, file)
+		}
+		if checksum(before) == earlier.Files[file] {
+			changes = append(changes, change{file: file, before: before})
+			r.Deleted = append(r.Deleted, file)
 		} else {
-			o.Notes = append(o.Notes,
+			r.Notes = append(r.Notes,
 				fmt.Sprintf("this version has no %s; it is left in the host, since it was edited there", file))
 		}
 	}
@@ -164,7 +172,7 @@ func apply(checkout string, changes []change) (undo func() error, err error) {
 	return undo, nil
 }
 
-// put also removes the folders that a deletion leaves empty.
+// put writes or deletes a file. It also removes the folders that a deletion leaves empty.
 func put(checkout string, c change) error {
 	full := filepath.Join(checkout, c.file)
 	if c.after == nil {

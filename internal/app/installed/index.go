@@ -1,4 +1,5 @@
-// Package installed keeps copies of toolkits from Git, and the index by which they are found from any folder.
+// Package installed gets toolkits from Git repositories. It searches a market for them, installs copies that can be
+// run from any folder, keeps the index of those, and registers them in hosts such as SuperAGI.
 package installed
 
 import (
@@ -30,14 +31,14 @@ type Toolkit struct {
 	Ref    string    `json:"ref"`
 	Commit string    `json:"commit"`
 	Time   time.Time `json:"installed_at"`
-	// Copy is the folder, among the copies, that holds the toolkit's Folder and nothing else.
+	// The toolkit's files are in copies/Copy/Folder. Copy is random, and Folder is the name that its code may import.
 	Copy   string `json:"copy"`
 	Folder string `json:"folder"`
 	Tools  []Tool `json:"tools"`
 	Hosts  []Host `json:"hosts"`
 }
 
-// Tool has the three things by which SuperAGI, too, finds one.
+// Tool is one tool of an installed toolkit. SuperAGI, too, finds a tool by its folder, file and class.
 type Tool struct {
 	Name      string `json:"name"`
 	Framework string `json:"framework"`
@@ -73,18 +74,18 @@ func (x *index) find(name string) *Toolkit {
 	return nil
 }
 
-// withIndex reads the index under its lock. Only one who writes makes the folder, or has the lock alone.
+// withIndex reads the index, and holds its lock during work: exclusively if work writes, and otherwise shared.
 func withIndex(writes bool, work func(*index) error) (err error) {
 	x := &index{Format: format, Toolkits: []*Toolkit{}}
 	if x.folder, err = home.Data("installed"); err != nil {
-		return unusable(err)
+		return writeError(err)
 	}
 	lock := flock.New(filepath.Join(x.folder, "lock"))
 	defer func() { _ = lock.Close() }()
 	if !writes {
 		_ = lock.RLock() // Where that fails, nothing can be written either.
 	} else if err := errors.Join(os.MkdirAll(x.copyFolder(""), 0o755), lock.Lock()); err != nil {
-		return unusable(err)
+		return writeError(err)
 	}
 	if err := x.read(); err != nil {
 		return err
@@ -96,11 +97,12 @@ func (x *index) read() error {
 	text, err := textfile.Read(os.DirFS(x.folder), "index.json")
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
-	} else if err == nil {
+	}
+	if err == nil {
 		err = json.Unmarshal([]byte(text), x)
 	}
-	if err == nil && slices.ContainsFunc(x.Toolkits,
-		func(t *Toolkit) bool { return t == nil || !isPlainName(t.Copy) || !isPlainName(t.Folder) }) {
+	isBroken := func(t *Toolkit) bool { return t == nil || !isPlainName(t.Copy) || !isPlainName(t.Folder) }
+	if err == nil && slices.ContainsFunc(x.Toolkits, isBroken) {
 		err = errors.New("an entry names no copy")
 	}
 	switch {
@@ -117,7 +119,7 @@ func isPlainName(name string) bool {
 	return filepath.IsLocal(name) && name != "." && !strings.ContainsAny(name, `/\`)
 }
 
-// write makes a change count, all at once.
+// write replaces the index atomically, which is the moment at which an install or uninstall takes effect.
 func (x *index) write() error {
 	slices.SortFunc(x.Toolkits, func(a, b *Toolkit) int { return strings.Compare(a.Name, b.Name) })
 	text, err := json.MarshalIndent(x, "", "  ")
@@ -125,13 +127,13 @@ func (x *index) write() error {
 		err = textfile.Write(x.path(), append(text, '\n'))
 	}
 	if err != nil {
-		return unusable(err)
+		return writeError(err)
 	}
 	x.sweep()
 	return nil
 }
 
-// A copy is guarded while it is being written, and while its tools run.
+// guard is the lock that keeps a copy from being swept while it is written, and while its tools run.
 func (x *index) guard(copyName string) *flock.Flock {
 	return flock.New(filepath.Join(x.copyFolder(copyName), ".guard"))
 }
@@ -152,7 +154,7 @@ func (x *index) sweep() {
 	}
 }
 
-func unusable(err error) error {
+func writeError(err error) error {
 	return fault.New(fault.Environment,
 		"cannot write where toolkits are installed: %v\nSet TOOLKIT_HOME to a folder that you can write to.", err)
 }

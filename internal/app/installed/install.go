@@ -15,8 +15,7 @@ import (
 
 	"toolkit/discover"
 	"toolkit/internal/base/fault"
-	"toolkit/internal/git/gitrepo"
-	"toolkit/internal/git/versions"
+	"toolkit/internal/git"
 	"toolkit/validate"
 )
 
@@ -25,13 +24,12 @@ type Request struct {
 	Wanted
 	// Into is a host's checkout, or "".
 	Into string
-	// Replace allows replacing a toolkit of the same name from elsewhere, and files in the host that are not known to be
-	// this one's.
+	// Replace allows overwriting a toolkit of the same name from another source, and edited files in the host.
 	Replace bool
 }
 
-// Outcome is a toolkit that was installed.
-type Outcome struct {
+// Result is a toolkit that was installed.
+type Result struct {
 	Found
 	Tree *discover.Tree
 	// Errors are lint's.
@@ -44,124 +42,129 @@ type Outcome struct {
 	Next             string
 }
 
-// Install runs none of the toolkit's code. Until the index is written nothing has changed, and then all has.
-func Install(ctx context.Context, request Request) (o *Outcome, err error) {
-	source, err := Fetch(ctx, request.Wanted)
+// Install copies a toolkit and adds it to the index, without running any of its code. It takes effect whole or not
+// at all.
+func Install(ctx context.Context, request Request) (r *Result, err error) {
+	from, err := fetch(ctx, request.Wanted)
 	if err != nil {
 		return nil, err
 	}
-	defer source.Close()
-	files, err := list(source.Files)
+	defer from.Close()
+	files, err := listFiles(from.Files)
 	if err != nil {
 		return nil, err
 	}
-	o = &Outcome{Found: Found{Toolkit: &Toolkit{
-		Source: source.Address().Public(), Path: source.Path, Ref: source.Ref, Commit: source.Commit,
+	r = &Result{Found: Found{Toolkit: &Toolkit{
+		Source: from.Address.Public(), Path: from.Path, Ref: from.Ref, Commit: from.Commit,
 		Time: time.Now().UTC().Truncate(time.Second),
-		Copy: strings.ToLower(rand.Text()[:12]), Folder: source.Name(), Hosts: []Host{},
+		Copy: strings.ToLower(rand.Text()[:12]), Folder: from.Name(), Hosts: []Host{},
 	}}}
-	release, err := o.reserve()
+	release, err := r.reserve()
 	if err != nil {
 		return nil, err
 	}
 	defer release()
-	if err := files.write(ctx, o.Root); err != nil {
-		return nil, cmp.Or(ctx.Err(), unusable(err))
+	if err := files.write(ctx, r.Root); err != nil {
+		return nil, cmp.Or(ctx.Err(), writeError(err))
 	}
-	if err := o.read(source, files.leftOut); err != nil {
+	if err := r.read(from, files.leftOut); err != nil {
 		return nil, err
 	}
-	return o, withIndex(true, func(x *index) error {
+	return r, withIndex(true, func(x *index) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		return o.enter(x, source, request)
+		return r.addToIndex(x, from, request)
 	})
 }
 
 // reserve makes the copy's folder. Releasing it deletes it, unless it is in the index by then.
-func (o *Outcome) reserve() (release func(), err error) {
+func (r *Result) reserve() (release func(), err error) {
 	err = withIndex(true, func(x *index) error {
-		guard := x.guard(o.Copy)
-		o.Root, release = x.root(o.Toolkit), func() {
+		guard := x.guard(r.Copy)
+		r.Root = x.root(r.Toolkit)
+		release = func() {
 			_ = withIndex(true, func(x *index) error {
 				defer x.sweep()
 				return guard.Close()
 			})
 		}
-		if err := errors.Join(os.Mkdir(x.copyFolder(o.Copy), 0o777), guard.RLock()); err != nil {
-			return unusable(err)
+		if err := errors.Join(os.Mkdir(x.copyFolder(r.Copy), 0o777), guard.RLock()); err != nil {
+			return writeError(err)
 		}
 		return nil
 	})
 	return release, err
 }
 
-func (o *Outcome) read(source *Source, leftOut []string) (err error) {
-	place := fmt.Sprintf("%s at %s", strings.TrimSuffix(o.Source+" "+o.Path, " ."), o.Ref)
-	if o.Tree, err = discover.Load(os.DirFS(o.Root)); err != nil {
+// read loads and lints the copy, and fills in what the index needs from it.
+func (r *Result) read(from *source, leftOut []string) (err error) {
+	place := fmt.Sprintf("%s at %s", strings.TrimSuffix(r.Source+" "+r.Path, " ."), r.Ref)
+	if r.Tree, err = discover.Load(os.DirFS(r.Root)); err != nil {
 		return fault.New(fault.Manifest, "the toolkit in %s cannot be read: %v\n"+
 			"Nothing was installed. Try another version with --ref, or tell its author.", place, err)
-	} else if len(o.Tree.Tools) == 0 {
-		return o.noTools(place)
 	}
-	o.Name, o.Version = cmp.Or(o.Tree.Name, o.Folder), o.Tree.Version
-	if releases := versions.Releases(map[string]string{o.Ref: ""}, path.Dir(o.Ref)); len(releases) > 0 {
-		o.Version = cmp.Or(o.Version, releases[0].String())
+	if len(r.Tree.Tools) == 0 {
+		return r.noTools(place)
 	}
-	for _, tool := range o.Tree.Tools {
-		o.Tools = append(o.Tools, Tool{tool.Name, tool.Framework, o.Folder, tool.File, tool.Symbol})
+	r.Name, r.Version = cmp.Or(r.Tree.Name, r.Folder), r.Tree.Version
+	if version := git.TagVersion(r.Ref, path.Dir(r.Ref)); version != nil {
+		r.Version = cmp.Or(r.Version, version.String())
 	}
-	if source.IsUnreleased {
-		o.Notes = append(o.Notes, "it has no release yet, so this is its default branch")
+	for _, tool := range r.Tree.Tools {
+		r.Tools = append(r.Tools, Tool{tool.Name, tool.Framework, r.Folder, tool.File, tool.Symbol})
+	}
+	if from.isUnreleased {
+		r.Notes = append(r.Notes, "it has no release yet, so this is its default branch")
 	}
 	if len(leftOut) > 0 {
-		o.Notes = append(o.Notes, "left out, as submodules or as links that lead nowhere within the repository: "+
+		r.Notes = append(r.Notes, "left out, as submodules or as links that lead nowhere within the repository: "+
 			strings.Join(leftOut[:min(len(leftOut), 10)], ", "))
 	}
 	// Whoever installs it has not agreed to what its author has silenced.
-	report, err := validate.Lint(o.Tree, validate.Options{Unsilenced: true})
+	report, err := validate.Lint(r.Tree, validate.Options{Unsilenced: true})
 	if err == nil {
-		o.Errors = slices.DeleteFunc(report.Findings, func(f validate.Finding) bool { return f.Severity != validate.Error })
+		r.Errors = slices.DeleteFunc(report.Findings, func(f validate.Finding) bool { return f.Severity != validate.Error })
 	}
 	return err
 }
 
-func (o *Outcome) noTools(place string) error {
+func (r *Result) noTools(place string) error {
 	advice := "Plain functions count only if a toolkit.yaml lists them."
-	if problems := o.Tree.Code.Problems(); len(problems) > 0 {
+	if problems := r.Tree.Code.Problems(); len(problems) > 0 {
 		advice = fmt.Sprintf("This may be why: %s:%d: %s", problems[0].File, problems[0].Line, problems[0].Message)
 	}
-	if nested := o.Tree.Code.Nested; len(nested) > 0 {
+	if nested := r.Tree.Code.Nested; len(nested) > 0 {
 		advice = "It holds toolkits of its own; choose one:"
 		for _, folder := range nested[:min(len(nested), 20)] {
-			advice += "\n  " + Command(o.Source, path.Join(o.Path, folder))
+			advice += "\n  " + Command(r.Source, path.Join(r.Path, folder))
 		}
 	}
 	return fault.New(fault.Usage, "no tools found in %s, so nothing was installed\n%s", place, advice)
 }
 
-func (o *Outcome) enter(x *index, source *Source, request Request) error {
-	o.Earlier = x.find(o.Name)
-	if o.Earlier != nil {
-		if (!gitrepo.Address(o.Earlier.Source).IsSame(source.Address()) || o.Earlier.Path != o.Path) && !request.Replace {
+func (r *Result) addToIndex(x *index, from *source, request Request) error {
+	r.Earlier = x.find(r.Name)
+	if r.Earlier != nil {
+		isSame := git.Address(r.Earlier.Source).IsSame(from.Address) && r.Earlier.Path == r.Path
+		if !isSame && !request.Replace {
 			return fault.New(fault.Refused,
 				"another toolkit named %s is installed, from %s\nPut this one in its place with --replace.",
-				o.Name, strings.TrimSuffix(o.Earlier.Source+" "+o.Earlier.Path, " ."))
+				r.Name, strings.TrimSuffix(r.Earlier.Source+" "+r.Earlier.Path, " ."))
 		}
-		o.Hosts = o.Earlier.Hosts
+		r.Hosts = r.Earlier.Hosts
 	}
 	undo := func() error { return nil }
 	if request.Into != "" {
 		checkout, err := filepath.Abs(request.Into)
 		if err == nil {
-			undo, err = o.register(checkout, source, request.Replace)
+			undo, err = r.register(checkout, from, request.Replace)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	x.Toolkits = append(slices.DeleteFunc(x.Toolkits, func(t *Toolkit) bool { return t == o.Earlier }), o.Toolkit)
+	x.Toolkits = append(slices.DeleteFunc(x.Toolkits, func(t *Toolkit) bool { return t == r.Earlier }), r.Toolkit)
 	if err := x.write(); err != nil {
 		return errors.Join(err, undo())
 	}

@@ -33,7 +33,8 @@ func Schema() (*jsonschema.Schema, error) {
 		return &jsonschema.Schema{Description: description, Enum: []any{"off", "info", "warning", "error"}}
 	}
 	levels := keys["lint"].Properties["rules"]
-	levels.AdditionalProperties, levels.Properties = severity(""), map[string]*jsonschema.Schema{}
+	levels.AdditionalProperties = severity("")
+	levels.Properties = map[string]*jsonschema.Schema{}
 	rules, err := validate.Rules()
 	for _, rule := range rules {
 		levels.Properties[rule.Name] = severity(rule.Finds)
@@ -41,13 +42,13 @@ func Schema() (*jsonschema.Schema, error) {
 	return root, err
 }
 
-// loosen allows what the reader does: an empty value, any scalar as text, one text for a list of them, and keys that
-// start with x-.
+// loosen allows all that the manifest's reader accepts: an empty value, any scalar for a string, one string for a
+// list of them, and keys that start with x-.
 func loosen(s *jsonschema.Schema) {
 	if s == nil {
 		return
 	}
-	isTexts := s.Items != nil && s.Items.Type == "string"
+	isStringList := s.Items != nil && s.Items.Type == "string"
 	for _, part := range s.Properties {
 		loosen(part)
 	}
@@ -57,7 +58,7 @@ func loosen(s *jsonschema.Schema) {
 		s.PatternProperties = map[string]*jsonschema.Schema{"^x-": {}}
 	}
 	switch {
-	case isTexts:
+	case isStringList:
 		s.Types = append([]string{"array"}, s.Items.Types...)
 	case s.Type == "string":
 		s.Types = []string{"string", "number", "boolean", "null"}

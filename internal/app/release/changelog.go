@@ -15,115 +15,111 @@ import (
 	"toolkit/internal/base/markdown"
 )
 
-// changeList words the release's changes as Markdown.
+// changeList writes the release's changes as Markdown.
 func (p *Plan) changeList() string {
-	var text strings.Builder
-	section := func(heading string, items []string) {
-		if len(items) > 0 {
-			fmt.Fprintf(&text, "### %s\n\n", heading)
-			for _, item := range items {
-				fmt.Fprintf(&text, "- %s\n", markdown.Text(item))
-			}
-			text.WriteString("\n")
-		}
-	}
-	var items []string
-	switch {
-	case p.last == nil:
+	if p.last == nil {
+		var names []string
 		for _, tool := range p.tree.Tools {
-			items = append(items, tool.Name)
+			names = append(names, tool.Name)
 		}
-		text.WriteString("First release.\n\n")
-		section("Tools", items)
-	case p.Changes == nil:
-		fmt.Fprintf(&text, "The changes since %s were not compared.", markdown.Text(p.Since))
-	default:
-		for _, level := range []contract.Level{contract.Major, contract.Minor, contract.Patch} {
-			items = nil
-			for _, change := range p.Changes.Changes {
-				if change.Level == level {
-					items = append(items, change.Headline())
-				}
-			}
-			section(map[contract.Level]string{
-				contract.Major: "Breaking changes", contract.Minor: "Compatible changes", contract.Patch: "Wording and code",
-			}[level], items)
-		}
-		items = nil
-		for _, doubt := range p.Changes.Unresolved {
-			if doubt.MayHide {
-				items = append(items, doubt.Headline())
-			}
-		}
-		section("Unresolved", items)
-		if text.Len() == 0 {
-			text.WriteString("No change to the tools.")
-		}
+		return strings.TrimSpace("First release.\n\n" + bulletList("Tools", names))
 	}
-	return strings.TrimSpace(text.String())
+	if p.Changes == nil {
+		return fmt.Sprintf("The changes since %s were not compared.", markdown.Text(p.Since))
+	}
+	text := bulletList("Breaking changes", p.Changes.Headlines(contract.Major)) +
+		bulletList("Compatible changes", p.Changes.Headlines(contract.Minor)) +
+		bulletList("Wording and code", p.Changes.Headlines(contract.Patch)) +
+		bulletList("Unresolved", p.Changes.PossibleBreaks())
+	return cmp.Or(strings.TrimSpace(text), "No change to the tools.")
 }
 
-// withSection adds a version's section above the others, and gives its text. What the author has
-// written for it already, under its number or under "Unreleased", comes first.
-func withSection(
+func bulletList(heading string, items []string) string {
+	if len(items) == 0 {
+		return ""
+	}
+	text := "### " + heading + "\n\n"
+	for _, item := range items {
+		text += "- " + markdown.Text(item) + "\n"
+	}
+	return text + "\n"
+}
+
+// addChangelogSection adds a version's section above the others, and also returns the section's text. What the author
+// has already written for it, under its number or under "Unreleased", comes first. Line endings and a BOM are kept.
+func addChangelogSection(
 	file []byte, version string, date time.Time, changes string,
 ) (edited []byte, section string, err error) {
-	text, isMarked := strings.CutPrefix(string(file), "\uFEFF")
+	text, hasBOM := strings.CutPrefix(string(file), "\uFEFF")
 	if !utf8.ValidString(text) || strings.Contains(text, "\x00") {
 		return nil, "", errors.New("it is not UTF-8 text; save it as UTF-8, and commit it")
+	}
+	if strings.Contains(text, "\r") && !strings.Contains(text, "\n") {
+		edited, section, err = addChangelogSection(bytes.ReplaceAll(file, []byte("\r"), []byte("\n")), version, date, changes)
+		return bytes.ReplaceAll(edited, []byte("\n"), []byte("\r")), section, err
 	}
 	newline := "\n"
 	if strings.Contains(text, "\r\n") {
 		newline = "\r\n"
-	} else if strings.Contains(text, "\r") && !strings.Contains(text, "\n") {
-		edited, section, err = withSection(bytes.ReplaceAll(file, []byte("\r"), []byte("\n")), version, date, changes)
-		return bytes.ReplaceAll(edited, []byte("\n"), []byte("\r")), section, err
 	}
 	if strings.TrimSpace(text) == "" {
 		text = "# Changelog" + newline
 	}
 	lines := slices.Collect(strings.Lines(text))
-	headings, hashes := releaseHeadings(lines)
-	title := fmt.Sprintf("%s %s - %s\n\n", hashes, version, date.Format(time.DateOnly))
-	start := append(headings, len(lines))[0]
-	end := start
-	own := slices.IndexFunc(headings, func(i int) bool {
-		return regexp.MustCompile(`(^|[^\w.]|\bv)` + regexp.QuoteMeta(version) + `($|[^\w.+-])`).MatchString(
-			strings.TrimSpace(lines[i]))
-	})
-	if own >= 0 {
-		title = ""
-	} else if len(headings) > 0 && strings.Contains(strings.ToLower(lines[start]), "unreleased") &&
-		!strings.Contains(lines[start], ".") {
-		own = 0
-	}
-	if own >= 0 {
-		start, end = headings[own]+1, append(headings, len(lines))[own+1]
-		if isUnderlined(lines, start-1) {
-			start++
-		}
-		// Definitions of links stay at the end of the file.
-		for end > start && own+1 == len(headings) && regexp.MustCompile(`^(\[[^\]]+\]:|\s*$)`).MatchString(lines[end-1]) {
-			end--
-		}
-	}
+	start, end, title := findSection(lines, version, date)
 	section = strings.Trim(strings.ReplaceAll(strings.Join(lines[start:end], ""), "\r\n", "\n"), "\n")
 	if !strings.Contains(section, changes) {
 		section = strings.TrimLeft(section+"\n\n"+changes, "\n")
 	}
 	above := strings.TrimRight(strings.Join(lines[:start], ""), "\r\n")
 	below := strings.TrimLeft(strings.Join(lines[end:], ""), "\r\n")
-	middle := strings.Repeat("\n", 2*min(len(above), 1)) + title + section + strings.Repeat("\n", 1+min(len(below), 1))
-	if isMarked {
+	middle := title + section + "\n"
+	if above != "" {
+		middle = "\n\n" + middle
+	}
+	if below != "" {
+		middle += "\n"
+	}
+	if hasBOM {
 		above = "\uFEFF" + above
 	}
 	return []byte(above + strings.ReplaceAll(middle, "\n", newline) + below), section, nil
 }
 
-// releaseHeadings finds the lines that open a version's section, and the marks that they have. An underlined one counts
-// as ##.
+// findSection gives the lines that the author has written for a version, or an empty range where its section belongs.
+// The title is "" if the version has a heading already.
+func findSection(lines []string, version string, date time.Time) (start, end int, title string) {
+	headings, hashes := releaseHeadings(lines)
+	starts := append(headings, len(lines))
+	namesVersion := regexp.MustCompile(`(^|[^\w.]|\bv)` + regexp.QuoteMeta(version) + `($|[^\w.+-])`)
+	own := slices.IndexFunc(headings, func(i int) bool { return namesVersion.MatchString(strings.TrimSpace(lines[i])) })
+	if own < 0 {
+		title = fmt.Sprintf("%s %s - %s\n\n", hashes, version, date.Format(time.DateOnly))
+		if len(headings) == 0 || !isUnreleased(lines[headings[0]]) {
+			return starts[0], starts[0], title
+		}
+		own = 0
+	}
+	start, end = starts[own]+1, starts[own+1]
+	if isUnderlined(lines, starts[own]) {
+		start++
+	}
+	// Definitions of links stay at the end of the file.
+	linkOrBlank := regexp.MustCompile(`^(\[[^\]]+\]:|\s*$)`)
+	for end > start && own == len(headings)-1 && linkOrBlank.MatchString(lines[end-1]) {
+		end--
+	}
+	return start, end, title
+}
+
+func isUnreleased(heading string) bool {
+	return strings.Contains(strings.ToLower(heading), "unreleased") && !strings.Contains(heading, ".")
+}
+
+// releaseHeadings finds the lines that open a version's section, and their # marks. An underlined one counts as ##.
 func releaseHeadings(lines []string) (found []int, hashes string) {
-	pattern, closer := regexp.MustCompile(`(?i)^(#{1,3}) .*(\d+\.\d+|unreleased)`), ""
+	pattern := regexp.MustCompile(`(?i)^(#{1,3}) .*(\d+\.\d+|unreleased)`)
+	closer := "" // what ends the code block or comment that the line is in
 	for i, line := range lines {
 		trimmed := strings.TrimSpace(line)
 		if isUnderlined(lines, i) {

@@ -13,6 +13,7 @@ import (
 	"toolkit/internal/app/contract"
 	"toolkit/internal/base/fault"
 	"toolkit/internal/base/words"
+	"toolkit/internal/framework/catalog"
 	"toolkit/validate"
 )
 
@@ -24,7 +25,9 @@ type Refusal struct {
 }
 
 const (
-	cleanCheck, behindCheck, testsCheck = "clean", "behind", "tests"
+	cleanCheck  = "clean"
+	behindCheck = "behind"
+	testsCheck  = "tests"
 	// TagCheck is the one that cannot be waived.
 	TagCheck = "tag"
 )
@@ -32,29 +35,34 @@ const (
 // Checks names those that can be waived.
 var Checks = []string{cleanCheck, "branch", "host-branch", behindCheck, "lint", "secrets", "bump", testsCheck}
 
-func checkNames(skipped []string) error {
+func checkSkipNames(skipped []string) error {
 	for _, name := range skipped {
 		if name == TagCheck {
 			return fault.New(fault.Usage,
 				"the check %q cannot be waived, since a tag is never moved\nRelease a newer version.", name)
-		} else if !slices.Contains(Checks, name) {
+		}
+		if !slices.Contains(Checks, name) {
 			return fault.New(fault.Usage, "there is no check %q; --skip takes one of: %s", name, strings.Join(Checks, ", "))
 		}
 	}
 	return nil
 }
 
+func (p *Plan) skips(check string) bool { return slices.Contains(p.request.Skip, check) }
+
+// refuse records a failed check, as waived if the user skips it.
 func (p *Plan) refuse(check string, findings []validate.Finding, format string, args ...any) {
-	refusal := (Refusal{check, fmt.Sprintf(format, args...), findings})
-	if slices.Contains(p.request.Skip, check) {
+	refusal := Refusal{Check: check, Message: fmt.Sprintf(format, args...), Findings: findings}
+	if p.skips(check) {
 		p.Waived = append(p.Waived, refusal)
 	} else {
 		p.Refusals = append(p.Refusals, refusal)
 	}
 }
 
-// check finds all that is wrong at once. Only the cases wait for the rest to pass, since they run the toolkit's code.
-func (p *Plan) check(ctx context.Context, mayGoOn bool) error {
+// check runs every check, so that all that is wrong is reported at once. The cases run the toolkit's code, so they
+// run only if the rest passes and the remote can be reached.
+func (p *Plan) check(ctx context.Context, remoteIsReachable bool) error {
 	if err := p.checkClean(); err != nil {
 		return err
 	}
@@ -63,13 +71,14 @@ func (p *Plan) check(ctx context.Context, mayGoOn bool) error {
 		return err
 	}
 	p.checkBump()
-	// With the changes unknown, no version was picked.
-	if p.unknown == nil || p.Tag != p.Since || slices.Contains(p.request.Skip, "bump") {
+	// If the comparison failed, the tag is the last release's only because no version could be picked.
+	if p.compareErr == nil || p.Tag != p.Since || p.skips("bump") {
 		p.checkTag()
 	}
-	if len(p.Refusals) > 0 || !mayGoOn {
+	if len(p.Refusals) > 0 || !remoteIsReachable {
 		return nil
-	} else if slices.Contains(p.request.Skip, testsCheck) {
+	}
+	if p.skips(testsCheck) {
 		p.refuse(testsCheck, nil, "the cases were not run")
 		return nil
 	}
@@ -95,17 +104,16 @@ func (p *Plan) checkClean() error {
 		sources = append(sources, p.tree.Manifest.File)
 	}
 	committed := p.filesAt(p.Base)
-	sources = slices.DeleteFunc(sources, func(file string) bool {
-		_, err := committed.Stat(file)
-		return err == nil
-	})
-	for i, file := range sources {
-		sources[i] = path.Join(p.folder, file)
+	var missing []string
+	for _, file := range sources {
+		if _, err := committed.Stat(file); err != nil {
+			missing = append(missing, path.Join(p.folder, file))
+		}
 	}
-	if len(sources) > 0 {
+	if len(missing) > 0 {
 		p.refuse(cleanCheck, nil,
 			"Git ignores these files, or they are in a submodule or behind a link, so the release would not have them:%s\n"+
-				"Add them with git add --force, and commit.", indented(sources))
+				"Add them with git add --force, and commit.", indented(missing))
 	}
 	return nil
 }
@@ -126,9 +134,9 @@ func (p *Plan) checkBranch() {
 		p.refuse(behindCheck, nil, "%s is behind %s, which has commits that it lacks\n"+
 			"Bring them in with: git pull --rebase %[2]s %[1]s", p.Branch, p.Remote)
 	}
-	for _, f := range p.frameworks() {
+	for _, f := range catalog.UsedBy(p.tree.Tools) {
 		only := f.Delivery.Branch
-		if only != "" && only != p.PushedBranch && (only != p.Branch || slices.Contains(p.request.Skip, behindCheck)) {
+		if only != "" && only != p.PushedBranch && (only != p.Branch || p.skips(behindCheck)) {
 			p.refuse("host-branch", nil,
 				"%s downloads only the branch %s, and never a tag, so its users would not get this release\n"+
 					"Publish from a %[2]s that is up to date. To rename this branch: git branch -m %[2]s", f.Title, only)
@@ -156,32 +164,21 @@ func (p *Plan) checkBump() {
 		p.refuse("bump", nil, "pyproject.toml has the version %s, which this would lower to %s\n"+
 			"Name a version that is at least that.", own, p.version)
 	}
-	switch {
-	case p.last == nil:
-		return
-	case p.unknown != nil:
-		p.refuse("bump", nil, "the changes since the last release are not known: %v", p.unknown)
+	if p.compareErr != nil {
+		p.refuse("bump", nil, "the changes since the last release are not known: %v", p.compareErr)
+	}
+	if p.Changes == nil {
 		return
 	}
-	var reasons []string
-	for _, change := range p.Changes.Changes {
-		if change.Level == p.Changes.Bump {
-			reasons = append(reasons, change.Headline())
-		}
-	}
-	demanded := least(p.last, p.Changes.Bump)
+	reasons := p.Changes.Headlines(p.Changes.Bump)
+	demanded := nextVersion(p.last, p.Changes.Bump)
 	if len(reasons) > 0 && !reaches(p.version, demanded) {
 		p.refuse("bump", nil, "the changes since %s call for %s at least, not %s:%s\n"+
 			"Publish with no version, and it is picked for you. See: toolkit diff",
 			p.Since, demanded, p.version, indented(reasons))
 	}
-	reasons = nil
-	for _, doubt := range p.Changes.Unresolved {
-		if doubt.MayHide {
-			reasons = append(reasons, doubt.Headline())
-		}
-	}
-	if len(reasons) > 0 && !p.isChosenByUser && !reaches(p.version, least(p.last, contract.Major)) {
+	reasons = p.Changes.PossibleBreaks()
+	if len(reasons) > 0 && !p.isChosenByUser && !reaches(p.version, nextVersion(p.last, contract.Major)) {
 		p.refuse("bump", nil, "no version can be picked, since code changed behind what is unresolved:%s\n"+
 			"Judge it yourself, and name one, as in: toolkit publish %s", indented(reasons), max(p.Changes.Bump, contract.Patch))
 	}
@@ -192,15 +189,14 @@ func (p *Plan) checkTag() {
 	if p.Tag == p.Since && p.Changes != nil && p.Changes.Bump == contract.None {
 		lead, advice = "no tool has changed since the last release: ", "To release all the same: toolkit publish patch"
 	}
-	_, isHere := p.refs["refs/tags/"+p.Tag]
-	_, isThere := p.remoteRefs["refs/tags/"+p.Tag]
+	isHere, isThere := p.refs.HasTag(p.Tag), p.remoteRefs.HasTag(p.Tag)
 	if isHere && !isThere && p.remoteRefs != nil {
 		advice += fmt.Sprintf("\nIt was never pushed. To push it: git push --atomic %s %s %s", p.Remote, p.Branch, p.Tag)
 	}
+	const taken = "%sthe tag %s already exists %s, and a tag is never moved\n%s"
 	if isHere {
-		p.refuse(TagCheck, nil, "%sthe tag %s already exists here, and a tag is never moved\n%s", lead, p.Tag, advice)
+		p.refuse(TagCheck, nil, taken, lead, p.Tag, "here", advice)
 	} else if isThere {
-		p.refuse(TagCheck, nil, "%sthe tag %s already exists on %s, and a tag is never moved\n%s", lead, p.Tag,
-			p.Remote, advice)
+		p.refuse(TagCheck, nil, taken, lead, p.Tag, "on "+p.Remote, advice)
 	}
 }

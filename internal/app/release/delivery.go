@@ -8,20 +8,19 @@ import (
 	"toolkit/internal/base/shell"
 	"toolkit/internal/framework"
 	"toolkit/internal/framework/catalog"
-	"toolkit/internal/git/gitrepo"
+	"toolkit/internal/git"
 )
 
-func (p *Plan) frameworks() []*framework.Framework { return catalog.UsedBy(p.tree.Tools) }
-
+// describeDelivery asks each framework how its users get the release, and what may keep it from them.
 func (p *Plan) describeDelivery() {
 	address := p.repo.Address(p.Remote)
 	if folder := address.Path(); folder != "" && !filepath.IsAbs(folder) {
-		address = gitrepo.Address(filepath.Join(p.repo.Root(), folder))
+		address = git.Address(filepath.Join(p.repo.Root(), folder))
 	}
 	release := framework.Release{Address: address.Public(), GitHub: address.GitHub(), Folder: p.folder, Tag: p.Tag,
 		Files: p.filesAt(p.Base), Before: p.before}
 	release.Install = installed.Command(cmp.Or(release.GitHub, release.Address), p.folder) + " --ref " + shell.Quote(p.Tag)
-	for _, f := range p.frameworks() {
+	for _, f := range catalog.UsedBy(p.tree.Tools) {
 		if f.Delivery.Warn != nil {
 			p.Warnings = append(p.Warnings, f.Delivery.Warn(release)...)
 		}

@@ -23,37 +23,30 @@ type Edit struct {
 	// Before is nil for a file that is new.
 	Before []byte `json:"before"`
 	After  []byte `json:"after"`
-	// What says what is written.
+	// What describes the edit in the plan, as in "add the changes to".
 	What string `json:"what"`
 }
 
 func (p *Plan) planEdits() error {
 	version := p.version.String()
+	what := "write version " + version + " to"
 	if manifest := p.tree.Manifest; manifest != nil {
-		if err := p.edit(manifest.File, "write version "+version+" to",
-			func(text []byte) ([]byte, error) { return yamledit.Put(text, "version", version, "name") }); err != nil {
+		put := func(text []byte) ([]byte, error) { return yamledit.Put(text, "version", version, "name") }
+		if err := p.edit(manifest.File, what, put); err != nil {
 			return fault.New(fault.Manifest, "%s: %v\nSet version: %s there yourself, and commit it.",
 				manifest.File, err, version)
 		}
 	}
 	if projectVersion(os.DirFS(p.root)) != "" {
-		if err := p.edit(pydeps.ProjectFile, "write version "+version+" to",
-			func(text []byte) ([]byte, error) { return withProjectVersion(text, version) }); err != nil {
+		put := func(text []byte) ([]byte, error) { return withProjectVersion(text, version) }
+		if err := p.edit(pydeps.ProjectFile, what, put); err != nil {
 			return fault.New(fault.Manifest, "%s: %v\nSet version = %q there yourself, and commit it.",
 				pydeps.ProjectFile, err, version)
 		}
 	}
-	name := "CHANGELOG.md"
-	entries, _ := os.ReadDir(p.root)
-	if !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == name }) {
-		for _, entry := range entries {
-			if strings.EqualFold(entry.Name(), name) {
-				name = entry.Name()
-			}
-		}
-	}
+	name := changelogName(p.root)
 	err := p.edit(name, "add the changes to", func(text []byte) (edited []byte, err error) {
-		edited, p.notes, err = withSection(text, version, time.Now(), p.changeList())
+		edited, p.notes, err = addChangelogSection(text, version, time.Now(), p.changeList())
 		return edited, err
 	})
 	if err != nil {
@@ -62,6 +55,23 @@ func (p *Plan) planEdits() error {
 	return p.checkEditable()
 }
 
+// changelogName is CHANGELOG.md, or the name of an existing file that differs only in case.
+func changelogName(root string) string {
+	const usual = "CHANGELOG.md"
+	name := usual
+	entries, _ := os.ReadDir(root)
+	for _, entry := range entries {
+		if entry.Name() == usual {
+			return usual
+		}
+		if strings.EqualFold(entry.Name(), usual) {
+			name = entry.Name()
+		}
+	}
+	return name
+}
+
+// edit plans a change to a file of the toolkit, following links within the repository. It writes nothing.
 func (p *Plan) edit(name, what string, change func([]byte) ([]byte, error)) error {
 	top, err := filepath.EvalSymlinks(p.repo.Root())
 	if err != nil {
@@ -88,14 +98,15 @@ func (p *Plan) edit(name, what string, change func([]byte) ([]byte, error)) erro
 	return err
 }
 
-// checkEditable matters once a dirty tree is waived: the release's commit must take in none of that work.
+// checkEditable keeps the user's uncommitted work out of the release's commit when the clean check is skipped.
 func (p *Plan) checkEditable() error {
 	changes, err := p.repo.Changes()
 	for _, edit := range p.Edits {
 		if _, missing := p.repo.Files(p.Base).Stat(edit.File); edit.Before != nil && missing != nil {
 			return fault.New(fault.Refused, "%s is not committed, and a release would publish what it holds\n"+
 				"Commit it or move it away, then publish again.", edit.File)
-		} else if slices.Contains(changes, edit.File) {
+		}
+		if slices.Contains(changes, edit.File) {
 			return fault.New(fault.Refused,
 				"%s has uncommitted changes, and a release must write to it\nCommit or stash them, then publish again.", edit.File)
 		}
@@ -107,18 +118,19 @@ func (p *Plan) checkEditable() error {
 	return err
 }
 
-// undo takes the edit back, and keeps what was changed since. It reports whether that could be done.
+// undo takes the edit back, and keeps what the user has changed since. It reports whether that was possible.
 func (e Edit) undo(root string, committed []byte) (isUndone bool, err error) {
 	path := filepath.Join(root, e.File)
 	e.removeDrafts(path)
 	now, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) || err == nil && bytes.Equal(now, e.Before) {
 		return true, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return false, err
 	}
 	restored := e.Before
-	// A hook may have reformatted what it then let be committed.
+	// The committed text may differ from ours, since a hook may have reformatted it.
 	if !bytes.Equal(now, e.After) && !bytes.Equal(now, committed) {
 		old, ours := differingLines(e.Before, e.After)
 		if bytes.Count(now, ours) != 1 {
@@ -132,8 +144,8 @@ func (e Edit) undo(root string, committed []byte) (isUndone bool, err error) {
 	return true, textfile.Replace(path, restored)
 }
 
-// removeDrafts deletes what a kill left of an atomic write: a file of the same name and digits, with a start of the
-// same text.
+// removeDrafts deletes the temporary files that a kill left of an atomic write. Each is named after the file plus
+// digits, and holds a prefix of its old or new text.
 func (e Edit) removeDrafts(path string) {
 	entries, _ := os.ReadDir(filepath.Dir(path))
 	for _, entry := range entries {

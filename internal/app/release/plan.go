@@ -7,15 +7,13 @@ import (
 	"io/fs"
 	"maps"
 	"path/filepath"
-	"slices"
 
 	"github.com/Masterminds/semver/v3"
 
 	"toolkit/discover"
 	"toolkit/internal/app/contract"
 	"toolkit/internal/base/fault"
-	"toolkit/internal/git/gitrepo"
-	"toolkit/internal/git/versions"
+	"toolkit/internal/git"
 )
 
 // Request is what the user asked for.
@@ -45,32 +43,35 @@ type Plan struct {
 	Warnings []string
 
 	*Project
-	request          Request
-	tree             *discover.Tree
-	version, last    *semver.Version
-	isChosenByUser   bool
-	refs, remoteRefs gitrepo.Refs
-	before           fs.FS
+	request Request
+	// tree is the toolkit to release, and before the files of the last release, or nil.
+	tree   *discover.Tree
+	before fs.FS
+	// last is the version of the last release, or nil.
+	version, last  *semver.Version
+	isChosenByUser bool
+	// remoteRefs is nil if the remote was not asked, or did not answer.
+	refs, remoteRefs git.Refs
 	// notes are the changelog's section for the release.
 	notes string
-	// unknown is why the last release could not be compared, or nil.
-	unknown error
+	// compareErr is why the last release could not be compared, or nil.
+	compareErr error
 }
 
 // Prepare makes a plan, and changes nothing.
 func (p *Project) Prepare(ctx context.Context, request Request) (plan *Plan, err error) {
-	if err := checkNames(request.Skip); err != nil {
+	if err := checkSkipNames(request.Skip); err != nil {
 		return nil, err
 	}
 	if !p.repo.HasIdentity() {
 		return nil, fault.New(fault.Git,
-			"Git has no identity to put on the tag\nTell it who you are, then publish again:\n%s", gitrepo.IdentityCommands)
+			"Git has no identity to put on the tag\nTell it who you are, then publish again:\n%s", git.IdentityCommands)
 	}
 	plan = &Plan{Record: &Record{Format: recordFormat}, Project: p, request: request, tree: request.Tree}
-	if err := cmp.Or(p.repo.CanSign(), plan.readRepository()); err != nil {
+	if err := cmp.Or(p.repo.CheckSigning(), plan.readRepository()); err != nil {
 		return nil, err
 	}
-	// What is wrong with the toolkit is told first, even with no network.
+	// An unreachable remote is reported last, so that the checks work offline.
 	unreachable := plan.readRemote(ctx)
 	if err := plan.chooseVersion(); err != nil {
 		return nil, err
@@ -94,10 +95,10 @@ func (p *Plan) readRepository() (err error) {
 	case p.Base == "":
 		return fault.New(fault.Refused,
 			"the repository has no commit yet\nMake one: git add -A && git commit -m \"First commit\"")
-	case p.repo.Merging():
+	case p.repo.IsMerging():
 		return fault.New(fault.Refused,
 			"a merge is in progress\nFinish it with git commit, or undo it with git merge --abort.")
-	case slices.Contains(p.request.Skip, cleanCheck):
+	case p.skips(cleanCheck):
 		// What is not committed is not released, so it is not what is judged.
 		if p.tree, err = p.treeAt(p.Base, "HEAD"); err != nil {
 			return err
@@ -124,35 +125,39 @@ func (p *Plan) readRemote(ctx context.Context) error {
 	return nil
 }
 
-// chooseVersion counts the remote's tags too, which a clone may lack.
+// chooseVersion sets the version and the tag. It counts the remote's tags too, which a clone may lack.
 func (p *Plan) chooseVersion() (err error) {
-	tags, bump := p.remoteRefs.Tags(), contract.None
-	maps.Copy(tags, p.refs.Tags())
-	if last := p.lastRelease(tags, p.Base); last != nil {
+	refs := git.Refs{}
+	maps.Copy(refs, p.remoteRefs)
+	maps.Copy(refs, p.refs)
+	bump := contract.None
+	if last := p.lastRelease(refs, p.Base); last != nil {
 		p.Since, p.last = last.Tag, last.Version
-		p.unknown = p.compareWith(*last)
-		if p.unknown == nil {
+		p.compareErr = p.compareWith(*last)
+		if p.compareErr == nil {
 			bump = p.Changes.Bump
 		}
 	}
+	prefix := git.TagPrefix(p.folder)
 	declared, _ := semver.NewVersion(cmp.Or(p.tree.Version, projectVersion(p.tree.Code.Files)))
-	if declared != nil && p.last != nil && tags[versions.Prefix(p.folder)+declared.String()] != "" &&
-		declared.Prerelease() != "" && p.request.Version == "" {
+	// A pre-release that is published already is followed by its final version.
+	isPublishedPrerelease := declared != nil && declared.Prerelease() != "" && refs.HasTag(prefix+declared.String())
+	if isPublishedPrerelease && p.last != nil && p.request.Version == "" {
 		declared = new(declared.IncPatch())
 	}
 	if p.version, err = chooseVersion(p.request.Version, declared, p.last, bump); err != nil {
 		return err
 	}
 	p.isChosenByUser = p.request.Version != "" || declared != nil && declared.Equal(p.version)
-	p.Tag = versions.Prefix(p.folder) + p.version.String()
+	p.Tag = prefix + p.version.String()
 	p.Title = cmp.Or(p.tree.Name, filepath.Base(p.root)) + " " + p.version.String()
-	if all := versions.Releases(tags, p.folder); len(all) > 0 && all[0].GreaterThan(p.version) {
+	if all := refs.Releases(p.folder); len(all) > 0 && all[0].GreaterThan(p.version) {
 		p.Warnings = append(p.Warnings, fmt.Sprintf("%s is older than the existing %s", p.Tag, all[0].Tag))
 	}
 	return nil
 }
 
-func (p *Plan) compareWith(last versions.Release) error {
+func (p *Plan) compareWith(last git.Release) error {
 	if p.repo.Resolve(last.Commit) == "" {
 		return fmt.Errorf("this clone does not have %s\nGet it with: git fetch --tags %s", last.Tag, p.Remote)
 	}

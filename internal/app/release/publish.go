@@ -26,21 +26,21 @@ const (
 
 // Publish carries the plan out. If a step fails, those before it are undone.
 func (p *Plan) Publish(ctx context.Context) error {
-	return p.locked(func() error {
+	return p.withLock(func() error {
 		if err := p.checkUnchanged(); err != nil {
 			return err
 		}
-		if err := p.save(p.Record); err != nil {
+		if err := p.saveRecord(p.Record); err != nil {
 			return err
 		}
 		if err := p.commitAndTag(ctx); err != nil {
-			return p.giveUp(ctx, p.Record, err)
+			return p.rollBack(ctx, p.Record, err)
 		}
 		return p.push(ctx, p.Record)
 	})
 }
 
-// checkUnchanged is for the user's work while the question was open.
+// checkUnchanged refuses if the repository has changed since the checks, as it may while the user is asked.
 func (p *Plan) checkUnchanged() error {
 	unfinished, unfinishedErr := p.Unfinished()
 	branch, branchErr := p.repo.Branch()
@@ -53,9 +53,9 @@ func (p *Plan) checkUnchanged() error {
 		return !bytes.Equal(now, edit.Before)
 	})
 	switch {
-	case unfinished != nil || p.repo.Resolve("HEAD") != p.Base || branch != p.Branch || p.repo.Merging():
+	case unfinished != nil || p.repo.Resolve("HEAD") != p.Base || branch != p.Branch || p.repo.IsMerging():
 		return fault.New(fault.Refused, "HEAD has moved since the checks, so nothing was published\nPublish again.")
-	case isEdited || len(changes) > 0 && !slices.Contains(p.request.Skip, cleanCheck):
+	case isEdited || len(changes) > 0 && !p.skips(cleanCheck):
 		return fault.New(fault.Refused, "files have changed since the checks, so nothing was published:%s\nPublish again.",
 			indented(changes))
 	}
@@ -76,7 +76,7 @@ func (p *Plan) commitAndTag(ctx context.Context) error {
 		}
 	}
 	p.Commit = p.repo.Resolve("HEAD")
-	if err := cmp.Or(p.save(p.Record), ctx.Err(), p.checkHooksWork()); err != nil {
+	if err := cmp.Or(p.saveRecord(p.Record), ctx.Err(), p.checkHookEdits()); err != nil {
 		return err
 	}
 	notes := p.notes
@@ -86,8 +86,8 @@ func (p *Plan) commitAndTag(ctx context.Context) error {
 	return p.repo.Tag(p.Tag, p.Commit, console.Escape(p.Title+"\n\n"+notes))
 }
 
-// checkHooksWork refuses a commit in which a hook has changed the tools, since that is not what was checked.
-func (p *Plan) checkHooksWork() error {
+// checkHookEdits refuses a commit in which a hook has changed the tools, since that is not what was checked.
+func (p *Plan) checkHookEdits() error {
 	checked, checkedErr := p.treeAt(p.Base, "HEAD")
 	committed, err := p.treeAt(p.Commit, "the release's commit")
 	if err = cmp.Or(checkedErr, err); err != nil {
@@ -103,47 +103,49 @@ func (p *Plan) checkHooksWork() error {
 	return nil
 }
 
-// push undoes the release only once the remote is known not to have it.
+// push sends a tagged release. After a failure, it rolls back only if the remote is known not to have the tag.
 func (p *Project) push(ctx context.Context, r *Record) error {
 	if r.Remote == "" {
-		return p.forget()
+		return p.deleteRecord()
 	}
 	pushErr := p.repo.Push(ctx, r.Remote, r.PushedBranch, r.Tag)
 	if pushErr == nil {
-		return p.forget()
+		return p.deleteRecord()
 	}
 	recheck, cancel := context.WithTimeout(context.WithoutCancel(ctx), recheckLimit)
 	defer cancel()
-	hasLanded, err := p.hasLanded(recheck, r)
+	arrived, err := p.remoteHasTag(recheck, r)
 	switch {
-	case hasLanded:
-		return p.forget()
+	case arrived:
+		return p.deleteRecord()
 	case ctx.Err() != nil:
 		return fault.New(fault.Interrupted, "interrupted while %s was being pushed\n%s", r.Tag, resumeAdvice)
 	case err != nil:
 		return fault.New(fault.Git, "%v\nThe connection was lost, so it is not known whether %s has %s.\n%s", pushErr,
 			r.Remote, r.Tag, resumeAdvice)
 	}
-	return p.giveUp(ctx, r, pushErr)
+	return p.rollBack(ctx, r, pushErr)
 }
 
 const resumeAdvice = "Run toolkit publish again to finish the release, or toolkit publish --undo to take it back."
 
-func (p *Project) hasLanded(ctx context.Context, r *Record) (bool, error) {
+func (p *Project) remoteHasTag(ctx context.Context, r *Record) (bool, error) {
 	here, hereErr := p.repo.Refs()
 	there, err := p.repo.RemoteRefs(ctx, r.Remote)
 	tag, isThere := there["refs/tags/"+r.Tag]
 	return isThere && tag.Object == here["refs/tags/"+r.Tag].Object, errors.Join(hereErr, err)
 }
 
-func (p *Project) giveUp(ctx context.Context, r *Record, cause error) error {
+// rollBack undoes a release that failed, and returns the error to report.
+func (p *Project) rollBack(ctx context.Context, r *Record, cause error) error {
 	left, err := p.undo(r)
 	if err != nil {
 		return fault.New(fault.Git,
 			"%v\nUndoing the release failed too: %v\nMend that, then run: toolkit publish --undo", cause, err)
-	} else if ctx.Err() != nil {
+	}
+	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	return fault.New(fault.Git, "%v\n%s was not released, and what was done for it is undone.%s Mend the cause above, "+
+	return fault.New(fault.Git, "%v\n%s was not released, and what was done for it is undone.%s Fix the cause above, "+
 		"then publish again.", cause, r.Tag, left)
 }

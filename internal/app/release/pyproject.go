@@ -20,7 +20,7 @@ func versionTables(document map[string]any) []map[string]any {
 	project, _ := document["project"].(map[string]any)
 	tools, _ := document["tool"].(map[string]any)
 	poetry, _ := tools["poetry"].(map[string]any)
-	// Poetry's is then a placeholder for a plugin.
+	// With a dynamic version, Poetry's 0.0.0 is a placeholder that a plugin fills in.
 	if dynamic, _ := project["dynamic"].([]any); slices.Contains(dynamic, any("version")) && poetry["version"] == "0.0.0" {
 		return nil
 	}
@@ -43,8 +43,8 @@ func projectVersion(files fs.FS) (version string) {
 	return version
 }
 
-// withProjectVersion tries each place that looks like a version, and keeps an edit only if it changes the right key and
-// no other.
+// withProjectVersion sets the version and keeps the file's formatting. It tries each place that looks like a version,
+// and keeps the edit after which the file parses to the wanted document.
 func withProjectVersion(text []byte, version string) ([]byte, error) {
 	places := regexp.MustCompile(`version["']?[ \t]*=[ \t]*["']+([^"'\n]+)`)
 	for i := range 2 {
@@ -52,21 +52,18 @@ func withProjectVersion(text []byte, version string) ([]byte, error) {
 		tables := versionTables(want)
 		if want == nil {
 			return nil, errors.New("it cannot be edited; save it as UTF-8")
-		} else if i >= len(tables) || tables[i]["version"] == nil || tables[i]["version"] == version {
+		}
+		if i >= len(tables) || tables[i]["version"] == nil || tables[i]["version"] == version {
 			continue
 		}
 		tables[i]["version"] = version
-		isEdited := slices.ContainsFunc(places.FindAllSubmatchIndex(text, -1), func(at []int) bool {
-			edited := slices.Concat(text[:at[2]], []byte(version), text[at[3]:])
-			if !reflect.DeepEqual(parseProject(edited), want) {
-				return false
-			}
-			text = edited
-			return true
-		})
-		if !isEdited {
+		edit := func(at []int) []byte { return slices.Concat(text[:at[2]], []byte(version), text[at[3]:]) }
+		candidates := places.FindAllSubmatchIndex(text, -1)
+		right := slices.IndexFunc(candidates, func(at []int) bool { return reflect.DeepEqual(parseProject(edit(at)), want) })
+		if right < 0 {
 			return nil, errors.New("its version is written in a way that cannot be edited safely")
 		}
+		text = edit(candidates[right])
 	}
 	return text, nil
 }

@@ -16,8 +16,8 @@ import (
 
 const recordFormat = 1
 
-// Record is all that it takes to finish or undo a release. It is on disk from before the first change until after the
-// last.
+// Record holds what is needed to finish or undo a release. It is saved before the first change, and deleted after
+// the last.
 type Record struct {
 	Format int    `json:"format"`
 	Title  string `json:"title"`
@@ -35,7 +35,7 @@ type Record struct {
 	Instructions []string `json:"instructions"`
 }
 
-func (p *Project) recordPath() string { return filepath.Join(p.repo.Private(), "toolkit-release.json") }
+func (p *Project) recordPath() string { return filepath.Join(p.repo.GitDir(), "toolkit-release.json") }
 
 // Unfinished gives a release of this working tree that was cut short, or nil.
 func (p *Project) Unfinished() (*Record, error) {
@@ -54,15 +54,15 @@ func (p *Project) Unfinished() (*Record, error) {
 	return record, nil
 }
 
-func (p *Project) save(record *Record) error {
+func (p *Project) saveRecord(record *Record) error {
 	return textfile.Write(p.recordPath(), jsondata.Encode(record))
 }
 
-func (p *Project) forget() error { return os.Remove(p.recordPath()) }
+func (p *Project) deleteRecord() error { return os.Remove(p.recordPath()) }
 
-// locked keeps a second publish from taking a release that is under way for one that was cut short.
-func (p *Project) locked(work func() error) error {
-	lock := flock.New(filepath.Join(p.repo.Private(), "toolkit-release.guard"))
+// withLock keeps a second publish from mistaking a release that is under way for one that was cut short.
+func (p *Project) withLock(work func() error) error {
+	lock := flock.New(filepath.Join(p.repo.GitDir(), "toolkit-release.guard"))
 	if isOurs, err := lock.TryLock(); err != nil {
 		return fault.New(fault.Git, "cannot write to the repository: %v", err)
 	} else if !isOurs {

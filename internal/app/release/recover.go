@@ -15,12 +15,15 @@ func (p *Project) IsTagged(r *Record) bool {
 	return r.Commit != "" && p.repo.Resolve("refs/tags/"+r.Tag) == r.Commit
 }
 
-// whileUnfinished does nothing to a release that another publish has dealt with meanwhile.
+// whileUnfinished does work under the lock, unless another publish has dealt with the release meanwhile.
 func (p *Project) whileUnfinished(r *Record, work func() error) error {
-	return p.locked(func() error {
-		if now, err := p.Unfinished(); err != nil || now == nil || now.Tag != r.Tag || now.Commit != r.Commit {
-			return cmp.Or[error](err,
-				fault.New(fault.Refused, "another toolkit publish has dealt with %s meanwhile\nPublish again.", r.Tag))
+	return p.withLock(func() error {
+		now, err := p.Unfinished()
+		if err != nil {
+			return err
+		}
+		if now == nil || now.Tag != r.Tag || now.Commit != r.Commit {
+			return fault.New(fault.Refused, "another toolkit publish has dealt with %s meanwhile\nPublish again.", r.Tag)
 		}
 		return work()
 	})
@@ -30,12 +33,14 @@ func (p *Project) whileUnfinished(r *Record, work func() error) error {
 func (p *Project) Finish(ctx context.Context, r *Record) error {
 	return p.whileUnfinished(r, func() error {
 		if r.Remote == "" {
-			return p.forget()
-		} else if hasLanded, _ := p.hasLanded(ctx, r); hasLanded {
-			return p.forget()
+			return p.deleteRecord()
+		}
+		if arrived, _ := p.remoteHasTag(ctx, r); arrived {
+			return p.deleteRecord()
 		}
 		if r.Branch != "" && !p.repo.Contains(p.repo.Resolve("refs/heads/"+r.Branch), r.Commit) {
-			return p.giveUp(ctx, r, fmt.Errorf("%s no longer has the release's commit, as after an amend or a reset", r.Branch))
+			return p.rollBack(ctx, r,
+				fmt.Errorf("%s no longer has the release's commit, as after an amend or a reset", r.Branch))
 		}
 		return p.push(ctx, r)
 	})
@@ -47,9 +52,9 @@ func (p *Project) Undo(ctx context.Context, r *Record) (left string, err error) 
 		var unreachable error
 		mayBePushed := r.Remote != "" && p.IsTagged(r)
 		if mayBePushed {
-			var hasLanded bool
-			hasLanded, unreachable = p.hasLanded(ctx, r)
-			if hasLanded {
+			var arrived bool
+			arrived, unreachable = p.remoteHasTag(ctx, r)
+			if arrived {
 				return fault.New(fault.Refused, "%s has %s already, and a release is never taken back from there\n"+
 					"Finish it with: toolkit publish", r.Remote, r.Tag)
 			}
@@ -66,7 +71,7 @@ func (p *Project) Undo(ctx context.Context, r *Record) (left string, err error) 
 	return left, err
 }
 
-// undo can itself be cut short and run again. It never takes away work that is not the release's.
+// undo takes back the tag, the commit and the edits, and never the user's own work. It can be run again if cut short.
 func (p *Project) undo(r *Record) (left string, err error) {
 	if p.IsTagged(r) {
 		if err := p.repo.DeleteTag(r.Tag); err != nil {
@@ -78,14 +83,15 @@ func (p *Project) undo(r *Record) (left string, err error) {
 		return "", err
 	}
 	head := p.repo.Resolve("HEAD")
-	if branch != r.Branch || head != r.Base && !p.isReleaseCommit(r, head) || head != r.Base && p.isPushed(head) {
-		return " Work has gone on since, so only the tag was taken back; its version and changelog stay.", p.forget()
+	canReset := head == r.Base || p.isReleaseCommit(r, head) && !p.isPushed(head)
+	if branch != r.Branch || !canReset {
+		return " Work has gone on since, so only the tag was taken back; its version and changelog stay.", p.deleteRecord()
 	}
-	// The commit is recorded first, since the files are compared with it, and a later try would not find it on the branch.
+	// Record the commit before the reset: the files are compared with it, and a second try could not find it otherwise.
 	if head != r.Base {
 		r.Commit = head
 	}
-	if err := cmp.Or(p.save(r), p.repo.Reset(r.Base)); err != nil {
+	if err := cmp.Or(p.saveRecord(r), p.repo.Reset(r.Base)); err != nil {
 		return "", err
 	}
 	for _, edit := range r.Edits {
@@ -102,16 +108,16 @@ func (p *Project) undo(r *Record) (left string, err error) {
 	if err != nil {
 		return "", err
 	}
-	return left, p.forget()
+	return left, p.deleteRecord()
 }
 
-// isReleaseCommit also knows one that was made just before the publish was killed, and so was never recorded.
+// isReleaseCommit also recognises a commit that was made just before a kill, and so was never recorded.
 func (p *Project) isReleaseCommit(r *Record, commit string) bool {
 	return commit == r.Commit || r.Commit == "" && p.repo.Resolve(commit+"~1") == r.Base &&
 		strings.Contains(p.repo.Message(commit), "Release "+r.Title)
 }
 
-// isPushed goes by the last that was heard of any remote.
+// isPushed reports whether a remote-tracking branch is at the commit. It asks no server.
 func (p *Project) isPushed(commit string) bool {
 	refs, _ := p.repo.Refs()
 	for name, ref := range refs {

@@ -54,7 +54,7 @@ func TestChangelogs(t *testing.T) {
 		"# Log\r## 1.0.0\r":                       "# Log\r\r## 1.1.0 - 2026-03-01\r\r- new\r\r## 1.0.0\r",
 		"## 1.1.0-rc.1\n":                         added + "- new\n\n## 1.1.0-rc.1\n",
 	} {
-		got, _, err := withSection([]byte(before), "1.1.0", time.Date(2026, 3, 1, 0, 0, 0, 0, time.UTC), "- new")
+		got, _, err := addChangelogSection([]byte(before), "1.1.0", time.Date(2026, 3, 1, 0, 0, 0, 0, time.UTC), "- new")
 		if err != nil || string(got) != want {
 			t.Errorf("%q:\ngot  %q, %v\nwant %q", before, got, err, want)
 		}

@@ -15,23 +15,23 @@ import (
 )
 
 const (
-	// maxSearched leaves out data sets.
-	maxSearched   = 2 << 20
-	secretRule    = "code-secret-hardcoded"
-	ignoreComment = "ignore[" + secretRule
+	// maxSearched is the size of the largest file that is searched for keys. It leaves out data sets.
+	maxSearched = 2 << 20
+	secretRule  = "code-secret-hardcoded"
 )
 
-// checkSecrets names places, and never values.
+// checkSecrets refuses a release that would publish a key or a .env file. It names places, and never values.
 func (p *Plan) checkSecrets() error {
 	report, err := validate.Lint(p.tree, validate.Options{Select: []string{secretRule}, Unsilenced: true})
 	if err != nil {
 		return err
 	}
-	committed, places := p.repo.Files(p.Base), map[string]string{}
+	committed := p.repo.Files(p.Base)
+	places := map[string]string{}
 	for _, finding := range report.Findings {
-		if _, err := committed.Stat(path.Join(p.folder, finding.File)); err == nil && !strings.Contains(finding.Source,
-			ignoreComment) {
-			places[fmt.Sprintf("%s:%d", path.Join(p.folder, finding.File), finding.Line)] = finding.Message
+		file := path.Join(p.folder, finding.File)
+		if _, err := committed.Stat(file); err == nil && !allowsSecret(finding.Source) {
+			places[fmt.Sprintf("%s:%d", file, finding.Line)] = finding.Message
 		}
 	}
 	for _, file := range p.dotenvsAt(p.Base) {
@@ -40,7 +40,8 @@ func (p *Plan) checkSecrets() error {
 	err = fs.WalkDir(committed, p.folder, func(file string, entry fs.DirEntry, err error) error {
 		if err != nil || !entry.Type().IsRegular() {
 			return nil //nolint:nilerr // A toolkit that is not committed is another check's to report.
-		} else if isDotenv(entry) {
+		}
+		if isDotenv(entry) {
 			places[file] = "Git tracks it"
 		} else if info, _ := entry.Info(); info.Size() <= maxSearched {
 			text, err := committed.ReadFile(file)
@@ -66,8 +67,7 @@ func (p *Plan) checkSecrets() error {
 	return err
 }
 
-// dotenvsAt looks in the toolkit's folder and above it, since a .env there is pushed with it and is likely to be its
-// own.
+// dotenvsAt lists a commit's .env files in the toolkit's folder and above it, which are all pushed with it.
 func (p *Plan) dotenvsAt(commit string) (files []string) {
 	committed := p.repo.Files(commit)
 	for folder := p.folder; ; folder = path.Dir(folder) {
@@ -85,7 +85,7 @@ func (p *Plan) dotenvsAt(commit string) (files []string) {
 
 func (p *Plan) warnOfEarlierSecrets() {
 	const most = 100
-	for _, commit := range p.repo.Since(p.remoteRefs["refs/heads/"+p.Branch].Commit, p.Base, most) {
+	for _, commit := range p.repo.CommitsSince(p.remoteRefs["refs/heads/"+p.Branch].Commit, p.Base, most) {
 		if files := p.dotenvsAt(commit); len(files) > 0 {
 			p.Warnings = append(p.Warnings, fmt.Sprintf("%s is still in the commit %.8s, which is pushed too; revoke "+
 				"its keys, or rewrite that commit first", files[0], commit))
@@ -100,6 +100,11 @@ func isDotenv(entry fs.DirEntry) bool {
 		!words.AnyIn(name, "example", "sample", "template", "tmpl", "dist", "default")
 }
 
+// allowsSecret reports whether a line, in any kind of file, has an ignore[...] that names the rule.
+func allowsSecret(line string) bool {
+	return regexp.MustCompile(`ignore\[([^\]]*,)?\s*` + secretRule + `\s*[,\]]`).MatchString(line)
+}
+
 // issuedKeys gives the lines that hold a key of a well-known service, or a private key.
 func issuedKeys(text []byte) (lines []int) {
 	if bytes.IndexByte(text, 0) >= 0 {
@@ -111,7 +116,7 @@ func issuedKeys(text []byte) (lines []int) {
 		parts := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t\r\"'`=:,;?&()[]{}<>", r) })
 		opensKey := strings.Contains(line, "PRIVATE KEY-----") && strings.Contains(line, "BEGIN") && i+1 < len(all) &&
 			privateKey.MatchString(all[i+1])
-		if (opensKey || slices.ContainsFunc(parts, secrets.IsIssued)) && !strings.Contains(line, ignoreComment) {
+		if (opensKey || slices.ContainsFunc(parts, secrets.IsIssued)) && !allowsSecret(line) {
 			lines = append(lines, i+1)
 		}
 	}

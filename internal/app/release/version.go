@@ -11,8 +11,8 @@ import (
 	"toolkit/internal/base/fault"
 )
 
-// least is the lowest version that says as much as a change demands. Below 1.0.0, a break needs only a minor.
-func least(last *semver.Version, bump contract.Level) *semver.Version {
+// nextVersion is the lowest version after last that allows a change. Below 1.0.0, a break needs only a minor.
+func nextVersion(last *semver.Version, bump contract.Level) *semver.Version {
 	switch {
 	case bump == contract.None:
 		return last
@@ -24,7 +24,7 @@ func least(last *semver.Version, bump contract.Level) *semver.Version {
 	return new(last.IncMajor())
 }
 
-// reaches takes a pre-release for the version that it leads up to.
+// reaches reports whether a version is at least the demanded one. A pre-release counts as its final version.
 func reaches(version, demanded *semver.Version) bool {
 	return !semver.New(version.Major(), version.Minor(), version.Patch(), "", "").LessThan(demanded)
 }
@@ -50,8 +50,8 @@ func chooseVersion(asked string, declared, last *semver.Version, bump contract.L
 	switch {
 	case asked != "":
 		return new(bumps[asked](*current)), nil
-	case last == nil || current.GreaterThan(last) && reaches(current, least(last, bump)):
+	case last == nil || current.GreaterThan(last) && reaches(current, nextVersion(last, bump)):
 		return current, nil
 	}
-	return least(last, bump), nil
+	return nextVersion(last, bump), nil
 }

@@ -14,7 +14,8 @@ import (
 	"toolkit/internal/base/scratch"
 )
 
-// Looking works the same on every system, on network and container mounts, and with editors that save by renaming.
+// interval is the time between polls.
+// Polling works the same on every system, on network and container mounts, and with editors that save by renaming.
 const interval = 100 * time.Millisecond
 
 var dependencyFiles = []string{"requirements.txt", "pyproject.toml"}
@@ -27,7 +28,7 @@ func HasDependencies(paths []string) bool {
 		func(path string) bool { return slices.Contains(dependencyFiles, filepath.Base(path)) })
 }
 
-// Watcher holds the files as it last saw them. Other files are not watched, since a tool may write those itself.
+// Watcher polls Python files, settings and mocks. It ignores other files, since a tool may write those itself.
 type Watcher struct {
 	root   string
 	mocks  bool
@@ -37,24 +38,26 @@ type Watcher struct {
 
 type stamp struct{ size, modified int64 }
 
-// New starts from the files as they are now. It watches the mocks if asked to, and the others wherever they are.
+// New starts from the files as they are now. others are further files to watch, which may be outside root.
 func New(root string, mocks bool, others ...string) *Watcher {
 	w := &Watcher{root: root, mocks: mocks, others: others}
-	w.seen = w.look()
+	w.seen = w.scan()
 	return w
 }
 
 // Wait returns the paths that have changed, once they have stopped changing, or nil if ctx ends first.
 func (w *Watcher) Wait(ctx context.Context) (changed []string) {
-	for last, pause := w.seen, interval; ; {
+	last := w.seen
+	pause := interval
+	for {
 		select {
 		case <-ctx.Done():
 			return nil
 		case <-time.After(pause):
 		}
 		started := time.Now()
-		now := w.look()
-		// A large tree is looked at less often.
+		now := w.scan()
+		// A large tree is polled less often.
 		pause = max(interval, 5*time.Since(started))
 		if maps.Equal(now, last) && !maps.Equal(now, w.seen) {
 			for _, path := range slices.Concat(slices.Collect(maps.Keys(now)), slices.Collect(maps.Keys(w.seen))) {
@@ -69,7 +72,7 @@ func (w *Watcher) Wait(ctx context.Context) (changed []string) {
 	}
 }
 
-func (w *Watcher) look() map[string]stamp {
+func (w *Watcher) scan() map[string]stamp {
 	stamps := map[string]stamp{}
 	note := func(path string) {
 		if info, err := os.Stat(path); err == nil && !info.IsDir() {

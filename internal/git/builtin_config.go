@@ -1,28 +1,29 @@
-package gitrepo
+package git
 
 import (
+	"bytes"
 	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/go-git/go-git/v5/plumbing/format/config"
 	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
 
 	"toolkit/internal/base/fault"
 	"toolkit/internal/base/textfile"
-	"toolkit/internal/base/words"
 )
 
-func (l library) setting(section, key string) (value string) {
-	for _, settings := range l.settings {
+func (b builtin) setting(section, key string) (value string) {
+	for _, settings := range b.settings {
 		value = cmp.Or(value, settings.Raw.Section(section).Option(key))
 	}
 	return value
 }
 
-// inHome takes a path as Git's config writes it.
-func inHome(path string) string {
+// expandHome makes a path from Git's config absolute, taking it from the home folder.
+func expandHome(path string) string {
 	home, _ := os.UserHomeDir()
 	if !filepath.IsAbs(path) {
 		return filepath.Join(home, strings.TrimPrefix(path, "~/"))
@@ -30,23 +31,24 @@ func inHome(path string) string {
 	return path
 }
 
-func (l library) CanSign() error {
-	for _, key := range [][2]string{{"commit", "gpgSign"}, {"tag", "gpgSign"}, {"tag", "forceSignAnnotated"}} {
-		if slices.Contains([]string{"true", "yes", "on", "1"}, strings.ToLower(l.setting(key[0], key[1]))) {
+var signingKeys = [][2]string{{"commit", "gpgSign"}, {"tag", "gpgSign"}, {"tag", "forceSignAnnotated"}}
+
+func (b builtin) CheckSigning() error {
+	for _, key := range signingKeys {
+		if slices.Contains([]string{"true", "yes", "on", "1"}, strings.ToLower(b.setting(key[0], key[1]))) {
 			return fault.New(fault.Git, "%s.%s is set, and signing needs the git program\nPut git on PATH.", key[0], key[1])
 		}
 	}
-	for i, settings := range l.settings {
+	for i, settings := range b.settings {
 		paths := settings.Raw.Section("include").Options.GetAll("path")
 		for _, conditional := range settings.Raw.Section("includeIf").Subsections {
 			paths = append(paths, conditional.Options.GetAll("path")...)
 		}
 		for _, path := range paths {
 			if i == 0 && !filepath.IsAbs(path) && !strings.HasPrefix(path, "~") {
-				path = filepath.Join(l.Private(), path)
+				path = filepath.Join(b.GitDir(), path)
 			}
-			text, _ := os.ReadFile(inHome(path))
-			if words.AnyIn(strings.ToLower(string(text)), "[user]", "gpgsign", "forcesign") {
+			if maySetIdentityOrSigning(expandHome(path)) {
 				return fault.New(fault.Git, "Git's config includes %s, which sets an identity or signing, and only the "+
 					"git program follows that\nPut git on PATH.", path)
 			}
@@ -55,12 +57,21 @@ func (l library) CanSign() error {
 	return nil
 }
 
+// maySetIdentityOrSigning reads a config file. One that does not parse may set anything.
+func maySetIdentityOrSigning(path string) bool {
+	text, _ := os.ReadFile(path)
+	settings := config.New()
+	if config.NewDecoder(bytes.NewReader(text)).Decode(settings) != nil || settings.HasSection("user") {
+		return true
+	}
+	return slices.ContainsFunc(signingKeys, func(key [2]string) bool { return settings.Section(key[0]).HasOption(key[1]) })
+}
+
 // excludes are the ignore rules that go-git does not read itself.
-func (l library) excludes(common string) (patterns []gitignore.Pattern) {
+func (b builtin) excludes(commonDir string) (patterns []gitignore.Pattern) {
 	usual := filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), ".config"), "git", "ignore")
-	for _, path := range []string{
-		inHome(cmp.Or(l.setting("core", "excludesFile"), usual)), filepath.Join(common, "info", "exclude"),
-	} {
+	global := expandHome(cmp.Or(b.setting("core", "excludesFile"), usual))
+	for _, path := range []string{global, filepath.Join(commonDir, "info", "exclude")} {
 		text, _ := os.ReadFile(path)
 		for _, line := range textfile.Lines(string(text)) {
 			if strings.TrimSpace(line) != "" && line[0] != '#' {

@@ -1,9 +1,9 @@
-// Package gitrepo does toolkit's Git work.
+// Package git reads and changes repositories, and knows which tags are a toolkit's releases.
 //
 // go-git ignores hooks, signing, credential helpers and included config files. So when the git
 // program is on PATH it does everything that depends on the user's own configuration, and
 // go-git stands in for it only when it is not.
-package gitrepo
+package git
 
 import (
 	"context"
@@ -11,37 +11,50 @@ import (
 	"os/exec"
 	"path/filepath"
 
-	"github.com/go-git/go-git/v5"
+	gogit "github.com/go-git/go-git/v5"
 	"github.com/go-git/go-git/v5/plumbing"
 
 	"toolkit/internal/base/fault"
 	"toolkit/internal/data/secrets"
 )
 
+// History is a repository's commits. It may be bare.
+type History interface {
+	Refs() (Refs, error)
+	// Resolve gives the commit that a revision names, or "" if it is not here.
+	Resolve(revision string) string
+	// Contains reports whether a commit is the tip or one of its ancestors.
+	Contains(tip, commit string) bool
+	Message(commit string) string
+	// CommitsSince lists the newest commits, up to most, that tip has and base lacks. base may be "".
+	CommitsSince(base, tip string, most int) []string
+	Files(commit string) *FS
+}
+
 // Repo is a repository with a working tree.
 type Repo interface {
 	History
-	// Private is the folder in which Git keeps this working tree's own state.
-	Private() string
+	// GitDir is the folder in which Git keeps this working tree's own state.
+	GitDir() string
 	// Root is the top folder of the working tree.
 	Root() string
 	// Branch is "" when HEAD is detached.
 	Branch() (string, error)
 	// Changes lists what is modified, staged or untracked.
 	Changes() ([]string, error)
-	Merging() bool
+	IsMerging() bool
 	HasIdentity() bool
-	// CanSign fails if signing is configured and cannot be done.
-	CanSign() error
+	// CheckSigning fails if signing is configured and cannot be done.
+	CheckSigning() error
 	// HasStaged reports whether the next commit would take in changes that are staged already.
 	HasStaged() bool
 	Remotes() ([]string, error)
 	// Upstream names the remote that a branch tracks, or "".
 	Upstream(branch string) string
-	// Address is the remote's as the user wrote it, and PushAddress where a push to it goes.
+	// Address is a remote's URL as the user wrote it. PushAddress is where a push to it goes.
 	Address(remote string) Address
 	PushAddress(remote string) Address
-	// RemoteRefs asks at the address that a push goes to.
+	// RemoteRefs lists the refs at the PushAddress.
 	RemoteRefs(ctx context.Context, remote string) (Refs, error)
 
 	// Commit records the files, which are relative to Root.
@@ -68,36 +81,36 @@ func Open(folder string) (Repo, error) {
 	if err != nil {
 		return nil, err
 	}
-	if hasProgram() {
-		return openWithProgram(folder)
+	if hasCLI() {
+		return openCLI(folder)
 	}
-	return openWithLibrary(folder)
+	return openBuiltin(folder)
 }
 
 // Init makes a repository whose branch is main.
 func Init(folder string) (Repo, error) {
-	if hasProgram() {
-		// The user's template may hold hooks.
-		if _, err := (program{root: folder}).git("init", "--quiet", "--initial-branch=main"); err != nil {
+	if hasCLI() {
+		// git copies the user's template folder, which may hold hooks.
+		if _, err := (cli{root: folder}).run("init", "--quiet", "--initial-branch=main"); err != nil {
 			return nil, err
 		}
 		return Open(folder)
 	}
-	options := &git.PlainInitOptions{InitOptions: git.InitOptions{DefaultBranch: plumbing.Main}}
-	if _, err := git.PlainInitWithOptions(folder, options); err != nil {
-		return nil, failure("init", err.Error())
+	options := &gogit.PlainInitOptions{InitOptions: gogit.InitOptions{DefaultBranch: plumbing.Main}}
+	if _, err := gogit.PlainInitWithOptions(folder, options); err != nil {
+		return nil, commandError("init", err.Error())
 	}
 	return Open(folder)
 }
 
-// Program is the path of git, or "".
-func Program() string {
+// Executable is the path of the git program, or "".
+func Executable() string {
 	path, _ := exec.LookPath("git")
 	return path
 }
 
-func hasProgram() bool { return Program() != "" }
+func hasCLI() bool { return Executable() != "" }
 
-func failure(action, detail string) error {
+func commandError(action, detail string) error {
 	return fault.New(fault.Git, "git %s failed:\n%s", action, secrets.InURLs(detail))
 }

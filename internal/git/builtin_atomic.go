@@ -1,4 +1,4 @@
-package gitrepo
+package git
 
 import (
 	"errors"
@@ -9,15 +9,15 @@ import (
 	"github.com/go-git/go-billy/v5"
 )
 
-// steadyFolder is a Git folder whose refs and index change in one step. go-git empties each before it writes it, so a
-// kill would lose a branch.
-type steadyFolder struct{ billy.Filesystem }
+// atomicFS is a Git folder in which refs and the index are replaced atomically. go-git truncates each before it
+// writes it, so a kill would lose a branch.
+type atomicFS struct{ billy.Filesystem }
 
-func (s steadyFolder) Create(name string) (billy.File, error) {
+func (s atomicFS) Create(name string) (billy.File, error) {
 	return s.OpenFile(name, os.O_RDWR|os.O_CREATE|os.O_TRUNC, 0o666)
 }
 
-func (s steadyFolder) OpenFile(name string, flag int, mode os.FileMode) (billy.File, error) {
+func (s atomicFS) OpenFile(name string, flag int, mode os.FileMode) (billy.File, error) {
 	first, rest, _ := strings.Cut(filepath.ToSlash(name), "/")
 	if flag&os.O_CREATE == 0 || first != "refs" && first != "index" && first != "HEAD" {
 		return s.Filesystem.OpenFile(name, flag, mode)
@@ -36,15 +36,16 @@ func (s steadyFolder) OpenFile(name string, flag int, mode os.FileMode) (billy.F
 		_, err = draft.Write(current)
 	}
 	_, seekErr := draft.Seek(0, 0)
-	return replacement{draft, filepath.Join(s.Root(), draftName), target}, errors.Join(err, seekErr)
+	return draftFile{draft, filepath.Join(s.Root(), draftName), target}, errors.Join(err, seekErr)
 }
 
-type replacement struct {
+// draftFile is renamed over its target when it is closed.
+type draftFile struct {
 	billy.File
 	draft, target string
 }
 
-func (r replacement) Close() error {
+func (r draftFile) Close() error {
 	if err := errors.Join(r.File.Close(), os.MkdirAll(filepath.Dir(r.target), 0o777)); err != nil {
 		return err
 	}

@@ -1,4 +1,4 @@
-package gitrepo
+package git
 
 import (
 	"net/url"
@@ -13,8 +13,8 @@ import (
 // Address is where a repository is: a URL, user@host:path, or a path.
 type Address string
 
-// parts gives no host for a path.
-func (a Address) parts() (host, place string) {
+// hostAndPath splits the address. A local path has no host.
+func (a Address) hostAndPath() (host, place string) {
 	if parsed, err := url.Parse(string(a)); err == nil && strings.Contains(string(a), "://") {
 		return strings.ToLower(parsed.Host), parsed.Path
 	}
@@ -27,23 +27,23 @@ func (a Address) parts() (host, place string) {
 
 // Path is the folder of a repository on this machine, or "".
 func (a Address) Path() string {
-	if host, place := a.parts(); host == "" {
+	if host, place := a.hostAndPath(); host == "" {
 		return filepath.FromSlash(place)
 	}
 	return ""
 }
 
-func bare(place string) string {
+func repositoryPath(place string) string {
 	return strings.Trim(strings.TrimSuffix(strings.TrimRight(place, "/"), ".git"), "/")
 }
 
 // Name is the folder that a clone would make.
 func (a Address) Name() string {
-	_, place := a.parts()
-	return path.Base(bare(place))
+	_, place := a.hostAndPath()
+	return path.Base(repositoryPath(place))
 }
 
-// Public is the address without a password or token, and is still one that Git takes.
+// Public is the address without its password or token. Git still accepts it.
 func (a Address) Public() string {
 	scheme, rest, isURL := strings.Cut(string(a), "://")
 	if !isURL {
@@ -73,20 +73,20 @@ func (a Address) Check() error {
 	return nil
 }
 
-// IsSame ignores how a repository is reached.
+// IsSame reports whether two addresses name one repository, whatever their protocol and credentials.
 func (a Address) IsSame(other Address) bool {
-	host, place := Address(a.Public()).parts()
-	otherHost, otherPlace := Address(other.Public()).parts()
-	return host == otherHost && strings.EqualFold(bare(place), bare(otherPlace))
+	host, place := Address(a.Public()).hostAndPath()
+	otherHost, otherPlace := Address(other.Public()).hostAndPath()
+	return host == otherHost && strings.EqualFold(repositoryPath(place), repositoryPath(otherPlace))
 }
 
 // GitHub is the repository's page, or "" if it is elsewhere.
 func (a Address) GitHub() string {
-	host, place := Address(a.Public()).parts()
+	host, place := Address(a.Public()).hostAndPath()
 	host, _, _ = strings.Cut(host, ":")
-	if strings.TrimPrefix(strings.TrimPrefix(host, "www."), "ssh.") != "github.com" ||
-		strings.Count(bare(place), "/") != 1 {
+	host = strings.TrimPrefix(strings.TrimPrefix(host, "www."), "ssh.")
+	if host != "github.com" || strings.Count(repositoryPath(place), "/") != 1 {
 		return ""
 	}
-	return "https://github.com/" + bare(place)
+	return "https://github.com/" + repositoryPath(place)
 }

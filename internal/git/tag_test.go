@@ -1,4 +1,4 @@
-package gitrepo
+package git
 
 import (
 	"cmp"
@@ -30,7 +30,7 @@ func TestATagKeepsAnyMessage(t *testing.T) {
 	property.Check(t, func(t *rapid.T) {
 		message := console.Escape(property.Text().Draw(t, "title") + "x\n\n# " + property.Text().Draw(t, "notes"))
 		tagErr := repo.Tag("v1", "HEAD", message)
-		object, readErr := program{root: folder}.git("cat-file", "tag", "v1")
+		object, readErr := cli{root: folder}.run("cat-file", "tag", "v1")
 		if err := cmp.Or(tagErr, readErr, repo.DeleteTag("v1")); err != nil {
 			t.Fatal(err)
 		}

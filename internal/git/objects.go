@@ -1,4 +1,4 @@
-package gitrepo
+package git
 
 import (
 	"context"
@@ -11,64 +11,69 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 	"github.com/go-git/go-git/v5/plumbing/object"
 	"github.com/go-git/go-git/v5/plumbing/storer"
-
-	"toolkit/internal/git/gittree"
 )
 
-// objects has a storage, a fallback or both.
-type objects struct {
+// objectStore reads Git objects with go-git, and with the git program where that fails. Either may be nil.
+type objectStore struct {
 	storage  storer.EncodedObjectStorer
-	fallback *program
+	fallback *cli
+}
+
+// treeEntry is one name in a tree. Its mode has ModeDir, ModeSymlink, or ModeIrregular for a submodule.
+type treeEntry struct {
+	Name, Hash string
+	Mode       fs.FileMode
 }
 
 var modes = map[filemode.FileMode]fs.FileMode{
 	filemode.Dir: fs.ModeDir | 0o755, filemode.Executable: 0o755, filemode.Symlink: fs.ModeSymlink,
-	filemode.Submodule: fs.ModeIrregular,
-	filemode.Regular:   0o644, filemode.Deprecated: 0o644,
+	filemode.Submodule: fs.ModeIrregular, filemode.Regular: 0o644, filemode.Deprecated: 0o644,
 }
 
-func (o objects) tree(hash plumbing.Hash) (*object.Tree, error) {
+func (o objectStore) tree(hash plumbing.Hash) (*object.Tree, error) {
 	if o.storage == nil {
 		return nil, plumbing.ErrObjectNotFound
-	} else if commit, err := object.GetCommit(o.storage, hash); err == nil {
+	}
+	if commit, err := object.GetCommit(o.storage, hash); err == nil {
 		hash = commit.TreeHash
 	}
 	return object.GetTree(o.storage, hash)
 }
 
-func (o objects) Folder(hash string) (entries []gittree.Entry, err error) {
+// entries lists a tree, or the top tree of a commit.
+func (o objectStore) entries(hash string) (entries []treeEntry, err error) {
 	tree, err := o.tree(plumbing.NewHash(hash))
 	if err == nil {
 		for _, entry := range tree.Entries {
-			entries = append(entries, gittree.Entry{Name: entry.Name, Hash: entry.Hash.String(), Mode: modes[entry.Mode]})
+			entries = append(entries, treeEntry{entry.Name, entry.Hash.String(), modes[entry.Mode]})
 		}
 	}
 	if err == nil || o.fallback == nil {
 		return entries, err
 	}
-	listing, err := o.fallback.git("ls-tree", "--full-tree", "-z", hash)
+	listing, err := o.fallback.run("ls-tree", "--full-tree", "-z", hash)
 	for line := range strings.SplitSeq(listing, "\x00") {
 		facts, name, _ := strings.Cut(line, "\t")
 		if fields := strings.Fields(facts); len(fields) == 3 {
 			mode, _ := filemode.New(fields[0])
-			entries = append(entries, gittree.Entry{Name: name, Hash: fields[2], Mode: modes[mode]})
+			entries = append(entries, treeEntry{name, fields[2], modes[mode]})
 		}
 	}
 	return entries, err
 }
 
-func (o objects) Size(hash string) (size int64, err error) {
+func (o objectStore) size(hash string) (size int64, err error) {
 	if o.storage != nil {
 		if size, err = o.storage.EncodedObjectSize(plumbing.NewHash(hash)); err == nil || o.fallback == nil {
 			return size, err
 		}
 	}
-	text, err := o.fallback.git("cat-file", "-s", hash)
+	text, err := o.fallback.run("cat-file", "-s", hash)
 	size, _ = strconv.ParseInt(text, 10, 64)
 	return size, err
 }
 
-func (o objects) Blob(hash string) ([]byte, error) {
+func (o objectStore) blob(hash string) ([]byte, error) {
 	if o.storage != nil {
 		if content, err := o.storedBlob(plumbing.NewHash(hash)); err == nil || o.fallback == nil {
 			return content, err
@@ -77,7 +82,7 @@ func (o objects) Blob(hash string) ([]byte, error) {
 	return o.fallback.output(context.Background(), "cat-file", "blob", hash)
 }
 
-func (o objects) storedBlob(hash plumbing.Hash) ([]byte, error) {
+func (o objectStore) storedBlob(hash plumbing.Hash) ([]byte, error) {
 	blob, err := object.GetBlob(o.storage, hash)
 	if err != nil {
 		return nil, err

@@ -11,20 +11,20 @@ import (
 	"slices"
 
 	"toolkit/internal/base/fault"
-	"toolkit/internal/git/gittree"
+	"toolkit/internal/git"
 )
 
-// A few Git objects can stand for any number of files.
+// These limit a copy, since a few Git objects can expand to any number of files.
 const (
 	maxFiles = 50_000
 	maxSize  = 1 << 30
 	maxDepth = 64
 )
 
-// listing is what a copy will hold. No link is ever written: one that leads to a file or folder of the repository
-// becomes that.
-type listing struct {
-	source  *gittree.Files
+// fileList is what an installed copy will hold. No link is ever written: a link to a file or folder of the repository
+// is replaced by its target.
+type fileList struct {
+	source  *git.FS
 	files   map[string]fs.FileMode
 	visited int
 	size    int64
@@ -32,8 +32,8 @@ type listing struct {
 	leftOut []string
 }
 
-func list(source *gittree.Files) (*listing, error) {
-	l := &listing{source: source, files: map[string]fs.FileMode{}}
+func listFiles(source *git.FS) (*fileList, error) {
+	l := &fileList{source: source, files: map[string]fs.FileMode{}}
 	top, err := source.Stat(".")
 	if err == nil {
 		err = l.add(".", []any{top.Sys()})
@@ -45,8 +45,8 @@ func list(source *gittree.Files) (*listing, error) {
 	return l, nil
 }
 
-// add is given the hashes of the folder and those around it, to tell a link that leads in a circle.
-func (l *listing) add(folder string, around []any) error {
+// add lists a folder. ancestors has the hashes of the folder and those above it, to detect a link that loops.
+func (l *fileList) add(folder string, ancestors []any) error {
 	entries, err := l.source.ReadDir(folder)
 	if err != nil {
 		return err
@@ -56,30 +56,31 @@ func (l *listing) add(folder string, around []any) error {
 		info, err := l.source.Stat(name)
 		l.visited++
 		switch {
-		case l.visited > maxFiles || l.size > maxSize || len(around) > maxDepth:
+		case l.visited > maxFiles || l.size > maxSize || len(ancestors) > maxDepth:
 			return fmt.Errorf("it is beyond the limits of %d files, %d GB and %d levels of folders", maxFiles,
 				maxSize>>30, maxDepth)
 		case entry.Name() == ".venv" || entry.Name() == "__pycache__":
-			// These are of the author's machine, and would be run in place of what was read.
-		case errors.Is(err, fs.ErrNotExist) || err == nil && slices.Contains(around, info.Sys()):
+			// These come from the author's machine, and would run in place of the source that was checked.
+		case errors.Is(err, fs.ErrNotExist) || err == nil && slices.Contains(ancestors, info.Sys()):
 			l.leftOut = append(l.leftOut, name)
 		case err != nil:
 			return err
 		case info.IsDir():
-			if err := l.add(name, append(slices.Clip(around), info.Sys())); err != nil {
+			if err := l.add(name, append(slices.Clip(ancestors), info.Sys())); err != nil {
 				return err
 			}
-		case info.Size() > gittree.MaxFileSize:
-			return fmt.Errorf("%s is larger than the limit of %d MB", name, gittree.MaxFileSize>>20)
+		case info.Size() > git.MaxFileSize:
+			return fmt.Errorf("%s is larger than the limit of %d MB", name, git.MaxFileSize>>20)
 		default:
-			l.files[name], l.size = info.Mode().Perm(), l.size+info.Size()
+			l.files[name] = info.Mode().Perm()
+			l.size += info.Size()
 		}
 	}
 	return nil
 }
 
 // write goes through an os.Root, so the system itself keeps each path within the folder.
-func (l *listing) write(ctx context.Context, folder string) error {
+func (l *fileList) write(ctx context.Context, folder string) error {
 	if err := os.Mkdir(folder, 0o777); err != nil {
 		return err
 	}

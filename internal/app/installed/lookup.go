@@ -18,7 +18,7 @@ type Found struct {
 	Root string
 }
 
-// List is in order of name.
+// List gives the installed toolkits, in order of name.
 func List() (all []Found, err error) {
 	err = withIndex(false, func(x *index) error {
 		for _, toolkit := range x.Toolkits {
@@ -32,7 +32,8 @@ func List() (all []Found, err error) {
 // held keeps the guards of the copies in use until the program ends.
 var held []*flock.Flock
 
-// Use finds the toolkit that opens a NAME/TOOL, or returns nil. Its copy then stays, whatever is installed meanwhile.
+// Use finds the toolkit of a NAME/TOOL, or returns nil. Its files then stay until the program ends, even if it is
+// replaced or uninstalled meanwhile.
 func Use(reference string) (found *Found, tool string, err error) {
 	err = withIndex(false, func(x *index) error {
 		for _, toolkit := range x.Toolkits {
@@ -42,8 +43,10 @@ func Use(reference string) (found *Found, tool string, err error) {
 		}
 		if found == nil {
 			return nil
-		} else if _, err := os.Stat(found.Root); err != nil {
-			return fault.New(fault.Environment, "the files of %s are gone\nInstall it again: %s", found.Name, found.Command())
+		}
+		if _, err := os.Stat(found.Root); err != nil {
+			return fault.New(fault.Environment, "the files of %s are gone\nInstall it again: %s",
+				found.Name, Command(found.Source, found.Path))
 		}
 		guard := x.guard(found.Copy)
 		_ = guard.RLock() // Where that fails, nothing can be deleted either.
@@ -53,10 +56,7 @@ func Use(reference string) (found *Found, tool string, err error) {
 	return found, tool, err
 }
 
-// Command installs the newest version from the same source.
-func (t *Toolkit) Command() string { return Command(t.Source, t.Path) }
-
-// Command installs a folder of a repository.
+// Command is the command line that installs a folder of a repository.
 func Command(source, folder string) string {
 	if folder == "." {
 		return "toolkit install " + shell.Quote(source)

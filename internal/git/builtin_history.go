@@ -1,0 +1,82 @@
+package git
+
+import (
+	"strings"
+
+	gogit "github.com/go-git/go-git/v5"
+	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/go-git/go-git/v5/plumbing/object"
+)
+
+// builtinHistory is a History that is read by go-git.
+type builtinHistory struct{ repo *gogit.Repository }
+
+func (b builtinHistory) Refs() (Refs, error) {
+	all, err := b.repo.References()
+	if err != nil {
+		return nil, builtinError("show-ref", err)
+	}
+	refs := Refs{}
+	err = all.ForEach(func(ref *plumbing.Reference) error {
+		if target, err := b.repo.Reference(ref.Name(), true); err == nil {
+			refs[ref.Name().String()] = Ref{target.Hash().String(), b.peel(target.Hash()).String()}
+		}
+		return nil
+	})
+	return refs, builtinError("show-ref", err)
+}
+
+// peel follows annotated tags to the commit behind them.
+func (b builtinHistory) peel(hash plumbing.Hash) plumbing.Hash {
+	if tag, err := b.repo.TagObject(hash); err == nil {
+		return b.peel(tag.Target)
+	}
+	return hash
+}
+
+func (b builtinHistory) Resolve(revision string) string {
+	// go-git would take a short name such as "2" for the start of a hash, and silently ignore a reflog's @{1}.
+	if ref, err := b.repo.Reference(plumbing.NewTagReferenceName(revision), true); err == nil {
+		revision = b.peel(ref.Hash()).String()
+	} else if ref, err := b.repo.Reference(plumbing.NewBranchReferenceName(revision), true); err == nil {
+		revision = ref.Hash().String()
+	} else if len(revision) < 4 || strings.ContainsAny(revision, "{:") {
+		return ""
+	}
+	hash, err := b.repo.ResolveRevision(plumbing.Revision(revision))
+	if err != nil {
+		return ""
+	}
+	return hash.String()
+}
+
+func (b builtinHistory) Contains(tip, commit string) bool {
+	later, laterErr := b.repo.CommitObject(plumbing.NewHash(tip))
+	earlier, earlierErr := b.repo.CommitObject(plumbing.NewHash(commit))
+	if laterErr != nil || earlierErr != nil {
+		return false
+	}
+	isAncestor, _ := earlier.IsAncestor(later)
+	return isAncestor
+}
+
+func (b builtinHistory) CommitsSince(base, tip string, most int) (commits []string) {
+	if newest, err := b.repo.CommitObject(plumbing.NewHash(tip)); err == nil {
+		walk := object.NewCommitPreorderIter(newest, nil, []plumbing.Hash{plumbing.NewHash(base)})
+		for commit, err := walk.Next(); err == nil && len(commits) < most; commit, err = walk.Next() {
+			commits = append(commits, commit.Hash.String())
+		}
+	}
+	return commits
+}
+
+func (b builtinHistory) Message(commit string) string {
+	if found, err := b.repo.CommitObject(plumbing.NewHash(commit)); err == nil {
+		return found.Message
+	}
+	return ""
+}
+
+func (b builtinHistory) Files(commit string) *FS {
+	return newFS(objectStore{storage: b.repo.Storer}, commit)
+}
