@@ -1,4 +1,4 @@
-// Package toolargs reads a tool's arguments from flags, and checks them against its schema.
+// Package toolargs turns text into a tool's arguments, and checks arguments against the tool's JSON Schema.
 package toolargs
 
 import (
@@ -25,30 +25,33 @@ import (
 
 // AsFlags checks arguments that were given on a command line.
 func AsFlags(tool *spec.Tool, arguments map[string]any) error {
-	return refusal(tool,
-		For(tool).Problems(arguments, func(missing spec.Param) string { return "pass " + schematext.Flag(missing) }))
+	return check(tool, arguments, func(missing spec.Param) string { return "pass " + schematext.Flag(missing) })
 }
 
-// InCase checks those of a test case.
+// InCase checks the arguments of a test case.
 func InCase(tool *spec.Tool, arguments map[string]any) error {
-	return refusal(tool, For(tool).Problems(arguments, func(spec.Param) string { return "add it to args" }))
+	return check(tool, arguments, func(spec.Param) string { return "add it to args" })
 }
 
-func refusal(tool *spec.Tool, problems []string) error {
+func check(tool *spec.Tool, arguments map[string]any, advice func(missing spec.Param) string) error {
+	problems := For(tool).Problems(arguments, advice)
 	if len(problems) == 0 {
 		return nil
 	}
-	return fault.New(fault.Usage, "invalid arguments for %s:\n  %s\nSee: toolkit run %s --help",
-		tool.Name, strings.Join(problems, "\n  "), shell.Quote(tool.Name))
+	return usageError(tool, fmt.Sprintf("invalid arguments for %s:\n  %s", tool.Name, strings.Join(problems, "\n  ")))
 }
 
-// Checker holds many calls to one tool's schema. Any goroutine may use it.
+func usageError(tool *spec.Tool, message string) error {
+	return fault.New(fault.Usage, "%s\nSee: toolkit run %s --help", message, shell.Quote(tool.Name))
+}
+
+// Checker checks many calls of one tool, and compiles each schema once. It is safe for concurrent use.
 type Checker struct {
 	tool       *spec.Tool
 	validators []func() *jsonschema.Resolved
 }
 
-// For compiles each parameter's schema when it is first needed.
+// For makes a Checker, which compiles each parameter's schema when it is first needed.
 func For(tool *spec.Tool) Checker {
 	c := Checker{tool: tool}
 	for _, param := range tool.Params {
@@ -70,8 +73,9 @@ func (c Checker) Problems(arguments map[string]any, advice func(missing spec.Par
 			problems = append(problems, param.Name+" is required: "+advice(param))
 		}
 	}
+	others := c.tool.InputSchema.Get("additionalProperties")
 	for _, name := range slices.Sorted(maps.Keys(arguments)) {
-		if !slices.Contains(names, name) && !takesOtherKeys(c.tool.InputSchema) {
+		if !slices.Contains(names, name) && (others == nil || others == false) {
 			problems = append(problems, fmt.Sprintf("there is no parameter %.100q; the parameters are: %s", name,
 				cmp.Or(strings.Join(names, ", "), "none")))
 		}
@@ -79,18 +83,13 @@ func (c Checker) Problems(arguments map[string]any, advice func(missing spec.Par
 	return problems
 }
 
-func takesOtherKeys(schema spec.Object) bool {
-	others := schema.Get("additionalProperties")
-	return others != nil && others != false
-}
-
 // Problem says how a value fails its parameter's schema, or is "".
 func Problem(tool *spec.Tool, param spec.Param, value any) string {
 	return problemOf(compile(tool, param), param, value)
 }
 
-// compile gives nil for a schema that the validator cannot take, such as a pattern in Python's own syntax. That is the
-// tool's to enforce.
+// compile returns nil for a schema that the validator cannot take, such as one with a pattern in Python's own syntax.
+// The tool is left to enforce such a schema.
 func compile(tool *spec.Tool, param spec.Param) *jsonschema.Resolved {
 	declared := param.Schema
 	if definitions := tool.InputSchema.Get("$defs"); definitions != nil {
@@ -112,13 +111,14 @@ func compile(tool *spec.Tool, param spec.Param) *jsonschema.Resolved {
 }
 
 func problemOf(validator *jsonschema.Resolved, param spec.Param, value any) string {
-	if fallback, has := param.Schema.Lookup("default"); has && fallback == nil && value == nil {
+	if value == nil && schematext.DefaultsToNull(param.Schema) {
 		return ""
 	}
 	var instance any
 	if err := recode(value, &instance); err != nil {
 		return fmt.Sprintf("%s is not a JSON value: %v", param.Name, err)
-	} else if validator == nil {
+	}
+	if validator == nil {
 		return ""
 	}
 	err := validator.Validate(instance)
@@ -126,9 +126,9 @@ func problemOf(validator *jsonschema.Resolved, param spec.Param, value any) stri
 		return ""
 	}
 	given, _ := json.Marshal(value)
-	// In Python these classes take in all of Unicode, and here only ASCII.
-	if strings.Contains(err.Error(), "pattern: ") && words.AnyIn(err.Error(), `\w`, `\d`, `\s`, `\b`) &&
-		utf8.RuneCount(given) < len(given) {
+	// These character classes cover all of Unicode in Python, but only ASCII in Go.
+	failsOnClass := strings.Contains(err.Error(), "pattern: ") && words.AnyIn(err.Error(), `\w`, `\d`, `\s`, `\b`)
+	if failsOnClass && utf8.RuneCount(given) < len(given) {
 		return ""
 	}
 	problem := fmt.Sprintf("%s must be %s, not %.200s", param.Name, schematext.Expected(param.Schema), given)
@@ -139,35 +139,32 @@ func problemOf(validator *jsonschema.Resolved, param spec.Param, value any) stri
 	return problem
 }
 
-// nestedCause shortens the validator's chain of "validating /path:" to its last link.
+// nestedCause rewords the last part of a validator's error, which is a chain of "validating PATH: " that ends in
+// "KEYWORD: REASON". For a union it takes the error of the first alternative.
 func nestedCause(err error) string {
-	links := regexp.MustCompile(`validating (\S+): `)
-	cause := strings.TrimSpace(err.Error())
-	if _, firstChoice, isUnion := strings.Cut(cause, "\n"); isUnion {
-		cause, _, _ = strings.Cut(firstChoice, "\n")
-	}
-	found := links.FindAllStringSubmatchIndex(cause, -1)
-	if len(found) == 0 {
+	lines := strings.Split(strings.TrimSpace(err.Error()), "\n")
+	cause := lines[min(1, len(lines)-1)]
+	parts := regexp.MustCompile(`^.*validating (\S+): (.*)$`).FindStringSubmatch(cause)
+	if parts == nil {
 		return cause
 	}
-	last := found[len(found)-1]
-	path, reason := cause[last[2]:last[3]], cause[last[1]:]
-	// It prints a broken bound as a fraction.
-	keyword, rest, _ := strings.Cut(reason, ": ")
-	reason = rest
-	if strings.Contains(strings.ToLower(keyword), "imum") {
-		bound, _ := strconv.ParseFloat(rest[strings.LastIndex(rest, " ")+1:], 64)
+	keyword, reason, _ := strings.Cut(parts[2], ": ")
+	types := regexp.MustCompile(`has type "(\w+)", want (?:one of )?"([\w, ]+)"$`).FindStringSubmatch(reason)
+	switch {
+	case words.AnyIn(strings.ToLower(keyword), "minimum", "maximum"):
+		// The validator prints the value as a fraction.
+		bound, _ := strconv.ParseFloat(reason[strings.LastIndex(reason, " ")+1:], 64)
 		reason = fmt.Sprintf("the value is beyond its %s, %v", keyword, bound)
-	} else if kinds := regexp.MustCompile(`has type "(\w+)", want (?:one of )?"([\w, ]+)"$`).FindStringSubmatch(
-		rest); kinds != nil {
-		reason = fmt.Sprintf("found %s in place of %s", kinds[1], kinds[2])
+	case types != nil:
+		reason = fmt.Sprintf("found %s in place of %s", types[1], types[2])
 	}
-	if i := strings.LastIndex(path, "/properties/"); i >= 0 {
-		return "in " + path[i+len("/properties/"):] + ", " + cmp.Or(reason, keyword)
+	if path := strings.Split(parts[1], "/properties/"); len(path) > 1 {
+		return "in " + path[len(path)-1] + ", " + cmp.Or(reason, keyword)
 	}
 	return cmp.Or(reason, keyword)
 }
 
+// recode converts a value to another Go type by way of JSON.
 func recode(from, to any) error {
 	text, err := json.Marshal(from)
 	if err != nil {

@@ -7,8 +7,6 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"toolkit/internal/base/fault"
-	"toolkit/internal/base/shell"
 	"toolkit/internal/base/words"
 	"toolkit/internal/data/schematext"
 	"toolkit/internal/python/syntax"
@@ -24,23 +22,23 @@ type Parsed struct {
 	Notes []string
 }
 
-// Own returns our flag that a word spells, or nil, and whether the next word is its value.
+// Own returns the flag of toolkit's own that a word names, or nil, and whether the next word is its value.
 func Own(ours *pflag.FlagSet, word string) (flag *pflag.Flag, takesNext bool) {
 	name, _, inline := strings.Cut(word, "=")
 	if long, ok := strings.CutPrefix(name, "--"); ok {
-		flag = ours.Lookup(sameDashes(long))
+		flag = ours.Lookup(withDashes(long))
 	} else if len(name) >= 2 && name[0] == '-' {
 		flag, inline = ours.ShorthandLookup(name[1:2]), len(word) > 2
 	}
 	return flag, flag != nil && flag.NoOptDefVal == "" && !inline
 }
 
-func sameDashes(name string) string { return strings.ReplaceAll(name, "_", "-") }
+func withDashes(name string) string { return strings.ReplaceAll(name, "_", "-") }
 
-// Exact returns the parameter that a flag's name spells in full, or nil.
+// Exact returns the parameter that a flag names in full, or nil. --from names from_, since from is a Python keyword.
 func Exact(tool *spec.Tool, name string) *spec.Param {
 	for i, param := range tool.Params {
-		if sameDashes(param.Name) == sameDashes(name) {
+		if withDashes(param.Name) == withDashes(name) {
 			return &tool.Params[i]
 		}
 	}
@@ -50,14 +48,14 @@ func Exact(tool *spec.Tool, name string) *spec.Param {
 	return nil
 }
 
-// Parse sorts the words into the tool's flags and ours. After a mistake it still reads on,
-// so that our own flags, such as --format and --help, apply to the error.
+// Parse splits a command line into the tool's arguments and toolkit's own flags. It returns the first mistake but
+// reads to the end, so that flags such as --format and --help apply to the error.
 func Parse(tool *spec.Tool, ours *pflag.FlagSet, line []string) (Parsed, error) {
 	p := &parser{tool: tool, ours: ours, rest: line, Parsed: Parsed{Arguments: map[string]any{}}}
 	var first error
 	for len(p.rest) > 0 {
-		if err := p.flag(p.next()); first == nil && err != nil {
-			first = fault.New(fault.Usage, "%v\nSee: toolkit run %s --help", err, shell.Quote(tool.Name))
+		if err := p.readFlag(p.next()); first == nil && err != nil {
+			first = usageError(tool, err.Error())
 		}
 	}
 	return p.Parsed, first
@@ -78,22 +76,22 @@ func (p *parser) next() string {
 	return word
 }
 
-func (p *parser) flag(word string) error {
+func (p *parser) readFlag(word string) (err error) {
 	if word == "--" && !p.onlyTool {
 		p.onlyTool = true
 		return nil
 	}
-	spelled, inline, hasInline := strings.Cut(word, "=")
-	name, isLong := strings.CutPrefix(spelled, "--")
+	flag, text, hasValue := strings.Cut(word, "=")
+	name, isLong := strings.CutPrefix(flag, "--")
 	own, takesNext := Own(p.ours, word)
+	isOurs := own != nil && !p.onlyTool
 	param := Exact(p.tool, name)
 	switch {
 	case isLong && param != nil:
-		if own != nil && !p.onlyTool {
-			p.Notes = append(p.Notes,
-				fmt.Sprintf("%s went to the tool; put toolkit's own %[1]s before the tool's name", spelled))
+		if isOurs {
+			p.note("%s went to the tool; put toolkit's own %[1]s before the tool's name", flag)
 		}
-	case own != nil && !p.onlyTool:
+	case isOurs:
 		p.Ours = append(p.Ours, word)
 		if takesNext && len(p.rest) > 0 {
 			p.Ours = append(p.Ours, p.next())
@@ -102,52 +100,57 @@ func (p *parser) flag(word string) error {
 	case !isLong:
 		return fmt.Errorf("%q is not a flag; %s", word, p.flagList())
 	default:
-		var err error
-		if param, err = p.inexact(name); err != nil {
+		if param, err = p.guessParam(name); err != nil {
 			return err
 		}
 	}
-	if !hasInline {
-		if inline, hasInline = p.value(param); !hasInline {
-			return fmt.Errorf("%s needs a value: %s", spelled, schematext.Flag(*param))
-		}
+	if !hasValue {
+		text, hasValue = p.readValue(param)
 	}
-	return p.set(param, inline)
+	if !hasValue {
+		return fmt.Errorf("%s needs a value: %s", flag, schematext.Flag(*param))
+	}
+	return p.set(param, text)
 }
 
-// value takes the word after a flag. A boolean needs none.
-func (p *parser) value(param *spec.Param) (string, bool) {
-	if isBoolean(param.Schema) && (len(p.rest) == 0 || !isBooleanWord(p.rest[0])) {
+func (p *parser) note(format string, args ...any) {
+	p.Notes = append(p.Notes, fmt.Sprintf(format, args...))
+}
+
+// readValue takes the word after a flag. A boolean needs none.
+func (p *parser) readValue(param *spec.Param) (string, bool) {
+	if len(p.rest) == 0 {
+		return "true", isBoolean(param.Schema)
+	}
+	word := p.rest[0]
+	if isBoolean(param.Schema) && !strings.EqualFold(word, "true") && !strings.EqualFold(word, "false") {
 		return "true", true
 	}
-	if len(p.rest) == 0 {
-		return "", false
-	}
 	// A flag in the value's place means that the value was forgotten.
-	name, isLong := strings.CutPrefix(strings.Split(p.rest[0], "=")[0], "--")
+	name, isLong := strings.CutPrefix(strings.Split(word, "=")[0], "--")
 	if isLong && (Exact(p.tool, name) != nil || p.ours.Lookup(name) != nil) {
 		return "", false
 	}
 	return p.next(), true
 }
 
-// inexact accepts the leading word of exactly one parameter.
-func (p *parser) inexact(name string) (*spec.Param, error) {
+// guessParam handles a flag that names no parameter in full. It accepts the first words of exactly one.
+func (p *parser) guessParam(name string) (*spec.Param, error) {
 	var fitting, all []string
 	for _, param := range p.tool.Params {
 		all = append(all, schematext.FlagName(param))
-		if strings.HasPrefix(strings.Join(words.Split(param.Name), "-")+"-", sameDashes(name)+"-") {
+		if strings.HasPrefix(strings.Join(words.Split(param.Name), "-")+"-", withDashes(name)+"-") {
 			fitting = append(fitting, schematext.FlagName(param))
 		}
 	}
 	switch {
 	case len(fitting) == 1:
-		p.Notes = append(p.Notes, fmt.Sprintf("--%s was taken as %s", name, fitting[0]))
+		p.note("--%s was taken as %s", name, fitting[0])
 		return &p.tool.Params[slices.Index(all, fitting[0])], nil
 	case len(fitting) > 1:
 		return nil, fmt.Errorf("--%s could be %s", name, strings.Join(fitting, " or "))
 	case p.tool.InputSchema.Get("additionalProperties") == true:
-		p.Notes = append(p.Notes, fmt.Sprintf("--%s is not a named parameter, so it goes to **kwargs as text", name))
+		p.note("--%s is not a named parameter, so it goes to **kwargs as text", name)
 		return &spec.Param{Name: strings.ReplaceAll(name, "-", "_")}, nil
 	}
 	if negated := Exact(p.tool, strings.TrimPrefix(name, "no-")); negated != nil && isBoolean(negated.Schema) {
@@ -174,12 +177,12 @@ func (p *parser) flagList() string {
 }
 
 func (p *parser) set(param *spec.Param, text string) error {
-	value, ok := Typed(param.Schema, text)
+	value, ok := ParseValue(param.Schema, text)
 	if !ok {
 		return fmt.Errorf("%s must be %s, not %q", schematext.FlagName(*param), schematext.Expected(param.Schema), text)
 	}
 	if earlier, repeated := p.Arguments[param.Name]; repeated {
-		if !takesList(param.Schema) {
+		if !HasType(param.Schema, "array") {
 			return fmt.Errorf("%s is given twice, and takes one value", schematext.FlagName(*param))
 		}
 		value = append(asList(earlier), asList(value)...)

@@ -28,7 +28,7 @@ func DecodeJSON(text string) (value any, err error) {
 	return value, nil
 }
 
-// TypeOf gives a schema's JSON type, or "". It reads the type of an unannotated parameter from its default.
+// TypeOf returns a schema's JSON type, or "". An unannotated parameter has the type of its default.
 func TypeOf(schema spec.Object) string {
 	if schema.Get("$ref") != nil {
 		return "object"
@@ -54,49 +54,45 @@ func isBoolean(schema spec.Object) bool {
 	return len(alternatives) == 1 && TypeOf(alternatives[0]) == "boolean"
 }
 
-func isBooleanWord(word string) bool {
-	return strings.EqualFold(word, "true") || strings.EqualFold(word, "false")
+// HasType reports whether any alternative of a schema has a JSON type.
+func HasType(schema spec.Object, name string) bool {
+	return slices.ContainsFunc(schematext.Alternatives(schema), func(s spec.Object) bool { return TypeOf(s) == name })
 }
 
-func takesList(schema spec.Object) bool {
-	return slices.ContainsFunc(schematext.Alternatives(schema), func(s spec.Object) bool { return TypeOf(s) == "array" })
-}
-
-// Typed reads a flag's text as the first alternative of the schema that it fits.
-func Typed(schema spec.Object, text string) (any, bool) {
-	alternatives := schematext.Alternatives(schema)
-	if structured, err := DecodeJSON(text); err == nil {
-		_, isList := structured.([]any)
-		_, isObject := structured.(map[string]any)
-		for _, alternative := range alternatives {
-			kind := TypeOf(alternative)
-			if kind == "array" && isList || kind == "object" && isObject || kind == "" && (isList || isObject) {
-				return structured, true
-			}
-		}
+// ParseValue reads a text as the first alternative of the schema that it fits.
+func ParseValue(schema spec.Object, text string) (any, bool) {
+	decoded, _ := DecodeJSON(text)
+	_, isList := decoded.([]any)
+	_, isObject := decoded.(map[string]any)
+	takesAny := HasType(schema, "")
+	if isList && (takesAny || HasType(schema, "array")) || isObject && (takesAny || HasType(schema, "object")) {
+		return decoded, true
 	}
 	// Where several fit, as with int | str, 02134 stays text: the reading that loses nothing wins.
 	var lossy any
-	for _, alternative := range alternatives {
-		value, ok := scalar(alternative, text)
-		if number, isWhole := value.(json.Number); ok && (!isWhole || string(number) == text) {
-			return value, true
-		} else if ok {
-			lossy = value
+	for _, alternative := range schematext.Alternatives(schema) {
+		value, fits := parseScalar(alternative, text)
+		if !fits {
+			continue
 		}
+		if number, isWhole := value.(json.Number); !isWhole || string(number) == text {
+			return value, true
+		}
+		lossy = value
 	}
 	return lossy, lossy != nil
 }
 
-func scalar(schema spec.Object, text string) (any, bool) {
-	if choices, ok := schema.Get("enum").([]any); ok {
-		i := slices.IndexFunc(choices, func(choice any) bool { return choice != nil && fmt.Sprint(choice) == text })
-		if i >= 0 {
-			return choices[i], true
+// parseScalar reads a text that is not a JSON list or object. For an array, the text is one item.
+func parseScalar(schema spec.Object, text string) (any, bool) {
+	for _, choice := range schematext.Enum(schema) {
+		if fmt.Sprint(choice) == text {
+			return choice, true
 		}
-		if TypeOf(schema) != "number" {
-			return nil, false
-		}
+	}
+	// A number may still be a choice that is written another way, as 1.0 is 1.
+	if _, isEnum := schema.Get("enum").([]any); isEnum && TypeOf(schema) != "number" {
+		return nil, false
 	}
 	switch kind := TypeOf(schema); kind {
 	case "boolean":
@@ -114,7 +110,7 @@ func scalar(schema spec.Object, text string) (any, bool) {
 			return nil, false
 		}
 		items, _ := schema.Get("items").(spec.Object)
-		item, ok := Typed(items, text)
+		item, ok := ParseValue(items, text)
 		return []any{item}, ok
 	case "object", "null":
 		return nil, false

@@ -2,7 +2,6 @@ package toolname
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"toolkit/internal/base/fault"
@@ -22,8 +21,7 @@ func (f Filter) Apply(tools []*spec.Tool) ([]*spec.Tool, error) {
 	if err != nil {
 		return nil, err
 	}
-	kept := slices.DeleteFunc(slices.Clone(tools),
-		func(tool *spec.Tool) bool { return excluded[tool] || len(f.Include) > 0 && !included[tool] })
+	kept := where(tools, func(t *spec.Tool) bool { return !excluded[t] && (len(f.Include) == 0 || included[t]) })
 	if len(kept) == 0 && len(tools) > 0 {
 		return nil, fault.New(fault.Usage, "--exclude leaves no tool\nThe tools are:%s", list(tools))
 	}
@@ -33,12 +31,8 @@ func (f Filter) Apply(tools []*spec.Tool) ([]*spec.Tool, error) {
 func matching(tools []*spec.Tool, flag string, entries []string) (map[*spec.Tool]bool, error) {
 	matched := map[*spec.Tool]bool{}
 	for _, entry := range entries {
-		found := slices.DeleteFunc(slices.Clone(tools), func(tool *spec.Tool) bool {
-			return !slices.ContainsFunc([]string{tool.Name, tool.ModelName}, func(name string) bool {
-				// A slash means nothing in a name.
-				fits, _ := path.Match(strings.ReplaceAll(entry, "/", "\x00"), strings.ReplaceAll(name, "/", "\x00"))
-				return fits || name == entry
-			}) && tool.File != entry
+		found := where(tools, func(t *spec.Tool) bool {
+			return matchesPattern(entry, t.Name) || matchesPattern(entry, t.ModelName) || t.File == entry
 		})
 		if len(found) == 0 {
 			tool, err := FindReference(tools, entry)
@@ -52,4 +46,10 @@ func matching(tools []*spec.Tool, flag string, entries []string) (map[*spec.Tool
 		}
 	}
 	return matched, nil
+}
+
+// matchesPattern is path.Match, except that * also matches a slash.
+func matchesPattern(pattern, name string) bool {
+	matches, _ := path.Match(strings.ReplaceAll(pattern, "/", "\x00"), strings.ReplaceAll(name, "/", "\x00"))
+	return matches || name == pattern
 }

@@ -12,30 +12,36 @@ import (
 	"toolkit/spec"
 )
 
-func loose(name string) string {
+// fold drops case and separators, so that "Get Weather" equals get_weather.
+func fold(name string) string {
 	return strings.NewReplacer(" ", "", "-", "", "_", "").Replace(strings.ToLower(name))
+}
+
+// where returns the tools that pass a test.
+func where(tools []*spec.Tool, passes func(*spec.Tool) bool) []*spec.Tool {
+	return slices.DeleteFunc(slices.Clone(tools), func(tool *spec.Tool) bool { return !passes(tool) })
 }
 
 // MatchesFile reports whether the name is that of the file, less any _tool ending.
 func MatchesFile(name, file string) bool {
 	stem := strings.TrimSuffix(path.Base(file), ".py")
-	return loose(name) == loose(strings.TrimSuffix(stem, "_tool")) || loose(name) == loose(stem)
+	return fold(name) == fold(strings.TrimSuffix(stem, "_tool")) || fold(name) == fold(stem)
 }
 
-// Find returns the tool from the first way of naming that matches exactly one.
+// Find tries ever looser ways of matching a name, and returns the tool from the first that matches exactly one.
 // Otherwise its error lists the candidates.
 func Find(tools []*spec.Tool, name string) (*spec.Tool, error) {
 	var candidates []*spec.Tool
 	for _, matches := range []func(*spec.Tool) bool{
 		func(t *spec.Tool) bool { return t.Name == name },
-		func(t *spec.Tool) bool { return loose(t.Name) == loose(name) || t.ModelName == name },
+		func(t *spec.Tool) bool { return fold(t.Name) == fold(name) || t.ModelName == name },
 		func(t *spec.Tool) bool {
 			return t.Symbol == name || slices.Contains(strings.Split(t.Symbol, "."), name)
 		},
 		func(t *spec.Tool) bool { return MatchesFile(name, t.File) },
 		func(t *spec.Tool) bool { return slices.Contains(words.Split(t.Name), strings.ToLower(name)) },
 	} {
-		found := slices.DeleteFunc(slices.Clone(tools), func(t *spec.Tool) bool { return !matches(t) })
+		found := where(tools, matches)
 		if len(found) == 1 {
 			return found[0], nil
 		}
@@ -85,8 +91,8 @@ func FindReference(tools []*spec.Tool, reference string) (*spec.Tool, error) {
 		return Find(tools, reference)
 	}
 	file := path.Clean(strings.TrimSuffix(stem, ".py") + ".py")
-	found := slices.DeleteFunc(slices.Clone(tools), func(t *spec.Tool) bool {
-		return t.File != file || hasSymbol && t.Symbol != symbol && !strings.HasPrefix(t.Symbol, symbol+".")
+	found := where(tools, func(t *spec.Tool) bool {
+		return t.File == file && (!hasSymbol || t.Symbol == symbol || strings.HasPrefix(t.Symbol, symbol+"."))
 	})
 	switch len(found) {
 	case 0:

@@ -57,7 +57,7 @@ func (f *field) parse(typed string) (value any, problem string) {
 	case f.kind == number && typed == "null":
 		return nil, ""
 	}
-	value, fits := toolargs.Typed(f.Schema, typed)
+	value, fits := toolargs.ParseValue(f.Schema, typed)
 	if !fits {
 		return nil, "must be " + schematext.Expected(f.Schema)
 	}
@@ -82,7 +82,7 @@ func (f *field) parseItems(typed string) (any, string) {
 		if part = strings.TrimSpace(part); part == "" {
 			continue
 		}
-		item, fits := toolargs.Typed(schema, part)
+		item, fits := toolargs.ParseValue(schema, part)
 		if !fits {
 			return nil, fmt.Sprintf("each item must be %s, not %.40q", schematext.Expected(schema), part)
 		}
