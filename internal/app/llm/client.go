@@ -15,21 +15,24 @@ import (
 	"github.com/sashabaranov/go-openai"
 
 	"toolkit/internal/base/fault"
+	"toolkit/internal/base/words"
 	"toolkit/internal/data/jsondata"
 	"toolkit/internal/data/secrets"
 	"toolkit/internal/exec"
 )
 
-// Tokens are as the endpoint counts them, and zero if it does not.
+// Tokens is the usage that the endpoint reports, or zero if it reports none.
 type Tokens struct {
 	Prompt     int `json:"prompt"`
 	Completion int `json:"completion"`
 	Total      int `json:"total"`
 }
 
-// Add counts more.
+// Add adds the usage of another answer.
 func (t *Tokens) Add(more Tokens) {
-	t.Prompt, t.Completion, t.Total = t.Prompt+more.Prompt, t.Completion+more.Completion, t.Total+more.Total
+	t.Prompt += more.Prompt
+	t.Completion += more.Completion
+	t.Total += more.Total
 }
 
 // Client asks one model. Nothing that it returns holds the key.
@@ -46,17 +49,18 @@ type Client struct {
 // Reply is a model's turn.
 type Reply struct {
 	openai.ChatCompletionMessage
-	// Cut says what ended it early, or is "".
+	// Cut says why the answer was cut short, or is "".
 	Cut    string
 	Tokens Tokens
 }
 
-var cuts = map[openai.FinishReason]string{
+var cutReasons = map[openai.FinishReason]string{
 	openai.FinishReasonLength:        "it ran into the limit on its length",
 	openai.FinishReasonContentFilter: "the provider's content filter stopped it",
 }
 
-// Secret is the key, or "" for a word such as "not-needed", which local servers take and a model may well write.
+// Secret is the key if it should be masked in answers. It is "" for a word such as "not-needed", which local servers
+// take as a key and a model may well write.
 func (e Endpoint) Secret() string {
 	if len(e.Key) < 16 && !strings.HasPrefix(e.Key, "sk-") && !strings.ContainsAny(e.Key, "0123456789") {
 		return ""
@@ -64,51 +68,47 @@ func (e Endpoint) Secret() string {
 	return e.Key
 }
 
-// New takes the time that one answer may take, and a function that tells of each retry.
+// New makes a Client. The timeout is for one answer, and note is called with a message before each retry.
 func New(endpoint Endpoint, timeout time.Duration, note func(string)) *Client {
 	config := openai.DefaultConfig(endpoint.Key)
 	address, query, _ := strings.Cut(endpoint.URL, "?")
-	config.BaseURL, config.HTTPClient = trimURL(address), newSender(query, timeout, note)
+	config.BaseURL = trimURL(address)
+	config.HTTPClient = newSender(query, timeout, note)
 	return &Client{
 		Endpoint: endpoint, timeout: timeout, mask: secrets.NewMask(endpoint.Key), api: openai.NewClientWithConfig(config),
 	}
 }
 
-// Ask sends a conversation.
+// Ask sends a conversation, and returns the model's next turn.
 func (c *Client) Ask(ctx context.Context, messages []openai.ChatCompletionMessage, tools []openai.Tool) (Reply, error) {
-	response, err := c.api.CreateChatCompletion(ctx,
-		openai.ChatCompletionRequest{Model: c.Model, Messages: messages, Tools: tools})
+	request := openai.ChatCompletionRequest{Model: c.Model, Messages: messages, Tools: tools}
+	response, err := c.api.CreateChatCompletion(ctx, request)
 	if err == nil && len(response.Choices) == 0 {
 		err = errors.New("it has no choices")
 	}
 	if err != nil {
 		return Reply{}, cmp.Or(ctx.Err(), c.explain(err))
 	}
-	usage, choice, mask := response.Usage, response.Choices[0], secrets.NewMask(c.Secret())
-	if older := choice.Message.FunctionCall; older != nil && len(choice.Message.ToolCalls) == 0 {
-		choice.Message.ToolCalls = []openai.ToolCall{{Function: *older}}
-	}
-	reply := Reply{
-		ChatCompletionMessage: openai.ChatCompletionMessage{
-			Role: openai.ChatMessageRoleAssistant, Content: mask.Text(textOf(choice.Message)),
-			ToolCalls: choice.Message.ToolCalls,
-			// Some servers demand their reasoning back with the calls that it led to.
-			ReasoningContent: choice.Message.ReasoningContent,
-		},
-		Cut: cuts[choice.FinishReason],
-		Tokens: Tokens{
-			usage.PromptTokens, usage.CompletionTokens, max(usage.TotalTokens, usage.PromptTokens+usage.CompletionTokens),
-		},
-	}
-	for i, call := range reply.ToolCalls {
-		reply.ToolCalls[i] = openai.ToolCall{
-			ID: cmp.Or(call.ID, fmt.Sprintf("call_%d_%d", len(messages), i)), Type: openai.ToolTypeFunction,
-			Function: openai.FunctionCall{
-				Name: mask.Text(cmp.Or(call.Function.Name, "unnamed")), Arguments: mask.Text(call.Function.Arguments),
-			},
-		}
-	}
+	usage, choice := response.Usage, response.Choices[0]
+	total := max(usage.TotalTokens, usage.PromptTokens+usage.CompletionTokens)
+	reply := Reply{Cut: cutReasons[choice.FinishReason], Tokens: Tokens{usage.PromptTokens, usage.CompletionTokens, total}}
 	c.Used.Add(reply.Tokens)
+
+	mask := secrets.NewMask(c.Secret())
+	reply.Role = openai.ChatMessageRoleAssistant
+	reply.Content = mask.Text(textOf(choice.Message))
+	// Some servers demand their reasoning back with the calls that it led to.
+	reply.ReasoningContent = choice.Message.ReasoningContent
+	calls := choice.Message.ToolCalls
+	if legacy := choice.Message.FunctionCall; legacy != nil && len(calls) == 0 {
+		calls = []openai.ToolCall{{Function: *legacy}}
+	}
+	for i, call := range calls {
+		id := cmp.Or(call.ID, fmt.Sprintf("call_%d_%d", len(messages), i))
+		name := cmp.Or(call.Function.Name, "unnamed")
+		function := openai.FunctionCall{Name: mask.Text(name), Arguments: mask.Text(call.Function.Arguments)}
+		reply.ToolCalls = append(reply.ToolCalls, openai.ToolCall{ID: id, Type: openai.ToolTypeFunction, Function: function})
+	}
 	return reply, nil
 }
 
@@ -120,7 +120,7 @@ func textOf(message openai.ChatCompletionMessage) string {
 	return strings.Join(texts, "")
 }
 
-// ForTools lets a tool's own llm be this model. The key stays on our side.
+// ForTools offers this model to tools that ask their framework's llm. The worker never gets the key.
 func (c *Client) ForTools() *exec.Model {
 	return &exec.Model{Name: c.Model, Chat: func(ctx context.Context, written json.RawMessage) (string, error) {
 		var messages []openai.ChatCompletionMessage
@@ -135,6 +135,7 @@ func (c *Client) ForTools() *exec.Model {
 	}}
 }
 
+// explain turns a failed request into a message that says what to do next.
 func (c *Client) explain(err error) error {
 	status, reason := 0, ""
 	if refusal, ok := errors.AsType[*openai.RequestError](err); ok {
@@ -147,19 +148,21 @@ func (c *Client) explain(err error) error {
 	if status == statusUnstated {
 		cause = "answered with an error"
 	}
-	if reason = strings.Join(strings.Fields(c.mask.Text(reason)), " "); reason != "" {
+	if reason = words.OneLine(c.mask.Text(reason)); reason != "" {
 		cause += fmt.Sprintf(": %.500s", reason)
 	}
 	const checkURL = "Check --base-url; it usually ends in /v1."
 	network, isNetwork := errors.AsType[net.Error](err)
 	switch {
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:
-		kind, advice = fault.Config, "Check the key."
+		kind = fault.Config
+		advice = "Check the key."
 		if c.Key == "" {
 			advice = "No key was sent. Set " + KeyVariable + ", and give the address with --base-url."
 		}
 	case status == http.StatusNotFound:
-		kind, advice = fault.Config, fmt.Sprintf("Check that it has the model %q. %s", c.Model, checkURL)
+		kind = fault.Config
+		advice = fmt.Sprintf("Check that it has the model %q. %s", c.Model, checkURL)
 	case status == http.StatusTooManyRequests:
 		advice = "Try again later, or check the account's quota."
 	case status >= statusUnstated:
@@ -176,7 +179,8 @@ func (c *Client) explain(err error) error {
 		if wrapped, ok := errors.AsType[*url.Error](err); ok {
 			err = wrapped.Err
 		}
-		cause, advice = fmt.Sprintf("cannot be reached: %v", err), "Check --base-url, and that the server is running."
+		cause = fmt.Sprintf("cannot be reached: %v", err)
+		advice = "Check --base-url, and that the server is running."
 	default:
 		cause = fmt.Sprintf("gave an answer that is not a chat completion: %.200s", c.mask.Text(err.Error()))
 		advice = checkURL
@@ -184,19 +188,17 @@ func (c *Client) explain(err error) error {
 	return fault.New(kind, "the model at %s %s\n%s", c.Endpoint, cause, advice)
 }
 
-// reasonIn reads an error that is not in OpenAI's form. A web page says nothing.
+// reasonIn extracts the message from an error body that is not in OpenAI's form. It is "" for an HTML page.
 func reasonIn(body []byte) string {
-	var written struct{ Error, Detail, Message any }
-	if json.Unmarshal(body, &written) == nil {
-		for _, part := range []any{written.Error, written.Detail, written.Message} {
-			if text, isText := part.(string); isText {
-				return text
-			} else if part != nil {
-				return string(jsondata.Encode(part))
-			}
-		}
-	}
-	if strings.HasPrefix(strings.TrimSpace(string(body)), "<") {
+	var fields struct{ Error, Detail, Message any }
+	_ = json.Unmarshal(body, &fields) // A body that is not JSON leaves them nil.
+	reason := cmp.Or(fields.Error, fields.Detail, fields.Message)
+	switch text, isText := reason.(string); {
+	case isText:
+		return text
+	case reason != nil:
+		return string(jsondata.Encode(reason))
+	case strings.HasPrefix(strings.TrimSpace(string(body)), "<"):
 		return ""
 	}
 	return string(body)

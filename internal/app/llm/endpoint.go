@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	// KeyVariable holds the key.
+	// KeyVariable is the environment variable that holds the API key.
 	KeyVariable = "OPENAI_API_KEY"
 	defaultURL  = "https://api.openai.com/v1"
 	configFile  = "config.yaml"
@@ -27,11 +27,11 @@ const (
 // Endpoint says which model is asked, and where.
 type Endpoint struct {
 	Model, URL, Key string
-	// Notes tell of settings that were passed over.
+	// Notes tell the user about settings that were ignored.
 	Notes []string
 }
 
-const setUp = `Name a model, and where it is:
+const setUpHelp = `Name a model, and where it is:
   OpenAI:    export OPENAI_API_KEY=...; toolkit eval --model NAME
   elsewhere: toolkit eval --base-url http://localhost:11434/v1 --model NAME   (Ollama, llama.cpp, vLLM and the like)
 OPENAI_MODEL and OPENAI_BASE_URL work too, as does an llm: block in config.yaml with model, base_url and api_key.`
@@ -48,25 +48,28 @@ func Resolve(flags Endpoint, toolkit fs.FS) (Endpoint, error) {
 	if err != nil && (e.Model == "" || e.URL == "" && e.Key == "") {
 		return e, err
 	}
-	switch fileURL := cmp.Or(trimURL(file.URL), defaultURL); {
+	fileURL := cmp.Or(trimURL(file.URL), defaultURL)
+	fileKeyFitsURL := file.URL == "" || fileURL == cmp.Or(trimURL(e.URL), defaultURL)
+	switch {
 	case e.URL == "" && fileURL != defaultURL:
 		if e.Key != "" && flags.Key == "" && file.Key == "" {
 			e.Notes = append(e.Notes, KeyVariable+" is not sent, since the address comes from "+configFile+
 				"; if you trust it, repeat it with --base-url")
 		}
-		e.URL, e.Key = fileURL, cmp.Or(strings.TrimSpace(flags.Key), file.Key)
+		e.URL = fileURL
+		e.Key = cmp.Or(strings.TrimSpace(flags.Key), file.Key)
 	case e.URL == "" && e.Model == "" && file.Type != "" && !strings.EqualFold(file.Type, "openai"):
 		return e, fault.New(fault.Config, "the llm in %s has the type %q and no base_url, so nothing was sent\n"+
 			"Give the address of its OpenAI-compatible API.", configFile, file.Type)
-	case e.Key == "" && (file.URL == "" || fileURL == cmp.Or(trimURL(e.URL), defaultURL)) &&
-		(e.URL != "" || !secrets.IsStandIn(file.Key)):
+	case e.Key == "" && fileKeyFitsURL && (e.URL != "" || !secrets.IsStandIn(file.Key)):
 		e.Key = file.Key
 	}
-	e.Model, e.URL = cmp.Or(e.Model, file.Model), cmp.Or(trimURL(e.URL), defaultURL)
+	e.Model = cmp.Or(e.Model, file.Model)
+	e.URL = cmp.Or(trimURL(e.URL), defaultURL)
 	return e, e.check()
 }
 
-// trimURL also takes the address of the request itself, which people often paste.
+// trimURL returns the base URL. It also accepts the full URL of a request, which people often paste.
 func trimURL(address string) string {
 	return strings.TrimSuffix(strings.TrimRight(strings.TrimSpace(address), "/"), "/chat/completions")
 }
@@ -75,10 +78,10 @@ func (e Endpoint) check() error {
 	parsed, err := url.Parse(e.URL)
 	switch {
 	case e.Model == "":
-		return fault.New(fault.Config, "no model is set up, so nothing was sent\n%s", setUp)
+		return fault.New(fault.Config, "no model is set up, so nothing was sent\n%s", setUpHelp)
 	case e.URL == defaultURL && e.Key == "":
 		return fault.New(fault.Config, "there is neither a key nor an address for the model %s, so nothing was sent\n%s",
-			e.Model, setUp)
+			e.Model, setUpHelp)
 	case err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https":
 		return fault.New(fault.Config,
 			"the model's address, %s, is not an http or https URL\nWrite it as in http://localhost:11434/v1.", e)
@@ -91,7 +94,7 @@ func (e Endpoint) check() error {
 // String is the address, without any credentials in it.
 func (e Endpoint) String() string { return secrets.InURLs(secrets.NewMask(e.Key).Text(e.URL)) }
 
-// configBlock is llm: in the config.yaml of OpenManus's tutorial.
+// configBlock is the llm: block of a toolkit's config.yaml, as OpenManus's tutorial writes it.
 type configBlock struct {
 	Type, Model string
 	URL         string `yaml:"base_url"`
@@ -115,8 +118,8 @@ func readConfig(toolkit fs.FS) (configBlock, error) {
 		return configBlock{}, fault.New(fault.Config,
 			"cannot read the model's settings in %s: %v\nMend the file, or give --model and --base-url.", configFile, err)
 	}
-	// It would let a repository choose which variable is sent, and where.
 	file.LLM.Key = strings.TrimSpace(file.LLM.Key)
+	// Expanding $NAME would let a repository choose which variable is sent, and where.
 	if strings.HasPrefix(file.LLM.Key, "$") {
 		file.LLM.Key = ""
 	}

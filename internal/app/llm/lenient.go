@@ -15,14 +15,14 @@ import (
 
 const (
 	maxAnswer = 32 << 20
-	// statusUnstated is for a failure that came with 200, and has no code of its own. No server uses it.
+	// statusUnstated is the status that we give an error that came with 200 and names no status itself.
 	statusUnstated = 499
 )
 
-// lenient puts the answers of servers that are only nearly compatible into the API's form.
-type lenient struct{ http.RoundTripper }
+// lenientTransport puts the answers of servers that are only nearly compatible into the API's form.
+type lenientTransport struct{ http.RoundTripper }
 
-func (l lenient) RoundTrip(request *http.Request) (*http.Response, error) {
+func (l lenientTransport) RoundTrip(request *http.Request) (*http.Response, error) {
 	response, err := l.RoundTripper.RoundTrip(request)
 	if err != nil {
 		return nil, err
@@ -31,6 +31,7 @@ func (l lenient) RoundTrip(request *http.Request) (*http.Response, error) {
 	if err = errors.Join(err, response.Body.Close()); err != nil {
 		return nil, err
 	}
+	// The retry library reads only whole seconds.
 	if seconds, err := strconv.ParseFloat(response.Header.Get("Retry-After"), 64); err == nil {
 		response.Header.Set("Retry-After", fmt.Sprintf("%.0f", math.Ceil(min(seconds, 1e6))))
 	}
@@ -44,14 +45,15 @@ func (l lenient) RoundTrip(request *http.Request) (*http.Response, error) {
 		}
 		body = jsondata.Encode(spec.Object{{Key: "error", Value: failure}})
 	} else if answer.Get("choices") != nil {
-		body = jsondata.Encode(conform("",
-			spec.Object{{Key: "choices", Value: answer.Get("choices")}, {Key: "usage", Value: answer.Get("usage")}}))
+		needed := spec.Object{{Key: "choices", Value: answer.Get("choices")}, {Key: "usage", Value: answer.Get("usage")}}
+		body = jsondata.Encode(normalise("", needed))
 	}
-	response.Body, response.ContentLength = io.NopCloser(bytes.NewReader(body)), int64(len(body))
+	response.Body = io.NopCloser(bytes.NewReader(body))
+	response.ContentLength = int64(len(body))
 	return response, nil
 }
 
-// failureIn finds what a gateway reports in the place of a choice, or in one.
+// failureIn finds the error that a gateway reports instead of choices, or inside the first choice.
 func failureIn(answer spec.Object) any {
 	if choices, _ := answer.Get("choices").([]any); len(choices) > 0 {
 		answer, _ = choices[0].(spec.Object)
@@ -59,8 +61,8 @@ func failureIn(answer spec.Object) any {
 	return answer.Get("error")
 }
 
-// conform gives each value the type that the API has under its key.
-func conform(key string, value any) any {
+// normalise converts each value to the type that OpenAI's API has under its key.
+func normalise(key string, value any) any {
 	list, isList := value.([]any)
 	_, isText := value.(string)
 	switch {
@@ -73,11 +75,11 @@ func conform(key string, value any) any {
 		return int64(count)
 	}
 	for i := range list {
-		list[i] = conform("", list[i])
+		list[i] = normalise("", list[i])
 	}
 	object, _ := value.(spec.Object)
 	for i, member := range object {
-		object[i].Value = conform(member.Key, member.Value)
+		object[i].Value = normalise(member.Key, member.Value)
 	}
 	return value
 }

@@ -31,18 +31,20 @@ func newSender(query string, timeout time.Duration, note func(string)) sender {
 	client.RetryMax = retries
 	client.RetryWaitMin = firstPause
 	client.ErrorHandler = retryablehttp.PassthroughErrorHandler
-	client.HTTPClient.Timeout, client.HTTPClient.Transport = timeout, lenient{client.HTTPClient.Transport}
+	client.HTTPClient.Timeout = timeout
+	client.HTTPClient.Transport = lenientTransport{client.HTTPClient.Transport}
 	client.HTTPClient.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 	client.CheckRetry = func(ctx context.Context, response *http.Response, err error) (bool, error) {
 		_, isTooLarge := errors.AsType[*http.MaxBytesError](err)
-		if isTooLarge || errors.Is(err, syscall.ECONNREFUSED) || response != nil && retryablehttp.DefaultBackoff(0, 0, 0,
-			response) > longestPause {
+		retryAfter := retryablehttp.DefaultBackoff(0, 0, 0, response)
+		if isTooLarge || errors.Is(err, syscall.ECONNREFUSED) || retryAfter > longestPause {
 			return false, nil
 		}
 		return retryablehttp.DefaultRetryPolicy(ctx, response, err)
 	}
 	client.Backoff = func(least, most time.Duration, attempt int, response *http.Response) time.Duration {
-		pause, what := retryablehttp.DefaultBackoff(least, most, attempt, response), "gave no answer"
+		pause := retryablehttp.DefaultBackoff(least, most, attempt, response)
+		what := "gave no answer"
 		if response != nil {
 			what = fmt.Sprintf("answered %d %s", response.StatusCode, http.StatusText(response.StatusCode))
 		}

@@ -1,4 +1,5 @@
-// Package mcpwire carries MCP as one message a line. Unlike the SDK's transport, it outlives a line that is no message.
+// Package mcpwire is MCP's stdio transport: one JSON-RPC message on each line. Unlike the SDK's transport, it
+// survives a line that is not a message, such as a stray print.
 package mcpwire
 
 import (
@@ -15,75 +16,81 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
-// Lines is a transport, and its one connection.
+// Lines is both an mcp.Transport and its only mcp.Connection.
 type Lines struct {
 	In  io.Reader
 	Out io.WriteCloser
-	// Limit is the length of the longest line.
+	// Limit is the most bytes that a line may have.
 	Limit int
-	// Junk is given each line that is no message, and ends the connection by returning an error.
+	// Junk is called with each line that is not a message. If it returns an error, the connection ends.
 	Junk func(line []byte, why error) error
 
 	messages  chan jsonrpc.Message
-	ending    error
+	readErr   error
 	closed    chan struct{}
 	closeOnce sync.Once
 	writing   sync.Mutex
 }
 
-// ErrTooLong is why a line over the limit is junk.
+// ErrTooLong is the reason that Junk is given for a line over the limit.
 var ErrTooLong = errors.New("the message is too long")
 
 // Connect starts reading.
 func (l *Lines) Connect(context.Context) (mcp.Connection, error) {
-	l.messages, l.closed = make(chan jsonrpc.Message), make(chan struct{})
+	l.messages = make(chan jsonrpc.Message)
+	l.closed = make(chan struct{})
 	go func() {
 		defer close(l.messages)
-		for reader := bufio.NewReaderSize(l.In, 64<<10); l.ending == nil; {
-			l.ending = l.readLine(reader)
-		}
+		l.readErr = l.readAll(bufio.NewReaderSize(l.In, 64<<10))
 	}()
 	return l, nil
 }
 
-func (l *Lines) readLine(reader *bufio.Reader) error {
+// readAll passes messages on to Read until there is an error.
+func (l *Lines) readAll(reader *bufio.Reader) error {
 	var line []byte
-	for more := true; more; {
+	for {
 		piece, continues, err := reader.ReadLine()
 		if err != nil {
 			return err
 		}
-		more = continues
 		if len(line) <= l.Limit {
 			line = append(line, piece...)
 		}
-	}
-	if len(line) > l.Limit {
-		return l.Junk(line, fmt.Errorf("%w; the limit is %d MB", ErrTooLong, l.Limit>>20))
-	} else if len(bytes.TrimSpace(line)) == 0 {
-		return nil
-	}
-	message, why := jsonrpc.DecodeMessage(line)
-	if why != nil {
-		// Text that is printed with no line ending runs into the next message.
-		start := max(bytes.Index(line, []byte(`{"jsonrpc"`)), 0)
-		message = nil
-		if json.Valid(line[start:]) {
-			message, _ = jsonrpc.DecodeMessage(line[start:])
+		if continues {
+			continue
 		}
-		if message != nil {
-			line = line[:start]
-		}
-		if err := l.Junk(line, why); err != nil || message == nil {
+		message, err := l.decode(line)
+		if err != nil {
 			return err
 		}
+		line = nil
+		if message != nil {
+			select {
+			case l.messages <- message:
+			case <-l.closed:
+				return io.EOF
+			}
+		}
 	}
-	select {
-	case l.messages <- message:
-		return nil
-	case <-l.closed:
-		return io.EOF
+}
+
+// decode returns the message on a line, or nil. It gives anything else on the line to Junk.
+func (l *Lines) decode(line []byte) (jsonrpc.Message, error) {
+	if len(line) > l.Limit {
+		return nil, l.Junk(line, fmt.Errorf("%w; the limit is %d MB", ErrTooLong, l.Limit>>20))
 	}
+	message, why := jsonrpc.DecodeMessage(line)
+	if why == nil || len(bytes.TrimSpace(line)) == 0 {
+		return message, nil
+	}
+	// Text that is printed with no line ending runs into the next message.
+	if start := bytes.Index(line, []byte(`{"jsonrpc"`)); start > 0 && json.Valid(line[start:]) {
+		if message, err := jsonrpc.DecodeMessage(line[start:]); err == nil {
+			return message, l.Junk(line[:start], why)
+		}
+	}
+	return nil, l.Junk(line, why)
 }
 
 // Read gives the next message.
@@ -91,7 +98,7 @@ func (l *Lines) Read(ctx context.Context) (jsonrpc.Message, error) {
 	select {
 	case message, ok := <-l.messages:
 		if !ok {
-			return nil, l.ending
+			return nil, l.readErr
 		}
 		return message, nil
 	case <-l.closed:
@@ -130,5 +137,5 @@ func (l *Lines) Close() (err error) {
 // SessionID is empty, as only HTTP has sessions.
 func (*Lines) SessionID() string { return "" }
 
-// Closed is closed when the connection is.
+// Closed returns a channel that Close closes.
 func (l *Lines) Closed() <-chan struct{} { return l.closed }

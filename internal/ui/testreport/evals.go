@@ -43,7 +43,7 @@ func PrintEval(out *console.Stream, result eval.Result) {
 	out.Printf("%d/%d  %.100s", result.Passed, result.Runs, result.Name)
 	out.Styled(console.Dim, "  %s:%d\n", result.File, result.Line)
 	for _, line := range failuresOf(result) {
-		out.Printf("      expected %s: %s\n", toolOrNone(result.Tool), strings.Join(strings.Fields(line), " "))
+		out.Printf("      expected %s: %s\n", toolOrNone(result.Tool), words.OneLine(line))
 	}
 	for _, warning := range result.Warnings {
 		out.Styled(console.Yellow, "      warning: ")
@@ -51,7 +51,7 @@ func PrintEval(out *console.Stream, result eval.Result) {
 	}
 }
 
-// SummariseEvals ends the text.
+// SummariseEvals prints the tools that were confused, and the totals.
 func SummariseEvals(out *console.Stream, report *eval.Report) {
 	if len(report.Confusions) > 0 {
 		out.Styled(console.Bold, "\nExpected, and chosen instead:\n")
@@ -67,7 +67,7 @@ func SummariseEvals(out *console.Stream, report *eval.Report) {
 		percent(report.PassRate), needed, report.Model, TokensUsed(report.Tokens))
 }
 
-// TokensUsed words a count.
+// TokensUsed describes a usage, as in "30 tokens (20 in, 10 out)".
 func TokensUsed(tokens llm.Tokens) string {
 	if tokens.Total == 0 {
 		return "the server counted no tokens"
@@ -75,18 +75,16 @@ func TokensUsed(tokens llm.Tokens) string {
 	return fmt.Sprintf("%s (%d in, %d out)", words.Count(tokens.Total, "token"), tokens.Prompt, tokens.Completion)
 }
 
-// EvalsAsJUnit writes a suite for each expected tool. An eval fails if its own rate is below the one that is demanded
-// of all.
+// EvalsAsJUnit writes a suite for each expected tool. An eval fails if its own pass rate is below --min-pass.
 func EvalsAsJUnit(out io.Writer, report *eval.Report) error {
 	var document junitDocument
 	for _, result := range report.Results {
 		s := document.suite(toolOrNone(result.Tool))
-		lines := append([]string{fmt.Sprintf("%d of %s passed", result.Passed, words.Count(result.Runs, "run"))},
-			failuresOf(result)...)
-		c := junitCase{Name: result.Name, Class: s.Name + ".eval", File: result.File, Line: result.Line, Output: lines[0] +
-			"; " + TokensUsed(result.Tokens)}
+		passed := fmt.Sprintf("%d of %s passed", result.Passed, words.Count(result.Runs, "run"))
+		c := junitCase{Name: result.Name, Class: s.Name + ".eval", File: result.File, Line: result.Line}
+		c.Output = passed + "; " + TokensUsed(result.Tokens)
 		if !eval.Meets(result.PassRate, report.MinPass) {
-			c.Failure = problem(strings.Join(lines, "\n"))
+			c.Failure = newProblem(strings.Join(append([]string{passed}, failuresOf(result)...), "\n"))
 		}
 		document.add(s, c, result.DurationMS)
 	}
@@ -96,7 +94,7 @@ func EvalsAsJUnit(out io.Writer, report *eval.Report) error {
 	return document.write(out)
 }
 
-// Steps prints an agent's as they happen.
+// Steps prints the steps of an agent's conversation as they happen.
 type Steps struct{ Out, Err *console.Stream }
 
 // shownLength is how much of a result is printed. The model gets all of it, as does JSON output.
@@ -124,9 +122,7 @@ func (s Steps) Called(call eval.Call) {
 
 func (s Steps) indented(indent, text string) {
 	shown := fmt.Sprintf("%.*s", shownLength, text)
-	for line := range strings.Lines(shown) {
-		s.Out.Printf("%s%s\n", indent, strings.TrimSuffix(line, "\n"))
-	}
+	printIndented(s.Out, indent, shown)
 	if len(shown) < len(text) {
 		s.Out.Styled(console.Dim, "%s[%s more]\n", indent, words.Count(len(text)-len(shown), "byte"))
 	}

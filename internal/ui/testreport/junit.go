@@ -11,7 +11,7 @@ import (
 	"toolkit/internal/app/testsuite"
 )
 
-type counts struct {
+type junitTotals struct {
 	Name     string `xml:"name,attr"`
 	Tests    int    `xml:"tests,attr"`
 	Failures int    `xml:"failures,attr"`
@@ -22,9 +22,9 @@ type counts struct {
 }
 
 type junitSuite struct {
-	counts
+	junitTotals
 	Cases []junitCase `xml:"testcase"`
-	// Warnings have no element of their own.
+	// JUnit has no element for warnings.
 	Warnings string `xml:"system-err,omitempty"`
 }
 
@@ -45,7 +45,7 @@ type junitProblem struct {
 	Text    string `xml:",chardata"`
 }
 
-func problem(message string) *junitProblem {
+func newProblem(message string) *junitProblem {
 	headline, _, _ := strings.Cut(message, "\n")
 	return &junitProblem{headline, message}
 }
@@ -54,22 +54,23 @@ func seconds(milliseconds int64) string { return fmt.Sprintf("%.3f", float64(mil
 
 type junitDocument struct {
 	XMLName xml.Name `xml:"testsuites"`
-	counts
+	junitTotals
 	Suites []*junitSuite `xml:"testsuite"`
 }
 
+// suite returns the suite with a name, and adds it if it is new.
 func (d *junitDocument) suite(name string) *junitSuite {
 	if i := slices.IndexFunc(d.Suites, func(s *junitSuite) bool { return s.Name == name }); i >= 0 {
 		return d.Suites[i]
 	}
-	d.Suites = append(d.Suites, &junitSuite{counts: counts{Name: name, Time: seconds(0)}})
+	d.Suites = append(d.Suites, &junitSuite{junitTotals: junitTotals{Name: name, Time: seconds(0)}})
 	return d.Suites[len(d.Suites)-1]
 }
 
 func (d *junitDocument) add(s *junitSuite, c junitCase, milliseconds int64) {
 	c.Time = seconds(milliseconds)
 	s.Cases = append(s.Cases, c)
-	for _, total := range []*counts{&d.counts, &s.counts} {
+	for _, total := range []*junitTotals{&d.junitTotals, &s.junitTotals} {
 		total.Tests++
 		total.elapsed += milliseconds
 		total.Time = seconds(total.elapsed)
@@ -85,7 +86,7 @@ func (d *junitDocument) add(s *junitSuite, c junitCase, milliseconds int64) {
 }
 
 func (d *junitDocument) addError(command, message string) {
-	d.add(d.suite("toolkit"), junitCase{Name: command, Class: "toolkit", Error: problem(message)}, 0)
+	d.add(d.suite("toolkit"), junitCase{Name: command, Class: "toolkit", Error: newProblem(message)}, 0)
 }
 
 func (d *junitDocument) write(out io.Writer) error {
@@ -105,14 +106,14 @@ func JUnit(out io.Writer, report *testsuite.Report) error {
 		for _, result := range group {
 			c := junitCase{Name: result.Name, Class: s.Name + "." + result.Kind, File: result.File, Line: result.Line}
 			if !result.OK {
-				c.Failure = problem(result.Message)
+				c.Failure = newProblem(result.Message)
 			}
 			document.add(s, c, result.DurationMS)
 		}
 	}
 	for _, skip := range report.Skipped {
 		document.add(document.suite(skip.Tool),
-			junitCase{Name: skip.Name, Class: skip.Tool + "." + testsuite.KindFault, Skipped: problem(skip.Message)}, 0)
+			junitCase{Name: skip.Name, Class: skip.Tool + "." + testsuite.KindFault, Skipped: newProblem(skip.Message)}, 0)
 	}
 	for _, warning := range report.Warnings {
 		document.suite(cmp.Or(warning.Tool, wholeToolkit)).Warnings += "warning: " + warning.Message + "\n"

@@ -24,13 +24,14 @@ func inXML(text string) string {
 
 func TestAnyFailureReadsBackFromJUnit(t *testing.T) {
 	property.Check(t, func(t *rapid.T) {
-		result := testsuite.Result{Tool: "a" + property.Text().Draw(t, "tool"), Name: property.Text().Draw(t,
-			"name"), Message: property.Text().Draw(t, "message")}
+		text := func(label string) string { return property.Text().Draw(t, label) }
+		result := testsuite.Result{Tool: "a" + text("tool"), Name: text("name"), Message: text("message")}
 		var out bytes.Buffer
 		var read junitDocument
 		if err := JUnit(&out, &testsuite.Report{Results: []testsuite.Result{result}}); err != nil {
 			t.Fatal(err)
-		} else if err := xml.Unmarshal(out.Bytes(), &read); err != nil {
+		}
+		if err := xml.Unmarshal(out.Bytes(), &read); err != nil {
 			t.Fatal(err)
 		}
 		c := read.Suites[0].Cases[0]

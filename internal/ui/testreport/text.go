@@ -1,4 +1,4 @@
-// Package testreport prints what "toolkit test" found, as text or JUnit XML.
+// Package testreport prints the results of "toolkit test" and "toolkit eval", as text or JUnit XML.
 package testreport
 
 import (
@@ -19,9 +19,10 @@ type Text struct {
 	Out, Status *console.Stream
 	// Verbose also lists what passed or was skipped.
 	Verbose bool
-	// held has one tool's failed drills, by cause, since one line of source often fails many.
-	held    [][]testsuite.Result
-	wasLong bool
+	// pending has one tool's failed drills, to be printed together, since one line of source often fails many.
+	pending []testsuite.Result
+	// endsInBlankLine is set after an entry that has details.
+	endsInBlankLine bool
 }
 
 func title(tool, name string) string {
@@ -35,18 +36,22 @@ func (t *Text) entry(style console.Style, label, heading, detail string) {
 	t.Status.Status("")
 	t.Out.Styled(style, "%-5s", label)
 	t.Out.Printf(" %s\n", heading)
-	for line := range strings.Lines(detail) {
-		t.Out.Printf("      %s\n", strings.TrimSuffix(line, "\n"))
-	}
-	t.wasLong = detail != ""
-	if t.wasLong {
+	printIndented(t.Out, "      ", detail)
+	t.endsInBlankLine = detail != ""
+	if t.endsInBlankLine {
 		t.Out.Printf("\n")
 	}
 }
 
-// Found takes one result.
+func printIndented(out *console.Stream, indent, text string) {
+	for line := range strings.Lines(text) {
+		out.Printf("%s%s\n", indent, strings.TrimSuffix(line, "\n"))
+	}
+}
+
+// Found prints one result, or keeps a failed drill until its tool is done.
 func (t *Text) Found(result testsuite.Result) {
-	if len(t.held) > 0 && t.held[0][0].Tool != result.Tool {
+	if len(t.pending) > 0 && t.pending[0].Tool != result.Tool {
 		t.Flush()
 	}
 	switch {
@@ -54,60 +59,56 @@ func (t *Text) Found(result testsuite.Result) {
 		t.entry(console.Green, "ok", title(result.Tool, result.Name), "")
 	case result.OK:
 	case result.Kind != testsuite.KindFault || t.Verbose:
-		t.failure(result)
+		t.printFailures(result)
 	default:
-		t.held = Grouped(t.held, result)
+		t.pending = append(t.pending, result)
 	}
 }
 
-// Grouped adds a failed drill to those that failed for the same cause.
-func Grouped(groups [][]testsuite.Result, result testsuite.Result) [][]testsuite.Result {
-	i := slices.IndexFunc(groups, func(same []testsuite.Result) bool {
-		return same[0].Problem == result.Problem && same[0].File == result.File && same[0].Line == result.Line
-	})
-	if i < 0 {
-		i, groups = len(groups), append(groups, nil)
-	}
-	groups[i] = append(groups[i], result)
-	return groups
-}
-
-// Flush prints the failures that are held back.
+// Flush prints the failed drills that Found has kept.
 func (t *Text) Flush() {
-	for _, same := range t.held {
-		t.failure(same...)
-	}
-	t.held = nil
+	t.printFailures(t.pending...)
+	t.pending = nil
 }
 
-func (t *Text) failure(same ...testsuite.Result) {
-	names, message := Failure(same...)
-	t.entry(console.Red, "FAIL", title(same[0].Tool, names), message)
+func (t *Text) printFailures(failures ...testsuite.Result) {
+	for _, failure := range MergeFailures(failures) {
+		t.entry(console.Red, "FAIL", title(failure.Tool, failure.Name), failure.Message)
+	}
 }
 
-// Failure words a group of failures as one.
-func Failure(same ...testsuite.Result) (heading, message string) {
-	first := same[0]
-	var names []string
-	for _, result := range same {
-		names = append(names, result.Name)
+// MergeFailures returns one failure for each cause, with the names of all the results that it failed.
+func MergeFailures(results []testsuite.Result) (merged []testsuite.Result) {
+	for _, result := range results {
+		i := slices.IndexFunc(merged, func(other testsuite.Result) bool {
+			return other.Problem == result.Problem && other.File == result.File && other.Line == result.Line
+		})
+		switch {
+		case result.OK:
+		case i >= 0:
+			merged[i].Name += ", " + result.Name
+		case result.Kind == testsuite.KindFault:
+			// The message need not repeat the drill's name.
+			result.Message = strings.Replace(result.Message, ": "+result.Name+": ", ": ", 1)
+			merged = append(merged, result)
+		default:
+			merged = append(merged, result)
+		}
 	}
-	// The heading has the drill's name.
-	if first.Kind == testsuite.KindFault {
-		first.Message = strings.Replace(first.Message, ": "+first.Name+": ", ": ", 1)
-	}
-	return strings.Join(names, ", "), first.Message
+	return merged
 }
 
 // Summary prints the warnings, a line for each tool and the totals.
 func (t *Text) Summary(report *testsuite.Report, elapsed time.Duration) {
-	for i := 0; t.Verbose && i < len(report.Skipped); i++ {
-		t.entry(console.Dim, "skip", title(report.Skipped[i].Tool, report.Skipped[i].Name)+", "+report.Skipped[i].Message, "")
+	if t.Verbose {
+		for _, skip := range report.Skipped {
+			t.entry(console.Dim, "skip", title(skip.Tool, skip.Name)+", "+skip.Message, "")
+		}
 	}
 	for _, warning := range report.Warnings {
 		t.entry(console.Yellow, "warn", title(warning.Tool, warning.Name), warning.Message)
 	}
-	if t.Verbose && !t.wasLong {
+	if t.Verbose && !t.endsInBlankLine {
 		t.Out.Printf("\n")
 	}
 	for _, group := range byTool(report) {
@@ -135,28 +136,30 @@ func (t *Text) Summary(report *testsuite.Report, elapsed time.Duration) {
 	t.Out.Printf(" in %.1fs.\n", elapsed.Seconds())
 }
 
+// toolLine sums up the results of one tool.
 func (t *Text) toolLine(group []testsuite.Result) {
-	all, passed := map[string]int{}, map[string]int{}
+	all, failed := map[string]int{}, map[string]int{}
 	for _, result := range group {
 		all[result.Kind]++
-		if result.OK {
-			passed[result.Kind]++
+		if !result.OK {
+			failed[result.Kind]++
 		}
 	}
 	var parts []string
 	if all[testsuite.KindLoad] > 0 {
 		parts = append(parts, "the load check failed")
 	}
-	for _, kind := range [][2]string{{testsuite.KindCase, "case"}, {testsuite.KindFault, "drill"}} {
-		count := words.Count(all[kind[0]], kind[1])
-		if passed[kind[0]] < all[kind[0]] {
-			parts = append(parts, fmt.Sprintf("%d of %s failed", all[kind[0]]-passed[kind[0]], count))
-		} else if all[kind[0]] > 0 {
-			parts = append(parts, count+" passed")
+	count := func(kind, noun string) {
+		if failed[kind] > 0 {
+			parts = append(parts, fmt.Sprintf("%d of %s failed", failed[kind], words.Count(all[kind], noun)))
+		} else if all[kind] > 0 {
+			parts = append(parts, words.Count(all[kind], noun)+" passed")
 		}
 	}
+	count(testsuite.KindCase, "case")
+	count(testsuite.KindFault, "drill")
 	style, label := console.Green, "ok"
-	if passed[testsuite.KindCase]+passed[testsuite.KindFault] < len(group) {
+	if len(failed) > 0 {
 		style, label = console.Red, "FAIL"
 	}
 	t.entry(style, label, groupName(group)+": "+strings.Join(parts, ", "), "")
@@ -166,12 +169,13 @@ const wholeToolkit = "the toolkit"
 
 func groupName(group []testsuite.Result) string { return cmp.Or(group[0].Tool, wholeToolkit) }
 
-// byTool keeps the tools in the order of their first results.
+// byTool groups the results, with the tools in the order of their first results.
 func byTool(report *testsuite.Report) (groups [][]testsuite.Result) {
 	positions := map[string]int{}
 	for _, result := range report.Results {
 		if _, seen := positions[result.Tool]; !seen {
-			positions[result.Tool], groups = len(groups), append(groups, nil)
+			positions[result.Tool] = len(groups)
+			groups = append(groups, nil)
 		}
 		groups[positions[result.Tool]] = append(groups[positions[result.Tool]], result)
 	}

@@ -83,17 +83,15 @@ func (m *model) drillsDocument(p *page) pager.Document {
 		parts = append(parts, hint("No drill applies: the call makes no HTTP request and needs no config."))
 	}
 	var passed []paint.Line
-	var failed [][]testsuite.Result
 	for _, result := range d.report.Results {
 		if result.OK {
 			passed = append(passed, paint.Join(paint.Green.Of("✓ "), paint.Plain.Of(result.Name)))
-		} else {
-			failed = testreport.Grouped(failed, result)
 		}
 	}
-	for _, same := range failed {
-		names, message := testreport.Failure(same...)
-		parts = append(parts, blank, entry(severityMarks[validate.Error], names, pager.Text(message, paint.Plain)))
+	failed := testreport.MergeFailures(d.report.Results)
+	for _, failure := range failed {
+		parts = append(parts, blank,
+			entry(severityMarks[validate.Error], failure.Name, pager.Text(failure.Message, paint.Plain)))
 	}
 	for _, warning := range d.report.Warnings {
 		parts = append(parts, blank,
