@@ -20,7 +20,7 @@ import (
 // File is the baseline's name, in the toolkit's root.
 const File = "toolkit-baseline.json"
 
-// Key identifies a finding by the text of its line, so it outlasts moves of the code and rewordings of the message.
+// Key identifies a finding by the text of its line, so it still matches when code moves or a message is reworded.
 type Key struct {
 	File string `json:"file"`
 	Rule string `json:"rule"`
@@ -35,9 +35,8 @@ func KeyOf(file, rule string, tool *spec.Tool, line string) Key {
 	if strings.HasPrefix(path.Ext(file), ".json") {
 		line = ""
 	}
-	key := Key{
-		File: file, Rule: rule, Line: fmt.Sprintf("%.6x", sha256.Sum256([]byte(strings.Join(strings.Fields(line), " ")))),
-	}
+	digest := sha256.Sum256([]byte(strings.Join(strings.Fields(line), " ")))
+	key := Key{File: file, Rule: rule, Line: fmt.Sprintf("%.6x", digest)}
 	// A fault in shared code is charged to whichever tool comes first, which may change.
 	if tool != nil && tool.File == file && !strings.HasPrefix(rule, "code-") {
 		key.Tool = tool.Name
@@ -67,7 +66,7 @@ type entry struct {
 	Count int `json:"count"`
 }
 
-// Read gives no counts if there is no baseline.
+// Read loads a toolkit's baseline. The counts are empty if it has none.
 func Read(files fs.FS) (Counts, error) {
 	counts := Counts{}
 	text, err := textfile.Read(files, File)
@@ -87,7 +86,8 @@ func Read(files fs.FS) (Counts, error) {
 	if err != nil {
 		return counts, &spec.FileError{File: File, Message: fmt.Sprintf(
 			"%v\nRestore it from Git, or delete it and run: toolkit lint --update-baseline", err)}
-	} else if document.Format != 1 {
+	}
+	if document.Format != 1 {
 		return counts, &spec.FileError{
 			File: File, Message: fmt.Sprintf("this version reads format 1, not %d; upgrade toolkit", document.Format),
 		}

@@ -10,7 +10,7 @@ import (
 type Report struct {
 	validate.Report
 	Tools []Tool
-	// Fixed counts the findings that were mended, and Diff holds the edits that would mend some.
+	// Fixed counts the findings that --fix corrected, and Diff holds the edits that it would make.
 	Fixed int
 	Diff  string
 	// Hints is set to show findings of severity info, and AllScores to show each tool's score.
@@ -36,10 +36,14 @@ type Tool struct {
 	at spec.Location
 }
 
-// Add takes from one toolkit's report the files that covers accepts, under the names that show gives them.
+// Add merges one toolkit's report. It takes only the files that covers accepts, and renames each with show.
 func (r *Report) Add(from *validate.Report, covers func(file string) bool, show func(file string) string) {
+	if r.seen == nil {
+		r.seen = map[identity]bool{}
+	}
 	shown := map[string]string{}
-	isNew := func(at *spec.Location, rule, message string) bool {
+	// admit renames the file of a location, and reports whether what is there is wanted and not yet in the report.
+	admit := func(at *spec.Location, rule, message string) bool {
 		if !covers(at.File) {
 			return false
 		}
@@ -47,25 +51,24 @@ func (r *Report) Add(from *validate.Report, covers func(file string) bool, show 
 			shown[at.File] = show(at.File)
 		}
 		at.File = shown[at.File]
-		if r.seen == nil {
-			r.seen = map[identity]bool{}
-		}
 		key := identity{*at, rule, message}
-		defer func() { r.seen[key] = true }()
-		return !r.seen[key]
+		isRepeat := r.seen[key]
+		r.seen[key] = true
+		return !isRepeat
 	}
 	for _, f := range from.Findings {
-		if isNew(&f.Location, f.Rule, f.Message) {
+		if admit(&f.Location, f.Rule, f.Message) {
 			r.Findings = append(r.Findings, f)
 		}
 	}
 	for _, f := range from.Baselined {
-		if isNew(&f.Location, f.Rule, f.Message) {
+		if admit(&f.Location, f.Rule, f.Message) {
 			r.Baselined = append(r.Baselined, f)
 		}
 	}
 	for _, score := range from.Scores {
-		if at := score.Tool.Location; isNew(&at, "", score.Tool.Symbol) {
+		at := score.Tool.Location
+		if admit(&at, "", score.Tool.Symbol) {
 			r.Tools = append(r.Tools, Tool{score.Tool.Name, at.File, score.Score, score.Parts(), at})
 		}
 	}

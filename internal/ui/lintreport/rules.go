@@ -17,8 +17,10 @@ func ListRules(out *console.Stream, rules []validate.Rule) {
 		width = max(width, len(rule.Name))
 	}
 	for i, rule := range rules {
-		if i == 0 || rule.Section != rules[i-1].Section {
-			out.Styled(console.Bold, "%s%s\n", "\n"[:min(i, 1)], rule.Section)
+		if i == 0 {
+			out.Styled(console.Bold, "%s\n", rule.Section)
+		} else if rule.Section != rules[i-1].Section {
+			out.Styled(console.Bold, "\n%s\n", rule.Section)
 		}
 		finds := rule.Finds
 		if out.IsTerminal() {

@@ -17,7 +17,7 @@ var severityStyles = map[validate.Severity]console.Style{
 	validate.Error: console.Red, validate.Warning: console.Yellow, validate.Info: console.Cyan,
 }
 
-// oneLine keeps a name with a line break in it from passing for a finding of its own.
+// oneLine escapes line breaks, so that a name cannot print what looks like another finding.
 var oneLine = strings.NewReplacer("\n", `\n`, "\r", `\r`)
 
 // Print writes the report for a person.
@@ -27,8 +27,9 @@ func (r *Report) Print(out *console.Stream) {
 	}
 	tools := r.Low()
 	if r.AllScores {
-		r.printScores(out, r.Tools)
-	} else if len(tools) > 0 {
+		tools = r.Tools
+	}
+	if len(tools) > 0 {
 		r.printScores(out, tools)
 	}
 	r.Summarise(out)
@@ -52,7 +53,8 @@ func (r *Report) Summarise(out *console.Stream) {
 	if low := len(r.Low()); low > 0 {
 		out.Styled(console.Red, "%s scored below %d.\n", words.Count(low, "tool"), r.MinScore)
 	}
-	if fixable := len(slices.DeleteFunc(r.shown(), func(f validate.Finding) bool { return !f.Fixable() })); fixable > 0 {
+	fixable := len(slices.DeleteFunc(r.shown(), func(f validate.Finding) bool { return !f.Fixable() }))
+	if fixable > 0 {
 		out.Printf("--fix mends %d of them, and --diff shows how.\n", fixable)
 	}
 	if hints > 0 && !r.Hints {
@@ -70,8 +72,11 @@ func (r *Report) printScores(out *console.Stream, tools []Tool) {
 	}
 	out.Styled(console.Bold, "  TOOL\n")
 	for _, tool := range tools {
-		out.Styled(map[bool]console.Style{true: console.Red, false: console.Green}[tool.Score < r.MinScore], "%5d",
-			tool.Score)
+		style := console.Green
+		if tool.Score < r.MinScore {
+			style = console.Red
+		}
+		out.Styled(style, "%5d", tool.Score)
 		for _, part := range tool.Parts {
 			out.Printf("  %*s", max(len(part.Name), 5), strings.TrimSuffix(fmt.Sprintf("%d/%d", part.Points, part.Of), "/0"))
 		}
@@ -81,7 +86,7 @@ func (r *Report) printScores(out *console.Stream, tools []Tool) {
 	out.Printf("\n")
 }
 
-// PrintFinding writes where, what, what it costs and what to do.
+// PrintFinding writes a finding's place, message, line of source, cost and fix.
 func PrintFinding(out *console.Stream, f validate.Finding) {
 	style := severityStyles[f.Severity]
 	out.Styled(console.Bold, "%s:%d:%d: ", f.File, f.Line, f.Column)
@@ -105,7 +110,7 @@ func PrintFinding(out *console.Stream, f validate.Finding) {
 	out.Printf("\n")
 }
 
-// Excerpt cuts the line around the finding, and no further than is readable.
+// Excerpt splits a finding's line around the marked part, and shortens each piece to 100 characters.
 func Excerpt(f validate.Finding) (before, marked, after string) {
 	const reach = 100
 	line := []rune(f.Source)

@@ -17,16 +17,17 @@ func Methods(classes []*python.Class) (methods []*python.Function) {
 	return methods
 }
 
-// Annotation gives the text with which a class itself annotates a name, or "".
-func Annotation(class *python.Class, name string) string {
+// Annotation returns the hint with which a class itself declares a name, or nil.
+func Annotation(class *python.Class, name string) syntax.Expr {
 	for _, statement := range class.Def.Body {
-		if declaration, ok := statement.(*syntax.AnnAssign); ok && syntax.LastName(declaration.Target) == name {
-			return Text(class.Scope.Module, declaration.Annotation)
+		if declaration, ok := statement.(*syntax.AnnAssign); ok && IsName(declaration.Target, name) {
+			return declaration.Annotation
 		}
 	}
-	return ""
+	return nil
 }
 
+// IsAnnotated recognises "name: hint", with or without a value.
 func IsAnnotated(statement syntax.Stmt) bool {
 	_, ok := statement.(*syntax.AnnAssign)
 	return ok

@@ -30,9 +30,10 @@ func MoveImport(
 	if strings.Contains(text, "#") || strings.TrimSpace(indent) != "" {
 		return nil
 	}
-	return []pyedit.Edit{pyedit.Replace(from,
-		"from "+home+" import "+strings.Join(moved, ", ")+"\n"+indent+"from "+from.Module+" import "+
-			strings.Join(kept, ", "))}
+	statement := func(source string, names []string) string {
+		return "from " + source + " import " + strings.Join(names, ", ")
+	}
+	return []pyedit.Edit{pyedit.Replace(from, statement(home, moved)+"\n"+indent+statement(from.Module, kept))}
 }
 
 // AddKeyword puts an argument last in a call.

@@ -28,6 +28,7 @@ func Param(function *python.Function, name string) *syntax.Param {
 	return nil
 }
 
+// IsStarred recognises *args and **kwargs.
 func IsStarred(param *syntax.Param) bool {
 	return param.Kind == syntax.VarPositional || param.Kind == syntax.VarKeyword
 }
@@ -42,12 +43,24 @@ func OwnParams(function *python.Function) []*syntax.Param {
 	return params
 }
 
+// LacksSelf reports whether a method has no parameter for its instance. Python takes any name for that one, so it
+// counts if it has a customary name, or if the method uses it to reach a member of the class.
 func LacksSelf(method *python.Function) bool {
 	params := method.Def.Params
-	return method.Class() != nil && len(method.Def.Decorators) == 0 && (len(params) == 0 || !IsStarred(params[0]) &&
-		!slices.Contains([]string{"self", "cls", "this", "_", "_self", "s", "me"}, params[0].Name))
+	if method.Class() == nil || len(method.Def.Decorators) > 0 {
+		return false
+	}
+	if len(params) == 0 {
+		return true
+	}
+	isCustomary := slices.Contains([]string{"self", "cls", "this", "_", "_self", "s", "me"}, params[0].Name)
+	return !isCustomary && !IsStarred(params[0]) && !Contains(method.Def, func(member *syntax.Attribute) bool {
+		_, isMember := method.Class().Lookup(member.Attr)
+		return isMember && IsName(member.Value, params[0].Name)
+	})
 }
 
+// StarredName is a starred parameter's name with its stars.
 func StarredName(param *syntax.Param) string {
 	if param.Kind == syntax.VarKeyword {
 		return "**" + param.Name

@@ -4,12 +4,15 @@ import (
 	"slices"
 	"strings"
 
+	"toolkit/internal/python"
 	"toolkit/internal/python/hints"
+	"toolkit/internal/python/syntax"
 )
 
 // HintHolds reports whether a type is of a kind, or is a list or union of one.
 func HintHolds(t *hints.Type, kind hints.Kind) bool { return FindInHint(t, kind) != nil }
 
+// FindInHint returns the first part of a type that is of one of the kinds, or nil.
 func FindInHint(t *hints.Type, kinds ...hints.Kind) *hints.Type {
 	if slices.Contains(kinds, t.Kind) {
 		return t
@@ -39,4 +42,14 @@ func NonJSONClass(t *hints.Type) string {
 		}
 	}
 	return ""
+}
+
+// HintNames reports whether a hint, which may be quoted or nil, has a part with one of these defined names.
+func HintNames(scope *python.Scope, hint syntax.Expr, names ...string) bool {
+	return Contains(hint, func(part syntax.Expr) bool {
+		if quoted, ok := part.(*syntax.Str); ok {
+			return HintNames(scope, syntax.ParseExpr(quoted.Value), names...)
+		}
+		return slices.Contains(names, DefinedName(scope, part)) || IsNone(part) && slices.Contains(names, "None")
+	})
 }

@@ -53,6 +53,12 @@ func UsesName(root syntax.Node, id string) bool {
 	return Contains(root, func(name *syntax.Name) bool { return name.ID == id })
 }
 
+// CountName counts a variable's occurrences in a file, assignments included.
+func CountName(module *python.Module, id string) int {
+	names := All[*syntax.Name](module.File.Body...)
+	return len(slices.DeleteFunc(names, func(name *syntax.Name) bool { return name.ID != id }))
+}
+
 // NamesIn lists the variables in an expression, which may be nil.
 func NamesIn(expr syntax.Expr) (names []string) {
 	for _, name := range All[*syntax.Name](expr) {
@@ -90,6 +96,20 @@ func HasIdentifier(root syntax.Node, names ...string) bool {
 func ModuleHasIdentifier(module *python.Module, names ...string) bool {
 	return words.AnyIn(module.File.Text, names...) &&
 		ModuleContains(module, func(node syntax.Node) bool { return slices.Contains(names, Identifier(node)) })
+}
+
+// ModuleHasWord reports whether an identifier, a dotted name or a path in a file has this lower-case text in it.
+func ModuleHasWord(module *python.Module, word string) bool {
+	return ModuleContains(module, func(node syntax.Node) bool {
+		name := Identifier(node)
+		return !strings.Contains(name, " ") && strings.Contains(strings.ToLower(name), word)
+	})
+}
+
+// CallsMethod reports whether a call is of a method with this name, on any object.
+func CallsMethod(call *syntax.Call, name string) bool {
+	method, ok := call.Func.(*syntax.Attribute)
+	return ok && method.Attr == name
 }
 
 // Calls reports whether code in a scope calls one of the named functions or classes.

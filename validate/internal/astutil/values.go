@@ -47,6 +47,7 @@ func JSONType(scope *python.Scope, expr syntax.Expr) string {
 	return ""
 }
 
+// IsCoroutine reports whether a call, which may be nil, is sure to give something that must be awaited.
 func IsCoroutine(call *callflow.Call) bool {
 	if call == nil {
 		return false

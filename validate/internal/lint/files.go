@@ -16,17 +16,18 @@ import (
 	"toolkit/validate/internal/astutil"
 )
 
-// Module returns a file that has positions: Python source, or the list of tools.
+// Module returns a parsed file, which is Python source or the JSON list of tools. It returns nil for any other.
 func (p *Pass) Module(file string) *python.Module {
 	if list := p.Code.List; list != nil && list.Path == file {
 		return list
-	} else if !strings.HasSuffix(file, ".py") {
+	}
+	if !strings.HasSuffix(file, ".py") {
 		return nil
 	}
 	return p.Code.Project.Module(file)
 }
 
-// Lines gives a file that is not Python, or nil if it cannot be read.
+// Lines reads a file that is not Python. It returns nil if the file cannot be read.
 func (p *Pass) Lines(file string) []string {
 	if _, read := p.lines[file]; !read {
 		p.lines[file] = nil
@@ -37,9 +38,10 @@ func (p *Pass) Lines(file string) []string {
 	return p.lines[file]
 }
 
-// maxShownLine leaves out a minified file, which nobody reads by its line.
+// maxShownLine is the length beyond which a line is taken for minified, and is not shown.
 const maxShownLine = 10_000
 
+// Line is the text of the line at a location, with known secrets masked.
 func (p *Pass) Line(at spec.Location) (text string) {
 	if module := p.Module(at.File); module != nil {
 		text = module.File.Line(at.Line)
@@ -62,6 +64,7 @@ func (p *Pass) WholeLine(file string, line int) spec.Location {
 	return at
 }
 
+// Exists reports whether the tree has a file or folder.
 func (p *Pass) Exists(name string) bool {
 	_, err := fs.Stat(p.Code.Files, name)
 	return err == nil

@@ -10,13 +10,13 @@ import (
 	"toolkit/internal/python/syntax"
 )
 
-// IsFrameworkModule reports whether a top-level module is the own of a framework that is in use.
+// IsFrameworkModule reports whether a top-level module belongs to a framework that the toolkit uses.
 func (p *Pass) IsFrameworkModule(module string) bool {
 	return slices.ContainsFunc(p.Frameworks(),
 		func(f *framework.Framework) bool { return slices.Contains(f.Host.Modules, module) })
 }
 
-// IsPreinstalled reports whether a top-level module is there without being listed.
+// IsPreinstalled reports whether a top-level module comes with Python or with a framework that the toolkit uses.
 func (p *Pass) IsPreinstalled(module string) bool {
 	packages := Cached(p, readHostPackages)
 	return python.IsStandardModule(module) || p.IsFrameworkModule(module) ||
@@ -36,7 +36,7 @@ func readHostPackages(p *Pass) hostPackages {
 	return packages
 }
 
-// EachImportOf calls found for each import of one of the names from one of the modules that is sure to run.
+// EachImportOf calls found for each unconditional "from MODULE import NAME" in the loaded files.
 func (p *Pass) EachImportOf(modules, names []string, found func(*python.Module, *syntax.ImportFrom, *syntax.Alias)) {
 	for _, module := range p.LoadedModules() {
 		for _, statement := range p.ImportsOf(module) {
@@ -64,7 +64,8 @@ func readImported(p *Pass) (modules importedModules) {
 	for _, module := range p.Code.Modules {
 		for _, statement := range p.ImportsOf(module) {
 			if top := statement.Top(); statement.Level == 0 && !seen[top] && !python.IsStandardModule(top) {
-				seen[top], modules = true, append(modules, top)
+				seen[top] = true
+				modules = append(modules, top)
 			}
 		}
 	}

@@ -14,11 +14,10 @@ import (
 
 // Project is a dependency list with the files that it serves. A repository may have several.
 type Project struct {
-	folder string
-	// list is nil if there is none. Problem says why it could not be read whole.
+	// List is nil if there is none. Err says why it could not be read whole.
 	List *pydeps.List
 	Err  error
-	// ignored is a pyproject.toml that the host does not read, or nil.
+	// Ignored is a pyproject.toml that the host does not read, or nil.
 	Ignored *pydeps.List
 	Modules []*python.Module
 }
@@ -32,7 +31,8 @@ func readProjects(p *Pass) (projects []*Project) {
 	nearest = func(folder string) *Project {
 		if byFolder[folder] == nil {
 			if own := p.readProject(folder); own.List != nil || own.Ignored != nil || folder == "." {
-				byFolder[folder], projects = own, append(projects, own)
+				byFolder[folder] = own
+				projects = append(projects, own)
 			} else {
 				byFolder[folder] = nearest(path.Dir(folder))
 			}
@@ -47,7 +47,7 @@ func readProjects(p *Pass) (projects []*Project) {
 }
 
 func (p *Pass) readProject(folder string) *Project {
-	project := &Project{folder: folder}
+	project := &Project{}
 	read := func(name string) (string, error) { return textfile.Read(p.Code.Files, name) }
 	has := func(name string) bool { return textfile.Exists(p.Code.Files, path.Join(folder, name)) }
 	if has(pydeps.RequirementsFile) {
@@ -65,8 +65,9 @@ func (p *Pass) readProject(folder string) *Project {
 		if project.List == nil {
 			project.List = other
 		}
-	case err == nil && len(other.Packages)+len(other.Optional) == 0 && !slices.ContainsFunc(p.Lines(other.File),
-		isDependencyKey):
+	case err == nil && len(other.Packages)+len(other.Optional) == 0 && p.TOML(other.File, "project",
+		"dependencies") == nil:
+		// The file is only there for some tool's settings.
 	case slices.ContainsFunc(p.Frameworks(), func(f *framework.Framework) bool { return f.Host.OnlyRequirements }):
 		project.Ignored = other
 	case project.List == nil || len(project.List.Packages) == 0 && project.Err == nil:
@@ -75,10 +76,6 @@ func (p *Pass) readProject(folder string) *Project {
 		project.List.Optional = slices.Concat(other.Packages, other.Optional)
 	}
 	return project
-}
-
-func isDependencyKey(line string) bool {
-	return strings.HasPrefix(strings.TrimSpace(line), "dependencies")
 }
 
 // RequirementFor returns the requirement that gives a module, or nil.

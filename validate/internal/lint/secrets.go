@@ -6,21 +6,23 @@ import (
 	"toolkit/internal/python/syntax"
 )
 
+// WrittenSecret is a string literal that holds a secret. What names it in a message.
 type WrittenSecret struct {
 	At          syntax.Span
 	Value, What string
 }
 
 func writtenSecrets(module *python.Module) (found []WrittenSecret) {
-	report := func(literal *syntax.Str, secret, what string) {
-		found = append(found, WrittenSecret{literal.Span, secret, what})
-	}
+
+	// named checks a value that is known for a secret only by the name that it is given.
 	named := func(name string, value syntax.Expr) {
-		if literal, ok := value.(*syntax.Str); ok && !literal.Bytes && secrets.LooksReal(literal.Value) &&
-			!secrets.IsIssued(literal.Value) &&
-			(secrets.IsCredential(name) ||
-				(secrets.IsSecretKey(name) || name == "appid") && secrets.LooksRandom(literal.Value)) {
-			report(literal, literal.Value, "the value of "+name)
+		literal, ok := value.(*syntax.Str)
+		if !ok || literal.Bytes || !secrets.LooksReal(literal.Value) || secrets.IsIssued(literal.Value) {
+			return
+		}
+		if secrets.IsCredential(name) ||
+			(secrets.IsSecretKey(name) || name == "appid") && secrets.LooksRandom(literal.Value) {
+			found = append(found, WrittenSecret{literal.Span, literal.Value, "the value of " + name})
 		}
 	}
 	syntax.WalkAll(module.File.Body, func(node syntax.Node) bool {
@@ -49,7 +51,7 @@ func writtenSecrets(module *python.Module) (found []WrittenSecret) {
 			return !isDocstring
 		case *syntax.Str:
 			if secret := secrets.In(n.Value); secret != "" {
-				report(n, secret, "a secret")
+				found = append(found, WrittenSecret{n.Span, secret, "a secret"})
 			}
 		}
 		return true

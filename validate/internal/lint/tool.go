@@ -11,7 +11,6 @@ import (
 	"toolkit/internal/data/schematext"
 	"toolkit/internal/framework"
 	"toolkit/internal/framework/catalog"
-	"toolkit/internal/python"
 	"toolkit/internal/python/hints"
 	"toolkit/internal/python/syntax"
 	"toolkit/spec"
@@ -55,16 +54,23 @@ func (t *Tool) IsDescribed() bool {
 	return t.Knows("description") && t.Prose().Vague == "" && strings.TrimSpace(t.Description) != ""
 }
 
-// MayBeGiven reports whether a field that the class leaves empty may be filled by a caller, a factory or a method.
+// MayBeGiven reports whether a field that a tool's class leaves empty may be filled by a caller, a factory or a method.
 func (p *Pass) MayBeGiven(t *Tool, field string) bool {
-	return t.Object != nil && (slices.ContainsFunc(t.Object.Classes, func(class *python.Class) bool {
-		text := astutil.Text(class.Scope.Module, class.Def)
-		return strings.Contains(text, "cls(") || strings.Contains(text, "self."+field+" = ")
-	}) ||
-		slices.ContainsFunc(p.Code.Instantiations(t.Owner), func(site *framework.Site) bool {
-			call := site.Node.(*syntax.Call)
-			return call.Keyword(field) != nil || call.Keyword("") != nil
-		}))
+	if t.Object == nil {
+		return false
+	}
+	for _, method := range astutil.Methods(t.Object.Classes) {
+		body, params := p.Flow.Body(method), method.Def.Params
+		isFactory := method.Decorated("builtins.classmethod") && len(params) > 0 &&
+			astutil.Contains(method.Def, func(call *syntax.Call) bool { return astutil.IsName(call.Func, params[0].Name) })
+		if isFactory || slices.ContainsFunc(body.Stores, func(store *syntax.Attribute) bool { return store.Attr == field }) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(p.Code.Instantiations(t.Owner), func(site *framework.Site) bool {
+		call := site.Node.(*syntax.Call)
+		return call.Keyword(field) != nil || call.Keyword("") != nil
+	})
 }
 
 // NameLocation is where the name is given.
@@ -77,6 +83,7 @@ func (t *Tool) NameLocation() spec.Location {
 	return cmp.Or(t.NameAt, t.Location)
 }
 
+// DescriptionGap says what is wrong with a parameter's description, such as "has no description", or returns "".
 func (t *Tool) DescriptionGap(param spec.Param) string {
 	description := strings.TrimSpace(param.Schema.Text("description"))
 	for _, alternative := range schematext.Alternatives(param.Schema) {
@@ -97,8 +104,8 @@ func (t *Tool) DescriptionGap(param spec.Param) string {
 // A description this long explains its parameters as it goes.
 const longDescription = 600
 
-// ExplainsParam gives the benefit of the doubt to a description that sets a parameter's name apart, or is long and
-// has it.
+// ExplainsParam reports whether the tool's own description seems to explain a parameter: it has the name as a whole
+// word, and either is long or marks the name with quotes, a colon or the like.
 func (t *Tool) ExplainsParam(name string) bool {
 	isPartOfWord := func(r rune) bool {
 		return r == '_' || r < unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r))
@@ -110,12 +117,11 @@ func (t *Tool) ExplainsParam(name string) bool {
 		}
 		previous, _ := utf8.DecodeLastRuneInString(before)
 		next, _ := utf8.DecodeRuneInString(after)
-		setApart := len(t.Description) > longDescription || strings.Contains(name, "_") ||
-			strings.ContainsRune("`\"*:：=（", next) ||
+		isMarked := strings.Contains(name, "_") || strings.ContainsRune("`\"*:：=（", next) ||
 			previous == '\'' && next == '\'' ||
 			strings.HasPrefix(after, " (") || strings.HasPrefix(after, " - ") || strings.HasPrefix(after, " :")
 		rest = after
-		if setApart && !isPartOfWord(previous) && !isPartOfWord(next) {
+		if (isMarked || len(t.Description) > longDescription) && !isPartOfWord(previous) && !isPartOfWord(next) {
 			return true
 		}
 	}

@@ -31,9 +31,10 @@ func Alike(a, b Reading) bool {
 	for _, pair := range [][2][]string{{a.Terms, b.Terms}, {b.Terms, a.Terms}} {
 		for _, term := range pair[0] {
 			if _, shared := slices.BinarySearch(pair[1], term); !shared {
-				if different = append(different, term); len(different) > min(len(b.Terms)/3, 2) {
-					return false
-				}
+				different = append(different, term)
+			}
+			if len(different) > min(len(b.Terms)/3, 2) {
+				return false
 			}
 		}
 	}
@@ -42,14 +43,16 @@ func Alike(a, b Reading) bool {
 	})
 }
 
-// IsSynonym reports whether a word is one of several for the same thing, so that the choice of it tells nothing.
+// IsSynonym reports whether a word says nothing that another would not, such as "find" beside "search".
 func IsSynonym(word string) bool { return synonyms()[stem(word)] != "" || kindOf(word) == empty }
 
-var relationWords = setOf("to from not no without before after into out")
+// directionWords are small words that can reverse a meaning, as in "flights to" and "flights from".
+var directionWords = wordSet("to from not no without before after into out")
 
-func relationsIn(c clause) (relations string) {
+// directionsIn joins those of a clause, and the signs that tell C from C++ and C#.
+func directionsIn(c clause) (relations string) {
 	for _, word := range c.words {
-		if relationWords()[word] {
+		if directionWords()[word] {
 			relations += word + " "
 		}
 	}

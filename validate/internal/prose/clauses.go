@@ -13,11 +13,11 @@ import (
 // clause is a sentence, an item of a list, or a part of a sentence that stands alone.
 type clause struct {
 	text string
-	// words are in lower case. Terms are the stems of those that inform, and pairs of Chinese characters.
+	// words are in lower case. terms are the stems of the informative ones, and pairs of Chinese characters.
 	words, terms []string
 	// han is the text less the Chinese words that only look like cues. It is "" if there is no Chinese.
 	han string
-	// praise counts the words that sell the tool, and abstract holds the stems of those that could be said of any.
+	// praise counts the words of marketing, and abstract holds the stems of words that could be said of any tool.
 	praise   int
 	abstract []string
 }
@@ -26,7 +26,7 @@ func newClause(text string) clause {
 	c := clause{text: text}
 	latin := text
 	if hasHan(text) {
-		c.han = falseFriends().Replace(text)
+		c.han = withoutTimeWords().Replace(text)
 		c.terms, c.praise = chineseTerms(text)
 		latin = strings.Map(func(r rune) rune {
 			if unicode.Is(unicode.Han, r) {
@@ -55,12 +55,12 @@ func (c clause) isConcrete() bool {
 	return strings.ContainsAny(c.text, "`\"_=“「") || c.praise == 0 && strings.ContainsAny(c.text, "0123456789")
 }
 
-// isPadding recognises a sentence that is fluent and empty.
+// isPadding recognises a sentence that is mostly praise and abstract words.
 func (c clause) isPadding() bool {
 	return 2*c.praise+len(c.abstract) > 2*len(c.terms) && !c.isConcrete()
 }
 
-// clauses cuts at the ends of sentences and paragraphs, and before each item of a list but the first.
+// clauses splits a text at the ends of sentences and paragraphs, and between the items of a list.
 func clauses(text string) (found []clause) {
 	var paragraph []string
 	flush := func() {
@@ -85,7 +85,8 @@ func isHeading(word string) bool {
 	return strings.HasSuffix(word, ":") || strings.HasSuffix(word, "：")
 }
 
-var turns = []string{", not ", ", but ", ", never ", "，不", "，但", "，请勿"}
+// contrasts start a clause of their own within a sentence.
+var contrasts = []string{", not ", ", but ", ", never ", "，不", "，但", "，请勿"}
 
 func sentences(paragraph string) (found []string) {
 	start := 0
@@ -95,16 +96,17 @@ func sentences(paragraph string) (found []string) {
 		case '。', '！', '？', '；':
 			ends = true
 		case '.', '!', '?', ';':
-			before := paragraph[start:i]
-			ends = (strings.HasPrefix(paragraph[i+1:], " ") || opensSentence(paragraph[i+1:])) && !strings.HasSuffix(before,
-				"e.g") && !strings.HasSuffix(before, "i.e")
+			isAbbreviation := strings.HasSuffix(paragraph[start:i], "e.g") || strings.HasSuffix(paragraph[start:i], "i.e")
+			ends = !isAbbreviation && (strings.HasPrefix(paragraph[i+1:], " ") || startsSentence(paragraph[i+1:]))
 		case ',', '，':
-			ends = slices.ContainsFunc(turns, func(turn string) bool { return strings.HasPrefix(paragraph[i:], turn) })
+			ends = slices.ContainsFunc(contrasts, func(next string) bool { return strings.HasPrefix(paragraph[i:], next) })
 		case ' ':
-			ends = strings.HasPrefix(paragraph[i:], " but not ") || lacksFullStop(paragraph[start:i], paragraph[i+1:])
+			ends = strings.HasPrefix(paragraph[i:], " but not ") ||
+				startsSentenceWithoutStop(paragraph[start:i], paragraph[i+1:])
 		}
 		if ends {
-			found, start = append(found, strings.TrimSpace(paragraph[start:i])), i+len(string(r))
+			found = append(found, strings.TrimSpace(paragraph[start:i]))
+			start = i + len(string(r))
 		}
 	}
 	if rest := strings.TrimSpace(paragraph[start:]); rest != "" {
@@ -113,29 +115,29 @@ func sentences(paragraph string) (found []string) {
 	return found
 }
 
-// opensSentence finds the capital after a full stop where two strings were joined without a space.
-func opensSentence(text string) bool {
+// startsSentence reports whether a text starts with a capital and then a small letter.
+func startsSentence(text string) bool {
 	return len(text) > 1 && text[0] >= 'A' && text[0] <= 'Z' && text[1] >= 'a' && text[1] <= 'z'
 }
 
-// lacksFullStop finds the start of a sentence by its first word, since descriptions often end lines without
-// punctuation.
-func lacksFullStop(before, after string) bool {
+// startsSentenceWithoutStop recognises a new sentence by its first word, since lines often end without punctuation.
+func startsSentenceWithoutStop(before, after string) bool {
 	if before == "" {
 		return false
-	} else if !opensSentence(after) {
+	}
+	if !startsSentence(after) {
 		first, _ := utf8.DecodeRuneInString(after)
 		return first > unicode.MaxASCII && strings.ContainsRune("该此本这它", first) && !isHeading(before)
 	}
 	word, _, _ := strings.Cut(after, " ")
 	word = strings.ToLower(strings.TrimSuffix(word, ","))
-	// A name does not end like this.
+	// A capitalised word with such an ending is not a proper name.
 	isCommon := len(word) > 6 && slices.ContainsFunc([]string{"ed", "ly", "less", "ful", "ous"},
 		func(ending string) bool { return strings.HasSuffix(word, ending) })
 	return (kindOf(word) == praising || openers()[word] || isCommon) && !isHeading(before) &&
 		!strings.HasSuffix(before, ",")
 }
 
-var openers = setOf(
+var openers = wordSet(
 	`this these it its the you your we our they use useful call do don't never when whenever if please note overall returns
 	for in as with many most whether feel always only designed built`)

@@ -1,14 +1,12 @@
 package prose
 
-import (
-	"strings"
-	"sync"
-)
-
+// These are steps that several patterns share. See phrases for the notation.
 const (
 	using   = "use|call|invoke|choose|pick|prefer|try|trigger|reach|consult|employ|rely|turn"
-	wanting = "ask|asks|asked|asking|need|needs|want|wants|wish|wishes|request|requests|mention|mentions|wonders|looking|trying|would|unsure|says"
-	fitting = "useful|helpful|handy|good|best|great|ideal|perfect|suitable|suited|appropriate|intended|meant|recommended|essential|applicable|valuable"
+	wanting = "ask|asks|asked|asking|need|needs|want|wants|wish|wishes|request|requests|mention|mentions|" +
+		"wonders|looking|trying|would|unsure|says"
+	fitting = "useful|helpful|handy|good|best|great|ideal|perfect|suitable|suited|appropriate|intended|meant|" +
+		"recommended|essential|applicable|valuable"
 )
 
 var whenCues = phrasesOf(
@@ -46,12 +44,12 @@ var laterWhenCues = phrasesOf(
 // conditions tell when to use a tool unless the sentence is one of outcomes.
 var (
 	conditions = phrasesOf("when|whenever", "^before|after|if", "after|before each|every", "use|call ~ if")
-	outcomes   = phrasesOf(
-		"return|returns|returned|raise|raises|raised|error|errors|fail|fails|failed|default|defaults|omitted|null|none|empty|true|false|set|ignored")
+	outcomes   = phrasesOf("return|returns|returned|raise|raises|raised|error|errors|fail|fails|failed|" +
+		"default|defaults|omitted|null|none|empty|true|false|set|ignored")
 )
 
-// hollowCues have the form of a cue for when, and name no occasion.
-var hollowCues = phrasesOf(
+// emptyWhenCues look like a cue for when to use a tool but name no occasion, as in "use it when needed".
+var emptyWhenCues = phrasesOf(
 	"when|whenever|if|as|where needed|necessary|appropriate|required|desired|relevant|suitable|possible",
 	"you ~ need|want|like it|this",
 	"any|every time|situation|case", "it ~ appropriate|necessary|needed|relevant|suitable", "需要时|必要时|随时",
@@ -93,7 +91,8 @@ var resultCues = phrasesOf(
 	"as|in ~ json|text|markdown|csv|string|list|table|number|dict|dictionary", "列出|包括|包含|给出|得到|回复|格式",
 )
 
-const libraries = "requests|httpx|urllib|aiohttp|beautiful|beautifulsoup|bs4|lxml|pandas|numpy|sqlalchemy|boto3|psycopg2|asyncio|subprocess|pydantic"
+const libraries = "requests|httpx|urllib|aiohttp|beautiful|beautifulsoup|bs4|lxml|pandas|numpy|sqlalchemy|" +
+	"boto3|psycopg2|asyncio|subprocess|pydantic"
 
 var implementationCues = phrasesOf(
 	"^internally", "internally ~ uses|calls|relies|runs|makes", "uses|calls ~ ~ internally", "^under the hood",
@@ -106,12 +105,6 @@ var implementationCues = phrasesOf(
 	"内部|底层 使用|调用|通过|采用|基于", "使用|基于|通过|采用 库|框架|模块 实现|发送|解析|请求", "封装了",
 )
 
-// falseFriends hold the characters of "when" and mean something else.
-var falseFriends = sync.OnceValue(func() *strings.Replacer {
-	var pairs []string
-	for word := range strings.FieldsSeq(
-		"当前 當前 当地 当天 当日 当月 实时 即時 實時 时间 時間 小时 时区 同时 及时 超时 临时 定时 时长 时刻 时段 随时 时速 时差 时事 现在 存在 若干") {
-		pairs = append(pairs, word, "·")
-	}
-	return strings.NewReplacer(pairs...)
-})
+// withoutTimeWords removes Chinese words, such as "current" and "hour", that contain the characters of "when" or "if".
+var withoutTimeWords = replaceWords(
+	"当前 當前 当地 当天 当日 当月 实时 即時 實時 时间 時間 小时 时区 同时 及时 超时 临时 定时 时长 时刻 时段 随时 时速 时差 时事 现在 存在 若干", "·")

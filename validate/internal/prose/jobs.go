@@ -10,11 +10,13 @@ import (
 var (
 	sideJobs     = phrasesOf("can|will|it|and also", "^also|additionally", "as well as", "还可以|也可以|还能|也能|另外还")
 	conjunctions = strings.NewReplacer(" and ", ",", " or ", ",", " also ", ",")
-	pronouns     = setOf("it them its their that this each then")
-	followUps    = setOf("return format parse show print report display extract summarise summarize convert sort filter " +
-		"read list get retrieve fetch find save generate download")
+	pronouns     = wordSet("it them its their that this each then")
+	followUps    = wordSet(
+		"return format parse show print report display extract summarise summarize convert sort filter " +
+			"read list get retrieve fetch find save generate download")
 )
 
+// jobs returns the verbs of a description that names three or more actions, each on a different object.
 func jobs(clauses []clause) (verbs []string) {
 	seen := map[string]bool{}
 	for i, c := range clauses {
@@ -66,7 +68,8 @@ func chineseJobs(sentence string) (verbs []string) {
 		for _, verb := range chineseVerbs {
 			object, found := strings.CutPrefix(part, verb)
 			if found && object != "" && !objects[object] && !slices.Contains(verbs, verb) {
-				verbs, objects[object] = append(verbs, verb), true
+				verbs = append(verbs, verb)
+				objects[object] = true
 			}
 		}
 	}

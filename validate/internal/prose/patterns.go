@@ -6,9 +6,9 @@ import (
 	"sync"
 )
 
-// phrases recognises the ways of saying one thing. A pattern is a row of steps: "a|b" is either word,
-// "~" a few words of any kind, and a leading "^" the start of the clause. In Chinese any text may stand between steps.
-// Unlike regular expressions they cost next to nothing at start-up.
+// phrases is a set of patterns that all say one thing. A pattern is a list of steps: "a|b" is either word, "~" is up
+// to maxGap words of any kind, and a leading "^" is the start of the clause. In Chinese, any text may stand between
+// steps. They are much cheaper to build than regular expressions.
 type phrases struct {
 	english map[string][]pattern
 	chinese [][][]string

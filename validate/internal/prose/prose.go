@@ -29,12 +29,12 @@ type Reading struct {
 	// Terms are the distinct informative terms of the sentences that are about the tool, in order.
 	Terms []string
 
-	// opening are those terms, and relations the small words that turn a meaning round.
+	// opening holds the terms that Opening counts, and relations the description's directionWords.
 	opening   []string
 	relations string
 }
 
-// Read takes the names of the tool and its parameters to tell what is about the tool from what could be said of any.
+// Read analyses a description. The names of the tool and its parameters help to tell which sentences are about it.
 func Read(description, name string, params ...string) Reading {
 	// Some frameworks send a whole docstring, whose sections on parameters say nothing of its purpose.
 	summary := cmp.Or(docstring.Parse(description).Description, strings.TrimSpace(description))
@@ -58,14 +58,16 @@ func Read(description, name string, params ...string) Reading {
 		})
 		opening := r.opening == nil && len(c.terms) > 0
 		if opening {
-			r.opening, r.Opening = c.terms, len(c.terms)
+			r.opening = c.terms
+			r.Opening = len(c.terms)
 		}
 		related := opening || c.isConcrete() || slices.ContainsFunc(c.terms, func(term string) bool { return subject[term] })
-		if !r.Judged || r.noteCues(c, opening, related, summary) {
+		if !r.Judged || r.addCues(c, opening, related, summary) {
 			for _, term := range c.terms {
 				subject[term] = true
 			}
-			r.Terms, r.relations = append(r.Terms, c.terms...), r.relations+relationsIn(c)
+			r.Terms = append(r.Terms, c.terms...)
+			r.relations += directionsIn(c)
 		}
 	}
 	slices.Sort(r.Terms)
@@ -73,33 +75,33 @@ func Read(description, name string, params ...string) Reading {
 	return r
 }
 
-// noteCues reports whether a clause is about the tool. One that shares no term with what came before
-// is so only if it has an outright cue and more terms than filling.
-func (r *Reading) noteCues(c clause, opening, related bool, summary string) bool {
-	if !related && (c.praise > len(c.terms) || len(c.terms) == 0 && (len(c.abstract) > 2 || hollowCues().match(c))) {
+// addCues records a clause's cues, and reports whether the clause is about the tool. One that shares no term with the
+// earlier ones is so only if it has an explicit cue, and more terms than padding.
+func (r *Reading) addCues(c clause, opening, related bool, summary string) bool {
+	if !related && (c.praise > len(c.terms) || len(c.terms) == 0 && (len(c.abstract) > 2 || emptyWhenCues().match(c))) {
 		return false
 	}
 	refuses := refusals().match(c)
-	outright := Cues{
+	explicit := Cues{
 		When: !refuses && whenCues().match(c), Boundary: refuses || boundaryCues().match(c), Returns: returnsCues().match(c),
 	}
 	isCondition := conditions().match(c) && !outcomes().match(c) && strings.Contains(summary, c.text)
 	likely := Cues{
-		When:     outright.When || !refuses && (isCondition || !opening && len(c.terms) > 0 && laterWhenCues().match(c)),
-		Boundary: outright.Boundary || limitCues().match(c), Returns: outright.Returns || resultCues().match(c),
+		When:     explicit.When || !refuses && (isCondition || !opening && len(c.terms) > 0 && laterWhenCues().match(c)),
+		Boundary: explicit.Boundary || limitCues().match(c), Returns: explicit.Returns || resultCues().match(c),
 	}
 	if r.Implementation == "" && implementationCues().match(c) {
 		r.Implementation = c.text
 	}
 	r.Likely = r.Likely.or(likely)
-	if outright.When && isCondition && r.Vague == repeatsName {
+	if explicit.When && isCondition && r.Vague == repeatsName {
 		r.Vague = "" // Knowing when to call it is something to choose by.
 	}
 	switch {
 	case related && !c.isPadding():
 		r.Sure = r.Sure.or(likely)
-	case outright != Cues{} && len(c.terms) > 2*c.praise+len(c.abstract):
-		r.Sure = r.Sure.or(outright)
+	case explicit != Cues{} && len(c.terms) > 2*c.praise+len(c.abstract):
+		r.Sure = r.Sure.or(explicit)
 	default:
 		return opening
 	}

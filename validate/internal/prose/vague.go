@@ -35,10 +35,9 @@ func IsPlaceholder(text string) bool {
 		if rest, found := strings.CutPrefix(strings.TrimLeft(lower, "[<(# "), mark); found {
 			// "Todo items of a list" and "TODO comments in a file" are real subjects.
 			rest = strings.TrimLeft(rest, " ")
-			return slices.ContainsFunc([]string{":", "：", "- ", "(", "]", ">", "describe", "write ", "fill ", "add "},
-				func(next string) bool {
-					return strings.HasPrefix(rest, next)
-				}) || strings.Trim(rest, ".!") == ""
+			follows := func(next string) bool { return strings.HasPrefix(rest, next) }
+			return strings.Trim(rest, ".!") == "" ||
+				slices.ContainsFunc([]string{":", "：", "- ", "(", "]", ">", "describe", "write ", "fill ", "add "}, follows)
 		}
 	}
 	return false
@@ -46,7 +45,7 @@ func IsPlaceholder(text string) bool {
 
 const repeatsName = "only repeats its name"
 
-// vagueness says how a description fails to inform, or returns "". Beyond placeholders it passes over other languages.
+// vagueness says how a description fails to inform, or returns "". In other languages it finds only placeholders.
 func vagueness(name, description string, in language) string {
 	all := words.Split(withoutSlogans(description))
 	switch {
@@ -65,23 +64,25 @@ func vagueness(name, description string, in language) string {
 	}
 	counts, repeated := map[wordKind]int{}, 0
 	for i, word := range all {
-		if counts[informative] > 3 {
+		switch kind := kindOf(word); {
+		case counts[informative] > 3:
 			return ""
-		} else if word == "help" && i > 0 && all[i-1] == "for" {
+		case word == "help" && i > 0 && all[i-1] == "for":
 			counts[informative]++
-		} else if kind := kindOf(word); kind != empty && slices.Contains(nameStems, stem(word)) {
+		case kind != empty && slices.Contains(nameStems, stem(word)):
 			repeated++
-		} else {
+		default:
 			counts[kind]++
 		}
 	}
-	// Amid praise an abstract word is more of the same. Without any it may be the subject, as in "system time".
-	switch telling := counts[informative] > 0 || counts[abstract] > 0 && counts[praising] == 0 ||
-		counts[praising] == 1 && repeated > 0; {
-	case !telling && repeated == 0, repeated == 0 && counts[praising] > 1 &&
-		4*counts[informative] <= counts[praising]+counts[abstract]:
+	// Without any praise around it, an abstract word may be the subject, as in "system time".
+	informs := counts[informative] > 0 || counts[abstract] > 0 && counts[praising] == 0 ||
+		counts[praising] == 1 && repeated > 0
+	isMostlyPraise := counts[praising] > 1 && 4*counts[informative] <= counts[praising]+counts[abstract]
+	switch {
+	case repeated == 0 && (!informs || isMostlyPraise):
 		return "says nothing about it"
-	case !telling:
+	case !informs:
 		return repeatsName
 	case len(all) < 3 && (in == english || !slices.ContainsFunc(all, isCompound)):
 		return "is too short"
@@ -89,7 +90,7 @@ func vagueness(name, description string, in language) string {
 	return ""
 }
 
-// isCompound suspects a word that is several, as German writes them.
+// isCompound reports whether a word is long enough to be several, as in German.
 func isCompound(word string) bool { return len(word) > 12 }
 
 // chineseVagueness counts characters, since Chinese has no spaces. Two make about one word.

@@ -11,20 +11,20 @@ import (
 )
 
 var (
-	closedCues = phrasesOf(
+	closedListCues = phrasesOf(
 		"one of", "either", "must|should be",
 		"valid|allowed|possible|supported|available|accepted|permitted values|options|choices|types|modes",
 		"options|choices", "choose|select from|between", "可选值|可选项|取值|只能是|必须是|之一|可选：|可选:|枚举",
 	)
-	openCues = phrasesOf("e g",
+	openListCues = phrasesOf("e g",
 		"eg|etc|example|examples|like|any|custom|other|others|including|usually|typically|often|commonly", "such as",
 		"for instance", "and so on", "例如|比如|如|等")
 	// A choice is a quoted value or a single word, perhaps with a remark in brackets.
-	choiceRow = sync.OnceValue(func() *regexp.Regexp {
+	choiceList = sync.OnceValue(func() *regexp.Regexp {
 		const item = "(?:'[^' ]+'|\"[^\" ]+\"|`[^` ]+`|[\\pL\\pN_-]+)(?: ?[(（][^)）]*[)）])?"
 		return regexp.MustCompile(item + "(?:(?:,? or |, and |, ?| ?[|/、，或] ?)" + item + ")+")
 	})
-	choiceBreak = sync.OnceValue(func() *regexp.Regexp {
+	choiceSeparator = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?: ?[(（][^)）]*[)）])?(?:,? or |, and |, ?| ?[|/、，或] ?|$)`)
 	})
 )
@@ -35,11 +35,11 @@ func Choices(description string) []string {
 		return nil
 	}
 	whole := newClause(description)
-	if !strings.ContainsAny(description, "'\"`:：(") && !closedCues().match(whole) || openCues().match(whole) {
+	if !strings.ContainsAny(description, "'\"`:：(") && !closedListCues().match(whole) || openListCues().match(whole) {
 		return nil
 	}
 	for _, c := range clauses(description) {
-		for _, at := range choiceRow().FindAllStringIndex(c.text, -1) {
+		for _, at := range choiceList().FindAllStringIndex(c.text, -1) {
 			choices := choicesIn(strings.TrimSpace(c.text[:at[0]]), c.text[at[0]:at[1]], strings.Trim(c.text[at[1]:], " .)）]"))
 			if choices != nil {
 				return choices
@@ -49,22 +49,23 @@ func Choices(description string) []string {
 	return nil
 }
 
-// choicesIn judges a row of values by what stands around it.
+// choicesIn returns the values of a list if the text around it says that they are the only ones.
 func choicesIn(before, row, after string) []string {
 	choices, quoted := splitChoices(row)
 	said := words.Split(before)
 	lead := strings.Join(said[max(len(said)-3, 0):], " ")
-	announced := closedCues().match(newClause(lead+":")) && !strings.Contains(row, "/")
+	announced := closedListCues().match(newClause(lead+":")) && !strings.Contains(row, "/")
 	introduced := before == "" || strings.HasSuffix(before, ":") || strings.HasSuffix(before, "：") ||
 		strings.HasSuffix(before, "(") || strings.HasSuffix(before, ",")
 	alternatives := strings.Contains(row, " or ") || strings.ContainsAny(row, "|或") ||
 		strings.Count(row, "/") > 1 && strings.HasSuffix(before, "(") && row == strings.ToLower(row)
 	// In "the URL for 'open' or 'go' actions" the values are another parameter's.
-	stands := after == "" || !unicode.IsLetter([]rune(after)[0]) || announced
-	if quoted && stands && (announced || introduced && (alternatives || !strings.HasSuffix(before, "(")) ||
-		strings.HasSuffix(lead, "can be")) ||
-		after == "" && (announced || introduced && before != "" && !strings.HasSuffix(before, ",") && alternatives) &&
-			areValues(choices) {
+	standsAlone := after == "" || !unicode.IsLetter([]rune(after)[0]) || announced
+	isQuotedList := quoted && standsAlone &&
+		(announced || introduced && (alternatives || !strings.HasSuffix(before, "(")) || strings.HasSuffix(lead, "can be"))
+	isBareList := after == "" && areValues(choices) &&
+		(announced || introduced && before != "" && !strings.HasSuffix(before, ",") && alternatives)
+	if isQuotedList || isBareList {
 		return choices
 	}
 	return nil
@@ -72,15 +73,16 @@ func choicesIn(before, row, after string) []string {
 
 func splitChoices(row string) (choices []string, quoted bool) {
 	quoted = true
-	for _, choice := range choiceBreak().Split(row, -1) {
+	for _, choice := range choiceSeparator().Split(row, -1) {
 		if bare := strings.Trim(choice, "'\"`"); bare != "" {
-			choices, quoted = append(choices, bare), quoted && bare != choice
+			choices = append(choices, bare)
+			quoted = quoted && bare != choice
 		}
 	}
 	return choices, quoted && len(choices) > 1
 }
 
-var kindsOfValue = setOf("id name url uri path file directory folder string number list dict email yyyy dd " +
+var kindsOfValue = wordSet("id name url uri path file directory folder string number list dict email yyyy dd " +
 	"mm username absolute relative empty")
 
 // areValues tells "metric or imperial" from "ID or name", which lists kinds of value.
@@ -99,20 +101,21 @@ var (
 	// oneValueCues are in descriptions of one value that has separators in it.
 	oneValueCues = phrasesOf("mac|thousands|csv|delimiter|separator|character")
 	packedLayout = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(
-			`(?i)(?:^|(?:format|form|格式|形如)\S{0,3} ?)['"<]?\pL+>?[|,]<?\pL+(?:$|[^ ])|joined (?:by|with) ['"]?[|,;]|json(?:-encoded)? string with (?:the )?(?:keys|fields)`)
+		return regexp.MustCompile(`(?i)(?:^|(?:format|form|格式|形如)\S{0,3} ?)['"<]?\pL+>?[|,]<?\pL+(?:$|[^ ])|` +
+			`joined (?:by|with) ['"]?[|,;]|json(?:-encoded)? string with (?:the )?(?:keys|fields)`)
 	})
 )
 
 // IsPacked reports whether a parameter's description asks for several values in one string.
 func IsPacked(description string) bool {
 	lower := strings.ToLower(description)
-	isTight := strings.Count(lower, ",") > strings.Count(lower, ", ") ||
+	hasBareSeparator := strings.Count(lower, ",") > strings.Count(lower, ", ") ||
 		strings.Count(lower, "|") > strings.Count(lower, "| ")
-	if !hasHan(description) && !words.AnyIn(lower, "separate", "delimited", "joined", "json") && !isTight {
+	if !hasHan(description) && !words.AnyIn(lower, "separate", "delimited", "joined", "json") && !hasBareSeparator {
 		return false
 	}
 	c := newClause(description)
-	return (packingCues().match(c) || (isTight || words.AnyIn(lower, "joined", "json")) &&
-		packedLayout().MatchString(description) && Choices(description) == nil) && !oneValueCues().match(c)
+	showsLayout := (hasBareSeparator || words.AnyIn(lower, "joined", "json")) && packedLayout().MatchString(description) &&
+		Choices(description) == nil
+	return (packingCues().match(c) || showsLayout) && !oneValueCues().match(c)
 }

@@ -16,6 +16,7 @@ func hasField(contract *framework.Contract, name string) bool {
 	return has
 }
 
+// ReportTuple reports a field whose value is a tuple, and fixes one that a trailing comma made. The tool may be nil.
 func ReportTuple(p *lint.Pass, t *lint.Tool, attribute framework.Attribute, what string) {
 	module := attribute.Scope.Module
 	finding := p.ReportNode(module, attribute.At, t, "the %s is a tuple or a list", what).
@@ -28,6 +29,7 @@ func ReportTuple(p *lint.Pass, t *lint.Tool, attribute framework.Attribute, what
 	}
 }
 
+// Declares reports whether a pydantic class has a field or a private attribute of this name.
 func Declares(object *framework.Object, contract *framework.Contract, attribute string) bool {
 	declarations := object.Declarations(attribute)
 	if attribute[0] != '_' || len(declarations) == 1 {

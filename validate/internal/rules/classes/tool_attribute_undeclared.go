@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"toolkit/internal/base/words"
 	"toolkit/internal/framework"
 	"toolkit/internal/python"
 	"toolkit/internal/python/callflow"
@@ -26,16 +25,18 @@ var ToolAttributeUndeclared = &lint.Rule{
 	Check: lint.EachClass(func(p *lint.Pass, t *lint.Tool) { CheckStores(p, t, t.Object, t.Contract) }),
 }
 
+// CheckStores checks the assignments to self in the methods of a pydantic class. The tool may be nil.
 func CheckStores(p *lint.Pass, t *lint.Tool, object *framework.Object, contract *framework.Contract) {
 	if object.Foreign() || slices.ContainsFunc(object.Classes, allowsAnyAttribute) {
 		return
 	}
 	const initialise = "call super().__init__(**kwargs) first"
 	for _, method := range astutil.Methods(object.Classes) {
-		body, isConstructor := p.Flow.Body(method), method.Def.Name.ID == "__init__" && len(method.Class().Def.Bases) > 0
-		first := slices.IndexFunc(body.Calls,
+		body := p.Flow.Body(method)
+		isConstructor := method.Def.Name.ID == "__init__" && len(method.Class().Def.Bases) > 0
+		superInit := slices.IndexFunc(body.Calls,
 			func(call *callflow.Call) bool { return syntax.LastName(call.Func) == "__init__" })
-		if isConstructor && first < 0 {
+		if isConstructor && superInit < 0 {
 			p.ReportNode(body.Module(), method.Def.Name, t,
 				"__init__ of %s does not call super().__init__", method.Class().Def.Name.ID).
 				WithAdvice(initialise)
@@ -51,7 +52,7 @@ func CheckStores(p *lint.Pass, t *lint.Tool, object *framework.Object, contract 
 				if private {
 					finding.WithAdvice("declare it in the class as %s = PrivateAttr()", store.Attr)
 				}
-			case isConstructor && first >= 0 && store.Start < body.Calls[first].Start && !private &&
+			case isConstructor && superInit >= 0 && store.Start < body.Calls[superInit].Start && !private &&
 				object.Method(store.Attr) == nil:
 				p.ReportNode(body.Module(), store, t, "%s is set before super().__init__ has run", store.Attr).
 					WithAdvice(initialise)
@@ -60,9 +61,9 @@ func CheckStores(p *lint.Pass, t *lint.Tool, object *framework.Object, contract 
 	}
 }
 
+// allowsAnyAttribute recognises extra="allow" in any of its forms, and classes that store attributes their own way.
 func allowsAnyAttribute(class *python.Class) bool {
-	text := astutil.Text(class.Scope.Module, class.Def)
-	return strings.Contains(text, "extra") &&
-		(strings.Contains(text, `allow"`) || strings.Contains(text, "allow'") || strings.Contains(text, ".allow")) ||
-		words.AnyIn(text, "def __setattr__", "underscore_attrs_are_private", "__slots__")
+	return astutil.HasIdentifier(class.Def, "extra") && astutil.HasIdentifier(class.Def, "allow") ||
+		astutil.HasIdentifier(class.Def, "underscore_attrs_are_private", "__slots__") ||
+		class.Body().OwnFunction("__setattr__") != nil
 }

@@ -49,8 +49,8 @@ var ToolEntryPoint = &lint.Rule{
 		case !def.Async && t.Contract.Async == python.Always && !returnsAwaitable(p, t):
 			finding := p.ReportNode(module, def.Name, t, "%s awaits %s, which is not async", t.Framework.Title, entry).
 				WithCost("Its body runs, and then the call fails.").WithAdvice("write async def")
-			if !strings.Contains(module.File.Text, "."+entry+"(") && !strings.Contains(astutil.Text(module, def),
-				"asyncio.run") {
+			isCalled := astutil.ModuleContains(module, func(call *syntax.Call) bool { return astutil.CallsMethod(call, entry) })
+			if !isCalled && !astutil.Calls(t.Entry.Body(), def, "asyncio.run") {
 				finding.WithFix(pyedit.Insert(def.Start, "async "))
 			}
 		}

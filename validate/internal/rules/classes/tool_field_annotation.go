@@ -2,7 +2,6 @@ package classes
 
 import (
 	"slices"
-	"strings"
 
 	"toolkit/internal/framework"
 	"toolkit/internal/python"
@@ -22,17 +21,15 @@ var ToolFieldAnnotation = &lint.Rule{
  class TideTool(BaseTool):
 -    name = "next_tide"
 +    name: str = "next_tide"`},
-	Check: func(p *lint.Pass) {
-		for _, t := range p.Tools {
-			if t.Contract != nil && t.Contract.Pydantic == 2 {
-				checkAnnotations(p, t, t.Object.Classes, t.Contract.Fields)
-			}
-			if t.Framework.Host.Pydantic == 2 && t.Input != nil && t.Input.Class != nil &&
-				t.Input.Class.Inherits("pydantic.BaseModel") {
-				checkAnnotations(p, t, []*python.Class{t.Input.Class}, nil)
-			}
+	Check: lint.EachTool(func(p *lint.Pass, t *lint.Tool) {
+		if t.Contract != nil && t.Contract.Pydantic == 2 {
+			checkAnnotations(p, t, t.Object.Classes, t.Contract.Fields)
 		}
-	},
+		if t.Framework.Host.Pydantic == 2 && t.Input != nil && t.Input.Class != nil &&
+			t.Input.Class.Inherits("pydantic.BaseModel") {
+			checkAnnotations(p, t, []*python.Class{t.Input.Class}, nil)
+		}
+	}),
 }
 
 func checkAnnotations(p *lint.Pass, t *lint.Tool, classes []*python.Class, inherited map[string]string) {
@@ -46,15 +43,14 @@ func checkAnnotations(p *lint.Pass, t *lint.Tool, classes []*python.Class, inher
 			assignment, ok := statement.(*syntax.Assign)
 			name, value := framework.Assignment(statement)
 			if !ok || name == nil || name.ID[0] == '_' || name.ID == "model_config" ||
-				astutil.Annotation(class, name.ID) != "" ||
-				slices.ContainsFunc(classes,
-					func(other *python.Class) bool {
-						return strings.Contains(astutil.Annotation(other, name.ID), "ClassVar")
-					}) {
+				astutil.Annotation(class, name.ID) != nil {
 				continue
 			}
+			isClassVar := func(c *python.Class) bool {
+				return astutil.HintNames(c.Body(), astutil.Annotation(c, name.ID), "ClassVar")
+			}
 			hint, overrides := inherited[name.ID]
-			if !overrides && !isData(class.Body().Eval(value)) {
+			if !overrides && !isData(class.Body().Eval(value)) || slices.ContainsFunc(classes, isClassVar) {
 				continue
 			}
 			finding := p.ReportNode(module, name, t, "%s of %s has no annotation", name.ID, class.Def.Name.ID)
@@ -68,7 +64,7 @@ func checkAnnotations(p *lint.Pass, t *lint.Tool, classes []*python.Class, inher
 	}
 }
 
-// isData tells what pydantic takes for a field from a function, a property or what cannot be known.
+// isData reports whether pydantic is sure to take a value for a field, and not for a method or a property.
 func isData(value python.Value) bool {
 	switch value.(type) {
 	case string, int64, float64, bool, python.None, *python.List, *python.Dict:

@@ -20,23 +20,25 @@ var ToolFieldValue = &lint.Rule{
 	Example: lint.Example{Sample: "openmanus", File: "tide_tool.py", Diff: `
 -    name: str = "next_tide",
 +    name: str = "next_tide"`},
-	Check: func(p *lint.Pass) {
-		for _, t := range p.Tools {
-			if t.Object == nil {
-				continue
-			}
-			for _, field := range []string{"name", "description", "parameters", "args_schema"} {
-				attribute := t.Object.Attribute(field)
-				_, isTuple := attribute.Value.(*python.List)
-				if isTuple && (t.Contract == nil && field[0] != 'p' || t.Contract != nil && hasField(t.Contract, field)) {
-					ReportTuple(p, t, attribute, field+" of "+t.Symbol)
-				}
-			}
-			if t.Contract != nil && hasField(t.Contract, "args_schema") {
-				checkSchemaClass(p, t, t.Object.Attribute("args_schema"))
+	Check: lint.EachTool(func(p *lint.Pass, t *lint.Tool) {
+		if t.Object == nil {
+			return
+		}
+		fields := map[string]string{"name": "", "description": "", "args_schema": ""}
+		if t.Contract != nil {
+			fields = t.Contract.Fields
+		}
+		for _, name := range []string{"name", "description", "parameters", "args_schema"} {
+			attribute := t.Object.Attribute(name)
+			_, isField := fields[name]
+			if _, isTuple := attribute.Value.(*python.List); isTuple && isField {
+				ReportTuple(p, t, attribute, name+" of "+t.Symbol)
 			}
 		}
-	},
+		if t.Contract != nil && hasField(t.Contract, "args_schema") {
+			checkSchemaClass(p, t, t.Object.Attribute("args_schema"))
+		}
+	}),
 }
 
 func checkSchemaClass(p *lint.Pass, t *lint.Tool, schema framework.Attribute) {

@@ -2,11 +2,9 @@
 package code
 
 import (
-	"slices"
 	"strings"
 
 	"toolkit/internal/python/callflow"
-	"toolkit/internal/python/syntax"
 	"toolkit/validate/internal/astutil"
 	"toolkit/validate/internal/lint"
 )
@@ -14,14 +12,4 @@ import (
 func reportCall(p *lint.Pass, visit callflow.Visit, call *callflow.Call, what string) *lint.Finding {
 	return p.ReportNode(visit.Module(), call.Func, p.Tools[visit.Entry],
 		"%.60s %s", strings.Join(strings.Fields(astutil.Text(visit.Module(), call.Func)), ""), what)
-}
-
-func catches(handler *syntax.Handler, names ...string) (named bool) {
-	syntax.Walk(handler.Type, func(node syntax.Node) bool {
-		if expr, ok := node.(syntax.Expr); ok {
-			named = named || slices.Contains(names, syntax.LastName(expr))
-		}
-		return true
-	})
-	return named || handler.Type == nil
 }

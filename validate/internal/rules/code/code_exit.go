@@ -5,6 +5,7 @@ import (
 
 	"toolkit/internal/python/callflow"
 	"toolkit/internal/python/syntax"
+	"toolkit/validate/internal/astutil"
 	"toolkit/validate/internal/lint"
 )
 
@@ -18,11 +19,13 @@ var Exit = &lint.Rule{
 -        exit(1)
 +        return "Error: the tide service did not answer. Try again shortly."`},
 	Check: lint.EachCall(func(p *lint.Pass, visit callflow.Visit, call *callflow.Call) {
-		if name := syntax.LastName(call.Func); (name == "exit" || name == "quit" || name == "SystemExit") &&
-			slices.Contains([]string{"sys.exit", "builtins.exit", "builtins.quit", "builtins.SystemExit"}, call.Name()) &&
-			!slices.ContainsFunc(call.Tries,
-				func(try *syntax.Try) bool { return catches(try.Handlers[0], "SystemExit", "BaseException") }) {
+		isCaught := func(try *syntax.Try) bool {
+			return astutil.Catches(visit.Scope, try.Handlers[0], "SystemExit", "BaseException")
+		}
+		if slices.Contains(exits, call.Name()) && !slices.ContainsFunc(call.Tries, isCaught) {
 			reportCall(p, visit, call, "is called by a tool")
 		}
 	}),
 }
+
+var exits = []string{"sys.exit", "builtins.exit", "builtins.quit", "builtins.SystemExit"}

@@ -2,7 +2,6 @@ package code
 
 import (
 	"slices"
-	"strings"
 
 	"toolkit/internal/python/callflow"
 	"toolkit/internal/python/pyedit"
@@ -21,58 +20,60 @@ var MissingAwait = &lint.Rule{
 +        return ToolResult(output=await look_up(port))`},
 	Check: func(p *lint.Pass) {
 		for _, visit := range p.Visits() {
-			t := p.Tools[visit.Entry]
+			if !visit.Function.Def.Async {
+				continue
+			}
+			hasUnawaited := false
 			for _, call := range visit.Calls {
-				if visit.Function.Def.Async && !call.Deferred && call.Name() == "asyncio.run" {
+				hasUnawaited = hasUnawaited || !call.Awaited && astutil.IsCoroutine(call)
+				if !call.Deferred && call.Name() == "asyncio.run" {
 					reportCall(p, visit, call, "is called in an async function").
 						WithCost("It raises a RuntimeError, since a loop is running.").
 						WithAdvice("await the coroutine instead")
 				}
 			}
-			if !visit.Function.Def.Async ||
-				!slices.ContainsFunc(visit.Calls,
-					func(call *callflow.Call) bool { return !call.Awaited && astutil.IsCoroutine(call) }) {
-				continue
+			if hasUnawaited {
+				checkUses(p, visit)
 			}
-			check := func(expr syntax.Expr) {
-				origins := visit.Here(expr).Sources()
-				if len(origins) == 1 && origins[0].Body == visit.Body &&
-					!strings.Contains(astutil.Text(visit.Module(), visit.Function.Def), "await "+syntax.LastName(expr)) {
-					expr = origins[0].Expr
-				}
-				if _, direct := expr.(*syntax.Call); direct && astutil.IsCoroutine(visit.CallAt(expr)) {
-					call := visit.CallAt(expr)
-					finding := reportCall(p, visit, call, "is not awaited")
-					if len(origins) > 0 || isReturned(visit, expr) {
-						finding.WithFix(pyedit.Insert(call.Start, "await "))
-					}
-				}
-			}
-			syntax.WalkAll(visit.Function.Def.Body, func(node syntax.Node) bool {
-				switch n := node.(type) {
-				case *syntax.Return:
-					if visit.Function == t.Entry {
-						check(n.Value)
-					}
-				case *syntax.ExprStmt:
-					check(n.Value)
-				case *syntax.FormattedValue:
-					check(n.Value)
-				case *syntax.Subscript:
-					check(n.Value)
-				case *syntax.Attribute:
-					if n.Attr != "close" {
-						check(n.Value)
-					}
-				case *syntax.FunctionDef:
-					return false
-				}
-				return true
-			})
 		}
 	},
 }
 
-func isReturned(visit callflow.Visit, expr syntax.Expr) bool {
-	return slices.ContainsFunc(visit.Returns, func(r *syntax.Return) bool { return r.Value == expr })
+// checkUses looks at the places where a value is dropped, or used as no coroutine can be.
+func checkUses(p *lint.Pass, visit callflow.Visit) {
+	syntax.WalkAll(visit.Function.Def.Body, func(node syntax.Node) bool {
+		switch n := node.(type) {
+		case *syntax.Return:
+			if visit.Function == p.Tools[visit.Entry].Entry {
+				checkAwaited(p, visit, n.Value)
+			}
+		case *syntax.ExprStmt:
+			checkAwaited(p, visit, n.Value)
+		case *syntax.FormattedValue:
+			checkAwaited(p, visit, n.Value)
+		case *syntax.Subscript:
+			checkAwaited(p, visit, n.Value)
+		case *syntax.Attribute:
+			if n.Attr != "close" {
+				checkAwaited(p, visit, n.Value)
+			}
+		case *syntax.FunctionDef:
+			return false
+		}
+		return true
+	})
+}
+
+func checkAwaited(p *lint.Pass, visit callflow.Visit, used syntax.Expr) {
+	sources := visit.Here(used).Sources()
+	if len(sources) == 1 && sources[0].Body == visit.Body && !astutil.Awaits(visit.Function.Def, syntax.LastName(used)) {
+		used = sources[0].Expr
+	}
+	if _, isCall := used.(*syntax.Call); isCall && astutil.IsCoroutine(visit.CallAt(used)) {
+		finding := reportCall(p, visit, visit.CallAt(used), "is not awaited")
+		// In other places the await may need brackets.
+		if len(sources) > 0 || slices.ContainsFunc(visit.Returns, func(r *syntax.Return) bool { return r.Value == used }) {
+			finding.WithFix(pyedit.Insert(used.Range().Start, "await "))
+		}
+	}
 }

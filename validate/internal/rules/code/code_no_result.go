@@ -7,6 +7,7 @@ import (
 	"toolkit/internal/python"
 	"toolkit/internal/python/callflow"
 	"toolkit/internal/python/syntax"
+	"toolkit/validate/internal/astutil"
 	"toolkit/validate/internal/lint"
 )
 
@@ -22,15 +23,14 @@ var NoResult = &lint.Rule{
 +    return "21:40"`},
 	Check: lint.EachEntry(func(p *lint.Pass, t *lint.Tool, body *callflow.Body) {
 		def := t.Entry.Def
-		_, raises := def.Body[len(def.Body)-1].(*syntax.Raise)
-		ownWrapper := slices.ContainsFunc(def.Decorators, func(decorator syntax.Expr) bool {
-			_, own := t.Entry.Scope.Eval(framework.Uncalled(decorator)).(*python.Function)
-			return own && syntax.LastName(framework.Uncalled(decorator)) != "tool"
+		_, endsInRaise := def.Body[len(def.Body)-1].(*syntax.Raise)
+		// A decorator of the toolkit's own may supply the result.
+		isWrapped := slices.ContainsFunc(def.Decorators, func(decorator syntax.Expr) bool {
+			own, ok := t.Entry.Scope.Eval(framework.Uncalled(decorator)).(*python.Function)
+			return ok && own.Def.Name.ID != "tool"
 		})
-		if !raises && !body.Yields && !ownWrapper && !slices.ContainsFunc(body.Returns, func(r *syntax.Return) bool {
-			_, isLiteral := r.Value.(*syntax.Singleton)
-			return r.Value != nil && (!isLiteral || body.Scope.Eval(r.Value) != python.None{})
-		}) {
+		givesValue := func(r *syntax.Return) bool { return r.Value != nil && !astutil.IsNone(r.Value) }
+		if !endsInRaise && !body.Yields && !isWrapped && !slices.ContainsFunc(body.Returns, givesValue) {
 			p.ReportNode(body.Module(), def.Name, t, "%s returns nothing", t.Name)
 		}
 	}),

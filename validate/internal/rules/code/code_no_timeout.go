@@ -1,10 +1,10 @@
 package code
 
 import (
-	"strings"
-
 	"toolkit/internal/python"
 	"toolkit/internal/python/callflow"
+	"toolkit/internal/python/syntax"
+	"toolkit/validate/internal/astutil"
 	"toolkit/validate/internal/lint"
 )
 
@@ -21,17 +21,29 @@ var NoTimeout = &lint.Rule{
 		if client == "" || call.Keyword("") != nil {
 			return
 		}
-		timeout, text := call.Keyword("timeout"), visit.Module().File.Text
+		timeout := call.Keyword("timeout")
 		if client == "urllib" {
 			timeout = call.Argument(2, "timeout")
 		}
-		// httpx and aiohttp have timeouts of their own. A session may get one from an adapter.
-		hasDefault := strings.HasPrefix(client, "httpx") || strings.HasPrefix(client, "aiohttp") ||
-			client == "urllib" && strings.Contains(text, "setdefaulttimeout") ||
-			client != "requests" && client != "urllib" && (strings.Contains(text, ".mount(") &&
-				strings.Contains(strings.ToLower(text), "timeout") || strings.Contains(text, ".request = "))
-		if timeout == nil && !hasDefault || visit.Scope.Eval(timeout) == (python.None{}) {
+		if timeout == nil && !hasDefaultTimeout(client, visit.Module()) || visit.Scope.Eval(timeout) == (python.None{}) {
 			reportCall(p, visit, call, "has no timeout")
 		}
 	}),
+}
+
+func hasDefaultTimeout(client string, module *python.Module) bool {
+	switch client {
+	case "requests":
+		return false
+	case "urllib":
+		return astutil.ModuleHasIdentifier(module, "setdefaulttimeout")
+	case "requests.Session", "requests.session":
+		// A session may get one from an adapter, or from a replacement for its request method.
+		return astutil.ModuleHasIdentifier(module, "mount") && astutil.ModuleHasWord(module, "timeout") ||
+			astutil.ModuleContains(module, func(assignment *syntax.Assign) bool {
+				target, ok := assignment.Targets[0].(*syntax.Attribute)
+				return ok && target.Attr == "request"
+			})
+	}
+	return true // httpx and aiohttp have their own.
 }

@@ -2,7 +2,6 @@ package code
 
 import (
 	"slices"
-	"strings"
 
 	"toolkit/internal/base/words"
 	"toolkit/internal/python/callflow"
@@ -26,9 +25,8 @@ var RawResponse = &lint.Rule{
 				p.ReportNode(body.Module(), statement.Value, t, "%s returns the response object", t.Name).
 					WithCost(`The model reads "<Response [200]>".`)
 			case rawBody:
-				if strings.Contains(astutil.Text(body.Module(), t.Entry.Def),
-					"len("+astutil.Text(body.Module(), statement.Value)+")") {
-					continue // Its size has been looked at.
+				if isMeasured(body, statement.Value) {
+					continue
 				}
 				p.ReportNode(body.Module(), statement.Value, t, "%s returns the whole body of the response", t.Name).
 					DowngradeIf(
@@ -38,6 +36,15 @@ var RawResponse = &lint.Rule{
 			}
 		}
 	}),
+}
+
+// isMeasured reports whether a function takes len of an expression, and so presumably limits its size.
+func isMeasured(body *callflow.Body, expr syntax.Expr) bool {
+	sameNode := func(a, b syntax.Node) bool { return astutil.Identifier(a) == astutil.Identifier(b) }
+	return slices.ContainsFunc(body.Calls, func(call *callflow.Call) bool {
+		return call.Name() == "builtins.len" &&
+			slices.EqualFunc(astutil.All[syntax.Node](call.Args...), astutil.All[syntax.Node](expr), sameNode)
+	})
 }
 
 // isAboutPages recognises a tool whose job is to fetch a text.
@@ -51,6 +58,7 @@ const (
 	rawBody
 )
 
+// rawness says whether an expression gives a response object, its whole body, or neither.
 func rawness(o callflow.Origin, depth int) int {
 	if depth > 8 || o.Body == nil {
 		return notRaw
@@ -68,7 +76,7 @@ func rawness(o callflow.Origin, depth int) int {
 			return rawBody
 		}
 	case *syntax.Call:
-		switch name := syntax.LastName(n.Func); {
+		switch name := astutil.DefinedName(o.Scope, n.Func); {
 		case o.Body.CallAt(n) != nil && o.Body.CallAt(n).Client() != "":
 			return rawObject
 		case name == "str" && len(n.Args) == 1:

@@ -36,12 +36,10 @@ var SecretHardcoded = &lint.Rule{
 
 func findConfiguredSecrets(p *lint.Pass, folder string) {
 	file := path.Join(folder, "config.yaml")
-	if slices.ContainsFunc(slices.Concat(p.Lines(".gitignore"), p.Lines(path.Join(folder, ".gitignore"))),
-		func(pattern string) bool {
-			matched, _ := path.Match(path.Base(strings.TrimSpace(pattern)), "config.yaml")
-			return matched
-		}) {
-		return
+	for _, pattern := range slices.Concat(p.Lines(".gitignore"), p.Lines(path.Join(folder, ".gitignore"))) {
+		if ignored, _ := path.Match(path.Base(strings.TrimSpace(pattern)), "config.yaml"); ignored {
+			return
+		}
 	}
 	for i, line := range p.Lines(file) {
 		key, value, _ := strings.Cut(strings.TrimSpace(line), ":")

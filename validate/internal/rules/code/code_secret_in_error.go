@@ -29,17 +29,20 @@ var SecretInError = &lint.Rule{
 			return
 		}
 		for _, handler := range call.Tries[len(call.Tries)-1].Handlers {
-			text := astutil.Text(visit.Module(), handler)
-			scrubs := words.AnyIn(text, ".replace(", "re.sub(", "redact", "mask")
+			catches := func(names ...string) bool { return astutil.Catches(visit.Scope, handler, names...) }
+			scrubs := astutil.Contains(handler, func(inner *syntax.Call) bool {
+				name := strings.ToLower(astutil.DefinedName(visit.Scope, inner.Func))
+				return name == "replace" || name == "sub" || words.AnyIn(name, "redact", "mask")
+			})
 			for _, outcome := range outcomesOf(visit.Body, handler) {
-				if !scrubs && catches(handler, requestErrors...) && visit.Here(outcome).Quotes(handler.Name, handler.Span) {
+				if !scrubs && catches(requestErrors...) && visit.Here(outcome).Quotes(handler.Name, handler.Span) {
 					p.ReportNode(visit.Module(), outcome, t,
 						"this passes on the exception of a request that has %s in its URL", call.Leak().SecretInURL())
 				}
 			}
-			// No request's error gets past this one.
-			if catches(handler, "Exception", "RequestException", "ClientError") ||
-				catches(handler, "HTTPError") && strings.HasPrefix(call.Leak().Client(), "httpx") {
+			// The later handlers never see a request's error.
+			if catches("Exception", "RequestException", "ClientError") ||
+				catches("HTTPError") && strings.HasPrefix(call.Leak().Client(), "httpx") {
 				break
 			}
 		}

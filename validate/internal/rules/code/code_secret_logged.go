@@ -19,9 +19,7 @@ var SecretLogged = &lint.Rule{
 -    logging.info("Looking up %s with %s", port, key)
 +    logging.info("Looking up %s", port)`},
 	Check: lint.EachCall(func(p *lint.Pass, visit callflow.Visit, call *callflow.Call) {
-		method, _ := call.Func.(*syntax.Attribute)
-		if syntax.LastName(call.Func) != "print" && (method == nil || !slices.Contains(logLevels, method.Attr) ||
-			!strings.Contains(strings.ToLower(astutil.Text(visit.Module(), method.Value)), "log")) {
+		if !isLogging(call) {
 			return
 		}
 		for _, argument := range call.Args {
@@ -34,3 +32,13 @@ var SecretLogged = &lint.Rule{
 }
 
 var logLevels = []string{"debug", "info", "warn", "warning", "error", "exception", "critical", "log"}
+
+// isLogging recognises print, and a logger's methods. A logger that does not resolve is known by "log" in its name.
+func isLogging(call *callflow.Call) bool {
+	library, _, _ := strings.Cut(call.Name(), ".")
+	name := astutil.DefinedName(call.In.Scope, call.Func)
+	method, isMethod := call.Func.(*syntax.Attribute)
+	isNamedLog := func(part syntax.Expr) bool { return strings.Contains(strings.ToLower(syntax.LastName(part)), "log") }
+	return name == "print" || slices.Contains(logLevels, name) &&
+		(library == "logging" || library == "loguru" || isMethod && astutil.Contains(method.Value, isNamedLog))
+}

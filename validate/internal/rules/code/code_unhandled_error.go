@@ -2,7 +2,6 @@ package code
 
 import (
 	"toolkit/internal/python/callflow"
-	"toolkit/internal/python/syntax"
 	"toolkit/validate/internal/lint"
 )
 
@@ -19,7 +18,7 @@ var UnhandledError = &lint.Rule{
 +        return "Error: the tide service did not answer. Try again shortly."`},
 	Check: lint.EachCall(func(p *lint.Pass, visit callflow.Visit, call *callflow.Call) {
 		if !visit.Guarded && !call.Guarded &&
-			(call.Client() != "" || syntax.LastName(call.Func) == "SMTP" || syntax.LastName(call.Func) == "SMTP_SSL") {
+			(call.Client() != "" || call.Name() == "smtplib.SMTP" || call.Name() == "smtplib.SMTP_SSL") {
 			reportCall(p, visit, call, "can fail, and nothing catches that")
 		}
 	}),

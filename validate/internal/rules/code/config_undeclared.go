@@ -2,9 +2,10 @@ package code
 
 import (
 	"slices"
-	"strings"
 
+	"toolkit/internal/python/syntax"
 	"toolkit/spec"
+	"toolkit/validate/internal/astutil"
 	"toolkit/validate/internal/lint"
 )
 
@@ -18,20 +19,20 @@ var ConfigUndeclared = &lint.Rule{
 +config:
 +  TIDES_API_KEY: {secret: true}`},
 	Check: func(p *lint.Pass) {
-		readers := map[string]*lint.Tool{}
+		firstReader := map[string]*lint.Tool{}
 		for _, t := range slices.Backward(p.Tools) {
 			for _, name := range t.Config {
-				readers[name] = t
+				firstReader[name] = t
 			}
 		}
 		for _, key := range p.Config {
-			t := readers[key.Name]
+			t := firstReader[key.Name]
 			switch {
-			case key.Declared || t == nil || strings.Contains(p.Line(key.ReadAt), "environ.setdefault("):
+			case key.Declared || t == nil || isSetByCode(p, key):
 			case t.Framework.DeclareKey != "" && t.Contract != nil && p.Manifest == nil:
 				p.Report(key.ReadAt, t, "%s is read here but not declared", key.Name).WithAdvice(t.Framework.DeclareKey, key.Name).
 					WithCost("Users are not told to set it.").
-					DowngradeIf(isKnob(p, t, key) || !t.Knows("config") || isHostSetting(p, t, key), lint.Info)
+					DowngradeIf(isOptional(p, t, key) || !t.Knows("config") || isHostSetting(p, t, key), lint.Info)
 			case p.Manifest != nil:
 				p.Report(key.ReadAt, t, "%s is read here but not declared in %s", key.Name, p.Manifest.File).
 					WithAdvice("add %s under config: in %s, with a description", key.Name, p.Manifest.File)
@@ -40,14 +41,32 @@ var ConfigUndeclared = &lint.Rule{
 	},
 }
 
-// isKnob recognises a key that nobody has to set: one with a fallback, a switch, or a setting of shared code.
-func isKnob(p *lint.Pass, t *lint.Tool, key spec.ConfigKey) bool {
-	line := p.Line(key.ReadAt)
-	return key.Fallback || !key.Secret && !key.Required &&
-		(key.ReadAt.File != t.File || strings.Contains(line, " == ") || strings.Contains(line, " in "))
+// isReadIn reports whether the read of a key is inside a node that matches.
+func isReadIn[N syntax.Node](p *lint.Pass, key spec.ConfigKey, matches func(N) bool) bool {
+	return slices.ContainsFunc(p.Enclosing(key.ReadAt), func(node syntax.Node) bool {
+		n, ok := node.(N)
+		return ok && matches(n)
+	})
 }
 
-// isHostSetting recognises a read through the host's own function, which is for its settings and not a toolkit's.
+// isSetByCode recognises os.environ.setdefault.
+func isSetByCode(p *lint.Pass, key spec.ConfigKey) bool {
+	return isReadIn(p, key, func(call *syntax.Call) bool {
+		method, ok := call.Func.(*syntax.Attribute)
+		return ok && method.Attr == "setdefault" && astutil.DefinedName(p.Module(key.ReadAt.File).Scope(),
+			method.Value) == "environ"
+	})
+}
+
+// isOptional recognises a key that nobody has to set: one with a fallback, a switch, or a setting of shared code.
+func isOptional(p *lint.Pass, t *lint.Tool, key spec.ConfigKey) bool {
+	isSwitch := func(test *syntax.Compare) bool { return slices.Contains([]string{"==", "in", "not in"}, test.Ops[0]) }
+	return key.Fallback || !key.Secret && !key.Required && (key.ReadAt.File != t.File || isReadIn(p, key, isSwitch))
+}
+
+// isHostSetting recognises a read that bypasses the framework's lookup for a toolkit's keys.
 func isHostSetting(p *lint.Pass, t *lint.Tool, key spec.ConfigKey) bool {
-	return len(t.Framework.ConfigCalls) > 0 && !strings.Contains(p.Line(key.ReadAt), t.Framework.ConfigCalls[0])
+	lookups := t.Framework.ConfigCalls
+	return len(lookups) > 0 && !isReadIn(p, key,
+		func(call *syntax.Call) bool { return syntax.LastName(call.Func) == lookups[0] })
 }

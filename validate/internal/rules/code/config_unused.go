@@ -5,7 +5,9 @@ import (
 	"strings"
 
 	"toolkit/internal/python"
+	"toolkit/internal/python/syntax"
 	"toolkit/spec"
+	"toolkit/validate/internal/astutil"
 	"toolkit/validate/internal/lint"
 )
 
@@ -37,8 +39,11 @@ var ConfigUnused = &lint.Rule{
 				continue
 			}
 			if len(places) == 0 {
-				line := slices.IndexFunc(p.Lines(p.Manifest.File),
-					func(line string) bool { return strings.Contains(line, key.Name) })
+				line := slices.IndexFunc(p.Lines(p.Manifest.File), func(line string) bool {
+					line, _, _ = strings.Cut(line, "#")
+					return slices.Contains(strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(` :,{}[]"'`, r) }),
+						key.Name)
+				})
 				places = append(places, p.WholeLine(p.Manifest.File, line+1))
 			}
 			p.Report(places[0], nil, "%s is declared, but no tool reads it", key.Name).
@@ -47,12 +52,15 @@ var ConfigUnused = &lint.Rule{
 	},
 }
 
-// mentions counts a key's name in the source, in either case, since settings classes use lower case.
+// mentions counts the strings that are a key's name. A settings class counts too, as it may read any key.
 func mentions(p *lint.Pass, name string) (count int) {
 	for _, module := range p.Code.Modules {
-		count += strings.Count(module.File.Text, `"`+name+`"`) + strings.Count(module.File.Text, "'"+name+"'")
-		if strings.Contains(module.File.Text, "BaseSettings") {
+		if astutil.ModuleHasIdentifier(module, "BaseSettings") {
 			count++
+		}
+		if strings.Contains(module.File.Text, name) {
+			literals := astutil.All[*syntax.Str](module.File.Body...)
+			count += len(slices.DeleteFunc(literals, func(literal *syntax.Str) bool { return literal.Value != name }))
 		}
 	}
 	return count
@@ -66,9 +74,10 @@ func mayReadEnvironment(p *lint.Pass) environmentReader {
 	for _, module := range p.LoadedModules() {
 		for _, statement := range p.ImportsOf(module) {
 			top := statement.Top()
-			if _, own := module.Imported(statement); top == "subprocess" ||
-				strings.Contains(statement.Module, ".helper") && !own ||
-				!own && !python.IsStandardModule(top) && !slices.Contains(inert, top) && !p.IsFrameworkModule(top) {
+			_, own := module.Imported(statement)
+			isHostHelper := strings.Contains(statement.Module, ".helper")
+			isLibrary := !python.IsStandardModule(top) && !slices.Contains(inert, top) && !p.IsFrameworkModule(top)
+			if top == "subprocess" || !own && (isHostHelper || isLibrary) {
 				return true
 			}
 		}

@@ -20,28 +20,32 @@ var Invalid = &lint.Rule{
 +requests>=2.32`},
 	Check: func(p *lint.Pass) {
 		for _, project := range p.Projects() {
-			// A file that is included from above the toolkit is out of our reach, and not at fault.
-			if project.Err != nil && !errors.Is(project.Err, fs.ErrInvalid) && !lint.IsTemplate(project.List.File,
-				strings.Join(p.Lines(project.List.File), "")) {
-				p.Report(p.WholeLine(project.List.File, 1), nil, "%v", project.Err).WithAdvice("")
+			// ErrInvalid is for an included file above the toolkit, which is out of our reach and not at fault.
+			if project.Err == nil || errors.Is(project.Err, fs.ErrInvalid) {
+				continue
+			}
+			if file := project.List.File; !lint.IsTemplate(file, strings.Join(p.Lines(file), "")) {
+				p.Report(p.WholeLine(file, 1), nil, "%v", project.Err).WithAdvice("")
 			}
 		}
-		eachRequirement(func(p *lint.Pass, requirement pydeps.Requirement) {
-			at := p.WholeLine(requirement.File, requirement.Line)
-			if !requirement.IsValid() && !lint.IsTemplate(requirement.File, requirement.Text) {
-				p.Report(at, nil, "%.80q is not a requirement", requirement.Text)
-			} else if slices.Contains(neverPackages, requirement.Name()) {
-				p.Report(at, nil, "%s is part of Python, not a package", requirement.Name()).WithAdvice("remove it")
-			} else if module := map[string]string{
-				"sklearn": "sklearn", "pil": "PIL", "cv2": "cv2", "yaml": "yaml",
-			}[requirement.Name()]; module != "" {
-				p.Report(at, nil, "%s is the name of a module, not of its package", module).
-					WithAdvice("write %s", pydeps.PackageFor(module))
-			}
-		})(p)
+		eachRequirement(checkRequirement)(p)
 	},
 }
 
-// neverPackages are standard modules that people list, and that have no package of use under their name.
+// neverPackages are standard modules that people list, and that have no useful package under their name.
 var neverPackages = strings.Fields("os sys re json math random time csv base64 hashlib subprocess urllib sqlite3 " +
 	"smtplib collections itertools threading tkinter")
+
+func checkRequirement(p *lint.Pass, requirement pydeps.Requirement) {
+	at, name := p.WholeLine(requirement.File, requirement.Line), requirement.Name()
+	module := map[string]string{"sklearn": "sklearn", "pil": "PIL", "cv2": "cv2", "yaml": "yaml"}[name]
+	switch {
+	case !requirement.IsValid() && !lint.IsTemplate(requirement.File, requirement.Text):
+		p.Report(at, nil, "%.80q is not a requirement", requirement.Text)
+	case slices.Contains(neverPackages, name):
+		p.Report(at, nil, "%s is part of Python, not a package", name).WithAdvice("remove it")
+	case module != "":
+		p.Report(at, nil, "%s is the name of a module, not of its package", module).
+			WithAdvice("write %s", pydeps.PackageFor(module))
+	}
+}

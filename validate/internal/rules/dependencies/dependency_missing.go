@@ -21,39 +21,44 @@ var Missing = &lint.Rule{
 +requests>=2.32`},
 	Check: func(p *lint.Pass) {
 		for _, project := range p.Projects() {
-			if project.Err != nil || project.List != nil && project.List.Computed {
-				continue
-			}
-			for _, imported := range outsideImports(p, project.Modules) {
-				top := imported.Top()
-				switch name := pydeps.PackageFor(top); {
-				case lint.RequirementFor(project.List, top) != nil:
-				case meantSibling(p, imported) != "":
-					p.ReportNode(imported.in, imported.Node, nil, "there is no module %s here", top).
-						WithAdvice("did you mean %s?", meantSibling(p, imported)).WithCost("The import fails.").
-						DowngradeIf(imported.Deferred, lint.Warning)
-				case lint.RequirementFor(project.Ignored, top) != nil:
-					p.ReportNode(imported.in, imported.Node, nil,
-						"%s is listed only in pyproject.toml, which the host does not read", name).
-						WithAdvice("add %s to requirements.txt", name).
-						DowngradeIf(imported.Deferred || mayBring(p, project, top), lint.Warning)
-				case project.List != nil:
-					finding := p.ReportNode(imported.in, imported.Node, nil,
-						"%s is imported, but %s does not list it", top, project.List.File).
-						WithAdvice("add %s to %s, if that is its package", name, project.List.File).
-						DowngradeIf(imported.Deferred, lint.Warning)
-					if mayBring(p, project, top) {
-						hasAnotherName := func(r pydeps.Requirement) bool { return mayHaveAnotherName(p, r) }
-						finding.Downgrade(lint.Warning).WithCost("It works only for as long as another package happens to bring it in.").
-							DowngradeIf(!pydeps.IsWellKnown(top) && slices.ContainsFunc(project.List.Packages, hasAnotherName), lint.Info)
-					}
+			if project.Err == nil && (project.List == nil || !project.List.Computed) {
+				for _, imported := range outsideImports(p, project.Modules) {
+					checkListed(p, project, imported)
 				}
 			}
 		}
 	},
 }
 
-// meantSibling names the tool's file that an import is a slip for, or returns "". Such a name is never a package's.
+func checkListed(p *lint.Pass, project *lint.Project, imported outsideImport) {
+	report := func(format string, args ...any) *lint.Finding {
+		return p.ReportNode(imported.in, imported.Node, nil, format, args...).DowngradeIf(imported.Deferred, lint.Warning)
+	}
+	top := imported.Top()
+	switch name := pydeps.PackageFor(top); {
+	case lint.RequirementFor(project.List, top) != nil:
+	case meantSibling(p, imported) != "":
+		report("there is no module %s here", top).WithAdvice("did you mean %s?", meantSibling(p, imported)).
+			WithCost("The import fails.")
+	case lint.RequirementFor(project.Ignored, top) != nil:
+		report("%s is listed only in pyproject.toml, which the host does not read", name).
+			WithAdvice("add %s to requirements.txt", name).
+			DowngradeIf(mayBring(p, project, top), lint.Warning)
+	case project.List != nil:
+		finding := report("%s is imported, but %s does not list it", top, project.List.File).
+			WithAdvice("add %s to %s, if that is its package", name, project.List.File)
+		// A listed package that we do not know, and that nothing seems to import, may be this module's.
+		isUnknown := func(r pydeps.Requirement) bool {
+			return !pydeps.IsWellKnown(r.Name()) && !isPackageImported(p, r.Name())
+		}
+		if mayBring(p, project, top) {
+			finding.Downgrade(lint.Warning).WithCost("It works only for as long as another package happens to bring it in.").
+				DowngradeIf(!pydeps.IsWellKnown(top) && slices.ContainsFunc(project.List.Packages, isUnknown), lint.Info)
+		}
+	}
+}
+
+// meantSibling names the file beside the importer that an import with "tool" in it misspells, or returns "".
 func meantSibling(p *lint.Pass, imported outsideImport) string {
 	top := imported.Top()
 	for _, stem := range []string{strings.TrimSuffix(top, "s"), top + "s", strings.ToLower(top)} {
@@ -65,11 +70,7 @@ func meantSibling(p *lint.Pass, imported outsideImport) string {
 	return ""
 }
 
-// mayHaveAnotherName recognises a package that we know nothing of and that nothing seems to import.
-func mayHaveAnotherName(p *lint.Pass, requirement pydeps.Requirement) bool {
-	return !pydeps.IsWellKnown(requirement.Name()) && !isPackageImported(p, requirement.Name())
-}
-
+// mayBring reports whether the host or a listed package may install a module as its own dependency.
 func mayBring(p *lint.Pass, project *lint.Project, module string) bool {
 	return slices.ContainsFunc(p.Frameworks(),
 		func(f *framework.Framework) bool { return f.Host.Packages != "" && !f.Host.Complete }) ||

@@ -11,16 +11,30 @@ import (
 )
 
 // ownNames are the names of the tree's files and folders, any of which a change to sys.path can make importable.
-type ownNames map[string]struct{}
+type ownNames map[string]bool
 
 func readOwnNames(p *lint.Pass) ownNames {
 	names := ownNames{}
-	for i, changesPath := 0, p.Code.Mentions("sys.path"); changesPath && i < len(p.Code.Modules); i++ {
-		for part := range strings.SplitSeq(strings.TrimSuffix(p.Code.Modules[i].Path, ".py"), "/") {
-			names[part] = struct{}{}
+	if slices.ContainsFunc(p.Code.Modules, usesSysPath) {
+		for _, module := range p.Code.Modules {
+			for part := range strings.SplitSeq(strings.TrimSuffix(module.Path, ".py"), "/") {
+				names[part] = true
+			}
 		}
 	}
 	return names
+}
+
+func usesSysPath(module *python.Module) bool {
+	return strings.Contains(module.File.Text, "sys") && astutil.ModuleContains(module, func(node syntax.Node) bool {
+		switch n := node.(type) {
+		case *syntax.Attribute:
+			return n.Attr == "path" && astutil.DefinedName(module.Scope(), n.Value) == "sys"
+		case *syntax.ImportFrom:
+			return n.Module == "sys" && astutil.HasIdentifier(n, "path")
+		}
+		return false
+	})
 }
 
 // outsideImport is the import of something that has to be installed.
@@ -29,17 +43,17 @@ type outsideImport struct {
 	in *python.Module
 }
 
-// outsideImports gives each top-level module once for each file, where it is most sure to run.
+// outsideImports lists the imports of packages, once for each file. One at the top level wins over one in a function.
 func outsideImports(p *lint.Pass, modules []*python.Module) (found []outsideImport) {
 	for _, module := range modules {
 		start := len(found)
 		if slices.ContainsFunc(module.File.Comments[:min(len(module.File.Comments), 5)],
 			func(comment syntax.Span) bool { return astutil.Text(module, comment) == "# /// script" }) {
-			continue // It has a list of its own.
+			continue // It has a dependency list of its own (PEP 723).
 		}
 		for _, statement := range p.ImportsOf(module) {
 			top := statement.Top()
-			_, mayBeOwn := lint.Cached(p, readOwnNames)[top]
+			mayBeOwn := lint.Cached(p, readOwnNames)[top]
 			if statement.Level > 0 || statement.Optional || top[0] == '_' || mayBeOwn || p.IsPreinstalled(top) {
 				continue
 			}

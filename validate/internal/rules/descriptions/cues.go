@@ -7,12 +7,10 @@ import (
 )
 
 // lacksCue makes the check for a cue that descriptions in English and Chinese should have.
-func lacksCue(what string, has func(prose.Reading) bool) func(*lint.Pass) {
-	return func(p *lint.Pass) {
-		for _, t := range p.Tools {
-			if t.IsDescribed() && t.Prose().Judged && !has(t.Prose()) {
-				p.Report(t.DescriptionAt, t, "the description of %s does not say %s", t.Name, what)
-			}
+func lacksCue(what string, has func(prose.Cues) bool) func(*lint.Pass) {
+	return lint.EachTool(func(p *lint.Pass, t *lint.Tool) {
+		if t.IsDescribed() && t.Prose().Judged && !has(t.Prose().Likely) {
+			p.Report(t.DescriptionAt, t, "the description of %s does not say %s", t.Name, what)
 		}
-	}
+	})
 }

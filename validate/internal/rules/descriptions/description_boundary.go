@@ -13,5 +13,5 @@ var Boundary = &lint.Rule{
 	Example: lint.Example{Sample: "python", File: "tides.py", Diff: `
 -    Returns the local time as text.
 +    Do not use it for rivers. Returns the local time as text.`},
-	Check: lacksCue("when not to use it", func(r prose.Reading) bool { return r.Likely.Boundary }),
+	Check: lacksCue("when not to use it", func(cues prose.Cues) bool { return cues.Boundary }),
 }

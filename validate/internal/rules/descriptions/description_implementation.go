@@ -10,11 +10,9 @@ var Implementation = &lint.Rule{
 	Example: lint.Example{Sample: "python", File: "tides.py", Diff: `
 -    Do not use it for rivers. Internally it uses the requests library.
 +    Do not use it for rivers. Returns the local time as text.`},
-	Check: func(p *lint.Pass) {
-		for _, t := range p.Tools {
-			if sentence := t.Prose().Implementation; sentence != "" && t.IsDescribed() {
-				p.Report(t.DescriptionAt, t, "the description of %s tells how it is built: %.80q", t.Name, sentence)
-			}
+	Check: lint.EachTool(func(p *lint.Pass, t *lint.Tool) {
+		if sentence := t.Prose().Implementation; sentence != "" && t.IsDescribed() {
+			p.Report(t.DescriptionAt, t, "the description of %s tells how it is built: %.80q", t.Name, sentence)
 		}
-	},
+	}),
 }

@@ -19,38 +19,38 @@ var Missing = &lint.Rule{
  def moonrise() -> str:
 +    """Give tonight's moonrise. Use it when the user plans a night walk."""
      return "21:40"`},
-	Check: func(p *lint.Pass) {
-		for _, t := range p.Tools {
-			if strings.TrimSpace(t.Description) != "" || !t.Knows("description") ||
-				t.Contract != nil && t.Contract.Pydantic == 2 && p.MayBeGiven(t, "description") {
-				continue
-			}
-			finding := p.Report(t.Location, t, "%s has no description", t.Name)
-			if t.Object != nil {
-				finding.WithAdvice(
-					`add description: str = "...", with what the tool does, when to use it and what it returns; a docstring does not count`)
-			} else if t.Entry != nil && unseenDocstring(t.Entry) != "" {
-				finding.WithAdvice("%s", unseenDocstring(t.Entry))
-			} else if t.Entry != nil {
-				finding.WithAdvice("start a docstring with what the tool does, when to use it and what it returns")
-			}
+	Check: lint.EachTool(func(p *lint.Pass, t *lint.Tool) {
+		if strings.TrimSpace(t.Description) != "" || !t.Knows("description") ||
+			t.Contract != nil && t.Contract.Pydantic == 2 && p.MayBeGiven(t, "description") {
+			return
 		}
-	},
+		finding := p.Report(t.Location, t, "%s has no description", t.Name)
+		if t.Object != nil {
+			finding.WithAdvice(`add description: str = "...", with %s; a docstring does not count`, contents)
+		} else if t.Entry != nil {
+			finding.WithAdvice("%s", docstringAdvice(t.Entry))
+		}
+	}),
 }
 
-// unseenDocstring says what to do about a text that was meant as a docstring and is none, or returns "".
-func unseenDocstring(function *python.Function) string {
+const contents = "what the tool does, when to use it and what it returns"
+
+// docstringAdvice looks for a text that was meant as a docstring and is none.
+func docstringAdvice(function *python.Function) string {
 	for i, statement := range function.Def.Body {
 		alone, ok := statement.(*syntax.ExprStmt)
 		if !ok {
 			continue
 		}
-		text := strings.TrimLeft(astutil.Text(function.Scope.Module, alone), "fFrRuU")
-		if _, plain := alone.Value.(*syntax.Str); plain && i > 0 {
+		_, isPlain := alone.Value.(*syntax.Str)
+		opensWithString := astutil.Contains(alone, func(part syntax.Expr) bool {
+			return part.Range().Start == alone.Value.Range().Start && astutil.JSONType(function.Scope, part) == "string"
+		})
+		if isPlain && i > 0 {
 			return "move the text to the top of the function; after another statement it is no docstring"
-		} else if !plain && strings.IndexAny(text, `"'`) == 0 {
+		} else if !isPlain && opensWithString {
 			return "write the docstring as a plain string; an f-string or any other expression is none"
 		}
 	}
-	return ""
+	return "start a docstring with " + contents
 }

@@ -13,5 +13,5 @@ var Returns = &lint.Rule{
 	Example: lint.Example{Sample: "python", File: "tides.py", Diff: `
 -    Do not use it for rivers.
 +    Do not use it for rivers. Returns the local time as text.`},
-	Check: lacksCue("what comes back", func(r prose.Reading) bool { return r.Likely.Returns }),
+	Check: lacksCue("what comes back", func(cues prose.Cues) bool { return cues.Returns }),
 }

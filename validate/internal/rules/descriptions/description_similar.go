@@ -37,7 +37,7 @@ var Similar = &lint.Rule{
 					rivals = append([]*lint.Tool{first[terms]}, rivals...)
 				}
 				j := slices.IndexFunc(rivals,
-					func(other *lint.Tool) bool { return alike(t, other) && (g.Explicit || !lint.Refines(t, other)) })
+					func(other *lint.Tool) bool { return alike(t, other) && g.Competes(t, other) })
 				if j >= 0 && !reported[t] {
 					reported[t] = true
 					p.Report(t.DescriptionAt, t, "the description of %s says the same as that of %s", t.Name, rivals[j].Name)
@@ -54,9 +54,9 @@ func alike(a, b *lint.Tool) bool {
 	if a.ModelName == b.ModelName || !prose.Alike(a.Prose(), b.Prose()) {
 		return false
 	}
-	// One word is enough to tell them apart if a name bears it out.
+	// A word of either name that only one description has is enough to tell them apart.
 	return !slices.ContainsFunc(slices.Concat(words.Split(a.Name), words.Split(b.Name)), func(word string) bool {
-		return !prose.IsSynonym(word) && strings.Contains(strings.ToLower(a.Description),
-			word) != strings.Contains(strings.ToLower(b.Description), word)
+		has := func(t *lint.Tool) bool { return strings.Contains(strings.ToLower(t.Description), word) }
+		return !prose.IsSynonym(word) && has(a) != has(b)
 	})
 }

@@ -15,22 +15,16 @@ var TooLong = &lint.Rule{
 	Example: lint.Example{Sample: "python", File: "tides.py", Diff: `
 -next_tide.__doc__ = "Find the next high water, for sailors. " + "Dover, Calais, " * 80
 +next_tide.__doc__ = "Find the next high water at a Channel port. Use it when the user plans to sail."`},
-	Check: func(p *lint.Pass) {
-		for _, t := range p.Tools {
-			switch length := utf8.RuneCountInString(t.Description); {
-			case !t.Knows("description"):
-			case length > azureDescriptionLimit && !t.Framework.Prompted && p.Targets(provider.OpenAI, provider.Azure):
-				p.Report(t.DescriptionAt, t,
-					"the description of %s has %d characters, and Azure's limit is %d", t.Name, length, azureDescriptionLimit)
-			case length > usefulDescription:
-				p.Report(t.DescriptionAt, t, "the description of %s has %d characters", t.Name, length).
-					WithCost("It is sent with every request, and buries what a model chooses by.")
-			}
+	Check: lint.EachTool(func(p *lint.Pass, t *lint.Tool) {
+		const azureLimit, usefulLength = 1024, 4000
+		switch length := utf8.RuneCountInString(t.Description); {
+		case !t.Knows("description"):
+		case length > azureLimit && !t.Framework.Prompted && p.Targets(provider.OpenAI, provider.Azure):
+			p.Report(t.DescriptionAt, t,
+				"the description of %s has %d characters, and Azure's limit is %d", t.Name, length, azureLimit)
+		case length > usefulLength:
+			p.Report(t.DescriptionAt, t, "the description of %s has %d characters", t.Name, length).
+				WithCost("It is sent with every request, and buries what a model chooses by.")
 		}
-	},
+	}),
 }
-
-const (
-	azureDescriptionLimit = 1024
-	usefulDescription     = 4000
-)

@@ -16,12 +16,10 @@ var Vague = &lint.Rule{
 -    """Gets moonrise."""
 +    """Give tonight's moonrise at Dover. Use it when the user plans a night walk."""
      return "21:40"`},
-	Check: func(p *lint.Pass) {
-		for _, t := range p.Tools {
-			if reason := t.Prose().Vague; reason != "" && t.Knows("description") {
-				opening, _, _ := strings.Cut(strings.TrimSpace(t.Description), "\n")
-				p.Report(t.DescriptionAt, t, "the description of %s %s: %.80q", t.Name, reason, strings.TrimSpace(opening))
-			}
+	Check: lint.EachTool(func(p *lint.Pass, t *lint.Tool) {
+		if reason := t.Prose().Vague; reason != "" && t.Knows("description") {
+			opening, _, _ := strings.Cut(strings.TrimSpace(t.Description), "\n")
+			p.Report(t.DescriptionAt, t, "the description of %s %s: %.80q", t.Name, reason, strings.TrimSpace(opening))
 		}
-	},
+	}),
 }

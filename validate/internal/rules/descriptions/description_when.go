@@ -15,5 +15,5 @@ var When = &lint.Rule{
 
 +    Use this when the user plans to sail, fish or walk on a beach.
      Do not use it for rivers. Returns the local time as text.`},
-	Check: lacksCue("when to use it", func(r prose.Reading) bool { return r.Likely.When }),
+	Check: lacksCue("when to use it", func(cues prose.Cues) bool { return cues.When }),
 }

@@ -1,6 +1,7 @@
 package files
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -42,10 +43,8 @@ var NameUndefined = &lint.Rule{
 		for _, kit := range p.Hosting.Registries {
 			checkAll(astutil.Methods(kit.Classes), kit.FailureCost)
 		}
-		constructed := map[*python.Class]bool{}
 		for _, t := range p.Tools {
-			if t.Owner != nil && !constructed[t.Owner] && t.Owner.Body().OwnFunction("__init__") != nil {
-				constructed[t.Owner] = true
+			if t.Owner != nil && t.Owner.Body().OwnFunction("__init__") != nil {
 				checkAll([]*python.Function{t.Owner.Body().OwnFunction("__init__")}, "The tool cannot be constructed.")
 			}
 		}
@@ -53,20 +52,23 @@ var NameUndefined = &lint.Rule{
 }
 
 func reportUnbound(p *lint.Pass, module *python.Module, name python.Unbound, about *lint.Tool) *lint.Finding {
+	report := func(problem string) *lint.Finding {
+		return p.ReportNode(module, name, about, "%s %s", name.ID, problem)
+	}
 	switch {
 	case name.Later:
-		return p.ReportNode(module, name, about, "%s is used before it is defined", name.ID).
-			WithAdvice("move its definition above this line")
+		return report("is used before it is defined").WithAdvice("move its definition above this line")
 	case name.ForCheckers:
-		return p.ReportNode(module, name, about, "%s is imported only under TYPE_CHECKING", name.ID).
-			WithAdvice("import it outside that block")
+		return report("is imported only under TYPE_CHECKING").WithAdvice("import it outside that block")
 	}
-	finding := p.ReportNode(module, name, about, "%s is not defined", name.ID)
-	if home := homeOf(p, name.ID); home != "" {
+	finding, home := report("is not defined"), homeOf(p, name.ID)
+	sibling := slices.IndexFunc(p.Tools, func(t *lint.Tool) bool { return t.Symbol == name.ID && t.File != module.Path })
+	switch {
+	case home != "":
 		finding.WithAdvice("import it from %s", home).WithFix(pyedit.ImportName(module.File, home, name.ID))
-	} else if sibling := toolFileOf(p, name.ID, module); sibling != "" {
-		finding.WithAdvice("import it from %s", sibling)
-	} else if name.Dotted && slices.Contains(plainImports, name.ID) {
+	case sibling >= 0:
+		finding.WithAdvice("import it from %s", p.Tools[sibling].File)
+	case name.Dotted && slices.Contains(plainImports, name.ID):
 		finding.WithAdvice("import %s", name.ID).WithFix(pyedit.Import(module.File, "import "+name.ID))
 	}
 	return finding
@@ -85,11 +87,10 @@ var (
 // homeOf gives the one module that a name can be meant to come from, or "".
 func homeOf(p *lint.Pass, name string) (home string) {
 	for _, f := range p.Frameworks() {
-		if module := f.Exports[name]; module != "" && home != "" {
-			return ""
-		} else if module != "" {
-			home = module
+		if f.Exports[name] != "" && home != "" {
+			return "" // Two frameworks have it.
 		}
+		home = cmp.Or(home, f.Exports[name])
 	}
 	for module, names := range usualHomes {
 		if slices.Contains(strings.Fields(names), name) {
@@ -99,6 +100,7 @@ func homeOf(p *lint.Pass, name string) (home string) {
 	return home
 }
 
+// checkImportedNames finds "from file import name" where a file of the tree cannot give the name.
 func checkImportedNames(p *lint.Pass, module *python.Module) {
 	for _, statement := range p.ImportsOf(module) {
 		from, ok := statement.Node.(*syntax.ImportFrom)
@@ -113,7 +115,7 @@ func checkImportedNames(p *lint.Pass, module *python.Module) {
 				if alias.Name != "*" && p.Facts(file).Names().Lacks(alias.Name) {
 					p.ReportNode(module, alias, nil, "%s does not define %s", file.Path, alias.Name).
 						WithAdvice("check the name in %s", file.Path)
-				} else if needsEarly(p, file, module, from, alias.Name) {
+				} else if isCircular(p, file, module, from, alias.Name) {
 					p.ReportNode(module, alias, nil, "%s imports this file before it defines %s", file.Path, alias.Name).
 						WithAdvice("move what both need to a third file")
 				}
@@ -129,9 +131,8 @@ func isSurelyMeant(p *lint.Pass, file *python.Module, dotted string) bool {
 	return !p.IsPreinstalled(top) && (p.Hosting.Scanned[file] || !p.Exists(root+"__init__.py"))
 }
 
-// needsEarly reports whether each of two files takes from the other a name that is defined only below the other's
-// import.
-func needsEarly(p *lint.Pass, other, module *python.Module, from *syntax.ImportFrom, name string) bool {
+// isCircular reports whether each of two files imports from the other a name that is defined only below that import.
+func isCircular(p *lint.Pass, other, module *python.Module, from *syntax.ImportFrom, name string) bool {
 	return slices.ContainsFunc(p.ImportsOf(other), func(statement python.ImportStatement) bool {
 		back, ok := statement.Node.(*syntax.ImportFrom)
 		if !ok || statement.Optional || statement.Deferred || !p.Facts(other).Names().BindsAfter(name, back.End) {
@@ -140,13 +141,4 @@ func needsEarly(p *lint.Pass, other, module *python.Module, from *syntax.ImportF
 		source, _ := other.Imported(statement)
 		return source == module && p.Facts(module).Names().BindsAfter(back.Names[0].Name, from.End)
 	})
-}
-
-// toolFileOf names the other file that has a tool of this class, or returns "".
-func toolFileOf(p *lint.Pass, class string, module *python.Module) string {
-	i := slices.IndexFunc(p.Tools, func(t *lint.Tool) bool { return t.Symbol == class && t.File != module.Path })
-	if i >= 0 {
-		return p.Tools[i].File
-	}
-	return ""
 }

@@ -29,10 +29,10 @@ var Duplicate = &lint.Rule{
 					key = t.Framework.MatchName(key)
 				}
 				switch other := first[key]; {
-				case key == "" || !t.Knows("name") || t.Object != nil && t.Object.Attribute("name").Missing:
+				case key == "" || !hasName(t):
 				case other == nil:
 					first[key] = t
-				case !reported[t] && (g.Explicit || !lint.Refines(t, other)):
+				case !reported[t] && g.Competes(t, other):
 					reported[t] = true
 					p.Report(t.NameLocation(), t,
 						"%s is also the name of %s in %s", t.ModelName, cmp.Or(other.Symbol, "a tool"), other.File).

@@ -16,16 +16,14 @@ var Missing = &lint.Rule{
  class TideTool(BaseTool):
 -    title: str = "Next Tide"
 +    name: str = "Next Tide"`},
-	Check: func(p *lint.Pass) {
-		for _, t := range p.Tools {
-			if t.Framework == lint.JSONList && t.ModelName == "" {
-				p.Report(t.Location, t, "this tool has no name").WithCost("Every provider refuses it.").
-					WithAdvice(`add "name": "..."`)
-			} else if t.Object != nil && lacksName(p, t) {
-				p.Report(t.Location, t, "%s has no name field", t.Symbol)
-			}
+	Check: lint.EachTool(func(p *lint.Pass, t *lint.Tool) {
+		if t.Framework == lint.JSONList && t.ModelName == "" {
+			p.Report(t.Location, t, "this tool has no name").WithCost("Every provider refuses it.").
+				WithAdvice(`add "name": "..."`)
+		} else if t.Object != nil && lacksName(p, t) {
+			p.Report(t.Location, t, "%s has no name field", t.Symbol)
 		}
-	},
+	}),
 }
 
 func lacksName(p *lint.Pass, t *lint.Tool) bool {

@@ -16,18 +16,17 @@ var Vague = &lint.Rule{
 	Example: lint.Example{Sample: "openmanus", File: "tide_tool.py", Diff: `
 -    name: str = "do_stuff"
 +    name: str = "next_tide"`},
-	Check: func(p *lint.Pass) {
-		informative := func(word string) bool {
-			word = strings.TrimRight(word, "0123456789")
-			return word != "" && !slices.Contains(emptyNames, word)
+	Check: lint.EachTool(func(p *lint.Pass, t *lint.Tool) {
+		if t.Knows("name") && t.Name != "" && !slices.ContainsFunc(words.Split(t.Name), isInformative) {
+			p.Report(t.NameLocation(), t, "the name %s does not say what the tool does", t.Name)
 		}
-		for _, t := range p.Tools {
-			if !slices.ContainsFunc(words.Split(t.Name), informative) && t.Knows("name") && t.Name != "" {
-				p.Report(t.NameLocation(), t, "the name %s does not say what the tool does", t.Name)
-			}
-		}
-	},
+	}),
 }
 
-var emptyNames = strings.Fields("a baz bar call do execute f fn foo func function handle handler helper it main my " +
+var vagueWords = strings.Fields("a baz bar call do execute f fn foo func function handle handler helper it main my " +
 	"new process run stuff test thing tool")
+
+func isInformative(word string) bool {
+	word = strings.TrimRight(word, "0123456789")
+	return word != "" && !slices.Contains(vagueWords, word)
+}

@@ -18,32 +18,28 @@ var ToolSeveralJobs = &lint.Rule{
 	Example: lint.Example{Sample: "openmanus", File: "tide_tool.py", Diff: `
 -    name: str = "find_tide_and_book_ferry"
 +    name: str = "next_tide"`},
-	Check: func(p *lint.Pass) {
-		for _, t := range p.Tools {
-			if param, actions := actionSwitch(t); actions != nil {
-				p.Report(param.Location, t,
-					"%s does %d jobs, chosen by %s: %s", t.Name, len(actions), param.Name, lint.FirstFew(actions))
-			} else if joinsJobs(words.Split(t.Name)) {
-				p.Report(t.NameLocation(), t, "the name %s joins two jobs", t.Name)
-			} else if jobs := t.Prose().Jobs; jobs != nil && t.IsDescribed() {
-				p.Report(t.DescriptionAt, t, "the description of %s gives it %d jobs: %s", t.Name, len(jobs), lint.FirstFew(jobs))
-			}
+	Check: lint.EachTool(func(p *lint.Pass, t *lint.Tool) {
+		param, actions := actionSwitch(t)
+		switch jobs := t.Prose().Jobs; {
+		case actions != nil:
+			p.Report(param.Location, t,
+				"%s does %d jobs, chosen by %s: %s", t.Name, len(actions), param.Name, lint.FirstFew(actions))
+		case joinsJobs(words.Split(t.Name)):
+			p.Report(t.NameLocation(), t, "the name %s joins two jobs", t.Name)
+		case jobs != nil && t.IsDescribed():
+			p.Report(t.DescriptionAt, t, "the description of %s gives it %d jobs: %s", t.Name, len(jobs), lint.FirstFew(jobs))
 		}
-	},
+	}),
 }
 
 var switchNames = []string{"action", "operation", "op", "command", "cmd", "task", "subcommand"}
 
-// actionSwitch passes over a calculator's choice of operation, where every choice takes the same parameters.
+// actionSwitch finds a required parameter that chooses among three or more actions. It needs two optional parameters
+// besides, which excuses a calculator, whose operations all take the same ones.
 func actionSwitch(t *lint.Tool) (spec.Param, []string) {
-	optional := 0
-	for _, param := range t.Params {
-		if !param.Required {
-			optional++
-		}
-	}
-	for _, param := range t.Params {
-		if !slices.Contains(switchNames, param.Name) || !param.Required || optional < 2 {
+	required := slices.DeleteFunc(slices.Clone(t.Params), func(param spec.Param) bool { return !param.Required })
+	for _, param := range required {
+		if !slices.Contains(switchNames, param.Name) || len(t.Params)-len(required) < 2 {
 			continue
 		}
 		actions := schematext.Choices(param.Schema)
@@ -57,11 +53,14 @@ func actionSwitch(t *lint.Tool) (spec.Param, []string) {
 	return spec.Param{}, nil
 }
 
-// joinsJobs finds get_weather_and_send_email, and not search_and_replace.
+// joinsJobs is true for get_weather_and_send_email, and false for search_and_replace.
 func joinsJobs(name []string) bool {
 	and := slices.Index(name, "and")
-	return and >= 2 && and+2 < len(name) && prose.IsVerb(name[0]) && prose.IsVerb(name[and+1]) &&
-		!prose.IsFollowUp(name[and+1]) &&
-		name[and-1] != name[len(name)-1] && !slices.Contains(name[1:and], name[and+1]) &&
-		(and > 2 || !slices.Contains([]string{"read", "import", "upload", "start", "open"}, name[1]))
+	if and < 2 || and+2 >= len(name) {
+		return false
+	}
+	first, second := name[:and], name[and+1:]
+	sharesWord := first[len(first)-1] == second[len(second)-1] || slices.Contains(first[1:], second[0])
+	endsInVerb := len(first) == 2 && slices.Contains([]string{"read", "import", "upload", "start", "open"}, first[1])
+	return prose.IsVerb(first[0]) && prose.IsVerb(second[0]) && !prose.IsFollowUp(second[0]) && !sharesWord && !endsInVerb
 }

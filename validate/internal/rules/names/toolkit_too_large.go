@@ -14,13 +14,14 @@ var ToolkitTooLarge = &lint.Rule{
 -tools: [tides.py, one_tool_for_each_port.py]
 +tools: [tides.py]`},
 	Check: func(p *lint.Pass) {
+		const comfortableTools, openAITools = 20, 128
 		counted := map[*lint.Tool]bool{}
 		for _, g := range p.Groups() {
 			if len(g.Tools) <= comfortableTools || counted[g.Tools[0]] && g.SameFolder {
 				continue
 			}
 			counted[g.Tools[0]] = true
-			// One folder among several is more likely a library's shelf than an agent's tools.
+			// One folder among several is more likely part of a library than one agent's tools.
 			finding := p.Report(g.At, nil, "%s has %d tools", g.Title, len(g.Tools)).
 				DowngradeIf(g.SameFolder && len(g.Tools) < len(p.Tools), lint.Info)
 			if len(g.Tools) > openAITools && !g.Tools[0].Framework.Prompted && p.Targets(provider.OpenAI, provider.Azure) {
@@ -29,8 +30,3 @@ var ToolkitTooLarge = &lint.Rule{
 		}
 	},
 }
-
-const (
-	comfortableTools = 20
-	openAITools      = 128
-)

@@ -2,7 +2,6 @@ package openmanus
 
 import (
 	"slices"
-	"strings"
 
 	"toolkit/internal/python"
 	"toolkit/internal/python/callflow"
@@ -21,15 +20,19 @@ var ToolResult = &lint.Rule{
 -        return ToolResult(success=True, content=await look_up(port))
 +        return ToolResult(output=await look_up(port))`},
 	Check: lint.EachCall(func(p *lint.Pass, visit callflow.Visit, call *callflow.Call) {
-		if name := syntax.LastName(call.Func); (name == "ToolResult" || name == "CLIResult" || name == "ToolFailure") &&
-			python.Is(visit.Scope.Eval(call.Func), python.External("app.tool.base."+name), python.External("app.tool."+name)) {
-			checkToolResult(p, p.Tools[visit.Entry], visit.Function, call.Call)
+		if python.Is(visit.Scope.Eval(call.Func), resultClasses...) {
+			checkToolResult(p, p.Tools[visit.Entry], visit.Body, call.Call)
 		}
 	}),
 }
 
-func checkToolResult(p *lint.Pass, t *lint.Tool, in *python.Function, call *syntax.Call) {
-	scope := in.Body()
+var resultClasses = []python.External{
+	"app.tool.base.ToolResult", "app.tool.base.CLIResult", "app.tool.base.ToolFailure",
+	"app.tool.ToolResult", "app.tool.CLIResult", "app.tool.ToolFailure",
+}
+
+func checkToolResult(p *lint.Pass, t *lint.Tool, body *callflow.Body, call *syntax.Call) {
+	scope := body.Scope
 	unknown := slices.IndexFunc(call.Keywords, func(k *syntax.Keyword) bool {
 		return !slices.Contains([]string{"", "output", "error", "base64_image", "system"}, k.Name)
 	})
@@ -60,39 +63,45 @@ func checkToolResult(p *lint.Pass, t *lint.Tool, in *python.Function, call *synt
 	case call.Keyword("base64_image") != nil && !hasText:
 		p.ReportNode(scope.Module, call, t, "this ToolResult has an image and no output").WithCost(cannotPrint).
 			WithAdvice("add output=..., with a line on what the image shows")
-	case isException(call.Keyword("error"), in):
+	case isException(body, call.Keyword("error")):
 		p.ReportNode(scope.Module, call.Keyword("error"), t, "error must be a string, not an exception").
 			WithCost("ToolResult raises a ValidationError.").WithAdvice("write a message")
-	case call.Keyword("error") == nil && isNotText(scope, call.Keyword("output")):
+	case call.Keyword("error") == nil && isNotText(body, call.Keyword("output")):
 		p.ReportNode(scope.Module, call.Keyword("output"), t, "this output is not a string").WithCost(cannotPrint).
 			WithAdvice("pass it through json.dumps or str")
 	}
 }
 
 // isException reports whether an expression is the variable of the except clause that it is in.
-func isException(expr syntax.Expr, in *python.Function) (caught bool) {
-	if name, ok := expr.(*syntax.Name); ok {
-		syntax.WalkAll(in.Def.Body, func(node syntax.Node) bool {
-			handler, ok := node.(*syntax.Handler)
-			caught = caught || ok && handler.Name == name.ID && handler.Contains(name.Span)
-			return !caught
-		})
-	}
-	return caught
+func isException(body *callflow.Body, expr syntax.Expr) bool {
+	return astutil.Contains(body.Function.Def, func(handler *syntax.Handler) bool {
+		return astutil.IsName(expr, handler.Name) && handler.Contains(expr.Range())
+	})
 }
 
-func isNotText(scope *python.Scope, expr syntax.Expr) bool {
-	switch value := scope.Eval(expr).(type) {
+func isNotText(body *callflow.Body, expr syntax.Expr) bool {
+	switch value := body.Scope.Eval(expr).(type) {
 	case *python.List, *python.Dict, int64, float64:
 		return true
 	case python.Opaque:
 		_, isDict := value.Expr.(*syntax.Dict)
 		_, isComprehension := value.Expr.(*syntax.Comprehension)
 		callee, call, _ := python.CallOf(value)
-		isDecoded := call != nil && syntax.LastName(call.Func) == "json" && len(call.Args) == 0 &&
-			strings.Contains(strings.ToLower(astutil.Text(value.Scope.Module, call)), "res")
-		return isDict || isComprehension || isDecoded || python.Is(callee, "json.loads", "builtins.len", "builtins.round",
-			"builtins.int", "builtins.float", "builtins.sorted")
+		return isDict || isComprehension || call != nil && decodesResponse(body, call) ||
+			python.Is(callee, "json.loads", "builtins.len", "builtins.round", "builtins.int", "builtins.float",
+				"builtins.sorted")
 	}
 	return false
+}
+
+// decodesResponse recognises json() on an HTTP response. On a pydantic model, that method gives text.
+func decodesResponse(body *callflow.Body, call *syntax.Call) bool {
+	if !astutil.CallsMethod(call, "json") {
+		return false
+	}
+	receiver := body.Here(call.Func.(*syntax.Attribute).Value)
+	return slices.ContainsFunc(append(receiver.Sources(), receiver), func(source callflow.Origin) bool {
+		request := body.CallAt(source.Expr)
+		return request != nil && request.Client() != ""
+	})
 }

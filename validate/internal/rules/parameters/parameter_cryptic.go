@@ -26,8 +26,8 @@ var Cryptic = &lint.Rule{
 		kind := schematext.Type(param.Schema)
 		isOperand := len(bare) == 1 && strings.Contains("abcxyz", bare) && (kind == "number" || kind == "integer")
 		isShort := len(bare) == 1 || len(name) == 2 && !strings.ContainsAny(name, "aeiou")
-		if isShort && lint.IsASCIIName(name, "_") && !isOperand && !slices.Contains(shortWords, name) ||
-			slices.Contains(crypticNames, bare) {
+		isAbbreviation := isShort && lint.IsASCIIName(name, "_") && !isOperand && !slices.Contains(shortWords, name)
+		if isAbbreviation || slices.Contains(crypticNames, bare) {
 			p.Report(param.Location, t, "the name of the parameter %s of %s does not say what it holds", param.Name, t.Name).
 				DowngradeIf(t.DescriptionGap(param) == "" && len(bare) <= 2 && (bare != "p" || len(name) != 2), lint.Info)
 		}

@@ -2,9 +2,9 @@ package parameters
 
 import (
 	"encoding/json"
-	"strings"
 
 	"toolkit/internal/python"
+	"toolkit/internal/python/callflow"
 	"toolkit/internal/python/hints"
 	"toolkit/internal/python/syntax"
 	"toolkit/spec"
@@ -22,7 +22,7 @@ var Default = &lint.Rule{
 +    def _run(self, port: str, days: int = 1) -> str:`},
 	Check: lint.EachParam(func(p *lint.Pass, t *lint.Tool, param spec.Param) {
 		stated, hasDefault := param.Schema.Lookup("default")
-		if !hasDefault || !hasSeparateSchema(t) || param.Required {
+		if !hasDefault || !hasSeparateSchema(t) || param.Required || stated == nil && !fillsDefaults(t) {
 			return
 		}
 		own := astutil.Param(t.Entry, argumentName(t, param))
@@ -30,11 +30,13 @@ var Default = &lint.Rule{
 			return
 		}
 		value := t.Entry.Scope.Eval(own.Default)
+		if value == (python.None{}) && (fillsDefaults(t) || mayReplaceNone(p.Flow.Body(t.Entry), own.Name)) {
+			return
+		}
 		data, known := new(hints.Reader).Data(value)
 		inSchema, _ := json.Marshal(stated)
 		inFunction, _ := json.Marshal(data)
-		if known && (value != python.None{} || !fillsDefaults(t) && !fillsIn(t.Entry, own)) &&
-			string(inSchema) != string(inFunction) && (stated != nil || fillsDefaults(t)) {
+		if known && string(inSchema) != string(inFunction) {
 			finding := p.ReportNode(t.Entry.Scope.Module, own.Default, t,
 				"%s defaults to %.40s here, and to %.40s in the schema of %s", own.Name, inFunction, inSchema, t.Name)
 			if fillsDefaults(t) {
@@ -44,25 +46,19 @@ var Default = &lint.Rule{
 	}),
 }
 
-// fillsIn reports whether a function tests a parameter, as it must if None stands for a default of its own.
-func fillsIn(function *python.Function, param *syntax.Param) (tests bool) {
-	syntax.WalkAll(function.Def.Body, func(node syntax.Node) bool {
-		var condition syntax.Expr
+// mayReplaceNone reports whether a function tests a parameter, or passes it to a method of its own that may.
+func mayReplaceNone(body *callflow.Body, param string) bool {
+	return astutil.Contains(body.Function.Def, func(node syntax.Node) bool {
 		switch n := node.(type) {
 		case *syntax.If:
-			condition = n.Test
+			return astutil.UsesName(n.Test, param)
 		case *syntax.IfExp:
-			condition = n.Test
+			return astutil.UsesName(n.Test, param)
 		case *syntax.BoolOp:
-			condition = n
+			return astutil.UsesName(n, param)
 		case *syntax.Call:
-			// Or it hands the value to a method of its own, which may.
-			if method, ok := n.Func.(*syntax.Attribute); ok && syntax.LastName(method.Value) == "self" {
-				condition = n
-			}
+			return body.OfSelf(n.Func) != "" && astutil.UsesName(n, param)
 		}
-		tests = tests || condition != nil && strings.Contains(astutil.Text(function.Scope.Module, condition), param.Name)
-		return !tests
+		return false
 	})
-	return tests
 }

@@ -2,7 +2,6 @@ package parameters
 
 import (
 	"slices"
-	"strings"
 
 	"toolkit/internal/base/words"
 	"toolkit/internal/python/syntax"
@@ -20,72 +19,85 @@ var Mismatch = &lint.Rule{
 	Example: lint.Example{Sample: "superagi", File: "tides_tool.py", Diff: `
 -    def _execute(self, harbour: str) -> str:
 +    def _execute(self, port: str) -> str:`},
-	Check: func(p *lint.Pass) {
-		for _, t := range p.Tools {
-			if hasSeparateSchema(t) && (t.WrittenAt == nil || t.InputSchema.Get("properties") != nil) {
-				compareWithSignature(p, t)
+	Check: lint.EachTool(func(p *lint.Pass, t *lint.Tool) {
+		if !hasSeparateSchema(t) || t.WrittenAt != nil && t.InputSchema.Get("properties") == nil {
+			return
+		}
+		function, module := t.Entry.Def.Name.ID, t.Entry.Scope.Module
+		// unfilled are the function's parameters that the schema lacks.
+		var unfilled []string
+		var kwargs *syntax.Param
+		for _, own := range astutil.OwnParams(t.Entry) {
+			switch param := schemaParam(t, own.Name); {
+			case own.Kind == syntax.VarKeyword:
+				kwargs = own
+			case own.Kind == syntax.VarPositional:
+			case param == nil:
+				unfilled = append(unfilled, own.Name)
+			case !param.Required && own.Default == nil && !fillsDefaults(t) && (t.WrittenAt == nil || t.Knows("input_schema")):
+				p.ReportNode(module, own, t,
+					"%s is optional in the schema of %s, but has no default in %s", own.Name, t.Name, function).
+					Downgrade(lint.Warning).WithCost("A call that leaves it out fails, since the schema's default is not passed.").
+					WithAdvice("give %s its default in %s too, or make it required", own.Name, function)
 			}
 		}
-	},
+		for _, param := range t.Params {
+			if name := argumentName(t, param); astutil.Param(t.Entry, name) == nil && kwargs == nil {
+				finding := p.Report(param.Location, t, "the schema of %s has %s, which %s does not take", t.Name, name, function)
+				if meant := words.Nearest(name, unfilled); meant != "" {
+					finding.WithAdvice("%s takes %s; use one name in both", function, meant)
+					unfilled = slices.DeleteFunc(unfilled, func(other string) bool { return other == meant })
+				}
+			}
+		}
+		if kwargs != nil && t.Knows("input_schema") && !slices.Contains(t.Overridable, "input_schema") {
+			checkKeywordReads(p, t, kwargs.Name)
+		}
+		for _, name := range unfilled {
+			isInjected := slices.Contains(t.Framework.ReservedParams, name) || slices.Contains(t.Injected, name)
+			if own := astutil.Param(t.Entry, name); own.Default == nil && !isInjected && knowsAllParams(t) {
+				p.ReportNode(module, own, t, "%s needs %s, which is not in the schema of %s", function, name, t.Name)
+			}
+		}
+	}),
 }
 
-func compareWithSignature(p *lint.Pass, t *lint.Tool) {
-	function, module, params := t.Entry.Def.Name.ID, t.Entry.Scope.Module, astutil.OwnParams(t.Entry)
-	takesAny := slices.ContainsFunc(params, func(param *syntax.Param) bool { return param.Kind == syntax.VarKeyword })
-	var unfilled []string
-	for _, own := range params {
-		i := slices.IndexFunc(t.Params, func(param spec.Param) bool { return argumentName(t, param) == own.Name })
-		switch {
-		case astutil.IsStarred(own):
-		case i < 0:
-			unfilled = append(unfilled, own.Name)
-		case !t.Params[i].Required && own.Default == nil && !fillsDefaults(t) &&
-			(t.WrittenAt == nil || t.Knows("input_schema")):
-			finding := p.ReportNode(module, own, t,
-				"%s is optional in the schema of %s, but has no default in %s", own.Name, t.Name, function).
-				Downgrade(lint.Warning).WithCost("A call that leaves it out fails, since the schema's default is not passed.")
-			finding.WithAdvice("give %s its default in %s too, or make it required", own.Name, function)
-		}
+// schemaParam returns the parameter of the schema that reaches the function under a name, or nil.
+func schemaParam(t *lint.Tool, name string) *spec.Param {
+	if i := slices.IndexFunc(t.Params, func(param spec.Param) bool { return argumentName(t, param) == name }); i >= 0 {
+		return &t.Params[i]
 	}
-	for _, param := range t.Params {
-		if name := argumentName(t, param); astutil.Param(t.Entry, name) == nil && !takesAny {
-			finding := p.Report(param.Location, t, "the schema of %s has %s, which %s does not take", t.Name, name, function)
-			if meant := words.Nearest(name, unfilled); meant != "" {
-				finding.WithAdvice("%s takes %s; use one name in both", function, meant)
-				unfilled = slices.DeleteFunc(unfilled, func(other string) bool { return other == meant })
-			}
-		}
-	}
-	if takesAny && t.Knows("input_schema") && !slices.Contains(t.Overridable, "input_schema") {
-		checkKeywordReads(p, t, params[len(params)-1].Name)
-	}
-	for _, name := range unfilled {
-		whole := t.Knows("input_schema") || t.Input != nil && !t.Input.Incomplete && !slices.Contains(t.Overridable,
-			"input_schema") &&
-			t.Object != nil && !t.Object.Attribute("args_schema").Uncertain
-		if own := astutil.Param(t.Entry, name); own.Default == nil && whole &&
-			!slices.Contains(t.Framework.ReservedParams, name) &&
-			!slices.Contains(t.Injected, name) {
-			p.ReportNode(module, own, t, "%s needs %s, which is not in the schema of %s", function, name, t.Name)
-		}
-	}
+	return nil
 }
 
-// checkKeywordReads finds kwargs["name"] for a name that no model is told of.
-func checkKeywordReads(p *lint.Pass, t *lint.Tool, keywords string) {
-	module := t.Entry.Scope.Module
-	text := astutil.Text(module, t.Entry.Def)
-	syntax.WalkAll(t.Entry.Def.Body, func(node syntax.Node) bool {
-		if item, ok := node.(*syntax.Subscript); ok && astutil.Text(module, item.Value) == keywords {
-			// A key that is written twice is probably tested or set first.
-			if key, ok := item.Index.(*syntax.Str); ok && strings.Count(text, astutil.Text(module, key)) == 1 &&
-				!strings.Contains(text[:item.Start-t.Entry.Def.Start], keywords+".update") &&
-				!strings.HasPrefix(module.File.Text[item.End:], " = ") && !slices.ContainsFunc(t.Params,
-				func(param spec.Param) bool { return argumentName(t, param) == key.Value }) {
-				p.ReportNode(module, item, t, "%s is not in the schema of %s", key.Value, t.Name).
-					WithCost("The call fails with a KeyError.")
-			}
+// knowsAllParams reports whether the names of the schema's parameters are resolved, even if their types are not.
+func knowsAllParams(t *lint.Tool) bool {
+	return t.Knows("input_schema") || t.Input != nil && !t.Input.Incomplete &&
+		!slices.Contains(t.Overridable, "input_schema") && t.Object != nil && !t.Object.Attribute("args_schema").Uncertain
+}
+
+// checkKeywordReads finds kwargs["name"] for a name that the schema lacks.
+func checkKeywordReads(p *lint.Pass, t *lint.Tool, kwargs string) {
+	def := t.Entry.Def
+	for _, item := range astutil.All[*syntax.Subscript](def.Body...) {
+		key, ok := item.Index.(*syntax.Str)
+		if !ok || !astutil.IsName(item.Value, kwargs) || schemaParam(t, key.Value) != nil {
+			continue
 		}
-		return true
-	})
+		mayBeThere := astutil.Contains(def, func(node syntax.Node) bool {
+			switch n := node.(type) {
+			case *syntax.Str:
+				return n != key && n.Value == key.Value // A key that is written twice is probably tested or set first.
+			case *syntax.Attribute:
+				return n.Attr == "update" && astutil.IsName(n.Value, kwargs) && n.Start < item.Start
+			case *syntax.Assign:
+				return slices.Contains(n.Targets, syntax.Expr(item))
+			}
+			return false
+		})
+		if !mayBeThere {
+			p.ReportNode(t.Entry.Scope.Module, item, t, "%s is not in the schema of %s", key.Value, t.Name).
+				WithCost("The call fails with a KeyError.")
+		}
+	}
 }

@@ -15,10 +15,8 @@ var Nested = &lint.Rule{
 -      "days": {"properties": {"span": {"properties": {"end": {"properties": {"offset": {"type": "integer"}}}}}}}
 +      "days": {"type": "integer", "minimum": 1, "description": "How many days ahead."}`},
 	Check: lint.EachParam(func(p *lint.Pass, t *lint.Tool, param spec.Param) {
-		if levels := schemas.ObjectLevels(t.InputSchema, param.Schema, map[string]int{}); levels > maxObjectLevels {
+		if levels := schemas.ObjectLevels(t.InputSchema, param.Schema, map[string]int{}); levels > 2 {
 			p.Report(param.Location, t, "the parameter %s of %s has objects %d deep", param.Name, t.Name, levels)
 		}
 	}),
 }
-
-const maxObjectLevels = 2

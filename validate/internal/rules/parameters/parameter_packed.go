@@ -4,8 +4,11 @@ import (
 	"slices"
 
 	"toolkit/internal/base/words"
+	"toolkit/internal/python"
+	"toolkit/internal/python/callflow"
 	"toolkit/internal/python/syntax"
 	"toolkit/spec"
+	"toolkit/validate/internal/astutil"
 	"toolkit/validate/internal/lint"
 	"toolkit/validate/internal/prose"
 )
@@ -37,23 +40,16 @@ var Packed = &lint.Rule{
 	}),
 }
 
+// isOneValue recognises a word in the name of a parameter whose separators are part of its one value.
 func isOneValue(word string) bool {
 	return slices.Contains([]string{"csv", "delimiter", "separator", "sep", "path", "file", "text", "content"}, word)
 }
 
+// splitsOnCommas finds name.split(",") and the like in a tool's function.
 func splitsOnCommas(p *lint.Pass, t *lint.Tool, name string) bool {
-	if t.Entry == nil {
-		return false
-	}
-	for _, call := range p.Flow.Body(t.Entry).Calls {
-		if method, ok := call.Func.(*syntax.Attribute); ok && method.Attr == "split" && len(call.Args) == 1 {
-			variable, _ := method.Value.(*syntax.Name)
-			separator, _ := call.Args[0].(*syntax.Str)
-			if variable != nil && variable.ID == name && separator != nil && slices.Contains([]string{",", ", ", "|", "，"},
-				separator.Value) {
-				return true
-			}
-		}
-	}
-	return false
+	return t.Entry != nil && slices.ContainsFunc(p.Flow.Body(t.Entry).Calls, func(call *callflow.Call) bool {
+		method, ok := call.Func.(*syntax.Attribute)
+		return ok && method.Attr == "split" && astutil.IsName(method.Value, name) && len(call.Args) == 1 &&
+			slices.Contains([]string{",", ", ", "|", "，"}, python.Str(call.In.Scope.Eval(call.Args[0])))
+	})
 }

@@ -13,13 +13,9 @@ var TooMany = &lint.Rule{
 +def moonrise(port: str, day: str) -> str:
      """Give the time of moonrise. Use it when the user plans a night walk."""
      return "21:40"`},
-	Check: func(p *lint.Pass) {
-		for _, t := range p.Tools {
-			if len(t.Params) > maxParameters {
-				p.Report(t.Location, t, "%s has %d parameters", t.Name, len(t.Params))
-			}
+	Check: lint.EachTool(func(p *lint.Pass, t *lint.Tool) {
+		if len(t.Params) > 10 {
+			p.Report(t.Location, t, "%s has %d parameters", t.Name, len(t.Params))
 		}
-	},
+	}),
 }
-
-const maxParameters = 10

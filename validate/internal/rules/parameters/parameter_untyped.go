@@ -1,11 +1,10 @@
 package parameters
 
 import (
-	"slices"
-
 	"toolkit/internal/python/hints"
 	"toolkit/spec"
 	"toolkit/validate/internal/lint"
+	"toolkit/validate/internal/rules/schemas"
 )
 
 var Untyped = &lint.Rule{
@@ -17,16 +16,16 @@ var Untyped = &lint.Rule{
 -def next_tide(port, kind: Literal["high", "low"] = "high") -> str:
 +def next_tide(port: str, kind: Literal["high", "low"] = "high") -> str:`},
 	Check: lint.EachParam(func(p *lint.Pass, t *lint.Tool, param spec.Param) {
-		typed := slices.ContainsFunc(typeKeywords, func(keyword string) bool { return param.Schema.Get(keyword) != nil })
+		typeKeywords := []string{"type", "enum", "const", "anyOf", "oneOf", "allOf", "$ref", "properties", "items"}
+		isTyped := schemas.FirstKeyword(param.Schema, typeKeywords...) != ""
 		if t.Input != nil {
-			// Any is a choice, and a type that we cannot read is still a type.
+			// An explicit Any is the author's choice, and a hint that does not resolve is still a type.
 			field := t.Field(param.Name)
-			typed = typed || field == nil || field.Type.Kind != hints.Any || field.Type.Name != "" || t.Framework.DropsUntyped
+			isTyped = isTyped || field == nil || field.Type.Kind != hints.Any || field.Type.Name != "" ||
+				t.Framework.DropsUntyped
 		}
-		if !typed && param.Schema != nil && (t.Input != nil || t.Knows("input_schema")) {
+		if !isTyped && param.Schema != nil && (t.Input != nil || t.Knows("input_schema")) {
 			p.Report(param.Location, t, "the parameter %s of %s has no type", param.Name, t.Name)
 		}
 	}),
 }
-
-var typeKeywords = []string{"type", "enum", "const", "anyOf", "oneOf", "allOf", "$ref", "properties", "items"}

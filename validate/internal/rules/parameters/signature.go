@@ -18,9 +18,10 @@ func hasSeparateSchema(t *lint.Tool) bool {
 		t.Contract != nil && t.Object.Method(t.Contract.Caller) != nil {
 		return false
 	}
+	// Any other decorator may change the arguments.
+	harmless := []string{"staticmethod", "classmethod", "override", "tool"}
 	return !slices.ContainsFunc(t.Entry.Def.Decorators, func(decorator syntax.Expr) bool {
-		return !slices.Contains([]string{"staticmethod", "classmethod", "override", "tool"},
-			syntax.LastName(framework.Uncalled(decorator)))
+		return !slices.Contains(harmless, astutil.DefinedName(t.Entry.Scope, framework.Uncalled(decorator)))
 	})
 }
 

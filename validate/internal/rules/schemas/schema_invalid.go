@@ -1,6 +1,7 @@
 package schemas
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -21,26 +22,21 @@ var Invalid = &lint.Rule{
 	Example: lint.Example{Sample: "openmanus", File: "tide_tool.py", Diff: `
 -        "properties": {"port": {"type": "str", "description": "A port, such as Dover."}},
 +        "properties": {"port": {"type": "string", "description": "A port, such as Dover."}},`},
-	Check: func(p *lint.Pass) {
-		for _, t := range p.Tools {
-			if t.WrittenAt == nil {
-				continue
-			}
-			if t.Object != nil && !t.Knows("input_schema") {
-				findClassesAsTypes(p, t, t.Object.Attribute("parameters").Value, nil)
-			}
-			walkSchema(t.InputSchema, nil, func(schema spec.Object, at schemaPath) {
-				for _, member := range schema {
-					if problem, advice := keywordProblem(t, schema, member); problem != "" {
-						finding := p.Report(locate(t, at, member.Key), t, "in %s of %s, %s", at.title(), t.Name, problem)
-						if advice != "" {
-							finding.WithAdvice("%s", advice)
-						}
-					}
-				}
-			})
+	Check: lint.EachTool(func(p *lint.Pass, t *lint.Tool) {
+		if t.WrittenAt == nil {
+			return
 		}
-	},
+		if t.Object != nil && !t.Knows("input_schema") {
+			findClassesAsTypes(p, t, t.Object.Attribute("parameters").Value, nil)
+		}
+		walkSchema(t.InputSchema, nil, func(schema spec.Object, at schemaPath) {
+			for _, member := range schema {
+				if problem, advice := keywordProblem(t, schema, member); problem != "" {
+					p.Report(locate(t, at, member.Key), t, "in %s of %s, %s", at.title(), t.Name, problem).WithAdvice("%s", advice)
+				}
+			}
+		})
+	}),
 }
 
 var (
@@ -88,8 +84,9 @@ func keywordProblem(t *lint.Tool, schema spec.Object, member spec.Member) (probl
 	case "minimum", "maximum", "multipleOf", "minLength", "maxLength", "minItems", "maxItems":
 		return mustBe(!isText && !isList && !isObject && !isBool && member.Value != nil, "a number")
 	case "$ref":
-		if strings.HasPrefix(text, "#/") && !strings.ContainsAny(text,
-			"0123456789%") && resolve(t.InputSchema, text) == nil && t.Knows("input_schema") {
+		// An index or an escape is beyond what resolve follows.
+		isSimple := strings.HasPrefix(text, "#/") && !strings.ContainsAny(text, "0123456789%")
+		if isSimple && resolve(t.InputSchema, text) == nil && t.Knows("input_schema") {
 			return text + " is not defined", "define it, or write the schema in its place"
 		}
 	}
@@ -102,16 +99,19 @@ func typeProblem(t *lint.Tool, value any) (problem, advice string) {
 		names = []any{value}
 	}
 	for _, name := range names {
-		// Gemini's own lists write types in capitals.
 		text, _ := name.(string)
-		if !slices.Contains(jsonTypes, text) &&
-			(t.Framework != lint.JSONList || text != strings.ToUpper(text) ||
-				!slices.Contains(jsonTypes, strings.ToLower(text))) {
+		// Gemini's own lists write types in capitals.
+		if t.Framework == lint.JSONList && text == strings.ToUpper(text) && slices.Contains(jsonTypes,
+			strings.ToLower(text)) {
+			continue
+		}
+		if !slices.Contains(jsonTypes, text) {
 			written, _ := json.Marshal(name)
-			if meant := pythonTypes[text] + words.Nearest(text, jsonTypes); slices.Contains(jsonTypes, meant) {
-				return fmt.Sprintf("%.40s is not a type", written), fmt.Sprintf("write %q", meant)
+			advice = "use one of " + strings.Join(jsonTypes, ", ")
+			if meant := cmp.Or(pythonTypes[text], words.Nearest(text, jsonTypes)); meant != "" {
+				advice = fmt.Sprintf("write %q", meant)
 			}
-			return fmt.Sprintf("%.40s is not a type", written), "use one of " + strings.Join(jsonTypes, ", ")
+			return fmt.Sprintf("%.40s is not a type", written), advice
 		}
 	}
 	return "", ""

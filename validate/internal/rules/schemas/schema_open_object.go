@@ -1,8 +1,6 @@
 package schemas
 
 import (
-	"slices"
-
 	"toolkit/internal/python/hints"
 	"toolkit/spec"
 	"toolkit/validate/internal/astutil"
@@ -20,8 +18,7 @@ var OpenObject = &lint.Rule{
 	Check: eachSent(func(p *lint.Pass, t *lint.Tool, schema spec.Object, at schemaPath) {
 		properties, _ := schema.Get("properties").(spec.Object)
 		if len(at) == 0 || !hasType(schema, "object") || len(properties) > 0 || !isFullyKnown(t) ||
-			slices.ContainsFunc([]string{"anyOf", "oneOf", "allOf", "$ref", "patternProperties"},
-				func(key string) bool { return schema.Get(key) != nil }) {
+			FirstKeyword(schema, "anyOf", "oneOf", "allOf", "$ref", "patternProperties") != "" {
 			return
 		}
 		// For a schema that the framework made, only a dict is the author's doing; its own rules report the rest.

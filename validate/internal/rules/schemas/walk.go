@@ -12,13 +12,11 @@ import (
 
 // eachSent makes a check that looks at every part of the schemas that are sent to a provider.
 func eachSent(check func(p *lint.Pass, t *lint.Tool, schema spec.Object, at schemaPath)) func(*lint.Pass) {
-	return func(p *lint.Pass) {
-		for _, t := range p.Tools {
-			if !t.Framework.Prompted && t.Sent().Schema != nil {
-				walkSchema(t.Sent().Schema, nil, func(schema spec.Object, at schemaPath) { check(p, t, schema, at) })
-			}
+	return lint.EachTool(func(p *lint.Pass, t *lint.Tool) {
+		if !t.Framework.Prompted && t.Sent().Schema != nil {
+			walkSchema(t.Sent().Schema, nil, func(schema spec.Object, at schemaPath) { check(p, t, schema, at) })
 		}
-	}
+	})
 }
 
 // isFullyKnown is false if a keyword that seems to be missing may only be computed.
@@ -92,7 +90,7 @@ func hasType(schema spec.Object, name string) bool {
 	return strings.EqualFold(schema.Text("type"), name) || slices.Contains(several, any(name))
 }
 
-// title names the place as an author thinks of it: "the schema", or "address.lines[]".
+// title names the path as an author thinks of it: "the schema", or "address.lines[]".
 func (at schemaPath) title() string {
 	var title strings.Builder
 	for i := 0; i < len(at); i++ {
@@ -112,7 +110,7 @@ func (at schemaPath) title() string {
 	return strings.TrimPrefix(title.String(), ".")
 }
 
-// locate finds a place in a written schema, or else the parameter that it is in.
+// locate finds a path in a handwritten schema. In a generated one, it finds the parameter that the path is in.
 func locate(t *lint.Tool, at schemaPath, keys ...string) spec.Location {
 	at = append(slices.Clip(at), keys...)
 	if t.WrittenAt != nil {

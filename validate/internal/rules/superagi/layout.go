@@ -32,7 +32,7 @@ type layout struct {
 	// rootFiles holds the files that the host runs by their path, each with its folder.
 	rootFiles map[*python.Module]string
 	roots     []*python.Module
-	// exposed holds the folders in whose root files each class is a top-level name.
+	// exposed holds, for each class, the folders in which some file has it as a top-level name.
 	exposed map[*python.Class][]string
 }
 
@@ -62,14 +62,16 @@ func readLayout(p *lint.Pass) *layout {
 				home = folder
 			}
 		}
-		layout.homes[kit], folders[home] = home, true
+		layout.homes[kit] = home
+		folders[home] = true
 	}
 	if len(folders) == 0 {
 		folders[path.Dir(tools[0].File)] = true
 	}
 	for _, module := range p.Code.Modules {
 		if folder := path.Dir(module.Path); folders[folder] && isScanned(module) && module.Err == nil {
-			layout.rootFiles[module], layout.roots = folder, append(layout.roots, module)
+			layout.rootFiles[module] = folder
+			layout.roots = append(layout.roots, module)
 		}
 	}
 	return layout
@@ -97,13 +99,14 @@ func eachRootFile(check func(p *lint.Pass, module *python.Module)) func(*lint.Pa
 	}
 }
 
-// eachHostedFile makes a check for those files and all that they import.
+// eachHostedFile makes a check for the root files and all that they import.
 func eachHostedFile(check func(p *lint.Pass, module *python.Module)) func(*lint.Pass) {
 	return func(p *lint.Pass) {
 		seen := map[*python.Module]bool{}
 		for queue := slices.Clone(lint.Cached(p, readLayout).roots); len(queue) > 0; queue = queue[1:] {
 			if module := queue[0]; !seen[module] && !p.Code.IsHost(module) {
-				seen[module], queue = true, append(queue, module.Imports()...)
+				seen[module] = true
+				queue = append(queue, module.Imports()...)
 				check(p, module)
 			}
 		}

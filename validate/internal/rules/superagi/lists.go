@@ -8,15 +8,27 @@ import (
 	"toolkit/internal/python/callflow"
 	"toolkit/internal/python/pyedit"
 	"toolkit/internal/python/syntax"
+	"toolkit/validate/internal/astutil"
 	"toolkit/validate/internal/lint"
 )
 
-// returnedItems gives the items of the lists that a method, which may be nil, returns.
+// returnedItems lists the items of the lists that a method returns. The method may be nil.
 func returnedItems(p *lint.Pass, method *python.Function) (items []callflow.Origin) {
-	for i := 0; method != nil && i < len(p.Flow.Body(method).Returns); i++ {
-		items = append(items, listedItems(p.Flow.Body(method), p.Flow.Body(method).Returns[i].Value, 0)...)
+	if method != nil {
+		body := p.Flow.Body(method)
+		for _, statement := range body.Returns {
+			items = append(items, listedItems(body, statement.Value, 0)...)
+		}
 	}
 	return items
+}
+
+// asToolConfiguration returns an expression if it is a call of ToolConfiguration, and else nil.
+func asToolConfiguration(scope *python.Scope, expr syntax.Expr) *syntax.Call {
+	if call, ok := expr.(*syntax.Call); ok && astutil.DefinedName(scope, call.Func) == "ToolConfiguration" {
+		return call
+	}
+	return nil
 }
 
 func bracket(expr syntax.Expr) []pyedit.Edit {
@@ -34,9 +46,11 @@ func listedItems(body *callflow.Body, list syntax.Expr, depth int) (items []call
 	case *syntax.BinOp:
 		return slices.Concat(listedItems(body, n.Left, depth), listedItems(body, n.Right, depth))
 	case *syntax.Attribute:
-		for i := 0; body.OfSelf(n) != "" && i < len(body.Function.Class().Def.Body); i++ {
-			statement := body.Function.Class().Def.Body[i]
-			if name, value := framework.Assignment(statement); name != nil && name.ID == body.OfSelf(n) && depth == 0 {
+		if body.OfSelf(n) == "" || depth > 0 {
+			return nil
+		}
+		for _, statement := range body.Function.Class().Def.Body {
+			if name, value := framework.Assignment(statement); name != nil && name.ID == body.OfSelf(n) {
 				return listedItems(body, value, depth+1)
 			}
 		}

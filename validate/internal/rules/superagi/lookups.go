@@ -34,7 +34,7 @@ func replaceWithLookup(body *callflow.Body, node syntax.Node, key, fallback synt
 func lookupText(body *callflow.Body, key, fallback syntax.Expr) string {
 	module := body.Module()
 	call := fmt.Sprintf("%s.get_tool_config(%s)", body.Function.Def.Params[0].Name, astutil.Text(module, key))
-	if fallback == nil || astutil.Text(module, fallback) == "None" {
+	if fallback == nil || astutil.IsNone(fallback) {
 		return call
 	}
 	written := strings.ReplaceAll(astutil.Text(module, fallback), "\r\n", "\n")
@@ -48,14 +48,21 @@ func lookupText(body *callflow.Body, key, fallback syntax.Expr) string {
 	return call + " or " + written
 }
 
-// inPlaceOf brackets an expression with an operator, unless the node that it replaces is a whole value or argument.
+// inPlaceOf puts brackets around "lookup or fallback", unless the node that it replaces is a whole value or argument.
 func inPlaceOf(module *python.Module, node syntax.Node, expression string) string {
-	before := strings.TrimRight(module.File.Text[:node.Range().Start], " ")
-	after := strings.TrimLeft(module.File.Text[node.Range().End:], " ") + "\n"
-	compares := slices.ContainsFunc([]string{"==", "!=", "<=", ">="},
-		func(operator string) bool { return strings.HasSuffix(before, operator) })
-	standsAlone := strings.ContainsAny(before[len(before)-1:], "=(,") && !compares &&
-		strings.ContainsAny(after[:1], "),#\r\n")
+	standsAlone := astutil.ModuleContains(module, func(parent syntax.Node) bool {
+		switch n := parent.(type) {
+		case *syntax.Call:
+			return slices.Contains(n.Args, node.(syntax.Expr))
+		case *syntax.Keyword:
+			return n.Value == node
+		case *syntax.Assign:
+			return n.Value == node
+		case *syntax.AnnAssign:
+			return n.Value == node
+		}
+		return false
+	})
 	if standsAlone || !strings.Contains(expression, ") or ") {
 		return expression
 	}

@@ -18,36 +18,34 @@ var ArgsSchema = &lint.Rule{
 	Example: lint.Example{Sample: "superagi", File: "tides_tool.py", Diff: `
 -    args_schema = TideInput
 +    args_schema: type[BaseModel] = TideInput`},
-	Check: eachTool(checkArgsSchema),
-}
-
-func checkArgsSchema(p *lint.Pass, t *lint.Tool) {
-	written := t.Object.Attribute("args_schema")
-	if t.Object.Method("args") != nil || t.Object.Method("execute") != nil || written.Uncertain {
-		return
-	}
-	if written.Missing || written.Value == (python.None{}) {
-		// With no parameters of its own, a tool still works if the model sends nothing.
-		p.Report(t.Location, t, "%s has no args_schema", t.Symbol).
-			DowngradeIf(len(t.Params) == 0 || t.InputSchema.Get("additionalProperties") != nil, lint.Warning)
-		return
-	}
-	if written.At != t.Object.Declarations("args_schema")[0].At || superagi.IsField(written) {
-		return
-	}
-	module := written.Scope.Module
-	for _, statement := range written.Scope.Owner().(*python.Class).Def.Body {
-		if name, value := framework.Assignment(statement); name != nil && value != nil && value.Range() == written.At {
-			hint, end := "type["+astutil.Text(module, value)+"]", name.End
-			if annotated, ok := statement.(*syntax.AnnAssign); ok {
-				end = annotated.Annotation.Range().End
-			}
-			finding := p.ReportNode(module, statement, t,
-				"SuperAGI ignores the args_schema of %s, as it is not annotated with Type[...]", t.Symbol)
-			if syntax.LastName(value) != "" {
-				finding.WithAdvice("write args_schema: %s = %s", hint, astutil.Text(module, value)).
-					WithFix(pyedit.Replace(syntax.Span{Start: name.End, End: end}, ": "+hint))
+	Check: eachTool(func(p *lint.Pass, t *lint.Tool) {
+		written := t.Object.Attribute("args_schema")
+		if t.Object.Method("args") != nil || t.Object.Method("execute") != nil || written.Uncertain {
+			return
+		}
+		if written.Missing || written.Value == (python.None{}) {
+			// With no parameters of its own, a tool still works if the model sends nothing.
+			p.Report(t.Location, t, "%s has no args_schema", t.Symbol).
+				DowngradeIf(len(t.Params) == 0 || t.InputSchema.Get("additionalProperties") != nil, lint.Warning)
+			return
+		}
+		if written.At != t.Object.Declarations("args_schema")[0].At || superagi.IsField(written) {
+			return
+		}
+		module := written.Scope.Module
+		for _, statement := range written.Scope.Owner().(*python.Class).Def.Body {
+			if name, value := framework.Assignment(statement); name != nil && value != nil && value.Range() == written.At {
+				hint, end := "type["+astutil.Text(module, value)+"]", name.End
+				if annotated, ok := statement.(*syntax.AnnAssign); ok {
+					end = annotated.Annotation.Range().End
+				}
+				finding := p.ReportNode(module, statement, t,
+					"SuperAGI ignores the args_schema of %s, as it is not annotated with Type[...]", t.Symbol)
+				if syntax.LastName(value) != "" {
+					finding.WithAdvice("write args_schema: %s = %s", hint, astutil.Text(module, value)).
+						WithFix(pyedit.Replace(syntax.Span{Start: name.End, End: end}, ": "+hint))
+				}
 			}
 		}
-	}
+	}),
 }

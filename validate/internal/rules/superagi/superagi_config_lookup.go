@@ -1,9 +1,6 @@
 package superagi
 
 import (
-	"strings"
-
-	"toolkit/internal/python/syntax"
 	"toolkit/validate/internal/astutil"
 	"toolkit/validate/internal/lint"
 )
@@ -16,26 +13,23 @@ var ConfigLookup = &lint.Rule{
 	Example: lint.Example{Sample: "superagi", File: "tides_tool.py", Diff: `
 -        key = self.get_tool_config("TIDES_API_KEY", "")
 +        key = self.get_tool_config("TIDES_API_KEY")`},
-	Check: eachTool(checkLookups),
-}
-
-func checkLookups(p *lint.Pass, t *lint.Tool) {
-	for _, method := range astutil.Methods(t.Object.Classes) {
-		body := p.Flow.Body(method)
-		for _, call := range body.Calls {
-			if syntax.LastName(call.Func) != "get_tool_config" || t.Object.Method("get_tool_config") != nil ||
-				len(method.Def.Params) == 0 ||
-				!strings.HasPrefix(astutil.Text(body.Module(), call), method.Def.Params[0].Name+".") {
-				continue
-			}
-			if fallback := call.Argument(1, "default"); fallback != nil {
-				p.ReportNode(body.Module(), fallback, t, "get_tool_config takes no default").
-					WithFix(replaceWithLookup(body, call, call.Argument(0, "key"), fallback)...)
-			} else if runsInConstructor(p, method) {
-				p.ReportNode(body.Module(), call, t,
-					"get_tool_config is called from __init__, before SuperAGI has injected the settings").
-					Downgrade(lint.Warning).WithCost("It misses the value that the user saved.").WithAdvice("call it in _execute")
+	Check: eachTool(func(p *lint.Pass, t *lint.Tool) {
+		for _, method := range astutil.Methods(t.Object.Classes) {
+			body := p.Flow.Body(method)
+			for _, call := range body.Calls {
+				if !astutil.CallsMethod(call.Call, "get_tool_config") || t.Object.Method("get_tool_config") != nil ||
+					len(method.Def.Params) == 0 || !astutil.UsesName(call.Func, method.Def.Params[0].Name) {
+					continue
+				}
+				if fallback := call.Argument(1, "default"); fallback != nil {
+					p.ReportNode(body.Module(), fallback, t, "get_tool_config takes no default").
+						WithFix(replaceWithLookup(body, call, call.Argument(0, "key"), fallback)...)
+				} else if runsInConstructor(p, method) {
+					p.ReportNode(body.Module(), call, t,
+						"get_tool_config is called from __init__, before SuperAGI has injected the settings").
+						Downgrade(lint.Warning).WithCost("It misses the value that the user saved.").WithAdvice("call it in _execute")
+				}
 			}
 		}
-	}
+	}),
 }

@@ -17,18 +17,21 @@ var Constructor = &lint.Rule{
      args_schema: type[BaseModel] = TideInput
 -    region: str`},
 	Check: func(p *lint.Pass) {
-		needy := map[*python.Class]bool{}
+		reported := map[*python.Class]bool{}
 		eachTool(func(p *lint.Pass, t *lint.Tool) {
 			if need := neededArgument(t.Object, t.Contract); need != "" && !t.Object.Extended {
-				needy[t.Owner] = true
+				reported[t.Owner] = true
 				p.Report(t.Location, t, "%s has no default for %s", t.Symbol, need)
 			}
 		})(p)
 		eachToolkit(func(p *lint.Pass, kit *superagi.Toolkit) {
-			for i, method := 0, kit.Method("get_tools"); method != nil && i < len(p.Flow.Body(method).Calls); i++ {
-				call := p.Flow.Body(method).Calls[i]
+			method := kit.Method("get_tools")
+			if method == nil {
+				return
+			}
+			for _, call := range p.Flow.Body(method).Calls {
 				class, ok := call.In.Scope.Eval(call.Func).(*python.Class)
-				if ok && slices.Contains(kit.Tools, class) && !needy[class] && len(call.Args)+len(call.Keywords) > 0 {
+				if ok && slices.Contains(kit.Tools, class) && !reported[class] && len(call.Args)+len(call.Keywords) > 0 {
 					p.ReportNode(method.Scope.Module, call, nil, "the arguments of %s are lost", class.Def.Name.ID).
 						DowngradeIf(call.Keyword("name") == nil, lint.Warning).
 						WithCost("SuperAGI discards this instance, and builds another with no arguments.")

@@ -24,7 +24,12 @@ var Environment = &lint.Rule{
 -        import os
 -        key = os.getenv("TIDES_API_KEY")
 +        key = self.get_tool_config("TIDES_API_KEY")`},
-	Check: eachHostedFile(checkEnvironmentReads),
+	Check: eachHostedFile(func(p *lint.Pass, module *python.Module) {
+		// Searching the text only saves time: even an aliased import has one of these words.
+		if words.AnyIn(module.File.Text, "env", "get_config") {
+			findEnvironmentReads(p, module.Scope(), module.File.Body)
+		}
+	}),
 }
 
 // environmentRead takes os.getenv(key, fallback), os.environ.get(key, fallback), os.environ[key] or "key in os.environ"
@@ -32,8 +37,7 @@ var Environment = &lint.Rule{
 func environmentRead(scope *python.Scope, node syntax.Node) (key, fallback syntax.Expr) {
 	switch n := node.(type) {
 	case *syntax.Call:
-		name := syntax.LastName(n.Func)
-		if strings.HasPrefix(name, "get") && python.Is(scope.Eval(n.Func), "os.getenv", "os.environ.get", hostConfig) {
+		if python.Is(scope.Eval(n.Func), "os.getenv", "os.environ.get", hostConfig) {
 			return n.Argument(0, "key"), n.Argument(1, "default")
 		}
 	case *syntax.Compare:
@@ -42,7 +46,7 @@ func environmentRead(scope *python.Scope, node syntax.Node) (key, fallback synta
 			return n.Operands[0], nil
 		}
 	case *syntax.Subscript:
-		if syntax.LastName(n.Value) == "environ" && scope.Eval(n.Value) == python.External("os.environ") {
+		if scope.Eval(n.Value) == python.External("os.environ") {
 			return n.Index, nil
 		}
 	}
@@ -52,42 +56,37 @@ func environmentRead(scope *python.Scope, node syntax.Node) (key, fallback synta
 // hostConfig reads the environment and the host's config.yaml, and not a toolkit's settings.
 const hostConfig = "superagi.config.config.get_config"
 
-func checkEnvironmentReads(p *lint.Pass, module *python.Module) {
-	if !strings.Contains(module.File.Text, "env") && !strings.Contains(module.File.Text, "get_config") {
-		return
+func findEnvironmentReads(p *lint.Pass, scope *python.Scope, body []syntax.Stmt) {
+	isRead := func(expr syntax.Expr) bool {
+		key, _ := environmentRead(scope, expr)
+		return key != nil
 	}
-	var search func(scope *python.Scope, body []syntax.Stmt)
-	search = func(scope *python.Scope, body []syntax.Stmt) {
-		var statement syntax.Node
-		syntax.WalkAll(body, func(node syntax.Node) bool {
-			switch n := node.(type) {
-			case *syntax.FunctionDef:
-				for _, param := range n.Params {
-					if key, _ := environmentRead(scope, param.Default); key != nil {
-						reportEnvironmentRead(p, scope, n, param.Default)
-					}
+	var statement syntax.Node
+	syntax.WalkAll(body, func(node syntax.Node) bool {
+		switch n := node.(type) {
+		case *syntax.FunctionDef:
+			for _, param := range n.Params {
+				if isRead(param.Default) {
+					reportEnvironmentRead(p, scope, n, param.Default)
 				}
-				search(scope.Definition(n).(*python.Function).Body(), n.Body)
-				return false
-			case *syntax.ClassDef:
-				search(scope.Definition(n).(*python.Class).Body(), n.Body)
-				return false
-			case *syntax.Assign:
-				statement = n
-				if slices.ContainsFunc(n.Targets,
-					func(target syntax.Expr) bool { key, _ := environmentRead(scope, target); return key != nil }) {
-					return false
-				}
-			case syntax.Stmt:
-				statement = n
 			}
-			if key, _ := environmentRead(scope, node); key != nil {
-				reportEnvironmentRead(p, scope, statement, node)
+			findEnvironmentReads(p, scope.Definition(n).(*python.Function).Body(), n.Body)
+			return false
+		case *syntax.ClassDef:
+			findEnvironmentReads(p, scope.Definition(n).(*python.Class).Body(), n.Body)
+			return false
+		case *syntax.Assign:
+			statement = n
+			return !slices.ContainsFunc(n.Targets, isRead) // That would be a write.
+		case syntax.Stmt:
+			statement = n
+		case syntax.Expr:
+			if isRead(n) {
+				reportEnvironmentRead(p, scope, statement, n)
 			}
-			return !python.IsMainGuard(node)
-		})
-	}
-	search(module.Scope(), module.File.Body)
+		}
+		return !python.IsMainGuard(node)
+	})
 }
 
 type toolkitKeys struct {
@@ -136,8 +135,9 @@ func reportEnvironmentRead(p *lint.Pass, scope *python.Scope, statement, read sy
 	method, inFunction := scope.Owner().(*python.Function)
 	test, isTest := read.(*syntax.Compare)
 	_, raises := read.(*syntax.Subscript)
+	catchesKeyError := func(h *syntax.Handler) bool { return h.Type != nil && astutil.Catches(scope, h, "KeyError") }
 	switch variable, value := framework.Assignment(statement); {
-	case inFunction && (!canLookUp(p, method) || raises && strings.Contains(astutil.Text(module, method.Def), "KeyError")):
+	case inFunction && (!canLookUp(p, method) || raises && astutil.Contains(method.Def, catchesKeyError)):
 	case inFunction && isTest:
 		comparison := map[string]string{"in": " is not None", "not in": " is None"}[test.Ops[0]]
 		finding.WithFix(pyedit.Replace(read, lookupText(p.Flow.Body(method), key, nil)+comparison))
@@ -148,15 +148,16 @@ func reportEnvironmentRead(p *lint.Pass, scope *python.Scope, statement, read sy
 	}
 }
 
-// isOnlySource reports whether a tool's method has a key from the environment alone, though other code looks it up.
+// isOnlySource reports whether the read is in a tool's method, and that tool's class never looks the key up.
 func isOnlySource(p *lint.Pass, scope *python.Scope, key string) bool {
 	method, ok := scope.Owner().(*python.Function)
-	if !ok || !canLookUp(p, method) {
-		return false
-	}
-	text := strings.ReplaceAll(astutil.Text(scope.Module, method.Class().Def), "'", `"`)
-	return !strings.Contains(text, `get_tool_config("`+key) && !strings.Contains(text, `get_tool_config(key="`+key) &&
-		strings.Contains(text, `"`+key+`"`)
+	return ok && canLookUp(p, method) && !astutil.Contains(method.Class().Def, func(call *syntax.Call) bool {
+		if !astutil.CallsMethod(call, "get_tool_config") {
+			return false
+		}
+		name, known := scope.Eval(call.Argument(0, "key")).(string)
+		return !known || name == key
+	})
 }
 
 // canLookUp reports whether a function is a tool's method that runs once the settings are injected.
@@ -171,17 +172,9 @@ func inlineLookup(
 	p *lint.Pass, module *python.Module, assignment syntax.Node, variable *syntax.Name, key, fallback syntax.Expr,
 ) []pyedit.Edit {
 	removal, alone := pyedit.RemoveLines(module.File, assignment)
-	edits, uses := []pyedit.Edit{removal}, 0
-	isUse := func(node syntax.Node) bool {
-		name, ok := node.(*syntax.Name)
-		return ok && name.ID == variable.ID && name != variable
-	}
-	syntax.WalkAll(module.File.Body, func(node syntax.Node) bool {
-		if isUse(node) {
-			uses++
-		}
-		return true
-	})
+	edits := []pyedit.Edit{removal}
+	isUse := func(node syntax.Node) bool { return astutil.IsName(node, variable.ID) && node != variable }
+	uses := astutil.CountName(module, variable.ID) - 1
 	var classes []*python.Class
 	for _, statement := range module.File.Body {
 		if class, ok := module.Scope().Definition(statement).(*python.Class); ok {
@@ -194,8 +187,7 @@ func inlineLookup(
 		}
 	}
 	importedElsewhere := slices.ContainsFunc(p.Code.Modules, func(other *python.Module) bool {
-		return slices.Contains(other.Imports(), module) && words.AnyIn(other.File.Text, " "+variable.ID,
-			"."+variable.ID, "import *")
+		return slices.Contains(other.Imports(), module) && astutil.ModuleHasIdentifier(other, variable.ID, "*")
 	})
 	if !alone || uses == 0 || len(edits)-1 != uses || importedElsewhere ||
 		!slices.Contains(module.File.Body, assignment.(syntax.Stmt)) {
@@ -204,7 +196,8 @@ func inlineLookup(
 	return edits
 }
 
-// replaceUses minds that Python 3.10 cannot have an f-string's own quote inside its braces.
+// replaceUses puts text in place of each use in a method. Python 3.10 cannot have an f-string's own quote inside its
+// braces, so it swaps quotes there, and skips a use where that is not possible.
 func replaceUses(
 	module *python.Module, method *python.Function, isUse func(syntax.Node) bool, text string,
 ) (edits []pyedit.Edit) {

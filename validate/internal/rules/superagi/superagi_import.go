@@ -22,10 +22,10 @@ var Import = &lint.Rule{
 		for _, statement := range p.ImportsOf(module) {
 			rest, ofHost := strings.CutPrefix(statement.Module, "superagi.tools.")
 			folder, _, deeper := strings.Cut(rest, ".")
-			if _, own := module.Imported(statement); ofHost && !own && !statement.Optional &&
-				!slices.Contains(superagi.BuiltinFolders, folder) &&
-				!slices.Contains([]string{"base_tool", "external_tools", "marketplace_tools", "tool_response_query_manager"},
-					folder) {
+			_, own := module.Imported(statement)
+			exists := slices.Contains(superagi.BuiltinFolders, folder) ||
+				slices.Contains([]string{"base_tool", "external_tools", "marketplace_tools", "tool_response_query_manager"}, folder)
+			if ofHost && !own && !statement.Optional && !exists {
 				finding := p.ReportNode(module, statement.Node, nil, "the host has no superagi.tools.%s", folder).
 					DowngradeIf(deeper, lint.Warning)
 				if folder == "key_type" {

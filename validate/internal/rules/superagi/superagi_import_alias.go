@@ -17,9 +17,11 @@ var ImportAlias = &lint.Rule{
 +from tides_tool import TideTool`},
 	Check: eachRootFile(func(p *lint.Pass, module *python.Module) {
 		for _, statement := range p.ImportsOf(module) {
-			from, _ := statement.Node.(*syntax.ImportFrom)
-			for i := 0; from != nil && !statement.Deferred && !statement.Optional && i < len(from.Names); i++ {
-				alias := from.Names[i]
+			from, ok := statement.Node.(*syntax.ImportFrom)
+			if !ok || statement.Deferred || statement.Optional {
+				continue
+			}
+			for _, alias := range from.Names {
 				value, _ := module.Scope().Lookup(alias.As)
 				if class, ok := value.(*python.Class); ok && superagi.Scans(class) {
 					if _, underOwnName := module.Scope().Lookup(class.Def.Name.ID); !underOwnName {

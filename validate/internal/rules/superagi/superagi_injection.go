@@ -21,29 +21,24 @@ var Injection = &lint.Rule{
 
      def _execute(self, port: str) -> str:
          return self.goals[0]`},
-	Check: eachTool(checkInjection),
-}
-
-var injected = strings.Fields(
-	"llm goals instructions agent_id agent_execution_id resource_manager tool_response_manager")
-
-func checkInjection(p *lint.Pass, t *lint.Tool) {
-	if t.Object.Foreign() || t.Object.Extended {
-		return
-	}
-	for _, method := range astutil.Methods(t.Object.Classes) {
-		body := p.Flow.Body(method)
-		seen := strings.Contains(astutil.Text(body.Module(), method.Def), "hasattr(")
-		syntax.WalkAll(method.Def.Body, func(node syntax.Node) bool {
-			name := body.OfSelf(node)
-			if !seen && slices.Contains(injected, name) && !classes.Declares(t.Object, t.Contract, name) &&
-				!slices.Contains(body.Stores,
-					node.(*syntax.Attribute)) {
-				seen = true
-				p.ReportNode(body.Module(), node, t, "%s uses self.%s without declaring it", t.Symbol, name).
-					WithAdvice("add %s: Any = None to the class", name)
+	Check: eachTool(func(p *lint.Pass, t *lint.Tool) {
+		if t.Object.Foreign() || t.Object.Extended {
+			return
+		}
+		for _, method := range astutil.Methods(t.Object.Classes) {
+			body := p.Flow.Body(method)
+			for _, use := range astutil.All[*syntax.Attribute](method.Def.Body...) {
+				name := body.OfSelf(use)
+				if slices.Contains(injected, name) && !classes.Declares(t.Object, t.Contract, name) &&
+					!slices.Contains(body.Stores, use) && !astutil.Calls(body.Scope, method.Def, "builtins.hasattr") {
+					p.ReportNode(body.Module(), use, t, "%s uses self.%s without declaring it", t.Symbol, name).
+						WithAdvice("add %s: Any = None to the class", name)
+					break
+				}
 			}
-			return true
-		})
-	}
+		}
+	}),
 }
+
+var injected = strings.Fields("llm goals instructions agent_id agent_execution_id resource_manager " +
+	"tool_response_manager")

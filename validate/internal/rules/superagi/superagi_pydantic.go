@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"toolkit/internal/base/words"
 	"toolkit/internal/framework"
 	"toolkit/internal/python"
 	"toolkit/internal/python/hints"
@@ -21,39 +22,41 @@ var Pydantic = &lint.Rule{
 	Example: lint.Example{Sample: "superagi", File: "tides_tool.py", Diff: `
 -from pydantic import BaseModel, Field, field_validator
 +from pydantic import BaseModel, Field`},
-	Check: checkPydanticVersion,
+	Check: func(p *lint.Pass) {
+		eachHostedFile(checkPydantic2Imports)(p)
+		eachHostedFile(checkPydantic2Attributes)(p)
+		eachTool(checkInputModel)(p)
+	},
 }
 
 var onlyPydantic2 = strings.Fields(
 	`field_validator model_validator field_serializer model_serializer computed_field RootModel TypeAdapter
 	AliasChoices AliasPath AfterValidator BeforeValidator StringConstraints ValidationInfo validate_call`)
 
-func checkPydanticVersion(p *lint.Pass) {
-	eachHostedFile(func(p *lint.Pass, module *python.Module) {
-		for _, statement := range p.ImportsOf(module) {
-			from, _ := statement.Node.(*syntax.ImportFrom)
-			if statement.Optional || statement.Level > 0 {
-				continue
-			} else if statement.Module == "pydantic.v1" {
-				p.ReportNode(module, statement.Node, nil, "the host's pydantic 1.10.8 has no pydantic.v1").
-					WithAdvice("import from pydantic")
-			}
-			for i := 0; from != nil && from.Module == "pydantic" && i < len(from.Names); i++ {
-				if slices.Contains(onlyPydantic2, from.Names[i].Name) {
-					p.ReportNode(module, from.Names[i], nil, "%s is pydantic 2's, and SuperAGI has pydantic 1", from.Names[i].Name)
+const isPydantic2 = "%s is pydantic 2's, and SuperAGI has pydantic 1"
+
+func checkPydantic2Imports(p *lint.Pass, module *python.Module) {
+	for _, statement := range p.ImportsOf(module) {
+		switch from, _ := statement.Node.(*syntax.ImportFrom); {
+		case statement.Optional || statement.Level > 0:
+		case statement.Module == "pydantic.v1":
+			p.ReportNode(module, statement.Node, nil, "the host's pydantic 1.10.8 has no pydantic.v1").
+				WithAdvice("import from pydantic")
+		case from != nil && from.Module == "pydantic":
+			for _, alias := range from.Names {
+				if slices.Contains(onlyPydantic2, alias.Name) {
+					p.ReportNode(module, alias, nil, isPydantic2, alias.Name)
 				}
 			}
 		}
-		findPydantic2Uses(p, module)
-	})(p)
-	eachTool(func(p *lint.Pass, t *lint.Tool) {
-		if t.Input.Class != nil {
-			checkInputModel(p, t, t.Input.Class)
-		}
-	})(p)
+	}
 }
 
-func checkInputModel(p *lint.Pass, t *lint.Tool, model *python.Class) {
+func checkInputModel(p *lint.Pass, t *lint.Tool) {
+	model := t.Input.Class
+	if model == nil {
+		return
+	}
 	module := model.Scope.Module
 	for _, statement := range model.Def.Body {
 		name, value := framework.Assignment(statement)
@@ -75,28 +78,25 @@ func checkInputModel(p *lint.Pass, t *lint.Tool, model *python.Class) {
 	}
 }
 
-func findPydantic2Uses(p *lint.Pass, module *python.Module) {
-	text := module.File.Text
-	if !strings.Contains(text, "pydantic.") && !strings.Contains(text, ".model_") || strings.Contains(text, "hasattr(") {
+var pydantic2Methods = strings.Fields("model_dump model_dump_json model_validate model_validate_json model_json_schema")
+
+func checkPydantic2Attributes(p *lint.Pass, module *python.Module) {
+	// A file with hasattr probably supports both versions.
+	if !words.AnyIn(module.File.Text, "pydantic", "model_") || astutil.ModuleHasIdentifier(module, "hasattr") {
 		return
 	}
-	syntax.WalkAll(module.File.Body, func(node syntax.Node) bool {
-		attribute, ok := node.(*syntax.Attribute)
-		if !ok {
-			return true
+	for _, attribute := range astutil.All[*syntax.Attribute](module.File.Body...) {
+		name := attribute.Attr
+		if slices.Contains(onlyPydantic2, name) && module.Scope().Eval(attribute.Value) == python.External("pydantic") {
+			p.ReportNode(module, attribute, nil, isPydantic2, name)
 		}
-		owner := module.Scope().Eval(framework.Uncalled(attribute.Value))
-		class, _ := owner.(*python.Class)
-		isMethod := slices.Contains([]string{
-			"model_dump", "model_dump_json", "model_validate", "model_validate_json", "model_json_schema",
-		}, attribute.Attr)
-		if owner == python.External("pydantic") && slices.Contains(onlyPydantic2, attribute.Attr) {
-			p.ReportNode(module, attribute, nil, "%s is pydantic 2's, and SuperAGI has pydantic 1", attribute.Attr)
-		} else if isMethod && !strings.Contains(module.File.Text,
-			"def "+attribute.Attr) && !strings.Contains(module.File.Text, "openai") {
-			p.ReportNode(module, attribute, nil, "%s is pydantic 2's, and SuperAGI has pydantic 1", attribute.Attr).
-				DowngradeIf(class == nil, lint.Warning).WithCost("The call fails with an AttributeError.")
+		// The file may define the method itself, and OpenAI's models have it under either version.
+		definesIt := func(def *syntax.FunctionDef) bool { return def.Name.ID == name }
+		if slices.Contains(pydantic2Methods, name) && !astutil.ModuleContains(module, definesIt) &&
+			!astutil.ModuleHasWord(module, "openai") {
+			_, onOwnClass := module.Scope().Eval(framework.Uncalled(attribute.Value)).(*python.Class)
+			p.ReportNode(module, attribute, nil, isPydantic2, name).DowngradeIf(!onOwnClass, lint.Warning).
+				WithCost("The call fails with an AttributeError.")
 		}
-		return true
-	})
+	}
 }

@@ -21,39 +21,50 @@ var RelativeImport = &lint.Rule{
 	Example: lint.Example{Sample: "superagi", File: "tides_toolkit.py", Diff: `
 -from .tides_tool import TideTool
 +from tides_tool import TideTool`},
-	Check: eachHostedFile(checkRelativeImports),
-}
-
-func checkRelativeImports(p *lint.Pass, module *python.Module) {
-	layout := lint.Cached(p, readLayout)
-	for _, statement := range p.ImportsOf(module) {
-		from, ok := statement.Node.(*syntax.ImportFrom)
-		if !ok || from.Level == 0 || statement.Optional {
-			continue
-		}
-		if layout.rootFiles[module] == "" {
-			// A sub-package that is imported by its bare name has no parent.
-			above := path.Join(path.Dir(module.Path), strings.Repeat("../", from.Level-1))
-			if from.Level > 1 && slices.Contains(slices.Collect(maps.Values(layout.homes)), above) &&
-				!p.Code.Mentions("external_tools", "superagi.tools."+path.Base(above)) {
+	Check: eachHostedFile(func(p *lint.Pass, module *python.Module) {
+		for _, statement := range p.ImportsOf(module) {
+			switch from, ok := statement.Node.(*syntax.ImportFrom); {
+			case !ok || from.Level == 0 || statement.Optional:
+			case lint.Cached(p, readLayout).rootFiles[module] != "":
+				finding := p.ReportNode(module, from, nil, "%s has a relative import", path.Base(module.Path))
+				if statement.Deferred {
+					finding.Downgrade(lint.Warning).WithCost("It works or fails by the order in which the host lists its folders.")
+				}
+				finding.WithFix(makeAbsolute(p, module, from)...)
+			case reachesRoot(p, module, from):
 				p.ReportNode(module, from, nil, "this relative import reaches above the sub-package")
 			}
-			continue
 		}
-		finding := p.ReportNode(module, from, nil, "%s has a relative import", path.Base(module.Path))
-		if statement.Deferred {
-			finding.Downgrade(lint.Warning).WithCost("It works or fails by the order in which the host lists its folders.")
-		}
-		text := astutil.Text(module, from)
-		dot, keyword := from.Start+strings.IndexByte(text, '.'), from.Start+strings.Index(text, "import")
-		switch isTaken := func(alias *syntax.Alias) bool {
-			return p.IsPreinstalled(alias.Name) || !p.Exists(path.Join(path.Dir(module.Path), alias.Name+".py"))
-		}; {
-		case from.Level > 1:
-		case from.Module != "" && !p.IsPreinstalled(statement.Top()):
-			finding.WithFix(pyedit.Replace(syntax.Span{Start: from.Start, End: dot + 1}, "from "))
-		case from.Module == "" && !strings.Contains(text, "(") && !slices.ContainsFunc(from.Names, isTaken):
-			finding.WithFix(pyedit.Replace(syntax.Span{Start: from.Start, End: keyword}, ""))
-		}
+	}),
+}
+
+// reachesRoot reports whether an import in a sub-package goes up to the toolkit's root. That fails, since the root is
+// no package, unless some file imports the toolkit by its full name under the host.
+func reachesRoot(p *lint.Pass, module *python.Module, from *syntax.ImportFrom) bool {
+	above := path.Join(path.Dir(module.Path), strings.Repeat("../", from.Level-1))
+	usesFullName := func(m *python.Module) bool {
+		return astutil.ModuleHasWord(m, "external_tools") ||
+			astutil.ModuleHasWord(m, "superagi.tools."+strings.ToLower(path.Base(above)))
 	}
+	roots := slices.Collect(maps.Values(lint.Cached(p, readLayout).homes))
+	return from.Level > 1 && slices.Contains(roots, above) && !slices.ContainsFunc(p.Code.Modules, usesFullName)
+}
+
+// makeAbsolute drops the dot of an import, unless the bare name would then mean something else.
+func makeAbsolute(p *lint.Pass, module *python.Module, from *syntax.ImportFrom) []pyedit.Edit {
+	text := astutil.Text(module, from)
+	replaceStart := func(length int, with string) []pyedit.Edit {
+		return []pyedit.Edit{pyedit.Replace(syntax.Span{Start: from.Start, End: from.Start + length}, with)}
+	}
+	isTaken := func(alias *syntax.Alias) bool {
+		return p.IsPreinstalled(alias.Name) || !p.Exists(path.Join(path.Dir(module.Path), alias.Name+".py"))
+	}
+	switch top, _, _ := strings.Cut(from.Module, "."); {
+	case from.Level > 1:
+	case top != "" && !p.IsPreinstalled(top):
+		return replaceStart(strings.IndexByte(text, '.')+1, "from ")
+	case top == "" && !strings.Contains(text, "(") && !slices.ContainsFunc(from.Names, isTaken):
+		return replaceStart(strings.Index(text, "import"), "")
+	}
+	return nil
 }

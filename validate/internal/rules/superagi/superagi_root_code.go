@@ -27,61 +27,60 @@ var RootCode = &lint.Rule{
 +    @validator("metres", allow_reuse=True)
      def positive(cls, value):
          return abs(value)`},
-	Check: eachRootFile(checkRootCode),
-}
-
-func checkRootCode(p *lint.Pass, module *python.Module) {
-	var inspect func(scope *python.Scope, body []syntax.Stmt)
-	inspect = func(scope *python.Scope, body []syntax.Stmt) {
-		syntax.WalkAll(body, func(node syntax.Node) bool {
-			switch n := node.(type) {
-			case *syntax.If:
-				// An exit behind a condition, as for a missing key, is as bad when the condition holds.
-				if !python.IsMainGuard(n) {
-					findExits(p, scope, n)
+	Check: eachRootFile(func(p *lint.Pass, module *python.Module) {
+		var inspect func(scope *python.Scope, body []syntax.Stmt)
+		inspect = func(scope *python.Scope, body []syntax.Stmt) {
+			syntax.WalkAll(body, func(node syntax.Node) bool {
+				switch n := node.(type) {
+				case *syntax.If:
+					// An exit behind a condition, as for a missing key, is as bad when the condition holds.
+					if !python.IsMainGuard(n) {
+						findExits(p, scope, n)
+					}
+					return false
+				case *syntax.Try, *syntax.Lambda:
+					return false
+				case *syntax.FunctionDef:
+					checkRootDecorators(p, scope.Definition(n).(*python.Function))
+					return false
+				case *syntax.ClassDef:
+					class := scope.Definition(n).(*python.Class)
+					if class.Decorated("dataclasses.dataclass") && module.Postponement() != nil && slices.ContainsFunc(n.Body,
+						astutil.IsAnnotated) {
+						p.ReportNode(module, module.Postponement(), nil,
+							"the dataclass %s cannot be defined under postponed annotations in a root file", n.Name.ID).
+							WithAdvice("remove this import, or move the dataclass into a sub-package")
+					}
+					inspect(class.Body(), n.Body)
+					return false
+				case *syntax.Assign:
+					inspect(scope, []syntax.Stmt{&syntax.ExprStmt{Value: n.Value}})
+					return false
+				case *syntax.Subscript:
+					key, ok := scope.Eval(n.Index).(string)
+					if ok && scope.Eval(n.Value) == python.External("os.environ") && key != "PATH" && key != "HOME" {
+						p.ReportNode(module, n, nil,
+							"%s is read from the environment on import, which raises where the host does not have it", key).
+							WithAdvice("read it in _execute, with self.get_tool_config(%q)", key)
+					}
+				case *syntax.Call:
+					if isScriptCall(scope, n, 1) {
+						p.ReportNode(module, n.Func, nil,
+							"SuperAGI runs every file in the root, and so calls %s", astutil.Text(module, n.Func))
+					}
 				}
-				return false
-			case *syntax.Try, *syntax.Lambda:
-				return false
-			case *syntax.FunctionDef:
-				checkRootDecorators(p, scope.Definition(n).(*python.Function))
-				return false
-			case *syntax.ClassDef:
-				class := scope.Definition(n).(*python.Class)
-				if class.Decorated("dataclasses.dataclass") && module.Postponement() != nil && slices.ContainsFunc(n.Body,
-					astutil.IsAnnotated) {
-					p.ReportNode(module, module.Postponement(), nil,
-						"the dataclass %s cannot be defined under postponed annotations in a root file", n.Name.ID).
-						WithAdvice("remove this import, or move the dataclass into a sub-package")
-				}
-				inspect(class.Body(), n.Body)
-				return false
-			case *syntax.Assign:
-				inspect(scope, []syntax.Stmt{&syntax.ExprStmt{Value: n.Value}})
-				return false
-			case *syntax.Subscript:
-				key, ok := scope.Eval(n.Index).(string)
-				if ok && scope.Eval(n.Value) == python.External("os.environ") && key != "PATH" && key != "HOME" {
-					p.ReportNode(module, n, nil,
-						"%s is read from the environment on import, which raises where the host does not have it", key).
-						WithAdvice("read it in _execute, with self.get_tool_config(%q)", key)
-				}
-			case *syntax.Call:
-				if isScriptCall(scope, n, 1) {
-					p.ReportNode(module, n.Func, nil,
-						"SuperAGI runs every file in the root, and so calls %s", astutil.Text(module, n.Func))
-				}
-			}
-			return true
-		})
-	}
-	inspect(module.Scope(), module.File.Body)
+				return true
+			})
+		}
+		inspect(module.Scope(), module.File.Body)
+	}),
 }
 
 var scriptCalls = []python.External{"setuptools.setup", "distutils.core.setup", "sys.exit", "builtins.exit",
 	"builtins.quit", "builtins.input", "unittest.main"}
 
-// isScriptCall also looks as far as depth into the file's own functions, for a main() with no guard.
+// isScriptCall recognises a call that only a script should make. It looks depth levels into the file's own functions,
+// to find an unguarded main().
 func isScriptCall(scope *python.Scope, call *syntax.Call, depth int) bool {
 	callee := scope.Eval(call.Func)
 	if own, ok := callee.(*python.Function); ok && depth > 0 {
@@ -90,13 +89,7 @@ func isScriptCall(scope *python.Scope, call *syntax.Call, depth int) bool {
 			if bare, ok := statement.(*syntax.ExprStmt); ok {
 				value = bare.Value
 			}
-			found := false
-			syntax.Walk(value, func(node syntax.Node) bool {
-				inner, ok := node.(*syntax.Call)
-				found = found || ok && isScriptCall(own.Body(), inner, depth-1)
-				return !found
-			})
-			return found
+			return astutil.Contains(value, func(inner *syntax.Call) bool { return isScriptCall(own.Body(), inner, depth-1) })
 		})
 	}
 	return python.Is(callee, scriptCalls...) || syntax.LastName(call.Func) == "parse_args"

@@ -4,7 +4,6 @@ import (
 	"toolkit/internal/data/secrets"
 	"toolkit/internal/framework/superagi"
 	"toolkit/internal/python"
-	"toolkit/internal/python/syntax"
 	"toolkit/validate/internal/astutil"
 	"toolkit/validate/internal/lint"
 )
@@ -18,20 +17,20 @@ var SecretKey = &lint.Rule{
 -        return [ToolConfiguration(key="TIDES_API_KEY")]
 +        return [ToolConfiguration(key="TIDES_API_KEY", is_secret=True)]`},
 	Check: eachToolkit(func(p *lint.Pass, kit *superagi.Toolkit) {
-		method := kit.Method("get_env_keys")
-		for _, item := range returnedItems(p, method) {
-			call, _ := item.Expr.(*syntax.Call)
-			if key, plain := item.Scope.Eval(item.Expr).(string); plain && secrets.IsSecretKey(key) {
-				p.ReportNode(method.Scope.Module, item.Expr, nil, "%s is not marked as a secret", key).Downgrade(lint.Info)
-			} else if call != nil && syntax.LastName(call.Func) == "ToolConfiguration" && call.Keyword("") == nil {
-				marked := call.Argument(3, "is_secret")
-				if key := python.Str(item.Scope.Eval(call.Argument(0, "key"))); secrets.IsSecretKey(key) &&
-					(marked == nil || item.Scope.Eval(marked) == false) {
-					finding := p.ReportNode(method.Scope.Module, call, nil, "%s is not marked as a secret", key).
-						WithAdvice("give it is_secret=True")
-					if marked == nil {
-						finding.WithFix(astutil.AddKeyword(method.Scope.Module, call, "is_secret=True"))
-					}
+		for _, item := range returnedItems(p, kit.Method("get_env_keys")) {
+			module := item.Scope.Module
+			if key, isText := item.Scope.Eval(item.Expr).(string); isText && secrets.IsSecretKey(key) {
+				p.ReportNode(module, item.Expr, nil, "%s is not marked as a secret", key).Downgrade(lint.Info)
+			}
+			call := asToolConfiguration(item.Scope, item.Expr)
+			if call == nil || call.Keyword("") != nil {
+				continue
+			}
+			key, marked := python.Str(item.Scope.Eval(call.Argument(0, "key"))), call.Argument(3, "is_secret")
+			if secrets.IsSecretKey(key) && (marked == nil || item.Scope.Eval(marked) == false) {
+				finding := p.ReportNode(module, call, nil, "%s is not marked as a secret", key).WithAdvice("give it is_secret=True")
+				if marked == nil {
+					finding.WithFix(astutil.AddKeyword(module, call, "is_secret=True"))
 				}
 			}
 		}

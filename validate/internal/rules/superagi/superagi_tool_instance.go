@@ -2,7 +2,6 @@ package superagi
 
 import (
 	"cmp"
-	"strings"
 
 	"toolkit/internal/framework/superagi"
 	"toolkit/internal/python"
@@ -21,42 +20,40 @@ var ToolInstance = &lint.Rule{
      def get_tools(self) -> list[BaseTool]:
 -        return [TideTool]
 +        return [TideTool()]`},
-	Check: eachToolkit(checkGetTools),
-}
-
-func checkGetTools(p *lint.Pass, kit *superagi.Toolkit) {
-	method := kit.Method("get_tools")
-	if method == nil || method.Decorated("abc.abstractmethod") {
-		return
-	}
-	body, module := p.Flow.Body(method), method.Scope.Module
-	if body.Yields || len(body.Returns) == 0 && len(body.Raises) == 0 {
-		p.ReportNode(module, method.Def.Name, nil, "get_tools does not return a list")
-	}
-	for _, statement := range body.Returns {
-		value := body.Scope.Eval(statement.Value)
-		callee, _, _ := python.CallOf(value)
-		generator, _ := statement.Value.(*syntax.Comprehension)
-		if class, lone := cmp.Or(callee, value).(*python.Class); lone && superagi.Scans(class) {
-			p.ReportNode(module, statement.Value, nil, "get_tools returns one tool, not a list").
-				WithAdvice("put it in brackets").WithFix(bracket(statement.Value)...)
-		} else if _, isDict := value.(*python.Dict); isDict || generator != nil && generator.Bracket == '(' ||
-			statement.Value == nil || value == (python.None{}) {
-			p.ReportNode(module, statement, nil, "get_tools does not return a list")
+	Check: eachToolkit(func(p *lint.Pass, kit *superagi.Toolkit) {
+		method := kit.Method("get_tools")
+		if method == nil || method.Decorated("abc.abstractmethod") {
+			return
 		}
-		for _, item := range listedItems(body, statement.Value, 0) {
-			if class, ok := item.Scope.Eval(item.Expr).(*python.Class); ok {
-				finding := p.ReportNode(item.Scope.Module, item.Expr, nil,
-					"get_tools returns the class %s, not an instance", class.Def.Name.ID)
-				// A list outside the method may have other users, who want the classes.
-				finding.WithAdvice("write %s()", astutil.Text(module, item.Expr))
-				if method.Def.Contains(item.Expr.Range()) ||
-					strings.Count(module.File.Text, astutil.Text(module, statement.Value)) == 2 {
-					finding.WithFix(pyedit.Insert(item.Expr.Range().End, "()"))
+		body, module := p.Flow.Body(method), method.Scope.Module
+		if body.Yields || len(body.Returns) == 0 && len(body.Raises) == 0 {
+			p.ReportNode(module, method.Def.Name, nil, "get_tools does not return a list")
+		}
+		for _, statement := range body.Returns {
+			value := body.Scope.Eval(statement.Value)
+			callee, _, _ := python.CallOf(value)
+			generator, _ := statement.Value.(*syntax.Comprehension)
+			if class, lone := cmp.Or(callee, value).(*python.Class); lone && superagi.Scans(class) {
+				p.ReportNode(module, statement.Value, nil, "get_tools returns one tool, not a list").
+					WithAdvice("put it in brackets").WithFix(bracket(statement.Value)...)
+			} else if _, isDict := value.(*python.Dict); isDict || generator != nil && generator.Bracket == '(' ||
+				statement.Value == nil || value == (python.None{}) {
+				p.ReportNode(module, statement, nil, "get_tools does not return a list")
+			}
+			for _, item := range listedItems(body, statement.Value, 0) {
+				if class, ok := item.Scope.Eval(item.Expr).(*python.Class); ok {
+					finding := p.ReportNode(item.Scope.Module, item.Expr, nil,
+						"get_tools returns the class %s, not an instance", class.Def.Name.ID)
+					// A list outside the method may have other users, who want the classes.
+					finding.WithAdvice("write %s()", astutil.Text(module, item.Expr))
+					if method.Def.Contains(item.Expr.Range()) ||
+						astutil.CountName(module, syntax.LastName(statement.Value)) == 2 {
+						finding.WithFix(pyedit.Insert(item.Expr.Range().End, "()"))
+					}
+				} else if _, isText := item.Expr.(*syntax.Str); isText {
+					p.ReportNode(module, item.Expr, nil, "get_tools returns a name, not an instance")
 				}
-			} else if _, isText := item.Expr.(*syntax.Str); isText {
-				p.ReportNode(module, item.Expr, nil, "get_tools returns a name, not an instance")
 			}
 		}
-	}
+	}),
 }

@@ -2,9 +2,10 @@ package superagi
 
 import (
 	"slices"
-	"strings"
 
 	"toolkit/internal/framework/superagi"
+	"toolkit/internal/python/syntax"
+	"toolkit/validate/internal/astutil"
 	"toolkit/validate/internal/lint"
 )
 
@@ -20,9 +21,10 @@ var ToolUnreachable = &lint.Rule{
 +        return [TideTool()]`},
 	Check: eachToolkit(func(p *lint.Pass, kit *superagi.Toolkit) {
 		layout := lint.Cached(p, readLayout)
+		isStar := func(alias *syntax.Alias) bool { return alias.Name == "*" }
 		for _, class := range kit.Tools {
 			if !slices.Contains(layout.exposed[class], layout.homes[kit]) && isScanned(kit.Scope.Module) &&
-				!strings.Contains(kit.Scope.Module.File.Text, "import *") {
+				!astutil.ModuleContains(kit.Scope.Module, isStar) {
 				p.ReportNode(class.Scope.Module, class.Def.Name, nil,
 					"%s is not a top-level name in any file of the toolkit's root", class.Def.Name.ID)
 			}

@@ -1,6 +1,8 @@
 package superagi
 
 import (
+	"strings"
+
 	"toolkit/internal/framework"
 	"toolkit/internal/framework/superagi"
 	"toolkit/internal/python"
@@ -19,28 +21,26 @@ var ToolkitIncomplete = &lint.Rule{
  class TidesToolkit(BaseToolkit):
      name: str = "Tides"
 +    description: str = "Tide tables."`},
-	Check: eachToolkit(checkToolkitClass),
+	Check: eachToolkit(func(p *lint.Pass, kit *superagi.Toolkit) {
+		object, module, name := kit.Construct(python.Arguments{}), kit.Scope.Module, kit.Def.Name
+		for _, member := range []string{"name", "description", "get_tools", "get_env_keys"} {
+			attribute, method := object.Attribute(member), kit.Method(member)
+			if _, isTuple := attribute.Value.(*python.List); isTuple {
+				classes.ReportTuple(p, nil, attribute, member+" of "+name.ID)
+			} else if attribute.Missing && !attribute.Uncertain && !kit.Extended {
+				p.ReportNode(module, name, nil, "%s has no %s", name.ID, member)
+			} else if method != nil && strings.HasPrefix(member, "get_") &&
+				(method.Def.Async || method.Decorated("builtins.property") || astutil.LacksSelf(method)) {
+				p.ReportNode(method.Scope.Module, method.Def.Name, nil, "SuperAGI cannot call this %s", member).
+					WithAdvice("write it as def %s(self)", member)
+			}
+		}
+		if need := neededArgument(object, toolkitContract); need != "" && !kit.Extended {
+			p.ReportNode(module, name, nil, "%s has no default for %s, and SuperAGI passes nothing", name.ID, need).
+				WithAdvice("give it a default")
+		}
+		classes.CheckStores(p, nil, object, toolkitContract)
+	}),
 }
 
 var toolkitContract = &framework.Contract{Pydantic: 1, Fields: map[string]string{"name": "str", "description": "str"}}
-
-func checkToolkitClass(p *lint.Pass, kit *superagi.Toolkit) {
-	object, module, name := kit.Construct(python.Arguments{}), kit.Scope.Module, kit.Def.Name
-	for _, member := range []string{"name", "description", "get_tools", "get_env_keys"} {
-		attribute, method := object.Attribute(member), kit.Method(member)
-		if _, isTuple := attribute.Value.(*python.List); isTuple {
-			classes.ReportTuple(p, nil, attribute, member+" of "+name.ID)
-		} else if attribute.Missing && !attribute.Uncertain && !kit.Extended {
-			p.ReportNode(module, name, nil, "%s has no %s", name.ID, member)
-		} else if method != nil && member[0] == 'g' &&
-			(method.Def.Async || method.Decorated("builtins.property") || astutil.LacksSelf(method)) {
-			p.ReportNode(method.Scope.Module, method.Def.Name, nil, "SuperAGI cannot call this %s", member).
-				WithAdvice("write it as def %s(self)", member)
-		}
-	}
-	if need := neededArgument(object, toolkitContract); need != "" && !kit.Extended {
-		p.ReportNode(module, name, nil, "%s has no default for %s, and SuperAGI passes nothing", name.ID, need).
-			WithAdvice("give it a default")
-	}
-	classes.CheckStores(p, nil, object, toolkitContract)
-}

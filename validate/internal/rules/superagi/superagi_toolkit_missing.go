@@ -8,6 +8,7 @@ import (
 	"toolkit/internal/python"
 	"toolkit/internal/python/pyedit"
 	"toolkit/internal/python/syntax"
+	"toolkit/validate/internal/astutil"
 	"toolkit/validate/internal/lint"
 )
 
@@ -19,36 +20,34 @@ var ToolkitMissing = &lint.Rule{
 	Example: lint.Example{Sample: "superagi", File: "tides_toolkit.py", Diff: `
 -class TidesToolkit:
 +class TidesToolkit(BaseToolkit):`},
-	Check: checkToolkitFound,
-}
-
-func checkToolkitFound(p *lint.Pass) {
-	layout, tools := lint.Cached(p, readLayout), p.ToolsOf(&superagi.Framework)
-	meant := false
-	for _, module := range layout.roots {
-		for _, statement := range module.File.Body {
-			if def, ok := statement.(*syntax.ClassDef); ok {
-				meant = checkToolkitBase(p, module.Scope().Definition(def).(*python.Class)) || meant
+	Check: func(p *lint.Pass) {
+		layout, tools := lint.Cached(p, readLayout), p.ToolsOf(&superagi.Framework)
+		meant := false
+		for _, module := range layout.roots {
+			for _, statement := range module.File.Body {
+				if def, ok := statement.(*syntax.ClassDef); ok {
+					meant = checkToolkitBase(p, module.Scope().Definition(def).(*python.Class)) || meant
+				}
 			}
 		}
-	}
-	if len(layout.toolkits) == 0 && len(tools) > 0 && !meant && len(p.Code.Problems()) == 0 {
-		p.Report(tools[0].Location, nil, "there is no BaseToolkit class to register %s", tools[0].Symbol)
-	}
-	for _, kit := range layout.toolkits {
-		home, name := layout.homes[kit], kit.Def.Name
-		// Several sub-folders, or one with its own list or none around it, may each be installed alone.
-		isOwnRoot := home == "." || p.Exists(path.Join(home, "requirements.txt")) && p.Manifest == nil ||
-			slices.ContainsFunc(layout.toolkits, func(other *superagi.Toolkit) bool { return layout.homes[other] != home })
-		if !slices.Contains(layout.exposed[kit.Class], home) {
-			p.ReportNode(kit.Scope.Module, name, nil,
-				"SuperAGI does not find %s, as it scans only the top level of files other than __init__.py", name.ID)
-		} else if !isOwnRoot {
-			p.ReportNode(kit.Scope.Module, name, nil,
-				"%s is in the folder %s, and SuperAGI scans only the root of a repository", name.ID, home).
-				DowngradeIf(p.Manifest == nil && !p.Exists("requirements.txt") && !p.Exists(".git"), lint.Warning)
+		if len(layout.toolkits) == 0 && len(tools) > 0 && !meant && len(p.Code.Problems()) == 0 {
+			p.Report(tools[0].Location, nil, "there is no BaseToolkit class to register %s", tools[0].Symbol)
 		}
-	}
+		for _, kit := range layout.toolkits {
+			home, name := layout.homes[kit], kit.Def.Name
+			// Several sub-folders, or one with its own list or none around it, may each be installed alone.
+			isOwnRoot := home == "." || p.Exists(path.Join(home, "requirements.txt")) && p.Manifest == nil ||
+				slices.ContainsFunc(layout.toolkits, func(other *superagi.Toolkit) bool { return layout.homes[other] != home })
+			if !slices.Contains(layout.exposed[kit.Class], home) {
+				p.ReportNode(kit.Scope.Module, name, nil,
+					"SuperAGI does not find %s, as it scans only the top level of files other than __init__.py", name.ID)
+			} else if !isOwnRoot {
+				p.ReportNode(kit.Scope.Module, name, nil,
+					"%s is in the folder %s, and SuperAGI scans only the root of a repository", name.ID, home).
+					DowngradeIf(p.Manifest == nil && !p.Exists("requirements.txt") && !p.Exists(".git"), lint.Warning)
+			}
+		}
+	},
 }
 
 // checkToolkitBase reports a class that has a toolkit's methods and not its base.
@@ -62,10 +61,10 @@ func checkToolkitBase(p *lint.Pass, class *python.Class) bool {
 	def, module := class.Def, class.Scope.Module
 	finding := p.ReportNode(module, def.Name, nil, "%s does not inherit BaseToolkit", def.Name.ID).
 		WithAdvice("write class %s(BaseToolkit)", def.Name.ID)
-	// If BaseToolkit is not imported either, name-undefined then mends that.
+	// If BaseToolkit is not imported either, name-undefined then fixes that.
 	if module.File.Text[def.Name.End] == ':' {
 		finding.WithFix(pyedit.Insert(def.Name.End, "(BaseToolkit)"))
-	} else if len(def.Bases) == 1 && syntax.LastName(def.Bases[0]) == "ABC" {
+	} else if len(def.Bases) == 1 && astutil.DefinedName(class.Scope, def.Bases[0]) == "ABC" {
 		finding.WithFix(pyedit.Insert(def.Bases[0].Range().Start, "BaseToolkit, "))
 	}
 	return true

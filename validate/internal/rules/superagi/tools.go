@@ -3,7 +3,6 @@ package superagi
 import (
 	"slices"
 
-	"toolkit/internal/base/words"
 	"toolkit/internal/framework"
 	"toolkit/internal/framework/superagi"
 	"toolkit/internal/python/hints"
@@ -47,8 +46,8 @@ func neededArgument(object *framework.Object, contract *framework.Contract) stri
 			}
 			// Under pydantic 1, what may be None defaults to None.
 			hint := astutil.Annotation(class, name.ID)
-			optional := words.AnyIn(hint, "Optional", "None", "Any", "ClassVar")
-			if object.Declarations(name.ID)[0].Missing && !optional && hint != "object" {
+			isOptional := astutil.HintNames(class.Body(), hint, "Optional", "None", "Any", "ClassVar", "object")
+			if object.Declarations(name.ID)[0].Missing && !isOptional {
 				return name.ID
 			}
 		}
