@@ -2,6 +2,7 @@ package validate
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io/fs"
 	"slices"
@@ -16,11 +17,11 @@ import (
 type Fixes struct {
 	// Files holds the new contents of the files that change, by their path in the toolkit.
 	Files map[string][]byte
-	// Count is the number of findings that were mended.
+	// Count is the number of findings that were fixed.
 	Count int
 }
 
-// One fix can uncover another, as a base class does the faults of the class.
+// maxRounds limits how often Fix lints again. One fix can uncover another fault, as when a class gets its base class.
 const maxRounds = 10
 
 // Fix works out the edits that have one right answer, for the files that wanted accepts. It writes nothing.
@@ -34,9 +35,8 @@ func Fix(tree *discover.Tree, options Options, wanted func(file string) bool) (*
 		}
 		edits := map[string][]pyedit.Edit{}
 		for _, finding := range report.Findings {
-			if finding.Fixable() && wanted(finding.File) && !slices.ContainsFunc(*finding.edits, func(edit pyedit.Edit) bool {
-				return slices.ContainsFunc(edits[finding.File], edit.Overlaps)
-			}) {
+			conflicts := func(edit pyedit.Edit) bool { return slices.ContainsFunc(edits[finding.File], edit.Overlaps) }
+			if finding.Fixable() && wanted(finding.File) && !slices.ContainsFunc(*finding.edits, conflicts) {
 				edits[finding.File] = append(edits[finding.File], *finding.edits...)
 				fixes.Count++
 			}
@@ -56,13 +56,14 @@ func Fix(tree *discover.Tree, options Options, wanted func(file string) bool) (*
 	return fixes, nil
 }
 
+// rewrite applies edits to a file in its own encoding, and drops the imports that they leave unused.
 func rewrite(files fs.FS, name string, old *syntax.File, edits []pyedit.Edit) ([]byte, error) {
 	original, err := fs.ReadFile(files, name)
 	if err != nil {
 		return nil, err
 	}
 	if current, _ := syntax.Parse(original); current.Text != old.Text {
-		return nil, fmt.Errorf("it changed while it was being read; run this again")
+		return nil, errors.New("it changed while it was being read; run this again")
 	}
 	data, err := syntax.Reencode(original, pyedit.Rewrite(old.Text, edits))
 	if err != nil {

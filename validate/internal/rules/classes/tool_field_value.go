@@ -55,8 +55,11 @@ func checkSchemaClass(p *lint.Pass, t *lint.Tool, schema framework.Attribute) {
 	if !ok {
 		return
 	}
-	if !slices.ContainsFunc(class.Ancestry(),
-		func(ancestor python.Value) bool { _, own := ancestor.(*python.Class); return !own }) {
+	isFromOutside := func(ancestor python.Value) bool {
+		_, isOwn := ancestor.(*python.Class)
+		return !isOwn
+	}
+	if !slices.ContainsFunc(class.Ancestry(), isFromOutside) {
 		p.ReportNode(class.Scope.Module, class.Def.Name, t,
 			"%s is an args_schema but not a pydantic model", class.Def.Name.ID).
 			WithAdvice("derive it from BaseModel")

@@ -23,8 +23,8 @@ var NoList = &lint.Rule{
 			var names []string
 			imports := outsideImports(p, project.Modules)
 			for _, imported := range imports {
-				if name := pydeps.PackageFor(imported.Top()); !slices.Contains(names, name) && lint.RequirementFor(project.Ignored,
-					imported.Top()) == nil {
+				name := pydeps.PackageFor(imported.Top())
+				if !slices.Contains(names, name) && lint.RequirementFor(project.Ignored, imported.Top()) == nil {
 					names = append(names, name)
 				}
 			}

@@ -19,14 +19,14 @@ var Import = &lint.Rule{
 -from app.tool import BaseTool, ToolResult
 +from app.tool.base import BaseTool, ToolResult`},
 	Check: func(p *lint.Pass) {
+		if !slices.Contains(p.Frameworks(), &openmanus.Framework) || p.Exists("app/tool/__init__.py") {
+			return
+		}
 		names := []string{"ToolResult", "CLIResult", "ToolFailure"}
-		p.EachImportOf([]string{"app.tool"}, names,
-			func(module *python.Module, from *syntax.ImportFrom, alias *syntax.Alias) {
-				if slices.Contains(p.Frameworks(), &openmanus.Framework) && !p.Exists("app/tool/__init__.py") {
-					p.ReportNode(module, alias, nil, "app.tool has no %s", alias.Name).
-						WithFix(astutil.MoveImport(module, from, "app.tool.base",
-							func(a *syntax.Alias) bool { return a.Name == "BaseTool" || slices.Contains(names, a.Name) })...)
-				}
-			})
+		moves := func(alias *syntax.Alias) bool { return alias.Name == "BaseTool" || slices.Contains(names, alias.Name) }
+		p.EachImportOf([]string{"app.tool"}, names, func(m *python.Module, from *syntax.ImportFrom, alias *syntax.Alias) {
+			p.ReportNode(m, alias, nil, "app.tool has no %s", alias.Name).
+				WithFix(astutil.MoveImport(m, from, "app.tool.base", moves)...)
+		})
 	},
 }

@@ -22,8 +22,8 @@ var Parameters = &lint.Rule{
 +    }
 
      async def execute(self, port: str) -> ToolResult:`},
-	Check: lint.EachClass(func(p *lint.Pass, t *lint.Tool) {
-		if t.Framework != &openmanus.Framework || t.Entry == nil || !t.Knows("input_schema") ||
+	Check: lint.EachToolOf(&openmanus.Framework, func(p *lint.Pass, t *lint.Tool) {
+		if t.Contract == nil || t.Entry == nil || !t.Knows("input_schema") ||
 			t.InputSchema.Get("properties") != nil && t.WrittenAt != nil {
 			return
 		}

@@ -60,12 +60,14 @@ func listedItems(body *callflow.Body, list syntax.Expr, depth int) (items []call
 			sources = []callflow.Origin{{Expr: framework.AssignedAtTop(body.Module(), n.ID)}}
 		}
 		// A variable that is given a new list made from the old, as by a comprehension, no longer holds the old items.
-		if slices.ContainsFunc(sources,
-			func(o callflow.Origin) bool { _, made := o.Expr.(*syntax.Comprehension); return made }) || depth > 3 {
+		if depth > 3 || slices.ContainsFunc(sources, isComprehension) {
 			return nil
 		}
 		for _, source := range sources {
-			items = append(items, listedItems(body, source.Expr, depth+1)...)
+			// The items are read in this body's scope, and edited in its file.
+			if source.Scope == nil || source.Scope.Module == body.Module() {
+				items = append(items, listedItems(body, source.Expr, depth+1)...)
+			}
 		}
 		for _, call := range body.Calls {
 			method, ok := call.Func.(*syntax.Attribute)
@@ -78,4 +80,9 @@ func listedItems(body *callflow.Body, list syntax.Expr, depth int) (items []call
 		items = append(items, body.Here(expr))
 	}
 	return items
+}
+
+func isComprehension(origin callflow.Origin) bool {
+	_, ok := origin.Expr.(*syntax.Comprehension)
+	return ok
 }

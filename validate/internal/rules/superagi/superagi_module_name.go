@@ -23,8 +23,8 @@ var ModuleName = &lint.Rule{
 	Check: func(p *lint.Pass) {
 		layout, warned := lint.Cached(p, readLayout), map[string]bool{}
 		for _, module := range layout.roots {
-			if strings.Count(path.Base(module.Path), ".") > 1 && slices.ContainsFunc(p.Tools,
-				func(t *lint.Tool) bool { return t.File == module.Path }) {
+			hasTool := slices.ContainsFunc(p.Tools, func(t *lint.Tool) bool { return t.File == module.Path })
+			if hasTool && strings.Count(path.Base(module.Path), ".") > 1 {
 				p.Report(p.WholeLine(module.Path, 1), nil, "%s has a dot in its name", path.Base(module.Path)).
 					WithCost(toolNotLoaded).WithAdvice("use an underscore")
 			}
@@ -36,10 +36,10 @@ var ModuleName = &lint.Rule{
 					continue
 				}
 				from, _ := statement.Node.(*syntax.ImportFrom)
+				shared := path.Join(layout.rootFiles[module], top)
 				if p.IsPreinstalled(top) && from != nil && !p.Facts(sibling).Names().Lacks(from.Names[0].Name) {
 					p.ReportNode(module, statement.Node, nil, "on the host, %s is a module of Python or of a package, not yours", top)
-				} else if shared := path.Join(layout.rootFiles[module], top); slices.Contains(commonModules, top) &&
-					!warned[shared] {
+				} else if slices.Contains(commonModules, top) && !warned[shared] {
 					warned[shared] = true
 					p.ReportNode(module, statement.Node, nil,
 						"all toolkits share one import path, and others have a module called %s too", top).

@@ -28,52 +28,54 @@ var RootCode = &lint.Rule{
      def positive(cls, value):
          return abs(value)`},
 	Check: eachRootFile(func(p *lint.Pass, module *python.Module) {
-		var inspect func(scope *python.Scope, body []syntax.Stmt)
-		inspect = func(scope *python.Scope, body []syntax.Stmt) {
-			syntax.WalkAll(body, func(node syntax.Node) bool {
-				switch n := node.(type) {
-				case *syntax.If:
-					// An exit behind a condition, as for a missing key, is as bad when the condition holds.
-					if !python.IsMainGuard(n) {
-						findExits(p, scope, n)
-					}
-					return false
-				case *syntax.Try, *syntax.Lambda:
-					return false
-				case *syntax.FunctionDef:
-					checkRootDecorators(p, scope.Definition(n).(*python.Function))
-					return false
-				case *syntax.ClassDef:
-					class := scope.Definition(n).(*python.Class)
-					if class.Decorated("dataclasses.dataclass") && module.Postponement() != nil && slices.ContainsFunc(n.Body,
-						astutil.IsAnnotated) {
-						p.ReportNode(module, module.Postponement(), nil,
-							"the dataclass %s cannot be defined under postponed annotations in a root file", n.Name.ID).
-							WithAdvice("remove this import, or move the dataclass into a sub-package")
-					}
-					inspect(class.Body(), n.Body)
-					return false
-				case *syntax.Assign:
-					inspect(scope, []syntax.Stmt{&syntax.ExprStmt{Value: n.Value}})
-					return false
-				case *syntax.Subscript:
-					key, ok := scope.Eval(n.Index).(string)
-					if ok && scope.Eval(n.Value) == python.External("os.environ") && key != "PATH" && key != "HOME" {
-						p.ReportNode(module, n, nil,
-							"%s is read from the environment on import, which raises where the host does not have it", key).
-							WithAdvice("read it in _execute, with self.get_tool_config(%q)", key)
-					}
-				case *syntax.Call:
-					if isScriptCall(scope, n, 1) {
-						p.ReportNode(module, n.Func, nil,
-							"SuperAGI runs every file in the root, and so calls %s", astutil.Text(module, n.Func))
-					}
-				}
-				return true
-			})
-		}
-		inspect(module.Scope(), module.File.Body)
+		checkRootCode(p, module.Scope(), module.File.Body...)
 	}),
+}
+
+// checkRootCode looks at the code that importing a file is sure to run.
+func checkRootCode[N syntax.Node](p *lint.Pass, scope *python.Scope, body ...N) {
+	module := scope.Module
+	syntax.WalkAll(body, func(node syntax.Node) bool {
+		switch n := node.(type) {
+		case *syntax.If:
+			// An exit behind a condition, as for a missing key, is as bad when the condition holds.
+			if !python.IsMainGuard(n) {
+				findExits(p, scope, n)
+			}
+			return false
+		case *syntax.Try, *syntax.Lambda:
+			return false
+		case *syntax.FunctionDef:
+			checkRootDecorators(p, scope.Definition(n).(*python.Function))
+			return false
+		case *syntax.ClassDef:
+			class := scope.Definition(n).(*python.Class)
+			hasFields := slices.ContainsFunc(n.Body, astutil.IsAnnotated)
+			if class.Decorated("dataclasses.dataclass") && module.Postponement() != nil && hasFields {
+				p.ReportNode(module, module.Postponement(), nil,
+					"the dataclass %s cannot be defined under postponed annotations in a root file", n.Name.ID).
+					WithAdvice("remove this import, or move the dataclass into a sub-package")
+			}
+			checkRootCode(p, class.Body(), n.Body...)
+			return false
+		case *syntax.Assign:
+			checkRootCode(p, scope, n.Value) // The targets may set os.environ[...], which is harmless.
+			return false
+		case *syntax.Subscript:
+			key, ok := scope.Eval(n.Index).(string)
+			if ok && scope.Eval(n.Value) == python.External("os.environ") && key != "PATH" && key != "HOME" {
+				p.ReportNode(module, n, nil,
+					"%s is read from the environment on import, which raises where the host does not have it", key).
+					WithAdvice("read it in _execute, with self.get_tool_config(%q)", key)
+			}
+		case *syntax.Call:
+			if isScriptCall(scope, n, 1) {
+				p.ReportNode(module, n.Func, nil,
+					"SuperAGI runs every file in the root, and so calls %s", astutil.Text(module, n.Func))
+			}
+		}
+		return true
+	})
 }
 
 var scriptCalls = []python.External{"setuptools.setup", "distutils.core.setup", "sys.exit", "builtins.exit",

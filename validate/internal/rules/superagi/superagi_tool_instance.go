@@ -33,19 +33,21 @@ var ToolInstance = &lint.Rule{
 			value := body.Scope.Eval(statement.Value)
 			callee, _, _ := python.CallOf(value)
 			generator, _ := statement.Value.(*syntax.Comprehension)
-			if class, lone := cmp.Or(callee, value).(*python.Class); lone && superagi.Scans(class) {
+			class, isClass := cmp.Or(callee, value).(*python.Class)
+			_, isDict := value.(*python.Dict)
+			switch {
+			case isClass && superagi.Scans(class):
 				p.ReportNode(module, statement.Value, nil, "get_tools returns one tool, not a list").
 					WithAdvice("put it in brackets").WithFix(bracket(statement.Value)...)
-			} else if _, isDict := value.(*python.Dict); isDict || generator != nil && generator.Bracket == '(' ||
-				statement.Value == nil || value == (python.None{}) {
+			case isDict, generator != nil && generator.Bracket == '(', statement.Value == nil, value == python.None{}:
 				p.ReportNode(module, statement, nil, "get_tools does not return a list")
 			}
 			for _, item := range listedItems(body, statement.Value, 0) {
 				if class, ok := item.Scope.Eval(item.Expr).(*python.Class); ok {
 					finding := p.ReportNode(item.Scope.Module, item.Expr, nil,
-						"get_tools returns the class %s, not an instance", class.Def.Name.ID)
+						"get_tools returns the class %s, not an instance", class.Def.Name.ID).
+						WithAdvice("write %s()", astutil.Text(module, item.Expr))
 					// A list outside the method may have other users, who want the classes.
-					finding.WithAdvice("write %s()", astutil.Text(module, item.Expr))
 					if method.Def.Contains(item.Expr.Range()) ||
 						astutil.CountName(module, syntax.LastName(statement.Value)) == 2 {
 						finding.WithFix(pyedit.Insert(item.Expr.Range().End, "()"))

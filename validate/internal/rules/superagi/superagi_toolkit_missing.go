@@ -22,20 +22,20 @@ var ToolkitMissing = &lint.Rule{
 +class TidesToolkit(BaseToolkit):`},
 	Check: func(p *lint.Pass) {
 		layout, tools := lint.Cached(p, readLayout), p.ToolsOf(&superagi.Framework)
-		meant := false
+		lacksBase := false
 		for _, module := range layout.roots {
 			for _, statement := range module.File.Body {
 				if def, ok := statement.(*syntax.ClassDef); ok {
-					meant = checkToolkitBase(p, module.Scope().Definition(def).(*python.Class)) || meant
+					lacksBase = checkToolkitBase(p, module.Scope().Definition(def).(*python.Class)) || lacksBase
 				}
 			}
 		}
-		if len(layout.toolkits) == 0 && len(tools) > 0 && !meant && len(p.Code.Problems()) == 0 {
+		if len(layout.toolkits) == 0 && len(tools) > 0 && !lacksBase && len(p.Code.Problems()) == 0 {
 			p.Report(tools[0].Location, nil, "there is no BaseToolkit class to register %s", tools[0].Symbol)
 		}
 		for _, kit := range layout.toolkits {
 			home, name := layout.homes[kit], kit.Def.Name
-			// Several sub-folders, or one with its own list or none around it, may each be installed alone.
+			// A sub-folder may be installed alone if it has its own requirements.txt, or if it is one of several.
 			isOwnRoot := home == "." || p.Exists(path.Join(home, "requirements.txt")) && p.Manifest == nil ||
 				slices.ContainsFunc(layout.toolkits, func(other *superagi.Toolkit) bool { return layout.homes[other] != home })
 			if !slices.Contains(layout.exposed[kit.Class], home) {
@@ -50,7 +50,7 @@ var ToolkitMissing = &lint.Rule{
 	},
 }
 
-// checkToolkitBase reports a class that has a toolkit's methods and not its base.
+// checkToolkitBase reports a class that has a toolkit's methods but does not inherit BaseToolkit, and says if it did.
 func checkToolkitBase(p *lint.Pass, class *python.Class) bool {
 	if class.Body().OwnFunction("get_tools") == nil || superagi.Scans(class) || slices.Contains(class.Ancestry(), nil) ||
 		slices.ContainsFunc(lint.Cached(p, readLayout).toolkits, func(kit *superagi.Toolkit) bool {

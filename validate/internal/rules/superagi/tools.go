@@ -1,12 +1,9 @@
 package superagi
 
 import (
-	"slices"
-
 	"toolkit/internal/framework"
 	"toolkit/internal/framework/superagi"
 	"toolkit/internal/python/hints"
-	"toolkit/internal/python/syntax"
 	"toolkit/validate/internal/astutil"
 	"toolkit/validate/internal/lint"
 )
@@ -30,10 +27,10 @@ func eachInputField(check func(p *lint.Pass, t *lint.Tool, field hints.Field)) f
 // neededArgument names a parameter of the constructor, or else a field, that must be given.
 func neededArgument(object *framework.Object, contract *framework.Contract) string {
 	if init := object.Method("__init__"); init != nil {
-		i := slices.IndexFunc(astutil.OwnParams(init),
-			func(param *syntax.Param) bool { return param.Default == nil && !astutil.IsStarred(param) })
-		if i >= 0 {
-			return astutil.OwnParams(init)[i].Name
+		for _, param := range astutil.OwnParams(init) {
+			if param.Default == nil && !astutil.IsStarred(param) {
+				return param.Name
+			}
 		}
 		return ""
 	}
