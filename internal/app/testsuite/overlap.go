@@ -22,8 +22,8 @@ type overlap struct {
 	requests []exec.Request
 	started  []future
 	cores    chan struct{}
-	// writers are the tools that have needed a turn, and so are not tried ahead again.
-	writers map[*spec.Tool]bool
+	// turns counts the calls of each tool that could not run ahead.
+	turns map[*spec.Tool]int
 }
 
 type callFunc = func(context.Context, exec.Request) (*exec.Result, error)
@@ -39,12 +39,16 @@ type timedResult struct {
 	elapsed time.Duration
 }
 
-// aheadPerCore keeps the cores busy while one slow call is waited for.
-const aheadPerCore = 4
+const (
+	// aheadPerCore keeps the cores busy while one slow call is waited for.
+	aheadPerCore = 4
+	// After maxTurns a tool is no longer tried ahead. Its first few writes may be only Python's caching of bytecode.
+	maxTurns = 3
+)
 
 func newOverlap(requests []exec.Request, call callFunc, prepare func(exec.Request) (exec.Request, error)) *overlap {
 	cores := make(chan struct{}, runtime.GOMAXPROCS(0))
-	return &overlap{call: call, prepare: prepare, requests: requests, cores: cores, writers: map[*spec.Tool]bool{}}
+	return &overlap{call: call, prepare: prepare, requests: requests, cores: cores, turns: map[*spec.Tool]int{}}
 }
 
 // next gives the result of the next request.
@@ -58,7 +62,7 @@ func (o *overlap) next(ctx context.Context) timedResult {
 		if result := <-first.done; !errors.Is(result.err, exec.ErrNeedsTurn) {
 			return result
 		}
-		o.writers[request.Tool] = true
+		o.turns[request.Tool]++
 		o.stop()
 	}
 	request, err := o.prepare(request)
@@ -75,7 +79,7 @@ func (o *overlap) startAhead(ctx context.Context) {
 	}
 	for len(o.started) < min(len(o.requests), aheadPerCore*cap(o.cores)) {
 		request := o.requests[len(o.started)]
-		if o.writers[request.Tool] {
+		if o.turns[request.Tool] >= maxTurns {
 			return
 		}
 		request, err := o.prepare(request)

@@ -10,7 +10,7 @@ import (
 	"toolkit/internal/base/scratch"
 )
 
-// These bound the memory that idle servers hold. The one that was used longest ago goes first.
+// These bound the memory that idle servers hold.
 const (
 	maxFrameworkServers = 3
 	maxFileServers      = 16
@@ -30,9 +30,9 @@ type Forker struct {
 
 type frameworkServer struct {
 	key string
-	// users counts the calls that need it. The Forker's mutex guards that, and its own the rest.
-	users int
-	mutex sync.Mutex
+	// calls counts all that it has had, and users those under way. The Forker's mutex guards these, and its own the rest.
+	calls, users int
+	mutex        sync.Mutex
 	// server is nil until it is started, and for good once it is unfit.
 	server *forkServer
 	unfit  bool
@@ -79,30 +79,31 @@ func (f *Forker) Fork(ctx context.Context, key string, launch Launch, order Orde
 func (f *Forker) use(key string) *frameworkServer {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
-	s := &frameworkServer{key: key}
-	f.servers, s = moveToEnd(f.servers, s, func(known *frameworkServer) bool { return known.key == key })
-	s.users++
-	idle := slices.IndexFunc(f.servers, func(known *frameworkServer) bool { return known.users == 0 })
-	if len(f.servers) > maxFrameworkServers && idle >= 0 {
+	i := slices.IndexFunc(f.servers, func(s *frameworkServer) bool { return s.key == key })
+	if i < 0 {
+		f.makeRoom()
+		i = len(f.servers)
+		f.servers = append(f.servers, &frameworkServer{key: key})
+	}
+	f.servers[i].users++
+	f.servers[i].calls++
+	return f.servers[i]
+}
+
+// makeRoom ends the idle server that has had the fewest calls, such as one for a single case's config.
+func (f *Forker) makeRoom() {
+	slices.SortStableFunc(f.servers, func(a, b *frameworkServer) int { return a.calls - b.calls })
+	idle := slices.IndexFunc(f.servers, func(s *frameworkServer) bool { return s.users == 0 })
+	if len(f.servers) >= maxFrameworkServers && idle >= 0 {
 		f.servers[idle].close()
 		f.servers = slices.Delete(f.servers, idle, idle+1)
 	}
-	return s
 }
 
 func (f *Forker) leave(s *frameworkServer) {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
 	s.users--
-}
-
-// moveToEnd puts the item that matches last in the list, or else adds the new one there.
-func moveToEnd[Item any](list []Item, item Item, matches func(Item) bool) ([]Item, Item) {
-	if i := slices.IndexFunc(list, matches); i >= 0 {
-		item = list[i]
-		list = slices.Delete(list, i, i+1)
-	}
-	return append(list, item), item
 }
 
 // ForgetEditedFiles drops what was preloaded for files whose imports have changed. No call may be under way.
@@ -163,10 +164,14 @@ func (s *frameworkServer) start(ctx context.Context, launch Launch, order Order)
 	return ctx.Err()
 }
 
-func (s *frameworkServer) fileServer(folder, path string) (file *fileServer) {
-	s.files, file = moveToEnd(s.files, &fileServer{folder: folder, path: path}, func(known *fileServer) bool {
-		return known.folder == folder && known.path == path
-	})
+// fileServer finds or adds one. The one that was used longest ago makes room for it.
+func (s *frameworkServer) fileServer(folder, path string) *fileServer {
+	file := &fileServer{folder: folder, path: path}
+	if i := slices.IndexFunc(s.files, func(f *fileServer) bool { return f.folder == folder && f.path == path }); i >= 0 {
+		file = s.files[i]
+		s.files = slices.Delete(s.files, i, i+1)
+	}
+	s.files = append(s.files, file)
 	if len(s.files) > maxFileServers {
 		s.files[0].server.close()
 		s.files = slices.Delete(s.files, 0, 1)

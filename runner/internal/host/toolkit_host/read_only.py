@@ -5,9 +5,6 @@ from __future__ import annotations
 import binascii
 import ctypes
 import os
-import sys
-
-from . import surroundings
 
 _PR_SET_DUMPABLE, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS = 4, 22, 38
 _SECCOMP_MODE_FILTER = 2
@@ -22,7 +19,6 @@ class _Program(ctypes.Structure):
 
 def confine(encoded_filter: str) -> None:
     """Installs the seccomp filter that Go made. Threads that start later inherit it."""
-    sys.dont_write_bytecode = surroundings.read_only = True
     instructions = binascii.a2b_base64(encoded_filter)
     program = _Program(len(instructions) // _INSTRUCTION_SIZE, instructions)
     for arguments in (

@@ -14,9 +14,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-# Set in a process that the kernel would end for writing a file.
-read_only = False
-
 
 def set_environment(variables: dict[str, str]) -> None:
     """Replaces the launch environment, which kept the real home for the interpreter's sake."""
@@ -80,9 +77,8 @@ def cache_own_code_in(folder: str) -> None:
         with suppress(OSError, EOFError, ValueError), io.FileIO(cached) as file:  # not there yet, or half written
             return marshal.loads(file.readall())
         code = compile_source(self, data, path, *args, **options)
-        if not read_only:
-            with io.FileIO(cached, "w") as file:
-                file.write(marshal.dumps(code))
+        with io.FileIO(cached, "w") as file:
+            file.write(marshal.dumps(code))
         return code
 
     SourceFileLoader.source_to_code = source_to_code  # type: ignore[method-assign, assignment]
