@@ -158,7 +158,8 @@ func openWithEvals(needsEvals bool, file string) (w *workspace.Workspace, evals 
 	w.Adopt(references)
 	if len(w.Tools) == 0 {
 		return nil, nil, w.NoToolsError()
-	} else if needsEvals && len(evals) == 0 {
+	}
+	if needsEvals && len(evals) == 0 {
 		return nil, nil, fault.New(fault.Usage,
 			"there are no evals in %s\nTry one prompt with toolkit eval \"PROMPT\", or start tests/tools.evals.yaml with:\n"+
 				"  - prompt: What a user might ask\n    tool: %s", w.Show("tests/*.evals.yaml"), yamledit.Scalar(w.Tools[0].Name))
@@ -182,7 +183,11 @@ func (a *app) converse(ctx context.Context, agent *eval.Agent, prompt string, st
 			return err
 		}
 	} else if transcript.Finished {
-		a.out.Styled(console.Bold, "Answer%s\n", map[bool]string{true: ", with no tool called"}[len(transcript.Steps) == 0])
+		heading := "Answer"
+		if len(transcript.Steps) == 0 {
+			heading += ", with no tool called"
+		}
+		a.out.Styled(console.Bold, "%s\n", heading)
 		a.out.Printf("%s\n", transcript.Answer)
 		a.err.Styled(console.Dim, "%s\n", testreport.TokensUsed(transcript.Tokens))
 	}
@@ -209,7 +214,8 @@ func (a *app) measure(ctx context.Context, agent *eval.Agent, evals []spec.Eval,
 	}
 	if err != nil {
 		return err
-	} else if report.Error == nil && !eval.Meets(report.PassRate, report.MinPass) {
+	}
+	if report.Error == nil && !eval.Meets(report.PassRate, report.MinPass) {
 		return reported{1}
 	}
 	return a.afterReport(report.Error)

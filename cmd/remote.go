@@ -78,7 +78,8 @@ func (r *remoteOptions) prepare(flags *pflag.FlagSet) error {
 	set, setErr := parseAssignments(assignments)
 	if err != nil || setErr != nil {
 		return cmp.Or(err, setErr)
-	} else if len(set) > 0 && target.URL != "" {
+	}
+	if len(set) > 0 && target.URL != "" {
 		return fault.New(fault.Usage,
 			"--set gives variables to a server that is started, and this one is at a URL\nSend it a header with --header.")
 	}
@@ -118,7 +119,8 @@ func (r *remoteOptions) list(ctx context.Context) (w *workspace.Workspace, notes
 	toolkit, code, err := toollist.Parse(os.DirFS(w.Root), w.Part, w.Part, listing.Document)
 	if err != nil {
 		return nil, listing.Notes, err
-	} else if len(toolkit.Tools) == 0 {
+	}
+	if len(toolkit.Tools) == 0 {
 		return nil, listing.Notes, fault.New(fault.Usage, "the server %s offers no tools", r.client.Target)
 	}
 	if toolkit.Tools, err = r.filter.Apply(toolkit.Tools); err != nil {

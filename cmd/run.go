@@ -79,7 +79,8 @@ func (a *app) run(command *cobra.Command, args []string, options *runOptions) er
 	defer stop()
 	if line.workspace.Remote != nil {
 		return a.runRemote(ctx, line, options)
-	} else if options.watch {
+	}
+	if options.watch {
 		return a.watchRun(ctx, command, line, options)
 	}
 	var session runner.Session

@@ -122,7 +122,8 @@ func parseOwn(flags *pflag.FlagSet, args []string) error {
 func (l runLine) lintTarget() string {
 	if l.workspace.InstalledAs != "" {
 		return fmt.Sprint(" ", shell.Quote(l.workspace.Root))
-	} else if !workspace.IsPythonFile(l.name) {
+	}
+	if !workspace.IsPythonFile(l.name) {
 		return ""
 	}
 	return fmt.Sprint(" ", shell.Quote(l.name))

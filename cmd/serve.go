@@ -118,7 +118,8 @@ func (a *app) serve(flags *pflag.FlagSet, name string, options *serveOptions) (e
 	w, err := workspace.OpenNamed(name)
 	if err != nil {
 		return err
-	} else if name != "" && !workspace.IsPythonFile(name) && name != w.InstalledAs+"/" {
+	}
+	if name != "" && !workspace.IsPythonFile(name) && name != w.InstalledAs+"/" {
 		return fault.New(fault.Usage, "serve takes FILE.py, or NAME/ for an installed toolkit, not %q\n"+
 			"Choose a folder with -C, and tools with --include.", name)
 	} else if len(w.NamedTools()) == 0 {

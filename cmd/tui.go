@@ -60,7 +60,8 @@ func (a *app) tui(flags *pflag.FlagSet, name, directory string, options *callOpt
 	}
 	if err != nil {
 		return err
-	} else if len(first.NamedTools()) == 0 && len(first.Problems()) == 0 {
+	}
+	if len(first.NamedTools()) == 0 && len(first.Problems()) == 0 {
 		return first.NoToolsError()
 	}
 	if err := a.completeOptions(first, options); err != nil {

@@ -6,10 +6,8 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"os"
 	"path/filepath"
 	"slices"
-	"sync/atomic"
 	"time"
 
 	"toolkit/internal/base/fault"
@@ -85,7 +83,7 @@ func (c *call) configure(toolkit *spec.Toolkit) (err error) {
 		if c.config, err = resolveConfig(toolkit, c.request, c.options); err != nil {
 			return err
 		}
-		c.config.addFor(c.needs, toolkit.Config, c.options.Live)
+		c.config.addFrameworkNeeds(c.needs, toolkit.Config, c.options.Live)
 	}
 	if len(c.config.missing) > 0 {
 		return missingConfig(c.config.missing)
@@ -93,35 +91,6 @@ func (c *call) configure(toolkit *spec.Toolkit) (err error) {
 	c.result = Result{HTTP: []Exchange{}, MockedConfig: c.config.mocked, Placeholders: c.config.placeholders}
 	return nil
 }
-
-// readMocks is for a recording too, which should find that they are broken before it makes real requests.
-func (c *call) readMocks(cache *mockCache) error {
-	if c.options.Live && !c.options.Record {
-		return nil
-	}
-	mocks, err := cache.read(c.options.Root)
-	c.mocks = mocks
-	if len(c.request.Mocks) > 0 {
-		c.mocks = slices.Concat(c.request.Mocks, mocks)
-	}
-	return err
-}
-
-// mockCache holds a toolkit's mocks once they have been read. Any goroutine may use it.
-type mockCache struct{ mocks atomic.Pointer[[]spec.Mock] }
-
-func (m *mockCache) read(root string) ([]spec.Mock, error) {
-	if known := m.mocks.Load(); known != nil {
-		return *known, nil
-	}
-	mocks, err := spec.ReadMocks(os.DirFS(root))
-	if err == nil {
-		m.mocks.Store(&mocks)
-	}
-	return mocks, err
-}
-
-func (m *mockCache) forget() { m.mocks.Store(nil) }
 
 // pythonKey is the same for the calls that can share a Python environment.
 func (c *call) pythonKey() string {

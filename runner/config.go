@@ -58,16 +58,16 @@ func resolveConfig(toolkit *spec.Toolkit, request exec.Request, options Options)
 	keys, set := slices.Clone(toolkit.Config), maps.Clone(options.Set)
 	required, _ := request.Tool.Recipe.Get("required_config").([]any)
 	for i, key := range keys {
-		// A drill looks for secrets in logs too, where real ones are masked.
 		keys[i].Required = key.Required || slices.Contains(required, any(key.Name))
+		// A drill looks for secrets in the logs, where a real one would be masked, so it uses mock values.
 		if key.Secret && request.Drill != nil {
 			delete(set, key.Name)
 		}
 	}
 	maps.Copy(c.values, set)
 	found := findSecrets(keys, set, c.values, fromFile, environment)
-	c.fill(keys, request, set, options.Live)
-	c.hide(found, keys, request, options.Live)
+	c.fillUnset(keys, request, set, options.Live)
+	c.prepareMask(found, keys, request, options.Live)
 	for name, value := range request.Config {
 		delete(c.values, name)
 		if value == nil {
@@ -79,15 +79,16 @@ func resolveConfig(toolkit *spec.Toolkit, request exec.Request, options Options)
 	return c, nil
 }
 
-// fill gives a value to the keys that have none yet.
-func (c *config) fill(keys []spec.ConfigKey, request exec.Request, set map[string]string, live bool) {
+// fillUnset gives a value to the keys that have none yet.
+func (c *config) fillUnset(keys []spec.ConfigKey, request exec.Request, set map[string]string, live bool) {
 	for _, key := range keys {
 		needed := mayRead(request.Tool, key)
 		if needed && framework.NeedsValue(key) {
 			c.required = append(c.required, key.Name)
 		}
 		own, isRequested := request.Config[key.Name]
-		if mock, _ := mockValue(key); key.Secret {
+		if key.Secret {
+			mock, _ := mockValue(key)
 			c.mockModeSecrets = c.mockModeSecrets.With(secretParts(key.Name, *cmp.Or(own, &mock))...)
 		}
 		if _, isSet := set[key.Name]; isSet || isRequested || c.values[key.Name] != "" {
@@ -103,12 +104,12 @@ func (c *config) fill(keys []spec.ConfigKey, request exec.Request, set map[strin
 	}
 }
 
-// addFor gives a framework's libraries what they need.
-func (c *config) addFor(needs pydeps.Runtime, known []spec.ConfigKey, live bool) {
+// addFrameworkNeeds gives a framework's libraries what they need.
+func (c *config) addFrameworkNeeds(needs pydeps.Runtime, known []spec.ConfigKey, live bool) {
 	maps.Copy(c.values, needs.Environment)
 	for _, name := range needs.Placeholders {
-		if !live && c.values[name] == "" && !slices.ContainsFunc(known,
-			func(key spec.ConfigKey) bool { return key.Name == name }) {
+		isKnown := slices.ContainsFunc(known, func(key spec.ConfigKey) bool { return key.Name == name })
+		if !live && c.values[name] == "" && !isKnown {
 			c.values[name] = secrets.Placeholder(name)
 		}
 	}
@@ -140,8 +141,8 @@ func (c *config) mock(key spec.ConfigKey, needed bool) {
 	}
 }
 
-// hide prepares the mask and the swaps. What a case sets is in its file already, and is the same in both modes.
-func (c *config) hide(found []secrets.Swap, keys []spec.ConfigKey, request exec.Request, live bool) {
+// prepareMask also prepares the swaps. What a case sets is in its file already, and is the same in both modes.
+func (c *config) prepareMask(found []secrets.Swap, keys []spec.ConfigKey, request exec.Request, live bool) {
 	values := slices.Clone(request.Hidden)
 	for _, secret := range found {
 		if own := request.Config[secret.Key]; own == nil || !strings.Contains(*own, secret.Real) {

@@ -81,7 +81,7 @@ func blocked(e *worker.Event) *fault.Error {
 		"Let it through with --allow-host %s, or run with --live.", e.Address, origin, shell.Quote(e.Address))
 }
 
-func (c *call) missed(request mockhttp.Request, address string) *fault.Error {
+func (c *call) mockMiss(request mockhttp.Request, address string) *fault.Error {
 	var message strings.Builder
 	fmt.Fprintf(&message, "no mock matches %s %s\n", request.Method, address)
 	// The reasons cut long values short, which could leave half a secret unmasked.
@@ -89,7 +89,7 @@ func (c *call) missed(request mockhttp.Request, address string) *fault.Error {
 	nearest, reasons := mockhttp.Nearest(c.mocks, request)
 	if nearest != nil {
 		fmt.Fprintf(&message, "The nearest is %s:%d:\n  %s\nAdd a mock for this request",
-			c.showPath(filepath.Join(c.options.Root, nearest.File)), nearest.Line, strings.Join(reasons, "\n  "))
+			showPath(filepath.Join(c.options.Root, nearest.File)), nearest.Line, strings.Join(reasons, "\n  "))
 	} else {
 		endpoint, _, _ := strings.Cut(address, "?")
 		quoted, _ := json.Marshal(endpoint)

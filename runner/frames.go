@@ -41,7 +41,7 @@ func (c *call) showFrames(frames []worker.Frame) string {
 	frames = c.ownFrames(frames)
 	var text strings.Builder
 	for _, f := range frames[max(len(frames)-maxFrames, 0):] {
-		fmt.Fprintf(&text, "\n  %s:%d in %s", c.showPath(c.options.Root+f.File[len(c.request.Folder):]), f.Line, f.Function)
+		fmt.Fprintf(&text, "\n  %s:%d in %s", showPath(c.options.Root+f.File[len(c.request.Folder):]), f.Line, f.Function)
 		if source, err := os.ReadFile(f.File); err == nil {
 			file, _ := syntax.Parse(source)
 			fmt.Fprintf(&text, "\n    %s", strings.TrimSpace(file.Line(f.Line)))
@@ -64,7 +64,8 @@ func (c *call) showStacks(stacks [][]worker.Frame) string {
 	return strings.Join(shown, "\nand, at the same time:")
 }
 
-func (*call) showPath(path string) string {
+// showPath gives a path from the working directory.
+func showPath(path string) string {
 	if here, err := os.Getwd(); err == nil {
 		if relative, err := filepath.Rel(here, path); err == nil {
 			path = relative

@@ -83,7 +83,7 @@ func (c *call) answerRequest(e *worker.Event) worker.HTTPAnswer {
 	} else if mock := mockhttp.Match(c.mocks, request); mock != nil {
 		response, place = new(c.replay.Next(mock)), spec.Location{File: mock.File, Line: mock.Line}
 	} else if response = c.drillResponse(request); response == nil && c.interference == nil {
-		c.interference = c.missed(request, e.URL)
+		c.interference = c.mockMiss(request, e.URL)
 	}
 	if response != nil {
 		var headers http.Header

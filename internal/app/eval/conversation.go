@@ -57,7 +57,7 @@ TOOLS:
 Reply with one JSON object and nothing else:
 {"thoughts": {"text": "why you choose this tool"}, "tool": {"name": "the tool's name", "args": {}}}`
 
-func (a *Agent) converse(prompt string) *conversation {
+func (a *Agent) newConversation(prompt string) *conversation {
 	c, system := &conversation{Agent: a}, a.System
 	if a.prompted {
 		var list strings.Builder
@@ -107,9 +107,9 @@ func (c *conversation) next(ctx context.Context) (turn, error) {
 	}
 	t := turn{text: strings.TrimSpace(reply.Content), tokens: reply.Tokens}
 	for i, call := range reply.ToolCalls {
-		r := c.request(call.ID, call.Function.Name, call.Function.Arguments)
-		// Some servers refuse a history with arguments that do not parse.
+		r := c.parseRequest(call.ID, call.Function.Name, call.Function.Arguments)
 		t.requests = append(t.requests, r)
+		// Some servers refuse a history with arguments that do not parse.
 		if r.malformed != "" || strings.TrimSpace(r.written) == "" {
 			reply.ToolCalls[i].Function.Arguments = "{}"
 		}
@@ -119,7 +119,7 @@ func (c *conversation) next(ctx context.Context) (turn, error) {
 	case t.text == "":
 		t.problem, reply.Content = "the reply is empty", " "
 	case c.prompted:
-		c.readWritten(&t)
+		c.readPromptedReply(&t)
 	}
 	if reply.Cut != "" && t.problem != "" {
 		t.problem += "; " + reply.Cut
@@ -130,7 +130,7 @@ func (c *conversation) next(ctx context.Context) (turn, error) {
 	return t, nil
 }
 
-func (a *Agent) request(id, name, written string) request {
+func (a *Agent) parseRequest(id, name, written string) request {
 	r := request{id: id, name: name, written: written, offer: a.find(name)}
 	decoded, err := toolargs.DecodeJSON(cmp.Or(strings.TrimSpace(written), "{}"))
 	r.arguments, _ = decoded.(map[string]any)
@@ -144,8 +144,8 @@ func (a *Agent) request(id, name, written string) request {
 	return r
 }
 
-// writtenReply is in the prompt's format.
-type writtenReply struct {
+// promptedReply is the JSON that promptedRules asks for.
+type promptedReply struct {
 	Thoughts any
 	Tool     *struct {
 		Name string
@@ -153,8 +153,8 @@ type writtenReply struct {
 	}
 }
 
-// findWritten looks past the reasoning, fence or prose that may come first.
-func findWritten(text string) (written writtenReply, found bool) {
+// findPromptedReply looks past the reasoning, fence or prose that may come first.
+func findPromptedReply(text string) (written promptedReply, found bool) {
 	const maxBraces = 100
 	if _, after, reasoned := strings.Cut(text, "</think>"); reasoned {
 		text = after
@@ -164,7 +164,7 @@ func findWritten(text string) (written writtenReply, found bool) {
 		if start < 0 {
 			break
 		}
-		written = writtenReply{}
+		written = promptedReply{}
 		if json.NewDecoder(strings.NewReader(text[start:])).Decode(&written) == nil &&
 			(written.Tool != nil || written.Thoughts != nil) {
 			return written, true
@@ -174,9 +174,9 @@ func findWritten(text string) (written writtenReply, found bool) {
 	return written, false
 }
 
-// readWritten leaves prose as the answer.
-func (c *conversation) readWritten(t *turn) {
-	written, found := findWritten(t.text)
+// readPromptedReply leaves prose as the answer.
+func (c *conversation) readPromptedReply(t *turn) {
+	written, found := findPromptedReply(t.text)
 	if !found {
 		if strings.HasPrefix(strings.TrimLeft(t.text, "`json \n"), "{") || words.AnyIn(t.text, `"tool"`, `'tool'`) {
 			t.problem = "the reply is not in the format that the prompt asks for"
@@ -190,7 +190,7 @@ func (c *conversation) readWritten(t *turn) {
 	if written.Tool == nil || written.Tool.Name == "" {
 		return
 	}
-	r := c.request("", written.Tool.Name, string(written.Tool.Args))
+	r := c.parseRequest("", written.Tool.Name, string(written.Tool.Args))
 	if !strings.EqualFold(strings.TrimSpace(r.name), finish) {
 		t.requests = append(t.requests, r)
 	} else if response := r.arguments["response"]; response != nil {

@@ -67,11 +67,11 @@ func scalarProblem(tool *spec.Tool, argument spec.Member) string {
 	return toolargs.Problem(tool, tool.Params[i], argument.Value)
 }
 
-// doubt says how a call that passes breaks the tool's schema, or is "". Its framework may yet accept that.
-func (e expectation) doubt(t turn) string {
+// warning says how a call that passes breaks the tool's schema, or is "". Its framework may yet accept that.
+func (e expectation) warning(t turn) string {
 	for _, r := range t.requests {
 		if r.offer != nil && r.offer == e.offer && e.compare(r) == "" {
-			return misfitOf(r)
+			return schemaProblem(r)
 		}
 	}
 	return ""

@@ -59,7 +59,7 @@ type Watcher interface {
 // Run lets the model call tools until it answers, for at most so many replies.
 func (a *Agent) Run(ctx context.Context, prompt string, steps int, watcher Watcher) *Transcript {
 	transcript := &Transcript{Model: a.Model.Model, Steps: []Step{}}
-	err := a.converse(prompt).run(ctx, steps, watcher, transcript)
+	err := a.newConversation(prompt).run(ctx, steps, watcher, transcript)
 	transcript.Tokens, transcript.Finished = a.Model.Used, err == nil
 	if err != nil {
 		transcript.Error = fault.Of(cmp.Or(ctx.Err(), err))
@@ -104,7 +104,7 @@ func (c *conversation) call(ctx context.Context, r request, position int) (Call,
 	if r.malformed == "" {
 		call.Arguments = json.RawMessage(jsondata.Encode(r.arguments))
 	}
-	if mistake := c.mistakeIn(r, position); mistake != "" {
+	if mistake := c.modelsMistake(r, position); mistake != "" {
 		call.ModelSees, call.Error = "Error: "+mistake, &exec.Failure{Kind: string(fault.Usage), Message: mistake}
 		return call, nil
 	}
@@ -116,10 +116,10 @@ func (c *conversation) call(ctx context.Context, r request, position int) (Call,
 		c.Note(note)
 	}
 	call.OK, call.ModelSees, call.Error = result.OK, result.ModelSees, result.Error
-	if result.OK || result.ModelSees != "" && result.Evidence.Built && !isMissing(result) {
+	if result.OK || result.ModelSees != "" && result.Evidence.Built && !isLocalProblem(result) {
 		return call, nil
 	}
-	if kind := fault.Kind(result.Error.Kind); isMissing(result) || kind == fault.Exception && !result.Evidence.Built {
+	if kind := fault.Kind(result.Error.Kind); isLocalProblem(result) || kind == fault.Exception && !result.Evidence.Built {
 		return call, fault.New(kind, "%s cannot run: %s", r.offer.Tool.Name, result.Error.Message)
 	}
 	// The framework has no words for this, or would have ended there.
@@ -128,13 +128,13 @@ func (c *conversation) call(ctx context.Context, r request, position int) (Call,
 	return call, nil
 }
 
-// isMissing recognises the failures that are this machine's, and that a real agent would not meet.
-func isMissing(result *exec.Result) bool {
+// isLocalProblem recognises the failures that are this machine's, and that a real agent would not meet.
+func isLocalProblem(result *exec.Result) bool {
 	kind := fault.Kind(result.Error.Kind)
 	return kind == fault.Environment || kind == fault.Config || kind == fault.Manifest
 }
 
-func (c *conversation) mistakeIn(r request, position int) string {
+func (c *conversation) modelsMistake(r request, position int) string {
 	switch {
 	case position >= maxCalls:
 		return fmt.Sprintf("at most %d calls are made for one reply, so this one was not", maxCalls)
@@ -149,11 +149,11 @@ func (c *conversation) mistakeIn(r request, position int) string {
 	case catalog.Of(r.offer.Tool).Hosted:
 		return "" // Its framework judges them.
 	}
-	return misfitOf(r)
+	return schemaProblem(r)
 }
 
-// misfitOf says how a call's arguments break its tool's schema, or is "".
-func misfitOf(r request) string {
+// schemaProblem says how a call's arguments break its tool's schema, or is "".
+func schemaProblem(r request) string {
 	problems := r.offer.Problems(r.arguments)
 	if len(problems) == 0 {
 		return ""

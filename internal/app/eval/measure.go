@@ -91,7 +91,8 @@ func (a *Agent) Measure(ctx context.Context, evals []spec.Eval, m Measurement) (
 		}
 		if result.Runs > 0 {
 			report.Results = append(report.Results, result)
-			report.Passed, report.Failed = report.Passed+result.Passed, report.Failed+result.Runs-result.Passed
+			report.Passed += result.Passed
+			report.Failed += result.Runs - result.Passed
 			report.PassRate = float64(report.Passed) / float64(report.Passed+report.Failed)
 			m.Found(result)
 		}
@@ -109,19 +110,19 @@ func (a *Agent) measure(ctx context.Context, e expectation, m Measurement, repor
 	}
 	for result.Runs < m.Runs {
 		m.Progress(fmt.Sprintf("%d/%d %s", result.Runs+1, m.Runs, result.Name))
-		t, err := a.converse(e.Prompt).next(ctx)
+		t, err := a.newConversation(e.Prompt).next(ctx)
 		if err != nil {
 			return result, err
 		}
 		result.Tokens.Add(t.tokens)
 		problem, instead := e.judge(t)
 		result.count(problem)
-		if doubt := e.doubt(t); doubt != "" && !slices.Contains(result.Warnings, doubt) {
-			result.Warnings = append(result.Warnings, doubt)
+		if warning := e.warning(t); warning != "" && !slices.Contains(result.Warnings, warning) {
+			result.Warnings = append(result.Warnings, warning)
 		}
 		result.DurationMS = time.Since(started).Milliseconds()
 		for _, chosen := range instead {
-			report.confuse(result.Tool, chosen)
+			report.addConfusion(result.Tool, chosen)
 		}
 	}
 	return result, nil
@@ -139,7 +140,7 @@ func (r *Result) count(problem string) {
 	r.PassRate = float64(r.Passed) / float64(r.Runs)
 }
 
-func (r *Report) confuse(expected, chosen *string) {
+func (r *Report) addConfusion(expected, chosen *string) {
 	same := func(a, b *string) bool { return a == b || a != nil && b != nil && *a == *b }
 	i := slices.IndexFunc(r.Confusions,
 		func(c Confusion) bool { return same(c.Expected, expected) && same(c.Chosen, chosen) })

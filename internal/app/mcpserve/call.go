@@ -21,7 +21,7 @@ import (
 func (s *Server) call(ctx context.Context, o *offer.Offer, given json.RawMessage) (*mcp.CallToolResult, error) {
 	arguments, problems := readArguments(o, given)
 	if len(problems) > 0 {
-		return failed(fmt.Sprintf("Invalid arguments for %s:\n- %s\n%s", o.Name, strings.Join(problems, "\n- "),
+		return errorResult(fmt.Sprintf("Invalid arguments for %s:\n- %s\n%s", o.Name, strings.Join(problems, "\n- "),
 			correctAndRetry)), nil
 	}
 	ctx, cancel := whileConnected(ctx)
@@ -34,19 +34,20 @@ func (s *Server) call(ctx context.Context, o *offer.Offer, given json.RawMessage
 	result, err := s.executor.Call(ctx, exec.Request{Tool: o.Tool, Arguments: arguments})
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
-	} else if err != nil {
+	}
+	if err != nil {
 		result = exec.ResultOf(err)
 	}
 	if result.LeakedSecret {
 		s.options.Warn("%s put a secret in its result, which was masked", o.Name)
 	}
 	if result.OK {
-		return answer(result), nil
+		return successResult(result), nil
 	}
 	if result.Error.Kind != string(fault.ToolError) && !isIntended(result) {
 		s.options.Warn("%s: %s", o.Name, result.Error.Message)
 	}
-	return failed(s.explain(o, result)), nil
+	return errorResult(s.explain(o, result)), nil
 }
 
 const correctAndRetry = "Correct the arguments, and call the tool again."
@@ -71,11 +72,11 @@ func readArguments(o *offer.Offer, given json.RawMessage) (map[string]any, []str
 	return arguments, o.Problems(arguments)
 }
 
-func failed(text string) *mcp.CallToolResult {
+func errorResult(text string) *mcp.CallToolResult {
 	return &mcp.CallToolResult{IsError: true, Content: []mcp.Content{&mcp.TextContent{Text: text}}}
 }
 
-func answer(result *exec.Result) *mcp.CallToolResult {
+func successResult(result *exec.Result) *mcp.CallToolResult {
 	if blocks := result.Evidence.Content; len(blocks) > 0 {
 		var rich mcp.CallToolResult
 		if json.Unmarshal(slices.Concat([]byte(`{"content":`), blocks, []byte("}")), &rich) == nil {
@@ -99,7 +100,8 @@ func isIntended(result *exec.Result) bool {
 func (s *Server) explain(o *offer.Offer, result *exec.Result) string {
 	const askUser = "Calling it again will not help; tell the user."
 	cause, _, _ := strings.Cut(result.Error.Message, "\n")
-	switch exception := result.Evidence.Exception; fault.Kind(result.Error.Kind) {
+	exception := result.Evidence.Exception
+	switch fault.Kind(result.Error.Kind) {
 	case fault.ToolError:
 		return cmp.Or(result.Error.Message, o.Name+" reported a failure, and gave no reason.")
 	case fault.Usage:

@@ -128,9 +128,8 @@ func environment() (variables spec.Object) {
 
 func (l Launch) entry(token string) spec.Object {
 	if l.Endpoint == nil {
-		return spec.Object{{
-			Key: "command", Value: l.Program,
-		}, {Key: "args", Value: append([]string{"serve"}, l.Flags...)}, {Key: "env", Value: environment()}}
+		arguments := append([]string{"serve"}, l.Flags...)
+		return spec.Object{}.With("command", l.Program).With("args", arguments).With("env", environment())
 	}
 	entry := spec.Object{{Key: "url", Value: l.Endpoint.URL("/mcp")}}
 	if l.needsToken() {
@@ -171,8 +170,8 @@ func (l Launch) forCrewAI() string {
 			text(l.Endpoint.URL("/mcp")))
 	}
 	variables := environment()
-	variables = variables.With("PATH", filepath.Dir(l.Program)+string(os.PathListSeparator)+variables.Text("PATH")).With(
-		FlagsVariable, l.line())
+	path := filepath.Dir(l.Program) + string(os.PathListSeparator) + variables.Text("PATH")
+	variables = variables.With("PATH", path).With(FlagsVariable, l.line())
 	var env strings.Builder
 	for _, variable := range variables {
 		fmt.Fprintf(&env, "        %s: %s,\n", text(variable.Key), jsondata.Encode(variable.Value))

@@ -19,7 +19,7 @@ const TokenVariable = "TOOLKIT_TOKEN"
 
 // Endpoint is where the server listens, and whom it lets in.
 type Endpoint struct {
-	// Address is PORT, :PORT or HOST:PORT until Check makes it the last.
+	// Address is PORT, :PORT or HOST:PORT. Check turns it into HOST:PORT.
 	Address string
 	Token   string
 	// Origins are the web pages that may call it. Their hosts are also names that it answers to.
@@ -36,7 +36,8 @@ func (e *Endpoint) Check() error {
 	if _, err := strconv.ParseUint(port, 10, 16); err != nil {
 		return fault.New(fault.Usage, "--http takes PORT or HOST:PORT, as in --http 8000, not %q", e.Address)
 	}
-	e.Address, e.Token = net.JoinHostPort(cmp.Or(host, "127.0.0.1"), port), strings.TrimSpace(e.Token)
+	e.Address = net.JoinHostPort(cmp.Or(host, "127.0.0.1"), port)
+	e.Token = strings.TrimSpace(e.Token)
 	for i, origin := range e.Origins {
 		parsed, err := url.Parse(origin)
 		if err != nil || parsed.Host == "" || strings.Trim(parsed.Path, "/") != "" {
@@ -80,7 +81,7 @@ func hostname(address string) string { return strings.ToLower((&url.URL{Host: ad
 
 func isLoopback(host string) bool { return host == "localhost" || net.ParseIP(host).IsLoopback() }
 
-// guard keeps out web pages, which can reach loopback directly or under a name of their own that they point there.
+// guard checks the token, and keeps out web pages, which can reach loopback directly or by DNS rebinding.
 func (e *Endpoint) guard(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		origin := r.Header.Get("Origin")

@@ -22,62 +22,63 @@ func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.WriteClose
 		return lines.WriteLine(fmt.Appendf(nil, `{"jsonrpc":"2.0","id":null,"error":{"code":%d,"message":%s}}`,
 			jsonrpc.CodeParseError, message))
 	}
-	err := s.mcp.Run(ctx, &patient{Lines: lines, unanswered: map[jsonrpc.ID]bool{}, answered: make(chan struct{}, 1)})
+	err := s.mcp.Run(ctx,
+		&drainingLines{Lines: lines, unanswered: map[jsonrpc.ID]bool{}, answered: make(chan struct{}, 1)})
 	if errors.Is(err, io.EOF) || errors.Is(err, context.Canceled) {
 		return nil
 	}
 	return err
 }
 
-// patient holds back the end of the input until each request has its answer, so that requests can be piped in.
-type patient struct {
+// drainingLines holds back the end of the input until each request has its answer, so that requests can be piped in.
+type drainingLines struct {
 	*mcpwire.Lines
 	mutex      sync.Mutex
 	unanswered map[jsonrpc.ID]bool
 	answered   chan struct{}
 }
 
-func (p *patient) Connect(ctx context.Context) (mcp.Connection, error) {
-	_, err := p.Lines.Connect(ctx)
-	return p, err
+func (d *drainingLines) Connect(ctx context.Context) (mcp.Connection, error) {
+	_, err := d.Lines.Connect(ctx)
+	return d, err
 }
 
-func (p *patient) Read(ctx context.Context) (jsonrpc.Message, error) {
-	message, err := p.Lines.Read(ctx)
+func (d *drainingLines) Read(ctx context.Context) (jsonrpc.Message, error) {
+	message, err := d.Lines.Read(ctx)
 	if request, ok := message.(*jsonrpc.Request); ok && request.IsCall() && request.Method != "subscriptions/listen" {
-		p.mutex.Lock()
-		p.unanswered[request.ID] = true
-		p.mutex.Unlock()
+		d.mutex.Lock()
+		d.unanswered[request.ID] = true
+		d.mutex.Unlock()
 	}
-	for errors.Is(err, io.EOF) && p.isWaiting() {
+	for errors.Is(err, io.EOF) && d.isWaiting() {
 		select {
-		case <-p.answered:
-		case <-p.Closed():
+		case <-d.answered:
+		case <-d.Closed():
 			return nil, err
 		}
 	}
 	return message, err
 }
 
-func (p *patient) isWaiting() bool {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	return len(p.unanswered) > 0
+func (d *drainingLines) isWaiting() bool {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	return len(d.unanswered) > 0
 }
 
-func (p *patient) Write(ctx context.Context, message jsonrpc.Message) error {
+func (d *drainingLines) Write(ctx context.Context, message jsonrpc.Message) error {
 	response, isResponse := message.(*jsonrpc.Response)
 	var err error
 	// A request that the client has cancelled gets no answer.
 	if !isResponse || !errors.Is(response.Error, context.Canceled) {
-		err = p.Lines.Write(ctx, message)
+		err = d.Lines.Write(ctx, message)
 	}
 	if isResponse {
-		p.mutex.Lock()
-		delete(p.unanswered, response.ID)
-		p.mutex.Unlock()
+		d.mutex.Lock()
+		delete(d.unanswered, response.ID)
+		d.mutex.Unlock()
 		select {
-		case p.answered <- struct{}{}:
+		case d.answered <- struct{}{}:
 		default:
 		}
 	}

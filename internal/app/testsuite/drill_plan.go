@@ -45,7 +45,7 @@ var httpFaults = []struct {
 	{"http-empty-json", "gets 200 with an empty JSON object", answering(200, "application/json", "{}")},
 }
 
-// drill is one kind of trouble, and the calls that meet it. The first of them to fail fails the drill.
+// drill is one kind of fault, and the calls that meet it. The first of them to fail fails the drill.
 type drill struct {
 	kind, detail string
 	attempts     []attempt
@@ -93,7 +93,8 @@ func (s *testedTool) plannedDrills() (drills []drill) {
 	return slices.DeleteFunc(drills, func(d drill) bool { return len(d.attempts) == 0 })
 }
 
-// mistakeDrill spares a tool that makes no request. That works on files or commands, where "" can mean everything.
+// mistakeDrill skips a tool that makes no request. Such a tool works on files or commands, where "" can mean
+// everything.
 func (s *testedTool) mistakeDrill(kind string, param spec.Param) drill {
 	d := drill{kind: kind, detail: param.Name}
 	hasType := func(names ...string) bool {

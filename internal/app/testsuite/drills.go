@@ -28,7 +28,8 @@ type baseCall struct {
 // maxBaseCalls keeps a tool with many cases to a few drills' worth of time.
 const maxBaseCalls = 5
 
-// keepAsBase keeps a call if it reaches endpoints that those before it did not. Calls that succeeded are preferred.
+// keepAsBase keeps a call for drills to vary, if it reaches endpoints that those before it did not. Calls that
+// succeeded are preferred.
 func (s *testedTool) keepAsBase(request exec.Request, result *exec.Result, origin string) {
 	evidence := result.Evidence
 	if !WasAnswered(result) && (result.Error.Kind != string(fault.MockMiss) || !evidence.Built) {
@@ -97,8 +98,7 @@ func (r *run) tryMadeUpValues(ctx context.Context, s *testedTool) error {
 	return nil
 }
 
-// perform adds a drill's result, unless none of its calls got as far as the trouble. It returns the last call's
-// outcome.
+// perform runs a drill and reports it, unless none of its calls reached the fault. It returns the last call's result.
 func (r *run) perform(ctx context.Context, s *testedTool, d drill) (result *exec.Result, err error) {
 	started := time.Now()
 	outcome := Result{Tool: s.Name, Name: strings.TrimSpace(d.kind + " " + d.detail), Kind: KindFault}
@@ -113,8 +113,8 @@ func (r *run) perform(ctx context.Context, s *testedTool, d drill) (result *exec
 				strings.TrimSpace(result.Error.Message))
 			continue
 		}
-		if wrong := a.request.Drill; wrong.Fault != nil && !result.Evidence.Faulted {
-			if wrong.Spared == 0 {
+		if a.request.Drill.Fault != nil && !result.Evidence.Faulted {
+			if a.request.Drill.Spared == 0 {
 				r.warnOfCopy(s, result)
 			}
 			continue
@@ -124,9 +124,11 @@ func (r *run) perform(ctx context.Context, s *testedTool, d drill) (result *exec
 			outcome.OK = outcome.OK || !isInconclusive(result)
 			continue
 		}
-		if blameless, err := r.failsAnyway(ctx, s, d, a, result); err != nil {
+		failsAnyway, err := r.failsAnyway(ctx, s, d, a, result)
+		if err != nil {
 			return nil, err
-		} else if blameless {
+		}
+		if failsAnyway {
 			continue
 		}
 		if found.locate != nil {
@@ -138,7 +140,8 @@ func (r *run) perform(ctx context.Context, s *testedTool, d drill) (result *exec
 			found.place = found.locate(traced.Evidence)
 		}
 		place := cmp.Or(found.place, s.Location)
-		outcome.OK, outcome.File, outcome.Line, outcome.Problem = false, place.File, place.Line, found.problem
+		outcome.OK, outcome.Problem = false, found.problem
+		outcome.File, outcome.Line = place.File, place.Line
 		outcome.Message = fmt.Sprintf("%s%s: when %s, %s\n%s\nThe drill used %s.", r.at(place), outcome.Name, a.situation,
 			found.problem, found.detail, a.from.origin)
 		if unset := result.Evidence.Unset; d.kind == madeUpValues && len(unset) > 0 {

@@ -58,15 +58,11 @@ func (r *run) isExempt(tool *spec.Tool, kind, detail string) bool {
 		return (e.tools == nil || slices.Contains(e.tools, tool)) &&
 			(coversAll || slices.Contains(e.drills, kind) || slices.Contains(e.drills, name))
 	})
-	if skip := (Remark{tool.Name, name, "exempt in " + r.manifestName()}); exempt && !r.warned[skip] {
-		r.warned[skip], r.report.Skipped = true, append(r.report.Skipped, skip)
+	if !exempt {
+		return false
 	}
-	return exempt
-}
-
-func (r *run) manifestName() string {
-	if r.tree.Manifest == nil {
-		return "toolkit.yaml"
+	if skip := (Remark{tool.Name, name, "exempt in " + r.tree.Manifest.File}); !slices.Contains(r.report.Skipped, skip) {
+		r.report.Skipped = append(r.report.Skipped, skip)
 	}
-	return r.tree.Manifest.File
+	return true
 }

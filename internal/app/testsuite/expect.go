@@ -182,6 +182,6 @@ func clip(text string, around int) string {
 	}
 	from := max(around-maxShown/4, 0)
 	to := min(from+maxShown, len(text))
-	return strings.Repeat("…", min(from, 1)) + strings.ToValidUTF8(text[from:to], "") + strings.Repeat("…",
-		min(len(text)-to, 1))
+	before, after := strings.Repeat("…", min(from, 1)), strings.Repeat("…", min(len(text)-to, 1))
+	return before + strings.ToValidUTF8(text[from:to], "") + after
 }

@@ -1,6 +1,7 @@
 package testsuite
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -59,46 +60,50 @@ func misbehaviour(result *exec.Result) *verdict {
 			detail: indent(exception.Trace) + "\nReturn an error that tells the model what went wrong and what to try.",
 		}
 	case result.Output == nil && !result.OK:
-		problem := map[fault.Kind]string{
-			fault.Timeout: "the tool hangs", fault.Crash: "the tool crashes",
-		}[fault.Kind(result.Error.Kind)]
-		if problem == "" {
-			problem = "the tool fails"
-		}
+		problems := map[fault.Kind]string{fault.Timeout: "the tool hangs", fault.Crash: "the tool crashes"}
+		problem := cmp.Or(problems[fault.Kind(result.Error.Kind)], "the tool fails")
 		return &verdict{problem: problem, detail: indent(result.Error.Message), place: evidence.Place}
 	case string(result.Output) == "null" || strings.TrimSpace(evidence.Text) == "":
-		return &verdict{problem: "the tool returns nothing", detail: "The model cannot tell what happened. " +
-			"Return a message that says so.", locate: returnPlace}
+		const advice = "The model cannot tell what happened. Return a message that says so."
+		return &verdict{problem: "the tool returns nothing", detail: advice, locate: returnPlace}
 	}
 	return nil
 }
 
+// leak looks for a secret's mock value in a call's error, result and logs.
 func leak(result *exec.Result) *verdict {
 	const advice = "\nSay what failed in your own words: an exception's text or a URL may hold the key."
 	evidence := result.Evidence
-	if exception := evidence.Exception; exception != nil {
-		if key := evidence.Secrets.Found(exception.Text + "\n" + evidence.Text); key != "" {
-			return &verdict{problem: fmt.Sprintf("the value of %s leaks into its error", key), detail: excerpt(evidence.Text,
-				evidence, key) + advice, place: evidence.Place}
-		}
-	} else if key := evidence.Secrets.Found(evidence.Text); key != "" && result.Output != nil {
-		return &verdict{problem: fmt.Sprintf("the value of %s leaks into its result", key), detail: excerpt(evidence.Text,
-			evidence, key) + advice, locate: returnPlace}
-	}
 	logs, _ := splitLogs(result.Logs)
-	key := evidence.Secrets.Found(logs)
+	var found verdict
+	key, where, text := "", "result", evidence.Text
+	if evidence.Exception != nil {
+		key, where = evidence.Secrets.Found(evidence.Exception.Text+"\n"+text), "error"
+		found.place = evidence.Place
+	} else if result.Output != nil {
+		key = evidence.Secrets.Found(text)
+		found.locate = returnPlace
+	}
+	if key == "" {
+		key, where, text = evidence.Secrets.Found(logs), "logs", logs
+		found = verdict{locate: func(traced exec.Evidence) spec.Location { return printPlace(traced, key) }}
+	}
 	if key == "" {
 		return nil
 	}
-	return &verdict{problem: fmt.Sprintf("the value of %s leaks into its logs", key),
-		detail: excerpt(logs, evidence, key) + advice, locate: func(traced exec.Evidence) spec.Location {
-			for _, write := range traced.Prints {
-				if own, _ := splitLogs(write.Text); evidence.Secrets.Found(own) == key {
-					return write.Place
-				}
-			}
-			return spec.Location{}
-		}}
+	found.problem = fmt.Sprintf("the value of %s leaks into its %s", key, where)
+	found.detail = excerpt(text, evidence, key) + advice
+	return &found
+}
+
+// printPlace finds the line that printed a secret.
+func printPlace(traced exec.Evidence, key string) spec.Location {
+	for _, write := range traced.Prints {
+		if own, _ := splitLogs(write.Text); traced.Secrets.Found(own) == key {
+			return write.Place
+		}
+	}
+	return spec.Location{}
 }
 
 // splitLogs sets apart the lines that appear only because a run shows INFO. The tool neither wrote nor asked for those.

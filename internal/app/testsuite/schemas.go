@@ -7,13 +7,13 @@ import (
 	"time"
 
 	"toolkit/internal/data/schematext"
+	"toolkit/internal/framework/catalog"
 	"toolkit/spec"
 )
 
 func (r *run) compareSchemas(s *testedTool, running *spec.Tool, started time.Time) {
 	isOpen := len(running.Params) == 0 && running.InputSchema.Get("additionalProperties") == true
-	isSettled := !slices.Contains(s.Unresolved,
-		"input_schema") && (s.Init == nil || !slices.Contains(r.tree.Code.Behind(s.Tool).Overridable, "input_schema"))
+	isSettled := !slices.Contains(s.Unresolved, "input_schema") && !catalog.OnlyFrameworkKnows(r.tree.Code.Behind(s.Tool))
 	differences := schemaDifferences(s.Params, running.Params)
 	if isSettled && !isOpen && differences != nil && !r.isExempt(s.Tool, checkSchema, "") {
 		r.failLoad(s.Name, checkSchema, s.Location,

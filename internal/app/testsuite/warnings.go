@@ -20,11 +20,11 @@ import (
 func (r *run) unreadFiles() (files []string) {
 	_ = fs.WalkDir(os.DirFS(r.Root), "tests", func(file string, _ fs.DirEntry, _ error) error {
 		name := strings.ToLower(path.Base(file))
-		stem, isYAML := strings.TrimSuffix(path.Base(file), path.Ext(file)), words.AnyIn(name, ".yaml", ".yml")
+		stem := strings.TrimSuffix(path.Base(file), path.Ext(file))
 		isRead := path.Dir(file) == "tests" && strings.HasSuffix(stem, ".cases")
-		if isYAML && !isRead && name[0] != '.' && slices.ContainsFunc(words.Split(name),
-			func(word string) bool { return word == "case" || word == "cases" }) &&
-			slices.Contains([]string{".yaml", ".yml", ".txt"}, path.Ext(name)) {
+		isYAML := words.AnyIn(name, ".yaml", ".yml") && slices.Contains([]string{".yaml", ".yml", ".txt"}, path.Ext(name))
+		saysCases := slices.Contains(words.Split(name), "case") || slices.Contains(words.Split(name), "cases")
+		if isYAML && saysCases && !isRead && name[0] != '.' {
 			files = append(files, r.Show(file))
 		}
 		return nil

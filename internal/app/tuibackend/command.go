@@ -81,14 +81,15 @@ func (t *Tester) Command(
 func (t *Tester) reference(setup Setup) string {
 	name := setup.Tool.Name
 	found, _ := toolname.FindReference(setup.Snapshot.Tools, name)
-	if t.Remote != nil {
+	isTypable := isOneWord(name) && !strings.HasPrefix(name, "-")
+	switch {
+	case t.Remote != nil:
 		return name
-	} else if t.InstalledAs != "" && found == setup.Tool.Tool {
+	case t.InstalledAs != "" && found == setup.Tool.Tool:
 		return t.InstalledAs + "/" + name
-	} else if t.InstalledAs != "" {
+	case t.InstalledAs != "":
 		return t.InstalledAs + "/" + setup.Tool.File + ":" + setup.Tool.Symbol
-	} else if (found == setup.Tool.Tool || setup.Tool.Stale) && !setup.Snapshot.isNamed && isOneWord(name) &&
-		!strings.HasPrefix(name, "-") {
+	case (found == setup.Tool.Tool || setup.Tool.Stale) && !setup.Snapshot.isNamed && isTypable:
 		return name
 	}
 	return t.Show(setup.Tool.File) + ":" + setup.Tool.Symbol

@@ -103,7 +103,7 @@ func Read(root string) ([]Call, error) {
 	case stored.Format > format:
 		return nil, fmt.Errorf("calls are not remembered: %s is from a newer toolkit; upgrade to use it", path)
 	case err != nil:
-		return nil, fmt.Errorf("calls are not remembered: %s cannot be read (%w); mend or delete it", path, err)
+		return nil, fmt.Errorf("calls are not remembered: %s cannot be read (%w); fix or delete it", path, err)
 	}
 	return Merged(stored.Calls), nil
 }

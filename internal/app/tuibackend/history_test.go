@@ -49,7 +49,7 @@ func TestFormat1Opens(t *testing.T) {
 
 func TestAFileThatCannotBeReadIsLeftAlone(t *testing.T) {
 	for text, want := range map[string]string{
-		`{"format": 2, "calls": 7}`: "newer toolkit", `{"format": 1, "calls": [`: "mend or delete",
+		`{"format": 2, "calls": 7}`: "newer toolkit", `{"format": 1, "calls": [`: "fix or delete",
 	} {
 		root, path := stored(t, []byte(text))
 		err := Add(root, numbered("a", 1))

@@ -18,8 +18,8 @@ type Snapshot struct {
 	Problems []string
 
 	tree *discover.Tree
-	// broke has the files that do not parse, and is true for those that tools needed in an earlier reading.
-	broke map[string]bool
+	// unparsed has the files that do not parse, and is true for those that tools needed in an earlier reading.
+	unparsed map[string]bool
 	// isNamed is set if some tools are in it only because their file was named.
 	isNamed bool
 }
@@ -53,7 +53,7 @@ func (t *Tester) Read(earlier *Snapshot) (*Snapshot, error) {
 
 // Offer takes over a tree. The earlier snapshot, which may be nil, lends the tools that a syntax error hides.
 func (t *Tester) Offer(tree *discover.Tree, tools []*spec.Tool, earlier *Snapshot) *Snapshot {
-	s := &Snapshot{Toolkit: tree.Toolkit, tree: tree, broke: map[string]bool{}, isNamed: len(tree.Code.Also) > 0}
+	s := &Snapshot{Toolkit: tree.Toolkit, tree: tree, unparsed: map[string]bool{}, isNamed: len(tree.Code.Also) > 0}
 	for _, tool := range tools {
 		behind := tree.Code.Behind(tool)
 		offered := &Tool{Tool: tool, NeedsBuilding: catalog.OnlyFrameworkKnows(behind), source: behind}
@@ -67,9 +67,9 @@ func (t *Tester) Offer(tree *discover.Tree, tools []*spec.Tool, earlier *Snapsho
 		if problem.Limit && tree.Code.Project.Module(problem.File).Err == nil {
 			continue
 		}
-		s.broke[problem.File] = earlier != nil && earlier.reliedOn(problem.File)
-		isHiding = isHiding || s.broke[problem.File]
-		if s.broke[problem.File] || len(tools) == 0 || tree.Code.MayHoldTools(problem.File) {
+		s.unparsed[problem.File] = earlier != nil && earlier.reliedOn(problem.File)
+		isHiding = isHiding || s.unparsed[problem.File]
+		if s.unparsed[problem.File] || len(tools) == 0 || tree.Code.MayHoldTools(problem.File) {
 			s.Problems = append(s.Problems,
 				fmt.Sprintf("%s:%d:%d: %s", t.Show(problem.File), problem.Line, problem.Column, problem.Message))
 		}
@@ -81,8 +81,8 @@ func (t *Tester) Offer(tree *discover.Tree, tools []*spec.Tool, earlier *Snapsho
 }
 
 func (s *Snapshot) reliedOn(file string) bool {
-	if broke, isUnreadable := s.broke[file]; isUnreadable {
-		return broke
+	if wasNeeded, isUnreadable := s.unparsed[file]; isUnreadable {
+		return wasNeeded
 	}
 	return s.tree.Code.Loaded[file] || slices.ContainsFunc(s.Offered, func(tool *Tool) bool { return tool.File == file })
 }

@@ -56,21 +56,23 @@ func (c *Client) Close() {
 	}
 }
 
-func (c *Client) open(ctx context.Context) (err error) {
+func (c *Client) open(ctx context.Context) error {
 	if known := c.connection; known != nil && known.process != nil && known.process.ending(0) != "" {
 		known.close(0)
 		c.connection = nil
 	}
 	if c.connection == nil {
-		if c.connection, err = connect(ctx, c.Target, c.Timeout); err != nil {
-			c.connection = nil
+		connected, err := connect(ctx, c.Target, c.Timeout)
+		if err != nil {
+			return err
 		}
+		c.connection = connected
 	}
-	return err
+	return nil
 }
 
-// lose gives up the connection after a request has failed.
-func (c *Client) lose(ctx context.Context, err error, when string) error {
+// dropConnection gives up the connection after a request has failed.
+func (c *Client) dropConnection(ctx context.Context, err error, when string) error {
 	lost := c.connection
 	c.connection = nil
 	if ctx.Err() != nil {
@@ -97,7 +99,7 @@ func (c *Client) List(ctx context.Context) (Listing, error) {
 		seen[cursor] = true
 		page, next, err := c.page(ctx, cursor)
 		if err != nil {
-			return Listing{}, c.lose(ctx, err, "when asked for its tools")
+			return Listing{}, c.dropConnection(ctx, err, "when asked for its tools")
 		}
 		tools, cursor = append(tools, page...), next
 	}
@@ -116,9 +118,9 @@ func (c *Client) List(ctx context.Context) (Listing, error) {
 func (c *Client) page(ctx context.Context, cursor string) (tools []any, next string, err error) {
 	ctx, cancel := context.WithTimeout(ctx, c.Timeout)
 	defer cancel()
-	c.connection.heard.start()
+	c.connection.received.start()
 	decoded, err := c.connection.session.ListTools(ctx, &mcp.ListToolsParams{Cursor: cursor})
-	result, err := c.connection.heard.result("tools", decoded, err)
+	result, err := c.connection.received.result("tools", decoded, err)
 	if err != nil {
 		return nil, "", cmp.Or(ctx.Err(), err)
 	}
@@ -149,12 +151,12 @@ func (c *Client) Call(ctx context.Context, request exec.Request) (*exec.Result, 
 	limited, cancel := context.WithTimeout(ctx, c.Timeout)
 	defer cancel()
 	started := time.Now()
-	server.heard.start()
+	server.received.start()
 	decoded, err := server.session.CallTool(limited, &mcp.CallToolParams{Name: name, Arguments: request.Arguments})
-	answer, err := server.heard.result("content", decoded, err)
+	answer, err := server.received.result("content", decoded, err)
 	elapsed, printed := time.Since(started), stopListening()
 	var result *exec.Result
-	refusal := serversOwn(err)
+	refusal := serverError(err)
 	if err == nil {
 		result = server.resultOf(answer)
 	} else if refusal != nil && refusal.Code == jsonrpc.CodeInvalidParams {
@@ -163,8 +165,11 @@ func (c *Client) Call(ctx context.Context, request exec.Request) (*exec.Result, 
 	} else if refusal != nil {
 		result = exec.ResultOf(fault.New(fault.Exception, "the server answered with error %d: %s", refusal.Code,
 			server.mask.Text(reasonOf(refusal))))
-	} else if result = exec.ResultOf(c.lose(ctx, cmp.Or(limited.Err(), err), "in the call of "+name)); ctx.Err() != nil {
-		return nil, ctx.Err()
+	} else {
+		result = exec.ResultOf(c.dropConnection(ctx, cmp.Or(limited.Err(), err), "in the call of "+name))
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
 	}
 	if junk := server.junkNote(); junk != "" {
 		result.Notes = append(result.Notes, junk)
@@ -173,8 +178,8 @@ func (c *Client) Call(ctx context.Context, request exec.Request) (*exec.Result, 
 	return result, nil
 }
 
-// serversOwn picks out an error that the server sent. The SDK gives some of its own the same type.
-func serversOwn(err error) *jsonrpc.Error {
+// serverError picks out an error that the server sent. The SDK gives some of its own the same type.
+func serverError(err error) *jsonrpc.Error {
 	refusal, _ := errors.AsType[*jsonrpc.Error](err)
 	if refusal == nil || errors.Is(err, mcp.ErrConnectionClosed) || refusal.Message == "rejected by transport" {
 		return nil

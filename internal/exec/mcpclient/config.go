@@ -51,7 +51,8 @@ func readConfig(file, name string) (Target, error) {
 	if name == "" {
 		return Target{},
 			fault.New(fault.Usage, "%s has several servers: %s\nPick one with --server NAME.", file, strings.Join(names, ", "))
-	} else if servers[name] == nil {
+	}
+	if servers[name] == nil {
 		return Target{},
 			fault.New(fault.Usage, "%s has no server %q\nIts servers are: %s", file, name, strings.Join(names, ", "))
 	}
@@ -69,7 +70,8 @@ func readConfig(file, name string) (Target, error) {
 	return target, nil
 }
 
-const entryShape = `An entry has a "command", with a list of "args" and an object "env", or a "url", with an object "headers".`
+const entryShape = `An entry has a "command", with a list of "args" and an object "env", ` +
+	`or a "url", with an object "headers".`
 
 func isDisabled(written json.RawMessage) bool {
 	flags := struct{ Disabled, Enable, Enabled bool }{Enable: true, Enabled: true}
@@ -101,7 +103,7 @@ func readServers(file string) (map[string]json.RawMessage, error) {
 	var document struct{ McpServers, Servers map[string]json.RawMessage }
 	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), &document)); ok {
 		return nil, fault.New(fault.Usage,
-			"%s:%d: not JSON: %v\nMend the file; JSON has no comments, and no comma before a closing bracket.",
+			"%s:%d: not JSON: %v\nFix the file; JSON has no comments, and no comma before a closing bracket.",
 			file, strings.Count(text[:max(syntax.Offset-1, 0)], "\n")+1, syntax)
 	}
 	if len(document.McpServers) > 0 {
@@ -134,7 +136,8 @@ func (e entry) target(folder string) (t Target, err error) {
 		}
 		urlErr := t.setURL(expand(scalar(address)))
 		return t, cmp.Or(err, urlErr)
-	} else if e.Command == "" {
+	}
+	if e.Command == "" {
 		return t, fmt.Errorf("there is neither a command nor a url\n%s", entryShape)
 	}
 	for _, word := range append([]scalar{scalar(e.Command)}, e.Args...) {

@@ -20,14 +20,14 @@ import (
 // lastWithHandshake is the last revision that begins with "initialize".
 const lastWithHandshake = "2025-11-25"
 
-// connection is one attempt to reach a server. It has a process or a web, and a session once that has worked.
+// connection is one attempt to reach a server. It has a process or a link, and a session once that has worked.
 type connection struct {
-	target  Target
-	mask    secrets.Swaps
-	heard   transcript
-	process *process
-	web     *web
-	session *mcp.ClientSession
+	target   Target
+	mask     secrets.Swaps
+	received transcript
+	process  *process
+	link     *httpLink
+	session  *mcp.ClientSession
 }
 
 // connect tries the newer revision, which the SDK gives up for the handshake when a server refuses it.
@@ -37,7 +37,7 @@ func connect(ctx context.Context, target Target, timeout time.Duration) (*connec
 	if err == nil || ctx.Err() != nil || first == nil {
 		return first, cmp.Or(ctx.Err(), err)
 	}
-	if !first.mayWorkOtherwise(err) {
+	if !first.mayAcceptHandshake(err) {
 		return nil, first.fail(err, timeout/3, "when asked to connect")
 	}
 	first.close(0)
@@ -45,7 +45,7 @@ func connect(ctx context.Context, target Target, timeout time.Duration) (*connec
 	if err == nil || ctx.Err() != nil || second == nil {
 		return second, cmp.Or(ctx.Err(), err)
 	}
-	tryOther := second.web != nil && !errors.Is(err, context.DeadlineExceeded)
+	tryOther := second.link != nil && !errors.Is(err, context.DeadlineExceeded)
 	err = second.fail(err, timeout, "when asked to connect")
 	if tryOther {
 		other, otherErr := attempt(ctx, target, !target.SSE, lastWithHandshake, timeout/3)
@@ -64,9 +64,9 @@ func attempt(
 	c = &connection{target: target, mask: target.mask()}
 	var transport mcp.Transport
 	if target.URL != "" {
-		c.web = newWeb(target, &c.heard)
-		transport = c.web.transport(sse)
-	} else if c.process, err = startProcess(target, &c.heard); err != nil {
+		c.link = newHTTPLink(target, &c.received)
+		transport = c.link.transport(sse)
+	} else if c.process, err = startProcess(target, &c.received); err != nil {
 		return nil, err
 	} else {
 		transport = c.process.Lines
@@ -85,11 +85,11 @@ func attempt(
 	return c, err
 }
 
-func (c *connection) mayWorkOtherwise(err error) bool {
+func (c *connection) mayAcceptHandshake(err error) bool {
 	if c.process != nil {
 		return c.process.firstJunk() == "" || errors.Is(err, context.DeadlineExceeded)
 	}
-	code, _, _, failure := c.web.last()
+	code, _, _, failure := c.link.last()
 	return errors.Is(err, context.DeadlineExceeded) ||
 		failure == nil && code != http.StatusUnauthorized && code != http.StatusForbidden
 }
@@ -110,12 +110,12 @@ func (c *connection) close(wait time.Duration) {
 		case <-time.After(wait): // The server does not answer a goodbye.
 		}
 	}
-	if c.web != nil {
-		c.web.stop()
+	if c.link != nil {
+		c.link.stop()
 	}
 }
 
-// fail closes the connection, and says why a request of ours came to nothing.
+// fail closes the connection, and explains why a request failed.
 func (c *connection) fail(err error, limit time.Duration, when string) error {
 	defer c.close(0)
 	var kind fault.Kind
@@ -127,25 +127,26 @@ func (c *connection) fail(err error, limit time.Duration, when string) error {
 	} else if c.process != nil {
 		kind, cause, advice = c.processFailure(err, when)
 	} else {
-		kind, cause, advice = c.webFailure(err, when)
+		kind, cause, advice = c.httpFailure(err, when)
 	}
 	message := fmt.Sprintf("the server %s %s\n", c.target, cause)
 	if c.process != nil {
 		if junk := c.junkNote(); junk != "" {
 			message += strings.ToUpper(junk[:1]) + junk[1:] + ".\n"
 		}
-		if said := c.process.lastWords(); said != "" {
+		if said := c.process.lastErrorLines(); said != "" {
 			message += "It last wrote to standard error:\n  " + strings.ReplaceAll(said, "\n", "\n  ") + "\n"
 		}
 	}
 	return fault.New(kind, "%s", c.mask.Text(message+advice))
 }
 
-// junkNote tells once of what the server has written that is no message.
+// junkNote reports, once, a line of the server's standard output that is not an MCP message.
 func (c *connection) junkNote() string {
 	if c.process == nil {
 		return ""
-	} else if junk := c.process.takeJunk(); junk != "" {
+	}
+	if junk := c.process.takeJunk(); junk != "" {
 		return fmt.Sprintf("the server wrote %.120q to standard output, which is only for MCP messages; it must "+
 			"log to standard error", c.mask.Text(junk))
 	}
@@ -157,7 +158,8 @@ func (c *connection) processFailure(err error, when string) (kind fault.Kind, ca
 	if ok && !errors.Is(err, mcp.ErrConnectionClosed) && c.process.ending(0) == "" {
 		return fault.Environment, fmt.Sprintf("answered with an error %s: %.300s", when, refusal.Message),
 			"Check that the command starts an MCP server that has tools."
-	} else if ending := c.process.ending(exitLimit); ending != "" {
+	}
+	if ending := c.process.ending(exitLimit); ending != "" {
 		return fault.Crash, fmt.Sprintf("ended (%s) %s", ending, when),
 			"Run its command by itself to see why. It must serve MCP over stdio."
 	}
@@ -165,9 +167,10 @@ func (c *connection) processFailure(err error, when string) (kind fault.Kind, ca
 		"Check that the command starts an MCP server over stdio."
 }
 
-func (c *connection) webFailure(err error, when string) (kind fault.Kind, cause, advice string) {
+func (c *connection) httpFailure(err error, when string) (kind fault.Kind, cause, advice string) {
 	const checkPath = "Check the URL; its path usually ends in /mcp, or in /sse."
-	switch code, status, contentType, failure := c.web.last(); {
+	code, status, contentType, failure := c.link.last()
+	switch {
 	case failure != nil && c.session != nil:
 		return fault.Crash, fmt.Sprintf("broke off %s: %v", when, failure), "Check that it is still running, and see its log."
 	case failure != nil:

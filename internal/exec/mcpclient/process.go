@@ -44,7 +44,7 @@ type process struct {
 	junkLines int
 }
 
-func startProcess(target Target, heard *transcript) (*process, error) {
+func startProcess(target Target, received *transcript) (*process, error) {
 	p := &process{command: exec.Command(target.Command[0], target.Command[1:]...), drained: make(chan struct{})}
 	p.command.Dir, p.command.Env = target.Folder, os.Environ()
 	for name, value := range target.Env {
@@ -59,17 +59,19 @@ func startProcess(target Target, heard *transcript) (*process, error) {
 	if err != nil {
 		proctree.CloseAll(ours)
 		advice := "Check the command; it is run with no shell."
-		if _, missing := os.Stat(cmp.Or(target.Folder, ".")); missing != nil {
-			err, advice = missing, "Correct its cwd."
-		} else if host, _, _ := strings.Cut(target.Command[0], "/"); len(target.Command) == 1 &&
-			strings.Contains(strings.TrimSuffix(host, ":"), ":") {
+		_, folderErr := os.Stat(cmp.Or(target.Folder, "."))
+		host, _, _ := strings.Cut(target.Command[0], "/")
+		switch {
+		case folderErr != nil:
+			err, advice = folderErr, "Correct its cwd."
+		case len(target.Command) == 1 && strings.Contains(strings.TrimSuffix(host, ":"), ":"):
 			advice = "If that is a URL, put http:// before it."
-		} else if strings.HasSuffix(target.Command[0], ".py") {
+		case strings.HasSuffix(target.Command[0], ".py"):
 			advice = fmt.Sprintf("Name the Python too, as in --mcp \"python %s\".", target.Command[0])
 		}
 		return nil, fault.New(fault.Environment, "cannot start the server %s: %v\n%s", target, err, advice)
 	}
-	p.Lines = &mcpwire.Lines{In: io.TeeReader(ours[1], heard), Out: ours[0], Limit: maxMessage, Junk: p.noteJunk}
+	p.Lines = &mcpwire.Lines{In: io.TeeReader(ours[1], received), Out: ours[0], Limit: maxMessage, Junk: p.noteJunk}
 	go p.readErrors(ours[2])
 	go func() {
 		// A child of the server may hold its output open after it has died.
@@ -132,7 +134,7 @@ func (p *process) takeJunk() string {
 	return junk
 }
 
-// ending says how the process ended if it has by the end of a wait, and else is "".
+// ending waits a while for the process to end, and gives its exit status, or "" if it is still running.
 func (p *process) ending(wait time.Duration) string {
 	select {
 	case <-p.tree.Exited:
@@ -150,7 +152,7 @@ func (p *process) ending(wait time.Duration) string {
 	return p.command.ProcessState.String()
 }
 
-func (p *process) lastWords() string {
+func (p *process) lastErrorLines() string {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	return strings.TrimSpace(strings.Join(p.lastLines, "\n"))

@@ -83,7 +83,9 @@ func (t *Target) AddHeader(header string) error {
 	name, value, found := strings.Cut(header, ":")
 	if t.URL == "" {
 		return fault.New(fault.Usage, "--header is for a server at a URL; give a command its variables with --set KEY=VALUE")
-	} else if name = strings.TrimSpace(name); !found || name == "" || strings.Contains(name, " ") {
+	}
+	name = strings.TrimSpace(name)
+	if !found || name == "" || strings.Contains(name, " ") {
 		// What was typed may be the secret itself, so it is not repeated.
 		return fault.New(fault.Usage, `--header takes "Name: value", as in --header "Authorization: Bearer $TOKEN"`)
 	}

@@ -31,8 +31,8 @@ func (t *transcript) start() {
 	t.text = []byte{}
 }
 
-// result ends the keeping, and gives the result that has a key. It takes what the SDK made of the request,
-// which stands in for an answer that spans lines, or that the SDK had cached.
+// result stops recording, and finds the JSON-RPC result that has a key. Where an answer spans lines or came from the
+// SDK's cache, it falls back on what the SDK decoded.
 func (t *transcript) result(key string, decoded any, err error) (spec.Object, error) {
 	t.mutex.Lock()
 	text := t.text

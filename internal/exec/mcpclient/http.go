@@ -11,10 +11,10 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
-// web is the way to a server at a URL. It remembers what went wrong, which the SDK's errors do not keep.
-type web struct {
-	target Target
-	heard  *transcript
+// httpLink is the way to a server at a URL. It remembers what went wrong, which the SDK's errors do not keep.
+type httpLink struct {
+	target   Target
+	received *transcript
 	// ctx ends every request, and with them an SSE stream.
 	ctx  context.Context
 	stop context.CancelFunc
@@ -26,34 +26,34 @@ type web struct {
 	code                int
 }
 
-func newWeb(target Target, heard *transcript) *web {
-	w := &web{target: target, heard: heard}
+func newHTTPLink(target Target, received *transcript) *httpLink {
+	w := &httpLink{target: target, received: received}
 	w.ctx, w.stop = context.WithCancel(context.Background())
 	return w
 }
 
-func (w *web) transport(sse bool) mcp.Transport {
+func (w *httpLink) transport(sse bool) mcp.Transport {
 	client := &http.Client{Transport: w}
 	if sse {
-		return lasting{&mcp.SSEClientTransport{Endpoint: w.target.URL, HTTPClient: client, MaxEventSize: maxMessage}, w}
+		return openEndedSSE{&mcp.SSEClientTransport{Endpoint: w.target.URL, HTTPClient: client, MaxEventSize: maxMessage}, w}
 	}
 	return &mcp.StreamableClientTransport{
 		Endpoint: w.target.URL, HTTPClient: client, DisableStandaloneSSE: true, MaxRetries: -1, MaxEventSize: maxMessage,
 	}
 }
 
-// lasting keeps an SSE stream open beyond the time that is allowed for opening it.
-type lasting struct {
+// openEndedSSE keeps an SSE stream open beyond the time that is allowed for opening it.
+type openEndedSSE struct {
 	mcp.Transport
-	web *web
+	link *httpLink
 }
 
-func (l lasting) Connect(ctx context.Context) (mcp.Connection, error) {
-	defer context.AfterFunc(ctx, l.web.stop)()
-	return l.Transport.Connect(l.web.ctx)
+func (l openEndedSSE) Connect(ctx context.Context) (mcp.Connection, error) {
+	defer context.AfterFunc(ctx, l.link.stop)()
+	return l.Transport.Connect(l.link.ctx)
 }
 
-func (w *web) RoundTrip(request *http.Request) (*http.Response, error) {
+func (w *httpLink) RoundTrip(request *http.Request) (*http.Response, error) {
 	// A redirect to another host must not get the credentials.
 	if own, _ := url.Parse(w.target.URL); own.Host == request.URL.Host {
 		request = request.Clone(request.Context())
@@ -71,12 +71,12 @@ func (w *web) RoundTrip(request *http.Request) (*http.Response, error) {
 		response.Body = struct {
 			io.Reader
 			io.Closer
-		}{io.TeeReader(response.Body, w.heard), response.Body}
+		}{io.TeeReader(response.Body, w.received), response.Body}
 	}
 	return response, err
 }
 
-func (w *web) last() (code int, status, contentType string, failure error) {
+func (w *httpLink) last() (code int, status, contentType string, failure error) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	return w.code, w.status, w.contentType, w.failure

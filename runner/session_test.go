@@ -1,0 +1,288 @@
+//go:build unix
+
+package runner_test
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"toolkit/internal/exec"
+	"toolkit/runner"
+)
+
+// Each call is "LINE -> RESULT". The results are those of a new process, and the first call of each is checked to be.
+func TestAForkGivesWhatANewProcessWould(t *testing.T) {
+	for name, test := range map[string]struct{ files, calls string }{
+		"a change deep inside a library": {`
+-- ../site-packages/deep.py --
+class A:
+    class B:
+        class C:
+            class D:
+                flags = [{}]
+-- tools.py --
+import deep
+def mark():
+    flags = deep.A.B.C.D.flags[0]
+    was, flags["set"] = "set" in flags, 1
+    return was
+`, "mark -> false; mark -> false; mark -> false"},
+		"a library that reads all the environment as it loads": {`
+-- ../site-packages/settings.py --
+import os
+LEVEL = {key.lower(): value for key, value in os.environ.items()}.get("app_level", "none")
+-- tools.py --
+import settings
+def level(): return settings.LEVEL
+`, "level -> none; level -> none; level APP_LEVEL=high -> high; level APP_LEVEL=high -> high; " +
+			"level APP_LEVEL=a -> a; level APP_LEVEL=b -> b; level APP_LEVEL=c -> c; level -> none"},
+		"a library that only some calls import": {`
+-- ../site-packages/plugin.py --
+import json
+json.plugged = True
+-- tools.py --
+import json
+def plug(now: str = ""):
+    if now:
+        import plugin
+    return hasattr(json, "plugged")
+`, "plug now=1 -> true; plug -> false; plug now=1 -> true; plug -> false"},
+		"a library that only another file imports": {`
+-- tools.py --
+import xml.dom
+def good(): return "ok"
+-- tools2.py --
+import xml
+def careless(): return hasattr(xml, "dom")
+`, "good -> ok; good -> ok; careless -> false; careless -> false"},
+		"a variable that the toolkit sets before an import": {`
+-- ../site-packages/backend.py --
+import os
+NAME = os.environ.get("BACKEND", "default")
+-- tools.py --
+import os
+os.environ["BACKEND"] = "chosen"
+import backend
+def name(): return backend.NAME
+`, "name -> chosen; name -> chosen"},
+		"a library that keeps a folder under the home folder": {`
+-- ../site-packages/cache.py --
+import os
+FOLDER = os.path.expanduser("~/cache")
+os.makedirs(FOLDER, exist_ok=True)
+-- tools.py --
+import os, cache
+def store():
+    found = os.listdir(cache.FOLDER) + os.listdir(os.path.expanduser("~/cache"))
+    open(cache.FOLDER + "/entry", "w").close()
+    return found
+`, "store -> []; store -> []; store -> []"},
+		"a library that starts a thread": {`
+-- ../site-packages/ticker.py --
+import queue, threading
+asks, answers = queue.Queue(), queue.Queue()
+threading.Thread(target=lambda: [answers.put(ask) for ask in iter(asks.get, None)], daemon=True).start()
+-- tools.py --
+import ticker
+def tick():
+    ticker.asks.put("tock")
+    return ticker.answers.get(timeout=20)
+`, "tick -> tock; tick -> tock; tick -> tock"},
+		"a library that keeps a file open": {`
+-- ../site-packages/reader.py --
+source = open(__file__, "rb", buffering=0)
+-- tools.py --
+import reader
+def word(): return reader.source.read(6).decode()
+`, "word -> source; word -> source; word -> source"},
+		"a library that prints as it loads": {`
+-- ../site-packages/noisy.py --
+print(" and hello", end="")
+-- tools.py --
+import noisy
+def speak(): return "spoken"
+`, "speak -> spoken and hello; speak -> spoken and hello; speak -> spoken and hello"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			k := newKit(t, test.files)
+			var fresh runner.Session
+			fresh.Use(k.Toolkit, k.options)
+			forked := k.session()
+			for i, step := range strings.Split(test.calls, "; ") {
+				line, want, _ := strings.Cut(step, " -> ")
+				if got := k.call(forked, line); got != want {
+					t.Errorf("call %d, %s, gives %q, not %q", i+1, line, got, want)
+				}
+				if i == 0 && k.call(&fresh, line) != want {
+					t.Errorf("a new process does not give %q", want)
+				}
+			}
+		})
+	}
+}
+
+const countsImports = `
+-- ../site-packages/slow.py --
+import os
+LOADED_IN = os.getpid()
+-- tools.py --
+import os, sys
+import slow
+def preloaded(): return "slow" in sys.modules and sys.modules["slow"].LOADED_IN != os.getpid()
+`
+
+func TestLibrariesStayLoadedUntilAnEditChangesTheImports(t *testing.T) {
+	k := newKit(t, countsImports)
+	session := k.session()
+	edit := func(old, new string) {
+		source, err := os.ReadFile(filepath.Join(k.options.Root, "tools.py"))
+		k.check(err)
+		k.write("tools.py", strings.Replace(string(source), old, new, 1))
+		k.reload()
+		session.Use(k.Toolkit, k.options)
+	}
+	got := []string{k.call(session, "preloaded"), k.call(session, "preloaded")}
+	edit("return ", "return True and ")
+	got = append(got, k.call(session, "preloaded"))
+	edit("import slow\n", "")
+	got = append(got, k.call(session, "preloaded"))
+	if strings.Join(got, " ") != "false true true false" {
+		t.Errorf("preloaded: %v", got)
+	}
+}
+
+func TestAReadOnlyCallEndsBeforeItChangesAnything(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux has seccomp")
+	}
+	k := newKit(t, `
+-- data.txt --
+kept
+-- mocks/a.yaml --
+- {request: {url: "https://api.test/"}, response: {body: mocked}}
+-- tools.py --
+import asyncio, atexit, concurrent.futures, ctypes, os, socket, subprocess, urllib.request
+def do(code: str):
+    try:
+        return str(eval(code))
+    except OSError:
+        return "swallowed"
+`)
+	session := k.session()
+	k.call(session, "do code=1") // Python caches its bytecode.
+	try := func(code string) (*exec.Result, error) {
+		request := k.request("do")
+		request.Arguments["code"], request.ReadOnly = code, true
+		return session.Call(t.Context(), request)
+	}
+	for code, want := range map[string]string{
+		`open("data.txt").read()`:                                    "kept\n",
+		`urllib.request.urlopen("https://api.test/").read()`:         "b'mocked'",
+		`asyncio.run(asyncio.sleep(0.001, "awaited"))`:               "awaited",
+		`__import__("threading").Thread(target=os.getcwd).start()`:   "None",
+		`[name for name in os.listdir(".") if name.startswith("d")]`: "['data.txt']",
+	} {
+		if result, err := try(code); err != nil || result.Text != want {
+			t.Errorf("%s: %+v, %v", code, result, err)
+		}
+	}
+	for _, code := range []string{
+		`open("new", "w")`, `open("data.txt", "r+").write("x")`, `os.remove("data.txt")`, `os.rename("data.txt", "new")`,
+		`os.mkdir("new")`, `os.symlink("data.txt", "new")`, `os.truncate("data.txt", 0)`, `os.utime("data.txt")`,
+		`subprocess.run(["touch", "new"])`, `os.fork()`, `ctypes.CDLL(None).creat(b"new", 0o600)`, `socket.socket()`,
+		`atexit.register(open, "new", "w")`,
+	} {
+		if result, err := try(code); !errors.Is(err, exec.ErrNeedsTurn) {
+			t.Errorf("%s: %+v, %v", code, result, err)
+		}
+	}
+	entries, _ := os.ReadDir(k.options.Root)
+	if data, _ := os.ReadFile(filepath.Join(k.options.Root, "data.txt")); len(entries) != 3 || string(data) != "kept\n" {
+		t.Errorf("the folder holds %v, and the file %q", entries, data)
+	}
+}
+
+func TestCallsThatReachOutNeverOverlap(t *testing.T) {
+	for name, change := range map[string]func(*runner.Options){
+		"live":    func(o *runner.Options) { o.Live = true },
+		"record":  func(o *runner.Options) { o.Record = true },
+		"allowed": func(o *runner.Options) { o.AllowHosts = []string{"db.test:5432"} },
+	} {
+		k := newKit(t, countsImports)
+		change(&k.options)
+		request := k.request("preloaded")
+		request.ReadOnly, request.Mocked = true, true
+		if _, err := k.session().Call(t.Context(), request); !errors.Is(err, exec.ErrNeedsTurn) {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+}
+
+const troubled = `
+-- mocks/a.yaml --
+- {request: {url: "https://api.test/a"}, response: {body: A}}
+- {request: {url: "https://api.test/b"}, response: {body: B}}
+-- tools.py --
+import os, signal, time, urllib.request
+from concurrent.futures import ThreadPoolExecutor
+def fine(): return "fine"
+def leave(): os._exit(3)
+def die(): os.kill(os.getpid(), signal.SIGKILL)
+def orphan():
+    if not os.fork():
+        time.sleep(60)
+    os._exit(4)
+def scribble(text: str):
+    os.write(4, text.encode() + b"\n")
+def many():
+    get = lambda name: urllib.request.urlopen("https://api.test/" + name).read().decode()
+    return "".join(ThreadPoolExecutor(8).map(get, "ab" * 10))
+`
+
+func TestEveryLocalExecutorNamesTroubleAndGoesOn(t *testing.T) {
+	k := newKit(t, troubled)
+	var fresh runner.Session
+	fresh.Use(k.Toolkit, k.options)
+	pool := runner.NewPool(k.Toolkit, k.options, 1)
+	defer pool.Close()
+	for name, executor := range map[string]exec.Executor{"new": &fresh, "forked": k.session(), "pool": pool} {
+		for _, step := range [][2]string{
+			{"leave", "crash: Python ended in the middle of the call (exit status 3)"},
+			{"die", "crash: Python ended in the middle of the call (signal: killed)"},
+			{"orphan", "crash: Python ended in the middle of the call (exit status 4)"},
+			{"scribble text=junk", "crash: a message between toolkit and Python could not be decoded: invalid character"},
+			{"scribble text={}", "crash: a message between toolkit and Python could not be decoded: it is neither"},
+			{"many", strings.Repeat("AB", 10)},
+		} {
+			if got := k.call(executor, step[0]); !strings.HasPrefix(got, step[1]) {
+				t.Errorf("%s: %s gives %q", name, step[0], got)
+			}
+		}
+	}
+}
+
+func TestThePoolKeepsStateUntilItsWorkerIsLost(t *testing.T) {
+	k := newKit(t, `
+-- tools.py --
+import os
+calls = []
+def count():
+    calls.append(1)
+    return len(calls)
+def leave(): os._exit(3)
+`)
+	pool := runner.NewPool(k.Toolkit, k.options, 4)
+	defer pool.Close()
+	got := k.call(pool, "count") + k.call(pool, "count")
+	k.call(pool, "leave")
+	got += k.call(pool, "count") + k.call(pool, "count")
+	pool.Close()
+	got += k.call(pool, "count")
+	if got != "12121" {
+		t.Errorf("the counts are %s", got)
+	}
+}
