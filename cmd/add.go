@@ -1,7 +1,6 @@
 package cmd
 
 import (
-	"os"
 	"strings"
 
 	"github.com/charmbracelet/huh"
@@ -11,7 +10,6 @@ import (
 	"toolkit/internal/base/console"
 	"toolkit/internal/base/fault"
 	"toolkit/scaffold"
-	"toolkit/spec"
 )
 
 func (a *app) addCommand() *cobra.Command {
@@ -19,8 +17,10 @@ func (a *app) addCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "add TOOL",
 		Short: "Write a new tool in the toolkit's framework, or adopt existing code",
-		Long: `Write a new tool in the form that the toolkit's framework has, and register it. Lint then points at what is left to fill in.
-Given FILE.py or FILE.py:FUNCTION, list that existing code in toolkit.yaml instead. Without TOOL, on a terminal, it asks.`,
+		Long: "Write a new tool in the form that the toolkit's framework has, and register it. " +
+			"Lint then points at what is left to fill in.\n" +
+			"Given FILE.py or FILE.py:FUNCTION, list that existing code in toolkit.yaml instead. " +
+			"Without TOOL, on a terminal, it asks.",
 		Example: `  toolkit add search_news --param query:str --param limit:int=10
   toolkit add geo.py:find_city`,
 		Args: atMostOneArgument,
@@ -33,12 +33,13 @@ Given FILE.py or FILE.py:FUNCTION, list that existing code in toolkit.yaml inste
 					"Give one, as in: toolkit add search_news --param query:str")
 			}
 			var name, more string
-			if err := a.ask(
-				huh.NewInput().Title("What is the tool called?").Description("A verb and a noun work best, as in search_news.").
-					Validate(huh.ValidateNotEmpty()).Value(&name),
-				huh.NewInput().Title("What are its parameters?").Description(
-					"Separate them with spaces, as in query:str limit:int=10.").Value(&more),
-			); err != nil {
+			err := a.ask(
+				huh.NewInput().Value(&name).Validate(huh.ValidateNotEmpty()).Title("What is the tool called?").
+					Description("A verb and a noun work best, as in search_news."),
+				huh.NewInput().Value(&more).Title("What are its parameters?").
+					Description("Separate them with spaces, as in query:str limit:int=10."),
+			)
+			if err != nil {
 				return err
 			}
 			return a.add(name, append(params, strings.Fields(more)...))
@@ -62,7 +63,7 @@ func (a *app) add(name string, params []string) error {
 		return err
 	}
 	if here, err := workspace.Locate("."); err == nil && here.Root != w.Root &&
-		spec.FindManifest(os.DirFS(w.Root), ".") == "" {
+		!workspace.HasManifest(w.Root) {
 		return fault.New(fault.Usage,
 			"%s is outside the toolkit at %s\nMove it in, or run the command in its own folder.", w.Show(w.Part), here.Root)
 	}

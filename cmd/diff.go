@@ -25,23 +25,28 @@ Each change is major, minor or patch. Nothing is checked out, and no code runs.`
 		Args:              cobra.MaximumNArgs(2),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: a.work(func(_ *cobra.Command, args []string) error {
-			if from, to, isRange := strings.Cut(append(args, "")[0], ".."); isRange && len(args) == 1 {
-				args = []string{cmp.Or(from, "HEAD"), cmp.Or(to, "HEAD")}
+			revisions := append(args, "", "")
+			if from, to, isRange := strings.Cut(revisions[0], ".."); isRange && len(args) == 1 {
+				return a.diff(cmp.Or(from, "HEAD"), cmp.Or(to, "HEAD"))
 			}
-			args = append(args, "", "")
-			return a.diff(args[0], args[1])
+			return a.diff(revisions[0], revisions[1])
 		}),
 	}
 	a.addFormatFlag(command)
 	return command
 }
 
-func (a *app) diff(from, to string) error {
-	place, err := workspace.Locate(".")
+// openProject finds the repository of the current toolkit, without reading the toolkit.
+func openProject() (*release.Project, error) {
+	w, err := workspace.Locate(".")
 	if err != nil {
-		return err
+		return nil, err
 	}
-	project, err := release.Open(place.Root)
+	return release.Open(w.Root)
+}
+
+func (a *app) diff(from, to string) error {
+	project, err := openProject()
 	if err != nil {
 		return err
 	}
@@ -54,7 +59,8 @@ func (a *app) diff(from, to string) error {
 	})
 	if err != nil {
 		return err
-	} else if a.wantsJSON() {
+	}
+	if a.wantsJSON() {
 		return a.out.JSON(difference)
 	}
 	a.out.Styled(console.Bold, "From %s to %s\n", difference.From, cmp.Or(difference.To, "the working tree"))
@@ -74,8 +80,8 @@ var levelStyles = map[contract.Level]console.Style{
 	contract.Major: console.Red, contract.Minor: console.Yellow, contract.Patch: console.Cyan,
 }
 
-// printChanges gives only the doubts that a change may be behind, unless it is to be whole.
-func (a *app) printChanges(report *contract.Report, isWhole bool) {
+// printChanges lists what is unresolved too: all of it with allDoubts, and otherwise only what may hide a break.
+func (a *app) printChanges(report *contract.Report, allDoubts bool) {
 	for _, change := range report.Changes {
 		a.out.Styled(levelStyles[change.Level], "  %s  ", change.Level)
 		a.out.Printf("%s\n", change.Headline())
@@ -86,7 +92,7 @@ func (a *app) printChanges(report *contract.Report, isWhole bool) {
 		}
 	}
 	for _, doubt := range report.Unresolved {
-		if isWhole || doubt.MayHide {
+		if allDoubts || doubt.MayHide {
 			a.out.Styled(console.Yellow, "  unresolved  ")
 			a.out.Printf("%s\n", doubt.Headline())
 		}

@@ -36,18 +36,24 @@ func (a *app) doctor(subject doctor.Subject) error {
 		return err
 	}
 	subject.Root, subject.Show = place.Root, place.Show
-	if w, err := workspace.OpenCurrent(); err != nil {
-		subject.Trouble = err
-	} else if subject.Tree = w.Tree; len(w.Tools) == 0 {
-		subject.Trouble = w.NoToolsError()
+	w, err := workspace.OpenCurrent()
+	if err == nil {
+		subject.Tree = w.Tree
+		if len(w.Tools) == 0 {
+			err = w.NoToolsError()
+		}
 	}
+	subject.Trouble = err
 	ctx, stop := interruptible()
 	defer stop()
 	checks := doctor.Examine(ctx, subject)
+	if err = ctx.Err(); err != nil {
+		return err
+	}
 	healthy := !slices.ContainsFunc(checks, func(check doctor.Check) bool { return check.Status == doctor.Error })
-	if err = ctx.Err(); err == nil && a.wantsJSON() {
+	if a.wantsJSON() {
 		err = a.out.JSON(map[string]any{"ok": healthy, "checks": checks})
-	} else if err == nil {
+	} else {
 		a.printChecks(checks)
 	}
 	if err == nil && !healthy {

@@ -44,7 +44,7 @@ func (a *app) printError(message string) {
 	a.err.Printf("%s\n", message)
 }
 
-// alsoAsJUnit passes on an error that kept a command from making its report, and gives a CI page something to show.
+// alsoAsJUnit returns err. With --format junit it also prints it as a report, so that a CI page shows the failure.
 func (a *app) alsoAsJUnit(command *cobra.Command, err error) error {
 	if _, isReported := errors.AsType[reported](err); a.format == "junit" && err != nil && !isReported {
 		_ = testreport.JUnitError(a.out, command.CommandPath(), fault.Of(err).Message)

@@ -1,14 +1,11 @@
 package cmd
 
 import (
-	"os"
-
 	"github.com/spf13/cobra"
 
 	"toolkit/internal/app/workspace"
 	"toolkit/internal/base/console"
 	"toolkit/scaffold"
-	"toolkit/spec"
 )
 
 func (a *app) initCommand() *cobra.Command {
@@ -26,8 +23,8 @@ No other file is touched, and no code is run.`,
 			a.out.Styled(console.Green, "Wrote %s", created.Files[0])
 			a.out.Printf(" for %s\n", created.Name)
 			a.noteAll(created.Notes)
-			if outer, err := workspace.Locate(".."); err == nil && workspace.Relative(outer.Root) != "." &&
-				spec.FindManifest(os.DirFS(outer.Root), ".") != "" {
+			outer, err := workspace.Locate("..")
+			if err == nil && workspace.Relative(outer.Root) != "." && workspace.HasManifest(outer.Root) {
 				a.note("This folder is now a toolkit of its own, and no longer part of the one in %s.", outer.Root)
 			}
 			a.out.Printf("\nNext:\n  toolkit list\n  toolkit lint\n")

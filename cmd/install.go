@@ -49,7 +49,7 @@ func (a *app) install(request installed.Request) error {
 	ctx, stop := interruptible()
 	defer stop()
 	a.err.Status("fetching")
-	o, err := installed.Install(ctx, request)
+	result, err := installed.Install(ctx, request)
 	a.err.Status("")
 	if unfit, ok := errors.AsType[*installed.UnfitError](err); ok {
 		for _, finding := range unfit.Findings {
@@ -59,46 +59,46 @@ func (a *app) install(request installed.Request) error {
 	} else if err != nil {
 		return err
 	}
-	a.noteAll(o.Notes)
+	a.noteAll(result.Notes)
 	if a.wantsJSON() {
-		return a.out.JSON(installDocument(o))
+		return a.out.JSON(installDocument(result))
 	}
-	a.printInstalled(o)
+	a.printInstalled(result)
 	if request.Into != "" {
 		a.out.Styled(console.Green, "\nRegistered in %s\n", request.Into)
-		a.printHostFiles("wrote ", o.Written)
-		a.printHostFiles("deleted ", o.Deleted)
-		a.out.Printf("%s\n", o.Next)
-	} else if len(o.Hosts) > 0 && o.Earlier.Commit != o.Commit {
-		a.note("%s still has the earlier version; renew it with --into", o.Hosts[0].Checkout)
+		a.printHostFiles("wrote ", result.Written)
+		a.printHostFiles("deleted ", result.Deleted)
+		a.out.Printf("%s\n", result.Next)
+	} else if len(result.Hosts) > 0 && result.Earlier.Commit != result.Commit {
+		a.note("%s still has the earlier version; renew it with --into", result.Hosts[0].Checkout)
 	}
 	return nil
 }
 
-func (a *app) printInstalled(o *installed.Result) {
-	a.out.Styled(console.Green, "Installed %s", strings.TrimSpace(o.Name+" "+o.Version))
-	a.out.Printf(" from %s", origin(o.Toolkit))
-	if o.Earlier != nil && o.Earlier.Commit != o.Commit {
-		a.out.Printf(", in place of %s (%.8s)", o.Earlier.Ref, o.Earlier.Commit)
+func (a *app) printInstalled(result *installed.Result) {
+	a.out.Styled(console.Green, "Installed %s", strings.TrimSpace(result.Name+" "+result.Version))
+	a.out.Printf(" from %s", origin(result.Toolkit))
+	if result.Earlier != nil && result.Earlier.Commit != result.Commit {
+		a.out.Printf(", in place of %s (%.8s)", result.Earlier.Ref, result.Earlier.Commit)
 	}
 	a.out.Printf("\n")
 	var rows [][2]string
-	for _, tool := range o.Tree.Tools {
-		rows = append(rows, [2]string{o.Name + "/" + tool.Name, a.summary(tool.Description, 40)})
+	for _, tool := range result.Tree.Tools {
+		rows = append(rows, [2]string{result.Name + "/" + tool.Name, a.summary(tool.Description, 40)})
 	}
 	a.printRows("Tools", rows)
 	rows = nil
-	for _, key := range o.Tree.Config {
+	for _, key := range result.Tree.Config {
 		rows = append(rows, [2]string{key.Name, strings.TrimSpace(keyFacts(key) + " " + a.summary(key.Description, 50))})
 	}
 	a.printRows("Config", rows)
 	a.out.Printf("\n")
-	for _, finding := range o.Errors {
+	for _, finding := range result.Errors {
 		lintreport.PrintFinding(a.out, finding)
 	}
 	a.out.Printf("Lint found %s. None of its code has run; a tool runs as you when you call it:\n"+
 		"  toolkit run %s --help\n",
-		words.Count(len(o.Errors), "error"), shell.Quote(o.Name+"/"+o.Tools[0].Name))
+		words.Count(len(result.Errors), "error"), shell.Quote(result.Name+"/"+result.Tools[0].Name))
 }
 
 func keyFacts(key spec.ConfigKey) string {
@@ -112,7 +112,7 @@ func keyFacts(key spec.ConfigKey) string {
 	return "(" + facts + ")"
 }
 
-// printHostFiles counts the files of a folder that has many.
+// printHostFiles lists files by folder. For a folder with more than three, it prints only their number.
 func (a *app) printHostFiles(lead string, files []string) {
 	byFolder := map[string][]string{}
 	for _, file := range files {
@@ -129,15 +129,15 @@ func (a *app) printHostFiles(lead string, files []string) {
 	}
 }
 
-func installDocument(o *installed.Result) spec.Object {
+func installDocument(result *installed.Result) spec.Object {
 	config, findings := []any{}, []any{}
-	for _, key := range o.Tree.Config {
+	for _, key := range result.Tree.Config {
 		config = append(config, map[string]any{
 			"name": key.Name, "required": framework.NeedsValue(key), "secret": key.Secret, "description": key.Description,
 		})
 	}
-	for _, f := range o.Errors {
+	for _, f := range result.Errors {
 		findings = append(findings, map[string]any{"rule": f.Rule, "file": f.File, "line": f.Line, "message": f.Message})
 	}
-	return installedDocument(o.Found).With("config", config).With("lint_errors", findings).With("next", o.Next)
+	return installedDocument(result.Found).With("config", config).With("lint_errors", findings).With("next", result.Next)
 }

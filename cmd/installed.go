@@ -47,13 +47,15 @@ func (a *app) listInstalled() error {
 	all, err := installed.List()
 	if err != nil {
 		return err
-	} else if a.wantsJSON() {
+	}
+	if a.wantsJSON() {
 		documents := []any{}
 		for _, toolkit := range all {
 			documents = append(documents, installedDocument(toolkit))
 		}
 		return a.out.JSON(spec.Object{{Key: "toolkits", Value: documents}})
-	} else if len(all) == 0 {
+	}
+	if len(all) == 0 {
 		a.note("no toolkit is installed; find one with: toolkit search")
 	}
 	for _, toolkit := range all {

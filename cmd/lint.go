@@ -1,14 +1,14 @@
 package cmd
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"toolkit/discover"
+	"toolkit/internal/app/lint"
 	"toolkit/internal/app/workspace"
+	"toolkit/internal/base/console"
 	"toolkit/internal/base/fault"
 	"toolkit/internal/ui/lintreport"
 	"toolkit/validate"
@@ -48,9 +48,8 @@ func (a *app) lintCommand() *cobra.Command {
 		"accept today's findings, so that only new ones are reported")
 	flags.BoolVar(&options.NoBaseline, "no-baseline", false, "report the accepted findings too")
 	command.MarkFlagsMutuallyExclusive("update-baseline", "diff")
-	for _, flag := range []string{"select", "ignore"} {
-		_ = command.RegisterFlagCompletionFunc(flag, completeRules)
-	}
+	_ = command.RegisterFlagCompletionFunc("select", completeRules)
+	_ = command.RegisterFlagCompletionFunc("ignore", completeRules)
 	a.addRemoteFlags(flags)
 	a.addFormatFlag(command, "github", "sarif")
 	return command
@@ -60,29 +59,48 @@ func (a *app) lint(flags *pflag.FlagSet, paths []string, options lintOptions) er
 	if options.minScore < 0 || options.minScore > 100 {
 		return fault.New(fault.Usage, "--min-score takes a number from 0 to 100, not %d", options.minScore)
 	}
+	linter := &lint.Linter{Options: options.Options, Note: a.note}
+	err := a.openForLint(linter, flags, paths)
+	if err != nil {
+		return err
+	}
 	// Naming a rule is a request for it, whatever its severity.
 	total := &lintreport.Report{
 		Hints: options.info || len(options.Select) > 0, AllScores: options.scores, MinScore: options.minScore,
 	}
-	parts, err := a.openForLint(flags, paths)
-	if err == nil && (options.fix || options.diff) {
-		if err = a.fix(parts, options, total); err == nil && total.Fixed > 0 {
-			parts, err = a.openForLint(flags, paths)
-		}
+	if options.fix || options.diff {
+		total.Fixed, total.Diff, err = linter.Fix(options.diff)
+	}
+	if err == nil && total.Fixed > 0 {
+		err = linter.Open(paths)
 	}
 	if err == nil && options.updateBaseline {
-		err = a.updateBaselines(parts, options.Options)
+		err = linter.UpdateBaselines()
 	}
 	if err == nil {
-		err = a.lintAll(parts, options.Options, total)
+		err = linter.Check(func(w *workspace.Workspace, report *validate.Report) { total.Add(report, w.Covers, w.Show) })
 	}
 	if err == nil {
 		err = a.printReport(total, options.diff)
 	}
-	if err == nil && (total.Count(validate.Error)+len(total.Low())+len(total.Diff) > 0 ||
-		options.strict && total.Count(validate.Warning) > 0) {
+	failed := total.Count(validate.Error) > 0 || len(total.Low()) > 0 || total.Diff != "" ||
+		options.strict && total.Count(validate.Warning) > 0
+	if err == nil && failed {
 		return reported{1}
 	}
+	return err
+}
+
+func (a *app) openForLint(linter *lint.Linter, flags *pflag.FlagSet, paths []string) error {
+	remote, err := isRemote(flags)
+	if err != nil {
+		return err
+	}
+	if !remote {
+		return linter.Open(paths)
+	}
+	w, err := a.openRemote(flags, paths...)
+	linter.Parts = []*workspace.Workspace{w}
 	return err
 }
 
@@ -105,51 +123,16 @@ func (a *app) printReport(total *lintreport.Report, asDiff bool) error {
 	return nil
 }
 
-func (a *app) lintAll(parts []*workspace.Workspace, options validate.Options, total *lintreport.Report) (err error) {
-	reports := map[*discover.Tree]*validate.Report{}
-	anyHasTools := false
-	for _, w := range parts {
-		if reports[w.Tree] == nil {
-			if reports[w.Tree], err = validate.Lint(w.Tree, options); err != nil {
-				return w.RelativeError(err)
-			}
-			a.noteUnchecked(w, reports[w.Tree])
+func printDiff(out *console.Stream, text string) {
+	for line := range strings.Lines(text) {
+		if out.IsTerminal() {
+			line = strings.Replace(line, "\r\n", "\n", 1)
 		}
-		total.Add(reports[w.Tree], w.Covers, w.Show)
-		// Among several files some may be helpers, but a folder is named for its tools.
-		hasTools := hasToolsOrErrors(w, reports[w.Tree])
-		anyHasTools = anyHasTools || hasTools
-		if !hasTools && !workspace.IsPythonFile(w.Part) {
-			return w.NoToolsError()
-		}
-	}
-	if !anyHasTools {
-		return parts[0].NoToolsError()
-	}
-	return nil
-}
-
-// hasToolsOrErrors also counts a module that tools import, since it is checked as part of them.
-func hasToolsOrErrors(w *workspace.Workspace, report *validate.Report) bool {
-	return slices.ContainsFunc(report.Scores, func(s validate.Score) bool {
-		return w.Covers(s.Tool.File) || w.Code.Loaded[w.Part] && !w.Adopted
-	}) || slices.ContainsFunc(slices.Concat(report.Findings, report.Baselined), func(f validate.Finding) bool {
-		return f.Severity == validate.Error && w.Covers(f.File)
-	})
-}
-
-func (a *app) noteUnchecked(w *workspace.Workspace, report *validate.Report) {
-	if len(report.UnknownRules) > 0 {
-		a.note("%s names rules that this version does not have: %s", w.Show(w.Manifest.File),
-			strings.Join(report.UnknownRules, ", "))
-	}
-	if len(report.UnknownProviders) > 0 {
-		a.note("%s names providers that this version does not know: %s", w.Show(w.Manifest.File),
-			strings.Join(report.UnknownProviders, ", "))
-	}
-	for _, folder := range w.Code.Nested {
-		if w.Covers(folder) && len(w.Tools) > 0 {
-			a.note("%s is a toolkit of its own, and is checked only when named as a PATH", w.Show(folder))
+		style, changed := map[byte]console.Style{'-': console.Red, '+': console.Green, '@': console.Cyan}[line[0]]
+		if changed {
+			out.Styled(style, "%s", line)
+		} else {
+			out.Printf("%s", line)
 		}
 	}
 }

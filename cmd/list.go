@@ -13,6 +13,7 @@ import (
 	"toolkit/internal/app/workspace"
 	"toolkit/internal/base/console"
 	"toolkit/internal/base/fault"
+	"toolkit/internal/base/words"
 	"toolkit/internal/data/schematext"
 	"toolkit/internal/framework/catalog"
 	"toolkit/spec"
@@ -27,19 +28,19 @@ func (a *app) listCommand() *cobra.Command {
 		Args:  atMostOneArgument,
 		RunE: a.work(func(command *cobra.Command, args []string) error {
 			remote, err := isRemote(command.Flags())
-			if err != nil {
-				return err
-			} else if wantsInstalled && len(args) > 0 {
-				return fault.New(fault.Usage, "--installed lists every installed toolkit, and takes no path")
-			} else if wantsInstalled {
-				return a.listInstalled()
-			}
 			var w *workspace.Workspace
-			if remote {
+			switch {
+			case err != nil:
+				return err
+			case wantsInstalled && len(args) > 0:
+				return fault.New(fault.Usage, "--installed lists every installed toolkit, and takes no path")
+			case wantsInstalled:
+				return a.listInstalled()
+			case remote:
 				w, err = a.openRemote(command.Flags(), args...)
-			} else if len(args) == 0 || args[0] == "." {
-				w, err = workspace.OpenCurrent() // from a sub-folder too
-			} else {
+			case len(args) == 0 || args[0] == ".":
+				w, err = workspace.OpenCurrent()
+			default:
 				w, err = workspace.Open(args[0])
 			}
 			if err != nil {
@@ -72,14 +73,12 @@ func (a *app) list(w *workspace.Workspace) error {
 	return nil
 }
 
-// noteOmissions tells of tools that are left out, and once of each kind of warning about those that are not.
+// noteOmissions names the tools that are left out. Of the remarks on the listed tools, it prints one for each rule.
 func (a *app) noteOmissions(w *workspace.Workspace, tools []*spec.Tool) {
 	for _, line := range w.TurnedOff() {
 		a.note("not listed: %s", line)
 	}
-	for _, remark := range w.Code.Remarks {
-		a.note("%s:%d: %s", w.Show(remark.File), remark.Line, remark.Message)
-	}
+	a.noteAll(w.Remarks())
 	said := map[string]bool{"": true}
 	for _, tool := range w.Code.Tools {
 		for _, remark := range tool.Remarks {
@@ -102,7 +101,7 @@ func (a *app) printTool(w *workspace.Workspace, tool *spec.Tool) {
 	}
 	a.out.Styled(console.Bold, "%s", tool.Name)
 	place := fmt.Sprintf("%s:%d", w.Show(tool.File), tool.Line)
-	if f := catalog.Find(tool.Framework); f != catalog.Default {
+	if f := catalog.Of(tool); f.Hosted {
 		place += "  " + f.Title
 	}
 	a.out.Styled(console.Dim, "  %s\n", place)
@@ -116,10 +115,10 @@ func (a *app) printTool(w *workspace.Workspace, tool *spec.Tool) {
 	}
 }
 
-// summary is a description's first paragraph on one line. On a terminal it fits beside the columns that are taken.
+// summary is a description's first paragraph on one line. On a terminal, it is cut to leave room for taken columns.
 func (a *app) summary(description string, taken int) string {
 	opening, _, _ := strings.Cut(strings.TrimSpace(description), "\n\n")
-	summary := strings.Join(strings.Fields(opening), " ")
+	summary := words.OneLine(opening)
 	if width := a.out.Width(); width > 20 {
 		return ansi.Truncate(console.Escape(summary), max(width-taken, 18), "…")
 	}

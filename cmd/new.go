@@ -41,36 +41,36 @@ func (a *app) newCommand() *cobra.Command {
 	flags.StringVar(&options.Description, "description", "", "one line of `TEXT` on what the toolkit is for")
 	flags.BoolVar(&options.Empty, "empty", false, "leave out the sample tool")
 	flags.BoolVar(&options.NoGit, "no-git", false, "do not make a Git repository")
-	_ = command.RegisterFlagCompletionFunc("framework",
-		cobra.FixedCompletions(scaffold.Frameworks(), cobra.ShellCompDirectiveNoFileComp))
+	completeFlag(command, "framework", scaffold.Frameworks())
 	return command
 }
 
 func (a *app) askForToolkit(options *scaffold.Options) error {
 	const usualName = "my-tools"
 	sample := !options.Empty
+	folderFor := func(answer string) string { return cmp.Or(strings.TrimSpace(answer), usualName) }
+	checkFolder := func(answer string) error {
+		if entries, _ := os.ReadDir(folderFor(answer)); len(entries) > 1 {
+			return errors.New("that folder is in use; choose another name")
+		}
+		return nil
+	}
 	err := a.ask(
-		huh.NewInput().Title("What is the toolkit called?").Description(
-			"This is also its folder. Ctrl-C cancels.").Placeholder(usualName).
-			Validate(func(name string) error {
-				if entries, _ := os.ReadDir(cmp.Or(strings.TrimSpace(name), usualName)); len(entries) > 1 {
-					return errors.New("that folder is in use; choose another name")
-				}
-				return nil
-			}).Value(&options.Folder),
-		huh.NewInput().Title("What is it for?").Description("One line, for its README. You can leave it empty.").Value(
-			&options.Description),
-		huh.NewSelect[string]().Title("Which framework is it for?").Description(
-			"python is plain functions, with nothing to install.").
-			Options(huh.NewOptions(scaffold.Frameworks()...)...).Value(&options.Framework),
-		huh.NewConfirm().Title("Start with a sample weather tool?").Value(&sample),
+		huh.NewInput().Value(&options.Folder).Validate(checkFolder).Placeholder(usualName).
+			Title("What is the toolkit called?").Description("This is also its folder. Ctrl-C cancels."),
+		huh.NewInput().Value(&options.Description).
+			Title("What is it for?").Description("One line, for its README. You can leave it empty."),
+		huh.NewSelect[string]().Options(huh.NewOptions(scaffold.Frameworks()...)...).Value(&options.Framework).
+			Title("Which framework is it for?").Description("python is plain functions, with nothing to install."),
+		huh.NewConfirm().Value(&sample).Title("Start with a sample weather tool?"),
 	)
-	options.Folder, options.Empty = cmp.Or(strings.TrimSpace(options.Folder), usualName), !sample
+	options.Folder = folderFor(options.Folder)
+	options.Empty = !sample
 	return err
 }
 
 func (a *app) newToolkit(options scaffold.Options) error {
-	// Ctrl-C waits the moment that this takes, so that it cannot leave half a folder.
+	// Signals are held off for the moment that this takes, so that Ctrl-C cannot leave half a folder.
 	_, stop := interruptible()
 	defer stop()
 	created, err := scaffold.New(options)
@@ -85,13 +85,9 @@ func (a *app) newToolkit(options scaffold.Options) error {
 		a.out.Printf("  cd %s\n", shell.Quote(options.Folder))
 	}
 	if options.Empty {
-		a.out.Printf("  toolkit add my_tool --param query:str\n")
+		a.out.Printf("  toolkit add my_tool --param query:str\n  toolkit lint\n")
 	} else {
-		a.out.Printf("  toolkit run weather --city London\n")
-	}
-	a.out.Printf("  toolkit lint\n")
-	if !options.Empty {
-		a.out.Printf("  toolkit test\n")
+		a.out.Printf("  toolkit run weather --city London\n  toolkit lint\n  toolkit test\n")
 	}
 	return nil
 }

@@ -57,28 +57,22 @@ undoes everything. After a kill or a lost connection, run it again.`,
 	flags.StringSliceVar(&options.Skip, "skip", nil, "waive a `CHECK`: "+strings.Join(release.Checks, ", "))
 	flags.BoolVar(&options.undo, "undo", false, "take back a release that was cut short")
 	options.calls.addMockedFlags(flags)
-	_ = command.RegisterFlagCompletionFunc("skip",
-		cobra.FixedCompletions(release.Checks, cobra.ShellCompDirectiveNoFileComp))
+	completeFlag(command, "skip", release.Checks)
 	return command
 }
 
 func (a *app) publish(ctx context.Context, options *publishOptions) error {
-	place, err := workspace.Locate(".")
-	if err != nil {
-		return err
-	}
-	project, err := release.Open(place.Root)
+	project, err := openProject()
 	if err != nil {
 		return err
 	}
 	if isOver, err := a.resume(ctx, project, options); isOver || err != nil {
 		return err
 	}
-	w, err := workspace.Open(".")
+	w, err := workspace.OpenCurrent()
 	if err != nil {
 		return err
 	}
-	w.Part = "."
 	if len(w.Tools)+len(w.Problems()) == 0 {
 		return w.NoToolsError()
 	}
@@ -87,7 +81,8 @@ func (a *app) publish(ctx context.Context, options *publishOptions) error {
 	plan, err := project.Prepare(ctx, options.Request)
 	if err != nil {
 		return cmp.Or(ctx.Err(), w.RelativeError(err))
-	} else if len(plan.Refusals) > 0 {
+	}
+	if len(plan.Refusals) > 0 {
 		return a.printRefusals(w, plan)
 	}
 	a.printPlan(plan)
@@ -101,33 +96,18 @@ func (a *app) publish(ctx context.Context, options *publishOptions) error {
 	return nil
 }
 
-// resume deals with a release that was cut short. One that has its tag is finished; another is undone, and publishing
-// goes on.
+// resume deals with a release that was cut short. One that has its tag is finished. Any other is undone, and then the
+// command goes on to publish, unless isOver.
 func (a *app) resume(ctx context.Context, project *release.Project, options *publishOptions) (isOver bool, err error) {
 	record, err := project.Unfinished()
-	if err != nil || record == nil && !options.undo {
+	switch {
+	case err != nil || record == nil && !options.undo:
 		return false, err
-	} else if record == nil {
+	case record == nil:
 		return true, fault.New(fault.Usage, "no release was cut short here, so there is nothing to undo\n"+
 			"One that was published is never taken back; publish a newer one.")
-	}
-	if project.IsTagged(record) && !options.undo {
-		a.out.Printf("The release of %s was cut short. It is tagged here, and only the push is left.\n", record.Tag)
-		asked := strings.TrimPrefix(options.Version, "v")
-		if strings.Contains(asked, ".") && !strings.HasSuffix(record.Tag, "v"+asked) {
-			return true, fault.New(fault.Usage, "%s cannot be published before that\n"+
-				"Finish it with toolkit publish, or take it back with toolkit publish --undo.", asked)
-		} else if options.NoPush && record.Remote != "" {
-			return true,
-				fault.New(fault.Usage, "--no-push cannot finish it\nLeave that out, or take the release back with --undo.")
-		}
-		if goesOn, err := a.consent(options, "Finish "+record.Tag+"?"); !goesOn {
-			return true, err
-		}
-		if err = project.Finish(ctx, record); err == nil {
-			a.printPublished(record)
-		}
-		return true, err
+	case project.IsTagged(record) && !options.undo:
+		return true, a.finishRelease(ctx, project, record, options)
 	}
 	a.out.Printf("The release of %s was cut short. What was done for it will be undone.\n", record.Tag)
 	if goesOn, err := a.consent(options, "Undo "+record.Tag+"?"); !goesOn {
@@ -140,6 +120,29 @@ func (a *app) resume(ctx context.Context, project *release.Project, options *pub
 	return options.undo, err
 }
 
+func (a *app) finishRelease(
+	ctx context.Context, project *release.Project, record *release.Record, options *publishOptions,
+) error {
+	a.out.Printf("The release of %s was cut short. It is tagged here, and only the push is left.\n", record.Tag)
+	asked := strings.TrimPrefix(options.Version, "v")
+	if strings.Contains(asked, ".") && !strings.HasSuffix(record.Tag, "v"+asked) {
+		return fault.New(fault.Usage, "%s cannot be published before that\n"+
+			"Finish it with toolkit publish, or take it back with toolkit publish --undo.", asked)
+	}
+	if options.NoPush && record.Remote != "" {
+		return fault.New(fault.Usage, "--no-push cannot finish it\nLeave that out, or take the release back with --undo.")
+	}
+	if goesOn, err := a.consent(options, "Finish "+record.Tag+"?"); !goesOn {
+		return err
+	}
+	err := project.Finish(ctx, record)
+	if err == nil {
+		a.printPublished(record)
+	}
+	return err
+}
+
+// consent asks a question, unless --yes or --dry-run answers it. Only a dry run stops without an error.
 func (a *app) consent(options *publishOptions, question string) (goesOn bool, err error) {
 	switch {
 	case options.dryRun:
@@ -181,7 +184,8 @@ func (a *app) testForRelease(ctx context.Context, w *workspace.Workspace, calls 
 	}
 	if err != nil {
 		return 0, fault.New(fault.Of(err).Kind, "the cases could not be run: %v\n%s", w.RelativeError(err), waiver("tests"))
-	} else if report.Failed == 0 {
+	}
+	if report.Failed == 0 {
 		a.err.Styled(console.Dim, "%s passed\n", words.Count(report.Passed, "case"))
 	}
 	return report.Failed, nil

@@ -30,7 +30,7 @@ type app struct {
 	directory string
 	format    string
 	remote    remoteOptions
-	// working is set once cobra has accepted the command line; errors before that are the caller's.
+	// working is set once cobra has accepted the command line. Any error before that is a usage error.
 	working bool
 }
 
@@ -98,7 +98,7 @@ func (a *app) work(body func(command *cobra.Command, args []string) error) func(
 	}
 }
 
-// applySharedFlags takes the command's formats as "text|json".
+// applySharedFlags checks --format against the command's formats, given as "text|json", and applies -C once.
 func (a *app) applySharedFlags(formats string) error {
 	if formats != "" && a.format != "" && !slices.Contains(strings.Split(formats, "|"), a.format) {
 		return fault.New(fault.Usage, "--format takes %s, not %q", strings.ReplaceAll(formats, "|", " or "), a.format)
@@ -117,7 +117,11 @@ func (a *app) addFormatFlag(command *cobra.Command, more ...string) {
 	formats := append([]string{"text", "json"}, more...)
 	command.Annotations = map[string]string{"formats": strings.Join(formats, "|")}
 	command.Flags().StringVar(&a.format, "format", "text", "print as `"+command.Annotations["formats"]+"`")
-	_ = command.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp))
+	completeFlag(command, "format", formats)
+}
+
+func completeFlag(command *cobra.Command, flag string, choices []string) {
+	_ = command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
 }
 
 // noticeFormat looks for --format json in words that could not be parsed.
@@ -146,7 +150,7 @@ func (a *app) warn(format string, args ...any) {
 	})
 }
 
-// noteOnce gives a function that leaves out repeats.
+// noteOnce gives a function that prints each distinct note once.
 func (a *app) noteOnce() func(string) {
 	said := map[string]bool{}
 	return func(note string) {
@@ -163,7 +167,7 @@ func (a *app) noteAll(notes []string) {
 	}
 }
 
-// interruptible is for work that must clean up after itself. Elsewhere Ctrl-C simply ends the program.
+// interruptible gives a context that a signal cancels, for work that must clean up. Elsewhere Ctrl-C ends the program.
 func interruptible() (context.Context, context.CancelFunc) {
 	return signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 }

@@ -57,8 +57,10 @@ func (a *app) search(address, wanted string) error {
 		return a.out.JSON(listing)
 	}
 	for i, toolkit := range listing.Toolkits {
-		a.out.Styled(console.Bold, "%s%s", strings.Repeat("\n", min(i, 1)),
-			strings.TrimSpace(toolkit.Name+" "+toolkit.Version))
+		if i > 0 {
+			a.out.Printf("\n")
+		}
+		a.out.Styled(console.Bold, "%s", strings.TrimSpace(toolkit.Name+" "+toolkit.Version))
 		a.out.Printf("%s\n", strings.TrimRight("  "+a.summary(toolkit.Description, 30), " "))
 		for _, tool := range toolkit.Tools {
 			a.out.Printf("  %s", tool.Name)

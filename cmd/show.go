@@ -2,7 +2,6 @@ package cmd
 
 import (
 	"cmp"
-	"encoding/json"
 	"slices"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 	"toolkit/internal/base/console"
 	"toolkit/internal/base/fault"
 	"toolkit/internal/base/words"
+	"toolkit/internal/data/provider"
 	"toolkit/internal/framework"
 	"toolkit/internal/framework/catalog"
 	"toolkit/internal/tool/present"
@@ -19,7 +19,8 @@ import (
 )
 
 func (a *app) showCommand() *cobra.Command {
-	var provider string
+	var format string
+	formats := provider.FormatNames()
 	command := &cobra.Command{
 		Use:   "show TOOL",
 		Short: "Print what a model is sent for a tool, without running any code",
@@ -39,16 +40,15 @@ rewrites them, their size in tokens, and what was dropped from what the author w
 				return fault.New(fault.Usage,
 					"name the tool to show, as in: toolkit show weather\nSee the tools with: toolkit list")
 			}
-			if provider != "" && !slices.Contains(present.Providers, provider) {
-				return fault.New(fault.Usage, "--as takes %s, not %q", strings.Join(present.Providers, ", "), provider)
+			if format != "" && !slices.Contains(formats, format) {
+				return fault.New(fault.Usage, "--as takes %s, not %q", strings.Join(formats, ", "), format)
 			}
-			return a.show(command.Flags(), args[0], provider)
+			return a.show(command.Flags(), args[0], format)
 		}),
 	}
-	command.Flags().StringVar(&provider, "as", "",
-		"print the definition in the format of a `PROVIDER`: "+strings.Join(present.Providers, ", "))
-	_ = command.RegisterFlagCompletionFunc("as",
-		cobra.FixedCompletions(present.Providers, cobra.ShellCompDirectiveNoFileComp))
+	command.Flags().StringVar(&format, "as", "",
+		"print the definition in the format of a `PROVIDER`: "+strings.Join(formats, ", "))
+	completeFlag(command, "as", formats)
 	a.addRemoteFlags(command.Flags())
 	a.addFormatFlag(command)
 	return command
@@ -65,7 +65,7 @@ type shownTool struct {
 	Unresolved  []string `json:"unresolved"`
 }
 
-func (a *app) show(flags *pflag.FlagSet, name, provider string) error {
+func (a *app) show(flags *pflag.FlagSet, name, format string) error {
 	w, found, err := a.findAnyTool(flags, name)
 	if err != nil {
 		return err
@@ -85,15 +85,16 @@ func (a *app) show(flags *pflag.FlagSet, name, provider string) error {
 		a.note("constructor arguments can change its %s", strings.Join(tool.Overridable, " and "))
 	}
 	title := catalog.Find(w.FrameworkOf(found)).Title
-	if provider != "" {
+	if format != "" {
 		if sent.Prompt != "" {
 			a.note("%s lists tools in its prompt; this is the tool as its author declared it, under a name "+
 				"that providers accept", title)
 		}
-		return a.out.JSON(present.As(provider, present.Callable(found, sent)))
+		return a.out.JSON(present.As(format, present.Callable(found, sent)))
 	}
 	shown := shownTool{
-		sent.Name, sent.Description, nil, 0, w.FrameworkOf(found), sent.Prompt, present.Dropped(found, sent), unresolved,
+		Name: sent.Name, Description: sent.Description, Framework: w.FrameworkOf(found), Prompt: sent.Prompt,
+		Dropped: present.Dropped(found, sent), Unresolved: unresolved,
 	}
 	if shown.Tokens, err = present.Tokens(sent); err != nil {
 		return err
@@ -120,10 +121,7 @@ func (a *app) printShown(shown shownTool, title, file string, tool *spec.Tool) e
 		section("Line in the prompt", shown.Prompt)
 	} else {
 		var schema strings.Builder
-		encoder := json.NewEncoder(&schema)
-		encoder.SetEscapeHTML(false)
-		encoder.SetIndent("", "  ")
-		if err := encoder.Encode(shown.InputSchema); err != nil {
+		if err := console.New(&schema).JSON(shown.InputSchema); err != nil {
 			return err
 		}
 		section("Description", cmp.Or(strings.Trim(shown.Description, "\n"), "(none)"))

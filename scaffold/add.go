@@ -100,14 +100,14 @@ func rewrite(root string, module *python.Module, text string, created *Created) 
 	if err != nil {
 		return err
 	}
-	mark, same := strings.CutSuffix(string(before), module.File.Text)
-	if !same {
+	bom, isUTF8 := strings.CutSuffix(string(before), module.File.Text)
+	if !isUTF8 {
 		created.Notes = append(created.Notes,
 			fmt.Sprintf("%s was not changed, as it is not in UTF-8. Register the tool there yourself.", module.Path))
 		return nil
 	}
 	created.Files = append(created.Files, module.Path)
-	return textfile.Replace(path, []byte(mark+text))
+	return textfile.Replace(path, []byte(bom+text))
 }
 
 // Adopt registers code that already exists: FILE.py or FILE.py:SYMBOL, relative to root.

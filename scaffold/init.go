@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -41,7 +42,7 @@ func Init(root string) (*Created, error) {
 		}
 	}
 	for i, key := range tree.Config {
-		// A secret with nothing to fall back on is, as good as always, needed.
+		// A secret with no fallback is almost always required.
 		tree.Config[i].Required = key.Required || key.Secret && !key.Fallback && !key.Declared
 	}
 	manifest, err := render("common/init.yaml.tmpl", map[string]any{
@@ -86,22 +87,40 @@ func frameworkOf(tree *discover.Tree) *framework.Framework {
 	for _, tool := range slices.Concat(tree.Code.Tools, tree.Code.Off) {
 		weight[tool.Framework]++
 	}
-	for _, f := range catalog.All[1:] {
-		if len(tree.Tools) == 0 && tree.Code.Mentions(importsOf(f)...) {
-			weight[f.Name]++
+	if len(tree.Tools) == 0 {
+		imported := importedPackages(tree)
+		for _, f := range catalog.All {
+			if f.Hosted && slices.ContainsFunc(imported, func(name string) bool { return isPackageOf(f, name) }) {
+				weight[f.Name]++
+			}
 		}
 	}
 	return slices.MaxFunc(catalog.All, func(a, b *framework.Framework) int { return weight[a.Name] - weight[b.Name] })
 }
 
-func importsOf(f *framework.Framework) []string {
-	statements := []string{"from " + f.Name, "import " + f.Name}
-	for _, module := range f.Exports {
-		if top, _, _ := strings.Cut(module, "."); strings.Contains(top, f.Name) {
-			statements = append(statements, "from "+top)
+// importedPackages lists the top-level names of a tree's absolute imports.
+func importedPackages(tree *discover.Tree) (names []string) {
+	importLine := regexp.MustCompile(`(?m)^\s*(?:from|import)\s+(\w+)`)
+	for _, module := range tree.Code.Modules {
+		for _, statement := range module.ImportStatements() {
+			if statement.Level == 0 {
+				names = append(names, statement.Top())
+			}
+		}
+		// A file that does not parse has only its text to go by.
+		if module.Err != nil {
+			for _, match := range importLine.FindAllStringSubmatch(module.File.Text, -1) {
+				names = append(names, match[1])
+			}
 		}
 	}
-	return statements
+	return names
+}
+
+// isPackageOf accepts a framework's name, a sibling such as langchain_core, and a library such as fastmcp.
+func isPackageOf(f *framework.Framework, name string) bool {
+	return name == f.Name || strings.HasPrefix(name, f.Name+"_") ||
+		strings.Contains(name, f.Name) && slices.Contains(f.Host.Modules, name)
 }
 
 func titlesOf(tree *discover.Tree) string {
@@ -114,10 +133,11 @@ func titlesOf(tree *discover.Tree) string {
 	return strings.Join(titles, ", ")
 }
 
-// statedFramework is "" for a repository with several, where naming one could change how its functions are read.
+// statedFramework is the framework to write in the manifest. It is "" for a repository with several, where naming one
+// could change how its functions are read.
 func statedFramework(tree *discover.Tree, f *framework.Framework) string {
 	if slices.ContainsFunc(tree.Tools, func(tool *spec.Tool) bool {
-		return tool.Framework != f.Name && (f.Function != nil || tool.Framework != catalog.Default.Name)
+		return tool.Framework != f.Name && (f.Function != nil || catalog.Of(tool).Hosted)
 	}) {
 		return ""
 	}

@@ -9,6 +9,7 @@ import (
 
 	"toolkit/internal/base/fault"
 	"toolkit/internal/base/words"
+	"toolkit/internal/data/provider"
 	"toolkit/internal/framework"
 	"toolkit/internal/framework/catalog"
 	"toolkit/internal/python"
@@ -27,16 +28,16 @@ func functionName(name string) (string, error) {
 	case syntax.IsKeyword(function):
 		return "",
 			fault.New(fault.Usage, "%q is a Python keyword, so it cannot name a tool\nAdd a word, as in %[1]s_item.", function)
-	case !syntax.IsIdentifier(function) || len(function) > 64 ||
+	case !syntax.IsIdentifier(function) || len(function) > provider.MaxName ||
 		strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxASCII || r == '/' }):
 		return "", fault.New(fault.Usage,
-			"%q cannot name a tool: model providers take at most 64 ASCII letters, digits and _, starting with a letter\n"+
-				"Choose a name such as search_news.", name)
+			"%q cannot name a tool: model providers take at most %d ASCII letters, digits and _, starting with a letter\n"+
+				"Choose a name such as search_news.", name, provider.MaxName)
 	}
 	return function, nil
 }
 
-// packageName makes of a toolkit's name one that Python can import and a package index accepts.
+// packageName turns a toolkit's name into one that Python can import and a package index accepts.
 func packageName(toolkit string) string {
 	name := strings.Join(strings.FieldsFunc(strings.ToLower(toolkit), func(r rune) bool {
 		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r)
@@ -66,5 +67,8 @@ func className(snakeCase string) (name string) {
 		}
 	}
 	// The name must not hide BaseTool or BaseToolkit, which the class derives from.
-	return cmp.Or(map[string]string{"Base": "MyBase"}[name], name)
+	if name == "Base" {
+		return "MyBase"
+	}
+	return name
 }

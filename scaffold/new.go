@@ -47,8 +47,9 @@ type Created struct {
 // If it fails, it leaves nothing behind.
 func New(options Options) (*Created, error) {
 	options.Framework = cmp.Or(options.Framework, catalog.Default.Name)
-	if err := checkFramework(options.Framework); err != nil {
-		return nil, err
+	if !slices.Contains(Frameworks(), options.Framework) {
+		return nil, fault.New(fault.Usage, "there is no template for the framework %q\nThis version has: %s.",
+			options.Framework, strings.Join(Frameworks(), ", "))
 	}
 	folder, err := filepath.Abs(options.Folder)
 	if err != nil {
@@ -74,7 +75,7 @@ func New(options Options) (*Created, error) {
 		dependencies = "pyproject.toml"
 	}
 	files, err := renderFolders(layers, paths, map[string]any{
-		"Dependencies": dependencies, "ListsTools": options.Framework == catalog.Default.Name,
+		"Dependencies": dependencies, "ListsTools": !catalog.Find(options.Framework).Hosted,
 		"Package": pkg, "Class": className(pkg), "SampleModule": paths.Replace("PACKAGE_weather_tool"),
 		"Name": name, "Description": strings.TrimSpace(options.Description), "Framework": options.Framework,
 		"Sample": !options.Empty, "Version": buildinfo.Version, "Source": strings.TrimRight(buildinfo.Source, "/"),
@@ -93,7 +94,7 @@ func New(options Options) (*Created, error) {
 	return created, nil
 }
 
-// checkVacant accepts a fresh clone of an empty repository too.
+// checkVacant requires a folder that is new or empty. A fresh clone of an empty repository counts as empty.
 func checkVacant(folder string) error {
 	entries, err := os.ReadDir(folder)
 	if _, linkErr := os.Lstat(folder); errors.Is(linkErr, fs.ErrNotExist) {
@@ -113,7 +114,7 @@ func checkVacant(folder string) error {
 
 // writeFolder builds the files in a hidden draft, then moves them into place.
 func writeFolder(folder string, files map[string][]byte) (err error) {
-	// base is the nearest folder that exists, and inner is the way from it to the new one.
+	// base is the nearest folder that exists, and inner is the path from there to the new one.
 	base, inner := folder, "."
 	for _, err := os.Stat(base); err != nil && base != filepath.Dir(base); _, err = os.Stat(base) {
 		base, inner = filepath.Dir(base), filepath.Join(filepath.Base(base), inner)
@@ -157,7 +158,7 @@ func startRepository(folder string, files []string) (notes []string) {
 		return []string{"Git has no identity, so nothing is committed yet. Run:\n" + git.IdentityCommands + "\n" + commit}
 	}
 	if err := repo.Commit(message, files); err != nil {
-		return []string{fmt.Sprintf("Nothing is committed yet: %v\nWhen that is mended, run:\n%s", err, commit)}
+		return []string{fmt.Sprintf("Nothing is committed yet: %v\nWhen that is fixed, run:\n%s", err, commit)}
 	}
 	return nil
 }

@@ -8,13 +8,11 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"text/template"
 	"unicode"
 
-	"toolkit/internal/base/fault"
 	"toolkit/internal/base/markdown"
 	"toolkit/internal/data/yamledit"
 	"toolkit/internal/framework/catalog"
@@ -23,14 +21,6 @@ import (
 
 // Frameworks lists the frameworks that have templates, starting with the default.
 func Frameworks() []string { return catalog.Names() }
-
-func checkFramework(name string) error {
-	if !slices.Contains(Frameworks(), name) {
-		return fault.New(fault.Usage, "there is no template for the framework %q\nThis version has: %s.", name,
-			strings.Join(Frameworks(), ", "))
-	}
-	return nil
-}
 
 func render(name string, data any) ([]byte, error) {
 	content, err := templates.Files.ReadFile(name)
@@ -52,8 +42,8 @@ func render(name string, data any) ([]byte, error) {
 
 // quoted writes one line of text as a string that is the same in Python and in TOML.
 func quoted(text string) string {
-	return strconv.Quote(
-		strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " "))
+	isBlank := func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }
+	return strconv.Quote(strings.Join(strings.FieldsFunc(text, isBlank), " "))
 }
 
 // renderFolders gives each file of the folders, by its path in the toolkit.

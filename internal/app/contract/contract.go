@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"toolkit/discover"
+	"toolkit/internal/base/words"
 	"toolkit/internal/framework/catalog"
 	"toolkit/spec"
 )
@@ -47,7 +48,7 @@ type Doubt struct {
 // Headline is the tool and the message's first line.
 func (c Change) Headline() string {
 	first, _, _ := strings.Cut(c.Message, "\n")
-	return strings.TrimPrefix(collapseSpaces(c.Tool)+": "+first, ": ")
+	return strings.TrimPrefix(words.OneLine(c.Tool)+": "+first, ": ")
 }
 
 // Headline is the tool and the message.
@@ -143,7 +144,7 @@ func matchTools(before, after []*spec.Tool) (pairs [][2]*spec.Tool, removed, add
 		func(t *spec.Tool) []any { return []any{name(t), t.Symbol} },
 		func(t *spec.Tool) []any { return []any{name(t)} },
 		func(t *spec.Tool) []any { return []any{t.File, t.Symbol} },
-		func(t *spec.Tool) []any { return []any{cmp.Or(collapseSpaces(t.Description), t.Name), paramNames(t)} },
+		func(t *spec.Tool) []any { return []any{cmp.Or(words.OneLine(t.Description), t.Name), paramNames(t)} },
 	} {
 		waiting := map[string][]*spec.Tool{}
 		for _, tool := range removed {

@@ -142,7 +142,8 @@ def tool(node: Node):
 			"required; patch its code changed"},
 		{
 			"old.test", "new.test",
-			`minor the default of the config key KIT_URL changed from "https://old.test" to "https://new.test"; patch its code changed`,
+			`minor the default of the config key KIT_URL changed from "https://old.test" to "https://new.test"; ` +
+				`patch its code changed`,
 		},
 		{"node: Node):", "node: Node)", "unresolved it is not found, perhaps only because a file does not parse; " +
 			"unresolved kit.py does not parse, so its tools are not compared"},
@@ -163,7 +164,8 @@ class Tool(BaseTool):
     async def execute(self, a=None): return 1
 `}
 	}
-	const cat, dog = `{"type": "object", "properties": {"lives": {"type": "integer"}}}`, `{"type": "object", "properties": {"tricks": {"type": "array"}}}`
+	const cat = `{"type": "object", "properties": {"lives": {"type": "integer"}}}`
+	const dog = `{"type": "object", "properties": {"tricks": {"type": "array"}}}`
 	for _, c := range [][3]string{
 		{`{"type": ["string", "null"]}`, `{"anyOf": [{"type": "null"}, {"type": "string"}]}`, ""},
 		{`{"const": "x"}`, `{"type": "string", "enum": ["x"]}`, ""},

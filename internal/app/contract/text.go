@@ -4,19 +4,19 @@ import (
 	"strings"
 
 	"github.com/rogpeppe/go-internal/diff"
-)
 
-func collapseSpaces(text string) string { return strings.Join(strings.Fields(text), " ") }
+	"toolkit/internal/base/words"
+)
 
 // textDiff gives the lines that differ, each after a line break. It is "" if the texts differ only in their spacing.
 func textDiff(before, after string) string {
-	if collapseSpaces(before) == collapseSpaces(after) {
+	if words.OneLine(before) == words.OneLine(after) {
 		return ""
 	}
 	lines := func(text string) (kept []byte) {
 		for line := range strings.Lines(text) {
-			if collapseSpaces(line) != "" {
-				kept = append(kept, collapseSpaces(line)+"\n"...)
+			if words.OneLine(line) != "" {
+				kept = append(kept, words.OneLine(line)+"\n"...)
 			}
 		}
 		return kept

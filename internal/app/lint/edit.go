@@ -1,0 +1,97 @@
+package lint
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/rogpeppe/go-internal/diff"
+
+	"toolkit/internal/app/workspace"
+	"toolkit/internal/base/fault"
+	"toolkit/internal/base/textfile"
+	"toolkit/internal/base/words"
+	"toolkit/internal/data/baseline"
+	"toolkit/validate"
+)
+
+// eachToolkit calls do once for each toolkit. covers accepts the files that are in any of that toolkit's parts.
+func (l *Linter) eachToolkit(do func(w *workspace.Workspace, covers func(file string) bool) error) error {
+	for i, w := range l.Parts {
+		same := func(other *workspace.Workspace) bool { return other.Tree == w.Tree }
+		if slices.IndexFunc(l.Parts, same) != i {
+			continue
+		}
+		covers := func(file string) bool {
+			return slices.ContainsFunc(l.Parts, func(part *workspace.Workspace) bool { return same(part) && part.Covers(file) })
+		}
+		if err := do(w, covers); err != nil {
+			return w.RelativeError(err)
+		}
+	}
+	return nil
+}
+
+// Fix makes the edits that have one right answer, and counts them. With preview it writes nothing, and returns them
+// as a unified diff.
+func (l *Linter) Fix(preview bool) (fixed int, patch string, err error) {
+	err = l.eachToolkit(func(w *workspace.Workspace, covers func(string) bool) error {
+		fixes, err := validate.Fix(w.Tree, l.Options, covers)
+		if err != nil {
+			return err
+		}
+		for _, file := range slices.Sorted(maps.Keys(fixes.Files)) {
+			path, name := filepath.Join(w.Root, file), w.Show(file)
+			if preview {
+				old, _ := os.ReadFile(path)
+				_, changes, _ := strings.Cut(string(diff.Diff("a/"+name, old, "b/"+name, fixes.Files[file])), "\n")
+				patch += changes
+			} else if err := textfile.Replace(path, fixes.Files[file]); err != nil {
+				return fault.New(fault.Environment,
+					"cannot write %s: %v\nIt is unchanged. Check its folder's permissions, and run this again.", name, err)
+			}
+		}
+		if !preview {
+			fixed += fixes.Count
+		}
+		return nil
+	})
+	return fixed, patch, err
+}
+
+// UpdateBaselines accepts today's findings. It replaces the entries for the files and rules that were asked for, and
+// keeps the others.
+func (l *Linter) UpdateBaselines() error {
+	options := l.Options
+	options.NoBaseline = true
+	return l.eachToolkit(func(w *workspace.Workspace, covers func(string) bool) error {
+		counts, err := baseline.Read(w.Code.Files)
+		if err != nil {
+			return err
+		}
+		report, err := validate.Lint(w.Tree, options)
+		if err != nil || !hasToolsOrErrors(w, report) {
+			return err
+		}
+		selected, _ := validate.Rules(options.Select...)
+		ignored, _ := validate.Rules(options.Ignore...)
+		maps.DeleteFunc(counts, func(key baseline.Key, _ int) bool {
+			named := func(rule validate.Rule) bool { return rule.Name == key.Rule }
+			return covers(key.File) && isToolList(key.File) == isToolList(w.Part) &&
+				slices.ContainsFunc(selected, named) && (len(options.Ignore) == 0 || !slices.ContainsFunc(ignored, named))
+		})
+		for _, f := range report.Findings {
+			if covers(f.File) && f.Severity != validate.Info {
+				counts[baseline.KeyOf(f.File, f.Rule, f.Tool, f.Source)]++
+			}
+		}
+		if err := textfile.Write(filepath.Join(w.Root, baseline.File), counts.Text()); err != nil {
+			return fmt.Errorf("cannot write %s: %w", w.Show(baseline.File), err)
+		}
+		l.Note("%s now accepts %s; commit it", w.Show(baseline.File), words.Count(counts.Total(), "finding"))
+		return nil
+	})
+}
