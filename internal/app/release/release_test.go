@@ -74,3 +74,17 @@ func TestProjectVersions(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyAnIgnoreThatNamesTheRuleAllowsASecret(t *testing.T) {
+	for line, want := range map[string]bool{
+		"# toolkit: ignore[code-secret-hardcoded]":              true,
+		"# toolkit: ignore[code-secret-hardcoded, code-exit]":   true,
+		"# toolkit: ignore[code-exit, code-secret-hardcoded]":   true,
+		"# toolkit: ignore[code]":                               false,
+		"# toolkit: ignore[code-exit] code-secret-hardcoded, x": false,
+	} {
+		if allowsSecret(line) != want {
+			t.Errorf("%s: want %v", line, want)
+		}
+	}
+}
