@@ -125,10 +125,8 @@ func isPackageOf(f *framework.Framework, name string) bool {
 
 func titlesOf(tree *discover.Tree) string {
 	var titles []string
-	for _, f := range catalog.All {
-		if slices.ContainsFunc(tree.Tools, func(tool *spec.Tool) bool { return tool.Framework == f.Name }) {
-			titles = append(titles, f.Title)
-		}
+	for _, f := range catalog.UsedBy(tree.Tools) {
+		titles = append(titles, f.Title)
 	}
 	return strings.Join(titles, ", ")
 }
