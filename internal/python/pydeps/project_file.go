@@ -1,15 +1,16 @@
 package pydeps
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
-	"github.com/Masterminds/semver/v3"
 	"github.com/pelletier/go-toml/v2"
+
+	"toolkit/internal/base/words"
 )
 
 // ErrPoetryOnly marks a list that was read whole but that pip cannot install.
@@ -40,79 +41,70 @@ func ReadProject(file string, read func(name string) (string, error)) (*List, er
 		}
 		return list, fmt.Errorf("%s:%d: %w", file, line, err)
 	}
-	list.Computed = slices.Contains(document.Project.Dynamic,
-		"dependencies") && len(document.Tool.Poetry.Dependencies) == 0
-	located := func(requirement, written string) Requirement {
-		return Requirement{requirement, file, strings.Count(text[:strings.Index(text, written)+1], "\n") + 1}
+	project, poetry := document.Project, document.Tool.Poetry.Dependencies
+	list.Computed = slices.Contains(project.Dynamic, "dependencies") && len(poetry) == 0
+	list.Python = project.Python
+	located := func(requirement string) Requirement {
+		quoted := []string{strconv.Quote(requirement), "'" + requirement + "'"}
+		line := lineOf(text, func(line string) bool { return words.AnyIn(line, quoted...) })
+		return Requirement{requirement, file, line}
 	}
-	for _, requirement := range document.Project.Dependencies {
-		list.Packages = append(list.Packages, located(requirement, cmp.Or(quotedIn(text, requirement), requirement)))
+	for _, requirement := range project.Dependencies {
+		list.Packages = append(list.Packages, located(requirement))
 	}
-	for _, extra := range slices.Sorted(maps.Keys(document.Project.Optional)) {
-		for _, requirement := range document.Project.Optional[extra] {
-			list.Optional = append(list.Optional, located(requirement, requirement))
+	for _, extra := range slices.Sorted(maps.Keys(project.Optional)) {
+		for _, requirement := range project.Optional[extra] {
+			list.Optional = append(list.Optional, located(requirement))
 		}
 	}
-	list.Python = document.Project.Python
 	if len(list.Packages) > 0 {
 		return list, nil
 	}
-	table := document.Tool.Poetry.Dependencies
-	list.Python, _ = table["python"].(string)
+	return list, list.addPoetry(poetry, text)
+}
+
+// addPoetry adds the entries of [tool.poetry.dependencies].
+func (l *List) addPoetry(table map[string]any, text string) (err error) {
+	l.Python, _ = table["python"].(string)
+	delete(table, "python")
 	for _, name := range slices.Sorted(maps.Keys(table)) {
-		requirement, optional, plain := poetryRequirement(name, table[name])
-		switch entry := located(requirement, "\n"+name); {
-		case name == "python":
-		case optional:
-			list.Optional = append(list.Optional, entry)
-		default:
-			list.Packages = append(list.Packages, entry)
-			if !plain && err == nil {
-				err = fmt.Errorf("%s: %w %s as it is written\nRun \"poetry install\", then \"poetry run toolkit ...\"", file,
-					ErrPoetryOnly, name)
-			}
+		details, isTable := table[name].(map[string]any)
+		if !isTable {
+			details = map[string]any{"version": table[name]}
+		}
+		line := lineOf(text, func(line string) bool {
+			key, _, _ := strings.Cut(line, "=")
+			return strings.Trim(key, "\"' \t") == name
+		})
+		requirement := Requirement{name, l.File, line}
+		if extras, ok := details["extras"].([]any); ok {
+			requirement.Text += strings.ReplaceAll(fmt.Sprint(extras), " ", ",")
+		}
+		version, hasVersion := details["version"].(string)
+		requirement.Text += fromPoetry(version)
+		if details["optional"] == true {
+			l.Optional = append(l.Optional, requirement)
+			continue
+		}
+		l.Packages = append(l.Packages, requirement)
+		if !hasVersion && err == nil {
+			err = fmt.Errorf("%s: %w %s as it is written\nRun \"poetry install\", then \"poetry run toolkit ...\"",
+				l.File, ErrPoetryOnly, name)
 		}
 	}
-	return list, err
+	return err
 }
 
-func quotedIn(text, requirement string) string {
-	if quoted := `"` + requirement + `"`; strings.Contains(text, quoted) {
-		return quoted
+// lineOf finds the first line that matches and is not a comment, since the decoder keeps no positions. It defaults to
+// 1.
+func lineOf(text string, matches func(line string) bool) int {
+	number := 0
+	for line := range strings.Lines(text) {
+		number++
+		line = strings.TrimSpace(line)
+		if !strings.HasPrefix(line, "#") && matches(line) {
+			return number
+		}
 	}
-	return ""
-}
-
-// poetryRequirement is not plain for an entry that has a source in place of a version.
-func poetryRequirement(name string, entry any) (requirement string, optional, plain bool) {
-	details, _ := entry.(map[string]any)
-	version, plain := entry.(string)
-	if !plain {
-		version, plain = details["version"].(string)
-	}
-	if extras, ok := details["extras"].([]any); ok {
-		name += strings.ReplaceAll(fmt.Sprint(extras), " ", ",")
-	}
-	return name + pipRange(strings.TrimSpace(version)), details["optional"] == true, plain
-}
-
-// pipRange rewrites Poetry's ^1.2, ~1.2, * and bare versions.
-func pipRange(version string) string {
-	if version == "" || version == "*" {
-		return ""
-	}
-	if version[0] >= '0' && version[0] <= '9' {
-		return "==" + version
-	}
-	low, err := semver.NewVersion(version[1:])
-	if err != nil || version[0] != '^' && version[0] != '~' {
-		return version
-	}
-	high, dots := low.IncMinor(), strings.Count(version, ".")
-	if dots == 0 || version[0] == '^' && low.Major() > 0 {
-		high = low.IncMajor()
-	} else if version[0] == '^' && low.Minor() == 0 && dots == 2 {
-		high = low.IncPatch()
-	}
-	return fmt.Sprintf(">=%s,<%s", version[1:], high.String())
+	return 1
 }

@@ -1,6 +1,10 @@
 package pydeps
 
 import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"reflect"
 	"slices"
 	"testing"
 )
@@ -48,6 +52,82 @@ func TestReaches(t *testing.T) {
 	} {
 		if (Requirement{Text: text}).Reaches("0.79") != want {
 			t.Errorf("%s: want %v", text, want)
+		}
+	}
+}
+
+func TestDemands(t *testing.T) {
+	for text, want := range map[string]bool{
+		"a": false, "a>=1": true, "a==1.2.*": true, "a~=1.0": true, "a>=1.0.0a1": true, "a>=0.3": false, "a<2": false,
+		"a!=1.5": false,
+	} {
+		if (Requirement{Text: text}).Demands("1.0") != want {
+			t.Errorf("%s: want %v", text, want)
+		}
+	}
+}
+
+func reader(files map[string]string) func(string) (string, error) {
+	return func(name string) (string, error) {
+		if text, ok := files[name]; ok {
+			return text, nil
+		}
+		return "", fs.ErrNotExist
+	}
+}
+
+func TestIncludedFilesAndOptions(t *testing.T) {
+	list, err := ReadRequirements("r.txt", reader(map[string]string{
+		"r.txt":      "--no-index\n-r more/a.txt\n-e .\n--constraint=pins.txt",
+		"more/a.txt": "a  # why\n-r ../r.txt",
+		"pins.txt":   "a==1",
+	}))
+	want := &List{
+		File: "r.txt", Settings: []string{"--no-index"}, Constraints: []Requirement{{"a==1", "pins.txt", 1}},
+		Packages: []Requirement{{"a", "more/a.txt", 1}, {"-e .", "r.txt", 3}},
+	}
+	if err != nil || !reflect.DeepEqual(list, want) {
+		t.Errorf("got %+v, %v", list, err)
+	}
+	_, err = ReadRequirements("r.txt", reader(map[string]string{"r.txt": "-r gone.txt"}))
+	if !errors.Is(err, fs.ErrNotExist) {
+		t.Errorf("a missing file gave %v", err)
+	}
+}
+
+func TestProjectEntriesAreFoundOnTheirOwnLines(t *testing.T) {
+	for text, want := range map[string]string{
+		"[project]\nname = 'a-tools'\n# \"a\" is needed\ndependencies = [\n  'a',\n]\n" +
+			"[project.optional-dependencies]\nx = [\"tools\"]": "[{a p 5}] [{tools p 8}]",
+		"[tool.poetry.dependencies]\nab = '*'\n  \"a\" = '1'\n" +
+			"b = {version = '2', optional = true}": "[{a==1 p 3} {ab p 2}] [{b==2 p 4}]",
+	} {
+		list, err := ReadProject("p", reader(map[string]string{"p": text}))
+		if got := fmt.Sprint(list.Packages, list.Optional); got != want || err != nil {
+			t.Errorf("got %s, %v; want %s", got, err, want)
+		}
+	}
+}
+
+func TestAPoetrySourceIsListedButRefused(t *testing.T) {
+	list, err := ReadProject("p", reader(map[string]string{"p": "[tool.poetry.dependencies]\na = {path = '../a'}"}))
+	if !errors.Is(err, ErrPoetryOnly) || len(list.Packages) != 1 {
+		t.Errorf("got %v, %v", list.Packages, err)
+	}
+}
+
+func TestWhichPackageGivesAModule(t *testing.T) {
+	for pair, want := range map[[2]string]bool{
+		{"pyyaml", "yaml"}: true, {"pymongo", "mongo"}: true, {"notion-client", "notion"}: true, {"a-b", "a_b"}: true,
+		{"types-requests", "requests"}: false, {"pytest-mock", "mock"}: false, {"httpx", "requests"}: false,
+	} {
+		if Gives(pair[0], pair[1]) != want {
+			t.Errorf("%v: want %t", pair, want)
+		}
+	}
+	for text, want := range map[string]bool{"requests": true, "httpx": false, "httpx[cli]": true, "unheard-of": true} {
+		if (Requirement{Text: text}).MayBring("urllib3") != want {
+			t.Errorf("%s brings urllib3: want %t", text, want)
 		}
 	}
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"deps.dev/util/semver"
 )
 
 // Requirement is one entry of a dependency list.
@@ -15,12 +17,9 @@ type Requirement struct {
 	Line int
 }
 
-// Name is the name that a requirement starts with, in the form in which installers compare it.
+// Name gives the normalised name of the package that a requirement starts with.
 func Name(requirement string) string {
-	end := strings.IndexAny(requirement, " <>=!~;[@(")
-	if end < 0 {
-		end = len(requirement)
-	}
+	end := strings.IndexAny(requirement+" ", " <>=!~;[@(")
 	return strings.ReplaceAll(strings.ReplaceAll(strings.ToLower(requirement[:end]), "_", "-"), ".", "-")
 }
 
@@ -31,25 +30,18 @@ func (r Requirement) Name() string {
 		return Name(name)
 	}
 	first, _, _ := strings.Cut(strings.ReplaceAll(r.Text, "@", " "), " ")
-	if strings.ContainsAny(first, `/\:$`) || strings.IndexAny(first, "-.") == 0 || strings.HasSuffix(first, ".whl") ||
-		strings.HasSuffix(first, ".gz") {
+	isPath := strings.ContainsAny(first, `/\:$`) || strings.IndexAny(first, "-.") == 0
+	if isPath || strings.HasSuffix(first, ".whl") || strings.HasSuffix(first, ".gz") {
 		return ""
 	}
 	return Name(r.Text)
 }
 
-// HasExtras reports whether it asks for optional parts, which bring more packages.
-func (r Requirement) HasExtras() bool { return strings.Contains(r.Text, "[") }
-
 // IsConditional reports whether it has a marker, and so may not be installed at all.
 func (r Requirement) IsConditional() bool { return strings.Contains(r.Text, ";") }
 
-type clause struct{ operator, version string }
-
-var operators = []string{"===", "==", "~=", "!=", ">=", "<=", ">", "<"}
-
-// clauses is not ok for what pip would refuse.
-func (r Requirement) clauses() (clauses []clause, ok bool) {
+// specifier is empty for a path or a URL, and not ok for what pip would refuse.
+func (r Requirement) specifier() (parsed specifier, ok bool) {
 	text, _, _ := strings.Cut(r.Text, ";")
 	text, _, _ = strings.Cut(text, " --")
 	if r.Name() == "" || strings.Contains(text, "@") || strings.Contains(text, "#egg=") {
@@ -59,92 +51,43 @@ func (r Requirement) clauses() (clauses []clause, ok bool) {
 	if strings.HasPrefix(text, "[") {
 		_, text, _ = strings.Cut(text, "]")
 	}
-	for part := range strings.FieldsFuncSeq(strings.Trim(text, " ()"), func(r rune) bool { return r == ',' }) {
-		part = strings.TrimSpace(part)
-		i := slices.IndexFunc(operators, func(operator string) bool { return strings.HasPrefix(part, operator) })
-		if i < 0 {
-			return nil, false
-		}
-		version := strings.TrimPrefix(strings.TrimSpace(part[len(operators[i]):]), "v")
-		if version == "" || strings.ContainsAny(version, " <>=~") || !strings.ContainsAny(version[:1], "0123456789$") {
-			return nil, false
-		}
-		clauses = append(clauses, clause{operators[i], version})
-	}
-	return clauses, true
+	return parseSpecifier(strings.Trim(text, " ()"))
 }
 
 // IsValid reports whether pip can read the requirement.
 func (r Requirement) IsValid() bool {
-	_, ok := r.clauses()
+	_, ok := r.specifier()
 	return ok && strings.Trim(r.Name(), "abcdefghijklmnopqrstuvwxyz0123456789-") == ""
 }
 
 // Allows reports whether a release, such as 1.10.8, meets the requirement.
 func (r Requirement) Allows(release string) bool {
-	clauses, _ := r.clauses()
-	have := numbers(release)
-	return !slices.ContainsFunc(clauses, func(c clause) bool {
-		want := numbers(c.version)
-		order := slices.Compare(padded(have), padded(want))
-		if strings.HasSuffix(c.version, "*") && slices.Equal(padded(have)[:len(want)], want) {
-			order = 0
-		}
-		switch c.operator {
-		case "==", "===":
-			return order != 0
-		case "!=":
-			return order == 0
-		case "~=":
-			fixed := max(len(want)-1, 0)
-			return order < 0 || !slices.Equal(padded(have)[:fixed], want[:fixed])
-		}
-		return order < 0 && c.operator[0] == '>' || order > 0 && c.operator[0] == '<' || order == 0 && len(c.operator) == 1
-	})
+	versions, _ := r.specifier()
+	return versions.allows(release)
 }
 
 // AllowsMajor reports whether any release of a major version meets the requirement.
 func (r Requirement) AllowsMajor(major int) bool {
-	clauses, _ := r.clauses()
+	versions, _ := r.specifier()
 	prefix := strconv.Itoa(major) + "."
-	candidates := []string{prefix + "0", prefix + "999"}
-	for _, c := range clauses {
-		if version := strings.TrimSuffix(c.version, ".*"); strings.HasPrefix(version+".", prefix) {
-			candidates = append(candidates, version, version+".0.1")
-		}
-	}
-	return slices.ContainsFunc(candidates, r.Allows)
+	return slices.ContainsFunc(append(versions.samples(), prefix+"0", prefix+"99999"), func(version string) bool {
+		return strings.HasPrefix(releaseOf(version)+".", prefix) && versions.allows(version)
+	})
 }
 
 // Reaches reports whether a release, or any later one, meets the requirement.
 func (r Requirement) Reaches(release string) bool {
-	clauses, _ := r.clauses()
-	return r.Allows(release) || r.Allows("99999") || slices.ContainsFunc(clauses, func(c clause) bool {
-		return slices.Compare(padded(numbers(c.version)), padded(numbers(release))) > 0
+	versions, _ := r.specifier()
+	return slices.ContainsFunc(append(versions.samples(), release, "99999"), func(version string) bool {
+		return semver.PyPI.Compare(releaseOf(version), release) >= 0 && versions.allows(version)
 	})
 }
 
-// Demands reports whether nothing before a release meets the requirement.
+// Demands reports whether nothing before a release, or before its pre-releases, meets the requirement.
 func (r Requirement) Demands(release string) bool {
-	clauses, _ := r.clauses()
-	return slices.ContainsFunc(clauses, func(c clause) bool {
-		return !strings.ContainsAny(c.operator, "<!") && slices.Compare(padded(numbers(c.version)),
-			padded(numbers(release))) >= 0
+	versions, _ := r.specifier()
+	return slices.ContainsFunc(versions, func(c clause) bool {
+		isLowerBound := !strings.ContainsAny(c.operator, "<!")
+		return isLowerBound && semver.PyPI.Compare(releaseOf(c.version), release) >= 0
 	})
 }
-
-const maxParts = 6
-
-func numbers(version string) (parts []int) {
-	for part := range strings.SplitSeq(version, ".") {
-		digits := part[:len(part)-len(strings.TrimLeft(part, "0123456789"))]
-		number, err := strconv.Atoi(digits)
-		if err != nil || len(parts) == maxParts {
-			break
-		}
-		parts = append(parts, number)
-	}
-	return parts
-}
-
-func padded(parts []int) []int { return slices.Concat(parts, make([]int, maxParts-len(parts))) }

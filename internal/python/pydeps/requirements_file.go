@@ -54,7 +54,9 @@ func (l *List) include(
 		return fmt.Errorf("%s has more than the limit of %d lines", file, maxLines)
 	}
 	for _, entry := range entries(file, text) {
-		switch included, isConstraint := includedFile(entry.Text); {
+		included, isConstraint := includedFile(entry.Text)
+		isEditable := strings.HasPrefix(entry.Text, "-e") || strings.HasPrefix(entry.Text, "--editable")
+		switch {
 		case included != "" && !strings.Contains(included, "://"):
 			target := into
 			if isConstraint {
@@ -66,8 +68,7 @@ func (l *List) include(
 			if err := l.include(included, read, target, seen); err != nil {
 				return err
 			}
-		case entry.Text[0] == '-' && included == "" && !strings.HasPrefix(entry.Text, "-e") && !strings.HasPrefix(entry.Text,
-			"--editable"):
+		case entry.Text[0] == '-' && included == "" && !isEditable:
 			l.Settings = append(l.Settings, entry.Text)
 		default:
 			*into = append(*into, entry)
@@ -100,6 +101,7 @@ func entries(file, text string) (found []Requirement) {
 	return found
 }
 
+// includedFile gives the file that a -r or -c line names, or "".
 func includedFile(line string) (path string, isConstraint bool) {
 	for _, option := range []string{"--requirement", "--constraint", "-r", "-c"} {
 		if rest, ok := strings.CutPrefix(line, option); ok {

@@ -1,17 +1,15 @@
 package pydeps
 
-// Runtime is what a framework needs around it.
+// Runtime is what a framework needs in order to run a tool.
 type Runtime struct {
-	// Packages go into an environment that we build, unless the toolkit lists them itself. One with a "<" always does.
+	// Packages are added to a cached environment unless the toolkit lists them. One with a "<" is always added.
 	Packages []string
 	// Skipped are packages that are never installed, even if the toolkit lists them.
 	Skipped []string
-	// Python is the range of versions in which its tools can run, and Preferred the range that it uses itself. Either may
-	// be "".
+	// Python is the range of versions that its tools run on, and Preferred the range to try first. Either may be "".
 	Python, Preferred string
-	// Environment holds variables that it always gets.
+	// Environment holds variables that are set for every call.
 	Environment map[string]string
-	// Placeholders are the keys that its libraries read unseen. In mock mode, those that the toolkit does not know get
-	// one.
+	// Placeholders are config keys that its libraries read. Mock mode makes up a value for any that the toolkit lacks.
 	Placeholders []string
 }

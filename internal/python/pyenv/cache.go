@@ -20,6 +20,7 @@ import (
 	"toolkit/internal/base/fault"
 	"toolkit/internal/base/home"
 	"toolkit/internal/base/proctree"
+	"toolkit/internal/python/pydeps"
 )
 
 // cachedEnvironment returns the Python of an environment with the dependencies installed.
@@ -62,12 +63,14 @@ func cachedEnvironment(ctx context.Context, root string, needs dependencies, pro
 		_ = os.RemoveAll(environment)
 		return "", err
 	}
-	return pythonIn(environment),
-		atomic.WriteFile(filepath.Join(folder, "ready"), strings.NewReader(filepath.Base(environment)))
+	err = atomic.WriteFile(filepath.Join(folder, "ready"), strings.NewReader(filepath.Base(environment)))
+	return pythonIn(environment), err
 }
 
+// cacheFolder is named by a hash of all that decides what gets installed.
 func cacheFolder(root string, needs dependencies) (string, error) {
-	identity := fmt.Sprintf("%q %q %q", needs.packages, slices.Concat(needs.settings, needs.constraints), needs.python)
+	options := slices.Concat(needs.Settings, texts(needs.Constraints))
+	identity := fmt.Sprintf("%q %q %q", texts(needs.Packages), options, needs.Python)
 	identity += strings.Join(needs.added, " ") + needs.framework.Python
 	if needs.refersToFiles() {
 		identity += root
@@ -77,6 +80,7 @@ func cacheFolder(root string, needs dependencies) (string, error) {
 	return home.Cache(filepath.Join("environments", fmt.Sprintf("%.8x", sha256.Sum256([]byte(identity)))))
 }
 
+// readyPython returns the Python of a finished environment in a cache folder, or "".
 func readyPython(folder string) string {
 	name, err := os.ReadFile(filepath.Join(folder, "ready"))
 	if err != nil {
@@ -87,18 +91,20 @@ func readyPython(folder string) string {
 	return python
 }
 
+// basePython picks the Python on PATH to build an environment from.
 func basePython(ctx context.Context, needs dependencies) (string, error) {
-	const probe = "import sys; assert sys.version_info >= (3, 10); print('%d.%d.%d' % " +
-		"sys.version_info[:3], sys.executable)"
+	const probe = "import sys; assert sys.version_info >= (3, 10); " +
+		"print('%d.%d.%d' % sys.version_info[:3], sys.executable)"
 	fallback := ""
 	for candidate := range onPath {
 		out, err := exec.CommandContext(ctx, candidate.Path, "-I", "-c", probe).Output()
 		version, path, _ := strings.Cut(strings.TrimSpace(string(out)), " ")
-		if err != nil || !accepts(needs.python, version) || !accepts(needs.framework.Python, version) {
+		fits := pydeps.AllowsPython(needs.Python, version) && pydeps.AllowsPython(needs.framework.Python, version)
+		if err != nil || !fits {
 			continue
 		}
 		fallback = cmp.Or(fallback, path)
-		if accepts(needs.framework.Preferred, version) {
+		if pydeps.AllowsPython(needs.framework.Preferred, version) {
 			return path, nil
 		}
 	}
@@ -106,10 +112,11 @@ func basePython(ctx context.Context, needs dependencies) (string, error) {
 		return fallback, nil
 	}
 	var demands []string
-	for _, demand := range [][2]string{{needs.file, needs.python}, {needs.framework.Title, needs.framework.Python}} {
-		if demand[1] != "" {
-			demands = append(demands, demand[0]+" asks for Python "+demand[1])
-		}
+	if needs.Python != "" {
+		demands = append(demands, needs.File+" asks for Python "+needs.Python)
+	}
+	if needs.framework.Python != "" {
+		demands = append(demands, needs.framework.Title+" asks for Python "+needs.framework.Python)
 	}
 	if len(demands) > 0 {
 		return "", fault.New(fault.Environment, "%s, and none on PATH fits\n"+
@@ -119,26 +126,27 @@ func basePython(ctx context.Context, needs dependencies) (string, error) {
 }
 
 // writeLists returns the installer's arguments for each round: the toolkit's list, then what its framework adds.
-// They are apart because a list with hashes takes no package without one.
+// They are separate because pip refuses a package without a hash in a list that has hashes.
 func writeLists(root, folder string, needs dependencies) (rounds [][]string, err error) {
 	write := func(name string, lines ...[]string) string {
 		path := filepath.Join(folder, name)
 		err = errors.Join(err, os.WriteFile(path, []byte(strings.Join(slices.Concat(lines...), "\n")), 0o600))
 		return path
 	}
-	var limits []string
-	if len(needs.constraints) > 0 {
-		limits = []string{"-c", write("constraints.txt", needs.constraints)}
+	var constraints []string
+	if len(needs.Constraints) > 0 {
+		constraints = []string{"-c", write("constraints.txt", texts(needs.Constraints))}
 	}
-	if len(needs.packages) > 0 && needs.file == requirementsFile && !needs.trimmed {
-		rounds = append(rounds, []string{"-r", filepath.Join(root, requirementsFile)})
-	} else if len(needs.packages) > 0 {
-		rounds = append(rounds, append([]string{"-r", write("listed.txt", needs.settings, needs.packages)}, limits...))
+	if len(needs.Packages) > 0 && needs.File == pydeps.RequirementsFile && !needs.hasSkipped {
+		rounds = append(rounds, []string{"-r", filepath.Join(root, pydeps.RequirementsFile)})
+	} else if len(needs.Packages) > 0 {
+		listed := write("listed.txt", needs.Settings, texts(needs.Packages))
+		rounds = append(rounds, append([]string{"-r", listed}, constraints...))
 	}
 	if len(needs.added) > 0 {
-		options := slices.DeleteFunc(slices.Clone(needs.settings),
+		options := slices.DeleteFunc(slices.Clone(needs.Settings),
 			func(line string) bool { return line == "--require-hashes" })
-		rounds = append(rounds, append([]string{"-r", write("framework.txt", options, needs.added)}, limits...))
+		rounds = append(rounds, append([]string{"-r", write("framework.txt", options, needs.added)}, constraints...))
 	}
 	return rounds, err
 }
@@ -158,10 +166,12 @@ func install(ctx context.Context, root, environment string, needs dependencies, 
 		return err
 	}
 	python := pythonIn(environment)
-	installer, steps := "pip", [][]string{{base, "-I", "-m", "venv", environment}}
+	installer := "pip"
+	steps := [][]string{{base, "-I", "-m", "venv", environment}}
 	add := []string{python, "-I", "-m", "pip", "install", "--disable-pip-version-check", "--no-input"}
 	if uv, err := exec.LookPath("uv"); err == nil {
-		installer, steps = "uv", [][]string{{uv, "venv", "--quiet", "--no-project", "--python", base, environment}}
+		installer = "uv"
+		steps = [][]string{{uv, "venv", "--quiet", "--no-project", "--python", base, environment}}
 		add = []string{uv, "pip", "install", "--compile-bytecode", "--python", python}
 	}
 	for _, round := range rounds {
@@ -170,7 +180,9 @@ func install(ctx context.Context, root, environment string, needs dependencies, 
 	fmt.Fprintf(progress, "Installing %s into a cached environment with %s; later runs reuse it.\n", needs, installer)
 	for _, step := range steps {
 		command := exec.Command(step[0], step[1:]...)
-		command.Dir, command.Stdout, command.Stderr, command.WaitDelay = root, progress, progress, time.Second
+		command.Dir = root
+		command.Stdout, command.Stderr = progress, progress
+		command.WaitDelay = time.Second
 		tree, err := proctree.Start(command)
 		if err != nil {
 			return fault.New(fault.Environment, "cannot start %s: %v", installer, err)

@@ -23,25 +23,60 @@ func TestDependencyLists(t *testing.T) {
 			d = "*"
 			e = {version = "1", optional = true}`},
 	} {
-		root, tree := t.TempDir(), fstest.MapFS{}
-		for name, text := range files {
-			tree[name] = &fstest.MapFile{Data: []byte(text)}
-		}
-		if err := os.CopyFS(root, tree); err != nil {
-			t.Fatal(err)
-		}
-		if needs, err := readDependencies(root); err != nil || strings.Join(needs.packages, " ") != want {
-			t.Errorf("got %q, %v; want %q", needs.packages, err, want)
+		needs, err := readDependencies(folderWith(t, files), Framework{})
+		if got := strings.Join(texts(needs.Packages), " "); err != nil || got != want {
+			t.Errorf("got %q, %v; want %q", got, err, want)
 		}
 	}
 }
 
-func TestRequiresPython(t *testing.T) {
-	for wanted, fits := range map[string]bool{
-		"": true, ">=3.12": false, ">=3.10, <3.12": true, "~=3.10": true, "==3.11.*": true, "^3.13": false,
+func folderWith(t *testing.T, files map[string]string) string {
+	t.Helper()
+	tree := fstest.MapFS{}
+	for name, text := range files {
+		tree[name] = &fstest.MapFile{Data: []byte(text)}
+	}
+	root := t.TempDir()
+	if err := os.CopyFS(root, tree); err != nil {
+		t.Fatal(err)
+	}
+	return root
+}
+
+func TestAFrameworkAddsAndSkipsPackages(t *testing.T) {
+	root := folderWith(t, map[string]string{"requirements.txt": "Listed==1\ncapped\nimpostor"})
+	framework := Framework{}
+	framework.Packages = []string{"listed", "capped<2", "absent"}
+	framework.Skipped = []string{"impostor"}
+	needs, err := readDependencies(root, framework)
+	if err != nil || needs.String() != "requirements.txt, capped<2, absent" {
+		t.Fatalf("got %s, %v", needs, err)
+	}
+	rounds, err := writeLists(root, t.TempDir(), needs)
+	if err != nil || len(rounds) != 2 {
+		t.Fatalf("got %v, %v", rounds, err)
+	}
+	if listed, _ := os.ReadFile(rounds[0][1]); string(listed) != "Listed==1\ncapped" {
+		t.Errorf("the installer is given %q", listed)
+	}
+}
+
+func TestToolkitsShareAnEnvironmentUnlessTheyListFiles(t *testing.T) {
+	t.Setenv("TOOLKIT_HOME", t.TempDir())
+	folderFor := func(list string) string {
+		root := folderWith(t, map[string]string{"requirements.txt": list})
+		needs, _ := readDependencies(root, Framework{})
+		folder, err := cacheFolder(root, needs)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return folder
+	}
+	for lists, want := range map[[2]string]bool{
+		{"a==1", "# why\na==1\n"}: true, {"a==1", "a==2"}: false, {"./a", "./a"}: false, {"a", "--pre\na"}: false,
 	} {
-		if got := accepts(wanted, "3.11.7"); got != fits {
-			t.Errorf("%q: got %t", wanted, got)
+		if shared := folderFor(lists[0]) == folderFor(lists[1]); shared != want {
+			t.Errorf("%q: shared is %t", lists, shared)
 		}
 	}
 }

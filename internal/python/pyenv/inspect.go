@@ -14,10 +14,9 @@ import (
 type Inspection struct {
 	Interpreter
 	Version string
-	// ToInstall names what the first run will install into a new environment, made from this Python. It is "" if nothing
-	// is.
+	// ToInstall names what the first run will install into a new environment made from this Python, or is "".
 	ToInstall string
-	// Installed gives the version of each package, by its normal name.
+	// Installed gives the version of each package, by its normalised name.
 	Installed map[string]string
 	// Missing are the requirements that an environment of the user's own lacks.
 	Missing []string
@@ -40,24 +39,24 @@ print(json.dumps({"version": "%d.%d.%d" % sys.version_info[:3], "packages": pack
 
 // Inspect chooses as Choose does, and installs nothing.
 func Inspect(ctx context.Context, root, flag string, framework Framework) (*Inspection, error) {
-	own, err := usersOwn(root, flag)
+	own, err := userInterpreter(root, flag)
 	if err != nil {
 		return nil, err
 	}
-	needs, err := needsOf(root, framework)
+	needs, err := readDependencies(root, framework)
 	if err != nil {
 		return nil, err
 	}
 	if own.Path == "" {
-		return inspectOurs(ctx, root, needs)
+		return inspectManaged(ctx, root, needs)
 	}
 	found, err := inspect(ctx, root, own)
 	if err != nil {
 		return nil, err
 	}
-	found.Unsupported = !accepts(framework.Python, found.Version)
-	// The framework's first package is its own. A toolkit that needs the others lists them.
-	for _, line := range slices.Concat(needs.packages, framework.Packages[:min(1, len(framework.Packages))]) {
+	found.Unsupported = !pydeps.AllowsPython(framework.Python, found.Version)
+	// Only the framework's first package is essential. A toolkit that needs the others lists them.
+	for _, line := range slices.Concat(texts(needs.Packages), framework.Packages[:min(1, len(framework.Packages))]) {
 		requirement := pydeps.Requirement{Text: line}
 		name := requirement.Name()
 		_, has := found.Installed[name]
@@ -68,7 +67,8 @@ func Inspect(ctx context.Context, root, flag string, framework Framework) (*Insp
 	return found, nil
 }
 
-func inspectOurs(ctx context.Context, root string, needs dependencies) (*Inspection, error) {
+// inspectManaged is Inspect for a user who has no environment of their own.
+func inspectManaged(ctx context.Context, root string, needs dependencies) (*Inspection, error) {
 	if needs.isEmpty() {
 		for candidate := range onPath {
 			if found, err := inspect(ctx, root, candidate); err == nil {
@@ -82,7 +82,7 @@ func inspectOurs(ctx context.Context, root string, needs dependencies) (*Inspect
 		return nil, err
 	}
 	if python := readyPython(folder); python != "" {
-		return inspect(ctx, root, cached(python, needs))
+		return inspect(ctx, root, cachedInterpreter(python, needs))
 	}
 	base, err := basePython(ctx, needs)
 	if err != nil {
@@ -99,15 +99,16 @@ func inspect(ctx context.Context, root string, interpreter Interpreter) (*Inspec
 	ctx, stop := context.WithTimeout(ctx, StartLimit)
 	defer stop()
 	command := exec.CommandContext(ctx, interpreter.Path, "-c", inspectScript)
-	// A version manager goes by the folder.
-	command.Dir, command.WaitDelay = root, time.Second
+	command.Dir = root // A version manager such as pyenv chooses by the folder.
+	command.WaitDelay = time.Second
 	var answer struct {
 		Version  string
 		Packages map[string]string
 	}
 	if out, err := command.Output(); err != nil || json.Unmarshal(out, &answer) != nil {
 		return nil, interpreter.Unusable("did not start as Python does")
-	} else if !accepts(">=3.10", answer.Version) {
+	}
+	if !pydeps.AllowsPython(">=3.10", answer.Version) {
 		return nil, interpreter.Unusable("is Python %s", answer.Version)
 	}
 	found := &Inspection{Interpreter: interpreter, Version: answer.Version, Installed: map[string]string{}}

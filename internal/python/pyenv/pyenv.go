@@ -19,7 +19,7 @@ import (
 	"toolkit/internal/python/pydeps"
 )
 
-// StartLimit is for Python to start at all, however short a call's timeout.
+// StartLimit is how long Python may take to start, however short a call's timeout is.
 const StartLimit = 30 * time.Second
 
 // Interpreter is a Python program.
@@ -27,7 +27,7 @@ type Interpreter struct {
 	Path string
 	// Origin says why it was chosen, as in "from --python".
 	Origin string
-	// Dependencies is the toolkit's dependency list. It is read only for an interpreter that we choose.
+	// Dependencies names the file that lists the toolkit's packages. It is set only if Ours is.
 	Dependencies string
 	// Ours is false for an environment that the user made, into which we never install.
 	Ours bool
@@ -43,43 +43,44 @@ type Framework struct {
 func Choose(
 	ctx context.Context, root, flag string, framework Framework, progress io.Writer,
 ) (iter.Seq[Interpreter], error) {
-	if own, err := usersOwn(root, flag); own.Path != "" || err != nil {
+	if own, err := userInterpreter(root, flag); own.Path != "" || err != nil {
 		return slices.Values([]Interpreter{own}), err
 	}
-	needs, err := needsOf(root, framework)
+	needs, err := readDependencies(root, framework)
 	if err != nil || needs.isEmpty() {
 		return onPath, err
 	}
 	path, err := cachedEnvironment(ctx, root, needs, progress)
-	return slices.Values([]Interpreter{cached(path, needs)}), err
+	return slices.Values([]Interpreter{cachedInterpreter(path, needs)}), err
 }
 
-// usersOwn has no Path if the choice is left to us.
-func usersOwn(root, flag string) (Interpreter, error) {
-	for _, choice := range [][2]string{
+// userInterpreter finds the Python that the user named or activated. Its Path is "" if there is none.
+func userInterpreter(root, flag string) (Interpreter, error) {
+	for _, choice := range []struct{ name, origin string }{
 		{flag, "from --python"},
 		{os.Getenv("TOOLKIT_PYTHON"), "from TOOLKIT_PYTHON"},
 		{existingFolder(filepath.Join(root, ".venv")), "the toolkit's .venv"},
 		{os.Getenv("VIRTUAL_ENV"), "the active virtual environment"},
 		{os.Getenv("CONDA_PREFIX"), "the active conda environment"},
 	} {
-		if choice[0] == "" {
+		if choice.name == "" {
 			continue
 		}
-		path, err := program(choice[0])
+		path, err := findProgram(choice.name)
 		if err != nil {
 			return Interpreter{}, fault.New(fault.Environment,
-				"there is no Python at %s (%s)\nName a working one with --python PATH.", choice[0], choice[1])
+				"there is no Python at %s (%s)\nName a working one with --python PATH.", choice.name, choice.origin)
 		}
-		return Interpreter{Path: path, Origin: choice[1]}, nil
+		return Interpreter{Path: path, Origin: choice.origin}, nil
 	}
 	return Interpreter{}, nil
 }
 
-func cached(path string, needs dependencies) Interpreter {
-	return Interpreter{path, "the cached environment", needs.file, true}
+func cachedInterpreter(path string, needs dependencies) Interpreter {
+	return Interpreter{path, "the cached environment", needs.File, true}
 }
 
+// existingFolder returns the path if it is a folder, else "".
 func existingFolder(path string) string {
 	if info, err := os.Stat(path); err != nil || !info.IsDir() {
 		return ""
@@ -87,8 +88,8 @@ func existingFolder(path string) string {
 	return path
 }
 
-// program accepts a command's name, its path, or an environment's folder.
-func program(name string) (string, error) {
+// findProgram accepts a command's name, its path, or an environment's folder.
+func findProgram(name string) (string, error) {
 	if existingFolder(name) != "" {
 		name = pythonIn(name)
 	}
@@ -109,12 +110,13 @@ func pythonIn(environment string) string {
 	return filepath.Join(environment, "Scripts", "python.exe")
 }
 
-// onPath goes on to the versioned names, since python3 is too old on some systems.
+// onPath yields the Pythons on PATH. It includes the versioned names, since python3 is too old on some systems.
 func onPath(yield func(Interpreter) bool) {
 	for _, name := range []string{
 		"python3", "python", "py", "python3.14", "python3.13", "python3.12", "python3.11", "python3.10",
 	} {
-		if path, err := exec.LookPath(name); err == nil && !yield(Interpreter{path, "from PATH", requirementsFile, true}) {
+		path, err := exec.LookPath(name)
+		if err == nil && !yield(Interpreter{path, "from PATH", pydeps.RequirementsFile, true}) {
 			return
 		}
 	}
@@ -145,10 +147,10 @@ func (i Interpreter) InstallAdvice(root, module string) string {
 // InstallCommand adds packages to an environment of the user's own, by the toolkit's list where that has them.
 func (i Interpreter) InstallCommand(root string, names ...string) string {
 	words := []string{shell.Quote(i.Path), "-m pip install"}
-	needs, err := readDependencies(root)
+	needs, err := readDependencies(root, Framework{})
 	for _, name := range names {
-		if err == nil && needs.file == requirementsFile && needs.lists(name) {
-			words = append(words, "-r "+requirementsFile)
+		if err == nil && needs.File == pydeps.RequirementsFile && needs.lists(name) {
+			words = append(words, "-r "+pydeps.RequirementsFile)
 		} else {
 			words = append(words, shell.Quote(name))
 		}
