@@ -12,6 +12,8 @@ const (
 	// maxDepth leaves room for the longest chain that the parser accepts.
 	maxDepth = 2 * syntax.MaxChain
 	maxItems = 10_000
+	// maxDots keeps it cheap to evaluate every prefix of a very long a.b.c.
+	maxDots = 8
 )
 
 // Eval works out what an expression written in this scope is, without running anything.
@@ -29,6 +31,35 @@ func (s *Scope) Eval(expr syntax.Expr) Value {
 		return value
 	}
 	return Opaque{s, expr}
+}
+
+// EvalDotted is a quicker Eval for a and a.b.c. It gives nil for any other expression, and for an attribute of
+// something that cannot be seen into, such as a parameter.
+func (s *Scope) EvalDotted(expr syntax.Expr) Value { return s.evalDotted(expr, maxDots) }
+
+func (s *Scope) evalDotted(expr syntax.Expr, dotsLeft int) Value {
+	switch n := expr.(type) {
+	case *syntax.Name:
+		return s.Eval(n)
+	case *syntax.Attribute:
+		if dotsLeft > 0 {
+			return s.attribute(s.evalDotted(n.Value, dotsLeft-1), n.Attr)
+		}
+	}
+	return nil
+}
+
+// DefinedName is syntax.LastName that sees through aliases: after "from json import dumps as d", d gives "dumps".
+func (s *Scope) DefinedName(expr syntax.Expr) string {
+	switch v := s.EvalDotted(expr).(type) {
+	case External:
+		return string(v[strings.LastIndexByte(string(v), '.')+1:])
+	case *Function:
+		return v.Def.Name.ID
+	case *Class:
+		return v.Def.Name.ID
+	}
+	return syntax.LastName(expr)
 }
 
 func (s *Scope) fold(expr syntax.Expr) Value {

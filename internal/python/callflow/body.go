@@ -1,177 +1,78 @@
-// Package callflow follows what a call of a Python function does: the functions that it reaches,
-// the requests that it makes, and where secrets go.
+// Package callflow works out what a Python function does when it is called: the functions that it reaches, the
+// requests that it makes, the environment variables that it reads, and where secrets go.
+//
+// One walk over a body records its facts in a Body. Everything else in the package reads those.
 package callflow
 
 import (
 	"slices"
-	"strings"
 
 	"toolkit/internal/python"
 	"toolkit/internal/python/syntax"
 )
 
-// Graph remembers each function's body.
+// Graph holds the Body of each function that has been asked about.
 type Graph struct {
-	// outside marks the modules that are not the toolkit's own code.
+	// outside picks the modules that are not the toolkit's own code.
 	outside func(*python.Module) bool
 	bodies  map[*python.Function]*Body
-	leaks   map[*Body]*Call
 }
 
-// New makes a Graph that does not enter the modules that are outside.
+// New makes a Graph that does not follow calls into the modules that are outside.
 func New(outside func(*python.Module) bool) *Graph {
-	return &Graph{outside: outside, bodies: map[*python.Function]*Body{}, leaks: map[*Body]*Call{}}
+	return &Graph{outside: outside, bodies: map[*python.Function]*Body{}}
 }
 
-// Body is what a function does itself. The functions defined in it have their own.
+// Body holds the facts about one function's code, without that of the functions and classes defined in it.
 type Body struct {
+	// Function is nil for other code, such as a module's top level. Only this package sees such a Body.
 	Function *python.Function
 	Scope    *python.Scope
 	Calls    []*Call
 	Returns  []*syntax.Return
 	Raises   []*syntax.Raise
 	Yields   bool
-	// Stores are the assignments to attributes of self.
+	// Stores are the attributes of self that it assigns to.
 	Stores []*syntax.Attribute
 
 	graph *Graph
-	// assigned holds all that is put in each variable, or in an item of it. An attribute of self is under ".name".
-	assigned map[string][]syntax.Expr
-	self     string
+	self  string // the name of a method's first parameter
+
+	// references are its names, its attributes (only the whole of a.b.c) and its definitions, in source order.
+	references []syntax.Node
+	// lookups are the calls, subscripts and "in" tests, which may read the environment, and the classes, in order.
+	lookups     []syntax.Node
+	assignments []assignment
+	itemWrites  []*syntax.Subscript // the items that it assigns or deletes
+	tries       []*syntax.Try
+	ors         []*syntax.BoolOp
+
+	// These are worked out on first use.
+	assigned    map[string][]Origin
+	leak        *Call
+	leakChecked bool
 }
 
-// Call is one call in a body.
-type Call struct {
-	*syntax.Call
-	In *Body
-	// Tries are the try statements that can catch what it raises, outermost first.
-	Tries []*syntax.Try
-	// Guarded is set if they, or a context manager, may do so. Deferred marks a call in a lambda.
-	Guarded, Deferred bool
-	Awaited           bool
+type assignment struct{ target, value syntax.Expr }
 
-	resolved bool
-	name     string
-	target   *python.Function
-}
-
-// Body reads a function.
+// Body returns the facts about a function.
 func (g *Graph) Body(function *python.Function) *Body {
 	if g.bodies[function] == nil {
-		b := &Body{Function: function, Scope: function.Body(), graph: g, assigned: map[string][]syntax.Expr{}}
+		b := &Body{Function: function, Scope: function.Body(), graph: g}
 		if function.Class() != nil && len(function.Def.Params) > 0 && !function.Decorated("builtins.staticmethod") {
 			b.self = function.Def.Params[0].Name
 		}
+		syntax.WalkAll(function.Def.Body, (&walker{Body: b}).visit)
 		g.bodies[function] = b
-		b.read(function.Def.Body, Call{In: b})
 	}
 	return g.bodies[function]
 }
 
-func (b *Body) read(block []syntax.Stmt, context Call) {
-	var lambda syntax.Span
-	var awaited syntax.Expr
-	var visit func(node syntax.Node) bool
-	visit = func(node syntax.Node) bool {
-		switch n := node.(type) {
-		case *syntax.FunctionDef, *syntax.ClassDef:
-			return false
-		case *syntax.Try:
-			inner := context
-			if slices.ContainsFunc(n.Handlers, handlesOutsideErrors) {
-				inner.Tries, inner.Guarded = append(slices.Clip(inner.Tries), n), true
-			}
-			b.read(n.Body, inner)
-			for _, handler := range n.Handlers {
-				b.read(handler.Body, context)
-			}
-			b.read(slices.Concat(n.Else, n.Finally), context)
-			return false
-		case *syntax.With:
-			inner := context
-			for _, item := range n.Items {
-				syntax.Walk(item.Context, visit)
-				b.assign(item.Target, item.Context)
-				inner.Guarded = inner.Guarded || b.mayCatch(item.Context)
-			}
-			b.read(n.Body, inner)
-			return false
-		case *syntax.Await:
-			awaited = n.Value
-		case *syntax.Lambda:
-			lambda = n.Span
-		case *syntax.Call:
-			call := context
-			call.Call, call.Deferred, call.Awaited = n, lambda.Contains(n.Span), awaited == syntax.Expr(n)
-			call.Guarded = call.Guarded || call.Deferred // Whoever is given a lambda may well catch for it.
-			b.Calls = append(b.Calls, &call)
-		case *syntax.Assign:
-			for _, target := range n.Targets {
-				b.assign(target, n.Value)
-			}
-		case *syntax.AnnAssign:
-			b.assign(n.Target, n.Value)
-		case *syntax.AugAssign:
-			b.assign(n.Target, n.Value)
-		case *syntax.Return:
-			b.Returns = append(b.Returns, n)
-		case *syntax.Raise:
-			b.Raises = append(b.Raises, n)
-		case *syntax.Yield:
-			b.Yields = true
-		}
-		return true
-	}
-	syntax.WalkAll(block, visit)
-}
-
-// ownErrors are those that no request raises.
-var ownErrors = strings.Fields(
-	"KeyError IndexError LookupError TypeError AttributeError ValueError JSONDecodeError ImportError ZeroDivisionError")
-
-func handlesOutsideErrors(handler *syntax.Handler) bool {
-	if raise, ok := handler.Body[0].(*syntax.Raise); ok && raise.Exception == nil {
-		return false
-	}
-	caught := []syntax.Expr{handler.Type}
-	if several, ok := handler.Type.(*syntax.Tuple); ok {
-		caught = several.Items
-	}
-	return slices.ContainsFunc(caught,
-		func(class syntax.Expr) bool { return !slices.Contains(ownErrors, syntax.LastName(class)) })
-}
-
-func (b *Body) mayCatch(manager syntax.Expr) bool {
-	call, ok := manager.(*syntax.Call)
-	if !ok {
-		return false
-	}
-	callee := b.Scope.Eval(call.Func)
-	_, own := callee.(*python.Function)
-	return own || callee == python.External("contextlib.suppress")
-}
-
-func (b *Body) assign(target, value syntax.Expr) {
-	if value == nil {
-		return
-	}
-	if several, ok := target.(*syntax.Tuple); ok {
-		for _, item := range several.Items {
-			if b.OfSelf(item) != "" {
-				b.Stores = append(b.Stores, item.(*syntax.Attribute))
-			}
-		}
-	} else if item, ok := target.(*syntax.Subscript); ok {
-		// The item joins the container as if it had been written in it.
-		target, value = item.Value, &syntax.Dict{Keys: []syntax.Expr{item.Index}, Values: []syntax.Expr{value}}
-	} else if b.OfSelf(target) != "" {
-		b.Stores = append(b.Stores, target.(*syntax.Attribute))
-	}
-	if name, ok := target.(*syntax.Name); ok {
-		b.assigned[name.ID] = append(b.assigned[name.ID], value)
-	} else if attribute := b.OfSelf(target); attribute != "" {
-		b.assigned["."+attribute] = append(b.assigned["."+attribute], value)
-	}
+// bodyOf returns the facts about code that is not a function's body.
+func bodyOf[N syntax.Node](scope *python.Scope, code ...N) *Body {
+	b := &Body{Scope: scope}
+	syntax.WalkAll(code, (&walker{Body: b}).visit)
+	return b
 }
 
 // OfSelf gives the name in self.name, or "" for any other expression.
@@ -187,51 +88,168 @@ func (b *Body) OfSelf(expr syntax.Node) string {
 // Module is the file that the function is in.
 func (b *Body) Module() *python.Module { return b.Scope.Module }
 
-// Origin is an expression that a variable may hold, with the body in which it is written. That is nil outside any.
-type Origin struct {
-	Expr  syntax.Expr
-	Scope *python.Scope
-	Body  *Body
+// walker fills a Body. It knows what encloses the node that it visits.
+type walker struct {
+	*Body
+	catching []*syntax.Try
+	guarded  bool
+	lambda   syntax.Span // the latest one
+	awaited  syntax.Expr // the operand of the latest await
 }
 
-// Here is the origin of an expression that is written in the body.
-func (b *Body) Here(expr syntax.Expr) Origin { return Origin{expr, b.Scope, b} }
-
-// Sources lists what may have been assigned to a variable, or to an attribute of self. It is nil for any other
-// expression.
-func (o Origin) Sources() (sources []Origin) {
-	name, isName := o.Expr.(*syntax.Name)
-	if o.Body != nil && isName {
-		for _, value := range o.Body.assigned[name.ID] {
-			sources = append(sources, o.Body.Here(value))
+func (w *walker) visit(node syntax.Node) bool {
+	switch n := node.(type) {
+	case *syntax.Name:
+		w.references = append(w.references, n)
+	case *syntax.Attribute:
+		w.references = append(w.references, n)
+		if root := syntax.Root(n); !isName(root) {
+			syntax.Walk(root, w.visit)
 		}
-	} else if o.Body != nil && o.Body.OfSelf(o.Expr) != "" {
-		return o.Body.attributeSources(o.Body.OfSelf(o.Expr))
-	}
-	if sources == nil && isName {
-		if outer, ok := o.Scope.Eval(name).(python.Opaque); ok {
-			return []Origin{{outer.Expr, outer.Scope, nil}}
+		return false
+	case *syntax.FunctionDef:
+		w.references = append(w.references, n)
+		return false
+	case *syntax.ClassDef:
+		w.references = append(w.references, n)
+		w.lookups = append(w.lookups, n)
+		return false
+	case *syntax.Call:
+		w.call(n)
+	case *syntax.Subscript:
+		w.lookups = append(w.lookups, n)
+	case *syntax.Compare:
+		if len(n.Ops) == 1 && (n.Ops[0] == "in" || n.Ops[0] == "not in") {
+			w.lookups = append(w.lookups, n)
 		}
+	case *syntax.BoolOp:
+		if n.Op == "or" {
+			w.ors = append(w.ors, n)
+		}
+	case *syntax.If:
+		if python.IsMainGuard(n) {
+			syntax.WalkAll(n.Else, w.visit)
+			return false
+		}
+	case *syntax.Try:
+		w.try(n)
+		return false
+	case *syntax.With:
+		w.with(n)
+		return false
+	case *syntax.Await:
+		w.awaited = n.Value
+	case *syntax.Lambda:
+		w.lambda = n.Span
+	case *syntax.Assign:
+		w.noteItemWrites(n.Targets)
+		for _, target := range n.Targets {
+			w.assign(target, n.Value)
+		}
+	case *syntax.AnnAssign:
+		w.assign(n.Target, n.Value)
+	case *syntax.AugAssign:
+		w.assign(n.Target, n.Value)
+	case *syntax.Delete:
+		w.noteItemWrites(n.Targets)
+	case *syntax.Return:
+		w.Returns = append(w.Returns, n)
+	case *syntax.Raise:
+		w.Raises = append(w.Raises, n)
+	case *syntax.Yield:
+		w.Yields = true
 	}
-	return sources
+	return true
 }
 
-func (b *Body) attributeSources(name string) (sources []Origin) {
-	bodies := []*Body{b}
-	for _, constructor := range []string{"__init__", "model_post_init"} {
-		found, _ := b.Function.Class().Lookup(constructor)
-		if method, ok := found.(*python.Function); ok && method != b.Function {
-			bodies = append(bodies, b.graph.Body(method))
+func isName(expr syntax.Expr) bool {
+	_, ok := expr.(*syntax.Name)
+	return ok
+}
+
+func (w *walker) call(node *syntax.Call) {
+	w.lookups = append(w.lookups, node)
+	if w.Function == nil {
+		return
+	}
+	deferred := w.lambda.Contains(node.Span)
+	w.Calls = append(w.Calls, &Call{
+		Call: node, In: w.Body, Tries: w.catching, Deferred: deferred, Awaited: w.awaited == syntax.Expr(node),
+		Guarded: w.guarded || deferred, // Whoever is given a lambda may catch what it raises.
+	})
+}
+
+func (w *walker) try(try *syntax.Try) {
+	w.tries = append(w.tries, try)
+	inside := *w
+	if slices.ContainsFunc(try.Handlers, w.catchesRequestErrors) {
+		inside.catching = append(slices.Clip(w.catching), try)
+		inside.guarded = true
+	}
+	syntax.WalkAll(try.Body, inside.visit)
+	syntax.WalkAll(try.Handlers, w.visit)
+	syntax.WalkAll(try.Else, w.visit)
+	syntax.WalkAll(try.Finally, w.visit)
+}
+
+// catchesRequestErrors is false for a handler that only raises again, or only catches errors of the code's own logic.
+func (w *walker) catchesRequestErrors(handler *syntax.Handler) bool {
+	if raise, ok := handler.Body[0].(*syntax.Raise); ok && raise.Exception == nil {
+		return false
+	}
+	caught := []syntax.Expr{handler.Type}
+	if several, ok := handler.Type.(*syntax.Tuple); ok {
+		caught = several.Items
+	}
+	return slices.ContainsFunc(caught, func(class syntax.Expr) bool {
+		switch w.Scope.DefinedName(class) {
+		case "KeyError", "IndexError", "LookupError", "TypeError", "AttributeError", "ValueError", "JSONDecodeError",
+			"ImportError", "ZeroDivisionError":
+			return false
+		}
+		return true
+	})
+}
+
+func (w *walker) with(with *syntax.With) {
+	inside := *w
+	for _, item := range with.Items {
+		syntax.Walk(item.Context, w.visit)
+		syntax.Walk(item.Target, w.visit)
+		w.assign(item.Target, item.Context)
+		// A context manager of the tree's own may swallow errors, as suppress does.
+		if call, ok := item.Context.(*syntax.Call); ok {
+			manager := w.Scope.Eval(call.Func)
+			_, isOwn := manager.(*python.Function)
+			inside.guarded = inside.guarded || isOwn || manager == python.External("contextlib.suppress")
 		}
 	}
-	for _, body := range bodies {
-		for _, value := range body.assigned["."+name] {
-			sources = append(sources, body.Here(value))
+	syntax.WalkAll(with.Body, inside.visit)
+}
+
+func (w *walker) assign(target, value syntax.Expr) {
+	if target == nil || value == nil {
+		return
+	}
+	w.assignments = append(w.assignments, assignment{target, value})
+	targets := []syntax.Expr{target}
+	if several, ok := target.(*syntax.Tuple); ok {
+		targets = several.Items
+	}
+	for _, item := range targets {
+		if w.OfSelf(item) != "" {
+			w.Stores = append(w.Stores, item.(*syntax.Attribute))
 		}
 	}
-	value, _ := b.Function.Class().Lookup(name)
-	if declared, ok := value.(python.Opaque); ok {
-		sources = append(sources, Origin{declared.Expr, declared.Scope, nil})
+}
+
+func (w *walker) noteItemWrites(targets []syntax.Expr) {
+	for _, target := range targets {
+		switch t := target.(type) {
+		case *syntax.Tuple:
+			w.noteItemWrites(t.Items)
+		case *syntax.Subscript:
+			w.itemWrites = append(w.itemWrites, t)
+		}
 	}
-	return sources
 }

@@ -1,14 +1,14 @@
 package callflow
 
 import (
+	"cmp"
 	"slices"
-	"strings"
 
 	"toolkit/internal/python"
 	"toolkit/internal/python/syntax"
 )
 
-// Read is one place that reads a variable.
+// Read is one place that reads an environment variable or a framework's config key.
 type Read struct {
 	// Key is empty when the name is computed.
 	Key string
@@ -23,159 +23,165 @@ type Read struct {
 	At     syntax.Span
 }
 
-// Finder remembers what each piece of code reads and refers to.
-type Finder struct {
-	// Outside, if set, picks modules whose code is not followed, as an installed package's is not.
-	Outside func(*python.Module) bool
-
-	units       map[python.Value]*unit
-	attributes  map[string]*attribute
-	configCalls []string
-	// searches counts the calls of reachable, and queue is their shared buffer.
-	searches int
-	queue    []*unit
-}
-
-// unit is a function, a class, the expression behind a variable, or a module's top level.
-type unit struct {
-	value     python.Value
-	isScanned bool
-	// method is the name by which some code must call it before it counts, or nil.
-	method      *attribute
-	isDecorated bool
-	// reachedIn is the last search that reached it.
-	reachedIn int
-
-	reads []Read
-	uses  []*unit
-	// attributes are the names that it uses after a dot, by which methods are known to be called.
-	attributes []*attribute
-	// helpers are the reads whose key is a parameter, as in def setting(name): os.environ[name].
-	helpers []helper
-}
-
-type helper struct {
+// paramRead is a read whose key is a parameter, as in def setting(name): os.environ[name]. It becomes a Read at each
+// call of the function.
+type paramRead struct {
 	Read
 	keyParam, fallbackParam string
 }
 
-// NewFinder makes a Finder. Each of configCalls, a method's name or a function's dotted name, reads config as os.getenv
-// does.
-func NewFinder(configCalls ...string) *Finder {
-	return &Finder{units: map[python.Value]*unit{}, attributes: map[string]*attribute{}, configCalls: configCalls}
+const environ = python.External("os.environ")
+
+// envReader finds the reads among the lookups of one Body, and adds them to a node.
+type envReader struct {
+	*Body
+	finder *Finder
+	into   *node
+	// tested holds the keys that were read safely so far. A later os.environ[key] is taken to be guarded by that.
+	tested []python.Value
 }
 
-// InCall lists what a function, the class it is called on and other code may read, through all they refer to.
-// The function and the class may be nil.
-func (f *Finder) InCall(function *python.Function, owner *python.Class, others ...python.Value) []Read {
-	start, entry := &unit{}, ""
-	if function != nil {
-		entry = function.Def.Name.ID
-		f.use(start, function)
+func (f *Finder) addReads(into *node, body *Body) {
+	r := envReader{Body: body, finder: f, into: into}
+	_, isImport := into.value.(*python.Module)
+	for _, lookup := range body.lookups {
+		switch n := lookup.(type) {
+		case *syntax.Call:
+			r.call(n)
+		case *syntax.Compare:
+			if r.isEnviron(n.Operands[1]) {
+				r.record(Read{}, n.Operands[0], nil)
+			}
+		case *syntax.Subscript:
+			if r.isEnviron(n.Value) && !slices.Contains(body.itemWrites, n) {
+				r.record(Read{Required: true}, n.Index, nil)
+			}
+		case *syntax.ClassDef:
+			if isImport {
+				f.addReads(into, bodyOf(body.Scope.Definition(n).(*python.Class).Body(), n.Body...))
+			}
+		}
 	}
-	if owner != nil {
-		f.use(start, owner)
-	}
-	f.use(start, others...)
-	return f.reachable(entry, start.uses)
 }
 
-func (f *Finder) isConfigCall(callee python.Value) bool {
+func (r *envReader) isEnviron(expr syntax.Expr) bool {
+	if isName(syntax.Root(expr)) {
+		return r.Scope.EvalDotted(expr) == environ
+	}
+	return r.Scope.Eval(expr) == environ
+}
+
+func (r *envReader) call(call *syntax.Call) {
+	if !isName(syntax.Root(call.Func)) {
+		return
+	}
+	method, isMethod := call.Func.(*syntax.Attribute)
+	callee := r.Scope.EvalDotted(call.Func)
 	function, _ := callee.(*python.Function)
-	return slices.ContainsFunc(f.configCalls, func(name string) bool {
-		return python.Is(callee, python.External(name)) || function != nil && function.Def.Name.ID == name
+	switch {
+	case isMethod && slices.Contains(r.finder.configCalls, method.Attr), r.finder.isConfigCall(callee):
+		r.record(Read{ByCall: true}, call.Argument(0, "key"), call.Argument(1, "default"))
+	case callee == python.External("os.getenv"), callee == environ+".get", callee == environ+".setdefault":
+		r.record(Read{}, call.Argument(0, "key"), call.Argument(1, "default"))
+	case function != nil && function.TopLevel():
+		for _, read := range r.finder.scan(r.finder.nodeOf(function)).paramReads {
+			r.record(read.Read, argumentFor(call, function, read.keyParam), argumentFor(call, function, read.fallbackParam))
+		}
+	}
+}
+
+// argumentFor returns what a call passes for a parameter of the function, or nil.
+func argumentFor(call *syntax.Call, function *python.Function, param string) syntax.Expr {
+	position := slices.IndexFunc(function.Def.Params, func(p *syntax.Param) bool { return p.Name == param })
+	if position < 0 {
+		return nil
+	}
+	return call.Argument(position, param)
+}
+
+// record completes a read from the code around it.
+func (r *envReader) record(read Read, keyExpr, defaultExpr syntax.Expr) {
+	if keyExpr == nil {
+		return
+	}
+	key, fallback := r.Scope.Eval(keyExpr), r.Scope.Eval(defaultExpr)
+	read.Module, read.At = r.Module(), keyExpr.Range()
+	caught, recovered := r.keyErrorHandling(read.At)
+	alternative := r.orAlternative(read.At)
+	_, isComputed := fallback.(python.Opaque)
+	// "or" does not help a read that raises.
+	read.Fallback = read.Fallback || isUsable(fallback) || isComputed || recovered ||
+		alternative != nil && (!read.Required || caught)
+	defaultText, _ := fallback.(string)
+	alternativeText, _ := alternative.(string)
+	read.FallbackText = cmp.Or(defaultText, alternativeText)
+	if !read.Required {
+		r.tested = append(r.tested, key)
+	}
+	read.Required = read.Required && !caught && !slices.Contains(r.tested, key)
+
+	if param, ok := key.(python.Parameter); ok && param.Function.TopLevel() {
+		fallbackParam, _ := fallback.(python.Parameter)
+		kind := Read{Required: read.Required, Fallback: read.Fallback, ByCall: read.ByCall}
+		passed := paramRead{kind, param.Name, fallbackParam.Name}
+		if !slices.Contains(r.into.paramReads, passed) {
+			r.into.paramReads = append(r.into.paramReads, passed)
+		}
+		return
+	}
+	if !read.Required || !r.setsBefore(key, read.At) {
+		read.Key, _ = key.(string)
+		r.into.reads = append(r.into.reads, read)
+	}
+}
+
+// keyErrorHandling reports whether a KeyError at a place is caught, and whether the code then goes on. A handler that
+// returns does not count as going on, since it is as likely to return an error message as a value.
+func (r *envReader) keyErrorHandling(at syntax.Span) (caught, recovered bool) {
+	for _, try := range r.tries {
+		for _, handler := range try.Handlers {
+			protected := syntax.Span{Start: try.Start, End: try.Handlers[0].Start}
+			if !protected.Contains(at) || r.Scope.Eval(handler.Type) != python.External("builtins.KeyError") {
+				continue
+			}
+			switch handler.Body[len(handler.Body)-1].(type) {
+			case *syntax.Raise:
+			case *syntax.Return:
+				caught = true
+			default:
+				return true, true
+			}
+		}
+	}
+	return caught, false
+}
+
+// orAlternative returns the constant in the innermost "... or CONSTANT" around a place, or nil.
+func (r *envReader) orAlternative(at syntax.Span) python.Value {
+	for _, or := range slices.Backward(r.ors) {
+		last := or.Values[len(or.Values)-1]
+		if or.Start > at.Start || at.End > last.Range().Start {
+			continue
+		}
+		if value := r.Scope.Eval(last); isUsable(value) {
+			return value
+		}
+	}
+	return nil
+}
+
+// setsBefore reports whether the code writes a variable itself, before a place.
+func (r *envReader) setsBefore(key python.Value, at syntax.Span) bool {
+	return slices.ContainsFunc(r.itemWrites, func(item *syntax.Subscript) bool {
+		return item.Start < at.Start && r.isEnviron(item.Value) && r.Scope.Eval(item.Index) == key
 	})
 }
 
-// OnImport lists what a module's own top-level statements read.
-func (f *Finder) OnImport(module *python.Module) []Read { return f.unit(module).reads }
-
-// unit gives what is known of a value, scanning it the first time.
-func (f *Finder) unit(value python.Value) *unit { return f.scanned(f.unitOf(value)) }
-
-func (f *Finder) unitOf(value python.Value) *unit {
-	u := f.units[value]
-	if u == nil {
-		u = &unit{value: value}
-		method, ok := value.(*python.Function)
-		if ok && method.Class() != nil && !strings.HasPrefix(method.Def.Name.ID, "__") {
-			u.method, u.isDecorated = f.attribute(method.Def.Name.ID), len(method.Def.Decorators) > 0
-		}
-		f.units[value] = u
-	}
-	return u
-}
-
-func (f *Finder) attribute(name string) *attribute {
-	a := f.attributes[name]
-	if a == nil {
-		a = &attribute{}
-		f.attributes[name] = a
-	}
-	return a
-}
-
-func (f *Finder) scanned(u *unit) *unit {
-	if u.isScanned {
-		return u
-	}
-	u.isScanned = true
-	if f.isOutside(u.value) {
-		return u
-	}
-	switch v := u.value.(type) {
-	case *python.Module:
-		(&scanner{finder: f, unit: u, scope: v.Scope(), onImport: true}).block(v.File.Body)
-	case *python.Function:
-		if f.isConfigCall(v) {
-			break // Its callers name the keys.
-		}
-		outside := &scanner{finder: f, unit: u, scope: v.Scope}
-		syntax.WalkAll(v.Def.Decorators, outside.visit)
-		for _, param := range v.Def.Params {
-			syntax.Walk(param.Default, outside.visit)
-		}
-		(&scanner{finder: f, unit: u, scope: v.Body()}).block(v.Def.Body)
-	case *python.Class:
-		f.use(u, v.Ancestry()[1:]...)
-		(&scanner{finder: f, unit: u, scope: v.Body()}).block(v.Def.Body)
-	case python.Opaque:
-		syntax.Walk(v.Expr, (&scanner{finder: f, unit: u, scope: v.Scope}).visit)
-	case *python.List:
-		f.use(u, v.Items...)
-	case *python.Dict:
-		f.use(u, v.Values...)
-	}
-	return u
-}
-
-func (f *Finder) isOutside(value python.Value) bool {
-	var scope *python.Scope
-	switch v := value.(type) {
-	case *python.Function:
-		scope = v.Scope
-	case *python.Class:
-		scope = v.Scope
-	}
-	return scope != nil && f.Outside != nil && f.Outside(scope.Module)
-}
-
-func (f *Finder) use(u *unit, values ...python.Value) {
-	for _, value := range values {
-		if mayHoldCode(value) {
-			u.uses = append(u.uses, f.unitOf(value))
-		}
-	}
-}
-
-func mayHoldCode(value python.Value) bool {
-	switch v := value.(type) {
-	case *python.Function, *python.Class, python.Opaque:
-		return true
-	case *python.List:
-		return len(v.Items) > 0
-	case *python.Dict:
-		return len(v.Values) > 0
+// isUsable tells a real fallback from None, "" and what is not known.
+func isUsable(value python.Value) bool {
+	switch value.(type) {
+	case string, int64, float64, bool:
+		return value != ""
 	}
 	return false
 }

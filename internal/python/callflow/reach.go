@@ -1,57 +1,88 @@
 package callflow
 
-import "toolkit/internal/python"
+import (
+	"slices"
 
-// attribute is a name used after a dot. Like a unit it carries the number of a search, which saves each search its own
-// sets.
-type attribute struct {
-	namedIn int
-	// waiting holds the methods of this name that search waitingIn met before any code named them.
-	waiting   []*unit
-	waitingIn int
+	"toolkit/internal/python"
+	"toolkit/internal/python/syntax"
+)
+
+// Visit is a function that an entry point reaches, with the conditions under which it does.
+type Visit struct {
+	*Body
+	// Entry is the index of the entry point among those given to Reach.
+	Entry int
+	// Guarded is set if a caller on the way may catch what it raises, and OnLoop if it runs on an event loop.
+	Guarded, OnLoop bool
 }
 
-// reachable lists the reads of the units and of all that they use, nearest first.
-func (f *Finder) reachable(entry string, start []*unit) (reads []Read) {
-	f.searches++
-	search := f.searches
-	f.attribute(entry).namedIn, f.attribute("model_post_init").namedIn = search, search
-	queue := append(f.queue[:0], start...)
-	for i := 0; i < len(queue); i++ {
-		u := queue[i]
-		if u.reachedIn == search {
-			continue
-		}
-		// A method counts only once some reached code names it.
-		if u.method != nil && u.method.namedIn != search && !u.isValidator() {
-			u.method.hold(u, search)
-			continue
-		}
-		f.scanned(u).reachedIn = search
-		reads, queue = append(reads, u.reads...), append(queue, u.uses...)
-		for _, name := range u.attributes {
-			if name.namedIn != search && name.waitingIn == search {
-				queue = append(queue, name.waiting...)
+// Reach lists the functions that the entry points call, directly or not. A function is listed once for each
+// combination of Guarded and OnLoop, under the first entry point that reaches it so.
+func (g *Graph) Reach(entries []*python.Function) (visits []Visit) {
+	seen := map[Visit]bool{}
+	for i, entry := range entries {
+		add := func(function *python.Function, guarded, onLoop bool) {
+			if function == nil || function != entry && g.outside(function.Scope.Module) {
+				return
 			}
-			name.namedIn = search
+			visit := Visit{Body: g.Body(function), OnLoop: onLoop || function.Def.Async}
+			visit.Guarded = guarded || hasCatchingDecorator(function)
+			if !seen[visit] {
+				seen[visit] = true
+				visit.Entry = i
+				visits = append(visits, visit)
+			}
+		}
+		next := len(visits)
+		add(entry, false, false)
+		for ; next < len(visits); next++ {
+			visit := visits[next]
+			for _, call := range visit.Calls {
+				guarded := visit.Guarded || call.Guarded
+				add(call.Target(), guarded, visit.OnLoop && !call.Deferred)
+				// A callback runs off the loop, and raises wherever in the caller its result is taken.
+				if callback := call.callback(); callback != nil {
+					anyGuarded := slices.ContainsFunc(visit.Calls, func(other *Call) bool { return other.Guarded })
+					add(callback, guarded || anyGuarded, false)
+				}
+			}
 		}
 	}
-	f.queue = queue
-	return reads
+	return visits
 }
 
-func (a *attribute) hold(method *unit, search int) {
-	if a.waitingIn != search {
-		a.waiting, a.waitingIn = a.waiting[:0], search
+// callback returns the function that a call hands to a thread, an executor or functools.partial, or nil.
+func (c *Call) callback() *python.Function {
+	switch c.lastName() {
+	case "to_thread", "run_in_executor", "submit", "map", "partial", "run_sync":
+	default:
+		return nil
 	}
-	a.waiting = append(a.waiting, method)
+	// The built-in map, and a function of the tree with such a name, start no thread.
+	if _, isName := c.Func.(*syntax.Name); isName && (c.Name() == "builtins.map" || c.Name() == "") {
+		return nil
+	}
+	for _, argument := range c.Args[:min(len(c.Args), 2)] {
+		if function, ok := c.In.callee(argument).(*python.Function); ok {
+			return function
+		}
+	}
+	return nil
 }
 
-// isValidator recognises the methods that pydantic calls as it constructs an object.
-func (u *unit) isValidator() bool {
-	if !u.isDecorated {
-		return false
+// hasCatchingDecorator reports whether a decorator that is defined in the tree has an except clause.
+func hasCatchingDecorator(function *python.Function) (catches bool) {
+	for _, decorator := range function.Def.Decorators {
+		if call, ok := decorator.(*syntax.Call); ok {
+			decorator = call.Func
+		}
+		if own, ok := function.Scope.Eval(decorator).(*python.Function); ok {
+			syntax.WalkStatements(own.Def.Body, func(statement syntax.Stmt) bool {
+				try, isTry := statement.(*syntax.Try)
+				catches = catches || isTry && len(try.Handlers) > 0
+				return !catches
+			})
+		}
 	}
-	method := u.value.(*python.Function)
-	return method.Decorated("pydantic.model_validator") || method.Decorated("pydantic.root_validator")
+	return catches
 }

@@ -1,6 +1,7 @@
 package callflow
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -9,7 +10,7 @@ import (
 	"toolkit/internal/python/syntax"
 )
 
-// Secret names a secret whose whole value is in what an expression gives, or returns "".
+// Secret names a secret that an expression's value contains in full, or returns "".
 func (o Origin) Secret() string { return o.secret(map[syntax.Expr]bool{}) }
 
 func (o Origin) secret(seen map[syntax.Expr]bool) string {
@@ -22,12 +23,12 @@ func (o Origin) secret(seen map[syntax.Expr]bool) string {
 	case *syntax.Name, *syntax.Attribute:
 		return o.variableSecret(seen)
 	case *syntax.Call:
-		if key := o.configKey(n.Func, n.Argument(0, "key")); key != "" {
+		if key := o.secretKey(n.Func, n.Argument(0, "key")); key != "" {
 			return key
 		}
-		parts = carried(n)
+		parts = o.textArguments(n)
 	case *syntax.Subscript:
-		return o.configKey(n.Value, n.Index)
+		return o.secretKey(n.Value, n.Index)
 	case *syntax.FString:
 		parts = n.Parts
 	case *syntax.FormattedValue:
@@ -62,39 +63,43 @@ func (o Origin) variableSecret(seen map[syntax.Expr]bool) string {
 			return name
 		}
 	}
-	// Where the value is seen to be something else, as in api_key = mask(api_key), the name does not count.
+	// The variable's name does not count if its value is seen to be something else, as in api_key = mask(api_key).
+	name := syntax.LastName(o.Expr)
 	_, isConstant := o.Scope.Eval(o.Expr).(string)
-	if name := syntax.LastName(o.Expr); secrets.IsCredential(name) && !isConstant && !slices.ContainsFunc(sources,
-		isComputed) {
-		return name
+	if isConstant || !secrets.IsCredential(name) || slices.ContainsFunc(sources, isComputed) {
+		return ""
 	}
-	return ""
+	return name
 }
 
 func isComputed(source Origin) bool {
 	switch n := source.Expr.(type) {
 	case *syntax.Call:
-		return syntax.LastName(n.Func) != "Field" && syntax.LastName(n.Func) != "get"
+		name := source.Scope.DefinedName(n.Func)
+		return name != "Field" && name != "get"
 	case *syntax.BinOp, *syntax.FString, *syntax.Compare, *syntax.IfExp:
 		return true
 	}
 	return false
 }
 
-// configKey recognises the reading of a secret key from the environment or a framework's settings.
-func (o Origin) configKey(reader, key syntax.Expr) string {
-	if name := syntax.LastName(reader); name == "getenv" || name == "environ" || strings.HasSuffix(name, "_config") ||
-		name == "get" && o.Scope.Eval(reader) == python.External("os.environ.get") {
-		if text, _ := o.Scope.Eval(key).(string); secrets.IsSecretKey(text) {
-			return text
-		}
+// secretKey returns the key if reader looks it up in the environment or a framework's settings, and it names a secret.
+func (o Origin) secretKey(reader, key syntax.Expr) string {
+	text, _ := o.Scope.Eval(key).(string)
+	if !secrets.IsSecretKey(text) {
+		return ""
+	}
+	name := o.Scope.DefinedName(reader)
+	if name == "getenv" || name == "environ" || strings.HasSuffix(name, "_config") ||
+		o.Scope.EvalDotted(reader) == environ+".get" {
+		return text
 	}
 	return ""
 }
 
-// carried lists the arguments whose text is in a call's result.
-func carried(call *syntax.Call) []syntax.Expr {
-	switch syntax.LastName(call.Func) {
+// textArguments lists the arguments whose text ends up in a call's result.
+func (o Origin) textArguments(call *syntax.Call) []syntax.Expr {
+	switch o.Scope.DefinedName(call.Func) {
 	case "str", "repr", "format", "urlencode", "quote", "quote_plus", "dumps", "dict", "join", "strip", "urljoin":
 	default:
 		return nil
@@ -115,27 +120,22 @@ func (c *Call) SecretInURL() string {
 		return ""
 	}
 	position := 0
-	if name := syntax.LastName(c.Func); name == "request" || name == "stream" {
+	if method := c.lastName(); method == "request" || method == "stream" {
 		position = 1
 	}
-	parts := []syntax.Expr{c.Argument(position, "url"), c.Keyword("params")}
-	if c.name == "requests.get" {
-		parts[1] = c.Argument(1, "params")
+	params := c.Keyword("params")
+	if c.Name() == "requests.get" {
+		params = c.Argument(1, "params")
 	}
-	for _, part := range parts {
-		if name := c.In.Here(part).Secret(); name != "" {
-			return name
-		}
-	}
-	return ""
+	return cmp.Or(c.In.Here(c.Argument(position, "url")).Secret(), c.In.Here(params).Secret())
 }
 
-// Leak returns the request with a secret in its URL whose exceptions come out of the call, or nil.
+// Leak returns a request that has a secret in its URL and whose exceptions escape from this call, or nil.
 func (c *Call) Leak() *Call {
 	if c.SecretInURL() != "" {
 		return c
 	}
-	// The status is often raised further down than the request is made.
+	// The exception of raise_for_status quotes the URL of the request that gave the response.
 	if method, ok := c.Func.(*syntax.Attribute); ok && method.Attr == "raise_for_status" {
 		for _, source := range c.In.Here(method.Value).Sources() {
 			if request := c.In.CallAt(source.Expr); request != nil && request.SecretInURL() != "" {
@@ -143,22 +143,23 @@ func (c *Call) Leak() *Call {
 			}
 		}
 	}
-	if c.Target() == nil || c.In.graph.outside(c.target.Scope.Module) {
+	if c.Target() == nil || c.In.graph.outside(c.Target().Scope.Module) {
 		return nil
 	}
-	graph := c.In.graph
-	body := graph.Body(c.target)
-	if _, started := graph.leaks[body]; !started {
-		graph.leaks[body] = nil
-		i := slices.IndexFunc(body.Calls, func(inner *Call) bool { return !inner.Guarded && inner.Leak() != nil })
-		if i >= 0 {
-			graph.leaks[body] = body.Calls[i].Leak()
+	body := c.TargetBody()
+	if !body.leakChecked {
+		body.leakChecked = true // Set first, so that recursion ends.
+		for _, inner := range body.Calls {
+			if body.leak == nil && !inner.Guarded {
+				body.leak = inner.Leak()
+			}
 		}
 	}
-	return graph.leaks[body]
+	return body.leak
 }
 
-// Quotes reports whether what an expression gives holds the text of the exception in a variable.
+// Quotes reports whether an expression's value contains the text of the exception in a variable. It follows only the
+// assignments within a range, which is the handler's.
 func (o Origin) Quotes(exception string, within syntax.Span) (quoted bool) {
 	seen := map[syntax.Expr]bool{}
 	var visit func(node syntax.Node) bool
@@ -173,13 +174,13 @@ func (o Origin) Quotes(exception string, within syntax.Span) (quoted bool) {
 				}
 			}
 		case *syntax.Attribute:
-			quoted = quoted || (n.Attr == "url" || n.Attr == "args") && isRootedIn(n, exception)
+			quoted = quoted || (n.Attr == "url" || n.Attr == "args") && syntax.LastName(syntax.Root(n)) == exception
 			return false
 		case *syntax.Call:
-			name := syntax.LastName(n.Func)
+			name := o.Scope.DefinedName(n.Func)
 			quoted = quoted || name == "format_exc"
 			// Any other function, such as replace or a helper, may take the secret out.
-			return carried(n) != nil || name == "fail_response" || name != "" && name[0] >= 'A' && name[0] <= 'Z'
+			return o.textArguments(n) != nil || name == "fail_response" || o.isClass(n.Func)
 		case *syntax.Compare, *syntax.IfExp:
 			return false
 		}
@@ -189,9 +190,14 @@ func (o Origin) Quotes(exception string, within syntax.Span) (quoted bool) {
 	return quoted
 }
 
-func isRootedIn(expr syntax.Expr, variable string) bool {
-	for attribute, ok := expr.(*syntax.Attribute); ok; attribute, ok = expr.(*syntax.Attribute) {
-		expr = attribute.Value
+// isClass goes by the capital letter only for a name whose definition is not in the tree.
+func (o Origin) isClass(expr syntax.Expr) bool {
+	switch o.Scope.EvalDotted(expr).(type) {
+	case *python.Class:
+		return true
+	case *python.Function:
+		return false
 	}
-	return syntax.LastName(expr) == variable
+	name := o.Scope.DefinedName(expr)
+	return name != "" && name[0] >= 'A' && name[0] <= 'Z'
 }

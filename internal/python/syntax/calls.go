@@ -27,3 +27,14 @@ func LastName(expr Expr) string {
 	}
 	return ""
 }
+
+// Root strips the attributes from an expression: it is a for a.b.c, and f() for f().b.
+func Root(expr Expr) Expr {
+	for {
+		attribute, ok := expr.(*Attribute)
+		if !ok {
+			return expr
+		}
+		expr = attribute.Value
+	}
+}

@@ -1,0 +1,219 @@
+package callflow
+
+import (
+	"slices"
+	"strings"
+
+	"toolkit/internal/python"
+	"toolkit/internal/python/syntax"
+)
+
+// Finder finds the environment variables that code may read. A missed key breaks a run, so it follows every
+// reference to other code, where Graph.Reach follows only the calls that it can resolve.
+type Finder struct {
+	// Graph supplies the functions' bodies. Set it to share them with other analyses.
+	Graph *Graph
+	// Outside, if set, picks the modules whose code is not followed, as if they were installed packages.
+	Outside func(*python.Module) bool
+
+	configCalls []string
+	nodes       map[python.Value]*node
+	names       map[string]*methodName
+	// search numbers the searches. Nodes and names are marked with it, so that no search needs sets of its own.
+	search int
+	queue  []*node
+}
+
+// node is a piece of code: a function, a class, the expression behind a variable, or a module's top level.
+type node struct {
+	value     python.Value
+	isScanned bool
+	reachedIn int // the last search that reached it
+	// method is set for a method that counts only once reached code uses its name.
+	method *methodName
+
+	reads      []Read
+	paramReads []paramRead
+	uses       []*node
+	// names are those that it uses after a dot. Any method with such a name may be called.
+	names []*methodName
+}
+
+// methodName is a name that is used after a dot.
+type methodName struct {
+	usedIn int // the last search that reached a use of it
+	// waiting holds the methods of this name that search number waitingIn met before any use.
+	waiting   []*node
+	waitingIn int
+}
+
+// NewFinder makes a Finder. Each of configCalls, a method's name or a function's dotted name, works like os.getenv.
+func NewFinder(configCalls ...string) *Finder {
+	return &Finder{
+		Graph: New(nil), configCalls: configCalls, nodes: map[python.Value]*node{}, names: map[string]*methodName{},
+	}
+}
+
+// OnImport lists what a module's own top-level statements read.
+func (f *Finder) OnImport(module *python.Module) []Read { return f.scan(f.nodeOf(module)).reads }
+
+// InCall lists what a function, the class it is called on and other code may read, nearest first.
+// The function and the class may be nil.
+func (f *Finder) InCall(function *python.Function, owner *python.Class, others ...python.Value) (reads []Read) {
+	f.search++
+	f.name("model_post_init").usedIn = f.search
+	start := &node{uses: f.queue[:0]}
+	if function != nil {
+		f.name(function.Def.Name.ID).usedIn = f.search
+		f.use(start, function)
+	}
+	if owner != nil {
+		f.use(start, owner)
+	}
+	f.use(start, others...)
+	f.queue = start.uses
+	for i := 0; i < len(f.queue); i++ {
+		n := f.queue[i]
+		if n.reachedIn == f.search || f.postpone(n) {
+			continue
+		}
+		f.scan(n).reachedIn = f.search
+		reads = append(reads, n.reads...)
+		f.queue = append(f.queue, n.uses...)
+		for _, name := range n.names {
+			if name.usedIn != f.search && name.waitingIn == f.search {
+				f.queue = append(f.queue, name.waiting...)
+			}
+			name.usedIn = f.search
+		}
+	}
+	return reads
+}
+
+// postpone sets a method aside if this search has not met a use of its name, and reports whether it did so.
+func (f *Finder) postpone(n *node) bool {
+	name := n.method
+	if name == nil || name.usedIn == f.search {
+		return false
+	}
+	if name.waitingIn != f.search {
+		name.waiting, name.waitingIn = name.waiting[:0], f.search
+	}
+	name.waiting = append(name.waiting, n)
+	return true
+}
+
+func (f *Finder) nodeOf(value python.Value) *node {
+	n := f.nodes[value]
+	if n == nil {
+		n = &node{value: value}
+		if method, ok := value.(*python.Function); ok && method.Class() != nil && !isCalledImplicitly(method) {
+			n.method = f.name(method.Def.Name.ID)
+		}
+		f.nodes[value] = n
+	}
+	return n
+}
+
+// isCalledImplicitly recognises special methods, and those that pydantic calls as it constructs an object.
+func isCalledImplicitly(method *python.Function) bool {
+	return strings.HasPrefix(method.Def.Name.ID, "__") ||
+		method.Decorated("pydantic.model_validator") || method.Decorated("pydantic.root_validator")
+}
+
+func (f *Finder) name(text string) *methodName {
+	name := f.names[text]
+	if name == nil {
+		name = &methodName{}
+		f.names[text] = name
+	}
+	return name
+}
+
+// scan fills in what a node reads and refers to, the first time that it is called.
+func (f *Finder) scan(n *node) *node {
+	if n.isScanned {
+		return n
+	}
+	n.isScanned = true
+	isOutside := func(scope *python.Scope) bool { return f.Outside != nil && f.Outside(scope.Module) }
+	switch v := n.value.(type) {
+	case *python.Module:
+		f.addReads(n, bodyOf(v.Scope(), v.File.Body...))
+	case *python.Function:
+		// The keys of a framework's own lookup are named by its callers.
+		if isOutside(v.Scope) || f.isConfigCall(v) {
+			break
+		}
+		header := slices.Clip(v.Def.Decorators)
+		for _, param := range v.Def.Params {
+			if param.Default != nil {
+				header = append(header, param.Default)
+			}
+		}
+		if len(header) > 0 {
+			f.add(n, bodyOf(v.Scope, header...))
+		}
+		f.add(n, f.Graph.Body(v))
+	case *python.Class:
+		if !isOutside(v.Scope) {
+			f.use(n, v.Ancestry()[1:]...)
+			f.add(n, bodyOf(v.Body(), v.Def.Body...))
+		}
+	case python.Opaque:
+		f.add(n, bodyOf(v.Scope, v.Expr))
+	case *python.List:
+		f.use(n, v.Items...)
+	case *python.Dict:
+		f.use(n, v.Values...)
+	}
+	return n
+}
+
+func (f *Finder) isConfigCall(callee python.Value) bool {
+	function, _ := callee.(*python.Function)
+	return slices.ContainsFunc(f.configCalls, func(name string) bool {
+		return python.Is(callee, python.External(name)) || function != nil && function.Def.Name.ID == name
+	})
+}
+
+// add gives a node the reads and the references of a body.
+func (f *Finder) add(n *node, body *Body) {
+	f.addReads(n, body)
+	for _, reference := range body.references {
+		switch r := reference.(type) {
+		case syntax.Expr:
+			f.useDotted(n, body.Scope, r)
+		case syntax.Stmt:
+			f.use(n, body.Scope.Definition(r))
+		}
+	}
+}
+
+// useDotted follows a.b.c, a.b and a.
+func (f *Finder) useDotted(n *node, scope *python.Scope, expr syntax.Expr) {
+	for {
+		value := scope.EvalDotted(expr)
+		opaque, _ := value.(python.Opaque)
+		// A local variable's value is part of the same body.
+		if isLocal := opaque.Scope == scope && scope.Owner() != nil; !isLocal {
+			f.use(n, value)
+		}
+		attribute, ok := expr.(*syntax.Attribute)
+		if !ok {
+			return
+		}
+		n.names = append(n.names, f.name(attribute.Attr))
+		expr = attribute.Value
+	}
+}
+
+// use records that a node refers to values. Those that cannot hold code are left out.
+func (f *Finder) use(n *node, values ...python.Value) {
+	for _, value := range values {
+		switch value.(type) {
+		case *python.Function, *python.Class, python.Opaque, *python.List, *python.Dict:
+			n.uses = append(n.uses, f.nodeOf(value))
+		}
+	}
+}
