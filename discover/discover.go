@@ -94,7 +94,7 @@ func newLoader(files fs.FS, manifest *spec.Manifest) (*loader, error) {
 	for _, f := range catalog.All {
 		mounts = append(mounts, f.Mounts...)
 	}
-	tree.Project.Place(tree.Folder, mounts...)
+	tree.Project.SetLocation(tree.Folder, mounts...)
 	tree.Modules = tree.Project.Preload(paths)
 	return &loader{
 		toolkit:   &spec.Toolkit{Name: stated.Name, Version: stated.Version, Manifest: manifest},

@@ -6,6 +6,7 @@ import (
 	"toolkit/internal/python/syntax"
 )
 
+// bind records that a name gets a value from an offset on. Compute is called at most once, when the value is needed.
 func (s *Scope) bind(name string, place placement, at int, compute func() Value) *binding {
 	b := &binding{placement: place, at: at, compute: compute}
 	s.bindings.add(name, b)
@@ -59,7 +60,7 @@ func (s *Scope) collectCompound(statement syntax.Stmt, place placement) {
 	switch n := statement.(type) {
 	case *syntax.If:
 		s.bindWalrus(n.Test, place)
-		branch(n.Body, placement{fallback: place.fallback, scriptOnly: place.scriptOnly || IsMainGuard(n)})
+		branch(n.Body, placement{inExcept: place.inExcept, inMainGuard: place.inMainGuard || IsMainGuard(n)})
 		branch(n.Else, place)
 	case *syntax.While:
 		s.bindWalrus(n.Test, place)
@@ -80,7 +81,7 @@ func (s *Scope) collectCompound(statement syntax.Stmt, place placement) {
 			if handler.Name != "" {
 				s.bind(handler.Name, placement{branch: handler.Span}, handler.Start, nil)
 			}
-			branch(handler.Body, placement{fallback: true, scriptOnly: place.scriptOnly})
+			branch(handler.Body, placement{inExcept: true, inMainGuard: place.inMainGuard})
 		}
 		branch(n.Else, place)
 		s.collect(n.Finally, place)
@@ -156,6 +157,7 @@ func (s *Scope) bindTarget(target, value syntax.Expr, place placement, at int) {
 	}
 }
 
+// bindUpdate binds the result of name += operand, or of another operator.
 func (s *Scope) bindUpdate(target syntax.Expr, op string, place placement, at int, operand func() Value) {
 	if name, ok := target.(*syntax.Name); ok {
 		s.bind(name.ID, place, at, func() Value { return s.binary(s.Eval(name), op, operand(), name.Span) })
@@ -164,39 +166,46 @@ func (s *Scope) bindUpdate(target syntax.Expr, op string, place placement, at in
 
 // bindAppend reads items.append(x) and items.extend(xs) as items += ...
 func (s *Scope) bindAppend(statement *syntax.ExprStmt, place placement) {
-	receiver, method, call := methodCall(statement)
-	if !isAppend(method) || len(call.Args) != 1 || len(s.bindings.of(receiver.ID)) == 0 {
+	call, method := methodCall(statement.Value)
+	if method == nil || !isAppend(method) || len(call.Args) != 1 || s.bindings.of(syntax.LastName(method.Value)) == nil {
 		return
 	}
-	s.bindUpdate(receiver, "+", place, statement.End, func() Value {
-		if method == "append" {
+	s.bindUpdate(method.Value, "+", place, statement.End, func() Value {
+		if method.Attr == "append" {
 			return &List{[]Value{s.Eval(call.Args[0])}}
 		}
 		return s.Eval(call.Args[0])
 	})
 }
 
-func isAppend(method string) bool { return method == "append" || method == "extend" }
+// isAppend recognises name.append and name.extend.
+func isAppend(method *syntax.Attribute) bool {
+	_, onName := method.Value.(*syntax.Name)
+	return onName && (method.Attr == "append" || method.Attr == "extend")
+}
 
-func methodCall(statement *syntax.ExprStmt) (receiver *syntax.Name, method string, call *syntax.Call) {
-	if call, ok := statement.Value.(*syntax.Call); ok {
-		if attribute, ok := call.Func.(*syntax.Attribute); ok {
-			if name, ok := attribute.Value.(*syntax.Name); ok {
-				return name, attribute.Attr, call
-			}
-		}
+// methodCall takes x.method(...) apart. The method is nil for any other expression.
+func methodCall(expr syntax.Expr) (call *syntax.Call, method *syntax.Attribute) {
+	call, ok := expr.(*syntax.Call)
+	if ok {
+		method, _ = call.Func.(*syntax.Attribute)
 	}
-	return nil, "", nil
+	return call, method
+}
+
+// importedAs gives the name that an import binds, and what it binds it to. "import a.b" binds a.
+func importedAs(alias *syntax.Alias) (name, target string) {
+	if alias.As != "" {
+		return alias.As, alias.Name
+	}
+	top, _, _ := strings.Cut(alias.Name, ".")
+	return top, top
 }
 
 func (s *Scope) bindImport(statement *syntax.Import, place placement) {
 	for _, alias := range statement.Names {
-		name, dotted := alias.As, alias.Name
-		if name == "" {
-			name, _, _ = strings.Cut(dotted, ".")
-			dotted = name
-		}
-		s.bind(name, place, statement.End, func() Value { return s.Module.importModule(0, dotted) }).isImport = true
+		name, module := importedAs(alias)
+		s.bind(name, place, statement.End, func() Value { return s.Module.importModule(0, module) }).isImport = true
 	}
 }
 
@@ -207,10 +216,7 @@ func (s *Scope) bindImportFrom(statement *syntax.ImportFrom, place placement) {
 			s.stars = append(s.stars, &binding{placement: place, at: statement.End, compute: source})
 			continue
 		}
-		name := alias.Name
-		if alias.As != "" {
-			name = alias.As
-		}
-		s.bind(name, place, statement.End, func() Value { return s.Module.importName(source(), alias.Name) }).isImport = true
+		name, original := importedAs(alias)
+		s.bind(name, place, statement.End, func() Value { return s.Module.importName(source(), original) }).isImport = true
 	}
 }

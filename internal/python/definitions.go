@@ -7,7 +7,7 @@ import (
 	"toolkit/internal/python/syntax"
 )
 
-// Function is a def, with the scope it stands in.
+// Function is a def, with the scope that contains it.
 type Function struct {
 	Def   *syntax.FunctionDef
 	Scope *Scope
@@ -29,13 +29,13 @@ func (f *Function) Class() *Class {
 	return class
 }
 
-// TopLevel reports whether the function stands directly in its module.
+// TopLevel reports whether the function is defined directly in its module.
 func (f *Function) TopLevel() bool { return f.Scope.parent == nil }
 
 // Decorated reports whether the function has the given decorator.
 func (f *Function) Decorated(name External) bool { return decorated(f.Scope, f.Def.Decorators, name) }
 
-// An assignment to f.__doc__ is bound under this name.
+// docSuffix makes the name under which an assignment to f.__doc__ is bound.
 const docSuffix = ".__doc__"
 
 // Doc returns the function's __doc__, as written. Known is false when it is computed.
@@ -62,7 +62,7 @@ func Docstring(body []syntax.Stmt) *syntax.Str {
 	return nil
 }
 
-// Class is a class statement, with the scope it stands in.
+// Class is a class statement, with the scope that contains it.
 type Class struct {
 	Def   *syntax.ClassDef
 	Scope *Scope
@@ -97,7 +97,7 @@ func (c *Class) Ancestry() []Value {
 	if c.order != nil {
 		return c.order
 	}
-	c.order = []Value{c} // what a cycle of bases sees
+	c.order = []Value{c} // Set first, so that a class that inherits from itself ends the recursion.
 	var lines [][]Value
 	var bases []Value
 	for _, expr := range c.Def.Bases {
@@ -107,22 +107,24 @@ func (c *Class) Ancestry() []Value {
 		line := []Value{nil}
 		switch base := c.Scope.Eval(expr).(type) {
 		case *Class:
-			if line = base.Ancestry(); len(line) > syntax.MaxNesting {
-				line = []Value{nil}
+			if ancestry := base.Ancestry(); len(ancestry) <= syntax.MaxNesting {
+				line = ancestry
 			}
 		case External:
 			line = []Value{base}
 		}
-		lines, bases = append(lines, line), append(bases, line[0])
+		lines = append(lines, line)
+		bases = append(bases, line[0])
 	}
 	c.order = append(c.order, linearize(append(lines, bases))...)
 	return c.order
 }
 
-// linearize is the merge of C3. Bases that Python would refuse are taken from the left.
+// linearize is the merge step of C3 linearization. Where Python would refuse the bases, the leftmost wins.
 func linearize(lines [][]Value) (order []Value) {
 	for {
-		if lines = slices.DeleteFunc(lines, func(line []Value) bool { return len(line) == 0 }); len(lines) == 0 {
+		lines = slices.DeleteFunc(lines, func(line []Value) bool { return len(line) == 0 })
+		if len(lines) == 0 {
 			return order
 		}
 		free := slices.IndexFunc(lines, func(candidate []Value) bool {
@@ -174,13 +176,14 @@ func (c *Class) Members() (members []Member) {
 			continue
 		}
 		if callee, _, _ := CallOf(value); callee == External("enum.auto") {
-			switch _, custom := c.Lookup("_generate_next_value_"); {
+			_, custom := c.Lookup("_generate_next_value_")
+			switch {
 			case custom:
 			case c.Inherits("enum.StrEnum"):
 				value = strings.ToLower(name)
 			case c.Inherits("builtins.str"):
 				last++
-				value, _ = text(last)
+				value = Str(last)
 			default:
 				value = last + 1
 			}

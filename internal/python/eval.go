@@ -1,6 +1,7 @@
 package python
 
 import (
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -62,6 +63,7 @@ func (s *Scope) DefinedName(expr syntax.Expr) string {
 	return syntax.LastName(expr)
 }
 
+// fold returns nil for an expression whose value is not known.
 func (s *Scope) fold(expr syntax.Expr) Value {
 	switch n := expr.(type) {
 	case *syntax.Str:
@@ -95,9 +97,14 @@ func (s *Scope) fold(expr syntax.Expr) Value {
 	case *syntax.Call:
 		return s.call(n)
 	case *syntax.BoolOp:
-		return s.choose(n)
+		return s.foldBoolOp(n)
 	case *syntax.IfExp:
-		return s.Eval(map[Certainty]syntax.Expr{Always: n.Body, Never: n.Else}[s.Truth(n.Test)])
+		switch s.Truth(n.Test) {
+		case Always:
+			return s.Eval(n.Body)
+		case Never:
+			return s.Eval(n.Else)
+		}
 	}
 	return nil
 }
@@ -108,8 +115,8 @@ func number(literal string) Value {
 	if whole, err := strconv.ParseInt(literal, 0, 64); err == nil {
 		return whole
 	}
-	if fraction, err := strconv.ParseFloat(strings.ReplaceAll(literal, "_", ""), 64); err == nil &&
-		strings.ContainsAny(literal, ".eE") {
+	fraction, err := strconv.ParseFloat(strings.ReplaceAll(literal, "_", ""), 64)
+	if err == nil && strings.ContainsAny(literal, ".eE") {
 		return fraction
 	}
 	return nil
@@ -160,12 +167,14 @@ func (s *Scope) item(subscript *syntax.Subscript) Value {
 func (s *Scope) list(items []syntax.Expr) Value {
 	list := &List{}
 	for _, item := range items {
-		if starred, ok := item.(*syntax.Starred); !ok {
-			list.Items = append(list.Items, s.Eval(item))
-		} else if inner, ok := s.Eval(starred.Value).(*List); ok {
+		if starred, ok := item.(*syntax.Starred); ok {
+			inner, known := s.Eval(starred.Value).(*List)
+			if !known {
+				return nil
+			}
 			list.Items = append(list.Items, inner.Items...)
 		} else {
-			return nil
+			list.Items = append(list.Items, s.Eval(item))
 		}
 		if len(list.Items) > maxItems {
 			return nil
@@ -183,9 +192,7 @@ func (s *Scope) dict(display *syntax.Dict) Value {
 		case len(dict.Keys) > maxItems:
 			return nil
 		case keyExpr == nil && isDict:
-			for j, innerKey := range inner.Keys {
-				dict.set(innerKey, inner.Values[j])
-			}
+			dict.update(inner)
 		case isScalar(key):
 			dict.set(key, value)
 		default:
@@ -203,39 +210,41 @@ func (s *Scope) binary(left Value, op string, right Value, at syntax.Span) Value
 		if r, ok := right.(*List); ok && op == "+" && len(l.Items)+len(r.Items) <= maxItems {
 			return &List{append(slices.Clip(l.Items), r.Items...)}
 		}
-	case int64:
-		switch r := right.(type) {
-		case string:
-			if op == "*" {
-				return s.stringOperation(r, op, l, at)
-			}
-		case int64:
-			// Within this range a float holds every integer exactly.
-			if result, ok := arithmetic(float64(l), op, float64(r)).(float64); op == "/" && ok {
-				return result
-			} else if ok && max(result, -result) < 1<<53 {
-				return int64(result)
-			}
-		case float64:
-			return arithmetic(float64(l), op, r)
+	case int64, float64:
+		if text, ok := right.(string); ok && op == "*" {
+			return s.stringOperation(text, op, left, at)
 		}
-	case float64:
-		switch r := right.(type) {
-		case int64:
-			return arithmetic(l, op, float64(r))
-		case float64:
-			return arithmetic(l, op, r)
-		}
+		return arithmetic(left, op, right)
 	}
 	return nil
 }
 
-func arithmetic(left float64, op string, right float64) Value {
-	result, ok := map[string]float64{"+": left + right, "-": left - right, "*": left * right, "/": left / right}[op]
-	if !ok || result-result != 0 { // infinite, or not a number
+// arithmetic folds + - * and / on numbers. It works in floats, which hold every integer below 2^53 exactly.
+func arithmetic(left Value, op string, right Value) Value {
+	l, r := asFloat(left), asFloat(right)
+	result, ok := map[string]float64{"+": l + r, "-": l - r, "*": l * r, "/": l / r}[op]
+	_, leftIsInt := left.(int64)
+	_, rightIsInt := right.(int64)
+	switch {
+	case !ok || math.IsNaN(result) || math.IsInf(result, 0):
 		return nil
+	case !leftIsInt || !rightIsInt || op == "/":
+		return result
+	case math.Abs(result) < 1<<53:
+		return int64(result)
 	}
-	return result
+	return nil
+}
+
+// asFloat is NaN for a value that is not a number.
+func asFloat(value Value) float64 {
+	switch v := value.(type) {
+	case int64:
+		return float64(v)
+	case float64:
+		return v
+	}
+	return math.NaN()
 }
 
 func (s *Scope) call(call *syntax.Call) Value {
@@ -246,17 +255,7 @@ func (s *Scope) call(call *syntax.Call) Value {
 		case External:
 			return s.externalCall(receiver+"."+External(method.Attr), call)
 		case *Dict:
-			if method.Attr == "keys" {
-				return &List{receiver.Keys}
-			}
-			if key := s.Eval(call.Argument(0, "")); method.Attr == "get" && isScalar(key) && len(call.Keywords) == 0 {
-				if slices.Contains(receiver.Keys, key) {
-					return receiver.Get(key)
-				} else if len(call.Args) == 1 {
-					return None{}
-				}
-				return s.Eval(call.Args[1])
-			}
+			return s.dictMethod(receiver, method.Attr, call)
 		}
 		return nil
 	}
@@ -264,22 +263,34 @@ func (s *Scope) call(call *syntax.Call) Value {
 	return s.externalCall(callee, call)
 }
 
+func (s *Scope) dictMethod(dict *Dict, method string, call *syntax.Call) Value {
+	if method == "keys" {
+		return &List{dict.Keys}
+	}
+	key := s.Eval(call.Argument(0, ""))
+	switch {
+	case method != "get" || !isScalar(key) || len(call.Keywords) > 0:
+		return nil
+	case slices.Contains(dict.Keys, key):
+		return dict.Get(key)
+	case len(call.Args) == 1:
+		return None{}
+	}
+	return s.Eval(call.Args[1])
+}
+
 func (s *Scope) externalCall(callee External, call *syntax.Call) Value {
 	switch callee {
-	case "textwrap.dedent", "inspect.cleandoc":
-		text, ok := s.Eval(call.Argument(0, "text")).(string)
-		if ok && callee == "textwrap.dedent" {
+	case "textwrap.dedent":
+		if text, ok := s.Eval(call.Argument(0, "text")).(string); ok {
 			return Dedent(text)
-		} else if ok {
-			return GetDoc(text)
+		}
+	case "inspect.cleandoc":
+		if doc, ok := s.Eval(call.Argument(0, "doc")).(string); ok {
+			return GetDoc(doc)
 		}
 	case "builtins.list", "builtins.tuple":
-		switch source := s.Eval(call.Argument(0, "iterable")).(type) {
-		case *List:
-			return source
-		case *Dict:
-			return &List{source.Keys}
-		}
+		return iterate(s.Eval(call.Argument(0, "iterable")))
 	case "builtins.getattr":
 		if name, ok := s.Eval(call.Argument(1, "name")).(string); ok && len(call.Args) == 2 {
 			return s.attribute(s.Eval(call.Args[0]), name)
@@ -297,6 +308,17 @@ func (s *Scope) externalCall(callee External, call *syntax.Call) Value {
 			dict.set(keyword.Name, s.Eval(keyword.Value))
 		}
 		return dict
+	}
+	return nil
+}
+
+// iterate gives the *List of what a for loop over a value yields, or nil.
+func iterate(value Value) Value {
+	switch v := value.(type) {
+	case *List:
+		return v
+	case *Dict:
+		return &List{v.Keys}
 	}
 	return nil
 }

@@ -70,7 +70,8 @@ RESULTS = [
     SHARED, HIDDEN, RENAMED, TRIED, pkg.inner.DEEP, short.DEEP, FIRST, TEXT, Both.label, Both.kind, Both.own,
     Colour.RED.value, Colour.ONE.name, Count.B.value, ITEMS[-1], TABLE["j"], ", ".join(ITEMS), "|".join(TABLE),
     f"{NAME}{N}{NAME!r} {1.5} {2.0} {None} {True} {N:d} {1/3:.2f} {{}}", f"{N=}", "a" "b" + "-" * N, 60 * 60 - 1, -2.5,
-    "{} {} {{{k}}}".format(1, "two", k=NAME), "{1}{0!r}".format("a", N), "%s is %d%%" % (NAME, N), str(1e20), 0x10 + 1_0,
+    "{} {} {{{k}}}".format(1, "two", k=NAME), "{1}{0!r}".format("a", N), "%s is %d%%" % (NAME, N), str(1e20),
+    0x10 + 1_0, 1 / 4, 2 * 1.5, 3 * "ab", TABLE.get("k"), TABLE.get("z", 7), "y" if N else "n", list(TABLE)[1],
     textwrap.dedent("""
         one
           two

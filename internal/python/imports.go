@@ -1,6 +1,7 @@
 package python
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -11,11 +12,11 @@ import (
 // namespace is a folder imported without an __init__.py.
 type namespace struct {
 	folder string
-	// outside is the name under which it was imported, if a package elsewhere could have that name too.
+	// outside is the name under which it was imported, if an installed package could have that name too.
 	outside External
 }
 
-// importPath is a module's name as an import gives it, after level dots.
+// importPath is a module's name as written in an import. Level counts its leading dots.
 type importPath struct {
 	level  int
 	dotted string
@@ -36,36 +37,33 @@ func (m *Module) findModule(level int, dotted string) Value {
 	if level > 0 {
 		return m.project.importable(path.Join(path.Dir(m.Path), strings.Repeat("../", level-1), relative))
 	}
-	top, _, _ := strings.Cut(dotted, ".")
-	if !IsStandardModule(top) {
-		// As in Python, a plain folder counts only when no real module has the name.
-		var folder Value
-		for _, root := range m.project.rootsOf(path.Dir(m.Path)) {
-			switch found := m.project.importable(path.Join(root, relative)).(type) {
-			case *Module:
-				if found != m {
-					return found
-				}
-			case namespace:
-				if folder == nil {
-					folder = namespace{found.folder, external(dotted)}
-				}
-			}
+	if top, _, _ := strings.Cut(dotted, "."); IsStandardModule(top) {
+		// A file at the root, such as email.py, hides the standard module.
+		shadow := m.project.Module(relative + ".py")
+		if shadow != nil && shadow != m && top == dotted && !alwaysLoaded(top) {
+			return shadow
 		}
-		if folder != nil {
-			return folder
-		}
-	} else if shadow := m.project.Module(relative + ".py"); shadow != nil && shadow != m && top == dotted &&
-		!alwaysLoaded(top) {
-		return shadow
+		return external(dotted)
 	}
-	return external(dotted)
+	// As in Python, a plain folder counts only when no real module has the name.
+	var folder Value
+	for _, root := range m.project.rootsOf(path.Dir(m.Path)) {
+		switch found := m.project.importable(path.Join(root, relative)).(type) {
+		case *Module:
+			if found != m {
+				return found
+			}
+		case namespace:
+			folder = cmp.Or[Value](folder, namespace{found.folder, external(dotted)})
+		}
+	}
+	return cmp.Or[Value](folder, external(dotted))
 }
 
 // importName resolves "from source import name".
 func (m *Module) importName(source Value, name string) Value {
 	// A folder may be named like a library by chance, so the name must really be there.
-	if own := m.ownModule(source); own != nil {
+	if own := m.selfImported(source); own != nil {
 		if value := own.attribute(name); value != nil {
 			return value
 		}
@@ -73,10 +71,10 @@ func (m *Module) importName(source Value, name string) Value {
 	return m.Scope().attribute(source, name)
 }
 
-// ownModule finds the file that a seemingly outside module is, when the tree imports itself by name.
-func (m *Module) ownModule(source Value) *Module {
+// selfImported finds the file behind an External, for a tree that imports itself by its folder's name.
+func (m *Module) selfImported(source Value) *Module {
 	dotted, _ := source.(External)
-	for _, own := range m.project.mountedAs(dotted) {
+	for _, own := range m.project.modulesMountedAs(dotted) {
 		if own != m {
 			return own
 		}
@@ -84,8 +82,8 @@ func (m *Module) ownModule(source Value) *Module {
 	return nil
 }
 
-// mountedAs lists the files that have a dotted name under one of the tree's mounts.
-func (p *Project) mountedAs(dotted External) []*Module {
+// modulesMountedAs lists the files that have a dotted name if the tree is imported as one of its mounts.
+func (p *Project) modulesMountedAs(dotted External) []*Module {
 	if top, _, _ := strings.Cut(string(dotted), "."); dotted == "" || IsStandardModule(top) {
 		return nil
 	}
@@ -114,6 +112,7 @@ func alwaysLoaded(name string) bool {
 	return slices.Contains([]string{"os", "sys", "time", "io", "abc", "builtins", "typing", "enum"}, name)
 }
 
+// external treats typing_extensions as typing.
 func external(dotted string) External {
 	if rest, ok := strings.CutPrefix(dotted, "typing_extensions"); ok {
 		return External("typing" + rest)
@@ -151,6 +150,7 @@ func (p *Project) rootsOf(folder string) []string {
 	return roots
 }
 
+// importable gives the *Module or namespace at a path without its ".py", or nil.
 func (p *Project) importable(stem string) Value {
 	found, known := p.importables[stem]
 	if !known {
@@ -173,7 +173,7 @@ func (p *Project) findImportable(stem string) Value {
 	return nil
 }
 
-// attribute prefers what is in the folder. Python would prefer an installed package, which has the rest.
+// attribute looks in the folder, and takes any other name to be in an installed package of the same name.
 func (n namespace) attribute(project *Project, name string) Value {
 	found := project.importable(path.Join(n.folder, name))
 	if n.outside == "" {
@@ -191,7 +191,7 @@ func (n namespace) attribute(project *Project, name string) Value {
 
 func (m *Module) attribute(name string) Value {
 	value, _ := m.Scope().Lookup(name)
-	if value == nil && path.Base(m.Path) == "__init__.py" {
+	if value == nil && m.IsPackage() {
 		return m.project.importable(path.Join(path.Dir(m.Path), name))
 	}
 	return value
@@ -210,12 +210,13 @@ func (m *Module) All() (names []string, declared, known bool) {
 
 // starExport returns what "from m import *" binds to a name.
 func (m *Module) starExport(name string) (Value, bool) {
-	if m.searching || name == "__all__" {
+	if m.inStarSearch || name == "__all__" {
 		return nil, false
 	}
-	m.searching = true
-	defer func() { m.searching = false }()
-	if names, _, known := m.All(); known && !slices.Contains(names, name) || !known && strings.HasPrefix(name, "_") {
+	m.inStarSearch = true
+	defer func() { m.inStarSearch = false }()
+	names, _, known := m.All()
+	if known && !slices.Contains(names, name) || !known && strings.HasPrefix(name, "_") {
 		return nil, false
 	}
 	return m.Scope().Lookup(name)
@@ -243,7 +244,8 @@ func (m *Module) Imports() []*Module {
 }
 
 func (m *Module) findImports() []*Module {
-	modules, seen := []*Module{}, map[*Module]bool{m: true}
+	modules := []*Module{}
+	seen := map[*Module]bool{m: true}
 	add := func(value Value) {
 		if module, ok := value.(*Module); ok && !seen[module] {
 			seen[module] = true
@@ -266,7 +268,7 @@ func (m *Module) findImports() []*Module {
 		case *syntax.ImportFrom:
 			source := m.importModule(n.Level, n.Module)
 			add(source)
-			own := m.ownModule(source)
+			own := m.selfImported(source)
 			for _, alias := range n.Names {
 				if own != nil && own.attribute(alias.Name) != nil {
 					add(own)
@@ -279,13 +281,14 @@ func (m *Module) findImports() []*Module {
 	return modules
 }
 
-// LoadedBy lists the modules and all that importing them runs.
+// LoadedBy lists the modules and every module that importing them loads, nearest first.
 func LoadedBy(modules ...*Module) (loaded []*Module) {
 	seen := map[*Module]bool{}
 	for queue := slices.Clone(modules); len(queue) > 0; queue = queue[1:] {
 		if module := queue[0]; !seen[module] {
 			seen[module] = true
-			loaded, queue = append(loaded, module), append(queue, module.Imports()...)
+			loaded = append(loaded, module)
+			queue = append(queue, module.Imports()...)
 		}
 	}
 	return loaded

@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 )
 
+// isSpace is str.isspace.
 func isSpace(r rune) bool { return unicode.IsSpace(r) || r >= 0x1c && r <= 0x1f }
 
 // Dedent is textwrap.dedent.
@@ -62,7 +63,7 @@ func expandTabs(text string) string {
 	for _, r := range text {
 		switch r {
 		case '\t':
-			out.WriteString("        "[column%8:])
+			out.WriteString(strings.Repeat(" ", 8-column%8))
 			column = 0
 		case '\n':
 			out.WriteRune(r)

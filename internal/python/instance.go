@@ -6,26 +6,8 @@ import (
 	"toolkit/internal/python/syntax"
 )
 
-// Certainty says whether a statement runs, or a condition holds.
-type Certainty int
-
-// The order lets min stand for "and" and max for "or".
-const (
-	Never Certainty = iota
-	Maybe
-	Always
-)
-
-func (c Certainty) not() Certainty { return Always - c }
-
-func certain(holds bool) Certainty {
-	if holds {
-		return Always
-	}
-	return Never
-}
-
-// Instance is an object whose constructor is being followed.
+// Instance is an object under construction. Its methods' statements are interpreted one by one, to learn its
+// attributes.
 type Instance struct {
 	// Classes are the object's class and the ancestors whose code is followed, nearest first.
 	Classes []*Class
@@ -35,10 +17,10 @@ type Instance struct {
 	Default func(name string) Value
 	// Visit sees each simple statement, whether or not it runs.
 	Visit func(Step)
-	// InitBase stands for the constructor above Classes.
+	// InitBase is called in place of the __init__ of a base class that is not among Classes.
 	InitBase func(Arguments)
 
-	calls []*Function
+	stack []*Function // the methods being followed
 	steps int
 }
 
@@ -51,15 +33,7 @@ type Step struct {
 	Guards []syntax.Expr
 }
 
-// Arguments are those of one call.
-type Arguments struct {
-	Positional []Value
-	Named      Dict
-	// Open marks a * or ** whose items are not known.
-	Open bool
-}
-
-// maxSteps stops methods and loops that call each other from multiplying without end.
+// maxSteps bounds the work, which nested loops and calls can make exponential.
 const maxSteps = 20_000
 
 func (i *Instance) attribute(name string) Value {
@@ -74,23 +48,24 @@ func (i *Instance) Construct(arguments Arguments) {
 	i.call(i.Classes, "__init__", arguments, Step{Runs: Always})
 }
 
-// Follow follows a method that takes no arguments that matter.
+// Follow follows a method, with its arguments unknown.
 func (i *Instance) Follow(method string) {
 	i.call(i.Classes, method, Arguments{Open: true}, Step{Runs: Always})
 }
 
+// call follows the first method of that name among the classes.
 func (i *Instance) call(classes []*Class, name string, arguments Arguments, at Step) {
 	for _, class := range classes {
 		method := class.Body().OwnFunction(name)
 		if method == nil {
 			continue
 		}
-		if !slices.Contains(i.calls, method) && len(i.calls) < syntax.MaxNesting {
-			i.calls = append(i.calls, method)
+		if !slices.Contains(i.stack, method) && len(i.stack) < syntax.MaxNesting {
+			i.stack = append(i.stack, method)
 			arguments.Positional = append([]Value{i}, arguments.Positional...)
-			at.Scope = method.Bind(arguments)
+			at.Scope = method.bindCall(arguments)
 			i.block(method.Def.Body, at)
-			i.calls = i.calls[:len(i.calls)-1]
+			i.stack = i.stack[:len(i.stack)-1]
 		}
 		return
 	}
@@ -99,7 +74,7 @@ func (i *Instance) call(classes []*Class, name string, arguments Arguments, at S
 	}
 }
 
-// block returns whether the code after it is reached.
+// block follows statements, and returns whether the code after them is reached.
 func (i *Instance) block(body []syntax.Stmt, at Step) Certainty {
 	branch := func(body []syntax.Stmt, runs Certainty, guards ...syntax.Expr) Certainty {
 		return i.block(body, Step{Scope: at.Scope, Runs: min(at.Runs, runs), Guards: slices.Concat(at.Guards, guards)})
@@ -136,12 +111,13 @@ func (i *Instance) block(body []syntax.Stmt, at Step) Certainty {
 		case *syntax.FunctionDef, *syntax.ClassDef:
 		default:
 			at.Statement = statement
-			i.simple(at)
+			i.simpleStatement(at)
 		}
 	}
 	return at.Runs
 }
 
+// loop unrolls a loop over a known list.
 func (i *Instance) loop(loop *syntax.For, at Step) {
 	items, known := at.Scope.Eval(loop.Iter).(*List)
 	name, single := loop.Target.(*syntax.Name)
@@ -158,30 +134,32 @@ func (i *Instance) loop(loop *syntax.For, at Step) {
 	}
 }
 
-func (i *Instance) simple(at Step) {
+func (i *Instance) simpleStatement(at Step) {
 	i.Visit(at)
-	if name, value, ok := i.Assignment(at); ok && at.Runs == Always {
+	if name, value, ok := i.Assignment(at); ok && at.Runs != Never {
+		if at.Runs == Maybe {
+			value = nil
+		}
 		i.Attributes[name] = value
-	} else if ok && at.Runs == Maybe {
-		i.Attributes[name] = nil
 	}
-	var call *syntax.Call
 	switch n := at.Statement.(type) {
 	case *syntax.ExprStmt:
-		call, _ = n.Value.(*syntax.Call)
+		i.followCall(n.Value, at)
 	case *syntax.Assign:
-		call, _ = n.Value.(*syntax.Call)
+		i.followCall(n.Value, at)
 	}
-	if call == nil {
-		return
-	}
-	method, _ := call.Func.(*syntax.Attribute)
+}
+
+// followCall follows self.method(...), super().method(...) and Base.__init__(self, ...).
+func (i *Instance) followCall(expr syntax.Expr, at Step) {
+	call, method := methodCall(expr)
 	if method == nil {
 		return
 	}
 	receiver, arguments := at.Scope.Eval(method.Value), at.Scope.Arguments(call)
-	current := slices.Index(i.Classes, i.calls[len(i.calls)-1].Class())
-	switch callee, _, _ := CallOf(receiver); {
+	current := slices.Index(i.Classes, i.stack[len(i.stack)-1].Class())
+	callee, _, _ := CallOf(receiver)
+	switch {
 	case receiver == i:
 		i.call(i.Classes, method.Attr, arguments, at)
 	case callee == External("builtins.super"):
@@ -214,17 +192,15 @@ func (i *Instance) Assignment(at Step) (name string, value Value, ok bool) {
 			name, ok = at.Scope.Eval(call.Args[1]).(string)
 			return name, at.Scope.Eval(call.Args[2]), ok
 		}
-		if call != nil {
-			// A method of an attribute, as in self.parameters.update(...), may change it.
-			if method, isMethod := call.Func.(*syntax.Attribute); isMethod {
-				target = &syntax.Subscript{Value: method.Value}
-			}
+		// A method of an attribute, as in self.parameters.update(...), may change it.
+		if _, method := methodCall(n.Value); method != nil {
+			target = method.Value
 		}
 	}
-	for item, isItem := target.(*syntax.Subscript); isItem; item, isItem = target.(*syntax.Subscript) {
-		target, value = item.Value, nil
+	if _, isItem := target.(*syntax.Subscript); isItem {
+		value = nil
 	}
-	if attribute, isAttribute := target.(*syntax.Attribute); isAttribute && at.Scope.Eval(attribute.Value) == i {
+	if attribute, ok := withoutSubscripts(target).(*syntax.Attribute); ok && at.Scope.Eval(attribute.Value) == i {
 		return attribute.Attr, value, true
 	}
 	return "", nil, false

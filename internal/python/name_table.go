@@ -1,9 +1,9 @@
 package python
 
-// nameTable holds each name's bindings, in source order.
+// nameTable holds each name's bindings, in source order. For the few names of most scopes it is quicker than a map.
 type nameTable struct {
 	entries []nameEntry
-	// positions indexes entries once there are too many to search. Most scopes stay below that.
+	// positions indexes entries once there are more than maxSearchedNames.
 	positions map[string]int
 }
 

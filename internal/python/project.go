@@ -20,14 +20,15 @@ type Project struct {
 	files   fs.FS
 	modules map[string]*Module
 	stats   map[string]fs.FileInfo
-	// These remember answers: by stem, by folder and by dotted name.
+	// These cache the methods importable, rootsOf and modulesMountedAs.
 	importables map[string]Value
 	importRoots map[string][]string
 	mounted     map[External][]*Module
-	folder      string
-	mounts      []string
+	// folder is the tree's own path, and mounts are the dotted names under which it can import itself.
+	folder string
+	mounts []string
 
-	depth       int
+	depth       int // of the calls of Eval under way
 	foldedBytes int
 	// Refusals lists the constants that were too large to fold.
 	Refusals []Refusal
@@ -49,10 +50,10 @@ type Module struct {
 	project *Project
 	scope   *Scope
 	imports []*Module
-	// sources remembers what the module's import statements name.
+	// sources caches importModule.
 	sources map[importPath]Value
-	// searching breaks cycles of star imports.
-	searching bool
+	// inStarSearch breaks cycles of star imports.
+	inStarSearch bool
 }
 
 // NewProject reads modules from files as they are asked for.
@@ -63,10 +64,10 @@ func NewProject(files fs.FS) *Project {
 	}
 }
 
-// Place says where the tree is, as a path with forward slashes, so that it can import itself by
-// the names of the folders above it. It can also do so under each of the packages, in which * is any name.
-func (p *Project) Place(folder string, packages ...string) {
-	p.folder, p.mounts, p.mounted = folder, nil, nil
+// SetLocation gives the tree's path, with forward slashes. The tree can then import itself by the names of the folders
+// above it, and as any of the packages, in which * is any name.
+func (p *Project) SetLocation(folder string, packages ...string) {
+	p.folder = folder
 	parts := strings.Split(folder, "/")
 	for i := range parts {
 		p.mounts = append(p.mounts, strings.Join(parts[i:], "."))
@@ -113,7 +114,7 @@ func (p *Project) stat(name string) fs.FileInfo {
 	return info
 }
 
-// readBuffers can be used again because parsing copies the text.
+// readBuffers are reused, which is safe because parsing copies the text.
 var readBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 func (p *Project) parse(path string) *Module {
@@ -122,7 +123,8 @@ func (p *Project) parse(path string) *Module {
 	source.Reset()
 	module := &Module{Path: path, project: p}
 	if err := p.read(path, source); err != nil {
-		module.File, module.Err = &syntax.File{}, &syntax.Error{Message: fmt.Sprintf("the file cannot be read: %v", err)}
+		module.File = &syntax.File{}
+		module.Err = &syntax.Error{Message: fmt.Sprintf("the file cannot be read: %v", err)}
 	} else {
 		module.File, module.Err = syntax.Parse(source.Bytes())
 	}

@@ -17,12 +17,12 @@ type Scope struct {
 	parent   *Scope
 	owner    Value // the *Function or *Class, or nil in a module
 	bindings nameTable
-	stars    []*binding
+	stars    []*binding // each "from module import *"
 	body     []syntax.Stmt
-	// noted is nil until changes is called.
-	noted       *changes
-	hasGlobal   bool
-	definitions map[syntax.Stmt]Value
+	// hasGlobal is set if the body has a global or nonlocal statement, at any depth.
+	hasGlobal      bool
+	knownMutations *mutations
+	definitions    map[syntax.Stmt]Value
 }
 
 // binding is one place where a name gets a value.
@@ -40,11 +40,12 @@ type binding struct {
 type placement struct {
 	// branch is the innermost block that may not run. It is empty outside any.
 	branch syntax.Span
-	// fallback marks an except block, and scriptOnly the block under if __name__ == "__main__".
-	fallback, scriptOnly bool
+	// inMainGuard marks the block under if __name__ == "__main__".
+	inExcept, inMainGuard bool
 }
 
-const afterAll = math.MaxInt
+// endOfScope is an offset after every statement.
+const endOfScope = math.MaxInt
 
 func newScope(module *Module, parent *Scope, owner Value, body []syntax.Stmt) *Scope {
 	s := &Scope{Module: module, parent: parent, owner: owner, body: body}
@@ -62,7 +63,7 @@ func newScope(module *Module, parent *Scope, owner Value, body []syntax.Stmt) *S
 	return s
 }
 
-// put makes a map when it gets its first entry. Most of a scope's never do.
+// put adds to a map that may still be nil. Most scopes never need theirs.
 func put[K comparable, V any](entries *map[K]V, key K, value V) {
 	if *entries == nil {
 		*entries = map[K]V{}
@@ -72,7 +73,7 @@ func put[K comparable, V any](entries *map[K]V, key K, value V) {
 
 // Lookup returns what a name bound in this scope holds once the scope has run.
 func (s *Scope) Lookup(name string) (value Value, bound bool) {
-	return s.local(name, s.bindings.of(name), afterAll)
+	return s.local(name, s.bindings.of(name), endOfScope)
 }
 
 // Owner returns the *Function or *Class whose body this is, or nil.
@@ -98,7 +99,7 @@ func (s *Scope) Definition(statement syntax.Stmt) Value {
 // Of several, it returns the last; a later f = decorate(f) does not hide it.
 func (s *Scope) OwnFunction(name string) *Function {
 	for _, b := range slices.Backward(s.bindings.of(name)) {
-		if b.isDef && !b.scriptOnly && !b.fallback {
+		if b.isDef && !b.inMainGuard && !b.inExcept {
 			function, _ := s.valueOf(b).(*Function)
 			return function
 		}
@@ -142,7 +143,7 @@ func (s *Scope) resolve(name string, at int) Value {
 			if len(all) > 0 {
 				return nil
 			}
-			at = afterAll
+			at = endOfScope
 		}
 	}
 	if builtin := builtinValues()[name]; builtin != nil {
@@ -156,7 +157,7 @@ func (s *Scope) resolve(name string, at int) Value {
 	return top.fromExternalStar(name)
 }
 
-// local works out what a name with all these bindings holds at an offset.
+// local works out what a name holds at an offset, from all its bindings in this scope, and whether it is bound there.
 func (s *Scope) local(name string, all []*binding, at int) (Value, bool) {
 	if len(all) == 0 && len(s.stars) == 0 && !s.hasGlobal {
 		return nil, false
@@ -177,25 +178,26 @@ func (s *Scope) local(name string, all []*binding, at int) (Value, bool) {
 			}
 		}
 	}
-	if rebound := s.hasGlobal && s.changes().rebound[name]; count == 0 || rebound {
+	rebound := s.hasGlobal && s.mutations().rebound[name]
+	if count == 0 || rebound {
 		return nil, rebound
 	}
-	var few [4]*binding
-	value := s.agree(reaching(few[:0], candidates, at))
+	var few [4]*binding // saves an allocation
+	value := s.commonValue(reachingBindings(few[:0], candidates, at))
 	switch value.(type) {
 	case *List, *Dict:
-		if s.isChanged(name) {
+		if s.isMutated(name) {
 			return nil, true
 		}
 	}
 	return value, true
 }
 
-// reaching appends to live the bindings whose value may be the one seen at an offset.
-func reaching(live, candidates []*binding, at int) []*binding {
+// reachingBindings appends to live the bindings whose value may be the one seen at an offset.
+func reachingBindings(live, candidates []*binding, at int) []*binding {
 	for _, b := range slices.Backward(candidates) {
 		certain := b.branch == syntax.Span{} || b.branch.Contains(syntax.Span{Start: at, End: at})
-		if certain || !b.scriptOnly {
+		if certain || !b.inMainGuard {
 			live = append(live, b)
 		}
 		if certain {
@@ -203,14 +205,14 @@ func reaching(live, candidates []*binding, at int) []*binding {
 		}
 	}
 	// An import with a fallback in its except block is taken to succeed.
-	if i := slices.IndexFunc(live, func(b *binding) bool { return !b.fallback }); i > 0 && live[i].isImport {
+	if i := slices.IndexFunc(live, func(b *binding) bool { return !b.inExcept }); i > 0 && live[i].isImport {
 		return live[i : i+1]
 	}
 	return live
 }
 
-// agree returns the value that all the bindings share, or nil.
-func (s *Scope) agree(live []*binding) (value Value) {
+// commonValue returns the value that all the bindings share, or nil.
+func (s *Scope) commonValue(live []*binding) (value Value) {
 	for i, b := range live {
 		next := s.valueOf(b)
 		if i == 0 {

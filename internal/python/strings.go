@@ -2,6 +2,7 @@ package python
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,13 +15,16 @@ const (
 	maxFoldedTotal  = 256 << 20
 )
 
-// fits checks a string of the given size, of which some bytes are newly made, against the limits.
-func (s *Scope) fits(size, made int, at syntax.Span) bool {
+// fits checks a string against the limits, and records a Refusal if it is too large. Of its size, allocated bytes are
+// new memory.
+func (s *Scope) fits(size, allocated int, at syntax.Span) bool {
 	project := s.Module.project
-	message := fmt.Sprintf("this string is longer than the limit of %d MB", maxFoldedString>>20)
-	if size <= maxFoldedString {
-		project.foldedBytes += made
-		if made == 0 || project.foldedBytes <= maxFoldedTotal {
+	var message string
+	if size > maxFoldedString {
+		message = fmt.Sprintf("this string is longer than the limit of %d MB", maxFoldedString>>20)
+	} else {
+		project.foldedBytes += allocated
+		if allocated == 0 || project.foldedBytes <= maxFoldedTotal {
 			return true
 		}
 		message = fmt.Sprintf("the strings built here add up to more than the limit of %d MB", maxFoldedTotal>>20)
@@ -67,24 +71,31 @@ func (s *Scope) fstring(literal *syntax.FString) Value {
 	}
 	pieces := make([]string, len(literal.Parts))
 	for i, part := range literal.Parts {
-		ok := false
-		if field, isField := part.(*syntax.FormattedValue); !isField {
-			pieces[i], ok = s.Eval(part).(string)
-		} else if field.Spec == nil {
-			pieces[i], ok = format(s.Eval(field.Value), field.Conversion, "")
-		} else if spec, known := s.fstring(field.Spec).(string); known {
-			pieces[i], ok = format(s.Eval(field.Value), field.Conversion, spec)
-		}
+		piece, ok := s.fstringPart(part)
 		if !ok {
 			return nil
 		}
+		pieces[i] = piece
 	}
 	return s.join(pieces, "", literal.Span)
 }
 
+func (s *Scope) fstringPart(part syntax.Expr) (string, bool) {
+	field, isField := part.(*syntax.FormattedValue)
+	if !isField {
+		return text(s.Eval(part))
+	}
+	spec, known := "", true
+	if field.Spec != nil {
+		spec, known = s.fstring(field.Spec).(string)
+	}
+	piece, ok := format(s.Eval(field.Value), field.Conversion, spec)
+	return piece, ok && known
+}
+
 // format renders one replacement field. Of the format specs it knows only "d", "s" and ".Nf".
 func format(value Value, conversion byte, spec string) (string, bool) {
-	whole, isInt := value.(int64)
+	_, isInt := value.(int64)
 	_, isString := value.(string)
 	switch {
 	case conversion == 'r' && spec == "":
@@ -94,12 +105,13 @@ func format(value Value, conversion byte, spec string) (string, bool) {
 	case spec == "", spec == "d" && isInt, spec == "s" && isString:
 		return text(value)
 	case len(spec) == 3 && spec[0] == '.' && spec[2] == 'f' && spec[1] >= '0' && spec[1] <= '9':
-		fraction, isFloat := value.(float64)
-		return strconv.FormatFloat(fraction+float64(whole), 'f', int(spec[1]-'0'), 64), isFloat || isInt
+		number := asFloat(value)
+		return strconv.FormatFloat(number, 'f', int(spec[1]-'0'), 64), !math.IsNaN(number)
 	}
 	return "", false
 }
 
+// percent folds template % right, for %s, %r, %d and %%.
 func (s *Scope) percent(template string, right Value, at syntax.Span) Value {
 	args := []Value{right}
 	if list, ok := right.(*List); ok {
@@ -124,13 +136,17 @@ func (s *Scope) percent(template string, right Value, at syntax.Span) Value {
 		if !ok {
 			return nil
 		}
-		pieces, template = append(pieces, piece), rest[1:]
+		pieces = append(pieces, piece)
+		template = rest[1:]
 	}
 }
 
+// formatMethod folds template.format(...).
 func (s *Scope) formatMethod(template string, call *syntax.Call) Value {
-	if slices.ContainsFunc(call.Args, func(arg syntax.Expr) bool { _, starred := arg.(*syntax.Starred); return starred }) {
-		return nil
+	for _, arg := range call.Args {
+		if _, starred := arg.(*syntax.Starred); starred {
+			return nil
+		}
 	}
 	var pieces []string
 	arguments := map[syntax.Expr]Value{}
@@ -140,7 +156,8 @@ func (s *Scope) formatMethod(template string, call *syntax.Call) Value {
 			return s.join(append(pieces, template), "", call.Span)
 		}
 		if brace+1 < len(template) && template[brace+1] == template[brace] {
-			pieces, template = append(pieces, template[:brace+1]), template[brace+2:]
+			pieces = append(pieces, template[:brace+1])
+			template = template[brace+2:]
 			continue
 		}
 		field, rest, closed := strings.Cut(template[brace+1:], "}")
@@ -148,7 +165,8 @@ func (s *Scope) formatMethod(template string, call *syntax.Call) Value {
 		name, conversion, _ := strings.Cut(field, "!")
 		position, err := strconv.Atoi(name)
 		if name == "" {
-			position, next = next, next+1
+			position = next
+			next++
 		} else if err != nil || position < 0 {
 			position = len(call.Args)
 		}
@@ -160,7 +178,8 @@ func (s *Scope) formatMethod(template string, call *syntax.Call) Value {
 		if !ok || !closed || template[brace] == '}' {
 			return nil
 		}
-		pieces, template = append(pieces, template[:brace], piece), rest
+		pieces = append(pieces, template[:brace], piece)
+		template = rest
 	}
 }
 
@@ -169,11 +188,7 @@ func (s *Scope) stringMethod(receiver, method string, call *syntax.Call) Value {
 		return s.formatMethod(receiver, call)
 	}
 	if method == "join" && len(call.Args) == 1 {
-		items := s.Eval(call.Args[0])
-		if dict, ok := items.(*Dict); ok {
-			items = &List{dict.Keys}
-		}
-		if pieces, ok := Strings(items); ok {
+		if pieces, ok := Strings(iterate(s.Eval(call.Args[0]))); ok {
 			return s.join(pieces, receiver, call.Span)
 		}
 		return nil

@@ -40,22 +40,24 @@ type (
 
 // Get returns the value under a key, or nil.
 func (d *Dict) Get(key Value) Value {
-	for i, k := range d.Keys {
-		if k == key {
-			return d.Values[i]
-		}
+	if i := slices.Index(d.Keys, key); i >= 0 {
+		return d.Values[i]
 	}
 	return nil
 }
 
 func (d *Dict) set(key, value Value) {
-	for i, k := range d.Keys {
-		if k == key {
-			d.Values[i] = value
-			return
-		}
+	if i := slices.Index(d.Keys, key); i >= 0 {
+		d.Values[i] = value
+	} else {
+		d.Keys, d.Values = append(d.Keys, key), append(d.Values, value)
 	}
-	d.Keys, d.Values = append(d.Keys, key), append(d.Values, value)
+}
+
+func (d *Dict) update(other *Dict) {
+	for i, key := range other.Keys {
+		d.set(key, other.Values[i])
+	}
 }
 
 // CallOf returns the call that an unfolded value stands for, with the scope of its arguments.
@@ -107,8 +109,8 @@ func repr(value Value) (string, bool) {
 	if !isString {
 		return text(value)
 	}
-	return "'" + s + "'",
-		!strings.ContainsFunc(s, func(r rune) bool { return r == '\'' || r == '\\' || !strconv.IsPrint(r) })
+	needsEscape := func(r rune) bool { return r == '\'' || r == '\\' || !strconv.IsPrint(r) }
+	return "'" + s + "'", !strings.ContainsFunc(s, needsEscape)
 }
 
 func isScalar(value Value) bool {
@@ -116,8 +118,8 @@ func isScalar(value Value) bool {
 	return ok
 }
 
-// Is reports whether a value is one of the named definitions, from outside the tree or within it.
-// So a library's own repository reads like code that imports the library.
+// Is reports whether a value is one of the named definitions. A definition in the tree matches by its file's path,
+// so that a library's own repository reads like code that imports the library.
 func Is(value Value, names ...External) bool {
 	var module *Module
 	var name string
@@ -132,9 +134,11 @@ func Is(value Value, names ...External) bool {
 		return false
 	}
 	return slices.ContainsFunc(names, func(dotted External) bool {
-		owner, named := strings.CutSuffix(string(dotted), name)
-		owner, whole := strings.CutSuffix(owner, ".")
-		return named && whole && strings.HasSuffix(module.project.folder+"/"+module.Path,
-			"/"+strings.ReplaceAll(owner, ".", "/")+".py")
+		dot := strings.LastIndexByte(string(dotted), '.')
+		if dot < 0 || string(dotted[dot+1:]) != name {
+			return false
+		}
+		file := "/" + strings.ReplaceAll(string(dotted[:dot]), ".", "/") + ".py"
+		return strings.HasSuffix(module.project.folder+"/"+module.Path, file)
 	})
 }

@@ -44,9 +44,12 @@ func ReadProject(file string, read func(name string) (string, error)) (*List, er
 	project, poetry := document.Project, document.Tool.Poetry.Dependencies
 	list.Computed = slices.Contains(project.Dynamic, "dependencies") && len(poetry) == 0
 	list.Python = project.Python
+	lines := strings.Split(text, "\n")
 	located := func(requirement string) Requirement {
-		quoted := []string{strconv.Quote(requirement), "'" + requirement + "'"}
-		line := lineOf(text, func(line string) bool { return words.AnyIn(line, quoted...) })
+		name, _, _ := strings.Cut(requirement, `"`) // What follows a quote may be escaped.
+		line := lineOf(lines, name, func(line string) bool {
+			return words.AnyIn(line, strconv.Quote(requirement), "'"+requirement+"'")
+		})
 		return Requirement{requirement, file, line}
 	}
 	for _, requirement := range project.Dependencies {
@@ -60,11 +63,11 @@ func ReadProject(file string, read func(name string) (string, error)) (*List, er
 	if len(list.Packages) > 0 {
 		return list, nil
 	}
-	return list, list.addPoetry(poetry, text)
+	return list, list.addPoetry(poetry, lines)
 }
 
 // addPoetry adds the entries of [tool.poetry.dependencies].
-func (l *List) addPoetry(table map[string]any, text string) (err error) {
+func (l *List) addPoetry(table map[string]any, lines []string) (err error) {
 	l.Python, _ = table["python"].(string)
 	delete(table, "python")
 	for _, name := range slices.Sorted(maps.Keys(table)) {
@@ -72,7 +75,7 @@ func (l *List) addPoetry(table map[string]any, text string) (err error) {
 		if !isTable {
 			details = map[string]any{"version": table[name]}
 		}
-		line := lineOf(text, func(line string) bool {
+		line := lineOf(lines, name, func(line string) bool {
 			key, _, _ := strings.Cut(line, "=")
 			return strings.Trim(key, "\"' \t") == name
 		})
@@ -95,16 +98,9 @@ func (l *List) addPoetry(table map[string]any, text string) (err error) {
 	return err
 }
 
-// lineOf finds the first line that matches and is not a comment, since the decoder keeps no positions. It defaults to
-// 1.
-func lineOf(text string, matches func(line string) bool) int {
-	number := 0
-	for line := range strings.Lines(text) {
-		number++
-		line = strings.TrimSpace(line)
-		if !strings.HasPrefix(line, "#") && matches(line) {
-			return number
-		}
-	}
-	return 1
+// lineOf finds the first line that has the word, matches and is not a comment, since the decoder keeps no positions.
+func lineOf(lines []string, word string, matches func(line string) bool) int {
+	return 1 + max(0, slices.IndexFunc(lines, func(line string) bool {
+		return strings.Contains(line, word) && !strings.HasPrefix(strings.TrimSpace(line), "#") && matches(line)
+	}))
 }

@@ -25,20 +25,20 @@ func (e Edit) Overlaps(other Edit) bool {
 	return e != other && e.Start < other.End && other.Start < e.End
 }
 
-// RemoveLines deletes a statement with its lines, but for a comment after it. It is not ok if other code is on them.
+// RemoveLines deletes a statement's lines, keeping a comment after it. It is not ok if other code is on those lines.
 func RemoveLines(file *syntax.File, statement syntax.Node) (edit Edit, ok bool) {
 	at := statement.Range()
 	start := startOfLine(file.Text, at.Start)
 	rest, _, _ := strings.Cut(file.Text[at.End:], "\n")
 	edit.Span = syntax.Span{Start: start, End: min(at.End+len(rest)+1, len(file.Text))}
 	if comment := strings.IndexByte(rest, '#'); comment >= 0 {
-		edit.Span, rest = syntax.Span{Start: at.Start, End: at.End + comment}, rest[:comment]
+		edit.Span = syntax.Span{Start: at.Start, End: at.End + comment}
+		rest = rest[:comment]
 	}
 	return edit, strings.TrimSpace(file.Text[start:at.Start]+rest) == ""
 }
 
-// ImportName makes a name of a module available: in an import from that module that opens the file, or else in a new
-// one.
+// ImportName adds "from module import name", to an existing one-line import at the top of the file if there is one.
 func ImportName(file *syntax.File, module, name string) Edit {
 	for _, statement := range file.Body {
 		switch n := statement.(type) {
@@ -57,7 +57,7 @@ func ImportName(file *syntax.File, module, name string) Edit {
 	return Import(file, "from "+module+" import "+name)
 }
 
-// Rewrite returns the text with edits that do not overlap. New lines end as the line that they are put in does.
+// Rewrite applies edits, which must not overlap. Inserted lines take the line ending of the text around them.
 func Rewrite(text string, edits []Edit) string {
 	edits = slices.Clone(edits)
 	slices.SortFunc(edits,
@@ -91,13 +91,7 @@ func DropFreedImports(old, changed *syntax.File) string {
 	before, after := usedNames(old), usedNames(changed)
 	var edits []Edit
 	for _, statement := range changed.Body {
-		var names []*syntax.Alias
-		switch n := statement.(type) {
-		case *syntax.Import:
-			names = n.Names
-		case *syntax.ImportFrom:
-			names = n.Names
-		}
+		names := importedNames(statement)
 		if len(names) == 1 && names[0].As == "" && before[names[0].Name] && !after[names[0].Name] {
 			if edit, alone := RemoveLines(changed, statement); alone {
 				edits = append(edits, edit)

@@ -17,26 +17,34 @@ func Apply(file *syntax.File, edits ...Edit) (string, bool) {
 
 // Import adds a line after the imports that open the file or, if there are none, after its docstring.
 func Import(file *syntax.File, line string) Edit {
-	end := -1
+	end := 0
 	for i, statement := range file.Body {
-		switch statement.(type) {
-		case *syntax.Import, *syntax.ImportFrom:
-		default:
-			if i > 0 || python.Docstring(file.Body) == nil {
-				if end < 0 {
-					return Insert(startOfLine(file.Text, firstOffset(statement)), line+"\n\n")
-				}
-				return After(file, end, line)
-			}
+		isDocstring := i == 0 && python.Docstring(file.Body) != nil
+		if importedNames(statement) == nil && !isDocstring {
+			break
 		}
 		end = statement.Range().End
 	}
-	return After(file, max(end, 0), line)
+	if end == 0 && len(file.Body) > 0 {
+		return Insert(startOfLine(file.Text, firstOffset(file.Body[0])), line+"\n\n")
+	}
+	return After(file, end, line)
+}
+
+// importedNames is nil for a statement that is not an import.
+func importedNames(statement syntax.Stmt) []*syntax.Alias {
+	switch n := statement.(type) {
+	case *syntax.Import:
+		return n.Names
+	case *syntax.ImportFrom:
+		return n.Names
+	}
+	return nil
 }
 
 // After adds a line below the one that holds an offset.
 func After(file *syntax.File, offset int, line string) Edit {
-	if len(file.Body) > 0 && python.Docstring(file.Body) != nil && offset == file.Body[0].Range().End {
+	if python.Docstring(file.Body) != nil && offset == file.Body[0].Range().End {
 		line = "\n" + line
 	}
 	if newline := strings.IndexByte(file.Text[offset:], '\n'); newline >= 0 {
@@ -57,28 +65,29 @@ func firstOffset(statement syntax.Stmt) int {
 
 func startOfLine(text string, offset int) int { return strings.LastIndexByte(text[:offset], '\n') + 1 }
 
-// Append adds an item to a list or tuple display, in the layout that it has. It returns nil for any other expression.
-func Append(file *syntax.File, display syntax.Expr, item string) []Edit {
+// Append adds an item to a list or tuple literal, in the layout that it has. It returns nil for any other expression.
+func Append(file *syntax.File, literal syntax.Expr, item string) []Edit {
 	var items []syntax.Expr
-	switch n := display.(type) {
+	switch n := literal.(type) {
 	case *syntax.List:
 		items = n.Items
 	case *syntax.Tuple:
-		if items = n.Items; len(items) == 0 {
+		items = n.Items
+		if len(items) == 0 {
 			item += ","
 		}
 	default:
 		return nil
 	}
 	if len(items) == 0 {
-		return []Edit{Insert(display.Range().Start+1, item)}
+		return []Edit{Insert(literal.Range().Start+1, item)}
 	}
 	last := items[len(items)-1].Range()
 	indent := file.Text[startOfLine(file.Text, last.Start):last.Start]
-	rest, _, breaks := strings.Cut(file.Text[last.End:display.Range().End], "\n")
+	rest, _, breaks := strings.Cut(file.Text[last.End:literal.Range().End], "\n")
 	rest = strings.TrimSuffix(rest, "\r")
 	switch {
-	case strings.HasPrefix(strings.TrimSpace(rest), ")") && last.End+strings.Index(rest, ")")+1 < display.Range().End:
+	case strings.HasPrefix(strings.TrimSpace(rest), ")") && last.End+strings.Index(rest, ")")+1 < literal.Range().End:
 		return nil // The item is in parentheses, whose end we do not know.
 	case strings.TrimSpace(indent) != "" || !breaks:
 		return []Edit{Insert(last.End, ", "+item)}

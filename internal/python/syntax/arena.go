@@ -2,8 +2,8 @@ package syntax
 
 import "sync"
 
-// arena is the memory that one parse after another draws on. The commonest nodes are
-// allocated many at a time, and lists are gathered on a stack so that each is allocated once.
+// arena is the allocator that successive parses share. It allocates the commonest nodes in batches, and gathers
+// lists on a stack so that each is allocated once.
 type arena struct {
 	tokens      []token
 	callEntries []CallEntry
@@ -18,9 +18,9 @@ type arena struct {
 	assigns    slab[Assign]
 	exprStmts  slab[ExprStmt]
 
-	exprs        lists[Expr]
-	stmts        lists[Stmt]
-	keywordLists lists[*Keyword]
+	exprs        listBuilder[Expr]
+	stmts        listBuilder[Stmt]
+	keywordLists listBuilder[*Keyword]
 }
 
 var arenas = sync.Pool{New: func() any { return new(arena) }}
@@ -28,6 +28,7 @@ var arenas = sync.Pool{New: func() any { return new(arena) }}
 // Slabs start small, so that a small toolkit touches little memory.
 const smallestSlab, largestSlab = 16, 512
 
+// slab hands out values from a larger allocation.
 type slab[T any] struct {
 	free []T
 	size int
@@ -50,18 +51,18 @@ func (s *slab[T]) new(value T) *T {
 	return &taken[0]
 }
 
-// lists builds lists that nest: each starts at a mark, and is finished before the one around it grows.
-type lists[T any] struct {
+// listBuilder builds lists that nest: each starts at a mark, and is finished before the one around it grows.
+type listBuilder[T any] struct {
 	stack    []T
 	finished slab[T]
 }
 
-func (l *lists[T]) mark() int          { return len(l.stack) }
-func (l *lists[T]) push(item T)        { l.stack = append(l.stack, item) }
-func (l *lists[T]) since(mark int) []T { return l.stack[mark:] }
-func (l *lists[T]) drop(mark int)      { l.stack = l.stack[:mark] }
+func (l *listBuilder[T]) mark() int          { return len(l.stack) }
+func (l *listBuilder[T]) push(item T)        { l.stack = append(l.stack, item) }
+func (l *listBuilder[T]) since(mark int) []T { return l.stack[mark:] }
+func (l *listBuilder[T]) drop(mark int)      { l.stack = l.stack[:mark] }
 
-func (l *lists[T]) finish(mark int) []T {
+func (l *listBuilder[T]) finish(mark int) []T {
 	if mark == len(l.stack) {
 		return nil
 	}

@@ -2,14 +2,14 @@ package syntax
 
 import "hash/maphash"
 
-// CallEntry lists a call under its callee's last name, so that calls can be found without a walk of the tree.
+// CallEntry indexes a call by its callee's LastName, so that calls can be found without a walk of the tree.
 type CallEntry struct {
 	Key CallKey
-	// Call may be left from an attempt that the parser abandoned, and then is not in the tree.
+	// Call is not in the tree if the parser backtracked over it.
 	Call *Call
 }
 
-// CallKey is the hash of a name. It holds only within one process.
+// CallKey is the hash of a name. It differs from one process to the next.
 type CallKey uint64
 
 var callSeed = maphash.MakeSeed()

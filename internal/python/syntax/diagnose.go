@@ -1,21 +1,21 @@
 package syntax
 
-// These name the cause of common mistakes, on the line that CPython gives for them.
+// This file names the cause of common syntax errors, on the line that CPython gives for them.
 
 // lookAhead reports whether rule can read what follows, and consumes nothing.
 func (p *parser) lookAhead(rule func() Expr) (ok bool) {
 	p.attempt(func() {
-		p.skimming = true
+		p.inLookAhead = true
 		rule()
 		ok = true
-		panic(stop{})
+		panic(bailout{})
 	})
 	return ok
 }
 
 // diagnoseAdjacent explains an expression, starting at token index first, that runs into another.
 func (p *parser) diagnoseAdjacent(first int, left Expr) {
-	if p.skimming {
+	if p.inLookAhead {
 		return
 	}
 	if name, ok := left.(*Name); ok && (name.ID == "print" || name.ID == "exec") && p.lookAhead(p.expression) {
@@ -46,11 +46,12 @@ func (p *parser) shortestExpression() Expr {
 
 // diagnoseAssignment explains an "=" where only an expression can stand.
 func (p *parser) diagnoseAssignment(left Expr) {
-	if !p.skimming && p.lookAhead(func() Expr { p.next(); return p.bitwiseOr() }) {
+	if !p.inLookAhead && p.lookAhead(func() Expr { p.next(); return p.bitwiseOr() }) {
 		p.fail(left.Range(), "invalid syntax; perhaps you meant '==' instead of '='")
 	}
 }
 
+// checkTarget fails unless an expression can be assigned to or deleted.
 func (p *parser) checkTarget(target Expr, action string) {
 	var items []Expr
 	switch t := target.(type) {
@@ -65,7 +66,7 @@ func (p *parser) checkTarget(target Expr, action string) {
 			p.fail(t.Span, "cannot delete a starred expression")
 		}
 	default:
-		p.fail(target.Range(), "cannot %s %s", action, describe(target))
+		p.fail(target.Range(), "cannot %s %s", action, describeTarget(target))
 	}
 	for _, item := range items {
 		p.checkTarget(item, action)
@@ -76,11 +77,11 @@ func (p *parser) checkSingleTarget(target Expr, action string) {
 	switch target.(type) {
 	case *Name, *Attribute, *Subscript:
 	default:
-		p.fail(target.Range(), "cannot %s %s", action, describe(target))
+		p.fail(target.Range(), "cannot %s %s", action, describeTarget(target))
 	}
 }
 
-func describe(node Expr) string {
+func describeTarget(node Expr) string {
 	switch n := node.(type) {
 	case *Call:
 		return "a function call"

@@ -2,7 +2,7 @@ package syntax
 
 import (
 	"bytes"
-	"fmt"
+	"errors"
 	"regexp"
 	"strings"
 	"sync"
@@ -25,37 +25,32 @@ var ianaNames = map[string]string{
 	"eucjp": "euc-jp", "euckr": "euc-kr", "cp874": "windows-874", "tis-620": "windows-874",
 }
 
+// decodeSource converts a file's bytes to UTF-8 as Python does. With an error it still returns what text it can.
 func decodeSource(source []byte) (string, *Error) {
 	if bytes.HasPrefix(source, []byte{0xFF, 0xFE}) || bytes.HasPrefix(source, []byte{0xFE, 0xFF}) {
-		return "", &Error{Message: "the file is saved as UTF-16, which Python cannot read; save it as UTF-8"}
+		return "", errorAt(Span{}, "the file is saved as UTF-16, which Python cannot read; save it as UTF-8")
 	}
-	source, marked := bytes.CutPrefix(source, []byte("\uFEFF"))
+	source, hasBOM := bytes.CutPrefix(source, []byte("\uFEFF"))
 	text := string(source)
 	if i := strings.IndexByte(text, 0); i >= 0 {
-		return text,
-			&Error{Span: Span{i, i + 1}, Message: "source code cannot contain null bytes; save the file as UTF-8 text"}
+		return text, errorAt(Span{i, i + 1}, "source code cannot contain null bytes; save the file as UTF-8 text")
 	}
 	name, at := declaredEncoding(text)
 	if name == "" || name == "utf8" || name == "u8" || name == "utf" || strings.HasPrefix(name, "utf-8") {
 		return text, checkUTF8(text)
 	}
-	if marked {
-		return text, &Error{Span: at, Message: fmt.Sprintf(
-			"the file declares %s but starts with a UTF-8 byte-order mark; remove the declaration", name)}
+	if hasBOM {
+		return text, errorAt(at, "the file declares %s but starts with a UTF-8 byte-order mark; remove the declaration", name)
 	}
 	codec := lookupEncoding(name)
 	if codec == nil {
-		return text, &Error{
-			Span: at, Message: fmt.Sprintf("unknown encoding %q; save the file as UTF-8 and remove the declaration", name),
-		}
+		return text, errorAt(at, "unknown encoding %q; save the file as UTF-8 and remove the declaration", name)
 	}
 	decoded, err := codec.NewDecoder().String(text)
-	if i := strings.IndexRune(decoded, utf8.RuneError); err != nil || i >= 0 {
-		i = max(i, 0)
-		return decoded, &Error{Span: Span{
-			i, i,
-		}, Message: fmt.Sprintf("the file declares %s but is not saved in it; save it as UTF-8 and remove the declaration",
-			name)}
+	bad := strings.IndexRune(decoded, utf8.RuneError)
+	if err != nil || bad >= 0 {
+		return decoded, errorAt(Span{max(bad, 0), max(bad, 0)},
+			"the file declares %s but is not saved in it; save it as UTF-8 and remove the declaration", name)
 	}
 	return decoded, nil
 }
@@ -88,10 +83,25 @@ func checkUTF8(text string) *Error {
 	for i := 0; ; {
 		r, size := utf8.DecodeRuneInString(text[i:])
 		if r == utf8.RuneError && size == 1 {
-			return &Error{Span: Span{i, i + 1}, Message: fmt.Sprintf(
+			return errorAt(Span{i, i + 1},
 				"byte 0x%02x is not UTF-8; save the file as UTF-8, or name its encoding on the first line, as in # coding: gbk",
-				text[i])}
+				text[i])
 		}
 		i += size
 	}
+}
+
+// Reencode gives new text for a file in the encoding, and with the byte-order mark, that its old bytes have.
+func Reencode(old []byte, text string) ([]byte, error) {
+	oldText, _ := decodeSource(old)
+	if mark, found := bytes.CutSuffix(old, []byte(oldText)); found && strings.Trim(string(mark), "\uFEFF") == "" {
+		return append(bytes.Clone(mark), text...), nil
+	}
+	name, _ := declaredEncoding(oldText)
+	if codec := lookupEncoding(name); codec != nil {
+		if again, err := codec.NewEncoder().String(oldText); err == nil && again == string(old) {
+			return codec.NewEncoder().Bytes([]byte(text))
+		}
+	}
+	return nil, errors.New("its encoding cannot be written back unchanged; save it as UTF-8")
 }

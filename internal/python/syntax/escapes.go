@@ -12,7 +12,11 @@ import (
 	"golang.org/x/text/unicode/runenames"
 )
 
-type literalStyle struct{ raw, bytes bool }
+// literalStyle is how a string literal opens.
+type literalStyle struct {
+	raw, bytes bool
+	quote      string
+}
 
 var simpleEscapes = [256]string{
 	'\\': `\`, '\'': "'", '"': `"`, 'a': "\a", 'b': "\b", 'f': "\f", 'n': "\n", 'r': "\r", 't': "\t", 'v': "\v",

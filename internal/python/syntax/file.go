@@ -27,7 +27,7 @@ type File struct {
 	// Calls are in the order in which they end.
 	Calls []CallEntry
 
-	globals    []int
+	globals    []int // the offsets of global and nonlocal
 	indexOnce  sync.Once
 	lineStarts []int
 	countOnce  sync.Once
@@ -44,11 +44,15 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Message }
 
+func errorAt(at Span, format string, args ...any) *Error {
+	return &Error{Span: at, Message: fmt.Sprintf(format, args...)}
+}
+
 // Parse reads a file's bytes. With an error, the File still has the text, to locate and quote it.
 func Parse(source []byte) (*File, *Error) {
 	if len(source) > MaxFileSize {
-		return &File{},
-			&Error{Message: fmt.Sprintf("the file is larger than the limit of %d MB", MaxFileSize>>20), Limit: true}
+		message := fmt.Sprintf("the file is larger than the limit of %d MB", MaxFileSize>>20)
+		return &File{}, &Error{Message: message, Limit: true}
 	}
 	text, err := decodeSource(source)
 	file := &File{Text: text}
@@ -64,11 +68,12 @@ func Parse(source []byte) (*File, *Error) {
 // ParseExpr reads one expression, such as a quoted annotation. It returns nil for anything else.
 func ParseExpr(text string) Expr {
 	var expr Expr
-	if run(&File{Text: "(" + text + "\n)"}, func(p *parser) {
+	err := run(&File{Text: "(" + text + "\n)"}, func(p *parser) {
 		expr = p.atom()
 		p.expect(tokNewline)
 		p.expect(tokEOF)
-	}) != nil {
+	})
+	if err != nil {
 		return nil
 	}
 	return expr
@@ -93,7 +98,7 @@ func (f *File) Position(offset int) (line, column int) {
 
 const blockSize = 1024
 
-// runesBefore keeps a count for each block, so that a file on one line is not counted anew for every place in it.
+// runesBefore caches a count for each block of the text, so that columns on a very long line stay cheap.
 func (f *File) runesBefore(offset int) int {
 	count := func(text string) (runes int) {
 		for i := range len(text) {
@@ -124,6 +129,7 @@ func (f *File) Line(line int) string {
 	return strings.TrimRight(f.Text[starts[line-1]:starts[line]], "\r\n")
 }
 
+// index gives the offset at which each line starts.
 func (f *File) index() []int {
 	f.indexOnce.Do(func() {
 		f.lineStarts = make([]int, 1, strings.Count(f.Text, "\n")+1)

@@ -1,7 +1,6 @@
 package syntax
 
 import (
-	"fmt"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -23,32 +22,33 @@ type lexer struct {
 	unicodeNames bool
 
 	err *Error
-	// outranks marks an error that CPython reports in place of an earlier grammar error.
-	outranks bool
+	// errTakesPriority marks an error that CPython reports in place of an earlier grammar error.
+	errTakesPriority bool
 }
 
-// indent is measured with tabs as 8 columns and as 1; the two must order lines alike.
+// indent is a line's indentation with tabs as 8 columns (wide) and as 1 (narrow). Python demands that both agree on
+// which of two lines is deeper.
 type indent struct{ wide, narrow int }
 
-// stop unwinds the lexer or parser to its entry point.
-type stop struct{}
+// bailout is the panic that ends lexing or parsing at an error, as in go/parser.
+type bailout struct{}
 
-func catchStop() {
-	if r := recover(); r != nil && r != (stop{}) {
+func catchBailout() {
+	if r := recover(); r != nil && r != (bailout{}) {
 		panic(r)
 	}
 }
 
 func (l *lexer) fail(start, end int, format string, args ...any) {
-	l.outranks = l.fields == 0
-	l.failInTurn(start, end, format, args...)
+	l.errTakesPriority = l.fields == 0
+	l.failIfReached(start, end, format, args...)
 }
 
-// failInTurn reports an error that counts only if the parser gets this far.
-func (l *lexer) failInTurn(start, end int, format string, args ...any) {
-	l.err = &Error{Span: Span{start, min(end, len(l.src))}, Message: fmt.Sprintf(format, args...)}
+// failIfReached reports an error that counts only if the parser gets this far.
+func (l *lexer) failIfReached(start, end int, format string, args ...any) {
+	l.err = errorAt(Span{start, min(end, len(l.src))}, format, args...)
 	l.emit(tokError, min(l.pos, len(l.src)), min(l.pos, len(l.src)))
-	panic(stop{})
+	panic(bailout{})
 }
 
 func (l *lexer) emit(k kind, start, end int) {
@@ -63,7 +63,7 @@ func (l *lexer) peek(ahead int) byte {
 }
 
 func (l *lexer) run() {
-	defer catchStop()
+	defer catchBailout()
 	l.indents = []indent{{}}
 	for l.startLine() {
 		l.logicalLine()
@@ -132,10 +132,10 @@ func (l *lexer) changeIndent(width indent) {
 	top := l.indents[len(l.indents)-1]
 	if width.wide > top.wide {
 		if len(l.indents) >= maxIndentLevels {
-			l.failInTurn(l.pos, l.pos, "too many levels of indentation; Python allows %d", maxIndentLevels)
+			l.failIfReached(l.pos, l.pos, "too many levels of indentation; Python allows %d", maxIndentLevels)
 		}
 		if width.narrow <= top.narrow {
-			l.failInTurn(l.pos, l.pos, mixed)
+			l.failIfReached(l.pos, l.pos, mixed)
 		}
 		l.indents = append(l.indents, width)
 		l.emit(tokIndent, l.pos, l.pos)
@@ -146,10 +146,10 @@ func (l *lexer) changeIndent(width indent) {
 		level--
 	}
 	if width.wide != l.indents[level].wide {
-		l.failInTurn(l.pos, l.pos, "unindent does not match any outer indentation level")
+		l.failIfReached(l.pos, l.pos, "unindent does not match any outer indentation level")
 	}
 	if width.narrow != l.indents[level].narrow {
-		l.failInTurn(l.pos, l.pos, mixed)
+		l.failIfReached(l.pos, l.pos, mixed)
 	}
 	for range l.indents[level+1:] {
 		l.emit(tokDedent, l.pos, l.pos)
@@ -198,13 +198,13 @@ func (l *lexer) skipBlanks() {
 	}
 	if len(l.brackets) > 0 {
 		open := l.unclosed()
-		l.failInTurn(open.Start, open.End, "%s", open.Message)
+		l.failIfReached(open.Start, open.End, "%s", open.Message)
 	}
 }
 
 func (l *lexer) unclosed() *Error {
 	at := l.brackets[len(l.brackets)-1]
-	return &Error{Span: Span{at, at + 1}, Message: fmt.Sprintf("'%c' was never closed", l.src[at])}
+	return errorAt(Span{at, at + 1}, "'%c' was never closed", l.src[at])
 }
 
 var endsLine = [256]bool{'\n': true, '\r': true}
@@ -227,10 +227,10 @@ func (l *lexer) comment() {
 func (l *lexer) continuation() {
 	n := newlineLength(l.src, l.pos+1)
 	if l.pos+1+n >= len(l.src) && len(l.brackets) == 0 {
-		l.failInTurn(l.pos, l.pos+1, "the file ends after a line continuation")
+		l.failIfReached(l.pos, l.pos+1, "the file ends after a line continuation")
 	}
 	if n == 0 {
-		l.failInTurn(l.pos, l.pos+1, "unexpected character after line continuation character")
+		l.failIfReached(l.pos, l.pos+1, "unexpected character after line continuation character")
 	}
 	l.pos += 1 + n
 }

@@ -64,6 +64,7 @@ type (
 		Value      Expr
 		Conversion byte // 'r', 's', 'a' or 0
 		Spec       *FString
+		Quote      string // of the literal that the field is in
 	}
 	Attribute struct {
 		expr

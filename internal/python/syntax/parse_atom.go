@@ -118,10 +118,10 @@ func (p *parser) setOrDict() Expr {
 }
 
 func (p *parser) laterDictKey() Expr {
-	outer := p.skimming
-	p.skimming = true
+	outer := p.inLookAhead
+	p.inLookAhead = true
 	key := p.expression()
-	p.skimming = outer
+	p.inLookAhead = outer
 	if p.kind != tokColon {
 		p.fail(key.Range(), "':' expected after dictionary key")
 	}
@@ -165,12 +165,12 @@ func (p *parser) comprehension(bracket byte, key, item Expr) *Comprehension {
 	}
 	if bracket == '(' {
 		// A generator expression is its own coroutine, so it may await in any function.
-		inside := len(p.misplaced)
-		for inside > 0 && p.misplaced[inside-1].Start >= item.Range().Start {
+		inside := len(p.compileErrors)
+		for inside > 0 && p.compileErrors[inside-1].Start >= item.Range().Start {
 			inside--
 		}
-		kept := slices.DeleteFunc(p.misplaced[inside:], func(e *Error) bool { return e.Message == awaitOutsideAsync })
-		p.misplaced = p.misplaced[:inside+len(kept)]
+		kept := slices.DeleteFunc(p.compileErrors[inside:], func(e *Error) bool { return e.Message == awaitOutsideAsync })
+		p.compileErrors = p.compileErrors[:inside+len(kept)]
 	}
 	return node
 }

@@ -17,7 +17,7 @@ func (p *parser) checkFutureImports(body []Stmt) {
 		case *ImportFrom:
 			if s.Module == "__future__" && s.Level == 0 {
 				if !atTop {
-					p.misplace(s.Span, "from __future__ imports must occur at the beginning of the file")
+					p.compileError(s.Span, "from __future__ imports must occur at the beginning of the file")
 				}
 				continue
 			}
@@ -45,7 +45,7 @@ func (p *parser) compoundStatement() Stmt {
 	if lead == kwAsync {
 		lead = p.peek()
 		if lead != kwDef && !p.context.async {
-			p.misplace(p.span(), "'async' statement outside async function")
+			p.compileError(p.span(), "'async' statement outside async function")
 		}
 	}
 	switch {
@@ -64,12 +64,11 @@ func (p *parser) compoundStatement() Stmt {
 	case p.kind == kwTry:
 		return p.tryStatement()
 	case p.accept(kwWhile):
-		test, loop, otherwise := p.namedExpression(), p.loopBlock(), p.blockAfter(kwElse)
-		return &While{p.compoundFrom(start), test, loop, otherwise}
+		node := &While{Test: p.namedExpression(), Body: p.loopBlock(), Else: p.blockAfter(kwElse)}
+		node.stmt = p.compoundFrom(start)
+		return node
 	case p.atWord("match"):
-		if match := p.matchStatement(); match != nil {
-			return match
-		}
+		return p.matchStatement()
 	}
 	return nil
 }
@@ -138,8 +137,10 @@ func (p *parser) forStatement() Stmt {
 	start := p.start()
 	async := p.accept(kwAsync)
 	p.next()
-	target, iter, body, otherwise := p.loopTarget(), p.expressions(), p.loopBlock(), p.blockAfter(kwElse)
-	return &For{p.compoundFrom(start), async, target, iter, body, otherwise}
+	node := &For{Async: async, Target: p.loopTarget(), Iter: p.expressions(), Body: p.loopBlock()}
+	node.Else = p.blockAfter(kwElse)
+	node.stmt = p.compoundFrom(start)
+	return node
 }
 
 func (p *parser) withStatement() Stmt {
@@ -189,7 +190,7 @@ func (p *parser) tryStatement() Stmt {
 		if n := len(node.Handlers); n > 0 && star != node.Star {
 			p.fail(p.from(handlerStart), "cannot have both 'except' and 'except*' on the same 'try'")
 		} else if n > 0 && node.Handlers[n-1].Type == nil {
-			p.misplace(node.Handlers[n-1].Span, "default 'except:' must be last")
+			p.compileError(node.Handlers[n-1].Span, "default 'except:' must be last")
 		}
 		node.Star = star
 		node.Handlers = append(node.Handlers, p.handler(handlerStart, star))

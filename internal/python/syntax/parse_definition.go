@@ -61,7 +61,8 @@ func (p *parser) parameters(closer kind) (params []*Param) {
 			if kind == KeywordOnly {
 				p.fail(at, "'*' may appear only once")
 			}
-			if kind = KeywordOnly; p.kind == tokName {
+			kind = KeywordOnly
+			if p.kind == tokName {
 				params = p.parameter(params, VarPositional, closer)
 			} else if p.kind != tokComma || p.peek() != tokName {
 				p.fail(at, "named parameters must follow a bare '*'")
@@ -107,7 +108,7 @@ func (p *parser) parameter(params []*Param, paramKind ParamKind, closer kind) []
 	p.checkChain(len(params))
 	for _, other := range params {
 		if other.Name == param.Name {
-			p.misplace(param.Span, "duplicate parameter '%s' in function definition", param.Name)
+			p.compileError(param.Span, "duplicate parameter '%s' in function definition", param.Name)
 			break
 		}
 	}

@@ -32,7 +32,7 @@ func (p *parser) expressionsOrYield() Expr {
 	at := p.span()
 	p.next()
 	if !p.context.function {
-		p.misplace(at, "'yield' outside function")
+		p.compileError(at, "'yield' outside function")
 	}
 	node := &Yield{From: p.accept(kwFrom)}
 	if node.From {
@@ -228,7 +228,7 @@ func (p *parser) factor() Expr {
 	if awaited {
 		base = &Await{p.exprFrom(at.Start), base}
 		if !p.context.async {
-			p.misplace(at, awaitOutsideAsync)
+			p.compileError(at, awaitOutsideAsync)
 		}
 	}
 	if !p.accept(tokPower) {
@@ -304,9 +304,10 @@ func (p *parser) slice() Expr {
 }
 
 func (p *parser) arguments() ([]Expr, []*Keyword) {
-	opening, args, keywords := p.start(), p.exprs.mark(), p.keywordLists.mark()
+	opening := p.start()
+	args, keywords := p.exprs.mark(), p.keywordLists.mark()
 	p.open()
-	var disorder string
+	positionalAfterKeyword := false
 	for p.kind != tokRParen {
 		start := p.start()
 		switch {
@@ -329,7 +330,7 @@ func (p *parser) arguments() ([]Expr, []*Keyword) {
 				return []Expr{generator}, nil
 			}
 			if p.keywordLists.mark() > keywords {
-				disorder = "positional argument follows keyword argument"
+				positionalAfterKeyword = true
 			}
 			p.exprs.push(value)
 		}
@@ -337,8 +338,8 @@ func (p *parser) arguments() ([]Expr, []*Keyword) {
 			break
 		}
 	}
-	if disorder != "" {
-		p.failHere("%s", disorder)
+	if positionalAfterKeyword {
+		p.failHere("positional argument follows keyword argument")
 	}
 	p.close(tokRParen)
 	return p.exprs.finish(args), p.keywordLists.finish(keywords)
@@ -359,7 +360,7 @@ func (p *parser) keywordArgument(earlier []*Keyword) *Keyword {
 	p.checkChain(len(earlier))
 	for _, other := range earlier {
 		if other.Name == keyword.Name && other.Name != "" {
-			p.misplace(at, "keyword argument repeated: %s", keyword.Name)
+			p.compileError(at, "keyword argument repeated: %s", keyword.Name)
 			break
 		}
 	}

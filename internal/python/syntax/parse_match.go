@@ -4,12 +4,13 @@ package syntax
 func (p *parser) matchStatement() Stmt {
 	start := p.start()
 	node := &Match{}
-	if !p.attempt(func() {
+	isMatch := p.attempt(func() {
 		p.next()
 		node.Subject = p.commaList(p.starNamedExpression)
 		p.expect(tokColon)
 		p.expect(tokNewline)
-	}) {
+	})
+	if !isMatch {
 		return nil
 	}
 	if !p.accept(tokIndent) {

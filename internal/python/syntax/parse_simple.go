@@ -20,13 +20,13 @@ func (p *parser) simpleStatement() Stmt {
 	switch p.kind {
 	case kwPass, kwBreak, kwContinue:
 		if p.kind != kwPass && !p.context.loop {
-			p.misplace(at, "'%s' outside loop", p.text())
+			p.compileError(at, "'%s' outside loop", p.text())
 		}
 		return &Simple{stmt{at}, p.next()}
 	case kwReturn:
 		p.next()
 		if !p.context.function {
-			p.misplace(at, "'return' outside function")
+			p.compileError(at, "'return' outside function")
 		}
 		var value Expr
 		if p.atExpression() {
@@ -123,7 +123,7 @@ func (p *parser) importFrom() Stmt {
 	if p.accept(tokStar) {
 		node.Names = []*Alias{{Span: at, Name: "*"}}
 		if p.context.function {
-			p.misplace(at, "import * is only allowed at module level")
+			p.compileError(at, "import * is only allowed at module level")
 		}
 	} else {
 		enclosed := p.accept(tokLParen)

@@ -24,7 +24,8 @@ func (s *stringParts) addText(text string, at Span, inexact bool) {
 func (s *stringParts) takeText() Str {
 	text := s.pending
 	text.Value = strings.Join(s.pieces, "")
-	s.pieces, s.pending = s.pieces[:0], Str{}
+	s.pieces = s.pieces[:0]
+	s.pending = Str{}
 	return text
 }
 
@@ -52,6 +53,7 @@ func (p *parser) adjacentStrings() Expr {
 		templates += strings.Count(prefix, "t")
 		if isFormatted {
 			formatted++
+			style.quote = text[quote:]
 			p.fstringParts(&s, style)
 			p.expect(tokFStringEnd)
 			continue
@@ -120,7 +122,7 @@ func (p *parser) fstringField(s *stringParts, style literalStyle) {
 	if p.kind == tokRBrace {
 		p.failHere("f-string: valid expression required before '}'")
 	}
-	field := &FormattedValue{Value: p.expressionsOrYield()}
+	field := &FormattedValue{Value: p.expressionsOrYield(), Quote: style.quote}
 	echoed := p.accept(tokAssign)
 	if echoed {
 		at := Span{start + 1, p.start()}
@@ -145,6 +147,7 @@ func (p *parser) fstringField(s *stringParts, style literalStyle) {
 	s.parts = append(s.flush(), field)
 }
 
+// withoutComments gives the text that f"{x = }" repeats.
 func (p *parser) withoutComments(at Span) string {
 	var text strings.Builder
 	first := sort.Search(len(p.comments), func(i int) bool { return p.comments[i].Start >= at.Start })

@@ -15,50 +15,52 @@ type parser struct {
 	unicodeNames bool
 	at           int  // index of the current token
 	kind         kind // its kind
-	// furthest is the last token that an abandoned attempt reached. CPython blames that one.
+	// furthest is the last token that a failed attempt reached. CPython reports a generic error there.
 	furthest int
-	depth    int // recursion that brackets do not bound
+	depth    int // of nesting other than brackets, such as not not x
 	brackets int
 	context  blockContext
-	// skimming turns off the diagnoses that themselves parse ahead.
-	skimming bool
+	// inLookAhead turns off the diagnoses that themselves parse ahead.
+	inLookAhead bool
 
 	err *Error
-	// generic marks err as "nothing fits here", with no known cause.
-	generic bool
-	// misplaced holds what CPython refuses only after parsing, such as return outside a function.
-	misplaced []*Error
+	// errIsGeneric is set if err is a plain "invalid syntax", with no known cause.
+	errIsGeneric bool
+	// compileErrors holds what CPython refuses only after parsing, such as return outside a function.
+	compileErrors []*Error
 }
 
 // blockContext is what encloses the statement being read.
 type blockContext struct{ function, async, loop bool }
 
+// run lexes a file's text and parses it with a rule.
 func run(file *File, rule func(*parser)) *Error {
 	memory := arenas.Get().(*arena)
 	defer arenas.Put(memory)
 	// Code seldom has more than one token in four bytes.
 	l := lexer{src: file.Text, tokens: slices.Grow(memory.tokens[:0], len(file.Text)/4)}
 	l.run()
-	memory.tokens, file.Comments, file.globals = l.tokens, l.comments, l.globals
+	file.Comments, file.globals = l.comments, l.globals
+	memory.tokens = l.tokens
 	memory.callEntries = memory.callEntries[:0]
 
 	p := &parser{arena: memory, src: file.Text, tokens: l.tokens, comments: l.comments, kind: l.tokens[0].kind,
 		unicodeNames: l.unicodeNames}
 	if !p.attempt(func() { rule(p) }) {
 		file.Body = nil
-		return p.blame(file, &l)
+		return p.chooseError(file, &l)
 	}
-	if len(p.misplaced) > 0 {
+	if len(p.compileErrors) > 0 {
 		file.Body = nil
-		return p.misplaced[0]
+		return p.compileErrors[0]
 	}
 	return nil
 }
 
-// blame chooses between the parser's error and the lexer's, as CPython does.
-func (p *parser) blame(file *File, l *lexer) *Error {
+// chooseError chooses between the parser's error and the lexer's, as CPython does.
+func (p *parser) chooseError(file *File, l *lexer) *Error {
 	last := p.tokens[p.furthest]
-	if p.generic && last.start > int32(p.err.Start) {
+	if p.errIsGeneric && last.start > int32(p.err.Start) {
 		p.err = &Error{Span: last.span(), Message: "invalid syntax"}
 	}
 	switch {
@@ -66,9 +68,9 @@ func (p *parser) blame(file *File, l *lexer) *Error {
 		return p.err
 	case last.kind == tokError:
 		return l.err
-	case p.generic && (last.kind == tokIndent || last.kind == tokDedent):
+	case p.errIsGeneric && (last.kind == tokIndent || last.kind == tokDedent):
 		return p.err
-	case l.outranks:
+	case l.errTakesPriority:
 		return l.err
 	case len(l.brackets) > 0 && l.fields == 0:
 		open := l.unclosed()
@@ -86,21 +88,21 @@ func (p *parser) attempt(rule func()) (ok bool) {
 	exprs, stmts, keywords := p.exprs.mark(), p.stmts.mark(), p.keywordLists.mark()
 	defer func() {
 		if !ok {
-			before.furthest, before.err, before.generic = max(p.furthest, p.at), p.err, p.generic
+			before.furthest, before.err, before.errIsGeneric = max(p.furthest, p.at), p.err, p.errIsGeneric
 			*p = before
 			p.exprs.drop(exprs)
 			p.stmts.drop(stmts)
 			p.keywordLists.drop(keywords)
 		}
 	}()
-	defer catchStop()
+	defer catchBailout()
 	rule()
 	return true
 }
 
 func (p *parser) fail(at Span, format string, args ...any) {
-	p.err, p.generic = &Error{Span: at, Message: fmt.Sprintf(format, args...)}, false
-	panic(stop{})
+	p.err, p.errIsGeneric = errorAt(at, format, args...), false
+	panic(bailout{})
 }
 
 func (p *parser) failHere(format string, args ...any) { p.fail(p.span(), format, args...) }
@@ -116,24 +118,25 @@ func (p *parser) unexpected(expected string) {
 	case expected != "":
 		message += ": expected " + expected
 	}
-	p.err, p.generic = &Error{Span: p.span(), Message: message}, true
-	panic(stop{})
+	p.err, p.errIsGeneric = &Error{Span: p.span(), Message: message}, true
+	panic(bailout{})
 }
 
-func (p *parser) misplace(at Span, format string, args ...any) {
-	p.misplaced = append(p.misplaced, &Error{Span: at, Message: fmt.Sprintf(format, args...)})
+// compileError records an error and goes on, since a later syntax error takes priority.
+func (p *parser) compileError(at Span, format string, args ...any) {
+	p.compileErrors = append(p.compileErrors, errorAt(at, format, args...))
 }
 
-func (p *parser) exceed(format string, limit int) {
-	p.err, p.generic = &Error{Span: p.span(), Message: fmt.Sprintf(format, limit), Limit: true}, false
-	panic(stop{})
+func (p *parser) failLimit(format string, limit int) {
+	p.err, p.errIsGeneric = &Error{Span: p.span(), Message: fmt.Sprintf(format, limit), Limit: true}, false
+	panic(bailout{})
 }
 
 // nested reads with rule, one level deeper.
 func (p *parser) nested(rule func() Expr) Expr {
 	p.depth++
 	if p.depth > MaxNesting {
-		p.exceed("the expression is nested deeper than the limit of %d", MaxNesting)
+		p.failLimit("the expression is nested deeper than the limit of %d", MaxNesting)
 	}
 	inner := rule()
 	p.depth--
@@ -142,7 +145,7 @@ func (p *parser) nested(rule func() Expr) Expr {
 
 func (p *parser) checkChain(length int) {
 	if length > MaxChain {
-		p.exceed("the chain is longer than the limit of %d links", MaxChain)
+		p.failLimit("the chain is longer than the limit of %d links", MaxChain)
 	}
 }
 
@@ -189,6 +192,7 @@ func (p *parser) expect(k kind) {
 	}
 }
 
+// open passes an opening bracket, and close demands the closing one.
 func (p *parser) open() {
 	p.brackets++
 	p.next()

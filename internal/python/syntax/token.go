@@ -100,7 +100,7 @@ var keywords = map[string]kind{
 	"raise": kwRaise, "return": kwReturn, "try": kwTry, "while": kwWhile, "with": kwWith, "yield": kwYield,
 }
 
-// keywordSlot is different for each keyword, and cheaper than a map's hash.
+// keywordSlot is a perfect hash of the keywords, which is quicker than a map.
 func keywordSlot(word string) uint8 { return word[0]*2 + word[len(word)-1]*5 + uint8(len(word))*2 }
 
 var keywordsBySlot = func() (table [256]struct {
@@ -165,7 +165,7 @@ func operator(text string) (kind, int) {
 	return singleOperators[text[0]], 1
 }
 
-// expectedNames words the tokens that the parser can demand.
+// expectedNames describes tokens in error messages.
 var expectedNames = map[kind]string{
 	tokName: "a name", tokNewline: "the end of the line", tokLParen: "'('", tokRParen: "')'",
 	tokRBracket: "']'", tokRBrace: "'}'", tokColon: "':'", tokComma: "','", tokAssign: "'='",

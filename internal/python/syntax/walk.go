@@ -168,7 +168,8 @@ func WalkAll[N Node](nodes []N, visit func(Node) bool) {
 	}
 }
 
-// Each place that converts an Expr or Stmt to a Node has a cache, which is slow to fill. These two keep the places few.
+// Go keeps a cache at each call site that converts an Expr or Stmt to a Node, and filling one is slow. Sending all
+// conversions through these two functions keeps the sites few.
 //
 //go:noinline
 func walkExpr(node Expr, visit func(Node) bool) { Walk(node, visit) }
@@ -179,5 +180,44 @@ func walkBlock(block []Stmt, visit func(Node) bool) { WalkAll(block, visit) }
 func walkExprs(nodes []Expr, visit func(Node) bool) {
 	for _, node := range nodes {
 		walkExpr(node, visit)
+	}
+}
+
+// WalkStatements visits each statement and, while visit returns true, those in its blocks.
+// It never touches an expression, so is several times faster than WalkAll.
+func WalkStatements(body []Stmt, visit func(Stmt) bool) {
+	blocks := func(blocks ...[]Stmt) {
+		for _, block := range blocks {
+			WalkStatements(block, visit)
+		}
+	}
+	for _, statement := range body {
+		if !visit(statement) {
+			continue
+		}
+		switch n := statement.(type) {
+		case *FunctionDef:
+			blocks(n.Body)
+		case *ClassDef:
+			blocks(n.Body)
+		case *If:
+			blocks(n.Body, n.Else)
+		case *While:
+			blocks(n.Body, n.Else)
+		case *For:
+			blocks(n.Body, n.Else)
+		case *With:
+			blocks(n.Body)
+		case *Try:
+			blocks(n.Body)
+			for _, handler := range n.Handlers {
+				blocks(handler.Body)
+			}
+			blocks(n.Else, n.Finally)
+		case *Match:
+			for _, c := range n.Cases {
+				blocks(c.Body)
+			}
+		}
 	}
 }
