@@ -11,25 +11,23 @@ import (
 	"toolkit/spec"
 )
 
-// adopt reads what the author named. A whole file gives its marked tools and, if it has none
-// or withFunctions is set, its public functions.
+// adopt adds the tools that the author named in the manifest or on the command line.
+// A whole file gives its marked tools and, if it has none or withFunctions is set, its public functions.
 func (l *loader) adopt(entry spec.ToolEntry, withFunctions bool) ([]*spec.Tool, error) {
 	module := l.code.Project.Module(entry.File)
 	if module == nil {
 		return nil, fmt.Errorf("there is no file %s; check the path, which starts at the toolkit's folder", entry.File)
 	}
 	l.named = append(l.named, module)
-	var tools []framework.Tool
+	tools := slices.Clip(l.marked[module.Path])
 	var err error
-	tools = l.marked[module.Path]
 	if entry.Symbol != "" {
-		tools, err = l.symbol(module, entry.Symbol)
+		tools, err = l.findSymbol(module, entry.Symbol)
 	} else if withFunctions || len(tools) == 0 {
 		var functions []*python.Function
 		functions, err = publicFunctions(module)
-		tools = slices.Clip(tools)
 		for _, function := range functions {
-			tools = append(tools, l.function(function, nil))
+			tools = append(tools, l.readFunction(function, nil))
 		}
 	}
 	if err != nil && slices.ContainsFunc(python.LoadedBy(module), func(m *python.Module) bool { return m.Err != nil }) {
@@ -38,7 +36,8 @@ func (l *loader) adopt(entry spec.ToolEntry, withFunctions bool) ([]*spec.Tool, 
 	return l.add(tools, entry.Init), err
 }
 
-func (l *loader) function(function *python.Function, owner *python.Class) framework.Tool {
+// readFunction reads a function or method as a tool of its class's framework, or else of the manifest's.
+func (l *loader) readFunction(function *python.Function, owner *python.Class) framework.Tool {
 	for _, f := range catalog.All {
 		if owner != nil && f.Owns != nil && f.Owns(owner) {
 			return f.Function(l.code.Source, function, owner)
@@ -50,13 +49,15 @@ func (l *loader) function(function *python.Function, owner *python.Class) framew
 	return catalog.Default.Function(l.code.Source, function, owner)
 }
 
+// markedAs lists the marked tools that a symbol is or contains.
 func (l *loader) markedAs(file, symbol string) []framework.Tool {
 	return slices.DeleteFunc(slices.Clone(l.marked[file]), func(tool framework.Tool) bool {
 		return tool.Symbol != symbol && !strings.HasPrefix(tool.Symbol, symbol+".")
 	})
 }
 
-func (l *loader) symbol(module *python.Module, symbol string) ([]framework.Tool, error) {
+// findSymbol reads the tools behind "function", "Class" or "Class.method".
+func (l *loader) findSymbol(module *python.Module, symbol string) ([]framework.Tool, error) {
 	if tools := l.markedAs(module.Path, symbol); len(tools) > 0 {
 		return tools, nil
 	}
@@ -74,9 +75,10 @@ func (l *loader) symbol(module *python.Module, symbol string) ([]framework.Tool,
 	if isClass && isMethod {
 		value, bound = class.Lookup(method)
 	}
-	switch function, isFunction := value.(*python.Function); {
-	case isFunction && isMethod == isClass && (isClass || function.TopLevel()):
-		return []framework.Tool{l.function(function, class)}, nil
+	function, isFunction := value.(*python.Function)
+	switch {
+	case isFunction && isMethod && isClass, isFunction && !isMethod && function.TopLevel():
+		return []framework.Tool{l.readFunction(function, class)}, nil
 	case !bound:
 		return nil, fmt.Errorf("%s defines no %s%s", module.Path, symbol, l.choicesIn(module))
 	case isClass && !isMethod:
@@ -86,6 +88,7 @@ func (l *loader) symbol(module *python.Module, symbol string) ([]framework.Tool,
 		symbol, module.Path)
 }
 
+// choicesIn ends an error message with what the author could have named.
 func (l *loader) choicesIn(module *python.Module) string {
 	var names []string
 	for _, tool := range l.marked[module.Path] {

@@ -17,6 +17,7 @@ import (
 	"toolkit/spec"
 )
 
+// systemVariable matches the variables of the system, which are not a tool's config.
 var systemVariable = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)^(PATH|PATHEXT|HOME|HOMEDRIVE|HOMEPATH|USER|USERNAME|USERPROFILE|LOGNAME|HOSTNAME|` +
 		`SHELL|COMSPEC|TERM|COLORTERM|NO_COLOR|COLUMNS|LINES|DISPLAY|EDITOR|PWD|TZ|LANG|LANGUAGE|TMP|TEMP|TMPDIR|CI|` +
@@ -35,40 +36,29 @@ func attachConfig(toolkit *spec.Toolkit, code *source.Code) {
 			keys[key.Name] = &key
 		}
 	}
-	var calls []string
-	for _, f := range catalog.All {
-		calls = append(calls, f.ConfigCalls...)
-	}
-	finder := callflow.NewFinder(calls...)
-	hasTools := map[string]bool{}
-	for _, tool := range code.Tools {
-		hasTools[tool.File] = true
-	}
-	finder.Outside = func(module *python.Module) bool {
-		return !hasTools[module.Path] && code.IsHost(module) && !code.IsBase(module)
-	}
+	finder := newFinder(code)
 	keys.declare(code.Tools)
-	used := map[string]bool{}
+	usedInCalls := map[string]bool{}
 	for i, tool := range code.Tools {
 		for _, read := range finder.InCall(tool.Entry, tool.Owner, tool.Uses...) {
 			if read.Module.Path == tool.File || !code.IsHost(read.Module) {
-				used[read.Key] = true
+				usedInCalls[read.Key] = true
 				remarkOnEnvironment(&code.Tools[i], read)
 				keys.attach(tool, read)
 			}
 		}
 	}
 	// A key read on import, or declared for a whole toolkit, belongs to every tool there unless only some use its value.
-	imported := newImportReads(finder, code, used)
+	imported := newImportReads(finder, code, usedInCalls)
 	for _, tool := range code.Tools {
-		for _, module := range append([]*python.Module{code.Project.Module(tool.File)}, tool.Loads...) {
+		for _, module := range modulesOf(code, tool) {
 			imported.attach(keys, tool, module)
 		}
 		for _, name := range initReferences(tool.Init) {
 			keys.attach(tool, callflow.Read{Key: name, Required: true})
 		}
 		for _, declared := range tool.Declares {
-			if !declared.Shared || !used[declared.Name] {
+			if !declared.Shared || !usedInCalls[declared.Name] {
 				tool.Config = append(tool.Config, declared.Name)
 			}
 		}
@@ -85,7 +75,24 @@ func attachConfig(toolkit *spec.Toolkit, code *source.Code) {
 	}
 }
 
-// declare adds what the source declares. The manifest has the last word, but cannot make a secret public by silence.
+// newFinder makes a Finder that knows every framework's config lookup, and stays out of the frameworks' own source.
+func newFinder(code *source.Code) *callflow.Finder {
+	var calls []string
+	for _, f := range catalog.All {
+		calls = append(calls, f.ConfigCalls...)
+	}
+	hasTools := map[string]bool{}
+	for _, tool := range code.Tools {
+		hasTools[tool.File] = true
+	}
+	finder := callflow.NewFinder(calls...)
+	finder.Outside = func(module *python.Module) bool {
+		return !hasTools[module.Path] && code.IsHost(module) && !code.IsBase(module)
+	}
+	return finder
+}
+
+// declare adds the keys that the source declares. The manifest's settings win, but either can make a key secret.
 func (keys configKeys) declare(tools []framework.Tool) {
 	optional, required := map[string]bool{}, map[string]bool{}
 	for _, tool := range tools {
@@ -97,7 +104,8 @@ func (keys configKeys) declare(tools []framework.Tool) {
 				}
 				keys[key.Name] = key
 			}
-			key.Description, key.Secret = cmp.Or(key.Description, declared.Description), key.Secret || declared.Secret
+			key.Description = cmp.Or(key.Description, declared.Description)
+			key.Secret = key.Secret || declared.Secret
 			optional[key.Name] = optional[key.Name] || !declared.Required
 			required[key.Name] = required[key.Name] || declared.Required
 			if key.Mock == nil && key.Default == nil && key.Required {
@@ -105,7 +113,7 @@ func (keys configKeys) declare(tools []framework.Tool) {
 			}
 		}
 	}
-	// Where declarations disagree, only the tools that require a key do.
+	// A key that some tools require and others do not is optional for the toolkit, and required by those tools.
 	for _, tool := range tools {
 		var own []any
 		for _, declared := range tool.Declares {
@@ -122,16 +130,20 @@ func (keys configKeys) declare(tools []framework.Tool) {
 	}
 }
 
-// remarkOnEnvironment tells of a key that works in a run but not on a host that has its own lookup.
+// remarkOnEnvironment warns of a declared key that is read from the environment. That works in a run, but not on a host
+// that has its own lookup.
 func remarkOnEnvironment(tool *framework.Tool, read callflow.Read) {
 	f := catalog.Find(tool.Framework)
-	if len(f.ConfigCalls) > 0 && !read.ByCall && !slices.Contains(tool.Config, read.Key) &&
-		slices.ContainsFunc(tool.Declares, func(declared framework.Declaration) bool { return declared.Name == read.Key }) {
+	if len(f.ConfigCalls) == 0 || read.ByCall || slices.Contains(tool.Config, read.Key) {
+		return
+	}
+	if slices.ContainsFunc(tool.Declares, func(declared framework.Declaration) bool { return declared.Name == read.Key }) {
 		tool.Remark(fmt.Sprintf("%s is read from the environment, where %s never puts it; use self.%s(%[1]q)", read.Key,
 			f.Title, f.ConfigCalls[0]))
 	}
 }
 
+// attach records that a tool reads a key.
 func (keys configKeys) attach(tool framework.Tool, read callflow.Read) {
 	if read.Key == "" {
 		tool.MarkUnresolved("config")
@@ -146,17 +158,20 @@ func (keys configKeys) attach(tool framework.Tool, read callflow.Read) {
 		keys[read.Key] = key
 	}
 	if key.ReadAt.File == "" {
-		key.ReadAt, key.Fallback = tool.Location, true
+		key.Fallback = true // until a read has none
+		key.ReadAt = tool.Location
 		if read.Module != nil {
 			key.ReadAt = framework.Locate(read.Module, read.At)
 		}
 	}
-	key.Fallback, key.FallbackText = key.Fallback && read.Fallback, cmp.Or(key.FallbackText, read.FallbackText)
+	key.Fallback = key.Fallback && read.Fallback
+	key.FallbackText = cmp.Or(key.FallbackText, read.FallbackText)
 	key.Required = key.Required || read.Required && !key.Declared
 	tool.Config = append(tool.Config, read.Key)
 }
 
-func (keys configKeys) isUnplaced(read callflow.Read) bool {
+// lacksLocation reports whether attach would set the ReadAt of a read's key.
+func (keys configKeys) lacksLocation(read callflow.Read) bool {
 	if key := keys[read.Key]; key != nil {
 		return key.ReadAt.File == ""
 	}

@@ -34,18 +34,18 @@ func Load(files fs.FS, also ...string) (*Tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	l, err := newLoader(files, manifest)
+	settings := cmp.Or(manifest, &spec.Manifest{})
+	l, err := newLoader(files, settings)
 	if err != nil {
 		return nil, err
 	}
-	stated := cmp.Or(manifest, &spec.Manifest{}).Tools
 	var named []spec.ToolEntry
 	for _, reference := range also {
 		file, symbol, _ := strings.Cut(reference, ".py:")
 		named = append(named, spec.ToolEntry{File: strings.TrimSuffix(file, ".py") + ".py", Symbol: symbol})
 	}
-	l.findMarked(slices.Concat(stated, named))
-	for _, entry := range stated {
+	l.findMarked(slices.Concat(settings.Tools, named))
+	for _, entry := range settings.Tools {
 		if _, err := l.adopt(entry, l.preferred.Function != nil); err != nil {
 			return nil, &spec.FileError{File: manifest.File, Line: entry.Line, Message: err.Error()}
 		}
@@ -58,15 +58,17 @@ func Load(files fs.FS, also ...string) (*Tree, error) {
 		l.code.Adopted = append(l.code.Adopted, tools...)
 	}
 	l.code.Also = also
-	l.finish()
-	return &Tree{l.toolkit, l.code}, nil
+	toolkit := &spec.Toolkit{Name: settings.Name, Version: settings.Version, Manifest: manifest}
+	l.finish(toolkit)
+	return &Tree{toolkit, l.code}, nil
 }
 
 type toolKey struct{ file, symbol string }
 
+// loader holds the state of one Load.
 type loader struct {
-	toolkit   *spec.Toolkit
-	code      *source.Code
+	code *source.Code
+	// preferred is the manifest's framework, or the default.
 	preferred *framework.Framework
 	seen      map[toolKey]*spec.Tool
 	// marked holds, by file, the tools that a framework's base class, decorator or list marks as such.
@@ -76,8 +78,7 @@ type loader struct {
 }
 
 func newLoader(files fs.FS, manifest *spec.Manifest) (*loader, error) {
-	stated := cmp.Or(manifest, &spec.Manifest{})
-	preferred := catalog.Find(stated.Framework)
+	preferred := catalog.Find(manifest.Framework)
 	if preferred == nil {
 		return nil, &spec.FileError{File: manifest.File, Message: fmt.Sprintf(
 			"this version cannot read framework %q; it reads: %s", manifest.Framework, strings.Join(catalog.Names(), ", "))}
@@ -87,7 +88,7 @@ func newLoader(files fs.FS, manifest *spec.Manifest) (*loader, error) {
 		return nil, err
 	}
 	tree := &framework.Source{
-		Files: files, Folder: folderOf(files), Project: python.NewProject(files), Preferred: stated.Framework,
+		Files: files, Folder: folderOf(files), Project: python.NewProject(files), Preferred: manifest.Framework,
 		Inits: map[string]spec.Object{},
 	}
 	var mounts []string
@@ -97,13 +98,12 @@ func newLoader(files fs.FS, manifest *spec.Manifest) (*loader, error) {
 	tree.Project.SetLocation(tree.Folder, mounts...)
 	tree.Modules = tree.Project.Preload(paths)
 	return &loader{
-		toolkit:   &spec.Toolkit{Name: stated.Name, Version: stated.Version, Manifest: manifest},
 		code:      &source.Code{Source: tree, Nested: nested, Loaded: map[string]bool{}},
 		preferred: preferred, seen: map[toolKey]*spec.Tool{}, marked: map[string][]framework.Tool{},
 	}, nil
 }
 
-// folderOf gives the path behind an os.DirFS, which is a string that has no accessor.
+// folderOf gives the path of the folder that files stands for, or "".
 func folderOf(files fs.FS) string {
 	if placed, ok := files.(interface{ Place() string }); ok {
 		return filepath.ToSlash(placed.Place())
@@ -111,6 +111,7 @@ func folderOf(files fs.FS) string {
 	if layered, ok := files.(interface{ Unwrap() fs.FS }); ok {
 		return folderOf(layered.Unwrap())
 	}
+	// An os.DirFS is a string, and has no method that returns it.
 	if value := reflect.ValueOf(files); value.Kind() == reflect.String {
 		if folder, err := filepath.Abs(value.String()); err == nil {
 			return filepath.ToSlash(folder)
@@ -119,6 +120,7 @@ func folderOf(files fs.FS) string {
 	return ""
 }
 
+// findMarked asks each framework for the tools that the source marks.
 func (l *loader) findMarked(entries []spec.ToolEntry) {
 	for _, entry := range entries {
 		l.code.Include(entry.File)
@@ -127,8 +129,7 @@ func (l *loader) findMarked(entries []spec.ToolEntry) {
 			l.code.Inits[entry.File+":"+class] = entry.Init
 		}
 	}
-	// The default comes last, since it takes any function in a list called tools.
-	for _, f := range append(slices.Clone(catalog.All[1:]), catalog.Default) {
+	for _, f := range catalog.InDiscoveryOrder() {
 		if f.Markers != nil && f != l.preferred && !l.code.Mentions(f.Markers...) {
 			continue
 		}
@@ -136,7 +137,7 @@ func (l *loader) findMarked(entries []spec.ToolEntry) {
 			if l.seen[toolKey{tool.File, tool.Symbol}] != nil {
 				continue
 			}
-			if f != catalog.Default {
+			if f.Hosted {
 				l.marked[tool.File] = append(l.marked[tool.File], tool)
 			}
 			if tool.Off == "" {
@@ -148,7 +149,7 @@ func (l *loader) findMarked(entries []spec.ToolEntry) {
 	}
 }
 
-// add keeps one of each tool, and returns those that were kept for the ones given.
+// add adds the tools that are new, and returns the toolkit's own copy of each.
 func (l *loader) add(tools []framework.Tool, init spec.Object) (kept []*spec.Tool) {
 	for _, tool := range tools {
 		key := toolKey{tool.File, tool.Symbol}
@@ -164,21 +165,21 @@ func (l *loader) add(tools []framework.Tool, init spec.Object) (kept []*spec.Too
 	return kept
 }
 
-func (l *loader) finish() {
+// finish puts the tools in the toolkit in source order, with their config, and notes which files they load.
+func (l *loader) finish(toolkit *spec.Toolkit) {
 	code := l.code
 	slices.SortStableFunc(code.Tools, func(a, b framework.Tool) int {
 		return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line)
 	})
 	for _, tool := range code.Tools {
-		module := code.Project.Module(tool.File)
-		tool.ImportRoots = module.ImportRoots()
+		tool.ImportRoots = code.Project.Module(tool.File).ImportRoots()
 		// One entry's arguments serve every tool of its class.
 		class, _, _ := strings.Cut(tool.Symbol, ".")
-		if tool.Init == nil && tool.Framework != catalog.Default.Name {
+		if tool.Init == nil && catalog.Of(tool.Tool).Hosted {
 			tool.Init = code.Inits[tool.File+":"+class]
 		}
-		l.named = append(append(l.named, module), tool.Loads...)
-		l.toolkit.Tools = append(l.toolkit.Tools, tool.Tool)
+		l.named = append(l.named, modulesOf(code, tool)...)
+		toolkit.Tools = append(toolkit.Tools, tool.Tool)
 	}
 	for _, module := range python.LoadedBy(l.named...) {
 		code.Loaded[module.Path] = true
@@ -186,8 +187,13 @@ func (l *loader) finish() {
 	}
 	slices.SortFunc(code.Modules, func(a, b *python.Module) int { return strings.Compare(a.Path, b.Path) })
 	code.Modules = slices.Compact(code.Modules)
-	// The search for config looks at every constant in a tool's body. A large one there is only data.
+	// The search for config evaluates constants in tools' bodies. One there that is over a limit is no problem to report.
 	refusals := code.Project.Refusals
-	attachConfig(l.toolkit, code)
+	attachConfig(toolkit, code)
 	code.Project.Refusals = refusals
+}
+
+// modulesOf lists a tool's file, and the others that its framework runs before a call.
+func modulesOf(code *source.Code, tool framework.Tool) []*python.Module {
+	return append([]*python.Module{code.Project.Module(tool.File)}, tool.Loads...)
 }

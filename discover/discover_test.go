@@ -56,26 +56,30 @@ class Node:
 `
 
 func TestSchemasFromHints(t *testing.T) {
-	const node = `{"type":"object","properties":{"next":{"anyOf":[{"$ref":"#/$defs/Node"},{"type":"null"}],"default":null}},"required":[]}`
+	const node = `{"type":"object","properties":{"next":` +
+		`{"anyOf":[{"$ref":"#/$defs/Node"},{"type":"null"}],"default":null}},"required":[]}`
 	for parameter, want := range map[string]string{
-		"p":                             `{}`,
-		"p: Any = 3":                    `{"default":3}`,
-		"p: 'int' = -60 * 2":            `{"type":"integer","default":-120}`,
-		"p: Optional[str] = None":       `{"anyOf":[{"type":"string"},{"type":"null"}],"default":null}`,
-		"p: Union[int, 'float | int']":  `{"anyOf":[{"type":"integer"},{"type":"number"}]}`,
-		"p: m.Unit = m.UNITS[0]":        `{"type":"string","enum":["c","f"],"default":"c"}`,
-		"p: Literal[m.Unit, 1, None]":   `{"enum":["c","f",1,null]}`,
-		"p: m.Level = m.Level.HIGH":     `{"type":"integer","enum":[1,2],"default":2}`,
-		"p: List[Dict[str, bool]]":      `{"type":"array","items":{"type":"object","additionalProperties":{"type":"boolean"}}}`,
+		"p":                            `{}`,
+		"p: Any = 3":                   `{"default":3}`,
+		"p: 'int' = -60 * 2":           `{"type":"integer","default":-120}`,
+		"p: Optional[str] = None":      `{"anyOf":[{"type":"string"},{"type":"null"}],"default":null}`,
+		"p: Union[int, 'float | int']": `{"anyOf":[{"type":"integer"},{"type":"number"}]}`,
+		"p: m.Unit = m.UNITS[0]":       `{"type":"string","enum":["c","f"],"default":"c"}`,
+		"p: Literal[m.Unit, 1, None]":  `{"enum":["c","f",1,null]}`,
+		"p: m.Level = m.Level.HIGH":    `{"type":"integer","enum":[1,2],"default":2}`,
+		"p: List[Dict[str, bool]]": `{"type":"array",` +
+			`"items":{"type":"object","additionalProperties":{"type":"boolean"}}}`,
 		"p: tuple[int, ...] = ()":       `{"type":"array","items":{"type":"integer"},"default":[]}`,
 		"p: Annotated[str, 'A ' + 'b']": `{"type":"string","description":"A b"}`,
 		"p: Annotated[list, Field(description='d', " +
 			"min_length=1)]": `{"type":"array","items":{},"description":"d","minItems":1}`,
 		"p: int = Field(5, ge=1)": `{"type":"integer","minimum":1,"default":5}`,
-		"p: m.Query":              `{"type":"object","properties":{"a":{"type":"integer"},"b":{"type":"string","description":"The b."},"c":{"type":"boolean"}},"required":["b"]}`,
-		"p: m.Point":              `{"type":"object","properties":{"x":{"type":"number"},"tags":{"type":"array","items":{"type":"string"}}},"required":["x"]}`,
-		"p: m.Trip":               `{"type":"object","properties":{"from":{"type":"string"}},"required":["from"]}`,
-		"p: m.Node":               node,
+		"p: m.Query": `{"type":"object","properties":{"a":{"type":"integer"},` +
+			`"b":{"type":"string","description":"The b."},"c":{"type":"boolean"}},"required":["b"]}`,
+		"p: m.Point": `{"type":"object","properties":{"x":{"type":"number"},` +
+			`"tags":{"type":"array","items":{"type":"string"}}},"required":["x"]}`,
+		"p: m.Trip": `{"type":"object","properties":{"from":{"type":"string"}},"required":["from"]}`,
+		"p: m.Node": node,
 	} {
 		source := "from typing import *\nfrom pydantic import Field\nimport models as m\nasync def f(" + parameter + "): pass"
 		tool := load(t, map[string]string{"models.py": models, "t.py": source}, "t.py").Tools[0]

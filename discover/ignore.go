@@ -28,14 +28,15 @@ func readIgnoreRules(files fs.FS, folder string) (rules ignoreRules) {
 		domain = strings.Split(folder, "/")
 	}
 	for line := range strings.Lines(text) {
-		if line = strings.TrimRight(line, "\r\n"); strings.TrimSpace(line) != "" && line[0] != '#' {
+		line = strings.TrimRight(line, "\r\n")
+		if strings.TrimSpace(line) != "" && line[0] != '#' {
 			rules = append(rules, ignoreRule{gitignore.ParsePattern(line, domain), longestLiteral(line)})
 		}
 	}
 	return rules
 }
 
-// longestLiteral looks no further than the first character class or escape.
+// longestLiteral gives the longest plain text in a pattern, before any character class or escape.
 func longestLiteral(pattern string) (longest string) {
 	if i := strings.IndexAny(pattern, `[\`); i >= 0 {
 		pattern = pattern[:i]

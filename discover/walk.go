@@ -13,22 +13,22 @@ var skippedFolders = []string{"test", "tests", "__pycache__", "node_modules", "s
 
 // pythonFiles lists the toolkit's own source, and the sub-folders that are toolkits themselves.
 func pythonFiles(files fs.FS) (paths, nested []string, err error) {
-	root := &listing{folder: "."}
+	// Each level of folders is read in parallel, and the files are then gathered in order of name.
+	root := &listing{path: "."}
 	for level := []*listing{root}; len(level) > 0; {
 		level = slices.Concat(parallel.Map(level, func(l *listing) []*listing { return l.read(files) })...)
 	}
 	var gather func(*listing) error
 	gather = func(l *listing) error {
 		if l.isToolkit {
-			nested = append(nested, l.folder)
+			nested = append(nested, l.path)
 		}
-		for _, item := range l.items {
-			if item.inside == nil {
-				paths = append(paths, item.path)
-				continue
-			}
+		if l.isFile {
+			paths = append(paths, l.path)
+		}
+		for _, child := range l.children {
 			// A folder that we may not list, such as a database's volume, holds no tools of the user's.
-			if err := gather(item.inside); err != nil && !errors.Is(err, fs.ErrPermission) {
+			if err := gather(child); err != nil && !errors.Is(err, fs.ErrPermission) {
 				return err
 			}
 		}
@@ -38,50 +38,44 @@ func pythonFiles(files fs.FS) (paths, nested []string, err error) {
 	return paths, nested, err
 }
 
-// listing is one folder's source files and sub-folders, by name.
+// listing is a source file, or a folder with the source files and folders in it.
 type listing struct {
-	folder    string
-	ignored   ignoreRules
-	items     []listedItem
-	isToolkit bool
-	err       error
-}
-
-type listedItem struct {
-	path string
-	// inside is nil for a file.
-	inside *listing
+	path              string
+	isFile, isToolkit bool
+	ignored           ignoreRules
+	children          []*listing
+	err               error
 }
 
 // read fills the listing, and returns its sub-folders, which are yet to be read.
 func (l *listing) read(files fs.FS) (below []*listing) {
-	entries, err := fs.ReadDir(files, l.folder)
+	entries, err := fs.ReadDir(files, l.path)
 	has := func(name string) bool {
 		return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == name })
 	}
 	l.err = err
-	if err != nil || l.folder != "." && (has("pyvenv.cfg") || has("conda-meta")) {
+	if err != nil || l.path != "." && (has("pyvenv.cfg") || has("conda-meta")) {
 		return nil
 	}
-	l.isToolkit = l.folder != "." && (has("toolkit.yaml") || has("toolkit.yml"))
+	l.isToolkit = l.path != "." && (has("toolkit.yaml") || has("toolkit.yml"))
 	if l.isToolkit {
 		return nil
 	}
 	if has(".gitignore") {
-		l.ignored = append(slices.Clip(l.ignored), readIgnoreRules(files, l.folder)...)
+		l.ignored = append(slices.Clip(l.ignored), readIgnoreRules(files, l.path)...)
 	}
 	for _, entry := range entries {
 		name, isFolder := entry.Name(), entry.IsDir()
 		if name[0] == '.' || !isFolder && path.Ext(name) != ".py" || isFolder && slices.Contains(skippedFolders, name) {
 			continue
 		}
-		switch full := path.Join(l.folder, name); {
-		case l.ignored.match(full, isFolder):
-		case isFolder:
-			inside := &listing{folder: full, ignored: l.ignored}
-			l.items, below = append(l.items, listedItem{full, inside}), append(below, inside)
-		case isOrdinaryFile(files, entry, full):
-			l.items = append(l.items, listedItem{path: full})
+		child := &listing{path: path.Join(l.path, name), isFile: !isFolder, ignored: l.ignored}
+		if l.ignored.match(child.path, isFolder) || child.isFile && !isOrdinaryFile(files, entry, child.path) {
+			continue
+		}
+		l.children = append(l.children, child)
+		if isFolder {
+			below = append(below, child)
 		}
 	}
 	return below

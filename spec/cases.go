@@ -14,7 +14,7 @@ import (
 // Case is one entry of tests/*.cases.yaml.
 type Case struct {
 	File string
-	// Index counts the cases before it in its file.
+	// Index is its position in its file, from 0.
 	Line, Index int
 	Name, Tool  string
 	Args        Object
@@ -25,7 +25,7 @@ type Case struct {
 	Expect Expectation
 }
 
-// Expectation is what a case demands of its call. Nil parts demand nothing.
+// Expectation is what a case checks of its call. A nil field is not checked.
 type Expectation struct {
 	OK *bool
 	// Equals is the result as JSON, and EqualsText the same as it was typed, if it is a single value.
@@ -42,18 +42,7 @@ type Expectation struct {
 // ReadCases reads the case files in the tests folder at the root of files, in order of name.
 // Errors are of type *FileError.
 func ReadCases(files fs.FS) (cases []Case, err error) {
-	for _, f := range yamlFilesIn(files, "tests", ".cases") {
-		before := len(cases)
-		for _, root := range f.documents(files) {
-			for _, item := range f.list(root, "a cases file") {
-				cases = append(cases, f.testCase(item, len(cases)-before))
-			}
-		}
-		if f.err != nil {
-			return nil, f.err
-		}
-	}
-	return cases, nil
+	return readFolder(files, "tests", ".cases", "a cases file", (*yamlFile).testCase)
 }
 
 func (f *yamlFile) testCase(node *yaml.Node, index int) Case {
@@ -61,17 +50,18 @@ func (f *yamlFile) testCase(node *yaml.Node, index int) Case {
 	c := Case{
 		File: f.name, Line: node.Line, Index: index,
 		Name: f.text(fields["name"], "name"), Tool: f.text(fields["tool"], "tool"),
-		Mocks: f.mocks(fields["mocks"], "mocks"), Expect: f.expectation(fields["expect"]),
 	}
+	for i, item := range f.list(fields["mocks"], "mocks") {
+		c.Mocks = append(c.Mocks, f.mock(item, i))
+	}
+	c.Expect = f.expectation(fields["expect"])
 	if c.Tool == "" {
 		f.failAt(node.Line, "a case needs a tool; add a line such as \"tool: weather\"")
 	}
 	if c.Name == "" {
 		c.Name = fmt.Sprintf("case %d", index+1)
 	}
-	if f.open(fields["args"], yaml.MappingNode, "args") != nil {
-		c.Args, _ = f.data(fields["args"], 0).(Object)
-	}
+	c.Args = f.object(fields["args"], "args")
 	for _, pair := range f.pairs(fields["config"], "config") {
 		value := f.optionalText(pair.value, pair.key)
 		f.checkVariable(pair)
@@ -88,7 +78,7 @@ func (f *yamlFile) testCase(node *yaml.Node, index int) Case {
 
 func (f *yamlFile) expectation(node *yaml.Node) Expectation {
 	fields := f.fields(node, "expect", "ok", "equals", "contains", "not_contains", "matches", "json")
-	parts := func(key string) []string {
+	nonEmptyTexts := func(key string) []string {
 		texts := f.texts(fields[key], key)
 		if fields[key] != nil && isNull(fields[key]) || slices.Contains(texts, "") {
 			f.failAt(fields[key].Line,
@@ -98,13 +88,13 @@ func (f *yamlFile) expectation(node *yaml.Node) Expectation {
 	}
 	expect := Expectation{
 		OK: f.optionalBool(fields["ok"], "ok"), Equals: f.jsonText(fields["equals"]), JSON: f.jsonText(fields["json"]),
-		Contains: parts("contains"), NotContains: parts("not_contains"),
+		Contains: nonEmptyTexts("contains"), NotContains: nonEmptyTexts("not_contains"),
 	}
 	if equals := fields["equals"]; !isNull(equals) && dealias(equals).Kind == yaml.ScalarNode {
 		expect.EqualsText = f.optionalText(equals, "equals")
 		expect.InBlock = dealias(equals).Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0
 	}
-	for _, pattern := range parts("matches") {
+	for _, pattern := range nonEmptyTexts("matches") {
 		compiled, err := regexp.Compile(pattern)
 		if err != nil {
 			f.failAt(fields["matches"].Line,

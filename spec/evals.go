@@ -21,28 +21,15 @@ type Eval struct {
 // ReadEvals reads the evals files in the tests folder at the root of files, in order of name.
 // Errors are of type *FileError.
 func ReadEvals(files fs.FS) (evals []Eval, err error) {
-	for _, f := range yamlFilesIn(files, "tests", ".evals") {
-		for _, root := range f.documents(files) {
-			for _, item := range f.list(root, "an evals file") {
-				evals = append(evals, f.eval(item))
-			}
-		}
-		if f.err != nil {
-			return nil, f.err
-		}
-	}
-	return evals, nil
+	return readFolder(files, "tests", ".evals", "an evals file", (*yamlFile).eval)
 }
 
-func (f *yamlFile) eval(node *yaml.Node) Eval {
+func (f *yamlFile) eval(node *yaml.Node, _ int) Eval {
 	fields := f.fields(node, "an eval", "name", "prompt", "tool", "args")
 	e := Eval{
 		File: f.name, Line: node.Line,
 		Name: f.text(fields["name"], "name"), Prompt: f.text(fields["prompt"], "prompt"),
-		Tool: f.text(fields["tool"], "tool"),
-	}
-	if f.open(fields["args"], yaml.MappingNode, "args") != nil {
-		e.Args, _ = f.data(fields["args"], 0).(Object)
+		Tool: f.text(fields["tool"], "tool"), Args: f.object(fields["args"], "args"),
 	}
 	switch {
 	case strings.TrimSpace(e.Prompt) == "":

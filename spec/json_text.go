@@ -33,7 +33,8 @@ func (f *yamlFile) jsonText(node *yaml.Node) []byte {
 	return bytes.TrimSpace(text.Bytes())
 }
 
-func (f *yamlFile) styled(compact []byte, node *yaml.Node) []byte {
+// styledJSON rewrites compact JSON in the styles that a json_style node lists.
+func (f *yamlFile) styledJSON(compact []byte, node *yaml.Node) []byte {
 	styles := f.texts(node, "json_style")
 	for _, style := range styles {
 		if !slices.Contains(jsonStyles, style) {
@@ -51,7 +52,8 @@ func (f *yamlFile) styled(compact []byte, node *yaml.Node) []byte {
 		text = bytes.ReplaceAll(text, []byte("/"), []byte(`\/`))
 	}
 	for style, indent := range map[string]string{"indent-2": "  ", "indent-4": "    "} {
-		if indented := new(bytes.Buffer); has(style) && json.Indent(indented, text, "", indent) == nil {
+		var indented bytes.Buffer
+		if has(style) && json.Indent(&indented, text, "", indent) == nil {
 			text = indented.Bytes()
 		}
 	}
@@ -61,6 +63,7 @@ func (f *yamlFile) styled(compact []byte, node *yaml.Node) []byte {
 	return text
 }
 
+// respell writes the characters that escapes picks as \uXXXX and, if spaced, puts a space after each separator.
 func respell(compact []byte, spaced bool, escapes func(rune) bool) (text []byte) {
 	inString, escaped := false, false
 	for _, r := range string(compact) {
@@ -74,7 +77,10 @@ func respell(compact []byte, spaced bool, escapes func(rune) bool) (text []byte)
 		if spaced && !inString && (r == ',' || r == ':') {
 			text = append(text, ' ')
 		}
-		inString, escaped = inString != (r == '"' && !escaped), r == '\\' && !escaped
+		if r == '"' && !escaped {
+			inString = !inString
+		}
+		escaped = r == '\\' && !escaped
 	}
 	return text
 }

@@ -1,3 +1,4 @@
+//nolint:lll // A struct tag cannot be wrapped.
 package spec
 
 import (
@@ -5,8 +6,8 @@ import (
 	"strings"
 )
 
-// ManifestLayout is a struct with the keys of toolkit.yaml, from which its JSON Schema is made. The reader accepts just
-// these keys.
+// ManifestLayout returns a struct type whose fields are exactly the keys of toolkit.yaml. Its JSON Schema is made
+// from that.
 func ManifestLayout() reflect.Type { return reflect.TypeFor[manifestLayout]() }
 
 type manifestLayout struct {
@@ -59,6 +60,7 @@ type exemptionLayout struct {
 	Reason string   `json:"reason,omitempty" jsonschema:"Why, for whoever reads this file."`
 }
 
+// keysOf lists the keys that a layout allows.
 func keysOf[Layout any]() (keys []string) {
 	for field := range reflect.TypeFor[Layout]().Fields() {
 		key, _, _ := strings.Cut(field.Tag.Get("json"), ",")

@@ -5,6 +5,7 @@ import (
 	"net/netip"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/Masterminds/semver/v3"
@@ -25,7 +26,7 @@ type Manifest struct {
 	Config      []ConfigKey
 	// AllowHosts are the loopback addresses that mock mode lets through.
 	AllowHosts []string
-	// FailurePrefixes is nil when the manifest leaves the guess to us.
+	// FailurePrefixes is nil if the key is absent, and the defaults then apply.
 	FailurePrefixes []string
 	// Inject holds what a host such as SuperAGI would hand to a tool.
 	Inject Object
@@ -35,7 +36,7 @@ type Manifest struct {
 	LintRules map[string]string
 	// LintProviders names the model providers whose limits lint applies. None means all.
 	LintProviders []string
-	// Exemptions name the drills that tools are spared.
+	// Exemptions name the drills that are skipped for some tools.
 	Exemptions []Exemption
 	// OutputBudget is the length of a result, in characters, above which test warns. It is 0 if unset.
 	OutputBudget int
@@ -48,6 +49,12 @@ type ToolEntry struct {
 	Symbol string
 	Init   Object
 	Line   int
+}
+
+// Exemption is one item under "test.exempt". It skips each of its drills for each of its tools. An empty list is all.
+type Exemption struct {
+	Tools, Drills []string
+	Line          int
 }
 
 // FindManifest returns the name of the manifest in a folder of files, or "".
@@ -87,26 +94,31 @@ func ReadManifest(files fs.FS, productVersion string) (*Manifest, error) {
 	return manifest, nil
 }
 
-// checkCompatibility comes first, since a newer file's unknown keys are not its author's mistake.
+// checkCompatibility runs before the keys are checked, since a file for a newer toolkit may have keys that we lack.
 func (f *yamlFile) checkCompatibility(root *yaml.Node, productVersion string) {
-	for _, key := range []string{"requires", "format"} {
-		for _, pair := range f.pairs(root, "the manifest") {
-			if pair.key != key {
-				continue
-			}
-			value := f.text(pair.value, key)
-			if key == "format" {
-				if value != "1" {
-					f.failAt(pair.line, "toolkit %s reads format 1, not %q; upgrade toolkit, or write \"format: 1\"",
-						productVersion, value)
-				}
-			} else if constraint, err := semver.NewConstraint(value); err != nil {
-				f.failAt(pair.line, "requires must be a version range such as \">=0.1.0\", not %q", value)
-			} else if ours, err := semver.NewVersion(productVersion); err == nil {
-				if release, _ := ours.SetPrerelease(""); !constraint.Check(&release) {
-					f.failAt(pair.line, "this toolkit requires toolkit %s, and this is %s; upgrade toolkit", value, productVersion)
-				}
-			}
+	pairs := f.pairs(root, "the manifest")
+	for _, pair := range pairs {
+		if pair.key == "requires" {
+			f.checkRequires(f.text(pair.value, pair.key), pair.line, productVersion)
+		}
+	}
+	for _, pair := range pairs {
+		if pair.key == "format" && f.text(pair.value, pair.key) != "1" {
+			f.failAt(pair.line, "toolkit %s reads format 1, not %q; upgrade toolkit, or write \"format: 1\"",
+				productVersion, f.text(pair.value, pair.key))
+		}
+	}
+}
+
+func (f *yamlFile) checkRequires(versions string, line int, productVersion string) {
+	constraint, err := semver.NewConstraint(versions)
+	if err != nil {
+		f.failAt(line, "requires must be a version range such as \">=0.1.0\", not %q", versions)
+		return
+	}
+	if ours, err := semver.NewVersion(productVersion); err == nil {
+		if release, _ := ours.SetPrerelease(""); !constraint.Check(&release) {
+			f.failAt(line, "this toolkit requires toolkit %s, and this is %s; upgrade toolkit", versions, productVersion)
 		}
 	}
 }
@@ -139,9 +151,7 @@ func (f *yamlFile) manifest(root *yaml.Node) *Manifest {
 		m.FailurePrefixes = append([]string{}, f.texts(fields["failure_prefixes"], "failure_prefixes")...)
 	}
 	m.AllowHosts = f.allowedHosts(f.fields(fields["network"], "network", keysOf[networkLayout]()...)["allow"])
-	if f.open(fields["inject"], yaml.MappingNode, "inject") != nil {
-		m.Inject, _ = f.data(fields["inject"], 0).(Object)
-	}
+	m.Inject = f.object(fields["inject"], "inject")
 	f.lintSettings(fields["lint"], m)
 	f.testSettings(fields["test"], m)
 	return m
@@ -163,9 +173,7 @@ func (f *yamlFile) toolEntry(node *yaml.Node) ToolEntry {
 	entry := ToolEntry{Line: node.Line}
 	if dealias(node).Kind == yaml.MappingNode {
 		fields := f.fields(node, "a tools entry", keysOf[toolLayout]()...)
-		if f.open(fields["init"], yaml.MappingNode, "init") != nil {
-			entry.Init, _ = f.data(fields["init"], 0).(Object)
-		}
+		entry.Init = f.object(fields["init"], "init")
 		node = fields["use"]
 	}
 	reference := f.text(node, "a tools entry")
@@ -227,5 +235,24 @@ func (f *yamlFile) lintSettings(node *yaml.Node, m *Manifest) {
 			f.failAt(pair.line, "%s must be off, info, warning or error, not %q", pair.key, level)
 		}
 		m.LintRules[pair.key] = level
+	}
+}
+
+func (f *yamlFile) testSettings(node *yaml.Node, m *Manifest) {
+	fields := f.fields(node, "test", keysOf[testLayout]()...)
+	for _, item := range f.list(fields["exempt"], "test.exempt") {
+		parts := f.fields(item, "an item of test.exempt", keysOf[exemptionLayout]()...)
+		exemption := Exemption{f.texts(parts["tool"], "tool"), f.texts(parts["drill"], "drill"), item.Line}
+		if len(exemption.Tools)+len(exemption.Drills) == 0 {
+			f.failAt(item.Line, "an exemption needs a tool, a drill or both, as in {tool: weather, drill: http-429}")
+		}
+		m.Exemptions = append(m.Exemptions, exemption)
+	}
+	if text := f.optionalText(fields["output_budget"], "test.output_budget"); text != nil {
+		m.OutputBudget, _ = strconv.Atoi(*text)
+		if m.OutputBudget <= 0 {
+			f.failAt(fields["output_budget"].Line,
+				"test.output_budget must be a number of characters, such as 50000, not %q", *text)
+		}
 	}
 }

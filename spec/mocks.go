@@ -18,7 +18,7 @@ type Mock struct {
 	Line     int
 	Request  MockRequest
 	Response MockResponse
-	// Later answers the request when one call repeats it. The last of all answers from then on.
+	// Later holds the answers for when one call repeats the request. The last one is then used for every repeat.
 	Later []MockResponse
 }
 
@@ -46,42 +46,31 @@ type MockResponse struct {
 // ReadMocks reads the mocks folder at the root of files, in order of file name.
 // Errors are of type *FileError.
 func ReadMocks(files fs.FS) (mocks []Mock, err error) {
-	for _, f := range yamlFilesIn(files, "mocks", "") {
-		for _, root := range f.documents(files) {
-			mocks = append(mocks, f.mocks(root, "a mocks file")...)
-		}
-		if f.err != nil {
-			return nil, f.err
-		}
-	}
-	return mocks, nil
+	return readFolder(files, "mocks", "", "a mocks file", (*yamlFile).mock)
 }
 
-func (f *yamlFile) mocks(node *yaml.Node, what string) (mocks []Mock) {
-	for _, item := range f.list(node, what) {
-		fields := f.fields(item, "a mock", "request", "response", "responses")
-		answers := f.list(fields["responses"], "responses")
-		switch one := fields["response"]; {
-		case one != nil && fields["responses"] != nil:
-			f.failAt(item.Line, "a mock takes response or responses, not both")
-		case one != nil && dealias(one).Kind == yaml.SequenceNode:
-			f.failAt(one.Line, "response takes one answer; for a sequence, write responses: in its place")
-		case one != nil:
-			answers = []*yaml.Node{one}
-		}
-		if fields["request"] == nil || len(answers) == 0 {
-			f.failAt(item.Line, "a mock needs both a request and a response")
-			return nil
-		}
-		mock := Mock{
-			File: f.name, Line: item.Line, Request: f.mockRequest(fields["request"]), Response: f.mockResponse(answers[0]),
-		}
-		for _, answer := range answers[1:] {
-			mock.Later = append(mock.Later, f.mockResponse(answer))
-		}
-		mocks = append(mocks, mock)
+func (f *yamlFile) mock(node *yaml.Node, _ int) Mock {
+	fields := f.fields(node, "a mock", "request", "response", "responses")
+	answers := f.list(fields["responses"], "responses")
+	switch one := fields["response"]; {
+	case one != nil && fields["responses"] != nil:
+		f.failAt(node.Line, "a mock takes response or responses, not both")
+	case one != nil && dealias(one).Kind == yaml.SequenceNode:
+		f.failAt(one.Line, "response takes one answer; for a sequence, write responses: in its place")
+	case one != nil:
+		answers = []*yaml.Node{one}
 	}
-	return mocks
+	if fields["request"] == nil || len(answers) == 0 {
+		f.failAt(node.Line, "a mock needs both a request and a response")
+		return Mock{}
+	}
+	mock := Mock{
+		File: f.name, Line: node.Line, Request: f.mockRequest(fields["request"]), Response: f.mockResponse(answers[0]),
+	}
+	for _, answer := range answers[1:] {
+		mock.Later = append(mock.Later, f.mockResponse(answer))
+	}
+	return mock
 }
 
 func (f *yamlFile) mockRequest(node *yaml.Node) MockRequest {
@@ -100,7 +89,8 @@ func (f *yamlFile) mockRequest(node *yaml.Node) MockRequest {
 			f.failAt(fields["url"].Line, "url must be whole, as in https://api.test/path, not %q", text)
 			return request
 		}
-		request.URL, request.Query, parsed.RawQuery = parsed, parsed.Query(), ""
+		request.URL, request.Query = parsed, parsed.Query()
+		request.URL.RawQuery = ""
 	}
 	for _, pair := range f.pairs(fields["query"], "query") {
 		request.Query[pair.key] = f.texts(pair.value, pair.key)
@@ -131,7 +121,8 @@ func (f *yamlFile) mockResponse(node *yaml.Node) MockResponse {
 		if fields["body"] != nil {
 			f.failAt(fields["body"].Line, "a response takes json or body, not both")
 		}
-		contentType, response.Body = "application/json", f.styled(f.jsonText(fields["json"]), fields["json_style"])
+		contentType = "application/json"
+		response.Body = f.styledJSON(f.jsonText(fields["json"]), fields["json_style"])
 	}
 	if response.Headers.Get("Content-Type") == "" {
 		response.Headers.Set("Content-Type", contentType)

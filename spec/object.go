@@ -56,14 +56,16 @@ func (o Object) MarshalJSON() ([]byte, error) {
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
 	var err error
-	// One pass over the whole value, since the encoder re-reads all that each nested call gives it.
+	// Nested values are written here, since the encoder would validate the output of each nested MarshalJSON again.
 	var write func(value any)
 	write = func(value any) {
 		switch v := value.(type) {
 		case Object:
 			out.WriteByte('{')
 			for i, member := range v {
-				out.WriteString(","[:min(i, 1)])
+				if i > 0 {
+					out.WriteByte(',')
+				}
 				write(member.Key)
 				out.WriteByte(':')
 				write(member.Value)
@@ -72,7 +74,9 @@ func (o Object) MarshalJSON() ([]byte, error) {
 		case []any:
 			out.WriteByte('[')
 			for i, item := range v {
-				out.WriteString(","[:min(i, 1)])
+				if i > 0 {
+					out.WriteByte(',')
+				}
 				write(item)
 			}
 			out.WriteByte(']')

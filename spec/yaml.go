@@ -18,7 +18,7 @@ import (
 
 const (
 	maxYAMLSize = 16 << 20
-	// Aliases can multiply a small file, so values are weighed as they are expanded.
+	// Aliases can multiply a small file, so each value that is read counts as its text plus yamlValueWeight bytes.
 	maxYAMLExpanded = 64 << 20
 	yamlValueWeight = 16
 	maxYAMLNesting  = 200
@@ -27,27 +27,39 @@ const (
 // FileError is a mistake in one of the toolkit's YAML files. It has a File, a Line and a Message.
 type FileError = fault.FileError
 
-// yamlFile reads values out of a file's nodes, and keeps the first mistake it meets.
+// yamlFile reads values out of a file's nodes, and keeps the first mistake in err. After one, it returns zero values.
 type yamlFile struct {
 	name     string
 	err      error
 	expanded int
 }
 
-// yamlFilesIn lists a folder's files whose names end in the kind and .yaml or .yml.
-// A folder that cannot be read is listed as one file that has failed.
-func yamlFilesIn(files fs.FS, folder, kind string) (found []*yamlFile) {
+// readFolder parses the files in a folder whose names end in the suffix and .yaml or .yml, in order of name. Each is a
+// list, whose items go to read with their index in the file. What names such a file in messages.
+func readFolder[T any](
+	files fs.FS, folder, suffix, what string, read func(f *yamlFile, item *yaml.Node, index int) T,
+) (all []T, err error) {
 	entries, err := fs.ReadDir(files, folder)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
-		return []*yamlFile{{name: folder, err: &FileError{File: folder, Message: "cannot be read: " + err.Error()}}}
+		return nil, &FileError{File: folder, Message: "cannot be read: " + err.Error()}
 	}
 	for _, entry := range entries {
-		if name := entry.Name(); name[0] != '.' &&
-			(strings.HasSuffix(name, kind+".yaml") || strings.HasSuffix(name, kind+".yml")) {
-			found = append(found, &yamlFile{name: folder + "/" + name})
+		name := entry.Name()
+		if name[0] == '.' || !strings.HasSuffix(name, suffix+".yaml") && !strings.HasSuffix(name, suffix+".yml") {
+			continue
+		}
+		f := &yamlFile{name: folder + "/" + name}
+		first := len(all)
+		for _, root := range f.documents(files) {
+			for _, item := range f.list(root, what) {
+				all = append(all, read(f, item, len(all)-first))
+			}
+		}
+		if f.err != nil {
+			return nil, f.err
 		}
 	}
-	return found
+	return all, nil
 }
 
 func (f *yamlFile) failAt(line int, format string, args ...any) {
@@ -56,6 +68,7 @@ func (f *yamlFile) failAt(line int, format string, args ...any) {
 	}
 }
 
+// documents parses the file, and returns the root of each document in it.
 func (f *yamlFile) documents(files fs.FS) (roots []*yaml.Node) {
 	if info, err := fs.Stat(files, f.name); err == nil && (info.Size() > maxYAMLSize || !info.Mode().IsRegular()) {
 		f.failAt(0, "this must be an ordinary file of at most %d MB", maxYAMLSize>>20)
@@ -66,7 +79,8 @@ func (f *yamlFile) documents(files fs.FS) (roots []*yaml.Node) {
 		f.failAt(0, "cannot be read: %v", err)
 		return nil
 	}
-	if roots, err = decodeAll(data); err != nil {
+	roots, err = decodeAll(data)
+	if err != nil {
 		line, message := explainSyntax(err, data)
 		f.failAt(line, "%s", message)
 	}
@@ -179,11 +193,13 @@ func (f *yamlFile) mergedPairs(node *yaml.Node, what string, depth int) (pairs [
 		if first, repeated := seen[name]; repeated {
 			f.failAt(key.Line, "%q is already set on line %d; keep one of them", name, first)
 		}
-		seen[name], pairs = key.Line, append(pairs, yamlPair{name, key.Line, value})
+		seen[name] = key.Line
+		pairs = append(pairs, yamlPair{name, key.Line, value})
 	}
 	for _, pair := range inherited {
 		if _, overridden := seen[pair.key]; !overridden {
-			seen[pair.key], pairs = pair.line, append(pairs, pair)
+			seen[pair.key] = pair.line
+			pairs = append(pairs, pair)
 		}
 	}
 	return pairs
@@ -211,6 +227,12 @@ func (f *yamlFile) fields(node *yaml.Node, what string, known ...string) map[str
 		fields[pair.key] = pair.value
 	}
 	return fields
+}
+
+// object reads a mapping as JSON's types. It is nil if there is none.
+func (f *yamlFile) object(node *yaml.Node, what string) Object {
+	object, _ := f.data(f.open(node, yaml.MappingNode, what), 0).(Object)
+	return object
 }
 
 // data converts a node to JSON's types. Dates stay text, and numbers keep their digits.
@@ -243,7 +265,8 @@ func (f *yamlFile) data(node *yaml.Node, depth int) any {
 		}
 		// YAML would read 01234 as octal; whoever typed it meant a code.
 		leadingZero := len(text) > 1 && text[0] == '0' && text[1] >= '0' && text[1] <= '9'
-		if number := 0.0; !leadingZero && node.Decode(&number) == nil && !math.IsInf(number, 0) && !math.IsNaN(number) {
+		var number float64
+		if !leadingZero && node.Decode(&number) == nil && !math.IsInf(number, 0) && !math.IsNaN(number) {
 			return number
 		}
 	}

@@ -15,11 +15,14 @@ import (
 
 // decodeAll returns the root of each document that is not empty.
 func decodeAll(data []byte) (roots []*yaml.Node, err error) {
-	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
+	decoder := yaml.NewDecoder(bytes.NewReader(data))
+	for {
 		var document yaml.Node
-		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+		err := decoder.Decode(&document)
+		if errors.Is(err, io.EOF) {
 			return roots, nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, err
 		}
 		if root := document.Content[0]; !isNull(root) {
@@ -28,14 +31,14 @@ func decodeAll(data []byte) (roots []*yaml.Node, err error) {
 	}
 }
 
-// explainSyntax works from the error's text, which is all that yaml.v3 gives.
+// explainSyntax gives the line of a syntax error, and a message with advice. yaml.v3 gives only the error's text.
 func explainSyntax(err error, data []byte) (line int, message string) {
 	cause := strings.TrimPrefix(err.Error(), "yaml: ")
 	if place, rest, ok := strings.Cut(cause, ": "); ok && strings.HasPrefix(place, "line ") {
 		line, _ = strconv.Atoi(place[len("line "):])
 		cause = rest
 	}
-	// That line is often where the enclosing block starts. The mistake is where the error first appears.
+	// That line is often where the enclosing block starts, so find the fewest lines that give the same error.
 	lines := bytes.SplitAfter(data, []byte("\n"))
 	line = min(max(line, 1), len(lines))
 	line += sort.Search(len(lines)-line, func(more int) bool {
@@ -55,7 +58,8 @@ func explainSyntax(err error, data []byte) (line int, message string) {
 	case strings.Contains(cause, "tab char") || strings.Contains(cause, "cannot start any token"):
 		advice = "Indent with spaces, not tabs, and put quotes around text that starts with @, % or `."
 	case strings.Contains(cause, "max depth"):
-		cause, advice = fmt.Sprintf("values are nested deeper than the limit of %d", maxYAMLNesting), "Flatten them."
+		cause = fmt.Sprintf("values are nested deeper than the limit of %d", maxYAMLNesting)
+		advice = "Flatten them."
 	}
 	return line, fmt.Sprintf("invalid YAML: %s\n%s", cause, advice)
 }

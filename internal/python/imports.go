@@ -282,14 +282,17 @@ func (m *Module) findImports() []*Module {
 }
 
 // LoadedBy lists the modules and every module that importing them loads, nearest first.
-func LoadedBy(modules ...*Module) (loaded []*Module) {
+func LoadedBy(modules ...*Module) []*Module { return Closure(modules, (*Module).Imports) }
+
+// Closure lists the modules and all that next leads to from them, breadth first.
+func Closure(modules []*Module, next func(*Module) []*Module) (reached []*Module) {
 	seen := map[*Module]bool{}
 	for queue := slices.Clone(modules); len(queue) > 0; queue = queue[1:] {
 		if module := queue[0]; !seen[module] {
 			seen[module] = true
-			loaded = append(loaded, module)
-			queue = append(queue, module.Imports()...)
+			reached = append(reached, module)
+			queue = append(queue, next(module)...)
 		}
 	}
-	return loaded
+	return reached
 }
