@@ -24,8 +24,13 @@ func (i ImportStatement) Top() string {
 	return top
 }
 
-// ImportStatements lists every import in the module.
-func (m *Module) ImportStatements() (found []ImportStatement) {
+// ImportStatements lists every import in the module. It is safe in parallel, and the result is shared.
+func (m *Module) ImportStatements() []ImportStatement {
+	m.importStatementsOnce.Do(func() { m.importStatements = m.findImportStatements() })
+	return slices.Clip(m.importStatements)
+}
+
+func (m *Module) findImportStatements() (found []ImportStatement) {
 	// These are the ends of the enclosing statements. ModuleNotFoundError does not cover a relative import.
 	var optionalEnd, notFoundEnd, functionEnd int
 	add := func(node syntax.Node, level int, module string) {
@@ -102,21 +107,18 @@ func (m *Module) IsPackage() bool { return path.Base(m.Path) == "__init__.py" }
 // importedNames gives the dotted name behind each name that an import binds, anywhere in the module.
 func (m *Module) importedNames() importedNames {
 	names := importedNames{}
-	syntax.WalkStatements(m.File.Body, func(node syntax.Stmt) bool {
-		switch n := node.(type) {
-		case *syntax.Import:
-			for _, alias := range n.Names {
-				name, module := importedAs(alias)
-				names[name] = module
-			}
+	for _, statement := range m.ImportStatements() {
+		switch n := statement.Node.(type) {
+		case *syntax.Alias:
+			name, module := importedAs(n)
+			names[name] = module
 		case *syntax.ImportFrom:
 			for _, alias := range n.Names {
 				name, original := importedAs(alias)
 				names[name] = n.Module + "." + original
 			}
 		}
-		return true
-	})
+	}
 	return names
 }
 

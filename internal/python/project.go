@@ -47,9 +47,11 @@ type Module struct {
 	// Err is set when the file could not be read. The module is then empty.
 	Err *syntax.Error
 
-	project *Project
-	scope   *Scope
-	imports []*Module
+	project              *Project
+	scope                *Scope
+	imports              []*Module
+	importStatements     []ImportStatement
+	importStatementsOnce sync.Once
 	// sources caches importModule.
 	sources map[importPath]Value
 	// inStarSearch breaks cycles of star imports.

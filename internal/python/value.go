@@ -134,11 +134,11 @@ func Is(value Value, names ...External) bool {
 		return false
 	}
 	return slices.ContainsFunc(names, func(dotted External) bool {
-		dot := strings.LastIndexByte(string(dotted), '.')
-		if dot < 0 || string(dotted[dot+1:]) != name {
+		owner, found := strings.CutSuffix(string(dotted), name)
+		if !found || !strings.HasSuffix(owner, ".") {
 			return false
 		}
-		file := "/" + strings.ReplaceAll(string(dotted[:dot]), ".", "/") + ".py"
+		file := "/" + strings.ReplaceAll(owner[:len(owner)-1], ".", "/") + ".py"
 		return strings.HasSuffix(module.project.folder+"/"+module.Path, file)
 	})
 }

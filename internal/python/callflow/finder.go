@@ -192,19 +192,22 @@ func (f *Finder) add(n *node, body *Body) {
 
 // useDotted follows a.b.c, a.b and a.
 func (f *Finder) useDotted(n *node, scope *python.Scope, expr syntax.Expr) {
-	for {
-		value := scope.EvalDotted(expr)
-		opaque, _ := value.(python.Opaque)
-		// A local variable's value is part of the same body.
-		if isLocal := opaque.Scope == scope && scope.Owner() != nil; !isLocal {
-			f.use(n, value)
-		}
-		attribute, ok := expr.(*syntax.Attribute)
-		if !ok {
-			return
-		}
+	root := scope.EvalDotted(syntax.Root(expr))
+	mayLeadToCode := true
+	switch root.(type) {
+	case nil, python.Parameter, python.Opaque, python.External:
+		mayLeadToCode = false
+	}
+	for attribute, ok := expr.(*syntax.Attribute); ok; attribute, ok = attribute.Value.(*syntax.Attribute) {
 		n.names = append(n.names, f.name(attribute.Attr))
-		expr = attribute.Value
+		if mayLeadToCode {
+			f.use(n, scope.EvalDotted(attribute))
+		}
+	}
+	// A local variable's value is part of the same body.
+	opaque, _ := root.(python.Opaque)
+	if opaque.Scope != scope || scope.Owner() == nil {
+		f.use(n, root)
 	}
 }
 

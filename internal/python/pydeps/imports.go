@@ -53,13 +53,13 @@ func PackagesOf(module string) []string {
 // Gives reports whether a package provides a module. A package that we do not know is taken to do so if its name is
 // the module's with a prefix or a suffix, as in pymongo or notion-client.
 func Gives(name, module string) bool {
-	if slices.Contains(PackagesOf(module), name) {
+	plain := Name(module)
+	if name == plain || slices.Contains(packagesByModule()[module], name) {
 		return true
 	}
 	if _, known := dependenciesOf()[name]; known {
 		return false
 	}
-	plain := Name(module)
 	return strings.ReplaceAll(name, "-", "") == strings.ReplaceAll(plain, "-", "") ||
 		name == "py"+plain || name == plain+"py" || name == "python-"+plain ||
 		strings.HasPrefix(name, plain+"-") || strings.HasSuffix(name, "-"+plain) && !strings.HasPrefix(name, "types-")

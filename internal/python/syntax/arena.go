@@ -17,6 +17,13 @@ type arena struct {
 	params     slab[Param]
 	assigns    slab[Assign]
 	exprStmts  slab[ExprStmt]
+	nums       slab[Num]
+	singletons slab[Singleton]
+	compares   slab[Compare]
+	fields     slab[FormattedValue]
+	ifs        slab[If]
+	returns    slab[Return]
+	aliases    slab[Alias]
 
 	exprs        listBuilder[Expr]
 	stmts        listBuilder[Stmt]

@@ -87,7 +87,12 @@ func standardLibrary(t testing.TB, withTests bool) (paths []string) {
 func TestStandardLibraryReadsAsInCPython(t *testing.T) {
 	t.Parallel()
 	files, nodes := 0, 0
-	paths := append(standardLibrary(t, *wholeLibrary), "testdata/newest.txt")
+	paths := []string{"testdata/newest.txt"}
+	for i, path := range standardLibrary(t, *wholeLibrary) {
+		if i%8 == 0 || *wholeLibrary || testenv.All() {
+			paths = append(paths, path)
+		}
+	}
 	askCPython(t, "nodes", paths, func(path string, source []byte, want verdict) {
 		if want.Error != "" {
 			return // Deliberately broken, or newer than this Python.

@@ -8,9 +8,9 @@ func (p *parser) atom() Expr {
 	case tokName:
 		return p.name()
 	case tokNumber:
-		return &Num{at, p.next()}
+		return p.nums.new(Num{at, p.next()})
 	case kwNone, kwTrue, kwFalse, tokEllipsis:
-		return &Singleton{at, p.next()}
+		return p.singletons.new(Singleton{at, p.next()})
 	case tokString, tokFStringStart:
 		return p.adjacentStrings()
 	case tokLParen:

@@ -123,7 +123,7 @@ func (p *parser) ifStatement(links int) Stmt {
 	p.checkChain(links)
 	start := p.start()
 	p.next()
-	node := &If{Test: p.namedExpression(), Body: p.block()}
+	node := p.ifs.new(If{Test: p.namedExpression(), Body: p.block()})
 	if p.kind == kwElif {
 		node.Else = []Stmt{p.ifStatement(links + 1)}
 	} else {

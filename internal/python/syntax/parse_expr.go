@@ -148,12 +148,13 @@ func (p *parser) conjunction() Expr {
 // boolean reads the rest of a run of "and", or of "or", from its first operator.
 func (p *parser) boolean(start int, first Expr, operand func() Expr) Expr {
 	op := p.kind
-	node := &BoolOp{Op: p.text(), Values: []Expr{first}}
+	text := p.text()
+	values := p.exprs.mark()
+	p.exprs.push(first)
 	for p.accept(op) {
-		node.Values = append(node.Values, operand())
+		p.exprs.push(operand())
 	}
-	node.Span = p.from(start)
-	return node
+	return &BoolOp{p.exprFrom(start), text, p.exprs.finish(values)}
 }
 
 func (p *parser) inversion() Expr {
@@ -166,11 +167,14 @@ func (p *parser) inversion() Expr {
 	if op == "" {
 		return first
 	}
-	node := &Compare{Operands: []Expr{first}}
+	node := p.compares.new(Compare{})
+	operands := p.exprs.mark()
+	p.exprs.push(first)
 	for ; op != ""; op = p.comparisonOperator() {
 		node.Ops = append(node.Ops, op)
-		node.Operands = append(node.Operands, p.bitwiseOr())
+		p.exprs.push(p.bitwiseOr())
 	}
+	node.Operands = p.exprs.finish(operands)
 	node.Span = p.from(start)
 	return node
 }

@@ -32,7 +32,7 @@ func (p *parser) simpleStatement() Stmt {
 		if p.atExpression() {
 			value = p.expressions()
 		}
-		return &Return{p.stmtFrom(at.Start), value}
+		return p.returns.new(Return{p.stmtFrom(at.Start), value})
 	case kwRaise:
 		var exception, cause Expr
 		p.next()
@@ -100,7 +100,7 @@ func (p *parser) dottedName() string {
 
 func (p *parser) alias(name func() string) *Alias {
 	start := p.start()
-	alias := &Alias{Name: name()}
+	alias := p.aliases.new(Alias{Name: name()})
 	if p.accept(kwAs) {
 		alias.As = p.identifier()
 	}

@@ -122,7 +122,7 @@ func (p *parser) fstringField(s *stringParts, style literalStyle) {
 	if p.kind == tokRBrace {
 		p.failHere("f-string: valid expression required before '}'")
 	}
-	field := &FormattedValue{Value: p.expressionsOrYield(), Quote: style.quote}
+	field := p.fields.new(FormattedValue{Value: p.expressionsOrYield(), Quote: style.quote})
 	echoed := p.accept(tokAssign)
 	if echoed {
 		at := Span{start + 1, p.start()}
