@@ -5,36 +5,40 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"toolkit/internal/base/words"
 	"toolkit/internal/ui/tui/paint"
 )
 
+const (
+	alert     = paint.Red | paint.Bold
+	liveStyle = alert | paint.Reverse
+)
+
 func (m *model) modeBadge() paint.Line {
 	switch {
 	case m.Record:
-		return (paint.Red | paint.Bold | paint.Reverse).Of(" LIVE, RECORDING ")
+		return liveStyle.Of(" LIVE, RECORDING ")
 	case m.Live:
-		return (paint.Red | paint.Bold | paint.Reverse).Of(" LIVE ")
+		return liveStyle.Of(" LIVE ")
 	}
 	return (paint.Green | paint.Bold | paint.Reverse).Of(" MOCK ")
 }
 
-// topRows makes the whole first row the badge in live mode, so that it shows without colour too.
+// topRows are the mode and the toolkit's name, and below them any problem with loading it.
 func (m *model) topRows() []paint.Line {
-	name := paint.Bold.Of(strings.TrimSpace(cmp.Or(m.Snapshot.Name, filepath.Base(m.Root))+" "+m.Snapshot.Version) +
-		" ").Cut(m.width / 3)
-	mode := paint.Dim.Of(" config and HTTP are mocked")
+	title := strings.TrimSpace(cmp.Or(m.Snapshot.Name, filepath.Base(m.Root)) + " " + m.Snapshot.Version)
+	name := paint.Bold.Of(title + " ").Truncate(m.width / 3)
 	if len(m.Set) > 0 {
 		name = paint.Join(paint.Magenta.Of(words.Count(len(m.Set), "override")+"  "), name)
 	}
-	header := paint.Apart(paint.Join(m.modeBadge(), mode), name, m.width)
+	mode, style := paint.Dim.Of(" config and HTTP are mocked"), paint.Plain
 	if m.Live {
-		header = paint.Apart(paint.Join(m.modeBadge(), paint.Plain.Of("· real config, real network")), name, m.width).With(
-			paint.Red | paint.Bold | paint.Reverse)
+		// The whole row is reversed, so that live mode stands out without colour too.
+		mode, style = paint.Plain.Of("· real config, real network"), liveStyle
 	}
-	problems := m.problems()
+	header := paint.Justify(paint.Join(m.modeBadge(), mode), name, m.width).With(style)
+	problems := m.loadProblems()
 	if len(problems) == 0 {
 		return []paint.Line{header}
 	}
@@ -43,15 +47,17 @@ func (m *model) topRows() []paint.Line {
 		more = paint.Red.Sprintf("and %d more ", len(problems)-1)
 	}
 	first, _, _ := strings.Cut(problems[0], "\n")
-	return []paint.Line{header, paint.Apart(paint.Red.Of(" ✗ "+first), more, m.width)}
+	return []paint.Line{header, paint.Justify(paint.Red.Of(" ✗ "+first), more, m.width)}
 }
 
+// bottomRows are the notice, if there is one, the status line and the keys.
 func (m *model) bottomRows() (rows []paint.Line) {
 	if m.notice != nil {
 		rows = paint.Join(paint.Spaces(1), m.notice).Wrap(max(m.width-1, 1))
 		rows = rows[:min(len(rows), max(m.height/6, 1))]
 	}
-	return paint.Fill(append(rows, paint.Join(paint.Spaces(1), m.status()), m.helpLine()), m.width, len(rows)+2)
+	rows = append(rows, paint.Join(paint.Spaces(1), m.statusLine()), m.helpLine())
+	return paint.Fill(rows, m.width, len(rows))
 }
 
 func (m *model) spinner() paint.Line {
@@ -66,17 +72,17 @@ func statusMark(status string) paint.Line {
 	case cancelled:
 		return paint.Bold.Of("–")
 	}
-	return (paint.Red | paint.Bold).Of("✗")
+	return alert.Of("✗")
 }
 
-func duration(d time.Duration) string {
-	if d < time.Second {
-		return fmt.Sprintf("%d ms", d.Milliseconds())
+func formatDuration(milliseconds int64) string {
+	if milliseconds < 1000 {
+		return fmt.Sprintf("%d ms", milliseconds)
 	}
-	return fmt.Sprintf("%.1f s", d.Seconds())
+	return fmt.Sprintf("%.1f s", float64(milliseconds)/1000)
 }
 
-func dotted(parts ...paint.Line) (line paint.Line) {
+func joinWithDots(parts ...paint.Line) (line paint.Line) {
 	for _, part := range parts {
 		if len(line) > 0 && len(part) > 0 {
 			line = paint.Join(line, paint.Dim.Of(" · "))
@@ -86,47 +92,44 @@ func dotted(parts ...paint.Line) (line paint.Line) {
 	return line
 }
 
-// status is of the job under way, or else of the chosen tool's last call, or else of the last call of all.
-func (m *model) status() paint.Line {
-	waiting := paint.Line(nil)
+// statusLine describes the job under way, or else the chosen tool's last call, or else the last call of any tool.
+func (m *model) statusLine() paint.Line {
+	var starting string
 	if m.warming > 0 {
-		waiting = paint.Dim.Of(cmp.Or(m.progress.lastLine(), "starting Python"))
+		starting = cmp.Or(m.warmLog.lastLine(), "starting Python")
 	}
-	if j := m.job; j != nil {
-		verb, detail := " running ", waiting
-		if j.request == nil {
+	switch {
+	case m.job != nil:
+		verb := " running "
+		if m.job.request == nil {
 			verb = " drilling "
 		}
-		if waiting == nil {
-			detail = paint.Dim.Of(j.feed.lastLine())
-		}
-		elapsed := paint.Plain.Sprintf("%.1f s", m.now().Sub(j.started).Seconds())
-		return dotted(paint.Join(m.spinner(), paint.Bold.Of(verb+j.page.tool.Name).Cut(m.width/2)), elapsed, detail)
-	}
-	if m.tool() != nil && m.page().result != nil {
-		return m.page().result.statusLine(nil)
-	} else if m.last != nil && m.last.page.result != nil {
-		return m.last.page.result.statusLine(paint.Plain.Of(m.last.page.tool.Name).Cut(m.width / 4))
-	} else if waiting != nil {
-		return paint.Join(m.spinner(), paint.Spaces(1), waiting)
+		activity := paint.Join(m.spinner(), paint.Bold.Of(verb+m.job.page.tool.Name).Truncate(m.width/2))
+		elapsed := paint.Plain.Sprintf("%.1f s", m.now().Sub(m.job.started).Seconds())
+		return joinWithDots(activity, elapsed, paint.Dim.Of(cmp.Or(starting, m.job.log.lastLine())))
+	case m.tool() != nil && m.page().result != nil:
+		return m.page().result.statusLine()
+	case m.last != nil && m.last.page.result != nil:
+		return joinWithDots(paint.Plain.Of(m.last.page.tool.Name).Truncate(m.width/4), m.last.page.result.statusLine())
+	case starting != "":
+		return paint.Join(m.spinner(), paint.Spaces(1), paint.Dim.Of(starting))
 	}
 	return paint.Dim.Of("ready")
 }
 
-func (r *result) statusLine(tool paint.Line) paint.Line {
+func (r *result) statusLine() paint.Line {
 	mode := paint.Dim.Of("mocked")
 	if r.request.live {
-		mode = (paint.Red | paint.Bold).Of("LIVE")
+		mode = alert.Of("LIVE")
 	}
 	var change paint.Line
-	if r.isOld {
+	if r.isOutdated {
 		change = paint.Cyan.Of("from before the last save")
 	} else if r.request.isRepeat() {
 		cause := r.request.cause
-		change = paint.Join(paint.Cyan.Of(filepath.Base(cause.file)).Cut(16),
-			paint.Cyan.Of(strings.TrimSuffix(" "+cause.verb+": "+r.difference, ": ")))
+		file := paint.Cyan.Of(filepath.Base(cause.file)).Truncate(16)
+		change = paint.Join(file, paint.Cyan.Of(strings.TrimSuffix(" "+cause.verb+": "+r.difference, ": ")))
 	}
-	status := paint.Join(statusMark(r.status()), paint.Bold.Of(" "+statusName(r.status())))
-	return dotted(tool, status, paint.Plain.Of(duration(time.Duration(r.DurationMS)*time.Millisecond)), mode, change,
-		paint.Dim.Of(r.tokens))
+	status := paint.Join(statusMark(r.status()), paint.Bold.Of(" "+r.statusName()))
+	return joinWithDots(status, paint.Plain.Of(formatDuration(r.DurationMS)), mode, change, paint.Dim.Of(r.tokens))
 }

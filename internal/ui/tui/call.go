@@ -1,185 +1,124 @@
 package tui
 
 import (
-	"fmt"
-	"time"
-
-	tea "github.com/charmbracelet/bubbletea"
+	"slices"
 
 	"toolkit/internal/app/tuibackend"
-	"toolkit/internal/base/fault"
 	"toolkit/internal/data/secrets"
 	"toolkit/internal/exec"
 	"toolkit/internal/tool/present"
 	"toolkit/internal/ui/tui/form"
 	"toolkit/internal/ui/tui/pager"
-	"toolkit/internal/ui/tui/paint"
 	"toolkit/spec"
 )
 
-// request is a call that was asked for.
+// request is one call of a tool.
 type request struct {
 	page           *page
 	arguments      spec.Object
 	live, recorded bool
-	// cause is set for a repeat.
-	cause change
-	// remembered is its entry in the history.
-	remembered tuibackend.Call
+	// cause is set if saving a file repeated the call.
+	cause        fileChange
+	historyEntry tuibackend.Call
 }
 
-func (r *request) isRepeat() bool { return r.cause != change{} }
+func (r *request) isRepeat() bool { return r.cause != fileChange{} }
 
-// result is a call's outcome, with the documents that show it.
-type result struct {
-	*exec.Result
-	request *request
-	// plain is the output, and output the same with what changed marked.
-	plain, output, model, logs, http pager.Document
-	// difference says how a repeat differs from the call before, and firstChange is the line of that in the output.
-	difference  string
-	firstChange int
-	// tokens is "" until they are counted.
-	tokens string
-	// isOld is set once the toolkit has been saved since.
-	isOld bool
-}
-
-const cancelled = "cancelled"
-
-func (r *result) status() string {
-	if r.OK {
-		return "ok"
-	}
-	return r.Error.Kind
-}
-
-func (m *model) runForm() tea.Cmd {
-	p := m.page()
+// submitForm calls the chosen tool with what is in its form.
+func (m *model) submitForm() {
 	arguments, isValid := m.formArguments()
-	if !isValid || m.isBusy() {
-		return nil
+	if !isValid || m.refuseDuringLiveCall() {
+		return
 	}
 	if m.tab == drillsTab {
 		m.tab = outputTab
 	}
-	r := &request{page: p, arguments: arguments, live: m.Live, recorded: m.Record}
-	m.last, m.echoes, p.called = r, 0, form.New(p.schema(), arguments)
-	m.remember(r)
-	return m.call(r, m.unreadable)
+	p := m.page()
+	p.submitted = form.New(p.schema(), arguments)
+	m.last = &request{page: p, arguments: arguments, live: m.Live, recorded: m.Record}
+	m.echoes = 0
+	m.addToHistory(m.last)
+	m.call(m.last, m.loadErr)
 }
 
-// formArguments sends the user to what is wrong, if anything is.
-func (m *model) formArguments() (spec.Object, bool) {
-	form := m.page().form
-	arguments, problem := form.Arguments()
+// formArguments reads the chosen tool's form, and masks from then on what was typed for a password or a key.
+// If a field is wrong, it moves the focus there.
+func (m *model) formArguments() (arguments spec.Object, isValid bool) {
+	p := m.page()
+	arguments, problem := p.form.Arguments()
 	if problem != "" {
-		m.focus, m.list.isFiltering = formPane, false
-		form.Refuse()
-	} else {
-		m.hideSecrets(m.page().schema(), arguments)
+		m.focusOn(formPane)
+		p.form.ShowProblems()
+		return nil, false
 	}
-	return arguments, problem == ""
-}
-
-// hideSecrets masks from now on what was typed for a password or a key.
-func (m *model) hideSecrets(tool *spec.Tool, arguments spec.Object) {
-	for _, param := range tool.Params {
+	for _, param := range p.schema().Params {
 		if value := arguments.Text(param.Name); secrets.IsSecretParam(param) && !secrets.IsStandIn(value) && value != "" {
-			m.hidden[value] = true
+			m.secrets[value] = true
 		}
 	}
 	m.readSettings()
+	return arguments, true
 }
 
-type called struct {
-	job    *job
-	result *result
-}
-
-// call shows the obstacle, if there is one, as the call's result.
-func (m *model) call(r *request, obstacle error) tea.Cmd {
-	ctx, job := m.startJob(r.page, r)
-	work, setup, before := m.Tester, m.setup(r.page.tool), r.page.result
-	setup.Logs = job.feed
-	return func() tea.Msg {
+// call makes a request. If there is an obstacle, that is shown as its result instead.
+func (m *model) call(r *request, obstacle error) {
+	job := m.startJob(r.page, r)
+	tester, previous := m.Tester, r.page.result
+	m.background(func() callback {
 		var answer *exec.Result
 		if obstacle != nil {
 			answer = exec.ResultOf(obstacle)
-		} else if answer = work.Call(ctx, setup, r.arguments); answer == nil {
-			return nil
+		} else {
+			answer = tester.Call(job.ctx, job.setup, r.arguments)
 		}
-		settings, _ := setup.Settings()
-		made := newResult(r, answer, work.Show, settings.Mask)
-		if r.isRepeat() && before != nil {
-			made.compareWith(before)
+		if answer == nil {
+			return func() {} // The call was cancelled.
 		}
-		return called{job, made}
-	}
+		settings, _ := job.setup.Settings()
+		result := newResult(r, answer)
+		result.http = httpDocument(answer, tester.Show, settings.Mask)
+		if r.isRepeat() && previous != nil {
+			result.compareWith(previous)
+		}
+		return func() { m.finishCall(job, result) }
+	})
 }
 
-func (c called) apply(m *model) tea.Cmd {
-	if !m.endJob(c.job) {
-		return nil
+func (m *model) finishCall(job *job, r *result) {
+	if !m.endJob(job) {
+		return
 	}
-	r := c.result
-	m.showResult(c.job.page, r)
+	m.showResult(r)
 	if r.request.isRepeat() {
-		m.repeated = m.now()
-		return r.countTokens()
+		m.repeatedAt = m.now()
+	} else {
+		m.saveToHistory(r)
 	}
-	return tea.Batch(r.countTokens(), m.rememberOutcome(r))
+	// Tokens are counted afterwards, so that a result never waits for the vocabulary to load.
+	if r.ModelSees != "" {
+		m.background(func() callback {
+			tokens := present.TokenPhrase(r.ModelSees)
+			return func() { r.tokens = tokens }
+		})
+	}
 }
 
-// showResult keeps the reader's place for a repeat, unless the change is out of sight from there.
-func (m *model) showResult(p *page, r *result) {
+// keptResults is how many tools keep their last result, which may be large.
+const keptResults = 10
+
+// showResult scrolls to the top. After a repeat it stays where it was, unless the change would be out of sight.
+func (m *model) showResult(r *result) {
+	p := r.request.page
 	p.result = r
+	top := p.positions[outputTab].Line
 	if !r.request.isRepeat() {
 		clear(p.positions[:lintTab])
-	} else if top := p.positions[outputTab].Line; r.firstChange >= 0 &&
-		(r.firstChange < top || r.firstChange > top+m.layout().result.height/2) {
+	} else if r.firstChange >= 0 && (r.firstChange < top || r.firstChange > top+m.layout().result.height/2) {
 		p.positions[outputTab] = pager.Position{Line: max(r.firstChange-2, 0)}
 	}
-	m.pages.promote(p)
-}
-
-func cancelledResult(j *job, elapsed time.Duration) *result {
-	message := "The call was cancelled."
-	if j.request.live {
-		message += " What it had sent by then was sent for real."
+	others := slices.DeleteFunc(m.pages, func(other *page) bool { return other == p })
+	m.pages = slices.Insert(others, 0, p)
+	for _, old := range m.pages[min(keptResults, len(m.pages)):] {
+		old.result = nil
 	}
-	text := pager.Text(message, paint.Plain)
-	outcome := &exec.Result{
-		Error: &exec.Failure{Kind: cancelled, Message: message}, Logs: j.feed.text(), DurationMS: elapsed.Milliseconds(),
-	}
-	return &result{Result: outcome, request: j.request, plain: text, output: text, logs: pager.Text(outcome.Logs,
-		paint.Plain), firstChange: -1}
-}
-
-type counted struct {
-	result *result
-	tokens string
-}
-
-func (c counted) apply(*model) {
-	c.result.tokens = c.tokens
-}
-
-// countTokens is a step of its own, so that a result never waits for the vocabulary to load.
-func (r *result) countTokens() tea.Cmd {
-	if r.ModelSees == "" {
-		return nil
-	}
-	return func() tea.Msg { return counted{r, present.TokenPhrase(r.ModelSees)} }
-}
-
-// nextStep names the key that mends a kind of failure, where messages name a flag.
-func nextStep(kind fault.Kind, live bool) string {
-	switch {
-	case kind == fault.Config:
-		return fmt.Sprintf("Here, %s sets a key until you quit.", keyConfig.Keys()[0])
-	case (kind == fault.MockMiss || kind == fault.Blocked) && !live:
-		return fmt.Sprintf("Here, %s goes live or records, and saving a mock repeats the call.", keyMode.Keys()[0])
-	}
-	return ""
 }

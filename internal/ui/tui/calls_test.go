@@ -29,12 +29,12 @@ func (d *driver) stillCalls() {
 }
 
 func TestTroubleIsAResultAndTheNextCallWorks(t *testing.T) {
+	t.Parallel()
 	d := drive(t, trips(t), 80, 24)
 	d.open("crash").keys("enter").sees("exit status 7", "✗ crash").stillCalls()
 
-	d.open("nap").keys("enter").sees("running nap", "asleep in").keys("shift+right").sees("[Model]").keys("shift+left",
-		"esc")
-	d.sees("The call was cancelled.", "Logs 1").stillCalls()
+	d.open("nap").keys("enter").sees("running nap", "asleep in").keys("shift+right").sees("[Model]")
+	d.keys("shift+left", "esc").sees("The call was cancelled.", "Logs 1").stillCalls()
 
 	d.Timeout = 300 * time.Millisecond
 	d.open("nap").keys("enter").sees("✗ timeout", "time.sleep(seconds)")
@@ -45,6 +45,7 @@ func TestTroubleIsAResultAndTheNextCallWorks(t *testing.T) {
 }
 
 func TestSavingRepeatsTheLastCall(t *testing.T) {
+	t.Parallel()
 	d := drive(t, trips(t), 80, 24).open("find_trains").keys("London", "enter").settle().keys("ctrl+u", "half typed")
 	d.save("mocks/rail.yaml", "07:01", "07:05").sees(`-       "leaves": "07:01"`, `+       "leaves": "07:05"`,
 		"rail.yaml saved: output +1 -1", "half typed")
@@ -53,29 +54,35 @@ func TestSavingRepeatsTheLastCall(t *testing.T) {
 
 	d.save("trips.py", "-> dict:", "-> dict").sees("SyntaxError", "✗ trips.py:13:", "was ok", "half typed")
 	d.save("trips.py", "-> dict\n", "-> dict:\n").sees("✓ ok", "was exception").lacks("✗ trips.py")
+}
 
+func TestABrokenYAMLFileIsAResultUntilItIsMended(t *testing.T) {
+	t.Parallel()
+	d := drive(t, trips(t), 80, 24).open("find_trains").keys("London", "enter").settle()
 	d.save("toolkit.yaml", "version:", "versio:").sees("✗ invalid YAML", `toolkit.yaml:3`)
 	d.save("toolkit.yaml", "versio:", "version:").sees("✓ ok")
 	d.save("mocks/rail.yaml", "status: 200", "status: [").sees("✗ invalid YAML", "mocks/rail.yaml")
 	d.save("mocks/rail.yaml", "status: [", "status: 200").sees("✓ ok")
 
 	d.save("trips.py", "origin: str,", "origin: str, day: int,").sees("no longer fits: day is required", "day*")
-	d.save("trips.py", "day: int,", "week: int,").sees("│ the last call no longer fits: week is required",
-		"another error").lacks("day is")
+	d.save("trips.py", "day: int,", "week: int,")
+	d.sees("│ the last call no longer fits: week is required", "another error").lacks("day is")
 	d.stillCalls()
 }
 
 func TestTheLastCallFollowsRenamesAndSurvivesAnAbsence(t *testing.T) {
+	t.Parallel()
 	d := drive(t, trips(t), 80, 24).open("shout").keys("hello", "enter").settle()
 	d.save("trouble.py", "def shout(text: str,", "def yell(text: str,").sees("━ yell ━", "no change")
 	d.save("trouble.py", "def yell(text: str,", "def _yell(text: str,").sees("yell is no longer in the toolkit", "Tools")
 	d.save("trouble.py", "def _yell(text: str,", "def yell(text: str,").sees("━ yell ━", "no change").lacks("no longer")
 	d.save("trouble.py", "text: str,", "words: str,").sees("› words*  hello", "NameError")
-	d.save("trouble.py", "words: str, ", "").lacks("hello").save("trouble.py", "def yell(",
-		"def yell(text: str, ").sees("text*   hello", "✓ ok")
+	d.save("trouble.py", "words: str, ", "").lacks("hello")
+	d.save("trouble.py", "def yell(", "def yell(text: str, ").sees("text*   hello", "✓ ok")
 }
 
 func TestAToolThatWritesSourceIsNotRepeatedForEver(t *testing.T) {
+	t.Parallel()
 	root := trips(t)
 	write(t, root, "trouble.py",
 		"def scribble() -> str:\n    with open('made.py', 'a') as file:\n        file.write('#')\n    return 'done'\n")
@@ -96,6 +103,7 @@ func timetable(t *testing.T, root string) *atomic.Int32 {
 }
 
 func TestLiveCallsAreAskedFor(t *testing.T) {
+	t.Parallel()
 	root := trips(t)
 	requests := timetable(t, root)
 	d := drive(t, root, 80, 24).open("find_trains").keys("London", "enter").settle()
@@ -134,34 +142,42 @@ func TestConfigShowsOriginsAndTakesOverrides(t *testing.T) {
 }
 
 func TestATypedPasswordIsMaskedEverywhere(t *testing.T) {
+	t.Parallel()
 	root := trips(t)
 	write(t, root, "trouble.py", "def log_in(password: str) -> str:\n    print(password)\n    return 'used ' + password\n")
 	d := drive(t, root, 200, 60).open("log_in").keys("correct-horse", "enter").sees("used ***")
 	d.keys("ctrl+y").sees(`--password="$SECRET_PASSWORD"`).keys("ctrl+s", "enter").sees("Saved").lacks("correct-horse")
-	if text, _ := os.ReadFile("tests/log_in.cases.yaml"); !strings.Contains(string(text), `password: "***"`) {
+	text, _ := os.ReadFile(filepath.Join(root, "tests", "log_in.cases.yaml"))
+	if !strings.Contains(string(text), `password: "***"`) {
 		t.Errorf("the case is:\n%s", text)
 	}
 }
 
 func TestInputsOutliveTheTesterAndSecretsDoNot(t *testing.T) {
+	t.Parallel()
 	root := trips(t)
 	timetable(t, root)
 	d := drive(t, root, 80, 24).open("shout").keys("use "+realKey, "tab", "3", "enter").settle()
-	d.open("plan_trip").keys("Rome", "tab", "tab", " ", "tab", "tab", "art, food", "tab", "tab", "hunter2",
-		"enter").settle().lacks("hunter2").close()
+	d.open("plan_trip").keys("Rome", "tab", "tab", " ", "tab", "tab", "art, food", "tab", "tab", "hunter2", "enter")
+	d.settle().lacks("hunter2").close()
 
 	stored, _ := filepath.Glob(filepath.Join(os.Getenv("TOOLKIT_HOME"), "data", "history", "*.json"))
-	text, _ := os.ReadFile(stored[0])
-	if strings.Contains(string(text), "hunter2") || strings.Contains(string(text), realKey) {
-		t.Fatalf("stored: %s", text)
+	var all string
+	for _, file := range stored {
+		text, _ := os.ReadFile(file)
+		all += string(text)
+	}
+	if !strings.Contains(all, "food") || strings.Contains(all, "hunter2") || strings.Contains(all, realKey) {
+		t.Fatalf("stored: %s", all)
 	}
 	d = drive(t, root, 80, 40).keys("enter").sees("Rome", "[x] true", "art, food")
 	d.keys("Oslo", "enter").sees(`"city": "Oslo"`, `"flexible": true`)
-	d.keys("ctrl+r").sees("shout times=3 text=***").keys("end", "enter").sees(
-		"Not remembered, as secret or too long: text.", "› text*")
+	d.keys("ctrl+r").sees("shout times=3 text=***").keys("end", "enter")
+	d.sees("Not remembered, as secret or too long: text.", "› text*")
 }
 
 func TestSavingACase(t *testing.T) {
+	t.Parallel()
 	root := trips(t)
 	d := drive(t, root, 80, 24).open("find_trains").keys("ctrl+s").sees("Run the tool first")
 	d.keys("London", "enter").settle().keys("ctrl+s", "enter").sees(`Saved "London" in tests/find_trains.cases.yaml`)
@@ -174,6 +190,7 @@ func TestSavingACase(t *testing.T) {
 }
 
 func TestKeysThatArriveTogether(t *testing.T) {
+	t.Parallel()
 	d := drive(t, trips(t), 80, 24).keys("/shou", "ctrl+j", "hi?q", "ctrl+j").settle().sees("│ hi?q")
 	d.send(tea.KeyMsg{Type: tea.KeyEsc, Alt: true})
 	d.sees("Tools").lacks("1 of 6").keys("enter").send(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune("/"), Alt: true})

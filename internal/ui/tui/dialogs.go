@@ -8,102 +8,84 @@ import (
 	"toolkit/internal/ui/tui/paint"
 )
 
-// dialog takes all keys while it is open, and the bottom of the screen.
+// dialog covers the bottom of the screen, and gets all keys while it is open.
 type dialog interface {
-	press(m *model, pressed tea.KeyMsg) tea.Cmd
-	// view may take less than the room.
+	handleKey(m *model, pressed tea.KeyMsg)
+	// view may take fewer rows than the room has.
 	view(room size) []paint.Line
 	keys() []key.Binding
 }
 
-// prompt asks for one text.
+// prompt is a dialog that asks for one text.
 type prompt struct {
 	title, about, problem string
 	editor                editor.Editor
-	// accept returns a problem to keep the prompt open.
-	accept func(text string) (tea.Cmd, string)
+	// accept keeps the prompt open by returning a problem.
+	accept func(text string) (problem string)
 }
 
-func (m *model) ask(title, about, offered string, isHidden bool, accept func(string) (tea.Cmd, string)) {
-	p := &prompt{title: title, about: about, editor: editor.Editor{Hidden: isHidden}, accept: accept}
-	p.editor.Offer(offered)
+func (m *model) ask(title, about, suggested string, accept func(string) string) *prompt {
+	p := &prompt{title: title, about: about, accept: accept}
+	p.editor.SetText(suggested)
 	m.dialog = p
+	return p
 }
 
-func (p *prompt) press(m *model, pressed tea.KeyMsg) (command tea.Cmd) {
+func (p *prompt) handleKey(m *model, pressed tea.KeyMsg) {
 	switch {
 	case key.Matches(pressed, keyBack):
 		m.dialog = nil
 	case key.Matches(pressed, keyEnter):
-		command, p.problem = p.accept(p.editor.Text())
-		if p.problem == "" && m.dialog == p {
-			m.dialog = nil
+		m.dialog = nil // Accepting may open another.
+		p.problem = p.accept(p.editor.Text())
+		if p.problem != "" {
+			m.dialog = p
 		}
 	default:
-		p.editor.Press(pressed)
+		p.editor.HandleKey(pressed)
 	}
-	return command
 }
 
 func (p *prompt) view(room size) []paint.Line {
-	width := room.width - paint.Inset
+	width := room.inner().width
 	rows := append(p.editor.Rows(width, 3, true), paint.Dim.Paragraphs(p.about, width)...)
 	rows = append(rows, paint.Red.Paragraphs(p.problem, width)...)
-	return paint.Frame{Title: paint.Bold.Of(p.title), Style: paint.Cyan, Heavy: true}.Around(rows, room.width,
-		min(len(rows)+2, room.height))
+	frame := paint.Frame{Title: paint.Bold.Of(p.title), Style: paint.Cyan, Heavy: true}
+	return frame.Draw(rows, room.width, min(len(rows)+2, room.height))
 }
 
 func (*prompt) keys() []key.Binding {
 	return []key.Binding{relabel(keyEnter, "accept"), relabel(keyBack, "cancel")}
 }
 
-func relabel(binding key.Binding, help string) key.Binding {
-	binding.SetHelp(binding.Help().Key, help)
-	return binding
-}
+// liveDialog asks before leaving mock mode. Any key but its own, Enter too, is a no.
+type liveDialog struct{}
 
-// switchMode goes back to mock mode at once, and asks before it goes live.
-func (m *model) switchMode() tea.Cmd {
-	if !m.Live {
-		m.dialog = goLive{}
-		return nil
+func (liveDialog) handleKey(m *model, pressed tea.KeyMsg) {
+	m.dialog = nil
+	switch {
+	case key.Matches(pressed, keyRecord) && m.Tester.InstalledAs != "":
+		m.notify("An installed toolkit takes no recordings. Still in mock mode.")
+	case key.Matches(pressed, keyYes, keyRecord):
+		m.setMode(true, key.Matches(pressed, keyRecord))
+	default:
+		m.notify("Still in mock mode.")
 	}
-	return m.setMode(false, false)
 }
 
-func (m *model) setMode(live, record bool) tea.Cmd {
+func (liveDialog) view(room size) []paint.Line {
+	rows := paint.Plain.Paragraphs("Tools will get your real environment and .env, and reach the real network. "+
+		"Nothing is called until you press enter.", room.inner().width)
+	frame := paint.Frame{Title: alert.Of("Go live? y/N"), Style: paint.Red, Heavy: true}
+	return frame.Draw(rows, room.width, min(len(rows)+2, room.height))
+}
+
+func (liveDialog) keys() []key.Binding {
+	return []key.Binding{keyYes, keyRecord, bind("n", "stay mocked")}
+}
+
+func (m *model) setMode(live, record bool) {
 	m.Live, m.Record = live, record
 	m.readSettings()
-	return m.warm()
-}
-
-type goLive struct{}
-
-var (
-	keyYes    = bind("y", "go live", "y", "Y")
-	keyRecord = bind("r", "go live and record mocks", "r", "R")
-)
-
-// press takes any other key, Enter too, for a no.
-func (goLive) press(m *model, pressed tea.KeyMsg) tea.Cmd {
-	m.dialog = nil
-	if key.Matches(pressed, keyRecord) && m.Tester.InstalledAs != "" {
-		m.tell(paint.Plain, "An installed toolkit takes no recordings. Still in mock mode.")
-		return nil
-	} else if key.Matches(pressed, keyYes, keyRecord) {
-		return m.setMode(true, key.Matches(pressed, keyRecord))
-	}
-	m.tell(paint.Plain, "Still in mock mode.")
-	return nil
-}
-
-func (goLive) view(room size) []paint.Line {
-	rows := paint.Plain.Paragraphs("Tools will get your real environment and .env, and reach the real network. "+
-		"Nothing is called until you press enter.", room.width-paint.Inset)
-	return paint.Frame{Title: (paint.Red | paint.Bold).Of("Go live? y/N"), Style: paint.Red, Heavy: true}.Around(rows,
-		room.width, min(len(rows)+2, room.height))
-}
-
-func (goLive) keys() []key.Binding {
-	return []key.Binding{keyYes, keyRecord, bind("n", "stay mocked")}
+	m.warm()
 }

@@ -3,7 +3,9 @@ package tui
 import (
 	"bytes"
 	"context"
+	"errors"
 	"flag"
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -29,10 +31,21 @@ var testdata, _ = filepath.Abs("testdata")
 
 var readings atomic.Int64
 
-// falseNow is later at each reading, in any driver, by too little to show.
-func falseNow() time.Time { return time.Date(2026, 3, 1, 9, 30, 0, int(readings.Add(1)), time.UTC) }
+// fakeNow is later at each reading, in any driver, by too little to show.
+func fakeNow() time.Time { return time.Date(2026, 3, 1, 9, 30, 0, int(readings.Add(1)), time.UTC) }
 
-// driver plays Bubble Tea's part for a model with a real toolkit and real workers. Only the clock is false.
+// TestMain gives all tests one home, in which each toolkit has its own history and the worker is compiled once.
+func TestMain(m *testing.M) {
+	home, err := os.MkdirTemp("", "tui-home-")
+	// The tests mostly wait for the watcher, so more of them run at once than there are cores.
+	if err := errors.Join(err, os.Setenv("TOOLKIT_HOME", home), flag.Set("test.parallel", "16")); err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(home)
+	m.Run()
+}
+
+// driver plays Bubble Tea's part for a model with a real toolkit and real workers. Only the clock is fake.
 type driver struct {
 	*model
 	t        testing.TB
@@ -40,18 +53,17 @@ type driver struct {
 	pending  sync.WaitGroup
 	stop     context.CancelFunc
 	hasQuit  bool
+	// view is the screen after the last message.
+	view string
 }
 
-// trips copies the sample toolkit, and gives the test a home of its own.
+// trips copies the sample toolkit.
 func trips(t testing.TB) string {
 	t.Helper()
-	t.Setenv("TOOLKIT_HOME", t.TempDir())
 	root := t.TempDir()
 	if err := os.CopyFS(root, os.DirFS(filepath.Join(testdata, "trips"))); err != nil {
 		t.Fatal(err)
 	}
-	// Messages name files from the working directory.
-	t.Chdir(root)
 	return root
 }
 
@@ -73,7 +85,7 @@ func drive(t testing.TB, root string, width, height int) *driver {
 	options := runner.Options{Root: root, Python: testenv.Python(t)}
 	d := &driver{t: t, messages: make(chan tea.Msg), stop: stop}
 	d.model = newModel(ctx, Options{Options: options, Tester: work, Snapshot: snapshot, Terminal: new(bytes.Buffer)})
-	d.now = falseNow
+	d.now = fakeNow
 	t.Cleanup(d.close)
 	d.start(d.Init())
 	d.send(tea.WindowSizeMsg{Width: width, Height: height})
@@ -106,15 +118,17 @@ func (d *driver) start(command tea.Cmd) {
 }
 
 func (d *driver) send(message tea.Msg) {
-	switch message := message.(type) {
-	case called:
-		message.result.DurationMS = 12
-	case tea.QuitMsg:
+	if _, isQuit := message.(tea.QuitMsg); isQuit {
 		d.hasQuit = true
 	}
 	_, command := d.Update(message)
 	d.start(command)
-	d.View()
+	for _, p := range d.pages {
+		if p.result != nil {
+			p.result.DurationMS = 12
+		}
+	}
+	d.view = d.View()
 }
 
 func (d *driver) until(what string, holds func() bool) *driver {
@@ -139,11 +153,11 @@ func (d *driver) settle() *driver {
 				return false
 			}
 		}
-		return d.job == nil && d.warming == 0 && d.reviewed == d.Snapshot
+		return d.job == nil && d.warming == 0 && d.linted == d.Snapshot
 	})
 }
 
-func (d *driver) text() string { return ansi.Strip(d.View()) }
+func (d *driver) text() string { return ansi.Strip(d.view) }
 
 func (d *driver) sees(texts ...string) *driver {
 	d.t.Helper()
@@ -205,20 +219,11 @@ func (d *driver) save(file, old, replacement string) *driver {
 	if err := os.WriteFile(path, bytes.Replace(text, []byte(old), []byte(replacement), 1), 0o600); err != nil {
 		d.t.Fatal(err)
 	}
-	// The false clock would make each save look like an echo of the last call.
-	d.repeated = time.Time{}
-	for {
-		message := <-d.messages
-		d.send(message)
-		if isSaved(message) {
-			return d.settle()
-		}
-	}
-}
-
-func isSaved(message tea.Msg) bool {
-	_, is := message.(saved)
-	return is
+	// The fake clock would make each save look like an echo of the last call.
+	d.repeatedAt = time.Time{}
+	snapshot, loadErr := d.Snapshot, d.loadErr
+	isReloaded := func() bool { return d.Snapshot != snapshot || fmt.Sprint(d.loadErr) != fmt.Sprint(loadErr) }
+	return d.until("a reload", isReloaded).settle()
 }
 
 func (d *driver) looksLike(name string) *driver {

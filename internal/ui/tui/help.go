@@ -11,32 +11,34 @@ import (
 	"toolkit/internal/ui/tui/paint"
 )
 
-// helpLine drops keys from the end until the way to the rest fits.
+// helpLine shows as many of the current keys as fit beside the key for help.
 func (m *model) helpLine() paint.Line {
 	show := func(binding key.Binding) paint.Line {
 		return paint.Join(paint.Bold.Of(" "+binding.Help().Key), paint.Dim.Of(" "+binding.Help().Desc+" "))
 	}
-	more := show(keyHelp)
+	help := show(keyHelp)
 	if m.dialog != nil {
-		more = nil
+		help = nil
 	} else if m.isTyping() {
-		more = show(bind("f1", "help"))
+		help = show(bind("f1", "help"))
 	}
 	var line paint.Line
-	for _, binding := range m.keysNow() {
-		if m.Tester.Remote != nil && slices.ContainsFunc(keysForSource,
-			func(other key.Binding) bool { return other.Help().Key == binding.Help().Key }) {
+	for _, binding := range m.currentKeys() {
+		isSame := func(other key.Binding) bool { return other.Help().Key == binding.Help().Key }
+		if m.Tester.Remote != nil && slices.ContainsFunc(keysNeedingSource, isSame) {
 			continue
-		} else if line.Width()+show(binding).Width()+more.Width() >= m.width {
+		}
+		if line.Width()+show(binding).Width()+help.Width() >= m.width {
 			break
 		}
 		line = paint.Join(line, show(binding))
 	}
-	return paint.Apart(line, more, m.width)
+	return paint.Justify(line, help, m.width)
 }
 
-func (m *model) keysNow() []key.Binding {
-	mode, back, quit := keyMode, keyBack, bind("^c", "quit")
+// currentKeys lists the keys of what has the focus, the most useful first.
+func (m *model) currentKeys() []key.Binding {
+	mode, back := keyMode, keyBack
 	if m.Live {
 		mode = relabel(keyMode, "mock")
 	}
@@ -45,29 +47,31 @@ func (m *model) keysNow() []key.Binding {
 	}
 	actions := []key.Binding{keySave, keyCopy, keyDrill, keyConfig, mode, keyHistory}
 	if m.tool() == nil || m.page().result == nil || !testsuite.WasAnswered(m.page().result.Result) {
-		actions = actions[1:]
+		actions = actions[1:] // There is no call to save.
 	}
 	switch {
 	case m.dialog != nil:
 		return m.dialog.keys()
 	case m.focus == listPane && m.list.isFiltering:
-		return []key.Binding{relabel(keyEnter, "open"), bind("↑↓", "choose"), relabel(keyBack, "clear"), quit}
+		return []key.Binding{relabel(keyEnter, "open"), bind("↑↓", "choose"), relabel(keyBack, "clear"), keyInterrupt}
 	case m.focus == listPane:
 		return []key.Binding{relabel(keyEnter, "open"), keyFilter, keyConfig, keyHistory, mode, keyQuit, keyNextTab}
 	case m.focus == configPane:
-		return []key.Binding{relabel(keyEnter, "override"), bind("x", "drop override"), keyBack, mode}
+		return []key.Binding{relabel(keyEnter, "override"), keyDrop, keyBack, mode}
 	case m.focus == historyPane:
 		return []key.Binding{relabel(keyEnter, "fill the form"), bind("↑↓", "choose"), keyBack}
 	case m.focus == resultPane:
 		return append(append([]key.Binding{bind("←→", "tabs"), bind("↑↓", "scroll"), back}, actions...), keyEnter, keyQuit)
 	case m.page().result == nil:
-		return append([]key.Binding{keyEnter, keyNext, back, keyConfig, mode, keyHistory, keyNextTab, keyDrill, keyCopy},
-			quit)
+		return []key.Binding{
+			keyEnter, keyNext, back, keyConfig, mode, keyHistory, keyNextTab, keyDrill, keyCopy, keyInterrupt,
+		}
 	}
-	return append(append([]key.Binding{keyEnter, back, keyNextTab}, actions...), keyNext, quit)
+	return append(append([]key.Binding{keyEnter, back, keyNextTab}, actions...), keyNext, keyInterrupt)
 }
 
-type helpPage struct {
+// helpDialog lists all keys. Any key that does not scroll closes it.
+type helpDialog struct {
 	position pager.Position
 	shown    pager.View
 }
@@ -106,15 +110,14 @@ var helpSections = []struct {
 	}},
 }
 
-func (h *helpPage) press(m *model, pressed tea.KeyMsg) tea.Cmd {
-	if step(pressed, 1, 1) == 0 {
+func (h *helpDialog) handleKey(m *model, pressed tea.KeyMsg) {
+	if rowsMoved(pressed, 1) == 0 {
 		m.dialog = nil
 	}
 	scroll(h.shown, &h.position, pressed)
-	return nil
 }
 
-func (h *helpPage) view(room size) []paint.Line {
+func (h *helpDialog) view(room size) []paint.Line {
 	var parts []pager.Document
 	for _, section := range helpSections {
 		parts = append(parts, pager.Lines((paint.Cyan | paint.Bold).Of(section.title)))
@@ -123,11 +126,11 @@ func (h *helpPage) view(room size) []paint.Line {
 		}
 	}
 	h.shown = room.view(pager.Join(parts...))
-	rows, reach := h.shown.Show(h.position)
-	return paint.Frame{Title: paint.Bold.Of("Keys"), Footer: paint.Dim.Of(reach), Style: paint.Cyan, Heavy: true}.Around(
-		rows, room.width, len(rows)+2)
+	rows, scrolled := h.shown.Show(h.position)
+	frame := paint.Frame{Title: paint.Bold.Of("Keys"), Footer: paint.Dim.Of(scrolled), Style: paint.Cyan, Heavy: true}
+	return frame.Draw(rows, room.width, len(rows)+2)
 }
 
-func (*helpPage) keys() []key.Binding {
+func (*helpDialog) keys() []key.Binding {
 	return []key.Binding{bind("↑↓", "scroll"), relabel(keyBack, "close")}
 }

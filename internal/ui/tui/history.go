@@ -3,6 +3,7 @@ package tui
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
@@ -15,24 +16,24 @@ import (
 )
 
 type historyPanel struct {
-	cursor cursor
-	// calls are newest first, and made are those of this run.
-	calls, made []tuibackend.Call
-	// failure stays in view in the panel.
-	failure error
+	cursor
+	// calls are newest first, and thisRun are those made since the program started.
+	calls, thisRun []tuibackend.Call
+	// err is the first failure to read or save the history.
+	err error
 }
 
 func idOf(call tuibackend.Call) tuibackend.ID {
 	return tuibackend.ID{Name: call.Tool, File: call.File, Symbol: call.Symbol}
 }
 
-// recall opens on the tool that was called last.
-func (m *model) recall() {
-	var err error
-	if m.history.calls, err = tuibackend.Read(m.Root); err != nil {
-		unremembered{err}.apply(m)
-	} else if len(m.history.calls) > 0 {
-		m.list.choose(m.Snapshot.Find(idOf(m.history.calls[0])))
+// loadHistory also chooses the tool that was called last.
+func (m *model) loadHistory() {
+	calls, err := tuibackend.Read(m.Root)
+	m.history.calls = calls
+	m.reportHistoryError(err)
+	if len(calls) > 0 {
+		m.list.choose(m.Snapshot.Find(idOf(calls[0])))
 	}
 }
 
@@ -45,86 +46,90 @@ func (m *model) lastArguments(tool *tuibackend.Tool) spec.Object {
 	return nil
 }
 
-// remember enters a call as it starts, so that its inputs outlive a Ctrl-C.
-func (m *model) remember(r *request) {
-	r.remembered = tuibackend.NewEntry(r.page.schema(), r.arguments, m.config.Mask)
-	r.remembered.Time, r.remembered.Live, r.remembered.Status = m.now(), r.live, cancelled
-	m.history.add(r.remembered)
+// addToHistory enters a call as it starts, as cancelled, so that its inputs survive a Ctrl-C.
+func (m *model) addToHistory(r *request) {
+	entry := tuibackend.NewEntry(r.page.schema(), r.arguments, m.config.Mask)
+	entry.Time = m.now()
+	entry.Live = r.live
+	entry.Status = cancelled
+	r.historyEntry = entry
+	m.history.add(entry)
 }
 
 func (h *historyPanel) add(call tuibackend.Call) {
 	h.calls = tuibackend.Merged([]tuibackend.Call{call}, h.calls)
-	h.made = tuibackend.Merged([]tuibackend.Call{call}, h.made)
+	h.thisRun = tuibackend.Merged([]tuibackend.Call{call}, h.thisRun)
 }
 
-func (m *model) rememberOutcome(r *result) tea.Cmd {
-	root, call := m.Root, r.request.remembered
-	call.Status, call.DurationMS = r.status(), r.DurationMS
-	m.history.add(call)
-	return func() tea.Msg { return unremembered{tuibackend.Add(root, call)} }
+// saveToHistory completes a call's entry, and writes it to the file.
+func (m *model) saveToHistory(r *result) {
+	entry := r.request.historyEntry
+	entry.Status, entry.DurationMS = r.status(), r.DurationMS
+	m.history.add(entry)
+	root := m.Root
+	m.background(func() callback {
+		err := tuibackend.Add(root, entry)
+		return func() { m.reportHistoryError(err) }
+	})
 }
 
-type unremembered struct{ err error }
-
-func (u unremembered) apply(m *model) {
-	if u.err != nil && m.history.failure == nil {
-		m.history.failure = u.err
-		m.tell(paint.Red, "%v", u.err)
+func (m *model) reportHistoryError(err error) {
+	if err != nil && m.history.err == nil {
+		m.history.err = err
+		m.notice = paint.Red.Of(err.Error())
 	}
 }
 
-func (m *model) pressInHistory(pressed tea.KeyMsg) tea.Cmd {
+func (m *model) handleHistoryKey(pressed tea.KeyMsg) {
 	h := &m.history
 	if !key.Matches(pressed, keyEnter) || len(h.calls) == 0 {
-		h.cursor.move(step(pressed, 10, len(h.calls)), len(h.calls))
-		return nil
+		h.move(rowsMoved(pressed, 10), len(h.calls))
+		return
 	}
-	call := h.calls[h.cursor.at]
+	call := h.calls[h.index]
 	tool := m.Snapshot.Find(idOf(call))
 	if tool == nil {
-		m.tell(paint.Plain, "%s is no longer in the toolkit.", call.Tool)
-		return nil
+		m.notify("%s is no longer in the toolkit.", call.Tool)
+		return
 	}
 	m.list.choose(tool)
 	m.readSettings()
 	m.page().form = form.New(m.page().schema(), call.Values())
 	if len(call.LeftOut) > 0 {
-		m.tell(paint.Plain, "Not remembered, as secret or too long: %s.", strings.Join(call.LeftOut, ", "))
+		m.notify("Not remembered, as secret or too long: %s.", strings.Join(call.LeftOut, ", "))
 	}
-	return m.openForm()
+	m.openForm()
 }
 
 func (m *model) historyView(size size) []paint.Line {
-	h, frame := &m.history, m.frame(historyPane, "History")
-	frame.Corner = paint.Dim.Of("ctrl+r")
-	rows := h.cursor.rows(len(h.calls), size.width-paint.Inset, size.height-2, m.focus == historyPane,
-		func(i, width int) paint.Line {
-			call := h.calls[i]
-			mark, when := statusMark(call.Status), paint.Dim.Of(m.when(call))
-			if m.job != nil && m.job.request != nil && m.job.request.remembered.Time.Equal(call.Time) {
-				mark = m.spinner()
-			}
-			if call.Live {
-				when = paint.Join((paint.Red | paint.Bold).Of("LIVE "), when)
-			}
-			return paint.Apart(paint.Join(mark, paint.Plain.Of(" "+call.Tool), paint.Dim.Of(" "+argumentSummary(call))),
-				when, width)
-		})
-	if h.failure != nil {
-		rows = append(rows, paint.Red.Paragraphs(h.failure.Error(), size.width-paint.Inset)...)
+	h := &m.history
+	rows := h.rows(len(h.calls), size.inner(), m.focus == historyPane, m.historyRow)
+	if h.err != nil {
+		rows = append(rows, paint.Red.Paragraphs(h.err.Error(), size.inner().width)...)
 	} else if len(rows) == 0 {
-		rows = paint.Dim.Paragraphs("Calls are remembered here, without their secrets.", size.width-paint.Inset)
+		rows = paint.Dim.Paragraphs("Calls are remembered here, without their secrets.", size.inner().width)
 	}
-	return frame.Around(rows, size.width, size.height)
+	frame := m.frame(historyPane, "History")
+	frame.Corner = paint.Dim.Of("ctrl+r")
+	return frame.Draw(rows, size.width, size.height)
 }
 
-func (m *model) when(call tuibackend.Call) string {
-	const day = "2006-01-02"
-	at := call.Time.In(m.now().Location())
-	if at.Format(day) == m.now().Format(day) {
-		return at.Format("15:04")
+func (m *model) historyRow(i, width int) paint.Line {
+	call := m.history.calls[i]
+	mark := statusMark(call.Status)
+	if running := m.runningRequest(); running != nil && running.historyEntry.Time.Equal(call.Time) {
+		mark = m.spinner()
 	}
-	return at.Format("2 Jan")
+	at := call.Time.In(m.now().Location())
+	when := paint.Dim.Of(at.Format("2 Jan"))
+	if at.Format(time.DateOnly) == m.now().Format(time.DateOnly) {
+		when = paint.Dim.Of(at.Format("15:04"))
+	}
+	if call.Live {
+		when = paint.Join(alert.Of("LIVE "), when)
+	}
+	return paint.Justify(paint.Join(mark, paint.Plain.Of(" "+call.Tool), paint.Dim.Of(" "+argumentSummary(call))),
+		when, width)
 }
 
 func argumentSummary(call tuibackend.Call) string {

@@ -7,32 +7,35 @@ import (
 	"sync"
 	"time"
 
-	tea "github.com/charmbracelet/bubbletea"
-
-	"toolkit/internal/ui/tui/paint"
+	"toolkit/internal/app/tuibackend"
+	"toolkit/internal/exec"
 )
 
-// job is the call or the drills under way. There is one at a time.
+// job is the call, or the run of drills, that is under way. There is one at a time.
 type job struct {
-	page    *page
+	ctx     context.Context
 	cancel  context.CancelFunc
+	page    *page
+	setup   tuibackend.Setup
 	started time.Time
 	// request is nil for drills.
 	request *request
-	// feed gets a call's prints, or the drills' progress.
-	feed *feed
+	// log gets what a call prints, or the drills' progress.
+	log logBuffer
 }
 
-func (m *model) startJob(p *page, r *request) (context.Context, *job) {
+// startJob cancels the job before.
+func (m *model) startJob(p *page, r *request) *job {
 	if m.job != nil {
 		m.job.cancel()
 	}
-	ctx, cancel := context.WithCancel(m.ctx)
-	m.job = &job{p, cancel, m.now(), r, &feed{}}
-	return ctx, m.job
+	m.job = &job{page: p, setup: m.setup(p.tool), started: m.now(), request: r}
+	m.job.ctx, m.job.cancel = context.WithCancel(m.ctx)
+	m.job.setup.Logs = &m.job.log
+	return m.job
 }
 
-// endJob reports whether a job's outcome is still wanted.
+// endJob reports whether the job was still the current one, so that its outcome is wanted.
 func (m *model) endJob(ended *job) bool {
 	ended.cancel()
 	if m.job != ended {
@@ -42,70 +45,78 @@ func (m *model) endJob(ended *job) bool {
 	return true
 }
 
-// cancelJob does not wait for the worker, which the next job does.
+// cancelJob returns at once. It is the next job that waits for the worker to end.
 func (m *model) cancelJob() {
-	cancelled := m.job
-	m.endJob(cancelled)
-	if cancelled.request == nil {
-		m.tell(paint.Plain, "The drills were cancelled.")
+	job := m.job
+	m.endJob(job)
+	if job.request == nil {
+		m.notify("The drills were cancelled.")
 		return
 	}
-	m.showResult(cancelled.page, cancelledResult(cancelled, m.now().Sub(cancelled.started)))
-}
-
-// isBusy keeps a live call from being cut short or made twice by a stray key.
-func (m *model) isBusy() bool {
-	if m.job == nil || m.job.request == nil || !m.job.request.live {
-		return false
+	failure := &exec.Failure{Kind: cancelled, Message: "The call was cancelled."}
+	if job.request.live {
+		failure.Message += " What it had sent by then was sent for real."
 	}
-	m.tell(paint.Plain, "A live call is under way. Wait for it, or press esc to cancel it.")
-	return true
+	elapsed := m.now().Sub(job.started).Milliseconds()
+	m.showResult(newResult(job.request, &exec.Result{Error: failure, Logs: job.log.text(), DurationMS: elapsed}))
 }
 
-type warmedUp struct{}
-
-func (warmedUp) apply(m *model) {
-	m.warming--
-}
-
-// warm gets a worker ready for the chosen tool's framework, in the current mode.
-func (m *model) warm() tea.Cmd {
-	tool := m.tool()
-	if tool == nil {
+// runningRequest returns the call that is under way, or nil.
+func (m *model) runningRequest() *request {
+	if m.job == nil {
 		return nil
 	}
-	kind := fmt.Sprint(tool.Framework, m.Live, m.Record)
+	return m.job.request
+}
+
+func (m *model) isCallingLive() bool { return m.runningRequest() != nil && m.job.request.live }
+
+// refuseDuringLiveCall keeps a stray key from cutting a live call short, or from making it twice.
+func (m *model) refuseDuringLiveCall() bool {
+	if m.isCallingLive() {
+		m.notify("A live call is under way. Wait for it, or press esc to cancel it.")
+	}
+	return m.isCallingLive()
+}
+
+// warm starts a worker for the chosen tool's framework in the current mode, unless there is one.
+func (m *model) warm() {
+	if m.tool() == nil {
+		return
+	}
+	kind := fmt.Sprint(m.tool().Framework, m.Live, m.Record)
 	if m.warmed[kind] {
-		return nil
+		return
 	}
-	m.warmed[kind], m.warming = true, m.warming+1
-	ctx, work, setup := m.ctx, m.Tester, m.setup(tool)
-	setup.Logs = m.progress
-	return func() tea.Msg {
-		work.Warm(ctx, setup)
-		return warmedUp{}
-	}
+	m.warmed[kind] = true
+	m.warming++
+	ctx, tester, setup := m.ctx, m.Tester, m.setup(m.tool())
+	setup.Logs = &m.warmLog
+	m.background(func() callback {
+		tester.Warm(ctx, setup)
+		return func() { m.warming-- }
+	})
 }
 
-// feed takes text from a worker's goroutine. The runner bounds how much.
-type feed struct {
-	mutex sync.Mutex
-	kept  strings.Builder
+// logBuffer collects text from another goroutine. The runner limits how much is written.
+type logBuffer struct {
+	mutex   sync.Mutex
+	written strings.Builder
 }
 
-func (f *feed) Write(text []byte) (int, error) {
-	f.mutex.Lock()
-	defer f.mutex.Unlock()
-	return f.kept.Write(text)
+func (b *logBuffer) Write(text []byte) (int, error) {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	return b.written.Write(text)
 }
 
-func (f *feed) text() string {
-	f.mutex.Lock()
-	defer f.mutex.Unlock()
-	return f.kept.String()
+func (b *logBuffer) text() string {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	return b.written.String()
 }
 
-func (f *feed) lastLine() string {
-	text := strings.TrimSpace(f.text())
+func (b *logBuffer) lastLine() string {
+	text := strings.TrimSpace(b.text())
 	return fmt.Sprintf("%.300s", text[strings.LastIndexAny(text, "\r\n")+1:])
 }

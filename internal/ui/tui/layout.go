@@ -9,21 +9,23 @@ import (
 
 const (
 	minWidth, minHeight = 40, 12
-	// From these widths the list and history stay beside the tool, and then the config, lint, logs and HTTP are all in
-	// view.
-	twoColumns, threeColumns = 110, 160
-	// tall is the height that the third column's extra panes need.
-	tall = 36
+	// From this width, the list and the history stay beside the tool.
+	twoColumnWidth = 110
+	// From this size, the config, lint, logs and HTTP are in view too.
+	threeColumnWidth, threeColumnHeight = 160, 36
 )
 
 type size struct{ width, height int }
 
-// view is a document inside a frame of this size.
+// inner is the room inside a frame of this size.
+func (s size) inner() size { return size{s.width - paint.Inset, s.height - 2} }
+
+// view puts a document inside a frame of this size.
 func (s size) view(document pager.Document) pager.View {
-	return pager.View{Document: document, Width: max(s.width-paint.Inset, 1), Height: max(s.height-2, 1)}
+	return pager.View{Document: document, Width: max(s.inner().width, 1), Height: max(s.inner().height, 1)}
 }
 
-// layout has the zero size for a pane that is not shown.
+// layout has the size of each pane, which is zero for one that is not shown.
 type layout struct {
 	body, list, form, result, config, history, lint, logs, http size
 }
@@ -31,18 +33,19 @@ type layout struct {
 func (m *model) layout() (l layout) {
 	l.body = size{m.width, m.height - len(m.topRows()) - len(m.bottomRows())}
 	width, height := l.body.width, l.body.height
-	if width >= twoColumns {
+	if width >= twoColumnWidth {
 		l.list = size{min(max(width*22/100, 36), 50), min(max(len(m.list.all)+3, height/3), height*2/3)}
 		l.history = size{l.list.width, height - l.list.height}
 		width -= l.list.width
 	}
-	if m.width >= threeColumns && m.height >= tall {
+	if m.width >= threeColumnWidth && m.height >= threeColumnHeight {
 		middle := min(m.width/3, 80)
 		right := width - middle
 		l.config = size{middle, min(len(m.config.Keys)+7, height/4)}
 		l.form = size{middle, min(max(m.wholeFormHeight(middle, 12), height/3), height-l.config.height-8)}
 		l.lint = size{middle, height - l.form.height - l.config.height}
-		l.logs, l.http = size{right * 2 / 5, height / 3}, size{right - right*2/5, height / 3}
+		l.logs = size{right * 2 / 5, height / 3}
+		l.http = size{right - l.logs.width, l.logs.height}
 		l.result = size{right, height - l.logs.height}
 		return l
 	}
@@ -53,9 +56,11 @@ func (m *model) layout() (l layout) {
 		l.history = size{width, height}
 	case l.list.width == 0 && m.focus == listPane:
 		l.list = size{width, min(max(len(m.list.all), 2)+3, height*3/5)}
-		l.form = (size{width, height - l.list.height})
-		if m.showsResultInList() {
-			l.form, l.result = size{}, l.form
+		// A narrow screen has room for one pane under the list.
+		if m.tool() == nil || m.tab != outputTab || m.page().result != nil {
+			l.result = size{width, height - l.list.height}
+		} else {
+			l.form = size{width, height - l.list.height}
 		}
 	default:
 		l.form = size{width, m.formHeight(width, height)}
@@ -64,33 +69,30 @@ func (m *model) layout() (l layout) {
 	return l
 }
 
-// showsResultInList is for a narrow screen, which has room for one pane under the list.
-func (m *model) showsResultInList() bool {
-	return m.tool() == nil || m.tab != outputTab || m.page().result != nil
-}
-
-// formHeight leaves the result at least half, and more while it is being read.
+// formHeight gives the form up to half: less while the result has the focus, and more while there is no result.
 func (m *model) formHeight(width, height int) int {
-	if m.tool() == nil {
-		return 3
-	}
-	p, most := m.page(), height/2
+	most := height / 2
 	if m.focus == resultPane {
 		most = height / 4
-	} else if p.result == nil && m.tab == outputTab && m.job == nil {
+	} else if m.tool() != nil && m.page().result == nil && m.tab == outputTab && m.job == nil {
 		most = height * 3 / 4
 	}
 	return max(min(m.wholeFormHeight(width, 1+height/15), most), 3)
 }
 
+// wholeFormHeight is the height at which the form would not scroll, frame included.
 func (m *model) wholeFormHeight(width, descriptionRows int) int {
 	if m.tool() == nil {
 		return 0
 	}
-	p := m.page()
-	return len(p.formHead(width-paint.Inset, descriptionRows)) + p.form.Height(width-paint.Inset, m.focus == formPane) + 2
+	width -= paint.Inset
+	return len(m.page().formHeader(width, descriptionRows)) + m.page().form.Height(width, m.focus == formPane) + 2
 }
 
+// noPane is for the frame of a tab that is shown on its own, and never has the focus.
+const noPane pane = -1
+
+// frame is a pane's border, which is heavy while it has the focus and red in live mode.
 func (m *model) frame(of pane, title string) paint.Frame {
 	frame := paint.Frame{Title: paint.Bold.Of(title), Style: paint.Dim, Heavy: m.focus == of && m.dialog == nil}
 	if frame.Heavy {
@@ -121,11 +123,11 @@ func (m *model) screen() []paint.Line {
 	var body []paint.Line
 	switch {
 	case l.logs.width > 0:
-		side := func(t tab, s size) []paint.Line { return m.tabView(t, m.frame(-1, tabNames[t]), s) }
-		body = paint.Beside(slices.Concat(list, history), slices.Concat(form, config, side(lintTab, l.lint)),
-			slices.Concat(result, paint.Beside(side(logsTab, l.logs), side(httpTab, l.http))))
-	case m.width >= twoColumns:
-		body = paint.Beside(slices.Concat(list, history), slices.Concat(form, result, config))
+		side := func(t tab, s size) []paint.Line { return m.tabView(t, m.frame(noPane, tabNames[t]), s) }
+		body = paint.SideBySide(slices.Concat(list, history), slices.Concat(form, config, side(lintTab, l.lint)),
+			slices.Concat(result, paint.SideBySide(side(logsTab, l.logs), side(httpTab, l.http))))
+	case m.width >= twoColumnWidth:
+		body = paint.SideBySide(slices.Concat(list, history), slices.Concat(form, result, config))
 	default:
 		body = slices.Concat(list, form, result, config, history)
 	}

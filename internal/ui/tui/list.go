@@ -9,12 +9,12 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"toolkit/internal/app/tuibackend"
+	"toolkit/internal/base/words"
 	"toolkit/internal/ui/tui/editor"
 	"toolkit/internal/ui/tui/paint"
-	"toolkit/validate"
 )
 
-// toolList is the tools that pass the filter.
+// toolList is the pane that lists the tools. shown has those that pass the filter.
 type toolList struct {
 	cursor
 	all, shown  []*tuibackend.Tool
@@ -22,24 +22,25 @@ type toolList struct {
 	isFiltering bool
 }
 
-func (l *toolList) chosen() *tuibackend.Tool {
-	if len(l.shown) == 0 {
+// tool returns the one that is chosen in the list, or nil.
+func (m *model) tool() *tuibackend.Tool {
+	if len(m.list.shown) == 0 {
 		return nil
 	}
-	return l.shown[l.at]
+	return m.list.shown[m.list.index]
 }
 
-// choose drops a filter that hides the tool.
+// choose moves the cursor to a tool, and clears a filter that hides it.
 func (l *toolList) choose(tool *tuibackend.Tool) {
 	if !slices.Contains(l.shown, tool) {
-		l.filter.Offer("")
-		l.show(l.all)
+		l.filter.SetText("")
+		l.setTools(l.all)
 	}
-	l.at = max(slices.Index(l.shown, tool), 0)
+	l.index = max(slices.Index(l.shown, tool), 0)
 }
 
-// show puts the tools whose name has all the filter's words before those that have them elsewhere.
-func (l *toolList) show(all []*tuibackend.Tool) {
+// setTools applies the filter. Tools that match by name come before those that match by file or description.
+func (l *toolList) setTools(all []*tuibackend.Tool) {
 	filter := strings.ToLower(strings.TrimSpace(l.filter.Text()))
 	hasAll := func(text string) bool {
 		text = strings.ToLower(text)
@@ -60,101 +61,69 @@ func (l *toolList) show(all []*tuibackend.Tool) {
 	l.move(0, len(l.shown))
 }
 
-func (m *model) pressInList(pressed tea.KeyMsg) tea.Cmd {
-	l, before := &m.list, m.tool()
-	filter := l.filter.Text()
+func (m *model) handleListKey(pressed tea.KeyMsg) {
+	l := &m.list
+	oldTool, oldFilter := m.tool(), l.filter.Text()
 	switch {
 	case key.Matches(pressed, keyEnter, keyNext) || pressed.Type == tea.KeyRight && !l.isFiltering:
-		return m.openForm()
+		m.openForm()
 	case key.Matches(pressed, keyBack):
-		l.filter.Offer("")
+		l.filter.SetText("")
 		l.isFiltering = false
-		l.show(l.all)
-		l.choose(before)
-	case l.isFiltering && pressed.Type != tea.KeyCtrlN && l.filter.Press(pressed):
-		if l.filter.Text() != filter {
-			l.at = 0
-			l.show(l.all)
+		l.setTools(l.all)
+		l.choose(oldTool)
+	case l.isFiltering && pressed.Type != tea.KeyCtrlN && l.filter.HandleKey(pressed):
+		if l.filter.Text() != oldFilter {
+			l.index = 0
+			l.setTools(l.all)
 		}
 	case key.Matches(pressed, keyFilter):
 		l.isFiltering = true
-		l.filter.Offer(filter)
+		l.filter.SetText(oldFilter)
 	default:
-		l.move(step(pressed, m.layout().list.height-2, len(l.shown)), len(l.shown))
+		l.move(rowsMoved(pressed, m.layout().list.inner().height), len(l.shown))
 	}
-	if m.tool() != before {
+	if m.tool() != oldTool {
 		m.readSettings()
 	}
-	return nil
 }
 
-func (m *model) listView(size size) []paint.Line {
-	l, width, height := &m.list, size.width-paint.Inset, size.height-2
-	var rows []paint.Line
+func (m *model) listView(size size) (rows []paint.Line) {
+	l, inner := &m.list, size.inner()
 	if l.isFiltering || l.filter.Text() != "" {
-		rows, height = append(rows, paint.Join(paint.Cyan.Of("/ "), l.filter.Rows(width-2, 1, l.isFiltering)[0])), height-1
+		rows = append(rows, paint.Join(paint.Cyan.Of("/ "), l.filter.Rows(inner.width-2, 1, l.isFiltering)[0]))
+		inner.height--
 	}
-	names := 0
+	nameWidth := 0
 	for _, tool := range l.shown {
-		names = max(names, min(len(tool.Name), 40))
+		nameWidth = max(nameWidth, min(len(tool.Name), 40))
 	}
-	rows = append(rows, l.rows(len(l.shown), width, height, true,
-		func(i, width int) paint.Line { return m.toolRow(l.shown[i], names, width) })...)
+	toolRow := func(i, width int) paint.Line {
+		row := paint.Join(m.lintMark(l.shown[i]).Fit(4), paint.Plain.Of(l.shown[i].Name))
+		if room := width - nameWidth - 6; room >= 16 && row.Width() <= nameWidth+4 {
+			row = paint.Join(row.Fit(nameWidth+6), paint.Dim.Of(summary(l.shown[i])).Truncate(room))
+		}
+		return row
+	}
+	rows = append(rows, l.rows(len(l.shown), inner, true, toolRow)...)
 	if len(l.all) == 0 {
-		rows = append(rows, paint.Dim.Paragraphs("No tools yet. They appear here when you save one.", width)...)
+		rows = append(rows, paint.Dim.Paragraphs("No tools yet. They appear here when you save one.", inner.width)...)
 	} else if len(l.shown) == 0 {
-		rows = append(rows, paint.Dim.Paragraphs("No tool matches. Esc clears the filter.", width)...)
-	}
-	count := fmt.Sprint(len(l.all))
-	if len(l.shown) < len(l.all) {
-		count = fmt.Sprintf("%d of %d", len(l.shown), len(l.all))
+		rows = append(rows, paint.Dim.Paragraphs("No tool matches. Esc clears the filter.", inner.width)...)
 	}
 	frame := m.frame(listPane, "Tools")
-	frame.Corner = paint.Dim.Of(count)
-	if len(l.shown) > height {
-		frame.Footer = paint.Dim.Sprintf("%d/%d", l.at+1, len(l.shown))
+	frame.Corner = paint.Dim.Sprintf("%d", len(l.all))
+	if len(l.shown) < len(l.all) {
+		frame.Corner = paint.Dim.Sprintf("%d of %d", len(l.shown), len(l.all))
 	}
-	return frame.Around(rows, size.width, size.height)
-}
-
-func (m *model) toolRow(tool *tuibackend.Tool, names, width int) paint.Line {
-	row := paint.Join(m.lintMark(tool).Fit(4), paint.Plain.Of(tool.Name))
-	if room := width - names - 6; room >= 16 && row.Width() <= names+4 {
-		row = paint.Join(row.Fit(names+6), paint.Dim.Of(summary(tool)).Cut(room))
+	if len(l.shown) > inner.height {
+		frame.Footer = paint.Dim.Sprintf("%d/%d", l.index+1, len(l.shown))
 	}
-	return row
+	return frame.Draw(rows, size.width, size.height)
 }
 
 // summary is the first paragraph of a description, on one line.
 func summary(tool *tuibackend.Tool) string {
 	first, _, _ := strings.Cut(strings.TrimSpace(fmt.Sprintf("%.1000s", tool.Description)), "\n\n")
-	return strings.Join(strings.Fields(first), " ")
-}
-
-// lintMark counts a tool's errors, or else its warnings.
-func (m *model) lintMark(tool *tuibackend.Tool) paint.Line {
-	if tool.Stale {
-		return (paint.Red | paint.Bold).Of("✗")
-	} else if m.review == nil {
-		return paint.Dim.Of("·")
-	} else if _, isChecked := m.review.Scores[tool.ID()]; !isChecked {
-		return paint.Dim.Of("·")
-	}
-	counts := map[validate.Severity]int{}
-	for _, finding := range m.review.About(tool) {
-		counts[finding.Severity]++
-	}
-	worst := validate.Error
-	if counts[worst] == 0 {
-		worst = validate.Warning
-	}
-	if counts[worst] == 0 {
-		return paint.Green.Of("✓")
-	}
-	return paint.Join(severityMarks[worst], paint.Plain.Sprintf("%d", min(counts[worst], 99)))
-}
-
-var severityMarks = map[validate.Severity]paint.Line{
-	validate.Error: (paint.Red | paint.Bold).Of("✗"), validate.Warning: (paint.Yellow | paint.Bold).Of("!"),
-	validate.Info: paint.Cyan.Of("i"),
+	return words.OneLine(first)
 }

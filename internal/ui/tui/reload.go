@@ -1,12 +1,9 @@
 package tui
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"time"
-
-	tea "github.com/charmbracelet/bubbletea"
 
 	"toolkit/internal/app/tuibackend"
 	"toolkit/internal/app/watch"
@@ -14,152 +11,157 @@ import (
 	"toolkit/internal/ui/tui/paint"
 )
 
-// saved tells of changed files, and holds the toolkit as it is after them.
-type saved struct {
-	paths    []string
-	at       time.Time
-	snapshot *tuibackend.Snapshot
-	err      error
-}
-
-func (m *model) awaitSave() tea.Cmd {
-	ctx, watcher, work, earlier, now := m.ctx, m.watcher, m.Tester, m.Snapshot, m.now
-	return func() tea.Msg {
-		s := saved{paths: watcher.Wait(ctx), at: now()}
-		if s.paths == nil {
-			return nil
+// awaitSave reloads the toolkit whenever its files change, and then repeats the last call.
+func (m *model) awaitSave() {
+	ctx, watcher, tester, earlier, now := m.ctx, m.watcher, m.Tester, m.Snapshot, m.now
+	m.background(func() callback {
+		paths := watcher.Wait(ctx)
+		if paths == nil {
+			return func() {} // The program is ending.
 		}
-		s.snapshot, s.err = work.Read(earlier)
-		return s
-	}
+		savedAt := now()
+		snapshot, err := tester.Read(earlier)
+		return func() {
+			m.notice = nil
+			m.loadErr = err
+			if err == nil {
+				m.useSnapshot(snapshot)
+				m.lint()
+			}
+			if watch.HasDependencies(paths) {
+				m.Tester.Renew()
+				clear(m.warmed)
+			}
+			m.readSettings()
+			m.repeatLastCall(m.describeChange(paths), savedAt)
+			m.warm()
+			m.awaitSave()
+		}
+	})
 }
 
-func (s saved) apply(m *model) tea.Cmd {
-	var commands []tea.Cmd
-	m.unreadable, m.notice = s.err, nil
-	if s.err == nil {
-		commands = append(commands, m.adopt(s.snapshot), m.lint())
+// fileChange is a file's name, and "saved" or "deleted".
+type fileChange struct{ file, verb string }
+
+func (m *model) describeChange(paths []string) fileChange {
+	file := paths[0]
+	if relative, err := filepath.Rel(m.Root, file); err == nil {
+		file = m.Tester.Show(relative)
 	}
-	if watch.HasDependencies(s.paths) {
-		m.Tester.Renew()
-		clear(m.warmed)
+	if len(paths) > 1 {
+		return fileChange{file + " and more", "saved"}
 	}
-	m.readSettings()
-	name, verb := s.paths[0], "saved"
-	if inside, err := filepath.Rel(m.Root, name); err == nil {
-		name = m.Tester.Show(inside)
+	if _, err := os.Stat(paths[0]); err != nil {
+		return fileChange{file, "deleted"}
 	}
-	if len(s.paths) > 1 {
-		name += " and more"
-	}
-	if _, err := os.Stat(s.paths[0]); err != nil && len(s.paths) == 1 {
-		verb = "deleted"
-	}
-	return tea.Batch(append(commands, m.repeat(change{name, verb}, s.at), m.warm(), m.awaitSave())...)
+	return fileChange{file, "saved"}
 }
 
-// adopt moves what was typed, and each result, to the tools as they are now.
+// useSnapshot moves each page to its tool in the reloaded toolkit.
 // A tool that has gone keeps its page, since it may be back with the next save.
-func (m *model) adopt(snapshot *tuibackend.Snapshot) tea.Cmd {
-	earlier, current, focus := m.Snapshot, m.lost, m.lostFocus
-	if current == nil && m.tool() != nil {
-		current, focus = m.page(), m.focus
+func (m *model) useSnapshot(snapshot *tuibackend.Snapshot) {
+	open, focus := m.lost, m.lostFocus
+	if open == nil && m.tool() != nil {
+		open, focus = m.page(), m.focus
 	}
-	m.Snapshot, m.lost = snapshot, nil
-	m.list.show(snapshot.Offered)
 	taken := map[*tuibackend.Tool]bool{}
 	for _, p := range m.pages {
-		now := snapshot.Successor(p.tool, earlier)
-		p.isGone = now == nil || taken[now]
+		successor := snapshot.Successor(p.tool, m.Snapshot)
+		p.isGone = successor == nil || taken[successor]
 		if !p.isGone {
-			taken[now] = true
-			p.follow(now, !m.Record)
+			taken[successor] = true
+			// A recording saves files too, but leaves the results up to date.
+			p.setTool(successor, !m.Record)
 		}
 	}
+	m.Snapshot = snapshot
+	m.list.setTools(snapshot.Offered)
+	m.lost = nil
 	switch {
-	case current == nil:
-	case current.isGone:
-		m.lost, m.lostFocus, m.focus, m.behindPanel, m.dialog = current, focus, listPane, listPane, nil
-		m.tell(paint.Plain, "%s is no longer in the toolkit.", current.tool.Name)
+	case open == nil:
+	case open.isGone:
+		m.lost, m.lostFocus = open, focus
+		m.focus, m.focusBeforePanel = listPane, listPane
+		m.dialog = nil
+		m.notify("%s is no longer in the toolkit.", open.tool.Name)
 		if m.tool() == nil {
 			m.list.choose(nil)
 		}
 	default:
-		m.list.choose(current.tool)
+		m.list.choose(open.tool)
 		if focus != listPane {
 			m.focus = focus
-			return m.build(current)
+			m.build(open)
 		}
 	}
-	return nil
 }
 
-// follow moves a page to its tool's next reading. A recording saves files too, and outdates nothing.
-func (p *page) follow(tool *tuibackend.Tool, outdates bool) {
-	p.tool, p.isBuilding = tool, false
-	if p.drills != nil && outdates {
-		p.drills.isOld = true
+// setTool moves a page to the reloaded version of its tool, and keeps what was typed.
+func (p *page) setTool(tool *tuibackend.Tool, outdatesResults bool) {
+	p.tool = tool
+	p.isBuilding = false
+	if p.drills != nil && outdatesResults {
+		p.drills.isOutdated = true
 	}
-	if p.result != nil && outdates {
-		p.result.isOld = true
+	if p.result != nil && outdatesResults {
+		p.result.isOutdated = true
 	}
 	if !tool.NeedsBuilding {
-		p.built, p.hasFailed = nil, false
+		p.built, p.buildFailed = nil, false
 	}
-	p.form = p.form.For(p.schema())
-	if p.called != nil {
-		p.called = p.called.For(p.schema())
+	p.form = p.form.WithTool(p.schema())
+	if p.submitted != nil {
+		p.submitted = p.submitted.WithTool(p.schema())
 	}
 }
 
+// A tool that writes a watched file would be repeated for ever. A save during a call, or within echoWindow after a
+// repeat, may be such an echo, and maxEchoes in a row stop the repeats.
 const (
-	// echoWindow allows for the watcher to notice what a call wrote as it ended.
 	echoWindow = 500 * time.Millisecond
 	maxEchoes  = 5
 )
 
-// change is what happened to a file.
-type change struct{ file, verb string }
-
-// repeat makes the last call again, but never in live mode.
-func (m *model) repeat(c change, at time.Time) tea.Cmd {
-	isEcho := m.job != nil && m.job.request != nil || at.Sub(m.repeated) < echoWindow
-	m.echoes++
-	if !isEcho {
+// repeatLastCall makes the last call again, but never in live mode.
+func (m *model) repeatLastCall(change fileChange, savedAt time.Time) {
+	if m.runningRequest() != nil || savedAt.Sub(m.repeatedAt) < echoWindow {
+		m.echoes++
+	} else {
 		m.echoes = 0
 	}
 	switch {
 	case m.last == nil || m.last.page.isGone:
-		if m.notice == nil && m.unreadable == nil {
-			m.tell(paint.Dim, "%s was %s, and the tools were read again.", c.file, c.verb)
+		if m.notice == nil && m.loadErr == nil {
+			m.notice = paint.Dim.Sprintf("%s was %s, and the tools were read again.", change.file, change.verb)
 		}
-	case m.Record && m.last.recorded && filepath.Ext(c.file) == ".yaml":
-	case m.Live || m.job != nil && m.job.request != nil && m.job.request.live:
-		m.tell(paint.Plain, "%s was %s. A live call is not repeated; enter makes it again.", c.file, c.verb)
+	case m.Record && m.last.recorded && filepath.Ext(change.file) == ".yaml":
+		// The last call wrote this recording.
+	case m.Live || m.isCallingLive():
+		m.notify("%s was %s. A live call is not repeated; enter makes it again.", change.file, change.verb)
 	case m.echoes >= maxEchoes:
 		m.echoes = 0
-		m.tell(paint.Plain, "%s changes whenever the tool runs, so the call is not repeated again.", c.file)
+		m.notify("%s changes whenever the tool runs, so the call is not repeated again.", change.file)
 	default:
-		return m.callAgain(c)
+		m.callAgain(change)
 	}
-	return nil
 }
 
-func (m *model) callAgain(c change) tea.Cmd {
-	r, obstacle := &request{page: m.last.page, arguments: m.last.arguments, cause: c}, m.unreadable
-	if !r.page.tool.NeedsBuilding && obstacle == nil {
+func (m *model) callAgain(cause fileChange) {
+	p := m.last.page
+	arguments, obstacle := m.last.arguments, m.loadErr
+	if !p.tool.NeedsBuilding && obstacle == nil {
 		var problem string
-		if r.arguments, problem = r.page.called.Arguments(); problem != "" {
+		if arguments, problem = p.submitted.Arguments(); problem != "" {
 			obstacle = fault.New(fault.Usage, "the last call no longer fits: %s\nChange the form, and press enter.", problem)
 		}
 	}
-	return m.call(r, obstacle)
+	m.call(&request{page: p, arguments: arguments, cause: cause}, obstacle)
 }
 
-// problems lists what keeps tools from being read.
-func (m *model) problems() []string {
-	if m.unreadable != nil {
-		return []string{fmt.Sprint(m.unreadable)}
+// loadProblems lists what keeps tools from being read.
+func (m *model) loadProblems() []string {
+	if m.loadErr != nil {
+		return []string{m.loadErr.Error()}
 	}
 	return m.Snapshot.Problems
 }

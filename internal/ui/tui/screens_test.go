@@ -12,7 +12,9 @@ import (
 )
 
 func TestScreensAt80x24(t *testing.T) {
-	d := drive(t, trips(t), 80, 24).looksLike("list")
+	root := trips(t)
+	t.Chdir(root) // Tracebacks name files from the working directory.
+	d := drive(t, root, 80, 24).looksLike("list")
 	d.keys("/", "tri").looksLike("filter").keys("esc")
 	d.open("find_trains").keys("enter").looksLike("required")
 	d.keys("London", "enter").settle().looksLike("output")
@@ -30,9 +32,10 @@ func TestScreensAt80x24(t *testing.T) {
 }
 
 func TestWideScreens(t *testing.T) {
+	t.Parallel()
 	d := drive(t, trips(t), 200, 60)
-	d.open("plan_trip").keys("Rome", "enter").settle().keys("esc", "esc", "up", "enter", "London",
-		"enter").settle().looksLike("200x60")
+	d.open("plan_trip").keys("Rome", "enter").settle()
+	d.keys("esc", "esc", "up", "enter", "London", "enter").settle().looksLike("200x60")
 	d.send(tea.WindowSizeMsg{Width: 120, Height: 32})
 	d.looksLike("120x32")
 	d.send(tea.WindowSizeMsg{Width: 30, Height: 5})
@@ -40,9 +43,10 @@ func TestWideScreens(t *testing.T) {
 }
 
 func TestAnyKeysAtAnySizeFillTheScreenExactly(t *testing.T) {
+	t.Parallel()
 	d := drive(t, trips(t), 80, 24)
-	d.open("shout").keys("宽 🌧️\t\x1b[2J", "tab", "300", "enter").settle().open("find_trains").keys("London",
-		"enter").settle()
+	d.open("shout").keys("宽 🌧️\t\x1b[2J", "tab", "300", "enter").settle()
+	d.open("find_trains").keys("London", "enter").settle()
 	// Enter is left to the other tests: here it would call tools that sleep, and accept dialogs.
 	names := strings.Fields(
 		"tab shift+tab esc up down left right pgup pgdown home end shift+left shift+right backspace delete " +
@@ -51,7 +55,7 @@ func TestAnyKeysAtAnySizeFillTheScreenExactly(t *testing.T) {
 		for range 20 {
 			width, height := rapid.IntRange(1, 220).Draw(t, "width"), rapid.IntRange(1, 70).Draw(t, "height")
 			d.send(tea.WindowSizeMsg{Width: width, Height: height})
-			rows := strings.Split(d.keys(rapid.SampledFrom(names).Draw(t, "key")).View(), "\n")
+			rows := strings.Split(d.keys(rapid.SampledFrom(names).Draw(t, "key")).view, "\n")
 			if len(rows) != height {
 				t.Fatalf("%d rows:\n%s", len(rows), d.text())
 			}
@@ -65,6 +69,7 @@ func TestAnyKeysAtAnySizeFillTheScreenExactly(t *testing.T) {
 }
 
 func TestColourIsOnlyAnAddition(t *testing.T) {
+	t.Parallel()
 	d := drive(t, trips(t), 80, 24).open("find_trains").keys("London", "enter").settle()
 	without := d.View()
 	d.Colour = true

@@ -25,8 +25,9 @@ func (d *driver) showsLarge(shape string, size int) *driver {
 }
 
 func TestManyToolsAndALargeResult(t *testing.T) {
-	d := drive(t, crowded(t), 80, 24).keys("end").sees("tool_499", "504/504").keys("/", "thing 249").sees("1 of 504",
-		"tool_249").keys("esc")
+	t.Parallel()
+	d := drive(t, crowded(t), 80, 24).keys("end").sees("tool_499", "504/504")
+	d.keys("/", "thing 249").sees("1 of 504", "tool_249").keys("esc")
 	d.showsLarge("line", 10<<20).sees("about ").keys("end").sees("last", "↑ end").keys("up").lacks("last")
 }
 

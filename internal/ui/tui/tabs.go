@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/charmbracelet/bubbles/key"
@@ -25,63 +24,52 @@ const (
 
 var tabNames = [tabCount]string{"Output", "Model", "Logs", "HTTP", "Lint", "Drills"}
 
-func (m *model) turnTab(by tab) { m.tab = (m.tab + by + tabCount) % tabCount }
+func (m *model) switchTab(by tab) { m.tab = (m.tab + by + tabCount) % tabCount }
 
-func (m *model) pressInResult(pressed tea.KeyMsg) tea.Cmd {
+func (m *model) handleResultKey(pressed tea.KeyMsg) {
 	switch name := pressed.String(); {
 	case key.Matches(pressed, keyEnter):
-		return m.runForm()
+		m.submitForm()
 	case key.Matches(pressed, keyBack):
 		m.focus = formPane
-	case key.Matches(pressed, keyPrior):
+	case key.Matches(pressed, keyPrevious):
 		m.focus = formPane
-		m.page().form.Enter(false)
+		m.page().form.FocusLast()
 	case key.Matches(pressed, keyNext):
 		m.focus = listPane
 	case name == "right" || name == "l":
-		m.turnTab(1)
+		m.switchTab(1)
 	case name == "left" || name == "h":
-		m.turnTab(-1)
+		m.switchTab(-1)
 	case len(name) == 1 && name[0] >= '1' && name[0] < '1'+byte(tabCount):
 		m.tab = tab(name[0] - '1')
 	default:
 		m.scrollResult(pressed)
 	}
-	return nil
 }
 
 func (m *model) scrollResult(pressed tea.KeyMsg) {
 	scroll(m.layout().result.view(m.document(m.tab)), &m.page().positions[m.tab], pressed)
 }
 
-func scroll(view pager.View, position *pager.Position, pressed tea.KeyMsg) {
-	const end = 1 << 30
-	switch rows := step(pressed, max(view.Height-1, 1), end); rows {
-	case end:
-		*position = view.End()
-	case -end:
-		*position = pager.Position{}
-	default:
-		*position = view.Scroll(*position, rows)
-	}
-}
+var blankLine = pager.Lines(nil)
 
 func hint(text string) pager.Document { return pager.Text(text, paint.Dim) }
 
-// runningCall gives the job that is a call of the chosen tool, or nil.
-func (m *model) runningCall() *job {
-	if m.job != nil && m.job.request != nil && m.job.page.tool == m.tool() {
-		return m.job
-	}
-	return nil
+// isRunning reports whether the chosen tool is being called.
+func (m *model) isRunning() bool { return m.runningRequest() != nil && m.job.page.tool == m.tool() }
+
+// followsLog reports whether a tab shows the end of what the running call prints.
+func (m *model) followsLog(t tab) bool {
+	return m.isRunning() && (t == logsTab || t == outputTab && m.page().result == nil)
 }
 
 func (m *model) document(t tab) pager.Document {
 	if m.tool() == nil {
-		return pager.Text(strings.Join(m.problems(), "\n"), paint.Red)
+		return pager.Text(strings.Join(m.loadProblems(), "\n"), paint.Red)
 	}
 	p := m.page()
-	r, running := p.result, m.runningCall()
+	r := p.result
 	switch {
 	case t == lintTab:
 		return m.lintDocument()
@@ -89,16 +77,16 @@ func (m *model) document(t tab) pager.Document {
 		return m.drillsDocument(p)
 	case t == modelTab:
 		return m.modelDocument(p)
-	case running != nil && (t == logsTab || t == outputTab && r == nil):
-		text := running.feed.text()
-		return pager.Join(pager.Text(text[max(len(text)-liveLogs, 0):], paint.Plain), hint("Running…"))
+	case m.followsLog(t):
+		text := m.job.log.text()
+		return pager.Join(pager.Text(text[max(len(text)-runningLogSize, 0):], paint.Plain), hint("Running…"))
 	case r == nil && t != outputTab:
 		return hint("No call has been made.")
 	case r == nil && m.focus == listPane:
 		return hint("Enter opens the tool's form.")
 	case r == nil:
 		return hint("Enter runs the tool.")
-	case t == outputTab && running != nil:
+	case t == outputTab && m.isRunning():
 		return r.output.With(paint.Dim)
 	case t == outputTab:
 		return r.output
@@ -112,33 +100,36 @@ func (m *model) document(t tab) pager.Document {
 	return r.http
 }
 
-// liveLogs is how much of the end of its prints a running call shows, in bytes.
-const liveLogs = 32 << 10
+// runningLogSize is how many bytes of the end of its log a running call shows.
+const runningLogSize = 32 << 10
 
 func heading(title, detail string) pager.Document {
 	return pager.Lines(paint.Join(paint.Bold.Of(title), paint.Dim.Of("  "+detail)))
 }
 
+// tabBadge is the count or mark that follows a tab's name, or nil.
+func (m *model) tabBadge(t tab) paint.Line {
+	if m.tool() == nil {
+		return nil
+	}
+	switch p := m.page(); {
+	case t == lintTab:
+		return m.lintMark(p.tool)
+	case t == drillsTab && p.drills != nil:
+		return p.drills.mark()
+	case t == logsTab && p.result != nil && p.result.logs.Len() > 0:
+		return paint.Plain.Sprintf("%d", p.result.logs.Len())
+	case t == httpTab && p.result != nil && len(p.result.HTTP) > 0:
+		return paint.Plain.Sprintf("%d", len(p.result.HTTP))
+	}
+	return nil
+}
+
 func (m *model) tabTitle(t tab) paint.Line {
-	var detail paint.Line
-	count := func(n int) {
-		if n > 0 {
-			detail = paint.Plain.Of(fmt.Sprint(n))
-		}
+	title := paint.Plain.Of(tabNames[t])
+	if badge := m.tabBadge(t); badge != nil {
+		title = paint.Join(title, paint.Spaces(1), badge)
 	}
-	if m.tool() != nil {
-		switch p := m.page(); {
-		case t == lintTab:
-			detail = m.lintMark(p.tool)
-		case t == drillsTab && p.drills != nil:
-			detail = p.drills.mark()
-		case t == logsTab && p.result != nil:
-			count(p.result.logs.Len())
-		case t == httpTab && p.result != nil:
-			count(len(p.result.HTTP))
-		}
-	}
-	title := paint.Join(paint.Plain.Of(tabNames[t]), paint.Spaces(min(len(detail), 1)), detail)
 	if t == m.tab {
 		return (paint.Reverse | paint.Bold).Of("[" + title.String() + "]")
 	}
@@ -157,13 +148,14 @@ func (m *model) resultView(size size) []paint.Line {
 }
 
 func (m *model) tabView(t tab, frame paint.Frame, size size) []paint.Line {
-	view, position := size.view(m.document(t)), pager.Position{}
-	if m.runningCall() != nil && (t == logsTab || t == outputTab && m.page().result == nil) {
+	view := size.view(m.document(t))
+	var position pager.Position
+	if m.followsLog(t) {
 		position = view.End()
 	} else if m.tool() != nil {
 		position = m.page().positions[t]
 	}
-	rows, reach := view.Show(position)
-	frame.Footer = paint.Dim.Of(reach)
-	return frame.Around(rows, size.width, size.height)
+	rows, scrolled := view.Show(position)
+	frame.Footer = paint.Dim.Of(scrolled)
+	return frame.Draw(rows, size.width, size.height)
 }

@@ -1,4 +1,4 @@
-// Package tui is the screen of "toolkit tui". The work behind it is in package tester.
+// Package tui is the terminal interface of "toolkit tui", a Bubble Tea program. Package tuibackend does its work.
 package tui
 
 import (
@@ -31,8 +31,8 @@ func Run(ctx context.Context, options Options) error {
 	_, err := tea.NewProgram(m, tea.WithAltScreen(), tea.WithOutput(options.Terminal), tea.WithContext(ctx),
 		tea.WithoutSignalHandler()).Run()
 	stop()
-	if len(m.history.made) > 0 {
-		_ = tuibackend.Add(options.Root, m.history.made...) // A failure was told of after the first call.
+	if len(m.history.thisRun) > 0 {
+		_ = tuibackend.Add(options.Root, m.history.thisRun...) // A failure to save was shown after the first call.
 	}
 	options.Tester.Close()
 	m.writing.Wait()

@@ -1,5 +1,5 @@
-// Package editor is a text field. Those of Bubbles rewrite tabs and line breaks, and an argument must reach its tool as
-// it was given.
+// Package editor is a text field that keeps its text exactly. The fields of Bubbles rewrite tabs and line breaks, which
+// would change a tool's argument.
 package editor
 
 import (
@@ -24,20 +24,20 @@ type Editor struct {
 	selected bool
 }
 
-// reach bounds, in bytes, the text that is looked at on each side of the cursor.
-const reach = 2 << 10
+// maxContext is how many bytes on each side of the cursor are looked at, so that a huge paste does not slow each key.
+const maxContext = 2 << 10
 
 // Text is what has been typed.
 func (e *Editor) Text() string { return e.text }
 
-// Offer sets a text that typing replaces, and any other key keeps.
-func (e *Editor) Offer(text string) { e.text, e.cursor, e.selected = text, len(text), text != "" }
+// SetText sets the text and selects it, so that typing replaces it and any other key keeps it.
+func (e *Editor) SetText(text string) { e.text, e.cursor, e.selected = text, len(text), text != "" }
 
-// Press reports whether the key meant anything here.
-func (e *Editor) Press(key tea.KeyMsg) bool {
+// HandleKey edits the text, and reports whether it used the key.
+func (e *Editor) HandleKey(key tea.KeyMsg) bool {
 	if key.Type == tea.KeyRunes && !key.Alt || key.Type == tea.KeySpace {
 		if e.selected {
-			e.text, e.cursor, e.selected = "", 0, false
+			e.SetText("")
 		}
 		// A terminal pastes each line break as a carriage return.
 		e.replace(e.cursor, strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(key.Runes)))
@@ -47,25 +47,26 @@ func (e *Editor) Press(key tea.KeyMsg) bool {
 	case "alt+enter", "ctrl+n":
 		e.replace(e.cursor, "\n")
 	case "left", "ctrl+b":
-		e.cursor = e.before()
+		e.cursor = e.previousCharacter()
 	case "right", "ctrl+f":
-		e.cursor = e.after()
+		e.cursor = e.nextCharacter()
 	case "ctrl+left", "alt+left", "alt+b":
 		e.cursor = e.wordBefore()
 	case "ctrl+right", "alt+right", "alt+f":
-		e.cursor = len(e.text) - len(strings.TrimLeftFunc(strings.TrimLeftFunc(e.text[e.cursor:], unicode.IsSpace), isInWord))
+		afterSpace := strings.TrimLeftFunc(e.text[e.cursor:], unicode.IsSpace)
+		e.cursor = len(e.text) - len(strings.TrimLeftFunc(afterSpace, isInWord))
 	case "home", "ctrl+a":
 		e.cursor = e.lineStart(e.cursor)
 	case "end", "ctrl+e":
 		e.cursor = e.lineEnd(e.cursor)
 	case "backspace", "ctrl+h":
-		e.replace(e.before(), "")
+		e.replace(e.previousCharacter(), "")
 	case "delete", "ctrl+d":
-		e.replace(e.after(), "")
+		e.replace(e.nextCharacter(), "")
 	case "ctrl+w", "alt+backspace":
 		e.replace(e.wordBefore(), "")
 	case "ctrl+u":
-		e.text, e.cursor = "", 0
+		e.SetText("")
 	case "ctrl+k":
 		e.replace(e.lineEnd(e.cursor), "")
 	case "up":
@@ -79,17 +80,18 @@ func (e *Editor) Press(key tea.KeyMsg) bool {
 	return true
 }
 
-// TakesAlt tells the editor's own keys from an Esc that arrived with the next key, which looks the same.
-func TakesAlt(key tea.KeyMsg) bool {
+// IsAltKey reports whether a key is one of the editor's Alt combinations.
+func IsAltKey(key tea.KeyMsg) bool {
 	return slices.Contains([]string{"alt+enter", "alt+left", "alt+right", "alt+b", "alt+f", "alt+backspace"}, key.String())
 }
 
 func isInWord(r rune) bool { return !unicode.IsSpace(r) }
 
-// replace swaps what is between the cursor and another offset.
+// replace puts a text in the place of what lies between the cursor and another offset.
 func (e *Editor) replace(other int, text string) {
 	start, end := min(e.cursor, other), max(e.cursor, other)
-	e.text, e.cursor = e.text[:start]+text+e.text[end:], start+len(text)
+	e.text = e.text[:start] + text + e.text[end:]
+	e.cursor = start + len(text)
 }
 
 func (e *Editor) lineStart(at int) int { return strings.LastIndexByte(e.text[:at], '\n') + 1 }
@@ -103,16 +105,18 @@ func (e *Editor) wordBefore() int {
 	return len(strings.TrimRightFunc(strings.TrimRightFunc(e.text[:e.cursor], unicode.IsSpace), isInWord))
 }
 
-// near gives the start of a character, at or before an offset that may be out of range.
-func (e *Editor) near(at int) int {
-	for at = min(max(at, 0), len(e.text)); at > 0 && at < len(e.text) && !utf8.RuneStart(e.text[at]); {
+// runeStart clamps an offset to the text, and moves it back to the start of a rune.
+func (e *Editor) runeStart(at int) int {
+	at = min(max(at, 0), len(e.text))
+	for at > 0 && at < len(e.text) && !utf8.RuneStart(e.text[at]) {
 		at--
 	}
 	return at
 }
 
-func (e *Editor) before() int {
-	start := e.near(e.cursor - reach)
+// previousCharacter is the offset of the grapheme cluster before the cursor.
+func (e *Editor) previousCharacter() int {
+	start := e.runeStart(e.cursor - maxContext)
 	for {
 		cluster, rest, _, _ := uniseg.FirstGraphemeClusterInString(e.text[start:e.cursor], -1)
 		if rest == "" {
@@ -122,7 +126,7 @@ func (e *Editor) before() int {
 	}
 }
 
-func (e *Editor) after() int {
+func (e *Editor) nextCharacter() int {
 	cluster, _, _, _ := uniseg.FirstGraphemeClusterInString(e.text[e.cursor:], -1)
 	return e.cursor + len(cluster)
 }
@@ -135,56 +139,53 @@ func (e *Editor) moveToLineAt(at int) bool {
 	column := uniseg.GraphemeClusterCount(e.text[e.lineStart(e.cursor):e.cursor])
 	end := e.lineEnd(at)
 	for e.cursor = e.lineStart(at); column > 0 && e.cursor < end; column-- {
-		e.cursor = e.after()
+		e.cursor = e.nextCharacter()
 	}
 	return true
 }
 
-// Rows wraps the text, and gives no more rows than the height: those around the cursor if it has the focus, else the
-// first.
-func (e *Editor) Rows(width, height int, focused bool) []paint.Line {
-	type part struct {
-		text  string
-		style paint.Style
-	}
-	parts := []part{{e.text[:e.near(reach)], paint.Plain}}
-	if focused {
-		style, under := paint.Plain, e.text[e.cursor:e.after()]
-		if e.selected {
-			style = paint.Underline
-		}
-		parts = []part{{
-			e.text[e.near(e.cursor-reach):e.cursor], style,
-		}, {under, paint.Cursor}, {e.text[e.after():max(e.near(e.cursor+reach), e.after())], style}}
-		if under == "" || strings.HasSuffix(under, "\n") {
-			parts[1].text = " " + under
-		}
-	}
+// lines styles the text near the cursor, or its start if the field does not have the focus.
+func (e *Editor) lines(focused bool) []paint.Line {
 	lines := []paint.Line{nil}
-	for _, p := range parts {
-		for i, text := range strings.Split(p.text, "\n") {
+	add := func(text string, style paint.Style) {
+		for i, part := range strings.Split(text, "\n") {
 			if i > 0 {
 				lines = append(lines, nil)
 			}
-			if e.Hidden && (p.style != paint.Cursor || text != " ") {
-				text = strings.Repeat("•", utf8.RuneCountInString(text))
+			if e.Hidden && (style != paint.Cursor || part != " ") {
+				part = strings.Repeat("•", utf8.RuneCountInString(part))
 			}
-			lines[len(lines)-1] = paint.Join(lines[len(lines)-1], p.style.Of(text))
+			lines[len(lines)-1] = paint.Join(lines[len(lines)-1], style.Of(part))
 		}
 	}
-	var rows []paint.Line
-	cursor := 0
-	for _, line := range lines {
-		for _, row := range line.Wrap(width) {
-			rows = append(rows, row)
-			if row.Has(paint.Cursor) {
-				cursor = len(rows) - 1
-			}
-		}
+	if !focused {
+		add(e.text[:e.runeStart(maxContext)], paint.Plain)
+		return lines
 	}
-	top := paint.Window(0, cursor, cursor, len(rows), height)
-	if last := top + height - 1; last < len(rows)-1 && !rows[last].Has(paint.Cursor) {
-		rows[last] = paint.Join(rows[last].Cut(width-2), paint.Dim.Of(" …"))
+	style := paint.Plain
+	if e.selected {
+		style = paint.Underline
+	}
+	next := e.nextCharacter()
+	underCursor := e.text[e.cursor:next]
+	if underCursor == "" || strings.HasSuffix(underCursor, "\n") {
+		underCursor = " " + underCursor
+	}
+	add(e.text[e.runeStart(e.cursor-maxContext):e.cursor], style)
+	add(underCursor, paint.Cursor)
+	add(e.text[next:max(e.runeStart(e.cursor+maxContext), next)], style)
+	return lines
+}
+
+// Rows wraps the text. If there are more rows than the height, it keeps those around the cursor, or else the first.
+func (e *Editor) Rows(width, height int, focused bool) (rows []paint.Line) {
+	for _, line := range e.lines(focused) {
+		rows = append(rows, line.Wrap(width)...)
+	}
+	cursor := max(slices.IndexFunc(rows, paint.Line.HasCursor), 0)
+	top := paint.ScrollTop(0, cursor, cursor, len(rows), height)
+	if last := top + height - 1; last < len(rows)-1 && !rows[last].HasCursor() {
+		rows[last] = paint.Join(rows[last].Truncate(width-2), paint.Dim.Of(" …"))
 	}
 	return rows[top:min(top+height, len(rows))]
 }

@@ -5,8 +5,6 @@ import (
 	"testing"
 
 	tea "github.com/charmbracelet/bubbletea"
-
-	"toolkit/internal/ui/tui/paint"
 )
 
 func typed(text string) tea.KeyMsg { return tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(text)} }
@@ -28,11 +26,11 @@ func TestEditing(t *testing.T) {
 		{"abc\nx", []tea.KeyType{tea.KeyEnd, tea.KeyUp, tea.KeyEnd, tea.KeyDown}, "abc\nx|"},
 	} {
 		var e Editor
-		e.Offer(c.offered)
+		e.SetText(c.offered)
 		for _, key := range c.keys {
-			e.Press(tea.KeyMsg{Type: key})
+			e.HandleKey(tea.KeyMsg{Type: key})
 		}
-		e.Press(typed("|"))
+		e.HandleKey(typed("|"))
 		if e.Text() != c.want {
 			t.Errorf("%q, %v: got %q, want %q", c.offered, c.keys, e.Text(), c.want)
 		}
@@ -41,11 +39,11 @@ func TestEditing(t *testing.T) {
 
 func TestAPasteIsKeptAndItsEndIsShown(t *testing.T) {
 	var e Editor
-	e.Press(typed(strings.Repeat("if x:\r\tgo(\x1b)\r\n", 100_000) + "end"))
+	e.HandleKey(typed(strings.Repeat("if x:\r\tgo(\x1b)\r\n", 100_000) + "end"))
 	if e.Text() != strings.Repeat("if x:\n\tgo(\x1b)\n", 100_000)+"end" {
 		t.Errorf("got %.40q", e.Text())
 	}
-	if rows := e.Rows(20, 2, true); len(rows) != 2 || rows[0].String() != `    go(\u001b)` || !rows[1].Has(paint.Cursor) {
+	if rows := e.Rows(20, 2, true); len(rows) != 2 || rows[0].String() != `    go(\u001b)` || !rows[1].HasCursor() {
 		t.Errorf("got %q", rows)
 	}
 }

@@ -14,28 +14,30 @@ import (
 	"toolkit/spec"
 )
 
+// kind is how a field takes its value.
 type kind int
 
 const (
-	text kind = iota
-	number
-	list
-	structure
-	toggle
-	choice
+	textField kind = iota
+	numberField
+	listField
+	jsonField
+	toggleField
+	choiceField
 )
 
-// field is one parameter. A toggle or a choice has options; the others have an editor.
+// field is the input for one parameter. A toggle or a choice has options, and the others have an editor.
 type field struct {
 	spec.Param
-	kind   kind
-	editor editor.Editor
-	// options holds the values to choose from, and spelled what has been typed of one.
+	kind    kind
+	editor  editor.Editor
 	options []any
-	spelled string
-	// held, if set, is the value. It is a chosen option, or one that text cannot say exactly, such as null.
-	held *any
+	// search is what has been typed so far to pick an option.
+	search string
+	// exact, if set, is the value, whatever the editor has: a picked option, or what text cannot express, such as null.
+	exact *any
 
+	// validate sets these.
 	value   any
 	given   bool
 	problem string
@@ -44,50 +46,47 @@ type field struct {
 func newField(param spec.Param) *field {
 	f := &field{Param: param}
 	alternatives := schematext.Alternatives(param.Schema)
-	kinds := map[string]bool{}
-	isClosed := len(alternatives) > 0
+	types := map[string]bool{}
+	allAreEnums := true
 	for _, alternative := range alternatives {
-		values, _ := alternative.Get("enum").([]any)
-		if only, has := alternative.Lookup("const"); has {
-			values = []any{only}
+		if only, isConst := alternative.Lookup("const"); isConst {
+			alternative = alternative.With("enum", []any{only})
 		}
-		f.options = append(f.options,
-			slices.DeleteFunc(slices.Clone(values), func(value any) bool { return value == nil })...)
-		kinds[strings.Replace(toolargs.TypeOf(alternative), "integer", "number", 1)], isClosed = true,
-			isClosed && len(values) > 0
+		f.options = append(f.options, schematext.Enum(alternative)...)
+		values, _ := alternative.Get("enum").([]any)
+		allAreEnums = allAreEnums && len(values) > 0
+		types[strings.Replace(toolargs.TypeOf(alternative), "integer", "number", 1)] = true
 	}
 	switch {
-	case isClosed && len(f.options) > 0:
-		f.kind = choice
-	case len(kinds) != 1:
-	case kinds["boolean"]:
-		f.kind, f.options = toggle, []any{false, true}
-	case kinds["number"]:
-		f.kind = number
-	case kinds["array"] && len(alternatives) == 1 && hasSimpleItems(alternatives[0]):
-		f.kind = list
-	case kinds["array"], kinds["object"]:
-		f.kind = structure
+	case allAreEnums && len(f.options) > 0:
+		f.kind = choiceField
+	case len(types) != 1:
+	case types["boolean"]:
+		f.kind = toggleField
+		f.options = []any{false, true}
+	case types["number"]:
+		f.kind = numberField
+	case types["array"] && len(alternatives) == 1 && hasScalarItems(alternatives[0]):
+		f.kind = listField
+	case types["array"], types["object"]:
+		f.kind = jsonField
 	}
 	f.editor.Hidden = secrets.IsSecretParam(param)
-	if f.isPicked() && f.Required {
-		f.held = &f.options[0]
+	if f.hasOptions() && f.Required {
+		f.exact = &f.options[0]
 	}
 	return f
 }
 
-func hasSimpleItems(array spec.Object) bool {
+func hasScalarItems(array spec.Object) bool {
 	items, _ := array.Get("items").(spec.Object)
-	return array.Get("prefixItems") == nil && !slices.ContainsFunc(schematext.Alternatives(items),
-		func(item spec.Object) bool {
-			return toolargs.TypeOf(item) == "object" || toolargs.TypeOf(item) == "array"
-		})
+	return array.Get("prefixItems") == nil && !toolargs.HasType(items, "object") && !toolargs.HasType(items, "array")
 }
 
-func (f *field) isPicked() bool { return f.kind == toggle || f.kind == choice }
+func (f *field) hasOptions() bool { return f.kind == toggleField || f.kind == choiceField }
 
-// spell writes a value as it is typed.
-func (f *field) spell(value any) string {
+// format writes a value as it would be typed.
+func (f *field) format(value any) string {
 	switch v := value.(type) {
 	case nil:
 		return ""
@@ -96,70 +95,68 @@ func (f *field) spell(value any) string {
 	case []any:
 		var items []string
 		for _, item := range v {
-			items = append(items, f.spell(item))
+			items = append(items, f.format(item))
 		}
-		if typed := strings.Join(items, ", "); f.kind == list && f.readsAs(typed, value) {
-			return typed
+		withCommas := strings.Join(items, ", ")
+		if read, problem := f.parse(withCommas); f.kind == listField && problem == "" && same(read, value) {
+			return withCommas
 		}
 	}
 	return string(jsondata.Encode(value))
 }
 
-func (f *field) readsAs(typed string, value any) bool {
-	read, problem := f.parse(typed)
-	return problem == "" && same(read, value)
-}
-
 func same(a, b any) bool { return string(jsondata.Encode(a)) == string(jsondata.Encode(b)) }
 
-// fill gives the field a value exactly. One that the schema no longer takes is read again as text.
+// fill sets the field to exactly this value. If the schema refuses it, the field keeps only its text, to be parsed
+// anew.
 func (f *field) fill(tool *spec.Tool, value any) {
-	f.editor.Offer(f.spell(value))
-	f.held = &value
-	if !f.isPicked() && f.editor.Text() != "" && toolargs.Problem(tool, f.Param, value) != "" {
-		f.held = nil
+	f.editor.SetText(f.format(value))
+	f.exact = &value
+	if !f.hasOptions() && f.editor.Text() != "" && toolargs.Problem(tool, f.Param, value) != "" {
+		f.exact = nil
 	}
 }
 
-func (f *field) press(key tea.KeyMsg) bool {
+func (f *field) handleKey(key tea.KeyMsg) bool {
 	switch {
 	case key.Type == tea.KeyCtrlX:
 		f.nextBlank()
 		return true
-	case f.isPicked():
+	case f.hasOptions():
 		return f.pick(key)
 	}
 	before := f.editor.Text()
-	isTaken := f.editor.Press(key)
+	isUsed := f.editor.HandleKey(key)
 	if f.editor.Text() != before || before == "" && (key.Type == tea.KeyBackspace || key.Type == tea.KeyCtrlU) {
-		f.held = nil
+		f.exact = nil
 	}
-	return isTaken
+	return isUsed
 }
 
-// blanks are the values that an empty field cannot tell from no value.
+// blanks lists the empty values that the parameter takes. They need a key of their own, as an empty field is left out.
 func (f *field) blanks() (values []any) {
 	switch f.kind {
-	case text:
+	case textField:
 		values = append(values, "")
-	case list:
+	case listField:
 		values = append(values, []any{})
 	}
-	if fallback, has := f.Schema.Lookup("default"); schematext.Nullable(f.Schema) || has && fallback == nil {
+	if schematext.Nullable(f.Schema) || schematext.DefaultsToNull(f.Schema) {
 		values = append(values, nil)
 	}
 	return values
 }
 
+// nextBlank cycles through the blanks, and then back to no value.
 func (f *field) nextBlank() {
 	blanks := f.blanks()
 	if len(blanks) == 0 {
 		return
 	}
-	next := slices.IndexFunc(blanks, func(blank any) bool { return f.held != nil && same(blank, *f.held) }) + 1
-	f.editor.Offer("")
-	f.held = nil
+	next := slices.IndexFunc(blanks, func(blank any) bool { return f.exact != nil && same(blank, *f.exact) }) + 1
+	f.editor.SetText("")
+	f.exact = nil
 	if next < len(blanks) {
-		f.held = &blanks[next]
+		f.exact = &blanks[next]
 	}
 }

@@ -2,100 +2,104 @@
 package form
 
 import (
-	"fmt"
 	"slices"
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"toolkit/internal/ui/tui/paint"
 	"toolkit/spec"
 )
 
-// Form leaves an empty field out of the call, so the tool's own default applies.
+// Form is the fields of one tool. An empty field is left out of the call, so that the tool's own default applies.
 type Form struct {
 	tool   *spec.Tool
 	fields []*field
-	// rest is the last field of a tool that takes arguments beyond its parameters, or nil.
-	rest       *field
+	// extra is the last field of a tool that takes arguments beyond its parameters, or nil.
+	extra *field
+	// focus is the index of the focused field, and top the first row in view.
 	focus, top int
-	// dropped holds the fields of earlier schemas, in case their parameters return.
+	// dropped has the fields of earlier schemas, in case their parameters return.
 	dropped []*field
-	// tried is set once a call was refused, after which missing values are marked.
-	tried bool
+	// marksMissing is set once the user has tried a call with a problem.
+	marksMissing bool
 }
 
 // New makes a form that holds the arguments. Those that the tool does not take are dropped.
 func New(tool *spec.Tool, arguments spec.Object) *Form {
 	f := &Form{tool: tool}
-	others := slices.Clone(arguments)
+	others := arguments
 	for _, param := range tool.Params {
 		next := newField(param)
 		if value, given := arguments.Lookup(param.Name); given {
 			next.fill(tool, value)
 		}
 		f.fields = append(f.fields, next)
-		others = slices.DeleteFunc(others, func(m spec.Member) bool { return m.Key == param.Name })
+		others = others.Without(param.Name)
 	}
 	if tool.InputSchema.Get("additionalProperties") == true {
-		f.rest = newField(spec.Param{Name: "others", Schema: spec.Object{
+		f.extra = newField(spec.Param{Name: "others", Schema: spec.Object{
 			{Key: "type", Value: "object"}, {Key: "description", Value: "Any further arguments, by name."},
 		}})
-		f.fields = append(f.fields, f.rest)
+		f.fields = append(f.fields, f.extra)
 		if len(others) > 0 {
-			f.rest.fill(tool, others)
+			f.extra.fill(tool, others)
 		}
 	}
 	for _, each := range f.fields {
-		each.check(tool)
+		each.validate(tool)
 	}
 	return f
 }
 
-// For gives the form of a tool that has changed. It keeps what was typed, and the focus.
-func (f *Form) For(tool *spec.Tool) *Form {
+// WithTool returns the form for a changed version of the tool. It keeps what was typed, and the focus.
+func (f *Form) WithTool(tool *spec.Tool) *Form {
 	next := New(tool, nil)
-	next.tried, next.top = f.tried, f.top
+	next.marksMissing, next.top = f.marksMissing, f.top
 	known := slices.Concat(f.fields, f.dropped)
-	next.dropped = slices.DeleteFunc(slices.Clone(known),
-		func(old *field) bool { return indexOf(next.fields, old.Name) >= 0 })
-	for i, own := range next.fields {
-		j := indexOf(known, own.Name)
-		isRenamed := len(f.fields) == len(next.fields) && indexOf(next.fields, f.fields[i].Name) < 0 &&
-			f.fields[i].kind == own.kind
-		if isRenamed && indexOf(f.fields, own.Name) < 0 {
-			j = i
-		} else if j < 0 {
-			continue
+	for i, current := range next.fields {
+		source := indexOf(known, current.Name)
+		isRenamed := len(f.fields) == len(next.fields) && f.fields[i].kind == current.kind &&
+			indexOf(next.fields, f.fields[i].Name) < 0 && indexOf(f.fields, current.Name) < 0
+		if isRenamed {
+			source = i
 		}
-		if old := known[j]; old.kind == own.kind && (old.given || !own.isPicked()) {
-			old.editor.Hidden = own.editor.Hidden || old.editor.Hidden
-			own.editor, own.held = old.editor, old.held
-		} else if old.given && old.problem == "" {
-			own.fill(tool, old.value)
-		} else {
-			own.editor.Offer(old.editor.Text())
+		if source >= 0 {
+			current.takeInput(tool, known[source])
 		}
-		own.check(tool)
-		if j == f.focus {
+		if source == f.focus {
 			next.focus = i
 		}
 	}
+	next.dropped = slices.DeleteFunc(known, func(old *field) bool { return indexOf(next.fields, old.Name) >= 0 })
 	return next
+}
+
+// takeInput carries over what an earlier field held: as it is if the kinds agree, or else as a value or as text.
+func (f *field) takeInput(tool *spec.Tool, old *field) {
+	switch {
+	case old.kind == f.kind && (old.given || !f.hasOptions()):
+		old.editor.Hidden = old.editor.Hidden || f.editor.Hidden
+		f.editor, f.exact = old.editor, old.exact
+	case old.given && old.problem == "":
+		f.fill(tool, old.value)
+	default:
+		f.editor.SetText(old.editor.Text())
+	}
+	f.validate(tool)
 }
 
 func indexOf(fields []*field, name string) int {
 	return slices.IndexFunc(fields, func(each *field) bool { return each.Name == name })
 }
 
-// Arguments gives the values in the schema's order, and the first thing that keeps them from being a call.
+// Arguments returns the values in the schema's order, and the first problem with them, or "".
 func (f *Form) Arguments() (arguments spec.Object, problem string) {
 	arguments = spec.Object{}
 	for _, each := range f.fields {
-		if trouble := each.trouble(true); trouble != "" && problem == "" {
-			problem = fmt.Sprintf("%s %s", each.Name, trouble)
+		if message := each.errorText(true); message != "" && problem == "" {
+			problem = each.Name + " " + message
 		}
 		others, _ := each.value.(spec.Object)
-		if each == f.rest {
+		if each == f.extra {
 			for _, other := range others {
 				arguments = arguments.With(other.Key, other.Value)
 			}
@@ -106,16 +110,17 @@ func (f *Form) Arguments() (arguments spec.Object, problem string) {
 	return arguments, problem
 }
 
-func (f *field) trouble(tried bool) string {
-	if tried && f.Required && !f.given {
+func (f *field) errorText(marksMissing bool) string {
+	if marksMissing && f.Required && !f.given {
 		return "is required"
 	}
 	return f.problem
 }
 
-// Refuse marks what is missing, and moves to the first field that is wrong.
-func (f *Form) Refuse() {
-	f.tried, f.focus = true, max(slices.IndexFunc(f.fields, func(each *field) bool { return each.trouble(true) != "" }), 0)
+// ShowProblems marks the missing values, and moves the focus to the first field that is wrong.
+func (f *Form) ShowProblems() {
+	f.marksMissing = true
+	f.focus = max(slices.IndexFunc(f.fields, func(each *field) bool { return each.errorText(true) != "" }), 0)
 }
 
 // Move shifts the focus by fields, and reports whether there was one to move to.
@@ -123,35 +128,29 @@ func (f *Form) Move(by int) bool {
 	if f.focus+by < 0 || f.focus+by >= len(f.fields) {
 		return false
 	}
-	f.fields[f.focus].spelled = ""
+	f.fields[f.focus].search = ""
 	f.focus += by
 	return true
 }
 
-// Enter puts the focus on the first field, or else the last.
-func (f *Form) Enter(atFirst bool) {
-	f.focus = 0
-	if !atFirst {
-		f.focus = max(len(f.fields)-1, 0)
-	}
-}
+// FocusFirst moves the focus to the first field.
+func (f *Form) FocusFirst() { f.focus = 0 }
 
-// Press gives a key to the focused field, and reports whether it meant anything there.
-func (f *Form) Press(key tea.KeyMsg) bool {
-	if len(f.fields) == 0 || !f.fields[f.focus].press(key) {
-		return false
+// FocusLast moves the focus to the last field.
+func (f *Form) FocusLast() { f.focus = max(len(f.fields)-1, 0) }
+
+// HandleKey gives a key to the focused field. Up and down move the focus if the field does not use them.
+func (f *Form) HandleKey(key tea.KeyMsg) {
+	switch {
+	case len(f.fields) == 0:
+	case f.fields[f.focus].handleKey(key):
+		f.fields[f.focus].validate(f.tool)
+	case key.Type == tea.KeyUp:
+		f.Move(-1)
+	case key.Type == tea.KeyDown:
+		f.Move(1)
 	}
-	f.fields[f.focus].check(f.tool)
-	return true
 }
 
 // IsTyping reports whether the focused field takes text.
-func (f *Form) IsTyping() bool { return len(f.fields) > 0 && !f.fields[f.focus].isPicked() }
-
-// Hint names the keys that are particular to the focused field.
-func (f *Form) Hint() paint.Line {
-	if len(f.fields) == 0 {
-		return nil
-	}
-	return paint.Dim.Of(f.fields[f.focus].hint())
-}
+func (f *Form) IsTyping() bool { return len(f.fields) > 0 && !f.fields[f.focus].hasOptions() }

@@ -79,9 +79,9 @@ func TestWhatIsTypedBecomesTheArgument(t *testing.T) {
 		f := New(toolOf(t, c[0], false), nil)
 		for _, r := range c[1] {
 			if key, isNamed := named[r]; isNamed {
-				f.Press(tea.KeyMsg{Type: key, Runes: []rune{r}})
+				f.HandleKey(tea.KeyMsg{Type: key, Runes: []rune{r}})
 			} else {
-				f.Press(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{r}})
+				f.HandleKey(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{r}})
 			}
 		}
 		if got := outcome(f); got != c[2] {
@@ -101,7 +101,7 @@ func TestRememberedValuesComeBackExactly(t *testing.T) {
 		for value := range strings.SplitSeq(values, "|") {
 			want := `{"p":` + value + `}`
 			tool := toolOf(t, schema, true)
-			if f := New(tool, object(t, want)); outcome(f) != want || outcome(f.For(tool)) != want {
+			if f := New(tool, object(t, want)); outcome(f) != want || outcome(f.WithTool(tool)) != want {
 				t.Errorf("%s: got %s, want %s", schema, outcome(f), want)
 			}
 		}
@@ -115,7 +115,8 @@ func TestAChangedSchemaKeepsWhatStillFits(t *testing.T) {
 		{`{"type": "string"}`, `"New"`, cities, `{"p":"New"}`},
 		{cities, `"New"`, `{"enum": ["Old"]}`, `p must be one of Old, not "New"`},
 	} {
-		if got := outcome(New(toolOf(t, c[0], true), object(t, `{"p":`+c[1]+`}`)).For(toolOf(t, c[2], true))); got != c[3] {
+		got := outcome(New(toolOf(t, c[0], true), object(t, `{"p":`+c[1]+`}`)).WithTool(toolOf(t, c[2], true)))
+		if got != c[3] {
 			t.Errorf("%q: got %s", c, got)
 		}
 	}

@@ -7,53 +7,57 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 )
 
-// shown is the option that a call would get, or -1.
-func (f *field) shown() int {
+// currentOption is the index of the option that a call would get, or -1.
+func (f *field) currentOption() int {
 	value := f.Schema.Get("default")
-	if f.held != nil {
-		value = *f.held
+	if f.exact != nil {
+		value = *f.exact
 	}
 	return slices.IndexFunc(f.options, func(option any) bool { return same(option, value) })
 }
 
+// pick handles a key in a toggle or a choice, and reports whether it used the key.
 func (f *field) pick(key tea.KeyMsg) bool {
-	at, count, spelled := f.shown(), len(f.options), f.spelled
-	f.spelled = ""
+	at, count := f.currentOption(), len(f.options)
+	search := f.search
+	f.search = ""
 	switch {
-	case key.Type == tea.KeySpace && f.kind == toggle && at < 0:
+	case key.Type == tea.KeySpace && f.kind == toggleField && at < 0:
 		at = 1
-	case key.Type == tea.KeyRight, key.Type == tea.KeySpace && f.opening(spelled+" ") < 0:
+	case key.Type == tea.KeyRight, key.Type == tea.KeySpace && f.findOption(search+" ") < 0:
 		at = (at + 1) % count
 	case key.Type == tea.KeyLeft:
 		at = (max(at, 0) + count - 1) % count
 	case key.Type == tea.KeyBackspace, key.Type == tea.KeyDelete, key.Type == tea.KeyCtrlU:
 		if !f.Required {
-			f.held = nil
+			f.exact = nil
 		}
 		return true
 	case key.Type == tea.KeyRunes, key.Type == tea.KeySpace:
-		f.spelled = spelled + string(key.Runes)
-		if f.opening(f.spelled) < 0 {
-			f.spelled = string(key.Runes)
+		f.search = search + string(key.Runes)
+		if f.findOption(f.search) < 0 {
+			f.search = string(key.Runes)
 		}
-		if at = f.opening(f.spelled); at < 0 {
+		at = f.findOption(f.search)
+		if at < 0 {
 			return true
 		}
 	default:
 		return false
 	}
-	f.held = &f.options[at]
+	f.exact = &f.options[at]
 	return true
 }
 
-// opening finds the option that a text is, or else the first that it opens.
-func (f *field) opening(spelled string) int {
-	for _, fits := range []func(string, string) bool{strings.EqualFold, strings.HasPrefix} {
-		i := slices.IndexFunc(f.options,
-			func(option any) bool { return fits(strings.ToLower(f.spell(option)), strings.ToLower(spelled)) })
-		if i >= 0 {
-			return i
-		}
+// findOption returns the option that equals a text, or else the first that starts with it, or -1. Case is ignored.
+func (f *field) findOption(search string) int {
+	search = strings.ToLower(search)
+	var names []string
+	for _, option := range f.options {
+		names = append(names, strings.ToLower(f.format(option)))
 	}
-	return -1
+	if i := slices.Index(names, search); i >= 0 {
+		return i
+	}
+	return slices.IndexFunc(names, func(name string) bool { return strings.HasPrefix(name, search) })
 }

@@ -12,20 +12,21 @@ import (
 	"toolkit/spec"
 )
 
-// check works out the value. A missing one is the form's to mention, once a call is tried.
-func (f *field) check(tool *spec.Tool) {
+// validate parses and checks the field's input. A missing value is not a problem here; errorText adds that.
+func (f *field) validate(tool *spec.Tool) {
 	typed := f.editor.Text()
 	f.value, f.given, f.problem = nil, true, ""
 	switch {
-	case f.held != nil:
-		f.value = *f.held
-	case f.isPicked() || typed == "" || f.kind != text && strings.TrimSpace(typed) == "":
+	case f.exact != nil:
+		f.value = *f.exact
+	case f.hasOptions() || typed == "" || f.kind != textField && strings.TrimSpace(typed) == "":
 		f.given = false
 	default:
 		f.value, f.problem = f.parse(typed)
 	}
 	// Any text fits a bare string, and checking a long one on each key would be slow.
-	if _, isText := f.value.(string); f.given && f.problem == "" && (!isText || !f.takesAnyText()) {
+	_, isText := f.value.(string)
+	if f.given && f.problem == "" && (!isText || !f.takesAnyText()) {
 		f.problem = strings.TrimPrefix(toolargs.Problem(tool, f.Param, f.value), f.Name+" ")
 	}
 	if f.problem != "" && f.editor.Hidden {
@@ -34,27 +35,27 @@ func (f *field) check(tool *spec.Tool) {
 }
 
 func (f *field) takesAnyText() bool {
-	return len(schematext.Limits(f.Schema)) == 0 && slices.ContainsFunc(schematext.Alternatives(f.Schema),
-		func(schema spec.Object) bool {
-			return f.kind == text && schema.Text("type") == "string" && schema.Get("enum") == nil &&
-				len(schematext.Limits(schema)) == 0
-		})
+	isBareString := func(schema spec.Object) bool {
+		return schema.Text("type") == "string" && schema.Get("enum") == nil && len(schematext.Limits(schema)) == 0
+	}
+	return f.kind == textField && len(schematext.Limits(f.Schema)) == 0 &&
+		slices.ContainsFunc(schematext.Alternatives(f.Schema), isBareString)
 }
 
 func (f *field) parse(typed string) (value any, problem string) {
-	if f.kind != text {
+	if f.kind != textField {
 		typed = strings.TrimSpace(typed)
 	}
 	structured, isJSON := jsondata.Decode([]byte(typed))
 	switch {
-	case f.kind == structure || f.kind == list && strings.HasPrefix(typed, "["):
+	case f.kind == jsonField || f.kind == listField && strings.HasPrefix(typed, "["):
 		if !isJSON {
 			return nil, fmt.Sprint("is not JSON: ", json.Unmarshal([]byte(typed), new(any)))
 		}
 		return structured, ""
-	case f.kind == list:
+	case f.kind == listField:
 		return f.parseItems(typed)
-	case f.kind == number && typed == "null":
+	case f.kind == numberField && typed == "null":
 		return nil, ""
 	}
 	value, fits := toolargs.ParseValue(f.Schema, typed)
@@ -67,11 +68,12 @@ func (f *field) parse(typed string) (value any, problem string) {
 	case map[string]any:
 		return structured, "" // This has the keys in their order.
 	}
-	// Every value has the types that a stored one has.
+	// The round trip gives the value the types that it has when read from the history.
 	value, _ = jsondata.Decode(jsondata.Encode(value))
 	return value, ""
 }
 
+// parseItems reads a list with one item on each line, or else with commas.
 func (f *field) parseItems(typed string) (any, string) {
 	separator, items := ",", []any{}
 	if strings.Contains(typed, "\n") {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"toolkit/internal/base/words"
 	"toolkit/internal/data/jsondata"
 	"toolkit/internal/data/schematext"
 	"toolkit/internal/ui/tui/paint"
@@ -29,7 +30,7 @@ func (f *Form) Rows(width, height int, focused bool) (rows []paint.Line, isCut b
 	if len(rows) > height {
 		rows, first, last = f.layOut(width, editorRows, focused, false)
 	}
-	f.top = paint.Window(f.top, first, last, len(rows), height)
+	f.top = paint.ScrollTop(f.top, first, last, len(rows), height)
 	return rows[f.top:min(f.top+max(height, 0), len(rows))], len(rows) > height
 }
 
@@ -38,28 +39,29 @@ func (f *Form) layOut(width, editorRows int, focused, describesAll bool) (rows [
 	if len(f.fields) == 0 {
 		return []paint.Line{paint.Dim.Of("It takes no arguments.")}, 0, 0
 	}
-	labels := 0
+	labelWidth := 0
 	for _, each := range f.fields {
-		labels = max(labels, min(each.label(false).Width()+1, width*2/5))
+		labelWidth = max(labelWidth, min(each.label(false).Width()+1, width*2/5))
 	}
-	room := max(width-labels, 4)
+	room := max(width-labelWidth, 4)
 	for i, each := range f.fields {
 		hasFocus := focused && i == f.focus
-		own := each.valueRows(room, editorRows, hasFocus)
-		if trouble := each.trouble(f.tried); trouble != "" {
-			own = append(own, paint.Red.Of("✗ "+trouble).Clip(room, maxDescriptionRows)...)
-		} else if each.kind == list && hasFocus && each.editor.Text() != "" && !each.editor.Hidden {
-			own = append(own, paint.Dim.Sprintf("= %.500s", jsondata.Encode(each.value)).Cut(room))
+		fieldRows := each.valueRows(room, editorRows, hasFocus)
+		if message := each.errorText(f.marksMissing); message != "" {
+			fieldRows = append(fieldRows, paint.Red.Of("✗ "+message).Clip(room, maxDescriptionRows)...)
+		} else if each.kind == listField && hasFocus && each.editor.Text() != "" && !each.editor.Hidden {
+			fieldRows = append(fieldRows, paint.Dim.Sprintf("= %.500s", jsondata.Encode(each.value)).Truncate(room))
 		}
 		if about := each.about(); about != "" && (hasFocus || describesAll) {
-			own = append(own, paint.Dim.Of(about).Clip(room, maxDescriptionRows)...)
+			fieldRows = append(fieldRows, paint.Dim.Of(about).Clip(room, maxDescriptionRows)...)
 		}
 		if i == f.focus {
-			first, last = len(rows), len(rows)+len(own)-1
+			first, last = len(rows), len(rows)+len(fieldRows)-1
 		}
-		label := each.label(hasFocus).Cut(labels - 1)
-		for _, row := range own {
-			rows, label = append(rows, paint.Join(label.Fit(labels), row)), nil
+		label := each.label(hasFocus).Truncate(labelWidth - 1)
+		for _, row := range fieldRows {
+			rows = append(rows, paint.Join(label.Fit(labelWidth), row))
+			label = nil
 		}
 	}
 	return rows, first, last
@@ -77,9 +79,9 @@ func (f *field) label(hasFocus bool) paint.Line {
 }
 
 func (f *field) about() string {
-	about := strings.Join(strings.Fields(f.Schema.Text("description")), " ")
+	about := words.OneLine(f.Schema.Text("description"))
 	facts := schematext.Limits(f.Schema)
-	if choices := schematext.Choices(f.Schema); !f.isPicked() && len(choices) > 0 {
+	if choices := schematext.Choices(f.Schema); !f.hasOptions() && len(choices) > 0 {
 		facts = append(facts, "of "+strings.Join(choices, ", "))
 	}
 	if shape := schematext.Shape(f.Schema); shape != "" && strings.HasSuffix(schematext.Type(f.Schema), "...") {
@@ -94,8 +96,8 @@ func (f *field) about() string {
 }
 
 func (f *field) valueRows(width, height int, hasFocus bool) []paint.Line {
-	if f.isPicked() {
-		return []paint.Line{f.optionRow(width, hasFocus).Cut(width)}
+	if f.hasOptions() {
+		return []paint.Line{f.optionRow(width, hasFocus).Truncate(width)}
 	}
 	if f.editor.Text() != "" {
 		return f.editor.Rows(width, height, hasFocus)
@@ -106,42 +108,45 @@ func (f *field) valueRows(width, height int, hasFocus bool) []paint.Line {
 	if hasFocus {
 		first = paint.Cursor.Of(text[:size])
 	}
-	return []paint.Line{paint.Join(first, style.Of(text[size:])).Cut(width)}
+	return []paint.Line{paint.Join(first, style.Of(text[size:])).Truncate(width)}
 }
 
 // placeholder says what an empty field stands for.
 func (f *field) placeholder() (string, paint.Style) {
-	if f.held != nil {
-		return string(jsondata.Encode(*f.held)), paint.Magenta
+	if f.exact != nil {
+		return string(jsondata.Encode(*f.exact)), paint.Magenta
 	}
 	kind := schematext.Type(f.Schema)
-	if f.kind == list {
+	if f.kind == listField {
 		kind = "a, b, c"
-	} else if f.kind == structure && strings.HasSuffix(kind, "...") {
+	} else if f.kind == jsonField && strings.HasSuffix(kind, "...") {
 		kind = "JSON list"
 	}
 	if fallback := f.Schema.Get("default"); fallback != nil && !f.editor.Hidden {
 		return fmt.Sprintf("%.200s (default)", jsondata.Encode(fallback)), paint.Dim
-	} else if !f.Required {
+	}
+	if !f.Required {
 		kind += ", optional"
 	}
 	return "‹" + kind + "›", paint.Dim
 }
 
 func (f *field) optionRow(width int, hasFocus bool) paint.Line {
-	at, style, state := f.shown(), paint.Bold, paint.Line(nil)
+	style := paint.Bold
 	if hasFocus {
 		style |= paint.Cyan
 	}
+	at := f.currentOption()
+	var state paint.Line
 	switch {
-	case f.held == nil && at >= 0:
+	case f.exact == nil && at >= 0:
 		state = paint.Dim.Of("  (default)")
-	case f.held == nil:
+	case f.exact == nil:
 		state = paint.Dim.Of("  (not set)")
 	case at < 0:
-		state = paint.Magenta.Sprintf("  %.200s", jsondata.Encode(*f.held))
+		state = paint.Magenta.Sprintf("  %.200s", jsondata.Encode(*f.exact))
 	}
-	if f.kind == toggle {
+	if f.kind == toggleField {
 		return paint.Join(style.Of([]string{"[-]", "[ ] false", "[x] true"}[at+1]), state)
 	}
 	var row paint.Line
@@ -152,26 +157,33 @@ func (f *field) optionRow(width int, hasFocus bool) paint.Line {
 		}
 		row = paint.Join(row, paint.Spaces(min(i, 1)*2), option)
 	}
-	if row = paint.Join(row, state); row.Width() <= width {
-		return row
-	} else if at < 0 {
+	if row.Width()+state.Width() <= width {
+		return paint.Join(row, state)
+	}
+	if at < 0 {
 		return paint.Join(style.Sprintf("‹ %d choices ›", len(f.options)), state)
 	}
 	return paint.Join(style.Of("‹ "+f.optionName(at)+" ›"), paint.Dim.Sprintf("  %d of %d", at+1, len(f.options)), state)
 }
 
-func (f *field) optionName(i int) string { return cmp.Or(f.spell(f.options[i]), `""`) }
+func (f *field) optionName(i int) string { return cmp.Or(f.format(f.options[i]), `""`) }
 
-func (f *field) hint() string {
+// Hint names the keys that are particular to the focused field.
+func (f *Form) Hint() string {
+	if len(f.fields) == 0 {
+		return ""
+	}
+	focused := f.fields[f.focus]
 	hints := map[kind][]string{
-		toggle: {"space toggles"}, choice: {"←→ choose"}, list: {"commas or JSON"}, structure: {"ctrl+n new line"},
-	}[f.kind]
-	if blanks := f.blanks(); len(blanks) > 0 && f.editor.Text() == "" && (!f.Required || len(blanks) > 1) {
-		var spelled []string
-		for _, blank := range blanks {
-			spelled = append(spelled, string(jsondata.Encode(blank)))
-		}
-		hints = append(hints, "ctrl+x sends "+strings.Join(spelled, " or "))
+		toggleField: {"space toggles"}, choiceField: {"←→ choose"}, listField: {"commas or JSON"},
+		jsonField: {"ctrl+n new line"},
+	}[focused.kind]
+	var blanks []string
+	for _, blank := range focused.blanks() {
+		blanks = append(blanks, string(jsondata.Encode(blank)))
+	}
+	if len(blanks) > 0 && focused.editor.Text() == "" && (!focused.Required || len(blanks) > 1) {
+		hints = append(hints, "ctrl+x sends "+strings.Join(blanks, " or "))
 	}
 	return strings.Join(hints, " · ")
 }

@@ -10,7 +10,7 @@ import (
 	"toolkit/internal/ui/tui/paint"
 )
 
-// Comparison is a later document with the earlier one's lost lines put back, each line marked.
+// Comparison is a diff: the later document with the removed lines put back, and each changed line marked.
 type Comparison struct {
 	Document
 	Added, Removed int
@@ -18,51 +18,59 @@ type Comparison struct {
 	First int
 }
 
-// Compare finds the lines that differ. With none, the document is the later one as it is.
-func Compare(before, after Document) (c Comparison) {
-	var parts []Document
-	// old and now are the next lines of each, and lost and gained count the differing ones before them.
-	var old, now, lost, gained, shown int
-	flush := func() {
-		if lost+gained == 0 {
-			return
-		}
-		if c.Added+c.Removed == 0 {
-			c.First = now - gained
-		}
-		removed, added := before.Slice(old-lost, old), after.Slice(now-gained, now)
-		parts = append(parts, after.Slice(shown, now-gained).Behind(paint.Spaces(2)),
-			together(marked(removed, added, "- ", paint.Red), marked(added, removed, "+ ", paint.Green)))
-		c.Added, c.Removed, lost, gained, shown = c.Added+gained, c.Removed+lost, 0, 0, now
-	}
-	isInHunk := false
-	for line := range bytes.Lines(diff.Diff("", before.plain(), "", after.plain())) {
-		switch {
-		case line[0] == '@':
-			flush()
-			var oldCount, nowCount int
-			_, _ = fmt.Sscanf(string(line), "@@ -%d,%d +%d,%d", &old, &oldCount, &now, &nowCount)
-			old, now, isInHunk = old-min(oldCount, 1), now-min(nowCount, 1), true
-		case !isInHunk:
-		case line[0] == '-':
-			old, lost = old+1, lost+1
-		case line[0] == '+':
-			now, gained = now+1, gained+1
-		default:
-			flush()
-			old, now = old+1, now+1
-		}
-	}
-	flush()
-	if len(parts) == 0 {
+// change is a run of removed lines, and the run that was added in its place. Each has its start in its own document.
+type change struct{ oldStart, removed, newStart, added int }
+
+// Compare finds the lines that differ. If none does, the document is the later one as it is.
+func Compare(before, after Document) Comparison {
+	changes := findChanges(before, after)
+	if len(changes) == 0 {
 		return Comparison{Document: after}
 	}
-	c.Document = Join(append(parts, after.Slice(shown, after.count).Behind(paint.Spaces(2)))...)
-	return c
+	comparison := Comparison{First: changes[0].newStart}
+	var parts []Document
+	copied := 0
+	for _, c := range changes {
+		removed, added := before.slice(c.oldStart, c.oldStart+c.removed), after.slice(c.newStart, c.newStart+c.added)
+		marked := interleave(mark(removed, added, "- ", paint.Red), mark(added, removed, "+ ", paint.Green))
+		parts = append(parts, after.slice(copied, c.newStart).Indent(), marked)
+		copied = c.newStart + c.added
+		comparison.Added += c.added
+		comparison.Removed += c.removed
+	}
+	comparison.Document = Join(append(parts, after.slice(copied, after.count).Indent())...)
+	return comparison
 }
 
-// together takes turns between long runs of one length, which would not be on the screen at once.
-func together(removed, added Document) Document {
+// findChanges reads them from a unified diff of the documents.
+func findChanges(before, after Document) (changes []change) {
+	unified := diff.Diff("", before.plain(), "", after.plain())
+	var c change
+	// The header is skipped, and a last line of context ends a change at the end of the documents.
+	for line := range bytes.Lines(append(unified[max(bytes.IndexByte(unified, '@'), 0):], ' ')) {
+		switch line[0] {
+		case '-':
+			c.removed++
+		case '+':
+			c.added++
+		default:
+			if c.removed+c.added > 0 {
+				changes = append(changes, c)
+			}
+			c = change{oldStart: c.oldStart + c.removed + 1, newStart: c.newStart + c.added + 1}
+		}
+		if line[0] == '@' {
+			// A hunk counts lines from 1, but an empty range names the line before it.
+			var oldLine, oldCount, newLine, newCount int
+			_, _ = fmt.Sscanf(string(line), "@@ -%d,%d +%d,%d", &oldLine, &oldCount, &newLine, &newCount)
+			c = change{oldStart: oldLine - min(oldCount, 1), newStart: newLine - min(newCount, 1)}
+		}
+	}
+	return changes
+}
+
+// interleave alternates the lines of two long runs of one length, since both would not be on the screen at once.
+func interleave(removed, added Document) Document {
 	const long = 5
 	if removed.count != added.count || added.count < long {
 		return Join(removed, added)
@@ -79,31 +87,33 @@ func (d Document) plain() []byte {
 	return text.Bytes()
 }
 
-// marked also picks out the words that differ, where each line has a counterpart.
-func marked(lines, others Document, sign string, colour paint.Style) Document {
+// mark colours lines and puts a sign before them. If each has a counterpart, the words that differ are reversed.
+func mark(lines, counterparts Document, sign string, colour paint.Style) Document {
 	return Document{lines.count, func(i int) Line {
 		text := lines.line(i).Text.String()
-		start, end := 0, 0
-		if others.count == lines.count {
-			start, end = differingWords(text, others.line(i).Text.String())
+		var start, end int
+		if counterparts.count == lines.count {
+			start, end = differingWords(text, counterparts.line(i).Text.String())
 		}
-		return Line{Gutter: (colour | paint.Bold).Of(sign), Text: paint.Join(colour.Of(text[:start]),
-			(colour | paint.Reverse).Of(text[start:end]), colour.Of(text[end:]))}
+		styled := paint.Join(colour.Of(text[:start]), (colour | paint.Reverse).Of(text[start:end]), colour.Of(text[end:]))
+		return Line{Gutter: (colour | paint.Bold).Of(sign), Text: styled}
 	}}
 }
 
-// differingWords is an empty range for texts that have no word in common at either end.
+// differingWords returns the range of a text between the words that it shares with another at its start and its end.
+// The range is empty if they share none.
 func differingWords(text, other string) (start, end int) {
-	own, others := strings.SplitAfter(text, " "), strings.SplitAfter(other, " ")
-	for end = len(text); len(own) > 0 && len(others) > 0 && own[0] == others[0]; own, others = own[1:], others[1:] {
-		start += len(own[0])
+	ours, theirs := strings.SplitAfter(text, " "), strings.SplitAfter(other, " ")
+	for len(ours) > 0 && len(theirs) > 0 && ours[0] == theirs[0] {
+		start += len(ours[0])
+		ours, theirs = ours[1:], theirs[1:]
 	}
-	for ; len(own) > 0 && len(others) > 0 && own[len(own)-1] == others[len(others)-1]; own, others = own[:len(own)-1],
-		others[:len(others)-1] {
-		end -= len(own[len(own)-1])
+	for len(ours) > 0 && len(theirs) > 0 && ours[len(ours)-1] == theirs[len(theirs)-1] {
+		ours, theirs = ours[:len(ours)-1], theirs[:len(theirs)-1]
 	}
-	if strings.TrimSpace(text[:start]+text[end:]) == "" {
+	middle := strings.Join(ours, "")
+	if strings.TrimSpace(text[:start]+text[start+len(middle):]) == "" {
 		return 0, 0
 	}
-	return start, start + len(strings.TrimRight(text[start:end], " "))
+	return start, start + len(strings.TrimRight(middle, " "))
 }

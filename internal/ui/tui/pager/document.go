@@ -15,10 +15,10 @@ type Document struct {
 	line  func(i int) Line
 }
 
-// Line is one line of a document. Its Gutter opens each row that it wraps to, and its Bullet only the first.
+// Line is one line of a document. Its Gutter starts each row that it wraps to, and its Bullet only the first.
 type Line struct{ Gutter, Bullet, Text paint.Line }
 
-// maxPiece bounds the work of showing one line: a longer one becomes several.
+// maxPiece limits the work of showing one line, in bytes. A longer line is split into pieces.
 const maxPiece = 4 << 10
 
 // Len counts the lines.
@@ -29,35 +29,34 @@ func Lines(lines ...paint.Line) Document {
 	return Document{len(lines), func(i int) Line { return Line{Text: lines[i]} }}
 }
 
-// Item makes a document of one line that wraps clear of its bullet.
+// Item makes a document of one line with a bullet and a hanging indent.
 func Item(bullet, text paint.Line) Document {
 	return Document{1, func(int) Line { return Line{Bullet: bullet, Text: text} }}
 }
 
 // Text makes a document of a text in one style.
 func Text(text string, style paint.Style) Document {
-	var pieces []string
+	var lines []string
 	for line := range strings.Lines(text) {
-		line = strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")
-		for len(line) > maxPiece {
-			end := pieceEnd(line)
-			pieces, line = append(pieces, line[:end]), line[end:]
-		}
-		pieces = append(pieces, line)
+		lines = appendPieces(lines, strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r"))
 	}
-	return Document{len(pieces), func(i int) Line { return Line{Text: style.Of(pieces[i])} }}
+	return Document{len(lines), func(i int) Line { return Line{Text: style.Of(lines[i])} }}
 }
 
-// pieceEnd cuts a text that is longer than maxPiece, after a space if one is near.
-func pieceEnd(text string) int {
-	if space := strings.LastIndexByte(text[:maxPiece], ' '); space > maxPiece/2 {
-		return space + 1
+// appendPieces splits a line that is longer than maxPiece, after a space if one is near.
+func appendPieces(pieces []string, line string) []string {
+	for len(line) > maxPiece {
+		end := maxPiece
+		for end > maxPiece-utf8.UTFMax && !utf8.RuneStart(line[end]) {
+			end--
+		}
+		if space := strings.LastIndexByte(line[:maxPiece], ' '); space > maxPiece/2 {
+			end = space + 1
+		}
+		pieces = append(pieces, line[:end])
+		line = line[end:]
 	}
-	end := maxPiece
-	for end > maxPiece-utf8.UTFMax && !utf8.RuneStart(text[end]) {
-		end--
-	}
-	return end
+	return append(pieces, line)
 }
 
 // Join puts documents one after another.
@@ -73,30 +72,32 @@ func Join(parts ...Document) Document {
 	}}
 }
 
-// Behind puts a gutter before each row.
-func (d Document) Behind(gutter paint.Line) Document {
-	return d.changed(func(line Line) Line { return Line{paint.Join(gutter, line.Gutter), line.Bullet, line.Text} })
+// Indent moves every row two columns to the right.
+func (d Document) Indent() Document {
+	return d.mapLines(func(line Line) Line {
+		return Line{paint.Join(paint.Spaces(2), line.Gutter), line.Bullet, line.Text}
+	})
 }
 
-// With restyles every line.
+// With adds a style to every line.
 func (d Document) With(style paint.Style) Document {
-	return d.changed(func(line Line) Line { return Line{line.Gutter, line.Bullet, line.Text.With(style)} })
+	return d.mapLines(func(line Line) Line { return Line{line.Gutter, line.Bullet, line.Text.With(style)} })
 }
 
-func (d Document) changed(change func(Line) Line) Document {
+func (d Document) mapLines(change func(Line) Line) Document {
 	return Document{d.count, func(i int) Line { return change(d.line(i)) }}
 }
 
-// Slice gives the lines from start up to end, or as many as there are.
-func (d Document) Slice(start, end int) Document {
-	return Document{max(min(end, d.count)-start, 0), func(i int) Line { return d.line(start + i) }}
+func (d Document) slice(start, end int) Document {
+	return Document{end - start, func(i int) Line { return d.line(start + i) }}
 }
 
 func (d Document) rows(i, width int) []paint.Line {
 	line := d.line(i)
 	rows := line.Text.Wrap(max(width-line.Gutter.Width()-line.Bullet.Width(), 2))
 	for j, row := range rows {
-		rows[j], line.Bullet = paint.Join(line.Gutter, line.Bullet, row), paint.Spaces(line.Bullet.Width())
+		rows[j] = paint.Join(line.Gutter, line.Bullet, row)
+		line.Bullet = paint.Spaces(line.Bullet.Width())
 	}
 	return rows
 }

@@ -12,101 +12,60 @@ import (
 // maxIndent keeps deep nesting on the screen.
 const maxIndent = 16
 
-// jsonLine is a part of compact JSON. Offsets keep a large document small.
+// jsonLine is one line of formatted JSON, without its indentation.
 type jsonLine struct {
-	start, end int32
-	depth      int16
-	// isPiece marks a part of a string that is too long for one line.
+	text  string
+	depth int16
+	// isPiece marks a part of a line that was too long, which is shown as a string.
 	isPiece bool
 }
 
-// Value makes a document of a text, indented and highlighted if it is a JSON object or list.
-func Value(text string) Document {
-	var compact bytes.Buffer
+// Formatted makes a document of a text, indented and highlighted if it is a JSON object or list.
+func Formatted(text string) Document {
+	// The lines get their indentation when they are shown, since for deep nesting it would take more room than the text.
+	var formatted bytes.Buffer
 	trimmed := strings.TrimSpace(text)
-	if trimmed == "" || !strings.Contains("{[", trimmed[:1]) || json.Compact(&compact, []byte(trimmed)) != nil {
+	if trimmed == "" || !strings.Contains("{[", trimmed[:1]) || json.Indent(&formatted, []byte(trimmed), "", "") != nil {
 		return Text(text, paint.Plain)
 	}
-	source := compact.String()
-	lines := splitJSON(source)
-	return Document{len(lines), func(i int) Line {
-		line := lines[i]
-		part := source[line.start:line.end]
-		text := paint.Yellow.Of(part)
-		if !line.isPiece {
-			text = highlight(part)
+	var lines []jsonLine
+	var depth int16
+	for line := range strings.SplitSeq(formatted.String(), "\n") {
+		if strings.ContainsAny(line[:1], "}]") {
+			depth--
 		}
-		return Line{Text: paint.Join(paint.Spaces(2*min(int(line.depth), maxIndent)), text)}
+		for _, piece := range appendPieces(nil, line) {
+			lines = append(lines, jsonLine{piece, depth, len(line) > maxPiece})
+		}
+		if strings.ContainsAny(line[len(line)-1:], "{[") {
+			depth++
+		}
+	}
+	return Document{len(lines), func(i int) Line {
+		return Line{Text: paint.Join(paint.Spaces(2*min(int(lines[i].depth), maxIndent)), lines[i].highlight())}
 	}}
 }
 
-func splitJSON(source string) (lines []jsonLine) {
-	start, depth := 0, 0
-	cut := func(end int) {
-		isLong := end-start > maxPiece
-		for start < end {
-			next := end
-			if end-start > maxPiece {
-				next = start + pieceEnd(source[start:end])
-			}
-			lines, start = append(lines, jsonLine{int32(start), int32(next), int16(depth), isLong}), next
-		}
+// highlight colours a line, which is a value or a bracket, with perhaps a key before it and a comma after it.
+func (l jsonLine) highlight() paint.Line {
+	if l.isPiece {
+		return paint.Yellow.Of(l.text)
 	}
-	for i := 0; i < len(source); i++ {
-		switch source[i] {
-		case '"':
-			i += stringLength(source[i:]) - 1
-		case ',':
-			cut(i + 1)
-		case '{', '[':
-			if next := source[i+1]; next == '}' || next == ']' {
-				i++
-				continue
-			}
-			cut(i + 1)
-			depth++
-		case '}', ']':
-			cut(i)
-			depth--
-		}
+	value := strings.TrimSuffix(l.text, ",")
+	comma := paint.Plain.Of(l.text[len(value):])
+	var key paint.Line
+	if value[0] == '"' && jsondata.StringLength(value) < len(value) {
+		name := value[:jsondata.StringLength(value)]
+		key = paint.Join((paint.Blue | paint.Bold).Of(readable(name)), paint.Plain.Of(": "))
+		value = value[len(name)+len(": "):]
 	}
-	cut(len(source))
-	return lines
-}
-
-// stringLength includes the quotes of the valid string that opens the text.
-func stringLength(text string) int {
-	i := 1
-	for ; text[i] != '"'; i++ {
-		if text[i] == '\\' {
-			i++
-		}
+	switch value[0] {
+	case '"':
+		return paint.Join(key, paint.Yellow.Of(readable(value)), comma)
+	case '{', '}', '[', ']':
+		return paint.Join(key, paint.Plain.Of(value), comma)
 	}
-	return i + 1
-}
-
-func highlight(part string) (line paint.Line) {
-	for part != "" {
-		size := 1
-		switch part[0] {
-		case '"':
-			size = stringLength(part)
-			style := paint.Yellow
-			if strings.HasPrefix(part[size:], ":") {
-				style = paint.Blue | paint.Bold
-			}
-			line = paint.Join(line, style.Of(readable(part[:size])))
-		case ':':
-			line = paint.Join(line, paint.Plain.Of(": "))
-		case ',', '{', '}', '[', ']':
-			line = paint.Join(line, paint.Plain.Of(part[:1]))
-		default:
-			size = strings.IndexByte(part+",", ',')
-			line = paint.Join(line, paint.Magenta.Of(part[:size]))
-		}
-		part = part[size:]
-	}
-	return line
+	return paint.Join(key, paint.Magenta.Of(value), comma)
 }
 
 // readable turns the \u escapes that Python writes by default into their characters.

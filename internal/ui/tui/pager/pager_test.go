@@ -21,7 +21,7 @@ func shown(view View, p Position) (texts []string) {
 
 func whole(d Document) []string { return shown(View{d, 1 << 20, 1 << 20}, Position{}) }
 
-func TestValue(t *testing.T) {
+func TestFormatted(t *testing.T) {
 	for text, want := range map[string]string{
 		` {"a": [1.50, {}, []], "\u57ce": "x\",:{<\u5e02"}`: "{\n  \"a\": [\n    1.50,\n    {},\n    []\n  ],\n" +
 			"  \"城\": \"x\\\",:{<市\"\n}",
@@ -29,7 +29,7 @@ func TestValue(t *testing.T) {
 		"[not json]\r\nb": "[not json]\nb",
 		`"quoted"`:        `"quoted"`,
 	} {
-		if got := strings.Join(whole(Value(text)), "\n"); got != want {
+		if got := strings.Join(whole(Formatted(text)), "\n"); got != want {
 			t.Errorf("%q:\n%s", text, got)
 		}
 	}
@@ -38,7 +38,7 @@ func TestValue(t *testing.T) {
 func TestLongLinesAreWhole(t *testing.T) {
 	long := strings.Repeat("宽x", 3*maxPiece)
 	for _, text := range []string{long, `["` + long + `"]`} {
-		if got := strings.ReplaceAll(strings.Join(whole(Value(text)), ""), " ", ""); got != text {
+		if got := strings.ReplaceAll(strings.Join(whole(Formatted(text)), ""), " ", ""); got != text {
 			t.Errorf("%d bytes became %d", len(text), len(got))
 		}
 	}
@@ -90,4 +90,17 @@ func TestAComparisonHoldsBothDocuments(t *testing.T) {
 			t.Fatalf("%q, first %d", whole(c.Document), c.First)
 		}
 	})
+}
+
+func TestTheWordsThatDifferArePickedOut(t *testing.T) {
+	for _, c := range [][3]string{
+		{"leaves at 7 today", "leaves at 9 today", "7"},
+		{"a b c d", "a d", "b c"},
+		{"a d", "a b c d", ""},
+		{"  one", "  two", ""},
+	} {
+		if start, end := differingWords(c[0], c[1]); c[0][start:end] != c[2] {
+			t.Errorf("%q: got %q", c, c[0][start:end])
+		}
+	}
 }

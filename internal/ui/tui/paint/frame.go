@@ -2,12 +2,11 @@ package paint
 
 import "strings"
 
-// Frame is a border with a title in its top edge.
+// Frame is a border with text in its edges.
 type Frame struct {
-	Title, Corner Line
-	// Footer is at the right of the bottom edge.
-	Footer Line
-	Style  Style
+	// Title is at the top left, Corner at the top right, and Footer at the bottom right.
+	Title, Corner, Footer Line
+	Style                 Style
 	// Heavy marks the frame that has the focus.
 	Heavy bool
 }
@@ -15,23 +14,24 @@ type Frame struct {
 // Inset is the width that a frame and its padding take.
 const Inset = 4
 
-// Around gives exactly the width and height, whatever the rows'.
-func (f Frame) Around(rows []Line, width, height int) []Line {
-	parts := strings.Split("╭╮╰╯─│", "")
+// Draw draws the frame around rows, which it cuts or pads so that the whole has exactly the width and height.
+func (f Frame) Draw(rows []Line, width, height int) []Line {
+	corners, across, down := []string{"╭", "╮", "╰", "╯"}, "─", "│"
 	if f.Heavy {
-		parts = strings.Split("┏┓┗┛━┃", "")
+		corners, across, down = []string{"┏", "┓", "┗", "┛"}, "━", "┃"
 	}
-	edge := func(open, shut string, left, right Line) Line {
-		left = padded(left.Cut(width - 6))
-		right = padded(right.Cut(width - 6 - left.Width()))
-		rule := strings.Repeat(parts[4], max(width-4-left.Width()-right.Width(), 0))
-		return Join(f.Style.Of(open+parts[4]), left, f.Style.Of(rule), right, f.Style.Of(parts[4]+shut))
+	edge := func(leftCorner, rightCorner string, left, right Line) Line {
+		left = padded(left.Truncate(width - 6))
+		right = padded(right.Truncate(width - 6 - left.Width()))
+		rule := strings.Repeat(across, max(width-4-left.Width()-right.Width(), 0))
+		return Join(f.Style.Of(leftCorner+across), left, f.Style.Of(rule), right, f.Style.Of(across+rightCorner))
 	}
-	framed := []Line{edge(parts[0], parts[1], f.Title, f.Corner)}
+	framed := []Line{edge(corners[0], corners[1], f.Title, f.Corner)}
+	left, right := f.Style.Of(down+" "), f.Style.Of(" "+down)
 	for _, row := range Fill(rows, width-Inset, height-2) {
-		framed = append(framed, Join(f.Style.Of(parts[5]+" "), row, f.Style.Of(" "+parts[5])))
+		framed = append(framed, Join(left, row, right))
 	}
-	return append(framed, edge(parts[2], parts[3], nil, f.Footer))
+	return append(framed, edge(corners[2], corners[3], nil, f.Footer))
 }
 
 func padded(l Line) Line {
@@ -44,17 +44,15 @@ func padded(l Line) Line {
 // Fill cuts or pads rows to a rectangle.
 func Fill(rows []Line, width, height int) []Line {
 	filled := make([]Line, max(height, 0))
-	for i := range filled {
-		if i < len(rows) {
-			filled[i] = rows[i]
-		}
-		filled[i] = filled[i].Fit(width)
+	copy(filled, rows)
+	for i, row := range filled {
+		filled[i] = row.Fit(width)
 	}
 	return filled
 }
 
-// Beside joins rectangles of one height.
-func Beside(columns ...[]Line) []Line {
+// SideBySide puts rectangles of one height side by side.
+func SideBySide(columns ...[]Line) []Line {
 	rows := make([]Line, len(columns[0]))
 	for _, column := range columns {
 		for i := range min(len(rows), len(column)) {
@@ -64,9 +62,9 @@ func Beside(columns ...[]Line) []Line {
 	return rows
 }
 
-// Window gives the first of count rows to show, moving from top no further than it takes to show those from first to
-// last.
-func Window(top, first, last, count, height int) int {
+// ScrollTop returns the first of count rows to show. It moves from top only as far as it must to bring the rows from
+// first to last into view.
+func ScrollTop(top, first, last, count, height int) int {
 	top = min(max(top, last+1-height), first)
 	return max(min(top, count-height), 0)
 }

@@ -1,4 +1,4 @@
-// Package paint lays out styled text in terminal cells. Whatever text it is given, that cannot control the terminal.
+// Package paint lays out styled text in terminal cells. It escapes control characters, so any text is safe to show.
 package paint
 
 import (
@@ -6,6 +6,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/rivo/uniseg"
 
@@ -15,7 +16,7 @@ import (
 // Style is any of the attributes, with at most one colour.
 type Style uint16
 
-// Nothing is said by colour alone.
+// The colourBits, which take the low three bits.
 const (
 	Plain Style = iota
 	Red
@@ -25,7 +26,7 @@ const (
 	Magenta
 	Cyan
 
-	colours Style = 7
+	colourBits Style = 7
 )
 
 // The attributes. Cursor looks like Reverse, and can be found again after wrapping.
@@ -45,14 +46,14 @@ type span struct {
 // Line is text on one row.
 type Line []span
 
-var visible = strings.NewReplacer("\t", "    ", "\n", "↵", "\u2028", `\u2028`, "\u2029", `\u2029`)
+var whiteSpaceEscaper = strings.NewReplacer("\t", "    ", "\n", "↵", "\u2028", `\u2028`, "\u2029", `\u2029`)
 
-// Of styles a text, and spells out what a terminal would obey.
+// Of makes a line of a text in this style, with its control characters escaped.
 func (s Style) Of(text string) Line {
 	if text == "" {
 		return nil
 	}
-	return Line{{visible.Replace(console.Escape(text)), s}}
+	return Line{{whiteSpaceEscaper.Replace(console.Escape(text)), s}}
 }
 
 // Sprintf is Of for a format.
@@ -67,7 +68,12 @@ func (s Style) Paragraphs(text string, width int) (rows []Line) {
 }
 
 // Spaces is a blank line of a width.
-func Spaces(width int) Line { return Plain.Of(strings.Repeat(" ", max(width, 0))) }
+func Spaces(width int) Line {
+	if width <= 0 {
+		return nil
+	}
+	return Line{{strings.Repeat(" ", width), Plain}}
+}
 
 // Join puts lines end to end.
 func Join(lines ...Line) Line { return slices.Concat(lines...) }
@@ -76,17 +82,17 @@ func Join(lines ...Line) Line { return slices.Concat(lines...) }
 func (l Line) With(style Style) Line {
 	l = slices.Clone(l)
 	for i := range l {
-		if style&colours != 0 {
-			l[i].style &^= colours
+		if style&colourBits != 0 {
+			l[i].style &^= colourBits
 		}
 		l[i].style |= style
 	}
 	return l
 }
 
-// Has reports whether any part has an attribute.
-func (l Line) Has(attribute Style) bool {
-	return slices.ContainsFunc(l, func(s span) bool { return s.style&attribute != 0 })
+// HasCursor reports whether any part has the Cursor attribute.
+func (l Line) HasCursor() bool {
+	return slices.ContainsFunc(l, func(s span) bool { return s.style&Cursor != 0 })
 }
 
 func (l Line) String() string {
@@ -97,7 +103,7 @@ func (l Line) String() string {
 	return text.String()
 }
 
-// cell is what a reader takes for one character.
+// cell is one grapheme cluster, and the columns that it takes.
 type cell struct {
 	span
 	width int
@@ -108,7 +114,8 @@ func (l Line) cells() iter.Seq[cell] {
 		for _, s := range l {
 			for rest := s.text; rest != ""; {
 				c := cell{span{rest[:1], s.style}, 1}
-				if rest[0] >= 0x80 || len(rest) > 1 && rest[1] >= 0x80 {
+				// ASCII that is followed by ASCII needs no look-up.
+				if rest[0] >= utf8.RuneSelf || len(rest) > 1 && rest[1] >= utf8.RuneSelf {
 					c.text, _, c.width, _ = uniseg.FirstGraphemeClusterInString(rest, -1)
 				}
 				rest = rest[len(c.text):]
@@ -140,36 +147,44 @@ func (l Line) Width() (width int) {
 	return width
 }
 
-// Cut shortens a line that is wider than the width, and ends it in an ellipsis.
-func (l Line) Cut(width int) Line {
-	var kept []cell
-	used, fitting := 0, 0
+// Truncate shortens a line that is wider than the width, and ends it in an ellipsis.
+func (l Line) Truncate(width int) Line {
+	used, keptBytes := 0, 0
 	for c := range l.cells() {
 		used += c.width
-		if used > width && width < 1 {
+		switch {
+		case used < width:
+			keptBytes += len(c.text)
+		case used > width && width < 1:
 			return nil
-		} else if used > width {
-			return lineOf(append(kept[:fitting], cell{span{"…", c.style}, 1}))
-		}
-		kept = append(kept, c)
-		if used < width {
-			fitting = len(kept)
+		case used > width:
+			return append(l.prefix(keptBytes), span{"…", c.style})
 		}
 	}
 	return l
 }
 
+// prefix copies the first bytes of a line, which must have that many.
+func (l Line) prefix(size int) (kept Line) {
+	for i := 0; size > 0; i++ {
+		kept = append(kept, span{l[i].text[:min(size, len(l[i].text))], l[i].style})
+		size -= len(l[i].text)
+	}
+	return kept
+}
+
 // Fit cuts or pads a line to the width.
 func (l Line) Fit(width int) Line {
-	l = l.Cut(width)
+	l = l.Truncate(width)
 	return Join(l, Spaces(width-l.Width()))
 }
 
-// Apart puts one line at each end of the width. The left one gives way.
-func Apart(left, right Line, width int) Line {
-	if right = right.Cut(width); len(right) == 0 {
+// Justify aligns one line to the left and one to the right. If both do not fit, the left one is cut.
+func Justify(left, right Line, width int) Line {
+	right = right.Truncate(width)
+	if len(right) == 0 {
 		return left.Fit(width)
 	}
 	room := width - right.Width()
-	return Join(left.Cut(room-1).Fit(room), right)
+	return Join(left.Truncate(room-1).Fit(room), right)
 }

@@ -2,6 +2,7 @@ package paint
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -21,37 +22,39 @@ func Render(rows []Line, colour bool) string {
 }
 
 func renderRow(out *strings.Builder, row Line, colour bool) {
-	column, current, isPinned := 0, Plain, false
+	var current Style
+	var wrapIsOff bool
+	column := 0
 	for c := range row.cells() {
 		if !colour {
-			c.style &^= colours
+			c.style &^= colourBits
 		}
 		if c.style != current {
 			current = c.style
 			out.WriteString(current.sequence())
 		}
 		column += c.width
-		if !isDisputed(c) {
+		if !hasUncertainWidth(c) {
 			out.WriteString(c.text)
 			continue
 		}
-		if !isPinned {
+		if !wrapIsOff {
 			out.WriteString(ansi.ResetAutoWrapMode)
 		}
-		isPinned = true
+		wrapIsOff = true
 		fmt.Fprint(out, ansi.EraseLineRight, c.text, ansi.CursorHorizontalAbsolute(column+1))
 	}
 	if current != Plain {
 		out.WriteString(ansi.ResetStyle)
 	}
-	if isPinned {
+	if wrapIsOff {
 		out.WriteString(ansi.SetAutoWrapMode)
 	}
 }
 
-// isDisputed finds emoji and other clusters whose width terminals disagree on. After one, the cursor is put where we
-// expect it.
-func isDisputed(c cell) bool {
+// hasUncertainWidth finds emoji and other clusters whose width terminals disagree on. After one, renderRow moves the
+// cursor to the column that it expects, and turns wrapping off in case the terminal drew it wider.
+func hasUncertainWidth(c cell) bool {
 	first, size := utf8.DecodeRuneInString(c.text)
 	return size < len(c.text) || first >= 0x1f000 && first < 0x20000
 }
@@ -60,18 +63,16 @@ func isDisputed(c cell) bool {
 // cyan and yellow often do not, and asking it for its background can stall.
 var shades = [...]int{Red: 196, Green: 28, Yellow: 166, Blue: 33, Magenta: 134, Cyan: 31}
 
+// sequence is the escape sequence that switches to a style.
 func (s Style) sequence() string {
-	codes := []string{"0"}
-	for _, attribute := range []struct {
-		Style
-		code string
-	}{{Bold, "1"}, {Dim, "2"}, {Underline, "4"}, {Reverse | Cursor, "7"}} {
-		if s&attribute.Style != 0 {
-			codes = append(codes, attribute.code)
+	codes := "0"
+	for i, attribute := range []Style{Bold, Dim, Underline, Reverse | Cursor} {
+		if s&attribute != 0 {
+			codes += []string{";1", ";2", ";4", ";7"}[i]
 		}
 	}
-	if s&colours != 0 {
-		codes = append(codes, fmt.Sprint("38;5;", shades[s&colours]))
+	if s&colourBits != 0 {
+		codes += ";38;5;" + strconv.Itoa(shades[s&colourBits])
 	}
-	return "\x1b[" + strings.Join(codes, ";") + "m"
+	return "\x1b[" + codes + "m"
 }

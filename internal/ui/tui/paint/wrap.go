@@ -17,6 +17,7 @@ func (l Line) Wrap(width int) (rows []Line) {
 				lastBreak = end + 1
 			}
 		}
+		// A space at the break is dropped. Otherwise the last word moves down, if it fits there.
 		next := end
 		if end < len(cells) && cells[end].text == " " && cells[end].style&Cursor == 0 {
 			next++
@@ -24,7 +25,8 @@ func (l Line) Wrap(width int) (rows []Line) {
 			end, next = lastBreak, lastBreak
 		}
 		rows = append(rows, Join(Spaces(hanging), lineOf(cells[:end])))
-		if cells = cells[next:]; len(cells) == 0 {
+		cells = cells[next:]
+		if len(cells) == 0 {
 			return rows
 		}
 	}
@@ -32,13 +34,14 @@ func (l Line) Wrap(width int) (rows []Line) {
 
 // Clip is Wrap for no more rows than the height.
 func (l Line) Clip(width, height int) []Line {
-	rows := l.Cut(width * (height + 1)).Wrap(width)
+	rows := l.Truncate(width * (height + 1)).Wrap(width)
 	if len(rows) > height {
-		rows[height-1] = Join(rows[height-1], Dim.Of("…")).Cut(width)
+		rows[height-1] = Join(rows[height-1], Dim.Of("…")).Truncate(width)
 	}
 	return rows[:min(len(rows), height)]
 }
 
+// mayBreak allows a break after a space or beside a wide character, but not before CJK closing punctuation.
 func mayBreak(before, after cell) bool {
 	return before.text == " " || (before.width > 1 || after.width > 1) && !strings.Contains("，。、；：！？）」』", after.text)
 }
@@ -49,7 +52,8 @@ func fitsOnOwnRow(cells []cell, width int) bool {
 		width -= c.width
 		if width < 0 {
 			return false
-		} else if i+1 < len(cells) && (cells[i+1].text == " " || mayBreak(c, cells[i+1])) {
+		}
+		if i+1 < len(cells) && (cells[i+1].text == " " || mayBreak(c, cells[i+1])) {
 			break
 		}
 	}

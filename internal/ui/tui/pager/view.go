@@ -17,9 +17,9 @@ type View struct {
 }
 
 // End is the position that shows the last row at the bottom.
-func (v View) End() Position { return v.back(Position{Line: v.count}, v.Height) }
+func (v View) End() Position { return v.scrollUp(Position{Line: v.count}, v.Height) }
 
-func (v View) back(p Position, rows int) Position {
+func (v View) scrollUp(p Position, rows int) Position {
 	for rows > p.row && p.Line > 0 {
 		rows -= p.row
 		p = Position{p.Line - 1, len(v.rows(p.Line-1, v.Width))}
@@ -29,9 +29,9 @@ func (v View) back(p Position, rows int) Position {
 
 // Scroll moves by rows, and stays within the document, which may have changed or been wrapped anew.
 func (v View) Scroll(p Position, rows int) Position {
-	p = v.within(p)
+	p = v.clamp(p)
 	if rows < 0 {
-		return v.back(p, -rows)
+		return v.scrollUp(p, -rows)
 	}
 	for p.row += rows; p.Line < v.count; p.Line++ {
 		count := len(v.rows(p.Line, v.Width))
@@ -40,10 +40,11 @@ func (v View) Scroll(p Position, rows int) Position {
 		}
 		p.row -= count
 	}
-	return v.within(p)
+	return v.clamp(p)
 }
 
-func (v View) within(p Position) Position {
+// clamp moves a position back into the document, so that the screen is as full as it can be.
+func (v View) clamp(p Position) Position {
 	if p == (Position{}) {
 		return p
 	}
@@ -53,13 +54,14 @@ func (v View) within(p Position) Position {
 	return Position{p.Line, min(p.row, len(v.rows(p.Line, v.Width))-1)}
 }
 
-// Show gives the rows on the screen, and how far they reach, which is "" if they are all there is.
-func (v View) Show(p Position) (rows []paint.Line, reach string) {
-	p = v.within(p)
+// Show returns the rows on the screen, and a label for how far it is scrolled. That is "" if all the rows fit.
+func (v View) Show(p Position) (rows []paint.Line, scrolled string) {
+	p = v.clamp(p)
 	line := p.Line
-	for skipped := p.row; line < v.count && len(rows) <= v.Height; line, skipped = line+1, 0 {
-		rows = append(rows, v.rows(line, v.Width)[skipped:]...)
+	for ; line < v.count && len(rows) <= p.row+v.Height; line++ {
+		rows = append(rows, v.rows(line, v.Width)...)
 	}
+	rows = rows[p.row:]
 	switch {
 	case len(rows) > v.Height && p == Position{}:
 		return rows[:v.Height], "more ↓"

@@ -16,24 +16,23 @@ import (
 
 // modelDocument is what a model is sent: the result as the framework words it, and the tool's definition.
 func (m *model) modelDocument(p *page) pager.Document {
-	if p.definedBy != m.review && m.review != nil {
-		p.definedBy, p.definition = m.review, pager.Document{}
+	if p.definitionOf != m.review && m.review != nil {
+		p.definitionOf, p.definition = m.review, pager.Document{}
 		if sent, isKnown := m.review.Sent[p.tool.ID()]; isKnown {
-			p.definition = definition(p.tool.Tool, sent)
+			p.definition = definitionDocument(p.tool.Tool, sent)
 		}
 	}
-	switch r := p.result; {
-	case r == nil:
+	if p.result == nil {
 		return p.definition
-	case r.ModelSees == "":
-		return pager.Join(heading("The result", "0 tokens"), hint("A model would get no text from this call."), blank,
-			p.definition)
-	default:
-		return pager.Join(heading("The result", cmp.Or(r.tokens, "counting tokens…")), r.model, blank, p.definition)
 	}
+	tokens, text := cmp.Or(p.result.tokens, "counting tokens…"), p.result.model
+	if p.result.ModelSees == "" {
+		tokens, text = "0 tokens", hint("A model would get no text from this call.")
+	}
+	return pager.Join(heading("The result", tokens), text, blankLine, p.definition)
 }
 
-func definition(tool *spec.Tool, sent framework.Sent) pager.Document {
+func definitionDocument(tool *spec.Tool, sent framework.Sent) pager.Document {
 	size := "sent with every request"
 	if tokens, err := present.Tokens(sent); err == nil {
 		size = words.Count(tokens, "token") + " with every request"
@@ -43,7 +42,7 @@ func definition(tool *spec.Tool, sent framework.Sent) pager.Document {
 		parts = append(parts, pager.Text(sent.Name+": "+strings.TrimSpace(sent.Description), paint.Plain))
 	}
 	if sent.Prompt == "" && sent.Schema != nil {
-		parts = append(parts, pager.Value(string(jsondata.Encode(sent.Schema))))
+		parts = append(parts, pager.Formatted(string(jsondata.Encode(sent.Schema))))
 	}
 	for _, dropped := range present.Dropped(tool, sent) {
 		parts = append(parts, pager.Text("dropped: "+dropped, paint.Cyan))
