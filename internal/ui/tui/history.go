@@ -128,8 +128,8 @@ func (m *model) historyRow(i, width int) paint.Line {
 	if call.Live {
 		when = paint.Join(alert.Of("LIVE "), when)
 	}
-	return paint.Justify(paint.Join(mark, paint.Plain.Of(" "+call.Tool), paint.Dim.Of(" "+argumentSummary(call))),
-		when, width)
+	what := paint.Join(mark, paint.Plain.Of(" "+call.Tool), paint.Dim.Of(" "+argumentSummary(call)))
+	return paint.Justify(what, when, width)
 }
 
 func argumentSummary(call tuibackend.Call) string {

@@ -17,7 +17,8 @@ import (
 // modelDocument is what a model is sent: the result as the framework words it, and the tool's definition.
 func (m *model) modelDocument(p *page) pager.Document {
 	if p.definitionOf != m.review && m.review != nil {
-		p.definitionOf, p.definition = m.review, pager.Document{}
+		p.definitionOf = m.review
+		p.definition = pager.Document{}
 		if sent, isKnown := m.review.Sent[p.tool.ID()]; isKnown {
 			p.definition = definitionDocument(p.tool.Tool, sent)
 		}

@@ -151,7 +151,8 @@ func (m *model) callAgain(cause fileChange) {
 	arguments, obstacle := m.last.arguments, m.loadErr
 	if !p.tool.NeedsBuilding && obstacle == nil {
 		var problem string
-		if arguments, problem = p.submitted.Arguments(); problem != "" {
+		arguments, problem = p.submitted.Arguments()
+		if problem != "" {
 			obstacle = fault.New(fault.Usage, "the last call no longer fits: %s\nChange the form, and press enter.", problem)
 		}
 	}

@@ -81,7 +81,8 @@ func (f *field) parseItems(typed string) (any, string) {
 	}
 	schema, _ := schematext.Alternatives(f.Schema)[0].Get("items").(spec.Object)
 	for part := range strings.SplitSeq(typed, separator) {
-		if part = strings.TrimSpace(part); part == "" {
+		part = strings.TrimSpace(part)
+		if part == "" {
 			continue
 		}
 		item, fits := toolargs.ParseValue(schema, part)
