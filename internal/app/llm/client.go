@@ -73,7 +73,7 @@ func New(endpoint Endpoint, timeout time.Duration, note func(string)) *Client {
 	config := openai.DefaultConfig(endpoint.Key)
 	address, query, _ := strings.Cut(endpoint.URL, "?")
 	config.BaseURL = trimURL(address)
-	config.HTTPClient = newSender(query, timeout, note)
+	config.HTTPClient = newHTTPClient(query, timeout, note)
 	return &Client{
 		Endpoint: endpoint, timeout: timeout, mask: secrets.NewMask(endpoint.Key), api: openai.NewClientWithConfig(config),
 	}
@@ -148,7 +148,8 @@ func (c *Client) explain(err error) error {
 	if status == statusUnstated {
 		cause = "answered with an error"
 	}
-	if reason = words.OneLine(c.mask.Text(reason)); reason != "" {
+	reason = words.OneLine(c.mask.Text(reason))
+	if reason != "" {
 		cause += fmt.Sprintf(": %.500s", reason)
 	}
 	const checkURL = "Check --base-url; it usually ends in /v1."

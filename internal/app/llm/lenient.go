@@ -9,6 +9,8 @@ import (
 	"net/http"
 	"strconv"
 
+	"github.com/sashabaranov/go-openai"
+
 	"toolkit/internal/data/jsondata"
 	"toolkit/spec"
 )
@@ -20,12 +22,22 @@ const (
 )
 
 // lenientTransport puts the answers of servers that are only nearly compatible into the API's form.
-type lenientTransport struct{ http.RoundTripper }
+type lenientTransport struct {
+	next http.RoundTripper
+	// query is that of the base URL, as Azure has. The OpenAI library cannot send one.
+	query string
+}
 
 func (l lenientTransport) RoundTrip(request *http.Request) (*http.Response, error) {
-	response, err := l.RoundTripper.RoundTrip(request)
+	request = request.Clone(request.Context())
+	request.URL.RawQuery = l.query
+	response, err := l.next.RoundTrip(request)
 	if err != nil {
 		return nil, err
+	}
+	// A redirect becomes an error, so that it is never followed with the key.
+	if response.StatusCode/100 == 3 {
+		return nil, errors.Join(&openai.RequestError{HTTPStatusCode: response.StatusCode}, response.Body.Close())
 	}
 	body, err := io.ReadAll(http.MaxBytesReader(nil, response.Body, maxAnswer))
 	if err = errors.Join(err, response.Body.Close()); err != nil {
