@@ -67,7 +67,7 @@ func (f *Function) bindCall(arguments Arguments) *Scope {
 		case !given:
 			value = f.Scope.Eval(param.Default)
 		}
-		scope.bindings.of(param.Name)[0].compute = func() Value { return value }
+		scope.bindings[param.Name][0].compute = func() Value { return value }
 	}
 	return scope
 }

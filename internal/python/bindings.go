@@ -9,7 +9,7 @@ import (
 // bind records that a name gets a value from an offset on. Compute is called at most once, when the value is needed.
 func (s *Scope) bind(name string, place placement, at int, compute func() Value) *binding {
 	b := &binding{placement: place, at: at, compute: compute}
-	s.bindings.add(name, b)
+	s.bindings[name] = append(s.bindings[name], b)
 	return b
 }
 
@@ -167,7 +167,7 @@ func (s *Scope) bindUpdate(target syntax.Expr, op string, place placement, at in
 // bindAppend reads items.append(x) and items.extend(xs) as items += ...
 func (s *Scope) bindAppend(statement *syntax.ExprStmt, place placement) {
 	call, method := methodCall(statement.Value)
-	if method == nil || !isAppend(method) || len(call.Args) != 1 || s.bindings.of(syntax.LastName(method.Value)) == nil {
+	if method == nil || !isAppend(method) || len(call.Args) != 1 || s.bindings[syntax.LastName(method.Value)] == nil {
 		return
 	}
 	s.bindUpdate(method.Value, "+", place, statement.End, func() Value {

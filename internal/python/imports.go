@@ -24,12 +24,7 @@ type importPath struct {
 
 // importModule resolves an import written in m to a *Module, a namespace or an External.
 func (m *Module) importModule(level int, dotted string) Value {
-	source, known := m.sources[importPath{level, dotted}]
-	if !known {
-		source = m.findModule(level, dotted)
-		put(&m.sources, importPath{level, dotted}, source)
-	}
-	return source
+	return cached(&m.sources, importPath{level, dotted}, func() Value { return m.findModule(level, dotted) })
 }
 
 func (m *Module) findModule(level int, dotted string) Value {
@@ -47,7 +42,7 @@ func (m *Module) findModule(level int, dotted string) Value {
 	}
 	// As in Python, a plain folder counts only when no real module has the name.
 	var folder Value
-	for _, root := range m.project.rootsOf(path.Dir(m.Path)) {
+	for _, root := range m.roots() {
 		switch found := m.project.importable(path.Join(root, relative)).(type) {
 		case *Module:
 			if found != m {
@@ -74,7 +69,8 @@ func (m *Module) importName(source Value, name string) Value {
 // selfImported finds the file behind an External, for a tree that imports itself by its folder's name.
 func (m *Module) selfImported(source Value) *Module {
 	dotted, _ := source.(External)
-	for _, own := range m.project.modulesMountedAs(dotted) {
+	modules := cached(&m.project.mounted, dotted, func() []*Module { return m.project.modulesMountedAs(dotted) })
+	for _, own := range modules {
 		if own != m {
 			return own
 		}
@@ -83,13 +79,9 @@ func (m *Module) selfImported(source Value) *Module {
 }
 
 // modulesMountedAs lists the files that have a dotted name if the tree is imported as one of its mounts.
-func (p *Project) modulesMountedAs(dotted External) []*Module {
+func (p *Project) modulesMountedAs(dotted External) (modules []*Module) {
 	if top, _, _ := strings.Cut(string(dotted), "."); dotted == "" || IsStandardModule(top) {
 		return nil
-	}
-	modules, known := p.mounted[dotted]
-	if known {
-		return modules
 	}
 	parts := strings.Split(string(dotted), ".")
 	for _, mount := range p.mounts {
@@ -103,7 +95,6 @@ func (p *Project) modulesMountedAs(dotted External) []*Module {
 			}
 		}
 	}
-	put(&p.mounted, dotted, modules)
 	return modules
 }
 
@@ -122,14 +113,14 @@ func external(dotted string) External {
 
 // ImportRoots lists the folders in which the module's absolute imports are looked for, in order.
 // The first is the one that holds its outermost package.
-func (m *Module) ImportRoots() []string {
-	return slices.Clone(m.project.rootsOf(path.Dir(m.Path)))
+func (m *Module) ImportRoots() []string { return slices.Clone(m.roots()) }
+
+func (m *Module) roots() []string {
+	folder := path.Dir(m.Path)
+	return cached(&m.project.importRoots, folder, func() []string { return m.project.rootsOf(folder) })
 }
 
 func (p *Project) rootsOf(folder string) []string {
-	if roots, known := p.importRoots[folder]; known {
-		return roots
-	}
 	outermost := folder
 	for outermost != "." && p.stat(path.Join(outermost, "__init__.py")) != nil {
 		outermost = path.Dir(outermost)
@@ -146,31 +137,22 @@ func (p *Project) rootsOf(folder string) []string {
 			roots = append(roots, above)
 		}
 	}
-	p.importRoots[folder] = roots
 	return roots
 }
 
 // importable gives the *Module or namespace at a path without its ".py", or nil.
 func (p *Project) importable(stem string) Value {
-	found, known := p.importables[stem]
-	if !known {
-		found = p.findImportable(stem)
-		p.importables[stem] = found
-	}
-	return found
-}
-
-func (p *Project) findImportable(stem string) Value {
-	if module := p.Module(path.Join(stem, "__init__.py")); module != nil {
-		return module
-	}
-	if module := p.Module(stem + ".py"); module != nil {
-		return module
-	}
-	if info := p.stat(stem); info != nil && info.IsDir() {
-		return namespace{folder: stem}
-	}
-	return nil
+	return cached(&p.importables, stem, func() Value {
+		for _, file := range []string{path.Join(stem, "__init__.py"), stem + ".py"} {
+			if module := p.Module(file); module != nil {
+				return module
+			}
+		}
+		if info := p.stat(stem); info != nil && info.IsDir() {
+			return namespace{folder: stem}
+		}
+		return nil
+	})
 }
 
 // attribute looks in the folder, and takes any other name to be in an installed package of the same name.
@@ -200,7 +182,7 @@ func (m *Module) attribute(name string) Value {
 // All returns the names in __all__. Declared is false when there is none, and known is false
 // when its items cannot be worked out.
 func (m *Module) All() (names []string, declared, known bool) {
-	if len(m.Scope().bindings.of("__all__")) == 0 {
+	if len(m.Scope().bindings["__all__"]) == 0 {
 		return nil, false, false
 	}
 	value, _ := m.Scope().Lookup("__all__")

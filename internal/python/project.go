@@ -60,10 +60,7 @@ type Module struct {
 
 // NewProject reads modules from files as they are asked for.
 func NewProject(files fs.FS) *Project {
-	return &Project{
-		files: files, modules: map[string]*Module{}, stats: map[string]fs.FileInfo{},
-		importables: map[string]Value{}, importRoots: map[string][]string{},
-	}
+	return &Project{files: files, modules: map[string]*Module{}}
 }
 
 // SetLocation gives the tree's path, with forward slashes. The tree can then import itself by the names of the folders
@@ -105,15 +102,13 @@ func (p *Project) Module(path string) *Module {
 }
 
 func (p *Project) stat(name string) fs.FileInfo {
-	info, known := p.stats[name]
-	if !known {
+	return cached(&p.stats, name, func() (info fs.FileInfo) {
 		// Most imports are of outside packages, so one missing folder answers for many paths.
 		if folder := path.Dir(name); folder == "." || folder == name || p.stat(folder) != nil {
 			info, _ = fs.Stat(p.files, name)
 		}
-		p.stats[name] = info
-	}
-	return info
+		return info
+	})
 }
 
 // readBuffers are reused, which is safe because parsing copies the text.

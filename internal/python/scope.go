@@ -2,6 +2,7 @@ package python
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -15,9 +16,9 @@ type Scope struct {
 	Module *Module
 
 	parent   *Scope
-	owner    Value // the *Function or *Class, or nil in a module
-	bindings nameTable
-	stars    []*binding // each "from module import *"
+	owner    Value                 // the *Function or *Class, or nil in a module
+	bindings map[string][]*binding // each name's, in source order
+	stars    []*binding            // each "from module import *"
 	body     []syntax.Stmt
 	// hasGlobal is set if the body has a global or nonlocal statement, at any depth.
 	hasGlobal      bool
@@ -55,7 +56,7 @@ func newScope(module *Module, parent *Scope, owner Value, body []syntax.Stmt) *S
 	if function != nil {
 		params = function.Def.Params
 	}
-	s.bindings.entries = make([]nameEntry, 0, len(params)+len(body))
+	s.bindings = make(map[string][]*binding, len(params)+len(body))
 	for _, param := range params {
 		s.bind(param.Name, placement{}, 0, func() Value { return Parameter{function, param.Name} })
 	}
@@ -63,17 +64,22 @@ func newScope(module *Module, parent *Scope, owner Value, body []syntax.Stmt) *S
 	return s
 }
 
-// put adds to a map that may still be nil. Most scopes never need theirs.
-func put[K comparable, V any](entries *map[K]V, key K, value V) {
-	if *entries == nil {
-		*entries = map[K]V{}
+// cached returns a map's entry, and computes it the first time. The map may still be nil.
+func cached[K comparable, V any](entries *map[K]V, key K, compute func() V) V {
+	value, known := (*entries)[key]
+	if !known {
+		value = compute()
+		if *entries == nil {
+			*entries = map[K]V{}
+		}
+		(*entries)[key] = value
 	}
-	(*entries)[key] = value
+	return value
 }
 
 // Lookup returns what a name bound in this scope holds once the scope has run.
 func (s *Scope) Lookup(name string) (value Value, bound bool) {
-	return s.local(name, s.bindings.of(name), endOfScope)
+	return s.local(name, s.bindings[name], endOfScope)
 }
 
 // Owner returns the *Function or *Class whose body this is, or nil.
@@ -81,24 +87,21 @@ func (s *Scope) Owner() Value { return s.owner }
 
 // Definition returns the *Function or *Class that a statement of this scope defines.
 func (s *Scope) Definition(statement syntax.Stmt) Value {
-	definition := s.definitions[statement]
-	if definition != nil {
-		return definition
-	}
-	switch def := statement.(type) {
-	case *syntax.FunctionDef:
-		definition = &Function{Def: def, Scope: s}
-	case *syntax.ClassDef:
-		definition = &Class{Def: def, Scope: s}
-	}
-	put(&s.definitions, statement, definition)
-	return definition
+	return cached(&s.definitions, statement, func() Value {
+		switch def := statement.(type) {
+		case *syntax.FunctionDef:
+			return &Function{Def: def, Scope: s}
+		case *syntax.ClassDef:
+			return &Class{Def: def, Scope: s}
+		}
+		return nil
+	})
 }
 
 // OwnFunction returns the function that this scope itself defines under a name, or nil.
 // Of several, it returns the last; a later f = decorate(f) does not hide it.
 func (s *Scope) OwnFunction(name string) *Function {
-	for _, b := range slices.Backward(s.bindings.of(name)) {
+	for _, b := range slices.Backward(s.bindings[name]) {
 		if b.isDef && !b.inMainGuard && !b.inExcept {
 			function, _ := s.valueOf(b).(*Function)
 			return function
@@ -109,15 +112,9 @@ func (s *Scope) OwnFunction(name string) *Function {
 
 // Names lists the names bound in the scope, in the order of their first binding.
 func (s *Scope) Names() []string {
-	entries := slices.Clone(s.bindings.entries)
-	slices.SortFunc(entries, func(a, b nameEntry) int {
-		return cmp.Or(a.bindings[0].at-b.bindings[0].at, strings.Compare(a.name, b.name))
+	return slices.SortedFunc(maps.Keys(s.bindings), func(a, b string) int {
+		return cmp.Or(s.bindings[a][0].at-s.bindings[b][0].at, strings.Compare(a, b))
 	})
-	names := make([]string, len(entries))
-	for i, entry := range entries {
-		names[i] = entry.name
-	}
-	return names
 }
 
 // builtinValues saves building a builtin's dotted name at each use.
@@ -135,7 +132,7 @@ func (s *Scope) resolve(name string, at int) Value {
 		if _, inClass := scope.owner.(*Class); inClass && scope != s {
 			continue
 		}
-		all := scope.bindings.of(name)
+		all := scope.bindings[name]
 		if value, bound := scope.local(name, all, at); bound {
 			return value
 		}
