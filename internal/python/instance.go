@@ -156,7 +156,8 @@ func (i *Instance) followCall(expr syntax.Expr, at Step) {
 	if method == nil {
 		return
 	}
-	receiver, arguments := at.Scope.Eval(method.Value), at.Scope.Arguments(call)
+	receiver := at.Scope.Eval(method.Value)
+	arguments := at.Scope.Arguments(call)
 	current := slices.Index(i.Classes, i.stack[len(i.stack)-1].Class())
 	callee, _, _ := CallOf(receiver)
 	switch {

@@ -90,7 +90,8 @@ func inspectManaged(ctx context.Context, root string, needs dependencies) (*Insp
 	}
 	found, err := inspect(ctx, root, Interpreter{Path: base, Origin: "from PATH", Ours: true})
 	if err == nil {
-		found.ToInstall, found.Installed = needs.String(), nil
+		found.ToInstall = needs.String()
+		found.Installed = nil
 	}
 	return found, err
 }

@@ -41,7 +41,8 @@ func (p *parser) statement() {
 
 // compoundStatement returns nil if none starts here.
 func (p *parser) compoundStatement() Stmt {
-	start, lead := p.start(), p.kind
+	start := p.start()
+	lead := p.kind
 	if lead == kwAsync {
 		lead = p.peek()
 		if lead != kwDef && !p.context.async {
@@ -195,7 +196,8 @@ func (p *parser) tryStatement() Stmt {
 		node.Star = star
 		node.Handlers = append(node.Handlers, p.handler(handlerStart, star))
 	}
-	node.Else, node.Finally = p.blockAfter(kwElse), p.blockAfter(kwFinally)
+	node.Else = p.blockAfter(kwElse)
+	node.Finally = p.blockAfter(kwFinally)
 	node.stmt = p.compoundFrom(start)
 	return node
 }
@@ -203,7 +205,8 @@ func (p *parser) tryStatement() Stmt {
 func (p *parser) handler(start int, star bool) *Handler {
 	handler := &Handler{}
 	if star || p.atExpression() {
-		typeStart, several := p.start(), false
+		typeStart := p.start()
+		several := false
 		handler.Type = p.commaList(func() Expr {
 			item := p.expression()
 			several = several || p.kind == tokComma

@@ -16,7 +16,8 @@ func (p *parser) function(decorators []Expr) Stmt {
 	start := p.start()
 	node := &FunctionDef{Decorators: decorators, Async: p.accept(kwAsync)}
 	p.expect(kwDef)
-	node.Name, node.TypeParams = p.name(), p.typeParameters()
+	node.Name = p.name()
+	node.TypeParams = p.typeParameters()
 	if p.kind != tokLParen {
 		p.unexpected("'('")
 	}
@@ -43,7 +44,8 @@ func (p *parser) class(decorators []Expr) Stmt {
 
 // parameters reads up to the closer: ")" for a function, ":" for a lambda, which has no annotations.
 func (p *parser) parameters(closer kind) (params []*Param) {
-	kind, defaulted := Ordinary, false
+	kind := Ordinary
+	defaulted := false
 	for p.kind != closer {
 		at := p.span()
 		if len(params) > 0 && params[len(params)-1].Kind == VarKeyword {

@@ -37,12 +37,14 @@ func (p *parser) simpleStatement() Stmt {
 		var exception, cause Expr
 		p.next()
 		if p.atExpression() {
-			exception, cause = p.expression(), p.expressionAfter(kwFrom)
+			exception = p.expression()
+			cause = p.expressionAfter(kwFrom)
 		}
 		return &Raise{p.stmtFrom(at.Start), exception, cause}
 	case kwAssert:
 		p.next()
-		test, message := p.expression(), p.expressionAfter(tokComma)
+		test := p.expression()
+		message := p.expressionAfter(tokComma)
 		return &Assert{p.stmtFrom(at.Start), test, message}
 	case kwDel:
 		return p.deletion()
@@ -141,7 +143,8 @@ func (p *parser) importFrom() Stmt {
 func (p *parser) typeAlias() Stmt {
 	start := p.start()
 	p.next()
-	name, params := p.name(), p.typeParameters()
+	name := p.name()
+	params := p.typeParameters()
 	p.expect(tokAssign)
 	value := p.expression()
 	return &TypeAlias{p.stmtFrom(start), name, params, value}
@@ -166,7 +169,8 @@ func (p *parser) assignmentOrExpression() Stmt {
 		p.checkSingleTarget(first, "assign to")
 		return &AugAssign{p.stmtFrom(start), first, op, value}
 	case tokAssign:
-		targets, value := p.exprs.mark(), first
+		targets := p.exprs.mark()
+		value := first
 		for p.accept(tokAssign) {
 			p.checkTarget(value, "assign to")
 			p.exprs.push(value)

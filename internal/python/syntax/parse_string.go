@@ -44,7 +44,8 @@ func (p *parser) adjacentStrings() Expr {
 	var s stringParts
 	var count, bytes, templates, formatted int
 	for ; p.kind == tokString || p.kind == tokFStringStart; count++ {
-		at, isFormatted := p.span(), p.kind == tokFStringStart
+		at := p.span()
+		isFormatted := p.kind == tokFStringStart
 		text := p.next()
 		quote := strings.IndexAny(text, `"'`)
 		prefix := strings.ToLower(text[:quote])
@@ -76,7 +77,8 @@ func (p *parser) adjacentStrings() Expr {
 
 // plainString reads the usual literal, which has no prefix and no neighbour. It returns nil for any other.
 func (p *parser) plainString() *Str {
-	at, next := p.span(), p.peek()
+	at := p.span()
+	next := p.peek()
 	if isLetter(p.src[at.Start]) || next == tokString || next == tokFStringStart {
 		return nil
 	}

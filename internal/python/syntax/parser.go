@@ -88,7 +88,8 @@ func (p *parser) attempt(rule func()) (ok bool) {
 	exprs, stmts, keywords := p.exprs.mark(), p.stmts.mark(), p.keywordLists.mark()
 	defer func() {
 		if !ok {
-			before.furthest, before.err, before.errIsGeneric = max(p.furthest, p.at), p.err, p.errIsGeneric
+			before.furthest = max(p.furthest, p.at)
+			before.err, before.errIsGeneric = p.err, p.errIsGeneric
 			*p = before
 			p.exprs.drop(exprs)
 			p.stmts.drop(stmts)
