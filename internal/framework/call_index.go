@@ -54,7 +54,9 @@ func (x *callIndex) named(name string) []*Site {
 	var sites []*Site
 	for _, link := range links {
 		module, call := x.modules[link.module], x.call(link)
-		if site := locateCall(module, call, module.File.Body, nil); site != nil && lastName(call.Func) == name {
+		site := locateCall(module, call, module.File.Body, nil)
+		// The key is a hash, which another name may share.
+		if site != nil && syntax.LastName(call.Func) == name {
 			sites = append(sites, site)
 		}
 	}
@@ -66,18 +68,13 @@ func (x *callIndex) call(link callLink) *syntax.Call {
 	return x.modules[link.module].File.Calls[link.call].Call
 }
 
-// locateCall returns nil for a call that is not in the body, as one in a decorator or a signature is not.
+// locateCall finds the site of a call in a body. It returns nil for a call in a decorator or a signature.
 func locateCall(module *python.Module, call *syntax.Call, body []syntax.Stmt, within *Site) (site *Site) {
 	i := sort.Search(len(body), func(i int) bool { return body[i].Range().End >= call.End })
 	if i == len(body) {
 		return nil
 	}
 	variable := ""
-	noteAssignment := func(target, value syntax.Expr) {
-		if name, ok := target.(*syntax.Name); ok && value == call {
-			variable = name.ID
-		}
-	}
 	syntax.Walk(body[i], func(node syntax.Node) bool {
 		if !node.Range().Contains(call.Span) {
 			return false
@@ -89,10 +86,10 @@ func locateCall(module *python.Module, call *syntax.Call, body []syntax.Stmt, wi
 		case *syntax.FunctionDef:
 			site = locateCall(module, call, n.Body, &Site{Module: module, Node: n, Within: within})
 			return false
-		case *syntax.Assign:
-			noteAssignment(n.Targets[0], n.Value)
-		case *syntax.AnnAssign:
-			noteAssignment(n.Target, n.Value)
+		case *syntax.Assign, *syntax.AnnAssign:
+			if name, value := Assignment(n); name != nil && value == call {
+				variable = name.ID
+			}
 		case *syntax.Call:
 			if n == call {
 				site = &Site{Module: module, Node: call, Variable: variable, Within: within}

@@ -45,8 +45,12 @@ func (s *Source) Instantiations(class *python.Class) []*Site {
 	return s.Calls(class.Def.Name.ID, func(callee python.Value) bool { return callee == class })
 }
 
-// rank prefers arguments that need no code to run, and then the class's own file. It is 0 for those we cannot supply.
+// rank scores an instantiation: constant arguments count most, and then being in the class's own file. It is 0 if the
+// worker could not repeat it.
 func (c Construction) rank(class *python.Class) int {
+	if c.Arguments.Open {
+		return 0
+	}
 	rank := 3
 	for _, value := range slices.Concat(c.Arguments.Positional, c.Arguments.Named.Values) {
 		if _, passedIn := value.(python.Parameter); passedIn || value == nil {
@@ -55,9 +59,6 @@ func (c Construction) rank(class *python.Class) int {
 		if staticArgument(value) == nil {
 			rank = 1
 		}
-	}
-	if c.Arguments.Open {
-		return 0
 	}
 	if c.site.Module == class.Scope.Module {
 		rank++
@@ -84,13 +85,14 @@ func constant(data any) python.Value {
 	return nil
 }
 
-// staticArgument tells the worker of a constant or an environment variable. It is nil for anything else.
+// staticArgument describes a constant or an environment variable for the worker. It returns nil for anything else.
 func staticArgument(value python.Value) spec.Object {
 	_, isMember := value.(python.Member)
 	if data, known := new(hints.Reader).Data(value); known && !isMember {
 		return spec.Object{{Key: "value", Value: data}}
 	}
-	var key, fallback python.Value = nil, python.None{}
+	var key python.Value
+	var fallback python.Value = python.None{}
 	opaque, _ := value.(python.Opaque)
 	if item, ok := opaque.Expr.(*syntax.Subscript); ok && python.Is(opaque.Scope.Eval(item.Value), "os.environ") {
 		key = opaque.Scope.Eval(item.Index)
@@ -120,7 +122,8 @@ func (c Construction) Apply(tool *Tool) {
 			argument = spec.Object{{Key: "expression", Value: c.site.Text(expr)}}
 		}
 		if argument != nil {
-			arguments, tool.Uses = append(arguments, argument.With("name", name)), append(tool.Uses, value)
+			arguments = append(arguments, argument.With("name", name))
+			tool.Uses = append(tool.Uses, value)
 		}
 	}
 	for i, value := range c.Arguments.Positional {
@@ -148,7 +151,6 @@ func (s *Site) locals() (variables spec.Object) {
 	var search func(body []syntax.Stmt, local bool)
 	search = func(body []syntax.Stmt, local bool) {
 		syntax.WalkAll(body, func(node syntax.Node) bool {
-			var target, value syntax.Expr
 			switch n := node.(type) {
 			case *syntax.FunctionDef:
 				if n.Contains(s.Node.Range()) {
@@ -160,12 +162,9 @@ func (s *Site) locals() (variables spec.Object) {
 					search(n.Body, true)
 					return false
 				}
-			case *syntax.Assign:
-				target, value = n.Targets[0], n.Value
-			case *syntax.AnnAssign:
-				target, value = n.Target, n.Value
 			}
-			if name, ok := target.(*syntax.Name); ok && local && value != nil && value.Range().End <= s.Node.Range().Start {
+			name, value := Assignment(node)
+			if name != nil && local && value != nil && value.Range().End <= s.Node.Range().Start {
 				variables = variables.With(name.ID, s.Text(value))
 			}
 			return true

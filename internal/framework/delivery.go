@@ -35,7 +35,7 @@ type Release struct {
 	Files, Before fs.FS
 }
 
-// Guest is a toolkit on its way into a host.
+// Guest is a toolkit that "install --into" is putting into a checkout of a host.
 type Guest struct {
 	Release
 	// Name is that of its folder or repository.
@@ -49,7 +49,7 @@ type Guest struct {
 	Placed []string
 }
 
-// Registration has paths within the host.
+// Registration lists the changes that install a toolkit in a host. Its paths are within the host.
 type Registration struct {
 	// Copies gives the toolkit's file for each path, and Edits the new contents of the host's own files.
 	Copies map[string]string
@@ -58,15 +58,17 @@ type Registration struct {
 	Next string
 }
 
-// AsPackage is Instruct for a framework whose users import a toolkit. The usage goes on from "Then".
-func AsPackage(title, usage string) func(Release) string {
-	return func(r Release) string {
+// AsPackage is the Delivery of a framework whose users import a toolkit. The usage completes the sentence "Then ...".
+func AsPackage(title, usage string) Delivery {
+	return Delivery{Instruct: func(r Release) string {
 		if _, err := fs.Stat(r.Files, "pyproject.toml"); err != nil {
 			return fmt.Sprintf("%s users get the files with:\n  git clone --branch %s %s\nThen %s.",
 				title, shell.Quote(r.Tag), shell.Quote(r.Address), usage)
 		}
 		address := cmp.Or(r.GitHub, r.Address)
-		if host, place, isShort := strings.Cut(address, ":"); isShort && !strings.HasPrefix(place, "//") && len(host) > 1 {
+		// pip needs a URL, which Git's host:path is not. One letter before the colon is a Windows drive.
+		host, place, hasColon := strings.Cut(address, ":")
+		if hasColon && !strings.HasPrefix(place, "//") && len(host) > 1 {
 			address = "ssh://" + host + "/" + place
 		} else if !strings.Contains(address, "://") {
 			address = "file://" + address
@@ -76,5 +78,5 @@ func AsPackage(title, usage string) func(Release) string {
 			address += "#subdirectory=" + r.Folder
 		}
 		return fmt.Sprintf("%s users install it with:\n  pip install %s\nThen %s.", title, shell.Quote(address), usage)
-	}
+	}}
 }

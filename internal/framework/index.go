@@ -13,7 +13,7 @@ import (
 type index struct {
 	classes, decorated, lists []*Site
 	calls                     callIndex
-	// aliases are by the name that is imported.
+	// aliases lists, for each imported name, the other names that "import ... as" gives it.
 	aliases map[string][]string
 	patches map[patchKey]syntax.Expr
 }
@@ -76,11 +76,10 @@ func (m *moduleSites) scan(body []syntax.Stmt, within *Site) {
 			m.scan(n.Body, function)
 			return false
 		case *syntax.Assign:
-			if within != nil {
-				break
-			}
-			if attribute, ok := n.Targets[0].(*syntax.Attribute); ok {
-				m.patches[patchKey{m.module, lastName(attribute.Value), attribute.Attr}] = n.Value
+			if attribute, ok := n.Targets[0].(*syntax.Attribute); ok && within == nil {
+				if variable, ok := attribute.Value.(*syntax.Name); ok {
+					m.patches[patchKey{m.module, variable.ID, attribute.Attr}] = n.Value
+				}
 			}
 		case *syntax.ImportFrom:
 			for _, alias := range n.Names {

@@ -38,7 +38,7 @@ build(6)
 	}
 }
 
-func TestListsAreFoundInAnyCase(t *testing.T) {
+func TestListsAreFoundByTheirName(t *testing.T) {
 	var got []python.Value
 	for _, item := range sourceOf("TOOLS = ['a']\nTools = ['b']\nmy_tools = ['no']\ndef f():\n" +
 		"    return g(h(tools=['c']))\n# tool").Listed() {

@@ -1,8 +1,6 @@
 package framework
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 
 	"toolkit/internal/data/schematext"
@@ -12,36 +10,6 @@ import (
 	"toolkit/internal/python/syntax"
 	"toolkit/spec"
 )
-
-// OfFunction starts a tool that is a function, or a method of owner.
-func OfFunction(framework string, function *python.Function, owner *python.Class) Tool {
-	def, module := function.Def, function.Scope.Module
-	tool := &spec.Tool{
-		Name: def.Name.ID, ModelName: def.Name.ID, Symbol: Symbol(function.Scope, def.Name.ID), Framework: framework,
-		Location: Locate(module, def.Name.Span),
-	}
-	tool.DescriptionAt = tool.Location
-	if literal := python.Docstring(def.Body); literal != nil {
-		tool.DescriptionAt = Locate(module, literal.Span)
-	}
-	if owner != nil {
-		tool.Symbol = Symbol(owner.Body(), tool.Name)
-		if function.Class() != owner {
-			tool.Location = Locate(owner.Scope.Module, owner.Def.Name.Span)
-		}
-	}
-	return Tool{Tool: tool, Entry: function, Owner: owner}
-}
-
-// Doc returns a function's docstring as written, and marks the description if that is computed.
-func (t *Tool) Doc(function *python.Function) string {
-	text, known := function.Doc()
-	if !known {
-		t.MarkUnresolved("description")
-		return ""
-	}
-	return text
-}
 
 // Signature reads a function's parameters, with what the docstring says of them. A bound method loses its first.
 func Signature(reader *hints.Reader, function *python.Function, bound bool, doc string) *hints.Record {
@@ -69,7 +37,8 @@ func (t *Tool) SetInput(record *hints.Record, prose bool) {
 
 // SetSchema gives the tool a schema that is written at a place, and the parameters in it.
 func (t *Tool) SetSchema(schema spec.Object, at spec.Location) {
-	t.InputSchema, t.Params = schema, nil
+	t.InputSchema = schema
+	t.Params = nil
 	properties, _ := schema.Get("properties").(spec.Object)
 	required := schematext.Required(schema)
 	for _, property := range properties {
@@ -92,30 +61,20 @@ func (t *Tool) SetWrittenSchema(value python.Value, at spec.Location) {
 		schema = NoParameters()
 	}
 	t.SetSchema(schema, at)
-	t.Input, t.WrittenAt = nil, func(...string) spec.Location { return at }
+	t.Input = nil
+	t.WrittenAt = func(...string) spec.Location { return at }
+}
+
+// SetWritten marks the schema as written as a dict, and points each parameter at its key.
+func (t *Tool) SetWritten(at func(path ...string) spec.Location) {
+	t.WrittenAt = at
+	for i, param := range t.Params {
+		t.Params[i].Location = at("properties", param.Name)
+	}
 }
 
 // NoParameters is the schema of a tool that takes nothing.
 func NoParameters() spec.Object { return hints.Typed("object").With("properties", spec.Object{}) }
-
-// OfCall starts a tool that is an object made by a call, around a function if that is known.
-func OfCall(framework string, site *Site, function *python.Function) Tool {
-	at := Locate(site.Module, site.Node.Range())
-	tool := Tool{
-		Tool: &spec.Tool{Framework: framework, Location: at, DescriptionAt: at, Name: site.Variable}, Entry: function,
-	}
-	if function != nil {
-		tool.Name = function.Def.Name.ID
-	}
-	tool.ModelName, tool.Symbol = tool.Name, site.Variable
-	if site.Variable == "" || site.Within != nil {
-		tool.Symbol = cmp.Or(site.Variable, tool.Name, fmt.Sprint("line", at.Line))
-	}
-	// The variable may be local, or under a __main__ guard, so the worker can make the object anew.
-	tool.Recipe = spec.Object{{Key: "expression", Value: site.Text(site.Node)}, {Key: "variable", Value: site.Variable}}
-	tool.Uses = []python.Value{python.Opaque{Scope: site.Scope(), Expr: site.Node.(syntax.Expr)}}
-	return tool
-}
 
 // Callable gives the function behind a value and, if that is a method of an instance, the instance's class.
 func Callable(value python.Value) (function *python.Function, owner *python.Class) {
@@ -140,7 +99,8 @@ func Callable(value python.Value) (function *python.Function, owner *python.Clas
 		return nil, nil
 	}
 	method, _ := owner.Lookup(attribute.Attr)
-	if function, ok = method.(*python.Function); !ok {
+	function, ok = method.(*python.Function)
+	if !ok {
 		return nil, nil
 	}
 	return function, owner

@@ -15,10 +15,10 @@ type Family struct {
 	// Bases are the names under which the base class can be imported, with the place of its definition.
 	Bases []python.External
 	// Builtin recognises the framework's own subclasses, whose source is not at hand. It may be nil.
-	Builtin func(python.External) bool
+	Builtin func(python.Value) bool
 }
 
-// Lineage is a class of a family.
+// Lineage is a class that derives from a framework's base class, with its ancestors.
 type Lineage struct {
 	*python.Class
 	// Classes are the class and its ancestors in the tree, less the framework's base.
@@ -71,15 +71,16 @@ func (f Family) Has(class *python.Class) bool { return f.lineage(class) != nil }
 func (f Family) lineage(class *python.Class) *Lineage {
 	l := &Lineage{Class: class}
 	var base python.Value
+	// above lists the ancestors of the base class, which are the framework's too.
 	var above []python.Value
 	for _, ancestor := range class.Ancestry() {
 		own, inTree := ancestor.(*python.Class)
-		name, _ := ancestor.(python.External)
 		switch {
 		case python.Is(ancestor, f.Bases...):
 			base = ancestor
 			if inTree {
-				above, l.base = own.Ancestry(), own.Scope.Module
+				above = own.Ancestry()
+				l.base = own.Scope.Module
 				if l.base == class.Scope.Module {
 					return nil
 				}
@@ -92,7 +93,7 @@ func (f Family) lineage(class *python.Class) *Lineage {
 			}
 		default:
 			l.foreign = true
-			if f.Builtin != nil && f.Builtin(name) {
+			if f.Builtin != nil && f.Builtin(ancestor) {
 				base = ancestor
 			}
 		}
@@ -134,24 +135,25 @@ type Attribute struct {
 	At    syntax.Span
 }
 
+// IsSet reports whether the attribute has a value other than None, or may have.
+func (a Attribute) IsSet() bool { return !a.Missing && a.Value != python.None{} }
+
 // Declarations lists what each of the Classes says of an attribute, nearest first.
 func (l *Lineage) Declarations(name string) (found []Attribute) {
 	for _, class := range l.Classes[:l.visible] {
 		value, bound := class.Body().Lookup(name)
 		attribute := Attribute{Value: value, Missing: !bound, Scope: class.Body(), At: class.Def.Name.Span}
 		for _, statement := range class.Def.Body {
-			switch n := statement.(type) {
-			case *syntax.AnnAssign:
-				if lastName(n.Target) == name {
-					attribute.Hint, bound = class.Body().Eval(n.Annotation), true
-					if n.Value != nil {
-						attribute.At = n.Value.Range()
-					}
-				}
-			case *syntax.Assign:
-				if lastName(n.Targets[0]) == name {
-					attribute.At = n.Value.Range()
-				}
+			target, assigned := Assignment(statement)
+			if target == nil || target.ID != name {
+				continue
+			}
+			if assigned != nil {
+				attribute.At = assigned.Range()
+			}
+			if annotated, ok := statement.(*syntax.AnnAssign); ok {
+				attribute.Hint = class.Body().Eval(annotated.Annotation)
+				bound = true
 			}
 		}
 		if bound {
@@ -173,7 +175,8 @@ func unwrapField(attribute Attribute) Attribute {
 	}
 	attribute.Value = scope.Eval(written)
 	attribute.Missing = written == nil && factory == nil || attribute.Value == python.External("builtins.Ellipsis")
-	switch made := scope.Eval(factory); {
+	made := scope.Eval(factory)
+	switch {
 	case attribute.Missing:
 		attribute.Value = nil
 	case python.Is(made, "builtins.list"):
@@ -188,13 +191,13 @@ func unwrapField(attribute Attribute) Attribute {
 func (l *Lineage) NeedsArguments(fields ...string) bool {
 	if init := l.Method("__init__"); init != nil {
 		return slices.ContainsFunc(init.Def.Params[min(1, len(init.Def.Params)):], func(p *syntax.Param) bool {
-			return p.Default == nil && p.Kind != syntax.VarPositional && p.Kind != syntax.VarKeyword
+			return p.Default == nil && !IsStarred(p)
 		})
 	}
 	for _, class := range l.Classes {
 		for _, statement := range class.Def.Body {
-			if field, ok := statement.(*syntax.AnnAssign); ok && !isPrivate(lastName(field.Target)) {
-				fields = append(fields, lastName(field.Target))
+			if field, ok := statement.(*syntax.AnnAssign); ok && !isPrivate(syntax.LastName(field.Target)) {
+				fields = append(fields, syntax.LastName(field.Target))
 			}
 		}
 	}

@@ -2,7 +2,6 @@ package framework
 
 import (
 	"slices"
-	"strings"
 
 	"toolkit/internal/python"
 	"toolkit/internal/python/syntax"
@@ -23,9 +22,24 @@ func (s *Source) Listed() (found []Listed) {
 	return found
 }
 
-// findLists enters only the nodes whose text has the word, in any case.
+// Lists gives the items of each list called tools, with the list's place.
+func (s *Source) Lists() (sites []*Site, items [][]Listed) {
+	for _, site := range s.index().lists {
+		items = append(items, Items(site))
+	}
+	return s.index().lists, items
+}
+
+// ListNames are the names of a variable that holds a list of tools.
+var ListNames = []string{"tools", "TOOLS", "Tools"}
+
+// findLists finds the lists called tools. For speed, it enters only the nodes whose text has one of the ListNames.
 func findLists(module *python.Module) (lists []*Site) {
-	offsets := toolsOffsets(module.File.Text)
+	var offsets []int
+	for _, name := range ListNames {
+		offsets = slices.AppendSeq(offsets, occurrences(module.File.Text, name))
+	}
+	slices.Sort(offsets)
 	var scan func(body []syntax.Stmt, within *Site)
 	scan = func(body []syntax.Stmt, within *Site) {
 		site := func(node syntax.Node) *Site { return &Site{Module: module, Node: node, Within: within} }
@@ -54,19 +68,7 @@ func findLists(module *python.Module) (lists []*Site) {
 	return lists
 }
 
-func toolsOffsets(text string) (offsets []int) {
-	for _, ending := range []string{"ls", "lS", "L"} {
-		for at := range occurrences(text, ending) {
-			start := at - len("too")
-			if start >= 0 && strings.EqualFold(text[start:min(start+len("tools"), len(text))], "tools") {
-				offsets = append(offsets, start)
-			}
-		}
-	}
-	slices.Sort(offsets)
-	return offsets
-}
-
+// toolsList returns the list that a node assigns to a variable, attribute or keyword called tools, or nil.
 func toolsList(node syntax.Node) syntax.Expr {
 	var target, value syntax.Expr
 	switch n := node.(type) {
@@ -81,7 +83,7 @@ func toolsList(node syntax.Node) syntax.Expr {
 	case *syntax.AugAssign:
 		target, value = n.Target, n.Value
 	}
-	if name, ok := target.(*syntax.Name); ok && strings.EqualFold(name.ID, "tools") || lastName(target) == "tools" {
+	if name, ok := target.(*syntax.Name); ok && slices.Contains(ListNames, name.ID) || syntax.LastName(target) == "tools" {
 		return value
 	}
 	return nil
@@ -89,16 +91,15 @@ func toolsList(node syntax.Node) syntax.Expr {
 
 // Items returns what is known of a list, even when it is joined to an unknown one.
 func Items(list *Site) (items []Listed) {
-	at := func(node syntax.Node) *Site { return &Site{Module: list.Module, Node: node, Within: list.Within} }
 	switch n := list.Node.(type) {
 	case *syntax.BinOp:
-		return append(Items(at(n.Left)), Items(at(n.Right))...)
+		return append(Items(list.Beside(n.Left)), Items(list.Beside(n.Right))...)
 	case *syntax.List:
 		for _, item := range n.Items {
 			if starred, ok := item.(*syntax.Starred); ok {
-				items = append(items, Items(at(starred.Value))...)
+				items = append(items, Items(list.Beside(starred.Value))...)
 			} else {
-				items = append(items, Listed{at(item), list.Scope().Eval(item)})
+				items = append(items, Listed{list.Beside(item), list.Scope().Eval(item)})
 			}
 		}
 		return items
@@ -109,21 +110,4 @@ func Items(list *Site) (items []Listed) {
 		}
 	}
 	return items
-}
-
-// Returned lists the items of each list that a function returns. Known is false if there may be others.
-func Returned(function *python.Function) (items []python.Value, known bool) {
-	known = true
-	syntax.WalkAll(function.Def.Body, func(node syntax.Node) bool {
-		if statement, ok := node.(*syntax.Return); ok {
-			list, isList := function.Body().Eval(statement.Value).(*python.List)
-			known = known && isList
-			if isList {
-				items = append(items, list.Items...)
-			}
-		}
-		_, nested := node.(*syntax.FunctionDef)
-		return !nested
-	})
-	return items, known
 }

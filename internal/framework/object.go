@@ -9,6 +9,41 @@ import (
 	"toolkit/spec"
 )
 
+// Contract is what a framework demands of a tool that is a pydantic class.
+type Contract struct {
+	// Entry names the method that a call runs, and Caller the base class's method that calls it.
+	Entry, Caller string
+	// Fields are those of the base class, each with an annotation that suits it, or "".
+	Fields map[string]string
+	// Pydantic is the major version that the class is built with.
+	Pydantic int
+	// Async says whether the entry point must be async, or must not.
+	Async python.Certainty
+	// FillsDefaults is set if the entry point gets the schema's default for what the model leaves out.
+	FillsDefaults bool
+}
+
+// ReadClass reads all but the input of a tool that is a class. It returns false for a class that is only a base.
+func (s *Source) ReadClass(framework string, lineage *Lineage, contract *Contract, from Construction) (Tool, bool) {
+	object := lineage.Construct(from.Arguments)
+	entry := lineage.Method(contract.Entry)
+	if object.IsBase(entry) {
+		return Tool{}, false
+	}
+	tool := object.Tool(framework, entry)
+	tool.Contract = contract
+	from.Apply(&tool)
+	// A name or description that the class lacks is not known if the code that constructs it gives one.
+	for _, field := range []string{"name", "description"} {
+		givesField := func(site *Site) bool { return site.Node.(*syntax.Call).Keyword(field) != nil }
+		if object.Attribute(field).Missing &&
+			(object.Attribute("name").Missing || slices.ContainsFunc(s.Instantiations(object.Class), givesField)) {
+			tool.MarkUnresolved(field)
+		}
+	}
+	return tool, true
+}
+
 // Object is an instance of a class whose fields describe a tool, once its constructor has run.
 type Object struct {
 	*Lineage
@@ -36,10 +71,10 @@ func (l *Lineage) Construct(arguments python.Arguments) *Object {
 			o.change(python.Str(key), given.Named.Values[i], last)
 		}
 		if given.Open {
-			o.doubtQuotedFields(last)
+			o.markQuotedFields(last)
 		}
-		o.doubtValidatedFields(last)
-		for _, hook := range l.hooks() {
+		o.markValidatedFields(last)
+		for _, hook := range l.postInitHooks() {
 			instance.Follow(hook)
 		}
 	}
@@ -60,8 +95,9 @@ func (o *Object) change(name string, value python.Value, step python.Step) {
 	o.changes[name] = &attribute
 }
 
-// doubtQuotedFields covers a constructor that fills a dict, as in kwargs["name"] = ..., and passes it up.
-func (o *Object) doubtQuotedFields(step python.Step) {
+// markQuotedFields marks as uncertain each field that the constructor may put in a dict that it passes up, as in
+// kwargs["name"] = ....
+func (o *Object) markQuotedFields(step python.Step) {
 	init := o.Method("__init__")
 	if init == nil {
 		return
@@ -72,7 +108,7 @@ func (o *Object) doubtQuotedFields(step python.Step) {
 		case *syntax.Str:
 			o.change(n.Value, nil, step)
 		case *syntax.Call:
-			if name := lastName(n.Func); name == "update" || name == "dict" {
+			if name := syntax.LastName(n.Func); name == "update" || python.Is(init.Body().Eval(n.Func), "builtins.dict") {
 				for _, keyword := range n.Keywords {
 					o.change(keyword.Name, nil, step)
 				}
@@ -82,40 +118,60 @@ func (o *Object) doubtQuotedFields(step python.Step) {
 	})
 }
 
-// doubtValidatedFields covers the validators that can replace a field's value, which name it in quotes.
-func (o *Object) doubtValidatedFields(step python.Step) {
+// markValidatedFields marks as uncertain each field that a validator names in quotes, since that can replace its value.
+func (o *Object) markValidatedFields(step python.Step) {
 	step.Runs = python.Maybe
-	doubt := func(node syntax.Node) bool {
+	mark := func(node syntax.Node) bool {
 		if name, ok := node.(*syntax.Str); ok {
 			o.change(name.Value, nil, step)
 		}
 		return true
 	}
-	for _, class := range o.Classes {
-		for _, statement := range class.Def.Body {
-			if def, ok := statement.(*syntax.FunctionDef); ok && len(def.Params) > 0 && def.Params[0].Name != "self" {
-				switch method := class.Body().Definition(def).(*python.Function); {
-				case method.Decorated("pydantic.validator"), method.Decorated("pydantic.field_validator"):
-					syntax.WalkAll(def.Decorators, doubt)
-				case method.Decorated("pydantic.root_validator"), method.Decorated("pydantic.model_validator"):
-					syntax.WalkAll(def.Body, doubt)
-				}
-			}
+	for _, method := range o.methods() {
+		switch {
+		case isInstanceValidator(method):
+		case method.Decorated("pydantic.validator"), method.Decorated("pydantic.field_validator"):
+			syntax.WalkAll(method.Def.Decorators, mark)
+		case method.Decorated("pydantic.root_validator"), method.Decorated("pydantic.model_validator"):
+			syntax.WalkAll(method.Def.Body, mark)
 		}
 	}
 }
 
-func (l *Lineage) hooks() []string {
+// postInitHooks names the methods that pydantic calls on a new instance, in order.
+func (l *Lineage) postInitHooks() []string {
 	hooks := []string{"model_post_init"}
-	for _, class := range slices.Backward(l.Classes) {
-		for _, name := range class.Body().Names() {
-			if method := class.Body().OwnFunction(name); method != nil && method.Decorated("pydantic.model_validator") &&
-				len(method.Def.Params) > 0 && method.Def.Params[0].Name == "self" && !slices.Contains(hooks, name) {
-				hooks = append(hooks, name)
-			}
+	for _, method := range l.methods() {
+		if name := method.Def.Name.ID; isInstanceValidator(method) && !slices.Contains(hooks, name) {
+			hooks = append(hooks, name)
 		}
 	}
 	return hooks
+}
+
+// methods lists those that the Classes define, the furthest ancestor's first.
+func (l *Lineage) methods() (methods []*python.Function) {
+	for _, class := range slices.Backward(l.Classes) {
+		for _, name := range class.Body().Names() {
+			if method := class.Body().OwnFunction(name); method != nil {
+				methods = append(methods, method)
+			}
+		}
+	}
+	return methods
+}
+
+// isInstanceValidator recognises a model_validator that is given the instance. Pydantic itself takes a method whose
+// first parameter is called cls for a class method.
+func isInstanceValidator(method *python.Function) bool {
+	params := method.Def.Params
+	if len(params) == 0 || params[0].Name == "cls" || method.Decorated("builtins.classmethod") {
+		return false
+	}
+	return slices.ContainsFunc(method.Def.Decorators, func(decorator syntax.Expr) bool {
+		callee, call, scope := python.CallOf(method.Scope.Eval(decorator))
+		return python.Is(callee, "pydantic.model_validator") && scope.Eval(call.Keyword("mode")) == "after"
+	})
 }
 
 // Attribute returns a field of the instance.
@@ -128,7 +184,7 @@ func (o *Object) Attribute(name string) Attribute {
 
 // IsBase reports whether the class exists only for others to derive from.
 func (o *Object) IsBase(entry *python.Function) bool {
-	unnamed := o.Attribute("name").Missing || o.Attribute("name").Value == python.None{}
+	unnamed := !o.Attribute("name").IsSet()
 	abstract := entry == nil && !o.foreign || entry != nil && entry.Decorated("abc.abstractmethod")
 	return unnamed && (entry == nil || o.Extended) || abstract && o.Extended
 }
@@ -150,43 +206,4 @@ func (o *Object) Tool(framework string, entry *python.Function) Tool {
 	tool.Description = tool.Text("description", description)
 	tool.DescriptionAt = Locate(description.Scope.Module, description.At)
 	return tool
-}
-
-// LeaveToCaller marks a name or description that the class lacks and whoever constructs it gives.
-func (o *Object) LeaveToCaller(source *Source, tool *Tool) {
-	for _, field := range []string{"name", "description"} {
-		if o.Attribute(field).Missing &&
-			(o.Attribute("name").Missing || slices.ContainsFunc(source.Instantiations(o.Class), func(site *Site) bool {
-				return site.Node.(*syntax.Call).Keyword(field) != nil
-			})) {
-			tool.MarkUnresolved(field)
-		}
-	}
-}
-
-// Text gives an attribute that should be a string, and marks the field if it is not known or not settled.
-func (t *Tool) Text(field string, attribute Attribute) string {
-	text, known := attribute.Value.(string)
-	t.Settle(field, attribute, known || attribute.Missing || attribute.Value == python.None{})
-	return text
-}
-
-// Settle marks a field as unresolved or overridable, as the attribute behind it demands.
-func (t *Tool) Settle(field string, attribute Attribute, known bool) {
-	if !known || attribute.Uncertain {
-		t.MarkUnresolved(field)
-	} else if attribute.Overridable {
-		t.Overridable = append(t.Overridable, field)
-	}
-}
-
-// Symbol is the name of a definition, after those of the classes and functions that it is in.
-func Symbol(scope *python.Scope, name string) string {
-	switch owner := scope.Owner().(type) {
-	case *python.Class:
-		return Symbol(owner.Scope, owner.Def.Name.ID) + "." + name
-	case *python.Function:
-		return Symbol(owner.Scope, owner.Def.Name.ID) + "." + name
-	}
-	return name
 }

@@ -2,13 +2,14 @@ package framework
 
 import (
 	"io/fs"
+	"slices"
 
 	"toolkit/internal/python"
 	"toolkit/internal/python/syntax"
 	"toolkit/spec"
 )
 
-// Source is the tree that readers search. It remembers what they all look for.
+// Source is the tree that readers search. It keeps one index for all of them.
 type Source struct {
 	Files fs.FS
 	// Folder is where the tree is, with forward slashes, or "" if it is not on disk.
@@ -52,6 +53,14 @@ func (s *Site) Scope() *python.Scope {
 // Definition is the *python.Class or *python.Function of a site that is one.
 func (s *Site) Definition() python.Value { return s.Scope().Definition(s.Node.(syntax.Stmt)) }
 
+// Beside is the site of another node in the same scope.
+func (s *Site) Beside(node syntax.Node) *Site {
+	return &Site{Module: s.Module, Node: node, Within: s.Within}
+}
+
+// Location is where the node is.
+func (s *Site) Location() spec.Location { return Locate(s.Module, s.Node.Range()) }
+
 // Text is the source of a part of the site's module.
 func (s *Site) Text(node syntax.Node) string {
 	return s.Module.File.Text[node.Range().Start:node.Range().End]
@@ -71,7 +80,7 @@ func (s *Source) Include(path string) *python.Module {
 }
 
 func (s *Source) has(module *python.Module) bool {
-	// Others may add to Modules, which the difference in size shows.
+	// Callers may append to Modules, so the set is rebuilt when the sizes differ.
 	if s.members == nil || len(s.members) != len(s.Modules) {
 		s.members = make(map[*python.Module]bool, len(s.Modules))
 		for _, member := range s.Modules {
@@ -81,16 +90,20 @@ func (s *Source) has(module *python.Module) bool {
 	return s.members[module]
 }
 
-func lastName(expr syntax.Expr) string { return syntax.LastName(expr) }
+// DecoratedFunctions lists every def that has a decorator.
+func (s *Source) DecoratedFunctions() []*Site { return s.index().decorated }
 
-// Calls lists the calls of something with this name, under any alias, for which accept likes the callee.
-func (s *Source) Calls(name string, accept func(callee python.Value) bool) (sites []*Site) {
+// Calls lists the calls of something with this name, under any alias, whose resolved callee passes a test.
+func (s *Source) Calls(name string, accept func(callee python.Value) bool) []*Site {
+	return slices.DeleteFunc(s.CallsSpelled(name), func(site *Site) bool {
+		return !accept(site.Scope().Eval(site.Node.(*syntax.Call).Func))
+	})
+}
+
+// CallsSpelled lists the calls of a name, and of each alias that an import gives to it.
+func (s *Source) CallsSpelled(name string) (sites []*Site) {
 	for _, spelled := range append([]string{name}, s.index().aliases[name]...) {
-		for _, site := range s.index().calls.named(spelled) {
-			if accept(site.Scope().Eval(site.Node.(*syntax.Call).Func)) {
-				sites = append(sites, site)
-			}
-		}
+		sites = append(sites, s.CallsNamed(spelled)...)
 	}
 	return sites
 }
@@ -98,27 +111,25 @@ func (s *Source) Calls(name string, accept func(callee python.Value) bool) (site
 // CallsNamed lists the calls of anything whose last name is this. The name "" gives the calls of a call's result.
 func (s *Source) CallsNamed(name string) []*Site { return s.index().calls.named(name) }
 
+// patchKey names an attribute of a variable, in the module that assigns to it.
 type patchKey struct {
 	module              *python.Module
 	variable, attribute string
 }
 
-// Patch returns what a tool's own file assigns to an attribute of it, as in search.name = "find".
-func (s *Source) Patch(tool Tool, attribute string) (value python.Value, patched bool) {
-	module := s.Project.Module(tool.File)
-	written := s.index().patches[patchKey{module, tool.Symbol, attribute}]
-	return module.Scope().Eval(written), written != nil
-}
-
-// ApplyPatches follows what the tool's own file assigns to its name, description and args_schema.
+// ApplyPatches follows what the tool's own file assigns to its attributes, as in search.name = "find".
 func (t *Tool) ApplyPatches(source *Source) {
-	if given, patched := source.Patch(*t, "name"); patched {
-		t.Rename(given)
+	module := source.Project.Module(t.File)
+	assigned := func(attribute string) syntax.Expr {
+		return source.index().patches[patchKey{module, t.Symbol, attribute}]
 	}
-	if given, patched := source.Patch(*t, "description"); patched {
-		t.Description = t.Text("description", Attribute{Value: given})
+	if name := assigned("name"); name != nil {
+		t.Rename(module.Scope().Eval(name))
 	}
-	if _, patched := source.Patch(*t, "args_schema"); patched {
+	if description := assigned("description"); description != nil {
+		t.Description = t.Text("description", Attribute{Value: module.Scope().Eval(description)})
+	}
+	if assigned("args_schema") != nil {
 		t.MarkUnresolved("input_schema")
 	}
 }

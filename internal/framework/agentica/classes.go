@@ -1,28 +1,34 @@
 package agentica
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"toolkit/internal/framework"
+	"toolkit/internal/framework/functiontools"
 	"toolkit/internal/python"
+	"toolkit/internal/python/docstring"
 	"toolkit/internal/python/syntax"
 	"toolkit/spec"
 )
 
 // Family is the subclasses of Tool. Toolkit is that class's old name, which no longer imports.
 var Family = framework.Family{
-	Bases: slices.Concat(Exported("base", "Tool"), Exported("base", "Toolkit"), Exported("toolkit", "Toolkit")),
-	Builtin: func(class python.External) bool {
-		return strings.HasPrefix(string(class), "agentica.") && strings.HasSuffix(string(class), "Tool")
-	},
+	Bases: slices.Concat(
+		framework.Exports(Modules("base"), "Tool"), framework.Exports(Modules("base"), "Toolkit"),
+		framework.Exports(Modules("toolkit"), "Toolkit"),
+	),
+	Builtin: framework.NamedLike("agentica.*Tool"),
 }
+
+// registered is how Tool.register reads a method.
+var registered = &functiontools.Form{Docstring: docstring.Cleaned, ReadInput: readCallable}
 
 // classReader follows one constructor and keeps what it registers.
 type classReader struct {
 	*framework.Lineage
+	spec         *functiontools.Spec
 	source       *framework.Source
 	construction framework.Construction
 	instance     *python.Instance
@@ -31,9 +37,10 @@ type classReader struct {
 	positions map[string]int
 }
 
-func readClass(source *framework.Source, lineage *framework.Lineage) []framework.Tool {
+func readClass(s *functiontools.Spec, source *framework.Source, lineage *framework.Lineage) []framework.Tool {
 	r := &classReader{
-		Lineage: lineage, source: source, construction: source.Construction(lineage.Class, true), positions: map[string]int{},
+		Lineage: lineage, spec: s, source: source, construction: source.Construction(lineage.Class, true),
+		positions: map[string]int{},
 	}
 	r.instance = &python.Instance{
 		Classes: lineage.Classes, Attributes: map[string]python.Value{}, Visit: r.visit,
@@ -56,12 +63,11 @@ func readClass(source *framework.Source, lineage *framework.Lineage) []framework
 
 func (r *classReader) visit(step python.Step) {
 	if statement, ok := step.Statement.(*syntax.ExprStmt); ok {
-		if call, ok := statement.Value.(*syntax.Call); ok {
-			if method, ok := call.Func.(*syntax.Attribute); ok && method.Attr == "register" &&
-				step.Scope.Eval(method.Value) == r.instance {
-				r.register(step, step.Scope.Arguments(call))
-				return
-			}
+		call, isCall := statement.Value.(*syntax.Call)
+		method, isMethod := framework.Uncalled(statement.Value).(*syntax.Attribute)
+		if isCall && isMethod && method.Attr == "register" && step.Scope.Eval(method.Value) == r.instance {
+			r.register(step, step.Scope.Arguments(call))
+			return
 		}
 	}
 	if step.Runs != python.Never {
@@ -83,26 +89,26 @@ func (r *classReader) register(step python.Step, arguments python.Arguments) {
 	if !ok || step.Runs == python.Never && r.takesNoArguments() {
 		return
 	}
-	tool := readFunction(function, r.Class, function.Class() != nil)
+	use := functiontools.Use{Form: registered, Function: function, Owner: r.Class, Bound: function.Class() != nil}
+	tool := r.spec.Read(r.source, use)
 	earlier, again := r.positions[tool.Symbol]
 	if again && step.Runs == python.Never {
 		return
 	}
 	if tool.Description == "" {
 		tool.Description = tool.Text("description", framework.Attribute{Value: r.instance.Attributes["description"]})
-		setSignature(&tool, function, function.Class() != nil)
+		readSignature(tool)
 	}
-	if schema, stated := arguments.Get(5, "parameters_override"); stated && schema != (python.None{}) {
-		setWritten(&tool, schema)
-	}
-	r.construction.Apply(&tool)
+	applyOverride(tool, arguments)
+	r.construction.Apply(&tool.Tool)
 	if switches := r.switches(step.Guards, true); step.Runs == python.Never && len(switches) > 0 {
 		tool.Recipe = tool.Recipe.With("switches", switches)
 	}
 	if again {
-		r.tools[earlier] = tool
+		r.tools[earlier] = tool.Tool
 	} else {
-		r.positions[tool.Symbol], r.tools = len(r.tools), append(r.tools, tool)
+		r.positions[tool.Symbol] = len(r.tools)
+		r.tools = append(r.tools, tool.Tool)
 	}
 }
 
@@ -111,8 +117,7 @@ func (r *classReader) takesNoArguments() bool {
 	return init != nil && len(init.Def.Params) == 1
 }
 
-// switches gives the constructor's flags whose defaults keep conditions from being as wanted, each with its other
-// value.
+// switches lists the constructor's flags to flip, each with its new value, so that conditions become as wanted.
 func (r *classReader) switches(conditions []syntax.Expr, wanted bool) (flags spec.Object) {
 	init := r.Method("__init__")
 	for _, condition := range conditions {
@@ -134,6 +139,7 @@ func (r *classReader) switches(conditions []syntax.Expr, wanted bool) (flags spe
 	return flags
 }
 
+// flag gives a parameter with the wanted value, if it defaults to the opposite and no argument sets it.
 func (r *classReader) flag(init *python.Function, flag string, wanted bool) spec.Object {
 	if init == nil {
 		return nil
@@ -163,45 +169,36 @@ func (r *classReader) noteEdits(step python.Step) {
 		if !ok || attribute.Attr != "description" && !strings.HasPrefix(attribute.Attr, "parameters") {
 			return true
 		}
+		field := "input_schema"
+		if attribute.Attr == "description" {
+			field = "description"
+		}
 		owner, _ := step.Scope.Eval(attribute.Value).(python.Opaque)
-		if item, ok := owner.Expr.(*syntax.Subscript); ok {
-			for i := range r.tools {
-				if key := owner.Scope.Eval(item.Index); key == r.tools[i].ModelName {
-					r.tools[i].MarkUnresolved(cmp.Or(map[string]string{"description": "description"}[attribute.Attr], "input_schema"))
-				}
+		item, isItem := owner.Expr.(*syntax.Subscript)
+		for i := range r.tools {
+			if isItem && owner.Scope.Eval(item.Index) == r.tools[i].ModelName {
+				r.tools[i].MarkUnresolved(field)
 			}
 		}
 		return false
 	})
 }
 
-// readRegisteredOutside reads "kit = Tool(...)" followed by "kit.register(function)".
-func readRegisteredOutside(source *framework.Source) (tools []framework.Tool) {
-	for _, site := range source.Calls("register", func(callee python.Value) bool {
-		opaque, _ := callee.(python.Opaque)
-		method, ok := opaque.Expr.(*syntax.Attribute)
-		if ok {
-			callee, _, _ = python.CallOf(opaque.Scope.Eval(method.Value))
-		}
-		return ok && python.Is(callee, Family.Bases...)
-	}) {
-		call := site.Node.(*syntax.Call)
-		arguments := site.Scope().Arguments(call)
-		given, _ := arguments.Get(0, "function")
-		function, ok := given.(*python.Function)
-		if !ok || !function.TopLevel() {
-			continue
-		}
-		tool := readFunction(function, nil, false)
-		if schema, stated := arguments.Get(5, "parameters_override"); stated && schema != (python.None{}) {
-			setWritten(&tool, schema)
-		}
-		_, made, scope := python.CallOf(site.Scope().Eval(call.Func.(*syntax.Attribute).Value))
-		if tool.Description == "" {
-			description, stated := scope.Arguments(made).Get(1, "description")
-			tool.Description = tool.Text("description", framework.Attribute{Value: description, Missing: !stated})
-		}
-		tools = append(tools, tool)
+// applyOverride follows the parameters_override among the arguments of register.
+func applyOverride(r *functiontools.Reading, arguments python.Arguments) {
+	if schema, given := arguments.Get(5, "parameters_override"); given && schema != (python.None{}) {
+		setWrittenSchema(&r.Tool, schema)
 	}
-	return tools
+}
+
+// finishRegisteredOutside is for "kit = Tool(...)" followed by "kit.register(function)". A function with no docstring
+// gets the description of the kit.
+func finishRegisteredOutside(r *functiontools.Reading) {
+	applyOverride(r, r.Use.Arguments)
+	if r.Description == "" {
+		method := r.Use.Site.Node.(*syntax.Call).Func.(*syntax.Attribute)
+		_, kit, scope := python.CallOf(r.Use.Site.Scope().Eval(method.Value))
+		description, given := scope.Arguments(kit).Get(1, "description")
+		r.Description = r.Text("description", framework.Attribute{Value: description, Missing: !given})
+	}
 }

@@ -8,10 +8,11 @@ import (
 	"strings"
 	"sync"
 
+	"toolkit/internal/data/provider"
 	"toolkit/internal/framework"
+	"toolkit/internal/framework/functiontools"
 	"toolkit/internal/python"
 	"toolkit/internal/python/hints"
-	"toolkit/internal/python/syntax"
 	"toolkit/spec"
 )
 
@@ -26,43 +27,47 @@ func cleanName(function string) string {
 }
 
 func isLegalName(given string) bool {
-	return len(given) <= maxName && strings.Trim(strings.ToLower(given), "abcdefghijklmnopqrstuvwxyz0123456789_-") == ""
+	return provider.NameLimit{Punctuation: "_-", MaxLength: maxName}.Allows(given)
 }
 
 // send applies Agentica's own mapping of hints, which keeps little more than the type.
-func send(tool *spec.Tool, function *python.Function, record *hints.Record) func() framework.Sent {
-	return func() framework.Sent {
-		sent := framework.Sent{Name: tool.ModelName, Description: tool.Description}
-		properties, required := spec.Object{}, []any{}
-		for _, param := range function.Def.Params {
-			i := slices.IndexFunc(record.Fields, func(f hints.Field) bool { return f.Name == param.Name })
-			starred := param.Kind == syntax.VarPositional || param.Kind == syntax.VarKeyword
-			if python.Is(function.Scope.Eval(param.Annotation), "agentica.Agent", "agentica.agent.Agent",
-				"agentica.agent.base.Agent") {
-				sent.Dropped = append(sent.Dropped,
-					"the whole tool: pydantic cannot validate Agent, so leave "+param.Name+" without a hint")
-			}
-			if param.Name == "agent" || i < 0 && !starred {
-				continue
-			}
-			if param.Default == nil && param.Name != "self" {
-				required = append(required, param.Name)
-			}
-			if param.Annotation == nil {
-				continue
-			}
-			t := new(hints.Reader).Type(function.Scope, function.Scope.Eval(param.Annotation))
-			if schema := mapType(t, &sent); schema != nil {
-				properties = append(properties, spec.Member{Key: param.Name, Value: schema})
-			}
-			if t.Kind == hints.Opaque {
-				sent.Dropped = append(sent.Dropped,
-					fmt.Sprintf("the whole tool: pydantic cannot validate %s, the type of %s", t.Name, param.Name))
-			}
+func send(r *functiontools.Reading) framework.Sent {
+	sent := framework.Sent{Name: r.ModelName, Description: r.Description}
+	scope := r.Entry.Scope
+	properties, required := spec.Object{}, []any{}
+	for _, param := range r.Entry.Def.Params {
+		hint := scope.Eval(param.Annotation)
+		if IsAgent(hint) {
+			sent.Dropped = append(sent.Dropped,
+				"the whole tool: pydantic cannot validate Agent, so leave "+param.Name+" without a hint")
 		}
-		sent.Schema = hints.Typed("object").With("properties", properties).With("required", required)
-		return sent
+		// Agentica fills in fc, but lists it like any other parameter.
+		isField := slices.ContainsFunc(r.Input.Fields, func(f hints.Field) bool { return f.Name == param.Name })
+		if param.Name == "agent" || !isField && param.Name != "fc" && !framework.IsStarred(param) {
+			continue
+		}
+		if param.Default == nil && param.Name != "self" {
+			required = append(required, param.Name)
+		}
+		if param.Annotation == nil {
+			continue
+		}
+		t := new(hints.Reader).Type(scope, hint)
+		if schema := mapType(t, &sent); schema != nil {
+			properties = append(properties, spec.Member{Key: param.Name, Value: schema})
+		}
+		if t.Kind == hints.Opaque {
+			sent.Dropped = append(sent.Dropped,
+				fmt.Sprintf("the whole tool: pydantic cannot validate %s, the type of %s", t.Name, param.Name))
+		}
 	}
+	sent.Schema = hints.Typed("object").With("properties", properties).With("required", required)
+	return sent
+}
+
+// IsAgent recognises Agentica's Agent class.
+func IsAgent(value python.Value) bool {
+	return python.Is(value, "agentica.Agent", "agentica.agent.Agent", "agentica.agent.base.Agent")
 }
 
 // mapType returns nil for a hint whose parameter Agentica leaves out.

@@ -50,9 +50,8 @@ func InDiscoveryOrder() []*framework.Framework { return slices.Concat(All[1:], A
 
 // OnlyFrameworkKnows reports whether a tool must be built before its schema is known.
 func OnlyFrameworkKnows(tool framework.Tool) bool {
-	return Of(tool.Tool).Hosted &&
-		(slices.Contains(tool.Unresolved, "input_schema") || tool.Init != nil && slices.Contains(tool.Overridable,
-			"input_schema"))
+	isOverridden := tool.Init != nil && slices.Contains(tool.Overridable, "input_schema")
+	return Of(tool.Tool).Hosted && (slices.Contains(tool.Unresolved, "input_schema") || isOverridden)
 }
 
 // UsedBy lists the frameworks of some tools.

@@ -6,8 +6,8 @@ import (
 	"toolkit/spec"
 )
 
-// declare reads env_vars. A default there is never applied, so it only makes the key optional.
-func declare(tool *framework.Tool, attribute framework.Attribute) {
+// declareEnvVars reads env_vars. A default there is never applied, so it only makes the key optional.
+func declareEnvVars(tool *framework.Tool, attribute framework.Attribute) {
 	list, _ := attribute.Value.(*python.List)
 	if list == nil {
 		if attribute.Value != nil && attribute.Value != (python.None{}) {
@@ -19,7 +19,8 @@ func declare(tool *framework.Tool, attribute framework.Attribute) {
 		var arguments python.Arguments
 		at := framework.Locate(attribute.Scope.Module, attribute.At)
 		if _, call, scope := python.CallOf(item); call != nil {
-			arguments, at = scope.Arguments(call), framework.Locate(scope.Module, call.Span)
+			arguments = scope.Arguments(call)
+			at = framework.Locate(scope.Module, call.Span)
 		} else if dict, ok := item.(*python.Dict); ok {
 			arguments.Named = *dict
 		}

@@ -3,61 +3,80 @@ package crewai
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
 	"toolkit/internal/framework"
+	"toolkit/internal/framework/functiontools"
 	"toolkit/internal/python"
+	"toolkit/internal/python/docstring"
 	"toolkit/internal/python/hints"
 	"toolkit/internal/python/pydeps"
-	"toolkit/internal/python/syntax"
 	"toolkit/spec"
 )
 
 const name = "crewai"
 
 // Framework is CrewAI.
-var Framework = framework.Framework{
-	Hosted: true,
-	Name:   name, Title: "CrewAI", Markers: []string{"crewai"}, Discover: discover, Runtime: runtime, Place: place,
-	Delivery: framework.Delivery{
-		Instruct: framework.AsPackage("CrewAI", "they give an instance of each tool to Agent(tools=[...])"),
-	},
-	DescribeParam:  `give %s a Field(description="...")`,
-	DeclareKey:     `add EnvVar(name=%q, description="...") to env_vars`,
-	ReservedParams: append([]string{"model_config", "model_fields"}, framework.ReservedByPydantic...),
-	Exports:        map[string]string{"BaseTool": "crewai.tools", "tool": "crewai.tools", "EnvVar": "crewai.tools"},
-	Host: framework.Host{
-		Pydantic: 2, Modules: []string{"crewai"}, Siblings: []string{"crewai_tools", "crewai_core", "crewai_cli"},
-		Packages: `crewai pydantic pydantic-settings httpx requests openai mcp pyyaml
-			python-dotenv aiofiles chromadb click instructor json5 openpyxl pdfplumber pyjwt regex tomli typing-extensions`,
-	},
-}
-
-var contract = &framework.Contract{
-	Entry: "_run", Caller: "run", Pydantic: 2, Async: python.Maybe, FillsDefaults: true,
-	Fields: map[string]string{
-		"name": "str", "description": "str", "env_vars": "list", "args_schema": "", "result_schema": "",
-		"description_updated": "bool",
-		"cache_function":      "", "result_as_answer": "bool", "max_usage_count": "int", "current_usage_count": "int",
-		"tool_failure_policy": "",
-	},
-}
-
-// The imports from crewai and crewai_tools no longer work, but what uses them is still meant as a tool.
-var (
-	family = framework.Family{
-		Bases: []python.External{
-			"crewai.tools.BaseTool", "crewai.tools.base_tool.BaseTool",
-			"crewai.BaseTool", "crewai_tools.BaseTool", "crewai_tools.tools.base_tool.BaseTool",
+var Framework = (&functiontools.Spec{
+	Framework: framework.Framework{
+		Name: name, Title: "CrewAI", Hosted: true, Markers: []string{"crewai"}, Runtime: runtime, Place: place,
+		DescribeParam:  `give %s a Field(description="...")`,
+		DeclareKey:     `add EnvVar(name=%q, description="...") to env_vars`,
+		ReservedParams: append([]string{"model_config", "model_fields"}, framework.ReservedByPydantic...),
+		Exports:        map[string]string{"BaseTool": "crewai.tools", "tool": "crewai.tools", "EnvVar": "crewai.tools"},
+		Host: framework.Host{
+			Pydantic: 2, Modules: []string{"crewai"}, Siblings: []string{"crewai_tools", "crewai_core", "crewai_cli"},
+			Packages: `crewai pydantic pydantic-settings httpx requests openai mcp pyyaml python-dotenv aiofiles chromadb
+				click instructor json5 openpyxl pdfplumber pyjwt regex tomli typing-extensions`,
 		},
-		Builtin: func(class python.External) bool {
-			return strings.HasPrefix(string(class), "crewai_tools.") && strings.HasSuffix(string(class), "Tool")
+		Delivery: framework.AsPackage("CrewAI", "they give an instance of each tool to Agent(tools=[...])"),
+	},
+	Forms: []*functiontools.Form{
+		decorator,
+		constructor("crewai.tools.base_tool", "Tool", docstring.Raw),
+		constructor("crewai.tools.structured_tool", "CrewStructuredTool", docstring.Raw),
+		constructor("crewai.tools.structured_tool", fromFunction, docstring.Cleaned),
+	},
+	Mistakes: &functiontools.Mistakes{
+		OnMethod: functiontools.Mistake{
+			Cost:   "self becomes a parameter that the model is asked for.",
+			Advice: "make it a function, or the _run of a BaseTool",
+		},
+		Called: functiontools.Mistake{Cost: "The call fails with a TypeError.", Advice: "call its run method"},
+	},
+	KeepsEmptyDescription: true,
+	ParamsInDescription:   true,
+	Discover:              discover,
+}).Build()
+
+const fromFunction = "CrewStructuredTool.from_function"
+
+// modules export BaseTool and tool. The last two no longer do, but what is imported from them is still meant as a tool.
+var modules = []string{"crewai.tools", "crewai.tools.base_tool", "crewai", "crewai_tools"}
+
+// decorator is @tool.
+var decorator = &functiontools.Form{
+	Kind: functiontools.Decorator, Name: "tool", Modules: modules, Positional: []string{"name"},
+	Keywords: []string{"result_as_answer", "max_usage_count", "result_schema"},
+	Options:  functiontools.Options{Name: "name"}, Docstring: docstring.Raw,
+	ReadInput: func(r *functiontools.Reading) {
+		setInferred(&r.Tool, r.Entry, framework.Signature(new(hints.Reader), r.Entry, false, r.Docstring), true)
+	},
+}
+
+func constructor(module, name string, dialect docstring.Dialect) *functiontools.Form {
+	return &functiontools.Form{
+		Kind: functiontools.Constructor, Name: name, Modules: []string{module},
+		Positional: []string{"func", "name", "description"},
+		Options:    functiontools.Options{Function: []string{"func"}, Name: "name", Description: "description"},
+		Docstring:  dialect, ReadInput: readObjectInput, Finish: finishObject,
+		// Any other is in a factory, whose tools are its callers'.
+		Accepts: func(use functiontools.Use) bool {
+			return use.Function != nil && !use.Bound || use.Site.Within == nil && use.Option("name") != nil
 		},
 	}
-	Decorators = []python.External{"crewai.tools.tool", "crewai.tools.base_tool.tool", "crewai.tool", "crewai_tools.tool"}
-)
+}
 
 func runtime(tool *spec.Tool) pydeps.Runtime {
 	packages := []string{"crewai"}
@@ -73,23 +92,19 @@ func runtime(tool *spec.Tool) pydeps.Runtime {
 	}}
 }
 
-func discover(source *framework.Source) (tools []framework.Tool) {
-	for _, lineage := range source.Derived(family) {
-		tools = append(tools, readInstances(source, lineage)...)
-	}
-	for _, function := range source.DecoratedWith(Decorators...) {
-		tools = append(tools, readDecorated(function))
-	}
-	tools = append(tools, readObjects(source)...)
-	importsBuiltins := source.Mentions("from crewai_tools", "import crewai_tools")
+func discover(s *functiontools.Spec, source *framework.Source) []framework.Tool {
+	tools := append(readClasses(source), s.ReadAll(source)...)
+	importsBuiltins := len(tools) > 0 && source.Imports("crewai_tools")
 	for i := range tools {
 		tool := &tools[i]
 		tool.ApplyPatches(source)
+		// Findings on a name are at the def, where an ignore comment for them stands.
+		tool.NameAt = spec.Location{}
 		if !slices.Contains(tool.Unresolved, "name") {
 			tool.ModelName = cleanName(tool.ModelName)
 			if tool.ModelName == "" || tool.ModelName[0] <= '9' {
-				tool.Remark(fmt.Sprintf("CrewAI makes %q of the name %q and then stops the crew; start it with an ASCII letter",
-					tool.ModelName, tool.Name))
+				tool.Remarkf("CrewAI makes %q of the name %q and then stops the crew; start it with an ASCII letter",
+					tool.ModelName, tool.Name)
 			}
 		}
 		if importsBuiltins {
@@ -99,85 +114,53 @@ func discover(source *framework.Source) (tools []framework.Tool) {
 	return tools
 }
 
-// readInstances gives one tool for a class or, if it leaves its name to several callers, one for each.
-func readInstances(source *framework.Source, lineage *framework.Lineage) (tools []framework.Tool) {
-	var named []*framework.Site
-	if lineage.Declarations("name")[0].Missing {
-		named = slices.DeleteFunc(source.Instantiations(lineage.Class), func(site *framework.Site) bool {
-			_, known := site.Scope().Eval(site.Node.(*syntax.Call).Keyword("name")).(string)
-			return !known
-		})
+func readObjectInput(r *functiontools.Reading) {
+	reader := new(hints.Reader)
+	if schema := r.Use.Option("args_schema"); schema != nil {
+		r.MarkResolved("input_schema")
+		setModel(&r.Tool, reader.Model(r.Use.Site.Scope(), schema))
+		return
 	}
-	if len(named) < 2 {
-		if tool, ok := readClass(source, lineage,
-			source.Construction(lineage.Class, lineage.NeedsArguments("name", "description"))); ok {
-			return []framework.Tool{tool}
-		}
-		return nil
+	if r.Entry == nil {
+		setModel(&r.Tool, nil)
+		return
 	}
-	for _, site := range named {
-		if tool, ok := readClass(source, lineage,
-			framework.Construction{Arguments: site.Scope().Arguments(site.Node.(*syntax.Call))}); ok {
-			made := framework.OfCall(name, site, nil)
-			tool.Location, tool.Symbol, tool.Recipe, tool.Uses = made.Location, made.Symbol, made.Recipe, made.Uses
-			tools = append(tools, tool)
-		}
+	record := framework.Signature(reader, r.Entry, r.Use.Bound, "")
+	if r.Use.Form.Name == fromFunction {
+		record.Open = false
+		setModel(&r.Tool, record)
+		return
 	}
-	return tools
+	// Tool infers its schema from its own _run, which takes only *args and **kwargs.
+	r.SetInput(record, false)
+	r.Send = send(r.Tool.Tool, &hints.Record{})
 }
 
-func readClass(
-	source *framework.Source, lineage *framework.Lineage, construction framework.Construction,
-) (framework.Tool, bool) {
-	object, entry := lineage.Construct(construction.Arguments), lineage.Method("_run")
-	if object.IsBase(entry) {
-		return framework.Tool{}, false
+func finishObject(r *functiontools.Reading) {
+	if r.Use.Form.Name == fromFunction {
+		r.Description = strings.TrimSpace(python.Dedent(r.Description))
+	} else if r.Entry == nil && r.Use.Option("description") == nil && !r.Use.Open {
+		r.MarkResolved("description") // Only from_function would look for one in the function.
 	}
-	tool := object.Tool(name, entry)
-	tool.Contract = contract
-	construction.Apply(&tool)
-	object.LeaveToCaller(source, &tool)
-	schema := object.Attribute("args_schema")
-	switch reader := new(hints.Reader); {
-	case !schema.Missing && schema.Value != python.None{}:
-		setModel(&tool, reader.Model(schema.Scope, schema.Value))
-	case entry == nil:
-		setModel(&tool, &hints.Record{Incomplete: lineage.Foreign()})
-	default:
-		record := framework.Signature(reader, entry, true, "")
-		if async := lineage.Method("_arun"); len(record.Fields) == 0 && async != nil {
-			entry, record = async, framework.Signature(reader, async, true, "")
-		}
-		setInferred(&tool, entry, record, false)
+	if r.Use.Form.Name != "Tool" {
+		r.Remark("an Agent refuses a CrewStructuredTool in its tools; " +
+			"write it with @tool, or wrap it in Tool.from_langchain(...)")
 	}
-	tool.Settle("input_schema", schema, true)
-	declare(&tool, object.Attribute("env_vars"))
-	return tool, true
 }
 
-func readDecorated(function framework.Decorated) framework.Tool {
-	tool := function.Tool(name)
-	if given, ok := function.Arguments.Get(0, "name"); ok {
-		tool.Rename(given)
-	}
-	tool.Description = tool.Doc(function.Function)
-	setInferred(&tool, function.Function,
-		framework.Signature(new(hints.Reader), function.Function, false, tool.Description), true)
-	return tool
-}
-
-// setModel takes nil for a model that could not be read.
+// setModel gives the tool an args_schema. It takes nil for a model that could not be read.
 func setModel(tool *framework.Tool, record *hints.Record) {
 	record = cmp.Or(record, &hints.Record{Incomplete: true})
 	tool.SetInput(record, false)
 	tool.Send = send(tool.Tool, record)
 }
 
-func setInferred(tool *framework.Tool, function *python.Function, record *hints.Record, prose bool) {
+// setInferred gives the tool the schema that CrewAI infers from a function's signature.
+func setInferred(tool *framework.Tool, function *python.Function, signature *hints.Record, prose bool) {
 	// With no fields nothing is validated, so **kwargs gets whatever is sent.
-	record.Open = record.Open && len(record.Fields) == 0
-	tool.SetInput(record, prose)
-	tool.Send = send(tool.Tool, record)
+	signature.Open = signature.Open && len(signature.Fields) == 0
+	tool.SetInput(signature, prose)
+	tool.Send = send(tool.Tool, signature)
 	if hint := UnresolvableHint(function); hint != "" {
 		tool.Send = sendNothing(tool.Tool, hint)
 	}

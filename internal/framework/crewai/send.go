@@ -67,11 +67,12 @@ func sendNothing(tool *spec.Tool, hint string) func() framework.Sent {
 	}
 }
 
-// UnresolvableHint finds a name in a hint that is still text when CrewAI reads it, far from the module that defines it.
+// UnresolvableHint returns a name in a postponed annotation that CrewAI cannot resolve, or "". CrewAI evaluates the
+// text in a module of its own, so here it is the spelling that counts.
 func UnresolvableHint(function *python.Function) (found string) {
 	postponed := function.Scope.Module.Postponement() != nil
 	for _, param := range function.Def.Params {
-		if !postponed || param.Kind == syntax.VarKeyword || param.Kind == syntax.VarPositional {
+		if !postponed || framework.IsStarred(param) {
 			continue
 		}
 		syntax.Walk(param.Annotation, func(node syntax.Node) bool {
@@ -99,33 +100,22 @@ func closedObject(properties spec.Object) spec.Object {
 	for _, property := range properties {
 		required = append(required, property.Key)
 	}
-	return hints.Typed("object").With("properties", properties).With("required", required).With("additionalProperties",
-		false)
+	schema := hints.Typed("object").With("properties", properties).With("required", required)
+	return schema.With("additionalProperties", false)
 }
 
 func (w *strictWriter) schema(t *hints.Type) spec.Object {
 	if !w.Admits(t) {
 		return w.detail(spec.Object{}, t, t.Details)
 	}
-	schema := spec.Object{}
+	var schema spec.Object
 	switch t.Kind {
-	case hints.Null:
-		schema = hints.Typed("null")
 	case hints.Scalar:
-		// A Decimal is a union whose pattern differs between versions.
-		w.Unresolved = w.Unresolved || t.Name == "decimal.Decimal"
-		schema = hints.Typed(t.JSON)
-		if slices.Contains(keptFormats, t.Format) {
-			schema = schema.With("format", t.Format)
+		w.CheckDecimal(t)
+		schema = t.ScalarSchema()
+		if !slices.Contains(keptFormats, t.Format) {
+			schema = schema.Without("format")
 		}
-	case hints.Array:
-		schema = hints.Typed("array").With("items", append(w.each(t.Args), spec.Object{})[0])
-		if t.IsSet() {
-			schema = schema.With("uniqueItems", true)
-		}
-	case hints.Tuple:
-		schema = hints.Typed("array").With("prefixItems", w.each(t.Args)).With("minItems", len(t.Args)).With("maxItems",
-			len(t.Args))
 	case hints.Mapping:
 		schema = closedObject(spec.Object{})
 	case hints.Union:
@@ -134,20 +124,15 @@ func (w *strictWriter) schema(t *hints.Type) spec.Object {
 		schema = hints.Described(hints.Choices(t), t.Doc)
 	case hints.Object:
 		schema = w.record(t.Record)
+	default:
+		schema = t.BasicSchema(w.schema)
 	}
 	return w.detail(schema, t, t.Details)
 }
 
-func (w *strictWriter) each(types []*hints.Type) (schemas []any) {
-	for _, t := range types {
-		schemas = append(schemas, w.schema(t))
-	}
-	return schemas
-}
-
 func (w *strictWriter) union(t *hints.Type) spec.Object {
 	members, nullable := t.Members()
-	schemas := w.each(members)
+	schemas := hints.Schemas(members, w.schema)
 	for i, member := range members {
 		if member.Kind == hints.Any {
 			schemas[i] = closedObject(spec.Object{})
@@ -187,13 +172,7 @@ func (w *strictWriter) detail(schema spec.Object, t *hints.Type, details hints.D
 		return slices.DeleteFunc(slices.Clone(keywords),
 			func(m spec.Member) bool { return slices.Contains(droppedKeywords, m.Key) })
 	}
-	members, isUnion := schema.Get("anyOf").([]any)
-	if isUnion && len(members) == 2 && members[1].(spec.Object).Text("type") == "null" {
-		schema = schema.With("anyOf", []any{hints.Limit(members[0].(spec.Object), kept(details.Limits)), members[1]})
-	} else {
-		schema = hints.Limit(schema, kept(details.Limits))
-		w.Unresolved = w.Unresolved || isUnion && len(kept(details.Limits)) > 0
-	}
+	schema = w.LimitOptional(schema, kept(details.Limits))
 	for _, extra := range kept(details.Extra) {
 		schema = schema.With(extra.Key, extra.Value)
 	}

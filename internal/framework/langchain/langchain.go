@@ -3,178 +3,192 @@ package langchain
 
 import (
 	"cmp"
-	"path"
-	"slices"
 	"strings"
 
 	"toolkit/internal/framework"
+	"toolkit/internal/framework/functiontools"
 	"toolkit/internal/python"
+	"toolkit/internal/python/docstring"
 	"toolkit/internal/python/hints"
 	"toolkit/internal/python/pydeps"
 	"toolkit/internal/python/syntax"
 	"toolkit/spec"
 )
 
-const name = "langchain"
-
 // Framework is LangChain.
-var Framework = framework.Framework{
-	Hosted: true,
-	Name:   name, Title: "LangChain", Markers: []string{"langchain"}, Discover: discover, Runtime: runtime, SendsJSON: true,
-	Place: func(_ *framework.Source, draft framework.Draft) framework.Placement {
-		return framework.Placement{File: path.Join(draft.Beside, draft.Name+"_tool.py")}
+var Framework = (&functiontools.Spec{
+	Framework: framework.Framework{
+		Name: "langchain", Title: "LangChain", Hosted: true, Markers: []string{"langchain"},
+		SendsJSON: true, Runtime: runtime,
+		DescribeParam: `describe it in the docstring, under Args:, as "%s: ...", and use @tool(parse_docstring=True)`,
+		ReservedTools: []string{"tool"},
+		ReservedParams: []string{
+			"self", "run_manager", "callbacks", "config", "runtime", "args", "kwargs", "model_config",
+		},
+		Exports: map[string]string{"BaseTool": home, "tool": home, "StructuredTool": home},
+		Host: framework.Host{
+			Pydantic: 2, Modules: []string{"langchain_core"},
+			Packages: "langchain-core pydantic langsmith httpx requests pyyaml tenacity typing-extensions",
+		},
+		Delivery: framework.AsPackage("LangChain", "they give the tools to create_agent(model, tools=[...])"),
 	},
-	Delivery: framework.Delivery{
-		Instruct: framework.AsPackage("LangChain", "they give the tools to create_agent(model, tools=[...])"),
+	Forms: []*functiontools.Form{
+		Decorator,
+		constructor("StructuredTool.from_function", finishObject, "func", "coroutine", "name", "description"),
+		constructor("StructuredTool", finishUndocumented),
+		constructor("Tool.from_function", finishOneString, "func", "name", "description"),
+		constructor("Tool", finishOneString, "name", "func", "description"),
 	},
-	DescribeParam:  `describe it in the docstring, under Args:, as "%s: ...", and use @tool(parse_docstring=True)`,
-	ReservedTools:  []string{"tool"},
-	ReservedParams: []string{"self", "run_manager", "callbacks", "config", "runtime", "args", "kwargs", "model_config"},
-	Exports: map[string]string{
-		"BaseTool": "langchain_core.tools", "tool": "langchain_core.tools", "StructuredTool": "langchain_core.tools",
+	Injected: functiontools.Injection{
+		Names:    []string{"run_manager", "callbacks"},
+		Hints:    []string{runnableConfig, "lang*.ToolRuntime", "lang*.Injected*"},
+		Override: overrideInjection,
 	},
-	Host: framework.Host{
-		Pydantic: 2, Modules: []string{"langchain_core"},
-		Packages: "langchain-core pydantic langsmith httpx requests pyyaml tenacity typing-extensions",
+	Mistakes: &functiontools.Mistakes{
+		OnMethod: functiontools.Mistake{
+			Cost:   "Nothing gives it self, so every call fails.",
+			Advice: "make it a function, or use StructuredTool.from_function(instance.METHOD)",
+		},
+		Called: functiontools.Mistake{
+			Cost: "The call fails with a TypeError.", Advice: "call its invoke method, with a dict of arguments",
+		},
+		CallableBefore: map[string]string{"langchain": "1", "langchain-core": "1"},
+		BareWrapper:    "Importing the file fails for want of a description, or the model is offered only args and kwargs.",
+		SyncWrapper:    "Nothing awaits it, so its body never runs.",
+		Starred:        "The model cannot tell what belongs in it.",
+		PositionalOnly: "Every call fails.",
+		Reserved:       "The import fails, or every call does.",
+		ReservedNames:  []string{"args", "kwargs", "model_config"},
 	},
-}
+	KeepsEmptyDescription: true,
+	Send:                  schemaWriter.Send,
+	Discover:              discover,
+}).Build()
 
-var contract = &framework.Contract{
-	Entry: "_run", Caller: "run", Pydantic: 2, Async: python.Maybe, FillsDefaults: true,
-	Fields: map[string]string{
-		"name": "str", "description": "str", "args_schema": "", "return_direct": "bool", "verbose": "bool",
-		"callbacks": "", "tags": "list",
-		"metadata": "dict", "handle_tool_error": "", "handle_validation_error": "", "response_format": "str",
-		"extras": "dict",
-	},
-}
+const (
+	home           = "langchain_core.tools"
+	runnableConfig = "lang*.RunnableConfig"
+)
 
 // Modules are those from which the tool classes can be imported, or once could.
 var Modules = []string{
-	"langchain_core.tools", "langchain.tools", "langchain.agents", "langchain_community.tools", "langchain_classic.tools",
-	"langchain_classic.agents",
-	"langchain.tools.base", "langchain_core.tools.base", "langchain_core.tools.convert", "langchain_core.tools.structured",
-	"langchain_core.tools.simple",
+	home, "langchain.tools", "langchain.agents", "langchain_community.tools", "langchain_classic.tools",
+	"langchain_classic.agents", "langchain.tools.base", home + ".base", home + ".convert", home + ".structured",
+	home + ".simple",
 }
 
-// Spellings gives each dotted name under which one of LangChain's names is imported.
-func Spellings(name string) (names []python.External) {
-	for _, module := range Modules {
-		names = append(names, python.External(module+"."+name))
+var parseDocstring = functiontools.DocstringOption{
+	Keyword: "parse_docstring", Value: true, Dialect: docstring.Paragraphs,
+}
+
+// Decorator is @tool.
+var Decorator = &functiontools.Form{
+	Kind: functiontools.Decorator, Name: "tool", Modules: Modules,
+	Positional: []string{"name_or_callable", "runnable"},
+	Keywords: []string{
+		"name_or_callable", "runnable", "description", "return_direct", "args_schema", "infer_schema", "response_format",
+		"parse_docstring", "error_on_invalid_docstring", "extras",
+	},
+	Options:   functiontools.Options{Name: "name_or_callable", Description: "description", Schema: "args_schema"},
+	Docstring: docstring.Raw, DocstringOption: parseDocstring, Finish: finishDescription,
+}
+
+func constructor(name string, finish func(*functiontools.Reading), positional ...string) *functiontools.Form {
+	return &functiontools.Form{
+		Kind: functiontools.Constructor, Name: name, Modules: Modules, Positional: positional,
+		Options: functiontools.Options{
+			Function: []string{"func", "coroutine"}, Name: "name", Description: "description", Schema: "args_schema",
+		},
+		Docstring: docstring.Raw, DocstringOption: parseDocstring, Finish: finish,
 	}
-	return names
 }
 
 func runtime(tool *spec.Tool) pydeps.Runtime {
-	packages := []string{"langchain-core"}
-	if tool.Recipe.Get("imports_langchain") == true {
-		packages = append(packages, "langchain")
+	needs := pydeps.Runtime{
+		Packages: []string{"langchain-core"}, Python: ">=3.10",
+		Placeholders: []string{"OPENAI_API_KEY", "ANTHROPIC_API_KEY", "GOOGLE_API_KEY"},
+		Environment: map[string]string{
+			"LANGSMITH_TRACING": "false", "LANGSMITH_TRACING_V2": "false", "LANGCHAIN_TRACING_V2": "false",
+		},
 	}
-	return pydeps.Runtime{Packages: packages, Python: ">=3.10", Environment: map[string]string{
-		"LANGSMITH_TRACING": "false", "LANGSMITH_TRACING_V2": "false", "LANGCHAIN_TRACING_V2": "false",
-	}, Placeholders: []string{"OPENAI_API_KEY", "ANTHROPIC_API_KEY", "GOOGLE_API_KEY"}}
+	if tool.Recipe.Get("imports_langchain") == true {
+		needs.Packages = append(needs.Packages, "langchain")
+	}
+	return needs
 }
 
-func discover(source *framework.Source) (tools []framework.Tool) {
-	for _, lineage := range source.Derived(framework.Family{Bases: Spellings("BaseTool"), Builtin: isBuiltin}) {
-		if tool, ok := readClass(source, lineage); ok {
-			tools = append(tools, tool)
-		}
-	}
-	for _, function := range source.DecoratedWith(Spellings("tool")...) {
-		tools = append(tools, readDecorated(function))
-	}
-	tools = append(tools, readObjects(source)...)
-	importsLangChain := len(tools) > 0 && source.Mentions("from langchain.", "from langchain ", "import langchain.")
+func discover(s *functiontools.Spec, source *framework.Source) []framework.Tool {
+	tools := append(readClasses(s, source), s.ReadAll(source)...)
+	importsLangChain := len(tools) > 0 && source.Imports("langchain")
 	for i := range tools {
-		tool := &tools[i]
-		tool.ApplyPatches(source)
+		tools[i].ApplyPatches(source)
 		if importsLangChain {
-			tool.Recipe = tool.Recipe.With("imports_langchain", true)
+			tools[i].Recipe = tools[i].Recipe.With("imports_langchain", true)
 		}
 	}
 	return tools
 }
 
-func isBuiltin(class python.External) bool {
-	return strings.HasPrefix(string(class), "langchain_community.tools.")
+// overrideInjection hides a method's self, which LangChain knows by that name, and shows an optional config.
+func overrideInjection(r *functiontools.Reading, param *syntax.Param) python.Certainty {
+	if r.Entry.Class() != nil && param == r.Entry.Def.Params[0] && param.Name == "self" {
+		return python.Always
+	}
+	if IsOptionalConfig(r.Entry.Scope, param) {
+		return python.Never
+	}
+	return python.Maybe
 }
 
-func readClass(source *framework.Source, lineage *framework.Lineage) (framework.Tool, bool) {
-	construction := source.Construction(lineage.Class, lineage.NeedsArguments("name", "description"))
-	object, entry := lineage.Construct(construction.Arguments), lineage.Method("_run")
-	if object.IsBase(entry) {
-		return framework.Tool{}, false
-	}
-	tool := object.Tool(name, entry)
-	tool.Contract, tool.DescribeParam = contract, describeField
-	construction.Apply(&tool)
-	object.LeaveToCaller(source, &tool)
-	// A class with an empty name is one that its callers fill in.
-	if object.Attribute("name").Value == "" {
-		tool.MarkUnresolved("name")
-		tool.MarkUnresolved("description")
-	}
-	// An agent prefers _arun, and a class that has it often makes _run only raise.
-	if async := lineage.Method("_arun"); entry != nil && async != nil && onlyRaises(entry) {
-		tool.Entry = async
-	}
-	schema := object.Attribute("args_schema")
-	if !schema.Missing && schema.Value != (python.None{}) {
-		setSchema(&tool, schema.Scope, schema.Value, schema.At)
-	} else if entry == nil {
-		setInput(&tool, &hints.Record{Incomplete: lineage.Foreign()}, nil)
-	} else {
-		tool.Entry = entry
-		setSignature(&tool, true, nil)
-	}
-	tool.Settle("input_schema", schema, true)
-	return tool, true
+// IsOptionalConfig recognises a RunnableConfig in a union, which LangChain neither fills in nor hides.
+func IsOptionalConfig(scope *python.Scope, param *syntax.Param) bool {
+	return hints.Refers(scope, param.Annotation, framework.NamedLike(runnableConfig)) &&
+		new(hints.Reader).Type(scope, scope.Eval(param.Annotation)).Kind == hints.Union
 }
 
-func onlyRaises(function *python.Function) bool {
-	_, raises := function.Def.Body[len(function.Def.Body)-1].(*syntax.Raise)
-	return raises && len(function.Def.Body) <= 2
+// finishDescription follows LangChain when there is an args_schema: it takes the whole docstring, or else the model's.
+func finishDescription(r *functiontools.Reading) {
+	if r.Use.Option("description") == nil && r.Input != nil && !r.Input.OfFunction {
+		r.Description = cmp.Or(r.Docstring, r.Input.Doc)
+	}
+	r.Description = strings.TrimSpace(python.Dedent(r.Description))
 }
 
-func readDecorated(function framework.Decorated) framework.Tool {
-	tool := function.Tool(name)
-	if given, ok := function.Arguments.Get(0, "name_or_callable"); ok {
-		tool.Rename(given)
-		tool.NameAt = framework.Locate(function.Module(), function.Decorator.Range())
+func finishObject(r *functiontools.Reading) {
+	finishDescription(r)
+	if r.Use.Site.Variable == "" && r.ModelName != "" {
+		r.Symbol = r.Name
 	}
-	readFunction(&tool, function.Module().Scope(), function.Arguments, function.Decorator.Range(), false)
-	return tool
 }
 
-// readFunction reads the description and schema of a tool that is made from a function, with arguments that are written
-// at a place.
-func readFunction(tool *framework.Tool, scope *python.Scope, arguments python.Arguments, at syntax.Span, bound bool) {
-	var docs map[string]string
-	doc := ""
-	if tool.Entry != nil {
-		doc = tool.Doc(tool.Entry)
+// finishUndocumented is for the constructors that never read the function's docstring.
+func finishUndocumented(r *functiontools.Reading) {
+	finishObject(r)
+	if r.Use.Option("description") == nil && !r.Use.Open {
+		r.Description = ""
 	}
-	tool.Description = doc
-	if parses, _ := arguments.Get(-1, "parse_docstring"); parses == true {
-		parsed := ParseDoc(doc)
-		tool.Description, docs = cmp.Or(parsed.Description, doc), parsed.Params
+}
+
+// SingleArgument is the name under which a model is offered the one input of a Tool.
+const SingleArgument = "__arg1"
+
+// finishOneString is for Tool, which takes one string unless it has an args_schema.
+func finishOneString(r *functiontools.Reading) {
+	finishUndocumented(r)
+	if r.Use.Option("args_schema") != nil {
+		return
 	}
-	if schema, stated := arguments.Get(-1, "args_schema"); stated && schema != (python.None{}) {
-		setSchema(tool, scope, schema, at)
-		if tool.Input != nil {
-			tool.Description = cmp.Or(doc, tool.Input.Doc)
-		}
-	} else if tool.Entry != nil {
-		setSignature(tool, bound, docs)
-	} else {
-		setInput(tool, &hints.Record{Incomplete: true}, nil)
+	schema := func(argument spec.Object) spec.Object {
+		properties := spec.Object{{Key: SingleArgument, Value: argument}}
+		return hints.Typed("object").With("properties", properties).With("required", []any{SingleArgument})
 	}
-	if given, ok := arguments.Get(-1, "description"); ok && given != (python.None{}) {
-		tool.Unresolved = slices.DeleteFunc(tool.Unresolved, func(field string) bool { return field == "description" })
-		tool.Description = tool.Text("description", framework.Attribute{Value: given})
-	} else if arguments.Open || tool.Entry == nil {
-		tool.MarkUnresolved("description")
+	r.MarkResolved("input_schema")
+	r.SetSchema(schema(hints.Typed("string")), r.Location)
+	r.Input = nil
+	// The name is not the author's to choose, and there is nowhere to describe it.
+	r.Params[0].DescriptionUnknown = true
+	r.Send = func() framework.Sent {
+		titled := hints.Typed("string").With("title", SingleArgument)
+		return framework.Sent{Name: r.ModelName, Description: r.Description, Schema: schema(titled)}
 	}
-	tool.Description = strings.TrimSpace(python.Dedent(tool.Description))
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"toolkit/internal/framework"
+	"toolkit/internal/framework/functiontools"
 	"toolkit/internal/python"
 	"toolkit/internal/python/hints"
 	"toolkit/internal/python/pydeps"
@@ -13,25 +14,26 @@ import (
 	"toolkit/spec"
 )
 
-const name = "mcp"
-
 // Framework is FastMCP and the official SDK, whose servers are written alike.
-var Framework = framework.Framework{
-	Hosted: true,
-	Name:   name, Title: "MCP", Markers: []string{"FastMCP", "fastmcp", "MCPServer", "mcp.tool", "mcp.server"},
-	Discover: discover, Runtime: runtime, Place: place, SendsJSON: true,
-	Delivery: framework.Delivery{
-		Instruct: framework.AsPackage("MCP", "they name the server's file in their client's mcpServers"),
+var Framework = (&functiontools.Spec{
+	Framework: framework.Framework{
+		Name: "mcp", Title: "MCP", Hosted: true, Runtime: runtime, Place: place, SendsJSON: true,
+		Markers: []string{"FastMCP", "fastmcp", "MCPServer", "mcp.tool", "mcp.server"},
+		DescribeParam: `write its hint as Annotated[..., Field(description="...")], ` +
+			`as in %s: Annotated[str, Field(description="A city.")]`,
+		ReservedTools:  []string{"mcp", "server", "app"},
+		ReservedParams: []string{"self", "model_config"},
+		Exports:        map[string]string{"FastMCP": "fastmcp"},
+		Host: framework.Host{
+			Pydantic: 2, Modules: []string{"fastmcp", "mcp"},
+			Packages: "fastmcp mcp pydantic anyio starlette uvicorn jsonschema typing-extensions",
+		},
+		Delivery: framework.AsPackage("MCP", "they name the server's file in their client's mcpServers"),
 	},
-	DescribeParam:  `write its hint as Annotated[..., Field(description="...")], as in %s: Annotated[str, Field(description="A city.")]`,
-	ReservedTools:  []string{"mcp", "server", "app"},
-	ReservedParams: []string{"self", "model_config"},
-	Exports:        map[string]string{"FastMCP": "fastmcp"},
-	Host: framework.Host{
-		Pydantic: 2, Modules: []string{"fastmcp", "mcp"},
-		Packages: "fastmcp mcp pydantic anyio starlette uvicorn jsonschema typing-extensions",
-	},
-}
+	Mistakes: &functiontools.Mistakes{DropsProse: true},
+	Injected: functiontools.Injection{Override: overrideInjection},
+	Aliases:  true, ParamsInDescription: true, Discover: discover,
+}).Build()
 
 func runtime(tool *spec.Tool) pydeps.Runtime {
 	return pydeps.Runtime{Packages: []string{LibraryOf(tool).Requirement}, Python: ">=3.10",
@@ -40,17 +42,45 @@ func runtime(tool *spec.Tool) pydeps.Runtime {
 		}}
 }
 
-func discover(source *framework.Source) (tools []framework.Tool) {
-	mayHide := source.Mentions(".disable(", ".enable(", "clude_tags", "remove_tool(")
-	for _, registration := range Registrations(source) {
-		tool := read(registration)
+func discover(s *functiontools.Spec, source *framework.Source) (tools []framework.Tool) {
+	registrations := Registrations(source)
+	if len(registrations) == 0 {
+		remarkOnLowLevelServers(source)
+		return nil
+	}
+	mayHide := mayHideTools(source)
+	for _, registration := range registrations {
+		tool := read(s, source, registration)
 		tool.Conditional = mayHide || isConditional(registration.Site)
 		tools = append(tools, tool)
 	}
-	if len(tools) == 0 {
-		remarkOnLowLevelServers(source)
-	}
 	return tools
+}
+
+// mayHideTools reports whether the source filters tools by tag, or calls a method that turns tools on or off. What
+// another library makes, such as a profiler, has no tools.
+func mayHideTools(source *framework.Source) bool {
+	calls := slices.Concat(source.CallsNamed("disable"), source.CallsNamed("enable"), source.CallsNamed("remove_tool"))
+	for _, site := range calls {
+		method, isMethod := site.Node.(*syntax.Call).Func.(*syntax.Attribute)
+		if !isMethod {
+			continue
+		}
+		receiver := site.Scope().Eval(method.Value)
+		if maker, call, _ := python.CallOf(receiver); call != nil {
+			receiver = maker
+		}
+		if !isForeign(receiver) {
+			return true
+		}
+	}
+	return source.UsesName("include_tags", "exclude_tags")
+}
+
+// isForeign reports whether a value is from a library that has nothing to do with MCP.
+func isForeign(value python.Value) bool {
+	dotted, isExternal := value.(python.External)
+	return isExternal && !strings.Contains(strings.ToLower(string(dotted)), "mcp")
 }
 
 // isConditional reports whether a site is in a branch, other than that of a __main__ guard.
@@ -66,29 +96,27 @@ func isConditional(site *framework.Site) (conditional bool) {
 }
 
 func remarkOnLowLevelServers(source *framework.Source) {
-	for _, site := range source.Calls("Server", func(callee python.Value) bool { return From(callee, "mcp.server.") }) {
+	for _, site := range source.Calls("Server", framework.NamedLike("mcp.server.*")) {
 		source.Remarks = append(source.Remarks, framework.Remark{
-			Location: framework.Locate(site.Module, site.Node.Range()),
+			Location: site.Location(),
 			Message:  `a low-level Server lists its tools only as it runs; ask it with --mcp "python ` + site.Module.Path + `"`,
 		})
 	}
 }
 
-func read(r Registration) framework.Tool {
-	tool := framework.OfFunction(name, r.Function, r.Owner)
-	tool.Server, tool.Recipe = r.Server.At, recipe(r)
+func read(s *functiontools.Spec, source *framework.Source, r Registration) framework.Tool {
+	library := r.Server.Library
+	r.Form = &functiontools.Form{
+		Kind: functiontools.Registration, Docstring: library.docstring,
+		Options: functiontools.Options{Name: "name", Description: "description"},
+	}
+	tool := s.Read(source, r.Use)
+	tool.Server = r.Server.At
+	tool.Recipe = recipe(r)
 	for _, site := range r.steps() {
 		if site.Module.Path != tool.File && !slices.Contains(tool.Loads, site.Module) {
 			tool.Loads = append(tool.Loads, site.Module)
 		}
-	}
-	tool.DoubtWrappers(r.Function)
-	if r.Open {
-		tool.Unresolved = []string{"name", "description"}
-	}
-	if given := r.Option("name"); given != nil {
-		tool.Rename(given)
-		tool.NameAt = framework.Locate(r.Site.Module, r.Site.Node.Range())
 	}
 	for _, m := range r.mounts {
 		if prefix, known := m.prefix.(string); known {
@@ -98,37 +126,19 @@ func read(r Registration) framework.Tool {
 		}
 		tool.Server = m.parent.At
 	}
-	doc := tool.Doc(r.Function)
-	parsed := parsedDoc{description: doc}
-	if r.Server.Library == FastMCP {
-		parsed = parseDoc(doc)
-	}
-	tool.Description = parsed.description
-	if r.Option("description") != nil && r.Option("description") != "" {
-		tool.Description = tool.Text("description", framework.Attribute{Value: r.Option("description")})
-		tool.DescriptionAt = framework.Locate(r.Site.Module, r.Site.Node.Range())
+	if given := r.Option("description"); given != nil && given != "" {
+		tool.DescriptionAt = r.Site.Location()
 	}
 	if r.Option("enabled") == false {
 		tool.Off = "it is registered with enabled=False"
 	}
-	excluded, _ := python.Strings(r.Option("exclude_args"))
-	reader := &hints.Reader{Aliases: true, Injected: func(scope *python.Scope, param *syntax.Param) bool {
-		injected := isInjected(scope, param) || slices.Contains(excluded, param.Name)
-		if injected {
-			tool.Injected = append(tool.Injected, param.Name)
-		}
-		return injected
-	}}
-	record := framework.Signature(reader, r.Function, r.Owner != nil, doc)
-	record.Open = false
-	if framework.RewritesSignature(r.Function) {
-		// Those that the decorator fills in seldom have a hint.
-		record.Fields = slices.DeleteFunc(record.Fields,
-			func(field hints.Field) bool { return field.Type.Kind == hints.Any && field.Type.Name == "" })
+	annotations := annotationsOf(r.Use)
+	tool.Send = func() framework.Sent {
+		sent := library.writer.Send(tool)
+		sent.Annotations = annotations
+		return sent
 	}
-	tool.SetInput(record, true)
-	tool.Send = send(tool, r, parsed.params)
-	return tool
+	return tool.Tool
 }
 
 // steps are the places that put a tool on the server that clients talk to, from the inside out.
@@ -161,26 +171,25 @@ func recipe(r Registration) spec.Object {
 	}
 }
 
-// From reports whether a value is from outside the tree, with a dotted name that has one of the beginnings.
-func From(value python.Value, beginnings ...string) bool {
-	dotted, _ := value.(python.External)
-	return slices.ContainsFunc(beginnings,
-		func(beginning string) bool { return strings.HasPrefix(string(dotted), beginning) })
-}
-
 // IsContext recognises the Context class of any of the libraries.
-func IsContext(value python.Value) bool {
-	dotted, _ := value.(python.External)
-	return From(value, "fastmcp.", "mcp.server.") && strings.HasSuffix(string(dotted), ".Context")
-}
+var IsContext = framework.NamedLike("fastmcp.Context", "fastmcp.*.Context", "mcp.server.Context",
+	"mcp.server.*.Context")
 
-func isInjected(scope *python.Scope, param *syntax.Param) bool {
-	isDependency := func(callee python.Value) bool {
-		dotted, _ := callee.(python.External)
-		return From(callee, "fastmcp.dependencies.", "fastmcp.server.dependencies.", "docket.", "uncalled_for.") ||
-			From(callee, "mcp.server.") && strings.HasSuffix(string(dotted), ".Resolve")
+var isDependency = framework.NamedLike(
+	"fastmcp.dependencies.*", "fastmcp.server.dependencies.*", "docket.*", "uncalled_for.*",
+	"mcp.server.Resolve", "mcp.server.*.Resolve",
+)
+
+// overrideInjection picks a Context, a dependency, and what exclude_args names.
+func overrideInjection(r *functiontools.Reading, param *syntax.Param) python.Certainty {
+	scope := r.Entry.Scope
+	excluded, _ := python.Strings(r.Use.Option("exclude_args"))
+	defaultMaker, _, _ := python.CallOf(scope.Eval(param.Default))
+	// A decorator that rewrites the signature fills in parameters of its own, which seldom have a hint.
+	isDecorators := r.Wrappers.RewritesSignature && param.Annotation == nil
+	if slices.Contains(excluded, param.Name) || isDecorators || isDependency(defaultMaker) ||
+		hints.Refers(scope, param.Annotation, IsContext) || hints.Refers(scope, param.Annotation, isDependency) {
+		return python.Always
 	}
-	callee, _, _ := python.CallOf(scope.Eval(param.Default))
-	return isDependency(callee) ||
-		hints.Refers(scope, param.Annotation, func(part python.Value) bool { return IsContext(part) || isDependency(part) })
+	return python.Never
 }

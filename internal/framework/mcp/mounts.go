@@ -16,17 +16,18 @@ type mount struct {
 	prefix python.Value
 }
 
-// maxMounts also ends a circle of them.
+// maxMounts limits a chain of mounts, and so ends a cycle.
 const maxMounts = 8
 
-// findMounts gives them by the call that makes the mounted server. Of two for one server, the first counts.
+// findMounts indexes the mounts by the call that makes the mounted server. Of two for one server, the first counts.
 func (s *Servers) findMounts(source *framework.Source) map[syntax.Node]mount {
 	mounts := map[syntax.Node]mount{}
 	for _, name := range []string{"import_server", "mount"} {
 		for _, site := range source.CallsNamed(name) {
 			call, scope := site.Node.(*syntax.Call), site.Scope()
 			method, isMethod := call.Func.(*syntax.Attribute)
-			child, prefix := call.Argument(0, "server"), cmp.Or(call.Argument(1, "namespace"), call.Keyword("prefix"))
+			child := call.Argument(0, "server")
+			prefix := cmp.Or(call.Argument(1, "namespace"), call.Keyword("prefix"))
 			if _, prefixFirst := scope.Eval(child).(string); prefixFirst { // in FastMCP's early versions
 				child, prefix = prefix, child
 			}

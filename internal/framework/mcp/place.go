@@ -50,7 +50,7 @@ func register(source *framework.Source, server Server, stem, function string) (s
 		line = fmt.Sprintf("%s.tool(%s)", variable, function)
 	}
 	for _, statement := range module.File.Body[slices.Index(module.File.Body, last.(syntax.Stmt))+1:] {
-		if _, isCall := statement.(*syntax.ExprStmt); !isCall || !isRegistration(statement.(*syntax.ExprStmt).Value) {
+		if !isRegistration(statement, variable) {
 			break
 		}
 		last = statement
@@ -59,6 +59,12 @@ func register(source *framework.Source, server Server, stem, function string) (s
 		pyedit.After(module.File, last.Range().End, line))
 }
 
-func isRegistration(expr syntax.Expr) bool {
-	return slices.Contains([]string{"tool", "add_tool"}, syntax.LastName(framework.Uncalled(expr)))
+// isRegistration recognises server.tool(f) and server.add_tool(f).
+func isRegistration(statement syntax.Stmt, server string) bool {
+	call, ok := statement.(*syntax.ExprStmt)
+	if !ok {
+		return false
+	}
+	method, ok := framework.Uncalled(call.Value).(*syntax.Attribute)
+	return ok && syntax.LastName(method.Value) == server && (method.Attr == "tool" || method.Attr == "add_tool")
 }

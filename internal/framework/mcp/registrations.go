@@ -4,43 +4,25 @@ import (
 	"slices"
 
 	"toolkit/internal/framework"
+	"toolkit/internal/framework/functiontools"
 	"toolkit/internal/python"
 	"toolkit/internal/python/syntax"
 )
 
-// Registration is a function being made a tool.
+// Registration is a place where a function is made a tool of a server. Its Form is nil.
 type Registration struct {
-	Function *python.Function
-	// Owner is the class of a bound method, or nil.
-	Owner  *python.Class
+	functiontools.Use
 	Server Server
-	// Site is the decorator, or the call.
-	Site *framework.Site
-	// Decorates is set for a decorator.
-	Decorates bool
-	// Arguments are those that go with the function. A name that is given by position is among the named.
-	python.Arguments
 
 	mounts []mount
 }
 
-// Option is the value of a keyword, or nil if that is not given or is None. One that is computed is a python.Opaque.
-func (r Registration) Option(keyword string) python.Value {
-	switch value, given := r.Get(-1, keyword); {
-	case !given || value == python.None{}:
-		return nil
-	case value == nil:
-		return python.Opaque{}
-	default:
-		return value
-	}
-}
-
-var standaloneDecorators = []python.External{"fastmcp.tools.tool", "fastmcp.tools.function_tool.tool"}
+// standalone is FastMCP's @tool that names no server.
+var standalone = &functiontools.Form{Name: "tool", Modules: []string{"fastmcp.tools", "fastmcp.tools.function_tool"}}
 
 // Registrations lists each place where a function becomes a tool.
 func Registrations(source *framework.Source) []Registration {
-	f := &finder{Servers: FindServers(source), source: source}
+	f := &finder{Servers: FindServers(source), source: source, registered: map[*python.Function]bool{}}
 	for _, site := range source.DecoratedFunctions() {
 		f.decorators(site)
 	}
@@ -49,19 +31,15 @@ func Registrations(source *framework.Source) []Registration {
 	}
 	for _, server := range f.made {
 		if list := server.site.Node.(*syntax.Call).Keyword("tools"); list != nil {
-			for _, item := range framework.Items(&framework.Site{
-				Module: server.Module, Node: list, Within: server.site.Within,
-			}) {
-				f.add(Registration{Server: server, Site: item.Site}, item.Value)
+			for _, item := range framework.Items(server.site.Beside(list)) {
+				f.add(server, functiontools.Use{Site: item.Site}, item.Value)
 			}
 		}
 	}
 	// These need no server to be tools, since FastMCP can also collect them from a folder.
-	for _, site := range source.DecoratedFunctions() {
-		decorator := standaloneDecorator(site.Scope(), site.Node.(*syntax.FunctionDef))
-		if decorator != nil && !f.has[site.Definition()] {
-			f.add(Registration{Server: Server{Library: FastMCP}, Site: beside(site, decorator), Decorates: true},
-				site.Definition())
+	for _, use := range standalone.Find(source) {
+		if use.Decorator != nil && !f.registered[use.Function] {
+			f.add(Server{Library: FastMCP}, use, use.Function)
 		}
 	}
 	mounts := f.findMounts(source)
@@ -73,13 +51,9 @@ func Registrations(source *framework.Source) []Registration {
 
 type finder struct {
 	*Servers
-	source *framework.Source
-	found  []Registration
-	has    map[python.Value]bool
-}
-
-func beside(site *framework.Site, node syntax.Node) *framework.Site {
-	return &framework.Site{Module: site.Module, Node: node, Within: site.Within}
+	source     *framework.Source
+	found      []Registration
+	registered map[*python.Function]bool
 }
 
 // method gives the server in server.name, if the expression is that.
@@ -90,23 +64,13 @@ func (f *finder) method(site *framework.Site, expr syntax.Expr, name string) (Se
 	return Server{}, false
 }
 
-// options reads the arguments of a decorator's call. Those that come by position, from the first on, get their names.
-func options(scope *python.Scope, expr syntax.Expr, first int, names ...string) (arguments python.Arguments) {
-	if call, called := expr.(*syntax.Call); called {
-		arguments = scope.Arguments(call)
-	}
-	for i := 0; i < len(names) && first+i < len(arguments.Positional); i++ {
-		arguments.Set(names[i], arguments.Positional[first+i])
-	}
-	return arguments
-}
-
+// decorators reads @server.tool and @server.tool(...).
 func (f *finder) decorators(site *framework.Site) {
 	for _, decorator := range site.Node.(*syntax.FunctionDef).Decorators {
 		if server, ok := f.method(site, framework.Uncalled(decorator), "tool"); ok {
-			arguments := options(site.Scope(), decorator, 0, "name", "title", "description")
-			f.add(Registration{Server: server, Site: beside(site, decorator), Decorates: true, Arguments: arguments},
-				site.Definition())
+			arguments := functiontools.BindArguments(site.Scope(), decorator, "name", "title", "description")
+			use := functiontools.Use{Site: site.Beside(decorator), Decorator: decorator, Arguments: arguments}
+			f.add(server, use, site.Definition())
 		}
 	}
 }
@@ -122,14 +86,12 @@ func (f *finder) call(site *framework.Site) {
 	if !ok || written == nil {
 		return
 	}
-	r := Registration{
-		Server: server, Site: site, Arguments: options(site.Scope(), call, 1, "name", "title", "description"),
-	}
+	arguments := functiontools.BindArguments(site.Scope(), call, "fn", "name", "title", "description")
 	if _, chained := call.Func.(*syntax.Call); chained {
-		r.Arguments = options(site.Scope(), call.Func, 0, "name", "title", "description")
+		arguments = functiontools.BindArguments(site.Scope(), call.Func, "name", "title", "description")
 	}
 	for _, value := range possibleValues(site, written) {
-		f.add(r, value)
+		f.add(server, functiontools.Use{Site: site, Arguments: arguments}, value)
 	}
 }
 
@@ -152,42 +114,33 @@ func possibleValues(site *framework.Site, expr syntax.Expr) []python.Value {
 }
 
 // add takes a function, a bound method or Tool.from_function(...), and remarks on what it cannot follow.
-func (f *finder) add(r Registration, value python.Value) {
+func (f *finder) add(server Server, use functiontools.Use, value python.Value) {
 	callee, call, scope := python.CallOf(value)
-	if From(callee, "fastmcp.", "mcp.server.") && syntax.LastName(call.Func) == "from_function" {
-		value, r.Arguments = scope.Eval(call.Argument(0, "fn")), options(scope, call, 1, "name")
+	if framework.NamedLike("fastmcp.*.from_function", "mcp.server.*.from_function")(callee) {
+		value = scope.Eval(call.Argument(0, "fn"))
+		use.Arguments = functiontools.BindArguments(scope, call, "fn", "name")
 	}
-	r.Function, r.Owner = framework.Callable(value)
-	if r.Function == nil {
+	use.Function, use.Owner = framework.Callable(value)
+	use.Bound = use.Owner != nil
+	if use.Function == nil {
 		if _, isName := value.(string); !isName {
-			f.remark(r.Site)
+			f.remark(use.Site)
 		}
 		return
 	}
-	if decorator := standaloneDecorator(r.Function.Scope, r.Function.Def); decorator != nil {
-		r.Arguments = options(r.Function.Scope, decorator, 0, "name")
+	if decorator := standalone.DecoratorOn(use.Function); decorator != nil {
+		use.Arguments = functiontools.BindArguments(use.Function.Scope, decorator, "name")
 	}
-	if f.has == nil {
-		f.has = map[python.Value]bool{}
-	}
-	f.found, f.has[r.Function] = append(f.found, r), true
+	f.found = append(f.found, Registration{Use: use, Server: server})
+	f.registered[use.Function] = true
 }
 
 func (f *finder) remark(site *framework.Site) {
 	remark := framework.Remark{
-		Location: framework.Locate(site.Module, site.Node.Range()),
+		Location: site.Location(),
 		Message:  "what is registered here shows only when the server runs; to see it, give the server's command to --mcp",
 	}
 	if !slices.Contains(f.source.Remarks, remark) {
 		f.source.Remarks = append(f.source.Remarks, remark)
 	}
-}
-
-func standaloneDecorator(scope *python.Scope, def *syntax.FunctionDef) syntax.Expr {
-	for _, decorator := range def.Decorators {
-		if python.Is(scope.Eval(framework.Uncalled(decorator)), standaloneDecorators...) {
-			return decorator
-		}
-	}
-	return nil
 }

@@ -1,50 +1,44 @@
 package mcp
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	"toolkit/internal/framework"
+	"toolkit/internal/framework/functiontools"
 	"toolkit/internal/python"
 	"toolkit/internal/python/hints"
-	"toolkit/internal/python/syntax"
 	"toolkit/spec"
 )
 
-// send gives what the server answers to tools/list. The docs are what FastMCP takes from the docstring.
-func send(tool framework.Tool, r Registration, docs map[string]string) func() framework.Sent {
-	annotations := annotationsOf(r.Option("annotations"))
-	if title, given := r.Option("title").(string); given && annotations.Get("title") == nil {
-		annotations = annotations.With("title", title)
+// These write the schemas that each library answers tools/list with.
+var (
+	fastMCPWriter = functiontools.Pydantic{
+		Fields:     []functiontools.FieldEdit{functiontools.DescribeFromProse, fastMCPFields},
+		Transforms: []functiontools.Transform{pruneTitles},
 	}
-	return func() framework.Sent {
-		record := *tool.Input
-		record.Fields = slices.Clone(record.Fields)
-		writer := &hints.Pydantic{References: r.Server.Library != FastMCP}
-		sent := framework.Sent{Name: tool.ModelName, Description: tool.Description, Annotations: annotations}
-		if r.Server.Library == FastMCP {
-			sent.Schema = fastSchema(writer, &record, docs)
-		} else {
-			sent.Schema = sdkSchema(writer, &record, r)
+	sdk1Writer = functiontools.Pydantic{
+		Fields: []functiontools.FieldEdit{sdkFields}, References: true, Transforms: []functiontools.Transform{addTitle},
+	}
+	sdk2Writer = functiontools.Pydantic{
+		Fields: []functiontools.FieldEdit{sdkFields}, References: true,
+		Transforms: []functiontools.Transform{removePropertyTitles},
+	}
+)
+
+// fastMCPFields forbids other keys, and drops the default of a class that defaults to None.
+func fastMCPFields(_ *functiontools.Reading, model *hints.Record) {
+	model.Extra = "forbid"
+	for i, field := range model.Fields {
+		if field.Type.IsClass() && field.Default == nil {
+			model.Fields[i].HasDefault = false
 		}
-		sent.Unresolved = writer.Unresolved
-		return sent
 	}
 }
 
-func fastSchema(writer *hints.Pydantic, record *hints.Record, docs map[string]string) spec.Object {
-	for i, field := range record.Fields {
-		if field.Description == "" && field.Type.Description == "" {
-			record.Fields[i].Description = cmp.Or(field.Type.Prose, docs[cmp.Or(field.Aliased, field.Name)])
-		}
-		if field.Type.IsClass() && field.Default == nil {
-			record.Fields[i].HasDefault = false
-		}
-	}
-	record.Extra = "forbid"
-	return hints.Rewrite(writer.Root(record), func(_ string, schema spec.Object) (spec.Object, bool) {
-		// FastMCP prunes titles, but does not take something with only a title and a default for a schema.
+// pruneTitles removes titles as FastMCP does, which does not take a title and a default alone for a schema.
+func pruneTitles(_ *functiontools.Reading, root spec.Object) spec.Object {
+	return hints.Rewrite(root, func(_ string, schema spec.Object) (spec.Object, bool) {
 		_, hasDefault := schema.Lookup("default")
 		if hasDefault && len(schema.Without("title", "default", "description")) == 0 {
 			return schema, true
@@ -53,29 +47,33 @@ func fastSchema(writer *hints.Pydantic, record *hints.Record, docs map[string]st
 	})
 }
 
-// sdkSchema makes a string of a parameter with no hint, and a required parameter of a starred one.
-func sdkSchema(writer *hints.Pydantic, record *hints.Record, r Registration) spec.Object {
-	text := &hints.Type{Kind: hints.Scalar, JSON: "string"}
-	for i, field := range record.Fields {
+// sdkFields makes a string of a parameter with no hint, and a required parameter of a starred one.
+func sdkFields(r *functiontools.Reading, model *hints.Record) {
+	scope := r.Entry.Scope
+	for _, param := range r.Entry.Def.Params {
+		if !framework.IsStarred(param) {
+			continue
+		}
+		field := hints.Field{Name: param.Name, Required: true, Type: &hints.Type{Kind: hints.Any}}
+		if param.Annotation != nil {
+			field.Type = new(hints.Reader).Type(scope, scope.Eval(param.Annotation))
+		}
+		model.Fields = append(model.Fields, field)
+	}
+	for i, field := range model.Fields {
 		if field.Type.Kind == hints.Any && field.Type.Name == "" {
-			record.Fields[i].Type, record.Fields[i].Title = text, field.Name
+			model.Fields[i].Type = &hints.Type{Kind: hints.Scalar, JSON: "string"}
+			model.Fields[i].Title = field.Name
 		}
 	}
-	for _, param := range r.Function.Def.Params {
-		if param.Kind == syntax.VarKeyword || param.Kind == syntax.VarPositional {
-			field := hints.Field{Name: param.Name, Required: true, Type: text, Details: hints.Details{Title: param.Name}}
-			scope := r.Function.Scope
-			if param.Annotation != nil {
-				field.Type, field.Title = new(hints.Reader).Type(scope, scope.Eval(param.Annotation)), ""
-			}
-			record.Fields = append(record.Fields, field)
-		}
-	}
-	schema := writer.Root(record)
-	if r.Server.Library == SDK1 {
-		return schema.With("title", r.Function.Def.Name.ID+"Arguments")
-	}
-	return hints.Rewrite(schema, func(key string, schema spec.Object) (spec.Object, bool) {
+}
+
+func addTitle(r *functiontools.Reading, root spec.Object) spec.Object {
+	return root.With("title", r.Entry.Def.Name.ID+"Arguments")
+}
+
+func removePropertyTitles(_ *functiontools.Reading, root spec.Object) spec.Object {
+	return hints.Rewrite(root, func(key string, schema spec.Object) (spec.Object, bool) {
 		if key == "properties" {
 			return schema.Without("title"), true
 		}
@@ -85,19 +83,24 @@ func sdkSchema(writer *hints.Pydantic, record *hints.Record, r Registration) spe
 
 var annotationNames = []string{"title", "readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint"}
 
-// annotationsOf reads a dict or ToolAnnotations(...), in either spelling of its keys.
-func annotationsOf(value python.Value) (annotations spec.Object) {
-	dict, _ := value.(*python.Dict)
-	if _, call, scope := python.CallOf(value); call != nil {
+// annotationsOf reads a tool's annotations, a dict or ToolAnnotations(...) with keys in either spelling, and its title.
+func annotationsOf(use functiontools.Use) (annotations spec.Object) {
+	given := use.Option("annotations")
+	dict, _ := given.(*python.Dict)
+	if _, call, scope := python.CallOf(given); call != nil {
 		dict = new(scope.Arguments(call).Named)
 	}
 	for i := 0; dict != nil && i < len(dict.Keys); i++ {
 		key := strings.ReplaceAll(python.Str(dict.Keys[i]), "_", "")
 		j := slices.IndexFunc(annotationNames, func(name string) bool { return strings.EqualFold(name, key) })
 		_, isText := dict.Values[i].(string)
-		if _, isFlag := dict.Values[i].(bool); j == 0 && isText || j > 0 && isFlag {
+		_, isFlag := dict.Values[i].(bool)
+		if j == 0 && isText || j > 0 && isFlag {
 			annotations = annotations.With(annotationNames[j], dict.Values[i])
 		}
+	}
+	if title, given := use.Option("title").(string); given && annotations.Get("title") == nil {
+		annotations = annotations.With("title", title)
 	}
 	return annotations
 }

@@ -3,11 +3,12 @@ package mcp
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"toolkit/internal/base/words"
 	"toolkit/internal/framework"
+	"toolkit/internal/framework/functiontools"
 	"toolkit/internal/python"
+	"toolkit/internal/python/docstring"
 	"toolkit/internal/python/hints"
 	"toolkit/internal/python/syntax"
 	"toolkit/spec"
@@ -17,19 +18,28 @@ import (
 type Library struct {
 	Title, Module, Requirement string
 	classes                    []python.External
+	docstring                  docstring.Dialect
+	writer                     *functiontools.Pydantic
 }
 
 // The SDK renamed its FastMCP to MCPServer in version 2.
 var (
-	FastMCP = &Library{"FastMCP", "fastmcp", "fastmcp", []python.External{
-		"fastmcp.FastMCP", "fastmcp.server.FastMCP", "fastmcp.server.server.FastMCP",
-	}}
-	SDK1 = &Library{"the MCP SDK", "mcp.server.fastmcp", "mcp<2", []python.External{
-		"mcp.server.fastmcp.FastMCP", "mcp.server.FastMCP", "mcp.server.fastmcp.server.FastMCP",
-	}}
-	SDK2 = &Library{"the MCP SDK", "mcp.server.mcpserver", "mcp>=2", []python.External{
-		"mcp.server.mcpserver.MCPServer", "mcp.server.MCPServer", "mcp.server.mcpserver.server.MCPServer",
-	}}
+	FastMCP = &Library{
+		Title: "FastMCP", Module: "fastmcp", Requirement: "fastmcp", docstring: docstring.Griffe, writer: &fastMCPWriter,
+		classes: []python.External{"fastmcp.FastMCP", "fastmcp.server.FastMCP", "fastmcp.server.server.FastMCP"},
+	}
+	SDK1 = &Library{
+		Title: "the MCP SDK", Module: "mcp.server.fastmcp", Requirement: "mcp<2",
+		docstring: docstring.Raw, writer: &sdk1Writer,
+		classes: []python.External{"mcp.server.fastmcp.FastMCP", "mcp.server.FastMCP", "mcp.server.fastmcp.server.FastMCP"},
+	}
+	SDK2 = &Library{
+		Title: "the MCP SDK", Module: "mcp.server.mcpserver", Requirement: "mcp>=2",
+		docstring: docstring.Raw, writer: &sdk2Writer,
+		classes: []python.External{
+			"mcp.server.mcpserver.MCPServer", "mcp.server.MCPServer", "mcp.server.mcpserver.server.MCPServer",
+		},
+	}
 	libraries = []*Library{SDK2, SDK1, FastMCP}
 )
 
@@ -71,7 +81,7 @@ type Servers struct {
 	loading map[*python.Module][]Server
 }
 
-// Made calls each for every call that makes a server of a library's own class.
+// Made visits each call that makes a server of a library's own class, and not of a subclass.
 func (s *Servers) Made(each func(*Library, *framework.Site)) {
 	for _, server := range s.made {
 		if _, own := server.site.Scope().Eval(server.site.Node.(*syntax.Call).Func).(python.External); own {
@@ -84,15 +94,14 @@ func (s *Servers) Made(each func(*Library, *framework.Site)) {
 func FindServers(source *framework.Source) *Servers {
 	s := &Servers{byCall: map[syntax.Node]Server{}}
 	classes := []string{"FastMCP", "MCPServer"}
-	for _, lineage := range source.Derived(framework.Family{
-		Bases: slices.Concat(FastMCP.classes, SDK1.classes, SDK2.classes),
-	}) {
+	family := framework.Family{Bases: slices.Concat(FastMCP.classes, SDK1.classes, SDK2.classes)}
+	for _, lineage := range source.Derived(family) {
 		classes = append(classes, lineage.Def.Name.ID)
 	}
 	for _, class := range classes {
 		for _, site := range source.Calls(class, func(callee python.Value) bool { return libraryOfClass(callee) != nil }) {
 			library := libraryOfClass(site.Scope().Eval(site.Node.(*syntax.Call).Func))
-			s.byCall[site.Node] = Server{library, site.Module, framework.Locate(site.Module, site.Node.Range()), site}
+			s.byCall[site.Node] = Server{library, site.Module, site.Location(), site}
 			s.made = append(s.made, s.byCall[site.Node])
 		}
 	}
@@ -102,8 +111,7 @@ func FindServers(source *framework.Source) *Servers {
 	case len(s.made) > 1:
 		s.usual.Library = s.made[0].Library
 	default:
-		i := slices.IndexFunc(libraries,
-			func(library *Library) bool { return source.Mentions("from "+library.Module, "import "+library.Module) })
+		i := slices.IndexFunc(libraries, func(library *Library) bool { return source.Imports(library.Module) })
 		if i >= 0 {
 			s.usual.Library = libraries[i]
 		}
@@ -112,29 +120,26 @@ func FindServers(source *framework.Source) *Servers {
 }
 
 // Of says which server an expression is, if it is one.
-func (s *Servers) Of(scope *python.Scope, expr syntax.Expr) (server Server, is bool) {
+func (s *Servers) Of(scope *python.Scope, expr syntax.Expr) (Server, bool) {
 	value := scope.Eval(expr)
 	callee, call, _ := python.CallOf(value)
-	if server, is = s.byCall[call]; is {
+	if server, made := s.byCall[call]; made {
 		return server, true
 	}
 	if library := hintedLibrary(value, callee); library != nil {
-		if server = s.likely(scope.Module); library == server.Library {
+		if server := s.likely(scope.Module); library == server.Library {
 			return server, true
 		}
 		return Server{Library: library}, true
 	}
-	// What a call of another library's class makes is no server, whatever it is called.
-	if maker, foreign := callee.(python.External); foreign && !strings.Contains(strings.ToLower(string(maker)), "mcp") {
-		return server, false
-	}
+	// Nothing resolves it, as with a parameter that has no hint, so only its name can tell.
 	parts := words.Split(syntax.LastName(expr))
-	named := slices.Contains(parts, "mcp") ||
+	isNamedSo := slices.Contains(parts, "mcp") ||
 		s.usual.Library != nil && (slices.Contains(parts, "server") || slices.Contains(parts, "app"))
-	if !named {
-		return server, false
+	if !isNamedSo || isForeign(callee) {
+		return Server{}, false
 	}
-	server = s.likely(scope.Module)
+	server := s.likely(scope.Module)
 	server.Library = cmp.Or(server.Library, FastMCP)
 	return server, true
 }
@@ -157,7 +162,10 @@ func (s *Servers) likely(module *python.Module) Server {
 
 // hintedLibrary goes by the hint of a parameter, or of what a factory returns.
 func hintedLibrary(value, callee python.Value) (library *Library) {
-	isServer := func(part python.Value) bool { library = libraryOfClass(part); return library != nil }
+	isServer := func(part python.Value) bool {
+		library = libraryOfClass(part)
+		return library != nil
+	}
 	if param, ok := value.(python.Parameter); ok {
 		for _, own := range param.Function.Def.Params {
 			if own.Name == param.Name && hints.Refers(param.Function.Scope, own.Annotation, isServer) {

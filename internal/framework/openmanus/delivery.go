@@ -14,11 +14,11 @@ import (
 	"toolkit/internal/base/fault"
 	"toolkit/internal/base/shell"
 	"toolkit/internal/base/textfile"
-	"toolkit/internal/base/words"
 	"toolkit/internal/data/yamledit"
 	"toolkit/internal/framework"
 	"toolkit/internal/python"
 	"toolkit/internal/python/pydeps"
+	"toolkit/internal/python/syntax"
 	"toolkit/spec"
 )
 
@@ -46,8 +46,8 @@ func has(host fs.FS, name string) bool {
 
 func register(guest framework.Guest) (*framework.Registration, error) {
 	isUpstream := has(guest.Host, upstreamFolder)
-	switch inTutorial := slices.DeleteFunc(slices.Clone(guest.Tools),
-		func(tool *spec.Tool) bool { return !isTutorial(tool) }); {
+	inTutorial := slices.DeleteFunc(slices.Clone(guest.Tools), func(tool *spec.Tool) bool { return !isTutorial(tool) })
+	switch {
 	case len(inTutorial) == 0 && !isUpstream:
 		return nil, fault.New(fault.Usage, "it has no %s folder\nName the top of a checkout of OpenManus.", upstreamFolder)
 	case len(inTutorial) == 0:
@@ -65,9 +65,11 @@ func register(guest framework.Guest) (*framework.Registration, error) {
 	return nil, fault.New(fault.Usage, "it has no %s\nName the folder that holds the host's.", settingsFile)
 }
 
-// placed keeps the files' layout, below the folder that holds them all.
-func placed(guest framework.Guest, folder string) (r *framework.Registration, placeOf map[string]string) {
-	r, placeOf = &framework.Registration{Copies: map[string]string{}, Edits: map[string][]byte{}}, map[string]string{}
+// copyInto plans to copy the files that the tools need into a folder of the host. They keep their layout below the
+// deepest folder that holds them all. placeOf gives each file's path in the host.
+func copyInto(guest framework.Guest, folder string) (r *framework.Registration, placeOf map[string]string) {
+	r = &framework.Registration{Copies: map[string]string{}, Edits: map[string][]byte{}}
+	placeOf = map[string]string{}
 	own := slices.DeleteFunc(slices.Clone(guest.Needed), func(file string) bool {
 		module := guest.Source.Project.Module(file)
 		return guest.Source.IsHost(module) || path.Base(file) == "__init__.py" && len(module.File.Body) == 0
@@ -99,9 +101,11 @@ func placed(guest framework.Guest, folder string) (r *framework.Registration, pl
 	if len(packages) > 0 {
 		r.Next = "Where the host runs: pip install " + strings.Join(packages, " ") + "\n"
 	}
-	if slices.ContainsFunc(own, func(file string) bool {
-		return strings.Contains(guest.Source.Project.Module(file).File.Text, "__file__")
-	}) {
+	readsOwnPath := func(file string) bool {
+		body := guest.Source.Project.Module(file).File.Body
+		return framework.ContainsNode(body, func(expr syntax.Expr) bool { return syntax.LastName(expr) == "__file__" })
+	}
+	if slices.ContainsFunc(own, readsOwnPath) {
 		r.Next += "Its code looks for files beside itself, and only Python files were copied. " +
 			"Copy the others from the folder that toolkit list --installed --format json gives as root.\n"
 	}
@@ -109,7 +113,7 @@ func placed(guest framework.Guest, folder string) (r *framework.Registration, pl
 }
 
 func registerUpstream(guest framework.Guest) *framework.Registration {
-	r, placeOf := placed(guest, upstreamFolder)
+	r, placeOf := copyInto(guest, upstreamFolder)
 	var imports, instances strings.Builder
 	for _, tool := range guest.Tools {
 		fmt.Fprintf(&imports,
@@ -127,16 +131,17 @@ func registerUpstream(guest framework.Guest) *framework.Registration {
 	return r
 }
 
+// importsSibling reports whether a file imports another by an absolute name that the host will not have.
 func importsSibling(guest framework.Guest, file string, placeOf map[string]string) bool {
 	module := guest.Source.Project.Module(file)
 	return slices.ContainsFunc(module.Imports(), func(other *python.Module) bool {
 		name := strings.ReplaceAll(strings.TrimSuffix(other.Path, ".py"), "/", ".")
-		return placeOf[other.Path] != other.Path && words.AnyIn(module.File.Text, "from "+name+" ", "import "+name)
+		return placeOf[other.Path] != other.Path && framework.Imports(module, name)
 	})
 }
 
 func registerTutorial(guest framework.Guest) (*framework.Registration, error) {
-	r, placeOf := placed(guest, tutorialFolder)
+	r, placeOf := copyInto(guest, tutorialFolder)
 	r.Next += "Restart the host."
 	text, err := fs.ReadFile(guest.Host, settingsFile)
 	var settings struct{ Tools []yaml.Node }
@@ -146,7 +151,9 @@ func registerTutorial(guest framework.Guest) (*framework.Registration, error) {
 	if err != nil {
 		return nil, fault.New(fault.Usage, "its %s cannot be read: %v\nMend it, then install again.", settingsFile, err)
 	}
-	if whole := any(nil); yaml.Unmarshal(text, &whole) == nil && whole == nil {
+	// A file that is empty, or has only comments, needs the key first.
+	var whole any
+	if yaml.Unmarshal(text, &whole) == nil && whole == nil {
 		text = append(text, strings.Repeat("\n", min(len(text), 1))+"tools:\n"...)
 	}
 	missing := slices.Clone(guest.Tools)

@@ -17,18 +17,21 @@ const name = "openmanus"
 
 // Framework is OpenManus.
 var Framework = framework.Framework{
-	Hosted: true,
-	Name:   name, Title: "OpenManus", Discover: discover, Runtime: runtime, Place: place, Delivery: delivery,
+	Name: name, Title: "OpenManus", Hosted: true,
+	Discover: discover, Runtime: runtime, Place: place, Delivery: delivery,
 	DescribeParam:  `give %s a "description" in parameters`,
 	ReservedParams: []string{"self"},
 	Output:         framework.OutputLimit{Limit: 10_000, Cost: "Manus cuts the rest off, and does not tell the model."},
 	Exports: map[string]string{
 		"BaseTool": "app.tool.base", "ToolResult": "app.tool.base", "ToolError": "app.exceptions",
 	},
-	Host: framework.Host{Pydantic: 2, Impostors: []string{"openmanus"}, Modules: []string{"app", "openmanus"},
-		Packages: `pydantic openai tenacity pyyaml loguru numpy datasets fastapi
-		tiktoken html2text gymnasium pillow browsergym uvicorn unidiff browser-use googlesearch-python baidusearch duckduckgo-search aiofiles colorama
-		playwright docker pytest mcp httpx tomli boto3 requests beautifulsoup4 crawl4ai huggingface-hub setuptools typing-extensions`},
+	Host: framework.Host{
+		Pydantic: 2, Impostors: []string{"openmanus"}, Modules: []string{"app", "openmanus"},
+		Packages: `pydantic openai tenacity pyyaml loguru numpy datasets fastapi tiktoken html2text gymnasium pillow
+			browsergym uvicorn unidiff browser-use googlesearch-python baidusearch duckduckgo-search aiofiles colorama
+			playwright docker pytest mcp httpx tomli boto3 requests beautifulsoup4 crawl4ai huggingface-hub setuptools
+			typing-extensions`,
+	},
 }
 
 var contract = &framework.Contract{
@@ -36,15 +39,18 @@ var contract = &framework.Contract{
 	Fields: map[string]string{"name": "str", "description": "str", "parameters": "dict"},
 }
 
+// builtins are upstream's own subclasses of BaseTool.
+var builtins = []string{
+	"SandboxToolsBase", "Bash", "BrowserUseTool", "Crawl4aiTool", "CreateChatCompletion", "PlanningTool",
+	"PythonExecute", "StrReplaceEditor", "Terminate", "WebSearch", "AskHuman",
+}
+
 var upstream = framework.Family{
 	Bases: []python.External{"app.tool.base.BaseTool", "app.tool.BaseTool"},
-	Builtin: func(class python.External) bool {
-		return slices.ContainsFunc([]string{
-			"SandboxToolsBase", "Bash", "BrowserUseTool", "Crawl4aiTool", "CreateChatCompletion", "PlanningTool",
-			"PythonExecute", "StrReplaceEditor", "Terminate", "WebSearch", "AskHuman",
-		}, func(short string) bool {
-			return strings.HasPrefix(string(class), "app.") && strings.HasSuffix(string(class), "."+short)
-		})
+	Builtin: func(class python.Value) bool {
+		dotted, _ := class.(python.External)
+		parts := strings.Split(string(dotted), ".")
+		return parts[0] == "app" && slices.Contains(builtins, parts[len(parts)-1])
 	},
 }
 
@@ -53,9 +59,10 @@ func runtime(tool *spec.Tool) pydeps.Runtime {
 	needs := pydeps.Runtime{
 		Skipped: []string{"openmanus"}, Environment: map[string]string{"ANONYMIZED_TELEMETRY": "false"},
 	}
-	if tool.Recipe.Get("tutorial") != true {
+	if !isTutorial(tool) {
 		// Tools count on the application's HTTP clients and PyYAML.
-		needs.Packages, needs.Preferred = []string{"pydantic>=2.10,<3", "requests", "httpx", "pyyaml"}, ">=3.12"
+		needs.Packages = []string{"pydantic>=2.10,<3", "requests", "httpx", "pyyaml"}
+		needs.Preferred = ">=3.12"
 	}
 	return needs
 }
@@ -72,16 +79,14 @@ func place(source *framework.Source, draft framework.Draft) framework.Placement 
 
 func discover(source *framework.Source) (tools []framework.Tool) {
 	registry := readRegistry(source, ".")
-	if !source.Mentions("BaseTool", "app.tool", "app.daytona") {
+	// A tool's ancestry must name one of these classes.
+	if !source.Mentions("BaseTool") && !source.Mentions(builtins...) {
 		return nil
 	}
 	for _, lineage := range source.Derived(upstream) {
 		construction := source.Construction(lineage.Class, lineage.NeedsArguments("name", "description"))
-		object, entry := lineage.Construct(construction.Arguments), lineage.Method("execute")
-		if !object.IsBase(entry) {
-			tool := readUpstream(object, entry)
-			object.LeaveToCaller(source, &tool)
-			construction.Apply(&tool)
+		if tool, ok := source.ReadClass(name, lineage, contract, construction); ok {
+			readParameters(&tool)
 			tools = append(tools, tool)
 		}
 	}
@@ -95,29 +100,27 @@ func discover(source *framework.Source) (tools []framework.Tool) {
 	return append(tools, inDialect...)
 }
 
-func readUpstream(object *framework.Object, entry *python.Function) framework.Tool {
-	tool := object.Tool(name, entry)
-	tool.Contract = contract
-	parameters := object.Attribute("parameters")
-	tool.Settle("input_schema", parameters, true)
-	if object.Method("to_param") != nil {
+// readParameters reads the schema that a class has in its parameters field. Without one, no schema is sent.
+func readParameters(tool *framework.Tool) {
+	parameters := tool.Object.Attribute("parameters")
+	tool.MarkUnsettled("input_schema", parameters, true)
+	if tool.Object.Method("to_param") != nil {
 		tool.Unresolved = []string{"name", "description", "input_schema"}
 	}
-	tool.Send = framework.AsDeclared(tool.Tool)
-	if !parameters.Missing && parameters.Value != (python.None{}) {
-		tool.SetWrittenSchema(parameters.Value, framework.Locate(parameters.Scope.Module, parameters.At))
-		tool.SetWritten(framework.Display(parameters.Scope, parameters.At))
-		if tool.InputSchema.Get("properties") == nil && tool.InputSchema.Get("type") == nil && len(tool.InputSchema) > 0 {
-			tool.Remark(
-				`parameters must be a JSON Schema, as in {"type": "object", "properties": {...}}; this one names no parameter`)
+	if !parameters.IsSet() {
+		record := &hints.Record{}
+		if tool.Entry != nil {
+			record = framework.Signature(new(hints.Reader), tool.Entry, true, "")
 		}
-		return tool
+		tool.SetInput(record, false)
+		tool.Send = func() framework.Sent { return framework.Sent{Name: tool.ModelName, Description: tool.Description} }
+		return
 	}
-	record := &hints.Record{}
-	if entry != nil {
-		record = framework.Signature(new(hints.Reader), entry, true, "")
+	tool.SetWrittenSchema(parameters.Value, framework.Locate(parameters.Scope.Module, parameters.At))
+	tool.SetWritten(framework.DictKeyLocator(parameters.Scope, parameters.At))
+	tool.Send = framework.AsDeclared(tool.Tool)
+	if tool.InputSchema.Get("properties") == nil && tool.InputSchema.Get("type") == nil && len(tool.InputSchema) > 0 {
+		tool.Remark(`parameters must be a JSON Schema, as in {"type": "object", "properties": {...}}; ` +
+			"this one names no parameter")
 	}
-	tool.SetInput(record, false)
-	tool.Send = func() framework.Sent { return framework.Sent{Name: tool.ModelName, Description: tool.Description} }
-	return tool
 }

@@ -84,7 +84,8 @@ func readRegistry(source *framework.Source, folder string) (r registry) {
 func readTutorialTools(source *framework.Source, root registry) (tools []framework.Tool) {
 	for _, lineage := range source.Derived(tutorial) {
 		construction := source.Construction(lineage.Class, lineage.NeedsArguments())
-		object, entry := lineage.Construct(construction.Arguments), lineage.Method("run")
+		object := lineage.Construct(construction.Arguments)
+		entry := lineage.Method("run")
 		if object.IsBase(entry) {
 			continue
 		}
@@ -98,15 +99,22 @@ func readTutorialTools(source *framework.Source, root registry) (tools []framewo
 		}
 		tool.DescribeParam = `describe it in the docstring of run, under Args:, as "%s: ..."`
 		tool.SetInput(record, true)
-		tool.Send, tool.Recipe = framework.AsDeclared(tool.Tool), spec.Object{{Key: "tutorial", Value: true}}
+		tool.Send = framework.AsDeclared(tool.Tool)
+		tool.Recipe = spec.Object{{Key: "tutorial", Value: true}}
 		construction.Apply(&tool)
 		tool.Remarks = append(tool.Remarks,
 			framework.Remark{Rule: TutorialRule, Location: tool.Location, Message: fmt.Sprintf(
 				"%s is written for openmanus.tools.base, a tutorial's API that upstream OpenManus does not have", tool.Symbol)})
 		tools = append(tools, tool)
 	}
-	// Each tool answers to the nearest config.yaml at or above it.
-	registries, served := map[string]registry{".": root}, map[string][]*framework.Tool{}
+	applyRegistries(source, root, tools)
+	return tools
+}
+
+// applyRegistries checks each tool against the nearest config.yaml at or above it.
+func applyRegistries(source *framework.Source, root registry, tools []framework.Tool) {
+	registries := map[string]registry{".": root}
+	served := map[string][]*framework.Tool{}
 	for i, tool := range tools {
 		folder := path.Dir(tool.File)
 		for ; folder != "."; folder = path.Dir(folder) {
@@ -122,9 +130,9 @@ func readTutorialTools(source *framework.Source, root registry) (tools []framewo
 	for _, folder := range slices.Sorted(maps.Keys(served)) {
 		registries[folder].apply(source, served[folder])
 	}
-	return tools
 }
 
+// apply turns off the tools that the registry disables, and remarks on entries and tools that do not match.
 func (r registry) apply(source *framework.Source, tools []*framework.Tool) {
 	remark := func(line int, format string, args ...any) {
 		source.Remarks = append(source.Remarks, framework.Remark{
@@ -145,7 +153,8 @@ func (r registry) apply(source *framework.Source, tools []*framework.Tool) {
 			}
 			others = append(others, tool.Name)
 			if tool.Name == entry.Name || slices.Contains(tool.Unresolved, "name") {
-				matched, registered[tool.Tool] = true, true
+				matched = true
+				registered[tool.Tool] = true
 				if entry.Enabled != nil && !*entry.Enabled {
 					tool.Off = fmt.Sprintf("%s:%d has enabled: false", r.file, entry.line)
 				}
@@ -164,7 +173,7 @@ func (r registry) apply(source *framework.Source, tools []*framework.Tool) {
 	}
 	for _, tool := range tools {
 		if len(r.entries) > 0 && !registered[tool.Tool] {
-			tool.Remark(fmt.Sprintf("%s does not register %s", r.file, tool.Name))
+			tool.Remarkf("%s does not register %s", r.file, tool.Name)
 		}
 	}
 }

@@ -68,7 +68,7 @@ func (c *Code) Problems() (problems []Problem) {
 	return problems
 }
 
-// MayHoldTools judges a file that does not parse by its words, and by whether a tool imports it.
+// MayHoldTools judges a file that does not parse. With no syntax tree, it goes by the text and by what imports it.
 func (c *Code) MayHoldTools(file string) bool {
 	text := c.Project.Module(file).File.Text
 	isMarked := strings.Contains(text, "BaseTool") ||
@@ -92,6 +92,7 @@ func (c *Code) LikelyTools() (functions []*python.Function) {
 	return functions
 }
 
+// resemblance counts the ways in which a function looks like a tool.
 func resemblance(function *python.Function) (points int) {
 	def := function.Def
 	for _, sign := range []bool{

@@ -25,15 +25,18 @@ const (
 
 var delivery = framework.Delivery{
 	Branch: "main", Warn: warn, Instruct: instruct, Register: register,
-	Stops: strings.Fields(
-		`syntax-error name-undefined dependency-missing dependency-conflict tool-field-annotation superagi-relative-import superagi-import
-		superagi-import-alias superagi-root-code superagi-python-version superagi-module-name superagi-tool-instance superagi-env-keys superagi-pydantic
-		superagi-reserved-name`),
+	Stops: []string{
+		"syntax-error", "name-undefined", "dependency-missing", "dependency-conflict", "tool-field-annotation",
+		"superagi-relative-import", "superagi-import", "superagi-import-alias", "superagi-root-code",
+		"superagi-python-version", "superagi-module-name", "superagi-tool-instance", "superagi-env-keys",
+		"superagi-pydantic", "superagi-reserved-name",
+	},
 }
 
 // refusal says why the host cannot download a toolkit itself, or is "".
 func refusal(release framework.Release) string {
-	switch name := path.Base(release.GitHub); {
+	name := path.Base(release.GitHub)
+	switch {
 	case release.GitHub == "":
 		return fmt.Sprintf("SuperAGI adds toolkits only from public repositories on github.com, and would reject %s",
 			release.Address)
@@ -84,8 +87,10 @@ func register(guest framework.Guest) (*framework.Registration, error) {
 	if slices.Contains(BuiltinFolders, folder) {
 		folder += "_toolkit"
 	}
-	r := &framework.Registration{Copies: map[string]string{}, Edits: map[string][]byte{}, Next: "Restart SuperAGI, " +
-		"which installs the requirements and registers the tools."}
+	r := &framework.Registration{
+		Copies: map[string]string{}, Edits: map[string][]byte{},
+		Next: "Restart SuperAGI, which installs the requirements and registers the tools.",
+	}
 	if len(guest.Placed) > 0 {
 		if earlier, _, _ := strings.Cut(strings.TrimPrefix(guest.Placed[0], externalTools+"/"), "/"); earlier != folder {
 			r.Next = fmt.Sprintf("If %s has %s, take that out, or it is downloaded again beside this one.\n%s",
@@ -100,7 +105,8 @@ func register(guest framework.Guest) (*framework.Registration, error) {
 	})
 	if err != nil || guest.GitHub == "" {
 		return r, err
-	} else if reason := refusal(guest.Release); reason != "" {
+	}
+	if reason := refusal(guest.Release); reason != "" {
 		r.Next += fmt.Sprintf("\nIt is not in %s, since %s.", toolsFile, reason)
 		return r, nil
 	}
@@ -110,7 +116,7 @@ func register(guest framework.Guest) (*framework.Registration, error) {
 	return r, err
 }
 
-// withLink keeps the file's order, indentation and line endings.
+// withLink returns the host's tools.json with a toolkit's link in it. Order, indentation and line endings are kept.
 func withLink(host fs.FS, name, link string) ([]byte, error) {
 	text, err := textfile.Read(host, toolsFile)
 	if errors.Is(err, fs.ErrNotExist) || err == nil && strings.TrimSpace(text) == "" {

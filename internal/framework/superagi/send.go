@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf16"
 
 	"toolkit/internal/framework"
@@ -66,7 +65,7 @@ func (w *writer) field(field hints.Field) spec.Object {
 	w.Unresolved = w.Unresolved || field.DefaultUnknown || field.OfText && t.Kind != hints.Scalar
 	schema := spec.Object{}
 	if title := cmp.Or(field.Title, field.Type.Title); title != "" || t.Kind != hints.Enum {
-		schema = schema.With("title", cmp.Or(title, titleOf(field.Name)))
+		schema = schema.With("title", cmp.Or(title, hints.Title(field.Name)))
 	}
 	titled := len(schema)
 	if description := cmp.Or(field.Description, field.Type.Description); description != "" {
@@ -75,7 +74,8 @@ func (w *writer) field(field hints.Field) spec.Object {
 	if field.Default != nil {
 		schema = schema.With("default", field.Default)
 	}
-	own, limits := w.schema(t), slices.Concat(field.Type.Limits, field.Limits)
+	own := w.schema(t)
+	limits := slices.Concat(field.Type.Limits, field.Limits)
 	slices.SortStableFunc(limits,
 		func(a, b spec.Member) int { return slices.Index(limitOrder, a.Key) - slices.Index(limitOrder, b.Key) })
 	if t.Kind == hints.Scalar && t.JSON == "string" && len(limits) > 1 && limits[1].Key == "maxLength" {
@@ -96,56 +96,25 @@ func (w *writer) field(field hints.Field) spec.Object {
 	return schema
 }
 
-// titleOf is Python's str.title, with spaces for underscores.
-func titleOf(name string) string {
-	inWord := false
-	return strings.Map(func(r rune) rune {
-		starts := !inWord
-		inWord = unicode.IsUpper(r) || unicode.IsLower(r)
-		switch {
-		case r == '_':
-			return ' '
-		case starts:
-			return unicode.ToTitle(r)
-		}
-		return unicode.ToLower(r)
-	}, name)
-}
-
 func (w *writer) schema(t *hints.Type) spec.Object {
 	if !w.Admits(t) {
 		return spec.Object{}
 	}
 	switch t.Kind {
-	case hints.Null:
-		return hints.Typed("null")
 	case hints.Scalar:
-		if format := cmp.Or(t.Format, map[string]string{"bytes": "binary"}[t.Name]); format != "" {
-			return hints.Typed(t.JSON).With("format", format)
-		}
-		return hints.Typed(t.JSON)
-	case hints.Array:
-		schema := hints.Typed("array").With("items", append(w.each(t.Args), spec.Object{})[0])
-		if t.IsSet() {
-			return schema.With("uniqueItems", true)
-		}
-		return schema
+		return t.ScalarSchema()
 	case hints.Tuple:
-		return hints.Typed("array").With("minItems", len(t.Args)).With("maxItems", len(t.Args)).With("items", w.each(t.Args))
-	case hints.Mapping:
-		if values := append(w.each(t.Args), spec.Object{})[0].(spec.Object); len(values) > 0 {
-			return hints.Typed("object").With("additionalProperties", values)
-		}
-		return hints.Typed("object")
+		schema := hints.Typed("array").With("minItems", len(t.Args)).With("maxItems", len(t.Args))
+		return schema.With("items", hints.Schemas(t.Args, w.schema))
 	case hints.Union:
 		members, _ := t.Members()
-		return hints.AnyOf(w.each(members))
+		return hints.AnyOf(hints.Schemas(members, w.schema))
 	case hints.Literal:
 		return literal(t.Choices)
 	case hints.Enum, hints.Object:
 		return spec.Object{{Key: "$ref", Value: "#/definitions/" + t.Name}}
 	}
-	return spec.Object{}
+	return t.BasicSchema(w.schema)
 }
 
 // literal has one alternative for each type among the choices.
@@ -163,13 +132,6 @@ func literal(choices []any) spec.Object {
 		alternatives = append(alternatives, spec.Object{{Key: "enum", Value: group.Value}, {Key: "type", Value: group.Key}})
 	}
 	return hints.AnyOf(alternatives)
-}
-
-func (w *writer) each(types []*hints.Type) (schemas []any) {
-	for _, t := range types {
-		schemas = append(schemas, w.schema(t))
-	}
-	return schemas
 }
 
 // dumps is Python's json.dumps.

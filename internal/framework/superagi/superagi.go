@@ -3,12 +3,12 @@ package superagi
 
 import (
 	"cmp"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
 
 	"toolkit/internal/framework"
+	"toolkit/internal/framework/functiontools"
 	"toolkit/internal/python"
 	"toolkit/internal/python/hints"
 	"toolkit/internal/python/pydeps"
@@ -22,9 +22,8 @@ const (
 
 // Framework is SuperAGI.
 var Framework = framework.Framework{
-	Hosted: true,
-	Name:   name, Title: "SuperAGI", Markers: []string{"superagi"}, Discover: discover, Place: place, Prompted: true,
-	PromptLine:     promptLine,
+	Name: name, Title: "SuperAGI", Hosted: true, Markers: []string{"superagi"}, Discover: discover, Place: place,
+	Prompted: true, PromptLine: promptLine,
 	Mounts:         []string{"superagi.tools.external_tools.*", "superagi.tools.marketplace_tools.*"},
 	ConfigCalls:    []string{"get_tool_config", "superagi.config.config.get_config"},
 	DescribeParam:  `give %s a Field(..., description="...")`,
@@ -61,15 +60,14 @@ var contract = &framework.Contract{
 }
 
 var tools = framework.Family{
-	Bases: []python.External{"superagi.tools.base_tool.BaseTool"},
-	Builtin: func(class python.External) bool {
-		return strings.HasPrefix(string(class), "superagi.tools.") && strings.HasSuffix(string(class), "Tool")
-	},
+	Bases:   []python.External{"superagi.tools.base_tool.BaseTool"},
+	Builtin: framework.NamedLike("superagi.tools.*Tool"),
 }
 
 func discover(source *framework.Source) (found []framework.Tool) {
 	kits := Toolkits(source)
-	anyPartial, ownersOf := false, map[*python.Class][]*Toolkit{}
+	anyPartial := false
+	ownersOf := map[*python.Class][]*Toolkit{}
 	for _, kit := range kits {
 		anyPartial = anyPartial || kit.Partial
 		for _, class := range kit.Tools {
@@ -80,7 +78,8 @@ func discover(source *framework.Source) (found []framework.Tool) {
 	}
 	for _, lineage := range source.Derived(tools) {
 		// The host never passes arguments.
-		object, entry := lineage.Construct(python.Arguments{}), lineage.Method("_execute")
+		object := lineage.Construct(python.Arguments{})
+		entry := lineage.Method(contract.Entry)
 		owners := ownersOf[lineage.Class]
 		if object.IsBase(entry) && len(owners) == 0 {
 			continue
@@ -92,10 +91,11 @@ func discover(source *framework.Source) (found []framework.Tool) {
 		for _, kit := range owners {
 			kit.declareFor(&tool)
 		}
-		for i := 0; len(owners) == 0 && anyPartial && i < len(kits); i++ {
-			folder := path.Dir(kits[i].Scope.Module.Path)
-			if kits[i].Partial && (folder == "." || strings.HasPrefix(tool.File, folder+"/")) {
-				kits[i].declareFor(&tool)
+		// A tool that no toolkit is seen to return may be in any partial one at or above its folder.
+		for _, kit := range kits {
+			folder := path.Dir(kit.Scope.Module.Path)
+			if len(owners) == 0 && kit.Partial && (folder == "." || strings.HasPrefix(tool.File, folder+"/")) {
+				kit.declareFor(&tool)
 			}
 		}
 		tool.Unoffered = len(owners) == 0 && !anyPartial
@@ -105,10 +105,11 @@ func discover(source *framework.Source) (found []framework.Tool) {
 		found = append(found, tool)
 	}
 	// The decorator raises as soon as it is used, which a run then shows.
-	for _, function := range source.DecoratedWith("superagi.tools.base_tool.tool") {
-		tool := framework.OfFunction(name, function.Function, nil)
-		tool.Description = tool.Doc(function.Function)
-		tool.SetInput(framework.Signature(&hints.Reader{Pydantic1: true}, function.Function, false, ""), false)
+	decorator := functiontools.Form{Kind: functiontools.Decorator, Name: "tool", Modules: []string{baseModule}}
+	for _, use := range decorator.Find(source) {
+		tool := framework.OfFunction(name, use.Function, nil)
+		tool.Description = tool.Doc(use.Function)
+		tool.SetInput(framework.Signature(&hints.Reader{Pydantic1: true}, use.Function, false, ""), false)
 		tool.Send = send(tool.Tool, nil)
 		tool.Remark("SuperAGI's @tool decorator fails on import; write a BaseTool class instead")
 		found = append(found, tool)
@@ -121,9 +122,9 @@ func checkName(tool *framework.Tool, object *framework.Object) {
 	attribute := object.Attribute("name")
 	_, isProperty := attribute.Value.(*python.Function)
 	wrapper, _ := hints.Generic(attribute.Scope, attribute.Hint)
-	if wrapper == "ClassVar" || isProperty || attribute.Missing || attribute.Value == (python.None{}) {
+	if wrapper == "ClassVar" || isProperty || !attribute.IsSet() {
 		tool.ModelName = "None"
-		tool.Unresolved = slices.DeleteFunc(tool.Unresolved, func(field string) bool { return field == "name" })
+		tool.MarkResolved("name")
 		tool.Remark(
 			tool.Symbol + ` has no name field, which breaks every tool call of a SuperAGI agent; add name: str = "..."`)
 	}
@@ -132,13 +133,15 @@ func checkName(tool *framework.Tool, object *framework.Object) {
 func readInput(tool *framework.Tool, object *framework.Object) {
 	reader := &hints.Reader{Pydantic1: true}
 	model := func(attribute framework.Attribute) *hints.Record {
-		if attribute.Missing || attribute.Value == (python.None{}) {
+		if !attribute.IsSet() {
 			return nil
 		}
 		return cmp.Or(reader.Model(attribute.Scope, attribute.Value), &hints.Record{Incomplete: true})
 	}
 	written := object.Attribute("args_schema")
-	effective, declarations := written, object.Declarations("args_schema")
+	// Pydantic 1 passes over a declaration that is not a field, and takes the next one up.
+	effective := written
+	declarations := object.Declarations("args_schema")
 	if written.At == declarations[0].At {
 		effective = declarations[slices.IndexFunc(declarations, IsField)]
 	}
@@ -151,15 +154,16 @@ func readInput(tool *framework.Tool, object *framework.Object) {
 	case declared == nil:
 		declared = &hints.Record{}
 	case effective.At != written.At && sent != nil:
-		tool.Remark(fmt.Sprintf(
-			"SuperAGI ignores the args_schema of %s and uses its parent's; annotate it as Type[BaseModel]", tool.Symbol))
+		tool.Remarkf(
+			"SuperAGI ignores the args_schema of %s and uses its parent's; annotate it as Type[BaseModel]", tool.Symbol)
 		declared = sent
 	case effective.At != written.At:
-		tool.Remark(fmt.Sprintf("SuperAGI ignores the args_schema of %s; annotate it, as in args_schema: "+
-			"Type[BaseModel] = %s", tool.Symbol, declared.Name))
+		tool.Remarkf("SuperAGI ignores the args_schema of %s; annotate it, as in args_schema: "+
+			"Type[BaseModel] = %s", tool.Symbol, declared.Name)
 	}
 	tool.SetInput(declared, false)
-	tool.Settle("input_schema", written, object.Method("args") == nil && (sent != nil || object.Method("execute") == nil))
+	tool.MarkUnsettled("input_schema", written,
+		object.Method("args") == nil && (sent != nil || object.Method("execute") == nil))
 	tool.Send = send(tool.Tool, sent)
 }
 

@@ -1,6 +1,7 @@
 package superagi
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -40,8 +41,8 @@ func Toolkits(source *framework.Source) (kits []*Toolkit) {
 }
 
 func (k *Toolkit) readTools(method *python.Function) {
-	items, known := framework.Returned(method)
-	k.Partial = !known || strings.Contains(method.Scope.Module.File.Text[method.Def.Start:method.Def.End], "yield ")
+	items, known := returnedItems(method)
+	k.Partial = !known
 	for _, item := range items {
 		if callee, call, _ := python.CallOf(item); call != nil {
 			item = callee
@@ -55,7 +56,7 @@ func (k *Toolkit) readTools(method *python.Function) {
 }
 
 func (k *Toolkit) readKeys(method *python.Function) {
-	items, known := framework.Returned(method)
+	items, known := returnedItems(method)
 	k.PartialKeys = !known
 	for _, item := range items {
 		key := spec.ConfigKey{ReadAt: framework.Locate(method.Scope.Module, method.Def.Name.Span)}
@@ -109,9 +110,10 @@ func place(source *framework.Source, draft framework.Draft) framework.Placement 
 	method := kits[0].Method("get_tools")
 	module := method.Scope.Module
 	placement.File = path.Join(path.Dir(module.Path), placement.File)
-	item := pyedit.Append(module.File, returnedDisplay(method), draft.Class+"()")
+	item := pyedit.Append(module.File, returnedList(method), draft.Class+"()")
 	line := fmt.Sprintf("from %s import %s", stem, draft.Class)
-	if text, ok := pyedit.Apply(module.File, append(item, pyedit.Import(module.File, line))...); ok && item != nil {
+	text, ok := pyedit.Apply(module.File, append(item, pyedit.Import(module.File, line))...)
+	if ok && item != nil {
 		placement.Edits = map[*python.Module]string{module: text}
 	} else {
 		placement.Notes = []string{fmt.Sprintf(
@@ -121,21 +123,15 @@ func place(source *framework.Source, draft framework.Draft) framework.Placement 
 	return placement
 }
 
-// returnedDisplay is the expression that a method ends by returning, directly or through a variable.
-func returnedDisplay(method *python.Function) syntax.Expr {
+// returnedList is the expression that a method ends by returning, directly or through a variable.
+func returnedList(method *python.Function) syntax.Expr {
 	body := method.Def.Body
 	last, ok := body[len(body)-1].(*syntax.Return)
 	if !ok {
 		return nil
 	}
 	if variable, ok := last.Value.(*syntax.Name); ok {
-		for _, statement := range slices.Backward(body) {
-			if assignment, ok := statement.(*syntax.Assign); ok {
-				if target, ok := assignment.Targets[0].(*syntax.Name); ok && target.ID == variable.ID {
-					return assignment.Value
-				}
-			}
-		}
+		return cmp.Or(framework.AssignedIn(body, variable.ID), last.Value)
 	}
 	return last.Value
 }
@@ -149,12 +145,11 @@ func IsTool(class *python.Class) bool { return tools.Has(class) }
 // scannedFolders gives each toolkit's root: the folder of its class, or one above where a file imports that.
 func scannedFolders(source *framework.Source, tool *spec.Tool) (folders []string) {
 	for _, kit := range Toolkits(source) {
-		home, name := path.Dir(kit.Scope.Module.Path), kit.Def.Name.ID
+		home := path.Dir(kit.Scope.Module.Path)
 		for _, module := range source.Modules {
 			folder := path.Dir(module.Path)
-			if (folder == "." || strings.HasPrefix(home, folder+"/")) && !strings.HasPrefix(path.Base(module.Path),
-				"__init__") &&
-				slices.Contains(module.Scope().Names(), name) {
+			isAbove := folder == "." || strings.HasPrefix(home, folder+"/")
+			if isAbove && !strings.HasPrefix(path.Base(module.Path), "__init__") && binds(module, kit.Class) {
 				home = folder
 			}
 		}
@@ -166,4 +161,34 @@ func scannedFolders(source *framework.Source, tool *spec.Tool) (folders []string
 		return []string{path.Dir(tool.File)}
 	}
 	return folders
+}
+
+// returnedItems lists the items of each list that a function returns. Known is false if there may be others.
+func returnedItems(function *python.Function) (items []python.Value, known bool) {
+	known = true
+	syntax.WalkAll(function.Def.Body, func(node syntax.Node) bool {
+		if statement, ok := node.(*syntax.Return); ok {
+			list, isList := function.Body().Eval(statement.Value).(*python.List)
+			known = known && isList
+			if isList {
+				items = append(items, list.Items...)
+			}
+		}
+		if _, yields := node.(*syntax.Yield); yields {
+			known = false
+		}
+		_, nested := node.(*syntax.FunctionDef)
+		return !nested
+	})
+	return items, known
+}
+
+// binds reports whether a module's top level has a class, under any name. An import that cannot be followed counts if
+// it has the class's name.
+func binds(module *python.Module, class *python.Class) bool {
+	return slices.ContainsFunc(module.Scope().Names(), func(name string) bool {
+		value, _ := module.Scope().Lookup(name)
+		_, isClass := value.(*python.Class)
+		return value == class || !isClass && name == class.Def.Name.ID
+	})
 }

@@ -53,7 +53,8 @@ func parse(text string) (roots []*node, offset int, err error) {
 		root, err := r.value(0)
 		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 			return nil, len(strings.TrimSpace(text)), errors.New("the file ends in the middle of a value")
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, r.start(), err
 		}
 		roots = append(roots, root)
@@ -82,7 +83,8 @@ func (r reader) value(depth int) (*node, error) {
 		return nil, fmt.Errorf("it is nested deeper than the limit of %d", syntax.MaxNesting)
 	}
 	object, list := spec.Object{}, []any{}
-	for n.children = map[string]*node{}; r.More(); {
+	n.children = map[string]*node{}
+	for r.More() {
 		key := &node{value: strconv.Itoa(len(list))}
 		if bracket == '{' {
 			if key, err = r.token(); err != nil {
@@ -96,10 +98,13 @@ func (r reader) value(depth int) (*node, error) {
 		name, _ := key.value.(string)
 		if bracket == '[' {
 			list = append(list, child.value)
-		} else if child.at = key.at; n.children[name] == nil {
+		} else if n.children[name] == nil {
 			object = append(object, spec.Member{Key: name, Value: child.value})
 		} else {
 			object = object.With(name, child.value)
+		}
+		if bracket == '{' {
+			child.at = key.at
 		}
 		n.children[name] = child
 	}

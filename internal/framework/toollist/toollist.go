@@ -16,7 +16,7 @@ import (
 	"toolkit/spec"
 )
 
-// Read gives the tools in a file, which may be none, as a toolkit with no code. Errors call the file shown.
+// Read gives the tools in a file, which may be none, as a toolkit with no code. Errors name the file as shown.
 func Read(files fs.FS, file, shown string) (*spec.Toolkit, *source.Code, error) {
 	text, err := textfile.Read(files, file)
 	if err != nil {
@@ -40,7 +40,8 @@ func Parse(files fs.FS, file, shown, text string) (*spec.Toolkit, *source.Code, 
 	for _, root := range roots {
 		for _, definition := range definitions(root, false) {
 			tool := read(module, definition)
-			toolkit.Tools, code.Tools = append(toolkit.Tools, tool.Tool), append(code.Tools, tool)
+			toolkit.Tools = append(toolkit.Tools, tool.Tool)
+			code.Tools = append(code.Tools, tool)
 		}
 	}
 	return toolkit, code, nil

@@ -2,9 +2,7 @@ package hints
 
 import (
 	"cmp"
-	"reflect"
 	"slices"
-	"strings"
 
 	"toolkit/spec"
 )
@@ -63,31 +61,13 @@ func (d *Declared) schema(t *Type) spec.Object {
 	if !d.Admits(t) {
 		return d.detail(spec.Object{}, t.Details)
 	}
-	schema := spec.Object{}
+	schema := t.BasicSchema(d.schema)
 	switch t.Kind {
-	case Null:
-		schema = Typed("null")
-	case Scalar:
-		schema = Typed(t.JSON)
-		if t.Format != "" {
-			schema = schema.With("format", t.Format)
-		}
-	case Array:
-		schema = Typed("array").With("items", append(d.each(t.Args), spec.Object{})[0])
-		if t.IsSet() {
-			schema = schema.With("uniqueItems", true)
-		}
 	case Tuple:
-		// Some providers refuse an array without "items".
-		schema = Typed("array").With("prefixItems", d.each(t.Args)).With("items", spec.Object{}).
-			With("minItems", len(t.Args)).With("maxItems", len(t.Args))
-	case Mapping:
-		schema = Typed("object")
-		if values := append(d.each(t.Args), spec.Object{})[0].(spec.Object); len(values) > 0 {
-			schema = schema.With("additionalProperties", values)
-		}
+		// Some providers refuse an array without "items". It goes after "type" and "prefixItems".
+		schema = slices.Insert(schema, 2, spec.Member{Key: "items", Value: spec.Object{}})
 	case Union:
-		members := d.each(t.Args)
+		members := Schemas(t.Args, d.schema)
 		if !slices.ContainsFunc(members, func(member any) bool { return len(member.(spec.Object)) == 0 }) {
 			schema = AnyOf(members)
 		}
@@ -102,13 +82,6 @@ func (d *Declared) schema(t *Type) spec.Object {
 	return d.detail(schema, t.Details)
 }
 
-func (d *Declared) each(types []*Type) (schemas []any) {
-	for _, t := range types {
-		schemas = append(schemas, d.schema(t))
-	}
-	return schemas
-}
-
 func (d *Declared) detail(schema spec.Object, details Details) spec.Object {
 	description := details.Description
 	if d.Prose {
@@ -121,35 +94,4 @@ func (d *Declared) detail(schema spec.Object, details Details) spec.Object {
 		schema = schema.With("enum", choices)
 	}
 	return Limit(schema, details.Limits)
-}
-
-// AnyOf is the schema of a union, without repeats.
-func AnyOf(members []any) spec.Object {
-	var distinct []any
-	for _, member := range members {
-		if !slices.ContainsFunc(distinct, func(other any) bool { return reflect.DeepEqual(other, member) }) {
-			distinct = append(distinct, member)
-		}
-	}
-	if len(distinct) == 1 {
-		return distinct[0].(spec.Object)
-	}
-	return spec.Object{{Key: "anyOf", Value: distinct}}
-}
-
-// Limit adds limits to a schema, under the keywords that its type has for them.
-func Limit(schema, limits spec.Object) spec.Object {
-	for _, limit := range limits {
-		if holdsArray(schema) {
-			limit.Key = strings.Replace(limit.Key, "Length", "Items", 1)
-		}
-		schema = schema.With(limit.Key, limit.Value)
-	}
-	return schema
-}
-
-func holdsArray(schema spec.Object) bool {
-	choices, _ := schema.Get("anyOf").([]any)
-	return schema.Text("type") == "array" ||
-		slices.ContainsFunc(choices, func(choice any) bool { return holdsArray(choice.(spec.Object)) })
 }

@@ -18,7 +18,7 @@ func (r *Reader) Parameters(function *python.Function, skip int, docs map[string
 			record.Open = record.Open || param.Kind == syntax.VarKeyword
 			continue
 		}
-		if r.Injected != nil && r.Injected(scope, param) {
+		if slices.Contains(r.Skipped, param.Name) {
 			continue
 		}
 		field := r.field(scope, param.Name, param.Annotation, param.Default)
@@ -67,6 +67,7 @@ func (r *Reader) assign(field *Field, value python.Value) {
 	}
 }
 
+// initialise reads the default or default_factory of a Field(...) call.
 func (r *Reader) initialise(field *Field, scope *python.Scope, call *syntax.Call) {
 	field.Required = call.Keyword("default_factory") == nil
 	if written := call.Argument(0, "default"); written != nil {
@@ -83,7 +84,8 @@ func (r *Reader) setDefault(field *Field, value python.Value) {
 	field.Required = false
 	field.Default, field.HasDefault = r.Data(value)
 	if !field.HasDefault {
-		field.Default, field.DefaultUnknown = nil, true
+		field.Default = nil
+		field.DefaultUnknown = true
 	}
 }
 

@@ -13,11 +13,12 @@ import (
 type Reader struct {
 	// Pydantic1 reads models as that version does.
 	Pydantic1 bool
-	// Injected picks the parameters that the framework fills in, whose hints are not read. It may be nil.
-	Injected func(*python.Scope, *syntax.Param) bool
+	// Skipped names the parameters to leave out, such as those that a framework fills in.
+	Skipped []string
 	// Aliases names a function's parameters by their aliases, as a model's fields always are.
 	Aliases bool
 
+	// These count towards the limits on what one tool may take to read.
 	types, constantBytes, depth int
 	records                     map[*python.Class]*Record
 }
@@ -36,6 +37,7 @@ func short(name python.External) string {
 	return strings.Replace(string(name), "pydantic.v1.", "pydantic.", 1)
 }
 
+// named gives the type that a name from outside the tree stands for. Its Kind is Unknown for any other name.
 func named(name string) *Type {
 	scalar := func(json, format string, limits ...spec.Member) *Type {
 		return &Type{Kind: Scalar, Name: name, JSON: json, Format: format, Details: Details{Limits: limits}}
@@ -135,6 +137,7 @@ func (r *Reader) each(scope *python.Scope, hints []python.Value) (types []*Type)
 	return types
 }
 
+// applied reads Name[args].
 func (r *Reader) applied(scope *python.Scope, name string, args []python.Value) *Type {
 	if len(args) == 0 {
 		return &Type{}
@@ -153,7 +156,8 @@ func (r *Reader) applied(scope *python.Scope, name string, args []python.Value) 
 	case "Required", "NotRequired", "ReadOnly", "Final", "dataclasses.InitVar":
 		return r.Type(scope, args[0])
 	}
-	switch t := named(name); {
+	t := named(name)
+	switch {
 	case strings.EqualFold(name, "tuple") && args[len(args)-1] != ellipsis:
 		return &Type{Kind: Tuple, Name: name, Args: r.each(scope, args)}
 	case t.Kind == Array:
@@ -170,7 +174,8 @@ func (r *Reader) applied(scope *python.Scope, name string, args []python.Value) 
 func (r *Reader) constructed(scope *python.Scope, call *syntax.Call) *Type {
 	name, _ := scope.Eval(call.Argument(0, "name")).(string)
 	definition := scope.Eval(call.Argument(1, "tp"))
-	switch callee, _ := scope.Eval(call.Func).(python.External); short(callee) {
+	callee, _ := scope.Eval(call.Func).(python.External)
+	switch short(callee) {
 	case "NewType":
 		base := *r.Type(scope, definition)
 		base.Name = name
@@ -251,7 +256,8 @@ func (r *Reader) Data(value python.Value) (data any, known bool) {
 	case *python.List:
 		items := make([]any, len(v.Items))
 		for i, item := range v.Items {
-			if items[i], known = r.Data(item); !known {
+			items[i], known = r.Data(item)
+			if !known {
 				return nil, false
 			}
 		}

@@ -30,7 +30,8 @@ func (r *Reader) Model(scope *python.Scope, value python.Value) *Record {
 }
 
 func (r *Reader) class(class *python.Class) *Type {
-	name, doc := class.Def.Name.ID, ""
+	name := class.Def.Name.ID
+	doc := ""
 	if literal := python.Docstring(class.Def.Body); literal != nil {
 		doc = python.GetDoc(literal.Value)
 	}
@@ -74,7 +75,7 @@ func (r *Reader) fill(record *Record, class *python.Class) {
 		if owner, ok := ancestor.(*python.Class); ok && (class.Inherits(recordBases...) || isDataclass(owner)) {
 			record.add(r.ownFields(owner)...)
 			record.Incomplete = record.Incomplete || reshapesSchema(owner)
-			record.Extra = cmp.Or(extraSetting(owner), record.Extra)
+			record.Extra = cmp.Or(python.Str(modelConfig(owner).Get("extra")), record.Extra)
 		}
 	}
 }
@@ -89,40 +90,41 @@ func (record *Record) add(fields ...Field) {
 	}
 }
 
-// extraSetting is what a model's own config does with unknown keys, or "".
-func extraSetting(class *python.Class) string {
+// modelConfig gives the settings of a model's own model_config or Config class.
+func modelConfig(class *python.Class) *python.Dict {
 	config, _ := class.Body().Lookup("model_config")
-	older, _ := class.Body().Lookup("Config")
-	var setting python.Value
 	if _, call, scope := python.CallOf(config); call != nil {
-		setting = scope.Eval(call.Keyword("extra"))
-	} else if dict, ok := config.(*python.Dict); ok {
-		setting = dict.Get("extra")
-	} else if inner, ok := older.(*python.Class); ok {
-		setting, _ = inner.Lookup("extra")
+		return new(scope.Arguments(call).Named)
 	}
-	return python.Str(setting)
-}
-
-var reshapingSettings = []string{"alias_generator", "use_attribute_docstrings", "schema_extra", " fields", "_length"}
-
-// reshapesSchema finds the settings and hooks by which a model changes its own schema.
-func reshapesSchema(class *python.Class) bool {
-	for _, name := range []string{"model_config", "Config"} {
-		for _, statement := range class.Def.Body {
-			text := class.Scope.Module.File.Text[statement.Range().Start:statement.Range().End]
-			if strings.HasPrefix(strings.TrimPrefix(text, "class "), name) && slices.ContainsFunc(reshapingSettings,
-				func(setting string) bool {
-					return strings.Contains(text, setting)
-				}) {
-				return true
+	if dict, ok := config.(*python.Dict); ok {
+		return dict
+	}
+	var settings python.Arguments
+	older, _ := class.Body().Lookup("Config")
+	if inner, ok := older.(*python.Class); ok {
+		for _, name := range append([]string{"extra"}, reshapingSettings...) {
+			if value, bound := inner.Lookup(name); bound {
+				settings.Set(name, value)
 			}
 		}
 	}
-	return slices.ContainsFunc([]string{"schema", "model_json_schema", "__get_pydantic_json_schema__"},
-		func(hook string) bool {
-			return class.Body().OwnFunction(hook) != nil
-		})
+	return &settings.Named
+}
+
+var (
+	reshapingSettings = []string{
+		"alias_generator", "use_attribute_docstrings", "schema_extra", "json_schema_extra", "fields", "str_min_length",
+		"str_max_length", "min_anystr_length", "max_anystr_length",
+	}
+	reshapingHooks = []string{"schema", "model_json_schema", "__get_pydantic_json_schema__"}
+)
+
+// reshapesSchema reports whether a model has a setting or a method by which it changes its own schema.
+func reshapesSchema(class *python.Class) bool {
+	settings := modelConfig(class).Keys
+	return slices.ContainsFunc(reshapingSettings,
+		func(name string) bool { return slices.Contains(settings, python.Value(name)) }) ||
+		slices.ContainsFunc(reshapingHooks, func(hook string) bool { return class.Body().OwnFunction(hook) != nil })
 }
 
 func (r *Reader) ownFields(class *python.Class) (fields []Field) {
@@ -169,6 +171,8 @@ func (r *Reader) ownFields(class *python.Class) (fields []Field) {
 	return fields
 }
 
+var pythonTypes = map[string]string{"string": "str", "integer": "int", "number": "float", "boolean": "bool"}
+
 // unannotatedFields are those that pydantic 1 makes of "name = value", with the value's type.
 func (r *Reader) unannotatedFields(class *python.Class) (fields []Field) {
 	for _, statement := range class.Def.Body {
@@ -178,9 +182,8 @@ func (r *Reader) unannotatedFields(class *python.Class) (fields []Field) {
 		}
 		if name, ok := assignment.Targets[0].(*syntax.Name); ok && name.ID[0] != '_' {
 			field := r.field(class.Body(), name.ID, nil, assignment.Value)
-			field.At, field.Type = name.Span, named(map[string]string{
-				"string": "str", "integer": "int", "number": "float", "boolean": "bool",
-			}[scalarType(field.Default)])
+			field.At = name.Span
+			field.Type = named(pythonTypes[scalarType(field.Default)])
 			fields = append(fields, field)
 		}
 	}
@@ -228,7 +231,8 @@ func applyAlias(field *Field, scope *python.Scope, annotation, value syntax.Expr
 				if known && alias != field.Name {
 					field.Aliased = field.Name
 				}
-				field.Name, field.Incomplete = cmp.Or(alias, field.Name), field.Incomplete || !known
+				field.Name = cmp.Or(alias, field.Name)
+				field.Incomplete = field.Incomplete || !known
 				return
 			}
 		}

@@ -10,8 +10,8 @@ import (
 // maxReferralDepth is enough for any hint that names something to inject.
 const maxReferralDepth = 6
 
-// Refers reports whether a hint is something that accept likes, alone, in a union, with arguments or as an extra of
-// Annotated.
+// Refers reports whether a hint names something that passes a test: alone, in a union, with arguments, or as an extra
+// of Annotated.
 func Refers(scope *python.Scope, hint syntax.Expr, accept func(python.Value) bool) bool {
 	return hint != nil && refers(scope, scope.Eval(hint), accept, maxReferralDepth)
 }
@@ -29,7 +29,8 @@ func refers(scope *python.Scope, hint python.Value, accept func(python.Value) bo
 	case *syntax.Call:
 		return accept(opaque.Scope.Eval(n.Func))
 	case *syntax.Subscript:
-		switch name, args := Generic(scope, hint); {
+		name, args := Generic(scope, hint)
+		switch {
 		case name == "Optional", name == "Union":
 			return slices.ContainsFunc(args, within)
 		case name == "Annotated" && len(args) > 0:

@@ -77,7 +77,7 @@ type Field struct {
 	Module *python.Module
 	At     syntax.Span
 
-	// ellipsis marks a field that is required in so many words.
+	// ellipsis marks a field whose default is "...", which makes it required.
 	ellipsis bool
 }
 
@@ -116,9 +116,6 @@ func (t *Type) Members() (members []*Type, nullable bool) {
 	return members, nullable
 }
 
-// Typed is the schema of one JSON type.
-func Typed(name string) spec.Object { return spec.Object{{Key: "type", Value: name}} }
-
 // ChoiceType is the JSON type that all the choices share, or "".
 func ChoiceType(choices []any) (shared string) {
 	for i, choice := range choices {
@@ -146,27 +143,4 @@ func scalarType(value any) string {
 		return "null"
 	}
 	return ""
-}
-
-// Budget stops types that refer to each other from multiplying without end as they are written out.
-type Budget struct {
-	// Unresolved is set once any part could not be worked out.
-	Unresolved bool
-	types      int
-}
-
-const maxTypes = 10_000
-
-// Admits counts a type, and reports whether it can be written.
-func (b *Budget) Admits(t *Type) bool {
-	b.types++
-	admitted := b.types <= maxTypes && t.Kind != Unknown && t.Kind != Opaque
-	b.Unresolved = b.Unresolved || !admitted || t.Record != nil && t.Record.Incomplete
-	b.Check(t.Details)
-	return admitted
-}
-
-// Check notes details that are computed.
-func (b *Budget) Check(details Details) {
-	b.Unresolved = b.Unresolved || details.Incomplete || details.DescriptionUnknown
 }

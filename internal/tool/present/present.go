@@ -27,7 +27,7 @@ func Dropped(tool *spec.Tool, sent framework.Sent) []string {
 		return dropped
 	}
 	properties, _ := sent.Schema.Get("properties").(spec.Object)
-	required, lists := sent.Schema.Get("required").([]any)
+	required, hasRequired := sent.Schema.Get("required").([]any)
 	for _, param := range tool.Params {
 		schema, kept := properties.Get(param.Name).(spec.Object)
 		if !kept {
@@ -37,16 +37,17 @@ func Dropped(tool *spec.Tool, sent framework.Sent) []string {
 			continue
 		}
 		losses := losses(param.Schema, withDefinitions(schema, sent.Schema), sent.Description)
-		if isRequired := slices.Contains(required, any(param.Name)); isRequired && !param.Required {
+		isRequired := slices.Contains(required, any(param.Name))
+		if isRequired && !param.Required {
 			losses = append(losses, "that it is optional")
-		} else if !isRequired && param.Required && lists {
+		} else if !isRequired && param.Required && hasRequired {
 			losses = append(losses, "that it is required")
 		}
 		if len(losses) > 0 {
 			dropped = append(dropped, param.Name+": "+strings.Join(losses, "; "))
 		}
 	}
-	if !lists && slices.ContainsFunc(tool.Params, func(p spec.Param) bool { return p.Required }) {
+	if !hasRequired && slices.ContainsFunc(tool.Params, func(p spec.Param) bool { return p.Required }) {
 		dropped = append(dropped, "which parameters are required")
 	}
 	for _, name := range required {
@@ -57,7 +58,7 @@ func Dropped(tool *spec.Tool, sent framework.Sent) []string {
 	return dropped
 }
 
-// withDefinitions puts in place those definitions that are sent and that a parameter refers to directly.
+// withDefinitions replaces each $ref in a parameter's schema with its definition, if the root schema has that.
 func withDefinitions(param, root spec.Object) spec.Object {
 	definitions, _ := root.Get("$defs").(spec.Object)
 	return hints.Rewrite(param, func(_ string, schema spec.Object) (spec.Object, bool) {
@@ -108,6 +109,7 @@ func hasLimitsInside(schema spec.Object) bool {
 		func(s spec.Object) bool { return len(schematext.Limits(s)) > 0 })
 }
 
+// lostShape says what is lost of a type, its choices or its fields. It gives at most one loss.
 func lostShape(written, sent spec.Object) []string {
 	before, after := schematext.Alternatives(written), schematext.Alternatives(sent)
 	if len(before) != 1 || len(after) != 1 {

@@ -39,15 +39,15 @@ func Callable(tool *spec.Tool, sent framework.Sent) framework.Sent {
 // LegalName keeps the part of a name that every provider takes, which may be nothing. Accents are dropped, and each
 // run of other characters becomes an underscore.
 func LegalName(name string) string {
+	parts := strings.FieldsFunc(norm.NFKD.String(name), func(r rune) bool {
+		return !unicode.IsMark(r) && !provider.OpenAI.ToolName.AllowsCharacters(string(r))
+	})
 	unaccented := strings.Map(func(r rune) rune {
 		if unicode.IsMark(r) {
 			return -1
 		}
 		return r
-	}, norm.NFKD.String(name))
-	parts := strings.FieldsFunc(unaccented, func(r rune) bool {
-		return !provider.OpenAI.ToolName.AllowsCharacters(string(r))
-	})
-	legal := strings.Trim(strings.Join(parts, "_"), "_")
+	}, strings.Join(parts, "_"))
+	legal := strings.Trim(unaccented, "_")
 	return legal[:min(len(legal), provider.MaxName)]
 }

@@ -31,7 +31,9 @@ const maxWord = 2000
 var o200k = sync.OnceValue(codec.NewO200kBase)
 
 func countTokens(text string) (total int, err error) {
-	vocabulary, start, word := o200k(), 0, 0
+	vocabulary := o200k()
+	// start is where the uncounted text begins, and word is the length of the word so far.
+	start, word := 0, 0
 	for i, r := range text {
 		word++
 		if r == ' ' && i > 0 && text[i-1] != ' ' {
@@ -42,7 +44,8 @@ func countTokens(text string) (total int, err error) {
 			if err != nil {
 				return 0, err
 			}
-			total, start, word = total+count, i, 0
+			total += count
+			start, word = i, 0
 		}
 	}
 	count, err := vocabulary.Count(text[start:])
@@ -65,7 +68,8 @@ func TokenPhrase(text string) string {
 	count, err := countTokens(counted)
 	if err != nil {
 		return "tokens not counted"
-	} else if len(counted) == len(text) {
+	}
+	if len(counted) == len(text) {
 		return words.Count(count, "token")
 	}
 	thousands := float64(count) * float64(len(text)) / float64(len(counted)) / 1000

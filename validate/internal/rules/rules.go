@@ -2,6 +2,7 @@
 package rules
 
 import (
+	"toolkit/internal/framework/catalog"
 	"toolkit/validate/internal/lint"
 	"toolkit/validate/internal/rules/agentica"
 	"toolkit/validate/internal/rules/classes"
@@ -10,6 +11,7 @@ import (
 	"toolkit/validate/internal/rules/dependencies"
 	"toolkit/validate/internal/rules/descriptions"
 	"toolkit/validate/internal/rules/files"
+	"toolkit/validate/internal/rules/functiontools"
 	"toolkit/validate/internal/rules/langchain"
 	"toolkit/validate/internal/rules/mcp"
 	"toolkit/validate/internal/rules/names"
@@ -21,7 +23,7 @@ import (
 
 // All lists the rules in the order in which they run, which is also that of the manual.
 func All() lint.Catalog {
-	return lint.Catalog{
+	rules := lint.Catalog{
 		{Title: "Files", Rules: []*lint.Rule{
 			files.SyntaxError, files.SourceLimit, files.NameUndefined, files.MockInvalid, files.IgnoreUnused,
 		}},
@@ -63,7 +65,7 @@ func All() lint.Catalog {
 			superagi.SecretKey,
 		}},
 		{Title: "CrewAI", Rules: []*lint.Rule{
-			crewai.Import, crewai.Name, crewai.Decorator, crewai.PostponedAnnotations, crewai.AgentTools,
+			crewai.Import, crewai.Name, crewai.Decorator(), crewai.PostponedAnnotations, crewai.AgentTools,
 			crewai.NoSchema, crewai.NestedModel, crewai.EnvVar, crewai.Exports, crewai.Constructor,
 			crewai.HiddenDefault,
 		}},
@@ -75,12 +77,13 @@ func All() lint.Catalog {
 			agentica.IgnoredMetadata, agentica.Name, agentica.Register, agentica.RemovedAPI, agentica.ErrorPrefix,
 		}},
 		{Title: "MCP", Rules: []*lint.Rule{
-			mcp.Signature, mcp.Decorator, mcp.DescriptionLost, mcp.ReturnType, mcp.ContextAwait, mcp.Stdout,
+			mcp.Signature, mcp.Decorator, mcp.DescriptionLost(), mcp.ReturnType, mcp.ContextAwait, mcp.Stdout,
 			mcp.EnvAtImport, mcp.AfterRun, mcp.NotLoaded, mcp.Import,
 		}},
 		{Title: "LangChain", Rules: []*lint.Rule{
-			langchain.Import, langchain.Decorator, langchain.Docstring, langchain.Signature, langchain.ToolException,
+			langchain.Import, langchain.Decorator(), langchain.Docstring, langchain.Signature(), langchain.ToolException,
 			langchain.Artifact,
 		}},
 	}
+	return functiontools.AddSections(rules, catalog.All)
 }

@@ -2,7 +2,6 @@ package agentica
 
 import (
 	"toolkit/internal/framework/agentica"
-	"toolkit/validate/internal/astutil"
 	"toolkit/validate/internal/lint"
 )
 
@@ -21,7 +20,7 @@ var Async = &lint.Rule{
 		if t.Entry == nil || !t.Entry.Def.Async {
 			return
 		}
-		decorator := astutil.Decorator(t.Entry, decorators...)
+		decorator := agentica.Decorator.DecoratorOn(t.Entry)
 		if p.Flow.Body(t.Entry).Yields {
 			p.Report(t.Location, t, "%s is an async generator", t.Symbol).WithAdvice("collect the parts, and return them")
 		} else if decorator != nil {

@@ -1,9 +1,9 @@
 package agentica
 
 import (
+	"toolkit/internal/framework/agentica"
 	"toolkit/internal/python/hints"
 	"toolkit/internal/python/syntax"
-	"toolkit/validate/internal/astutil"
 	"toolkit/validate/internal/lint"
 )
 
@@ -30,8 +30,8 @@ var IgnoredMetadata = &lint.Rule{
 			p.ReportNode(module, param, t, "the description of %s is only in its hint or Field", param.Name).
 				WithAdvice(t.Framework.DescribeParam, param.Name)
 		}
-		if call, ok := astutil.Decorator(t.Entry, decorators...).(*syntax.Call); ok && t.Entry.Class() != nil &&
-			(call.Keyword("name") != nil || call.Keyword("description") != nil) {
+		call, ok := agentica.Decorator.DecoratorOn(t.Entry).(*syntax.Call)
+		if ok && t.Entry.Class() != nil && (call.Keyword("name") != nil || call.Keyword("description") != nil) {
 			p.ReportNode(module, call, t, "register ignores the @tool on %s", t.Symbol).
 				WithAdvice("name the method as the tool is to be named, and describe it in the docstring")
 		}

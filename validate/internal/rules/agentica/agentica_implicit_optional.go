@@ -1,6 +1,8 @@
 package agentica
 
 import (
+	"slices"
+
 	"toolkit/internal/python/hints"
 	"toolkit/internal/python/pyedit"
 	"toolkit/internal/python/syntax"
@@ -17,10 +19,9 @@ var ImplicitOptional = &lint.Rule{
 -    async def next_tide(self, port: str, day: str = None) -> str:
 +    async def next_tide(self, port: str, day: str | None = None) -> str:`},
 	Check: eachHint(func(p *lint.Pass, t *lint.Tool, param *syntax.Param, hint *hints.Type) {
-		none, _ := param.Default.(*syntax.Singleton)
-		if none == nil || none.Text != "None" || isInjected(param) || param.Annotation == nil ||
-			astutil.HintHolds(hint, hints.Null) ||
-			hint.Kind <= hints.Any {
+		allowsNone := hint.Kind <= hints.Any || astutil.HintHolds(hint, hints.Null)
+		if !astutil.IsNone(param.Default) || param.Annotation == nil || allowsNone ||
+			slices.Contains(t.Injected, param.Name) {
 			return
 		}
 		finding := p.ReportNode(t.Entry.Scope.Module, param, t,

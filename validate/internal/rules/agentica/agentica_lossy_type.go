@@ -1,6 +1,8 @@
 package agentica
 
 import (
+	"slices"
+
 	"toolkit/internal/framework/agentica"
 	"toolkit/internal/python/hints"
 	"toolkit/internal/python/syntax"
@@ -19,7 +21,8 @@ var LossyType = &lint.Rule{
 +    async def next_tide(self, port: str, day: str | None = None) -> str:`},
 	Check: eachHint(func(p *lint.Pass, t *lint.Tool, param *syntax.Param, hint *hints.Type) {
 		members, _ := hint.Members()
-		if param.Annotation == nil || astutil.IsStarred(param) || isInjected(param) || astutil.NonJSONClass(hint) != "" ||
+		if param.Annotation == nil || astutil.IsStarred(param) || slices.Contains(t.Injected, param.Name) ||
+			astutil.NonJSONClass(hint) != "" ||
 			agentica.SentType(hint) == "" {
 			return
 		}
@@ -27,12 +30,11 @@ var LossyType = &lint.Rule{
 		meansObject := astutil.HintHolds(hint, hints.Mapping) || astutil.HintHolds(hint, hints.Unknown)
 		if len(members) > 1 || sent == "object" && !meansObject {
 			module := t.Entry.Scope.Module
+			isTextOrList := len(members) == 2 && astutil.HintHolds(hint, hints.Array) &&
+				(members[0].JSON == "string" || members[1].JSON == "string")
 			p.ReportNode(module, param.Annotation, t,
 				"Agentica sends %s: %.40s as a bare %s", param.Name, astutil.Text(module, param.Annotation), sent).
-				DowngradeIf(
-					len(members) == 2 && astutil.HintHolds(hint, hints.Array) &&
-						(members[0].JSON == "string" || members[1].JSON == "string"),
-					lint.Info)
+				DowngradeIf(isTextOrList, lint.Info)
 		}
 	}),
 }

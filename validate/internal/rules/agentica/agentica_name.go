@@ -25,8 +25,9 @@ var Name = &lint.Rule{
 		case t.Name != t.ModelName && !lint.IsASCIIName(t.Name, "_"):
 			p.Report(t.Location, t, "Agentica makes %q of the name %s", t.ModelName, t.Name).
 				DowngradeIf(t.ModelName != "tool", lint.Warning)
-		case (!lint.IsASCIIName(t.ModelName, "_-") || len(t.ModelName) > 64) && !p.Targets(provider.OpenAI, provider.Azure,
-			provider.Bedrock):
+		case p.Targets(provider.OpenAI, provider.Azure, provider.Bedrock):
+			// These have the same limit, so name-invalid reports it.
+		case !lint.IsASCIIName(t.ModelName, "_-") || len(t.ModelName) > provider.MaxName:
 			p.Report(t.Location, t, "Agentica drops a tool named %q", t.ModelName)
 		}
 	}),

@@ -1,6 +1,8 @@
 package agentica
 
 import (
+	"slices"
+
 	"toolkit/internal/framework/agentica"
 	"toolkit/internal/python"
 	"toolkit/internal/python/hints"
@@ -30,10 +32,9 @@ func checkLostParameter(p *lint.Pass, t *lint.Tool, param *syntax.Param, hint *h
 	switch {
 	case astutil.IsStarred(param):
 		found("Agentica lists the starred %s of %s as a required parameter").WithAdvice("name each parameter")
-	case python.Is(t.Entry.Scope.Eval(param.Annotation), "agentica.Agent", "agentica.agent.Agent",
-		"agentica.agent.base.Agent"):
+	case agentica.IsAgent(t.Entry.Scope.Eval(param.Annotation)):
 		found("pydantic cannot validate the hint of %s of %s").WithCost(dropped).WithAdvice("leave it without a hint")
-	case isInjected(param):
+	case slices.Contains(t.Injected, param.Name):
 		if len(members) > 0 && (members[0].Kind == hints.Scalar || members[0].Kind == hints.Literal) {
 			found("Agentica passes an object of its own as %s of %s").WithAdvice("rename it")
 		}
@@ -48,15 +49,9 @@ func checkLostParameter(p *lint.Pass, t *lint.Tool, param *syntax.Param, hint *h
 	}
 }
 
-func isOnlyForCheckers(names *python.Names, hint syntax.Expr) (only bool) {
+func isOnlyForCheckers(names *python.Names, hint syntax.Expr) bool {
 	if quoted, ok := hint.(*syntax.Str); ok {
 		hint = syntax.ParseExpr(quoted.Value)
 	}
-	syntax.Walk(hint, func(node syntax.Node) bool {
-		if name, ok := node.(*syntax.Name); ok {
-			only = only || names.IsForCheckers(name.ID)
-		}
-		return true
-	})
-	return only
+	return slices.ContainsFunc(astutil.NamesIn(hint), names.IsForCheckers)
 }

@@ -56,7 +56,8 @@ func checkRegistration(p *lint.Pass) {
 }
 
 func checkConstructor(p *lint.Pass, lineage *framework.Lineage, init *python.Function) {
-	body, initialised := p.Flow.Body(init), false
+	body := p.Flow.Body(init)
+	initialised := false
 	for _, call := range body.Calls {
 		if syntax.LastName(call.Func) == "__init__" {
 			initialised = true

@@ -1,8 +1,6 @@
 package agentica
 
 import (
-	"strings"
-
 	"toolkit/internal/framework"
 	"toolkit/internal/python"
 	"toolkit/internal/python/syntax"
@@ -31,10 +29,7 @@ func checkRemovedAPI(p *lint.Pass) {
 				WithAdvice("derive from Tool, in agentica.tools.base")
 		})
 	for _, removed := range [][2]string{{"MCPConfig", "servers"}, {"Agent", "mcp_config"}} {
-		for _, site := range p.Code.Calls(removed[0], func(callee python.Value) bool {
-			name, _ := callee.(python.External)
-			return strings.HasPrefix(string(name), "agentica.")
-		}) {
+		for _, site := range p.Code.Calls(removed[0], framework.NamedLike("agentica.*")) {
 			if value := site.Node.(*syntax.Call).Keyword(removed[1]); value != nil {
 				p.Report(framework.Locate(site.Module, value.Range()), nil, "%s takes no %s", removed[0], removed[1]).
 					WithAdvice("use McpTool, or an mcp_config.json file")

@@ -13,7 +13,7 @@ import (
 // eachHint makes a check for the parameters of the functions whose schema Agentica makes.
 func eachHint(check func(p *lint.Pass, t *lint.Tool, param *syntax.Param, hint *hints.Type)) func(*lint.Pass) {
 	return lint.EachToolOf(&agentica.Framework, func(p *lint.Pass, t *lint.Tool) {
-		if t.Entry == nil || t.WrittenAt != nil || !t.Knows("name") && !t.Knows("input_schema") {
+		if t.Entry == nil || t.WrittenAt != nil || t.Wrappers.Replaced {
 			return
 		}
 		for _, param := range astutil.OwnParams(t.Entry) {
@@ -27,7 +27,3 @@ func eachHint(check func(p *lint.Pass, t *lint.Tool, param *syntax.Param, hint *
 		}
 	})
 }
-
-var decorators = agentica.Exported("decorators", "tool")
-
-func isInjected(param *syntax.Param) bool { return param.Name == "agent" || param.Name == "fc" }

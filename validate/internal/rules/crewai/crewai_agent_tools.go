@@ -31,9 +31,9 @@ func checkAgentTools(p *lint.Pass) {
 	if !p.IsImported("crewai") || p.PinsBelow("crewai", "0.79") {
 		return
 	}
-	for _, item := range slices.Concat(functiontools.AgentTools(p, "Agent", "crewai.Agent", "crewai.agent.Agent"),
-		functiontools.AgentTools(p, "Task", "crewai.Task", "crewai.task.Task")) {
-		callee, call, _ := python.CallOf(item.Value)
+	ofAgents := functiontools.AgentTools(p, "Agent", "crewai.Agent", "crewai.agent.Agent")
+	ofTasks := functiontools.AgentTools(p, "Task", "crewai.Task", "crewai.task.Task")
+	for _, item := range slices.Concat(ofAgents, ofTasks) {
 		switch value := item.Value.(type) {
 		case *python.Class:
 			finding := p.ReportNode(item.Module, item.Node, nil,
@@ -43,7 +43,7 @@ func checkAgentTools(p *lint.Pass) {
 				finding.WithFix(pyedit.Insert(item.Node.Range().End, "()"))
 			}
 		case *python.Function:
-			if decorator := astutil.Decorator(value, langchain.Spellings("tool")...); decorator != nil {
+			if decorator := langchain.Decorator.DecoratorOn(value); decorator != nil {
 				reportLangChainTool(p, value, decorator)
 			} else if len(value.Def.Decorators) == 0 {
 				p.ReportNode(item.Module, item.Node, nil,
@@ -51,17 +51,14 @@ func checkAgentTools(p *lint.Pass) {
 					WithAdvice("put @tool from crewai.tools on it")
 			}
 		}
-		if name, _ := callee.(python.External); call != nil && isForeignTool(string(name)) {
-			p.ReportNode(item.Module, item.Node, nil, "CrewAI does not take a tool made by %s", name).
+		if maker, _, _ := python.CallOf(item.Value); makesForeignTool(maker) {
+			p.ReportNode(item.Module, item.Node, nil, "CrewAI does not take a tool made by %s", maker).
 				WithAdvice("wrap it in Tool.from_langchain(...), or write it with @tool")
 		}
 	}
 }
 
-func isForeignTool(maker string) bool {
-	return strings.HasPrefix(maker, "crewai.tools.structured_tool.") ||
-		strings.HasPrefix(maker, "langchain") && strings.Contains(maker, ".tools.")
-}
+var makesForeignTool = framework.NamedLike("crewai.tools.structured_tool.*", "langchain*.tools.*")
 
 // constructsBare reports whether a class is a tool's that takes no arguments.
 func constructsBare(p *lint.Pass, class *python.Class) bool {
@@ -83,9 +80,7 @@ func reportLangChainTool(p *lint.Pass, function *python.Function, decorator synt
 			usesMore := slices.ContainsFunc(p.ImportsOf(module), func(other python.ImportStatement) bool {
 				return other.Node != statement.Node && strings.HasPrefix(other.Top(), "langchain")
 			})
-			if !usesMore && len(from.Names) == 1 &&
-				!slices.ContainsFunc(p.Code.DecoratedWith(langchain.Spellings("tool")...),
-					func(d framework.Decorated) bool { return len(d.Arguments.Named.Keys) > 0 }) {
+			if !usesMore && len(from.Names) == 1 && !givesLangChainKeywords(p) {
 				finding.WithFix(astutil.MoveImport(module, from, crewai.Framework.Exports["tool"], isTool)...)
 			}
 			return
@@ -93,4 +88,14 @@ func reportLangChainTool(p *lint.Pass, function *python.Function, decorator synt
 	}
 	p.ReportNode(module, decorator, nil,
 		"%s is made with LangChain's @tool, and is given to a CrewAI agent", function.Def.Name.ID)
+}
+
+// givesLangChainKeywords reports whether LangChain's decorator is given more than a name anywhere.
+func givesLangChainKeywords(p *lint.Pass) bool {
+	for _, use := range langchain.Decorator.Find(p.Code.Source) {
+		if len(use.Named.Keys) > len(use.Positional) || use.Decorator == nil && len(use.Named.Keys) > 0 {
+			return true
+		}
+	}
+	return false
 }

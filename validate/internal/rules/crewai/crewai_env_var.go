@@ -3,7 +3,6 @@ package crewai
 import (
 	"slices"
 
-	"toolkit/internal/framework"
 	"toolkit/internal/framework/crewai"
 	"toolkit/internal/python"
 	"toolkit/internal/python/syntax"
@@ -30,14 +29,20 @@ func checkEnvVars(p *lint.Pass) {
 		return python.Is(callee, "crewai.tools.EnvVar", "crewai.tools.base_tool.EnvVar")
 	}) {
 		call := site.Node.(*syntax.Call)
+		if call.Keyword("description") == nil && call.Keyword("") == nil {
+			p.ReportNode(site.Module, call, nil, "this EnvVar has no description")
+			continue
+		}
 		name := python.Str(site.Scope().Eval(call.Keyword("name")))
 		_, hasDefault := site.Scope().Eval(call.Keyword("default")).(string)
 		i := slices.IndexFunc(p.Config, func(key spec.ConfigKey) bool { return key.Name == name })
-		if call.Keyword("description") == nil && call.Keyword("") == nil {
-			p.ReportNode(site.Module, call, nil, "this EnvVar has no description")
-		} else if hasDefault && i >= 0 && !p.Config[i].Fallback && p.Config[i].ReadAt != framework.Locate(site.Module,
-			call.Span) && !slices.ContainsFunc(p.Enclosing(p.Config[i].ReadAt), isOr) {
-			p.Report(p.Config[i].ReadAt, nil,
+		if !hasDefault || i < 0 {
+			continue
+		}
+		key := p.Config[i]
+		isRead := key.ReadAt != site.Location()
+		if isRead && !key.Fallback && !slices.ContainsFunc(p.Enclosing(key.ReadAt), isOr) {
+			p.Report(key.ReadAt, nil,
 				"%s is read with no fallback, and CrewAI never applies the default of its EnvVar", name).
 				Downgrade(lint.Warning).WithCost("When it is not set, the tool gets None or a KeyError.").
 				WithAdvice("repeat the default here")

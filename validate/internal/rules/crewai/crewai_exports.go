@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"toolkit/internal/python"
 	"toolkit/validate/internal/lint"
 )
 
@@ -20,17 +21,23 @@ var Exports = &lint.Rule{
 	Check: func(p *lint.Pass) {
 		for _, module := range p.Code.Modules {
 			if strings.HasPrefix(module.Path, "src/") && module.IsPackage() && module.Err == nil && isToolProject(p) {
-				if names, declared, known := module.All(); !declared {
-					p.Report(p.WholeLine(module.Path, 1), nil, "%s has no __all__", module.Path)
-				} else if i := slices.IndexFunc(names, p.Facts(module).Names().Lacks); i >= 0 &&
-					!p.Exists(path.Join(path.Dir(module.Path), names[i]+".py")) {
-					p.Report(p.WholeLine(module.Path, 1), nil, "__all__ names %s, which is not imported", names[i]).
-						WithAdvice("import it")
-				} else if known && len(names) == 0 && path.Dir(path.Dir(module.Path)) == "src" && len(p.Tools) > 0 {
-					p.Report(p.WholeLine(module.Path, 1), nil, "%s exports no tool", module.Path).
-						WithAdvice("import the tools there, and name them in __all__")
-				}
+				checkExports(p, module)
 			}
 		}
 	},
+}
+
+func checkExports(p *lint.Pass, module *python.Module) {
+	names, declared, known := module.All()
+	folder := path.Dir(module.Path)
+	top := p.WholeLine(module.Path, 1)
+	unbound := slices.IndexFunc(names, p.Facts(module).Names().Lacks)
+	switch {
+	case !declared:
+		p.Report(top, nil, "%s has no __all__", module.Path)
+	case unbound >= 0 && !p.Exists(path.Join(folder, names[unbound]+".py")):
+		p.Report(top, nil, "__all__ names %s, which is not imported", names[unbound]).WithAdvice("import it")
+	case known && len(names) == 0 && path.Dir(folder) == "src" && len(p.Tools) > 0:
+		p.Report(top, nil, "%s exports no tool", module.Path).WithAdvice("import the tools there, and name them in __all__")
+	}
 }

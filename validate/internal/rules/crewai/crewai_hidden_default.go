@@ -3,6 +3,7 @@ package crewai
 import (
 	"strings"
 
+	"toolkit/internal/base/words"
 	"toolkit/internal/framework/crewai"
 	"toolkit/internal/python"
 	"toolkit/internal/python/hints"
@@ -20,12 +21,13 @@ var HiddenDefault = &lint.Rule{
 +    days: int = Field(1, description="Days ahead; the default is 1.")`},
 	Check: lint.EachToolOf(&crewai.Framework, func(p *lint.Pass, t *lint.Tool) {
 		for _, param := range t.Params {
-			said, value := strings.ToLower(param.Schema.Text("description")+t.Description), param.Schema.Get("default")
-			if field := t.Field(param.Name); field != nil && value != nil && !param.DescriptionUnknown &&
-				!astutil.HintHolds(field.Type,
-					hints.Null) &&
-				!strings.Contains(said, "default") && !strings.Contains(said, "默认") && !strings.Contains(said,
-				strings.ToLower(python.Str(value))) {
+			field := t.Field(param.Name)
+			value := param.Schema.Get("default")
+			if field == nil || value == nil || param.DescriptionUnknown || astutil.HintHolds(field.Type, hints.Null) {
+				continue
+			}
+			said := strings.ToLower(param.Schema.Text("description") + t.Description)
+			if !words.AnyIn(said, "default", "默认", strings.ToLower(python.Str(value))) {
 				p.Report(param.Location, t, "the model is not told the default of %s of %s", param.Name, t.Name)
 			}
 		}

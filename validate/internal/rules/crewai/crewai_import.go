@@ -32,8 +32,11 @@ var Import = &lint.Rule{
 				}
 			})
 		for _, t := range p.ToolsOf(&crewai.Framework) {
-			for i := 0; t.Owner != nil && i < len(t.Owner.Def.Bases) && !p.PinsBelow("crewai", "0.79"); i++ {
-				base, ok := t.Owner.Def.Bases[i].(*syntax.Attribute)
+			if t.Owner == nil || p.PinsBelow("crewai", "0.79") {
+				continue
+			}
+			for _, written := range t.Owner.Def.Bases {
+				base, ok := written.(*syntax.Attribute)
 				if ok && python.Is(t.Owner.Scope.Eval(base), "crewai.BaseTool", "crewai_tools.BaseTool") {
 					p.ReportNode(t.Owner.Scope.Module, base, t, "%s has no BaseTool", syntax.LastName(base.Value))
 				}

@@ -17,12 +17,14 @@ var Name = &lint.Rule{
 -    name: str = "7-day tides"
 +    name: str = "next_tide"`},
 	Check: lint.EachToolOf(&crewai.Framework, func(p *lint.Pass, t *lint.Tool) {
-		switch lost := strings.ContainsFunc(t.Name,
-			func(r rune) bool { return unicode.IsLetter(r) && !unicode.Is(unicode.Latin, r) }); {
+		hasNonLatin := strings.ContainsFunc(t.Name, func(r rune) bool {
+			return unicode.IsLetter(r) && !unicode.Is(unicode.Latin, r)
+		})
+		switch {
 		case !t.Knows("name") || t.ModelName == "":
 		case t.ModelName[0] <= '9':
 			p.Report(t.NameLocation(), t, "CrewAI makes %s of the name %q, which starts with a digit", t.ModelName, t.Name)
-		case lost || len(t.ModelName) >= 63 && len(t.Name) > 64:
+		case hasNonLatin || len(t.ModelName) >= 63 && len(t.Name) > 64:
 			p.Report(t.NameLocation(), t, "CrewAI makes %s of the name %q", t.ModelName, t.Name).Downgrade(lint.Warning).
 				WithCost("The model does not see the name that you gave.")
 		}

@@ -36,7 +36,9 @@ func checkNestedModels(p *lint.Pass, t *lint.Tool) {
 		astutil.Calls(t.Entry.Body(), t.Entry.Def, "builtins.isinstance") {
 		return
 	}
-	scope, items := t.Entry.Body(), map[string]*hints.Type{}
+	scope := t.Entry.Body()
+	// items has the type of each loop variable that runs over a list parameter.
+	items := map[string]*hints.Type{}
 	typeOf := func(expr syntax.Expr) *hints.Type {
 		param, _ := scope.Eval(expr).(python.Parameter)
 		if field := t.Field(param.Name); field != nil {
@@ -64,10 +66,10 @@ func checkNestedModels(p *lint.Pass, t *lint.Tool) {
 		case *syntax.Assign:
 			delete(items, syntax.LastName(n.Targets[0]))
 		case *syntax.Attribute:
-			if model := typeOf(n.Value); !reported && model.Kind == hints.Object &&
-				slices.ContainsFunc(model.Record.Fields, func(f hints.Field) bool {
-					return f.Name == n.Attr && !slices.Contains([]string{"items", "keys", "values"}, f.Name)
-				}) {
+			model := typeOf(n.Value)
+			isField := func(field hints.Field) bool { return field.Name == n.Attr }
+			isDictMethod := slices.Contains([]string{"items", "keys", "values"}, n.Attr)
+			if !reported && !isDictMethod && model.Kind == hints.Object && slices.ContainsFunc(model.Record.Fields, isField) {
 				p.ReportNode(scope.Module, n, t,
 					"%s arrives as a dict, which has no attribute %s", astutil.Text(scope.Module, n.Value), n.Attr)
 				reported = true

@@ -27,12 +27,11 @@ var NoSchema = &lint.Rule{
 			t.Sent().Schema == nil || len(t.Sent().Schema.Get("properties").(spec.Object)) > 0 {
 			return
 		}
-
-		if i := slices.IndexFunc(astutil.OwnParams(t.Entry), func(param *syntax.Param) bool {
-			return astutil.UsesName(t.Entry.Def, param.Name)
-		}); i >= 0 && !slices.Contains(t.Overridable, "input_schema") {
-			p.ReportNode(t.Entry.Scope.Module, astutil.OwnParams(t.Entry)[i], t,
-				"%s reads %s, but is sent with no parameters", t.Name, astutil.OwnParams(t.Entry)[i].Name)
+		params := astutil.OwnParams(t.Entry)
+		used := slices.IndexFunc(params, func(param *syntax.Param) bool { return astutil.UsesName(t.Entry.Def, param.Name) })
+		if used >= 0 && !slices.Contains(t.Overridable, "input_schema") {
+			p.ReportNode(t.Entry.Scope.Module, params[used], t,
+				"%s reads %s, but is sent with no parameters", t.Name, params[used].Name)
 		}
 	}),
 }

@@ -3,9 +3,7 @@ package langchain
 import (
 	"slices"
 
-	"toolkit/internal/framework/langchain"
-	"toolkit/internal/python/syntax"
-	"toolkit/validate/internal/astutil"
+	"toolkit/internal/python/docstring"
 	"toolkit/validate/internal/lint"
 	"toolkit/validate/internal/rules/functiontools"
 )
@@ -19,10 +17,10 @@ var Docstring = &lint.Rule{
      Args:
 -        harbour: A port, such as Dover.
 +        port: A port, such as Dover.`},
-	Check: eachFunction(checkLangChainDocstring),
+	Check: eachFunction(checkDocstring),
 }
 
-func checkLangChainDocstring(p *lint.Pass, t *lint.Tool) {
+func checkDocstring(p *lint.Pass, t *lint.Tool) {
 	doc, known := t.Entry.Doc()
 	if t.Object != nil || !known || t.Input == nil || !t.Input.OfFunction {
 		return
@@ -31,18 +29,25 @@ func checkLangChainDocstring(p *lint.Pass, t *lint.Tool) {
 		functiontools.CheckLostDescriptions(p, t, "add parse_docstring=True, so that the docstring's Args: count")
 		return
 	}
-	parsed := langchain.ParseDoc(doc)
+	parsed := docstring.Paragraphs(doc)
+	var hinted []string
+	for _, param := range t.Entry.Def.Params {
+		if param.Annotation != nil {
+			hinted = append(hinted, param.Name)
+		}
+	}
+	needsArgs := slices.ContainsFunc(hinted, func(name string) bool {
+		return name != "run_manager" && name != "callbacks" && name != "runtime"
+	})
+	// The decorator refuses an invalid docstring by default, and from_function does not.
 	strict := option(t, "error_on_invalid_docstring")
-	isStrict := strict == true || strict == nil && astutil.Decorator(t.Entry, langchain.Spellings("tool")...) != nil
-	if !parsed.HasArgs && isStrict && doc != "" && slices.ContainsFunc(t.Entry.Def.Params, func(param *syntax.Param) bool {
-		return param.Annotation != nil && !slices.Contains([]string{"run_manager", "callbacks", "runtime"}, param.Name)
-	}) {
+	isStrict := strict == true || strict == nil && t.Decorator != nil
+	if !parsed.HasArgs && isStrict && doc != "" && needsArgs {
 		p.Report(t.DescriptionAt, t, "the docstring of %s has no paragraph that starts with Args:", t.Name)
 		return
 	}
 	for _, name := range parsed.Names {
-		if !slices.ContainsFunc(t.Entry.Def.Params,
-			func(param *syntax.Param) bool { return param.Name == name && param.Annotation != nil }) {
+		if !slices.Contains(hinted, name) {
 			p.Report(t.DescriptionAt, t,
 				"Args: in the docstring of %s has %q, which is not a parameter with a hint", t.Name, name).
 				WithAdvice("name only hinted parameters there, and leave an empty line before the next section")

@@ -33,10 +33,10 @@ var Import = &lint.Rule{
 			"langchain.tools": {"Tool", "StructuredTool"}, "langchain.agents": {"Tool", "tool"},
 		} {
 			p.EachImportOf([]string{home}, names, func(module *python.Module, from *syntax.ImportFrom, alias *syntax.Alias) {
-				p.ReportNode(module, alias, nil, "since LangChain 1, %s has no %s", home, alias.Name).DowngradeIf(isOlderAllowed,
-					lint.Warning).
-					WithFix(astutil.MoveImport(module, from,
-						"langchain_core.tools", func(a *syntax.Alias) bool { return slices.Contains(names, a.Name) })...)
+				hasMoved := func(imported *syntax.Alias) bool { return slices.Contains(names, imported.Name) }
+				p.ReportNode(module, alias, nil, "since LangChain 1, %s has no %s", home, alias.Name).
+					DowngradeIf(isOlderAllowed, lint.Warning).
+					WithFix(astutil.MoveImport(module, from, "langchain_core.tools", hasMoved)...)
 			})
 		}
 	},

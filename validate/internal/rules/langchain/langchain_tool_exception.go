@@ -3,7 +3,6 @@ package langchain
 import (
 	"toolkit/internal/framework"
 	"toolkit/internal/framework/langchain"
-	"toolkit/internal/python"
 	"toolkit/internal/python/syntax"
 	"toolkit/validate/internal/astutil"
 	"toolkit/validate/internal/lint"
@@ -24,9 +23,9 @@ var ToolException = &lint.Rule{
 			return handler.Type != nil && astutil.Catches(body.Scope, handler, "ToolException")
 		}
 		for _, raise := range body.Raises {
-			if raise.Exception != nil && python.Is(body.Scope.Eval(framework.Uncalled(raise.Exception)),
-				langchain.Spellings("ToolException")...) &&
-				!lint.Cached(p, readErrorHandling).isSomewhere && !astutil.Contains(t.Entry.Def, catches) {
+			raised := body.Scope.Eval(framework.Uncalled(raise.Exception))
+			if framework.IsExport(raised, langchain.Modules, "ToolException") &&
+				!bool(lint.Cached(p, readErrorHandling)) && !astutil.Contains(t.Entry.Def, catches) {
 				p.ReportNode(body.Module(), raise, t, "%s raises ToolException, and nothing handles it", t.Name)
 				return
 			}
@@ -34,12 +33,10 @@ var ToolException = &lint.Rule{
 	}),
 }
 
-type errorHandling struct{ isSomewhere bool }
+type handlesErrors bool
 
 // readErrorHandling counts any way in which the toolkit may catch what its tools raise.
-func readErrorHandling(p *lint.Pass) errorHandling {
-	return errorHandling{
-		p.HasIdentifier("handle_tool_error", "handle_tool_errors", "wrap_tool_call", "awrap_tool_call",
-			"ToolRetryMiddleware", "ToolErrorMiddleware"),
-	}
+func readErrorHandling(p *lint.Pass) handlesErrors {
+	return handlesErrors(p.HasIdentifier("handle_tool_error", "handle_tool_errors", "wrap_tool_call", "awrap_tool_call",
+		"ToolRetryMiddleware", "ToolErrorMiddleware"))
 }

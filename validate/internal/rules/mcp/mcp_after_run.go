@@ -23,21 +23,19 @@ var AfterRun = &lint.Rule{
 
 func checkAfterRun(p *lint.Pass) {
 	starts := slices.Clone(lint.Cached(p, readServing).starts)
-	// So does a call of the function that one is in, such as main.
+	// A call of the function that has a start in it, such as main, starts the server too.
 	for _, start := range starts {
 		if start.Within == nil {
 			continue
-		} else if def, ok := start.Within.Node.(*syntax.FunctionDef); ok {
+		}
+		if def, ok := start.Within.Node.(*syntax.FunctionDef); ok {
 			starts = append(starts,
 				p.Code.Calls(def.Name.ID, func(callee python.Value) bool { return callee == start.Within.Definition() })...)
 		}
 	}
 	eachRegistration(p, func(r mcp.Registration, t *lint.Tool) {
 		for _, start := range starts {
-			if start.Module == r.Site.Module && start.Within == nil && r.Site.Within == nil &&
-				start.Node.Range().End < r.Site.Node.Range().Start &&
-				framework.StatementAt(start.Module.File.Body,
-					start.Node.Range().Start) != framework.StatementAt(start.Module.File.Body, r.Site.Node.Range().Start) {
+			if isBelow(r.Site, start) {
 				line, _ := start.Module.File.Position(start.Node.Range().Start)
 				p.ReportNode(r.Site.Module, r.Site.Node, t,
 					"%s is registered after the server starts, on line %d", r.Function.Def.Name.ID, line)
@@ -45,4 +43,13 @@ func checkAfterRun(p *lint.Pass) {
 			}
 		}
 	})
+}
+
+// isBelow reports whether two sites are at the top level of one file, with the first in a later statement.
+func isBelow(site, other *framework.Site) bool {
+	if site.Module != other.Module || site.Within != nil || other.Within != nil {
+		return false
+	}
+	earlier := framework.StatementAt(other.Module.File.Body, other.Node.Range().Start)
+	return earlier.Range().End <= site.Node.Range().Start
 }

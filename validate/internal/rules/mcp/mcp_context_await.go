@@ -31,13 +31,14 @@ var contextCoroutines = strings.Fields(
 
 func checkContextAwait(p *lint.Pass) {
 	for _, visit := range p.Visits() {
-		t, function := p.Tools[visit.Entry], visit.Function
+		t := p.Tools[visit.Entry]
+		function := visit.Function
 		if t.Framework != &mcp.Framework {
 			continue
 		}
 		isContext := func(expr syntax.Expr) bool {
 			value := visit.Scope.Eval(expr)
-			if callee, _, _ := python.CallOf(value); mcp.From(callee, "fastmcp.server.dependencies.get_context") {
+			if callee, _, _ := python.CallOf(value); python.Is(callee, "fastmcp.server.dependencies.get_context") {
 				return true
 			}
 			param, _ := value.(python.Parameter)

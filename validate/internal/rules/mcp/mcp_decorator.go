@@ -23,26 +23,26 @@ var Decorator = &lint.Rule{
 -@server.tool
 +@server.tool()
  async def next_tide(port: Annotated[str, Field(description="A port, such as Dover.")], ctx: Context) -> str:`},
-	Check: checkMCPDecorators,
+	Check: checkDecorators,
 }
 
-func checkMCPDecorators(p *lint.Pass) {
+func checkDecorators(p *lint.Pass) {
 	checkServerKeywords(p)
 	eachRegistration(p, func(r mcp.Registration, t *lint.Tool) {
-		_, called := r.Site.Node.(*syntax.Call)
-		_, onServer := framework.Uncalled(r.Site.Node.(syntax.Expr)).(*syntax.Attribute)
-		params, written := r.Function.Def.Params, r.Site.Text(r.Site.Node)
-		call, ok := r.Site.Node.(*syntax.Call)
-		if ok && syntax.LastName(call.Func) == "tool" && onServer && r.Server.At.File != "" {
+		call, called := r.Site.Node.(*syntax.Call)
+		method, onServer := framework.Uncalled(r.Site.Node.(syntax.Expr)).(*syntax.Attribute)
+		params := r.Function.Def.Params
+		if called && onServer && method.Attr == "tool" && r.Server.At.File != "" {
 			checkToolKeywords(p, r, call, t)
 		}
 		switch {
-		case !r.Decorates || !onServer:
+		case r.Decorator == nil || !onServer:
 		case !called && r.Server.Library != mcp.FastMCP:
-			p.ReportNode(r.Site.Module, r.Site.Node, t, "the SDK's decorator must be called").WithAdvice("write @%s()", written).
+			p.ReportNode(r.Site.Module, r.Site.Node, t, "the SDK's decorator must be called").
+				WithAdvice("write @%s()", r.Site.Text(method)).
 				WithFix(pyedit.Insert(r.Site.Node.Range().End, "()"))
 		case r.Function.Class() != nil && len(params) > 0 && (params[0].Name == "self" || params[0].Name == "cls"):
-			decorator, _, _ := strings.Cut(written, "(")
+			decorator := r.Site.Text(method)
 			finding := p.ReportNode(r.Site.Module, r.Site.Node, t,
 				"@%s is on a method, so %s is one of the tool's parameters", decorator, params[0].Name).
 				WithAdvice("register the method of an instance, as in %s()(instance.%s)", decorator, r.Function.Def.Name.ID)

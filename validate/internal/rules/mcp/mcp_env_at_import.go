@@ -24,7 +24,8 @@ var EnvAtImport = &lint.Rule{
 }
 
 func checkImportReads(p *lint.Pass) {
-	s, finder := lint.Cached(p, readServing), callflow.NewFinder()
+	s := lint.Cached(p, readServing)
+	finder := callflow.NewFinder()
 	for _, module := range s.modules {
 		for _, read := range finder.OnImport(module) {
 			if read.Key != "" && read.Key != "HOME" && read.Key != "PATH" &&
@@ -43,7 +44,8 @@ func isDemanded(read callflow.Read) bool {
 	call, _ := value.(*syntax.Call)
 	if variable == nil || call == nil {
 		return false
-	} else if python.Is(module.Scope().Eval(call.Func), "builtins.int", "builtins.float") {
+	}
+	if python.Is(module.Scope().Eval(call.Func), "builtins.int", "builtins.float") {
 		_, direct := call.Argument(0, "x").(*syntax.Call)
 		return direct
 	}

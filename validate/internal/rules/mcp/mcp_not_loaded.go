@@ -33,7 +33,8 @@ var NotLoaded = &lint.Rule{
 }
 
 func checkNotLoaded(p *lint.Pass) {
-	starts, reported := lint.Cached(p, readServing).starts, map[*python.Module]bool{}
+	starts := lint.Cached(p, readServing).starts
+	reported := map[*python.Module]bool{}
 	if len(starts) == 0 || loadsByName(p) {
 		return
 	}

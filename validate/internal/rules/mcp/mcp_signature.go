@@ -15,37 +15,37 @@ import (
 
 var Signature = &lint.Rule{
 	Name: "mcp-signature", Severity: lint.Error,
-	Finds: "A signature that cannot become a schema: starred or positional-only parameters, a class that " +
-		"JSON has nothing for, " +
-		"a wrapper without `functools.wraps`, or a `Context` that is not injected",
+	Finds: "A signature that cannot become a schema: starred or positional-only parameters, a class that JSON has " +
+		"nothing for, a wrapper without `functools.wraps`, or a `Context` that is not injected",
 	Cost: serverDies,
 	Fix:  "give the tool named parameters, with hints that JSON can hold",
 	Example: lint.Example{Sample: "mcp", File: "server.py", Diff: `
 -async def next_tide(port: Annotated[str, Field(description="A port, such as Dover.")], ctx: Context, **options) -> str:
 +async def next_tide(port: Annotated[str, Field(description="A port, such as Dover.")], ctx: Context) -> str:`},
-	Check: lint.EachToolOf(&mcp.Framework, checkMCPSignature),
+	Check: lint.EachToolOf(&mcp.Framework, checkSignature),
 }
 
-func checkMCPSignature(p *lint.Pass, t *lint.Tool) {
-	module, isFast := t.Entry.Scope.Module, mcp.LibraryOf(t.Tool.Tool) == mcp.FastMCP
+func checkSignature(p *lint.Pass, t *lint.Tool) {
+	module := t.Entry.Scope.Module
+	isFast := mcp.LibraryOf(t.Tool.Tool) == mcp.FastMCP
 	if isFast {
-		functiontools.CheckBareWrapper(p, t, serverDies)
+		functiontools.CheckWrappers(p, t, serverDies, "")
 	} else {
-		functiontools.CheckBareWrapper(p, t,
-			"The model is offered a tool called after the wrapper, with the parameters args and kwargs.")
-		functiontools.CheckSyncWrapper(p, t)
+		functiontools.CheckWrappers(p, t,
+			"The model is offered a tool called after the wrapper, with the parameters args and kwargs.",
+			"Nothing awaits it, so its body never runs.")
 		if p.Flow.Body(t.Entry).Yields {
 			p.Report(t.Location, t, "%s is a generator, which the SDK does not run", t.Name).
 				WithCost("The import fails, or the model gets only a repr.").WithAdvice("collect the parts, and return them")
 		}
 	}
-	if framework.RewritesSignature(t.Entry) || t.Entry.Decorated("functools.wraps") {
+	if t.Wrappers.RewritesSignature || t.Entry.Decorated("functools.wraps") {
 		return
 	}
 	functiontools.CheckHints(p, t, serverDies)
 	for _, param := range astutil.OwnParams(t.Entry) {
 		foreignContext := hints.Refers(t.Entry.Scope, param.Annotation, func(part python.Value) bool {
-			return mcp.IsContext(part) && mcp.From(part, "fastmcp.") != isFast
+			return mcp.IsContext(part) && framework.NamedLike("fastmcp.*")(part) != isFast
 		})
 		switch {
 		case astutil.IsStarred(param) && isFast:

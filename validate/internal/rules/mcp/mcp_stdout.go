@@ -94,7 +94,8 @@ func checkPrints(p *lint.Pass, scope *python.Scope, block []syntax.Stmt, t *lint
 				return astutil.Calls(scope, item.Context, "contextlib.redirect_stdout")
 			})
 		case *syntax.Call:
-			switch callee := scope.Eval(n.Func); {
+			callee := scope.Eval(n.Func)
+			switch {
 			case callee == python.External("builtins.print") && n.Keyword("file") == nil && n.Keyword("") == nil:
 				p.ReportNode(module, n, t, "print writes to standard output").WithFix(printToStderr(scope, n)...)
 			case python.Is(callee, "sys.stdout.write", "pprint.pprint", "rich.print") && n.Keyword("stream") == nil &&
@@ -114,7 +115,8 @@ func checkPrints(p *lint.Pass, scope *python.Scope, block []syntax.Stmt, t *lint
 
 func printToStderr(scope *python.Scope, call *syntax.Call) []pyedit.Edit {
 	module := scope.Module
-	edit, end := pyedit.Insert(call.End-1, "file=sys.stderr"), 0
+	edit := pyedit.Insert(call.End-1, "file=sys.stderr")
+	end := 0 // of the last argument
 	for _, argument := range call.Args {
 		end = max(end, argument.Range().End)
 	}
@@ -138,7 +140,8 @@ func printToStderr(scope *python.Scope, call *syntax.Call) []pyedit.Edit {
 	_, isLocal := scope.Lookup("sys")
 	if isLocal && scope != module.Scope() || isGlobal && (!isImported || value != python.External("sys")) {
 		return nil
-	} else if isGlobal {
+	}
+	if isGlobal {
 		return []pyedit.Edit{edit}
 	}
 	return []pyedit.Edit{pyedit.Import(module.File, "import sys"), edit}

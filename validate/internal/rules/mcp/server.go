@@ -13,7 +13,7 @@ import (
 
 const serverDies = "Importing the file fails, so the server never starts."
 
-// eachRegistration gives each of the toolkit's, with its tool. That is nil for one that is turned off.
+// eachRegistration visits each place where a tool is registered. The tool is nil for one that is turned off.
 func eachRegistration(p *lint.Pass, each func(mcp.Registration, *lint.Tool)) {
 	tools := map[*python.Function]*lint.Tool{}
 	for _, t := range p.ToolsOf(&mcp.Framework) {
@@ -46,7 +46,8 @@ func readServing(p *lint.Pass) (s serving) {
 		own = append(append(own, t.Entry.Scope.Module), t.Loads...)
 	}
 	s.modules = python.LoadedBy(own...)
-	servers, http := mcp.FindServers(p.Code.Source), 0
+	servers := mcp.FindServers(p.Code.Source)
+	usesHTTP := false
 	for _, name := range []string{
 		"run", "run_async", "run_stdio_async", "run_http_async", "http_app", "sse_app", "streamable_http_app",
 	} {
@@ -55,7 +56,8 @@ func readServing(p *lint.Pass) (s serving) {
 			method, ok := call.Func.(*syntax.Attribute)
 			if !ok {
 				continue
-			} else if _, is := servers.Of(site.Scope(), method.Value); !is {
+			}
+			if _, isServer := servers.Of(site.Scope(), method.Value); !isServer {
 				continue
 			}
 			written := call.Argument(0, "transport")
@@ -64,12 +66,12 @@ func readServing(p *lint.Pass) (s serving) {
 				s.starts = append(s.starts, site)
 			}
 			if strings.Contains(name, "http") || name == "sse_app" || known && transport != "stdio" {
-				http++
+				usesHTTP = true
 			} else if known || written == nil && call.Keyword("") == nil {
 				s.overStdio = append(s.overStdio, site)
 			}
 		}
 	}
-	s.overHTTP = http > 0 && len(s.overStdio) == 0
+	s.overHTTP = usesHTTP && len(s.overStdio) == 0
 	return s
 }

@@ -1,0 +1,166 @@
+package functiontools
+
+import (
+	"slices"
+	"strings"
+
+	"toolkit/internal/framework"
+	"toolkit/internal/python"
+	"toolkit/internal/python/syntax"
+)
+
+// Use is a place where source applies a form to a function.
+type Use struct {
+	Form *Form
+	// Function is nil if the source does not show it.
+	Function *python.Function
+	// Owner is the class whose instance has the function, or nil. Bound is set if that fills the first parameter.
+	Owner *python.Class
+	Bound bool
+	// Site is the decorator or the call. It is nil for a function that is only named.
+	Site *framework.Site
+	// Decorator is the framework's decorator above the def, or nil.
+	Decorator syntax.Expr
+	// Arguments has those that are given by position under their names too.
+	python.Arguments
+}
+
+// Option returns an argument. It is nil if that is missing or None, and a python.Opaque if it is computed.
+func (u Use) Option(keyword string) python.Value {
+	value, given := u.Get(-1, keyword)
+	if !given || value == (python.None{}) {
+		return nil
+	}
+	if value == nil {
+		return python.Opaque{}
+	}
+	return value
+}
+
+// makesObject reports whether the tool is what a call returns, and not the function itself.
+func (u Use) makesObject() bool {
+	return u.Site != nil && u.Decorator == nil && u.Form.Kind != Registration && u.Form.InstanceOf == nil
+}
+
+// BindArguments evaluates the arguments of expr, if that is a call, and gives names to those that come by position.
+func BindArguments(scope *python.Scope, expr syntax.Expr, positional ...string) (arguments python.Arguments) {
+	if call, ok := expr.(*syntax.Call); ok {
+		arguments = scope.Arguments(call)
+	}
+	for i := range min(len(positional), len(arguments.Positional)) {
+		arguments.Set(positional[i], arguments.Positional[i])
+	}
+	return arguments
+}
+
+// Matches reports whether an expression resolves to the form's decorator, class or method.
+func (f *Form) Matches(scope *python.Scope, expr syntax.Expr) bool {
+	if f.InstanceOf == nil {
+		return framework.IsExport(scope.Eval(expr), f.Modules, f.Name)
+	}
+	method, ok := expr.(*syntax.Attribute)
+	if !ok || method.Attr != f.Name {
+		return false
+	}
+	class, _, _ := python.CallOf(scope.Eval(method.Value))
+	return python.Is(class, f.InstanceOf...)
+}
+
+// DecoratorOn returns the form's decorator above a function, or nil.
+func (f *Form) DecoratorOn(function *python.Function) syntax.Expr {
+	for _, decorator := range function.Def.Decorators {
+		if f.Matches(function.Scope, framework.Uncalled(decorator)) {
+			return decorator
+		}
+	}
+	return nil
+}
+
+// Find lists the uses of a form that are tools.
+func (f *Form) Find(source *framework.Source) []Use {
+	calls := source.CallsSpelled(f.Name[strings.LastIndexByte(f.Name, '.')+1:])
+	var uses []Use
+	if f.Kind == Decorator {
+		uses = append(f.findAboveDefs(source), f.findApplied(slices.Concat(calls, source.CallsNamed("")))...)
+	} else {
+		uses = f.findCalls(calls)
+	}
+	return slices.DeleteFunc(uses, func(use Use) bool { return !f.accepts(use) })
+}
+
+func (f *Form) accepts(use Use) bool {
+	if f.Accepts != nil {
+		return f.Accepts(use)
+	}
+	// With neither, the call is in a factory, whose tools are its callers'.
+	_, isNamed := use.Option(f.Options.Name).(string)
+	return use.Function != nil || isNamed
+}
+
+// IsTopLevel suits Form.Accepts. It takes only a function that stands directly in its module.
+func IsTopLevel(use Use) bool {
+	return use.Function != nil && use.Function.TopLevel() && use.Owner == nil
+}
+
+// findAboveDefs finds @tool and @tool(...).
+func (f *Form) findAboveDefs(source *framework.Source) (uses []Use) {
+	for _, def := range source.DecoratedFunctions() {
+		function := def.Definition().(*python.Function)
+		for _, decorator := range function.Def.Decorators {
+			if f.Matches(function.Scope, framework.Uncalled(decorator)) {
+				uses = append(uses, Use{
+					Form: f, Function: function, Site: def.Beside(decorator), Decorator: decorator,
+					Arguments: BindArguments(function.Scope, decorator, f.Positional...),
+				})
+			}
+		}
+	}
+	return uses
+}
+
+// findApplied finds tool(f), tool(f, ...) and tool(...)(f).
+func (f *Form) findApplied(calls []*framework.Site) (uses []Use) {
+	for _, site := range calls {
+		call := site.Node.(*syntax.Call)
+		if len(call.Args) != 1 || !f.Matches(site.Scope(), framework.Uncalled(call.Func)) {
+			continue
+		}
+		function, ok := site.Scope().Eval(call.Args[0]).(*python.Function)
+		if !ok {
+			continue
+		}
+		arguments := BindArguments(site.Scope(), call.Func, f.Positional...)
+		if len(call.Keywords) > 0 {
+			arguments = site.Scope().Arguments(call)
+		}
+		uses = append(uses, Use{Form: f, Function: function, Site: site, Arguments: arguments})
+	}
+	return uses
+}
+
+// findCalls finds the calls that take the function as one of their arguments.
+func (f *Form) findCalls(calls []*framework.Site) (uses []Use) {
+	for _, site := range calls {
+		call := site.Node.(*syntax.Call)
+		if !f.Matches(site.Scope(), call.Func) {
+			continue
+		}
+		use := Use{Form: f, Site: site, Arguments: BindArguments(site.Scope(), call, f.Positional...)}
+		for _, keyword := range f.Options.Function {
+			if use.Function == nil {
+				use.Function, use.Owner = framework.Callable(use.Option(keyword))
+			}
+		}
+		use.Bound = use.Owner != nil
+		uses = append(uses, use)
+	}
+	return uses
+}
+
+// Claims reports whether the undecorated functions that a module lists as tools are this framework's. The manifest's
+// framework decides, and else the module's imports. Plain functions take what no other framework has claimed.
+func (s *Spec) Claims(source *framework.Source, module *python.Module) bool {
+	f := &s.Framework
+	return !f.Hosted || source.Preferred == f.Name ||
+		source.Preferred == "" && framework.Imports(module, f.Host.Modules...)
+}

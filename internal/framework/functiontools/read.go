@@ -1,0 +1,225 @@
+package functiontools
+
+import (
+	"cmp"
+	"slices"
+
+	"toolkit/internal/framework"
+	"toolkit/internal/python"
+	"toolkit/internal/python/docstring"
+	"toolkit/internal/python/hints"
+	"toolkit/internal/python/syntax"
+)
+
+// Reading is a tool while it is read. A descriptor's functions are given one.
+type Reading struct {
+	framework.Tool
+	Use    Use
+	Source *framework.Source
+	// Docstring is the function's, as written, and Parsed is what the framework makes of it.
+	Docstring string
+	Parsed    docstring.Doc
+
+	spec *Spec
+}
+
+// ReadAll reads each use of each form, and then the undecorated functions in lists of tools.
+func (s *Spec) ReadAll(source *framework.Source) []framework.Tool {
+	tools := s.ReadForms(source)
+	if s.Undecorated != nil {
+		for _, item := range source.Listed() {
+			tools = append(tools, s.ReadListed(source, item)...)
+		}
+	}
+	return tools
+}
+
+// ReadForms reads each use of each form.
+func (s *Spec) ReadForms(source *framework.Source) (tools []framework.Tool) {
+	for _, form := range s.Forms {
+		for _, use := range form.Find(source) {
+			tools = append(tools, s.Read(source, use).Tool)
+		}
+	}
+	return tools
+}
+
+// ReadListed reads an item of a list of tools, if that is an undecorated function of this framework's.
+func (s *Spec) ReadListed(source *framework.Source, item framework.Listed) []framework.Tool {
+	function, owner := framework.Callable(item.Value)
+	use := Use{Form: s.Undecorated, Function: function, Owner: owner, Bound: owner != nil}
+	if function == nil || !s.Undecorated.accepts(use) || !s.Claims(source, item.Module) {
+		return nil
+	}
+	return []framework.Tool{s.Read(source, use).Tool}
+}
+
+// Read reads one use: the tool's name, description and input.
+func (s *Spec) Read(source *framework.Source, use Use) *Reading {
+	form := use.Form
+	var tool framework.Tool
+	if use.makesObject() {
+		tool = framework.OfCall(s.Framework.Name, use.Site, use.Function)
+	} else {
+		tool = framework.OfFunction(s.Framework.Name, use.Function, use.Owner)
+	}
+	r := s.Start(source, tool, use)
+	if s.Framework.Hosted {
+		r.MarkWrapped()
+	}
+	r.readName()
+	r.readDocstring()
+	if s.ParamsInDescription {
+		r.readDescription()
+	}
+	if form.ReadInput != nil {
+		form.ReadInput(r)
+	} else {
+		r.ReadInput()
+	}
+	if !s.ParamsInDescription {
+		r.readDescription()
+	}
+	if form.Finish != nil {
+		form.Finish(r)
+	}
+	return r
+}
+
+// Start begins to read a tool. It is for one that no form describes, such as a class; the caller reads the input.
+func (s *Spec) Start(source *framework.Source, tool framework.Tool, use Use) *Reading {
+	r := &Reading{Tool: tool, Use: use, Source: source, spec: s}
+	r.Decorator = use.Decorator
+	r.Options = use.Arguments
+	r.Send = framework.AsDeclared(r.Tool.Tool)
+	if s.Send != nil {
+		r.Send = func() framework.Sent { return s.Send(r) }
+	}
+	if r.Entry == nil {
+		return r
+	}
+	r.Wrappers = framework.FindWrappers(r.Entry, use.Decorator)
+	for _, param := range r.Entry.Def.Params {
+		if r.isInjected(param) {
+			r.Injected = append(r.Injected, param.Name)
+		}
+	}
+	return r
+}
+
+// override returns the argument that replaces a field, or nil. The field is as named in JSON output.
+func (r *Reading) override(keyword, field string) python.Value {
+	given := r.Use.Option(keyword)
+	if given != nil {
+		// What was unknown of the function no longer matters.
+		r.MarkResolved(field)
+	} else if keyword != "" && r.Use.Open {
+		r.MarkUnresolved(field)
+	}
+	return given
+}
+
+func (r *Reading) readName() {
+	if given := r.override(r.Use.Form.Options.Name, "name"); given != nil {
+		r.Rename(given)
+		r.NameAt = r.Use.Site.Location()
+	}
+}
+
+func (r *Reading) readDocstring() {
+	if r.Entry == nil {
+		return
+	}
+	dialect := r.Use.Form.Docstring
+	option := r.Use.Form.DocstringOption
+	switch given := r.Use.Option(option.Keyword).(type) {
+	case nil:
+	case bool, string:
+		if given == option.Value {
+			dialect = option.Dialect
+		}
+	default:
+		r.MarkUnresolved("description")
+	}
+	r.Docstring = r.Doc(r.Entry)
+	r.Parsed = dialect(r.Docstring)
+	r.Description = r.Parsed.Description
+}
+
+func (r *Reading) readDescription() {
+	keyword := r.Use.Form.Options.Description
+	if r.Use.Option(keyword) == "" && !r.spec.KeepsEmptyDescription {
+		return
+	}
+	if given := r.override(keyword, "description"); given != nil {
+		r.Description = r.Text("description", framework.Attribute{Value: given})
+	} else if r.Entry == nil {
+		r.MarkUnresolved("description")
+	}
+}
+
+// ReadInput reads the schema that an argument gives, or else the function's signature.
+func (r *Reading) ReadInput() {
+	if schema := r.override(r.Use.Form.Options.Schema, "input_schema"); schema != nil {
+		r.ReadSchema(r.Use.Site.Scope(), schema, r.Use.Site.Node.Range())
+	} else if r.Entry != nil {
+		r.ReadSignature(r.Docstring)
+	} else {
+		r.SetInput(&hints.Record{Incomplete: true}, false)
+	}
+}
+
+// ReadSignature takes the input from the function's parameters, with what a docstring says of them.
+func (r *Reading) ReadSignature(doc string) {
+	reader := &hints.Reader{Aliases: r.spec.Aliases, Skipped: r.Injected}
+	record := framework.Signature(reader, r.Entry, r.Use.Bound, doc)
+	record.Open = record.Open && r.spec.OpenKwargs
+	r.SetInput(record, true)
+}
+
+// ReadSchema takes the input from a pydantic model or a dict of JSON Schema, which is given at a place.
+func (r *Reading) ReadSchema(scope *python.Scope, schema python.Value, at syntax.Span) {
+	keyword := r.Use.Form.Options.Schema
+	if _, isDict := schema.(*python.Dict); isDict {
+		r.SetWrittenSchema(schema, framework.Locate(scope.Module, at))
+		r.SetWritten(framework.DictKeyLocator(scope, at))
+		r.DescribeParam = `give %s a "description" in the ` + keyword
+		return
+	}
+	model := *cmp.Or(new(hints.Reader).Model(scope, schema), &hints.Record{Incomplete: true})
+	fields := model.Fields
+	model.Fields = nil
+	for _, field := range fields {
+		if slices.Contains(r.Injected, field.Name) || r.isInjectedField(model.Class, field.Name) {
+			continue
+		}
+		if !r.spec.Aliases {
+			field.Name = cmp.Or(field.Aliased, field.Name)
+			field.Aliased = ""
+		}
+		model.Fields = append(model.Fields, field)
+	}
+	r.SetInput(&model, false)
+	r.DescribeParam = `give %s a Field(description="...") in the ` + keyword
+}
+
+func (r *Reading) isInjected(param *syntax.Param) bool {
+	injection := r.spec.Injected
+	if injection.Override != nil {
+		if answer := injection.Override(r, param); answer != python.Maybe {
+			return answer == python.Always
+		}
+	}
+	return slices.Contains(injection.Names, param.Name) || injection.isHinted(r.Entry.Scope, param.Annotation)
+}
+
+func (r *Reading) isInjectedField(model *python.Class, name string) bool {
+	return model != nil && slices.ContainsFunc(model.Def.Body, func(statement syntax.Stmt) bool {
+		field, ok := statement.(*syntax.AnnAssign)
+		return ok && syntax.LastName(field.Target) == name && r.spec.Injected.isHinted(model.Body(), field.Annotation)
+	})
+}
+
+func (i Injection) isHinted(scope *python.Scope, hint syntax.Expr) bool {
+	return len(i.Hints) > 0 && hints.Refers(scope, hint, framework.NamedLike(i.Hints...))
+}

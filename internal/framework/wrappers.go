@@ -1,0 +1,236 @@
+package framework
+
+import (
+	"slices"
+	"strings"
+
+	"toolkit/internal/python"
+	"toolkit/internal/python/syntax"
+)
+
+// Wrappers says what the toolkit's own decorators do to a function before its framework sees it.
+type Wrappers struct {
+	// Replaced is set if the framework gets a function with another name, docstring or signature.
+	Replaced bool
+	// RewritesSignature is set if a decorator assigns to __signature__.
+	RewritesSignature bool
+	// Bare is a decorator whose wrapper takes *args or **kwargs and lacks functools.wraps, or nil.
+	Bare syntax.Expr
+	// Sync is a decorator whose wrapper hides that the function is async, or nil.
+	Sync syntax.Expr
+}
+
+// FindWrappers reads the decorators that stand below a function's toolDecorator, or all of them if that is nil.
+func FindWrappers(function *python.Function, toolDecorator syntax.Expr) (found Wrappers) {
+	// The function is then itself a wrapper, which takes on another's name and signature.
+	found.Replaced = function.Decorated("functools.wraps")
+	for _, written := range slices.Backward(function.Def.Decorators) {
+		if written == toolDecorator {
+			break
+		}
+		for _, decorator := range decoratorsBehind(function.Scope, written) {
+			found.add(written, decorator, function.Def.Async)
+		}
+	}
+	return found
+}
+
+// MarkWrapped marks the fields that the tool's Wrappers may have changed.
+func (t *Tool) MarkWrapped() {
+	if t.Wrappers.Replaced {
+		t.Unresolved = []string{"name", "description", "input_schema"}
+	} else if t.Wrappers.RewritesSignature {
+		t.MarkUnresolved("input_schema")
+	}
+}
+
+func (w *Wrappers) add(written syntax.Expr, decorator *python.Function, isAsync bool) {
+	rewrites := setsAttribute(decorator, "__signature__")
+	w.RewritesSignature = w.RewritesSignature || rewrites
+	for _, wrapper := range returnedFunctions(decorator) {
+		// Any other is no wrapper, but what the decorator gives back when it is called with options.
+		isStarred := slices.ContainsFunc(wrapper.Def.Params, IsStarred)
+		if !isStarred && !mentionsDecorated(wrapper.Body(), wrapper.Def.Body, decorator) {
+			continue
+		}
+		if !rewrites && !copiesMetadata(decorator, wrapper) {
+			w.Replaced = true
+			if w.Bare == nil && isStarred {
+				w.Bare = written
+			}
+		}
+		if w.Sync == nil && isAsync && returnsCallOfDecorated(wrapper, decorator) && !handlesCoroutines(decorator) {
+			w.Sync = written
+		}
+	}
+}
+
+// decoratorsBehind lists the functions of the tree that may be given the decorated function: the one that is written,
+// or those that it returns if it is called, and those that any of these hand the work to.
+func decoratorsBehind(scope *python.Scope, written syntax.Expr) []*python.Function {
+	value := scope.Eval(written)
+	callee, _, _ := python.CallOf(value)
+	var decorators []*python.Function
+	if function, ok := value.(*python.Function); ok {
+		decorators = withDelegates(function)
+	} else if factory, ok := callee.(*python.Function); ok {
+		for _, factory := range withDelegates(factory) {
+			for _, decorator := range returnedFunctions(factory) {
+				decorators = append(decorators, withDelegates(decorator)...)
+			}
+		}
+	}
+	return decorators
+}
+
+// withDelegates lists a function and those whose result it returns, as in "return decorate(f)".
+func withDelegates(function *python.Function) []*python.Function {
+	found := []*python.Function{function}
+	for i := 0; i < len(found); i++ {
+		for _, value := range returnedValues(found[i]) {
+			callee, _, _ := python.CallOf(value)
+			if delegate, ok := callee.(*python.Function); ok && !slices.Contains(found, delegate) {
+				found = append(found, delegate)
+			}
+		}
+	}
+	return found
+}
+
+// returnedFunctions lists the functions that a function may return. A lambda is given as the def that it equals.
+func returnedFunctions(function *python.Function) (found []*python.Function) {
+	for _, value := range returnedValues(function) {
+		opaque, _ := value.(python.Opaque)
+		if lambda, ok := opaque.Expr.(*syntax.Lambda); ok {
+			body := []syntax.Stmt{&syntax.Return{Value: lambda.Body}}
+			def := &syntax.FunctionDef{Name: &syntax.Name{}, Params: lambda.Params, Body: body}
+			value = &python.Function{Def: def, Scope: opaque.Scope}
+		}
+		if returned, ok := value.(*python.Function); ok {
+			found = append(found, returned)
+		}
+	}
+	return found
+}
+
+// returnedValues lists what a function may return. It looks through conditions, and through the calls that give back
+// a function that they are passed.
+func returnedValues(function *python.Function) (values []python.Value) {
+	scope := function.Body()
+	defs := map[string][]python.Value{}
+	var pending []syntax.Expr
+	syntax.WalkStatements(function.Def.Body, func(statement syntax.Stmt) bool {
+		switch n := statement.(type) {
+		case *syntax.FunctionDef:
+			defs[n.Name.ID] = append(defs[n.Name.ID], scope.Definition(n))
+			return false
+		case *syntax.ClassDef:
+			return false
+		case *syntax.Return:
+			pending = append(pending, n.Value)
+		}
+		return true
+	})
+	for i := 0; i < min(len(pending), syntax.MaxNesting); i++ {
+		value := scope.Eval(pending[i])
+		opaque, _ := value.(python.Opaque)
+		if name, ok := pending[i].(*syntax.Name); ok && value == nil {
+			// Each branch of an if may define its own function under one name.
+			values = append(values, defs[name.ID]...)
+		} else if inner := passedThrough(opaque); inner != nil && opaque.Scope == scope {
+			pending = append(pending, inner...)
+		} else {
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
+// passedThrough gives the parts of an expression that it may stand for, or nil.
+func passedThrough(value python.Opaque) []syntax.Expr {
+	if choice, ok := value.Expr.(*syntax.IfExp); ok {
+		return []syntax.Expr{choice.Body, choice.Else}
+	}
+	callee, call, _ := python.CallOf(value)
+	maker, _, _ := python.CallOf(callee)
+	switch {
+	case python.Is(callee, "typing.cast"):
+		return []syntax.Expr{call.Argument(1, "val")}
+	case python.Is(callee, "functools.update_wrapper", "functools.partial"), python.Is(maker, "functools.wraps"):
+		return []syntax.Expr{call.Argument(0, "wrapper")}
+	}
+	return nil
+}
+
+// isDecorated reports whether a value is the function that a decorator is given: its first parameter, after any cls.
+func isDecorated(value python.Value, decorator *python.Function) bool {
+	position := 0
+	if decorator.Decorated("builtins.classmethod") {
+		position = 1
+	}
+	params := decorator.Def.Params
+	return position < len(params) && value == python.Parameter{Function: decorator, Name: params[position].Name}
+}
+
+func mentionsDecorated[N syntax.Node](scope *python.Scope, nodes []N, decorator *python.Function) bool {
+	return ContainsNode(nodes, func(name *syntax.Name) bool { return isDecorated(scope.Eval(name), decorator) })
+}
+
+// copiesMetadata reports whether a wrapper may get the decorated function's name and signature. Besides
+// functools.wraps and update_wrapper, that is so for any call that is given both functions.
+func copiesMetadata(decorator, wrapper *python.Function) bool {
+	scope := decorator.Body()
+	if mentionsDecorated(scope, wrapper.Def.Decorators, decorator) || setsAttribute(decorator, "__wrapped__") {
+		return true
+	}
+	return ContainsNode(decorator.Def.Body, func(call *syntax.Call) bool {
+		takesWrapper := ContainsNode(call.Args, func(node syntax.Expr) bool {
+			lambda, isLambda := node.(*syntax.Lambda)
+			name, isName := node.(*syntax.Name)
+			return isName && name.ID == wrapper.Def.Name.ID || isLambda && slices.Equal(lambda.Params, wrapper.Def.Params)
+		})
+		return takesWrapper && mentionsDecorated(scope, []*syntax.Call{call}, decorator)
+	})
+}
+
+// setsAttribute reports whether a function assigns to an attribute of any object, with = or with setattr.
+func setsAttribute(function *python.Function, attribute string) bool {
+	scope := function.Body()
+	return ContainsNode(function.Def.Body, func(node syntax.Node) bool {
+		switch n := node.(type) {
+		case *syntax.Assign:
+			return slices.ContainsFunc(n.Targets, func(target syntax.Expr) bool {
+				assigned, ok := target.(*syntax.Attribute)
+				return ok && assigned.Attr == attribute
+			})
+		case *syntax.Call:
+			return python.Is(scope.Eval(n.Func), "builtins.setattr") && scope.Eval(n.Argument(1, "name")) == attribute
+		}
+		return false
+	})
+}
+
+// returnsCallOfDecorated reports whether a wrapper returns the decorated function's result as it is.
+func returnsCallOfDecorated(wrapper, decorator *python.Function) bool {
+	return slices.ContainsFunc(returnedValues(wrapper), func(value python.Value) bool {
+		callee, _, _ := python.CallOf(value)
+		return isDecorated(callee, decorator)
+	})
+}
+
+// handlesCoroutines reports whether a decorator has an async def, tests for a coroutine or uses an event loop.
+func handlesCoroutines(decorator *python.Function) bool {
+	return ContainsNode(decorator.Def.Body, func(node syntax.Node) bool {
+		if def, ok := node.(*syntax.FunctionDef); ok {
+			return def.Async
+		}
+		call, ok := node.(*syntax.Call)
+		if !ok {
+			return false
+		}
+		callee, _ := decorator.Body().Eval(call.Func).(python.External)
+		module, _, _ := strings.Cut(string(callee), ".")
+		return module == "asyncio" || module == "anyio" || python.Is(callee,
+			"inspect.iscoroutinefunction", "inspect.iscoroutine", "inspect.isawaitable", "inspect.markcoroutinefunction")
+	})
+}

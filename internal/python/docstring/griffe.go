@@ -1,0 +1,131 @@
+package docstring
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"toolkit/internal/python"
+)
+
+var (
+	griffeParameterTitles = []string{
+		"args", "arguments", "params", "parameters", "keyword args", "keyword arguments", "other args",
+		"other arguments", "other params", "other parameters",
+	}
+	griffeOtherTitles = []string{
+		"type args", "type arguments", "type params", "type parameters", "raises", "exceptions", "returns", "yields",
+		"receives", "examples", "attributes", "functions", "methods", "classes", "type aliases", "modules", "warns",
+		"warnings", "attention", "caution", "danger", "error", "example", "hint", "important", "note", "notes", "raise",
+		"references", "return", "see also", "see-also", "tip", "todo", "warning", "yield",
+	}
+	griffeSphinxFields = []string{":param", ":arg", ":key", ":return", ":raise", ":except"}
+	// A title and its colon, then any other text on the line.
+	griffeTitle = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^([\pL\pN_][\s\pL\pN_-]*):(?:\s+(\S.*))?\s*$`)
+	})
+)
+
+// Griffe reads a docstring as FastMCP does with the griffe library, which is strict about layout. It takes the first
+// of the Google, NumPy and Sphinx styles that finds a section. The description is what comes before that section.
+func Griffe(written string) Doc {
+	text := python.GetDoc(written)
+	lines := strings.Split(strings.TrimRight(text, " \n"), "\n")
+	for _, parse := range []func([]string) (Doc, bool){griffeGoogle, griffeNumPy, griffeSphinx} {
+		if doc, found := parse(lines); found {
+			doc.Description = strings.TrimSpace(doc.Description)
+			return doc
+		}
+	}
+	return Doc{Description: text}
+}
+
+func isParameterTitle(title string) bool {
+	return slices.Contains(griffeParameterTitles, strings.ToLower(title))
+}
+
+func isSectionTitle(title string) bool {
+	return isParameterTitle(title) || slices.Contains(griffeOtherTitles, strings.ToLower(title))
+}
+
+func dedent(lines []string) string { return python.Dedent(strings.Join(lines, "\n")) }
+
+func griffeGoogle(lines []string) (doc Doc, found bool) {
+	var prose []string
+	inCode := false
+	for i := 0; i < len(lines); i++ {
+		if strings.HasPrefix(strings.TrimSpace(lines[i]), "```") {
+			inCode = !inCode
+		}
+		title := griffeTitle().FindStringSubmatch(lines[i])
+		block := indentedBlock(lines[i+1:], 0)
+		// A title needs a blank line above it, and none below.
+		if inCode || title == nil || len(block) == 0 || isBlank(block[0]) || i > 0 && !isBlank(lines[i-1]) {
+			if !found {
+				prose = append(prose, lines[i])
+			}
+			continue
+		}
+		i += len(block)
+		body := strings.Split(dedent(block), "\n")
+		found = found || isSectionTitle(title[1])
+		if !found {
+			// An unknown section stays in the description, indented anew.
+			prose = append(prose, cmp.Or(title[2], title[1])+":")
+			for _, line := range body {
+				prose = append(prose, strings.TrimRight("    "+line, " "))
+			}
+			if i+1 < len(lines) && !isBlank(lines[i+1]) {
+				prose = append(prose, "")
+			}
+		}
+		if isParameterTitle(title[1]) {
+			eachEntry(body, func(first string, rest []string) {
+				if head, text, isEntry := strings.Cut(first, ":"); isEntry {
+					name, _, _ := strings.Cut(head, " ")
+					doc.setParam(name, strings.TrimRight(strings.TrimLeft(text, " ")+"\n"+dedent(rest), "\n"))
+				}
+			})
+		}
+	}
+	doc.Description = strings.Join(prose, "\n")
+	return doc, found
+}
+
+func griffeNumPy(lines []string) (doc Doc, found bool) {
+	isTitle := func(i int) bool {
+		return i+1 < len(lines) && !isBlank(lines[i]) && !isBlank(lines[i+1]) &&
+			isBlank(strings.ReplaceAll(lines[i+1], "-", ""))
+	}
+	for i := range lines {
+		if !isTitle(i) || !isSectionTitle(lines[i]) {
+			continue
+		}
+		if !found {
+			doc.Description = strings.Join(lines[:i], "\n")
+			found = true
+		}
+		end := i + 2
+		for end < len(lines) && !isTitle(end) {
+			end++
+		}
+		if isParameterTitle(lines[i]) {
+			doc.readNumPyEntries(lines[i+2:end], dedent)
+		}
+	}
+	return doc, found
+}
+
+func griffeSphinx(lines []string) (Doc, bool) {
+	first := slices.IndexFunc(lines, func(line string) bool {
+		return slices.ContainsFunc(griffeSphinxFields, func(field string) bool { return strings.HasPrefix(line, field) })
+	})
+	if first < 0 {
+		return Doc{}, false
+	}
+	doc := Parse("\n" + strings.Join(lines[first:], "\n"))
+	doc.Description = strings.Join(lines[:first], "\n")
+	return doc, true
+}
