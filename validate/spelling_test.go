@@ -16,7 +16,8 @@ const misleading = ` # cls( self.name = self.description = isinstance( hasattr( 
 	` get_system_prompt` +
 	` except ToolException handle_tool_error await answer len(response.text) redirect_stdout def tool(` +
 	` importlib import * langchain setdefaulttimeout .mount( timeout .replace( redact environ.setdefault( BaseSettings` +
-	` extra="allow" __slots__ .execute( KeyError openai sys.path external_tools kwargs output_schema == x in y or z`
+	` extra="allow" __slots__ .execute( KeyError openai sys.path external_tools kwargs output_schema == x in y or z` +
+	` *args wraps __signature__ async yield alias_generator from agentica .disable(`
 
 // respellings change how a file is written, and neither what it means nor which line anything is on.
 var respellings = map[string]func(file *syntax.File, node syntax.Node) []pyedit.Edit{
