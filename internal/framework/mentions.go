@@ -8,40 +8,15 @@ import (
 
 	"toolkit/internal/base/parallel"
 	"toolkit/internal/python"
-	"toolkit/internal/python/syntax"
 )
 
 // Mentions reports whether the text of any module has one of the words, even in a comment. It is for skipping work
-// that cannot find anything; Imports and UsesName say what the code does.
+// that cannot find anything; Imports and ContainsNode say what the code does.
 func (s *Source) Mentions(words ...string) bool {
 	if slices.Contains(words, "") {
 		return len(s.Modules) > 0
 	}
 	return s.anyMentioning(words, func(*python.Module) bool { return true })
-}
-
-// UsesName reports whether any module has one of the names as a variable, attribute, keyword, def, import or whole
-// string. It is for settings that can be given in many ways.
-func (s *Source) UsesName(names ...string) bool {
-	return s.anyMentioning(names, func(module *python.Module) bool {
-		return ContainsNode(module.File.Body, func(node syntax.Node) bool { return slices.Contains(names, nameIn(node)) })
-	})
-}
-
-func nameIn(node syntax.Node) string {
-	switch n := node.(type) {
-	case *syntax.Keyword:
-		return n.Name
-	case *syntax.FunctionDef:
-		return n.Name.ID
-	case *syntax.Alias:
-		return n.Name
-	case *syntax.Str:
-		return n.Value
-	case syntax.Expr:
-		return syntax.LastName(n)
-	}
-	return ""
 }
 
 // anyMentioning reports whether a module whose text has one of the words passes a test. The test runs in parallel, so

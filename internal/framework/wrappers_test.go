@@ -70,13 +70,12 @@ func TestWrappersAreJudgedByStructure(t *testing.T) {
 	}
 }
 
-func TestImportsAndNamesComeFromCode(t *testing.T) {
+func TestImportsComeFromCode(t *testing.T) {
 	source := readertest.Source(t, map[string]string{"a.py": `
-"""from crewai_tools import X, and set include_tags."""
-import os, langchain as chains  # exclude_tags
+"""from crewai_tools import X"""
+import os, langchain as chains
 from mcp.server import fastmcp
 from .agentica import x
-serve(port=1)
 `})
 	for name, want := range map[string]bool{
 		"langchain": true, "mcp.server.fastmcp": true, "mcp": true, "lang": false, "crewai_tools": false, "agentica": false,
@@ -84,8 +83,5 @@ serve(port=1)
 		if source.Imports(name) != want {
 			t.Errorf("Imports(%q) is not %v", name, want)
 		}
-	}
-	if !source.UsesName("port") || source.UsesName("include_tags", "exclude_tags") {
-		t.Error("UsesName must see a keyword, and not a comment or a docstring")
 	}
 }

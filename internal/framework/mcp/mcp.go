@@ -74,7 +74,24 @@ func mayHideTools(source *framework.Source) bool {
 			return true
 		}
 	}
-	return source.UsesName("include_tags", "exclude_tags")
+	return source.Mentions(tagFilters...) && slices.ContainsFunc(source.Modules, func(module *python.Module) bool {
+		return framework.ContainsNode(module.File.Body, isTagFilter)
+	})
+}
+
+var tagFilters = []string{"include_tags", "exclude_tags"}
+
+// isTagFilter recognises one as a keyword, an attribute or a key of a dict.
+func isTagFilter(node syntax.Node) bool {
+	switch n := node.(type) {
+	case *syntax.Keyword:
+		return slices.Contains(tagFilters, n.Name)
+	case *syntax.Attribute:
+		return slices.Contains(tagFilters, n.Attr)
+	case *syntax.Str:
+		return slices.Contains(tagFilters, n.Value)
+	}
+	return false
 }
 
 // isForeign reports whether a value is from a library that has nothing to do with MCP.

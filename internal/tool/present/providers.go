@@ -12,13 +12,7 @@ import (
 	"toolkit/spec"
 )
 
-// Providers are the formats that As can write.
-var Providers = provider.FormatNames()
-
-// MaxName is the longest name that every provider takes.
-const MaxName = provider.MaxName
-
-// As writes the definition for one of the Providers.
+// As writes the definition for a provider that has a format.
 func As(name string, sent framework.Sent) spec.Object {
 	return provider.Find(name).Format(provider.Definition{
 		Name: sent.Name, Description: sent.Description, Schema: sent.Schema, Strict: sent.Strict,

@@ -15,10 +15,16 @@ import (
 func Decorator(f *framework.Framework, own lint.Rule) *lint.Rule {
 	spec := functiontools.Of(f)
 	form := spec.Decorator()
+	finds := "`@" + form.Name + "` with an argument that it does not take"
+	if spec.Mistakes.OnMethod.Cost != "" {
+		finds += ", on a method"
+	}
+	if spec.Mistakes.Called.Cost != "" {
+		finds += ", or on a function that is then called"
+	}
 	return withOwn(&lint.Rule{
 		Name: f.Name + "-decorator", Severity: lint.Error,
-		Finds: "`@" + form.Name +
-			"` with an argument that it does not take, on a method, or on a function that is then called",
+		Finds:   finds,
 		Cost:    "Importing the file fails with a TypeError.",
 		Fix:     "remove the argument, or correct its name",
 		Example: example(f, `label="moonrise"`, ""),
