@@ -86,6 +86,7 @@ func newFinder(code *source.Code) *callflow.Finder {
 		hasTools[tool.File] = true
 	}
 	finder := callflow.NewFinder(calls...)
+	finder.Graph = code.Flow()
 	finder.Outside = func(module *python.Module) bool {
 		return !hasTools[module.Path] && code.IsHost(module) && !code.IsBase(module)
 	}

@@ -24,7 +24,7 @@ type snapshot struct {
 }
 
 func newSnapshot(tree *discover.Tree) *snapshot {
-	s := &snapshot{Tree: tree, calls: callflow.New(tree.Code.IsHost)}
+	s := &snapshot{Tree: tree, calls: tree.Code.Flow()}
 	for _, module := range tree.Code.Modules {
 		if module.Err != nil {
 			s.unparsed = append(s.unparsed, module.Path)

@@ -10,6 +10,7 @@ import (
 	"toolkit/internal/framework"
 	"toolkit/internal/framework/catalog"
 	"toolkit/internal/python"
+	"toolkit/internal/python/callflow"
 	"toolkit/spec"
 )
 
@@ -31,8 +32,17 @@ type Code struct {
 	// List is the JSON file that the tools were read from, if they were not read from Python.
 	List *python.Module
 
+	flow *callflow.Graph
 	// positions indexes Tools.
 	positions map[*spec.Tool]int
+}
+
+// Flow holds the facts about function bodies. Discovery, lint and diff share it, so each body is walked once.
+func (c *Code) Flow() *callflow.Graph {
+	if c.flow == nil {
+		c.flow = callflow.New(c.IsHost)
+	}
+	return c.flow
 }
 
 // Behind returns the source behind one of the toolkit's tools.

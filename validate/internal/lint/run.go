@@ -10,7 +10,6 @@ import (
 	"toolkit/discover"
 	"toolkit/internal/data/provider"
 	"toolkit/internal/python"
-	"toolkit/internal/python/callflow"
 	"toolkit/spec"
 )
 
@@ -47,7 +46,7 @@ func newPass(tree *discover.Tree, rules Catalog, options Options) *Pass {
 		settings.LintRules, settings.LintExclude = nil, nil
 	}
 	p := &Pass{
-		Catalog: rules, Manifest: tree.Manifest, Config: tree.Config, Code: tree.Code, Flow: callflow.New(tree.Code.IsHost),
+		Catalog: rules, Manifest: tree.Manifest, Config: tree.Config, Code: tree.Code, Flow: tree.Code.Flow(),
 		Hosting: Hosting{Scanned: map[*python.Module]bool{}}, settings: &settings,
 		cache: map[any]any{}, files: map[*python.Module]*FileFacts{}, lines: map[string][]string{},
 		reported: map[findingKey]bool{},
