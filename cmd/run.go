@@ -102,7 +102,7 @@ func (a *app) runOnce(
 			return merged(options.given, parsed.Arguments), err
 		}
 	}
-	a.noteRemarks(line.workspace.Code.Behind(line.tool))
+	a.noteRemarks(line.workspace.Code.SourceOf(line.tool))
 	if inner := line.workspace.InnerProject(line.tool.File); inner != "" {
 		a.note("%s has dependencies or mocks of its own, which count only with -C %[1]s",
 			shell.Quote(line.workspace.Show(inner)))

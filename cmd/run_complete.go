@@ -34,9 +34,9 @@ func (a *app) completeRun(
 		previous, prefix = flag, flag+"="
 	}
 	if name, isFlag := strings.CutPrefix(previous, "--"); isFlag && line.tool != nil {
-		param = toolargs.Exact(line.tool, name)
+		param = toolargs.FindParam(line.tool, name)
 	}
-	own, takesNext := toolargs.Own(ownFlags(command), previous)
+	own, takesNext := toolargs.FindOwnFlag(ownFlags(command), previous)
 	switch {
 	case param != nil && schematext.Type(param.Schema) != "boolean":
 		if offers = schematext.Choices(param.Schema); len(offers) == 0 && param.Schema.Text("format") == "path" {

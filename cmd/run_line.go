@@ -43,7 +43,7 @@ func splitAtTool(flags *pflag.FlagSet, args []string) (before []string, name str
 		if !strings.HasPrefix(args[i], "-") {
 			return args[:i], args[i], args[i+1:]
 		}
-		if _, takesNext := toolargs.Own(flags, args[i]); takesNext {
+		if _, takesNext := toolargs.FindOwnFlag(flags, args[i]); takesNext {
 			i++
 		}
 	}
@@ -104,7 +104,7 @@ func (l runLine) read(command *cobra.Command, find toolFinder) (_ runLine, err e
 		return l, err
 	}
 	l.Parsed, err = toolargs.Parse(l.tool, flagsAfterTool(command), l.after)
-	l.asksWorker = catalog.OnlyFrameworkKnows(l.workspace.Code.Behind(l.tool))
+	l.asksWorker = catalog.NeedsRuntimeSchema(l.workspace.Code.SourceOf(l.tool))
 	if l.asksWorker {
 		err = nil
 	}

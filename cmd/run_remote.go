@@ -24,7 +24,7 @@ func (a *app) runRemote(ctx context.Context, line runLine, options *runOptions) 
 		return err
 	}
 	if options.arguments == "" {
-		if err := toolargs.AsFlags(line.tool, arguments); err != nil {
+		if err := toolargs.CheckFlags(line.tool, arguments); err != nil {
 			return err
 		}
 	}

@@ -70,7 +70,7 @@ func (a *app) show(flags *pflag.FlagSet, name, format string) error {
 	if err != nil {
 		return err
 	}
-	tool := w.Code.Behind(found)
+	tool := w.Code.SourceOf(found)
 	sent := tool.Send()
 	if sent.Unresolved {
 		tool.MarkUnresolved("input_schema")

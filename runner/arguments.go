@@ -21,9 +21,9 @@ func (c *call) checkArguments() error {
 
 func (c *call) misfit() error {
 	if c.request.Test {
-		return toolargs.InCase(c.tool, c.request.Arguments)
+		return toolargs.CheckCase(c.tool, c.request.Arguments)
 	}
-	return toolargs.AsFlags(c.tool, c.request.Arguments)
+	return toolargs.CheckFlags(c.tool, c.request.Arguments)
 }
 
 // askForArguments gives Options.Arguments the tool as its framework describes it. The same worker then makes the call,

@@ -44,7 +44,7 @@ func Resolve(
 		return nil, result, err
 	}
 	resolved := *result.Evidence.Described
-	if !catalog.OnlyFrameworkKnows(tool) {
+	if !catalog.NeedsRuntimeSchema(tool) {
 		resolved.InputSchema, resolved.Params, resolved.Unresolved = tool.InputSchema, tool.Params, tool.Unresolved
 	}
 	return &resolved, result, nil

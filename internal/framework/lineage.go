@@ -32,8 +32,8 @@ type Lineage struct {
 	base *python.Module
 }
 
-// Derived lists the classes of a family, less those in the base class's own file.
-func (s *Source) Derived(family Family) (lineages []*Lineage) {
+// Subclasses lists the classes of a family, less those in the base class's own file.
+func (s *Source) Subclasses(family Family) (lineages []*Lineage) {
 	extended := map[*python.Class]bool{}
 	for _, site := range s.index().classes {
 		if lineage := family.lineage(site.Definition().(*python.Class)); lineage != nil {
@@ -104,8 +104,8 @@ func (f Family) lineage(class *python.Class) *Lineage {
 	return l
 }
 
-// Foreign reports whether some ancestor's source is not at hand.
-func (l *Lineage) Foreign() bool { return l.foreign }
+// HasUnknownAncestor reports whether some ancestor's source is not at hand.
+func (l *Lineage) HasUnknownAncestor() bool { return l.foreign }
 
 // Method finds a method among the Classes, or returns nil.
 func (l *Lineage) Method(name string) *python.Function {

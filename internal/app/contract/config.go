@@ -82,7 +82,7 @@ func (c *comparison) compareKey(old, now spec.ConfigKey) {
 	case wasRequired && !isRequired:
 		c.add(tool, Minor, "the config key %s is now optional", now.Name)
 	case fallback(old) == fallback(now):
-	case old.Secret || now.Secret || secrets.In(fallback(old)) != "" || secrets.In(fallback(now)) != "":
+	case old.Secret || now.Secret || secrets.FindIn(fallback(old)) != "" || secrets.FindIn(fallback(now)) != "":
 		c.add(tool, Minor, "the default of the config key %s changed", now.Name)
 	default:
 		c.add(tool, Minor, "the default of the config key %s changed from %q to %q", now.Name,

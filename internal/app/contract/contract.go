@@ -184,7 +184,7 @@ func (c *comparison) compareTool(old, now *spec.Tool) {
 	case old.ModelName != now.ModelName:
 		c.add(now.Name, Major, "a model now calls it %s, not %s", now.ModelName, old.ModelName)
 	}
-	before, after := c.before.Code.Behind(old), c.after.Code.Behind(now)
+	before, after := c.before.Code.SourceOf(old), c.after.Code.SourceOf(now)
 	if after.Unoffered && !before.Unoffered {
 		c.add(now.Name, Major, "the tool was removed: its class is there, but nothing registers it")
 	} else if before.Unoffered && !after.Unoffered {

@@ -60,7 +60,7 @@ func normalizeLines(text string) string {
 // code is the bodies of the functions that a call runs, less their docstrings.
 func (s *snapshot) code(tool *spec.Tool) string {
 	bodies := map[string]bool{string(jsondata.Encode(tool.Init)): true}
-	if entry := s.Code.Behind(tool).Entry; entry != nil {
+	if entry := s.Code.SourceOf(tool).Entry; entry != nil {
 		for _, visit := range s.calls.Reach([]*python.Function{entry}) {
 			body := visit.Function.Def.Body
 			if python.Docstring(body) != nil {

@@ -121,10 +121,10 @@ func (c *conversation) next(ctx context.Context) (turn, error) {
 	case c.prompted:
 		c.readPromptedReply(&t)
 	}
-	if reply.Cut != "" && t.problem != "" {
-		t.problem += "; " + reply.Cut
-	} else if reply.Cut != "" {
-		c.Note("a reply is not whole: " + reply.Cut)
+	if reply.CutShort != "" && t.problem != "" {
+		t.problem += "; " + reply.CutShort
+	} else if reply.CutShort != "" {
+		c.Note("a reply is not whole: " + reply.CutShort)
 	}
 	c.messages = append(c.messages, reply.ChatCompletionMessage)
 	return t, nil
@@ -178,7 +178,7 @@ func findPromptedReply(text string) (written promptedReply, found bool) {
 func (c *conversation) readPromptedReply(t *turn) {
 	written, found := findPromptedReply(t.text)
 	if !found {
-		if strings.HasPrefix(strings.TrimLeft(t.text, "`json \n"), "{") || words.AnyIn(t.text, `"tool"`, `'tool'`) {
+		if strings.HasPrefix(strings.TrimLeft(t.text, "`json \n"), "{") || words.ContainsAny(t.text, `"tool"`, `'tool'`) {
 			t.problem = "the reply is not in the format that the prompt asks for"
 		}
 		return

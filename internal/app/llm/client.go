@@ -49,9 +49,9 @@ type Client struct {
 // Reply is a model's turn.
 type Reply struct {
 	openai.ChatCompletionMessage
-	// Cut says why the answer was cut short, or is "".
-	Cut    string
-	Tokens Tokens
+	// CutShort says why the answer was cut short, or is "".
+	CutShort string
+	Tokens   Tokens
 }
 
 var cutReasons = map[openai.FinishReason]string{
@@ -91,7 +91,9 @@ func (c *Client) Ask(ctx context.Context, messages []openai.ChatCompletionMessag
 	}
 	usage, choice := response.Usage, response.Choices[0]
 	total := max(usage.TotalTokens, usage.PromptTokens+usage.CompletionTokens)
-	reply := Reply{Cut: cutReasons[choice.FinishReason], Tokens: Tokens{usage.PromptTokens, usage.CompletionTokens, total}}
+	reply := Reply{
+		CutShort: cutReasons[choice.FinishReason], Tokens: Tokens{usage.PromptTokens, usage.CompletionTokens, total},
+	}
 	c.Used.Add(reply.Tokens)
 
 	mask := secrets.NewMask(c.Secret())

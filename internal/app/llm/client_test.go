@@ -68,7 +68,7 @@ func TestNearlyCompatibleAnswersAreReadWithoutTheKey(t *testing.T) {
 		for _, call := range reply.ToolCalls {
 			got += " " + call.ID + ":" + call.Function.Name + call.Function.Arguments
 		}
-		if reply.Cut != "" {
+		if reply.CutShort != "" {
 			got += " (cut)"
 		}
 		if err != nil || got != want {

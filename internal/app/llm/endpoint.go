@@ -61,7 +61,7 @@ func Resolve(flags Endpoint, toolkit fs.FS) (Endpoint, error) {
 	case e.URL == "" && e.Model == "" && file.Type != "" && !strings.EqualFold(file.Type, "openai"):
 		return e, fault.New(fault.Config, "the llm in %s has the type %q and no base_url, so nothing was sent\n"+
 			"Give the address of its OpenAI-compatible API.", configFile, file.Type)
-	case e.Key == "" && fileKeyFitsURL && (e.URL != "" || !secrets.IsStandIn(file.Key)):
+	case e.Key == "" && fileKeyFitsURL && (e.URL != "" || !secrets.IsPlaceholder(file.Key)):
 		e.Key = file.Key
 	}
 	e.Model = cmp.Or(e.Model, file.Model)

@@ -21,7 +21,7 @@ import (
 func choose(options Options) ([]*offer.Offer, error) {
 	var offers []*offer.Offer
 	for _, tool := range options.Tools {
-		offers = append(offers, offer.New(options.Tree.Code.Behind(tool)))
+		offers = append(offers, offer.New(options.Tree.Code.SourceOf(tool)))
 	}
 	offer.GiveNames(offers, legalName)
 	// A filter may name a tool as clients know it.

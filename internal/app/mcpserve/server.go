@@ -143,7 +143,7 @@ func neededSettings(options Options, offers []*offer.Offer) (needed []exec.Setti
 // then stays in doubt.
 func (s *Server) resolve(offers []*offer.Offer) []*offer.Offer {
 	offers = slices.DeleteFunc(offers, func(o *offer.Offer) bool {
-		isInDoubt := catalog.OnlyFrameworkKnows(o.Source) || o.Source.Conditional
+		isInDoubt := catalog.NeedsRuntimeSchema(o.Source) || o.Source.Conditional
 		if !isInDoubt && !catalog.NeedsDescribing(o.Source) {
 			return false
 		}

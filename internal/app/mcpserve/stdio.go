@@ -17,7 +17,7 @@ import (
 // ServeStdio returns when the input has ended and its requests are answered, or when ctx ends.
 func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.WriteCloser) error {
 	lines := &mcpwire.Lines{In: in, Out: out, Limit: MaxRequest}
-	lines.Junk = func(_ []byte, why error) error {
+	lines.OnInvalidLine = func(_ []byte, why error) error {
 		message := jsondata.Encode(fmt.Sprintf("not a JSON-RPC message on one line: %.200v", why))
 		return lines.WriteLine(fmt.Appendf(nil, `{"jsonrpc":"2.0","id":null,"error":{"code":%d,"message":%s}}`,
 			jsonrpc.CodeParseError, message))

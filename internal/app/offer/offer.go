@@ -31,7 +31,7 @@ type Offer struct {
 // New runs none of the tool's code.
 func New(source framework.Tool) *Offer {
 	o := &Offer{Tool: source.Tool, Source: source, Sent: source.Send()}
-	o.checker = sync.OnceValue(func() toolargs.Checker { return toolargs.For(o.Tool) })
+	o.checker = sync.OnceValue(func() toolargs.Checker { return toolargs.NewChecker(o.Tool) })
 	return o
 }
 
@@ -43,7 +43,7 @@ func (o *Offer) Resolve(ctx context.Context, executor exec.Executor, request exe
 	}
 	o.Tool = tool
 	o.Sent.Name, o.Sent.Description = tool.ModelName, tool.Description
-	if catalog.OnlyFrameworkKnows(o.Source) {
+	if catalog.NeedsRuntimeSchema(o.Source) {
 		o.Sent.Schema, o.Sent.Strict = tool.InputSchema, false
 	}
 	if o.Sent.Prompt != "" {

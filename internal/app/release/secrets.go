@@ -97,7 +97,7 @@ func (p *Plan) warnOfEarlierSecrets() {
 func isDotenv(entry fs.DirEntry) bool {
 	name := strings.ToLower(entry.Name())
 	return entry.Type().IsRegular() && (strings.HasPrefix(name, ".env.") || strings.HasSuffix(name, ".env")) &&
-		!words.AnyIn(name, "example", "sample", "template", "tmpl", "dist", "default")
+		!words.ContainsAny(name, "example", "sample", "template", "tmpl", "dist", "default")
 }
 
 // allowsSecret reports whether a line, in any kind of file, has an ignore[...] that names the rule.
@@ -116,7 +116,7 @@ func issuedKeys(text []byte) (lines []int) {
 		parts := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t\r\"'`=:,;?&()[]{}<>", r) })
 		opensKey := strings.Contains(line, "PRIVATE KEY-----") && strings.Contains(line, "BEGIN") && i+1 < len(all) &&
 			privateKey.MatchString(all[i+1])
-		if (opensKey || slices.ContainsFunc(parts, secrets.IsIssued)) && !allowsSecret(line) {
+		if (opensKey || slices.ContainsFunc(parts, secrets.IsServiceKey)) && !allowsSecret(line) {
 			lines = append(lines, i+1)
 		}
 	}

@@ -33,7 +33,7 @@ func Drill(
 		return nil, err
 	}
 	inCopy := exec.Request{Folder: folder, Test: true, Drill: &exec.Drill{}}
-	resolved, _, err := exec.Resolve(ctx, executor, tree.Code.Behind(s.Tool), inCopy)
+	resolved, _, err := exec.Resolve(ctx, executor, tree.Code.SourceOf(s.Tool), inCopy)
 	if err != nil {
 		return nil, err
 	}

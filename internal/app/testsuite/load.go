@@ -40,7 +40,7 @@ func (r *run) checkLoading(ctx context.Context, tools []*testedTool) error {
 		if s.first != nil {
 			request.Config, request.Mocks, request.Mocked = s.first.Config, s.first.Mocks, len(s.first.Mocks) > 0
 		}
-		resolved, result, err := exec.Resolve(ctx, r.executor, r.tree.Code.Behind(s.Tool), request)
+		resolved, result, err := exec.Resolve(ctx, r.executor, r.tree.Code.SourceOf(s.Tool), request)
 		if err != nil {
 			return err
 		}

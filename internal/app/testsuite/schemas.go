@@ -13,7 +13,8 @@ import (
 
 func (r *run) compareSchemas(s *testedTool, running *spec.Tool, started time.Time) {
 	isOpen := len(running.Params) == 0 && running.InputSchema.Get("additionalProperties") == true
-	isSettled := !slices.Contains(s.Unresolved, "input_schema") && !catalog.OnlyFrameworkKnows(r.tree.Code.Behind(s.Tool))
+	isSettled := !slices.Contains(s.Unresolved,
+		"input_schema") && !catalog.NeedsRuntimeSchema(r.tree.Code.SourceOf(s.Tool))
 	differences := schemaDifferences(s.Params, running.Params)
 	if isSettled && !isOpen && differences != nil && !r.isExempt(s.Tool, checkSchema, "") {
 		r.failLoad(s.Name, checkSchema, s.Location,

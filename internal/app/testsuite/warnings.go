@@ -22,7 +22,8 @@ func (r *run) unreadFiles() (files []string) {
 		name := strings.ToLower(path.Base(file))
 		stem := strings.TrimSuffix(path.Base(file), path.Ext(file))
 		isRead := path.Dir(file) == "tests" && strings.HasSuffix(stem, ".cases")
-		isYAML := words.AnyIn(name, ".yaml", ".yml") && slices.Contains([]string{".yaml", ".yml", ".txt"}, path.Ext(name))
+		isYAML := words.ContainsAny(name, ".yaml", ".yml") && slices.Contains([]string{".yaml", ".yml", ".txt"},
+			path.Ext(name))
 		saysCases := slices.Contains(words.Split(name), "case") || slices.Contains(words.Split(name), "cases")
 		if isYAML && saysCases && !isRead && name[0] != '.' {
 			files = append(files, r.Show(file))
@@ -64,7 +65,7 @@ func (r *run) warnOfChangedFiles() {
 
 // warnOfNoRequest is for a tool whose cases all end before the request that its source has, as when they hit a cache.
 func (r *run) warnOfNoRequest(s *testedTool) {
-	entry := r.tree.Code.Behind(s.Tool).Entry
+	entry := r.tree.Code.SourceOf(s.Tool).Entry
 	if entry == nil || slices.ContainsFunc(s.baseCalls, func(b baseCall) bool { return len(b.exchanges) > 0 }) {
 		return
 	}

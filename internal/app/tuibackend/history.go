@@ -29,8 +29,8 @@ const (
 	lockLimit = 2 * time.Second
 )
 
-// Call is one call. Results are never stored, since a live one may hold anything.
-type Call struct {
+// HistoryEntry is one call. Results are never stored, since a live one may hold anything.
+type HistoryEntry struct {
 	Tool   string `json:"tool"`
 	File   string `json:"file"`
 	Symbol string `json:"symbol"`
@@ -45,23 +45,23 @@ type Call struct {
 }
 
 // Values gives the arguments in their order.
-func (c Call) Values() spec.Object {
+func (c HistoryEntry) Values() spec.Object {
 	decoded, _ := jsondata.Decode(c.Arguments)
 	object, _ := decoded.(spec.Object)
 	return object
 }
 
 type document struct {
-	Format int    `json:"format"`
-	Root   string `json:"root"`
-	Calls  []Call `json:"calls"`
+	Format int            `json:"format"`
+	Root   string         `json:"root"`
+	Calls  []HistoryEntry `json:"calls"`
 }
 
-// Merged puts the newest first, and keeps a repeated call once. Of two with one time, the one in the earlier list
+// MergeHistory puts the newest first, and keeps a repeated call once. Of two with one time, the one in the earlier list
 // counts.
-func Merged(lists ...[]Call) (calls []Call) {
+func MergeHistory(lists ...[]HistoryEntry) (calls []HistoryEntry) {
 	all := slices.Concat(lists...)
-	slices.SortStableFunc(all, func(a, b Call) int { return b.Time.Compare(a.Time) })
+	slices.SortStableFunc(all, func(a, b HistoryEntry) int { return b.Time.Compare(a.Time) })
 	seen := map[string]bool{}
 	for _, call := range all {
 		tool := fmt.Sprintf("%q %q %q", call.Tool, call.File, call.Symbol)
@@ -82,8 +82,8 @@ func fileFor(root string) (string, error) {
 	return filepath.Join(folder, fmt.Sprintf("%.8x.json", sha256.Sum256([]byte(root)))), err
 }
 
-// Read gives the calls of the toolkit in a folder, newest first.
-func Read(root string) ([]Call, error) {
+// ReadHistory gives the calls of the toolkit in a folder, newest first.
+func ReadHistory(root string) ([]HistoryEntry, error) {
 	path, err := fileFor(root)
 	if err != nil {
 		return nil, unusable(err)
@@ -105,11 +105,12 @@ func Read(root string) ([]Call, error) {
 	case err != nil:
 		return nil, fmt.Errorf("calls are not remembered: %s cannot be read (%w); fix or delete it", path, err)
 	}
-	return Merged(stored.Calls), nil
+	return MergeHistory(stored.Calls), nil
 }
 
-// Add stores calls, with those that another tester has stored meanwhile. A file that cannot be read is left as it is.
-func Add(root string, calls ...Call) error {
+// AddToHistory stores calls, with those that another tester has stored meanwhile. A file that cannot be read is left as
+// it is.
+func AddToHistory(root string, calls ...HistoryEntry) error {
 	path, err := fileFor(root)
 	if err == nil {
 		err = os.MkdirAll(filepath.Dir(path), 0o700)
@@ -124,13 +125,13 @@ func Add(root string, calls ...Call) error {
 		return unusable(err)
 	}
 	defer func() { _ = lock.Close() }()
-	earlier, err := Read(root)
+	earlier, err := ReadHistory(root)
 	if err != nil {
 		return err
 	}
 	// A new file is readable by its owner alone.
 	if err := atomic.WriteFile(path,
-		bytes.NewReader(jsondata.Encode(document{format, root, Merged(calls, earlier)}))); err != nil {
+		bytes.NewReader(jsondata.Encode(document{format, root, MergeHistory(calls, earlier)}))); err != nil {
 		return unusable(err)
 	}
 	return nil

@@ -13,9 +13,9 @@ import (
 // maxValue bounds one stored argument, as JSON.
 const maxValue = 32 << 10
 
-// NewEntry makes a call of a tool, without the arguments that may be secret or are too long to keep.
-func NewEntry(tool *spec.Tool, arguments spec.Object, mask secrets.Swaps) Call {
-	call, safe := Call{Tool: tool.Name, File: tool.File, Symbol: tool.Symbol}, spec.Object{}
+// NewHistoryEntry makes a call of a tool, without the arguments that may be secret or are too long to keep.
+func NewHistoryEntry(tool *spec.Tool, arguments spec.Object, mask secrets.Swaps) HistoryEntry {
+	call, safe := HistoryEntry{Tool: tool.Name, File: tool.File, Symbol: tool.Symbol}, spec.Object{}
 	for _, argument := range arguments {
 		if len(jsondata.Encode(argument.Value)) > maxValue || IsSecret(tool, argument, mask) {
 			call.LeftOut = append(call.LeftOut, argument.Key)
@@ -67,7 +67,7 @@ func quotesSecret(text string) bool {
 		isAnnounced := namesSecret(strings.TrimLeft(before, "-")) || secrets.IsSecretKey(before) ||
 			slices.Contains([]string{"Bearer", "Basic", "appid"}, before)
 		isWebToken := strings.HasPrefix(word, "eyJ") && strings.Count(word, ".") == 2
-		if secrets.IsIssued(strings.TrimRight(word, ".")) || isWebToken || isAnnounced && secrets.LooksReal(word) {
+		if secrets.IsServiceKey(strings.TrimRight(word, ".")) || isWebToken || isAnnounced && secrets.LooksReal(word) {
 			return true
 		}
 		before = word

@@ -31,8 +31,8 @@ func stored(t *testing.T, text []byte) (root, path string) {
 	return root, path
 }
 
-func numbered(tool string, n int) Call {
-	call := NewEntry(&spec.Tool{Name: tool}, spec.Object{{Key: "n", Value: n}}, nil)
+func numbered(tool string, n int) HistoryEntry {
+	call := NewHistoryEntry(&spec.Tool{Name: tool}, spec.Object{{Key: "n", Value: n}}, nil)
 	call.Time = time.Unix(int64(n), 0)
 	return call
 }
@@ -40,7 +40,7 @@ func numbered(tool string, n int) Call {
 func TestFormat1Opens(t *testing.T) {
 	text, _ := os.ReadFile("testdata/format1.json")
 	root, _ := stored(t, text)
-	calls, err := Read(root)
+	calls, err := ReadHistory(root)
 	want := `"calls":` + string(jsondata.Encode(calls)) + "}"
 	if err != nil || !strings.Contains(string(text), want) || calls[0].Values().Text("city") != "北京" {
 		t.Errorf("%s, %v", want, err)
@@ -52,7 +52,7 @@ func TestAFileThatCannotBeReadIsLeftAlone(t *testing.T) {
 		`{"format": 2, "calls": 7}`: "newer toolkit", `{"format": 1, "calls": [`: "fix or delete",
 	} {
 		root, path := stored(t, []byte(text))
-		err := Add(root, numbered("a", 1))
+		err := AddToHistory(root, numbered("a", 1))
 		after, _ := os.ReadFile(path)
 		if err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), path) ||
 			string(after) != text {
@@ -66,13 +66,13 @@ func TestTestersSideBySideLoseNothing(t *testing.T) {
 	var group sync.WaitGroup
 	for n := range 8 {
 		group.Go(func() {
-			if err := Add(root, numbered("a", n)); err != nil {
+			if err := AddToHistory(root, numbered("a", n)); err != nil {
 				t.Error(err)
 			}
 		})
 	}
 	group.Wait()
-	if calls, _ := Read(root); len(calls) != 8 || string(calls[0].Arguments) != `{"n":7}` {
+	if calls, _ := ReadHistory(root); len(calls) != 8 || string(calls[0].Arguments) != `{"n":7}` {
 		t.Errorf("%+v", calls)
 	}
 	if info, _ := os.Stat(path); runtime.GOOS != "windows" && info.Mode().Perm() != 0o600 {
@@ -81,11 +81,11 @@ func TestTestersSideBySideLoseNothing(t *testing.T) {
 }
 
 func TestEachToolKeepsItsLastCall(t *testing.T) {
-	calls := []Call{numbered("rare", 0), numbered("rare", 1)}
+	calls := []HistoryEntry{numbered("rare", 0), numbered("rare", 1)}
 	for n := range 2 * kept {
 		calls = append(calls, numbered("usual", 2+n), numbered("usual", 2+n))
 	}
-	if got := Merged(calls); len(got) != kept+1 || fmt.Sprint(got[kept]) != fmt.Sprint(calls[1]) {
+	if got := MergeHistory(calls); len(got) != kept+1 || fmt.Sprint(got[kept]) != fmt.Sprint(calls[1]) {
 		t.Errorf("%d calls, the last %v", len(got), got[len(got)-1])
 	}
 }
@@ -104,7 +104,7 @@ func TestSecretsAreLeftOut(t *testing.T) {
 	} {
 		decoded, _ := jsondata.Decode([]byte(text))
 		arguments := decoded.(spec.Object)
-		call := NewEntry(&spec.Tool{}, arguments, secrets.NewMask("known-value-1"))
+		call := NewHistoryEntry(&spec.Tool{}, arguments, secrets.NewMask("known-value-1"))
 		if slices.Contains(call.LeftOut, arguments[0].Key) != isSecret || (len(call.Values()) == 0) != isSecret {
 			t.Errorf("%.80s: stored %.80s", text, call.Arguments)
 		}

@@ -38,7 +38,7 @@ func (s *Snapshot) Review() (*Review, error) {
 	}
 	for _, tool := range s.Offered {
 		if !tool.Stale {
-			review.Sent[tool.ID()] = s.tree.Code.Behind(tool.Tool).Send()
+			review.Sent[tool.ID()] = s.tree.Code.SourceOf(tool.Tool).Send()
 		}
 	}
 	return review, nil

@@ -55,8 +55,8 @@ func (t *Tester) Read(earlier *Snapshot) (*Snapshot, error) {
 func (t *Tester) Offer(tree *discover.Tree, tools []*spec.Tool, earlier *Snapshot) *Snapshot {
 	s := &Snapshot{Toolkit: tree.Toolkit, tree: tree, unparsed: map[string]bool{}, isNamed: len(tree.Code.Also) > 0}
 	for _, tool := range tools {
-		behind := tree.Code.Behind(tool)
-		offered := &Tool{Tool: tool, NeedsBuilding: catalog.OnlyFrameworkKnows(behind), source: behind}
+		behind := tree.Code.SourceOf(tool)
+		offered := &Tool{Tool: tool, NeedsBuilding: catalog.NeedsRuntimeSchema(behind), source: behind}
 		for _, remark := range behind.Remarks {
 			offered.Remarks = append(offered.Remarks, remark.Message)
 		}

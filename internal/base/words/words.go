@@ -45,8 +45,8 @@ func startsWord(previous rune, after string) bool {
 // OneLine replaces each run of white space with one space, and trims the ends.
 func OneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
-// AnyIn reports whether a text contains any of the parts.
-func AnyIn(text string, parts ...string) bool {
+// ContainsAny reports whether a text contains any of the parts.
+func ContainsAny(text string, parts ...string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
 

@@ -60,8 +60,8 @@ func IsSecretKey(name string) bool {
 var tokenPrefixes = []string{"sk-", "sk_live_", "rk_live_", "ghp_", "gho_", "ghs_",
 	"github_pat_", "glpat-", "xoxb-", "xoxp-", "AKIA", "AIza", "tvly-", "hf_", "gsk_", "ntn_"}
 
-// IsIssued recognises a key by the prefix of the service that issued it.
-func IsIssued(value string) bool {
+// IsServiceKey recognises a key by the prefix of the service that issued it.
+func IsServiceKey(value string) bool {
 	hasPrefix := func(prefix string) bool { return strings.HasPrefix(value, prefix) }
 	if len(value) < 20 || !slices.ContainsFunc(tokenPrefixes, hasPrefix) || strings.ContainsAny(value, "@.") {
 		return false
@@ -74,8 +74,10 @@ var placeholderWords = strings.Fields(
 	"your xxx **** ... example dummy mock fake sample placeholder changeme change_me " +
 		"change-me replace insert todo redacted _here -here test_ test- _test -test")
 
-// IsStandIn reports whether a value is plainly a placeholder, such as "your-key-here".
-func IsStandIn(value string) bool { return words.AnyIn(strings.ToLower(value), placeholderWords...) }
+// IsPlaceholder reports whether a value is plainly a placeholder, such as "your-key-here".
+func IsPlaceholder(value string) bool {
+	return words.ContainsAny(strings.ToLower(value), placeholderWords...)
+}
 
 // LooksReal reports whether a value could be a secret.
 func LooksReal(value string) bool {
@@ -84,7 +86,7 @@ func LooksReal(value string) bool {
 	isTemplate := strings.ContainsAny(value, " \n<>{}[]\\")
 	isLocation := strings.HasPrefix(value, "/") || strings.Contains(value, "://")
 	isWallet := len(value) == 42 && strings.HasPrefix(value, "0x")
-	return isMixed && !IsShort(value) && !isVariable && !isTemplate && !isLocation && !isWallet && !IsStandIn(value)
+	return isMixed && !IsShort(value) && !isVariable && !isTemplate && !isLocation && !isWallet && !IsPlaceholder(value)
 }
 
 // LooksRandom reports whether a long value switches often between digits and letters, as a generated key does.
@@ -95,11 +97,11 @@ func LooksRandom(value string) bool {
 			changes++
 		}
 	}
-	return len(value) >= 16 && changes >= 4 || IsIssued(value)
+	return len(value) >= 16 && changes >= 4 || IsServiceKey(value)
 }
 
-// In finds an issued key in a text, a bearer token, or a key or password in a URL. It returns "" if there is none.
-func In(text string) string {
+// FindIn finds an issued key in a text, a bearer token, or a key or password in a URL. It returns "" if there is none.
+func FindIn(text string) string {
 	if len(text) < 20 || len(text) > 1000 || strings.Count(text, " ") > 1 {
 		return ""
 	}
@@ -113,7 +115,7 @@ func In(text string) string {
 	name := ""
 	for part := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(" ?&=", r) }) {
 		followsSecretName := name == "Bearer" || name == "appid" || IsSecretKey(name)
-		if IsIssued(part) || followsSecretName && LooksReal(part) && LooksRandom(part) {
+		if IsServiceKey(part) || followsSecretName && LooksReal(part) && LooksRandom(part) {
 			return part
 		}
 		name = part

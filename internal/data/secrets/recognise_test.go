@@ -27,7 +27,7 @@ func TestSecretsAreFoundByTheirLook(t *testing.T) {
 		"Bearer $" + random:                     "",
 		"token=0x" + random + random:            "",
 	} {
-		if got := In(text); got != want {
+		if got := FindIn(text); got != want {
 			t.Errorf("%q: got %q, want %q", text, got, want)
 		}
 	}

@@ -71,7 +71,9 @@ func startProcess(target Target, received *transcript) (*process, error) {
 		}
 		return nil, fault.New(fault.Environment, "cannot start the server %s: %v\n%s", target, err, advice)
 	}
-	p.Lines = &mcpwire.Lines{In: io.TeeReader(ours[1], received), Out: ours[0], Limit: maxMessage, Junk: p.noteJunk}
+	p.Lines = &mcpwire.Lines{
+		In: io.TeeReader(ours[1], received), Out: ours[0], Limit: maxMessage, OnInvalidLine: p.noteJunk,
+	}
 	go p.readErrors(ours[2])
 	go func() {
 		// A child of the server may hold its output open after it has died.

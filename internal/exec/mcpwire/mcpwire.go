@@ -22,8 +22,8 @@ type Lines struct {
 	Out io.WriteCloser
 	// Limit is the most bytes that a line may have.
 	Limit int
-	// Junk is called with each line that is not a message. If it returns an error, the connection ends.
-	Junk func(line []byte, why error) error
+	// OnInvalidLine is called with each line that is not a message. If it returns an error, the connection ends.
+	OnInvalidLine func(line []byte, why error) error
 
 	messages  chan jsonrpc.Message
 	readErr   error
@@ -78,7 +78,7 @@ func (l *Lines) readAll(reader *bufio.Reader) error {
 // decode returns the message on a line, or nil. It gives anything else on the line to Junk.
 func (l *Lines) decode(line []byte) (jsonrpc.Message, error) {
 	if len(line) > l.Limit {
-		return nil, l.Junk(line, fmt.Errorf("%w; the limit is %d MB", ErrTooLong, l.Limit>>20))
+		return nil, l.OnInvalidLine(line, fmt.Errorf("%w; the limit is %d MB", ErrTooLong, l.Limit>>20))
 	}
 	message, why := jsonrpc.DecodeMessage(line)
 	if why == nil || len(bytes.TrimSpace(line)) == 0 {
@@ -87,10 +87,10 @@ func (l *Lines) decode(line []byte) (jsonrpc.Message, error) {
 	// Text that is printed with no line ending runs into the next message.
 	if start := bytes.Index(line, []byte(`{"jsonrpc"`)); start > 0 && json.Valid(line[start:]) {
 		if message, err := jsonrpc.DecodeMessage(line[start:]); err == nil {
-			return message, l.Junk(line[:start], why)
+			return message, l.OnInvalidLine(line[:start], why)
 		}
 	}
-	return nil, l.Junk(line, why)
+	return nil, l.OnInvalidLine(line, why)
 }
 
 // Read gives the next message.

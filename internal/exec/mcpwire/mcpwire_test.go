@@ -18,7 +18,7 @@ const ping = `{"jsonrpc":"2.0","id":1,"method":"ping"}`
 
 func connect(t *testing.T, in io.Reader, junk func([]byte, error) error) (*Lines, io.Reader) {
 	written, out := io.Pipe()
-	lines := &Lines{In: in, Out: out, Limit: 1 << 20, Junk: junk}
+	lines := &Lines{In: in, Out: out, Limit: 1 << 20, OnInvalidLine: junk}
 	if _, err := lines.Connect(t.Context()); err != nil {
 		t.Fatal(err)
 	}

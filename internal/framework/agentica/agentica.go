@@ -75,7 +75,7 @@ func Modules(module string) []string {
 }
 
 func discover(s *functiontools.Spec, source *framework.Source) (tools []framework.Tool) {
-	for _, lineage := range source.Derived(Family) {
+	for _, lineage := range source.Subclasses(Family) {
 		tools = append(tools, readClass(s, source, lineage)...)
 	}
 	tools = append(tools, s.ReadForms(source)...)

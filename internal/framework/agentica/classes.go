@@ -50,7 +50,7 @@ func readClass(s *functiontools.Spec, source *framework.Source, lineage *framewo
 		},
 		InitBase: func(arguments python.Arguments) {
 			description, given := arguments.Get(1, "description")
-			if !given && !arguments.Open && !lineage.Foreign() {
+			if !given && !arguments.Open && !lineage.HasUnknownAncestor() {
 				description = ""
 			}
 			r.instance.Attributes["description"] = description

@@ -48,8 +48,8 @@ func Of(tool *spec.Tool) *framework.Framework { return Find(tool.Framework) }
 // InDiscoveryOrder puts plain functions last, since that reader takes any function in a list called tools.
 func InDiscoveryOrder() []*framework.Framework { return slices.Concat(All[1:], All[:1]) }
 
-// OnlyFrameworkKnows reports whether a tool must be built before its schema is known.
-func OnlyFrameworkKnows(tool framework.Tool) bool {
+// NeedsRuntimeSchema reports whether a tool must be built before its schema is known.
+func NeedsRuntimeSchema(tool framework.Tool) bool {
 	isOverridden := tool.Init != nil && slices.Contains(tool.Overridable, "input_schema")
 	return Of(tool.Tool).Hosted && (slices.Contains(tool.Unresolved, "input_schema") || isOverridden)
 }
@@ -63,6 +63,6 @@ func UsedBy(tools []*spec.Tool) []*framework.Framework {
 
 // NeedsDescribing reports whether a tool must be built before it can be offered to a model.
 func NeedsDescribing(tool framework.Tool) bool {
-	return OnlyFrameworkKnows(tool) || slices.Contains(tool.Unresolved, "name") ||
+	return NeedsRuntimeSchema(tool) || slices.Contains(tool.Unresolved, "name") ||
 		slices.Contains(tool.Unresolved, "description")
 }

@@ -24,7 +24,7 @@ func readClasses(source *framework.Source) (tools []framework.Tool) {
 		Bases:   append(framework.Exports(modules, "BaseTool"), "crewai_tools.tools.base_tool.BaseTool"),
 		Builtin: framework.NamedLike("crewai_tools.*Tool"),
 	}
-	for _, lineage := range source.Derived(family) {
+	for _, lineage := range source.Subclasses(family) {
 		tools = append(tools, readInstances(source, lineage)...)
 	}
 	return tools
@@ -70,7 +70,7 @@ func readClass(
 	case schema.IsSet():
 		setModel(&tool, reader.Model(schema.Scope, schema.Value))
 	case tool.Entry == nil:
-		setModel(&tool, &hints.Record{Incomplete: lineage.Foreign()})
+		setModel(&tool, &hints.Record{Incomplete: lineage.HasUnknownAncestor()})
 	default:
 		function := tool.Entry
 		signature := framework.Signature(reader, function, true, "")

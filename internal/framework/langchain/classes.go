@@ -23,7 +23,7 @@ func readClasses(s *functiontools.Spec, source *framework.Source) (tools []frame
 		Bases:   framework.Exports(Modules, "BaseTool"),
 		Builtin: framework.NamedLike("langchain_community.tools.*"),
 	}
-	for _, lineage := range source.Derived(family) {
+	for _, lineage := range source.Subclasses(family) {
 		construction := source.Construction(lineage.Class, lineage.NeedsArguments("name", "description"))
 		if tool, ok := source.ReadClass(s.Framework.Name, lineage, contract, construction); ok {
 			tools = append(tools, finishClass(s, source, tool))
@@ -53,7 +53,7 @@ func finishClass(s *functiontools.Spec, source *framework.Source, tool framework
 	case r.Entry != nil:
 		r.ReadSignature("")
 	default:
-		r.SetInput(&hints.Record{Incomplete: object.Foreign()}, false)
+		r.SetInput(&hints.Record{Incomplete: object.HasUnknownAncestor()}, false)
 	}
 	r.MarkUnsettled("input_schema", schema, true)
 	return r.Tool

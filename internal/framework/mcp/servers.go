@@ -95,7 +95,7 @@ func FindServers(source *framework.Source) *Servers {
 	s := &Servers{byCall: map[syntax.Node]Server{}}
 	classes := []string{"FastMCP", "MCPServer"}
 	family := framework.Family{Bases: slices.Concat(FastMCP.classes, SDK1.classes, SDK2.classes)}
-	for _, lineage := range source.Derived(family) {
+	for _, lineage := range source.Subclasses(family) {
 		classes = append(classes, lineage.Def.Name.ID)
 	}
 	for _, class := range classes {

@@ -69,7 +69,7 @@ func runtime(tool *spec.Tool) pydeps.Runtime {
 
 func place(source *framework.Source, draft framework.Draft) framework.Placement {
 	placement := framework.Placement{File: path.Join(draft.Beside, draft.Name+"_tool.py")}
-	if len(source.Derived(tutorial)) > 0 {
+	if len(source.Subclasses(tutorial)) > 0 {
 		placement.Notes = []string{
 			"The new tool uses upstream's API, not the tutorial's that others here use, so config.yaml was not changed.",
 		}
@@ -83,7 +83,7 @@ func discover(source *framework.Source) (tools []framework.Tool) {
 	if !source.Mentions("BaseTool") && !source.Mentions(builtins...) {
 		return nil
 	}
-	for _, lineage := range source.Derived(upstream) {
+	for _, lineage := range source.Subclasses(upstream) {
 		construction := source.Construction(lineage.Class, lineage.NeedsArguments("name", "description"))
 		if tool, ok := source.ReadClass(name, lineage, contract, construction); ok {
 			readParameters(&tool)

@@ -82,7 +82,7 @@ func readRegistry(source *framework.Source, folder string) (r registry) {
 }
 
 func readTutorialTools(source *framework.Source, root registry) (tools []framework.Tool) {
-	for _, lineage := range source.Derived(tutorial) {
+	for _, lineage := range source.Subclasses(tutorial) {
 		construction := source.Construction(lineage.Class, lineage.NeedsArguments())
 		object := lineage.Construct(construction.Arguments)
 		entry := lineage.Method("run")
@@ -94,7 +94,7 @@ func readTutorialTools(source *framework.Source, root registry) (tools []framewo
 		if entry != nil {
 			doc, _ := entry.Doc()
 			record = framework.Signature(new(hints.Reader), entry, true, doc)
-		} else if !lineage.Foreign() {
+		} else if !lineage.HasUnknownAncestor() {
 			tool.Remark(tool.Symbol + " has no run method, which is what the tutorial's API calls")
 		}
 		tool.DescribeParam = `describe it in the docstring of run, under Args:, as "%s: ..."`

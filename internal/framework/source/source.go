@@ -45,8 +45,8 @@ func (c *Code) Flow() *callflow.Graph {
 	return c.flow
 }
 
-// Behind returns the source behind one of the toolkit's tools.
-func (c *Code) Behind(tool *spec.Tool) framework.Tool {
+// SourceOf returns the source behind one of the toolkit's tools.
+func (c *Code) SourceOf(tool *spec.Tool) framework.Tool {
 	if i, known := c.positions[tool]; known && i < len(c.Tools) && c.Tools[i].Tool == tool {
 		return c.Tools[i]
 	}
@@ -82,7 +82,7 @@ func (c *Code) Problems() (problems []Problem) {
 func (c *Code) MayHoldTools(file string) bool {
 	text := c.Project.Module(file).File.Text
 	isMarked := strings.Contains(text, "BaseTool") ||
-		slices.ContainsFunc(catalog.All, func(f *framework.Framework) bool { return words.AnyIn(text, f.Markers...) })
+		slices.ContainsFunc(catalog.All, func(f *framework.Framework) bool { return words.ContainsAny(text, f.Markers...) })
 	return c.Loaded[file] || isMarked && !strings.Contains(path.Dir(file), "template")
 }
 

@@ -76,7 +76,7 @@ func discover(source *framework.Source) (found []framework.Tool) {
 			}
 		}
 	}
-	for _, lineage := range source.Derived(tools) {
+	for _, lineage := range source.Subclasses(tools) {
 		// The host never passes arguments.
 		object := lineage.Construct(python.Arguments{})
 		entry := lineage.Method(contract.Entry)

@@ -27,7 +27,7 @@ var toolkits = framework.Family{Bases: []python.External{"superagi.tools.base_to
 
 // Toolkits reads the toolkit classes of a tree.
 func Toolkits(source *framework.Source) (kits []*Toolkit) {
-	for _, lineage := range source.Derived(toolkits) {
+	for _, lineage := range source.Subclasses(toolkits) {
 		kit := &Toolkit{Lineage: lineage}
 		if method := lineage.Method("get_tools"); method != nil {
 			kit.readTools(method)

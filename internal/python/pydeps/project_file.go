@@ -48,7 +48,7 @@ func ReadProject(file string, read func(name string) (string, error)) (*List, er
 	located := func(requirement string) Requirement {
 		name, _, _ := strings.Cut(requirement, `"`) // What follows a quote may be escaped.
 		line := lineOf(lines, name, func(line string) bool {
-			return words.AnyIn(line, strconv.Quote(requirement), "'"+requirement+"'")
+			return words.ContainsAny(line, strconv.Quote(requirement), "'"+requirement+"'")
 		})
 		return Requirement{requirement, file, line}
 	}

@@ -11,11 +11,11 @@ import (
 // isKnownDifference marks where the library and packaging disagree. None concerns a final release without an epoch,
 // which is what Python's versions and the frameworks' pins are.
 func isKnownDifference(specifier, version string) bool {
-	isPreRelease := func(text string) bool { return words.AnyIn(strings.ToLower(text), "a", "b", "rc", "dev") }
+	isPreRelease := func(text string) bool { return words.ContainsAny(strings.ToLower(text), "a", "b", "rc", "dev") }
 	switch {
 	case strings.Contains(version, "!"):
 		return strings.Contains(specifier, ">") // An open range ends with its epoch.
-	case isPreRelease(version) && words.AnyIn(specifier, "<", "*"):
+	case isPreRelease(version) && words.ContainsAny(specifier, "<", "*"):
 		return true // 2.0b3 is plainly ordered before 2.0, so it is in <2 and not in ==2.*.
 	}
 	// >1.0a1 leaves out 1.0.post1.
@@ -34,7 +34,7 @@ func TestSpecifiersAgreeWithPackaging(t *testing.T) {
 		text, answers, _ := strings.Cut(row, ": ")
 		parsed, ok := parseSpecifier(text)
 		// Older versions of pip take >=1.* and >=1.0+cpu, so we do too.
-		isLegacy := answers == "invalid" && len(text) > 1 && words.AnyIn(text, "*", "+")
+		isLegacy := answers == "invalid" && len(text) > 1 && words.ContainsAny(text, "*", "+")
 		if ok != (answers != "invalid") && !isLegacy {
 			t.Errorf("%s: valid is %t", text, ok)
 		}

@@ -23,18 +23,18 @@ import (
 	"toolkit/spec"
 )
 
-// AsFlags checks arguments that were given on a command line.
-func AsFlags(tool *spec.Tool, arguments map[string]any) error {
+// CheckFlags checks arguments that were given on a command line.
+func CheckFlags(tool *spec.Tool, arguments map[string]any) error {
 	return check(tool, arguments, func(missing spec.Param) string { return "pass " + schematext.Flag(missing) })
 }
 
-// InCase checks the arguments of a test case.
-func InCase(tool *spec.Tool, arguments map[string]any) error {
+// CheckCase checks the arguments of a test case.
+func CheckCase(tool *spec.Tool, arguments map[string]any) error {
 	return check(tool, arguments, func(spec.Param) string { return "add it to args" })
 }
 
 func check(tool *spec.Tool, arguments map[string]any, advice func(missing spec.Param) string) error {
-	problems := For(tool).Problems(arguments, advice)
+	problems := NewChecker(tool).Problems(arguments, advice)
 	if len(problems) == 0 {
 		return nil
 	}
@@ -51,8 +51,8 @@ type Checker struct {
 	validators []func() *jsonschema.Resolved
 }
 
-// For makes a Checker, which compiles each parameter's schema when it is first needed.
-func For(tool *spec.Tool) Checker {
+// NewChecker makes a Checker, which compiles each parameter's schema when it is first needed.
+func NewChecker(tool *spec.Tool) Checker {
 	c := Checker{tool: tool}
 	for _, param := range tool.Params {
 		c.validators = append(c.validators, sync.OnceValue(func() *jsonschema.Resolved { return compile(tool, param) }))
@@ -127,7 +127,7 @@ func problemOf(validator *jsonschema.Resolved, param spec.Param, value any) stri
 	}
 	given, _ := json.Marshal(value)
 	// These character classes cover all of Unicode in Python, but only ASCII in Go.
-	failsOnClass := strings.Contains(err.Error(), "pattern: ") && words.AnyIn(err.Error(), `\w`, `\d`, `\s`, `\b`)
+	failsOnClass := strings.Contains(err.Error(), "pattern: ") && words.ContainsAny(err.Error(), `\w`, `\d`, `\s`, `\b`)
 	if failsOnClass && utf8.RuneCount(given) < len(given) {
 		return ""
 	}
@@ -151,7 +151,7 @@ func nestedCause(err error) string {
 	keyword, reason, _ := strings.Cut(parts[2], ": ")
 	types := regexp.MustCompile(`has type "(\w+)", want (?:one of )?"([\w, ]+)"$`).FindStringSubmatch(reason)
 	switch {
-	case words.AnyIn(strings.ToLower(keyword), "minimum", "maximum"):
+	case words.ContainsAny(strings.ToLower(keyword), "minimum", "maximum"):
 		// The validator prints the value as a fraction.
 		bound, _ := strconv.ParseFloat(reason[strings.LastIndex(reason, " ")+1:], 64)
 		reason = fmt.Sprintf("the value is beyond its %s, %v", keyword, bound)

@@ -34,7 +34,7 @@ func TestEveryProblemOfACallIsNamed(t *testing.T) {
 		"note": {"type": "string", "default": null},
 		"where": {"anyOf": [{"type": "object", "properties": {"zip": {"type": "string"}}}, {"type": "null"}]}}`)
 	tool.Params[0].Required = true
-	err := AsFlags(tool, map[string]any{"days": 8, "note": nil, "where": map[string]any{"zip": 1}, "extra": 1})
+	err := CheckFlags(tool, map[string]any{"days": 8, "note": nil, "where": map[string]any{"zip": 1}, "extra": 1})
 	want := `invalid arguments for forecast:
   city is required: pass --city <string>
   days must be an integer (at most 7), not 8
@@ -44,11 +44,11 @@ See: toolkit run forecast --help`
 	if fmt.Sprint(err) != want {
 		t.Errorf("got %v", err)
 	}
-	if err := InCase(tool, nil); !strings.Contains(fmt.Sprint(err), "city is required: add it to args") {
+	if err := CheckCase(tool, nil); !strings.Contains(fmt.Sprint(err), "city is required: add it to args") {
 		t.Errorf("got %v", err)
 	}
 	tool.InputSchema = spec.Object{{Key: "additionalProperties", Value: true}}
-	if err := InCase(tool, map[string]any{"city": "Oslo", "extra": 1}); err != nil {
+	if err := CheckCase(tool, map[string]any{"city": "Oslo", "extra": 1}); err != nil {
 		t.Error(err)
 	}
 }

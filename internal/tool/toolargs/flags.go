@@ -22,8 +22,8 @@ type Parsed struct {
 	Notes []string
 }
 
-// Own returns the flag of toolkit's own that a word names, or nil, and whether the next word is its value.
-func Own(ours *pflag.FlagSet, word string) (flag *pflag.Flag, takesNext bool) {
+// FindOwnFlag returns the flag of toolkit's own that a word names, or nil, and whether the next word is its value.
+func FindOwnFlag(ours *pflag.FlagSet, word string) (flag *pflag.Flag, takesNext bool) {
 	name, _, inline := strings.Cut(word, "=")
 	if long, ok := strings.CutPrefix(name, "--"); ok {
 		flag = ours.Lookup(withDashes(long))
@@ -35,15 +35,16 @@ func Own(ours *pflag.FlagSet, word string) (flag *pflag.Flag, takesNext bool) {
 
 func withDashes(name string) string { return strings.ReplaceAll(name, "_", "-") }
 
-// Exact returns the parameter that a flag names in full, or nil. --from names from_, since from is a Python keyword.
-func Exact(tool *spec.Tool, name string) *spec.Param {
+// FindParam returns the parameter that a flag names in full, or nil. --from names from_, since from is a Python
+// keyword.
+func FindParam(tool *spec.Tool, name string) *spec.Param {
 	for i, param := range tool.Params {
 		if withDashes(param.Name) == withDashes(name) {
 			return &tool.Params[i]
 		}
 	}
 	if !strings.HasSuffix(name, "_") && syntax.IsKeyword(name) {
-		return Exact(tool, name+"_")
+		return FindParam(tool, name+"_")
 	}
 	return nil
 }
@@ -83,9 +84,9 @@ func (p *parser) readFlag(word string) (err error) {
 	}
 	flag, text, hasValue := strings.Cut(word, "=")
 	name, isLong := strings.CutPrefix(flag, "--")
-	own, takesNext := Own(p.ours, word)
+	own, takesNext := FindOwnFlag(p.ours, word)
 	isOurs := own != nil && !p.onlyTool
-	param := Exact(p.tool, name)
+	param := FindParam(p.tool, name)
 	switch {
 	case isLong && param != nil:
 		if isOurs {
@@ -128,7 +129,7 @@ func (p *parser) readValue(param *spec.Param) (string, bool) {
 	}
 	// A flag in the value's place means that the value was forgotten.
 	name, isLong := strings.CutPrefix(strings.Split(word, "=")[0], "--")
-	if isLong && (Exact(p.tool, name) != nil || p.ours.Lookup(name) != nil) {
+	if isLong && (FindParam(p.tool, name) != nil || p.ours.Lookup(name) != nil) {
 		return "", false
 	}
 	return p.next(), true
@@ -153,7 +154,7 @@ func (p *parser) guessParam(name string) (*spec.Param, error) {
 		p.note("--%s is not a named parameter, so it goes to **kwargs as text", name)
 		return &spec.Param{Name: strings.ReplaceAll(name, "-", "_")}, nil
 	}
-	if negated := Exact(p.tool, strings.TrimPrefix(name, "no-")); negated != nil && isBoolean(negated.Schema) {
+	if negated := FindParam(p.tool, strings.TrimPrefix(name, "no-")); negated != nil && isBoolean(negated.Schema) {
 		return nil, fmt.Errorf("unknown flag --%s; write %s=false", name, schematext.FlagName(*negated))
 	}
 	if !p.onlyTool {

@@ -19,7 +19,7 @@ type request struct {
 	live, recorded bool
 	// cause is set if saving a file repeated the call.
 	cause        fileChange
-	historyEntry tuibackend.Call
+	historyEntry tuibackend.HistoryEntry
 }
 
 func (r *request) isRepeat() bool { return r.cause != fileChange{} }
@@ -52,7 +52,7 @@ func (m *model) formArguments() (arguments spec.Object, isValid bool) {
 		return nil, false
 	}
 	for _, param := range p.schema().Params {
-		if value := arguments.Text(param.Name); secrets.IsSecretParam(param) && !secrets.IsStandIn(value) && value != "" {
+		if value := arguments.Text(param.Name); secrets.IsSecretParam(param) && !secrets.IsPlaceholder(value) && value != "" {
 			m.secrets[value] = true
 		}
 	}

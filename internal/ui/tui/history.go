@@ -18,18 +18,18 @@ import (
 type historyPanel struct {
 	cursor
 	// calls are newest first, and thisRun are those made since the program started.
-	calls, thisRun []tuibackend.Call
+	calls, thisRun []tuibackend.HistoryEntry
 	// err is the first failure to read or save the history.
 	err error
 }
 
-func idOf(call tuibackend.Call) tuibackend.ID {
+func idOf(call tuibackend.HistoryEntry) tuibackend.ID {
 	return tuibackend.ID{Name: call.Tool, File: call.File, Symbol: call.Symbol}
 }
 
 // loadHistory also chooses the tool that was called last.
 func (m *model) loadHistory() {
-	calls, err := tuibackend.Read(m.Root)
+	calls, err := tuibackend.ReadHistory(m.Root)
 	m.history.calls = calls
 	m.reportHistoryError(err)
 	if len(calls) > 0 {
@@ -48,7 +48,7 @@ func (m *model) lastArguments(tool *tuibackend.Tool) spec.Object {
 
 // addToHistory enters a call as it starts, as cancelled, so that its inputs survive a Ctrl-C.
 func (m *model) addToHistory(r *request) {
-	entry := tuibackend.NewEntry(r.page.schema(), r.arguments, m.config.Mask)
+	entry := tuibackend.NewHistoryEntry(r.page.schema(), r.arguments, m.config.Mask)
 	entry.Time = m.now()
 	entry.Live = r.live
 	entry.Status = cancelled
@@ -56,9 +56,9 @@ func (m *model) addToHistory(r *request) {
 	m.history.add(entry)
 }
 
-func (h *historyPanel) add(call tuibackend.Call) {
-	h.calls = tuibackend.Merged([]tuibackend.Call{call}, h.calls)
-	h.thisRun = tuibackend.Merged([]tuibackend.Call{call}, h.thisRun)
+func (h *historyPanel) add(call tuibackend.HistoryEntry) {
+	h.calls = tuibackend.MergeHistory([]tuibackend.HistoryEntry{call}, h.calls)
+	h.thisRun = tuibackend.MergeHistory([]tuibackend.HistoryEntry{call}, h.thisRun)
 }
 
 // saveToHistory completes a call's entry, and writes it to the file.
@@ -68,7 +68,7 @@ func (m *model) saveToHistory(r *result) {
 	m.history.add(entry)
 	root := m.Root
 	m.background(func() callback {
-		err := tuibackend.Add(root, entry)
+		err := tuibackend.AddToHistory(root, entry)
 		return func() { m.reportHistoryError(err) }
 	})
 }
@@ -132,7 +132,7 @@ func (m *model) historyRow(i, width int) paint.Line {
 	return paint.Justify(what, when, width)
 }
 
-func argumentSummary(call tuibackend.Call) string {
+func argumentSummary(call tuibackend.HistoryEntry) string {
 	var parts []string
 	for _, argument := range call.Values() {
 		parts = append(parts, fmt.Sprintf("%s=%.200s", argument.Key, jsondata.Encode(argument.Value)))

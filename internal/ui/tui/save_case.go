@@ -29,7 +29,7 @@ func (m *model) askCaseName() {
 		text := strings.Trim(string(jsondata.Encode(argument.Value)), `"`)
 		if !tuibackend.IsSecret(p.schema(), argument, nil) {
 			values = append(values, text)
-		} else if text != secrets.Hidden && !secrets.IsStandIn(text) {
+		} else if text != secrets.Hidden && !secrets.IsPlaceholder(text) {
 			secretNames = append(secretNames, argument.Key)
 		}
 	}

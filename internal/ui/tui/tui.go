@@ -32,7 +32,7 @@ func Run(ctx context.Context, options Options) error {
 		tea.WithoutSignalHandler()).Run()
 	stop()
 	if len(m.history.thisRun) > 0 {
-		_ = tuibackend.Add(options.Root, m.history.thisRun...) // A failure to save was shown after the first call.
+		_ = tuibackend.AddToHistory(options.Root, m.history.thisRun...) // A failure to save was shown after the first call.
 	}
 	options.Tester.Close()
 	m.writing.Wait()

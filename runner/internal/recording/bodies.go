@@ -24,7 +24,7 @@ func jsonStyles(body []byte) (styles []any) {
 		{"indent-2", strings.Index(text, "\n  ") == 1 && strings.Index(text, "\n    ") != 1},
 		{"indent-4", strings.Index(text, "\n    ") == 1},
 		{"ascii", strings.Contains(text, `\u`) && utf8.RuneCountInString(text) == len(text) && hasEscapedNonASCII(body)},
-		{"escape-html", words.AnyIn(text, `\u003c`, `\u003e`, `\u0026`)},
+		{"escape-html", words.ContainsAny(text, `\u003c`, `\u003e`, `\u0026`)},
 		{"escape-slash", strings.Contains(text, `\/`) && strings.Count(text, `\/`) == strings.Count(text, "/")},
 		{"newline", bytes.HasSuffix(body, []byte("\n"))},
 	} {

@@ -37,7 +37,7 @@ var droppedHeaders = strings.Fields(
 func isDropped(name string) bool {
 	name = strings.ToLower(name)
 	return slices.Contains([]string{"date", "server", "vary", "via", "expires", "pragma", "age", "nel", "p3p"}, name) ||
-		words.AnyIn(name, droppedHeaders...)
+		words.ContainsAny(name, droppedHeaders...)
 }
 
 func values(fields map[string][]string) (object spec.Object) {

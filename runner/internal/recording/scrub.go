@@ -64,7 +64,7 @@ func (s *scrubber) learn(name, value string) {
 
 func (s *scrubber) learnNamed(name, value string) {
 	isVague := slices.Contains([]string{"token", "appid", "id_token", "jwt"}, strings.ToLower(name))
-	if secrets.IsCredential(name) || secrets.IsIssued(value) ||
+	if secrets.IsCredential(name) || secrets.IsServiceKey(value) ||
 		isVague && secrets.LooksReal(value) && secrets.LooksRandom(value) && !s.arguments[value] {
 		s.learn(name, value)
 	}
@@ -111,7 +111,7 @@ func (s *scrubber) learnFrom(exchange Exchange, body []byte) {
 func (s *scrubber) learnFromJSON(name string, value any, named bool) {
 	switch v := value.(type) {
 	case string:
-		if named || secrets.IsIssued(v) {
+		if named || secrets.IsServiceKey(v) {
 			s.learnNamed(name, v)
 		}
 	case []any:

@@ -94,7 +94,7 @@ func HasIdentifier(root syntax.Node, names ...string) bool {
 
 // ModuleHasIdentifier is HasIdentifier for a whole file. It first searches the text, which only saves time.
 func ModuleHasIdentifier(module *python.Module, names ...string) bool {
-	return words.AnyIn(module.File.Text, names...) &&
+	return words.ContainsAny(module.File.Text, names...) &&
 		ModuleContains(module, func(node syntax.Node) bool { return slices.Contains(names, Identifier(node)) })
 }
 

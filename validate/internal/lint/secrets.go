@@ -17,7 +17,7 @@ func writtenSecrets(module *python.Module) (found []WrittenSecret) {
 	// named checks a value that is known for a secret only by the name that it is given.
 	named := func(name string, value syntax.Expr) {
 		literal, ok := value.(*syntax.Str)
-		if !ok || literal.Bytes || !secrets.LooksReal(literal.Value) || secrets.IsIssued(literal.Value) {
+		if !ok || literal.Bytes || !secrets.LooksReal(literal.Value) || secrets.IsServiceKey(literal.Value) {
 			return
 		}
 		if secrets.IsCredential(name) ||
@@ -50,7 +50,7 @@ func writtenSecrets(module *python.Module) (found []WrittenSecret) {
 			_, isDocstring := n.Value.(*syntax.Str)
 			return !isDocstring
 		case *syntax.Str:
-			if secret := secrets.In(n.Value); secret != "" {
+			if secret := secrets.FindIn(n.Value); secret != "" {
 				found = append(found, WrittenSecret{n.Span, secret, "a secret"})
 			}
 		}

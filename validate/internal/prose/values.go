@@ -111,11 +111,12 @@ func IsPacked(description string) bool {
 	lower := strings.ToLower(description)
 	hasBareSeparator := strings.Count(lower, ",") > strings.Count(lower, ", ") ||
 		strings.Count(lower, "|") > strings.Count(lower, "| ")
-	if !hasHan(description) && !words.AnyIn(lower, "separate", "delimited", "joined", "json") && !hasBareSeparator {
+	if !hasHan(description) && !words.ContainsAny(lower, "separate", "delimited", "joined", "json") && !hasBareSeparator {
 		return false
 	}
 	c := newClause(description)
-	showsLayout := (hasBareSeparator || words.AnyIn(lower, "joined", "json")) && packedLayout().MatchString(description) &&
+	showsLayout := (hasBareSeparator || words.ContainsAny(lower, "joined", "json")) &&
+		packedLayout().MatchString(description) &&
 		Choices(description) == nil
 	return (packingCues().match(c) || showsLayout) && !oneValueCues().match(c)
 }

@@ -33,8 +33,8 @@ func checkRegistration(p *lint.Pass) {
 	if !p.IsImported("agentica") {
 		return
 	}
-	for _, lineage := range p.Code.Derived(agentica.Family) {
-		if p.Code.IsHost(lineage.Scope.Module) || lineage.Foreign() {
+	for _, lineage := range p.Code.Subclasses(agentica.Family) {
+		if p.Code.IsHost(lineage.Scope.Module) || lineage.HasUnknownAncestor() {
 			continue
 		}
 		if init := lineage.Body().OwnFunction("__init__"); init != nil && lineage.Method("register") == nil {

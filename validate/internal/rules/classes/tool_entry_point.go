@@ -28,7 +28,7 @@ var ToolEntryPoint = &lint.Rule{
 		if t.Entry == nil {
 			abstract := slices.ContainsFunc(astutil.Methods(t.Object.Classes[:1]),
 				func(m *python.Function) bool { return m.Decorated("abc.abstractmethod") })
-			if !t.Object.Foreign() && !abstract && t.Object.Declarations(entry)[0].Missing {
+			if !t.Object.HasUnknownAncestor() && !abstract && t.Object.Declarations(entry)[0].Missing {
 				p.Report(t.Location, t, "%s has no %s method, which is what %s calls", t.Symbol, entry, t.Framework.Title).
 					WithAdvice("put the tool's work in %s", entry)
 			}

@@ -32,7 +32,7 @@ var SecretInError = &lint.Rule{
 			catches := func(names ...string) bool { return astutil.Catches(visit.Scope, handler, names...) }
 			scrubs := astutil.Contains(handler, func(inner *syntax.Call) bool {
 				name := strings.ToLower(astutil.DefinedName(visit.Scope, inner.Func))
-				return name == "replace" || name == "sub" || words.AnyIn(name, "redact", "mask")
+				return name == "replace" || name == "sub" || words.ContainsAny(name, "redact", "mask")
 			})
 			for _, outcome := range outcomesOf(visit.Body, handler) {
 				if !scrubs && catches(requestErrors...) && visit.Here(outcome).Quotes(handler.Name, handler.Span) {

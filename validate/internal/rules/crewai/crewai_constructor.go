@@ -14,7 +14,7 @@ var Constructor = &lint.Rule{
 -    calls: int
 +    calls: int = 0`},
 	Check: lint.EachToolOf(&crewai.Framework, func(p *lint.Pass, t *lint.Tool) {
-		if t.Object != nil && !t.Object.Foreign() && !t.Object.Attribute("name").Missing &&
+		if t.Object != nil && !t.Object.HasUnknownAncestor() && !t.Object.Attribute("name").Missing &&
 			!t.Object.Attribute("description").Missing && t.Object.NeedsArguments() {
 			p.Report(t.Location, t, "%s cannot be constructed without arguments", t.Symbol).
 				DowngradeIf(!isToolProject(p), lint.Info)

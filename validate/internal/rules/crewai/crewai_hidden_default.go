@@ -27,7 +27,7 @@ var HiddenDefault = &lint.Rule{
 				continue
 			}
 			said := strings.ToLower(param.Schema.Text("description") + t.Description)
-			if !words.AnyIn(said, "default", "默认", strings.ToLower(python.Str(value))) {
+			if !words.ContainsAny(said, "default", "默认", strings.ToLower(python.Str(value))) {
 				p.Report(param.Location, t, "the model is not told the default of %s of %s", param.Name, t.Name)
 			}
 		}

@@ -19,9 +19,10 @@ func hasSeparateSchema(t *lint.Tool) bool {
 		return false
 	}
 	// Any other decorator may change the arguments.
-	harmless := []string{"staticmethod", "classmethod", "override", "tool"}
+	harmless := []string{"staticmethod", "classmethod", "override"}
 	return !slices.ContainsFunc(t.Entry.Def.Decorators, func(decorator syntax.Expr) bool {
-		return !slices.Contains(harmless, astutil.DefinedName(t.Entry.Scope, framework.Uncalled(decorator)))
+		name := astutil.DefinedName(t.Entry.Scope, framework.Uncalled(decorator))
+		return decorator != t.Decorator && !slices.Contains(harmless, name)
 	})
 }
 

@@ -26,7 +26,7 @@ var Environment = &lint.Rule{
 +        key = self.get_tool_config("TIDES_API_KEY")`},
 	Check: eachHostedFile(func(p *lint.Pass, module *python.Module) {
 		// Searching the text only saves time: even an aliased import has one of these words.
-		if words.AnyIn(module.File.Text, "env", "get_config") {
+		if words.ContainsAny(module.File.Text, "env", "get_config") {
 			findEnvironmentReads(p, module.Scope(), module.File.Body)
 		}
 	}),

@@ -22,7 +22,7 @@ var Injection = &lint.Rule{
      def _execute(self, port: str) -> str:
          return self.goals[0]`},
 	Check: eachTool(func(p *lint.Pass, t *lint.Tool) {
-		if t.Object.Foreign() || t.Object.Extended {
+		if t.Object.HasUnknownAncestor() || t.Object.Extended {
 			return
 		}
 		for _, method := range astutil.Methods(t.Object.Classes) {

@@ -82,7 +82,7 @@ var pydantic2Methods = strings.Fields("model_dump model_dump_json model_validate
 
 func checkPydantic2Attributes(p *lint.Pass, module *python.Module) {
 	// A file with hasattr probably supports both versions.
-	if !words.AnyIn(module.File.Text, "pydantic", "model_") || astutil.ModuleHasIdentifier(module, "hasattr") {
+	if !words.ContainsAny(module.File.Text, "pydantic", "model_") || astutil.ModuleHasIdentifier(module, "hasattr") {
 		return
 	}
 	for _, attribute := range astutil.All[*syntax.Attribute](module.File.Body...) {
