@@ -2,9 +2,11 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"os/exec"
 	"strings"
 	"testing"
+	"testing/fstest"
 )
 
 // chain writes a line for each step, in which %[1]d is the step and %[2]d the one before.
@@ -24,6 +26,7 @@ func TestEachLimitHoldsUnderAMemoryCap(t *testing.T) {
 	mock := func(value string) string {
 		return "- request: {url: 'https://a.test'}\n  response: {json: " + value + "}\n"
 	}
+	doublingHints := chain("T%[1]d = tuple[T%[2]d, T%[2]d]\n", 60)
 	aliases := "{a0: &a0 x, " + chain("a%[1]d: &a%[1]d [*a%[2]d, *a%[2]d], ", 60) + "}"
 	for _, c := range []struct{ file, text, command, want string }{
 		{"t.py", repeat("#", 4*megabyte+1), "lint", "limit of 4 MB"},
@@ -35,8 +38,7 @@ func TestEachLimitHoldsUnderAMemoryCap(t *testing.T) {
 		{
 			"t.py", "a = 'a' * 1000000\n" + chain("def f%[1]d(q: str = a + '%[2]d'): 'Doc.'\n", 2000), "lint", "limit of 256 MB",
 		},
-		{"t.py", "T0 = int\n" + chain("T%[1]d = tuple[T%[2]d, T%[2]d]\n",
-			60) + "def f(q: T60): 'Doc.'\n", "list", "unresolved"},
+		{"t.py", "T0 = int\n" + doublingHints + "def f(q: T60): 'Doc.'\n", "list", "unresolved"},
 		{"t.py", "from agentica import Tool\nclass A(Tool):\n def __init__(self):\n  self.register(self.m60)\n  self.m0()\n" +
 			chain(" def m%[2]d(self):\n  self.m%[1]d()\n  self.m%[1]d()\n", 60) + " def m60(self): 'Doc.'\n", "list", "m60"},
 		{"t.py", "def f():\n    return 'a' * 40_000_000\n", "run f", "limit is 32 MB"},
@@ -55,10 +57,14 @@ func TestEachLimitHoldsUnderAMemoryCap(t *testing.T) {
 		{".env", "A0=a\n" + chain("A%[1]d=${A%[2]d}${A%[2]d}\n", 60), "run --live f", "limit of 1 MB"},
 		{"t.py", tool("''"), "run --args @/dev/zero f", "limit of 16 MB"},
 	} {
-		files := map[string]string{"toolkit.yaml": manifest, "t.py": tool("''")}
-		files[c.file] = c.text
+		files := fstest.MapFS{"toolkit.yaml": {Data: []byte(manifest)}, "t.py": {Data: []byte(tool("''"))}}
+		files[c.file] = &fstest.MapFile{Data: []byte(c.text)}
+		folder := t.TempDir()
+		if err := os.CopyFS(folder, files); err != nil {
+			t.Fatal(err)
+		}
 		command := exec.Command("sh", "-c", "ulimit -d 1000000 && exec toolkit "+c.command)
-		command.Dir, command.Env = writeTree(t, "kit", files), newUser(t)
+		command.Dir, command.Env = folder, newUser(t)
 		if output, _ := command.CombinedOutput(); !strings.Contains(string(output), c.want) {
 			t.Errorf("%s, %.40q: want %q in:\n%.600s", c.file, c.text, c.want, output)
 		}

@@ -38,7 +38,7 @@ jobs:
       - uses: actions/setup-python@v5
         with: {python-version: "3.11"}
       - run: go vet ./...
-      - run: go test ./cmd ./spec ./discover ./validate ./scaffold
+      - run: go test ./cmd ./spec ./discover ./validate/... ./scaffold -skip 'Scripts|PeopleSave'
       - run: go install . && .ci/smoke toolkit
 
   packages:

@@ -1,14 +1,13 @@
-package main
+package cmd
 
 import (
-	"errors"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"golang.org/x/text/encoding/simplifiedchinese"
 	"golang.org/x/text/encoding/unicode"
@@ -18,12 +17,13 @@ import (
 )
 
 func writeTree(t *testing.T, folder string, files map[string]string) string {
-	root := filepath.Join(t.TempDir(), folder)
+	tree := fstest.MapFS{}
 	for name, text := range files {
-		path := filepath.Join(root, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o600)); err != nil {
-			t.Fatal(err)
-		}
+		tree[name] = &fstest.MapFile{Data: []byte(text)}
+	}
+	root := filepath.Join(t.TempDir(), folder)
+	if err := os.CopyFS(root, tree); err != nil {
+		t.Fatal(err)
 	}
 	return root
 }
@@ -71,8 +71,7 @@ var waysToSave = map[string]func(name, text string) (string, string){
 }
 
 func TestFilesAsPeopleSaveThemGiveTheSameResult(t *testing.T) {
-	t.Parallel()
-	environment := newUser(t)
+	environment := testenv.CleanEnvironment(t, filepath.Join(t.TempDir(), "no-binary"), t.TempDir())
 	for _, framework := range scaffold.Frameworks() {
 		commands := []string{"list --format json", "lint --strict"}
 		if framework == "python" {
@@ -81,12 +80,10 @@ func TestFilesAsPeopleSaveThemGiveTheSameResult(t *testing.T) {
 		results := func(parent string, files map[string]string) (all string) {
 			root := writeTree(t, parent+"/kit", files)
 			for _, line := range commands {
-				command := exec.Command(testenv.Binary(t), strings.Fields(line)...)
-				command.Dir, command.Env = root, environment
-				output, err := command.CombinedOutput()
-				all += string(output)
-				if err != nil {
-					t.Errorf("%s, in %s: %s: %v\n%s", framework, parent, line, err, output)
+				code, stdout, stderr := invocation{args: strings.Fields(line), folder: root, environment: environment}.run(t)
+				all += stdout + stderr
+				if code != 0 {
+					t.Errorf("%s, in %s: %s: exit code %d\n%s%s", framework, parent, line, code, stdout, stderr)
 				}
 			}
 			// Python keeps the indentation of a docstring's lines, and so do some frameworks.
