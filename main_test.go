@@ -2,10 +2,14 @@ package main
 
 import (
 	"flag"
+	"regexp"
 	"runtime"
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"github.com/rogpeppe/go-internal/txtar"
 
 	"toolkit/internal/testing/scripts"
 	"toolkit/internal/testing/testenv"
@@ -21,6 +25,24 @@ func TestMain(m *testing.M) {
 func TestScripts(t *testing.T) {
 	t.Parallel()
 	scripts.Run(t, "testdata/script")
+}
+
+// A script that stops, or leaves out a step, for lack of a package would pass without having checked it.
+func TestNoScriptPassesForLackOfAPackage(t *testing.T) {
+	paths, err := doublestar.FilepathGlob("**/testdata/**/*.txtar")
+	if err != nil || len(paths) == 0 {
+		t.Fatal("there are no scripts:", err)
+	}
+	silent := regexp.MustCompile(`(?m)^(\[.*\] *)?(stop\b|\[!?exec:).*`)
+	for _, path := range paths {
+		archive, err := txtar.ParseFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if line := silent.Find(archive.Comment); line != nil {
+			t.Errorf("%s: use needs or skip in place of: %s", path, line)
+		}
+	}
 }
 
 func TestHTTPClients(t *testing.T) {

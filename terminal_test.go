@@ -127,8 +127,8 @@ func TestFormsAskAndPublishConfirms(t *testing.T) {
 		t.Fatalf("an aborted form left %v", entries)
 	}
 
-	onTerminal(t, folder, nil, "new").answer("What is the toolkit called?",
-		"news\rHeadlines: all of them\r\x1b[B\x1b[B\r\r").ends(0)
+	const answers = "news\rHeadlines: all of them\r\x1b[B\x1b[B\r\r"
+	onTerminal(t, folder, nil, "new").answer("What is the toolkit called?", answers).ends(0)
 	folder = filepath.Join(folder, "news")
 	manifest, _ := os.ReadFile(filepath.Join(folder, "toolkit.yaml"))
 	if !strings.Contains(string(manifest), "description: \"Headlines: all of them\"\nframework: crewai") {

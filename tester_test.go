@@ -45,8 +45,8 @@ func TestTheTesterCallsRepeatsAndRemembers(t *testing.T) {
 	}
 	s.answer("WEATHER_API_URL", "\x14").answer("9 passed, 0 failed", "\x03").ends(0)
 	onTerminal(t, folder, home, "test", "hailstorm", "--no-faults").ends(0)
-	onTerminal(t, folder, home, "tui", "weather").answer("London", "\r").answer("hail, 11.2°C", "\x1b").answer("Tools",
-		"q").ends(0)
+	again := onTerminal(t, folder, home, "tui", "weather")
+	again.answer("London", "\r").answer("hail, 11.2°C", "\x1b").answer("Tools", "q").ends(0)
 }
 
 func TestHoweverTheTesterEndsItCleansUp(t *testing.T) {

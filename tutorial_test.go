@@ -35,8 +35,8 @@ func TestTheTutorialGoesAsItSays(t *testing.T) {
 			command := exec.Command("sh", "-c", line)
 			command.Dir, command.Env = folder, environment
 			output, _ := command.CombinedOutput()
-			if !regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(shown), "\\.\\.\\.\n", "(.*\n)+") + "$").Match(
-				output) {
+			pattern := strings.ReplaceAll(regexp.QuoteMeta(shown), "\\.\\.\\.\n", "(.*\n)+")
+			if !regexp.MustCompile("^" + pattern + "$").Match(output) {
 				t.Fatalf("$ %s\n%s\nThe tutorial shows:\n%s", line, output, shown)
 			}
 		}

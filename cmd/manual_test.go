@@ -21,8 +21,8 @@ var (
 	extras = flag.String("extras", "", "keep the man pages and completions in this folder, for a release")
 )
 
-func rootForDocs(out *os.File) *cobra.Command {
-	root := (&app{out: console.New(out), err: console.New(os.Stderr)}).rootCommand()
+func rootForDocs() *cobra.Command {
+	root := (&app{out: console.New(os.Stdout), err: console.New(os.Stderr)}).rootCommand()
 	root.InitDefaultCompletionCmd()
 	root.InitDefaultVersionFlag()
 	root.DisableAutoGenTag = true
@@ -43,13 +43,14 @@ func keepCurrent(t *testing.T, name string, want []byte) {
 
 func TestCommandReferenceIsCurrent(t *testing.T) {
 	var index, sections strings.Builder
-	for _, command := range rootForDocs(os.Stdout).Commands() {
+	for _, command := range rootForDocs().Commands() {
 		fmt.Fprintf(&index, "| [`%s`](#%[1]s) | %s |\n", command.Name(), command.Short)
-		parts := []string{command.UseLine(), cmp.Or(command.Long,
-			command.Short+"."), command.Example, command.NonInheritedFlags().FlagUsages()}
+		parts := []string{command.UseLine(), cmp.Or(command.Long, command.Short+"."), command.Example}
+		usages := command.NonInheritedFlags().FlagUsages()
 		for _, sub := range command.Commands() {
-			parts[3] += "  " + sub.CommandPath() + "\n"
+			usages += "  " + sub.CommandPath() + "\n"
 		}
+		parts = append(parts, usages)
 		fmt.Fprintf(&sections, "\n## %s\n\n```text", command.Name())
 		for _, part := range parts {
 			if part != "" {
@@ -58,24 +59,18 @@ func TestCommandReferenceIsCurrent(t *testing.T) {
 		}
 		sections.WriteString("```\n")
 	}
-	keepCurrent(t,
-		"reference.md", []byte("<!-- Generated from the commands by: go test ./cmd -update -->\n# Command reference\n\n"+
-			"Every command takes `-C DIR` and `--help`. [Commands](commands.md) has the exit codes and the JSON output.\n\n"+
-			"| Command | Does |\n|---|---|\n"+index.String()+sections.String()))
+	const heading = "<!-- Generated from the commands by: go test ./cmd -update -->\n# Command reference\n\n" +
+		"Every command takes `-C DIR` and `--help`. [Commands](commands.md) has the exit codes and the JSON output.\n\n" +
+		"| Command | Does |\n|---|---|\n"
+	keepCurrent(t, "reference.md", []byte(heading+index.String()+sections.String()))
 }
 
 func TestSchemaFileIsCurrent(t *testing.T) {
-	out, err := os.Create(filepath.Join(t.TempDir(), "schema"))
-	if err != nil {
-		t.Fatal(err)
+	code, printed, stderr := invocation{args: []string{"schema"}, folder: "."}.run(t)
+	if code != 0 {
+		t.Fatal(stderr)
 	}
-	root := rootForDocs(out)
-	root.SetArgs([]string{"schema"})
-	if err := cmp.Or(root.Execute(), out.Close()); err != nil {
-		t.Fatal(err)
-	}
-	printed, _ := os.ReadFile(out.Name())
-	keepCurrent(t, "toolkit.schema.json", printed)
+	keepCurrent(t, "toolkit.schema.json", []byte(printed))
 }
 
 // asMarkdown keeps help text as it is, since man pages are made by way of Markdown.
@@ -90,7 +85,7 @@ func asMarkdown(command *cobra.Command) {
 func TestManPagesAndCompletions(t *testing.T) {
 	folder := cmp.Or(*extras, t.TempDir())
 	man, completions := filepath.Join(folder, "man"), filepath.Join(folder, "completions")
-	root := rootForDocs(os.Stdout)
+	root := rootForDocs()
 	asMarkdown(root)
 	if err := cmp.Or(
 		os.MkdirAll(man, 0o755), os.MkdirAll(completions, 0o755),

@@ -33,10 +33,6 @@ func Params(folder, binary string, variables ...string) testscript.Params {
 			env.Vars = slices.Concat(env.Vars, clean, variables)
 			return nil
 		},
-		Condition: func(condition string) (bool, error) {
-			modules, _ := strings.CutPrefix(condition, "import:")
-			return exec.Command("python3", "-c", "import "+modules).Run() == nil, nil
-		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"needs": needs, "slow": slow, "only": onlyPrograms, "json": jsonField, "put": put, "swap": swap,
 			"exits": exits, "await": awaitFile, "gone": gone, "listening": listening,
