@@ -15,14 +15,18 @@ type ownNames map[string]bool
 
 func readOwnNames(p *lint.Pass) ownNames {
 	names := ownNames{}
-	if slices.ContainsFunc(p.Code.Modules, usesSysPath) {
-		for _, module := range p.Code.Modules {
-			for part := range strings.SplitSeq(strings.TrimSuffix(module.Path, ".py"), "/") {
-				names[part] = true
-			}
+	for _, module := range p.Code.Modules {
+		for part := range strings.SplitSeq(strings.TrimSuffix(module.Path, ".py"), "/") {
+			names[part] = true
 		}
 	}
 	return names
+}
+
+type changesSysPath bool
+
+func readSysPath(p *lint.Pass) changesSysPath {
+	return changesSysPath(slices.ContainsFunc(p.Code.Modules, usesSysPath))
 }
 
 func usesSysPath(module *python.Module) bool {
@@ -53,11 +57,11 @@ func outsideImports(p *lint.Pass, modules []*python.Module) (found []outsideImpo
 		}
 		for _, statement := range p.ImportsOf(module) {
 			top := statement.Top()
-			mayBeOwn := lint.Cached(p, readOwnNames)[top]
-			if statement.Level > 0 || statement.Optional || top[0] == '_' || mayBeOwn || p.IsPreinstalled(top) {
+			if statement.Level > 0 || statement.Optional || top[0] == '_' || p.IsPreinstalled(top) {
 				continue
 			}
-			if _, own := module.Imported(statement); own {
+			_, isOwn := module.Imported(statement)
+			if isOwn || lint.Cached(p, readOwnNames)[top] && bool(lint.Cached(p, readSysPath)) {
 				continue
 			}
 			if i := slices.IndexFunc(found[start:], func(other outsideImport) bool { return other.Top() == top }); i < 0 {
