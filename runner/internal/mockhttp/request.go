@@ -20,16 +20,17 @@ type Request struct {
 	Body    []byte
 }
 
-// parsedRequest spares each mock the parsing.
+// parsedRequest is a request that has been parsed once, to be compared with many mocks.
 type parsedRequest struct {
 	Request
+	address     string
 	query, form url.Values
 	json        any
 	isJSON      bool
 }
 
 func (r Request) parse() parsedRequest {
-	parsed := parsedRequest{Request: r, query: r.URL.Query(), form: r.Form()}
+	parsed := parsedRequest{Request: r, address: Address(r.URL), query: r.URL.Query(), form: r.Form()}
 	parsed.json, parsed.isJSON = jsondata.Decode(r.Body)
 	return parsed
 }
@@ -48,11 +49,13 @@ func (r Request) Form() url.Values {
 }
 
 func multipartFields(parts *multipart.Reader) url.Values {
-	for fields := (url.Values{}); ; {
+	fields := url.Values{}
+	for {
 		part, err := parts.NextPart()
 		if errors.Is(err, io.EOF) {
 			return fields
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil
 		}
 		value := []byte(part.FileName())

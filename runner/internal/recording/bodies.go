@@ -42,7 +42,8 @@ func hasEscapedNonASCII(body []byte) bool {
 }
 
 func hasSpaceOutsideStrings(text string) bool {
-	for i, inString := 0, false; i < len(text); i++ {
+	inString := false
+	for i := 0; i < len(text); i++ {
 		switch text[i] {
 		case '\\':
 			i++
@@ -57,16 +58,18 @@ func hasSpaceOutsideStrings(text string) bool {
 	return false
 }
 
-// unpacked undoes the response's compression. One client hands over gzip that it has already undone.
-func unpacked(exchange Exchange) ([]byte, error) {
+// decompress undoes the response's compression.
+func decompress(exchange Exchange) ([]byte, error) {
 	var reader io.Reader
 	var err error
-	switch encoding := strings.ToLower(exchange.Headers.Get("Content-Encoding")); {
+	encoding := strings.ToLower(exchange.Headers.Get("Content-Encoding"))
+	switch {
 	case len(exchange.Body) == 0 || encoding == "" || encoding == "identity":
 		return exchange.Body, nil
 	case encoding == "gzip":
-		if reader, err = gzip.NewReader(bytes.NewReader(exchange.Body)); err != nil {
-			reader, err = bytes.NewReader(exchange.Body), nil
+		reader, err = gzip.NewReader(bytes.NewReader(exchange.Body))
+		if err != nil {
+			return exchange.Body, nil // One client hands over a body that it has already decompressed.
 		}
 	case encoding == "deflate":
 		reader, err = zlib.NewReader(bytes.NewReader(exchange.Body))
@@ -79,7 +82,8 @@ func unpacked(exchange Exchange) ([]byte, error) {
 	}
 	if err != nil {
 		return nil, fmt.Errorf("its answer cannot be unpacked: %w", err)
-	} else if len(body) > MaxBody {
+	}
+	if len(body) > MaxBody {
 		return nil, errTooLarge
 	}
 	return body, nil

@@ -19,20 +19,22 @@ import (
 	"toolkit/spec"
 )
 
-// answer is a response as it is written, and as it then reads.
+// answer is a response in two forms: the YAML to write, and what a replay reads from that YAML.
 type answer struct {
 	written yamledit.Expanded
 	read    spec.MockResponse
 }
 
-// A request's other headers vary from run to run, or say nothing about the answer.
+// selectingHeaders choose among a URL's answers, so mocks match on them. Most others vary from run to run.
 var selectingHeaders = []string{"Accept", "Accept-Language", "Range", "If-None-Match", "Soapaction"}
 
-// These say nothing that a tool reads, or must not be kept. Each is a part of a name.
-var droppedHeaders = strings.Fields(
-	`cookie authorization authentication connection keep-alive content-length transfer-encoding
-	access-control- cross-origin- -policy strict-transport x-frame- x-xss- x-content-type- x-download- x-permitted- x-dns- report-to reporting-
-	cf- x-amz-cf- cache x-served-by x-timer x-powered-by trace x-envoy- x-runtime server-timing alt-svc accept-ranges`)
+// droppedHeaders are parts of the names of headers that no tool reads, or that must not be kept.
+var droppedHeaders = []string{
+	"cookie", "authorization", "authentication", "connection", "keep-alive", "content-length", "transfer-encoding",
+	"access-control-", "cross-origin-", "-policy", "strict-transport", "x-frame-", "x-xss-", "x-content-type-",
+	"x-download-", "x-permitted-", "x-dns-", "report-to", "reporting-", "cf-", "cache", "x-served-by", "x-timer",
+	"x-powered-by", "trace", "x-envoy-", "x-runtime", "server-timing", "alt-svc", "accept-ranges",
+}
 
 func isDropped(name string) bool {
 	name = strings.ToLower(name)
@@ -40,25 +42,24 @@ func isDropped(name string) bool {
 		words.ContainsAny(name, droppedHeaders...)
 }
 
-func values(fields map[string][]string) (object spec.Object) {
-	for _, name := range slices.Sorted(maps.Keys(fields)) {
-		var all []any
-		for _, value := range fields[name] {
-			all = append(all, value)
-		}
-		object = append(object, spec.Member{Key: name, Value: all})
-		if len(all) == 1 {
-			object[len(object)-1].Value = all[0]
-		}
-	}
-	return object
-}
-
-func withAny(object yamledit.Expanded, key string, fields map[string][]string) yamledit.Expanded {
+// withFields adds a query, a form or headers under key, unless there are none. A single value is not put in a list.
+func withFields(object yamledit.Expanded, key string, fields map[string][]string) yamledit.Expanded {
 	if len(fields) == 0 {
 		return object
 	}
-	return with(object, key, values(fields))
+	var members spec.Object
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		var values []any
+		for _, value := range fields[name] {
+			values = append(values, value)
+		}
+		member := spec.Member{Key: name, Value: values}
+		if len(values) == 1 {
+			member.Value = values[0]
+		}
+		members = append(members, member)
+	}
+	return with(object, key, members)
 }
 
 func with(object yamledit.Expanded, key string, value any) yamledit.Expanded {
@@ -74,8 +75,8 @@ func textOrBytes(body []byte) any {
 
 // readBack reads an entry as a replay will.
 func readBack(request, response yamledit.Expanded) (spec.Mock, error) {
-	text := strings.Join(
-		yamledit.Item(yamledit.Expanded{{Key: "request", Value: request}, {Key: "response", Value: response}}), "\n")
+	item := yamledit.Expanded{{Key: "request", Value: request}, {Key: "response", Value: response}}
+	text := strings.Join(yamledit.Item(item), "\n")
 	mocks, err := spec.ReadMocks(fstest.MapFS{"mocks/new.yaml": {Data: []byte(text + "\n")}})
 	if err != nil {
 		return spec.Mock{}, err
@@ -94,27 +95,32 @@ func (s *scrubber) request(real mockhttp.Request) (yamledit.Expanded, mockhttp.R
 	written := yamledit.Expanded{{Key: "method", Value: real.Method}, {Key: "url", Value: address.String()}}
 	headers := http.Header{}
 	for name, sent := range real.Headers {
-		selects := slices.Contains(selectingHeaders, name) && sent[0] != "*/*" ||
-			s.arguments[sent[0]] && strings.HasPrefix(name, "X-")
-		if (selects || s.secrets().Found(sent[0]) != "") && !isDropped(name) && name != "Host" {
+		selects := slices.Contains(selectingHeaders, name) && sent[0] != "*/*"
+		hasArgument := s.arguments[sent[0]] && strings.HasPrefix(name, "X-")
+		hasSecret := s.secrets().Found(sent[0]) != ""
+		if (selects || hasArgument || hasSecret) && !isDropped(name) && name != "Host" {
 			headers[name] = sent
 		}
 	}
 	headers = http.Header(s.fields(url.Values(headers)))
-	written = withAny(withAny(written, "query", query), "headers", headers)
+	written = withFields(withFields(written, "query", query), "headers", headers)
 	address.RawQuery = query.Encode()
 	replay := mockhttp.Request{Method: real.Method, URL: address, Headers: headers}
 
 	data, isJSON := jsondata.Decode(real.Body)
-	if form := real.Form(); form != nil && !isJSON {
+	form := real.Form()
+	isShortAndPlain := len(real.Body) <= maxMatchedBody && real.Headers.Get("Content-Encoding") == ""
+	switch {
+	case form != nil && !isJSON:
 		form = s.fields(form)
-		written, replay.Body = withAny(written, "form", form), []byte(form.Encode())
+		written = withFields(written, "form", form)
+		replay.Body = []byte(form.Encode())
 		replay.Headers.Set("Content-Type", "application/x-www-form-urlencoded")
-	} else if isJSON && utf8.Valid(real.Body) {
+	case isJSON && utf8.Valid(real.Body):
 		data = s.sentJSON(data)
-		written, replay.Body = with(written, "json", data), jsondata.Encode(data)
-	} else if len(real.Body) > 0 && len(real.Body) <= maxMatchedBody && !s.isUnrepeatable(string(real.Body)) &&
-		real.Headers.Get("Content-Encoding") == "" {
+		written = with(written, "json", data)
+		replay.Body = jsondata.Encode(data)
+	case len(real.Body) > 0 && isShortAndPlain && !s.isUnrepeatable(string(real.Body)):
 		replay.Body = []byte(s.swaps.Text(string(real.Body)))
 		written = with(written, "body", textOrBytes(replay.Body))
 	}
@@ -124,17 +130,18 @@ func (s *scrubber) request(real mockhttp.Request) (yamledit.Expanded, mockhttp.R
 // maxMatchedBody leaves uploads out. They are matched by their address.
 const maxMatchedBody = 64 << 10
 
+// response returns the most readable form of a response that gives back the very same bytes.
 func (s *scrubber) response(exchange Exchange, body []byte) (answer, error) {
 	headers := http.Header{}
 	for name, received := range exchange.Headers {
 		for _, value := range received {
 			// A relative address would be wrong under a mock base URL with another path.
-			if target, err := exchange.Request.URL.Parse(value); name == "Location" && err == nil &&
-				s.swaps.Text(target.String()) != target.String() {
+			target, err := exchange.Request.URL.Parse(value)
+			if name == "Location" && err == nil && s.swaps.Text(target.String()) != target.String() {
 				value = target.String()
 			}
-			isOnlySize := name == "Content-Length" && exchange.Request.Method == http.MethodHead
-			if isOnlySize || !isDropped(name) && (name != "Content-Encoding" || value == "gzip") {
+			isSizeOfHead := name == "Content-Length" && exchange.Request.Method == http.MethodHead
+			if isSizeOfHead || !isDropped(name) && (name != "Content-Encoding" || value == "gzip") {
 				headers.Add(name, s.swaps.Text(strings.ToValidUTF8(value, "\uFFFD")))
 			}
 		}
@@ -145,10 +152,11 @@ func (s *scrubber) response(exchange Exchange, body []byte) (answer, error) {
 		if kept.Get("Content-Type") == impliedType {
 			kept.Del("Content-Type")
 		}
-		return withAny(yamledit.Expanded{{Key: "status", Value: exchange.Status}}, "headers", kept)
+		return withFields(yamledit.Expanded{{Key: "status", Value: exchange.Status}}, "headers", kept)
 	}
 	var forms []yamledit.Expanded
-	if data, isJSON := jsondata.Decode(body); isJSON && utf8.Valid(body) && bytes.ContainsAny(body, "{[") {
+	data, isJSON := jsondata.Decode(body)
+	if isJSON && utf8.Valid(body) && bytes.ContainsAny(body, "{[") {
 		forms = append(forms, with(head("application/json"), "json", data))
 		if styles := jsonStyles(body); styles != nil {
 			forms[0] = with(forms[0], "json_style", styles)
@@ -158,11 +166,11 @@ func (s *scrubber) response(exchange Exchange, body []byte) (answer, error) {
 	if len(body) > 0 {
 		plain = with(plain, "body", textOrBytes(body))
 	}
-	// The most readable form that gives back the very same bytes.
 	var err error
 	for _, form := range append(forms, plain) {
 		var mock spec.Mock
-		if mock, err = readBack(yamledit.Expanded{}, form); err == nil && bytes.Equal(mock.Response.Body, body) {
+		mock, err = readBack(yamledit.Expanded{}, form)
+		if err == nil && bytes.Equal(mock.Response.Body, body) {
 			return answer{form, mock.Response}, nil
 		}
 	}

@@ -34,6 +34,7 @@ type Exchange struct {
 
 // entry is one request, with each answer that it got in this call.
 type entry struct {
+	// written is the request as YAML, read is what a replay reads from that, and replay is what it will send.
 	written yamledit.Expanded
 	read    spec.MockRequest
 	replay  mockhttp.Request
@@ -50,9 +51,10 @@ type Recorder struct {
 	store
 	scrubber
 	entries []*entry
-	byText  map[string]*entry
-	notes   []string
-	err     error
+	// byText finds an entry by the YAML of its request.
+	byText map[string]*entry
+	notes  []string
+	err    error
 
 	mutex   sync.Mutex
 	waiting []Exchange
@@ -106,24 +108,24 @@ func (r *Recorder) flush(final bool) {
 	r.waiting = nil
 	r.mutex.Unlock()
 	for _, exchange := range batch {
-		if err := r.take(exchange); err != nil {
+		if err := r.record(exchange); err != nil {
 			r.notes = append(r.notes, fmt.Sprintf("%s %s was not recorded: %v", exchange.Request.Method,
 				r.swaps.Text(mockhttp.Address(exchange.Request.URL)), err))
 		}
 	}
-	due := slices.DeleteFunc(slices.Clone(r.entries), func(e *entry) bool {
+	unsaved := slices.DeleteFunc(slices.Clone(r.entries), func(e *entry) bool {
 		return e.saved == len(e.answers) && (!final || len(e.earlier) <= e.saved)
 	})
-	if len(due) > 0 {
-		r.err = r.save(due, final, r.secrets())
+	if len(unsaved) > 0 {
+		r.err = r.save(unsaved, final, r.secrets())
 	}
 }
 
-func (r *Recorder) take(exchange Exchange) error {
+func (r *Recorder) record(exchange Exchange) error {
 	if exchange.Size > MaxBody {
 		return errTooLarge
 	}
-	body, err := unpacked(exchange)
+	body, err := decompress(exchange)
 	if err != nil {
 		return err
 	}
@@ -137,10 +139,12 @@ func (r *Recorder) take(exchange Exchange) error {
 		return err
 	}
 	text := strings.Join(yamledit.Item(written), "\n")
-	if key := r.lingering(text + string(given.read.Body)); key != "" {
+	if key := r.shortSecretIn(text + string(given.read.Body)); key != "" {
 		note := "the value of " + key +
 			" is too short to be told from other text, and the recording has that text; check it before you commit it"
-		r.notes = append(slices.DeleteFunc(r.notes, func(other string) bool { return other == note }), note)
+		if !slices.Contains(r.notes, note) {
+			r.notes = append(r.notes, note)
+		}
 	}
 	if r.byText[text] == nil {
 		mock, err := readBack(written, yamledit.Expanded{})
@@ -154,21 +158,19 @@ func (r *Recorder) take(exchange Exchange) error {
 	return nil
 }
 
-// sequence gives the answers to write. The last is repeated in a replay, so it need not be here.
+// sequence gives the answers to write. Until the final save it keeps those of an earlier recording that this
+// call has not reached. A replay repeats the last answer, so repeats at the end are dropped.
 func (e *entry) sequence(final bool) []answer {
 	answers := slices.Clone(e.answers)
 	for i := len(answers); !final && i < len(e.earlier); i++ {
-		answers = append(answers, answer{rewritten(e.earlier[i]), e.earlier[i]})
+		old := e.earlier[i]
+		head := withFields(yamledit.Expanded{{Key: "status", Value: old.Status}}, "headers", old.Headers)
+		answers = append(answers, answer{with(head, "body", textOrBytes(old.Body)), old})
 	}
 	for len(answers) > 1 && reflect.DeepEqual(answers[len(answers)-1].read, answers[len(answers)-2].read) {
 		answers = answers[:len(answers)-1]
 	}
 	return answers
-}
-
-func rewritten(response spec.MockResponse) yamledit.Expanded {
-	return with(withAny(yamledit.Expanded{{Key: "status", Value: response.Status}}, "headers", response.Headers), "body",
-		textOrBytes(response.Body))
 }
 
 func sameAnswers(answers []answer, responses []spec.MockResponse) bool {
@@ -184,7 +186,8 @@ func (r *Recorder) summary() (notes []string) {
 			continue
 		}
 		if counts[e.file] == nil {
-			files, counts[e.file] = append(files, e.file), map[string]int{}
+			files = append(files, e.file)
+			counts[e.file] = map[string]int{}
 		}
 		switch {
 		case e.earlier == nil:

@@ -105,7 +105,7 @@ func TestSecretsAreFoundInEncodedFiles(t *testing.T) {
 		mockhttp.Gzip([]byte("a mock"))) {
 		t.Errorf("gzip became %q", got)
 	}
-	if key := s.lingering("/bot54321/"); key != "PIN" {
+	if key := s.shortSecretIn("/bot54321/"); key != "PIN" {
 		t.Errorf("the short secret went unnoticed: %q", key)
 	}
 }

@@ -26,19 +26,19 @@ type scrubber struct {
 	arguments map[string]bool
 }
 
-func (s *scrubber) only(keep func(secrets.Swap) bool) secrets.Swaps {
+func (s *scrubber) swapsWhere(keep func(secrets.Swap) bool) secrets.Swaps {
 	return slices.DeleteFunc(slices.Clone(s.swaps), func(swap secrets.Swap) bool { return !keep(swap) })
 }
 
 func (s *scrubber) secrets() secrets.Swaps {
-	return s.only(func(swap secrets.Swap) bool { return !swap.Plain })
+	return s.swapsWhere(func(swap secrets.Swap) bool { return !swap.Plain })
 }
 
 // isUnrepeatable reports whether a text holds a secret that a replay will send as something else, or not at all.
 func (s *scrubber) isUnrepeatable(text string) bool {
 	// Such a secret may be a part of one that a replay does send.
-	text = s.only(func(swap secrets.Swap) bool { return !swap.Absent }).Text(text)
-	return s.only(func(swap secrets.Swap) bool { return swap.Absent }).Found(text) != ""
+	text = s.swapsWhere(func(swap secrets.Swap) bool { return !swap.Absent }).Text(text)
+	return s.swapsWhere(func(swap secrets.Swap) bool { return swap.Absent }).Found(text) != ""
 }
 
 // volatileNames are those of fields that differ in every request.
@@ -62,6 +62,7 @@ func (s *scrubber) learn(name, value string) {
 	}
 }
 
+// learnNamed learns a value if its name or its form marks it as a credential.
 func (s *scrubber) learnNamed(name, value string) {
 	isVague := slices.Contains([]string{"token", "appid", "id_token", "jwt"}, strings.ToLower(name))
 	if secrets.IsCredential(name) || secrets.IsServiceKey(value) ||
@@ -70,6 +71,7 @@ func (s *scrubber) learnNamed(name, value string) {
 	}
 }
 
+// learnFrom looks for credentials in the headers, cookies, fields and JSON of an exchange.
 func (s *scrubber) learnFrom(exchange Exchange, body []byte) {
 	for _, headers := range []http.Header{exchange.Request.Headers, exchange.Headers} {
 		for name, sent := range headers {
@@ -79,7 +81,8 @@ func (s *scrubber) learnFrom(exchange Exchange, body []byte) {
 	for _, name := range []string{"Authorization", "Proxy-Authorization"} {
 		header := exchange.Request.Headers.Get(name)
 		token := header[strings.LastIndexByte(header, ' ')+1:]
-		if decoded, err := base64.StdEncoding.DecodeString(token); err == nil && strings.HasPrefix(header, "Basic ") {
+		decoded, err := base64.StdEncoding.DecodeString(token)
+		if err == nil && strings.HasPrefix(header, "Basic ") {
 			_, password, _ := strings.Cut(string(decoded), ":")
 			s.learn("password", password)
 		}
@@ -144,7 +147,8 @@ func (s *scrubber) address(real *url.URL) (*url.URL, error) {
 	for i, step := range steps {
 		steps[i] = s.swaps.Value(step)
 	}
-	mocked.Path, mocked.RawQuery = strings.Join(steps, "/"), real.RawQuery
+	mocked.Path = strings.Join(steps, "/")
+	mocked.RawQuery = real.RawQuery
 	return mocked, nil
 }
 
@@ -162,8 +166,8 @@ func parseAddress(text string) (*url.URL, error) {
 func (s *scrubber) fields(real url.Values) url.Values {
 	mocked := url.Values{}
 	for name, given := range real {
-		if utf8.ValidString(name) && !slices.ContainsFunc(given,
-			func(value string) bool { return !s.canMatch(name, value) }) {
+		cannotMatch := func(value string) bool { return !s.canMatch(name, value) }
+		if utf8.ValidString(name) && !slices.ContainsFunc(given, cannotMatch) {
 			for _, value := range given {
 				mocked.Add(s.swaps.Text(name), s.swaps.Value(value))
 			}
@@ -172,7 +176,7 @@ func (s *scrubber) fields(real url.Values) url.Values {
 	return mocked
 }
 
-// sentJSON is fields for a request's JSON.
+// sentJSON swaps each value in a request's JSON, and leaves out the members that a replay cannot be held to.
 func (s *scrubber) sentJSON(value any) any {
 	switch v := value.(type) {
 	case string:
@@ -203,7 +207,7 @@ func (s *scrubber) sentJSON(value any) any {
 	return value
 }
 
-// receivedBody keeps JSON valid, whatever a mock value holds.
+// receivedBody swaps the secrets in JSON, a gzip file or text. JSON stays valid, whatever a mock value holds.
 func (s *scrubber) receivedBody(body []byte) []byte {
 	if json.Valid(body) && utf8.Valid(body) {
 		return s.swaps.JSON(body)
@@ -229,12 +233,12 @@ const maxUnpackedFile = 256 << 20
 // inUTF16 gives the bytes that ASCII has in either byte order.
 func inUTF16(text string) string { return strings.Join(strings.Split(text, ""), "\x00") }
 
-// lingering names a secret that is too short to be swapped within other text, and is there.
-func (s *scrubber) lingering(written string) string {
+// shortSecretIn names a secret that is in a text, having been too short to be swapped within other words.
+func (s *scrubber) shortSecretIn(written string) string {
 	const shortest = 4
 	for _, swap := range s.secrets() {
-		if len(swap.Real) >= shortest && strings.Count(written, swap.Real) > strings.Count(written,
-			swap.Mock)*strings.Count(swap.Mock, swap.Real) {
+		withinMockValues := strings.Count(written, swap.Mock) * strings.Count(swap.Mock, swap.Real)
+		if len(swap.Real) >= shortest && strings.Count(written, swap.Real) > withinMockValues {
 			return swap.Key
 		}
 	}

@@ -2,7 +2,6 @@ package recording
 
 import (
 	"fmt"
-	"maps"
 	"net/http"
 	"net/url"
 	"os"
@@ -24,9 +23,10 @@ type slot struct {
 	spec.Mock
 	// index is that of the mock in its file. For a new one it is that of the mock it goes before, or -1 for the end.
 	index int
+	// added is nil for a mock that is already on disk.
 	added *entry
-	// taken marks one whose answers have been replaced.
-	taken bool
+	// replaced marks one that has been given new answers in this save.
+	replaced bool
 }
 
 // save places each entry so that a replay finds it first, and so that it hides no other.
@@ -50,16 +50,17 @@ func (s store) save(entries []*entry, final bool, known secrets.Swaps) error {
 	placed := map[*entry]string{}
 	for _, e := range entries {
 		first := slices.IndexFunc(slots, func(s slot) bool { return mockhttp.Match([]spec.Mock{s.Mock}, e.replay) != nil })
-		if first >= 0 && slots[first].added == nil && !slots[first].taken && isSameRequest(slots[first].Request,
-			e.read, known) {
+		isReplaceable := first >= 0 && slots[first].added == nil && !slots[first].replaced
+		if isReplaceable && isSameRequest(slots[first].Request, e.read, known) {
 			placed[e] = slots[first].File
 			if replace(files, slots[first], e, final) {
-				slots[first].taken = true
+				slots[first].replaced = true
 				continue
 			}
 		}
 		at, added := s.place(slots, first, e)
-		slots, placed[e] = slices.Insert(slots, at, added), added.File
+		slots = slices.Insert(slots, at, added)
+		placed[e] = added.File
 	}
 	for _, slot := range slots {
 		if slot.added == nil {
@@ -70,7 +71,7 @@ func (s store) save(entries []*entry, final bool, known secrets.Swaps) error {
 			return err
 		}
 		key, value := responses(slot.added.sequence(final))
-		item := (yamledit.Expanded{{Key: "request", Value: slot.added.written}, {Key: key, Value: value}})
+		item := yamledit.Expanded{{Key: "request", Value: slot.added.written}, {Key: key, Value: value}}
 		if slot.index < 0 {
 			list.Append(item)
 		} else {
@@ -86,6 +87,7 @@ func (s store) save(entries []*entry, final bool, known secrets.Swaps) error {
 	return nil
 }
 
+// place returns the position and slot of a new mock. first is that of the first mock that matches its request, or -1.
 func (s store) place(slots []slot, first int, e *entry) (int, slot) {
 	added := slot{Mock: spec.Mock{File: s.ownFile, Request: e.read}, index: -1, added: e}
 	if first >= 0 {
@@ -133,25 +135,23 @@ func responses(answers []answer) (key string, value any) {
 	return "responses", all
 }
 
-// isSameRequest is asked of a mock that matches. One that leaves out more than secrets and headers also answers other
-// requests.
+// isSameRequest reports whether an old mock that matches a recorded request stands for that request alone.
+// It does not if it leaves out anything but secrets and Accept, since it then answers other requests too.
 func isSameRequest(old, recorded spec.MockRequest, known secrets.Swaps) bool {
-	statesAll := func(old, recorded url.Values) bool {
-		return !slices.ContainsFunc(slices.Collect(maps.Keys(recorded)), func(name string) bool {
-			return !old.Has(name) && !slices.ContainsFunc(known,
-				func(swap secrets.Swap) bool { return swap.Mock == recorded.Get(name) })
-		})
-	}
-	selecting := http.Header{}
-	for name, sent := range recorded.Headers {
-		if name != "Accept" {
-			selecting[name] = sent
+	statesAll := func(old, recorded map[string][]string) bool {
+		for name, values := range recorded {
+			isSecret := slices.ContainsFunc(known, func(swap secrets.Swap) bool { return swap.Mock == values[0] })
+			if !url.Values(old).Has(name) && !isSecret {
+				return false
+			}
 		}
+		return true
 	}
+	headers := recorded.Headers.Clone()
+	headers.Del("Accept")
 	oldJSON, _ := jsondata.Decode(old.JSON)
 	newJSON, _ := jsondata.Decode(recorded.JSON)
 	return old.URL != nil && (old.Method != "" || recorded.Method == http.MethodGet) &&
-		statesAll(old.Query, recorded.Query) && statesAll(old.Form, recorded.Form) && statesAll(url.Values(old.Headers),
-		url.Values(selecting)) &&
+		statesAll(old.Query, recorded.Query) && statesAll(old.Form, recorded.Form) && statesAll(old.Headers, headers) &&
 		jsondata.Equal(oldJSON, newJSON) && reflect.DeepEqual(old.Body, recorded.Body)
 }

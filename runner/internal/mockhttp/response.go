@@ -1,0 +1,55 @@
+package mockhttp
+
+import (
+	"bytes"
+	"compress/gzip"
+	"net/http"
+	"strconv"
+
+	"toolkit/spec"
+)
+
+// Replay counts how often each mock has answered during one call.
+type Replay map[*spec.Mock]int
+
+// Next returns a mock's next answer. Its last answer repeats.
+func (r Replay) Next(mock *spec.Mock) spec.MockResponse {
+	used := min(r[mock], len(mock.Later))
+	r[mock]++
+	if used == 0 {
+		return mock.Response
+	}
+	return mock.Later[used-1]
+}
+
+// Wire gives the headers and body that a server would send for the response.
+func Wire(response spec.MockResponse, method string) (http.Header, []byte) {
+	headers := response.Headers.Clone()
+	body := response.Body
+	if headers.Get("Content-Encoding") == "gzip" {
+		body = Gzip(body)
+	} else {
+		headers.Del("Content-Encoding")
+	}
+	if response.Status == http.StatusNoContent || response.Status == http.StatusNotModified {
+		body = nil
+	}
+	headers.Del("Transfer-Encoding")
+	headers.Del("Connection")
+	if method != http.MethodHead || headers.Get("Content-Length") == "" {
+		headers.Set("Content-Length", strconv.Itoa(len(body)))
+	}
+	if method == http.MethodHead {
+		body = nil
+	}
+	return headers, body
+}
+
+// Gzip compresses a body.
+func Gzip(body []byte) []byte {
+	var packed bytes.Buffer
+	writer := gzip.NewWriter(&packed)
+	_, _ = writer.Write(body) // Writing to memory cannot fail.
+	_ = writer.Close()
+	return packed.Bytes()
+}
