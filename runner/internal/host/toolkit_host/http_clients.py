@@ -78,9 +78,8 @@ def _patch_connect(module: Any, network: Network) -> None:
                 self.sock = self._toolkit_mock.socket
                 self.is_verified = True  # or urllib3 warns of an unchecked certificate
             elif hasattr(module, "NewConnectionError"):
-                raise module.NewConnectionError(
-                    self, f"Failed to establish a new connection: {_refusal()}"
-                ) from _refusal()
+                message = f"Failed to establish a new connection: {_refusal()}"
+                raise module.NewConnectionError(self, message) from _refusal()
             else:
                 raise _refusal()
 
@@ -185,7 +184,10 @@ def _patch_httpx(httpx: Any, network: Network) -> None:
 def _patch_aiohttp(aiohttp: Any, network: Network) -> None:
     import asyncio
 
-    real_connect, real_start = aiohttp.TCPConnector._create_connection, aiohttp.ClientResponse.start
+    from .adapters.introspection import private
+
+    real_connect = private(aiohttp.TCPConnector, "_create_connection", "aiohttp")
+    real_start = aiohttp.ClientResponse.start
 
     async def create_connection(self: Any, request: Any, *args: Any, **options: Any) -> Any:
         url = request.url
@@ -195,7 +197,8 @@ def _patch_aiohttp(aiohttp: Any, network: Network) -> None:
         if route == "refused":
             raise aiohttp.ClientConnectorError(request.connection_key, _refusal()) from _refusal()
         mock = mock_server.Connection(network, url.scheme, url.raw_host, url.port)
-        _, protocol = await self._loop.create_connection(self._factory, sock=mock.socket)
+        protocol_factory = private(self, "_factory", "aiohttp")
+        _, protocol = await asyncio.get_running_loop().create_connection(protocol_factory, sock=mock.socket)
         protocol._toolkit_mock = mock
         return protocol
 

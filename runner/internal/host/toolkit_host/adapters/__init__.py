@@ -1,8 +1,12 @@
-"""An adapter knows how one framework loads, describes and calls a tool."""
+"""An adapter knows how one framework loads, describes and calls a tool.
+
+Each framework has a module or package here, named after it, that holds its ADAPTER.
+"""
 
 from __future__ import annotations
 
 import importlib
+import json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,45 +18,42 @@ if TYPE_CHECKING:
 
 def for_framework(name: str) -> Adapter:
     """Imports only the adapter that is asked for, and none of the framework itself."""
-    return Adapter(importlib.import_module(".plain" if name == "python" else f".{name}.adapter", __package__))
+    module = "plain" if name == "python" else name.replace("-", "_")
+    adapter: Adapter = importlib.import_module(f".{module}", __package__).ADAPTER
+    return adapter
 
 
 class Adapter:
-    """What the worker asks of a framework."""
+    """What the worker asks of a framework. A subclass supplies at least build, schema and invoke."""
 
-    def __init__(self, module: Any) -> None:
-        self._module = module
-        # Whether the host constructs the tool anew for each call, so that the worker must not keep it.
-        self.builds_for_each_call = hasattr(module, "BUILDS_FOR_EACH_CALL")
+    # Whether the host constructs the tool anew for each call, so that the worker must not keep it.
+    builds_for_each_call = False
 
     def warm(self, root: str, order: Message) -> None:
         """Imports the framework before any call, and none of the toolkit's code."""
-        if hasattr(self._module, "warm"):
-            self._module.warm(root, order)
 
     def prepare(self, call: Call) -> None:
         """Sets the framework up. It comes before build and register, and may be repeated."""
-        if hasattr(self._module, "prepare"):
-            self._module.prepare(call)
 
     def register(self, call: Call) -> list[Message]:
         """Scans the toolkit as its host does at start-up, and returns what would go wrong."""
-        return self._module.register(call) if hasattr(self._module, "register") else []
+        return []
 
     def build(self, call: Call) -> Any:
         """Imports the tool's file, and returns what describe and invoke take."""
-        return self._module.build(call)
+        raise NotImplementedError
+
+    def schema(self, tool: Any) -> Message:
+        """Returns the JSON Schema of the tool's arguments."""
+        raise NotImplementedError
 
     def describe(self, tool: Any) -> Message:
         """Returns the tool's name, description and schema, as JSON values."""
-        import json
-
         name = getattr(tool, "name", None) or getattr(tool, "__name__", "")
         description = getattr(tool, "description", tool.__doc__) or ""
-        schema = json.loads(json.dumps(self._module.schema(tool), default=str), parse_constant=str)
+        schema = json.loads(json.dumps(self.schema(tool), default=str), parse_constant=str)
         return {"name": str(name), "description": str(description), "schema": schema}
 
     def invoke(self, tool: Any, call: Call) -> Message:
         """Calls the tool with the order's arguments, and returns the outcome."""
-        outcome: Message = self._module.invoke(tool, call)
-        return outcome
+        raise NotImplementedError

@@ -17,16 +17,17 @@ if TYPE_CHECKING:
 
 def load_module(root: str, file: str, import_roots: list[str]) -> ModuleType:
     path = os.path.normpath(os.path.join(root, file))
-    parts, taken = extend_path(root, file, import_roots)
-    if taken or os.path.isfile(os.path.join(root, import_roots[0], "__init__.py")) or _imports_relatively(path, parts):
+    parts, name_is_taken = extend_path(root, file, import_roots)
+    is_in_package = os.path.isfile(os.path.join(root, import_roots[0], "__init__.py"))
+    if name_is_taken or is_in_package or len(parts) == 1 and _imports_relatively(path):
         return _load_in_package(root, path)
     return importlib.import_module(".".join(parts))
 
 
 def extend_path(root: str, file: str, import_roots: list[str]) -> tuple[list[str], bool]:
-    """Returns the parts of the file's module name, and whether that name cannot be used.
+    """Adds import_roots, of which the first holds the file's outermost package, to sys.path.
 
-    The first of import_roots holds the file's outermost package.
+    Returns the parts of the file's module name, and whether that name cannot be used.
     """
     path = os.path.normpath(os.path.join(root, file))
     folders = [os.path.normpath(os.path.join(root, folder)) for folder in import_roots]
@@ -34,15 +35,15 @@ def extend_path(root: str, file: str, import_roots: list[str]) -> tuple[list[str
     if parts[-1] == "__init__":
         parts.pop()
     # A tool file called calendar.py must not replace the calendar that urllib needs.
-    taken = not parts or parts[0] in sys.stdlib_module_names or (len(parts) == 1 and "." in parts[0])
+    name_is_taken = not parts or parts[0] in sys.stdlib_module_names or (len(parts) == 1 and "." in parts[0])
     new = [folder for folder in folders if folder not in sys.path]
-    first = [root, os.path.join(root, "src"), folders[0]]
-    last = [folder for folder in new if folder not in first or folder == folders[0] and taken]
+    preferred = [root, os.path.join(root, "src"), folders[0]]
+    last = [folder for folder in new if folder not in preferred or folder == folders[0] and name_is_taken]
     sys.path[:] = [folder for folder in new if folder not in last] + sys.path + last
-    if _OwnName not in sys.meta_path:
-        _OwnName.folders[os.path.basename(root)] = root
-        sys.meta_path.append(_OwnName)
-    return parts, taken
+    if _FolderNameFinder not in sys.meta_path:
+        _FolderNameFinder.folders[os.path.basename(root)] = root
+        sys.meta_path.append(_FolderNameFinder)
+    return parts, name_is_taken
 
 
 def import_library(root: str, order: Message, name: str) -> None:
@@ -52,7 +53,7 @@ def import_library(root: str, order: Message, name: str) -> None:
         importlib.import_module(name)
 
 
-class _OwnName:
+class _FolderNameFinder:
     """Lets a toolkit import itself by its folder's name, when nothing else has that name."""
 
     folders: dict[str, str] = {}
@@ -66,6 +67,7 @@ class _OwnName:
 
 
 def package_at(name: str, folder: str) -> ModuleSpec | None:
+    """Returns the spec of a folder as a package of the given name."""
     from importlib import machinery, util
 
     init = os.path.join(folder, "__init__.py")
@@ -76,11 +78,15 @@ def package_at(name: str, folder: str) -> ModuleSpec | None:
     return package
 
 
-def _imports_relatively(path: str, parts: list[str]) -> bool:
-    if len(parts) > 1:
+def _imports_relatively(path: str) -> bool:
+    with open(path, "rb") as file:
+        source = file.read()
+    # Few files get past this, so few pay for importing ast.
+    if not any(line.replace(b" ", b"").lstrip().startswith(b"from.") for line in source.splitlines()):
         return False
-    with open(path, "rb") as source:
-        return any(line.lstrip().startswith(b"from .") for line in source)
+    import ast
+
+    return any(isinstance(node, ast.ImportFrom) and node.level for node in ast.walk(ast.parse(source, path)))
 
 
 def _load_in_package(root: str, path: str) -> ModuleType:

@@ -34,21 +34,23 @@ def find_above(call: Call, relative: str) -> str | None:
 
 @dataclass(eq=False)
 class StandIn(Loader):
-    """Answers every import under one package."""
+    """An import hook that answers every import under one package."""
 
     package: str
     # Where the real package, or the toolkit's part of it, may be.
     folder: str | None
+    # The members of each module that the stand-in has, by module name.
     supplied: Modules
     # The modules under these names import, and fail for the given reason when they are used.
     absent: dict[str, str]
+    # The next step, for the message about a module that is absent.
     advice: str
     # Whether a file in the folder wins over a module that is supplied or absent.
     prefer_files: bool = False
     # Whether any other name is a mistake, and not a part of the application that we lack.
-    is_whole: bool = False
+    is_complete: bool = False
 
-    def __post_init__(self) -> None:
+    def install(self) -> None:
         sys.meta_path.insert(0, self)
 
     def find_spec(
@@ -56,23 +58,23 @@ class StandIn(Loader):
     ) -> ModuleSpec | None:
         if name.partition(".")[0] != self.package:
             return None
-        real = os.path.join(self.folder, *name.split(".")) if self.folder else ""
+        real_path = os.path.join(self.folder, *name.split(".")) if self.folder else ""
         above = name.rpartition(".")[0]
         if above in self.supplied and not self._is_parent(above) and not path:
             return None  # A name that one of our modules lacks, which Python then reports.
         is_parent = self._is_parent(name)
         is_ours = name in self.supplied or self._why_absent(name) is not None
-        if real and (self.prefer_files or not is_ours):
-            if os.path.isfile(os.path.join(real, "__init__.py")):
-                return loading.package_at(name, real)
-            if not is_parent and (os.path.isdir(real) or os.path.isfile(real + ".py")):
+        if real_path and (self.prefer_files or not is_ours):
+            if os.path.isfile(os.path.join(real_path, "__init__.py")):
+                return loading.package_at(name, real_path)
+            if not is_parent and (os.path.isdir(real_path) or os.path.isfile(real_path + ".py")):
                 return None
         if not is_ours and not is_parent:
-            if self.is_whole:
+            if self.is_complete:
                 raise ImportError(f"there is no module {name}, here or in the application")
             raise HostModuleError(f"the stand-in does not have {name}\n{self.advice}", name=name)
         spec = ModuleSpec(name, self, is_package=True)
-        spec.submodule_search_locations = [real] if os.path.isdir(real) else []
+        spec.submodule_search_locations = [real_path] if os.path.isdir(real_path) else []
         return spec
 
     def exec_module(self, module: ModuleType) -> None:
@@ -116,16 +118,8 @@ def unusable(name: str, message: str) -> type:
 class Logger:
     """Takes the calls of the applications' own loggers, and of loguru and structlog."""
 
-    _LEVELS = {
-        "trace": 5,
-        "debug": 10,
-        "info": 20,
-        "success": 20,
-        "warn": 30,
-        "warning": 30,
-        "error": 40,
-        "critical": 50,
-    }
+    _LEVELS = {"trace": 5, "debug": 10, "info": 20, "warning": 30, "error": 40, "critical": 50}
+    _LEVELS |= {"success": 20, "warn": 30, "exception": 40}
 
     def __init__(self, name: str) -> None:
         self._logger = logging.getLogger(name)
@@ -135,11 +129,11 @@ class Logger:
             return lambda *args, **options: self
         if method == "catch":
             return lambda function=None, **options: function if inspect.isfunction(function) else lambda inner: inner
-        if method not in self._LEVELS and method != "exception":
+        if method not in self._LEVELS:
             raise AttributeError(method)
 
         def log(*parts: Any, **fields: Any) -> None:
             text = " ".join([*map(str, parts), *(f"{key}={value}" for key, value in fields.items())])
-            self._logger.log(self._LEVELS.get(method, logging.ERROR), "%s", text, exc_info=method == "exception")
+            self._logger.log(self._LEVELS[method], "%s", text, exc_info=method == "exception")
 
         return log

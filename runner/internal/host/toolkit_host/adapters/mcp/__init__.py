@@ -1,1 +1,145 @@
-"""FastMCP and the official Python SDK, which run for real."""
+"""Calls a FastMCP or MCP SDK tool through its own server and a client in memory.
+
+So validation, middleware, transforms, Context and the lifespan are all real.
+"""
+
+from __future__ import annotations
+
+import json
+import logging
+import os
+import sys
+from dataclasses import dataclass
+from typing import Any
+
+from ...calls import Call
+from ...channel import Message
+from .. import loading
+from ..function_tools import FunctionToolAdapter, Reply, SpiedTool
+from ..introspection import loaded_classes
+from ..spy import Spy
+from . import clients, servers, versions
+
+# These reach a client in place of a result.
+_PROTOCOL_ERRORS = ("mcp.shared.exceptions.McpError", "mcp.shared.exceptions.MCPError")
+
+
+@dataclass
+class _ServedTool:
+    server: Any
+    name: str
+    description: str
+    parameters: Message
+    # A client gets only the text of an error. This spy, on the library's Tool.run, gets the exception.
+    run_spy: Spy
+
+
+class Mcp(FunctionToolAdapter):
+    intended_errors = (
+        "fastmcp.exceptions.ToolError",
+        "mcp.server.fastmcp.exceptions.ToolError",
+        "mcp.server.mcpserver.exceptions.ToolError",
+        *_PROTOCOL_ERRORS,
+    )
+
+    def warm(self, root: str, order: Message) -> None:
+        library = order["recipe"]["library"]
+        loading.import_library(root, order, library)
+        if library in sys.modules:
+            # The libraries import much of themselves only on first use.
+            server = versions.server_class(library)("toolkit")
+            versions.register(server, _warm_up_tool, library)
+            versions.connect(server, library)
+
+    def prepare(self, call: Call) -> None:
+        super().prepare(call)
+        servers.watch(call.recipe["library"])
+        logging.Logger.filter = _filter_out_library_logs  # type: ignore[method-assign, assignment]
+
+    def build(self, call: Call) -> SpiedTool:
+        server, tool, name = servers.find(call)
+        original = versions.untransformed(tool)
+        served = _ServedTool(server, name, tool.description or "", tool.parameters, Spy([(type(original), "run")]))
+        return SpiedTool(served, Spy([(original, "fn")]))
+
+    def describe(self, built: SpiedTool) -> Message:
+        call, tool = Call.current, built.tool
+        offered = call.watchdog.run_on_lasting_loop(versions.offered_tools(tool.server)).get(tool.name)
+        if offered is None and call.setup["lasting"]:
+            raise servers.not_offered(call)
+        if offered is not None and call.recipe["library"] == "fastmcp":  # A transform may have changed it.
+            tool.description, tool.parameters = offered.description or "", offered.parameters
+        return super().describe(built)
+
+    def schema(self, tool: _ServedTool) -> Message:
+        return tool.parameters
+
+    async def run(self, tool: _ServedTool, call: Call, spy: Spy) -> Reply:
+        client = await clients.client_of(tool.server, call.recipe["library"])
+        try:
+            with tool.run_spy.watching():
+                answer = await versions.call_tool(client, tool.name, call.order["arguments"])
+        except Exception as error:
+            if spy.error is None and not isinstance(error, loaded_classes(*_PROTOCOL_ERRORS)):
+                raise
+            answer = {"isError": True, "content": [{"type": "text", "text": str(error)}]}
+        blocks = answer.get("content", [])
+        texts = [block.get("text", f"[{block.get('mimeType', block['type'])}]") for block in blocks]
+        reply = Reply("\n".join(texts), failed=bool(answer.get("isError")))
+        if reply.failed:
+            self._explain_failure(reply, tool, call, spy)
+        if any(block["type"] != "text" for block in blocks):
+            reply.details["content"] = blocks
+        # Middleware may have changed or removed a part of the result, which must then not get out.
+        spy.returned = spy.returned and _was_sent(spy.result, texts)
+        return reply
+
+    def _explain_failure(self, reply: Reply, tool: _ServedTool, call: Call, spy: Spy) -> None:
+        if spy.error is not None:
+            reply.error = spy.error
+            # By a setting, by middleware or by default, a server may keep an exception's text from its clients.
+            is_passed_on = reply.text == str(spy.error) or reply.text.endswith(f": {spy.error}")
+            reply.details["private"] = not is_passed_on
+        elif spy.returned:
+            if not any(getattr(spy.result, flag, False) for flag in ("isError", "is_error")):
+                kind = type(spy.result).__name__
+                call.note(f"the tool returned {kind}, and the server refused that; check it against the return hint")
+        elif self.validation_error(tool.run_spy.error, tool, spy) is not None:
+            reply.reason = reply.text
+        elif not tool.run_spy.called and reply.text.startswith("Input validation error: "):
+            # The low-level server of SDK 1 checks the JSON Schema first, and has no exception for a failure.
+            reply.reason = reply.text
+
+
+def _was_sent(result: Any, texts: list[str]) -> bool:
+    """Reports whether a server's texts spell a result: as a whole, or item by item as the SDK sends a list."""
+
+    def spells(value: Any, text: str) -> bool:
+        try:
+            return bool(value == text if isinstance(value, str) else json.loads(json.dumps(value)) == json.loads(text))
+        except (TypeError, ValueError):
+            return False
+
+    def flatten(value: Any) -> list[Any]:
+        if isinstance(value, list | tuple):
+            return [leaf for item in value for leaf in flatten(item)]
+        return [] if value is None else [value]
+
+    if len(texts) == 1 and spells(result, texts[0]):
+        return True
+    items = flatten(result)
+    return len(items) == len(texts) and all(map(spells, items, texts))
+
+
+def _warm_up_tool(text: str) -> str:
+    """Is registered, and never called."""
+    return text
+
+
+def _filter_out_library_logs(logger: logging.Logger, record: logging.LogRecord) -> Any:
+    """The libraries log each request and each failure, which the run shows anyway."""
+    package = record.pathname.rpartition("-packages" + os.sep)[2].partition(os.sep)[0]
+    return package not in ("mcp", "fastmcp", "docket") and logging.Filterer.filter(logger, record)
+
+
+ADAPTER = Mcp()

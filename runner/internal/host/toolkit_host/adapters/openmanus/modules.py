@@ -1,4 +1,4 @@
-"""Supplies the app package, or lightens a real checkout of it."""
+"""Supplies the app package: a stand-in, or a real checkout without its config and loggers."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from ..standins import Logger, Modules, StandIn, find_above
 from . import base
 
 _ADVICE = "Put the tool in a checkout of OpenManus and run it there, where the application's own modules are loaded."
-_APPLICATION = ("agent", "daytona", "flow", "llm", "mcp", "prompt", "sandbox", "schema", "tool", "utils")
+_APPLICATION_PACKAGES = ("agent", "daytona", "flow", "llm", "mcp", "prompt", "sandbox", "schema", "tool", "utils")
 
 
 def install(call: Call) -> None:
@@ -25,8 +25,8 @@ def install(call: Call) -> None:
         # Upstream's own config needs keys and its loggers write files; app.tool imports every tool there is.
         if call.setup["live"] and os.path.isfile(os.path.join(checkout, "config", "config.toml")):
             del supplied["app.config"]
-        supplied |= {"app": {}, "app.tool": {"__getattr__": _Exports(Path(checkout, "app", "tool", "__init__.py"))}}
-        StandIn("app", checkout, supplied, {}, "", is_whole=True)
+        supplied |= {"app": {}, "app.tool": {"__getattr__": _LazyExports(Path(checkout, "app", "tool", "__init__.py"))}}
+        StandIn("app", checkout, supplied, {}, "", is_complete=True).install()
         # Upstream's base classes provoke these, and an author can do nothing about them.
         warnings.filterwarnings("ignore", "Valid config keys have changed|The `__fields__` attribute")
         return
@@ -40,8 +40,8 @@ def install(call: Call) -> None:
         "app.tool.tool_collection": members("ToolCollection"),
         "app.exceptions": members("ToolError", "OpenManusError", "TokenLimitExceeded"),
     }
-    absent = {f"app.{name}": "needs the OpenManus application, which is not here" for name in _APPLICATION}
-    StandIn("app", find_above(call, "app"), supplied, absent, _ADVICE, prefer_files=True, is_whole=True)
+    absent = {f"app.{name}": "needs the OpenManus application, which is not here" for name in _APPLICATION_PACKAGES}
+    StandIn("app", find_above(call, "app"), supplied, absent, _ADVICE, prefer_files=True, is_complete=True).install()
 
 
 class _Settings(SimpleNamespace):
@@ -71,7 +71,7 @@ def _config(call: Call) -> dict[str, Any]:
     return {"config": settings, "WORKSPACE_ROOT": workspace, "PROJECT_ROOT": settings.root_path, **others}
 
 
-class _Exports:
+class _LazyExports:
     """Imports a name that the real app/tool/__init__.py exports, when it is asked for."""
 
     def __init__(self, path: Path) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 
 from ...calls import Call
 from ...channel import Message
-from .. import arguments
+from .. import plain
 from ..standins import StandIn, find_above
 
 
@@ -28,13 +28,12 @@ def install(call: Call) -> None:
     members = {"BaseTool": BaseTool, "ToolResult": ToolResult}
     advice = "The tutorial's API is known only as openmanus.tools.base, and upstream has no such package."
     supplied = {"openmanus.tools": members, "openmanus.tools.base": members}
-    StandIn("openmanus", find_above(call, "openmanus/tools"), supplied, {}, advice, prefer_files=True)
+    StandIn("openmanus", find_above(call, "openmanus/tools"), supplied, {}, advice, prefer_files=True).install()
 
 
 def schema(tool: Any) -> Message:
-    named = [
-        p for p in inspect.signature(tool.run).parameters.values() if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
-    ]
+    parameters = inspect.signature(tool.run).parameters.values()
+    named = [p for p in parameters if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
     types = {str: "string", int: "integer", float: "number", bool: "boolean", list: "array", dict: "object"}
     return {
         "type": "object",
@@ -45,8 +44,8 @@ def schema(tool: Any) -> Message:
 
 def invoke(tool: Any, call: Call) -> Message:
     try:
-        args, keywords = arguments.bind(tool.run, call.order["arguments"])
-    except arguments.InvalidArgumentError as error:
+        args, keywords = plain.bind(tool.run, call.order["arguments"])
+    except plain.InvalidArgumentError as error:
         return call.rejected(str(error), "")
     result = tool.run(*args, **keywords)
     if inspect.iscoroutine(result):

@@ -13,6 +13,8 @@ from ...stacks import describe_exception
 from .base import BaseTool, BaseToolkit
 
 _ABORTS = "SuperAGI then stops registering every toolkit, and does not start."
+_NO_CLASS = "no class at the top of a root file makes that tool without arguments"
+_STEPS_FAIL = "SuperAGI then lists the tool, and every step of an agent that has it fails."
 _VANISHES = "SuperAGI then drops the toolkit without a word, and deletes its saved keys."
 
 
@@ -30,17 +32,19 @@ class Registration:
         for file, cls in toolkits:
             self._read_toolkit(file, cls, may_fail=cls.__name__ in bases)
         if not toolkits and not self._findings:
-            self._find(None, "no file in the toolkit's root defines a BaseToolkit", "SuperAGI then registers nothing.")
+            self._report(
+                None, "no file in the toolkit's root defines a BaseToolkit", "SuperAGI then registers nothing."
+            )
         if self._findings:
             return self._findings
         built = {name for file in self._files for name in self._tool_names(file)}
         for name, file in self._listed.items():
             if name not in built and not self._findings:
-                problem = f"get_tools lists {name!r}, but no class at the top of a root file makes that tool without arguments"
-                self._find(file, problem, "SuperAGI then lists the tool, and every step of an agent that has it fails.")
+                problem = f"get_tools lists {name!r}, but {_NO_CLASS}"
+                self._report(file, problem, _STEPS_FAIL)
         return self._findings
 
-    def _find(self, file: Path | None, problem: str, cost: str, error: BaseException | None = None) -> None:
+    def _report(self, file: Path | None, problem: str, cost: str, error: BaseException | None = None) -> None:
         exception = describe_exception(error) if error else None
         finding = {"file": str(file or ""), "text": problem, "cost": cost, "exception": exception}
         if all(other["text"] != problem for other in self._findings):
@@ -56,11 +60,11 @@ class Registration:
             members = inspect.getmembers(module, inspect.isclass)
             found = {name: cls for name, cls in members if issubclass(cls, base) and cls is not base}
         except BaseException as error:
-            self._find(file, f"{file.name} fails in SuperAGI's {which_pass} pass over the root files", _ABORTS, error)
+            self._report(file, f"{file.name} fails in SuperAGI's {which_pass} pass over the root files", _ABORTS, error)
             return []
         for name, cls in found.items():
             if not hasattr(module, cls.__name__):
-                self._find(file, f"{file.name} has {cls.__name__} only under the name {name}", _ABORTS)
+                self._report(file, f"{file.name} has {cls.__name__} only under the name {name}", _ABORTS)
         return [getattr(module, cls.__name__) for cls in found.values() if hasattr(module, cls.__name__)]
 
     def _read_toolkit(self, file: Path, cls: Any, may_fail: bool) -> None:
@@ -69,18 +73,17 @@ class Registration:
             tools, keys = toolkit.get_tools(), toolkit.get_env_keys()
         except BaseException as error:
             if not may_fail:
-                self._find(file, f"{cls.__name__} cannot be made and asked for its tools and keys", _VANISHES, error)
+                self._report(file, f"{cls.__name__} cannot be made and asked for its tools and keys", _VANISHES, error)
             return
         try:
-            len(tools)
+            len(tools)  # The host does this, so a generator fails.
             descriptions = {tool.name: tool.description for tool in tools}
             self._listed |= dict.fromkeys(descriptions, file)
         except (AttributeError, TypeError):
-            self._find(
-                file, f"get_tools of {cls.__name__} must return a list of instances, not {tools!r:.200}", _ABORTS
-            )
+            problem = f"get_tools of {cls.__name__} must return a list of instances, not {tools!r:.200}"
+            self._report(file, problem, _ABORTS)
         if not hasattr(keys, "__iter__"):
-            self._find(file, f"get_env_keys of {cls.__name__} must return a list, not {keys!r:.200}", _ABORTS)
+            self._report(file, f"get_env_keys of {cls.__name__} must return a list, not {keys!r:.200}", _ABORTS)
 
     def _tool_names(self, file: Path) -> Iterator[str]:
         for cls in self._classes(file, BaseTool, "second"):

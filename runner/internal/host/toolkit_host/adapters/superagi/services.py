@@ -31,7 +31,10 @@ class ToolkitConfiguration(BaseToolkitConfiguration):
 class BaseLlm:
     """Asks the real model if Go has one, and otherwise gives the manifest's replies in order."""
 
-    model, api_key, temperature, max_tokens = "mock-model", "mock-placeholder-llm-key", 0.4, 4032
+    model = "mock-model"
+    api_key = "mock-placeholder-llm-key"
+    temperature = 0.4
+    max_tokens = 4032
 
     def __init__(self, replies: list[Any] | None = None) -> None:
         self._replies = list(replies) if replies else None
@@ -41,17 +44,14 @@ class BaseLlm:
             answer = Call.current.ask({"type": "chat", "messages": json.loads(json.dumps(messages, default=str))})
             reply = {"error": "ERROR_OPENAI", "message": answer["failure"]} if answer["failure"] else answer["text"]
         elif self._replies is None:
-            Call.current.note(
-                "the tool asked its llm and got a placeholder; script the replies under inject: llm: in toolkit.yaml"
-            )
+            advice = "script the replies under inject: llm: in toolkit.yaml"
+            Call.current.note(f"the tool asked its llm and got a placeholder; {advice}")
             reply = "mock-placeholder-llm-reply"
         elif self._replies:
             reply = self._replies.pop(0)
         else:
-            raise Call.current.fail(
-                "mock_miss",
-                "the tool asked its llm for more replies than are scripted\nAdd one under inject: llm: in toolkit.yaml.",
-            )
+            problem = "the tool asked its llm for more replies than are scripted"
+            raise Call.current.fail("mock_miss", f"{problem}\nAdd one under inject: llm: in toolkit.yaml.")
         if isinstance(reply, dict) and "error" in reply:
             return {"message": str(reply["error"])} | reply
         content = reply if isinstance(reply, str) else json.dumps(reply, ensure_ascii=False)
@@ -141,11 +141,14 @@ class ToolResponseQueryManager:
         return ""
 
 
-def _listed(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [] if value is None else [value]
+def _as_list(value: Any) -> list[Any]:
+    if value is None:
+        return []
+    return value if isinstance(value, list) else [value]
 
 
-def equip(tool: Any, call: Call) -> None:
+def inject(tool: Any, call: Call) -> None:
+    """Fills in the fields that the tool declares, from inject: in the manifest or the case."""
     given = call.order["inject"]
     for key in given.keys() - _SETTINGS:
         call.note(f"inject: has {key}, which SuperAGI does not hand to tools; the keys are {', '.join(_SETTINGS)}")
@@ -156,13 +159,14 @@ def equip(tool: Any, call: Call) -> None:
         FileManager().write_file(name, str(text))
     ids = {key: given.get(key, 1) for key in ("agent_id", "agent_execution_id")}
     tool.toolkit_config = ToolkitConfiguration()
-    for field, value in {
-        "goals": [str(goal) for goal in _listed(given.get("goals"))],
-        "instructions": [str(instruction) for instruction in _listed(given.get("instructions"))],
-        "llm": BaseLlm(_listed(given.get("llm"))),
+    services = {
+        "goals": [str(goal) for goal in _as_list(given.get("goals"))],
+        "instructions": [str(instruction) for instruction in _as_list(given.get("instructions"))],
+        "llm": BaseLlm(_as_list(given.get("llm"))),
         "resource_manager": FileManager(ToolkitConfiguration.session, **ids),
         "tool_response_manager": ToolResponseQueryManager(str(given.get("last_response") or "")),
         **ids,
-    }.items():
+    }
+    for field, value in services.items():
         if hasattr(tool, field):
             setattr(tool, field, value)

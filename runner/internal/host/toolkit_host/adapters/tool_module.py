@@ -5,23 +5,39 @@ from __future__ import annotations
 import inspect
 import json
 import os
-import re
 from collections.abc import Callable
 from typing import Any
 
 from ..calls import Call, UnableError
-from . import scripts
+from . import skip_agents
+from .introspection import PYDANTIC_ERRORS, loaded_classes
 
 
-class Builder:
+class ToolModule:
+    """The imported file of the order's tool. Without a namespace, it imports that file itself."""
+
     def __init__(
-        self, call: Call, agents: scripts.Agents | None = None, namespace: dict[str, Any] | None = None
+        self, call: Call, agent_api: skip_agents.AgentApi | None = None, namespace: dict[str, Any] | None = None
     ) -> None:
-        self._call, self._agents = call, agents or scripts.Agents()
-        self._namespace = namespace or scripts.load(call, self._agents, call.order["file"], call.order["import_roots"])
+        self._call = call
+        self._agent_api = agent_api or skip_agents.AgentApi()
+        self._namespace = namespace or self._import(call.order)
+
+    def _import(self, place: dict[str, Any], until_line: int | None = None) -> dict[str, Any]:
+        return skip_agents.import_file(self._call, self._agent_api, place["file"], place["import_roots"], until_line)
+
+    def find_tool(self, get_method: Callable[[Any, str], Any] | None = getattr) -> Any:
+        """Returns the order's tool. A class is constructed, and so is a method's class if get_method is given."""
+        owner, _, method = self._call.order["symbol"].rpartition(".")
+        if owner and get_method and "expression" not in self._call.recipe:
+            cls = self.find(owner)
+            if isinstance(cls, type):
+                return get_method(self.construct(cls), method)
+        found = self.find()
+        return self.construct(found) if isinstance(found, type) else found
 
     def find(self, symbol: str | None = None) -> Any:
-        """Returns what the order's symbol, or its expression, stands for."""
+        """Looks a dotted name up. By default that is the order's symbol, or the expression in its recipe."""
         recipe = self._call.recipe
         if "expression" in recipe:
             return self._namespace.get(recipe["variable"]) or self._evaluate(recipe["expression"])
@@ -30,16 +46,16 @@ class Builder:
         for name in rest:
             found = getattr(found, name, None) if isinstance(found, type) else None
         if found is None:
-            raise self.out_of_reach()
+            raise self.not_defined()
         return found
 
     def _evaluate(self, expression: str) -> Any:
         try:
             return eval(f"({expression})", self._namespace)
         except NameError:
-            raise self.out_of_reach() from None
+            raise self.not_defined() from None
 
-    def out_of_reach(self) -> UnableError:
+    def not_defined(self) -> UnableError:
         order = self._call.order
         return UnableError(
             "usage",
@@ -48,19 +64,19 @@ class Builder:
         )
 
     def construct(self, cls: Callable[..., Any]) -> Any:
+        """Passes the arguments that the source passes, then any switches, then the manifest's init."""
         order, recipe = self._call.order, self._call.recipe
-        args, keywords = (
-            self._written_arguments(cls, recipe["instantiation"]) if "instantiation" in recipe else ([], {})
-        )
+        args, keywords = self._source_arguments(cls, recipe["instantiation"]) if "instantiation" in recipe else ([], {})
         for switch, value in recipe.get("switches", {}).items():
             keywords[switch] = value
             self._call.note(f"{cls.__name__} offers this tool only with {switch}={value}, so that was passed")
         try:
             return cls(*args, **keywords | order["init"])
         except (TypeError, ValueError) as error:
+            # Python has no exception of its own for this, and the name may have been passed on to a parent class.
             if any(f"unexpected keyword argument {key!r}" in str(error) for key in order["init"]):
                 raise UnableError("manifest", f"{error}\nCorrect that name under init: in toolkit.yaml.") from None
-            missing = _missing_arguments(error)
+            missing = _missing_arguments(error, cls, args, keywords | order["init"])
             if not missing:
                 raise
         raise self._needs_init(cls, f"the constructor of {cls.__name__} needs {', '.join(missing)}", missing)
@@ -73,42 +89,40 @@ class Builder:
             f"{problem}\nGive its arguments in toolkit.yaml:\n  tools:\n    - use: {entry}\n      init: {{{init}}}",
         )
 
-    def _written_arguments(self, cls: Callable[..., Any], written: dict[str, Any]) -> tuple[list[Any], dict[str, Any]]:
-        place = f"{written['file']}:{written['line']}"
+    def _source_arguments(self, cls: Callable[..., Any], site: dict[str, Any]) -> tuple[list[Any], dict[str, Any]]:
+        """Evaluates the arguments at a site where the source constructs the class."""
+        place = f"{site['file']}:{site['line']}"
         self._call.note(f"the constructor's arguments come from {place} and, unless they read config, are not mocked")
         args, keywords = [], {}
-        in_place = True
-        for position, argument in enumerate(written["arguments"]):
+        # Once a positional argument is left out, those after it would land on the wrong parameters.
+        positions_hold = True
+        for position, argument in enumerate(site["arguments"]):
             try:
-                value = self._written_value(argument, written)
+                value = self._source_value(argument, site)
             except NameError as error:
                 self._call.note(f"the argument {argument['expression']} was left out: {error}")
-                in_place = in_place and bool(argument["name"])
+                positions_hold = positions_hold and bool(argument["name"])
                 continue
             except (Exception, SystemExit) as error:
                 problem = f"working out {argument['expression']} for {cls.__name__} at {place} ended in {error!r}"
-                names = (
-                    [argument["name"]] if argument["name"] else list(inspect.signature(cls).parameters)[position:][:1]
-                )
+                parameter_here = list(inspect.signature(cls).parameters)[position : position + 1]
+                names = [argument["name"]] if argument["name"] else parameter_here
                 raise self._needs_init(cls, problem, names) from None
             if argument["name"]:
                 keywords[argument["name"]] = value
-            elif in_place:
+            elif positions_hold:
                 args.append(value)
         return args, keywords
 
-    def _written_value(self, argument: dict[str, Any], written: dict[str, Any]) -> Any:
+    def _source_value(self, argument: dict[str, Any], site: dict[str, Any]) -> Any:
         if "expression" not in argument:
             return os.environ.get(argument.get("variable", ""), argument["value"])
-        namespace = self._namespace
-        if written["file"] != self._call.order["file"]:
-            namespace = scripts.load(
-                self._call, self._agents, written["file"], written["import_roots"], written["line"]
-            )
-        return _Locals(namespace, written["locals"]).evaluate(argument["expression"])
+        is_here = site["file"] == self._call.order["file"]
+        namespace = self._namespace if is_here else self._import(site, until_line=site["line"])
+        return _LazyLocals(namespace, site["locals"]).evaluate(argument["expression"])
 
 
-class _Locals(dict[str, Any]):
+class _LazyLocals(dict[str, Any]):
     """Works out the variables of a function that never ran, as an expression asks for them."""
 
     def __init__(self, namespace: dict[str, Any], expressions: dict[str, str]) -> None:
@@ -126,32 +140,14 @@ class _Locals(dict[str, Any]):
         return self[name]
 
 
-def _missing_arguments(error: Exception) -> list[str]:
-    """Tells arguments that were not given from a fault in the class itself."""
-    if isinstance(error, TypeError):
-        outermost = error.__traceback__ is not None and error.__traceback__.tb_next is None
-        return re.findall(r"'(\w+)'", str(error)) if outermost and " missing " in str(error) else []
-    missing = [str(item["loc"][0]) for item in getattr(error, "errors", list)() if item["type"] == "missing"]
-    return missing if set(missing) - {"name", "description"} else []
-
-
-def inline_references(schema: dict[str, Any]) -> dict[str, Any]:
-    """Writes a pydantic schema's definitions in place, where flags can see them."""
-    definitions = schema.get("$defs") or schema.get("definitions") or {}
-
-    def expand(node: Any, within: tuple[str, ...]) -> Any:
-        if isinstance(node, list):
-            return [expand(item, within) for item in node]
-        if not isinstance(node, dict):
-            return node
-        wrapped = node.get("allOf")
-        if isinstance(wrapped, list) and len(wrapped) == 1:
-            node = wrapped[0] | {key: value for key, value in node.items() if key != "allOf"}
-        if isinstance(node.get("$ref"), str):
-            name = node["$ref"].rpartition("/")[2]
-            target = {"type": "object"} if name in within else definitions.get(name, {})
-            node, within = target | {key: value for key, value in node.items() if key != "$ref"}, (*within, name)
-        return {key: expand(value, within) for key, value in node.items()}
-
-    expanded: dict[str, Any] = expand({key: value for key, value in schema.items() if value is not definitions}, ())
-    return expanded
+def _missing_arguments(error: Any, cls: Any, args: list[Any], keywords: dict[str, Any]) -> list[str]:
+    """Names the arguments that a constructor lacked. It names none if the error is a fault in the class itself."""
+    if not isinstance(error, TypeError):
+        problems = error.errors() if issubclass(type(error), loaded_classes(*PYDANTIC_ERRORS)) else []
+        missing = [str(problem["loc"][0]) for problem in problems if problem["type"] == "missing"]
+        return missing if set(missing) - {"name", "description"} else []
+    if error.__traceback__ is None or error.__traceback__.tb_next is not None:  # The constructor was entered.
+        return []
+    _, *parameters = inspect.signature(cls.__init__).parameters.values()
+    required = [p for p in parameters[len(args) :] if p.default is p.empty and p.name not in keywords]
+    return [p.name for p in required if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]

@@ -6,71 +6,28 @@ import collections.abc
 import enum
 import sys
 import types
+import typing
+from typing import Any
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-_AS_IN_JSON = (str, bool, list, dict, "str", "bool", "list", "dict")
+from .plain import JSON_HINTS, convert_number, raw_hints
 
 
-class InvalidArgumentError(Exception):
-    """A value fits the schema but not the Python type, as with a date of 2024-13-01."""
-
-
-def bind(function: Any, given: dict[str, Any]) -> tuple[list[Any], dict[str, Any]]:
-    """Returns the positional and keyword arguments of the call."""
-    inner = getattr(function, "__func__", function)
-    while hasattr(inner, "__wrapped__"):
-        inner = inner.__wrapped__
-    if not isinstance(inner, types.FunctionType):
-        return [], given
-    code = inner.__code__
-    positional = code.co_varnames[: code.co_argcount]
-    defaults = dict(zip(reversed(positional), reversed(inner.__defaults__ or ()), strict=False))
-    defaults.update(inner.__kwdefaults__ or {})
-
-    hints, keywords = _annotations(inner), {}
-    for name, value in given.items():
-        try:
-            keywords[name] = _convert(value, hints.get(name, str), inner.__globals__)
-        except (TypeError, ValueError, ArithmeticError) as error:
-            raise InvalidArgumentError(f"{name}: {error}") from None
-    for name, default in defaults.items():
-        # With no framework to unwrap it, pydantic's Field(...) would arrive as the value.
-        if name not in keywords and type(default).__name__ == "FieldInfo":
-            keywords[name] = default.default_factory() if default.default_factory else default.default
-    by_position = positional[isinstance(function, types.MethodType) : code.co_posonlyargcount]
-    return [keywords.pop(name) if name in keywords else defaults[name] for name in by_position], keywords
-
-
-def _annotations(owner: Any) -> dict[str, Any]:
-    try:
-        return dict(getattr(owner, "__annotations__", {}))
-    except NameError:  # Python 3.14 evaluates them only now
-        import importlib
-
-        library = importlib.import_module("annotationlib")
-        return dict(library.get_annotations(owner, format=library.Format.STRING))
+def _is_qualifier(origin: Any) -> bool:
+    """Reports whether a hint such as Required[int] only says more about the type inside it."""
+    names = ("Annotated", "Required", "NotRequired", "ReadOnly", "Final")
+    modules = (typing, sys.modules.get("typing_extensions"))
+    return origin is not None and any(origin is getattr(module, name, None) for module in modules for name in names)
 
 
 def _resolve(hint: Any, names: dict[str, Any]) -> Any:
     """Looks through quotes, aliases and wrappers to the type itself."""
-    import typing
-
     for _ in range(50):
-        origin = typing.get_origin(hint)
         if isinstance(hint, (str, typing.ForwardRef)):
             try:
                 hint = eval(hint if isinstance(hint, str) else hint.__forward_arg__, names)
             except Exception:  # imported only for type checkers, so the value stays as it is
                 return object
-        elif origin is typing.Annotated or getattr(origin, "_name", "") in (
-            "Required",
-            "NotRequired",
-            "ReadOnly",
-            "Final",
-        ):
+        elif _is_qualifier(typing.get_origin(hint)):
             hint = typing.get_args(hint)[0]
         elif type(hint).__name__ in ("TypeAliasType", "NewType"):
             hint = getattr(hint, "__supertype__", None) or hint.__value__
@@ -79,13 +36,10 @@ def _resolve(hint: Any, names: dict[str, Any]) -> Any:
     return hint
 
 
-def _convert(value: Any, hint: Any, names: dict[str, Any]) -> Any:
-    if value is None or hint in _AS_IN_JSON:
+def convert(value: Any, hint: Any, names: dict[str, Any]) -> Any:
+    """Returns the value itself if the hint asks for nothing else. Hints in quotes are looked up in names."""
+    if value is None or hint in JSON_HINTS:
         return value
-    if hint is int or hint is float:
-        return _convert_scalar(value, hint)
-    import typing
-
     hint = _resolve(hint, names)
     origin, args = typing.get_origin(hint) or hint, typing.get_args(hint)
     if origin in (typing.Union, types.UnionType):
@@ -109,7 +63,8 @@ def _convert_union(value: Any, choices: list[Any], names: dict[str, Any]) -> Any
     failure = None
     for choice in choices:
         try:
-            if (converted := _convert(value, choice, names)) is not value:
+            converted = convert(value, choice, names)
+            if converted is not value:
                 return converted
         except (TypeError, ValueError) as error:
             failure = error
@@ -120,10 +75,10 @@ def _convert_union(value: Any, choices: list[Any], names: dict[str, Any]) -> Any
 
 def _convert_list(value: list[Any], origin: type, args: tuple[Any, ...], names: dict[str, Any]) -> Any:
     if origin is tuple and args and args[-1] is not ...:
-        return tuple(_convert(item, arg, names) for item, arg in zip(value, args, strict=True))
+        return tuple(convert(item, arg, names) for item, arg in zip(value, args, strict=True))
     if not issubclass(origin, collections.abc.Iterable) or issubclass(origin, (str, collections.abc.Mapping)):
         return value
-    items = [_convert(item, args[0] if args else str, names) for item in value]
+    items = [convert(item, args[0] if args else str, names) for item in value]
     if origin in (tuple, set, frozenset, collections.deque):
         return origin(items)
     return set(items) if issubclass(origin, collections.abc.Set) else items
@@ -134,20 +89,17 @@ def _convert_dict(value: dict[str, Any], origin: Any, args: tuple[Any, ...], nam
         return origin(**value)
     if issubclass(origin, collections.abc.Mapping) and len(args) == 2:
         key_hint = _resolve(args[0], names)
-        return {
-            key_hint(key) if key_hint in (int, float) else _convert(key, key_hint, names): _convert(
-                item, args[1], names
-            )
-            for key, item in value.items()
-        }
+        keys = [key_hint(key) if key_hint in (int, float) else convert(key, key_hint, names) for key in value]
+        return {key: convert(item, args[1], names) for key, item in zip(keys, value.values(), strict=True)}
+    # What is left to construct is a dataclass, a TypedDict or a NamedTuple.
     if not any(hasattr(origin, mark) for mark in ("__dataclass_fields__", "__total__", "_fields")):
         return value
     fields = {
         name: (hint, vars(sys.modules[owner.__module__]))
         for owner in reversed(origin.__mro__)
-        for name, hint in _annotations(owner).items()
+        for name, hint in raw_hints(owner).items()
     }
-    return origin(**{name: _convert(item, *fields[name]) if name in fields else item for name, item in value.items()})
+    return origin(**{name: convert(item, *fields[name]) if name in fields else item for name, item in value.items()})
 
 
 def _convert_scalar(value: Any, origin: Any) -> Any:
@@ -160,6 +112,6 @@ def _convert_scalar(value: Any, origin: Any) -> Any:
             return origin(value)
     elif origin.__name__ == "Decimal":
         return origin(str(value))
-    elif origin in (int, float) and type(value) in (int, float) and origin(value) == value:
-        return origin(value)
+    elif origin in (int, float):
+        return convert_number(value, origin)
     return value

@@ -1,1 +1,0 @@
-"""Runs Agentica tools in the real package."""

@@ -1,1 +1,0 @@
-"""Runs CrewAI tools in the real package."""

@@ -1,0 +1,126 @@
+"""The base adapter for frameworks that make a tool from a decorator, type hints and a docstring."""
+
+from __future__ import annotations
+
+import inspect
+from dataclasses import dataclass, field
+from importlib import import_module
+from typing import Any
+
+from ..calls import Call, UnableError
+from ..channel import Message
+from . import Adapter, loading
+from .introspection import PYDANTIC_ERRORS, loaded_classes, private
+from .schemas import inline_references
+from .skip_agents import AgentApi
+from .spy import Attribute, Spy
+from .tool_module import ToolModule
+
+
+@dataclass
+class Reply:
+    """What a framework made of a call."""
+
+    # What the model is sent.
+    text: str
+    # Whether the framework marks the text as a failure.
+    failed: bool = False
+    # The exception that the text reports.
+    error: BaseException | None = None
+    # Why the arguments were refused, in place of a validation error's text. With no error, it says that they were.
+    reason: str = ""
+    # More fields for the outcome.
+    details: Message = field(default_factory=dict)
+
+
+@dataclass
+class SpiedTool:
+    """A framework's tool object, and the spy on its function."""
+
+    tool: Any
+    spy: Spy
+
+
+class FunctionToolAdapter(Adapter):
+    """A subclass sets the attributes below and supplies schema and run. The other methods have defaults."""
+
+    # The framework's name on PyPI.
+    package = ""
+    # Its modules that a call needs. Importing them does not count towards its time limit.
+    modules: tuple[str, ...] = ()
+    # How a script starts an agent, so that importing it for its tools does not.
+    agent_api = AgentApi()
+    # The exceptions that are the framework's own way for a tool to report a failure, by their dotted names.
+    intended_errors: tuple[str, ...] = ()
+    # The exceptions with which it refuses arguments.
+    validation_errors: tuple[str, ...] = PYDANTIC_ERRORS
+
+    def load_tool(self, module: ToolModule, call: Call) -> Any:
+        """Returns the framework's tool object."""
+        return module.find_tool()
+
+    def function_attributes(self, tool: Any) -> list[Attribute]:
+        """Says where the framework keeps the author's function, so that the spy can wrap it."""
+        return []
+
+    def run(self, tool: Any, call: Call, spy: Spy) -> Any:
+        """Calls the tool as the framework's agent does, and returns a Reply. It may be async."""
+        raise NotImplementedError
+
+    def on_error(self, error: Exception, tool: Any, call: Call, spy: Spy) -> Reply:
+        """Says what the model is told of an exception that run raised."""
+        return Reply("", error=error)
+
+    def output(self, tool: Any, spy: Spy, reply: Reply) -> Any:
+        """Returns the value behind the text of a reply."""
+        return spy.result if spy.returned else reply.text
+
+    def validation_error(self, error: BaseException | None, tool: Any, spy: Spy) -> BaseException | None:
+        """Returns the error, or its cause, that refused the arguments before the author's function was called."""
+        seen = []
+        while not spy.called and error is not None and error not in seen:
+            if isinstance(error, loaded_classes(*self.validation_errors)):
+                return error
+            seen.append(error)
+            error = error.__cause__ or error.__context__
+        return None
+
+    def warm(self, root: str, order: Message) -> None:
+        for module in self.modules:
+            loading.import_library(root, order, module)
+
+    def prepare(self, call: Call) -> None:
+        loading.extend_path(call.root, call.order["file"], call.order["import_roots"])
+        for module in self.modules:
+            import_module(module)
+
+    def build(self, call: Call) -> SpiedTool:
+        tool = self.load_tool(ToolModule(call, self.agent_api), call)
+        attributes = self.function_attributes(tool)
+        for owner, name in attributes:
+            private(owner, name, self.package)  # This explains one that is missing.
+        return SpiedTool(tool, Spy(attributes))
+
+    def describe(self, built: SpiedTool) -> Message:
+        described = super().describe(built.tool)
+        return described | {"schema": inline_references(described["schema"])}
+
+    def invoke(self, built: SpiedTool, call: Call) -> Message:
+        tool, spy = built.tool, built.spy
+        try:
+            with spy.watching():
+                started = self.run(tool, call, spy)
+                reply: Reply = call.watchdog.run_on_lasting_loop(started) if inspect.iscoroutine(started) else started
+        except UnableError:
+            raise
+        except Exception as error:
+            reply = self.on_error(error, tool, call, spy)
+        return self._outcome(reply, tool, call, spy) | reply.details
+
+    def _outcome(self, reply: Reply, tool: Any, call: Call, spy: Spy) -> Message:
+        invalid = self.validation_error(reply.error, tool, spy)
+        if invalid is not None or reply.reason and reply.error is None:
+            return call.rejected(reply.reason or str(invalid), reply.text)
+        if reply.error is not None:
+            return call.raised(reply.error, reply.text, isinstance(reply.error, loaded_classes(*self.intended_errors)))
+        return call.returned(self.output(tool, spy, reply), reply.text, reply.text, reply.failed)

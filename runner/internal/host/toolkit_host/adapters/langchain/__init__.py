@@ -1,1 +1,0 @@
-"""LangChain, which runs for real."""
