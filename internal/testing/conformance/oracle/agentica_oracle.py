@@ -1,5 +1,3 @@
-import functools
-import importlib
 import inspect
 import sys
 from pathlib import Path
@@ -43,7 +41,7 @@ def functions_in(module):
 def definitions(folder):
     harness.StubMissing(Path(agentica.__file__).parent)
     harness.forbid_programs()
-    for file, module in harness.modules_in(folder, harness.package_of(folder)):
+    for file, module in harness.modules_in(folder):
         for symbol, tool in functions_in(module):
             model = OpenAIChat(api_key="mock")
             try:
@@ -63,20 +61,16 @@ def definitions(folder):
                 }
 
 
-model = functools.cache(harness.ScriptedModel)
-
-
 def observe(folder, case):
-    harness.package_of(folder)
-    file, symbol = case["tool"].split(".py:")
+    module, symbol = harness.load(folder, case)
     owner, _, method = symbol.partition(".")
-    tool = getattr(importlib.import_module(file), owner)
+    tool = getattr(module, owner)
     if method:
         tool = tool().functions[method]
     # The agent counts tokens, with a vocabulary that it would download.
     tiktoken.encoding_for_model = lambda name: SimpleNamespace(encode=lambda text, **options: text.split())
-    agent = Agent(model=OpenAIChat(id="gpt-4o", base_url=model().url, api_key="mock"), tools=[tool])
-    return model().observe(case["args"], lambda: agent.run_sync("Go."))
+    agent = Agent(model=OpenAIChat(id="gpt-4o", base_url=harness.model().url, api_key="mock"), tools=[tool])
+    return harness.model().observe(case["args"], lambda: agent.run_sync("Go."))
 
 
 harness.main(definitions, observe)

@@ -1,5 +1,3 @@
-import functools
-import importlib
 import inspect
 import os
 import sys
@@ -58,7 +56,7 @@ def definitions(folder):
     if (folder / "pyproject.toml").exists():
         assert extract_available_exports(str(folder / "src")), "crewai tool publish would find no tool"
     source = folder / "src" if (folder / "src").exists() else folder
-    for file, module in harness.modules_in(source, harness.package_of(source)):
+    for file, module in harness.modules_in(source):
         for symbol, tool, unconstructed in tools_in(module):
             if "name" not in vars(tool):
                 continue
@@ -76,17 +74,13 @@ def definitions(folder):
             }
 
 
-model = functools.cache(harness.ScriptedModel)
-
-
 def observe(folder, case):
-    harness.package_of(folder)
-    file, symbol = case["tool"].split(".py:")
-    tool = getattr(importlib.import_module(file), symbol)
-    llm = LLM(model="gpt-4o", base_url=model().url, api_key="mock")
+    module, symbol = harness.load(folder, case)
+    tool = getattr(module, symbol)
+    llm = LLM(model="gpt-4o", base_url=harness.model().url, api_key="mock")
     agent = Agent(role="r", goal="g", backstory="b", llm=llm, tools=[tool() if isinstance(tool, type) else tool])
     crew = Crew(agents=[agent], tasks=[Task(description="d", expected_output="e", agent=agent)])
-    return model().observe(case["args"], crew.kickoff)
+    return harness.model().observe(case["args"], crew.kickoff)
 
 
 harness.main(definitions, observe)

@@ -3,7 +3,9 @@
 Usage: python FRAMEWORK_oracle.py definitions FOLDER ANSWER.json, or calls FOLDER ANSWER.json
 """
 
+import contextlib
 import fcntl
+import functools
 import importlib
 import importlib.machinery
 import json
@@ -90,10 +92,9 @@ class StubMissing:
 
 
 def stay_on_loopback():
-    try:  # In a new network namespace, even loopback starts down.
+    # In a new network namespace even loopback starts down. This is SIOCSIFFLAGS, with IFF_UP and IFF_RUNNING.
+    with contextlib.suppress(OSError):
         fcntl.ioctl(socket.socket(), 0x8914, struct.pack("16sH22x", b"lo", 0x41))
-    except OSError:
-        pass
 
     def refuse(event, args):
         outside = event == "socket.getaddrinfo" and args[0] != "127.0.0.1"
@@ -113,8 +114,9 @@ def forbid_programs():
     subprocess.Popen._child_created = False
 
 
-def modules_in(folder, package=""):
+def modules_in(folder):
     """Yields each file's path and module. Those that cannot be imported are reported and passed over."""
+    package = package_of(folder)
     for file in sorted(Path(folder).rglob("*.py")):
         parts = [part for part in file.relative_to(folder).with_suffix("").parts if part != "__init__"]
         name = ".".join(filter(None, [package, *parts]))
@@ -131,6 +133,13 @@ def package_of(folder):
         top = top.parent
     sys.path.insert(0, str(top))
     return ".".join(Path(folder).relative_to(top).parts)
+
+
+def load(folder: Path, case: dict) -> tuple[object, str]:
+    """Returns the module and the symbol that a case names as FILE.py:SYMBOL."""
+    package_of(folder)
+    file, symbol = case["tool"].split(".py:")
+    return importlib.import_module(file), symbol
 
 
 def own_classes(module, base):
@@ -150,9 +159,8 @@ class ScriptedModel:
 
         class Handler(BaseHTTPRequestHandler):
             def do_POST(self):
-                body = json.dumps(
-                    model.reply(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
-                ).encode()
+                request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+                body = json.dumps(model.reply(request)).encode()
                 self.send_response(200)
                 self.send_header("Content-Type", "application/json")
                 self.send_header("Content-Length", str(len(body)))
@@ -171,11 +179,7 @@ class ScriptedModel:
         message = {"role": "assistant", "content": "Done."}
         if len(self.requests) == 1:
             function = {"name": request["tools"][0]["function"]["name"], "arguments": json.dumps(self.call)}
-            message = {
-                "role": "assistant",
-                "content": None,
-                "tool_calls": [{"id": "c1", "type": "function", "function": function}],
-            }
+            message |= {"content": None, "tool_calls": [{"id": "c1", "type": "function", "function": function}]}
         choice = {"index": 0, "message": message, "finish_reason": "stop" if message["content"] else "tool_calls"}
         usage = {"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2}
         return {"id": "r", "object": "chat.completion", "created": 0, "model": "m", "choices": [choice], "usage": usage}
@@ -185,6 +189,9 @@ class ScriptedModel:
         self.call, self.requests = arguments, []
         run_agent()
         return next(m["content"] for m in self.requests[1]["messages"] if m["role"] == "tool")
+
+
+model = functools.cache(ScriptedModel)
 
 
 def main(definitions, observe):

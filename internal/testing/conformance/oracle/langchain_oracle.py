@@ -1,6 +1,4 @@
 import asyncio
-import functools
-import importlib
 
 import harness
 from langchain.agents import create_agent
@@ -15,7 +13,7 @@ def tools_in(module):
 
 
 def definitions(folder):
-    for file, module in harness.modules_in(folder, harness.package_of(folder)):
+    for file, module in harness.modules_in(folder):
         for symbol, tool in tools_in(module):
             sent = convert_to_openai_tool(tool)["function"]
             yield {
@@ -29,18 +27,15 @@ def definitions(folder):
             }
 
 
-model = functools.cache(harness.ScriptedModel)
-
-
 def observe(folder, case):
-    harness.package_of(folder)
-    file, symbol = case["tool"].split(".py:")
-    tool = dict(tools_in(importlib.import_module(file)))[symbol]
-    agent = create_agent(ChatOpenAI(model="gpt-4o", base_url=model().url, api_key="mock"), [tool])
+    module, symbol = harness.load(folder, case)
+    tool = dict(tools_in(module))[symbol]
+    model = harness.model()
+    agent = create_agent(ChatOpenAI(model="gpt-4o", base_url=model.url, api_key="mock"), [tool])
     try:
-        return model().observe(case["args"], lambda: asyncio.run(agent.ainvoke({"messages": [("user", "Go.")]})))
+        return model.observe(case["args"], lambda: asyncio.run(agent.ainvoke({"messages": [("user", "Go.")]})))
     except Exception:
-        assert len(model().requests) == 1, "the agent did not reach the model"
+        assert len(model.requests) == 1, "the agent did not reach the model"
         return ""  # The exception ends the agent, and the model is never told.
 
 

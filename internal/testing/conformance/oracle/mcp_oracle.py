@@ -1,5 +1,4 @@
 import asyncio
-import importlib
 import inspect
 from pathlib import Path
 
@@ -38,7 +37,7 @@ def listing(server):
 
 
 def definitions(folder):
-    for _, module in harness.modules_in(folder, harness.package_of(folder)):
+    for _, module in harness.modules_in(folder):
         for listed, file, symbol in listing(server) if (server := server_of(module)) else ():
             yield {
                 "file": file.relative_to(folder).as_posix(),
@@ -56,9 +55,8 @@ def definitions(folder):
 
 
 def observe(folder, case):
-    harness.package_of(folder)
-    file, wanted = case["tool"].split(".py:")
-    server = server_of(importlib.import_module(file))
+    module, wanted = harness.load(folder, case)
+    server = server_of(module)
     name = next(listed.name for listed, _, symbol in listing(server) if symbol == wanted)
 
     async def call():

@@ -1,7 +1,6 @@
 """Runs in a copy of upstream's checkout, with its real base classes and agent."""
 
 import asyncio
-import importlib
 import json
 import os
 import sys
@@ -24,7 +23,7 @@ def definitions(folder):
     harness.forbid_programs()
     is_upstream = (folder / "app/tool/base.py").exists()
     source, prefix = (Path("app").resolve(), "app/") if is_upstream else (folder, "")
-    for file, module in harness.modules_in(source, harness.package_of(source)):
+    for file, module in harness.modules_in(source):
         for cls in harness.own_classes(module, BaseTool):
             if cls.__abstractmethods__ or cls.model_fields["name"].is_required():
                 continue
@@ -46,9 +45,8 @@ def definitions(folder):
 
 
 def observe(folder, case):
-    harness.package_of(folder)
-    file, symbol = case["tool"].split(".py:")
-    tool = getattr(importlib.import_module(file), symbol)()
+    module, symbol = harness.load(folder, case)
+    tool = getattr(module, symbol)()
     agent = ToolCallAgent.model_construct(
         available_tools=ToolCollection(tool),
         max_observe=Manus.model_fields["max_observe"].default,
