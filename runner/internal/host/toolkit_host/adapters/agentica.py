@@ -13,7 +13,6 @@ from ..calls import Call, UnableError
 from ..channel import Message
 from ..stacks import raised_in
 from .function_tools import FunctionToolAdapter, Reply
-from .introspection import PYDANTIC_ERRORS, loaded_classes
 from .skip_agents import AgentApi
 from .spy import Attribute, Spy
 from .tool_module import ToolModule
@@ -77,11 +76,9 @@ class Agentica(FunctionToolAdapter):
         reason = text.removeprefix(f"invalid arguments for {tool.name}: ") if spy.error else ""
         return Reply(text, failed=bool(message.tool_call_error), error=spy.error, reason=reason)
 
-    def validation_error(self, error: BaseException | None, tool: Any, spy: Spy) -> BaseException | None:
+    def is_from_argument_check(self, error: BaseException, tool: Any, spy: Spy) -> bool:
         """The entrypoint validates its own arguments, so the spy is called either way and the traceback decides."""
-        if isinstance(error, loaded_classes(*PYDANTIC_ERRORS)) and error and not raised_in(error, tool.entrypoint):
-            return error
-        return None
+        return error is spy.error and not raised_in(error, tool.entrypoint)
 
 
 def _lift_context_budget(storage: Any) -> None:

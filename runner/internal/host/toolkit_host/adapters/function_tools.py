@@ -75,10 +75,16 @@ class FunctionToolAdapter(Adapter):
         """Returns the value behind the text of a reply."""
         return spy.result if spy.returned else reply.text
 
+    def is_from_argument_check(self, error: BaseException, tool: Any, spy: Spy) -> bool:
+        """Reports whether an error arose while the framework checked the arguments."""
+        return not spy.called
+
     def validation_error(self, error: BaseException | None, tool: Any, spy: Spy) -> BaseException | None:
-        """Returns the error, or its cause, that refused the arguments before the author's function was called."""
+        """Returns the error, or its cause, with which the framework refused the arguments."""
+        if error is None or not self.is_from_argument_check(error, tool, spy):
+            return None
         seen = []
-        while not spy.called and error is not None and error not in seen:
+        while error is not None and error not in seen:
             if isinstance(error, loaded_classes(*self.validation_errors)):
                 return error
             seen.append(error)

@@ -94,6 +94,10 @@ class Mcp(FunctionToolAdapter):
         spy.returned = spy.returned and _was_sent(spy.result, texts)
         return reply
 
+    def is_from_argument_check(self, error: BaseException, tool: _ServedTool, spy: Spy) -> bool:
+        """The server's lifespan also comes before the function, and may fail to validate its own settings."""
+        return error is tool.run_spy.error and not spy.called
+
     def _explain_failure(self, reply: Reply, tool: _ServedTool, call: Call, spy: Spy) -> None:
         if spy.error is not None:
             reply.error = spy.error
