@@ -38,6 +38,7 @@ func (s *Server) call(ctx context.Context, o *offer.Offer, given json.RawMessage
 	if err != nil {
 		result = exec.ResultOf(err)
 	}
+	s.warnOfNotes(o, result)
 	if result.LeakedSecret {
 		s.options.Warn("%s put a secret in its result, which was masked", o.Name)
 	}
@@ -48,6 +49,15 @@ func (s *Server) call(ctx context.Context, o *offer.Offer, given json.RawMessage
 		s.options.Warn("%s: %s", o.Name, result.Error.Message)
 	}
 	return errorResult(s.explain(o, result)), nil
+}
+
+// warnOfNotes gives the author each of the runner's notes once.
+func (s *Server) warnOfNotes(o *offer.Offer, result *exec.Result) {
+	for _, note := range result.Notes {
+		if _, isRepeat := s.noted.LoadOrStore(note, true); !isRepeat {
+			s.options.Warn("%s: %s", o.Name, note)
+		}
+	}
 }
 
 const correctAndRetry = "Correct the arguments, and call the tool again."
@@ -109,11 +119,13 @@ func (s *Server) explain(o *offer.Offer, result *exec.Result) string {
 			return result.Error.Message + "\n" + correctAndRetry
 		}
 	case fault.Exception:
-		if isIntended(result) {
+		switch {
+		case exception == nil:
+		case exception.Private: // The tool's own server kept the text from its client.
+			return result.ModelSees
+		case exception.Intended:
 			return exception.Masked
-		} else if exception != nil && exception.Private {
-			return o.Name + " failed. If the arguments may be why, correct them and call the tool again. If not, tell the user."
-		} else if exception != nil {
+		default:
 			cause = strings.TrimSuffix(exception.Name+": "+exception.Masked, ": ")
 		}
 		return fmt.Sprintf("%s failed with %s\nIf that points at an argument, correct it and call the tool again. "+

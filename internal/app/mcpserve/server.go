@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -49,6 +50,7 @@ type Server struct {
 	stop context.CancelFunc
 	// warmed is closed once the first worker is warm. Waiting for it is quicker than starting another.
 	warmed chan struct{}
+	noted  sync.Map
 }
 
 // New runs the author's code only for tools that cannot be described without it. The first worker warms in the

@@ -185,6 +185,7 @@ func recipe(r Registration) spec.Object {
 	return spec.Object{
 		{Key: "library", Value: r.Server.Library.Module}, {Key: "steps", Value: steps},
 		{Key: "mounted", Value: len(r.mounts) > 0}, {Key: "conditional", Value: isConditional(r.Site)},
+		{Key: "middleware", Value: r.middlewareLines()},
 	}
 }
 

@@ -15,6 +15,8 @@ type Registration struct {
 	Server Server
 
 	mounts []mount
+	// middleware is that of all the tree's servers.
+	middleware []middleware
 }
 
 // standalone is FastMCP's @tool that names no server.
@@ -43,8 +45,10 @@ func Registrations(source *framework.Source) []Registration {
 		}
 	}
 	mounts := f.findMounts(source)
+	middleware := f.findMiddleware()
 	for i, r := range f.found {
 		f.found[i].mounts = above(r.Server, mounts)
+		f.found[i].middleware = middleware
 	}
 	return f.found
 }

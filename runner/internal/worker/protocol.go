@@ -57,7 +57,7 @@ type Mode struct {
 	// Folder is the toolkit's, or a scratch copy of it.
 	Folder string `json:"root"`
 	// Persistent keeps the event loop from one call to the next.
-	Persistent bool `json:"lasting"`
+	Persistent bool `json:"persistent"`
 	Drill      bool `json:"drill"`
 	// Trace reports the lines that print and return.
 	Trace bool `json:"trace"`

@@ -68,8 +68,8 @@ def current_frames() -> list[Message]:
 class Watchdog:
     """Writes the stacks to a file on a crash or at the deadline, even if the tool holds the GIL."""
 
-    def __init__(self, channel: Channel, path: str, lasting: bool) -> None:
-        self._channel, self._lasting = channel, lasting
+    def __init__(self, channel: Channel, path: str, persistent: bool) -> None:
+        self._channel, self._persistent = channel, persistent
         self._file = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_APPEND | os.O_TRUNC)
         self.deadline = 0.0
         self._loop: Any = None
@@ -86,9 +86,9 @@ class Watchdog:
         import asyncio
 
         # A client that one call opened belongs to its loop, and a later call may use it.
-        return self.run_on_lasting_loop(coroutine) if self._lasting else asyncio.run(self.watch(coroutine))
+        return self.run_on_persistent_loop(coroutine) if self._persistent else asyncio.run(self.watch(coroutine))
 
-    def run_on_lasting_loop(self, coroutine: Coroutine[Any, Any, Any]) -> Any:
+    def run_on_persistent_loop(self, coroutine: Coroutine[Any, Any, Any]) -> Any:
         """An agent's loop outlives a call, so what the tool leaves running is neither waited for nor cancelled."""
         import asyncio
 

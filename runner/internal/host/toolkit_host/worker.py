@@ -57,7 +57,7 @@ class _Worker:
     def __init__(self, channel: Channel, network: Network, setup: Message) -> None:
         self._channel, self._setup = channel, setup
         self._tools: dict[tuple[str, str], Any] = {}
-        self._watchdog = Watchdog(channel, setup["stack_file"], setup["lasting"])
+        self._watchdog = Watchdog(channel, setup["stack_file"], setup["persistent"])
         surroundings.keep_bytecode_out_of(setup["root"], setup["original_root"])
         if setup["drill"]:
             network.drill = _module("drills").Drill(channel, self._watchdog)
@@ -69,10 +69,10 @@ class _Worker:
     def serve(self) -> None:
         self._channel.listen()
         while (request := self._channel.next_request())["method"] != "quit":
-            order = request["params"] | {"type": request["method"]}
+            order = request["params"]
             os.chdir(self._setup["root"])
             self._watchdog.start(order["timeout"])
-            outcome = self._outcome(Call(self._setup, order, self._channel, self._watchdog))
+            outcome = self._outcome(request["method"], Call(self._setup, order, self._channel, self._watchdog))
             if not self._channel.is_listening():  # The tool forked, and its child has come back here too.
                 os._exit(0)
             self._watchdog.stop()
@@ -82,10 +82,10 @@ class _Worker:
                 outcome["imports"] = self._import_log.report()
             self._channel.respond(request, outcome)
 
-    def _outcome(self, call: Call) -> Message:
+    def _outcome(self, method: str, call: Call) -> Message:
         methods = {"prepare": self._prepare, "register": self._register, "describe": self._describe, "call": self._call}
         try:
-            return methods[call.order["type"]](call, adapters.for_framework(call.order["framework"]))
+            return methods[method](call, adapters.for_framework(call.order["framework"]))
         except UnableError as error:
             return {"type": "unable", "kind": error.kind, "text": str(error)}
         except BaseException as error:

@@ -113,7 +113,7 @@ def _run_function_call(request: Any, call: Call) -> Any:
             pass
 
     if inspect.isasyncgen(progress):
-        call.watchdog.run_on_lasting_loop(finish())
+        call.watchdog.run_on_persistent_loop(finish())
     else:  # before 1.3
         list(progress)
     return messages[0]

@@ -116,7 +116,9 @@ class FunctionToolAdapter(Adapter):
         try:
             with spy.watching():
                 started = self.run(tool, call, spy)
-                reply: Reply = call.watchdog.run_on_lasting_loop(started) if inspect.iscoroutine(started) else started
+                reply: Reply = (
+                    call.watchdog.run_on_persistent_loop(started) if inspect.iscoroutine(started) else started
+                )
         except UnableError:
             raise
         except Exception as error:

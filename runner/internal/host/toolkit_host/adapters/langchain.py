@@ -63,7 +63,7 @@ class LangChain(FunctionToolAdapter):
 
 def _invoke(tool: Any, request: Message, call: Call) -> Any:
     if _needs_graph(tool):
-        return call.watchdog.run_on_lasting_loop(_invoke_in_graph(tool, request, call))
+        return call.watchdog.run_on_persistent_loop(_invoke_in_graph(tool, request, call))
     try:
         return tool.invoke(request)
     except NotImplementedError:
@@ -71,7 +71,7 @@ def _invoke(tool: Any, request: Message, call: Call) -> Any:
         overrides_default = inspect.unwrap(private(type(tool), "_arun", "langchain-core")) is not default
         if not getattr(tool, "coroutine", overrides_default):
             raise
-    return call.watchdog.run_on_lasting_loop(tool.ainvoke(request))
+    return call.watchdog.run_on_persistent_loop(tool.ainvoke(request))
 
 
 def _needs_graph(tool: Any) -> bool:

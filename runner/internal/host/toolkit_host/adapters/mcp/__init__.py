@@ -18,7 +18,7 @@ from .. import loading
 from ..function_tools import FunctionToolAdapter, Reply, SpiedTool
 from ..introspection import loaded_classes
 from ..spy import Spy
-from . import clients, servers, versions
+from . import clients, middleware, servers, versions
 
 # These reach a client in place of a result.
 _PROTOCOL_ERRORS = ("mcp.shared.exceptions.McpError", "mcp.shared.exceptions.MCPError")
@@ -58,14 +58,16 @@ class Mcp(FunctionToolAdapter):
 
     def build(self, call: Call) -> SpiedTool:
         server, tool, name = servers.find(call)
+        if call.recipe["library"] == "fastmcp":
+            middleware.note_skipped(call)
         original = versions.untransformed(tool)
         served = _ServedTool(server, name, tool.description or "", tool.parameters, Spy([(type(original), "run")]))
         return SpiedTool(served, Spy([(original, "fn")]))
 
     def describe(self, built: SpiedTool) -> Message:
         call, tool = Call.current, built.tool
-        offered = call.watchdog.run_on_lasting_loop(versions.offered_tools(tool.server)).get(tool.name)
-        if offered is None and call.setup["lasting"]:
+        offered = call.watchdog.run_on_persistent_loop(versions.offered_tools(tool.server)).get(tool.name)
+        if offered is None and call.setup["persistent"]:
             raise servers.not_offered(call)
         if offered is not None and call.recipe["library"] == "fastmcp":  # A transform may have changed it.
             tool.description, tool.parameters = offered.description or "", offered.parameters

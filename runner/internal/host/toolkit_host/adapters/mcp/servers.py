@@ -14,7 +14,7 @@ from .. import loading
 from ..introspection import parameter_types, refers_to
 from ..plain import finish
 from ..tool_module import ToolModule
-from . import versions
+from . import middleware, versions
 
 # Every server that has been constructed, by library.
 _servers: dict[str, list[Any]] = {}
@@ -36,6 +36,7 @@ def watch(library: str) -> None:
         _servers[library].append(server)
 
     cls.__init__ = initialise_and_record
+    middleware.watch(cls)
     cls.run = _skip_start
     for name in dir(cls):
         if name.startswith("run_") and name.endswith("async"):
@@ -54,7 +55,7 @@ async def _skip_async_start(*args: Any, **options: Any) -> None:
 
 def find(call: Call) -> tuple[Any, Any, str]:
     """Returns the server that clients talk to, the tool, and its name there."""
-    library, run = call.recipe["library"], call.watchdog.run_on_lasting_loop
+    library, run = call.recipe["library"], call.watchdog.run_on_persistent_loop
     found = None
     for _ in _start_up_steps(call, library):
         found = run(_own_server(call, library))
@@ -66,7 +67,7 @@ def find(call: Call) -> tuple[Any, Any, str]:
         if outer := run(_outer_server(call, server, tool.name)):
             return outer[0], tool, outer[1]
     # A tool that is switched off, or belongs behind another server's middleware, must not be served without them.
-    if call.setup["lasting"] and (found or call.recipe["conditional"]):
+    if call.setup["persistent"] and (found or call.recipe["conditional"]):
         raise not_offered(call)
     if found:
         call.note("its server was not mounted on import, so the tool runs without the outer server's middleware")
@@ -162,7 +163,7 @@ def _call_registering_function(call: Call, module: ToolModule, symbol: str, libr
     call.note(f"{symbol}() was called to register the tool")
     result = target(**given)
     if inspect.isawaitable(result):
-        call.watchdog.run_on_lasting_loop(finish(result))
+        call.watchdog.run_on_persistent_loop(finish(result))
     yield
 
 

@@ -48,7 +48,7 @@ class OpenManus(Adapter):
             return tutorial.invoke(tool, call)
         result = None
         try:
-            result = call.watchdog.run_on_lasting_loop(_execute(tool, call.order["arguments"]))
+            result = call.watchdog.run_on_persistent_loop(_execute(tool, call.order["arguments"]))
             text = str(result) if result else ""
         except json.JSONDecodeError as error:
             problem = "OpenManus takes any JSONDecodeError for a fault in the model's arguments"
