@@ -37,13 +37,14 @@ type Options struct {
 }
 
 type (
-	// Result is what came of a call. Secret values in it are masked.
+	// Result is what came of a call: OK, Output, ModelSees and Text, or else an Error; and its Logs, HTTP, Notes, Files
+	// and DurationMS. Secret values in it are masked.
 	Result = exec.Result
-	// Failure says why a call failed.
+	// Failure says why a call failed, with a Kind and a Message.
 	Failure = exec.Failure
-	// Exchange is one HTTP request. Its status is 0 when no mock matched.
+	// Exchange is one HTTP request: its Method, URL and Status, and whether it was Mocked. Status 0 is a missed mock.
 	Exchange = exec.Exchange
-	// File is one that a tool left in the scratch folder that its host gave it.
+	// File is one that a tool left in the scratch folder that its host gave it, with its Name, Path and Size.
 	File = exec.File
 )
 
