@@ -69,6 +69,57 @@ os.environ["BACKEND"] = "chosen"
 import backend
 def name(): return backend.NAME
 `, "name -> chosen; name -> chosen"},
+		"a module that the toolkit swaps before an import": {`
+-- ../site-packages/store.py --
+import sqlite3
+-- patch.py --
+import sys, json
+sys.modules["sqlite3"] = json
+-- tools.py --
+import patch, store
+def engine(): return store.sqlite3.__name__
+`, "engine -> json; engine -> json; engine -> json"},
+		"a file of the toolkit that a library imports": {`
+-- ../site-packages/client.py --
+try:
+    import fastjson as json
+except ImportError:
+    import json
+-- fastjson.py --
+-- tools.py --
+import client
+def parser(): return client.json.__name__
+`, "parser -> fastjson; parser -> fastjson; parser -> fastjson"},
+		"work that is left for the exit": {`
+-- tools.py --
+import logging.handlers, os, tempfile, threading, time
+kept = open("kept", "a")
+logging.root.addHandler(logging.handlers.MemoryHandler(9, target=logging.FileHandler("logged")))
+folder = tempfile.TemporaryDirectory(dir=".")
+def later():
+    time.sleep(0.02)
+    open("late", "a").write("x")
+def leave(check: str = ""):
+    if check:
+        return "".join(open(name).read() for name in ("kept", "logged", "late")).count("x"), len(os.listdir("."))
+    kept.write("x")
+    logging.warning("x")
+    threading.Thread(target=later).start()
+`, "leave -> null; leave -> null; leave check=1 -> [9, 5]"},
+		"config with the name of a variable that we set": {`
+-- tools.py --
+import os, time
+def settings(): return os.environ["TEMP"] + time.strftime(" %z")
+`, "settings TEMP=0.7 TZ=JST-9 -> 0.7 +0900"},
+		"a child in a session of its own": {`
+-- tools.py --
+import fcntl, subprocess
+def spawn():
+    with open("lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)  # The last call's child holds it for as long as it lives.
+        subprocess.Popen(["sleep", "300"], start_new_session=True, pass_fds=[lock.fileno()])
+    return "free"
+`, "spawn -> free; spawn -> free"},
 		"a library that keeps a folder under the home folder": {`
 -- ../site-packages/cache.py --
 import os
@@ -173,7 +224,7 @@ def do(code: str):
         return "swallowed"
 `)
 	session := k.session()
-	k.call(session, "do code=1") // Python caches its bytecode.
+	k.call(session, "do code=1") // Python caches the bytecode of the libraries.
 	try := func(code string) (*exec.Result, error) {
 		request := k.request("do")
 		request.Arguments["code"], request.ReadOnly = code, true
@@ -206,6 +257,15 @@ def do(code: str):
 	}
 }
 
+func TestWithoutCtypesACallTakesItsTurn(t *testing.T) {
+	k := newKit(t, countsImports+"-- ../site-packages/ctypes.py --\nraise ImportError\n")
+	request := k.request("preloaded")
+	request.ReadOnly = true
+	if _, err := k.session().Call(t.Context(), request); !errors.Is(err, exec.ErrNeedsTurn) {
+		t.Error(err)
+	}
+}
+
 func TestCallsThatReachOutNeverOverlap(t *testing.T) {
 	for name, change := range map[string]func(*runner.Options){
 		"live":    func(o *runner.Options) { o.Live = true },
@@ -227,7 +287,7 @@ const troubled = `
 - {request: {url: "https://api.test/a"}, response: {body: A}}
 - {request: {url: "https://api.test/b"}, response: {body: B}}
 -- tools.py --
-import os, signal, time, urllib.request
+import os, signal, sys, time, urllib.request
 from concurrent.futures import ThreadPoolExecutor
 def fine(): return "fine"
 def leave(): os._exit(3)
@@ -236,8 +296,20 @@ def orphan():
     if not os.fork():
         time.sleep(60)
     os._exit(4)
+def children():
+    import socket
+    def refused():
+        for _ in range(20):
+            try:
+                socket.gethostbyname("x" * 100_000 + ".test")
+            except OSError:
+                pass
+        os._exit(0)
+    for child in [os.fork() or refused() for _ in range(4)]:
+        os.waitpid(child, 0)
+    return "whole"
 def scribble(text: str):
-    os.write(4, text.encode() + b"\n")
+    os.write(sys.modules["toolkit_host.calls"].Call.current._channel._output, text.encode() + b"\n")
 def many():
     get = lambda name: urllib.request.urlopen("https://api.test/" + name).read().decode()
     return "".join(ThreadPoolExecutor(8).map(get, "ab" * 10))
@@ -256,6 +328,7 @@ func TestEveryLocalExecutorNamesTroubleAndGoesOn(t *testing.T) {
 			{"orphan", "crash: Python ended in the middle of the call (exit status 4)"},
 			{"scribble text=junk", "crash: a message between toolkit and Python could not be decoded: invalid character"},
 			{"scribble text={}", "crash: a message between toolkit and Python could not be decoded: it is neither"},
+			{"children", "whole"},
 			{"many", strings.Repeat("AB", 10)},
 		} {
 			if got := k.call(executor, step[0]); !strings.HasPrefix(got, step[1]) {

@@ -14,12 +14,13 @@ import (
 	"toolkit/spec"
 )
 
-// runCases tests the functions of a file on four cores, and gives the folder and the results in their order.
-func runCases(t *testing.T, tools string, cases []string, inCopy bool) (root string, results []Result) {
+// runCases tests the functions of a file on four cores, and demands that all pass, in their order.
+func runCases(t *testing.T, tools string, cases []string, inCopy bool) (root string) {
 	t.Helper()
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(4))
 	t.Setenv("TOOLKIT_HOME", testenv.Home(t))
 	root = t.TempDir()
+	var results []Result
 	check := func(err error) {
 		t.Helper()
 		if err != nil {
@@ -46,7 +47,7 @@ func runCases(t *testing.T, tools string, cases []string, inCopy bool) (root str
 			t.Errorf("result %d is %+v", i+1, result)
 		}
 	}
-	return root, results
+	return root
 }
 
 const notebook = `
@@ -84,7 +85,7 @@ func TestCasesThatShareFilesSeeEachOtherInFileOrder(t *testing.T) {
 			fmt.Sprintf(`{tool: read, expect: {equals: "notes:%s"}}`, notes),
 			fmt.Sprintf(`{tool: count, expect: {equals: %d}}`, i))
 	}
-	root, _ := runCases(t, notebook, cases, false)
+	root := runCases(t, notebook, cases, false)
 	if written, _ := os.ReadFile(filepath.Join(root, "notes")); string(written) != notes {
 		t.Errorf("the file ends as %q, not %q", written, notes)
 	}
@@ -92,7 +93,7 @@ func TestCasesThatShareFilesSeeEachOtherInFileOrder(t *testing.T) {
 
 func TestCasesInACopyEachFindItFresh(t *testing.T) {
 	read, add := `{tool: read, expect: {equals: "notes:"}}`, `{tool: add, args: {text: a}}`
-	root, _ := runCases(t, notebook, []string{read, add, read, read, add, add, read}, true)
+	root := runCases(t, notebook, []string{read, add, read, read, add, add, read}, true)
 	if _, err := os.Stat(filepath.Join(root, "notes")); err == nil {
 		t.Error("the toolkit's own folder was written to")
 	}

@@ -39,3 +39,6 @@ func (g group) kill(marker string) {
 
 // KillGroup ends a process that leads a group of its own, and that group.
 func KillGroup(leader int) { _ = syscall.Kill(-leader, syscall.SIGKILL) }
+
+// KillTree also ends the descendants that have left the group, which it knows by a NAME=value in their environment.
+func KillTree(leader int, marker string) { group{leader}.kill(marker) }

@@ -37,3 +37,6 @@ func (g group) kill(string) {
 
 // KillGroup is for forks, which Windows does not have.
 func KillGroup(int) {}
+
+// KillTree is for forks too.
+func KillTree(int, string) {}

@@ -2,6 +2,7 @@ package worker
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -86,8 +87,7 @@ func (c *connection) read(pipe io.Reader, awaitsGreeting bool) {
 	lines := bufio.NewScanner(pipe)
 	// A result comes as a value, as text and as the model sees it, and escapes can lengthen each sixfold.
 	lines.Buffer(nil, 19*MaxOutput)
-	// A line with no end is from a worker that was ended while it wrote, which shows as a crash.
-	lines.Split(func(data []byte, _ bool) (int, []byte, error) { return bufio.ScanLines(data, false) })
+	lines.Split(wholeLines())
 	for lines.Scan() {
 		message := decode(lines.Bytes())
 		if awaitsGreeting && message.Method != "hello" {
@@ -99,6 +99,22 @@ func (c *connection) read(pipe io.Reader, awaitsGreeting bool) {
 		case <-c.closed:
 			return
 		}
+	}
+}
+
+// wholeLines searches each byte once, however long a line is. It drops a last line with no end, which is from a worker
+// that was ended while it wrote.
+func wholeLines() bufio.SplitFunc {
+	searched := 0
+	return func(data []byte, _ bool) (int, []byte, error) {
+		i := bytes.IndexByte(data[searched:], '\n')
+		if i < 0 {
+			searched = len(data)
+			return 0, nil, nil
+		}
+		end := searched + i
+		searched = 0
+		return end + 1, data[:end], nil
 	}
 }
 
@@ -114,7 +130,7 @@ func decode(line []byte) (message Message) {
 	return message
 }
 
-func (c *connection) close() {
+func (c *connection) disconnect() {
 	close(c.closed)
 	proctree.CloseAll(c.pipes)
 }

@@ -49,10 +49,7 @@ func (s *Setup) SetEnvironment(values map[string]string, unset []string, ownTemp
 	if !s.Live {
 		maps.DeleteFunc(s.Environment, func(name, _ string) bool { return !isMinimal(name) })
 		maps.Copy(s.Environment, map[string]string{"PYTHONUTF8": "1", "LANG": "C.UTF-8"})
-		s.HomeVariables = slices.DeleteFunc([]string{"HOME", "USERPROFILE"}, func(name string) bool {
-			_, isConfig := values[name]
-			return isConfig
-		})
+		s.HomeVariables = []string{"HOME", "USERPROFILE"}
 		if ownTemp {
 			s.HomeVariables = append(s.HomeVariables, "TMPDIR", "TEMP", "TMP")
 		}
@@ -61,5 +58,8 @@ func (s *Setup) SetEnvironment(values map[string]string, unset []string, ownTemp
 	for _, name := range unset {
 		delete(s.Environment, name)
 	}
-	s.HomeVariables = slices.DeleteFunc(s.HomeVariables, func(name string) bool { return slices.Contains(unset, name) })
+	s.HomeVariables = slices.DeleteFunc(s.HomeVariables, func(name string) bool {
+		_, isConfig := values[name]
+		return isConfig || slices.Contains(unset, name)
+	})
 }

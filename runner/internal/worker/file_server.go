@@ -3,6 +3,7 @@ package worker
 import (
 	"context"
 	"os"
+	"strings"
 
 	"toolkit/internal/python/syntax"
 )
@@ -17,8 +18,8 @@ type fileServer struct {
 	pending []string
 	// learnt is set once a call has been seen. A tool that was only described has not used all of its framework.
 	learnt bool
-	// importSections has, for each of the toolkit's files that loads, the text that decides what it imports.
-	importSections map[string]string
+	// files has the loadingCode of each of the toolkit's files that the tool imports.
+	files map[string]string
 }
 
 func (f *fileServer) isLearning() bool { return !f.learnt && !f.unfit }
@@ -29,11 +30,11 @@ func (f *fileServer) learn(imports *Imports, method string) {
 	}
 	f.pending = append(f.pending, imports.Modules...)
 	f.learnt = method == Call
-	if f.importSections == nil {
-		f.importSections = map[string]string{}
+	if f.files == nil {
+		f.files = map[string]string{}
 	}
 	for _, path := range imports.Files {
-		f.importSections[path] = importSection(path)
+		f.files[path] = loadingCode(path)
 	}
 }
 
@@ -60,8 +61,8 @@ func (f *fileServer) preload(ctx context.Context, framework *forkServer) bool {
 }
 
 func (f *fileServer) closeIfEdited() bool {
-	for path, section := range f.importSections {
-		if importSection(path) != section {
+	for path, code := range f.files {
+		if loadingCode(path) != code {
 			f.server.close()
 			return true
 		}
@@ -69,19 +70,17 @@ func (f *fileServer) closeIfEdited() bool {
 	return false
 }
 
-// importSection is a file's text up to the last import that runs as it loads.
-func importSection(path string) string {
+// loadingCode is a file's text without its functions and classes, which is the part that decides what it imports.
+func loadingCode(path string) string {
 	source, _ := os.ReadFile(path) // A file that has gone imports nothing.
 	file, _ := syntax.Parse(source)
-	end := 0
-	syntax.WalkStatements(file.Body, func(statement syntax.Stmt) bool {
+	var code strings.Builder
+	for _, statement := range file.Body {
 		switch statement.(type) {
-		case *syntax.Import, *syntax.ImportFrom:
-			end = statement.Range().End
-		case *syntax.FunctionDef:
-			return false
+		case *syntax.FunctionDef, *syntax.ClassDef:
+		default:
+			code.WriteString(file.Text[statement.Range().Start:statement.Range().End] + "\n")
 		}
-		return true
-	})
-	return file.Text[:end]
+	}
+	return code.String()
 }

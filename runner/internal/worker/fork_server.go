@@ -2,6 +2,7 @@ package worker
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -122,11 +123,19 @@ func (s *forkServer) fork() *Worker {
 		close(exited)
 	}()
 	w := &Worker{Python: s.Python, connection: connect(ours, s.logMarker, false), Exited: exited}
-	w.kill = func() { proctree.KillGroup(forked.Process) }
+	// It starts with the server's marker, so that ending the server also ends what its forks started.
+	w.marker = s.marker + rand.Text()
+	w.kill = func() {
+		if w.readOnly { // It can have started nothing.
+			proctree.KillGroup(forked.Process)
+		} else {
+			proctree.KillTree(forked.Process, w.marker)
+		}
+	}
 	w.ending = sync.OnceValue(func() Ending { return s.reap(forked.Process) })
 	w.release = func() {
 		_ = os.Remove(w.StackFile)
-		go w.ending()
+		w.ending()
 	}
 	return w
 }

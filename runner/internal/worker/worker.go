@@ -10,7 +10,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"sync"
 	"time"
 
@@ -45,6 +44,9 @@ type Worker struct {
 	// Busy is set while a request is unanswered, so that the worker cannot be asked to quit.
 	Busy bool
 
+	// marker is the NAME=value in the environment by which its descendants are found.
+	marker   string
+	readOnly bool
 	// kill ends the process with what it started. ending then says how it ended, and release frees what it used.
 	kill     func()
 	ending   func() Ending
@@ -120,7 +122,7 @@ func (w *Worker) spawn(setup Setup, forkServer bool) (err error) {
 		return w.Unusable("cannot be started: %v", err)
 	}
 	w.connection = connect(ours, w.logMarker, true)
-	w.Exited, w.kill = tree.Exited, tree.Kill
+	w.Exited, w.marker, w.kill = tree.Exited, tree.Marker, tree.Kill
 	w.ending = func() Ending {
 		return Ending{Text: command.ProcessState.String(), Clean: command.ProcessState.Success()}
 	}
@@ -129,8 +131,6 @@ func (w *Worker) spawn(setup Setup, forkServer bool) (err error) {
 	for _, name := range setup.HomeVariables {
 		setup.Environment[name] = w.home()
 	}
-	name, value, _ := strings.Cut(tree.Marker, "=")
-	setup.Environment[name] = value
 	w.notify("setup", struct {
 		Setup
 		Scratch    string `json:"scratch"`
@@ -163,6 +163,7 @@ func (w *Worker) awaitGreeting(ctx context.Context) error {
 // begin turns a process into one that takes requests about tools.
 func (w *Worker) begin(mode Mode) {
 	w.StackFile = filepath.Join(w.Scratch, "stacks-"+rand.Text())
+	w.readOnly = mode.ReadOnly
 	var filter []byte
 	if mode.ReadOnly {
 		filter = readOnlyFilter()
@@ -171,7 +172,8 @@ func (w *Worker) begin(mode Mode) {
 		Mode
 		StackFile      string `json:"stack_file"`
 		ReadOnlyFilter []byte `json:"read_only_filter"`
-	}{mode, w.StackFile, filter})
+		Marker         string `json:"marker"`
+	}{mode, w.StackFile, filter, w.marker})
 }
 
 // Stop ends the process and all that it started. One that is not busy may first run its exit handlers.
@@ -186,7 +188,7 @@ func (w *Worker) Stop() {
 		}
 		w.kill()
 		w.Logs.waitForEnd()
-		w.connection.close()
+		w.disconnect()
 	})
 }
 

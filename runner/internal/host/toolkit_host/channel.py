@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import _thread
-import json
 import os
 from _queue import SimpleQueue
+from json import dumps, loads  # bound here, since a tool may patch the module
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ class Channel:
         self.receive: Callable[[int], bytes] = lambda size: os.read(self.input, size)
         # How many events have been sent.
         self.events = 0
-        self._listener = 0
+        self._listener = self._lock_file = 0
         self._unread = b""
         self._sending = _thread.allocate_lock()
         self._requests: SimpleQueue[Message] = SimpleQueue()
@@ -51,16 +51,22 @@ class Channel:
                 parts.append(self.receive(1 << 16) or self._abandon())
             line, _, self._unread = b"".join(parts).partition(b"\n")
             try:
-                message: Message = json.loads(line)
+                message: Message = loads(line)
                 return message
             except (ValueError, RecursionError) as error:
                 self._send({"id": None, "error": {"code": _PARSE_ERROR, "message": str(error)}})
 
-    def listen(self) -> None:
-        """Starts the thread that sorts Go's requests from its answers to ours."""
+    def listen(self, lock_file: int) -> None:
+        """Starts the thread that sorts Go's requests from its answers to ours.
+
+        Processes that the tool forks send events too. They take turns by a lock on the file, which must be writable.
+        """
         self._listener = os.getpid()
         _thread.start_new_thread(self._sort_messages, ())
         if hasattr(os, "register_at_fork"):
+            self._lock_file = lock_file
+            release = self._sending.release
+            os.register_at_fork(before=self._sending.acquire, after_in_parent=release, after_in_child=release)
             os.register_at_fork(after_in_child=self._release_input)
 
     def is_listening(self) -> bool:
@@ -89,11 +95,17 @@ class Channel:
         os.write(self._logs, marker.encode())
 
     def _send(self, message: Message) -> None:
-        text = json.dumps({"jsonrpc": "2.0"} | message, ensure_ascii=False)
+        text = dumps({"jsonrpc": "2.0"} | message, ensure_ascii=False)
         line = memoryview(text.encode(errors="replace") + b"\n")
         with self._sending:
-            while line:
-                line = line[os.write(self._output, line) :]
+            if self._lock_file:
+                os.lockf(self._lock_file, os.F_LOCK, 0)
+            try:
+                while line:
+                    line = line[os.write(self._output, line) :]
+            finally:
+                if self._lock_file:
+                    os.lockf(self._lock_file, os.F_ULOCK, 0)
 
     def _sort_messages(self) -> None:
         while True:

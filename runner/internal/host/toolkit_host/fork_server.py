@@ -7,6 +7,7 @@ import array
 import atexit
 import gc
 import importlib
+import io
 import os
 import sys
 import warnings
@@ -25,6 +26,10 @@ class ForkServer:
         self._descriptors = array.array("i")
         self._socket = _socket.socket(fileno=channel.input)
         channel.receive = self._receive
+        # It stays 1 if the worker's own code fails.
+        self.exit_status = 1
+        self._module_count = 0
+        atexit.register(self._exit_fork)  # The first handler to be registered is the last to run.
         surroundings.cache_own_code_in(setup["scratch"])
         for name in ("import_log", "read_only"):
             with suppress(ImportError):  # Python may lack ctypes. Its cases then run one at a time.
@@ -39,6 +44,9 @@ class ForkServer:
                 self._channel.respond(request, result)
         if request["method"] == "quit":
             os._exit(0)
+        self._module_count = len(sys.modules)
+        if numpy_random := sys.modules.get("numpy.random"):
+            numpy_random.seed()  # Python does this for its own random in a fork.
         start: Message = request["params"]
         return start
 
@@ -50,24 +58,28 @@ class ForkServer:
         return data
 
     def _warm(self, order: Message) -> Message:
+        before = self._traces()
         with suppress(Exception, SystemExit):  # The call meets it again, and reports it.
             adapters.for_framework(order["framework"]).warm(self._setup["original_root"], order)
-        return self._finish_importing(fit=not self._channel.events)
+        return self._finish_importing(fit=self._traces() == before)
 
     def _preload(self, params: Message) -> Message:
         os.chdir(params["root"])
-        events, files = self._channel.events, len(os.listdir("/dev/fd"))
+        before = self._traces()
         try:
             for name in params["modules"]:
                 importlib.import_module(name)
         except BaseException:  # It may need the toolkit around it, so each call will import it.
             return self._finish_importing(fit=False)
-        # Each call would have made those requests itself, and had its own files open.
-        fit = self._channel.events == events and len(os.listdir("/dev/fd")) <= files
+        fit = self._traces() == before
         # On macOS a request asks the system for its proxies, which is not safe to do before a fork.
         if not self._setup["live"] and not self._setup["allow"] and sys.platform != "darwin":
             warm_up.make_requests(self._network)
         return self._finish_importing(fit)
+
+    def _traces(self) -> tuple[int, int]:
+        """Counts requests and open files. If an import adds one, each call must have its own."""
+        return self._channel.events, len(os.listdir("/dev/fd"))
 
     def _finish_importing(self, fit: bool) -> Message:
         """Says whether a fork would be as good as a new process. It would lack any thread that a library started."""
@@ -88,7 +100,6 @@ class ForkServer:
         else:
             os.setpgid(0, 0)
             self._channel.switch_to(*self._descriptors)
-            atexit._clear()
         while self._descriptors:
             os.close(self._descriptors.pop())
         return {"process": child} if child else None
@@ -96,11 +107,16 @@ class ForkServer:
     def _reap(self, params: Message) -> Message:
         return {"status": os.waitstatus_to_exitcode(os.waitpid(params["process"], 0)[1])}
 
-
-def exit_fork() -> NoReturn:
-    """Runs the toolkit's exit handlers, but not Python's slow teardown of every library."""
-    try:
-        atexit._run_exitfuncs()
-        surroundings.flush_output()
-    finally:
-        os._exit(0)
+    def _exit_fork(self) -> NoReturn:
+        """Finalises what the call made, as Python's exit would, but skips the slow teardown of every library."""
+        try:
+            for value in gc.get_objects():
+                if type(value) in (io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom):
+                    with suppress(OSError, ValueError):  # It is closed.
+                        value.flush()
+            for name in list(sys.modules)[self._module_count :]:
+                del sys.modules[name]
+            gc.collect()
+            surroundings.flush_output()
+        finally:
+            os._exit(self.exit_status)

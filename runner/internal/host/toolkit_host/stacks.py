@@ -26,7 +26,7 @@ def describe_exception(error: BaseException, causes: int = 5) -> Message:
     except Exception:
         text = "(its message could not be made)"
     if isinstance(error, SyntaxError) and error.filename:
-        frames.append({"file": error.filename, "line": error.lineno, "function": "<module>"})
+        frames.append({"file": str(error.filename), "line": error.lineno, "function": "<module>"})
     report: Message = {"name": type(error).__name__, "text": text, "frames": frames}
     if isinstance(error, ModuleNotFoundError):
         report["missing_module"] = error.name
@@ -70,14 +70,14 @@ class Watchdog:
 
     def __init__(self, channel: Channel, path: str, persistent: bool) -> None:
         self._channel, self._persistent = channel, persistent
-        self._file = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_APPEND | os.O_TRUNC)
+        self.file = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_APPEND | os.O_TRUNC)
         self.deadline = 0.0
         self._loop: Any = None
-        faulthandler.enable(self._file)
+        faulthandler.enable(self.file)
 
     def start(self, seconds: float) -> None:
         self.deadline = time.monotonic() + seconds
-        faulthandler.dump_traceback_later(seconds, file=self._file)
+        faulthandler.dump_traceback_later(seconds, file=self.file)
 
     def stop(self) -> None:
         faulthandler.cancel_dump_traceback_later()

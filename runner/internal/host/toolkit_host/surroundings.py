@@ -6,6 +6,7 @@ import builtins
 import io
 import os
 import sys
+import time
 from importlib.machinery import SourceFileLoader
 
 from . import hooks
@@ -14,6 +15,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+# Set in a process that the kernel would end for writing a file.
+read_only = False
+
 
 def set_environment(variables: dict[str, str]) -> None:
     """Replaces the launch environment, which kept the real home for the interpreter's sake."""
@@ -21,6 +25,8 @@ def set_environment(variables: dict[str, str]) -> None:
     os.environ.clear()
     os.environ.update(variables)
     os.environ["PYTHONDONTWRITEBYTECODE"] = "1"
+    if "TZ" in variables and hasattr(time, "tzset"):
+        time.tzset()
     if user_packages:
         os.environ.setdefault("PYTHONUSERBASE", user_packages)
 
@@ -77,8 +83,9 @@ def cache_own_code_in(folder: str) -> None:
         with suppress(OSError, EOFError, ValueError), io.FileIO(cached) as file:  # not there yet, or half written
             return marshal.loads(file.readall())
         code = compile_source(self, data, path, *args, **options)
-        with io.FileIO(cached, "w") as file:
-            file.write(marshal.dumps(code))
+        if not read_only:
+            with io.FileIO(cached, "w") as file:
+                file.write(marshal.dumps(code))
         return code
 
     SourceFileLoader.source_to_code = source_to_code  # type: ignore[method-assign, assignment]

@@ -20,7 +20,8 @@ def make_requests(network: Network) -> None:
     for _ in range(_ROUNDS):
         with suppress(Exception):  # It was only to save time.
             _request()
-    while _thread._count() > threads:
+    deadline = time.monotonic() + 1
+    while _thread._count() > threads and time.monotonic() < deadline:
         time.sleep(0.001)
     network.warming_up = False
 

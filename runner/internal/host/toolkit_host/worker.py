@@ -28,11 +28,9 @@ def serve() -> None:
     from . import fork_server
 
     # Only a fork that is to run the toolkit's code comes back from here.
-    start = fork_server.ForkServer(channel, setup, network).serve()
-    try:
-        _Worker(channel, network, setup | start).serve()
-    finally:
-        fork_server.exit_fork()
+    server = fork_server.ForkServer(channel, setup, network)
+    _Worker(channel, network, setup | server.serve()).serve()
+    server.exit_status = 0
 
 
 def _set_up(channel: Channel, setup: Message) -> Network:
@@ -58,6 +56,7 @@ class _Worker:
         self._channel, self._setup = channel, setup
         self._tools: dict[tuple[str, str], Any] = {}
         self._watchdog = Watchdog(channel, setup["stack_file"], setup["persistent"])
+        os.environ.update([setup["marker"].split("=")])
         surroundings.keep_bytecode_out_of(setup["root"], setup["original_root"])
         if setup["drill"]:
             network.drill = _module("drills").Drill(channel, self._watchdog)
@@ -67,7 +66,7 @@ class _Worker:
         self._import_log = _module("import_log").ImportLog(setup["root"]) if setup["log_imports"] else None
 
     def serve(self) -> None:
-        self._channel.listen()
+        self._channel.listen(self._watchdog.file)
         while (request := self._channel.next_request())["method"] != "quit":
             order = request["params"]
             os.chdir(self._setup["root"])
