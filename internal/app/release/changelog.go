@@ -38,11 +38,11 @@ func bulletList(heading string, items []string) string {
 	if len(items) == 0 {
 		return ""
 	}
-	text := "### " + heading + "\n\n"
+	var list strings.Builder
 	for _, item := range items {
-		text += "- " + markdown.Text(item) + "\n"
+		list.WriteString("- " + markdown.Text(item) + "\n")
 	}
-	return text + "\n"
+	return "### " + heading + "\n\n" + list.String() + "\n"
 }
 
 // addChangelogSection adds a version's section above the others, and also returns the section's text. What the author

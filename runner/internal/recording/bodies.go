@@ -67,10 +67,10 @@ func decompress(exchange Exchange) ([]byte, error) {
 	case len(exchange.Body) == 0 || encoding == "" || encoding == "identity":
 		return exchange.Body, nil
 	case encoding == "gzip":
-		reader, err = gzip.NewReader(bytes.NewReader(exchange.Body))
-		if err != nil {
+		if !bytes.HasPrefix(exchange.Body, []byte("\x1f\x8b")) {
 			return exchange.Body, nil // One client hands over a body that it has already decompressed.
 		}
+		reader, err = gzip.NewReader(bytes.NewReader(exchange.Body))
 	case encoding == "deflate":
 		reader, err = zlib.NewReader(bytes.NewReader(exchange.Body))
 	default:

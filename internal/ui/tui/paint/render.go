@@ -65,14 +65,14 @@ var shades = [...]int{Red: 196, Green: 28, Yellow: 166, Blue: 33, Magenta: 134, 
 
 // sequence is the escape sequence that switches to a style.
 func (s Style) sequence() string {
-	codes := "0"
+	codes := []string{"0"}
 	for i, attribute := range []Style{Bold, Dim, Underline, Reverse | Cursor} {
 		if s&attribute != 0 {
-			codes += []string{";1", ";2", ";4", ";7"}[i]
+			codes = append(codes, []string{"1", "2", "4", "7"}[i])
 		}
 	}
 	if s&colourBits != 0 {
-		codes += ";38;5;" + strconv.Itoa(shades[s&colourBits])
+		codes = append(codes, "38;5;"+strconv.Itoa(shades[s&colourBits]))
 	}
-	return "\x1b[" + codes + "m"
+	return "\x1b[" + strings.Join(codes, ";") + "m"
 }
