@@ -12,7 +12,7 @@ import (
 type Wrappers struct {
 	// Replaced is set if the framework gets a function with another name, docstring or signature.
 	Replaced bool
-	// RewritesSignature is set if a decorator assigns to __signature__.
+	// RewritesSignature is set if a decorator may assign to __signature__.
 	RewritesSignature bool
 	// Bare is a decorator whose wrapper takes *args or **kwargs and lacks functools.wraps, or nil.
 	Bare syntax.Expr
@@ -28,9 +28,7 @@ func FindWrappers(function *python.Function, toolDecorator syntax.Expr) (found W
 		if written == toolDecorator {
 			break
 		}
-		for _, decorator := range decoratorsBehind(function.Scope, written) {
-			found.add(written, decorator, function.Def.Async)
-		}
+		found.add(written, decoratorsBehind(function.Scope, written), function.Def.Async)
 	}
 	return found
 }
@@ -44,23 +42,29 @@ func (t *Tool) MarkWrapped() {
 	}
 }
 
-func (w *Wrappers) add(written syntax.Expr, decorator *python.Function, isAsync bool) {
-	rewrites := setsAttribute(decorator, "__signature__")
+// add judges the functions behind one written decorator together, since one may make a wrapper and another finish it.
+func (w *Wrappers) add(written syntax.Expr, decorators []*python.Function, isAsync bool) {
+	rewrites := slices.ContainsFunc(decorators, maySetSignature)
 	w.RewritesSignature = w.RewritesSignature || rewrites
-	for _, wrapper := range returnedFunctions(decorator) {
-		// Any other is no wrapper, but what the decorator gives back when it is called with options.
-		isStarred := slices.ContainsFunc(wrapper.Def.Params, IsStarred)
-		if !isStarred && !mentionsDecorated(wrapper.Body(), wrapper.Def.Body, decorator) {
-			continue
-		}
-		if !rewrites && !copiesMetadata(decorator, wrapper) {
-			w.Replaced = true
-			if w.Bare == nil && isStarred {
-				w.Bare = written
+	keepsMetadata := rewrites || slices.ContainsFunc(decorators, usesWraps)
+	needsAsync := isAsync && !slices.ContainsFunc(decorators, handlesCoroutines)
+	for _, decorator := range decorators {
+		for _, wrapper := range returnedFunctions(decorator) {
+			isStarred := slices.ContainsFunc(wrapper.Def.Params, IsStarred)
+			mayCall := isStarred || mentionsDecorated(wrapper.Body(), wrapper.Def.Body, decorator)
+			isDecorator := slices.Contains(decorators, wrapper) && len(returnedFunctions(wrapper)) > 0
+			if !mayCall || isDecorator {
+				continue // It is no wrapper, but what the decorator gives back when it is called with options.
 			}
-		}
-		if w.Sync == nil && isAsync && returnsCallOfDecorated(wrapper, decorator) && !handlesCoroutines(decorator) {
-			w.Sync = written
+			if !keepsMetadata && !copiesMetadata(decorator, wrapper) {
+				w.Replaced = true
+				if w.Bare == nil && isStarred {
+					w.Bare = written
+				}
+			}
+			if w.Sync == nil && needsAsync && returnsUnawaited(wrapper, decorator) {
+				w.Sync = written
+			}
 		}
 	}
 }
@@ -158,6 +162,8 @@ func passedThrough(value python.Opaque) []syntax.Expr {
 		return []syntax.Expr{call.Argument(1, "val")}
 	case python.Is(callee, "functools.update_wrapper", "functools.partial"), python.Is(maker, "functools.wraps"):
 		return []syntax.Expr{call.Argument(0, "wrapper")}
+	case python.Is(callee, "functools.lru_cache", "functools.cache"), python.Is(maker, "functools.lru_cache"):
+		return []syntax.Expr{call.Argument(0, "user_function")}
 	}
 	return nil
 }
@@ -176,11 +182,22 @@ func mentionsDecorated[N syntax.Node](scope *python.Scope, nodes []N, decorator 
 	return ContainsNode(nodes, func(name *syntax.Name) bool { return isDecorated(scope.Eval(name), decorator) })
 }
 
-// copiesMetadata reports whether a wrapper may get the decorated function's name and signature. Besides
-// functools.wraps and update_wrapper, that is so for any call that is given both functions.
+// usesWraps reports whether a decorator uses wraps or update_wrapper in any way, from functools or another library,
+// or does their work with __wrapped__.
+func usesWraps(decorator *python.Function) bool {
+	scope := decorator.Body()
+	return namesAttribute(decorator, "__wrapped__") || ContainsNode(decorator.Def.Body, func(call *syntax.Call) bool {
+		name := syntax.LastName(call.Func)
+		return name == "wraps" || name == "update_wrapper" ||
+			python.Is(scope.Eval(call.Func), "functools.wraps", "functools.update_wrapper")
+	})
+}
+
+// copiesMetadata reports whether a wrapper may get the decorated function's name and signature from a call that is
+// given both functions.
 func copiesMetadata(decorator, wrapper *python.Function) bool {
 	scope := decorator.Body()
-	if mentionsDecorated(scope, wrapper.Def.Decorators, decorator) || setsAttribute(decorator, "__wrapped__") {
+	if mentionsDecorated(scope, wrapper.Def.Decorators, decorator) {
 		return true
 	}
 	return ContainsNode(decorator.Def.Body, func(call *syntax.Call) bool {
@@ -193,29 +210,61 @@ func copiesMetadata(decorator, wrapper *python.Function) bool {
 	})
 }
 
-// setsAttribute reports whether a function assigns to an attribute of any object, with = or with setattr.
-func setsAttribute(function *python.Function, attribute string) bool {
-	scope := function.Body()
+// maySetSignature reports whether a decorator, or a function of the tree that it calls, names __signature__.
+func maySetSignature(decorator *python.Function) bool {
+	scope := decorator.Body()
+	return namesAttribute(decorator, "__signature__") || ContainsNode(decorator.Def.Body, func(call *syntax.Call) bool {
+		helper, ok := scope.Eval(call.Func).(*python.Function)
+		return ok && namesAttribute(helper, "__signature__")
+	})
+}
+
+// namesAttribute reports whether a function has an attribute's name after a dot, as a string or as a keyword. That
+// covers assignment, setattr and __dict__.
+func namesAttribute(function *python.Function, attribute string) bool {
 	return ContainsNode(function.Def.Body, func(node syntax.Node) bool {
 		switch n := node.(type) {
-		case *syntax.Assign:
-			return slices.ContainsFunc(n.Targets, func(target syntax.Expr) bool {
-				assigned, ok := target.(*syntax.Attribute)
-				return ok && assigned.Attr == attribute
-			})
-		case *syntax.Call:
-			return python.Is(scope.Eval(n.Func), "builtins.setattr") && scope.Eval(n.Argument(1, "name")) == attribute
+		case *syntax.Attribute:
+			return n.Attr == attribute
+		case *syntax.Str:
+			return n.Value == attribute
+		case *syntax.Keyword:
+			return n.Name == attribute
 		}
 		return false
 	})
 }
 
-// returnsCallOfDecorated reports whether a wrapper returns the decorated function's result as it is.
-func returnsCallOfDecorated(wrapper, decorator *python.Function) bool {
-	return slices.ContainsFunc(returnedValues(wrapper), func(value python.Value) bool {
-		callee, _, _ := python.CallOf(value)
+// returnsUnawaited reports whether a wrapper returns what the decorated function gave it, alone or inside another
+// value. It is false if the wrapper also uses the answer of a call that is given that, as in run_sync(f()).
+func returnsUnawaited(wrapper, decorator *python.Function) bool {
+	scope := wrapper.Body()
+	isResult := func(expr syntax.Expr) bool {
+		callee, _, _ := python.CallOf(scope.Eval(expr))
 		return isDecorated(callee, decorator)
+	}
+	mayRunResult := func(call *syntax.Call) bool {
+		return !isResult(call) && !NeverAwaits(scope.Eval(call.Func)) && ContainsNode([]*syntax.Call{call}, isResult)
+	}
+	var returned, assigned []syntax.Expr
+	syntax.WalkStatements(wrapper.Def.Body, func(statement syntax.Stmt) bool {
+		if exit, ok := statement.(*syntax.Return); ok && exit.Value != nil {
+			returned = append(returned, exit.Value)
+		}
+		if _, value := Assignment(statement); value != nil {
+			assigned = append(assigned, value)
+		}
+		_, isNested := statement.(*syntax.FunctionDef)
+		return !isNested
 	})
+	return ContainsNode(returned, isResult) && !ContainsNode(slices.Concat(returned, assigned), mayRunResult)
+}
+
+// NeverAwaits reports whether a callee is known to treat a coroutine as any other object, and so does not run it.
+func NeverAwaits(callee python.Value) bool {
+	name, _ := callee.(python.External)
+	module, _, _ := strings.Cut(string(name), ".")
+	return module == "builtins" || module == "json" || module == "typing"
 }
 
 // handlesCoroutines reports whether a decorator has an async def, tests for a coroutine or uses an event loop.

@@ -47,6 +47,54 @@ func TestWrappersAreJudgedByStructure(t *testing.T) {
 			"def d(g=None, n=1):\n  def e(f):\n    @keep(f)\n" + inner + "    return inner\n  return e(g) if g else e",
 			"d", "sync",
 		},
+		"optional arguments, without wraps": {
+			"def d(g=None, n=1):\n  def e(f):\n" + inner + "    return inner\n  return e(g) if g else e",
+			"d(n=2)", "replaced bare sync",
+		},
+		"wraps on either of two": {
+			"def d(f):\n" + inner + "    async def other(*a): return await f(*a)\n" +
+				"    w = other if is_async(f) else inner\n    return keep(f)(w)", "d", "",
+		},
+		"wraps of a rebound function": {"def d(f):\n    f = traced(f)\n    @keep(f)\n" + inner + "    return inner", "d", ""},
+		"wraps kept in a variable": {
+			"def d(f):\n    same = keep(f)\n    @same\n" + inner + "    return inner", "d", "sync",
+		},
+		"update_wrapper with keywords": {
+			"def d(f):\n" + inner + "    functools.update_wrapper(wrapper=inner, wrapped=f)\n    return inner", "d", "sync",
+		},
+		"wraps around a delegate": {
+			"def e(f):\n" + inner + "    return inner\ndef d(g):\n    return keep(g)(e(g))", "d", "sync",
+		},
+		"a delegate for each kind": {
+			"def e(f):\n    @keep(f)\n" + inner + "    return inner\n" +
+				"def d(g):\n    return other(g) if inspect.iscoroutinefunction(g) else e(g)", "d", "",
+		},
+		"options by partial": {
+			"def d(f=None, **o):\n    if f is None:\n        return functools.partial(d, **o)\n    seen.append(f)\n    return f",
+			"d(n=2)", "",
+		},
+		"options by partial, with wraps": {
+			"def d(f=None, n=1):\n    if f is None:\n        return functools.partial(d, n=n)\n    @keep(f)\n" + inner +
+				"    return inner", "d", "sync",
+		},
+		"cached": {"def d(f):\n" + inner + "    return functools.lru_cache(inner)", "d", "replaced bare sync"},
+		"uses the result": {
+			"def d(f):\n    @keep(f)\n    def w(*a):\n        r = f(*a)\n        log.info(r)\n        return {'r': str(r)}\n" +
+				"    return w", "d", "sync",
+		},
+		"runs the result if it must": {
+			"def d(f):\n    @keep(f)\n    def w(*a):\n        r = f(*a)\n        return finish(r) if is_pending(r) else r\n" +
+				"    return w", "d", "",
+		},
+		"signature by __dict__": {
+			"def d(f):\n" + inner + "    inner.__dict__['__signature__'] = s\n    return inner", "d", "rewrites sync",
+		},
+		"signature with a hint": {
+			"def d(f):\n" + inner + "    inner.__signature__: S = s\n    return inner", "d", "rewrites sync",
+		},
+		"signature by a helper": {
+			"def e(w):\n    w.__signature__ = s\ndef d(f):\n" + inner + "    e(inner)\n    return inner", "d", "rewrites sync",
+		},
 		"own decorator called tool": {"def tool(f):\n" + inner + "    return inner", "tool", "replaced bare sync"},
 		"calls itself":              {"def d(f):\n    return d(f)", "d", ""},
 		"from a library":            {"from tenacity import retry", "retry", ""},
