@@ -70,20 +70,23 @@ func TestDialectsDiffer(t *testing.T) {
 	const spaced = "Find it.\n\n    Fast.\n\n    Args:\n        q (str): Some\n            words.\n\n" +
 		"    See the guide.\n    "
 	const cramped = "Find it.\n    Args:\n        q: Words.\n    "
+	const indented = "Find it.\n\nParameters\n---\n  q : str\n      Words."
 	for name, test := range map[string]struct {
 		dialect                     Dialect
 		written, description, param string
 	}{
-		"raw":                 {Raw, cramped, cramped, ""},
-		"cleaned":             {Cleaned, cramped, "Find it.\nArgs:\n    q: Words.", ""},
-		"lenient":             {Parse, spaced, "Find it.\n\nFast.\n\nSee the guide.", "Some words."},
-		"lenient, cramped":    {Parse, cramped, "Find it.", "Words."},
-		"griffe":              {Griffe, spaced, "Find it.\n\nFast.", "Some\nwords."},
-		"griffe, cramped":     {Griffe, cramped, "Find it.\nArgs:\n    q: Words.", ""},
-		"griffe, numpy":       {Griffe, "Find it.\n\nParameters\n---\nq : str\n    Words.", "Find it.", "Words."},
-		"griffe, sphinx":      {Griffe, "Find it.\n\n:param q: Words.", "Find it.", "Words."},
-		"paragraphs":          {Paragraphs, spaced, "Find it. Fast.", "Some words."},
-		"paragraphs, cramped": {Paragraphs, cramped, "Find it.\nArgs:\n    q: Words.", ""},
+		"raw":                       {Raw, cramped, cramped, ""},
+		"cleaned":                   {Cleaned, cramped, "Find it.\nArgs:\n    q: Words.", ""},
+		"lenient":                   {Parse, spaced, "Find it.\n\nFast.\n\nSee the guide.", "Some words."},
+		"lenient, cramped":          {Parse, cramped, "Find it.", "Words."},
+		"griffe":                    {Griffe, spaced, "Find it.\n\nFast.", "Some\nwords."},
+		"griffe, cramped":           {Griffe, cramped, "Find it.\nArgs:\n    q: Words.", ""},
+		"griffe, numpy":             {Griffe, "Find it.\n\nParameters\n---\nq : str\n    Words.", "Find it.", "Words."},
+		"griffe, indented":          {Griffe, indented, indented, ""},
+		"griffe, indented and more": {Griffe, indented + "\n\nReturns\n---\nstr", "Find it.", ""},
+		"griffe, sphinx":            {Griffe, "Find it.\n\n:param q: Words.", "Find it.", "Words."},
+		"paragraphs":                {Paragraphs, spaced, "Find it. Fast.", "Some words."},
+		"paragraphs, cramped":       {Paragraphs, cramped, "Find it.\nArgs:\n    q: Words.", ""},
 	} {
 		if doc := test.dialect(test.written); doc.Description != test.description || doc.Params["q"] != test.param {
 			t.Errorf("%s: got %q and %q", name, doc.Description, doc.Params)

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"toolkit/internal/python"
+	"toolkit/internal/python/syntax"
 )
 
 var (
@@ -99,22 +100,29 @@ func griffeNumPy(lines []string) (doc Doc, found bool) {
 		return i+1 < len(lines) && !isBlank(lines[i]) && !isBlank(lines[i+1]) &&
 			isBlank(strings.ReplaceAll(lines[i+1], "-", ""))
 	}
+	first := len(lines)
 	for i := range lines {
 		if !isTitle(i) || !isSectionTitle(lines[i]) {
 			continue
 		}
-		if !found {
-			doc.Description = strings.Join(lines[:i], "\n")
-			found = true
-		}
+		first = min(first, i)
 		end := i + 2
 		for end < len(lines) && !isTitle(end) {
 			end++
 		}
-		if isParameterTitle(lines[i]) {
-			doc.readNumPyEntries(lines[i+2:end], dedent)
+		if !isParameterTitle(lines[i]) {
+			found = true
+			continue
 		}
+		eachEntry(lines[i+2:end], func(head string, rest []string) {
+			// An entry starts with a name, and is not indented. A section without one does not count.
+			if head[0] == '*' || syntax.IsIdentifier(head[:1]) {
+				doc.readNumPyEntries(append([]string{head}, rest...), dedent)
+				found = true
+			}
+		})
 	}
+	doc.Description = strings.Join(lines[:first], "\n")
 	return doc, found
 }
 
