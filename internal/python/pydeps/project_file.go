@@ -35,11 +35,11 @@ func ReadProject(file string, read func(name string) (string, error)) (*List, er
 		}
 	}
 	if err := toml.Unmarshal([]byte(text), &document); err != nil {
-		line := 1
+		list.BadLine = 1
 		if at, ok := errors.AsType[*toml.DecodeError](err); ok {
-			line, _ = at.Position()
+			list.BadLine, _ = at.Position()
 		}
-		return list, fmt.Errorf("%s:%d: %w", file, line, err)
+		return list, fmt.Errorf("%s:%d: %w", file, list.BadLine, err)
 	}
 	project, poetry := document.Project, document.Tool.Poetry.Dependencies
 	list.Computed = slices.Contains(project.Dynamic, "dependencies") && len(poetry) == 0
@@ -84,13 +84,17 @@ func (l *List) addPoetry(table map[string]any, lines []string) (err error) {
 			requirement.Text += strings.ReplaceAll(fmt.Sprint(extras), " ", ",")
 		}
 		version, hasVersion := details["version"].(string)
-		requirement.Text += fromPoetry(version)
+		// PEP 440 has no alternatives, as in ^1 || ^3.
+		isPlain := hasVersion && !strings.Contains(version, "|")
+		if isPlain {
+			requirement.Text += fromPoetry(version)
+		}
 		if details["optional"] == true {
 			l.Optional = append(l.Optional, requirement)
 			continue
 		}
 		l.Packages = append(l.Packages, requirement)
-		if !hasVersion && err == nil {
+		if !isPlain && err == nil {
 			err = fmt.Errorf("%s: %w %s as it is written\nRun \"poetry install\", then \"poetry run toolkit ...\"",
 				l.File, ErrPoetryOnly, name)
 		}

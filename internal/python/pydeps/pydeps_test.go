@@ -13,6 +13,7 @@ func TestVersions(t *testing.T) {
 	for text, want := range map[string][3]bool{ // 1.10.8, some 1, some 2
 		"pydantic": {true, true, true}, "pydantic>=2": {false, false, true}, "pydantic <2, >=1.9": {true, true, false},
 		"pydantic==1.10.*": {true, true, false}, "pydantic~=2.4": {false, false, true},
+		"pydantic>=1.99999999999999999999":      {false, true, true},
 		"pydantic[email]>1.10.8,<1.11":          {false, true, false},
 		"pydantic (==1.10.8) ; os_name == 'nt'": {true, true, false}, "pydantic==2.0b3 --hash=sha256:0": {false, false, true},
 	} {
@@ -28,7 +29,7 @@ func TestValidity(t *testing.T) {
 	for text, want := range map[string]bool{
 		"requests=2.32": false, "a==1.0b==2": false, "pip install requests": false, "requests 2.32": false,
 		"./vendor/a.whl": true, "-e .": true, "a @ https://a.test/a.zip": true, "git+https://a.test/a.git@v1#egg=a": true,
-		"a==${VERSION}": true,
+		"a==${VERSION}": true, "a==1.x": false, "a==1.20240101123456789012": true, "a~=1.0.dev99999999999999999999": true,
 	} {
 		if got := (Requirement{Text: text}).IsValid(); got != want {
 			t.Errorf("%s: %v", text, got)
@@ -83,8 +84,9 @@ func TestIncludedFilesAndOptions(t *testing.T) {
 		"pins.txt":   "a==1",
 	}))
 	want := &List{
-		File: "r.txt", Settings: []string{"--no-index"}, Constraints: []Requirement{{"a==1", "pins.txt", 1}},
-		Packages: []Requirement{{"a", "more/a.txt", 1}, {"-e .", "r.txt", 3}},
+		File: "r.txt", Settings: []Requirement{{"--no-index", "r.txt", 1}},
+		Constraints: []Requirement{{"a==1", "pins.txt", 1}},
+		Packages:    []Requirement{{"a", "more/a.txt", 1}, {"-e .", "r.txt", 3}},
 	}
 	if err != nil || !reflect.DeepEqual(list, want) {
 		t.Errorf("got %+v, %v", list, err)
@@ -129,5 +131,13 @@ func TestWhichPackageGivesAModule(t *testing.T) {
 		if (Requirement{Text: text}).MayBring("urllib3") != want {
 			t.Errorf("%s brings urllib3: want %t", text, want)
 		}
+	}
+}
+
+func TestPoetryAlternativesAreValidButNotForPip(t *testing.T) {
+	const text = "[tool.poetry.dependencies]\na = '^1.9 || ^3'"
+	list, err := ReadProject(ProjectFile, reader(map[string]string{ProjectFile: text}))
+	if !errors.Is(err, ErrPoetryOnly) || len(list.Packages) != 1 || !list.Packages[0].IsValid() {
+		t.Errorf("got %v, %v", list.Packages, err)
 	}
 }

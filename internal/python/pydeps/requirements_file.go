@@ -23,12 +23,14 @@ type List struct {
 	// Optional are those of pyproject.toml's extras and groups.
 	Optional []Requirement
 	// Settings are pip's options, and Constraints the lines of the files given with -c.
-	Settings    []string
+	Settings    []Requirement
 	Constraints []Requirement
 	// Python is the requires-python of pyproject.toml, or "".
 	Python string
 	// Computed marks a pyproject.toml that leaves the list to its build tool.
 	Computed bool
+	// BadLine is where a pyproject.toml could not be decoded, or 0.
+	BadLine int
 }
 
 // ReadRequirements follows -r and -c. Read gives the text of a file whose name has forward slashes.
@@ -69,7 +71,7 @@ func (l *List) include(
 				return err
 			}
 		case entry.Text[0] == '-' && included == "" && !isEditable:
-			l.Settings = append(l.Settings, entry.Text)
+			l.Settings = append(l.Settings, entry)
 		default:
 			*into = append(*into, entry)
 		}

@@ -1,9 +1,10 @@
 package pydeps
 
 import (
+	"cmp"
 	"fmt"
+	"math/big"
 	"slices"
-	"strconv"
 	"strings"
 
 	"deps.dev/util/semver"
@@ -36,12 +37,26 @@ func parseSpecifier(text string) (parsed specifier, ok bool) {
 		if strings.Contains(c.version, "$") {
 			continue
 		}
-		if _, err := c.constraint(); err != nil && c.operator != "===" {
-			return nil, false
+		if c.operator != "===" {
+			c.version = withSmallNumbers(c.version)
+			if _, err := c.constraint(); err != nil {
+				return nil, false
+			}
 		}
 		parsed = append(parsed, c)
 	}
 	return parsed, true
+}
+
+// withSmallNumbers lowers each number that is too large for the library to one that is still above any real version's.
+func withSmallNumbers(version string) string {
+	const largest = "999999999999999999"
+	for number := range strings.FieldsFuncSeq(version, func(r rune) bool { return r < '0' || r > '9' }) {
+		if len(strings.TrimLeft(number, "0")) > len(largest) {
+			version = strings.Replace(version, number, largest, 1)
+		}
+	}
+	return version
 }
 
 func (c clause) constraint() (*semver.Constraint, error) {
@@ -96,7 +111,7 @@ func AllowsPython(versions, version string) bool {
 		}
 		return !c.allows(version)
 	}
-	return slices.ContainsFunc(strings.Split(versions, "||"), func(alternative string) bool {
+	return slices.ContainsFunc(strings.Split(strings.ReplaceAll(versions, "||", "|"), "|"), func(alternative string) bool {
 		clauses, _ := parseSpecifier(fromPoetry(alternative))
 		return !slices.ContainsFunc(clauses, excludes)
 	})
@@ -105,18 +120,19 @@ func AllowsPython(versions, version string) bool {
 // fromPoetry rewrites one of Poetry's ranges as a PEP 440 specifier. Poetry also has ^1.2, ~1.2, * and bare versions,
 // and takes a space for a comma.
 func fromPoetry(versions string) string {
-	if strings.Contains(versions, "|") {
-		return versions // PEP 440 has no alternatives.
-	}
 	var clauses []string
 	operator := ""
 	for word := range strings.FieldsSeq(strings.ReplaceAll(versions, ",", " ")) {
 		version := strings.TrimLeft(word, "<>=!~^")
 		operator += strings.TrimSuffix(word, version)
+		if release, _, isWild := strings.Cut(version, ".*.*"); isWild {
+			version = release + ".*"
+		}
 		switch {
 		case version == "":
 			continue // The operator's version is the next word.
-		case version == "*":
+		case strings.Trim(strings.TrimPrefix(version, "v"), "*xX.") == "":
+			// Any version will do. Poetry takes an x for a star here, but not in 1.x.
 		case operator == "^" || operator == "~":
 			clauses = append(clauses, ">="+version, "<"+poetryLimit(operator, version))
 		case operator == "" || operator == "=":
@@ -132,15 +148,15 @@ func fromPoetry(versions string) string {
 // poetryLimit is the first version beyond ^version or ~version. A tilde raises the minor number, and a caret the first
 // number that is not 0.
 func poetryLimit(operator, version string) string {
-	var limit [3]int
+	var limit [3]big.Int
 	parts := strings.Split(releaseOf(version), ".")
 	for i, part := range parts {
-		limit[i], _ = strconv.Atoi(part)
+		limit[i].SetString(cmp.Or(part, "0"), 10)
 		isLast := i == len(parts)-1 || i == len(limit)-1
-		if isLast || operator == "~" && i == 1 || operator == "^" && limit[i] != 0 {
-			limit[i]++
+		if isLast || operator == "~" && i == 1 || operator == "^" && limit[i].Sign() != 0 {
+			limit[i].Add(&limit[i], big.NewInt(1))
 			break
 		}
 	}
-	return fmt.Sprintf("%d.%d.%d", limit[0], limit[1], limit[2])
+	return fmt.Sprintf("%d.%d.%d", &limit[0], &limit[1], &limit[2])
 }

@@ -69,10 +69,10 @@ func cachedEnvironment(ctx context.Context, root string, needs dependencies, pro
 
 // cacheFolder is named by a hash of all that decides what gets installed.
 func cacheFolder(root string, needs dependencies) (string, error) {
-	options := slices.Concat(needs.Settings, texts(needs.Constraints))
+	options := slices.Concat(texts(needs.Settings), texts(needs.Constraints))
 	identity := fmt.Sprintf("%q %q %q", texts(needs.Packages), options, needs.Python)
 	identity += strings.Join(needs.added, " ") + needs.framework.Python
-	if needs.refersToFiles() {
+	if needs.refersToFiles(root) {
 		identity += root
 	}
 	usual, _ := exec.LookPath("python3")
@@ -140,11 +140,11 @@ func writeLists(root, folder string, needs dependencies) (rounds [][]string, err
 	if len(needs.Packages) > 0 && needs.File == pydeps.RequirementsFile && !needs.hasSkipped {
 		rounds = append(rounds, []string{"-r", filepath.Join(root, pydeps.RequirementsFile)})
 	} else if len(needs.Packages) > 0 {
-		listed := write("listed.txt", needs.Settings, texts(needs.Packages))
+		listed := write("listed.txt", needs.portableSettings(root), texts(needs.Packages))
 		rounds = append(rounds, append([]string{"-r", listed}, constraints...))
 	}
 	if len(needs.added) > 0 {
-		options := slices.DeleteFunc(slices.Clone(needs.Settings),
+		options := slices.DeleteFunc(needs.portableSettings(root),
 			func(line string) bool { return line == "--require-hashes" })
 		rounds = append(rounds, append([]string{"-r", write("framework.txt", options, needs.added)}, constraints...))
 	}

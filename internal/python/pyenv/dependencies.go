@@ -1,6 +1,7 @@
 package pyenv
 
 import (
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -74,12 +75,38 @@ func (d dependencies) lists(name string) bool {
 }
 
 // refersToFiles reports whether the same list could mean other packages in another folder.
-func (d dependencies) refersToFiles() bool {
-	lines := slices.Concat(texts(d.Packages), d.Settings, texts(d.Constraints))
+func (d dependencies) refersToFiles(root string) bool {
+	lines := slices.Concat(texts(d.Packages), d.portableSettings(root), texts(d.Constraints))
 	return slices.ContainsFunc(lines, func(line string) bool {
 		return strings.HasPrefix(line, ".") || strings.Contains(line, " .") || strings.ContainsAny(line, `/\`) ||
 			strings.HasSuffix(line, ".whl")
 	})
+}
+
+// portableSettings gives the settings for a list in another folder. An installer looks for a relative --find-links
+// beside the list that has it, so that becomes a URL.
+func (d dependencies) portableSettings(root string) []string {
+	lines := texts(d.Settings)
+	for i, setting := range d.Settings {
+		rest, found := strings.CutPrefix(setting.Text, "--find-links")
+		if !found {
+			rest, found = strings.CutPrefix(setting.Text, "-f")
+		}
+		links := strings.Trim(rest, `= "'`)
+		if !found || filepath.IsAbs(links) {
+			continue
+		}
+		folder := filepath.Dir(setting.File)
+		if !filepath.IsAbs(folder) {
+			folder = filepath.Join(root, folder)
+		}
+		links, _ = filepath.Abs(filepath.Join(folder, links))
+		if _, err := os.Stat(links); err == nil {
+			address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(links), "/")}
+			lines[i] = "--find-links " + address.String()
+		}
+	}
+	return lines
 }
 
 func texts(requirements []pydeps.Requirement) (lines []string) {

@@ -2,6 +2,7 @@ package pyenv
 
 import (
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -78,5 +79,24 @@ func TestToolkitsShareAnEnvironmentUnlessTheyListFiles(t *testing.T) {
 		if shared := folderFor(lists[0]) == folderFor(lists[1]); shared != want {
 			t.Errorf("%q: shared is %t", lists, shared)
 		}
+	}
+}
+
+func TestACopiedListStillFindsItsWheels(t *testing.T) {
+	root := folderWith(t, map[string]string{
+		"requirements.txt": "--find-links ./wheels\n-f https://wheels.test\n-r more/base.txt",
+		"more/base.txt":    "--find-links='my wheels'", "wheels/a.whl": "", "more/my wheels/b.whl": "",
+	})
+	framework := Framework{}
+	framework.Packages = []string{"a"}
+	needs, _ := readDependencies(root, framework)
+	rounds, err := writeLists(root, t.TempDir(), needs)
+	if err != nil || len(rounds) != 1 {
+		t.Fatalf("got %v, %v", rounds, err)
+	}
+	link := "--find-links file:///" + strings.TrimPrefix(filepath.ToSlash(root), "/")
+	want := link + "/wheels\n-f https://wheels.test\n" + link + "/more/my%20wheels\na"
+	if copied, _ := os.ReadFile(rounds[0][1]); string(copied) != want {
+		t.Errorf("the installer is given %q", copied)
 	}
 }
