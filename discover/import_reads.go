@@ -27,6 +27,7 @@ func newImportReads(finder *callflow.Finder, code *source.Code, usedInCalls map[
 	r := &importReads{own: map[*python.Module][]callflow.Read{}, loaded: map[*python.Module][]callflow.Read{}}
 	importers := map[*python.Module][]*python.Module{}
 	readers := map[callflow.Read][]*python.Module{}
+	var kinds []callflow.Read // The keys of readers, in the order met.
 	for _, module := range python.LoadedBy(toolModules...) {
 		for _, imported := range module.Imports() {
 			importers[imported] = append(importers[imported], module)
@@ -35,15 +36,19 @@ func newImportReads(finder *callflow.Finder, code *source.Code, usedInCalls map[
 			if read.Required || !usedInCalls[read.Key] {
 				r.own[module] = append(r.own[module], read)
 				kind := callflow.Read{Key: read.Key, Required: read.Required, Fallback: read.Fallback}
+				if readers[kind] == nil {
+					kinds = append(kinds, kind)
+				}
 				readers[kind] = append(readers[kind], module)
 			}
 		}
 	}
 	// Each read is passed up to the importers once. A search down from each tool would be quadratic.
 	anyTakesOptional := slices.ContainsFunc(code.Tools, takesOptionalReads)
-	for kind, modules := range readers {
+	importersOf := func(module *python.Module) []*python.Module { return importers[module] }
+	for _, kind := range kinds {
 		if kind.Required || anyTakesOptional {
-			for _, module := range python.Closure(modules, func(m *python.Module) []*python.Module { return importers[m] }) {
+			for _, module := range python.Closure(readers[kind], importersOf) {
 				r.loaded[module] = append(r.loaded[module], kind)
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -51,9 +52,9 @@ func (f *yamlFile) styledJSON(compact []byte, node *yaml.Node) []byte {
 	if has("escape-slash") {
 		text = bytes.ReplaceAll(text, []byte("/"), []byte(`\/`))
 	}
-	for style, indent := range map[string]string{"indent-2": "  ", "indent-4": "    "} {
+	for _, width := range []int{2, 4} {
 		var indented bytes.Buffer
-		if has(style) && json.Indent(&indented, text, "", indent) == nil {
+		if has("indent-"+strconv.Itoa(width)) && json.Indent(&indented, text, "", strings.Repeat(" ", width)) == nil {
 			text = indented.Bytes()
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"slices"
 	"testing/fstest"
 
@@ -44,8 +45,8 @@ func Fix(tree *discover.Tree, options Options, wanted func(file string) bool) (*
 		if len(edits) == 0 {
 			break
 		}
-		for file, list := range edits {
-			if fixes.Files[file], err = rewrite(files, file, tree.Code.Project.Module(file).File, list); err != nil {
+		for _, file := range slices.Sorted(maps.Keys(edits)) {
+			if fixes.Files[file], err = rewrite(files, file, tree.Code.Project.Module(file).File, edits[file]); err != nil {
 				return nil, fmt.Errorf("nothing was changed, since %s cannot be fixed: %w", file, err)
 			}
 		}

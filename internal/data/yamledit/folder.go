@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/gofrs/flock"
 
@@ -55,8 +57,8 @@ func (f *Folder) List(file string) (*List, error) {
 
 // Save replaces each edited file atomically.
 func (f *Folder) Save() (err error) {
-	for file, list := range f.lists {
-		if len(list.edits) > 0 {
+	for _, file := range slices.Sorted(maps.Keys(f.lists)) {
+		if list := f.lists[file]; len(list.edits) > 0 {
 			if failure := f.write(file, list); failure != nil {
 				err = errors.Join(err, fmt.Errorf("%s was not changed: %w", file, failure))
 			}

@@ -114,3 +114,13 @@ func TestValues(t *testing.T) {
 		}
 	}
 }
+
+func TestNoWordHasTwoKinds(t *testing.T) {
+	seen := map[string]bool{}
+	for word := range strings.FieldsSeq(emptyWords + " " + abstractWords + " " + praisingWords) {
+		if seen[word] {
+			t.Errorf("%q is listed twice", word)
+		}
+		seen[word] = true
+	}
+}

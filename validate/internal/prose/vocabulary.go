@@ -21,9 +21,9 @@ const (
 
 var kinds = sync.OnceValue(func() map[string]wordKind {
 	all := map[string]wordKind{}
-	for kind, list := range map[wordKind]string{empty: emptyWords, abstract: abstractWords, praising: praisingWords} {
+	for kind, list := range [...]string{empty: emptyWords, abstract: abstractWords, praising: praisingWords} {
 		for word := range strings.FieldsSeq(list) {
-			all[word] = kind
+			all[word] = wordKind(kind)
 		}
 	}
 	return all
@@ -67,7 +67,7 @@ const abstractWords = `way purpose situation scenario case context circumstance 
 	remember come go across throughout within overall general always often usually ever even well whether possible
 	necessary appropriate relevant suitable different multiple numerous certain particular common typical regular desired
 	argument parameter technology challenge companion lend hesitate assist assistance hand moment judgment judgement vary
-	agent assistant model choice option addition resource service thing level degree like able ready sure`
+	agent assistant model choice option addition resource service level degree like able ready sure`
 
 const praisingWords = `useful helpful handy good better best great excellent ideal perfect powerful robust reliable
 	reliability dependable efficient efficiency effective effectiveness versatile versatility flexible flexibility seamless
