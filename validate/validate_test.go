@@ -195,3 +195,32 @@ func TestAPrintIsNotSentToASysThatIsNotBoundYet(t *testing.T) {
 		t.Errorf("got:\n%s", fixed["boats.py"])
 	}
 }
+
+func TestABrokenProjectFileIsReportedAtItsLine(t *testing.T) {
+	sample := readSamples(t)["mcp"]
+	delete(sample, "requirements.txt")
+	for text, line := range map[string]int{
+		"[project]\rname = 'a'\r": 1, "```toml\n[project]\n```\n": 1, "[project]\nname\u00a0= 'a'\n": 2,
+	} {
+		alone := sample.with("pyproject.toml", text)
+		for severity, toolkit := range map[Severity]files{Error: alone, Warning: alone.with("requirements.txt", "mcp")} {
+			found := of(toolkit.lint(t, Options{}), "dependency-invalid")
+			want := fmt.Sprintf("pyproject.toml:%d: %s: ", line, severity)
+			if len(found) != 1 || !strings.HasPrefix(describe(found), want) || !strings.Contains(found[0].Message, "toml: ") {
+				t.Errorf("%q: want %s, got:\n%s", text, want, describe(found))
+			}
+		}
+	}
+}
+
+func TestALibrarysSettingsClassMayReadAnyKey(t *testing.T) {
+	for base, want := range map[string]int{"ShopBaseSettings": 0, "Record": 1} {
+		toolkit := files{
+			"toolkit.yaml": "format: 1\nname: shop\ntools: [tools.py:price]\nconfig:\n  SHOP_REGION: {}\n",
+			"tools.py":     "import shop\nclass Settings(shop." + base + "):\n    shop_region: str\ndef price(): return 1\n",
+		}
+		if found := of(toolkit.lint(t, Options{}), "config-unused"); len(found) != want {
+			t.Errorf("%s: got:\n%s", base, describe(found))
+		}
+	}
+}

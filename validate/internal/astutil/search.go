@@ -67,8 +67,8 @@ func NamesIn(expr syntax.Expr) (names []string) {
 	return names
 }
 
-// Identifier gives the name that a node uses or defines: a variable, attribute, keyword, import or string. A string
-// counts because getattr and dicts of options take names as strings.
+// Identifier gives the name that a node uses or defines: a variable, parameter, function, class, attribute, keyword,
+// import or string. A string counts because getattr and dicts of options take names as strings.
 func Identifier(node syntax.Node) string {
 	switch n := node.(type) {
 	case *syntax.Keyword:
@@ -79,6 +79,10 @@ func Identifier(node syntax.Node) string {
 		return n.Module
 	case *syntax.FunctionDef:
 		return n.Name.ID
+	case *syntax.ClassDef:
+		return n.Name.ID
+	case *syntax.Param:
+		return n.Name
 	case *syntax.Str:
 		return n.Value
 	case syntax.Expr:
@@ -98,12 +102,18 @@ func ModuleHasIdentifier(module *python.Module, names ...string) bool {
 		ModuleContains(module, func(node syntax.Node) bool { return slices.Contains(names, Identifier(node)) })
 }
 
-// ModuleHasWord reports whether an identifier, a dotted name or a path in a file has this lower-case text in it.
-func ModuleHasWord(module *python.Module, word string) bool {
-	return ModuleContains(module, func(node syntax.Node) bool {
+// HasWord reports whether an identifier, a dotted name or a path at or under the root has one of these lower-case
+// texts in it.
+func HasWord(root syntax.Node, texts ...string) bool {
+	return Contains(root, func(node syntax.Node) bool {
 		name := Identifier(node)
-		return !strings.Contains(name, " ") && strings.Contains(strings.ToLower(name), word)
+		return !strings.Contains(name, " ") && words.ContainsAny(strings.ToLower(name), texts...)
 	})
+}
+
+// ModuleHasWord is HasWord for a whole file.
+func ModuleHasWord(module *python.Module, texts ...string) bool {
+	return slices.ContainsFunc(module.File.Body, func(statement syntax.Stmt) bool { return HasWord(statement, texts...) })
 }
 
 // CallsMethod reports whether a call is of a method with this name, on any object.

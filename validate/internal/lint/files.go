@@ -98,7 +98,8 @@ func (p *Pass) HasIdentifier(names ...string) bool {
 
 // TOML returns the value under some keys of a file, or nil if there is none or the file cannot be read.
 func (p *Pass) TOML(file string, keys ...string) (value any) {
-	if toml.Unmarshal([]byte(strings.Join(p.Lines(file), "\n")), &value) != nil {
+	text, err := textfile.Read(p.Code.Files, file)
+	if err != nil || toml.Unmarshal([]byte(text), &value) != nil {
 		return nil
 	}
 	for _, key := range keys {

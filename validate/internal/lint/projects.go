@@ -19,7 +19,10 @@ type Project struct {
 	Err  error
 	// Ignored is a pyproject.toml that the host does not read, or nil.
 	Ignored *pydeps.List
-	Modules []*python.Module
+	// Broken is a pyproject.toml other than List that cannot be read, or nil. BrokenErr says why.
+	Broken    *pydeps.List
+	BrokenErr error
+	Modules   []*python.Module
 }
 
 // Projects lists the dependency lists that serve the loaded files.
@@ -74,6 +77,9 @@ func (p *Pass) readProject(folder string) *Project {
 		project.List, project.Err = other, err
 	default:
 		project.List.Optional = slices.Concat(other.Packages, other.Optional)
+	}
+	if err != nil && project.List != other {
+		project.Broken, project.BrokenErr = other, err
 	}
 	return project
 }

@@ -38,7 +38,6 @@ func isLogging(call *callflow.Call) bool {
 	library, _, _ := strings.Cut(call.Name(), ".")
 	name := astutil.DefinedName(call.In.Scope, call.Func)
 	method, isMethod := call.Func.(*syntax.Attribute)
-	isNamedLog := func(part syntax.Expr) bool { return strings.Contains(strings.ToLower(syntax.LastName(part)), "log") }
 	return name == "print" || slices.Contains(logLevels, name) &&
-		(library == "logging" || library == "loguru" || isMethod && astutil.Contains(method.Value, isNamedLog))
+		(library == "logging" || library == "loguru" || isMethod && astutil.HasWord(method.Value, "log"))
 }

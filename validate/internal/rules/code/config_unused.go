@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"toolkit/internal/base/words"
 	"toolkit/internal/python"
 	"toolkit/internal/python/syntax"
 	"toolkit/spec"
@@ -52,15 +53,20 @@ var ConfigUnused = &lint.Rule{
 	},
 }
 
-// mentions counts the strings that are a key's name. A settings class counts too, as it may read any key.
+// mentions counts the strings that are a key's name, or that quote it as code in a string would. A settings class
+// counts too, as it may read any key.
 func mentions(p *lint.Pass, name string) (count int) {
+	isUnrelated := func(literal *syntax.Str) bool {
+		code := strings.ReplaceAll(literal.Value, `"`, "'")
+		return literal.Value != name && !words.ContainsAny(code, "['"+name+"'", "('"+name+"'")
+	}
 	for _, module := range p.Code.Modules {
-		if astutil.ModuleHasIdentifier(module, "BaseSettings") {
+		if strings.Contains(module.File.Text, "BaseSettings") && astutil.ModuleHasWord(module, "basesettings") {
 			count++
 		}
 		if strings.Contains(module.File.Text, name) {
 			literals := astutil.All[*syntax.Str](module.File.Body...)
-			count += len(slices.DeleteFunc(literals, func(literal *syntax.Str) bool { return literal.Value != name }))
+			count += len(slices.DeleteFunc(literals, isUnrelated))
 		}
 	}
 	return count

@@ -20,16 +20,24 @@ var Invalid = &lint.Rule{
 +requests>=2.32`},
 	Check: func(p *lint.Pass) {
 		for _, project := range p.Projects() {
-			// ErrInvalid is for an included file above the toolkit, which is out of our reach and not at fault.
-			if project.Err == nil || errors.Is(project.Err, fs.ErrInvalid) {
-				continue
+			if isAtFault(p, project.List, project.Err) {
+				p.Report(p.WholeLine(project.List.File, project.List.BadLine), nil, "%v", project.Err).WithAdvice("")
 			}
-			if file := project.List.File; !lint.IsTemplate(file, strings.Join(p.Lines(file), "")) {
-				p.Report(p.WholeLine(file, 1), nil, "%v", project.Err).WithAdvice("")
+			if isAtFault(p, project.Broken, project.BrokenErr) {
+				p.Report(p.WholeLine(project.Broken.File, project.Broken.BadLine), nil, "%v", project.BrokenErr).
+					WithAdvice("").WithCost("Nothing in this file is read, so other findings may be wrong.").
+					Downgrade(lint.Warning)
 			}
 		}
 		eachRequirement(checkRequirement)(p)
 	},
+}
+
+// isAtFault reports whether an error in reading a list is for its author to correct.
+func isAtFault(p *lint.Pass, list *pydeps.List, err error) bool {
+	// ErrInvalid is for an included file above the toolkit, which is out of our reach.
+	return err != nil && !errors.Is(err, fs.ErrInvalid) &&
+		!lint.IsTemplate(list.File, strings.Join(p.Lines(list.File), ""))
 }
 
 // neverPackages are standard modules that people list, and that have no useful package under their name.

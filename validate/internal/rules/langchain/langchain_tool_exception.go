@@ -1,8 +1,11 @@
 package langchain
 
 import (
+	"slices"
+
 	"toolkit/internal/framework"
 	"toolkit/internal/framework/langchain"
+	"toolkit/internal/python"
 	"toolkit/internal/python/syntax"
 	"toolkit/validate/internal/astutil"
 	"toolkit/validate/internal/lint"
@@ -37,6 +40,8 @@ type handlesErrors bool
 
 // readErrorHandling counts any way in which the toolkit may catch what its tools raise.
 func readErrorHandling(p *lint.Pass) handlesErrors {
-	return handlesErrors(p.HasIdentifier("handle_tool_error", "handle_tool_errors", "wrap_tool_call", "awrap_tool_call",
-		"ToolRetryMiddleware", "ToolErrorMiddleware"))
+	return handlesErrors(slices.ContainsFunc(p.Code.Modules, func(module *python.Module) bool {
+		return astutil.ModuleHasWord(module,
+			"handle_tool_error", "wrap_tool_call", "toolretrymiddleware", "toolerrormiddleware")
+	}))
 }

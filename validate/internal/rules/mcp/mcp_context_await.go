@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"toolkit/internal/framework"
 	"toolkit/internal/framework/mcp"
 	"toolkit/internal/python"
 	"toolkit/internal/python/callflow"
@@ -45,32 +46,27 @@ func checkContextAwait(p *lint.Pass) {
 			return param.Function == function && astutil.Param(function, param.Name) != nil &&
 				hints.Refers(function.Scope, astutil.Param(function, param.Name).Annotation, mcp.IsContext)
 		}
-		check := func(expr syntax.Expr) {
-			call, _ := expr.(*syntax.Call)
-			if call == nil {
-				return
-			}
+		isCoroutine := func(call *syntax.Call) bool {
 			method, ok := call.Func.(*syntax.Attribute)
-			if ok && slices.Contains(contextCoroutines, method.Attr) && isContext(method.Value) {
-				finding := p.ReportNode(visit.Module(), call, t, "%s is not awaited", astutil.Text(visit.Module(), method))
-				if function.Def.Async {
-					finding.WithFix(pyedit.Insert(call.Start, "await "))
-				} else {
-					finding.WithAdvice("make %s an async def, and await it", function.Def.Name.ID)
-				}
+			return ok && slices.Contains(contextCoroutines, method.Attr) && isContext(method.Value)
+		}
+		report := func(call *syntax.Call) {
+			finding := p.ReportNode(visit.Module(), call, t, "%s is not awaited", astutil.Text(visit.Module(), call.Func))
+			if function.Def.Async {
+				finding.WithFix(pyedit.Insert(call.Start, "await "))
+			} else {
+				finding.WithAdvice("make %s an async def, and await it", function.Def.Name.ID)
 			}
 		}
-		usesAsyncio := slices.ContainsFunc(visit.Calls, func(call *callflow.Call) bool {
-			return strings.HasPrefix(call.Name(), "asyncio.")
-		})
 		syntax.WalkStatements(function.Def.Body, func(statement syntax.Stmt) bool {
 			switch n := statement.(type) {
 			case *syntax.ExprStmt:
-				check(n.Value)
+				if call, ok := n.Value.(*syntax.Call); ok && isCoroutine(call) {
+					report(call)
+				}
 			case *syntax.Assign:
-				// A coroutine that is kept may be awaited later, or made a task.
-				if !usesAsyncio && !astutil.Awaits(function.Def, syntax.LastName(n.Targets[0])) {
-					check(n.Value)
+				if call, ok := n.Value.(*syntax.Call); ok && isCoroutine(call) && !mayBeAwaited(visit, n.Targets[0]) {
+					report(call)
 				}
 			case *syntax.FunctionDef:
 				return false
@@ -78,4 +74,20 @@ func checkContextAwait(p *lint.Pass) {
 			return true
 		})
 	}
+}
+
+// mayBeAwaited reports whether a coroutine that is kept in a variable may run later: the function awaits it, passes it
+// to a call that might, or uses asyncio.
+func mayBeAwaited(visit callflow.Visit, target syntax.Expr) bool {
+	name := syntax.LastName(target)
+	isTarget := func(expr syntax.Expr) bool { return name != "" && syntax.LastName(expr) == name }
+	return astutil.Awaits(visit.Function.Def, name) || astutil.Contains(visit.Function.Def, func(expr syntax.Expr) bool {
+		if call, ok := expr.(*syntax.Call); ok {
+			isPassed := slices.ContainsFunc(call.Args, isTarget) ||
+				slices.ContainsFunc(call.Keywords, func(keyword *syntax.Keyword) bool { return isTarget(keyword.Value) })
+			return isPassed && !framework.NeverAwaits(visit.Scope.Eval(call.Func))
+		}
+		used, _ := visit.Scope.Eval(expr).(python.External)
+		return strings.HasPrefix(string(used), "asyncio.")
+	})
 }

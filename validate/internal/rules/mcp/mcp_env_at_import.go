@@ -56,12 +56,13 @@ func isDemanded(read callflow.Read) bool {
 	})
 }
 
-// isTested reports whether the file of a read has "KEY" in os.environ.
+// isTested reports whether the file of a read has "KEY" in os.environ, or in something made from it.
 func isTested(read callflow.Read) bool {
 	scope := read.Module.Scope()
+	isEnviron := func(expr syntax.Expr) bool { return python.Is(scope.Eval(expr), "os.environ") }
 	return astutil.ModuleContains(read.Module, func(test *syntax.Compare) bool {
 		return test.Ops[0] == "in" && scope.Eval(test.Operands[0]) == read.Key &&
-			python.Is(scope.Eval(test.Operands[1]), "os.environ")
+			astutil.Contains(test.Operands[1], isEnviron)
 	})
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"toolkit/internal/base/words"
 	"toolkit/internal/framework"
 	"toolkit/internal/framework/mcp"
 	"toolkit/internal/python"
@@ -65,22 +66,50 @@ func checkNotLoaded(p *lint.Pass) {
 	})
 }
 
-// loadsByName reports whether the tree imports modules by computed names, or takes one from sys.modules["__main__"].
+// loadsByName reports whether the tree imports modules by computed names, or works with the entries of sys.modules.
 func loadsByName(p *lint.Pass) bool {
 	isLoader := func(statement python.ImportStatement) bool {
-		return statement.Top() == "importlib" || statement.Top() == "pkgutil"
+		return slices.Contains([]string{"importlib", "pkgutil", "runpy"}, statement.Top())
 	}
-	isMain := func(item *syntax.Subscript) bool { return astutil.Identifier(item.Index) == "__main__" }
-	return p.HasIdentifier("__import__") || slices.ContainsFunc(p.Code.Modules, func(module *python.Module) bool {
-		return slices.ContainsFunc(p.ImportsOf(module), isLoader) || astutil.ModuleContains(module, isMain)
+	return p.HasIdentifier("__import__", "import_string", "import_module") ||
+		slices.ContainsFunc(p.Code.Modules, func(module *python.Module) bool {
+			return slices.ContainsFunc(p.ImportsOf(module), isLoader) || usesModuleTable(module)
+		})
+}
+
+func usesModuleTable(module *python.Module) bool {
+	isTable := func(expr syntax.Expr) bool {
+		return syntax.LastName(expr) == "modules" && python.Is(module.Scope().Eval(expr), "sys.modules")
+	}
+	return astutil.ModuleContains(module, func(node syntax.Node) bool {
+		switch n := node.(type) {
+		case *syntax.Subscript:
+			return isTable(n.Value) || astutil.Identifier(n.Index) == "__main__"
+		case *syntax.Attribute:
+			return isTable(n.Value)
+		}
+		return false
 	})
 }
 
-// mayBeImported reports whether any import, even one that does not resolve, has a file's name in it.
+// mayBeImported reports whether a file's name is in any import, even one that does not resolve, or in a string by which
+// the file may be loaded.
 func mayBeImported(p *lint.Pass, stem string) bool {
+	importsIt := func(statement python.ImportStatement) bool {
+		return slices.Contains(strings.Split(statement.Module, "."), stem) || astutil.HasIdentifier(statement.Node, stem)
+	}
+	namesIt := func(node syntax.Node) bool {
+		switch n := node.(type) {
+		case *syntax.Str:
+			// As in "pkg.moon", "moon:register" and "pkg/moon.py". One word alone is as likely the name of a server.
+			parts := strings.FieldsFunc(n.Value, func(r rune) bool { return strings.ContainsRune(`.:/\`, r) })
+			return n.Value != stem && !words.ContainsAny(n.Value, " ", "://") && slices.Contains(parts, stem)
+		case *syntax.Call:
+			return astutil.HasWord(n.Func, "load", "import") && astutil.HasIdentifier(n, stem)
+		}
+		return false
+	}
 	return slices.ContainsFunc(p.Code.Modules, func(module *python.Module) bool {
-		return slices.ContainsFunc(p.ImportsOf(module), func(statement python.ImportStatement) bool {
-			return slices.Contains(strings.Split(statement.Module, "."), stem) || astutil.HasIdentifier(statement.Node, stem)
-		})
+		return slices.ContainsFunc(p.ImportsOf(module), importsIt) || astutil.ModuleContains(module, namesIt)
 	})
 }

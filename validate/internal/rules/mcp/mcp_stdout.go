@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"toolkit/internal/framework"
 	"toolkit/internal/framework/mcp"
 	"toolkit/internal/python"
 	"toolkit/internal/python/pyedit"
@@ -90,9 +91,7 @@ func checkPrints(p *lint.Pass, scope *python.Scope, block []syntax.Stmt, t *lint
 		case *syntax.FunctionDef, *syntax.ClassDef, *syntax.Lambda:
 			return false
 		case *syntax.With:
-			return !slices.ContainsFunc(n.Items, func(item syntax.WithItem) bool {
-				return astutil.Calls(scope, item.Context, "contextlib.redirect_stdout")
-			})
+			return !slices.ContainsFunc(n.Items, func(item syntax.WithItem) bool { return mayRedirect(scope, item.Context) })
 		case *syntax.Call:
 			callee := scope.Eval(n.Func)
 			switch {
@@ -111,6 +110,18 @@ func checkPrints(p *lint.Pass, scope *python.Scope, block []syntax.Stmt, t *lint
 		}
 		return true
 	})
+}
+
+// mayRedirect reports whether a context manager has stdout in its name or, if it is the toolkit's own, in its code.
+func mayRedirect(scope *python.Scope, manager syntax.Expr) bool {
+	switch callee := scope.Eval(framework.Uncalled(manager)).(type) {
+	case *python.Function:
+		return astutil.HasWord(callee.Def, "stdout")
+	case *python.Class:
+		return astutil.HasWord(callee.Def, "stdout")
+	}
+	return astutil.HasWord(framework.Uncalled(manager), "stdout") ||
+		astutil.Calls(scope, manager, "contextlib.redirect_stdout")
 }
 
 func printToStderr(scope *python.Scope, call *syntax.Call) []pyedit.Edit {
