@@ -121,8 +121,10 @@ func (s *Server) explain(o *offer.Offer, result *exec.Result) string {
 	case fault.Exception:
 		switch {
 		case exception == nil:
-		case exception.Private: // The tool's own server kept the text from its client.
+		case exception.Private && exception.Intended: // Middleware has put other words in its place.
 			return result.ModelSees
+		case exception.Private:
+			return o.Name + " failed. If the arguments may be why, correct them and call the tool again. If not, tell the user."
 		case exception.Intended:
 			return exception.Masked
 		default:
