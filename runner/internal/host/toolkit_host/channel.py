@@ -64,9 +64,13 @@ class Channel:
         self._listener = os.getpid()
         _thread.start_new_thread(self._sort_messages, ())
         if hasattr(os, "register_at_fork"):
-            self._lock_file = lock_file
+
+            def share_output() -> None:
+                self._sending.acquire()
+                self._lock_file = lock_file
+
             release = self._sending.release
-            os.register_at_fork(before=self._sending.acquire, after_in_parent=release, after_in_child=release)
+            os.register_at_fork(before=share_output, after_in_parent=release, after_in_child=release)
             os.register_at_fork(after_in_child=self._release_input)
 
     def is_listening(self) -> bool:
