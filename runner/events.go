@@ -24,7 +24,8 @@ const (
 // ask sends the worker a request, and serves its events and callbacks until the response comes.
 func (c *call) ask(ctx context.Context, method string, limit time.Duration) *fault.Error {
 	w := c.worker
-	c.method, w.Busy = method, true
+	c.method, c.imports = method, nil
+	w.Busy = true
 	id := w.Request(method, c.order(limit))
 	deadline := time.Now().Add(limit)
 	clock := time.NewTimer(limit)

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"toolkit/internal/exec"
+	"toolkit/internal/testing/testenv"
 	"toolkit/runner"
 )
 
@@ -254,6 +255,31 @@ def do(code: str):
 	entries, _ := os.ReadDir(k.options.Root)
 	if data, _ := os.ReadFile(filepath.Join(k.options.Root, "data.txt")); len(entries) != 3 || string(data) != "kept\n" {
 		t.Errorf("the folder holds %v, and the file %q", entries, data)
+	}
+}
+
+// A framework's call has two requests, and the first reports its imports even if the second is cut short.
+func TestACallThatIsCutShortDoesNotEndThePreloading(t *testing.T) {
+	testenv.NeedModules(t, "pydantic")
+	k := newKit(t, `
+-- ../site-packages/slow.py --
+import os
+LOADED_IN = os.getpid()
+-- tools.py --
+import os, slow
+from app.tool.base import BaseTool
+class Probe(BaseTool):
+    name: str = "probe"
+    description: str = "Says whether a library was preloaded."
+    parameters: dict = {"type": "object", "properties": {"leave": {"type": "string"}}}
+    async def execute(self, leave=""):
+        return os._exit(1) if leave else str(slow.LOADED_IN != os.getpid())
+`)
+	session := k.session()
+	k.call(session, "probe leave=now")
+	k.call(session, "probe")
+	if got := k.call(session, "probe"); got != "True" {
+		t.Errorf("preloaded: %s", got)
 	}
 }
 
