@@ -74,8 +74,11 @@ func (d *Doc) readNumPyEntries(lines []string, join func([]string) string) {
 }
 
 // readGoogleEntries reads lines of "name (type): text" and those that continue them. Cut splits a line that starts an
-// entry. Entries are no deeper than the first, unless that shares its line with the heading.
-func (d *Doc) readGoogleEntries(inline string, lines []string, cut func(string) (name, text string, ok bool)) {
+// entry. Entries are no deeper than the first, unless that shares its line with the heading. With narrows, they are no
+// deeper than the entry before them.
+func (d *Doc) readGoogleEntries(
+	inline string, lines []string, narrows bool, cut func(string) (name, text string, ok bool),
+) {
 	name, level := "", -1
 	for i, line := range append([]string{inline}, lines...) {
 		content := strings.TrimSpace(line)
@@ -83,7 +86,7 @@ func (d *Doc) readGoogleEntries(inline string, lines []string, cut func(string) 
 		if isEntry && (level < 0 || indent(line) <= level) {
 			name = entry
 			d.setParam(name, text)
-			if i > 0 && level < 0 {
+			if i > 0 && (level < 0 || narrows) {
 				level = indent(line)
 			}
 		} else if name != "" && content != "" {

@@ -22,6 +22,8 @@ func TestStylesGiveTheSameReading(t *testing.T) {
     `,
 		"google, text below": "\n\tForecast it.\n\tArguments:\n\t\tcity:\n\t\t\tThe city's name, such as: London.\n\n" +
 			"\t\tdays (int, optional): How many days.\n\t",
+		"google, first entry too deep": "Forecast it.\n\nArgs:\n        days: How many days.\n" +
+			"    city: The city's name,\n        such as: London.\n",
 		"google, flat bullets": "Forecast it.\n\nParameters:\n- `city` (str): The city's name, such as: London.\n" +
 			"- days - How many days.\nReturns:\nText.",
 		"chinese headings": "Forecast it.\n\n    参数：\n        city（str）：The city's name, such as: London.\n" +

@@ -120,7 +120,7 @@ func (d *Doc) googleSection(lines []string) int {
 		}
 	}
 	if parameters {
-		d.readGoogleEntries(inline, lines[1:end], cutGoogleEntry)
+		d.readGoogleEntries(inline, lines[1:end], true, cutGoogleEntry)
 	}
 	return end
 }

@@ -16,7 +16,7 @@ func Paragraphs(written string) Doc {
 	for i, paragraph := range strings.Split(python.GetDoc(written), "\n\n") {
 		if strings.HasPrefix(paragraph, "Args:") {
 			doc.HasArgs = i > 0
-			doc.readGoogleEntries("", strings.Split(paragraph, "\n")[1:], cutAtColon)
+			doc.readGoogleEntries("", strings.Split(paragraph, "\n")[1:], false, cutAtColon)
 			break
 		}
 		if strings.HasPrefix(paragraph, "Returns:") || strings.HasPrefix(paragraph, "Example:") {
