@@ -3,6 +3,7 @@ package framework
 import (
 	"io/fs"
 	"slices"
+	"strings"
 
 	"toolkit/internal/python"
 	"toolkit/internal/python/syntax"
@@ -22,6 +23,7 @@ type Source struct {
 	Inits map[string]spec.Object
 	// Remarks are those about no one tool.
 	Remarks []Remark
+	Gaps    []Gap
 
 	indexed *index
 	members map[*python.Module]bool
@@ -57,6 +59,9 @@ func (s *Site) Definition() python.Value { return s.Scope().Definition(s.Node.(s
 func (s *Site) Beside(node syntax.Node) *Site {
 	return &Site{Module: s.Module, Node: node, Within: s.Within}
 }
+
+// Enclosing names the function or "Class.method" that holds the node. It is "" at the top level of a file.
+func (s *Site) Enclosing() string { return strings.TrimSuffix(Symbol(s.Scope(), ""), ".") }
 
 // Location is where the node is.
 func (s *Site) Location() spec.Location { return Locate(s.Module, s.Node.Range()) }

@@ -44,6 +44,8 @@ type Tool struct {
 	Unoffered bool
 	// Conditional marks one that its framework offers only under some config.
 	Conditional bool
+	// Condition says when, if the source shows that, as in "GRILL_FITTED is set".
+	Condition string
 	// DescribeParam, if set, replaces the framework's.
 	DescribeParam string
 	// Object and Contract are set for a tool that is a class whose fields describe it.

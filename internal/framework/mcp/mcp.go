@@ -9,9 +9,7 @@ import (
 	"toolkit/internal/framework/functiontools"
 	"toolkit/internal/python"
 	"toolkit/internal/python/hints"
-	"toolkit/internal/python/pydeps"
 	"toolkit/internal/python/syntax"
-	"toolkit/spec"
 )
 
 // Framework is FastMCP and the official SDK, whose servers are written alike.
@@ -35,18 +33,11 @@ var Framework = (&functiontools.Spec{
 	Aliases:  true, ParamsInDescription: true, Discover: discover,
 }).Build()
 
-func runtime(tool *spec.Tool) pydeps.Runtime {
-	return pydeps.Runtime{Packages: []string{LibraryOf(tool).Requirement}, Python: ">=3.10",
-		Environment: map[string]string{
-			"FASTMCP_CHECK_FOR_UPDATES": "off", "FASTMCP_SHOW_SERVER_BANNER": "false", "FASTMCP_TELEMETRY_MODE": "off",
-		}}
-}
-
 func discover(s *functiontools.Spec, source *framework.Source) (tools []framework.Tool) {
+	tools = lowLevelTools(source)
 	registrations := Registrations(source)
 	if len(registrations) == 0 {
-		remarkOnLowLevelServers(source)
-		return nil
+		return tools
 	}
 	mayHide := mayHideTools(source)
 	for _, registration := range registrations {
@@ -112,29 +103,15 @@ func isConditional(site *framework.Site) (conditional bool) {
 	return conditional
 }
 
-func remarkOnLowLevelServers(source *framework.Source) {
-	for _, site := range source.Calls("Server", framework.NamedLike("mcp.server.*")) {
-		source.Remarks = append(source.Remarks, framework.Remark{
-			Location: site.Location(),
-			Message:  `a low-level Server lists its tools only as it runs; ask it with --mcp "python ` + site.Module.Path + `"`,
-		})
-	}
-}
-
 func read(s *functiontools.Spec, source *framework.Source, r Registration) framework.Tool {
-	library := r.Server.Library
+	library := r.Server.Library.asPinned(source, r.Site.Module)
 	r.Form = &functiontools.Form{
 		Kind: functiontools.Registration, Docstring: library.docstring,
 		Options: functiontools.Options{Name: "name", Description: "description"},
 	}
 	tool := s.Read(source, r.Use)
 	tool.Server = r.Server.At
-	tool.Recipe = recipe(r)
-	for _, site := range r.steps() {
-		if site.Module.Path != tool.File && !slices.Contains(tool.Loads, site.Module) {
-			tool.Loads = append(tool.Loads, site.Module)
-		}
-	}
+	r.route().attach(source, &tool.Tool)
 	for _, m := range r.mounts {
 		if prefix, known := m.prefix.(string); known {
 			tool.ModelName = prefix + "_" + tool.ModelName
@@ -156,37 +133,6 @@ func read(s *functiontools.Spec, source *framework.Source, r Registration) frame
 		return sent
 	}
 	return tool.Tool
-}
-
-// steps are the places that put a tool on the server that clients talk to, from the inside out.
-func (r Registration) steps() []*framework.Site {
-	sites := []*framework.Site{r.Site}
-	if r.Server.site != nil {
-		sites = append(sites, r.Server.site)
-	}
-	for _, m := range r.mounts {
-		sites = append(sites, m.parent.site, m.site)
-	}
-	return sites
-}
-
-func recipe(r Registration) spec.Object {
-	var steps []any
-	for _, site := range r.steps() {
-		within := ""
-		if site.Within != nil {
-			within = strings.TrimSuffix(framework.Symbol(site.Scope(), ""), ".")
-		}
-		steps = append(steps, spec.Object{
-			{Key: "file", Value: site.Module.Path}, {Key: "import_roots", Value: site.Module.ImportRoots()},
-			{Key: "within", Value: within},
-		})
-	}
-	return spec.Object{
-		{Key: "library", Value: r.Server.Library.Module}, {Key: "steps", Value: steps},
-		{Key: "mounted", Value: len(r.mounts) > 0}, {Key: "conditional", Value: isConditional(r.Site)},
-		{Key: "middleware", Value: r.middlewareLines()},
-	}
 }
 
 // IsContext recognises the Context class of any of the libraries.

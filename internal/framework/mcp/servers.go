@@ -6,62 +6,11 @@ import (
 
 	"toolkit/internal/base/words"
 	"toolkit/internal/framework"
-	"toolkit/internal/framework/functiontools"
 	"toolkit/internal/python"
-	"toolkit/internal/python/docstring"
 	"toolkit/internal/python/hints"
 	"toolkit/internal/python/syntax"
 	"toolkit/spec"
 )
-
-// Library is one of the three that servers are written with.
-type Library struct {
-	Title, Module, Requirement string
-	classes                    []python.External
-	docstring                  docstring.Dialect
-	writer                     *functiontools.Pydantic
-}
-
-// The SDK renamed its FastMCP to MCPServer in version 2.
-var (
-	FastMCP = &Library{
-		Title: "FastMCP", Module: "fastmcp", Requirement: "fastmcp", docstring: docstring.Griffe, writer: &fastMCPWriter,
-		classes: []python.External{"fastmcp.FastMCP", "fastmcp.server.FastMCP", "fastmcp.server.server.FastMCP"},
-	}
-	SDK1 = &Library{
-		Title: "the MCP SDK", Module: "mcp.server.fastmcp", Requirement: "mcp<2",
-		docstring: docstring.Raw, writer: &sdk1Writer,
-		classes: []python.External{"mcp.server.fastmcp.FastMCP", "mcp.server.FastMCP", "mcp.server.fastmcp.server.FastMCP"},
-	}
-	SDK2 = &Library{
-		Title: "the MCP SDK", Module: "mcp.server.mcpserver", Requirement: "mcp>=2",
-		docstring: docstring.Raw, writer: &sdk2Writer,
-		classes: []python.External{
-			"mcp.server.mcpserver.MCPServer", "mcp.server.MCPServer", "mcp.server.mcpserver.server.MCPServer",
-		},
-	}
-	libraries = []*Library{SDK2, SDK1, FastMCP}
-)
-
-// LibraryOf gives the library of a tool's server.
-func LibraryOf(tool *spec.Tool) *Library {
-	for _, library := range libraries {
-		if tool.Recipe.Get("library") == library.Module {
-			return library
-		}
-	}
-	return FastMCP
-}
-
-func libraryOfClass(value python.Value) *Library {
-	class, inTree := value.(*python.Class)
-	for _, library := range libraries {
-		if python.Is(value, library.classes...) || inTree && class.Inherits(library.classes...) {
-			return library
-		}
-	}
-	return nil
-}
 
 // Server is what tools are registered with. Only its Library is known if the source does not show where it is made.
 type Server struct {
