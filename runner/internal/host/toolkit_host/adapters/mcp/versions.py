@@ -2,14 +2,39 @@
 
 from __future__ import annotations
 
+import asyncio
 import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from importlib import import_module
 from typing import Any
 
-from ..introspection import is_older, private
+from ...calls import UnableError
+from ..introspection import installed_version, is_older, private
+
+# The oldest release of each package that tools can be called through.
+_OLDEST = {"fastmcp": (2, 3), "mcp": (1, 2)}
+
+
+def package_of(library: str) -> str:
+    return library.partition(".")[0]
+
+
+def check_supported(library: str) -> None:
+    """Call this before importing the library, since a release that is too old may not import at all."""
+    package = package_of(library)
+    major, minor = _OLDEST[package]
+    if is_older(package, major, minor):
+        raise UnableError(
+            "environment",
+            f"{package} {installed_version(package)} is installed, and toolkit runs tools on {major}.{minor} or newer\n"
+            f'Require "{package}>={major}.{minor},<{major + 1}" and update any lock file, '
+            "or give the server's own command to --mcp.",
+        )
 
 
 def server_class(library: str) -> Any:
+    check_supported(library)
     module = import_module(library)
     return getattr(module, "MCPServer", None) or module.FastMCP
 
@@ -27,17 +52,16 @@ async def own_tools(server: Any, library: str) -> list[Any]:
         return list(private(server, "_tool_manager", "mcp").list_tools())
     if hasattr(server, "local_provider"):
         return list(await server.local_provider.list_tools())
-    # FastMCP 2 lists a mounted server's tools too, as new copies each time or under other names.
-    first, second = await server.get_tools(), await server.get_tools()
-    return [
-        tool for name, tool in first.items() if name == tool.name and untransformed(tool) is untransformed(second[name])
-    ]
+    # FastMCP 2's public list has a mounted server's tools too, and an imported server's under other names.
+    held = private(private(server, "_tool_manager", "fastmcp"), "_tools", "fastmcp")
+    own = {id(untransformed(tool)) for name, tool in held.items() if name == tool.name}
+    return [tool for tool in (await server.get_tools()).values() if id(untransformed(tool)) in own]
 
 
 async def offered_tools(server: Any) -> dict[str, Any]:
     """Returns a server's tools by name: with those that it mounts, and without those that are disabled."""
-    if hasattr(server, "get_tools"):  # FastMCP 2
-        return {name: tool for name, tool in (await server.get_tools()).items() if tool.enabled}
+    if hasattr(server, "get_tools"):  # FastMCP 2, which can disable a tool from 2.8
+        return {name: tool for name, tool in (await server.get_tools()).items() if getattr(tool, "enabled", True)}
     options = {"run_middleware": False} if hasattr(server, "local_provider") else {}
     return {tool.name: tool for tool in await server.list_tools(**options)}
 
@@ -57,8 +81,28 @@ def connect(server: Any, library: str) -> Any:
         return import_module("mcp").Client(server, logging_callback=_print_log_message)
     if is_older("mcp", 1, 17):  # Only the low-level server could be connected to.
         server = private(server, "_mcp_server", "mcp")
+    if is_older("mcp", 1, 6):
+        return _connect_and_drain(server)
     memory = import_module("mcp.shared.memory")
     return memory.create_connected_server_and_client_session(server, logging_callback=_print_log_message)
+
+
+@asynccontextmanager
+async def _connect_and_drain(server: Any) -> AsyncIterator[Any]:
+    """Before 1.6 the SDK's client stalls until each notification is taken from it."""
+
+    async def drain(session: Any) -> None:
+        async for message in session.incoming_messages:
+            notification = getattr(message, "root", None)
+            if getattr(notification, "method", "") == "notifications/message":
+                await _print_log_message(message.root.params)
+
+    async with import_module("mcp.shared.memory").create_connected_server_and_client_session(server) as session:
+        draining = asyncio.create_task(drain(session))
+        try:
+            yield session
+        finally:
+            draining.cancel()
 
 
 async def call_tool(client: Any, name: str, arguments: dict[str, Any]) -> dict[str, Any]:
