@@ -5,14 +5,13 @@ import (
 	"fmt"
 	"net"
 	"path/filepath"
-	"regexp"
-	"slices"
 	"strings"
 	"time"
 
 	"toolkit/internal/base/fault"
 	"toolkit/internal/base/shell"
 	"toolkit/internal/base/words"
+	"toolkit/internal/exec"
 	"toolkit/runner/internal/mockhttp"
 	"toolkit/runner/internal/worker"
 )
@@ -23,23 +22,10 @@ func (c *call) returned(e *worker.Outcome) *fault.Error {
 	if e.ModelSees == nil {
 		c.result.ModelSees = e.Text
 	}
-	if e.Failed || len(e.Output) > 0 && e.Output[0] == '"' && opensLikeError(e.Text, c.manifest.FailurePrefixes) {
+	if e.Failed || len(e.Output) > 0 && e.Output[0] == '"' && exec.OpensLikeError(e.Text, c.manifest.FailurePrefixes) {
 		return fault.New(fault.ToolError, "%s", e.Text)
 	}
 	return nil
-}
-
-// opensLikeError applies the manifest's prefixes or, when they are nil, our guess.
-func opensLikeError(text string, prefixes []string) bool {
-	text = strings.TrimSpace(text)
-	if prefixes != nil {
-		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
-	}
-	opening := fmt.Sprintf("%.10s", text)
-	if _, after, found := strings.Cut(opening, "错误"); found && strings.ContainsAny(after, ":：") {
-		return true
-	}
-	return strings.HasPrefix(text, "Error") && regexp.MustCompile(`^Error(:| [a-z-]{2,}ing\b)`).MatchString(text)
 }
 
 func (c *call) timedOut(limit time.Duration) *fault.Error {

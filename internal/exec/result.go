@@ -2,6 +2,10 @@ package exec
 
 import (
 	"encoding/json"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
 
 	"toolkit/internal/base/fault"
 )
@@ -66,4 +70,18 @@ func ErrorOf(result *Result, err error) error {
 		return err
 	}
 	return &fault.Error{Kind: fault.Kind(result.Error.Kind), Message: result.Error.Message}
+}
+
+// OpensLikeError reports whether a returned text tells of a failure, by the manifest's prefixes or, when they are nil,
+// by our guess.
+func OpensLikeError(text string, prefixes []string) bool {
+	text = strings.TrimSpace(text)
+	if prefixes != nil {
+		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+	}
+	opening := fmt.Sprintf("%.10s", text)
+	if _, after, found := strings.Cut(opening, "错误"); found && strings.ContainsAny(after, ":：") {
+		return true
+	}
+	return strings.HasPrefix(text, "Error") && regexp.MustCompile(`^Error(:| [a-z-]{2,}ing\b)`).MatchString(text)
 }
