@@ -2,9 +2,6 @@ package cmd
 
 import (
 	"context"
-	"os"
-	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -13,10 +10,8 @@ import (
 
 	"toolkit/internal/app/eval"
 	"toolkit/internal/app/llm"
-	"toolkit/internal/app/workspace"
 	"toolkit/internal/base/console"
 	"toolkit/internal/base/fault"
-	"toolkit/internal/data/yamledit"
 	"toolkit/internal/ui/testreport"
 	"toolkit/spec"
 )
@@ -43,9 +38,12 @@ func (a *app) evalCommand() *cobra.Command {
 With a PROMPT, the model may call them (mocked unless --live) until it answers, and each step is printed.
 Without one, its first choice for each prompt in tests/*.evals.yaml is checked, and no tool is called.
 
-Any OpenAI-compatible endpoint works. It is sent the prompts, the tools' definitions and their results.`,
+Any OpenAI-compatible endpoint works. It is sent the prompts, the tools' definitions and their results.
+
+With --mcp, the tools are that server's, and the calls that a model makes for a PROMPT are real.`,
 		Example: `  toolkit eval --model gpt-4o-mini "Do I need a coat in London?"
-  toolkit eval --base-url http://localhost:11434/v1 --model qwen3 --runs 5 --min-pass 80%`,
+  toolkit eval --base-url http://localhost:11434/v1 --model qwen3 --runs 5 --min-pass 80%
+  toolkit eval --model gpt-4o-mini --mcp http://localhost:8000/mcp`,
 		Args:              atMostOneArgument,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: a.work(func(command *cobra.Command, args []string) error {
@@ -64,6 +62,7 @@ Any OpenAI-compatible endpoint works. It is sent the prompts, the tools' definit
 	flags.IntVar(&options.steps, "max-steps", 8, "with a PROMPT, stop after `N` replies")
 	options.addLiveFlags(flags)
 	flags.Lookup("timeout").Usage = "stop a call, or the wait for a reply (otherwise 2m), after this `DURATION`"
+	a.addRemoteFlags(flags)
 	a.addFormatFlag(command, "junit")
 	return command
 }
@@ -92,84 +91,47 @@ func (o *evalOptions) check(flags *pflag.FlagSet, args []string, format string) 
 }
 
 func (a *app) eval(flags *pflag.FlagSet, args []string, options *evalOptions) error {
-	file := ""
-	if len(args) > 0 && isEvalsFile(args[0]) {
-		file, args = args[0], nil
-	}
-	minPass, err := options.check(flags, args, a.format)
+	remote, err := isRemote(flags)
 	if err != nil {
 		return err
 	}
-	w, evals, err := openWithEvals(len(args) == 0, file)
-	if err != nil {
-		return err
-	} else if err := a.completeOptions(w, &options.callOptions); err != nil {
-		return err
+	open := a.openForEval
+	if remote {
+		open = a.openRemoteForEval
 	}
-	model, err := a.modelForEval(options, flags.Changed("timeout"))
+	job, err := open(flags, args, options)
 	if err != nil {
 		return err
 	}
+	w := job.workspace
 	for _, problem := range w.Problems() {
 		a.warn("not read: %s", problem)
 	}
 	ctx, stop := interruptible()
 	defer stop()
-	agent, err := eval.NewAgent(ctx,
-		eval.Options{Options: options.Options, Tree: w.Tree, Model: model, System: options.system, Note: a.noteOnce()})
+	settings := eval.Options{
+		Options: options.Options, Tree: w.Tree, Model: job.model, System: options.system, Note: a.noteOnce(),
+	}
+	if remote {
+		settings.Server = w.Remote
+	}
+	agent, err := eval.NewAgent(ctx, settings)
 	if err != nil {
 		return w.RelativeError(err)
 	}
 	defer agent.Close()
-	if len(args) > 0 {
-		return a.converse(ctx, agent, args[0], options.steps)
+	if job.prompt != "" {
+		return a.converse(ctx, agent, job.prompt, options.steps)
 	}
-	return w.RelativeError(a.measure(ctx, agent, evals,
-		eval.Measurement{Runs: options.runs, MinPass: minPass, Show: w.Show, Progress: a.err.Status}))
-}
-
-// isEvalsFile tells a path from a prompt, which a model would answer, and so pass a CI step that checked nothing.
-func isEvalsFile(argument string) bool {
-	_, err := os.Stat(argument)
-	return (strings.HasSuffix(argument, ".yaml") || strings.HasSuffix(argument, ".yml")) &&
-		(err == nil || !strings.Contains(argument, " "))
-}
-
-// openWithEvals keeps only those of a file, if one is named.
-func openWithEvals(needsEvals bool, file string) (w *workspace.Workspace, evals []spec.Eval, err error) {
-	if w, err = workspace.OpenCurrent(); err != nil {
-		return nil, nil, err
-	}
-	if needsEvals {
-		if evals, err = spec.ReadEvals(os.DirFS(w.Root)); err != nil {
-			return nil, nil, w.RelativeError(err)
-		}
-	}
-	evals = slices.DeleteFunc(evals,
-		func(e spec.Eval) bool { return file != "" && absolute(file) != filepath.Join(w.Root, e.File) })
-	if file != "" && len(evals) == 0 {
-		return nil, nil, fault.New(fault.Usage,
-			"%s is not a file of this toolkit's evals, or has none\nThey are in %s.", file, w.Show("tests/*.evals.yaml"))
-	}
-	var references []string
-	for _, e := range evals {
-		references = append(references, e.Tool)
-	}
-	w.Adopt(references)
-	if len(w.Tools) == 0 {
-		return nil, nil, w.NoToolsError()
-	}
-	if needsEvals && len(evals) == 0 {
-		return nil, nil, fault.New(fault.Usage,
-			"there are no evals in %s\nTry one prompt with toolkit eval \"PROMPT\", or start tests/tools.evals.yaml with:\n"+
-				"  - prompt: What a user might ask\n    tool: %s", w.Show("tests/*.evals.yaml"), yamledit.Scalar(w.Tools[0].Name))
-	}
-	return w, evals, nil
+	return w.RelativeError(a.measure(ctx, agent, job.evals,
+		eval.Measurement{Runs: options.runs, MinPass: job.minPass, Show: w.Show, Progress: a.err.Status}))
 }
 
 func (a *app) converse(ctx context.Context, agent *eval.Agent, prompt string, steps int) error {
 	mode := "the tools are mocked, unless --live"
-	if agent.Live {
+	if agent.Server != nil {
+		mode = "the server's tools are called for real"
+	} else if agent.Live {
 		mode = "the tools are live"
 	}
 	a.err.Styled(console.Dim, "%s at %s; %s\n", agent.Model.Model, agent.Model.Endpoint, mode)

@@ -26,6 +26,10 @@ type remoteOptions struct {
 	reference, server string
 	headers           []string
 	filter            toolname.Filter
+	// root is the folder with the settings, cases and evals, or "" for that of the working directory.
+	root string
+	// all has the server's tools before the filter.
+	all []*spec.Tool
 	// client is nil until the server is needed.
 	client *mcpclient.Client
 }
@@ -34,7 +38,9 @@ var (
 	// remoteFlags mean nothing without the first.
 	remoteFlags = []string{"mcp", "server", "header", "include", "exclude"}
 	// localFlags need the tool's source, or a worker of ours.
-	localFlags = []string{"record", "save", "watch", "python", "allow-host", "env-file", "fix", "diff", "installed"}
+	localFlags = []string{
+		"record", "drill-all", "watch", "python", "allow-host", "env-file", "fix", "diff", "installed",
+	}
 )
 
 const remoteHelp = "\n\nWith --mcp, it starts or contacts that server for real, and nothing is mocked."
@@ -91,11 +97,20 @@ func (r *remoteOptions) prepare(flags *pflag.FlagSet) error {
 // openRemote lists a server's tools as a toolkit with no code. Main closes the connection.
 func (a *app) openRemote(flags *pflag.FlagSet, paths ...string) (*workspace.Workspace, error) {
 	if len(paths) > 0 {
-		return nil, fault.New(fault.Usage,
-			"give --mcp or a path, not both\nPut quotes around the server's command line, as in --mcp \"python server.py\".")
+		return nil, serverOrPathError()
 	} else if err := a.remote.prepare(flags); err != nil {
 		return nil, err
 	}
+	return a.connectRemote()
+}
+
+func serverOrPathError() error {
+	return fault.New(fault.Usage,
+		"give --mcp or a path, not both\nPut quotes around the server's command line, as in --mcp \"python server.py\".")
+}
+
+// connectRemote is openRemote for options that have been prepared.
+func (a *app) connectRemote() (*workspace.Workspace, error) {
 	ctx, stop := interruptible()
 	defer stop()
 	a.err.Status("Waiting for the server " + a.remote.client.Target.String())
@@ -111,6 +126,7 @@ func (r *remoteOptions) list(ctx context.Context) (w *workspace.Workspace, notes
 	if w, err = workspace.Locate("."); err != nil {
 		return nil, nil, err
 	}
+	w.Root = cmp.Or(r.root, w.Root)
 	listing, err := r.client.List(ctx)
 	if err != nil {
 		return nil, nil, err
@@ -123,6 +139,7 @@ func (r *remoteOptions) list(ctx context.Context) (w *workspace.Workspace, notes
 	if len(toolkit.Tools) == 0 {
 		return nil, listing.Notes, fault.New(fault.Usage, "the server %s offers no tools", r.client.Target)
 	}
+	r.all = toolkit.Tools
 	if toolkit.Tools, err = r.filter.Apply(toolkit.Tools); err != nil {
 		return nil, listing.Notes, err
 	}

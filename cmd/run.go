@@ -78,7 +78,7 @@ func (a *app) run(command *cobra.Command, args []string, options *runOptions) er
 	ctx, stop := interruptible()
 	defer stop()
 	if line.workspace.Remote != nil {
-		return a.runRemote(ctx, line, options)
+		return a.runRemote(ctx, command, line, options)
 	}
 	if options.watch {
 		return a.watchRun(ctx, command, line, options)
@@ -138,7 +138,12 @@ func (a *app) runOnce(
 	if saves {
 		unsaved = saveCase(draft, result, line.workspace, options.Live && !options.Record)
 	}
-	err = a.printResult(result, options.Live)
+	return a.printSavedResult(result, options.Live, unsaved)
+}
+
+// printSavedResult is printResult for a call whose case could not be saved, unless unsaved is nil.
+func (a *app) printSavedResult(result *exec.Result, live bool, unsaved error) error {
+	err := a.printResult(result, live)
 	if unsaved != nil {
 		a.printError("the case was not saved: " + unsaved.Error())
 		return reported{exitCodes[fault.Environment]}

@@ -5,19 +5,19 @@ import (
 	"slices"
 	"strings"
 
-	"toolkit/internal/exec"
-
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"toolkit/internal/app/testsuite"
 	"toolkit/internal/app/workspace"
 	"toolkit/internal/data/schematext"
+	"toolkit/internal/exec"
 	"toolkit/internal/exec/mcpclient"
 	"toolkit/internal/tool/toolargs"
 	"toolkit/spec"
 )
 
-func (a *app) runRemote(ctx context.Context, line runLine, options *runOptions) (err error) {
+func (a *app) runRemote(ctx context.Context, command *cobra.Command, line runLine, options *runOptions) (err error) {
 	a.noteAll(line.Notes)
 	client, arguments := line.workspace.Remote, merged(options.given, line.Arguments)
 	if client.Timeout, err = parseTimeout(options.timeout); err != nil {
@@ -28,11 +28,25 @@ func (a *app) runRemote(ctx context.Context, line runLine, options *runOptions) 
 			return err
 		}
 	}
+	w, saves := line.workspace, ownFlags(command).Changed("save")
+	draft := testsuite.Draft{Root: w.Root, Name: options.save, Toolkit: w.Toolkit, Tool: line.tool}
+	if saves {
+		if _, err := draft.File(); err != nil {
+			return w.RelativeError(err)
+		}
+	}
 	result, err := client.Call(ctx, exec.Request{Tool: line.tool, Arguments: arguments, Logs: a.err})
 	if err != nil {
 		return err
 	}
-	return a.printResult(result, true)
+	var unsaved error
+	if saves {
+		asCase := *result
+		testsuite.FailIfErrorText(&asCase, w.Manifest)
+		unsaved = saveCase(draft, &asCase, w, false)
+		result.Notes = asCase.Notes
+	}
+	return a.printSavedResult(result, true, unsaved)
 }
 
 // flagsAfterTool are those of ours that may follow a tool's name. The ones that find a server have been taken by then,

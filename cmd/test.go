@@ -5,12 +5,14 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"toolkit/internal/app/testsuite"
 	"toolkit/internal/app/workspace"
 	"toolkit/internal/base/fault"
 	"toolkit/internal/base/heap"
 	"toolkit/internal/ui/testreport"
+	"toolkit/spec"
 )
 
 type testOptions struct {
@@ -26,14 +28,18 @@ func (a *app) testCommand() *cobra.Command {
 		Long: `Load the toolkit as its framework would, run the cases in tests/*.cases.yaml, and then
 drill each tool that has a case: timeouts, HTTP errors, missing config and a model's mistakes.
 
-PATTERN is a part of the name of a case, a tool or a cases file.`,
+PATTERN is a part of the name of a case, a tool or a cases file.
+
+With --mcp, the cases call that server for real, in order. Nothing is mocked or drilled, and a case
+with mocks or config of its own is skipped. PATTERN may then be a folder that has tests/.`,
 		Example: `  toolkit test
   toolkit test weather --no-faults
-  toolkit test --record --update`,
+  toolkit test --record --update
+  toolkit test --mcp "node server.js"`,
 		Args:              atMostOneArgument,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: a.work(func(command *cobra.Command, args []string) error {
-			return a.alsoAsJUnit(command, a.test(append(args, "")[0], &options))
+			return a.alsoAsJUnit(command, a.test(command.Flags(), append(args, "")[0], &options))
 		}),
 	}
 	flags := command.Flags()
@@ -42,11 +48,12 @@ PATTERN is a part of the name of a case, a tool or a cases file.`,
 	flags.BoolVar(&options.update, "update", false, "rewrite each equals that differs from the result")
 	flags.BoolVarP(&options.verbose, "verbose", "v", false, "list what passed too")
 	options.addFlags(flags)
+	a.addRemoteFlags(flags)
 	a.addFormatFlag(command, "junit")
 	return command
 }
 
-func (a *app) test(pattern string, options *testOptions) error {
+func (a *app) test(flags *pflag.FlagSet, pattern string, options *testOptions) error {
 	started := time.Now()
 	if options.noFaults && options.drillAll {
 		return fault.New(fault.Usage, "--no-faults leaves out the drills that --drill-all asks for; give one of them")
@@ -54,7 +61,7 @@ func (a *app) test(pattern string, options *testOptions) error {
 	if filepath.IsAbs(pattern) {
 		pattern = filepath.ToSlash(workspace.Relative(pattern))
 	}
-	w, cases, err := workspace.OpenWithCases()
+	w, cases, pattern, err := a.openForTest(flags, pattern)
 	if err != nil {
 		return err
 	}
@@ -62,10 +69,10 @@ func (a *app) test(pattern string, options *testOptions) error {
 		return err
 	}
 	heap.CollectAsUsual()
-	text := &testreport.Text{Out: a.out, Status: a.err, Verbose: options.verbose}
+	text := &testreport.Text{Out: a.out, Status: a.err, Verbose: options.verbose, OnServer: w.Remote != nil}
 	ctx, stop := interruptible()
 	defer stop()
-	report, err := testsuite.Run(ctx, w.Tree, cases, testsuite.Options{
+	suite := testsuite.Options{
 		Options: options.Options, Pattern: pattern, NoFaults: options.noFaults, DrillAll: options.drillAll,
 		Update: options.update,
 		Show:   w.Show, Progress: a.err.Status, Note: func(note string) { a.note("%s", note) },
@@ -74,7 +81,13 @@ func (a *app) test(pattern string, options *testOptions) error {
 				text.Found(result)
 			}
 		},
-	})
+	}
+	var report *testsuite.Report
+	if w.Remote != nil {
+		report, err = testsuite.RunOnServer(ctx, w.Remote, w.Tree, cases, suite)
+	} else {
+		report, err = testsuite.Run(ctx, w.Tree, cases, suite)
+	}
 	a.err.Status("")
 	text.Flush()
 	if err != nil {
@@ -92,4 +105,17 @@ func (a *app) test(pattern string, options *testOptions) error {
 		return reported{1}
 	}
 	return err
+}
+
+// openForTest also returns what is left of the pattern, which with --mcp may have named a folder.
+func (a *app) openForTest(flags *pflag.FlagSet, pattern string) (*workspace.Workspace, []spec.Case, string, error) {
+	remote, err := isRemote(flags)
+	if err != nil {
+		return nil, nil, "", err
+	}
+	if remote {
+		return a.openRemoteWithCases(flags, pattern)
+	}
+	w, cases, err := workspace.OpenWithCases()
+	return w, cases, pattern, err
 }

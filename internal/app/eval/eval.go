@@ -2,6 +2,7 @@
 package eval
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"toolkit/internal/app/llm"
 	"toolkit/internal/app/offer"
 	"toolkit/internal/base/fault"
+	"toolkit/internal/data/provider"
 	"toolkit/internal/exec"
 	"toolkit/internal/framework"
 	"toolkit/internal/framework/catalog"
@@ -23,6 +25,8 @@ type Options struct {
 	runner.Options
 	Tree  *discover.Tree
 	Model *llm.Client
+	// Server, if set, is the MCP server whose tools the Tree has.
+	Server exec.Executor
 	// System is the agent's own instructions, or "".
 	System string
 	Note   func(string)
@@ -40,7 +44,10 @@ type Agent struct {
 // NewAgent runs the author's code only for tools that cannot be described without it.
 func NewAgent(ctx context.Context, options Options) (*Agent, error) {
 	options.Unchecked = true // The model's arguments go to a framework as they came.
-	a := &Agent{Options: options, executor: runner.NewPool(options.Tree.Toolkit, options.Options, 1)}
+	a := &Agent{Options: options, executor: options.Server}
+	if a.executor == nil {
+		a.executor = runner.NewPool(options.Tree.Toolkit, options.Options, 1)
+	}
 	tools := slices.DeleteFunc(slices.Clone(a.Tree.Code.Tools), func(tool framework.Tool) bool { return tool.Unoffered })
 	if len(tools) == 0 {
 		tools = a.Tree.Code.Tools
@@ -58,7 +65,9 @@ func NewAgent(ctx context.Context, options Options) (*Agent, error) {
 	// Functions of one name are kept apart, so that the report can say which was chosen.
 	offer.GiveNames(a.offers, func(o *offer.Offer) string { return o.Sent.Name })
 	for _, o := range a.offers {
-		if o.Name != o.Sent.Name {
+		if a.Server != nil && o.Name != o.Tool.Name {
+			a.Note(fmt.Sprintf("a model cannot call %q by that name, so it is offered as %s", o.Tool.Name, o.Name))
+		} else if o.Name != o.Sent.Name {
 			a.Note(fmt.Sprintf("two tools are called %s, so the one in %s is offered as %s", o.Sent.Name, o.Tool.File, o.Name))
 		}
 	}
@@ -76,6 +85,13 @@ func (a *Agent) add(ctx context.Context, o *offer.Offer) error {
 		o.Name = o.Sent.Name
 	} else {
 		o.Sent = present.Callable(o.Tool, o.Sent)
+	}
+	if a.Server != nil {
+		// MCP allows names, such as files.read, that function calling does not.
+		o.Sent.Name = cmp.Or(present.LegalName(o.Sent.Name), "tool")
+		if provider.OpenAI.ToolName.Allows(o.Tool.Name) {
+			o.Sent.Name = o.Tool.Name
+		}
 	}
 	if o.Sent.Name == "" {
 		return fault.New(fault.Exception, "%s has no name that a model could call it by\nSee: toolkit lint", o.Tool.Name)

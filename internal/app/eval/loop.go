@@ -146,8 +146,8 @@ func (c *conversation) modelsMistake(r request, position int) string {
 		return fmt.Sprintf("there is no tool %.100q; the tools are: %s", r.name, strings.Join(names, ", "))
 	case r.malformed != "":
 		return fmt.Sprintf("the arguments for %s %s", r.name, r.malformed)
-	case catalog.Of(r.offer.Tool).Hosted:
-		return "" // Its framework judges them.
+	case c.Server != nil || catalog.Of(r.offer.Tool).Hosted:
+		return "" // Its server or framework judges them.
 	}
 	return schemaProblem(r)
 }

@@ -40,6 +40,9 @@ func (r *run) runCases(ctx context.Context, cases []chosenCase) error {
 			return call.err
 		}
 		request, result := c.request(), call.Result
+		if r.onServer {
+			FailIfErrorText(result, r.tree.Manifest)
+		}
 		for i := 0; r.Record && i < len(result.Notes); i++ {
 			r.Note(c.Name + ": " + result.Notes[i])
 		}
@@ -49,6 +52,8 @@ func (r *run) runCases(ctx context.Context, cases []chosenCase) error {
 		switch {
 		case !WasAnswered(result):
 			r.addCase(c, []string{result.Error.Message + lastLogs(result)}, call.elapsed)
+		case r.onServer && result.LeakedSecret && len(c.Expect.NotContains) > 0:
+			r.addCase(c, []string{"not_contains cannot be checked: " + LeakNote}, call.elapsed)
 		case r.Update && wantsUpdate(c.Expect, result):
 			updates = append(updates, newUpdate(c, result, call.elapsed))
 		default:
@@ -158,6 +163,8 @@ func (r *run) warnOfResult(s *testedTool, result *exec.Result) {
 	}
 	if key := evidence.Secrets.Found(evidence.Text); key != "" && result.Output != nil {
 		r.warn(s.Name, "secret", "%sthe value of %s is in its result, which the model reads", r.at(s.Location), key)
+	} else if r.onServer && result.LeakedSecret {
+		r.warn(s.Name, "secret", "%s", LeakNote)
 	} else if logs, _ := splitLogs(result.Logs); evidence.Secrets.Found(logs) != "" {
 		r.warn(s.Name, "secret", "%sthe value of %s is in its logs", r.at(s.Location), evidence.Secrets.Found(logs))
 	}

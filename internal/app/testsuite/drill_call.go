@@ -16,9 +16,9 @@ import (
 // copy. The origin names the call in messages.
 func Drill(
 	ctx context.Context, executor exec.Executor, tree *discover.Tree, request exec.Request, origin string, options Options,
-) (*Report, error) {
-	r, err := newRun(executor, tree, options)
-	if err != nil {
+) (_ *Report, err error) {
+	r := newRun(executor, tree, options)
+	if r.exemptions, err = readExemptions(tree.Toolkit); err != nil {
 		return nil, err
 	}
 	if r.copy, err = scratch.Take(r.Root); errors.Is(err, scratch.ErrTooLarge) {

@@ -61,7 +61,8 @@ func (r *run) isExempt(tool *spec.Tool, kind, detail string) bool {
 	if !exempt {
 		return false
 	}
-	if skip := (Remark{tool.Name, name, "exempt in " + r.tree.Manifest.File}); !slices.Contains(r.report.Skipped, skip) {
+	skip := Remark{Tool: tool.Name, Name: name, Message: "exempt in " + r.tree.Manifest.File}
+	if !slices.Contains(r.report.Skipped, skip) {
 		r.report.Skipped = append(r.report.Skipped, skip)
 	}
 	return true

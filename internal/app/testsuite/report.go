@@ -34,6 +34,8 @@ type Remark struct {
 	Tool    string `json:"tool"`
 	Name    string `json:"name"`
 	Message string `json:"message"`
+	// IsCase marks the skip of a case, as opposed to an exempt drill.
+	IsCase bool `json:"-"`
 }
 
 // Report is all that a run found.
@@ -68,7 +70,8 @@ func (r *run) add(result Result, elapsed time.Duration) {
 func (r *run) warn(tool, kind, format string, args ...any) {
 	if key := (Remark{Tool: tool, Name: kind}); !r.warned[key] {
 		r.warned[key] = true
-		r.report.Warnings = append(r.report.Warnings, Remark{tool, kind, fmt.Sprintf(format, args...)})
+		key.Message = fmt.Sprintf(format, args...)
+		r.report.Warnings = append(r.report.Warnings, key)
 	}
 }
 

@@ -57,13 +57,14 @@ type run struct {
 	warned     map[Remark]bool
 	// step is what is under way.
 	step string
+	// onServer is set if the tools are those of an MCP server.
+	onServer bool
 }
 
-func newRun(executor exec.Executor, tree *discover.Tree, options Options) (r *run, err error) {
-	r = &run{Options: options, tree: tree, executor: executor, warned: map[Remark]bool{}}
+func newRun(executor exec.Executor, tree *discover.Tree, options Options) *run {
+	r := &run{Options: options, tree: tree, executor: executor, warned: map[Remark]bool{}}
 	r.report = Report{Results: []Result{}, Warnings: []Remark{}, Skipped: []Remark{}, Untested: []string{}}
-	r.exemptions, err = readExemptions(tree.Toolkit)
-	return r, err
+	return r
 }
 
 // Run tests a toolkit. An error means that it could not be done, or that there was nothing to test.
@@ -72,20 +73,15 @@ func Run(ctx context.Context, tree *discover.Tree, cases []spec.Case, options Op
 	var session runner.Session
 	session.Use(tree.Toolkit, options.Options)
 	session.UseForks()
-	r, err := newRun(&session, tree, options)
-	if err != nil {
+	r := newRun(&session, tree, options)
+	if r.exemptions, err = readExemptions(tree.Toolkit); err != nil {
 		return nil, err
 	}
 	tools, chosen := r.choose(cases)
 	if len(tools)+len(chosen) == 0 && len(tree.Tools) > 0 {
 		return nil, r.nothingTested(len(cases), nil)
 	}
-	defer func() {
-		if ctx.Err() != nil && err != nil {
-			err = fault.New(fault.Interrupted, "interrupted at %s, after %d passed and %d failed", r.step,
-				r.report.Passed, r.report.Failed)
-		}
-	}()
+	defer func() { err = r.explainInterruption(ctx, err) }()
 	// The copy is taken first, since a case may change the toolkit's files.
 	if err := r.takeCopy(tools); err != nil {
 		return nil, err
@@ -119,6 +115,14 @@ func Run(ctx context.Context, tree *discover.Tree, cases []spec.Case, options Op
 		return nil, r.nothingTested(len(cases), tools)
 	}
 	return &r.report, nil
+}
+
+func (r *run) explainInterruption(ctx context.Context, err error) error {
+	if ctx.Err() == nil || err == nil {
+		return err
+	}
+	return fault.New(fault.Interrupted, "interrupted at %s, after %d passed and %d failed", r.step,
+		r.report.Passed, r.report.Failed)
 }
 
 func (r *run) drills(s *testedTool) bool { return !r.NoFaults && (s.first != nil || r.DrillAll) }
@@ -186,6 +190,12 @@ func (r *run) nothingTested(cases int, tools []*testedTool) error {
 	case len(r.report.Skipped)+len(r.report.Warnings) > 0 && r.DrillAll:
 		first := slices.Concat(r.report.Warnings, r.report.Skipped)[0]
 		cause = fmt.Sprintf("no tool could be drilled\n%s: %s", first.Tool, first.Message)
+	case r.onServer && len(r.report.Skipped) > 0:
+		cause = "every case has mocks or config of its own, which cannot apply to a server\nRun them without --mcp."
+	case r.onServer && len(tools) > 0 && r.Pattern != "":
+		cause = tools[0].Name + " has no case\n" + saveOnServer
+	case r.onServer && cases == 0:
+		cause = fmt.Sprintf("there are no cases in %s\n%s", r.Show("tests/*.cases.yaml"), saveOnServer)
 	case r.Pattern != "" && len(tools) > 0:
 		cause = fmt.Sprintf("%s has no case\n"+
 			"Make one with toolkit run --save NAME, or drill it with made-up values: add --drill-all", tools[0].Name)

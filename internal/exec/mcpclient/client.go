@@ -17,6 +17,7 @@ import (
 
 	"toolkit/internal/base/fault"
 	"toolkit/internal/data/jsondata"
+	"toolkit/internal/data/secrets"
 	"toolkit/internal/exec"
 )
 
@@ -140,6 +141,9 @@ func (*Client) Describe(_ context.Context, request exec.Request) (*exec.Result, 
 // Call gives a failure of the call or of the server as a result. Request.Logs gets what a server that we started prints
 // meanwhile.
 func (c *Client) Call(ctx context.Context, request exec.Request) (*exec.Result, error) {
+	if request.ReadOnly {
+		return nil, exec.ErrNeedsTurn // Nothing can keep a server from changing things.
+	}
 	name := request.Tool.ModelName
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
@@ -147,6 +151,7 @@ func (c *Client) Call(ctx context.Context, request exec.Request) (*exec.Result, 
 		return nil, err
 	}
 	server := c.connection
+	server.mask = server.mask.With(secrets.NewMask(request.Hidden...)...)
 	stopListening := server.keepLogs(request.Logs)
 	limited, cancel := context.WithTimeout(ctx, c.Timeout)
 	defer cancel()
@@ -159,12 +164,8 @@ func (c *Client) Call(ctx context.Context, request exec.Request) (*exec.Result, 
 	refusal := serverError(err)
 	if err == nil {
 		result = server.resultOf(answer)
-	} else if refusal != nil && refusal.Code == jsonrpc.CodeInvalidParams {
-		result = exec.ResultOf(fault.New(fault.Usage,
-			"the server refused the call: %s", server.mask.Text(reasonOf(refusal))))
 	} else if refusal != nil {
-		result = exec.ResultOf(fault.New(fault.Exception, "the server answered with error %d: %s", refusal.Code,
-			server.mask.Text(reasonOf(refusal))))
+		result = server.resultOfRefusal(refusal)
 	} else {
 		result = exec.ResultOf(c.dropConnection(ctx, cmp.Or(limited.Err(), err), "in the call of "+name))
 		if ctx.Err() != nil {
@@ -175,6 +176,10 @@ func (c *Client) Call(ctx context.Context, request exec.Request) (*exec.Result, 
 		result.Notes = append(result.Notes, junk)
 	}
 	result.Logs, result.DurationMS = printed, elapsed.Milliseconds()
+	result.Evidence = exec.Evidence{
+		Built: err == nil || refusal != nil, Text: result.Text, Output: result.Output,
+		Arguments: server.maskedArguments(request.Arguments),
+	}
 	return result, nil
 }
 

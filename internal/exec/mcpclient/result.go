@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+
 	"toolkit/internal/base/fault"
 	"toolkit/internal/data/jsondata"
 	"toolkit/internal/exec"
@@ -22,9 +24,7 @@ func (c *connection) resultOf(answer spec.Object) *exec.Result {
 		if len(parts) == 0 {
 			parts = []string{string(jsondata.Encode(structured))}
 		}
-		// The Python servers wrap what is not an object.
-		object := objectOf(structured)
-		if len(object) == 1 && object[0].Key == "result" && !strings.Contains(parts[0], `"result"`) {
+		if object := objectOf(structured); isWrapper(object, parts[0]) {
 			output = object[0].Value
 		}
 	}
@@ -38,6 +38,34 @@ func (c *connection) resultOf(answer spec.Object) *exec.Result {
 		result.Error = &exec.Failure{Kind: string(fault.ToolError), Message: masked}
 	}
 	return result
+}
+
+// isWrapper recognises the {"result": ...} that the Python servers put around what is not an object. Their text has no
+// such wrapper.
+func isWrapper(structured spec.Object, text string) bool {
+	if len(structured) != 1 || structured[0].Key != "result" {
+		return false
+	}
+	if sent, isJSON := jsondata.Decode([]byte(text)); isJSON {
+		return !jsondata.Equal(sent, structured)
+	}
+	return structured[0].Value == any(text) || !strings.Contains(text, `"result"`)
+}
+
+// resultOfRefusal is for a JSON-RPC error in place of a result. A model is told its message.
+func (c *connection) resultOfRefusal(refusal *jsonrpc.Error) *exec.Result {
+	reason := c.mask.Text(reasonOf(refusal))
+	result := exec.ResultOf(fault.New(fault.Exception, "the server answered with error %d: %s", refusal.Code, reason))
+	if refusal.Code == jsonrpc.CodeInvalidParams {
+		result = exec.ResultOf(fault.New(fault.Usage, "the server refused the call: %s", reason))
+	}
+	result.Text, result.ModelSees, result.LeakedSecret = reason, reason, reason != reasonOf(refusal)
+	return result
+}
+
+func (c *connection) maskedArguments(arguments map[string]any) spec.Object {
+	decoded, _ := jsondata.Decode(c.mask.JSON(jsondata.Encode(arguments)))
+	return objectOf(decoded)
 }
 
 // textOf shows a block that is of no known kind as it came.

@@ -112,8 +112,12 @@ func JUnit(out io.Writer, report *testsuite.Report) error {
 		}
 	}
 	for _, skip := range report.Skipped {
+		kind := testsuite.KindFault
+		if skip.IsCase {
+			kind = testsuite.KindCase
+		}
 		document.add(document.suite(skip.Tool),
-			junitCase{Name: skip.Name, Class: skip.Tool + "." + testsuite.KindFault, Skipped: newProblem(skip.Message)}, 0)
+			junitCase{Name: skip.Name, Class: skip.Tool + "." + kind, Skipped: newProblem(skip.Message)}, 0)
 	}
 	for _, warning := range report.Warnings {
 		document.suite(cmp.Or(warning.Tool, wholeToolkit)).Warnings += "warning: " + warning.Message + "\n"

@@ -19,6 +19,8 @@ type Text struct {
 	Out, Status *console.Stream
 	// Verbose also lists what passed or was skipped.
 	Verbose bool
+	// OnServer is set for a run with --mcp.
+	OnServer bool
 	// pending has one tool's failed drills, to be printed together, since one line of source often fails many.
 	pending []testsuite.Result
 	// endsInBlankLine is set after an entry that has details.
@@ -100,8 +102,12 @@ func MergeFailures(results []testsuite.Result) (merged []testsuite.Result) {
 
 // Summary prints the warnings, a line for each tool and the totals.
 func (t *Text) Summary(report *testsuite.Report, elapsed time.Duration) {
-	if t.Verbose {
-		for _, skip := range report.Skipped {
+	skippedCases := 0
+	for _, skip := range report.Skipped {
+		if skip.IsCase {
+			skippedCases++
+			t.entry(console.Yellow, "skip", title(skip.Tool, skip.Name), skip.Message)
+		} else if t.Verbose {
 			t.entry(console.Dim, "skip", title(skip.Tool, skip.Name)+", "+skip.Message, "")
 		}
 	}
@@ -120,11 +126,18 @@ func (t *Text) Summary(report *testsuite.Report, elapsed time.Duration) {
 		if len(untested) > most {
 			list += fmt.Sprintf(" and %d more", len(untested)-most)
 		}
-		t.Out.Styled(console.Dim, "Not tested, for lack of a case: %s. Make one with toolkit run --save NAME.\n", list)
+		command := "toolkit run"
+		if t.OnServer {
+			command += " --mcp SERVER"
+		}
+		t.Out.Styled(console.Dim, "Not tested, for lack of a case: %s. Make one with %s --save NAME.\n", list, command)
 	}
 	totals := fmt.Sprintf("%d passed, %d failed", report.Passed, report.Failed)
-	if len(report.Skipped) > 0 {
-		totals += fmt.Sprintf(", %d exempt", len(report.Skipped))
+	if skippedCases > 0 {
+		totals += fmt.Sprintf(", %d skipped", skippedCases)
+	}
+	if exempt := len(report.Skipped) - skippedCases; exempt > 0 {
+		totals += fmt.Sprintf(", %d exempt", exempt)
 	}
 	if report.Updated > 0 {
 		totals += fmt.Sprintf(", %d updated", report.Updated)
