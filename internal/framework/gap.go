@@ -19,6 +19,25 @@ type Gap struct {
 	Recipe spec.Object
 }
 
+// ComputedName is the Reason for one definition that makes several tools.
+const ComputedName = "this makes a tool each time that it runs, under a name that is computed"
+
+// Definitions holds the name under which each definition was first made a tool. A toolkit has one tool for each
+// definition, so a second name is a gap.
+type Definitions map[[2]string]string
+
+// SecondName is the Reason for that gap.
+const SecondName = "this makes a second tool of one definition, under another name"
+
+// IsSecondName notes a tool, and reports whether an earlier one has its definition and another name.
+func (d Definitions) IsSecondName(tool Tool) bool {
+	key := [2]string{tool.File, tool.Symbol}
+	if _, seen := d[key]; !seen {
+		d[key] = tool.ModelName
+	}
+	return d[key] != tool.ModelName
+}
+
 // AddGap records a registration that could not be followed. A line has one gap at most.
 func (s *Source) AddGap(framework string, site *Site, reason string, recipe spec.Object) {
 	at := site.Location()

@@ -16,6 +16,8 @@ type index struct {
 	// aliases lists, for each imported name, the other names that "import ... as" gives it.
 	aliases map[string][]string
 	patches map[patchKey]syntax.Expr
+	// imports has the import statements under each name in them. It is nil until it is needed.
+	imports map[string][]*Site
 }
 
 func (s *Source) index() *index {
@@ -35,6 +37,7 @@ func (x *index) add(found *moduleSites) {
 	x.decorated = append(x.decorated, found.decorated...)
 	x.lists = append(x.lists, found.lists...)
 	x.calls.add(found.module)
+	x.imports = nil
 	for _, alias := range found.aliases {
 		if alias.As != alias.Name && !slices.Contains(x.aliases[alias.Name], alias.As) {
 			x.aliases[alias.Name] = append(x.aliases[alias.Name], alias.As)

@@ -1,6 +1,7 @@
 package framework
 
 import (
+	"cmp"
 	"slices"
 
 	"toolkit/internal/data/schematext"
@@ -92,9 +93,7 @@ func Callable(value python.Value) (function *python.Function, owner *python.Clas
 	instance := opaque.Scope.Eval(attribute.Value)
 	callee, _, _ := python.CallOf(instance)
 	owner, _ = callee.(*python.Class)
-	if self, ok := instance.(python.Parameter); ok && self.Name == self.Function.Def.Params[0].Name {
-		owner = self.Function.Class()
-	}
+	owner = cmp.Or(owner, ClassOfSelf(instance))
 	if owner == nil {
 		return nil, nil
 	}
@@ -104,4 +103,13 @@ func Callable(value python.Value) (function *python.Function, owner *python.Clas
 		return nil, nil
 	}
 	return function, owner
+}
+
+// ClassOfSelf gives the class of a method's first parameter, and nil for any other value.
+func ClassOfSelf(value python.Value) *python.Class {
+	self, ok := value.(python.Parameter)
+	if !ok || self.Name != self.Function.Def.Params[0].Name || self.Function.Decorated("builtins.staticmethod") {
+		return nil
+	}
+	return self.Function.Class()
 }

@@ -33,38 +33,13 @@ func (s *Source) Lists() (sites []*Site, items [][]Listed) {
 // ListNames are the names of a variable that holds a list of tools.
 var ListNames = []string{"tools", "TOOLS", "Tools"}
 
-// findLists finds the lists called tools. For speed, it enters only the nodes whose text has one of the ListNames.
+// findLists finds the lists called tools.
 func findLists(module *python.Module) (lists []*Site) {
-	var offsets []int
-	for _, name := range ListNames {
-		offsets = slices.AppendSeq(offsets, occurrences(module.File.Text, name))
-	}
-	slices.Sort(offsets)
-	var scan func(body []syntax.Stmt, within *Site)
-	scan = func(body []syntax.Stmt, within *Site) {
-		site := func(node syntax.Node) *Site { return &Site{Module: module, Node: node, Within: within} }
-		syntax.WalkAll(body, func(node syntax.Node) bool {
-			span := node.Range()
-			if i, _ := slices.BinarySearch(offsets, span.Start); i == len(offsets) || offsets[i] >= span.End {
-				return false
-			}
-			switch n := node.(type) {
-			case *syntax.ClassDef:
-				scan(n.Body, site(n))
-				return false
-			case *syntax.FunctionDef:
-				scan(n.Body, site(n))
-				return false
-			}
-			if list := toolsList(node); list != nil {
-				lists = append(lists, site(list))
-			}
-			return true
-		})
-	}
-	if len(offsets) > 0 {
-		scan(module.File.Body, nil)
-	}
+	walkMentions(module, ListNames, func(node syntax.Node, within *Site) {
+		if list := toolsList(node); list != nil {
+			lists = append(lists, &Site{Module: module, Node: list, Within: within})
+		}
+	})
 	return lists
 }
 

@@ -41,6 +41,7 @@ func (s *Source) ReadClass(framework string, lineage *Lineage, contract *Contrac
 			tool.MarkUnresolved(field)
 		}
 	}
+	tool.OfferIf(SiteOf(lineage.Class).Guards())
 	return tool, true
 }
 

@@ -41,6 +41,17 @@ type Site struct {
 	Within *Site
 }
 
+// SiteOf gives the site of a *python.Function or a *python.Class, and nil for any other value.
+func SiteOf(definition python.Value) *Site {
+	switch d := definition.(type) {
+	case *python.Function:
+		return &Site{Module: d.Scope.Module, Node: d.Def, Within: SiteOf(d.Scope.Owner())}
+	case *python.Class:
+		return &Site{Module: d.Scope.Module, Node: d.Def, Within: SiteOf(d.Scope.Owner())}
+	}
+	return nil
+}
+
 // Scope builds the scope of the node. Most sites are never asked for theirs.
 func (s *Site) Scope() *python.Scope {
 	if s.Within == nil {

@@ -91,7 +91,7 @@ func decoratorsBehind(scope *python.Scope, written syntax.Expr) []*python.Functi
 func withDelegates(function *python.Function) []*python.Function {
 	found := []*python.Function{function}
 	for i := 0; i < len(found); i++ {
-		for _, value := range returnedValues(found[i]) {
+		for _, value := range ReturnedValues(found[i]) {
 			callee, _, _ := python.CallOf(value)
 			if delegate, ok := callee.(*python.Function); ok && !slices.Contains(found, delegate) {
 				found = append(found, delegate)
@@ -103,7 +103,7 @@ func withDelegates(function *python.Function) []*python.Function {
 
 // returnedFunctions lists the functions that a function may return. A lambda is given as the def that it equals.
 func returnedFunctions(function *python.Function) (found []*python.Function) {
-	for _, value := range returnedValues(function) {
+	for _, value := range ReturnedValues(function) {
 		opaque, _ := value.(python.Opaque)
 		if lambda, ok := opaque.Expr.(*syntax.Lambda); ok {
 			body := []syntax.Stmt{&syntax.Return{Value: lambda.Body}}
@@ -117,9 +117,9 @@ func returnedFunctions(function *python.Function) (found []*python.Function) {
 	return found
 }
 
-// returnedValues lists what a function may return. It looks through conditions, and through the calls that give back
+// ReturnedValues lists what a function may return. It looks through conditions, and through the calls that give back
 // a function that they are passed.
-func returnedValues(function *python.Function) (values []python.Value) {
+func ReturnedValues(function *python.Function) (values []python.Value) {
 	scope := function.Body()
 	defs := map[string][]python.Value{}
 	var pending []syntax.Expr

@@ -26,6 +26,8 @@ type Instance struct {
 
 // Step is one statement of a constructor.
 type Step struct {
+	// Method holds the statement.
+	Method    *Function
 	Scope     *Scope
 	Statement syntax.Stmt
 	Runs      Certainty
@@ -63,7 +65,7 @@ func (i *Instance) call(classes []*Class, name string, arguments Arguments, at S
 		if !slices.Contains(i.stack, method) && len(i.stack) < syntax.MaxNesting {
 			i.stack = append(i.stack, method)
 			arguments.Positional = append([]Value{i}, arguments.Positional...)
-			at.Scope = method.bindCall(arguments)
+			at.Method, at.Scope = method, method.bindCall(arguments)
 			i.block(method.Def.Body, at)
 			i.stack = i.stack[:len(i.stack)-1]
 		}
@@ -77,7 +79,9 @@ func (i *Instance) call(classes []*Class, name string, arguments Arguments, at S
 // block follows statements, and returns whether the code after them is reached.
 func (i *Instance) block(body []syntax.Stmt, at Step) Certainty {
 	branch := func(body []syntax.Stmt, runs Certainty, guards ...syntax.Expr) Certainty {
-		return i.block(body, Step{Scope: at.Scope, Runs: min(at.Runs, runs), Guards: slices.Concat(at.Guards, guards)})
+		inner := at
+		inner.Runs, inner.Guards = min(at.Runs, runs), slices.Concat(at.Guards, guards)
+		return i.block(body, inner)
 	}
 	for _, statement := range body {
 		i.steps++

@@ -1,7 +1,6 @@
 package agentica
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -78,12 +77,9 @@ func (r *classReader) visit(step python.Step) {
 func (r *classReader) register(step python.Step, arguments python.Arguments) {
 	given, _ := arguments.Get(0, "function")
 	function, ok := given.(*python.Function)
+	site := &framework.Site{Module: step.Scope.Module, Node: step.Statement, Within: framework.SiteOf(step.Method)}
 	if !ok && step.Runs != python.Never {
-		r.source.Remarks = append(r.source.Remarks, framework.Remark{
-			Location: framework.Locate(step.Scope.Module, step.Statement.Range()),
-			Message: fmt.Sprintf("what is registered here is only known at run time; name each such tool as %s:%s.METHOD",
-				r.Scope.Module.Path, r.Def.Name.ID),
-		})
+		r.source.AddGap(name, site, "what is registered here is chosen as the code runs", nil)
 	}
 	// With no constructor argument to change, what is off stays off.
 	if !ok || step.Runs == python.Never && r.takesNoArguments() {
@@ -100,6 +96,9 @@ func (r *classReader) register(step python.Step, arguments python.Arguments) {
 		readSignature(tool)
 	}
 	applyOverride(tool, arguments)
+	if step.Runs != python.Always {
+		tool.OfferIf(site.Guards())
+	}
 	r.construction.Apply(&tool.Tool)
 	if switches := r.switches(step.Guards, true); step.Runs == python.Never && len(switches) > 0 {
 		tool.Recipe = tool.Recipe.With("switches", switches)

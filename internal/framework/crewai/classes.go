@@ -25,8 +25,11 @@ func readClasses(source *framework.Source) (tools []framework.Tool) {
 		Builtin: framework.NamedLike("crewai_tools.*Tool"),
 	}
 	for _, lineage := range source.Subclasses(family) {
-		tools = append(tools, readInstances(source, lineage)...)
+		instances := readInstances(source, lineage)
+		source.CheckInstances(name, lineage, instances...)
+		tools = append(tools, instances...)
 	}
+	source.CheckMadeClasses(name, family)
 	return tools
 }
 

@@ -61,7 +61,7 @@ var decorator = &functiontools.Form{
 	Keywords: []string{"result_as_answer", "max_usage_count", "result_schema"},
 	Options:  functiontools.Options{Name: "name"}, Docstring: docstring.Raw,
 	ReadInput: func(r *functiontools.Reading) {
-		setInferred(&r.Tool, r.Entry, framework.Signature(new(hints.Reader), r.Entry, false, r.Docstring), true)
+		setInferred(&r.Tool, r.Entry, framework.Signature(new(hints.Reader), r.Entry, r.Use.Bound, r.Docstring), true)
 	},
 }
 

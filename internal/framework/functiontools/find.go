@@ -17,6 +17,8 @@ type Use struct {
 	// Owner is the class whose instance has the function, or nil. Bound is set if that fills the first parameter.
 	Owner *python.Class
 	Bound bool
+	// Wrapped and Renamed are as in framework.Origin.
+	Wrapped, Renamed bool
 	// Site is the decorator or the call. It is nil for a function that is only named.
 	Site *framework.Site
 	// Decorator is the framework's decorator above the def, or nil.
@@ -35,6 +37,13 @@ func (u Use) Option(keyword string) python.Value {
 		return python.Opaque{}
 	}
 	return value
+}
+
+// From gives the use its function.
+func (u Use) From(origin framework.Origin) Use {
+	u.Function, u.Owner, u.Bound = origin.Function, origin.Owner, origin.Owner != nil
+	u.Wrapped, u.Renamed = origin.Wrapped, origin.Renamed
+	return u
 }
 
 // makesObject reports whether the tool is what a call returns, and not the function itself.
@@ -78,17 +87,22 @@ func (f *Form) DecoratorOn(function *python.Function) syntax.Expr {
 
 // Find lists the uses of a form that are tools.
 func (f *Form) Find(source *framework.Source) []Use {
+	return slices.DeleteFunc(f.findAll(source), func(use Use) bool { return !f.accepts(use) })
+}
+
+// findAll lists every use of a form, even one whose function is not known.
+func (f *Form) findAll(source *framework.Source) []Use {
 	calls := source.CallsSpelled(f.Name[strings.LastIndexByte(f.Name, '.')+1:])
-	var uses []Use
 	if f.Kind == Decorator {
-		uses = append(f.findAboveDefs(source), f.findApplied(slices.Concat(calls, source.CallsNamed("")))...)
-	} else {
-		uses = f.findCalls(calls)
+		return append(f.findAboveDefs(source), f.findApplied(source, slices.Concat(calls, source.CallsNamed("")))...)
 	}
-	return slices.DeleteFunc(uses, func(use Use) bool { return !f.accepts(use) })
+	return f.findCalls(calls)
 }
 
 func (f *Form) accepts(use Use) bool {
+	if f.Kind == Decorator && use.Function == nil {
+		return false
+	}
 	if f.Accepts != nil {
 		return f.Accepts(use)
 	}
@@ -119,23 +133,35 @@ func (f *Form) findAboveDefs(source *framework.Source) (uses []Use) {
 }
 
 // findApplied finds tool(f), tool(f, ...) and tool(...)(f).
-func (f *Form) findApplied(calls []*framework.Site) (uses []Use) {
+func (f *Form) findApplied(source *framework.Source, calls []*framework.Site) (uses []Use) {
+	chained := ChainedCalls(source)
 	for _, site := range calls {
 		call := site.Node.(*syntax.Call)
-		if len(call.Args) != 1 || !f.Matches(site.Scope(), framework.Uncalled(call.Func)) {
+		if chained[call] || !f.Matches(site.Scope(), framework.Uncalled(call.Func)) {
 			continue
 		}
-		function, ok := site.Scope().Eval(call.Args[0]).(*python.Function)
-		if !ok {
-			continue
-		}
-		arguments := BindArguments(site.Scope(), call.Func, f.Positional...)
+		use := Use{Form: f, Site: site, Arguments: BindArguments(site.Scope(), call.Func, f.Positional...)}
 		if len(call.Keywords) > 0 {
-			arguments = site.Scope().Arguments(call)
+			use.Arguments = site.Scope().Arguments(call)
 		}
-		uses = append(uses, Use{Form: f, Function: function, Site: site, Arguments: arguments})
+		if len(call.Args) == 1 {
+			use = use.From(framework.OriginOf(site.Scope(), call.Args[0]))
+		}
+		if use.Renamed && use.Option(f.Options.Name) == nil {
+			use = use.From(framework.Origin{})
+		}
+		uses = append(uses, use)
 	}
 	return uses
+}
+
+// ChainedCalls holds each call whose result is called at once, as is tool(...) in tool(...)(f).
+func ChainedCalls(source *framework.Source) map[syntax.Expr]bool {
+	chained := map[syntax.Expr]bool{}
+	for _, site := range source.CallsNamed("") {
+		chained[site.Node.(*syntax.Call).Func] = true
+	}
+	return chained
 }
 
 // findCalls finds the calls that take the function as one of their arguments.

@@ -36,12 +36,62 @@ func (s *Spec) ReadAll(source *framework.Source) []framework.Tool {
 
 // ReadForms reads each use of each form.
 func (s *Spec) ReadForms(source *framework.Source) (tools []framework.Tool) {
+	definitions := framework.Definitions{}
 	for _, form := range s.Forms {
-		for _, use := range form.Find(source) {
-			tools = append(tools, s.Read(source, use).Tool)
+		for _, use := range form.findAll(source) {
+			tools = append(tools, s.readOrReport(source, use, definitions)...)
 		}
 	}
 	return tools
+}
+
+// readOrReport reads a use, or records a gap if it makes tools that the source does not show.
+func (s *Spec) readOrReport(source *framework.Source, use Use, definitions framework.Definitions) []framework.Tool {
+	gap := func(reason string) {
+		if !source.IsHost(use.Site.Module) {
+			source.AddGap(s.Framework.Name, use.Site, reason, nil)
+		}
+	}
+	if !use.Form.accepts(use) {
+		if use.Decorator == nil {
+			gap("what " + use.Form.Name + "() makes a tool of is chosen as the code runs")
+		}
+		return nil
+	}
+	r := s.Read(source, use)
+	many := r.MakesMany()
+	if many != python.Never {
+		gap(framework.ComputedName)
+	}
+	if many == python.Always {
+		return nil
+	}
+	// Objects that are kept in variables of the same name are told apart by their own names.
+	if definitions.IsSecondName(r.Tool) && use.makesObject() && r.ModelName != "" {
+		r.Symbol = r.Name
+		r.Recipe = r.Recipe.With("variable", "")
+	}
+	if definitions.IsSecondName(r.Tool) {
+		gap(framework.SecondName)
+	}
+	return []framework.Tool{r.Tool}
+}
+
+// MakesMany says whether the use stands for tools whose names are computed, as one in a loop or a factory does.
+func (r *Reading) MakesMany() python.Certainty {
+	if !slices.Contains(r.Unresolved, "name") {
+		return python.Never
+	}
+	name := r.givenName()
+	switch {
+	case name == nil && r.Entry != nil && r.Entry.Decorated("functools.wraps") && r.Use.Site.Function() != nil:
+		return python.Always // It is the wrapper in a decorator, and has the name of each function under that.
+	case name != nil && framework.Varies(name):
+		return r.Source.Repeats(r.Use.Site)
+	case name == nil && r.Use.Open && r.Source.Repeats(r.Use.Site) == python.Always:
+		return python.Maybe
+	}
+	return python.Never
 }
 
 // ReadListed reads an item of a list of tools, if that is an undecorated function of this framework's.
@@ -66,6 +116,10 @@ func (s *Spec) Read(source *framework.Source, use Use) *Reading {
 	r := s.Start(source, tool, use)
 	if s.Framework.Hosted {
 		r.MarkWrapped()
+		r.markAltered()
+	}
+	if use.Site != nil {
+		r.OfferIf(use.Site.Guards())
 	}
 	r.readName()
 	r.readDocstring()
@@ -119,8 +173,37 @@ func (r *Reading) override(keyword, field string) python.Value {
 	return given
 }
 
+// markAltered marks what may have been changed between the def and its use.
+func (r *Reading) markAltered() {
+	if r.Use.Renamed {
+		r.MarkUnresolved("name")
+		r.MarkUnresolved("description")
+	}
+	if r.Use.Wrapped || r.reassigned("__signature__") != nil || r.reassigned("__annotations__") != nil {
+		r.MarkUnresolved("input_schema")
+	}
+}
+
+// reassigned gives what is assigned to an attribute of the function before its use, or nil.
+func (r *Reading) reassigned(attribute string) python.Value {
+	if r.Entry == nil || r.Use.Site == nil || r.Use.Decorator != nil {
+		return nil
+	}
+	value, assigned := framework.Reassigned(r.Entry, attribute)
+	if assigned && value == nil {
+		return python.Opaque{}
+	}
+	return value
+}
+
+// givenName is the name that replaces the def's, or nil.
+func (r *Reading) givenName() python.Value {
+	return cmp.Or(r.Use.Option(r.Use.Form.Options.Name), r.reassigned("__name__"))
+}
+
 func (r *Reading) readName() {
-	if given := r.override(r.Use.Form.Options.Name, "name"); given != nil {
+	r.override(r.Use.Form.Options.Name, "name")
+	if given := r.givenName(); given != nil {
 		r.Rename(given)
 		r.NameAt = r.Use.Site.Location()
 	}

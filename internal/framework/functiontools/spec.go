@@ -70,7 +70,7 @@ type Form struct {
 
 	// The rest may be nil, and are for what data cannot say.
 
-	// Accepts picks the uses that are tools. By default, those whose function or name is known.
+	// Accepts picks the uses that are tools. By default, those whose function or name is known. Any other call is a gap.
 	Accepts func(Use) bool
 	// ReadInput replaces Reading.ReadInput.
 	ReadInput func(*Reading)

@@ -27,8 +27,10 @@ func readClasses(s *functiontools.Spec, source *framework.Source) (tools []frame
 		construction := source.Construction(lineage.Class, lineage.NeedsArguments("name", "description"))
 		if tool, ok := source.ReadClass(s.Framework.Name, lineage, contract, construction); ok {
 			tools = append(tools, finishClass(s, source, tool))
+			source.CheckInstances(s.Framework.Name, lineage, tool)
 		}
 	}
+	source.CheckMadeClasses(s.Framework.Name, family)
 	return tools
 }
 

@@ -35,17 +35,35 @@ var Framework = (&functiontools.Spec{
 
 func discover(s *functiontools.Spec, source *framework.Source) (tools []framework.Tool) {
 	tools = lowLevelTools(source)
-	registrations := Registrations(source)
-	if len(registrations) == 0 {
-		return tools
+	f := find(source)
+	mayHide := len(f.found) > 0 && mayHideTools(source)
+	hasPrefixes := slices.ContainsFunc(f.found, Registration.isPrefixed)
+	definitions := framework.Definitions{}
+	for _, r := range f.found {
+		tool := read(s, source, r)
+		many := tool.MakesMany()
+		if many != python.Never {
+			f.skip(r.Server, r.Site, framework.ComputedName)
+		}
+		if many == python.Always {
+			continue
+		}
+		if definitions.IsSecondName(tool.Tool) {
+			f.skip(r.Server, r.Site, framework.SecondName)
+		}
+		// Its server is not known, and may be one that is mounted under a prefix.
+		if hasPrefixes && r.Server.site == nil {
+			tool.MarkUnresolved("name")
+		}
+		tool.Conditional = tool.Conditional || mayHide
+		tools = append(tools, tool.Tool)
 	}
-	mayHide := mayHideTools(source)
-	for _, registration := range registrations {
-		tool := read(s, source, registration)
-		tool.Conditional = mayHide || isConditional(registration.Site)
-		tools = append(tools, tool)
-	}
+	f.reportGaps()
 	return tools
+}
+
+func (r Registration) isPrefixed() bool {
+	return slices.ContainsFunc(r.mounts, func(m mount) bool { return m.prefix != nil })
 }
 
 // mayHideTools reports whether the source filters tools by tag, or calls a method that turns tools on or off. What
@@ -91,19 +109,33 @@ func isForeign(value python.Value) bool {
 	return isExternal && !strings.Contains(strings.ToLower(string(dotted)), "mcp")
 }
 
-// isConditional reports whether a site is in a branch, other than that of a __main__ guard.
-func isConditional(site *framework.Site) (conditional bool) {
-	at := site.Node.Range()
-	outermost, _ := framework.StatementAt(site.Module.File.Body, at.Start).(syntax.Stmt)
-	syntax.WalkStatements([]syntax.Stmt{outermost}, func(statement syntax.Stmt) bool {
-		_, branches := statement.(*syntax.If)
-		conditional = conditional || branches && statement.Range().Contains(at) && !python.IsMainGuard(statement)
-		return statement.Range().Contains(at)
-	})
-	return conditional
+// isConditional reports whether a site runs only under some condition in its own file.
+func isConditional(site *framework.Site) bool { return len(site.Guards()) > 0 }
+
+// guards lists the conditions under which the tool is on the server that clients talk to. Those without which there is
+// no such server are left out.
+func (r Registration) guards(source *framework.Source) []framework.Guard {
+	guards, outermost := source.Guards(r.Site), r.Server
+	for _, m := range r.mounts {
+		guards = append(guards, source.Guards(m.site)...)
+		outermost = m.parent
+	}
+	if len(guards) > 0 && outermost.site != nil {
+		shared := source.Guards(outermost.site)
+		guards = slices.DeleteFunc(guards, func(guard framework.Guard) bool { return slices.Contains(shared, guard) })
+	}
+	if call, ok := r.Site.Node.(*syntax.Call); ok {
+		if inner, chained := call.Func.(*syntax.Call); chained {
+			call = inner
+		}
+		if enabled := call.Keyword("enabled"); enabled != nil && r.Site.Scope().Truth(enabled) == python.Maybe {
+			guards = append(guards, framework.Guard{Node: enabled, Text: r.Site.Phrase(enabled, true)})
+		}
+	}
+	return guards
 }
 
-func read(s *functiontools.Spec, source *framework.Source, r Registration) framework.Tool {
+func read(s *functiontools.Spec, source *framework.Source, r Registration) *functiontools.Reading {
 	library := r.Server.Library.asPinned(source, r.Site.Module)
 	r.Form = &functiontools.Form{
 		Kind: functiontools.Registration, Docstring: library.docstring,
@@ -111,6 +143,8 @@ func read(s *functiontools.Spec, source *framework.Source, r Registration) frame
 	}
 	tool := s.Read(source, r.Use)
 	tool.Server = r.Server.At
+	tool.Conditional, tool.Condition = false, ""
+	tool.OfferIf(r.guards(source))
 	r.route().attach(source, &tool.Tool)
 	for _, m := range r.mounts {
 		if prefix, known := m.prefix.(string); known {
@@ -132,7 +166,7 @@ func read(s *functiontools.Spec, source *framework.Source, r Registration) frame
 		sent.Annotations = annotations
 		return sent
 	}
-	return tool.Tool
+	return tool
 }
 
 // IsContext recognises the Context class of any of the libraries.

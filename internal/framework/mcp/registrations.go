@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"cmp"
 	"slices"
 
 	"toolkit/internal/framework"
@@ -23,25 +24,29 @@ type Registration struct {
 var standalone = &functiontools.Form{Name: "tool", Modules: []string{"fastmcp.tools", "fastmcp.tools.function_tool"}}
 
 // Registrations lists each place where a function becomes a tool.
-func Registrations(source *framework.Source) []Registration {
-	f := &finder{Servers: FindServers(source), source: source, registered: map[*python.Function]bool{}}
+func Registrations(source *framework.Source) []Registration { return find(source).found }
+
+func find(source *framework.Source) *finder {
+	f := &finder{
+		Servers: FindServers(source), registered: map[*python.Function]bool{},
+		followed: map[syntax.Expr]bool{}, forwarders: map[*python.Class]bool{},
+	}
 	for _, site := range source.DecoratedFunctions() {
 		f.decorators(site)
 	}
+	chained := functiontools.ChainedCalls(source)
 	for _, site := range slices.Concat(source.CallsNamed("tool"), source.CallsNamed("add_tool"), source.CallsNamed("")) {
-		f.call(site)
+		if !chained[site.Node.(*syntax.Call)] {
+			f.call(site)
+		}
 	}
 	for _, server := range f.made {
-		if list := server.site.Node.(*syntax.Call).Keyword("tools"); list != nil {
-			for _, item := range framework.Items(server.site.Beside(list)) {
-				f.add(server, functiontools.Use{Site: item.Site}, item.Value)
-			}
-		}
+		f.constructorList(server)
 	}
 	// These need no server to be tools, since FastMCP can also collect them from a folder.
 	for _, use := range standalone.Find(source) {
 		if use.Decorator != nil && !f.registered[use.Function] {
-			f.add(Server{Library: FastMCP}, use, use.Function)
+			f.add(Server{Library: FastMCP}, use)
 		}
 	}
 	mounts := f.findMounts(source)
@@ -50,101 +55,128 @@ func Registrations(source *framework.Source) []Registration {
 		f.found[i].mounts = above(r.Server, mounts)
 		f.found[i].middleware = middleware
 	}
-	return f.found
+	return f
 }
 
 type finder struct {
 	*Servers
-	source     *framework.Source
 	found      []Registration
 	registered map[*python.Function]bool
+	// unfollowed holds the registrations that were met, and could not be read.
+	unfollowed []unfollowed
+	// followed holds each server.tool and server.add_tool that is applied where it can be seen.
+	followed map[syntax.Expr]bool
+	// forwarders are the tree's classes whose instances were taken for servers.
+	forwarders map[*python.Class]bool
 }
 
-// method gives the server in server.name, if the expression is that.
+// method gives the server in server.name, if the expression is that or a variable that holds it.
 func (f *finder) method(site *framework.Site, expr syntax.Expr, name string) (Server, bool) {
-	if attribute, ok := expr.(*syntax.Attribute); ok && attribute.Attr == name {
-		return f.Of(site.Scope(), attribute.Value)
+	scope := site.Scope()
+	if _, isName := expr.(*syntax.Name); isName {
+		alias, _ := scope.Eval(expr).(python.Opaque)
+		scope, expr = alias.Scope, alias.Expr
 	}
-	return Server{}, false
+	attribute, ok := expr.(*syntax.Attribute)
+	if !ok || attribute.Attr != name {
+		return Server{}, false
+	}
+	server, ok := f.Of(scope, attribute.Value)
+	if ok {
+		f.followed[attribute] = true
+		maker, _, _ := python.CallOf(scope.Eval(attribute.Value))
+		if class, ok := maker.(*python.Class); ok {
+			f.forwarders[class] = true
+		}
+	}
+	return server, ok
 }
 
 // decorators reads @server.tool and @server.tool(...).
 func (f *finder) decorators(site *framework.Site) {
-	for _, decorator := range site.Node.(*syntax.FunctionDef).Decorators {
-		if server, ok := f.method(site, framework.Uncalled(decorator), "tool"); ok {
-			arguments := functiontools.BindArguments(site.Scope(), decorator, "name", "title", "description")
-			use := functiontools.Use{Site: site.Beside(decorator), Decorator: decorator, Arguments: arguments}
-			f.add(server, use, site.Definition())
+	function := site.Definition().(*python.Function)
+	for _, decorator := range function.Def.Decorators {
+		server, ok := f.method(site, framework.Uncalled(decorator), "tool")
+		if !ok {
+			f.checkReceiver(site.Beside(decorator), framework.Uncalled(decorator))
+			continue
 		}
+		arguments := functiontools.BindArguments(site.Scope(), decorator, "name", "title", "description")
+		f.add(server, functiontools.Use{
+			Function: function, Site: site.Beside(decorator), Decorator: decorator, Arguments: arguments,
+		})
 	}
 }
 
-// call reads server.tool(f), server.add_tool(f) and server.tool(...)(f).
+// call reads server.tool(f), server.add_tool(f) and server.tool(...)(f), in each round of the loops around it.
 func (f *finder) call(site *framework.Site) {
 	call := site.Node.(*syntax.Call)
 	server, ok := f.method(site, framework.Uncalled(call.Func), "tool")
 	if !ok {
 		server, ok = f.method(site, call.Func, "add_tool")
 	}
-	written := call.Argument(0, "fn")
-	if !ok || written == nil {
+	if !ok {
+		f.checkReceiver(site, framework.Uncalled(call.Func))
 		return
 	}
-	arguments := functiontools.BindArguments(site.Scope(), call, "fn", "name", "title", "description")
-	if _, chained := call.Func.(*syntax.Call); chained {
-		arguments = functiontools.BindArguments(site.Scope(), call.Func, "name", "title", "description")
+	written := cmp.Or(call.Argument(0, "fn"), call.Keyword("name_or_fn"), call.Keyword("tool"))
+	if _, isName := site.Scope().Eval(written).(string); isName || written == nil {
+		f.skip(server, site, "the decorator that is made here is applied somewhere else")
+		return
 	}
-	for _, value := range possibleValues(site, written) {
-		f.add(server, functiontools.Use{Site: site, Arguments: arguments}, value)
+	rounds := f.source.Rounds(site)
+	if function := framework.OriginOf(site.Scope(), written).Function; function != nil {
+		rounds = []*python.Scope{site.Scope()} // Each round has the same def.
 	}
-}
-
-// possibleValues gives each item in turn for the variable of a loop that the site is in.
-func possibleValues(site *framework.Site, expr syntax.Expr) []python.Value {
-	values := []python.Value{site.Scope().Eval(expr)}
-	variable, isName := expr.(*syntax.Name)
-	if _, known := values[0].(*python.Function); known || !isName {
-		return values
-	}
-	syntax.Walk(framework.StatementAt(site.Module.File.Body, variable.Start), func(node syntax.Node) bool {
-		if loop, ok := node.(*syntax.For); ok && loop.Contains(variable.Span) && syntax.LastName(loop.Target) == variable.ID {
-			if list, ok := site.Scope().Eval(loop.Iter).(*python.List); ok {
-				values = list.Items
-			}
+	for _, scope := range rounds {
+		use := functiontools.Use{Site: site}
+		use.Arguments = functiontools.BindArguments(scope, call, "fn", "name", "title", "description")
+		if _, chained := call.Func.(*syntax.Call); chained {
+			use.Arguments = functiontools.BindArguments(scope, call.Func, "name", "title", "description")
 		}
-		return node.Range().Contains(variable.Span)
-	})
-	return values
+		f.addGiven(server, use, scope.Eval(written), framework.OriginOf(scope, written))
+	}
 }
 
-// add takes a function, a bound method or Tool.from_function(...), and remarks on what it cannot follow.
-func (f *finder) add(server Server, use functiontools.Use, value python.Value) {
+// constructorList reads FastMCP(tools=[...]).
+func (f *finder) constructorList(server Server) {
+	list := server.site.Node.(*syntax.Call).Keyword("tools")
+	if list == nil || server.site.Scope().Eval(list) == (python.None{}) {
+		return
+	}
+	items, unknown := f.source.Flatten(server.site.Beside(list))
+	for _, item := range items {
+		f.addGiven(server, functiontools.Use{Site: item.Site}, item.Value, framework.OriginOfValue(item.Value))
+	}
+	if len(unknown) > 0 {
+		f.skip(server, server.site.Beside(list), "the server's list of tools is made as the code runs")
+	}
+}
+
+var isFromFunction = framework.NamedLike("fastmcp.*.from_function", "mcp.server.*.from_function")
+
+// addGiven takes a function, a bound method, a wrapper around either, or Tool.from_function(...).
+func (f *finder) addGiven(server Server, use functiontools.Use, value python.Value, origin framework.Origin) {
 	callee, call, scope := python.CallOf(value)
-	if framework.NamedLike("fastmcp.*.from_function", "mcp.server.*.from_function")(callee) {
-		value = scope.Eval(call.Argument(0, "fn"))
+	if isFromFunction(callee) {
+		origin = framework.OriginOf(scope, call.Argument(0, "fn"))
 		use.Arguments = functiontools.BindArguments(scope, call, "fn", "name")
 	}
-	use.Function, use.Owner = framework.Callable(value)
-	use.Bound = use.Owner != nil
-	if use.Function == nil {
-		if _, isName := value.(string); !isName {
-			f.remark(use.Site)
-		}
+	use = use.From(origin)
+	_, isNamed := use.Option("name").(string)
+	// Only a round of a loop makes a scope that belongs to nothing, and a def there is not the same in each round.
+	inRound := use.Function != nil && !use.Function.TopLevel() && use.Function.Scope.Owner() == nil
+	if use.Function == nil || use.Renamed && !isNamed || inRound {
+		f.skip(server, use.Site, "what is registered here is chosen as the code runs")
 		return
 	}
 	if decorator := standalone.DecoratorOn(use.Function); decorator != nil {
 		use.Arguments = functiontools.BindArguments(use.Function.Scope, decorator, "name")
 	}
-	f.found = append(f.found, Registration{Use: use, Server: server})
-	f.registered[use.Function] = true
+	f.add(server, use)
 }
 
-func (f *finder) remark(site *framework.Site) {
-	remark := framework.Remark{
-		Location: site.Location(),
-		Message:  "what is registered here shows only when the server runs; to see it, give the server's command to --mcp",
-	}
-	if !slices.Contains(f.source.Remarks, remark) {
-		f.source.Remarks = append(f.source.Remarks, remark)
-	}
+func (f *finder) add(server Server, use functiontools.Use) {
+	f.found = append(f.found, Registration{Use: use, Server: server})
+	f.registered[use.Function] = true
 }

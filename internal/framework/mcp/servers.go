@@ -20,8 +20,12 @@ type Server struct {
 	site    *framework.Site
 }
 
+// maker is the class or function whose call makes the server.
+func (s Server) maker() python.Value { return s.site.Scope().Eval(s.site.Node.(*syntax.Call).Func) }
+
 // Servers knows the servers of a tree.
 type Servers struct {
+	source *framework.Source
 	made   []Server
 	byCall map[syntax.Node]Server
 	// usual stands for a server that is known only by its variable's name.
@@ -33,7 +37,7 @@ type Servers struct {
 // Made visits each call that makes a server of a library's own class, and not of a subclass.
 func (s *Servers) Made(each func(*Library, *framework.Site)) {
 	for _, server := range s.made {
-		if _, own := server.site.Scope().Eval(server.site.Node.(*syntax.Call).Func).(python.External); own {
+		if python.Is(server.maker(), server.Library.classes...) {
 			each(server.Library, server.site)
 		}
 	}
@@ -41,7 +45,7 @@ func (s *Servers) Made(each func(*Library, *framework.Site)) {
 
 // FindServers looks for the calls that make one.
 func FindServers(source *framework.Source) *Servers {
-	s := &Servers{byCall: map[syntax.Node]Server{}}
+	s := &Servers{source: source, byCall: map[syntax.Node]Server{}}
 	classes := []string{"FastMCP", "MCPServer"}
 	family := framework.Family{Bases: slices.Concat(FastMCP.classes, SDK1.classes, SDK2.classes)}
 	for _, lineage := range source.Subclasses(family) {
@@ -49,9 +53,12 @@ func FindServers(source *framework.Source) *Servers {
 	}
 	for _, class := range classes {
 		for _, site := range source.Calls(class, func(callee python.Value) bool { return libraryOfClass(callee) != nil }) {
-			library := libraryOfClass(site.Scope().Eval(site.Node.(*syntax.Call).Func))
-			s.byCall[site.Node] = Server{library, site.Module, site.Location(), site}
-			s.made = append(s.made, s.byCall[site.Node])
+			s.add(libraryOfClass(site.Scope().Eval(site.Node.(*syntax.Call).Func)), site)
+		}
+	}
+	for _, generator := range generators {
+		for _, site := range source.Calls(generator.name, isFastMCPs) {
+			s.add(FastMCP, site)
 		}
 	}
 	switch {
@@ -68,13 +75,31 @@ func FindServers(source *framework.Source) *Servers {
 	return s
 }
 
+func (s *Servers) add(library *Library, site *framework.Site) {
+	if _, known := s.byCall[site.Node]; !known {
+		s.byCall[site.Node] = Server{library, site.Module, site.Location(), site}
+		s.made = append(s.made, s.byCall[site.Node])
+	}
+}
+
+// isFastMCPs reports whether a callee is FastMCP's own, or a method that a subclass of its server inherits.
+func isFastMCPs(callee python.Value) bool {
+	opaque, _ := callee.(python.Opaque)
+	if method, ok := opaque.Expr.(*syntax.Attribute); ok {
+		return libraryOfClass(opaque.Scope.Eval(method.Value)) == FastMCP
+	}
+	return framework.NamedLike("fastmcp.*")(callee)
+}
+
 // Of says which server an expression is, if it is one.
 func (s *Servers) Of(scope *python.Scope, expr syntax.Expr) (Server, bool) {
 	value := scope.Eval(expr)
-	callee, call, _ := python.CallOf(value)
-	if server, made := s.byCall[call]; made {
-		return server, true
+	if servers := s.trace(value, 0); len(servers) == 1 {
+		return servers[0], true
+	} else if len(servers) > 1 {
+		return Server{Library: servers[0].Library}, true
 	}
+	callee, _, _ := python.CallOf(value)
 	if library := hintedLibrary(value, callee); library != nil {
 		if server := s.likely(scope.Module); library == server.Library {
 			return server, true
@@ -114,6 +139,9 @@ func hintedLibrary(value, callee python.Value) (library *Library) {
 	isServer := func(part python.Value) bool {
 		library = libraryOfClass(part)
 		return library != nil
+	}
+	if class := framework.ClassOfSelf(value); class != nil {
+		return libraryOfClass(class)
 	}
 	if param, ok := value.(python.Parameter); ok {
 		for _, own := range param.Function.Def.Params {

@@ -88,8 +88,10 @@ func discover(source *framework.Source) (tools []framework.Tool) {
 		if tool, ok := source.ReadClass(name, lineage, contract, construction); ok {
 			readParameters(&tool)
 			tools = append(tools, tool)
+			source.CheckInstances(name, lineage, tool)
 		}
 	}
+	source.CheckMadeClasses(name, upstream)
 	inDialect := readTutorialTools(source, registry)
 	if len(tools) > 0 && len(inDialect) == 0 && len(registry.entries) > 0 {
 		source.Remarks = append(source.Remarks, framework.Remark{

@@ -98,12 +98,15 @@ func discover(source *framework.Source) (found []framework.Tool) {
 				kit.declareFor(&tool)
 			}
 		}
+		tool.OfferIf(guardsOf(source, lineage))
+		source.CheckInstances(name, lineage, tool)
 		tool.Unoffered = len(owners) == 0 && !anyPartial
 		if tool.Unoffered {
 			tool.Remark("no BaseToolkit's get_tools returns " + tool.Symbol + ", so SuperAGI would not offer it")
 		}
 		found = append(found, tool)
 	}
+	source.CheckMadeClasses(name, tools)
 	// The decorator raises as soon as it is used, which a run then shows.
 	decorator := functiontools.Form{Kind: functiontools.Decorator, Name: "tool", Modules: []string{baseModule}}
 	for _, use := range decorator.Find(source) {

@@ -192,3 +192,13 @@ func binds(module *python.Module, class *python.Class) bool {
 		return value == class || !isClass && name == class.Def.Name.ID
 	})
 }
+
+// guardsOf lists the conditions under which a tool's class is defined and, if one get_tools constructs it, returned.
+func guardsOf(source *framework.Source, tool *framework.Lineage) []framework.Guard {
+	guards := framework.SiteOf(tool.Class).Guards()
+	sites := source.Instantiations(tool.Class)
+	if len(sites) == 1 && sites[0].Function() != nil && sites[0].Function().Def.Name.ID == "get_tools" {
+		guards = append(guards, sites[0].Guards()...)
+	}
+	return guards
+}

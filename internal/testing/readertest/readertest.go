@@ -68,3 +68,28 @@ func CheckJSON(t *testing.T, value any, want string) {
 		t.Errorf("got:\n%s\nwant:\n%s", got, want)
 	}
 }
+
+// CheckMarked reads one file, and compares the tools' names with those wanted. The lines that end in "# gap" must be
+// the ones with a gap. A name is followed by " if " and its condition, if it has one.
+func CheckMarked(t *testing.T, f *framework.Framework, text string, want ...string) {
+	t.Helper()
+	source := Source(t, map[string]string{"a.py": text})
+	var names []string
+	for _, tool := range f.Discover(source) {
+		if tool.Conditional {
+			tool.Name = tool.ModelName + " if " + tool.Condition
+		} else if tool.ModelName != "" {
+			tool.Name = tool.ModelName
+		}
+		names = append(names, tool.Name)
+	}
+	if !slices.Equal(names, want) {
+		t.Errorf("got the tools %q, want %q, in:\n%s", names, want, text)
+	}
+	for i, line := range strings.Split(text, "\n") {
+		hasGap := slices.ContainsFunc(source.Gaps, func(gap framework.Gap) bool { return gap.Line == i+1 })
+		if hasGap != strings.HasSuffix(line, "# gap") {
+			t.Errorf("a gap is %v at %q, in:\n%s", hasGap, line, text)
+		}
+	}
+}

@@ -1,0 +1,221 @@
+package framework
+
+import (
+	"slices"
+
+	"toolkit/internal/python"
+	"toolkit/internal/python/syntax"
+)
+
+// Flatten gives all that a list of tools may hold. Unlike Items it follows the list through conditions, appends,
+// parameters and the functions that return it. Unknown lists the parts that it cannot see into.
+func (s *Source) Flatten(list *Site) (items []Listed, unknown []*Site) {
+	f := &flattener{source: s, seen: map[syntax.Node]bool{}}
+	f.expression(list)
+	return f.items, f.unknown
+}
+
+type flattener struct {
+	source  *Source
+	seen    map[syntax.Node]bool
+	items   []Listed
+	unknown []*Site
+}
+
+func (f *flattener) expression(site *Site) {
+	if f.seen[site.Node] {
+		return
+	}
+	f.seen[site.Node] = true
+	each := func(parts ...syntax.Expr) {
+		for _, part := range parts {
+			f.expression(site.Beside(part))
+		}
+	}
+	switch n := site.Node.(type) {
+	case *syntax.Singleton:
+	case *syntax.List:
+		f.display(site, n.Items)
+	case *syntax.Tuple:
+		f.display(site, n.Items)
+	case *syntax.BinOp:
+		each(n.Left, n.Right)
+	case *syntax.IfExp:
+		each(n.Body, n.Else)
+	case *syntax.BoolOp:
+		each(n.Values...)
+	case *syntax.Await:
+		each(n.Value)
+	case *syntax.Call:
+		f.call(site, n)
+	case *syntax.Name, *syntax.Attribute:
+		f.variable(site)
+	default:
+		f.unknown = append(f.unknown, site)
+	}
+}
+
+func (f *flattener) display(site *Site, items []syntax.Expr) {
+	for _, item := range items {
+		if starred, ok := item.(*syntax.Starred); ok {
+			f.expression(site.Beside(starred.Value))
+		} else {
+			f.item(site.Beside(item))
+		}
+	}
+}
+
+func (f *flattener) item(site *Site) {
+	for _, scope := range f.source.Rounds(site) {
+		f.items = append(f.items, Listed{site, scope.Eval(site.Node.(syntax.Expr))})
+	}
+}
+
+func (f *flattener) call(site *Site, call *syntax.Call) {
+	callee := site.Scope().Eval(call.Func)
+	if python.Is(callee, "builtins.list", "builtins.tuple") && len(call.Args) == 1 {
+		f.expression(site.Beside(call.Args[0]))
+		return
+	}
+	function, _ := Callable(callee)
+	if function == nil {
+		f.unknown = append(f.unknown, site)
+		return
+	}
+	inside := &Site{Module: function.Scope.Module, Within: SiteOf(function)}
+	syntax.WalkStatements(function.Def.Body, func(statement syntax.Stmt) bool {
+		if exit, ok := statement.(*syntax.Return); ok && exit.Value != nil {
+			f.expression(inside.Beside(exit.Value))
+		}
+		_, isNested := statement.(*syntax.FunctionDef)
+		return !isNested
+	})
+}
+
+// variable reads every statement that sets or extends a variable or an attribute, in the scope that has it.
+func (f *flattener) variable(site *Site) {
+	expr := site.Node.(syntax.Expr)
+	value := site.Scope().Eval(expr)
+	if param, ok := value.(python.Parameter); ok {
+		arguments := f.source.Passed(param)
+		for _, argument := range arguments {
+			f.expression(argument)
+		}
+		if arguments == nil {
+			f.unknown = append(f.unknown, site)
+		}
+		return
+	}
+	home, name := homeOf(site)
+	if home == nil || !f.writes(home, home.block(), name) || f.source.isGrownElsewhere(site) && !isOfSelf(site) {
+		f.unknown = append(f.unknown, site)
+	}
+}
+
+func isOfSelf(site *Site) bool {
+	attribute, ok := site.Node.(*syntax.Attribute)
+	return ok && ClassOfSelf(site.Scope().Eval(attribute.Value)) != nil
+}
+
+// homeOf gives a site in the scope that assigns a variable, and the variable's name there. It follows imports.
+func homeOf(site *Site) (home *Site, name string) {
+	name = syntax.LastName(site.Node.(syntax.Expr))
+	if attribute, ok := site.Node.(*syntax.Attribute); ok {
+		owner := site.Scope().Eval(attribute.Value)
+		if class := ClassOfSelf(owner); class != nil {
+			return &Site{Module: class.Scope.Module, Within: SiteOf(class)}, name
+		}
+		if module, ok := owner.(*python.Module); ok {
+			return homeInModule(module, name)
+		}
+		return nil, ""
+	}
+	for outer := site; outer.Within != nil; outer = outer.Within {
+		if _, bound := outer.Scope().Lookup(name); bound {
+			if module, original := importOf(outer.Module, outer.block(), name); module != nil {
+				return homeInModule(module, original)
+			}
+			return outer, name
+		}
+	}
+	return homeInModule(site.Module, name)
+}
+
+func homeInModule(module *python.Module, name string) (*Site, string) {
+	for range maxCallers {
+		next, original := importOf(module, module.File.Body, name)
+		if next == nil {
+			break
+		}
+		module, name = next, original
+	}
+	return &Site{Module: module}, name
+}
+
+// importOf gives the module of the tree from which a block imports a name, and the name there.
+func importOf(module *python.Module, block []syntax.Stmt, name string) (from *python.Module, original string) {
+	syntax.WalkStatements(block, func(statement syntax.Stmt) bool {
+		n, ok := statement.(*syntax.ImportFrom)
+		if !ok || from != nil {
+			_, isNested := statement.(*syntax.FunctionDef)
+			return !isNested
+		}
+		for _, alias := range n.Names {
+			if alias.As == name || alias.As == "" && alias.Name == name {
+				from, _ = module.Imported(python.ImportStatement{Level: n.Level, Module: n.Module})
+				original = alias.Name
+			}
+		}
+		return false
+	})
+	return from, original
+}
+
+// writes follows each statement that sets or extends a name, and reports whether any sets it. It enters the functions
+// that have no variable of their own by that name, and all methods.
+func (f *flattener) writes(home *Site, block []syntax.Stmt, name string) (isSet bool) {
+	assign := func(target, value syntax.Expr) {
+		if syntax.LastName(target) == name && value != nil {
+			isSet = true
+			f.expression(home.Beside(value))
+		}
+	}
+	syntax.WalkStatements(block, func(statement syntax.Stmt) bool {
+		switch n := statement.(type) {
+		case *syntax.ClassDef:
+			return false
+		case *syntax.FunctionDef:
+			inner := &Site{Module: home.Module, Within: home.Beside(n)}
+			if _, isLocal := inner.Scope().Lookup(name); !isLocal || inner.Function().Class() != nil {
+				isSet = f.writes(inner, n.Body, name) || isSet
+			}
+			return false
+		case *syntax.Assign:
+			assign(n.Targets[0], n.Value)
+		case *syntax.AnnAssign:
+			assign(n.Target, n.Value)
+		case *syntax.AugAssign:
+			assign(n.Target, n.Value)
+		case *syntax.ExprStmt:
+			f.extension(home, n.Value, name)
+		}
+		return true
+	})
+	return isSet
+}
+
+// extension follows name.append(...), name.insert(...) and name.extend(...).
+func (f *flattener) extension(home *Site, expr syntax.Expr, name string) {
+	call, isCall := expr.(*syntax.Call)
+	method, isMethod := Uncalled(expr).(*syntax.Attribute)
+	if !isCall || !isMethod || len(call.Args) == 0 || syntax.LastName(method.Value) != name {
+		return
+	}
+	last := home.Beside(call.Args[len(call.Args)-1])
+	if method.Attr == "extend" {
+		f.expression(last)
+	} else if slices.Contains([]string{"append", "insert"}, method.Attr) && !f.seen[last.Node] {
+		f.seen[last.Node] = true
+		f.item(last)
+	}
+}
