@@ -2,6 +2,8 @@ package cmd
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -11,6 +13,7 @@ import (
 	"toolkit/internal/app/release"
 	"toolkit/internal/app/workspace"
 	"toolkit/internal/base/console"
+	"toolkit/internal/base/fault"
 )
 
 func (a *app) diffCommand() *cobra.Command {
@@ -18,13 +21,16 @@ func (a *app) diffCommand() *cobra.Command {
 		Use:   "diff [FROM [TO]]",
 		Short: "Show what changed for the agents that use the tools, and the version that it calls for",
 		Long: `Compare the tools at two Git revisions: by default the last release and the working tree.
-Each change is major, minor or patch. Nothing is checked out, and no code runs.`,
+Each change is major, minor or patch. Nothing is checked out, and no code runs.` + loadHelp,
 		Example: `  toolkit diff
   toolkit diff main
   toolkit diff v1.0.0 v2.0.0 --format json`,
 		Args:              cobra.MaximumNArgs(2),
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: a.work(func(_ *cobra.Command, args []string) error {
+		RunE: a.work(func(command *cobra.Command, args []string) error {
+			if err := checkLoadFlags(command.Flags()); err != nil {
+				return err
+			}
 			revisions := append(args, "", "")
 			if from, to, isRange := strings.Cut(revisions[0], ".."); isRange && len(args) == 1 {
 				return a.diff(cmp.Or(from, "HEAD"), cmp.Or(to, "HEAD"))
@@ -32,6 +38,7 @@ Each change is major, minor or patch. Nothing is checked out, and no code runs.`
 			return a.diff(revisions[0], revisions[1])
 		}),
 	}
+	a.addLoadFlags(command.Flags())
 	a.addFormatFlag(command)
 	return command
 }
@@ -50,13 +57,13 @@ func (a *app) diff(from, to string) error {
 	if err != nil {
 		return err
 	}
-	difference, err := project.Diff(from, to, func() (*discover.Tree, error) {
-		w, err := workspace.OpenCurrent()
-		if err != nil {
-			return nil, err
+	read := release.Readers{WorkingTree: func() (*discover.Tree, error) { return a.treeForDiff(workspace.OpenCurrent()) }}
+	if a.load.wanted {
+		read.Revision = func(root, name string) (*discover.Tree, error) {
+			return a.treeForDiff(workspace.OpenRevision(root, name))
 		}
-		return w.Tree, nil
-	})
+	}
+	difference, err := project.Diff(context.Background(), from, to, read)
 	if err != nil {
 		return err
 	}
@@ -74,6 +81,23 @@ func (a *app) diff(from, to string) error {
 	}
 	a.out.Styled(console.Bold, "Bump: %s\n", bump)
 	return nil
+}
+
+// treeForDiff fails if a part cannot be loaded, since that would show as a change.
+func (a *app) treeForDiff(w *workspace.Workspace, err error) (*discover.Tree, error) {
+	if err == nil {
+		err = cmp.Or(a.loadIfAsked(w), a.load.failure)
+	}
+	if _, wasReported := errors.AsType[reported](err); wasReported {
+		return nil, fault.New(fault.Environment, "not all of the toolkit was loaded, so nothing was compared")
+	}
+	if err != nil {
+		return nil, err
+	}
+	if a.load.wanted {
+		a.noteTurnedOff(w, "counted as absent")
+	}
+	return w.Tree, nil
 }
 
 var levelStyles = map[contract.Level]console.Style{

@@ -41,6 +41,8 @@ func (a *app) doctor(subject doctor.Subject) error {
 		subject.Tree = w.Tree
 		if len(w.Tools) == 0 {
 			err = w.NoToolsError()
+		} else {
+			a.noteGaps(w)
 		}
 	}
 	subject.Trouble = err

@@ -104,6 +104,9 @@ func (a *app) eval(flags *pflag.FlagSet, args []string, options *evalOptions) er
 		return err
 	}
 	w := job.workspace
+	if err := a.loadGaps(w, options.Options); err != nil {
+		return err
+	}
 	for _, problem := range w.Problems() {
 		a.warn("not read: %s", problem)
 	}

@@ -61,7 +61,7 @@ func (a *app) openForEval(flags *pflag.FlagSet, args []string, options *evalOpti
 		references = append(references, e.Tool)
 	}
 	w.Adopt(references)
-	if len(w.Tools) == 0 {
+	if len(w.Tools)+len(w.Gaps()) == 0 {
 		return nil, w.NoToolsError()
 	}
 	if err := job.use(w); err != nil {
@@ -130,7 +130,11 @@ func (j *evalJob) use(w *workspace.Workspace) error {
 	if j.prompt != "" || len(j.evals) > 0 {
 		return nil
 	}
+	example := "NAME"
+	if len(w.Tools) > 0 {
+		example = w.Tools[0].Name
+	}
 	return fault.New(fault.Usage,
 		"there are no evals in %s\nTry one prompt with toolkit eval \"PROMPT\", or start tests/tools.evals.yaml with:\n"+
-			"  - prompt: What a user might ask\n    tool: %s", w.Show("tests/*.evals.yaml"), yamledit.Scalar(w.Tools[0].Name))
+			"  - prompt: What a user might ask\n    tool: %s", w.Show("tests/*.evals.yaml"), yamledit.Scalar(example))
 }

@@ -1,11 +1,13 @@
 package cmd
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"toolkit/discover"
 	"toolkit/internal/app/lint"
 	"toolkit/internal/app/workspace"
 	"toolkit/internal/base/console"
@@ -27,7 +29,7 @@ func (a *app) lintCommand() *cobra.Command {
 		Short: "Check the tools as a model will see them, without running any code",
 		Long: "Check the tools as a model will see them, without running any code.\n" +
 			"A PATH is a folder, a Python file, or a JSON list of MCP, OpenAI or Anthropic tools.\n" +
-			"Errors exit 1, and finding no tools exits 2." + remoteHelp,
+			"Errors exit 1, and finding no tools exits 2." + loadHelp + remoteHelp,
 		Example: "  toolkit lint --fix\n  toolkit lint --strict --format github\n  toolkit lint tools.json --scores",
 		RunE: a.work(func(command *cobra.Command, args []string) error {
 			return a.lint(command.Flags(), args, options)
@@ -51,6 +53,7 @@ func (a *app) lintCommand() *cobra.Command {
 	_ = command.RegisterFlagCompletionFunc("select", completeRules)
 	_ = command.RegisterFlagCompletionFunc("ignore", completeRules)
 	a.addRemoteFlags(flags)
+	a.addLoadFlags(flags)
 	a.addFormatFlag(command, "github", "sarif")
 	return command
 }
@@ -73,6 +76,9 @@ func (a *app) lint(flags *pflag.FlagSet, paths []string, options lintOptions) er
 	}
 	if err == nil && total.Fixed > 0 {
 		err = linter.Open(paths)
+	}
+	if err == nil {
+		err = a.loadForLint(linter.Parts, total)
 	}
 	if err == nil && options.updateBaseline {
 		err = linter.UpdateBaselines()
@@ -102,6 +108,34 @@ func (a *app) openForLint(linter *lint.Linter, flags *pflag.FlagSet, paths []str
 	w, err := a.openRemote(flags, paths...)
 	linter.Parts = []*workspace.Workspace{w}
 	return err
+}
+
+// loadForLint loads each toolkit once, and gives the report the gaps that are left.
+func (a *app) loadForLint(parts []*workspace.Workspace, total *lintreport.Report) error {
+	byTree := map[*discover.Tree][]*workspace.Workspace{}
+	var trees []*discover.Tree
+	for _, w := range parts {
+		if byTree[w.Tree] == nil {
+			trees = append(trees, w.Tree)
+		}
+		byTree[w.Tree] = append(byTree[w.Tree], w)
+	}
+	for _, tree := range trees {
+		if err := a.loadIfAsked(byTree[tree]...); err != nil {
+			return err
+		}
+	}
+	for _, w := range parts {
+		if a.load.wanted {
+			a.noteTurnedOff(w, "not checked")
+		}
+		for _, gap := range w.GapDocuments() {
+			if !slices.Contains(total.Gaps, gap) {
+				total.Gaps = append(total.Gaps, gap)
+			}
+		}
+	}
+	return nil
 }
 
 func (a *app) printReport(total *lintreport.Report, asDiff bool) error {

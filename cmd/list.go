@@ -24,7 +24,7 @@ func (a *app) listCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "list [PATH]",
 		Short: "List the tools, without running any code",
-		Long:  "List the tools, without running any code." + remoteHelp,
+		Long:  "List the tools, without running any code." + loadHelp + remoteHelp,
 		Args:  atMostOneArgument,
 		RunE: a.work(func(command *cobra.Command, args []string) error {
 			remote, err := isRemote(command.Flags())
@@ -32,8 +32,8 @@ func (a *app) listCommand() *cobra.Command {
 			switch {
 			case err != nil:
 				return err
-			case wantsInstalled && len(args) > 0:
-				return fault.New(fault.Usage, "--installed lists every installed toolkit, and takes no path")
+			case wantsInstalled && (len(args) > 0 || a.load.wanted):
+				return fault.New(fault.Usage, "--installed lists every installed toolkit, and takes no path or --load")
 			case wantsInstalled:
 				return a.listInstalled()
 			case remote:
@@ -43,6 +43,9 @@ func (a *app) listCommand() *cobra.Command {
 			default:
 				w, err = workspace.Open(args[0])
 			}
+			if err == nil {
+				err = a.loadIfAsked(w)
+			}
 			if err != nil {
 				return err
 			}
@@ -51,6 +54,7 @@ func (a *app) listCommand() *cobra.Command {
 	}
 	command.Flags().BoolVar(&wantsInstalled, "installed", false, "list the installed toolkits instead")
 	a.addRemoteFlags(command.Flags())
+	a.addLoadFlags(command.Flags())
 	a.addFormatFlag(command)
 	return command
 }
@@ -64,6 +68,8 @@ func (a *app) list(w *workspace.Workspace) error {
 		a.note("not read: %s", problem)
 	}
 	a.noteOmissions(w, tools)
+	// It comes last, where a long list cannot hide it.
+	defer a.noteGaps(w)
 	if a.wantsJSON() {
 		return a.out.JSON(listDocument(w, tools))
 	}
@@ -75,9 +81,7 @@ func (a *app) list(w *workspace.Workspace) error {
 
 // noteOmissions names the tools that are left out. Of the remarks on the listed tools, it prints one for each rule.
 func (a *app) noteOmissions(w *workspace.Workspace, tools []*spec.Tool) {
-	for _, line := range w.TurnedOff() {
-		a.note("not listed: %s", line)
-	}
+	a.noteTurnedOff(w, "not listed")
 	a.noteAll(w.Remarks())
 	said := map[string]bool{"": true}
 	for _, tool := range w.Code.Tools {
@@ -87,6 +91,18 @@ func (a *app) noteOmissions(w *workspace.Workspace, tools []*spec.Tool) {
 				a.note("%s", remark.Message)
 			}
 		}
+	}
+}
+
+// noteTurnedOff names the first few tools that are turned off, after words that say what that means.
+func (a *app) noteTurnedOff(w *workspace.Workspace, effect string) {
+	const most = 10
+	lines := w.TurnedOff()
+	for _, line := range lines[:min(len(lines), most)] {
+		a.note("%s: %s", effect, line)
+	}
+	if len(lines) > most {
+		a.note("%s: %d more", effect, len(lines)-most)
 	}
 }
 
@@ -107,6 +123,7 @@ func (a *app) printTool(w *workspace.Workspace, tool *spec.Tool) {
 	a.out.Styled(console.Dim, "  %s\n", place)
 	for _, line := range [][2]string{
 		{"", a.summary(tool.Description, 2)}, {"", strings.Join(flags, " ")},
+		{"only if: ", w.Code.SourceOf(tool).Condition},
 		{"config: ", strings.Join(tool.Config, ", ")}, {"unresolved: ", strings.Join(tool.Unresolved, ", ")},
 	} {
 		if line[1] != "" {
@@ -137,22 +154,25 @@ type listedTool struct {
 	Config      []string    `json:"config"`
 	Unresolved  []string    `json:"unresolved"`
 	Overridable []string    `json:"overridable"`
+	Condition   string      `json:"condition,omitempty"`
 }
 
 func listDocument(w *workspace.Workspace, tools []*spec.Tool) any {
 	var listed []listedTool
-	overridable := map[*spec.Tool][]string{}
-	for _, tool := range w.Code.Tools {
-		overridable[tool.Tool] = tool.Overridable
-	}
 	for _, t := range tools {
+		read := w.Code.SourceOf(t)
 		listed = append(listed, listedTool{
 			t.Name, t.ModelName, w.FrameworkOf(t), w.Show(t.File), t.Line, t.Symbol, t.Description, t.InputSchema,
-			append([]string{}, t.Config...), append([]string{}, t.Unresolved...), append([]string{}, overridable[t]...),
+			append([]string{}, t.Config...), append([]string{}, t.Unresolved...), append([]string{}, read.Overridable...),
+			read.Condition,
 		})
 	}
-	return spec.Object{
+	document := spec.Object{
 		{Key: "name", Value: cmp.Or(w.Name, filepath.Base(w.Root))}, {Key: "version", Value: w.Version},
 		{Key: "tools", Value: listed},
 	}
+	if gaps := w.GapDocuments(); gaps != nil {
+		document = document.With("gaps", gaps)
+	}
+	return document
 }

@@ -73,9 +73,10 @@ func (a *app) publish(ctx context.Context, options *publishOptions) error {
 	if err != nil {
 		return err
 	}
-	if len(w.Tools)+len(w.Problems()) == 0 {
+	if len(w.Tools)+len(w.Gaps())+len(w.Problems()) == 0 {
 		return w.NoToolsError()
 	}
+	a.noteGaps(w)
 	options.Tree = w.Tree
 	options.Test = func(ctx context.Context) (int, error) { return a.testForRelease(ctx, w, &options.calls) }
 	plan, err := project.Prepare(ctx, options.Request)
@@ -168,6 +169,9 @@ func (a *app) testForRelease(ctx context.Context, w *workspace.Workspace, calls 
 	w, cases, err := workspace.OpenWithCases()
 	if err == nil {
 		err = a.completeOptions(w, calls)
+	}
+	if err == nil {
+		err = a.loadGaps(w, calls.Options)
 	}
 	if err != nil {
 		return 0, err

@@ -39,7 +39,7 @@ var (
 	remoteFlags = []string{"mcp", "server", "header", "include", "exclude"}
 	// localFlags need the tool's source, or a worker of ours.
 	localFlags = []string{
-		"record", "drill-all", "watch", "python", "allow-host", "env-file", "fix", "diff", "installed",
+		"record", "drill-all", "watch", "python", "allow-host", "env-file", "fix", "diff", "installed", "load",
 	}
 )
 
@@ -51,18 +51,14 @@ func (a *app) addRemoteFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&a.remote.server, "server", "", "with --mcp, the `NAME` of the server in the config")
 	flags.StringArrayVar(&a.remote.headers, "header", nil, "with --mcp, send this `'NAME: VALUE'` to the URL")
 	addFilterFlags(flags, &a.remote.filter, "with --mcp, take")
-	if flags.Lookup("timeout") == nil {
-		flags.String("timeout", "30s", "with --mcp, wait this `DURATION` for each answer")
-		_ = flags.SetAnnotation("timeout", "remote", nil)
-	}
 }
 
 // isRemote also refuses the flags that do not go with the answer.
 func isRemote(flags *pflag.FlagSet) (bool, error) {
 	remote := flags.Changed("mcp")
-	var err error
+	err := checkLoadFlags(flags)
 	flags.Visit(func(flag *pflag.Flag) {
-		if _, marked := flag.Annotations["remote"]; !remote && (marked || slices.Contains(remoteFlags, flag.Name)) {
+		if !remote && slices.Contains(remoteFlags, flag.Name) {
 			err = fault.New(fault.Usage, "--%s goes with --mcp SERVER", flag.Name)
 		} else if remote && slices.Contains(localFlags, flag.Name) {
 			err = fault.New(fault.Usage, "--%s is for a toolkit's source, and does not go with --mcp", flag.Name)

@@ -2,6 +2,7 @@
 package cmd
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -30,6 +31,7 @@ type app struct {
 	directory string
 	format    string
 	remote    remoteOptions
+	load      loadOptions
 	// working is set once cobra has accepted the command line. Any error before that is a usage error.
 	working bool
 }
@@ -55,7 +57,7 @@ func execute(args []string, stdin, stdout, stderr *os.File) int {
 		a.noticeFormat(args)
 		err = fault.New(fault.Usage, "%s\nSee: %s --help", strings.TrimSpace(err.Error()), command.CommandPath())
 	}
-	return a.exitCode(err)
+	return a.exitCode(cmp.Or(err, a.load.failure))
 }
 
 func (a *app) rootCommand() *cobra.Command {

@@ -64,7 +64,7 @@ the tool's name, where a parameter of the same name cannot hide them.` + remoteH
 }
 
 func (a *app) run(command *cobra.Command, args []string, options *runOptions) error {
-	line, err := a.readRunLine(command, args, a.findAnyTool)
+	line, err := a.readRunLine(command, args, a.loadingFinder(a.findAnyTool, args, &options.callOptions))
 	if line.help {
 		return a.runHelp(command, line)
 	}
@@ -81,7 +81,7 @@ func (a *app) run(command *cobra.Command, args []string, options *runOptions) er
 		return a.runRemote(ctx, command, line, options)
 	}
 	if options.watch {
-		return a.watchRun(ctx, command, line, options)
+		return a.watchRun(ctx, command, line, options, a.loadingFinder(findLocalTool, args, &options.callOptions))
 	}
 	var session runner.Session
 	return a.runOnce(ctx, &session, command, line, options)

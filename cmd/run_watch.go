@@ -15,7 +15,9 @@ import (
 )
 
 // watchRun calls the tool again after each save, until it is interrupted. A save also ends a call that is under way.
-func (a *app) watchRun(ctx context.Context, command *cobra.Command, line runLine, options *runOptions) error {
+func (a *app) watchRun(
+	ctx context.Context, command *cobra.Command, line runLine, options *runOptions, find toolFinder,
+) error {
 	if options.save != "" {
 		return fault.New(fault.Usage, "--watch cannot repeat --save\nLeave one of them out.")
 	}
@@ -25,7 +27,7 @@ func (a *app) watchRun(ctx context.Context, command *cobra.Command, line runLine
 	var session runner.Session
 	defer session.Close()
 	session.UseForks()
-	for err := error(nil); ; line, err = line.read(command, findLocalTool) {
+	for err := error(nil); ; line, err = line.read(command, find) {
 		call, cancel := context.WithCancel(ctx)
 		saved := make(chan []string, 1)
 		go func() {

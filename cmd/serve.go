@@ -122,10 +122,16 @@ func (a *app) serve(flags *pflag.FlagSet, name string, options *serveOptions) (e
 	if name != "" && !workspace.IsPythonFile(name) && name != w.InstalledAs+"/" {
 		return fault.New(fault.Usage, "serve takes FILE.py, or NAME/ for an installed toolkit, not %q\n"+
 			"Choose a folder with -C, and tools with --include.", name)
-	} else if len(w.NamedTools()) == 0 {
+	} else if len(w.NamedTools())+len(w.Gaps()) == 0 {
 		return w.NoToolsError()
 	}
 	if err := a.completeOptions(w, &options.callOptions); err != nil {
+		return err
+	}
+	// Printing a client's entry must not run the toolkit live.
+	if flags.Changed("print-config") {
+		a.noteGaps(w)
+	} else if err := a.loadGaps(w, options.Options); err != nil {
 		return err
 	}
 	for _, problem := range w.Problems() {

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"toolkit/internal/app/workspace"
 	"toolkit/internal/base/console"
 	"toolkit/internal/base/fault"
 	"toolkit/internal/base/words"
@@ -25,7 +26,7 @@ func (a *app) showCommand() *cobra.Command {
 		Use:   "show TOOL",
 		Short: "Print what a model is sent for a tool, without running any code",
 		Long: `Print what a model is sent for a tool: the name, description and schema as its framework
-rewrites them, their size in tokens, and what was dropped from what the author wrote.` + remoteHelp,
+rewrites them, their size in tokens, and what was dropped from what the author wrote.` + loadHelp + remoteHelp,
 		Example: `  toolkit show weather
   toolkit show weather --as anthropic`,
 		Args: atMostOneArgument,
@@ -50,6 +51,7 @@ rewrites them, their size in tokens, and what was dropped from what the author w
 		"print the definition in the format of a `PROVIDER`: "+strings.Join(formats, ", "))
 	completeFlag(command, "as", formats)
 	a.addRemoteFlags(command.Flags())
+	a.addLoadFlags(command.Flags())
 	a.addFormatFlag(command)
 	return command
 }
@@ -67,9 +69,13 @@ type shownTool struct {
 
 func (a *app) show(flags *pflag.FlagSet, name, format string) error {
 	w, found, err := a.findAnyTool(flags, name)
-	if err != nil {
-		return err
+	if w != nil && a.load.wanted {
+		found, err = a.loadTool(w, name, found)
 	}
+	if err != nil {
+		return withGaps(w, err)
+	}
+	defer a.noteGaps(w)
 	tool := w.Code.SourceOf(found)
 	sent := tool.Send()
 	if sent.Unresolved {
@@ -79,7 +85,11 @@ func (a *app) show(flags *pflag.FlagSet, name, format string) error {
 		func(field string) bool { return field == "config" })
 	a.noteRemarks(tool)
 	if len(unresolved) > 0 {
-		a.note("only running the code would settle its %s; what is not known is left out", strings.Join(unresolved, " and "))
+		a.note("only running the code would settle its %s; what is not known is left out, and --load asks for it",
+			strings.Join(unresolved, " and "))
+	}
+	if tool.Condition != "" {
+		a.note("it is offered only if %s", tool.Condition)
 	}
 	if len(tool.Overridable) > 0 {
 		a.note("constructor arguments can change its %s", strings.Join(tool.Overridable, " and "))
@@ -106,6 +116,18 @@ func (a *app) show(flags *pflag.FlagSet, name, format string) error {
 		return a.out.JSON(shown)
 	}
 	return a.printShown(shown, title, w.Show(tool.File), found)
+}
+
+// loadTool finds a tool again after --load. If reading did not find it, any tool that was read may turn out to be it.
+func (a *app) loadTool(w *workspace.Workspace, name string, read *spec.Tool) (*spec.Tool, error) {
+	tools := w.CoveredTools()
+	if read != nil {
+		tools = []*spec.Tool{read}
+	}
+	if err := a.loadTools(tools, w); err != nil {
+		return nil, err
+	}
+	return w.Find(name)
 }
 
 func (a *app) printShown(shown shownTool, title, file string, tool *spec.Tool) error {

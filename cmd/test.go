@@ -68,6 +68,9 @@ func (a *app) test(flags *pflag.FlagSet, pattern string, options *testOptions) e
 	if err := a.completeOptions(w, &options.callOptions); err != nil {
 		return err
 	}
+	if err := a.loadGaps(w, options.Options); err != nil {
+		return err
+	}
 	heap.CollectAsUsual()
 	text := &testreport.Text{Out: a.out, Status: a.err, Verbose: options.verbose, OnServer: w.Remote != nil}
 	ctx, stop := interruptible()

@@ -61,12 +61,16 @@ func (a *app) tui(flags *pflag.FlagSet, name, directory string, options *callOpt
 	if err != nil {
 		return err
 	}
-	if len(first.NamedTools()) == 0 && len(first.Problems()) == 0 {
+	if len(first.NamedTools())+len(first.Gaps())+len(first.Problems()) == 0 {
 		return first.NoToolsError()
 	}
 	if err := a.completeOptions(first, options); err != nil {
 		return err
 	}
+	if err := a.loadGaps(first, options.Options); err != nil {
+		return err
+	}
+	reopen = reloading(reopen, options.Options)
 	work := tuibackend.New(tuibackend.Source{Root: first.Root, Show: first.Show, Directory: directory,
 		InstalledAs: first.InstalledAs, Load: func() (*discover.Tree, []*spec.Tool, error) {
 			w, err := reopen()

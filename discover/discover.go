@@ -30,6 +30,16 @@ type Tree struct {
 // is taken as a tool in addition to those that are marked as tools or listed in the manifest.
 // A file that does not parse is not an error; lint reports it.
 func Load(files fs.FS, also ...string) (*Tree, error) {
+	return load(files, also, func(*source.Code) {})
+}
+
+// Amend reads the tree again, and lets edit change its tools before their config is looked for.
+// It is for this module's commands; its argument's type is internal and may change.
+func (t *Tree) Amend(edit func(*source.Code)) (*Tree, error) {
+	return load(t.Code.Files, t.Code.Also, edit)
+}
+
+func load(files fs.FS, also []string, edit func(*source.Code)) (*Tree, error) {
 	manifest, err := spec.ReadManifest(files, buildinfo.Version)
 	if err != nil {
 		return nil, err
@@ -58,6 +68,7 @@ func Load(files fs.FS, also ...string) (*Tree, error) {
 		l.code.Adopted = append(l.code.Adopted, tools...)
 	}
 	l.code.Also = also
+	edit(l.code)
 	toolkit := &spec.Toolkit{Name: settings.Name, Version: settings.Version, Manifest: manifest}
 	l.finish(toolkit)
 	return &Tree{toolkit, l.code}, nil
@@ -180,6 +191,9 @@ func (l *loader) finish(toolkit *spec.Toolkit) {
 		}
 		l.named = append(l.named, modulesOf(code, tool)...)
 		toolkit.Tools = append(toolkit.Tools, tool.Tool)
+	}
+	for _, gap := range code.Gaps {
+		l.named = append(l.named, code.Project.Module(gap.File))
 	}
 	for _, module := range python.LoadedBy(l.named...) {
 		code.Loaded[module.Path] = true

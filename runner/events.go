@@ -123,6 +123,8 @@ func (c *call) conclude(outcome *worker.Outcome) *fault.Error {
 	switch outcome.Type {
 	case "registered":
 		c.registered(outcome.Findings)
+	case "listed":
+		evidence.Listed = c.listed(outcome.Definitions)
 	case "described":
 		c.tool = asDescribed(c.tool, outcome.Definition)
 		evidence.Described, evidence.Built = c.tool, true

@@ -1,9 +1,11 @@
 package runner
 
 import (
+	"encoding/json"
 	"slices"
 
 	"toolkit/internal/data/jsondata"
+	"toolkit/internal/exec"
 	"toolkit/internal/framework"
 	"toolkit/runner/internal/worker"
 	"toolkit/spec"
@@ -12,8 +14,6 @@ import (
 // asDescribed returns a copy of the tool with the schema that its framework gave, and the name and description if those
 // were not known.
 func asDescribed(tool *spec.Tool, described worker.Definition) *spec.Tool {
-	decoded, _ := jsondata.Decode(described.Schema)
-	schema, _ := decoded.(spec.Object)
 	resolved := *tool
 	if slices.Contains(tool.Unresolved, "name") && described.Name != "" {
 		resolved.ModelName = described.Name
@@ -23,6 +23,24 @@ func asDescribed(tool *spec.Tool, described worker.Definition) *spec.Tool {
 	}
 	resolved.Unresolved = slices.DeleteFunc(slices.Clone(tool.Unresolved),
 		func(field string) bool { return field == "input_schema" })
-	(&framework.Tool{Tool: &resolved}).SetSchema(schema, tool.Location)
+	(&framework.Tool{Tool: &resolved}).SetSchema(decodeObject(described.Schema), tool.Location)
 	return &resolved
+}
+
+// listed masks the definitions, since code that builds a description may put a secret in it.
+func (c *call) listed(definitions []worker.Definition) (listed []exec.Definition) {
+	mask := c.config.mask
+	for _, d := range definitions {
+		listed = append(listed, exec.Definition{
+			Name: d.Name, Description: mask.Text(d.Description), Schema: decodeObject(mask.JSON(d.Schema)),
+			Annotations: decodeObject(d.Annotations), File: d.File, Symbol: d.Symbol,
+		})
+	}
+	return listed
+}
+
+func decodeObject(data json.RawMessage) spec.Object {
+	decoded, _ := jsondata.Decode(data)
+	object, _ := decoded.(spec.Object)
+	return object
 }

@@ -48,6 +48,11 @@ func (s *Session) Describe(ctx context.Context, request exec.Request) (*Result, 
 	return s.do(ctx, worker.Describe, request)
 }
 
+// List runs the code in a tool's recipe, and asks the framework for every tool that comes of it.
+func (s *Session) List(ctx context.Context, request exec.Request) (*Result, error) {
+	return s.do(ctx, worker.List, request)
+}
+
 // Register scans the folder of a tool's file as its host would.
 func (s *Session) Register(ctx context.Context, request exec.Request) (*Result, error) {
 	return s.do(ctx, worker.Register, request)

@@ -44,7 +44,15 @@ type Evidence struct {
 	Unset []string
 	// Described is the tool with the schema that it has at run time.
 	Described *spec.Tool
+	Listed    []Definition
 	Findings  []Finding
+}
+
+// Definition is a tool as its framework lists it. File and Symbol are those of its function, or "".
+type Definition struct {
+	Name, Description   string
+	Schema, Annotations spec.Object
+	File, Symbol        string
 }
 
 // Exception is one that left the tool.

@@ -17,6 +17,8 @@ type Framework struct {
 	// Hosted is set if a framework stands around the tool: it validates the arguments, and has a schema at run time.
 	// It is false for plain functions.
 	Hosted bool
+	// ListsTools is set if tools are on a server, which can say exactly what it offers.
+	ListsTools bool
 	// Descriptor is the *functiontools.Spec that it was built from, or nil. That package's Of returns it.
 	Descriptor any
 

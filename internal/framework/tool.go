@@ -40,6 +40,8 @@ type Tool struct {
 	// Off says why the toolkit's own settings leave the tool out. It is "" for a tool that is on.
 	Off     string
 	Remarks []Remark
+	// Imported marks a tool that was not read: its framework reported it. Nothing but its Entry is known of its source.
+	Imported bool
 	// Unoffered marks a tool that its framework would not give to an agent, since nothing registers it.
 	Unoffered bool
 	// Conditional marks one that its framework offers only under some config.

@@ -96,6 +96,8 @@ func Compare(before, after *discover.Tree) *Report {
 		c.explained[tool.File] = true
 		if c.after.mayHide(tool, c.before) {
 			c.addDoubt(tool.Name, true, "it is not found, perhaps only because a file does not parse")
+		} else if c.after.mayRegister(tool, c.before) {
+			c.addDoubt(tool.Name, true, "it is not found, perhaps only because a registration cannot be followed")
 		} else {
 			c.add(tool.Name, Major, "the tool was removed")
 		}
@@ -104,6 +106,8 @@ func Compare(before, after *discover.Tree) *Report {
 		c.explained[tool.File] = true
 		if c.before.mayHide(tool, c.after) {
 			c.addDoubt(tool.Name, true, "it may be new, or have been in a file that did not parse")
+		} else if c.before.mayRegister(tool, c.after) {
+			c.addDoubt(tool.Name, true, "it may be new, or have had a registration that cannot be followed")
 		} else {
 			c.add(tool.Name, Minor, "the tool is new")
 		}
@@ -117,6 +121,7 @@ func Compare(before, after *discover.Tree) *Report {
 	}
 	c.compareConfig()
 	c.compareFiles()
+	c.noteGaps()
 	slices.SortStableFunc(c.Changes, func(a, b Change) int { return int(b.Level - a.Level) })
 	return &c.Report
 }

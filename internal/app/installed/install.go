@@ -50,9 +50,10 @@ func Install(ctx context.Context, request Request) (r *Result, err error) {
 		return nil, err
 	}
 	defer from.Close()
-	files, err := listFiles(from.Files)
+	files, err := git.NewCheckout(from.Files)
 	if err != nil {
-		return nil, err
+		return nil, fault.New(fault.Refused,
+			"%v\nNothing was installed. To take only one folder of the repository, name it with --path.", err)
 	}
 	r = &Result{Found: Found{Toolkit: &Toolkit{
 		Source: from.Address.Public(), Path: from.Path, Ref: from.Ref, Commit: from.Commit,
@@ -64,10 +65,10 @@ func Install(ctx context.Context, request Request) (r *Result, err error) {
 		return nil, err
 	}
 	defer release()
-	if err := files.write(ctx, r.Root); err != nil {
+	if err := files.Write(ctx, r.Root); err != nil {
 		return nil, cmp.Or(ctx.Err(), writeError(err))
 	}
-	if err := r.read(from, files.leftOut); err != nil {
+	if err := r.read(from, files.LeftOut); err != nil {
 		return nil, err
 	}
 	return r, withIndex(true, func(x *index) error {
@@ -104,7 +105,7 @@ func (r *Result) read(from *source, leftOut []string) (err error) {
 		return fault.New(fault.Manifest, "the toolkit in %s cannot be read: %v\n"+
 			"Nothing was installed. Try another version with --ref, or tell its author.", place, err)
 	}
-	if len(r.Tree.Tools) == 0 {
+	if len(r.Tree.Tools)+len(r.Tree.Code.Gaps) == 0 {
 		return r.noTools(place)
 	}
 	r.Name, r.Version = cmp.Or(r.Tree.Name, r.Folder), r.Tree.Version
@@ -113,6 +114,10 @@ func (r *Result) read(from *source, leftOut []string) (err error) {
 	}
 	for _, tool := range r.Tree.Tools {
 		r.Tools = append(r.Tools, Tool{tool.Name, tool.Framework, r.Folder, tool.File, tool.Symbol})
+	}
+	for _, gap := range r.Tree.Code.Gaps {
+		r.Notes = append(r.Notes, fmt.Sprintf("it may have more tools, which run and serve find as --load does: %s:%d: %s",
+			gap.File, gap.Line, gap.Reason))
 	}
 	if from.isUnreleased {
 		r.Notes = append(r.Notes, "it has no release yet, so this is its default branch")

@@ -34,11 +34,11 @@ var held []*flock.Flock
 
 // Use finds the toolkit of a NAME/TOOL, or returns nil. Its files then stay until the program ends, even if it is
 // replaced or uninstalled meanwhile.
-func Use(reference string) (found *Found, tool string, err error) {
+func Use(reference string) (found *Found, err error) {
 	err = withIndex(false, func(x *index) error {
 		for _, toolkit := range x.Toolkits {
-			if rest, fits := strings.CutPrefix(reference, toolkit.Name+"/"); fits {
-				found, tool = &Found{toolkit, x.root(toolkit)}, rest
+			if strings.HasPrefix(reference, toolkit.Name+"/") {
+				found = &Found{toolkit, x.root(toolkit)}
 			}
 		}
 		if found == nil {
@@ -53,7 +53,7 @@ func Use(reference string) (found *Found, tool string, err error) {
 		held = append(held, guard)
 		return nil
 	})
-	return found, tool, err
+	return found, err
 }
 
 // Command is the command line that installs a folder of a repository.

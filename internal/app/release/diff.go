@@ -1,6 +1,7 @@
 package release
 
 import (
+	"context"
 	"slices"
 
 	"toolkit/discover"
@@ -18,8 +19,15 @@ type Difference struct {
 	Next string `json:"next_version,omitempty"`
 }
 
-// Diff compares two revisions. An empty from is the last release, and an empty to is what workingTree reads.
-func (p *Project) Diff(from, to string, workingTree func() (*discover.Tree, error)) (*Difference, error) {
+// Readers give the toolkits that Diff compares.
+type Readers struct {
+	WorkingTree func() (*discover.Tree, error)
+	// Revision, if set, reads a revision from a copy on disk, where its code can run.
+	Revision func(root, name string) (*discover.Tree, error)
+}
+
+// Diff compares two revisions. An empty from is the last release, and an empty to is the working tree.
+func (p *Project) Diff(ctx context.Context, from, to string, read Readers) (*Difference, error) {
 	refs, err := p.repo.Refs()
 	if err != nil {
 		return nil, err
@@ -34,18 +42,18 @@ func (p *Project) Diff(from, to string, workingTree func() (*discover.Tree, erro
 		from = last.Tag
 	}
 	var before, after *discover.Tree
-	if before, from, err = p.readRevision(refs, from); err != nil {
+	if before, from, err = p.readRevision(ctx, refs, from, read); err != nil {
 		return nil, err
 	}
 	if to == "" {
-		after, err = workingTree()
+		after, err = read.WorkingTree()
 	} else {
-		after, to, err = p.readRevision(refs, to)
+		after, to, err = p.readRevision(ctx, refs, to, read)
 	}
 	if err != nil {
 		return nil, err
 	}
-	if len(before.Tools)+len(after.Tools)+len(after.Code.Problems()) == 0 {
+	if len(before.Tools)+len(after.Tools)+len(after.Code.Gaps)+len(after.Code.Problems()) == 0 {
 		return nil, fault.New(fault.Usage,
 			"no tools found in %s, at either revision\nSee what could be one with: toolkit list", p.root)
 	}
@@ -57,7 +65,9 @@ func (p *Project) Diff(from, to string, workingTree func() (*discover.Tree, erro
 }
 
 // readRevision also gives the revision's full name, since 1.2.0 may stand for the tag geo/v1.2.0.
-func (p *Project) readRevision(refs git.Refs, revision string) (tree *discover.Tree, name string, err error) {
+func (p *Project) readRevision(
+	ctx context.Context, refs git.Refs, revision string, read Readers,
+) (tree *discover.Tree, name string, err error) {
 	var commit string
 	tags := git.PossibleTags(revision, p.folder)
 	if i := slices.IndexFunc(tags, refs.HasTag); i >= 0 {
@@ -71,5 +81,12 @@ func (p *Project) readRevision(refs git.Refs, revision string) (tree *discover.T
 			"there is no revision %q here\nName a tag, a branch or a commit. If this clone lacks it: git fetch --tags", revision)
 	}
 	tree, err = p.treeAt(commit, revision)
+	if err != nil || read.Revision == nil || len(tree.Tools)+len(tree.Code.Gaps) == 0 {
+		return tree, revision, err
+	}
+	root, err := p.checkOut(ctx, commit, revision)
+	if err == nil {
+		tree, err = read.Revision(root, revision)
+	}
 	return tree, revision, err
 }

@@ -14,7 +14,7 @@ import (
 type Snapshot struct {
 	*spec.Toolkit
 	Offered []*Tool
-	// Problems tell of the files that hold or held tools, and now do not parse.
+	// Problems tell of the files that hold or held tools and now do not parse, and of tools that could not be loaded.
 	Problems []string
 
 	tree *discover.Tree
@@ -73,6 +73,10 @@ func (t *Tester) Offer(tree *discover.Tree, tools []*spec.Tool, earlier *Snapsho
 			s.Problems = append(s.Problems,
 				fmt.Sprintf("%s:%d:%d: %s", t.Show(problem.File), problem.Line, problem.Column, problem.Message))
 		}
+	}
+	for _, gap := range tree.Code.Gaps {
+		s.Problems = append(s.Problems, fmt.Sprintf("%s:%d: tools may be missing, since %s; see why with: toolkit list --load",
+			t.Show(gap.File), gap.Line, gap.Reason))
 	}
 	if isHiding {
 		s.keepHidden(earlier)

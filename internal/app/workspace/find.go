@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"toolkit/internal/base/fault"
@@ -14,26 +15,34 @@ import (
 // FindTool reads a toolkit, and finds the one tool that a name, FILE.py[:SYMBOL] or NAME/TOOL means.
 // The workspace is returned whenever it could be read, even if the tool was not found.
 func FindTool(name string) (*Workspace, *spec.Tool, error) {
-	w, inner, err := openInstalled(name)
+	w, err := OpenNamed(name)
 	if err != nil {
 		return nil, nil, err
 	}
-	if w != nil {
-		tool, err := toolname.FindReference(w.Tools, inner)
-		return w, tool, err
-	}
-	if IsPythonFile(name) {
-		if w, err = Open(name); err != nil {
-			return nil, nil, err
-		}
-		tool, err := w.findInFile(name)
-		return w, tool, err
-	}
-	if w, err = OpenCurrent(); err != nil {
-		return nil, nil, err
-	}
-	tool, err := w.findByName(name)
+	tool, err := w.Find(name)
 	return w, tool, err
+}
+
+// Find finds the tool that a name means, in the workspace that OpenNamed gave for it.
+func (w *Workspace) Find(name string) (*spec.Tool, error) {
+	switch {
+	case w.InstalledAs != "":
+		return toolname.FindReference(w.Tools, strings.TrimPrefix(name, w.InstalledAs+"/"))
+	case IsPythonFile(name):
+		return w.findInFile(name)
+	}
+	return w.findByName(name)
+}
+
+// MayLack reports whether a name may mean a tool that reading has missed. found is what it seems to mean, or nil.
+func (w *Workspace) MayLack(name string, found *spec.Tool) bool {
+	if len(w.Gaps()) == 0 {
+		return false
+	}
+	if found == nil || slices.Contains(found.Unresolved, "name") {
+		return true
+	}
+	return w.Symbol == "" && found.Name != strings.TrimPrefix(name, w.InstalledAs+"/")
 }
 
 // findByName accepts a loose match only if no turned-off tool or unreadable file fits the name better.

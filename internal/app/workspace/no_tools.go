@@ -24,6 +24,10 @@ func (w *Workspace) NoToolsError() error {
 			likely = append(likely, "toolkit add "+shell.Quote(w.Show(file)+":"+function.Def.Name.ID))
 		}
 	}
+	if gaps := w.Gaps(); len(gaps) > 0 {
+		return fault.New(fault.Usage, "no tools found in %s, since reading could not follow:%s%s",
+			filepath.Join(w.Root, w.Part), w.ShowGaps(gaps), w.loadAdvice())
+	}
 	advice := section("These files could not be read:", w.Problems()) +
 		section("These tools are turned off:", w.TurnedOff()) +
 		section("This may be why:", w.Remarks()) +

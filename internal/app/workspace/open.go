@@ -53,9 +53,15 @@ func OpenCurrent() (*Workspace, error) {
 	return w, err
 }
 
+// OpenRevision reads a copy of a toolkit as it was at a Git revision.
+func OpenRevision(root, revision string) (*Workspace, error) {
+	w := &Workspace{Root: root, Part: ".", Revision: revision}
+	return w, load(w)
+}
+
 // OpenNamed reads the installed toolkit of a NAME/TOOL, the toolkit of a FILE.py, or else the current toolkit.
 func OpenNamed(name string) (*Workspace, error) {
-	if w, _, err := openInstalled(name); w != nil || err != nil {
+	if w, err := openInstalled(name); w != nil || err != nil {
 		return w, err
 	}
 	if IsPythonFile(name) {
@@ -79,7 +85,7 @@ func OpenWithCases() (*Workspace, []spec.Case, error) {
 		references = append(references, c.Tool)
 	}
 	w.Adopt(references)
-	if len(w.Tools) == 0 && len(w.Problems()) == 0 {
+	if len(w.Tools)+len(w.Gaps())+len(w.Problems()) == 0 {
 		return nil, nil, w.NoToolsError()
 	}
 	return w, cases, nil
@@ -131,29 +137,29 @@ func load(parts ...*Workspace) error {
 	return parts[0].RelativeError(err)
 }
 
-// openInstalled reads the toolkit of a NAME/TOOL, and gives the TOOL. The workspace is nil if no such toolkit is
-// installed, or if a local file or tool has that name.
-func openInstalled(reference string) (w *Workspace, tool string, err error) {
+// openInstalled reads the toolkit of a NAME/TOOL. The workspace is nil if no such toolkit is installed, or if a local
+// file or tool has that name.
+func openInstalled(reference string) (w *Workspace, err error) {
 	file, _ := splitSymbol(reference)
 	if !strings.Contains(reference, "/") || IsPythonFile(reference) && exists(file) {
-		return nil, "", nil
+		return nil, nil
 	}
-	found, tool, err := installed.Use(reference)
+	found, err := installed.Use(reference)
 	if found == nil && err == nil || hasLocalTool(reference) {
-		return nil, "", nil
+		return nil, nil
 	}
 	if err != nil {
-		return nil, "", err
+		return nil, err
 	}
 	w = &Workspace{Root: found.Root, Part: ".", InstalledAs: found.Name}
 	if err := load(w); err != nil {
-		return nil, "", err
+		return nil, err
 	}
 	// Only the user can open mock mode to a server on this machine.
 	if w.Manifest != nil {
 		w.Manifest.AllowHosts = nil
 	}
-	return w, tool, nil
+	return w, nil
 }
 
 // hasLocalTool reports whether the current toolkit has a tool of this name. A home folder or a whole disk would take

@@ -30,6 +30,8 @@ type Workspace struct {
 	Adopted bool
 	// InstalledAs is the name of an installed toolkit, or "".
 	InstalledAs string
+	// Revision names the Git revision that Root is a copy of, or is "".
+	Revision string
 	// Remote is the MCP server whose tools these are, or nil. Part is then a name for it, and not a file.
 	Remote *mcpclient.Client
 }
@@ -38,6 +40,9 @@ type Workspace struct {
 func (w *Workspace) Show(file string) string {
 	if w.Remote != nil && file == w.Part {
 		return file
+	}
+	if w.Revision != "" {
+		return w.Revision + ":" + file
 	}
 	return filepath.ToSlash(Relative(filepath.Join(w.Root, file)))
 }

@@ -15,7 +15,7 @@ import (
 // Framework is FastMCP and the official SDK, whose servers are written alike.
 var Framework = (&functiontools.Spec{
 	Framework: framework.Framework{
-		Name: "mcp", Title: "MCP", Hosted: true, Runtime: runtime, Place: place, SendsJSON: true,
+		Name: "mcp", Title: "MCP", Hosted: true, ListsTools: true, Runtime: runtime, Place: place, SendsJSON: true,
 		Markers: []string{"FastMCP", "fastmcp", "MCPServer", "mcp.tool", "mcp.server"},
 		DescribeParam: `write its hint as Annotated[..., Field(description="...")], ` +
 			`as in %s: Annotated[str, Field(description="A city.")]`,

@@ -29,6 +29,8 @@ type Code struct {
 	Nested []string
 	// Also holds what the caller named besides, to load the tree again in the same way.
 	Also []string
+	// IsAmended is set once the tools are no longer only those that were read.
+	IsAmended bool
 	// List is the JSON file that the tools were read from, if they were not read from Python.
 	List *python.Module
 

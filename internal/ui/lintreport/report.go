@@ -2,6 +2,7 @@
 package lintreport
 
 import (
+	"toolkit/internal/app/workspace"
 	"toolkit/spec"
 	"toolkit/validate"
 )
@@ -10,6 +11,8 @@ import (
 type Report struct {
 	validate.Report
 	Tools []Tool
+	// Gaps are the registrations that reading could not follow, whose tools were not checked.
+	Gaps []workspace.ShownGap
 	// Fixed counts the findings that --fix corrected, and Diff holds the edits that it would make.
 	Fixed int
 	Diff  string
@@ -114,9 +117,10 @@ func (r *Report) JSON() any {
 		findings = append(findings, item)
 	}
 	return struct {
-		Findings []finding `json:"findings"`
-		Tools    []Tool    `json:"tools"`
-		Fixed    int       `json:"fixed,omitempty"`
-		Diff     string    `json:"diff,omitempty"`
-	}{findings, append([]Tool{}, r.Tools...), r.Fixed, r.Diff}
+		Findings []finding            `json:"findings"`
+		Tools    []Tool               `json:"tools"`
+		Gaps     []workspace.ShownGap `json:"gaps,omitempty"`
+		Fixed    int                  `json:"fixed,omitempty"`
+		Diff     string               `json:"diff,omitempty"`
+	}{findings, append([]Tool{}, r.Tools...), r.Gaps, r.Fixed, r.Diff}
 }

@@ -45,10 +45,16 @@ func (r *Report) Summarise(out *console.Stream) {
 	switch {
 	case errors+warnings > 0:
 		out.Printf("%s, %s.\n", words.Count(errors, "error"), words.Count(warnings, "warning"))
-	case len(r.Low()) > 0:
+	case len(r.Low())+len(r.Gaps) > 0:
 		out.Printf("no errors or warnings.\n")
 	default:
 		out.Styled(console.Green, "no problems.\n")
+	}
+	if len(r.Gaps) > 0 {
+		out.Styled(console.Yellow, "There may be more tools, which --load checks too. Reading could not follow:\n")
+	}
+	for _, gap := range r.Gaps {
+		out.Printf("  %s:%d: %s\n", gap.File, gap.Line, gap.Reason)
 	}
 	if low := len(r.Low()); low > 0 {
 		out.Styled(console.Red, "%s scored below %d.\n", words.Count(low, "tool"), r.MinScore)

@@ -13,6 +13,8 @@ const (
 	Prepare = "prepare"
 	// Register scans the folder of the tool's file as its host would.
 	Register = "register"
+	// List runs the code in the tool's recipe, and gives the definition of every tool that comes of it.
+	List = "list"
 	// Describe builds the tool, and gives its definition.
 	Describe = "describe"
 	Call     = "call"
@@ -125,7 +127,7 @@ type ChatAnswer struct {
 
 // Outcome is the result of a request.
 type Outcome struct {
-	// Type is ready, registered, described, returned, raised, invalid, unable or oversize.
+	// Type is ready, registered, listed, described, returned, raised, invalid, unable or oversize.
 	Type string
 	Text string
 	// ModelSees is nil when the framework adds nothing to Text, or has no words for the outcome.
@@ -139,6 +141,8 @@ type Outcome struct {
 	Intended, Private bool
 	// described
 	Definition Definition
+	// listed
+	Definitions []Definition
 	// registered
 	Findings []Finding
 	// unable
@@ -155,6 +159,9 @@ type Outcome struct {
 type Definition struct {
 	Name, Description string
 	Schema            json.RawMessage
+	// Only a list has the rest. File and Symbol are those of the tool's function, or "".
+	Annotations  json.RawMessage
+	File, Symbol string
 }
 
 // Imports are the libraries that every call of a tool imports, and the toolkit's files that import them.

@@ -82,7 +82,13 @@ class _Worker:
             self._channel.respond(request, outcome)
 
     def _outcome(self, method: str, call: Call) -> Message:
-        methods = {"prepare": self._prepare, "register": self._register, "describe": self._describe, "call": self._call}
+        methods = {
+            "prepare": self._prepare,
+            "register": self._register,
+            "list": self._list,
+            "describe": self._describe,
+            "call": self._call,
+        }
         try:
             return methods[method](call, adapters.for_framework(call.order["framework"]))
         except UnableError as error:
@@ -96,6 +102,9 @@ class _Worker:
 
     def _register(self, call: Call, adapter: adapters.Adapter) -> Message:
         return {"type": "registered", "findings": adapter.register(call)}
+
+    def _list(self, call: Call, adapter: adapters.Adapter) -> Message:
+        return {"type": "listed", "definitions": adapter.list_tools(call)}
 
     def _describe(self, call: Call, adapter: adapters.Adapter) -> Message:
         return {"type": "described", "definition": adapter.describe(self._build(call, adapter, keep=True))}

@@ -8,6 +8,8 @@ from __future__ import annotations
 import importlib
 import json
 
+from ..calls import UnableError
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -53,6 +55,11 @@ class Adapter:
         description = getattr(tool, "description", tool.__doc__) or ""
         schema = json.loads(json.dumps(self.schema(tool), default=str), parse_constant=str)
         return {"name": str(name), "description": str(description), "schema": schema}
+
+    def list_tools(self, call: Call) -> list[Message]:
+        """Runs the code in the order's recipe, and describes each tool that it makes, with its file and symbol."""
+        problem = f"the framework {call.order['framework']} cannot be asked for the tools that are made at run time"
+        raise UnableError("config", f"{problem}\nName each as FILE.py:SYMBOL under tools: in toolkit.yaml.")
 
     def invoke(self, tool: Any, call: Call) -> Message:
         """Calls the tool with the order's arguments, and returns the outcome."""

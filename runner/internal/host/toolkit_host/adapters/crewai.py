@@ -21,6 +21,7 @@ logging.getLogger("crewai_core.settings").setLevel(logging.WARNING)
 class CrewAI(FunctionToolAdapter):
     package = "crewai"
     modules = ("crewai.tools",)
+    tool_classes = ("crewai.tools.BaseTool",)
     agent_api = AgentApi(("crewai.Crew", "crewai.Agent", "crewai.Flow"), ("kickoff", "akickoff"))
     intended_errors = ("crewai.tools.tool_usage.ToolUsageError", "crewai.tools.tool_failure.ToolExecutionFailedError")
 

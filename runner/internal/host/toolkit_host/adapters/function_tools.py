@@ -9,12 +9,15 @@ from typing import Any
 
 from ..calls import Call, UnableError
 from ..channel import Message
-from . import Adapter, loading
+from . import Adapter, loading, made_tools
 from .introspection import PYDANTIC_ERRORS, loaded_classes, private
 from .schemas import inline_references
 from .skip_agents import AgentApi
 from .spy import Attribute, Spy
 from .tool_module import ToolModule
+
+# The tools that each recipe's steps have made.
+_made: dict[str, list[Any]] = {}
 
 
 @dataclass
@@ -50,6 +53,8 @@ class FunctionToolAdapter(Adapter):
     modules: tuple[str, ...] = ()
     # How a script starts an agent, so that importing it for its tools does not.
     agent_api = AgentApi()
+    # The dotted names of its tools' base classes, by which those that are made at run time are found.
+    tool_classes: tuple[str, ...] = ()
     # The exceptions that are the framework's own way for a tool to report a failure, by their dotted names.
     intended_errors: tuple[str, ...] = ()
     # The exceptions with which it refuses arguments.
@@ -101,7 +106,10 @@ class FunctionToolAdapter(Adapter):
             import_module(module)
 
     def build(self, call: Call) -> SpiedTool:
-        tool = self.load_tool(ToolModule(call, self.agent_api), call)
+        if call.recipe.get("by_name"):
+            tool = self._made_tool(call)
+        else:
+            tool = self.load_tool(ToolModule(call, self.agent_api), call)
         attributes = self.function_attributes(tool)
         for owner, name in attributes:
             private(owner, name, self.package)  # This explains one that is missing.
@@ -110,6 +118,36 @@ class FunctionToolAdapter(Adapter):
     def describe(self, built: SpiedTool) -> Message:
         described = super().describe(built.tool)
         return described | {"schema": inline_references(described["schema"])}
+
+    def list_tools(self, call: Call) -> list[Message]:
+        if not self.tool_classes:
+            return super().list_tools(call)
+        return [
+            self.describe(SpiedTool(tool, Spy([]))) | (self._source_of(tool, call) or {})
+            for tool in sorted(self._made_tools(call), key=lambda tool: tool.name)
+        ]
+
+    def _made_tool(self, call: Call) -> Any:
+        name = call.order["model_name"]
+        tool = next((tool for tool in self._made_tools(call) if tool.name == name), None)
+        if tool is None:
+            raise UnableError("config", f"with this config, the toolkit makes no tool called {name}")
+        return tool
+
+    def _made_tools(self, call: Call) -> list[Any]:
+        def own_tools() -> list[Any]:
+            tools = made_tools.instances(loaded_classes(*self.tool_classes))
+            return [tool for tool in tools if self._source_of(tool, call)]
+
+        # A worker that stays loaded must not run a factory again for each of its tools.
+        steps = repr(call.recipe["steps"])
+        if steps not in _made:
+            _made[steps] = made_tools.make_tools(call, self.agent_api, own_tools)
+        return _made[steps]
+
+    def _source_of(self, tool: Any, call: Call) -> Message | None:
+        functions = (getattr(tool, name, None) for name in ("func", "coroutine", "entrypoint", "_run", "_arun"))
+        return next(filter(None, (made_tools.source_of(f, call.root) for f in functions if callable(f))), None)
 
     def invoke(self, built: SpiedTool, call: Call) -> Message:
         tool, spy = built.tool, built.spy

@@ -18,6 +18,7 @@ from .spy import Attribute, Spy
 class LangChain(FunctionToolAdapter):
     package = "langchain-core"
     modules = ("langchain_core.tools.convert", "langchain_core.tracers.context", "langchain_core.tracers.langchain")
+    tool_classes = ("langchain_core.tools.BaseTool",)
     agent_api = AgentApi(
         classes=("langchain_core.language_models.BaseChatModel",),
         methods=("invoke", "ainvoke", "stream", "astream"),
