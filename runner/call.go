@@ -140,7 +140,7 @@ func (c *call) order(limit time.Duration) worker.Order {
 		Framework: c.tool.Framework, File: c.tool.File, Symbol: c.tool.Symbol, ModelName: c.tool.ModelName,
 		ImportRoots: c.tool.ImportRoots, Init: c.config.expand(c.tool.Init), Recipe: c.tool.Recipe,
 		Inject: c.manifest.Inject, FilesFolder: c.filesFolder, Arguments: inSchemaOrder(c.tool, c.request.Arguments),
-		Timeout: limit.Seconds(), Model: c.modelName(),
+		Timeout: limit.Seconds(), Model: c.modelName(), Test: c.request.Test,
 	}
 }
 

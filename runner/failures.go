@@ -19,6 +19,7 @@ import (
 func (c *call) returned(e *worker.Outcome) *fault.Error {
 	c.result.Evidence.Place, c.result.Evidence.Content = c.place(e.Frames), c.config.mask.JSON(e.Content)
 	c.result.Output, c.result.Text = e.Output, e.Text
+	c.result.Evidence.Repr = c.asMocked(e.Repr)
 	if e.ModelSees == nil {
 		c.result.ModelSees = e.Text
 	}

@@ -23,6 +23,8 @@ type Evidence struct {
 	// Text and Output are the result as mock mode would give it. For a call that raised, Text is what the model sees.
 	Text   string
 	Output json.RawMessage
+	// Repr is Python's own text for a plain function's result that had to be converted to JSON. Only tests get it.
+	Repr string
 	// Content has MCP's blocks for a result that is not all text, and is otherwise nil.
 	Content json.RawMessage
 	// Arguments and Settings are what a case needs to make the call again in mock mode.

@@ -55,9 +55,9 @@ func (r *run) runCases(ctx context.Context, cases []chosenCase) error {
 		case r.onServer && result.LeakedSecret && len(c.Expect.NotContains) > 0:
 			r.addCase(c, []string{"not_contains cannot be checked: " + LeakNote}, call.elapsed)
 		case r.Update && wantsUpdate(c.Expect, result):
-			updates = append(updates, newUpdate(c, result, call.elapsed))
+			updates = append(updates, r.newUpdate(c, result, call.elapsed))
 		default:
-			r.addCase(c, unmetExpectations(c.Expect, result), call.elapsed)
+			r.addCase(c, r.check(c, c.Expect, result), call.elapsed)
 		}
 		r.warnOfResult(c.tool, result)
 		if r.drills(c.tool) {
@@ -68,6 +68,15 @@ func (r *run) runCases(ctx context.Context, cases []chosenCase) error {
 		return err
 	}
 	return r.replay(ctx, recorded)
+}
+
+// check returns what is wrong with a case's result, and notes the expectations that need renewing.
+func (r *run) check(c chosenCase, expect spec.Expectation, result *exec.Result) []string {
+	expect, note := allowRepr(expect, result.Evidence)
+	for line := range strings.Lines(note) {
+		r.Note(r.at(spec.Location{File: c.File, Line: c.Line}) + strings.TrimSpace(line))
+	}
+	return unmetExpectations(expect, result)
 }
 
 // obstacleTo says why a case cannot be run, or is "".

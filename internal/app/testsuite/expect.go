@@ -41,6 +41,7 @@ func unmetExpectations(expect spec.Expectation, result *exec.Result) (problems [
 				expectedAndActual("not_contains: the result has a text that it must not", "no "+quote(part, 0), quote(text, at)))
 		}
 	}
+	problems = append(problems, unmetInRepr(expect, evidence)...)
 	for _, pattern := range expect.Matches {
 		if !pattern.MatchString(text) {
 			problems = append(problems,

@@ -27,7 +27,7 @@ func wantsUpdate(expect spec.Expectation, result *exec.Result) bool {
 	return expect.Equals != nil && !isEqual(expect, result.Evidence) && endedAsExpected(expect, result)
 }
 
-func newUpdate(c chosenCase, result *exec.Result, elapsed time.Duration) update {
+func (r *run) newUpdate(c chosenCase, result *exec.Result, elapsed time.Duration) update {
 	value := expectedValue(result)
 	// Whoever wrote data for a tool that returns JSON text wants data again.
 	data, isJSON := resultAsData(result.Evidence)
@@ -36,7 +36,7 @@ func newUpdate(c chosenCase, result *exec.Result, elapsed time.Duration) update 
 	}
 	rest := c.Expect
 	rest.Equals = nil
-	return update{c, value, unmetExpectations(rest, result), elapsed}
+	return update{c, value, r.check(c, rest, result), elapsed}
 }
 
 // expectedValue is what equals holds for a result: the returned data, or else its text.

@@ -84,6 +84,8 @@ type Order struct {
 	Timeout     float64     `json:"timeout"`
 	// Model names the one that answers a "chat", or is "".
 	Model string `json:"model"`
+	// Test asks for Outcome.Repr.
+	Test bool `json:"test"`
 }
 
 // Event holds the parameters of an event or a callback.
@@ -136,6 +138,7 @@ type Outcome struct {
 	Output, Content json.RawMessage
 	Frames          []Frame
 	Failed          bool
+	Repr            string
 	// raised. Intended marks the framework's own way to fail, and Private a text that the author keeps from models.
 	Exception         *Exception
 	Intended, Private bool

@@ -58,7 +58,7 @@ class Call:
             getattr(result, "close", bool)()
         try:
             json.dumps(result, allow_nan=False)
-        except (TypeError, ValueError):
+        except (TypeError, ValueError, RecursionError):
             result = text
         outcome = {"type": "returned", "output": result, "text": text, "failed": failed}
         return outcome if model_sees == text else outcome | {"model_sees": model_sees}

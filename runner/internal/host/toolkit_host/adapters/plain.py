@@ -55,10 +55,25 @@ class Plain(Adapter):
         elif isinstance(result, types.GeneratorType):
             result = list(result)
         try:
-            text = result if isinstance(result, str) else json.dumps(result, ensure_ascii=False, allow_nan=False)
-        except (TypeError, ValueError):
-            result = text = str(result)
+            text = _as_text(result)
+        except (TypeError, ValueError, RecursionError):
+            return _returned_as_json(result, call)
         return call.returned(result, text, text)
+
+
+def _as_text(data: Any) -> str:
+    return data if isinstance(data, str) else json.dumps(data, ensure_ascii=False, allow_nan=False)
+
+
+def _returned_as_json(result: Any, call: Call) -> Message:
+    from . import json_result
+
+    data = json_result.to_json(result, call.note)
+    text = _as_text(data)
+    outcome = call.returned(data, text, text)
+    if call.order["test"]:
+        outcome["repr"] = json_result.repr_text(result)[: call.setup["max_output"]]
+    return outcome
 
 
 async def finish(pending: Any) -> Any:
