@@ -16,6 +16,9 @@ type Tool struct {
 	*spec.Tool
 	// Entry is the function that a call runs. It is nil when that is outside the tree, or missing.
 	Entry *python.Function
+	// Dispatched is set if the Entry is a handler that takes any tool's name and arguments, narrowed to this tool. Its
+	// signature and docstring then say nothing of the tool.
+	Dispatched bool
 	// Owner is the class that is instantiated first, or nil.
 	Owner *python.Class
 	// Decorator is the framework's decorator above the Entry, or nil. Wrappers tells of the toolkit's own below it.

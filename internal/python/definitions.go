@@ -11,8 +11,18 @@ import (
 type Function struct {
 	Def   *syntax.FunctionDef
 	Scope *Scope
+	// Narrowing is set on a copy of a function that has only the code which one kind of call runs.
+	Narrowing *Narrowing
 
 	body *Scope
+}
+
+// Narrowing is what is known of the calls that a narrowed function stands for.
+type Narrowing struct {
+	// Callees gives the function that an expression is, where the body calls it or hands it to a thread.
+	Callees map[syntax.Expr]*Function
+	// Avoids lists functions that these calls never run, though the code refers to them, as a table of handlers does.
+	Avoids []*Function
 }
 
 // Body returns the scope inside the function.

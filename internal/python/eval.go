@@ -23,6 +23,9 @@ func (s *Scope) Eval(expr syntax.Expr) Value {
 	if expr == nil || project.depth > maxDepth {
 		return nil
 	}
+	if s.operand != nil {
+		return s.operand(expr)
+	}
 	project.depth++
 	defer func() { project.depth-- }()
 	if name, ok := expr.(*syntax.Name); ok {
@@ -32,6 +35,12 @@ func (s *Scope) Eval(expr syntax.Expr) Value {
 		return value
 	}
 	return Opaque{s, expr}
+}
+
+// Fold works out one operation, such as an f-string or a string's method, from operands that the caller supplies. It
+// returns nil if the result is not known.
+func (m *Module) Fold(expr syntax.Expr, operand func(syntax.Expr) Value) Value {
+	return (&Scope{Module: m, operand: operand}).fold(expr)
 }
 
 // EvalDotted is a quicker Eval for a and a.b.c. It gives nil for any other expression, and for an attribute of

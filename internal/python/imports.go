@@ -55,6 +55,18 @@ func (m *Module) findModule(level int, dotted string) Value {
 	return cmp.Or[Value](folder, external(dotted))
 }
 
+// Source resolves the module in "from ... import name", or with no name in a plain import. The result is a *Module, an
+// External, or a folder whose attributes are modules.
+func (m *Module) Source(level int, dotted, name string) Value {
+	source := m.importModule(level, dotted)
+	if own := m.selfImported(source); own != nil && name != "" {
+		if _, bound := own.Scope().Lookup(name); bound || own.attribute(name) != nil {
+			return own
+		}
+	}
+	return source
+}
+
 // importName resolves "from source import name".
 func (m *Module) importName(source Value, name string) Value {
 	// A folder may be named like a library by chance, so the name must really be there.

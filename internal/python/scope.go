@@ -24,6 +24,8 @@ type Scope struct {
 	hasGlobal      bool
 	knownMutations *mutations
 	definitions    map[syntax.Stmt]Value
+	// operand replaces Eval in the scope that Fold makes.
+	operand func(syntax.Expr) Value
 }
 
 // binding is one place where a name gets a value.

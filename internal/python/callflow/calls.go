@@ -35,6 +35,13 @@ func (c *Call) Target() *python.Function {
 	return function
 }
 
+// IsDispatched reports whether the Target is picked as the code runs, so that other calls may have another one.
+func (c *Call) IsDispatched() bool {
+	_, isNamed := c.In.Scope.EvalDotted(c.Func).(*python.Function)
+	narrowing := c.In.Function.Narrowing
+	return narrowing != nil && narrowing.Callees[c.Func] != nil && !isNamed && c.In.OfSelf(c.Func) == ""
+}
+
 // TargetBody is the body of Target, which must not be nil.
 func (c *Call) TargetBody() *Body { return c.In.graph.Body(c.Target()) }
 
@@ -55,6 +62,9 @@ func (c *Call) resolve() python.Value {
 
 // callee is Eval that also finds the methods of self, and of an object whose constructor call it can see.
 func (b *Body) callee(expr syntax.Expr) python.Value {
+	if narrowing := b.Function.Narrowing; narrowing != nil && narrowing.Callees[expr] != nil {
+		return narrowing.Callees[expr]
+	}
 	if isName(expr) {
 		return b.Scope.Eval(expr)
 	}

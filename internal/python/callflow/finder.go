@@ -1,6 +1,8 @@
 package callflow
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -66,6 +68,11 @@ func (f *Finder) InCall(function *python.Function, owner *python.Class, others .
 	if function != nil {
 		f.name(function.Def.Name.ID).usedIn = f.search
 		f.use(start, function)
+	}
+	if function != nil && function.Narrowing != nil {
+		for _, avoided := range function.Narrowing.Avoids {
+			f.nodeOf(avoided).reachedIn = f.search
+		}
 	}
 	if owner != nil {
 		f.use(start, owner)
@@ -155,6 +162,7 @@ func (f *Finder) scan(n *node) *node {
 			f.add(n, bodyOf(v.Scope, header...))
 		}
 		f.add(n, f.Graph.Body(v))
+		f.useCallees(n, v)
 	case *python.Class:
 		if !isOutside(v.Scope) {
 			f.use(n, v.Ancestry()[1:]...)
@@ -168,6 +176,19 @@ func (f *Finder) scan(n *node) *node {
 		f.use(n, v.Values...)
 	}
 	return n
+}
+
+// useCallees follows the calls of a narrowed function, which may not name what they call.
+func (f *Finder) useCallees(n *node, function *python.Function) {
+	if function.Narrowing == nil {
+		return
+	}
+	callees := function.Narrowing.Callees
+	inOrder := func(a, b syntax.Expr) int { return cmp.Or(a.Range().Start-b.Range().Start, a.Range().End-b.Range().End) }
+	for _, expr := range slices.SortedFunc(maps.Keys(callees), inOrder) {
+		n.names = append(n.names, f.name(callees[expr].Def.Name.ID))
+		f.use(n, callees[expr])
+	}
 }
 
 func (f *Finder) isConfigCall(callee python.Value) bool {

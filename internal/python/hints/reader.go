@@ -57,6 +57,8 @@ func named(name string) *Type {
 		return scalar("string", strings.ToLower(name[strings.Index(name, ".")+1:]))
 	case "pydantic.EmailStr":
 		return scalar("string", "email")
+	case "pydantic.AnyUrl", "pydantic.AnyHttpUrl", "pydantic.networks.AnyUrl":
+		return scalar("string", "uri", spec.Member{Key: "minLength", Value: int64(1)})
 	case "pydantic.HttpUrl":
 		return scalar("string", "uri", spec.Member{Key: "minLength", Value: int64(1)},
 			spec.Member{Key: "maxLength", Value: int64(2083)})
