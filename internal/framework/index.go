@@ -66,7 +66,7 @@ func (m *moduleSites) scan(body []syntax.Stmt, within *Site) {
 		switch n := statement.(type) {
 		case *syntax.ClassDef:
 			class := site(n)
-			if len(n.Bases) > 0 {
+			if len(n.Bases)+len(n.Decorators) > 0 {
 				m.classes = append(m.classes, class)
 			}
 			m.scan(n.Body, class)

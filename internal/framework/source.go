@@ -109,6 +109,13 @@ func (s *Source) has(module *python.Module) bool {
 // DecoratedFunctions lists every def that has a decorator.
 func (s *Source) DecoratedFunctions() []*Site { return s.index().decorated }
 
+// DecoratedClasses lists every class that has a decorator.
+func (s *Source) DecoratedClasses() []*Site {
+	return slices.DeleteFunc(slices.Clone(s.index().classes), func(site *Site) bool {
+		return len(site.Node.(*syntax.ClassDef).Decorators) == 0
+	})
+}
+
 // Calls lists the calls of something with this name, under any alias, whose resolved callee passes a test.
 func (s *Source) Calls(name string, accept func(callee python.Value) bool) []*Site {
 	return slices.DeleteFunc(s.CallsSpelled(name), func(site *Site) bool {

@@ -14,6 +14,8 @@ type Use struct {
 	Form *Form
 	// Function is nil if the source does not show it.
 	Function *python.Function
+	// Class is set in place of Function if a decorator is applied to a class.
+	Class *python.Class
 	// Owner is the class whose instance has the function, or nil. Bound is set if that fills the first parameter.
 	Owner *python.Class
 	Bound bool
@@ -77,8 +79,17 @@ func (f *Form) Matches(scope *python.Scope, expr syntax.Expr) bool {
 
 // DecoratorOn returns the form's decorator above a function, or nil.
 func (f *Form) DecoratorOn(function *python.Function) syntax.Expr {
-	for _, decorator := range function.Def.Decorators {
-		if f.Matches(function.Scope, framework.Uncalled(decorator)) {
+	return f.among(function.Scope, function.Def.Decorators)
+}
+
+// DecoratorOnClass returns the form's decorator above a class, or nil.
+func (f *Form) DecoratorOnClass(class *python.Class) syntax.Expr {
+	return f.among(class.Scope, class.Def.Decorators)
+}
+
+func (f *Form) among(scope *python.Scope, decorators []syntax.Expr) syntax.Expr {
+	for _, decorator := range decorators {
+		if f.Matches(scope, framework.Uncalled(decorator)) {
 			return decorator
 		}
 	}
@@ -94,14 +105,15 @@ func (f *Form) Find(source *framework.Source) []Use {
 func (f *Form) findAll(source *framework.Source) []Use {
 	calls := source.CallsSpelled(f.Name[strings.LastIndexByte(f.Name, '.')+1:])
 	if f.Kind == Decorator {
-		return append(f.findAboveDefs(source), f.findApplied(source, slices.Concat(calls, source.CallsNamed("")))...)
+		applied := f.findApplied(source, slices.Concat(calls, source.CallsNamed("")))
+		return slices.Concat(f.findAboveDefs(source), f.findAboveClasses(source), applied)
 	}
 	return f.findCalls(calls)
 }
 
 func (f *Form) accepts(use Use) bool {
 	if f.Kind == Decorator && use.Function == nil {
-		return false
+		return use.Class != nil && f.TakesClasses
 	}
 	if f.Accepts != nil {
 		return f.Accepts(use)
@@ -132,6 +144,19 @@ func (f *Form) findAboveDefs(source *framework.Source) (uses []Use) {
 	return uses
 }
 
+func (f *Form) findAboveClasses(source *framework.Source) (uses []Use) {
+	for _, def := range source.DecoratedClasses() {
+		class := def.Definition().(*python.Class)
+		if decorator := f.DecoratorOnClass(class); decorator != nil {
+			uses = append(uses, Use{
+				Form: f, Class: class, Site: def.Beside(decorator), Decorator: decorator,
+				Arguments: BindArguments(class.Scope, decorator, f.Positional...),
+			})
+		}
+	}
+	return uses
+}
+
 // findApplied finds tool(f), tool(f, ...) and tool(...)(f).
 func (f *Form) findApplied(source *framework.Source, calls []*framework.Site) (uses []Use) {
 	chained := ChainedCalls(source)
@@ -146,6 +171,7 @@ func (f *Form) findApplied(source *framework.Source, calls []*framework.Site) (u
 		}
 		if len(call.Args) == 1 {
 			use = use.From(framework.OriginOf(site.Scope(), call.Args[0]))
+			use.Class, _ = site.Scope().Eval(call.Args[0]).(*python.Class)
 		}
 		if use.Renamed && use.Option(f.Options.Name) == nil {
 			use = use.From(framework.Origin{})

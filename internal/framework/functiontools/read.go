@@ -9,6 +9,7 @@ import (
 	"toolkit/internal/python/docstring"
 	"toolkit/internal/python/hints"
 	"toolkit/internal/python/syntax"
+	"toolkit/spec"
 )
 
 // Reading is a tool while it is read. A descriptor's functions are given one.
@@ -53,7 +54,7 @@ func (s *Spec) readOrReport(source *framework.Source, use Use, definitions frame
 		}
 	}
 	if !use.Form.accepts(use) {
-		if use.Decorator == nil {
+		if use.Decorator == nil || use.Class != nil {
 			gap("what " + use.Form.Name + "() makes a tool of is chosen as the code runs")
 		}
 		return nil
@@ -108,9 +109,12 @@ func (s *Spec) ReadListed(source *framework.Source, item framework.Listed) []fra
 func (s *Spec) Read(source *framework.Source, use Use) *Reading {
 	form := use.Form
 	var tool framework.Tool
-	if use.makesObject() {
+	switch {
+	case use.Class != nil:
+		tool = ofClass(s.Framework.Name, use)
+	case use.makesObject():
 		tool = framework.OfCall(s.Framework.Name, use.Site, use.Function)
-	} else {
+	default:
 		tool = framework.OfFunction(s.Framework.Name, use.Function, use.Owner)
 	}
 	r := s.Start(source, tool, use)
@@ -138,6 +142,19 @@ func (s *Spec) Read(source *framework.Source, use Use) *Reading {
 		form.Finish(r)
 	}
 	return r
+}
+
+// ofClass starts a tool that a decorator makes of a class.
+func ofClass(name string, use Use) framework.Tool {
+	class := use.Class
+	at := framework.Locate(class.Scope.Module, class.Def.Name.Span)
+	tool := framework.Tool{Tool: &spec.Tool{Framework: name, Location: at}}
+	if use.makesObject() {
+		tool = framework.OfCall(name, use.Site, nil)
+	}
+	tool.Name, tool.ModelName, tool.DescriptionAt = class.Def.Name.ID, class.Def.Name.ID, at
+	tool.Symbol = cmp.Or(use.Site.Variable, framework.Symbol(class.Scope, tool.Name))
+	return tool
 }
 
 // Start begins to read a tool. It is for one that no form describes, such as a class; the caller reads the input.
@@ -210,6 +227,11 @@ func (r *Reading) readName() {
 }
 
 func (r *Reading) readDocstring() {
+	if r.Use.Class != nil {
+		if literal := python.Docstring(r.Use.Class.Def.Body); literal != nil {
+			r.Docstring, r.Description = literal.Value, literal.Value
+		}
+	}
 	if r.Entry == nil {
 		return
 	}
@@ -236,7 +258,7 @@ func (r *Reading) readDescription() {
 	}
 	if given := r.override(keyword, "description"); given != nil {
 		r.Description = r.Text("description", framework.Attribute{Value: given})
-	} else if r.Entry == nil {
+	} else if r.Entry == nil && r.Use.Class == nil {
 		r.MarkUnresolved("description")
 	}
 }
@@ -245,6 +267,9 @@ func (r *Reading) readDescription() {
 func (r *Reading) ReadInput() {
 	if schema := r.override(r.Use.Form.Options.Schema, "input_schema"); schema != nil {
 		r.ReadSchema(r.Use.Site.Scope(), schema, r.Use.Site.Node.Range())
+	} else if r.Use.Class != nil {
+		r.ReadSchema(r.Use.Class.Scope, r.Use.Class, r.Use.Class.Def.Name.Span)
+		r.DescribeParam = `write its hint as Annotated[..., Field(description="...")], since a Field as %s's default is dropped`
 	} else if r.Entry != nil {
 		r.ReadSignature(r.Docstring)
 	} else {

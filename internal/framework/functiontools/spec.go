@@ -64,6 +64,8 @@ type Form struct {
 	// Keywords lists all that a Decorator takes. Lint reports any other.
 	Keywords []string
 	Options  Options
+	// TakesClasses is set for a Decorator that also makes a tool of a model class, whose fields are the input.
+	TakesClasses bool
 	// Docstring is how the function's docstring is read, unless DocstringOption applies.
 	Docstring       docstring.Dialect
 	DocstringOption DocstringOption

@@ -1,4 +1,5 @@
-// Package langchain reads LangChain's tools: @tool functions, BaseTool classes, and StructuredTool and Tool objects.
+// Package langchain reads LangChain's tools: @tool functions, BaseTool classes, StructuredTool and Tool objects, and the
+// undecorated functions that are given to a model or an agent.
 package langchain
 
 import (
@@ -18,7 +19,7 @@ import (
 // Framework is LangChain.
 var Framework = (&functiontools.Spec{
 	Framework: framework.Framework{
-		Name: "langchain", Title: "LangChain", Hosted: true, Markers: []string{"langchain"},
+		Name: "langchain", Title: "LangChain", Hosted: true, Markers: []string{"langchain", "langgraph", "deepagents"},
 		SendsJSON: true, Runtime: runtime,
 		DescribeParam: `describe it in the docstring, under Args:, as "%s: ...", and use @tool(parse_docstring=True)`,
 		ReservedTools: []string{"tool"},
@@ -41,7 +42,7 @@ var Framework = (&functiontools.Spec{
 	},
 	Injected: functiontools.Injection{
 		Names:    []string{"run_manager", "callbacks"},
-		Hints:    []string{runnableConfig, "lang*.ToolRuntime", "lang*.Injected*"},
+		Hints:    injectedHints,
 		Override: overrideInjection,
 	},
 	Mistakes: &functiontools.Mistakes{
@@ -70,6 +71,8 @@ const (
 	runnableConfig = "lang*.RunnableConfig"
 )
 
+var injectedHints = []string{runnableConfig, "lang*.ToolRuntime", "lang*.Injected*"}
+
 // Modules are those from which the tool classes can be imported, or once could.
 var Modules = []string{
 	home, "langchain.tools", "langchain.agents", "langchain_community.tools", "langchain_classic.tools",
@@ -90,7 +93,7 @@ var Decorator = &functiontools.Form{
 		"parse_docstring", "error_on_invalid_docstring", "extras",
 	},
 	Options:   functiontools.Options{Name: "name_or_callable", Description: "description", Schema: "args_schema"},
-	Docstring: docstring.Raw, DocstringOption: parseDocstring, Finish: finishDescription,
+	Docstring: docstring.Raw, DocstringOption: parseDocstring, Finish: finishDescription, TakesClasses: true,
 }
 
 func constructor(name string, finish func(*functiontools.Reading), positional ...string) *functiontools.Form {
@@ -114,14 +117,23 @@ func runtime(tool *spec.Tool) pydeps.Runtime {
 	if tool.Recipe.Get("imports_langchain") == true {
 		needs.Packages = append(needs.Packages, "langchain")
 	}
+	if tool.Recipe.Get("in_graph") == true {
+		needs.Packages = append(needs.Packages, "langgraph")
+	}
 	return needs
 }
 
 func discover(s *functiontools.Spec, source *framework.Source) []framework.Tool {
 	tools := append(readClasses(s, source), s.ReadAll(source)...)
+	tools = append(tools, readGiven(s, source, tools)...)
+	checkRunnables(s.Framework.Name, source)
+	addGraphs(source, tools)
 	importsLangChain := len(tools) > 0 && source.Imports("langchain")
 	for i := range tools {
 		tools[i].ApplyPatches(source)
+		if tools[i].Owner != nil || strings.Contains(tools[i].Symbol, ".") {
+			tools[i].Recipe = tools[i].Recipe.With("constructed", true)
+		}
 		if importsLangChain {
 			tools[i].Recipe = tools[i].Recipe.With("imports_langchain", true)
 		}

@@ -25,6 +25,10 @@ func copyFields(r *functiontools.Reading, model *hints.Record) {
 	for i := range model.Fields {
 		field := &model.Fields[i]
 		field.Type = new(*field.Type)
+		// A class under @tool is read by its signature, which has only the default of a Field that is assigned.
+		if model.Class != nil && model.Class == r.Use.Class {
+			field.Details = hints.Details{}
+		}
 		for _, details := range []*hints.Details{&field.Details, &field.Type.Details} {
 			details.Title = ""
 			details.Extra = nil

@@ -1,5 +1,7 @@
+from typing import Annotated
+
 from langchain_core.callbacks import CallbackManagerForToolRun
-from langchain_core.tools import BaseTool
+from langchain_core.tools import BaseTool, tool
 from pydantic import BaseModel, Field
 
 
@@ -35,3 +37,11 @@ class Nothing(Inferred):
 
     def _run(self) -> str:
         return "Error: nothing to do"
+
+
+@tool
+class HandOver(BaseModel):
+    """Pass the case to a clerk."""
+
+    reason: str = Field(description="This is dropped.", max_length=80)
+    desk: Annotated[int, Field(description="This is kept.", ge=1)] = 1

@@ -9,10 +9,12 @@ from typing import Any
 
 from ..calls import Call
 from ..channel import Message
+from . import langgraph
 from .function_tools import FunctionToolAdapter, Reply
-from .introspection import PYDANTIC_ERRORS, loaded_classes, parameter_types, private, refers_to
+from .introspection import PYDANTIC_ERRORS, is_older, loaded_classes, private
 from .skip_agents import AgentApi
 from .spy import Attribute, Spy
+from .tool_module import ToolModule
 
 
 class LangChain(FunctionToolAdapter):
@@ -30,6 +32,17 @@ class LangChain(FunctionToolAdapter):
             "initialize_agent",
         ),
     )
+
+    def load_tool(self, module: ToolModule, call: Call) -> Any:
+        found = module.find_tool()
+        tools = import_module("langchain_core.tools")
+        if not call.recipe.get("undecorated") or isinstance(found, tools.BaseTool):
+            return found
+        if not call.recipe["parse_docstring"]:
+            return tools.tool(found)
+        # A model's bind_tools reads the docstring in this way, and accepts a function that has none.
+        options = {} if found.__doc__ else {"description": ""}
+        return tools.tool(found, parse_docstring=True, error_on_invalid_docstring=False, **options)
 
     def function_attributes(self, tool: Any) -> list[Attribute]:
         return [(type(tool), "_run"), (type(tool), "_arun")]
@@ -51,6 +64,11 @@ class LangChain(FunctionToolAdapter):
         return spy.result[0] if tool.response_format == "content_and_artifact" else spy.result
 
     def on_error(self, error: Any, tool: Any, call: Call, spy: Spy) -> Reply:
+        if isinstance(error, loaded_classes("langgraph.prebuilt.tool_node.ToolInvocationError")):
+            error = error.__cause__ or error
+        # Before version 1, a ToolNode told the model of every exception.
+        if is_older("langgraph", 1, 0):
+            return Reply(f"Error: {error!r}\n Please fix your mistakes.", error=error)
         # The agent takes any ValidationError for a fault in the arguments, even one from inside the tool.
         if issubclass(type(error), loaded_classes(*PYDANTIC_ERRORS)):
             reason = "\n".join(f"{'.'.join(map(str, item['loc']))}: {item['msg']}" for item in error.errors())
@@ -63,39 +81,17 @@ class LangChain(FunctionToolAdapter):
 
 
 def _invoke(tool: Any, request: Message, call: Call) -> Any:
-    if _needs_graph(tool):
-        return call.watchdog.run_on_persistent_loop(_invoke_in_graph(tool, request, call))
+    if langgraph.is_needed(tool, call):
+        return langgraph.invoke(tool, request, call)
+    config = langgraph.config(call)
     try:
-        return tool.invoke(request)
+        return tool.invoke(request, config)
     except NotImplementedError:
         default = private(import_module("langchain_core.tools").BaseTool, "_arun", "langchain-core")
         overrides_default = inspect.unwrap(private(type(tool), "_arun", "langchain-core")) is not default
         if not getattr(tool, "coroutine", overrides_default):
             raise
-    return call.watchdog.run_on_persistent_loop(tool.ainvoke(request))
-
-
-def _needs_graph(tool: Any) -> bool:
-    """Only LangGraph can fill in a ToolRuntime, or an agent's state or store."""
-    names = ("ToolRuntime", "InjectedState", "InjectedStore")
-    injected = loaded_classes(*(f"langgraph.prebuilt.tool_node.{name}" for name in names))
-    if not injected:
-        return False
-    function = getattr(tool, "func", None) or getattr(tool, "coroutine", None)
-    sources = [function or private(tool, "_run", "langchain-core"), tool.get_input_schema()]
-    return any(refers_to(hint, injected) for source in sources for hint in parameter_types(source).values())
-
-
-async def _invoke_in_graph(tool: Any, request: Message, call: Call) -> Any:
-    call.note("the tool gets the state of an agent that has only made this call, and an empty store")
-    graphs = import_module("langgraph.graph")
-    graph = graphs.StateGraph(graphs.MessagesState)
-    graph.add_node("tools", import_module("langgraph.prebuilt").ToolNode([tool]))
-    graph.add_edge(graphs.START, "tools")
-    store = import_module("langgraph.store.memory").InMemoryStore()
-    opening = import_module("langchain_core.messages").AIMessage("", tool_calls=[request])
-    state = await graph.compile(store=store).ainvoke({"messages": [opening]})
-    return state["messages"][-1]
+    return call.watchdog.run_on_persistent_loop(tool.ainvoke(request, config))
 
 
 ADAPTER = LangChain()

@@ -1,0 +1,108 @@
+"""Runs a LangChain tool in a graph of one step, for what only a running graph provides."""
+
+from __future__ import annotations
+
+import inspect
+import json
+from importlib import import_module
+from typing import Annotated, Any, TypedDict
+
+from ..calls import Call, UnableError
+from ..channel import Message
+from . import loading
+from .introspection import loaded_classes, parameter_types, private, refers_to
+
+_SETTINGS = ("context", "state", "configurable")
+
+
+def is_needed(tool: Any, call: Call) -> bool:
+    """Only LangGraph can answer get_runtime() and its like, or fill in a ToolRuntime or an agent's state or store."""
+    if call.recipe.get("in_graph"):
+        return True
+    names = ("ToolRuntime", "InjectedState", "InjectedStore")
+    injected = loaded_classes(*(f"langgraph.prebuilt.tool_node.{name}" for name in names))
+    if not injected:
+        return False
+    function = getattr(tool, "func", None) or getattr(tool, "coroutine", None)
+    sources = [function or private(tool, "_run", "langchain-core"), tool.get_input_schema()]
+    return any(refers_to(hint, injected) for source in sources for hint in parameter_types(source).values())
+
+
+def config(call: Call) -> Message:
+    """Returns the RunnableConfig of a call."""
+    return {"configurable": _setting(call, "configurable")}
+
+
+def invoke(tool: Any, request: Message, call: Call) -> Any:
+    """Returns the message with which a ToolNode answers the request."""
+    state = _setting(call, "state")
+    call.note(
+        "the tool gets the state of an agent that has only made this call, and an empty store; "
+        "init: in toolkit.yaml can give a function its context: and state:"
+    )
+    graphs = import_module("langgraph.graph")
+    graph = graphs.StateGraph(_state_schema(graphs, state))
+    graph.add_node("tools", import_module("langgraph.prebuilt").ToolNode([tool], handle_tool_errors=False))
+    graph.add_edge(graphs.START, "tools")
+    compiled = graph.compile(store=import_module("langgraph.store.memory").InMemoryStore())
+    opening = import_module("langchain_core.messages").AIMessage("", tool_calls=[request])
+    messages = [*state.get("messages", []), opening]
+    context = _context(call)
+    options = {} if context is None else {"context": context}
+    running = compiled.ainvoke(state | {"messages": messages}, config(call), **options)
+    ended = call.watchdog.run_on_persistent_loop(running)
+    if ended.get("__interrupt__"):
+        call.note("the tool called interrupt(), so the agent waits for a person and the model is told nothing yet")
+        return [interrupt.value for interrupt in ended["__interrupt__"]]
+    return ended["messages"][-1]
+
+
+def _state_schema(graphs: Any, state: Message) -> Any:
+    """Returns a schema with the messages and the given keys. A graph drops the keys that its schema lacks."""
+    messages = Annotated[list, graphs.add_messages]
+    make: Any = TypedDict
+    return make("State", dict.fromkeys(state, Any) | {"messages": messages})
+
+
+def _setting(call: Call, name: str) -> Message:
+    """Returns a part of the manifest's init. That of a class goes to its constructor instead."""
+    if call.recipe.get("constructed"):
+        return {}
+    value = call.order["init"].get(name, {})
+    unknown = [key for key in call.order["init"] if key not in _SETTINGS]
+    if unknown or not isinstance(value, dict):
+        raise UnableError(
+            "manifest",
+            f"init: for {call.order['symbol']} takes only mappings under {', '.join(_SETTINGS)}\n"
+            f"Correct {(unknown or [name])[0]} there, in toolkit.yaml.",
+        )
+    return value
+
+
+def _context(call: Call) -> Any:
+    """Makes the context from its class's defaults and the manifest."""
+    given, place = _setting(call, "context"), call.recipe.get("context")
+    if not place:
+        return given or None
+    cls = getattr(loading.load_module(call.root, place["file"], place["import_roots"]), place["symbol"])
+    if issubclass(cls, dict):  # A TypedDict has no defaults, and no signature.
+        return given
+    fields = inspect.signature(cls).parameters
+    named = {name: p for name, p in fields.items() if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)}
+    unknown = [key for key in given if key not in named and len(named) == len(fields)]
+    if unknown:
+        problem = f"{cls.__name__} has no field {unknown[0]}"
+        raise UnableError("manifest", f"{problem}\nCorrect that name under context: in toolkit.yaml.")
+    missing = [name for name, p in named.items() if p.default is p.empty and name not in given]
+    if not missing:
+        return cls(**given)
+    if call.recipe.get("constructed"):
+        call.note(f"the tool gets no context, since {cls.__name__} has no default for {', '.join(missing)}")
+        return None
+    entry = json.dumps(f"{call.order['file']}:{call.order['symbol']}", ensure_ascii=False)
+    values = ", ".join(f"{name}: VALUE" for name in missing)
+    raise UnableError(
+        "config",
+        f"the tool's context, {cls.__name__}, needs {', '.join(missing)}\n"
+        f"Give it in toolkit.yaml:\n  tools:\n    - use: {entry}\n      init: {{context: {{{values}}}}}",
+    )
