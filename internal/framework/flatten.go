@@ -1,8 +1,6 @@
 package framework
 
 import (
-	"slices"
-
 	"toolkit/internal/python"
 	"toolkit/internal/python/syntax"
 )
@@ -197,25 +195,16 @@ func (f *flattener) writes(home *Site, block []syntax.Stmt, name string) (isSet 
 		case *syntax.AugAssign:
 			assign(n.Target, n.Value)
 		case *syntax.ExprStmt:
-			f.extension(home, n.Value, name)
+			call, isCall := n.Value.(*syntax.Call)
+			if !isCall || f.seen[call] {
+				break
+			}
+			if target, added := extension(call); syntax.LastName(target) == name {
+				f.seen[call] = true
+				f.expression(home.Beside(added))
+			}
 		}
 		return true
 	})
 	return isSet
-}
-
-// extension follows name.append(...), name.insert(...) and name.extend(...).
-func (f *flattener) extension(home *Site, expr syntax.Expr, name string) {
-	call, isCall := expr.(*syntax.Call)
-	method, isMethod := Uncalled(expr).(*syntax.Attribute)
-	if !isCall || !isMethod || len(call.Args) == 0 || syntax.LastName(method.Value) != name {
-		return
-	}
-	last := home.Beside(call.Args[len(call.Args)-1])
-	if method.Attr == "extend" {
-		f.expression(last)
-	} else if slices.Contains([]string{"append", "insert"}, method.Attr) && !f.seen[last.Node] {
-		f.seen[last.Node] = true
-		f.item(last)
-	}
 }

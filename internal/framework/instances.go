@@ -15,7 +15,7 @@ func (s *Source) CheckInstances(framework string, lineage *Lineage, read ...Tool
 	}
 	if class := SiteOf(lineage.Class); class.Function() != nil {
 		name := lineage.Declarations("name")[0]
-		if name.IsSet() && Varies(name.Value) && s.Repeats(class) != python.Never {
+		if name.IsSet() && Varies(name.Value) && s.Repeats(class, nil) != python.Never {
 			s.AddGap(framework, class, ComputedName, nil)
 		}
 	}
@@ -28,7 +28,7 @@ func (s *Source) CheckInstances(framework string, lineage *Lineage, read ...Tool
 		case !given:
 		case known && isOther && len(sites) > 1:
 			s.AddGap(framework, site, "this makes one more tool of "+lineage.Def.Name.ID+", under another name", nil)
-		case !known && (len(sites) > 1 || s.Repeats(site) != python.Never):
+		case !known && (len(sites) > 1 || s.Repeats(site, nil) != python.Never):
 			s.AddGap(framework, site, ComputedName, nil)
 		}
 	}

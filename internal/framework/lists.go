@@ -14,12 +14,18 @@ type Listed struct {
 	Value python.Value
 }
 
-// Listed gives the items of every "tools=..." and "tools = ...".
+// Listed gives the items of every "tools=...", "tools = ..." and "tools.append(...)", with those that are listed only
+// under a condition last.
 func (s *Source) Listed() (found []Listed) {
+	var conditional []Listed
 	for _, site := range s.index().lists {
-		found = append(found, Items(site)...)
+		if items := Items(site); len(items) > 0 && len(site.Guards()) > 0 {
+			conditional = append(conditional, items...)
+		} else {
+			found = append(found, items...)
+		}
 	}
-	return found
+	return append(found, conditional...)
 }
 
 // Lists gives the items of each list called tools, with the list's place.
@@ -43,7 +49,7 @@ func findLists(module *python.Module) (lists []*Site) {
 	return lists
 }
 
-// toolsList returns the list that a node assigns to a variable, attribute or keyword called tools, or nil.
+// toolsList returns the list that a node assigns or adds to a variable, attribute or keyword called tools, or nil.
 func toolsList(node syntax.Node) syntax.Expr {
 	var target, value syntax.Expr
 	switch n := node.(type) {
@@ -57,11 +63,32 @@ func toolsList(node syntax.Node) syntax.Expr {
 		target, value = n.Target, n.Value
 	case *syntax.AugAssign:
 		target, value = n.Target, n.Value
+	case *syntax.Call:
+		target, value = extension(n)
 	}
 	if name, ok := target.(*syntax.Name); ok && slices.Contains(ListNames, name.ID) || syntax.LastName(target) == "tools" {
 		return value
 	}
 	return nil
+}
+
+// extension takes x.append(item), x.insert(i, item) or x.extend(items) apart, and gives what is added as a list. It
+// gives nils for any other call.
+func extension(call *syntax.Call) (target, list syntax.Expr) {
+	method, isMethod := call.Func.(*syntax.Attribute)
+	if !isMethod || len(call.Args) == 0 {
+		return nil, nil
+	}
+	last := call.Args[len(call.Args)-1]
+	switch method.Attr {
+	case "extend":
+		return method.Value, last
+	case "append", "insert":
+		one := &syntax.List{Items: []syntax.Expr{last}}
+		one.Span = last.Range()
+		return method.Value, one
+	}
+	return nil, nil
 }
 
 // Items returns what is known of a list, even when it is joined to an unknown one.

@@ -146,9 +146,10 @@ func (s *Source) Callers(function *python.Function) (sites []*Site) {
 	return sites
 }
 
-// Repeats says whether a site runs more than once: in a loop, or in a function that is called from a loop or from
-// several places. It is Maybe in a function that the tree never calls.
-func (s *Source) Repeats(site *Site) python.Certainty {
+// Repeats says whether a site runs more than once with other values: in a loop, or in a function with parameters that is
+// called from a loop or from several places. It is Maybe if the tree never calls that function. Each run of the function
+// given as once counts alone, as when that makes a new server; it may be nil.
+func (s *Source) Repeats(site *Site, once *python.Function) python.Certainty {
 	for range maxCallers {
 		for outer := site; outer != nil; outer = outer.Within {
 			if len(outer.loops()) > 0 {
@@ -156,16 +157,14 @@ func (s *Source) Repeats(site *Site) python.Certainty {
 			}
 		}
 		function := site.Function()
-		if function == nil {
+		if function == nil || function == once || len(function.Def.Params) == 0 && function.TopLevel() {
 			return python.Never
 		}
 		callers := s.Callers(function)
-		switch {
-		case len(callers) > 1:
+		if len(callers) > 1 {
 			return python.Always
-		case len(callers) == 0 && len(function.Def.Params) == 0:
-			return python.Never
-		case len(callers) == 0:
+		}
+		if len(callers) == 0 {
 			return python.Maybe
 		}
 		site = callers[0]

@@ -42,3 +42,19 @@ func TestOnlyAnImportClaimsAList(t *testing.T) {
 	readertest.Check(t, readertest.Read(t, &Framework, "# ported from agentica"+list))
 	readertest.Check(t, readertest.Read(t, &Framework, "import os, agentica"+list), `f() ""`)
 }
+
+func TestGapsAndConditions(t *testing.T) {
+	readertest.CheckMarked(t, &Framework, `
+from agentica import Tool
+class Files(Tool):
+    def __init__(self, writes=False):
+        super().__init__("files")
+        self.register(self.read)
+        if writes:
+            self.register(self.write)
+        for name in dir(self):
+            self.register(getattr(self, name))  # gap
+    def read(self): ...
+    def write(self): ...
+`, "read", "write if `writes` is true")
+}

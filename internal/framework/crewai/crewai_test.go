@@ -58,3 +58,18 @@ class Search(BaseTool):
 `)
 	readertest.Check(t, tools, `search() "New."`)
 }
+
+func TestGapsAndConditions(t *testing.T) {
+	readertest.CheckMarked(t, &Framework, `
+import os
+from crewai.tools import BaseTool, tool
+def make(kind):
+    class Lookup(BaseTool):  # gap
+        name: str = f"find {kind}"
+        def _run(self): ...
+all = [tool(name)(f) for name, f in found()]  # gap
+if "KEY" in os.environ:
+    @tool("paid")
+    def paid(): ...
+`, "Lookup", "paid if KEY is set")
+}

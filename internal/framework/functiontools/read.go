@@ -60,7 +60,7 @@ func (s *Spec) readOrReport(source *framework.Source, use Use, definitions frame
 		return nil
 	}
 	r := s.Read(source, use)
-	many := r.MakesMany()
+	many := r.MakesMany(nil)
 	if many != python.Never {
 		gap(framework.ComputedName)
 	}
@@ -79,7 +79,8 @@ func (s *Spec) readOrReport(source *framework.Source, use Use, definitions frame
 }
 
 // MakesMany says whether the use stands for tools whose names are computed, as one in a loop or a factory does.
-func (r *Reading) MakesMany() python.Certainty {
+// Once is as in Source.Repeats.
+func (r *Reading) MakesMany(once *python.Function) python.Certainty {
 	if !slices.Contains(r.Unresolved, "name") {
 		return python.Never
 	}
@@ -88,8 +89,8 @@ func (r *Reading) MakesMany() python.Certainty {
 	case name == nil && r.Entry != nil && r.Entry.Decorated("functools.wraps") && r.Use.Site.Function() != nil:
 		return python.Always // It is the wrapper in a decorator, and has the name of each function under that.
 	case name != nil && framework.Varies(name):
-		return r.Source.Repeats(r.Use.Site)
-	case name == nil && r.Use.Open && r.Source.Repeats(r.Use.Site) == python.Always:
+		return r.Source.Repeats(r.Use.Site, once)
+	case name == nil && r.Use.Open && r.Source.Repeats(r.Use.Site, once) == python.Always:
 		return python.Maybe
 	}
 	return python.Never
@@ -102,7 +103,9 @@ func (s *Spec) ReadListed(source *framework.Source, item framework.Listed) []fra
 	if function == nil || !s.Undecorated.accepts(use) || !s.Claims(source, item.Module) {
 		return nil
 	}
-	return []framework.Tool{s.Read(source, use).Tool}
+	r := s.Read(source, use)
+	r.OfferIf(item.Guards())
+	return []framework.Tool{r.Tool}
 }
 
 // Read reads one use: the tool's name, description and input.

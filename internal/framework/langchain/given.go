@@ -39,6 +39,9 @@ func readGiven(s *functiontools.Spec, source *framework.Source, made []framework
 	g := &givenReader{spec: s, source: source, seen: map[python.Value]bool{}}
 	for _, tool := range made {
 		g.seen[tool.Entry] = true
+		if tool.Input != nil {
+			g.seen[tool.Input.Class] = true
+		}
 	}
 	for _, taker := range takers {
 		for _, site := range source.CallsSpelled(taker.name) {
@@ -144,7 +147,7 @@ func mayBeTool(function *python.Function) bool {
 
 // remarkOnSchema tells of a class that a model is offered as a tool, which has nothing to run.
 func (g *givenReader) remarkOnSchema(class *python.Class) {
-	if g.seen[class] || Decorator.DecoratorOnClass(class) != nil || new(hints.Reader).Model(class.Scope, class) == nil {
+	if g.seen[class] || new(hints.Reader).Model(class.Scope, class) == nil {
 		return
 	}
 	g.seen[class] = true
@@ -154,8 +157,16 @@ func (g *givenReader) remarkOnSchema(class *python.Class) {
 	})
 }
 
-// checkRunnables records a gap where a chain or a graph is made a tool, since its input decides the schema.
-func checkRunnables(name string, source *framework.Source) {
+// checkOtherMakers records a gap at a subclass of the classes that wrap a function, and where a chain is made a tool.
+func checkOtherMakers(name string, source *framework.Source) {
+	wrappers := framework.Family{
+		Bases: append(framework.Exports(Modules, "StructuredTool"), framework.Exports(Modules, "Tool")...),
+	}
+	for _, lineage := range source.Subclasses(wrappers) {
+		if !source.IsHost(lineage.Scope.Module) {
+			source.AddGap(name, framework.SiteOf(lineage.Class), "the tools of this class are made as the code runs", nil)
+		}
+	}
 	for _, site := range source.CallsNamed("as_tool") {
 		if framework.Imports(site.Module, "langchain", "langchain_core", "langgraph") &&
 			site.Node.(*syntax.Call).Keyword("tool_name") == nil { // as another framework's agents have

@@ -39,6 +39,7 @@ var Framework = (&functiontools.Spec{
 		constructor("StructuredTool", finishUndocumented),
 		constructor("Tool.from_function", finishOneString, "func", "name", "description"),
 		constructor("Tool", finishOneString, "name", "func", "description"),
+		retrieverTool,
 	},
 	Injected: functiontools.Injection{
 		Names:    []string{"run_manager", "callbacks"},
@@ -77,7 +78,7 @@ var injectedHints = []string{runnableConfig, "lang*.ToolRuntime", "lang*.Injecte
 var Modules = []string{
 	home, "langchain.tools", "langchain.agents", "langchain_community.tools", "langchain_classic.tools",
 	"langchain_classic.agents", "langchain.tools.base", home + ".base", home + ".convert", home + ".structured",
-	home + ".simple",
+	home + ".simple", "langchain.agents.tools",
 }
 
 var parseDocstring = functiontools.DocstringOption{
@@ -106,6 +107,22 @@ func constructor(name string, finish func(*functiontools.Reading), positional ..
 	}
 }
 
+// retrieverTool has the author's name and description, and LangChain's own code and input.
+var retrieverTool = &functiontools.Form{
+	Kind: functiontools.Constructor, Name: "create_retriever_tool", Positional: []string{"retriever", "name", "description"},
+	Modules: []string{
+		home, home + ".retriever", "langchain.tools.retriever", "langchain_classic.tools.retriever",
+		"langchain.agents.agent_toolkits",
+	},
+	Options: functiontools.Options{Name: "name", Description: "description"},
+	ReadInput: func(r *functiontools.Reading) {
+		query := hints.Typed("string").With("description", "query to look up in retriever")
+		r.SetSchema(hints.Typed("object").With("properties", spec.Object{}.With("query", query)).
+			With("required", []any{"query"}), r.Location)
+	},
+	Finish: finishObject,
+}
+
 func runtime(tool *spec.Tool) pydeps.Runtime {
 	needs := pydeps.Runtime{
 		Packages: []string{"langchain-core"}, Python: ">=3.10",
@@ -126,7 +143,7 @@ func runtime(tool *spec.Tool) pydeps.Runtime {
 func discover(s *functiontools.Spec, source *framework.Source) []framework.Tool {
 	tools := append(readClasses(s, source), s.ReadAll(source)...)
 	tools = append(tools, readGiven(s, source, tools)...)
-	checkRunnables(s.Framework.Name, source)
+	checkOtherMakers(s.Framework.Name, source)
 	addGraphs(source, tools)
 	importsLangChain := len(tools) > 0 && source.Imports("langchain")
 	for i := range tools {

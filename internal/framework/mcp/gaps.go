@@ -43,6 +43,8 @@ func (f *finder) reportGaps() {
 		f.checkMixins()
 		f.checkOverrides()
 		f.checkEscapes()
+		f.checkTables()
+		f.checkGeneratedCode()
 	}
 	if len(f.unfollowed) == 0 {
 		return
@@ -304,6 +306,39 @@ func (f *finder) checkEscapes() {
 			if server, ok := f.Of(site.Scope(), method.Value); ok && !replaced[site.Within] {
 				f.skip(server, site, "the server's "+method.Attr+"() is handed to other code")
 			}
+		}
+	}
+}
+
+// checkTables finds code that writes into a server's private table of tools.
+func (f *finder) checkTables() {
+	for _, module := range f.source.Modules {
+		framework.WalkMentions(module, []string{"_tool_manager._tools"}, func(site *framework.Site) {
+			var table syntax.Expr
+			switch n := site.Node.(type) {
+			case *syntax.Assign:
+				if item, ok := n.Targets[0].(*syntax.Subscript); ok {
+					table = item.Value
+				}
+			case *syntax.Call:
+				if method, ok := n.Func.(*syntax.Attribute); ok && (method.Attr == "update" || method.Attr == "setdefault") {
+					table = method.Value
+				}
+			}
+			if table != nil && strings.HasSuffix(site.Text(table), "_tool_manager._tools") {
+				server, _ := f.Of(site.Scope(), syntax.Root(table))
+				f.skip(cmp.Or(server, f.likelyIn(module)), site, "a tool is put straight into the server's table")
+			}
+		})
+	}
+}
+
+// checkGeneratedCode finds an exec in a file that has a registration in a string.
+func (f *finder) checkGeneratedCode() {
+	isRegistration := func(text *syntax.Str) bool { return words.ContainsAny(text.Value, ".tool(", ".tool\n", ".add_tool(") }
+	for _, site := range f.source.Calls("exec", framework.NamedLike("builtins.exec")) {
+		if framework.ContainsNode(site.Module.File.Body, isRegistration) {
+			f.skip(f.likelyIn(site.Module), site, "the code of tools is written as the server runs")
 		}
 	}
 }

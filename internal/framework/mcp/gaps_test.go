@@ -30,6 +30,8 @@ func checkEach(t *testing.T, cases map[string]string) {
 
 func TestWhatCannotBeFollowedIsAGap(t *testing.T) {
 	checkEach(t, map[string]string{
+		"for t in all():\n    mcp._tool_manager._tools[t.name] = t  # gap":                   "",
+		"exec(f'@mcp.tool()\\ndef {name}(): ...')  # gap":                                    "",
 		"mcp.add_tool(make())  # gap":                                                        "",
 		"for _, f in inspect.getmembers(os):\n    mcp.tool()(f)  # gap":                      "",
 		"[mcp.tool(getattr(os, n)) for n in names()]  # gap":                                 "",
@@ -70,6 +72,7 @@ func TestWhatIsFollowedIsNoGap(t *testing.T) {
 		"for f, n in [(a, 'x'), (b, 'y')]:\n    g = logged(f)\n    mcp.tool(g, name=n)":               "x,y",
 		"[mcp.tool(logged(f)) for f in (a, b)]":                                                       "a,b",
 		"mcp.tool(functools.partial(a), name='x')":                                                    "x",
+		"def make(p):\n    s = FastMCP()\n    s.tool(a, name=p + 'a')\nmake('x'), make('y')":          "a",
 		"a.__name__ = 'x'\nmcp.tool(a)":                                                               "x",
 		"tool = mcp.tool\n@tool()\ndef c(): ...":                                                      "c",
 		"def setup(target):\n    @target.tool\n    def c(): ...\nsetup(mcp)":                          "c",

@@ -36,12 +36,15 @@ var Framework = (&functiontools.Spec{
 func discover(s *functiontools.Spec, source *framework.Source) (tools []framework.Tool) {
 	tools = lowLevelTools(source)
 	f := find(source)
-	mayHide := len(f.found) > 0 && mayHideTools(source)
+	var switches []*python.Module
+	if len(f.found) > 0 {
+		switches = modulesWithSwitches(source)
+	}
 	hasPrefixes := slices.ContainsFunc(f.found, Registration.isPrefixed)
 	definitions := framework.Definitions{}
 	for _, r := range f.found {
 		tool := read(s, source, r)
-		many := tool.MakesMany()
+		many := tool.MakesMany(r.Server.factory())
 		if many != python.Never {
 			f.skip(r.Server, r.Site, framework.ComputedName)
 		}
@@ -55,7 +58,7 @@ func discover(s *functiontools.Spec, source *framework.Source) (tools []framewor
 		if hasPrefixes && r.Server.site == nil {
 			tool.MarkUnresolved("name")
 		}
-		tool.Conditional = tool.Conditional || mayHide
+		tool.Conditional = tool.Conditional || slices.ContainsFunc(switches, r.isInProgramOf)
 		tools = append(tools, tool.Tool)
 	}
 	f.reportGaps()
@@ -66,9 +69,21 @@ func (r Registration) isPrefixed() bool {
 	return slices.ContainsFunc(r.mounts, func(m mount) bool { return m.prefix != nil })
 }
 
-// mayHideTools reports whether the source filters tools by tag, or calls a method that turns tools on or off. What
-// another library makes, such as a profiler, has no tools.
-func mayHideTools(source *framework.Source) bool {
+// isInProgramOf reports whether a module may be part of the program that serves the tool. A repository can hold
+// several, each in a folder of its own.
+func (r Registration) isInProgramOf(other *python.Module) bool {
+	isUnder := func(module, top *python.Module) bool {
+		root := top.ImportRoots()[0]
+		return root == "." || strings.HasPrefix(module.Path, root+"/")
+	}
+	return slices.ContainsFunc(r.steps(), func(step *framework.Site) bool {
+		return isUnder(step.Module, other) || isUnder(other, step.Module)
+	})
+}
+
+// modulesWithSwitches lists those that filter tools by tag, or call a method that turns tools on or off. What another
+// library makes, such as a profiler, has no tools.
+func modulesWithSwitches(source *framework.Source) (modules []*python.Module) {
 	calls := slices.Concat(source.CallsNamed("disable"), source.CallsNamed("enable"), source.CallsNamed("remove_tool"))
 	for _, site := range calls {
 		method, isMethod := site.Node.(*syntax.Call).Func.(*syntax.Attribute)
@@ -80,12 +95,17 @@ func mayHideTools(source *framework.Source) bool {
 			receiver = maker
 		}
 		if !isForeign(receiver) {
-			return true
+			modules = append(modules, site.Module)
 		}
 	}
-	return source.Mentions(tagFilters...) && slices.ContainsFunc(source.Modules, func(module *python.Module) bool {
-		return framework.ContainsNode(module.File.Body, isTagFilter)
-	})
+	if source.Mentions(tagFilters...) {
+		for _, module := range source.Modules {
+			if framework.ContainsNode(module.File.Body, isTagFilter) {
+				modules = append(modules, module)
+			}
+		}
+	}
+	return modules
 }
 
 var tagFilters = []string{"include_tags", "exclude_tags"}

@@ -23,6 +23,14 @@ type Server struct {
 // maker is the class or function whose call makes the server.
 func (s Server) maker() python.Value { return s.site.Scope().Eval(s.site.Node.(*syntax.Call).Func) }
 
+// factory is the function that makes the server, or nil.
+func (s Server) factory() *python.Function {
+	if s.site == nil {
+		return nil
+	}
+	return s.site.Function()
+}
+
 // Servers knows the servers of a tree.
 type Servers struct {
 	source *framework.Source

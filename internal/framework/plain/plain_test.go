@@ -48,3 +48,16 @@ func TestNewFileHidesNoModule(t *testing.T) {
 		}
 	}
 }
+
+func TestAppendedFunctions(t *testing.T) {
+	readertest.CheckMarked(t, &Framework, `
+import os
+def a(): ...
+def b(): ...
+def c(): ...
+tools = [a]
+if os.getenv("X"):
+    tools.append(b)
+tools.extend([c])
+`, "a", "c", "b if X is set")
+}

@@ -59,3 +59,16 @@ func TestScanStartsWhereTheToolkitIsImported(t *testing.T) {
 		}
 	}
 }
+
+func TestAToolIsConditionalIfItsToolkitSaysSo(t *testing.T) {
+	readertest.CheckMarked(t, &Framework, `
+import os
+from superagi.tools.base_tool import BaseTool, BaseToolkit
+class Send(BaseTool):
+    name: str = "send"
+    def _execute(self): ...
+class Kit(BaseToolkit):
+    def get_tools(self):
+        return [Send()] if os.getenv("WRITES") else []
+`, "send if WRITES is set")
+}
