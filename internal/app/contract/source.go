@@ -1,6 +1,7 @@
 package contract
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"toolkit/internal/python"
 	"toolkit/internal/python/callflow"
 	"toolkit/internal/python/pydeps"
+	"toolkit/internal/python/syntax"
 	"toolkit/spec"
 )
 
@@ -66,12 +68,33 @@ func (s *snapshot) code(tool *spec.Tool) string {
 			if python.Docstring(body) != nil {
 				body = body[1:]
 			}
-			if len(body) > 0 {
+			if visit.Function.Narrowing != nil {
+				bodies[narrowedText(visit.Module(), body)] = true
+			} else if len(body) > 0 {
 				bodies[normalizeLines(visit.Module().File.Text[body[0].Range().Start:body[len(body)-1].Range().End])] = true
 			}
 		}
 	}
 	return strings.Join(slices.Sorted(maps.Keys(bodies)), "\x00")
+}
+
+// narrowedText is the text of statements from which other tools' parts have been taken out.
+func narrowedText(module *python.Module, body []syntax.Stmt) string {
+	var text strings.Builder
+	syntax.WalkAll(body, func(node syntax.Node) bool {
+		_, isTable := node.(*syntax.Dict)
+		if _, isExpr := node.(syntax.Expr); isExpr && !isTable {
+			text.WriteString(normalizeLines(module.File.Text[node.Range().Start:node.Range().End]) + "\n")
+			return false
+		}
+		fmt.Fprintf(&text, "%T\n", node)
+		switch n := node.(type) {
+		case *syntax.Simple, *syntax.AugAssign, *syntax.Import, *syntax.ImportFrom:
+			text.WriteString(normalizeLines(module.File.Text[n.Range().Start:n.Range().End]))
+		}
+		return true
+	})
+	return text.String()
 }
 
 func (s *snapshot) text(file string) string {

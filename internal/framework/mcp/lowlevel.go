@@ -1,12 +1,215 @@
 package mcp
 
-import "toolkit/internal/framework"
+import (
+	"slices"
+	"strings"
+
+	"toolkit/internal/framework"
+	"toolkit/internal/python"
+	"toolkit/internal/python/interp"
+	"toolkit/internal/python/syntax"
+)
+
+// A low-level Server has one handler that lists its tools and one that calls any of them. Reading follows the program
+// until the server runs, then the first handler, and then the second with each tool's name.
+
+// lowLevelReader holds what has been read of a tree's low-level servers.
+type lowLevelReader struct {
+	source *framework.Source
+	tree   *interp.Tree
+	tools  []framework.Tool
+	// reached holds the calls that make a server, and the registrations of handlers, that have been read.
+	reached map[syntax.Node]bool
+	// origins tells apart the tools of one file that have the same name.
+	origins map[[2]string][]syntax.Node
+}
 
 // lowLevelTools reads the tools of the SDK's low-level Server.
 func lowLevelTools(source *framework.Source) []framework.Tool {
-	for _, site := range source.Calls("Server", framework.NamedLike("mcp.server.*")) {
-		to := route{library: LowLevel1, steps: []*framework.Site{site}}
-		source.AddGap("mcp", site, "a low-level Server lists its tools as it runs", to.recipe(source))
+	if !source.Mentions("list_tools", "ListToolsRequest", "tools/list") || !source.Imports("mcp") {
+		return nil
 	}
-	return nil
+	r := &lowLevelReader{
+		source: source, tree: interp.NewTree(source.Project, source.Modules),
+		reached: map[syntax.Node]bool{}, origins: map[[2]string][]syntax.Node{},
+	}
+	// A constant that is over a limit is a problem only where other reading needs it.
+	defer func(refusals []python.Refusal) { source.Project.Refusals = refusals }(source.Project.Refusals)
+	for _, site := range lowLevelServers(source) {
+		r.readFrom(site)
+	}
+	for _, site := range listRegistrations(source) {
+		if !r.readFrom(site) {
+			to := route{library: libraryOfRegistration(site.Node), steps: []*framework.Site{site}}
+			source.AddGap("mcp", site, "this gives a server its list of tools as the code runs", to.recipe(source))
+		}
+	}
+	return r.tools
+}
+
+var serverClasses = []python.External{
+	"mcp.server.Server", "mcp.server.lowlevel.Server", "mcp.server.lowlevel.server.Server",
+}
+
+func isLowLevelServer(value python.Value) bool {
+	class, inTree := value.(*python.Class)
+	dotted, _ := value.(python.External)
+	return slices.Contains(serverClasses, dotted) || inTree && class.Inherits(serverClasses...)
+}
+
+// lowLevelServers lists the calls that make one.
+func lowLevelServers(source *framework.Source) []*framework.Site {
+	isServer := func(callee python.Value) bool {
+		opaque, _ := callee.(python.Opaque)
+		if generic, ok := opaque.Expr.(*syntax.Subscript); ok {
+			callee = opaque.Scope.Eval(generic.Value)
+		}
+		return isLowLevelServer(callee)
+	}
+	sites := slices.Concat(source.Calls("Server", isServer), source.Calls("", isServer))
+	for _, lineage := range source.Subclasses(framework.Family{Bases: serverClasses}) {
+		sites = append(sites, source.Instantiations(lineage.Class)...)
+	}
+	return sites
+}
+
+// listRegistrations finds, by their spelling, the places that give a server its handler for tools/list.
+func listRegistrations(source *framework.Source) (sites []*framework.Site) {
+	isDecorator := func(expr syntax.Expr) bool {
+		call, ok := expr.(*syntax.Call)
+		return ok && syntax.LastName(call.Func) == "list_tools" && len(call.Args)+len(call.Keywords) == 0
+	}
+	isRegistration := func(node syntax.Node) bool {
+		switch n := node.(type) {
+		case *syntax.Call:
+			method, _ := n.Argument(0, "method").(*syntax.Str)
+			return isDecorator(n.Func) || n.Keyword("on_list_tools") != nil ||
+				syntax.LastName(n.Func) == "add_request_handler" && method != nil && method.Value == "tools/list"
+		case *syntax.Assign:
+			item, ok := n.Targets[0].(*syntax.Subscript)
+			return ok && syntax.LastName(item.Value) == "request_handlers" &&
+				syntax.LastName(item.Index) == "ListToolsRequest"
+		}
+		return false
+	}
+	for _, module := range source.Modules {
+		text := module.File.Text
+		if !strings.Contains(text, "list_tools") && !strings.Contains(text, "request_handler") {
+			continue
+		}
+		syntax.WalkAll(module.File.Body, func(node syntax.Node) bool {
+			if def, ok := node.(*syntax.FunctionDef); ok {
+				if i := slices.IndexFunc(def.Decorators, isDecorator); i >= 0 {
+					sites = append(sites, siteOf(module, def.Decorators[i]))
+				}
+			} else if isRegistration(node) {
+				sites = append(sites, siteOf(module, node))
+			}
+			return true
+		})
+	}
+	return sites
+}
+
+func libraryOfRegistration(node syntax.Node) *Library {
+	call, ok := node.(*syntax.Call)
+	if ok && (call.Keyword("on_list_tools") != nil || syntax.LastName(call.Func) == "add_request_handler") {
+		return LowLevel2
+	}
+	return LowLevel1
+}
+
+// siteOf finds the classes and functions that a node is in.
+func siteOf(module *python.Module, node syntax.Node) *framework.Site {
+	site, at := &framework.Site{Module: module, Node: node}, node.Range()
+	syntax.WalkStatements(module.File.Body, func(statement syntax.Stmt) bool {
+		var body []syntax.Stmt
+		switch n := statement.(type) {
+		case *syntax.FunctionDef:
+			body = n.Body
+		case *syntax.ClassDef:
+			body = n.Body
+		}
+		holds := statement.Range().Contains(at)
+		if holds && body != nil && body[0].Range().Start <= at.Start {
+			site.Within = &framework.Site{Module: module, Node: statement, Within: site.Within}
+		}
+		return holds
+	})
+	return site
+}
+
+func siteAt(place interp.Place) *framework.Site { return siteOf(place.Scope.Module, place.Node) }
+
+// readFrom reads the servers of a program that comes to a site, and reports whether there is such a program.
+func (r *lowLevelReader) readFrom(site *framework.Site) bool {
+	if r.reached[site.Node] {
+		return true
+	}
+	for _, start := range r.startsOf(site) {
+		rehearsal := r.follow(site, start, nil)
+		if !rehearsal.reached[site.Node] {
+			continue
+		}
+		program := r.follow(site, start, rehearsal)
+		for _, server := range program.servers {
+			r.readServer(program, server)
+		}
+		for node := range program.reached {
+			r.reached[node] = true
+		}
+		break
+	}
+	return r.reached[site.Node]
+}
+
+// maxStarts limits how far the search for a program's start goes from caller to caller.
+const maxStarts = 6
+
+// startsOf lists the places from which a site may be reached, the outermost first. It stops at a function that has
+// several callers, since they may give it different arguments.
+func (r *lowLevelReader) startsOf(site *framework.Site) (starts []*framework.Site) {
+	for len(starts) < maxStarts {
+		starts = slices.Insert(starts, 0, site)
+		function := outermostFunction(site)
+		if function == nil {
+			break
+		}
+		callers := r.source.Callers(function)
+		if len(callers) != 1 {
+			break
+		}
+		site = callers[0]
+	}
+	return starts
+}
+
+func outermostFunction(site *framework.Site) (function *python.Function) {
+	for outer := site.Within; outer != nil; outer = outer.Within {
+		if own, ok := outer.Definition().(*python.Function); ok {
+			function = own
+		}
+	}
+	return function
+}
+
+// follow steps through a program from a start, and then through the handlers that list its servers' tools.
+func (r *lowLevelReader) follow(site, start *framework.Site, rehearsal *program) *program {
+	p := newProgram(r.tree, rehearsal)
+	run := func(start *framework.Site) {
+		if function := outermostFunction(start); function != nil {
+			p.RunFunction(function)
+		} else {
+			p.RunMain(start.Module)
+		}
+	}
+	run(start)
+	// A server that an import sets up may get more from the code that starts it.
+	for _, serving := range r.source.CallsNamed("create_initialization_options") {
+		if site.Within == nil && !p.Halted() && slices.Contains(python.LoadedBy(serving.Module), site.Module) {
+			run(r.startsOf(serving)[0])
+		}
+	}
+	p.listTools()
+	return p
 }

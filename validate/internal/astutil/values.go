@@ -49,7 +49,8 @@ func JSONType(scope *python.Scope, expr syntax.Expr) string {
 
 // IsCoroutine reports whether a call, which may be nil, is sure to give something that must be awaited.
 func IsCoroutine(call *callflow.Call) bool {
-	if call == nil {
+	// Code that picks a handler may also check whether that one is async.
+	if call == nil || call.IsDispatched() {
 		return false
 	}
 	target := call.Target()

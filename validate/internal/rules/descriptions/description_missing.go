@@ -27,6 +27,8 @@ var Missing = &lint.Rule{
 		finding := p.Report(t.Location, t, "%s has no description", t.Name)
 		if t.Object != nil {
 			finding.WithAdvice(`add description: str = "...", with %s; a docstring does not count`, contents)
+		} else if t.Dispatched {
+			finding.WithAdvice(`give the Tool a description="...", with %s`, contents)
 		} else if t.Entry != nil {
 			finding.WithAdvice("%s", docstringAdvice(t.Entry))
 		}

@@ -11,6 +11,7 @@ import (
 	"toolkit/internal/python/syntax"
 	"toolkit/validate/internal/astutil"
 	"toolkit/validate/internal/lint"
+	"toolkit/validate/internal/rules/functiontools"
 )
 
 var ReturnType = &lint.Rule{
@@ -21,7 +22,7 @@ var ReturnType = &lint.Rule{
 	Example: lint.Example{Sample: "mcp", File: "server.py", Diff: `
 -    return {"port": port, "time": "14:05"}
 +    return f"{port}, {REGION}: 14:05"`},
-	Check: lint.EachToolOf(&mcp.Framework, checkReturnType),
+	Check: functiontools.EachFunction(&mcp.Framework, checkReturnType),
 }
 
 func checkReturnType(p *lint.Pass, t *lint.Tool) {

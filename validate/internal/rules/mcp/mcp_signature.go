@@ -22,7 +22,7 @@ var Signature = &lint.Rule{
 	Example: lint.Example{Sample: "mcp", File: "server.py", Diff: `
 -async def next_tide(port: Annotated[str, Field(description="A port, such as Dover.")], ctx: Context, **options) -> str:
 +async def next_tide(port: Annotated[str, Field(description="A port, such as Dover.")], ctx: Context) -> str:`},
-	Check: lint.EachToolOf(&mcp.Framework, checkSignature),
+	Check: functiontools.EachFunction(&mcp.Framework, checkSignature),
 }
 
 func checkSignature(p *lint.Pass, t *lint.Tool) {

@@ -43,7 +43,10 @@ func readServing(p *lint.Pass) (s serving) {
 	}
 	var own []*python.Module
 	for _, t := range tools {
-		own = append(append(own, t.Entry.Scope.Module), t.Loads...)
+		if t.Entry != nil {
+			own = append(own, t.Entry.Scope.Module)
+		}
+		own = append(append(own, p.Code.Project.Module(t.File)), t.Loads...)
 	}
 	s.modules = python.LoadedBy(own...)
 	servers := mcp.FindServers(p.Code.Source)

@@ -14,7 +14,8 @@ import (
 
 // hasSeparateSchema reports whether the schema is written apart from a function that gets the arguments as they are.
 func hasSeparateSchema(t *lint.Tool) bool {
-	if t.Entry == nil || astutil.LacksSelf(t.Entry) || t.WrittenAt == nil && (t.Input == nil || t.Input.OfFunction) ||
+	if t.Entry == nil || t.Dispatched || astutil.LacksSelf(t.Entry) ||
+		t.WrittenAt == nil && (t.Input == nil || t.Input.OfFunction) ||
 		t.Contract != nil && t.Object.Method(t.Contract.Caller) != nil {
 		return false
 	}
