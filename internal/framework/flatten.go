@@ -1,6 +1,8 @@
 package framework
 
 import (
+	"slices"
+
 	"toolkit/internal/python"
 	"toolkit/internal/python/syntax"
 )
@@ -49,7 +51,28 @@ func (f *flattener) expression(site *Site) {
 	case *syntax.Name, *syntax.Attribute:
 		f.variable(site)
 	default:
-		f.unknown = append(f.unknown, site)
+		f.selection(site)
+	}
+}
+
+// selection follows what picks from a list or a dict. Which items it picks is not known.
+func (f *flattener) selection(site *Site) {
+	f.unknown = append(f.unknown, site)
+	switch n := site.Node.(type) {
+	case *syntax.Dict:
+		f.display(site, n.Values)
+	case *syntax.Subscript:
+		f.expression(site.Beside(n.Value))
+	case *syntax.Call:
+		if method, ok := n.Func.(*syntax.Attribute); ok && slices.Contains([]string{"values", "items", "get", "copy"}, method.Attr) {
+			f.expression(site.Beside(method.Value))
+		}
+	case *syntax.Comprehension:
+		if _, isVariable := n.Item.(*syntax.Name); isVariable {
+			f.expression(site.Beside(n.Clauses[0].Iter))
+		} else if _, isLookup := n.Item.(*syntax.Subscript); isLookup {
+			f.expression(site.Beside(n.Item))
+		}
 	}
 }
 
@@ -57,6 +80,8 @@ func (f *flattener) display(site *Site, items []syntax.Expr) {
 	for _, item := range items {
 		if starred, ok := item.(*syntax.Starred); ok {
 			f.expression(site.Beside(starred.Value))
+		} else if _, isList := item.(*syntax.List); isList {
+			f.expression(site.Beside(item))
 		} else {
 			f.item(site.Beside(item))
 		}
@@ -77,7 +102,7 @@ func (f *flattener) call(site *Site, call *syntax.Call) {
 	}
 	function, _ := Callable(callee)
 	if function == nil {
-		f.unknown = append(f.unknown, site)
+		f.selection(site)
 		return
 	}
 	inside := &Site{Module: function.Scope.Module, Within: SiteOf(function)}

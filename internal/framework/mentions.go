@@ -34,7 +34,7 @@ func (s *Source) anyMentioning(words []string, test func(*python.Module) bool) b
 	return found.Load()
 }
 
-// WalkMentions visits each node of a module whose text has one of the words, except in decorators and signatures.
+// WalkMentions visits each node of a module whose text has one of the words.
 func WalkMentions(module *python.Module, words []string, visit func(*Site)) {
 	walkMentions(module, words, func(node syntax.Node, within *Site) {
 		visit(&Site{Module: module, Node: node, Within: within})
@@ -47,28 +47,53 @@ func walkMentions(module *python.Module, words []string, visit func(node syntax.
 		offsets = slices.AppendSeq(offsets, occurrences(module.File.Text, word))
 	}
 	slices.Sort(offsets)
-	var scan func(body []syntax.Stmt, within *Site)
-	scan = func(body []syntax.Stmt, within *Site) {
-		syntax.WalkAll(body, func(node syntax.Node) bool {
+	var scan func(node syntax.Node, within *Site)
+	scan = func(root syntax.Node, within *Site) {
+		syntax.Walk(root, func(node syntax.Node) bool {
+			decorators, params, body := partsOf(node)
 			span := node.Range()
+			if len(decorators) > 0 {
+				span.Start = min(span.Start, decorators[0].Range().Start)
+			}
 			if i, _ := slices.BinarySearch(offsets, span.Start); i == len(offsets) || offsets[i] >= span.End {
 				return false
 			}
-			switch n := node.(type) {
-			case *syntax.ClassDef:
-				scan(n.Body, &Site{Module: module, Node: n, Within: within})
-				return false
-			case *syntax.FunctionDef:
-				scan(n.Body, &Site{Module: module, Node: n, Within: within})
-				return false
+			if body == nil {
+				visit(node, within)
+				return true
 			}
-			visit(node, within)
-			return true
+			for _, decorator := range decorators {
+				scan(decorator, within)
+			}
+			for _, param := range params {
+				if param.Default != nil {
+					scan(param.Default, within)
+				}
+			}
+			inside := &Site{Module: module, Node: node, Within: within}
+			for _, statement := range body {
+				scan(statement, inside)
+			}
+			return false
 		})
 	}
-	if len(offsets) > 0 {
-		scan(module.File.Body, nil)
+	if len(offsets) == 0 {
+		return
 	}
+	for _, statement := range module.File.Body {
+		scan(statement, nil)
+	}
+}
+
+// partsOf takes a def or a class apart. It gives nils for any other node.
+func partsOf(node syntax.Node) (decorators []syntax.Expr, params []*syntax.Param, body []syntax.Stmt) {
+	switch n := node.(type) {
+	case *syntax.ClassDef:
+		return n.Decorators, nil, n.Body
+	case *syntax.FunctionDef:
+		return n.Decorators, n.Params, n.Body
+	}
+	return nil, nil, nil
 }
 
 func mentions(text, word string) bool {

@@ -105,29 +105,43 @@ func commonOrigin(origins []Origin) (common Origin) {
 	return common
 }
 
-// Reassigned gives what the scope of a def assigns to one of its attributes, as in f.__name__ = name.
-func Reassigned(function *python.Function, attribute string) (value python.Value, assigned bool) {
-	module := function.Scope.Module
-	if !mentions(module.File.Text, attribute+" =") && !mentions(module.File.Text, attribute+"=") {
-		return nil, false
+// Reassigned gives what a scope assigns to an attribute of one of its values, as in f.__name__ = name. That is nil if it
+// assigns nothing, and a python.Opaque if it is computed.
+func (s *Source) Reassigned(scope *python.Scope, owner python.Value, attribute string) (value python.Value) {
+	if s.attributeWrites == nil {
+		s.attributeWrites = map[*python.Scope]map[string][]*syntax.Assign{}
 	}
-	body := module.File.Body
-	if outer, ok := function.Scope.Owner().(*python.Function); ok {
-		body = outer.Def.Body
+	if s.attributeWrites[scope] == nil {
+		s.attributeWrites[scope] = findAttributeWrites(scope)
 	}
-	syntax.WalkStatements(body, func(statement syntax.Stmt) bool {
+	for _, assign := range s.attributeWrites[scope][attribute] {
+		isWritten := func(target syntax.Expr) bool {
+			dotted, ok := target.(*syntax.Attribute)
+			return ok && dotted.Attr == attribute && scope.Eval(dotted.Value) == owner
+		}
+		if slices.ContainsFunc(assign.Targets, isWritten) {
+			value = cmp.Or(scope.Eval(assign.Value), python.Value(python.Opaque{}))
+		}
+	}
+	return value
+}
+
+// findAttributeWrites lists a scope's assignments to attributes, by the attribute's name.
+func findAttributeWrites(scope *python.Scope) map[string][]*syntax.Assign {
+	writes := map[string][]*syntax.Assign{}
+	inside := &Site{Module: scope.Module, Within: SiteOf(scope.Owner())}
+	syntax.WalkStatements(inside.block(), func(statement syntax.Stmt) bool {
 		if assign, ok := statement.(*syntax.Assign); ok {
 			for _, target := range assign.Targets {
-				dotted, ok := target.(*syntax.Attribute)
-				if ok && dotted.Attr == attribute && function.Scope.Eval(dotted.Value) == python.Value(function) {
-					value, assigned = function.Scope.Eval(assign.Value), true
+				if dotted, ok := target.(*syntax.Attribute); ok {
+					writes[dotted.Attr] = append(writes[dotted.Attr], assign)
 				}
 			}
 		}
 		_, isNested := statement.(*syntax.FunctionDef)
 		return !isNested
 	})
-	return value, assigned
+	return writes
 }
 
 // AssignedToAttribute lists what a class's methods assign to an attribute, other than None, for a value that is

@@ -26,7 +26,9 @@ type Source struct {
 	Gaps    []Gap
 
 	indexed *index
-	members map[*python.Module]bool
+	// attributeWrites caches findAttributeWrites.
+	attributeWrites map[*python.Scope]map[string][]*syntax.Assign
+	members         map[*python.Module]bool
 	// bases are the files of the frameworks' base classes that are in the tree.
 	bases []*python.Module
 }

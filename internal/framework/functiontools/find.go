@@ -104,11 +104,22 @@ func (f *Form) Find(source *framework.Source) []Use {
 // findAll lists every use of a form, even one whose function is not known.
 func (f *Form) findAll(source *framework.Source) []Use {
 	calls := source.CallsSpelled(f.Name[strings.LastIndexByte(f.Name, '.')+1:])
+	uses := f.findHandedOn(source)
 	if f.Kind == Decorator {
 		applied := f.findApplied(source, slices.Concat(calls, source.CallsNamed("")))
-		return slices.Concat(f.findAboveDefs(source), f.findAboveClasses(source), applied)
+		return slices.Concat(f.findAboveDefs(source), f.findAboveClasses(source), applied, uses)
 	}
-	return f.findCalls(calls)
+	return append(f.findCalls(calls), uses...)
+}
+
+// findHandedOn finds map(tool, ...) and partial(tool, ...), which apply the form where it cannot be seen.
+func (f *Form) findHandedOn(source *framework.Source) (uses []Use) {
+	for _, site := range slices.Concat(source.CallsNamed("map"), source.CallsSpelled("partial")) {
+		if first := site.Node.(*syntax.Call).Argument(0, ""); first != nil && f.Matches(site.Scope(), first) {
+			uses = append(uses, Use{Form: f, Site: site})
+		}
+	}
+	return uses
 }
 
 func (f *Form) accepts(use Use) bool {

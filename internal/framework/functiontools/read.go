@@ -209,16 +209,25 @@ func (r *Reading) reassigned(attribute string) python.Value {
 	if r.Entry == nil || r.Use.Site == nil || r.Use.Decorator != nil {
 		return nil
 	}
-	value, assigned := framework.Reassigned(r.Entry, attribute)
-	if assigned && value == nil {
-		return python.Opaque{}
-	}
-	return value
+	return r.Source.Reassigned(r.Entry.Scope, r.Entry, attribute)
 }
 
 // givenName is the name that replaces the def's, or nil.
 func (r *Reading) givenName() python.Value {
-	return cmp.Or(r.Use.Option(r.Use.Form.Options.Name), r.reassigned("__name__"))
+	return cmp.Or(r.renamedInFactory(), r.Use.Option(r.Use.Form.Options.Name), r.reassigned("__name__"))
+}
+
+// renamedInFactory gives what the function that makes a tool object then assigns to its name, or nil.
+func (r *Reading) renamedInFactory() python.Value {
+	site := r.Use.Site
+	if site == nil || site.Function() == nil || r.Use.Form.Kind == Registration {
+		return nil
+	}
+	var object python.Value = python.Opaque{Scope: site.Scope(), Expr: site.Node.(syntax.Expr)}
+	if r.Use.Decorator != nil {
+		object = r.Entry
+	}
+	return r.Source.Reassigned(site.Scope(), object, "name")
 }
 
 func (r *Reading) readName() {

@@ -87,8 +87,14 @@ func (g *givenReader) list(list *framework.Site, toModel bool) {
 func isReflection(site *framework.Site) bool {
 	return framework.ContainsNode([]syntax.Node{site.Node}, func(call *syntax.Call) bool {
 		return python.Is(site.Scope().Eval(call.Func),
-			"builtins.getattr", "builtins.globals", "builtins.vars", "inspect.getmembers")
+			"builtins.globals", "builtins.vars", "inspect.getmembers") ||
+			python.Is(site.Scope().Eval(call.Func), "builtins.getattr") && !isLiteral(call.Argument(1, ""))
 	})
+}
+
+func isLiteral(expr syntax.Expr) bool {
+	_, isText := expr.(*syntax.Str)
+	return isText
 }
 
 func (g *givenReader) item(item framework.Listed, toModel bool) {

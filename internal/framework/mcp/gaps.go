@@ -64,7 +64,7 @@ func (f *finder) reportGaps() {
 func (f *finder) isForwarding(site *framework.Site) bool {
 	for outer := site.Within; outer != nil; outer = outer.Within {
 		method, ok := outer.Definition().(*python.Function)
-		if ok && method.Class() != nil && (method.Def.Name.ID == "tool" || method.Def.Name.ID == "add_tool") {
+		if ok && method.Class() != nil && isRegistering(method.Def.Name.ID) {
 			return f.forwarders[method.Class()] || libraryOfClass(method.Class()) != nil
 		}
 	}
@@ -74,7 +74,7 @@ func (f *finder) isForwarding(site *framework.Site) bool {
 // checkReceiver looks at x.tool or x.add_tool, where x is not known to be a server, for an x that may yet be one.
 func (f *finder) checkReceiver(site *framework.Site, callee syntax.Expr) {
 	method, ok := callee.(*syntax.Attribute)
-	if !ok || method.Attr != "tool" && method.Attr != "add_tool" || f.usual.Library == nil {
+	if !ok || !isRegistering(method.Attr) || f.usual.Library == nil {
 		return
 	}
 	f.followed[method] = true
@@ -285,35 +285,29 @@ func (f *finder) checkOverrides() {
 
 // checkEscapes finds a server's tool or add_tool that is handed to other code, as in map(server.add_tool, tools).
 func (f *finder) checkEscapes() {
-	for _, module := range f.source.Modules {
-		replaced := map[*framework.Site]bool{}
-		var escapes []*framework.Site
-		framework.WalkMentions(module, []string{".tool", ".add_tool"}, func(site *framework.Site) {
-			switch n := site.Node.(type) {
-			case *syntax.Assign:
-				// A function that replaces the method keeps the original, to call it for the tools that are read.
-				if target, ok := n.Targets[0].(*syntax.Attribute); ok && (target.Attr == "tool" || target.Attr == "add_tool") {
-					replaced[site.Within] = true
-				}
-			case *syntax.Attribute:
-				if (n.Attr == "tool" || n.Attr == "add_tool") && !f.followed[n] {
-					escapes = append(escapes, site)
-				}
-			}
-		})
-		for _, site := range escapes {
-			method := site.Node.(*syntax.Attribute)
-			if server, ok := f.Of(site.Scope(), method.Value); ok && !replaced[site.Within] {
-				f.skip(server, site, "the server's "+method.Attr+"() is handed to other code")
+	for _, site := range f.references {
+		method := site.Node.(*syntax.Attribute)
+		if f.followed[method] {
+			continue
+		}
+		if server, ok := f.Of(site.Scope(), method.Value); ok {
+			f.skip(server, site, "the server's "+method.Attr+"() is handed to other code")
+		}
+	}
+	for _, site := range f.source.CallsNamed("getattr") {
+		call := site.Node.(*syntax.Call)
+		if name, ok := call.Argument(1, "").(*syntax.Str); ok && isRegistering(name.Value) {
+			if server, ok := f.Of(site.Scope(), call.Args[0]); ok {
+				f.skip(server, site, "the server's "+name.Value+"() is looked up by name")
 			}
 		}
 	}
 }
 
-// checkTables finds code that writes into a server's private table of tools.
+// checkTables finds code that writes into a server's private table of tools, or replaces what lists them.
 func (f *finder) checkTables() {
 	for _, module := range f.source.Modules {
-		framework.WalkMentions(module, []string{"_tool_manager._tools"}, func(site *framework.Site) {
+		framework.WalkMentions(module, []string{"_tool_manager._tools", "_mcp_server.list_tools"}, func(site *framework.Site) {
 			var table syntax.Expr
 			switch n := site.Node.(type) {
 			case *syntax.Assign:
@@ -321,13 +315,14 @@ func (f *finder) checkTables() {
 					table = item.Value
 				}
 			case *syntax.Call:
-				if method, ok := n.Func.(*syntax.Attribute); ok && (method.Attr == "update" || method.Attr == "setdefault") {
+				method, ok := n.Func.(*syntax.Attribute)
+				if ok && slices.Contains([]string{"update", "setdefault", "list_tools"}, method.Attr) {
 					table = method.Value
 				}
 			}
-			if table != nil && strings.HasSuffix(site.Text(table), "_tool_manager._tools") {
+			if name := syntax.LastName(table); name == "_tools" || name == "_mcp_server" {
 				server, _ := f.Of(site.Scope(), syntax.Root(table))
-				f.skip(cmp.Or(server, f.likelyIn(module)), site, "a tool is put straight into the server's table")
+				f.skip(cmp.Or(server, f.likelyIn(module)), site, "this changes the server's tools through its private parts")
 			}
 		})
 	}

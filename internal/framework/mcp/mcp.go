@@ -42,7 +42,7 @@ func discover(s *functiontools.Spec, source *framework.Source) (tools []framewor
 	}
 	hasPrefixes := slices.ContainsFunc(f.found, Registration.isPrefixed)
 	definitions := framework.Definitions{}
-	for _, r := range f.found {
+	for i, r := range f.found {
 		tool := read(s, source, r)
 		many := tool.MakesMany(r.Server.factory())
 		if many != python.Never {
@@ -59,10 +59,23 @@ func discover(s *functiontools.Spec, source *framework.Source) (tools []framewor
 			tool.MarkUnresolved("name")
 		}
 		tool.Conditional = tool.Conditional || slices.ContainsFunc(switches, r.isInProgramOf)
+		if last := len(tools) - 1; last >= 0 && i > 0 && tools[last].Name == tool.Name && r.isElseOf(f.found[i-1]) {
+			tools[last].Conditional, tools[last].Condition = false, ""
+			guards := r.guards(source)
+			tools[last].OfferIf(guards[:max(0, len(guards)-1)])
+			continue
+		}
 		tools = append(tools, tool.Tool)
 	}
 	f.reportGaps()
 	return tools
+}
+
+// isElseOf reports whether two registrations are in the two branches of one if, so that one or the other runs.
+func (r Registration) isElseOf(other Registration) bool {
+	mine, theirs := r.Site.Guards(), other.Site.Guards()
+	last := len(mine) - 1
+	return last >= 0 && len(mine) == len(theirs) && mine[last].Node == theirs[last].Node && mine[last] != theirs[last]
 }
 
 func (r Registration) isPrefixed() bool {

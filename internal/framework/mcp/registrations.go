@@ -35,9 +35,11 @@ func find(source *framework.Source) *finder {
 		f.decorators(site)
 	}
 	chained := functiontools.ChainedCalls(source)
-	for _, site := range slices.Concat(source.CallsNamed("tool"), source.CallsNamed("add_tool"), source.CallsNamed("")) {
-		if !chained[site.Node.(*syntax.Call)] {
-			f.call(site)
+	for _, name := range append(f.findReferences(), "") {
+		for _, site := range source.CallsNamed(name) {
+			if !chained[site.Node.(*syntax.Call)] {
+				f.call(site)
+			}
 		}
 	}
 	for _, server := range f.made {
@@ -64,10 +66,47 @@ type finder struct {
 	registered map[*python.Function]bool
 	// unfollowed holds the registrations that were met, and could not be read.
 	unfollowed []unfollowed
+	// references are the places that name an attribute called tool or add_tool.
+	references []*framework.Site
 	// followed holds each server.tool and server.add_tool that is applied where it can be seen.
 	followed map[syntax.Expr]bool
 	// forwarders are the tree's classes whose instances were taken for servers.
 	forwarders map[*python.Class]bool
+}
+
+func isRegistering(method string) bool { return method == "tool" || method == "add_tool" }
+
+// findReferences fills references, and returns the names by which the methods are called: their own, and those of the
+// variables that hold them. It leaves out a function that replaces a method, which keeps the original only to call it for
+// the tools that are read.
+func (f *finder) findReferences() (names []string) {
+	names = []string{"tool", "add_tool"}
+	for _, module := range f.source.Modules {
+		var references, aliases []*framework.Site
+		replacing := map[*framework.Site]bool{}
+		framework.WalkMentions(module, []string{".tool", ".add_tool"}, func(site *framework.Site) {
+			switch n := site.Node.(type) {
+			case *syntax.Assign:
+				if target, ok := n.Targets[0].(*syntax.Attribute); ok && isRegistering(target.Attr) {
+					replacing[site.Within] = true
+				} else if value, ok := n.Value.(*syntax.Attribute); ok && isRegistering(value.Attr) {
+					aliases = append(aliases, site.Beside(n.Targets[0]))
+				}
+			case *syntax.Attribute:
+				if isRegistering(n.Attr) {
+					references = append(references, site)
+				}
+			}
+		})
+		isReplacing := func(site *framework.Site) bool { return replacing[site.Within] }
+		f.references = append(f.references, slices.DeleteFunc(references, isReplacing)...)
+		for _, alias := range slices.DeleteFunc(aliases, isReplacing) {
+			if name, ok := alias.Node.(*syntax.Name); ok && !slices.Contains(names, name.ID) {
+				names = append(names, name.ID)
+			}
+		}
+	}
+	return names
 }
 
 // method gives the server in server.name, if the expression is that or a variable that holds it.
