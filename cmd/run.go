@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 
 	"github.com/spf13/cobra"
 
@@ -93,13 +92,19 @@ func (a *app) runOnce(
 	if !line.asksWorker {
 		a.noteAll(line.Notes)
 	}
-	arguments := merged(options.given, line.Arguments)
+	arguments, err := line.Over(options.given)
+	if err != nil && !line.asksWorker {
+		return err
+	}
 	options.Unchecked, options.Arguments = options.arguments != "", nil
 	if line.asksWorker {
 		options.Arguments = func(tool *spec.Tool) (map[string]any, error) {
 			parsed, err := toolargs.Parse(tool, flagsAfterTool(command), line.after)
 			a.noteAll(parsed.Notes)
-			return merged(options.given, parsed.Arguments), err
+			if err != nil {
+				return nil, err
+			}
+			return parsed.Over(options.given)
 		}
 	}
 	a.noteRemarks(line.workspace.Code.SourceOf(line.tool))
@@ -167,12 +172,6 @@ func saveCase(draft testsuite.Draft, result *exec.Result, w *workspace.Workspace
 			"its requests were not recorded; give them mocks with: toolkit test --record --update "+shell.Quote(draft.Name))
 	}
 	return nil
-}
-
-func merged(first, second map[string]any) map[string]any {
-	both := maps.Clone(first)
-	maps.Copy(both, second)
-	return both
 }
 
 // readArguments reads the value of --args.

@@ -27,14 +27,14 @@ func (a *app) completeRun(
 	if ownFlags(command).Changed("mcp") {
 		return nil, cobra.ShellCompDirectiveNoFileComp
 	}
-	var param *spec.Param
+	var param *toolargs.Field
 	var offers []cobra.Completion
 	prefix := ""
 	if flag, _, inline := strings.Cut(typed, "="); inline && strings.HasPrefix(flag, "--") {
 		previous, prefix = flag, flag+"="
 	}
 	if name, isFlag := strings.CutPrefix(previous, "--"); isFlag && line.tool != nil {
-		param = toolargs.FindParam(line.tool, name)
+		param, _ = toolargs.FindField(line.tool, name)
 	}
 	own, takesNext := toolargs.FindOwnFlag(ownFlags(command), previous)
 	switch {
@@ -51,12 +51,30 @@ func (a *app) completeRun(
 	case line.name == "":
 		offers = a.completeTools()
 	case line.tool != nil:
-		for _, param := range line.tool.Params {
-			offers = append(offers, described(schematext.FlagName(param), param.Schema.Text("description")))
-		}
+		offers = completeFlags(line.tool, typed)
 	}
 	return slices.DeleteFunc(offers, func(offer string) bool { return !strings.HasPrefix(prefix+offer, typed) }),
 		cobra.ShellCompDirectiveNoFileComp
+}
+
+// completeFlags offers a tool's parameters and their parts. After a dot it goes on from there, to any depth.
+func completeFlags(tool *spec.Tool, typed string) (offers []cobra.Completion) {
+	var fields []toolargs.Field
+	for _, param := range tool.Params {
+		fields = append(fields, toolargs.Fields(tool, param)...)
+	}
+	if dot := strings.LastIndexByte(typed, '.'); dot > 0 {
+		if parent, _ := toolargs.FindField(tool, strings.TrimPrefix(typed[:dot], "--")); parent != nil {
+			fields = append(fields, parent.WithParts(tool)...)
+		}
+	}
+	for _, field := range fields {
+		offer := described(schematext.FlagName(field.Param), field.Schema.Text("description"))
+		if !slices.Contains(offers, offer) {
+			offers = append(offers, offer)
+		}
+	}
+	return offers
 }
 
 func (a *app) completeTools() (offers []cobra.Completion) {

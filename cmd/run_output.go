@@ -18,6 +18,7 @@ import (
 	"toolkit/internal/data/schematext"
 	"toolkit/internal/exec"
 	"toolkit/internal/python"
+	"toolkit/internal/tool/toolargs"
 	"toolkit/spec"
 )
 
@@ -92,10 +93,16 @@ func (a *app) runHelp(command *cobra.Command, line runLine) error {
 	a.out.Printf("Usage:\n  toolkit run %s", shell.Quote(line.name))
 	var rows [][2]string
 	for _, param := range tool.Params {
+		fields := toolargs.Fields(tool, param)
 		if param.Required {
-			a.out.Printf(" %s", schematext.Flag(param))
+			a.out.Printf(" %s", schematext.Flag(fields[0].Param))
 		}
-		rows = append(rows, [2]string{schematext.Flag(param), paramHelp(param)})
+		for _, field := range fields {
+			rows = append(rows, [2]string{schematext.Flag(field.Param), paramHelp(field.Param)})
+			if entry := field.AnyKey(tool); entry != nil {
+				rows = append(rows, [2]string{schematext.Flag(entry.Param), paramHelp(entry.Param)})
+			}
+		}
 	}
 	a.out.Printf(" [flags]\n")
 	a.printRows("Parameters", rows)

@@ -17,9 +17,13 @@ import (
 	"toolkit/spec"
 )
 
-func (a *app) runRemote(ctx context.Context, command *cobra.Command, line runLine, options *runOptions) (err error) {
+func (a *app) runRemote(ctx context.Context, command *cobra.Command, line runLine, options *runOptions) error {
 	a.noteAll(line.Notes)
-	client, arguments := line.workspace.Remote, merged(options.given, line.Arguments)
+	arguments, err := line.Over(options.given)
+	if err != nil {
+		return err
+	}
+	client := line.workspace.Remote
 	if client.Timeout, err = parseTimeout(options.timeout); err != nil {
 		return err
 	}

@@ -66,7 +66,7 @@ func (c Checker) Problems(arguments map[string]any, advice func(missing spec.Par
 	for i, param := range c.tool.Params {
 		names = append(names, param.Name)
 		if value, given := arguments[param.Name]; given {
-			if problem := problemOf(c.validators[i](), param, value); problem != "" {
+			if problem := problemOf(c.validators[i](), c.tool, param, value); problem != "" {
 				problems = append(problems, problem)
 			}
 		} else if param.Required {
@@ -85,15 +85,17 @@ func (c Checker) Problems(arguments map[string]any, advice func(missing spec.Par
 
 // Problem says how a value fails its parameter's schema, or is "".
 func Problem(tool *spec.Tool, param spec.Param, value any) string {
-	return problemOf(compile(tool, param), param, value)
+	return problemOf(compile(tool, param), tool, param, value)
 }
 
 // compile returns nil for a schema that the validator cannot take, such as one with a pattern in Python's own syntax.
 // The tool is left to enforce such a schema.
 func compile(tool *spec.Tool, param spec.Param) *jsonschema.Resolved {
 	declared := param.Schema
-	if definitions := tool.InputSchema.Get("$defs"); definitions != nil {
-		declared = declared.With("$defs", definitions)
+	for _, key := range []string{"$defs", "definitions"} {
+		if definitions := tool.InputSchema.Get(key); definitions != nil {
+			declared = declared.With(key, definitions)
+		}
 	}
 	// The validator divides exactly, and so finds 0.3 no multiple of 0.1.
 	declared = hints.Rewrite(declared, func(_ string, part spec.Object) (spec.Object, bool) {
@@ -110,7 +112,7 @@ func compile(tool *spec.Tool, param spec.Param) *jsonschema.Resolved {
 	return resolved
 }
 
-func problemOf(validator *jsonschema.Resolved, param spec.Param, value any) string {
+func problemOf(validator *jsonschema.Resolved, tool *spec.Tool, param spec.Param, value any) string {
 	if value == nil && schematext.DefaultsToNull(param.Schema) {
 		return ""
 	}
@@ -131,7 +133,8 @@ func problemOf(validator *jsonschema.Resolved, param spec.Param, value any) stri
 	if failsOnClass && utf8.RuneCount(given) < len(given) {
 		return ""
 	}
-	problem := fmt.Sprintf("%s must be %s, not %.200s", param.Name, schematext.Expected(param.Schema), given)
+	expected := schematext.Expected(schematext.Resolve(tool.InputSchema, param.Schema))
+	problem := fmt.Sprintf("%s must be %s, not %.200s", param.Name, expected, given)
 	switch value.(type) {
 	case map[string]any, spec.Object, []any:
 		problem += ": " + nestedCause(err)

@@ -9,17 +9,20 @@ import (
 
 	"toolkit/internal/base/words"
 	"toolkit/internal/data/schematext"
-	"toolkit/internal/python/syntax"
 	"toolkit/spec"
 )
 
 // Parsed is the part of a command line that follows a tool's name.
 type Parsed struct {
+	// Arguments are those of the flags alone. A call needs Over, which also finds the flags that contradict each other.
 	Arguments map[string]any
 	// Ours are the words that belong to toolkit's own flags.
 	Ours []string
 	// Notes tell of flags that were read in a way the user might not expect.
 	Notes []string
+
+	tool        *spec.Tool
+	assignments []assignment
 }
 
 // FindOwnFlag returns the flag of toolkit's own that a word names, or nil, and whether the next word is its value.
@@ -35,36 +38,22 @@ func FindOwnFlag(ours *pflag.FlagSet, word string) (flag *pflag.Flag, takesNext 
 
 func withDashes(name string) string { return strings.ReplaceAll(name, "_", "-") }
 
-// FindParam returns the parameter that a flag names in full, or nil. --from names from_, since from is a Python
-// keyword.
-func FindParam(tool *spec.Tool, name string) *spec.Param {
-	for i, param := range tool.Params {
-		if withDashes(param.Name) == withDashes(name) {
-			return &tool.Params[i]
-		}
-	}
-	if !strings.HasSuffix(name, "_") && syntax.IsKeyword(name) {
-		return FindParam(tool, name+"_")
-	}
-	return nil
-}
-
 // Parse splits a command line into the tool's arguments and toolkit's own flags. It returns the first mistake but
 // reads to the end, so that flags such as --format and --help apply to the error.
 func Parse(tool *spec.Tool, ours *pflag.FlagSet, line []string) (Parsed, error) {
-	p := &parser{tool: tool, ours: ours, rest: line, Parsed: Parsed{Arguments: map[string]any{}}}
+	p := &parser{ours: ours, rest: line, Parsed: Parsed{tool: tool}}
 	var first error
 	for len(p.rest) > 0 {
 		if err := p.readFlag(p.next()); first == nil && err != nil {
 			first = usageError(tool, err.Error())
 		}
 	}
+	p.Arguments, _ = p.Over(nil)
 	return p.Parsed, first
 }
 
 type parser struct {
 	Parsed
-	tool *spec.Tool
 	ours *pflag.FlagSet
 	rest []string
 	// onlyTool is set after "--".
@@ -77,7 +66,7 @@ func (p *parser) next() string {
 	return word
 }
 
-func (p *parser) readFlag(word string) (err error) {
+func (p *parser) readFlag(word string) error {
 	if word == "--" && !p.onlyTool {
 		p.onlyTool = true
 		return nil
@@ -86,9 +75,11 @@ func (p *parser) readFlag(word string) (err error) {
 	name, isLong := strings.CutPrefix(flag, "--")
 	own, takesNext := FindOwnFlag(p.ours, word)
 	isOurs := own != nil && !p.onlyTool
-	param := FindParam(p.tool, name)
+	field, err := FindField(p.tool, name)
 	switch {
-	case isLong && param != nil:
+	case isLong && err != nil:
+		return err
+	case isLong && field != nil:
 		if isOurs {
 			p.note("%s went to the tool; put toolkit's own %[1]s before the tool's name", flag)
 		}
@@ -101,17 +92,17 @@ func (p *parser) readFlag(word string) (err error) {
 	case !isLong:
 		return fmt.Errorf("%q is not a flag; %s", word, p.flagList())
 	default:
-		if param, err = p.guessParam(name); err != nil {
+		if field, err = p.guessField(name); err != nil {
 			return err
 		}
 	}
 	if !hasValue {
-		text, hasValue = p.readValue(param)
+		text, hasValue = p.readValue(&field.Param)
 	}
 	if !hasValue {
-		return fmt.Errorf("%s needs a value: %s", flag, schematext.Flag(*param))
+		return fmt.Errorf("%s needs a value: %s", flag, schematext.Flag(field.Param))
 	}
-	return p.set(param, text)
+	return p.set(*field, text)
 }
 
 func (p *parser) note(format string, args ...any) {
@@ -129,39 +120,60 @@ func (p *parser) readValue(param *spec.Param) (string, bool) {
 	}
 	// A flag in the value's place means that the value was forgotten.
 	name, isLong := strings.CutPrefix(strings.Split(word, "=")[0], "--")
-	if isLong && (FindParam(p.tool, name) != nil || p.ours.Lookup(name) != nil) {
+	field, err := FindField(p.tool, name)
+	if isLong && (field != nil || err != nil || p.ours.Lookup(name) != nil) {
 		return "", false
 	}
 	return p.next(), true
 }
 
-// guessParam handles a flag that names no parameter in full. It accepts the first words of exactly one.
-func (p *parser) guessParam(name string) (*spec.Param, error) {
-	var fitting, all []string
+// guessField handles a flag that names no parameter in full. It accepts the first words of exactly one.
+func (p *parser) guessField(name string) (*Field, error) {
+	var all []string
 	for _, param := range p.tool.Params {
 		all = append(all, schematext.FlagName(param))
-		if strings.HasPrefix(strings.Join(words.Split(param.Name), "-")+"-", withDashes(name)+"-") {
-			fitting = append(fitting, schematext.FlagName(param))
+	}
+	short, parts := name, ""
+	takesAny := p.tool.InputSchema.Get("additionalProperties") == true
+	if dot := strings.IndexByte(name, '.'); dot > 0 && !takesAny {
+		short, parts = name[:dot], name[dot:]
+	}
+	var fitting []string
+	for i, param := range p.tool.Params {
+		if strings.HasPrefix(strings.Join(words.Split(param.Name), "-")+"-", withDashes(short)+"-") &&
+			(parts == "" || !strings.Contains(param.Name, ".")) {
+			fitting = append(fitting, all[i])
 		}
 	}
 	switch {
 	case len(fitting) == 1:
-		p.note("--%s was taken as %s", name, fitting[0])
-		return &p.tool.Params[slices.Index(all, fitting[0])], nil
+		p.note("--%s was taken as %s", name, fitting[0]+parts)
+		return FindField(p.tool, p.tool.Params[slices.Index(all, fitting[0])].Name+parts)
 	case len(fitting) > 1:
-		return nil, fmt.Errorf("--%s could be %s", name, strings.Join(fitting, " or "))
-	case p.tool.InputSchema.Get("additionalProperties") == true:
+		return nil, fmt.Errorf("--%s could be %s", short, strings.Join(fitting, " or "))
+	case takesAny:
 		p.note("--%s is not a named parameter, so it goes to **kwargs as text", name)
-		return &spec.Param{Name: strings.ReplaceAll(name, "-", "_")}, nil
+		return new(fieldOf(p.tool, spec.Param{Name: strings.ReplaceAll(name, "-", "_")})), nil
 	}
-	if negated := FindParam(p.tool, strings.TrimPrefix(name, "no-")); negated != nil && isBoolean(negated.Schema) {
-		return nil, fmt.Errorf("unknown flag --%s; write %s=false", name, schematext.FlagName(*negated))
+	negated, _ := FindField(p.tool, strings.TrimPrefix(name, "no-"))
+	if negated != nil && isBoolean(negated.Schema) {
+		return nil, fmt.Errorf("unknown flag --%s; write %s=false", name, schematext.FlagName(negated.Param))
+	}
+	for _, param := range p.tool.Params {
+		for _, field := range Fields(p.tool, param)[1:] {
+			if field.key() == strings.ReplaceAll(name, "-", "_") {
+				return nil, fmt.Errorf("unknown flag --%s; did you mean %s?", name, schematext.FlagName(field.Param))
+			}
+		}
 	}
 	if !p.onlyTool {
 		p.ours.VisitAll(func(flag *pflag.Flag) { all = append(all, "--"+flag.Name) })
 	}
 	if nearest := words.Nearest("--"+name, all); nearest != "" {
 		return nil, fmt.Errorf("unknown flag --%s; did you mean %s?", name, nearest)
+	}
+	if nearest := words.Nearest("--"+short, all[:len(p.tool.Params)]); nearest != "" {
+		return nil, fmt.Errorf("unknown flag --%s; did you mean %s?", name, nearest+parts)
 	}
 	return nil, fmt.Errorf("unknown flag --%s; %s", name, p.flagList())
 }
@@ -177,18 +189,24 @@ func (p *parser) flagList() string {
 	return p.tool.Name + " takes " + strings.Join(flags, ", ")
 }
 
-func (p *parser) set(param *spec.Param, text string) error {
-	value, ok := ParseValue(param.Schema, text)
+func (p *parser) set(field Field, text string) error {
+	flag := schematext.FlagName(field.Param)
+	if field.lookalike != "" {
+		p.note("%s is not in the schema, which takes other keys too; did you mean %s?", flag, field.lookalike)
+	}
+	value, ok := ParseValue(field.Schema, text)
 	if !ok {
-		return fmt.Errorf("%s must be %s, not %q", schematext.FlagName(*param), schematext.Expected(param.Schema), text)
+		return fmt.Errorf("%s must be %s, not %q", flag, schematext.Expected(field.Schema), text)
 	}
-	if earlier, repeated := p.Arguments[param.Name]; repeated {
-		if !HasType(param.Schema, "array") {
-			return fmt.Errorf("%s is given twice, and takes one value", schematext.FlagName(*param))
-		}
-		value = append(asList(earlier), asList(value)...)
+	i := slices.IndexFunc(p.assignments, func(a assignment) bool { return slices.Equal(a.path, field.path) })
+	switch {
+	case i < 0:
+		p.assignments = append(p.assignments, assignment{field, value})
+	case HasType(field.Schema, "array"):
+		p.assignments[i].value = append(asList(p.assignments[i].value), asList(value)...)
+	default:
+		return fmt.Errorf("%s is given twice, and takes one value", flag)
 	}
-	p.Arguments[param.Name] = value
 	return nil
 }
 
