@@ -62,6 +62,7 @@ type shownTool struct {
 	InputSchema any      `json:"input_schema"`
 	Tokens      int      `json:"tokens"`
 	Framework   string   `json:"framework"`
+	Assumes     string   `json:"assumes,omitempty"`
 	Prompt      string   `json:"prompt,omitempty"`
 	Dropped     []string `json:"dropped"`
 	Unresolved  []string `json:"unresolved"`
@@ -104,7 +105,7 @@ func (a *app) show(flags *pflag.FlagSet, name, format string) error {
 	}
 	shown := shownTool{
 		Name: sent.Name, Description: sent.Description, Framework: w.FrameworkOf(found), Prompt: sent.Prompt,
-		Dropped: present.Dropped(found, sent), Unresolved: unresolved,
+		Dropped: present.Dropped(found, sent), Unresolved: unresolved, Assumes: sent.Version,
 	}
 	if shown.Tokens, err = present.Tokens(sent); err != nil {
 		return err
@@ -133,6 +134,9 @@ func (a *app) loadTool(w *workspace.Workspace, name string, read *spec.Tool) (*s
 func (a *app) printShown(shown shownTool, title, file string, tool *spec.Tool) error {
 	a.out.Styled(console.Bold, "%s", shown.Name)
 	a.out.Styled(console.Dim, "  %s, %s, %s:%d\n", title, words.Count(shown.Tokens, "token"), file, tool.Line)
+	if shown.Assumes != "" {
+		a.out.Styled(console.Dim, "As sent by %s.\n", shown.Assumes)
+	}
 	section := func(heading, text string) {
 		a.out.Styled(console.Cyan, "\n%s:\n", heading)
 		for line := range strings.Lines(text) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"toolkit/internal/python"
+	"toolkit/internal/python/pydeps"
 	"toolkit/internal/python/syntax"
 	"toolkit/spec"
 )
@@ -26,6 +27,7 @@ type Source struct {
 	Gaps    []Gap
 
 	indexed *index
+	pins    *pydeps.Pins
 	// attributeWrites caches findAttributeWrites.
 	attributeWrites map[*python.Scope]map[string][]*syntax.Assign
 	members         map[*python.Module]bool

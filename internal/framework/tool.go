@@ -76,6 +76,8 @@ type Sent struct {
 	StrictFor string
 	// Annotations are MCP's hints to a client, such as readOnlyHint.
 	Annotations spec.Object
+	// Version says which version of the framework this is true of, and why that one. It is "" if that was not asked.
+	Version string
 	// Dropped tells of losses that comparing the schemas does not show.
 	Dropped []string
 	// Unresolved is set when the schema could not be fully worked out.

@@ -47,6 +47,9 @@ func (f *FS) In(folder, place string) *FS {
 // Place is the one given to In.
 func (f *FS) Place() string { return f.place }
 
+// Whole gives all of the commit, and the path in it of this folder.
+func (f *FS) Whole() (fs.FS, string) { return &FS{commit: f.commit, base: "."}, f.base }
+
 // isSafeName refuses the names that Git itself never writes, and that could lead out of a folder on some system.
 func isSafeName(name string) bool {
 	return strings.Trim(name, ". ") != "" && !strings.ContainsAny(name, "/\\\x00") &&

@@ -4,9 +4,7 @@ import (
 	"slices"
 
 	"toolkit/internal/framework"
-	"toolkit/internal/framework/functiontools"
 	"toolkit/internal/python"
-	"toolkit/internal/python/docstring"
 	"toolkit/internal/python/pydeps"
 	"toolkit/spec"
 )
@@ -15,24 +13,22 @@ import (
 type Library struct {
 	Title, Module, Requirement string
 	classes                    []python.External
-	docstring                  docstring.Dialect
-	writer                     *functiontools.Pydantic
+	// pinned is set only in the copy that asPinned gives.
+	pinned
 }
 
 // The SDK renamed its FastMCP to MCPServer in version 2.
 var (
 	FastMCP = &Library{
-		Title: "FastMCP", Module: "fastmcp", Requirement: "fastmcp", docstring: docstring.Griffe, writer: &fastMCPWriter,
+		Title: "FastMCP", Module: "fastmcp", Requirement: "fastmcp",
 		classes: []python.External{"fastmcp.FastMCP", "fastmcp.server.FastMCP", "fastmcp.server.server.FastMCP"},
 	}
 	SDK1 = &Library{
 		Title: "the MCP SDK", Module: "mcp.server.fastmcp", Requirement: "mcp<2",
-		docstring: docstring.Raw, writer: &sdk1Writer,
 		classes: []python.External{"mcp.server.fastmcp.FastMCP", "mcp.server.FastMCP", "mcp.server.fastmcp.server.FastMCP"},
 	}
 	SDK2 = &Library{
 		Title: "the MCP SDK", Module: "mcp.server.mcpserver", Requirement: "mcp>=2",
-		docstring: docstring.Raw, writer: &sdk2Writer,
 		classes: []python.External{
 			"mcp.server.mcpserver.MCPServer", "mcp.server.MCPServer", "mcp.server.mcpserver.server.MCPServer",
 		},
@@ -45,7 +41,13 @@ var (
 )
 
 // asPinned gives the library in the version that a module's project pins or locks.
-func (l *Library) asPinned(_ *framework.Source, _ *python.Module) *Library { return l }
+func (l *Library) asPinned(source *framework.Source, module *python.Module) *Library {
+	versioned := *l
+	versioned.pinned = pinned{
+		fastmcp: source.Pin("fastmcp", module), sdk: source.Pin("mcp", module), pydantic: source.Pin("pydantic", module),
+	}
+	return &versioned
+}
 
 // LibraryOf gives the library of a tool's server.
 func LibraryOf(tool *spec.Tool) *Library {

@@ -169,9 +169,9 @@ func (r Registration) guards(source *framework.Source) []framework.Guard {
 }
 
 func read(s *functiontools.Spec, source *framework.Source, r Registration) *functiontools.Reading {
-	library := r.Server.Library.asPinned(source, r.Site.Module)
+	library := r.Pinned(source)
 	r.Form = &functiontools.Form{
-		Kind: functiontools.Registration, Docstring: library.docstring,
+		Kind: functiontools.Registration, Docstring: library.dialect(),
 		Options: functiontools.Options{Name: "name", Description: "description"},
 	}
 	tool := s.Read(source, r.Use)
@@ -180,13 +180,10 @@ func read(s *functiontools.Spec, source *framework.Source, r Registration) *func
 	tool.OfferIf(r.guards(source))
 	r.route().attach(source, &tool.Tool)
 	for _, m := range r.mounts {
-		if prefix, known := m.prefix.(string); known {
-			tool.ModelName = prefix + "_" + tool.ModelName
-		} else if m.prefix != nil {
-			tool.MarkUnresolved("name")
-		}
+		library.renameMounted(&tool.Tool, m)
 		tool.Server = m.parent.At
 	}
+	library.remarkOnVersion(&tool.Tool)
 	if given := r.Option("description"); given != nil && given != "" {
 		tool.DescriptionAt = r.Site.Location()
 	}
@@ -195,7 +192,7 @@ func read(s *functiontools.Spec, source *framework.Source, r Registration) *func
 	}
 	annotations := annotationsOf(r.Use)
 	tool.Send = func() framework.Sent {
-		sent := library.writer.Send(tool)
+		sent := library.send(tool)
 		sent.Annotations = annotations
 		return sent
 	}

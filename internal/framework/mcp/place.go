@@ -46,7 +46,7 @@ func register(source *framework.Source, server Server, stem, function string) (s
 		return "", false
 	}
 	line := fmt.Sprintf("%s.add_tool(%s)", variable, function)
-	if server.Library == FastMCP {
+	if server.Library == FastMCP && FastMCP.asPinned(source, module).AtLeast("2.7") {
 		line = fmt.Sprintf("%s.tool(%s)", variable, function)
 	}
 	for _, statement := range module.File.Body[slices.Index(module.File.Body, last.(syntax.Stmt))+1:] {

@@ -31,11 +31,24 @@ var (
 
 // Griffe reads a docstring as FastMCP does with the griffe library, which is strict about layout. It takes the first
 // of the Google, NumPy and Sphinx styles that finds a section. The description is what comes before that section.
-func Griffe(written string) Doc {
+func Griffe(written string) Doc { return GriffeRules{}.Read(written) }
+
+// GriffeRules are the ways in which earlier releases of FastMCP differ from Griffe.
+type GriffeRules struct {
+	// StopsAtAnyTitle ends the description at a title such as "Rules:" too, if the docstring has a section.
+	StopsAtAnyTitle bool
+	// AnyTitleIsSection is set if such a title is enough for that.
+	AnyTitleIsSection bool
+	// NeedsParameters keeps the whole docstring unless it describes a parameter.
+	NeedsParameters bool
+}
+
+// Read is a Dialect.
+func (g GriffeRules) Read(written string) Doc {
 	text := python.GetDoc(written)
 	lines := strings.Split(strings.TrimRight(text, " \n"), "\n")
-	for _, parse := range []func([]string) (Doc, bool){griffeGoogle, griffeNumPy, griffeSphinx} {
-		if doc, found := parse(lines); found {
+	for _, parse := range []func([]string) (Doc, bool){g.google, g.numPy, griffeSphinx} {
+		if doc, found := parse(lines); found && (len(doc.Params) > 0 || !g.NeedsParameters) {
 			doc.Description = strings.TrimSpace(doc.Description)
 			return doc
 		}
@@ -47,15 +60,20 @@ func isParameterTitle(title string) bool {
 	return slices.Contains(griffeParameterTitles, strings.ToLower(title))
 }
 
-func isSectionTitle(title string) bool {
-	return isParameterTitle(title) || slices.Contains(griffeOtherTitles, strings.ToLower(title))
+// describesParameters is false for "Keyword Args" and the like in the releases that passed over those.
+func (g GriffeRules) describesParameters(title string) bool {
+	return isParameterTitle(title) && !(g.StopsAtAnyTitle && strings.Contains(title, " "))
+}
+
+func (g GriffeRules) isSectionTitle(title string) bool {
+	return g.AnyTitleIsSection || isParameterTitle(title) || slices.Contains(griffeOtherTitles, strings.ToLower(title))
 }
 
 func dedent(lines []string) string { return python.Dedent(strings.Join(lines, "\n")) }
 
-func griffeGoogle(lines []string) (doc Doc, found bool) {
+func (g GriffeRules) google(lines []string) (doc Doc, found bool) {
 	var prose []string
-	inCode := false
+	inCode, ended := false, false
 	for i := 0; i < len(lines); i++ {
 		if strings.HasPrefix(strings.TrimSpace(lines[i]), "```") {
 			inCode = !inCode
@@ -64,15 +82,16 @@ func griffeGoogle(lines []string) (doc Doc, found bool) {
 		block := indentedBlock(lines[i+1:], 0)
 		// A title needs a blank line above it, and none below.
 		if inCode || title == nil || len(block) == 0 || isBlank(block[0]) || i > 0 && !isBlank(lines[i-1]) {
-			if !found {
+			if !ended {
 				prose = append(prose, lines[i])
 			}
 			continue
 		}
 		i += len(block)
 		body := strings.Split(dedent(block), "\n")
-		found = found || isSectionTitle(title[1])
-		if !found {
+		found = found || g.isSectionTitle(title[1])
+		ended = found || g.StopsAtAnyTitle
+		if !ended {
 			// An unknown section stays in the description, indented anew.
 			prose = append(prose, cmp.Or(title[2], title[1])+":")
 			for _, line := range body {
@@ -82,7 +101,7 @@ func griffeGoogle(lines []string) (doc Doc, found bool) {
 				prose = append(prose, "")
 			}
 		}
-		if isParameterTitle(title[1]) {
+		if g.describesParameters(title[1]) {
 			eachEntry(body, func(first string, rest []string) {
 				if head, text, isEntry := strings.Cut(first, ":"); isEntry {
 					name, _, _ := strings.Cut(head, " ")
@@ -95,14 +114,17 @@ func griffeGoogle(lines []string) (doc Doc, found bool) {
 	return doc, found
 }
 
-func griffeNumPy(lines []string) (doc Doc, found bool) {
+func (g GriffeRules) numPy(lines []string) (doc Doc, found bool) {
 	isTitle := func(i int) bool {
 		return i+1 < len(lines) && !isBlank(lines[i]) && !isBlank(lines[i+1]) &&
 			isBlank(strings.ReplaceAll(lines[i+1], "-", ""))
 	}
 	first := len(lines)
 	for i := range lines {
-		if !isTitle(i) || !isSectionTitle(lines[i]) {
+		if isTitle(i) && g.StopsAtAnyTitle {
+			first = min(first, i)
+		}
+		if !isTitle(i) || !g.isSectionTitle(lines[i]) {
 			continue
 		}
 		first = min(first, i)
@@ -110,7 +132,7 @@ func griffeNumPy(lines []string) (doc Doc, found bool) {
 		for end < len(lines) && !isTitle(end) {
 			end++
 		}
-		if !isParameterTitle(lines[i]) {
+		if !g.describesParameters(lines[i]) {
 			found = true
 			continue
 		}

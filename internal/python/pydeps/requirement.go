@@ -78,9 +78,7 @@ func (r Requirement) AllowsMajor(major int) bool {
 // Reaches reports whether a release, or any later one, meets the requirement.
 func (r Requirement) Reaches(release string) bool {
 	versions, _ := r.specifier()
-	return slices.ContainsFunc(append(versions.samples(), release, "99999"), func(version string) bool {
-		return semver.PyPI.Compare(releaseOf(version), release) >= 0 && versions.allows(version)
-	})
+	return versions.reaches(release)
 }
 
 // Demands reports whether nothing before a release, or before its pre-releases, meets the requirement.

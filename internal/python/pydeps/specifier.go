@@ -83,6 +83,21 @@ func (c clause) allows(version string) bool {
 	return constraintErr == nil && versionErr == nil && constraint.MatchVersionPrerelease(parsed)
 }
 
+// reaches reports whether it allows a release, or any later one.
+func (s specifier) reaches(release string) bool {
+	return slices.ContainsFunc(append(s.samples(), release, "99999"), func(version string) bool {
+		return semver.PyPI.Compare(releaseOf(version), release) >= 0 && s.allows(version)
+	})
+}
+
+func (s specifier) String() string {
+	var clauses []string
+	for _, c := range s {
+		clauses = append(clauses, c.operator+c.version)
+	}
+	return strings.Join(clauses, ",")
+}
+
 // samples lists the versions at and just above each clause's. A specifier's ranges begin only at these.
 func (s specifier) samples() (versions []string) {
 	for _, c := range s {

@@ -108,7 +108,11 @@ func checkRecord[T any](t *testing.T, name, question string) {
 		}
 		lines = append(lines, strings.TrimSpace(line.String()))
 	}
-	fresh := "[\n" + strings.Join(lines, ",\n") + "\n]\n"
+	checkRecordedFile(t, path, "[\n"+strings.Join(lines, ",\n")+"\n]\n")
+}
+
+func checkRecordedFile(t *testing.T, path, fresh string) {
+	t.Helper()
 	if *update {
 		if err := os.WriteFile(path, []byte(fresh), 0o644); err != nil {
 			t.Fatal(err)

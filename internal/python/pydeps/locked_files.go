@@ -1,0 +1,114 @@
+package pydeps
+
+import (
+	"encoding/json"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"deps.dev/util/semver"
+	"github.com/pelletier/go-toml/v2"
+
+	"toolkit/internal/base/textfile"
+)
+
+// lockFiles are in order of precedence.
+var lockFiles = []string{"uv.lock", "poetry.lock", "pylock.toml", "pdm.lock", "Pipfile.lock"}
+
+type lockFile struct {
+	file     string
+	packages []lockedPackage
+	// members names the projects of a uv workspace.
+	members []string
+	problem error
+}
+
+type lockedPackage struct {
+	Name, Version string
+	// Source is, in uv.lock, the folder of a project of the workspace.
+	Source struct{ Editable, Virtual string }
+}
+
+// readLock gives nil if there is no such file.
+func (p *Pins) readLock(file string) *lockFile {
+	if known, wasRead := p.locks[file]; wasRead {
+		return known
+	}
+	var lock *lockFile
+	if p.exists(file) {
+		lock = &lockFile{file: file}
+		text, err := p.text(file)
+		if err == nil {
+			err = lock.decode([]byte(text))
+		}
+		lock.problem = err
+	}
+	p.locks[file] = lock
+	return lock
+}
+
+func (l *lockFile) decode(data []byte) error {
+	var document struct {
+		// PEP 751 has packages, and Pipenv default. The others have package.
+		Package, Packages []lockedPackage
+		Default           map[string]struct{ Version string }
+		Manifest          struct{ Members []string }
+	}
+	unmarshal := toml.Unmarshal
+	if path.Base(l.file) == "Pipfile.lock" {
+		unmarshal = json.Unmarshal
+	}
+	if err := unmarshal(data, &document); err != nil {
+		return fmt.Errorf("%s: %w", l.file, err)
+	}
+	l.packages = slices.Concat(document.Package, document.Packages)
+	l.members = document.Manifest.Members
+	for name, entry := range document.Default {
+		l.packages = append(l.packages, lockedPackage{Name: name, Version: strings.TrimPrefix(entry.Version, "==")})
+	}
+	return nil
+}
+
+// newestFirst lists a package's versions. A lock has several if they differ by platform or by the version of Python.
+func (l *lockFile) newestFirst(name string) (versions []string) {
+	for _, locked := range l.packages {
+		if Name(locked.Name) == name && locked.Version != "" {
+			versions = append(versions, locked.Version)
+		}
+	}
+	slices.SortFunc(versions, func(a, b string) int { return semver.PyPI.Compare(b, a) })
+	return versions
+}
+
+func (l *lockFile) hasMember(folder string) bool {
+	return slices.ContainsFunc(l.packages, func(locked lockedPackage) bool {
+		return slices.Contains(l.members, locked.Name) &&
+			(locked.Source.Editable == folder || locked.Source.Virtual == folder)
+	})
+}
+
+// scriptRequirements reads the inline metadata of PEP 723. It is not ok if there is none, or if that is broken.
+func scriptRequirements(file, source string) (listed []Requirement, ok bool) {
+	if !strings.Contains(source, "# /// script") {
+		return nil, false
+	}
+	lines := textfile.Lines(source)
+	start := slices.Index(lines, "# /// script")
+	length := slices.Index(lines[start+1:], "# ///")
+	if start < 0 || length < 0 {
+		return nil, false
+	}
+	block := lines[start+1:][:length]
+	for i, line := range block {
+		block[i] = strings.TrimPrefix(line, "#")
+	}
+	var metadata struct{ Dependencies []string }
+	if toml.Unmarshal([]byte(strings.Join(block, "\n")), &metadata) != nil {
+		return nil, false
+	}
+	for _, text := range metadata.Dependencies {
+		listed = append(listed, Requirement{Text: text, File: file, Line: start + 1})
+	}
+	return listed, true
+}
