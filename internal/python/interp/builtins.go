@@ -32,6 +32,12 @@ func (m *Machine) builtin(name python.External, arguments Arguments) Value {
 		if text, ok := first.(string); ok {
 			return int64(len([]rune(text)))
 		}
+	case "builtins.any", "builtins.all":
+		return m.boolean(m.quantify(m.iterate(first), name == "builtins.all"))
+	case "builtins.map", "builtins.filter":
+		return m.transform(first, arguments.after(1), name == "builtins.filter")
+	case "builtins.zip", "builtins.enumerate":
+		return m.zip(arguments, name == "builtins.enumerate")
 	case "builtins.bool", "builtins.callable":
 		return m.boolean(m.truth(first))
 	case "builtins.getattr", "builtins.hasattr", "builtins.setattr":
@@ -110,6 +116,76 @@ func (m *Machine) flatten(lists Value, isSum bool, start Value) Value {
 	return flat
 }
 
+// quantify follows any and all.
+func (m *Machine) quantify(c *Collection, all bool) python.Certainty {
+	decisive := certain(!all)
+	holds := not(decisive)
+	if c.Open != nil {
+		holds = python.Maybe
+	}
+	for _, item := range m.Items(c) {
+		truth := m.truth(item.Value)
+		if truth == decisive && len(item.When) == 0 {
+			return decisive
+		}
+		if truth != not(decisive) {
+			holds = python.Maybe
+		}
+	}
+	return holds
+}
+
+// transform follows map and filter.
+func (m *Machine) transform(function Value, lists Arguments, filters bool) Value {
+	if len(lists.Positional) != 1 {
+		return nil
+	}
+	from, result := m.iterate(lists.at(0)), m.List()
+	result.Open = from.Open
+	for _, item := range m.Items(from) {
+		value := item.Value
+		if function != (python.None{}) {
+			m.under(item.When, func() { value = m.call(function, Arguments{Positional: []Value{value}}) })
+		}
+		switch {
+		case !filters:
+			m.put(result, Item{Value: value, When: item.When})
+		case m.truth(value) == python.Always:
+			m.put(result, item)
+		case m.truth(value) == python.Maybe:
+			m.put(result, Item{Value: item.Value, When: item.When.and(unstated())})
+		}
+	}
+	return result
+}
+
+// zip follows zip and enumerate, for lists that are exactly known.
+func (m *Machine) zip(arguments Arguments, numbers bool) Value {
+	var columns [][]Value
+	for _, list := range arguments.Positional {
+		values, sure := m.sureItems(m.iterate(list))
+		if !sure {
+			return nil
+		}
+		columns = append(columns, values)
+	}
+	if len(columns) == 0 || arguments.Open || numbers && len(arguments.values()) > 1 {
+		return nil
+	}
+	rows := m.List()
+	for i := range len(slices.MinFunc(columns, func(a, b []Value) int { return len(a) - len(b) })) {
+		var row []Value
+		if numbers {
+			row = append(row, int64(i))
+		}
+		for _, column := range columns {
+			row = append(row, column[i])
+		}
+		m.put(rows, Item{Value: m.List(row...)})
+	}
+	return rows
+}
+
 // first gives the first item, or the fallback if there is none.
 func (m *Machine) first(c *Collection, fallback Value) Value {
 	value := fallback
@@ -120,7 +196,7 @@ func (m *Machine) first(c *Collection, fallback Value) Value {
 		if len(item.When) == 0 {
 			value = nil
 		}
-		value = m.merge(unstated(), item.Value, value)
+		value = m.either(unstated(), item.Value, value)
 	}
 	return value
 }

@@ -180,7 +180,7 @@ func (m *Machine) mayChangeArguments(callee Value) bool {
 	for {
 		switch v := callee.(type) {
 		case python.External:
-			return !m.knows(string(v))
+			return !m.knows(string(v)) || strings.Contains(string(v), "import") || v == "sys.modules.get"
 		case *Object:
 			_, ofCollection := v.Owner.(*Collection)
 			if ofCollection || v.Class != nil || slices.Contains(loggingMethods, v.Attr) {
@@ -275,8 +275,11 @@ func (m *Machine) invoke(function *Function, arguments Arguments) Value {
 	isRecursive := slices.ContainsFunc(m.stack, func(f *frame) bool {
 		return f.function.Def == function.Def && f.function.outer == function.outer
 	})
-	hasData := slices.ContainsFunc(values, func(v Value) bool { _, ok := v.(*Collection); return ok || isKnown(v) })
-	if len(m.stack) >= maxDepth || m.stopped() || isRecursive && (!hasData || !m.descends(function, values)) {
+	if m.isAside(function, values) || isRecursive && !m.descends(function, values) {
+		return nil
+	}
+	if len(m.stack) >= maxDepth || m.stopped() {
+		m.escape(arguments)
 		return nil
 	}
 	f := m.newFrame(function.Body(), function.outer)
@@ -301,8 +304,13 @@ func (m *Machine) invoke(function *Function, arguments Arguments) Value {
 	return m.latest(f.returns, when, nil)
 }
 
-// descends reports whether a recursive call has other arguments than the calls under way, and no new unknown ones.
+// descends reports whether a recursive call has other data than the calls under way, and none that is unknown.
 func (m *Machine) descends(function *Function, values []Value) bool {
+	isData := func(value Value) bool {
+		_, isCollection := value.(*Collection)
+		_, isText := value.(string)
+		return isCollection || isText
+	}
 	for _, f := range m.stack {
 		if f.function.Def != function.Def {
 			continue
@@ -312,7 +320,7 @@ func (m *Machine) descends(function *Function, values []Value) bool {
 			return false
 		}
 	}
-	return true
+	return slices.ContainsFunc(values, isData)
 }
 
 func (m *Machine) bindParams(f *frame, arguments Arguments) {

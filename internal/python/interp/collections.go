@@ -87,6 +87,9 @@ func (m *Machine) change(c *Collection) When {
 		c.items = slices.Clone(c.items)
 	}
 	when, _ := m.when.Given(c.born)
+	if m.attempt != nil && c.madeAt < m.attempt.beganAt {
+		when = when.and(m.attempt.unless...)
+	}
 	return when
 }
 
@@ -102,8 +105,8 @@ func (m *Machine) open(c *Collection, at Place) {
 func (m *Machine) put(c *Collection, item Item) {
 	item.When = m.change(c).and(item.When...)
 	m.noteOtherCallers(c)
-	if i := slices.IndexFunc(item.When, func(c *Condition) bool { return c.isLoop }); i >= 0 {
-		m.open(c, item.When[i].Place)
+	if loop := item.When.loop(); loop != nil {
+		m.open(c, *loop)
 		return
 	}
 	if c.isDict && !isKnown(item.Key) || len(c.items) >= maxItems {
@@ -120,7 +123,7 @@ func (m *Machine) put(c *Collection, item Item) {
 	}
 	old := c.items[i]
 	if open, _ := item.When.Given(old.When); len(open) > 0 || item.When.Excludes(old.When) {
-		item.Value = m.merge(unstated(), item.Value, old.Value)
+		item.Value = m.either(unstated(), item.Value, old.Value)
 	}
 	item.When = item.When.Or(old.When)
 	c.items[i] = item
@@ -233,7 +236,7 @@ func (m *Machine) get(c *Collection, key, fallback Value) Value {
 	case found == python.Never:
 		return fallback
 	case value != nil:
-		return m.merge(unstated(), value, fallback)
+		return m.either(unstated(), value, fallback)
 	}
 	return m.Unknown()
 }

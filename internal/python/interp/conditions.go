@@ -1,10 +1,6 @@
 package interp
 
-import (
-	"slices"
-
-	"toolkit/internal/python"
-)
+import "slices"
 
 // Condition is one outcome of a test that could not be decided.
 type Condition struct {
@@ -34,7 +30,7 @@ func newCondition(at Place) *Condition {
 // unstated is a condition that cannot be put in words.
 func unstated() *Condition { return newCondition(Place{}) }
 
-func (w When) and(more ...*Condition) When { return slices.Concat(w, When(more)) }
+func (w When) and(more ...*Condition) When { return append(slices.Clip(w), more...) }
 
 // Assume takes the conditions to hold from now on.
 func (w When) Assume() {
@@ -50,7 +46,12 @@ func (w When) Excludes(other When) bool {
 
 // Given returns the conditions that are still open if others hold, and whether they can all be met.
 func (w When) Given(known When) (open When, possible bool) {
-	for _, c := range w {
+	// Both usually open with the conditions of the same enclosing code.
+	shared := 0
+	for shared < min(len(w), len(known)) && w[shared] == known[shared] {
+		shared++
+	}
+	for _, c := range w[shared:] {
 		switch {
 		case c.isAssumed || slices.Contains(known, c) || slices.Contains(open, c):
 		case c.opposite.isAssumed || slices.Contains(known, c.opposite):
@@ -74,6 +75,14 @@ func (w When) Or(other When) When {
 	return common.and(unstated())
 }
 
+// loop gives the place of a loop among the conditions that runs an unknown number of times, or nil.
+func (w When) loop() *Place {
+	if i := slices.IndexFunc(w, func(c *Condition) bool { return c.isLoop }); i >= 0 {
+		return &w[i].Place
+	}
+	return nil
+}
+
 func (w When) opposes(c *Condition) bool { return slices.Contains(w, c.opposite) }
 
 // negated gives conditions that hold when the list, which is not empty, does not.
@@ -90,123 +99,4 @@ func (m *Machine) under(more When, work func()) {
 	m.when = before.and(more...)
 	work()
 	m.when = before
-}
-
-// variables holds the assignments to each name that may still count, the latest last.
-type variables map[string][]assignment
-
-type assignment struct {
-	when  When
-	value Value
-}
-
-func (m *Machine) assign(to variables, name string, value Value) {
-	before := to[name]
-	m.onUndo(func() { to[name] = before })
-	isReplaced := func(a assignment) bool {
-		return len(a.when) >= len(m.when) && slices.Equal(a.when[:len(m.when)], m.when)
-	}
-	to[name] = append(slices.DeleteFunc(slices.Clone(before), isReplaced), assignment{m.when, value})
-}
-
-// read gives a variable's value, or the fallback where it is not set. Its owner was made under the conditions born.
-func (m *Machine) read(from variables, name string, born When, fallback Value) Value {
-	history := from[name]
-	if len(history) == 0 {
-		return fallback
-	}
-	if last := history[len(history)-1]; len(last.when) == 0 {
-		return last.value
-	}
-	start := m.clock
-	value := m.latest(history, m.when.and(born...), fallback)
-	// A merged collection is kept, so that what is added to it is not lost.
-	if merged, ok := value.(*Collection); ok && merged.madeAt > start {
-		m.assign(from, name, merged)
-	}
-	return value
-}
-
-// latest gives the value of the last assignment that ran, or a merger of those that may have.
-func (m *Machine) latest(history []assignment, known When, fallback Value) Value {
-	for i, a := range slices.Backward(history) {
-		open, possible := a.when.Given(known)
-		open = slices.DeleteFunc(open, func(c *Condition) bool { return c.isLikely })
-		switch {
-		case !possible:
-		case len(open) == 0:
-			return a.value
-		case m.stopped():
-			return m.Unknown()
-		default:
-			c, rest := open[0], history[:i+1]
-			return m.merge(c, m.latest(rest, known.and(c), fallback), m.latest(rest, known.and(c.opposite), fallback))
-		}
-	}
-	return fallback
-}
-
-// merge gives a value that stands for a if a condition holds, and otherwise for b. Either is nil if it is not set.
-func (m *Machine) merge(c *Condition, a, b Value) Value {
-	if a == nil || a == b {
-		return b
-	}
-	if b == nil {
-		return a
-	}
-	left, isLeft := a.(*Collection)
-	right, isRight := b.(*Collection)
-	if isLeft && isRight && left.isDict == right.isDict {
-		return m.mergeCollections(c, left, right)
-	}
-	if isLeft && isUnknown(b) {
-		return m.mergeCollections(c, left, m.copyOf(b, left.isDict))
-	}
-	if isRight && isUnknown(a) {
-		return m.mergeCollections(c, m.copyOf(a, right.isDict), right)
-	}
-	for _, pair := range [][2]Value{{a, b}, {b, a}} {
-		switch present := unwrap(pair[0]).(type) {
-		case *Object, *Collection, *Function, *python.Class, python.External:
-			if pair[1] == (python.None{}) || unwrap(pair[1]) == present {
-				return optional{present}
-			}
-		}
-	}
-	return m.Unknown()
-}
-
-func (m *Machine) mergeCollections(c *Condition, a, b *Collection) *Collection {
-	merged := m.collect(a.isDict)
-	merged.Written = a.Written
-	merged.Open = a.Open
-	if merged.Open == nil {
-		merged.Open = b.Open
-	}
-	if c.isLoop || c.opposite.isLoop {
-		merged.Open = &c.Place
-	}
-	others := slices.Clone(b.items)
-	for _, item := range a.items {
-		i := slices.IndexFunc(others, func(other Item) bool {
-			return a.isDict && other.Key == item.Key || !a.isDict && other.Value == item.Value
-		})
-		switch {
-		case i < 0:
-			item.When = When{c}.and(item.When...)
-		case slices.Equal(item.When, others[i].When):
-		default:
-			item.When = item.When.and(c).Or(others[i].When.and(c.opposite))
-		}
-		if i >= 0 {
-			item.Value = m.merge(c, item.Value, others[i].Value)
-			others = slices.Delete(others, i, i+1)
-		}
-		merged.items = append(merged.items, item)
-	}
-	for _, item := range others {
-		item.When = When{c.opposite}.and(item.When...)
-		merged.items = append(merged.items, item)
-	}
-	return merged
 }

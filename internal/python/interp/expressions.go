@@ -208,7 +208,7 @@ func (m *Machine) choose(test Place, holds python.Certainty, then, otherwise fun
 	c := newCondition(test)
 	m.under(When{c}, func() { a = then() })
 	m.under(When{c.opposite}, func() { b = otherwise() })
-	return m.merge(c, a, b)
+	return m.either(c, a, b)
 }
 
 // firstOf gives the value of "a or b" and "a and b".

@@ -12,7 +12,7 @@ import (
 
 const (
 	// maxSteps bounds the statements and expressions of one run or call.
-	maxSteps = 1_000_000
+	maxSteps = 500_000
 	maxDepth = 40
 )
 
@@ -41,8 +41,11 @@ type Machine struct {
 	literals map[string][]Place
 	stack    []*frame
 	when     When
-	steps    int
-	halted   bool
+	// attempt is the innermost try under way that goes on after an error, or nil.
+	attempt *attempt
+	steps   int
+	merging int // the depth of mergeParts
+	halted  bool
 	// clock orders the making of frames and collections.
 	clock int
 
@@ -122,6 +125,9 @@ func (m *Machine) do(work func()) {
 func (m *Machine) Halt() {
 	m.halted = true
 	m.when.Assume()
+	if m.attempt != nil {
+		m.attempt.unless.Assume()
+	}
 }
 
 // Halted reports whether Halt was called in the latest run.

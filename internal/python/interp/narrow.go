@@ -8,8 +8,12 @@ import (
 	"toolkit/internal/python/syntax"
 )
 
-// maxTraceSteps bounds the work for one name.
-const maxTraceSteps = 100_000
+const (
+	// maxTraceSteps bounds the work for one name.
+	maxTraceSteps = 20_000
+	// maxAside is how many calls a trace goes on from code that has the name. Callflow finds what lies beyond.
+	maxAside = 4
+)
 
 // trace records what one call of a handler runs.
 type trace struct {
@@ -62,13 +66,27 @@ func (t *trace) visitOf(function *Function) *visit {
 
 func (t *trace) enter(function *Function, arguments []Value) *visit {
 	v := t.visitOf(function)
+	v.knowsName = v.knowsName || t.givesName(function, arguments)
+	return v
+}
+
+// isAside reports whether a trace passes over a call, as one that is too far from the code that looks at the name.
+func (m *Machine) isAside(function *Function, arguments []Value) bool {
+	if m.trace == nil || len(m.stack) == 0 || m.trace.givesName(function, arguments) {
+		return false
+	}
+	near := m.stack[max(len(m.stack)-maxAside, 0):]
+	isHalfSpent := m.steps > maxSteps-maxTraceSteps/2
+	return isHalfSpent || !slices.ContainsFunc(near, func(f *frame) bool { return f.visit.knowsName })
+}
+
+func (t *trace) givesName(function *Function, arguments []Value) bool {
 	holdsName := func(value Value) bool {
 		text, _ := Plain(value).(string)
-		return len(text) > 1 && strings.Contains(t.name, text) || slices.Contains(t.carriers, value)
+		return text == t.name || len(text) > 1 && strings.Contains(t.name, text) || slices.Contains(t.carriers, value)
 	}
 	outer := function.outer.visit
-	v.knowsName = v.knowsName || slices.ContainsFunc(arguments, holdsName) || outer != nil && outer.knowsName
-	return v
+	return slices.ContainsFunc(arguments, holdsName) || outer != nil && outer.knowsName
 }
 
 func (t *trace) link(from *visit, written syntax.Expr, function *Function) {

@@ -3,7 +3,6 @@ package interp
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"toolkit/internal/python"
 	"toolkit/internal/python/syntax"
@@ -222,10 +221,10 @@ func (m *Machine) fork(test Place, holds python.Certainty, then, otherwise func(
 	switch {
 	case m.halted:
 	case ends[0] == raised && ends[1] != raised:
-		When{c.opposite}.Assume()
+		m.survive(c.opposite)
 		m.when = before.and(after[1]...)
 	case ends[1] == raised && ends[0] != raised:
-		When{c}.Assume()
+		m.survive(c)
 		m.when = before.and(after[0]...)
 	case ends[0] == next && ends[1] == next:
 		m.when = before.and(after[0].Or(after[1])...)
@@ -316,72 +315,4 @@ func (m *Machine) loop(f *frame, over *Collection, target syntax.Expr, otherwise
 		return m.fork(Place{}, python.Maybe, func() exit { return m.block(f, otherwise) }, func() exit { return next })
 	}
 	return m.block(f, otherwise)
-}
-
-// try takes the body to succeed, unless it surely raises. Narrow follows the handlers too, since a call may run them.
-func (m *Machine) try(f *frame, statement *syntax.Try) exit {
-	before := m.when
-	var imported *Condition
-	if !m.isSureImport(statement.Body[0]) && isOptionalImport(statement) {
-		imported = newCondition(Place{f.scope, statement.Body[0]})
-		imported.isLikely = true
-		m.when = before.and(imported)
-	}
-	end := m.block(f, statement.Body)
-	failed := end == raised
-	if end == next {
-		end = m.block(f, statement.Else)
-	}
-	m.when = slices.DeleteFunc(slices.Clone(m.when), func(c *Condition) bool { return c == imported })
-	for _, handler := range statement.Handlers {
-		if !failed && m.trace == nil {
-			if !m.isSureImport(statement.Body[0]) {
-				m.doubtFlags(f, handler)
-			}
-			continue
-		}
-		after := m.when
-		m.when = before.and(unstated())
-		m.set(f, cmp.Or(handler.Name, "_"), m.Unknown())
-		end = min(end, m.block(f, handler.Body))
-		m.when = after
-	}
-	return max(end, m.block(f, statement.Finally))
-}
-
-// isOptionalImport recognises a try that opens with an import, and does without it if that fails.
-func isOptionalImport(statement *syntax.Try) bool {
-	givesUp := func(handler *syntax.Handler) bool {
-		return !slices.ContainsFunc(handler.Body, func(s syntax.Stmt) bool {
-			_, raises := s.(*syntax.Raise)
-			return raises || Imported(s) != ""
-		})
-	}
-	return Imported(statement.Body[0]) != "" && slices.ContainsFunc(statement.Handlers, givesUp)
-}
-
-func (m *Machine) isSureImport(statement syntax.Stmt) bool {
-	return Imported(statement) != "" && m.knows(Imported(statement))
-}
-
-// Imported gives the module that an import statement names first, and "" for any other node.
-func Imported(node syntax.Node) string {
-	switch n := node.(type) {
-	case *syntax.Import:
-		return n.Names[0].Name
-	case *syntax.ImportFrom:
-		return strings.Repeat(".", n.Level) + n.Module
-	}
-	return ""
-}
-
-// doubtFlags makes unknown the variables to which a handler assigns True or False, as in HAS_NUMPY = False.
-func (m *Machine) doubtFlags(f *frame, handler *syntax.Handler) {
-	for _, statement := range handler.Body {
-		if assigned, ok := statement.(*syntax.Assign); ok {
-			if flag, ok := assigned.Value.(*syntax.Singleton); ok && flag.Text != "None" {
-				m.store(f, assigned.Targets[0], m.Unknown())
-			}
-		}
-	}
 }
