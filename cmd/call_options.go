@@ -14,6 +14,7 @@ import (
 	"toolkit/internal/base/words"
 	"toolkit/internal/data/dotenv"
 	"toolkit/runner"
+	"toolkit/spec"
 )
 
 // callOptions are the flags of every command that executes tools.
@@ -53,7 +54,8 @@ func (a *app) completeOptions(w *workspace.Workspace, options *callOptions) (err
 		known = append(known, key.Name)
 	}
 	for _, key := range slices.Sorted(maps.Keys(options.Set)) {
-		if nearest := words.Nearest(key, known); nearest != "" && nearest != key {
+		isRead := slices.ContainsFunc(w.Config, func(k spec.ConfigKey) bool { return k.IsNamed(key) })
+		if nearest := words.Nearest(key, known); nearest != "" && !isRead {
 			a.note("no tool is known to read %s; did you mean %s?", key, nearest)
 		}
 	}

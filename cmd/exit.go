@@ -41,7 +41,7 @@ func (a *app) exitCode(err error) int {
 
 func (a *app) printError(message string) {
 	a.err.Styled(console.Red, "error: ")
-	a.err.Printf("%s\n", message)
+	a.err.Printf("%s\n", a.pasteable(message))
 }
 
 // alsoAsJUnit returns err. With --format junit it also prints it as a report, so that a CI page shows the failure.

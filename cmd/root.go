@@ -32,6 +32,10 @@ type app struct {
 	format    string
 	remote    remoteOptions
 	load      loadOptions
+	// entered is the folder of -C, as it was typed, once that has been applied.
+	entered string
+	// toolNames are the name of the tool that is run, and the word that the user typed for it.
+	toolNames [2]string
 	// working is set once cobra has accepted the command line. Any error before that is a usage error.
 	working bool
 }
@@ -111,6 +115,7 @@ func (a *app) applySharedFlags(formats string) error {
 		if err := os.Chdir(directory); err != nil {
 			return fault.New(fault.Usage, "cannot use -C: %v", err)
 		}
+		a.entered = directory
 	}
 	return nil
 }
@@ -142,13 +147,13 @@ func (a *app) canAsk() bool { return a.stdinIsTerminal() && a.err.IsTerminal() }
 
 func (a *app) note(format string, args ...any) {
 	a.err.Styled(console.Cyan, "note: ")
-	a.err.Printf(format+"\n", args...)
+	a.err.Printf("%s\n", a.pasteable(fmt.Sprintf(format, args...)))
 }
 
 func (a *app) warn(format string, args ...any) {
 	a.err.Batch(func(line *console.Stream) {
 		line.Styled(console.Yellow, "warning: ")
-		line.Printf(format+"\n", args...)
+		line.Printf("%s\n", a.pasteable(fmt.Sprintf(format, args...)))
 	})
 }
 

@@ -63,6 +63,7 @@ func (a *app) readRunLine(command *cobra.Command, args []string, find toolFinder
 	}
 	line.name, line.help = name, flags.Changed("help")
 	if name == "" {
+		a.entered = a.directory
 		return line, fault.New(fault.Usage,
 			"name the tool to run, as in: toolkit run weather --city London\nSee the tools with: toolkit list")
 	}
@@ -82,6 +83,7 @@ func (a *app) readRunLine(command *cobra.Command, args []string, find toolFinder
 	if line.tool == nil {
 		return line, err
 	}
+	a.toolNames = [2]string{line.tool.Name, name}
 	if !flags.Changed("format") {
 		a.format = "text"
 	}

@@ -81,6 +81,7 @@ func (a *app) test(flags *pflag.FlagSet, pattern string, options *testOptions) e
 		Show:   w.Show, Progress: a.err.Status, Note: func(note string) { a.note("%s", note) },
 		Found: func(result testsuite.Result) {
 			if a.format == "text" {
+				result.Message = a.pasteable(result.Message)
 				text.Found(result)
 			}
 		},

@@ -4,11 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"toolkit/internal/data/dotenv"
 	"toolkit/internal/framework"
 	"toolkit/internal/framework/catalog"
 	"toolkit/internal/framework/source"
@@ -17,45 +16,49 @@ import (
 	"toolkit/spec"
 )
 
-// systemVariable matches the variables of the system, which are not a tool's config.
-var systemVariable = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^(PATH|PATHEXT|HOME|HOMEDRIVE|HOMEPATH|USER|USERNAME|USERPROFILE|LOGNAME|HOSTNAME|` +
-		`SHELL|COMSPEC|TERM|COLORTERM|NO_COLOR|COLUMNS|LINES|DISPLAY|EDITOR|PWD|TZ|LANG|LANGUAGE|TMP|TEMP|TMPDIR|CI|` +
-		`SYSTEMROOT|WINDIR|APPDATA|LOCALAPPDATA|PROGRAMFILES|VIRTUAL_ENV|CONDA_PREFIX|LD_LIBRARY_PATH|` +
-		`(HTTPS?|ALL|NO|FTP)_PROXY|SSL_CERT_(FILE|DIR)|(REQUESTS|CURL)_CA_BUNDLE|(LC|XDG)_\w+|PYTHON[A-Z]+)$`)
-})
+// configKeys gathers the toolkit's keys.
+type configKeys struct {
+	finder   *callflow.Finder
+	byName   map[string]*spec.ConfigKey
+	evidence map[string]evidence
+	// required holds the keys that a tool has a required read of.
+	required map[toolsKey]bool
+}
 
-// configKeys holds the toolkit's keys, by name.
-type configKeys map[string]*spec.ConfigKey
+type toolsKey struct {
+	tool *spec.Tool
+	key  string
+}
 
 // attachConfig joins the keys in the manifest, those declared in the source and those that the tools read.
 func attachConfig(toolkit *spec.Toolkit, code *source.Code) {
-	keys := configKeys{}
+	keys := &configKeys{newFinder(code), map[string]*spec.ConfigKey{}, map[string]evidence{}, map[toolsKey]bool{}}
 	if toolkit.Manifest != nil {
 		for _, key := range toolkit.Manifest.Config {
-			keys[key.Name] = &key
+			keys.byName[key.Name] = &key
 		}
 	}
-	finder := newFinder(code)
 	keys.declare(code.Tools)
-	usedInCalls := map[string]bool{}
+	usedInCalls, usesLibrary := map[string]bool{}, map[*spec.Tool]bool{}
 	for i, tool := range code.Tools {
-		for _, read := range finder.InCall(tool.Entry, tool.Owner, tool.Uses...) {
+		for _, read := range keys.finder.InCall(tool.Entry, tool.Owner, tool.Uses...) {
 			if read.Module.Path == tool.File || !code.IsHost(read.Module) {
+				read = keys.prepare(read)
 				usedInCalls[read.Key] = true
 				remarkOnEnvironment(&code.Tools[i], read)
 				keys.attach(tool, read)
 			}
 		}
+		usesLibrary[tool.Tool] = tool.Entry == nil || keys.finder.UsedLibrary()
 	}
 	// A key read on import, or declared for a whole toolkit, belongs to every tool there unless only some use its value.
-	imported := newImportReads(finder, code, usedInCalls)
+	imported := newImportReads(keys, code, usedInCalls)
 	for _, tool := range code.Tools {
 		for _, module := range modulesOf(code, tool) {
 			imported.attach(keys, tool, module)
 		}
 		for _, name := range initReferences(tool.Init) {
-			keys.attach(tool, callflow.Read{Key: name, Required: true})
+			keys.attach(tool, keys.prepare(callflow.Read{Key: name, Required: true}))
 		}
 		for _, declared := range tool.Declares {
 			if !declared.Shared || !usedInCalls[declared.Name] {
@@ -67,13 +70,37 @@ func attachConfig(toolkit *spec.Toolkit, code *source.Code) {
 	}
 	for _, tool := range code.Tools {
 		for _, declared := range tool.Declares {
-			keys[declared.Name].ReadAt = cmp.Or(keys[declared.Name].ReadAt, declared.ReadAt)
+			key := keys.byName[declared.Name]
+			key.ReadAt = cmp.Or(key.ReadAt, declared.ReadAt)
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(keys)) {
-		toolkit.Config = append(toolkit.Config, *keys[name])
+	for _, name := range slices.Sorted(maps.Keys(keys.byName)) {
+		keys.settlePlaceholder(keys.byName[name])
+		toolkit.Config = append(toolkit.Config, *keys.byName[name])
+	}
+	for _, tool := range code.Tools {
+		keys.spare(tool, toolkit.Config, usesLibrary[tool.Tool])
 	}
 }
+
+// spare notes the required keys that a tool can do without: those that only other tools read in a way that fails, and
+// those that only a library could read, if it calls none.
+func (keys *configKeys) spare(tool framework.Tool, all []spec.ConfigKey, usesLibrary bool) {
+	var spared []any
+	for _, key := range all {
+		_, isRead := slices.BinarySearch(tool.Config, key.Name)
+		isUnreached := key.Declared && key.ReadAt.File == "" && !usesLibrary && !slices.Contains(tool.Unresolved, "config")
+		if key.Required && (isUnreached || isRead && !key.Declared && !keys.required[toolsKey{tool.Tool, key.Name}]) {
+			spared = append(spared, key.Name)
+		}
+	}
+	if spared != nil {
+		tool.Recipe = tool.Recipe.With("optional_config", spared)
+	}
+}
+
+// inertPackages read no config of a toolkit's for themselves.
+var inertPackages = []string{"requests", "httpx", "aiohttp", "pydantic", "yaml", "bs4", "mcp", "fastmcp", "langchain_core"}
 
 // newFinder makes a Finder that knows every framework's config lookup, and stays out of the frameworks' own source.
 func newFinder(code *source.Code) *callflow.Finder {
@@ -86,7 +113,13 @@ func newFinder(code *source.Code) *callflow.Finder {
 		hasTools[tool.File] = true
 	}
 	finder := callflow.NewFinder(calls...)
-	finder.Graph = code.Flow()
+	finder.Graph, finder.Modules = code.Flow(), code.Modules
+	finder.IsInert = func(name string) bool { return slices.Contains(inertPackages, name) }
+	for _, tool := range code.Tools {
+		if tool.Entry != nil {
+			finder.MarkTool(tool.Entry)
+		}
+	}
 	finder.Outside = func(module *python.Module) bool {
 		return !hasTools[module.Path] && code.IsHost(module) && !code.IsBase(module)
 	}
@@ -94,16 +127,16 @@ func newFinder(code *source.Code) *callflow.Finder {
 }
 
 // declare adds the keys that the source declares. The manifest's settings win, but either can make a key secret.
-func (keys configKeys) declare(tools []framework.Tool) {
+func (keys *configKeys) declare(tools []framework.Tool) {
 	optional, required := map[string]bool{}, map[string]bool{}
 	for _, tool := range tools {
 		for _, declared := range tool.Declares {
-			key := keys[declared.Name]
+			key := keys.byName[declared.Name]
 			if key == nil {
 				key = &spec.ConfigKey{
 					Name: declared.Name, Declared: true, Required: declared.Required, Secret: spec.SecretName(declared.Name),
 				}
-				keys[key.Name] = key
+				keys.byName[key.Name] = key
 			}
 			key.Description = cmp.Or(key.Description, declared.Description)
 			key.Secret = key.Secret || declared.Secret
@@ -119,7 +152,7 @@ func (keys configKeys) declare(tools []framework.Tool) {
 		var own []any
 		for _, declared := range tool.Declares {
 			if optional[declared.Name] && required[declared.Name] {
-				keys[declared.Name].Required = false
+				keys.byName[declared.Name].Required = false
 				if declared.Required {
 					own = append(own, declared.Name)
 				}
@@ -144,19 +177,47 @@ func remarkOnEnvironment(tool *framework.Tool, read callflow.Read) {
 	}
 }
 
+// prepare names a read's key as its author has declared it, and takes note of what the read shows.
+func (keys *configKeys) prepare(read callflow.Read) callflow.Read {
+	if read.Variable != nil && keys.byName[read.Key] == nil {
+		for _, name := range slices.Sorted(maps.Keys(keys.byName)) {
+			if keys.byName[name].Declared && withVariable(spec.ConfigKey{Name: read.Key}, read).IsNamed(name) {
+				read.Key = name
+				break
+			}
+		}
+	}
+	// A secret that a library's field can do without is as good as one with a fallback.
+	if key := keys.byName[read.Key]; read.Variable != nil && (key == nil || !key.Declared) {
+		read.Fallback = read.Fallback || !isNeeded(keys.finder.UseOf(read))
+	}
+	keys.weigh(read)
+	return read
+}
+
+// withVariable adds what a library's read says of a key.
+func withVariable(key spec.ConfigKey, read callflow.Read) spec.ConfigKey {
+	if v := read.Variable; v != nil {
+		key.Aliases, key.AnyCase = cmp.Or(key.Aliases, strings.Join(v.Aliases, " ")), key.AnyCase || v.AnyCase
+		key.Secret, key.Description = key.Secret || v.Secret, cmp.Or(key.Description, v.Description)
+	}
+	return key
+}
+
 // attach records that a tool reads a key.
-func (keys configKeys) attach(tool framework.Tool, read callflow.Read) {
+func (keys *configKeys) attach(tool framework.Tool, read callflow.Read) {
 	if read.Key == "" {
 		tool.MarkUnresolved("config")
 		return
 	}
-	key := keys[read.Key]
+	key := keys.byName[read.Key]
 	if key == nil {
-		if systemVariable().MatchString(read.Key) {
+		// A settings class may have a field called username or user.
+		if dotenv.IsSystemVariable(read.Key) && (read.Variable == nil || !read.Required || strings.EqualFold(read.Key, "PATH")) {
 			return
 		}
 		key = &spec.ConfigKey{Name: read.Key, Secret: spec.SecretName(read.Key)}
-		keys[read.Key] = key
+		keys.byName[read.Key] = key
 	}
 	if key.ReadAt.File == "" {
 		key.Fallback = true // until a read has none
@@ -167,16 +228,26 @@ func (keys configKeys) attach(tool framework.Tool, read callflow.Read) {
 	}
 	key.Fallback = key.Fallback && read.Fallback
 	key.FallbackText = cmp.Or(key.FallbackText, read.FallbackText)
-	key.Required = key.Required || read.Required && !key.Declared
+	*key = withVariable(*key, read)
+	if read.Required && !isPassed(tool, read) {
+		key.Required = key.Required || !key.Declared
+		keys.required[toolsKey{tool.Tool, key.Name}] = true
+	}
 	tool.Config = append(tool.Config, read.Key)
 }
 
+// isPassed reports whether the tool's constructor is given what a library would otherwise read from the environment.
+func isPassed(tool framework.Tool, read callflow.Read) bool {
+	return read.Variable != nil && read.Variable.Argument != "" &&
+		(tool.Init.Get(read.Variable.Argument) != nil || tool.Recipe.Get("instantiation") != nil)
+}
+
 // lacksLocation reports whether attach would set the ReadAt of a read's key.
-func (keys configKeys) lacksLocation(read callflow.Read) bool {
-	if key := keys[read.Key]; key != nil {
+func (keys *configKeys) lacksLocation(read callflow.Read) bool {
+	if key := keys.byName[read.Key]; key != nil {
 		return key.ReadAt.File == ""
 	}
-	return read.Key != "" && !systemVariable().MatchString(read.Key)
+	return read.Key != "" && !dotenv.IsSystemVariable(read.Key)
 }
 
 // initReferences lists each ${KEY} in constructor arguments.

@@ -19,8 +19,9 @@ type importReads struct {
 	loaded map[*python.Module][]callflow.Read
 }
 
-func newImportReads(finder *callflow.Finder, code *source.Code, usedInCalls map[string]bool) *importReads {
+func newImportReads(keys *configKeys, code *source.Code, usedInCalls map[string]bool) *importReads {
 	var toolModules []*python.Module
+	starts := map[*python.Module][]python.Value{}
 	for _, tool := range code.Tools {
 		toolModules = append(toolModules, modulesOf(code, tool)...)
 	}
@@ -32,10 +33,14 @@ func newImportReads(finder *callflow.Finder, code *source.Code, usedInCalls map[
 		for _, imported := range module.Imports() {
 			importers[imported] = append(importers[imported], module)
 		}
-		for _, read := range finder.OnImport(module) {
+		for _, read := range slices.Concat(keys.finder.OnImport(module), startUpReads(keys.finder, module, starts[module])) {
+			read = keys.prepare(read)
 			if read.Required || !usedInCalls[read.Key] {
 				r.own[module] = append(r.own[module], read)
 				kind := callflow.Read{Key: read.Key, Required: read.Required, Fallback: read.Fallback}
+				if mustBeSet(read) {
+					kind.Use = callflow.Demanded
+				}
 				if readers[kind] == nil {
 					kinds = append(kinds, kind)
 				}
@@ -47,7 +52,7 @@ func newImportReads(finder *callflow.Finder, code *source.Code, usedInCalls map[
 	anyTakesOptional := slices.ContainsFunc(code.Tools, takesOptionalReads)
 	importersOf := func(module *python.Module) []*python.Module { return importers[module] }
 	for _, kind := range kinds {
-		if kind.Required || anyTakesOptional {
+		if mustBeSet(kind) || anyTakesOptional {
 			for _, module := range python.Closure(readers[kind], importersOf) {
 				r.loaded[module] = append(r.loaded[module], kind)
 			}
@@ -56,16 +61,29 @@ func newImportReads(finder *callflow.Finder, code *source.Code, usedInCalls map[
 	return r
 }
 
+func mustBeSet(read callflow.Read) bool { return read.Required || read.Use == callflow.Demanded }
+
+// startUpReads lists the variables that are needed by what a module calls as it loads or starts a server. They get
+// placeholders but are not required, since the search also follows code that may not run.
+func startUpReads(finder *callflow.Finder, module *python.Module, starts []python.Value) (reads []callflow.Read) {
+	for _, read := range finder.OnStart(module, starts...) {
+		if read.Key != "" && isNeeded(finder.UseOf(read)) {
+			reads = append(reads, read.AtStartUp())
+		}
+	}
+	return reads
+}
+
 // takesOptionalReads is false for a framework's tool, since importing one tool of a library imports all its others.
 func takesOptionalReads(tool framework.Tool) bool { return !catalog.Of(tool.Tool).Hosted }
 
 // attach gives a tool the keys that are read as its module is imported.
-func (r *importReads) attach(keys configKeys, tool framework.Tool, module *python.Module) {
+func (r *importReads) attach(keys *configKeys, tool framework.Tool, module *python.Module) {
 	for _, read := range r.own[module] {
 		keys.attach(tool, read)
 	}
 	takesOptional := takesOptionalReads(tool)
-	counts := func(read callflow.Read) bool { return read.Required || takesOptional }
+	counts := func(read callflow.Read) bool { return mustBeSet(read) || takesOptional }
 	reads := r.loaded[module]
 	// A key's location is its nearest read. Finding that takes a search, which only its first tool needs.
 	if slices.ContainsFunc(reads, func(read callflow.Read) bool { return counts(read) && keys.lacksLocation(read) }) {

@@ -50,6 +50,10 @@ type call struct {
 	interference *fault.Error
 	// lookup is a name that mock mode would not resolve. It explains a failure but does not make one.
 	lookup string
+	// lacking names the arguments that the tool's constructor needs and was not given.
+	lacking []string
+	// unset are the variables that the worker's code has looked up in vain.
+	unset []worker.Lookup
 	// waiting holds the stacks of coroutines that were still waiting near the deadline.
 	waiting [][]worker.Frame
 	// raisedOutsideTool marks a TypeError that came before any of the author's code ran.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"net"
+	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -23,6 +24,7 @@ import (
 
 // config is what a run gives a tool from outside its code.
 type config struct {
+	keys []spec.ConfigKey
 	// values are added to the tool's environment, and unset are taken out of it.
 	values map[string]string
 	unset  []string
@@ -30,6 +32,8 @@ type config struct {
 	// swaps lead from the real values to those of mock mode.
 	swaps                secrets.Swaps
 	mocked, placeholders []string
+	// inferred names the keys that have a placeholder only because the source seems to need one.
+	inferred []string
 	// mockedSecrets names the secrets whose value is a mock or a placeholder.
 	mockedSecrets   []string
 	mockModeSecrets secrets.Swaps
@@ -41,7 +45,7 @@ type config struct {
 }
 
 func resolveConfig(toolkit *spec.Toolkit, request exec.Request, options Options) (*config, error) {
-	c := &config{values: map[string]string{}}
+	c := &config{keys: toolkit.Config, values: map[string]string{}}
 	if err := c.allowHosts(toolkit.Manifest, options.AllowHosts); err != nil {
 		return nil, err
 	}
@@ -65,9 +69,10 @@ func resolveConfig(toolkit *spec.Toolkit, request exec.Request, options Options)
 		}
 	}
 	maps.Copy(c.values, set)
-	found := findSecrets(keys, set, c.values, fromFile, environment)
+	all := slices.Concat(keys, aliasesIn(keys, c.values, fromFile, environment))
+	found := findSecrets(all, set, c.values, fromFile, environment)
 	c.fillUnset(keys, request, set, options.Live)
-	c.prepareMask(found, keys, request, options.Live)
+	c.prepareMask(found, all, request, options.Live)
 	for name, value := range request.Config {
 		delete(c.values, name)
 		if value == nil {
@@ -79,11 +84,51 @@ func resolveConfig(toolkit *spec.Toolkit, request exec.Request, options Options)
 	return c, nil
 }
 
+// aliasesIn gives a key for each variable that the code takes in a key's place, so that it is masked as that is.
+func aliasesIn(keys []spec.ConfigKey, sources ...map[string]string) (aliases []spec.ConfigKey) {
+	for _, key := range keys {
+		if key.Aliases == "" && !key.AnyCase {
+			continue
+		}
+		for _, source := range sources {
+			for _, name := range slices.Sorted(maps.Keys(source)) {
+				isKnown := func(other spec.ConfigKey) bool { return other.Name == name }
+				if key.IsNamed(name) && !slices.ContainsFunc(keys, isKnown) && !slices.ContainsFunc(aliases, isKnown) {
+					alias := key
+					if mock, isGiven := mockValue(key); isGiven {
+						alias.Placeholder = mock
+					}
+					alias.Name = name
+					aliases = append(aliases, alias)
+				}
+			}
+		}
+	}
+	return aliases
+}
+
+// givenAs names the variable that gives a key its value in place of the key's own, or is "".
+func givenAs(key spec.ConfigKey, values map[string]string) string {
+	if key.Aliases != "" || key.AnyCase {
+		for _, name := range slices.Sorted(maps.Keys(values)) {
+			if values[name] != "" && key.IsNamed(name) {
+				return name
+			}
+		}
+	}
+	return ""
+}
+
 // fillUnset gives a value to the keys that have none yet.
 func (c *config) fillUnset(keys []spec.ConfigKey, request exec.Request, set map[string]string, live bool) {
+	given := maps.Clone(c.values)
+	for name, value := range request.Config {
+		given[name] = *cmp.Or(value, new(""))
+	}
 	for _, key := range keys {
 		needed := mayRead(request.Tool, key)
-		if needed && framework.NeedsValue(key) {
+		demanded := needed && !isSpared(request.Tool, key)
+		if demanded && framework.NeedsValue(key) {
 			c.required = append(c.required, key.Name)
 		}
 		own, isRequested := request.Config[key.Name]
@@ -91,14 +136,14 @@ func (c *config) fillUnset(keys []spec.ConfigKey, request exec.Request, set map[
 			mock, _ := mockValue(key)
 			c.mockModeSecrets = c.mockModeSecrets.With(secretParts(key.Name, *cmp.Or(own, &mock))...)
 		}
-		if _, isSet := set[key.Name]; isSet || isRequested || c.values[key.Name] != "" {
+		if _, isSet := set[key.Name]; isSet || isRequested || c.values[key.Name] != "" || givenAs(key, given) != "" {
 			continue
 		}
 		if !live {
 			c.mock(key, needed)
 		} else if key.Default != nil {
 			c.values[key.Name] = *key.Default
-		} else if key.Required && needed {
+		} else if key.Required && demanded {
 			c.missing = append(c.missing, key)
 		}
 	}
@@ -115,10 +160,16 @@ func (c *config) addFrameworkNeeds(needs pydeps.Runtime, known []spec.ConfigKey,
 	}
 }
 
-// mayRead also holds for a declared key that no source visibly reads, since a library may.
+// isSpared reports whether a tool can do without a key that other tools require.
+func isSpared(tool *spec.Tool, key spec.ConfigKey) bool {
+	spared, _ := tool.Recipe.Get("optional_config").([]any)
+	return slices.Contains(spared, any(key.Name))
+}
+
+// mayRead also holds for a declared key that no source visibly reads, if the tool calls a library that may.
 func mayRead(tool *spec.Tool, key spec.ConfigKey) bool {
 	return slices.Contains(tool.Config, key.Name) ||
-		key.Declared && (key.ReadAt.File == "" || slices.Contains(tool.Unresolved, "config"))
+		key.Declared && (key.ReadAt.File == "" || slices.Contains(tool.Unresolved, "config")) && !isSpared(tool, key)
 }
 
 func (c *config) mock(key spec.ConfigKey, needed bool) {
@@ -135,6 +186,9 @@ func (c *config) mock(key spec.ConfigKey, needed bool) {
 	}
 	if key.Secret && !secrets.IsShort(value) {
 		c.mockedSecrets = append(c.mockedSecrets, key.Name)
+	}
+	if needed && key.Mock == nil && key.Placeholder != "" && !key.Declared {
+		c.inferred = append(c.inferred, key.Name)
 	}
 	if needed {
 		*noted = append(*noted, key.Name)
@@ -159,11 +213,13 @@ func (c *config) prepareMask(found []secrets.Swap, keys []spec.ConfigKey, reques
 
 func missingConfig(keys []spec.ConfigKey) error {
 	var list strings.Builder
+	var names []string
 	for _, key := range keys {
+		names = append(names, key.Name)
 		fmt.Fprintln(&list, strings.TrimRight("  "+key.Name+"  "+key.Description, " \n"))
 	}
 	return fault.New(fault.Config, "--live needs config that is not set:\n%s"+
-		"Put it in .env or the environment, or pass --set %s=VALUE.", list.String(), keys[0].Name)
+		"Put it in .env or the environment, or pass %s.", list.String(), setFlags(names))
 }
 
 func (c *config) allowHosts(manifest *spec.Manifest, flags []string) error {
@@ -172,6 +228,8 @@ func (c *config) allowHosts(manifest *spec.Manifest, flags []string) error {
 		host, port, err := net.SplitHostPort(address)
 		_, portErr := strconv.ParseUint(port, 10, 16)
 		if strings.HasPrefix(address, "/") {
+			host, port = path.Clean(address), ""
+		} else if strings.HasPrefix(address, "@") {
 			host, port = address, ""
 		} else if err != nil || portErr != nil || host == "" {
 			return fault.New(fault.Usage, "--allow-host takes HOST:PORT, as in localhost:5432, not %q", address)
@@ -196,9 +254,9 @@ func (c *config) expand(arguments spec.Object) spec.Object {
 }
 
 func readDotenv(options Options) (map[string]string, error) {
-	path := cmp.Or(options.EnvFile, filepath.Join(options.Root, ".env"))
-	if options.EnvFile == "" && dotenv.IsAbsent(path) {
+	file := cmp.Or(options.EnvFile, filepath.Join(options.Root, ".env"))
+	if options.EnvFile == "" && dotenv.IsAbsent(file) {
 		return map[string]string{}, nil
 	}
-	return dotenv.Read(path, cmp.Or(options.EnvFile, ".env"))
+	return dotenv.Read(file, cmp.Or(options.EnvFile, ".env"))
 }

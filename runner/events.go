@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"cmp"
 	"context"
 	"os"
 	"time"
@@ -103,9 +102,16 @@ func (c *call) handle(e *worker.Event) {
 			c.interference, evidence.Deletion = c.withFrames(e.Kind, e.Text, e.Frames), e.Deletion
 		}
 	case "blocked":
-		c.interference = cmp.Or(c.interference, blocked(e))
+		if drill := c.request.Drill; drill != nil && drill.Fault != nil && drill.Fault.Sockets {
+			c.connections++
+			evidence.Faulted = true
+		} else if c.interference == nil {
+			c.interference, evidence.Refused = blocked(e), true
+		}
 	case "exchange":
 		c.observe(e)
+	case "needs_init":
+		c.lacking = e.Names
 	case "lookup":
 		c.lookup = e.Address
 	case "waiting":
@@ -115,7 +121,7 @@ func (c *call) handle(e *worker.Event) {
 
 // conclude takes in a response, and returns nil if it is a success.
 func (c *call) conclude(outcome *worker.Outcome) *fault.Error {
-	c.imports = outcome.Imports
+	c.imports, c.unset = outcome.Imports, outcome.Unset
 	if outcome.ModelSees != nil {
 		c.result.ModelSees = *outcome.ModelSees
 	}
@@ -136,6 +142,9 @@ func (c *call) conclude(outcome *worker.Outcome) *fault.Error {
 		evidence.Rejected = true
 		return fault.New(fault.Usage, "invalid argument for %s: %s", c.tool.Name, c.config.mask.Text(outcome.Text))
 	case "unable":
+		if len(c.lacking) > 0 {
+			return fault.New(outcome.Kind, "%s\n%s", outcome.Text, c.initAdvice(c.lacking))
+		}
 		return fault.New(outcome.Kind, "%s", outcome.Text)
 	case "oversize":
 		return oversize(outcome.Size)

@@ -38,6 +38,15 @@ func (c *call) masked(failure *fault.Error) *Result {
 		result.HTTP[i].URL = mask.Text(result.HTTP[i].URL)
 	}
 	result.OK = failure == nil
+	// A tool's own error is what a model reads and a case matches, so advice stays out of it.
+	if advice := mask.Text(c.configAdvice(failure)); advice != "" {
+		result.Evidence.Advice = advice
+		if failure.Kind == fault.ToolError {
+			result.Notes = append(result.Notes, advice)
+		} else {
+			failure = fault.New(failure.Kind, "%s\n%s", failure.Message, advice)
+		}
+	}
 	if !result.OK {
 		message := strings.ReplaceAll(failure.Message, c.request.Folder, c.options.Root)
 		result.Error = &Failure{Kind: string(failure.Kind), Message: mask.Text(message)}
@@ -54,6 +63,7 @@ func (c *call) asMocked(text string) string {
 func (c *call) addEvidence(failure *fault.Error) {
 	evidence := &c.result.Evidence
 	evidence.Secrets, evidence.Required = c.config.mockModeSecrets, c.config.required
+	evidence.Inferred = c.config.inferred
 	evidence.Unset = slices.DeleteFunc(slices.Clone(c.tool.Config),
 		func(key string) bool { return c.config.values[key] != "" })
 	evidence.Text = c.result.Text

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"toolkit/internal/base/fault"
-	"toolkit/internal/data/secrets"
 	"toolkit/internal/exec"
 	"toolkit/internal/python"
 	"toolkit/runner/internal/worker"
@@ -77,14 +76,8 @@ func (c *call) adviceFor(e *worker.Exception) (fault.Kind, string) {
 	case e.Name == "EOFError":
 		return fault.Exception, "\nA tool has no standard input; take what it needs as a parameter."
 	case e.MissingVariable != "":
-		return fault.Config, fmt.Sprintf(
-			"\nThe config key %s is not set; pass --set %[1]s=VALUE, or declare it in toolkit.yaml.", e.MissingVariable)
-	}
-	for _, key := range c.config.placeholders {
-		if strings.Contains(e.Text, secrets.Placeholder(key)) {
-			return fault.Exception,
-				fmt.Sprintf("\n%s has only a placeholder; give it a mock in toolkit.yaml, or pass --set %[1]s=VALUE.", key)
-		}
+		return fault.Config,
+			fmt.Sprintf("\nThe config key %s is not set; pass %s.", e.MissingVariable, setFlags([]string{e.MissingVariable}))
 	}
 	return fault.Exception, ""
 }

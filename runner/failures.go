@@ -1,9 +1,10 @@
 package runner
 
 import (
-	"encoding/json"
+	"cmp"
 	"fmt"
 	"net"
+	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -11,6 +12,7 @@ import (
 	"toolkit/internal/base/fault"
 	"toolkit/internal/base/shell"
 	"toolkit/internal/base/words"
+	"toolkit/internal/data/jsondata"
 	"toolkit/internal/exec"
 	"toolkit/runner/internal/mockhttp"
 	"toolkit/runner/internal/worker"
@@ -75,19 +77,29 @@ func (c *call) mockMiss(request mockhttp.Request, address string) *fault.Error {
 	request.Body = []byte(c.config.mask.Text(string(request.Body)))
 	nearest, reasons := mockhttp.Nearest(c.mocks, request)
 	if nearest != nil {
-		fmt.Fprintf(&message, "The nearest is %s:%d:\n  %s\nAdd a mock for this request",
+		fmt.Fprintf(&message, "The nearest is %s:%d:\n  %s\nTo add a mock for this request, start",
 			showPath(filepath.Join(c.options.Root, nearest.File)), nearest.Line, strings.Join(reasons, "\n  "))
 	} else {
-		endpoint, _, _ := strings.Cut(address, "?")
-		quoted, _ := json.Marshal(endpoint)
-		fmt.Fprintf(&message, "The toolkit has no mocks. Start mocks/api.yaml with:\n"+
-			"  - request: {method: %s, url: %s}\n    response: {status: 200, json: {}}\nFill in the response",
-			request.Method, quoted)
+		message.WriteString("The toolkit has no mocks. Start")
 	}
+	endpoint, _, _ := strings.Cut(address, "?")
+	fmt.Fprintf(&message, " %s with:\n  - request: {method: %s, url: %s}\n    response: {status: 200, json: {}}\n"+
+		"Fill in the response", pathToEdit(c.newMocksFile()), request.Method, jsondata.Encode(c.asMocked(endpoint)))
 	host := request.URL.Hostname()
-	if (host == "localhost" || net.ParseIP(host).IsLoopback()) && request.URL.Port() != "" {
-		fmt.Fprintf(&message, ", let it through with --allow-host %s", request.URL.Host)
+	if host == "localhost" || net.ParseIP(host).IsLoopback() {
+		port := cmp.Or(request.URL.Port(), map[string]string{"http": "80", "https": "443"}[request.URL.Scheme])
+		fmt.Fprintf(&message, ", let it through with --allow-host %s", shell.Quote(net.JoinHostPort(host, port)))
 	}
 	return fault.New(fault.MockMiss, "%s, or call the real service with --live; --record also saves its answer.",
 		message.String())
+}
+
+// newMocksFile names one that does not exist, so that a mock can be pasted whatever the layout of the others.
+func (c *call) newMocksFile() string {
+	for name, number := "api", 2; ; name, number = fmt.Sprint("api-", number), number+1 {
+		file := filepath.Join(c.options.Root, "mocks", name+".yaml")
+		if _, err := os.Lstat(file); err != nil {
+			return file
+		}
+	}
 }

@@ -60,7 +60,7 @@ func (c *call) observe(e *worker.Event) {
 func (c *call) answerConnection() worker.HTTPAnswer {
 	drill := c.request.Drill
 	c.connections++
-	if drill.Fault == nil || c.connections <= drill.Spared {
+	if drill.Fault == nil || drill.Fault.Sockets || c.connections <= drill.Spared {
 		return worker.HTTPAnswer{}
 	}
 	c.result.Evidence.Faulted = true
@@ -75,7 +75,8 @@ func (c *call) answerRequest(e *worker.Event) worker.HTTPAnswer {
 	var response *spec.MockResponse
 	var place spec.Location
 	drill := c.request.Drill
-	isDue := drill != nil && drill.Fault != nil && !drill.Fault.Refused && len(c.result.HTTP) >= drill.Spared
+	isDue := drill != nil && drill.Fault != nil && !drill.Fault.Refused && !drill.Fault.Sockets &&
+		len(c.result.HTTP) >= drill.Spared
 	if isDue && drill.Fault.Timeout {
 		reply.Fault = "timeout"
 	} else if isDue {

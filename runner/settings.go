@@ -27,6 +27,10 @@ func (s *Session) Settings(request exec.Request) (exec.Settings, error) {
 	settings := exec.Settings{Mask: resolved.mask}
 	for _, key := range keys {
 		setting := exec.Setting{ConfigKey: key, Needed: mayRead(request.Tool, key)}
+		setting.Required = key.Required && !isSpared(request.Tool, key)
+		if _, has := resolved.values[key.Name]; !has {
+			key.Name = cmp.Or(givenAs(key, resolved.values), key.Name)
+		}
 		if value, has := resolved.values[key.Name]; has {
 			setting.Value, setting.Origin = secrets.PasswordsInURLs(resolved.mask.Text(value)), c.originOf(key, value)
 			if key.Secret && value != "" {

@@ -18,6 +18,8 @@ func mockValue(key spec.ConfigKey) (string, bool) {
 		return *key.Mock, true
 	case key.Default != nil:
 		return *key.Default, true
+	case key.Placeholder != "":
+		return key.Placeholder, true
 	}
 	return secrets.Placeholder(key.Name), (key.Required || key.Secret) && !key.Fallback
 }

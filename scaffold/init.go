@@ -12,6 +12,7 @@ import (
 	"toolkit/discover"
 	"toolkit/internal/base/fault"
 	"toolkit/internal/base/words"
+	"toolkit/internal/data/secrets"
 	"toolkit/internal/framework"
 	"toolkit/internal/framework/catalog"
 	"toolkit/internal/python/pyenv"
@@ -44,6 +45,12 @@ func Init(root string) (*Created, error) {
 	for i, key := range tree.Config {
 		// A secret with no fallback is almost always required.
 		tree.Config[i].Required = key.Required || key.Secret && !key.Fallback && !key.Declared
+		// A declared key gets only the usual placeholder, and only if it is required.
+		isUsual := tree.Config[i].Required && key.Placeholder == secrets.Placeholder(key.Name)
+		tree.Config[i].Mock = nil
+		if key.Placeholder != "" && !isUsual {
+			tree.Config[i].Mock = &key.Placeholder
+		}
 	}
 	manifest, err := render("common/init.yaml.tmpl", map[string]any{
 		"Name": name, "Version": version, "Framework": statedFramework(tree, f), "Config": tree.Config,

@@ -1,6 +1,11 @@
 // Package spec is the model of a toolkit, and the YAML formats that authors write.
 package spec
 
+import (
+	"slices"
+	"strings"
+)
+
 // Toolkit is everything known about a toolkit without running it.
 type Toolkit struct {
 	// Name is empty when there is no manifest.
@@ -63,8 +68,19 @@ type ConfigKey struct {
 	Fallback bool
 	// FallbackText is the first of those values that is a known string, or "".
 	FallbackText string
+	// Placeholder, if not "", is what mock mode gives a key with no Mock or Default, since the source needs such a value.
+	Placeholder string
+	// Aliases are other names by which the code takes the key, with spaces between. AnyCase holds for all its names.
+	Aliases string
+	AnyCase bool
 	// ReadAt is the first place that reads the key. Its File is empty when none was found.
 	ReadAt Location
+}
+
+// IsNamed reports whether the code takes a variable of that name for the key.
+func (k ConfigKey) IsNamed(name string) bool {
+	return slices.ContainsFunc(append(strings.Fields(k.Aliases), k.Name),
+		func(own string) bool { return own == name || k.AnyCase && strings.EqualFold(own, name) })
 }
 
 // Location is a range within one line. Lines and columns start at 1, and columns count code points.

@@ -44,6 +44,13 @@ type Evidence struct {
 	Required []string
 	// Unset names those that it reads, and that have no value.
 	Unset []string
+	// Inferred names those that have a placeholder only because the source seems to need one.
+	Inferred []string
+	// Advice names the config that may be why a mocked call failed, or is "". It ends the error's message, unless that
+	// is the tool's own.
+	Advice string
+	// Refused is set if mock mode refused a socket that is not for HTTP.
+	Refused bool
 	// Described is the tool with the schema that it has at run time.
 	Described *spec.Tool
 	Listed    []Definition

@@ -63,4 +63,6 @@ type Drill struct {
 type Fault struct {
 	Refused, Timeout bool
 	Response         spec.MockResponse
+	// Sockets leaves HTTP alone, and has the tool see mock mode's refusal of other sockets as the server's own.
+	Sockets bool
 }

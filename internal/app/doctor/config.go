@@ -47,6 +47,7 @@ func (e *examination) settings(live bool) (keys []exec.Setting, err error) {
 			keys = slices.Clone(settings.Keys)
 		}
 		for i, key := range settings.Keys {
+			keys[i].Required = keys[i].Required && keys[i].Needed || key.Required && key.Needed
 			keys[i].Needed = keys[i].Needed || key.Needed
 		}
 	}

@@ -124,7 +124,7 @@ func neededSettings(options Options, offers []*offer.Offer) (needed []exec.Setti
 	session.Use(options.Tree.Toolkit, options.Options)
 	asked := map[string]bool{}
 	for _, o := range offers {
-		if reads := fmt.Sprint(o.Tool.Config, o.Tool.Unresolved); !asked[reads] {
+		if reads := fmt.Sprint(o.Tool.Config, o.Tool.Unresolved, o.Tool.Recipe.Get("optional_config")); !asked[reads] {
 			asked[reads] = true
 			settings, err := session.Settings(exec.Request{Tool: o.Tool})
 			if err != nil {

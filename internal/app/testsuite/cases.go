@@ -39,7 +39,10 @@ func (r *run) runCases(ctx context.Context, cases []chosenCase) error {
 		if call.err != nil {
 			return call.err
 		}
-		request, result := c.request(), call.Result
+		request, result, err := r.withoutInferredPlaceholders(ctx, calls, c, call.Result)
+		if err != nil {
+			return err
+		}
 		if r.onServer {
 			FailIfErrorText(result, r.tree.Manifest)
 		}

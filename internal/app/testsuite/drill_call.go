@@ -42,6 +42,9 @@ func Drill(
 	if err != nil {
 		return nil, err
 	}
+	if meetsSocket(result) {
+		return &r.report, r.drillSocket(ctx, s, &baseCall{request: request, origin: origin})
+	}
 	s.keepAsBase(request, result, origin)
 	if len(s.baseCalls) == 0 {
 		return nil, fault.New(fault.Kind(result.Error.Kind),

@@ -17,6 +17,7 @@ const (
 	nullOptional   = "null-optional"
 	numberAsString = "number-as-string"
 	emptyString    = "empty-string"
+	socketRefused  = "socket-refused"
 	madeUpValues   = "made-up-values"
 )
 

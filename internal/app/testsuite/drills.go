@@ -92,10 +92,27 @@ func (r *run) tryMadeUpValues(ctx context.Context, s *testedTool) error {
 	}
 	r.warnOfResult(s, result)
 	s.keepAsBase(made.request, result, made.origin)
+	if meetsSocket(result) {
+		return r.drillSocket(ctx, s, made)
+	}
 	if len(s.baseCalls) == 0 && isInconclusive(result) {
 		r.warn(s.Name, madeUpValues, "it was not drilled: %s\nWrite a case for it.", result.Error.Message)
 	}
 	return nil
+}
+
+// meetsSocket reports whether a call got as far as a backend that mocks cannot answer for, such as a database.
+func meetsSocket(result *exec.Result) bool { return result.Evidence.Refused && result.Evidence.Built }
+
+// drillSocket is the one drill that such a call allows: the backend is down.
+func (r *run) drillSocket(ctx context.Context, s *testedTool, from *baseCall) error {
+	if r.isExempt(s.Tool, socketRefused, "") {
+		return nil
+	}
+	a := from.attempt("its connection is refused")
+	a.request.Drill.Fault = &exec.Fault{Sockets: true}
+	_, err := r.perform(ctx, s, drill{kind: socketRefused, attempts: []attempt{a}})
+	return err
 }
 
 // perform runs a drill and reports it, unless none of its calls reached the fault. It returns the last call's result.

@@ -20,7 +20,8 @@ func DrillNames() (names []string) {
 	for _, f := range httpFaults {
 		names = append(names, f.name)
 	}
-	return append(names, missingConfig, nullOptional, numberAsString, emptyString, madeUpValues, checkLoad, checkSchema)
+	return append(names, socketRefused, missingConfig, nullOptional, numberAsString, emptyString, madeUpValues,
+		checkLoad, checkSchema)
 }
 
 func readExemptions(toolkit *spec.Toolkit) (exemptions []exemption, err error) {

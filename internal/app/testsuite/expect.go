@@ -90,6 +90,9 @@ func wrongEnding(expect spec.Expectation, result *exec.Result) string {
 	if expect.OK == nil {
 		problem += "\nIf that is right, add ok: false to expect."
 	}
+	if advice := result.Evidence.Advice; advice != "" && result.Output != nil {
+		problem += "\n" + advice
+	}
 	return problem
 }
 

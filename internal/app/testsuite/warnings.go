@@ -48,7 +48,8 @@ func (r *run) warnOfConfig(c chosenCase) {
 		known = append(known, key.Name)
 	}
 	for _, key := range slices.Sorted(maps.Keys(c.Config)) {
-		if nearest := words.Nearest(key, known); nearest != "" && !slices.Contains(known, key) {
+		isRead := slices.ContainsFunc(r.tree.Config, func(k spec.ConfigKey) bool { return k.IsNamed(key) })
+		if nearest := words.Nearest(key, known); nearest != "" && !isRead {
 			r.warn(c.tool.Name, "config "+key, "%sno tool is known to read %s; did you mean %s?",
 				r.at(spec.Location{File: c.File, Line: c.Line}), key, nearest)
 		}

@@ -46,6 +46,8 @@ type Body struct {
 	itemWrites  []*syntax.Subscript // the items that it assigns or deletes
 	tries       []*syntax.Try
 	ors         []*syntax.BoolOp
+	lambdas     []syntax.Span
+	annotations []syntax.Span // those of variables
 
 	// These are worked out on first use.
 	assigned    map[string][]Origin
@@ -141,12 +143,14 @@ func (w *walker) visit(node syntax.Node) bool {
 		w.awaited = n.Value
 	case *syntax.Lambda:
 		w.lambda = n.Span
+		w.lambdas = append(w.lambdas, n.Span)
 	case *syntax.Assign:
 		w.noteItemWrites(n.Targets)
 		for _, target := range n.Targets {
 			w.assign(target, n.Value)
 		}
 	case *syntax.AnnAssign:
+		w.annotations = append(w.annotations, n.Annotation.Range())
 		w.assign(n.Target, n.Value)
 	case *syntax.AugAssign:
 		w.assign(n.Target, n.Value)

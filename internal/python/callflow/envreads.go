@@ -5,7 +5,9 @@ import (
 	"slices"
 
 	"toolkit/internal/python"
+	"toolkit/internal/python/hints"
 	"toolkit/internal/python/syntax"
+	"toolkit/spec"
 )
 
 // Read is one place that reads an environment variable or a framework's config key.
@@ -19,9 +21,33 @@ type Read struct {
 	FallbackText string
 	// ByCall marks a read through a framework's own lookup, as opposed to the environment.
 	ByCall bool
-	Module *python.Module
-	At     syntax.Span
+	// Indirect marks a read by a library, from a copy of the environment, or in code that only starts a program.
+	Indirect bool
+	// Use is what the read itself shows of the variable's use. Finder.UseOf follows the value further.
+	Use Use
+	// Placeholder is a made-up value of the type that the code takes, or "" if that is not known.
+	Placeholder string
+	// Variable is nil unless a library makes the read.
+	Variable *Variable
+	Module   *python.Module
+	At       syntax.Span
+
+	// whole is the expression that gives the value of a URL or a secret, if its use is still to be examined.
+	whole syntax.Expr
 }
+
+// IsSecret reports whether the variable's name or type makes it a secret.
+func (r Read) IsSecret() bool {
+	return spec.SecretName(r.Key) || r.Variable != nil && r.Variable.Secret
+}
+
+// AtStartUp gives the read of a needed variable as one in code that may not run.
+func (r Read) AtStartUp() Read {
+	r.Required, r.Indirect, r.Use, r.whole = false, true, Demanded, nil
+	return r
+}
+
+func (r Read) mayGetPlaceholder() bool { return IsURLName(r.Key) || r.IsSecret() }
 
 // paramRead is a read whose key is a parameter, as in def setting(name): os.environ[name]. It becomes a Read at each
 // call of the function.
@@ -30,63 +56,109 @@ type paramRead struct {
 	keyParam, fallbackParam string
 }
 
-const environ = python.External("os.environ")
-
 // envReader finds the reads among the lookups of one Body, and adds them to a node.
 type envReader struct {
 	*Body
 	finder *Finder
 	into   *node
+	// isImport is set for code that runs as its module is imported.
+	isImport bool
+	// passed is a parameter of the body's function that a caller gives the environment, or nil.
+	passed *python.Parameter
 	// tested holds the keys that were read safely so far. A later os.environ[key] is taken to be guarded by that.
 	tested []python.Value
+	// number is the argument of the latest int(...) or float(...).
+	number syntax.Expr
 }
 
 func (f *Finder) addReads(into *node, body *Body) {
-	r := envReader{Body: body, finder: f, into: into}
 	_, isImport := into.value.(*python.Module)
-	for _, lookup := range body.lookups {
+	(&envReader{Body: body, finder: f, into: into, isImport: isImport}).findReads()
+}
+
+func (r *envReader) findReads() {
+	for _, lookup := range r.lookups {
+		if r.isImport && slices.ContainsFunc(r.lambdas, spans(lookup)) {
+			continue
+		}
 		switch n := lookup.(type) {
 		case *syntax.Call:
 			r.call(n)
 		case *syntax.Compare:
-			if r.isEnviron(n.Operands[1]) {
-				r.record(Read{}, n.Operands[0], nil)
-			}
+			r.lookup(n, n.Operands[1], false, n.Operands[0], nil)
 		case *syntax.Subscript:
-			if r.isEnviron(n.Value) && !slices.Contains(body.itemWrites, n) {
-				r.record(Read{Required: true}, n.Index, nil)
+			if !slices.Contains(r.itemWrites, n) {
+				r.lookup(n, n.Value, true, n.Index, nil)
 			}
 		case *syntax.ClassDef:
-			if isImport {
-				f.addReads(into, bodyOf(body.Scope.Definition(n).(*python.Class).Body(), n.Body...))
+			if r.isImport {
+				r.finder.addReads(r.into, bodyOf(r.Scope.Definition(n).(*python.Class).Body(), n.Body...))
 			}
 		}
 	}
 }
 
-func (r *envReader) isEnviron(expr syntax.Expr) bool {
-	if isName(syntax.Root(expr)) {
-		return r.Scope.EvalDotted(expr) == environ
+// lookup records a key's lookup in a mapping, if that is the environment or a copy.
+func (r *envReader) lookup(whole, in syntax.Expr, raises bool, key, fallback syntax.Expr) {
+	if m := r.mappingOf(in); m != unrelated {
+		r.record(Read{Required: raises && m != merged, Indirect: m != itself}, whole, key, fallback)
 	}
-	return r.Scope.Eval(expr) == environ
 }
 
 func (r *envReader) call(call *syntax.Call) {
+	method, isMethod := call.Func.(*syntax.Attribute)
+	if isMethod && (method.Attr == "get" || method.Attr == "setdefault") && r.mappingOf(method.Value) != unrelated {
+		r.lookup(call, method.Value, false, call.Argument(0, "key"), call.Argument(1, "default"))
+		return
+	}
 	if !isName(syntax.Root(call.Func)) {
 		return
 	}
-	method, isMethod := call.Func.(*syntax.Attribute)
 	callee := r.Scope.EvalDotted(call.Func)
 	function, _ := callee.(*python.Function)
+	class, _ := callee.(*python.Class)
+	r.noteCall(call, callee)
+	r.followEnviron(call, callee)
 	switch {
 	case isMethod && slices.Contains(r.finder.configCalls, method.Attr), r.finder.isConfigCall(callee):
-		r.record(Read{ByCall: true}, call.Argument(0, "key"), call.Argument(1, "default"))
+		r.record(Read{ByCall: true}, call, call.Argument(0, "key"), call.Argument(1, "default"))
 	case callee == python.External("os.getenv"), callee == environ+".get", callee == environ+".setdefault":
-		r.record(Read{}, call.Argument(0, "key"), call.Argument(1, "default"))
+		r.record(Read{}, call, call.Argument(0, "key"), call.Argument(1, "default"))
+	case callee == python.External("builtins.int"), callee == python.External("builtins.float"):
+		r.number = call.Argument(0, "x")
+	case langChainHelper(callee) != "":
+		r.langChainCall(call, langChainHelper(callee))
+	case class != nil && hints.IsSettings(class):
+		r.into.reads = append(r.into.reads, r.finder.settingsReads(class, r.Scope.Arguments(call))...)
 	case function != nil && function.TopLevel():
 		for _, read := range r.finder.scan(r.finder.nodeOf(function)).paramReads {
-			r.record(read.Read, argumentFor(call, function, read.keyParam), argumentFor(call, function, read.fallbackParam))
+			r.record(read.Read, call, argumentFor(call, function, read.keyParam),
+				argumentFor(call, function, read.fallbackParam))
 		}
+	}
+}
+
+// noteCall records the names that a search waits for: those of tools that are called, and of arguments.
+func (r *envReader) noteCall(call *syntax.Call, callee python.Value) {
+	f, n := r.finder, r.into
+	if r.isImport {
+		if _, isOutside := callee.(python.External); !isOutside {
+			f.use(n, callee)
+		}
+		return
+	}
+	// A framework's tool object is called through a method, as in search.invoke(...).
+	names := []string{syntax.LastName(call.Func), r.Scope.DefinedName(call.Func)}
+	if method, ok := call.Func.(*syntax.Attribute); ok {
+		names = append(names, syntax.LastName(method.Value))
+	}
+	for _, name := range names {
+		if gate := f.toolCalls[name]; gate != nil {
+			n.names = append(n.names, gate)
+		}
+	}
+	for _, keyword := range call.Keywords {
+		n.names = append(n.names, nameIn(f.keywords, keyword.Name))
 	}
 }
 
@@ -99,12 +171,12 @@ func argumentFor(call *syntax.Call, function *python.Function, param string) syn
 	return call.Argument(position, param)
 }
 
-// record completes a read from the code around it.
-func (r *envReader) record(read Read, keyExpr, defaultExpr syntax.Expr) {
+// record completes a read from the code around it. The whole is the expression that gives the variable's value.
+func (r *envReader) record(read Read, whole, keyExpr, defaultExpr syntax.Expr) {
 	if keyExpr == nil {
 		return
 	}
-	key, fallback := r.Scope.Eval(keyExpr), r.Scope.Eval(defaultExpr)
+	key, fallback := first(r.Scope.Eval(keyExpr)), r.Scope.Eval(defaultExpr)
 	read.Module, read.At = r.Module(), keyExpr.Range()
 	caught, recovered := r.keyErrorHandling(read.At)
 	alternative := r.orAlternative(read.At)
@@ -115,24 +187,38 @@ func (r *envReader) record(read Read, keyExpr, defaultExpr syntax.Expr) {
 	defaultText, _ := fallback.(string)
 	alternativeText, _ := alternative.(string)
 	read.FallbackText = cmp.Or(defaultText, alternativeText)
+	wasTested := slices.Contains(r.tested, key)
 	if !read.Required {
 		r.tested = append(r.tested, key)
 	}
-	read.Required = read.Required && !caught && !slices.Contains(r.tested, key)
+	read.Required = read.Required && !caught && !wasTested
+	if whole == r.number && read.Required {
+		read.Placeholder = "1"
+	}
 
 	if param, ok := key.(python.Parameter); ok && param.Function.TopLevel() {
 		fallbackParam, _ := fallback.(python.Parameter)
-		kind := Read{Required: read.Required, Fallback: read.Fallback, ByCall: read.ByCall}
+		kind := read
+		kind.Module, kind.At, kind.FallbackText = nil, syntax.Span{}, ""
 		passed := paramRead{kind, param.Name, fallbackParam.Name}
 		if !slices.Contains(r.into.paramReads, passed) {
 			r.into.paramReads = append(r.into.paramReads, passed)
 		}
 		return
 	}
-	if !read.Required || !r.setsBefore(key, read.At) {
-		read.Key, _ = key.(string)
-		r.into.reads = append(r.into.reads, read)
+	if read.Required && r.setsBefore(key, read.At) {
+		return
 	}
+	read.Key, _ = key.(string)
+	switch {
+	case read.Required:
+		read.Use = Demanded
+	case read.Fallback:
+		read.Use = Replaced
+	case read.mayGetPlaceholder() && !wasTested:
+		read.whole = whole
+	}
+	r.into.reads = append(r.into.reads, read)
 }
 
 // keyErrorHandling reports whether a KeyError at a place is caught, and whether the code then goes on. A handler that
@@ -173,7 +259,7 @@ func (r *envReader) orAlternative(at syntax.Span) python.Value {
 // setsBefore reports whether the code writes a variable itself, before a place.
 func (r *envReader) setsBefore(key python.Value, at syntax.Span) bool {
 	return slices.ContainsFunc(r.itemWrites, func(item *syntax.Subscript) bool {
-		return item.Start < at.Start && r.isEnviron(item.Value) && r.Scope.Eval(item.Index) == key
+		return item.Start < at.Start && r.mappingOf(item.Value) != unrelated && r.Scope.Eval(item.Index) == key
 	})
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"toolkit/internal/python"
+	"toolkit/internal/python/hints"
 	"toolkit/internal/python/syntax"
 )
 
@@ -17,10 +18,23 @@ type Finder struct {
 	Graph *Graph
 	// Outside, if set, picks the modules whose code is not followed, as if they were installed packages.
 	Outside func(*python.Module) bool
+	// Modules are those in which the uses of a variable's value are looked for, besides the one that reads it.
+	Modules []*python.Module
+	// IsInert, if set, picks the packages that read no config of the toolkit's for themselves.
+	IsInert func(name string) bool
 
 	configCalls []string
 	nodes       map[python.Value]*node
 	names       map[string]*methodName
+	// toolCalls are used by a call of a tool's function, and keywords by an argument of that name.
+	toolCalls, keywords map[string]*methodName
+	// These remember answers.
+	settings   map[*python.Class][]Read
+	uses       map[syntax.Expr]Use
+	hasEnviron map[*python.Module]bool
+	importers  map[*python.Module][]*python.Module
+	// usedLibrary is set if the last search reached a node with usesLibrary.
+	usedLibrary bool
 	// search numbers the searches. Nodes and names are marked with it, so that no search needs sets of its own.
 	search int
 	queue  []*node
@@ -31,8 +45,11 @@ type node struct {
 	value     python.Value
 	isScanned bool
 	reachedIn int // the last search that reached it
-	// method is set for a method that counts only once reached code uses its name.
+	// method is set for a method that counts only once reached code uses its name, and for a tool that counts only once
+	// it is called.
 	method *methodName
+	// usesLibrary is set if it refers to a package or a program that may read any variable.
+	usesLibrary bool
 
 	reads      []Read
 	paramReads []paramRead
@@ -53,7 +70,30 @@ type methodName struct {
 func NewFinder(configCalls ...string) *Finder {
 	return &Finder{
 		Graph: New(nil), configCalls: configCalls, nodes: map[python.Value]*node{}, names: map[string]*methodName{},
+		toolCalls: map[string]*methodName{}, keywords: map[string]*methodName{}, settings: map[*python.Class][]Read{},
+		uses: map[syntax.Expr]Use{}, hasEnviron: map[*python.Module]bool{},
 	}
+}
+
+// MarkTool has searches pass over a tool's function where code only defines or registers it. Call it before any search.
+func (f *Finder) MarkTool(function *python.Function) {
+	if function.Class() == nil || !strings.HasPrefix(function.Def.Name.ID, "_") {
+		f.nodeOf(function).method = nameIn(f.toolCalls, function.Def.Name.ID)
+	}
+}
+
+// UsedLibrary reports whether the last search reached a package or a program that may read any variable.
+func (f *Finder) UsedLibrary() bool { return f.usedLibrary }
+
+// OnStart lists what the code that a module's top level calls may read, and then what the other code may.
+func (f *Finder) OnStart(module *python.Module, others ...python.Value) []Read {
+	for _, called := range f.scan(f.nodeOf(module)).uses {
+		others = append(others, called.value)
+	}
+	if len(others) == 0 {
+		return nil
+	}
+	return f.InCall(nil, nil, others...)
 }
 
 // OnImport lists what a module's own top-level statements read.
@@ -63,10 +103,12 @@ func (f *Finder) OnImport(module *python.Module) []Read { return f.scan(f.nodeOf
 // The function and the class may be nil.
 func (f *Finder) InCall(function *python.Function, owner *python.Class, others ...python.Value) (reads []Read) {
 	f.search++
+	f.usedLibrary = false
 	f.name("model_post_init").usedIn = f.search
 	start := &node{uses: f.queue[:0]}
 	if function != nil {
 		f.name(function.Def.Name.ID).usedIn = f.search
+		nameIn(f.toolCalls, function.Def.Name.ID).usedIn = f.search
 		f.use(start, function)
 	}
 	if function != nil && function.Narrowing != nil {
@@ -86,12 +128,18 @@ func (f *Finder) InCall(function *python.Function, owner *python.Class, others .
 		}
 		f.scan(n).reachedIn = f.search
 		reads = append(reads, n.reads...)
+		f.usedLibrary = f.usedLibrary || n.usesLibrary
 		f.queue = append(f.queue, n.uses...)
 		for _, name := range n.names {
 			if name.usedIn != f.search && name.waitingIn == f.search {
 				f.queue = append(f.queue, name.waiting...)
 			}
 			name.usedIn = f.search
+		}
+	}
+	for i, read := range reads {
+		if read.Variable != nil && read.Variable.Argument != "" {
+			reads[i].Required = read.Required && nameIn(f.keywords, read.Variable.Argument).usedIn != f.search
 		}
 	}
 	return reads
@@ -122,17 +170,25 @@ func (f *Finder) nodeOf(value python.Value) *node {
 	return n
 }
 
-// isCalledImplicitly recognises special methods, and those that pydantic calls as it constructs an object.
+// isCalledImplicitly recognises special methods, and those that pydantic and LangChain call as they construct an object.
 func isCalledImplicitly(method *python.Function) bool {
 	return strings.HasPrefix(method.Def.Name.ID, "__") ||
-		method.Decorated("pydantic.model_validator") || method.Decorated("pydantic.root_validator")
+		slices.ContainsFunc(method.Def.Decorators, func(decorator syntax.Expr) bool {
+			if call, ok := decorator.(*syntax.Call); ok {
+				decorator = call.Func
+			}
+			name := method.Scope.DefinedName(decorator)
+			return strings.HasSuffix(name, "validator") || name == "pre_init"
+		})
 }
 
-func (f *Finder) name(text string) *methodName {
-	name := f.names[text]
+func (f *Finder) name(text string) *methodName { return nameIn(f.names, text) }
+
+func nameIn(names map[string]*methodName, text string) *methodName {
+	name := names[text]
 	if name == nil {
 		name = &methodName{}
-		f.names[text] = name
+		names[text] = name
 	}
 	return name
 }
@@ -204,16 +260,55 @@ func (f *Finder) add(n *node, body *Body) {
 	for _, reference := range body.references {
 		switch r := reference.(type) {
 		case syntax.Expr:
-			f.useDotted(n, body.Scope, r)
+			f.useDotted(n, body, r)
 		case syntax.Stmt:
 			f.use(n, body.Scope.Definition(r))
 		}
 	}
 }
 
+// useSettings covers a settings class that other code constructs, as in default_factory=Settings or Settings.load().
+func (f *Finder) useSettings(n *node, body *Body, reference syntax.Expr, value python.Value) {
+	class, ok := value.(*python.Class)
+	if !ok || !hints.IsSettings(class) {
+		return
+	}
+	isConstructedHere := slices.ContainsFunc(body.lookups, func(lookup syntax.Node) bool {
+		call, isCall := lookup.(*syntax.Call)
+		return isCall && body.Scope.EvalDotted(call.Func) == python.Value(class)
+	})
+	if !isConstructedHere && !slices.ContainsFunc(body.annotations, spans(reference)) {
+		n.reads = append(n.reads, f.settingsReads(class, python.Arguments{})...)
+	}
+}
+
+// spans makes a test for a span that holds a node.
+func spans(node syntax.Node) func(syntax.Span) bool {
+	return func(span syntax.Span) bool { return span.Contains(node.Range()) }
+}
+
+// mayReadAnything reports whether an outside name is a library's, or a way to hand on the whole environment.
+func (f *Finder) mayReadAnything(dotted python.External) bool {
+	top, _, _ := strings.Cut(string(dotted), ".")
+	if top == "subprocess" || top == "importlib" {
+		return true
+	}
+	if python.IsStandardModule(top) {
+		return strings.Contains(string(dotted), "subprocess") ||
+			python.Is(dotted, "os.system", "os.popen", "os.path.expandvars", "os.environ.items", "os.environ.copy", environ)
+	}
+	return f.IsInert == nil || !f.IsInert(top)
+}
+
 // useDotted follows a.b.c, a.b and a.
-func (f *Finder) useDotted(n *node, scope *python.Scope, expr syntax.Expr) {
+func (f *Finder) useDotted(n *node, body *Body, expr syntax.Expr) {
+	scope := body.Scope
 	root := scope.EvalDotted(syntax.Root(expr))
+	f.useSettings(n, body, expr, root)
+	if _, isOutside := root.(python.External); isOutside && !n.usesLibrary {
+		dotted, _ := scope.EvalDotted(expr).(python.External)
+		n.usesLibrary = f.mayReadAnything(dotted)
+	}
 	mayLeadToCode := true
 	switch root.(type) {
 	case nil, python.Parameter, python.Opaque, python.External:
@@ -222,7 +317,9 @@ func (f *Finder) useDotted(n *node, scope *python.Scope, expr syntax.Expr) {
 	for attribute, ok := expr.(*syntax.Attribute); ok; attribute, ok = attribute.Value.(*syntax.Attribute) {
 		n.names = append(n.names, f.name(attribute.Attr))
 		if mayLeadToCode {
-			f.use(n, scope.EvalDotted(attribute))
+			value := scope.EvalDotted(attribute)
+			f.use(n, value)
+			f.useSettings(n, body, expr, value)
 		}
 	}
 	// A local variable's value is part of the same body.

@@ -101,6 +101,8 @@ type Event struct {
 	Status, Size    int
 	// chat
 	Messages json.RawMessage
+	// needs_init
+	Names []string
 	// blocked, lookup
 	Address string
 	Forked  bool
@@ -153,9 +155,19 @@ type Outcome struct {
 	// oversize
 	Size    int
 	Imports *Imports
+	// Unset are the variables that were looked up in vain in mock mode, the latest first.
+	Unset []Lookup
 	// A fork server's answers to "warm" and "preload", to "fork", and to "reap".
 	Fit             bool
 	Process, Status int
+}
+
+// Lookup is one of an environment variable. The name "*" stands for a copy of them all.
+type Lookup struct {
+	Name string
+	// Package is the installed one that made it, or "" for the toolkit's own code.
+	Package    string
+	HasDefault bool `json:"has_default"`
 }
 
 // Definition is a tool as its framework has it.

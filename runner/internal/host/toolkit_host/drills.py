@@ -32,9 +32,12 @@ class Drill:
         """Says whether the connection that is being opened is "refused", to be answered by a "mock", or left alone."""
         fault: str = self._channel.ask("connect", {})["fault"]
         if fault:
-            self._skips_due += 1
-            self._advance_clock(_ROUND_TRIP)
+            self.count_failure()
         return fault
+
+    def count_failure(self) -> None:
+        self._skips_due += 1
+        self._advance_clock(_ROUND_TRIP)
 
     def _shifted(self, clock: Callable[[], float]) -> Callable[[], float]:
         return lambda: clock() + self._skipped

@@ -108,12 +108,16 @@ class Network:
                 self._refuse(f"[{host}]:{port}" if ":" in host else f"{host}:{port}")
         elif address is not None:
             path = os.fsdecode(address)
+            # These are the forms that --allow-host takes. Linux has sockets with a name and no file.
+            path = "@" + path[1:] if path.startswith("\0") else os.path.abspath(path)
             # multiprocessing talks to its own helpers through sockets in a pymp- folder.
             if "pymp-" not in path and not self.allows(path, ""):
                 self._refuse(path)
 
     def _refuse(self, address: str) -> None:
         self._channel.tell({"type": "blocked", "address": address, "forked": not self._channel.is_listening()})
+        if self.drill and self._channel.is_listening():
+            self.drill.count_failure()
         raise ConnectionRefusedError(errno.ECONNREFUSED, f"toolkit's mock mode refused a connection to {address}")
 
     def _guard_lookups(self, socket: Any) -> None:
@@ -140,7 +144,11 @@ class Network:
         def by_name(real: Any) -> Any:
             def lookup(host: Any) -> Any:
                 check_name(host)
-                return real(host)
+                found = real(host)
+                addresses = [found] if isinstance(found, str) else found[2]
+                ports = [port for name, port in self._allowed if name == _canonical(host)]
+                self._allowed |= {(_canonical(address), port) for address in addresses for port in ports}
+                return found
 
             return lookup
 

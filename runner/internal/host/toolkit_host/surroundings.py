@@ -101,8 +101,11 @@ class _OpenWithoutDotenv:
     def __call__(self, file: Any, mode: str = "r", *args: Any, **options: Any) -> Any:
         if isinstance(file, (str, bytes, os.PathLike)) and not set(mode) & set("wax+"):
             name = os.path.basename(os.fsdecode(file))
-            private = name.endswith(".env") or name.startswith(".env.")
-            if private and not name.endswith((".example", ".sample", ".template")) and os.path.isfile(file):
+            # A settings class can name any file as its env_file, which python-dotenv then opens.
+            by_dotenv = (caller := sys._getframe().f_back) and caller.f_globals.get("__name__") == "dotenv.main"
+            private = by_dotenv or name.endswith(".env") or name.startswith(".env.")
+            is_file = private and os.path.exists(file) and not os.path.isdir(file)  # A vault may mount it as a pipe.
+            if is_file and not name.endswith((".example", ".sample", ".template")):
                 file = os.devnull
         return self.__wrapped__(file, mode, *args, **options)
 

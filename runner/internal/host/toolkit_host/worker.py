@@ -5,7 +5,7 @@ from __future__ import annotations
 import importlib
 import os
 
-from . import adapters, hooks, http_clients, surroundings
+from . import adapters, hooks, http_clients, lookups, surroundings
 from .calls import Call, UnableError
 from .channel import Channel
 from .network import Network
@@ -40,6 +40,7 @@ def _set_up(channel: Channel, setup: Message) -> Network:
     http_clients.install(network)
     if not setup["live"]:
         surroundings.hide_dotenv_files()
+        lookups.watch()
         hooks.on_import("socket", network.guard_sockets)
     if not setup["live"] and not setup["allow"]:
         hooks.on_import("ssl", http_clients.skip_certificates)
@@ -79,7 +80,7 @@ class _Worker:
             self._channel.end_logs(self._setup["log_marker"])
             if self._import_log:
                 outcome["imports"] = self._import_log.report()
-            self._channel.respond(request, outcome)
+            self._channel.respond(request, outcome | {"unset": lookups.report()})
 
     def _outcome(self, method: str, call: Call) -> Message:
         methods = {

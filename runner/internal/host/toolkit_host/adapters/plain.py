@@ -29,7 +29,11 @@ class Plain(Adapter):
         module = loading.load_module(call.root, call.order["file"], call.order["import_roots"])
         name, _, method = call.order["symbol"].partition(".")
         function = getattr(module, name)
-        return getattr(function(**call.order["init"]), method) if method else function
+        if not method:
+            return function
+        from .tool_module import ToolModule
+
+        return getattr(ToolModule(call, namespace=vars(module)).construct(function), method)
 
     def schema(self, tool: Any) -> Message:
         """Names and defaults are all that a signature settles without a framework to read its hints."""

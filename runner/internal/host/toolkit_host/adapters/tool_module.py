@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import inspect
-import json
 import os
 from collections.abc import Callable
 from typing import Any
@@ -79,15 +78,12 @@ class ToolModule:
             missing = _missing_arguments(error, cls, args, keywords | order["init"])
             if not missing:
                 raise
-        raise self._needs_init(cls, f"the constructor of {cls.__name__} needs {', '.join(missing)}", missing)
+        raise self._needs_init(f"the constructor of {cls.__name__} needs {', '.join(missing)}", missing)
 
-    def _needs_init(self, cls: Callable[..., Any], problem: str, names: list[str]) -> UnableError:
-        entry = json.dumps(f"{self._call.order['file']}:{cls.__name__}", ensure_ascii=False)
-        init = ", ".join(f"{name}: VALUE" for name in names)
-        return UnableError(
-            "config",
-            f"{problem}\nGive its arguments in toolkit.yaml:\n  tools:\n    - use: {entry}\n      init: {{{init}}}",
-        )
+    def _needs_init(self, problem: str, names: list[str]) -> UnableError:
+        """Go adds the entry to write, which depends on what the manifest has."""
+        self._call.tell({"type": "needs_init", "names": names})
+        return UnableError("config", problem)
 
     def _source_arguments(self, cls: Callable[..., Any], site: dict[str, Any]) -> tuple[list[Any], dict[str, Any]]:
         """Evaluates the arguments at a site where the source constructs the class."""
@@ -107,7 +103,7 @@ class ToolModule:
                 problem = f"working out {argument['expression']} for {cls.__name__} at {place} ended in {error!r}"
                 parameter_here = list(inspect.signature(cls).parameters)[position : position + 1]
                 names = [argument["name"]] if argument["name"] else parameter_here
-                raise self._needs_init(cls, problem, names) from None
+                raise self._needs_init(problem, names) from None
             if argument["name"]:
                 keywords[argument["name"]] = value
             elif positions_hold:
