@@ -25,6 +25,8 @@ type Evidence struct {
 	Output json.RawMessage
 	// Repr is Python's own text for a plain function's result that had to be converted to JSON. Only tests get it.
 	Repr string
+	// Blocks has the text of each block of a server's result. It is nil if the server also sent structured content.
+	Blocks []string
 	// Content has MCP's blocks for a result that is not all text, and is otherwise nil.
 	Content json.RawMessage
 	// Arguments and Settings are what a case needs to make the call again in mock mode.

@@ -45,6 +45,7 @@ func (r *run) runCases(ctx context.Context, cases []chosenCase) error {
 		}
 		if r.onServer {
 			FailIfErrorText(result, r.tree.Manifest)
+			r.joinBlocks(c, &result.Evidence)
 		}
 		for i := 0; r.Record && i < len(result.Notes); i++ {
 			r.Note(c.Name + ": " + result.Notes[i])

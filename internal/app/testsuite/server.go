@@ -8,6 +8,7 @@ import (
 
 	"toolkit/discover"
 	"toolkit/internal/base/fault"
+	"toolkit/internal/data/jsondata"
 	"toolkit/internal/exec"
 	"toolkit/spec"
 )
@@ -57,6 +58,38 @@ func (r *run) skipsOnServer(c chosenCase) bool {
 		Message: r.at(spec.Location{File: c.File, Line: c.Line}) + "not run, since " + reason,
 	})
 	return true
+}
+
+// joinBlocks gives a result the form that its case expects, where MCP has lost that. With no structured content, the
+// Python servers send a list as a block for each item, and None as no block.
+func (r *run) joinBlocks(c chosenCase, evidence *exec.Evidence) {
+	expected := c.Expect.Equals
+	if expected == nil {
+		expected = c.Expect.JSON
+	}
+	blocks := evidence.Blocks
+	if blocks != nil && len(blocks) == 0 && string(expected) == "null" {
+		evidence.Output = expected
+	}
+	want, _ := jsondata.Decode(expected)
+	wanted, wantsList := want.([]any)
+	got, _ := resultAsData(*evidence)
+	if _, isList := got.([]any); blocks == nil || !wantsList || isList {
+		return
+	}
+	items := make([]any, len(blocks))
+	for i, block := range blocks {
+		items[i] = block
+		if item, isJSON := jsondata.Decode([]byte(block)); isJSON && !slices.Contains(wanted, any(block)) {
+			items[i] = item
+		}
+	}
+	evidence.Output = jsondata.Encode(items)
+	if len(blocks) < 2 && len(blocks) == len(wanted) {
+		r.warn(c.tool.Name, "list", "%swhether the result is a list was not checked\n"+
+			"The server sent no structured content, and without that a list of one item looks like the item itself, "+
+			"and an empty one like nothing.", r.at(spec.Location{File: c.File, Line: c.Line}))
+	}
 }
 
 // FailIfErrorText judges a server's result as a local tool's is judged, so that a case means the same for both. The

@@ -176,10 +176,9 @@ func (c *Client) Call(ctx context.Context, request exec.Request) (*exec.Result, 
 		result.Notes = append(result.Notes, junk)
 	}
 	result.Logs, result.DurationMS = printed, elapsed.Milliseconds()
-	result.Evidence = exec.Evidence{
-		Built: err == nil || refusal != nil, Text: result.Text, Output: result.Output,
-		Arguments: server.maskedArguments(request.Arguments),
-	}
+	evidence := &result.Evidence
+	evidence.Built, evidence.Text, evidence.Output = err == nil || refusal != nil, result.Text, result.Output
+	evidence.Arguments = server.maskedArguments(request.Arguments)
 	return result, nil
 }
 

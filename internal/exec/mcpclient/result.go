@@ -21,11 +21,11 @@ func (c *connection) resultOf(answer spec.Object) *exec.Result {
 	var output any = strings.Join(parts, "\n")
 	if structured := answer.Get("structuredContent"); structured != nil {
 		output = structured
+		if object := objectOf(structured); isWrapper(object, parts) {
+			output = object[0].Value
+		}
 		if len(parts) == 0 {
 			parts = []string{string(jsondata.Encode(structured))}
-		}
-		if object := objectOf(structured); isWrapper(object, parts[0]) {
-			output = object[0].Value
 		}
 	}
 	text := strings.Join(parts, "\n")
@@ -33,6 +33,12 @@ func (c *connection) resultOf(answer spec.Object) *exec.Result {
 	result := &exec.Result{
 		OK: answer.Get("isError") != true, Output: c.mask.JSON(jsondata.Encode(output)), ModelSees: masked, Text: masked,
 		HTTP: []exec.Exchange{}, LeakedSecret: masked != text,
+	}
+	if answer.Get("structuredContent") == nil {
+		result.Evidence.Blocks = make([]string, len(parts))
+		for i, part := range parts {
+			result.Evidence.Blocks[i] = c.mask.Text(part)
+		}
 	}
 	if !result.OK {
 		result.Error = &exec.Failure{Kind: string(fault.ToolError), Message: masked}
@@ -42,10 +48,15 @@ func (c *connection) resultOf(answer spec.Object) *exec.Result {
 
 // isWrapper recognises the {"result": ...} that the Python servers put around what is not an object. Their text has no
 // such wrapper.
-func isWrapper(structured spec.Object, text string) bool {
+func isWrapper(structured spec.Object, texts []string) bool {
 	if len(structured) != 1 || structured[0].Key != "result" {
 		return false
 	}
+	if len(texts) == 0 { // They send no text for None or an empty list.
+		list, isList := structured[0].Value.([]any)
+		return structured[0].Value == nil || isList && len(list) == 0
+	}
+	text := texts[0]
 	if sent, isJSON := jsondata.Decode([]byte(text)); isJSON {
 		return !jsondata.Equal(sent, structured)
 	}

@@ -12,7 +12,7 @@ import os
 import re
 import sys
 import types
-from collections.abc import Callable, Mapping, Sequence, Set, ValuesView
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set, ValuesView
 from typing import Any
 
 # What pydantic writes for a SecretStr.
@@ -89,9 +89,11 @@ class _Converter:
         if hasattr(kind, "__fields__") and hasattr(kind, "__config__"):
             return self._pydantic_1(value)
         if isinstance(value, Mapping):
-            return self._mapping(value)
+            return self._mapping(value.items())
+        if kind.__module__ == "sqlite3" and hasattr(kind, "keys"):
+            return self._mapping(zip(value.keys(), value, strict=True))
         if (fields := _fields(value)) is not None:
-            return self._mapping(fields)
+            return self._mapping(fields.items())
         if isinstance(value, Set) and not isinstance(value, (type({}.keys()), type({}.items()))):
             return sorted(map(self.convert, value), key=_sort_key)
         if kind.__module__ in ("numpy", "numpy.ma", "numpy.ma.core", "array") and hasattr(kind, "tolist"):
@@ -133,8 +135,8 @@ class _Converter:
             value = value.astype(str)
         return self.convert(value.tolist())
 
-    def _mapping(self, value: Mapping[Any, Any]) -> Any:
-        pairs = [[self.convert(key), self.convert(item)] for key, item in value.items()]
+    def _mapping(self, items: Iterable[tuple[Any, Any]]) -> Any:
+        pairs = [[self.convert(key), self.convert(item)] for key, item in items]
         members = {key if isinstance(key, str) else json.dumps(key, ensure_ascii=False): item for key, item in pairs}
         if len(members) == len(pairs):
             return members
@@ -156,7 +158,7 @@ class _Converter:
         if not hasattr(type(model), "model_fields"):
             return self.convert(_fields(model))
         hidden = {name for name, field in type(model).model_fields.items() if field.exclude or not field.repr}
-        return self._mapping({name: item for name, item in model if name not in hidden})
+        return self._mapping((name, item) for name, item in model if name not in hidden)
 
     def _pydantic_1(self, model: Any) -> Any:
         """The model's own json method would round a Decimal to a float."""
@@ -222,7 +224,7 @@ def _members(model: Any) -> dict[str, Any]:
     members = dict(model)
     for name, field in type(model).model_fields.items():
         members.setdefault(field.serialization_alias or name, members.get(name))
-    return members | {name: getattr(model, name) for name in getattr(type(model), "model_computed_fields", ())}
+    return members | {name: getattr(model, name) for name in model.__pydantic_decorators__.computed_fields}
 
 
 def _sort_key(data: Any) -> tuple[int, Any]:

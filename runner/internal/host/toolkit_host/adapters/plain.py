@@ -61,8 +61,8 @@ class Plain(Adapter):
         try:
             text = _as_text(result)
         except (TypeError, ValueError, RecursionError):
-            return _returned_as_json(result, call)
-        return call.returned(result, text, text)
+            text = None  # Converting it here would make this error the cause of any that the tool's code raises then.
+        return _returned_as_json(result, call) if text is None else call.returned(result, text, text)
 
 
 def _as_text(data: Any) -> str:
