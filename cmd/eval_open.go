@@ -83,7 +83,8 @@ func (a *app) openRemoteForEval(flags *pflag.FlagSet, args []string, options *ev
 	if rest != argument {
 		args = nil
 	} else if info, _ := os.Stat(argument); info != nil && info.IsDir() {
-		return nil, fault.New(fault.Usage, "the folder %s has no tests/*.evals.yaml\nName one that has, or a prompt.", argument)
+		return nil, fault.New(fault.Usage,
+			"the folder %s has no tests/*.evals.yaml\nName one that has, or a prompt.", argument)
 	}
 	job, err := a.newEvalJob(flags, args, options)
 	if err != nil {

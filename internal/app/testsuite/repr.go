@@ -60,7 +60,7 @@ func unmetInRepr(expect spec.Expectation, evidence exec.Evidence) (problems []st
 	for _, part := range expect.NotContains {
 		at := strings.Index(evidence.Repr, part)
 		if at >= 0 && !strings.Contains(evidence.Text, part) && spellsValueInPython(part) {
-			problems = append(problems, expectedAndActual("not_contains: Python's repr of the result has a text that it must not",
+			problems = append(problems, expectedAndActual("not_contains: the result's repr has a text that it must not",
 				"no "+quote(part, 0), quote(evidence.Repr, at)))
 		}
 	}
