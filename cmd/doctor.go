@@ -19,13 +19,17 @@ func (a *app) doctorCommand() *cobra.Command {
 		Short: "Show the Python, config and Git set-up that would be used, and what is wrong with them",
 		Long: `Show the toolkit, Python, packages, config sources, model and Git set-up that other commands would use,
 and what to do about each problem. It runs none of the toolkit's code, installs nothing, makes no connection
-and prints no config value. It exits 1 if tools cannot run.`,
+and prints no config value. It exits 1 if tools cannot run.
+
+With --install it first builds the cached environments, so that later commands need no network. That runs the
+project's build, but no tool.`,
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE:              a.work(func(*cobra.Command, []string) error { return a.doctor(subject) }),
 	}
 	command.Flags().StringVar(&subject.Python, "python", "", "the `PATH` of the Python to use")
 	command.Flags().StringVar(&subject.EnvFile, "env-file", "", "read this `FILE` instead of .env")
+	command.Flags().BoolVar(&subject.Install, "install", false, "first build the cached environments that tools need")
 	a.addFormatFlag(command)
 	return command
 }
@@ -45,7 +49,7 @@ func (a *app) doctor(subject doctor.Subject) error {
 			a.noteGaps(w)
 		}
 	}
-	subject.Trouble = err
+	subject.Trouble, subject.Logs = err, a.err
 	ctx, stop := interruptible()
 	defer stop()
 	checks := doctor.Examine(ctx, subject)

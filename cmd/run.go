@@ -109,7 +109,7 @@ func (a *app) runOnce(
 	}
 	a.noteRemarks(line.workspace.Code.SourceOf(line.tool))
 	if inner := line.workspace.InnerProject(line.tool.File); inner != "" {
-		a.note("%s has dependencies or mocks of its own, which count only with -C %[1]s",
+		a.note("%s has mocks of its own, which count only with -C %[1]s",
 			shell.Quote(line.workspace.Show(inner)))
 	}
 	if err := a.completeOptions(line.workspace, &options.callOptions); err != nil {

@@ -33,6 +33,9 @@ type call struct {
 	config    *config
 	mocks     []spec.Mock
 
+	// environmentKey remembers pythonKey, which reads files.
+	environmentKey string
+
 	worker *worker.Worker
 	// filesFolder is where the tool's host stores files for it.
 	filesFolder string
@@ -98,7 +101,17 @@ func (c *call) configure(toolkit *spec.Toolkit) (err error) {
 
 // pythonKey is the same for the calls that can share a Python environment.
 func (c *call) pythonKey() string {
-	return fmt.Sprint(c.tool.Framework, c.needs.Packages, c.options.Python)
+	if c.environmentKey == "" {
+		c.environmentKey = fmt.Sprint(c.tool.Framework, " ", c.pythonRequest().Key())
+	}
+	return c.environmentKey
+}
+
+func (c *call) pythonRequest() pyenv.Request {
+	return pyenv.Request{
+		Root: c.options.Root, File: c.tool.File, Python: c.options.Python,
+		Framework: pyenv.Framework{Title: c.framework.Title, Runtime: c.needs},
+	}
 }
 
 func (c *call) launch() worker.Launch {
@@ -107,9 +120,8 @@ func (c *call) launch() worker.Launch {
 	if c.options.Record {
 		setup.MaxRecorded = recording.MaxBody
 	}
-	needs := pyenv.Framework{Title: c.framework.Title, Runtime: c.needs}
 	return worker.Launch{Setup: setup, Interpreters: func(ctx context.Context) (iter.Seq[pyenv.Interpreter], error) {
-		return pyenv.Choose(ctx, c.options.Root, c.options.Python, needs, c.options.Logs)
+		return pyenv.Choose(ctx, c.pythonRequest(), c.options.Logs)
 	}}
 }
 

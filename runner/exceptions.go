@@ -68,7 +68,7 @@ func (c *call) adviceFor(e *worker.Exception) (fault.Kind, string) {
 		return fault.Environment,
 			whichPython + "\nThe package is installed, but has no such module. Check the import against its version."
 	case isFramework || isPackage:
-		return fault.Environment, whichPython + "\n" + python.InstallAdvice(c.options.Root, top)
+		return fault.Environment, whichPython + "\n" + python.InstallAdvice(c.pythonRequest(), top)
 	case e.Name == "SyntaxError":
 		return fault.Exception, whichPython + " If the code needs a newer one, name it with --python PATH."
 	case e.Name == "SystemExit":

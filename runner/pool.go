@@ -27,8 +27,8 @@ type pool struct {
 	toolkit *spec.Toolkit
 	options Options
 	mocks   mockCache
-	// configs holds a *config for each *spec.Tool that has been called.
-	configs sync.Map
+	// configs holds a *config for each *spec.Tool that has been called, and pythonKeys its pythonKey.
+	configs, pythonKeys sync.Map
 	// inUse holds a token for each slot that is taken.
 	inUse chan struct{}
 
@@ -74,6 +74,9 @@ func (p *pool) do(ctx context.Context, method string, request exec.Request) (*Re
 		return nil, err
 	}
 	p.configs.Store(request.Tool, c.config)
+	key, _ := p.pythonKeys.Load(request.Tool)
+	c.environmentKey, _ = key.(string)
+	p.pythonKeys.Store(request.Tool, c.pythonKey())
 	c.options.Unchecked = c.options.Unchecked && c.framework.Hosted
 	if err := c.readMocks(&p.mocks); err != nil {
 		return nil, err

@@ -1,5 +1,5 @@
 // Package doctor finds out what commands would use on this machine, and what stands in their way.
-// It runs none of a toolkit's code, installs nothing and makes no connection.
+// Unless it is asked to install, it runs none of a toolkit's code and makes no connection.
 package doctor
 
 import (
@@ -41,6 +41,8 @@ type Subject struct {
 	// Tree is nil if the toolkit cannot be read. Trouble says why, or why it has no tools.
 	Tree    *discover.Tree
 	Trouble error
+	// Install has the cached environments built first, with progress going to Logs.
+	Install bool
 	// Show gives a file of the toolkit as output names it.
 	Show func(file string) string
 }

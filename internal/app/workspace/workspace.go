@@ -122,13 +122,11 @@ func (w *Workspace) TurnedOff() (lines []string) {
 	return lines
 }
 
-// InnerProject returns the nearest folder between a file and the root that has its own dependencies or mocks, or "".
+// InnerProject returns the nearest folder between a file and the root that has its own mocks, or "".
 func (w *Workspace) InnerProject(file string) string {
 	for folder := path.Dir(file); folder != "."; folder = path.Dir(folder) {
-		for _, name := range []string{"requirements.txt", "pyproject.toml", "mocks"} {
-			if exists(w.Root, folder, name) {
-				return folder
-			}
+		if exists(w.Root, folder, "mocks") {
+			return folder
 		}
 	}
 	return ""

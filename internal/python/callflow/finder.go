@@ -240,7 +240,9 @@ func (f *Finder) useCallees(n *node, function *python.Function) {
 		return
 	}
 	callees := function.Narrowing.Callees
-	inOrder := func(a, b syntax.Expr) int { return cmp.Or(a.Range().Start-b.Range().Start, a.Range().End-b.Range().End) }
+	inOrder := func(a, b syntax.Expr) int {
+		return cmp.Or(a.Range().Start-b.Range().Start, a.Range().End-b.Range().End)
+	}
 	for _, expr := range slices.SortedFunc(maps.Keys(callees), inOrder) {
 		n.names = append(n.names, f.name(callees[expr].Def.Name.ID))
 		f.use(n, callees[expr])

@@ -2,7 +2,6 @@ package pydeps
 
 import (
 	"cmp"
-	"errors"
 	"io/fs"
 	"path"
 	"slices"
@@ -157,9 +156,7 @@ func (p *Pins) read(folder string) *pinningFolder {
 	}
 	if file := path.Join(folder, ProjectFile); p.exists(file) {
 		list, err := ReadProject(file, p.text)
-		if !errors.Is(err, ErrPoetryOnly) {
-			found.problem = err
-		}
+		found.problem = err
 		found.declared = list.Packages
 		for _, optional := range list.Optional {
 			if !lists(list.Packages, optional.Name()) {

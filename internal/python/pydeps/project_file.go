@@ -13,9 +13,6 @@ import (
 	"toolkit/internal/base/words"
 )
 
-// ErrPoetryOnly marks a list that was read whole but that pip cannot install.
-var ErrPoetryOnly = errors.New("only Poetry can install")
-
 // ReadProject reads the dependencies in a pyproject.toml of PEP 621 or Poetry.
 func ReadProject(file string, read func(name string) (string, error)) (*List, error) {
 	list := &List{File: file}
@@ -60,14 +57,14 @@ func ReadProject(file string, read func(name string) (string, error)) (*List, er
 			list.Optional = append(list.Optional, located(requirement))
 		}
 	}
-	if len(list.Packages) > 0 {
-		return list, nil
+	if len(list.Packages) == 0 {
+		list.addPoetry(poetry, lines)
 	}
-	return list, list.addPoetry(poetry, lines)
+	return list, nil
 }
 
 // addPoetry adds the entries of [tool.poetry.dependencies].
-func (l *List) addPoetry(table map[string]any, lines []string) (err error) {
+func (l *List) addPoetry(table map[string]any, lines []string) {
 	l.Python, _ = table["python"].(string)
 	delete(table, "python")
 	for _, name := range slices.Sorted(maps.Keys(table)) {
@@ -83,10 +80,8 @@ func (l *List) addPoetry(table map[string]any, lines []string) (err error) {
 		if extras, ok := details["extras"].([]any); ok {
 			requirement.Text += strings.ReplaceAll(fmt.Sprint(extras), " ", ",")
 		}
-		version, hasVersion := details["version"].(string)
 		// PEP 440 has no alternatives, as in ^1 || ^3.
-		isPlain := hasVersion && !strings.Contains(version, "|")
-		if isPlain {
+		if version, _ := details["version"].(string); !strings.Contains(version, "|") {
 			requirement.Text += fromPoetry(version)
 		}
 		if details["optional"] == true {
@@ -94,12 +89,7 @@ func (l *List) addPoetry(table map[string]any, lines []string) (err error) {
 			continue
 		}
 		l.Packages = append(l.Packages, requirement)
-		if !isPlain && err == nil {
-			err = fmt.Errorf("%s: %w %s as it is written\nRun \"poetry install\", then \"poetry run toolkit ...\"",
-				l.File, ErrPoetryOnly, name)
-		}
 	}
-	return err
 }
 
 // lineOf finds the first line that has the word, matches and is not a comment, since the decoder keeps no positions.

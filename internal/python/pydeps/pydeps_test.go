@@ -84,7 +84,8 @@ func TestIncludedFilesAndOptions(t *testing.T) {
 		"pins.txt":   "a==1",
 	}))
 	want := &List{
-		File: "r.txt", Settings: []Requirement{{"--no-index", "r.txt", 1}},
+		File: "r.txt", Files: []string{"r.txt", "more/a.txt", "pins.txt"},
+		Settings:    []Requirement{{"--no-index", "r.txt", 1}},
 		Constraints: []Requirement{{"a==1", "pins.txt", 1}},
 		Packages:    []Requirement{{"a", "more/a.txt", 1}, {"-e .", "r.txt", 3}},
 	}
@@ -111,9 +112,9 @@ func TestProjectEntriesAreFoundOnTheirOwnLines(t *testing.T) {
 	}
 }
 
-func TestAPoetrySourceIsListedButRefused(t *testing.T) {
+func TestAPoetrySourceIsListed(t *testing.T) {
 	list, err := ReadProject("p", reader(map[string]string{"p": "[tool.poetry.dependencies]\na = {path = '../a'}"}))
-	if !errors.Is(err, ErrPoetryOnly) || len(list.Packages) != 1 {
+	if err != nil || len(list.Packages) != 1 {
 		t.Errorf("got %v, %v", list.Packages, err)
 	}
 }
@@ -134,10 +135,10 @@ func TestWhichPackageGivesAModule(t *testing.T) {
 	}
 }
 
-func TestPoetryAlternativesAreValidButNotForPip(t *testing.T) {
+func TestPoetryAlternativesAreValid(t *testing.T) {
 	const text = "[tool.poetry.dependencies]\na = '^1.9 || ^3'"
 	list, err := ReadProject(ProjectFile, reader(map[string]string{ProjectFile: text}))
-	if !errors.Is(err, ErrPoetryOnly) || len(list.Packages) != 1 || !list.Packages[0].IsValid() {
+	if err != nil || len(list.Packages) != 1 || !list.Packages[0].IsValid() {
 		t.Errorf("got %v, %v", list.Packages, err)
 	}
 }

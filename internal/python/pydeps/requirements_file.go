@@ -18,7 +18,9 @@ const (
 
 // List is a dependency list.
 type List struct {
-	File     string
+	File string
+	// Files are requirements.txt and those that it includes.
+	Files    []string
 	Packages []Requirement
 	// Optional are those of pyproject.toml's extras and groups.
 	Optional []Requirement
@@ -48,6 +50,7 @@ func (l *List) include(
 		return nil
 	}
 	seen[file] = true
+	l.Files = append(l.Files, file)
 	text, err := read(file)
 	if err != nil {
 		return fmt.Errorf("cannot read the dependency list: %w", err)
@@ -55,7 +58,7 @@ func (l *List) include(
 	if max(strings.Count(text, "\n"), strings.Count(text, "\r")) > maxLines {
 		return fmt.Errorf("%s has more than the limit of %d lines", file, maxLines)
 	}
-	for _, entry := range entries(file, text) {
+	for _, entry := range Entries(file, text) {
 		included, isConstraint := includedFile(entry.Text)
 		isEditable := strings.HasPrefix(entry.Text, "-e") || strings.HasPrefix(entry.Text, "--editable")
 		switch {
@@ -79,8 +82,8 @@ func (l *List) include(
 	return nil
 }
 
-// entries joins continued lines, and drops comments and blank lines.
-func entries(file, text string) (found []Requirement) {
+// Entries joins continued lines, and drops comments and blank lines.
+func Entries(file, text string) (found []Requirement) {
 	var words []string
 	start := 0
 	for i, line := range textfile.Lines(text + "\n") {

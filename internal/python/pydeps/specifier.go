@@ -126,7 +126,7 @@ func AllowsPython(versions, version string) bool {
 		}
 		return !c.allows(version)
 	}
-	return slices.ContainsFunc(strings.Split(strings.ReplaceAll(versions, "||", "|"), "|"), func(alternative string) bool {
+	return slices.ContainsFunc(alternativesOf(versions), func(alternative string) bool {
 		clauses, _ := parseSpecifier(fromPoetry(alternative))
 		return !slices.ContainsFunc(clauses, excludes)
 	})

@@ -1,27 +1,28 @@
 package pyenv
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"os/exec"
 	"slices"
+	"strings"
 	"time"
 
 	"toolkit/internal/python/pydeps"
 )
 
-// Inspection is the Python that a run would get.
+// Inspection is the Python that a run would get. Its Path is "" if that has yet to be downloaded.
 type Inspection struct {
 	Interpreter
 	Version string
-	// ToInstall names what the first run will install into a new environment made from this Python, or is "".
-	ToInstall string
+	// Facts say why it is that version, and what is installed from where. Warnings may have advice on a second line.
+	Facts, Warnings []string
 	// Installed gives the version of each package, by its normalised name.
 	Installed map[string]string
 	// Missing are the requirements that an environment of the user's own lacks.
 	Missing []string
-	// Unsupported is set if the framework does not run on this version.
-	Unsupported bool
 }
 
 // The working directory is taken off the path, so that none of the author's code runs.
@@ -38,29 +39,34 @@ print(json.dumps({"version": "%d.%d.%d" % sys.version_info[:3], "packages": pack
 `
 
 // Inspect chooses as Choose does, and installs nothing.
-func Inspect(ctx context.Context, root, flag string, framework Framework) (*Inspection, error) {
-	own, err := userInterpreter(root, flag)
-	if err != nil {
-		return nil, err
-	}
-	needs, err := readDependencies(root, framework)
-	if err != nil {
+func Inspect(ctx context.Context, request Request) (*Inspection, error) {
+	p, planErr := makePlan(request)
+	own, err := userInterpreter(p.project, request.Python)
+	if err = cmp.Or(err, planErr); err != nil {
 		return nil, err
 	}
 	if own.Path == "" {
-		return inspectManaged(ctx, root, needs)
+		return inspectManaged(ctx, p)
 	}
-	found, err := inspect(ctx, root, own)
+	found, err := inspect(ctx, p.root, own)
 	if err != nil {
 		return nil, err
 	}
-	found.Unsupported = !pydeps.AllowsPython(framework.Python, found.Version)
+	for _, demand := range p.pythonDemands().all {
+		if !pydeps.AllowsPython(demand.versions, found.Version) {
+			found.Warnings = append(found.Warnings,
+				fmt.Sprintf("%s asks for Python %s\nName another with --python PATH.", demand.who, demand.versions))
+		}
+	}
+	if p.lock != "" {
+		found.Facts = append(found.Facts, p.show(p.lock)+" is not applied, since this environment is your own")
+	}
 	// Only the framework's first package is essential. A toolkit that needs the others lists them.
-	for _, line := range slices.Concat(texts(needs.Packages), framework.Packages[:min(1, len(framework.Packages))]) {
-		requirement := pydeps.Requirement{Text: line}
-		name := requirement.Name()
+	for _, line := range slices.Concat(p.listed(), p.framework.Packages[:min(1, len(p.framework.Packages))]) {
+		name := nameOf(line)
 		_, has := found.Installed[name]
-		if !has && name != "" && !requirement.IsConditional() && !slices.Contains(found.Missing, name) {
+		isNeeded := name != "" && !strings.Contains(line, ";") && !slices.Contains(p.framework.Skipped, name)
+		if !has && isNeeded && !slices.Contains(found.Missing, name) {
 			found.Missing = append(found.Missing, name)
 		}
 	}
@@ -68,32 +74,53 @@ func Inspect(ctx context.Context, root, flag string, framework Framework) (*Insp
 }
 
 // inspectManaged is Inspect for a user who has no environment of their own.
-func inspectManaged(ctx context.Context, root string, needs dependencies) (*Inspection, error) {
-	if needs.isEmpty() {
-		for candidate := range onPath {
-			if found, err := inspect(ctx, root, candidate); err == nil {
-				return found, nil
-			}
+func inspectManaged(ctx context.Context, p *plan) (*Inspection, error) {
+	b := &build{plan: p, inputs: p.inputs()}
+	folder, err := cacheFolder(p, b.inputs)
+	if err != nil {
+		return nil, err
+	}
+	if ready := readRecord(folder); ready != nil {
+		found, err := inspect(ctx, p.root, ready.interpreter())
+		if err != nil {
+			return nil, err
 		}
-		return nil, NoPython()
+		found.Facts = []string{"it has " + cmp.Or(p.String(), "no packages"), "this version, since " + ready.Why}
+		found.Warnings = ready.Notes
+		if ready.BuildFailure != "" {
+			found.Warnings = append(found.Warnings, fmt.Sprintf("the project's build failed\n%s\n"+
+				"It is tried again when the project's metadata changes, or if you delete %s.", ready.BuildFailure, folder))
+		}
+		return found, nil
 	}
-	folder, err := cacheFolder(root, needs)
+	if p.lock != "" {
+		if _, err := b.checkLock(); err != nil {
+			return nil, err
+		}
+	}
+	demands := p.pythonDemands()
+	b.note(demands.note)
+	base, isFound := demands.best(ctx, p.root)
+	if !isFound && len(demands.all) > 0 && demands.download() != "" {
+		return &Inspection{Interpreter: Interpreter{Ours: true}, Warnings: append(b.Notes, fmt.Sprintf(
+			"%s, and none on this machine fits\nThe first run will have uv download Python %s.", demands, demands.download(),
+		))}, nil
+	} else if !isFound {
+		return nil, demands.unmet("")
+	}
+	found, err := inspect(ctx, p.root, base.Interpreter)
 	if err != nil {
 		return nil, err
 	}
-	if python := readyPython(folder); python != "" {
-		return inspect(ctx, root, cachedInterpreter(python, needs))
+	found.Warnings = b.Notes
+	if len(demands.all) > 0 {
+		found.Facts = []string{"this version, since " + base.why}
 	}
-	base, err := basePython(ctx, needs)
-	if err != nil {
-		return nil, err
-	}
-	found, err := inspect(ctx, root, Interpreter{Path: base, Origin: "from PATH", Ours: true})
-	if err == nil {
-		found.ToInstall = needs.String()
+	if !p.isEmpty() {
+		found.Facts = append(found.Facts, "the first run will install "+p.String()+" into a cached environment")
 		found.Installed = nil
 	}
-	return found, err
+	return found, nil
 }
 
 func inspect(ctx context.Context, root string, interpreter Interpreter) (*Inspection, error) {
@@ -109,7 +136,7 @@ func inspect(ctx context.Context, root string, interpreter Interpreter) (*Inspec
 	if out, err := command.Output(); err != nil || json.Unmarshal(out, &answer) != nil {
 		return nil, interpreter.Unusable("did not start as Python does")
 	}
-	if !pydeps.AllowsPython(">=3.10", answer.Version) {
+	if !pydeps.AllowsPython(oldestPython, answer.Version) {
 		return nil, interpreter.Unusable("is Python %s", answer.Version)
 	}
 	found := &Inspection{Interpreter: interpreter, Version: answer.Version, Installed: map[string]string{}}

@@ -1,7 +1,8 @@
-// Package pyenv chooses the Python that runs a toolkit, and builds a cached environment when one is needed.
+// Package pyenv chooses the Python that runs a tool, and has uv build a cached environment when one is needed.
 package pyenv
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -11,11 +12,10 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
+	"sync"
 	"time"
 
 	"toolkit/internal/base/fault"
-	"toolkit/internal/base/shell"
 	"toolkit/internal/python/pydeps"
 )
 
@@ -27,8 +27,6 @@ type Interpreter struct {
 	Path string
 	// Origin says why it was chosen, as in "from --python".
 	Origin string
-	// Dependencies names the file that lists the toolkit's packages. It is set only if Ours is.
-	Dependencies string
 	// Ours is false for an environment that the user made, into which we never install.
 	Ours bool
 }
@@ -39,30 +37,76 @@ type Framework struct {
 	pydeps.Runtime
 }
 
+// Request asks for the Python of one tool.
+type Request struct {
+	// Root is the toolkit's folder. File is the tool's file in it, or "".
+	Root, File string
+	// Python is the value of --python.
+	Python    string
+	Framework Framework
+}
+
 // Choose returns the interpreters to try in order: one, unless any from PATH will do.
-func Choose(
-	ctx context.Context, root, flag string, framework Framework, progress io.Writer,
-) (iter.Seq[Interpreter], error) {
-	if own, err := userInterpreter(root, flag); own.Path != "" || err != nil {
+func Choose(ctx context.Context, request Request, progress io.Writer) (iter.Seq[Interpreter], error) {
+	p, planErr := makePlan(request)
+	own, err := userInterpreter(p.project, request.Python)
+	if own.Path != "" || err != nil {
 		return slices.Values([]Interpreter{own}), err
 	}
-	needs, err := readDependencies(root, framework)
-	if err != nil || needs.isEmpty() {
-		return onPath, err
+	if planErr != nil {
+		return nil, planErr
 	}
-	path, err := cachedEnvironment(ctx, root, needs, progress)
-	return slices.Values([]Interpreter{cachedInterpreter(path, needs)}), err
+	if p.isEmpty() {
+		demands := p.pythonDemands()
+		tellOnce(progress, p.folder, demands.note)
+		if len(demands.all) == 0 {
+			return onPath, nil
+		}
+		if base, found := demands.best(ctx, p.root); found {
+			return slices.Values([]Interpreter{base.Interpreter}), nil
+		}
+	}
+	ready, err := cachedEnvironment(ctx, p, progress)
+	if err != nil {
+		return nil, err
+	}
+	for _, note := range ready.Notes {
+		tellOnce(progress, p.folder, note)
+	}
+	return slices.Values([]Interpreter{ready.interpreter()}), nil
+}
+
+var told sync.Map
+
+// tellOnce keeps a command that starts many workers from repeating a note about a project.
+func tellOnce(progress io.Writer, folder, note string) {
+	if _, isRepeat := told.LoadOrStore(folder+note, true); !isRepeat && note != "" {
+		fmt.Fprintln(progress, "note: "+note)
+	}
+}
+
+func (r *record) interpreter() Interpreter {
+	return Interpreter{Path: r.Python, Origin: "the cached environment", Ours: true}
 }
 
 // userInterpreter finds the Python that the user named or activated. Its Path is "" if there is none.
-func userInterpreter(root, flag string) (Interpreter, error) {
-	for _, choice := range []struct{ name, origin string }{
-		{flag, "from --python"},
-		{os.Getenv("TOOLKIT_PYTHON"), "from TOOLKIT_PYTHON"},
-		{existingFolder(filepath.Join(root, ".venv")), "the toolkit's .venv"},
-		{os.Getenv("VIRTUAL_ENV"), "the active virtual environment"},
-		{os.Getenv("CONDA_PREFIX"), "the active conda environment"},
-	} {
+func userInterpreter(p *project, flag string) (Interpreter, error) {
+	type choice struct{ name, origin string }
+	choices := []choice{{flag, "from --python"}, {os.Getenv("TOOLKIT_PYTHON"), "from TOOLKIT_PYTHON"}}
+	// As with "uv run", a script that lists its own packages does not use the environment around it.
+	if p.script == "" {
+		for _, folder := range []string{p.ownEnvironment(), p.file(".venv"), filepath.Join(p.root, ".venv")} {
+			origin := "the project's " + p.show(folder)
+			if p.show(folder) == ".venv" {
+				origin = "the toolkit's .venv"
+			}
+			choices = append(choices, choice{existingFolder(folder), origin})
+		}
+		choices = append(choices,
+			choice{os.Getenv("VIRTUAL_ENV"), "the active virtual environment"},
+			choice{chosenConda(), "the active conda environment"})
+	}
+	for _, choice := range choices {
 		if choice.name == "" {
 			continue
 		}
@@ -76,8 +120,18 @@ func userInterpreter(root, flag string) (Interpreter, error) {
 	return Interpreter{}, nil
 }
 
-func cachedInterpreter(path string, needs dependencies) Interpreter {
-	return Interpreter{path, "the cached environment", needs.File, true}
+// ownEnvironment is where "uv sync" puts the project's environment.
+func (p *project) ownEnvironment() string {
+	return resolve(p.workspace, cmp.Or(os.Getenv("UV_PROJECT_ENVIRONMENT"), ".venv"))
+}
+
+// chosenConda is the active conda environment, unless that is base, which conda activates in every shell.
+func chosenConda() string {
+	prefix := os.Getenv("CONDA_PREFIX")
+	if prefix == "" || os.Getenv("CONDA_DEFAULT_ENV") == "base" || exists(prefix, "condabin") {
+		return ""
+	}
+	return prefix
 }
 
 // existingFolder returns the path if it is a folder, else "".
@@ -110,18 +164,6 @@ func pythonIn(environment string) string {
 	return filepath.Join(environment, "Scripts", "python.exe")
 }
 
-// onPath yields the Pythons on PATH. It includes the versioned names, since python3 is too old on some systems.
-func onPath(yield func(Interpreter) bool) {
-	for _, name := range []string{
-		"python3", "python", "py", "python3.14", "python3.13", "python3.12", "python3.11", "python3.10",
-	} {
-		path, err := exec.LookPath(name)
-		if err == nil && !yield(Interpreter{path, "from PATH", pydeps.RequirementsFile, true}) {
-			return
-		}
-	}
-}
-
 // NoPython is the error for a machine without a usable interpreter.
 func NoPython() error {
 	return fault.New(fault.Environment, "no Python 3.10 or newer is on PATH\nInstall one, or name it with --python PATH.")
@@ -131,29 +173,4 @@ func NoPython() error {
 func (i Interpreter) Unusable(format string, args ...any) error {
 	return fault.New(fault.Environment, "%s (%s) %s\nName a Python 3.10 or newer with --python PATH.", i.Path, i.Origin,
 		fmt.Sprintf(format, args...))
-}
-
-// InstallAdvice says how to make a missing module importable.
-func (i Interpreter) InstallAdvice(root, module string) string {
-	name := pydeps.PackageFor(module)
-	if i.Ours {
-		return fmt.Sprintf("If that is a package, add %s to %s. The next run will pip install it into a cached environment.",
-			name, i.Dependencies)
-	}
-	return "toolkit does not install into an environment that it did not make. If that is a package, run:\n  " +
-		i.InstallCommand(root, name)
-}
-
-// InstallCommand adds packages to an environment of the user's own, by the toolkit's list where that has them.
-func (i Interpreter) InstallCommand(root string, names ...string) string {
-	words := []string{shell.Quote(i.Path), "-m pip install"}
-	needs, err := readDependencies(root, Framework{})
-	for _, name := range names {
-		if err == nil && needs.File == pydeps.RequirementsFile && needs.lists(name) {
-			words = append(words, "-r "+pydeps.RequirementsFile)
-		} else {
-			words = append(words, shell.Quote(name))
-		}
-	}
-	return strings.Join(slices.Compact(words), " ")
 }

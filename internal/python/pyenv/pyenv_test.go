@@ -1,80 +1,171 @@
 package pyenv
 
 import (
-	"io"
-	"os/exec"
+	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 )
 
-// withoutEnvironments hides the environments of whoever runs the tests.
-func withoutEnvironments(t *testing.T) {
-	t.Setenv("TOOLKIT_HOME", t.TempDir())
-	for _, name := range []string{"TOOLKIT_PYTHON", "VIRTUAL_ENV", "CONDA_PREFIX"} {
-		t.Setenv(name, "")
-	}
+func makeVenv(t *testing.T, folder string) {
+	runIn(t, ".", "python3", "-m", "venv", "--without-pip", folder)
 }
 
 func TestTheUsersOwnEnvironmentComesFirst(t *testing.T) {
-	withoutEnvironments(t)
-	root := folderWith(t, map[string]string{"requirements.txt": "absent\nother; os_name == 'none'"})
+	root := folderWith(t, files{"requirements.txt": "absent\nother; os_name == 'none'"})
 	venv := filepath.Join(root, ".venv")
-	base, err := basePython(t.Context(), mustRead(t, root))
-	if err != nil {
-		t.Fatal(err)
-	}
-	if out, err := exec.Command(base, "-m", "venv", "--without-pip", venv).CombinedOutput(); err != nil {
-		t.Fatal(err, string(out))
-	}
+	makeVenv(t, venv)
 	t.Setenv("VIRTUAL_ENV", filepath.Join(root, "gone"))
 	for flag, want := range map[string]string{"": "the toolkit's .venv", venv: "from --python"} {
-		chosen, err := Choose(t.Context(), root, flag, Framework{}, io.Discard)
-		if err != nil || !slices.Equal(slices.Collect(chosen), []Interpreter{{Path: pythonIn(venv), Origin: want}}) {
-			t.Errorf("--python %q: got %v, %v", flag, slices.Collect(chosen), err)
+		chosen, _, err := choose(t, Request{Root: root, Python: flag})
+		if err != nil || chosen != (Interpreter{Path: pythonIn(venv), Origin: want}) {
+			t.Errorf("--python %q: got %v, %v", flag, chosen, err)
 		}
 	}
-
-	framework := Framework{}
-	framework.Packages, framework.Python = []string{"host", "optional"}, "<3"
-	found, err := Inspect(t.Context(), root, "", framework)
-	if err != nil || !found.Unsupported || !slices.Equal(found.Missing, []string{"absent", "host"}) {
+	framework := needing("host", "optional")
+	framework.Python = "<3"
+	found, err := Inspect(t.Context(), Request{Root: root, Framework: framework})
+	if err != nil || !slices.Equal(found.Missing, []string{"absent", "host"}) ||
+		!strings.Contains(fmt.Sprint(found.Warnings), "Host asks for Python <3") {
 		t.Fatalf("got %+v, %v", found, err)
 	}
-	if got := found.InstallCommand(root, found.Missing...); !strings.HasSuffix(got, "install -r requirements.txt host") {
-		t.Errorf("got %s", got)
-	}
+	expectRefusal(t, Request{Root: t.TempDir()}, "gone (the active virtual environment)")
+}
 
-	_, err = Choose(t.Context(), t.TempDir(), "", Framework{}, io.Discard)
-	if err == nil || !strings.Contains(err.Error(), "gone (the active virtual environment)") {
-		t.Errorf("a broken environment gave %v", err)
+func TestAMemberUsesItsWorkspacesEnvironment(t *testing.T) {
+	root := folderWith(t, files{
+		"pyproject.toml":        "[tool.uv.workspace]\nmembers = ['all/*']\nexclude = ['all/out']",
+		"all/in/pyproject.toml": pyproject("in", "", ""), "all/out/pyproject.toml": pyproject("out", "", ""),
+	})
+	makeVenv(t, filepath.Join(root, ".venv"))
+	for member, want := range map[string]string{"in": "the project's ../../.venv", "out": "from PATH"} {
+		if chosen, _, err := choose(t, Request{Root: filepath.Join(root, "all", member)}); chosen.Origin != want {
+			t.Errorf("%s: got %v, %v", member, chosen, err)
+		}
 	}
 }
 
-func mustRead(t *testing.T, root string) dependencies {
-	t.Helper()
-	needs, err := readDependencies(root, Framework{})
-	if err != nil {
-		t.Fatal(err)
+func TestCondasBaseIsNotAChoice(t *testing.T) {
+	conda := folderWith(t, files{"condabin/conda": ""})
+	makeVenv(t, conda)
+	makeVenv(t, filepath.Join(conda, "envs", "work"))
+	for prefix, want := range map[string]string{"": "from PATH", "envs/work": "the active conda environment"} {
+		t.Setenv("CONDA_PREFIX", filepath.Join(conda, prefix))
+		if chosen, _, err := choose(t, Request{Root: t.TempDir()}); chosen.Origin != want {
+			t.Errorf("%q: got %v, %v", prefix, chosen, err)
+		}
 	}
-	return needs
 }
 
-func TestInspectSaysWhatARunWouldInstall(t *testing.T) {
-	withoutEnvironments(t)
-	found, err := Inspect(t.Context(), folderWith(t, map[string]string{"requirements.txt": "a"}), "", Framework{})
-	if err != nil || found.ToInstall != "requirements.txt" || !found.Ours || !strings.HasPrefix(found.Version, "3.") {
-		t.Errorf("got %+v, %v", found, err)
+func TestAToolBelongsToTheNearestProject(t *testing.T) {
+	root := folderWith(t, files{
+		".git/HEAD": "", "pyproject.toml": pyproject("top", `"a"`, ""), "uv.lock": "",
+		"listed/requirements.txt": "b", "empty/requirements.txt": "# none", "linted/pyproject.toml": "[tool.ruff]",
+		"old/setup.py": "from setuptools import setup", "script/setup.py": "print('hello')",
+		"init/pyproject.toml": pyproject("init", "", ""), "init/uv.lock": "", "init/requirements.txt": "c",
+	})
+	for folder, want := range map[string]string{
+		"listed": "listed/requirements.txt", "empty": "uv.lock", "linted": "uv.lock", "old": "old/setup.py",
+		"script": "uv.lock", "init": "init/requirements.txt",
+	} {
+		if p, err := makePlan(Request{Root: root, File: folder + "/deep/tool.py"}); err != nil || p.String() != want {
+			t.Errorf("%s: got %s, %v", folder, p, err)
+		}
+	}
+	if p, err := makePlan(Request{Root: filepath.Join(root, "empty")}); err != nil || p.String() != "../uv.lock" {
+		t.Errorf("from inside: got %s, %v", p, err)
+	}
+}
+
+func TestToolkitsShareAnEnvironmentUnlessTheyListFiles(t *testing.T) {
+	folderFor := func(list string) string {
+		p, _ := makePlan(Request{Root: folderWith(t, files{"requirements.txt": list, "a/setup.py": ""})})
+		folder, err := cacheFolder(p, p.inputs())
+		if err != nil {
+			t.Fatal(err)
+		}
+		return folder
+	}
+	for lists, want := range map[[2]string]bool{
+		{"a==1", "# why\na==1\n"}: true, {"a==1", "a==2"}: false, {"./a", "./a"}: false, {"a", "--pre\na"}: false,
+	} {
+		if shared := folderFor(lists[0]) == folderFor(lists[1]); shared != want {
+			t.Errorf("%q: shared is %t", lists, shared)
+		}
+	}
+}
+
+func TestTheProjectChoosesItsPython(t *testing.T) {
+	versions := t.TempDir()
+	t.Setenv("PYENV_ROOT", versions)
+	for _, version := range []string{"3.97.1", "3.97.2", "3.98.0"} {
+		program := filepath.Join("versions", version, "bin", "python3")
+		write(t, versions, files{program: "#!/bin/sh\necho " + version + " $0"})
+		_ = os.Chmod(filepath.Join(versions, program), 0o755)
+	}
+	for want, texts := range map[string]files{
+		"3.97.1": {".python-version": "\uFEFF# pinned\r\n3.97.1\r\n3.98\r\n"},
+		"3.97.2": {".python-version": "cpython@3.97.9"},
+		"3.98.0": {"pyproject.toml": "[project]\nrequires-python = '>=3.97'"},
+	} {
+		if chosen, _, err := choose(t, Request{Root: folderWith(t, texts)}); !strings.Contains(chosen.Path, want) {
+			t.Errorf("got %v, %v; want %s", chosen, err, want)
+		}
+	}
+	_, progress, err := choose(t, Request{Root: folderWith(t, files{".python-version": "3.9"})})
+	if err != nil || !strings.Contains(progress, ".python-version asks for Python 3.9, which is not followed") {
+		t.Errorf("got %q, %v", progress, err)
 	}
 }
 
 func TestNoPythonFits(t *testing.T) {
-	withoutEnvironments(t)
-	project := "[project]\ndependencies = ['a']\nrequires-python = '~=3.99'"
-	_, err := Choose(t.Context(), folderWith(t, map[string]string{"pyproject.toml": project}), "", Framework{}, io.Discard)
-	if err == nil || !strings.Contains(err.Error(), "pyproject.toml asks for Python ~=3.99, and none on PATH fits") {
-		t.Errorf("got %v", err)
+	publicIndex(t)
+	root := folderWith(t, files{"pyproject.toml": "[project]\ndependencies = ['a']\nrequires-python = '~=3.99'"})
+	expectRefusal(t, Request{Root: root}, "pyproject.toml asks for Python ~=3.99, and none")
+	root = folderWith(t, files{"requirements.txt": "other", ".python-version": "3.99"})
+	expectRefusal(t, Request{Root: root}, ".python-version asks for Python 3.99, and none", "UV_PYTHON")
+	t.Setenv("UV_PYTHON", runIn(t, ".", "python3", "-c", "import sys; print('%d.%d' % sys.version_info[:2])"))
+	expect(t, Request{Root: root}, "other", "public 1.0")
+}
+
+func TestSuggestedCommandsWorkWhenPasted(t *testing.T) {
+	publicIndex(t)
+	bySource := pyproject("app", `"lib", "base<2"`, "[tool.uv.sources]\nlib = {path = '../lib'}")
+	for name, c := range map[string]struct {
+		list, text, environment string
+		locked                  bool
+	}{
+		"cached, locked": {"pyproject.toml", bySource, "", true},
+		"uv's own":       {"pyproject.toml", bySource, "my app/.venv", true},
+		"another":        {"pyproject.toml", bySource, "elsewhere", true},
+		"unlocked":       {"pyproject.toml", bySource, "my app/.venv", false},
+		"requirements":   {"requirements.txt", "base<2\nlib @ ../lib", "my app/.venv", false},
+		"script":         {"tool.py", "# /// script\n# dependencies = ['lib']\n# [tool.uv.sources]\n# lib = {path = '../lib'}\n# ///\n", "", false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			root := folderWith(t, withLib(files{"my app/" + c.list: c.text}))
+			request := Request{Root: filepath.Join(root, "my app"), File: "tool.py"}
+			if c.locked {
+				runIn(t, request.Root, "uv", "lock")
+			}
+			modules := []string{"other"}
+			if c.environment != "" {
+				request.Python, modules = filepath.Join(root, c.environment), []string{"lib", "other"}
+				runIn(t, root, "uv", "venv", request.Python)
+			}
+			for _, module := range modules {
+				chosen, _, err := choose(t, request)
+				_, paste, found := strings.Cut(chosen.InstallAdvice(request, module), ":\n  ")
+				if err != nil || !found {
+					t.Fatal(err, chosen.InstallAdvice(request, module))
+				}
+				runIn(t, root, "sh", "-c", paste)
+			}
+			expect(t, request, "lib other", "local, public 1.0")
+		})
 	}
 }
 

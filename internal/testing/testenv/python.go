@@ -61,7 +61,7 @@ func PythonWith(t testing.TB, packages ...string) string {
 		runtime := pydeps.Runtime{Packages: packages, Python: ">=3.11,<3.13", Preferred: ">=3.12"}
 		needs := pyenv.Framework{Title: "the test", Runtime: runtime}
 		var progress bytes.Buffer
-		interpreters, err := pyenv.Choose(t.Context(), root, "", needs, &progress)
+		interpreters, err := pyenv.Choose(t.Context(), pyenv.Request{Root: root, Framework: needs}, &progress)
 		if err != nil {
 			return "", fmt.Errorf("%w\n%s", err, &progress)
 		}

@@ -1,7 +1,6 @@
 package lint
 
 import (
-	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -60,9 +59,6 @@ func (p *Pass) readProject(folder string) *Project {
 		return project
 	}
 	other, err := pydeps.ReadProject(path.Join(folder, pydeps.ProjectFile), read)
-	if errors.Is(err, pydeps.ErrPoetryOnly) {
-		err = nil
-	}
 	switch {
 	case other.Computed:
 		if project.List == nil {

@@ -57,15 +57,35 @@ def is_installed(path: str) -> bool:
     return "site-packages" in path or "dist-packages" in path
 
 
-def keep_bytecode_out_of(*roots: str) -> None:
-    """Installed packages still get their cache, without which they are slow at every run."""
+def keep_bytecode_out_of_projects() -> None:
+    """Only Python's own modules, ours and installed packages get a cache, without which they are slow at every run."""
     write = SourceFileLoader.set_data
+    cached = tuple(os.path.dirname(file) + os.sep for file in (os.__file__, __file__))
 
     def set_data(self: SourceFileLoader, path: str, data: Any, **options: Any) -> None:
-        if is_installed(path) or not os.path.abspath(path).startswith(tuple(root + os.sep for root in roots)):
+        if is_installed(path) or path.startswith(cached):
             write(self, path, data, **options)
 
     SourceFileLoader.set_data = set_data  # type: ignore[method-assign]
+
+
+def import_from_copy(original: str, copy: str) -> None:
+    """Leads editable installs from the toolkit's folder to the copy in which a test runs."""
+
+    def moved(path: str) -> str:
+        is_inside = (path + os.sep).startswith(original + os.sep) and not is_installed(path)
+        return copy + path[len(original) :] if is_inside and not (path + os.sep).startswith(sys.prefix + os.sep) else path
+
+    sys.path[:] = map(moved, sys.path)
+    for name, module in list(sys.modules.items()):
+        if name.startswith("__editable__"):  # setuptools' table of packages
+            table = getattr(module, "MAPPING", {})
+            table.update({package: moved(path) for package, path in table.items()})
+    if generated := sys.modules.get("_toolkit_generated"):
+        generated.FOLDERS.update({moved(project): built for project, built in generated.FOLDERS.items()})
+        for project, built in list(generated.FOLDERS.items()):
+            if original.startswith(project + os.sep):
+                generated.FOLDERS[copy] = built + original[len(project) :]
 
 
 def cache_own_code_in(folder: str) -> None:

@@ -58,7 +58,9 @@ class _Worker:
         self._tools: dict[tuple[str, str], Any] = {}
         self._watchdog = Watchdog(channel, setup["stack_file"], setup["persistent"])
         os.environ.update([setup["marker"].split("=")])
-        surroundings.keep_bytecode_out_of(setup["root"], setup["original_root"])
+        surroundings.keep_bytecode_out_of_projects()
+        if setup["root"] != setup["original_root"]:
+            surroundings.import_from_copy(setup["original_root"], setup["root"])
         if setup["drill"]:
             network.drill = _module("drills").Drill(channel, self._watchdog)
             _module("protect_files").keep_files_outside(setup["root"], setup["scratch"])

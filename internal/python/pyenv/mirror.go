@@ -1,0 +1,203 @@
+package pyenv
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"toolkit/internal/base/fault"
+	"toolkit/internal/base/scratch"
+)
+
+const (
+	maxMirrorFiles = 200_000
+	// A larger file is data that no build rewrites, so it is linked and not copied.
+	maxCopiedSize = 4 << 20
+)
+
+// mirror is a copy of the inputs in which uv works, since uv and build backends write beside what they read.
+// A file's path there is its whole real path under one folder, so that relative paths hold.
+type mirror struct {
+	folder string
+	// copied holds the real paths of what has been put there.
+	copied map[string]bool
+}
+
+// at gives the place of a real path in the mirror.
+func (m *mirror) at(path string) string {
+	volume := filepath.VolumeName(path)
+	return filepath.Join(m.folder, strings.Trim(volume, `:\`), path[len(volume):])
+}
+
+// unmirrored turns the mirror's paths in a text back into real ones.
+func (m *mirror) unmirrored(text, folder string) string {
+	top := filepath.VolumeName(folder) + string(filepath.Separator)
+	from, to := m.at(top)+string(filepath.Separator), top
+	doubled := strings.NewReplacer(`\`, `\\`) // As in Python's and JSON's strings.
+	return strings.NewReplacer(fileURL(from), fileURL(to), from, to, doubled.Replace(from), doubled.Replace(to)).Replace(text)
+}
+
+func makeMirror(folder string, p *plan, in *inputs) (*mirror, error) {
+	m := &mirror{folder: folder, copied: map[string]bool{}}
+	err := os.MkdirAll(m.at(p.folder), 0o700)
+	for _, project := range slices.Sorted(maps.Keys(in.projects)) {
+		err = errors.Join(err, m.addProject(project, in.projects[project]))
+	}
+	for path := range in.archives {
+		err = errors.Join(err, m.addTree(path))
+	}
+	if p.script != "" {
+		err = errors.Join(err, m.addTree(p.script))
+	}
+	for path := range in.files {
+		err = errors.Join(err, m.addList(path, in))
+	}
+	if err != nil {
+		return m, fault.New(fault.Environment, "cannot copy the project in order to build it: %v\n"+
+			"Use an environment of your own with --python PATH.", err)
+	}
+	return m, nil
+}
+
+func (m *mirror) addProject(folder string, metadata *metadata) error {
+	tree, repository := folder, repositoryOf(folder)
+	if repository != "" && (metadata.isDynamic("version") || hasSetup(folder)) {
+		tree = repository // The version may come from Git, which would take a part for a modified whole.
+	}
+	err := m.addTree(tree)
+	if repository != "" {
+		err = errors.Join(err, m.addHistory(repository))
+	}
+	// Metadata often points at these, as in readme = "../README.md".
+	for _, above := range foldersUpTo(folder, repository) {
+		entries, _ := os.ReadDir(above)
+		for _, entry := range entries {
+			stem, _, _ := strings.Cut(strings.ToUpper(entry.Name()), ".")
+			if !entry.IsDir() && slices.Contains([]string{"README", "LICENSE", "LICENCE", "NOTICE", "VERSION"}, stem) {
+				err = errors.Join(err, m.addTree(filepath.Join(above, entry.Name())))
+			}
+		}
+	}
+	return err
+}
+
+// addTree copies a file or a folder. A link is copied as what it leads to, so that no write can pass through it.
+func (m *mirror) addTree(path string) error { return m.copyTree(path, nil) }
+
+func (m *mirror) copyTree(path string, within []fs.FileInfo) error {
+	info, err := os.Stat(path)
+	if m.copied[path] || err != nil || slices.ContainsFunc(within, func(o fs.FileInfo) bool { return os.SameFile(o, info) }) {
+		return nil
+	}
+	m.copied[path] = true
+	if len(m.copied) > maxMirrorFiles {
+		return fmt.Errorf("it has more than the limit of %d files", maxMirrorFiles)
+	}
+	if info.Mode().IsRegular() {
+		return m.copyFile(path, info)
+	}
+	if !info.IsDir() {
+		return nil
+	}
+	if err := os.MkdirAll(m.at(path), 0o700); err != nil {
+		return err
+	}
+	entries, _ := os.ReadDir(path)
+	for _, entry := range entries {
+		inner := filepath.Join(path, entry.Name())
+		if entry.Name() == ".env" || filepath.Ext(inner) == ".egg-info" ||
+			scratch.IsLeftOut(inner, !entry.Type().IsRegular()) {
+			continue
+		}
+		if err := m.copyTree(inner, append(within, info)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (m *mirror) copyFile(path string, info fs.FileInfo) error {
+	if err := os.MkdirAll(filepath.Dir(m.at(path)), 0o700); err != nil {
+		return err
+	}
+	if info.Size() > maxCopiedSize && filepath.Ext(path) != ".so" && os.Symlink(path, m.at(path)) == nil {
+		return nil
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil // The user's own build could not read it either.
+	}
+	return os.WriteFile(m.at(path), data, info.Mode().Perm()|0o600)
+}
+
+// addList writes a file as UTF-8.
+func (m *mirror) addList(path string, in *inputs) error {
+	text, err := readText(path)
+	if err != nil || filepath.Ext(path) == ".py" {
+		return m.addTree(path)
+	}
+	m.copied[path] = true
+	_ = os.Remove(m.at(path)) // It may be a link to the real file.
+	if err := os.MkdirAll(filepath.Dir(m.at(path)), 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(m.at(path), []byte(m.led(text, in)), 0o600)
+}
+
+// led changes a text's absolute paths to projects, so that they lead into the mirror.
+func (m *mirror) led(text string, in *inputs) string {
+	var swaps []string
+	for project := range in.absolute {
+		swaps = append(swaps, fileURL(project), fileURL(m.at(project)), project, filepath.ToSlash(m.at(project)))
+	}
+	return strings.NewReplacer(swaps...).Replace(text)
+}
+
+// addHistory gives the mirror a Git repository of its own that borrows the real one's objects.
+func (m *mirror) addHistory(repository string) error {
+	own := filepath.Join(repository, ".git")
+	copied := m.at(own)
+	if m.copied[own] {
+		return nil
+	}
+	m.copied[own] = true
+	if pointer, err := readText(own); err == nil {
+		own = resolve(repository, strings.TrimSpace(strings.TrimPrefix(pointer, "gitdir:")))
+	}
+	common, _ := readText(filepath.Join(own, "commondir"))
+	common = resolve(own, strings.TrimSpace(common))
+	err := errors.Join(os.MkdirAll(filepath.Join(copied, "objects", "info"), 0o700),
+		os.WriteFile(filepath.Join(copied, "objects", "info", "alternates"), []byte(filepath.Join(common, "objects")), 0o600))
+	_ = os.CopyFS(filepath.Join(copied, "refs"), os.DirFS(filepath.Join(common, "refs")))
+	for name, folder := range map[string]string{"HEAD": own, "index": own, "packed-refs": common, "shallow": common} {
+		if data, readErr := os.ReadFile(filepath.Join(folder, name)); readErr == nil {
+			err = errors.Join(err, os.WriteFile(filepath.Join(copied, name), data, 0o600))
+		}
+	}
+	return err
+}
+
+// keepGenerated removes the copies, and lists the files that builds made.
+func (m *mirror) keepGenerated() (generated []string) {
+	for path := range m.copied {
+		if filepath.Base(path) == ".git" {
+			_ = os.RemoveAll(m.at(path))
+		}
+	}
+	// A folder goes after what is in it, and only if it is then empty.
+	for _, path := range slices.Backward(slices.Sorted(maps.Keys(m.copied))) {
+		_ = os.Remove(m.at(path))
+	}
+	_ = filepath.WalkDir(m.folder, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			generated = append(generated, path)
+		}
+		return nil
+	})
+	return generated
+}
