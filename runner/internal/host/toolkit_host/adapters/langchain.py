@@ -52,7 +52,8 @@ class LangChain(FunctionToolAdapter):
         return convert(tool)["function"]["parameters"]
 
     def run(self, tool: Any, call: Call, spy: Spy) -> Reply:
-        request = {"type": "tool_call", "id": "call_1", "name": tool.name, "args": dict(call.order["arguments"])}
+        arguments = call.order["arguments"] | langgraph.injected_arguments(tool, call)
+        request = {"type": "tool_call", "id": "call_1", "name": tool.name, "args": arguments}
         message = _invoke(tool, request, call)
         content = getattr(message, "content", message)
         text = content if isinstance(content, str) else json.dumps(content, ensure_ascii=False, default=str)

@@ -1,26 +1,28 @@
-"""Runs a LangChain tool in a graph of one step, for what only a running graph provides."""
+"""Gives a LangChain tool what its agent would: injected arguments, config, and a running graph of one step."""
 
 from __future__ import annotations
 
 import inspect
 import json
 from importlib import import_module
-from typing import Annotated, Any, TypedDict
+from typing import Annotated, Any, TypedDict, get_args
 
 from ..calls import Call, UnableError
 from ..channel import Message
 from . import loading
 from .introspection import loaded_classes, parameter_types, private, refers_to
 
-_SETTINGS = ("context", "state", "configurable")
+# The hints of the parameters that a ToolNode fills in.
+_FILLED = ("ToolRuntime", "InjectedState", "InjectedStore")
+# The keys of a function's init in the manifest.
+_SETTINGS = ("context", "state", "configurable", "injected")
 
 
 def is_needed(tool: Any, call: Call) -> bool:
     """Only LangGraph can answer get_runtime() and its like, or fill in a ToolRuntime or an agent's state or store."""
     if call.recipe.get("in_graph"):
         return True
-    names = ("ToolRuntime", "InjectedState", "InjectedStore")
-    injected = loaded_classes(*(f"langgraph.prebuilt.tool_node.{name}" for name in names))
+    injected = loaded_classes(*(f"langgraph.prebuilt.tool_node.{name}" for name in _FILLED))
     if not injected:
         return False
     function = getattr(tool, "func", None) or getattr(tool, "coroutine", None)
@@ -33,13 +35,50 @@ def config(call: Call) -> Message:
     return {"configurable": _setting(call, "configurable")}
 
 
+def injected_arguments(tool: Any, call: Call) -> Message:
+    """Returns what an author's own code passes for each InjectedToolArg: an empty store, or the manifest's value."""
+    function = getattr(tool, "func", None) or getattr(tool, "coroutine", None)
+    if function is None or call.recipe.get("constructed"):
+        return {}
+    marker = loaded_classes("langchain_core.tools.InjectedToolArg")
+    filled = loaded_classes(
+        "langchain_core.tools.base.InjectedToolCallId", *(f"langgraph.prebuilt.tool_node.{name}" for name in _FILLED)
+    )
+    arguments, missing = dict(_setting(call, "injected")), []
+    parameters = inspect.signature(function).parameters
+    for name, hint in parameter_types(function).items():
+        is_authors = refers_to(hint, marker) and not refers_to(hint, filled) and not _is_config(hint)
+        if not is_authors or name in arguments or parameters[name].default is not inspect.Parameter.empty:
+            continue
+        if refers_to(hint, loaded_classes("langgraph.store.base.BaseStore")):
+            call.note(f"{name} is an empty store")
+            arguments[name] = import_module("langgraph.store.memory").InMemoryStore()
+        else:
+            missing.append(name)
+    if missing:
+        raise _needs(call, "injected", missing, f"the agent's own code, and not the model, gives {', '.join(missing)}")
+    return arguments
+
+
+def _is_config(hint: Any) -> bool:
+    return bool(get_args(hint)) and get_args(hint)[0] is import_module("langchain_core.runnables").RunnableConfig
+
+
+def _needs(call: Call, setting: str, names: list[str], problem: str) -> UnableError:
+    entry = json.dumps(f"{call.order['file']}:{call.order['symbol']}", ensure_ascii=False)
+    values = ", ".join(f"{name}: VALUE" for name in names)
+    advice = f"Give that in toolkit.yaml:\n  tools:\n    - use: {entry}\n      init: {{{setting}: {{{values}}}}}"
+    return UnableError("config", f"{problem}\n{advice}")
+
+
 def invoke(tool: Any, request: Message, call: Call) -> Any:
     """Returns the message with which a ToolNode answers the request."""
     state = _setting(call, "state")
-    call.note(
-        "the tool gets the state of an agent that has only made this call, and an empty store; "
-        "init: in toolkit.yaml can give a function its context: and state:"
-    )
+    if not call.order["init"]:
+        call.note(
+            "the tool gets the state of an agent that has only made this call, and an empty store; "
+            "init: in toolkit.yaml can give a function its context: and state:"
+        )
     graphs = import_module("langgraph.graph")
     graph = graphs.StateGraph(_state_schema(graphs, state))
     graph.add_node("tools", import_module("langgraph.prebuilt").ToolNode([tool], handle_tool_errors=False))
@@ -99,10 +138,4 @@ def _context(call: Call) -> Any:
     if call.recipe.get("constructed"):
         call.note(f"the tool gets no context, since {cls.__name__} has no default for {', '.join(missing)}")
         return None
-    entry = json.dumps(f"{call.order['file']}:{call.order['symbol']}", ensure_ascii=False)
-    values = ", ".join(f"{name}: VALUE" for name in missing)
-    raise UnableError(
-        "config",
-        f"the tool's context, {cls.__name__}, needs {', '.join(missing)}\n"
-        f"Give it in toolkit.yaml:\n  tools:\n    - use: {entry}\n      init: {{context: {{{values}}}}}",
-    )
+    raise _needs(call, "context", missing, f"the tool's context, {cls.__name__}, needs {', '.join(missing)}")
