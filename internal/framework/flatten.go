@@ -64,7 +64,8 @@ func (f *flattener) selection(site *Site) {
 	case *syntax.Subscript:
 		f.expression(site.Beside(n.Value))
 	case *syntax.Call:
-		if method, ok := n.Func.(*syntax.Attribute); ok && slices.Contains([]string{"values", "items", "get", "copy"}, method.Attr) {
+		method, ok := n.Func.(*syntax.Attribute)
+		if ok && slices.Contains([]string{"values", "items", "get", "copy"}, method.Attr) {
 			f.expression(site.Beside(method.Value))
 		}
 	case *syntax.Comprehension:

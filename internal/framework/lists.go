@@ -49,7 +49,7 @@ func findLists(module *python.Module) (lists []*Site) {
 	return lists
 }
 
-// toolsList returns the list that a node assigns or adds to a variable, attribute or keyword called tools, or nil.
+// toolsList returns the list that a node assigns or adds to anything called tools, or nil.
 func toolsList(node syntax.Node) syntax.Expr {
 	var target, value syntax.Expr
 	switch n := node.(type) {

@@ -66,7 +66,7 @@ func phraseOfEnvironment(scope *python.Scope, test syntax.Expr, wanted bool, dep
 	return ""
 }
 
-// phraseOfComparison says that the two sides are equal, or that the left is in the right; or, unless holds, the reverse.
+// phraseOfComparison says whether a variable equals a value or is among several, or whether it is in os.environ.
 func phraseOfComparison(left python.Value, op string, right python.Value, holds bool) string {
 	if key, ok := left.(string); ok && python.Is(right, "os.environ") {
 		return isSet(key, holds)

@@ -146,9 +146,9 @@ func (s *Source) Callers(function *python.Function) (sites []*Site) {
 	return sites
 }
 
-// Repeats says whether a site runs more than once with other values: in a loop, or in a function with parameters that is
-// called from a loop or from several places. It is Maybe if the tree never calls that function. Each run of the function
-// given as once counts alone, as when that makes a new server; it may be nil.
+// Repeats says whether a site runs more than once with other values: in a loop, or in a function with parameters
+// that is called from a loop or from several places. It is Maybe if the tree never calls that function.
+// The search ends at the function given as once, such as one that makes a new server each time. That may be nil.
 func (s *Source) Repeats(site *Site, once *python.Function) python.Certainty {
 	for range maxCallers {
 		for outer := site; outer != nil; outer = outer.Within {

@@ -27,7 +27,8 @@ var isLangChains = framework.NamedLike("langchain*", "langgraph*", "deepagents*"
 
 // undecorated is a function that LangChain is left to make a tool of.
 var undecorated = &functiontools.Form{
-	Kind: functiontools.Registration, Docstring: docstring.Raw, DocstringOption: parseDocstring, Finish: finishDescription,
+	Kind: functiontools.Registration, Docstring: docstring.Raw, DocstringOption: parseDocstring,
+	Finish: finishDescription,
 }
 
 // readGiven reads the undecorated functions that are given to a model, a ToolNode or an agent. It leaves out
@@ -117,6 +118,9 @@ func (g *givenReader) item(item framework.Listed, toModel bool) {
 	}
 	r := g.spec.Read(g.source, use)
 	r.OfferIf(item.Guards())
+	if toModel {
+		r.DescribeParam = `describe it in the docstring, under Args:, as "%s: ..."`
+	}
 	r.Recipe = r.Recipe.With("undecorated", true).With("parse_docstring", toModel)
 	if r.Owner != nil {
 		g.source.Construction(r.Owner, true).Apply(&r.Tool)
@@ -159,7 +163,7 @@ func (g *givenReader) remarkOnSchema(class *python.Class) {
 	g.seen[class] = true
 	g.source.Remarks = append(g.source.Remarks, framework.Remark{
 		Location: framework.Locate(class.Scope.Module, class.Def.Name.Span),
-		Message:  class.Def.Name.ID + " is given to a model as a schema with no code, so it is not listed; @tool makes it a tool",
+		Message:  class.Def.Name.ID + " is given to a model as a schema with no code, so it is not listed",
 	})
 }
 

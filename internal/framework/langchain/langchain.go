@@ -1,5 +1,5 @@
-// Package langchain reads LangChain's tools: @tool functions, BaseTool classes, StructuredTool and Tool objects, and the
-// undecorated functions that are given to a model or an agent.
+// Package langchain reads LangChain's tools: @tool functions, BaseTool classes, StructuredTool and Tool objects, and
+// the undecorated functions that are given to a model or an agent.
 package langchain
 
 import (
@@ -109,7 +109,8 @@ func constructor(name string, finish func(*functiontools.Reading), positional ..
 
 // retrieverTool has the author's name and description, and LangChain's own code and input.
 var retrieverTool = &functiontools.Form{
-	Kind: functiontools.Constructor, Name: "create_retriever_tool", Positional: []string{"retriever", "name", "description"},
+	Kind: functiontools.Constructor, Name: "create_retriever_tool",
+	Positional: []string{"retriever", "name", "description"},
 	Modules: []string{
 		home, home + ".retriever", "langchain.tools.retriever", "langchain_classic.tools.retriever",
 		"langchain.agents.agent_toolkits",
@@ -131,6 +132,8 @@ func runtime(tool *spec.Tool) pydeps.Runtime {
 			"LANGSMITH_TRACING": "false", "LANGSMITH_TRACING_V2": "false", "LANGCHAIN_TRACING_V2": "false",
 		},
 	}
+	keys, _ := tool.Recipe.Get("integration_keys").([]string)
+	needs.Placeholders = append(needs.Placeholders, keys...)
 	if tool.Recipe.Get("imports_langchain") == true {
 		needs.Packages = append(needs.Packages, "langchain")
 	}
@@ -145,11 +148,17 @@ func discover(s *functiontools.Spec, source *framework.Source) []framework.Tool 
 	tools = append(tools, readGiven(s, source, tools)...)
 	checkOtherMakers(s.Framework.Name, source)
 	addGraphs(source, tools)
-	importsLangChain := len(tools) > 0 && source.Imports("langchain")
+	if len(tools) == 0 {
+		return nil
+	}
+	importsLangChain, keys := source.Imports("langchain"), keysOfIntegrations(source)
 	for i := range tools {
 		tools[i].ApplyPatches(source)
 		if tools[i].Owner != nil || strings.Contains(tools[i].Symbol, ".") {
 			tools[i].Recipe = tools[i].Recipe.With("constructed", true)
+		}
+		if len(keys) > 0 {
+			tools[i].Recipe = tools[i].Recipe.With("integration_keys", keys)
 		}
 		if importsLangChain {
 			tools[i].Recipe = tools[i].Recipe.With("imports_langchain", true)

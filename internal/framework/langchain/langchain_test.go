@@ -101,45 +101,44 @@ def b(): "B."
 `
 
 func TestGaps(t *testing.T) {
-	for text, names := range map[string][]string{
-		"all = [tool(f) for f in found()]  # gap":                                                     nil,
-		"for n in 'xy':\n    StructuredTool.from_function(a, name=n)  # gap":                          nil,
-		"def make(n, f): return Tool(n, f, 'D.')  # gap":                                              nil,
-		"def make(n):\n    @tool(f'to_{n}')  # gap\n    def go(): ...\nmake('x'), make('y')":          nil,
-		"class T(BaseTool):\n    def _run(self): ...\n[T(name=n) for n in 'xy']  # gap":               {"T"},
-		"class T(BaseTool):\n    name = 't'\n    def _run(self): ...\nT()\nT(name='u')  # gap":        {"t"},
-		"type('T', (BaseTool,), {})  # gap":                                                           nil,
-		"ToolNode([f for _, f in inspect.getmembers(os)])  # gap":                                     nil,
-		"def make():\n    def f(): ...\n    return f\nToolNode([make()])  # gap":                      nil,
-		"class Mine(StructuredTool): ...  # gap":                                                      nil,
-		"import langchain_core.tools as t\nt.create_retriever_tool(r, 'find', 'Find.')":               {"find"},
-		"all = list(map(tool, (a, b)))  # gap":                                                        nil,
-		"def make(n):\n    t = tool(a)  # gap\n    t.name = n\nmake('x'), make('y')":                  nil,
-		"chain.as_tool()  # gap":                                                                      nil,
-		"def make(db):\n    @tool\n    def go(): ...\n    return go\nToolNode([make(1), make(2)])":    {"go"},
-		"def x():\n    t = Tool('x', a, 'D.')\ndef y():\n    t = Tool('y', b, 'D.')":                  {"x", "y"},
-		"import other\nToolNode([other.Search(), *other.load()])":                                     nil,
-		"if os.getenv('X'):\n    @tool\n    def c(): ...":                                             {"c if X is set"},
-		"if os.getenv('X'):\n    class T(BaseTool):\n        name = 't'\n        def _run(self): ...": {"t if X is set"},
-	} {
-		readertest.CheckMarked(t, &Framework, imports+text, names...)
-	}
+	readertest.CheckEach(t, &Framework, imports, [][2]string{
+		{"all = [tool(f) for f in found()]  # gap", ""},
+		{"for n in 'xy':\n    StructuredTool.from_function(a, name=n)  # gap", ""},
+		{"def make(n, f): return Tool(n, f, 'D.')  # gap", ""},
+		{"def make(n):\n    @tool(f'to_{n}')  # gap\n    def go(): ...\nmake('x'), make('y')", ""},
+		{"class T(BaseTool):\n    def _run(self): ...\n[T(name=n) for n in 'xy']  # gap", "T"},
+		{"class T(BaseTool):\n    name = 't'\n    def _run(self): ...\nT()\nT(name='u')  # gap", "t"},
+		{"type('T', (BaseTool,), {})  # gap", ""},
+		{"ToolNode([f for _, f in inspect.getmembers(os)])  # gap", ""},
+		{"def make():\n    def f(): ...\n    return f\nToolNode([make()])  # gap", ""},
+		{"class Mine(StructuredTool): ...  # gap", ""},
+		{"import langchain_core.tools as t\nt.create_retriever_tool(r, 'find', 'Find.')", "find"},
+		{"all = list(map(tool, (a, b)))  # gap", ""},
+		{"def make(n):\n    t = tool(a)  # gap\n    t.name = n\nmake('x'), make('y')", ""},
+		{"chain.as_tool()  # gap", ""},
+		{"def make(db):\n    @tool\n    def go(): ...\n    return go\nToolNode([make(1), make(2)])", "go"},
+		{"def x():\n    t = Tool('x', a, 'D.')\ndef y():\n    t = Tool('y', b, 'D.')", "x,y"},
+		{"import other\nToolNode([other.Search(), *other.load()])", ""},
+		{"if os.getenv('X'):\n    @tool\n    def c(): ...", "c if X is set"},
+		{"if os.getenv('X'):\n    class T(BaseTool):\n        name = 't'\n        def _run(self): ...", "t if X is set"},
+	})
 }
 
 func TestUndecoratedFunctionsAreFoundWhereTheyAreGiven(t *testing.T) {
-	for text, names := range map[string][]string{
-		"ToolNode([a])\ncreate_agent('m', [b, a])":                                                                       {"a", "b"},
-		"def pick(): return [a] + [b]\nmodel.bind_tools(pick())":                                                         {"a", "b"},
-		"def build(fs): return create_agent('m', tools=fs)\nbuild([b])":                                                  {"b"},
-		"fs = [a]\nif os.getenv('X'):\n    fs.append(b)\nToolNode(fs)":                                                   {"a", "b if X is set"},
-		"class K:\n    def m(self): ...\n    def __init__(self):\n        self.fs = [self.m]\n        ToolNode(self.fs)": {"m"},
-		"by = {'x': a}\nfs = [b]\nToolNode([*by.values()] + [f for f in fs if ok(f)])":                                   {"a", "b"},
-		"t = tool(a)\nToolNode([t])":                                                                                     {"a"},
-		"from langgraph.config import get_store\ndef c(): get_store()\ntools = [a, c]":                                   {"c"},
-		"def create_react_agent(*x): ...\ncreate_react_agent('m', [a])":                                                  nil,
-	} {
-		readertest.CheckMarked(t, &Framework, imports+text, names...)
-	}
+	readertest.CheckEach(t, &Framework, imports, [][2]string{
+		{"ToolNode([a])\ncreate_agent('m', [b, a])", "a,b"},
+		{"def pick(): return [a] + [b]\nmodel.bind_tools(pick())", "a,b"},
+		{"def build(fs): return create_agent('m', tools=fs)\nbuild([b])", "b"},
+		{"fs = [a]\nif os.getenv('X'):\n    fs.append(b)\nToolNode(fs)", "a,b if X is set"},
+		{
+			"class K:\n    def m(self): ...\n    def __init__(self):\n        self.fs = [self.m]\n        ToolNode(self.fs)",
+			"m",
+		},
+		{"by = {'x': a}\nfs = [b]\nToolNode([*by.values()] + [f for f in fs if ok(f)])", "a,b"},
+		{"t = tool(a)\nToolNode([t])", "a"},
+		{"from langgraph.config import get_store\ndef c(): get_store()\ntools = [a, c]", "c"},
+		{"def create_react_agent(*x): ...\ncreate_react_agent('m', [a])", ""},
+	})
 }
 
 func TestToolOnAClass(t *testing.T) {
@@ -152,4 +151,11 @@ class Done(BaseModel):
     """Finish."""
 tools = [tool("done")(Done)]
 `), `HandOver(reason) "Pass the case on."`, `done() "Finish."`)
+}
+
+func TestAnIntegrationsKeyHasAPlaceholder(t *testing.T) {
+	tools := readertest.Read(t, &Framework, imports+"from langchain_tavily import TavilySearch\nToolNode([a])")
+	if got := Framework.Runtime(tools[0].Tool).Placeholders; !slices.Contains(got, "TAVILY_API_KEY") {
+		t.Errorf("got %v", got)
+	}
 }

@@ -77,8 +77,8 @@ type finder struct {
 func isRegistering(method string) bool { return method == "tool" || method == "add_tool" }
 
 // findReferences fills references, and returns the names by which the methods are called: their own, and those of the
-// variables that hold them. It leaves out a function that replaces a method, which keeps the original only to call it for
-// the tools that are read.
+// variables that hold them. It leaves out a function that replaces a method, which keeps the original only to call it
+// for the tools that are read.
 func (f *finder) findReferences() (names []string) {
 	names = []string{"tool", "add_tool"}
 	for _, module := range f.source.Modules {

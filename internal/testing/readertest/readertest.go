@@ -93,3 +93,12 @@ func CheckMarked(t *testing.T, f *framework.Framework, text string, want ...stri
 		}
 	}
 }
+
+// CheckEach is CheckMarked for several files with one opening. A case is the rest of a file, and its tools' names
+// with commas between.
+func CheckEach(t *testing.T, f *framework.Framework, opening string, cases [][2]string) {
+	t.Helper()
+	for _, c := range cases {
+		CheckMarked(t, f, opening+c[0], strings.FieldsFunc(c[1], func(r rune) bool { return r == ',' })...)
+	}
+}

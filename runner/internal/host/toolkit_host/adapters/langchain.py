@@ -65,7 +65,7 @@ class LangChain(FunctionToolAdapter):
         return spy.result[0] if tool.response_format == "content_and_artifact" else spy.result
 
     def on_error(self, error: Any, tool: Any, call: Call, spy: Spy) -> Reply:
-        if isinstance(error, loaded_classes("langgraph.prebuilt.tool_node.ToolInvocationError")):
+        if issubclass(type(error), loaded_classes("langgraph.prebuilt.tool_node.ToolInvocationError")):
             error = error.__cause__ or error
         # Before version 1, a ToolNode told the model of every exception.
         if is_older("langgraph", 1, 0):
