@@ -23,7 +23,7 @@ func newFlow() *callflow.Graph { return callflow.New(func(*python.Module) bool {
 // graphCalls lists the calls that a function reaches which need a running graph.
 func graphCalls(flow *callflow.Graph, function *python.Function) (calls []*callflow.Call) {
 	for _, visit := range flow.Reach([]*python.Function{function}) {
-		for _, call := range visit.Body.Calls {
+		for _, call := range visit.Calls {
 			if needsRun(python.External(call.Name())) {
 				calls = append(calls, call)
 			}
@@ -77,7 +77,7 @@ func addGraphs(source *framework.Source, tools []framework.Tool) {
 // readsContext reports whether a function, or one that it calls, may use a runtime's context.
 func readsContext(flow *callflow.Graph, function *python.Function) bool {
 	return slices.ContainsFunc(flow.Reach([]*python.Function{function}), func(visit callflow.Visit) bool {
-		return framework.ContainsNode(visit.Body.Function.Def.Body, func(node syntax.Expr) bool {
+		return framework.ContainsNode(visit.Function.Def.Body, func(node syntax.Expr) bool {
 			text, _ := node.(*syntax.Str)
 			return syntax.LastName(node) == "context" || text != nil && text.Value == "context"
 		})
