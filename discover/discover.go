@@ -30,16 +30,16 @@ type Tree struct {
 // is taken as a tool in addition to those that are marked as tools or listed in the manifest.
 // A file that does not parse is not an error; lint reports it.
 func Load(files fs.FS, also ...string) (*Tree, error) {
-	return load(files, also, func(*source.Code) {})
+	return loadTree(files, also, func(*source.Code) {})
 }
 
 // Amend reads the tree again, and lets edit change its tools before their config is looked for.
 // It is for this module's commands; its argument's type is internal and may change.
 func (t *Tree) Amend(edit func(*source.Code)) (*Tree, error) {
-	return load(t.Code.Files, t.Code.Also, edit)
+	return loadTree(t.Code.Files, t.Code.Also, edit)
 }
 
-func load(files fs.FS, also []string, edit func(*source.Code)) (*Tree, error) {
+func loadTree(files fs.FS, also []string, edit func(*source.Code)) (*Tree, error) {
 	manifest, err := spec.ReadManifest(files, buildinfo.Version)
 	if err != nil {
 		return nil, err
