@@ -100,7 +100,7 @@ func newLoader(files fs.FS, manifest *spec.Manifest) (*loader, error) {
 	}
 	tree := &framework.Source{
 		Files: files, Folder: folderOf(files), Project: python.NewProject(files), Preferred: manifest.Framework,
-		Inits: map[string]spec.Object{},
+		Inits: map[string]spec.Object{}, Server: manifest.Server,
 	}
 	var mounts []string
 	for _, f := range catalog.All {

@@ -21,6 +21,7 @@ type manifestLayout struct {
 	Config          map[string]configKeyLayout `json:"config,omitempty" jsonschema:"The settings that reach tools as environment variables."`
 	Network         networkLayout              `json:"network,omitzero" jsonschema:"What mock mode lets through."`
 	Inject          map[string]any             `json:"inject,omitempty" jsonschema:"What SuperAGI hands to a tool, such as goals, llm and files."`
+	Server          serverLayout               `json:"server,omitzero" jsonschema:"How to start the toolkit's MCP server."`
 	Lint            lintLayout                 `json:"lint,omitzero" jsonschema:"Settings of toolkit lint."`
 	Test            testLayout                 `json:"test,omitzero" jsonschema:"Settings of toolkit test."`
 	FailurePrefixes []string                   `json:"failure_prefixes,omitempty" jsonschema:"Returned text that opens with one of these is a failure."`
@@ -41,6 +42,11 @@ type configKeyLayout struct {
 
 type networkLayout struct {
 	Allow []string `json:"allow,omitempty" jsonschema:"Loopback addresses with a port, such as localhost:11434."`
+}
+
+type serverLayout struct {
+	Entry string   `json:"entry,omitempty" jsonschema:"One of the project's scripts, FILE.py or FILE.py:FUNCTION. By default, the one that leads to the server."`
+	Args  []string `json:"args,omitempty" jsonschema:"Its command-line arguments. ${KEY} stands for a config key's value."`
 }
 
 type lintLayout struct {

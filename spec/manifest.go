@@ -30,6 +30,8 @@ type Manifest struct {
 	FailurePrefixes []string
 	// Inject holds what a host such as SuperAGI would hand to a tool.
 	Inject Object
+	// Server says how to start the toolkit's MCP server, where its source does not settle that.
+	Server ServerSettings
 	// LintExclude holds globs of files that lint passes over.
 	LintExclude []string
 	// LintRules maps a rule's name to "off", "info", "warning" or "error".
@@ -40,6 +42,13 @@ type Manifest struct {
 	Exemptions []Exemption
 	// OutputBudget is the length of a result, in characters, above which test warns. It is 0 if unset.
 	OutputBudget int
+}
+
+// ServerSettings is what stands under "server".
+type ServerSettings struct {
+	// Entry is the name of one of the project's scripts, FILE.py or FILE.py:FUNCTION. It may be "".
+	Entry string
+	Args  []string
 }
 
 // ToolEntry is one item under "tools".
@@ -152,6 +161,8 @@ func (f *yamlFile) manifest(root *yaml.Node) *Manifest {
 	}
 	m.AllowHosts = f.allowedHosts(f.fields(fields["network"], "network", keysOf[networkLayout]()...)["allow"])
 	m.Inject = f.object(fields["inject"], "inject")
+	server := f.fields(fields["server"], "server", keysOf[serverLayout]()...)
+	m.Server = ServerSettings{f.text(server["entry"], "server.entry"), f.texts(server["args"], "server.args")}
 	f.lintSettings(fields["lint"], m)
 	f.testSettings(fields["test"], m)
 	return m

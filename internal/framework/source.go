@@ -22,6 +22,8 @@ type Source struct {
 	Preferred string
 	// Inits holds the manifest's constructor arguments, by FILE.py:Class.
 	Inits map[string]spec.Object
+	// Server holds the manifest's settings for starting an MCP server.
+	Server spec.ServerSettings
 	// Remarks are those about no one tool.
 	Remarks []Remark
 	Gaps    []Gap
@@ -31,8 +33,22 @@ type Source struct {
 	// attributeWrites caches findAttributeWrites.
 	attributeWrites map[*python.Scope]map[string][]*syntax.Assign
 	members         map[*python.Module]bool
+	// results holds what Once has made.
+	results []any
 	// bases are the files of the frameworks' base classes that are in the tree.
 	bases []*python.Module
+}
+
+// Once gives a reader's facts about the whole tree, which it works out on first use. They are known by their type.
+func Once[T any](s *Source, find func() *T) *T {
+	for _, result := range s.results {
+		if found, ok := result.(*T); ok {
+			return found
+		}
+	}
+	found := find()
+	s.results = append(s.results, found)
+	return found
 }
 
 // Site is a node, and where it stands.

@@ -5,7 +5,6 @@ import (
 
 	"toolkit/internal/framework"
 	"toolkit/internal/python/syntax"
-	"toolkit/spec"
 )
 
 // middleware is a call that puts middleware or a transform in front of a server's tools.
@@ -30,9 +29,7 @@ func (r Registration) middlewareLines() []any {
 	lines := []any{}
 	for _, m := range r.middleware {
 		if slices.Contains(r.steps(), m.server.site) {
-			last, _ := m.site.Module.File.Position(m.site.Node.Range().End)
-			at := m.site.Location()
-			lines = append(lines, spec.Object{}.With("file", at.File).With("first", at.Line).With("last", last))
+			lines = append(lines, linesOf(m.site))
 		}
 	}
 	return lines

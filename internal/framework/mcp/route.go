@@ -35,25 +35,37 @@ func (r Registration) steps() []*framework.Site {
 
 // attach gives a tool its recipe, and the files that are loaded with it.
 func (r route) attach(source *framework.Source, tool *framework.Tool) {
-	tool.Recipe = r.recipe(source)
-	for _, site := range r.steps {
-		if site.Module.Path != tool.File && !slices.Contains(tool.Loads, site.Module) {
-			tool.Loads = append(tool.Loads, site.Module)
+	start, modules := r.startUp(source), r.modules()
+	tool.Recipe = r.recipeWith(source, start)
+	if start.needed {
+		modules = append(modules, start.main.imports...)
+	}
+	for _, module := range modules {
+		if module.Path != tool.File && !slices.Contains(tool.Loads, module) {
+			tool.Loads = append(tool.Loads, module)
 		}
 	}
 }
 
-func (r route) recipe(_ *framework.Source) spec.Object {
-	var steps []any
+func (r route) recipe(source *framework.Source) spec.Object {
+	return r.recipeWith(source, r.startUp(source))
+}
+
+func (r route) recipeWith(source *framework.Source, start startUp) spec.Object {
+	steps := []any{}
 	for _, site := range r.steps {
-		steps = append(steps, spec.Object{
-			{Key: "file", Value: site.Module.Path}, {Key: "import_roots", Value: site.Module.ImportRoots()},
-			{Key: "within", Value: site.Enclosing()},
-		})
+		steps = append(steps, linesOf(site).With("import_roots", site.Module.ImportRoots()).With("within", site.Enclosing()))
 	}
 	return spec.Object{
 		{Key: "library", Value: r.library.Module}, {Key: "requirement", Value: r.library.Requirement},
 		{Key: "steps", Value: steps}, {Key: "mounted", Value: r.mounted}, {Key: "conditional", Value: r.conditional},
-		{Key: "middleware", Value: append([]any{}, r.middleware...)},
+		{Key: "middleware", Value: append([]any{}, r.middleware...)}, {Key: "entry", Value: start.recipe(source)},
 	}
+}
+
+// linesOf gives the file of a site, and its first and last lines.
+func linesOf(site *framework.Site) spec.Object {
+	last, _ := site.Module.File.Position(site.Node.Range().End)
+	at := site.Location()
+	return spec.Object{}.With("file", at.File).With("first", at.Line).With("last", last)
 }

@@ -15,6 +15,11 @@ if TYPE_CHECKING:
 
 _patches: dict[str, list[Patch]] = {}
 
+# What the worker does when it is told to quit, while threads can still start and before Python waits for any.
+on_quit: list[Callable[[], None]] = []
+# The name of a thread in which a server's entry point runs, in place of the main one.
+ENTRY_THREAD = "toolkit-entry-point"
+
 
 def on_import(name: str, patch: Patch) -> None:
     if _Finder not in sys.meta_path:

@@ -55,7 +55,7 @@ def _module(name: str) -> Any:
 class _Worker:
     def __init__(self, channel: Channel, network: Network, setup: Message) -> None:
         self._channel, self._setup = channel, setup
-        self._tools: dict[tuple[str, str], Any] = {}
+        self._tools: dict[tuple[str, str, str], Any] = {}
         self._watchdog = Watchdog(channel, setup["stack_file"], setup["persistent"])
         os.environ.update([setup["marker"].split("=")])
         surroundings.keep_bytecode_out_of_projects()
@@ -83,6 +83,8 @@ class _Worker:
             if self._import_log:
                 outcome["imports"] = self._import_log.report()
             self._channel.respond(request, outcome | {"unset": lookups.report()})
+        for finish in hooks.on_quit:
+            finish()
 
     def _outcome(self, method: str, call: Call) -> Message:
         methods = {
@@ -126,7 +128,7 @@ class _Worker:
 
     def _build(self, call: Call, adapter: adapters.Adapter, keep: bool) -> Any:
         """A tool that is kept serves the next request too, so that its constructor runs once."""
-        key = call.order["file"], call.order["symbol"]
+        key = call.order["file"], call.order["symbol"], call.order["model_name"]
         tool = self._tools.pop(key) if key in self._tools else adapter.build(call)
         if keep:
             self._tools[key] = tool

@@ -99,7 +99,7 @@ def _acts(statement: ast.stmt) -> bool:
     return not isinstance(statement, _DEFINITIONS)
 
 
-def _is_main_guard(statement: ast.stmt) -> bool:
+def is_main_guard(statement: ast.stmt) -> bool:
     return isinstance(statement, ast.If) and any(
         isinstance(node, ast.Compare)
         and isinstance(node.ops[0], ast.Eq | ast.In)
@@ -122,7 +122,7 @@ class _Script:
         for statement in filter(_acts, self._tree.body):
             if until_line and (statement.end_lineno or 0) >= until_line:
                 return statement
-            if not _is_main_guard(statement) and self._starts_agent(statement):
+            if not is_main_guard(statement) and self._starts_agent(statement):
                 return statement
         return None
 

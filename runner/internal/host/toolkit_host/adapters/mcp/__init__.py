@@ -1,4 +1,4 @@
-"""Calls a FastMCP or MCP SDK tool through its own server and a client in memory.
+"""Calls a tool of FastMCP or of the MCP SDK through its own server and a client in memory.
 
 So validation, middleware, transforms, Context and the lifespan are all real.
 """
@@ -18,7 +18,7 @@ from .. import loading
 from ..function_tools import FunctionToolAdapter, Reply, SpiedTool
 from ..introspection import loaded_classes
 from ..spy import Spy
-from . import clients, middleware, servers, versions
+from . import clients, listing, lowlevel, made, middleware, servers, versions
 
 # These reach a client in place of a result.
 _PROTOCOL_ERRORS = ("mcp.shared.exceptions.McpError", "mcp.shared.exceptions.MCPError")
@@ -26,12 +26,14 @@ _PROTOCOL_ERRORS = ("mcp.shared.exceptions.McpError", "mcp.shared.exceptions.MCP
 
 @dataclass
 class _ServedTool:
-    server: Any
+    found: servers.Found
     name: str
     description: str
     parameters: Message
     # A client gets only the text of an error. This spy, on the library's Tool.run, gets the exception.
     run_spy: Spy
+    # Whether its description and parameters are from a client's list.
+    is_listed: bool = False
 
 
 class Mcp(FunctionToolAdapter):
@@ -48,36 +50,81 @@ class Mcp(FunctionToolAdapter):
         if library in sys.modules:
             # The libraries import much of themselves only on first use.
             server = versions.server_class(library)("toolkit")
-            versions.register(server, _warm_up_tool, library)
+            if library != versions.LOW_LEVEL:
+                versions.register(server, _warm_up_tool, library)
             versions.connect(server, library)
 
     def prepare(self, call: Call) -> None:
         super().prepare(call)
-        servers.watch(call.recipe["library"])
+        made.watch(call.recipe["library"])
         logging.Logger.filter = _filter_out_library_logs  # type: ignore[method-assign, assignment]
 
+    def list_tools(self, call: Call) -> list[Message]:
+        found = servers.whole_server(call)
+        definitions = listing.definitions(found.server, call.recipe["library"], call.root)
+        listed: list[Message] = servers.run(call, found.entry, definitions)
+        return listed
+
     def build(self, call: Call) -> SpiedTool:
-        server, tool, name = servers.find(call)
-        if call.recipe["library"] == "fastmcp":
+        library = call.recipe["library"]
+        if library == versions.LOW_LEVEL or call.recipe.get("by_name"):
+            built = self._build_by_name(call)
+        else:
+            found, tool, name = servers.find(call)
+            spy, run_spy = _spies_on(tool)
+            built = SpiedTool(_ServedTool(found, name, tool.description or "", tool.parameters, run_spy), spy)
+        if library == "fastmcp":
             middleware.note_skipped(call)
-        original = versions.untransformed(tool)
-        served = _ServedTool(server, name, tool.description or "", tool.parameters, Spy([(type(original), "run")]))
-        return SpiedTool(served, Spy([(original, "fn")]))
+        return built
+
+    def _build_by_name(self, call: Call) -> SpiedTool:
+        library, name = call.recipe["library"], call.order["model_name"]
+        found = servers.whole_server(call)
+        offer = servers.run(call, found.entry, listing.offered(found.server, library)).get(name)
+        if offer is None and (call.setup["persistent"] or library != versions.LOW_LEVEL):
+            raise servers.not_offered(call)
+        if offer is None:  # Its handler may still take the call.
+            call.note(servers.NOT_REGISTERED)
+            offer = {"inputSchema": {"type": "object"}}
+        if library == versions.LOW_LEVEL:
+            spy, run_spy = lowlevel.spy_on(found.server), Spy([])
+        else:
+            spy, run_spy = _spies_on(servers.run(call, found.entry, made.tools_behind(found.server, library)).get(name))
+        served = _ServedTool(found, name, offer.get("description") or "", offer["inputSchema"], run_spy, is_listed=True)
+        return SpiedTool(served, spy)
 
     def describe(self, built: SpiedTool) -> Message:
         call, tool = Call.current, built.tool
-        offered = call.watchdog.run_on_persistent_loop(versions.offered_tools(tool.server)).get(tool.name)
+        if tool.is_listed:
+            return super().describe(built)
+        self._restart_if_stopped(built, call)
+        found = built.tool.found
+        offered = servers.run(call, found.entry, versions.offered_tools(found.server)).get(tool.name)
         if offered is None and call.setup["persistent"]:
             raise servers.not_offered(call)
         if offered is not None and call.recipe["library"] == "fastmcp":  # A transform may have changed it.
-            tool.description, tool.parameters = offered.description or "", offered.parameters
+            built.tool.description, built.tool.parameters = offered.description or "", offered.parameters
         return super().describe(built)
 
     def schema(self, tool: _ServedTool) -> Message:
         return tool.parameters
 
-    async def run(self, tool: _ServedTool, call: Call, spy: Spy) -> Reply:
-        client = await clients.client_of(tool.server, call.recipe["library"])
+    def invoke(self, built: SpiedTool, call: Call) -> Message:
+        self._restart_if_stopped(built, call)
+        return super().invoke(built, call)
+
+    def _restart_if_stopped(self, built: SpiedTool, call: Call) -> None:
+        """An earlier call may have ended the entry point, as with sys.exit."""
+        entry = built.tool.found.entry
+        if entry is not None and entry.has_stopped():
+            rebuilt = self.build(call)
+            built.tool, built.spy = rebuilt.tool, rebuilt.spy
+
+    def run(self, tool: _ServedTool, call: Call, spy: Spy) -> Any:
+        return servers.run(call, tool.found.entry, self._call(tool, call, spy))
+
+    async def _call(self, tool: _ServedTool, call: Call, spy: Spy) -> Reply:
+        client = await clients.client_of(tool.found.server, call.recipe["library"])
         try:
             with tool.run_spy.watching():
                 answer = await versions.call_tool(client, tool.name, call.order["arguments"])
@@ -107,14 +154,24 @@ class Mcp(FunctionToolAdapter):
             is_passed_on = reply.text == str(spy.error) or reply.text.endswith(f": {spy.error}")
             reply.details["private"] = not is_passed_on
         elif spy.returned:
-            if not any(getattr(spy.result, flag, False) for flag in ("isError", "is_error")):
-                kind = type(spy.result).__name__
-                call.note(f"the tool returned {kind}, and the server refused that; check it against the return hint")
+            result = getattr(spy.result, "root", spy.result)
+            if not any(getattr(result, flag, False) for flag in ("isError", "is_error")):
+                kind = type(result).__name__
+                is_handler = call.recipe["library"] == versions.LOW_LEVEL
+                contract = "what a handler may return" if is_handler else "the return hint"
+                call.note(f"the tool returned {kind}, and the server refused that; check it against {contract}")
         elif self.validation_error(tool.run_spy.error, tool, spy) is not None:
             reply.reason = reply.text
         elif not tool.run_spy.called and reply.text.startswith("Input validation error: "):
             # The low-level server of SDK 1 checks the JSON Schema first, and has no exception for a failure.
             reply.reason = reply.text
+
+
+def _spies_on(tool: Any) -> tuple[Spy, Spy]:
+    """Returns one on the author's code, and one on the library's around it. A tool may have no function, or be None."""
+    original = versions.untransformed(tool)
+    on_run = Spy([(type(original), "run")] if original is not None else [])
+    return (Spy([(original, "fn")]), on_run) if hasattr(original, "fn") else (on_run, Spy([]))
 
 
 def _was_sent(result: Any, texts: list[str]) -> bool:

@@ -1,4 +1,4 @@
-"""Tells the author of middleware that the source adds, but that loading the tool did not."""
+"""Tells the author of middleware that the source adds, but that the server's start-up did not."""
 
 from __future__ import annotations
 
@@ -34,6 +34,6 @@ def note_skipped(call: Call) -> None:
         path = os.path.normpath(os.path.join(call.root, place["file"]))
         if not any((path, line) in _added for line in range(place["first"], place["last"] + 1)):
             call.note(
-                f"the middleware at {place['file']}:{place['first']} does not apply, since loading the tool did not "
-                "run that line; add it where the server is made"
+                f"the middleware at {place['file']}:{place['first']} does not apply, since the server's start-up did "
+                "not run that line"
             )

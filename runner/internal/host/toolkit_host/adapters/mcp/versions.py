@@ -12,6 +12,7 @@ from typing import Any
 from ...calls import UnableError
 from ..introspection import installed_version, is_older, private
 
+LOW_LEVEL = "mcp.server.lowlevel"
 # The oldest release of each package that tools can be called through.
 _OLDEST = {"fastmcp": (2, 3), "mcp": (1, 2)}
 
@@ -36,7 +37,7 @@ def check_supported(library: str) -> None:
 def server_class(library: str) -> Any:
     check_supported(library)
     module = import_module(library)
-    return getattr(module, "MCPServer", None) or module.FastMCP
+    return module.Server if library == LOW_LEVEL else getattr(module, "MCPServer", None) or module.FastMCP
 
 
 def untransformed(tool: Any) -> Any:
@@ -77,9 +78,9 @@ def connect(server: Any, library: str) -> Any:
     """Returns an async context manager that runs the server's lifespan, and gives a client in memory."""
     if library == "fastmcp":
         return import_module("fastmcp").Client(server, log_handler=_print_log_message)
-    if library == "mcp.server.mcpserver":
+    if library == "mcp.server.mcpserver" or library == LOW_LEVEL and not is_older("mcp", 2, 0):
         return import_module("mcp").Client(server, logging_callback=_print_log_message)
-    if is_older("mcp", 1, 17):  # Only the low-level server could be connected to.
+    if is_older("mcp", 1, 17) and library != LOW_LEVEL:  # Only the low-level server could be connected to.
         server = private(server, "_mcp_server", "mcp")
     if is_older("mcp", 1, 6):
         return _connect_and_drain(server)
