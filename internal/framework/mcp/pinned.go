@@ -41,6 +41,14 @@ func (l *Library) AtLeast(release string) bool {
 	return l.fastmcp.AtLeast(release) && (limit == "" || pydeps.IsBefore(release, limit))
 }
 
+// ChecksResults reports whether this version holds a result to the return hint.
+func (l *Library) ChecksResults() bool {
+	if l.isFastMCP() {
+		return l.AtLeast("2.10")
+	}
+	return l.AtLeast("1.10")
+}
+
 // heldBelow gives the first release in a range of FastMCP that a pin of the SDK, such as mcp<2, rules out, or "".
 func (l *Library) heldBelow() string {
 	for _, needed := range sdkNeeded {

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rogpeppe/go-internal/testscript"
+
 	"toolkit/internal/testing/scripts"
 	"toolkit/internal/testing/testenv"
 )
@@ -53,8 +55,11 @@ func TestCallsOnTheEdgesOfEachMajorVersion(t *testing.T) {
 		t.Run(version.name(), func(t *testing.T) {
 			t.Parallel()
 			module, class := version.module()
-			scripts.Run(t, filepath.Join("testdata", "script", "mcp_versions"), "TOOLKIT_PYTHON="+version.python(t),
-				"VERSION="+version.name(), "MODULE="+module, "CLASS="+class)
+			params := scripts.Params(filepath.Join("testdata", "script", "mcp_versions"), testenv.Binary(t),
+				"TOOLKIT_PYTHON="+version.python(t), "MODULE="+module, "CLASS="+class)
+			// A script's conditions are as in [fastmcp] and [mcp-1.2.0].
+			params.Condition = func(start string) (bool, error) { return strings.HasPrefix(version.name(), start), nil }
+			testscript.Run(t, params)
 		})
 	}
 }

@@ -15,8 +15,8 @@ import (
 
 var Decorator = &lint.Rule{
 	Name: "mcp-decorator", Severity: lint.Error, Fixable: true,
-	Finds: "`@server.tool` without its call in the official SDK or on a method, and a keyword that it or the " +
-		"server does not take",
+	Finds: "`@server.tool` without its call in the official SDK or FastMCP before 2.7, or on a method, " +
+		"and a keyword that it or the server does not take",
 	Cost: serverDies,
 	Fix:  "write @server.tool()",
 	Example: lint.Example{Sample: "mcp", File: "server.py", Diff: `
@@ -35,10 +35,16 @@ func checkDecorators(p *lint.Pass) {
 		if called && onServer && method.Attr == "tool" && r.Server.At.File != "" {
 			checkToolKeywords(p, r, call, t)
 		}
+		mustBeCalled := ""
+		if r.Server.Library != mcp.FastMCP {
+			mustBeCalled = "the SDK's decorator"
+		} else if !r.Pinned(p.Code.Source).AtLeast("2.7") {
+			mustBeCalled = "before FastMCP 2.7, the decorator"
+		}
 		switch {
 		case r.Decorator == nil || !onServer:
-		case !called && r.Server.Library != mcp.FastMCP:
-			p.ReportNode(r.Site.Module, r.Site.Node, t, "the SDK's decorator must be called").
+		case !called && mustBeCalled != "":
+			p.ReportNode(r.Site.Module, r.Site.Node, t, "%s must be called", mustBeCalled).
 				WithAdvice("write @%s()", r.Site.Text(method)).
 				WithFix(pyedit.Insert(r.Site.Node.Range().End, "()"))
 		case r.Function.Class() != nil && len(params) > 0 && (params[0].Name == "self" || params[0].Name == "cls"):
@@ -65,7 +71,7 @@ func checkToolKeywords(p *lint.Pass, r mcp.Registration, call *syntax.Call, t *l
 	known := sdkToolKeywords
 	if r.Server.Library == mcp.FastMCP {
 		known = fastToolKeywords
-		if !p.PinsAtLeast("fastmcp", "4") {
+		if !isPinnedFrom(p, r.Site.Module, "4") {
 			known = slices.Concat(known, fastEarlierKeywords)
 		}
 	}
@@ -84,16 +90,22 @@ func checkServerKeywords(p *lint.Pass) {
 	mcp.FindServers(p.Code.Source).Made(func(library *mcp.Library, site *framework.Site) {
 		for _, keyword := range site.Node.(*syntax.Call).Keywords {
 			switch {
-			case keyword.Name == "description" && library == mcp.SDK1:
+			case keyword.Name == "description" && library == mcp.SDK1 && p.Code.Pin("mcp", site.Module).AtLeast("1.12.3"):
 				p.ReportNode(site.Module, keyword, nil, "the SDK's FastMCP takes no keyword description").
 					WithAdvice("write instructions=")
 			case slices.Contains(transportKeywords, keyword.Name) &&
-				(library == mcp.SDK2 || library == mcp.FastMCP && p.PinsAtLeast("fastmcp", "3")):
+				(library == mcp.SDK2 || library == mcp.FastMCP && isPinnedFrom(p, site.Module, "3")):
 				p.ReportNode(site.Module, keyword, nil, "this version of the server takes no keyword %s", keyword.Name).
 					WithAdvice("give it to run")
 			}
 		}
 	})
+}
+
+// isPinnedFrom reports whether FastMCP is locked to a release or a later one, or cannot be an earlier one.
+func isPinnedFrom(p *lint.Pass, module *python.Module, release string) bool {
+	pin := p.Code.Pin("fastmcp", module)
+	return pin.AtLeast(release) && (pin.Version() != "" || p.PinsAtLeast("fastmcp", release))
 }
 
 // overridesTool reports whether the tree defines a function called tool, which may take other keywords.

@@ -35,7 +35,7 @@ func checkReturnType(p *lint.Pass, t *lint.Tool) {
 		return
 	}
 	hint := new(hints.Reader).Type(scope, scope.Eval(def.Returns))
-	if !hasOutputSchema(t, hint) {
+	if !hasOutputSchema(t, hint) || !mcp.PinnedFor(p.Code.Source, &t.Tool).ChecksResults() {
 		return
 	}
 	for _, statement := range body.Returns {

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import asyncio
+import functools
+import os
 import sys
-from collections.abc import AsyncIterator
+import traceback
+from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import asynccontextmanager
 from importlib import import_module
-from typing import Any
+from typing import Any, ParamSpec, TypeVar
 
 from ...calls import UnableError
 from ..introspection import installed_version, is_older, private
@@ -15,6 +18,9 @@ from ..introspection import installed_version, is_older, private
 LOW_LEVEL = "mcp.server.lowlevel"
 # The oldest release of each package that tools can be called through.
 _OLDEST = {"fastmcp": (2, 3), "mcp": (1, 2)}
+
+_P = ParamSpec("_P")
+_T = TypeVar("_T")
 
 
 def package_of(library: str) -> str:
@@ -36,8 +42,51 @@ def check_supported(library: str) -> None:
 
 def server_class(library: str) -> Any:
     check_supported(library)
-    module = import_module(library)
+    module = _import(library)
     return module.Server if library == LOW_LEVEL else getattr(module, "MCPServer", None) or module.FastMCP
+
+
+def _import(library: str) -> Any:
+    """An old release often fails with the newest of its dependencies, which is no fault of the tool."""
+    try:
+        return import_module(library)
+    except ModuleNotFoundError:
+        raise
+    except Exception as error:
+        if "-packages" + os.sep not in _last_file(error):
+            raise  # A file of the toolkit has taken a library's name.
+        package = package_of(library)
+        raise UnableError(
+            "environment",
+            f"{package} {installed_version(package)} cannot be imported: {type(error).__name__}: {error}\n"
+            f"It has pydantic {installed_version('pydantic')}, which may be too new for it. "
+            f"Require a newer {package}, or lock its dependencies to versions of its own time.",
+        ) from None
+
+
+def _last_file(error: BaseException) -> str:
+    return traceback.extract_tb(error.__traceback__)[-1].filename
+
+
+def _names_version(function: Callable[_P, Coroutine[Any, Any, _T]]) -> Callable[_P, Coroutine[Any, Any, _T]]:
+    """Blames the library's version, and not the tool, when it lacks a call that this file makes."""
+
+    @functools.wraps(function)
+    async def explained(*args: _P.args, **options: _P.kwargs) -> _T:
+        try:
+            return await function(*args, **options)
+        except (AttributeError, TypeError) as error:
+            if _last_file(error) != __file__:
+                raise
+            package = "fastmcp" if "fastmcp" in sys.modules else "mcp"
+            version = installed_version(package)
+            raise UnableError(
+                "environment",
+                f"toolkit cannot call tools through {package} {version}: {error}\n"
+                f'Update toolkit, or install another version of the package, as with "{package}!={version}".',
+            ) from None
+
+    return explained
 
 
 def untransformed(tool: Any) -> Any:
@@ -47,6 +96,7 @@ def untransformed(tool: Any) -> Any:
     return tool
 
 
+@_names_version
 async def own_tools(server: Any, library: str) -> list[Any]:
     """Returns the tools that a server holds itself, without any that it mounts."""
     if library != "fastmcp":  # The SDK's public list has no functions in it.
@@ -59,6 +109,7 @@ async def own_tools(server: Any, library: str) -> list[Any]:
     return [tool for tool in (await server.get_tools()).values() if id(untransformed(tool)) in own]
 
 
+@_names_version
 async def offered_tools(server: Any) -> dict[str, Any]:
     """Returns a server's tools by name: with those that it mounts, and without those that are disabled."""
     if hasattr(server, "get_tools"):  # FastMCP 2, which can disable a tool from 2.8
@@ -106,6 +157,7 @@ async def _connect_and_drain(server: Any) -> AsyncIterator[Any]:
             draining.cancel()
 
 
+@_names_version
 async def call_tool(client: Any, name: str, arguments: dict[str, Any]) -> dict[str, Any]:
     """Returns MCP's result as JSON."""
     result = await getattr(client, "call_tool_mcp", client.call_tool)(name, arguments)
