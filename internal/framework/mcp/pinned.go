@@ -70,7 +70,7 @@ func (l *Library) pin() pydeps.Pin {
 func (l *Library) version() string {
 	switch {
 	case l.isFastMCP() && l.heldBelow() != "":
-		return "the newest fastmcp<" + l.heldBelow() + ", which the version of mcp in " + l.sdk.File + " needs"
+		return "the newest fastmcp<" + l.heldBelow() + ", as the version of mcp in " + l.sdk.File + " demands"
 	case l.Module == SDK1.Module && l.AtLeast("2"):
 		return "the newest mcp<2, which has " + l.Module
 	case l.Module == SDK2.Module && !l.AtLeast("2"):

@@ -130,7 +130,7 @@ def connect(server: Any, library: str) -> Any:
     if library == "fastmcp":
         return import_module("fastmcp").Client(server, log_handler=_print_log_message)
     if library == "mcp.server.mcpserver" or library == LOW_LEVEL and not is_older("mcp", 2, 0):
-        return import_module("mcp").Client(server, logging_callback=_print_log_message)
+        return import_module("mcp").Client(server, logging_callback=_print_log_message, log_level="debug")
     if is_older("mcp", 1, 17) and library != LOW_LEVEL:  # Only the low-level server could be connected to.
         server = private(server, "_mcp_server", "mcp")
     if is_older("mcp", 1, 6):
