@@ -196,3 +196,35 @@ REGISTRY = [a, b, c]`)
 		t.Error(got)
 	}
 }
+
+func TestKeysThatAServersStartUpNeeds(t *testing.T) {
+	const server = `
+import os
+from mcp.server.fastmcp import FastMCP
+from pydantic_settings import BaseSettings
+
+class Settings(BaseSettings):
+    shop_port: int
+
+def serve(url, settings):
+    if not url: raise SystemExit("no URL")
+    if os.getenv("AUTH_TOKEN"): protect()
+    mcp = FastMCP("shop")
+    @mcp.tool()
+    def a(): return os.environ["A"]
+    @mcp.tool()
+    def b(): return 1
+    mcp.run()
+
+if __name__ == "__main__":
+    serve(os.getenv("SHOP_URL"), Settings())
+`
+	tree, err := Load(fstest.MapFS{"server.py": {Data: []byte(server)}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := fmt.Sprint(describeKeys(tree.Config), tree.Tools[1].Config)
+	if want := "A!= SHOP_PORT=1 SHOP_URL=https://[SHOP_PORT SHOP_URL]"; got != want {
+		t.Errorf(" got %s\nwant %s", got, want)
+	}
+}

@@ -24,6 +24,9 @@ func newImportReads(keys *configKeys, code *source.Code, usedInCalls map[string]
 	starts := map[*python.Module][]python.Value{}
 	for _, tool := range code.Tools {
 		toolModules = append(toolModules, modulesOf(code, tool)...)
+		if start := tool.StartUp; start != nil && starts[start.Module] == nil {
+			starts[start.Module] = append(slices.Clip(start.Code), callflow.MainGuard{Module: start.Module})
+		}
 	}
 	r := &importReads{own: map[*python.Module][]callflow.Read{}, loaded: map[*python.Module][]callflow.Read{}}
 	importers := map[*python.Module][]*python.Module{}
@@ -33,8 +36,12 @@ func newImportReads(keys *configKeys, code *source.Code, usedInCalls map[string]
 		for _, imported := range module.Imports() {
 			importers[imported] = append(importers[imported], module)
 		}
-		for _, read := range slices.Concat(keys.finder.OnImport(module), startUpReads(keys.finder, module, starts[module])) {
+		onStart := startUpReads(keys.finder, keys.finder.OnStart(module, starts[module]...), usedInCalls)
+		for _, read := range slices.Concat(keys.finder.OnImport(module), onStart) {
 			read = keys.prepare(read)
+			if !usedInCalls[read.Key] {
+				read.Use = keys.finder.UseOf(read)
+			}
 			if read.Required || !usedInCalls[read.Key] {
 				r.own[module] = append(r.own[module], read)
 				kind := callflow.Read{Key: read.Key, Required: read.Required, Fallback: read.Fallback}
@@ -63,15 +70,16 @@ func newImportReads(keys *configKeys, code *source.Code, usedInCalls map[string]
 
 func mustBeSet(read callflow.Read) bool { return read.Required || read.Use == callflow.Demanded }
 
-// startUpReads lists the variables that are needed by what a module calls as it loads or starts a server. They get
-// placeholders but are not required, since the search also follows code that may not run.
-func startUpReads(finder *callflow.Finder, module *python.Module, starts []python.Value) (reads []callflow.Read) {
-	for _, read := range finder.OnStart(module, starts...) {
-		if read.Key != "" && isNeeded(finder.UseOf(read)) {
-			reads = append(reads, read.AtStartUp())
+// startUpReads picks the reads of variables that start-up needs. They get placeholders but are not required, since the
+// search also follows code that may not run.
+func startUpReads(finder *callflow.Finder, reads []callflow.Read, usedInCalls map[string]bool) (needed []callflow.Read) {
+	for _, read := range reads {
+		hasPlaceholder := usedInCalls[read.Key] && read.IsSecret() && !read.Indirect
+		if read.Key != "" && !hasPlaceholder && isNeeded(finder.UseOf(read)) {
+			needed = append(needed, read.AtStartUp())
 		}
 	}
-	return reads
+	return needed
 }
 
 // takesOptionalReads is false for a framework's tool, since importing one tool of a library imports all its others.

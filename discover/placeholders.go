@@ -20,7 +20,11 @@ type evidence struct {
 // weigh adds a read to the evidence on its key.
 func (keys *configKeys) weigh(read callflow.Read) {
 	e := keys.evidence[read.Key]
-	e.use = max(e.use, keys.finder.UseOf(read))
+	// A secret gets its placeholder whatever its use, which takes time to follow.
+	e.use = max(e.use, read.Use)
+	if callflow.IsURLName(read.Key) {
+		e.use = max(e.use, keys.finder.UseOf(read))
+	}
 	e.isDirect = e.isDirect || !read.Indirect && !read.Fallback && (read.Required || read.IsSecret())
 	if read.Placeholder != callflow.Placeholder(read.Key) {
 		e.typed = cmp.Or(e.typed, read.Placeholder)

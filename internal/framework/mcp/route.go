@@ -39,6 +39,7 @@ func (r route) attach(source *framework.Source, tool *framework.Tool) {
 	tool.Recipe = r.recipeWith(source, start)
 	if start.needed {
 		modules = append(modules, start.main.imports...)
+		tool.StartUp = start.code()
 	}
 	for _, module := range modules {
 		if module.Path != tool.File && !slices.Contains(tool.Loads, module) {

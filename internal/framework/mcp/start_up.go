@@ -3,6 +3,7 @@ package mcp
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"toolkit/internal/framework"
 	"toolkit/internal/python"
@@ -131,6 +132,13 @@ func (r route) modules() (modules []*python.Module) {
 
 func isUnderGuard(site *framework.Site) bool {
 	return python.IsMainGuard(framework.StatementAt(site.Module.File.Body, site.Node.Range().Start))
+}
+
+// code is what the search for config starts from.
+func (s startUp) code() *framework.StartUp {
+	name, _, _ := strings.Cut(s.function, ".")
+	function, _ := s.module.Scope().Lookup(name)
+	return &framework.StartUp{Module: s.module, Code: []python.Value{function, s.callback}}
 }
 
 // recipe is nil if there is no entry point.

@@ -319,16 +319,34 @@ func (u *usage) ofMatches(modules []*python.Module, name string, matches func(pl
 	return use
 }
 
-// walk visits the nodes of the modules that have a word.
+// walk visits the nodes of the modules whose text has a word.
 func (u *usage) walk(modules []*python.Module, word string, visit func(*python.Module, syntax.Node)) {
 	for _, module := range modules {
-		if len(u.seen) <= maxFollowed && strings.Contains(module.File.Text, word) {
-			syntax.WalkAll(module.File.Body, func(node syntax.Node) bool {
-				visit(module, node)
-				return true
-			})
+		offsets := offsetsOf(word, module.File.Text)
+		if len(offsets) == 0 || len(u.seen) > maxFollowed {
+			continue
 		}
+		syntax.WalkAll(module.File.Body, func(node syntax.Node) bool {
+			next, _ := slices.BinarySearch(offsets, node.Range().Start)
+			hasWord := next < len(offsets) && offsets[next] < node.Range().End
+			if hasWord {
+				visit(module, node)
+			}
+			return hasWord
+		})
 	}
+}
+
+func offsetsOf(word, text string) (offsets []int) {
+	for from := 0; word != ""; from += len(word) {
+		i := strings.Index(text[from:], word)
+		if i < 0 {
+			break
+		}
+		from += i
+		offsets = append(offsets, from)
+	}
+	return offsets
 }
 
 // ofReference is of, except that being assigned to is no use.

@@ -99,6 +99,9 @@ func (f *Finder) OnStart(module *python.Module, others ...python.Value) []Read {
 // OnImport lists what a module's own top-level statements read.
 func (f *Finder) OnImport(module *python.Module) []Read { return f.scan(f.nodeOf(module)).reads }
 
+// MainGuard stands for the code under a module's if __name__ == "__main__", as a value to start a search from.
+type MainGuard struct{ Module *python.Module }
+
 // InCall lists what a function, the class it is called on and other code may read, nearest first.
 // The function and the class may be nil.
 func (f *Finder) InCall(function *python.Function, owner *python.Class, others ...python.Value) (reads []Read) {
@@ -224,6 +227,12 @@ func (f *Finder) scan(n *node) *node {
 			f.use(n, v.Ancestry()[1:]...)
 			f.add(n, bodyOf(v.Body(), v.Def.Body...))
 		}
+	case MainGuard:
+		for _, statement := range v.Module.File.Body {
+			if python.IsMainGuard(statement) {
+				f.add(n, bodyOf(v.Module.Scope(), statement.(*syntax.If).Body...))
+			}
+		}
 	case python.Opaque:
 		f.add(n, bodyOf(v.Scope, v.Expr))
 	case *python.List:
@@ -335,7 +344,7 @@ func (f *Finder) useDotted(n *node, body *Body, expr syntax.Expr) {
 func (f *Finder) use(n *node, values ...python.Value) {
 	for _, value := range values {
 		switch value.(type) {
-		case *python.Function, *python.Class, python.Opaque, *python.List, *python.Dict:
+		case *python.Function, *python.Class, python.Opaque, *python.List, *python.Dict, MainGuard:
 			n.uses = append(n.uses, f.nodeOf(value))
 		}
 	}
