@@ -9,8 +9,6 @@ import (
 
 	"deps.dev/util/semver"
 	"github.com/pelletier/go-toml/v2"
-
-	"toolkit/internal/base/textfile"
 )
 
 // lockFiles are in order of precedence.
@@ -90,25 +88,13 @@ func (l *lockFile) hasMember(folder string) bool {
 
 // scriptRequirements reads the inline metadata of PEP 723. It is not ok if there is none, or if that is broken.
 func scriptRequirements(file, source string) (listed []Requirement, ok bool) {
-	if !strings.Contains(source, "# /// script") {
-		return nil, false
-	}
-	lines := textfile.Lines(source)
-	start := slices.Index(lines, "# /// script")
-	length := slices.Index(lines[start+1:], "# ///")
-	if start < 0 || length < 0 {
-		return nil, false
-	}
-	block := lines[start+1:][:length]
-	for i, line := range block {
-		block[i] = strings.TrimPrefix(line, "#")
-	}
+	block, found := ScriptBlock(source)
 	var metadata struct{ Dependencies []string }
-	if toml.Unmarshal([]byte(strings.Join(block, "\n")), &metadata) != nil {
+	if !found || toml.Unmarshal([]byte(block), &metadata) != nil {
 		return nil, false
 	}
 	for _, text := range metadata.Dependencies {
-		listed = append(listed, Requirement{Text: text, File: file, Line: start + 1})
+		listed = append(listed, Requirement{Text: text, File: file})
 	}
 	return listed, true
 }

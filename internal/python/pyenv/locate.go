@@ -42,7 +42,7 @@ type project struct {
 // locate finds the nearest project at or above a tool's file. With none, the toolkit's folder is an empty one.
 func locate(root, file, source string) (*project, error) {
 	folder := filepath.Dir(filepath.Join(root, cmp.Or(file, "tool.py")))
-	if block, found := scriptBlock(source); found {
+	if block, found := pydeps.ScriptBlock(source); found {
 		return scriptProject(root, filepath.Join(root, file), block)
 	}
 	var nearest *project
