@@ -35,16 +35,38 @@ func lowLevelTools(source *framework.Source) []framework.Tool {
 	}
 	// A constant that is over a limit is a problem only where other reading needs it.
 	defer func(refusals []python.Refusal) { source.Project.Refusals = refusals }(source.Project.Refusals)
-	for _, site := range lowLevelServers(source) {
+	// Of two servers with the same tools the first is kept, so those for the project's version go first.
+	servers := lowLevelServers(source)
+	rank := func(site *framework.Site) int {
+		if (libraryOfRegistration(site.Node) == LowLevel2) == isVersion2(source, site) {
+			return 0
+		}
+		return 1
+	}
+	slices.SortStableFunc(servers, func(a, b *framework.Site) int { return rank(a) - rank(b) })
+	for _, site := range servers {
 		r.readFrom(site)
 	}
+	var unread []*framework.Site
 	for _, site := range listRegistrations(source) {
 		if !r.readFrom(site) {
-			to := route{library: libraryOfRegistration(site.Node), steps: []*framework.Site{site}}
+			unread = append(unread, site)
+		}
+	}
+	for _, site := range unread {
+		to := route{library: libraryOfRegistration(site.Node), steps: []*framework.Site{site}}
+		// A server that is written for both versions never comes to the code for the other one.
+		isOther := func(tool framework.Tool) bool { return LibraryOf(tool.Tool) != to.library }
+		if !slices.ContainsFunc(r.tools, isOther) || (to.library == LowLevel2) == isVersion2(source, site) {
 			source.AddGap("mcp", site, "this gives a server its list of tools as the code runs", to.recipe(source))
 		}
 	}
 	return r.tools
+}
+
+// isVersion2 reports whether a site's project gets that version of the SDK, or a later one.
+func isVersion2(source *framework.Source, site *framework.Site) bool {
+	return source.Pin("mcp", site.Module).AtLeast("2")
 }
 
 var serverClasses = []python.External{
@@ -83,7 +105,7 @@ func listRegistrations(source *framework.Source) (sites []*framework.Site) {
 		switch n := node.(type) {
 		case *syntax.Call:
 			method, _ := n.Argument(0, "method").(*syntax.Str)
-			return isDecorator(n.Func) || n.Keyword("on_list_tools") != nil ||
+			return isDecorator(n.Func) && len(n.Args) == 1 || n.Keyword("on_list_tools") != nil ||
 				syntax.LastName(n.Func) == "add_request_handler" && method != nil && method.Value == "tools/list"
 		case *syntax.Assign:
 			item, ok := n.Targets[0].(*syntax.Subscript)
@@ -148,15 +170,15 @@ func (r *lowLevelReader) readFrom(site *framework.Site) bool {
 	}
 	for _, start := range r.startsOf(site) {
 		rehearsal := r.follow(site, start, nil)
-		if !rehearsal.reached[site.Node] {
+		if rehearsal.reached[site.Node] == nil {
 			continue
 		}
 		program := r.follow(site, start, rehearsal)
 		for _, server := range program.servers {
 			r.readServer(program, server)
 		}
-		for node := range program.reached {
-			r.reached[node] = true
+		for node, server := range program.reached {
+			r.reached[node] = r.reached[node] || isMade(server)
 		}
 		break
 	}
@@ -195,7 +217,7 @@ func outermostFunction(site *framework.Site) (function *python.Function) {
 
 // follow steps through a program from a start, and then through the handlers that list its servers' tools.
 func (r *lowLevelReader) follow(site, start *framework.Site, rehearsal *program) *program {
-	p := newProgram(r.tree, rehearsal)
+	p := r.newProgram(site, rehearsal)
 	run := func(start *framework.Site) {
 		if function := outermostFunction(start); function != nil {
 			p.RunFunction(function)

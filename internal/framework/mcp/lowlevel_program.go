@@ -13,9 +13,15 @@ import (
 // program is the SDK's part in a program that is being followed. It is the machine's Library.
 type program struct {
 	*interp.Machine
+	// target is the place that it is followed for. The conditions on the way there are taken to hold.
+	target syntax.Node
+	// library has the versions that its project pins.
+	library *Library
 	servers []*lowLevelServer
-	// reached holds the calls that made a server, and the registrations of a handler that lists tools.
-	reached map[syntax.Node]bool
+	// lifespans follow what servers run as they start.
+	lifespans []func()
+	// reached gives the server that each call made, or gave a handler that lists tools.
+	reached map[syntax.Node]*interp.Object
 	// schemas holds the dicts that pydantic models gave.
 	schemas map[*interp.Collection]modelSchema
 }
@@ -53,13 +59,16 @@ func (h *handler) library() *Library {
 	return LowLevel1
 }
 
-func newProgram(tree *interp.Tree, rehearsal *program) *program {
-	p := &program{reached: map[syntax.Node]bool{}, schemas: map[*interp.Collection]modelSchema{}}
+func (r *lowLevelReader) newProgram(target *framework.Site, rehearsal *program) *program {
+	p := &program{
+		target: target.Node, library: LowLevel1.asPinned(r.source, target.Module),
+		reached: map[syntax.Node]*interp.Object{}, schemas: map[*interp.Collection]modelSchema{},
+	}
 	var rehearsed *interp.Machine
 	if rehearsal != nil {
 		rehearsed = rehearsal.Machine
 	}
-	p.Machine = tree.NewMachine(sdk{p}, rehearsed)
+	p.Machine = r.tree.NewMachine(sdk{p}, rehearsed)
 	return p
 }
 
@@ -96,11 +105,21 @@ func (s sdk) Call(m *interp.Machine, callee interp.Value, arguments interp.Argum
 		s.construct(server, arguments)
 		return server
 	case isDataType(callee):
+		// Version 2 takes either spelling, and names the attribute input_schema.
+		if schema := arguments.Get(-1, "inputSchema"); schema != nil {
+			arguments.Named = append(arguments.Named, interp.Item{Key: "input_schema", Value: schema})
+		}
 		return m.Record(callee, arguments)
 	case parser == "validate" && isDataType(python.External(maker)):
 		return m.Record(python.External(maker), m.Keywords(arguments.Get(0, "obj")))
 	case isType(callee, "ServerResult"):
 		return arguments.Get(0, "root")
+	case dotted == "builtins.hasattr" && arguments.Get(1, "") == "list_tools":
+		// A server that is written for both versions tells them apart so.
+		owner := arguments.Get(0, "")
+		if o, ok := owner.(*interp.Object); isLowLevelServer(owner) || ok && isLowLevelServer(o.Maker) {
+			return !s.library.sdk.AtLeast("2")
+		}
 	case dotted == "uvicorn.run":
 		s.start()
 	}
@@ -126,7 +145,7 @@ func (s sdk) callMethod(method *interp.Object, arguments interp.Arguments) inter
 		if request := arguments.Get(0, "method"); request == "tools/list" || request == "tools/call" {
 			s.register(owner, request == "tools/list", arguments.Get(2, "handler"), byContext)
 		}
-	case method.Attr == "run" && s.serverOf(owner) != nil, method.Attr == "serve" && owner.Class == nil:
+	case method.Attr == "run" && owner == s.reached[s.target], method.Attr == "serve" && owner.Class == nil:
 		s.start()
 	case method.Attr == "model_copy" && isDataType(owner.Maker):
 		return s.Copy(owner, arguments.Get(-1, "update"))
@@ -142,14 +161,34 @@ func (s sdk) Store(_ *interp.Machine, container *interp.Object, key, value inter
 }
 
 func (p *program) construct(server *interp.Object, arguments interp.Arguments) {
-	p.reached[server.At.Node] = true
+	p.reach(server.At.Node, server)
+	if lifespan := arguments.Get(-1, "lifespan"); lifespan != nil {
+		p.lifespans = append(p.lifespans, func() {
+			p.Machine.Call(lifespan, interp.Arguments{Positional: []interp.Value{server}})
+		})
+	}
 	p.register(server, true, arguments.Get(-1, "on_list_tools"), byContext)
 	p.register(server, false, arguments.Get(-1, "on_call_tool"), byContext)
 }
 
+func (p *program) reach(node syntax.Node, server *interp.Object) {
+	if p.reached[node] == nil || node != p.target {
+		p.reached[node] = server
+	}
+	if node == p.target {
+		p.reached[node].Born.Assume()
+	}
+}
+
+// isMade reports whether the program surely makes a server, on the way that it takes to its target.
+func isMade(server *interp.Object) bool {
+	open, possible := server.Born.Given(nil)
+	return possible && len(open) == 0
+}
+
 // start ends the program where it begins to serve. What comes after that is its clean-up.
 func (p *program) start() {
-	if slices.ContainsFunc(p.servers, func(s *lowLevelServer) bool { return len(s.lists) > 0 }) {
+	if server := p.serverOf(p.reached[p.target]); server != nil && len(server.lists) > 0 {
 		p.Halt()
 	}
 }
@@ -174,11 +213,11 @@ func (p *program) register(owner interp.Value, lists bool, function interp.Value
 	if server == nil {
 		server = &lowLevelServer{Object: o}
 		p.servers = append(p.servers, server)
-		o.Born.Assume()
 	}
 	handlers := &server.calls
 	if lists {
-		handlers, p.reached[p.At.Node] = &server.lists, true
+		handlers = &server.lists
+		p.reach(p.At.Node, o)
 	}
 	isReplaced := func(old *handler) bool {
 		open, possible := p.When().Given(old.when)
@@ -189,6 +228,10 @@ func (p *program) register(owner interp.Value, lists bool, function interp.Value
 }
 
 func (p *program) listTools() {
+	for _, begin := range p.lifespans {
+		begin()
+	}
+	p.servers = slices.DeleteFunc(p.servers, func(s *lowLevelServer) bool { return !isMade(s.Object) })
 	for _, server := range slices.Clone(p.servers) {
 		for _, h := range server.lists {
 			p.At = h.at

@@ -27,6 +27,9 @@ func (p *program) schemaOf(class *python.Class, arguments interp.Arguments) inte
 	}
 	writer := &hints.Pydantic{References: true}
 	schema := hints.Described(writer.Root(record), record.Doc).With("title", record.Name)
+	if !p.library.pydantic.AtLeast("2.11") {
+		schema = removeOpenMappings(nil, schema)
+	}
 	dict := p.valueOf(schema).(*interp.Collection)
 	changesSchema := func(item interp.Item) bool {
 		return !(item.Key == "by_alias" && item.Value == true || item.Key == "mode" && item.Value == "validation")
@@ -93,12 +96,12 @@ func (p *program) constant(value interp.Value, depth int, budget *int) python.Va
 }
 
 // readSchema gives a tool its input, and returns the schema as the server sends it.
-func (p *program) readSchema(tool *framework.Tool, o *interp.Object) spec.Object {
-	keyword := "inputSchema"
-	if p.Field(o, keyword) == nil {
-		keyword = "input_schema"
+func (p *program) readSchema(tool *framework.Tool, o *interp.Object, library *Library) spec.Object {
+	keyword, other := "inputSchema", "input_schema"
+	if library == LowLevel2 {
+		keyword, other = other, keyword
 	}
-	given := p.Field(o, keyword)
+	given := cmp.Or(p.Field(o, keyword), p.Field(o, other))
 	tool.SetWrittenSchema(p.constant(given, 0, new(maxSchemaValues)), tool.Location)
 	sent := tool.InputSchema
 	dict, _ := given.(*interp.Collection)

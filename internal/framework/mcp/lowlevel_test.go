@@ -111,6 +111,16 @@ if os.getenv("ADMIN"):
 else:
     @app.list_tools()
     async def offer(): return [T("a")]`, "a, b[ADMIN is set]"},
+		"two servers": {`
+async def main():
+    if os.getenv("ADMIN"):
+        app = Server("admin")
+        app.list_tools()(lambda: [T("a")])
+        await app.run()
+    else:
+        app = Server("user")
+        app.list_tools()(lambda: [T("b")])
+        await app.run()`, "a, b"},
 		"optional SDK": {`
 try:
     from mcp.server.lowlevel import Server
@@ -199,6 +209,19 @@ NAMES = []
 -- kit/more.py --
 from .registry import NAMES
 NAMES.append("a")`, "a"},
+		"filled by the lifespan": {`
+import contextlib
+TOOLS = []
+@contextlib.asynccontextmanager
+async def lifespan(server):
+    TOOLS.append(T("a"))
+    try:
+        yield
+    finally:
+        TOOLS.clear()
+app = Server("s", lifespan=lifespan)
+@app.list_tools()
+async def offer(): return TOOLS`, "a"},
 		"under a command": {listing("TOOLS = []", "return TOOLS") + `
 async def main():
     if sys.argv[1] == "serve":
@@ -254,8 +277,9 @@ if __name__ == "__main__": main()`, "a[`write` is true]"},
 
 func TestLowLevelGaps(t *testing.T) {
 	checkLists(t, map[string][2]string{
-		"proxy":    {listing("", "return (await remote.list_tools()).tools"), "GAP @app.list_tools()"},
-		"extended": {listing("import other", "tools = [T('a')]\ntools.extend(other.TOOLS)\nreturn tools"), "a, GAP tools.extend(other.TOOLS)"},
+		"proxy": {listing("", "return (await remote.list_tools()).tools"), "GAP @app.list_tools()"},
+		"extended": {listing("import other", "tools = [T('a')]\ntools.extend(other.TOOLS)\nreturn tools"),
+			"a, GAP tools.extend(other.TOOLS)"},
 		"loop": {listing("", "tools = [T('a')]\nfor _ in os.listdir():\n    tools.append(T('b'))\nreturn tools"),
 			"a, GAP for _ in os.listdir():"},
 		"name": {listing("", "return [T('a'),\n  Tool(name=os.environ['N'])]"), "a, GAP Tool(name=os.environ['N'])]"},
@@ -272,16 +296,18 @@ def tool(name):
 @tool("a")
 def a(): pass`, "return list(TOOLS.values())") + "\n-- plugin.py --\nfrom server import tool\n@tool('b')\ndef b(): pass",
 			"a, GAP @tool('b')"},
-		"lifespan": {`
+		"callback": {`
 class App:
     def __init__(self):
         self.tools = []
-        self.server = Server("s", lifespan=self.lifespan)
+        self.server = Server("s")
         self.server.list_tools()(self.offer)
-    async def lifespan(self, server):
+        watcher.on_change(self.reload)
+    async def reload(self):
         self.tools = await fetch()
-        yield
     async def offer(self): return self.tools`, "GAP self.tools = await fetch()"},
+		"empty": {listing("", "return []") + "@app.call_tool()\nasync def call(name, arguments): pass",
+			"GAP @app.list_tools()"},
 		"pages": {listing("", "return types.ListToolsResult(tools=[T('a')], nextCursor='2')"),
 			"a, GAP return types.ListToolsResult(tools=[T('a')], nextCursor='2')"},
 		"two callers": {`
@@ -339,7 +365,7 @@ async def do_b(arguments): return os.environ["B"]
 		"local table": "table = {'a': lambda: do_a(args), 'b': lambda: do_b(args)}\nreturn await table[name]()",
 		"getattr":     "return await getattr(Work(), f'handle_{name}')(args)",
 		"classes":     "for tool in (A(), B()):\n    if tool.name == name:\n        return await tool.call(args)",
-		"delegated":   "return await route(args, tool=name.upper().lower())",
+		"delegated":   "return await route(args, tool=name)",
 		"thread":      "return await asyncio.to_thread(TABLE[name], args)",
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -414,6 +440,26 @@ app.request_handlers[types.CallToolRequest] = call`,
 			checkBranch(t, tool, true)
 			if LibraryOf(tool.Tool) != library {
 				t.Errorf("%s needs %s", tool.Name, LibraryOf(tool.Tool).Requirement)
+			}
+		}
+	}
+}
+
+func TestLowLevelServerForBothVersions(t *testing.T) {
+	for _, test := range []string{`hasattr(Server, "list_tools")`, `version("mcp") < "2"`} {
+		for requirement, want := range map[string]*Library{"mcp==1.9.0": LowLevel1, "mcp>=2": LowLevel2} {
+			tools, source := readLowLevel(t, `
+TOOLS = [T("a")]
+def build():
+    if `+test+`:
+        app = Server("s")
+        app.list_tools()(lambda: TOOLS)
+        return app
+    return Server("s", on_list_tools=lambda ctx, params: types.ListToolsResult(tools=TOOLS))
+-- requirements.txt --
+`+requirement)
+			if len(tools) != 1 || LibraryOf(tools[0].Tool) != want || len(source.Gaps) > 0 {
+				t.Errorf("%s with %s: got %d tools and the gaps %v", test, requirement, len(tools), source.Gaps)
 			}
 		}
 	}

@@ -13,6 +13,8 @@ import (
 	"toolkit/spec"
 )
 
+const chosenLater = "the tools that the server lists are chosen as the code runs"
+
 // listed is one tool in a handler's answer.
 type listed struct {
 	*interp.Object
@@ -37,10 +39,15 @@ func (r *lowLevelReader) readServer(p *program, server *lowLevelServer) {
 		made = siteAt(server.At).Location()
 	}
 	var found []*listed
+	gaps := len(r.source.Gaps)
 	for _, h := range server.lists {
 		found = p.readList(h, found, func(at interp.Place, reason string) {
 			r.source.AddGap("mcp", siteAt(at), reason, to.recipe(r.source))
 		})
+	}
+	// A server that takes calls has tools, so they must come from code that was not followed.
+	if len(found) == 0 && len(server.calls) > 0 && len(r.source.Gaps) == gaps {
+		r.source.AddGap("mcp", to.steps[0], chosenLater, to.recipe(r.source))
 	}
 	entries := p.branches(server, found)
 	uses := map[syntax.Node]int{}
@@ -48,7 +55,7 @@ func (r *lowLevelReader) readServer(p *program, server *lowLevelServer) {
 		uses[l.At.Node]++
 	}
 	for i, l := range found {
-		tool := p.readTool(l, uses[l.At.Node] > 1)
+		tool := p.readTool(l, to.library, uses[l.At.Node] > 1)
 		tool.Entry, tool.Dispatched, tool.Server = entries[i], true, cmp.Or(made, to.steps[0].Location())
 		tool.Uses = server.startUp(to.steps, entries[i])
 		to.conditional = tool.Conditional
@@ -72,7 +79,6 @@ func (r *lowLevelReader) add(tool framework.Tool, origin syntax.Node) {
 
 // readList adds the tools in a handler's answer to those found.
 func (p *program) readList(h *handler, found []*listed, gap func(at interp.Place, reason string)) []*listed {
-	const computed = "the tools that the server lists are chosen as the code runs"
 	result := interp.Plain(h.result)
 	if o, ok := result.(*interp.Object); ok && isType(o.Maker, "ListToolsResult") {
 		result = interp.Plain(p.Field(o, "tools"))
@@ -86,7 +92,7 @@ func (p *program) readList(h *handler, found []*listed, gap func(at interp.Place
 	case !possible:
 		return found
 	case !isList || list.IsDict():
-		gap(h.at, computed)
+		gap(h.at, chosenLater)
 		return found
 	case p.Exhausted:
 		gap(h.at, "the code that starts the server is too long to follow")
@@ -100,7 +106,7 @@ func (p *program) readList(h *handler, found []*listed, gap func(at interp.Place
 			o = p.Record(python.External("mcp.types.Tool"), p.Keywords(dict))
 		}
 		if o == nil || !isType(o.Maker, "Tool") {
-			gap(h.at, computed)
+			gap(h.at, chosenLater)
 			continue
 		}
 		name, isNamed := interp.Plain(p.Field(o, "name")).(string)
@@ -159,7 +165,7 @@ func (s *lowLevelServer) startUp(steps []*framework.Site, entry *python.Function
 }
 
 // readTool reads what a Tool(...) says. If that call is shared with other tools, the tool is placed where its name is.
-func (p *program) readTool(l *listed, isShared bool) framework.Tool {
+func (p *program) readTool(l *listed, library *Library, isShared bool) framework.Tool {
 	tool := framework.Tool{Tool: &spec.Tool{
 		Name: l.name, ModelName: l.name, Symbol: l.name, Framework: "mcp", Location: locate(l.At),
 	}}
@@ -169,12 +175,12 @@ func (p *program) readTool(l *listed, isShared bool) framework.Tool {
 		tool.MarkUnresolved("description")
 	}
 	p.place(&tool, l, isShared)
-	schema := p.readSchema(&tool, l.Object)
+	schema := p.readSchema(&tool, l.Object, library)
 	for _, other := range l.others {
 		if interp.Plain(p.Field(other, "description")) != description {
 			tool.MarkUnresolved("description")
 		}
-		if !reflect.DeepEqual(p.readSchema(&framework.Tool{Tool: &spec.Tool{}}, other), schema) {
+		if !reflect.DeepEqual(p.readSchema(&framework.Tool{Tool: &spec.Tool{}}, other, library), schema) {
 			tool.MarkUnresolved("input_schema")
 		}
 	}

@@ -17,6 +17,11 @@ func place(source *framework.Source, draft framework.Draft) framework.Placement 
 	servers := slices.DeleteFunc(FindServers(source).made,
 		func(s Server) bool { return s.site.Within != nil || s.site.Variable == "" })
 	stem := draft.Name + "_tool"
+	if len(servers) == 0 && len(listRegistrations(source)) > 0 {
+		return framework.Placement{File: path.Join(cmp.Or(draft.Beside, "."), stem+".py"), Notes: []string{fmt.Sprintf(
+			"%s is not registered yet, since a low-level Server has no place for that. Add a Tool(name=%[1]q, ...) to "+
+				"those that it lists, and call the function from its handler for calls.", draft.Name)}}
+	}
 	if len(servers) == 1 {
 		module := servers[0].Module
 		if text, ok := register(source, servers[0], stem, draft.Name); ok {

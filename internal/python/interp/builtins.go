@@ -252,7 +252,8 @@ func (m *Machine) Keywords(value Value) (arguments Arguments) {
 // reflect follows getattr, hasattr and setattr.
 func (m *Machine) reflect(function python.External, owner, attribute, last Value) Value {
 	name, known := Plain(attribute).(string)
-	if !known || owner == nil {
+	_, isOutside := owner.(python.External)
+	if !known || owner == nil || isOutside && function == "builtins.hasattr" {
 		return nil
 	}
 	if function == "builtins.setattr" {

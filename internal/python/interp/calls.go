@@ -298,6 +298,12 @@ func (m *Machine) invoke(function *Function, arguments Arguments) Value {
 		f.returns = slices.Insert(f.returns, 0, assignment{when, python.None{}})
 	}
 	m.stack, m.At, m.when = m.stack[:len(m.stack)-1], at, when
+	if f.managed != nil {
+		if f.visit != nil {
+			f.visit.isPartial = true
+		}
+		return m.Record(contextManager, Arguments{Named: []Item{{Key: "value", Value: f.managed}}})
+	}
 	if f.yielded != nil {
 		return f.yielded
 	}

@@ -111,6 +111,8 @@ func (m *Machine) yield(f *frame, expr *syntax.Yield) {
 	value := m.evalOr(f, expr.Value, python.None{})
 	switch {
 	case f.yielded == nil:
+	case f.function.Decorated(contextManager) || f.function.Decorated("contextlib.asynccontextmanager"):
+		f.managed = value
 	case expr.From:
 		m.extend(f.yielded, value)
 	default:

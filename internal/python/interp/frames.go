@@ -25,6 +25,8 @@ type frame struct {
 	// returns has the first return last, since that is the one that counts.
 	returns []assignment
 	yielded *Collection
+	// managed is what a context manager has yielded. The rest of it is clean-up, and is not followed.
+	managed Value
 	// breaks counts the break statements that were met in the current loop.
 	breaks int
 	visit  *visit

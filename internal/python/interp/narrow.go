@@ -38,6 +38,8 @@ type visit struct {
 	function *python.Function
 	// knowsName is set if it was given the name, or a part of it. Only then are its other branches left out.
 	knowsName bool
+	// isPartial is set for a context manager, whose clean-up is not followed.
+	isPartial bool
 	reached   map[syntax.Stmt]bool
 	// callees has nil for an expression that was more than one function.
 	callees map[syntax.Expr]*visit
@@ -100,6 +102,8 @@ func (t *trace) link(from *visit, written syntax.Expr, function *Function) {
 	from.callees[written] = callee
 }
 
+func (v *visit) isNarrowed() bool { return v.knowsName && len(v.reached) > 0 && !v.isPartial }
+
 func (v *visit) reach(statement syntax.Stmt) {
 	if v != nil {
 		v.reached[statement] = true
@@ -119,7 +123,7 @@ func (m *Machine) noteTable(f *frame, display *syntax.Dict, dict *Collection) {
 }
 
 // Narrow follows a handler once for each name, and gives for each a copy of it with only the code that the name leads
-// to. The first of the arguments for a name that is a record, or the name itself, is what carries it.
+// to. The arguments hold the name itself, or a Record that has it.
 func (m *Machine) Narrow(handler *Function, names []string, arguments func(name string) Arguments) []*python.Function {
 	traces := make([]*trace, len(names))
 	// choices holds the functions that each call goes to, for any name.
@@ -172,7 +176,7 @@ func (t *trace) avoided(choices map[syntax.Expr][]*python.Function) (functions [
 		isVisited[v.function] = true
 	}
 	for _, v := range t.order {
-		if v.narrowed != nil && v.knowsName && len(v.reached) > 0 {
+		if v.narrowed != nil && v.isNarrowed() {
 			functions = append(functions, v.function)
 		}
 		for written, callee := range v.callees {
@@ -191,7 +195,7 @@ func (t *trace) narrow(v *visit) *python.Function {
 		return v.narrowed
 	}
 	def, callees := *v.function.Def, map[syntax.Expr]*python.Function{}
-	if v.knowsName && !t.isCut && len(v.reached) > 0 {
+	if v.isNarrowed() && !t.isCut {
 		def.Body = v.block(def.Body)
 	}
 	v.narrowed = &python.Function{Def: &def, Scope: v.function.Scope, Narrowing: &python.Narrowing{Callees: callees}}

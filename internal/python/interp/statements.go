@@ -21,7 +21,7 @@ const (
 
 func (m *Machine) block(f *frame, body []syntax.Stmt) exit {
 	for _, statement := range body {
-		if m.stopped() {
+		if m.stopped() || f.managed != nil {
 			break
 		}
 		m.At = Place{f.scope, statement}
@@ -115,9 +115,14 @@ func (m *Machine) expressionStatement(f *frame, statement *syntax.ExprStmt) exit
 	return next
 }
 
+const contextManager = python.External("contextlib.contextmanager")
+
 // enter gives what "with" binds.
 func (m *Machine) enter(manager Value) Value {
 	if o, ok := manager.(*Object); ok {
+		if o.Maker == contextManager {
+			return m.attribute(o, "value")
+		}
 		if method, ok := cmp.Or(m.Field(o, "__aenter__"), m.Field(o, "__enter__")).(*Function); ok {
 			return m.call(method, Arguments{})
 		}

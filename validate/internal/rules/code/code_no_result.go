@@ -24,6 +24,8 @@ var NoResult = &lint.Rule{
 	Check: lint.EachEntry(func(p *lint.Pass, t *lint.Tool, body *callflow.Body) {
 		def := t.Entry.Def
 		_, endsInRaise := def.Body[len(def.Body)-1].(*syntax.Raise)
+		// What is left of a handler for all tools may raise from inside a try or a match.
+		endsInRaise = endsInRaise || t.Dispatched && len(body.Raises) > 0
 		// A decorator of the toolkit's own may supply the result.
 		isWrapped := slices.ContainsFunc(def.Decorators, func(decorator syntax.Expr) bool {
 			own, ok := t.Entry.Scope.Eval(framework.Uncalled(decorator)).(*python.Function)

@@ -75,6 +75,13 @@ func readServing(p *lint.Pass) (s serving) {
 			}
 		}
 	}
+	// A low-level Server is given its transport.
+	isTransport := framework.NamedLike("mcp.*")
+	s.overStdio = append(s.overStdio, p.Code.Calls("stdio_server", isTransport)...)
+	for _, name := range []string{"SseServerTransport", "StreamableHTTPSessionManager", "StreamableHTTPServerTransport"} {
+		usesHTTP = usesHTTP || len(p.Code.Calls(name, isTransport)) > 0
+	}
+	usesHTTP = usesHTTP || len(p.Code.CallsNamed("streamable_http_app")) > 0
 	s.overHTTP = usesHTTP && len(s.overStdio) == 0
 	return s
 }
