@@ -83,7 +83,7 @@ func (u *usage) ofBranch(at place, test *syntax.If, holds bool, value syntax.Nod
 	if len(unset) == 0 && len(set) > 0 && isReturn(set[len(set)-1]) {
 		unset = statementsAfter(at)
 		if len(unset) == 0 {
-			return max(Passed, u.ofResult(at))
+			return handedOn(u.ofResult(at))
 		}
 	}
 	if len(unset) == 0 {
@@ -94,7 +94,7 @@ func (u *usage) ofBranch(at place, test *syntax.If, holds bool, value syntax.Nod
 		return Demanded
 	case *syntax.Return:
 		if last.Value == nil || at.scope().Truth(last.Value) == python.Never {
-			return max(Passed, u.ofResult(at))
+			return handedOn(u.ofResult(at))
 		}
 		if complaint().MatchString(textOf(at.module, last.Value)) {
 			return Demanded

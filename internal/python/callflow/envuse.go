@@ -132,7 +132,7 @@ func (u *usage) of(at place) Use {
 			return max(Passed, u.ofItem(at.module, n.Keys[i]))
 		}
 	case *syntax.Return:
-		return max(Passed, u.ofResult(parent))
+		return handedOn(u.ofResult(parent))
 	case *syntax.Keyword:
 		if call, ok := parent.parent().node().(*syntax.Call); ok {
 			return u.ofArgument(parent.parent(), call, -1, n.Name)
@@ -143,6 +143,14 @@ func (u *usage) of(at place) Use {
 		return Optional
 	}
 	return Passed
+}
+
+// handedOn is the use of a value in other code. A fallback there is no help to code that has failed without the value.
+func handedOn(use Use) Use {
+	if use == Replaced {
+		return Optional
+	}
+	return max(Passed, use)
 }
 
 var tidyingMethods = []string{"strip", "rstrip", "lstrip", "removesuffix", "lower"}
@@ -189,7 +197,7 @@ func (u *usage) ofArgument(at place, call *syntax.Call, position int, name strin
 		if params := function.Def.Params[skipped:]; position >= 0 && position < len(params) {
 			name = params[position].Name
 		}
-		return max(Passed, u.ofLocal(function, name))
+		return handedOn(u.ofLocal(function, name))
 	}
 	class, isClass := callee.(*python.Class)
 	if method, ok := at.scope().Owner().(*python.Function); ok && syntax.LastName(call.Func) == "cls" {
@@ -198,7 +206,7 @@ func (u *usage) ofArgument(at place, call *syntax.Call, position int, name strin
 	library, _ := callee.(python.External)
 	switch {
 	case isClass && name != "":
-		return max(Passed, u.ofField(class, name))
+		return handedOn(u.ofField(class, name))
 	case slices.Contains([]string{"str", "bool", "cast", "Field", "field", "SecretStr"}, syntax.LastName(call.Func)):
 		return u.of(at)
 	case slices.Contains(overridingArguments, name) && !strings.HasPrefix(string(library), "httpx."):
@@ -349,12 +357,49 @@ func offsetsOf(word, text string) (offsets []int) {
 	return offsets
 }
 
-// ofReference is of, except that being assigned to is no use.
+// ofReference is of, except that being assigned to is no use, and nor is being handed on once it has been tested.
 func (u *usage) ofReference(at place) Use {
 	if target := targetOf(at.parent().node()); target != nil && target == at.node() {
 		return Unexamined
 	}
+	if _, isOperand := at.parent().node().(*syntax.BoolOp); !isOperand && isTestedBefore(at) && !isCondition(at) {
+		return Unexamined
+	}
 	return u.of(at)
+}
+
+// isTestedBefore reports whether an if statement around an expression, or an earlier one in its function, tests it.
+func isTestedBefore(at place) (isTested bool) {
+	text, start := textOf(at.module, at.node()), at.node().Range().Start
+	check := func(statement syntax.Stmt) bool {
+		if test, ok := statement.(*syntax.If); ok && test.Test.Range().End <= start {
+			syntax.Walk(test.Test, func(node syntax.Node) bool {
+				isTested = isTested || textOf(at.module, node) == text
+				return !isTested
+			})
+		}
+		return !isTested && statement.Range().Start < start
+	}
+	for _, node := range at.nodes {
+		switch n := node.(type) {
+		case *syntax.FunctionDef:
+			syntax.WalkStatements(n.Body, check)
+		case *syntax.If:
+			check(n)
+		}
+	}
+	return isTested
+}
+
+// isCondition reports whether an expression is part of the condition of the nearest statement around it.
+func isCondition(at place) bool {
+	for _, node := range slices.Backward(at.nodes) {
+		if _, isStatement := node.(syntax.Stmt); isStatement {
+			_, isAssertion := node.(*syntax.Assert)
+			return isAssertion || isIf(node.(syntax.Stmt))
+		}
+	}
+	return false
 }
 
 // targetOf gives what an assignment sets, or nil.
