@@ -95,7 +95,11 @@ func (a *app) show(flags *pflag.FlagSet, name, format string) error {
 	if len(tool.Overridable) > 0 {
 		a.note("constructor arguments can change its %s", strings.Join(tool.Overridable, " and "))
 	}
-	title := catalog.Find(w.FrameworkOf(found)).Title
+	own := catalog.Find(w.FrameworkOf(found))
+	if caveat := own.Older.Caveat(w.Code.Source, tool); caveat != "" {
+		a.note("%s", caveat)
+	}
+	title := own.Title
 	if format != "" {
 		if sent.Prompt != "" {
 			a.note("%s lists tools in its prompt; this is the tool as its author declared it, under a name "+

@@ -49,6 +49,8 @@ type Framework struct {
 	SendsJSON bool
 	// Output is zero if a result may have any length.
 	Output OutputLimit
+	// Older is zero if what is sent follows the project's version, or is the same in all.
+	Older Older
 
 	// DescribeParam is advice on where a parameter's description goes. In it, %s is the parameter.
 	DescribeParam string

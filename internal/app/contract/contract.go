@@ -211,6 +211,9 @@ func (c *comparison) compareTool(old, now *spec.Tool) {
 			c.add(now.Name, found.level, "%s", found.message)
 		}
 	}
+	if version := versionThatChangedSchema(before, after); version != "" {
+		c.add(now.Name, Patch, "a model is sent another schema by %s", version)
+	}
 	if c.before.code(old) != c.after.code(now) {
 		c.add(now.Name, Patch, "its code changed")
 	}

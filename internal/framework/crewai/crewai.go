@@ -25,6 +25,10 @@ var Framework = (&functiontools.Spec{
 		DeclareKey:     `add EnvVar(name=%q, description="...") to env_vars`,
 		ReservedParams: append([]string{"model_config", "model_fields"}, framework.ReservedByPydantic...),
 		Exports:        map[string]string{"BaseTool": "crewai.tools", "tool": "crewai.tools", "EnvVar": "crewai.tools"},
+		Older: framework.Older{
+			Package: "crewai", Before: "1.9",
+			Difference: "a tool is a few lines in the prompt, under its name as written and with no strict schema",
+		},
 		Host: framework.Host{
 			Pydantic: 2, Modules: []string{"crewai"}, Siblings: []string{"crewai_tools", "crewai_core", "crewai_cli"},
 			Packages: `crewai pydantic pydantic-settings httpx requests openai mcp pyyaml python-dotenv aiofiles chromadb

@@ -27,6 +27,10 @@ var Framework = (&functiontools.Spec{
 			"self", "run_manager", "callbacks", "config", "runtime", "args", "kwargs", "model_config",
 		},
 		Exports: map[string]string{"BaseTool": home, "tool": home, "StructuredTool": home},
+		Older: framework.Older{
+			Package: "langchain-core", Before: "1",
+			Difference: "a parameter that is a model or an enum may lose its own description and default",
+		},
 		Host: framework.Host{
 			Pydantic: 2, Modules: []string{"langchain_core"},
 			Packages: "langchain-core pydantic langsmith httpx requests pyyaml tenacity typing-extensions",

@@ -57,17 +57,23 @@ func (p Pin) String() string {
 
 // Pins finds the versions that the projects in a tree pin or lock. It reads each file once, and runs nothing.
 type Pins struct {
-	files fs.FS
-	// outer is a tree that has files as one of its folders, or nil.
-	outer    fs.FS
-	folder   string
+	files    fs.FS
+	outer    Outer
 	projects map[string]*pinningFolder
 	locks    map[string]*lockFile
 }
 
-// NewPins reads files. If they are a folder of a larger tree, outer is that tree and folder their path in it.
-func NewPins(files, outer fs.FS, folder string) *Pins {
-	return &Pins{files, outer, folder, map[string]*pinningFolder{}, map[string]*lockFile{}}
+// Outer is a larger tree, of which the one that is read is a Folder. It is zero if there is none.
+type Outer struct {
+	Files  fs.FS
+	Folder string
+	// IsRepository is set if a project in it may hold the folder. Otherwise only a workspace that names it counts.
+	IsRepository bool
+}
+
+// NewPins reads nothing yet.
+func NewPins(files fs.FS, outer Outer) *Pins {
+	return &Pins{files, outer, map[string]*pinningFolder{}, map[string]*lockFile{}}
 }
 
 // Of gives the version of a package for a Python file: by the file's inline metadata, or else by its nearest project.
@@ -76,8 +82,13 @@ func (p *Pins) Of(name, file, source string) Pin {
 		return choose(name, p.readLock(file+".lock"), listed)
 	}
 	for folder := path.Dir(file); folder != ""; folder = p.parent(folder) {
+		isAbove := strings.HasPrefix(folder+"/", "../")
+		if isAbove && !p.outer.IsRepository {
+			break
+		}
 		own := p.read(folder)
-		if !own.isProject && own.lock == nil && !lists(own.requirements, name) && own.problem == nil {
+		hasList := len(own.requirements) > 0 || own.problem != nil
+		if !own.isProject && own.lock == nil && (isAbove || !hasList) {
 			continue
 		}
 		pin := choose(name, cmp.Or(p.workspaceLock(folder), own.lock), own.declared)
@@ -94,7 +105,7 @@ func (p *Pins) Of(name, file, source string) Pin {
 	return Pin{Package: name}
 }
 
-// choose takes the locked version, unless the list has since ruled it out.
+// choose takes the locked version even if the list has changed since, as an environment that we build does.
 func choose(name string, lock *lockFile, listed []Requirement) Pin {
 	pin := Pin{Package: name}
 	var always specifier
@@ -121,12 +132,14 @@ func choose(name string, lock *lockFile, listed []Requirement) Pin {
 		return pin
 	}
 	pin.Problem = lock.problem
-	for _, version := range lock.newestFirst(name) {
-		if len(pin.ranges) == 0 || slices.ContainsFunc(pin.ranges, func(s specifier) bool { return s.allows(version) }) {
-			return Pin{Package: name, File: lock.file, ranges: []specifier{{{"==", version}}}}
-		}
+	locked := lock.newestFirst(name)
+	if len(locked) == 0 {
+		return pin
 	}
-	return pin
+	allowed := slices.IndexFunc(locked, func(version string) bool {
+		return slices.ContainsFunc(pin.ranges, func(s specifier) bool { return s.allows(version) })
+	})
+	return Pin{Package: name, File: lock.file, ranges: []specifier{{{"==", locked[max(allowed, 0)]}}}}
 }
 
 func lists(requirements []Requirement, name string) bool {
@@ -165,7 +178,7 @@ func (p *Pins) read(folder string) *pinningFolder {
 				found.declared = append(found.declared, optional)
 			}
 		}
-		found.isProject = len(found.declared) > 0
+		found.isProject = len(found.declared) > 0 || list.Computed
 	}
 	if file := path.Join(folder, RequirementsFile); p.exists(file) {
 		list, err := ReadRequirements(file, p.text)
@@ -179,7 +192,7 @@ func (p *Pins) read(folder string) *pinningFolder {
 func (p *Pins) workspaceLock(member string) *lockFile {
 	inside := ""
 	for folder := member; p.parent(folder) != ""; folder = p.parent(folder) {
-		inside = path.Join(path.Base(path.Join(p.folder, folder)), inside)
+		inside = path.Join(path.Base(path.Join(p.outer.Folder, folder)), inside)
 		if lock := p.read(p.parent(folder)).lock; lock != nil && lock.hasMember(inside) {
 			return lock
 		}
@@ -189,7 +202,7 @@ func (p *Pins) workspaceLock(member string) *lockFile {
 
 // parent is "" for the top of the outermost tree.
 func (p *Pins) parent(folder string) string {
-	if path.Join(p.folder, folder) == "." {
+	if path.Join(p.outer.Folder, folder) == "." {
 		return ""
 	}
 	return path.Join(folder, "..")
@@ -197,8 +210,8 @@ func (p *Pins) parent(folder string) string {
 
 // locate takes a path that may lead out of the tree.
 func (p *Pins) locate(name string) (fs.FS, string) {
-	if strings.HasPrefix(name, "../") && p.outer != nil {
-		return p.outer, path.Join(p.folder, name)
+	if strings.HasPrefix(name, "../") && p.outer.Files != nil {
+		return p.outer.Files, path.Join(p.outer.Folder, name)
 	}
 	return p.files, name
 }

@@ -53,9 +53,9 @@ func TestWhichFileDecidesAVersion(t *testing.T) {
 			"the newest fastmcp>=2.3,<3.0.0, from pyproject.toml"},
 		{files{"pyproject.toml": "[project.optional-dependencies]\nserver = ['fastmcp~=2.12.0']"},
 			"the newest fastmcp~=2.12.0, from pyproject.toml"},
-		// The lock is older than the list.
-		{files{"uv.lock": uvLock("2.9.0"), "pyproject.toml": projectNeeding("fastmcp>=3,<4")},
-			"the newest fastmcp>=3,<4, from pyproject.toml"},
+		{files{"uv.lock": uvLock("2.9.0"), "pyproject.toml": projectNeeding("fastmcp>=3")}, "fastmcp 2.9.0, from uv.lock"},
+		{files{"uv.lock": uvLock("2.9.0", "3.0.0"), "pyproject.toml": projectNeeding("fastmcp<3")},
+			"fastmcp 2.9.0, from uv.lock"},
 		// A project inside another is on its own, unless it is a member of the workspace.
 		{files{"uv.lock": uvLock("2.9.0"), "libs/a/pyproject.toml": projectNeeding("fastmcp")}, unpinned},
 		{files{"uv.lock": workspaceLock, "libs/a/pyproject.toml": projectNeeding("fastmcp")}, "fastmcp 2.7.0, from uv.lock"},
@@ -66,7 +66,7 @@ func TestWhichFileDecidesAVersion(t *testing.T) {
 		{files{script + ".lock": uvLock("3.1.0"), script: "# /// script\n# dependencies = ['fastmcp']\n# ///"},
 			"fastmcp 3.1.0, from " + script + ".lock"},
 	} {
-		pin := NewPins(treeOf(c.files), nil, ".").Of("fastmcp", script, c.files[script])
+		pin := NewPins(treeOf(c.files), Outer{}).Of("fastmcp", script, c.files[script])
 		if pin.String() != c.want || pin.Problem != nil {
 			t.Errorf("%q:\n got %s, %v\nwant %s", c.files, pin, pin.Problem, c.want)
 		}
@@ -74,17 +74,27 @@ func TestWhichFileDecidesAVersion(t *testing.T) {
 }
 
 func TestALockAboveTheTree(t *testing.T) {
-	whole := treeOf(map[string]string{"uv.lock": workspaceLock, "libs/a/pyproject.toml": projectNeeding("fastmcp")})
-	member, _ := fs.Sub(whole, "libs/a")
-	got := NewPins(member, whole, "libs/a").Of("fastmcp", "server.py", "").String()
-	if got != "fastmcp 2.7.0, from ../../uv.lock" {
-		t.Error(got)
+	whole := treeOf(map[string]string{
+		"uv.lock": workspaceLock, "libs/a/pyproject.toml": projectNeeding("fastmcp"), "scripts/server.py": "",
+	})
+	for _, c := range []struct {
+		outer Outer
+		want  string
+	}{
+		{Outer{whole, "libs/a", false}, "../../uv.lock"},
+		{Outer{whole, "scripts", true}, "../uv.lock"},
+		{Outer{whole, "scripts", false}, ""},
+	} {
+		files, _ := fs.Sub(whole, c.outer.Folder)
+		if got := NewPins(files, c.outer).Of("fastmcp", "server.py", "").File; got != c.want {
+			t.Errorf("%s, %v: got %q", c.outer.Folder, c.outer.IsRepository, got)
+		}
 	}
 }
 
 func TestABrokenLockIsReported(t *testing.T) {
 	tree := treeOf(map[string]string{"uv.lock": "<<<<<<< HEAD\n", "pyproject.toml": projectNeeding("fastmcp<3")})
-	pin := NewPins(tree, nil, ".").Of("fastmcp", "server.py", "")
+	pin := NewPins(tree, Outer{}).Of("fastmcp", "server.py", "")
 	if pin.File != ProjectFile || pin.Problem == nil || !strings.HasPrefix(pin.Problem.Error(), "uv.lock: ") {
 		t.Errorf("%s, %v", pin, pin.Problem)
 	}
