@@ -52,7 +52,7 @@ def watch(library: str) -> None:
 
 def _recording_mount(method: Any, library: str) -> Any:
     @functools.wraps(method)
-    def mount(server: Any, *args: Any, **options: Any) -> Any:
+    def mount(server: Any, /, *args: Any, **options: Any) -> Any:
         given = [*args, *(options.get(name) for name in ("server", "namespace", "prefix"))]
         prefix = next((value + "_" for value in given if value and isinstance(value, str)), "")
         children = [child for value in given if (child := record_of(value, library))]
