@@ -24,7 +24,7 @@ type loadOptions struct {
 	failure error
 }
 
-const loadHelp = "\n\nWith --load, it imports the toolkit with mocked config and HTTP, and asks its framework for the tools."
+const loadHelp = "\n\nWith --load, it imports the toolkit, mocked, and asks its framework for the tools."
 
 // addLoadFlags comes after addRemoteFlags, since --mcp shares some of them.
 func (a *app) addLoadFlags(flags *pflag.FlagSet) {
