@@ -61,8 +61,10 @@ func (p *program) valueOf(data any) interp.Value {
 			items = append(items, interp.Item{Key: member.Key, Value: p.valueOf(member.Value)})
 		}
 		return p.Dict(items...)
+	case string, int64, float64, bool:
+		return data
 	}
-	return data
+	return p.Unknown()
 }
 
 // maxSchemaValues bounds a schema that holds itself, or one part many times over.

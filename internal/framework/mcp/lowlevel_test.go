@@ -244,6 +244,8 @@ func TestLowLevelConditions(t *testing.T) {
 			"read, write[X is not set]"},
 		"skipped": {listing("", "tools = []\nfor n in ['a', 'b']:\n    if n == 'b' and os.getenv('X'):\n        continue\n"+
 			"    tools.append(T(n))\nreturn tools"), "a, b[(`n == 'b'` is false or X is not set)]"},
+		"one of two results": {listing("def pick():\n    if os.getenv('X'):\n        return [T('a')], None\n"+
+			"    return [], 'X is not set'", "tools, problem = pick()\nreturn tools"), "a[X is set]"},
 		"removed": {listing("D = {'a': T('a'), 'b': T('b')}\nif os.getenv('X'):\n    del D['b']", "return list(D.values())"),
 			"a, b[X is not set]"},
 		"a check that raises": {listing("", "if not os.getenv('X'):\n    raise ValueError()\nreturn [T('a')]"), "a"},

@@ -8,7 +8,11 @@ import (
 	"toolkit/internal/python/syntax"
 )
 
-const maxItems = 10_000
+const (
+	maxItems = 10_000
+	// itemsInStep is how many items can be looked at for the cost of one step.
+	itemsInStep = 32
+)
 
 // Collection is a list, tuple, set or dict.
 type Collection struct {
@@ -17,10 +21,10 @@ type Collection struct {
 	// Written is where it was made.
 	Written Place
 
-	isDict, isSet bool
-	items         []Item
-	born          When
-	madeAt        int
+	isDict, isSet, isTuple bool
+	items                  []Item
+	born                   When
+	madeAt                 int
 }
 
 // Item is an item of a collection, which is there under some conditions.
@@ -57,7 +61,7 @@ func (m *Machine) Dict(items ...Item) *Collection {
 
 // Items lists those that may be there, each with the conditions that are still open.
 func (m *Machine) Items(c *Collection) (items []Item) {
-	m.steps += len(c.items) / 8
+	m.steps += len(c.items) / itemsInStep
 	for _, item := range c.items {
 		open, possible := item.When.Given(m.when)
 		if possible {
@@ -81,10 +85,10 @@ func (m *Machine) sureItems(c *Collection) (values []Value, sure bool) {
 
 // change prepares a change to a collection, and gives the conditions under which it is made.
 func (m *Machine) change(c *Collection) When {
-	before := *c
-	m.onUndo(func() { *c = before })
-	if m.trace != nil {
-		c.items = slices.Clone(c.items)
+	if t := m.trace; t != nil && c.madeAt <= t.beganAt && !t.saved[c] {
+		before := *c
+		m.onUndo(func() { *c = before })
+		c.items, t.saved[c] = slices.Clone(c.items), true
 	}
 	when, _ := m.when.Given(c.born)
 	if m.attempt != nil && c.madeAt < m.attempt.beganAt {
@@ -131,7 +135,7 @@ func (m *Machine) put(c *Collection, item Item) {
 
 // index finds a key of a dict or an item of a list, which must be known.
 func (m *Machine) index(c *Collection, key Value) int {
-	m.steps += len(c.items) / 8
+	m.steps += len(c.items) / itemsInStep
 	return slices.IndexFunc(c.items, func(item Item) bool { return Plain(cmp.Or(item.Key, item.Value)) == Plain(key) })
 }
 

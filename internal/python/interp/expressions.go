@@ -57,7 +57,9 @@ func (m *Machine) expression(f *frame, expr syntax.Expr) Value {
 	case *syntax.List:
 		return m.display(f, n.Items, false)
 	case *syntax.Tuple:
-		return m.display(f, n.Items, false)
+		tuple := m.display(f, n.Items, false)
+		tuple.isTuple = true
+		return tuple
 	case *syntax.Set:
 		return m.display(f, n.Items, true)
 	case *syntax.Dict:

@@ -113,6 +113,11 @@ func (m *Machine) load(module *python.Module) *frame {
 	m.modules[module], m.entered[topLevel{module}] = f, true
 	at, when, trace, stack := m.At, m.when, m.trace, m.stack
 	m.trace, m.stack = nil, nil
+	// The module stays loaded for later traces, so the limit on this one must not cut it short.
+	if trace != nil {
+		defer func(steps int) { m.steps = steps }(m.steps)
+		m.steps = 0
+	}
 	m.block(f, module.File.Body)
 	m.At, m.when, m.trace, m.stack = at, when, trace, stack
 	return f

@@ -23,8 +23,11 @@ type trace struct {
 	visits   map[visitKey]*visit
 	// order lists the visits as they began.
 	order []*visit
-	undo  []func()
-	isCut bool
+	// undo takes back its changes to what is older than beganAt. Saved marks the collections that it covers.
+	undo    []func()
+	beganAt int
+	saved   map[*Collection]bool
+	isCut   bool
 }
 
 // visitKey tells apart the wrappers that one decorator makes.
@@ -148,18 +151,20 @@ func (m *Machine) Narrow(handler *Function, names []string, arguments func(name 
 
 // follow traces one call, and then takes back what it changed.
 func (m *Machine) follow(handler *Function, name string, arguments Arguments) *trace {
-	t := &trace{name: name, visits: map[visitKey]*visit{}}
+	t := &trace{name: name, visits: map[visitKey]*visit{}, beganAt: m.clock, saved: map[*Collection]bool{}}
 	for _, value := range arguments.Positional {
 		for o, ok := value.(*Object); ok && o.isRecord; o, ok = m.Field(o, "params").(*Object) {
 			t.carriers = append(t.carriers, o)
 		}
 	}
 	t.visitOf(handler).knowsName = true
+	wasExhausted := m.Exhausted
 	m.do(func() {
 		m.trace, m.steps = t, maxSteps-maxTraceSteps
 		m.call(handler, arguments)
 		m.trace, t.isCut = nil, m.stopped()
 	})
+	m.Exhausted = wasExhausted
 	for _, undo := range slices.Backward(t.undo) {
 		undo()
 	}

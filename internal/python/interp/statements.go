@@ -182,7 +182,7 @@ func (m *Machine) setAttribute(owner Value, name string, value Value) {
 func (m *Machine) update(f *frame, statement *syntax.AugAssign) {
 	old, operand := m.eval(f, statement.Target), m.eval(f, statement.Value)
 	c, isCollection := unwrap(old).(*Collection)
-	if isCollection && (statement.Op == "+" || statement.Op == "|") {
+	if isCollection && !c.isTuple && (statement.Op == "+" || statement.Op == "|") {
 		m.extend(c, operand)
 		return
 	}

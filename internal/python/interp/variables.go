@@ -72,18 +72,20 @@ func (m *Machine) latest(history []assignment, known When, fallback Value) Value
 	if live == nil || len(covered) > 0 && fallback != nil {
 		live = append(live, assignment{value: fallback})
 	}
-	// A scalar merges with nothing else, so the conditions need not be worked out.
-	isScalar := func(a assignment) bool { return isKnown(a.value) && a.value != python.None{} }
-	if slices.ContainsFunc(live, isScalar) && slices.ContainsFunc(live, func(a assignment) bool {
-		return a.value != live[0].value
-	}) {
-		return m.Unknown()
-	}
 	return m.mergeAll(live)
 }
 
 // mergeAll merges assignments, of which the first that ran is the one that counts.
 func (m *Machine) mergeAll(live []assignment) Value {
+	// Only the items of a collection keep their conditions.
+	if !slices.ContainsFunc(live, func(a assignment) bool { _, ok := a.value.(*Collection); return ok }) {
+		merged := live[0].value
+		for _, a := range live[1:] {
+			merged = m.merge(assignment{value: merged}, a)
+		}
+		return merged
+	}
+	m.steps += len(live) * len(live)
 	ways := slices.Clone(live)
 	for i := range ways {
 		for _, overriding := range live[:i] {
@@ -114,6 +116,14 @@ func (m *Machine) merge(a, b assignment) Value {
 	left, isLeft := a.value.(*Collection)
 	right, isRight := b.value.(*Collection)
 	switch {
+	case isLeft && isRight && areResults(left, right):
+		merged := m.List()
+		merged.isTuple = true
+		for i, item := range left.items {
+			part := m.mergeParts(assignment{a.when, item.Value}, assignment{b.when, right.items[i].Value})
+			merged.items = append(merged.items, Item{Value: part})
+		}
+		return merged
 	case isLeft && isRight && left.isDict == right.isDict:
 		return m.mergeCollections(a.when, left, b.when, right)
 	case isLeft && isUnknown(b.value):
@@ -130,6 +140,15 @@ func (m *Machine) merge(a, b assignment) Value {
 		}
 	}
 	return m.Unknown()
+}
+
+// areResults recognises two tuples that hold a function's results, as in "return tools, errors", and are no lists.
+func areResults(a, b *Collection) bool {
+	isCollection := func(item Item) bool { _, ok := item.Value.(*Collection); return ok }
+	isUnsure := func(item Item) bool { return len(item.When) > 0 }
+	items := slices.Concat(a.items, b.items)
+	return a.isTuple && b.isTuple && a.Open == nil && b.Open == nil && len(a.items) == len(b.items) &&
+		slices.ContainsFunc(items, isCollection) && !slices.ContainsFunc(items, isUnsure)
 }
 
 func (m *Machine) mergeCollections(whenA When, a *Collection, whenB When, b *Collection) *Collection {
