@@ -57,7 +57,7 @@ func attachConfig(toolkit *spec.Toolkit, code *source.Code) {
 		for _, module := range modulesOf(code, tool) {
 			imported.attach(keys, tool, module)
 		}
-		for _, name := range initReferences(tool.Init) {
+		for _, name := range initReferences([]any{tool.Init, tool.Recipe.Get("entry")}) {
 			keys.attach(tool, keys.prepare(callflow.Read{Key: name, Required: true}))
 		}
 		for _, declared := range tool.Declares {

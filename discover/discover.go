@@ -209,5 +209,17 @@ func (l *loader) finish(toolkit *spec.Toolkit) {
 
 // modulesOf lists a tool's file, and the others that its framework runs before a call.
 func modulesOf(code *source.Code, tool framework.Tool) []*python.Module {
-	return append([]*python.Module{code.Project.Module(tool.File)}, tool.Loads...)
+	modules := append([]*python.Module{code.Project.Module(tool.File)}, tool.Loads...)
+	if entry, _ := startUpOf(code, tool); entry != nil && !slices.Contains(modules, entry) {
+		modules = append(modules, entry)
+	}
+	return modules
+}
+
+// startUpOf gives the file and the code that start a tool's server, or nil.
+func startUpOf(code *source.Code, tool framework.Tool) (*python.Module, []python.Value) {
+	if find := catalog.Of(tool.Tool).StartUp; find != nil {
+		return find(code.Source, tool.Tool)
+	}
+	return nil, nil
 }

@@ -24,8 +24,8 @@ func newImportReads(keys *configKeys, code *source.Code, usedInCalls map[string]
 	starts := map[*python.Module][]python.Value{}
 	for _, tool := range code.Tools {
 		toolModules = append(toolModules, modulesOf(code, tool)...)
-		if start := tool.StartUp; start != nil && starts[start.Module] == nil {
-			starts[start.Module] = append(slices.Clip(start.Code), callflow.MainGuard{Module: start.Module})
+		if module, values := startUpOf(code, tool); module != nil && starts[module] == nil {
+			starts[module] = append(values, callflow.MainGuard{Module: module})
 		}
 	}
 	r := &importReads{own: map[*python.Module][]callflow.Read{}, loaded: map[*python.Module][]callflow.Read{}}

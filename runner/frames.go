@@ -21,20 +21,20 @@ const (
 )
 
 func (c *call) ownFrames(frames []worker.Frame) []worker.Frame {
-	return slices.Compact(slices.DeleteFunc(slices.Clone(c.withoutEntryPoint(frames)), func(f worker.Frame) bool {
+	return slices.Compact(slices.DeleteFunc(slices.Clone(withoutEntryPoint(frames)), func(f worker.Frame) bool {
 		return !strings.HasPrefix(f.File, c.request.Folder+string(filepath.Separator)) ||
 			strings.Contains(f.File, "site-packages") || strings.HasPrefix(f.File, c.worker.HostFolder)
 	}))
 }
 
 // withoutEntryPoint drops the frames in which an MCP server's entry point waits while it serves.
-func (c *call) withoutEntryPoint(frames []worker.Frame) []worker.Frame {
+func withoutEntryPoint(frames []worker.Frame) []worker.Frame {
 	inEntryPoint := false
 	for i, f := range frames {
-		isOurs := strings.HasPrefix(f.File, c.worker.HostFolder) && filepath.Base(f.File) == "entry_point.py"
+		isOurs := strings.HasSuffix(filepath.ToSlash(f.File), "/toolkit_host/adapters/mcp/entry_point.py")
 		inEntryPoint = inEntryPoint || isOurs
 		if isOurs && f.Function == "serve" || inEntryPoint && f.Function == "run_forever" {
-			return c.withoutEntryPoint(frames[i+1:])
+			return withoutEntryPoint(frames[i+1:])
 		}
 	}
 	return frames

@@ -19,6 +19,9 @@ type Framework struct {
 	Hosted bool
 	// ListsTools is set if tools are on a server, which can say exactly what it offers.
 	ListsTools bool
+	// StartUp, if set, gives the file that starts a tool's server before a call, or nil. The values are the functions
+	// that are called, besides what is under that file's __main__ guard. Any may be nil.
+	StartUp func(*Source, *spec.Tool) (*python.Module, []python.Value)
 	// Descriptor is the *functiontools.Spec that it was built from, or nil. That package's Of returns it.
 	Descriptor any
 

@@ -36,8 +36,6 @@ type Tool struct {
 	Loads []*python.Module
 	// Uses holds other code that a call depends on, such as constructor arguments.
 	Uses []python.Value
-	// StartUp is the entry point that runs before it can be called, or nil.
-	StartUp *StartUp
 	// Declares lists the config keys that the source declares for it.
 	Declares []Declaration
 	// Overridable names the fields, as in JSON output, that constructor arguments can change.
@@ -64,13 +62,6 @@ type Tool struct {
 	WrittenAt func(path ...string) spec.Location
 	// Send gives the tool as the framework presents it to a model.
 	Send func() Sent
-}
-
-// StartUp is the code that starts a tool's server.
-type StartUp struct {
-	Module *python.Module
-	// Code holds the functions that are called, besides what is under the module's __main__ guard. An item may be nil.
-	Code []python.Value
 }
 
 // Sent is a tool as a model gets it.

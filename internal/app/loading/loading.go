@@ -102,6 +102,7 @@ func Load(ctx context.Context, tree *discover.Tree, options Options) (*discover.
 // list asks for all the tools that a tool's recipe leads to, once for each recipe, and reports whether that went well.
 func (s *survey) list(ctx context.Context, tool framework.Tool) bool {
 	recipe := fmt.Sprintf("%s %s", tool.Framework, jsondata.Encode(tool.Recipe))
+	recipe = cmp.Or(tool.Recipe.Text("server"), recipe)
 	if succeeded, wasTried := s.listed[recipe]; wasTried {
 		return succeeded
 	}

@@ -19,6 +19,16 @@ type command struct {
 // likelyCommands are preferred when several commands start the server, and the last of them most.
 var likelyCommands = []string{"start", "run", "mcp", "server", "serve", "stdio", ""}
 
+// servingSubcommand picks one of argparse's by its name, since the source ties none to a function. It may give "".
+func servingSubcommand(code *reach) string {
+	for _, name := range []string{"stdio", "serve", "server", "mcp"} {
+		if slices.Contains(code.subcommands, name) {
+			return name
+		}
+	}
+	return ""
+}
+
 // commandsOf lists the commands of the groups that some code reaches.
 func commandsOf(source *framework.Source, code *reach) (commands []command) {
 	for _, site := range source.DecoratedFunctions() {

@@ -56,13 +56,15 @@ type entryPoints struct {
 	undeclared map[string]*entryPoint
 	scripts    []*python.Module
 	imported   map[string]*reach
+	// chosen holds the start-up of each server.
+	chosen map[serverKey]startUp
 }
 
 func entryPointsOf(source *framework.Source) *entryPoints {
 	return framework.Once(source, func() *entryPoints {
 		e := &entryPoints{
 			source: source, declared: map[string][]*entryPoint{}, undeclared: map[string]*entryPoint{},
-			imported: map[string]*reach{},
+			imported: map[string]*reach{}, chosen: map[serverKey]startUp{},
 		}
 		for _, module := range source.Modules {
 			if name := path.Base(module.Path); !strings.HasPrefix(name, "test_") && name != "setup.py" {
@@ -114,7 +116,7 @@ func (p *entryPoint) distance(server *framework.Site) int {
 	switch {
 	case p.kind <= script:
 		return 0
-	case isAbove && strings.HasSuffix(strings.TrimRight(strings.TrimSuffix(p.module.Path, ".py"), "_"), "main"):
+	case isAbove && slices.Contains([]string{"main.py", "__main__.py"}, path.Base(p.module.Path)):
 		return 1
 	case p.module == server.Module:
 		return 2
@@ -182,8 +184,9 @@ func (e *entryPoints) reachOnImport(modules []*python.Module) *reach {
 
 func (e *entryPoints) runsOf(entry *entryPoint) []*entryRun {
 	if entry.runs == nil {
-		entry.runs = []*entryRun{{entryPoint: entry, main: entry.reachWith(nil)}}
-		for _, c := range commandsOf(e.source, entry.runs[0].main) {
+		plain := entry.reachWith(nil)
+		entry.runs = []*entryRun{{entryPoint: entry, command: command{name: servingSubcommand(plain)}, main: plain}}
+		for _, c := range commandsOf(e.source, plain) {
 			entry.runs = append(entry.runs, &entryRun{entryPoint: entry, command: c, main: entry.reachWith(c.callback)})
 		}
 	}

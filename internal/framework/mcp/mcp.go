@@ -16,6 +16,7 @@ import (
 var Framework = (&functiontools.Spec{
 	Framework: framework.Framework{
 		Name: "mcp", Title: "MCP", Hosted: true, ListsTools: true, Runtime: runtime, Place: place, SendsJSON: true,
+		StartUp: startUpCode,
 		Markers: []string{"FastMCP", "fastmcp", "MCPServer", "mcp.tool", "mcp.server"},
 		DescribeParam: `write its hint as Annotated[..., Field(description="...")], ` +
 			`as in %s: Annotated[str, Field(description="A city.")]`,

@@ -23,6 +23,10 @@ type reach struct {
 	startsWeb, mountsOnWeb bool
 	// changes are the places that alter a server or a module's variable.
 	changes []change
+	// importsLate is set if it imports files of the tree, or any by a computed name, as it runs.
+	importsLate bool
+	// subcommands are the names that it gives to argparse's add_parser.
+	subcommands []string
 
 	names   map[string]bool
 	waiting map[string][]*python.Function
@@ -204,7 +208,7 @@ func (r *reach) walk(scope *python.Scope, root syntax.Node) {
 
 func (r *reach) load(from *python.Module, level int, dotted string) {
 	if module, _ := from.Imported(python.ImportStatement{Level: level, Module: dotted}); module != nil {
-		r.imports = append(r.imports, module)
+		r.imports, r.importsLate = append(r.imports, module), true
 	}
 }
 
@@ -248,8 +252,12 @@ func (r *reach) call(scope *python.Scope, call *syntax.Call) {
 			made, _ := serverBehind(scope, method.Value)
 			r.starts = append(r.starts, made)
 		}
+		if isMethod && method.Attr == "add_parser" {
+			r.subcommands = append(r.subcommands, python.Str(scope.Eval(call.Argument(0, "name"))))
+		}
 		return
 	}
+	r.importsLate = r.importsLate || callee == "importlib.import_module" || callee == "builtins.__import__"
 	first := call.Argument(0, "app")
 	if first == nil {
 		return
@@ -293,16 +301,13 @@ func serverBehind(scope *python.Scope, expr syntax.Expr) (made syntax.Node, isSe
 	})
 }
 
-var lowLevelClasses = []python.External{
-	"mcp.server.Server", "mcp.server.lowlevel.Server", "mcp.server.lowlevel.server.Server",
-}
-
 // makesServer recognises the class of any library's server, and its alternative constructors such as from_openapi.
 func makesServer(callee python.Value) bool {
-	if class, inTree := callee.(*python.Class); inTree && class.Inherits(lowLevelClasses...) {
-		return true
+	opaque, _ := callee.(python.Opaque)
+	if generic, ok := opaque.Expr.(*syntax.Subscript); ok {
+		callee = opaque.Scope.Eval(generic.Value)
 	}
 	dotted, _ := callee.(python.External)
 	owner := dotted[:max(strings.LastIndexByte(string(dotted), '.'), 0)]
-	return libraryOfClass(callee) != nil || libraryOfClass(owner) != nil || python.Is(callee, lowLevelClasses...)
+	return libraryOfClass(callee) != nil || libraryOfClass(owner) != nil || isLowLevelServer(callee)
 }

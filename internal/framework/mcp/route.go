@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"fmt"
 	"slices"
 
 	"toolkit/internal/framework"
@@ -39,7 +40,6 @@ func (r route) attach(source *framework.Source, tool *framework.Tool) {
 	tool.Recipe = r.recipeWith(source, start)
 	if start.needed {
 		modules = append(modules, start.main.imports...)
-		tool.StartUp = start.code()
 	}
 	for _, module := range modules {
 		if module.Path != tool.File && !slices.Contains(tool.Loads, module) {
@@ -48,8 +48,9 @@ func (r route) attach(source *framework.Source, tool *framework.Tool) {
 	}
 }
 
+// recipe is a gap's, whose tools only the server can name.
 func (r route) recipe(source *framework.Source) spec.Object {
-	return r.recipeWith(source, r.startUp(source))
+	return r.recipeWith(source, r.startUp(source)).With("by_name", true)
 }
 
 func (r route) recipeWith(source *framework.Source, start startUp) spec.Object {
@@ -57,11 +58,16 @@ func (r route) recipeWith(source *framework.Source, start startUp) spec.Object {
 	for _, site := range r.steps {
 		steps = append(steps, linesOf(site).With("import_roots", site.Module.ImportRoots()).With("within", site.Enclosing()))
 	}
-	return spec.Object{
+	recipe := spec.Object{
 		{Key: "library", Value: r.library.Module}, {Key: "requirement", Value: r.library.Requirement},
 		{Key: "steps", Value: steps}, {Key: "mounted", Value: r.mounted}, {Key: "conditional", Value: r.conditional},
 		{Key: "middleware", Value: append([]any{}, r.middleware...)}, {Key: "entry", Value: start.recipe(source)},
 	}
+	// A server that an entry point starts has one list, whichever of its tools is asked about.
+	if server, known := r.server(); known && start.entryRun != nil {
+		recipe = recipe.With("server", fmt.Sprint(server.Module.Path, ":", server.Node.Range().Start))
+	}
+	return recipe
 }
 
 // linesOf gives the file of a site, and its first and last lines.

@@ -32,11 +32,34 @@ func (r route) server() (site *framework.Site, known bool) {
 	return r.steps[0], false
 }
 
-func (r route) startUp(source *framework.Source) (s startUp) {
+// serverKey is the call that makes a server. For one that the source does not show, it is where tools are registered.
+type serverKey struct {
+	module *python.Module
+	node   syntax.Node
+}
+
+func (r route) startUp(source *framework.Source) startUp {
 	if len(r.steps) == 0 {
-		return s
+		return startUp{}
 	}
-	entries, settings := entryPointsOf(source), source.Server
+	entries := entryPointsOf(source)
+	server, known := r.server()
+	key := serverKey{module: server.Module}
+	if known {
+		key.node = server.Node
+	} else if server.Within != nil {
+		key.node = server.Within.Node
+	}
+	s, wasChosen := entries.chosen[key]
+	if !wasChosen {
+		s = r.choose(entries, source.Server)
+		entries.chosen[key] = s
+	}
+	s.needed = s.entryRun != nil && (s.chosen || r.library.Module == LowLevel1.Module || r.needs(entries, s.entryRun))
+	return s
+}
+
+func (r route) choose(entries *entryPoints, settings spec.ServerSettings) (s startUp) {
 	server, _ := r.server()
 	candidates := entries.candidates(server)
 	s.chosen = settings.Entry != "" || len(settings.Args) > 0
@@ -57,7 +80,6 @@ func (r route) startUp(source *framework.Source) (s startUp) {
 		s.problem = "toolkit.yaml has server.args, but no entry point that starts " + server.Module.Path +
 			"'s server was found\nName it beside them, as in \"entry: FILE.py:FUNCTION\"."
 	}
-	s.needed = s.entryRun != nil && (s.chosen || r.library.Module == LowLevel1.Module || r.needs(entries, s.entryRun))
 	return s
 }
 
@@ -134,13 +156,6 @@ func isUnderGuard(site *framework.Site) bool {
 	return python.IsMainGuard(framework.StatementAt(site.Module.File.Body, site.Node.Range().Start))
 }
 
-// code is what the search for config starts from.
-func (s startUp) code() *framework.StartUp {
-	name, _, _ := strings.Cut(s.function, ".")
-	function, _ := s.module.Scope().Lookup(name)
-	return &framework.StartUp{Module: s.module, Code: []python.Value{function, s.callback}}
-}
-
 // recipe is nil if there is no entry point.
 func (s startUp) recipe(source *framework.Source) any {
 	if s.problem != "" {
@@ -162,6 +177,7 @@ func (s startUp) recipe(source *framework.Source) any {
 		{Key: "function", Value: s.function}, {Key: "args", Value: args},
 		{Key: "on_import", Value: s.servesOnImport()}, {Key: "gives_server", Value: s.givesServer()},
 		{Key: "chosen", Value: s.chosen}, {Key: "needed", Value: s.needed}, {Key: "others", Value: s.others},
+		{Key: "imports_late", Value: s.main.importsLate},
 	}
 }
 
@@ -173,4 +189,35 @@ func (s startUp) arguments(source *framework.Source) []string {
 		return []string{s.name}
 	}
 	return s.args
+}
+
+// startUpCode gives the file and the functions of the entry point that is run for a tool, or nil.
+func startUpCode(source *framework.Source, tool *spec.Tool) (module *python.Module, code []python.Value) {
+	entry, _ := tool.Recipe.Get("entry").(spec.Object)
+	isRun := entry.Get("needed") == true || tool.Recipe.Get("by_name") == true
+	if !isRun || entry.Text("file") == "" {
+		return nil, nil
+	}
+	module = source.Project.Module(entry.Text("file"))
+	if module == nil {
+		return nil, nil
+	}
+	function, _, _ := strings.Cut(entry.Text("function"), ".")
+	value, _ := module.Scope().Lookup(function)
+	code = append(code, value)
+	if run := entryPointsOf(source).runNamed(entry); run != nil {
+		code = append(code, run.callback)
+	}
+	return module, code
+}
+
+// runNamed finds the run that a recipe was made from.
+func (e *entryPoints) runNamed(entry spec.Object) *entryRun {
+	args, _ := entry.Get("args").([]any)
+	for _, s := range e.chosen {
+		if s.entryRun != nil && s.title == entry.Text("title") && slices.Contains(args, any(s.name)) {
+			return s.entryRun
+		}
+	}
+	return nil
 }

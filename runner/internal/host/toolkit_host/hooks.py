@@ -17,8 +17,8 @@ _patches: dict[str, list[Patch]] = {}
 
 # What the worker does when it is told to quit, while threads can still start and before Python waits for any.
 on_quit: list[Callable[[], None]] = []
-# The name of a thread in which a server's entry point runs, in place of the main one.
-ENTRY_THREAD = "toolkit-entry-point"
+# The threads in which servers' entry points run, in place of the main one.
+entry_threads: set[int] = set()
 
 
 def on_import(name: str, patch: Patch) -> None:

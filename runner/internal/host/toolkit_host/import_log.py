@@ -13,7 +13,7 @@ import os
 import sys
 from types import FrameType
 
-from . import surroundings
+from . import hooks, surroundings
 from .channel import Message
 
 
@@ -31,7 +31,7 @@ class ImportLog:
     def find_spec(self, name: str, *_: object) -> None:
         """Python asks each finder about each new import. This one only takes note."""
         self._environment_changed = self._environment_changed or dict(os.environ) != self._environment
-        if self._environment_changed or _thread.get_ident() != self._thread:
+        if self._environment_changed or _thread.get_ident() not in (self._thread, *hooks.entry_threads):
             return
         own: list[FrameType] = []
         frame: FrameType | None = sys._getframe(1)

@@ -73,7 +73,7 @@ class EntryPoint:
 
     def start(self, call: Call) -> None:
         sys.argv = [self.place["title"], *map(_expand, self.place["args"])]
-        threading.Thread(target=self._run_to_end, args=[call], name=hooks.ENTRY_THREAD, daemon=True).start()
+        threading.Thread(target=self._run_to_end, args=[call], daemon=True).start()
         _wait_for_any(self._serving, self.ended)
         hooks.on_quit.append(self._quit)
 
@@ -98,6 +98,7 @@ class EntryPoint:
         return task.result()
 
     def _run_to_end(self, call: Call) -> None:
+        hooks.entry_threads.add(threading.get_ident())
         # Only the main thread would be given a loop when it asks for one.
         asyncio.set_event_loop(asyncio.new_event_loop())
         try:
@@ -178,7 +179,7 @@ def _lend_main_thread() -> None:
 def _on_main_thread(function: Callable[..., Any]) -> Callable[..., Any]:
     @functools.wraps(function)
     def forwarded(*args: Any, **options: Any) -> Any:
-        if threading.current_thread().name != hooks.ENTRY_THREAD:
+        if threading.get_ident() not in hooks.entry_threads:
             return function(*args, **options)
         outcome: Future[Any] = Future()
 

@@ -39,11 +39,10 @@ def watch(library: str) -> None:
         _made[library].append(Made(server, places))
 
     cls.__init__ = initialise_and_record
-    transports.intercept_shared()
+    transports.intercept()
     if library == versions.LOW_LEVEL:
         lowlevel.watch(cls)
         return
-    transports.intercept(cls)
     middleware.watch(cls)
     for name in ("mount", "import_server"):
         if hasattr(cls, name):

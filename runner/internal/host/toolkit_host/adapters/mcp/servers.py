@@ -45,13 +45,12 @@ def whole_server(call: Call) -> Found:
     if entry is not None and entry.is_serving():
         if server := made.on_route(call, entry):
             return Found(server, entry)
-    elif entry is not None and (library == versions.LOW_LEVEL or place["chosen"]):
-        raise entry.failure(call)
+    elif entry is not None and (place["needed"] or place["imports_late"] or entry.is_importing):
+        raise entry.failure(call)  # Imports alone would give a list that only looks whole.
     for _ in _start_up_steps(call, library):
         pass
     server = made.on_route(call, None)
     if server is not None and run(call, None, listing.offered(server, library)):
-        _note_failure(call, entry)
         return Found(server, None)
     if entry is not None and not entry.is_serving():
         raise entry.failure(call)

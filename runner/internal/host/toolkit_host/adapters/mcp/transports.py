@@ -14,24 +14,28 @@ from ...calls import Call
 from . import entry_point
 
 
-def intercept(server_class: type) -> None:
-    """Patches the ways in which a high-level server starts."""
-    server_class.run = _unless_skipped(server_class.run)  # type: ignore[attr-defined]
-    for name in dir(server_class):
-        # run_async only chooses among the others.
-        if name.startswith("run_") and name.endswith("async") and name != "run_async":
-            setattr(server_class, name, _serve)
-
-
 @functools.cache
-def intercept_shared() -> None:
-    """Patches what the servers of every library can be started with."""
+def intercept() -> None:
+    """Patches every library, since a project may start one library's server inside another's."""
+    for module in ("fastmcp", "mcp.server.fastmcp", "mcp.server.mcpserver"):
+        hooks.on_import(module, _patch_high_level)
     server_class = import_module("mcp.server.lowlevel").Server
     server_class.run = _unless_in_memory(server_class.run)
     for module in ("mcp.server.stdio", "mcp"):
         hooks.on_import(module, lambda loaded: setattr(loaded, "stdio_server", _idle_stdio))
     hooks.on_import("mcp.server.streamable_http_manager", _patch_session_manager)
     hooks.on_import("uvicorn", _patch_uvicorn)
+
+
+def _patch_high_level(module: Any) -> None:
+    server_class = getattr(module, "MCPServer", None) or getattr(module, "FastMCP", None)
+    if server_class is None or server_class.run_stdio_async is _serve:
+        return
+    server_class.run = _unless_skipped(server_class.run)
+    for name in dir(server_class):
+        # run_async only chooses among the others.
+        if name.startswith("run_") and name.endswith("async") and name != "run_async":
+            setattr(server_class, name, _serve)
 
 
 def _is_skipped() -> bool:
