@@ -36,6 +36,7 @@ def extend_path(root: str, file: str, import_roots: list[str]) -> tuple[list[str
         parts.pop()
     # A tool file called calendar.py must not replace the calendar that urllib needs.
     name_is_taken = not parts or parts[0] in sys.stdlib_module_names or (len(parts) == 1 and "." in parts[0])
+    name_is_taken = name_is_taken or parts == ["__main__"]  # That is the worker.
     new = [folder for folder in folders if folder not in sys.path]
     preferred = [root, os.path.join(root, "src"), folders[0]]
     last = [folder for folder in new if folder not in preferred or folder == folders[0] and name_is_taken]

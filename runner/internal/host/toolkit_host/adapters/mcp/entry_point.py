@@ -53,11 +53,18 @@ def starting() -> EntryPoint | None:
     return next((entry for entry in _entries.values() if not entry.is_serving() and not entry.ended.done()), None)
 
 
+def current() -> EntryPoint | None:
+    """Returns the one that is starting, or else the one on whose thread this is. It may start several servers."""
+    here = (entry for entry in _entries.values() if entry.is_serving() and entry.thread == threading.get_ident())
+    return starting() or next(here, None)
+
+
 class EntryPoint:
     def __init__(self, place: Message) -> None:
         self.place = place
-        # The server that it serves or returns. It is None if it starts a web application, which may hold any.
-        self.server: Any = None
+        # The servers that it serves or returns. None stands for a web application, which may hold any.
+        self.servers: list[Any] = []
+        self.thread = 0
         self.is_importing = True
         # Its result is the exception that ended the entry point, or None.
         self.ended: Future[BaseException | None] = Future()
@@ -83,8 +90,10 @@ class EntryPoint:
 
     async def serve(self, server: Any) -> None:
         """Stands in for a transport. It ends the entry point, as a signal would, when the worker quits."""
-        self.server, self._context = server, contextvars.copy_context()
-        self._serving.set_result(asyncio.get_running_loop())
+        self.servers.append(server)
+        if not self._serving.done():
+            self._context = contextvars.copy_context()
+            self._serving.set_result(asyncio.get_running_loop())
         await self._quitting.wait()
         raise SystemExit(0)
 
@@ -98,7 +107,8 @@ class EntryPoint:
         return task.result()
 
     def _run_to_end(self, call: Call) -> None:
-        hooks.entry_threads.add(threading.get_ident())
+        self.thread = threading.get_ident()
+        hooks.entry_threads.add(self.thread)
         # Only the main thread would be given a loop when it asks for one.
         asyncio.set_event_loop(asyncio.new_event_loop())
         try:
@@ -142,7 +152,7 @@ def _run_main_guards(module: Any) -> None:
     """Running the file anew as __main__ would make a second server, without the tools that other files give it."""
     with open(module.__file__, "rb") as file:
         tree = ast.parse(file.read(), module.__file__)
-    tree.body = [statement for statement in tree.body if is_main_guard(statement)]
+    tree.body = [s for s in tree.body if is_main_guard(s) or getattr(s, "module", "") == "__future__"]
     for node in ast.walk(tree):
         if isinstance(node, ast.Compare):
             node.left, *node.comparators = map(_as_main, [node.left, *node.comparators])

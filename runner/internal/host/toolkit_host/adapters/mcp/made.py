@@ -79,11 +79,15 @@ def outermost(server: Any, library: str) -> Any:
     return chain[-1].server if chain[-1] else server
 
 
+def served_by(entry: entry_point.EntryPoint | None, library: str) -> list[Any]:
+    """Returns the library's servers that an entry point is known to serve."""
+    return [server for server in entry.servers if record_of(server, library)] if entry else []
+
+
 def on_route(call: Call, entry: entry_point.EntryPoint | None) -> Any:
     """Returns the server that clients talk to, or None if none has been made."""
     library = call.recipe["library"]
-    if entry is not None and record_of(entry.server, library):
-        return entry.server
+    served = served_by(entry, library)
     steps = [(os.path.normpath(os.path.join(call.root, step["file"])), step) for step in call.recipe["steps"]]
     latest_first = _made[library][::-1]
     at_steps = [
@@ -94,8 +98,9 @@ def on_route(call: Call, entry: entry_point.EntryPoint | None) -> Any:
     ]
     # A step may only register with a server that is made elsewhere.
     in_files = [made for path, _ in steps for made in latest_first if any(path == file for file, _ in made.places)]
-    candidates = at_steps or in_files or latest_first
-    return outermost(candidates[0].server, library) if candidates else None
+    candidates = [outermost(made.server, library) for made in at_steps or in_files or latest_first]
+    # The same line may have made another server, which is not served.
+    return next(iter([server for server in candidates if server in served] or served or candidates), None)
 
 
 async def tools_behind(server: Any, library: str, above: tuple[Any, ...] = ()) -> dict[str, Any]:

@@ -153,13 +153,13 @@ def _steps_in_place_of(call: Call, entry: EntryPoint | None) -> Iterator[None]:
 
 async def _own_server(call: Call, library: str, entry: EntryPoint | None) -> tuple[Any, Any] | None:
     """Returns the server that holds the tool, and the tool."""
-    served = entry.server if entry else None
+    served = made.served_by(entry, library)
     held = [(server, tool) for server in made.servers(library) for tool in await versions.own_tools(server, library)]
     wanted = [pair for pair in held if _is_wanted(versions.untransformed(pair[1]), call)]
 
     def rank(pair: tuple[Any, Any]) -> tuple[bool, ...]:
         server, tool = pair
-        is_served = made.outermost(server, library) is served
+        is_served = made.outermost(server, library) in served
         return is_served, versions.untransformed(tool) is tool, call.order["model_name"].endswith(tool.name)
 
     return max(wanted, key=rank, default=None)
@@ -168,8 +168,10 @@ async def _own_server(call: Call, library: str, entry: EntryPoint | None) -> tup
 async def _outer_server(call: Call, own: Any, tool: Any, entry: EntryPoint | None) -> tuple[Any, str] | None:
     """Returns the server that offers the tool to clients, and its name there."""
     library = call.recipe["library"]
-    served = entry.server if entry and made.record_of(entry.server, library) else None
-    outer = served or (made.outermost(own, library) if entry or call.recipe["mounted"] else own)
+    served = made.served_by(entry, library)
+    outer = made.outermost(own, library) if entry or call.recipe["mounted"] else own
+    if served and outer not in served:  # That may mount it by a proxy, or not at all.
+        outer = own if own in served else served[0]
     if outer is own:
         return (own, tool.name) if served or not call.recipe["mounted"] else None
     names = await versions.offered_tools(outer)

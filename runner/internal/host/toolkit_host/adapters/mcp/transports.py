@@ -38,9 +38,8 @@ def _patch_high_level(module: Any) -> None:
             setattr(server_class, name, _serve)
 
 
-def _is_skipped() -> bool:
+def _is_skipped(entry: entry_point.EntryPoint | None) -> bool:
     """A start on import is skipped, so that the rest of the file runs, unless only the entry point has that file."""
-    entry = entry_point.starting()
     if entry is not None and (not entry.is_importing or entry.place["on_import"]):
         return False
     note = "the server starts when its file is imported, and that was skipped; put it under a __main__ guard"
@@ -51,14 +50,14 @@ def _is_skipped() -> bool:
 def _unless_skipped(run: Any) -> Any:
     @functools.wraps(run)
     def start(*args: Any, **options: Any) -> Any:
-        return None if _is_skipped() else run(*args, **options)
+        return None if _is_skipped(entry_point.starting()) else run(*args, **options)
 
     return start
 
 
 async def _serve(server: Any, *args: Any, **options: Any) -> None:
-    entry = entry_point.starting()
-    if not _is_skipped() and entry is not None:
+    entry = entry_point.current()
+    if not _is_skipped(entry) and entry is not None:
         await entry.serve(server)
 
 
@@ -94,7 +93,7 @@ def _patch_session_manager(module: Any) -> None:
     async def idle() -> AsyncIterator[None]:
         yield
 
-    module.StreamableHTTPSessionManager.run = lambda manager: idle() if entry_point.starting() else run(manager)
+    module.StreamableHTTPSessionManager.run = lambda manager: idle() if entry_point.current() else run(manager)
 
 
 def _patch_uvicorn(uvicorn: Any) -> None:
@@ -104,8 +103,8 @@ def _patch_uvicorn(uvicorn: Any) -> None:
         run(*args, **options | {"reload": False, "workers": 1})
 
     async def serve_application(web_server: Any, *args: Any, **options: Any) -> None:
-        entry, config = entry_point.starting(), web_server.config
-        if _is_skipped() or entry is None:
+        entry, config = entry_point.current(), web_server.config
+        if _is_skipped(entry) or entry is None:
             return
         if not config.loaded:
             config.load()
