@@ -52,7 +52,13 @@ func stepsTo(gap framework.Gap, code *source.Code) (steps []any) {
 			continue
 		}
 		called := strings.TrimSuffix(at.within, ".__init__")
-		for _, site := range code.CallsSpelled(called[strings.LastIndexByte(called, '.')+1:]) {
+		sites := code.CallsSpelled(called[strings.LastIndexByte(called, '.')+1:])
+		// A decorator is used and not called, and the gap may be in a function inside it.
+		outermost, _, _ := strings.Cut(at.within, ".")
+		if decorator := findFunction(code.Project.Module(at.file), outermost); decorator != nil {
+			sites = append(sites, code.Callers(decorator)...)
+		}
+		for _, site := range sites {
 			caller := place{site.Module.Path, site.Enclosing()}
 			importsIt := slices.Contains(python.LoadedBy(site.Module), code.Project.Module(at.file))
 			if importsIt && !slices.Contains(places, caller) {
