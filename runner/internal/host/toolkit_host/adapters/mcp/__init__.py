@@ -71,7 +71,7 @@ class Mcp(FunctionToolAdapter):
             built = self._build_by_name(call)
         else:
             found, tool, name = servers.find(call)
-            spy, run_spy = _spies_on(tool)
+            spy, run_spy = _spies_on(versions.as_imported(tool, found.server, name))
             built = SpiedTool(_ServedTool(found, name, tool.description or "", tool.parameters, run_spy), spy)
         if library == "fastmcp":
             middleware.note_skipped(call)

@@ -113,3 +113,11 @@ async def tools_behind(server: Any, library: str, above: tuple[Any, ...] = ()) -
         mounted = await tools_behind(child.server, library, (*above, made))
         tools |= {prefix + name: tool for name, tool in mounted.items()}
     return tools | {tool.name: tool for tool in await versions.own_tools(server, library)}
+
+
+async def was_imported(tool: Any, server: Any, library: str) -> bool:
+    """Reports whether a server's own tool is a copy that import_server has made."""
+    made = record_of(server, library)
+    children = [child.server for child, _ in made.mounts] if made else []
+    originals = [original for child in children for original in await versions.own_tools(child, library)]
+    return hasattr(tool, "fn") and any(getattr(original, "fn", None) is tool.fn for original in originals)

@@ -173,7 +173,8 @@ async def _outer_server(call: Call, own: Any, tool: Any, entry: EntryPoint | Non
     if served and outer not in served:  # That may mount it by a proxy, or not at all.
         outer = own if own in served else served[0]
     if outer is own:
-        return (own, tool.name) if served or not call.recipe["mounted"] else None
+        is_outermost = served or not call.recipe["mounted"] or await made.was_imported(tool, own, library)
+        return (own, tool.name) if is_outermost else None
     names = await versions.offered_tools(outer)
     behind = await made.tools_behind(outer, library)
     mounted_as = [name for name, candidate in behind.items() if candidate is tool and name in names]

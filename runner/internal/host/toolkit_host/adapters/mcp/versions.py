@@ -109,6 +109,12 @@ async def own_tools(server: Any, library: str) -> list[Any]:
     return [tool for tool in (await server.get_tools()).values() if id(untransformed(tool)) in own]
 
 
+def as_imported(tool: Any, server: Any, name: str) -> Any:
+    """Returns the object that a server runs for another's tool. From 2.9, FastMCP's import_server makes a copy."""
+    copy: Any = getattr(getattr(server, "_tool_manager", None), "_tools", {}).get(name)
+    return copy if hasattr(copy, "fn") and copy.fn is getattr(tool, "fn", None) else tool
+
+
 @_names_version
 async def offered_tools(server: Any) -> dict[str, Any]:
     """Returns a server's tools by name: with those that it mounts, and without those that are disabled."""
