@@ -18,13 +18,16 @@ import (
 func (i Interpreter) InstallAdvice(request Request, module string) string {
 	p, _ := makePlan(request)
 	name := p.packageFor(module)
+	if !i.Ours && i.isSystemManaged() {
+		return "That Python belongs to the system, and takes no packages. Leave it out, and toolkit builds an environment."
+	}
 	if !i.Ours {
 		return "toolkit does not install into an environment that it did not make. If that is a package, run:\n  " +
 			i.installCommand(p, name)
 	}
 	list := p.show(p.listFile())
 	switch {
-	case pydeps.Name(name) == p.name():
+	case pydeps.Name(name) == p.name() && !p.lists(name):
 		return "That is this project's own name, and its build does not give that module. See: toolkit doctor"
 	case p.lists(name):
 		return fmt.Sprintf("%s lists %s, which gives no such module here. Check its marker, and the module's name.", list, name)
@@ -95,6 +98,9 @@ func (i Interpreter) installCommand(p *plan, names ...string) string {
 		environment == chosenConda()
 	isVirtual := exists(environment, "pyvenv.cfg")
 	switch {
+	case p.script != "" && len(unlisted) < len(names):
+		return "VIRTUAL_ENV=" + shell.Quote(environment) + " " +
+			command(uvCommand()+" sync --active --inexact --python", i.Path, "--script", p.script)
 	case p.usesPoetry() && isActive && len(unlisted) > 0:
 		return command("poetry -C", append([]string{p.folder, "add"}, unlisted...)...)
 	case p.usesPoetry() && isActive:
@@ -107,7 +113,8 @@ func (i Interpreter) installCommand(p *plan, names ...string) string {
 			sync = "UV_PROJECT_ENVIRONMENT=" + shell.Quote(environment) + " " + sync + " --python " + shell.Quote(i.Path)
 		}
 		return sync
-	case p.usesPoetry() && slices.ContainsFunc(names, p.hasSource):
+	case p.usesPoetry() && len(unlisted) == 0 &&
+		(len(p.Tool.Poetry.Source) > 0 || slices.ContainsFunc(names, p.hasSource)):
 		return "VIRTUAL_ENV=" + shell.Quote(environment) + " " + command("poetry -C", p.folder, "install")
 	}
 	return i.pipCommand(p, names, unlisted)
@@ -119,18 +126,16 @@ func (i Interpreter) pipCommand(p *plan, names, unlisted []string) string {
 	needsUV := false
 	for _, name := range names {
 		switch hasSource := p.sources()[pydeps.Name(name)] != nil || p.shared.sources()[pydeps.Name(name)] != nil; {
-		case p.localProject(name) != "" && !p.lists(name) || pydeps.Name(name) == p.name():
+		case !p.lists(name) && (p.localProject(name) != "" || pydeps.Name(name) == p.name()):
 			args = append(args, "-e "+shell.Quote(p.fromHere(p.localProject(name))))
 			needsUV = needsUV || len(p.sources()) > 0
 		case !p.lists(name):
-		case hasSource && p.script == "":
+		case hasSource:
 			args, needsUV = append(args, "-r "+pydeps.ProjectFile), true
-		case p.list != nil:
+		case p.list != nil && lineFor(texts(p.list.Packages), name) != "":
 			args = append(args, "-r "+pydeps.RequirementsFile)
-		case p.usesPoetry():
-			args = append(args, shell.Quote(lineFor(p.listed(), name)))
-		case p.script != "" || len(p.Tool.UV.Index) > 0 || p.hasSource(pydeps.Name(name)):
-			args, needsUV = append(args, "-r "+shell.Quote(filepath.Base(p.listFile()))), true
+		case !p.usesPoetry() && (p.settings().HasIndex() || p.hasSource(pydeps.Name(name))):
+			args, needsUV = append(args, "-r "+pydeps.ProjectFile), true
 		default:
 			args = append(args, shell.Quote(lineFor(p.listed(), name)))
 		}
@@ -167,10 +172,18 @@ func (p *plan) fromHere(folder string) string {
 	return folder
 }
 
-func (i Interpreter) has(module string) bool {
+func (i Interpreter) has(module string) bool { return i.runs("import " + module) }
+
+// isSystemManaged reports whether installers refuse this Python (PEP 668).
+func (i Interpreter) isSystemManaged() bool {
+	return i.runs("import os, sys, sysconfig; assert sys.prefix == sys.base_prefix; " +
+		"os.stat(os.path.join(sysconfig.get_path('stdlib'), 'EXTERNALLY-MANAGED'))")
+}
+
+func (i Interpreter) runs(code string) bool {
 	ctx, stop := context.WithTimeout(context.Background(), StartLimit)
 	defer stop()
-	return exec.CommandContext(ctx, i.Path, "-I", "-c", "import "+module).Run() == nil
+	return exec.CommandContext(ctx, i.Path, "-I", "-c", code).Run() == nil
 }
 
 // uvCommand is how the user can start uv: by its name, unless only our cache has it.

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"toolkit/internal/python/uv"
 )
 
 // withLib adds a local package that has the name of a public one.
@@ -31,10 +33,14 @@ func TestALocalPackageIsNeverTakenFromTheIndex(t *testing.T) {
 		"also listed":       {"app/pyproject.toml": pyproject("app", `"lib"`, bySource), "app/requirements.txt": "lib"},
 		"workspace":         workspace,
 		"workspace, locked": workspace,
-		"requirements":      {"app/requirements.txt": "\uFEFF-r more/base.txt\r\n", "app/more/base.txt": "user\n-e ../lib"},
-		"file URL":          {"app/requirements.txt": "lib @ file://ROOT/lib"},
-		"poetry":            {"app/pyproject.toml": "[tool.poetry.dependencies]\nuser = '^1'\nlib = {path = '../lib'}"},
-		"poetry 2":          {"app/pyproject.toml": pyproject("app", `"lib"`, "[tool.poetry.dependencies]\nlib = {path = '../lib'}")},
+		"member of a member": {
+			"pyproject.toml": workspace["pyproject.toml"], "app/pyproject.toml": pyproject("app", `"user"`, ""),
+		},
+		"workspace root": {"pyproject.toml": "[tool.uv.workspace]\nmembers = ['lib']"},
+		"requirements":   {"app/requirements.txt": "\uFEFF-r more/base.txt\r\n", "app/more/base.txt": "user\n-e ../lib"},
+		"file URL":       {"app/requirements.txt": "lib @ file://ROOT/lib"},
+		"poetry":         {"app/pyproject.toml": "[tool.poetry.dependencies]\nuser = '^1'\nlib = {path = '../lib'}"},
+		"poetry 2":       {"app/pyproject.toml": pyproject("app", `"lib"`, "[tool.poetry.dependencies]\nlib = {path = '../lib'}")},
 		"poetry, indirect": {
 			"app/requirements.txt": "../mid", "mid/src/mid/__init__.py": "",
 			"mid/pyproject.toml": pyproject("mid", `"lib"`, "[tool.poetry.dependencies]\nlib = {path = '../lib'}"+buildSystem),
@@ -66,7 +72,7 @@ func TestASourceThatCannotBeHonouredIsRefused(t *testing.T) {
 	root := folderWith(t, files{"pyproject.toml": pyproject("app", `"lib"`, "")})
 	runIn(t, root, "uv", "lock")
 	write(t, root, files{"pyproject.toml": pyproject("app", `"lib"`, "[tool.uv.sources]\nlib = {path = 'lib'}")})
-	expectRefusal(t, Request{Root: root}, "gives lib a source of its own (path), and uv.lock has it from http", "uv lock")
+	expectRefusal(t, Request{Root: root}, "gives lib a source of its own, and uv.lock has it from http", "uv lock")
 	_ = os.Remove(filepath.Join(root, "uv.lock"))
 	expectRefusal(t, Request{Root: root}, "uv could not install pyproject.toml", filepath.ToSlash(root)+"/lib")
 	write(t, root, files{"pyproject.toml": "[tool.poetry.dependencies]\nlib = {path = 'lib'}"})
@@ -286,6 +292,37 @@ func TestAFrameworkAddsAndSkipsPackages(t *testing.T) {
 	if !strings.Contains(progress, "Host tools need base<2") {
 		t.Errorf("got %s", progress)
 	}
+}
+
+func TestRequirementsWithHashesStillGetTheFramework(t *testing.T) {
+	hash := sha256.Sum256(publicIndex(t).wheels["base-1.0-py3-none-any.whl"])
+	root := folderWith(t, files{
+		"requirements.txt": fmt.Sprintf("--require-hashes\nbase==1.0 \\\n  --hash=sha256:%x", hash),
+		"pyproject.toml":   pyproject("app", `"base", "other"`, ""),
+	})
+	expect(t, Request{Root: root, Framework: needing("host")}, "base host other", "public 1.0, public 1.0, public 1.0")
+}
+
+func TestALockIsHeldAgainstMembersToo(t *testing.T) {
+	publicIndex(t)
+	// uv passes over the source of a package that is only needed indirectly.
+	root := folderWith(t, withLib(files{"pyproject.toml": pyproject("app", `"lib", "host"`,
+		"[tool.uv.workspace]\nmembers = ['lib']\n[tool.uv.sources]\nlib = {workspace = true}\nbase = {path = 'unused'}")}))
+	runIn(t, root, "uv", "lock")
+	write(t, root, files{"lib/pyproject.toml": pyproject("lib", `"other"`, buildSystem)})
+	if progress := expect(t, Request{Root: root}, "other", "public 1.0"); !strings.Contains(progress, "lacks other") {
+		t.Errorf("got %s", progress)
+	}
+}
+
+func TestALockOfPyPIIsFetchedFromTheUsersMirror(t *testing.T) {
+	address := publicIndex(t).URL
+	root := lockedAtBase1(t, "")
+	lock := strings.ReplaceAll(snapshot(root)["uv.lock"], address, uv.PyPI)
+	write(t, root, files{"uv.lock": strings.ReplaceAll(lock, strings.TrimSuffix(address, "/simple"), "https://files.test")})
+	t.Setenv("UV_DEFAULT_INDEX", "")
+	t.Setenv("PIP_INDEX_URL", address)
+	expect(t, Request{Root: root}, "base", "public 1.0")
 }
 
 func TestAWarmRunNeedsNoUV(t *testing.T) {

@@ -10,7 +10,6 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -145,7 +144,7 @@ func (b *build) pointAtSource(found *distribution) (hasCopies bool, err error) {
 	record, _ := readText(filepath.Join(found.info, "RECORD"))
 	for _, line := range textfile.Lines(record) {
 		name, _, _ := strings.Cut(line, ",")
-		if !slices.Contains([]string{".pth", ".py", ".json"}, filepath.Ext(name)) {
+		if !slices.Contains([]string{".pth", ".py", ".json"}, filepath.Ext(name)) || !filepath.IsLocal(name) {
 			continue
 		}
 		path := filepath.Join(filepath.Dir(found.info), name)
@@ -153,10 +152,8 @@ func (b *build) pointAtSource(found *distribution) (hasCopies bool, err error) {
 		if pointed := b.mirror.unmirrored(text, b.folder); pointed != text {
 			// The file may be a hard link into uv's cache, so it is replaced and not overwritten.
 			err = errors.Join(err, os.Remove(path), os.WriteFile(path, []byte(pointed), 0o644))
-			compiled, _ := filepath.Glob(filepath.Join(filepath.Dir(path), "__pycache__", strings.TrimSuffix(filepath.Base(name), "py")+"*"))
-			for _, stale := range compiled {
-				_ = os.Remove(stale)
-			}
+			// Its bytecode has the old path, and may pass for current.
+			_ = os.RemoveAll(filepath.Join(filepath.Dir(path), "__pycache__"))
 		} else if filepath.Ext(name) == ".py" && !strings.Contains(filepath.Base(name), "version") {
 			hasCopies = true
 		}
@@ -166,7 +163,6 @@ func (b *build) pointAtSource(found *distribution) (hasCopies bool, err error) {
 
 // addGeneratedModules keeps the modules that builds wrote, such as a _version.py, and has Python find them.
 func (b *build) addGeneratedModules(overlays map[string]string) error {
-	isModule := regexp.MustCompile(`\.(py|so|pyd)$`).MatchString
 	if !slices.ContainsFunc(b.mirror.keepGenerated(), isModule) {
 		return os.RemoveAll(b.mirror.folder)
 	}

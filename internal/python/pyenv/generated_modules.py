@@ -18,7 +18,7 @@ class _Finder:
     def find_spec(self, name: str, path: Sequence[str] | None = None, target: object = None) -> ModuleSpec | None:
         places = [
             generated + entry[len(project) :]
-            for entry in path or sys.path
+            for entry in map(os.path.realpath, path or sys.path)
             for project, generated in FOLDERS.items()
             if (entry + os.sep).startswith(project + os.sep)
         ]

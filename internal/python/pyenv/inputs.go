@@ -50,8 +50,12 @@ func (p *plan) inputs() *inputs {
 		list, _ := readRequirements(p.folder) // It may still say where the framework's packages come from.
 		in.addList(p.folder, list)
 	}
+	// Another lock has only the paths that the project names, and decoding a large one would slow every run.
 	if filepath.Base(p.lock) == pyLock {
-		in.addLocked(p)
+		if text, _ := readText(p.lock); strings.Contains(text, "path =") {
+			packages, _ := p.readLock() // The install reports one that is broken.
+			in.addLocked(filepath.Dir(p.lock), packages)
+		}
 	}
 	return in
 }
@@ -201,15 +205,16 @@ func splitOption(line string) (option, value string) {
 	return line[:end], strings.Trim(line[end:], `= "'`)
 }
 
-// addLocked adds the paths in the lock.
-func (in *inputs) addLocked(p *plan) {
-	packages, _ := p.readLock() // The install reports one that is broken.
+// addLocked adds the paths in a lock.
+func (in *inputs) addLocked(folder string, packages []lockedPackage) {
 	for _, locked := range packages {
-		if locked.kind == "path" {
-			in.addPath(filepath.Dir(p.lock), locked.location)
+		if locked.kind == "path" && !locked.isVirtual {
+			in.addPath(folder, locked.location)
+		} else if locked.kind == "index" {
+			in.addLinks(folder, locked.location)
 		}
 		for _, file := range locked.files {
-			in.addLinks(filepath.Dir(p.lock), file)
+			in.addLinks(folder, file)
 		}
 	}
 }

@@ -45,22 +45,33 @@ func locate(root, file, source string) (*project, error) {
 	if block, found := pydeps.ScriptBlock(source); found {
 		return scriptProject(root, filepath.Join(root, file), block)
 	}
-	var nearest *project
-	for _, folder := range append(foldersUpTo(folder, root), foldersAbove(root)...) {
+	// A project that lists no packages leaves that to one around it, if the toolkit has one.
+	var bare, last *project
+	for _, folder := range foldersUpTo(folder, root) {
 		p, err := readProject(root, folder)
-		if err != nil {
+		if err != nil || p.list != nil || p.listsPackages() {
 			return p, err
 		}
-		isDeclared := p.Project != nil || p.isPackage() || p.lock != "" || len(p.dependencies()) > 0
-		if isDeclared || p.list != nil && isWithin(folder, root) {
-			return p, nil
+		if bare == nil && (p.Project != nil || p.isPackage()) {
+			bare = p
 		}
-		nearest = cmp.Or(nearest, p)
-		if folder == root {
-			nearest = p
+		last = p
+	}
+	for _, folder := range foldersAbove(root) {
+		if bare != nil || !exists(folder, pydeps.ProjectFile) && !hasSetup(folder) {
+			continue
+		}
+		if p, err := readProject(root, folder); err != nil || p.listsPackages() || p.isPackage() {
+			return p, err
 		}
 	}
-	return nearest, nil
+	return cmp.Or(bare, last), nil
+}
+
+// listsPackages is about the files other than requirements.txt.
+func (p *project) listsPackages() bool {
+	return p.lock != "" || p.hasSetup || p.shared.Tool.UV.Workspace != nil || p.isDynamic("dependencies") ||
+		len(p.dependencies(p.options()...)) > 0 && (p.Project != nil || p.usesPoetry())
 }
 
 func scriptProject(root, script, block string) (*project, error) {
@@ -128,7 +139,10 @@ func (p *project) joinWorkspace() error {
 	for _, folder := range foldersUpTo(p.folder, "")[1:] {
 		above, err := readMetadata(folder)
 		if err != nil {
-			return p.unreadable(folder, err)
+			if text, _ := readText(filepath.Join(folder, pydeps.ProjectFile)); strings.Contains(text, "workspace") {
+				return p.unreadable(folder, err)
+			}
+			break
 		}
 		if slices.Contains(members(folder, above), p.folder) {
 			p.workspace, p.shared = folder, above
@@ -181,6 +195,8 @@ func (p *project) isPackage() bool {
 	switch {
 	case p.script != "":
 		return false
+	case p.name() != "" && lineFor(p.dependencies(), p.name()) != "":
+		return false // It has the name of one of its dependencies, which it would replace.
 	case p.Tool.UV.Package != nil:
 		return *p.Tool.UV.Package
 	case p.Tool.Poetry.PackageMode != nil:
@@ -188,6 +204,9 @@ func (p *project) isPackage() bool {
 	}
 	return p.hasSetup || p.name() != "" && (p.BuildSystem != nil || p.Tool.Setuptools != nil || p.isDynamic("version"))
 }
+
+// isOnlyWorkspace is true for the root of a workspace that is no project itself.
+func (p *project) isOnlyWorkspace() bool { return p.Project == nil && p.Tool.UV.Workspace != nil }
 
 // usesPoetry reports whether Poetry's tables or lock say what is installed.
 func (p *project) usesPoetry() bool {

@@ -146,6 +146,8 @@ func (s source) text(key string) string {
 	return text
 }
 
+func (s source) revision() string { return cmp.Or(s.text("rev"), s.text("tag"), s.text("branch")) }
+
 // tables gives a table or a list of tables as a list.
 func tables(value any) (found []source) {
 	list, isList := value.([]any)

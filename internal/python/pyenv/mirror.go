@@ -16,8 +16,8 @@ import (
 
 const (
 	maxMirrorFiles = 200_000
-	// A larger file is data that no build rewrites, so it is linked and not copied.
-	maxCopiedSize = 4 << 20
+	// Past these sizes a file is taken for data that no build rewrites, and is linked.
+	maxCopiedFile, maxCopiedTotal = 4 << 20, 512 << 20
 )
 
 // mirror is a copy of the inputs in which uv works, since uv and build backends write beside what they read.
@@ -26,6 +26,7 @@ type mirror struct {
 	folder string
 	// copied holds the real paths of what has been put there.
 	copied map[string]bool
+	size   int64
 }
 
 // at gives the place of a real path in the mirror.
@@ -125,14 +126,20 @@ func (m *mirror) copyFile(path string, info fs.FileInfo) error {
 	if err := os.MkdirAll(filepath.Dir(m.at(path)), 0o700); err != nil {
 		return err
 	}
-	if info.Size() > maxCopiedSize && filepath.Ext(path) != ".so" && os.Symlink(path, m.at(path)) == nil {
+	isLarge := info.Size() > maxCopiedFile || m.size > maxCopiedTotal
+	if isLarge && !isModule(path) && os.Symlink(path, m.at(path)) == nil {
 		return nil
 	}
+	m.size += info.Size()
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return nil // The user's own build could not read it either.
 	}
 	return os.WriteFile(m.at(path), data, info.Mode().Perm()|0o600)
+}
+
+func isModule(path string) bool {
+	return slices.Contains([]string{".py", ".so", ".pyd"}, filepath.Ext(path))
 }
 
 // addList writes a file as UTF-8.

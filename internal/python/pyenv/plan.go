@@ -23,6 +23,9 @@ type plan struct {
 // makePlan returns as much of a plan as it could make, even with an error.
 func makePlan(request Request) (*plan, error) {
 	root, _ := filepath.Abs(request.Root)
+	if resolved, err := filepath.EvalSymlinks(root); err == nil {
+		root = resolved // A path such as ../lib counts from the real folder.
+	}
 	source := ""
 	if request.File != "" {
 		source, _ = readText(filepath.Join(root, request.File))
@@ -39,7 +42,8 @@ func makePlan(request Request) (*plan, error) {
 		name := pydeps.Name(line)
 		// A lock or a source has the last word, and a mere list does not.
 		isCapped := strings.Contains(line, "<") && p.lock == "" && !p.hasSource(name)
-		if name != p.name() && (!p.lists(name) || isCapped) {
+		isItself := name == p.name() && p.isPackage()
+		if !isItself && (!p.lists(name) || isCapped) {
 			p.added = append(p.added, line)
 		}
 	}
@@ -82,7 +86,13 @@ func importedModules(source string) (modules []string) {
 // listed gives the requirements that can be seen without a build.
 func (p *plan) listed() []string {
 	if p.list != nil {
-		return texts(p.list.Packages)
+		lines := texts(p.list.Packages)
+		if slices.ContainsFunc(lines, func(line string) bool { return nameOf(line) == "" }) {
+			return lines // One of its paths may be the project.
+		}
+		// The list may hold only some of what the project needs, such as the tools of its development.
+		isListed := func(line string) bool { return lineFor(lines, nameOf(line)) != "" }
+		return append(lines, slices.DeleteFunc(p.dependencies(), isListed)...)
 	}
 	return p.dependencies(p.chosen...)
 }
@@ -109,7 +119,7 @@ func (p *plan) hasSource(name string) bool {
 func (p *plan) isEmpty() bool { return len(p.added) == 0 && !p.hasPackages() }
 
 func (p *plan) hasPackages() bool {
-	return p.lock != "" || p.isPackage() || p.isDynamic("dependencies") ||
+	return p.lock != "" || p.isPackage() || p.isDynamic("dependencies") || p.isOnlyWorkspace() ||
 		slices.ContainsFunc(p.listed(), func(line string) bool { return !slices.Contains(p.framework.Skipped, nameOf(line)) })
 }
 

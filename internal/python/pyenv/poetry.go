@@ -334,9 +334,11 @@ func (b *build) poetryConstraints() (lines []string) {
 			case "url":
 				lines = append(lines, name+" @ "+from.text("url"))
 			case "git":
-				address := "git+" + from.text("git") + "@" + from.text("rev") + from.text("tag") + from.text("branch")
-				lines = append(lines, name+" @ "+
-					strings.TrimSuffix(strings.TrimSuffix(address, "@")+"#subdirectory="+from.text("subdirectory"), "#subdirectory="))
+				address := strings.TrimSuffix("git+"+from.text("git")+"@"+from.revision(), "@")
+				if subdirectory := from.text("subdirectory"); subdirectory != "" {
+					address += "#subdirectory=" + subdirectory
+				}
+				lines = append(lines, name+" @ "+address)
 			}
 		}
 	}

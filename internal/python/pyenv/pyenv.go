@@ -104,7 +104,8 @@ func userInterpreter(p *project, flag string) (Interpreter, error) {
 		}
 		choices = append(choices,
 			choice{os.Getenv("VIRTUAL_ENV"), "the active virtual environment"},
-			choice{chosenConda(), "the active conda environment"})
+			choice{chosenConda(), "the active conda environment"},
+			choice{p.pyenvEnvironment(), "named in .python-version"})
 	}
 	for _, choice := range choices {
 		if choice.name == "" {

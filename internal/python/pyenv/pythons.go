@@ -85,7 +85,7 @@ func lockedPython(lock string) string {
 }
 
 // pinnedPython reads UV_PYTHON, else the nearest .python-version.
-func (p *plan) pinnedPython() (who, version string) {
+func (p *project) pinnedPython() (who, version string) {
 	if version := os.Getenv("UV_PYTHON"); version != "" {
 		return "UV_PYTHON", version
 	}
@@ -99,6 +99,17 @@ func (p *plan) pinnedPython() (who, version string) {
 		}
 	}
 	return "", ""
+}
+
+// pyenvEnvironment is the folder of the pyenv-virtualenv environment that .python-version names, or "".
+func (p *project) pyenvEnvironment() string {
+	home, _ := os.UserHomeDir()
+	_, name := p.pinnedPython()
+	folder := filepath.Join(cmp.Or(os.Getenv("PYENV_ROOT"), filepath.Join(home, ".pyenv")), "versions", name)
+	if !exists(folder, "pyvenv.cfg") {
+		return ""
+	}
+	return folder
 }
 
 func (d demands) allow(version string) bool {

@@ -48,6 +48,11 @@ func (s Settings) DefaultIndex() string {
 	return s.IndexURL
 }
 
+// HasIndex reports whether packages may come from somewhere other than PyPI.
+func (s Settings) HasIndex() bool {
+	return s.DefaultIndex() != "" || s.NoIndex || len(s.Index)+len(s.Extra)+len(s.FindLinks) > 0
+}
+
 // ReadSettings reads a uv.toml. It leaves it to uv to report one that is broken.
 func ReadSettings(path string) (settings Settings) {
 	text, _ := textfile.ReadPath(path, path)

@@ -39,7 +39,9 @@ var mcpVersions = []mcpVersion{
 }
 
 // name is as in "mcp-1.2.0".
-func (v mcpVersion) name() string { return strings.Replace(strings.Fields(v.packages)[0], "==", "-", 1) }
+func (v mcpVersion) name() string {
+	return strings.Replace(strings.Fields(v.packages)[0], "==", "-", 1)
+}
 
 func (v mcpVersion) answersFile() string {
 	return filepath.Join("testdata", "mcp_versions", "answers", v.name()+".json")

@@ -71,10 +71,14 @@ def keep_bytecode_out_of_projects() -> None:
 
 def import_from_copy(original: str, copy: str) -> None:
     """Leads editable installs from the toolkit's folder to the copy in which a test runs."""
+    original = os.path.realpath(original)
 
     def moved(path: str) -> str:
-        is_inside = (path + os.sep).startswith(original + os.sep) and not is_installed(path)
-        return copy + path[len(original) :] if is_inside and not (path + os.sep).startswith(sys.prefix + os.sep) else path
+        if not (path + os.sep).startswith(original + os.sep):
+            return path
+        in_copy = copy + path[len(original) :]
+        # The copy has no environments. setuptools names a lone module without its ending.
+        return in_copy if os.path.exists(in_copy) or os.path.exists(in_copy + ".py") else path
 
     sys.path[:] = map(moved, sys.path)
     for name, module in list(sys.modules.items()):
@@ -82,10 +86,10 @@ def import_from_copy(original: str, copy: str) -> None:
             table = getattr(module, "MAPPING", {})
             table.update({package: moved(path) for package, path in table.items()})
     if generated := sys.modules.get("_toolkit_generated"):
-        generated.FOLDERS.update({moved(project): built for project, built in generated.FOLDERS.items()})
         for project, built in list(generated.FOLDERS.items()):
+            generated.FOLDERS[os.path.realpath(moved(project))] = built
             if original.startswith(project + os.sep):
-                generated.FOLDERS[copy] = built + original[len(project) :]
+                generated.FOLDERS[os.path.realpath(copy)] = built + original[len(project) :]
 
 
 def cache_own_code_in(folder: str) -> None:

@@ -36,6 +36,7 @@ def serve() -> None:
 def _set_up(channel: Channel, setup: Message) -> Network:
     surroundings.set_environment(setup["environment"])
     surroundings.capture_output()
+    surroundings.keep_bytecode_out_of_projects()
     network = Network(channel, setup)
     http_clients.install(network)
     if not setup["live"]:
@@ -58,7 +59,6 @@ class _Worker:
         self._tools: dict[tuple[str, str, str], Any] = {}
         self._watchdog = Watchdog(channel, setup["stack_file"], setup["persistent"])
         os.environ.update([setup["marker"].split("=")])
-        surroundings.keep_bytecode_out_of_projects()
         if setup["root"] != setup["original_root"]:
             surroundings.import_from_copy(setup["original_root"], setup["root"])
         if setup["drill"]:
