@@ -24,6 +24,8 @@ type build struct {
 	mirror             *mirror
 	uv                 *uv.Program
 	user               uv.UserIndexes
+	// version is that of its Python.
+	version string
 	record
 }
 
@@ -57,7 +59,7 @@ func (b *build) run(ctx context.Context, progress io.Writer) (err error) {
 	if failure, ok := errors.AsType[*uv.Failure](err); ok {
 		return fault.New(fault.Environment, "uv could not install %s for Python %s:\n%s\nCorrect that, name another "+
 			"version in the variable UV_PYTHON, or use an environment of your own with --python PATH.",
-			b.plan, b.Version, b.quote(failure))
+			b.plan, b.version, b.quote(failure))
 	}
 	return err
 }
@@ -81,9 +83,9 @@ func (b *build) createEnvironment(ctx context.Context) error {
 		if request = demands.download(); request == "" {
 			return demands.unmet("")
 		}
-		base.version, base.why = request, demands.String()
+		base.version = request
 	}
-	b.Version, b.Why = base.version, base.why
+	b.version = base.version
 	b.note(demands.note)
 	err := b.uv.Run(ctx, b.lists, "venv", "--no-project", "--no-config", "--python", request, b.environment)
 	if failure, ok := errors.AsType[*uv.Failure](err); ok && !found {
@@ -135,7 +137,7 @@ func (b *build) installPackages(ctx context.Context, wanted []string) (err error
 	case b.usesUVLock():
 		err = b.installUVLock(ctx)
 	case b.usesPoetry():
-		translated := b.translatePoetryLock(b.Version)
+		translated := b.translatePoetryLock(b.version)
 		var args []string
 		if args, err = b.poetryArguments(translated); err == nil {
 			err = b.install(ctx, slices.Concat(args, b.listFlag("--constraint", translated.constraints),

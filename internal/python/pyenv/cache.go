@@ -23,8 +23,6 @@ import (
 // record describes a finished environment.
 type record struct {
 	Python string
-	// Version is Python's, and Why says why it was chosen.
-	Version, Why string
 	// Notes say where the environment is not quite what the project asks for.
 	Notes []string
 	// BuildFailure is uv's output, if the project itself could not be built.

@@ -45,9 +45,19 @@ func Inspect(ctx context.Context, request Request) (*Inspection, error) {
 	if err = cmp.Or(err, planErr); err != nil {
 		return nil, err
 	}
+	var found *Inspection
 	if own.Path == "" {
-		return inspectManaged(ctx, p)
+		found, err = inspectManaged(ctx, p)
+	} else {
+		found, err = inspectOwn(ctx, p, own)
 	}
+	if project := p.show(cmp.Or(p.script, p.folder)); err == nil && project != "." {
+		found.Origin += ", for " + project
+	}
+	return found, err
+}
+
+func inspectOwn(ctx context.Context, p *plan, own Interpreter) (*Inspection, error) {
 	found, err := inspect(ctx, p.root, own)
 	if err != nil {
 		return nil, err
@@ -85,7 +95,7 @@ func inspectManaged(ctx context.Context, p *plan) (*Inspection, error) {
 		if err != nil {
 			return nil, err
 		}
-		found.Facts = []string{"it has " + cmp.Or(p.String(), "no packages"), "this version, since " + ready.Why}
+		found.Facts = append(p.pythonDemands().reason(), "it has "+cmp.Or(p.String(), "no packages"))
 		found.Warnings = ready.Notes
 		if ready.BuildFailure != "" {
 			found.Warnings = append(found.Warnings, fmt.Sprintf("the project's build failed\n%s\n"+
@@ -113,14 +123,20 @@ func inspectManaged(ctx context.Context, p *plan) (*Inspection, error) {
 		return nil, err
 	}
 	found.Warnings = b.Notes
-	if len(demands.all) > 0 {
-		found.Facts = []string{"this version, since " + base.why}
-	}
+	found.Facts = demands.reason()
 	if !p.isEmpty() {
 		found.Facts = append(found.Facts, "the first run will install "+p.String()+" into a cached environment")
 		found.Installed = nil
 	}
 	return found, nil
+}
+
+// reason is empty if nothing asks for a version.
+func (d demands) reason() []string {
+	if len(d.all) == 0 {
+		return nil
+	}
+	return []string{"that version, since " + d.String()}
 }
 
 func inspect(ctx context.Context, root string, interpreter Interpreter) (*Inspection, error) {

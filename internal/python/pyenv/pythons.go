@@ -119,8 +119,13 @@ func (d demands) allow(version string) bool {
 
 func (d demands) String() string {
 	var parts []string
+	said := map[string]bool{}
 	for _, one := range d.all {
-		parts = append(parts, one.who+" asks for Python "+one.versions)
+		// A lock repeats its project's range.
+		if versions := strings.ReplaceAll(one.versions, " ", ""); !said[versions] {
+			said[versions] = true
+			parts = append(parts, one.who+" asks for Python "+one.versions)
+		}
 	}
 	return strings.Join(parts, " and ")
 }
@@ -128,16 +133,16 @@ func (d demands) String() string {
 // basePython is a Python from which an environment can be made.
 type basePython struct {
 	Interpreter
-	version, why string
+	version string
 }
 
 // best picks the first Python that fits, unless a later one is the very version that is pinned or preferred.
 func (d demands) best(ctx context.Context, folder string) (best basePython, found bool) {
 	for candidate := range installedPythons(ctx, folder, d.allow) {
-		candidate.why = cmp.Or(d.String(), "it is the first that was found")
 		// uv, unlike most authors, takes <=3.12 to rule out 3.12.1.
 		isIdeal := !slices.ContainsFunc(d.all, func(one demand) bool {
-			return strings.Contains(one.versions, "<=") && !pydeps.Requirement{Text: "python" + one.versions}.Allows(candidate.version)
+			strict := pydeps.Requirement{Text: "python" + one.versions}
+			return strings.Contains(one.versions, "<=") && !strict.Allows(candidate.version)
 		})
 		if isIdeal && pydeps.AllowsPython(cmp.Or(d.pinned, d.preferred), candidate.version) {
 			return candidate, true

@@ -70,7 +70,7 @@ def keep_bytecode_out_of_projects() -> None:
 
 
 def import_from_copy(original: str, copy: str) -> None:
-    """Leads editable installs from the toolkit's folder to the copy in which a test runs."""
+    """Leads editable installs from the toolkit's folder to the copy in which a drill runs."""
     original = os.path.realpath(original)
 
     def moved(path: str) -> str:
