@@ -117,16 +117,24 @@ func (s *Source) isGrownElsewhere(collection *Site) bool {
 	return false
 }
 
+// Heirs lists the classes that derive from one.
+func (s *Source) Heirs(class *python.Class) (heirs []*python.Class) {
+	for _, site := range s.index().classes {
+		if heir := site.Definition().(*python.Class); slices.Contains(heir.Ancestry()[1:], python.Value(class)) {
+			heirs = append(heirs, heir)
+		}
+	}
+	return heirs
+}
+
 // Callers lists the calls of a function, and the places where it is a decorator. For a method, that is every call of
 // its name that is not known to be of something else; for a constructor, each instantiation.
 func (s *Source) Callers(function *python.Function) (sites []*Site) {
 	name, class := function.Def.Name.ID, function.Class()
 	if class != nil && name == "__init__" {
 		sites = s.Instantiations(class)
-		for _, site := range s.index().classes {
-			if heir := site.Definition().(*python.Class); slices.Contains(heir.Ancestry()[1:], python.Value(class)) {
-				sites = append(sites, s.Instantiations(heir)...)
-			}
+		for _, heir := range s.Heirs(class) {
+			sites = append(sites, s.Instantiations(heir)...)
 		}
 		return sites
 	}

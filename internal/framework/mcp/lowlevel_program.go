@@ -15,6 +15,11 @@ type program struct {
 	*interp.Machine
 	// target is the place that it is followed for. The conditions on the way there are taken to hold.
 	target syntax.Node
+	// way is a call that the target must be reached through, or nil.
+	way syntax.Node
+	// start is the function that it was followed from, or nil. If that is a method, the real instance mayBeSubclass.
+	start         *python.Function
+	mayBeSubclass bool
 	// library has the versions that its project pins.
 	library *Library
 	servers []*lowLevelServer
@@ -121,7 +126,7 @@ func (s sdk) Call(m *interp.Machine, callee interp.Value, arguments interp.Argum
 			return !s.library.sdk.AtLeast("2")
 		}
 	case dotted == "uvicorn.run":
-		s.start()
+		s.serve()
 	}
 	return nil
 }
@@ -146,7 +151,7 @@ func (s sdk) callMethod(method *interp.Object, arguments interp.Arguments) inter
 			s.register(owner, request == "tools/list", arguments.Get(2, "handler"), byContext)
 		}
 	case method.Attr == "run" && owner == s.reached[s.target], method.Attr == "serve" && owner.Class == nil:
-		s.start()
+		s.serve()
 	case method.Attr == "model_copy" && isDataType(owner.Maker):
 		return s.Copy(owner, arguments.Get(-1, "update"))
 	}
@@ -164,7 +169,7 @@ func (p *program) construct(server *interp.Object, arguments interp.Arguments) {
 	p.reach(server.At.Node, server)
 	if lifespan := arguments.Get(-1, "lifespan"); lifespan != nil {
 		p.lifespans = append(p.lifespans, func() {
-			p.Machine.Call(lifespan, interp.Arguments{Positional: []interp.Value{server}})
+			p.Call(lifespan, interp.Arguments{Positional: []interp.Value{server}})
 		})
 	}
 	p.register(server, true, arguments.Get(-1, "on_list_tools"), byContext)
@@ -172,11 +177,12 @@ func (p *program) construct(server *interp.Object, arguments interp.Arguments) {
 }
 
 func (p *program) reach(node syntax.Node, server *interp.Object) {
-	if p.reached[node] == nil || node != p.target {
+	switch {
+	case node != p.target:
 		p.reached[node] = server
-	}
-	if node == p.target {
-		p.reached[node].Born.Assume()
+	case p.reached[node] == nil && (p.way == nil || p.IsIn(p.way)):
+		p.reached[node] = server
+		server.Born.Assume()
 	}
 }
 
@@ -186,8 +192,8 @@ func isMade(server *interp.Object) bool {
 	return possible && len(open) == 0
 }
 
-// start ends the program where it begins to serve. What comes after that is its clean-up.
-func (p *program) start() {
+// serve ends the program where it begins to serve. What comes after that is its clean-up.
+func (p *program) serve() {
 	if server := p.serverOf(p.reached[p.target]); server != nil && len(server.lists) > 0 {
 		p.Halt()
 	}
@@ -235,7 +241,7 @@ func (p *program) listTools() {
 	for _, server := range slices.Clone(p.servers) {
 		for _, h := range server.lists {
 			p.At = h.at
-			h.result = p.Machine.Call(h.function, interp.Arguments{})
+			h.result = p.Call(h.function, interp.Arguments{})
 		}
 	}
 }

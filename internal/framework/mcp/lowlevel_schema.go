@@ -32,7 +32,7 @@ func (p *program) schemaOf(class *python.Class, arguments interp.Arguments) inte
 	}
 	dict := p.valueOf(schema).(*interp.Collection)
 	changesSchema := func(item interp.Item) bool {
-		return !(item.Key == "by_alias" && item.Value == true || item.Key == "mode" && item.Value == "validation")
+		return item.Value != map[interp.Value]interp.Value{"by_alias": true, "mode": "validation"}[item.Key]
 	}
 	if writer.Unresolved || arguments.Open || len(arguments.Positional) > 0 ||
 		slices.ContainsFunc(arguments.Named, changesSchema) {

@@ -61,6 +61,16 @@ func listing(before, body string) string {
 		strings.ReplaceAll(body, "\n", "\n    ") + "\n"
 }
 
+const baseServer = `
+class Base:
+    def __init__(self):
+        self.server = Server("s")
+        self.server.list_tools()(self.offer)
+    def offer(self): return [T("ping")]
+class App(Base):
+    def offer(self): return super().offer() + [T("a")]
+`
+
 func TestLowLevelRegistrations(t *testing.T) {
 	checkLists(t, map[string][2]string{
 		"method": {`
@@ -121,6 +131,20 @@ async def main():
         app = Server("user")
         app.list_tools()(lambda: [T("b")])
         await app.run()`, "a, b"},
+		"a factory": {`
+def build(tools):
+    app = Server("s")
+    @app.list_tools()
+    async def offer(): return tools
+def one(): build([T("a")])
+def other(): build([T("b")])`, "a, b"},
+		"a base class": {baseServer + "def one(): App()\ndef other(): App()", "ping, a"},
+		"one of two subclasses": {baseServer + `
+class Other(Base):
+    def offer(self): return [T("b")]
+async def main():
+    if os.getenv("X"): await App().server.run()
+    else: await Other().server.run()`, "ping, a, b"},
 		"optional SDK": {`
 try:
     from mcp.server.lowlevel import Server
@@ -296,7 +320,8 @@ def tool(name):
     def add(f): TOOLS[name] = T(name)
     return add
 @tool("a")
-def a(): pass`, "return list(TOOLS.values())") + "\n-- plugin.py --\nfrom server import tool\n@tool('b')\ndef b(): pass",
+def a(): pass`, "return list(TOOLS.values())") +
+			"\n-- plugin.py --\nfrom server import tool\n@tool('b')\ndef b(): pass",
 			"a, GAP @tool('b')"},
 		"callback": {`
 class App:
@@ -318,7 +343,8 @@ def build(tools):
     @app.list_tools()
     async def offer(): return tools
 def one(): build([T("a")])
-def other(): build([T("b")])`, "GAP @app.list_tools()"},
+def other(): build(load())`, "GAP @app.list_tools()"},
+		"a subclass that nothing makes": {baseServer, "ping, GAP self.server.list_tools()(self.offer)"},
 		"endless": {listing("def grow(n): return [grow([n]), grow([n])]\ngrow([])", "return [T('a')]"),
 			"GAP @app.list_tools()"},
 	})

@@ -72,9 +72,21 @@ func (r *lowLevelReader) add(tool framework.Tool, origin syntax.Node) {
 	}
 	r.origins[key] = append(r.origins[key], origin)
 	if count := len(r.origins[key]); count > 1 {
-		tool.Symbol = fmt.Sprintf("%s_%d", tool.Name, count)
+		tool.Symbol = fmt.Sprintf("%s~%d", tool.Name, count)
 	}
 	r.tools = append(r.tools, tool)
+}
+
+// isExact reports whether the program's servers have tools, and no gap.
+func (p *program) isExact() bool {
+	exact := len(p.servers) > 0
+	for _, server := range p.servers {
+		for _, h := range server.lists {
+			found := p.readList(h, nil, func(interp.Place, string) { exact = false })
+			exact = exact && len(found) > 0
+		}
+	}
+	return exact
 }
 
 // readList adds the tools in a handler's answer to those found.
@@ -96,6 +108,8 @@ func (p *program) readList(h *handler, found []*listed, gap func(at interp.Place
 		return found
 	case p.Exhausted:
 		gap(h.at, "the code that starts the server is too long to follow")
+	case p.mayBeSubclass:
+		gap(h.at, "a subclass may change the tools that the server lists")
 	case list.Open != nil:
 		gap(*list.Open, "this may give the server tools that are chosen as the code runs")
 	}

@@ -118,7 +118,8 @@ func (m *Machine) decorate(f *frame, decorators []syntax.Expr, value Value) Valu
 
 func (m *Machine) arguments(f *frame, call *syntax.Call, operands map[syntax.Expr]Value) (arguments Arguments) {
 	for _, expr := range call.Args {
-		values, sure := []Value(nil), true
+		var values []Value
+		sure := true
 		if starred, ok := expr.(*syntax.Starred); ok {
 			values, sure = m.sureItems(m.iterate(m.eval(f, starred.Value)))
 		} else {
@@ -283,7 +284,7 @@ func (m *Machine) invoke(function *Function, arguments Arguments) Value {
 		return nil
 	}
 	f := m.newFrame(function.Body(), function.outer)
-	f.function, f.arguments = function, values
+	f.function, f.calledAt, f.arguments = function, m.At.Node, values
 	if m.tree.isGenerator(function.Def) {
 		f.yielded = m.List()
 	}

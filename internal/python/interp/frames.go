@@ -21,6 +21,7 @@ type frame struct {
 
 	// The rest is for a call.
 	function  *Function
+	calledAt  syntax.Node
 	arguments []Value
 	// returns has the first return last, since that is the one that counts.
 	returns []assignment

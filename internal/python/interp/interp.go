@@ -6,6 +6,8 @@
 package interp
 
 import (
+	"slices"
+
 	"toolkit/internal/python"
 	"toolkit/internal/python/syntax"
 )
@@ -132,6 +134,11 @@ func (m *Machine) Halt() {
 
 // Halted reports whether Halt was called in the latest run.
 func (m *Machine) Halted() bool { return m.halted }
+
+// IsIn reports whether a call is under way.
+func (m *Machine) IsIn(call syntax.Node) bool {
+	return slices.ContainsFunc(m.stack, func(f *frame) bool { return f.calledAt == call })
+}
 
 // When gives the conditions under which the current code runs.
 func (m *Machine) When() When { return m.when }
