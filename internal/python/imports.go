@@ -69,6 +69,13 @@ func (m *Module) Source(level int, dotted, name string) Value {
 
 // importName resolves "from source import name".
 func (m *Module) importName(source Value, name string) Value {
+	// A package's __init__.py may import its own files by their full names.
+	if dotted, ok := source.(External); ok && m.IsPackage() {
+		file, _ := m.importModule(0, string(dotted)+"."+name).(*Module)
+		if file != nil && file == m.project.importable(path.Join(path.Dir(m.Path), name)) {
+			return file
+		}
+	}
 	// A folder may be named like a library by chance, so the name must really be there.
 	if own := m.selfImported(source); own != nil {
 		if value := own.attribute(name); value != nil {

@@ -68,6 +68,11 @@ func TestOnlyAnEntryPointThatStartsTheServerIsChosen(t *testing.T) {
 			"pyproject.toml":   "[project.scripts]\na-migrate = 'tides.cli:migrate'\ntides = 'tides.cli:serve'",
 			"src/tides/cli.py": "def migrate(): pass\ndef serve():\n    from .server import mcp\n    mcp.run()",
 		}},
+		"tides src/tides/__init__.py:main []": {{
+			"pyproject.toml":        "[project.scripts]\ntides = 'tides:main'",
+			"src/tides/__init__.py": "from tides import server\ndef main(): server.start()",
+			"src/tides/server.py":   tidesServer + "def start(): mcp.run()",
+		}},
 		"tides src/tides/server.py:mcp.run []": {{"pyproject.toml": "[project.scripts]\ntides = 'tides.server:mcp.run'"}},
 		"fastmcp.json src/tides/server.py:mcp []": {
 			{"fastmcp.json": `{"source": {"path": "src/tides/server.py"}}`, "main.py": imports + guard + "mcp.run()"},
