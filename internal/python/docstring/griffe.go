@@ -62,7 +62,7 @@ func isParameterTitle(title string) bool {
 
 // describesParameters is false for "Keyword Args" and the like in the releases that passed over those.
 func (g GriffeRules) describesParameters(title string) bool {
-	return isParameterTitle(title) && !(g.StopsAtAnyTitle && strings.Contains(title, " "))
+	return isParameterTitle(title) && (!g.StopsAtAnyTitle || !strings.Contains(title, " "))
 }
 
 func (g GriffeRules) isSectionTitle(title string) bool {

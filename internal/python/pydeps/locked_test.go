@@ -61,7 +61,7 @@ func TestWhichFileDecidesAVersion(t *testing.T) {
 		{files{"uv.lock": workspaceLock, "libs/a/pyproject.toml": projectNeeding("fastmcp")}, "fastmcp 2.7.0, from uv.lock"},
 		{files{"uv.lock": uvLock("2.9.0"), "libs/a/uv.lock": uvLock("3.1.0")}, "fastmcp 3.1.0, from libs/a/uv.lock"},
 		{files{"uv.lock": uvLock("2.9.0"), "libs/pyproject.toml": "[tool.ruff]"}, "fastmcp 2.9.0, from uv.lock"},
-		{files{"uv.lock": uvLock("2.9.0"), script: "# /// script\r\n# dependencies = [\r\n#  'fastmcp<4',\r\n# ]\r\n# ///\r\n"},
+		{files{"uv.lock": uvLock("2.9.0"), script: "# /// script\r\n# dependencies = [\r\n#  'fastmcp<4']\r\n# ///\r\n"},
 			"the newest fastmcp<4, from " + script},
 		{files{script + ".lock": uvLock("3.1.0"), script: "# /// script\n# dependencies = ['fastmcp']\n# ///"},
 			"fastmcp 3.1.0, from " + script + ".lock"},

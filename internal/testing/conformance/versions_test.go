@@ -85,7 +85,9 @@ func TestReadingMatchesWhatEachVersionAnswered(t *testing.T) {
 		}
 		for i, tool := range tree.Code.Tools {
 			sent := tool.Send()
-			text, _ := json.Marshal(map[string]any{"name": sent.Name, "description": sent.Description, "parameters": sent.Schema})
+			text, _ := json.Marshal(map[string]any{
+				"name": sent.Name, "description": sent.Description, "parameters": sent.Schema,
+			})
 			var got any
 			if err := json.Unmarshal(text, &got); err != nil || !reflect.DeepEqual(got, answers[i]) {
 				t.Errorf("%s:\n got %v\nwant %v", version.name(), got, answers[i])
