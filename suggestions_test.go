@@ -70,13 +70,13 @@ func typeCommandFirst(u user, command, output string) string {
 }
 
 func createFile(u user, command, output string) string {
-	match := u.find(`(?:[Ss]tart|creating) (.*) with:\n((?:  .*\n)+)`, output)
+	match := u.find(`[Ss]tart (.*) with:\n((?:  .*\n)+)`, output)
 	u.write(match[1], match[2])
 	return command
 }
 
 func editFile(u user, command, output string) string {
-	match := u.find(`(?s)arguments in (.*?)\. (?:After line (\d+), add|Replace lines? (\d+)(?: to (\d+))? with):\n(.*)`, output)
+	match := u.find(`(?s)\nIn (.*?), (?:after line (\d+), add|replace lines? (\d+)(?: to (\d+))? with):\n(.*)`, output)
 	file := match[1]
 	if !filepath.IsAbs(file) {
 		file = filepath.Join(u.folder, file)

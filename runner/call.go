@@ -53,8 +53,10 @@ type call struct {
 	interference *fault.Error
 	// lookup is a name that mock mode would not resolve. It explains a failure but does not make one.
 	lookup string
-	// lacking names the arguments that the tool's constructor needs and was not given.
-	lacking []string
+	// remedy is what the manifest should gain, for a tool that cannot be called as things are.
+	remedy spec.Object
+	// exception is the one that ended the call, or nil.
+	exception *worker.Exception
 	// unset are the variables that the worker's code has looked up in vain.
 	unset []worker.Lookup
 	// waiting holds the stacks of coroutines that were still waiting near the deadline.

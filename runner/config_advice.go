@@ -2,6 +2,7 @@ package runner
 
 import (
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -56,7 +57,7 @@ func (c *call) mayBeForConfig(failure *fault.Error) bool {
 		request, _, _ := strings.Cut(failure.Message, "\n")
 		return strings.Contains(strings.ToLower(request), "none")
 	}
-	return !c.result.Evidence.Rejected && !strings.Contains(failure.Message, "--set ")
+	return !c.result.Evidence.Rejected && (c.exception == nil || c.exception.MissingVariable == "")
 }
 
 // isBlamed reports whether a failure quotes a key's placeholder, or names the key as pydantic does.
@@ -87,7 +88,12 @@ func (c *call) unsetSuspects(message string) []string {
 		case lookup.HasDefault:
 		case lookup.Package == "" && isConfigLike:
 			likely = append(likely, lookup.Name)
-		case lookup.Package == "", isConfigLike && !isFrameworkSetting().MatchString(lookup.Name):
+		case lookup.Package == "":
+			others = append(others, lookup.Name)
+		case isFrameworkSetting().MatchString(lookup.Name):
+		case c.wasRaisedIn(lookup.Package) && isConfigLike:
+			likely = append(likely, lookup.Name)
+		case !lookup.OnImport && (isConfigLike || c.wasRaisedIn(lookup.Package)):
 			others = append(others, lookup.Name)
 		}
 	}
@@ -95,6 +101,19 @@ func (c *call) unsetSuspects(message string) []string {
 		return named
 	}
 	return append(likely, others...)
+}
+
+// wasRaisedIn reports whether the call's exception, or one of its causes, started in an installed package.
+func (c *call) wasRaisedIn(name string) bool {
+	for e := c.exception; e != nil && !slices.Contains(c.framework.Host.Modules, name); e = e.Cause {
+		if len(e.Frames) > 0 {
+			_, module, _ := strings.Cut(filepath.ToSlash(e.Frames[len(e.Frames)-1].File), "-packages/")
+			if module == name+".py" || strings.HasPrefix(module, name+"/") {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // unsetLookups adds the keys that the source reads from a copy of the environment, where no lookup can be seen.

@@ -6,8 +6,10 @@ import (
 	"time"
 
 	"toolkit/internal/base/fault"
+	"toolkit/internal/data/jsondata"
 	"toolkit/internal/exec"
 	"toolkit/runner/internal/worker"
+	"toolkit/spec"
 )
 
 const (
@@ -110,8 +112,6 @@ func (c *call) handle(e *worker.Event) {
 		}
 	case "exchange":
 		c.observe(e)
-	case "needs_init":
-		c.lacking = e.Names
 	case "lookup":
 		c.lookup = e.Address
 	case "waiting":
@@ -142,9 +142,8 @@ func (c *call) conclude(outcome *worker.Outcome) *fault.Error {
 		evidence.Rejected = true
 		return fault.New(fault.Usage, "invalid argument for %s: %s", c.tool.Name, c.config.mask.Text(outcome.Text))
 	case "unable":
-		if len(c.lacking) > 0 {
-			return fault.New(outcome.Kind, "%s\n%s", outcome.Text, c.initAdvice(c.lacking))
-		}
+		remedy, _ := jsondata.Decode(outcome.Remedy)
+		c.remedy, _ = remedy.(spec.Object)
 		return fault.New(outcome.Kind, "%s", outcome.Text)
 	case "oversize":
 		return oversize(outcome.Size)

@@ -47,6 +47,10 @@ func (c *call) masked(failure *fault.Error) *Result {
 			failure = fault.New(failure.Kind, "%s\n%s", failure.Message, advice)
 		}
 	}
+	// This comes last, since it ends in lines to paste.
+	if c.remedy != nil && failure != nil && failure.Kind == fault.Config {
+		failure = fault.New(failure.Kind, "%s\n%s", failure.Message, c.manifestAdvice())
+	}
 	if !result.OK {
 		message := strings.ReplaceAll(failure.Message, c.request.Folder, c.options.Root)
 		result.Error = &Failure{Kind: string(failure.Kind), Message: mask.Text(message)}

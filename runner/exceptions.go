@@ -17,6 +17,7 @@ import (
 // raised notes an exception that left the tool, and words it with what to do about it.
 func (c *call) raised(outcome *worker.Outcome) *fault.Error {
 	e := outcome.Exception
+	c.exception = e
 	evidence := &c.result.Evidence
 	evidence.Exception = &exec.Exception{
 		Name: e.Name, Text: e.Text, Intended: outcome.Intended, Private: outcome.Private, NeedsHost: e.NeedsHost,

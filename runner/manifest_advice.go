@@ -8,30 +8,54 @@ import (
 	"slices"
 	"strings"
 
+	"toolkit/internal/data/jsondata"
 	"toolkit/internal/data/yamledit"
 	"toolkit/spec"
 )
 
-// initAdvice gives the edit of the manifest that passes further arguments to the tool's constructor.
-func (c *call) initAdvice(names []string) string {
-	arguments := slices.Clone(c.tool.Init)
-	for _, name := range names {
-		arguments = arguments.With(name, "VALUE")
-	}
-	entry := yamledit.Expanded{{Key: "use", Value: c.tool.File + ":" + c.tool.Symbol}, {Key: "init", Value: arguments}}
+// manifestAdvice words the call's remedy as an edit of the manifest, whatever that has so far.
+func (c *call) manifestAdvice() string {
 	file := filepath.Join(c.options.Root, cmp.Or(c.manifest.File, "toolkit.yaml"))
-	if c.manifest.File == "" {
-		header := []string{"format: 1", "name: " + yamledit.Scalar(filepath.Base(c.options.Root)), "tools:"}
-		return fmt.Sprintf("Give its arguments by creating %s with:\n  %s\n    %s", pathToEdit(file),
-			strings.Join(header, "\n  "), strings.Join(yamledit.Item(entry), "\n    "))
+	before := []byte("format: 1\nname: " + yamledit.Scalar(filepath.Base(c.options.Root)) + "\n")
+	if c.manifest.File != "" {
+		before, _ = os.ReadFile(file) // If it cannot be read, it cannot be edited either.
 	}
-	before, _ := os.ReadFile(file) // If it cannot be read, it cannot be edited either.
-	after, err := yamledit.AddEntry(c.withoutOwnEntry(before), "tools", entry)
-	if err != nil {
-		return fmt.Sprintf("Give its arguments in %s, as the last item under tools:\n%s", pathToEdit(file),
-			strings.Join(yamledit.Item(entry), "\n"))
+	after, err := c.withRemedy(before)
+	switch {
+	case err != nil:
+		return fmt.Sprintf("%s should gain this: %s", pathToEdit(file), jsondata.Encode(c.remedy))
+	case c.manifest.File == "":
+		return fmt.Sprintf("Start %s with:\n  %s", pathToEdit(file),
+			strings.ReplaceAll(strings.TrimSpace(string(after)), "\n", "\n  "))
 	}
-	return fmt.Sprintf("Give its arguments in %s. %s", pathToEdit(file), describeEdit(before, after))
+	return fmt.Sprintf("In %s, %s", pathToEdit(file), describeEdit(before, after))
+}
+
+func (c *call) withRemedy(manifest []byte) ([]byte, error) {
+	if gained, ok := c.remedy.Get("server").(spec.Object); ok {
+		var server spec.Object
+		if entry := c.manifest.Server.Entry; entry != "" {
+			server = server.With("entry", entry)
+		}
+		return yamledit.PutMapping(manifest, "server", yamledit.Expanded(merged(server, gained)))
+	}
+	gained, _ := c.remedy.Get("init").(spec.Object)
+	return yamledit.AddEntry(c.withoutOwnEntry(manifest), "tools", yamledit.Expanded{
+		{Key: "use", Value: c.tool.File + ":" + c.tool.Symbol}, {Key: "init", Value: merged(c.tool.Init, gained)},
+	})
+}
+
+// merged adds the members of one object to another's, at any depth.
+func merged(object, gained spec.Object) spec.Object {
+	object = slices.Clone(object)
+	for _, member := range gained {
+		old, _ := object.Get(member.Key).(spec.Object)
+		if inner, ok := member.Value.(spec.Object); ok {
+			member.Value = merged(old, inner)
+		}
+		object = object.With(member.Key, member.Value)
+	}
+	return object
 }
 
 // withoutOwnEntry takes the tool's entry out if it is the last, so that the new one takes its place. Any other can
@@ -62,12 +86,12 @@ func describeEdit(before, after []byte) string {
 	for len(old) > 0 && len(now) > 0 && old[len(old)-1] == now[len(now)-1] {
 		old, now = old[:len(old)-1], now[:len(now)-1]
 	}
-	step := fmt.Sprintf("Replace lines %d to %d with", same+1, same+len(old))
+	step := fmt.Sprintf("replace lines %d to %d with", same+1, same+len(old))
 	switch len(old) {
 	case 0:
-		step = fmt.Sprintf("After line %d, add", same)
+		step = fmt.Sprintf("after line %d, add", same)
 	case 1:
-		step = fmt.Sprintf("Replace line %d with", same+1)
+		step = fmt.Sprintf("replace line %d with", same+1)
 	}
 	return step + ":\n" + strings.Join(now, "\n")
 }

@@ -66,6 +66,21 @@ func Put(file []byte, key, text, after string) ([]byte, error) {
 	return m.save(key, want, edit{from, to, strings.Replace(m.text[from:to], value.Value, text, 1)})
 }
 
+// PutMapping sets a top-level key to a mapping. A missing key is added at the end.
+func PutMapping(file []byte, key string, value Expanded) ([]byte, error) {
+	m, err := parseMapping(file)
+	if err != nil {
+		return nil, err
+	}
+	lines, margin := entry(key+":", value, 0), m.root.Column-1
+	name, old := lookUp(m.root, key)
+	if name == nil {
+		return m.save(key, readBack(value), m.insertBelow(len(m.lineStarts), margin, lines...))
+	}
+	text := strings.TrimRight(m.block(lines, margin), "\r\n")
+	return m.save(key, readBack(value), edit{m.lineStart(name.Line), m.valueEnd(name, old), text})
+}
+
 // Append adds a text to the list under a top-level key. It adds the key if that is missing.
 func Append(file []byte, key, text string) ([]byte, error) {
 	return appendItem(file, key, text, Scalar(text), []string{"- " + Scalar(text)})

@@ -71,3 +71,18 @@ func TestAnEntryIsAddedAndRemoved(t *testing.T) {
 		}
 	}
 }
+
+func TestPutMapping(t *testing.T) {
+	const want = "server:\n  entry: a.py\n"
+	for before, after := range map[string]string{
+		"name: a":                                 "name: a\n" + want,
+		"server: {args: [x]}\nname: a\n":          want + "name: a\n",
+		"server:\n  args:\n    - x\n# b\nname: a": want + "# b\nname: a",
+		"server:\nname: a\n":                      want + "name: a\n",
+	} {
+		got, err := PutMapping([]byte(before), "server", Expanded{{Key: "entry", Value: "a.py"}})
+		if string(got) != after || err != nil {
+			t.Errorf("%q became %q, %v", before, got, err)
+		}
+	}
+}

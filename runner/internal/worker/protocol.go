@@ -101,8 +101,6 @@ type Event struct {
 	Status, Size    int
 	// chat
 	Messages json.RawMessage
-	// needs_init
-	Names []string
 	// blocked, lookup
 	Address string
 	Forked  bool
@@ -150,8 +148,9 @@ type Outcome struct {
 	Definitions []Definition
 	// registered
 	Findings []Finding
-	// unable
-	Kind fault.Kind
+	// unable. Remedy is nil, or an object with what the manifest should gain under "init" or "server".
+	Kind   fault.Kind
+	Remedy json.RawMessage
 	// oversize
 	Size    int
 	Imports *Imports
@@ -168,6 +167,8 @@ type Lookup struct {
 	// Package is the installed one that made it, or "" for the toolkit's own code.
 	Package    string
 	HasDefault bool `json:"has_default"`
+	// OnImport marks one that a package made as it was imported.
+	OnImport bool `json:"on_import"`
 }
 
 // Definition is a tool as its framework has it.

@@ -17,11 +17,14 @@ if TYPE_CHECKING:
 
 
 class UnableError(Exception):
-    """The tool cannot be called as things are. The kind is that of the error in JSON output."""
+    """The tool cannot be called as things are. The kind is that of the error in JSON output.
 
-    def __init__(self, kind: str, message: str) -> None:
+    The remedy has what the manifest should gain, under "init" or "server". Go words that as an edit of the file.
+    """
+
+    def __init__(self, kind: str, message: str, remedy: Message | None = None) -> None:
         super().__init__(message)
-        self.kind = kind
+        self.kind, self.remedy = kind, remedy
 
 
 class Call:

@@ -72,7 +72,17 @@ def _note(name: str, has_default: bool = False, owner: Any = None) -> None:
         _missed[name] = earlier
     elif len(_missed) < _MAX_NAMES:
         has_default = has_default and (not earlier or earlier["has_default"])
-        _missed[name] = {"name": name, "package": package, "has_default": has_default}
+        on_import = bool(package) and _is_in_import(frame)
+        _missed[name] = {"name": name, "package": package, "has_default": has_default, "on_import": on_import}
+
+
+def _is_in_import(frame: Any) -> bool:
+    """Looks for an installed module's top level, among the callers up to the toolkit's own code."""
+    while frame and not (_is_own(file := frame.f_code.co_filename) and not file.startswith("<")):
+        if frame.f_code.co_name == "<module>" and is_installed(file):
+            return True
+        frame = frame.f_back
+    return False
 
 
 def _is_blank(default: Any) -> bool:

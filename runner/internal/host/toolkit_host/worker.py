@@ -97,7 +97,7 @@ class _Worker:
         try:
             return methods[method](call, adapters.for_framework(call.order["framework"]))
         except UnableError as error:
-            return {"type": "unable", "kind": error.kind, "text": str(error)}
+            return {"type": "unable", "kind": error.kind, "text": str(error), "remedy": error.remedy}
         except BaseException as error:
             return {"type": "raised", "exception": describe_exception(error)}
 

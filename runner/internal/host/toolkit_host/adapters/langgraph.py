@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import inspect
-import json
 from importlib import import_module
 from typing import Annotated, Any, TypedDict, get_args
 
@@ -56,7 +55,7 @@ def injected_arguments(tool: Any, call: Call) -> Message:
         else:
             missing.append(name)
     if missing:
-        raise _needs(call, "injected", missing, f"the agent's own code, and not the model, gives {', '.join(missing)}")
+        raise _needs("injected", missing, f"the agent's own code, and not the model, gives {', '.join(missing)}")
     return arguments
 
 
@@ -64,11 +63,9 @@ def _is_config(hint: Any) -> bool:
     return bool(get_args(hint)) and get_args(hint)[0] is import_module("langchain_core.runnables").RunnableConfig
 
 
-def _needs(call: Call, setting: str, names: list[str], problem: str) -> UnableError:
-    entry = json.dumps(f"{call.order['file']}:{call.order['symbol']}", ensure_ascii=False)
-    values = ", ".join(f"{name}: VALUE" for name in names)
-    advice = f"Give that in toolkit.yaml:\n  tools:\n    - use: {entry}\n      init: {{{setting}: {{{values}}}}}"
-    return UnableError("config", f"{problem}\n{advice}")
+def _needs(setting: str, names: list[str], problem: str) -> UnableError:
+    remedy = {"init": {setting: dict.fromkeys(names, "VALUE")}}
+    return UnableError("config", f"{problem}\nGive that in toolkit.yaml.", remedy)
 
 
 def invoke(tool: Any, request: Message, call: Call) -> Any:
@@ -138,4 +135,4 @@ def _context(call: Call) -> Any:
     if call.recipe.get("constructed"):
         call.note(f"the tool gets no context, since {cls.__name__} has no default for {', '.join(missing)}")
         return None
-    raise _needs(call, "context", missing, f"the tool's context, {cls.__name__}, needs {', '.join(missing)}")
+    raise _needs("context", missing, f"the tool's context, {cls.__name__}, needs {', '.join(missing)}")

@@ -78,12 +78,7 @@ class ToolModule:
             missing = _missing_arguments(error, cls, args, keywords | order["init"])
             if not missing:
                 raise
-        raise self._needs_init(f"the constructor of {cls.__name__} needs {', '.join(missing)}", missing)
-
-    def _needs_init(self, problem: str, names: list[str]) -> UnableError:
-        """Go adds the entry to write, which depends on what the manifest has."""
-        self._call.tell({"type": "needs_init", "names": names})
-        return UnableError("config", problem)
+        raise _needs_init(f"the constructor of {cls.__name__} needs {', '.join(missing)}", missing)
 
     def _source_arguments(self, cls: Callable[..., Any], site: dict[str, Any]) -> tuple[list[Any], dict[str, Any]]:
         """Evaluates the arguments at a site where the source constructs the class."""
@@ -103,7 +98,7 @@ class ToolModule:
                 problem = f"working out {argument['expression']} for {cls.__name__} at {place} ended in {error!r}"
                 parameter_here = list(inspect.signature(cls).parameters)[position : position + 1]
                 names = [argument["name"]] if argument["name"] else parameter_here
-                raise self._needs_init(problem, names) from None
+                raise _needs_init(problem, names) from None
             if argument["name"]:
                 keywords[argument["name"]] = value
             elif positions_hold:
@@ -116,6 +111,11 @@ class ToolModule:
         is_here = site["file"] == self._call.order["file"]
         namespace = self._namespace if is_here else self._import(site, until_line=site["line"])
         return _LazyLocals(namespace, site["locals"]).evaluate(argument["expression"])
+
+
+def _needs_init(problem: str, names: list[str]) -> UnableError:
+    remedy = {"init": dict.fromkeys(names, "VALUE")}
+    return UnableError("config", f"{problem}\nGive its arguments in toolkit.yaml.", remedy)
 
 
 class _LazyLocals(dict[str, Any]):

@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 import argparse
-import json
-import os
 import re
 import traceback
 
-from ...calls import Call, UnableError
+from ...calls import UnableError
 from ...channel import Message
 
 
-def explain(call: Call, place: Message, error: BaseException | None) -> BaseException:
+def explain(place: Message, error: BaseException | None) -> BaseException:
     """An exception from the project's own code is given as it is, for its traceback."""
     title = " ".join([place["title"], *place["args"]])
     if error is not None and not isinstance(error, SystemExit):
@@ -20,21 +18,22 @@ def explain(call: Call, place: Message, error: BaseException | None) -> BaseExce
     complaint = _usage_error(error) if error else ""
     if complaint:
         problem = f"the server's entry point, {title}, did not accept its arguments: {complaint}"
-        return UnableError("config", f"{problem}\nGive them {_args_advice(call, place, complaint)}")
+        return UnableError("config", f"{problem}\nGive them in toolkit.yaml.", _with_args(place, complaint))
     code = error.code if error else None
     ending = f"with {code!r}" if isinstance(code, str) else f"with exit status {code or 0}"
     return UnableError(
         "config",
         f"the server's entry point, {title}, ended {ending} and started no server\n"
-        f"If it needs a variable, pass --set NAME=VALUE. If it needs arguments, give them {_args_advice(call, place)}",
+        "If it needs arguments, give them in toolkit.yaml.",
+        _with_args(place),
     )
 
 
-def unreachable(call: Call, problem: str) -> UnableError:
+def unreachable(problem: str) -> UnableError:
     return UnableError(
         "config",
-        f"{problem}\nName a function that starts the server and takes no arguments, "
-        + _in_manifest(call, "entry: FILE.py:FUNCTION"),
+        f"{problem}\nName a function that starts the server and takes no arguments, in toolkit.yaml.",
+        {"server": {"entry": "FILE.py:FUNCTION"}},
     )
 
 
@@ -50,7 +49,7 @@ def _usage_error(error: BaseException) -> str:
     return ""
 
 
-def _args_advice(call: Call, place: Message, complaint: str = "") -> str:
+def _with_args(place: Message, complaint: str = "") -> Message:
     args = list(place["args"])
     if missing := re.search(r"arguments are required: (.*)|Missing (?:option|argument) (.*)", complaint):
         for names in (missing[1] or missing[2]).split(", "):
@@ -58,13 +57,4 @@ def _args_advice(call: Call, place: Message, complaint: str = "") -> str:
             args += [max(options, key=len), "VALUE"] if options else ["VALUE"]
     else:
         args = ["ARGUMENT"]
-    return _in_manifest(call, "args: " + json.dumps(args, ensure_ascii=False))
-
-
-def _in_manifest(call: Call, setting: str) -> str:
-    lines = ["server:", "  " + setting]
-    existing = [name for name in ("toolkit.yaml", "toolkit.yml") if os.path.exists(os.path.join(call.root, name))]
-    if not existing:
-        name = os.path.basename(call.setup["original_root"])
-        lines = ["format: 1", "name: " + json.dumps(name, ensure_ascii=False), *lines]
-    return f"in {existing[0] if existing else 'a new toolkit.yaml'}:\n  " + "\n  ".join(lines)
+    return {"server": {"args": args}}

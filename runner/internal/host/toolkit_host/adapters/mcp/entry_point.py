@@ -86,7 +86,7 @@ class EntryPoint:
 
     def failure(self, call: Call) -> BaseException:
         """Says why it is not serving."""
-        return entry_failures.explain(call, self.place, self.ended.result())
+        return entry_failures.explain(self.place, self.ended.result())
 
     async def serve(self, server: Any) -> None:
         """Stands in for a transport. It ends the entry point, as a signal would, when the worker quits."""

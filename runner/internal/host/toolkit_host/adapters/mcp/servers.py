@@ -56,7 +56,7 @@ def whole_server(call: Call) -> Found:
         raise entry.failure(call)
     outcome = "makes no server" if server is None else "leaves its server with no tools"
     problem = f"importing {call.order['file']} {outcome}, and no entry point that starts one was found"
-    raise entry_failures.unreachable(call, problem)
+    raise entry_failures.unreachable(problem)
 
 
 def find(call: Call) -> tuple[Found, Any, str]:
@@ -246,7 +246,7 @@ def _call_registering_function(call: Call, step: dict[str, Any], library: str) -
             instance = target(**given, **call.order["init"]) if given else module.construct(target)
         elif missing := [name for name in _required(target) if name not in given]:
             problem = f"the constructor of {outer} in {step['file']} needs {', '.join(missing)}"
-            raise entry_failures.unreachable(call, f"{problem}, and no entry point that gives that was found")
+            raise entry_failures.unreachable(f"{problem}, and no entry point that gives that was found")
         else:
             instance = target(**given)
         yield
