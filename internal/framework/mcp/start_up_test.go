@@ -30,7 +30,8 @@ func entryOf(t *testing.T, others files, settings spec.ServerSettings) string {
 	if entry == nil || entry.Text("problem") != "" {
 		return entry.Text("problem")
 	}
-	summary := fmt.Sprintf("%s %s:%s %v", entry.Text("title"), entry.Text("file"), entry.Text("function"), entry.Get("args"))
+	summary := fmt.Sprintf("%s %s:%s %v",
+		entry.Text("title"), entry.Text("file"), entry.Text("function"), entry.Get("args"))
 	if entry.Get("needed") == true {
 		summary += " needed"
 	}
@@ -90,7 +91,8 @@ func TestOnlyAnEntryPointThatStartsTheServerIsChosen(t *testing.T) {
 		"tides src/tides/cli.py:app []": {{"pyproject.toml": script,
 			"src/tides/cli.py": imports + "import typer\napp = typer.Typer()\n@app.command()\ndef up(): mcp.run()"}},
 		"tides src/tides/cli.py:app [stdio]": {{"pyproject.toml": script, "src/tides/cli.py": imports +
-			"import typer\napp = typer.Typer()\n@app.command()\ndef sse(): mcp.run('sse')\n@app.command()\ndef stdio(): mcp.run()"}},
+			"import typer\napp = typer.Typer()\n@app.command()\ndef sse(): mcp.run('sse')\n" +
+			"@app.command()\ndef stdio(): mcp.run()"}},
 		"tides src/tides/cli.py:app [go-live]": {{"pyproject.toml": script, "src/tides/cli.py": imports +
 			"import click\n@click.group()\ndef app(): pass\n@app.command()\ndef run(): pass\n" +
 			"@app.command()\ndef go_live(): mcp.run()"}},
