@@ -4,7 +4,6 @@ package main
 
 import (
 	"cmp"
-	"fmt"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -115,29 +114,39 @@ func TestSuggestionsWorkWhenPasted(t *testing.T) {
 	t.Parallel()
 	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
 	t.Cleanup(server.Close)
+	port := strconv.Itoa(server.Listener.Addr().(*net.TCPAddr).Port)
 	const header = "-- toolkit.yaml --\nformat: 1\nname: shop\n"
 	for name, test := range map[string]struct {
 		files, command string
 		paste          paste
 	}{
-		"an unset key":            {"", "run t.py:indexes", addFlags},
-		"a lookup in vain":        {"", "run t.py:looks_up", addFlags},
-		"keys for live mode":      {"", "run t.py:needs_both --live", addFlags},
-		"a socket":                {"", fmt.Sprint("run t.py:connects --port ", server.Listener.Addr().(*net.TCPAddr).Port), addFlags},
-		"a socket's file":         {"", "run t.py:connects_by_file", addFlags},
-		"a local server":          {"", "run t.py:fetches --url " + server.URL, addFlags},
-		"the first mock":          {"", "run t.py:fetches --url 'https://a.test/x%20y/a&b,c?q=1'", createFile},
-		"a further mock":          {"-- mocks/api.yaml --\n[{request: {url: 'https://b.test'}, response: {}}]", "run t.py:fetches --url https://a.test", createFile},
-		"init with no manifest":   {"", "run t.py:Shop.opens", createFile},
-		"init with no tools":      {header, "run t.py:Shop.opens", editFile},
-		"init in a flow list":     {header + "tools: [t.py]  # all\nconfig: {}", "run t.py:Shop.opens", editFile},
-		"init in a block list":    {header + "tools:\n- t.py:Shop.opens\n- t.py\nconfig: {}", "run opens", editFile},
-		"init that lacks one":     {header + "tools:\n  - use: t.py:Shop.opens\n    init: {name: a}", "run opens", editFile},
-		"a function to adopt":     {"-- u.py --\ndef find(city: str):\n  'Find a city.'\n  return city", "list", typeCommandFirst},
-		"a tool's help":           {"", "run t.py:fetches", typeCommand},
-		"a listed tool's help":    {header + "tools: [t.py]", "run fetches", typeCommand},
-		"the list of tools":       {header + "tools: [t.py]", "run", typeCommand},
-		"an update of the result": {header + "tools: [t.py]\n-- tests/a.cases.yaml --\n- {name: a, tool: looks_up, config: {SHOP: a}, expect: {equals: b}}", "test --no-faults", typeCommandFirst},
+		"an unset key":       {"", "run t.py:indexes", addFlags},
+		"a lookup in vain":   {"", "run t.py:looks_up", addFlags},
+		"keys for live mode": {"", "run t.py:needs_both --live", addFlags},
+		"a socket":           {"", "run t.py:connects --port " + port, addFlags},
+		"a socket's file":    {"", "run t.py:connects_by_file", addFlags},
+		"a local server":     {"", "run t.py:fetches --url " + server.URL, addFlags},
+		"the first mock":     {"", "run t.py:fetches --url 'https://a.test/x%20y/a&b,c?q=1'", createFile},
+		"a further mock": {
+			"-- mocks/api.yaml --\n[{request: {url: 'https://b.test'}, response: {}}]",
+			"run t.py:fetches --url https://a.test", createFile,
+		},
+		"init with no manifest": {"", "run t.py:Shop.opens", createFile},
+		"init with no tools":    {header, "run t.py:Shop.opens", editFile},
+		"init in a flow list":   {header + "tools: [t.py]  # all\nconfig: {}", "run t.py:Shop.opens", editFile},
+		"init in a block list":  {header + "tools:\n- t.py:Shop.opens\n- t.py\nconfig: {}", "run opens", editFile},
+		"init that lacks one":   {header + "tools:\n  - use: t.py:Shop.opens\n    init: {name: a}", "run opens", editFile},
+		"a function to adopt": {
+			"-- u.py --\ndef find(city: str):\n  'Find a city.'\n  return city", "list", typeCommandFirst,
+		},
+		"a tool's help":        {"", "run t.py:fetches", typeCommand},
+		"a listed tool's help": {header + "tools: [t.py]", "run fetches", typeCommand},
+		"the list of tools":    {header + "tools: [t.py]", "run", typeCommand},
+		"an update of the result": {
+			header + "tools: [t.py]\n-- tests/a.cases.yaml --\n" +
+				"- {name: a, tool: looks_up, config: {SHOP: a}, expect: {equals: b}}",
+			"test --no-faults", typeCommandFirst,
+		},
 	} {
 		for place, program := range map[string]string{"my kit": "toolkit ", ".": "toolkit -C 'my kit' "} {
 			t.Run(name+" from "+place, func(t *testing.T) {
@@ -156,7 +165,7 @@ func TestSuggestionsWorkWhenPasted(t *testing.T) {
 				if err != nil {
 					t.Fatal(err)
 				}
-				defer listener.Close()
+				defer func() { _ = listener.Close() }()
 
 				output, ok := u.run(program + test.command)
 				if ok {

@@ -100,7 +100,9 @@ func (keys *configKeys) spare(tool framework.Tool, all []spec.ConfigKey, usesLib
 }
 
 // inertPackages read no config of a toolkit's for themselves.
-var inertPackages = []string{"requests", "httpx", "aiohttp", "pydantic", "yaml", "bs4", "mcp", "fastmcp", "langchain_core"}
+var inertPackages = []string{
+	"requests", "httpx", "aiohttp", "pydantic", "yaml", "bs4", "mcp", "fastmcp", "langchain_core",
+}
 
 // newFinder makes a Finder that knows every framework's config lookup, and stays out of the frameworks' own source.
 func newFinder(code *source.Code) *callflow.Finder {
@@ -213,7 +215,8 @@ func (keys *configKeys) attach(tool framework.Tool, read callflow.Read) {
 	key := keys.byName[read.Key]
 	if key == nil {
 		// A settings class may have a field called username or user.
-		if dotenv.IsSystemVariable(read.Key) && (read.Variable == nil || !read.Required || strings.EqualFold(read.Key, "PATH")) {
+		isOwnField := read.Variable != nil && read.Required && !strings.EqualFold(read.Key, "PATH")
+		if dotenv.IsSystemVariable(read.Key) && !isOwnField {
 			return
 		}
 		key = &spec.ConfigKey{Name: read.Key, Secret: spec.SecretName(read.Key)}

@@ -36,7 +36,7 @@ func describeKeys(keys []spec.ConfigKey) string {
 	var described []string
 	for _, key := range keys {
 		text := key.Name + map[bool]string{true: "!"}[key.Required] + map[bool]string{true: "*"}[key.Secret]
-		for _, alias := range strings.Fields(key.Aliases) {
+		for alias := range strings.FieldsSeq(key.Aliases) {
 			text += "|" + alias
 		}
 		if key.Placeholder != "" || (key.Required || key.Secret) && !key.Fallback {
@@ -172,7 +172,8 @@ func TestWhichURLsGetAPlaceholder(t *testing.T) {
 		"def _tell():\n u = os.getenv('A_URL')\n if not u: return\n httpx.post(u)\ndef f(): _tell()",
 		"def _on(): return bool(os.getenv('A_URL'))\ndef f():\n if _on(): httpx.post(os.getenv('A_URL'))\n return 1",
 		"class C:\n def __init__(s, u): s.u = u or DEFAULT\ndef f(): C(os.getenv('A_URL'))",
-		"class C:\n def __init__(self): self.u = os.getenv('A_URL')\n def a(self):\n  if self.u: post(self.u)\ndef f(): C().a()",
+		"class C:\n def __init__(self): self.u = os.getenv('A_URL')\n" +
+			" def a(self):\n  if self.u: post(self.u)\ndef f(): C().a()",
 		"C = {'u': os.getenv('A_URL')}\ndef f():\n if C['u']: httpx.post(C['u'])\n return 1",
 	} {
 		checkKeys(t, [][2]string{{optional, "A_URL"}})
@@ -183,7 +184,8 @@ func TestWhichURLsGetAPlaceholder(t *testing.T) {
 		// Stored mocks hold the usual placeholder of a required key.
 		{"def f(): connect(os.environ['DATABASE_URL'], int(os.environ['PORT']))", "DATABASE_URL!= PORT!=1"},
 	})
-	tree := loadTools(t, "from c import U\ndef f():\n if U: httpx.post(U)\n return 1", "c.py", "import os\nU = os.getenv('A_URL')")
+	tree := loadTools(t, "from c import U\ndef f():\n if U: httpx.post(U)\n return 1",
+		"c.py", "import os\nU = os.getenv('A_URL')")
 	if got := describeKeys(tree.Config); got != "A_URL" {
 		t.Errorf("a URL that another file tests: %s", got)
 	}
@@ -229,5 +231,30 @@ if __name__ == "__main__":
 	got := fmt.Sprint(describeKeys(tree.Config), tree.Tools[1].Config)
 	if want := "A!= SHOP_PORT=1 SHOP_URL=https://[SHOP_PORT SHOP_URL]"; got != want {
 		t.Errorf(" got %s\nwant %s", got, want)
+	}
+}
+
+func TestALowLevelToolHasOnlyTheKeysOfItsBranch(t *testing.T) {
+	const server = `
+import os
+from mcp.server import Server
+from mcp.types import Tool
+
+server = Server("shop")
+
+@server.list_tools()
+async def tools(): return [Tool(name="a", inputSchema={}), Tool(name="b", inputSchema={})]
+
+@server.call_tool()
+async def call(name, arguments):
+    if name == "a": return os.environ["A"]
+    if name == "b": return os.environ["B"]
+`
+	tree, err := Load(fstest.MapFS{"server.py": {Data: []byte(server)}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := fmt.Sprint(tree.Tools[0].Config, tree.Tools[1].Config); got != "[A] [B]" {
+		t.Error(got)
 	}
 }

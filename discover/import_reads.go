@@ -72,7 +72,8 @@ func mustBeSet(read callflow.Read) bool { return read.Required || read.Use == ca
 
 // startUpReads picks the reads of variables that start-up needs. They get placeholders but are not required, since the
 // search also follows code that may not run.
-func startUpReads(finder *callflow.Finder, reads []callflow.Read, usedInCalls map[string]bool) (needed []callflow.Read) {
+func startUpReads(finder *callflow.Finder, reads []callflow.Read, usedInCalls map[string]bool) []callflow.Read {
+	var needed []callflow.Read
 	for _, read := range reads {
 		hasPlaceholder := usedInCalls[read.Key] && read.IsSecret() && !read.Indirect
 		if read.Key != "" && !hasPlaceholder && isNeeded(finder.UseOf(read)) {

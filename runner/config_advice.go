@@ -138,8 +138,8 @@ func (c *call) unsetLookups() (lookups []worker.Lookup) {
 
 // configLike matches the names of credentials and addresses. A library's other variables tune the library.
 var configLike = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(
-		`(?i)(^|_)(URL|URI|DSN|HOSTS?|ENDPOINT|CREDENTIALS|USER(NAME)?|EMAIL|ACCOUNT|REGION|PROJECT|(KEY|CLIENT|TENANT)_ID|SID)$`)
+	return regexp.MustCompile(`(?i)(^|_)(URL|URI|DSN|HOSTS?|ENDPOINT|CREDENTIALS|USER(NAME)?|EMAIL|ACCOUNT|REGION|` +
+		`PROJECT|(KEY|CLIENT|TENANT)_ID|SID)$`)
 })
 
 // isFrameworkSetting matches what frameworks and the libraries under them look up on every run.

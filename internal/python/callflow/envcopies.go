@@ -92,7 +92,8 @@ func (r *envReader) mappingIn(scope *python.Scope, expr syntax.Expr, depth int) 
 			return atLeast(copied, of(n.Clauses[0].Iter))
 		}
 	case *syntax.Call:
-		if method, ok := n.Func.(*syntax.Attribute); ok && len(n.Args) == 0 && (method.Attr == "copy" || method.Attr == "items") {
+		method, isMethod := n.Func.(*syntax.Attribute)
+		if isMethod && len(n.Args) == 0 && (method.Attr == "copy" || method.Attr == "items") {
 			return atLeast(copied, of(method.Value))
 		}
 		if python.Is(scope.EvalDotted(n.Func), "builtins.dict", "copy.copy", "copy.deepcopy", "collections.ChainMap",
@@ -155,7 +156,7 @@ func (r *envReader) mappingOfAssigned(scope *python.Scope, target syntax.Expr, d
 	}
 	for _, a := range body.assignments {
 		isSame := body.OfSelf(a.target) == attribute && syntax.LastName(a.target) == syntax.LastName(target)
-		if isSame && strings.Contains(strings.ToLower(body.Module().File.Text[a.value.Range().Start:a.value.Range().End]), "env") {
+		if isSame && strings.Contains(strings.ToLower(textOf(body.Module(), a.value)), "env") {
 			found = max(found, r.mappingIn(body.Scope, a.value, depth+2))
 		}
 	}

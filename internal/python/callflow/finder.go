@@ -173,7 +173,7 @@ func (f *Finder) nodeOf(value python.Value) *node {
 	return n
 }
 
-// isCalledImplicitly recognises special methods, and those that pydantic and LangChain call as they construct an object.
+// isCalledImplicitly recognises special methods, and those that pydantic and LangChain call on construction.
 func isCalledImplicitly(method *python.Function) bool {
 	return strings.HasPrefix(method.Def.Name.ID, "__") ||
 		slices.ContainsFunc(method.Def.Decorators, func(decorator syntax.Expr) bool {
