@@ -19,7 +19,8 @@ func (e *examination) python(ctx context.Context) {
 	for _, tool := range e.tools() {
 		f := catalog.Find(tool.Framework)
 		request := pyenv.Request{
-			Root: e.Root, File: tool.File, Python: e.Python, Framework: pyenv.Framework{Title: f.Title, Runtime: f.Runtime(tool)},
+			Root: e.Root, File: tool.File, Python: e.Python,
+			Framework: pyenv.Framework{Title: f.Title, Runtime: f.Runtime(tool)},
 		}
 		if key := f.Title + request.Key(); !seen[key] {
 			seen[key] = true

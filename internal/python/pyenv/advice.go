@@ -30,7 +30,8 @@ func (i Interpreter) InstallAdvice(request Request, module string) string {
 	case pydeps.Name(name) == p.name() && !p.lists(name):
 		return "That is this project's own name, and its build does not give that module. See: toolkit doctor"
 	case p.lists(name):
-		return fmt.Sprintf("%s lists %s, which gives no such module here. Check its marker, and the module's name.", list, name)
+		return fmt.Sprintf("%s lists %s, which gives no such module here. Check its marker, and the module's name.",
+			list, name)
 	case p.localProject(name) != "":
 		return fmt.Sprintf("%s is the project in %s. Add it to %s as a path or workspace dependency.",
 			name, p.show(p.localProject(name)), list)

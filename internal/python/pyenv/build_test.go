@@ -12,6 +12,8 @@ import (
 	"toolkit/internal/python/uv"
 )
 
+const scriptWithLib = "# /// script\n# dependencies = ['lib']\n# [tool.uv.sources]\n# lib = {path = '../lib'}\n# ///\n"
+
 // withLib adds a local package that has the name of a public one.
 func withLib(texts files) files {
 	all := files{"lib/pyproject.toml": pyproject("lib", "", buildSystem), "lib/src/lib/__init__.py": "TEXT = 'local'"}
@@ -22,14 +24,17 @@ func withLib(texts files) files {
 func TestALocalPackageIsNeverTakenFromTheIndex(t *testing.T) {
 	publicIndex(t)
 	const bySource = "[tool.uv.sources]\nlib = {path = '../lib'}"
+	const byPoetry = "[tool.poetry.dependencies]\nlib = {path = '../lib'}"
 	workspace := files{
 		"pyproject.toml":     "[tool.uv.workspace]\nmembers = ['*']\n[tool.uv.sources]\nlib = {workspace = true}",
 		"app/pyproject.toml": pyproject("app", `"lib"`, ""),
 	}
 	for name, texts := range map[string]files{
-		"source":            {"app/pyproject.toml": pyproject("app", `"lib"`, bySource)},
-		"source, locked":    {"app/pyproject.toml": pyproject("app", `"lib"`, bySource)},
-		"absolute":          {"app/pyproject.toml": pyproject("app", `"lib"`, "[tool.uv.sources]\nlib = {path = 'ROOT/lib'}")},
+		"source":         {"app/pyproject.toml": pyproject("app", `"lib"`, bySource)},
+		"source, locked": {"app/pyproject.toml": pyproject("app", `"lib"`, bySource)},
+
+		"absolute":          {"app/pyproject.toml": pyproject("app", `"lib"`, strings.Replace(bySource, "..", "ROOT", 1))},
+		"no valid name":     {"app/pyproject.toml": "[project]\nname = 'Mes outils é'\ndependencies = ['lib']\n" + bySource},
 		"also listed":       {"app/pyproject.toml": pyproject("app", `"lib"`, bySource), "app/requirements.txt": "lib"},
 		"workspace":         workspace,
 		"workspace, locked": workspace,
@@ -40,13 +45,14 @@ func TestALocalPackageIsNeverTakenFromTheIndex(t *testing.T) {
 		"requirements":   {"app/requirements.txt": "\uFEFF-r more/base.txt\r\n", "app/more/base.txt": "user\n-e ../lib"},
 		"file URL":       {"app/requirements.txt": "lib @ file://ROOT/lib"},
 		"poetry":         {"app/pyproject.toml": "[tool.poetry.dependencies]\nuser = '^1'\nlib = {path = '../lib'}"},
-		"poetry 2":       {"app/pyproject.toml": pyproject("app", `"lib"`, "[tool.poetry.dependencies]\nlib = {path = '../lib'}")},
+		"poetry 2":       {"app/pyproject.toml": pyproject("app", `"lib"`, byPoetry)},
 		"poetry, indirect": {
 			"app/requirements.txt": "../mid", "mid/src/mid/__init__.py": "",
-			"mid/pyproject.toml": pyproject("mid", `"lib"`, "[tool.poetry.dependencies]\nlib = {path = '../lib'}"+buildSystem),
+			"mid/pyproject.toml": pyproject("mid", `"lib"`, byPoetry+buildSystem),
 		},
-		"pylock": {"app/pylock.toml": "lock-version = '1.0'\ncreated-by = 'x'\n[[packages]]\nname = 'lib'\ndirectory = {path = '../lib'}"},
-		"script": {"app/tool.py": "# /// script\r\n# dependencies = ['lib']\r\n# [tool.uv.sources]\r\n# lib = {path = '../lib'}\r\n# ///\r\n"},
+		"pylock": {"app/pylock.toml": "lock-version = '1.0'\ncreated-by = 'x'\n" +
+			"[[packages]]\nname = 'lib'\ndirectory = {path = '../lib'}"},
+		"script": {"app/tool.py": strings.ReplaceAll(scriptWithLib, "\n", "\r\n")},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -90,12 +96,14 @@ func TestAGitSourceIsUsedAtItsLockedCommit(t *testing.T) {
 	}
 	runIn(t, lib, "git", "init")
 	commit()
-	root := folderWith(t, files{"pyproject.toml": pyproject("app", `"lib"`, "[tool.uv.sources]\nlib = {git = '"+fileURL(lib)+"'}")})
+	root := folderWith(t, files{"pyproject.toml": pyproject("app", `"lib"`,
+		"[tool.uv.sources]\nlib = {git = '"+fileURL(lib)+"'}")})
 	runIn(t, root, "uv", "lock")
 	poetry := folderWith(t, files{
 		"pyproject.toml": "[tool.poetry.dependencies]\nlib = {git = '" + fileURL(lib) + "'}",
 		"poetry.lock": fmt.Sprintf("[[package]]\nname = 'lib'\nversion = '1.0'\n"+
-			"source = {type = 'git', url = %q, reference = 'HEAD', resolved_reference = %q}\n[metadata]\nlock-version = '2.1'",
+			"source = {type = 'git', url = %q, reference = 'HEAD', resolved_reference = %q}\n"+
+			"[metadata]\nlock-version = '2.1'",
 			fileURL(lib), runIn(t, lib, "git", "rev-parse", "HEAD")),
 	})
 	write(t, lib, files{"src/lib/__init__.py": "TEXT = 'later'"})
@@ -110,17 +118,21 @@ func TestAProjectsIndexWinsOverTheUsers(t *testing.T) {
 	projects := map[string]files{
 		"requirements": {"requirements.txt": "--index-url " + private.URL + "\nlib"},
 		"extra":        {"requirements.txt": "--extra-index-url=" + private.URL + "\nlib"},
-		"default":      {"pyproject.toml": pyproject("app", `"lib"`, "[[tool.uv.index]]\ndefault = true\nurl = '"+private.URL+"'")},
-		"uv.toml":      {"requirements.txt": "lib", "uv.toml": "index-url = '" + private.URL + "'"},
+		"default": {"pyproject.toml": pyproject("app", `"lib"`,
+			"[[tool.uv.index]]\ndefault = true\nurl = '"+private.URL+"'")},
+		"uv.toml": {"requirements.txt": "lib", "uv.toml": "index-url = '" + private.URL + "'"},
 		"explicit": {"pyproject.toml": pyproject("app", `"lib"`,
-			"[tool.uv.sources]\nlib = {index = 'own'}\n[[tool.uv.index]]\nname = 'own'\nexplicit = true\nurl = '"+private.URL+"'")},
+			"[tool.uv.sources]\nlib = {index = 'own'}\n"+
+				"[[tool.uv.index]]\nname = 'own'\nexplicit = true\nurl = '"+private.URL+"'")},
 		"url": {"pyproject.toml": pyproject("app", `"lib"`,
 			"[tool.uv.sources]\nlib = {url = '"+private.URL+"/lib-1.0-py3-none-any.whl'}")},
 		"poetry": {"pyproject.toml": "[tool.poetry.dependencies]\nlib = '*'" + poetrySource},
 		"poetry, two": {"pyproject.toml": "[tool.poetry.dependencies]\nlib = '*'" + poetrySource +
 			"[[tool.poetry.source]]\nname = 'PyPI'"},
-		"script":          {"tool.py": "# /// script\n# dependencies = ['lib']\n# [[tool.uv.index]]\n# url = '" + private.URL + "'\n# ///"},
-		"poetry explicit": {"pyproject.toml": "[tool.poetry.dependencies]\nlib = {version = '*', source = 'my-own'}" + poetrySource + "priority = 'explicit'"},
+		"script": {"tool.py": "# /// script\n# dependencies = ['lib']\n" +
+			"# [[tool.uv.index]]\n# url = '" + private.URL + "'\n# ///"},
+		"poetry explicit": {"pyproject.toml": "[tool.poetry.dependencies]\nlib = {version = '*', source = 'my-own'}" +
+			poetrySource + "priority = 'explicit'"},
 	}
 	for _, variable := range []string{"UV_DEFAULT_INDEX", "PIP_INDEX_URL"} {
 		t.Run(variable, func(t *testing.T) {
@@ -140,7 +152,8 @@ func TestAProjectsIndexWinsOverTheUsers(t *testing.T) {
 func TestPipsIndexIsUsedAndItsPasswordNotShown(t *testing.T) {
 	address := strings.Replace(publicIndex(t).URL, "//", "//me:hunter2@", 1)
 	t.Setenv("UV_DEFAULT_INDEX", "")
-	t.Setenv("PIP_CONFIG_FILE", filepath.Join(folderWith(t, files{"pip.conf": "[global]\nindex-url = " + address}), "pip.conf"))
+	config := folderWith(t, files{"pip.conf": "[global]\nindex-url = " + address})
+	t.Setenv("PIP_CONFIG_FILE", filepath.Join(config, "pip.conf"))
 	expect(t, Request{Root: folderWith(t, files{"requirements.txt": "other"})}, "other", "public 1.0")
 	token := strings.Replace(address, "me:", "", 1)
 	for _, list := range []string{"absent", "absent @ " + token + "/absent-1-py3-none-any.whl", "a b @ " + address} {
@@ -229,23 +242,26 @@ func TestEachScriptHasItsOwnPackages(t *testing.T) {
 	script := func(needs string) string { return "# /// script\n# dependencies = [" + needs + "]\n# ///\n" }
 	root := folderWith(t, files{
 		"requirements.txt": "other", "old.py": script(`"base<2"`), "new.py": script(`"base", "lib; os_name == 'none'"`),
-		"locked.py": script(`"base<2"`), "broken.py": script(`"base`),
+		"locked.py": script(`"base<2"`), "broken.py": script(`"base`), "open.py": "# /// script\n# dependencies = []\n",
+		"spaced.py": strings.ReplaceAll(script(`"base<2"`), "\n", " \n"),
 	})
 	runIn(t, root, "uv", "lock", "--script", "locked.py")
 	write(t, root, files{"locked.py": script(`"base"`)})
 	for file, want := range map[string]string{
 		"old.py": "public 1.0, none, none", "new.py": "public 2.0, none, none", "locked.py": "public 1.0, none, none",
-		"plain.py": "none, none, public 1.0",
+		"plain.py": "none, none, public 1.0", "spaced.py": "public 1.0, none, none",
 	} {
 		expect(t, Request{Root: root, File: file}, "base lib other", want)
 	}
 	expectRefusal(t, Request{Root: root, File: "broken.py"}, "broken.py:2: ")
+	expectRefusal(t, Request{Root: root, File: "open.py"}, "open.py: its inline metadata has no closing")
 }
 
 func TestTheProjectItself(t *testing.T) {
 	publicIndex(t)
 	root := folderWith(t, files{
-		"pyproject.toml":      "[project]\nname = \"app\"\nversion = '1.0'\ndynamic = [\"dependencies\"]\n[tool.setuptools.dynamic]\ndependencies = {file = 'needs.txt'}" + buildSystem,
+		"pyproject.toml": "[project]\nname = \"app\"\nversion = '1.0'\ndynamic = [\"dependencies\"]\n" +
+			"[tool.setuptools.dynamic]\ndependencies = {file = 'needs.txt'}" + buildSystem,
 		"src/app/__init__.py": "from importlib.metadata import version\nTEXT = version('app')", "needs.txt": "base<2",
 	})
 	request := Request{Root: root}
@@ -263,15 +279,18 @@ func TestTheProjectItself(t *testing.T) {
 		t.Errorf("got %s", progress)
 	}
 	found, err := Inspect(t.Context(), request)
-	if err != nil || !strings.Contains(fmt.Sprint(found.Warnings), "this project does not build") || found.Installed["app"] != "1.0" {
+	if err != nil || !strings.Contains(fmt.Sprint(found.Warnings), "this project does not build") ||
+		found.Installed["app"] != "1.0" {
 		t.Errorf("got %+v, %v", found, err)
 	}
 }
 
 func TestAnExtraIsInstalledForTheToolThatImportsIt(t *testing.T) {
 	publicIndex(t)
-	root := folderWith(t, withLib(files{"tool.py": "import os\nfrom lib import TEXT", "pyproject.toml": pyproject("app", `"base"`,
-		"[project.optional-dependencies]\nall = ['lib', 'other']\nlib = ['lib']\n[tool.uv.sources]\nlib = {path = 'lib'}")}))
+	root := folderWith(t, withLib(files{"tool.py": "import os\nfrom lib import TEXT",
+		"pyproject.toml": pyproject("app", `"base"`,
+			"[project.optional-dependencies]\nall = ['lib', 'other']\nlib = ['lib']\n"+
+				"[tool.uv.sources]\nlib = {path = 'lib'}")}))
 	expect(t, Request{Root: root, File: "tool.py"}, "lib other", "local, none")
 	runIn(t, root, "uv", "lock")
 	expect(t, Request{Root: root, File: "tool.py"}, "lib other", "local, none")
@@ -319,7 +338,8 @@ func TestALockOfPyPIIsFetchedFromTheUsersMirror(t *testing.T) {
 	address := publicIndex(t).URL
 	root := lockedAtBase1(t, "")
 	lock := strings.ReplaceAll(snapshot(root)["uv.lock"], address, uv.PyPI)
-	write(t, root, files{"uv.lock": strings.ReplaceAll(lock, strings.TrimSuffix(address, "/simple"), "https://files.test")})
+	lock = strings.ReplaceAll(lock, strings.TrimSuffix(address, "/simple"), "https://files.test")
+	write(t, root, files{"uv.lock": lock})
 	t.Setenv("UV_DEFAULT_INDEX", "")
 	t.Setenv("PIP_INDEX_URL", address)
 	expect(t, Request{Root: root}, "base", "public 1.0")

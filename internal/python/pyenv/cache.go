@@ -94,7 +94,8 @@ func cacheFolder(p *plan, in *inputs) (string, error) {
 	for _, one := range demands.all {
 		fmt.Fprintln(digest, one.versions)
 	}
-	fmt.Fprintf(digest, "%q", []any{p.block, p.added, p.optionFlags(), p.framework.Skipped, demands.pinned, demands.preferred})
+	fmt.Fprintf(digest, "%q",
+		[]any{p.block, p.added, p.optionFlags(), p.framework.Skipped, demands.pinned, demands.preferred})
 	if demands.pinned == "" {
 		usual, _ := exec.LookPath("python3")
 		fmt.Fprintln(digest, usual)

@@ -118,7 +118,8 @@ func (b *build) installProject(ctx context.Context) error {
 		return nil
 	}
 	b.BuildFailure = b.quote(failure)
-	b.note(fmt.Sprintf("the project in %s cannot be built, so it is imported from its folder. \"toolkit doctor\" says why.",
+	b.note(fmt.Sprintf("the project in %s cannot be built, so it is imported from its folder. "+
+		`"toolkit doctor" says why.`,
 		b.show(b.listFile())))
 	return b.addMetadata()
 }

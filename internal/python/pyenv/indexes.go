@@ -46,7 +46,8 @@ func (b *build) configureIndexes(settings uv.Settings) {
 		}
 	}
 	own = append(own, b.defaultIndex(settings)...)
-	hasExtra := len(settings.Extra) > 0 || slices.ContainsFunc(settings.Index, func(i uv.Index) bool { return !i.Explicit })
+	hasExtra := len(settings.Extra) > 0 ||
+		slices.ContainsFunc(settings.Index, func(i uv.Index) bool { return !i.Explicit })
 	b.user = uv.ReadUserIndexes()
 	b.uv.Env = slices.Concat(b.user.Env(settings.DefaultIndex() != "", hasExtra), own,
 		[]string{"UV_PROJECT_ENVIRONMENT=" + b.environment, "VIRTUAL_ENV=" + b.environment})

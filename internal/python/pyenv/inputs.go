@@ -68,8 +68,9 @@ func (in *inputs) addFile(path string) {
 
 // addPath adds what a path or a file: URL names, if it exists.
 func (in *inputs) addPath(folder, reference string) {
-	for _, variable := range []string{"file:///${PROJECT_ROOT}", "file://${PROJECT_ROOT}", "{root:uri}", "file://${PWD}"} {
-		reference = strings.Replace(reference, variable, ".", 1)
+	// These are the ways to write the project's own folder as a URL.
+	for _, here := range []string{"file:///${PROJECT_ROOT}", "file://${PROJECT_ROOT}", "{root:uri}", "file://${PWD}"} {
+		reference = strings.Replace(reference, here, ".", 1)
 	}
 	if address, err := url.Parse(reference); err == nil && address.Scheme == "file" {
 		reference = uv.LocalPath(address)

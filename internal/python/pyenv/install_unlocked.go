@@ -7,9 +7,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
+	"deps.dev/util/semver"
 	"github.com/pelletier/go-toml/v2"
 
 	"toolkit/internal/python/pydeps"
@@ -34,7 +36,7 @@ func (b *build) installScript(ctx context.Context) error {
 }
 
 func (b *build) installUnlocked(ctx context.Context) error {
-	if err := b.installHashed(ctx); err != nil {
+	if err := cmp.Or(b.completeIdentity(), b.installHashed(ctx)); err != nil {
 		return err
 	}
 	var args []string
@@ -84,6 +86,43 @@ func (b *build) installUnlocked(ctx context.Context) error {
 	return cmp.Or(ctx.Err(), err)
 }
 
+// completeIdentity gives the mirror's project a name and a version if it lacks valid ones. uv demands them even of a
+// pyproject.toml that is only a list of packages.
+func (b *build) completeIdentity() error {
+	if b.Project == nil {
+		return nil
+	}
+	_, versionErr := semver.PyPI.Parse(b.Project.Version)
+	hasName := isPackageName(b.Project.Name)
+	hasVersion := b.Project.Version != "" && versionErr == nil || b.isDynamic("version")
+	if hasName && hasVersion {
+		return nil
+	}
+	path := b.mirror.at(b.file(pydeps.ProjectFile))
+	var file map[string]any
+	text, _ := readText(path)
+	err := toml.Unmarshal([]byte(text), &file)
+	identity, isTable := file["project"].(map[string]any)
+	if !isTable {
+		return err
+	}
+	if !hasName {
+		identity["name"] = unnamed
+	}
+	if !hasVersion {
+		identity["version"] = "0"
+	}
+	data, err := toml.Marshal(file)
+	return errors.Join(err, os.WriteFile(path, data, 0o600))
+}
+
+// unnamed stands in for a project's name.
+const unnamed = "unnamed-project"
+
+func isPackageName(name string) bool {
+	return regexp.MustCompile(`(?i)^[a-z0-9]([\w.-]*[a-z0-9])?$`).MatchString(name)
+}
+
 // installHashed installs a list with --require-hashes by itself, and then drops that option, since what we add to the
 // list has no hashes.
 func (b *build) installHashed(ctx context.Context) error {
@@ -104,7 +143,7 @@ func (b *build) installHashed(ctx context.Context) error {
 func (b *build) localConstraints() (lines []string) {
 	for _, folder := range append(members(b.workspace, b.shared), b.folder) {
 		m := b.inputs.projects[folder]
-		if m != nil && m.name() != "" && (folder != b.folder || b.isPackage()) {
+		if m != nil && isPackageName(m.name()) && (folder != b.folder || b.isPackage()) {
 			lines = append(lines, m.name()+" @ "+fileURL(b.mirror.at(folder)))
 		}
 	}
@@ -114,7 +153,7 @@ func (b *build) localConstraints() (lines []string) {
 func (b *build) poetryArguments(t poetryProject) ([]string, error) {
 	type table = map[string]any
 	text, err := toml.Marshal(table{
-		"project": table{"name": cmp.Or(b.name(), "project"), "version": "0", "dependencies": t.dependencies},
+		"project": table{"name": unnamed, "version": "0", "dependencies": t.dependencies},
 		"tool":    table{"uv": table{"sources": t.sources, "index": t.indexes}},
 	})
 	// From a file that it is given, uv takes only the indexes that a source names.

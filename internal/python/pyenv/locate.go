@@ -82,6 +82,9 @@ func scriptProject(root, script, block string) (*project, error) {
 	var err error
 	p.metadata, err = scriptMetadata(p.show(script), block)
 	p.shared = p.metadata
+	if block == "" {
+		err = fmt.Errorf(`%s: its inline metadata has no closing "# ///"`, p.show(script))
+	}
 	if err != nil {
 		return p, fault.New(fault.Manifest, "%v\nCorrect the file's \"# /// script\" block.", err)
 	}

@@ -36,7 +36,8 @@ func (p *plan) readLock() (packages []lockedPackage, err error) {
 		packages, err = readPyLock(p.show(p.lock), text)
 	}
 	if err != nil {
-		return nil, fault.New(fault.Environment, "the lock cannot be honoured: %s\n%s", uv.Mask(err.Error()), p.relockAdvice())
+		return nil, fault.New(fault.Environment, "the lock cannot be honoured: %s\n%s",
+			uv.Mask(err.Error()), p.relockAdvice())
 	}
 	return packages, nil
 }

@@ -103,7 +103,8 @@ func (b *build) checkSource(n need, locked []lockedPackage) error {
 		has = "has it from " + cmp.Or(uv.Mask(locked[0].location), "the default index")
 	}
 	return fault.New(fault.Environment, "the lock cannot be honoured: %s gives %s a source of its own, and %s %s\n%s",
-		b.show(cmp.Or(b.script, filepath.Join(n.folder, pydeps.ProjectFile))), n.name, b.show(b.lock), has, b.relockAdvice())
+		b.show(cmp.Or(b.script, filepath.Join(n.folder, pydeps.ProjectFile))), n.name,
+		b.show(b.lock), has, b.relockAdvice())
 }
 
 // agrees reports whether a locked package is from a source that the project declares.

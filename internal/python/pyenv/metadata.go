@@ -215,6 +215,7 @@ func stringsIn(value any, deep bool) (found []string) {
 func hasSetup(folder string) bool {
 	script, _ := readText(filepath.Join(folder, "setup.py"))
 	config, _ := readText(filepath.Join(folder, "setup.cfg"))
-	return script != "" && regexp.MustCompile(`(?m)^\s*(from|import)\s+(setuptools|distutils|skbuild)`).MatchString(script) ||
+	const importsBuilder = `(?m)^\s*(from|import)\s+(setuptools|distutils|skbuild)`
+	return script != "" && regexp.MustCompile(importsBuilder).MatchString(script) ||
 		strings.Contains(config, "[metadata]") && strings.Contains(config, "[options")
 }

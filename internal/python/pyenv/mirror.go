@@ -40,7 +40,8 @@ func (m *mirror) unmirrored(text, folder string) string {
 	top := filepath.VolumeName(folder) + string(filepath.Separator)
 	from, to := m.at(top)+string(filepath.Separator), top
 	doubled := strings.NewReplacer(`\`, `\\`) // As in Python's and JSON's strings.
-	return strings.NewReplacer(fileURL(from), fileURL(to), from, to, doubled.Replace(from), doubled.Replace(to)).Replace(text)
+	swaps := []string{fileURL(from), fileURL(to), from, to, doubled.Replace(from), doubled.Replace(to)}
+	return strings.NewReplacer(swaps...).Replace(text)
 }
 
 func makeMirror(folder string, p *plan, in *inputs) (*mirror, error) {
@@ -92,7 +93,8 @@ func (m *mirror) addTree(path string) error { return m.copyTree(path, nil) }
 
 func (m *mirror) copyTree(path string, within []fs.FileInfo) error {
 	info, err := os.Stat(path)
-	if m.copied[path] || err != nil || slices.ContainsFunc(within, func(o fs.FileInfo) bool { return os.SameFile(o, info) }) {
+	isLoop := func(above fs.FileInfo) bool { return os.SameFile(above, info) }
+	if m.copied[path] || err != nil || slices.ContainsFunc(within, isLoop) {
 		return nil
 	}
 	m.copied[path] = true
@@ -178,8 +180,9 @@ func (m *mirror) addHistory(repository string) error {
 	}
 	common, _ := readText(filepath.Join(own, "commondir"))
 	common = resolve(own, strings.TrimSpace(common))
-	err := errors.Join(os.MkdirAll(filepath.Join(copied, "objects", "info"), 0o700),
-		os.WriteFile(filepath.Join(copied, "objects", "info", "alternates"), []byte(filepath.Join(common, "objects")), 0o600))
+	alternates := filepath.Join(copied, "objects", "info", "alternates")
+	err := errors.Join(os.MkdirAll(filepath.Dir(alternates), 0o700),
+		os.WriteFile(alternates, []byte(filepath.Join(common, "objects")), 0o600))
 	_ = os.CopyFS(filepath.Join(copied, "refs"), os.DirFS(filepath.Join(common, "refs")))
 	for name, folder := range map[string]string{"HEAD": own, "index": own, "packed-refs": common, "shallow": common} {
 		if data, readErr := os.ReadFile(filepath.Join(folder, name)); readErr == nil {

@@ -119,8 +119,9 @@ func (p *plan) hasSource(name string) bool {
 func (p *plan) isEmpty() bool { return len(p.added) == 0 && !p.hasPackages() }
 
 func (p *plan) hasPackages() bool {
+	isInstalled := func(line string) bool { return !slices.Contains(p.framework.Skipped, nameOf(line)) }
 	return p.lock != "" || p.isPackage() || p.isDynamic("dependencies") || p.isOnlyWorkspace() ||
-		slices.ContainsFunc(p.listed(), func(line string) bool { return !slices.Contains(p.framework.Skipped, nameOf(line)) })
+		slices.ContainsFunc(p.listed(), isInstalled)
 }
 
 // String names what is installed, for messages.

@@ -152,14 +152,18 @@ func readPoetryLock(name, text string) (packages []lockedPackage, err error) {
 	} else if !strings.HasPrefix(format, "1.") && !strings.HasPrefix(format, "2.") {
 		return nil, fmt.Errorf("%s has the format %s, and this version of toolkit reads 1 and 2", name, format)
 	}
-	kinds := map[string]string{"": "index", "legacy": "index", "directory": "path", "file": "path", "git": "git", "url": "url"}
+	kinds := map[string]string{
+		"": "index", "legacy": "index", "directory": "path", "file": "path", "git": "git", "url": "url",
+	}
 	for _, entry := range file.Package {
 		kind, isKnown := kinds[entry.Source.text("type")]
 		if !isKnown {
-			return nil, fmt.Errorf("%s has %s from a source of the unknown type %q", name, entry.Name, entry.Source.text("type"))
+			return nil, fmt.Errorf("%s has %s from a source of the unknown type %q",
+				name, entry.Name, entry.Source.text("type"))
 		}
 		packages = append(packages, lockedPackage{
-			name: pydeps.Name(entry.Name), version: entry.Version, kind: kind, location: entry.Source.text("url"), poetry: entry,
+			name: pydeps.Name(entry.Name), version: entry.Version, kind: kind, location: entry.Source.text("url"),
+			poetry: entry,
 		})
 	}
 	return packages, nil

@@ -142,7 +142,7 @@ func TestSuggestedCommandsWorkWhenPasted(t *testing.T) {
 		"another":        {"pyproject.toml", bySource, "elsewhere", true},
 		"unlocked":       {"pyproject.toml", bySource, "my app/.venv", false},
 		"requirements":   {"requirements.txt", "base<2\nlib @ ../lib", "my app/.venv", false},
-		"script":         {"tool.py", "# /// script\n# dependencies = ['lib']\n# [tool.uv.sources]\n# lib = {path = '../lib'}\n# ///\n", "", false},
+		"script":         {"tool.py", scriptWithLib, "", false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -171,7 +171,8 @@ func TestSuggestedCommandsWorkWhenPasted(t *testing.T) {
 
 func TestProjectKeepsOnlyASemanticVersion(t *testing.T) {
 	for text, want := range map[string]string{
-		"[project]\nname = 'a'\nversion = '1.2.3'": "a 1.2.3", "[tool.poetry]\nname = 'b'\nversion = '1.0a1'": "b ", "": " ",
+		"[project]\nname = 'a'\nversion = '1.2.3'": "a 1.2.3", "[tool.poetry]\nname = 'b'\nversion = '1.0a1'": "b ",
+		"": " ",
 	} {
 		name, version, err := Project(folderWith(t, map[string]string{"pyproject.toml": text}))
 		if name+" "+version != want || err != nil {

@@ -47,7 +47,8 @@ func (p *plan) pythonDemands() demands {
 	}
 	if p.hasSetup && p.python() == "" {
 		text, _ := readText(p.listFile())
-		if found := regexp.MustCompile(`python_requires\s*=\s*["']?([<>=!~][^"'\r\n]*)`).FindStringSubmatch(text); found != nil {
+		found := regexp.MustCompile(`python_requires\s*=\s*["']?([<>=!~][^"'\r\n]*)`).FindStringSubmatch(text)
+		if found != nil {
 			add(p.show(p.listFile()), found[1])
 		}
 	}
@@ -89,7 +90,8 @@ func (p *project) pinnedPython() (who, version string) {
 	if version := os.Getenv("UV_PYTHON"); version != "" {
 		return "UV_PYTHON", version
 	}
-	for _, folder := range slices.Concat(foldersUpTo(p.folder, p.workspace), foldersAbove(p.workspace), []string{p.root}) {
+	folders := slices.Concat(foldersUpTo(p.folder, p.workspace), foldersAbove(p.workspace), []string{p.root})
+	for _, folder := range folders {
 		path := filepath.Join(folder, ".python-version")
 		text, _ := readText(path)
 		for _, line := range textfile.Lines(text) {

@@ -111,7 +111,8 @@ func TestCredentialsComeFromNetrcAndAreNotShown(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 	t.Setenv("UV_DEFAULT_INDEX", address)
-	write(t, filepath.Join(home, ".netrc"), "machine other.test password no\nmachine 127.0.0.1\n login me\n password hunter2")
+	write(t, filepath.Join(home, ".netrc"),
+		"machine other.test password no\nmachine 127.0.0.1\n login me\n password hunter2")
 	if _, err := Get(t.Context(), "", io.Discard); err != nil {
 		t.Error(err)
 	}
