@@ -33,8 +33,9 @@ func TestALocalPackageIsNeverTakenFromTheIndex(t *testing.T) {
 		"source":         {"app/pyproject.toml": pyproject("app", `"lib"`, bySource)},
 		"source, locked": {"app/pyproject.toml": pyproject("app", `"lib"`, bySource)},
 
-		"absolute":          {"app/pyproject.toml": pyproject("app", `"lib"`, strings.Replace(bySource, "..", "ROOT", 1))},
-		"no valid name":     {"app/pyproject.toml": "[project]\nname = 'Mes outils é'\ndependencies = ['lib']\n" + bySource},
+		"absolute": {"app/pyproject.toml": pyproject("app", `"lib"`, strings.Replace(bySource, "..", "ROOT", 1))},
+		"no valid name": {"app/pyproject.toml": "[project]\nname = 'Mes outils é'\n" +
+			"dependencies = ['lib']\n" + bySource},
 		"also listed":       {"app/pyproject.toml": pyproject("app", `"lib"`, bySource), "app/requirements.txt": "lib"},
 		"workspace":         workspace,
 		"workspace, locked": workspace,

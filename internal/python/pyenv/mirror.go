@@ -92,9 +92,9 @@ func (m *mirror) addProject(folder string, metadata *metadata) error {
 func (m *mirror) addTree(path string) error { return m.copyTree(path, nil) }
 
 func (m *mirror) copyTree(path string, within []fs.FileInfo) error {
-	info, err := os.Stat(path)
+	info, _ := os.Stat(path) // A link may lead nowhere.
 	isLoop := func(above fs.FileInfo) bool { return os.SameFile(above, info) }
-	if m.copied[path] || err != nil || slices.ContainsFunc(within, isLoop) {
+	if m.copied[path] || info == nil || slices.ContainsFunc(within, isLoop) {
 		return nil
 	}
 	m.copied[path] = true
@@ -134,8 +134,10 @@ func (m *mirror) copyFile(path string, info fs.FileInfo) error {
 	}
 	m.size += info.Size()
 	data, err := os.ReadFile(path)
-	if err != nil {
+	if errors.Is(err, fs.ErrPermission) || errors.Is(err, fs.ErrNotExist) {
 		return nil // The user's own build could not read it either.
+	} else if err != nil {
+		return err
 	}
 	return os.WriteFile(m.at(path), data, info.Mode().Perm()|0o600)
 }

@@ -54,7 +54,7 @@ func (c *client) get(ctx context.Context, address *url.URL) ([]byte, *url.URL, e
 	if err != nil {
 		return nil, nil, err
 	}
-	defer response.Body.Close()
+	defer func() { _ = response.Body.Close() }()
 	if response.StatusCode != http.StatusOK {
 		return nil, nil, fmt.Errorf("%s answered %s", address.Redacted(), response.Status)
 	}

@@ -177,7 +177,7 @@ func unpack(wheel []byte, program string) error {
 	if err != nil {
 		return err
 	}
-	defer packed.Close()
+	defer func() { _ = packed.Close() }()
 	data, err := readLimited(packed)
 	if err != nil {
 		return err
