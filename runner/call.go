@@ -8,6 +8,7 @@ import (
 	"iter"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"toolkit/internal/base/fault"
@@ -51,6 +52,10 @@ type call struct {
 	result Result
 	// interference is the first miss or refusal. It fails the call whatever the tool makes of it.
 	interference *fault.Error
+	// isStarting is set while a server's entry point is on its way to serving.
+	isStarting bool
+	// startUpMiss is the first miss or refusal of that time. It fails the call only if the tool then cannot be built.
+	startUpMiss *fault.Error
 	// lookup is a name that mock mode would not resolve. It explains a failure but does not make one.
 	lookup string
 	// remedy is what the manifest should gain, for a tool that cannot be called as things are.
@@ -166,6 +171,12 @@ func (c *call) order(limit time.Duration) worker.Order {
 func (c *call) explain(failure *fault.Error) *fault.Error {
 	if c.interference != nil {
 		return c.interference
+	}
+	if c.startUpMiss != nil && failure != nil && !c.result.Evidence.Built {
+		return c.startUpMiss
+	} else if c.startUpMiss != nil {
+		first, _, _ := strings.Cut(c.startUpMiss.Message, "\n")
+		c.note("the server's start-up went on after this: " + first)
 	}
 	if failure != nil && c.lookup != "" {
 		return fault.New(fault.Blocked,

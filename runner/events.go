@@ -50,11 +50,13 @@ func (c *call) ask(ctx context.Context, method string, limit time.Duration) *fau
 				w.Logs.WaitForMarker()
 				return c.conclude(message.Result)
 			}
-			if c.interference != nil && c.request.Drill != nil {
+			switch {
+			case c.interference == nil:
+				woundDown = nil
+			case c.request.Drill != nil && !c.isStarting:
 				w.Stop()
 				return c.interference
-			}
-			if c.interference != nil && woundDown == nil {
+			case woundDown == nil:
 				woundDown = time.After(windDownLimit)
 			}
 		case <-woundDown:
@@ -95,6 +97,14 @@ func (c *call) handle(e *worker.Event) {
 	switch e.Type {
 	case "built":
 		evidence.Built = true
+	case "starting":
+		c.isStarting = true
+	case "started":
+		c.isStarting = false
+		// A start-up that has missed an answer may have left tools out, so a list of them is not to be trusted.
+		if c.method != worker.List && !evidence.Deletion {
+			c.startUpMiss, c.interference, evidence.Refused = c.interference, nil, false
+		}
 	case "printed":
 		evidence.Prints = append(evidence.Prints, exec.Print{Text: c.asMocked(e.Text), Place: c.place(e.Frames)})
 	case "note":
@@ -104,7 +114,7 @@ func (c *call) handle(e *worker.Event) {
 			c.interference, evidence.Deletion = c.withFrames(e.Kind, e.Text, e.Frames), e.Deletion
 		}
 	case "blocked":
-		if drill := c.request.Drill; drill != nil && drill.Fault != nil && drill.Fault.Sockets {
+		if drill := c.request.Drill; drill != nil && drill.Fault != nil && drill.Fault.Sockets && !c.isStarting {
 			c.connections++
 			evidence.Faulted = true
 		} else if c.interference == nil {

@@ -37,6 +37,7 @@ func (c *call) noteExchange(
 ) {
 	exchange := exec.Traffic{
 		Method: e.Method, Host: address.Host, Path: c.config.swaps.Text(address.Path), Response: response, Mock: mock,
+		AtStartUp: c.isStarting,
 	}
 	if !c.request.Test && len(e.Body) <= maxKeptBody {
 		exchange.Body = c.config.mask.Text(string(e.Body))
@@ -59,6 +60,9 @@ func (c *call) observe(e *worker.Event) {
 // answerConnection says whether a drill takes over a connection that is being opened.
 func (c *call) answerConnection() worker.HTTPAnswer {
 	drill := c.request.Drill
+	if c.isStarting {
+		return worker.HTTPAnswer{}
+	}
 	c.connections++
 	if drill.Fault == nil || drill.Fault.Sockets || c.connections <= drill.Spared {
 		return worker.HTTPAnswer{}
@@ -76,7 +80,7 @@ func (c *call) answerRequest(e *worker.Event) worker.HTTPAnswer {
 	var place spec.Location
 	drill := c.request.Drill
 	isDue := drill != nil && drill.Fault != nil && !drill.Fault.Refused && !drill.Fault.Sockets &&
-		len(c.result.HTTP) >= drill.Spared
+		!c.isStarting && len(c.result.Evidence.ToolExchanges()) >= drill.Spared
 	if isDue && drill.Fault.Timeout {
 		reply.Fault = "timeout"
 	} else if isDue {
@@ -103,10 +107,10 @@ func (c *call) answerRequest(e *worker.Event) worker.HTTPAnswer {
 // drillResponse stands in for a mock in a drill, whose changed arguments and config make requests that nobody wrote a
 // mock for.
 func (c *call) drillResponse(request mockhttp.Request) *spec.MockResponse {
-	if c.request.Drill == nil {
+	if c.request.Drill == nil || c.isStarting {
 		return nil
 	}
-	if position := len(c.result.HTTP); position < len(c.request.Drill.Usual) {
+	if position := len(c.result.Evidence.ToolExchanges()); position < len(c.request.Drill.Usual) {
 		usual := c.request.Drill.Usual[position]
 		if usual.Response != nil && usual.Method == request.Method && usual.Host == request.URL.Host {
 			return usual.Response

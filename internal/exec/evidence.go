@@ -2,6 +2,7 @@ package exec
 
 import (
 	"encoding/json"
+	"slices"
 
 	"toolkit/internal/data/secrets"
 	"toolkit/spec"
@@ -14,6 +15,13 @@ type Traffic struct {
 	// Mock is the entry that answered. Body is what was sent, and is left out of tests.
 	Mock spec.Location
 	Body string
+	// AtStartUp marks one that a server's entry point made before the tool was called.
+	AtStartUp bool
+}
+
+// ToolExchanges leaves out those of a server's start-up, which drills do not disturb.
+func (e Evidence) ToolExchanges() []Traffic {
+	return slices.DeleteFunc(slices.Clone(e.Exchanges), func(exchange Traffic) bool { return exchange.AtStartUp })
 }
 
 // Evidence is what a test needs to know of a call. Real secrets are never in it.

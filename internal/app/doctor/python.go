@@ -4,19 +4,27 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"toolkit/internal/base/shell"
 	"toolkit/internal/framework/catalog"
 	"toolkit/internal/python/pydeps"
 	"toolkit/internal/python/pyenv"
+	"toolkit/spec"
 )
 
 // python checks the environment of each project and framework, since each gets its own.
 func (e *examination) python(ctx context.Context) {
 	var requests []pyenv.Request
 	seen := map[string]bool{}
-	for _, tool := range e.tools() {
+	tools := slices.Clone(e.tools())
+	if e.Tree != nil {
+		for _, gap := range e.Tree.Code.Gaps {
+			tools = append(tools, &spec.Tool{Framework: gap.Framework, Location: gap.Location, Recipe: gap.Recipe})
+		}
+	}
+	for _, tool := range tools {
 		f := catalog.Find(tool.Framework)
 		request := pyenv.Request{
 			Root: e.Root, File: tool.File, Python: e.Python,

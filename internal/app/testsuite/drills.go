@@ -37,17 +37,17 @@ func (s *testedTool) keepAsBase(request exec.Request, result *exec.Result, origi
 	}
 	if result.OK {
 		s.baseCalls = slices.DeleteFunc(s.baseCalls,
-			func(b baseCall) bool { return !b.ok && (len(evidence.Exchanges) > 0 || len(b.exchanges) == 0) })
+			func(b baseCall) bool { return !b.ok && (len(evidence.ToolExchanges()) > 0 || len(b.exchanges) == 0) })
 	}
 	isCovered := slices.ContainsFunc(s.baseCalls, func(b baseCall) bool {
 		return b.ok && !result.OK && len(b.exchanges) > 0 ||
-			slices.EqualFunc(b.exchanges, evidence.Exchanges, func(x, y exec.Traffic) bool {
+			slices.EqualFunc(b.exchanges, evidence.ToolExchanges(), func(x, y exec.Traffic) bool {
 				return x.Method == y.Method && x.Host == y.Host && x.Path == y.Path
 			})
 	})
 	if !isCovered && len(s.baseCalls) < maxBaseCalls {
 		s.baseCalls = append(s.baseCalls,
-			baseCall{request, origin, result.OK, evidence.Exception != nil, evidence.Exchanges, evidence.Required})
+			baseCall{request, origin, result.OK, evidence.Exception != nil, evidence.ToolExchanges(), evidence.Required})
 	}
 }
 

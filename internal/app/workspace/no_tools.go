@@ -7,6 +7,7 @@ import (
 
 	"toolkit/internal/base/fault"
 	"toolkit/internal/base/shell"
+	"toolkit/internal/base/words"
 )
 
 // NoToolsError explains why the part has no tools, and suggests what could be one.
@@ -27,6 +28,11 @@ func (w *Workspace) NoToolsError() error {
 	if gaps := w.Gaps(); len(gaps) > 0 {
 		return fault.New(fault.Usage, "no tools found in %s, since reading could not follow:%s%s",
 			filepath.Join(w.Root, w.Part), w.ShowGaps(gaps), w.loadAdvice())
+	}
+	if off := w.TurnedOff(); w.Code.IsAmended && len(off) > 0 {
+		return fault.New(fault.Config, "with mocked config, the server offers none of the %s in its source\n"+
+			"Give it the config that it needs with --set KEY=VALUE. See the keys with: toolkit list",
+			words.Count(len(off), "tool"))
 	}
 	advice := section("These files could not be read:", w.Problems()) +
 		section("These tools are turned off:", w.TurnedOff()) +

@@ -120,6 +120,25 @@ func TestTheProjectChoosesItsPython(t *testing.T) {
 	}
 }
 
+func TestThePythonWithTheMostWheelsComesFirst(t *testing.T) {
+	versions := t.TempDir()
+	t.Setenv("PYENV_ROOT", versions)
+	for _, version := range []string{"3.12.1", "3.12.4", "3.13.0", "3.98.0"} {
+		program := filepath.Join("versions", version, "bin", "python3")
+		write(t, versions, files{program: "#!/bin/sh"})
+		_ = os.Chmod(filepath.Join(versions, program), 0o755)
+	}
+	var got []string
+	for _, python := range managedPythons() {
+		if strings.HasPrefix(python.Path, versions) {
+			got = append(got, python.version)
+		}
+	}
+	if want := []string{"3.12.4", "3.12.1", "3.13.0", "3.98.0"}; !slices.Equal(got, want) {
+		t.Errorf("got %v", got)
+	}
+}
+
 func TestNoPythonFits(t *testing.T) {
 	publicIndex(t)
 	root := folderWith(t, files{"pyproject.toml": "[project]\ndependencies = ['a']\nrequires-python = '~=3.99'"})

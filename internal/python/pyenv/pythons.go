@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"deps.dev/util/semver"
@@ -21,6 +20,9 @@ import (
 )
 
 const oldestPython = ">=3.10"
+
+// preferredMinors has the newest versions late, since the packages in a lock often lack wheels for them.
+var preferredMinors = []string{"3.12", "3.13", "3.11", "3.10", "3.14", "3.15", "3.16"}
 
 // demand is a range of Python versions, and who asks for it.
 type demand struct{ who, versions string }
@@ -161,9 +163,8 @@ func (d demands) download() string {
 	if d.pinned != "" {
 		return d.pinned
 	}
-	// The newest versions come late, since packages lack wheels for them.
-	for _, minor := range []int{12, 13, 11, 10, 14, 15, 16} {
-		if version := "3." + strconv.Itoa(minor); d.allow(version + ".99") {
+	for _, version := range preferredMinors {
+		if d.allow(version + ".99") {
 			return version
 		}
 	}
@@ -185,7 +186,7 @@ func (d demands) unmet(cause string) error {
 	return fault.New(fault.Environment, "%s, and none of 3.10 or newer on this machine fits%s\n%s", d, cause, advice)
 }
 
-// installedPythons yields those that fit: first from PATH, then those of version managers, the newest first.
+// installedPythons yields those that fit: first from PATH, then those of version managers.
 func installedPythons(ctx context.Context, folder string, fits func(version string) bool) iter.Seq[basePython] {
 	return func(yield func(basePython) bool) {
 		try := func(candidate Interpreter) bool {
@@ -216,9 +217,11 @@ func installedPythons(ctx context.Context, folder string, fits func(version stri
 
 // onPath yields the Pythons on PATH. It includes the versioned names, since python3 is too old on some systems.
 func onPath(yield func(Interpreter) bool) {
-	for _, name := range []string{
-		"python3", "python", "py", "python3.14", "python3.13", "python3.12", "python3.11", "python3.10",
-	} {
+	names := []string{"python3", "python", "py"}
+	for _, minor := range preferredMinors {
+		names = append(names, "python"+minor)
+	}
+	for _, name := range names {
 		path, err := exec.LookPath(name)
 		if err == nil && !yield(Interpreter{Path: path, Origin: "from PATH", Ours: true}) {
 			return
@@ -249,6 +252,12 @@ func managedPythons() (found []basePython) {
 			}
 		}
 	}
-	slices.SortStableFunc(found, func(a, b basePython) int { return semver.PyPI.Compare(b.version, a.version) })
+	rank := func(python basePython) uint {
+		// As a uint, the -1 of a version that is not listed comes last.
+		return uint(slices.Index(preferredMinors, python.version[:strings.LastIndexByte(python.version, '.')]))
+	}
+	slices.SortStableFunc(found, func(a, b basePython) int {
+		return cmp.Or(cmp.Compare(rank(a), rank(b)), semver.PyPI.Compare(b.version, a.version))
+	})
 	return found
 }

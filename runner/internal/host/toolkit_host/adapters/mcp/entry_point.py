@@ -80,8 +80,10 @@ class EntryPoint:
 
     def start(self, call: Call) -> None:
         sys.argv = [self.place["title"], *map(_expand, self.place["args"])]
+        call.tell({"type": "starting"})
         threading.Thread(target=self._run_to_end, args=[call], daemon=True).start()
         _wait_for_any(self._serving, self.ended)
+        call.tell({"type": "started"})
         hooks.on_quit.append(self._quit)
 
     def failure(self, call: Call) -> BaseException:
