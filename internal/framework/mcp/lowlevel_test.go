@@ -492,3 +492,44 @@ def build():
 		}
 	}
 }
+
+func TestLowLevelFallbacks(t *testing.T) {
+	const tries = "try:\n    open('db')\n    return [T('a')]\nexcept OSError:\n    "
+	checkLists(t, map[string][2]string{
+		"returned":     {listing("", tries+"return [T('setup')]"), "setup[], a[]"},
+		"after":        {listing("", tries+"pass\nreturn [T('a'), T('setup')]"), "a, setup[]"},
+		"not known":    {listing("import cache", tries+"return cache.read()"), "a[], GAP @app.list_tools()"},
+		"gives up":     {listing("", tries+"print('no')\n    return []"), "a"},
+		"cannot raise": {listing("", "try: return [T('a')]\nexcept Exception: return [T('error')]"), "a"},
+		"assigned": {listing("try:\n    os.environ['KEY']\n    L = [T('a')]\nexcept KeyError:\n    L = [T('login')]",
+			"return L"), "a[], login[]"},
+		"added": {listing("L = [T('a')]\ntry: import numpy\nexcept ImportError: L.append(T('install'))", "return L"),
+			"a, install[]"},
+		"suppressed": {listing("import contextlib\nL = [T('a')]\nwith contextlib.suppress(ImportError):\n"+
+			"    import numpy\n    L.append(T('b'))", "return L"), "a, b[numpy can be imported]"},
+	})
+}
+
+func TestLowLevelClassHooks(t *testing.T) {
+	checkLists(t, map[string][2]string{
+		"metaclass": {listing(`
+R = []
+class Meta(type):
+    def __init__(cls, name, bases, fields):
+        if bases: R.append(cls)
+class Base(metaclass=Meta): pass
+class X(Base): name = "x"`, "return [T('a')] + [T(c.name) for c in R]"), "a, x"},
+		"validators": {listing(`
+class Spec(pydantic.BaseModel):
+    name: str
+    @pydantic.field_validator("name")
+    @classmethod
+    def prefix(cls, value): return "p_" + value
+    @pydantic.model_validator(mode="after")
+    def suffix(self):
+        self.name += "_s"
+        return self`, "return [T(Spec(name='a').name)]"), "p_a_s"},
+		"an enum's alias": {listing("class N(enum.Enum):\n    A = 'a'\n    OLD = 'a'",
+			"return [T('_'.join([n.value for n in N]))]"), "a"},
+	})
+}

@@ -183,8 +183,7 @@ func (m *Machine) mayChangeArguments(callee Value) bool {
 		case python.External:
 			return !m.knows(string(v)) || strings.Contains(string(v), "import") || v == "sys.modules.get"
 		case *Object:
-			_, ofCollection := v.Owner.(*Collection)
-			if ofCollection || v.Class != nil || slices.Contains(loggingMethods, v.Attr) {
+			if v.Class != nil || isHarmless(v) {
 				return false
 			}
 			callee = cmp.Or(v.Owner, v.Maker)
@@ -201,6 +200,12 @@ func (m *Machine) knows(dotted string) bool {
 }
 
 var loggingMethods = []string{"debug", "info", "warning", "error", "exception", "log"}
+
+// isHarmless recognises a method of a collection or of a logger.
+func isHarmless(method *Object) bool {
+	_, ofCollection := method.Owner.(*Collection)
+	return ofCollection || slices.Contains(loggingMethods, method.Attr)
+}
 
 // escape opens the collections that are given to code which is not followed, and those of the objects that are.
 func (m *Machine) escape(arguments Arguments) {
@@ -238,6 +243,9 @@ func (m *Machine) call(callee Value, arguments Arguments) Value {
 	}
 	if result != nil {
 		return result
+	}
+	if method, ok := callee.(*Object); !ok || !isHarmless(method) {
+		m.risks++
 	}
 	unknown := m.Unknown()
 	unknown.Maker = callee

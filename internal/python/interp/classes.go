@@ -21,7 +21,35 @@ func (m *Machine) defineClass(f *frame, def *syntax.ClassDef) {
 	if hook, ok := m.inherited(class.Ancestry()[1:], "__init_subclass__").(*Function); ok {
 		m.call(hook, Arguments{Positional: []Value{class}, Open: len(def.Keywords) > 0})
 	}
+	m.runMetaclass(class)
 	m.set(f, def.Name.ID, m.decorate(f, def.Decorators, class))
+}
+
+// runMetaclass follows a metaclass of the tree's, which may keep a registry of its classes.
+func (m *Machine) runMetaclass(class *python.Class) {
+	meta := metaclassOf(class)
+	if meta == nil {
+		return
+	}
+	bases := m.List(class.Ancestry()[1:]...)
+	for i, receiver := range []Value{meta, class} {
+		if hook, ok := m.inherited(meta.Ancestry(), []string{"__new__", "__init__"}[i]).(*Function); ok {
+			m.call(hook, Arguments{Positional: []Value{receiver, class.Def.Name.ID, bases}, Open: true})
+		}
+	}
+}
+
+func metaclassOf(class *python.Class) *python.Class {
+	for _, ancestor := range class.Ancestry() {
+		own, inTree := ancestor.(*python.Class)
+		for i := 0; inTree && i < len(own.Def.Keywords); i++ {
+			if keyword := own.Def.Keywords[i]; keyword.Name == "metaclass" {
+				meta, _ := own.Scope.EvalDotted(keyword.Value).(*python.Class)
+				return meta
+			}
+		}
+	}
+	return nil
 }
 
 // inherited finds an attribute in the first of some classes that has it, or gives nil.
@@ -120,6 +148,7 @@ func (m *Machine) construct(class *python.Class, arguments Arguments) Value {
 		arguments = m.fillFields(o, arguments)
 	}
 	m.call(m.attribute(o, "__init__"), arguments)
+	m.validate(o, arguments)
 	for _, name := range []string{"__post_init__", "model_post_init"} {
 		if hook, ok := m.Field(o, name).(*Function); ok {
 			m.call(hook, Arguments{Open: true})
@@ -156,6 +185,44 @@ func (m *Machine) fillFields(o *Object, arguments Arguments) Arguments {
 		}
 	}
 	return arguments.after(len(names))
+}
+
+// validate follows a model's validators of the fields that were given, since they may change them.
+func (m *Machine) validate(o *Object, arguments Arguments) {
+	for _, ancestor := range slices.Backward(o.Class.Ancestry()) {
+		class, inTree := ancestor.(*python.Class)
+		for i := 0; inTree && i < len(class.Def.Body); i++ {
+			def, isFunction := class.Def.Body[i].(*syntax.FunctionDef)
+			if !isFunction || len(def.Decorators) == 0 {
+				continue
+			}
+			call, isCall := def.Decorators[0].(*syntax.Call)
+			validator, isMethod := m.inherited(class.Ancestry(), def.Name.ID).(*Function)
+			if !isCall || !isMethod {
+				continue
+			}
+			switch syntax.LastName(call.Func) {
+			case "field_validator", "validator":
+				for _, item := range arguments.Named {
+					if name := python.Str(item.Key); namesField(call, name) {
+						given := Arguments{Positional: []Value{o.Class, m.attribute(o, name)}}
+						m.assign(o.attributes, name, m.call(validator, given))
+					}
+				}
+			case "model_validator":
+				if mode, ok := call.Keyword("mode").(*syntax.Str); ok && mode.Value == "after" {
+					m.call(validator, Arguments{Positional: []Value{o}})
+				}
+			}
+		}
+	}
+}
+
+func namesField(validator *syntax.Call, name string) bool {
+	return slices.ContainsFunc(validator.Args, func(argument syntax.Expr) bool {
+		field, ok := argument.(*syntax.Str)
+		return ok && (field.Value == name || field.Value == "*")
+	})
 }
 
 // defaultOf gives the default in a Field(...). It returns nil for anything else, which the class itself supplies.

@@ -175,7 +175,10 @@ func (m *Machine) iterate(value Value) *Collection {
 		if v.IsEnum() {
 			list := m.List()
 			for _, member := range v.Members() {
-				list.items = append(list.items, Item{Value: member})
+				// A member with an earlier one's value is only another name for it.
+				if !isKnown(member) || m.index(list, member) < 0 {
+					list.items = append(list.items, Item{Value: member})
+				}
 			}
 			return list
 		}
@@ -274,6 +277,7 @@ func (m *Machine) remove(c *Collection, key Value) {
 func (m *Machine) item(container, key Value) Value {
 	c, ok := unwrap(container).(*Collection)
 	if !ok {
+		m.risks++
 		return nil
 	}
 	if c.isDict {

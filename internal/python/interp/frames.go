@@ -112,7 +112,7 @@ func (m *Machine) load(module *python.Module) *frame {
 	}
 	f := m.newFrame(module.Scope(), nil)
 	m.modules[module], m.entered[topLevel{module}] = f, true
-	at, when, trace, stack := m.At, m.when, m.trace, m.stack
+	at, when, trace, stack, risks := m.At, m.when, m.trace, m.stack, m.risks
 	m.trace, m.stack = nil, nil
 	// The module stays loaded for later traces, so the limit on this one must not cut it short.
 	if trace != nil {
@@ -120,7 +120,7 @@ func (m *Machine) load(module *python.Module) *frame {
 		m.steps = 0
 	}
 	m.block(f, module.File.Body)
-	m.At, m.when, m.trace, m.stack = at, when, trace, stack
+	m.At, m.when, m.trace, m.stack, m.risks = at, when, trace, stack, risks
 	return f
 }
 
@@ -137,6 +137,9 @@ func (m *Machine) source(f *frame, level int, dotted, name string) Value {
 		m.load(source)
 		return source
 	default:
+		if !m.knows(dotted) {
+			m.risks++
+		}
 		return source
 	}
 }

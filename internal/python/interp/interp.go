@@ -45,6 +45,8 @@ type Machine struct {
 	when     When
 	// attempt is the innermost try under way that goes on after an error, or nil.
 	attempt *attempt
+	// risks counts what was met that may raise: calls and items that are not known, and imports of other packages.
+	risks   int
 	steps   int
 	merging int // the depth of mergeParts
 	halted  bool

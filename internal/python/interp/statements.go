@@ -91,6 +91,9 @@ func (m *Machine) statement(f *frame, statement syntax.Stmt) exit {
 		for _, item := range n.Items {
 			m.store(f, item.Target, m.enter(m.eval(f, item.Context)))
 		}
+		if try := suppressing(f, n); try != nil && m.trace == nil {
+			return m.try(f, try)
+		}
 		return m.block(f, n.Body)
 	case *syntax.Try:
 		return m.try(f, n)

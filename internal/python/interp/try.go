@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"toolkit/internal/python"
 	"toolkit/internal/python/syntax"
 )
 
@@ -36,9 +37,10 @@ func goesOn(handler *syntax.Handler) bool {
 	return true
 }
 
-// try takes the body to succeed, unless it surely raises. Narrow follows the handlers too, since a call may run them.
+// try takes the body to succeed, unless it surely raises or a handler has something in its place. Narrow follows all
+// the handlers, since a call may run them.
 func (m *Machine) try(f *frame, statement *syntax.Try) exit {
-	before := m.when
+	before, risks, returns := m.when, m.risks, len(f.returns)
 	var imported *Condition
 	if !m.isSureImport(statement.Body[0]) && isOptionalImport(statement) {
 		imported = newCondition(Place{f.scope, statement.Body[0]})
@@ -52,7 +54,7 @@ func (m *Machine) try(f *frame, statement *syntax.Try) exit {
 	}
 	end := m.block(f, statement.Body)
 	m.attempt = outer
-	failed := end == raised
+	failed, mayFail := end == raised, m.risks > risks
 	if end == next {
 		end = m.block(f, statement.Else)
 	}
@@ -61,6 +63,9 @@ func (m *Machine) try(f *frame, statement *syntax.Try) exit {
 		if !failed && m.trace == nil {
 			if !m.isSureImport(statement.Body[0]) {
 				m.doubtFlags(f, handler)
+			}
+			if mayFail && !m.halted && hasFallback(handler, end) {
+				end = m.fallBack(f, handler, before, end, f.returns[:len(f.returns)-returns])
 			}
 			continue
 		}
@@ -71,6 +76,74 @@ func (m *Machine) try(f *frame, statement *syntax.Try) exit {
 		m.when = after
 	}
 	return max(end, m.block(f, statement.Finally))
+}
+
+// fallBack follows a handler as another way that a try may go. The body ended as given, and made those returns.
+func (m *Machine) fallBack(f *frame, handler *syntax.Handler, before When, body exit, returns []assignment) exit {
+	fails, after := unstated(), m.when
+	for i := range returns {
+		returns[i].when = returns[i].when.and(fails.opposite)
+	}
+	m.when = before.and(fails)
+	m.set(f, cmp.Or(handler.Name, "_"), m.Unknown())
+	end := m.block(f, handler.Body)
+	if body == next || end != next {
+		m.when = after
+	}
+	return min(body, end)
+}
+
+// hasFallback reports whether a handler supplies a value in place of the body's, or leaves that to the code after it.
+// One that only logs, or that gives up with an empty value, does not.
+func hasFallback(handler *syntax.Handler, body exit) (has bool) {
+	if !goesOn(handler) || slices.ContainsFunc(handler.Body, func(s syntax.Stmt) bool { return Imported(s) != "" }) {
+		return false
+	}
+	_, returns := handler.Body[len(handler.Body)-1].(*syntax.Return)
+	has = body == returned && !returns
+	syntax.WalkStatements(handler.Body, func(statement syntax.Stmt) bool {
+		switch n := statement.(type) {
+		case *syntax.Return:
+			has = has || !isEmpty(n.Value)
+		case *syntax.Assign:
+			has = has || !isEmpty(n.Value)
+		case *syntax.AnnAssign:
+			has = has || !isEmpty(n.Value)
+		case *syntax.AugAssign:
+			has = true
+		case *syntax.ExprStmt:
+			call, isCall := n.Value.(*syntax.Call)
+			has = has || isCall && !slices.Contains(loggingMethods, syntax.LastName(call.Func)) &&
+				syntax.LastName(call.Func) != "print"
+		}
+		return !has
+	})
+	return has
+}
+
+// isEmpty recognises None, a flag, [], {} and a result such as ListToolsResult(tools=[]).
+func isEmpty(expr syntax.Expr) bool {
+	switch n := expr.(type) {
+	case nil, *syntax.Singleton:
+		return true
+	case *syntax.List:
+		return len(n.Items) == 0
+	case *syntax.Dict:
+		return len(n.Values) == 0
+	case *syntax.Call:
+		return len(n.Args) == 0 && len(n.Keywords) == 1 && isEmpty(n.Keywords[0].Value)
+	}
+	return false
+}
+
+// suppressing gives the try that a "with contextlib.suppress(...)" stands for, and nil for any other.
+func suppressing(f *frame, statement *syntax.With) *syntax.Try {
+	call, isCall := statement.Items[0].Context.(*syntax.Call)
+	if !isCall || !python.Is(f.scope.EvalDotted(call.Func), "contextlib.suppress") {
+		return nil
+	}
+	passes := &syntax.Handler{Body: []syntax.Stmt{&syntax.Simple{Keyword: "pass"}}}
+	return &syntax.Try{Body: statement.Body, Handlers: []*syntax.Handler{passes}}
 }
 
 // isOptionalImport recognises a try that opens with an import, and does without it if that fails.
