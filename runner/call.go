@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"toolkit/internal/base/fault"
+	"toolkit/internal/data/secrets"
 	"toolkit/internal/exec"
 	"toolkit/internal/framework"
 	"toolkit/internal/framework/catalog"
@@ -33,6 +34,8 @@ type call struct {
 	needs     pydeps.Runtime
 	config    *config
 	mocks     []spec.Mock
+	// loadedSecrets are those in the files that the worker's code has loaded by itself.
+	loadedSecrets secrets.Swaps
 
 	// environmentKey remembers pythonKey, which reads files.
 	environmentKey string

@@ -87,6 +87,9 @@ func (c *call) serve(ctx context.Context, message worker.Message, deadline time.
 		c.worker.Reply(message.ID, c.answerConnection())
 	case "chat":
 		c.worker.Reply(message.ID, c.chat(ctx, message.Params, deadline))
+	case "dotenv":
+		c.noteLoadedFile(message.Params)
+		c.worker.Reply(message.ID, struct{}{})
 	case "event":
 		c.handle(message.Params)
 	}
@@ -122,6 +125,8 @@ func (c *call) handle(e *worker.Event) {
 		}
 	case "exchange":
 		c.observe(e)
+	case "dotenv":
+		c.noteLoadedFile(e)
 	case "lookup":
 		c.lookup = e.Address
 	case "waiting":

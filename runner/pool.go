@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"toolkit/internal/base/fault"
+	"toolkit/internal/data/secrets"
 	"toolkit/internal/exec"
 	"toolkit/runner/internal/worker"
 	"toolkit/spec"
@@ -52,6 +53,8 @@ type loadedWorker struct {
 	// prepared marks the tools whose framework it has loaded.
 	prepared    map[*spec.Tool]bool
 	filesFolder string
+	// loadedSecrets outlast the call that loaded them.
+	loadedSecrets secrets.Swaps
 }
 
 func (p *pool) Warm(ctx context.Context, request exec.Request) (*Result, error) {
@@ -107,6 +110,7 @@ func (s *slot) run(ctx context.Context, c *call, method string) (failure *fault.
 		}
 		s.workers[c.pythonKey()] = w
 	}
+	c.hideLoaded(w.loadedSecrets)
 	c.attach(w.Worker)
 	c.filesFolder = w.filesFolder
 	if !w.prepared[c.tool] {
@@ -116,7 +120,7 @@ func (s *slot) run(ctx context.Context, c *call, method string) (failure *fault.
 	if failure == nil && method != worker.Prepare {
 		failure = c.perform(ctx, method)
 	}
-	c.result.Logs = w.Logs.Take()
+	c.result.Logs, w.loadedSecrets = w.Logs.Take(), c.loadedSecrets
 	return failure, nil
 }
 

@@ -385,3 +385,26 @@ def leave(): os._exit(3)
 		t.Errorf("the counts are %s", got)
 	}
 }
+
+func TestSecretsThatAToolLoadsStayMaskedInLaterCalls(t *testing.T) {
+	k := newKit(t, `
+-- conf/.env.local --
+a line that only its own parser takes
+WIKI_TOKEN=real-token-9876
+-- tools.py --
+import pathlib
+token = pathlib.Path("conf/.env.local").read_text().split("=")[1].strip()
+def first(): return token
+def second():
+    print(token)
+    return token
+`)
+	k.options.Live = true
+	pool := runner.NewPool(k.Toolkit, k.options, 1)
+	defer pool.Close()
+	for name, executor := range map[string]exec.Executor{"forked": k.session(), "pool": pool} {
+		if got := k.call(executor, "first") + " " + k.call(executor, "second"); got != "*** ******\n" {
+			t.Errorf("%s: %q", name, got)
+		}
+	}
+}

@@ -53,6 +53,18 @@ func Read(path, name string) (map[string]string, error) {
 	return r.values, nil
 }
 
+// ReadValid returns the variables of a file that is meant for another parser, and passes over what it cannot read.
+func ReadValid(path string) map[string]string {
+	text, _ := textfile.ReadPath(path, path)
+	logrus.SetOutput(io.Discard)
+	r := reader{values: map[string]string{}}
+	lines := textfile.Lines(text[:min(len(text), maxSize)])
+	for at := 0; at < len(lines); {
+		at += max(r.entry(lines[at:]), 1)
+	}
+	return r.values
+}
+
 // reader gives the library one entry at a time, since its own messages quote the file, secrets and all.
 type reader struct {
 	values   map[string]string

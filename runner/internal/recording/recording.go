@@ -58,8 +58,10 @@ type Recorder struct {
 
 	mutex   sync.Mutex
 	waiting []Exchange
-	wake    chan struct{}
-	done    chan struct{}
+	// added are the swaps that came after the start, and are not yet in use.
+	added secrets.Swaps
+	wake  chan struct{}
+	done  chan struct{}
 }
 
 // Start begins a recording into the toolkit at root. New mocks go into a file named after the tool.
@@ -93,6 +95,13 @@ func (r *Recorder) Add(exchange Exchange) {
 	}
 }
 
+// AddSwaps applies to the exchanges that come after it.
+func (r *Recorder) AddSwaps(swaps ...secrets.Swap) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	r.added = append(r.added, swaps...)
+}
+
 // Finish returns notes on what was recorded, and the swaps with those that it learnt.
 // Only a complete call may shorten a sequence of answers that was recorded before.
 func (r *Recorder) Finish(complete bool) (notes []string, swaps secrets.Swaps, err error) {
@@ -105,7 +114,8 @@ func (r *Recorder) Finish(complete bool) (notes []string, swaps secrets.Swaps, e
 func (r *Recorder) flush(final bool) {
 	r.mutex.Lock()
 	batch := r.waiting
-	r.waiting = nil
+	r.swaps = r.swaps.With(r.added...)
+	r.waiting, r.added = nil, nil
 	r.mutex.Unlock()
 	for _, exchange := range batch {
 		if err := r.record(exchange); err != nil {

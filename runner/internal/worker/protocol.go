@@ -23,7 +23,7 @@ const (
 // Message is one of JSON-RPC 2.0 from a worker: an event, a callback, or the response to a request.
 type Message struct {
 	ID int
-	// Method is "event", or a callback's: "http", "connect", "chat" or "overdue". It is "" in a response.
+	// Method is "event", or a callback's: "http", "connect", "chat", "dotenv" or "overdue". A response has "".
 	Method string
 	Params *Event
 	Result *Outcome
@@ -101,6 +101,8 @@ type Event struct {
 	Status, Size    int
 	// chat
 	Messages json.RawMessage
+	// dotenv has the values that a file gave, or else its path in Text.
+	Values map[string]string
 	// blocked, lookup
 	Address string
 	Forked  bool

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import builtins
 import io
 import os
 import sys
@@ -113,27 +112,3 @@ def cache_own_code_in(folder: str) -> None:
         return code
 
     SourceFileLoader.source_to_code = source_to_code  # type: ignore[method-assign, assignment]
-
-
-class _OpenWithoutDotenv:
-    """An object, because a function would become a method where a class stores open."""
-
-    def __init__(self, real_open: Any) -> None:
-        self.__wrapped__ = real_open
-        self.__name__ = self.__qualname__ = "open"
-
-    def __call__(self, file: Any, mode: str = "r", *args: Any, **options: Any) -> Any:
-        if isinstance(file, (str, bytes, os.PathLike)) and not set(mode) & set("wax+"):
-            name = os.path.basename(os.fsdecode(file))
-            # A settings class can name any file as its env_file, which python-dotenv then opens.
-            by_dotenv = (caller := sys._getframe().f_back) and caller.f_globals.get("__name__") == "dotenv.main"
-            private = by_dotenv or name.endswith(".env") or name.startswith(".env.")
-            is_file = private and os.path.exists(file) and not os.path.isdir(file)  # A vault may mount it as a pipe.
-            if is_file and not name.endswith((".example", ".sample", ".template")):
-                file = os.devnull
-        return self.__wrapped__(file, mode, *args, **options)
-
-
-def hide_dotenv_files() -> None:
-    """Makes .env read as empty, whichever library looks for it."""
-    builtins.open = io.open = _OpenWithoutDotenv(io.open)

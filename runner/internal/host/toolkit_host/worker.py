@@ -5,7 +5,7 @@ from __future__ import annotations
 import importlib
 import os
 
-from . import adapters, hooks, http_clients, lookups, surroundings
+from . import adapters, dotenv_files, hooks, http_clients, lookups, surroundings
 from .calls import Call, UnableError
 from .channel import Channel
 from .network import Network
@@ -39,8 +39,10 @@ def _set_up(channel: Channel, setup: Message) -> Network:
     surroundings.keep_bytecode_out_of_projects()
     network = Network(channel, setup)
     http_clients.install(network)
-    if not setup["live"]:
-        surroundings.hide_dotenv_files()
+    if setup["live"]:
+        dotenv_files.watch(channel)
+    else:
+        dotenv_files.hide()
         lookups.watch()
         hooks.on_import("socket", network.guard_sockets)
     if not setup["live"] and not setup["allow"]:
@@ -73,6 +75,7 @@ class _Worker:
         while (request := self._channel.next_request())["method"] != "quit":
             order = request["params"]
             os.chdir(self._setup["root"])
+            dotenv_files.report_inherited(self._channel)
             self._watchdog.start(order["timeout"])
             outcome = self._outcome(request["method"], Call(self._setup, order, self._channel, self._watchdog))
             if not self._channel.is_listening():  # The tool forked, and its child has come back here too.

@@ -1,0 +1,38 @@
+package runner
+
+import (
+	"slices"
+
+	"toolkit/internal/data/dotenv"
+	"toolkit/internal/data/secrets"
+	"toolkit/runner/internal/worker"
+)
+
+// noteLoadedFile treats a file that the tool's code loads in live mode, such as an env_file, as .env is treated.
+func (c *call) noteLoadedFile(e *worker.Event) {
+	values := e.Values
+	if values == nil {
+		values = dotenv.ReadValid(e.Text)
+	}
+	keys := slices.Concat(c.config.keys, aliasesIn(c.config.keys, values))
+	found := findSecrets(keys, nil, values)
+	c.hideLoaded(found)
+	c.attach(c.worker)
+	if c.recorder != nil {
+		swaps := slices.Concat(found, plainSwaps(keys, values, c.request.Arguments))
+		c.recorder.AddSwaps(slices.DeleteFunc(swaps,
+			func(swap secrets.Swap) bool { return swap.Plain && c.request.Config[swap.Key] != nil })...)
+	}
+}
+
+// hideLoaded changes a copy of the config, which other calls may share.
+func (c *call) hideLoaded(found []secrets.Swap) {
+	own := *c.config
+	for _, secret := range found {
+		if set := c.request.Config[secret.Key]; set == nil || *set != secret.Real {
+			c.loadedSecrets = c.loadedSecrets.With(secret)
+			own.swaps, own.mask = own.swaps.With(secret), own.mask.With(secrets.NewMask(secret.Real)...)
+		}
+	}
+	c.config = &own
+}
