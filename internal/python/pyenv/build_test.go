@@ -36,7 +36,17 @@ func TestALocalPackageIsNeverTakenFromTheIndex(t *testing.T) {
 		"absolute": {"app/pyproject.toml": pyproject("app", `"lib"`, strings.Replace(bySource, "..", "ROOT", 1))},
 		"no valid name": {"app/pyproject.toml": "[project]\nname = 'Mes outils é'\n" +
 			"dependencies = ['lib']\n" + bySource},
-		"also listed":       {"app/pyproject.toml": pyproject("app", `"lib"`, bySource), "app/requirements.txt": "lib"},
+		"also listed":        {"app/pyproject.toml": pyproject("app", `"lib"`, bySource), "app/requirements.txt": "lib"},
+		"only listed":        {"app/pyproject.toml": pyproject("app", "", bySource), "app/requirements.txt": "lib"},
+		"needed by another":  {"app/pyproject.toml": pyproject("app", `"user"`, bySource)},
+		"unused one missing": {"app/pyproject.toml": pyproject("app", `"lib"`, bySource+"\nother = {path = 'gone'}")},
+		"listed in a folder": {
+			"pyproject.toml":       pyproject("top", `"lib"`, "[tool.uv.sources]\nlib = {path = 'lib'}"),
+			"app/requirements.txt": "lib",
+		},
+		"member, listed in a folder": {
+			"pyproject.toml": strings.Replace(workspace["pyproject.toml"], "*", "lib", 1), "app/requirements.txt": "lib",
+		},
 		"workspace":         workspace,
 		"workspace, locked": workspace,
 		"member of a member": {
@@ -123,6 +133,9 @@ func TestAProjectsIndexWinsOverTheUsers(t *testing.T) {
 			"[[tool.uv.index]]\ndefault = true\nurl = '"+private.URL+"'")},
 		"uv.toml": {"requirements.txt": "lib", "uv.toml": "index-url = '" + private.URL + "'"},
 		"explicit": {"pyproject.toml": pyproject("app", `"lib"`,
+			"[tool.uv.sources]\nlib = {index = 'own'}\n"+
+				"[[tool.uv.index]]\nname = 'own'\nexplicit = true\nurl = '"+private.URL+"'")},
+		"explicit, only listed": {"requirements.txt": "lib", "pyproject.toml": pyproject("app", "",
 			"[tool.uv.sources]\nlib = {index = 'own'}\n"+
 				"[[tool.uv.index]]\nname = 'own'\nexplicit = true\nurl = '"+private.URL+"'")},
 		"url": {"pyproject.toml": pyproject("app", `"lib"`,
@@ -296,6 +309,8 @@ func TestAnExtraIsInstalledForTheToolThatImportsIt(t *testing.T) {
 	runIn(t, root, "uv", "lock")
 	expect(t, Request{Root: root, File: "tool.py"}, "lib other", "local, none")
 	expect(t, Request{Root: root, File: "plain.py"}, "lib", "none")
+	write(t, root, files{"tool.py": "import os as system, lib.part  # not os, other"})
+	expect(t, Request{Root: root, File: "tool.py"}, "lib other", "local, none")
 }
 
 func TestAFrameworkAddsAndSkipsPackages(t *testing.T) {

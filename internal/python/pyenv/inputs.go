@@ -30,14 +30,16 @@ type inputs struct {
 func (p *plan) inputs() *inputs {
 	in := &inputs{map[string]bool{}, map[string]*metadata{}, map[string]bool{}, map[string]bool{}}
 	in.addFile(p.lock)
-	in.addFile(p.file(pydeps.ProjectFile))
 	for _, folder := range foldersUpTo(p.folder, "") {
 		if exists(folder, "uv.toml") {
 			in.addFile(filepath.Join(folder, "uv.toml"))
 			in.addSettings(folder, uv.ReadSettings(filepath.Join(folder, "uv.toml")))
 		}
 	}
-	in.addReferences(p.folder, p.metadata)
+	for _, table := range p.sourceTables() {
+		in.addFile(filepath.Join(table.folder, pydeps.ProjectFile))
+		in.addReferences(table.folder, table.metadata)
+	}
 	if p.isPackage() || p.isDynamic("dependencies") || p.workspace != p.folder {
 		in.addProject(p.folder)
 	}

@@ -66,13 +66,18 @@ func (b *build) installUnlocked(ctx context.Context) error {
 	if len(args) == 0 {
 		return nil
 	}
-	args = append(args, b.listFlag("--constraint", append(b.poetryConstraints(), b.localConstraints()...))...)
+	constraints, indexed, err := b.strayPackages()
+	if err != nil {
+		return err
+	}
+	constraints = slices.Concat(constraints, b.poetryConstraints(), b.localConstraints())
+	args = slices.Concat(args, indexed, b.listFlag("--constraint", constraints))
 	// Only a build can tell whether it needs more than requirements.txt has. If it fails, the list alone must do.
 	if b.list != nil && (b.hasSetup || b.isDynamic("dependencies")) &&
 		b.install(ctx, slices.Concat(args, []string{"--editable", "."}, b.listFlag("--override", b.skips()))...) == nil {
 		return nil
 	}
-	err := b.install(ctx, slices.Concat(args, b.listFlag("--override", b.skips()))...)
+	err = b.install(ctx, slices.Concat(args, b.listFlag("--override", b.skips()))...)
 	// A host's own version of a package, such as pydantic 1, wins over a list that asks for another.
 	capped := slices.DeleteFunc(slices.Clone(b.added), func(line string) bool { return !strings.Contains(line, "<") })
 	if failure, ok := errors.AsType[*uv.Failure](err); ok && len(capped) > 0 &&

@@ -75,9 +75,15 @@ func (p *plan) chooseOptions(source string) {
 // importedModules lists the top-level modules that a file imports outside any block.
 func importedModules(source string) (modules []string) {
 	for line := range strings.Lines(source) {
-		if strings.HasPrefix(line, "import ") || strings.HasPrefix(line, "from ") {
-			name := strings.Fields(line + " .")[1]
-			modules = append(modules, name[:strings.IndexAny(name+".", ".,;")])
+		keyword, names, _ := strings.Cut(line[:strings.IndexAny(line+"#", "#;")], " ")
+		if keyword == "from" {
+			names, _, _ = strings.Cut(names, ",")
+		} else if keyword != "import" {
+			continue
+		}
+		for name := range strings.SplitSeq(names, ",") {
+			module, _, _ := strings.Cut(strings.Fields(name + " .")[0], ".")
+			modules = append(modules, module)
 		}
 	}
 	return modules

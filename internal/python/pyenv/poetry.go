@@ -332,17 +332,8 @@ func (b *build) poetryConstraints() (lines []string) {
 			if len(entries) != 1 || folder == b.folder && b.usesPoetry() || b.hasSource(pydeps.Name(name)) {
 				continue
 			}
-			switch from := b.uvSource(folder, entries[0], false); entries[0].kind() {
-			case "path":
-				lines = append(lines, name+" @ "+fileURL(from.text("path")))
-			case "url":
-				lines = append(lines, name+" @ "+from.text("url"))
-			case "git":
-				address := strings.TrimSuffix("git+"+from.text("git")+"@"+from.revision(), "@")
-				if subdirectory := from.text("subdirectory"); subdirectory != "" {
-					address += "#subdirectory=" + subdirectory
-				}
-				lines = append(lines, name+" @ "+address)
+			if kind := entries[0].kind(); kind != "" && kind != "index" {
+				lines = append(lines, b.directReference(name, sourceTable{folder, b.inputs.projects[folder]}, entries[0]))
 			}
 		}
 	}
