@@ -72,6 +72,7 @@ func resolveConfig(toolkit *spec.Toolkit, request exec.Request, options Options)
 	all := slices.Concat(keys, aliasesIn(keys, c.values, fromFile, environment))
 	found := findSecrets(all, set, c.values, fromFile, environment)
 	c.fillUnset(keys, request, set, options.Live)
+	c.missing = notInNearbyFiles(c.missing, options.Root, request.Tool.File)
 	c.prepareMask(found, all, request, options.Live)
 	for name, value := range request.Config {
 		delete(c.values, name)

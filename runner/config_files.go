@@ -1,11 +1,14 @@
 package runner
 
 import (
+	"path"
+	"path/filepath"
 	"slices"
 
 	"toolkit/internal/data/dotenv"
 	"toolkit/internal/data/secrets"
 	"toolkit/runner/internal/worker"
+	"toolkit/spec"
 )
 
 // noteLoadedFile treats a file that the tool's code loads in live mode, such as an env_file, as .env is treated.
@@ -23,6 +26,16 @@ func (c *call) noteLoadedFile(e *worker.Event) {
 		c.recorder.AddSwaps(slices.DeleteFunc(swaps,
 			func(swap secrets.Swap) bool { return swap.Plain && c.request.Config[swap.Key] != nil })...)
 	}
+}
+
+// notInNearbyFiles drops the keys that load_dotenv() would find in a .env between a tool's file and the toolkit's root.
+func notInNearbyFiles(keys []spec.ConfigKey, root, file string) []spec.ConfigKey {
+	for folder := path.Dir(file); len(keys) > 0 && folder != path.Dir(folder); folder = path.Dir(folder) {
+		values := dotenv.ReadValid(filepath.Join(root, folder, ".env"))
+		keys = slices.DeleteFunc(keys,
+			func(key spec.ConfigKey) bool { return values[key.Name] != "" || givenAs(key, values) != "" })
+	}
+	return keys
 }
 
 // hideLoaded changes a copy of the config, which other calls may share.

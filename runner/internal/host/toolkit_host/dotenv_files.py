@@ -39,9 +39,21 @@ class _Open:
         return self.__wrapped__(file, mode, *args, **options)
 
 
+def _on_secrets_dir(replace: Callable[[Any], Any]) -> None:
+    """Passes each file that a settings class finds in its secrets_dir through a function."""
+
+    def patch(settings: Any) -> None:
+        source: Any = getattr(settings, "SecretsSettingsSource", None)
+        if find := getattr(source, "find_case_path", None):
+            source.find_case_path = staticmethod(lambda *args, **options: replace(find(*args, **options)))
+
+    hooks.on_import("pydantic_settings", patch)
+
+
 def hide() -> None:
     """Makes .env read as empty, whichever library looks for it."""
     builtins.open = io.open = _Open(io.open, lambda _: os.devnull)
+    _on_secrets_dir(lambda _: None)
 
 
 def watch(channel: Channel) -> None:
@@ -60,6 +72,11 @@ def watch(channel: Channel) -> None:
             report({"text": os.path.abspath(os.fsdecode(file))})
         return file
 
+    def report_secret(path: Any) -> Any:
+        if path and path.is_file():
+            report({"values": {path.name: path.read_text(errors="replace").strip()}})
+        return path
+
     # Only python-dotenv knows what it made of a pipe, a stream or another encoding.
     def report_values(dotenv: Any) -> None:
         if not hasattr(dotenv, "DotEnv"):  # Another package has that name.
@@ -76,6 +93,7 @@ def watch(channel: Channel) -> None:
 
     builtins.open = io.open = _Open(io.open, report_path)
     hooks.on_import("dotenv.main", report_values)
+    _on_secrets_dir(report_secret)
 
 
 def report_inherited(channel: Channel) -> None:
