@@ -115,7 +115,7 @@ func TestTheTesterSaysWhyItCannotOpen(t *testing.T) {
 	t.Parallel()
 	piped := exec.Command(testenv.Binary(t), "-C", "examples/weather", "tui")
 	out, _ := piped.CombinedOutput()
-	if piped.ProcessState.ExitCode() != 2 || !strings.Contains(string(out), "toolkit run") {
+	if piped.ProcessState.ExitCode() != 2 || !strings.Contains(string(out), "toolkit -C examples/weather run TOOL") {
 		t.Errorf("exit code %d: %s", piped.ProcessState.ExitCode(), out)
 	}
 	for want, s := range map[string]*terminal{

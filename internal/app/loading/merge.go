@@ -75,7 +75,7 @@ func merge(code *source.Code, answers []answer, checked map[toolKey]bool) {
 	})
 }
 
-// bestMatch chooses among tools of one name by their file, and then takes one that has no answer yet. It may return nil.
+// bestMatch chooses among tools of one name by their file, then takes one that has no answer yet. It may return nil.
 func bestMatch(read []framework.Tool, of string, d exec.Definition, isAnswered map[*spec.Tool]bool) *framework.Tool {
 	var best *framework.Tool
 	most := 0

@@ -75,7 +75,8 @@ func (t *Tester) Offer(tree *discover.Tree, tools []*spec.Tool, earlier *Snapsho
 		}
 	}
 	for _, gap := range tree.Code.Gaps {
-		s.Problems = append(s.Problems, fmt.Sprintf("%s:%d: tools may be missing, since %s; see why with: toolkit list --load",
+		s.Problems = append(s.Problems, fmt.Sprintf(
+			"%s:%d: tools may be missing, since %s; see why with: toolkit list --load",
 			t.Show(gap.File), gap.Line, gap.Reason))
 	}
 	if isHiding {
