@@ -125,18 +125,28 @@ func (i Interpreter) installCommand(p *plan, names ...string) string {
 func (i Interpreter) pipCommand(p *plan, names, unlisted []string) string {
 	var args []string
 	needsUV := false
+	fromProject := command("-r "+pydeps.ProjectFile, p.optionFlags()...)
 	for _, name := range names {
+		fromSource := p.sourceArguments(pydeps.Name(name))
 		switch hasSource := p.sources()[pydeps.Name(name)] != nil || p.shared.sources()[pydeps.Name(name)] != nil; {
 		case !p.lists(name) && (p.localProject(name) != "" || pydeps.Name(name) == p.name()):
 			args = append(args, "-e "+shell.Quote(p.fromHere(p.localProject(name))))
 			needsUV = needsUV || len(p.sources()) > 0
+		case fromSource != nil && lineFor(p.dependencies(p.chosen...), name) == "":
+			args, needsUV = append(args, fromSource...), true
+			unlisted = slices.DeleteFunc(unlisted, func(line string) bool { return nameOf(line) == pydeps.Name(name) })
 		case !p.lists(name):
 		case hasSource:
-			args, needsUV = append(args, "-r "+pydeps.ProjectFile), true
+			args, needsUV = append(args, fromProject), true
 		case p.list != nil && lineFor(texts(p.list.Packages), name) != "":
 			args = append(args, "-r "+pydeps.RequirementsFile)
+			for _, listed := range p.list.Packages {
+				if fromSource := p.sourceArguments(listed.Name()); fromSource != nil {
+					args, needsUV = append(args, fromSource...), true
+				}
+			}
 		case !p.usesPoetry() && (p.settings().HasIndex() || p.hasSource(pydeps.Name(name))):
-			args, needsUV = append(args, "-r "+pydeps.ProjectFile), true
+			args, needsUV = append(args, fromProject), true
 		default:
 			args = append(args, shell.Quote(lineFor(p.listed(), name)))
 		}

@@ -3,6 +3,7 @@ package pyenv
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"toolkit/internal/base/fault"
 	"toolkit/internal/base/shell"
@@ -36,8 +37,9 @@ func (p *plan) readLock() (packages []lockedPackage, err error) {
 		packages, err = readPyLock(p.show(p.lock), text)
 	}
 	if err != nil {
-		return nil, fault.New(fault.Environment, "the lock cannot be honoured: %s\n%s",
-			uv.Mask(err.Error()), p.relockAdvice())
+		// Neither uv nor Poetry writes over a lock that it cannot read.
+		return nil, fault.New(fault.Environment, "the lock cannot be honoured: %s\nRestore it, or else delete it. %s",
+			uv.Mask(err.Error()), strings.Replace(p.relockAdvice(), "To update it", "To make a new one", 1))
 	}
 	return packages, nil
 }

@@ -29,8 +29,11 @@ type mirror struct {
 	size   int64
 }
 
-// at gives the place of a real path in the mirror.
+// at gives the place of a real path in the mirror. With no mirror, that is the path itself.
 func (m *mirror) at(path string) string {
+	if m == nil {
+		return path
+	}
 	volume := filepath.VolumeName(path)
 	return filepath.Join(m.folder, strings.Trim(volume, `:\`), path[len(volume):])
 }

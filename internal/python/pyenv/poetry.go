@@ -181,13 +181,13 @@ func (b *build) translatePoetry() poetryProject {
 	t := poetryProject{dependencies: b.listed(), sources: map[string][]source{}, indexes: b.Tool.Poetry.indexes()}
 	for name, entries := range b.sources() {
 		for _, entry := range entries {
-			t.sources[name] = append(t.sources[name], b.uvSource(b.folder, entry, len(entries) > 1))
+			t.sources[name] = append(t.sources[name], b.mirror.uvSource(b.folder, entry, len(entries) > 1))
 		}
 	}
 	return t
 }
 
-func (b *build) uvSource(folder string, entry source, needsMarker bool) source {
+func (m *mirror) uvSource(folder string, entry source, needsMarker bool) source {
 	translated := source{}
 	for _, key := range []string{"git", "url", "rev", "tag", "branch", "subdirectory", "index", "marker"} {
 		if entry[key] != nil {
@@ -196,7 +196,7 @@ func (b *build) uvSource(folder string, entry source, needsMarker bool) source {
 	}
 	switch entry.kind() {
 	case "path":
-		translated["path"] = b.mirror.at(resolve(folder, entry.text("path")+entry.text("file")))
+		translated["path"] = m.at(resolve(folder, entry.text("path")+entry.text("file")))
 	case "index":
 		translated["index"] = entry.text("index") + entry.text("source")
 	case "git":
@@ -280,7 +280,7 @@ func (t *poetryProject) addLockedSource(b *build, locked lockedPackage, marker s
 			t.indexes = append(t.indexes, index)
 		}
 	}
-	t.sources[locked.name] = append(t.sources[locked.name], b.uvSource(b.folder, entry, true))
+	t.sources[locked.name] = append(t.sources[locked.name], b.mirror.uvSource(b.folder, entry, true))
 }
 
 // forPython narrows the versions of one package. Before format 2.1 they have no markers, and the newest that runs wins.
@@ -333,7 +333,8 @@ func (b *build) poetryConstraints() (lines []string) {
 				continue
 			}
 			if kind := entries[0].kind(); kind != "" && kind != "index" {
-				lines = append(lines, b.directReference(name, sourceTable{folder, b.inputs.projects[folder]}, entries[0]))
+				table := sourceTable{folder, b.inputs.projects[folder]}
+				lines = append(lines, b.mirror.directReference(name, table, entries[0]))
 			}
 		}
 	}

@@ -188,6 +188,32 @@ func TestSuggestedCommandsWorkWhenPasted(t *testing.T) {
 	}
 }
 
+func TestAdviceNeverNamesThePublicPackageForOneWithASource(t *testing.T) {
+	publicIndex(t)
+	const bySource = "\n[tool.uv.sources]\nlib = {path = 'lib'}"
+	byIndex := "[tool.uv.sources]\nlib = {index = 'own'}\n[[tool.uv.index]]\nname = 'own'\nexplicit = true\n" +
+		"url = '" + serveIndex(t, "private", "lib 1.0").URL + "'"
+	for name, c := range map[string]struct{ rest, list, missing, want string }{
+		"extra":               {"[project.optional-dependencies]\nx = ['lib']" + bySource, "", "lib", "local"},
+		"listed":              {bySource, "lib", "lib", "local"},
+		"listed with another": {bySource, "lib\nother", "other", "local"},
+		"from an index":       {byIndex, "", "lib", "private 1.0"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			root := folderWith(t, withLib(files{
+				"pyproject.toml": pyproject("app", "", c.rest), "srv/requirements.txt": c.list, "srv/tool.py": "import lib",
+			}))
+			runIn(t, root, "uv", "venv")
+			request := Request{Root: root, File: "srv/tool.py"}
+			chosen, _, _ := choose(t, request)
+			_, paste, _ := strings.Cut(chosen.InstallAdvice(request, c.missing), ":\n  ")
+			runIn(t, root, "sh", "-c", paste)
+			expect(t, request, "lib", c.want)
+		})
+	}
+}
+
 func TestProjectKeepsOnlyASemanticVersion(t *testing.T) {
 	for text, want := range map[string]string{
 		"[project]\nname = 'a'\nversion = '1.2.3'": "a 1.2.3", "[tool.poetry]\nname = 'b'\nversion = '1.0a1'": "b ",

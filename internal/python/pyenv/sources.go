@@ -10,7 +10,9 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"toolkit/internal/base/shell"
 	"toolkit/internal/python/pydeps"
+	"toolkit/internal/python/uv"
 )
 
 // sourceTable is a pyproject.toml that says where packages come from.
@@ -62,7 +64,7 @@ func (b *build) strayPackages() (constraints, args []string, err error) {
 					// uv applies it, and would take two spellings of one revision for a conflict.
 				case entry.kind() != "index":
 					marker := entry.text("marker") + entry.marker()
-					constraints = append(constraints, withMarker(b.directReference(name, table, entry), marker))
+					constraints = append(constraints, withMarker(b.mirror.directReference(name, table, entry), marker))
 				}
 			}
 		}
@@ -75,17 +77,43 @@ func (b *build) isNeededLocally(name string) bool {
 		func(m *metadata) bool { return lineFor(m.dependencies(), name) != "" || m.isDynamic("dependencies") })
 }
 
+// sourceArguments are those with which "uv pip install" takes a package from its source. They are nil if it has none.
+func (p *plan) sourceArguments(name string) (args []string) {
+	if strings.ContainsAny(lineFor(p.listed(), name), "@/") {
+		return nil
+	}
+	var realPaths *mirror
+	for _, table := range p.sourceTables() {
+		for _, entry := range table.sources()[name] {
+			if entry.kind() != "index" {
+				line := withMarker(realPaths.directReference(name, table, entry), entry.text("marker")+entry.marker())
+				args = append(args, shell.Quote(uv.Mask(line)))
+				continue
+			}
+			indexes := slices.Concat(table.Tool.UV.Index, table.Tool.Poetry.indexes(), p.shared.Tool.UV.Index)
+			isNamed := func(index uv.Index) bool { return index.Name == entry.text("index")+entry.text("source") }
+			if i := slices.IndexFunc(indexes, isNamed); i >= 0 {
+				return []string{command("--index", indexes[i].Name+"="+uv.Mask(indexes[i].URL), name)}
+			}
+		}
+		if args != nil {
+			break
+		}
+	}
+	return args
+}
+
 // directReference writes a path, workspace, URL or Git source as a requirement.
-func (b *build) directReference(name string, table sourceTable, entry source) string {
+func (m *mirror) directReference(name string, table sourceTable, entry source) string {
 	if entry["workspace"] != nil {
 		for _, folder := range append(members(table.folder, table.metadata), table.folder) {
-			if m, _ := readMetadata(folder); m.name() == name {
-				return name + " @ " + fileURL(b.mirror.at(folder))
+			if member, _ := readMetadata(folder); member.name() == name {
+				return name + " @ " + fileURL(m.at(folder))
 			}
 		}
 		return name + "<0" // There is no such member, and the public name must not stand in.
 	}
-	from := b.uvSource(table.folder, entry, false)
+	from := m.uvSource(table.folder, entry, false)
 	address := from.text("url")
 	switch entry.kind() {
 	case "path":
@@ -111,10 +139,11 @@ func (b *build) writeIndexed(name string, entry source, from sourceTable) (path 
 		indexes = append(indexes, b.shared.Tool.UV.Index...)
 	}
 	_, marker, _ := strings.Cut(lineFor(b.listed(), name), ";")
+	needs := []string{withMarker(name, marker)}
 	text, err := toml.Marshal(table{
-		"project": table{"name": filepath.Base(folder), "version": "0", "dependencies": []string{withMarker(name, marker)}},
+		"project": table{"name": filepath.Base(folder), "version": "0", "dependencies": needs},
 		"tool": table{"uv": table{
-			"sources": table{name: b.uvSource(from.folder, entry, true)},
+			"sources": table{name: b.mirror.uvSource(from.folder, entry, true)},
 			"index":   indexes,
 		}},
 	})
