@@ -96,9 +96,12 @@ func (a *app) printInstalled(result *installed.Result) {
 	for _, finding := range result.Errors {
 		lintreport.PrintFinding(a.out, finding)
 	}
-	a.out.Printf("Lint found %s. None of its code has run; a tool runs as you when you call it:\n"+
-		"  toolkit run %s --help\n",
-		words.Count(len(result.Errors), "error"), shell.Quote(result.Name+"/"+result.Tools[0].Name))
+	next := "list --load " + shell.Quote(result.Root) // All its tools are made as it runs.
+	if len(result.Tools) > 0 {
+		next = "run " + shell.Quote(result.Name+"/"+result.Tools[0].Name) + " --help"
+	}
+	a.out.Printf("Lint found %s. None of its code has run; a tool runs as you when you call it:\n  toolkit %s\n",
+		words.Count(len(result.Errors), "error"), next)
 }
 
 func keyFacts(key spec.ConfigKey) string {

@@ -37,7 +37,8 @@ func Init(root string) (*Created, error) {
 	projectName, version, projectErr := pyenv.Project(root)
 	name := cmp.Or(toolkitName(projectName), toolkitName(root), "tools")
 	var likely []string
-	if len(tree.Tools) == 0 {
+	hasNoTools := len(tree.Tools)+len(tree.Code.Gaps) == 0
+	if hasNoTools {
 		for _, function := range tree.Code.LikelyTools() {
 			likely = append(likely, function.Scope.Module.Path+":"+function.Def.Name.ID)
 		}
@@ -69,11 +70,15 @@ func Init(root string) (*Created, error) {
 	if len(likely) > 0 {
 		created.Notes = append(created.Notes,
 			"No tools were found. Some functions that could be are in toolkit.yaml as comments; uncomment those that are.")
-	} else if len(tree.Tools) == 0 {
+	} else if hasNoTools {
 		created.Notes = append(created.Notes, "No tools were found. Write one with: toolkit add NAME")
 	}
 	if projectErr != nil {
 		created.Notes = append(created.Notes, fmt.Sprintf("not read: %v", projectErr))
+	}
+	for _, gap := range tree.Code.Gaps {
+		created.Notes = append(created.Notes, fmt.Sprintf(
+			"there may be more tools, which toolkit list --load finds: %s:%d: %s", gap.File, gap.Line, gap.Reason))
 	}
 	created.noteUnread(tree)
 	return created, nil

@@ -26,6 +26,8 @@ func FindTool(name string) (*Workspace, *spec.Tool, error) {
 // Find finds the tool that a name means, in the workspace that OpenNamed gave for it.
 func (w *Workspace) Find(name string) (*spec.Tool, error) {
 	switch {
+	case w.InstalledAs != "" && len(w.Tools) == 0:
+		return nil, w.NoToolsError()
 	case w.InstalledAs != "":
 		return toolname.FindReference(w.Tools, strings.TrimPrefix(name, w.InstalledAs+"/"))
 	case IsPythonFile(name):
