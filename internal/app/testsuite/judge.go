@@ -54,6 +54,12 @@ func misbehaviour(result *exec.Result) *verdict {
 	switch exception := evidence.Exception; {
 	case exception != nil && exception.Intended:
 		return nil
+	case exception != nil && !evidence.Built:
+		return &verdict{
+			problem: "start-up raises " + exception.Name, place: evidence.Place,
+			detail: indent(exception.Trace) + "\nThe tool is never called, so the model is told nothing. " +
+				"Check this in the tool, and return an error that says what is wrong.",
+		}
 	case exception != nil:
 		return &verdict{
 			problem: "the tool raises " + exception.Name, place: evidence.Place,

@@ -77,10 +77,13 @@ func TestADrillsVerdict(t *testing.T) {
 		result.Logs = logs
 		return result
 	}
+	unstarted := failed(fault.Exception, "KEY", &exec.Exception{Name: "KeyError"})
+	unstarted.Evidence.Built = false
 	for name, test := range map[string]struct {
 		result  *exec.Result
 		problem string
 	}{
+		"at start-up":      {unstarted, "start-up raises KeyError"},
 		"an answer":        {returned(`"try later"`), ""},
 		"an empty list":    {returned(`[]`), ""},
 		"a returned error": {failed(fault.ToolError, "Error: busy", nil), ""},
