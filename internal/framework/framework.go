@@ -44,6 +44,8 @@ type Framework struct {
 	Prompted bool
 	// PromptLine writes a tool's line in such a prompt, as the first of the list.
 	PromptLine func(Sent) string
+	// CleanName gives the name that a model is sent for a tool's own. It is nil if the two are the same.
+	CleanName func(string) string
 	// MatchName normalizes a tool's name as the framework does to compare two. It may be nil.
 	MatchName func(string) string
 	// DropsUntyped is set if a parameter with no type is left out of the schema.

@@ -21,12 +21,20 @@ func keyOf(tool *spec.Tool) toolKey { return toolKey{tool.File, tool.Symbol} }
 // defines reports whether a framework's definition is of a tool that was read, or of one of several that it stands for.
 func defines(d exec.Definition, tool framework.Tool) bool {
 	if !slices.Contains(tool.Unresolved, "name") {
-		return d.Name == tool.ModelName
+		return modelName(d, tool) == tool.ModelName
 	}
 	if tool.Entry != nil && d.File == tool.Entry.Scope.Module.Path && lastName(d.Symbol) == tool.Entry.Def.Name.ID {
 		return true
 	}
 	return d.File == tool.File && d.Symbol == tool.Symbol
+}
+
+// modelName gives the name that a model is sent for a definition from a tool's framework.
+func modelName(d exec.Definition, of framework.Tool) string {
+	if clean := catalog.Of(of.Tool).CleanName; clean != nil {
+		return clean(d.Name)
+	}
+	return d.Name
 }
 
 func lastName(symbol string) string { return symbol[strings.LastIndexByte(symbol, '.')+1:] }
@@ -103,7 +111,8 @@ func settle(tool *framework.Tool, d exec.Definition) {
 	sent := tool.Send()
 	isListed := catalog.Of(tool.Tool).ListsTools
 	if slices.Contains(tool.Unresolved, "name") {
-		tool.Name, tool.ModelName, sent.Name = d.Name, d.Name, d.Name
+		sent.Name = modelName(d, *tool)
+		tool.Name, tool.ModelName = d.Name, sent.Name
 	}
 	hasOtherWords := !slices.Equal(strings.Fields(sent.Description), strings.Fields(d.Description))
 	if slices.Contains(tool.Unresolved, "description") || isListed && hasOtherWords {
@@ -162,8 +171,13 @@ func newTool(code *source.Code, origin framework.Tool, d exec.Definition) framew
 			tool = framework.OfFunction(origin.Framework, function, nil)
 		}
 	}
-	tool.Name, tool.ModelName, tool.Description = d.Name, d.Name, d.Description
-	tool.Init, tool.Recipe, tool.Imported = origin.Init, origin.Recipe.With("by_name", true), true
+	name := modelName(d, origin)
+	tool.Name, tool.ModelName, tool.Description = d.Name, name, d.Description
+	tool.Init, tool.Imported = origin.Init, true
+	tool.Recipe = origin.Recipe.With("by_name", true)
+	if name != d.Name {
+		tool.Recipe = tool.Recipe.With("own_name", d.Name)
+	}
 	// The origin is from another reading, so its files and functions are looked up again.
 	tool.Loads = []*python.Module{code.Project.Module(origin.File)}
 	for _, module := range origin.Loads {
@@ -180,7 +194,7 @@ func newTool(code *source.Code, origin framework.Tool, d exec.Definition) framew
 	setSchema(&tool, d.Schema)
 	tool.DescribeParam = "describe %s in the code or data that the tool is made from"
 	tool.Send = func() framework.Sent {
-		return framework.Sent{Name: d.Name, Description: d.Description, Schema: d.Schema, Annotations: d.Annotations}
+		return framework.Sent{Name: name, Description: d.Description, Schema: d.Schema, Annotations: d.Annotations}
 	}
 	return tool
 }

@@ -39,14 +39,16 @@ func standInFor(gap framework.Gap, code *source.Code) framework.Tool {
 }
 
 // stepsTo lists the place of a gap and, if that is in a function, the places that call it, and so on outwards.
+// Each says which of those before it it calls. Code under a __main__ guard is left out, since no import runs it.
 func stepsTo(gap framework.Gap, code *source.Code) (steps []any) {
 	type place struct{ file, within string }
 	places := []place{{gap.File, gap.Within}}
+	calls := map[place][]any{}
 	for i := 0; i < min(len(places), maxCallers); i++ {
 		at := places[i]
 		steps = append(steps, spec.Object{
 			{Key: "file", Value: at.file}, {Key: "import_roots", Value: code.Project.Module(at.file).ImportRoots()},
-			{Key: "within", Value: at.within},
+			{Key: "within", Value: at.within}, {Key: "calls", Value: append([]any{}, calls[at]...)},
 		})
 		if at.within == "" {
 			continue
@@ -61,12 +63,20 @@ func stepsTo(gap framework.Gap, code *source.Code) (steps []any) {
 		for _, site := range sites {
 			caller := place{site.Module.Path, site.Enclosing()}
 			importsIt := slices.Contains(python.LoadedBy(site.Module), code.Project.Module(at.file))
-			if importsIt && !slices.Contains(places, caller) {
+			if !importsIt || caller.within == "" && isUnderMainGuard(site) {
+				continue
+			}
+			calls[caller] = append(calls[caller], i)
+			if !slices.Contains(places, caller) {
 				places = append(places, caller)
 			}
 		}
 	}
 	return steps
+}
+
+func isUnderMainGuard(site *framework.Site) bool {
+	return python.IsMainGuard(framework.StatementAt(site.Module.File.Body, site.Node.Range().Start))
 }
 
 // findFunction follows a symbol such as "Class.method" or "outer.inner" from the top of a file. It may return nil.

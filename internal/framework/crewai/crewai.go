@@ -21,6 +21,7 @@ const name = "crewai"
 var Framework = (&functiontools.Spec{
 	Framework: framework.Framework{
 		Name: name, Title: "CrewAI", Hosted: true, Markers: []string{"crewai"}, Runtime: runtime, Place: place,
+		CleanName:      cleanName,
 		DescribeParam:  `give %s a Field(description="...")`,
 		DeclareKey:     `add EnvVar(name=%q, description="...") to env_vars`,
 		ReservedParams: append([]string{"model_config", "model_fields"}, framework.ReservedByPydantic...),

@@ -128,7 +128,7 @@ class FunctionToolAdapter(Adapter):
         ]
 
     def _made_tool(self, call: Call) -> Any:
-        name = call.order["model_name"]
+        name = call.recipe.get("own_name", call.order["model_name"])
         tool = next((tool for tool in self._made_tools(call) if tool.name == name), None)
         if tool is None:
             raise UnableError("config", f"with this config, the toolkit makes no tool called {name}")

@@ -16,13 +16,18 @@ from .tool_module import ToolModule
 
 
 def make_tools(call: Call, api: AgentApi, own_tools: Callable[[], list[Any]]) -> list[Any]:
-    """Imports the recipe's files. If that does not run the factory, it calls the nearest function that leads to it."""
+    """Imports the recipe's files. If that does not run the factory, it calls the nearest functions that lead to it."""
     steps = call.recipe["steps"]
     namespaces = [import_file(call, api, step["file"], step["import_roots"], None) for step in steps]
     tools = own_tools()
     if any(not step["within"] for step in steps) and tools:
         return tools
-    for step, namespace in zip(steps, namespaces, strict=True):
+    # The steps that have made tools, and their callers, which would only make the same ones again.
+    done: set[int] = set()
+    for index, (step, namespace) in enumerate(zip(steps, namespaces, strict=True)):
+        if done.intersection(step.get("calls", ())):
+            done.add(index)
+            continue
         function = _needing_no_arguments(ToolModule(call, namespace=namespace), namespace, step["within"])
         if function is None:
             continue
@@ -33,7 +38,10 @@ def make_tools(call: Call, api: AgentApi, own_tools: Callable[[], list[Any]]) ->
         # The result holds the tools until they have been found.
         result = list(result) if inspect.isgenerator(result) else result
         if len(made := own_tools()) > len(tools):
-            return made
+            tools = made
+            done.add(index)
+    if done:
+        return tools
     raise UnableError(
         "config",
         "importing the toolkit does not make these tools, and no function that does can be called without arguments\n"
