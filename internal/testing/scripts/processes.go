@@ -34,14 +34,18 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
-// await PATTERN waits for a background program to write a file.
+// await PATTERN [TEXT] waits for a background program to write a file, or that text in it.
 func awaitFile(ts *testscript.TestScript, _ bool, args []string) {
 	written := func() bool {
 		paths, _ := filepath.Glob(ts.MkAbs(args[0]))
-		return len(paths) > 0 && ts.ReadFile(paths[0]) != ""
+		if len(paths) == 0 {
+			return false
+		}
+		text := ts.ReadFile(paths[0])
+		return text != "" && strings.Contains(text, strings.Join(args[1:], " "))
 	}
 	if !testenv.Eventually(written) {
-		ts.Fatalf("%s was never written", args[0])
+		ts.Fatalf("%s was never written", strings.Join(args, ": "))
 	}
 }
 
