@@ -76,7 +76,8 @@ func (c *Checkout) add(folder string, ancestors []any) error {
 	return nil
 }
 
-// Write makes a new folder with the files. It goes through an os.Root, so the system itself keeps each path within the folder.
+// Write makes a new folder with the files. It goes through an os.Root, so the system itself keeps each path within
+// the folder.
 func (c *Checkout) Write(ctx context.Context, folder string) error {
 	if err := os.Mkdir(folder, 0o777); err != nil {
 		return err
