@@ -89,6 +89,9 @@ func (a *app) show(flags *pflag.FlagSet, name, format string) error {
 		a.note("only running the code would settle its %s; what is not known is left out, and --load asks for it",
 			strings.Join(unresolved, " and "))
 	}
+	if f := catalog.Of(found); tool.Imported && !f.ListsTools {
+		a.note("this is the schema that the loaded tool has; %s may rewrite it for a provider's strict mode", f.Title)
+	}
 	if tool.Condition != "" {
 		a.note("it is offered only if %s", tool.Condition)
 	}

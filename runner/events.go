@@ -108,6 +108,8 @@ func (c *call) handle(e *worker.Event) {
 		if c.method != worker.List && !evidence.Deletion {
 			c.startUpMiss, c.interference, evidence.Refused = c.interference, nil, false
 		}
+	case "partial":
+		evidence.Partial = e.Text
 	case "printed":
 		evidence.Prints = append(evidence.Prints, exec.Print{Text: c.asMocked(e.Text), Place: c.place(e.Frames)})
 	case "note":

@@ -64,7 +64,9 @@ type Evidence struct {
 	// Described is the tool with the schema that it has at run time.
 	Described *spec.Tool
 	Listed    []Definition
-	Findings  []Finding
+	// Partial says why Listed may not be all, or is "".
+	Partial  string
+	Findings []Finding
 }
 
 // Definition is a tool as its framework lists it. File and Symbol are those of its function, or "".

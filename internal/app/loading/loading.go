@@ -126,7 +126,10 @@ func (s *survey) describe(ctx context.Context, tool framework.Tool) {
 func (s *survey) record(tool framework.Tool, result *exec.Result, err error) (succeeded bool) {
 	if err = exec.ErrorOf(result, err); err == nil {
 		s.answers = append(s.answers, answer{tool, result.Evidence.Listed})
-		return true
+		if result.Evidence.Partial == "" {
+			return true
+		}
+		err = fault.New(fault.Config, "%s", result.Evidence.Partial)
 	}
 	failure := Failure{tool.Location, fault.Of(err)}
 	if !slices.ContainsFunc(s.failures, func(other Failure) bool { return other.Message == failure.Message }) {

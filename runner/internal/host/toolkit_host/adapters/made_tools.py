@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import gc
 import inspect
 import os
@@ -11,42 +12,48 @@ from typing import Any
 from ..calls import Call, UnableError
 from ..channel import Message
 from .plain import finish
-from .skip_agents import AgentApi, import_file
+from .skip_agents import AgentApi, call_until_agent, import_file
 from .tool_module import ToolModule
 
 
 def make_tools(call: Call, api: AgentApi, own_tools: Callable[[], list[Any]]) -> list[Any]:
-    """Imports the recipe's files. If that does not run the factory, it calls the nearest functions that lead to it."""
+    """Imports the recipe's files, and calls the nearest functions that lead to the factory and that no import ran."""
     steps = call.recipe["steps"]
     namespaces = [import_file(call, api, step["file"], step["import_roots"], None) for step in steps]
     tools = own_tools()
-    if any(not step["within"] for step in steps) and tools:
-        return tools
-    # The steps that have made tools, and their callers, which would only make the same ones again.
-    done: set[int] = set()
+    callers = [[i for i, caller in enumerate(steps) if index in caller["calls"]] for index in range(len(steps))]
+    # The steps whose tools have all been made.
+    done = {index for index, step in enumerate(steps) if not step["within"]}
     for index, (step, namespace) in enumerate(zip(steps, namespaces, strict=True)):
-        if done.intersection(step.get("calls", ())):
+        if index in done or step["calls"] and done.issuperset(step["calls"]):
             done.add(index)
+            continue
+        if tools and callers[index] and all(not steps[caller]["within"] for caller in callers[index]):
+            done.add(index)  # Only imports call it.
             continue
         function = _needing_no_arguments(ToolModule(call, namespace=namespace), namespace, step["within"])
         if function is None:
             continue
         call.note(f"{step['within']}() was called to make the tools")
-        result = function()
-        if inspect.isawaitable(result):
-            result = call.watchdog.run_on_persistent_loop(finish(result))
         # The result holds the tools until they have been found.
-        result = list(result) if inspect.isgenerator(result) else result
+        _result = call_until_agent(call, api, functools.partial(_call_to_end, call, function))
         if len(made := own_tools()) > len(tools):
             tools = made
             done.add(index)
-    if done:
-        return tools
-    raise UnableError(
-        "config",
-        "importing the toolkit does not make these tools, and no function that does can be called without arguments\n"
-        "Make them at the top level of a file, as in: TOOLS = make_tools(...)",
-    )
+    advice = "Make them at the top level of a file, as in: TOOLS = make_tools(...)"
+    if not tools:
+        problem = "importing the toolkit does not make these tools, and no function that does can be called"
+        raise UnableError("config", f"{problem} without arguments\n{advice}")
+    if unrun := [step["within"] for index, step in enumerate(steps) if index not in done and not callers[index]]:
+        call.tell({"type": "partial", "text": f"{unrun[0]}() may make more of them, given its arguments\n{advice}"})
+    return tools
+
+
+def _call_to_end(call: Call, function: Callable[[], Any]) -> Any:
+    result = function()
+    if inspect.isawaitable(result):
+        result = call.watchdog.run_on_persistent_loop(finish(result))
+    return list(result) if inspect.isgenerator(result) else result
 
 
 def _needing_no_arguments(module: ToolModule, namespace: dict[str, Any], symbol: str) -> Any:

@@ -6,6 +6,7 @@ import ast
 import os
 import pkgutil
 import types
+from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.machinery import SourceFileLoader
 from typing import Any, NoReturn
@@ -48,6 +49,15 @@ def import_file(call: Call, api: AgentApi, file: str, roots: list[str], until_li
             trace = trace.tb_next
     problem = f"a package above {file} starts an agent when imported"
     raise UnableError("exception", f"{problem}\nPut that under a __main__ guard.")
+
+
+def call_until_agent(call: Call, api: AgentApi, function: Callable[[], Any]) -> Any:
+    """Returns a function's result or, if it starts an agent, the traceback that holds its variables."""
+    try:
+        with replacing(_stopped_methods(call, api)):
+            return function()
+    except _AgentStarted as stopped:
+        return stopped.__traceback__
 
 
 def _trimming_get_code(call: Call, api: AgentApi, until_lines: dict[str, int | None]) -> Any:
