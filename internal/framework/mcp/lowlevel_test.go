@@ -510,6 +510,20 @@ func TestLowLevelFallbacks(t *testing.T) {
 	})
 }
 
+func TestLowLevelListChangedByTheStandardLibrary(t *testing.T) {
+	for _, change := range []string{"operator.iadd(L, [T('b')])", "bisect.insort(L, T('b'))", "list.append(L, T('b'))"} {
+		_, source := readLowLevel(t, listing("import bisect, operator\nL = [T('a')]\n"+change, "return L"))
+		if len(source.Gaps) != 1 {
+			t.Errorf("%s: got the gaps %v", change, source.Gaps)
+		}
+	}
+	tools, _ := readLowLevel(t, listing("import operator\nS = {'type': 'object', 'properties': {}}\n"+
+		"operator.setitem(S['properties'], 'x', {})", "return [types.Tool(name='a', inputSchema=S)]"))
+	if len(tools) != 1 || !slices.Contains(tools[0].Unresolved, "input_schema") {
+		t.Errorf("got %+v", tools)
+	}
+}
+
 func TestLowLevelClassHooks(t *testing.T) {
 	checkLists(t, map[string][2]string{
 		"metaclass": {listing(`

@@ -176,12 +176,16 @@ func (m *Machine) evalCall(f *frame, call *syntax.Call, isStatement bool) Value 
 	return m.call(callee, arguments)
 }
 
+// standardMutators begin the names in the standard library that change an argument in place.
+var standardMutators = []string{"operator.", "bisect.", "heapq.", "builtins.dict.", "builtins.list."}
+
 // mayChangeArguments reports whether a callee is unknown code that may add to what it is given.
 func (m *Machine) mayChangeArguments(callee Value) bool {
 	for {
 		switch v := callee.(type) {
 		case python.External:
-			return !m.knows(string(v)) || strings.Contains(string(v), "import") || v == "sys.modules.get"
+			return !m.knows(string(v)) || strings.Contains(string(v), "import") || v == "sys.modules.get" ||
+				slices.ContainsFunc(standardMutators, func(prefix string) bool { return strings.HasPrefix(string(v), prefix) })
 		case *Object:
 			if v.Class != nil || isHarmless(v) {
 				return false
