@@ -145,18 +145,10 @@ func libraryOfRegistration(node syntax.Node) *Library {
 func siteOf(module *python.Module, node syntax.Node) *framework.Site {
 	site, at := &framework.Site{Module: module, Node: node}, node.Range()
 	syntax.WalkStatements(module.File.Body, func(statement syntax.Stmt) bool {
-		var body []syntax.Stmt
-		switch n := statement.(type) {
-		case *syntax.FunctionDef:
-			body = n.Body
-		case *syntax.ClassDef:
-			body = n.Body
-		}
-		holds := statement.Range().Contains(at)
-		if holds && body != nil && body[0].Range().Start <= at.Start {
+		if syntax.IsInBodyOf(statement, node) {
 			site.Within = &framework.Site{Module: module, Node: statement, Within: site.Within}
 		}
-		return holds
+		return statement.Range().Contains(at)
 	})
 	return site
 }

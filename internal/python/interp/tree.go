@@ -171,14 +171,7 @@ func (t *Tree) usesOf(name string) []use {
 // holding picks the definitions whose body holds a node.
 func holding(definitions []syntax.Stmt, node syntax.Node) []syntax.Stmt {
 	return slices.DeleteFunc(slices.Clone(definitions), func(definition syntax.Stmt) bool {
-		var body []syntax.Stmt
-		switch n := definition.(type) {
-		case *syntax.FunctionDef:
-			body = n.Body
-		case *syntax.ClassDef:
-			body = n.Body
-		}
-		return node.Range().Start < body[0].Range().Start || node.Range().End > definition.Range().End
+		return !syntax.IsInBodyOf(definition, node)
 	})
 }
 

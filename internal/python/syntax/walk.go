@@ -221,3 +221,18 @@ func WalkStatements(body []Stmt, visit func(Stmt) bool) {
 		}
 	}
 }
+
+// IsInBodyOf reports whether a statement defines a function or a class, and has the node in its body.
+// Decorators, defaults and bases are outside it.
+func IsInBodyOf(definition Stmt, node Node) bool {
+	var body []Stmt
+	switch n := definition.(type) {
+	case *FunctionDef:
+		body = n.Body
+	case *ClassDef:
+		body = n.Body
+	default:
+		return false
+	}
+	return body[0].Range().Start <= node.Range().Start && node.Range().End <= definition.Range().End
+}
