@@ -56,6 +56,7 @@ type entryPoints struct {
 	undeclared map[string]*entryPoint
 	scripts    []*python.Module
 	imported   map[string]*reach
+	read       footprints
 	// chosen holds the start-up of each server.
 	chosen map[serverKey]startUp
 }
@@ -64,7 +65,7 @@ func entryPointsOf(source *framework.Source) *entryPoints {
 	return framework.Once(source, func() *entryPoints {
 		e := &entryPoints{
 			source: source, declared: map[string][]*entryPoint{}, undeclared: map[string]*entryPoint{},
-			imported: map[string]*reach{}, chosen: map[serverKey]startUp{},
+			imported: map[string]*reach{}, read: footprints{}, chosen: map[serverKey]startUp{},
 		}
 		for _, module := range source.Modules {
 			if name := path.Base(module.Path); !strings.HasPrefix(name, "test_") && name != "setup.py" {
@@ -177,17 +178,18 @@ func (e *entryPoints) reachOnImport(modules []*python.Module) *reach {
 	slices.Sort(paths)
 	key := strings.Join(slices.Compact(paths), "\n")
 	if e.imported[key] == nil {
-		e.imported[key] = reachOnImport(modules...)
+		e.imported[key] = reachOnImport(e.read, modules)
 	}
 	return e.imported[key]
 }
 
 func (e *entryPoints) runsOf(entry *entryPoint) []*entryRun {
 	if entry.runs == nil {
-		plain := entry.reachWith(nil)
+		plain := entry.reachWith(e.read, nil)
 		entry.runs = []*entryRun{{entryPoint: entry, command: command{name: servingSubcommand(plain)}, main: plain}}
 		for _, c := range commandsOf(e.source, plain) {
-			entry.runs = append(entry.runs, &entryRun{entryPoint: entry, command: c, main: entry.reachWith(c.callback)})
+			main := entry.reachWith(e.read, c.callback)
+			entry.runs = append(entry.runs, &entryRun{entryPoint: entry, command: c, main: main})
 		}
 	}
 	return entry.runs
@@ -203,8 +205,8 @@ func (p *entryPoint) givesServer() bool {
 	return p.kind == fastMCPJSON || p.kind == manifestEntry && p.function != ""
 }
 
-func (p *entryPoint) reachWith(command python.Value) *reach {
-	r, scope := newReach(), p.module.Scope()
+func (p *entryPoint) reachWith(read footprints, command python.Value) *reach {
+	r, scope := newReach(read), p.module.Scope()
 	r.imports = []*python.Module{p.module}
 	r.follow(command)
 	switch {

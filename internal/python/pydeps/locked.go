@@ -61,6 +61,8 @@ type Pins struct {
 	outer    Outer
 	projects map[string]*pinningFolder
 	locks    map[string]*lockFile
+	// found holds the answers given, by package and file. Each tool asks many times.
+	found map[[2]string]Pin
 }
 
 // Outer is a larger tree, of which the one that is read is a Folder. It is zero if there is none.
@@ -73,11 +75,19 @@ type Outer struct {
 
 // NewPins reads nothing yet.
 func NewPins(files fs.FS, outer Outer) *Pins {
-	return &Pins{files, outer, map[string]*pinningFolder{}, map[string]*lockFile{}}
+	return &Pins{files, outer, map[string]*pinningFolder{}, map[string]*lockFile{}, map[[2]string]Pin{}}
 }
 
 // Of gives the version of a package for a Python file: by the file's inline metadata, or else by its nearest project.
 func (p *Pins) Of(name, file, source string) Pin {
+	key := [2]string{name, file}
+	if _, known := p.found[key]; !known {
+		p.found[key] = p.find(name, file, source)
+	}
+	return p.found[key]
+}
+
+func (p *Pins) find(name, file, source string) Pin {
 	if listed, isScript := scriptRequirements(file, source); isScript {
 		return choose(name, p.readLock(file+".lock"), listed)
 	}
