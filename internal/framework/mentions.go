@@ -1,12 +1,11 @@
 package framework
 
 import (
-	"iter"
 	"slices"
-	"strings"
 	"sync/atomic"
 
 	"toolkit/internal/base/parallel"
+	"toolkit/internal/base/words"
 	"toolkit/internal/python"
 	"toolkit/internal/python/syntax"
 )
@@ -41,10 +40,10 @@ func WalkMentions(module *python.Module, words []string, visit func(*Site)) {
 	})
 }
 
-func walkMentions(module *python.Module, words []string, visit func(node syntax.Node, within *Site)) {
+func walkMentions(module *python.Module, sought []string, visit func(node syntax.Node, within *Site)) {
 	var offsets []int
-	for _, word := range words {
-		offsets = slices.AppendSeq(offsets, occurrences(module.File.Text, word))
+	for _, word := range sought {
+		offsets = slices.AppendSeq(offsets, words.Offsets(module.File.Text, word))
 	}
 	slices.Sort(offsets)
 	var scan func(node syntax.Node, within *Site)
@@ -97,43 +96,8 @@ func partsOf(node syntax.Node) (decorators []syntax.Expr, params []*syntax.Param
 }
 
 func mentions(text, word string) bool {
-	for range occurrences(text, word) {
+	for range words.Offsets(text, word) {
 		return true
 	}
 	return false
-}
-
-// commonBytes are those of Python source, the commonest first.
-const commonBytes = " etsrnaoil_cdpum.fgh"
-
-// occurrences gives the offsets of a word, which is not empty. It looks for the word's rarest byte;
-// strings.Index looks for the first, and stops far more often.
-func occurrences(text, word string) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		rarest := rarestByte(word)
-		for start := 0; start+len(word) <= len(text); start++ {
-			skipped := strings.IndexByte(text[start+rarest:], word[rarest])
-			if skipped < 0 {
-				return
-			}
-			start += skipped
-			if text[start] == word[0] && strings.HasPrefix(text[start:], word) && !yield(start) {
-				return
-			}
-		}
-	}
-}
-
-func rarestByte(word string) (position int) {
-	highest := 0
-	for i := range len(word) {
-		rank := strings.IndexByte(commonBytes, word[i])
-		if rank < 0 {
-			return i
-		}
-		if rank > highest {
-			position, highest = i, rank
-		}
-	}
-	return position
 }

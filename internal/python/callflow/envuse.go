@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"toolkit/internal/base/words"
 	"toolkit/internal/python"
 	"toolkit/internal/python/syntax"
 )
@@ -330,7 +331,7 @@ func (u *usage) ofMatches(modules []*python.Module, name string, matches func(pl
 // walk visits the nodes of the modules whose text has a word.
 func (u *usage) walk(modules []*python.Module, word string, visit func(*python.Module, syntax.Node)) {
 	for _, module := range modules {
-		offsets := offsetsOf(word, module.File.Text)
+		offsets := slices.Collect(words.Offsets(module.File.Text, word))
 		if len(offsets) == 0 || len(u.seen) > maxFollowed {
 			continue
 		}
@@ -343,18 +344,6 @@ func (u *usage) walk(modules []*python.Module, word string, visit func(*python.M
 			return hasWord
 		})
 	}
-}
-
-func offsetsOf(word, text string) (offsets []int) {
-	for from := 0; word != ""; from += len(word) {
-		i := strings.Index(text[from:], word)
-		if i < 0 {
-			break
-		}
-		from += i
-		offsets = append(offsets, from)
-	}
-	return offsets
 }
 
 // ofReference is of, except that being assigned to is no use, and nor is being handed on once it has been tested.
