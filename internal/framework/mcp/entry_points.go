@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"toolkit/internal/base/words"
 	"toolkit/internal/framework"
 	"toolkit/internal/python"
 	"toolkit/internal/python/syntax"
@@ -100,10 +101,31 @@ func (e *entryPoints) candidates(server *framework.Site) (found []*entryPoint) {
 			found = append(found, e.bareFunctions(module, server)...)
 		}
 	}
+	// A file that no other imports is started by itself, as an example beside a large program is.
+	isAlone := !e.mayBeImported(server.Module)
+	last := func(p *entryPoint) int {
+		if isAlone && p.module != server.Module {
+			return 1
+		}
+		return 0
+	}
 	slices.SortStableFunc(found, func(a, b *entryPoint) int {
-		return cmp.Or(cmp.Compare(a.kind, b.kind), cmp.Compare(a.distance(server), b.distance(server)))
+		return cmp.Or(last(a)-last(b), cmp.Compare(a.kind, b.kind), a.distance(server)-b.distance(server))
 	})
 	return found
+}
+
+// mayBeImported reports whether another file has a module's name in its text, other than as NAME.py.
+func (e *entryPoints) mayBeImported(module *python.Module) bool {
+	name := strings.TrimSuffix(path.Base(module.Path), ".py")
+	return name == "__init__" || slices.ContainsFunc(e.source.Modules, func(other *python.Module) bool {
+		for at := range words.Offsets(other.File.Text, name) {
+			if other != module && !strings.HasPrefix(other.File.Text[at:], name+".py") {
+				return true
+			}
+		}
+		return false
+	})
 }
 
 var usualScripts = []string{"main.py", "server.py", "run.py", "app.py", "cli.py"}

@@ -107,6 +107,23 @@ func TestOnlyAnEntryPointThatStartsTheServerIsChosen(t *testing.T) {
 	}
 }
 
+func TestAServerWithAGuardIsStartedByAScriptOnlyIfThatLoadsIt(t *testing.T) {
+	const byScript, byGuard = "tides src/tides/cli.py:app []", "src/tides/server.py src/tides/server.py: []"
+	for cli, want := range map[string]string{
+		"def app():\n    from .server import mcp\n    mcp.run()":                                         byScript,
+		"import importlib\ndef app():\n    mcp = importlib.import_module('tides.server').mcp; mcp.run()": byScript,
+		"def app(): mcp.run('server.py')":                                                                byGuard,
+	} {
+		tree := files{
+			"pyproject.toml": "[project.scripts]\ntides = 'tides.cli:app'", "src/tides/cli.py": cli,
+			"src/tides/server.py": tidesServer + "if __name__ == '__main__':\n    mcp.run()",
+		}
+		if got := entryOf(t, tree, spec.ServerSettings{}); got != want {
+			t.Errorf("%s:\n got %q\nwant %q", cli, got, want)
+		}
+	}
+}
+
 func TestTheManifestSettlesTheEntryPoint(t *testing.T) {
 	tree := files{"boot.py": "def go(): start_by_magic()"}
 	got := entryOf(t, tree, spec.ServerSettings{Entry: "boot.py:go", Args: []string{"--port", "1"}})
