@@ -185,8 +185,32 @@ func (w *guardWalk) enterTry(try *syntax.Try) {
 	}
 	if w.endsAfter(try.Body) || w.endsAfter(try.Else) {
 		w.imported(try)
+		w.setUp(try)
 	}
 	w.first(try.Body, try.Else, try.Finally)
+}
+
+// setUp adds a guard for each thing that a try fetches before the site, and goes on without.
+func (w *guardWalk) setUp(try *syntax.Try) {
+	for _, step := range python.OptionalSetUp(try) {
+		if step.Range().End <= w.at.Start && !startsProgram(try.Body) {
+			w.found = append(w.found, Guard{step, w.site.Succeeds(step)})
+		}
+	}
+}
+
+// Succeeds puts in words the condition that an assignment raises nothing. A call is given by its name alone, since
+// its arguments may hold a key.
+func (s *Site) Succeeds(step *syntax.Assign) string {
+	what := s.quote(step.Value)
+	syntax.Walk(step.Value, func(node syntax.Node) bool {
+		call, isCall := node.(*syntax.Call)
+		if isCall {
+			what = "`" + syntax.LastName(call.Func) + "()`"
+		}
+		return !isCall
+	})
+	return what + " does not raise"
 }
 
 // imported adds a guard for a try that opens with an import, and goes on if that fails.

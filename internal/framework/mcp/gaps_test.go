@@ -123,6 +123,16 @@ func TestConditions(t *testing.T) {
 			"a if `settings.read_only` is false and K is set",
 		},
 		{"try:\n    import numpy\nexcept ImportError:\n    pass\nelse:\n    mcp.tool(a)", "a if numpy can be imported"},
+		{
+			"try:\n    mcp.tool(a)\n    K = os.environ['K']\n    mcp.tool(b)\nexcept KeyError:\n    pass",
+			"a,b if `os.environ['K']` does not raise",
+		},
+		{
+			"try:\n    db = Client('secret').connect(key='secret')\nexcept Exception:\n    log()\nelse:\n    mcp.tool(a)",
+			"a if `connect()` does not raise",
+		},
+		{"try:\n    db = connect()\n    mcp.tool(a)\nexcept OSError:\n    raise", "a"},
+		{"try:\n    db = connect()\n    mcp.tool(a)\n    mcp.run()\nexcept Exception:\n    log()", "a"},
 		{"s = FastMCP()\ns.tool(a)\nif os.getenv('X') is not None:\n    mcp.mount(s)", "a if X is set"},
 		{"mcp.tool(a, enabled=bool(os.getenv('X')))", "a if X is set"},
 		{"match mode():\n    case 'rw':\n        mcp.tool(a)", "a if `mode()` matches `'rw'`"},

@@ -505,6 +505,10 @@ func TestLowLevelFallbacks(t *testing.T) {
 			"return L"), "a[], login[]"},
 		"added": {listing("L = [T('a')]\ntry: import numpy\nexcept ImportError: L.append(T('install'))", "return L"),
 			"a, install[]"},
+		"set-up may fail": {listing("L = []\ntry:\n    L.append(T('a'))\n    K = os.environ['K']\n    L.append(T('b'))\n"+
+			"except KeyError:\n    pass", "return L"), "a, b[`os.environ['K']` does not raise]"},
+		"set-up cannot fail": {listing("L = []\ntry:\n    b = T('b')\n    L.append(b)\nexcept Exception:\n    pass",
+			"return L"), "b"},
 		"suppressed": {listing("import contextlib\nL = [T('a')]\nwith contextlib.suppress(ImportError):\n"+
 			"    import numpy\n    L.append(T('b'))", "return L"), "a, b[numpy can be imported]"},
 	})

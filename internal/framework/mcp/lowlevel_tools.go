@@ -251,6 +251,9 @@ func phrase(condition *interp.Condition) string {
 	if test, ok := condition.Node.(syntax.Expr); ok {
 		return siteAt(condition.Place).Phrase(test, condition.Holds)
 	}
+	if step, ok := condition.Node.(*syntax.Assign); ok {
+		return siteAt(condition.Place).Succeeds(step)
+	}
 	if module := interp.Imported(condition.Node); module != "" {
 		return module + " can be imported"
 	}

@@ -129,8 +129,8 @@ func (m *Machine) do(work func()) {
 func (m *Machine) Halt() {
 	m.halted = true
 	m.when.Assume()
-	if m.attempt != nil {
-		m.attempt.unless.Assume()
+	for open := m.attempt; open != nil; open = open.outer {
+		open.unless.Assume()
 	}
 }
 

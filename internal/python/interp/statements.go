@@ -38,7 +38,11 @@ func (m *Machine) statement(f *frame, statement syntax.Stmt) exit {
 	case *syntax.ExprStmt:
 		return m.expressionStatement(f, n)
 	case *syntax.Assign:
+		risks := m.risks
 		value := m.eval(f, n.Value)
+		if m.risks > risks {
+			m.mayFail(f, n)
+		}
 		for _, target := range n.Targets {
 			m.store(f, target, value)
 		}

@@ -14,6 +14,9 @@ type attempt struct {
 	beganAt int
 	// unless lists the conditions under which it has not raised so far. They apply to what it adds to older collections.
 	unless When
+	// setUp holds its assignments that may fail, and outer the attempt that it is in.
+	setUp []*syntax.Assign
+	outer *attempt
 }
 
 // survive takes the way that does not raise, since the program would end on the other.
@@ -25,16 +28,11 @@ func (m *Machine) survive(c *Condition) {
 	}
 }
 
-// goesOn reports whether a handler lets the program continue.
-func goesOn(handler *syntax.Handler) bool {
-	switch last := handler.Body[len(handler.Body)-1].(type) {
-	case *syntax.Raise:
-		return false
-	case *syntax.ExprStmt:
-		call, isCall := last.Value.(*syntax.Call)
-		return !isCall || syntax.LastName(call.Func) != "exit"
+// mayFail makes the rest of a try depend on an assignment that met something that may raise.
+func (m *Machine) mayFail(f *frame, step *syntax.Assign) {
+	if m.attempt != nil && slices.Contains(m.attempt.setUp, step) {
+		m.attempt.unless = m.attempt.unless.and(newCondition(Place{f.scope, step}))
 	}
-	return true
 }
 
 // try takes the body to succeed, unless it surely raises or a handler has something in its place. Narrow follows all
@@ -48,9 +46,9 @@ func (m *Machine) try(f *frame, statement *syntax.Try) exit {
 		m.when = before.and(imported)
 	}
 	outer := m.attempt
-	if slices.ContainsFunc(statement.Handlers, goesOn) {
+	if slices.ContainsFunc(statement.Handlers, python.GoesOn) {
 		m.clock++
-		m.attempt = &attempt{beganAt: m.clock}
+		m.attempt = &attempt{beganAt: m.clock, setUp: python.OptionalSetUp(statement), outer: outer}
 	}
 	end := m.block(f, statement.Body)
 	m.attempt = outer
@@ -96,7 +94,7 @@ func (m *Machine) fallBack(f *frame, handler *syntax.Handler, before When, body 
 // hasFallback reports whether a handler supplies a value in place of the body's, or leaves that to the code after it.
 // One that only logs, or that gives up with an empty value, does not.
 func hasFallback(handler *syntax.Handler, body exit) (has bool) {
-	if !goesOn(handler) || slices.ContainsFunc(handler.Body, func(s syntax.Stmt) bool { return Imported(s) != "" }) {
+	if !python.GoesOn(handler) || slices.ContainsFunc(handler.Body, func(s syntax.Stmt) bool { return Imported(s) != "" }) {
 		return false
 	}
 	_, returns := handler.Body[len(handler.Body)-1].(*syntax.Return)
@@ -149,7 +147,7 @@ func suppressing(f *frame, statement *syntax.With) *syntax.Try {
 // isOptionalImport recognises a try that opens with an import, and does without it if that fails.
 func isOptionalImport(statement *syntax.Try) bool {
 	givesUp := func(handler *syntax.Handler) bool {
-		return goesOn(handler) && !slices.ContainsFunc(handler.Body, func(s syntax.Stmt) bool { return Imported(s) != "" })
+		return python.GoesOn(handler) && !slices.ContainsFunc(handler.Body, func(s syntax.Stmt) bool { return Imported(s) != "" })
 	}
 	return Imported(statement.Body[0]) != "" && slices.ContainsFunc(statement.Handlers, givesUp)
 }
