@@ -94,7 +94,7 @@ func (m *Machine) fallBack(f *frame, handler *syntax.Handler, before When, body 
 // hasFallback reports whether a handler supplies a value in place of the body's, or leaves that to the code after it.
 // One that only logs, or that gives up with an empty value, does not.
 func hasFallback(handler *syntax.Handler, body exit) (has bool) {
-	if !python.GoesOn(handler) || slices.ContainsFunc(handler.Body, func(s syntax.Stmt) bool { return Imported(s) != "" }) {
+	if !goesOnWithout(handler) {
 		return false
 	}
 	_, returns := handler.Body[len(handler.Body)-1].(*syntax.Return)
@@ -146,10 +146,13 @@ func suppressing(f *frame, statement *syntax.With) *syntax.Try {
 
 // isOptionalImport recognises a try that opens with an import, and does without it if that fails.
 func isOptionalImport(statement *syntax.Try) bool {
-	givesUp := func(handler *syntax.Handler) bool {
-		return python.GoesOn(handler) && !slices.ContainsFunc(handler.Body, func(s syntax.Stmt) bool { return Imported(s) != "" })
-	}
-	return Imported(statement.Body[0]) != "" && slices.ContainsFunc(statement.Handlers, givesUp)
+	return Imported(statement.Body[0]) != "" && slices.ContainsFunc(statement.Handlers, goesOnWithout)
+}
+
+// goesOnWithout reports whether a handler lets the program continue, and imports nothing in place of what failed.
+func goesOnWithout(handler *syntax.Handler) bool {
+	imports := func(statement syntax.Stmt) bool { return Imported(statement) != "" }
+	return python.GoesOn(handler) && !slices.ContainsFunc(handler.Body, imports)
 }
 
 func (m *Machine) isSureImport(statement syntax.Stmt) bool {
