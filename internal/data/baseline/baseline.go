@@ -38,7 +38,8 @@ func KeyOf(file, rule string, tool *spec.Tool, line string) Key {
 	digest := sha256.Sum256([]byte(strings.Join(strings.Fields(line), " ")))
 	key := Key{File: file, Rule: rule, Line: fmt.Sprintf("%.6x", digest)}
 	// A fault in shared code is charged to whichever tool comes first, which may change.
-	if tool != nil && tool.File == file && !strings.HasPrefix(rule, "code-") {
+	isAboutCode := strings.HasPrefix(rule, "code-") || strings.HasPrefix(rule, "injection-")
+	if tool != nil && tool.File == file && !isAboutCode {
 		key.Tool = tool.Name
 	}
 	return key

@@ -5,6 +5,7 @@ import (
 	"toolkit/internal/framework/catalog"
 	"toolkit/validate/internal/lint"
 	"toolkit/validate/internal/rules/agentica"
+	"toolkit/validate/internal/rules/annotations"
 	"toolkit/validate/internal/rules/classes"
 	"toolkit/validate/internal/rules/code"
 	"toolkit/validate/internal/rules/crewai"
@@ -12,6 +13,7 @@ import (
 	"toolkit/validate/internal/rules/descriptions"
 	"toolkit/validate/internal/rules/files"
 	"toolkit/validate/internal/rules/functiontools"
+	"toolkit/validate/internal/rules/injection"
 	"toolkit/validate/internal/rules/langchain"
 	"toolkit/validate/internal/rules/mcp"
 	"toolkit/validate/internal/rules/names"
@@ -48,6 +50,10 @@ func All() lint.Catalog {
 			code.ToolUnimplemented, code.MissingAwait, code.NoTimeout, code.UnhandledError, code.BlockingCall,
 			code.Exit, code.NoResult, code.RawResponse, code.PythonRepr, code.SecretHardcoded, code.SecretLogged,
 			code.SecretInError, code.ConfigUndeclared, code.ConfigUnused,
+		}},
+		{Title: "Injection and annotations", Rules: []*lint.Rule{
+			injection.Shell, injection.Eval, injection.SQL, injection.Path, injection.URL, annotations.Contradicted,
+			annotations.Missing,
 		}},
 		{Title: "Dependencies", Rules: []*lint.Rule{
 			dependencies.Invalid, dependencies.Missing, dependencies.Conflict, dependencies.Unused, dependencies.NoList,

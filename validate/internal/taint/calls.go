@@ -1,0 +1,211 @@
+package taint
+
+import (
+	"slices"
+	"strings"
+
+	"toolkit/internal/python"
+	"toolkit/internal/python/syntax"
+)
+
+// arguments are the values of one call.
+type arguments struct {
+	*syntax.Call
+	positional, named []value
+}
+
+func (a arguments) all() value { return either(slices.Concat(a.positional, a.named)...) }
+
+// get gives the argument at a position, which may be negative, or under a name.
+func (a arguments) get(position int, name string) value {
+	if position >= 0 && position < len(a.positional) {
+		return a.positional[position]
+	}
+	found := unknown
+	for i, keyword := range a.Keywords {
+		if keyword.Name == name && name != "" {
+			return a.named[i]
+		} else if keyword.Name == "" {
+			found = either(found, a.named[i].item(name))
+		}
+	}
+	return found
+}
+
+// asObject gives a dict or an object with a key for each keyword.
+func (a arguments) asObject() value {
+	object := unknown
+	for i, keyword := range a.Keywords {
+		field := a.named[i]
+		if keyword.Name != "" {
+			field = field.heldUnder(keyword.Name)
+		}
+		object = either(object, field)
+	}
+	return object
+}
+
+// handedOver gives the call that to_thread(f, ...) or the like will make.
+func (a arguments) handedOver() (later arguments, ok bool) {
+	skipped := 0
+	switch syntax.LastName(a.Func) {
+	case "run_in_executor":
+		skipped = 1
+	case "to_thread", "submit", "partial", "run_sync", "run_in_threadpool":
+	default:
+		return a, false
+	}
+	if len(a.Args) <= skipped || syntax.LastName(a.Args[skipped]) == "" {
+		return a, false
+	}
+	call := *a.Call
+	call.Func, call.Args = a.Args[skipped], a.Args[skipped+1:]
+	return arguments{&call, a.positional[skipped+1:], a.named}, true
+}
+
+func (f *frame) call(call *syntax.Call) value {
+	given := arguments{Call: call, positional: f.evalAll(call.Args)}
+	for _, keyword := range call.Keywords {
+		given.named = append(given.named, f.eval(keyword.Value))
+	}
+	if later, ok := given.handedOver(); ok {
+		given = later
+	}
+	object := unknown
+	method, isMethod := given.Func.(*syntax.Attribute)
+	if isMethod {
+		object = f.eval(method.Value)
+	}
+	name := syntax.LastName(given.Func)
+	isTainted := func(v value) bool { return len(v.flows) > 0 }
+	if !isTainted(object) && !slices.ContainsFunc(given.positional, isTainted) &&
+		!slices.ContainsFunc(given.named, isTainted) {
+		if name == "cwd" || name == "getcwd" {
+			return value{text: WorkingFolder}
+		}
+		return unknown
+	}
+	switch callee := f.body.Callee(given.Func).(type) {
+	case *python.Function:
+		if f.analysis.graph.Follows(callee) {
+			f.findSQL(given, name)
+			return f.apply(callee, given)
+		}
+	case *python.Class:
+		return f.construct(callee, given)
+	case python.External:
+		name = string(callee[strings.LastIndexByte(string(callee), '.')+1:])
+		f.findSinks(given, string(callee), name, object)
+		return f.libraryCall(given, string(callee), name, object)
+	}
+	f.findSinks(given, "", name, object)
+	return f.libraryCall(given, "", name, object)
+}
+
+func (f *frame) construct(class *python.Class, given arguments) value {
+	if class.IsEnum() {
+		f.check(given.all(), everyKind)
+		return unknown
+	}
+	found, _ := class.Lookup("__init__")
+	if constructor, ok := found.(*python.Function); ok {
+		f.apply(constructor, given)
+		return unknown
+	}
+	if HasValidator(class) {
+		return unknown
+	}
+	return given.asObject()
+}
+
+// HasValidator reports whether pydantic runs any method of a class to check its fields.
+func HasValidator(class *python.Class) bool {
+	return slices.ContainsFunc(class.Ancestry(), func(ancestor python.Value) bool {
+		own, ok := ancestor.(*python.Class)
+		return ok && slices.ContainsFunc(own.Def.Body, isValidator)
+	})
+}
+
+func isValidator(statement syntax.Stmt) bool {
+	def, ok := statement.(*syntax.FunctionDef)
+	return ok && slices.ContainsFunc(def.Decorators, func(decorator syntax.Expr) bool {
+		if call, ok := decorator.(*syntax.Call); ok {
+			decorator = call.Func
+		}
+		return strings.HasSuffix(syntax.LastName(decorator), "validator")
+	})
+}
+
+// apply does to a call's arguments what the function does to its parameters.
+func (f *frame) apply(function *python.Function, given arguments) value {
+	inner, bound := f.analysis.summaryOf(function), bind(function, given)
+	entering := Step{function.Def.Name.ID + "()", f.place(given.Call)}
+	valueOf := func(source Source) value {
+		v := bound[source.Param]
+		for _, key := range source.Keys() {
+			v = v.item(key)
+		}
+		return v
+	}
+	follow := func(within *flow) value {
+		var leads []Source
+		for _, lead := range within.leads {
+			leads = append(leads, valueOf(lead).leads()...)
+		}
+		return f.asChecked(valueOf(within.Source)).changed(func(outer *flow) bool {
+			outer.continueWith(within, leads, entering)
+			return true
+		})
+	}
+	for _, s := range inner.sinks {
+		for _, arriving := range follow(s.flow).flows {
+			if arriving.under == "" {
+				f.summary.add(sink{arriving, s.kind, s.call, s.sendsSecret})
+			}
+		}
+	}
+	result := value{text: inner.result.text}
+	for _, returned := range inner.result.flows {
+		for _, part := range follow(returned).flows {
+			result.flows = withFlow(result.flows, part)
+		}
+	}
+	for source, kinds := range inner.checks {
+		f.check(valueOf(source), kinds)
+	}
+	return result
+}
+
+// continueWith adds to a flow what a function that it is passed to does with it.
+func (f *flow) continueWith(within *flow, leads []Source, entering Step) {
+	f.safe |= f.proved(within.safe)
+	f.surround(within.before, within.after, leads)
+	f.under = within.under + f.under
+	f.resolved = f.resolved || within.resolved
+	for i, site := range within.sites {
+		if f.sites[i].Module == nil {
+			f.sites[i] = site
+		}
+	}
+	f.addSteps(append([]Step{entering}, within.steps...)...)
+}
+
+func bind(function *python.Function, given arguments) map[string]value {
+	bound := map[string]value{}
+	params := passedParams(function)
+	for i, param := range params {
+		switch param.Kind {
+		case syntax.VarPositional:
+			bound[param.Name] = either(given.positional[min(i, len(given.positional)):]...).heldUnder(AnyKey)
+		case syntax.VarKeyword:
+			bound[param.Name] = given.asObject().changed(func(part *flow) bool {
+				return !slices.ContainsFunc(params, func(named *syntax.Param) bool { return part.under == pathOf(named.Name) })
+			})
+		case syntax.KeywordOnly:
+			bound[param.Name] = given.get(-1, param.Name)
+		default:
+			bound[param.Name] = given.get(i, param.Name)
+		}
+	}
+	return bound
+}
