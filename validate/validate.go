@@ -19,7 +19,7 @@ import (
 // Severity is "error", "warning" or "info".
 type Severity string
 
-// An error breaks a tool or leaves a model nothing to choose by. A warning makes wrong calls likely. Info is advice.
+// An error is a tool that is broken or has no description. A warning is a likely bug or danger. Info is advice.
 const (
 	Error   Severity = "error"
 	Warning Severity = "warning"
@@ -54,6 +54,13 @@ func newFinding(f *lint.Finding) Finding {
 	return finding
 }
 
+func newFindings(all []*lint.Finding) (findings []Finding) {
+	for _, f := range all {
+		findings = append(findings, newFinding(f))
+	}
+	return findings
+}
+
 // Fixable reports whether Fix can correct the finding.
 func (f Finding) Fixable() bool { return f.edits != nil }
 
@@ -76,6 +83,8 @@ type Options struct {
 	NoBaseline bool
 	// Unsilenced is NoBaseline, and also disregards the manifest's lint settings and the ignore comments.
 	Unsilenced bool
+	// Unmerged gives a finding for each undescribed parameter, as the baseline counts them, and not one for each tool.
+	Unmerged bool
 }
 
 // Lint checks a toolkit. It fails for a name in the options that is no rule or provider, and for a baseline that cannot
@@ -101,15 +110,20 @@ func Lint(tree *discover.Tree, options Options) (*Report, error) {
 	for _, score := range scores {
 		report.Scores = append(report.Scores, newScore(score))
 	}
+	var reported, baselined []*lint.Finding
 	for _, f := range findings {
 		switch {
 		case !options.selects(f.Rule):
 		case len(accepted) > 0 && accepted.Take(baseline.KeyOf(f.File, f.Rule, f.Tool, f.Source)):
-			report.Baselined = append(report.Baselined, newFinding(f))
+			baselined = append(baselined, f)
 		default:
-			report.Findings = append(report.Findings, newFinding(f))
+			reported = append(reported, f)
 		}
 	}
+	if !options.Unmerged {
+		reported, baselined = catalog.Merge(reported), catalog.Merge(baselined)
+	}
+	report.Findings, report.Baselined = newFindings(reported), newFindings(baselined)
 	if manifest := tree.Manifest; manifest != nil {
 		report.UnknownProviders = unknownProviders(manifest.LintProviders)
 		for _, name := range slices.Sorted(maps.Keys(manifest.LintRules)) {

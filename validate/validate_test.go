@@ -11,7 +11,13 @@ import (
 	"golang.org/x/text/encoding/simplifiedchinese"
 )
 
-var notProse = Options{Ignore: []string{"description", "parameter-undescribed"}}
+var notProse = Options{Ignore: []string{"description", "parameter-undescribed", "injection-url"}}
+
+var (
+	marks = map[Severity]string{Warning: "~", Info: "?"}
+	// markedAdvice are the rules whose advice the fixtures mark too.
+	markedAdvice = []string{"parameter-packed", "tool-several-jobs", "code-unhandled-error", "code-raw-response"}
+)
 
 func TestFaults(t *testing.T) {
 	for name, toolkit := range toolkitsIn(t, "testdata/faults.txtar", "testdata/resolved.txtar") {
@@ -28,8 +34,8 @@ func TestFaults(t *testing.T) {
 			}
 			report := toolkit.lint(t, notProse)
 			for _, f := range report.Findings {
-				if f.Severity != Info {
-					got = append(got, fmt.Sprintf("%s:%d %s%s", f.File, f.Line, map[Severity]string{Warning: "~"}[f.Severity], f.Rule))
+				if f.Severity != Info || slices.Contains(markedAdvice, f.Rule) {
+					got = append(got, fmt.Sprintf("%s:%d %s%s", f.File, f.Line, marks[f.Severity], f.Rule))
 				}
 			}
 			slices.Sort(want)
@@ -179,7 +185,7 @@ func TestScoreRewardsContentAndNotLength(t *testing.T) {
 
 func TestALibraryIsNotOneToolkit(t *testing.T) {
 	shelf := files{}
-	for i := range 21 {
+	for i := range 129 {
 		shelf[fmt.Sprintf("a/t%d.py", i)] = fmt.Sprintf("from crewai.tools import tool\n@tool\ndef tide_%d(): pass\n", i)
 	}
 	for want, toolkit := range map[Severity]files{Warning: shelf, Info: shelf.with("b/t.py", shelf["a/t0.py"])} {

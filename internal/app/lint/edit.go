@@ -66,7 +66,7 @@ func (l *Linter) Fix(preview bool) (fixed int, patch string, err error) {
 // keeps the others.
 func (l *Linter) UpdateBaselines() error {
 	options := l.Options
-	options.NoBaseline = true
+	options.NoBaseline, options.Unmerged = true, true
 	return l.eachToolkit(func(w *workspace.Workspace, covers func(string) bool) error {
 		counts, err := baseline.Read(w.Code.Files)
 		if err != nil {

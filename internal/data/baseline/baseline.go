@@ -54,12 +54,17 @@ func (c Counts) Take(key Key) bool {
 	return c[key] >= 0
 }
 
-// Total counts all the findings.
+// Total counts the findings as lint shows them, with one for all of a tool's undescribed parameters.
 func (c Counts) Total() (total int) {
-	for _, count := range c {
-		total += count
+	tools := map[[2]string]bool{}
+	for key, count := range c {
+		if key.Rule == "parameter-undescribed" {
+			tools[[2]string{key.File, key.Tool}] = true
+		} else {
+			total += count
+		}
 	}
-	return total
+	return total + len(tools)
 }
 
 type entry struct {

@@ -53,3 +53,13 @@ func HintNames(scope *python.Scope, hint syntax.Expr, names ...string) bool {
 		return slices.Contains(names, DefinedName(scope, part)) || IsNone(part) && slices.Contains(names, "None")
 	})
 }
+
+// WithoutAnnotated gives T for Annotated[T, ...], and any other hint as it is.
+func WithoutAnnotated(scope *python.Scope, hint syntax.Expr) syntax.Expr {
+	if generic, ok := hint.(*syntax.Subscript); ok && DefinedName(scope, generic.Value) == "Annotated" {
+		if parts, ok := generic.Index.(*syntax.Tuple); ok && len(parts.Items) > 0 {
+			return parts.Items[0]
+		}
+	}
+	return hint
+}

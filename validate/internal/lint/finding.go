@@ -23,7 +23,9 @@ type Finding struct {
 	// Edits fix the fault. They are in the finding's file.
 	Edits []pyedit.Edit
 
-	// configured is set if the manifest chose the severity, which a rule then cannot lower.
+	// Subject is what the finding is about, for a rule that has Merge.
+	Subject string
+	// configured is set if the manifest chose the severity, which a rule then cannot change.
 	configured bool
 }
 
@@ -67,6 +69,9 @@ func (f *Finding) WithCost(cost string) *Finding {
 
 // WithFix gives the edits that --fix applies. Use it only where there is one right answer.
 func (f *Finding) WithFix(edits ...pyedit.Edit) { f.Edits = edits }
+
+// UpgradeIf raises the severity, for a form of the fault that is graver.
+func (f *Finding) UpgradeIf(condition bool, to Severity) *Finding { return f.DowngradeIf(condition, to) }
 
 // Downgrade lowers the severity, for a form of the fault that is milder or less certain.
 func (f *Finding) Downgrade(to Severity) *Finding { return f.DowngradeIf(true, to) }

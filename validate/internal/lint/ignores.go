@@ -23,6 +23,22 @@ type Ignore struct {
 	firstLine, lastLine int
 }
 
+// excused are the near misses of rules.
+type excused []*Finding
+
+func noExcuses(*Pass) *excused { return &excused{} }
+
+// Excuse records a place that looks like the running rule's fault, and that the rule lets pass. An ignore comment
+// there is not reported as unused, since an earlier release may have needed it. The tool may be nil.
+func (p *Pass) Excuse(at spec.Location, about *Tool) {
+	near := &Finding{Rule: p.Rule.Name, Location: at}
+	if about != nil {
+		near.Tool = about.Tool.Tool
+	}
+	all := Cached(p, noExcuses)
+	*all = append(*all, near)
+}
+
 // applyIgnores drops the findings that comments cover.
 func (p *Pass) applyIgnores() {
 	byFile := map[string][]*Ignore{}
@@ -41,7 +57,7 @@ func (p *Pass) applyIgnores() {
 		}
 		return covered
 	}
-	p.findings = slices.DeleteFunc(p.findings, func(f *Finding) bool {
+	isIgnored := func(f *Finding) bool {
 		// Outside Python, a comment covers only its own line.
 		matches := func(name string) bool { return Matches(name, f.Rule) }
 		if p.Module(f.File) == nil && slices.ContainsFunc(ignoredNames(p.Line(f.Location)), matches) {
@@ -49,7 +65,13 @@ func (p *Pass) applyIgnores() {
 		}
 		// A comment at the head of a tool covers every finding about that tool.
 		return covers(f.Rule, f.Location) || f.Tool != nil && covers(f.Rule, f.Tool.Location)
-	})
+	}
+	p.findings = slices.DeleteFunc(p.findings, isIgnored)
+	for _, near := range *Cached(p, noExcuses) {
+		if len(byFile[near.File]) > 0 || near.Tool != nil && len(byFile[near.Tool.File]) > 0 {
+			isIgnored(near)
+		}
+	}
 }
 
 func ignoresIn(module *python.Module) (found []*Ignore) {

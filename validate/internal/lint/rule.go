@@ -35,6 +35,9 @@ type Rule struct {
 	AfterIgnores bool
 	Example      Example
 	Check        func(*Pass)
+	// Merge, if set, gives one message for the rule's findings about a tool. Comments and the baseline still take
+	// them one by one.
+	Merge func(findings []*Finding) string
 }
 
 // Example shows a fault and its correction. The tests apply it to a toolkit of validate/testdata/samples.txtar.

@@ -83,6 +83,9 @@ func (t *Tool) NameLocation() spec.Location {
 	return cmp.Or(t.NameAt, t.Location)
 }
 
+// OnlyPlaceholder is the DescriptionGap of a parameter whose description was never filled in.
+const OnlyPlaceholder = "has only a placeholder for a description"
+
 // DescriptionGap says what is wrong with a parameter's description, such as "has no description", or returns "".
 func (t *Tool) DescriptionGap(param spec.Param) string {
 	description := strings.TrimSpace(param.Schema.Text("description"))
@@ -94,7 +97,7 @@ func (t *Tool) DescriptionGap(param spec.Param) string {
 	case description == "" && !t.ExplainsParam(param.Name):
 		return "has no description"
 	case description != "" && prose.IsPlaceholder(description):
-		return "has only a placeholder for a description"
+		return OnlyPlaceholder
 	case strings.EqualFold(strings.Trim(description, "."), param.Name):
 		return "is described only by its name"
 	}

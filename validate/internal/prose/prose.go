@@ -18,6 +18,8 @@ type Reading struct {
 	Judged bool
 	// Vague says how the description fails to inform, or is "".
 	Vague string
+	// Vagueness grades that. It counts only if Vague is set.
+	Vagueness Vagueness
 	// Likely has the cues that may be there, and Sure those in sentences that are plainly about the tool.
 	Likely, Sure Cues
 	// Implementation quotes a sentence on how the tool is built, or is "".
@@ -40,6 +42,9 @@ func Read(description, name string, params ...string) Reading {
 	summary := cmp.Or(docstring.Parse(description).Description, strings.TrimSpace(description))
 	language := languageOf(summary)
 	r := Reading{Judged: language == english || language == chinese, Vague: vagueness(name, summary, language)}
+	if r.Vague != "" {
+		r.Vagueness = gradeVagueness(r.Vague, summary)
+	}
 	subject := map[string]bool{}
 	named := newClause(name + " " + strings.Join(params, " "))
 	for _, term := range slices.Concat(named.terms, named.abstract) {

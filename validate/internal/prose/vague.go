@@ -43,7 +43,41 @@ func IsPlaceholder(text string) bool {
 	return false
 }
 
-const repeatsName = "only repeats its name"
+const (
+	isPlaceholder = "is a placeholder"
+	saysNothing   = "says nothing about it"
+	repeatsName   = "only repeats its name"
+)
+
+// Vagueness says how little a vague description tells.
+type Vagueness int
+
+const (
+	// Brief is a short statement that is clear, such as "List all indices."
+	Brief Vagueness = iota
+	// Unclear leaves out the action or the subject.
+	Unclear
+	// Empty is as good as no description.
+	Empty
+)
+
+var fillers = wordSet("stuff thing things something anything tool function method helper utility various")
+
+func gradeVagueness(reason, description string) Vagueness {
+	said := newClause(description)
+	hasFiller := said.praise > 0 || slices.ContainsFunc(said.words, func(word string) bool { return fillers()[word] })
+	switch {
+	case reason == isPlaceholder, reason == saysNothing && (hasFiller || hasHan(description)):
+		return Empty
+	case hasHan(description):
+		if len(said.terms) == 0 {
+			return Unclear
+		}
+	case reason == saysNothing, len(said.words) == 1, hasFiller && !slices.ContainsFunc(said.words, IsVerb):
+		return Unclear
+	}
+	return Brief
+}
 
 // vagueness says how a description fails to inform, or returns "". In other languages it finds only placeholders.
 func vagueness(name, description string, in language) string {
@@ -52,7 +86,7 @@ func vagueness(name, description string, in language) string {
 	case description == "":
 		return ""
 	case IsPlaceholder(description) || len(all) == 0:
-		return "is a placeholder"
+		return isPlaceholder
 	case in == foreign:
 		return ""
 	case hasHan(description):
@@ -81,7 +115,7 @@ func vagueness(name, description string, in language) string {
 	isMostlyPraise := counts[praising] > 1 && 4*counts[informative] <= counts[praising]+counts[abstract]
 	switch {
 	case repeated == 0 && (!informs || isMostlyPraise):
-		return "says nothing about it"
+		return saysNothing
 	case !informs:
 		return repeatsName
 	case len(all) < 3 && (in == english || !slices.ContainsFunc(all, isCompound)):
@@ -102,7 +136,7 @@ func chineseVagueness(name, description string) string {
 		strings.Join(strings.FieldsFunc(description, func(r rune) bool { return !isHan(r) }), ""))
 	switch {
 	case len(c.terms) == 0 && (c.praise > 1 || han > 8 && c.praise == 0):
-		return "says nothing about it"
+		return saysNothing
 	case len(fresh) == 0 && len(c.terms) > 0 && c.praise != 1:
 		return repeatsName
 	case han+2*len(c.words) <= 4, len(c.terms)+c.praise <= 1 && han <= 12:

@@ -38,16 +38,35 @@ func Choices(description string) []string {
 	if !strings.ContainsAny(description, "'\"`:：(") && !closedListCues().match(whole) || openListCues().match(whole) {
 		return nil
 	}
-	for _, c := range clauses(description) {
+	for _, c := range clauses(withoutRemarks(description)) {
 		for _, at := range choiceList().FindAllStringIndex(c.text, -1) {
-			choices := choicesIn(strings.TrimSpace(c.text[:at[0]]), c.text[at[0]:at[1]], strings.Trim(c.text[at[1]:], " .)）]"))
-			if choices != nil {
-				return choices
+			after := strings.Trim(c.text[at[1]:], " .)）]")
+			if choices := choicesIn(strings.TrimSpace(c.text[:at[0]]), c.text[at[0]:at[1]], after); choices != nil {
+				return append(choices, moreChoices(description, choices)...)
 			}
 		}
 	}
 	return nil
 }
+
+// withoutRemarks takes out what is said in brackets after a quoted value, which may have commas and full stops in it.
+func withoutRemarks(description string) string { return remark().ReplaceAllString(description, "$1") }
+
+var remark = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile("(\\S['\"`]) ?[(（](?:[^()（）]|\\([^()]*\\))*[)）]")
+})
+
+// moreChoices is "..." if a description quotes a value besides those that were read as a list.
+func moreChoices(description string, choices []string) []string {
+	for _, quoted := range quotedValue().FindAllStringSubmatch(withoutRemarks(description), -1) {
+		if !slices.Contains(choices, quoted[1]) {
+			return []string{"..."}
+		}
+	}
+	return nil
+}
+
+var quotedValue = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\\B['\"`]([^'\"` ]+)['\"`]") })
 
 // choicesIn returns the values of a list if the text around it says that they are the only ones.
 func choicesIn(before, row, after string) []string {
@@ -83,7 +102,7 @@ func splitChoices(row string) (choices []string, quoted bool) {
 }
 
 var kindsOfValue = wordSet("id name url uri path file directory folder string number list dict email yyyy dd " +
-	"mm username absolute relative empty")
+	"mm username absolute relative empty rfc3339 iso unix timestamp fewer less more greater higher lower later")
 
 // areValues tells "metric or imperial" from "ID or name", which lists kinds of value.
 func areValues(choices []string) bool {
@@ -104,6 +123,17 @@ var (
 		return regexp.MustCompile(`(?i)(?:^|(?:format|form|格式|形如)\S{0,3} ?)['"<]?\pL+>?[|,]<?\pL+(?:$|[^ ])|` +
 			`joined (?:by|with) ['"]?[|,;]|json(?:-encoded)? string with (?:the )?(?:keys|fields)`)
 	})
+)
+
+// PacksFields tells a text such as "city|country|date", whose places have meanings, from a list of like values.
+func PacksFields(description string) bool {
+	said := newClause(description)
+	return fieldCues().match(said) || !packingCues().match(said) && !listCues().match(said)
+}
+
+var (
+	fieldCues = phrasesOf("length|exactly two|three|four|2|3|4", "in this|that order")
+	listCues  = phrasesOf("list|array|several|multiple|each|more", "e g", "列表|多个")
 )
 
 // IsPacked reports whether a parameter's description asks for several values in one string.

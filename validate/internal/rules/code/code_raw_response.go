@@ -3,7 +3,6 @@ package code
 import (
 	"slices"
 
-	"toolkit/internal/base/words"
 	"toolkit/internal/python/callflow"
 	"toolkit/internal/python/syntax"
 	"toolkit/validate/internal/astutil"
@@ -12,11 +11,11 @@ import (
 
 var RawResponse = &lint.Rule{
 	Name: "code-raw-response", Severity: lint.Warning,
-	Finds: "An HTTP response, or its whole body, returned as it came",
+	Finds: "An HTTP response object that is returned; info for its whole body",
 	Cost:  "It can be of any size, and most of it is of no use to the model.",
 	Fix:   "return the fields that answer the question",
 	Example: lint.Example{Sample: "python", File: "tides.py", Diff: `
--    return response.text
+-    return response
 +    return response.json()["time"]`},
 	Check: lint.EachEntry(func(p *lint.Pass, t *lint.Tool, body *callflow.Body) {
 		for _, statement := range body.Returns {
@@ -29,10 +28,7 @@ var RawResponse = &lint.Rule{
 					continue
 				}
 				p.ReportNode(body.Module(), statement.Value, t, "%s returns the whole body of the response", t.Name).
-					DowngradeIf(
-						syntax.LastName(statement.Value) == "text" && slices.ContainsFunc(words.Split(t.Name+" "+t.Description),
-							isAboutPages),
-						lint.Info)
+					Downgrade(lint.Info)
 			}
 		}
 	}),
@@ -45,11 +41,6 @@ func isMeasured(body *callflow.Body, expr syntax.Expr) bool {
 		return call.Name() == "builtins.len" &&
 			slices.EqualFunc(astutil.All[syntax.Node](call.Args...), astutil.All[syntax.Node](expr), sameNode)
 	})
-}
-
-// isAboutPages recognises a tool whose job is to fetch a text.
-func isAboutPages(word string) bool {
-	return slices.Contains([]string{"scrape", "scrapes", "scraping", "markdown", "html", "webpage", "raw"}, word)
 }
 
 const (

@@ -6,7 +6,7 @@ import (
 )
 
 var UnhandledError = &lint.Rule{
-	Name: "code-unhandled-error", Severity: lint.Warning,
+	Name: "code-unhandled-error", Severity: lint.Info,
 	Finds: "A network call whose errors nothing catches",
 	Cost:  "When the service is down the model gets an exception's text, with no word of what to do next.",
 	Fix:   "catch the error, and return or raise a message that says what failed and what to try",

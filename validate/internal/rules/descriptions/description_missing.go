@@ -25,7 +25,9 @@ var Missing = &lint.Rule{
 			return
 		}
 		finding := p.Report(t.Location, t, "%s has no description", t.Name)
-		if t.Object != nil {
+		if t.Object != nil && declaresDescription(t.Owner) {
+			finding.WithAdvice("the constructor passes an empty description, which replaces that of the class; leave it out")
+		} else if t.Object != nil {
 			finding.WithAdvice(`add description: str = "...", with %s; a docstring does not count`, contents)
 		} else if t.Dispatched {
 			finding.WithAdvice(`give the Tool a description="...", with %s`, contents)
@@ -33,6 +35,15 @@ var Missing = &lint.Rule{
 			finding.WithAdvice("%s", docstringAdvice(t.Entry))
 		}
 	}),
+}
+
+func declaresDescription(class *python.Class) bool {
+	if class == nil {
+		return false
+	}
+	value, _ := class.Lookup("description")
+	text, _ := value.(string)
+	return strings.TrimSpace(text) != ""
 }
 
 const contents = "what the tool does, when to use it and what it returns"

@@ -23,32 +23,61 @@ var Similar = &lint.Rule{
 -    """Find the ports on the coast. Use it when the user wants a harbour."""
 +    """Give the ports with a free berth tonight. Use it when the user wants to moor."""
      return "Dover"`},
-	Check: func(p *lint.Pass) {
-		reported := map[*lint.Tool]bool{}
-		for _, g := range p.Groups() {
-			tools := slices.DeleteFunc(slices.Clone(g.Tools),
-				func(t *lint.Tool) bool { return !t.IsDescribed() || len(t.Prose().Terms) == 0 })
-			first := map[string]*lint.Tool{}
-			for i, t := range tools {
-				terms, rivals := strings.Join(t.Prose().Terms, " "), tools[max(i-maxCompared, 0):i]
-				if first[terms] == nil {
-					first[terms] = t
-				} else {
-					rivals = append([]*lint.Tool{first[terms]}, rivals...)
+	Check: lint.EachTool(func(p *lint.Pass, t *lint.Tool) {
+		found := lint.Cached(p, compareDescriptions)
+		if other := found.twins[t]; other != nil {
+			p.Report(t.DescriptionAt, t, "the description of %s says the same as that of %s", t.Name, other.Name)
+		} else if found.isClose[t] {
+			p.Excuse(t.DescriptionAt, t)
+		}
+	}),
+}
+
+type comparison struct {
+	// twins holds, for a tool, an earlier one whose description says the same.
+	twins map[*lint.Tool]*lint.Tool
+	// isClose also marks a tool that one word sets apart.
+	isClose map[*lint.Tool]bool
+}
+
+func compareDescriptions(p *lint.Pass) comparison {
+	found := comparison{map[*lint.Tool]*lint.Tool{}, map[*lint.Tool]bool{}}
+	for _, g := range p.Groups() {
+		tools := slices.DeleteFunc(slices.Clone(g.Tools),
+			func(t *lint.Tool) bool { return !t.IsDescribed() || len(t.Prose().Terms) == 0 })
+		first := map[string]*lint.Tool{}
+		for i, t := range tools {
+			terms, rivals := strings.Join(t.Prose().Terms, " "), tools[max(i-maxCompared, 0):i]
+			if first[terms] == nil {
+				first[terms] = t
+			} else {
+				rivals = append([]*lint.Tool{first[terms]}, rivals...)
+			}
+			for _, other := range rivals {
+				if found.twins[t] != nil || !alike(t, other) || !g.Competes(t, other) {
+					continue
 				}
-				j := slices.IndexFunc(rivals,
-					func(other *lint.Tool) bool { return alike(t, other) && g.Competes(t, other) })
-				if j >= 0 && !reported[t] {
-					reported[t] = true
-					p.Report(t.DescriptionAt, t, "the description of %s says the same as that of %s", t.Name, rivals[j].Name)
+				found.isClose[t] = true
+				if !prose.Differ(t.Description, other.Description, slices.Concat(ownWords(t), ownWords(other))) {
+					found.twins[t] = other
 				}
 			}
 		}
-	},
+	}
+	return found
 }
 
 // In a group that is larger than this, a tool is compared only with its neighbours and with those of the same terms.
 const maxCompared = 50
+
+// ownWords are those in the names of a tool and of its parameters.
+func ownWords(t *lint.Tool) []string {
+	all := words.Split(t.Name)
+	for _, param := range t.Params {
+		all = append(all, words.Split(param.Name)...)
+	}
+	return all
+}
 
 func alike(a, b *lint.Tool) bool {
 	if a.ModelName == b.ModelName || !prose.Alike(a.Prose(), b.Prose()) {

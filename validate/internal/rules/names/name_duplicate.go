@@ -8,7 +8,7 @@ import (
 
 var Duplicate = &lint.Rule{
 	Name: "name-duplicate", Severity: lint.Error, OnLists: true,
-	Finds: "Two tools of one name that are offered together; a warning if they only share a folder",
+	Finds: "Two tools of one name that are offered together; a warning if they may not both be",
 	Cost:  "A model that is given both can call only one of them by that name.",
 	Fix:   "rename one of them",
 	Example: lint.Example{Sample: "crewai", File: "src/tides/moon.py", Diff: `
@@ -36,9 +36,16 @@ var Duplicate = &lint.Rule{
 					reported[t] = true
 					p.Report(t.NameLocation(), t,
 						"%s is also the name of %s in %s", t.ModelName, cmp.Or(other.Symbol, "a tool"), other.File).
-						DowngradeIf(g.SameFolder, lint.Warning)
+						DowngradeIf(g.SameFolder || mayBeAlternatives(t, other), lint.Warning)
 				}
 			}
 		}
 	},
+}
+
+// mayBeAlternatives is true where code may register only one of two tools.
+func mayBeAlternatives(a, b *lint.Tool) bool {
+	isInFunction := func(t *lint.Tool) bool { return t.Entry != nil && !t.Dispatched && !t.Entry.TopLevel() }
+	return a.Condition != b.Condition ||
+		a.Server.File != "" && isInFunction(a) && isInFunction(b) && a.Entry.Scope != b.Entry.Scope
 }

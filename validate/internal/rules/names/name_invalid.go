@@ -5,7 +5,12 @@ import (
 	"slices"
 
 	"toolkit/internal/data/provider"
+	"toolkit/internal/framework"
+	"toolkit/internal/framework/langchain"
+	"toolkit/internal/python"
+	"toolkit/validate/internal/astutil"
 	"toolkit/validate/internal/lint"
+	"toolkit/validate/internal/rules/functiontools"
 )
 
 var Invalid = &lint.Rule{
@@ -19,12 +24,48 @@ var Invalid = &lint.Rule{
 	Check: lint.EachTool(func(p *lint.Pass, t *lint.Tool) {
 		switch {
 		case t.Framework.Prompted || !hasName(t):
+		case t.Framework == &langchain.Framework && lint.Cached(p, readPromptedTools).has(t):
+			p.Excuse(t.NameLocation(), t)
 		case t.ModelName != "":
 			checkNameLimits(p, t)
 		case t.Framework != lint.JSONList:
 			p.Report(t.NameLocation(), t, "%s leaves nothing of the name %q", t.Framework.Title, t.Name)
 		}
 	}),
+}
+
+// promptedTools are the LangChain tools whose names never go to a provider's function calling.
+type promptedTools struct {
+	// ofCrews are those that are given to CrewAI, which takes only its own tools and cleans their names.
+	ofCrews map[python.Value]bool
+	// all is set if the toolkit's agents are those of LangChain that list their tools in the prompt.
+	all bool
+}
+
+func (t promptedTools) has(tool *lint.Tool) bool {
+	return t.all || tool.Entry != nil && t.ofCrews[tool.Entry] || tool.Owner != nil && t.ofCrews[tool.Owner]
+}
+
+func readPromptedTools(p *lint.Pass) promptedTools {
+	found := promptedTools{ofCrews: map[python.Value]bool{}}
+	for _, class := range []string{"Agent", "Task"} {
+		for _, item := range functiontools.AgentTools(p, class, python.External("crewai."+class)) {
+			if callee, call, _ := python.CallOf(item.Value); call != nil {
+				item.Value = callee
+			}
+			switch item.Value.(type) {
+			case *python.Function, *python.Class:
+				found.ofCrews[item.Value] = true
+			}
+		}
+	}
+	isClassic := framework.NamedLike("langchain.agents.*", "langchain_classic.agents.*")
+	for _, maker := range []string{"initialize_agent", "create_react_agent", "create_structured_chat_agent"} {
+		for _, site := range p.Code.Calls(maker, isClassic) {
+			found.all = found.all || !astutil.HasWord(site.Node, "openai_functions", "openai_multi", "openai-functions")
+		}
+	}
+	return found
 }
 
 // checkNameLimits reports the strictest limit that a name breaks.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"toolkit/internal/base/words"
+	"toolkit/spec"
 	"toolkit/validate/internal/lint"
 )
 
@@ -18,9 +19,15 @@ var Vague = &lint.Rule{
 +    name: str = "next_tide"`},
 	Check: lint.EachTool(func(p *lint.Pass, t *lint.Tool) {
 		if t.Knows("name") && t.Name != "" && !slices.ContainsFunc(words.Split(t.Name), isInformative) {
-			p.Report(t.NameLocation(), t, "the name %s does not say what the tool does", t.Name)
+			p.Report(t.NameLocation(), t, "the name %s does not say what the tool does", t.Name).
+				DowngradeIf(slices.ContainsFunc(t.Params, isProgram), lint.Info)
 		}
 	}),
+}
+
+// isProgram recognises the parameter of a tool for which "run" or "execute" is the right name.
+func isProgram(param spec.Param) bool {
+	return slices.Contains([]string{"command", "cmd", "code", "script", "sql"}, param.Name)
 }
 
 var vagueWords = strings.Fields("a baz bar call do execute f fn foo func function handle handler helper it main my " +

@@ -11,7 +11,7 @@ import (
 )
 
 var ToolSeveralJobs = &lint.Rule{
-	Name: "tool-several-jobs", Severity: lint.Warning, OnLists: true,
+	Name: "tool-several-jobs", Severity: lint.Info, OnLists: true,
 	Finds: "A name or description that joins unrelated jobs, or a switch among actions that take different parameters",
 	Cost:  "A model picks a tool by its one purpose, and must work out which parameters go with which job.",
 	Fix:   "make a tool for each job",

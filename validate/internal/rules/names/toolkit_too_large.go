@@ -6,8 +6,8 @@ import (
 )
 
 var ToolkitTooLarge = &lint.Rule{
-	Name: "toolkit-too-large", Severity: lint.Warning, OnLists: true,
-	Finds: "More than 20 tools offered together; info for one folder of a larger library",
+	Name: "toolkit-too-large", Severity: lint.Info, OnLists: true,
+	Finds: "More than 20 tools offered together; a warning above OpenAI's limit of 128",
 	Cost:  "Models choose worse as tools are added; 3 to 7 is comfortable.",
 	Fix:   "split it by task, or give each agent only the tools that it needs",
 	Example: lint.Example{Sample: "python", File: "toolkit.yaml", Diff: `
@@ -21,11 +21,11 @@ var ToolkitTooLarge = &lint.Rule{
 				continue
 			}
 			counted[g.Tools[0]] = true
-			// One folder among several is more likely part of a library than one agent's tools.
-			finding := p.Report(g.At, nil, "%s has %d tools", g.Title, len(g.Tools)).
-				DowngradeIf(g.SameFolder && len(g.Tools) < len(p.Tools), lint.Info)
+			finding := p.Report(g.At, nil, "%s has %d tools", g.Title, len(g.Tools))
 			if len(g.Tools) > openAITools && !g.Tools[0].Framework.Prompted && p.Targets(provider.OpenAI, provider.Azure) {
-				finding.WithCost("OpenAI has refused requests with more than 128 tools, and models choose well among 3 to 7.")
+				// One folder among several is more likely part of a library than one agent's tools.
+				finding.UpgradeIf(!g.SameFolder || len(g.Tools) == len(p.Tools), lint.Warning).
+					WithCost("OpenAI has refused requests with more than 128 tools, and models choose well among 3 to 7.")
 			}
 		}
 	},

@@ -1,6 +1,9 @@
 package parameters
 
 import (
+	"slices"
+
+	"toolkit/internal/base/words"
 	"toolkit/spec"
 	"toolkit/validate/internal/lint"
 	"toolkit/validate/internal/prose"
@@ -21,11 +24,18 @@ var Choices = &lint.Rule{
      """
      return "21:40"`},
 	Check: lint.EachParam(func(p *lint.Pass, t *lint.Tool, param spec.Param) {
-		if description := param.Schema.Text("description"); isFreeText(param.Schema) && !prose.IsPacked(description) {
-			if choices := prose.Choices(description); choices != nil {
-				p.Report(param.Location, t,
-					"the choices for %s of %s are only in its description: %s", param.Name, t.Name, lint.FirstFew(choices))
-			}
+		description := param.Schema.Text("description")
+		if description == "" || !isFreeText(param.Schema) || prose.IsPacked(description) {
+			return
+		}
+		choices := prose.Choices(description)
+		// In "either 'body' or 'body_path'" the names are those of parameters.
+		isValue := func(choice string) bool { return choice != "..." && schemaParam(t, choice) == nil }
+		if slices.ContainsFunc(choices, isValue) && !slices.Contains(choices, param.Name) {
+			p.Report(param.Location, t,
+				"the choices for %s of %s are only in its description: %s", param.Name, t.Name, lint.FirstFew(choices))
+		} else if words.ContainsAny(description, " or ", ", ") {
+			p.Excuse(param.Location, t)
 		}
 	}),
 }

@@ -7,7 +7,7 @@ import (
 )
 
 var Nested = &lint.Rule{
-	Name: "parameter-nested", Severity: lint.Warning, OnLists: true,
+	Name: "parameter-nested", Severity: lint.Info, OnLists: true,
 	Finds: "Objects more than two deep in a parameter",
 	Cost:  "Models misplace keys in deep structures.",
 	Fix:   "flatten it, or split the tool",

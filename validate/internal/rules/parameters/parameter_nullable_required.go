@@ -17,7 +17,8 @@ var NullableRequired = &lint.Rule{
 	Check: lint.EachParam(func(p *lint.Pass, t *lint.Tool, param spec.Param) {
 		// In strict mode this is the only way to write an optional parameter.
 		if param.Required && schematext.Nullable(param.Schema) && (t.WrittenAt == nil || !t.Sent().Strict) {
-			p.Report(param.Location, t, "the parameter %s of %s may be null but is required", param.Name, t.Name)
+			p.Report(param.Location, t, "the parameter %s of %s may be null but is required", param.Name, t.Name).
+				DowngradeIf(len(schematext.Alternatives(param.Schema)) > 2, lint.Info) // Among many types, null is a value.
 		}
 	}),
 }

@@ -14,8 +14,8 @@ import (
 )
 
 var Packed = &lint.Rule{
-	Name: "parameter-packed", Severity: lint.Warning, OnLists: true,
-	Finds: "Several values in one string",
+	Name: "parameter-packed", Severity: lint.Info, OnLists: true,
+	Finds: "Several values in one string; a warning if they are different things, in a set order",
 	Cost:  "A model has to get the order and the separators right, and a value that holds a separator breaks the call.",
 	Fix:   "give each value a parameter of its own, or take a list",
 	Example: lint.Example{Sample: "list", File: "tools.json", Diff: `
@@ -35,7 +35,8 @@ var Packed = &lint.Rule{
 		}
 		if prose.IsPacked(description) && !slices.ContainsFunc(words.Split(param.Name), isOneValue) ||
 			splitsOnCommas(p, t, param.Name) {
-			p.Report(param.Location, t, "the parameter %s of %s packs several values into one string", param.Name, t.Name)
+			p.Report(param.Location, t, "the parameter %s of %s packs several values into one string", param.Name, t.Name).
+				UpgradeIf(prose.IsPacked(description) && prose.PacksFields(description), lint.Warning)
 		}
 	}),
 }

@@ -22,9 +22,22 @@ var Secret = &lint.Rule{
 		// A tool about passwords, such as a strength checker, takes one as its subject.
 		isSubject := !strings.Contains(param.Name, "_") && slices.Contains(words.Split(t.Name), param.Name)
 		if (isFreeText(param.Schema) || len(param.Schema) == 0) && !isSubject && holdsSecret(param) {
+			if isOnlyAboutSecret(param) {
+				p.Excuse(param.Location, t)
+				return
+			}
 			p.Report(param.Location, t, "the parameter %s of %s takes a secret from the model", param.Name, t.Name)
 		}
 	}),
+}
+
+// isOnlyAboutSecret recognises key_length and its kind, and a handle that the model got from another tool.
+func isOnlyAboutSecret(param spec.Param) bool {
+	name := append([]string{""}, words.Split(param.Name)...)
+	description := strings.ToLower(param.Schema.Text("description"))
+	return slices.Contains([]string{"type", "length", "size", "format", "mode"}, name[len(name)-1]) ||
+		words.ContainsAny(description, "returned", "handle ", "previous call", " step", "earlier call",
+			"given by", "given in", "返回")
 }
 
 // holdsSecret goes by the name, unless the opening of the description says otherwise.

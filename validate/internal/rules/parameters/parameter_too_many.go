@@ -3,7 +3,7 @@ package parameters
 import "toolkit/validate/internal/lint"
 
 var TooMany = &lint.Rule{
-	Name: "parameter-too-many", Severity: lint.Warning, OnLists: true,
+	Name: "parameter-too-many", Severity: lint.Info, OnLists: true,
 	Finds: "More than 10 parameters",
 	Cost:  "Each one is a chance of a wrong call, and takes tokens in every request.",
 	Fix:   "move what a model need not choose into config or the constructor, or split the tool",

@@ -2,24 +2,69 @@ package parameters
 
 import (
 	"cmp"
+	"fmt"
+	"strings"
 
+	"toolkit/internal/base/words"
+	"toolkit/internal/data/schematext"
 	"toolkit/spec"
+	"toolkit/validate/internal/astutil"
 	"toolkit/validate/internal/lint"
 )
 
 var Undescribed = &lint.Rule{
 	Name: "parameter-undescribed", Severity: lint.Warning, OnLists: true,
-	Finds: "A parameter with no description, or a placeholder",
-	Cost:  "A model has to guess its meaning and format from the name.",
-	Fix:   "say what it is, with its unit or an example",
+	Finds: "Parameters with no description or a placeholder, unless the tool's description, or the name and type, " +
+		"explain them; one finding for each tool",
+	Cost: "A model has to guess its meaning and format from the name.",
+	Fix:  "say what it is, with its unit or an example",
 	Example: lint.Example{Sample: "python", File: "tides.py", Diff: `
-     Args:
-+        port: The port's name, such as Dover.
-         kind: Which turn of the tide.`},
-	Check: lint.EachParam(func(p *lint.Pass, t *lint.Tool, param spec.Param) {
-		if state := t.DescriptionGap(param); state != "" {
-			p.Report(param.Location, t, "the parameter %s of %s %s", param.Name, t.Name, state).
-				WithAdvice(cmp.Or(t.DescribeParam, t.Framework.DescribeParam), param.Name)
+ def moonrise(zone: str) -> str:
+     """Give tonight's time of moonrise. Use it when the user plans a night walk.
++
++    Args:
++        zone: A time zone, such as Europe/London.
+     """
+     return "21:40"`},
+	Check: checkUndescribed,
+	Merge: func(findings []*lint.Finding) string {
+		var names []string
+		for _, f := range findings {
+			names = append(names, f.Subject)
 		}
-	}),
+		last := len(names) - 1
+		return fmt.Sprintf("the parameters %s and %s of %s are not described",
+			strings.Join(names[:last], ", "), names[last], findings[0].Tool.Name)
+	},
+}
+
+func checkUndescribed(p *lint.Pass) {
+	// Tools that share a class for their input share its faults.
+	reported := map[spec.Location]bool{}
+	for _, t := range p.Tools {
+		for _, param := range t.Params {
+			state := t.DescriptionGap(param)
+			switch {
+			case state == "":
+			case reported[param.Location], state != lint.OnlyPlaceholder && isPlain(p, t, param):
+				p.Excuse(param.Location, t)
+			default:
+				reported[param.Location] = t.Input != nil && t.Input.Class != nil
+				advice := fmt.Sprintf(cmp.Or(t.DescribeParam, t.Framework.DescribeParam), param.Name)
+				p.Report(param.Location, t, "the parameter %s of %s %s", param.Name, t.Name, state).
+					WithAdvice("%s", strings.Replace(advice, "[HINT,", "["+hintOf(t, param)+",", 1)).Subject = param.Name
+			}
+		}
+	}
+}
+
+// hintOf is a parameter's type as Python, without any Annotated around it.
+func hintOf(t *lint.Tool, param spec.Param) string {
+	if t.Entry != nil && !t.Dispatched {
+		if own := astutil.Param(t.Entry, argumentName(t, param)); own != nil && own.Annotation != nil {
+			return words.OneLine(astutil.Text(t.Entry.Scope.Module, astutil.WithoutAnnotated(t.Entry.Scope, own.Annotation)))
+		}
+	}
+	pythonTypes := map[string]string{"integer": "int", "number": "float", "boolean": "bool", "array": "list", "object": "dict"}
+	return cmp.Or(pythonTypes[schematext.Type(param.Schema)], "str")
 }

@@ -1,0 +1,32 @@
+package lint
+
+import "toolkit/spec"
+
+// Merge makes one finding of those about a tool, for each rule that asks for it. It stands where the first did.
+func (c Catalog) Merge(findings []*Finding) (merged []*Finding) {
+	merges := map[string]func([]*Finding) string{}
+	for _, rule := range c.Rules() {
+		merges[rule.Name] = rule.Merge
+	}
+	type key struct {
+		rule string
+		tool *spec.Tool
+	}
+	parts := map[key][]*Finding{}
+	for _, f := range findings {
+		if merges[f.Rule] != nil {
+			parts[key{f.Rule, f.Tool}] = append(parts[key{f.Rule, f.Tool}], f)
+		}
+	}
+	for _, f := range findings {
+		switch all := parts[key{f.Rule, f.Tool}]; {
+		case len(all) < 2:
+			merged = append(merged, f)
+		case all[0] == f:
+			whole := *f
+			whole.Message = merges[f.Rule](all)
+			merged = append(merged, &whole)
+		}
+	}
+	return merged
+}

@@ -1,0 +1,82 @@
+package prose
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"toolkit/internal/base/words"
+)
+
+var (
+	// grammar are the words that never tell two tools apart.
+	grammar = wordSet(`a an the this that its their of for in on and or with by is are tool function given specified
+		specific info information data details detail about up`)
+	// readingVerbs all ask for a thing that is already known to be there.
+	readingVerbs = wordSet("get fetch retrieve read return give show obtain check")
+)
+
+// Gists gives what a tool's name, and what its first sentence, come to without grammar and the choice among synonyms.
+// Tools that share a gist are look-alikes.
+func Gists(name, description string) (gists []string) {
+	named := words.Split(name)
+	if gist := gistOf(named); len(gist) > 1 {
+		// One gets either a thing or a list of them, but searches for many whatever the name says.
+		isPlural := slices.ContainsFunc(named, func(word string) bool { return strings.HasSuffix(word, "s") && !grammar()[word] })
+		gists = append(gists, fmt.Sprint("name", isPlural && !slices.Contains(gist, "search"), unordered(gist)))
+		if gist[0] == "search" && named[0] != "search" && !isPlural {
+			gists = append(gists, fmt.Sprint("name", false, unordered(append([]string{"get"}, gist[1:]...))))
+		}
+	}
+	if gist := openingGist(description); len(gist) > 1 {
+		gists = append(gists, fmt.Sprint("text", unordered(gist)))
+	}
+	return gists
+}
+
+// unordered sorts words unless their order has a meaning, as in "Celsius to Fahrenheit".
+func unordered(gist []string) []string {
+	if slices.ContainsFunc(gist, func(word string) bool { return directionWords()[word] }) {
+		return gist
+	}
+	return slices.Compact(slices.Sorted(slices.Values(gist)))
+}
+
+func openingGist(description string) []string {
+	paragraph, _, _ := strings.Cut(strings.TrimSpace(description), "\n\n")
+	sentence, _, _ := strings.Cut(words.OneLine(paragraph), ". ")
+	sentence, _, _ = strings.Cut(sentence, "。")
+	if hasHan(sentence) {
+		return newClause(sentence).terms
+	}
+	return gistOf(words.Split(sentence))
+}
+
+func gistOf(said []string) (gist []string) {
+	for _, word := range said {
+		switch {
+		case grammar()[word]:
+		case isIn(readingVerbs(), word) || readingVerbs()[strings.TrimSuffix(word, "es")]:
+			gist = append(gist, "get")
+		default:
+			gist = append(gist, cmp.Or(synonyms()[stem(word)], stem(word)))
+		}
+	}
+	return slices.Compact(gist)
+}
+
+// opposites are small words that are often the whole difference between two tools.
+var opposites = wordSet("left right multiple many single one all first last down alias")
+
+// Differ reports whether the first sentence of only one description has a word that sets a tool apart: one of those
+// that are given, or one such as "left".
+func Differ(a, b string, telling []string) bool {
+	first, second := openingGist(a), openingGist(b)
+	for word := range opposites() {
+		telling = append(telling, word)
+	}
+	return slices.ContainsFunc(gistOf(telling), func(word string) bool {
+		return word != "get" && slices.Contains(first, word) != slices.Contains(second, word)
+	})
+}
