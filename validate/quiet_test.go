@@ -73,7 +73,7 @@ def print_label(
     printer_id: str,
     paper: Literal["a4", "a5"],
     font_size: int,
-    due_date: Annotated[str | None, Field(max_length=10)],
+    due_date: Annotated[str | int, Field(title="Due")],
     session_id: str,
 ):
     """Print a sticky label on the office printer."""
@@ -96,7 +96,7 @@ func TestCommentsHideParametersOneByOne(t *testing.T) {
 	report := server(source).lint(t, Options{})
 	const want = "server.py:13: warning: the parameters due_date and session_id of print_label are not described " +
 		"[parameter-undescribed]"
-	if shown(report) != want || !strings.Contains(of(report, "parameter-undescribed")[0].Fix, "Annotated[str | None, F") {
+	if shown(report) != want || !strings.Contains(of(report, "parameter-undescribed")[0].Fix, "Annotated[str | int, F") {
 		t.Errorf("got:\n%s", shown(report))
 	}
 	needless := strings.Replace(labels, "str(locals())", "str(locals())"+comment, 1)

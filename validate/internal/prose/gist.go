@@ -11,7 +11,7 @@ import (
 
 var (
 	// grammar are the words that never tell two tools apart.
-	grammar = wordSet(`a an the this that its their of for in on and or with by is are tool function given specified
+	grammar = wordSet(`a an s the this that its their of for in on and or with by is are tool function given specified
 		specific info information data details detail about up`)
 	// readingVerbs all ask for a thing that is already known to be there.
 	readingVerbs = wordSet("get fetch retrieve read return give show obtain check")
