@@ -1,11 +1,6 @@
 package provider
 
-import (
-	"slices"
-
-	"toolkit/internal/data/schematext"
-	"toolkit/spec"
-)
+import "toolkit/spec"
 
 // Definition is a tool before it is written in a provider's format.
 type Definition struct {
@@ -53,58 +48,4 @@ func formatMCP(d Definition) spec.Object {
 		return tool.With("annotations", d.Annotations)
 	}
 	return tool
-}
-
-func formatGemini(d Definition) spec.Object {
-	// Gemini refuses an object with no properties.
-	if properties, _ := d.Schema.Get("properties").(spec.Object); len(properties) == 0 {
-		return d.heading()
-	}
-	return d.heading().With("parameters", geminiSchema(d.Schema))
-}
-
-var geminiKeywords = []string{
-	"type", "format", "title", "description", "nullable", "default", "minItems", "maxItems", "minLength", "maxLength",
-	"minProperties", "maxProperties", "minimum", "maximum", "pattern", "required",
-}
-
-// geminiSchema keeps the subset of OpenAPI that Gemini's "parameters" field takes.
-func geminiSchema(schema spec.Object) spec.Object {
-	kept := spec.Object{}
-	nullable := schematext.Nullable(schema)
-	if alternatives := schematext.Alternatives(schema); len(alternatives) > 1 {
-		var members []any
-		for _, alternative := range alternatives {
-			members = append(members, geminiSchema(alternative))
-		}
-		kept = kept.With("anyOf", members)
-		schema = schema.Without("type")
-	} else if len(alternatives) == 1 {
-		schema = slices.Concat(schema, alternatives[0])
-	}
-	for _, member := range schema {
-		inner, _ := member.Value.(spec.Object)
-		switch {
-		case member.Key == "properties":
-			properties := spec.Object{}
-			for _, property := range inner {
-				own, _ := property.Value.(spec.Object)
-				properties = append(properties, spec.Member{Key: property.Key, Value: geminiSchema(own)})
-			}
-			kept = kept.With("properties", properties)
-		case member.Key == "items":
-			kept = kept.With("items", geminiSchema(inner))
-		case member.Key == "$ref":
-			kept = kept.With("type", "object")
-		case member.Key == "const" && schema.Text("const") != "":
-			kept = kept.With("enum", []any{member.Value})
-		case member.Key == "enum" && schema.Text("type") == "string",
-			slices.Contains(geminiKeywords, member.Key) && member.Value != nil:
-			kept = kept.With(member.Key, member.Value)
-		}
-	}
-	if nullable {
-		return kept.With("nullable", true)
-	}
-	return kept
 }

@@ -2,6 +2,7 @@
 package provider
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -57,12 +58,22 @@ func (l NameLimit) Allows(name string) bool {
 // StrictMode holds the limits on a schema that is sent with "strict": true.
 type StrictMode struct {
 	// Title names the provider that defines the mode.
-	Title       string
-	Unsupported []string
-	// Formats lists the values that "format" can have. Nil allows any.
+	Title string
+	// Unsupported lists the keywords that the API refuses. Doubtful ones are refused or removed by the provider's SDK,
+	// though its documentation does not rule them out.
+	Unsupported, Doubtful []string
+	// Formats lists the values that "format" can have.
 	Formats []string
+	// AllRequired is set if no property may be optional, and BareReferences if a $ref may have no keyword beside it.
+	AllRequired, BareReferences bool
+	// NoRecursion is set if no definition may lead back to itself, and ScalarChoices if an enum may hold no list or object.
+	NoRecursion, ScalarChoices bool
+	// MaxMinItems is the most that "minItems" can be. Zero is no limit.
+	MaxMinItems int
 	// These limit a whole schema. Zero is no limit.
 	MaxProperties, MaxLevels, MaxEnumValues, MaxCharacters, MaxOptional, MaxUnions int
+	// An enum of more than LongEnum values may have MaxLongEnumCharacters in all. Zero is no limit.
+	LongEnum, MaxLongEnumCharacters int
 }
 
 // MaxName is the longest tool name that every provider takes.
@@ -70,11 +81,32 @@ const MaxName = 64
 
 var (
 	openAIRefusedAtRoot = []string{"anyOf", "oneOf", "allOf", "enum", "const", "not"}
+	strictFormats       = []string{"date-time", "time", "date", "duration", "email", "hostname", "ipv4", "ipv6", "uuid"}
 	openAIStrict        = &StrictMode{
-		Title:         "OpenAI",
-		Unsupported:   []string{"allOf", "not", "if", "then", "else", "dependentRequired", "dependentSchemas"},
-		Formats:       []string{"date-time", "time", "date", "duration", "email", "hostname", "ipv4", "ipv6", "uuid"},
+		Title: "OpenAI", Formats: strictFormats, AllRequired: true, BareReferences: true,
+		Unsupported: []string{
+			"oneOf", "allOf", "not", "if", "then", "else", "dependentRequired", "dependentSchemas", "uniqueItems",
+			"contains", "minContains", "maxContains", "unevaluatedItems", "propertyNames", "minProperties", "maxProperties",
+			"unevaluatedProperties",
+		},
+		Doubtful: []string{
+			"patternProperties", "prefixItems", "additionalItems", "dependencies", "contentEncoding", "contentMediaType",
+			"contentSchema", "$anchor", "$dynamicAnchor", "$dynamicRef", "$recursiveAnchor", "$recursiveRef",
+		},
 		MaxProperties: 5000, MaxLevels: 10, MaxEnumValues: 1000, MaxCharacters: 120_000,
+		LongEnum: 250, MaxLongEnumCharacters: 15_000,
+	}
+	anthropicStrict = &StrictMode{
+		Title: "Anthropic", Formats: slices.Concat(strictFormats, []string{"uri"}), NoRecursion: true, ScalarChoices: true,
+		Unsupported: []string{
+			"oneOf", "not", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "minLength",
+			"maxLength", "maxItems", "uniqueItems", "contains", "minContains", "maxContains",
+		},
+		Doubtful: []string{
+			"prefixItems", "unevaluatedItems", "minProperties", "maxProperties", "patternProperties", "propertyNames",
+			"unevaluatedProperties", "dependentRequired", "dependentSchemas", "if", "then", "else",
+		},
+		MaxMinItems: 1, MaxOptional: 24, MaxUnions: 16,
 	}
 )
 
@@ -94,14 +126,7 @@ var (
 		Name: "anthropic", Title: "Anthropic", Format: formatAnthropic,
 		ToolName:      NameLimit{Punctuation: "_-", MaxLength: 128},
 		ParamName:     NameLimit{Punctuation: "_.-", MaxLength: 64},
-		RefusedAtRoot: []string{"anyOf", "oneOf", "allOf"}, NeedsRootType: true,
-		Strict: &StrictMode{
-			Title: "Anthropic", MaxOptional: 24, MaxUnions: 16,
-			Unsupported: []string{
-				"oneOf", "not", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "minLength",
-				"maxLength",
-			},
-		},
+		RefusedAtRoot: []string{"anyOf", "oneOf", "allOf"}, NeedsRootType: true, Strict: anthropicStrict,
 	}
 	Gemini = &Provider{
 		Name: "gemini", Title: "Gemini", Format: formatGemini, NeedsItems: true,

@@ -19,14 +19,22 @@ func Resolve(root, schema spec.Object) spec.Object {
 	return r.resolve(schema, nil)
 }
 
+// Inline is Resolve for a whole schema, with its properties and the places of its tuples at every depth.
+func Inline(root spec.Object) spec.Object {
+	r := resolver{root: root, deep: true}
+	return r.resolve(root, []string{"#"})
+}
+
 type resolver struct {
 	root     spec.Object
+	deep     bool
 	followed int
 }
 
 func (r *resolver) resolve(schema spec.Object, enclosing []string) spec.Object {
 	if reference := schema.Text("$ref"); reference != "" {
-		target, found := lookUp(r.root, reference)
+		value, _ := Target(r.root, reference)
+		target, found := value.(spec.Object)
 		if !found || slices.Contains(enclosing, reference) || r.followed >= maxReferences {
 			return schema
 		}
@@ -45,6 +53,9 @@ func (r *resolver) resolve(schema spec.Object, enclosing []string) spec.Object {
 	if items, isList := schema.Get("items").(spec.Object); isList {
 		schema = schema.With("items", r.resolve(items, enclosing))
 	}
+	if r.deep {
+		schema = r.resolveParts(schema, enclosing)
+	}
 	var members []any
 	for _, member := range unionMembers(schema) {
 		object, _ := member.(spec.Object)
@@ -57,6 +68,37 @@ func (r *resolver) resolve(schema spec.Object, enclosing []string) spec.Object {
 	}
 	if members != nil {
 		return schema.Without("oneOf").With("anyOf", members)
+	}
+	return schema
+}
+
+// resolveParts resolves the parts of a schema that Resolve leaves alone.
+func (r *resolver) resolveParts(schema spec.Object, enclosing []string) spec.Object {
+	resolved := func(value any) any {
+		if object, isObject := value.(spec.Object); isObject {
+			return r.resolve(object, enclosing)
+		}
+		return value
+	}
+	if properties, has := schema.Get("properties").(spec.Object); has {
+		properties = slices.Clone(properties)
+		for i := range properties {
+			properties[i].Value = resolved(properties[i].Value)
+		}
+		schema = schema.With("properties", properties)
+	}
+	keywords := []string{"prefixItems", "items"}
+	if unionMembers(schema) == nil {
+		keywords = append(keywords, "anyOf", "oneOf")
+	}
+	for _, keyword := range keywords {
+		if parts, isList := schema.Get(keyword).([]any); isList {
+			parts = slices.Clone(parts)
+			for i := range parts {
+				parts[i] = resolved(parts[i])
+			}
+			schema = schema.With(keyword, parts)
+		}
 	}
 	return schema
 }
@@ -80,8 +122,8 @@ func combine(first, second spec.Object) spec.Object {
 	return first
 }
 
-// lookUp follows a reference such as #/$defs/Filter.
-func lookUp(root spec.Object, reference string) (spec.Object, bool) {
+// Target follows a reference such as #/$defs/Filter, and reports whether there is anything at its end.
+func Target(root spec.Object, reference string) (any, bool) {
 	pointer, isLocal := strings.CutPrefix(reference, "#")
 	pointer, err := url.PathUnescape(pointer)
 	if !isLocal || err != nil || pointer != "" && pointer[0] != '/' {
@@ -96,6 +138,5 @@ func lookUp(root spec.Object, reference string) (spec.Object, bool) {
 			at = list[index]
 		}
 	}
-	target, found := at.(spec.Object)
-	return target, found
+	return at, at != nil
 }

@@ -15,9 +15,7 @@ var ArrayItems = &lint.Rule{
          "type": "array",
 +        "items": {"type": "string"},`},
 	Check: eachSent(func(p *lint.Pass, t *lint.Tool, schema spec.Object, at schemaPath) {
-		refuser := p.FirstProvider(func(target *provider.Provider) bool { return target.NeedsItems })
-		_, hasItems := schema.Lookup("items")
-		if !hasItems && hasType(schema, "array") && len(at) > 0 && refuser != nil && isFullyKnown(t) {
+		if refuser := refuserOfArray(p, t, schema); refuser != nil && len(at) > 0 {
 			finding := p.Report(locate(t, at), t,
 				"%s of %s is sent as an array with no items, which %s refuses", at.title(), t.Name, refuser.Title)
 			if schema.Get("prefixItems") != nil {
@@ -25,4 +23,13 @@ var ArrayItems = &lint.Rule{
 			}
 		}
 	}),
+}
+
+// refuserOfArray returns a provider that refuses a schema because it is an array with no items, or nil.
+func refuserOfArray(p *lint.Pass, t *lint.Tool, schema spec.Object) *provider.Provider {
+	_, hasItems := schema.Lookup("items")
+	if hasItems || !hasType(schema, "array") || !isFullyKnown(t) {
+		return nil
+	}
+	return p.FirstProvider(func(target *provider.Provider) bool { return target.NeedsItems })
 }

@@ -1,9 +1,9 @@
 package schemas
 
 import (
-	"cmp"
-	"encoding/json"
+	"errors"
 	"fmt"
+	"regexp/syntax"
 	"slices"
 	"strings"
 
@@ -16,7 +16,7 @@ import (
 
 var Invalid = &lint.Rule{
 	Name: "schema-invalid", Severity: lint.Error, OnLists: true,
-	Finds: "A written schema that is not valid JSON Schema, or that requires a property it does not have",
+	Finds: "A written schema that is not valid JSON Schema 2020-12, or that requires a property it does not have",
 	Cost:  "It is sent unchecked, and providers refuse the whole request.",
 	Fix:   `write it as {"type": "object", "properties": {...}, "required": [...]}`,
 	Example: lint.Example{Sample: "openmanus", File: "tide_tool.py", Diff: `
@@ -31,97 +31,105 @@ var Invalid = &lint.Rule{
 		}
 		walkSchema(t.InputSchema, nil, func(schema spec.Object, at schemaPath) {
 			for _, member := range schema {
-				if problem, advice := keywordProblem(t, schema, member); problem != "" {
-					p.Report(locate(t, at, member.Key), t, "in %s of %s, %s", at.title(), t.Name, problem).WithAdvice("%s", advice)
+				if found := keywordProblem(t, schema, member); found != nil {
+					p.Report(locate(t, at, member.Key), t, "in %s of %s, %s", at.title(), t.Name, found.text).
+						WithAdvice("%s", found.advice).DowngradeIf(found.mild, lint.Warning)
 				}
 			}
 		})
 	}),
 }
 
-var (
-	jsonTypes   = []string{"string", "number", "integer", "boolean", "array", "object", "null"}
-	pythonTypes = map[string]string{
-		"str": "string", "int": "integer", "float": "number", "bool": "boolean", "list": "array", "dict": "object",
-	}
-)
+// problem is what is wrong with one keyword. It is mild if some providers may take it.
+type problem struct {
+	text, advice string
+	mild         bool
+}
 
-func keywordProblem(t *lint.Tool, schema spec.Object, member spec.Member) (problem, advice string) {
-	list, isList := member.Value.([]any)
-	object, isObject := member.Value.(spec.Object)
+// keywordProblem returns nil for a keyword that is right. Besides the meta-schema, it checks what makes a valid schema
+// useless.
+func keywordProblem(t *lint.Tool, schema spec.Object, member spec.Member) *problem {
+	if member.Key == "type" && t.Framework == lint.JSONList {
+		member.Value = lowerCapitals(member.Value)
+	}
+	if found := olderDraftProblem(member); found != nil {
+		// MCP lets a schema choose its draft, but Anthropic takes only 2020-12.
+		found.mild = strings.Contains(t.InputSchema.Text("$schema"), "/draft-0") ||
+			strings.Contains(t.InputSchema.Text("$schema"), "/2019-09/")
+		return found
+	}
+	if found := metaSchemaProblem(member); found != nil {
+		return found
+	}
+	list, _ := member.Value.([]any)
+	text, _ := member.Value.(string)
+	switch {
+	case member.Key == "enum" && len(list) == 0:
+		return &problem{text: "enum is []", advice: "make it a list that is not empty"}
+	case member.Key == "pattern":
+		return patternProblem(text)
+	case member.Key == "required" && t.Knows("input_schema"):
+		return requiredProblem(schema, list)
+	case member.Key == "$ref" && t.Knows("input_schema") && strings.HasPrefix(text, "#/"):
+		if _, defined := schematext.Target(t.InputSchema, text); !defined && !hasInnerID(t.InputSchema) {
+			return &problem{text: text + " is not defined", advice: "define it, or write the schema in its place"}
+		}
+	}
+	return nil
+}
+
+// lowerCapitals lets a type be written as in Gemini's own lists.
+func lowerCapitals(value any) any {
+	if text, isText := value.(string); isText && text == strings.ToUpper(text) &&
+		slices.Contains(jsonTypes, strings.ToLower(text)) {
+		return strings.ToLower(text)
+	}
+	return value
+}
+
+// olderDraftProblem recognises the two forms that were once valid, and are still common.
+func olderDraftProblem(member spec.Member) *problem {
+	_, isList := member.Value.([]any)
 	_, isBool := member.Value.(bool)
-	text, isText := member.Value.(string)
-	mustBe := func(ok bool, what string) (string, string) {
-		if ok {
-			return "", ""
+	switch {
+	case member.Key == "items" && isList:
+		return &problem{
+			text:   "items is a list, which JSON Schema 2020-12 does not allow",
+			advice: `give one schema for every item, as in {"type": "string"}; use anyOf if they differ`,
 		}
-		written, _ := json.Marshal(member.Value)
-		return fmt.Sprintf("%s is %.40s", member.Key, written), "make it " + what
-	}
-	switch member.Key {
-	case "type":
-		return typeProblem(t, member.Value)
-	case "properties", "$defs", "definitions":
-		for _, named := range object {
-			_, isSchema := named.Value.(spec.Object)
-			if _, isBool := named.Value.(bool); !isSchema && !isBool {
-				return fmt.Sprintf("the property %s is not a schema", named.Key),
-					`write it as {"type": ..., "description": ...}; "required" goes beside "properties"`
-			}
-		}
-		return mustBe(isObject, "an object with a schema for each name")
-	case "required":
-		if isList {
-			return requiredProblem(t, schema, list)
-		}
-		return mustBe(false, `a list of names, beside the "properties" that it refers to`)
-	case "enum", "anyOf", "oneOf", "allOf", "prefixItems":
-		return mustBe(len(list) > 0, "a list that is not empty")
-	case "items", "additionalProperties", "not":
-		return mustBe(isObject || isBool || isList && member.Key == "items", `a schema, as in {"type": "string"}`)
-	case "description", "title", "pattern", "format":
-		return mustBe(isText || member.Value == nil, "a string; look for a stray comma")
-	case "minimum", "maximum", "multipleOf", "minLength", "maxLength", "minItems", "maxItems":
-		return mustBe(!isText && !isList && !isObject && !isBool && member.Value != nil, "a number")
-	case "$ref":
-		// An index or an escape is beyond what resolve follows.
-		isSimple := strings.HasPrefix(text, "#/") && !strings.ContainsAny(text, "0123456789%")
-		if isSimple && resolve(t.InputSchema, text) == nil && t.Knows("input_schema") {
-			return text + " is not defined", "define it, or write the schema in its place"
+	case (member.Key == "exclusiveMinimum" || member.Key == "exclusiveMaximum") && isBool:
+		return &problem{
+			text:   fmt.Sprintf("%s is %v, which JSON Schema 2020-12 does not allow", member.Key, member.Value),
+			advice: "make it the bound itself, or remove it",
 		}
 	}
-	return "", ""
+	return nil
 }
 
-func typeProblem(t *lint.Tool, value any) (problem, advice string) {
-	names, several := value.([]any)
-	if !several {
-		names = []any{value}
+// patternProblem reports only what is a mistake in every dialect, since Go's is not that of any provider.
+func patternProblem(pattern string) *problem {
+	_, err := syntax.Parse(pattern, syntax.Perl)
+	var mistake *syntax.Error
+	if !errors.As(err, &mistake) || words.ContainsAny(pattern, "[]", "[^]", "[:", `\Q`) {
+		return nil
 	}
-	for _, name := range names {
-		text, _ := name.(string)
-		// Gemini's own lists write types in capitals.
-		if t.Framework == lint.JSONList && text == strings.ToUpper(text) && slices.Contains(jsonTypes,
-			strings.ToLower(text)) {
-			continue
+	switch mistake.Code {
+	case syntax.ErrMissingParen, syntax.ErrUnexpectedParen, syntax.ErrMissingBracket, syntax.ErrTrailingBackslash,
+		syntax.ErrMissingRepeatArgument, syntax.ErrInvalidCharRange:
+		return &problem{
+			text:   fmt.Sprintf("the pattern %s is not a regular expression: %s", quoted(pattern), mistake.Code),
+			advice: "correct it, with a backslash before a character that stands for itself",
 		}
-		if !slices.Contains(jsonTypes, text) {
-			written, _ := json.Marshal(name)
-			advice = "use one of " + strings.Join(jsonTypes, ", ")
-			if meant := cmp.Or(pythonTypes[text], words.Nearest(text, jsonTypes)); meant != "" {
-				advice = fmt.Sprintf("write %q", meant)
-			}
-			return fmt.Sprintf("%.40s is not a type", written), advice
-		}
+	default:
+		return nil
 	}
-	return "", ""
 }
 
-func requiredProblem(t *lint.Tool, schema spec.Object, required []any) (problem, advice string) {
+func requiredProblem(schema spec.Object, required []any) *problem {
 	properties, declared := schema.Get("properties").(spec.Object)
 	// Under anyOf and its kin, a bare list of names refers to the properties further out.
-	if !declared || schema.Get("type") == nil || schema.Get("allOf") != nil || !t.Knows("input_schema") {
-		return "", ""
+	if !declared || schema.Get("type") == nil || FirstKeyword(schema, "allOf", "$ref", "patternProperties") != "" {
+		return nil
 	}
 	var names []string
 	unknown := schematext.Required(schema)
@@ -130,11 +138,22 @@ func requiredProblem(t *lint.Tool, schema spec.Object, required []any) (problem,
 		delete(unknown, property.Key)
 	}
 	for _, name := range required {
-		if text, isText := name.(string); !isText || unknown[text] {
-			return fmt.Sprintf("required names %v, which is not a property", name), "the properties are: " + lint.FirstFew(names)
+		if text, _ := name.(string); unknown[text] {
+			return &problem{
+				text:   fmt.Sprintf("required names %s, which is not a property", text),
+				advice: "the properties are: " + lint.FirstFew(names),
+			}
 		}
 	}
-	return "", ""
+	return nil
+}
+
+// hasInnerID reports whether a part of a schema has an $id, from which the references inside that part start.
+func hasInnerID(root spec.Object) (found bool) {
+	walkSchema(root, nil, func(schema spec.Object, at schemaPath) {
+		found = found || len(at) > 0 && schema.Get("$id") != nil
+	})
+	return found
 }
 
 // findClassesAsTypes finds "type": str, which is not data and so is not in the schema that was read.

@@ -17,7 +17,7 @@ var Root = &lint.Rule{
 -    "anyOf": [{"required": ["ports"]}, {"required": ["days"]}]
 +    "required": ["ports"]`},
 	Check: eachSent(func(p *lint.Pass, t *lint.Tool, schema spec.Object, at schemaPath) {
-		if len(at) > 0 || t.WrittenAt == nil {
+		if len(at) > 0 || t.WrittenAt == nil && (t.Sent().Unresolved || !t.Knows("input_schema")) {
 			return
 		}
 		// The provider that refuses least is named first.
@@ -25,7 +25,7 @@ var Root = &lint.Rule{
 			return len(a.RefusedAtRoot) - len(b.RefusedAtRoot)
 		})
 		for _, target := range providers {
-			if keyword := FirstKeyword(schema, target.RefusedAtRoot...); keyword != "" {
+			if keyword := FirstKeyword(schema, target.RefusedAtRoot...); keyword != "" && !isMalformed(t, schema, keyword) {
 				p.Report(locate(t, at, keyword), t,
 					"the schema of %s has %s at its top, which %s refuses", t.Name, keyword, target.Title).
 					WithAdvice("state the condition in the descriptions, and check it in the code")
@@ -33,7 +33,7 @@ var Root = &lint.Rule{
 			}
 		}
 		needsType := len(schema) > 0 || p.FirstProvider(func(to *provider.Provider) bool { return to.NeedsRootType }) != nil
-		if needsType && !hasType(schema, "object") && isFullyKnown(t) {
+		if needsType && !hasType(schema, "object") && isFullyKnown(t) && !isMalformed(t, schema, "type") {
 			p.Report(locate(t, at, "type"), t, `the schema of %s does not have "type": "object"`, t.Name).
 				DowngradeIf(len(schema) == 0, lint.Warning)
 		}

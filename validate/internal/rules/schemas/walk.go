@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"toolkit/internal/data/schematext"
 	"toolkit/spec"
 	"toolkit/validate/internal/lint"
 )
@@ -22,29 +23,47 @@ func eachSent(check func(p *lint.Pass, t *lint.Tool, schema spec.Object, at sche
 // isFullyKnown is false if a keyword that seems to be missing may only be computed.
 func isFullyKnown(t *lint.Tool) bool { return t.WrittenAt == nil || t.Knows("input_schema") }
 
+// isMalformed reports whether schema-invalid has a finding for any of these keywords, which other rules then leave alone.
+func isMalformed(t *lint.Tool, schema spec.Object, keywords ...string) bool {
+	return t.WrittenAt != nil && slices.ContainsFunc(schema, func(member spec.Member) bool {
+		return slices.Contains(keywords, member.Key) && keywordProblem(t, schema, member) != nil
+	})
+}
+
 // schemaPath is a path of keys into a schema.
 type schemaPath []string
+
+// keywords gives a path without the names and indexes that follow some of its keywords.
+func (at schemaPath) keywords() (keywords []string) {
+	for i := 0; i < len(at); i++ {
+		keywords = append(keywords, at[i])
+		if shape := shapeOf(at[i]); shape == schemaMap || shape == dependencyMap || shape == schemaList {
+			i++
+		}
+	}
+	return keywords
+}
 
 // subschemas calls visit for each schema directly inside one, with the keys that lead to it.
 func subschemas(schema spec.Object, visit func(inner spec.Object, keys ...string)) {
 	for _, member := range schema {
-		object, isObject := member.Value.(spec.Object)
-		switch member.Key {
-		case "properties", "$defs", "definitions", "patternProperties":
-			for _, named := range object {
-				if inner, ok := named.Value.(spec.Object); ok {
-					visit(inner, member.Key, named.Key)
+		shape := shapeOf(member.Key)
+		switch value := member.Value.(type) {
+		case spec.Object:
+			if shape == oneSchema {
+				visit(value, member.Key)
+			}
+			for i := 0; (shape == schemaMap || shape == dependencyMap) && i < len(value); i++ {
+				if inner, ok := value[i].Value.(spec.Object); ok {
+					visit(inner, member.Key, value[i].Key)
 				}
 			}
-		case "items", "prefixItems", "anyOf", "oneOf", "allOf", "additionalProperties", "not", "if", "then", "else":
-			list, _ := member.Value.([]any)
-			for i, item := range list {
-				if inner, ok := item.(spec.Object); ok {
+		case []any:
+			// Drafts before 2020-12 wrote a tuple as a list of items.
+			for i := 0; (shape == schemaList || member.Key == "items") && i < len(value); i++ {
+				if inner, ok := value[i].(spec.Object); ok {
 					visit(inner, member.Key, strconv.Itoa(i))
 				}
-			}
-			if isObject {
-				visit(object, member.Key)
 			}
 		}
 	}
@@ -58,10 +77,9 @@ func walkSchema(schema spec.Object, at schemaPath, visit func(spec.Object, schem
 
 // resolve follows a $ref that points into the root. It returns nil if there is nothing there.
 func resolve(root spec.Object, ref string) spec.Object {
-	for _, key := range strings.Split(ref, "/")[1:] {
-		root, _ = root.Get(strings.NewReplacer("~1", "/", "~0", "~").Replace(key)).(spec.Object)
-	}
-	return root
+	value, _ := schematext.Target(root, ref)
+	target, _ := value.(spec.Object)
+	return target
 }
 
 // ObjectLevels counts how deep objects with properties go. Known holds the count for each $ref that was followed.
