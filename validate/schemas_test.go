@@ -295,3 +295,22 @@ func TestInvalidAgreesWithPythonsJSONSchema(t *testing.T) {
 	}
 	t.Logf("%d schemas, of which %d are invalid", len(mutants), len(counts))
 }
+
+func TestOpenObjectsOutsideParameters(t *testing.T) {
+	toolkit := files{"a.py": `from app.tool.base import BaseTool
+
+class Pack(BaseTool):
+    name: str = "pack"
+    parameters: dict = {
+        "type": "object",
+        "additionalProperties": {"type": "object"},
+        "dependentSchemas": {"properties": {"type": "object"}},
+    }
+
+    async def execute(self, **boxes):
+        return boxes["first"]
+`}
+	if got, details := schemaFindings(t, toolkit); got != "info open-object, info open-object" {
+		t.Errorf("got:\n%s", details)
+	}
+}

@@ -34,8 +34,8 @@ var (
 	}
 )
 
-// geminiSchema writes an inlined schema in the subset of OpenAPI that Gemini's "parameters" field takes. What the subset
-// has no way to say is left out.
+// geminiSchema writes an inlined schema in the subset of OpenAPI that Gemini's "parameters" field takes. What the
+// subset has no way to say is left out.
 func geminiSchema(schema spec.Object) spec.Object {
 	var members []spec.Object
 	nullable := false

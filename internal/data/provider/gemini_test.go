@@ -12,7 +12,10 @@ import (
 
 // geminiForms holds the schema of a parameter, and then the same in Gemini's subset.
 var geminiForms = [][2]string{
-	{`{"type":"integer","enum":[33,45],"default":33}`, `{"type":"integer","format":"enum","enum":["33","45"],"default":33}`},
+	{
+		`{"type":"integer","enum":[33,45],"default":33}`,
+		`{"type":"integer","format":"enum","enum":["33","45"],"default":33}`,
+	},
 	{`{"type":"number","enum":[1,1.5]}`, `{"type":"number","format":"enum","enum":["1","1.5"]}`},
 	{`{"type":"integer","const":7}`, `{"type":"integer","format":"enum","enum":["7"]}`},
 	{`{"type":"integer","format":"enum","enum":["7"]}`, `{"type":"integer","format":"enum","enum":["7"]}`},
@@ -42,7 +45,8 @@ var geminiForms = [][2]string{
 	},
 	{
 		`{"type":"array","prefixItems":[{"type":"string"},{"$ref":"#/$defs/Speed"}],"items":false}`,
-		`{"type":"array","maxItems":2,"items":{"anyOf":[{"type":"string"},{"type":"integer","format":"enum","enum":["33"]}]}}`,
+		`{"type":"array","maxItems":2,
+			"items":{"anyOf":[{"type":"string"},{"type":"integer","format":"enum","enum":["33"]}]}}`,
 	},
 	{`{"type":"array","items":[{"type":"string"}]}`, `{"type":"array","items":{"type":"string"}}`},
 	{`{"type":"array","uniqueItems":true}`, `{"type":"array","items":{}}`},
@@ -51,7 +55,10 @@ var geminiForms = [][2]string{
 		`{"anyOf":[{"type":"string","maxLength":3},{"type":"array","items":{"type":"string"}}]}`,
 	},
 	{`{"type":"integer","exclusiveMinimum":0,"exclusiveMaximum":10}`, `{"type":"integer","minimum":1,"maximum":9}`},
-	{`{"type":"number","exclusiveMinimum":0,"minimum":2,"exclusiveMaximum":2.5}`, `{"type":"number","minimum":2,"maximum":2.5}`},
+	{
+		`{"type":"number","exclusiveMinimum":0,"minimum":2,"exclusiveMaximum":2.5}`,
+		`{"type":"number","minimum":2,"maximum":2.5}`,
+	},
 	{`{"anyOf":[{"type":"integer"},{"type":"null"}],"minimum":1}`, `{"type":"integer","minimum":1,"nullable":true}`},
 	{`{"type":"string","examples":["Dover"]}`, `{"type":"string","example":"Dover"}`},
 	{
@@ -68,7 +75,8 @@ func declareForGemini(t *testing.T, parameter string) spec.Object {
 	t.Helper()
 	schema, ok := jsondata.Decode([]byte(`{"type":"object","properties":{"p":` + parameter + `},"$defs":{
 		"Speed":{"type":"integer","enum":[33]},
-		"Node":{"type":"object","properties":{"next":{"$ref":"#/$defs/Node"},"name":{"type":"string"}},"required":["name"]}}}`))
+		"Node":{"type":"object",
+			"properties":{"next":{"$ref":"#/$defs/Node"},"name":{"type":"string"}},"required":["name"]}}}`))
 	if !ok {
 		t.Fatalf("%s is not JSON", parameter)
 	}

@@ -66,7 +66,7 @@ type StrictMode struct {
 	Formats []string
 	// AllRequired is set if no property may be optional, and BareReferences if a $ref may have no keyword beside it.
 	AllRequired, BareReferences bool
-	// NoRecursion is set if no definition may lead back to itself, and ScalarChoices if an enum may hold no list or object.
+	// NoRecursion is set if no definition may lead back to itself, and ScalarChoices if an enum may hold only scalars.
 	NoRecursion, ScalarChoices bool
 	// MaxMinItems is the most that "minItems" can be. Zero is no limit.
 	MaxMinItems int

@@ -32,7 +32,12 @@ func (a argumentPath) extend(step string) argumentPath {
 // fixedKeys lists the keys that a tool's code reads from the object at a path of its schema. It is empty for an object
 // that may have any keys: one that the code does not look into, or passes on whole after looking for optional keys.
 func fixedKeys(p *lint.Pass, t *lint.Tool, at schemaPath) []string {
-	reader := &keyReader{flow: p.Flow, target: allArguments, optional: map[string]bool{}, followed: map[followedCall]bool{}}
+	if len(at) < 2 {
+		return nil
+	}
+	reader := &keyReader{
+		flow: p.Flow, target: allArguments, optional: map[string]bool{}, followed: map[followedCall]bool{},
+	}
 	for i := 0; i < len(at); i++ {
 		switch at[i] {
 		case "properties":
@@ -40,7 +45,7 @@ func fixedKeys(p *lint.Pass, t *lint.Tool, at schemaPath) []string {
 			reader.target = reader.target.key(at[i])
 		case "items", "prefixItems", "additionalProperties":
 			reader.target = reader.target.item()
-		case "$defs", "definitions", "patternProperties":
+		case "$defs", "definitions", "patternProperties", "dependentSchemas", "dependencies":
 			return nil
 		}
 	}

@@ -13,9 +13,9 @@ import (
 	"toolkit/spec"
 )
 
-// shape is the kind of value that the meta-schema of JSON Schema 2020-12 gives a keyword. That meta-schema is a flat list
-// of keywords, so it is written out here: a validator would add to start-up, and report a failed anyOf in place of the
-// mistake. A test holds this to Python's jsonschema.
+// shape is the kind of value that the meta-schema of JSON Schema 2020-12 gives a keyword. That meta-schema is a flat
+// list of keywords, so it is written out here: a validator would add to start-up, and report a failed anyOf in place of
+// the mistake. A test holds this to Python's jsonschema.
 type shape int
 
 const (

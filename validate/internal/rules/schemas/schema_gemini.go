@@ -72,8 +72,8 @@ func checkWrittenForGemini(p *lint.Pass, t *lint.Tool, schema spec.Object, at sc
 // enumUse is an Enum class in a file of tools. One edit mends all the parameters that have it.
 type enumUse struct{ file, class, choices string }
 
-// checkHintForGemini gives a parameter one finding at most. google-genai and LangChain drop or convert the other keywords
-// that pydantic writes, but pass an enum on as it is.
+// checkHintForGemini gives a parameter one finding at most. google-genai and LangChain drop or convert the other
+// keywords that pydantic writes, but pass an enum on as it is.
 func checkHintForGemini(p *lint.Pass, t *lint.Tool, param spec.Object, at schemaPath, reported map[enumUse]bool) {
 	var what string
 	var where schemaPath

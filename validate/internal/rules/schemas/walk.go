@@ -23,7 +23,7 @@ func eachSent(check func(p *lint.Pass, t *lint.Tool, schema spec.Object, at sche
 // isFullyKnown is false if a keyword that seems to be missing may only be computed.
 func isFullyKnown(t *lint.Tool) bool { return t.WrittenAt == nil || t.Knows("input_schema") }
 
-// isMalformed reports whether schema-invalid has a finding for any of these keywords, which other rules then leave alone.
+// isMalformed reports whether schema-invalid has a finding for one of these keywords. Other rules leave those alone.
 func isMalformed(t *lint.Tool, schema spec.Object, keywords ...string) bool {
 	return t.WrittenAt != nil && slices.ContainsFunc(schema, func(member spec.Member) bool {
 		return slices.Contains(keywords, member.Key) && keywordProblem(t, schema, member) != nil
