@@ -1,5 +1,6 @@
 name: toolkit lint
-description: Check Python tools for AI agents, and mark the findings on the pull request.
+description: >-
+  Check Python tools for AI agents, mark the worst findings on the pull request, and list them in the job's summary.
 
 inputs:
   path:

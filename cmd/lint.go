@@ -1,6 +1,7 @@
 package cmd
 
 import (
+	"os"
 	"slices"
 	"strings"
 
@@ -12,6 +13,7 @@ import (
 	"toolkit/internal/app/workspace"
 	"toolkit/internal/base/console"
 	"toolkit/internal/base/fault"
+	"toolkit/internal/base/shell"
 	"toolkit/internal/ui/lintreport"
 	"toolkit/validate"
 )
@@ -70,6 +72,7 @@ func (a *app) lint(flags *pflag.FlagSet, paths []string, options lintOptions) er
 	// Naming a rule is a request for it, whatever its severity.
 	total := &lintreport.Report{
 		Hints: options.info || len(options.Select) > 0, AllScores: options.scores, MinScore: options.minScore,
+		Unfolded: options.Select, BaselineCommand: a.baselineCommand(flags, paths, options),
 	}
 	if options.fix || options.diff {
 		total.Fixed, total.Diff, err = linter.Fix(options.diff)
@@ -95,6 +98,35 @@ func (a *app) lint(flags *pflag.FlagSet, paths []string, options lintOptions) er
 		return reported{1}
 	}
 	return err
+}
+
+// baselineCommand gives the command that accepts what this one finds.
+func (a *app) baselineCommand(flags *pflag.FlagSet, paths []string, options lintOptions) string {
+	// The flags that go with these two may hold secrets, so they are not repeated.
+	if remote, _ := isRemote(flags); remote || a.load.wanted {
+		return "run this again with --update-baseline"
+	}
+	command := []string{"toolkit"}
+	if a.entered != "" {
+		command = append(command, "-C", a.entered)
+	}
+	command = append(command, "lint", "--update-baseline")
+	for _, flag := range []struct {
+		name   string
+		values []string
+	}{{"--select", options.Select}, {"--ignore", options.Ignore}, {"--provider", options.Providers}} {
+		if len(flag.values) > 0 {
+			command = append(command, flag.name, strings.Join(flag.values, ","))
+		}
+	}
+	if slices.ContainsFunc(paths, func(path string) bool { return strings.HasPrefix(path, "-") }) {
+		command = append(command, "--")
+	}
+	command = append(command, paths...)
+	for i, word := range command {
+		command[i] = shell.Quote(word)
+	}
+	return strings.Join(command, " ")
 }
 
 func (a *app) openForLint(linter *lint.Linter, flags *pflag.FlagSet, paths []string) error {
@@ -148,6 +180,11 @@ func (a *app) printReport(total *lintreport.Report, asDiff bool) error {
 	case a.format == "github":
 		total.Annotate(a.out, workspace.PathInRepository)
 		total.Summarise(a.err)
+		if path := os.Getenv("GITHUB_STEP_SUMMARY"); path != "" {
+			if err := total.AppendSummary(path, workspace.PathInRepository); err != nil {
+				a.warn("cannot write the step summary: %v; check GITHUB_STEP_SUMMARY", err)
+			}
+		}
 	case asDiff:
 		printDiff(a.out, total.Diff)
 		total.Summarise(a.err)

@@ -14,19 +14,24 @@ var (
 	commandProperty = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
 )
 
-// Annotate writes the workflow commands from which GitHub Actions marks lines. InRepository gives a file's path from
-// its Git root.
+// Annotate writes the workflow commands from which GitHub Actions marks lines. It shows only ten of each level, so the
+// worst come first. InRepository gives a file's path from its Git root.
 func (r *Report) Annotate(out *console.Stream, inRepository func(file string) string) {
 	write := func(level string, at spec.Location, title, message string) {
 		out.Printf("::%s file=%s,line=%d,col=%d,endColumn=%d,title=%s::%s\n", level,
 			commandProperty.Replace(inRepository(at.File)),
 			at.Line, at.Column, max(at.EndColumn-1, at.Column), commandProperty.Replace(title), commandData.Replace(message))
 	}
-	for _, f := range r.shown() {
-		write(strings.Replace(string(f.Severity), string(validate.Info), "notice", 1), f.Location, f.Rule, explain(f))
+	findings := worstFirst(r.shown())
+	errors := r.Count(validate.Error)
+	for _, f := range findings[:errors] {
+		write("error", f.Location, f.Rule, explain(f))
 	}
 	for _, tool := range r.Low() {
 		write("error", tool.at, "min-score", r.shortfall(tool))
+	}
+	for _, f := range findings[errors:] {
+		write(strings.Replace(string(f.Severity), string(validate.Info), "notice", 1), f.Location, f.Rule, explain(f))
 	}
 }
 

@@ -19,6 +19,10 @@ type Report struct {
 	// Hints is set to show findings of severity info, and AllScores to show each tool's score.
 	Hints, AllScores bool
 	MinScore         int
+	// Unfolded names the rules whose findings a long report shows in full.
+	Unfolded []string
+	// BaselineCommand accepts these findings. A long report ends with it.
+	BaselineCommand string
 
 	// seen keeps overlapping paths from reporting twice.
 	seen map[identity]bool

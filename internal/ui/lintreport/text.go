@@ -20,10 +20,21 @@ var severityStyles = map[validate.Severity]console.Style{
 // oneLine escapes line breaks, so that a name cannot print what looks like another finding.
 var oneLine = strings.NewReplacer("\n", `\n`, "\r", `\r`)
 
+// maxShort is the most findings that a report gives in full, in the order of their places.
+const maxShort = 10
+
 // Print writes the report for a person.
 func (r *Report) Print(out *console.Stream) {
-	for _, finding := range r.shown() {
+	findings := r.shown()
+	var groups []group
+	if len(findings) > maxShort {
+		groups, findings = groupByRule(findings), nil
+	}
+	for _, finding := range findings {
 		PrintFinding(out, finding)
+	}
+	for _, g := range groups {
+		r.printGroup(out, g)
 	}
 	tools := r.Low()
 	if r.AllScores {
@@ -33,6 +44,63 @@ func (r *Report) Print(out *console.Stream) {
 		r.printScores(out, tools)
 	}
 	r.Summarise(out)
+	if groups != nil {
+		r.printCounts(out, groups)
+	}
+}
+
+// printGroup writes a rule's first finding in full, and a line for each repeat.
+func (r *Report) printGroup(out *console.Stream, g group) {
+	if slices.Contains(r.Unfolded, g[0].Rule) {
+		for _, f := range g {
+			PrintFinding(out, f)
+		}
+		return
+	}
+	PrintFinding(out, g[0])
+	cost, fix := g[0].Cost, g[0].Fix
+	for _, f := range g[1:] {
+		printHeading(out, f)
+		if f.Cost != cost {
+			cost = f.Cost
+			printCost(out, f)
+		}
+		// An error has to be mended, so it keeps advice of its own.
+		if f.Fix != fix && f.Severity == validate.Error {
+			fix = f.Fix
+			printFix(out, f)
+		}
+	}
+	if len(g) > 1 {
+		out.Printf("\n")
+	}
+}
+
+// printCounts ends a long report with what is in it, and with the ways to make it shorter.
+func (r *Report) printCounts(out *console.Stream, groups []group) {
+	out.Printf("\n")
+	for _, g := range groups {
+		out.Printf("%5d  ", len(g))
+		out.Styled(severityStyles[g[0].Severity], "%-7s", g[0].Severity)
+		out.Printf("  %s\n", g[0].Rule)
+	}
+	var next string
+	if slices.ContainsFunc(groups, func(g group) bool { return len(g) > 1 && !slices.Contains(r.Unfolded, g[0].Rule) }) {
+		next = "--select RULE shows each of a rule's findings in full.\n"
+	}
+	if r.canBaseline() {
+		next += baselineAdvice + ": " + r.BaselineCommand + "\n"
+	}
+	if next != "" {
+		out.Printf("\n%s", next)
+	}
+}
+
+const baselineAdvice = "To accept today's findings and see only new ones"
+
+// canBaseline is false for a report of hints alone, which a baseline does not hold.
+func (r *Report) canBaseline() bool {
+	return r.BaselineCommand != "" && r.Count(validate.Error)+r.Count(validate.Warning) > 0
 }
 
 // Summarise writes the counts, and what to do next.
@@ -94,26 +162,40 @@ func (r *Report) printScores(out *console.Stream, tools []Tool) {
 
 // PrintFinding writes a finding's place, message, line of source, cost and fix.
 func PrintFinding(out *console.Stream, f validate.Finding) {
-	style := severityStyles[f.Severity]
-	out.Styled(console.Bold, "%s:%d:%d: ", f.File, f.Line, f.Column)
-	out.Styled(style, "%s: ", f.Severity)
-	out.Printf("%s ", oneLine.Replace(f.Message))
-	out.Styled(console.Dim, "[%s]\n", f.Rule)
+	printHeading(out, f)
 	if strings.TrimSpace(f.Source) != "" {
 		before, marked, after := Excerpt(f)
 		number := fmt.Sprintf("%5d", f.Line)
 		out.Styled(console.Dim, "%s | ", number)
 		out.Printf("%s%s%s\n", before, marked, after)
 		out.Styled(console.Dim, "%*s | ", len(number), "")
-		out.Styled(style, "%*s%s\n", ansi.StringWidth(before), "", strings.Repeat("^", max(ansi.StringWidth(marked), 1)))
+		out.Styled(severityStyles[f.Severity], "%*s%s\n",
+			ansi.StringWidth(before), "", strings.Repeat("^", max(ansi.StringWidth(marked), 1)))
 	}
-	out.Printf("   %s\n", f.Cost)
+	printCost(out, f)
+	printFix(out, f)
+	out.Printf("\n")
+}
+
+func printHeading(out *console.Stream, f validate.Finding) {
+	out.Styled(console.Bold, "%s:%d:%d: ", f.File, f.Line, f.Column)
+	out.Styled(severityStyles[f.Severity], "%s: ", f.Severity)
+	out.Printf("%s ", oneLine.Replace(f.Message))
+	out.Styled(console.Dim, "[%s]\n", f.Rule)
+}
+
+func printCost(out *console.Stream, f validate.Finding) {
+	for line := range strings.SplitSeq(f.Cost, "\n") {
+		out.Printf("   %s\n", oneLine.Replace(line))
+	}
+}
+
+func printFix(out *console.Stream, f validate.Finding) {
 	if f.Fixable() {
 		out.Printf("   fix: %s  (toolkit lint --fix)\n", f.Fix)
 	} else if f.Fix != "" {
 		out.Printf("   fix: %s\n", f.Fix)
 	}
-	out.Printf("\n")
 }
 
 // Excerpt splits a finding's line around the marked part, and shortens each piece to 100 characters.
