@@ -2,6 +2,7 @@ package validate
 
 import (
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -126,5 +127,16 @@ func TestWhatOnlyLooksLikeAFault(t *testing.T) {
 		if got := shown(toolkit.lint(t, Options{})); got != want {
 			t.Errorf("%s has:\n%s", name, got)
 		}
+	}
+}
+
+func TestAParameterOfEveryToolIsOneWarning(t *testing.T) {
+	var tools strings.Builder
+	for i := range 12 {
+		fmt.Fprintf(&tools, "@mcp.tool\ndef ring_%d(realm: str = ''):\n  'Ring bell %d.'\n  return realm\n", i, i)
+	}
+	report := server(tools.String()).lint(t, Options{Select: []string{"parameter-undescribed"}})
+	if report.Count(Warning) != 1 || report.Count(Info) != 11 || !strings.Contains(report.Findings[0].Fix, "11 more") {
+		t.Errorf("got:\n%s", describe(report.Findings))
 	}
 }

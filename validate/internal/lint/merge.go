@@ -1,6 +1,10 @@
 package lint
 
-import "toolkit/spec"
+import (
+	"strings"
+
+	"toolkit/spec"
+)
 
 // Merge makes one finding of those about a tool, for each rule that asks for it. It stands where the first did.
 func (c Catalog) Merge(findings []*Finding) (merged []*Finding) {
@@ -25,8 +29,20 @@ func (c Catalog) Merge(findings []*Finding) (merged []*Finding) {
 		case all[0] == f:
 			whole := *f
 			whole.Message = merges[f.Rule](all)
+			for _, part := range all {
+				whole.UpgradeIf(whole.Severity == Info, part.Severity)
+			}
 			merged = append(merged, &whole)
 		}
 	}
 	return merged
+}
+
+// Subjects joins those of two or more findings, as in "a, b and c".
+func Subjects(findings []*Finding) string {
+	var names []string
+	for _, f := range findings {
+		names = append(names, f.Subject)
+	}
+	return strings.Join(names[:len(names)-1], ", ") + " and " + names[len(names)-1]
 }

@@ -25,8 +25,8 @@ func Gists(name, description string) (gists []string) {
 		// One gets either a thing or a list of them, but searches for many whatever the name says.
 		isPlural := slices.ContainsFunc(named, func(word string) bool { return strings.HasSuffix(word, "s") && !grammar()[word] })
 		gists = append(gists, fmt.Sprint("name", isPlural && !slices.Contains(gist, "search"), unordered(gist)))
-		if gist[0] == "search" && named[0] != "search" && !isPlural {
-			gists = append(gists, fmt.Sprint("name", false, unordered(append([]string{"get"}, gist[1:]...))))
+		if len(gist) == 2 && gist[0] == "search" && named[0] != "search" && !isPlural {
+			gists = append(gists, fmt.Sprint("name", false, unordered([]string{"get", gist[1]})))
 		}
 	}
 	if gist := openingGist(description); len(gist) > 1 {

@@ -67,7 +67,7 @@ func (f *frame) eval(expr syntax.Expr) value {
 		items := f.evalAll(n.Values)
 		for i, key := range n.Keys {
 			if key != nil {
-				items[i] = items[i].heldUnder(keyOf(key))
+				items[i] = either(items[i].heldUnder(keyOf(key)), f.eval(key).heldUnder(ownKey))
 			}
 		}
 		return either(items...)

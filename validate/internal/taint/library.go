@@ -83,12 +83,12 @@ func (f *frame) methodCall(given arguments, method *syntax.Attribute, object val
 			f.lookUp(method.Value, first.changed(func(part *flow) bool { return part.before+part.after == "" }))
 		}
 		return either(object.item(keyOf(given.Argument(0, "key"))), given.get(1, "default"))
-	case "keys", "values":
+	case "keys":
+		return object.item(ownKey).heldUnder(AnyKey)
+	case "values":
 		return object.item(AnyKey).heldUnder(AnyKey)
 	case "items":
-		// The keys of a dict that the code wrote are its own.
-		keys := object.changed(func(part *flow) bool { return part.under == "" }).item(AnyKey)
-		return either(keys.heldUnder("0"), object.item(AnyKey).heldUnder("1")).heldUnder(AnyKey)
+		return either(object.item(ownKey).heldUnder("0"), object.item(AnyKey).heldUnder("1")).heldUnder(AnyKey)
 	case "append", "add":
 		f.store(method.Value, AnyKey, first)
 	case "extend":

@@ -15,6 +15,9 @@ const (
 // AnyKey stands for an index, or for a key that is not known.
 const AnyKey = "*"
 
+// ownKey is where a dict holds its keys.
+const ownKey = "\x02"
+
 // These limits keep the work linear in the size of the code.
 const (
 	maxFlows = 40
@@ -34,7 +37,7 @@ func (s Source) Keys() []string { return s.keys.list() }
 
 // whole takes off the indexes at the end, since a test of each character or item is a test of all.
 func (s Source) whole() Source {
-	for strings.HasSuffix(string(s.keys), separator+AnyKey) {
+	for strings.HasSuffix(string(s.keys), separator+AnyKey) || strings.HasSuffix(string(s.keys), separator+ownKey) {
 		s.keys = s.keys[:len(s.keys)-len(separator+AnyKey)]
 	}
 	return s
@@ -127,7 +130,7 @@ func (v value) item(key string) value {
 		case f.under != "":
 			first := f.under.list()[0]
 			f.under = f.under[len(pathOf(first)):]
-			return first == key || first == AnyKey || key == AnyKey
+			return first == key || (first == AnyKey || key == AnyKey) && first != ownKey && key != ownKey
 		case f.before+f.after != "":
 			return isIndex
 		case isIndex:

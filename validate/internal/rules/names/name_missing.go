@@ -21,7 +21,10 @@ var Missing = &lint.Rule{
 			p.Report(t.Location, t, "this tool has no name").WithCost("Every provider refuses it.").
 				WithAdvice(`add "name": "..."`)
 		} else if t.Object != nil && lacksName(p, t) {
-			p.Report(t.Location, t, "%s has no name field", t.Symbol)
+			// A class that needs other arguments too, and that nothing here constructs, leaves the name to its users.
+			isForOthers := t.Contract != nil && t.Contract.Pydantic == 2 && t.Object.Attribute("description").Missing &&
+				t.Object.NeedsArguments("name", "description") && len(p.Code.Instantiations(t.Owner)) == 0
+			p.Report(t.Location, t, "%s has no name field", t.Symbol).DowngradeIf(isForOthers, lint.Info)
 		}
 	}),
 }

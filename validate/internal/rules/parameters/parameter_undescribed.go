@@ -28,19 +28,17 @@ var Undescribed = &lint.Rule{
      return "21:40"`},
 	Check: checkUndescribed,
 	Merge: func(findings []*lint.Finding) string {
-		var names []string
-		for _, f := range findings {
-			names = append(names, f.Subject)
-		}
-		last := len(names) - 1
-		return fmt.Sprintf("the parameters %s and %s of %s are not described",
-			strings.Join(names[:last], ", "), names[last], findings[0].Tool.Name)
+		return fmt.Sprintf("the parameters %s of %s are not described", lint.Subjects(findings), findings[0].Tool.Name)
 	},
 }
+
+// An optional parameter that more tools than this have is one habit of the toolkit, and gets one warning.
+const maxRepeats = 10
 
 func checkUndescribed(p *lint.Pass) {
 	// Tools that share a class for their input share its faults.
 	reported := map[spec.Location]bool{}
+	optional := map[string][]*lint.Finding{}
 	for _, t := range p.Tools {
 		for _, param := range t.Params {
 			state := t.DescriptionGap(param)
@@ -51,9 +49,22 @@ func checkUndescribed(p *lint.Pass) {
 			default:
 				reported[param.Location] = t.Input != nil && t.Input.Class != nil
 				advice := fmt.Sprintf(cmp.Or(t.DescribeParam, t.Framework.DescribeParam), param.Name)
-				p.Report(param.Location, t, "the parameter %s of %s %s", param.Name, t.Name, state).
-					WithAdvice("%s", strings.Replace(advice, "[HINT,", "["+hintOf(t, param)+",", 1)).Subject = param.Name
+				finding := p.Report(param.Location, t, "the parameter %s of %s %s", param.Name, t.Name, state).
+					WithAdvice("%s", strings.Replace(advice, "[HINT,", "["+hintOf(t, param)+",", 1))
+				finding.Subject = param.Name
+				if !param.Required {
+					optional[param.Name] = append(optional[param.Name], finding)
+				}
 			}
+		}
+	}
+	for name, findings := range optional {
+		if len(findings) <= maxRepeats {
+			continue
+		}
+		findings[0].Advice += fmt.Sprintf("; %s is undescribed in %d more tools, which --info lists", name, len(findings)-1)
+		for _, repeat := range findings[1:] {
+			repeat.Downgrade(lint.Info)
 		}
 	}
 }
