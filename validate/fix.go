@@ -57,7 +57,7 @@ func Fix(tree *discover.Tree, options Options, wanted func(file string) bool) (*
 	return fixes, nil
 }
 
-// rewrite applies edits to a file in its own encoding, and drops the imports that they leave unused.
+// rewrite applies edits to a file in its own encoding.
 func rewrite(files fs.FS, name string, old *syntax.File, edits []pyedit.Edit) ([]byte, error) {
 	original, err := fs.ReadFile(files, name)
 	if err != nil {
@@ -70,11 +70,10 @@ func rewrite(files fs.FS, name string, old *syntax.File, edits []pyedit.Edit) ([
 	if err != nil {
 		return nil, err
 	}
-	changed, syntaxErr := syntax.Parse(data)
-	if syntaxErr != nil {
+	if _, syntaxErr := syntax.Parse(data); syntaxErr != nil {
 		return nil, fmt.Errorf("the result would not parse (%w); mend it by hand", syntaxErr)
 	}
-	return syntax.Reencode(original, pyedit.DropFreedImports(old, changed))
+	return data, nil
 }
 
 // overlay is a tree in which some files have new contents.

@@ -25,19 +25,6 @@ func (e Edit) Overlaps(other Edit) bool {
 	return e != other && e.Start < other.End && other.Start < e.End
 }
 
-// RemoveLines deletes a statement's lines, keeping a comment after it. It is not ok if other code is on those lines.
-func RemoveLines(file *syntax.File, statement syntax.Node) (edit Edit, ok bool) {
-	at := statement.Range()
-	start := startOfLine(file.Text, at.Start)
-	rest, _, _ := strings.Cut(file.Text[at.End:], "\n")
-	edit.Span = syntax.Span{Start: start, End: min(at.End+len(rest)+1, len(file.Text))}
-	if comment := strings.IndexByte(rest, '#'); comment >= 0 {
-		edit.Span = syntax.Span{Start: at.Start, End: at.End + comment}
-		rest = rest[:comment]
-	}
-	return edit, strings.TrimSpace(file.Text[start:at.Start]+rest) == ""
-}
-
 // ImportName adds "from module import name", to an existing one-line import at the top of the file if there is one.
 func ImportName(file *syntax.File, module, name string) Edit {
 	for _, statement := range file.Body {
@@ -84,30 +71,4 @@ func lineEnding(text string, near int) string {
 		return "\r\n"
 	}
 	return text[at : at+1]
-}
-
-// DropFreedImports removes each import of one name that the old file used and the new one does not.
-func DropFreedImports(old, changed *syntax.File) string {
-	before, after := usedNames(old), usedNames(changed)
-	var edits []Edit
-	for _, statement := range changed.Body {
-		names := importedNames(statement)
-		if len(names) == 1 && names[0].As == "" && before[names[0].Name] && !after[names[0].Name] {
-			if edit, alone := RemoveLines(changed, statement); alone {
-				edits = append(edits, edit)
-			}
-		}
-	}
-	return Rewrite(changed.Text, edits)
-}
-
-func usedNames(file *syntax.File) map[string]bool {
-	used := map[string]bool{}
-	syntax.WalkAll(file.Body, func(node syntax.Node) bool {
-		if name, ok := node.(*syntax.Name); ok {
-			used[name.ID] = true
-		}
-		return true
-	})
-	return used
 }

@@ -21,6 +21,10 @@ func Import(file *syntax.File, line string) Edit {
 	for i, statement := range file.Body {
 		isDocstring := i == 0 && python.Docstring(file.Body) != nil
 		if importedNames(statement) == nil && !isDocstring {
+			// Code that shares a line with the last import, after a semicolon, may need the new one.
+			if start := startOfLine(file.Text, firstOffset(statement)); start < end {
+				return Insert(end, "; "+line)
+			}
 			break
 		}
 		end = statement.Range().End

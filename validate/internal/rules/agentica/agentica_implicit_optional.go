@@ -26,7 +26,8 @@ var ImplicitOptional = &lint.Rule{
 		}
 		finding := p.ReportNode(t.Entry.Scope.Module, param, t,
 			"%s of %s defaults to None, which its hint does not allow", param.Name, t.Name)
-		if _, quoted := param.Annotation.(*syntax.Str); !quoted && hint.Kind != hints.Union {
+		// A string has no "|", and an alias may stand for one.
+		if _, quoted := t.Entry.Scope.Eval(param.Annotation).(string); !quoted && hint.Kind != hints.Union {
 			finding.WithFix(pyedit.Insert(param.Annotation.Range().End, " | None"))
 		}
 	}),

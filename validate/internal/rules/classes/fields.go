@@ -22,6 +22,9 @@ func ReportTuple(p *lint.Pass, t *lint.Tool, attribute framework.Attribute, what
 	finding := p.ReportNode(module, attribute.At, t, "the %s is a tuple or a list", what).
 		WithAdvice("remove the commas after and between the values")
 	if tuple, ok := framework.ExprAt(module, attribute.At).(*syntax.Tuple); ok && len(tuple.Items) == 1 {
+		if _, isStarred := tuple.Items[0].(*syntax.Starred); isStarred {
+			return
+		}
 		end := tuple.Items[0].Range().End
 		if before, _, found := strings.Cut(module.File.Text[end:tuple.End], ","); found && !strings.Contains(before, "#") {
 			finding.WithFix(pyedit.Replace(syntax.Span{Start: end + len(before), End: end + len(before) + 1}, ""))

@@ -2,6 +2,7 @@ package classes
 
 import (
 	"slices"
+	"strings"
 
 	"toolkit/internal/framework"
 	"toolkit/internal/python"
@@ -57,8 +58,13 @@ func checkAnnotations(p *lint.Pass, t *lint.Tool, classes []*python.Class, inher
 			if _, isClass := class.Body().Eval(value).(*python.Class); isClass && syntax.LastName(value) != "" {
 				hint = "type[" + astutil.Text(module, value) + "]"
 			}
-			if hint != "" && len(assignment.Targets) == 1 && class.Body().Eval(value) != (python.None{}) {
-				finding.WithAdvice("write %s: %s = ...", name.ID, hint).WithFix(pyedit.Insert(name.End, ": "+hint))
+			if hint == "" || len(assignment.Targets) > 1 || class.Body().Eval(value) == (python.None{}) {
+				continue
+			}
+			finding.WithAdvice("write %s: %s = ...", name.ID, hint)
+			// Another field may be called type or list.
+			if builtin, _, _ := strings.Cut(hint, "["); astutil.IsBuiltin(class.Body(), builtin) {
+				finding.WithFix(pyedit.Insert(name.End, ": "+hint))
 			}
 		}
 	}

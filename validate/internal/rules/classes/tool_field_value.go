@@ -47,7 +47,7 @@ func checkSchemaClass(p *lint.Pass, t *lint.Tool, schema framework.Attribute) {
 	if class, ok := callee.(*python.Class); ok {
 		finding := p.ReportNode(module, schema.At, t, "the args_schema of %s is an instance, not the class", t.Symbol).
 			WithAdvice("write %s, with no brackets", class.Def.Name.ID)
-		if call.Span == schema.At && len(call.Args)+len(call.Keywords) == 0 {
+		if call.Span == schema.At && len(call.Args)+len(call.Keywords) == 0 && astutil.IsModel(class) {
 			finding.WithFix(pyedit.Replace(call, astutil.Text(module, call.Func)))
 		}
 	}

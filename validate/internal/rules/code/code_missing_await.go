@@ -1,8 +1,6 @@
 package code
 
 import (
-	"slices"
-
 	"toolkit/internal/python/callflow"
 	"toolkit/internal/python/pyedit"
 	"toolkit/internal/python/syntax"
@@ -65,15 +63,23 @@ func checkUses(p *lint.Pass, visit callflow.Visit) {
 }
 
 func checkAwaited(p *lint.Pass, visit callflow.Visit, used syntax.Expr) {
-	sources := visit.Here(used).Sources()
-	if len(sources) == 1 && sources[0].Body == visit.Body && !astutil.Awaits(visit.Function.Def, syntax.LastName(used)) {
-		used = sources[0].Expr
+	made := used
+	if sources := visit.Here(used).Sources(); len(sources) == 1 && sources[0].Body == visit.Body {
+		made = sources[0].Expr
 	}
-	if _, isCall := used.(*syntax.Call); isCall && astutil.IsCoroutine(visit.CallAt(used)) {
-		finding := reportCall(p, visit, visit.CallAt(used), "is not awaited")
-		// In other places the await may need brackets.
-		if len(sources) > 0 || slices.ContainsFunc(visit.Returns, func(r *syntax.Return) bool { return r.Value == used }) {
-			finding.WithFix(pyedit.Insert(used.Range().Start, "await "))
-		}
+	if _, isCall := made.(*syntax.Call); !isCall || !astutil.IsCoroutine(visit.CallAt(made)) {
+		return
+	}
+	call := lint.UseAt(visit.Module(), made)
+	variable := call.AssignedTo()
+	isEntry := visit.Function == p.Tools[visit.Entry].Entry
+	if variable != nil && lint.MayRunLater(lint.UseAt(visit.Module(), variable), isEntry) ||
+		made != used && astutil.Awaits(visit.Function.Def, syntax.LastName(used)) {
+		return
+	}
+	finding := reportCall(p, visit, visit.CallAt(made), "is not awaited")
+	// In other places the await may need brackets, or be only half of what is missing.
+	if _, isReturned := call.Parent().(*syntax.Return); isReturned || variable != nil {
+		finding.WithFix(pyedit.Insert(made.Range().Start, "await "))
 	}
 }

@@ -1,6 +1,7 @@
 package crewai
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -39,7 +40,9 @@ func checkAgentTools(p *lint.Pass) {
 			finding := p.ReportNode(item.Module, item.Node, nil,
 				"the class %s is given as a tool, not an instance", value.Def.Name.ID).
 				WithAdvice("write %s()", value.Def.Name.ID)
-			if item.Scope().Eval(item.Node.(syntax.Expr)) == item.Value && constructsBare(p, value) {
+			written := item.Node.(syntax.Expr)
+			if item.Scope().EvalDotted(written) == item.Value && constructsBare(p, value) &&
+				isOnlyForCrewAI(p, lint.UseAt(item.Module, written)) {
 				finding.WithFix(pyedit.Insert(item.Node.Range().End, "()"))
 			}
 		case *python.Function:
@@ -80,7 +83,8 @@ func reportLangChainTool(p *lint.Pass, function *python.Function, decorator synt
 			usesMore := slices.ContainsFunc(p.ImportsOf(module), func(other python.ImportStatement) bool {
 				return other.Node != statement.Node && strings.HasPrefix(other.Top(), "langchain")
 			})
-			if !usesMore && len(from.Names) == 1 && !givesLangChainKeywords(p) {
+			if !usesMore && len(from.Names) == 1 && !givesLangChainKeywords(p) &&
+				decoratesOnlyForCrewAI(p, module, cmp.Or(from.Names[0].As, "tool")) {
 				finding.WithFix(astutil.MoveImport(module, from, crewai.Framework.Exports["tool"], isTool)...)
 			}
 			return
@@ -98,4 +102,34 @@ func givesLangChainKeywords(p *lint.Pass) bool {
 		}
 	}
 	return false
+}
+
+// isOnlyForCrewAI reports whether a use is an item of a list that goes to CrewAI's "tools", and nowhere else.
+func isOnlyForCrewAI(p *lint.Pass, item lint.Use) bool {
+	return p.HasOneReader(item, func(list lint.Use) bool {
+		keyword, ok := list.Parent().(*syntax.Keyword)
+		if !ok || keyword.Name != "tools" {
+			return false
+		}
+		call, ok := list.Outer().Parent().(*syntax.Call)
+		return ok && framework.NamedLike("crewai.*")(list.Scope.Eval(call.Func))
+	})
+}
+
+// decoratesOnlyForCrewAI reports whether a file uses a name only as a decorator, of functions that nothing but CrewAI
+// is given. Any other code would count on LangChain's methods, such as invoke.
+func decoratesOnlyForCrewAI(p *lint.Pass, module *python.Module, decorator string) bool {
+	return !astutil.ModuleContains(module, func(name *syntax.Name) bool {
+		if name.ID != decorator {
+			return false
+		}
+		use := lint.UseAt(module, name)
+		if use.IsCalled() {
+			use = use.Outer()
+		}
+		def, ok := use.Parent().(*syntax.FunctionDef)
+		return !ok || slices.ContainsFunc(p.UsesOf(use.Scope.Definition(def)), func(item lint.Use) bool {
+			return !isOnlyForCrewAI(p, item)
+		})
+	})
 }

@@ -22,8 +22,11 @@ var Import = &lint.Rule{
 		names := []string{"BaseTool", "tool"}
 		p.EachImportOf([]string{"crewai", "crewai_tools", "crewai_tools.tools.base_tool"}, names,
 			func(module *python.Module, from *syntax.ImportFrom, alias *syntax.Alias) {
+				if _, isLibrary := module.Source(0, from.Module, alias.Name).(python.External); !isLibrary {
+					return
+				}
 				finding := p.ReportNode(module, alias, nil, "%s has no %s", from.Module, alias.Name)
-				if p.PinsBelow("crewai", "0.79") {
+				if p.PinsBelow("crewai", "0.79") || p.PinsBelow("crewai-tools", "0.14") {
 					finding.Downgrade(lint.Warning).
 						WithCost("It was there before CrewAI 0.79; with a later one, importing the file fails.")
 				} else {

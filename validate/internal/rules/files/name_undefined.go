@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"toolkit/internal/python"
-	"toolkit/internal/python/pyedit"
 	"toolkit/internal/python/syntax"
 	"toolkit/validate/internal/astutil"
 	"toolkit/validate/internal/lint"
@@ -65,11 +64,11 @@ func reportUnbound(p *lint.Pass, module *python.Module, name python.Unbound, abo
 	sibling := slices.IndexFunc(p.Tools, func(t *lint.Tool) bool { return t.Symbol == name.ID && t.File != module.Path })
 	switch {
 	case home != "":
-		finding.WithAdvice("import it from %s", home).WithFix(pyedit.ImportName(module.File, home, name.ID))
+		finding.WithAdvice("import it from %s", home).WithFix(addImport(p, module, name, home)...)
 	case sibling >= 0:
 		finding.WithAdvice("import it from %s", p.Tools[sibling].File)
 	case name.Dotted && slices.Contains(plainImports, name.ID):
-		finding.WithAdvice("import %s", name.ID).WithFix(pyedit.Import(module.File, "import "+name.ID))
+		finding.WithAdvice("import %s", name.ID).WithFix(addImport(p, module, name, "")...)
 	}
 	return finding
 }

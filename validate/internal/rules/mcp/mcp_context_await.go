@@ -4,10 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"toolkit/internal/framework"
 	"toolkit/internal/framework/mcp"
 	"toolkit/internal/python"
-	"toolkit/internal/python/callflow"
 	"toolkit/internal/python/hints"
 	"toolkit/internal/python/pyedit"
 	"toolkit/internal/python/syntax"
@@ -26,9 +24,12 @@ var ContextAwait = &lint.Rule{
 	Check: checkContextAwait,
 }
 
-var contextCoroutines = strings.Fields(
-	"debug info warning error log report_progress read_resource elicit elicit_url sample list_roots " +
-		"list_resources list_prompts get_prompt send_notification")
+// The async methods of Context tell the client something, or ask for something.
+var (
+	contextNotices  = strings.Fields("debug info warning error log report_progress send_notification")
+	contextRequests = strings.Fields(
+		"read_resource elicit elicit_url sample list_roots list_resources list_prompts get_prompt")
+)
 
 func checkContextAwait(p *lint.Pass) {
 	for _, visit := range p.Visits() {
@@ -48,46 +49,34 @@ func checkContextAwait(p *lint.Pass) {
 		}
 		isCoroutine := func(call *syntax.Call) bool {
 			method, ok := call.Func.(*syntax.Attribute)
-			return ok && slices.Contains(contextCoroutines, method.Attr) && isContext(method.Value)
+			return ok && (slices.Contains(contextNotices, method.Attr) || slices.Contains(contextRequests, method.Attr)) &&
+				isContext(method.Value)
 		}
-		report := func(call *syntax.Call) {
+		report := func(call *syntax.Call, mayFix bool) {
 			finding := p.ReportNode(visit.Module(), call, t, "%s is not awaited", astutil.Text(visit.Module(), call.Func))
-			if function.Def.Async {
-				finding.WithFix(pyedit.Insert(call.Start, "await "))
-			} else {
+			if !function.Def.Async {
 				finding.WithAdvice("make %s an async def, and await it", function.Def.Name.ID)
+			} else if mayFix {
+				finding.WithFix(pyedit.Insert(call.Start, "await "))
 			}
 		}
 		syntax.WalkStatements(function.Def.Body, func(statement syntax.Stmt) bool {
 			switch n := statement.(type) {
 			case *syntax.ExprStmt:
+				// The tool works without an answer that it drops, and a client may refuse to give one.
 				if call, ok := n.Value.(*syntax.Call); ok && isCoroutine(call) {
-					report(call)
+					report(call, slices.Contains(contextNotices, syntax.LastName(call.Func)))
 				}
 			case *syntax.Assign:
-				if call, ok := n.Value.(*syntax.Call); ok && isCoroutine(call) && !mayBeAwaited(visit, n.Targets[0]) {
-					report(call)
+				call, ok := n.Value.(*syntax.Call)
+				if ok && isCoroutine(call) && len(n.Targets) == 1 &&
+					!lint.MayRunLater(lint.UseAt(visit.Module(), n.Targets[0]), function == t.Entry) {
+					report(call, true)
 				}
-			case *syntax.FunctionDef:
+			case *syntax.FunctionDef, *syntax.ClassDef:
 				return false
 			}
 			return true
 		})
 	}
-}
-
-// mayBeAwaited reports whether a coroutine that is kept in a variable may run later: the function awaits it, passes it
-// to a call that might, or uses asyncio.
-func mayBeAwaited(visit callflow.Visit, target syntax.Expr) bool {
-	name := syntax.LastName(target)
-	isTarget := func(expr syntax.Expr) bool { return name != "" && syntax.LastName(expr) == name }
-	return astutil.Awaits(visit.Function.Def, name) || astutil.Contains(visit.Function.Def, func(expr syntax.Expr) bool {
-		if call, ok := expr.(*syntax.Call); ok {
-			isPassed := slices.ContainsFunc(call.Args, isTarget) ||
-				slices.ContainsFunc(call.Keywords, func(keyword *syntax.Keyword) bool { return isTarget(keyword.Value) })
-			return isPassed && !framework.NeverAwaits(visit.Scope.Eval(call.Func))
-		}
-		used, _ := visit.Scope.Eval(expr).(python.External)
-		return strings.HasPrefix(string(used), "asyncio.")
-	})
 }

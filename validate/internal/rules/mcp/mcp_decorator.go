@@ -43,7 +43,7 @@ func checkDecorators(p *lint.Pass) {
 		}
 		switch {
 		case r.Decorator == nil || !onServer:
-		case !called && mustBeCalled != "":
+		case !called && mustBeCalled != "" && !overridesTool(p):
 			p.ReportNode(r.Site.Module, r.Site.Node, t, "%s must be called", mustBeCalled).
 				WithAdvice("write @%s()", r.Site.Text(method)).
 				WithFix(pyedit.Insert(r.Site.Node.Range().End, "()"))

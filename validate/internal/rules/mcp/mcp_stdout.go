@@ -2,12 +2,10 @@ package mcp
 
 import (
 	"slices"
-	"strings"
 
 	"toolkit/internal/framework"
-	"toolkit/internal/framework/mcp"
 	"toolkit/internal/python"
-	"toolkit/internal/python/pyedit"
+	"toolkit/internal/python/callflow"
 	"toolkit/internal/python/syntax"
 	"toolkit/validate/internal/astutil"
 	"toolkit/validate/internal/lint"
@@ -31,28 +29,121 @@ func checkStdout(p *lint.Pass) {
 		return
 	}
 	for _, module := range s.modules {
-		for _, statement := range module.File.Body {
-			if !python.IsMainGuard(statement) {
-				checkPrints(p, module.Scope(), []syntax.Stmt{statement}, nil)
+		block := onImport(module)
+		for _, w := range writesIn(module.Scope(), block) {
+			if c := lint.Cached(p, readCaptures); !notForTheClient(c, w.scope, block).hold(w.call) {
+				w.report(p, nil, len(c.redirects) == 0 && isOnlyTheServers(p, s, module))
 			}
 		}
 	}
 	for _, start := range s.overStdio {
-		body := start.Module.File.Body
-		if start.Within != nil {
-			def, _ := start.Within.Node.(*syntax.FunctionDef)
-			if def == nil {
-				continue
+		block := blockOf(start)
+		for _, w := range writesIn(start.Scope(), leadingTo(block, start.Node.Range())) {
+			if c := lint.Cached(p, readCaptures); !c.in(w.scope, block).hold(w.call) {
+				w.report(p, nil, len(c.redirects) == 0 && isSureToServe(s, block, w.call.End))
 			}
-			body = def.Body
-		}
-		checkPrints(p, start.Scope(), leadingTo(body, start.Node.Range()), nil)
-	}
-	for _, visit := range p.Visits() {
-		if t := p.Tools[visit.Entry]; t.Framework == &mcp.Framework {
-			checkPrints(p, visit.Scope, visit.Function.Def.Body, t)
 		}
 	}
+	// Most tools write nothing, which spares the search for captures.
+	if slices.ContainsFunc(p.Visits(), func(visit callflow.Visit) bool { return len(writesOf(visit.Body)) > 0 }) {
+		checkToolWrites(p, lint.Cached(p, readCaptures))
+	}
+}
+
+func checkToolWrites(p *lint.Pass, c *captures) {
+	for _, visit := range uncapturedVisits(p, c) {
+		block := visit.Function.Def.Body
+		writes := writesOf(visit.Body)
+		if len(writes) == 0 {
+			continue
+		}
+		skipped := notForTheClient(c, visit.Scope, block)
+		isUnread := !skipped.areOpen() && !lint.Cached(p, readReaders).mayShare(visit.Function)
+		for _, w := range writes {
+			if !skipped.hold(w.call) {
+				w.report(p, p.Tools[visit.Entry], isUnread)
+			}
+		}
+	}
+}
+
+// write is a call that writes to standard output, or has a log do so.
+type write struct {
+	scope *python.Scope
+	call  *syntax.Call
+	// stream is the argument that names standard output, or nil.
+	stream syntax.Expr
+}
+
+func asWrite(scope *python.Scope, call *syntax.Call, callee python.Value) (write, bool) {
+	w := write{scope: scope, call: call}
+	switch {
+	case callee == python.External("builtins.print") && call.Keyword("file") == nil && call.Keyword("") == nil:
+		return w, true
+	case python.Is(callee, "sys.stdout.write", "pprint.pprint", "rich.print"):
+		return w, call.Keyword("stream") == nil && call.Keyword("file") == nil
+	case python.Is(callee, "builtins.print", "logging.basicConfig", "logging.StreamHandler", "loguru.logger.add"):
+		for _, stream := range []syntax.Expr{call.Argument(0, "stream"), call.Keyword("file")} {
+			if stream != nil && scope.Eval(stream) == python.External("sys.stdout") {
+				w.stream = stream
+			}
+		}
+	}
+	return w, w.stream != nil
+}
+
+func writesOf(body *callflow.Body) (writes []write) {
+	for _, call := range body.Calls {
+		if w, ok := asWrite(body.Scope, call.Call, python.External(call.Name())); ok && !call.Deferred {
+			writes = append(writes, w)
+		}
+	}
+	return writes
+}
+
+func writesIn(scope *python.Scope, block []syntax.Stmt) (writes []write) {
+	syntax.WalkAll(block, func(node syntax.Node) bool {
+		switch n := node.(type) {
+		case *syntax.FunctionDef, *syntax.ClassDef, *syntax.Lambda:
+			return false
+		case *syntax.Call:
+			if w, ok := asWrite(scope, n, scope.Eval(n.Func)); ok {
+				writes = append(writes, w)
+			}
+		}
+		return true
+	})
+	return writes
+}
+
+// report gives a print an edit only if nothing but the client reads it.
+func (w write) report(p *lint.Pass, t *lint.Tool, isUnread bool) {
+	module := w.scope.Module
+	switch name := astutil.Text(module, w.call.Func); {
+	case lint.Cached(p, readCaptures).isAlwaysOn:
+	case w.stream != nil:
+		p.ReportNode(module, w.stream, t, "%s is given standard output", name)
+	case w.scope.Eval(w.call.Func) != python.External("builtins.print"):
+		p.ReportNode(module, w.call, t, "%s writes to standard output", name)
+	default:
+		finding := p.ReportNode(module, w.call, t, "print writes to standard output")
+		if isUnread {
+			finding.WithFix(printToStderr(w.scope, w.call)...)
+		}
+	}
+}
+
+// onImport lists the statements that importing a module runs.
+func onImport(module *python.Module) []syntax.Stmt {
+	return slices.DeleteFunc(slices.Clone(module.File.Body), func(n syntax.Stmt) bool { return python.IsMainGuard(n) })
+}
+
+// blockOf is the body of the function or the module that a site is in.
+func blockOf(site *framework.Site) []syntax.Stmt {
+	if function := site.Function(); function != nil {
+		return function.Def.Body
+	}
+	return site.Module.File.Body
 }
 
 // leadingTo lists the simple statements that are sure to run before a place in a block.
@@ -81,79 +172,4 @@ func blocksOf(statement syntax.Stmt) [][]syntax.Stmt {
 		return [][]syntax.Stmt{n.Body}
 	}
 	return nil
-}
-
-func checkPrints(p *lint.Pass, scope *python.Scope, block []syntax.Stmt, t *lint.Tool) {
-	module := scope.Module
-	isStdout := func(expr syntax.Expr) bool { return scope.Eval(expr) == python.External("sys.stdout") }
-	syntax.WalkAll(block, func(node syntax.Node) bool {
-		switch n := node.(type) {
-		case *syntax.FunctionDef, *syntax.ClassDef, *syntax.Lambda:
-			return false
-		case *syntax.With:
-			return !slices.ContainsFunc(n.Items, func(item syntax.WithItem) bool { return mayRedirect(scope, item.Context) })
-		case *syntax.Call:
-			callee := scope.Eval(n.Func)
-			switch {
-			case callee == python.External("builtins.print") && n.Keyword("file") == nil && n.Keyword("") == nil:
-				p.ReportNode(module, n, t, "print writes to standard output").WithFix(printToStderr(scope, n)...)
-			case python.Is(callee, "sys.stdout.write", "pprint.pprint", "rich.print") && n.Keyword("stream") == nil &&
-				n.Keyword("file") == nil:
-				p.ReportNode(module, n, t, "%s writes to standard output", astutil.Text(module, n.Func))
-			case python.Is(callee, "builtins.print", "logging.basicConfig", "logging.StreamHandler", "loguru.logger.add"):
-				for _, stream := range []syntax.Expr{n.Argument(0, "stream"), n.Keyword("file")} {
-					if stream != nil && isStdout(stream) {
-						p.ReportNode(module, stream, t, "%s is given standard output", astutil.Text(module, n.Func))
-					}
-				}
-			}
-		}
-		return true
-	})
-}
-
-// mayRedirect reports whether a context manager has stdout in its name or, if it is the toolkit's own, in its code.
-func mayRedirect(scope *python.Scope, manager syntax.Expr) bool {
-	switch callee := scope.Eval(framework.Uncalled(manager)).(type) {
-	case *python.Function:
-		return astutil.HasWord(callee.Def, "stdout")
-	case *python.Class:
-		return astutil.HasWord(callee.Def, "stdout")
-	}
-	return astutil.HasWord(framework.Uncalled(manager), "stdout") ||
-		astutil.Calls(scope, manager, "contextlib.redirect_stdout")
-}
-
-func printToStderr(scope *python.Scope, call *syntax.Call) []pyedit.Edit {
-	module := scope.Module
-	edit := pyedit.Insert(call.End-1, "file=sys.stderr")
-	end := 0 // of the last argument
-	for _, argument := range call.Args {
-		end = max(end, argument.Range().End)
-	}
-	for _, keyword := range call.Keywords {
-		end = max(end, keyword.End)
-	}
-	if end > 0 {
-		// Brackets around the last argument, or a bare generator, would end up around the new one too.
-		rest := strings.TrimLeft(module.File.Text[min(end, call.End-1):call.End-1], " \t\r\n")
-		if end >= call.End || rest != "" && rest[0] != ',' {
-			return nil
-		}
-		edit = pyedit.Insert(end, ", file=sys.stderr")
-	}
-	isImported := slices.ContainsFunc(module.File.Body, func(statement syntax.Stmt) bool {
-		plain, ok := statement.(*syntax.Import)
-		return ok && plain.End < call.Start && slices.ContainsFunc(plain.Names,
-			func(alias *syntax.Alias) bool { return alias.Name == "sys" && alias.As == "" })
-	})
-	value, isGlobal := module.Scope().Lookup("sys")
-	_, isLocal := scope.Lookup("sys")
-	if isLocal && scope != module.Scope() || isGlobal && (!isImported || value != python.External("sys")) {
-		return nil
-	}
-	if isGlobal {
-		return []pyedit.Edit{edit}
-	}
-	return []pyedit.Edit{pyedit.Import(module.File, "import sys"), edit}
 }

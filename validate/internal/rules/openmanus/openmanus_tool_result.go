@@ -2,6 +2,7 @@ package openmanus
 
 import (
 	"slices"
+	"strings"
 
 	"toolkit/internal/python"
 	"toolkit/internal/python/callflow"
@@ -20,7 +21,7 @@ var ToolResult = &lint.Rule{
 -        return ToolResult(success=True, content=await look_up(port))
 +        return ToolResult(output=await look_up(port))`},
 	Check: lint.EachCall(func(p *lint.Pass, visit callflow.Visit, call *callflow.Call) {
-		if python.Is(visit.Scope.Eval(call.Func), resultClasses...) {
+		if callee := visit.Scope.Eval(call.Func); python.Is(callee, resultClasses...) && !isExtended(callee, call.Call) {
 			checkToolResult(p, p.Tools[visit.Entry], visit.Body, call.Call)
 		}
 	}),
@@ -31,10 +32,12 @@ var resultClasses = []python.External{
 	"app.tool.ToolResult", "app.tool.CLIResult", "app.tool.ToolFailure",
 }
 
+var resultFields = []string{"output", "error", "base64_image", "system"}
+
 func checkToolResult(p *lint.Pass, t *lint.Tool, body *callflow.Body, call *syntax.Call) {
 	scope := body.Scope
 	unknown := slices.IndexFunc(call.Keywords, func(k *syntax.Keyword) bool {
-		return !slices.Contains([]string{"", "output", "error", "base64_image", "system"}, k.Name)
+		return k.Name != "" && !slices.Contains(resultFields, k.Name)
 	})
 	hasText := call.Keyword("output") != nil || call.Keyword("error") != nil || call.Keyword("") != nil
 	const cannotPrint = "OpenManus fails as it turns the result into text."
@@ -48,17 +51,9 @@ func checkToolResult(p *lint.Pass, t *lint.Tool, body *callflow.Body, call *synt
 		if hasText {
 			finding.Downgrade(lint.Warning).WithCost("It is dropped without a word, so the model never sees it.")
 		}
-		succeeded, known := scope.Eval(call.Keyword("success")).(bool)
-		if content := call.Keyword("content"); content != nil && known && len(call.Keywords) == 2 {
-			// Only the text between the two keywords' values is rewritten, so the content keeps its layout.
-			field := map[bool]string{true: "output", false: "error"}[succeeded]
-			first, second := call.Keywords[0], call.Keywords[1]
-			if first.Name == "success" {
-				finding.WithFix(pyedit.Replace(syntax.Span{Start: first.Start, End: second.Start + len("content")}, field))
-			} else {
-				finding.WithFix(pyedit.Replace(syntax.Span{Start: first.Start, End: first.Start + len("content")}, field),
-					pyedit.Replace(syntax.Span{Start: first.End, End: second.End}, ""))
-			}
+		// As output or error, anything but text would turn an empty result into a failure.
+		if content := call.Keyword("content"); content != nil && isSurelyText(t, body, content, 0) {
+			finding.WithFix(renameContent(scope, call)...)
 		}
 	case call.Keyword("base64_image") != nil && !hasText:
 		p.ReportNode(scope.Module, call, t, "this ToolResult has an image and no output").WithCost(cannotPrint).
@@ -69,6 +64,39 @@ func checkToolResult(p *lint.Pass, t *lint.Tool, body *callflow.Body, call *synt
 	case call.Keyword("error") == nil && isNotText(body, call.Keyword("output")):
 		p.ReportNode(scope.Module, call.Keyword("output"), t, "this output is not a string").WithCost(cannotPrint).
 			WithAdvice("pass it through json.dumps or str")
+	}
+}
+
+// isExtended reports whether the class is that of a changed OpenManus in the tree, which has a keyword of the call.
+func isExtended(callee python.Value, call *syntax.Call) bool {
+	class, isOwn := callee.(*python.Class)
+	return isOwn && slices.ContainsFunc(call.Keywords, func(keyword *syntax.Keyword) bool {
+		declares := func(value python.Value) bool {
+			ancestor, ok := value.(*python.Class)
+			return ok && astutil.Annotation(ancestor, keyword.Name) != nil
+		}
+		return !slices.Contains(resultFields, keyword.Name) && slices.ContainsFunc(class.Ancestry(), declares)
+	})
+}
+
+// renameContent turns success=..., content=... into output=... or error=.... Only the text between the two values is
+// rewritten, so the content keeps its layout. There are no edits if that would lose a comment.
+func renameContent(scope *python.Scope, call *syntax.Call) []pyedit.Edit {
+	succeeded, known := scope.Eval(call.Keyword("success")).(bool)
+	if !known || len(call.Keywords) != 2 {
+		return nil
+	}
+	field := map[bool]string{true: "output", false: "error"}[succeeded]
+	first, second := call.Keywords[0], call.Keywords[1]
+	switch {
+	case strings.Contains(scope.Module.File.Text[first.End:second.Start], "#"):
+		return nil
+	case first.Name == "success":
+		return []pyedit.Edit{pyedit.Replace(syntax.Span{Start: first.Start, End: second.Start + len("content")}, field)}
+	}
+	return []pyedit.Edit{
+		pyedit.Replace(syntax.Span{Start: first.Start, End: first.Start + len("content")}, field),
+		pyedit.Replace(syntax.Span{Start: first.End, End: second.End}, ""),
 	}
 }
 

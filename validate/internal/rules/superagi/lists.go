@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"toolkit/internal/framework"
+	"toolkit/internal/framework/superagi"
 	"toolkit/internal/python"
 	"toolkit/internal/python/callflow"
 	"toolkit/internal/python/pyedit"
@@ -33,6 +34,19 @@ func asToolConfiguration(scope *python.Scope, expr syntax.Expr) *syntax.Call {
 
 func bracket(expr syntax.Expr) []pyedit.Edit {
 	return []pyedit.Edit{pyedit.Insert(expr.Range().Start, "["), pyedit.Insert(expr.Range().End, "]")}
+}
+
+// unlessCalled withholds edits to what a toolkit's method returns if code other than SuperAGI's uses that.
+func unlessCalled(p *lint.Pass, method *python.Function, edits ...pyedit.Edit) []pyedit.Edit {
+	if len(p.UsesOf(method)) > 0 {
+		return nil
+	}
+	return edits
+}
+
+// importing is astutil.Importing for one of SuperAGI's names.
+func importing(scope *python.Scope, at syntax.Node, name string) (edits []pyedit.Edit, ok bool) {
+	return astutil.Importing(scope, at, superagi.Framework.Exports[name], name)
 }
 
 // listedItems gives the items that are written in a list, or added to the variable that holds it.

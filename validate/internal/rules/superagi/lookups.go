@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"toolkit/internal/base/words"
 	"toolkit/internal/python"
 	"toolkit/internal/python/callflow"
 	"toolkit/internal/python/pyedit"
@@ -39,32 +40,28 @@ func lookupText(body *callflow.Body, key, fallback syntax.Expr) string {
 	}
 	written := strings.ReplaceAll(astutil.Text(module, fallback), "\r\n", "\n")
 	switch fallback.(type) {
-	case *syntax.Name, *syntax.Attribute, *syntax.Call, *syntax.Num, *syntax.Singleton:
-	default:
-		if _, isText := fallback.(*syntax.Str); !isText || strings.Contains(written, "\n") {
-			written = "(" + written + ")"
+	case *syntax.Name, *syntax.Attribute, *syntax.Call, *syntax.Subscript, *syntax.Str, *syntax.Num, *syntax.Singleton:
+		if !strings.Contains(written, "\n") {
+			return call + " or " + written
 		}
 	}
-	return call + " or " + written
+	return call + " or (" + written + ")"
 }
 
-// inPlaceOf puts brackets around "lookup or fallback", unless the node that it replaces is a whole value or argument.
+// inPlaceOf puts brackets around an expression with "or" or "and", unless the node that it replaces is a whole value,
+// argument or condition.
 func inPlaceOf(module *python.Module, node syntax.Node, expression string) string {
-	standsAlone := astutil.ModuleContains(module, func(parent syntax.Node) bool {
-		switch n := parent.(type) {
-		case *syntax.Call:
-			return slices.Contains(n.Args, node.(syntax.Expr))
-		case *syntax.Keyword:
-			return n.Value == node
-		case *syntax.Assign:
-			return n.Value == node
-		case *syntax.AnnAssign:
-			return n.Value == node
-		}
-		return false
-	})
-	if standsAlone || !strings.Contains(expression, ") or ") {
+	use := lint.UseAt(module, node)
+	switch use.Parent().(type) {
+	case *syntax.Keyword, *syntax.Assign, *syntax.AnnAssign, *syntax.Return, *syntax.If, *syntax.FormattedValue:
 		return expression
+	case *syntax.Call:
+		if !use.IsCalled() {
+			return expression
+		}
 	}
-	return "(" + expression + ")"
+	if words.ContainsAny(expression, " or ", " and ") {
+		return "(" + expression + ")"
+	}
+	return expression
 }

@@ -1,6 +1,9 @@
 package superagi
 
 import (
+	"slices"
+	"strings"
+
 	"toolkit/internal/framework"
 	"toolkit/internal/framework/superagi"
 	"toolkit/internal/python"
@@ -35,17 +38,34 @@ var ArgsSchema = &lint.Rule{
 		module := written.Scope.Module
 		for _, statement := range written.Scope.Owner().(*python.Class).Def.Body {
 			if name, value := framework.Assignment(statement); name != nil && value != nil && value.Range() == written.At {
-				hint, end := "type["+astutil.Text(module, value)+"]", name.End
-				if annotated, ok := statement.(*syntax.AnnAssign); ok {
-					end = annotated.Annotation.Range().End
-				}
 				finding := p.ReportNode(module, statement, t,
 					"SuperAGI ignores the args_schema of %s, as it is not annotated with Type[...]", t.Symbol)
-				if syntax.LastName(value) != "" {
-					finding.WithAdvice("write args_schema: %s = %s", hint, astutil.Text(module, value)).
-						WithFix(pyedit.Replace(syntax.Span{Start: name.End, End: end}, ": "+hint))
+				if syntax.LastName(value) == "" {
+					continue
+				}
+				hint, old := "type["+astutil.Text(module, value)+"]", syntax.Span{Start: name.End, End: name.End}
+				if annotated, ok := statement.(*syntax.AnnAssign); ok {
+					old.End = annotated.Annotation.Range().End
+				}
+				finding.WithAdvice("write args_schema: %s = %s", hint, astutil.Text(module, value))
+				// Brackets around the old hint would be left half open.
+				isPlain := strings.HasPrefix(strings.TrimLeft(module.File.Text[old.End:], " \t"), "=")
+				if isPlain && canBeField(p, written) {
+					finding.WithFix(pyedit.Replace(old, ": "+hint))
 				}
 			}
 		}
 	}),
+}
+
+// canBeField reports whether an args_schema still works as a field. SuperAGI then checks arguments with it, and
+// pydantic takes it off the class.
+func canBeField(p *lint.Pass, schema framework.Attribute) bool {
+	isReadFromClass := func(use lint.Use) bool {
+		attribute, ok := use.Node.(*syntax.Attribute)
+		return ok && (use.Scope.Eval(attribute.Value) == schema.Scope.Owner() || astutil.IsName(attribute.Value, "cls"))
+	}
+	class, ok := schema.Value.(*python.Class)
+	return ok && astutil.IsModel(class) && astutil.IsBuiltin(schema.Scope, "type") &&
+		!slices.ContainsFunc(p.UsesOfName("args_schema"), isReadFromClass)
 }

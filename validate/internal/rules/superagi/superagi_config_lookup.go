@@ -1,6 +1,7 @@
 package superagi
 
 import (
+	"toolkit/internal/python/syntax"
 	"toolkit/validate/internal/astutil"
 	"toolkit/validate/internal/lint"
 )
@@ -17,8 +18,11 @@ var ConfigLookup = &lint.Rule{
 		for _, method := range astutil.Methods(t.Object.Classes) {
 			body := p.Flow.Body(method)
 			for _, call := range body.Calls {
-				if !astutil.CallsMethod(call.Call, "get_tool_config") || t.Object.Method("get_tool_config") != nil ||
-					len(method.Def.Params) == 0 || !astutil.UsesName(call.Func, method.Def.Params[0].Name) {
+				if !astutil.CallsMethod(call.Call, "get_tool_config") || t.Object.Method("get_tool_config") != nil {
+					continue
+				}
+				// An object of the toolkit's own may have a method of this name, with a default.
+				if body.OfSelf(call.Func) == "" && body.OfSelf(call.Func.(*syntax.Attribute).Value) != "toolkit_config" {
 					continue
 				}
 				if fallback := call.Argument(1, "default"); fallback != nil {

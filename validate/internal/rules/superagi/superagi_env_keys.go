@@ -29,7 +29,7 @@ var EnvKeys = &lint.Rule{
 		if len(body.Returns)+len(body.Raises) == 0 && !body.Yields {
 			finding := p.ReportNode(module, method.Def.Name, nil, "get_env_keys returns None").WithAdvice("return []")
 			if last, ok := method.Def.Body[len(method.Def.Body)-1].(*syntax.Simple); ok && last.Keyword == "pass" {
-				finding.WithFix(pyedit.Replace(last, "return []"))
+				finding.WithFix(unlessCalled(p, method, pyedit.Replace(last, "return []"))...)
 			}
 		}
 		for _, statement := range body.Returns {
@@ -39,14 +39,14 @@ var EnvKeys = &lint.Rule{
 				finding := p.ReportNode(module, value, nil, "get_env_keys returns a string, not a list").
 					WithCost("SuperAGI makes a key of each letter.")
 				if lint.IsASCIIName(key, "_") {
-					finding.WithAdvice("put it in brackets").WithFix(bracket(value)...)
+					finding.WithAdvice("put it in brackets").WithFix(unlessCalled(p, method, bracket(value)...)...)
 				}
 			case asToolConfiguration(body.Scope, value) != nil:
 				p.ReportNode(module, value, nil, "get_env_keys returns one key, not a list").WithAdvice("put it in brackets").
-					WithFix(bracket(value)...)
+					WithFix(unlessCalled(p, method, bracket(value)...)...)
 			case value == nil || body.Scope.Eval(value) == (python.None{}):
 				p.ReportNode(module, statement, nil, "get_env_keys returns None").WithAdvice("return []").
-					WithFix(pyedit.Replace(statement, "return []"))
+					WithFix(unlessCalled(p, method, pyedit.Replace(statement, "return []"))...)
 			}
 		}
 		for _, item := range returnedItems(p, method) {
@@ -76,8 +76,9 @@ func checkToolConfiguration(p *lint.Pass, scope *python.Scope, call *syntax.Call
 	switch kind := scope.Eval(written).(type) {
 	case string:
 		finding := report(written, "key_type is a string").WithAdvice(useMember)
-		if member := members[strings.ToLower(kind)]; member != "" {
-			finding.WithFix(pyedit.Replace(written, "ToolConfigKeyType."+member))
+		imports, ok := importing(scope, written, "ToolConfigKeyType")
+		if member := members[strings.ToLower(kind)]; member != "" && ok {
+			finding.WithFix(append(imports, pyedit.Replace(written, "ToolConfigKeyType."+member))...)
 		}
 	case python.External:
 		_, member, _ := strings.Cut(string(kind), ".ToolConfigKeyType.")

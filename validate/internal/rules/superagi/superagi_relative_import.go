@@ -60,11 +60,29 @@ func makeAbsolute(p *lint.Pass, module *python.Module, from *syntax.ImportFrom) 
 		return p.IsPreinstalled(alias.Name) || !p.Exists(path.Join(path.Dir(module.Path), alias.Name+".py"))
 	}
 	switch top, _, _ := strings.Cut(from.Module, "."); {
-	case from.Level > 1:
+	case from.Level > 1 || isImportedAsPackage(p, module):
 	case top != "" && !p.IsPreinstalled(top):
 		return replaceStart(strings.IndexByte(text, '.')+1, "from ")
 	case top == "" && !strings.Contains(text, "(") && !slices.ContainsFunc(from.Names, isTaken):
 		return replaceStart(strings.Index(text, "import"), "")
 	}
 	return nil
+}
+
+// isImportedAsPackage reports whether some file imports a module as part of its folder's package. The relative import
+// works for that one, and a bare name would not.
+func isImportedAsPackage(p *lint.Pass, module *python.Module) bool {
+	folder := path.Dir(module.Path)
+	return slices.ContainsFunc(p.Code.Modules, func(other *python.Module) bool {
+		return slices.ContainsFunc(p.ImportsOf(other), func(statement python.ImportStatement) bool {
+			file, _ := other.Imported(statement)
+			if file == nil || path.Dir(file.Path) != folder || !slices.Contains(python.LoadedBy(file), module) {
+				return false
+			}
+			if statement.Level > 0 {
+				return path.Dir(other.Path) != folder
+			}
+			return file.IsPackage() || strings.Contains(statement.Module, ".")
+		})
+	})
 }

@@ -122,9 +122,10 @@ func checkRootDecorators(p *lint.Pass, function *python.Function) {
 	finding := p.ReportNode(module, decorator, nil,
 		"SuperAGI runs this file twice, and pydantic then refuses the validator %s as a duplicate", function.Def.Name.ID).
 		WithAdvice("add allow_reuse=True")
-	if call == nil {
+	// Only root_validator can do without arguments.
+	if call != nil {
+		finding.WithFix(astutil.AddKeyword(module, call, "allow_reuse=True")...)
+	} else if function.Decorated("pydantic.root_validator") {
 		finding.WithFix(pyedit.Insert(decorator.Range().End, "(allow_reuse=True)"))
-	} else {
-		finding.WithFix(astutil.AddKeyword(module, call, "allow_reuse=True"))
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"toolkit/internal/data/secrets"
 	"toolkit/internal/framework/superagi"
 	"toolkit/internal/python"
+	"toolkit/internal/python/syntax"
 	"toolkit/validate/internal/astutil"
 	"toolkit/validate/internal/lint"
 )
@@ -29,8 +30,9 @@ var SecretKey = &lint.Rule{
 			key, marked := python.Str(item.Scope.Eval(call.Argument(0, "key"))), call.Argument(3, "is_secret")
 			if secrets.IsSecretKey(key) && (marked == nil || item.Scope.Eval(marked) == false) {
 				finding := p.ReportNode(module, call, nil, "%s is not marked as a secret", key).WithAdvice("give it is_secret=True")
-				if marked == nil {
-					finding.WithFix(astutil.AddKeyword(module, call, "is_secret=True"))
+				// Starred arguments may give it already.
+				if marked == nil && !astutil.Contains(call, func(*syntax.Starred) bool { return true }) {
+					finding.WithFix(astutil.AddKeyword(module, call, "is_secret=True")...)
 				}
 			}
 		}

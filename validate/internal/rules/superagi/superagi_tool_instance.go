@@ -2,9 +2,11 @@ package superagi
 
 import (
 	"cmp"
+	"slices"
 
 	"toolkit/internal/framework/superagi"
 	"toolkit/internal/python"
+	"toolkit/internal/python/callflow"
 	"toolkit/internal/python/pyedit"
 	"toolkit/internal/python/syntax"
 	"toolkit/validate/internal/astutil"
@@ -38,7 +40,7 @@ var ToolInstance = &lint.Rule{
 			switch {
 			case isClass && superagi.Scans(class):
 				p.ReportNode(module, statement.Value, nil, "get_tools returns one tool, not a list").
-					WithAdvice("put it in brackets").WithFix(bracket(statement.Value)...)
+					WithAdvice("put it in brackets").WithFix(unlessCalled(p, method, bracket(statement.Value)...)...)
 			case isDict, generator != nil && generator.Bracket == '(', statement.Value == nil, value == python.None{}:
 				p.ReportNode(module, statement, nil, "get_tools does not return a list")
 			}
@@ -47,10 +49,8 @@ var ToolInstance = &lint.Rule{
 					finding := p.ReportNode(item.Scope.Module, item.Expr, nil,
 						"get_tools returns the class %s, not an instance", class.Def.Name.ID).
 						WithAdvice("write %s()", astutil.Text(module, item.Expr))
-					// A list outside the method may have other users, who want the classes.
-					if method.Def.Contains(item.Expr.Range()) ||
-						astutil.CountName(module, syntax.LastName(statement.Value)) == 2 {
-						finding.WithFix(pyedit.Insert(item.Expr.Range().End, "()"))
+					if canConstruct(p, item, class) {
+						finding.WithFix(unlessCalled(p, method, pyedit.Insert(item.Expr.Range().End, "()"))...)
 					}
 				} else if _, isText := item.Expr.(*syntax.Str); isText {
 					p.ReportNode(module, item.Expr, nil, "get_tools returns a name, not an instance")
@@ -58,4 +58,17 @@ var ToolInstance = &lint.Rule{
 			}
 		}
 	}),
+}
+
+// canConstruct reports whether "()" makes a tool of a class in a list, and no other reader of the list wants the class.
+func canConstruct(p *lint.Pass, item callflow.Origin, class *python.Class) bool {
+	takesNothing := func(t *lint.Tool) bool {
+		return t.Owner == class && t.Object != nil && neededArgument(t.Object, t.Contract) == ""
+	}
+	isReturned := func(list lint.Use) bool {
+		_, ok := list.Parent().(*syntax.Return)
+		return ok && list.Function != nil && list.Function.Def.Name.ID == "get_tools"
+	}
+	return syntax.LastName(item.Expr) != "" && slices.ContainsFunc(p.Tools, takesNothing) &&
+		p.HasOneReader(lint.UseAt(item.Scope.Module, item.Expr), isReturned)
 }

@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 
+	"toolkit/internal/framework"
 	"toolkit/internal/framework/superagi"
 	"toolkit/internal/python"
 	"toolkit/internal/python/pyedit"
@@ -61,11 +62,31 @@ func checkToolkitBase(p *lint.Pass, class *python.Class) bool {
 	def, module := class.Def, class.Scope.Module
 	finding := p.ReportNode(module, def.Name, nil, "%s does not inherit BaseToolkit", def.Name.ID).
 		WithAdvice("write class %s(BaseToolkit)", def.Name.ID)
-	// If BaseToolkit is not imported either, name-undefined then fixes that.
-	if module.File.Text[def.Name.End] == ':' {
-		finding.WithFix(pyedit.Insert(def.Name.End, "(BaseToolkit)"))
-	} else if len(def.Bases) == 1 && astutil.DefinedName(class.Scope, def.Bases[0]) == "ABC" {
-		finding.WithFix(pyedit.Insert(def.Bases[0].Range().Start, "BaseToolkit, "))
+	imports, ok := importing(class.Scope, def, "BaseToolkit")
+	switch {
+	case !ok || !canBeModel(p, class):
+	case module.File.Text[def.Name.End] == ':':
+		finding.WithFix(append(imports, pyedit.Insert(def.Name.End, "(BaseToolkit)"))...)
+	case len(def.Bases) == 1 && astutil.DefinedName(class.Scope, def.Bases[0]) == "ABC":
+		finding.WithFix(append(imports, pyedit.Insert(def.Bases[0].Range().Start, "BaseToolkit, "))...)
 	}
 	return true
+}
+
+// canBeModel reports whether a plain class works as a BaseToolkit, which is a pydantic model: it has all that one
+// needs, keeps no state, and no other code uses it.
+func canBeModel(p *lint.Pass, class *python.Class) bool {
+	_, hasName := class.Lookup("name")
+	_, hasDescription := class.Lookup("description")
+	keepsState := func(method *python.Function) bool {
+		return method.Def.Name.ID == "__init__" || len(p.Flow.Body(method).Stores) > 0
+	}
+	holdsObject := func(statement syntax.Stmt) bool {
+		_, value := framework.Assignment(statement)
+		_, isCall := value.(*syntax.Call)
+		return isCall || value == nil && astutil.IsAnnotated(statement)
+	}
+	return hasName && hasDescription && class.Body().OwnFunction("get_env_keys") != nil &&
+		len(class.Def.Decorators)+len(class.Def.Keywords) == 0 && !slices.ContainsFunc(class.Def.Body, holdsObject) &&
+		!slices.ContainsFunc(astutil.Methods([]*python.Class{class}), keepsState) && len(p.UsesOf(class)) == 0
 }
