@@ -56,10 +56,10 @@ func (c Counts) Take(key Key) bool {
 
 // Total counts the findings as lint shows them, with one for all of a tool's undescribed parameters.
 func (c Counts) Total() (total int) {
-	tools := map[[2]string]bool{}
+	tools := map[[3]string]bool{}
 	for key, count := range c {
-		if key.Rule == "parameter-undescribed" {
-			tools[[2]string{key.File, key.Tool}] = true
+		if key.Rule == "parameter-undescribed" || strings.HasSuffix(key.Rule, "-description-lost") {
+			tools[[3]string{key.File, key.Rule, key.Tool}] = true
 		} else {
 			total += count
 		}

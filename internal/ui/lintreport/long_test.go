@@ -46,7 +46,7 @@ func printed(report *Report) string {
 func TestALongReportIsFolded(t *testing.T) {
 	report := longReport()
 	report.Findings[1].Fix = "mend this one"
-	report.Findings[6].Cost = "Cost of code-exit.\na.py:2: it comes from here"
+	report.Findings[6].Cost = "A cost of its own."
 	report.Findings[9].Fix = `write "string"`
 	const want = `a.py:9:1: error: fault 9 [schema-invalid]
    Cost of schema-invalid.
@@ -64,8 +64,7 @@ a.py:6:1: warning: fault 6 [code-exit]
    fix: mend code-exit
 
 a.py:7:1: warning: fault 7 [code-exit]
-   Cost of code-exit.
-   a.py:2: it comes from here
+   A cost of its own.
 a.py:8:1: warning: fault 8 [code-exit]
    Cost of code-exit.
 

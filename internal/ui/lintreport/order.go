@@ -17,6 +17,7 @@ var wordingRules = []string{
 	"description-missing", "description-vague", "description-when", "description-similar", "description-boundary",
 	"description-returns", "description-implementation", "parameter-undescribed", "parameter-cryptic",
 	"parameter-choices", "parameter-packed", "parameter-too-many", "parameter-nested", "name-vague", "toolkit-too-large",
+	"description-too-long", "annotation-missing",
 }
 
 // rank is lower for a worse finding.

@@ -184,11 +184,7 @@ func printHeading(out *console.Stream, f validate.Finding) {
 	out.Styled(console.Dim, "[%s]\n", f.Rule)
 }
 
-func printCost(out *console.Stream, f validate.Finding) {
-	for line := range strings.SplitSeq(f.Cost, "\n") {
-		out.Printf("   %s\n", oneLine.Replace(line))
-	}
-}
+func printCost(out *console.Stream, f validate.Finding) { out.Printf("   %s\n", oneLine.Replace(f.Cost)) }
 
 func printFix(out *console.Stream, f validate.Finding) {
 	if f.Fixable() {

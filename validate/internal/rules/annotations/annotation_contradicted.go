@@ -17,7 +17,7 @@ var Contradicted = &lint.Rule{
 		"not destructive and deletes",
 	Cost: "A client trusts the mark, and runs the tool without asking the user.",
 	Fix:  "correct the annotations, or move the change to a tool of its own",
-	Example: lint.Example{Sample: "mcp", File: "server.py", Diff: `
+	Example: lint.Example{Sample: "annotated", File: "server.py", Diff: `
 -@server.tool(annotations={"readOnlyHint": True})
 +@server.tool(annotations={"readOnlyHint": False, "destructiveHint": True})
  def forget_port() -> str:

@@ -11,12 +11,10 @@ var Missing = &lint.Rule{
 	Finds: "An MCP tool with neither `readOnlyHint` nor `destructiveHint`",
 	Cost:  "A client takes it to be destructive, and may ask the user before every call.",
 	Fix:   `give it annotations={"readOnlyHint": True}, or say whether it is destructive`,
-	Example: lint.Example{Sample: "mcp", File: "server.py", Diff: `
+	Example: lint.Example{Sample: "annotated", File: "server.py", Diff: `
 -@server.tool()
 +@server.tool(annotations={"readOnlyHint": True})
- def moon_phase() -> str:
-     """Give tonight's moon phase. Use it when the user plans to watch stars, not for eclipses. Returns a word."""
-     return "full"`},
+ def home_port() -> str:`},
 	Check: lint.EachToolOf(&mcp.Framework, func(p *lint.Pass, t *lint.Tool) {
 		// Annotations that are computed are given, and yet not among those that are known to be sent.
 		_, isGiven := t.Options.Get(-1, "annotations")

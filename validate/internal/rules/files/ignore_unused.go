@@ -2,6 +2,7 @@ package files
 
 import (
 	"slices"
+	"strings"
 
 	"toolkit/validate/internal/lint"
 )
@@ -24,9 +25,16 @@ var IgnoreUnused = &lint.Rule{
 			case !p.Catalog.Has(ignore.Name):
 				p.Report(ignore.At, nil, "there is no rule %s%s", ignore.Name, p.Catalog.DidYouMean(ignore.Name)).
 					WithAdvice("take the name from the finding, or from toolkit rules")
+			case slices.ContainsFunc(narrowedRules, func(rule string) bool { return lint.Matches(ignore.Name, rule) }):
 			case !ignore.Used && slices.ContainsFunc(p.Catalog.Rules(), couldReport):
 				p.Report(ignore.At, nil, "nothing here is reported by %s", ignore.Name)
 			}
 		}
 	},
 }
+
+// narrowedRules pass code that an earlier release reported, and cannot tell that code apart with Pass.Excuse. A comment
+// for one of them may still be needed by someone on that release.
+var narrowedRules = strings.Fields(`code-missing-await tool-entry-point crewai-import openmanus-tool-result
+	superagi-config-lookup superagi-environment mcp-context-await mcp-decorator mcp-return-type mcp-signature mcp-stdout
+	mcp-description-lost schema-gemini schema-invalid schema-strict`)

@@ -17,6 +17,9 @@ func DescriptionLost(f *framework.Framework, own lint.Rule) *lint.Rule {
 		Fix:     `write it as Annotated[..., Field(description="...")]`,
 		Example: example(f, "", `port: Annotated[str, "A port, such as Dover."]`),
 		Check:   lint.EachToolOf(f, func(p *lint.Pass, t *lint.Tool) { CheckLostDescriptions(p, t, p.Rule.Fix) }),
+		Merge: func(findings []*lint.Finding) string {
+			return "the descriptions of " + lint.Subjects(findings) + " do not reach the model"
+		},
 	}, own)
 }
 
@@ -28,7 +31,7 @@ func CheckLostDescriptions(p *lint.Pass, t *lint.Tool, advice string) {
 	for _, param := range t.Params {
 		if present.LosesDescription(param, t.Sent()) {
 			p.Report(param.Location, t, "the description of %s does not reach the model", param.Name).
-				Downgrade(lint.Warning).WithCost(modelGuesses).WithAdvice("%s", advice)
+				Downgrade(lint.Warning).WithCost(modelGuesses).WithAdvice("%s", advice).Subject = param.Name
 		}
 	}
 }

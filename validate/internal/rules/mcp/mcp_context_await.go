@@ -14,8 +14,8 @@ import (
 )
 
 var ContextAwait = &lint.Rule{
-	Name: "mcp-context-await", Severity: lint.Error, Fixable: true,
-	Finds: "An async method of `Context` that is called without `await`",
+	Name: "mcp-context-await", Severity: lint.Warning, Fixable: true,
+	Finds: "An async method of `Context` that is called without `await`; an error if the tool needs its answer",
 	Cost:  "The call never runs, so nothing is sent to the client.",
 	Fix:   "await it",
 	Example: lint.Example{Sample: "mcp", File: "server.py", Diff: `
@@ -53,7 +53,8 @@ func checkContextAwait(p *lint.Pass) {
 				isContext(method.Value)
 		}
 		report := func(call *syntax.Call, mayFix bool) {
-			finding := p.ReportNode(visit.Module(), call, t, "%s is not awaited", astutil.Text(visit.Module(), call.Func))
+			finding := p.ReportNode(visit.Module(), call, t, "%s is not awaited", astutil.Text(visit.Module(), call.Func)).
+				UpgradeIf(slices.Contains(contextRequests, syntax.LastName(call.Func)), lint.Error)
 			if !function.Def.Async {
 				finding.WithAdvice("make %s an async def, and await it", function.Def.Name.ID)
 			} else if mayFix {
