@@ -33,12 +33,13 @@ func All() lint.Catalog {
 		}},
 		{Title: "Descriptions", Rules: []*lint.Rule{
 			descriptions.Missing, descriptions.Vague, descriptions.When, descriptions.TooLong, descriptions.Similar,
-			descriptions.Boundary, descriptions.Returns, descriptions.Implementation,
+			descriptions.Boundary, descriptions.Returns, descriptions.Implementation, descriptions.Invisible,
+			descriptions.Orders,
 		}},
 		{Title: "Parameters", Rules: []*lint.Rule{
 			parameters.Mismatch, parameters.Default, parameters.Undescribed, parameters.Untyped, parameters.Cryptic,
 			parameters.TooMany, parameters.Nested, parameters.Choices, parameters.Packed, parameters.Secret,
-			parameters.NullableRequired,
+			parameters.NullableRequired, parameters.Unused, parameters.Reserved,
 		}},
 		{Title: "Schemas and providers", Rules: []*lint.Rule{
 			schemas.Invalid, schemas.Root, schemas.ArrayItems, schemas.PropertyName, schemas.Strict, schemas.OpenObject,
@@ -47,7 +48,7 @@ func All() lint.Catalog {
 		{Title: "Code", Rules: []*lint.Rule{
 			code.ToolUnimplemented, code.MissingAwait, code.NoTimeout, code.UnhandledError, code.BlockingCall,
 			code.Exit, code.NoResult, code.RawResponse, code.PythonRepr, code.SecretHardcoded, code.SecretLogged,
-			code.SecretInError, code.ConfigUndeclared, code.ConfigUnused,
+			code.SecretInError, code.NoEncoding, code.SharedState, code.ConfigUndeclared, code.ConfigUnused,
 		}},
 		{Title: "Dependencies", Rules: []*lint.Rule{
 			dependencies.Invalid, dependencies.Missing, dependencies.Conflict, dependencies.Unused, dependencies.NoList,
@@ -78,7 +79,7 @@ func All() lint.Catalog {
 		}},
 		{Title: "MCP", Rules: []*lint.Rule{
 			mcp.Signature, mcp.Decorator, mcp.DescriptionLost(), mcp.ReturnType, mcp.ContextAwait, mcp.Stdout,
-			mcp.EnvAtImport, mcp.AfterRun, mcp.NotLoaded, mcp.Import,
+			mcp.Stdin, mcp.EnvAtImport, mcp.AfterRun, mcp.NotLoaded, mcp.Import,
 		}},
 		{Title: "LangChain", Rules: []*lint.Rule{
 			langchain.Import, langchain.Decorator(), langchain.Docstring, langchain.Signature(), langchain.ToolException,
