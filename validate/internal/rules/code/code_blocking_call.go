@@ -5,29 +5,76 @@ import (
 	"strings"
 
 	"toolkit/internal/python/callflow"
+	"toolkit/internal/python/syntax"
+	"toolkit/validate/internal/astutil"
 	"toolkit/validate/internal/lint"
 )
 
 var BlockingCall = &lint.Rule{
 	Name: "code-blocking-call", Severity: lint.Warning,
-	Finds: "A call that blocks, in an async tool",
+	Finds: "A call that blocks in an async tool: a request, a sleep, or a wait on a future, lock, queue or process",
 	Cost:  "It stops the event loop, so other tools, streaming and timeouts all wait for it.",
 	Fix:   "use the async form, or await asyncio.to_thread(...)",
 	Example: lint.Example{Sample: "openmanus", File: "tide_tool.py", Diff: `
      async def execute(self, port: str) -> ToolResult:
 -        input("Press Enter to go on")
 +        await asyncio.sleep(0.1)`},
-	Check: lint.EachCall(func(p *lint.Pass, visit callflow.Visit, call *callflow.Call) {
-		if !visit.OnLoop || call.Deferred {
-			return
+	Check: func(p *lint.Pass) {
+		for _, visit := range p.Visits() {
+			if visit.OnLoop {
+				checkBlockingCalls(p, visit)
+				checkLocksHeld(p, visit)
+			}
+		}
+	},
+}
+
+var blockingCalls = strings.Fields("time.sleep os.system os.wait os.waitpid subprocess.run subprocess.call " +
+	"subprocess.check_call subprocess.check_output subprocess.getoutput subprocess.getstatusoutput builtins.input")
+
+func checkBlockingCalls(p *lint.Pass, visit callflow.Visit) {
+	for _, call := range visit.Calls {
+		if call.Deferred {
+			continue
 		}
 		client := call.Client()
 		if slices.Contains(blockingCalls, call.Name()) ||
 			client != "" && client != "httpx.AsyncClient" && !strings.HasPrefix(client, "aiohttp") {
 			reportCall(p, visit, call, "blocks in an async tool")
+		} else if kind := waitsOn(p.Flow, call); kind != nil {
+			reportCall(p, visit, call, "waits on "+kind.title+" in an async tool").WithAdvice("%s", kind.advice)
 		}
-	}),
+	}
 }
 
-var blockingCalls = strings.Fields(
-	"time.sleep os.system subprocess.run subprocess.call subprocess.check_call subprocess.check_output builtins.input")
+// checkLocksHeld finds "with lock:" around an await. A lock that is held only briefly does no harm.
+func checkLocksHeld(p *lint.Pass, visit callflow.Visit) {
+	if !visit.Function.Def.Async {
+		return
+	}
+	syntax.WalkStatements(visit.Function.Def.Body, func(statement syntax.Stmt) bool {
+		with, isWith := statement.(*syntax.With)
+		for i := 0; isWith && !with.Async && i < len(with.Items); i++ {
+			lock := with.Items[i].Context
+			if kindOf(astutil.MakerOf(p.Flow, visit.Here(lock))) == threadLock && astutil.Contains(with, suspends) {
+				p.ReportNode(visit.Module(), lock, p.Tools[visit.Entry],
+					"%.60s is a thread's lock, and is held across an await", astutil.Text(visit.Module(), lock)).
+					WithCost("A second call stops the event loop while it waits, so the first may never finish.").
+					WithAdvice("%s", threadLock.advice)
+			}
+		}
+		_, isNested := statement.(*syntax.FunctionDef)
+		return !isNested
+	})
+}
+
+func suspends(node syntax.Node) bool {
+	switch n := node.(type) {
+	case *syntax.With:
+		return n.Async
+	case *syntax.For:
+		return n.Async
+	}
+	_, isAwait := node.(*syntax.Await)
+	return isAwait
+}
