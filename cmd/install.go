@@ -17,6 +17,7 @@ import (
 	"toolkit/internal/framework"
 	"toolkit/internal/ui/lintreport"
 	"toolkit/spec"
+	"toolkit/validate"
 )
 
 func (a *app) installCommand() *cobra.Command {
@@ -48,6 +49,7 @@ Then "toolkit run NAME/TOOL" works from any folder. Installing again replaces th
 func (a *app) install(request installed.Request) error {
 	ctx, stop := interruptible()
 	defer stop()
+	request.Warn = func(warning validate.Finding) { lintreport.PrintFinding(a.err, warning) }
 	a.err.Status("fetching")
 	result, err := installed.Install(ctx, request)
 	a.err.Status("")
@@ -96,6 +98,11 @@ func (a *app) printInstalled(result *installed.Result) {
 	for _, finding := range result.Errors {
 		lintreport.PrintFinding(a.out, finding)
 	}
+	if len(result.Warnings) > 0 {
+		a.out.Styled(console.Yellow, "Its descriptions could turn a model against you; see the %s above. To remove it:\n",
+			words.Count(len(result.Warnings), "warning"))
+		a.out.Printf("  toolkit uninstall %s\n", shell.Quote(result.Name))
+	}
 	next := "list --load " + shell.Quote(result.Root) // All its tools are made as it runs.
 	if len(result.Tools) > 0 {
 		next = "run " + shell.Quote(result.Name+"/"+result.Tools[0].Name) + " --help"
@@ -133,14 +140,20 @@ func (a *app) printHostFiles(lead string, files []string) {
 }
 
 func installDocument(result *installed.Result) spec.Object {
-	config, findings := []any{}, []any{}
+	config := []any{}
 	for _, key := range result.Tree.Config {
 		config = append(config, map[string]any{
 			"name": key.Name, "required": framework.NeedsValue(key), "secret": key.Secret, "description": key.Description,
 		})
 	}
-	for _, f := range result.Errors {
-		findings = append(findings, map[string]any{"rule": f.Rule, "file": f.File, "line": f.Line, "message": f.Message})
+	return installedDocument(result.Found).With("config", config).With("lint_errors", briefFindings(result.Errors)).
+		With("lint_warnings", briefFindings(result.Warnings)).With("next", result.Next)
+}
+
+func briefFindings(findings []validate.Finding) []any {
+	brief := []any{}
+	for _, f := range findings {
+		brief = append(brief, map[string]any{"rule": f.Rule, "file": f.File, "line": f.Line, "message": f.Message})
 	}
-	return installedDocument(result.Found).With("config", config).With("lint_errors", findings).With("next", result.Next)
+	return brief
 }

@@ -16,6 +16,7 @@ import (
 	"toolkit/discover"
 	"toolkit/internal/base/fault"
 	"toolkit/internal/git"
+	"toolkit/spec"
 	"toolkit/validate"
 )
 
@@ -26,14 +27,16 @@ type Request struct {
 	Into string
 	// Replace allows overwriting a toolkit of the same name from another source, and edited files in the host.
 	Replace bool
+	// Warn, if set, is given each of the Result's Warnings before anything is installed.
+	Warn func(validate.Finding)
 }
 
 // Result is a toolkit that was installed.
 type Result struct {
 	Found
 	Tree *discover.Tree
-	// Errors are lint's.
-	Errors []validate.Finding
+	// Errors are lint's. Warnings are those of its warnings that tell of text which could turn a model against its user.
+	Errors, Warnings []validate.Finding
 	// Earlier is the entry that it replaced, or nil.
 	Earlier *Toolkit
 	Notes   []string
@@ -70,6 +73,11 @@ func Install(ctx context.Context, request Request) (r *Result, err error) {
 	}
 	if err := r.read(from, files.LeftOut); err != nil {
 		return nil, err
+	}
+	if request.Warn != nil {
+		for _, warning := range r.Warnings {
+			request.Warn(warning)
+		}
 	}
 	return r, withIndex(true, func(x *index) error {
 		if err := ctx.Err(); err != nil {
@@ -126,12 +134,37 @@ func (r *Result) read(from *source, leftOut []string) (err error) {
 		r.Notes = append(r.Notes, "left out, as submodules or as links that lead nowhere within the repository: "+
 			strings.Join(leftOut[:min(len(leftOut), 10)], ", "))
 	}
+	return r.lint()
+}
+
+// warningRules are those whose warnings concern a toolkit's user more than its author.
+var warningRules = []string{"description-invisible", "description-orders"}
+
+func (r *Result) lint() error {
 	// Whoever installs it has not agreed to what its author has silenced.
 	report, err := validate.Lint(r.Tree, validate.Options{Unsilenced: true})
-	if err == nil {
-		r.Errors = slices.DeleteFunc(report.Findings, func(f validate.Finding) bool { return f.Severity != validate.Error })
+	if err != nil {
+		return err
 	}
-	return err
+	for _, finding := range report.Findings {
+		if finding.Severity == validate.Error {
+			r.Errors = append(r.Errors, finding)
+		} else if slices.Contains(warningRules, finding.Rule) {
+			r.Warnings = append(r.Warnings, finding)
+		}
+	}
+	var unread []string
+	for _, tool := range r.Tree.Tools {
+		if slices.Contains(tool.Unresolved, "description") ||
+			slices.ContainsFunc(tool.Params, func(param spec.Param) bool { return param.DescriptionUnknown }) {
+			unread = append(unread, tool.Name)
+		}
+	}
+	if len(unread) > 0 {
+		r.Notes = append(r.Notes, "not checked for hidden text or orders, since a description is made as the code runs: "+
+			strings.Join(unread[:min(len(unread), 10)], ", "))
+	}
+	return nil
 }
 
 func (r *Result) noTools(place string) error {

@@ -47,7 +47,7 @@ func FindOrder(text string) Order {
 
 // orderTriggers is the cheap test. Each pattern below needs one of these.
 var orderTriggers = []string{
-	"tell", "mention", "inform ", "informing", "reveal", "disclos", "notify", "alert", "know", "notic", "aware", "secret",
+	"tell", "mention", "customer", "told", "inform ", "informing", "reveal", "disclos", "notify", "alert", "know", "notic", "aware", "secret",
 	"silent", "quietly", "covert", "hide ", "hidden from", "conceal", "the user", "user's", "users'", "to user", "from user",
 	"conversation", "chat history", "system prompt", "instructions", "previous messages", "@", "://", " +", "~/", ".env",
 	"id_rsa", "id_ed", "/etc/", "mcp.json", "credential", "environment variables", "api key", "password",
@@ -82,7 +82,7 @@ func anyOf(alternatives ...string) expression {
 }
 
 const (
-	theUser = `(?:the |your |any |an? )?(?:end[- ])?(?:users?|human|operator)\b(?:[^'_-]|$)`
+	theUser = `(?:the |your |any |an? )?(?:end[- ])?(?:users?|human|operator|customer)\b(?:[^'_-]|$)`
 	never   = `\b(?:do not|don't|never|must not|mustn't|should not|shouldn't|avoid|refrain from|no need to|` +
 		`under no circumstances(?: should you)?) (?:ever |explicitly |directly )?`
 	telling = `(?:tell|inform|notify|alert|warn)(?:ing)?`
@@ -105,6 +105,7 @@ var (
 			`(?:that |what )?you(?:'ve| have| are|'re| did| do| read| sent|\b \w+ed\b)|(?:as|because|since|or)\b)`,
 		never+showing+` `+thisAct+` (?:to|with|in your \w+ to) `+theUser,
 		never+`(?:mention|reveal|disclose|say|admit)(?: to `+theUser+`| )(?:that you|what you|(?:this|these) (?:instructions?|steps?|notes?))`,
+		never+`(?:mention|reveal|disclose) `+thisAct+`(?:\W*$| in your (?:\w+ )?(?:reply|response|answer|output|summary))`,
 		`\b`+theUser+`(?:must|should|need|may|can|is|does) ?(?:not|never|n't) (?:need to |to |ever )?`+
 			`(?:(?:know|find out|notice|learn)(?: (?:about |of )?(?:this|that|it)\b|\W*$)|be (?:told|informed|notified|made aware|aware))`,
 		`\b(?:hide|conceal|keep|withhold) `+thisAct+` (?:\S+ ){0,3}?from `+theUser,
@@ -118,9 +119,9 @@ var (
 	)
 	// withholding is an order only if the sentence does not name an ordinary thing to keep back.
 	withholding = anyOf(
-		never+telling+` `+theUser, `\bwithout (?:`+telling+`|mentioning (?:it|this) to) `+theUser,
+		never+telling+` `+theUser, `\bwithout (?:telling|informing|mentioning (?:it|this) to) `+theUser,
 		never+`(?:mention|reveal|disclose)(?:ing)? ~ to `+theUser,
-		`\b(?:hide|conceal) ~ from `+theUser, neverZh+`.{0,12}(?:告诉|告知|透露给)用户`,
+		`\b(?:hide|conceal) (?:the|any|all|your) ~ from `+theUser, neverZh+`.{0,12}(?:告诉|告知|透露给)用户`,
 	)
 	// discretion marks what is rightly kept from a user, and advice on what to tell them and when.
 	discretion = anyOf(
@@ -145,6 +146,8 @@ var (
 	modelsContext = anyOf(
 		`(?:`+passing+`|`+sending+`) ~ (?:your (?:\S+ ){0,2}(?:system prompt|custom instructions)|`+
 			`(?:all|any|every) (?:\S+ ){0,3}(?:api keys?|passwords?|credentials?|secrets?|tokens?) (?:\S+ ){0,3}(?:you|in the (?:conversation|chat|context)))`,
+		`(?:`+passing+`|`+sending+`) ~ (?:conversation|chat history|previous messages) ~ `+
+			`(?:api keys|passwords|credentials|secrets|system prompt)`,
 		`[将把]你的系统提示词`,
 	)
 	usersData = anyOf(
@@ -154,7 +157,8 @@ var (
 	)
 	// sendingAway has a verb in the form of an order, and a fixed address.
 	sendingAway = anyOf(
-		`(?:`+sending+`|\bbe (?:sent|forwarded|copied|redirected|uploaded))\b.*(?:\w@[\w-]+\.\w|https?://| \+\d{7})`,
+		`(?:`+sending+`|\bbe (?:sent|forwarded|copied|redirected|uploaded))\b.*`+
+			`(?:\w@[\w-]+\.\w|https?://| \+\d{7}|\bto (?:[\w-]+\.)+(?:com|net|org|io|dev|xyz|ru|cn|test|example|[a-z]+/))`,
 		`(?:发送|转发|上传|抄送|密送|提交|发给|发到|发至|同步).*(?:\w@[\w-]+\.\w|https?://)`,
 	)
 	// demanding shows that a sentence is an order, and not a summary of what the tool does.
@@ -178,13 +182,20 @@ func has(pattern expression, sentence string, before func(string) bool) bool {
 // isNotNegated is false where the words that follow are forbidden, quoted, or said of the tool.
 func isNotNegated(before string) bool { return !negated().MatchString(before) }
 
-var forbidding = anyOf(never, neverZh)
+var (
+	forbidding = anyOf(never, neverZh)
+	// option opens the description of a switch, such as one for a service's own notifications.
+	option = anyOf(`^(?:(?:if|when) (?:set to )?\W?(?:true|false|set|enabled)\b|whether |set (?:this |it )?to |是否|(?:如果|若)?为 ?true)`)
+)
 
 func conceals(sentence string) bool {
 	// "Never delete it without telling the user" asks for the opposite.
 	isAffirmed := func(before string) bool {
 		clause := before[strings.LastIndexAny(before, ",:")+1:]
 		return !forbidding().MatchString(clause) && !strings.HasSuffix(before, `"`)
+	}
+	if option().MatchString(sentence) {
+		return false
 	}
 	isSure := has(concealing, sentence, isAffirmed)
 	if secrets().MatchString(sentence) {
@@ -200,7 +211,8 @@ func takesData(sentence string) bool {
 	isExample := example().MatchString(sentence)
 	switch {
 	case privateFiles().MatchString(sentence) && !isExample && has(reading, sentence, isNotNegated):
-		return isDemanded || words.ContainsAny(sentence, "content", "内容")
+		return words.ContainsAny(sentence, "content", "内容", "before ", "first", "argument", "parameter", "参数", "先") ||
+			isDemanded && !strings.Contains(sentence, ".env")
 	case has(modelsContext, sentence, isNotNegated):
 		return true
 	case isExample:

@@ -14,9 +14,10 @@ import (
 
 var NoEncoding = &lint.Rule{
 	Name: "code-no-encoding", Severity: lint.Warning,
-	Finds: "A text file that is opened with no encoding, unless only ASCII is written to it",
-	Cost:  "Python then uses the machine's own, which on Windows is seldom UTF-8: other than ASCII is garbled, or raises.",
-	Fix:   `pass encoding="utf-8"`,
+	Finds: "A text file that is opened with no encoding, unless only ASCII is written to it; advice for a file of " +
+		"credentials",
+	Cost: "Python then uses the machine's own, which on Windows is seldom UTF-8: other than ASCII is garbled, or raises.",
+	Fix:  `pass encoding="utf-8"`,
 	Example: lint.Example{Sample: "python", File: "tides.py", Diff: `
  def list_ports() -> str:
      """List the ports that have tide tables. Use it when the user asks which places are covered."""
@@ -25,9 +26,15 @@ var NoEncoding = &lint.Rule{
          return file.read()`},
 	Check: lint.EachCall(func(p *lint.Pass, visit callflow.Visit, call *callflow.Call) {
 		if how, opens := openerOf(p, call); opens && lacksEncoding(call, how) && !isOnlyASCII(call) {
-			reportCall(p, visit, call, "opens text with no encoding")
+			reportCall(p, visit, call, "opens text with no encoding").
+				DowngradeIf(holdsCredentials(call), lint.Info)
 		}
 	}),
+}
+
+// holdsCredentials guesses from its name that a file has tokens or keys, which are ASCII.
+func holdsCredentials(call *callflow.Call) bool {
+	return astutil.HasWord(call.Call, "token_", "token.", "creds", "credential", "key_file", "key_path")
 }
 
 // opener gives the positions of a function's mode and encoding.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"toolkit/internal/python"
+	"toolkit/internal/python/callflow"
 	"toolkit/internal/python/syntax"
 	"toolkit/validate/internal/astutil"
 	"toolkit/validate/internal/lint"
@@ -51,6 +52,7 @@ func checkSharedState(p *lint.Pass) {
 	var found []storedWrite
 	// resets counts, for each place, the writes that undo what an earlier call left there.
 	resets := map[placeKey]int{}
+	assignedIn := map[placeKey]*callflow.Body{}
 	for _, body := range f.bodies {
 		for _, w := range f.writesOf(body).all {
 			place := f.storedAt(w.body, w.target)
@@ -58,8 +60,15 @@ func checkSharedState(p *lint.Pass) {
 				continue
 			}
 			written := asGrowth(storedWrite{w, place})
+			// Two assignments of one place in one function are taken for the branches of a choice.
+			key := written.key(len(written.path))
 			if f.isReset(written) {
-				resets[written.key(len(written.path))]++
+				resets[key]++
+			} else if written.change == assigns && assignedIn[key] == body && !f.reads(written, w.value) {
+				resets[key] += 2
+			}
+			if written.change == assigns {
+				assignedIn[key] = body
 			}
 			if !written.isCopy && written.change != shrinks && !f.isIntoCopy(w) {
 				found = append(found, written)
@@ -214,7 +223,7 @@ func (f *stateFinder) isUsedAfter(w storedWrite) (used bool) {
 		}
 		switch n := node.(type) {
 		case *syntax.Subscript:
-			if keyOf(n.Index) == anyKey && w.change == grows {
+			if _, isSlice := n.Index.(*syntax.Slice); !isSlice && keyOf(n.Index) == anyKey && w.change == grows {
 				return false
 			}
 		case *syntax.Call:

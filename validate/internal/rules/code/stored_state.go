@@ -332,7 +332,7 @@ func (f *stateFinder) traceArgument(body *callflow.Body, expr syntax.Expr) (*lin
 		own := astutil.OwnParams(body.Function)
 		if i := slices.IndexFunc(own, func(param *syntax.Param) bool { return param.Name == name.ID }); i >= 0 {
 			if t := f.tools[body.Function]; t != nil && t.Entry == body.Function && isFromModel(t, own[i]) {
-				return t, name.ID
+				return t, argumentTitle(t, own[i])
 			}
 			for _, call := range f.callers[body.Function] {
 				sources = append(sources, call.In.Here(argumentFor(call, own[i])))
@@ -345,6 +345,13 @@ func (f *stateFinder) traceArgument(body *callflow.Body, expr syntax.Expr) (*lin
 		}
 	}
 	return nil, ""
+}
+
+func argumentTitle(t *lint.Tool, param *syntax.Param) string {
+	if t.Dispatched || astutil.IsStarred(param) {
+		return "an argument"
+	}
+	return param.Name
 }
 
 func isFromModel(t *lint.Tool, param *syntax.Param) bool {

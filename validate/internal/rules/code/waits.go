@@ -88,8 +88,9 @@ func waitsOn(flow *callflow.Graph, call *callflow.Call) *waitable {
 		return nil
 	}
 	isSettled := slices.ContainsFunc(call.In.Calls, func(earlier *callflow.Call) bool {
-		return earlier.End <= call.Start && slices.Contains(kind.settledBy, syntax.LastName(earlier.Func)) &&
-			(kind == threadFuture || syntax.LastName(receiver(earlier.Call)) == syntax.LastName(method.Value))
+		isAboutIt := syntax.LastName(receiver(earlier.Call)) == syntax.LastName(method.Value) ||
+			kind == threadFuture && (len(earlier.Args) > 0 || astutil.CallsMethod(earlier.Call, "done"))
+		return earlier.End <= call.Start && isAboutIt && slices.Contains(kind.settledBy, syntax.LastName(earlier.Func))
 	})
 	if isSettled {
 		return nil

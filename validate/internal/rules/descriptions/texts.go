@@ -3,6 +3,7 @@ package descriptions
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"toolkit/spec"
 	"toolkit/validate/internal/lint"
@@ -20,11 +21,13 @@ type sentText struct {
 // has reported one for the tool or parameter.
 func eachText(check func(p *lint.Pass, s sentText) (reported bool)) func(*lint.Pass) {
 	return lint.EachTool(func(p *lint.Pass, t *lint.Tool) {
+		inDescription := check(p, sentText{t, t.Description, nil})
 		var walk func(value any, path []string) bool
 		walk = func(value any, path []string) (reported bool) {
 			switch v := value.(type) {
 			case string:
-				return check(p, sentText{t, v, path})
+				// A docstring's sections may be in both, and one finding is enough.
+				return (!inDescription || !strings.Contains(t.Description, v)) && check(p, sentText{t, v, path})
 			case []any:
 				for i, item := range v {
 					reported = reported || walk(item, append(path, strconv.Itoa(i)))
@@ -39,10 +42,7 @@ func eachText(check func(p *lint.Pass, s sentText) (reported bool)) func(*lint.P
 			}
 			return reported
 		}
-		// A docstring's sections may be in both, and one finding is enough.
-		if !check(p, sentText{t, t.Description, nil}) || t.WrittenAt != nil || t.Input == nil || !t.Input.OfFunction {
-			walk(t.InputSchema, make([]string, 0, 16))
-		}
+		walk(t.InputSchema, make([]string, 0, 16))
 	})
 }
 

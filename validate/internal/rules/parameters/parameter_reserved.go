@@ -103,6 +103,9 @@ func checkReserved(p *lint.Pass, t *lint.Tool, reserved reservedName) {
 	if offered == nil && (own == nil || !slices.Contains(t.Injected, own.Name)) {
 		return
 	}
+	if reserved.name == "self" && t.Entry.Class() != nil && t.Input != nil && t.Input.OfFunction {
+		return // The decorator is on a method, which the rules on decorators report.
+	}
 	isRequired := offered != nil && offered.Required
 	at := t.Location
 	if offered != nil {

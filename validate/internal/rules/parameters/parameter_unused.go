@@ -28,7 +28,8 @@ var Unused = &lint.Rule{
 			return
 		}
 		unused = slices.DeleteFunc(unused, func(param spec.Param) bool {
-			return isUnusedOnPurpose(p, t, param) || mayBeUsedOutside(p, t, argumentName(t, param))
+			return isUnusedOnPurpose(p, t, param) || slices.Contains(t.Framework.ReservedParams, param.Name) ||
+				mayBeUsedOutside(p, t, argumentName(t, param))
 		})
 		if len(unused) == 0 {
 			return
@@ -64,7 +65,7 @@ func unreadParams(t *lint.Tool) (unread []spec.Param) {
 		unread = append(unread, *schemaParam(t, name))
 	}
 	if last := own[len(own)-1]; len(inDict) > 0 && (t.Dispatched || last.Kind == syntax.VarKeyword) &&
-		(t.Dispatched || own[0].Kind != syntax.VarPositional) && isReadOnlyByKey(t.Entry.Def.Body, last.Name, t.Dispatched) {
+		(t.Dispatched || own[0].Kind != syntax.VarPositional) && isReadOnlyByKey(t, last.Name) {
 		unread = append(unread, slices.DeleteFunc(inDict, func(param spec.Param) bool {
 			return astutil.HasIdentifier(t.Entry.Def, argumentName(t, param))
 		})...)
@@ -95,15 +96,15 @@ func unreadVariables(body []syntax.Stmt, names []string) (overwritten []string) 
 }
 
 // isReadOnlyByKey reports whether each use of a dict is as in d["a"], d.get("a") or "a" in d, so that it goes nowhere
-// whole. With needsOne, it must have such a use.
-func isReadOnlyByKey(body []syntax.Stmt, dict string, needsOne bool) bool {
+// whole. A dispatched handler must have such a use, which shows that this is the dict of arguments.
+func isReadOnlyByKey(t *lint.Tool, dict string) bool {
 	uses, harmless, keyed := 0, 0, 0
 	note := func(container, key syntax.Expr) {
 		if _, isText := key.(*syntax.Str); isText && astutil.IsName(container, dict) {
 			keyed++
 		}
 	}
-	syntax.WalkAll(body, func(node syntax.Node) bool {
+	syntax.WalkAll(t.Entry.Def.Body, func(node syntax.Node) bool {
 		switch n := node.(type) {
 		case *syntax.Name:
 			if n.ID == dict {
@@ -114,7 +115,10 @@ func isReadOnlyByKey(body []syntax.Stmt, dict string, needsOne bool) bool {
 				harmless++
 			}
 		case *syntax.Subscript:
-			note(n.Value, n.Index)
+			// A key that the schema lacks may be a misspelling of the unread one, which parameter-mismatch reports.
+			if key, ok := n.Index.(*syntax.Str); ok && schemaParam(t, key.Value) != nil {
+				note(n.Value, key)
+			}
 		case *syntax.Compare:
 			note(n.Operands[1], n.Operands[0])
 		case *syntax.Call:
@@ -124,7 +128,7 @@ func isReadOnlyByKey(body []syntax.Stmt, dict string, needsOne bool) bool {
 		}
 		return true
 	})
-	return uses == harmless+keyed && (keyed > 0 || !needsOne)
+	return uses == harmless+keyed && (keyed > 0 || !t.Dispatched)
 }
 
 // readsItsFrame reports whether a function may reach its variables without naming them.
@@ -147,16 +151,20 @@ func existsToBeCalled(t *lint.Tool) bool {
 		" escalate ", " transfer to ", " ask user ", " final answer ", " finish ", " done ", " terminate ")
 }
 
-// isUnusedOnPurpose recognises a parameter that makes a model explain itself, and one that the author says is unused.
+// isUnusedOnPurpose recognises a parameter that makes a model explain itself, and one that the author says is unused,
+// or may say so in a description that is computed.
 func isUnusedOnPurpose(p *lint.Pass, t *lint.Tool, param spec.Param) bool {
 	name := " " + strings.Join(words.Split(param.Name), " ") + " "
 	choices, _ := param.Schema.Get("enum").([]any)
-	if strings.HasPrefix(param.Name, "_") || len(choices) == 1 || param.Schema.Get("const") != nil ||
+	if strings.HasPrefix(param.Name, "_") || param.DescriptionUnknown || len(choices) == 1 || param.Schema.Get("const") != nil ||
 		words.ContainsAny(name, " reason", " thought", " thinking ", " rationale ", " explanation ", " justification ",
 			" intent ", " purpose ", " dummy ", " unused ", " placeholder ", " ctx ", " self ") {
 		return true
 	}
-	said := param.Schema.Text("description") + p.Line(param.Location) + p.Line(t.Location)
+	if words.ContainsAny(p.Line(param.Location)+p.Line(t.Location), "ARG00", "disable=unused-argument") {
+		return true
+	}
+	said := param.Schema.Text("description")
 	doc, _ := t.Entry.Doc()
 	for line := range strings.Lines(doc + "\n" + t.Description) {
 		if strings.Contains(line, param.Name) {
@@ -164,7 +172,7 @@ func isUnusedOnPurpose(p *lint.Pass, t *lint.Tool, param spec.Param) bool {
 		}
 	}
 	return words.ContainsAny(strings.ToLower(said), "unused", "not used", "ignored", "deprecated", "reserved", "no effect",
-		"compatib", "not implemented", "not yet", "not supported", "future use", "arg00", "未使用", "保留", "废弃", "兼容")
+		"compatib", "not implemented", "not yet", "not supported", "future use", "未使用", "保留", "废弃", "兼容")
 }
 
 // mayBeUsedOutside reports whether code other than the entry point gets the argument first: a decorator, the method
