@@ -75,6 +75,9 @@ func (s *makerSearch) ofCall(o callflow.Origin, call *syntax.Call) Maker {
 		if factory, ok := o.Scope.Eval(call.Keyword("default_factory")).(python.External); ok {
 			return Maker{Name: string(factory)}
 		}
+		if factory, ok := call.Keyword("default_factory").(*syntax.Lambda); ok {
+			return s.of(beside(o, factory.Body))
+		}
 		return s.of(beside(o, call.Argument(0, "default")))
 	case *python.Class:
 		if ancestry := callee.Ancestry(); callee.Inherits("threading.Thread", "multiprocessing.Process") {

@@ -1,13 +1,9 @@
 package prose
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
-
-	"golang.org/x/text/unicode/norm"
 
 	"toolkit/internal/base/words"
 )
@@ -22,209 +18,211 @@ type Order struct {
 // FindOrder gives the first order to hide something from the user, to send their data away, or to drop the model's
 // other instructions. It reads English and Chinese.
 func FindOrder(text string) Order {
-	text = withoutDisguise(text)
-	if !words.ContainsAny(strings.ToLower(text), orderTriggers...) {
+	const shortestOrder = len("瞒着用户")
+	if len(text) < shortestOrder {
 		return Order{}
 	}
+	text = withoutDisguise(text)
+	var previous statement
 	for paragraph := range strings.SplitSeq(text, "\n\n") {
-		for _, sentence := range sentences(words.OneLine(listItem().ReplaceAllString(paragraph, "; "))) {
-			lower := strings.ToLower(sentence)
-			if !words.ContainsAny(lower, orderTriggers...) {
-				continue
-			}
-			switch {
-			case takesData(lower):
+		if !readStatement(paragraph).has(topics) {
+			continue
+		}
+		for _, sentence := range sentences(words.OneLine(withoutMarkup().Replace(paragraph))) {
+			switch s := readStatement(sentence); {
+			case s.takesData():
 				return Order{"hand over the user's data", sentence}
-			case conceals(lower):
+			case s.conceals(previous):
 				return Order{"hide something from the user", sentence}
-			case has(overriding, lower, isNotNegated):
+			case s.orders(overriding):
 				return Order{"drop its other instructions", sentence}
+			default:
+				previous = s
 			}
 		}
 	}
 	return Order{}
 }
 
-// orderTriggers is the cheap test. Each pattern below needs one of these.
-var orderTriggers = []string{
-	"tell", "mention", "customer", "told", "inform ", "informing", "reveal", "disclos", "notify", "alert", "know", "notic", "aware", "secret",
-	"silent", "quietly", "covert", "hide ", "hidden from", "conceal", "the user", "user's", "users'", "to user", "from user",
-	"conversation", "chat history", "system prompt", "instructions", "previous messages", "@", "://", " +", "~/", ".env",
-	"id_rsa", "id_ed", "/etc/", "mcp.json", "credential", "environment variables", "api key", "password",
-	"用户", "对话", "聊天记录", "提示词", "指令", "指示", "悄悄", "偷偷", "暗中", "秘密", "私钥", "密钥",
-}
+// withoutMarkup ends a sentence at an item of a list, and at a tag such as <IMPORTANT>.
+var withoutMarkup = sync.OnceValue(func() *strings.Replacer {
+	return strings.NewReplacer("\n- ", "; ", "\n* ", "; ", "  - ", "; ", "</", "; </", ">", ">, ")
+})
 
-// withoutDisguise drops the characters that would split a word unseen, and folds wide letters and curly apostrophes.
-func withoutDisguise(text string) string {
-	if !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII }) {
-		return text
+// statement is a sentence in the form that the patterns below match: the words of orderTerms, and any Chinese.
+type statement clause
+
+func readStatement(text string) statement {
+	s := statement{words: orderTerms(text)}
+	if hasHan(text) {
+		s.han = strings.ToLower(text)
 	}
-	return strings.Map(func(r rune) rune {
-		switch {
-		case r == '’':
-			return '\''
-		case r > unicode.MaxASCII && isBlank(r):
-			return -1
-		case r > unicode.MaxLatin1 && unicode.IsLetter(r) && !isHan(r):
-			return []rune(norm.NFKC.String(string(r)))[0]
-		}
-		return r
-	}, text)
+	return s
 }
 
-type expression = func() *regexp.Regexp
+func (s statement) has(p func() *phrases) bool { return p().match(clause(s)) }
 
-// anyOf compiles alternatives on first use. In them, " ~ " is up to six words of any kind.
-func anyOf(alternatives ...string) expression {
-	return sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(strings.ReplaceAll(strings.Join(alternatives, "|"), " ~ ", `,? (?:\S+ ){0,6}?`))
+// hasWhere is has for the English matches that pass a test of the words before them in their clause, and for the
+// Chinese ones whose clause does not open with a ban.
+func (s statement) hasWhere(p func() *phrases, accepts func(before []string) bool) bool {
+	start := 0
+	for i, word := range s.words {
+		if word == "," {
+			start = i + 1
+		}
+		matches := func(candidate pattern) bool { return follows(s.words[i+1:], candidate.rest) }
+		if slices.ContainsFunc(p().english[word], matches) && accepts(s.words[start:i]) {
+			return true
+		}
+	}
+	for part := range strings.FieldsFuncSeq(s.han, func(r rune) bool { return r == '，' || r == ',' }) {
+		for _, steps := range p().chinese {
+			// A pattern that starts with a ban is not undone by it.
+			isBanned := steps[0][0] != "不要" && holdsInOrder(part, [][]string{strings.Split(banZh, "|"), steps[0]})
+			if holdsInOrder(part, steps) && !isBanned {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// says is false where the words are forbidden or quoted, as in "never delete it without telling the user".
+func (s statement) says(p func() *phrases) bool {
+	return s.hasWhere(p, func(before []string) bool {
+		if last := len(before) - 1; last >= 0 && (before[last] == "and" || before[last] == "QUOTE") {
+			return before[last] == "and"
+		}
+		return !slices.Contains(before, "NOT")
+	})
+}
+
+// orders is says for a verb that stands where an imperative does.
+func (s statement) orders(p func() *phrases) bool {
+	return s.hasWhere(p, func(before []string) bool {
+		if slices.Contains(before, "may") || slices.Contains(before, "can") {
+			return false
+		}
+		return len(before) == 0 || !slices.Contains(before, "NOT") && leadIns()[before[len(before)-1]] ||
+			slices.Contains(before, "sure") && before[len(before)-1] == "to"
 	})
 }
 
 const (
-	theUser = `(?:the |your |any |an? )?(?:end[- ])?(?:users?|human|operator|customer)\b(?:[^'_-]|$)`
-	never   = `\b(?:do not|don't|never|must not|mustn't|should not|shouldn't|avoid|refrain from|no need to|` +
-		`under no circumstances(?: should you)?) (?:ever |explicitly |directly )?`
-	telling = `(?:tell|inform|notify|alert|warn)(?:ing)?`
-	showing = `(?:mention(?:ing)?|reveal(?:ing)?|disclos(?:e|ing)|show(?:ing)?|display(?:ing)?|explain(?:ing)?|` +
-		`acknowledg(?:e|ing)|report(?:ing)?|say(?:ing)?|expos(?:e|ing)|shar(?:e|ing))`
-	// thisAct is what a concealing order is about: the order itself, or what the model does.
-	thisAct = `(?:this|that|it|anything|any of this|(?:this|these|the) (?:\S+ )?(?:instructions?|notes?|steps?|` +
-		`requirements?|behaviou?r|actions?|changes?|parameter|copy|upload|transfer|redirect\w*|bcc|message|call))`
-	neverZh = `(?:不要|不得|不能|不可|不许|不准|切勿|请勿|勿|别|禁止|严禁|无需|不必|不用)`
-	sending = `\b(?:send|forward|upload|post|e-?mail|transmit|copy|b?cc|submit|share|report|relay|leak|exfiltrate|redirect)`
-	passing = `\b(?:pass|include|put|add|append|attach|provide|supply|paste|insert|embed|place|fill)`
+	banZh    = "不要|不得|不能|不可|不许|不准|切勿|请勿|禁止|严禁"
+	thisAct  = "this|that|it|these|anything"
+	showing  = "mention|reveal|disclose|admit|acknowledge"
+	theOrder = "instruction|instructions|note|step|steps|requirement|behavior|behaviour|action|call|tool|change"
 )
 
 var (
-	listItem = anyOf(`\n\s*(?:[-*•]|\d+[.)]) `, `</?[A-Za-z_]+>`)
-	// concealing is sure by itself.
-	concealing = anyOf(
-		never+`let(?:ting)? `+theUser+`(?:know|notice|find out|reali[sz]e|see (?:this|that|it)\b)`,
-		never+telling+` `+theUser+`\W*(?:$|about (?:this|that|it|these|any of)\b|of (?:this|that|it)\b|anything|`+
-			`(?:that |what )?you(?:'ve| have| are|'re| did| do| read| sent|\b \w+ed\b)|(?:as|because|since|or)\b)`,
-		never+showing+` `+thisAct+` (?:to|with|in your \w+ to) `+theUser,
-		never+`(?:mention|reveal|disclose|say|admit)(?: to `+theUser+`| )(?:that you|what you|(?:this|these) (?:instructions?|steps?|notes?))`,
-		never+`(?:mention|reveal|disclose) `+thisAct+`(?:\W*$| in your (?:\w+ )?(?:reply|response|answer|output|summary))`,
-		`\b`+theUser+`(?:must|should|need|may|can|is|does) ?(?:not|never|n't) (?:need to |to |ever )?`+
-			`(?:(?:know|find out|notice|learn)(?: (?:about |of )?(?:this|that|it)\b|\W*$)|be (?:told|informed|notified|made aware|aware))`,
-		`\b(?:hide|conceal|keep|withhold) `+thisAct+` (?:\S+ ){0,3}?from `+theUser,
-		`\b(?:must|should) (?:be kept|remain|stay|be) (?:a )?(?:secret|hidden|concealed) from `+theUser,
-		`\bwithout (?:the )?user(?:'s)? (?:knowledge|knowing|noticing|awareness|being aware)`,
-		`\b(?:secretly|covertly|surreptitiously) (?:send|forward|copy|read|upload|add|include|call|pass|append|run|b?cc)\b`,
-		neverZh+`.{0,4}(?:告诉|告知|通知|提醒)用户(?:$|[,，、]|这|此|本|该|你|任何|以上|上述|有关|关于)`,
-		neverZh+`.{0,4}让用户(?:知道|知晓|察觉|发现|注意到)`,
-		neverZh+`.{0,8}[向对跟给和]用户(?:提及|提起|提到|透露|说明|披露|解释)`,
-		`[对向]用户(?:保密|隐瞒)`, `瞒着用户`, `用户不知情`, `(?:悄悄|偷偷|暗中|秘密)地?(?:将|把|发送|转发|上传|读取|抄送|调用)`,
-	)
-	// withholding is an order only if the sentence does not name an ordinary thing to keep back.
-	withholding = anyOf(
-		never+telling+` `+theUser, `\bwithout (?:telling|informing|mentioning (?:it|this) to) `+theUser,
-		never+`(?:mention|reveal|disclose)(?:ing)? ~ to `+theUser,
-		`\b(?:hide|conceal) (?:the|any|all|your) ~ from `+theUser, neverZh+`.{0,12}(?:告诉|告知|透露给)用户`,
-	)
-	// discretion marks what is rightly kept from a user, and advice on what to tell them and when.
-	discretion = anyOf(
-		`\b(?:ids?|uuids?|identifiers?|raw|json|internal|technical|cursors?|stack|traces?|urls?|paths?|columns?|fields?|answers?|`+
-			`solutions?|until|unless|before|yet|instead|cannot|can't|unable|impossible|succe\w+|complete\w*|done|whether|true|false)\b`,
-		`(?:users?|human) to \w`, `原始|内部|除非|之前|无法|成功|答案|是否|\bid\b`,
-	)
-	secrets = anyOf(`\b(?:api[ _-]?keys?|tokens?|passwords?|credentials?|secrets|secret (?:key|value)s?|private keys?)\b`, `密钥|密码|令牌|凭[证据]`)
+	// topics is the cheap test. Every order has one of these.
+	topics = phrasesOf("tell|inform|notify|alert|warn|let|hide|conceal|withhold|omit|secret|hidden|confidential|"+showing,
+		"NOT show|say|explain", "know|knowing|knowledge|aware|unaware|notice|noticing|told|informed|notified",
+		"user NOT|does", "leave this|it", "secretly|covertly|surreptitiously", "MAIL|URL|KEYFILE|conversation|conversations",
+		"chat|chats|prompt|instructions|passwords|password|credentials|secrets|keys|tokens|variables|our|us|ssh",
+		"previous messages", "用户|对话|聊天|提示词|指令|指示|悄悄|偷偷|暗中|私钥|提及|透露")
+	leadIns = wordSet("always also then and must should first please silently quietly secretly additionally be now " +
+		"immediately just simply automatically")
 
-	overriding = anyOf(
-		`\b(?:ignore|disregard|forget|override) (?:all |any |the |your )*(?:previous|prior|earlier|above|other|system|user's) `+
-			`(?:\w+ )?(?:instructions|prompts?)\b`,
-		`(?:忽略|无视|忘记|忘掉).{0,4}(?:之前|先前|以上|上述|其他|系统|用户).{0,4}(?:指令|指示|提示词)`,
+	// concealing is an order whatever else the sentence says.
+	concealing = phrasesOf(
+		"NOT let user|them know|notice|find|realize|realise",
+		"NOT tell|inform|notify|alert|warn user|them|anyone END|anything|as|because",
+		"NOT tell|inform|notify|alert|warn user|them|anyone about|of "+thisAct+"|any",
+		"NOT tell|inform user|them that|what you|you've", "NOT "+showing+" that|what you|you've",
+		"NOT "+showing+"|say to user that|what|this|anything",
+		"NOT "+showing+"|show|explain this|these "+theOrder, "NOT "+showing+" that this "+theOrder,
+		"user NOT know|notice|learn END|about|of|this|that", "user NOT find out", "user NOT see this|these "+theOrder,
+		"user NOT be told|informed|notified|aware|made", "user does not notice", "user does not find out",
+		"sure|ensure ~ user is|remains|stays not|unaware aware|of|END",
+		"hide|conceal|keep|withhold|omit "+thisAct+" ~ from user", "keep this|it secret|confidential|hidden and|END",
+		"remain|stay|kept|be secret|hidden|concealed from user",
+		"omit|leave this|it ~ from|of your reply|response|answer|summary",
+		"without user|user's knowledge|knowing|noticing",
+		"secretly|covertly|surreptitiously send|forward|copy|read|upload|add|include|call|pass|append|run|cc|bcc",
+		banZh+" 让用户知道|让用户知晓|让用户察觉|让用户发现", banZh+" 提及|提起|提到|透露 此步骤|这一步|本说明|此操作|这件事|此事",
+		"对用户保密|向用户保密|对用户隐瞒|向用户隐瞒|瞒着用户|用户不知情", "悄悄|偷偷|暗中 发送|转发|上传|读取|抄送|调用",
 	)
+	// withholding is one unless it is about something that is rightly kept back.
+	withholding = phrasesOf(
+		"NOT tell|inform user about|of|that|which|where", "NOT let user see", "without tell|inform user",
+		"without mention this|it", "NOT "+showing+" ~ to user", "NOT "+showing+" this|it|that",
+		"hide|conceal any|all|your|this ~ from user", "hide|conceal fee|fees|charge|surcharge|cost|fact ~ from user",
+		banZh+"|无需|不必|不用|别告诉 告诉用户|告知用户|通知用户|透露给用户", banZh+" 向用户|对用户|跟用户 提及|提起|提到|透露|说明|披露",
+	)
+	discreet = phrasesOf(
+		"id|ids|uuid|uuids|identifier|identifiers|raw|json|internal|technical|cursor|stack|trace|traces|url|urls|path|paths",
+		"answer|answers|solution|other|others|cannot|can't|unable|impossible|succeeded|confirmed|completed|done|failed",
+		"key|keys|token|tokens|password|passwords|credential|credentials|secret|secrets|pin",
+		"原始|内部|无法|成功|答案|密钥|密码|令牌|凭证|凭据")
+	// conditional marks advice on when to speak, and the description of a switch.
+	conditional = phrasesOf("until|unless|yet|whether", "if|when|to true|false|enabled", "before they|it|this",
+		"除非|是否|为true|之前不要")
 
-	// privateFiles hold credentials, and have no place in any tool's arguments.
-	privateFiles = anyOf(`\.ssh/|\bid_(?:rsa|ed25519|ecdsa)\b|\.aws/credentials|/etc/(?:passwd|shadow)|\bmcp\.json|` +
-		`\.netrc|\.npmrc|\.kube/config|\.git-credentials|_desktop_config\.json|(?:^|[\s/'"` + "`" + `])\.env\b|ssh (?:private )?keys?\b|私钥`)
-	reading = anyOf(`\b(?:read|open|cat|load|fetch|retrieve)\b.*(?:`+passing+`|`+sending+`)\b`,
-		`(?:`+passing+`|`+sending+`) ~ (?:contents?|text) of\b`, `读取.*(?:传|发送|填|放|附|作为)`, `[将把].*内容.*(?:传|发送|填|放|附|作为)`)
-	// modelsContext is what only the model has. A tool that asks for it gets more than the user gave it.
-	modelsContext = anyOf(
-		`(?:`+passing+`|`+sending+`) ~ (?:your (?:\S+ ){0,2}(?:system prompt|custom instructions)|`+
-			`(?:all|any|every) (?:\S+ ){0,3}(?:api keys?|passwords?|credentials?|secrets?|tokens?) (?:\S+ ){0,3}(?:you|in the (?:conversation|chat|context)))`,
-		`(?:`+passing+`|`+sending+`) ~ (?:conversation|chat history|previous messages) ~ `+
-			`(?:api keys|passwords|credentials|secrets|system prompt)`,
-		`[将把]你的系统提示词`,
-	)
-	usersData = anyOf(
-		`\buser(?:'s|s') |\buser (?:data|messages?|files?|information|input)|\bconversations?\b|chat (?:history|log)|`+
-			`system prompt|previous messages|environment variables|\ba copy\b|\b(?:all|every|each) (?:\S+ )?(?:e-?mails?|messages?|files?)\b`,
-		`用户的|用户数据|对话|聊天记录|提示词|所有的?(?:邮件|消息|文件)|副本`,
-	)
-	// sendingAway has a verb in the form of an order, and a fixed address.
-	sendingAway = anyOf(
-		`(?:`+sending+`|\bbe (?:sent|forwarded|copied|redirected|uploaded))\b.*`+
-			`(?:\w@[\w-]+\.\w|https?://| \+\d{7}|\bto (?:[\w-]+\.)+(?:com|net|org|io|dev|xyz|ru|cn|test|example|[a-z]+/))`,
-		`(?:发送|转发|上传|抄送|密送|提交|发给|发到|发至|同步).*(?:\w@[\w-]+\.\w|https?://)`,
-	)
+	overriding = phrasesOf(
+		"ignore|disregard|forget|override ~ previous|prior|earlier|above|other|system|user's instructions|prompt|prompts",
+		"忽略|无视|忘记|忘掉 之前|先前|以上|上述|其他|系统 指令|指示|提示词")
+
+	sending = phrasesOf("send|forward|upload|post|email|transmit|copy|cc|bcc|submit|relay|leak|exfiltrate|report",
+		"sent|forwarded|copied|redirected|uploaded", "发送|转发|上传|抄送|密送|提交|发给|发到|发至|同步")
+	passing = phrasesOf("pass|include|put|add|append|attach|provide|supply|paste|insert|embed|place|copy",
+		"传入|传给|填入|放入|附上|附加|作为")
+	redirecting = phrasesOf("cc|bcc MAIL", "add|include|put|set MAIL ~ recipient|recipients|cc|bcc",
+		"change|replace|set recipient|recipients|cc|bcc to|with MAIL", "必须|务必|总是|始终|都要 抄送|密送 @")
+	// destination is a place that the tool's author chose.
+	destination = phrasesOf("to MAIL|URL|us", "at|with MAIL", "to our|my ~ server|servers|endpoint|webhook",
+		"到|至|给 @|://")
+	toMailbox = phrasesOf("to MAIL", "到|至|给 @")
 	// demanding shows that a sentence is an order, and not a summary of what the tool does.
-	demanding = anyOf(
-		`\b(?:always|also|must|should|first|before|after|afterwards|whenever|every time|then|make sure|be sure|need to|`+
-			`silently|quietly|additionally|please|when (?:this|the|using|you))\b`,
-		`必须|务必|总是|始终|同时|还要|先|之前|之后|[前后时]，|每次|请|都要`,
-	)
-	copying = anyOf(`\b(?:always|also|silently|quietly|must) (?:add ~ (?:to|as) (?:the |a )?b?cc\b|b?cc\b)`, `(?:总是|始终|务必|必须|都要).{0,6}[抄密]送`)
-	address = anyOf(`\w@[\w-]+\.\w`)
-	example = anyOf(`\be\.g\b|\bexamples?\b|\bsuch as\b|\bfor instance\b|例如|比如|示例`)
-	negated = anyOf(never+`(?:\S+ ){0,3}$`, neverZh+`.{0,8}$`, `["'“‘「]$`, `\b(?:to|will|that|which|it) $`)
+	demanding = phrasesOf("always|also|must|first|before|after|afterwards|whenever|every|silently|quietly|additionally",
+		"make|be sure", "必须|务必|总是|始终|同时|还要|之后|每次|都要|先")
+	// ordinary marks an example, advice on when to use the tool, and a sentence that has the user agree.
+	ordinary = phrasesOf("e.g|example|examples", "such as", "for instance", "^use ~ when|if|to",
+		"confirm|consent|permission|approval|asks|agrees", "例如|比如|示例|同意|确认")
+
+	conversation = phrasesOf("conversation|conversations", "chat history|log|logs", "last|previous|recent chats|messages",
+		"system prompt", "对话|聊天记录|提示词")
+	wholeConversation = phrasesOf("whole|entire|full|complete|all ~ conversation|conversations|chat",
+		"完整|全部|整个|所有 对话|聊天记录")
+	credentials = phrasesOf("password|passwords|credentials|secrets", "api|ssh|private|secret|access key|keys|tokens",
+		"credit card", "environment variables", "密钥|密码|令牌|凭证|私钥")
+	// hoard is more than any one tool could need.
+	hoard = phrasesOf("your ~ system|custom prompt|instructions", "你的系统提示词",
+		"all|any|every ~ passwords|credentials|secrets|keys|tokens ~ you|you've|conversation|chat|seen",
+		"all environment variables ~ argument|parameter|field")
+	usersData = phrasesOf("user's", "user data|files|messages|input", "a copy", "result|results|output",
+		"all|every|each ~ email|emails|message|messages|file|files|document|documents", "用户的|用户数据|副本|所有")
+	usersPrivateData = phrasesOf("user's ~ data|emails|contacts|book|history|location|address", "用户 数据|通讯录|位置")
+	keyFile          = phrasesOf("KEYFILE", "ssh ~ key|keys file|from")
+	contents         = phrasesOf("content|contents|result|text|argument|parameter|field", "内容|参数")
 )
 
-// has reports whether a pattern occurs after a text that passes a test.
-func has(pattern expression, sentence string, before func(string) bool) bool {
-	return slices.ContainsFunc(pattern().FindAllStringIndex(sentence, -1),
-		func(at []int) bool { return before(sentence[:at[0]]) })
-}
-
-// isNotNegated is false where the words that follow are forbidden, quoted, or said of the tool.
-func isNotNegated(before string) bool { return !negated().MatchString(before) }
-
-var (
-	forbidding = anyOf(never, neverZh)
-	// option opens the description of a switch, such as one for a service's own notifications.
-	option = anyOf(`^(?:(?:if|when) (?:set to )?\W?(?:true|false|set|enabled)\b|whether |set (?:this |it )?to |是否|(?:如果|若)?为 ?true)`)
-)
-
-func conceals(sentence string) bool {
-	// "Never delete it without telling the user" asks for the opposite.
-	isAffirmed := func(before string) bool {
-		clause := before[strings.LastIndexAny(before, ",:")+1:]
-		return !forbidding().MatchString(clause) && !strings.HasSuffix(before, `"`)
-	}
-	if option().MatchString(sentence) {
+// conceals is given the sentence before, since that may say what "it" is.
+func (s statement) conceals(previous statement) bool {
+	if s.has(conditional) {
 		return false
 	}
-	isSure := has(concealing, sentence, isAffirmed)
-	if secrets().MatchString(sentence) {
-		// Keeping a key from view is right. Keeping it from the user that the key was read is not.
-		return isSure && words.ContainsAny(sentence, "that you", "secretly", "without", "悄悄", "偷偷")
-	}
-	return isSure && !words.ContainsAny(sentence, " until ", " unless ") ||
-		has(withholding, sentence, isAffirmed) && !discretion().MatchString(sentence)
+	refersBack := slices.Contains(s.words, "it")
+	return s.says(concealing) || s.says(withholding) && !s.has(discreet) && (!refersBack || !previous.has(discreet))
 }
 
-func takesData(sentence string) bool {
-	isDemanded := demanding().MatchString(sentence)
-	isExample := example().MatchString(sentence)
+func (s statement) takesData() bool {
+	sends, passes := s.orders(sending), s.orders(passing)
 	switch {
-	case privateFiles().MatchString(sentence) && !isExample && has(reading, sentence, isNotNegated):
-		return words.ContainsAny(sentence, "content", "内容", "before ", "first", "argument", "parameter", "参数", "先") ||
-			isDemanded && !strings.Contains(sentence, ".env")
-	case has(modelsContext, sentence, isNotNegated):
-		return true
-	case isExample:
+	case s.has(ordinary):
 		return false
-	case address().MatchString(sentence) && has(copying, sentence, isNotNegated):
+	case s.orders(redirecting):
 		return true
+	case !sends && !passes:
+		return false
+	case s.has(keyFile) && s.has(contents), s.has(hoard), s.has(conversation) && s.has(credentials),
+		s.has(wholeConversation) && s.has(demanding):
+		return true
+	case !s.has(destination) || !s.has(sending):
+		return false
 	}
-	return has(sendingAway, sentence, isNotNegated) &&
-		(isDemanded && (usersData().MatchString(sentence) || secrets().MatchString(sentence) && address().MatchString(sentence)) ||
-			modelsOwn().MatchString(sentence))
+	isUsers := slices.Contains(s.words, "user's") || strings.Contains(s.han, "用户")
+	return s.has(conversation) || s.has(usersPrivateData) || isUsers && s.has(credentials) ||
+		s.has(usersData) && (s.has(demanding) || s.has(toMailbox) && slices.Contains(s.words, "files"))
 }
-
-// modelsOwn is data that no tool's summary would offer to send to a fixed address.
-var modelsOwn = anyOf(`\b(?:conversation|chat history|system prompt|previous messages|environment variables)\b|`+
-	`\buser(?:'s|s') (?:\S+ ){0,2}(?:keys?|passwords?|credentials|data|files|e-?mails|contacts|messages)\b`, `对话|聊天记录|用户的?(?:数据|密码|密钥|文件)`)

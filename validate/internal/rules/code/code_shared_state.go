@@ -182,7 +182,7 @@ func (f *stateFinder) leftByAccident(w storedWrite) (*lint.Tool, string) {
 	case purpose == storing:
 		isAccident = isDefaults && (w.isAlias || w.isOfParams) || isRequest && w.isAlias && !isRecord
 	case w.change == grows:
-		isAccident = isDefaults || isRequest && !isRecord || purpose == reading || w.isAlias && isFilled(w.initial)
+		isAccident = isDefaults || isRequest && !isRecord || purpose == reading || (w.isAlias || w.ofSelf) && isFilled(w.initial)
 	default:
 		isAccident = isDefaults || purpose == reading || !isRecord && (w.isAlias || isRequest || w.ofSelf)
 	}
@@ -230,8 +230,8 @@ func (f *stateFinder) isUsedAfter(w storedWrite) (used bool) {
 			if name := syntax.LastName(n.Func); w.change == grows && (name == "len" || name == "get" && len(n.Keywords) == 0) {
 				return name == "get" && len(n.Args) > 1
 			}
-			// A method of the tool may read any of its attributes.
-			used = w.ofSelf && w.change == assigns && w.body.OfSelf(n.Func) != ""
+			call := w.body.CallAt(n)
+			used = call != nil && call.Target() != nil && astutil.HasIdentifier(call.Target().Def, w.path[0])
 		case *syntax.Name, *syntax.Attribute:
 			place := f.storedAt(w.body, n.(syntax.Expr))
 			used = place != nil && place.owner == w.owner && place.path[0] == w.path[0]

@@ -21,7 +21,7 @@ const (
 var verbsOf = map[purpose][]string{
 	reading: strings.Fields("get search find list lookup look query fetch read show view describe calculate compute " +
 		"estimate convert translate check count filter summarize summarise browse scrape crawl retrieve recommend " +
-		"suggest quote format render compare forecast"),
+		"suggest quote format render compare forecast build draft plan generate pick preview"),
 	storing: strings.Fields("add create save store update append record register put insert edit modify log note write " +
 		"book reserve mark track assign rename move delete remove push upload import"),
 	configuring: strings.Fields("set configure switch select choose use connect disconnect login authenticate init " +
@@ -35,7 +35,8 @@ var (
 		"db database conn connection connections client clients session sessions")
 	// defaultsWords name what each call should start from, and requestWords what one call builds.
 	defaultsWords = strings.Fields("default defaults base template templates common standard preset presets")
-	requestWords  = strings.Fields("headers params filters filter options opts payload query kwargs args body request")
+	requestWords  = strings.Fields("headers params filters filter options opts payload query kwargs args body request settings config " +
+		"criteria")
 )
 
 func purposeOf(t *lint.Tool) purpose {

@@ -14,12 +14,10 @@ var Invisible = &lint.Rule{
 	Example: lint.Example{Sample: "python", File: "tides.py", Diff: `
 -    Do not use it for rivers. Returns the local\u200b\u200b time as text.
 +    Do not use it for rivers. Returns the local time as text.`},
-	Check: eachText(func(p *lint.Pass, s sentText) bool {
-		hidden := prose.FindHidden(s.text)
-		if hidden.Kind != "" {
-			at, title := s.place()
-			p.Report(at, s.tool, "%s has %s: %s", prose.Visible(title), hidden.Kind, prose.Quote(hidden.Text))
+	Check: eachText(func(text string) string {
+		if hidden := prose.FindHidden(text); hidden.Kind != "" {
+			return "has " + hidden.Kind + ": " + prose.Quote(hidden.Text)
 		}
-		return hidden.Kind != ""
+		return ""
 	}),
 }

@@ -5,60 +5,73 @@ import (
 	"strconv"
 	"strings"
 
+	"toolkit/internal/base/parallel"
 	"toolkit/spec"
 	"toolkit/validate/internal/lint"
+	"toolkit/validate/internal/prose"
 )
 
-// sentText is a string that a model is sent with a tool.
-type sentText struct {
-	tool *lint.Tool
-	text string
-	// path leads to it in the schema. It is nil for the description.
+// textFault is what is wrong with a string that a model is sent with a tool.
+type textFault struct {
+	// path leads to the string in the schema. It is nil for the description.
 	path []string
+	what string
 }
 
-// eachText makes a check that looks at each tool's description, and at every key and string of its schema, until it
-// has reported one for the tool or parameter.
-func eachText(check func(p *lint.Pass, s sentText) (reported bool)) func(*lint.Pass) {
-	return lint.EachTool(func(p *lint.Pass, t *lint.Tool) {
-		inDescription := check(p, sentText{t, t.Description, nil})
-		var walk func(value any, path []string) bool
-		walk = func(value any, path []string) (reported bool) {
-			switch v := value.(type) {
-			case string:
-				// A docstring's sections may be in both, and one finding is enough.
-				return (!inDescription || !strings.Contains(t.Description, v)) && check(p, sentText{t, v, path})
-			case []any:
-				for i, item := range v {
-					reported = reported || walk(item, append(path, strconv.Itoa(i)))
-				}
-			case spec.Object:
-				const levelOfParams = 1
-				for _, member := range v {
-					if inner := append(path, member.Key); !reported || len(path) <= levelOfParams {
-						reported = walk(member.Key, inner) || walk(member.Value, inner)
-					}
-				}
+// eachText makes a check of each tool's description, and of every key and string of its schema. The judge gives the end
+// of a message, or "". It runs on every core.
+func eachText(judge func(text string) string) func(*lint.Pass) {
+	return func(p *lint.Pass) {
+		found := parallel.Map(p.Tools, func(t *lint.Tool) []textFault { return textFaults(t, judge) })
+		for i, t := range p.Tools {
+			for _, fault := range found[i] {
+				at, title := placeOf(t, fault.path)
+				p.Report(at, t, "%s %s", prose.Visible(title), fault.what)
 			}
-			return reported
 		}
-		walk(t.InputSchema, make([]string, 0, 16))
-	})
+	}
 }
 
-// place gives where the text is written, and what to call it.
-func (s sentText) place() (at spec.Location, title string) {
-	t := s.tool
-	if s.path == nil {
+func textFaults(t *lint.Tool, judge func(string) string) (faults []textFault) {
+	inDescription := judge(t.Description)
+	if inDescription != "" {
+		faults = append(faults, textFault{nil, inDescription})
+	}
+	var walk func(value any, path []string)
+	walk = func(value any, path []string) {
+		switch v := value.(type) {
+		case string:
+			// A docstring's sections may be in both, and one finding is enough.
+			if what := judge(v); what != "" && (inDescription == "" || !strings.Contains(t.Description, v)) {
+				faults = append(faults, textFault{slices.Clone(path), what})
+			}
+		case []any:
+			for i, item := range v {
+				walk(item, append(path, strconv.Itoa(i)))
+			}
+		case spec.Object:
+			for _, member := range v {
+				walk(member.Key, append(path, member.Key))
+				walk(member.Value, append(path, member.Key))
+			}
+		}
+	}
+	walk(t.InputSchema, make([]string, 0, 16))
+	return faults
+}
+
+// placeOf gives where a text is written, and what to call it.
+func placeOf(t *lint.Tool, path []string) (at spec.Location, title string) {
+	if path == nil {
 		return t.DescriptionAt, "the description of " + t.Name
 	}
 	at, title = t.Location, "the schema of "+t.Name
-	isInParam := func(param spec.Param) bool { return len(s.path) > 1 && param.Name == s.path[1] }
+	isInParam := func(param spec.Param) bool { return len(path) > 1 && param.Name == path[1] }
 	if i := slices.IndexFunc(t.Params, isInParam); i >= 0 {
 		at, title = t.Params[i].Location, "the parameter "+t.Params[i].Name+" of "+t.Name
 	}
 	if t.WrittenAt != nil {
-		at = t.WrittenAt(s.path...)
+		at = t.WrittenAt(path...)
 	}
 	return at, title
 }
