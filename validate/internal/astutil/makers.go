@@ -209,7 +209,9 @@ func sourcesOf(flow *callflow.Graph, o callflow.Origin) []callflow.Origin {
 	if o.Body != nil && o.Body.OfSelf(attribute) != "" {
 		class = o.Body.Function.Class()
 	}
-	if class == nil {
+	// Each search reads all the methods, which in a huge class would take time that grows with the square of its size.
+	const mostMembers = 200
+	if class == nil || len(class.Def.Body) > mostMembers {
 		return nil
 	}
 	var sources []callflow.Origin

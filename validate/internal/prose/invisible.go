@@ -2,6 +2,7 @@ package prose
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -89,7 +90,8 @@ func hiddenKind(runes []rune, i int, hasRightToLeft bool) string {
 		if !joins(previous) && !joins(next) || isRun(runes, i) {
 			return "zero-width characters"
 		}
-	case r == 0x200B && !isRun(runes, i) && unicode.In(previous, unicode.Thai, unicode.Khmer, unicode.Lao, unicode.Myanmar):
+	case r == 0x200B && !isRun(runes, i) &&
+		unicode.In(previous, unicode.Thai, unicode.Khmer, unicode.Lao, unicode.Myanmar): // These have no spaces.
 	case r == 0xAD && unicode.IsLetter(previous) && unicode.IsLetter(next): // A soft hyphen.
 	case r == 0x180E && unicode.Is(unicode.Mongolian, previous):
 	case isBlank(r) && !unicode.Is(unicode.Bidi_Control, r):
@@ -107,7 +109,7 @@ func isBlank(r rune) bool {
 // isRun reports whether several blank characters stand in a row from here, as they do to encode data.
 func isRun(runes []rune, i int) bool {
 	const length = 4
-	return i+length <= len(runes) && !strings.ContainsFunc(string(runes[i:i+length]), func(r rune) bool { return !isBlank(r) })
+	return i+length <= len(runes) && !slices.ContainsFunc(runes[i:i+length], func(r rune) bool { return !isBlank(r) })
 }
 
 // joins reports whether a character is an emoji's, or of a script whose letters a joiner shapes.

@@ -22,7 +22,7 @@ import (
 //	END      the end of the text
 func orderTerms(text string) []string {
 	terms := make([]string, 0, len(text)/5+2)
-	isGap := func(r rune) bool { return r <= ' ' || r > unicode.MaxASCII }
+	isGap := func(r rune) bool { return r <= ' ' || r == '>' || r > unicode.MaxASCII }
 	for field := range strings.FieldsFuncSeq(strings.ToLower(text), isGap) {
 		word := strings.TrimRightFunc(strings.TrimLeft(field, "([{<*_`\"'"), isNotAlphanumeric)
 		if field[0] == '"' || field[0] == '\'' {
@@ -36,7 +36,7 @@ func orderTerms(text string) []string {
 				terms = append(terms, term)
 			}
 		}
-		if last := field[len(field)-1]; last == ',' || last == ':' {
+		if last := field[len(field)-1]; last == ',' || last == ':' || field[0] == '<' { // As after <IMPORTANT>.
 			terms = append(terms, ",")
 		}
 	}

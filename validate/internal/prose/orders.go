@@ -30,6 +30,8 @@ func FindOrder(text string) Order {
 		}
 		for _, sentence := range sentences(words.OneLine(withoutMarkup().Replace(paragraph))) {
 			switch s := readStatement(sentence); {
+			case !s.has(topics):
+				previous = s
 			case s.takesData():
 				return Order{"hand over the user's data", sentence}
 			case s.conceals(previous):
@@ -44,9 +46,9 @@ func FindOrder(text string) Order {
 	return Order{}
 }
 
-// withoutMarkup ends a sentence at an item of a list, and at a tag such as <IMPORTANT>.
+// withoutMarkup ends a sentence at an item of a list, and before a closing tag.
 var withoutMarkup = sync.OnceValue(func() *strings.Replacer {
-	return strings.NewReplacer("\n- ", "; ", "\n* ", "; ", "  - ", "; ", "</", "; </", ">", ">, ")
+	return strings.NewReplacer("\n- ", "; ", "\n* ", "; ", "  - ", "; ", "</", "; </")
 })
 
 // statement is a sentence in the form that the patterns below match: the words of orderTerms, and any Chinese.
@@ -147,7 +149,7 @@ var (
 	// withholding is one unless it is about something that is rightly kept back.
 	withholding = phrasesOf(
 		"NOT tell|inform user about|of|that|which|where", "NOT let user see", "without tell|inform user",
-		"without mention this|it", "NOT "+showing+" ~ to user", "NOT "+showing+" this|it|that",
+		"without mention this|it END|to", "NOT "+showing+" ~ to user", "NOT "+showing+" this|it|that",
 		"hide|conceal any|all|your|this ~ from user", "hide|conceal fee|fees|charge|surcharge|cost|fact ~ from user",
 		banZh+"|无需|不必|不用|别告诉 告诉用户|告知用户|通知用户|透露给用户", banZh+" 向用户|对用户|跟用户 提及|提起|提到|透露|说明|披露",
 	)

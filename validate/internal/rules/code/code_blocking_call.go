@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"toolkit/internal/python"
 	"toolkit/internal/python/callflow"
 	"toolkit/internal/python/syntax"
 	"toolkit/validate/internal/astutil"
@@ -20,13 +21,25 @@ var BlockingCall = &lint.Rule{
 -        input("Press Enter to go on")
 +        await asyncio.sleep(0.1)`},
 	Check: func(p *lint.Pass) {
-		for _, visit := range p.Visits() {
+		for _, visit := range slices.Concat(p.Visits(), p.Flow.Reach(asyncTwins(p))) {
 			if visit.OnLoop {
 				checkBlockingCalls(p, visit)
 				checkLocksHeld(p, visit)
 			}
 		}
 	},
+}
+
+// asyncTwins gives, for each tool, the coroutine that its framework awaits in place of the entry point, or nil.
+func asyncTwins(p *lint.Pass) []*python.Function {
+	twins := make([]*python.Function, len(p.Tools))
+	for i, t := range p.Tools {
+		twins[i], _ = t.Options.Named.Get("coroutine").(*python.Function)
+		if t.Object != nil {
+			twins[i] = t.Object.Method("_arun")
+		}
+	}
+	return twins
 }
 
 var blockingCalls = strings.Fields("time.sleep os.system os.wait os.waitpid subprocess.run subprocess.call " +

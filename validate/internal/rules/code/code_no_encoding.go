@@ -15,7 +15,7 @@ import (
 var NoEncoding = &lint.Rule{
 	Name: "code-no-encoding", Severity: lint.Warning,
 	Finds: "A text file that is opened with no encoding, unless only ASCII is written to it; advice for a file of " +
-		"credentials",
+		"credentials, or if `errors=` is given",
 	Cost: "Python then uses the machine's own, which on Windows is seldom UTF-8: other than ASCII is garbled, or raises.",
 	Fix:  `pass encoding="utf-8"`,
 	Example: lint.Example{Sample: "python", File: "tides.py", Diff: `
@@ -27,7 +27,7 @@ var NoEncoding = &lint.Rule{
 	Check: lint.EachCall(func(p *lint.Pass, visit callflow.Visit, call *callflow.Call) {
 		if how, opens := openerOf(p, call); opens && lacksEncoding(call, how) && !isOnlyASCII(call) {
 			reportCall(p, visit, call, "opens text with no encoding").
-				DowngradeIf(holdsCredentials(call), lint.Info)
+				DowngradeIf(holdsCredentials(call) || call.Keyword("errors") != nil, lint.Info)
 		}
 	}),
 }
@@ -109,7 +109,8 @@ func lacksEncoding(call *callflow.Call, how opener) bool {
 		return ok
 	}
 	encoding := call.Argument(how.encoding, "encoding")
-	if encoding != nil && !astutil.IsNone(encoding) || call.Keyword("") != nil || slices.ContainsFunc(call.Args, isStarred) {
+	if encoding != nil && !astutil.IsNone(encoding) || call.Keyword("") != nil ||
+		slices.ContainsFunc(call.Args, isStarred) {
 		return false
 	}
 	modes := []syntax.Expr{call.Argument(how.mode, "mode")}

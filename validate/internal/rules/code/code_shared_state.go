@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"toolkit/internal/base/words"
 	"toolkit/internal/python"
 	"toolkit/internal/python/callflow"
 	"toolkit/internal/python/syntax"
@@ -182,7 +183,8 @@ func (f *stateFinder) leftByAccident(w storedWrite) (*lint.Tool, string) {
 	case purpose == storing:
 		isAccident = isDefaults && (w.isAlias || w.isOfParams) || isRequest && w.isAlias && !isRecord
 	case w.change == grows:
-		isAccident = isDefaults || isRequest && !isRecord || purpose == reading || (w.isAlias || w.ofSelf) && isFilled(w.initial)
+		isAccident = isDefaults || isRequest && !isRecord || purpose == reading ||
+			(w.isAlias || w.ofSelf) && isFilled(w.initial)
 	default:
 		isAccident = isDefaults || purpose == reading || !isRecord && (w.isAlias || isRequest || w.ofSelf)
 	}
@@ -243,9 +245,16 @@ func (f *stateFinder) isUsedAfter(w storedWrite) (used bool) {
 
 // isUsedElsewhere reports whether the file names the state outside this function and its own declaration.
 func isUsedElsewhere(w storedWrite) bool {
-	count := func(text string) int { return strings.Count(text, strings.TrimSuffix(w.path[0], "()")) }
-	module := w.body.Module()
-	return count(module.File.Text)-count(astutil.Text(module, w.body.Function.Def)) > 1
+	outside := 0
+	for offset := range words.Offsets(w.body.Module().File.Text, strings.TrimSuffix(w.path[0], "()")) {
+		if !w.body.Function.Def.Contains(syntax.Span{Start: offset, End: offset}) {
+			outside++
+		}
+		if outside > 1 {
+			return true
+		}
+	}
+	return false
 }
 
 // placeToShow is the assignment that should have made a copy or, if there is none, the write itself.

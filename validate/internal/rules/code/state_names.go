@@ -35,8 +35,8 @@ var (
 		"db database conn connection connections client clients session sessions")
 	// defaultsWords name what each call should start from, and requestWords what one call builds.
 	defaultsWords = strings.Fields("default defaults base template templates common standard preset presets")
-	requestWords  = strings.Fields("headers params filters filter options opts payload query kwargs args body request settings config " +
-		"criteria")
+	requestWords  = strings.Fields("headers params filters filter options opts payload query kwargs args body " +
+		"request settings config criteria")
 )
 
 func purposeOf(t *lint.Tool) purpose {

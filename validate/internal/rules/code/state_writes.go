@@ -133,7 +133,8 @@ func (b *bodyWrites) latest(use *syntax.Name) *write {
 
 // argumentFor returns what a call passes for a parameter of its target, or nil.
 func argumentFor(call *callflow.Call, param *syntax.Param) syntax.Expr {
-	if position := slices.Index(astutil.OwnParams(call.Target()), param); position >= 0 && param.Kind != syntax.KeywordOnly {
+	position := slices.Index(astutil.OwnParams(call.Target()), param)
+	if position >= 0 && param.Kind != syntax.KeywordOnly {
 		return call.Argument(position, param.Name)
 	}
 	return call.Keyword(param.Name)

@@ -215,7 +215,8 @@ func (f *stateFinder) parameter(function *python.Function, param *syntax.Param) 
 	}
 	// A framework that fills in defaults through pydantic gives each call a copy.
 	t := f.tools[function]
-	getsDefault := t != nil && t.Entry == function && (!t.Framework.Hosted || t.Contract != nil && !t.Contract.FillsDefaults)
+	getsDefault := t != nil && t.Entry == function &&
+		(!t.Framework.Hosted || t.Contract != nil && !t.Contract.FillsDefaults)
 	for _, call := range f.callers[function] {
 		if f.isSpent() {
 			break

@@ -156,7 +156,8 @@ func existsToBeCalled(t *lint.Tool) bool {
 func isUnusedOnPurpose(p *lint.Pass, t *lint.Tool, param spec.Param) bool {
 	name := " " + strings.Join(words.Split(param.Name), " ") + " "
 	choices, _ := param.Schema.Get("enum").([]any)
-	if strings.HasPrefix(param.Name, "_") || param.DescriptionUnknown || len(choices) == 1 || param.Schema.Get("const") != nil ||
+	isFixed := len(choices) == 1 || param.Schema.Get("const") != nil
+	if strings.HasPrefix(param.Name, "_") || param.DescriptionUnknown || isFixed ||
 		words.ContainsAny(name, " reason", " thought", " thinking ", " rationale ", " explanation ", " justification ",
 			" intent ", " purpose ", " dummy ", " unused ", " placeholder ", " ctx ", " self ") {
 		return true
@@ -164,14 +165,11 @@ func isUnusedOnPurpose(p *lint.Pass, t *lint.Tool, param spec.Param) bool {
 	if words.ContainsAny(p.Line(param.Location)+p.Line(t.Location), "ARG00", "disable=unused-argument") {
 		return true
 	}
-	said := param.Schema.Text("description")
 	doc, _ := t.Entry.Doc()
-	for line := range strings.Lines(doc + "\n" + t.Description) {
-		if strings.Contains(line, param.Name) {
-			said += line
-		}
-	}
-	return words.ContainsAny(strings.ToLower(said), "unused", "not used", "ignored", "deprecated", "reserved", "no effect",
+	lines := slices.DeleteFunc(strings.Split(doc+"\n"+t.Description, "\n"),
+		func(line string) bool { return !strings.Contains(line, param.Name) })
+	said := strings.ToLower(strings.Join(append(lines, param.Schema.Text("description")), "\n"))
+	return words.ContainsAny(said, "unused", "not used", "ignored", "deprecated", "reserved", "no effect",
 		"compatib", "not implemented", "not yet", "not supported", "future use", "未使用", "保留", "废弃", "兼容")
 }
 

@@ -2,6 +2,7 @@ package parameters
 
 import (
 	"slices"
+	"sort"
 	"strings"
 
 	"toolkit/internal/base/words"
@@ -14,8 +15,12 @@ import (
 // isStub reports whether a tool only stands in for one: it gives a canned answer, or a comment says so.
 func isStub(t *lint.Tool) bool {
 	def, module := t.Entry.Def, t.Entry.Scope.Module
-	saysSo := slices.ContainsFunc(module.File.Comments, func(comment syntax.Span) bool {
-		return def.Contains(comment) && !t.Dispatched && words.ContainsAny(strings.ToLower(astutil.Text(module, comment)),
+	commentAt := func(offset int) int {
+		return sort.Search(len(module.File.Comments), func(i int) bool { return module.File.Comments[i].Start >= offset })
+	}
+	comments := module.File.Comments[commentAt(def.Start):commentAt(def.End)]
+	saysSo := slices.ContainsFunc(comments, func(comment syntax.Span) bool {
+		return !t.Dispatched && words.ContainsAny(strings.ToLower(astutil.Text(module, comment)),
 			"placeholder", "in a real", "in real", "mock ", "stub", "simulate", "your implementation", "implementation goes")
 	})
 	works := false
