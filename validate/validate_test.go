@@ -11,7 +11,7 @@ import (
 	"golang.org/x/text/encoding/simplifiedchinese"
 )
 
-var notProse = Options{Ignore: []string{"description", "parameter-undescribed", "injection-url"}}
+var notProse = Options{Ignore: []string{"description", "parameter-undescribed", "parameter-unused", "injection-url"}}
 
 var (
 	marks = map[Severity]string{Warning: "~", Info: "?"}
