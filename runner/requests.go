@@ -37,9 +37,9 @@ func (c *call) noteExchange(
 ) {
 	exchange := exec.Traffic{
 		Method: e.Method, Host: address.Host, Path: c.config.swaps.Text(address.Path), Response: response, Mock: mock,
-		AtStartUp: c.isStarting,
+		Query: c.config.mask.Text(address.RawQuery), AtStartUp: c.isStarting,
 	}
-	if !c.request.Test && len(e.Body) <= maxKeptBody {
+	if len(e.Body) <= maxKeptBody {
 		exchange.Body = c.config.mask.Text(string(e.Body))
 	}
 	c.result.HTTP = append(c.result.HTTP, Exchange{Method: e.Method, URL: e.URL, Status: status, Mocked: mocked})
@@ -116,12 +116,8 @@ func (c *call) drillResponse(request mockhttp.Request) *spec.MockResponse {
 			return usual.Response
 		}
 	}
-	for i, mock := range c.mocks {
-		want := mock.Request
-		if want.URL != nil && mockhttp.Address(want.URL) == mockhttp.Address(request.URL) &&
-			(want.Method == "" || want.Method == request.Method) {
-			return new(c.replay.Next(&c.mocks[i]))
-		}
+	if mock := mockhttp.StandIn(c.mocks, request); mock != nil {
+		return new(c.replay.Next(mock))
 	}
 	return nil
 }

@@ -10,9 +10,9 @@ import (
 
 // Traffic is a request and, if a mock gave it, its answer.
 type Traffic struct {
-	Method, Host, Path string
-	Response           *spec.MockResponse
-	// Mock is the entry that answered. Body is what was sent, and is left out of tests.
+	Method, Host, Path, Query string
+	Response                  *spec.MockResponse
+	// Mock is the entry that answered. Body is what was sent, unless that is large.
 	Mock spec.Location
 	Body string
 	// AtStartUp marks one that a server's entry point made before the tool was called.

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"net/http"
 	"net/url"
 	"slices"
 	"strconv"
@@ -16,18 +17,70 @@ import (
 	"toolkit/spec"
 )
 
-// Match returns the first mock that fits the request, or nil.
-func Match(mocks []spec.Mock, request Request) *spec.Mock {
+// Match returns the first mock that fits the request, or nil. One that needs a * to fit gives way to a later one that
+// spells out more of the URL, since a recorded path may hold a real *, as in /logs-*/_search.
+func Match(mocks []spec.Mock, request Request) (found *spec.Mock) {
 	parsed := request.parse()
 	for i := range mocks {
 		want := mocks[i].Request
+		if found != nil && spelledOut(want.URL) <= spelledOut(found.Request.URL) {
+			continue
+		}
 		// The address and query rule most mocks out before any difference is put into words.
-		sameAddress := want.URL == nil || Address(want.URL) == parsed.address
-		if sameAddress && hasAll(parsed.query, want.Query) && len(differences(want, parsed)) == 0 {
-			return &mocks[i]
+		if !parsed.isAt(want.URL) || !hasAll(parsed.query, want.Query) || len(differences(want, parsed)) > 0 {
+			continue
+		}
+		found = &mocks[i]
+		if want.URL == nil || Address(want.URL) == parsed.address {
+			break
 		}
 	}
-	return nil
+	return found
+}
+
+// StandIn returns the mock for the request's method and address that differs least from it, or nil. Mocks of errors
+// come last.
+func StandIn(mocks []spec.Mock, request Request) (found *spec.Mock) {
+	const errorCost = 1000
+	parsed := request.parse()
+	lowest := 0
+	for i, mock := range mocks {
+		want := mock.Request
+		if want.URL == nil || !parsed.isAt(want.URL) || want.Method != "" && want.Method != request.Method {
+			continue
+		}
+		cost := len(differences(want, parsed))
+		if mock.Response.Status >= http.StatusBadRequest {
+			cost += errorCost
+		}
+		if found == nil || cost < lowest {
+			found, lowest = &mocks[i], cost
+		}
+	}
+	return found
+}
+
+// isAt reports whether a mock's URL, which may be nil, covers the request. A * in its path is any text.
+func (r parsedRequest) isAt(want *url.URL) bool {
+	if want == nil {
+		return true
+	}
+	if !strings.Contains(want.Path, "*") {
+		return Address(want) == r.address
+	}
+	parts := strings.Split(Address(want), "*")
+	rest, fits := strings.CutPrefix(r.address, parts[0])
+	for i := 1; fits && i < len(parts)-1; i++ {
+		_, rest, fits = strings.Cut(rest, parts[i])
+	}
+	return fits && strings.HasSuffix(rest, parts[len(parts)-1])
+}
+
+func spelledOut(u *url.URL) int {
+	if u == nil {
+		return 0
+	}
+	return len(u.Path) - strings.Count(u.Path, "*")
 }
 
 func hasAll(got, want url.Values) bool {
@@ -80,7 +133,7 @@ func differences(want spec.MockRequest, got parsedRequest) (found []difference) 
 	if want.Method != "" {
 		differ("method", want.Method, strings.ToUpper(got.Method), 10)
 	}
-	if want.URL != nil {
+	if !got.isAt(want.URL) {
 		differ("url", Address(want.URL), got.address, 100)
 	}
 	differInFields := func(part string, want, got map[string][]string) {

@@ -151,7 +151,8 @@ func isSameRequest(old, recorded spec.MockRequest, known secrets.Swaps) bool {
 	headers.Del("Accept")
 	oldJSON, _ := jsondata.Decode(old.JSON)
 	newJSON, _ := jsondata.Decode(recorded.JSON)
-	return old.URL != nil && (old.Method != "" || recorded.Method == http.MethodGet) &&
+	sameAddress := old.URL != nil && mockhttp.Address(old.URL) == mockhttp.Address(recorded.URL)
+	return sameAddress && (old.Method != "" || recorded.Method == http.MethodGet) &&
 		statesAll(old.Query, recorded.Query) && statesAll(old.Form, recorded.Form) && statesAll(old.Headers, headers) &&
 		jsondata.Equal(oldJSON, newJSON) && reflect.DeepEqual(old.Body, recorded.Body)
 }
