@@ -6,16 +6,11 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"toolkit/internal/data/jsondata"
 	"toolkit/internal/exec"
-	"toolkit/internal/framework/catalog"
 	"toolkit/spec"
 )
-
-// defaultBudget is about 5,000 tokens of English.
-const defaultBudget = 20_000
 
 func (r *run) runCases(ctx context.Context, cases []chosenCase) error {
 	var requests []exec.Request
@@ -65,7 +60,7 @@ func (r *run) runCases(ctx context.Context, cases []chosenCase) error {
 		}
 		r.warnOfResult(c.tool, result)
 		if r.drills(c.tool) {
-			c.tool.keepAsBase(request, result, fmt.Sprintf("the case %q", c.Name))
+			r.observe(c.tool, request, result, fmt.Sprintf("the case %q", c.Name))
 		}
 	}
 	if err := r.applyUpdates(updates); err != nil {
@@ -163,17 +158,7 @@ func (r *run) warnOfResult(s *testedTool, result *exec.Result) {
 	if !evidence.Built {
 		return
 	}
-	limit, cost := defaultBudget, "That crowds out the rest of a model's context."
-	f := catalog.Of(s.Tool)
-	if r.tree.Manifest != nil && r.tree.Manifest.OutputBudget > 0 {
-		limit = r.tree.Manifest.OutputBudget
-	} else if f.Output.Limit > 0 {
-		limit, cost = f.Output.Limit, f.Output.Cost
-	}
-	if length := utf8.RuneCountInString(evidence.Text); length > limit {
-		r.warn(s.Name, "output-size", "%sits output is too large: %d characters, and the limit is %d\n"+
-			"%s Return less, or set test.output_budget in toolkit.yaml.", r.at(s.Location), length, limit, cost)
-	}
+	r.warnOfSize(s, result, "")
 	if key := evidence.Secrets.Found(evidence.Text); key != "" && result.Output != nil {
 		r.warn(s.Name, "secret", "%sthe value of %s is in its result, which the model reads", r.at(s.Location), key)
 	} else if r.onServer && result.LeakedSecret {

@@ -45,7 +45,7 @@ func Drill(
 	if meetsSocket(result) {
 		return &r.report, r.drillSocket(ctx, s, &baseCall{request: request, origin: origin})
 	}
-	s.keepAsBase(request, result, origin)
+	r.observe(s, request, result, origin)
 	if len(s.baseCalls) == 0 {
 		return nil, fault.New(fault.Kind(result.Error.Kind),
 			"there is no call to drill, as it fails before anything is made to go wrong:\n%s", result.Error.Message)

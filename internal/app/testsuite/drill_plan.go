@@ -19,6 +19,10 @@ const (
 	emptyString    = "empty-string"
 	socketRefused  = "socket-refused"
 	madeUpValues   = "made-up-values"
+	// These only warn.
+	noSuccess  = "no-success"
+	nextPage   = "next-page"
+	broadQuery = "broad-query"
 )
 
 func answering(status int, contentType, body string, headers ...string) exec.Fault {

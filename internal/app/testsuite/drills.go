@@ -12,6 +12,7 @@ import (
 	"toolkit/internal/base/fault"
 	"toolkit/internal/data/jsondata"
 	"toolkit/internal/exec"
+	"toolkit/spec"
 )
 
 // baseCall is a call that drills vary.
@@ -27,6 +28,17 @@ type baseCall struct {
 
 // maxBaseCalls keeps a tool with many cases to a few drills' worth of time.
 const maxBaseCalls = 5
+
+// observe learns from a call in which nothing was made to go wrong.
+func (r *run) observe(s *testedTool, request exec.Request, result *exec.Result, origin string) {
+	s.keepAsBase(request, result, origin)
+	if !r.succeeded(result) {
+		s.failures = append(s.failures, failedCall{request.Arguments, result, origin})
+		return
+	}
+	s.hasSucceeded = true
+	r.warnOfNextPage(s, request.Arguments, result, origin)
+}
 
 // keepAsBase keeps a call for drills to vary, if it reaches endpoints that those before it did not. Calls that
 // succeeded are preferred.
@@ -66,6 +78,7 @@ func (r *run) drill(ctx context.Context, s *testedTool) error {
 	if len(s.baseCalls) == 0 {
 		return nil
 	}
+	r.warnOfNoSuccess(s)
 	r.warnOfNoRequest(s)
 	for _, d := range s.plannedDrills() {
 		if !r.isExempt(s.Tool, d.kind, d.detail) {
@@ -74,7 +87,7 @@ func (r *run) drill(ctx context.Context, s *testedTool) error {
 			}
 		}
 	}
-	return nil
+	return r.tryBroadQueries(ctx, s)
 }
 
 // tryMadeUpValues is a drill too, and gives the others their base.
@@ -82,21 +95,51 @@ func (r *run) tryMadeUpValues(ctx context.Context, s *testedTool) error {
 	if r.isExempt(s.Tool, madeUpValues, "") {
 		return nil
 	}
-	arguments := madeUpArguments(s.params)
-	made := &baseCall{request: exec.Request{
-		Tool: s.Tool, Arguments: jsondata.Map(arguments),
-	}, origin: "the made-up arguments " + clip(jsonText(arguments), 0)}
+	made := s.madeUpCall(madeUpArguments(s.params))
 	result, err := r.perform(ctx, s, drill{kind: madeUpValues, attempts: []attempt{made.attempt("it is called")}})
 	if err != nil {
 		return err
 	}
 	r.warnOfResult(s, result)
-	s.keepAsBase(made.request, result, made.origin)
+	r.observe(s, made.request, result, made.origin)
 	if meetsSocket(result) {
 		return r.drillSocket(ctx, s, made)
 	}
+	if err := r.tryOtherValues(ctx, s); err != nil {
+		return err
+	}
 	if len(s.baseCalls) == 0 && isInconclusive(result) {
 		r.warn(s.Name, madeUpValues, "it was not drilled: %s\nWrite a case for it.", result.Error.Message)
+	}
+	return nil
+}
+
+func (s *testedTool) madeUpCall(arguments spec.Object) *baseCall {
+	return &baseCall{
+		request: exec.Request{Tool: s.Tool, Arguments: jsondata.Map(arguments)},
+		origin:  "the made-up arguments " + clip(jsonText(arguments), 0),
+	}
+}
+
+// tryOtherValues looks for a call that succeeds, if the first made-up one did not.
+func (r *run) tryOtherValues(ctx context.Context, s *testedTool) error {
+	for _, arguments := range otherArguments(s.params, s.Description) {
+		if s.hasSucceeded || r.hasFailed(s) {
+			break
+		}
+		made := s.madeUpCall(arguments)
+		result, err := r.callHarmlessly(ctx, s, made.attempt("").request)
+		if err != nil {
+			return err
+		}
+		if result == nil {
+			continue
+		}
+		if r.succeeded(result) {
+			s.baseCalls = nil // This one gets further into the tool.
+		}
+		r.warnOfResult(s, result)
+		r.observe(s, made.request, result, made.origin)
 	}
 	return nil
 }
@@ -135,6 +178,9 @@ func (r *run) perform(ctx context.Context, s *testedTool, d drill) (result *exec
 				r.warnOfCopy(s, result)
 			}
 			continue
+		}
+		if d.kind == emptyString || d.kind == nullOptional {
+			r.warnOfSize(s, result, a.situation)
 		}
 		found := judge(result)
 		if found == nil {

@@ -21,7 +21,7 @@ func DrillNames() (names []string) {
 		names = append(names, f.name)
 	}
 	return append(names, socketRefused, missingConfig, nullOptional, numberAsString, emptyString, madeUpValues,
-		checkLoad, checkSchema)
+		noSuccess, nextPage, broadQuery, checkLoad, checkSchema)
 }
 
 func readExemptions(toolkit *spec.Toolkit) (exemptions []exemption, err error) {
@@ -51,17 +51,21 @@ func readExemptions(toolkit *spec.Toolkit) (exemptions []exemption, err error) {
 	return exemptions, nil
 }
 
-// isExempt also reports the skip. The detail is the key or parameter that a drill is about, or "".
-func (r *run) isExempt(tool *spec.Tool, kind, detail string) bool {
-	name := strings.TrimSpace(kind + " " + detail)
-	exempt := slices.ContainsFunc(r.exemptions, func(e exemption) bool {
+// exempts takes as the detail the key or parameter that a drill is about, or "".
+func (r *run) exempts(tool *spec.Tool, kind, detail string) bool {
+	return slices.ContainsFunc(r.exemptions, func(e exemption) bool {
 		coversAll := e.drills == nil && kind != checkLoad && kind != checkSchema
 		return (e.tools == nil || slices.Contains(e.tools, tool)) &&
-			(coversAll || slices.Contains(e.drills, kind) || slices.Contains(e.drills, name))
+			(coversAll || slices.Contains(e.drills, kind) || slices.Contains(e.drills, kind+" "+detail))
 	})
-	if !exempt {
+}
+
+// isExempt also reports the skip, so it is for what would have had a result.
+func (r *run) isExempt(tool *spec.Tool, kind, detail string) bool {
+	if !r.exempts(tool, kind, detail) {
 		return false
 	}
+	name := strings.TrimSpace(kind + " " + detail)
 	skip := Remark{Tool: tool.Name, Name: name, Message: "exempt in " + r.tree.Manifest.File}
 	if !slices.Contains(r.report.Skipped, skip) {
 		r.report.Skipped = append(r.report.Skipped, skip)

@@ -69,6 +69,8 @@ func misbehaviour(result *exec.Result) *verdict {
 		problems := map[fault.Kind]string{fault.Timeout: "the tool hangs", fault.Crash: "the tool crashes"}
 		problem := cmp.Or(problems[fault.Kind(result.Error.Kind)], "the tool fails")
 		return &verdict{problem: problem, detail: indent(result.Error.Message), place: evidence.Place}
+	case string(result.Output) == "[]":
+		return nil // MCP sends it as structured content, with no text.
 	case string(result.Output) == "null" || strings.TrimSpace(evidence.Text) == "":
 		const advice = "The model cannot tell what happened. Return a message that says so."
 		return &verdict{problem: "the tool returns nothing", detail: advice, locate: returnPlace}

@@ -45,6 +45,11 @@ type testedTool struct {
 	broken, unavailable bool
 	// baseCalls are the calls that its drills vary.
 	baseCalls []baseCall
+	// hasSucceeded is set once a call with nothing made to go wrong has. Until then, failures collects such calls.
+	hasSucceeded bool
+	failures     []failedCall
+	// hasOtherCases is set if the pattern leaves out some of its cases.
+	hasOtherCases bool
 }
 
 type run struct {
@@ -174,6 +179,8 @@ func (r *run) choose(cases []spec.Case) (tools []*testedTool, chosen []chosenCas
 			if found.err == nil && found.tool.first == nil {
 				found.tool.first = found.Case
 			}
+		} else if found.err == nil {
+			found.tool.hasOtherCases = true
 		}
 	}
 	for _, tool := range r.tree.Tools {

@@ -1,0 +1,179 @@
+package testsuite
+
+import (
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"toolkit/internal/base/words"
+	"toolkit/internal/data/jsondata"
+	"toolkit/internal/exec"
+	"toolkit/spec"
+)
+
+// warnOfNextPage is for a call that gives part of a list as though it were all.
+func (r *run) warnOfNextPage(s *testedTool, arguments map[string]any, result *exec.Result, origin string) {
+	exchanges := result.Evidence.ToolExchanges()
+	left, p, fetched := pageLeftBehind(exchanges)
+	if p.offer == "" || mentionsMore(result.Evidence.Text, p, exchanges) || wantsNoMore(s, arguments, left, p, fetched) ||
+		r.exempts(s.Tool, nextPage, "") {
+		return
+	}
+	r.warn(s.Name, nextPage, "%sit neither fetches nor mentions the next page that %s %s offers\n  %s%s\n"+
+		"A model will take the result for the whole list. Fetch the rest, or say in the result that there is more.\n"+
+		"The call used %s.", r.at(s.Location), left.Method, left.Host+left.Path, r.at(left.Mock), p.offer, origin)
+}
+
+// pageLeftBehind finds an answer whose offer no request took up. It also counts the items that its series has given.
+func pageLeftBehind(exchanges []exec.Traffic) (_ exec.Traffic, _ page, fetched int) {
+	pages := make([]page, len(exchanges))
+	for i, exchange := range exchanges {
+		pages[i] = readPage(exchange)
+	}
+	for i, p := range pages {
+		if p.offer == "" {
+			continue
+		}
+		isTaken, answers := false, 0
+		fetched = 0
+		for j, other := range exchanges {
+			inSeries := endpointOf(other) == endpointOf(exchanges[i])
+			if inSeries && j <= i {
+				answers, fetched = answers+1, fetched+len(pages[j].items)
+			}
+			// A mock may give every page the same answer, so a request can take up an offer before it is repeated.
+			isRepeat := j > 0 && j <= i && inSeries && pages[j-1].offer == p.offer
+			isTaken = isTaken || j > i && inSeries ||
+				(j > i || isRepeat) && slices.ContainsFunc(p.cursors, func(cursor string) bool { return sends(other, cursor) }) ||
+				isRepeat && len(p.cursors) == 0
+		}
+		// Pages that are fetched at once arrive in any order.
+		hasAll := p.pages > 0 && answers >= p.pages || p.total > len(p.items) && fetched >= p.total
+		if !isTaken && !hasAll {
+			return exchanges[i], p, fetched
+		}
+	}
+	return exec.Traffic{}, page{}, 0
+}
+
+var pageInPath = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`/(pages?|p)[/-]?\d+|/$`) })
+
+// endpointOf is the same for the pages of one list, unless a link leads elsewhere.
+func endpointOf(exchange exec.Traffic) string {
+	return exchange.Host + pageInPath().ReplaceAllString(exchange.Path, "")
+}
+
+// sends reports whether a request follows a link, or holds a token.
+func sends(exchange exec.Traffic, cursor string) bool {
+	query, _ := url.QueryUnescape(exchange.Query)
+	if link, err := url.Parse(cursor); err == nil && isLink(cursor) {
+		sent, _ := url.ParseQuery(exchange.Query)
+		for name, values := range link.Query() {
+			if !slices.Equal(sent[name], values) {
+				return false
+			}
+		}
+		return strings.HasSuffix(exchange.Path, link.Path)
+	}
+	return hasToken(query+" "+exchange.Body, cursor) || len(cursor) > maxNumberLength && hasToken(exchange.Path, cursor)
+}
+
+func isLink(cursor string) bool {
+	return strings.HasPrefix(cursor, "/") || words.ContainsAny(cursor, "://", "?")
+}
+
+// maxNumberLength is that of a page's number or offset, which may turn up anywhere by chance.
+const maxNumberLength = 3
+
+// hasToken finds a text that is not part of a longer word or number.
+func hasToken(text, token string) bool {
+	return regexp.MustCompile(`(^|\W)` + regexp.QuoteMeta(strings.ToValidUTF8(token, "")) + `($|\W)`).MatchString(text)
+}
+
+type mentionWording struct{ incomplete, denial, more, firstFew, everything *regexp.Regexp }
+
+var mentions = sync.OnceValue(func() mentionWording {
+	return mentionWording{
+		incomplete: regexp.MustCompile(`(?i)(complete|last(.?page)?|done|exhaustive)\W{1,4}false`),
+		denial: regexp.MustCompile(`(?i)[\w.@]+( (page|cursor|results|token))?\\?["']?\s*[:=]\s*(false|null|none|no\b|""|'')|` +
+			`\b(no|not) (more|further|next|additional|truncated)\b`),
+		// It is matched against plain words.
+		more: regexp.MustCompile(`\b(more|truncated|partial|incomplete|further|additional|omitted|capped|cursor|` +
+			`continu(e|ation)|(has|odata) next|next (page|token|offset|link|url|marker|\d+|https?)|(page|total) (token|pages)|` +
+			`(other|another|remaining|later) (pages?|results|items)|not (all|shown|listed|included|complete|everything)|` +
+			`cut (off|short)|limited to|stopped (at|after)|(first|top|latest|newest) (\d+|page|few)|\d+ (\w+ )?(out )?of \d+)\b|` +
+			`更多|下一页`),
+		firstFew:   regexp.MustCompile(`\b(latest|newest|recent|top|best|nearest|closest|first|random)\b`),
+		everything: regexp.MustCompile(`\b(all|every|whole|complete)\b`),
+	}
+})
+
+// mentionsMore reports whether a result passes on the cursor or the total, or says that there is more.
+func mentionsMore(text string, p page, exchanges []exec.Traffic) bool {
+	if passed := readPage(exec.Traffic{Response: &spec.MockResponse{Body: []byte(text)}}); passed.offer != "" {
+		return true
+	}
+	for _, cursor := range p.cursors {
+		tokens := []string{cursor}
+		if link, err := url.Parse(cursor); err == nil && isLink(cursor) {
+			for name, values := range link.Query() {
+				if words.ContainsAny(strings.ToLower(name), "cursor", "token", "after", "page") {
+					tokens = append(tokens, values...)
+				}
+			}
+		}
+		// A cursor that is an item's id would be in the result anyway.
+		isPassedOn := func(token string) bool {
+			return len(token) > maxNumberLength && hasToken(text, token) && !hasToken(jsonText(p.items), token)
+		}
+		if slices.ContainsFunc(tokens, isPassedOn) {
+			return true
+		}
+	}
+	// An item that happens to be called "Learn more" says nothing of pages.
+	for _, exchange := range exchanges {
+		jsondata.MapTexts(readPage(exchange).items, func(item string) string {
+			if mentions().more.MatchString(plainName(item)) {
+				text = strings.NewReplacer(item, " ", strings.Trim(jsonText(item), `"`), " ").Replace(text)
+			}
+			return item
+		})
+	}
+	total := strconv.Itoa(p.total)
+	if p.total > len(p.items) && hasToken(text, total) &&
+		(!hasToken(jsonText(p.items), total) || strings.Contains(strings.ToLower(text), "total")) {
+		return true
+	}
+	return mentions().incomplete.MatchString(text) ||
+		mentions().more.MatchString(plainName(mentions().denial.ReplaceAllString(text, " ")))
+}
+
+// wantsNoMore reports whether the model got what it asked for, or can turn the pages itself.
+func wantsNoMore(s *testedTool, arguments map[string]any, left exec.Traffic, p page, fetched int) bool {
+	for _, param := range s.params {
+		name := plainName(param.Name)
+		value, isGiven := arguments[param.Name]
+		if !isGiven {
+			value = param.Schema.Get("default")
+		}
+		limit, isNumber := asNumber(value)
+		isLimit := paging().size.MatchString(name) || hasWord(words.Split(name), "limit max count num top first n k size")
+		switch {
+		case isLimit && isNumber && limit > 0 && fetched >= limit:
+			return true
+		case name != "start" && (paging().number.MatchString(name) || paging().offset.MatchString(name)):
+			return true
+		case hasWord(words.Split(name), "after since") && strings.HasSuffix(name, " id"), name == "starting after":
+			return true // The last item's id leads to the next page.
+		}
+	}
+	if size, _ := findNumber(sentFields(left), paging().size); size == 1 && len(p.items) == 1 {
+		return true // It looks up one item.
+	}
+	summary, _, _ := strings.Cut(s.Description, ".")
+	purpose := plainName(s.Name + " " + summary)
+	return mentions().firstFew.MatchString(purpose) && !mentions().everything.MatchString(purpose)
+}
