@@ -9,7 +9,6 @@ import (
 	"sync"
 
 	"toolkit/internal/base/words"
-	"toolkit/internal/data/jsondata"
 	"toolkit/internal/exec"
 	"toolkit/spec"
 )
@@ -29,9 +28,9 @@ func (r *run) warnOfNextPage(s *testedTool, arguments map[string]any, result *ex
 
 // pageLeftBehind finds an answer whose offer no request took up. It also counts the items that its series has given.
 func pageLeftBehind(exchanges []exec.Traffic) (_ exec.Traffic, _ page, fetched int) {
-	pages := make([]page, len(exchanges))
+	pages, endpoints := make([]page, len(exchanges)), make([]string, len(exchanges))
 	for i, exchange := range exchanges {
-		pages[i] = readPage(exchange)
+		pages[i], endpoints[i] = readPage(exchange), endpointOf(exchange)
 	}
 	for i, p := range pages {
 		if p.offer == "" {
@@ -40,15 +39,20 @@ func pageLeftBehind(exchanges []exec.Traffic) (_ exec.Traffic, _ page, fetched i
 		isTaken, answers := false, 0
 		fetched = 0
 		for j, other := range exchanges {
-			inSeries := endpointOf(other) == endpointOf(exchanges[i])
+			inSeries := endpoints[j] == endpoints[i]
 			if inSeries && j <= i {
 				answers, fetched = answers+1, fetched+len(pages[j].items)
 			}
 			// A mock may give every page the same answer, so a request can take up an offer before it is repeated.
 			isRepeat := j > 0 && j <= i && inSeries && pages[j-1].offer == p.offer
-			isTaken = isTaken || j > i && inSeries ||
-				(j > i || isRepeat) && slices.ContainsFunc(p.cursors, func(cursor string) bool { return sends(other, cursor) }) ||
-				isRepeat && len(p.cursors) == 0
+			isSent := func(cursor string) bool { return sends(other, cursor) }
+			switch {
+			case isTaken:
+			case j > i:
+				isTaken = inSeries || slices.ContainsFunc(p.cursors, isSent)
+			case isRepeat:
+				isTaken = len(p.cursors) == 0 || slices.ContainsFunc(p.cursors, isSent)
+			}
 		}
 		// Pages that are fetched at once arrive in any order.
 		hasAll := p.pages > 0 && answers >= p.pages || p.total > len(p.items) && fetched >= p.total
@@ -78,15 +82,18 @@ func sends(exchange exec.Traffic, cursor string) bool {
 		}
 		return strings.HasSuffix(exchange.Path, link.Path)
 	}
-	return hasToken(query+" "+exchange.Body, cursor) || len(cursor) > maxNumberLength && hasToken(exchange.Path, cursor)
+	return hasToken(query+" "+exchange.Body, cursor) || isDistinctive(cursor) && hasToken(exchange.Path, cursor)
 }
 
 func isLink(cursor string) bool {
 	return strings.HasPrefix(cursor, "/") || words.ContainsAny(cursor, "://", "?")
 }
 
-// maxNumberLength is that of a page's number or offset, which may turn up anywhere by chance.
-const maxNumberLength = 3
+// isDistinctive is false for a page's number or offset, which may turn up anywhere by chance.
+func isDistinctive(token string) bool {
+	_, isNumber := asNumber(token)
+	return len(token) > 3 || len(token) > 1 && !isNumber
+}
 
 // hasToken finds a text that is not part of a longer word or number.
 func hasToken(text, token string) bool {
@@ -98,15 +105,15 @@ type mentionWording struct{ incomplete, denial, more, firstFew, everything *rege
 var mentions = sync.OnceValue(func() mentionWording {
 	return mentionWording{
 		incomplete: regexp.MustCompile(`(?i)(complete|last(.?page)?|done|exhaustive)\W{1,4}false`),
-		denial: regexp.MustCompile(`(?i)[\w.@]+( (page|cursor|results|token))?\\?["']?\s*[:=]\s*(false|null|none|no\b|""|'')|` +
-			`\b(no|not) (more|further|next|additional|truncated)\b`),
-		// It is matched against plain words.
-		more: regexp.MustCompile(`\b(more|truncated|partial|incomplete|further|additional|omitted|capped|cursor|` +
-			`continu(e|ation)|(has|odata) next|next (page|token|offset|link|url|marker|\d+|https?)|(page|total) (token|pages)|` +
-			`(other|another|remaining|later) (pages?|results|items)|not (all|shown|listed|included|complete|everything)|` +
-			`cut (off|short)|limited to|stopped (at|after)|(first|top|latest|newest) (\d+|page|few)|\d+ (\w+ )?(out )?of \d+)\b|` +
-			`更多|下一页`),
-		firstFew:   regexp.MustCompile(`\b(latest|newest|recent|top|best|nearest|closest|first|random)\b`),
+		denial: regexp.MustCompile(`(?i)\b(no|not) (more|further|next|additional|truncated)\b|` +
+			`[\w.@]+( (page|cursor|results|token))?\\?["']?\s*[:=]\s*(false|null|none|no\b|""|'')`),
+		// These are matched against plain words.
+		more: regexp.MustCompile(`\b(more|truncated|partial|incomplete|further|additional|omitted|capped|cursor|others|` +
+			`continu(e|ation)|(has|odata) next|next (page|token|offset|link|url|marker|\d+|https?)|page \d+ \d+|` +
+			`(page|total) (token|pages)|(other|another|remaining|later) (pages?|results|items)|remain|` +
+			`not (be )?(all|shown|listed|included|complete|everything)|cut (off|short)|limited to|stopped (at|after)|` +
+			`(first|top|latest|newest) (\d+|page|few)|\d+ (\w+ )?(out )?of \d+)\b|更多|下一页`),
+		firstFew:   regexp.MustCompile(`\b(latest|newest|recent|top|best|nearest|closest|random|first (\d+|page|few))\b`),
 		everything: regexp.MustCompile(`\b(all|every|whole|complete)\b`),
 	}
 })
@@ -127,20 +134,14 @@ func mentionsMore(text string, p page, exchanges []exec.Traffic) bool {
 		}
 		// A cursor that is an item's id would be in the result anyway.
 		isPassedOn := func(token string) bool {
-			return len(token) > maxNumberLength && hasToken(text, token) && !hasToken(jsonText(p.items), token)
+			return isDistinctive(token) && hasToken(text, token) && !hasToken(jsonText(p.items), token)
 		}
 		if slices.ContainsFunc(tokens, isPassedOn) {
 			return true
 		}
 	}
-	// An item that happens to be called "Learn more" says nothing of pages.
 	for _, exchange := range exchanges {
-		jsondata.MapTexts(readPage(exchange).items, func(item string) string {
-			if mentions().more.MatchString(plainName(item)) {
-				text = strings.NewReplacer(item, " ", strings.Trim(jsonText(item), `"`), " ").Replace(text)
-			}
-			return item
-		})
+		text = withoutOwnWords(text, readPage(exchange).items)
 	}
 	total := strconv.Itoa(p.total)
 	if p.total > len(p.items) && hasToken(text, total) &&
@@ -149,6 +150,25 @@ func mentionsMore(text string, p page, exchanges []exec.Traffic) bool {
 	}
 	return mentions().incomplete.MatchString(text) ||
 		mentions().more.MatchString(plainName(mentions().denial.ReplaceAllString(text, " ")))
+}
+
+// withoutOwnWords drops the items' keys and texts that only look like a mention, such as a title "Learn more".
+func withoutOwnWords(text string, value any) string {
+	switch value := value.(type) {
+	case []any:
+		for _, item := range value {
+			text = withoutOwnWords(text, item)
+		}
+	case spec.Object:
+		for _, member := range value {
+			text = withoutOwnWords(withoutOwnWords(text, member.Key), member.Value)
+		}
+	case string:
+		if mentions().more.MatchString(plainName(value)) {
+			return strings.NewReplacer(value, " ", strings.Trim(jsonText(value), `"`), " ").Replace(text)
+		}
+	}
+	return text
 }
 
 // wantsNoMore reports whether the model got what it asked for, or can turn the pages itself.
@@ -160,9 +180,8 @@ func wantsNoMore(s *testedTool, arguments map[string]any, left exec.Traffic, p p
 			value = param.Schema.Get("default")
 		}
 		limit, isNumber := asNumber(value)
-		isLimit := paging().size.MatchString(name) || hasWord(words.Split(name), "limit max count num top first n k size")
 		switch {
-		case isLimit && isNumber && limit > 0 && fetched >= limit:
+		case s.isLimit(name) && isNumber && limit > 0 && fetched >= limit:
 			return true
 		case name != "start" && (paging().number.MatchString(name) || paging().offset.MatchString(name)):
 			return true
@@ -176,4 +195,20 @@ func wantsNoMore(s *testedTool, arguments map[string]any, left exec.Traffic, p p
 	summary, _, _ := strings.Cut(s.Description, ".")
 	purpose := plainName(s.Name + " " + summary)
 	return mentions().firstFew.MatchString(purpose) && !mentions().everything.MatchString(purpose)
+}
+
+var limitName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:(?:max|maximum|num|number of|top|n) (\w+)|(\w+) (?:limit|count)|` +
+		`count|size|first|max|num|n|k)$`)
+})
+
+// isLimit tells max_results, or max_plots in list_plots, from max_price.
+func (s *testedTool) isLimit(name string) bool {
+	found := limitName().FindStringSubmatch(name)
+	if found == nil {
+		return paging().size.MatchString(name)
+	}
+	things := strings.TrimSuffix(found[1]+found[2], "s")
+	return things == "" || hasWord([]string{things}, "result item row record hit entrie count n k") ||
+		hasWord(words.Split(s.Name), things+"s")
 }

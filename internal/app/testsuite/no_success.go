@@ -70,12 +70,12 @@ func (c failedCall) text() string {
 
 // ourCause completes "no call succeeded, as ...". It is "" if the tool seems to be at fault.
 func (r *run) ourCause(s *testedTool, call failedCall) string {
-	const writeCase = "\nWrite a case for it, with: toolkit run --save NAME"
 	result, text := call.result, call.text()
 	shown := quote(words.OneLine(result.Evidence.Text), 0)
 	switch {
 	case !result.OK && result.Error.Kind == string(fault.MockMiss):
-		return result.Error.Message
+		request, _, _ := strings.Cut(result.Error.Message, "\n")
+		return request + "; add one to mocks/"
 	case isInconclusive(result) || !WasAnswered(result):
 		return "it could not be called: " + result.Error.Message
 	case s.first != nil:
@@ -84,14 +84,14 @@ func (r *run) ourCause(s *testedTool, call failedCall) string {
 		return ""
 	}
 	if keys := r.suspectedConfig(result, text); len(keys) > 0 {
-		return fmt.Sprintf("mock mode has no real value for %s: %s\ntoolkit.yaml can give a key a mock.",
+		return fmt.Sprintf("mock mode has no real value for %s: %s; toolkit.yaml can give a key a mock",
 			strings.Join(keys, ", "), shown)
 	}
 	if wording().surroundings.MatchString(text) {
 		return "it needs something that a drill lacks: " + shown
 	}
 	if blamesValues(s.params, call) {
-		return "it refuses the made-up values: " + shown + writeCase
+		return "it refuses the made-up values: " + shown + "; write a case for it"
 	}
 	return ""
 }
@@ -185,7 +185,7 @@ var wording = sync.OnceValue(func() errorWording {
 		refused: anyOf(`KeyError[:(] ?'?([^'\n)]*)`, `(?:unknown|unsupported|unrecogni[sz]ed) \w+:? ['"]([^'"]*)['"]`),
 		bug: anyOf(`(Name|UnboundLocal)Error`, `unexpected keyword`, `(positional|keyword-only) argument`, `is not defined`,
 			`not callable`, `coroutine'`, `can't be used in 'await'`, `can only concatenate`, `unsupported operand`,
-			`indices must be`, `no such column`, `number of bindings`),
+			`indices must be`, `no such column`, `number of bindings`, `output validation`, `error for \w+Output\b`),
 		unknownPart: anyOf(`(?:unknown|unsupported|unrecogni[sz]ed|unexpected|invalid|no such|no) ` +
 			`(action|operation|tool|command|method|handler|key|field|table)\b`),
 		absent: anyOf(`required`, `missing\b:? \S`, `(not|be|no \w+( was)?) (given|provided|specified|supplied)`,
@@ -193,7 +193,10 @@ var wording = sync.OnceValue(func() errorWording {
 		config: anyOf(`config`, `not set`, `unset`, `credential`, `api.?key`, `token`, `secret`, `environment`, `auth`,
 			`placeholder`, `NoneType`),
 		surroundings: anyOf(`not installed`, `command not found`, `no module named`, `not a git repo`, `not configured`,
-			`environment variable`, `no such file or directory`, `unable to open database`),
+			`environment variable`, `no such file or directory`, `unable to open database`,
+			// Each drill starts afresh, so no other tool has been called.
+			`(call|use|run|open|create|load|log in|connect|select)\b.* first\b`, `not (connected|logged in)`,
+			`no (\w+ ){1,3}(loaded|open|selected)\b`),
 		format: anyOf(`format\b`, `valid\b`, `yyyy`, `malformed`),
 		notFound: anyOf(`not? .*\b(found|exists?|known|match(es)?|named|called|for|with|has|in)\b`, `no such`,
 			`there (is|are) no`, `(not|\w+n't|unable to) (find|exist)`, `unknown`, `\w*NotFound`, `already`),

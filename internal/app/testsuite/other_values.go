@@ -60,14 +60,14 @@ var exampleText = sync.OnceValue(func() *regexp.Regexp {
 
 // exampleOf returns the example in a parameter's description, or in its line of the tool's, or nil.
 func exampleOf(param spec.Param, description string) any {
-	text := param.Schema.Text("description")
+	texts := []string{param.Schema.Text("description")}
 	for line := range strings.Lines(description) {
 		label, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(line), ":param "), ":")
 		if name, _, _ := strings.Cut(label, " ("); name == param.Name {
-			text += "\n" + line
+			texts = append(texts, line)
 		}
 	}
-	found := exampleText().FindStringSubmatch(text)
+	found := exampleText().FindStringSubmatch(strings.Join(texts, "\n"))
 	alternatives := schematext.Alternatives(param.Schema)
 	if found == nil || len(alternatives) == 0 || len(schematext.Enum(alternatives[0])) > 0 {
 		return nil

@@ -13,7 +13,8 @@ func TestARecordingLeavesAMockWithAStarAlone(t *testing.T) {
 	record(t, root, exchange("https://api.test/logs-*", "text/plain", "all"))
 	record(t, root, exchange("https://api.test/logs-1", "text/plain", "one"))
 	mocks, err := spec.ReadMocks(os.DirFS(root))
-	if err != nil || len(mocks) != 2 || string(mocks[0].Response.Body) != "one" || string(mocks[1].Response.Body) != "all" {
+	if err != nil || len(mocks) != 2 || string(mocks[0].Response.Body) != "one" ||
+		string(mocks[1].Response.Body) != "all" {
 		t.Errorf("%v: %+v", err, mocks)
 	}
 }
