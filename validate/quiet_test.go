@@ -32,7 +32,8 @@ func server(tools string) files {
 func TestOnlyAnEmptyDescriptionIsAnError(t *testing.T) {
 	for description, want := range map[string]Severity{
 		"TODO": Error, "Does stuff.": Error, "A useful tool.": Error, "Shelves": Warning, "Shelves tool": Warning,
-		"Process data.": Warning, "List all shelves.": Info, "Returns information about the shelves.": Info,
+		"Process data.": Warning, "Lists shelves.": Warning,
+		"List all shelves.": Info, "Returns information about the shelves.": Info,
 		"Lists bookcases": Info, "列出书架": Info,
 	} {
 		found := of(listOf("list_shelves", description).lint(t, Options{}), "description-vague")

@@ -167,3 +167,11 @@ func TestStepSummaryFitsBesideWhatIsThere(t *testing.T) {
 		t.Error("a full summary was added to")
 	}
 }
+
+func TestAnExcerptShowsHiddenCharacters(t *testing.T) {
+	finding := validate.Finding{Source: "a\u200bb\U000E0041"}
+	finding.Column = 1
+	if _, _, after := Excerpt(finding); after != "a\uFFFDb\uFFFD" {
+		t.Errorf("got %q", after)
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/charmbracelet/x/ansi"
 
@@ -200,6 +201,17 @@ func Excerpt(f validate.Finding) (before, marked, after string) {
 	line := []rune(f.Source)
 	start := min(f.Column-1, len(line))
 	end := min(max(f.EndColumn-1, start), len(line), start+reach)
-	show := func(part []rune) string { return console.Escape(strings.ReplaceAll(string(part), "\t", "    ")) }
+	show := func(part []rune) string {
+		return console.Escape(strings.Map(revealHidden, strings.ReplaceAll(string(part), "\t", "    ")))
+	}
 	return show(line[max(start-reach, 0):start]), show(line[start:end]), show(line[end:min(end+reach, len(line))])
+}
+
+// revealHidden replaces a character that has no glyph, which could carry orders to an agent that reads the report.
+func revealHidden(r rune) rune {
+	isTag, isZeroWidth := r >= 0xE0000 && r <= 0xE01EF, r == 0x200B || r >= 0x2060 && r <= 0x2064 || r == 0xFEFF
+	if isTag || isZeroWidth {
+		return unicode.ReplacementChar
+	}
+	return r
 }

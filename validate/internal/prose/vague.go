@@ -55,7 +55,7 @@ type Vagueness int
 const (
 	// Brief is a short statement that is clear, such as "List all indices."
 	Brief Vagueness = iota
-	// Unclear leaves out the action or the subject.
+	// Unclear leaves out the action or the subject, or is the name over again.
 	Unclear
 	// Empty is as good as no description.
 	Empty
@@ -73,7 +73,8 @@ func gradeVagueness(reason, description string) Vagueness {
 		if len(said.terms) == 0 {
 			return Unclear
 		}
-	case reason == saysNothing, len(said.words) == 1, hasFiller && !slices.ContainsFunc(said.words, IsVerb):
+	case reason == saysNothing, len(said.words) == 1, reason == repeatsName && len(said.words) == 2,
+		hasFiller && !slices.ContainsFunc(said.words, IsVerb):
 		return Unclear
 	}
 	return Brief

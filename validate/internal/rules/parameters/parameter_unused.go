@@ -159,7 +159,7 @@ func isUnusedOnPurpose(p *lint.Pass, t *lint.Tool, param spec.Param) bool {
 	isFixed := len(choices) == 1 || param.Schema.Get("const") != nil
 	if strings.HasPrefix(param.Name, "_") || param.DescriptionUnknown || isFixed ||
 		words.ContainsAny(name, " reason", " thought", " thinking ", " rationale ", " explanation ", " justification ",
-			" intent ", " purpose ", " dummy ", " unused ", " placeholder ", " ctx ", " self ") {
+			" intent ", " purpose ", " dummy ", " unused ", " placeholder ", " ctx ", " self ", " tool input ") {
 		return true
 	}
 	if words.ContainsAny(p.Line(param.Location)+p.Line(t.Location), "ARG00", "disable=unused-argument") {
@@ -170,7 +170,8 @@ func isUnusedOnPurpose(p *lint.Pass, t *lint.Tool, param spec.Param) bool {
 		func(line string) bool { return !strings.Contains(line, param.Name) })
 	said := strings.ToLower(strings.Join(append(lines, param.Schema.Text("description")), "\n"))
 	return words.ContainsAny(said, "unused", "not used", "ignored", "deprecated", "reserved", "no effect",
-		"compatib", "not implemented", "not yet", "not supported", "future use", "未使用", "保留", "废弃", "兼容")
+		"compatib", "not implemented", "not yet", "not supported", "future use", "未使用", "保留", "废弃", "兼容",
+		"explain why", "why you")
 }
 
 // mayBeUsedOutside reports whether code other than the entry point gets the argument first: a decorator, the method
