@@ -8,6 +8,10 @@ framework: python
 tools:
   - weather.py
 
+# A tool that does not say when to use it is warned of. Without this, that is only advice.
+lint:
+  rules: {description-when: warning}
+
 # What the tools need from outside. A run gets the mock values unless it is --live.
 config:
   WEATHER_API_KEY:
