@@ -37,4 +37,4 @@ var IgnoreUnused = &lint.Rule{
 // for one of them may still be needed by someone on that release.
 var narrowedRules = strings.Fields(`code-missing-await tool-entry-point crewai-import openmanus-tool-result
 	superagi-config-lookup superagi-environment mcp-context-await mcp-decorator mcp-return-type mcp-signature mcp-stdout
-	mcp-description-lost schema-gemini schema-invalid schema-strict`)
+	mcp-description-lost mcp-not-loaded dependency-missing schema-gemini schema-invalid schema-strict`)
