@@ -37,8 +37,9 @@ func TestAFindingShowsTheWayOnceForAllTools(t *testing.T) {
 			"@tool\ndef first(title: str):\n  stem = title.lower()\n  return store.read(stem)\n" +
 			"@tool\ndef second(title: str): return store.read(title)\n",
 	}
-	const want = "store.py:2: warning: title of first can lead out of its folder: title -> stem (tools.py:5) -> " +
-		"read() (tools.py:6) -> path (line 2) -> open() (line 3) (also arguments of 1 other tool) [injection-path]"
+	const want = "store.py:2: warning: the argument title of first can lead out of its folder: title -> " +
+		"stem (tools.py:5) -> read() (tools.py:6) -> path (line 2) -> open() (line 3) (also arguments of 1 other tool) " +
+		"[injection-path]"
 	if got := describe(toolkit.lint(t, dangers).Findings); got != want {
 		t.Errorf("got:\n%s", got)
 	}

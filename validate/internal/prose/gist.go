@@ -60,7 +60,7 @@ func gistOf(said []string) (gist []string) {
 		case isIn(readingVerbs(), word) || readingVerbs()[strings.TrimSuffix(word, "es")]:
 			gist = append(gist, "get")
 		default:
-			gist = append(gist, cmp.Or(synonyms()[stem(word)], stem(word)))
+			gist = append(gist, cmp.Or(synonyms()[stem(word)], Stem(word)))
 		}
 	}
 	return slices.Compact(gist)

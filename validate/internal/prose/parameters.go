@@ -55,9 +55,10 @@ func Mentions(text string, wanted ...string) bool {
 	})
 }
 
-// Stem is the part that the forms of a lower-case word share, its usual abbreviation included.
+// Stem is the part that the forms of a lower-case word share, or the short word that usually stands for it.
 func Stem(word string) string { return cmp.Or(abbreviations[stem(word)], stem(word)) }
 
 var abbreviations = map[string]string{
 	"document": "doc", "repositor": "repo", "messag": "msg", "application": "app", "organization": "org", "databas": "db",
+	"documentation": "doc", "internet": "web", "onlin": "web",
 }

@@ -76,6 +76,9 @@ func (f *frame) call(call *syntax.Call) value {
 	if isMethod {
 		object = f.eval(method.Value)
 	}
+	if f.body.OfSelf(given.Func) != "" {
+		object = either(object, f.attributes())
+	}
 	name := syntax.LastName(given.Func)
 	isTainted := func(v value) bool { return len(v.flows) > 0 }
 	if !isTainted(object) && !slices.ContainsFunc(given.positional, isTainted) &&
@@ -89,7 +92,7 @@ func (f *frame) call(call *syntax.Call) value {
 	case *python.Function:
 		if f.analysis.graph.Follows(callee) {
 			f.findSQL(given, name)
-			return f.apply(callee, given)
+			return f.apply(callee, object, given)
 		}
 	case *python.Class:
 		return f.construct(callee, given)
@@ -109,13 +112,19 @@ func (f *frame) construct(class *python.Class, given arguments) value {
 	}
 	found, _ := class.Lookup("__init__")
 	if constructor, ok := found.(*python.Function); ok {
-		f.apply(constructor, given)
-		return unknown
+		return f.apply(constructor, unknown, given)
 	}
 	if HasValidator(class) {
 		return unknown
 	}
-	return given.asObject()
+	object, position := given.asObject(), 0
+	for _, statement := range class.Def.Body {
+		if field, ok := statement.(*syntax.AnnAssign); ok && position < len(given.positional) {
+			object = either(object, given.positional[position].heldUnder(syntax.LastName(field.Target)))
+			position++
+		}
+	}
+	return object
 }
 
 // HasValidator reports whether pydantic runs any method of a class to check its fields.
@@ -137,8 +146,13 @@ func isValidator(statement syntax.Stmt) bool {
 }
 
 // apply does to a call's arguments what the function does to its parameters.
-func (f *frame) apply(function *python.Function, given arguments) value {
-	inner, bound := f.analysis.summaryOf(function), bind(function, given)
+func (f *frame) apply(function *python.Function, object value, given arguments) value {
+	bound := bind(function, given)
+	withSelf := len(object.flows) > 0 && len(bound) < len(function.Def.Params)
+	if withSelf {
+		bound[function.Def.Params[0].Name] = object
+	}
+	inner := f.analysis.summaryOf(subject{function, withSelf})
 	entering := Step{function.Def.Name.ID + "()", f.place(given.Call)}
 	valueOf := func(source Source) value {
 		v := bound[source.Param]

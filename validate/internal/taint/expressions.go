@@ -108,10 +108,15 @@ func (f *frame) evalGiven(proofs []proof, expr syntax.Expr) value {
 // evalText is eval that also looks up a constant which is defined outside the function.
 func (f *frame) evalText(expr syntax.Expr) value {
 	v := f.eval(expr)
-	if v.text != Unknown || len(v.flows) > 0 || syntax.LastName(expr) == "" {
+	_, isItem := expr.(*syntax.Subscript)
+	if v.text != Unknown || len(v.flows) > 0 || syntax.LastName(expr) == "" && !isItem {
 		return v
 	}
-	if text, ok := f.body.Scope.EvalDotted(expr).(string); ok {
+	constant := f.body.Scope.EvalDotted(expr)
+	if isItem {
+		constant = f.body.Scope.Eval(expr)
+	}
+	if text, ok := constant.(string); ok {
 		return value{text: text}
 	}
 	if f.body.OfSelf(expr) != "" {

@@ -1,9 +1,11 @@
 package taint
 
 import (
+	"os"
 	"strconv"
 	"strings"
 
+	"toolkit/internal/python"
 	"toolkit/internal/python/syntax"
 )
 
@@ -59,6 +61,16 @@ func (f *frame) percentFormat(at Place, template value, values syntax.Expr) valu
 		pieces, rest = append(pieces, piece), field[min(1, len(field)):]
 	}
 	return either(concat(at, pieces...), value{template.text, template.flows})
+}
+
+// templateOf gives the text of a string.Template, with its fields in braces.
+func (f *frame) templateOf(template syntax.Expr) value {
+	_, call, scope := python.CallOf(f.body.Scope.Eval(template))
+	if call == nil {
+		return unknown
+	}
+	text := python.Str(scope.Eval(call.Argument(0, "template")))
+	return value{text: os.Expand(text, func(name string) string { return "{" + name + "}" })}
 }
 
 // braceFormat is for template.format(...). A template that is not known may be one that escapes, such as psycopg's SQL.

@@ -171,5 +171,5 @@ func testedBy(name string) Kind {
 
 func isGuardName(name string) bool {
 	return words.ContainsAny(strings.ToLower(name), "valid", "sanitiz", "sanitis", "safe", "allowed", "verify", "ensure_") &&
-		!strings.HasPrefix(name, "model_")
+		!strings.HasPrefix(name, "model_") && name != "safe_substitute"
 }

@@ -16,7 +16,11 @@ func (f *frame) libraryCall(given arguments, dotted, name string, object value) 
 	case "os.path.join", "posixpath.join", "pathlib.Path", "pathlib.PurePath", "anyio.Path":
 		return joinPath(at, given.positional...)
 	case "urllib.parse.urljoin":
-		return joinPath(at, f.evalText(given.Argument(0, "base")), given.get(1, "url"))
+		if base := given.get(0, "base"); len(base.flows) > 0 {
+			return joinPath(at, base, given.get(1, "url"))
+		}
+		// What starts the second part can replace the host, whatever the first is.
+		return concat(at, value{text: "https://host"}, given.get(1, "url"))
 	case "os.path.realpath", "os.path.abspath", "os.path.normpath":
 		return resolved(first)
 	case "builtins.str", "os.fspath", "os.path.expanduser", "os.path.expandvars", "os.path.dirname", "textwrap.dedent",
@@ -74,6 +78,8 @@ func (f *frame) methodCall(given arguments, method *syntax.Attribute, object val
 		return object.safeFor(threatenedBy(first.text))
 	case "format":
 		return braceFormat(at, f.evalText(method.Value), given)
+	case "substitute", "safe_substitute":
+		return braceFormat(at, f.templateOf(method.Value), given)
 	case "join":
 		return concat(at, unknown, object, first.item(AnyKey), object, unknown)
 	case "joinpath":

@@ -2,6 +2,7 @@ package taint
 
 import (
 	"maps"
+	"slices"
 	"strconv"
 
 	"toolkit/internal/python"
@@ -214,5 +215,21 @@ func (f *frame) store(container syntax.Expr, key string, v value) {
 		f.check(old.item(key).changed(func(part *flow) bool { return part.keys != "" && len(v.flows) == 0 }), everyKind)
 		old = old.changed(func(part *flow) bool { return part.under != pathOf(key) })
 	}
-	f.variables[name] = either(old, v.heldUnder(key))
+	f.variables[name] = either(old, v.heldUnder(key).through(Step{syntax.LastName(container), f.place(container)}))
+}
+
+// attributes gives an object with what the function has put in self so far.
+func (f *frame) attributes() value {
+	var held []string
+	for name, v := range f.variables {
+		if name[0] == '.' && len(v.flows) > 0 {
+			held = append(held, name)
+		}
+	}
+	slices.Sort(held)
+	object := unknown
+	for _, name := range held {
+		object = either(object, f.variables[name].heldUnder(name[1:]))
+	}
+	return object
 }

@@ -60,17 +60,24 @@ type Hit struct {
 // Analysis holds the summary of each function that was needed. It belongs to one goroutine.
 type Analysis struct {
 	graph     *callflow.Graph
-	summaries map[*python.Function]*summary
+	summaries map[subject]*summary
+}
+
+// subject is a function to summarise. Its self counts as a parameter only for an object that holds an argument, which
+// spares the work for most methods.
+type subject struct {
+	function *python.Function
+	withSelf bool
 }
 
 // New makes an Analysis that follows calls where the graph does.
 func New(graph *callflow.Graph) *Analysis {
-	return &Analysis{graph, map[*python.Function]*summary{}}
+	return &Analysis{graph, map[subject]*summary{}}
 }
 
 // Hits lists where a function's parameters arrive.
 func (a *Analysis) Hits(function *python.Function) (hits []Hit) {
-	for _, s := range a.summaryOf(function).sinks {
+	for _, s := range a.summaryOf(subject{function, false}).sinks {
 		site := s.sites[s.kind.index()]
 		if site.Module == nil {
 			site = s.call
@@ -109,22 +116,30 @@ func (s *summary) add(next sink) {
 	}
 }
 
-func (a *Analysis) summaryOf(function *python.Function) *summary {
-	if known := a.summaries[function]; known != nil {
+func (a *Analysis) summaryOf(s subject) *summary {
+	function := s.function
+	if known := a.summaries[s]; known != nil {
 		return known
 	}
 	// A function that calls itself sees an empty summary.
-	a.summaries[function] = &summary{result: unknown}
+	a.summaries[s] = &summary{result: unknown}
 	f := &frame{
 		analysis: a, body: a.graph.Body(function), variables: variables{}, checked: map[Source]Kind{},
 		summary: &summary{checks: map[Source]Kind{}},
 	}
-	for _, param := range passedParams(function) {
+	params := passedParams(function)
+	if s.withSelf {
+		params = function.Def.Params
+	}
+	for _, param := range params {
 		f.variables[param.Name] = value{Unknown, []*flow{{Source: Source{Param: param.Name}}}}
 	}
 	f.block(function.Def.Body)
 	f.summary.result = either(f.results...)
-	a.summaries[function] = f.summary
+	if function.Def.Name.ID == "__init__" {
+		f.summary.result = f.attributes()
+	}
+	a.summaries[s] = f.summary
 	return f.summary
 }
 

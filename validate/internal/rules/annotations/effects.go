@@ -22,8 +22,16 @@ type effect struct {
 	isLocal bool
 	// isInHelper is false for a change that the tool's own function makes.
 	isInHelper bool
-	// needsWritingName marks a POST, which counts only if its URL or a function on the way is named for a change.
-	needsWritingName bool
+	// needsSign marks a POST, which counts only if its URL or a function on the way is named for a change.
+	needsSign bool
+}
+
+// withSign settles a POST by what shows that it writes, unless that is "".
+func (e effect) withSign(sign string) effect {
+	if e.needsSign && sign != "" {
+		e.what, e.needsSign = e.what+" that writes ("+sign+")", false
+	}
+	return e
 }
 
 func (a *activation) add(at syntax.Node, e effect) {
@@ -101,8 +109,8 @@ func (a *activation) findRequest(call *syntax.Call, name string) {
 	case "PUT", "PATCH", "DELETE":
 		a.add(call.Func, effect{what: "sends a " + method + " request", deletes: method == "DELETE"})
 	case "POST":
-		if a.isWritingRequest(call) || !a.mentions(call.Args, isReadingWord) {
-			a.add(call.Func, effect{what: "sends a POST request that writes", needsWritingName: !a.isWritingRequest(call)})
+		if sign := a.signOfWriting(call); sign != "" || !a.mentions(call.Args, isReadingWord) {
+			a.add(call.Func, effect{what: "sends a POST request", needsSign: true}.withSign(sign))
 		}
 	}
 }
@@ -116,27 +124,37 @@ var (
 
 func isReadingWord(word string) bool { return slices.Contains(readingWords, word) }
 
-// isNamedForWriting is false for send_request and its kind, which serve any call.
-func isNamedForWriting(name string) bool {
+// signInName is the name itself if it is that of a change. It is "" for send_request and its kind, which serve any call.
+func signInName(name string) string {
 	parts := words.Split(name)
-	return len(parts) > 1 && slices.Contains(writingVerbs, parts[0]) && !slices.ContainsFunc(parts, func(word string) bool {
+	isNeutral := func(word string) bool {
 		return isReadingWord(word) || slices.Contains(strings.Fields("request post json api rpc command call client"), word)
-	})
+	}
+	if len(parts) < 2 || !slices.Contains(writingVerbs, parts[0]) || slices.ContainsFunc(parts, isNeutral) {
+		return ""
+	}
+	return name
 }
 
-// isWritingRequest recognises a GraphQL mutation, and a URL that ends in a verb such as /cancel.
-func (a *activation) isWritingRequest(call *syntax.Call) bool {
+// signOfWriting names a GraphQL mutation, or the end of a URL that is a verb such as /cancel. It is "" if there is none.
+func (a *activation) signOfWriting(call *syntax.Call) (sign string) {
 	arguments := slices.Clone(call.Args)
 	for _, keyword := range call.Keywords {
 		arguments = append(arguments, keyword.Value)
 	}
-	return a.anyText(arguments, func(text string) bool {
+	a.anyText(arguments, func(text string) bool {
 		slash := strings.LastIndexByte(text, '/')
 		last := words.Split(text[slash+1:])
 		isAction := slash >= 0 && !strings.Contains(text, " ") && !slices.ContainsFunc(last, isReadingWord) &&
 			slices.ContainsFunc(last, func(word string) bool { return slices.Contains(writingVerbs, word) })
-		return isAction || strings.HasPrefix(strings.TrimSpace(text), "mutation")
+		if isAction {
+			sign = text[slash:]
+		} else if strings.HasPrefix(strings.TrimSpace(text), "mutation") {
+			sign = "a mutation"
+		}
+		return sign != ""
 	})
+	return sign
 }
 
 func (a *activation) findQuery(call *syntax.Call) {

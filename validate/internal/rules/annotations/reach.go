@@ -29,10 +29,13 @@ func newEffectFinder(graph *callflow.Graph) *effectFinder {
 	return &effectFinder{graph, map[callKey][]effect{}}
 }
 
-func (f *effectFinder) effectsOf(t *lint.Tool) []effect {
-	return slices.DeleteFunc(slices.Clone(f.effectsIn(t.Entry, nil)), func(e effect) bool {
-		return e.needsWritingName && !isNamedForWriting(t.Name)
-	})
+func (f *effectFinder) effectsOf(t *lint.Tool) (effects []effect) {
+	for _, e := range f.effectsIn(t.Entry, nil) {
+		if settled := e.withSign(signInName(t.Name)); !settled.needsSign {
+			effects = append(effects, settled)
+		}
+	}
+	return effects
 }
 
 // maxEffects limits those that are kept for one function. Only one is ever shown.
@@ -193,8 +196,7 @@ func (a *activation) call(call *syntax.Call) {
 	a.findQuery(call)
 	for _, e := range a.finder.effectsIn(function, a.bind(function, call)) {
 		if !e.isLocal || !a.isScratch(call.Args...) {
-			e.needsWritingName = e.needsWritingName && !isNamedForWriting(name) && !a.isWritingRequest(call)
-			a.effects = append(a.effects, e)
+			a.effects = append(a.effects, e.withSign(a.signOfWriting(call)).withSign(signInName(name)))
 		}
 	}
 }

@@ -21,7 +21,8 @@ const (
 var verbsOf = map[purpose][]string{
 	reading: strings.Fields("get search find list lookup look query fetch read show view describe calculate compute " +
 		"estimate convert translate check count filter summarize summarise browse scrape crawl retrieve recommend " +
-		"suggest quote format render compare forecast build draft plan generate pick preview"),
+		"suggest quote format render compare forecast build draft plan generate pick preview extract parse detect " +
+		"analyze analyse classify identify scan split sort match rank score validate verify inspect explain collect"),
 	storing: strings.Fields("add create save store update append record register put insert edit modify log note write " +
 		"book reserve mark track assign rename move delete remove push upload import"),
 	configuring: strings.Fields("set configure switch select choose use connect disconnect login authenticate init " +

@@ -36,7 +36,7 @@ func judgeURL(a arrival) string {
 	case afterScheme == "" && (!hasScheme || !strings.HasPrefix(a.After, ".") && !strings.HasPrefix(a.After, "-")):
 		// It is there to go to any address.
 	case hasScheme && !strings.Contains(afterScheme, "/") && !strings.Contains(afterScheme, taint.Unknown):
-		return "is part of a URL's host"
+		return "can change a URL's host"
 	case strings.Contains(afterScheme, "/") && !a.isNamed("path", "endpoint", "route", "url", "uri"):
 		return "is put unquoted into a URL's path"
 	}
