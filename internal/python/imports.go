@@ -282,6 +282,27 @@ func (m *Module) findImports() []*Module {
 	return modules
 }
 
+// LateImports lists the tree's modules that m may load after it is imported: in its functions, or as a script.
+func (m *Module) LateImports() (modules []*Module) {
+	add := func(level int, dotted string) {
+		if module, ok := m.importModule(level, dotted).(*Module); ok && module != m {
+			modules = append(modules, module)
+		}
+	}
+	for _, statement := range m.ImportStatements() {
+		if !statement.Deferred && !statement.Optional {
+			continue
+		}
+		add(statement.Level, statement.Module)
+		if from, ok := statement.Node.(*syntax.ImportFrom); ok {
+			for _, alias := range from.Names {
+				add(from.Level, strings.TrimPrefix(from.Module+"."+alias.Name, "."))
+			}
+		}
+	}
+	return modules
+}
+
 // LoadedBy lists the modules and every module that importing them loads, nearest first.
 func LoadedBy(modules ...*Module) []*Module { return Closure(modules, (*Module).Imports) }
 

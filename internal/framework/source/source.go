@@ -2,13 +2,10 @@
 package source
 
 import (
-	"path"
 	"slices"
 	"strings"
 
-	"toolkit/internal/base/words"
 	"toolkit/internal/framework"
-	"toolkit/internal/framework/catalog"
 	"toolkit/internal/python"
 	"toolkit/internal/python/callflow"
 	"toolkit/spec"
@@ -37,6 +34,7 @@ type Code struct {
 	flow *callflow.Graph
 	// positions indexes Tools.
 	positions map[*spec.Tool]int
+	relevance *relevance
 }
 
 // Flow holds the facts about function bodies. Discovery, lint and diff share it, so each body is walked once.
@@ -57,35 +55,6 @@ func (c *Code) SourceOf(tool *spec.Tool) framework.Tool {
 		c.positions[t.Tool] = i
 	}
 	return c.Tools[slices.IndexFunc(c.Tools, func(t framework.Tool) bool { return t.Tool == tool })]
-}
-
-// Problem is a file, or part of one, that could not be read.
-type Problem struct {
-	spec.Location
-	Message string
-	// Limit marks a refusal because of size or nesting, as opposed to a syntax error.
-	Limit bool
-}
-
-// Problems lists what could not be read, with one entry for each file that does not parse.
-func (c *Code) Problems() (problems []Problem) {
-	for _, module := range c.Modules {
-		if err := module.Err; err != nil {
-			problems = append(problems, Problem{framework.Locate(module, err.Span), err.Message, err.Limit})
-		}
-	}
-	for _, refusal := range c.Project.Refusals {
-		problems = append(problems, Problem{framework.Locate(refusal.Module, refusal.Span), refusal.Message, true})
-	}
-	return problems
-}
-
-// MayHoldTools judges a file that does not parse. With no syntax tree, it goes by the text and by what imports it.
-func (c *Code) MayHoldTools(file string) bool {
-	text := c.Project.Module(file).File.Text
-	isMarked := strings.Contains(text, "BaseTool") ||
-		slices.ContainsFunc(catalog.All, func(f *framework.Framework) bool { return words.ContainsAny(text, f.Markers...) })
-	return c.Loaded[file] || isMarked && !strings.Contains(path.Dir(file), "template")
 }
 
 // LikelyTools lists the public functions, with those that look most like tools first.
