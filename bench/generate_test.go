@@ -16,7 +16,13 @@ const (
 	oneFile     layout = "one-file" // for each framework
 	filePerTool layout = "file-per-tool"
 	importChain layout = "import-chain" // each tool's file imports the one before
+	// In the next two, the helper is a chain of as many functions as there are tools.
+	callChain  layout = "call-chain"  // all tools enter it at the top
+	callLadder layout = "call-ladder" // each tool enters it one function higher
+	oneClass   layout = "one-class"   // the tools are methods of one Agentica class
 )
+
+var layouts = []layout{oneFile, filePerTool, importChain, callChain, callLadder, oneClass}
 
 const helperModule = `import os
 
@@ -91,18 +97,35 @@ class Everything(BaseToolkit):
 func writeToolkit(b testing.TB, shape layout, frameworks []string, count int) (folder string) {
 	random := rand.New(rand.NewPCG(1, 2))
 	files := map[string][]string{"helper.py": {helperModule}, "toolkit.yaml": {"format: 1\nname: bench\n"}}
+	if shape == oneClass {
+		files["kit.py"] = classOfMethods(random, count)
+		return writeFiles(b, files)
+	}
+	if shape == callChain || shape == callLadder {
+		files["helper.py"] = append(files["helper.py"], chainOfCalls(count)...)
+	}
 	var plainFiles, kitImports, kitTools []string
 	previous := "helper"
 	for i := range count {
 		framework := frameworks[i%len(frameworks)]
-		name, class := fmt.Sprintf("%s_%s_%d", pick(random, verbs), inventWord(random), i), fmt.Sprintf("Tool%d", i)
+		name, class := inventName(random, i), fmt.Sprintf("Tool%d", i)
 		module := name
-		if shape == oneFile {
+		if shape != filePerTool && shape != importChain {
 			module = framework + "_tools"
+		}
+		callee := "fetch"
+		switch shape {
+		case callChain:
+			callee = fmt.Sprintf("helper.step_%d", count-1)
+		case callLadder:
+			callee = fmt.Sprintf("helper.step_%d", i)
 		}
 		file := module + ".py"
 		if files[file] == nil {
 			files[file] = []string{toolForms[framework].imports, "from helper import fetch\n"}
+			if callee != "fetch" {
+				files[file][1] = "import helper\n"
+			}
 			if shape == importChain {
 				files[file], previous = append(files[file], "import "+previous+"\n"), module
 			}
@@ -110,7 +133,8 @@ func writeToolkit(b testing.TB, shape layout, frameworks []string, count int) (f
 				plainFiles = append(plainFiles, file)
 			}
 		}
-		fill := strings.NewReplacer("<name>", name, "<class>", class, "<description>", inventDescription(random))
+		fill := strings.NewReplacer("<name>", name, "<class>", class, "<description>", inventDescription(random),
+			"fetch(", callee+"(")
 		files[file] = append(files[file], fill.Replace(toolForms[framework].tool))
 		if framework == "superagi" {
 			kitImports = append(kitImports, fmt.Sprintf("from %s import %s\n", module, class))
@@ -123,6 +147,35 @@ func writeToolkit(b testing.TB, shape layout, frameworks []string, count int) (f
 	if kitTools != nil {
 		files["kit.py"] = []string{fmt.Sprintf(superagiToolkit, strings.Join(kitImports, ""), strings.Join(kitTools, ", "))}
 	}
+	return writeFiles(b, files)
+}
+
+// chainOfCalls defines step_0, which calls fetch, and further steps that each call the one before.
+func chainOfCalls(count int) (parts []string) {
+	callee := "fetch"
+	for i := range count {
+		parts = append(parts, fmt.Sprintf("\ndef step_%d(query):\n    return %s(query.strip())\n", i, callee))
+		callee = fmt.Sprintf("step_%d", i)
+	}
+	return parts
+}
+
+func classOfMethods(random *rand.Rand, count int) []string {
+	form := toolForms["agentica"]
+	start, method, _ := strings.Cut(form.tool, "        self.register(self.<name>)\n")
+	start = strings.NewReplacer("<class>", "Everything", "<name>", "everything").Replace(start)
+	parts := []string{form.imports, "from helper import fetch\n", start}
+	var methods []string
+	for i := range count {
+		name := inventName(random, i)
+		parts = append(parts, "        self.register(self."+name+")\n")
+		fill := strings.NewReplacer("<name>", name, "<description>", inventDescription(random))
+		methods = append(methods, fill.Replace(method))
+	}
+	return append(parts, methods...)
+}
+
+func writeFiles(b testing.TB, files map[string][]string) (folder string) {
 	folder = b.TempDir()
 	for name, parts := range files {
 		if err := os.WriteFile(filepath.Join(folder, name), []byte(strings.Join(parts, "")), 0o600); err != nil {
@@ -141,6 +194,10 @@ func pick(random *rand.Rand, words []string) string { return words[random.IntN(l
 
 func inventWord(random *rand.Rand) string {
 	return pick(random, syllables) + pick(random, syllables) + pick(random, syllables)
+}
+
+func inventName(random *rand.Rand, number int) string {
+	return fmt.Sprintf("%s_%s_%d", pick(random, verbs), inventWord(random), number)
 }
 
 func inventDescription(random *rand.Rand) string {

@@ -10,7 +10,8 @@ import (
 
 var tree = flag.String("tree", "", "the source tree that BenchmarkAgainstRuff lints, as an absolute `PATH`")
 
-// BenchmarkAgainstRuff should give a ratio of at most 1, and a peak under 250 MB.
+// BenchmarkAgainstRuff should give a ratio of at most 0.5 on Agentica's repository and 0.9 on its package, and a peak
+// under 150 MB.
 func BenchmarkAgainstRuff(b *testing.B) {
 	if *tree == "" {
 		b.Skip("name a source tree with -tree PATH")

@@ -17,7 +17,7 @@ var (
 
 func TestLintReadsAThousandToolsInEachLayout(t *testing.T) {
 	testenv.Slow(t)
-	for _, shape := range []layout{oneFile, filePerTool, importChain} {
+	for _, shape := range layouts {
 		folder := writeToolkit(t, shape, slices.Sorted(maps.Keys(toolForms)), 1000)
 		lint := &check{folder: folder, words: []string{testenv.Binary(t), "lint"}, demands: "Checked 1000 tools"}
 		lint.run(t, nil)
@@ -33,7 +33,7 @@ func BenchmarkScaling(b *testing.B) {
 		}
 		frameworks = []string{*onlyFramework}
 	}
-	for _, shape := range []layout{oneFile, filePerTool, importChain} {
+	for _, shape := range layouts {
 		b.Run(string(shape), func(b *testing.B) {
 			words := []string{testenv.Binary(b), "lint"}
 			small := &check{folder: writeToolkit(b, shape, frameworks, *toolCount), words: words}
