@@ -40,16 +40,27 @@ func attachConfig(toolkit *spec.Toolkit, code *source.Code) {
 	}
 	keys.declare(code.Tools)
 	usedInCalls, usesLibrary := map[string]bool{}, map[*spec.Tool]bool{}
+	starts := make([]callflow.Start, len(code.Tools))
 	for i, tool := range code.Tools {
-		for _, read := range keys.finder.InCall(tool.Entry, tool.Owner, tool.Uses...) {
-			if read.Module.Path == tool.File || !code.IsHost(read.Module) {
+		starts[i] = callflow.Start{Function: tool.Entry, Owner: tool.Owner, Others: tool.Uses}
+	}
+	attached := map[callflow.Read]bool{}
+	for i, found := range keys.finder.InCalls(starts) {
+		tool := code.Tools[i]
+		counts := func(read callflow.Read) bool { return read.Module.Path == tool.File || !code.IsHost(read.Module) }
+		needsOrder := func(read callflow.Read) bool {
+			return counts(read) && (!attached[read] || keys.dependsOnOrder(tool, read))
+		}
+		for _, read := range found.Reads(needsOrder) {
+			if counts(read) {
+				attached[read] = true
 				read = keys.prepare(read)
 				usedInCalls[read.Key] = true
 				remarkOnEnvironment(&code.Tools[i], read)
 				keys.attach(tool, read)
 			}
 		}
-		usesLibrary[tool.Tool] = tool.Entry == nil || keys.finder.UsedLibrary()
+		usesLibrary[tool.Tool] = tool.Entry == nil || found.UsesLibrary
 	}
 	// A key read on import, or declared for a whole toolkit, belongs to every tool there unless only some use its value.
 	imported := newImportReads(keys, code, usedInCalls)
@@ -78,21 +89,40 @@ func attachConfig(toolkit *spec.Toolkit, code *source.Code) {
 		keys.settlePlaceholder(keys.byName[name])
 		toolkit.Config = append(toolkit.Config, *keys.byName[name])
 	}
+	var unread []string
+	for _, key := range toolkit.Config {
+		if key.Required && key.Declared && key.ReadAt.File == "" {
+			unread = append(unread, key.Name)
+		}
+	}
 	for _, tool := range code.Tools {
-		keys.spare(tool, toolkit.Config, usesLibrary[tool.Tool])
+		keys.spare(tool, unread, usesLibrary[tool.Tool])
 	}
 }
 
-// spare notes the required keys that a tool can do without: those that only other tools read in a way that fails, and
-// those that only a library could read, if it calls none.
-func (keys *configKeys) spare(tool framework.Tool, all []spec.ConfigKey, usesLibrary bool) {
-	var spared []any
-	for _, key := range all {
-		_, isRead := slices.BinarySearch(tool.Config, key.Name)
-		isUnreached := key.Declared && key.ReadAt.File == "" && !usesLibrary && !slices.Contains(tool.Unresolved, "config")
-		if key.Required && (isUnreached || isRead && !key.Declared && !keys.required[toolsKey{tool.Tool, key.Name}]) {
-			spared = append(spared, key.Name)
+// dependsOnOrder is for a read that an earlier tool had too, and which has given its key a place and a fallback
+// already. It reports whether the read may still be renamed or remarked on, which goes by the reads before it.
+func (keys *configKeys) dependsOnOrder(tool framework.Tool, read callflow.Read) bool {
+	return read.Variable != nil && keys.byName[read.Key] == nil ||
+		len(tool.Declares) > 0 && len(catalog.Find(tool.Framework).ConfigCalls) > 0
+}
+
+// spare notes the required keys that a tool can do without: those that only other tools read in a way that fails, and,
+// if it calls no library, the declared ones that no code reads.
+func (keys *configKeys) spare(tool framework.Tool, unread []string, usesLibrary bool) {
+	var names []string
+	if !usesLibrary && !slices.Contains(tool.Unresolved, "config") {
+		names = slices.Clone(unread)
+	}
+	for _, name := range tool.Config {
+		if key := keys.byName[name]; key.Required && !key.Declared && !keys.required[toolsKey{tool.Tool, name}] {
+			names = append(names, name)
 		}
+	}
+	slices.Sort(names)
+	var spared []any
+	for _, name := range names {
+		spared = append(spared, name)
 	}
 	if spared != nil {
 		tool.Recipe = tool.Recipe.With("optional_config", spared)

@@ -33,8 +33,6 @@ type Finder struct {
 	uses       map[syntax.Expr]Use
 	hasEnviron map[*python.Module]bool
 	importers  map[*python.Module][]*python.Module
-	// usedLibrary is set if the last search reached a node with usesLibrary.
-	usedLibrary bool
 	// search numbers the searches. Nodes and names are marked with it, so that no search needs sets of its own.
 	search int
 	queue  []*node
@@ -56,6 +54,10 @@ type node struct {
 	uses       []*node
 	// names are those that it uses after a dot. Any method with such a name may be called.
 	names []*methodName
+
+	// metBy holds the calls of the current batch that refer to it, and visitedIn is the last round that came to it.
+	metBy     callSet
+	visitedIn int
 }
 
 // methodName is a name that is used after a dot.
@@ -64,6 +66,11 @@ type methodName struct {
 	// waiting holds the methods of this name that search number waitingIn met before any use.
 	waiting   []*node
 	waitingIn int
+
+	// usedBy holds the calls of the current batch that use it, and methods those of this name that the batch has met.
+	usedBy    callSet
+	methods   []*node
+	visitedIn int
 }
 
 // NewFinder makes a Finder. Each of configCalls, a method's name or a function's dotted name, works like os.getenv.
@@ -82,9 +89,6 @@ func (f *Finder) MarkTool(function *python.Function) {
 	}
 }
 
-// UsedLibrary reports whether the last search reached a package or a program that may read any variable.
-func (f *Finder) UsedLibrary() bool { return f.usedLibrary }
-
 // OnStart lists what the code that a module's top level calls may read, and then what the other code may.
 func (f *Finder) OnStart(module *python.Module, others ...python.Value) []Read {
 	for _, called := range f.scan(f.nodeOf(module)).uses {
@@ -101,65 +105,6 @@ func (f *Finder) OnImport(module *python.Module) []Read { return f.scan(f.nodeOf
 
 // MainGuard stands for the code under a module's if __name__ == "__main__", as a value to start a search from.
 type MainGuard struct{ Module *python.Module }
-
-// InCall lists what a function, the class it is called on and other code may read, nearest first.
-// The function and the class may be nil.
-func (f *Finder) InCall(function *python.Function, owner *python.Class, others ...python.Value) (reads []Read) {
-	f.search++
-	f.usedLibrary = false
-	f.name("model_post_init").usedIn = f.search
-	start := &node{uses: f.queue[:0]}
-	if function != nil {
-		f.name(function.Def.Name.ID).usedIn = f.search
-		nameIn(f.toolCalls, function.Def.Name.ID).usedIn = f.search
-		f.use(start, function)
-	}
-	if function != nil && function.Narrowing != nil {
-		for _, avoided := range function.Narrowing.Avoids {
-			f.nodeOf(avoided).reachedIn = f.search
-		}
-	}
-	if owner != nil {
-		f.use(start, owner)
-	}
-	f.use(start, others...)
-	f.queue = start.uses
-	for i := 0; i < len(f.queue); i++ {
-		n := f.queue[i]
-		if n.reachedIn == f.search || f.postpone(n) {
-			continue
-		}
-		f.scan(n).reachedIn = f.search
-		reads = append(reads, n.reads...)
-		f.usedLibrary = f.usedLibrary || n.usesLibrary
-		f.queue = append(f.queue, n.uses...)
-		for _, name := range n.names {
-			if name.usedIn != f.search && name.waitingIn == f.search {
-				f.queue = append(f.queue, name.waiting...)
-			}
-			name.usedIn = f.search
-		}
-	}
-	for i, read := range reads {
-		if read.Variable != nil && read.Variable.Argument != "" {
-			reads[i].Required = read.Required && nameIn(f.keywords, read.Variable.Argument).usedIn != f.search
-		}
-	}
-	return reads
-}
-
-// postpone sets a method aside if this search has not met a use of its name, and reports whether it did so.
-func (f *Finder) postpone(n *node) bool {
-	name := n.method
-	if name == nil || name.usedIn == f.search {
-		return false
-	}
-	if name.waitingIn != f.search {
-		name.waiting, name.waitingIn = name.waiting[:0], f.search
-	}
-	name.waiting = append(name.waiting, n)
-	return true
-}
 
 func (f *Finder) nodeOf(value python.Value) *node {
 	n := f.nodes[value]
