@@ -107,7 +107,7 @@ func newLoader(files fs.FS, manifest *spec.Manifest) (*loader, error) {
 		mounts = append(mounts, f.Mounts...)
 	}
 	tree.Project.SetLocation(tree.Folder, mounts...)
-	tree.Modules = withoutTests(tree.Project.Preload(paths))
+	tree.Modules = withoutTests(tree.Preload(paths))
 	return &loader{
 		code:      &source.Code{Source: tree, Nested: nested, Loaded: map[string]bool{}},
 		preferred: preferred, seen: map[toolKey]*spec.Tool{}, marked: map[string][]framework.Tool{},

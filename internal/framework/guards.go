@@ -62,46 +62,43 @@ func (s *Source) Guards(site *Site) (guards []Guard) {
 func (s *Source) importsOf(module *python.Module) (sites []*Site) {
 	x := s.index()
 	if x.imports == nil {
-		x.imports = map[string][]*Site{}
-		for _, importer := range s.Modules {
-			x.addImports(importer, importer.File.Body, nil)
+		x.imports = map[string][]importer{}
+		for _, m := range s.Modules {
+			x.addImports(m)
 		}
 	}
 	stem := path.Base(strings.TrimSuffix(strings.TrimSuffix(module.Path, ".py"), "/__init__"))
-	for _, site := range x.imports[stem] {
-		if slices.Contains(site.Module.Imports(), module) {
-			sites = append(sites, site)
+	for _, found := range x.imports[stem] {
+		if slices.Contains(found.module.Imports(), module) {
+			sites = append(sites, Enclose(found.module, found.statement))
 		}
 	}
 	return sites
 }
 
+type importer struct {
+	module    *python.Module
+	statement syntax.Stmt
+}
+
 // addImports files each import statement under every name in it.
-func (x *index) addImports(module *python.Module, body []syntax.Stmt, within *Site) {
-	syntax.WalkStatements(body, func(statement syntax.Stmt) bool {
-		var aliases []*syntax.Alias
-		var names []string
-		switch n := statement.(type) {
-		case *syntax.ClassDef:
-			x.addImports(module, n.Body, &Site{Module: module, Node: n, Within: within})
-			return false
-		case *syntax.FunctionDef:
-			x.addImports(module, n.Body, &Site{Module: module, Node: n, Within: within})
-			return false
-		case *syntax.Import:
-			aliases = n.Names
-		case *syntax.ImportFrom:
-			aliases, names = n.Names, strings.Split(n.Module, ".")
+func (x *index) addImports(module *python.Module) {
+	for _, imported := range module.ImportStatements() {
+		add := func(dotted string) {
+			for name := range strings.SplitSeq(dotted, ".") {
+				known := x.imports[name]
+				if len(known) == 0 || known[len(known)-1].statement != imported.Statement {
+					x.imports[name] = append(known, importer{module, imported.Statement})
+				}
+			}
 		}
-		for _, alias := range aliases {
-			names = append(names, strings.Split(alias.Name, ".")...)
+		add(imported.Module)
+		if from, ok := imported.Node.(*syntax.ImportFrom); ok {
+			for _, alias := range from.Names {
+				add(alias.Name)
+			}
 		}
-		slices.Sort(names)
-		for _, name := range slices.Compact(names) {
-			x.imports[name] = append(x.imports[name], &Site{Module: module, Node: statement, Within: within})
-		}
-		return true
-	})
+	}
 }
 
 // guardWalk goes down through one scope's statements to a site.

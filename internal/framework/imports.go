@@ -28,32 +28,30 @@ func IsExport(value python.Value, modules []string, name string) bool {
 }
 
 // Imports reports whether a module has an import statement for one of the packages, or for something in one.
-func Imports(module *python.Module, packages ...string) (found bool) {
-	note := func(dotted string) {
-		for _, name := range packages {
-			found = found || dotted == name || strings.HasPrefix(dotted, name+".")
-		}
+func Imports(module *python.Module, packages ...string) bool {
+	isWanted := func(dotted string) bool {
+		return slices.ContainsFunc(packages, func(name string) bool {
+			rest, hasPrefix := strings.CutPrefix(dotted, name)
+			return hasPrefix && (rest == "" || rest[0] == '.')
+		})
 	}
-	syntax.WalkStatements(module.File.Body, func(statement syntax.Stmt) bool {
-		switch n := statement.(type) {
-		case *syntax.Import:
-			for _, alias := range n.Names {
-				note(alias.Name)
-			}
-		case *syntax.ImportFrom:
-			for _, alias := range n.Names {
-				note(strings.Repeat(".", n.Level) + n.Module + "." + alias.Name)
-			}
+	return slices.ContainsFunc(module.ImportStatements(), func(statement python.ImportStatement) bool {
+		from, isFrom := statement.Node.(*syntax.ImportFrom)
+		if !isFrom {
+			return isWanted(statement.Module)
 		}
-		return !found
+		return slices.ContainsFunc(from.Names, func(alias *syntax.Alias) bool {
+			return isWanted(strings.Repeat(".", from.Level) + from.Module + "." + alias.Name)
+		})
 	})
-	return found
 }
 
 // Imports reports whether any module imports a package, or something in it.
 func (s *Source) Imports(name string) bool {
 	top, _, _ := strings.Cut(name, ".")
-	return s.anyMentioning([]string{top}, func(module *python.Module) bool { return Imports(module, name) })
+	return slices.ContainsFunc(s.Modules, func(module *python.Module) bool {
+		return module.File.Mentions(top) && Imports(module, name)
+	})
 }
 
 // NamedLike makes a test for values from outside the tree whose dotted name fits a pattern, in which * is any text.

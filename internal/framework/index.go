@@ -4,7 +4,6 @@ import (
 	"maps"
 	"slices"
 
-	"toolkit/internal/base/parallel"
 	"toolkit/internal/python"
 	"toolkit/internal/python/syntax"
 )
@@ -17,7 +16,18 @@ type index struct {
 	aliases map[string][]string
 	patches map[patchKey]syntax.Expr
 	// imports has the import statements under each name in them. It is nil until it is needed.
-	imports map[string][]*Site
+	imports map[string][]importer
+}
+
+// Preload reads files in one parallel pass, which also finds their parts of the index.
+func (s *Source) Preload(paths []string) []*python.Module {
+	sites := make([]*moduleSites, len(paths))
+	modules := s.Project.Preload(paths, func(i int, module *python.Module) { sites[i] = findSites(module) })
+	s.preloaded = make(map[*python.Module]*moduleSites, len(sites))
+	for _, found := range sites {
+		s.preloaded[found.module] = found
+	}
+	return modules
 }
 
 func (s *Source) index() *index {
@@ -25,7 +35,11 @@ func (s *Source) index() *index {
 		s.indexed = &index{
 			calls: newCallIndex(s.Modules), aliases: map[string][]string{}, patches: map[patchKey]syntax.Expr{},
 		}
-		for _, found := range parallel.Map(s.Modules, findSites) {
+		for _, module := range s.Modules {
+			found := s.preloaded[module]
+			if found == nil {
+				found = findSites(module)
+			}
 			s.indexed.add(found)
 		}
 	}

@@ -41,7 +41,7 @@ var ListNames = []string{"tools", "TOOLS", "Tools"}
 
 // findLists finds the lists called tools.
 func findLists(module *python.Module) (lists []*Site) {
-	walkMentions(module, ListNames, func(node syntax.Node, within *Site) {
+	WalkWords(module, ListNames, func(node syntax.Node, within *Site) {
 		if list := toolsList(node); list != nil {
 			lists = append(lists, &Site{Module: module, Node: list, Within: within})
 		}

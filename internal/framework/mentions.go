@@ -2,10 +2,7 @@ package framework
 
 import (
 	"slices"
-	"sync/atomic"
 
-	"toolkit/internal/base/parallel"
-	"toolkit/internal/base/words"
 	"toolkit/internal/python"
 	"toolkit/internal/python/syntax"
 )
@@ -13,37 +10,32 @@ import (
 // Mentions reports whether the text of any module has one of the words, even in a comment. It is for skipping work
 // that cannot find anything; Imports and ContainsNode say what the code does.
 func (s *Source) Mentions(words ...string) bool {
-	if slices.Contains(words, "") {
-		return len(s.Modules) > 0
-	}
-	return s.anyMentioning(words, func(*python.Module) bool { return true })
-}
-
-// anyMentioning reports whether a module whose text has one of the words passes a test. The test runs in parallel, so
-// it may read only syntax.
-func (s *Source) anyMentioning(words []string, test func(*python.Module) bool) bool {
-	var found atomic.Bool
-	parallel.Each(len(s.Modules), func(i int) {
-		module := s.Modules[i]
-		isMentioned := func(word string) bool { return mentions(module.File.Text, word) }
-		if !found.Load() && slices.ContainsFunc(words, isMentioned) && test(module) {
-			found.Store(true)
-		}
-	})
-	return found.Load()
+	return slices.ContainsFunc(s.Modules, func(module *python.Module) bool { return module.File.Mentions(words...) })
 }
 
 // WalkMentions visits each node of a module whose text has one of the words.
 func WalkMentions(module *python.Module, words []string, visit func(*Site)) {
-	walkMentions(module, words, func(node syntax.Node, within *Site) {
+	var offsets []int
+	for _, word := range words {
+		offsets = slices.AppendSeq(offsets, module.File.Offsets(word))
+	}
+	walkOffsets(module, offsets, func(node syntax.Node, within *Site) {
 		visit(&Site{Module: module, Node: node, Within: within})
 	})
 }
 
-func walkMentions(module *python.Module, sought []string, visit func(node syntax.Node, within *Site)) {
+// WalkWords is WalkMentions without the places where a word is part of a longer one.
+func WalkWords(module *python.Module, words []string, visit func(node syntax.Node, within *Site)) {
 	var offsets []int
-	for _, word := range sought {
-		offsets = slices.AppendSeq(offsets, words.Offsets(module.File.Text, word))
+	for _, word := range words {
+		offsets = append(offsets, module.File.WordOffsets(word)...)
+	}
+	walkOffsets(module, offsets, visit)
+}
+
+func walkOffsets(module *python.Module, offsets []int, visit func(node syntax.Node, within *Site)) {
+	if len(offsets) == 0 {
+		return
 	}
 	slices.Sort(offsets)
 	var scan func(node syntax.Node, within *Site)
@@ -76,9 +68,6 @@ func walkMentions(module *python.Module, sought []string, visit func(node syntax
 			return false
 		})
 	}
-	if len(offsets) == 0 {
-		return
-	}
 	for _, statement := range module.File.Body {
 		scan(statement, nil)
 	}
@@ -93,11 +82,4 @@ func partsOf(node syntax.Node) (decorators []syntax.Expr, params []*syntax.Param
 		return n.Decorators, n.Params, n.Body
 	}
 	return nil, nil, nil
-}
-
-func mentions(text, word string) bool {
-	for range words.Offsets(text, word) {
-		return true
-	}
-	return false
 }

@@ -28,8 +28,9 @@ type Source struct {
 	Remarks []Remark
 	Gaps    []Gap
 
-	indexed *index
-	pins    *pydeps.Pins
+	indexed   *index
+	preloaded map[*python.Module]*moduleSites
+	pins      *pydeps.Pins
 	// attributeWrites caches findAttributeWrites.
 	attributeWrites map[*python.Scope]map[string][]*syntax.Assign
 	members         map[*python.Module]bool
@@ -70,6 +71,18 @@ func SiteOf(definition python.Value) *Site {
 		return &Site{Module: d.Scope.Module, Node: d.Def, Within: SiteOf(d.Scope.Owner())}
 	}
 	return nil
+}
+
+// Enclose gives the site of a node, by finding the classes and functions that it is in.
+func Enclose(module *python.Module, node syntax.Node) *Site {
+	site, at := &Site{Module: module, Node: node}, node.Range()
+	syntax.WalkStatements(module.File.Body, func(statement syntax.Stmt) bool {
+		if syntax.IsInBodyOf(statement, node) {
+			site.Within = &Site{Module: module, Node: statement, Within: site.Within}
+		}
+		return statement.Range().Contains(at)
+	})
+	return site
 }
 
 // Scope builds the scope of the node. Most sites are never asked for theirs.

@@ -11,11 +11,15 @@ import (
 // ImportStatement is the import of one module, and the conditions under which it runs.
 type ImportStatement struct {
 	// Node is a *syntax.ImportFrom, or the *syntax.Alias of a plain import.
-	Node   syntax.Node
-	Level  int
-	Module string
+	Node syntax.Node
+	// Statement is the whole of it, which a plain import of several modules shares.
+	Statement syntax.Stmt
+	Level     int
+	Module    string
 	// Optional marks one whose failure is caught, or that is under a condition. Deferred marks one in a function.
 	Optional, Deferred bool
+
+	inMainGuard bool
 }
 
 // Top is the first part of the module's name.
@@ -32,24 +36,27 @@ func (m *Module) ImportStatements() []ImportStatement {
 
 func (m *Module) findImportStatements() (found []ImportStatement) {
 	// These are the ends of the enclosing statements. ModuleNotFoundError does not cover a relative import.
-	var optionalEnd, notFoundEnd, functionEnd int
-	add := func(node syntax.Node, level int, module string) {
+	var optionalEnd, notFoundEnd, functionEnd, mainGuardEnd int
+	add := func(statement syntax.Stmt, node syntax.Node, level int, module string) {
 		at := node.Range().Start
 		optional := at < optionalEnd || level == 0 && at < notFoundEnd
-		found = append(found, ImportStatement{node, level, module, optional, at < functionEnd})
+		found = append(found, ImportStatement{node, statement, level, module, optional, at < functionEnd, at < mainGuardEnd})
 	}
 	syntax.WalkStatements(m.File.Body, func(node syntax.Stmt) bool {
 		switch n := node.(type) {
 		case *syntax.Import:
 			for _, alias := range n.Names {
-				add(alias, 0, alias.Name)
+				add(n, alias, 0, alias.Name)
 			}
 		case *syntax.ImportFrom:
-			add(n, n.Level, n.Module)
+			add(n, n, n.Level, n.Module)
 		case *syntax.FunctionDef:
 			functionEnd = max(functionEnd, n.End)
 		case *syntax.If:
 			optionalEnd = max(optionalEnd, n.End)
+			if IsMainGuard(n) {
+				mainGuardEnd = max(mainGuardEnd, n.End)
+			}
 		case *syntax.Try:
 			if catches(n, "ImportError") {
 				optionalEnd = max(optionalEnd, n.End)

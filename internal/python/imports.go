@@ -16,26 +16,34 @@ type namespace struct {
 	outside External
 }
 
-// importPath is a module's name as written in an import. Level counts its leading dots.
+// importPath is a module's name as written in an import in some folder. Level counts its leading dots.
 type importPath struct {
+	folder string
 	level  int
 	dotted string
 }
 
 // importModule resolves an import written in m to a *Module, a namespace or an External.
 func (m *Module) importModule(level int, dotted string) Value {
-	return cached(&m.sources, importPath{level, dotted}, func() Value { return m.findModule(level, dotted) })
+	// The files of a folder share the answer, except that none imports itself.
+	found := cached(&m.project.sources, importPath{m.folder, level, dotted}, func() Value {
+		return m.findModule(level, dotted, nil)
+	})
+	if found == Value(m) {
+		return m.findModule(level, dotted, m)
+	}
+	return found
 }
 
-func (m *Module) findModule(level int, dotted string) Value {
+func (m *Module) findModule(level int, dotted string, except *Module) Value {
 	relative := strings.ReplaceAll(dotted, ".", "/")
 	if level > 0 {
-		return m.project.importable(path.Join(path.Dir(m.Path), strings.Repeat("../", level-1), relative))
+		return m.project.importable(path.Join(m.folder, strings.Repeat("../", level-1), relative))
 	}
 	if top, _, _ := strings.Cut(dotted, "."); IsStandardModule(top) {
 		// A file at the root, such as email.py, hides the standard module.
 		shadow := m.project.Module(relative + ".py")
-		if shadow != nil && shadow != m && top == dotted && !alwaysLoaded(top) {
+		if shadow != nil && shadow != except && top == dotted && !alwaysLoaded(top) {
 			return shadow
 		}
 		return external(dotted)
@@ -45,7 +53,7 @@ func (m *Module) findModule(level int, dotted string) Value {
 	for _, root := range m.roots() {
 		switch found := m.project.importable(path.Join(root, relative)).(type) {
 		case *Module:
-			if found != m {
+			if found != except {
 				return found
 			}
 		case namespace:
@@ -72,7 +80,7 @@ func (m *Module) importName(source Value, name string) Value {
 	// A package's __init__.py may import its own files by their full names.
 	if dotted, ok := source.(External); ok && m.IsPackage() {
 		file, _ := m.importModule(0, string(dotted)+"."+name).(*Module)
-		if file != nil && file == m.project.importable(path.Join(path.Dir(m.Path), name)) {
+		if file != nil && file == m.project.importable(path.Join(m.folder, name)) {
 			return file
 		}
 	}
@@ -135,8 +143,7 @@ func external(dotted string) External {
 func (m *Module) ImportRoots() []string { return slices.Clone(m.roots()) }
 
 func (m *Module) roots() []string {
-	folder := path.Dir(m.Path)
-	return cached(&m.project.importRoots, folder, func() []string { return m.project.rootsOf(folder) })
+	return cached(&m.project.importRoots, m.folder, func() []string { return m.project.rootsOf(m.folder) })
 }
 
 func (p *Project) rootsOf(folder string) []string {
@@ -193,7 +200,7 @@ func (n namespace) attribute(project *Project, name string) Value {
 func (m *Module) attribute(name string) Value {
 	value, _ := m.Scope().Lookup(name)
 	if value == nil && m.IsPackage() {
-		return m.project.importable(path.Join(path.Dir(m.Path), name))
+		return m.project.importable(path.Join(m.folder, name))
 	}
 	return value
 }
@@ -253,32 +260,27 @@ func (m *Module) findImports() []*Module {
 			modules = append(modules, module)
 		}
 	}
-	for _, folder := range []string{path.Dir(m.Path), path.Dir(path.Dir(m.Path))} {
+	for _, folder := range []string{m.folder, path.Dir(m.folder)} {
 		if folder != "." {
 			add(m.project.importable(folder))
 		}
 	}
-	syntax.WalkStatements(m.File.Body, func(node syntax.Stmt) bool {
-		switch n := node.(type) {
-		case *syntax.FunctionDef:
-			return false
-		case *syntax.Import:
-			for _, alias := range n.Names {
-				add(m.importModule(0, alias.Name))
-			}
-		case *syntax.ImportFrom:
-			source := m.importModule(n.Level, n.Module)
-			add(source)
+	for _, statement := range m.ImportStatements() {
+		if statement.Deferred || statement.inMainGuard {
+			continue
+		}
+		source := m.importModule(statement.Level, statement.Module)
+		add(source)
+		if from, ok := statement.Node.(*syntax.ImportFrom); ok {
 			own := m.selfImported(source)
-			for _, alias := range n.Names {
+			for _, alias := range from.Names {
 				if own != nil && own.attribute(alias.Name) != nil {
 					add(own)
 				}
 				add(m.importName(source, alias.Name))
 			}
 		}
-		return !IsMainGuard(node)
-	})
+	}
 	return modules
 }
 
@@ -290,7 +292,7 @@ func (m *Module) LateImports() (modules []*Module) {
 		}
 	}
 	for _, statement := range m.ImportStatements() {
-		if !statement.Deferred && !statement.Optional {
+		if !statement.Deferred && !statement.inMainGuard {
 			continue
 		}
 		add(statement.Level, statement.Module)

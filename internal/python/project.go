@@ -20,7 +20,8 @@ type Project struct {
 	files   fs.FS
 	modules map[string]*Module
 	stats   map[string]fs.FileInfo
-	// These cache the methods importable, rootsOf and modulesMountedAs.
+	// These cache the methods importModule, importable, rootsOf and modulesMountedAs.
+	sources     map[importPath]Value
 	importables map[string]Value
 	importRoots map[string][]string
 	mounted     map[External][]*Module
@@ -48,12 +49,11 @@ type Module struct {
 	Err *syntax.Error
 
 	project              *Project
+	folder               string
 	scope                *Scope
 	imports              []*Module
 	importStatements     []ImportStatement
 	importStatementsOnce sync.Once
-	// sources caches importModule.
-	sources map[importPath]Value
 	// inStarSearch breaks cycles of star imports.
 	inStarSearch bool
 }
@@ -74,15 +74,22 @@ func (p *Project) SetLocation(folder string, packages ...string) {
 	p.mounts = append(p.mounts, packages...)
 }
 
-// Preload parses the files and binds their top-level names, on all cores. It returns them in the same order.
-func (p *Project) Preload(paths []string) []*Module {
-	modules := parallel.Map(paths, func(path string) *Module {
-		if module := p.modules[path]; module != nil {
-			return module
+// Preload parses the files, binds their top-level names and lists their imports, on all cores. It returns them in the
+// same order. Each of study is called with a file's position and its module, while that is still in the core's cache,
+// and may read only syntax.
+func (p *Project) Preload(paths []string, study ...func(int, *Module)) []*Module {
+	modules := make([]*Module, len(paths))
+	parallel.Each(len(paths), func(i int) {
+		module := p.modules[paths[i]]
+		if module == nil {
+			module = p.parse(paths[i])
 		}
-		module := p.parse(path)
 		module.Scope()
-		return module
+		module.ImportStatements()
+		for _, read := range study {
+			read(i, module)
+		}
+		modules[i] = module
 	})
 	for _, module := range modules {
 		p.modules[module.Path] = module
@@ -114,12 +121,12 @@ func (p *Project) stat(name string) fs.FileInfo {
 // readBuffers are reused, which is safe because parsing copies the text.
 var readBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
-func (p *Project) parse(path string) *Module {
+func (p *Project) parse(file string) *Module {
 	source := readBuffers.Get().(*bytes.Buffer)
 	defer readBuffers.Put(source)
 	source.Reset()
-	module := &Module{Path: path, project: p}
-	if err := p.read(path, source); err != nil {
+	module := &Module{Path: file, project: p, folder: path.Dir(file)}
+	if err := p.read(file, source); err != nil {
 		module.File = &syntax.File{}
 		module.Err = &syntax.Error{Message: fmt.Sprintf("the file cannot be read: %v", err)}
 	} else {

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"toolkit/internal/base/words"
 	"toolkit/internal/framework"
 	"toolkit/internal/python"
 	"toolkit/internal/python/syntax"
@@ -119,7 +118,7 @@ func (e *entryPoints) candidates(server *framework.Site) (found []*entryPoint) {
 func (e *entryPoints) mayBeImported(module *python.Module) bool {
 	name := strings.TrimSuffix(path.Base(module.Path), ".py")
 	return name == "__init__" || slices.ContainsFunc(e.source.Modules, func(other *python.Module) bool {
-		for at := range words.Offsets(other.File.Text, name) {
+		for at := range other.File.Offsets(name) {
 			if other != module && !strings.HasPrefix(other.File.Text[at:], name+".py") {
 				return true
 			}

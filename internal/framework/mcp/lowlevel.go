@@ -2,7 +2,6 @@ package mcp
 
 import (
 	"slices"
-	"strings"
 
 	"toolkit/internal/framework"
 	"toolkit/internal/python"
@@ -115,17 +114,16 @@ func listRegistrations(source *framework.Source) (sites []*framework.Site) {
 		return false
 	}
 	for _, module := range source.Modules {
-		text := module.File.Text
-		if !strings.Contains(text, "list_tools") && !strings.Contains(text, "request_handler") {
+		if !module.File.Mentions("list_tools", "request_handler") {
 			continue
 		}
 		syntax.WalkAll(module.File.Body, func(node syntax.Node) bool {
 			if def, ok := node.(*syntax.FunctionDef); ok {
 				if i := slices.IndexFunc(def.Decorators, isDecorator); i >= 0 {
-					sites = append(sites, siteOf(module, def.Decorators[i]))
+					sites = append(sites, framework.Enclose(module, def.Decorators[i]))
 				}
 			} else if isRegistration(node) {
-				sites = append(sites, siteOf(module, node))
+				sites = append(sites, framework.Enclose(module, node))
 			}
 			return true
 		})
@@ -141,16 +139,6 @@ func libraryOfRegistration(node syntax.Node) *Library {
 	return LowLevel1
 }
 
-// siteOf finds the classes and functions that a node is in.
-func siteOf(module *python.Module, node syntax.Node) *framework.Site {
-	site, at := &framework.Site{Module: module, Node: node}, node.Range()
-	syntax.WalkStatements(module.File.Body, func(statement syntax.Stmt) bool {
-		if syntax.IsInBodyOf(statement, node) {
-			site.Within = &framework.Site{Module: module, Node: statement, Within: site.Within}
-		}
-		return statement.Range().Contains(at)
-	})
-	return site
+func siteAt(place interp.Place) *framework.Site {
+	return framework.Enclose(place.Scope.Module, place.Node)
 }
-
-func siteAt(place interp.Place) *framework.Site { return siteOf(place.Scope.Module, place.Node) }

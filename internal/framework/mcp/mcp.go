@@ -36,7 +36,7 @@ var Framework = (&functiontools.Spec{
 
 func discover(s *functiontools.Spec, source *framework.Source) (tools []framework.Tool) {
 	tools = lowLevelTools(source)
-	f := find(source)
+	f := finderOf(source)
 	var switches []*python.Module
 	if len(f.found) > 0 {
 		switches = modulesWithSwitches(source)

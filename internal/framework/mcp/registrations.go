@@ -24,7 +24,11 @@ type Registration struct {
 var standalone = &functiontools.Form{Name: "tool", Modules: []string{"fastmcp.tools", "fastmcp.tools.function_tool"}}
 
 // Registrations lists each place where a function becomes a tool.
-func Registrations(source *framework.Source) []Registration { return find(source).found }
+func Registrations(source *framework.Source) []Registration { return finderOf(source).found }
+
+func finderOf(source *framework.Source) *finder {
+	return framework.Once(source, func() *finder { return find(source) })
+}
 
 func find(source *framework.Source) *finder {
 	f := &finder{
@@ -84,17 +88,17 @@ func (f *finder) findReferences() (names []string) {
 	for _, module := range f.source.Modules {
 		var references, aliases []*framework.Site
 		replacing := map[*framework.Site]bool{}
-		framework.WalkMentions(module, []string{".tool", ".add_tool"}, func(site *framework.Site) {
-			switch n := site.Node.(type) {
+		framework.WalkWords(module, []string{".tool", ".add_tool"}, func(node syntax.Node, within *framework.Site) {
+			switch n := node.(type) {
 			case *syntax.Assign:
 				if target, ok := n.Targets[0].(*syntax.Attribute); ok && isRegistering(target.Attr) {
-					replacing[site.Within] = true
+					replacing[within] = true
 				} else if value, ok := n.Value.(*syntax.Attribute); ok && isRegistering(value.Attr) {
-					aliases = append(aliases, site.Beside(n.Targets[0]))
+					aliases = append(aliases, &framework.Site{Module: module, Node: n.Targets[0], Within: within})
 				}
 			case *syntax.Attribute:
 				if isRegistering(n.Attr) {
-					references = append(references, site)
+					references = append(references, &framework.Site{Module: module, Node: n, Within: within})
 				}
 			}
 		})

@@ -48,7 +48,7 @@ func (r *envReader) mappingOf(expr syntax.Expr) mapping {
 func (f *Finder) mentionsEnviron(module *python.Module) bool {
 	mentions, isKnown := f.hasEnviron[module]
 	if !isKnown {
-		mentions = strings.Contains(module.File.Text, "environ")
+		mentions = module.File.Mentions("environ")
 		f.hasEnviron[module] = mentions
 	}
 	return mentions

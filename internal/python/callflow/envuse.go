@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"toolkit/internal/base/words"
 	"toolkit/internal/python"
 	"toolkit/internal/python/syntax"
 )
@@ -328,10 +327,10 @@ func (u *usage) ofMatches(modules []*python.Module, name string, matches func(pl
 	return use
 }
 
-// walk visits the nodes of the modules whose text has a word.
+// walk visits the nodes of the modules whose text has a word, other than inside a longer one.
 func (u *usage) walk(modules []*python.Module, word string, visit func(*python.Module, syntax.Node)) {
 	for _, module := range modules {
-		offsets := slices.Collect(words.Offsets(module.File.Text, word))
+		offsets := module.File.WordOffsets(word)
 		if len(offsets) == 0 || len(u.seen) > maxFollowed {
 			continue
 		}

@@ -2,7 +2,6 @@ package interp
 
 import (
 	"slices"
-	"strings"
 
 	"toolkit/internal/python"
 	"toolkit/internal/python/syntax"
@@ -148,7 +147,7 @@ func (t *Tree) usesOf(name string) []use {
 		return uses
 	}
 	for _, module := range t.modules {
-		if !strings.Contains(module.File.Text, name) {
+		if !module.File.Mentions(name) {
 			continue
 		}
 		var definitions []syntax.Stmt

@@ -28,6 +28,7 @@ type File struct {
 	Calls []CallEntry
 
 	globals    []int // the offsets of global and nonlocal
+	grams      gramFilter
 	indexOnce  sync.Once
 	lineStarts []int
 	countOnce  sync.Once
@@ -55,7 +56,7 @@ func Parse(source []byte) (*File, *Error) {
 		return &File{}, &Error{Message: message, Limit: true}
 	}
 	text, err := decodeSource(source)
-	file := &File{Text: text}
+	file := &File{Text: text, grams: newGramFilter(text)}
 	if err != nil {
 		return file, err
 	}

@@ -98,7 +98,7 @@ func HasIdentifier(root syntax.Node, names ...string) bool {
 
 // ModuleHasIdentifier is HasIdentifier for a whole file. It first searches the text, which only saves time.
 func ModuleHasIdentifier(module *python.Module, names ...string) bool {
-	return words.ContainsAny(module.File.Text, names...) &&
+	return module.File.Mentions(names...) &&
 		ModuleContains(module, func(node syntax.Node) bool { return slices.Contains(names, Identifier(node)) })
 }
 

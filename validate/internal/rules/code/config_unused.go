@@ -61,10 +61,10 @@ func mentions(p *lint.Pass, name string) (count int) {
 		return literal.Value != name && !words.ContainsAny(code, "['"+name+"'", "('"+name+"'")
 	}
 	for _, module := range p.Code.Modules {
-		if strings.Contains(module.File.Text, "BaseSettings") && astutil.ModuleHasWord(module, "basesettings") {
+		if module.File.Mentions("BaseSettings") && astutil.ModuleHasWord(module, "basesettings") {
 			count++
 		}
-		if strings.Contains(module.File.Text, name) {
+		if module.File.Mentions(name) {
 			literals := astutil.All[*syntax.Str](module.File.Body...)
 			count += len(slices.DeleteFunc(literals, isUnrelated))
 		}
