@@ -5,6 +5,7 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"sync"
 )
 
 const (
@@ -14,15 +15,54 @@ const (
 	runtimeMinimumMB = 4
 )
 
+// delay is the state of DelayCollection. Its restore is nil unless the first collection is still put off.
+var delay struct {
+	sync.Mutex
+	restore    func()
+	cleanup    runtime.Cleanup
+	smallPages func()
+}
+
 // DelayCollection puts off the first collection, which would find little but syntax trees in use.
 // Later ones come at the usual pace, so a huge tree takes no more memory for it. GOGC overrides it.
 func DelayCollection() {
 	if os.Getenv("GOGC") != "" {
 		return
 	}
+	delay.Lock()
+	defer delay.Unlock()
 	usual := debug.SetGCPercent(100 * firstCollectionMB / runtimeMinimumMB)
-	// An object with a pointer is never batched with others, so the first collection frees it.
-	runtime.AddCleanup(new(*byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+	delay.restore = func() { debug.SetGCPercent(usual) }
+	endDelayAtCollection()
+}
+
+func endDelayAtCollection() {
+	// An object with a pointer is never batched with others, so the next collection frees it.
+	delay.cleanup = runtime.AddCleanup(new(*byte), func(struct{}) { endDelay() }, struct{}{})
+}
+
+func endDelay() {
+	delay.Lock()
+	defer delay.Unlock()
+	if delay.restore != nil {
+		delay.restore()
+		delay.restore = nil
+	}
+	if delay.smallPages != nil {
+		delay.smallPages()
+	}
+}
+
+// ExpectGrowth saves most of the page faults of a heap that is about to grow by tens of megabytes. It acts only once,
+// and only after DelayCollection, so a program that uses this module as a library is left alone.
+func ExpectGrowth() {
+	delay.Lock()
+	defer delay.Unlock()
+	if delay.restore != nil && delay.smallPages == nil {
+		delay.cleanup.Stop()
+		delay.smallPages = useHugePages()
+		endDelayAtCollection()
+	}
 }
 
 // CollectAsUsual undoes DelayCollection, for a command that goes on making garbage.
