@@ -9,7 +9,12 @@ import (
 // bind records that a name gets a value from an offset on. Compute is called at most once, when the value is needed.
 func (s *Scope) bind(name string, place placement, at int, compute func() Value) *binding {
 	b := &binding{placement: place, at: at, compute: compute}
-	s.bindings[name] = append(s.bindings[name], b)
+	if earlier := s.bindings[name]; earlier != nil {
+		s.bindings[name] = append(earlier, b)
+	} else {
+		b.alone[0] = b
+		s.bindings[name] = b.alone[:]
+	}
 	return b
 }
 

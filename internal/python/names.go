@@ -20,6 +20,8 @@ type Names struct {
 	dynamic bool
 	// frozen is set once the top level has been read. Nothing changes after that.
 	frozen bool
+	// inCall remembers what InCall found. A constructor is asked about for each tool of its class.
+	inCall sync.Map
 }
 
 // NamesOf reads a module's top level.

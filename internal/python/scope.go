@@ -37,6 +37,8 @@ type binding struct {
 
 	started bool
 	value   Value
+	// alone is the list of a name that has no other binding, which saves an allocation.
+	alone [1]*binding
 }
 
 // placement says under what conditions a statement runs.

@@ -25,8 +25,17 @@ func (n *Names) OnImport() []Unbound {
 	return s.found
 }
 
-// InCall is OnImport for a call of one of the module's functions.
+// InCall is OnImport for a call of one of the module's functions. The result is shared.
 func (n *Names) InCall(function *Function) []Unbound {
+	found, known := n.inCall.Load(function)
+	if !known {
+		found = n.findInCall(function)
+		n.inCall.Store(function, found)
+	}
+	return found.([]Unbound)
+}
+
+func (n *Names) findInCall(function *Function) []Unbound {
 	outermost := function
 	for scope := function.Scope; scope != nil; scope = scope.parent {
 		if outer, ok := scope.owner.(*Function); ok {

@@ -101,12 +101,12 @@ var specialInString = [256]bool{'"': true, '\'': true, '\\': true, '\n': true, '
 // stringLiteral reads from the opening quote; the prefix runs from start to there.
 func (l *lexer) stringLiteral(start int) {
 	prefix := l.src[start:l.pos]
-	q := quoting{start: start, quote: l.src[l.pos : l.pos+1], raw: strings.ContainsAny(prefix, "rR")}
+	q := quoting{start: start, quote: l.src[l.pos : l.pos+1], raw: prefix != "" && strings.ContainsAny(prefix, "rR")}
 	if l.peek(1) == q.quote[0] && l.peek(2) == q.quote[0] {
 		q.quote = l.src[l.pos : l.pos+3]
 	}
 	l.pos += len(q.quote)
-	if strings.ContainsAny(prefix, "fFtT") {
+	if prefix != "" && strings.ContainsAny(prefix, "fFtT") {
 		l.emit(tokFStringStart, start, l.pos)
 		l.fstringText(q, false)
 		l.emit(tokFStringEnd, l.pos, l.pos+len(q.quote))

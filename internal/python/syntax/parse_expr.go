@@ -84,7 +84,9 @@ func (p *parser) argumentValue() Expr {
 	return &NamedExpr{p.exprFrom(target.Start), target, value}
 }
 
-// endsExpression lets a lone name, the commonest expression, skip the levels of precedence.
+var isOneToken = [256]bool{tokName: true, tokString: true, tokNumber: true, kwNone: true, kwTrue: true, kwFalse: true}
+
+// endsExpression lets a lone name or constant, the commonest expressions, skip the levels of precedence.
 var endsExpression = [256]bool{
 	tokComma: true, tokRParen: true, tokRBracket: true, tokRBrace: true, tokColon: true, tokAssign: true, tokNewline: true,
 }
@@ -93,8 +95,8 @@ func (p *parser) expression() Expr {
 	if p.kind == kwLambda {
 		return p.nested(p.lambda)
 	}
-	if p.kind == tokName && endsExpression[p.peek()] {
-		return p.name()
+	if isOneToken[p.kind] && endsExpression[p.peek()] {
+		return p.atom()
 	}
 	first, start := p.at, p.start()
 	body := p.disjunction()

@@ -93,7 +93,11 @@ func (p *parser) deletion() Stmt {
 }
 
 func (p *parser) dottedName() string {
-	parts := []string{p.identifier()}
+	name := p.identifier()
+	if p.kind != tokDot {
+		return name
+	}
+	parts := append(make([]string, 0, 8), name)
 	for p.accept(tokDot) {
 		parts = append(parts, p.identifier())
 	}

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"encoding/binary"
 	"iter"
 	"math/bits"
 	"slices"
@@ -40,34 +41,38 @@ func (f *File) WordOffsets(word string) (offsets []int) {
 
 func isNameByte(c byte) bool { return isLetter(c) || isDigit(c) }
 
-// gramFilter is a Bloom filter of the runs of four bytes in a text. Readers look for about a hundred words in every
-// file, and it rules out most files without a look at their text. A nil one rules out nothing.
+// gramFilter is a Bloom filter of the runs of four bytes that start at a text's even offsets. Readers look for many
+// words in every file, and it rules out most files without a look at their text. A nil one rules out nothing.
 type gramFilter []uint64
 
-const gramLength = 4
+const gramLength, gramStep = 4, 2
 
 func newGramFilter(text string) gramFilter {
 	// One or two bits for each byte are enough, since source code repeats itself.
 	filter := make(gramFilter, 1<<bits.Len(uint(len(text)/64)))
-	for ; len(text) >= gramLength; text = text[1:] {
-		word, bit := filter.place(text)
+	for i := 0; i+gramLength <= len(text); i += gramStep {
+		word, bit := filter.place(text[i : i+gramLength])
 		*word |= bit
 	}
 	return filter
 }
 
-func (g gramFilter) mayHave(text string) bool {
-	for ; g != nil && len(text) >= gramLength; text = text[1:] {
-		if word, bit := g.place(text); *word&bit == 0 {
+// mayHave tries a word as if it started at an even offset, and at an odd one.
+func (g gramFilter) mayHave(word string) bool {
+	return g == nil || g.hasGrams(word, 0) || g.hasGrams(word, 1)
+}
+
+func (g gramFilter) hasGrams(text string, start int) bool {
+	for i := start; i+gramLength <= len(text); i += gramStep {
+		if word, bit := g.place(text[i : i+gramLength]); *word&bit == 0 {
 			return false
 		}
 	}
 	return true
 }
 
-// place gives the bit for the first bytes of a text, by Fibonacci hashing.
-func (g gramFilter) place(text string) (word *uint64, bit uint64) {
-	gram := uint32(text[0]) | uint32(text[1])<<8 | uint32(text[2])<<16 | uint32(text[3])<<24
-	hash := uint64(gram) * 0x9E3779B97F4A7C15
+// place gives the bit for a run of bytes, by Fibonacci hashing.
+func (g gramFilter) place(gram string) (word *uint64, bit uint64) {
+	hash := uint64(binary.LittleEndian.Uint32([]byte(gram))) * 0x9E3779B97F4A7C15
 	return &g[int(hash>>32)&(len(g)-1)], 1 << (hash >> 58)
 }

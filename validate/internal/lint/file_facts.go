@@ -21,7 +21,7 @@ func (p *Pass) Facts(module *python.Module) *FileFacts {
 	if p.files[module] == nil {
 		names := sync.OnceValue(func() *python.Names { return python.NamesOf(module) })
 		p.files[module] = &FileFacts{
-			Imports: sync.OnceValue(module.ImportStatements), Names: names,
+			Imports: module.ImportStatements, Names: names,
 			Unbound: sync.OnceValue(func() []python.Unbound { return names().OnImport() }),
 			Secrets: sync.OnceValue(func() []WrittenSecret { return writtenSecrets(module) }),
 		}
@@ -31,27 +31,19 @@ func (p *Pass) Facts(module *python.Module) *FileFacts {
 
 // ImportsOf lists a module's import statements.
 func (p *Pass) ImportsOf(module *python.Module) []python.ImportStatement {
-	return p.Facts(module).Imports()
+	return module.ImportStatements()
 }
 
 // prefetch computes on another goroutine what the rules will ask for, in the order in which they ask. It takes each
 // list from its end, so that the two goroutines meet in the middle.
 func (p *Pass) prefetch() {
 	var work []func()
-	for _, module := range slices.Backward(p.LoadedModules()) {
-		facts := p.Facts(module)
-		work = append(work, func() { facts.Unbound() }, func() { facts.Imports() })
-	}
 	for _, t := range slices.Backward(p.Tools) {
 		work = append(work, func() { t.Prose() })
 	}
 	for _, module := range slices.Backward(p.LoadedModules()) {
 		facts := p.Facts(module)
 		work = append(work, func() { facts.Secrets() })
-	}
-	for _, module := range slices.Backward(p.Code.Modules) {
-		facts := p.Facts(module)
-		work = append(work, func() { facts.Imports() })
 	}
 	go func() {
 		for _, compute := range work {
