@@ -3,7 +3,6 @@ package framework
 import (
 	"cmp"
 	"slices"
-	"sort"
 
 	"toolkit/internal/python"
 	"toolkit/internal/python/syntax"
@@ -70,7 +69,7 @@ func (x *callIndex) call(link callLink) *syntax.Call {
 
 // locateCall finds the site of a call in a body. It returns nil for a call in a decorator or a signature.
 func locateCall(module *python.Module, call *syntax.Call, body []syntax.Stmt, within *Site) (site *Site) {
-	i := sort.Search(len(body), func(i int) bool { return body[i].Range().End >= call.End })
+	i := syntax.FirstReaching(body, call.End)
 	if i == len(body) {
 		return nil
 	}

@@ -46,9 +46,11 @@ func (s *Site) Guards() []Guard {
 func (s *Source) Guards(site *Site) (guards []Guard) {
 	for range maxCallers {
 		guards = append(site.Guards(), guards...)
-		ways := s.importsOf(site.Module)
+		var ways []*Site
 		if function := site.Function(); function != nil {
 			ways = s.Callers(function)
+		} else {
+			ways = s.importsOf(site.Module)
 		}
 		if len(ways) != 1 {
 			break
@@ -58,7 +60,7 @@ func (s *Source) Guards(site *Site) (guards []Guard) {
 	return guards
 }
 
-// importsOf lists the statements that import a module.
+// importsOf lists the statements that import a module. It stops at the second.
 func (s *Source) importsOf(module *python.Module) (sites []*Site) {
 	x := s.index()
 	if x.imports == nil {
@@ -69,8 +71,11 @@ func (s *Source) importsOf(module *python.Module) (sites []*Site) {
 	}
 	stem := path.Base(strings.TrimSuffix(strings.TrimSuffix(module.Path, ".py"), "/__init__"))
 	for _, found := range x.imports[stem] {
-		if slices.Contains(found.module.Imports(), module) {
+		if found.module.LoadsDirectly(module) {
 			sites = append(sites, Enclose(found.module, found.statement))
+		}
+		if len(sites) > 1 {
+			break
 		}
 	}
 	return sites
@@ -114,10 +119,9 @@ func (w *guardWalk) endsAfter(block []syntax.Stmt) bool {
 }
 
 func (w *guardWalk) block(block []syntax.Stmt) {
-	for _, statement := range block {
+	for _, statement := range w.site.Module.Branches(block) {
 		if statement.Range().End >= w.at.End {
-			w.enter(statement)
-			return
+			break
 		}
 		switch n := statement.(type) {
 		case *syntax.If:
@@ -129,6 +133,9 @@ func (w *guardWalk) block(block []syntax.Stmt) {
 				w.imported(n)
 			}
 		}
+	}
+	if i := syntax.FirstReaching(block, w.at.End); i < len(block) {
+		w.enter(block[i])
 	}
 }
 
@@ -241,6 +248,12 @@ func (w *guardWalk) expression(node syntax.Node) bool {
 		return false
 	}
 	switch n := node.(type) {
+	case *syntax.List:
+		// A list of tools is asked about for each of its items.
+		if i := syntax.FirstReaching(n.Items, w.at.End); i < len(n.Items) {
+			syntax.Walk(n.Items[i], w.expression)
+		}
+		return false
 	case *syntax.IfExp:
 		if !n.Test.Range().Contains(w.at) {
 			w.test(n.Test, n.Body.Range().Contains(w.at))

@@ -40,18 +40,16 @@ func Imports(module *python.Module, packages ...string) bool {
 		if !isFrom {
 			return isWanted(statement.Module)
 		}
-		return slices.ContainsFunc(from.Names, func(alias *syntax.Alias) bool {
-			return isWanted(strings.Repeat(".", from.Level) + from.Module + "." + alias.Name)
-		})
+		source := strings.Repeat(".", from.Level) + from.Module
+		isInside := func(name string) bool { return strings.HasPrefix(name, source) }
+		isNamed := func(alias *syntax.Alias) bool { return isWanted(source + "." + alias.Name) }
+		return isWanted(source) || slices.ContainsFunc(packages, isInside) && slices.ContainsFunc(from.Names, isNamed)
 	})
 }
 
 // Imports reports whether any module imports a package, or something in it.
 func (s *Source) Imports(name string) bool {
-	top, _, _ := strings.Cut(name, ".")
-	return slices.ContainsFunc(s.Modules, func(module *python.Module) bool {
-		return module.File.Mentions(top) && Imports(module, name)
-	})
+	return slices.ContainsFunc(s.Modules, func(module *python.Module) bool { return Imports(module, name) })
 }
 
 // NamedLike makes a test for values from outside the tree whose dotted name fits a pattern, in which * is any text.

@@ -75,12 +75,12 @@ func SiteOf(definition python.Value) *Site {
 
 // Enclose gives the site of a node, by finding the classes and functions that it is in.
 func Enclose(module *python.Module, node syntax.Node) *Site {
-	site, at := &Site{Module: module, Node: node}, node.Range()
-	syntax.WalkStatements(module.File.Body, func(statement syntax.Stmt) bool {
-		if syntax.IsInBodyOf(statement, node) {
+	site := &Site{Module: module, Node: node}
+	syntax.WalkAround(module.File.Body, node.Range(), func(outer syntax.Node) bool {
+		if statement, ok := outer.(syntax.Stmt); ok && syntax.IsInBodyOf(statement, node) {
 			site.Within = &Site{Module: module, Node: statement, Within: site.Within}
 		}
-		return statement.Range().Contains(at)
+		return true
 	})
 	return site
 }

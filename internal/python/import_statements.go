@@ -81,10 +81,14 @@ func (m *Module) Imported(statement ImportStatement) (file *Module, own bool) {
 
 // Postponement returns the module's "from __future__ import annotations", or nil.
 func (m *Module) Postponement() *syntax.ImportFrom {
-	for _, statement := range m.File.Body {
-		if from, ok := statement.(*syntax.ImportFrom); ok && from.Module == "__future__" &&
-			slices.ContainsFunc(from.Names, func(a *syntax.Alias) bool { return a.Name == "annotations" }) {
+	for i, statement := range m.File.Body {
+		from, ok := statement.(*syntax.ImportFrom)
+		isFuture := ok && from.Module == "__future__"
+		if isFuture && slices.ContainsFunc(from.Names, func(a *syntax.Alias) bool { return a.Name == "annotations" }) {
 			return from
+		}
+		if !isFuture && i > 0 {
+			break // Only a docstring can come before it.
 		}
 	}
 	return nil

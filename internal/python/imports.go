@@ -246,18 +246,20 @@ func (s *Scope) fromExternalStar(name string) (value Value) {
 // Imports lists the tree's modules that importing m loads directly, its own packages included.
 func (m *Module) Imports() []*Module {
 	if m.imports == nil {
-		m.imports = m.findImports()
+		m.findImports()
 	}
 	return m.imports
 }
 
-func (m *Module) findImports() []*Module {
-	modules := []*Module{}
-	seen := map[*Module]bool{m: true}
+// LoadsDirectly reports whether a module is among Imports.
+func (m *Module) LoadsDirectly(other *Module) bool { return len(m.Imports()) > 0 && m.importSet[other] }
+
+func (m *Module) findImports() {
+	m.imports, m.importSet = []*Module{}, map[*Module]bool{}
 	add := func(value Value) {
-		if module, ok := value.(*Module); ok && !seen[module] {
-			seen[module] = true
-			modules = append(modules, module)
+		if module, ok := value.(*Module); ok && module != m && !m.importSet[module] {
+			m.importSet[module] = true
+			m.imports = append(m.imports, module)
 		}
 	}
 	for _, folder := range []string{m.folder, path.Dir(m.folder)} {
@@ -281,7 +283,6 @@ func (m *Module) findImports() []*Module {
 			}
 		}
 	}
-	return modules
 }
 
 // LateImports lists the tree's modules that m may load after it is imported: in its functions, or as a script.

@@ -52,6 +52,8 @@ type Module struct {
 	folder               string
 	scope                *Scope
 	imports              []*Module
+	importSet            map[*Module]bool
+	branches             map[*syntax.Stmt][]syntax.Stmt
 	importStatements     []ImportStatement
 	importStatementsOnce sync.Once
 	// inStarSearch breaks cycles of star imports.
@@ -152,4 +154,20 @@ func (m *Module) Scope() *Scope {
 		m.scope = newScope(m, nil, nil, m.File.Body)
 	}
 	return m.scope
+}
+
+// Branches lists the if and try statements of a whole block of the module, which may be thousands long.
+func (m *Module) Branches(block []syntax.Stmt) []syntax.Stmt {
+	if len(block) == 0 {
+		return nil
+	}
+	return cached(&m.branches, &block[0], func() (found []syntax.Stmt) {
+		for _, statement := range block {
+			switch statement.(type) {
+			case *syntax.If, *syntax.Try:
+				found = append(found, statement)
+			}
+		}
+		return found
+	})
 }

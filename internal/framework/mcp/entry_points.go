@@ -91,7 +91,7 @@ func (e *entryPoints) candidates(server *framework.Site) (found []*entryPoint) {
 		switch {
 		case name == "__main__.py":
 			found = append(found, e.entry(mainModule, module, ""))
-		case slices.ContainsFunc(module.File.Body, isMainGuard):
+		case hasMainGuard(module):
 			found = append(found, e.entry(mainGuard, module, ""))
 		case isUsual:
 			found = append(found, e.entry(topLevel, module, ""))
@@ -129,7 +129,10 @@ func (e *entryPoints) mayBeImported(module *python.Module) bool {
 
 var usualScripts = []string{"main.py", "server.py", "run.py", "app.py", "cli.py"}
 
-func isMainGuard(statement syntax.Stmt) bool { return python.IsMainGuard(statement) }
+func hasMainGuard(module *python.Module) bool {
+	isGuard := func(statement syntax.Stmt) bool { return python.IsMainGuard(statement) }
+	return slices.ContainsFunc(module.Branches(module.File.Body), isGuard)
+}
 
 // distance orders the files that could start a server: a main.py in or above its folder, its own, and then the rest.
 func (p *entryPoint) distance(server *framework.Site) int {
@@ -218,7 +221,7 @@ func (e *entryPoints) runsOf(entry *entryPoint) []*entryRun {
 
 // servesOnImport reports whether importing the file is what runs it.
 func (p *entryPoint) servesOnImport() bool {
-	return p.function == "" && !slices.ContainsFunc(p.module.File.Body, isMainGuard)
+	return p.function == "" && !hasMainGuard(p.module)
 }
 
 // givesServer reports whether the function may be a server, or return one, that is then to be served.

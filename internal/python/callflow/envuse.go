@@ -59,8 +59,8 @@ type place struct {
 func placeOf(module *python.Module, node syntax.Node) place {
 	p := place{module: module}
 	isFound := false
-	syntax.WalkAll(module.File.Body, func(n syntax.Node) bool {
-		if isFound || !n.Range().Contains(node.Range()) {
+	syntax.WalkAround(module.File.Body, node.Range(), func(n syntax.Node) bool {
+		if isFound {
 			return false
 		}
 		p.nodes, isFound = append(p.nodes, n), n == node

@@ -1,5 +1,7 @@
 package syntax
 
+import "sort"
+
 // Walk visits node and, while visit returns true, the nodes under it.
 func Walk(node Node, visit func(Node) bool) {
 	if node == nil || !visit(node) {
@@ -222,17 +224,45 @@ func WalkStatements(body []Stmt, visit func(Stmt) bool) {
 	}
 }
 
+// WalkAround is WalkAll for only the nodes that hold a span, the outermost first. It finds its way through the body of
+// a module, a class or a function by bisection.
+func WalkAround(body []Stmt, at Span, visit func(Node) bool) {
+	i := FirstReaching(body, at.End)
+	if i == len(body) {
+		return
+	}
+	Walk(body[i], func(node Node) bool {
+		if !node.Range().Contains(at) || !visit(node) {
+			return false
+		}
+		inner := bodyOf(node)
+		if inner == nil || at.Start < inner[0].Range().Start {
+			return true
+		}
+		WalkAround(inner, at, visit)
+		return false
+	})
+}
+
+// FirstReaching gives the index of the first node that ends at or after an offset, or the number of nodes.
+func FirstReaching[N Node](nodes []N, offset int) int {
+	return sort.Search(len(nodes), func(i int) bool { return nodes[i].Range().End >= offset })
+}
+
+// bodyOf is nil for anything but a def or a class.
+func bodyOf(node Node) []Stmt {
+	switch n := node.(type) {
+	case *FunctionDef:
+		return n.Body
+	case *ClassDef:
+		return n.Body
+	}
+	return nil
+}
+
 // IsInBodyOf reports whether a statement defines a function or a class, and has the node in its body.
 // Decorators, defaults and bases are outside it.
 func IsInBodyOf(definition Stmt, node Node) bool {
-	var body []Stmt
-	switch n := definition.(type) {
-	case *FunctionDef:
-		body = n.Body
-	case *ClassDef:
-		body = n.Body
-	default:
-		return false
-	}
-	return body[0].Range().Start <= node.Range().Start && node.Range().End <= definition.Range().End
+	body := bodyOf(definition)
+	return body != nil && body[0].Range().Start <= node.Range().Start && node.Range().End <= definition.Range().End
 }

@@ -42,6 +42,24 @@ func ModuleContains[N syntax.Node](module *python.Module, matches func(N) bool) 
 	return slices.ContainsFunc(module.File.Body, func(statement syntax.Stmt) bool { return Contains(statement, matches) })
 }
 
+// ModuleContainsAround is a quicker ModuleContains, for nodes that have a whole word in their text.
+func ModuleContainsAround(module *python.Module, word string, matches func(syntax.Node) bool) (found bool) {
+	offsets := module.File.WordOffsets(word)
+	syntax.WalkAll(module.File.Body, func(node syntax.Node) bool {
+		switch node.(type) {
+		case *syntax.FunctionDef, *syntax.ClassDef: // Their ranges leave out their decorators.
+		default:
+			i, _ := slices.BinarySearch(offsets, node.Range().Start)
+			if i == len(offsets) || offsets[i] >= node.Range().End {
+				return false
+			}
+		}
+		found = found || matches(node)
+		return !found
+	})
+	return found
+}
+
 // IsName reports whether a node is a variable of this name.
 func IsName(node syntax.Node, id string) bool {
 	name, ok := node.(*syntax.Name)

@@ -80,12 +80,9 @@ func (p *Pass) Enclosing(at spec.Location) (nodes []syntax.Node) {
 		line, column := module.File.Position(offset)
 		return cmp.Or(line-at.Line, column-at.Column) >= 0
 	})
-	syntax.WalkAll(module.File.Body, func(node syntax.Node) bool {
-		holds := node.Range().Start <= offset && offset < node.Range().End
-		if holds {
-			nodes = append(nodes, node)
-		}
-		return holds
+	syntax.WalkAround(module.File.Body, syntax.Span{Start: offset, End: offset + 1}, func(node syntax.Node) bool {
+		nodes = append(nodes, node)
+		return true
 	})
 	return nodes
 }

@@ -30,7 +30,7 @@ func readSysPath(p *lint.Pass) changesSysPath {
 }
 
 func usesSysPath(module *python.Module) bool {
-	return module.File.Mentions("sys") && astutil.ModuleContains(module, func(node syntax.Node) bool {
+	return module.File.Mentions("sys") && astutil.ModuleContainsAround(module, "path", func(node syntax.Node) bool {
 		switch n := node.(type) {
 		case *syntax.Attribute:
 			return n.Attr == "path" && astutil.DefinedName(module.Scope(), n.Value) == "sys"
