@@ -34,6 +34,7 @@ def ring() -> str:
 		{"a chat", "from langchain_openai import ChatOpenAI\n# tools = []" + fault, nil, false},
 		{"a caller", "import functools\nfrom server import ring\n@functools.cache\ndef f(): ring()" + fault, nil, false},
 		{"a script's helper", "class A(dict): ..." + fault, files{"script.py": "import x.broken"}, false},
+		{"a namesake of the server", "desk = Desk()\nawait desk.run()\n", nil, false},
 		{"huge data", padding, nil, false},
 		{"a script in UTF-16", utf16("print(1)\n"), nil, false},
 
@@ -45,6 +46,9 @@ def ring() -> str:
 		{"a list", "Agent(tools=[f])" + fault, nil, true},
 		{"a registration", "app.add_tool(f)" + fault, nil, true},
 		{"a server's start", "from server import desk\ndesk.run()" + fault, nil, true},
+		{"a server's start, by its module", "import server as s\ns.desk.run()" + fault, nil, true},
+		{"a decorator among many names", "from server import (\n  ring,\n  expose as e,\n)\n@e" + fault, nil, true},
+		{"a decorator from a star import", "from server import *\n@expose" + fault, nil, true},
 		{"a huge tool", "@tool\n" + padding, nil, true},
 		{"a tool in UTF-16", utf16("@tool\n"), nil, true},
 		{"a base class two files away", "from middle import Chore as C\nclass Sweep(\n    C,\n):" + fault,

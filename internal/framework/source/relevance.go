@@ -111,29 +111,49 @@ func (r *relevance) textOf(module *python.Module) (string, error) {
 var (
 	// foundations matches a decorator, a class's bases, and an object that is started or is given something to serve.
 	foundations = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^\s*@([\w.]+)|^\s*class\s+\w+\s*\(([^):]*)|(\w+)\.(?:run|mount|register)\w*\(`)
+		return regexp.MustCompile(`(?m)^\s*@([\w.]+)|^\s*class\s+\w+\s*\(([^):]*)|([\w.]+)\.(?:run|mount|register)\w*\(`)
 	})
-	renamings  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\w+) as (\w+)`) })
-	identifier = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\pL_][\pL\pN_]*`) })
+	importLines = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?m)^\s*(?:from\s+\S+\s+)?import\b((?:\\\r?\n|[^\n(])*(?:\([^)]*)?)`)
+	})
+	dottedNames = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\pL\pN_.]+|\*`) })
 )
 
-// buildsOnTools reports whether a module uses a base class, a decorator or a server from a file with tools. Its own
-// text then need not have the word "tool".
+// buildsOnTools reports whether a module imports and uses a base class, a decorator or a server from a file with tools.
+// Its own text then need not have the word "tool".
 func (r *relevance) buildsOnTools(module *python.Module) bool {
 	text, _ := r.textOf(module)
-	var names []string
+	imported := importedNames(text)
 	for _, match := range foundations().FindAllStringSubmatch(text, -1) {
-		names = append(names, identifier().FindAllString(strings.Join(match[1:], " "), -1)...)
-	}
-	if len(names) == 0 {
-		return false
-	}
-	for _, match := range renamings().FindAllStringSubmatch(text, -1) {
-		if slices.Contains(names, match[2]) {
-			names = append(names, match[1])
+		for _, dotted := range dottedNames().FindAllString(strings.Join(match[1:], " "), -1) {
+			parts := strings.Split(dotted, ".")
+			if original := imported[parts[0]]; original != "" {
+				parts[0] = original
+			} else if imported["*"] == "" {
+				continue
+			}
+			if slices.ContainsFunc(parts, r.isFromTools) {
+				return true
+			}
 		}
 	}
-	return slices.ContainsFunc(names, r.isFromTools)
+	return false
+}
+
+// importedNames gives, for each name that a text's imports bind, the name that it has where it comes from.
+func importedNames(text string) map[string]string {
+	originals := map[string]string{}
+	for _, match := range importLines().FindAllStringSubmatch(text, -1) {
+		names := dottedNames().FindAllString(match[1], -1)
+		for i, name := range names {
+			name, _, _ = strings.Cut(name, ".")
+			originals[name] = name
+			if i >= 2 && names[i-1] == "as" {
+				originals[name] = names[i-2]
+			}
+		}
+	}
+	return originals
 }
 
 // isFromTools reports whether any file binds a name to something that is defined among tools, or derives from that.
