@@ -12,7 +12,6 @@ import (
 
 	"toolkit/internal/base/buildinfo"
 	"toolkit/internal/base/fault"
-	"toolkit/internal/base/heap"
 	"toolkit/internal/framework"
 	"toolkit/internal/framework/catalog"
 	"toolkit/internal/framework/source"
@@ -89,9 +88,6 @@ type loader struct {
 	named []*python.Module
 }
 
-// manyFiles is the size of tree from which preparing the heap takes less time than it saves.
-const manyFiles = 150
-
 func newLoader(files fs.FS, manifest *spec.Manifest) (*loader, error) {
 	preferred := catalog.Find(manifest.Framework)
 	if preferred == nil {
@@ -101,9 +97,6 @@ func newLoader(files fs.FS, manifest *spec.Manifest) (*loader, error) {
 	paths, nested, err := pythonFiles(files)
 	if err != nil {
 		return nil, err
-	}
-	if len(paths) >= manyFiles {
-		heap.ExpectGrowth()
 	}
 	tree := &framework.Source{
 		Files: files, Folder: folderOf(files), Project: python.NewProject(files), Preferred: manifest.Framework,

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"toolkit/internal/base/heap"
 	"toolkit/internal/base/parallel"
 	"toolkit/internal/python/syntax"
 )
@@ -76,10 +77,16 @@ func (p *Project) SetLocation(folder string, packages ...string) {
 	p.mounts = append(p.mounts, packages...)
 }
 
+// From these sizes on, preparing the heap takes less time than it saves.
+const manyFiles, largeFile = 150, 256 << 10
+
 // Preload parses the files, binds their top-level names and lists their imports, on all cores. It returns them in the
 // same order. Each of study is called with a file's position and its module, while that is still in the core's cache,
 // and may read only syntax.
 func (p *Project) Preload(paths []string, study ...func(int, *Module)) []*Module {
+	if len(paths) >= manyFiles {
+		heap.ExpectGrowth()
+	}
 	modules := make([]*Module, len(paths))
 	parallel.Each(len(paths), func(i int) {
 		module := p.modules[paths[i]]
@@ -131,9 +138,12 @@ func (p *Project) parse(file string) *Module {
 	if err := p.read(file, source); err != nil {
 		module.File = &syntax.File{}
 		module.Err = &syntax.Error{Message: fmt.Sprintf("the file cannot be read: %v", err)}
-	} else {
-		module.File, module.Err = syntax.Parse(source.Bytes())
+		return module
 	}
+	if source.Len() >= largeFile {
+		heap.ExpectGrowth()
+	}
+	module.File, module.Err = syntax.Parse(source.Bytes())
 	return module
 }
 
