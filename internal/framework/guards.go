@@ -46,9 +46,11 @@ func (s *Site) Guards() []Guard {
 func (s *Source) Guards(site *Site) (guards []Guard) {
 	for range maxCallers {
 		guards = append(site.Guards(), guards...)
-		ways := s.importsOf(site.Module)
+		var ways []*Site
 		if function := site.Function(); function != nil {
 			ways = s.Callers(function)
+		} else {
+			ways = s.importsOf(site.Module)
 		}
 		if len(ways) != 1 {
 			break
@@ -58,50 +60,50 @@ func (s *Source) Guards(site *Site) (guards []Guard) {
 	return guards
 }
 
-// importsOf lists the statements that import a module.
+// importsOf lists the statements that import a module. It stops at the second.
 func (s *Source) importsOf(module *python.Module) (sites []*Site) {
 	x := s.index()
 	if x.imports == nil {
-		x.imports = map[string][]*Site{}
-		for _, importer := range s.Modules {
-			x.addImports(importer, importer.File.Body, nil)
+		x.imports = map[string][]importer{}
+		for _, m := range s.Modules {
+			x.addImports(m)
 		}
 	}
 	stem := path.Base(strings.TrimSuffix(strings.TrimSuffix(module.Path, ".py"), "/__init__"))
-	for _, site := range x.imports[stem] {
-		if slices.Contains(site.Module.Imports(), module) {
-			sites = append(sites, site)
+	for _, found := range x.imports[stem] {
+		if found.module.LoadsDirectly(module) {
+			sites = append(sites, Enclose(found.module, found.statement))
+		}
+		if len(sites) > 1 {
+			break
 		}
 	}
 	return sites
 }
 
+type importer struct {
+	module    *python.Module
+	statement syntax.Stmt
+}
+
 // addImports files each import statement under every name in it.
-func (x *index) addImports(module *python.Module, body []syntax.Stmt, within *Site) {
-	syntax.WalkStatements(body, func(statement syntax.Stmt) bool {
-		var aliases []*syntax.Alias
-		var names []string
-		switch n := statement.(type) {
-		case *syntax.ClassDef:
-			x.addImports(module, n.Body, &Site{Module: module, Node: n, Within: within})
-			return false
-		case *syntax.FunctionDef:
-			x.addImports(module, n.Body, &Site{Module: module, Node: n, Within: within})
-			return false
-		case *syntax.Import:
-			aliases = n.Names
-		case *syntax.ImportFrom:
-			aliases, names = n.Names, strings.Split(n.Module, ".")
+func (x *index) addImports(module *python.Module) {
+	for _, imported := range module.ImportStatements() {
+		add := func(dotted string) {
+			for name := range strings.SplitSeq(dotted, ".") {
+				known := x.imports[name]
+				if len(known) == 0 || known[len(known)-1].statement != imported.Statement {
+					x.imports[name] = append(known, importer{module, imported.Statement})
+				}
+			}
 		}
-		for _, alias := range aliases {
-			names = append(names, strings.Split(alias.Name, ".")...)
+		add(imported.Module)
+		if from, ok := imported.Node.(*syntax.ImportFrom); ok {
+			for _, alias := range from.Names {
+				add(alias.Name)
+			}
 		}
-		slices.Sort(names)
-		for _, name := range slices.Compact(names) {
-			x.imports[name] = append(x.imports[name], &Site{Module: module, Node: statement, Within: within})
-		}
-		return true
-	})
+	}
 }
 
 // guardWalk goes down through one scope's statements to a site.
@@ -117,10 +119,9 @@ func (w *guardWalk) endsAfter(block []syntax.Stmt) bool {
 }
 
 func (w *guardWalk) block(block []syntax.Stmt) {
-	for _, statement := range block {
+	for _, statement := range w.site.Module.Branches(block) {
 		if statement.Range().End >= w.at.End {
-			w.enter(statement)
-			return
+			break
 		}
 		switch n := statement.(type) {
 		case *syntax.If:
@@ -132,6 +133,9 @@ func (w *guardWalk) block(block []syntax.Stmt) {
 				w.imported(n)
 			}
 		}
+	}
+	if i := syntax.FirstReaching(block, w.at.End); i < len(block) {
+		w.enter(block[i])
 	}
 }
 
@@ -244,6 +248,12 @@ func (w *guardWalk) expression(node syntax.Node) bool {
 		return false
 	}
 	switch n := node.(type) {
+	case *syntax.List:
+		// A list of tools is asked about for each of its items.
+		if i := syntax.FirstReaching(n.Items, w.at.End); i < len(n.Items) {
+			syntax.Walk(n.Items[i], w.expression)
+		}
+		return false
 	case *syntax.IfExp:
 		if !n.Test.Range().Contains(w.at) {
 			w.test(n.Test, n.Body.Range().Contains(w.at))

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"toolkit/internal/base/heap"
 	"toolkit/internal/base/parallel"
 	"toolkit/internal/python/syntax"
 )
@@ -20,7 +21,8 @@ type Project struct {
 	files   fs.FS
 	modules map[string]*Module
 	stats   map[string]fs.FileInfo
-	// These cache the methods importable, rootsOf and modulesMountedAs.
+	// These cache the methods importModule, importable, rootsOf and modulesMountedAs.
+	sources     map[importPath]Value
 	importables map[string]Value
 	importRoots map[string][]string
 	mounted     map[External][]*Module
@@ -48,12 +50,13 @@ type Module struct {
 	Err *syntax.Error
 
 	project              *Project
+	folder               string
 	scope                *Scope
 	imports              []*Module
+	importSet            map[*Module]bool
+	branches             map[*syntax.Stmt][]syntax.Stmt
 	importStatements     []ImportStatement
 	importStatementsOnce sync.Once
-	// sources caches importModule.
-	sources map[importPath]Value
 	// inStarSearch breaks cycles of star imports.
 	inStarSearch bool
 }
@@ -74,15 +77,28 @@ func (p *Project) SetLocation(folder string, packages ...string) {
 	p.mounts = append(p.mounts, packages...)
 }
 
-// Preload parses the files and binds their top-level names, on all cores. It returns them in the same order.
-func (p *Project) Preload(paths []string) []*Module {
-	modules := parallel.Map(paths, func(path string) *Module {
-		if module := p.modules[path]; module != nil {
-			return module
+// From these sizes on, preparing the heap takes less time than it saves.
+const manyFiles, largeFile = 150, 256 << 10
+
+// Preload parses the files, binds their top-level names and lists their imports, on all cores. It returns them in the
+// same order. Each of study is called with a file's position and its module, while that is still in the core's cache,
+// and may read only syntax.
+func (p *Project) Preload(paths []string, study ...func(int, *Module)) []*Module {
+	if len(paths) >= manyFiles {
+		heap.ExpectGrowth()
+	}
+	modules := make([]*Module, len(paths))
+	parallel.Each(len(paths), func(i int) {
+		module := p.modules[paths[i]]
+		if module == nil {
+			module = p.parse(paths[i])
 		}
-		module := p.parse(path)
 		module.Scope()
-		return module
+		module.ImportStatements()
+		for _, read := range study {
+			read(i, module)
+		}
+		modules[i] = module
 	})
 	for _, module := range modules {
 		p.modules[module.Path] = module
@@ -114,17 +130,20 @@ func (p *Project) stat(name string) fs.FileInfo {
 // readBuffers are reused, which is safe because parsing copies the text.
 var readBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
-func (p *Project) parse(path string) *Module {
+func (p *Project) parse(file string) *Module {
 	source := readBuffers.Get().(*bytes.Buffer)
 	defer readBuffers.Put(source)
 	source.Reset()
-	module := &Module{Path: path, project: p}
-	if err := p.read(path, source); err != nil {
+	module := &Module{Path: file, project: p, folder: path.Dir(file)}
+	if err := p.read(file, source); err != nil {
 		module.File = &syntax.File{}
 		module.Err = &syntax.Error{Message: fmt.Sprintf("the file cannot be read: %v", err)}
-	} else {
-		module.File, module.Err = syntax.Parse(source.Bytes())
+		return module
 	}
+	if source.Len() >= largeFile {
+		heap.ExpectGrowth()
+	}
+	module.File, module.Err = syntax.Parse(source.Bytes())
 	return module
 }
 
@@ -145,4 +164,20 @@ func (m *Module) Scope() *Scope {
 		m.scope = newScope(m, nil, nil, m.File.Body)
 	}
 	return m.scope
+}
+
+// Branches lists the if and try statements of a whole block of the module, which may be thousands long.
+func (m *Module) Branches(block []syntax.Stmt) []syntax.Stmt {
+	if len(block) == 0 {
+		return nil
+	}
+	return cached(&m.branches, &block[0], func() (found []syntax.Stmt) {
+		for _, statement := range block {
+			switch statement.(type) {
+			case *syntax.If, *syntax.Try:
+				found = append(found, statement)
+			}
+		}
+		return found
+	})
 }
