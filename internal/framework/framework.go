@@ -57,7 +57,7 @@ type Framework struct {
 	// Older is zero if what is sent follows the project's version, or is the same in all.
 	Older Older
 
-	// DescribeParam is advice on where a parameter's description goes. In it, %s is the parameter.
+	// DescribeParam is advice on where a parameter's description goes. In it, %s is the parameter and HINT its type.
 	DescribeParam string
 	// DeclareKey is advice on where a tool class declares the config key %q. It is "" if a class cannot.
 	DeclareKey string

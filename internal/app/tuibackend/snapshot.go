@@ -63,7 +63,7 @@ func (t *Tester) Offer(tree *discover.Tree, tools []*spec.Tool, earlier *Snapsho
 		s.Offered = append(s.Offered, offered)
 	}
 	isHiding := false
-	for _, problem := range tree.Code.Problems() {
+	for _, problem := range tree.Code.AllProblems() {
 		if problem.Limit && tree.Code.Project.Module(problem.File).Err == nil {
 			continue
 		}

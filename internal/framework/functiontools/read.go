@@ -281,7 +281,7 @@ func (r *Reading) ReadInput() {
 		r.ReadSchema(r.Use.Site.Scope(), schema, r.Use.Site.Node.Range())
 	} else if r.Use.Class != nil {
 		r.ReadSchema(r.Use.Class.Scope, r.Use.Class, r.Use.Class.Def.Name.Span)
-		r.DescribeParam = `hint %s as Annotated[..., Field(description="...")]; a Field that is assigned is dropped`
+		r.DescribeParam = `hint %s as Annotated[HINT, Field(description="...")]; a Field that is assigned is dropped`
 	} else if r.Entry != nil {
 		r.ReadSignature(r.Docstring)
 	} else {

@@ -18,8 +18,7 @@ var Framework = (&functiontools.Spec{
 		Name: "mcp", Title: "MCP", Hosted: true, ListsTools: true, Runtime: runtime, Place: place, SendsJSON: true,
 		StartUp: startUpCode,
 		Markers: []string{"FastMCP", "fastmcp", "MCPServer", "mcp.tool", "mcp.server"},
-		DescribeParam: `write its hint as Annotated[..., Field(description="...")], ` +
-			`as in %s: Annotated[str, Field(description="A city.")]`,
+		DescribeParam: `write %s: Annotated[HINT, Field(description="...")]`,
 		ReservedTools:  []string{"mcp", "server", "app"},
 		ReservedParams: []string{"self", "model_config"},
 		Exports:        map[string]string{"FastMCP": "fastmcp"},

@@ -82,6 +82,17 @@ func (r Requirement) MayBring(module string) bool {
 	return !known || hasExtras || slices.ContainsFunc(brought, func(name string) bool { return Gives(name, module) })
 }
 
+// companions are the parts that a family of packages is split into, and that its users import without listing.
+var companions = table(`boto3=botocore langchain=langchain-core langgraph=langchain-core
+	langchain-community=langchain-core langchain-openai=langchain-core,openai fastapi=starlette,pydantic
+	python-docx=lxml python-pptx=lxml`)
+
+// Brings reports whether installing a requirement is known to install a module as well.
+func (r Requirement) Brings(module string) bool {
+	gives := func(name string) bool { return Gives(name, module) }
+	return slices.ContainsFunc(slices.Concat(dependenciesOf()[r.Name()], companions()[r.Name()]), gives)
+}
+
 // IsWellKnown reports whether we know which package gives a module, or which modules a package of that name gives.
 func IsWellKnown(name string) bool {
 	_, isPackage := dependenciesOf()[Name(name)]

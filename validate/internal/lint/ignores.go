@@ -43,8 +43,10 @@ func (p *Pass) Excuse(at spec.Location, about *Tool) {
 func (p *Pass) applyIgnores() {
 	byFile := map[string][]*Ignore{}
 	for _, module := range p.Code.Modules {
-		if module.Err == nil {
+		if module.Err == nil && module.File.Mentions("toolkit:") {
 			byFile[module.Path] = ignoresIn(module)
+		}
+		if p.Code.Loaded[module.Path] || p.Hosting.Scanned[module] {
 			p.Ignores = append(p.Ignores, byFile[module.Path]...)
 		}
 	}

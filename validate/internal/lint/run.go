@@ -25,6 +25,7 @@ type Options struct {
 func Run(tree *discover.Tree, rules Catalog, options Options) ([]*Finding, []Score) {
 	p := newPass(tree, rules, options)
 	p.runRules(false)
+	p.quietLeftovers()
 	if !options.Unsilenced {
 		p.applyIgnores()
 		p.runRules(true)

@@ -13,7 +13,7 @@ import (
 var Missing = &lint.Rule{
 	Name: "dependency-missing", Severity: lint.Error,
 	Finds: "An import that neither the dependency list nor the host provides; a warning if a listed package may bring " +
-		"it, or if it is inside a function",
+		"it, or if it is inside a function; info if a listed one is known to bring it",
 	Cost: "The import fails wherever the toolkit is installed afresh.",
 	Fix:  "add the package to the list",
 	Example: lint.Example{Sample: "python", File: "requirements.txt", Diff: `
@@ -22,17 +22,53 @@ var Missing = &lint.Rule{
 	Check: func(p *lint.Pass) {
 		for _, project := range p.Projects() {
 			if project.Err == nil && (project.List == nil || !project.List.Computed) {
-				for _, imported := range outsideImports(p, project.Modules) {
-					checkListed(p, project, imported)
-				}
+				checkProject(p, project)
 			}
 		}
 	},
 }
 
-func checkListed(p *lint.Pass, project *lint.Project, imported outsideImport) {
+// checkProject shows a package once, since one line in the list mends it. Its other imports are advice.
+func checkProject(p *lint.Pass, project *lint.Project) {
+	shown := map[string]*lint.Finding{}
+	for _, imported := range outsideImports(p, project.Modules) {
+		finding := checkListed(p, project, imported)
+		if finding == nil || finding.DowngradeIf(isOutOfUse(p, imported), lint.Info).Severity == lint.Info {
+			continue
+		}
+		if first := shown[imported.Top()]; first != nil && (first.Severity == lint.Error || finding.Severity != lint.Error) {
+			finding.Downgrade(lint.Info)
+			continue
+		} else if first != nil {
+			first.Downgrade(lint.Info)
+		}
+		shown[imported.Top()] = finding
+	}
+}
+
+// isOutOfUse recognises an import inside a function, in a file that has no tool and that no tool's call comes to.
+func isOutOfUse(p *lint.Pass, imported outsideImport) bool {
+	return imported.Deferred && !lint.Cached(p, readCalledFiles)[imported.in.Path]
+}
+
+type calledFiles map[string]bool
+
+func readCalledFiles(p *lint.Pass) calledFiles {
+	files := calledFiles{}
+	for _, t := range p.Tools {
+		files[t.File] = true
+	}
+	for _, visit := range p.Visits() {
+		files[visit.Module().Path] = true
+	}
+	return files
+}
+
+// checkListed gives nil for an import that the list provides.
+func checkListed(p *lint.Pass, project *lint.Project, imported outsideImport) (finding *lint.Finding) {
 	report := func(format string, args ...any) *lint.Finding {
-		return p.ReportNode(imported.in, imported.Node, nil, format, args...).DowngradeIf(imported.Deferred, lint.Warning)
+		finding = p.ReportNode(imported.in, imported.Node, nil, format, args...)
+		return finding.DowngradeIf(imported.Deferred, lint.Warning)
 	}
 	top := imported.Top()
 	switch name := pydeps.PackageFor(top); {
@@ -45,7 +81,7 @@ func checkListed(p *lint.Pass, project *lint.Project, imported outsideImport) {
 			WithAdvice("add %s to requirements.txt", name).
 			DowngradeIf(mayBring(p, project, top), lint.Warning)
 	case project.List != nil:
-		finding := report("%s is imported, but %s does not list it", top, project.List.File).
+		report("%s is imported, but %s does not list it", top, project.List.File).
 			WithAdvice("add %s to %s, if that is its package", name, project.List.File)
 		// A listed package that we do not know, and that nothing seems to import, may be this module's.
 		isUnknown := func(r pydeps.Requirement) bool {
@@ -55,7 +91,11 @@ func checkListed(p *lint.Pass, project *lint.Project, imported outsideImport) {
 			finding.Downgrade(lint.Warning).WithCost("It works only for as long as another package happens to bring it in.").
 				DowngradeIf(!pydeps.IsWellKnown(top) && slices.ContainsFunc(project.List.Packages, isUnknown), lint.Info)
 		}
+		isLocked := p.Code.Pin(name, imported.in).Version() != ""
+		brings := func(r pydeps.Requirement) bool { return r.Brings(top) }
+		finding.DowngradeIf(isLocked || slices.ContainsFunc(project.List.Packages, brings), lint.Info)
 	}
+	return finding
 }
 
 // meantSibling names the file beside the importer that an import with "tool" in it misspells, or returns "".

@@ -23,8 +23,8 @@ var ModuleName = &lint.Rule{
 	Check: func(p *lint.Pass) {
 		layout, warned := lint.Cached(p, readLayout), map[string]bool{}
 		for _, module := range layout.roots {
-			hasTool := slices.ContainsFunc(p.Tools, func(t *lint.Tool) bool { return t.File == module.Path })
-			if hasTool && strings.Count(path.Base(module.Path), ".") > 1 {
+			isInIt := func(t *lint.Tool) bool { return t.File == module.Path }
+			if strings.Count(path.Base(module.Path), ".") > 1 && slices.ContainsFunc(p.Tools, isInIt) {
 				p.Report(p.WholeLine(module.Path, 1), nil, "%s has a dot in its name", path.Base(module.Path)).
 					WithCost(toolNotLoaded).WithAdvice("use an underscore")
 			}
