@@ -54,6 +54,8 @@ func TestOnlyLookAlikesMustSayWhen(t *testing.T) {
 		Info: {
 			listOf("get_order", first, "search_orders", second), listOf("get_order", first, "get_orders", second),
 			listOf("lpush", "Push a value onto the left of a list.", "rpush", "Push a value onto the right of a list."),
+			listOf("sinh", "Performs hyperbolic sine on the list of input angles x, in radians.",
+				"cosh", "Performs hyperbolic cosine on the list of input angles x, in radians."),
 			listOf("warm", "Convert degrees Celsius to Fahrenheit.", "cool", "Convert degrees Fahrenheit to Celsius."),
 		},
 	} {

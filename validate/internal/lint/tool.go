@@ -104,8 +104,8 @@ func (t *Tool) DescriptionGap(param spec.Param) string {
 	return ""
 }
 
-// A description this long explains its parameters as it goes.
-const longDescription = 600
+// LongDescription is the length from which a description explains its parameters as it goes.
+const LongDescription = 600
 
 // ExplainsParam reports whether the tool's own description seems to explain a parameter: it has the name as a whole
 // word, and either is long or marks the name with quotes, a colon or the like.
@@ -124,7 +124,7 @@ func (t *Tool) ExplainsParam(name string) bool {
 			previous == '\'' && next == '\'' ||
 			strings.HasPrefix(after, " (") || strings.HasPrefix(after, " - ") || strings.HasPrefix(after, " :")
 		rest = after
-		if (isMarked || len(t.Description) > longDescription) && !isPartOfWord(previous) && !isPartOfWord(next) {
+		if (isMarked || len(t.Description) > LongDescription) && !isPartOfWord(previous) && !isPartOfWord(next) {
 			return true
 		}
 	}

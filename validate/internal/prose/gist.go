@@ -11,7 +11,7 @@ import (
 
 var (
 	// grammar are the words that never tell two tools apart.
-	grammar = wordSet(`a an s the this that its their of for in on and or with by is are tool function given specified
+	grammar = wordSet(`a an s the this that its their of for in on and or with is are tool function given specified
 		specific info information data details detail about up`)
 	// readingVerbs all ask for a thing that is already known to be there.
 	readingVerbs = wordSet("get fetch retrieve read return give show obtain check")
@@ -69,10 +69,17 @@ func gistOf(said []string) (gist []string) {
 // opposites are small words that are often the whole difference between two tools.
 var opposites = wordSet("left right multiple many single one all first last down alias")
 
-// Differ reports whether the first sentence of only one description has a word that sets a tool apart: one of those
-// that are given, or one such as "left".
+// Differ reports whether the first sentences of two descriptions set their tools apart. They do if each has a word that
+// the other lacks, if one is the other reversed, or if only one has a telling word or one such as "left".
 func Differ(a, b string, telling []string) bool {
 	first, second := openingGist(a), openingGist(b)
+	hasOwn := func(gist, other []string) bool {
+		return slices.ContainsFunc(gist, func(word string) bool { return kindOf(word) == informative && !slices.Contains(other, word) })
+	}
+	isReversed := slices.Contains(first, "to") && isReordered(first, second)
+	if isReversed || hasOwn(first, second) && hasOwn(second, first) {
+		return true
+	}
 	for word := range opposites() {
 		telling = append(telling, word)
 	}

@@ -38,7 +38,7 @@ var Contradicted = &lint.Rule{
 			}
 			for _, e := range finder.effectsOf(t) {
 				// A tool that only adds may tidy up in passing.
-				if isReadOnly || e.deletes && (!e.isInHelper || isForDeleting(t)) {
+				if isReadOnly || e.deletes && (e.depth == 0 || isForDeleting(t)) {
 					p.Report(marksOf(t), t, "%s is marked %s, but %s at %s:%d", t.Name, mark, e.what, e.at.File, e.at.Line)
 					break
 				}

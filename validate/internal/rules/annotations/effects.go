@@ -20,8 +20,8 @@ type effect struct {
 	deletes bool
 	// isLocal marks a change to a file.
 	isLocal bool
-	// isInHelper is false for a change that the tool's own function makes.
-	isInHelper bool
+	// depth counts the calls between the tool's own function and the change.
+	depth int
 	// needsSign marks a POST, which counts only if its URL or a function on the way is named for a change.
 	needsSign bool
 }
@@ -35,7 +35,7 @@ func (e effect) withSign(sign string) effect {
 }
 
 func (a *activation) add(at syntax.Node, e effect) {
-	e.at, e.isInHelper = framework.Locate(a.body.Module(), at.Range()), a.given != nil
+	e.at = framework.Locate(a.body.Module(), at.Range())
 	a.effects = append(a.effects, e)
 }
 

@@ -38,6 +38,9 @@ func (f *effectFinder) effectsOf(t *lint.Tool) (effects []effect) {
 	return effects
 }
 
+// A file that is changed more calls than this below the tool is taken for the server's own, such as a browser's profile.
+const maxFileDepth = 3
+
 // maxEffects limits those that are kept for one function. Only one is ever shown.
 const maxEffects = 8
 
@@ -195,7 +198,8 @@ func (a *activation) call(call *syntax.Call) {
 	}
 	a.findQuery(call)
 	for _, e := range a.finder.effectsIn(function, a.bind(function, call)) {
-		if !e.isLocal || !a.isScratch(call.Args...) {
+		e.depth++
+		if !e.isLocal || e.depth <= maxFileDepth && !a.isScratch(call.Args...) {
 			a.effects = append(a.effects, e.withSign(a.signOfWriting(call)).withSign(signInName(name)))
 		}
 	}

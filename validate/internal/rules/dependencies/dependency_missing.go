@@ -73,6 +73,10 @@ func checkListed(p *lint.Pass, project *lint.Project, imported outsideImport) (f
 	top := imported.Top()
 	switch name := pydeps.PackageFor(top); {
 	case lint.RequirementFor(project.List, top) != nil:
+	case strings.Contains(imported.Module, ".") && strings.Contains("/"+imported.in.Path, "/"+top+"/") &&
+		p.Exists(imported.in.Path[:strings.Index("/"+imported.in.Path, "/"+top+"/")]+top+"/__init__.py"):
+		report("the package %s has no module %s", top, imported.Module).Downgrade(lint.Warning).
+			WithAdvice("add the file, or correct the import").WithCost("The import fails, unless a build makes that file.")
 	case meantSibling(p, imported) != "":
 		report("there is no module %s here", top).WithAdvice("did you mean %s?", meantSibling(p, imported)).
 			WithCost("The import fails.")

@@ -36,7 +36,8 @@ var Duplicate = &lint.Rule{
 					reported[t] = true
 					p.Report(t.NameLocation(), t,
 						"%s is also the name of %s in %s", t.ModelName, cmp.Or(other.Symbol, "a tool"), other.File).
-						DowngradeIf(g.SameFolder || mayBeAlternatives(t, other), lint.Warning)
+						DowngradeIf(g.SameFolder || mayBeAlternatives(t, other), lint.Warning).
+						DowngradeIf(mayBeAlternatives(t, other) && len(p.Code.CallsNamed("remove_tool")) > 0, lint.Info)
 				}
 			}
 		}
@@ -47,5 +48,6 @@ var Duplicate = &lint.Rule{
 func mayBeAlternatives(a, b *lint.Tool) bool {
 	isInFunction := func(t *lint.Tool) bool { return t.Entry != nil && !t.Dispatched && !t.Entry.TopLevel() }
 	return a.Condition != b.Condition ||
-		a.Server.File != "" && isInFunction(a) && isInFunction(b) && a.Entry.Scope != b.Entry.Scope
+		a.Server.File != "" && (isInFunction(a) || isInFunction(b)) && a.Entry != nil && b.Entry != nil &&
+			a.Entry.Scope != b.Entry.Scope
 }

@@ -171,7 +171,7 @@ func isUnusedOnPurpose(p *lint.Pass, t *lint.Tool, param spec.Param) bool {
 	said := strings.ToLower(strings.Join(append(lines, param.Schema.Text("description")), "\n"))
 	return words.ContainsAny(said, "unused", "not used", "ignored", "deprecated", "reserved", "no effect",
 		"compatib", "not implemented", "not yet", "not supported", "future use", "未使用", "保留", "废弃", "兼容",
-		"explain why", "why you")
+		"explain why", "why you", "only supported")
 }
 
 // mayBeUsedOutside reports whether code other than the entry point gets the argument first: a decorator, the method

@@ -1,6 +1,8 @@
 package parameters
 
 import (
+	"slices"
+
 	"toolkit/internal/base/words"
 	"toolkit/internal/data/schematext"
 	"toolkit/spec"
@@ -25,6 +27,8 @@ func isPlain(p *lint.Pass, t *lint.Tool, param spec.Param) bool {
 	}
 	last := name[len(name)-1]
 	switch kind := schema.Text("type"); {
+	case len(t.Description) > lint.LongDescription && (prose.Mentions(t.Description, name...) || isForAction(t, last)):
+		return true
 	case kind == "boolean":
 		return len(param.Name) > 2 && param.Name != "flag"
 	case kind == "object" || kind == "array":
@@ -34,13 +38,20 @@ func isPlain(p *lint.Pass, t *lint.Tool, param spec.Param) bool {
 		return len(name) == 1 || prose.Mentions(t.Description, name[len(name)-2]) ||
 			lint.Cached(p, readSubjects)[prose.Stem(name[len(name)-2])]
 	case kind == "integer" || kind == "number":
-		if prose.IsPlainNumber(name) {
+		// A longer name says what is counted, and a default shows the scale.
+		if prose.IsPlainNumber(name) || !prose.NeedsFormat(last) && (len(name) > 1 || param.Schema.Get("default") != nil) {
 			return true
 		}
 	case prose.IsPlainText(name):
 		return true
 	}
 	return !prose.NeedsFormat(last) && prose.Mentions(t.Name+" "+t.Description, name...)
+}
+
+// isForAction recognises the params that go with an action. A long description lists them under each action.
+func isForAction(t *lint.Tool, name string) bool {
+	return slices.Contains([]string{"params", "parameters", "args", "arguments", "options"}, name) &&
+		(schemaParam(t, "action") != nil || schemaParam(t, "operation") != nil)
 }
 
 // subjects holds the stems of the words in the tools' names.
