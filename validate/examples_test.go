@@ -12,7 +12,8 @@ import (
 
 func TestSamplesHaveNoFindings(t *testing.T) {
 	for name, sample := range toolkitsIn(t, "testdata/samples.txtar") {
-		report := sample.lint(t, Options{Ignore: []string{"openmanus-tutorial-api", "dependency-unused", "annotation-missing"}})
+		advice := []string{"openmanus-tutorial-api", "dependency-unused", "annotation-missing"}
+		report := sample.lint(t, Options{Ignore: advice})
 		if len(report.Findings) > 0 || len(report.Scores) == 0 {
 			t.Errorf("%s has %d tools and:\n%s", name, len(report.Scores), describe(report.Findings))
 		}

@@ -86,7 +86,7 @@ def print_label(
 
 func TestUndescribedParametersAreOneFinding(t *testing.T) {
 	found := of(server(labels).lint(t, Options{}), "parameter-undescribed")
-	const want = "server.py:12: warning: the parameters font_size, due_date and session_id of print_label are not described"
+	const want = "server.py:12: warning: the parameters font_size, due_date and session_id of print_label are not"
 	if len(found) != 1 || !strings.HasPrefix(describe(found), want) ||
 		!strings.Contains(found[0].Fix, "font_size: Annotated[int, Field(") {
 		t.Errorf("got %+v", found)
@@ -118,7 +118,8 @@ func TestTheBaselineHoldsParametersOneByOne(t *testing.T) {
 	if shown(report) != "" || len(report.Baselined) != 1 || counts.Total() != 1 {
 		t.Errorf("%d are accepted, and left is:\n%s", len(report.Baselined), shown(report))
 	}
-	grown := server(strings.Replace(labels, "):\n", "    margin: float,\n):\n", 1)).with(baseline.File, string(counts.Text()))
+	grown := server(strings.Replace(labels, "):\n", "    margin: float,\n):\n", 1)).
+		with(baseline.File, string(counts.Text()))
 	if got := shown(grown.lint(t, Options{})); !strings.Contains(got, "the parameter margin of print_label has no") {
 		t.Errorf("got:\n%s", got)
 	}

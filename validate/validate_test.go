@@ -98,7 +98,7 @@ func TestReportedFaults(t *testing.T) {
 			t.Errorf("the twin of %s has:\n%s", name, describe(good.Findings))
 		}
 	}
-	if pairs != 16 {
+	if pairs != 23 {
 		t.Errorf("%d pairs were read", pairs)
 	}
 }

@@ -16,9 +16,9 @@ import (
 var Framework = (&functiontools.Spec{
 	Framework: framework.Framework{
 		Name: "mcp", Title: "MCP", Hosted: true, ListsTools: true, Runtime: runtime, Place: place, SendsJSON: true,
-		StartUp: startUpCode,
-		Markers: []string{"FastMCP", "fastmcp", "MCPServer", "mcp.tool", "mcp.server"},
-		DescribeParam: `write %s: Annotated[HINT, Field(description="...")]`,
+		StartUp:        startUpCode,
+		Markers:        []string{"FastMCP", "fastmcp", "MCPServer", "mcp.tool", "mcp.server"},
+		DescribeParam:  `write %s: Annotated[HINT, Field(description="...")]`,
 		ReservedTools:  []string{"mcp", "server", "app"},
 		ReservedParams: []string{"self", "model_config"},
 		Exports:        map[string]string{"FastMCP": "fastmcp"},

@@ -66,8 +66,9 @@ func (b *Body) classOf(object Origin, steps int) python.Value {
 }
 
 func (b *Body) classReturnedBy(function *python.Function, steps int) python.Value {
-	if class := asClass(function.Scope.Eval(function.Def.Returns)); class != nil && class != python.External("typing.Any") {
-		return class
+	hinted := asClass(function.Scope.Eval(function.Def.Returns))
+	if hinted != nil && hinted != python.External("typing.Any") {
+		return hinted
 	}
 	body := b.graph.Body(function)
 	for _, statement := range body.Returns {

@@ -185,7 +185,9 @@ func printHeading(out *console.Stream, f validate.Finding) {
 	out.Styled(console.Dim, "[%s]\n", f.Rule)
 }
 
-func printCost(out *console.Stream, f validate.Finding) { out.Printf("   %s\n", oneLine.Replace(f.Cost)) }
+func printCost(out *console.Stream, f validate.Finding) {
+	out.Printf("   %s\n", oneLine.Replace(f.Cost))
+}
 
 func printFix(out *console.Stream, f validate.Finding) {
 	if f.Fixable() {

@@ -71,7 +71,9 @@ func (f *Finding) WithCost(cost string) *Finding {
 func (f *Finding) WithFix(edits ...pyedit.Edit) { f.Edits = edits }
 
 // UpgradeIf raises the severity, for a form of the fault that is graver.
-func (f *Finding) UpgradeIf(condition bool, to Severity) *Finding { return f.DowngradeIf(condition, to) }
+func (f *Finding) UpgradeIf(condition bool, to Severity) *Finding {
+	return f.DowngradeIf(condition, to)
+}
 
 // Downgrade lowers the severity, for a form of the fault that is milder or less certain.
 func (f *Finding) Downgrade(to Severity) *Finding { return f.DowngradeIf(true, to) }

@@ -14,7 +14,8 @@ func (p *Pass) quietLeftovers() {
 	isLeftover := map[string]bool{}
 	for _, t := range p.Tools {
 		if t.Name == sampleName && t.Owner != nil && len(p.Code.Instantiations(t.Owner)) == 0 {
-			isLeftover[t.File] = !slices.ContainsFunc(p.Tools, func(other *Tool) bool { return other != t && other.File == t.File })
+			sharesFile := func(other *Tool) bool { return other != t && other.File == t.File }
+			isLeftover[t.File] = !slices.ContainsFunc(p.Tools, sharesFile)
 		}
 	}
 	if len(isLeftover) == 0 || len(p.Code.Calls("Crew", framework.NamedLike("crewai.*"))) == 0 {

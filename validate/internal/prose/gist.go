@@ -23,7 +23,8 @@ func Gists(name, description string) (gists []string) {
 	named := words.Split(name)
 	if gist := gistOf(named); len(gist) > 1 {
 		// One gets either a thing or a list of them, but searches for many whatever the name says.
-		isPlural := slices.ContainsFunc(named, func(word string) bool { return strings.HasSuffix(word, "s") && !grammar()[word] })
+		isPlural := slices.ContainsFunc(named,
+			func(word string) bool { return strings.HasSuffix(word, "s") && !grammar()[word] })
 		gists = append(gists, fmt.Sprint("name", isPlural && !slices.Contains(gist, "search"), unordered(gist)))
 		if len(gist) == 2 && gist[0] == "search" && named[0] != "search" && !isPlural {
 			gists = append(gists, fmt.Sprint("name", false, unordered([]string{"get", gist[1]})))
@@ -74,7 +75,8 @@ var opposites = wordSet("left right multiple many single one all first last down
 func Differ(a, b string, telling []string) bool {
 	first, second := openingGist(a), openingGist(b)
 	hasOwn := func(gist, other []string) bool {
-		return slices.ContainsFunc(gist, func(word string) bool { return kindOf(word) == informative && !slices.Contains(other, word) })
+		return slices.ContainsFunc(gist,
+			func(word string) bool { return kindOf(word) == informative && !slices.Contains(other, word) })
 	}
 	isReversed := slices.Contains(first, "to") && isReordered(first, second)
 	if isReversed || hasOwn(first, second) && hasOwn(second, first) {

@@ -22,9 +22,10 @@ var (
 	// formats end the names of values that can be written in several ways, or that have a unit.
 	formats = wordSet(`date time day datetime timestamp start stop end since until range period interval duration timeout
 		expire color colour type kind mode format style unit status state level direction order sort operation action
-		category option filter data input param argument size width height threshold distance radius weight temperature speed`)
-	inputCues = phrasesOf("input|argument|parameter ~ is|are|should|must|be", "as|for input", "pass|give|provide it|in|the|a|an",
-		"takes|expects|accepts|given a|an|the|one", "输入|参数|传入")
+		category option filter data input param argument size width height
+		threshold distance radius weight temperature speed`)
+	inputCues = phrasesOf("input|argument|parameter ~ is|are|should|must|be", "as|for input",
+		"pass|give|provide it|in|the|a|an", "takes|expects|accepts|given a|an|the|one", "输入|参数|传入")
 )
 
 func isIn(set map[string]bool, word string) bool {

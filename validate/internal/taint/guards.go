@@ -170,6 +170,6 @@ func testedBy(name string) Kind {
 }
 
 func isGuardName(name string) bool {
-	return words.ContainsAny(strings.ToLower(name), "valid", "sanitiz", "sanitis", "safe", "allowed", "verify", "ensure_") &&
+	return words.ContainsAny(strings.ToLower(name), "valid", "sanitiz", "sanitis", "safe", "allowed", "verify") &&
 		!strings.HasPrefix(name, "model_") && name != "safe_substitute"
 }

@@ -151,4 +151,3 @@ func (f *frame) findSQL(given arguments, name string) {
 		f.reach(SQL, given, either(given.get(0, "sql"), given.get(0, "query")))
 	}
 }
-

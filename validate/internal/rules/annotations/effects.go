@@ -41,7 +41,8 @@ func (a *activation) add(at syntax.Node, e effect) {
 
 var (
 	fileDeleters = strings.Fields("os.remove os.unlink os.rmdir os.removedirs shutil.rmtree")
-	fileMovers   = strings.Fields("os.rename os.replace shutil.move shutil.copy shutil.copy2 shutil.copyfile shutil.copytree")
+	fileMovers   = strings.Fields("os.rename os.replace shutil.move shutil.copy shutil.copy2 shutil.copyfile " +
+		"shutil.copytree")
 	// storeWriters are the methods of the usual clients for MongoDB, S3 and DynamoDB.
 	storeWriters = strings.Fields("insert_one insert_many update_one update_many replace_one put_object put_item")
 )
@@ -78,8 +79,9 @@ func (a *activation) libraryCall(call *syntax.Call, dotted string) {
 	case slices.Contains([]string{"pop", "remove", "clear"}, name) && a.isStore(object):
 		a.add(call.Func, effect{what: "deletes from " + syntax.LastName(object), deletes: true})
 	}
-	if object != nil && (strings.HasPrefix(name, "delete_") || slices.Contains(storeWriters, name)) && !isHousekeeping(name) {
-		a.add(call.Func, effect{what: "calls " + name, deletes: strings.HasPrefix(name, "delete_")})
+	deletes := strings.HasPrefix(name, "delete_")
+	if object != nil && (deletes || slices.Contains(storeWriters, name)) && !isHousekeeping(name) {
+		a.add(call.Func, effect{what: "calls " + name, deletes: deletes})
 	}
 	a.findQuery(call)
 }
@@ -124,7 +126,7 @@ var (
 
 func isReadingWord(word string) bool { return slices.Contains(readingWords, word) }
 
-// signInName is the name itself if it is that of a change. It is "" for send_request and its kind, which serve any call.
+// signInName is the name itself if it is that of a change. It is "" for send_request and its kind.
 func signInName(name string) string {
 	parts := words.Split(name)
 	isNeutral := func(word string) bool {
@@ -136,7 +138,7 @@ func signInName(name string) string {
 	return name
 }
 
-// signOfWriting names a GraphQL mutation, or the end of a URL that is a verb such as /cancel. It is "" if there is none.
+// signOfWriting names a GraphQL mutation, or the end of a URL that is a verb such as /cancel, or is "".
 func (a *activation) signOfWriting(call *syntax.Call) (sign string) {
 	arguments := slices.Clone(call.Args)
 	for _, keyword := range call.Keywords {
@@ -166,8 +168,10 @@ func (a *activation) findQuery(call *syntax.Call) {
 		if len(said) < 2 || slices.ContainsFunc(said[1:min(len(said), 3)], isHousekeeping) {
 			return false
 		}
-		deletes := said[0] == "DELETE" && said[1] == "FROM" || said[0] == "TRUNCATE" || said[0] == "DROP" && said[1] == "TABLE"
-		if deletes || said[0] == "INSERT" && slices.Contains(said, "INTO") || said[0] == "UPDATE" && slices.Contains(said, "SET") {
+		deletes := said[0] == "DELETE" && said[1] == "FROM" || said[0] == "TRUNCATE" ||
+			said[0] == "DROP" && said[1] == "TABLE"
+		writes := said[0] == "INSERT" && slices.Contains(said, "INTO") || said[0] == "UPDATE" && slices.Contains(said, "SET")
+		if deletes || writes {
 			a.add(call.Func, effect{what: "runs " + said[0], deletes: deletes})
 			return true
 		}

@@ -38,7 +38,7 @@ func (f *effectFinder) effectsOf(t *lint.Tool) (effects []effect) {
 	return effects
 }
 
-// A file that is changed more calls than this below the tool is taken for the server's own, such as a browser's profile.
+// A file that is changed further below the tool than this is taken for the server's own, as a browser's profile is.
 const maxFileDepth = 3
 
 // maxEffects limits those that are kept for one function. Only one is ever shown.
@@ -166,8 +166,8 @@ func (a *activation) constant(expr syntax.Expr) python.Value {
 }
 
 // housekeeping are the words for what a tool keeps for itself, and which is no change to the user's world.
-var housekeeping = strings.Fields("cache cached token tokens credential credentials creds auth oauth login session log " +
-	"logs logging audit metrics telemetry usage lock cleanup init initialize setup migrate ensure")
+var housekeeping = strings.Fields("cache cached token tokens credential credentials creds auth oauth login " +
+	"session log logs logging audit metrics telemetry usage lock cleanup init initialize setup migrate ensure")
 
 func isHousekeeping(name string) bool {
 	return slices.ContainsFunc(words.Split(name), func(word string) bool { return slices.Contains(housekeeping, word) })

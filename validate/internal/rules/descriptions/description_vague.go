@@ -13,8 +13,8 @@ var Vague = &lint.Rule{
 	Name: "description-vague", Severity: lint.Error, OnLists: true,
 	Finds: "A placeholder or filler in place of a description; a warning for the bare name, or for no action or no " +
 		"subject; info for a short, clear sentence",
-	Cost:  "A model cannot tell from this when to call the tool.",
-	Fix:   "say what the tool does, when to use it and what it returns",
+	Cost: "A model cannot tell from this when to call the tool.",
+	Fix:  "say what the tool does, when to use it and what it returns",
 	Example: lint.Example{Sample: "python", File: "tides.py", Diff: `
  def get_moonrise() -> str:
 -    """Does stuff."""

@@ -3,6 +3,7 @@ package injection
 import (
 	"strings"
 
+	"toolkit/internal/base/words"
 	"toolkit/validate/internal/lint"
 	"toolkit/validate/internal/taint"
 )
@@ -27,9 +28,9 @@ var Path = &lint.Rule{
      return path.read_text(encoding="utf-8")`},
 	Check: eachArrival(taint.Path, func(a arrival) string {
 		// A tool that also opens the argument as it is only uses the folder to complete a relative path.
-		opensAnyPath := func(other arrival) bool { return other.Source == a.Source && other.Before == "" && other.After == "" }
-		isInFolder := strings.ContainsAny(a.Before, `/\`) && !strings.HasPrefix(a.Before, taint.WorkingFolder+"/"+taint.Unknown) &&
-			a.Before != taint.WorkingFolder+"/" && !strings.Contains(a.Before, "://") && !strings.Contains(a.Before, "\n")
+		opensAnyPath := func(other arrival) bool { return other.Source == a.Source && other.isWhole() }
+		isInFolder := strings.ContainsAny(a.Before, `/\`) && a.Before != taint.WorkingFolder+"/" &&
+			!words.ContainsAny(a.Before, "://", "\n")
 		if !isInFolder || a.toolTakes(opensAnyPath) {
 			return ""
 		}

@@ -29,5 +29,6 @@ var Shell = &lint.Rule{
 func isAnyCommand(a arrival) bool {
 	return a.isNamed("command", "cmd", "cmdline", "script", "shell", "bash") ||
 		a.isNamed("arg", "argument") && says(a.purpose(), "any", "arbitrary") && says(a.purpose(), "command") ||
-		a.isWhole() && says(a.purpose()+" "+a.name+" "+a.description, "command", "shell", "bash", "terminal", "script", "code")
+		a.isWhole() &&
+			says(a.purpose()+" "+a.name+" "+a.description, "command", "shell", "bash", "terminal", "script", "code")
 }

@@ -76,6 +76,8 @@ func hintOf(t *lint.Tool, param spec.Param) string {
 			return words.OneLine(astutil.Text(t.Entry.Scope.Module, astutil.WithoutAnnotated(t.Entry.Scope, own.Annotation)))
 		}
 	}
-	pythonTypes := map[string]string{"integer": "int", "number": "float", "boolean": "bool", "array": "list", "object": "dict"}
+	pythonTypes := map[string]string{
+		"integer": "int", "number": "float", "boolean": "bool", "array": "list", "object": "dict",
+	}
 	return cmp.Or(pythonTypes[schematext.Type(param.Schema)], "str")
 }
