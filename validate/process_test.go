@@ -8,7 +8,7 @@ import (
 )
 
 func TestFaultsOfTheProcess(t *testing.T) {
-	options := Options{Select: []string{
+	options := Options{Unmerged: true, Select: []string{
 		"code-blocking-call", "code-no-encoding", "code-shared-state", "mcp-stdin", "parameter-unused",
 		"parameter-reserved", "description-invisible", "description-orders",
 	}}

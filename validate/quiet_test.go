@@ -134,13 +134,23 @@ func TestWhatOnlyLooksLikeAFault(t *testing.T) {
 	}
 }
 
-func TestAParameterOfEveryToolIsOneWarning(t *testing.T) {
+func TestAHabitIsShownAFewTimes(t *testing.T) {
 	var tools strings.Builder
 	for i := range 12 {
 		fmt.Fprintf(&tools, "@mcp.tool\ndef ring_%d(realm: str = ''):\n  'Ring bell %d.'\n  return realm\n", i, i)
 	}
 	report := server(tools.String()).lint(t, Options{Select: []string{"parameter-undescribed"}})
-	if report.Count(Warning) != 1 || report.Count(Info) != 11 || !strings.Contains(report.Findings[0].Fix, "11 more") {
+	if report.Count(Warning) != 5 || report.Count(Info) != 7 || !strings.Contains(report.Findings[4].Message, "7 more") {
 		t.Errorf("got:\n%s", describe(report.Findings))
+	}
+	counts := baseline.Counts{}
+	for _, f := range server(tools.String()).lint(t, Options{Unmerged: true}).Findings {
+		if f.Severity != Info {
+			counts[baseline.KeyOf(f.File, f.Rule, f.Tool, f.Source)]++
+		}
+	}
+	mended := strings.Replace(tools.String(), "realm: str = ''", "realm: Literal['a'] = 'a'", 1)
+	if got := shown(server(mended).with(baseline.File, string(counts.Text())).lint(t, Options{})); got != "" {
+		t.Errorf("mending one brought out:\n%s", got)
 	}
 }

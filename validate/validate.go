@@ -45,8 +45,8 @@ type Finding struct {
 
 func newFinding(f *lint.Finding) Finding {
 	finding := Finding{
-		Rule: f.Rule, Severity: Severity(f.Severity), Location: f.Location, Message: f.Message, Cost: f.Cost,
-		Fix: f.Advice, Tool: f.Tool, Source: f.Source,
+		Rule: f.Rule, Severity: Severity(f.Severity), Location: f.Location, Message: f.Message + f.Note,
+		Cost: f.Cost, Fix: f.Advice, Tool: f.Tool, Source: f.Source,
 	}
 	if len(f.Edits) > 0 {
 		finding.edits = &f.Edits
@@ -83,7 +83,7 @@ type Options struct {
 	NoBaseline bool
 	// Unsilenced is NoBaseline, and also disregards the manifest's lint settings and the ignore comments.
 	Unsilenced bool
-	// Unmerged gives a finding for each undescribed parameter, as the baseline counts them, and not one for each tool.
+	// Unmerged gives findings as the baseline counts them: one for each undescribed parameter, and no repeat as advice.
 	Unmerged bool
 }
 
@@ -121,6 +121,7 @@ func Lint(tree *discover.Tree, options Options) (*Report, error) {
 		}
 	}
 	if !options.Unmerged {
+		lint.QuietRepeats(reported)
 		reported, baselined = catalog.Merge(reported), catalog.Merge(baselined)
 	}
 	report.Findings, report.Baselined = newFindings(reported), newFindings(baselined)

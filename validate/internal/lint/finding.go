@@ -23,8 +23,12 @@ type Finding struct {
 	// Edits fix the fault. They are in the finding's file.
 	Edits []pyedit.Edit
 
+	// Note goes after the message.
+	Note string
 	// Subject is what the finding is about, for a rule that has Merge.
 	Subject string
+	// repeat, if it has a key, makes advice of the finding when enough like it come first.
+	repeat repeat
 	// configured is set if the manifest chose the severity, which a rule then cannot change.
 	configured bool
 }

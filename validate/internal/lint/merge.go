@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"cmp"
 	"strings"
 
 	"toolkit/spec"
@@ -31,6 +32,7 @@ func (c Catalog) Merge(findings []*Finding) (merged []*Finding) {
 			whole.Message = merges[f.Rule](all)
 			for _, part := range all {
 				whole.UpgradeIf(whole.Severity == Info, part.Severity)
+				whole.Note = cmp.Or(whole.Note, part.Note)
 			}
 			merged = append(merged, &whole)
 		}

@@ -9,6 +9,7 @@ import (
 	"toolkit/internal/framework"
 	"toolkit/internal/python"
 	"toolkit/internal/python/pydeps"
+	"toolkit/internal/python/syntax"
 )
 
 // Project is a dependency list with the files that it serves. A repository may have several.
@@ -111,8 +112,23 @@ func (p *Pass) PinsAtLeast(name, release string) bool {
 
 // PinsBelow reports whether a dependency list holds a package to a version before a release that changed the rules.
 func (p *Pass) PinsBelow(name, release string) bool {
-	return slices.ContainsFunc(p.Projects(), func(project *Project) bool {
-		requirement := RequirementFor(project.List, name)
-		return requirement != nil && requirement.Name() == name && !requirement.Reaches(release)
-	})
+	isBelow := func(r pydeps.Requirement) bool { return r.Name() == name && !r.Reaches(release) }
+	return slices.ContainsFunc(Cached(p, readSetupScripts), isBelow) ||
+		slices.ContainsFunc(p.Projects(), func(project *Project) bool {
+			list := project.List
+			return list != nil && (slices.ContainsFunc(list.Packages, isBelow) || slices.ContainsFunc(list.Optional, isBelow))
+		})
+}
+
+// setupRequirements are those that a setup.py spells out.
+type setupRequirements []pydeps.Requirement
+
+func readSetupScripts(p *Pass) (found setupRequirements) {
+	for _, site := range p.Code.CallsNamed("setup") {
+		list, _ := site.Scope().Eval(site.Node.(*syntax.Call).Keyword("install_requires")).(*python.List)
+		for i := 0; list != nil && i < len(list.Items); i++ {
+			found = append(found, pydeps.Requirement{Text: python.Str(list.Items[i]), File: site.Module.Path})
+		}
+	}
+	return found
 }

@@ -20,7 +20,7 @@ var (
 // Gists gives what a tool's name, and what its first sentence, come to without grammar and the choice among synonyms.
 // Tools that share a gist are look-alikes.
 func Gists(name, description string) (gists []string) {
-	named := words.Split(name)
+	named := words.Split(strings.ReplaceAll(name, "2", " to "))
 	if gist := gistOf(named); len(gist) > 1 {
 		// One gets either a thing or a list of them, but searches for many whatever the name says.
 		isPlural := slices.ContainsFunc(named,

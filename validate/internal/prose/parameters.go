@@ -14,10 +14,11 @@ var (
 		description summary comment note reason label tag url link website uri domain host hostname ip email to cc bcc
 		recipient sender attendee author user username owner path filepath filename file dir directory folder city country
 		address location ticker symbol branch revision repo repository table column schema database sheet cell formula key
-		value command cmd sql code expression password token region doi timezone`)
+		value command cmd sql code expression password token region doi timezone namespace context cluster project
+		organization channel bucket queue collection version`)
 	// plainNumbers are the counts, places and units, of which one anywhere in a name explains a number.
 	plainNumbers = wordSet(`count limit offset page number num index idx row col column line port max min top k n a b x y
-		year age quantity qty latitude longitude lat lon lng result value ms millisecond second sec minute hour day week
+		step year age quantity qty latitude longitude lat lon lng result value ms millisecond second sec minute hour day week
 		month px pixel pt byte kb mb gb km mile metre meter cm mm gram kg percent celsius fahrenheit cent usd eur`)
 	// formats end the names of values that can be written in several ways, or that have a unit.
 	formats = wordSet(`date time day datetime timestamp start stop end since until range period interval duration timeout

@@ -5,8 +5,10 @@ import (
 	"strings"
 
 	"toolkit/internal/framework"
+	"toolkit/internal/framework/langchain"
 	"toolkit/internal/python"
 	"toolkit/internal/python/hints"
+	"toolkit/internal/python/pydeps"
 	"toolkit/internal/python/pyedit"
 	"toolkit/internal/python/syntax"
 	"toolkit/validate/internal/astutil"
@@ -23,6 +25,10 @@ var ToolFieldAnnotation = &lint.Rule{
 -    name = "next_tide"
 +    name: str = "next_tide"`},
 	Check: lint.EachTool(func(p *lint.Pass, t *lint.Tool) {
+		if t.Framework == &langchain.Framework && (t.Contract != nil || t.Input != nil && t.Input.Class != nil) &&
+			isOnPydantic1(p, t) {
+			return
+		}
 		if t.Contract != nil && t.Contract.Pydantic == 2 {
 			checkAnnotations(p, t, t.Object.Classes, t.Contract.Fields)
 		}
@@ -31,6 +37,14 @@ var ToolFieldAnnotation = &lint.Rule{
 			checkAnnotations(p, t, []*python.Class{t.Input.Class}, nil)
 		}
 	}),
+}
+
+// isOnPydantic1 reports whether the project holds LangChain to a version before 0.3, whose tools are built on it.
+func isOnPydantic1(p *lint.Pass, t *lint.Tool) bool {
+	return slices.ContainsFunc([]string{"langchain", "langchain-core", "langchain-community"}, func(name string) bool {
+		locked := p.Code.Pin(name, p.Module(t.File)).Version()
+		return p.PinsBelow(name, "0.3") || locked != "" && pydeps.IsBefore(locked, "0.3")
+	})
 }
 
 func checkAnnotations(p *lint.Pass, t *lint.Tool, classes []*python.Class, inherited map[string]string) {

@@ -1,7 +1,9 @@
 package code
 
 import (
+	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"toolkit/internal/python"
@@ -21,9 +23,11 @@ var BlockingCall = &lint.Rule{
 -        input("Press Enter to go on")
 +        await asyncio.sleep(0.1)`},
 	Check: func(p *lint.Pass) {
+		// gates holds, for an ordinary function, the first call by which a coroutine comes to it.
+		gates := map[*python.Function]string{}
 		for _, visit := range slices.Concat(p.Visits(), p.Flow.Reach(asyncTwins(p))) {
 			if visit.OnLoop {
-				checkBlockingCalls(p, visit)
+				checkBlockingCalls(p, visit, gates)
 				checkLocksHeld(p, visit)
 			}
 		}
@@ -45,17 +49,25 @@ func asyncTwins(p *lint.Pass) []*python.Function {
 var blockingCalls = strings.Fields("time.sleep os.system os.wait os.waitpid subprocess.run subprocess.call " +
 	"subprocess.check_call subprocess.check_output subprocess.getoutput subprocess.getstatusoutput builtins.input")
 
-func checkBlockingCalls(p *lint.Pass, visit callflow.Visit) {
+func checkBlockingCalls(p *lint.Pass, visit callflow.Visit, gates map[*python.Function]string) {
+	// Sending the call at the gate to a thread mends all that blocks behind it.
+	gateOf := func(call *callflow.Call) string {
+		return cmp.Or(gates[visit.Function], visit.Module().Path+":"+strconv.Itoa(call.Start))
+	}
 	for _, call := range visit.Calls {
 		if call.Deferred {
 			continue
 		}
+		if target := call.Target(); target != nil && !target.Def.Async && gates[target] == "" {
+			gates[target] = gateOf(call)
+		}
 		client := call.Client()
 		if slices.Contains(blockingCalls, call.Name()) ||
 			client != "" && client != "httpx.AsyncClient" && !strings.HasPrefix(client, "aiohttp") {
-			reportCall(p, visit, call, "blocks in an async tool")
+			reportCall(p, visit, call, "blocks in an async tool").SameFixAs(gateOf(call))
 		} else if kind := waitsOn(p.Flow, call); kind != nil {
-			reportCall(p, visit, call, "waits on "+kind.title+" in an async tool").WithAdvice("%s", kind.advice)
+			reportCall(p, visit, call, "waits on "+kind.title+" in an async tool").WithAdvice("%s", kind.advice).
+				SameFixAs(gateOf(call))
 		}
 	}
 }

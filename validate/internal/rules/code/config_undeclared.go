@@ -2,6 +2,7 @@ package code
 
 import (
 	"slices"
+	"strings"
 
 	"toolkit/internal/python/syntax"
 	"toolkit/spec"
@@ -32,13 +33,20 @@ var ConfigUndeclared = &lint.Rule{
 			case t.Framework.DeclareKey != "" && t.Contract != nil && p.Manifest == nil:
 				p.Report(key.ReadAt, t, "%s is read here but not declared", key.Name).WithAdvice(t.Framework.DeclareKey, key.Name).
 					WithCost("Users are not told to set it.").
-					DowngradeIf(isOptional(p, t, key) || !t.Knows("config") || isHostSetting(p, t, key), lint.Info)
+					DowngradeIf(isOptional(p, t, key) || !t.Knows("config") || isHostSetting(p, t, key), lint.Info).
+					DowngradeIf(len(t.Framework.ConfigCalls) == 0 && isInExampleFile(p, key.Name), lint.Info)
 			case p.Manifest != nil:
 				p.Report(key.ReadAt, t, "%s is read here but not declared in %s", key.Name, p.Manifest.File).
 					WithAdvice("add %s under config: in %s, with a description", key.Name, p.Manifest.File)
 			}
 		}
 	},
+}
+
+// isInExampleFile reports whether users are told of a key by a .env.example or the like.
+func isInExampleFile(p *lint.Pass, name string) bool {
+	lines := slices.Concat(p.Lines(".env.example"), p.Lines(".env.sample"), p.Lines(".env.template"))
+	return slices.ContainsFunc(lines, func(line string) bool { return strings.Contains(line, name) })
 }
 
 // isReadIn reports whether the read of a key is inside a node that matches.

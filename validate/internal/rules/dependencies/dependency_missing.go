@@ -28,21 +28,11 @@ var Missing = &lint.Rule{
 	},
 }
 
-// checkProject shows a package once, since one line in the list mends it. Its other imports are advice.
 func checkProject(p *lint.Pass, project *lint.Project) {
-	shown := map[string]*lint.Finding{}
 	for _, imported := range outsideImports(p, project.Modules) {
-		finding := checkListed(p, project, imported)
-		if finding == nil || finding.DowngradeIf(isOutOfUse(p, imported), lint.Info).Severity == lint.Info {
-			continue
+		if finding := checkListed(p, project, imported); finding != nil {
+			finding.DowngradeIf(isOutOfUse(p, imported), lint.Info).SameFixAs(finding.Message)
 		}
-		if first := shown[imported.Top()]; first != nil && (first.Severity == lint.Error || finding.Severity != lint.Error) {
-			finding.Downgrade(lint.Info)
-			continue
-		} else if first != nil {
-			first.Downgrade(lint.Info)
-		}
-		shown[imported.Top()] = finding
 	}
 }
 

@@ -21,7 +21,7 @@ var TooLong = &lint.Rule{
 		case !t.Knows("description"):
 		case length > azureLimit && !t.Framework.Prompted && p.Targets(provider.OpenAI, provider.Azure):
 			p.Report(t.DescriptionAt, t,
-				"the description of %s has %d characters, and Azure's limit is %d", t.Name, length, azureLimit)
+				"the description of %s has %d characters, and Azure's limit is %d", t.Name, length, azureLimit).Habit("")
 		case length > usefulLength:
 			p.Report(t.DescriptionAt, t, "the description of %s has %d characters", t.Name, length).
 				WithCost("It is sent with every request, and buries what a model chooses by.")

@@ -35,6 +35,7 @@ var IgnoreUnused = &lint.Rule{
 
 // narrowedRules pass code that an earlier release reported, and cannot tell that code apart with Pass.Excuse. A comment
 // for one of them may still be needed by someone on that release.
-var narrowedRules = strings.Fields(`code-missing-await tool-entry-point crewai-import openmanus-tool-result
+var narrowedRules = strings.Fields(`code-missing-await tool-entry-point tool-field-annotation crewai-import
+	crewai-agent-tools langchain-import openmanus-tool-result
 	superagi-config-lookup superagi-environment mcp-context-await mcp-decorator mcp-return-type mcp-signature mcp-stdout
 	mcp-description-lost mcp-not-loaded dependency-missing schema-gemini schema-invalid schema-strict`)

@@ -57,8 +57,11 @@ func eachArrival(kind taint.Kind, judge func(a arrival) string) func(*lint.Pass)
 		}
 		for _, site := range sites {
 			first := faults[site][0]
-			p.Report(framework.Locate(site.Module, site.Span), first.tool, "the argument %s of %s %s: %s%s",
+			finding := p.Report(framework.Locate(site.Module, site.Span), first.tool, "the argument %s of %s %s: %s%s",
 				first.name, first.tool.Name, judge(first), first.route(), likewise(faults[site]))
+			if kind == taint.URL {
+				finding.SameFixAs(first.tool.File + " " + first.tool.Name + " " + first.name)
+			}
 		}
 	}
 }

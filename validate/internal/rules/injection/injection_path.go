@@ -3,7 +3,6 @@ package injection
 import (
 	"strings"
 
-	"toolkit/internal/base/words"
 	"toolkit/validate/internal/lint"
 	"toolkit/validate/internal/taint"
 )
@@ -30,7 +29,7 @@ var Path = &lint.Rule{
 		// A tool that also opens the argument as it is only uses the folder to complete a relative path.
 		opensAnyPath := func(other arrival) bool { return other.Source == a.Source && other.isWhole() }
 		isInFolder := strings.ContainsAny(a.Before, `/\`) && a.Before != taint.WorkingFolder+"/" &&
-			!words.ContainsAny(a.Before, "://", "\n")
+			!strings.Contains(a.Before, "\n") && strings.Index(a.Before, ":/") < len("C:")
 		if !isInFolder || a.toolTakes(opensAnyPath) {
 			return ""
 		}

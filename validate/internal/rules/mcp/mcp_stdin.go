@@ -141,7 +141,7 @@ func redirects(call *callflow.Call) bool {
 
 func reportChild(p *lint.Pass, t *lint.Tool, module *python.Module, callee syntax.Expr) *lint.Finding {
 	finding := p.ReportNode(module, callee, t,
-		"the child of %.60s inherits the server's standard input", astutil.Text(module, callee))
+		"the child of %.60s inherits the server's standard input", astutil.Text(module, callee)).Habit("")
 	isPinnedFrom := func(name, release string) bool {
 		version := p.Code.Pin(name, module).Version()
 		return version != "" && !pydeps.IsBefore(version, release)

@@ -33,7 +33,8 @@ var Choices = &lint.Rule{
 		isValue := func(choice string) bool { return choice != "..." && schemaParam(t, choice) == nil }
 		if slices.ContainsFunc(choices, isValue) && !slices.Contains(choices, param.Name) {
 			p.Report(param.Location, t,
-				"the choices for %s of %s are only in its description: %s", param.Name, t.Name, lint.FirstFew(choices))
+				"the choices for %s of %s are only in its description: %s", param.Name, t.Name, lint.FirstFew(choices)).
+				Habit("")
 		} else if words.ContainsAny(description, " or ", ", ") {
 			p.Excuse(param.Location, t)
 		}

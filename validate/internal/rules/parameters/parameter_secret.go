@@ -26,7 +26,8 @@ var Secret = &lint.Rule{
 				p.Excuse(param.Location, t)
 				return
 			}
-			p.Report(param.Location, t, "the parameter %s of %s takes a secret from the model", param.Name, t.Name)
+			p.Report(param.Location, t, "the parameter %s of %s takes a secret from the model", param.Name, t.Name).
+				Habit(param.Name)
 		}
 	}),
 }

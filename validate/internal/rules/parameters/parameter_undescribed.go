@@ -32,13 +32,9 @@ var Undescribed = &lint.Rule{
 	},
 }
 
-// An optional parameter that more tools than this have is one habit of the toolkit, and gets one warning.
-const maxRepeats = 10
-
 func checkUndescribed(p *lint.Pass) {
 	// Tools that share a class for their input share its faults.
 	reported := map[spec.Location]bool{}
-	optional := map[string][]*lint.Finding{}
 	for _, t := range p.Tools {
 		for _, param := range t.Params {
 			state := t.DescriptionGap(param)
@@ -53,18 +49,9 @@ func checkUndescribed(p *lint.Pass) {
 					WithAdvice("%s", strings.Replace(advice, "[HINT,", "["+hintOf(t, param)+",", 1))
 				finding.Subject = param.Name
 				if !param.Required {
-					optional[param.Name] = append(optional[param.Name], finding)
+					finding.Habit(param.Name)
 				}
 			}
-		}
-	}
-	for name, findings := range optional {
-		if len(findings) <= maxRepeats {
-			continue
-		}
-		findings[0].Advice += fmt.Sprintf("; %s is undescribed in %d more tools, which --info lists", name, len(findings)-1)
-		for _, repeat := range findings[1:] {
-			repeat.Downgrade(lint.Info)
 		}
 	}
 }

@@ -33,7 +33,7 @@ func isPlain(p *lint.Pass, t *lint.Tool, param spec.Param) bool {
 		return len(param.Name) > 2 && param.Name != "flag"
 	case kind == "object" || kind == "array":
 		return last == "headers"
-	case last == "id" || last == "ids":
+	case last == "id" || last == "ids" || last == "uid" || last == "uuid":
 		// An ID is plain if it is that of something which the tools are about.
 		return len(name) == 1 || prose.Mentions(t.Description, name[len(name)-2]) ||
 			lint.Cached(p, readSubjects)[prose.Stem(name[len(name)-2])]
