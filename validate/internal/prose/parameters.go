@@ -10,12 +10,12 @@ import (
 
 var (
 	// plainTexts end the names of strings that have one usual form, or are free text.
-	plainTexts = wordSet(`name title subject text message msg content body query question prompt keyword term topic word
-		description summary comment note reason label tag url link website uri domain host hostname ip email to cc bcc
-		recipient sender attendee author user username owner path filepath filename file dir directory folder city country
-		address location ticker symbol branch revision repo repository table column schema database sheet cell formula key
-		value command cmd sql code expression password token region doi timezone namespace context cluster project
-		organization channel bucket queue collection version`)
+	plainTexts = wordSet(`name nickname title subject text message msg content body query question prompt keyword term
+		topic word description summary comment note reason label tag url link website uri domain host hostname ip email to
+		cc bcc recipient sender attendee author user username owner path filepath filename file dir directory folder
+		city country address location ticker symbol branch revision repo repository table column schema database sheet cell
+		formula key value command cmd sql code expression password token region doi timezone namespace context
+		cluster project organization channel bucket queue collection version`)
 	// plainNumbers are the counts, places and units, of which one anywhere in a name explains a number.
 	plainNumbers = wordSet(`count limit offset page number num index idx row col column line port max min top k n a b x y
 		step year age quantity qty latitude longitude lat lon lng result value ms millisecond second sec minute hour day week

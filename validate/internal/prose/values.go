@@ -42,7 +42,12 @@ func Choices(description string) []string {
 		for _, at := range choiceList().FindAllStringIndex(c.text, -1) {
 			after := strings.Trim(c.text[at[1]:], " .)）]")
 			if choices := choicesIn(strings.TrimSpace(c.text[:at[0]]), c.text[at[0]:at[1]], after); choices != nil {
-				return append(choices, moreChoices(description, choices)...)
+				more := moreChoices(description, choices)
+				// Several lists that nothing announces are examples.
+				if more != nil && !closedListCues().match(whole) && !strings.Contains(c.text, " or ") {
+					return nil
+				}
+				return append(choices, more...)
 			}
 		}
 	}
@@ -102,7 +107,7 @@ func splitChoices(row string) (choices []string, quoted bool) {
 }
 
 var kindsOfValue = wordSet("id name url uri path file directory folder string number list dict email yyyy dd " +
-	"mm username absolute relative empty rfc3339 iso unix timestamp fewer less more greater higher lower later")
+	"mm ss seconds username absolute relative empty rfc3339 iso unix timestamp fewer less more greater higher lower later")
 
 // areValues tells "metric or imperial" from "ID or name", which lists kinds of value.
 func areValues(choices []string) bool {

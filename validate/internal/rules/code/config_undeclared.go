@@ -1,6 +1,7 @@
 package code
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -34,7 +35,7 @@ var ConfigUndeclared = &lint.Rule{
 				p.Report(key.ReadAt, t, "%s is read here but not declared", key.Name).WithAdvice(t.Framework.DeclareKey, key.Name).
 					WithCost("Users are not told to set it.").
 					DowngradeIf(isOptional(p, t, key) || !t.Knows("config") || isHostSetting(p, t, key), lint.Info).
-					DowngradeIf(len(t.Framework.ConfigCalls) == 0 && isInExampleFile(p, key.Name), lint.Info)
+					DowngradeIf(len(t.Framework.ConfigCalls) == 0 && isInExampleFile(p, t, key.Name), lint.Info)
 			case p.Manifest != nil:
 				p.Report(key.ReadAt, t, "%s is read here but not declared in %s", key.Name, p.Manifest.File).
 					WithAdvice("add %s under config: in %s, with a description", key.Name, p.Manifest.File)
@@ -44,8 +45,14 @@ var ConfigUndeclared = &lint.Rule{
 }
 
 // isInExampleFile reports whether users are told of a key by a .env.example or the like.
-func isInExampleFile(p *lint.Pass, name string) bool {
-	lines := slices.Concat(p.Lines(".env.example"), p.Lines(".env.sample"), p.Lines(".env.template"))
+func isInExampleFile(p *lint.Pass, t *lint.Tool, name string) bool {
+	var lines []string
+	for folder := t.File; folder != "."; {
+		folder = path.Dir(folder)
+		for _, file := range []string{".env.example", ".env.sample", ".env.template"} {
+			lines = append(lines, p.Lines(path.Join(folder, file))...)
+		}
+	}
 	return slices.ContainsFunc(lines, func(line string) bool { return strings.Contains(line, name) })
 }
 

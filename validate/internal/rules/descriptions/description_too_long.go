@@ -4,6 +4,7 @@ import (
 	"unicode/utf8"
 
 	"toolkit/internal/data/provider"
+	"toolkit/internal/python"
 	"toolkit/validate/internal/lint"
 )
 
@@ -21,7 +22,9 @@ var TooLong = &lint.Rule{
 		case !t.Knows("description"):
 		case length > azureLimit && !t.Framework.Prompted && p.Targets(provider.OpenAI, provider.Azure):
 			p.Report(t.DescriptionAt, t,
-				"the description of %s has %d characters, and Azure's limit is %d", t.Name, length, azureLimit).Habit("")
+				"the description of %s has %d characters, and Azure's limit is %d", t.Name, length, azureLimit).
+				// From Python 3.13, a docstring has no indentation.
+				DowngradeIf(utf8.RuneCountInString(python.CleanDoc(t.Description)) <= azureLimit, lint.Info).Habit("")
 		case length > usefulLength:
 			p.Report(t.DescriptionAt, t, "the description of %s has %d characters", t.Name, length).
 				WithCost("It is sent with every request, and buries what a model chooses by.")

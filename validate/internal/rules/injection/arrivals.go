@@ -59,7 +59,9 @@ func eachArrival(kind taint.Kind, judge func(a arrival) string) func(*lint.Pass)
 			first := faults[site][0]
 			finding := p.Report(framework.Locate(site.Module, site.Span), first.tool, "the argument %s of %s %s: %s%s",
 				first.name, first.tool.Name, judge(first), first.route(), likewise(faults[site]))
-			if kind == taint.URL {
+			if kind == taint.URL && strings.HasSuffix(first.Steps[len(first.Steps)-1].Name, "get()") {
+				finding.Habit("")
+			} else if kind == taint.URL {
 				finding.SameFixAs(first.tool.File + " " + first.tool.Name + " " + first.name)
 			}
 		}

@@ -66,7 +66,7 @@ func checkStdin(p *lint.Pass, t *lint.Tool, body *callflow.Body) {
 		case name == "builtins.input":
 			reportRead(callee)
 		case slices.Contains(spawners, name) && inheritsStdin(call):
-			reportChild(p, t, module, callee)
+			reportChild(p, t, module, callee).DowngradeIf(ignoresInput(call), lint.Info)
 		case slices.Contains(shells, name) && !redirects(call):
 			reportChild(p, t, module, callee).WithAdvice("use subprocess.run, with stdin=subprocess.DEVNULL")
 		}
@@ -132,6 +132,21 @@ func inheritsStdin(call *callflow.Call) bool {
 		}
 	}
 	return call.Keyword("shell") == nil || !redirects(call)
+}
+
+// ignoresInput recognises the commands that are known never to read it.
+func ignoresInput(call *callflow.Call) bool {
+	command := call.In.Here(call.Argument(0, "args"))
+	if sources := command.Sources(); len(sources) == 1 {
+		command = sources[0]
+	}
+	list, ok := command.Expr.(*syntax.List)
+	if !ok || len(list.Items) < 2 {
+		return false
+	}
+	program, first := python.Str(command.Scope.Eval(list.Items[0])), python.Str(command.Scope.Eval(list.Items[1]))
+	return slices.Contains([]string{"open", "xdg-open", "which"}, program) || program == "osascript" && first == "-e" ||
+		first == "version" || first == "--version"
 }
 
 // redirects reports whether a shell's command gives itself another input.

@@ -4,14 +4,16 @@ import (
 	"slices"
 
 	"toolkit/internal/base/words"
+	"toolkit/internal/python/syntax"
 	"toolkit/spec"
+	"toolkit/validate/internal/astutil"
 	"toolkit/validate/internal/lint"
 	"toolkit/validate/internal/prose"
 )
 
 var Choices = &lint.Rule{
 	Name: "parameter-choices", Severity: lint.Warning, OnLists: true,
-	Finds: "A string whose allowed values are listed only in its description",
+	Finds: "A string whose allowed values are listed only in its description; info if the code refuses others",
 	Cost:  "Nothing stops a model from sending another value.",
 	Fix:   `type it as Literal[...], or give it an "enum"`,
 	Example: lint.Example{Sample: "python", File: "tides.py", Diff: `
@@ -34,9 +36,16 @@ var Choices = &lint.Rule{
 		if slices.ContainsFunc(choices, isValue) && !slices.Contains(choices, param.Name) {
 			p.Report(param.Location, t,
 				"the choices for %s of %s are only in its description: %s", param.Name, t.Name, lint.FirstFew(choices)).
-				Habit("")
+				DowngradeIf(isTested(t, param), lint.Info).Habit("")
 		} else if words.ContainsAny(description, " or ", ", ") {
 			p.Excuse(param.Location, t)
 		}
 	}),
+}
+
+// isTested finds "name not in CHOICES", after which a model is told of its mistake and can try again.
+func isTested(t *lint.Tool, param spec.Param) bool {
+	return t.Entry != nil && astutil.Contains(t.Entry.Def, func(test *syntax.Compare) bool {
+		return test.Ops[0] == "not in" && astutil.HasIdentifier(test.Operands[0], argumentName(t, param))
+	})
 }

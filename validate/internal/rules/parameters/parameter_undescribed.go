@@ -40,7 +40,7 @@ func checkUndescribed(p *lint.Pass) {
 			state := t.DescriptionGap(param)
 			switch {
 			case state == "":
-			case reported[param.Location], state != lint.OnlyPlaceholder && isPlain(p, t, param):
+			case reported[param.Location], state != lint.OnlyPlaceholder && isPlain(t, param):
 				p.Excuse(param.Location, t)
 			default:
 				reported[param.Location] = t.Input != nil && t.Input.Class != nil

@@ -12,7 +12,7 @@ import (
 )
 
 // isPlain reports whether a model can fill a parameter that has no description of its own.
-func isPlain(p *lint.Pass, t *lint.Tool, param spec.Param) bool {
+func isPlain(t *lint.Tool, param spec.Param) bool {
 	name := words.Split(param.Name)
 	schema := schematext.Resolve(t.InputSchema, param.Schema)
 	if alternatives := schematext.Alternatives(schema); len(alternatives) == 1 {
@@ -33,10 +33,9 @@ func isPlain(p *lint.Pass, t *lint.Tool, param spec.Param) bool {
 		return len(param.Name) > 2 && param.Name != "flag"
 	case kind == "object" || kind == "array":
 		return last == "headers"
-	case last == "id" || last == "ids" || last == "uid" || last == "uuid":
-		// An ID is plain if it is that of something which the tools are about.
-		return len(name) == 1 || prose.Mentions(t.Description, name[len(name)-2]) ||
-			lint.Cached(p, readSubjects)[prose.Stem(name[len(name)-2])]
+	case slices.Contains([]string{"id", "ids", "uid", "uuid", "guid", "identifier"}, last):
+		// A model gets most IDs from a user or from another tool, but not those of the machinery around a call.
+		return !slices.ContainsFunc(name, isMachinery) || prose.Mentions(t.Name+" "+t.Description, name[:len(name)-1]...)
 	case kind == "integer" || kind == "number":
 		// A longer name says what is counted, and a default shows the scale.
 		if prose.IsPlainNumber(name) || !prose.NeedsFormat(last) && (len(name) > 1 || param.Schema.Get("default") != nil) {
@@ -54,15 +53,6 @@ func isForAction(t *lint.Tool, name string) bool {
 		(schemaParam(t, "action") != nil || schemaParam(t, "operation") != nil)
 }
 
-// subjects holds the stems of the words in the tools' names.
-type subjects map[string]bool
-
-func readSubjects(p *lint.Pass) subjects {
-	stems := subjects{}
-	for _, t := range p.Tools {
-		for _, word := range words.Split(t.Name) {
-			stems[prose.Stem(word)] = true
-		}
-	}
-	return stems
+func isMachinery(word string) bool {
+	return slices.Contains([]string{"session", "request", "trace", "correlation", "client", "ref"}, word)
 }
