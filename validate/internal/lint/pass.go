@@ -12,6 +12,7 @@ import (
 	"toolkit/internal/python"
 	"toolkit/internal/python/callflow"
 	"toolkit/spec"
+	"toolkit/validate/internal/taint"
 )
 
 // Pass is one run of the rules over one toolkit. It holds what they share, and computes each costly part when a rule
@@ -79,6 +80,11 @@ func (p *Pass) Visits() []callflow.Visit {
 		}
 		return p.Flow.Reach(entries)
 	})
+}
+
+// Taint follows arguments through the toolkit's code.
+func (p *Pass) Taint() *taint.Analysis {
+	return Cached(p, func(p *Pass) *taint.Analysis { return taint.New(p.Flow) })
 }
 
 // LoadedModules lists the files that loading the toolkit runs, less a framework's own.

@@ -7,6 +7,7 @@ import (
 
 	"toolkit/internal/base/textfile"
 	"toolkit/internal/framework"
+	"toolkit/internal/framework/crewai"
 	"toolkit/internal/python"
 	"toolkit/internal/python/pydeps"
 	"toolkit/internal/python/syntax"
@@ -131,4 +132,17 @@ func readSetupScripts(p *Pass) (found setupRequirements) {
 		}
 	}
 	return found
+}
+
+// HoldsBelow is PinsBelow for the project of one tool, whose lock decides if it has one.
+func (p *Pass) HoldsBelow(t *Tool, name, release string) bool {
+	if locked := p.Code.Pin(name, p.Module(t.File)).Version(); locked != "" {
+		return pydeps.IsBefore(locked, release)
+	}
+	return p.PinsBelow(name, release)
+}
+
+// IsPrompted reports whether a tool is put in the prompt, where no provider's limits apply. CrewAI did so before 1.9.
+func (p *Pass) IsPrompted(t *Tool) bool {
+	return t.Framework.Prompted || t.Framework == &crewai.Framework && p.HoldsBelow(t, "crewai", "1.9")
 }

@@ -105,46 +105,6 @@ func (f *frame) call(call *syntax.Call) value {
 	return f.libraryCall(given, "", name, object)
 }
 
-func (f *frame) construct(class *python.Class, given arguments) value {
-	if class.IsEnum() {
-		f.check(given.all(), everyKind)
-		return unknown
-	}
-	found, _ := class.Lookup("__init__")
-	if constructor, ok := found.(*python.Function); ok {
-		return f.apply(constructor, unknown, given)
-	}
-	if HasValidator(class) {
-		return unknown
-	}
-	object, position := given.asObject(), 0
-	for _, statement := range class.Def.Body {
-		if field, ok := statement.(*syntax.AnnAssign); ok && position < len(given.positional) {
-			object = either(object, given.positional[position].heldUnder(syntax.LastName(field.Target)))
-			position++
-		}
-	}
-	return object
-}
-
-// HasValidator reports whether pydantic runs any method of a class to check its fields.
-func HasValidator(class *python.Class) bool {
-	return slices.ContainsFunc(class.Ancestry(), func(ancestor python.Value) bool {
-		own, ok := ancestor.(*python.Class)
-		return ok && slices.ContainsFunc(own.Def.Body, isValidator)
-	})
-}
-
-func isValidator(statement syntax.Stmt) bool {
-	def, ok := statement.(*syntax.FunctionDef)
-	return ok && slices.ContainsFunc(def.Decorators, func(decorator syntax.Expr) bool {
-		if call, ok := decorator.(*syntax.Call); ok {
-			decorator = call.Func
-		}
-		return strings.HasSuffix(syntax.LastName(decorator), "validator")
-	})
-}
-
 // apply does to a call's arguments what the function does to its parameters.
 func (f *frame) apply(function *python.Function, object value, given arguments) value {
 	bound := bind(function, given)

@@ -87,6 +87,16 @@ func (a *Analysis) Hits(function *python.Function) (hits []Hit) {
 	return hits
 }
 
+// IsChecked reports whether a function tests one of its parameters, or a key of one, against what it allows.
+func (a *Analysis) IsChecked(function *python.Function, name string) bool {
+	for source, kinds := range a.summaryOf(subject{function, false}).checks {
+		if kinds&everyKind == everyKind && (source.Param == name || source.keys == pathOf(name)) {
+			return true
+		}
+	}
+	return false
+}
+
 // summary is what a function does with its parameters.
 type summary struct {
 	sinks  []sink

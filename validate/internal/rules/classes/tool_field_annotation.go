@@ -8,7 +8,6 @@ import (
 	"toolkit/internal/framework/langchain"
 	"toolkit/internal/python"
 	"toolkit/internal/python/hints"
-	"toolkit/internal/python/pydeps"
 	"toolkit/internal/python/pyedit"
 	"toolkit/internal/python/syntax"
 	"toolkit/validate/internal/astutil"
@@ -41,10 +40,8 @@ var ToolFieldAnnotation = &lint.Rule{
 
 // isOnPydantic1 reports whether the project holds LangChain to a version before 0.3, whose tools are built on it.
 func isOnPydantic1(p *lint.Pass, t *lint.Tool) bool {
-	return slices.ContainsFunc([]string{"langchain", "langchain-core", "langchain-community"}, func(name string) bool {
-		locked := p.Code.Pin(name, p.Module(t.File)).Version()
-		return p.PinsBelow(name, "0.3") || locked != "" && pydeps.IsBefore(locked, "0.3")
-	})
+	return slices.ContainsFunc([]string{"langchain", "langchain-core", "langchain-community"},
+		func(name string) bool { return p.HoldsBelow(t, name, "0.3") })
 }
 
 func checkAnnotations(p *lint.Pass, t *lint.Tool, classes []*python.Class, inherited map[string]string) {

@@ -22,6 +22,8 @@ var Name = &lint.Rule{
 		})
 		switch {
 		case !t.Knows("name") || t.ModelName == "":
+		case p.IsPrompted(t):
+			p.Excuse(t.NameLocation(), t)
 		case t.ModelName[0] <= '9':
 			p.Report(t.NameLocation(), t, "CrewAI makes %s of the name %q, which starts with a digit", t.ModelName, t.Name)
 		case hasNonLatin || len(t.ModelName) >= 63 && len(t.Name) > 64:

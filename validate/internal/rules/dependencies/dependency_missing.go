@@ -86,10 +86,17 @@ func checkListed(p *lint.Pass, project *lint.Project, imported outsideImport) (f
 				DowngradeIf(!pydeps.IsWellKnown(top) && slices.ContainsFunc(project.List.Packages, isUnknown), lint.Info)
 		}
 		isLocked := p.Code.Pin(name, imported.in).Version() != ""
-		brings := func(r pydeps.Requirement) bool { return r.Brings(top) }
+		brings := func(r pydeps.Requirement) bool { return r.Brings(top) || isOfFamily(r, top) }
 		finding.DowngradeIf(isLocked || slices.ContainsFunc(project.List.Packages, brings), lint.Info)
 	}
 	return finding
+}
+
+// isOfFamily recognises one of a program's many modules, such as ida_bytes for the package idapro.
+func isOfFamily(r pydeps.Requirement, module string) bool {
+	family, _, isPart := strings.Cut(module, "_")
+	return isPart && len(family) > 2 && strings.HasPrefix(r.Name(), family) && !strings.HasPrefix(r.Name(), family+"-") &&
+		r.Name() != family
 }
 
 // meantSibling names the file beside the importer that an import with "tool" in it misspells, or returns "".

@@ -20,7 +20,9 @@ var TooLong = &lint.Rule{
 		const azureLimit, usefulLength = 1024, 4000
 		switch length := utf8.RuneCountInString(t.Description); {
 		case !t.Knows("description"):
-		case length > azureLimit && !t.Framework.Prompted && p.Targets(provider.OpenAI, provider.Azure):
+		case length > azureLimit && length <= usefulLength && p.IsPrompted(t):
+			p.Excuse(t.DescriptionAt, t)
+		case length > azureLimit && !p.IsPrompted(t) && p.Targets(provider.OpenAI, provider.Azure):
 			p.Report(t.DescriptionAt, t,
 				"the description of %s has %d characters, and Azure's limit is %d", t.Name, length, azureLimit).
 				// From Python 3.13, a docstring has no indentation.

@@ -38,4 +38,5 @@ var IgnoreUnused = &lint.Rule{
 var narrowedRules = strings.Fields(`code-missing-await tool-entry-point tool-field-annotation crewai-import
 	crewai-agent-tools langchain-import openmanus-tool-result
 	superagi-config-lookup superagi-environment mcp-context-await mcp-decorator mcp-return-type mcp-signature mcp-stdout
-	mcp-description-lost mcp-not-loaded dependency-missing schema-gemini schema-invalid schema-strict`)
+	mcp-description-lost mcp-not-loaded dependency-missing schema-gemini schema-invalid schema-strict
+	schema-array-items schema-open-object schema-property-name`)

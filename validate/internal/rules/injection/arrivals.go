@@ -23,13 +23,12 @@ type arrival struct {
 }
 
 func readArrivals(p *lint.Pass) (all []arrival) {
-	analysis := taint.New(p.Flow)
 	for _, t := range p.Tools {
 		if t.Entry == nil || len(t.Params) == 0 {
 			continue
 		}
 		var own []arrival
-		for _, hit := range analysis.Hits(t.Entry) {
+		for _, hit := range p.Taint().Hits(t.Entry) {
 			isFree := func(lead taint.Source) bool { return lead != hit.Source && argumentAt(t, lead).isFree }
 			// If the model gives the start of the text too, it can say anything already.
 			if given := argumentAt(t, hit.Source); given.isFree && !slices.ContainsFunc(hit.Leads, isFree) {

@@ -20,7 +20,7 @@ var Signature = &lint.Rule{
 	Cost: serverDies,
 	Fix:  "give the tool named parameters, with hints that JSON can hold",
 	Example: lint.Example{Sample: "mcp", File: "server.py", Diff: `
--async def next_tide(port: Annotated[str, Field(description="A port, such as Dover.")], ctx: Context, **options) -> str:
+-async def next_tide(port: Annotated[str, Field(description="A port, such as Dover.")], ctx: Context, *options) -> str:
 +async def next_tide(port: Annotated[str, Field(description="A port, such as Dover.")], ctx: Context) -> str:`},
 	Check: functiontools.EachFunction(&mcp.Framework, checkSignature),
 }
@@ -54,7 +54,8 @@ func checkSignature(p *lint.Pass, t *lint.Tool) {
 		case astutil.IsStarred(param):
 			p.ReportNode(module, param, t,
 				"%s takes %s, which the SDK makes one required parameter", t.Name, astutil.StarredName(param)).
-				WithCost("The model must send a value called " + param.Name + ", and cannot send any other.").
+				WithCost("The model must send a value called "+param.Name+", and cannot send any other.").
+				DowngradeIf(param.Kind == syntax.VarKeyword, lint.Warning).
 				WithAdvice("name each parameter")
 		case foreignContext:
 			p.ReportNode(module, param, t, "the Context of %s is from another library than its server", t.Name).

@@ -15,7 +15,7 @@ import (
 
 var Invalid = &lint.Rule{
 	Name: "name-invalid", Severity: lint.Error, OnLists: true,
-	Finds: "A name that a provider refuses, once its framework has cleaned it; not for SuperAGI",
+	Finds: "A name that a provider refuses, once its framework has cleaned it; not where tools are listed in the prompt",
 	Cost:  "The provider refuses the whole request when one name breaks its rule.",
 	Fix:   "start with a letter, and use at most 64 ASCII letters, digits and underscores",
 	Example: lint.Example{Sample: "openmanus", File: "tide_tool.py", Diff: `
@@ -23,8 +23,8 @@ var Invalid = &lint.Rule{
 +    name: str = "next_tide"`},
 	Check: lint.EachTool(func(p *lint.Pass, t *lint.Tool) {
 		switch {
-		case t.Framework.Prompted || !hasName(t):
-		case t.Framework == &langchain.Framework && lint.Cached(p, readPromptedTools).has(t):
+		case !hasName(t):
+		case p.IsPrompted(t), t.Framework == &langchain.Framework && lint.Cached(p, readPromptedTools).has(t):
 			p.Excuse(t.NameLocation(), t)
 		case t.ModelName != "":
 			checkNameLimits(p, t)

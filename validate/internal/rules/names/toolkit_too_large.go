@@ -22,7 +22,7 @@ var ToolkitTooLarge = &lint.Rule{
 			}
 			counted[g.Tools[0]] = true
 			finding := p.Report(g.At, nil, "%s has %d tools", g.Title, len(g.Tools))
-			if len(g.Tools) > openAITools && !g.Tools[0].Framework.Prompted && p.Targets(provider.OpenAI, provider.Azure) {
+			if len(g.Tools) > openAITools && !p.IsPrompted(g.Tools[0]) && p.Targets(provider.OpenAI, provider.Azure) {
 				// One folder among several is more likely part of a library than one agent's tools.
 				finding.UpgradeIf(!g.SameFolder || len(g.Tools) == len(p.Tools), lint.Warning).
 					WithCost("OpenAI has refused requests with more than 128 tools, and models choose well among 3 to 7.")

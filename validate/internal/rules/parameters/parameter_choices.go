@@ -4,9 +4,7 @@ import (
 	"slices"
 
 	"toolkit/internal/base/words"
-	"toolkit/internal/python/syntax"
 	"toolkit/spec"
-	"toolkit/validate/internal/astutil"
 	"toolkit/validate/internal/lint"
 	"toolkit/validate/internal/prose"
 )
@@ -36,16 +34,9 @@ var Choices = &lint.Rule{
 		if slices.ContainsFunc(choices, isValue) && !slices.Contains(choices, param.Name) {
 			p.Report(param.Location, t,
 				"the choices for %s of %s are only in its description: %s", param.Name, t.Name, lint.FirstFew(choices)).
-				DowngradeIf(isTested(t, param), lint.Info).Habit("")
+				DowngradeIf(t.Entry != nil && p.Taint().IsChecked(t.Entry, argumentName(t, param)), lint.Info).Habit("")
 		} else if words.ContainsAny(description, " or ", ", ") {
 			p.Excuse(param.Location, t)
 		}
 	}),
-}
-
-// isTested finds "name not in CHOICES", after which a model is told of its mistake and can try again.
-func isTested(t *lint.Tool, param spec.Param) bool {
-	return t.Entry != nil && astutil.Contains(t.Entry.Def, func(test *syntax.Compare) bool {
-		return test.Ops[0] == "not in" && astutil.HasIdentifier(test.Operands[0], argumentName(t, param))
-	})
 }

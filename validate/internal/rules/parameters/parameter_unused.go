@@ -29,7 +29,7 @@ var Unused = &lint.Rule{
 		}
 		unused = slices.DeleteFunc(unused, func(param spec.Param) bool {
 			return isUnusedOnPurpose(p, t, param) || slices.Contains(t.Framework.ReservedParams, param.Name) ||
-				mayBeUsedOutside(p, t, argumentName(t, param))
+				isHostContext(t, param) || mayBeUsedOutside(p, t, argumentName(t, param))
 		})
 		if len(unused) == 0 {
 			return

@@ -21,7 +21,8 @@ func isPlain(t *lint.Tool, param spec.Param) bool {
 	if items, ok := schema.Get("items").(spec.Object); ok {
 		schema = items
 	}
-	if len(name) == 0 || schemas.FirstKeyword(schema, "enum", "const", "format", "pattern", "properties") != "" ||
+	if len(name) == 0 || isHostContext(t, param) ||
+		schemas.FirstKeyword(schema, "enum", "const", "format", "pattern", "properties") != "" ||
 		len(t.Params) == 1 && prose.ExplainsInput(t.Description) {
 		return true
 	}

@@ -27,6 +27,15 @@ func hasSeparateSchema(t *lint.Tool) bool {
 	})
 }
 
+// isHostContext recognises a parameter such as ctx: Context, which a host that we do not read fills in.
+func isHostContext(t *lint.Tool, param spec.Param) bool {
+	if t.Entry == nil || t.Dispatched || len(param.Schema) > 0 {
+		return false
+	}
+	own := astutil.Param(t.Entry, argumentName(t, param))
+	return own != nil && astutil.HasWord(own.Annotation, "context")
+}
+
 // argumentName is the keyword under which a parameter reaches the function.
 func argumentName(t *lint.Tool, param spec.Param) string {
 	if field := t.Field(param.Name); field != nil {

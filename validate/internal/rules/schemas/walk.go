@@ -14,7 +14,7 @@ import (
 // eachSent makes a check that looks at every part of the schemas that are sent to a provider.
 func eachSent(check func(p *lint.Pass, t *lint.Tool, schema spec.Object, at schemaPath)) func(*lint.Pass) {
 	return lint.EachTool(func(p *lint.Pass, t *lint.Tool) {
-		if !t.Framework.Prompted && t.Sent().Schema != nil {
+		if !p.IsPrompted(t) && t.Sent().Schema != nil {
 			walkSchema(t.Sent().Schema, nil, func(schema spec.Object, at schemaPath) { check(p, t, schema, at) })
 		}
 	})
