@@ -56,6 +56,7 @@ func TestOnlyLookAlikesMustSayWhen(t *testing.T) {
 			listOf("lpush", "Push a value onto the left of a list.", "rpush", "Push a value onto the right of a list."),
 			listOf("sinh", "Performs hyperbolic sine on the list of input angles x, in radians.",
 				"cosh", "Performs hyperbolic cosine on the list of input angles x, in radians."),
+			listOf("draw_arc", "在图纸中绘制弧", "draw_circle", "在图纸中绘制圆"),
 			listOf("warm", "Convert degrees Celsius to Fahrenheit.", "cool", "Convert degrees Fahrenheit to Celsius."),
 		},
 	} {

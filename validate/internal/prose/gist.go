@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"toolkit/internal/base/words"
 )
@@ -49,7 +50,9 @@ func openingGist(description string) []string {
 	sentence, _, _ := strings.Cut(words.OneLine(paragraph), ". ")
 	sentence, _, _ = strings.Cut(sentence, "。")
 	if hasHan(sentence) {
-		return newClause(sentence).terms
+		// One character is often the whole difference, as between an arc and a circle.
+		return slices.DeleteFunc(strings.Split(emptyChinese().Replace(sentence), ""),
+			func(character string) bool { return !unicode.In([]rune(character)[0], unicode.Letter, unicode.Digit) })
 	}
 	return gistOf(words.Split(sentence))
 }

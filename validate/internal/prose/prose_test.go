@@ -98,10 +98,10 @@ func TestValues(t *testing.T) {
 		"Either celsius or fahrenheit.": "celsius fahrenheit", "Valid values: 1d, 5d": "1d 5d",
 		"Priority (low/medium/high).": "low medium high",
 		"Format: json | csv":          "json csv", "Branch, usually 'main' or 'master'.": "", "Ticker ('AAPL', 'MSFT')": "",
-		`Bare ticker, crypto: "BTCUSDT", "ETHUSDT"; stocks: "COMI" (EGX), "THYAO"`: "",
-		"Start time (HH:MM:SS or seconds).":                                        "",
-		"A question that takes 'yes' or 'no'.":                                     "",
-		"A date (yyyy/mm/dd)":                                                      "", "Format: 'city|country|date'": "", "lat,lon": "",
+		`Coins: "BTC", "ETH"; stocks: "IBM"`:   "",
+		"Start time (HH:MM:SS or seconds).":    "",
+		"A question that takes 'yes' or 'no'.": "",
+		"A date (yyyy/mm/dd)":                  "", "Format: 'city|country|date'": "", "lat,lon": "",
 	} {
 		if got := strings.Join(Choices(description), " "); got != want {
 			t.Errorf("%q has the choices %q", description, got)

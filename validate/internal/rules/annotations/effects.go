@@ -55,7 +55,8 @@ func (a *activation) libraryCall(call *syntax.Call, dotted string) {
 		object = method.Value
 	}
 	changesFile := func(what string, deletes bool, path ...syntax.Expr) {
-		if !a.isScratch(path...) {
+		isTidying := deletes && slices.ContainsFunc(path, isNamedTemporary)
+		if !isTidying && !a.isScratch(path...) {
 			a.add(call.Func, effect{what: what, deletes: deletes, isLocal: true})
 		}
 	}
@@ -84,6 +85,11 @@ func (a *activation) libraryCall(call *syntax.Call, dotted string) {
 		a.add(call.Func, effect{what: "calls " + name, deletes: deletes})
 	}
 	a.findQuery(call)
+}
+
+func isNamedTemporary(path syntax.Expr) bool {
+	name := words.Split(syntax.LastName(path))
+	return slices.Contains(name, "temp") || slices.Contains(name, "tmp")
 }
 
 func (a *activation) opensForWriting(call *syntax.Call, dotted string) bool {

@@ -28,7 +28,7 @@ var Path = &lint.Rule{
 	Check: eachArrival(taint.Path, func(a arrival) string {
 		// A tool that also opens the argument as it is only uses the folder to complete a relative path.
 		opensAnyPath := func(other arrival) bool { return other.Source == a.Source && other.isWhole() }
-		isInFolder := strings.ContainsAny(a.Before, `/\`) && a.Before != taint.WorkingFolder+"/" &&
+		isInFolder := strings.ContainsAny(a.Before, `/\`) && strings.TrimRight(a.Before, `/\`) != taint.WorkingFolder &&
 			!strings.Contains(a.Before, "\n") && strings.Index(a.Before, ":/") < len("C:")
 		if !isInFolder || a.toolTakes(opensAnyPath) {
 			return ""
