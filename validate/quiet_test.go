@@ -155,3 +155,15 @@ func TestAHabitIsShownAFewTimes(t *testing.T) {
 		t.Errorf("mending one brought out:\n%s", got)
 	}
 }
+
+func TestIndentationCountsOnlyBeforePython313(t *testing.T) {
+	source := "from mcp.server.fastmcp import FastMCP\nmcp = FastMCP('x')\n@mcp.tool()\ndef ring():\n" +
+		"    '''Ring a bell.\n" + strings.Repeat("    Then rest.\n", 80) + "    '''\n    return 1\n"
+	for python, want := range map[string]Severity{">=3.10": Warning, ">=3.13": Info} {
+		project := "[project]\nname = 'x'\ndependencies = ['mcp<2']\nrequires-python = '" + python + "'\n"
+		found := of(files{"server.py": source, "pyproject.toml": project}.lint(t, Options{}), "description-too-long")
+		if len(found) != 1 || found[0].Severity != want {
+			t.Errorf("%s: got:\n%s", python, describe(found))
+		}
+	}
+}

@@ -1,10 +1,12 @@
 package descriptions
 
 import (
+	"slices"
 	"unicode/utf8"
 
 	"toolkit/internal/data/provider"
 	"toolkit/internal/python"
+	"toolkit/internal/python/pydeps"
 	"toolkit/validate/internal/lint"
 )
 
@@ -25,11 +27,20 @@ var TooLong = &lint.Rule{
 		case length > azureLimit && !p.IsPrompted(t) && p.Targets(provider.OpenAI, provider.Azure):
 			p.Report(t.DescriptionAt, t,
 				"the description of %s has %d characters, and Azure's limit is %d", t.Name, length, azureLimit).
-				// From Python 3.13, a docstring has no indentation.
-				DowngradeIf(utf8.RuneCountInString(python.CleanDoc(t.Description)) <= azureLimit, lint.Info).Habit("")
+				DowngradeIf(dedents(p) && utf8.RuneCountInString(python.CleanDoc(t.Description)) <= azureLimit, lint.Info).
+				Habit("")
 		case length > usefulLength:
 			p.Report(t.DescriptionAt, t, "the description of %s has %d characters", t.Name, length).
 				WithCost("It is sent with every request, and buries what a model chooses by.")
 		}
 	}),
+}
+
+// dedents reports whether the project needs Python 3.13 or later, which takes the indentation out of docstrings.
+func dedents(p *lint.Pass) bool {
+	return slices.ContainsFunc(p.Projects(), func(project *lint.Project) bool {
+		list := project.List
+		return list != nil && list.Python != "" && !pydeps.AllowsPython(list.Python, "3.12") &&
+			pydeps.AllowsPython(list.Python, "3.13")
+	})
 }
