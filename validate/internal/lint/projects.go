@@ -7,10 +7,8 @@ import (
 
 	"toolkit/internal/base/textfile"
 	"toolkit/internal/framework"
-	"toolkit/internal/framework/crewai"
 	"toolkit/internal/python"
 	"toolkit/internal/python/pydeps"
-	"toolkit/internal/python/syntax"
 )
 
 // Project is a dependency list with the files that it serves. A repository may have several.
@@ -101,48 +99,4 @@ func RequirementFor(list *pydeps.List, module string) *pydeps.Requirement {
 		}
 	}
 	return nil
-}
-
-// PinsAtLeast reports whether a dependency list rules out every version of a package before a release.
-func (p *Pass) PinsAtLeast(name, release string) bool {
-	return slices.ContainsFunc(p.Projects(), func(project *Project) bool {
-		requirement := RequirementFor(project.List, name)
-		return requirement != nil && requirement.Name() == name && requirement.Demands(release)
-	})
-}
-
-// PinsBelow reports whether a dependency list holds a package to a version before a release that changed the rules.
-func (p *Pass) PinsBelow(name, release string) bool {
-	isBelow := func(r pydeps.Requirement) bool { return r.Name() == name && !r.Reaches(release) }
-	return slices.ContainsFunc(Cached(p, readSetupScripts), isBelow) ||
-		slices.ContainsFunc(p.Projects(), func(project *Project) bool {
-			list := project.List
-			return list != nil && (slices.ContainsFunc(list.Packages, isBelow) || slices.ContainsFunc(list.Optional, isBelow))
-		})
-}
-
-// setupRequirements are those that a setup.py spells out.
-type setupRequirements []pydeps.Requirement
-
-func readSetupScripts(p *Pass) (found setupRequirements) {
-	for _, site := range p.Code.CallsNamed("setup") {
-		list, _ := site.Scope().Eval(site.Node.(*syntax.Call).Keyword("install_requires")).(*python.List)
-		for i := 0; list != nil && i < len(list.Items); i++ {
-			found = append(found, pydeps.Requirement{Text: python.Str(list.Items[i]), File: site.Module.Path})
-		}
-	}
-	return found
-}
-
-// HoldsBelow is PinsBelow for the project of one tool, whose lock decides if it has one.
-func (p *Pass) HoldsBelow(t *Tool, name, release string) bool {
-	if locked := p.Code.Pin(name, p.Module(t.File)).Version(); locked != "" {
-		return pydeps.IsBefore(locked, release)
-	}
-	return p.PinsBelow(name, release)
-}
-
-// IsPrompted reports whether a tool is put in the prompt, where no provider's limits apply. CrewAI did so before 1.9.
-func (p *Pass) IsPrompted(t *Tool) bool {
-	return t.Framework.Prompted || t.Framework == &crewai.Framework && p.HoldsBelow(t, "crewai", "1.9")
 }

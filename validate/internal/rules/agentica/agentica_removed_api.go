@@ -19,18 +19,22 @@ var RemovedAPI = &lint.Rule{
 }
 
 func checkRemovedAPI(p *lint.Pass) {
-	if !p.IsImported("agentica") || p.PinsBelow("agentica", "1.0.7") {
+	if !p.IsImported("agentica") {
 		return
 	}
+	isOlder := func(module *python.Module) bool { return p.PinsBelow(module.Path, "agentica", "1.0.7") }
 	p.EachImportOf([]string{"agentica", "agentica.tools", "agentica.tools.base", "agentica.tools.toolkit"},
 		[]string{"Toolkit"},
 		func(module *python.Module, from *syntax.ImportFrom, alias *syntax.Alias) {
+			if isOlder(module) {
+				return
+			}
 			p.ReportNode(module, alias, nil, "%s has no Toolkit", from.Module).
 				WithAdvice("derive from Tool, in agentica.tools.base")
 		})
 	for _, removed := range [][2]string{{"MCPConfig", "servers"}, {"Agent", "mcp_config"}} {
 		for _, site := range p.Code.Calls(removed[0], framework.NamedLike("agentica.*")) {
-			if value := site.Node.(*syntax.Call).Keyword(removed[1]); value != nil {
+			if value := site.Node.(*syntax.Call).Keyword(removed[1]); value != nil && !isOlder(site.Module) {
 				p.Report(framework.Locate(site.Module, value.Range()), nil, "%s takes no %s", removed[0], removed[1]).
 					WithAdvice("use McpTool, or an mcp_config.json file")
 			}

@@ -29,12 +29,15 @@ var AgentTools = &lint.Rule{
 }
 
 func checkAgentTools(p *lint.Pass) {
-	if !p.IsImported("crewai") || p.PinsBelow("crewai", "0.79") {
+	if !p.IsImported("crewai") {
 		return
 	}
 	ofAgents := functiontools.AgentTools(p, "Agent", "crewai.Agent", "crewai.agent.Agent")
 	ofTasks := functiontools.AgentTools(p, "Task", "crewai.Task", "crewai.task.Task")
 	for _, item := range slices.Concat(ofAgents, ofTasks) {
+		if p.PinsBelow(item.Module.Path, "crewai", "0.79") {
+			continue
+		}
 		switch value := item.Value.(type) {
 		case *python.Class:
 			finding := p.ReportNode(item.Module, item.Node, nil,

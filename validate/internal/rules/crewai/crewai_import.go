@@ -26,7 +26,7 @@ var Import = &lint.Rule{
 					return
 				}
 				finding := p.ReportNode(module, alias, nil, "%s has no %s", from.Module, alias.Name)
-				if p.PinsBelow("crewai", "0.79") || p.PinsBelow("crewai-tools", "0.14") {
+				if p.PinsBelow(module.Path, "crewai", "0.79") || p.PinsBelow(module.Path, "crewai-tools", "0.14") {
 					finding.Downgrade(lint.Warning).
 						WithCost("It was there before CrewAI 0.79; with a later one, importing the file fails.")
 				} else {
@@ -35,7 +35,7 @@ var Import = &lint.Rule{
 				}
 			})
 		for _, t := range p.ToolsOf(&crewai.Framework) {
-			if t.Owner == nil || p.PinsBelow("crewai", "0.79") {
+			if t.Owner == nil || p.PinsBelow(t.File, "crewai", "0.79") {
 				continue
 			}
 			for _, written := range t.Owner.Def.Bases {

@@ -56,7 +56,7 @@ func checkToolCalls(p *lint.Pass, t *lint.Tool, form *functiontools.Form, mistak
 			continue
 		}
 		for name, version := range mistakes.CallableBefore {
-			if p.PinsBelow(name, version) {
+			if p.PinsBelow(t.File, name, version) {
 				return
 			}
 		}

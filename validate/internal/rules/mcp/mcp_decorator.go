@@ -105,7 +105,7 @@ func checkServerKeywords(p *lint.Pass) {
 // isPinnedFrom reports whether FastMCP is locked to a release or a later one, or cannot be an earlier one.
 func isPinnedFrom(p *lint.Pass, module *python.Module, release string) bool {
 	pin := p.Code.Pin("fastmcp", module)
-	return pin.AtLeast(release) && (pin.Version() != "" || p.PinsAtLeast("fastmcp", release))
+	return pin.AtLeast(release) && (pin.Version() != "" || p.PinsAtLeast(module.Path, "fastmcp", release))
 }
 
 // overridesTool reports whether the tree defines a function called tool, which may take other keywords.

@@ -17,13 +17,16 @@ var Import = &lint.Rule{
 -from mcp.server.fastmcp import Context, FastMCP as MCPServer
 +from mcp.server.mcpserver import Context, MCPServer`},
 	Check: func(p *lint.Pass) {
-		if !p.IsImported("mcp") || p.PinsBelow("mcp", "2") {
+		if !p.IsImported("mcp") {
 			return
 		}
 		p.EachImportOf([]string{mcp.SDK1.Module}, []string{"FastMCP"},
 			func(module *python.Module, from *syntax.ImportFrom, _ *syntax.Alias) {
+				if p.PinsBelow(module.Path, "mcp", "2") {
+					return
+				}
 				finding := p.ReportNode(module, from, nil, "version 2 of mcp has no %s", from.Module)
-				if !p.PinsAtLeast("mcp", "2") {
+				if !p.PinsAtLeast(module.Path, "mcp", "2") {
 					finding.Downgrade(lint.Info).WithCost("A fresh install gets that version, and importing the file then fails.")
 				}
 			})
