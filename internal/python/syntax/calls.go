@@ -38,3 +38,21 @@ func Root(expr Expr) Expr {
 		expr = attribute.Value
 	}
 }
+
+// HandedOver gives the call that to_thread(f, ...), partial(f, ...) or the like will make. Any other call gives itself.
+func (c *Call) HandedOver() *Call {
+	position := 0
+	switch LastName(c.Func) {
+	case "run_in_executor":
+		position = 1
+	case "to_thread", "submit", "partial", "run_sync", "run_in_threadpool":
+	default:
+		return c
+	}
+	if len(c.Args) <= position || LastName(c.Args[position]) == "" {
+		return c
+	}
+	later := *c
+	later.Func, later.Args = c.Args[position], c.Args[position+1:]
+	return &later
+}

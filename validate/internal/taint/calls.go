@@ -45,32 +45,13 @@ func (a arguments) asObject() value {
 	return object
 }
 
-// handedOver gives the call that to_thread(f, ...) or the like will make.
-func (a arguments) handedOver() (later arguments, ok bool) {
-	skipped := 0
-	switch syntax.LastName(a.Func) {
-	case "run_in_executor":
-		skipped = 1
-	case "to_thread", "submit", "partial", "run_sync", "run_in_threadpool":
-	default:
-		return a, false
-	}
-	if len(a.Args) <= skipped || syntax.LastName(a.Args[skipped]) == "" {
-		return a, false
-	}
-	call := *a.Call
-	call.Func, call.Args = a.Args[skipped], a.Args[skipped+1:]
-	return arguments{&call, a.positional[skipped+1:], a.named}, true
-}
-
 func (f *frame) call(call *syntax.Call) value {
 	given := arguments{Call: call, positional: f.evalAll(call.Args)}
 	for _, keyword := range call.Keywords {
 		given.named = append(given.named, f.eval(keyword.Value))
 	}
-	if later, ok := given.handedOver(); ok {
-		given = later
-	}
+	given.Call = call.HandedOver()
+	given.positional = given.positional[len(call.Args)-len(given.Args):]
 	object := unknown
 	method, isMethod := given.Func.(*syntax.Attribute)
 	if isMethod {

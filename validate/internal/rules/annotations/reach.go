@@ -174,16 +174,7 @@ func isHousekeeping(name string) bool {
 }
 
 func (a *activation) call(call *syntax.Call) {
-	switch syntax.LastName(call.Func) {
-	case "to_thread", "submit", "run_sync", "partial":
-		if len(call.Args) > 0 {
-			call = &syntax.Call{Func: call.Args[0], Args: call.Args[1:], Keywords: call.Keywords}
-		}
-	case "run_in_executor":
-		if len(call.Args) > 1 {
-			call = &syntax.Call{Func: call.Args[1], Args: call.Args[2:]}
-		}
-	}
+	call = call.HandedOver()
 	callee := a.body.Callee(call.Func)
 	function, isOwn := callee.(*python.Function)
 	if !isOwn {

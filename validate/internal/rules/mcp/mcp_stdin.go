@@ -51,8 +51,6 @@ var (
 		"subprocess.Popen asyncio.create_subprocess_exec asyncio.create_subprocess_shell anyio.run_process " +
 		"asyncio.subprocess.create_subprocess_exec asyncio.subprocess.create_subprocess_shell")
 	shells = strings.Fields("os.system os.popen subprocess.getoutput subprocess.getstatusoutput")
-	// runners call the function that they are given, with the rest of their arguments.
-	runners = strings.Fields("to_thread partial run_in_executor submit run_sync")
 )
 
 func checkStdin(p *lint.Pass, t *lint.Tool, body *callflow.Body) {
@@ -103,11 +101,9 @@ func isStdin(scope *python.Scope, expr syntax.Expr) bool {
 
 // calledBy gives the library function that a call runs, itself or by handing it to a thread.
 func calledBy(call *callflow.Call) (callee syntax.Expr, name string) {
-	if slices.Contains(runners, syntax.LastName(call.Func)) {
-		for _, argument := range call.Args[:min(len(call.Args), 2)] {
-			if function, ok := call.In.Scope.EvalDotted(argument).(python.External); ok {
-				return argument, string(function)
-			}
+	if later := call.HandedOver(); later != call.Call {
+		if function, ok := call.In.Scope.EvalDotted(later.Func).(python.External); ok {
+			return later.Func, string(function)
 		}
 	}
 	return call.Func, call.Name()
