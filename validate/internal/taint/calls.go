@@ -2,6 +2,7 @@ package taint
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"toolkit/internal/python"
@@ -12,16 +13,20 @@ import (
 type arguments struct {
 	*syntax.Call
 	positional, named []value
+	// unpacked is the first argument that is written with a star.
+	unpacked value
 }
 
 func (a arguments) all() value { return either(slices.Concat(a.positional, a.named)...) }
 
 // get gives the argument at a position, which may be negative, or under a name.
 func (a arguments) get(position int, name string) value {
-	if position >= 0 && position < len(a.positional) {
+	found := unknown
+	if star := slices.IndexFunc(a.Args, isStarred); star >= 0 && position >= star {
+		found = either(a.unpacked.item(strconv.Itoa(position-star)), either(a.positional[star+1:]...))
+	} else if position >= 0 && position < len(a.positional) {
 		return a.positional[position]
 	}
-	found := unknown
 	for i, keyword := range a.Keywords {
 		if keyword.Name == name && name != "" {
 			return a.named[i]
@@ -30,6 +35,24 @@ func (a arguments) get(position int, name string) value {
 		}
 	}
 	return found
+}
+
+// from gives the tuple of the arguments from a position on, as *args receives it.
+func (a arguments) from(position int) value {
+	star := slices.IndexFunc(a.Args, isStarred)
+	switch {
+	case star < 0:
+		return tupleOf(a.positional[min(position, len(a.positional)):])
+	case star == position && star == len(a.Args)-1:
+		return a.unpacked
+	default:
+		return either(a.positional[min(position, star):]...).heldUnder(AnyKey)
+	}
+}
+
+func isStarred(expr syntax.Expr) bool {
+	_, ok := expr.(*syntax.Starred)
+	return ok
 }
 
 // asObject gives a dict or an object with a key for each keyword.
@@ -46,11 +69,19 @@ func (a arguments) asObject() value {
 }
 
 func (f *frame) call(call *syntax.Call) value {
-	given := arguments{Call: call, positional: f.evalAll(call.Args)}
+	given := arguments{Call: call.HandedOver()}
+	star := slices.IndexFunc(call.Args, isStarred)
+	for i, argument := range call.Args {
+		if i == star {
+			given.unpacked = f.eval(argument.(*syntax.Starred).Value)
+			given.positional = append(given.positional, given.unpacked.item(AnyKey))
+		} else {
+			given.positional = append(given.positional, f.eval(argument))
+		}
+	}
 	for _, keyword := range call.Keywords {
 		given.named = append(given.named, f.eval(keyword.Value))
 	}
-	given.Call = call.HandedOver()
 	given.positional = given.positional[len(call.Args)-len(given.Args):]
 	object := unknown
 	method, isMethod := given.Func.(*syntax.Attribute)
@@ -151,7 +182,7 @@ func bind(function *python.Function, given arguments) map[string]value {
 	for i, param := range params {
 		switch param.Kind {
 		case syntax.VarPositional:
-			bound[param.Name] = either(given.positional[min(i, len(given.positional)):]...).heldUnder(AnyKey)
+			bound[param.Name] = given.from(i)
 		case syntax.VarKeyword:
 			bound[param.Name] = given.asObject().changed(func(part *flow) bool {
 				return !slices.ContainsFunc(params, func(named *syntax.Param) bool { return part.under == pathOf(named.Name) })

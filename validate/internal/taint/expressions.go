@@ -2,7 +2,6 @@ package taint
 
 import (
 	"maps"
-	"strconv"
 
 	"toolkit/internal/python/syntax"
 	"toolkit/validate/internal/astutil"
@@ -22,7 +21,7 @@ func (f *frame) eval(expr syntax.Expr) value {
 	case *syntax.Subscript:
 		container := f.eval(n.Value)
 		if _, isSlice := n.Index.(*syntax.Slice); isSlice {
-			return value{Unknown, container.flows}
+			return value{Unknown, container.reordered().flows}
 		}
 		f.lookUp(n.Value, f.eval(n.Index))
 		return container.item(keyOf(n.Index))
@@ -58,11 +57,7 @@ func (f *frame) eval(expr syntax.Expr) value {
 	case *syntax.Set:
 		return either(f.evalAll(n.Items)...).heldUnder(AnyKey)
 	case *syntax.Tuple:
-		items := f.evalAll(n.Items)
-		for i := range items {
-			items[i] = items[i].heldUnder(strconv.Itoa(i))
-		}
-		return either(items...)
+		return tupleOf(f.evalAll(n.Items))
 	case *syntax.Dict:
 		items := f.evalAll(n.Values)
 		for i, key := range n.Keys {

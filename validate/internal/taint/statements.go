@@ -182,7 +182,7 @@ func (f *frame) variableName(expr syntax.Expr) string {
 
 func (f *frame) assign(target syntax.Expr, v value) {
 	if name := f.variableName(target); name != "" {
-		f.variables[name] = v.through(Step{syntax.LastName(target), f.place(target)})
+		f.variables[name] = v.reordered().through(Step{syntax.LastName(target), f.place(target)})
 		return
 	}
 	var items []syntax.Expr

@@ -142,7 +142,8 @@ func (a *Analysis) summaryOf(s subject) *summary {
 		params = function.Def.Params
 	}
 	for _, param := range params {
-		f.variables[param.Name] = value{Unknown, []*flow{{Source: Source{Param: param.Name}}}}
+		given := &flow{Source: Source{Param: param.Name}, isVariadic: param.Kind == syntax.VarPositional}
+		f.variables[param.Name] = value{Unknown, []*flow{given}}
 	}
 	f.block(function.Def.Body)
 	f.summary.result = either(f.results...)

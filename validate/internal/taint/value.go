@@ -3,6 +3,7 @@ package taint
 import (
 	"math/bits"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -71,6 +72,8 @@ type flow struct {
 	safe Kind
 	// resolved is set for a path from which ".." has been worked out.
 	resolved bool
+	// isVariadic is set if the parameter is *args, whose items are told apart by position.
+	isVariadic bool
 	// sites holds, for each kind, where it first became part of such a text.
 	sites [5]Place
 	steps []Step
@@ -121,6 +124,22 @@ func (v value) heldUnder(key string) value {
 	})
 }
 
+func tupleOf(items []value) value {
+	held := make([]value, len(items))
+	for i, item := range items {
+		held[i] = item.heldUnder(strconv.Itoa(i))
+	}
+	return either(held...)
+}
+
+// reordered gives a value whose items may no longer be where *args had them.
+func (v value) reordered() value {
+	return v.changed(func(f *flow) bool {
+		f.isVariadic = false
+		return true
+	})
+}
+
 // item gives what the value has under a key, an index or an attribute.
 func (v value) item(key string) value {
 	v.text = Unknown
@@ -133,7 +152,7 @@ func (v value) item(key string) value {
 			return first == key || (first == AnyKey || key == AnyKey) && first != ownKey && key != ownKey
 		case f.before+f.after != "":
 			return isIndex
-		case isIndex:
+		case isIndex && (f.keys != "" || !f.isVariadic):
 			f.keys += pathOf(AnyKey)
 		default:
 			f.keys += pathOf(key)

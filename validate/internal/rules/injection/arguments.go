@@ -42,12 +42,6 @@ func argumentAt(t *lint.Tool, source taint.Source) argument {
 		if field != nil && (isValidated(t.Input, param.Name) || hasValidatedPart(field.Type, keys[1:])) {
 			break
 		}
-		// In f(pipe_id, **params), a pipe_id in params never arrives.
-		isOwnParam := func(other spec.Param) bool { return other.Name == keys[len(keys)-1] }
-		if len(keys) == 2 && param.Schema.Get("properties") == nil && param.Schema.Get("$ref") == nil &&
-			slices.ContainsFunc(t.Params, isOwnParam) {
-			break
-		}
 		found := argument{name: param.Name}
 		found.isFree = found.follow(schematext.Resolve(t.InputSchema, param.Schema), keys[1:])
 		return found
