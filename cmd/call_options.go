@@ -39,6 +39,9 @@ func (o *callOptions) addMockedFlags(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&o.set, "set", nil, "give a config key a value, as `KEY=VALUE`")
 	flags.StringVar(&o.Python, "python", "", "the `PATH` of the Python to use")
 	flags.StringArrayVar(&o.AllowHosts, "allow-host", nil, "let mock mode connect to `HOST:PORT`")
+	flags.BoolVar(&o.Sandbox, "sandbox", false,
+		"allow writes only in the toolkit's folder and, unless --live, hide credentials and local services")
+	flags.StringArrayVar(&o.AllowWrite, "allow-write", nil, "let the sandbox and drills change this `PATH`")
 	flags.StringVar(&o.timeout, "timeout", "30s", "stop a call after this `DURATION`")
 }
 
@@ -63,6 +66,12 @@ func (a *app) completeOptions(w *workspace.Workspace, options *callOptions) (err
 		return notInInstalled("--record")
 	}
 	options.Live = options.Live || options.Record || w.Remote != nil
+	if w.Manifest != nil && w.Manifest.Sandbox && !options.Live && !options.Sandbox && !a.notedSandbox {
+		if _, err := new(runner.Session).KernelGuard(); err != nil {
+			a.note("sandbox: true is not in force here, so files and credentials are not protected: %v", err)
+			a.notedSandbox = true
+		}
+	}
 	if options.EnvFile != "" && !options.Live {
 		a.note("--env-file is read only with --live")
 	}

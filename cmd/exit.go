@@ -18,6 +18,9 @@ var exitCodes = map[fault.Kind]int{
 	fault.Interrupted: 130,
 }
 
+// brokenPipe is the code that a shell gives for a program that SIGPIPE has ended.
+const brokenPipe = 141
+
 // reported ends a command that has already printed why it failed.
 type reported struct{ code int }
 
@@ -25,6 +28,9 @@ func (r reported) Error() string { return fmt.Sprint("exit code ", r.code) }
 
 // exitCode prints a command's error and turns it into the program's exit code.
 func (a *app) exitCode(err error) int {
+	if console.Closed.Err() != nil {
+		return brokenPipe
+	}
 	if err == nil {
 		return 0
 	}

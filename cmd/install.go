@@ -16,6 +16,7 @@ import (
 	"toolkit/internal/base/words"
 	"toolkit/internal/framework"
 	"toolkit/internal/ui/lintreport"
+	"toolkit/runner"
 	"toolkit/spec"
 	"toolkit/validate"
 )
@@ -103,12 +104,16 @@ func (a *app) printInstalled(result *installed.Result) {
 			words.Count(len(result.Warnings), "warning"))
 		a.out.Printf("  toolkit uninstall %s\n", shell.Quote(result.Name))
 	}
-	next := "list --load " + shell.Quote(result.Root) // All its tools are made as it runs.
-	if len(result.Tools) > 0 {
-		next = "run " + shell.Quote(result.Name+"/"+result.Tools[0].Name) + " --help"
+	flag, advice := "--sandbox ", "--sandbox keeps it from changing your files, with --live too"
+	if _, err := new(runner.Session).KernelGuard(); err != nil {
+		flag, advice = "", "This system has no --sandbox, so read its code first"
 	}
-	a.out.Printf("Lint found %s. None of its code has run; a tool runs as you when you call it:\n  toolkit %s\n",
-		words.Count(len(result.Errors), "error"), next)
+	next := "list --load " + flag + shell.Quote(result.Root) // All its tools are made as it runs.
+	if len(result.Tools) > 0 {
+		next = "run " + flag + shell.Quote(result.Name+"/"+result.Tools[0].Name) + " --help"
+	}
+	a.out.Printf("Lint found %s. None of its code has run; a tool runs as you when you call it.\n%s:\n  toolkit %s\n",
+		words.Count(len(result.Errors), "error"), advice, next)
 }
 
 func keyFacts(key spec.ConfigKey) string {

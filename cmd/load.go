@@ -31,7 +31,7 @@ func (a *app) addLoadFlags(flags *pflag.FlagSet) {
 	flags.BoolVar(&a.load.wanted, "load", false, "import the toolkit, mocked, and take the tools from its framework")
 	a.load.addMockedFlags(flags)
 	flags.Lookup("timeout").Usage = "wait this `DURATION` for each answer"
-	for _, name := range []string{"set", "python", "allow-host", "timeout"} {
+	for _, name := range []string{"set", "python", "allow-host", "sandbox", "allow-write", "timeout"} {
 		needs := "--load"
 		if flags.Lookup("mcp") != nil && !slices.Contains(localFlags, name) {
 			needs += " or --mcp"

@@ -40,6 +40,7 @@ var (
 	// localFlags need the tool's source, or a worker of ours.
 	localFlags = []string{
 		"record", "drill-all", "watch", "python", "allow-host", "env-file", "fix", "diff", "installed", "load",
+		"sandbox", "allow-write",
 	}
 )
 

@@ -3,14 +3,11 @@ package cmd
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -36,13 +33,19 @@ type app struct {
 	entered string
 	// toolNames are the name of the tool that is run, and the word that the user typed for it.
 	toolNames [2]string
+	// notedSandbox is set once the user knows that the manifest's sandbox cannot be held.
+	notedSandbox bool
 	// working is set once cobra has accepted the command line. Any error before that is a usage error.
 	working bool
 }
 
+// isOwnProgram is false in a test, whose binary cannot be started again as a resident worker.
+var isOwnProgram bool
+
 // Main runs the command in os.Args and returns its exit code.
 func Main() int {
 	earlyterm.Restore()
+	isOwnProgram = true
 	return execute(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
 }
 
@@ -89,7 +92,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.AddCommand(a.newCommand(), a.addCommand(), a.initCommand(), a.listCommand(), a.showCommand(), a.lintCommand(),
 		a.rulesCommand(), a.runCommand(), a.testCommand(), a.tuiCommand(), a.evalCommand(),
 		a.diffCommand(), a.publishCommand(), a.installCommand(), a.uninstallCommand(), a.searchCommand(), a.serveCommand(),
-		a.doctorCommand(), a.schemaCommand())
+		a.doctorCommand(), a.workersCommand(), a.schemaCommand())
 	return root
 }
 
@@ -172,11 +175,6 @@ func (a *app) noteAll(notes []string) {
 	for _, note := range notes {
 		a.note("%s", note)
 	}
-}
-
-// interruptible gives a context that a signal cancels, for work that must clean up. Elsewhere Ctrl-C ends the program.
-func interruptible() (context.Context, context.CancelFunc) {
-	return signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 }
 
 func atMostOneArgument(command *cobra.Command, args []string) error {

@@ -14,6 +14,7 @@ import (
 	"toolkit/internal/base/textfile"
 	"toolkit/internal/base/words"
 	"toolkit/internal/exec"
+	"toolkit/internal/exec/resident"
 	"toolkit/internal/tool/toolargs"
 	"toolkit/runner"
 	"toolkit/spec"
@@ -34,7 +35,7 @@ func (a *app) runCommand() *cobra.Command {
 		Use:   "run TOOL [--PARAM VALUE]...",
 		Short: "Call a tool, with mocked config and HTTP unless --live",
 		Long: `Call a tool, with mocked config and HTTP unless --live.
-Mock mode guards against accidents. It is not a sandbox: the tool's code runs as you.
+The tool's code runs as you. --sandbox also keeps it from your files and this machine's services.
 
 "toolkit run TOOL --help" shows a tool's own flags. In scripts, put the flags below before
 the tool's name, where a parameter of the same name cannot hide them.` + remoteHelp,
@@ -83,6 +84,9 @@ func (a *app) run(command *cobra.Command, args []string, options *runOptions) er
 		return a.watchRun(ctx, command, line, options, a.loadingFinder(findLocalTool, args, &options.callOptions))
 	}
 	var session runner.Session
+	if isOwnProgram && resident.WhyOff() == "" {
+		session.UseResident()
+	}
 	return a.runOnce(ctx, &session, command, line, options)
 }
 

@@ -49,7 +49,7 @@ func (a *app) optionsForLoading(w *workspace.Workspace, options callOptions, aft
 	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
 	later.addMockedFlags(flags)
 	_, err := takeFlags(flags, after, len(after), func(flag string) bool {
-		return flag == "--set" || flag == "--python" || flag == "--allow-host"
+		return slices.Contains([]string{"--set", "--python", "--allow-host", "--sandbox", "--allow-write"}, flag)
 	})
 	if err != nil {
 		return options, err
@@ -58,6 +58,8 @@ func (a *app) optionsForLoading(w *workspace.Workspace, options callOptions, aft
 		options.Python = later.Python
 	}
 	options.AllowHosts = slices.Concat(options.AllowHosts, later.AllowHosts)
+	options.AllowWrite = slices.Concat(options.AllowWrite, later.AllowWrite)
+	options.Sandbox = options.Sandbox || later.Sandbox
 	// One that is not KEY=VALUE is for a parameter of the tool's.
 	if _, err := parseAssignments(later.set); err == nil {
 		options.set = slices.Concat(options.set, later.set)

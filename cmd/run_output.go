@@ -74,7 +74,13 @@ func whatWasMocked(result *exec.Result) string {
 	}
 	line := cmp.Or(strings.Join(parts, ", "), "nothing")
 	if allowed > 0 {
-		return line + "; " + words.Count(allowed, "real request") + " went to allowed hosts"
+		line += "; " + words.Count(allowed, "real request") + " went to allowed hosts"
+	}
+	if len(result.Reached) > 0 {
+		line += "; " + exec.ReachedNote(result)
+	}
+	if allowed+len(result.Reached) > 0 {
+		return line
 	}
 	return line + "; --live uses real config and network"
 }

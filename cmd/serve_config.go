@@ -70,10 +70,14 @@ func repeatedFlags(flags *pflag.FlagSet) (words []string) {
 			for _, value := range flag.Value.(pflag.SliceValue).GetSlice() {
 				words = append(words, "--"+flag.Name, value)
 			}
+		case "allow-write":
+			for _, path := range flag.Value.(pflag.SliceValue).GetSlice() {
+				words = append(words, "--allow-write", absolute(path))
+			}
 		case "timeout", "workers", "http":
 			words = append(words, "--"+flag.Name, flag.Value.String())
-		case "stateless":
-			words = append(words, "--stateless="+flag.Value.String())
+		case "stateless", "sandbox":
+			words = append(words, "--"+flag.Name+"="+flag.Value.String())
 		case "env-file":
 			words = append(words, "--env-file", absolute(flag.Value.String()))
 		}

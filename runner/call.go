@@ -20,6 +20,7 @@ import (
 	"toolkit/internal/python/pyenv"
 	"toolkit/runner/internal/mockhttp"
 	"toolkit/runner/internal/recording"
+	"toolkit/runner/internal/sandbox"
 	"toolkit/runner/internal/worker"
 	"toolkit/spec"
 )
@@ -51,6 +52,8 @@ type call struct {
 	recorder *recording.Recorder
 	// connections counts those that the tool opened in a drill.
 	connections int
+	// httpPorts are those of the requests that went out for real.
+	httpPorts []string
 
 	result Result
 	// interference is the first miss or refusal. It fails the call whatever the tool makes of it.
@@ -61,6 +64,10 @@ type call struct {
 	startUpMiss *fault.Error
 	// lookup is a name that mock mode would not resolve. It explains a failure but does not make one.
 	lookup string
+	// readOnlyDatabase is the refusal that explains SQLite's "readonly database", or nil.
+	readOnlyDatabase *fault.Error
+	// lost is closed if the resident worker that the call came from has failed.
+	lost <-chan struct{}
 	// remedy is what the manifest should gain, for a tool that cannot be called as things are.
 	remedy spec.Object
 	// exception is the one that ended the call, or nil.
@@ -106,7 +113,7 @@ func (c *call) configure(toolkit *spec.Toolkit) (err error) {
 		return missingConfig(c.config.missing)
 	}
 	c.result = Result{HTTP: []Exchange{}, MockedConfig: c.config.mocked, Placeholders: c.config.placeholders}
-	return nil
+	return c.chooseSandbox()
 }
 
 // pythonKey is the same for the calls that can share a Python environment.
@@ -125,7 +132,13 @@ func (c *call) pythonRequest() pyenv.Request {
 }
 
 func (c *call) launch() worker.Launch {
-	setup := worker.Setup{Root: c.options.Root, Live: c.options.Live, Allow: c.config.allowed}
+	setup := worker.Setup{
+		Root: c.options.Root, Live: c.options.Live, Allow: c.config.allowed,
+		Sandbox: c.options.Sandbox, AllowWrite: c.options.AllowWrite,
+	}
+	if !c.options.Live && (c.options.Sandbox || c.request.Test || c.request.Drill != nil) {
+		setup.Secrets = sandbox.CredentialStores()
+	}
 	setup.SetEnvironment(c.config.values, c.config.unset, c.request.Test)
 	if c.options.Record {
 		setup.MaxRecorded = recording.MaxBody
@@ -180,6 +193,10 @@ func (c *call) explain(failure *fault.Error) *fault.Error {
 	} else if c.startUpMiss != nil {
 		first, _, _ := strings.Cut(c.startUpMiss.Message, "\n")
 		c.note("the server's start-up went on after this: " + first)
+	}
+	if c.readOnlyDatabase != nil && failure != nil && strings.Contains(failure.Message, "readonly database") {
+		c.result.Evidence.Stopped = true
+		return c.readOnlyDatabase
 	}
 	if failure != nil && c.lookup != "" {
 		return fault.New(fault.Blocked,

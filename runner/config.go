@@ -49,6 +49,9 @@ func resolveConfig(toolkit *spec.Toolkit, request exec.Request, options Options)
 	if err := c.allowHosts(toolkit.Manifest, options.AllowHosts); err != nil {
 		return nil, err
 	}
+	if drill := request.Drill; drill != nil && drill.Fault != nil {
+		c.refuseHosts(drill.Fault.Down)
+	}
 	fromFile, err := readDotenv(options)
 	if err != nil && options.Live {
 		return nil, err
@@ -238,6 +241,16 @@ func (c *config) allowHosts(manifest *spec.Manifest, flags []string) error {
 		c.allowed = append(c.allowed, [2]string{host, port})
 	}
 	return nil
+}
+
+// refuseHosts takes back the allowed hosts at some addresses. It goes by the port, since a host has many spellings.
+func (c *config) refuseHosts(addresses []string) {
+	c.allowed = slices.DeleteFunc(c.allowed, func(allowed [2]string) bool {
+		return slices.ContainsFunc(addresses, func(address string) bool {
+			_, port, _ := net.SplitHostPort(address)
+			return port == allowed[1]
+		})
+	})
 }
 
 // expand replaces each ${KEY} in constructor arguments.

@@ -8,6 +8,7 @@ import (
 	"toolkit/internal/base/fault"
 	"toolkit/internal/data/jsondata"
 	"toolkit/internal/exec"
+	"toolkit/runner/internal/sandbox"
 	"toolkit/runner/internal/worker"
 	"toolkit/spec"
 )
@@ -20,6 +21,8 @@ const (
 	windDownLimit = 2 * time.Second
 	// A child of the worker may hold its output open, so after its exit that is read only this long.
 	exitLimit = 100 * time.Millisecond
+	// The kernel's guard has done its work by the time that we hear of it, so there is no hurry.
+	guardPoll = 100 * time.Millisecond
 )
 
 // ask sends the worker a request, and serves its events and callbacks until the response comes.
@@ -30,6 +33,9 @@ func (c *call) ask(ctx context.Context, method string, limit time.Duration) *fau
 	id := w.Request(method, c.order(limit))
 	deadline := time.Now().Add(limit)
 	clock := time.NewTimer(limit)
+	poll := time.NewTicker(guardPoll)
+	defer poll.Stop()
+	defer c.hearGuard(false)
 	exited := w.Exited
 	var gone, woundDown <-chan time.Time
 	for {
@@ -50,15 +56,10 @@ func (c *call) ask(ctx context.Context, method string, limit time.Duration) *fau
 				w.Logs.WaitForMarker()
 				return c.conclude(message.Result)
 			}
-			switch {
-			case c.interference == nil:
-				woundDown = nil
-			case c.request.Drill != nil && !c.isStarting:
-				w.Stop()
-				return c.interference
-			case woundDown == nil:
-				woundDown = time.After(windDownLimit)
-			}
+		case <-poll.C:
+			c.hearGuard(true)
+		case <-c.lost:
+			return fault.New(fault.Crash, "the resident worker has ended")
 		case <-woundDown:
 			w.Stop()
 			return c.interference
@@ -75,6 +76,15 @@ func (c *call) ask(ctx context.Context, method string, limit time.Duration) *fau
 		case <-ctx.Done():
 			return fault.Of(ctx.Err())
 		}
+		switch {
+		case c.interference == nil:
+			woundDown = nil
+		case c.request.Drill != nil && !c.isStarting:
+			w.Stop()
+			return c.interference
+		case woundDown == nil:
+			woundDown = time.After(windDownLimit)
+		}
 	}
 }
 
@@ -85,6 +95,12 @@ func (c *call) serve(ctx context.Context, message worker.Message, deadline time.
 		c.worker.Reply(message.ID, c.answerRequest(message.Params))
 	case "connect":
 		c.worker.Reply(message.ID, c.answerConnection())
+	case "has_mock":
+		c.worker.Reply(message.ID, map[string]bool{"found": c.hasMockFor(message.Params.Address)})
+	case "started":
+		c.hearGuard(false)
+		c.finishStartUp()
+		c.worker.Reply(message.ID, struct{}{})
 	case "chat":
 		c.worker.Reply(message.ID, c.chat(ctx, message.Params, deadline))
 	case "dotenv":
@@ -95,6 +111,14 @@ func (c *call) serve(ctx context.Context, message worker.Message, deadline time.
 	}
 }
 
+func (c *call) finishStartUp() {
+	c.isStarting = false
+	// A start-up that has missed an answer may have left tools out, so a list of them is not to be trusted.
+	if evidence := &c.result.Evidence; c.method != worker.List && !evidence.Deletion {
+		c.startUpMiss, c.interference, evidence.Refused, evidence.Stopped = c.interference, nil, false, false
+	}
+}
+
 func (c *call) handle(e *worker.Event) {
 	evidence := &c.result.Evidence
 	switch e.Type {
@@ -102,12 +126,6 @@ func (c *call) handle(e *worker.Event) {
 		evidence.Built = true
 	case "starting":
 		c.isStarting = true
-	case "started":
-		c.isStarting = false
-		// A start-up that has missed an answer may have left tools out, so a list of them is not to be trusted.
-		if c.method != worker.List && !evidence.Deletion {
-			c.startUpMiss, c.interference, evidence.Refused = c.interference, nil, false
-		}
 	case "partial":
 		evidence.Partial = e.Text
 	case "printed":
@@ -115,16 +133,17 @@ func (c *call) handle(e *worker.Event) {
 	case "note":
 		c.note(e.Text)
 	case "interference":
-		if c.interference == nil {
-			c.interference, evidence.Deletion = c.withFrames(e.Kind, e.Text, e.Frames), e.Deletion
+		if failure := c.withFrames(e.Kind, e.Text, e.Frames); e.Deletion != "" {
+			c.refuseChange(withAllowWrite(failure.Message, sandbox.RemedyFor(e.Deletion)), true)
+		} else if c.interference == nil {
+			c.interference = failure
 		}
 	case "blocked":
-		if drill := c.request.Drill; drill != nil && drill.Fault != nil && drill.Fault.Sockets && !c.isStarting {
-			c.connections++
-			evidence.Faulted = true
-		} else if c.interference == nil {
-			c.interference, evidence.Refused = blocked(e), true
+		origin := ""
+		if e.Forked {
+			origin = " from a forked process, which mocks do not reach"
 		}
+		c.refuseConnection(blocked("mock mode", e.Address, origin))
 	case "exchange":
 		c.observe(e)
 	case "dotenv":

@@ -37,6 +37,9 @@ func (c *call) masked(failure *fault.Error) *Result {
 	for i := range result.HTTP {
 		result.HTTP[i].URL = mask.Text(result.HTTP[i].URL)
 	}
+	for i := range result.Reached {
+		result.Reached[i] = mask.Text(result.Reached[i])
+	}
 	result.OK = failure == nil
 	// A tool's own error is what a model reads and a case matches, so advice stays out of it.
 	if advice := mask.Text(c.configAdvice(failure)); advice != "" {
@@ -68,6 +71,9 @@ func (c *call) addEvidence(failure *fault.Error) {
 	evidence := &c.result.Evidence
 	evidence.Secrets, evidence.Required = c.config.mockModeSecrets, c.config.required
 	evidence.Inferred = c.config.inferred
+	evidence.Sockets = slices.DeleteFunc(evidence.Sockets, func(address string) bool {
+		return slices.ContainsFunc(c.httpPorts, func(port string) bool { return strings.HasSuffix(address, ":"+port) })
+	})
 	evidence.Unset = slices.DeleteFunc(slices.Clone(c.tool.Config),
 		func(key string) bool { return c.config.values[key] != "" })
 	evidence.Text = c.result.Text

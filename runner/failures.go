@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"cmp"
 	"fmt"
 	"net"
 	"os"
@@ -61,15 +60,6 @@ func oversize(size int) *fault.Error {
 		"No model can read that much; return a summary, or one page at a time.", float64(size)/(1<<20), worker.MaxOutput>>20)
 }
 
-func blocked(e *worker.Event) *fault.Error {
-	origin := ""
-	if e.Forked {
-		origin = " from a forked process, which mocks do not reach"
-	}
-	return fault.New(fault.Blocked, "mock mode refused a connection to %s%s\n"+
-		"Let it through with --allow-host %s, or run with --live.", e.Address, origin, shell.Quote(e.Address))
-}
-
 func (c *call) mockMiss(request mockhttp.Request, address string) *fault.Error {
 	var message strings.Builder
 	fmt.Fprintf(&message, "no mock matches %s %s\n", request.Method, address)
@@ -87,7 +77,7 @@ func (c *call) mockMiss(request mockhttp.Request, address string) *fault.Error {
 		"Fill in the response", pathToEdit(c.newMocksFile()), request.Method, jsondata.Encode(c.asMocked(endpoint)))
 	host := request.URL.Hostname()
 	if host == "localhost" || net.ParseIP(host).IsLoopback() {
-		port := cmp.Or(request.URL.Port(), map[string]string{"http": "80", "https": "443"}[request.URL.Scheme])
+		port := portOf(request.URL)
 		fmt.Fprintf(&message, ", let it through with --allow-host %s", shell.Quote(net.JoinHostPort(host, port)))
 	}
 	return fault.New(fault.MockMiss, "%s, or call the real service with --live; --record also saves its answer.",

@@ -13,18 +13,17 @@ import (
 // filesKept is how long an author has to look at them.
 const filesKept = 7 * 24 * time.Hour
 
-// filesFolder names a folder that the worker makes if a tool needs it, and clears out old ones.
-func filesFolder(fallback string) string {
+// keptFilesFolder names a folder that the worker makes if a tool needs it, and clears out old ones. It is "" if the
+// call's files are not to be kept, or cannot be.
+func (c *call) keptFilesFolder() string {
+	if !c.framework.Hosted || c.request.Test {
+		return ""
+	}
 	cache, err := home.Cache("files")
 	if err != nil {
-		return filepath.Join(fallback, "files")
+		return ""
 	}
-	earlier, _ := os.ReadDir(cache)
-	for _, entry := range earlier {
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > filesKept {
-			_ = os.RemoveAll(filepath.Join(cache, entry.Name())) // What stays only takes space.
-		}
-	}
+	home.RemoveOld(cache, filesKept)
 	return filepath.Join(cache, rand.Text()[:10])
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"path/filepath"
 	"slices"
 	"sync"
 
@@ -100,13 +101,14 @@ func (s *slot) run(ctx context.Context, c *call, method string) (failure *fault.
 	s.dropLostWorkers()
 	w := s.workers[c.pythonKey()]
 	if w == nil {
-		started, err := worker.Start(ctx, c.launch(), worker.Mode{Folder: c.options.Root, Persistent: true})
+		mode := worker.Mode{Folder: c.options.Root, Persistent: true, FilesFolder: c.keptFilesFolder()}
+		started, err := worker.Start(ctx, c.launch(), mode)
 		if err != nil {
 			return nil, err
 		}
 		w = &loadedWorker{Worker: started, prepared: map[*spec.Tool]bool{}}
 		if c.framework.Hosted {
-			w.filesFolder = filesFolder(w.Scratch)
+			w.filesFolder = cmp.Or(mode.FilesFolder, filepath.Join(w.Scratch, "files"))
 		}
 		s.workers[c.pythonKey()] = w
 	}

@@ -1,10 +1,12 @@
 package runner
 
 import (
+	"cmp"
 	"maps"
 	"net/http"
 	"net/url"
 	"slices"
+	"strings"
 
 	"toolkit/internal/exec"
 	"toolkit/runner/internal/mockhttp"
@@ -50,6 +52,7 @@ func (c *call) noteExchange(
 func (c *call) observe(e *worker.Event) {
 	request := httpRequest(e)
 	c.noteExchange(e, request.URL, e.Status, false, nil, spec.Location{})
+	c.httpPorts = append(c.httpPorts, portOf(request.URL))
 	if c.recorder != nil {
 		c.recorder.Add(recording.Exchange{
 			Request: request, Status: e.Status, Headers: headersOf(e.ResponseHeaders), Body: e.Response, Size: e.Size,
@@ -72,6 +75,25 @@ func (c *call) answerConnection() worker.HTTPAnswer {
 		return worker.HTTPAnswer{Fault: "refused"}
 	}
 	return worker.HTTPAnswer{Fault: "mock"}
+}
+
+// hasMockFor reports whether a mock may answer at an address on this machine, given as HOST:PORT.
+func (c *call) hasMockFor(address string) bool {
+	return slices.ContainsFunc(c.mocks, func(mock spec.Mock) bool {
+		target := mock.Request.URL
+		if target == nil || target.Host == "" {
+			return true
+		}
+		host := strings.ToLower(target.Hostname())
+		if host == "127.0.0.1" || host == "::1" {
+			host = "localhost"
+		}
+		return address == host+":"+portOf(target)
+	})
+}
+
+func portOf(address *url.URL) string {
+	return cmp.Or(address.Port(), map[string]string{"http": "80", "https": "443"}[address.Scheme])
 }
 
 func (c *call) answerRequest(e *worker.Event) worker.HTTPAnswer {

@@ -26,6 +26,11 @@ type Options struct {
 	Python string
 	// AllowHosts lists the HOST:PORT that mock mode lets through.
 	AllowHosts []string
+	// Sandbox has the kernel limit the tool's writes and, in mock mode, keep it from this machine's services and
+	// credentials. Where that cannot be done, no call is made.
+	Sandbox bool
+	// AllowWrite lists further files and folders that a sandboxed call or a drill may change.
+	AllowWrite []string
 	// Timeout bounds the call, with the import of the tool but not of its framework. The default is 30 seconds.
 	Timeout time.Duration
 	// Unchecked hands the arguments to the tool's framework as a model's would be, for it to validate.

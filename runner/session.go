@@ -10,6 +10,7 @@ import (
 	"toolkit/internal/base/fault"
 	"toolkit/internal/exec"
 	"toolkit/runner/internal/recording"
+	"toolkit/runner/internal/sandbox"
 	"toolkit/runner/internal/worker"
 	"toolkit/spec"
 )
@@ -17,11 +18,12 @@ import (
 // Session is the isolated executor: each call has a process to itself, so no state is carried from one to the next.
 // It is for this module's commands; its argument types are internal and may change.
 type Session struct {
-	toolkit *spec.Toolkit
-	options Options
-	mocks   mockCache
-	forks   bool
-	forker  worker.Forker
+	toolkit  *spec.Toolkit
+	options  Options
+	mocks    mockCache
+	forks    bool
+	resident bool
+	forker   worker.Forker
 }
 
 // Use says what later calls run, and has the mocks read again. The zero Session is ready for it.
@@ -93,6 +95,11 @@ func (s *Session) do(ctx context.Context, method string, request exec.Request) (
 	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return nil, err
 	}
+	select {
+	case <-c.lost:
+		return s.repeatCold(ctx, method, request)
+	default:
+	}
 	// The kernel may have ended it, even in an exit handler. A timeout may come from sharing the processor.
 	if request.ReadOnly && !c.worker.Wait().Clean {
 		return nil, exec.ErrNeedsTurn
@@ -114,25 +121,31 @@ func (s *Session) attachWorker(ctx context.Context, c *call) (closeWorker func()
 	drill := c.request.Drill
 	mode := worker.Mode{
 		Folder: c.request.Folder, Drill: drill != nil, Trace: drill != nil && drill.Trace, ReadOnly: c.request.ReadOnly,
+		FilesFolder: c.keptFilesFolder(),
 	}
+	c.filesFolder = mode.FilesFolder
 	reachesOut := s.options.Live || s.options.Record || len(c.config.allowed) > 0
-	if mode.ReadOnly && (reachesOut || !worker.CanConfine) {
+	if mode.ReadOnly && (reachesOut || !sandbox.CanMakeReadOnly) {
 		return nil, exec.ErrNeedsTurn
 	}
+	var fork *worker.Fork
 	if s.forks {
-		fork, err := s.forker.Fork(ctx, c.pythonKey(), c.launch(), c.order(0), mode)
-		if err != nil {
-			return nil, err
-		}
-		if fork != nil {
-			c.attach(fork.Worker)
-			return func() {
-				if !c.result.Evidence.Built {
-					c.imports = nil // It has not got as far as all of them.
-				}
-				fork.Done(c.imports, c.method)
-			}, nil
-		}
+		fork, err = s.forker.Fork(ctx, c.pythonKey(), c.launch(), c.order(0), mode)
+	} else if s.resident && c.mayUseResident() {
+		fork, err = worker.ForkFromResident(ctx, c.pythonKey(), c.launch(), c.order(0), mode)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if fork != nil {
+		c.attach(fork.Worker)
+		c.lost = fork.Lost
+		return func() {
+			if !c.result.Evidence.Built {
+				c.imports = nil // It has not got as far as all of them.
+			}
+			fork.Done(c.imports, c.method)
+		}, nil
 	}
 	w, err := worker.Start(ctx, c.launch(), mode)
 	if err != nil {
@@ -144,11 +157,9 @@ func (s *Session) attachWorker(ctx context.Context, c *call) (closeWorker func()
 
 // runAlone uses up the call's worker. An error means that the arguments were refused before the call.
 func (c *call) runAlone(ctx context.Context, method string) (failure *fault.Error, err error) {
-	if c.framework.Hosted && c.request.Test {
+	if c.framework.Hosted && c.filesFolder == "" {
 		c.filesFolder = filepath.Join(c.worker.Scratch, "files")
 		defer os.RemoveAll(c.filesFolder)
-	} else if c.framework.Hosted {
-		c.filesFolder = filesFolder(c.worker.Scratch)
 	}
 	failure = c.prepare(ctx)
 	if c.options.Record && method == worker.Call {
@@ -161,6 +172,7 @@ func (c *call) runAlone(ctx context.Context, method string) (failure *fault.Erro
 		failure = c.perform(ctx, method)
 	}
 	c.worker.Stop()
+	c.hearGuardAtExit()
 	c.result.Logs = c.worker.Logs.Take()
 	c.result.Files = listFiles(c.filesFolder)
 	if c.recorder != nil {

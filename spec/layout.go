@@ -20,6 +20,7 @@ type manifestLayout struct {
 	Tools           []toolLayout               `json:"tools,omitempty" jsonschema:"Tools besides those that are discovered, each as FILE.py or FILE.py:NAME."`
 	Config          map[string]configKeyLayout `json:"config,omitempty" jsonschema:"The settings that reach tools as environment variables."`
 	Network         networkLayout              `json:"network,omitzero" jsonschema:"What mock mode lets through."`
+	Sandbox         bool                       `json:"sandbox,omitempty" jsonschema:"Whether mock mode also keeps tools from this machine's services, credentials and other folders."`
 	Inject          map[string]any             `json:"inject,omitempty" jsonschema:"What SuperAGI hands to a tool, such as goals, llm and files."`
 	Server          serverLayout               `json:"server,omitzero" jsonschema:"How to start the toolkit's MCP server."`
 	Lint            lintLayout                 `json:"lint,omitzero" jsonschema:"Settings of toolkit lint."`

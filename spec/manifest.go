@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"cmp"
 	"io/fs"
 	"net/netip"
 	"path"
@@ -26,6 +27,8 @@ type Manifest struct {
 	Config      []ConfigKey
 	// AllowHosts are the loopback addresses that mock mode lets through.
 	AllowHosts []string
+	// Sandbox has mock mode run tools in the sandbox, where the system has one.
+	Sandbox bool
 	// FailurePrefixes is nil if the key is absent, and the defaults then apply.
 	FailurePrefixes []string
 	// Inject holds what a host such as SuperAGI would hand to a tool.
@@ -160,6 +163,7 @@ func (f *yamlFile) manifest(root *yaml.Node) *Manifest {
 		m.FailurePrefixes = append([]string{}, f.texts(fields["failure_prefixes"], "failure_prefixes")...)
 	}
 	m.AllowHosts = f.allowedHosts(f.fields(fields["network"], "network", keysOf[networkLayout]()...)["allow"])
+	m.Sandbox = *cmp.Or(f.optionalBool(fields["sandbox"], "sandbox"), new(false))
 	m.Inject = f.object(fields["inject"], "inject")
 	server := f.fields(fields["server"], "server", keysOf[serverLayout]()...)
 	m.Server = ServerSettings{f.text(server["entry"], "server.entry"), f.texts(server["args"], "server.args")}

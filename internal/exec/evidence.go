@@ -46,8 +46,10 @@ type Evidence struct {
 	Exchanges []Traffic
 	// Faulted is set if a request met the drill's fault.
 	Faulted bool
-	// Rejected is set if the arguments were refused, and Deletion if a drill was stopped before it deleted a file.
-	Rejected, Deletion bool
+	// Rejected is set if the arguments were refused.
+	Rejected bool
+	// Stopped is set if the call was kept from changing a file, and Deletion if that change was to delete it.
+	Stopped, Deletion bool
 	// Secrets has the value that each secret key has in mock mode, as Real.
 	Secrets secrets.Swaps
 	// Required names the config keys that the tool cannot do without.
@@ -61,6 +63,8 @@ type Evidence struct {
 	Advice string
 	// Refused is set if mock mode refused a socket that is not for HTTP.
 	Refused bool
+	// Sockets are the addresses that the kernel let the call reach, other than for HTTP.
+	Sockets []string
 	// Described is the tool with the schema that it has at run time.
 	Described *spec.Tool
 	Listed    []Definition

@@ -65,4 +65,6 @@ type Fault struct {
 	Response         spec.MockResponse
 	// Sockets leaves HTTP alone, and has the tool see mock mode's refusal of other sockets as the server's own.
 	Sockets bool
+	// Down, with Sockets, holds addresses from Evidence.Sockets that are refused even though they are allowed.
+	Down []string
 }

@@ -24,6 +24,8 @@ type Result struct {
 	// Notes tell of what the run did, or the framework does, that an author may not expect.
 	Notes []string `json:"notes,omitempty"`
 	Files []File   `json:"files,omitempty"`
+	// Reached has the services on this machine that a C library or a child process reached for real in mock mode.
+	Reached []string `json:"reached,omitempty"`
 
 	// Text is ModelSees without the framework's own words around the result.
 	Text string `json:"-"`
@@ -56,6 +58,19 @@ type File struct {
 	Name string `json:"name"`
 	Path string `json:"path"`
 	Size int64  `json:"size"`
+}
+
+// ReachedNote is for a result with Reached.
+func ReachedNote(r *Result) string {
+	return "not mocked: " + strings.Join(r.Reached, ", ") + ", which a C library or child process reached"
+}
+
+// AllNotes gives a result's Notes, and its ReachedNote if it has one.
+func AllNotes(r *Result) []string {
+	if len(r.Reached) == 0 {
+		return r.Notes
+	}
+	return append([]string{ReachedNote(r)}, r.Notes...)
 }
 
 // ResultOf makes a result of an error that kept a call from being made, or from being answered.

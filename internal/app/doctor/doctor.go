@@ -14,6 +14,7 @@ import (
 	"toolkit/internal/app/llm"
 	"toolkit/internal/base/buildinfo"
 	"toolkit/internal/base/home"
+	"toolkit/internal/exec/resident"
 	"toolkit/runner"
 )
 
@@ -61,7 +62,7 @@ func Examine(ctx context.Context, subject Subject) []Check {
 		examine func()
 	}{
 		{"program", e.program}, {"toolkit", e.toolkit}, {"python", func() { e.python(ctx) }}, {"config", e.config},
-		{"model", e.model}, {"git", e.git},
+		{"guard", e.guard}, {"model", e.model}, {"git", e.git},
 	} {
 		e.topic = topic.name
 		topic.examine()
@@ -88,6 +89,28 @@ func (e *examination) program() {
 	} else {
 		_ = os.Remove(probe)
 		e.say(OK, "caches are in %s", cache)
+	}
+}
+
+func (e *examination) guard() {
+	network, sandbox := new(runner.Session).KernelGuard()
+	if network == nil {
+		e.say(OK, "the kernel holds mock mode's limit on the network (seccomp)")
+	} else {
+		e.say(Warning, "only patches inside Python hold mock mode, since the kernel cannot: %v\n"+
+			"C libraries and child processes can reach the network.", network)
+	}
+	if sandbox == nil {
+		e.say(OK, "the kernel holds the sandbox, for --sandbox and drills (Landlock)")
+	} else {
+		e.say(Warning, "there is no sandbox: %v\n--sandbox refuses to run, and a drill can write outside its copy.", sandbox)
+	}
+	if reason := resident.WhyOff(); reason != "" {
+		e.say(OK, "run keeps no resident workers: %s", reason)
+	} else if network != nil {
+		e.say(OK, "run keeps no resident workers, since they need the kernel's guard")
+	} else {
+		e.say(OK, "run keeps frameworks loaded in resident workers; see: toolkit workers")
 	}
 }
 

@@ -112,7 +112,7 @@ func (c *conversation) call(ctx context.Context, r request, position int) (Call,
 	if err != nil {
 		return call, err
 	}
-	for _, note := range result.Notes {
+	for _, note := range exec.AllNotes(result) {
 		c.Note(note)
 	}
 	call.OK, call.ModelSees, call.Error = result.OK, result.ModelSees, result.Error

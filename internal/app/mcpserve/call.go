@@ -53,7 +53,7 @@ func (s *Server) call(ctx context.Context, o *offer.Offer, given json.RawMessage
 
 // warnOfNotes gives the author each of the runner's notes once.
 func (s *Server) warnOfNotes(o *offer.Offer, result *exec.Result) {
-	for _, note := range result.Notes {
+	for _, note := range exec.AllNotes(result) {
 		if _, isRepeat := s.noted.LoadOrStore(note, true); !isRepeat {
 			s.options.Warn("%s: %s", o.Name, note)
 		}

@@ -42,11 +42,8 @@ func Drill(
 	if err != nil {
 		return nil, err
 	}
-	if meetsSocket(result) {
-		return &r.report, r.drillSocket(ctx, s, &baseCall{request: request, origin: origin})
-	}
 	r.observe(s, request, result, origin)
-	if len(s.baseCalls) == 0 {
+	if len(s.baseCalls) == 0 && s.socketCall == nil {
 		return nil, fault.New(fault.Kind(result.Error.Kind),
 			"there is no call to drill, as it fails before anything is made to go wrong:\n%s", result.Error.Message)
 	}

@@ -24,6 +24,7 @@ type baseCall struct {
 	raised    bool
 	exchanges []exec.Traffic
 	required  []string
+	sockets   []string
 }
 
 // maxBaseCalls keeps a tool with many cases to a few drills' worth of time.
@@ -32,6 +33,9 @@ const maxBaseCalls = 5
 // observe learns from a call in which nothing was made to go wrong.
 func (r *run) observe(s *testedTool, request exec.Request, result *exec.Result, origin string) {
 	s.keepAsBase(request, result, origin)
+	if sockets := result.Evidence.Sockets; s.socketCall == nil && (meetsSocket(result) || len(sockets) > 0) {
+		s.socketCall = &baseCall{request: request, origin: origin, exchanges: result.Evidence.ToolExchanges(), sockets: sockets}
+	}
 	if !r.succeeded(result) {
 		s.failures = append(s.failures, failedCall{request.Arguments, result, origin})
 		return
@@ -58,8 +62,10 @@ func (s *testedTool) keepAsBase(request exec.Request, result *exec.Result, origi
 			})
 	})
 	if !isCovered && len(s.baseCalls) < maxBaseCalls {
-		s.baseCalls = append(s.baseCalls,
-			baseCall{request, origin, result.OK, evidence.Exception != nil, evidence.ToolExchanges(), evidence.Required})
+		s.baseCalls = append(s.baseCalls, baseCall{
+			request: request, origin: origin, ok: result.OK, raised: evidence.Exception != nil,
+			exchanges: evidence.ToolExchanges(), required: evidence.Required,
+		})
 	}
 }
 
@@ -75,8 +81,8 @@ func (r *run) drill(ctx context.Context, s *testedTool) error {
 			return err
 		}
 	}
-	if len(s.baseCalls) == 0 {
-		return nil
+	if err := r.drillSocket(ctx, s); err != nil || len(s.baseCalls) == 0 {
+		return err
 	}
 	r.warnOfNoSuccess(s)
 	r.warnOfNoRequest(s)
@@ -103,12 +109,12 @@ func (r *run) tryMadeUpValues(ctx context.Context, s *testedTool) error {
 	r.warnOfResult(s, result)
 	r.observe(s, made.request, result, made.origin)
 	if meetsSocket(result) {
-		return r.drillSocket(ctx, s, made)
+		return nil
 	}
 	if err := r.tryOtherValues(ctx, s); err != nil {
 		return err
 	}
-	if len(s.baseCalls) == 0 && isInconclusive(result) {
+	if len(s.baseCalls) == 0 && isInconclusive(result) && !result.Evidence.Stopped && !result.Evidence.Refused {
 		r.warn(s.Name, madeUpValues, "it was not drilled: %s\nWrite a case for it.", result.Error.Message)
 	}
 	return nil
@@ -147,13 +153,13 @@ func (r *run) tryOtherValues(ctx context.Context, s *testedTool) error {
 // meetsSocket reports whether a call got as far as a backend that mocks cannot answer for, such as a database.
 func meetsSocket(result *exec.Result) bool { return result.Evidence.Refused && result.Evidence.Built }
 
-// drillSocket is the one drill that such a call allows: the backend is down.
-func (r *run) drillSocket(ctx context.Context, s *testedTool, from *baseCall) error {
-	if r.isExempt(s.Tool, socketRefused, "") {
+// drillSocket is the one drill that such a backend allows: it is down.
+func (r *run) drillSocket(ctx context.Context, s *testedTool) error {
+	if s.socketCall == nil || r.isExempt(s.Tool, socketRefused, "") {
 		return nil
 	}
-	a := from.attempt("its connection is refused")
-	a.request.Drill.Fault = &exec.Fault{Sockets: true}
+	a := s.socketCall.attempt("its connection is refused")
+	a.request.Drill.Fault = &exec.Fault{Sockets: true, Down: s.socketCall.sockets}
 	_, err := r.perform(ctx, s, drill{kind: socketRefused, attempts: []attempt{a}})
 	return err
 }
@@ -168,8 +174,13 @@ func (r *run) perform(ctx context.Context, s *testedTool, d drill) (result *exec
 			return nil, err
 		}
 		r.warnOfLibraryLogs(s, result)
-		if result.Evidence.Deletion {
-			r.warn(s.Name, "deletion", "a drill was stopped and left out: when %s, %s", a.situation,
+		// A made-up call that meets a socket goes on to the drill for that.
+		if evidence := result.Evidence; evidence.Stopped || evidence.Refused && (d.kind != madeUpValues || !evidence.Built) {
+			kind := "sandbox"
+			if evidence.Deletion {
+				kind = "deletion"
+			}
+			r.warn(s.Name, kind, "a drill was stopped and left out: when %s, %s", a.situation,
 				strings.TrimSpace(result.Error.Message))
 			continue
 		}

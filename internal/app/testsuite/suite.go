@@ -45,6 +45,8 @@ type testedTool struct {
 	broken, unavailable bool
 	// baseCalls are the calls that its drills vary.
 	baseCalls []baseCall
+	// socketCall is the first call that got as far as a backend that mocks cannot answer for, or nil.
+	socketCall *baseCall
 	// hasSucceeded is set once a call with nothing made to go wrong has. Until then, failures collects such calls.
 	hasSucceeded bool
 	failures     []failedCall

@@ -47,6 +47,12 @@ func (t *Tester) Command(
 	for _, host := range setup.AllowHosts {
 		add("--allow-host", host)
 	}
+	if setup.Sandbox {
+		add("--sandbox")
+	}
+	for _, path := range setup.AllowWrite {
+		add("--allow-write", path)
+	}
 	if setup.Timeout != 0 && setup.Timeout != 30*time.Second {
 		add("--timeout", setup.Timeout.String())
 	}

@@ -3,12 +3,15 @@ package console
 
 import (
 	"bufio"
+	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"strings"
 	"sync/atomic"
+	"syscall"
 	"unicode"
 
 	"github.com/charmbracelet/x/ansi"
@@ -43,7 +46,23 @@ func New(out io.Writer) *Stream {
 	file, isFile := out.(*os.File)
 	terminal := isFile && term.IsTerminal(int(file.Fd()))
 	colour := terminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	if isFile && !terminal && (file == os.Stdout || file == os.Stderr) {
+		out = watchedPipe{file}
+	}
 	return &Stream{out, terminal, colour, new(atomic.Bool)}
+}
+
+// Closed ends when a write to standard output or error finds that nothing reads it any more.
+var Closed, noteClosed = context.WithCancel(context.Background())
+
+type watchedPipe struct{ file *os.File }
+
+func (p watchedPipe) Write(text []byte) (int, error) {
+	count, err := p.file.Write(text)
+	if errors.Is(err, syscall.EPIPE) {
+		noteClosed()
+	}
+	return count, err
 }
 
 // IsTerminal reports whether the stream goes to a terminal.

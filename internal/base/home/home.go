@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"time"
 
 	"toolkit/internal/base/fault"
 )
@@ -20,6 +21,16 @@ func Cache(name string) (string, error) {
 			"cannot use the cache folder: %v\nSet TOOLKIT_HOME to a folder that you can write to.", err)
 	}
 	return filepath.Join(base, name), nil
+}
+
+// RemoveOld clears a cache's folder of the entries that have not changed for so long.
+func RemoveOld(cache string, age time.Duration) {
+	entries, _ := os.ReadDir(cache)
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > age {
+			_ = os.RemoveAll(filepath.Join(cache, entry.Name())) // What stays only takes space.
+		}
+	}
 }
 
 // Data returns the path of a folder for things that cannot be rebuilt. It does not create it.
@@ -42,6 +53,14 @@ func Data(name string) (string, error) {
 func IsCache(path string) bool {
 	base, err := cacheRoot()
 	return err == nil && base == path
+}
+
+// Variables are what a process that starts elsewhere needs in its environment, besides HOME, to use the same folders.
+func Variables() []string {
+	if home, err := filepath.Abs(os.Getenv("TOOLKIT_HOME")); err == nil && os.Getenv("TOOLKIT_HOME") != "" {
+		return []string{"TOOLKIT_HOME=" + home}
+	}
+	return nil
 }
 
 func cacheRoot() (string, error) {

@@ -4,7 +4,11 @@ package proctree
 
 import (
 	"syscall"
+	"time"
 )
+
+// reapDelay gives a killed process, and the parents above it, time to end.
+const reapDelay = 200 * time.Millisecond
 
 type group struct{ leader int }
 
@@ -18,13 +22,13 @@ func detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true}
 
 func newGroup(pid int) group { return group{pid} }
 
-func (g group) kill(marker string) {
+func (g group) kill(mark Mark) {
 	// Processes are stopped as they are found, so that none can start another unseen.
 	_ = syscall.Kill(-g.leader, syscall.SIGSTOP)
 	members := map[int]bool{}
 	for grew := true; grew; {
 		grew = false
-		for _, p := range candidates(g.leader, marker) {
+		for _, p := range candidates(g.leader, mark) {
 			if !members[p.pid] && (p.marked || p.parent == g.leader || members[p.parent]) {
 				_ = syscall.Kill(p.pid, syscall.SIGSTOP)
 				members[p.pid], grew = true, true
@@ -34,11 +38,13 @@ func (g group) kill(marker string) {
 	_ = syscall.Kill(-g.leader, syscall.SIGKILL)
 	for pid := range members {
 		_ = syscall.Kill(pid, syscall.SIGKILL)
+		// If this process adopts orphans, they would stay as zombies.
+		time.AfterFunc(reapDelay, func() { _, _ = syscall.Wait4(pid, nil, syscall.WNOHANG, nil) })
 	}
 }
 
 // KillGroup ends a process that leads a group of its own, and that group.
 func KillGroup(leader int) { _ = syscall.Kill(-leader, syscall.SIGKILL) }
 
-// KillTree also ends the descendants that have left the group, which it knows by a NAME=value in their environment.
-func KillTree(leader int, marker string) { group{leader}.kill(marker) }
+// KillTree also ends the descendants that have left the group, which it knows by their mark.
+func KillTree(leader int, mark Mark) { group{leader}.kill(mark) }

@@ -28,7 +28,7 @@ func newGroup(pid int) group {
 	return group{job}
 }
 
-func (g group) kill(string) {
+func (g group) kill(Mark) {
 	if g.job != 0 {
 		_ = windows.TerminateJobObject(g.job, 1)
 		_ = windows.CloseHandle(g.job)
@@ -39,4 +39,4 @@ func (g group) kill(string) {
 func KillGroup(int) {}
 
 // KillTree is for forks too.
-func KillTree(int, string) {}
+func KillTree(int, Mark) {}

@@ -219,6 +219,9 @@ func (c *Copy) Restore(root string) error {
 	return err
 }
 
+// Folder is the temporary one that holds the copy.
+func (c *Copy) Folder() string { return c.folder }
+
 // Remove deletes the copy.
 func (c *Copy) Remove() error { return remove(c.folder) }
 

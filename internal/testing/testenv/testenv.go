@@ -59,7 +59,7 @@ func CleanEnvironment(t testing.TB, binary, home string) []string {
 	return []string{
 		"PATH=" + strings.Join(path, string(os.PathListSeparator)), "HOME=" + home,
 		"TOOLKIT_HOME=" + shareWorker(filepath.Join(home, "state")), "GIT_CONFIG_NOSYSTEM=1", "PYTHON=" + Python(t),
-		"UV_PYTHON_DOWNLOADS=never",
+		"UV_PYTHON_DOWNLOADS=never", "TOOLKIT_RESIDENT=0",
 	}
 }
 

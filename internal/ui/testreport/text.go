@@ -139,6 +139,9 @@ func (t *Text) Summary(report *testsuite.Report, elapsed time.Duration) {
 	if exempt := len(report.Skipped) - skippedCases; exempt > 0 {
 		totals += fmt.Sprintf(", %d exempt", exempt)
 	}
+	if len(report.Untested) > 0 {
+		totals += ", " + words.Count(len(report.Untested), "tool") + " not tested"
+	}
 	if report.Updated > 0 {
 		totals += fmt.Sprintf(", %d updated", report.Updated)
 	}

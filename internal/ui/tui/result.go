@@ -77,7 +77,7 @@ func outputDocument(r *exec.Result) pager.Document {
 
 func (r *result) notes() pager.Document {
 	var lines []string
-	for _, note := range r.Notes {
+	for _, note := range exec.AllNotes(r) {
 		lines = append(lines, "note: "+note)
 	}
 	if r.LeakedSecret {

@@ -13,6 +13,10 @@ if __name__ == "__main__":
         sys.path[:] = [folder] + [entry for entry in sys.path if entry != folder]
         # This folder is our own cache, and compiling it anew would slow every run.
         preference, sys.dont_write_bytecode = sys.dont_write_bytecode, False
+        if len(sys.argv) > 1:  # A sandbox can write bytecode only to that folder.
+            from toolkit_host import bytecode
+
+            bytecode.cache_libraries_in(sys.argv.pop())
         from toolkit_host import worker
 
         sys.dont_write_bytecode = preference

@@ -43,16 +43,16 @@ func launchEnvironment(live bool) []string {
 }
 
 // SetEnvironment gives the tool its config's values, without the keys that are unset. In mock mode it gets little else,
-// and a home folder of its own, which with ownTemp is its temporary folder too.
+// and a home folder of its own. With ownTemp, or in a sandbox, that is its temporary folder too.
 func (s *Setup) SetEnvironment(values map[string]string, unset []string, ownTemp bool) {
 	s.Environment = Environ()
 	if !s.Live {
 		maps.DeleteFunc(s.Environment, func(name, _ string) bool { return !isMinimal(name) })
 		maps.Copy(s.Environment, map[string]string{"PYTHONUTF8": "1", "LANG": "C.UTF-8"})
 		s.HomeVariables = []string{"HOME", "USERPROFILE"}
-		if ownTemp {
-			s.HomeVariables = append(s.HomeVariables, "TMPDIR", "TEMP", "TMP")
-		}
+	}
+	if ownTemp && !s.Live || s.Sandbox {
+		s.HomeVariables = append(s.HomeVariables, "TMPDIR", "TEMP", "TMP")
 	}
 	maps.Copy(s.Environment, values)
 	for _, name := range unset {
@@ -60,6 +60,7 @@ func (s *Setup) SetEnvironment(values map[string]string, unset []string, ownTemp
 	}
 	s.HomeVariables = slices.DeleteFunc(s.HomeVariables, func(name string) bool {
 		_, isConfig := values[name]
-		return isConfig || slices.Contains(unset, name)
+		// In live mode the values hold our whole environment, whose temporary folder a sandbox cannot write to.
+		return isConfig && !s.Live || slices.Contains(unset, name)
 	})
 }

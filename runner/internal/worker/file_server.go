@@ -20,6 +20,8 @@ type fileServer struct {
 	learnt bool
 	// files has the loadingCode of each of the toolkit's files that the tool imports.
 	files map[string]string
+	// lines is Imports.Files.
+	lines map[string]int
 }
 
 func (f *fileServer) isLearning() bool { return !f.learnt && !f.unfit }
@@ -31,10 +33,11 @@ func (f *fileServer) learn(imports *Imports, method string) {
 	f.pending = append(f.pending, imports.Modules...)
 	f.learnt = method == Call
 	if f.files == nil {
-		f.files = map[string]string{}
+		f.files, f.lines = map[string]string{}, map[string]int{}
 	}
-	for _, path := range imports.Files {
-		f.files[path] = loadingCode(path)
+	for path, lines := range imports.Files {
+		f.lines[path] = max(f.lines[path], lines)
+		f.files[path] = loadingCode(path, f.lines[path])
 	}
 }
 
@@ -44,7 +47,7 @@ func (f *fileServer) preload(ctx context.Context, framework *forkServer) bool {
 		return false
 	}
 	if f.server == nil {
-		w := framework.take()
+		w := framework.fork()
 		if w == nil {
 			return false
 		}
@@ -62,7 +65,7 @@ func (f *fileServer) preload(ctx context.Context, framework *forkServer) bool {
 
 func (f *fileServer) closeIfEdited() bool {
 	for path, code := range f.files {
-		if loadingCode(path) != code {
+		if loadingCode(path, f.lines[path]) != code {
 			f.server.close()
 			return true
 		}
@@ -70,11 +73,14 @@ func (f *fileServer) closeIfEdited() bool {
 	return false
 }
 
-// loadingCode is a file's text without its functions and classes, which is the part that decides what it imports.
-func loadingCode(path string) string {
+// loadingCode is the part of a file that decides what it imports, and in what state. That is all but its functions and
+// classes, and also those within the lines that run before a library's import, since these may be called by then.
+func loadingCode(path string, lines int) string {
 	source, _ := os.ReadFile(path) // A file that has gone imports nothing.
 	file, _ := syntax.Parse(source)
 	var code strings.Builder
+	all := strings.SplitAfter(file.Text, "\n")
+	code.WriteString(strings.Join(all[:min(lines, len(all))], ""))
 	for _, statement := range file.Body {
 		switch statement.(type) {
 		case *syntax.FunctionDef, *syntax.ClassDef:

@@ -2,17 +2,18 @@ package worker
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 
 	"toolkit/internal/base/proctree"
+	"toolkit/runner/internal/sandbox"
 )
 
 const (
@@ -31,6 +32,8 @@ type forkServer struct {
 	requesting sync.Mutex
 	// spare delivers the fork that was made ahead, or nil if that failed.
 	spare chan *Worker
+	// names and missed are its latest Outcome.Names and Outcome.Missed.
+	names, missed []string
 }
 
 // request waits for the result. With files, it passes them to the server.
@@ -45,8 +48,11 @@ func (s *forkServer) request(
 	s.Busy = true
 	if len(files) == 0 {
 		s.Request(method, params)
-	} else if err := s.requestWithFiles(method, params, files); err != nil {
-		return nil, err
+	} else {
+		s.lastID++
+		if err := s.sendWithFiles(rpcMessage{ID: s.lastID, Method: method, Params: params}, files...); err != nil {
+			return nil, err
+		}
 	}
 	timeout := time.After(limit)
 	for {
@@ -76,7 +82,10 @@ func (s *forkServer) load(ctx context.Context, method string, params any) (fit b
 		return false, ""
 	}
 	s.Logs.WaitForMarker()
-	return outcome.Fit, s.Logs.Take()
+	s.names, s.missed = outcome.Names, outcome.Missed
+	// Each call must meet for itself what the kernel refused a library, or let it reach.
+	isQuiet := s.watch == nil || len(s.watch.Take(false)) == 0
+	return outcome.Fit && isQuiet, s.Logs.Take()
 }
 
 // take returns a fork, or nil if the server has failed. It makes the next fork while this one is in use.
@@ -105,34 +114,56 @@ func (s *forkServer) dropSpare() {
 	s.spare = nil
 }
 
+// branches numbers the marks of forks.
+var branches atomic.Uint32
+
 func (s *forkServer) fork() *Worker {
 	theirs, ours, err := socketAndPipes(&exec.Cmd{})
 	defer proctree.CloseAll(theirs)
-	var forked *Outcome
+	var process int
+	var mark proctree.Mark
 	if err == nil {
-		forked, err = s.request(context.Background(), "fork", struct{}{}, forkLimit, theirs...)
+		process, mark, err = s.forkOnto(theirs, forkLimit)
 	}
 	if err != nil {
 		proctree.CloseAll(ours)
 		return nil
 	}
+	return newFork(s.Python, ours, process, mark, func() Ending { return s.reap(process, forkLimit) })
+}
+
+// forkOnto makes a fork that has these files as its input, output and logs.
+func (s *forkServer) forkOnto(files []*os.File, limit time.Duration) (process int, mark proctree.Mark, err error) {
+	forked, err := s.request(context.Background(), "fork", struct{}{}, limit, files...)
+	if err != nil {
+		return 0, 0, err
+	}
+	mark = s.mark.Branch(branches.Add(1))
+	if err := mark.Give(forked.Process); err != nil && s.guard != nil { // The guard goes by it.
+		return 0, 0, err
+	}
+	return forked.Process, mark, nil
+}
+
+// newFork takes over our ends of a fork's input, output and logs.
+func newFork(python *Python, ours []*os.File, process int, mark proctree.Mark, reap func() Ending) *Worker {
 	exited := make(chan struct{})
 	go func() {
 		// The fork writes nothing to its input socket, which closes when it ends.
 		_, _ = io.Copy(io.Discard, ours[0])
 		close(exited)
 	}()
-	w := &Worker{Python: s.Python, connection: connect(ours, s.logMarker, false), Exited: exited}
-	// It starts with the server's marker, so that ending the server also ends what its forks started.
-	w.marker = s.marker + rand.Text()
+	w := &Worker{
+		Python: python, connection: connect(ours, python.logMarker, false), Exited: exited, mark: mark, isFork: true,
+		GuardEvents: func(bool) []sandbox.Event { return nil }, ending: sync.OnceValue(reap),
+	}
 	w.kill = func() {
 		if w.readOnly { // It can have started nothing.
-			proctree.KillGroup(forked.Process)
+			proctree.KillGroup(process)
 		} else {
-			proctree.KillTree(forked.Process, w.marker)
+			proctree.KillTree(process, mark)
 		}
 	}
-	w.ending = sync.OnceValue(func() Ending { return s.reap(forked.Process) })
 	w.release = func() {
 		_ = os.Remove(w.StackFile)
 		w.ending()
@@ -141,8 +172,8 @@ func (s *forkServer) fork() *Worker {
 }
 
 // reap collects a fork that has ended, and words its exit status as os.ProcessState does.
-func (s *forkServer) reap(process int) Ending {
-	reaped, err := s.request(context.Background(), "reap", map[string]int{"process": process}, forkLimit)
+func (s *forkServer) reap(process int, limit time.Duration) Ending {
+	reaped, err := s.request(context.Background(), "reap", map[string]int{"process": process}, limit)
 	switch {
 	case err != nil:
 		return Ending{Text: "exit status unknown"}

@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"runtime"
@@ -36,6 +37,8 @@ type frameworkServer struct {
 	// server is nil until it is started, and for good once it is unfit.
 	server *forkServer
 	unfit  bool
+	// printed is what the framework printed as it was imported.
+	printed string
 	// home is the home folder as the libraries left it.
 	home  *scratch.Copy
 	files []*fileServer
@@ -46,6 +49,8 @@ type Fork struct {
 	*Worker
 	// Done closes the worker. It takes the Outcome.Imports of its last request, if any, and that request's method.
 	Done func(imports *Imports, method string)
+	// Lost is closed if the resident worker that made it has died or got stuck, so that its call means nothing.
+	Lost <-chan struct{}
 }
 
 // Fork returns nil, and no error, if the call needs a new process. The key tells frameworks and their versions apart.
@@ -56,21 +61,29 @@ func (f *Forker) Fork(ctx context.Context, key string, launch Launch, order Orde
 	s := f.use(fmt.Sprintf("%s %#v", key, launch.Setup))
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	w, file, err := s.fork(ctx, launch, order, mode.Folder)
-	if w == nil {
+	source, file, err := s.source(ctx, launch, order, mode.Folder)
+	if source == nil {
 		f.leave(s)
 		return nil, err
 	}
 	mode.LogImports = file.isLearning()
-	w.begin(mode)
-	return &Fork{w, func(imports *Imports, method string) {
+	w := source.take()
+	if w == nil || w.begin(mode) != nil { // Something has ended the server, so the next call starts another.
+		s.close()
+		f.leave(s)
+		return nil, nil
+	}
+	var unwatch func()
+	w.GuardEvents, unwatch = w.watchFork(w.mark, mode)
+	return &Fork{Worker: w, Done: func(imports *Imports, method string) {
 		defer f.leave(s)
 		w.Close()
+		unwatch()
 		s.mutex.Lock()
 		defer s.mutex.Unlock()
 		file.learn(imports, method)
-		if !mode.ReadOnly && s.server != nil && s.home.Restore(s.server.home()) != nil {
-			s.close()
+		if !mode.ReadOnly {
+			s.restoreHome()
 		}
 	}}, nil
 }
@@ -121,9 +134,10 @@ func (f *Forker) Close() {
 	f.servers = nil
 }
 
-func (s *frameworkServer) fork(
+// source gives the server to fork a tool's call from, or nil if the call needs a new process.
+func (s *frameworkServer) source(
 	ctx context.Context, launch Launch, order Order, folder string,
-) (*Worker, *fileServer, error) {
+) (*forkServer, *fileServer, error) {
 	if s.server == nil && !s.unfit {
 		if err := s.start(ctx, launch, order); err != nil {
 			return nil, nil, err
@@ -139,24 +153,17 @@ func (s *frameworkServer) fork(
 			return nil, nil, err
 		}
 	}
-	source := file.server
-	if source == nil {
-		source = s.server
-	}
-	w := source.take()
-	if w == nil { // Something has ended the server, so the next call starts another.
-		s.close()
-	}
-	return w, file, nil
+	return cmp.Or(file.server, s.server), file, nil
 }
 
 func (s *frameworkServer) start(ctx context.Context, launch Launch, order Order) error {
-	w, err := startFirstUsable(ctx, launch, true)
+	w, err := startFirstUsable(ctx, launch, nil)
 	if err != nil {
 		return err
 	}
 	s.server = &forkServer{Worker: w}
-	fit, _ := s.server.load(ctx, "warm", order)
+	fit, printed := s.server.load(ctx, "warm", order)
+	s.printed = printed
 	if !fit || s.snapshotHome() != nil {
 		s.unfit = ctx.Err() == nil
 		s.close()
@@ -185,6 +192,12 @@ func (s *frameworkServer) snapshotHome() (err error) {
 	s.removeSnapshot()
 	s.home, err = scratch.Take(s.server.home())
 	return err
+}
+
+func (s *frameworkServer) restoreHome() {
+	if s.server != nil && s.home.Restore(s.server.home()) != nil {
+		s.close()
+	}
 }
 
 func (s *frameworkServer) removeSnapshot() {

@@ -31,6 +31,8 @@ type Logs struct {
 	mask    secrets.Swaps
 	kept    strings.Builder
 	dropped bool
+	// inherited is what a fork's server printed, which comes first.
+	inherited string
 }
 
 func newLogs(marker string) *Logs {
@@ -40,8 +42,10 @@ func newLogs(marker string) *Logs {
 // SendTo says where the lines go from now on, and what is hidden in them.
 func (l *Logs) SendTo(out io.Writer, mask secrets.Swaps) {
 	l.mutex.Lock()
-	defer l.mutex.Unlock()
-	l.out, l.mask = out, mask
+	inherited := l.inherited
+	l.out, l.mask, l.inherited = out, mask, ""
+	l.mutex.Unlock()
+	l.add([]byte(inherited))
 }
 
 func (l *Logs) read(pipe io.Reader) {

@@ -23,7 +23,8 @@ const (
 // Message is one of JSON-RPC 2.0 from a worker: an event, a callback, or the response to a request.
 type Message struct {
 	ID int
-	// Method is "event", or a callback's: "http", "connect", "chat", "dotenv" or "overdue". A response has "".
+	// Method is "event", or a callback's: "http", "connect", "has_mock", "chat", "dotenv", "started" or
+	// "overdue". A response has "".
 	Method string
 	Params *Event
 	Result *Outcome
@@ -52,6 +53,12 @@ type Setup struct {
 	MaxRecorded int `json:"max_recorded"`
 	// HomeVariables are set to an empty folder of the process's own.
 	HomeVariables []string `json:"-"`
+	// Sandbox limits writes in every call, and in mock mode all that a drill is kept from.
+	Sandbox bool `json:"-"`
+	// AllowWrite holds the absolute paths that the user lets a sandboxed call or a drill change.
+	AllowWrite []string `json:"allow_write"`
+	// Secrets are the files and folders of credentials. It must be set if any call is sandboxed or a drill.
+	Secrets []string `json:"-"`
 }
 
 // Mode is how a worker takes its calls.
@@ -65,6 +72,8 @@ type Mode struct {
 	Trace bool `json:"trace"`
 	// ReadOnly has the kernel end the worker before it can change anything outside itself.
 	ReadOnly bool `json:"-"`
+	// FilesFolder is where a host keeps the tool's files, if that is outside the worker's scratch folder.
+	FilesFolder string `json:"-"`
 	// LogImports fills in Outcome.Imports.
 	LogImports bool `json:"log_imports"`
 }
@@ -103,14 +112,15 @@ type Event struct {
 	Messages json.RawMessage
 	// dotenv has the values that a file gave, or else its path in Text.
 	Values map[string]string
-	// blocked, lookup
+	// blocked, lookup, has_mock
 	Address string
 	Forked  bool
 	// note, printed, interference, waiting, overdue
-	Text     string
-	Frames   []Frame
-	Kind     fault.Kind
-	Deletion bool
+	Text   string
+	Frames []Frame
+	Kind   fault.Kind
+	// Deletion is the path that a drill would have deleted, or "".
+	Deletion string
 }
 
 // HTTPAnswer answers "http" with a mock's response, where status 0 is a miss, and "connect" with a Fault.
@@ -161,6 +171,8 @@ type Outcome struct {
 	// A fork server's answers to "warm" and "preload", to "fork", and to "reap".
 	Fit             bool
 	Process, Status int
+	// Names are the top-level modules that a fork server has imported, and Missed those that it looked for in vain.
+	Names, Missed []string
 }
 
 // Lookup is one of an environment variable. The name "*" stands for a copy of them all.
@@ -183,7 +195,11 @@ type Definition struct {
 }
 
 // Imports are the libraries that every call of a tool imports, and the toolkit's files that import them.
-type Imports struct{ Modules, Files []string }
+type Imports struct {
+	Modules []string
+	// Files gives the number of each file's lines that have run when the last of the libraries is imported.
+	Files map[string]int
+}
 
 // Finding is something that goes wrong when a host registers the toolkit.
 type Finding struct {

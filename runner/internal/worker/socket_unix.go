@@ -32,10 +32,10 @@ func socketAndPipes(command *exec.Cmd) (theirs, ours []*os.File, err error) {
 	return theirs, ours, err
 }
 
-// requestWithFiles writes a short request at once, so nothing else may be waiting to be written.
-func (c *connection) requestWithFiles(method string, params any, files []*os.File) error {
-	c.lastID++
-	line, err := json.Marshal(rpcMessage{Version: "2.0", ID: c.lastID, Method: method, Params: params})
+// sendWithFiles writes a short message at once, so nothing else may be waiting to be written.
+func (c *connection) sendWithFiles(message rpcMessage, files ...*os.File) error {
+	message.Version = "2.0"
+	line, err := json.Marshal(message)
 	socket, socketErr := c.pipes[0].SyscallConn()
 	if err := cmp.Or(err, socketErr); err != nil {
 		return err

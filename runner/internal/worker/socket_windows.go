@@ -12,4 +12,4 @@ func socketAndPipes(*exec.Cmd) (theirs, ours []*os.File, err error) {
 	return nil, nil, errors.ErrUnsupported
 }
 
-func (*connection) requestWithFiles(string, any, []*os.File) error { return errors.ErrUnsupported }
+func (*connection) sendWithFiles(rpcMessage, ...*os.File) error { return errors.ErrUnsupported }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"errors"
 	"iter"
 	"maps"
 	"os"
@@ -16,10 +17,13 @@ import (
 	"toolkit/internal/base/proctree"
 	"toolkit/internal/python/pyenv"
 	"toolkit/runner/internal/host"
+	"toolkit/runner/internal/sandbox"
 )
 
 // quitLimit lets a tool's open files and exit handlers finish, but not its stray threads.
 const quitLimit = 500 * time.Millisecond
+
+const scratchPrefix = "toolkit-run-"
 
 // Python is what a process shares with its forks.
 type Python struct {
@@ -29,6 +33,10 @@ type Python struct {
 	Scratch, HostFolder string
 
 	logMarker string
+	setup     Setup
+	// guard is nil if the kernel does not confine the process. watch is for all but the forks that take calls.
+	guard *sandbox.Guard
+	watch *sandbox.Watch
 }
 
 func (p *Python) home() string { return filepath.Join(p.Scratch, "home") }
@@ -44,8 +52,11 @@ type Worker struct {
 	// Busy is set while a request is unanswered, so that the worker cannot be asked to quit.
 	Busy bool
 
-	// marker is the NAME=value in the environment by which its descendants are found.
-	marker   string
+	// GuardEvents gives what the kernel has refused it, or let through, since the last time.
+	GuardEvents func(isUnderWay bool) []sandbox.Event
+
+	mark     proctree.Mark
+	isFork   bool
 	readOnly bool
 	// kill ends the process with what it started. ending then says how it ended, and release frees what it used.
 	kill     func()
@@ -59,26 +70,30 @@ type Launch struct {
 	// Interpreters gives those to try, in order. It may have to build an environment.
 	Interpreters func(context.Context) (iter.Seq[pyenv.Interpreter], error)
 	Setup
+	// onUse is set for a resident worker's server, and hears of every path that it uses.
+	onUse func(path string, listed bool)
 }
 
 // Start starts a new process, ready for requests about tools.
 func Start(ctx context.Context, launch Launch, mode Mode) (*Worker, error) {
-	w, err := startFirstUsable(ctx, launch, false)
-	if err == nil {
-		w.begin(mode)
+	w, err := startFirstUsable(ctx, launch, &mode)
+	if err != nil {
+		return nil, err
 	}
-	return w, err
+	return w, w.begin(mode)
 }
 
-func startFirstUsable(ctx context.Context, launch Launch, forkServer bool) (*Worker, error) {
+// startFirstUsable starts a fork server if the mode is nil.
+func startFirstUsable(ctx context.Context, launch Launch, mode *Mode) (*Worker, error) {
 	interpreters, err := launch.Interpreters(ctx)
 	if err != nil {
 		return nil, err
 	}
 	var firstErr error
 	for interpreter := range interpreters {
-		w := &Worker{Python: &Python{Interpreter: interpreter, logMarker: rand.Text() + "\n"}, Busy: true}
-		err := w.spawn(launch.Setup, forkServer)
+		python := &Python{Interpreter: interpreter, logMarker: rand.Text() + "\n", setup: launch.Setup}
+		w := &Worker{Python: python, Busy: true, GuardEvents: func(bool) []sandbox.Event { return nil }}
+		err := w.spawn(mode, launch.onUse)
 		if err == nil {
 			err = w.awaitGreeting(ctx)
 		}
@@ -91,9 +106,10 @@ func startFirstUsable(ctx context.Context, launch Launch, forkServer bool) (*Wor
 	return nil, cmp.Or(firstErr, pyenv.NoPython())
 }
 
-func (w *Worker) spawn(setup Setup, forkServer bool) (err error) {
+func (w *Worker) spawn(mode *Mode, onUse func(string, bool)) (err error) {
+	setup, forkServer := w.setup, mode == nil
 	w.release = func() { _ = os.RemoveAll(w.Scratch) } // What stays is in the system's temporary folder.
-	if w.Scratch, err = os.MkdirTemp("", "toolkit-run-"); err != nil {
+	if w.Scratch, err = os.MkdirTemp("", scratchPrefix); err != nil {
 		return err
 	}
 	if err := os.Mkdir(w.home(), 0o700); err != nil {
@@ -107,6 +123,10 @@ func (w *Worker) spawn(setup Setup, forkServer bool) (err error) {
 
 	command := exec.Command(w.Path, script)
 	command.Dir, command.Env = setup.Root, launchEnvironment(setup.Live)
+	if setup.Sandbox || mode != nil && mode.Drill {
+		command.Args = append(command.Args, w.bytecodeFolder())
+		command.Env = append(command.Env, "TMPDIR="+w.home()) // A version manager's script may write there.
+	}
 	makePipes := proctree.Pipes
 	if forkServer {
 		makePipes = socketAndPipes
@@ -115,14 +135,14 @@ func (w *Worker) spawn(setup Setup, forkServer bool) (err error) {
 	defer proctree.CloseAll(theirs)
 	var tree *proctree.Tree
 	if err == nil {
-		tree, err = proctree.Start(command)
+		tree, err = w.startConfined(command, mode, onUse)
 	}
 	if err != nil {
 		proctree.CloseAll(ours)
 		return w.Unusable("cannot be started: %v", err)
 	}
 	w.connection = connect(ours, w.logMarker, true)
-	w.Exited, w.marker, w.kill = tree.Exited, tree.Marker, tree.Kill
+	w.Exited, w.mark, w.kill = tree.Exited, tree.Mark, tree.Kill
 	w.ending = func() Ending {
 		return Ending{Text: command.ProcessState.String(), Clean: command.ProcessState.Success()}
 	}
@@ -137,7 +157,9 @@ func (w *Worker) spawn(setup Setup, forkServer bool) (err error) {
 		LogMarker  string `json:"log_marker"`
 		MaxOutput  int    `json:"max_output"`
 		ForkServer bool   `json:"fork_server"`
-	}{setup, w.Scratch, w.logMarker, MaxOutput, forkServer})
+		Resident   bool   `json:"resident"`
+		Guarded    bool   `json:"guarded"`
+	}{setup, w.Scratch, w.logMarker, MaxOutput, forkServer, onUse != nil, w.guard != nil})
 	return nil
 }
 
@@ -152,6 +174,7 @@ func (w *Worker) awaitGreeting(ctx context.Context) error {
 			return w.Unusable("is Python %d.%d", major, minor)
 		}
 		w.Busy = false
+		w.GuardEvents(false) // They are a launcher's, such as a version manager's.
 		return nil
 	case <-time.After(pyenv.StartLimit):
 		return w.Unusable("did not start within %s", pyenv.StartLimit)
@@ -160,20 +183,33 @@ func (w *Worker) awaitGreeting(ctx context.Context) error {
 	}
 }
 
-// begin turns a process into one that takes requests about tools.
-func (w *Worker) begin(mode Mode) {
+// begin turns a process into one that takes requests about tools. It closes the worker if that fails.
+func (w *Worker) begin(mode Mode) error {
 	w.StackFile = filepath.Join(w.Scratch, "stacks-"+rand.Text())
 	w.readOnly = mode.ReadOnly
 	var filter []byte
 	if mode.ReadOnly {
-		filter = readOnlyFilter()
+		filter = sandbox.ReadOnlyFilter()
 	}
-	w.notify("start", struct {
+	start := struct {
 		Mode
 		StackFile      string `json:"stack_file"`
 		ReadOnlyFilter []byte `json:"read_only_filter"`
-		Marker         string `json:"marker"`
-	}{mode, w.StackFile, filter, w.marker})
+	}{mode, w.StackFile, filter}
+	policy := w.policy(mode)
+	if !w.isFork || !policy.LimitsWrites {
+		w.notify("start", start)
+		return nil
+	}
+	// A new process has started under its ruleset. A fork applies it itself.
+	ruleset, err := policy.Ruleset()
+	if err == nil {
+		err = errors.Join(w.sendWithFiles(rpcMessage{Method: "start", Params: start}, ruleset), ruleset.Close())
+	}
+	if err != nil {
+		w.Close()
+	}
+	return err
 }
 
 // Stop ends the process and all that it started. One that is not busy may first run its exit handlers.

@@ -48,8 +48,8 @@ class Call:
     def note(self, text: str) -> None:
         self.tell({"type": "note", "text": text})
 
-    def fail(self, kind: str, text: str, deletion: bool = False) -> UnableError:
-        """Fails the call even if the tool catches the error that this returns."""
+    def fail(self, kind: str, text: str, deletion: str = "") -> UnableError:
+        """Fails the call even if the tool catches the error that this returns. A deletion is a path."""
         frames = current_frames()
         self.tell({"type": "interference", "kind": kind, "text": text, "frames": frames, "deletion": deletion})
         return UnableError(kind, text)

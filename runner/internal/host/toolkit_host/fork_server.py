@@ -12,9 +12,9 @@ import os
 import sys
 import warnings
 from contextlib import suppress
-from typing import NoReturn
+from typing import Any, NoReturn
 
-from . import adapters, surroundings, warm_up
+from . import adapters, bytecode, surroundings, warm_up
 from .channel import Channel, Message
 from .network import Network
 
@@ -22,7 +22,7 @@ from .network import Network
 class ForkServer:
     def __init__(self, channel: Channel, setup: Message, network: Network) -> None:
         self._channel, self._setup, self._network = channel, setup, network
-        # The descriptors that came with the last message: the next fork's input, output and logs.
+        # The descriptors that came with the last message: the next fork's input, output and logs, or a ruleset.
         self._descriptors = array.array("i")
         self._socket = _socket.socket(fileno=channel.input)
         channel.receive = self._receive
@@ -30,10 +30,18 @@ class ForkServer:
         self.exit_status = 1
         self._module_count = 0
         atexit.register(self._exit_fork)  # The first handler to be registered is the last to run.
-        surroundings.cache_own_code_in(setup["scratch"])
-        for name in ("import_log", "read_only"):
-            with suppress(ImportError):  # Python may lack ctypes. Its cases then run one at a time.
-                importlib.import_module(f".{name}", __package__)
+        if not setup["resident"]:  # A warning of the compiler belongs in the logs of every run.
+            bytecode.cache_own_code_in(setup["scratch"])
+        importlib.import_module(".import_log", __package__)
+        self._confinement: Any = None
+        with suppress(ImportError):  # Python may lack ctypes.
+            self._confinement = importlib.import_module(".confinement", __package__)
+        self._sought: set[str] = set()
+        sys.meta_path.insert(0, self)
+
+    def find_spec(self, name: str, *_: object) -> None:
+        """Python asks each finder about each new import. This one only takes note."""
+        self._sought.add(name)
 
     def serve(self) -> Message:
         """Answers requests until this process is told to start taking calls, and returns how it is to take them."""
@@ -44,6 +52,9 @@ class ForkServer:
                 self._channel.respond(request, result)
         if request["method"] == "quit":
             os._exit(0)
+        sys.meta_path.remove(self)
+        for ruleset in self._descriptors:
+            self._confinement.limit_writes(ruleset)
         self._module_count = len(sys.modules)
         if numpy_random := sys.modules.get("numpy.random"):
             numpy_random.seed()  # Python does this for its own random in a fork.
@@ -87,7 +98,12 @@ class ForkServer:
         gc.freeze()  # A collection in a fork would copy every page that holds an object.
         surroundings.flush_output()
         self._channel.end_logs(self._setup["log_marker"])
-        return {"fit": fit and not (threading and threading.active_count() > 1)}
+        fit = fit and not (threading and threading.active_count() > 1)
+        return {
+            "fit": fit and bool(self._confinement or not self._setup["guarded"]),
+            "names": [name for name in sys.modules if "." not in name and name not in self._setup["first_modules"]],
+            "missed": [name for name in self._sought if "." not in name and name not in sys.modules],
+        }
 
     def _fork(self, params: Message) -> Message | None:
         """Returns None in the fork, which goes on to serve its own connection."""

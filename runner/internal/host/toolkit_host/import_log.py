@@ -48,10 +48,13 @@ class ImportLog:
         """Gives the libraries in the order of their import, and the toolkit's files that have been imported."""
         modules = [getattr(module, "__dict__", {}) for module in list(sys.modules.values())]
         files = [file for module in modules if isinstance(file := module.get("__file__"), str) and self._is_own(file)]
-        return {"modules": self._libraries(), "files": files}
+        libraries, reached = self._libraries()
+        return {"modules": libraries, "files": dict.fromkeys(files, 0) | reached}
 
-    def _libraries(self) -> list[str]:
+    def _libraries(self) -> tuple[list[str], dict[str, int]]:
+        """Also gives the line that each of the toolkit's files had reached when the last of them was imported."""
         libraries: list[str] = []
+        last_reached: dict[str, int] = {}
         loaded: list[str] = []
         for name, lines in list(self._imports.items()):
             spec = getattr(sys.modules.get(name), "__dict__", {}).get("__spec__")
@@ -59,13 +62,14 @@ class ImportLog:
                 continue
             if self._is_own(spec.origin):
                 if name in self._by_libraries:  # Imported ahead, that library would get another module of this name.
-                    return []
+                    return [], {}
                 loaded.append(spec.origin)
             elif surroundings.is_installed(spec.origin) or name.partition(".")[0] in sys.stdlib_module_names:
                 reached = dict.fromkeys(loaded, sys.maxsize) | lines
                 if not lines or all(line <= _last_plain_line(file) for file, line in reached.items()):
                     libraries.append(name)
-        return libraries
+                    last_reached = reached if lines else last_reached
+        return libraries, last_reached
 
     def _is_own(self, path: str) -> bool:
         return path.startswith(self._root) and not surroundings.is_installed(path)

@@ -6,6 +6,7 @@ import _thread
 import binascii
 import errno
 import os
+import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,11 +18,19 @@ if TYPE_CHECKING:
     Headers = list[tuple[str, str]]
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
+# With this flag sendto sends nothing. Go's guard has it succeed if the tool's own processes have a socket there.
+_ASK_IF_OWN = 0x10
 
 
 def _canonical(host: Any) -> str:
     name = (host.decode() if isinstance(host, bytes) else str(host or "localhost")).strip("[]").lower()
     return "localhost" if name in _LOOPBACK else name
+
+
+def _needs_no_dns(host: Any) -> bool:
+    name = _canonical(host)
+    is_address = ":" in name or name.replace(".", "").isdigit()
+    return is_address or name in ("localhost", sys.modules["socket"].gethostname().lower())
 
 
 def _encoded(body: bytes) -> str:
@@ -36,6 +45,7 @@ class Network:
         self.warming_up = False
         self._allowed = {(_canonical(host), port) for host, port in setup["allow"]}
         self._pairing: set[int] = set()
+        self._guarded: bool = setup["guarded"]
 
     def allows(self, host: Any, port: Any) -> bool:
         return bool(self._live) or (_canonical(host), str(port)) in self._allowed
@@ -46,7 +56,34 @@ class Network:
             return "mock"
         if not self._channel.is_listening():
             return "real"  # Go's answer would not be heard, so the request meets the socket guard.
-        return (self.drill and self.drill.fault()) or ("real" if self.allows(host, port) else "mock")
+        if self.drill and (fault := self.drill.fault()):
+            return fault
+        return "real" if self.allows(host, port) or self._is_own_server(host, port) else "mock"
+
+    def _is_own_server(self, host: Any, port: Any) -> bool:
+        """A server that the tool has started answers for itself, unless a mock is written for it."""
+        if not self._guarded or not _needs_no_dns(host):
+            return False
+        has_mock = self._channel.ask("has_mock", {"address": f"{_canonical(host)}:{port}"})["found"]
+        return not has_mock and self._is_own((host, port), sys.modules["socket"].SOCK_STREAM)
+
+    def _is_own(self, address: Any, kind: int) -> bool:
+        """Only the kernel's guard knows the sockets of all the tool's processes."""
+        import _socket
+
+        family = _socket.AF_UNIX
+        if isinstance(address, tuple):
+            if not _needs_no_dns(address[0]):
+                return False
+            host = _canonical(address[0])
+            family, address = _socket.AF_INET6 if ":" in host else _socket.AF_INET, (host, address[1])
+        probe = _socket.socket(family, kind)
+        try:
+            return probe.sendto(b"", _ASK_IF_OWN, address) == 0
+        except OSError:
+            return False
+        finally:
+            probe.close()
 
     def exchange(self, method: str, url: str, headers: Headers, body: bytes) -> tuple[int, str, Headers, bytes] | None:
         """Returns the mock's status, reason, headers and body, or None for a miss. A drill may make it time out."""
@@ -96,22 +133,25 @@ class Network:
 
         def guarded(sock: Any, *args: Any) -> Any:
             if args and len(args) > address_position and _thread.get_ident() not in self._pairing:
-                self._check(args[address_position])
+                self._check(args[address_position], sock.type)
             return real(sock, *args)
 
         setattr(socket_class, method, guarded)
 
-    def _check(self, address: Any) -> None:
+    def _check(self, address: Any, kind: int = 0) -> None:
+        def is_own() -> bool:
+            return self._guarded and self._is_own(address, kind)
+
         if isinstance(address, tuple):
             host, port = _canonical(address[0]), address[1]
-            if not self.allows(host, port):
+            if not self.allows(host, port) and not is_own():
                 self._refuse(f"[{host}]:{port}" if ":" in host else f"{host}:{port}")
         elif address is not None:
             path = os.fsdecode(address)
             # These are the forms that --allow-host takes. Linux has sockets with a name and no file.
             path = "@" + path[1:] if path.startswith("\0") else os.path.abspath(path)
             # multiprocessing talks to its own helpers through sockets in a pymp- folder.
-            if "pymp-" not in path and not self.allows(path, ""):
+            if "pymp-" not in path and not self.allows(path, "") and not is_own():
                 self._refuse(path)
 
     def _refuse(self, address: str) -> None:
@@ -123,17 +163,13 @@ class Network:
     def _guard_lookups(self, socket: Any) -> None:
         real_lookup = socket.getaddrinfo
 
-        def needs_no_dns(host: Any) -> bool:
-            name = _canonical(host)
-            return name in ("localhost", socket.gethostname().lower()) or ":" in name or name.replace(".", "").isdigit()
-
         def check_name(host: Any) -> None:
-            if not needs_no_dns(host) and all(name != _canonical(host) for name, _ in self._allowed):
+            if not _needs_no_dns(host) and all(name != _canonical(host) for name, _ in self._allowed):
                 self._channel.tell({"type": "lookup", "address": _canonical(host)})
                 raise socket.gaierror(socket.EAI_NONAME, f"toolkit's mock mode does not look up {host}")
 
         def getaddrinfo(host: Any, port: Any, *args: Any, **options: Any) -> Any:
-            if port and not needs_no_dns(host):
+            if port and not _needs_no_dns(host):
                 self._check((host, port))
             check_name(host)
             found = real_lookup(host, port, *args, **options)

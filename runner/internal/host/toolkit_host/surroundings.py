@@ -6,16 +6,12 @@ import io
 import os
 import sys
 import time
-from importlib.machinery import SourceFileLoader
 
 from . import hooks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
-
-# Set in a process that the kernel would end for writing a file.
-read_only = False
 
 
 def set_environment(variables: dict[str, str]) -> None:
@@ -56,18 +52,6 @@ def is_installed(path: str) -> bool:
     return "site-packages" in path or "dist-packages" in path
 
 
-def keep_bytecode_out_of_projects() -> None:
-    """Only Python's own modules, ours and installed packages get a cache, without which they are slow at every run."""
-    write = SourceFileLoader.set_data
-    cached = tuple(os.path.dirname(file) + os.sep for file in (os.__file__, __file__))
-
-    def set_data(self: SourceFileLoader, path: str, data: Any, **options: Any) -> None:
-        if is_installed(path) or path.startswith(cached):
-            write(self, path, data, **options)
-
-    SourceFileLoader.set_data = set_data  # type: ignore[method-assign]
-
-
 def import_from_copy(original: str, copy: str) -> None:
     """Leads editable installs from the toolkit's folder to the copy in which a drill runs."""
     original = os.path.realpath(original)
@@ -89,26 +73,3 @@ def import_from_copy(original: str, copy: str) -> None:
             generated.FOLDERS[os.path.realpath(moved(project))] = built
             if original.startswith(project + os.sep):
                 generated.FOLDERS[os.path.realpath(copy)] = built + original[len(project) :]
-
-
-def cache_own_code_in(folder: str) -> None:
-    """Spares each fork the compiling of the toolkit. The cache goes by content, so an edit always counts."""
-    import marshal
-    from contextlib import suppress
-    from importlib.util import source_hash
-
-    compile_source = SourceFileLoader.source_to_code
-
-    def source_to_code(self: SourceFileLoader, data: Any, path: Any, *args: Any, **options: Any) -> Any:
-        if not isinstance(data, bytes) or is_installed(str(path)):
-            return compile_source(self, data, path, *args, **options)
-        cached = os.path.join(folder, source_hash(os.fsencode(path) + data).hex())
-        with suppress(OSError, EOFError, ValueError), io.FileIO(cached) as file:  # not there yet, or half written
-            return marshal.loads(file.readall())
-        code = compile_source(self, data, path, *args, **options)
-        if not read_only:
-            with io.FileIO(cached, "w") as file:
-                file.write(marshal.dumps(code))
-        return code
-
-    SourceFileLoader.source_to_code = source_to_code  # type: ignore[method-assign, assignment]

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import importlib
 import os
+import sys
 
-from . import adapters, dotenv_files, hooks, http_clients, lookups, surroundings
+from . import adapters, bytecode, dotenv_files, hooks, http_clients, lookups, surroundings
 from .calls import Call, UnableError
 from .channel import Channel
 from .network import Network
@@ -25,6 +26,7 @@ def serve() -> None:
     if not setup["fork_server"]:
         _Worker(channel, network, setup | channel.read()["params"]).serve()
         return
+    setup["first_modules"] = set(sys.modules)
     from . import fork_server
 
     # Only a fork that is to run the toolkit's code comes back from here.
@@ -36,7 +38,7 @@ def serve() -> None:
 def _set_up(channel: Channel, setup: Message) -> Network:
     surroundings.set_environment(setup["environment"])
     surroundings.capture_output()
-    surroundings.keep_bytecode_out_of_projects()
+    bytecode.keep_out_of_projects()
     network = Network(channel, setup)
     http_clients.install(network)
     if setup["live"]:
@@ -60,14 +62,13 @@ class _Worker:
         self._channel, self._setup = channel, setup
         self._tools: dict[tuple[str, str, str], Any] = {}
         self._watchdog = Watchdog(channel, setup["stack_file"], setup["persistent"])
-        os.environ.update([setup["marker"].split("=")])
         if setup["root"] != setup["original_root"]:
             surroundings.import_from_copy(setup["original_root"], setup["root"])
         if setup["drill"]:
             network.drill = _module("drills").Drill(channel, self._watchdog)
-            _module("protect_files").keep_files_outside(setup["root"], setup["scratch"])
+            _module("protect_files").keep_files_outside(setup["root"], setup["scratch"], *setup["allow_write"] or [])
         if setup["read_only_filter"]:
-            _module("read_only").confine(setup["read_only_filter"])
+            _module("confinement").make_read_only(setup["read_only_filter"])
         self._import_log = _module("import_log").ImportLog(setup["root"]) if setup["log_imports"] else None
 
     def serve(self) -> None:

@@ -83,7 +83,7 @@ class EntryPoint:
         call.tell({"type": "starting"})
         threading.Thread(target=self._run_to_end, args=[call], daemon=True).start()
         _wait_for_any(self._serving, self.ended)
-        call.tell({"type": "started"})
+        call.ask({"type": "started"})  # Go must first learn what the kernel has refused the start-up.
         hooks.on_quit.append(self._quit)
 
     def failure(self, call: Call) -> BaseException:

@@ -1,17 +1,16 @@
 //go:build amd64 || arm64
 
-package worker
+package sandbox
 
 import (
 	"encoding/binary"
 	"slices"
-	"sync"
 
 	"golang.org/x/sys/unix"
 )
 
-// CanConfine reports whether Mode.ReadOnly works on this system.
-const CanConfine = true
+// CanMakeReadOnly reports whether ReadOnlyFilter works on this system.
+const CanMakeReadOnly = true
 
 // harmlessCalls can change nothing outside the process. It can write only to its pipes, having opened no file for that.
 var harmlessCalls = []uint32{
@@ -31,36 +30,16 @@ var harmlessCalls = []uint32{
 	unix.SYS_PRCTL, unix.SYS_EXIT, unix.SYS_EXIT_GROUP,
 }
 
-// readOnlyFilter is a seccomp program that ends the process at any other system call.
-var readOnlyFilter = sync.OnceValue(func() []byte {
-	const (
-		load   = unix.BPF_LD | unix.BPF_W | unix.BPF_ABS
-		equals = unix.BPF_JMP | unix.BPF_JEQ | unix.BPF_K
-		hasBit = unix.BPF_JMP | unix.BPF_JSET | unix.BPF_K
-		// The offsets in seccomp_data of the call's number, its architecture and its arguments.
-		number, architecture, arguments = 0, 4, 16
-	)
-	allow := unix.SockFilter{Code: unix.BPF_RET, K: unix.SECCOMP_RET_ALLOW}
-	kill := unix.SockFilter{Code: unix.BPF_RET, K: unix.SECCOMP_RET_KILL_PROCESS}
-	program := []unix.SockFilter{
-		{Code: load, K: architecture}, {Code: equals, K: auditArchitecture, Jt: 1}, kill, {Code: load, K: number},
-	}
-	when := func(call uint32, then ...unix.SockFilter) {
-		program = append(append(program, unix.SockFilter{Code: equals, K: call, Jf: uint8(len(then))}), then...)
-	}
-	whenFlags := func(call, argument, flags uint32, set, unset unix.SockFilter) {
-		when(call, unix.SockFilter{Code: load, K: arguments + 8*argument},
-			unix.SockFilter{Code: hasBit, K: flags, Jf: 1}, set, unset)
-	}
-	for _, call := range slices.Concat(harmlessCalls, harmlessOldCalls) {
-		when(call, allow)
-	}
-	whenFlags(unix.SYS_OPENAT, 2, unix.O_WRONLY|unix.O_RDWR|unix.O_CREAT|unix.O_TRUNC, kill, allow)
+// ReadOnlyFilter is a seccomp program that ends the process at any other system call.
+func ReadOnlyFilter() []byte {
+	program := newFilter()
+	program.on(allow(), slices.Concat(harmlessCalls, harmlessOldCalls)...)
+	program.on(byArgument(2, ifAnyBit, writingFlags, kill(), allow()), unix.SYS_OPENAT)
 	// With no length of an address it can reach only the other end of a socket pair.
-	whenFlags(unix.SYS_SENDTO, 5, ^uint32(0), kill, allow)
+	program.on(byArgument(5, ifEqual, 0, allow(), kill()), unix.SYS_SENDTO)
 	// Threads are allowed, and processes are not. The flags of clone3 cannot be read, so libc must fall back on clone.
-	whenFlags(unix.SYS_CLONE, 0, unix.CLONE_THREAD, allow, kill)
-	when(unix.SYS_CLONE3, unix.SockFilter{Code: unix.BPF_RET, K: unix.SECCOMP_RET_ERRNO | uint32(unix.ENOSYS)})
-	encoded, _ := binary.Append(nil, binary.NativeEndian, append(program, kill)) // Instructions have a fixed size.
+	program.on(byArgument(0, ifAnyBit, unix.CLONE_THREAD, allow(), kill()), unix.SYS_CLONE)
+	program.on(failWith(unix.ENOSYS), unix.SYS_CLONE3)
+	encoded, _ := binary.Append(nil, binary.NativeEndian, append(program, kill()...)) // Instructions have a fixed size.
 	return encoded
-})
+}

@@ -1,0 +1,150 @@
+package runner
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"toolkit/internal/base/fault"
+	"toolkit/internal/base/shell"
+	"toolkit/runner/internal/sandbox"
+)
+
+// KernelGuard says why the kernel cannot hold mock mode's limit on the network, and why not the sandbox. Each is nil if
+// it can.
+func (*Session) KernelGuard() (network, sandboxing error) {
+	support := sandbox.Supported()
+	return support.Network, support.Files
+}
+
+// chooseSandbox settles options.Sandbox. The manifest asks for one where that is possible, and the option demands it.
+func (c *call) chooseSandbox() error {
+	c.options.AllowWrite = slices.Clone(c.options.AllowWrite)
+	for i, path := range c.options.AllowWrite {
+		absolute, err := filepath.Abs(path)
+		if err != nil || path == "" {
+			return fault.New(fault.Usage, "--allow-write takes the path of a file or folder, not %q", path)
+		}
+		c.options.AllowWrite[i] = absolute
+	}
+	if !c.options.Sandbox && (!c.manifest.Sandbox || c.options.Live) {
+		return nil
+	}
+	err := sandbox.Supported().Files
+	if err != nil && c.options.Sandbox {
+		return fault.New(fault.Environment, "--sandbox cannot be held here: %v\n"+
+			"Run the tool in a container or virtual machine, or leave the flag out if you trust it.", err)
+	}
+	c.options.Sandbox = err == nil
+	return nil
+}
+
+// hearGuard takes in what the kernel has refused the worker's processes, or let them reach.
+func (c *call) hearGuard(isUnderWay bool) {
+	for _, e := range c.worker.GuardEvents(isUnderWay) {
+		refusal := c.refusalOf(e)
+		switch {
+		case refusal == nil:
+			c.noteUnrefused(e)
+		case e.Optional && e.Kind == sandbox.Write:
+			c.readOnlyDatabase = refusal
+			c.note(fmt.Sprintf("the sandbox let SQLite open %s only for reading; to let it write, add --allow-write %s",
+				e.Subject, shell.Quote(e.Remedy)))
+		case e.Optional:
+			c.note(strings.ReplaceAll(refusal.Message, "\n", ". "))
+		case e.Kind == sandbox.Write, e.Kind == sandbox.Deletion:
+			c.refuseChange(refusal, e.Kind == sandbox.Deletion)
+		default:
+			c.refuseConnection(refusal)
+		}
+	}
+}
+
+// hearGuardAtExit is for exit handlers, which run when the call already has its result.
+func (c *call) hearGuardAtExit() {
+	for _, e := range c.worker.GuardEvents(false) {
+		if refusal := c.refusalOf(e); refusal == nil {
+			c.noteUnrefused(e)
+		} else if !e.Optional && c.interference == nil {
+			c.note("as the tool's process ended, " + strings.ReplaceAll(refusal.Message, "\n", ". "))
+		}
+	}
+}
+
+func (c *call) noteUnrefused(e sandbox.Event) {
+	if e.Kind == sandbox.Hidden {
+		c.note("the sandbox gave nothing of " + e.Subject + ", which may hold secrets")
+		return
+	}
+	if e.Kind == sandbox.Reached && !slices.Contains(c.result.Reached, e.Subject) {
+		c.result.Reached = append(c.result.Reached, e.Subject)
+	}
+	if sockets := &c.result.Evidence.Sockets; !slices.Contains(*sockets, e.Subject) {
+		*sockets = append(*sockets, e.Subject)
+	}
+}
+
+// refusalOf is nil for an event that is no refusal.
+func (c *call) refusalOf(e sandbox.Event) *fault.Error {
+	guard, origin := "mock mode", " from "+e.Program+", which mocks do not reach"
+	if c.options.Sandbox || c.request.Drill != nil {
+		guard = "the sandbox"
+	}
+	actor := e.Program
+	if strings.HasPrefix(e.Program, "python") || e.Program == "" {
+		actor, origin = "the tool", " from a C library or a child process, which mocks do not reach"
+	}
+	switch {
+	case e.Kind == sandbox.Connection && e.Remedy == "":
+		return fault.New(fault.Blocked, "%s refused to open %s%s\nRun with --live.", guard, e.Subject, origin)
+	case e.Kind == sandbox.Connection:
+		return blocked(guard, e.Subject, origin)
+	case e.Kind == sandbox.Lookup:
+		return fault.New(fault.Blocked, "%s refused a DNS lookup%s%s\nLet it through with --allow-host %s:PORT, "+
+			"or run with --live.", guard, lookupSubject(e), origin, shell.Quote(cmp.Or(e.Subject, "HOST")))
+	case e.Kind == sandbox.Write:
+		return withAllowWrite(fmt.Sprintf("the sandbox did not let %s write to %s", actor, e.Subject), e.Remedy)
+	case e.Kind == sandbox.Deletion:
+		return withAllowWrite(fmt.Sprintf("the sandbox did not let %s delete or move %s", actor, e.Subject), e.Remedy)
+	}
+	return nil
+}
+
+func lookupSubject(e sandbox.Event) string {
+	if e.Subject == "" {
+		return " at " + e.Remedy
+	}
+	return " of " + e.Subject
+}
+
+func blocked(guard, address, origin string) *fault.Error {
+	return fault.New(fault.Blocked, "%s refused a connection to %s%s\n"+
+		"Let it through with --allow-host %s, or run with --live.", guard, address, origin, shell.Quote(address))
+}
+
+// withAllowWrite takes no path for a file of secrets. It reads as empty, so a change would lose what is in it.
+func withAllowWrite(problem, path string) *fault.Error {
+	advice := "It may hold secrets, so only a run with --live, or outside the sandbox, can change it."
+	if path != "" {
+		advice = "Let it with --allow-write " + shell.Quote(path)
+	}
+	return fault.New(fault.Blocked, "%s\n%s", strings.TrimSpace(problem), advice)
+}
+
+func (c *call) refuseChange(refusal *fault.Error, isDeletion bool) {
+	if c.interference == nil {
+		c.interference, c.result.Evidence.Stopped, c.result.Evidence.Deletion = refusal, true, isDeletion
+	}
+}
+
+// refuseConnection fails the call, unless that refusal is the fault of its drill.
+func (c *call) refuseConnection(refusal *fault.Error) {
+	if drill := c.request.Drill; drill != nil && drill.Fault != nil && drill.Fault.Sockets && !c.isStarting {
+		c.connections++
+		c.result.Evidence.Faulted = true
+	} else if c.interference == nil {
+		c.interference, c.result.Evidence.Refused = refusal, true
+	}
+}
