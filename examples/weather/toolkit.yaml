@@ -8,6 +8,9 @@ framework: python
 tools:
   - weather.py
 
+# In mock mode, tools can write only in this folder, and reach neither local services nor your credentials.
+sandbox: true
+
 # A tool that does not say when to use it is warned of. Without this, that is only advice.
 lint:
   rules: {description-when: warning}

@@ -40,7 +40,7 @@ FAIL  a: timeout
 FAIL  a: 1 case passed, 3 of 3 drills failed
 ok    b: 1 case passed
 Not tested, for lack of a case: c, d, e, f, g and 1 more. Make one with toolkit run --save NAME.
-2 passed, 3 failed, 1 exempt in 1.5s.
+2 passed, 3 failed, 1 exempt, 6 tools not tested in 1.5s.
 `
 	if out.String() != want {
 		t.Errorf("got:\n%s", &out)

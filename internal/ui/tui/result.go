@@ -77,7 +77,7 @@ func outputDocument(r *exec.Result) pager.Document {
 
 func (r *result) notes() pager.Document {
 	var lines []string
-	for _, note := range exec.AllNotes(r) {
+	for _, note := range exec.AllNotes(r.Result) {
 		lines = append(lines, "note: "+note)
 	}
 	if r.LeakedSecret {
