@@ -27,8 +27,15 @@ type forkRequest struct {
 	Sandbox                bool
 	Mode                   Mode
 	FilesFolder            string
-	// Order has no arguments, and nothing else of the call.
-	Order Order
+	// These are the parts of the Order that decide what a server imports. It learns nothing else of the call.
+	Framework, File   string
+	ImportRoots       []string
+	Library, Tutorial any
+}
+
+func (r forkRequest) order() Order {
+	recipe := spec.Object{{Key: "library", Value: r.Library}, {Key: "tutorial", Value: r.Tutorial}}
+	return Order{Framework: r.Framework, File: r.File, ImportRoots: r.ImportRoots, Recipe: recipe}
 }
 
 // forkAnswer with Loading comes now and then until the real one. That has no Process if the run must start its own.
@@ -64,18 +71,14 @@ func ForkFromResident(ctx context.Context, key string, launch Launch, order Orde
 	if err != nil {
 		return nil, err
 	}
-	// Only these parts of a recipe decide which libraries a framework's server imports.
-	var recipe spec.Object
-	for _, name := range []string{"library", "tutorial"} {
-		recipe = append(recipe, spec.Member{Key: name, Value: order.Recipe.Get(name)})
-	}
 	request := forkRequest{
 		Interpreters: slices.Collect(interpreters), Setup: launch.Setup, HomeVariables: launch.HomeVariables,
 		Secrets: launch.Secrets, Sandbox: launch.Sandbox, Mode: mode, FilesFolder: mode.FilesFolder,
-		Order: Order{Framework: order.Framework, File: order.File, ImportRoots: order.ImportRoots, Recipe: recipe},
+		Framework: order.Framework, File: order.File, ImportRoots: order.ImportRoots,
+		Library: order.Recipe.Get("library"), Tutorial: order.Recipe.Get("tutorial"),
 	}
-	conn, err := resident.Connect(fmt.Sprintf("%s %#v %v %v", key, launch.Setup, request.Interpreters, recipe),
-		resident.Worker{Framework: order.Framework, Root: launch.Root}, launchEnvironment(false))
+	key = fmt.Sprintf("%s %#v %v %v", key, launch.Setup, request.Interpreters, request.order().Recipe)
+	conn, err := resident.Connect(key, resident.Worker{Framework: order.Framework, Root: launch.Root}, launchEnvironment(false))
 	if err != nil {
 		return nil, nil
 	}

@@ -112,7 +112,7 @@ func (s *residentServer) serveRun(ctx context.Context, conn *resident.Conn) {
 	_ = conn.Send(followUpAnswer{})
 	s.restoreHome()
 	if s.server != nil && len(file.pending) > 0 { // That is imported now, ahead of the next run.
-		_, _, _ = s.source(ctx, Launch{}, request.Order, request.Mode.Folder) // A failure closes the server.
+		_, _, _ = s.source(ctx, Launch{}, request.order(), request.Mode.Folder) // A failure closes the server.
 		s.preloadsNothing = s.haveInputsChanged()
 	}
 }
@@ -155,7 +155,7 @@ func (s *residentServer) currentSource(ctx context.Context, request forkRequest)
 	launch.Interpreters = func(context.Context) (iter.Seq[pyenv.Interpreter], error) {
 		return slices.Values(request.Interpreters), nil
 	}
-	source, file, err := s.source(ctx, launch, request.Order, request.Mode.Folder)
+	source, file, err := s.source(ctx, launch, request.order(), request.Mode.Folder)
 	if err != nil { // The run meets it again, and reports it.
 		s.end()
 	}
@@ -163,7 +163,7 @@ func (s *residentServer) currentSource(ctx context.Context, request forkRequest)
 		return nil, nil
 	}
 	s.own.SetFolders(source.Scratch, s.home.Folder())
-	if source.isShadowed(request.Setup.Root, request.Order) {
+	if source.isShadowed(request.Setup.Root, request.order()) {
 		return nil, nil
 	}
 	return source, file
