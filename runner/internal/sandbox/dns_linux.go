@@ -35,7 +35,11 @@ func (w *Watch) refuseLookup(c *call, sent payload, resolver string) answer {
 	address, size := sent()
 	query, _ := c.read(address, int(min(size, maxQuery)))
 	name := queriedName(query)
-	isNamed := func(known string) bool { return name == known || strings.HasPrefix(name, known+".") }
+	settings, _ := os.ReadFile("/etc/resolv.conf")
+	isNamed := func(known string) bool {
+		searchDomain, hasMore := strings.CutPrefix(name, known+".")
+		return name == known || hasMore && slices.Contains(strings.Fields(strings.ToLower(string(settings))), searchDomain)
+	}
 	// An allowed name gets here only if it does not exist. Servers ask for this machine's own name as they start.
 	ownName, _ := os.Hostname()
 	isRoutine := strings.HasSuffix(name, ".arpa") || isNamed("localhost") || isNamed(strings.ToLower(ownName))
