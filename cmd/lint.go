@@ -65,27 +65,12 @@ func (a *app) lint(flags *pflag.FlagSet, paths []string, options lintOptions) er
 		return fault.New(fault.Usage, "--min-score takes a number from 0 to 100, not %d", options.minScore)
 	}
 	linter := &lint.Linter{Options: options.Options, Note: a.note}
-	err := a.openForLint(linter, flags, paths)
-	if err != nil {
-		return err
-	}
 	// Naming a rule is a request for it, whatever its severity.
 	total := &lintreport.Report{
 		Hints: options.info || len(options.Select) > 0, AllScores: options.scores, MinScore: options.minScore,
 		Unfolded: options.Select, BaselineCommand: a.baselineCommand(flags, paths, options),
 	}
-	if options.fix || options.diff {
-		total.Fixed, total.Diff, err = linter.Fix(options.diff)
-	}
-	if err == nil && total.Fixed > 0 {
-		err = linter.Open(paths)
-	}
-	if err == nil {
-		err = a.loadForLint(linter.Parts, total)
-	}
-	if err == nil && options.updateBaseline {
-		err = linter.UpdateBaselines()
-	}
+	err := a.openAndEdit(linter, flags, paths, options, total)
 	if err == nil {
 		err = linter.Check(func(w *workspace.Workspace, report *validate.Report) { total.Add(report, w.Covers, w.Show) })
 	}
@@ -96,6 +81,36 @@ func (a *app) lint(flags *pflag.FlagSet, paths []string, options lintOptions) er
 		options.strict && total.Count(validate.Warning) > 0
 	if err == nil && failed {
 		return reported{1}
+	}
+	return err
+}
+
+// openAndEdit reads the toolkits, and makes the edits that were asked for.
+func (a *app) openAndEdit(
+	linter *lint.Linter, flags *pflag.FlagSet, paths []string, options lintOptions, total *lintreport.Report,
+) error {
+	if options.fix && !options.diff || options.updateBaseline {
+		unlock, err := lint.Lock(paths)
+		if err != nil {
+			return err
+		}
+		defer unlock()
+	}
+	err := a.openForLint(linter, flags, paths)
+	if err == nil && options.updateBaseline {
+		err = linter.CheckBaselines()
+	}
+	if err == nil && (options.fix || options.diff) {
+		total.Fixed, total.Diff, err = linter.Fix(options.diff)
+	}
+	if err == nil && total.Fixed > 0 {
+		err = linter.Open(paths)
+	}
+	if err == nil {
+		err = a.loadForLint(linter.Parts, total)
+	}
+	if err == nil && options.updateBaseline {
+		err = linter.UpdateBaselines()
 	}
 	return err
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -24,6 +23,11 @@ import (
 // Add writes a tool in the toolkit at root, in its framework's form, and registers it.
 // Each param is name:type[=default]. What the author must fill in is marked so that lint reports it.
 func Add(root, name string, params []string) (*Created, error) {
+	unlock, err := textfile.Lock(root)
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
 	tree, err := discover.Load(os.DirFS(root))
 	if err != nil {
 		return nil, err
@@ -43,28 +47,44 @@ func Add(root, name string, params []string) (*Created, error) {
 		return nil, err
 	}
 	placement := f.Place(tree.Code.Source, draft)
-	path := filepath.Join(root, placement.File)
-	if err := create(path, source); errors.Is(err, fs.ErrExist) {
+	if _, err := os.Lstat(filepath.Join(root, placement.File)); err == nil {
 		return nil, fault.New(fault.Usage,
 			"%s already exists\nChoose another name, or make its functions tools with: toolkit add %[1]s", placement.File)
-	} else if err != nil {
-		return nil, err
 	}
-	created := &Created{Name: draft.Name, Files: []string{placement.File}, Notes: placement.Notes}
+	a := &addition{root: root, Created: Created{Name: draft.Name, Notes: placement.Notes}}
+	a.edit(placement.File, nil, source)
 	if len(placement.Notes) > 0 {
-		created.noteUnread(tree)
+		a.noteUnread(tree)
 	}
 	if placement.Listed {
-		err = register(root, tree.Manifest, placement.File, created)
+		err = a.register(tree.Manifest, placement.File)
 	}
 	for module, text := range placement.Edits {
-		err = errors.Join(err, rewrite(root, module, text, created))
+		err = errors.Join(err, a.rewrite(module, text))
 	}
 	if err != nil {
-		_ = os.Remove(path)
 		return nil, err
 	}
-	return created, nil
+	return a.apply()
+}
+
+// addition collects the edits for a new tool, so that all are made or none.
+type addition struct {
+	Created
+	root  string
+	edits []textfile.Edit
+}
+
+func (a *addition) edit(file string, before, after []byte) {
+	a.Files = append(a.Files, file)
+	a.edits = append(a.edits, textfile.Edit{Path: filepath.Join(a.root, file), Before: before, After: after})
+}
+
+func (a *addition) apply() (*Created, error) {
+	if err := textfile.Apply(a.edits...); err != nil {
+		return nil, err
+	}
+	return &a.Created, nil
 }
 
 func newDraft(tree *discover.Tree, f *framework.Framework, name string) (draft framework.Draft, err error) {
@@ -94,24 +114,28 @@ func newDraft(tree *discover.Tree, f *framework.Framework, name string) (draft f
 }
 
 // rewrite replaces a module's text, unless the file is in an encoding that this would change.
-func rewrite(root string, module *python.Module, text string, created *Created) error {
-	path := filepath.Join(root, module.Path)
-	before, err := os.ReadFile(path)
+func (a *addition) rewrite(module *python.Module, text string) error {
+	before, err := os.ReadFile(filepath.Join(a.root, module.Path))
 	if err != nil {
 		return err
 	}
 	bom, isUTF8 := strings.CutSuffix(string(before), module.File.Text)
 	if !isUTF8 {
-		created.Notes = append(created.Notes,
+		a.Notes = append(a.Notes,
 			fmt.Sprintf("%s was not changed, as it is not in UTF-8. Register the tool there yourself.", module.Path))
 		return nil
 	}
-	created.Files = append(created.Files, module.Path)
-	return textfile.Replace(path, []byte(bom+text))
+	a.edit(module.Path, before, []byte(bom+text))
+	return nil
 }
 
 // Adopt registers code that already exists: FILE.py or FILE.py:SYMBOL, relative to root.
 func Adopt(root, reference string) (*Created, error) {
+	unlock, err := textfile.Lock(root)
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
 	before, err := discover.Load(os.DirFS(root))
 	if err != nil {
 		return nil, err
@@ -130,32 +154,34 @@ func Adopt(root, reference string) (*Created, error) {
 		return nil, fault.New(fault.Usage, "%s has no public function that is not a tool already\nSee: toolkit lint %s",
 			reference, strings.Split(reference, ":")[0])
 	}
-	created := &Created{Name: strings.Join(added, ", ")}
-	return created, register(root, before.Manifest, reference, created)
+	a := &addition{root: root, Created: Created{Name: strings.Join(added, ", ")}}
+	if err := a.register(before.Manifest, reference); err != nil {
+		return nil, err
+	}
+	return a.apply()
 }
 
 // register lists the entry in the manifest, which it makes if there is none.
-func register(root string, manifest *spec.Manifest, entry string, created *Created) error {
+func (a *addition) register(manifest *spec.Manifest, entry string) error {
 	if manifest == nil {
-		root, err := filepath.Abs(root)
+		root, err := filepath.Abs(a.root)
 		if err != nil {
 			return err
 		}
-		created.Files = append(created.Files, "toolkit.yaml")
-		return create(filepath.Join(root, "toolkit.yaml"), fmt.Appendf(nil, "format: 1\nname: %s\ntools:\n  - %s\n",
+		a.edit("toolkit.yaml", nil, fmt.Appendf(nil, "format: 1\nname: %s\ntools:\n  - %s\n",
 			yamledit.Scalar(cmp.Or(toolkitName(root), "tools")), yamledit.Scalar(entry)))
+		return nil
 	}
-	path := filepath.Join(root, manifest.File)
-	before, err := os.ReadFile(path)
+	before, err := os.ReadFile(filepath.Join(a.root, manifest.File))
 	if err != nil {
 		return err
 	}
 	after, err := yamledit.Append(before, "tools", entry)
 	if err != nil {
-		created.Notes = append(created.Notes,
+		a.Notes = append(a.Notes,
 			fmt.Sprintf("%s was not changed, as %v. List %s under tools: there yourself.", manifest.File, err, entry))
 		return nil
 	}
-	created.Files = append(created.Files, manifest.File)
-	return textfile.Replace(path, after)
+	a.edit(manifest.File, before, after)
+	return nil
 }

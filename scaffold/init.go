@@ -11,6 +11,7 @@ import (
 
 	"toolkit/discover"
 	"toolkit/internal/base/fault"
+	"toolkit/internal/base/textfile"
 	"toolkit/internal/base/words"
 	"toolkit/internal/data/secrets"
 	"toolkit/internal/framework"
@@ -25,6 +26,11 @@ func Init(root string) (*Created, error) {
 	if err != nil {
 		return nil, err
 	}
+	unlock, err := textfile.Lock(root)
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
 	if existing := spec.FindManifest(os.DirFS(root), "."); existing != "" {
 		return nil, fault.New(fault.Usage,
 			"%s already exists here, and was left as it is\nEdit it, or delete it and run this again.", existing)
@@ -60,9 +66,8 @@ func Init(root string) (*Created, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := create(filepath.Join(root, "toolkit.yaml"), manifest); err != nil {
-		return nil,
-			fault.New(fault.Environment, "cannot write toolkit.yaml: %v\nRun this in a folder that you can write to.", err)
+	if err := textfile.Apply(textfile.Edit{Path: filepath.Join(root, "toolkit.yaml"), After: manifest}); err != nil {
+		return nil, err
 	}
 	created := &Created{Files: []string{"toolkit.yaml"}, Name: fmt.Sprintf("%s (%s): %s, %s",
 		name, cmp.Or(titlesOf(tree), f.Title), words.Count(len(tree.Tools), "tool"),

@@ -18,6 +18,8 @@ import (
 type Fixes struct {
 	// Files holds the new contents of the files that change, by their path in the toolkit.
 	Files map[string][]byte
+	// Originals holds the contents that those were made from.
+	Originals map[string][]byte
 	// Count is the number of findings that were fixed.
 	Count int
 }
@@ -27,7 +29,7 @@ const maxRounds = 10
 
 // Fix works out the edits that have one right answer, for the files that wanted accepts. It writes nothing.
 func Fix(tree *discover.Tree, options Options, wanted func(file string) bool) (*Fixes, error) {
-	fixes := &Fixes{Files: map[string][]byte{}}
+	fixes := &Fixes{Files: map[string][]byte{}, Originals: map[string][]byte{}}
 	files := overlay{tree.Code.Files, fixes.Files}
 	for range maxRounds {
 		report, err := Lint(tree, options)
@@ -46,8 +48,15 @@ func Fix(tree *discover.Tree, options Options, wanted func(file string) bool) (*
 			break
 		}
 		for _, file := range slices.Sorted(maps.Keys(edits)) {
-			if fixes.Files[file], err = rewrite(files, file, tree.Code.Project.Module(file).File, edits[file]); err != nil {
+			before, err := fs.ReadFile(files, file)
+			if err == nil {
+				fixes.Files[file], err = rewrite(before, tree.Code.Project.Module(file).File, edits[file])
+			}
+			if err != nil {
 				return nil, fmt.Errorf("nothing was changed, since %s cannot be fixed: %w", file, err)
+			}
+			if fixes.Originals[file] == nil {
+				fixes.Originals[file] = before
 			}
 		}
 		if tree, err = discover.Load(files, tree.Code.Also...); err != nil {
@@ -58,11 +67,7 @@ func Fix(tree *discover.Tree, options Options, wanted func(file string) bool) (*
 }
 
 // rewrite applies edits to a file in its own encoding.
-func rewrite(files fs.FS, name string, old *syntax.File, edits []pyedit.Edit) ([]byte, error) {
-	original, err := fs.ReadFile(files, name)
-	if err != nil {
-		return nil, err
-	}
+func rewrite(original []byte, old *syntax.File, edits []pyedit.Edit) ([]byte, error) {
 	if current, _ := syntax.Parse(original); current.Text != old.Text {
 		return nil, errors.New("it changed while it was being read; run this again")
 	}

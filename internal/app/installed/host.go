@@ -45,6 +45,11 @@ func (r *Result) register(checkout string, from *source, replaces bool) (undo fu
 	if checkout, err = filepath.EvalSymlinks(checkout); err != nil {
 		return nil, fault.New(fault.Usage, "cannot use --into: %v", err)
 	}
+	unlock, err := textfile.Lock(checkout)
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
 	f := hosted[0]
 	isThisHost := func(host Host) bool { return host.Checkout == checkout }
 	var earlier Host
@@ -159,10 +164,14 @@ func apply(checkout string, changes []change) (undo func() error, err error) {
 		}
 		return err
 	}
+	changes = slices.DeleteFunc(changes,
+		func(c change) bool { return (c.before == nil) == (c.after == nil) && bytes.Equal(c.before, c.after) })
 	for _, c := range changes {
-		if (c.before == nil) == (c.after == nil) && bytes.Equal(c.before, c.after) {
-			continue
+		if err := textfile.CheckWritable(filepath.Join(checkout, c.file)); err != nil {
+			return nil, fault.New(fault.Environment, "%v Nothing was installed.", err)
 		}
+	}
+	for _, c := range changes {
 		if err := put(checkout, c); err != nil {
 			return nil,
 				fault.New(fault.Environment, "cannot write to the host: %v\nNothing was installed.", errors.Join(err, undo()))
@@ -182,13 +191,14 @@ func put(checkout string, c change) error {
 		}
 		return err
 	}
-	if err := os.MkdirAll(filepath.Dir(full), 0o777); err != nil {
+	if err := textfile.Write(full, c.after, 0o666); err != nil || !c.isExecutable {
 		return err
 	}
-	if err := textfile.Write(full, c.after); err != nil || !c.isExecutable {
+	info, err := os.Stat(full)
+	if err != nil || info.Mode()&0o111 != 0 {
 		return err
 	}
-	return os.Chmod(full, 0o755)
+	return os.Chmod(full, info.Mode()|info.Mode()&0o444>>2) // Whoever may read it may run it.
 }
 
 func isEmpty(folder string) bool {

@@ -124,7 +124,7 @@ func (x *index) write() error {
 	slices.SortFunc(x.Toolkits, func(a, b *Toolkit) int { return strings.Compare(a.Name, b.Name) })
 	text, err := json.MarshalIndent(x, "", "  ")
 	if err == nil {
-		err = textfile.Write(x.path(), append(text, '\n'))
+		err = textfile.Write(x.path(), append(text, '\n'), 0o666)
 	}
 	if err != nil {
 		return writeError(err)

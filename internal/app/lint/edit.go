@@ -1,9 +1,7 @@
 package lint
 
 import (
-	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,12 +9,27 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 
 	"toolkit/internal/app/workspace"
-	"toolkit/internal/base/fault"
 	"toolkit/internal/base/textfile"
 	"toolkit/internal/base/words"
 	"toolkit/internal/data/baseline"
 	"toolkit/validate"
 )
+
+// Lock keeps other commands from editing the toolkits that the paths are in. It comes before Open, so that edits start
+// from the latest text.
+func Lock(paths []string) (unlock func(), err error) {
+	if len(paths) == 0 {
+		paths = []string{"."}
+	}
+	var roots []string
+	for _, path := range paths {
+		// Open reports a path that leads nowhere.
+		if w, err := workspace.Locate(path); err == nil {
+			roots = append(roots, w.Root)
+		}
+	}
+	return textfile.Lock(roots...)
+}
 
 // eachToolkit calls do once for each toolkit. covers accepts the files that are in any of that toolkit's parts.
 func (l *Linter) eachToolkit(do func(w *workspace.Workspace, covers func(file string) bool) error) error {
@@ -35,31 +48,38 @@ func (l *Linter) eachToolkit(do func(w *workspace.Workspace, covers func(file st
 	return nil
 }
 
-// Fix makes the edits that have one right answer, and counts them. With preview it writes nothing, and returns them
-// as a unified diff.
+// Fix makes the edits that have one right answer, all or none, and counts them. With preview it writes nothing, and
+// returns them as a unified diff.
 func (l *Linter) Fix(preview bool) (fixed int, patch string, err error) {
+	var edits []textfile.Edit
 	err = l.eachToolkit(func(w *workspace.Workspace, covers func(string) bool) error {
 		fixes, err := validate.Fix(w.Tree, l.Options, covers)
 		if err != nil {
 			return err
 		}
 		for _, file := range slices.Sorted(maps.Keys(fixes.Files)) {
-			path, name := filepath.Join(w.Root, file), w.Show(file)
+			edit := textfile.Edit{Path: filepath.Join(w.Root, file), Before: fixes.Originals[file], After: fixes.Files[file]}
+			edits = append(edits, edit)
 			if preview {
-				old, _ := os.ReadFile(path)
-				_, changes, _ := strings.Cut(string(diff.Diff("a/"+name, old, "b/"+name, fixes.Files[file])), "\n")
+				name := w.Show(file)
+				_, changes, _ := strings.Cut(string(diff.Diff("a/"+name, edit.Before, "b/"+name, edit.After)), "\n")
 				patch += changes
-			} else if err := textfile.Replace(path, fixes.Files[file]); err != nil {
-				return fault.New(fault.Environment,
-					"cannot write %s: %v\nIt is unchanged. Check its folder's permissions, and run this again.", name, err)
 			}
 		}
-		if !preview {
-			fixed += fixes.Count
-		}
+		fixed += fixes.Count
 		return nil
 	})
-	return fixed, patch, err
+	if err != nil || preview {
+		return 0, patch, err
+	}
+	return fixed, "", textfile.Apply(edits...)
+}
+
+// CheckBaselines refuses a baseline that is read-only, before any other file is edited.
+func (l *Linter) CheckBaselines() error {
+	return l.eachToolkit(func(w *workspace.Workspace, _ func(string) bool) error {
+		return textfile.CheckWritable(filepath.Join(w.Root, baseline.File))
+	})
 }
 
 // UpdateBaselines accepts today's findings. It replaces the entries for the files and rules that were asked for, and
@@ -88,8 +108,8 @@ func (l *Linter) UpdateBaselines() error {
 				counts[baseline.KeyOf(f.File, f.Rule, f.Tool, f.Source)]++
 			}
 		}
-		if err := textfile.Write(filepath.Join(w.Root, baseline.File), counts.Text()); err != nil {
-			return fmt.Errorf("cannot write %s: %w", w.Show(baseline.File), err)
+		if err := textfile.Write(filepath.Join(w.Root, baseline.File), counts.Text(), 0o666); err != nil {
+			return err
 		}
 		l.Note("%s now accepts %s; commit it", w.Show(baseline.File), words.Count(counts.Total(), "finding"))
 		return nil

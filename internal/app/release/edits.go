@@ -98,10 +98,14 @@ func (p *Plan) edit(name, what string, change func([]byte) ([]byte, error)) erro
 	return err
 }
 
-// checkEditable keeps the user's uncommitted work out of the release's commit when the clean check is skipped.
+// checkEditable refuses a read-only file, and keeps the user's uncommitted work out of the release's commit when the
+// clean check is skipped.
 func (p *Plan) checkEditable() error {
 	changes, err := p.repo.Changes()
 	for _, edit := range p.Edits {
+		if err := textfile.CheckWritable(filepath.Join(p.repo.Root(), edit.File)); err != nil {
+			return err
+		}
 		if _, missing := p.repo.Files(p.Base).Stat(edit.File); edit.Before != nil && missing != nil {
 			return fault.New(fault.Refused, "%s is not committed, and a release would publish what it holds\n"+
 				"Commit it or move it away, then publish again.", edit.File)
@@ -141,7 +145,7 @@ func (e Edit) undo(root string, committed []byte) (isUndone bool, err error) {
 	if e.Before == nil && len(restored) == 0 {
 		return true, os.Remove(path)
 	}
-	return true, textfile.Replace(path, restored)
+	return true, textfile.Apply(textfile.Edit{Path: path, Before: now, After: restored})
 }
 
 // removeDrafts deletes the temporary files that a kill left of an atomic write. Each is named after the file plus

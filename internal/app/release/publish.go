@@ -62,13 +62,26 @@ func (p *Plan) checkUnchanged() error {
 	return p.checkEditable()
 }
 
-func (p *Plan) commitAndTag(ctx context.Context) error {
-	var files []string
+// writeEdits returns the files that it wrote. It unlocks before the commit, since a hook may run toolkit lint --fix.
+func (p *Plan) writeEdits() (files []string, err error) {
+	unlock, err := textfile.Lock(p.root)
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	var edits []textfile.Edit
 	for _, edit := range p.Edits {
-		if err := textfile.Write(filepath.Join(p.repo.Root(), edit.File), edit.After); err != nil {
-			return err
-		}
+		path := filepath.Join(p.repo.Root(), edit.File)
+		edits = append(edits, textfile.Edit{Path: path, Before: edit.Before, After: edit.After})
 		files = append(files, edit.File)
+	}
+	return files, textfile.Apply(edits...)
+}
+
+func (p *Plan) commitAndTag(ctx context.Context) error {
+	files, err := p.writeEdits()
+	if err != nil {
+		return err
 	}
 	if len(files) > 0 {
 		if err := p.repo.Commit("Release "+p.Title, files); err != nil {

@@ -55,7 +55,7 @@ func (p *Project) Unfinished() (*Record, error) {
 }
 
 func (p *Project) saveRecord(record *Record) error {
-	return textfile.Write(p.recordPath(), jsondata.Encode(record))
+	return textfile.Write(p.recordPath(), jsondata.Encode(record), 0o666)
 }
 
 func (p *Project) deleteRecord() error { return os.Remove(p.recordPath()) }

@@ -1,10 +1,13 @@
 package testsuite
 
 import (
+	"cmp"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"toolkit/internal/base/fault"
+	"toolkit/internal/base/textfile"
 	"toolkit/internal/base/words"
 	"toolkit/internal/data/yamledit"
 	"toolkit/internal/exec"
@@ -21,8 +24,8 @@ type Draft struct {
 	Named bool
 }
 
-// File says where the case will go: expectedAndActual the tool's others, or in a file named after it. It refuses a name
-// that is taken.
+// File says where the case will go: beside the tool's others, or in a file named after it. It refuses a name that is
+// taken, and a file that is read-only.
 func (d Draft) File() (string, error) {
 	if strings.TrimSpace(d.Name) == "" {
 		return "", fault.New(fault.Usage, "--save takes the new case's name, as in --save 'known city'")
@@ -42,7 +45,7 @@ func (d Draft) File() (string, error) {
 			file = c.File
 		}
 	}
-	return file, err
+	return file, cmp.Or(err, textfile.CheckWritable(filepath.Join(d.Root, file)))
 }
 
 // Save writes a call that WasAnswered as a case, and returns its file.

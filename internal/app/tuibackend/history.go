@@ -1,7 +1,6 @@
 package tuibackend
 
 import (
-	"bytes"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -14,7 +13,6 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
-	"github.com/natefinch/atomic"
 
 	"toolkit/internal/base/home"
 	"toolkit/internal/base/textfile"
@@ -129,9 +127,8 @@ func AddToHistory(root string, calls ...HistoryEntry) error {
 	if err != nil {
 		return err
 	}
-	// A new file is readable by its owner alone.
-	if err := atomic.WriteFile(path,
-		bytes.NewReader(jsondata.Encode(document{format, root, MergeHistory(calls, earlier)}))); err != nil {
+	text := jsondata.Encode(document{format, root, MergeHistory(calls, earlier)})
+	if err := textfile.Write(path, text, 0o600); err != nil {
 		return unusable(err)
 	}
 	return nil

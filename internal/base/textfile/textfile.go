@@ -8,10 +8,8 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
 
-	"github.com/natefinch/atomic"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -81,24 +79,4 @@ func Decode(name string, data []byte) (string, error) {
 // Lines splits a text at LF, CRLF and CR.
 func Lines(text string) []string {
 	return strings.Split(strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n"), "\n")
-}
-
-// Replace overwrites an existing file atomically, keeping its mode and any symbolic link to it.
-func Replace(path string, data []byte) error {
-	target, err := filepath.EvalSymlinks(path)
-	if err != nil {
-		return err
-	}
-	return atomic.WriteFile(target, bytes.NewReader(data))
-}
-
-// Write is Replace for a file that may not exist yet.
-func Write(path string, data []byte) error {
-	if _, err := os.Lstat(path); err == nil {
-		return Replace(path, data)
-	}
-	if err := atomic.WriteFile(path, bytes.NewReader(data)); err != nil {
-		return err
-	}
-	return os.Chmod(path, 0o644)
 }

@@ -2,9 +2,7 @@ package textfile
 
 import (
 	"errors"
-	"io/fs"
 	"os"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -54,22 +52,5 @@ func TestALinkExistsUnlessItDangles(t *testing.T) {
 		if Exists(os.DirFS("."), name) != want {
 			t.Errorf("%s: want %v", name, want)
 		}
-	}
-}
-
-func TestWriteKeepsLinksAndModes(t *testing.T) {
-	t.Chdir(t.TempDir())
-	must(t, os.WriteFile("private", []byte("old"), 0o600), os.Symlink("private", "link"))
-	must(t, Write("link", []byte("text")), Write("new", []byte("text")))
-	for name, mode := range map[string]fs.FileMode{"private": 0o600, "new": 0o644} {
-		text, readErr := ReadPath(name, name)
-		info, statErr := os.Stat(name)
-		must(t, readErr, statErr)
-		if text != "text" || runtime.GOOS != "windows" && info.Mode() != mode {
-			t.Errorf("%s holds %q, with the mode %v", name, text, info.Mode())
-		}
-	}
-	if err := Replace("missing", nil); !errors.Is(err, fs.ErrNotExist) {
-		t.Errorf("replacing a missing file gave %v", err)
 	}
 }

@@ -1,7 +1,6 @@
 package yamledit
 
 import (
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,9 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/gofrs/flock"
-
-	"toolkit/internal/base/home"
 	"toolkit/internal/base/textfile"
 )
 
@@ -21,23 +17,21 @@ const maxFile = 16 << 20
 
 // Folder edits the list files of a toolkit, under a lock that keeps other processes from doing so.
 type Folder struct {
-	root  string
-	lock  *flock.Flock
-	lists map[string]*List
+	root   string
+	unlock func()
+	lists  map[string]*List
+	// read has each file as it was opened.
+	read map[string][]byte
 }
 
 // OpenFolder waits for the lock. The caller must Close it.
 func OpenFolder(root string) (*Folder, error) {
-	locks, err := home.Cache("locks")
-	if err != nil {
-		return nil, err
-	}
-	lock := flock.New(filepath.Join(locks, fmt.Sprintf("%.8x", sha256.Sum256([]byte(root)))))
-	return &Folder{root, lock, map[string]*List{}}, lock.Lock()
+	unlock, err := textfile.Lock(root)
+	return &Folder{root, unlock, map[string]*List{}, map[string][]byte{}}, err
 }
 
 // Close releases the lock.
-func (f *Folder) Close() { _ = f.lock.Close() }
+func (f *Folder) Close() { f.unlock() }
 
 // List opens a file, which need not exist yet.
 func (f *Folder) List(file string) (*List, error) {
@@ -50,34 +44,34 @@ func (f *Folder) List(file string) (*List, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s was not changed: %w", file, err)
 		}
-		f.lists[file] = list
+		f.lists[file], f.read[file] = list, data
 	}
 	return f.lists[file], nil
 }
 
-// Save replaces each edited file atomically.
-func (f *Folder) Save() (err error) {
+// Save writes all of the edited files or none.
+func (f *Folder) Save() error {
+	var edits []textfile.Edit
 	for _, file := range slices.Sorted(maps.Keys(f.lists)) {
-		if list := f.lists[file]; len(list.edits) > 0 {
-			if failure := f.write(file, list); failure != nil {
-				err = errors.Join(err, fmt.Errorf("%s was not changed: %w", file, failure))
-			}
+		if len(f.lists[file].edits) == 0 {
+			continue
 		}
+		data, err := f.edited(file)
+		if err != nil {
+			return fmt.Errorf("%s was not changed: %w", file, err)
+		}
+		edits = append(edits, textfile.Edit{Path: filepath.Join(f.root, file), Before: f.read[file], After: data})
 	}
-	return err
+	return textfile.Apply(edits...)
 }
 
-func (f *Folder) write(file string, list *List) error {
-	data, err := list.Bytes()
+func (f *Folder) edited(file string) ([]byte, error) {
+	data, err := f.lists[file].Bytes()
 	if err != nil {
-		return fmt.Errorf("%w; move its entries to a file that is a plain list, with one - for each", err)
+		return nil, fmt.Errorf("%w; move its entries to a file that is a plain list, with one - for each", err)
 	}
 	if len(data) > maxFile {
-		return fmt.Errorf("it would pass the limit of %d MB; move some of its entries to another file", maxFile>>20)
+		return nil, fmt.Errorf("it would pass the limit of %d MB; move some of its entries to another file", maxFile>>20)
 	}
-	path := filepath.Join(f.root, file)
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	return textfile.Write(path, data)
+	return data, nil
 }

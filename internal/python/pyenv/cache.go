@@ -1,7 +1,6 @@
 package pyenv
 
 import (
-	"bytes"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -14,10 +13,10 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
-	"github.com/natefinch/atomic"
 
 	"toolkit/internal/base/home"
 	"toolkit/internal/base/scratch"
+	"toolkit/internal/base/textfile"
 )
 
 // record describes a finished environment.
@@ -83,7 +82,7 @@ func cachedEnvironment(ctx context.Context, p *plan, progress io.Writer) (*recor
 	if err != nil {
 		return nil, err
 	}
-	return &b.record, atomic.WriteFile(filepath.Join(folder, "ready"), bytes.NewReader(data))
+	return &b.record, textfile.Write(filepath.Join(folder, "ready"), data, 0o600)
 }
 
 // cacheFolder is named by a hash of all that decides what gets installed.
