@@ -9,6 +9,8 @@ import (
 	"os"
 	"path"
 	"slices"
+
+	"toolkit/internal/base/secretfile"
 )
 
 // These limit a copy, since a few Git objects can expand to any number of files.
@@ -27,6 +29,8 @@ type Checkout struct {
 	size    int64
 	// LeftOut has the submodules, and the links that lead elsewhere.
 	LeftOut []string
+	// Secrets has the secrets files, which are left out too.
+	Secrets []string
 }
 
 // NewCheckout lists the files, and fails if they are beyond the limits.
@@ -39,7 +43,30 @@ func NewCheckout(source *FS) (*Checkout, error) {
 	if err != nil {
 		return nil, cmp.Or(errors.Unwrap(err), err)
 	}
+	c.leaveOutSecrets()
 	return c, nil
+}
+
+// leaveOutSecrets drops every path to a file that has the name of a secrets file, or is reached through such a name.
+func (c *Checkout) leaveOutSecrets() {
+	c.source.mutex.Lock()
+	defer c.source.mutex.Unlock()
+	hasSecretName := func(file string) bool { return secretfile.Is(path.Base(file)) }
+	real, isSecret := map[string]string{}, map[string]bool{}
+	for name := range c.files {
+		found, _ := c.source.find(name) // It was found when it was listed.
+		real[name] = found.real
+		if hasSecretName(name) || slices.ContainsFunc(found.fileTargets, hasSecretName) {
+			isSecret[found.real] = true
+		}
+	}
+	for name := range c.files {
+		if isSecret[real[name]] {
+			delete(c.files, name)
+			c.Secrets = append(c.Secrets, name)
+		}
+	}
+	slices.Sort(c.Secrets)
 }
 
 // add lists a folder. ancestors has the hashes of the folder and those above it, to detect a link that loops.

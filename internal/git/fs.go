@@ -75,10 +75,19 @@ func (c *commit) list(folder treeEntry) ([]treeEntry, error) {
 	return entries, nil
 }
 
+// route is where a path leads.
+type route struct {
+	treeEntry
+	// real is the path in the commit with no link in it, and fileTargets the text of each link that its last part
+	// goes through.
+	real        string
+	fileTargets []string
+}
+
 // find looks a path up, following links. A link that is absolute, leaves the commit or loops does not exist.
-func (f *FS) find(name string) (treeEntry, error) {
+func (f *FS) find(name string) (found route, err error) {
 	if !fs.ValidPath(name) {
-		return treeEntry{}, fs.ErrInvalid
+		return route{}, fs.ErrInvalid
 	}
 	trail, steps := []treeEntry{f.top}, strings.Split(path.Join(f.base, name), "/")
 	for links := 0; len(steps) > 0; {
@@ -86,7 +95,7 @@ func (f *FS) find(name string) (treeEntry, error) {
 		steps = steps[1:]
 		switch {
 		case !here.Mode.IsDir() || step == ".." && len(trail) == 1:
-			return treeEntry{}, fs.ErrNotExist
+			return route{}, fs.ErrNotExist
 		case step == "..":
 			trail = trail[:len(trail)-1]
 			continue
@@ -95,12 +104,12 @@ func (f *FS) find(name string) (treeEntry, error) {
 		}
 		entries, err := f.list(here)
 		if err != nil {
-			return treeEntry{}, err
+			return route{}, err
 		}
 		i, isThere := slices.BinarySearchFunc(entries, step,
 			func(e treeEntry, name string) int { return strings.Compare(e.Name, name) })
 		if !isThere {
-			return treeEntry{}, fs.ErrNotExist
+			return route{}, fs.ErrNotExist
 		}
 		if entries[i].Mode&fs.ModeSymlink == 0 {
 			trail = append(trail, entries[i])
@@ -109,14 +118,20 @@ func (f *FS) find(name string) (treeEntry, error) {
 		target, err := f.read(entries[i])
 		links++
 		if err != nil || links > maxLinks || bytes.HasPrefix(target, []byte("/")) {
-			return treeEntry{}, fs.ErrNotExist
+			return route{}, fs.ErrNotExist
+		}
+		if len(steps) == 0 {
+			found.fileTargets = append(found.fileTargets, string(target))
 		}
 		steps = append(strings.Split(string(target), "/"), steps...)
 	}
-	found := trail[len(trail)-1]
+	for _, entry := range trail {
+		found.real = path.Join(found.real, entry.Name)
+	}
+	found.treeEntry = trail[len(trail)-1]
 	found.Name = path.Base(name)
 	if found.Mode&fs.ModeIrregular != 0 {
-		return treeEntry{}, fs.ErrNotExist
+		return route{}, fs.ErrNotExist
 	}
 	return found, nil
 }
@@ -136,9 +151,9 @@ func (c *commit) read(file treeEntry) ([]byte, error) {
 func withEntry[T any](f *FS, operation, name string, do func(treeEntry) (T, error)) (result T, err error) {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
-	entry, err := f.find(name)
+	found, err := f.find(name)
 	if err == nil {
-		result, err = do(entry)
+		result, err = do(found.treeEntry)
 	}
 	if err != nil {
 		err = &fs.PathError{Op: operation, Path: name, Err: err}

@@ -71,7 +71,7 @@ func Install(ctx context.Context, request Request) (r *Result, err error) {
 	if err := files.Write(ctx, r.Root); err != nil {
 		return nil, cmp.Or(ctx.Err(), writeError(err))
 	}
-	if err := r.read(from, files.LeftOut); err != nil {
+	if err := r.read(from, files); err != nil {
 		return nil, err
 	}
 	if request.Warn != nil {
@@ -107,7 +107,7 @@ func (r *Result) reserve() (release func(), err error) {
 }
 
 // read loads and lints the copy, and fills in what the index needs from it.
-func (r *Result) read(from *source, leftOut []string) (err error) {
+func (r *Result) read(from *source, files *git.Checkout) (err error) {
 	place := fmt.Sprintf("%s at %s", strings.TrimSuffix(r.Source+" "+r.Path, " ."), r.Ref)
 	if r.Tree, err = discover.Load(os.DirFS(r.Root)); err != nil {
 		return fault.New(fault.Manifest, "the toolkit in %s cannot be read: %v\n"+
@@ -130,9 +130,12 @@ func (r *Result) read(from *source, leftOut []string) (err error) {
 	if from.isUnreleased {
 		r.Notes = append(r.Notes, "it has no release yet, so this is its default branch")
 	}
-	if len(leftOut) > 0 {
+	if leftOut := files.LeftOut; len(leftOut) > 0 {
 		r.Notes = append(r.Notes, "left out, as submodules or as links that lead nowhere within the repository: "+
 			strings.Join(leftOut[:min(len(leftOut), 10)], ", "))
+	}
+	if secrets := files.Secrets; len(secrets) > 0 {
+		r.Notes = append(r.Notes, "left out, as files that hold secrets: "+strings.Join(secrets[:min(len(secrets), 10)], ", "))
 	}
 	return r.lint()
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"toolkit/internal/base/secretfile"
 	"toolkit/internal/base/words"
 	"toolkit/internal/data/secrets"
 	"toolkit/validate"
@@ -94,10 +95,11 @@ func (p *Plan) warnOfEarlierSecrets() {
 	}
 }
 
+// isDotenv passes over the files that people commit on purpose, such as .envrc and .env.defaults.
 func isDotenv(entry fs.DirEntry) bool {
 	name := strings.ToLower(entry.Name())
-	return entry.Type().IsRegular() && (strings.HasPrefix(name, ".env.") || strings.HasSuffix(name, ".env")) &&
-		!words.ContainsAny(name, "example", "sample", "template", "tmpl", "dist", "default")
+	return entry.Type().IsRegular() && secretfile.Is(name) && strings.Contains(name, ".env") &&
+		!words.ContainsAny(name, ".envrc", "example", "sample", "template", "tmpl", "dist", "default")
 }
 
 // allowsSecret reports whether a line, in any kind of file, has an ignore[...] that names the rule.

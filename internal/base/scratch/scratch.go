@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"toolkit/internal/base/home"
+	"toolkit/internal/base/secretfile"
 )
 
 const (
@@ -69,11 +70,11 @@ func Take(root string) (*Copy, error) {
 	if err != nil {
 		return nil, err
 	}
-	survey := survey{root: resolved}
-	if err := survey.list(resolved, ".", []string{resolved}); err != nil {
+	items, err := listItems(resolved)
+	if err != nil {
 		return nil, err
 	}
-	c := &Copy{source: resolved, name: filepath.Base(root), items: survey.items, known: map[string]item{}}
+	c := &Copy{source: resolved, name: filepath.Base(root), items: items, known: map[string]item{}}
 	if c.folder, err = os.MkdirTemp("", "toolkit-test-"); err != nil {
 		return nil, err
 	}
@@ -93,10 +94,9 @@ func Take(root string) (*Copy, error) {
 
 // ChangedSince lists the files of the toolkit itself that are no longer as they were taken.
 func (c *Copy) ChangedSince() (paths []string) {
-	now := survey{root: c.source}
-	_ = now.list(c.source, ".", []string{c.source}) // Past the limits, the rest shows as changed.
+	now, _ := listItems(c.source) // Past the limits, the rest shows as changed.
 	counts := map[item]int{}
-	for _, it := range slices.Concat(c.items, now.items) {
+	for _, it := range slices.Concat(c.items, now) {
 		counts[it]++
 	}
 	for it, count := range counts {
@@ -108,6 +108,23 @@ func (c *Copy) ChangedSince() (paths []string) {
 }
 
 func (c *Copy) original(path string) string { return filepath.Join(c.folder, "original", path) }
+
+// listItems gives a secrets file no size, so its copy is empty: real secrets do not belong in a temporary folder.
+func listItems(root string) ([]item, error) {
+	s := survey{root: root}
+	err := s.list(root, ".", []string{root})
+	paths := make([]string, len(s.items))
+	for i, it := range s.items {
+		paths[i] = filepath.Join(root, it.path)
+	}
+	secrets := secretfile.Among(paths)
+	for i, path := range paths {
+		if secrets[path] {
+			s.items[i].size = 0
+		}
+	}
+	return s.items, err
+}
 
 type survey struct {
 	root  string
@@ -135,8 +152,7 @@ func (s *survey) list(folder, relative string, within []string) error {
 				continue // It leads to a folder that holds it.
 			}
 		}
-		// Mock mode reads it as empty, and real secrets do not belong in a temporary folder.
-		if it.mode.IsRegular() && entry.Name() != ".env" {
+		if it.mode.IsRegular() {
 			it.size = info.Size()
 		}
 		s.items, s.size = append(s.items, it), s.size+it.size

@@ -47,3 +47,36 @@ func TestNothingRealIsWithinReachOfACopy(t *testing.T) {
 	}
 	expect(root, map[string]string{"data": "real", "out/data": "real"})
 }
+
+func TestNoNameBringsSecretsIntoACopy(t *testing.T) {
+	t.Chdir(t.TempDir())
+	err := os.MkdirAll("kit/deep", 0o700)
+	for _, name := range []string{"kit/.env.local", "kit/deep/prod.env", "kit/values", "kit/.env.example", ".env", "vault"} {
+		err = errors.Join(err, os.WriteFile(name, []byte("KEY=value"), 0o600))
+	}
+	for link, target := range map[string]string{
+		"kit/inner": ".env.local", "kit/outer": "../.env", "kit/.env": "values", "kit/chain": "../.envrc", ".envrc": "vault",
+	} {
+		err = errors.Join(err, os.Symlink(target, link))
+	}
+	if err = errors.Join(err, os.Link("kit/.env.local", "kit/hard")); err != nil {
+		t.Skip("this needs links: ", err)
+	}
+	root, _ := filepath.Abs("kit")
+	copied, err := Take(root)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = copied.Remove() }()
+	folder, _ := copied.Fresh()
+	for _, name := range []string{
+		".env.local", "deep/prod.env", "values", "inner", "outer", ".env", "chain", "hard", ".env.example",
+	} {
+		if text, err := os.ReadFile(filepath.Join(folder, name)); err != nil || len(text) > 0 != (name == ".env.example") {
+			t.Errorf("%s holds %q: %v", name, text, err)
+		}
+	}
+	if changed := copied.ChangedSince(); changed != nil {
+		t.Errorf("%q count as changed", changed)
+	}
+}

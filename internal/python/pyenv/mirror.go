@@ -12,6 +12,7 @@ import (
 
 	"toolkit/internal/base/fault"
 	"toolkit/internal/base/scratch"
+	"toolkit/internal/base/secretfile"
 )
 
 const (
@@ -91,10 +92,28 @@ func (m *mirror) addProject(folder string, metadata *metadata) error {
 	return err
 }
 
-// addTree copies a file or a folder. A link is copied as what it leads to, so that no write can pass through it.
-func (m *mirror) addTree(path string) error { return m.copyTree(path, nil) }
+// addTree copies a file or a folder, without its secrets files. A link is copied as what it leads to, so that no write
+// can pass through it.
+func (m *mirror) addTree(path string) error {
+	files := map[string]fs.FileInfo{}
+	if err := m.addFolders(path, nil, files); err != nil {
+		return err
+	}
+	paths := slices.Sorted(maps.Keys(files))
+	secrets := secretfile.Among(paths)
+	for _, path := range paths {
+		if secrets[path] {
+			continue
+		}
+		if err := m.copyFile(path, files[path]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
 
-func (m *mirror) copyTree(path string, within []fs.FileInfo) error {
+// addFolders makes a tree's folders, and collects its files.
+func (m *mirror) addFolders(path string, within []fs.FileInfo, files map[string]fs.FileInfo) error {
 	info, _ := os.Stat(path) // A link may lead nowhere.
 	isLoop := func(above fs.FileInfo) bool { return os.SameFile(above, info) }
 	if m.copied[path] || info == nil || slices.ContainsFunc(within, isLoop) {
@@ -105,7 +124,7 @@ func (m *mirror) copyTree(path string, within []fs.FileInfo) error {
 		return fmt.Errorf("it has more than the limit of %d files", maxMirrorFiles)
 	}
 	if info.Mode().IsRegular() {
-		return m.copyFile(path, info)
+		files[path] = info
 	}
 	if !info.IsDir() {
 		return nil
@@ -116,11 +135,11 @@ func (m *mirror) copyTree(path string, within []fs.FileInfo) error {
 	entries, _ := os.ReadDir(path)
 	for _, entry := range entries {
 		inner := filepath.Join(path, entry.Name())
-		if entry.Name() == ".env" || filepath.Ext(inner) == ".egg-info" ||
+		if entry.IsDir() && entry.Name() == ".env" || filepath.Ext(inner) == ".egg-info" ||
 			scratch.IsLeftOut(inner, !entry.Type().IsRegular()) {
 			continue
 		}
-		if err := m.copyTree(inner, append(within, info)); err != nil {
+		if err := m.addFolders(inner, append(within, info), files); err != nil {
 			return err
 		}
 	}
