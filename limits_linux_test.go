@@ -28,6 +28,9 @@ func TestEachLimitHoldsUnderAMemoryCap(t *testing.T) {
 	}
 	doublingHints := chain("T%[1]d = tuple[T%[2]d, T%[2]d]\n", 60)
 	aliases := "{a0: &a0 x, " + chain("a%[1]d: &a%[1]d [*a%[2]d, *a%[2]d], ", 60) + "}"
+	deepAndWide := repeat("[", 190) + repeat("1,", 200_000) + repeat("]", 190)
+	manyAnswers := "- &m {request: {}, responses: [" + repeat("~,", 1000) + "]}\n"
+	matching := func(patterns string) string { return "- {tool: f, expect: {matches: " + patterns + "}}\n" }
 	for _, c := range []struct{ file, text, command, want string }{
 		{"t.py", repeat("#", 4*megabyte+1), "lint", "limit of 4 MB"},
 		{"t.py", tool(repeat("(", 100_000)), "lint", "limit of 200"},
@@ -46,10 +49,24 @@ func TestEachLimitHoldsUnderAMemoryCap(t *testing.T) {
 		{"mocks/a.yaml", mock(repeat("[", 100_000)), "run f", "limit of 200"},
 		{"mocks/a.yaml", mock(aliases), "run f", "limit of 64 MB"},
 		{"tests/a.cases.yaml", "- {name: a, tool: f, args: " + aliases + "}\n", "test", "limit of 64 MB"},
+		{"mocks/a.yaml", mock("[" + repeat("1,", 8_000_000) + "]"), "run f", "limit of 2000000 values"},
+		{"mocks/a.yaml", mock("[" + repeat("1,", 1_990_000) + "]"), "run f", "mocked: nothing"},
+		{"mocks/a.yaml", mock("'" + repeat("1,", 8_000_000) + "'"), "run f", "mocked: nothing"},
+		{"mocks/a.yaml", mock(deepAndWide + ", json_style: indent-4"), "run f", "limit of 64 MB"},
+		{"mocks/a.yaml", manyAnswers + repeat("- *m\n", 3000), "run f", "limit of 256 MB"},
+		{"tests/a.cases.yaml", matching("[" + repeat("'a{1000}',", 100_000) + "]"), "test", "limit of 256 MB"},
+		{"tests/a.cases.yaml", matching(repeat("(a)", megabyte)), "test", "limit of 16 KB"},
+		{"tests/f.cases.yaml", "- {tool: f, x-a: [" + repeat("1,", megabyte) + "]}", "run f --save a", "limit of 1000000"},
+		{"t.py", chain("def f%[1]d(a%[2]d): 0\n", 100_000), "lint", "limit of 4500000 tokens"},
+		{"a.json", `{"q": [` + repeat(`{"":1},`, 2*megabyte) + "1]}", "run f --args @a.json", "limit of 2000000 values"},
+		{"a.json", "[" + repeat("{},", 4*megabyte) + "1]", "lint a.json", "limit of 1000000 values"},
+		{"a.json", "[" + repeat(`{"name":"a"},`, 300_000) + "1]", "lint a.json", "limit of 50000 tools"},
+		{"pyproject.toml", repeat("a.", 4*megabyte) + "a=1", "lint", "limit of 1000000 values"},
+		{"toolkit-baseline.json", `{"findings": [` + repeat("{},", 4*megabyte) + "{}]}", "lint", "limit of 2000000 values"},
 		{"requirements.txt", repeat("a\n", 4*megabyte), "lint", "limit of 100000 lines"},
 		{"pyproject.toml", repeat("#", 16*megabyte+1), "lint", "limit of 16 MB"},
 		{"toolkit-baseline.json", repeat(" ", 16*megabyte+1), "lint", "limit of 16 MB"},
-		{"a.json", repeat("[", megabyte), "lint a.json", "limit of 200"},
+		{"a.json", repeat("[", 100_000), "lint a.json", "limit of 200"},
 		{"a.json", repeat(" ", 16*megabyte+1), "lint a.json", "limit of 16 MB"},
 		{"a.json", repeat(" ", 16*megabyte+1), "list --mcp a.json", "limit of 16 MB"},
 		{".env", "A='" + repeat("\"\n", 100_000) + "'", "run --live f", ".env:1: expected KEY=value"},

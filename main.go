@@ -10,5 +10,6 @@ import (
 
 func main() {
 	heap.DelayCollection()
+	heap.LimitGarbage()
 	os.Exit(cmd.Main())
 }

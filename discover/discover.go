@@ -67,6 +67,10 @@ func loadTree(files fs.FS, also []string, edit func(*source.Code)) (*Tree, error
 		}
 		l.code.Adopted = append(l.code.Adopted, tools...)
 	}
+	if len(l.code.Tools) > source.MaxTools {
+		return nil, fault.New(fault.Usage, "the toolkit has more than the limit of %d tools\n"+
+			"Give its folders a toolkit.yaml each, and work on one at a time.", source.MaxTools)
+	}
 	l.code.Also = also
 	edit(l.code)
 	toolkit := &spec.Toolkit{Name: settings.Name, Version: settings.Version, Manifest: manifest}

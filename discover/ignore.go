@@ -21,6 +21,8 @@ type ignoreRule struct {
 // ignoreRules are in rising order of priority.
 type ignoreRules []ignoreRule
 
+const maxIgnoreRules = 100_000
+
 func readIgnoreRules(files fs.FS, folder string) (rules ignoreRules) {
 	text, _ := textfile.Read(files, path.Join(folder, ".gitignore"))
 	var domain []string
@@ -29,7 +31,7 @@ func readIgnoreRules(files fs.FS, folder string) (rules ignoreRules) {
 	}
 	for line := range strings.Lines(text) {
 		line = strings.TrimRight(line, "\r\n")
-		if strings.TrimSpace(line) != "" && line[0] != '#' {
+		if strings.TrimSpace(line) != "" && line[0] != '#' && len(rules) < maxIgnoreRules {
 			rules = append(rules, ignoreRule{gitignore.ParsePattern(line, domain), longestLiteral(line)})
 		}
 	}

@@ -3,6 +3,7 @@ package runner
 import (
 	"os"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"toolkit/spec"
@@ -22,9 +23,15 @@ func (c *call) readMocks(cache *mockCache) error {
 }
 
 // mockCache holds a toolkit's mocks once they have been read. Any goroutine may use it.
-type mockCache struct{ mocks atomic.Pointer[[]spec.Mock] }
+type mockCache struct {
+	// reading keeps calls that start together from each reading a copy.
+	reading sync.Mutex
+	mocks   atomic.Pointer[[]spec.Mock]
+}
 
 func (m *mockCache) read(root string) ([]spec.Mock, error) {
+	m.reading.Lock()
+	defer m.reading.Unlock()
 	if known := m.mocks.Load(); known != nil {
 		return *known, nil
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"regexp"
+	"regexp/syntax"
 	"slices"
 	"strings"
 
@@ -52,7 +53,9 @@ func (f *yamlFile) testCase(node *yaml.Node, index int) Case {
 		Name: f.text(fields["name"], "name"), Tool: f.text(fields["tool"], "tool"),
 	}
 	for i, item := range f.list(fields["mocks"], "mocks") {
-		c.Mocks = append(c.Mocks, f.mock(item, i))
+		if f.keep(entryWeight) {
+			c.Mocks = append(c.Mocks, f.mock(item, i))
+		}
 	}
 	c.Expect = f.expectation(fields["expect"])
 	if c.Tool == "" {
@@ -95,6 +98,13 @@ func (f *yamlFile) expectation(node *yaml.Node) Expectation {
 		expect.InBlock = dealias(equals).Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0
 	}
 	for _, pattern := range nonEmptyTexts("matches") {
+		if len(pattern) > maxPattern {
+			f.failAt(fields["matches"].Line, "matches: a pattern is longer than the limit of %d KB\nUse equals or contains.",
+				maxPattern>>10)
+		}
+		if f.err != nil || !f.keep(compiledSize(pattern)) {
+			break
+		}
 		compiled, err := regexp.Compile(pattern)
 		if err != nil {
 			f.failAt(fields["matches"].Line,
@@ -103,4 +113,26 @@ func (f *yamlFile) expectation(node *yaml.Node) Expectation {
 		expect.Matches = append(expect.Matches, compiled)
 	}
 	return expect
+}
+
+const maxPattern = 16 << 10
+
+// compiledSize estimates the bytes that a pattern takes. One as short as a{1000} has a thousand instructions.
+func compiledSize(pattern string) int {
+	parsed, err := syntax.Parse(pattern, syntax.Perl)
+	if err != nil {
+		return 0
+	}
+	var size func(*syntax.Regexp) int
+	size = func(part *syntax.Regexp) int {
+		total := 128 + 8*len(part.Rune)
+		if part.Op == syntax.OpLiteral {
+			total = 128 * len(part.Rune)
+		}
+		for _, inner := range part.Sub {
+			total += size(inner) * max(part.Min, part.Max, 1)
+		}
+		return total
+	}
+	return entryWeight + size(parsed)
 }

@@ -21,6 +21,8 @@ func (f *yamlFile) jsonText(node *yaml.Node) []byte {
 	if node == nil {
 		return nil
 	}
+	kept := f.kept
+	f.levels = 0
 	value := f.data(node, 0)
 	if f.err != nil {
 		return nil
@@ -31,10 +33,22 @@ func (f *yamlFile) jsonText(node *yaml.Node) []byte {
 	if err := encoder.Encode(value); err != nil {
 		f.failAt(node.Line, "this cannot be written as JSON: %v", err)
 	}
+	f.kept = kept // Only the text stays.
+	f.keep(text.Len())
 	return bytes.TrimSpace(text.Bytes())
 }
 
-// styledJSON rewrites compact JSON in the styles that a json_style node lists.
+// escapesIn gives the bytes that a text grows by when JSON writes its control characters as \u00XX.
+func escapesIn(text string) (size int) {
+	for i := range len(text) {
+		if text[i] < ' ' && text[i] != '\n' && text[i] != '\r' && text[i] != '\t' {
+			size += len("u00XX")
+		}
+	}
+	return size
+}
+
+// styledJSON rewrites what jsonText has just made, in the styles that a json_style node lists.
 func (f *yamlFile) styledJSON(compact []byte, node *yaml.Node) []byte {
 	styles := f.texts(node, "json_style")
 	for _, style := range styles {
@@ -52,9 +66,11 @@ func (f *yamlFile) styledJSON(compact []byte, node *yaml.Node) []byte {
 	if has("escape-slash") {
 		text = bytes.ReplaceAll(text, []byte("/"), []byte(`\/`))
 	}
+	f.expand(node, len(text)-len(compact))
 	for _, width := range []int{2, 4} {
 		var indented bytes.Buffer
-		if has("indent-"+strconv.Itoa(width)) && json.Indent(&indented, text, "", strings.Repeat(" ", width)) == nil {
+		if has("indent-"+strconv.Itoa(width)) && f.expand(node, width*f.levels) &&
+			json.Indent(&indented, text, "", strings.Repeat(" ", width)) == nil {
 			text = indented.Bytes()
 		}
 	}
@@ -68,6 +84,9 @@ func (f *yamlFile) styledJSON(compact []byte, node *yaml.Node) []byte {
 func respell(compact []byte, spaced bool, escapes func(rune) bool) (text []byte) {
 	inString, escaped := false, false
 	for _, r := range string(compact) {
+		if len(text)-len(compact) > maxYAMLExpanded {
+			break // The caller refuses it.
+		}
 		if escapes(r) {
 			for _, unit := range utf16.AppendRune(nil, r) {
 				text = fmt.Appendf(text, `\u%04x`, unit)

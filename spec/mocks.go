@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"gopkg.in/yaml.v3"
 )
@@ -67,8 +68,10 @@ func (f *yamlFile) mock(node *yaml.Node, _ int) Mock {
 	mock := Mock{
 		File: f.name, Line: node.Line, Request: f.mockRequest(fields["request"]), Response: f.mockResponse(answers[0]),
 	}
-	for _, answer := range answers[1:] {
-		mock.Later = append(mock.Later, f.mockResponse(answer))
+	if f.keep(len(answers) * entryWeight) {
+		for _, answer := range answers[1:] {
+			mock.Later = append(mock.Later, f.mockResponse(answer))
+		}
 	}
 	return mock
 }
@@ -89,6 +92,7 @@ func (f *yamlFile) mockRequest(node *yaml.Node) MockRequest {
 			f.failAt(fields["url"].Line, "url must be whole, as in https://api.test/path, not %q", text)
 			return request
 		}
+		f.keep(entryWeight / 4 * strings.Count(parsed.RawQuery, "&"))
 		request.URL, request.Query = parsed, parsed.Query()
 		request.URL.RawQuery = ""
 	}
@@ -136,11 +140,18 @@ func (f *yamlFile) body(node *yaml.Node) *string {
 	if text == nil || dealias(node).ShortTag() != "!!binary" {
 		return text
 	}
-	data, err := base64.StdEncoding.DecodeString(strings.Join(strings.Fields(*text), ""))
+	data, err := base64.StdEncoding.DecodeString(strings.Map(dropSpace, *text))
 	if err != nil {
 		f.failAt(node.Line, "a !!binary body must be base64: %v", err)
 	}
 	return new(string(data))
+}
+
+func dropSpace(r rune) rune {
+	if unicode.IsSpace(r) {
+		return -1
+	}
+	return r
 }
 
 func (f *yamlFile) headers(node *yaml.Node) http.Header {

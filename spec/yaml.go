@@ -8,11 +8,13 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 
 	"github.com/agnivade/levenshtein"
 	"gopkg.in/yaml.v3"
 
+	"toolkit/internal/base/bounded"
 	"toolkit/internal/base/fault"
 )
 
@@ -22,7 +24,14 @@ const (
 	maxYAMLExpanded = 64 << 20
 	yamlValueWeight = 16
 	maxYAMLNesting  = 200
+	// maxYAMLKept bounds the memory of what is read from all the files of a folder.
+	maxYAMLKept = 256 << 20
+	// entryWeight is about what a case, a request or a response takes, however little it says.
+	entryWeight = 512
 )
+
+// parsing is held while a folder is read, since lint and a call may each want it, and one file's nodes can take 300 MB.
+var parsing sync.Mutex
 
 // FileError is a mistake in one of the toolkit's YAML files. It has a File, a Line and a Message.
 type FileError = fault.FileError
@@ -32,6 +41,10 @@ type yamlFile struct {
 	name     string
 	err      error
 	expanded int
+	// kept estimates the bytes that have been made from this file, and from those before it in its folder.
+	kept int
+	// levels adds up the depths of the values that data has read, which is what indenting them costs.
+	levels int
 }
 
 // readFolder parses the files in a folder whose names end in the suffix and .yaml or .yml, in order of name. Each is a
@@ -43,21 +56,27 @@ func readFolder[T any](
 	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
 		return nil, &FileError{File: folder, Message: "cannot be read: " + err.Error()}
 	}
+	parsing.Lock()
+	defer parsing.Unlock()
+	kept := 0
 	for _, entry := range entries {
 		name := entry.Name()
 		if name[0] == '.' || !strings.HasSuffix(name, suffix+".yaml") && !strings.HasSuffix(name, suffix+".yml") {
 			continue
 		}
-		f := &yamlFile{name: folder + "/" + name}
+		f := &yamlFile{name: folder + "/" + name, kept: kept}
 		first := len(all)
 		for _, root := range f.documents(files) {
 			for _, item := range f.list(root, what) {
-				all = append(all, read(f, item, len(all)-first))
+				if f.keep(entryWeight) {
+					all = append(all, read(f, item, len(all)-first))
+				}
 			}
 		}
 		if f.err != nil {
 			return nil, f.err
 		}
+		kept = f.kept
 	}
 	return all, nil
 }
@@ -79,12 +98,36 @@ func (f *yamlFile) documents(files fs.FS) (roots []*yaml.Node) {
 		f.failAt(0, "cannot be read: %v", err)
 		return nil
 	}
+	if err := bounded.CheckYAML(data, bounded.MaxValues); err != nil {
+		f.failAt(0, "%v\nSplit it into several files, or put long JSON in quotes, as one text.", err)
+		return nil
+	}
 	roots, err = decodeAll(data)
 	if err != nil {
 		line, message := explainSyntax(err, data)
 		f.failAt(line, "%s", message)
 	}
 	return roots
+}
+
+// expand counts bytes against the file's limit and the folder's, and reports whether reading may go on.
+func (f *yamlFile) expand(node *yaml.Node, size int) bool {
+	f.expanded += size
+	if f.expanded > maxYAMLExpanded {
+		f.failAt(node.Line, "the file's values expand to more than the limit of %d MB\nSplit it into several files.",
+			maxYAMLExpanded>>20)
+	}
+	return f.keep(size)
+}
+
+// keep is expand for the folder's limit alone.
+func (f *yamlFile) keep(size int) bool {
+	f.kept += size
+	if f.kept > maxYAMLKept {
+		f.failAt(0, "with this file, its folder's values take more than the limit of %d MB\n"+
+			"Delete those that are not needed, or make the largest smaller.", maxYAMLKept>>20)
+	}
+	return f.err == nil
 }
 
 func isNull(node *yaml.Node) bool { return node == nil || node.ShortTag() == "!!null" }
@@ -94,9 +137,7 @@ func (f *yamlFile) open(node *yaml.Node, kind yaml.Kind, what string) *yaml.Node
 	if isNull(node) || f.err != nil {
 		return nil
 	}
-	f.expanded += yamlValueWeight*(1+len(dealias(node).Content)) + len(dealias(node).Value)
-	if f.expanded > maxYAMLExpanded {
-		f.failAt(node.Line, "the file's values expand to more than the limit of %d MB", maxYAMLExpanded>>20)
+	if !f.expand(node, yamlValueWeight*(1+len(dealias(node).Content))+len(dealias(node).Value)) {
 		return nil
 	}
 	if target := dealias(node); target.Kind == kind {
@@ -237,6 +278,7 @@ func (f *yamlFile) object(node *yaml.Node, what string) Object {
 
 // data converts a node to JSON's types. Dates stay text, and numbers keep their digits.
 func (f *yamlFile) data(node *yaml.Node, depth int) any {
+	f.levels += depth
 	if isNull(node) || f.tooDeep(node, depth) {
 		return nil
 	}
@@ -245,6 +287,7 @@ func (f *yamlFile) data(node *yaml.Node, depth int) any {
 	case yaml.MappingNode:
 		object := Object{}
 		for _, pair := range f.pairs(node, "a value") {
+			f.expand(node, escapesIn(pair.key))
 			object = append(object, Member{pair.key, f.data(pair.value, depth+1)})
 		}
 		return object
@@ -256,6 +299,7 @@ func (f *yamlFile) data(node *yaml.Node, depth int) any {
 		return items
 	}
 	text := f.text(node, "a value")
+	f.expand(node, escapesIn(text))
 	switch node.ShortTag() {
 	case "!!bool":
 		return strings.EqualFold(text, "true")

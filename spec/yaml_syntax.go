@@ -39,10 +39,10 @@ func explainSyntax(err error, data []byte) (line int, message string) {
 		cause = rest
 	}
 	// That line is often where the enclosing block starts, so find the fewest lines that give the same error.
-	lines := bytes.SplitAfter(data, []byte("\n"))
-	line = min(max(line, 1), len(lines))
-	line += sort.Search(len(lines)-line, func(more int) bool {
-		_, again := decodeAll(bytes.Join(lines[:line+more], nil))
+	lines := 1 + bytes.Count(data, []byte("\n"))
+	line = min(max(line, 1), lines)
+	line += sort.Search(lines-line, func(more int) bool {
+		_, again := decodeAll(firstLines(data, line+more))
 		return again != nil && again.Error() == err.Error()
 	})
 
@@ -62,4 +62,13 @@ func explainSyntax(err error, data []byte) (line int, message string) {
 		advice = "Flatten them."
 	}
 	return line, fmt.Sprintf("invalid YAML: %s\n%s", cause, advice)
+}
+
+// firstLines takes a count that is less than the number of lines.
+func firstLines(data []byte, count int) []byte {
+	end := 0
+	for range count {
+		end += bytes.IndexByte(data[end:], '\n') + 1
+	}
+	return data[:end]
 }

@@ -10,6 +10,7 @@ import (
 	"path"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"toolkit/internal/base/heap"
 	"toolkit/internal/base/parallel"
@@ -32,6 +33,7 @@ type Project struct {
 
 	depth       int // of the calls of Eval under way
 	foldedBytes int
+	largeWeight atomic.Int64 // of the large files that are parsed
 	// Refusals lists the constants that were too large to fold.
 	Refusals []Refusal
 }
@@ -57,6 +59,9 @@ type Module struct {
 	branches             map[*syntax.Stmt][]syntax.Stmt
 	importStatements     []ImportStatement
 	importStatementsOnce sync.Once
+	// weight is 0 unless the file is large. isCrowdedOut is set if the tree had no room for it.
+	weight       int
+	isCrowdedOut bool
 	// inStarSearch breaks cycles of star imports.
 	inStarSearch bool
 }
@@ -77,8 +82,8 @@ func (p *Project) SetLocation(folder string, packages ...string) {
 	p.mounts = append(p.mounts, packages...)
 }
 
-// From these sizes on, preparing the heap takes less time than it saves.
-const manyFiles, largeFile = 150, 256 << 10
+// From this many files on, preparing the heap takes less time than it saves.
+const manyFiles = 150
 
 // Preload parses the files, binds their top-level names and lists their imports, on all cores. It returns them in the
 // same order. Each of study is called with a file's position and its module, while that is still in the core's cache,
@@ -88,18 +93,22 @@ func (p *Project) Preload(paths []string, study ...func(int, *Module)) []*Module
 		heap.ExpectGrowth()
 	}
 	modules := make([]*Module, len(paths))
-	parallel.Each(len(paths), func(i int) {
-		module := p.modules[paths[i]]
-		if module == nil {
-			module = p.parse(paths[i])
-		}
+	add := func(i int, module *Module) {
 		module.Scope()
 		module.ImportStatements()
 		for _, read := range study {
 			read(i, module)
 		}
 		modules[i] = module
+	}
+	parallel.Each(len(paths), func(i int) {
+		module := p.modules[paths[i]]
+		if module == nil {
+			module = p.parse(paths[i])
+		}
+		add(i, module)
 	})
+	p.settleLargeFiles(modules, add)
 	for _, module := range modules {
 		p.modules[module.Path] = module
 	}
@@ -141,9 +150,10 @@ func (p *Project) parse(file string) *Module {
 		return module
 	}
 	if source.Len() >= largeFile {
-		heap.ExpectGrowth()
+		p.parseLarge(module, source.Bytes())
+	} else {
+		module.File, module.Err = syntax.Parse(source.Bytes())
 	}
-	module.File, module.Err = syntax.Parse(source.Bytes())
 	return module
 }
 

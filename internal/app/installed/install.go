@@ -135,7 +135,8 @@ func (r *Result) read(from *source, files *git.Checkout) (err error) {
 			strings.Join(leftOut[:min(len(leftOut), 10)], ", "))
 	}
 	if secrets := files.Secrets; len(secrets) > 0 {
-		r.Notes = append(r.Notes, "left out, as files that hold secrets: "+strings.Join(secrets[:min(len(secrets), 10)], ", "))
+		r.Notes = append(r.Notes,
+			"left out, as files that hold secrets: "+strings.Join(secrets[:min(len(secrets), 10)], ", "))
 	}
 	return r.lint()
 }

@@ -5,10 +5,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"testing/fstest"
 
 	"github.com/rogpeppe/go-internal/diff"
 
 	"toolkit/internal/app/workspace"
+	"toolkit/internal/base/fault"
 	"toolkit/internal/base/textfile"
 	"toolkit/internal/base/words"
 	"toolkit/internal/data/baseline"
@@ -108,7 +110,12 @@ func (l *Linter) UpdateBaselines() error {
 				counts[baseline.KeyOf(f.File, f.Rule, f.Tool, f.Source)]++
 			}
 		}
-		if err := textfile.Write(filepath.Join(w.Root, baseline.File), counts.Text(), 0o666); err != nil {
+		text := counts.Text()
+		if _, err := baseline.Read(fstest.MapFS{baseline.File: {Data: text}}); err != nil {
+			return fault.New(fault.Usage, "%s was not changed, since %s are too many to be read back\n"+
+				"Leave out the commonest rules with --ignore.", w.Show(baseline.File), words.Count(counts.Total(), "finding"))
+		}
+		if err := textfile.Write(filepath.Join(w.Root, baseline.File), text, 0o666); err != nil {
 			return err
 		}
 		l.Note("%s now accepts %s; commit it", w.Show(baseline.File), words.Count(counts.Total(), "finding"))

@@ -12,6 +12,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"toolkit/internal/base/bounded"
 	"toolkit/internal/base/fault"
 	"toolkit/internal/base/textfile"
 	"toolkit/internal/data/secrets"
@@ -108,7 +109,7 @@ func readConfig(toolkit fs.FS) (configBlock, error) {
 	}
 	text, err := textfile.Read(toolkit, configFile)
 	if err == nil {
-		err = yaml.Unmarshal([]byte(text), &file)
+		err = bounded.UnmarshalYAML([]byte(text), &file)
 	}
 	// The library's message on a wrong type quotes the value, which may be a key.
 	if _, misshapen := errors.AsType[*yaml.TypeError](err); misshapen {

@@ -9,8 +9,7 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/pelletier/go-toml/v2"
-
+	"toolkit/internal/base/bounded"
 	"toolkit/internal/base/textfile"
 	"toolkit/internal/python/pydeps"
 )
@@ -29,7 +28,7 @@ func versionTables(document map[string]any) []map[string]any {
 
 func parseProject(text []byte) (document map[string]any) {
 	// A file that does not parse is lint's to report.
-	_ = toml.Unmarshal(bytes.TrimPrefix(text, []byte("\uFEFF")), &document)
+	_ = bounded.UnmarshalTOML(string(bytes.TrimPrefix(text, []byte("\uFEFF"))), &document)
 	return document
 }
 

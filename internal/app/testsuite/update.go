@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"toolkit/internal/base/bounded"
 	"toolkit/internal/base/fault"
 	"toolkit/internal/data/jsondata"
 	"toolkit/internal/data/yamledit"
@@ -31,7 +32,8 @@ func (r *run) newUpdate(c chosenCase, result *exec.Result, elapsed time.Duration
 	value := expectedValue(result)
 	// Whoever wrote data for a tool that returns JSON text wants data again.
 	data, isJSON := resultAsData(result.Evidence)
-	if isJSON && c.Expect.EqualsText == nil && string(c.Expect.Equals) != "null" {
+	if isJSON && c.Expect.EqualsText == nil && string(c.Expect.Equals) != "null" &&
+		bounded.IsWritable([]byte(result.Evidence.Text)) {
 		value = data
 	}
 	rest := c.Expect
@@ -41,6 +43,9 @@ func (r *run) newUpdate(c chosenCase, result *exec.Result, elapsed time.Duration
 
 // expectedValue is what equals holds for a result: the returned data, or else its text.
 func expectedValue(result *exec.Result) any {
+	if !bounded.IsWritable(result.Evidence.Output) {
+		return result.Evidence.Text
+	}
 	value, isJSON := jsondata.Decode(result.Evidence.Output)
 	if _, isText := value.(string); isText || !isJSON {
 		return result.Evidence.Text

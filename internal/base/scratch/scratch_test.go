@@ -51,7 +51,9 @@ func TestNothingRealIsWithinReachOfACopy(t *testing.T) {
 func TestNoNameBringsSecretsIntoACopy(t *testing.T) {
 	t.Chdir(t.TempDir())
 	err := os.MkdirAll("kit/deep", 0o700)
-	for _, name := range []string{"kit/.env.local", "kit/deep/prod.env", "kit/values", "kit/.env.example", ".env", "vault"} {
+	for _, name := range []string{
+		"kit/.env.local", "kit/deep/prod.env", "kit/values", "kit/.env.example", ".env", "vault",
+	} {
 		err = errors.Join(err, os.WriteFile(name, []byte("KEY=value"), 0o600))
 	}
 	for link, target := range map[string]string{

@@ -122,7 +122,8 @@ func TestApplyWritesNothingIfOneFileIsRefused(t *testing.T) {
 	must(t, os.WriteFile("a", old, 0o600), os.WriteFile("fixed", old, 0o444), os.WriteFile("saved", []byte("mine"), 0o600))
 	must(t, os.Symlink("missing", "link"))
 	for name, want := range map[string]string{
-		"fixed": "fixed is read-only", "saved": "saved was changed by another program", "link": "link is not an ordinary file",
+		"fixed": "fixed is read-only", "saved": "saved was changed by another program",
+		"link": "link is not an ordinary file",
 	} {
 		wantError(t, Apply(Edit{"a", old, edited}, Edit{name, old, edited}), want)
 		wantFiles(t, "a=old fixed=old link= saved=mine")

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"toolkit/internal/base/bounded"
 	"toolkit/internal/base/textfile"
 	"toolkit/spec"
 )
@@ -84,7 +85,7 @@ func Read(files fs.FS) (Counts, error) {
 		Findings []entry
 	}
 	if err == nil {
-		err = json.Unmarshal([]byte(text), &document)
+		err = bounded.UnmarshalJSON(text, &document)
 	}
 	if err == nil && document.Format == 0 {
 		err = errors.New("it has no format")

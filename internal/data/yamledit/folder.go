@@ -8,12 +8,11 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"testing/fstest"
 
 	"toolkit/internal/base/textfile"
+	"toolkit/spec"
 )
-
-// maxFile is the size of the largest file that can be read back.
-const maxFile = 16 << 20
 
 // Folder edits the list files of a toolkit, under a lock that keeps other processes from doing so.
 type Folder struct {
@@ -49,29 +48,38 @@ func (f *Folder) List(file string) (*List, error) {
 	return f.lists[file], nil
 }
 
-// Save writes all of the edited files or none.
+// Save writes all of the edited files or none. It writes none that could not be read back.
 func (f *Folder) Save() error {
 	var edits []textfile.Edit
+	after := overlay{os.DirFS(f.root), fstest.MapFS{}}
 	for _, file := range slices.Sorted(maps.Keys(f.lists)) {
 		if len(f.lists[file].edits) == 0 {
 			continue
 		}
-		data, err := f.edited(file)
+		data, err := f.lists[file].Bytes()
+		if errors.Is(err, ErrLayout) {
+			err = fmt.Errorf("%w; move its entries to a file that is a plain list, with one - for each", err)
+		}
 		if err != nil {
 			return fmt.Errorf("%s was not changed: %w", file, err)
 		}
 		edits = append(edits, textfile.Edit{Path: filepath.Join(f.root, file), Before: f.read[file], After: data})
+		after.edited[file] = &fstest.MapFile{Data: data}
+	}
+	clear(f.lists) // This frees their nodes.
+	if err := checkReadable(after); err != nil {
+		return fmt.Errorf("nothing was changed, since it could not be read back: %w", err)
 	}
 	return textfile.Apply(edits...)
 }
 
-func (f *Folder) edited(file string) ([]byte, error) {
-	data, err := f.lists[file].Bytes()
-	if err != nil {
-		return nil, fmt.Errorf("%w; move its entries to a file that is a plain list, with one - for each", err)
+// checkReadable reads each edited folder whole, since some limits are on all of its files together.
+func checkReadable(after overlay) (err error) {
+	if _, missing := after.edited.Stat("mocks"); missing == nil {
+		_, err = spec.ReadMocks(after)
 	}
-	if len(data) > maxFile {
-		return nil, fmt.Errorf("it would pass the limit of %d MB; move some of its entries to another file", maxFile>>20)
+	if _, missing := after.edited.Stat("tests"); missing == nil && err == nil {
+		_, err = spec.ReadCases(after)
 	}
-	return data, nil
+	return err
 }

@@ -2,6 +2,7 @@ package yamledit
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"reflect"
 	"slices"
@@ -10,6 +11,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"toolkit/internal/base/bounded"
 	"toolkit/spec"
 )
 
@@ -59,6 +61,9 @@ func parseList(file []byte) (*List, error) {
 	if !utf8.Valid(file) {
 		return nil, errors.New("only UTF-8 files are edited; save it as UTF-8")
 	}
+	if err := checkSize(file); err != nil {
+		return nil, err
+	}
 	l := &List{source: newSource(file), aliased: map[*yaml.Node]bool{}}
 	decoder := yaml.NewDecoder(strings.NewReader(l.text))
 	for {
@@ -68,7 +73,7 @@ func parseList(file []byte) (*List, error) {
 			return l, nil
 		}
 		var values []any
-		if err != nil || document.Decode(&values) != nil || len(values) != len(document.Content[0].Content) {
+		if err != nil || bounded.DecodeYAML(&document, &values) != nil || len(values) != len(document.Content[0].Content) {
 			return nil, ErrLayout
 		}
 		if root := document.Content[0]; root.Kind == yaml.SequenceNode {
@@ -79,6 +84,20 @@ func parseList(file []byte) (*List, error) {
 			l.items = append(l.items, listItem{node: l.last.Content[i], list: l.last, value: value})
 		}
 	}
+}
+
+// maxFile is the size of the largest file that can be read back.
+const maxFile = 16 << 20
+
+func checkSize(file []byte) error {
+	err := bounded.CheckYAML(file, bounded.MaxHeavyValues)
+	if len(file) > maxFile {
+		err = fmt.Errorf("it is larger than the limit of %d MB", maxFile>>20)
+	}
+	if err != nil {
+		return fmt.Errorf("with the edit %w; move some of its entries to another file", err)
+	}
+	return nil
 }
 
 func (l *List) findAliases(node *yaml.Node) {
@@ -95,7 +114,7 @@ func (l *List) isShared(node *yaml.Node) bool {
 // readBack is what YAML reads from a value as we write it.
 func readBack(value any) any {
 	var items []any
-	if yaml.Unmarshal([]byte(strings.Join(Item(value), "\n")+"\n"), &items) != nil || len(items) != 1 {
+	if bounded.UnmarshalYAML([]byte(strings.Join(Item(value), "\n")+"\n"), &items) != nil || len(items) != 1 {
 		return ErrLayout // Nothing reads back as this, so the edit is refused.
 	}
 	return items[0]
@@ -226,9 +245,12 @@ func endsInBlockScalar(value any) bool {
 	return isBinary
 }
 
-// Bytes returns the edited file.
+// Bytes returns the edited file, and ends the use of the list.
 func (l *List) Bytes() ([]byte, error) {
 	edited, err := l.apply(l.edits)
+	if err == nil {
+		err = checkSize(edited)
+	}
 	if err == nil {
 		_, err = l.verify(edited)
 	}
@@ -238,15 +260,17 @@ func (l *List) Bytes() ([]byte, error) {
 	return edited, nil
 }
 
-// verify parses an edited file, and refuses it unless its items are the intended ones.
+// verify parses an edited file, and refuses it unless its items are the intended ones. It empties the list.
 func (l *List) verify(edited []byte) (*List, error) {
 	var want []any
 	for _, item := range l.items {
 		want = append(append(want, item.before...), item.value)
 	}
+	want = append(want, l.appended...)
+	*l = List{} // Its nodes make room for those of the edited file.
 	isWanted := func(got listItem, want any) bool { return reflect.DeepEqual(got.value, want) }
 	parsed, err := parseList(edited)
-	if err != nil || !slices.EqualFunc(parsed.items, append(want, l.appended...), isWanted) {
+	if err != nil || !slices.EqualFunc(parsed.items, want, isWanted) {
 		return nil, ErrLayout
 	}
 	return parsed, nil

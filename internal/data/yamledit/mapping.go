@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 
 	"gopkg.in/yaml.v3"
+
+	"toolkit/internal/base/bounded"
 )
 
 // mapping is a file whose top level is a mapping, such as a manifest.
@@ -19,7 +21,11 @@ type mapping struct {
 func parseMapping(file []byte) (*mapping, error) {
 	m := &mapping{source: newSource(file)}
 	var document yaml.Node
-	if !utf8.Valid(file) || yaml.Unmarshal(file, &document) != nil || document.Decode(&m.data) != nil || m.data == nil {
+	if err := bounded.CheckYAML(file, bounded.MaxHeavyValues); err != nil {
+		return nil, err
+	}
+	if !utf8.Valid(file) || yaml.Unmarshal(file, &document) != nil || bounded.DecodeYAML(&document, &m.data) != nil ||
+		m.data == nil {
 		return nil, ErrLayout
 	}
 	m.root = document.Content[0]

@@ -1,7 +1,6 @@
 package mcp
 
 import (
-	"encoding/json"
 	"maps"
 	"path"
 	"regexp"
@@ -9,8 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/pelletier/go-toml/v2"
-
+	"toolkit/internal/base/bounded"
 	"toolkit/internal/base/textfile"
 	"toolkit/internal/framework"
 	"toolkit/internal/python"
@@ -53,7 +51,7 @@ func projectScripts(text string) map[string]string {
 		Tool    struct{ Poetry table }
 	}
 	scripts := map[string]string{}
-	if toml.Unmarshal([]byte(text), &file) != nil {
+	if bounded.UnmarshalTOML(text, &file) != nil {
 		return scripts
 	}
 	for _, declared := range []table{file.Tool.Poetry, file.Project} {
@@ -95,7 +93,7 @@ func fastMCPEntry(source *framework.Source, folder, text string) *entryPoint {
 		Source     struct{ Path, Entrypoint string }
 		Deployment struct{ Args []string }
 	}
-	if json.Unmarshal([]byte(text), &file) != nil {
+	if bounded.UnmarshalJSON(text, &file) != nil {
 		return nil
 	}
 	name, variable, _ := strings.Cut(file.Source.Path, ":")

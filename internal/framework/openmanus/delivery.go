@@ -11,6 +11,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"toolkit/internal/base/bounded"
 	"toolkit/internal/base/fault"
 	"toolkit/internal/base/shell"
 	"toolkit/internal/base/textfile"
@@ -146,14 +147,14 @@ func registerTutorial(guest framework.Guest) (*framework.Registration, error) {
 	text, err := fs.ReadFile(guest.Host, settingsFile)
 	var settings struct{ Tools []yaml.Node }
 	if err == nil || errors.Is(err, fs.ErrNotExist) {
-		err = yaml.Unmarshal(text, &settings)
+		err = bounded.UnmarshalYAML(text, &settings)
 	}
 	if err != nil {
 		return nil, fault.New(fault.Usage, "its %s cannot be read: %v\nMend it, then install again.", settingsFile, err)
 	}
 	// A file that is empty, or has only comments, needs the key first.
 	var whole any
-	if yaml.Unmarshal(text, &whole) == nil && whole == nil {
+	if bounded.UnmarshalYAML(text, &whole) == nil && whole == nil {
 		text = append(text, strings.Repeat("\n", min(len(text), 1))+"tools:\n"...)
 	}
 	missing := slices.Clone(guest.Tools)

@@ -11,6 +11,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"toolkit/internal/base/bounded"
 	"toolkit/internal/base/textfile"
 	"toolkit/internal/framework"
 	"toolkit/internal/python"
@@ -52,7 +53,7 @@ func readRegistry(source *framework.Source, folder string) (r registry) {
 	text, err := textfile.Read(source.Files, r.file)
 	r.problem = err
 	if err == nil {
-		r.problem = yaml.Unmarshal([]byte(text), &file)
+		r.problem = bounded.UnmarshalYAML([]byte(text), &file)
 	}
 	if _, misshapen := errors.AsType[*yaml.TypeError](r.problem); misshapen {
 		r.problem = errors.New(`it must be a list, in which each entry starts with "- name:"`)

@@ -123,6 +123,9 @@ var (
 // Its own text then need not have the word "tool".
 func (r *relevance) buildsOnTools(module *python.Module) bool {
 	text, _ := r.textOf(module)
+	if !strings.Contains(text, "import") {
+		return false // This spares a large file of data the searches below.
+	}
 	imported := importedNames(text)
 	for _, match := range foundations().FindAllStringSubmatch(text, -1) {
 		for _, dotted := range dottedNames().FindAllString(strings.Join(match[1:], " "), -1) {

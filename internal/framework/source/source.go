@@ -11,6 +11,9 @@ import (
 	"toolkit/spec"
 )
 
+// MaxTools bounds memory, since a tool with its findings takes about 10 KB.
+const MaxTools = 50_000
+
 // Code is what discovery saw.
 type Code struct {
 	// Its Modules are the files of the tree, and any others that tools are in or import.

@@ -40,6 +40,17 @@ func (n *node) items() (items []*node) {
 	return items
 }
 
+// countProperties counts the properties of the schemas at any depth.
+func (n *node) countProperties() (count int) {
+	for key, child := range n.children {
+		count += child.countProperties()
+		if key == "properties" {
+			count += len(child.children)
+		}
+	}
+	return count
+}
+
 type reader struct {
 	*json.Decoder
 	text string

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"slices"
 
+	"toolkit/internal/base/bounded"
 	"toolkit/internal/base/fault"
 	"toolkit/internal/base/textfile"
 	"toolkit/internal/data/provider"
@@ -15,6 +16,9 @@ import (
 	"toolkit/internal/python/syntax"
 	"toolkit/spec"
 )
+
+// maxParams bounds the memory of a list's findings.
+const maxParams = 200_000
 
 // Read gives the tools in a file, which may be none, as a toolkit with no code. Errors name the file as shown.
 func Read(files fs.FS, file, shown string) (*spec.Toolkit, *source.Code, error) {
@@ -27,6 +31,9 @@ func Read(files fs.FS, file, shown string) (*spec.Toolkit, *source.Code, error) 
 
 // Parse is Read for a text that need not be among the files.
 func Parse(files fs.FS, file, shown, text string) (*spec.Toolkit, *source.Code, error) {
+	if err := bounded.CheckJSON(text, bounded.MaxHeavyValues); err != nil {
+		return nil, nil, fault.New(fault.Usage, "%s: %v\nSplit the list into several files.", shown, err)
+	}
 	// A module with no statements, to find lines and columns by.
 	module := &python.Module{Path: file, File: &syntax.File{Text: text}}
 	roots, offset, err := parse(text)
@@ -37,8 +44,14 @@ func Parse(files fs.FS, file, shown, text string) (*spec.Toolkit, *source.Code, 
 	}
 	toolkit := &spec.Toolkit{}
 	code := &source.Code{Source: &framework.Source{Files: files, Project: python.NewProject(files)}, List: module}
+	params := 0
 	for _, root := range roots {
 		for _, definition := range definitions(root, false) {
+			params += definition.countProperties()
+			if len(toolkit.Tools) == source.MaxTools || params > maxParams {
+				return nil, nil, fault.New(fault.Usage, "%s has more than the limit of %d tools or %d parameters\n"+
+					"Split the list into several files.", shown, source.MaxTools, maxParams)
+			}
 			tool := read(module, definition)
 			toolkit.Tools = append(toolkit.Tools, tool.Tool)
 			code.Tools = append(code.Tools, tool)

@@ -1,14 +1,14 @@
 package pydeps
 
 import (
-	"encoding/json"
 	"fmt"
 	"path"
 	"slices"
 	"strings"
 
 	"deps.dev/util/semver"
-	"github.com/pelletier/go-toml/v2"
+
+	"toolkit/internal/base/bounded"
 )
 
 // lockFiles are in order of precedence.
@@ -38,7 +38,7 @@ func (p *Pins) readLock(file string) *lockFile {
 		lock = &lockFile{file: file}
 		text, err := p.text(file)
 		if err == nil {
-			err = lock.decode([]byte(text))
+			err = lock.decode(text)
 		}
 		lock.problem = err
 	}
@@ -46,18 +46,18 @@ func (p *Pins) readLock(file string) *lockFile {
 	return lock
 }
 
-func (l *lockFile) decode(data []byte) error {
+func (l *lockFile) decode(text string) error {
 	var document struct {
 		// PEP 751 has packages, and Pipenv default. The others have package.
 		Package, Packages []lockedPackage
 		Default           map[string]struct{ Version string }
 		Manifest          struct{ Members []string }
 	}
-	unmarshal := toml.Unmarshal
+	unmarshal := bounded.UnmarshalTOML
 	if path.Base(l.file) == "Pipfile.lock" {
-		unmarshal = json.Unmarshal
+		unmarshal = bounded.UnmarshalJSON
 	}
-	if err := unmarshal(data, &document); err != nil {
+	if err := unmarshal(text, &document); err != nil {
 		return fmt.Errorf("%s: %w", l.file, err)
 	}
 	l.packages = slices.Concat(document.Package, document.Packages)
@@ -90,7 +90,7 @@ func (l *lockFile) hasMember(folder string) bool {
 func scriptRequirements(file, source string) (listed []Requirement, ok bool) {
 	block, found := ScriptBlock(source)
 	var metadata struct{ Dependencies []string }
-	if !found || toml.Unmarshal([]byte(block), &metadata) != nil {
+	if !found || bounded.UnmarshalTOML(block, &metadata) != nil {
 		return nil, false
 	}
 	for _, text := range metadata.Dependencies {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"toolkit/internal/base/bounded"
 	"toolkit/internal/base/words"
 )
 
@@ -31,7 +32,7 @@ func ReadProject(file string, read func(name string) (string, error)) (*List, er
 			Poetry struct{ Dependencies map[string]any }
 		}
 	}
-	if err := toml.Unmarshal([]byte(text), &document); err != nil {
+	if err := bounded.UnmarshalTOML(text, &document); err != nil {
 		list.BadLine = 1
 		if at, ok := errors.AsType[*toml.DecodeError](err); ok {
 			list.BadLine, _ = at.Position()

@@ -38,25 +38,32 @@ type List struct {
 // ReadRequirements follows -r and -c. Read gives the text of a file whose name has forward slashes.
 func ReadRequirements(file string, read func(name string) (string, error)) (*List, error) {
 	list := &List{File: file}
-	return list, list.include(file, read, &list.Packages, map[string]bool{})
+	return list, list.include(file, read, &list.Packages, &progress{seen: map[string]bool{}})
 }
 
 const maxLines = 100_000
 
+// progress is what has been read of a list and the files that it includes.
+type progress struct {
+	seen  map[string]bool
+	lines int
+}
+
 func (l *List) include(
-	file string, read func(string) (string, error), into *[]Requirement, seen map[string]bool,
+	file string, read func(string) (string, error), into *[]Requirement, done *progress,
 ) error {
-	if seen[file] {
+	if done.seen[file] {
 		return nil
 	}
-	seen[file] = true
+	done.seen[file] = true
 	l.Files = append(l.Files, file)
 	text, err := read(file)
 	if err != nil {
 		return fmt.Errorf("cannot read the dependency list: %w", err)
 	}
-	if max(strings.Count(text, "\n"), strings.Count(text, "\r")) > maxLines {
-		return fmt.Errorf("%s has more than the limit of %d lines", file, maxLines)
+	done.lines += max(strings.Count(text, "\n"), strings.Count(text, "\r"))
+	if done.lines > maxLines {
+		return fmt.Errorf("%s has more than the limit of %d lines, with the files that it includes", l.File, maxLines)
 	}
 	for _, entry := range Entries(file, text) {
 		included, isConstraint := includedFile(entry.Text)
@@ -70,7 +77,7 @@ func (l *List) include(
 			if !filepath.IsAbs(included) {
 				included = path.Join(path.Dir(file), filepath.ToSlash(included))
 			}
-			if err := l.include(included, read, target, seen); err != nil {
+			if err := l.include(included, read, target, done); err != nil {
 				return err
 			}
 		case entry.Text[0] == '-' && included == "" && !isEditable:

@@ -18,8 +18,13 @@ type clause struct{ operator, version string }
 
 var operators = []string{"===", "==", "~=", "!=", ">=", "<=", ">", "<"}
 
-// parseSpecifier is not ok for a specifier that pip refuses.
+const maxSpecifier = 10_000
+
+// parseSpecifier is not ok for a specifier that pip refuses, or that is too long.
 func parseSpecifier(text string) (parsed specifier, ok bool) {
+	if len(text) > maxSpecifier {
+		return nil, false
+	}
 	for part := range strings.SplitSeq(text, ",") {
 		part = strings.TrimSpace(part)
 		if part == "" {

@@ -14,6 +14,7 @@ import (
 	"deps.dev/util/semver"
 	"github.com/pelletier/go-toml/v2"
 
+	"toolkit/internal/base/bounded"
 	"toolkit/internal/python/pydeps"
 	"toolkit/internal/python/uv"
 )
@@ -21,7 +22,7 @@ import (
 // installScript uses "uv sync", since "uv pip install" passes over a script's sources and indexes.
 func (b *build) installScript(ctx context.Context) error {
 	block := map[string]any{}
-	if err := toml.Unmarshal([]byte(b.block), &block); err != nil {
+	if err := bounded.UnmarshalTOML(b.block, &block); err != nil {
 		return err
 	}
 	block["dependencies"] = slices.Concat([]string{}, b.added, slices.DeleteFunc(b.listed(),
@@ -106,7 +107,7 @@ func (b *build) completeIdentity() error {
 	path := b.mirror.at(b.file(pydeps.ProjectFile))
 	var file map[string]any
 	text, _ := readText(path)
-	err := toml.Unmarshal([]byte(text), &file)
+	err := bounded.UnmarshalTOML(text, &file)
 	identity, isTable := file["project"].(map[string]any)
 	if !isTable {
 		return err

@@ -13,6 +13,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"toolkit/internal/base/bounded"
 	"toolkit/internal/base/textfile"
 	"toolkit/internal/python/pydeps"
 	"toolkit/internal/python/uv"
@@ -50,7 +51,7 @@ func readText(path string) (string, error) {
 
 // decodeTOML puts the file's name and line in its error.
 func decodeTOML(name, text string, into any) error {
-	err := toml.Unmarshal([]byte(text), into)
+	err := bounded.UnmarshalTOML(text, into)
 	if at, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := at.Position()
 		return fmt.Errorf("%s:%d: %w", name, line, err)

@@ -6,8 +6,8 @@ import (
 	"os"
 
 	"github.com/Masterminds/semver/v3"
-	"github.com/pelletier/go-toml/v2"
 
+	"toolkit/internal/base/bounded"
 	"toolkit/internal/base/textfile"
 	"toolkit/internal/python/pydeps"
 )
@@ -21,7 +21,7 @@ func Project(root string) (name, version string, err error) {
 		Tool    struct{ Poetry identity }
 	}
 	text, _ := textfile.Read(os.DirFS(root), pydeps.ProjectFile)
-	if err := toml.Unmarshal([]byte(text), &file); err != nil {
+	if err := bounded.UnmarshalTOML(text, &file); err != nil {
 		return "", "", fmt.Errorf("%s: %w", pydeps.ProjectFile, err)
 	}
 	found := cmp.Or(file.Project, file.Tool.Poetry)

@@ -50,7 +50,11 @@ func errorAt(at Span, format string, args ...any) *Error {
 }
 
 // Parse reads a file's bytes. With an error, the File still has the text, to locate and quote it.
-func Parse(source []byte) (*File, *Error) {
+func Parse(source []byte) (*File, *Error) { return ParseIf(source, nil) }
+
+// ParseIf is Parse, but lets admit refuse the file before its nodes are built. Its weight is the number of its tokens,
+// with more for each definition.
+func ParseIf(source []byte, admit func(weight int) *Error) (*File, *Error) {
 	if len(source) > MaxFileSize {
 		message := fmt.Sprintf("the file is larger than the limit of %d MB", MaxFileSize>>20)
 		return &File{}, &Error{Message: message, Limit: true}
@@ -61,9 +65,27 @@ func Parse(source []byte) (*File, *Error) {
 		return file, err
 	}
 	return file, run(file, func(p *parser) {
+		if admit != nil {
+			p.err = admit(weigh(p.tokens))
+		}
+		if p.err != nil {
+			panic(bailout{})
+		}
 		file.Body = p.module()
 		file.Calls = slices.Clone(p.callEntries)
 	})
+}
+
+func weigh(tokens []token) int {
+	// A definition may become a tool, with a schema and findings.
+	const definitionWeight = 100
+	weight := len(tokens)
+	for _, t := range tokens {
+		if t.kind == kwDef || t.kind == kwClass {
+			weight += definitionWeight
+		}
+	}
+	return weight
 }
 
 // ParseExpr reads one expression, such as a quoted annotation. It returns nil for anything else.

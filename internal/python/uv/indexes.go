@@ -8,8 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
-
+	"toolkit/internal/base/bounded"
 	"toolkit/internal/base/textfile"
 )
 
@@ -56,7 +55,7 @@ func (s Settings) HasIndex() bool {
 // ReadSettings reads a uv.toml. It leaves it to uv to report one that is broken.
 func ReadSettings(path string) (settings Settings) {
 	text, _ := textfile.ReadPath(path, path)
-	_ = toml.Unmarshal([]byte(text), &settings)
+	_ = bounded.UnmarshalTOML(text, &settings)
 	return settings
 }
 

@@ -11,12 +11,16 @@ import (
 	"strconv"
 	"strings"
 
+	"toolkit/internal/base/bounded"
 	"toolkit/internal/data/schematext"
 	"toolkit/spec"
 )
 
 // DecodeJSON reads exactly one value, and keeps the digits of its numbers.
 func DecodeJSON(text string) (value any, err error) {
+	if err := bounded.CheckJSON(text, bounded.MaxValues); err != nil {
+		return nil, err
+	}
 	decoder := json.NewDecoder(strings.NewReader(text))
 	decoder.UseNumber()
 	if err := decoder.Decode(&value); err != nil {

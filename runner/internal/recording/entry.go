@@ -3,6 +3,7 @@ package recording
 import (
 	"bytes"
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"net/http"
@@ -12,6 +13,7 @@ import (
 	"testing/fstest"
 	"unicode/utf8"
 
+	"toolkit/internal/base/bounded"
 	"toolkit/internal/base/words"
 	"toolkit/internal/data/jsondata"
 	"toolkit/internal/data/yamledit"
@@ -116,7 +118,7 @@ func (s *scrubber) request(real mockhttp.Request) (yamledit.Expanded, mockhttp.R
 		written = withFields(written, "form", form)
 		replay.Body = []byte(form.Encode())
 		replay.Headers.Set("Content-Type", "application/x-www-form-urlencoded")
-	case isJSON && utf8.Valid(real.Body):
+	case isJSON && utf8.Valid(real.Body) && bounded.IsWritable(real.Body):
 		data = s.sentJSON(data)
 		written = with(written, "json", data)
 		replay.Body = jsondata.Encode(data)
@@ -155,8 +157,8 @@ func (s *scrubber) response(exchange Exchange, body []byte) (answer, error) {
 		return withFields(yamledit.Expanded{{Key: "status", Value: exchange.Status}}, "headers", kept)
 	}
 	var forms []yamledit.Expanded
-	data, isJSON := jsondata.Decode(body)
-	if isJSON && utf8.Valid(body) && bytes.ContainsAny(body, "{[") {
+	if json.Valid(body) && utf8.Valid(body) && bytes.ContainsAny(body, "{[") && bounded.IsWritable(body) {
+		data, _ := jsondata.Decode(body)
 		forms = append(forms, with(head("application/json"), "json", data))
 		if styles := jsonStyles(body); styles != nil {
 			forms[0] = with(forms[0], "json_style", styles)

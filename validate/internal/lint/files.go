@@ -7,8 +7,7 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
-
+	"toolkit/internal/base/bounded"
 	"toolkit/internal/base/textfile"
 	"toolkit/internal/python"
 	"toolkit/internal/python/syntax"
@@ -96,7 +95,7 @@ func (p *Pass) HasIdentifier(names ...string) bool {
 // TOML returns the value under some keys of a file, or nil if there is none or the file cannot be read.
 func (p *Pass) TOML(file string, keys ...string) (value any) {
 	text, err := textfile.Read(p.Code.Files, file)
-	if err != nil || toml.Unmarshal([]byte(text), &value) != nil {
+	if err != nil || bounded.UnmarshalTOML(text, &value) != nil {
 		return nil
 	}
 	for _, key := range keys {
