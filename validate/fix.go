@@ -68,7 +68,7 @@ func Fix(tree *discover.Tree, options Options, wanted func(file string) bool) (*
 
 // rewrite applies edits to a file in its own encoding.
 func rewrite(original []byte, old *syntax.File, edits []pyedit.Edit) ([]byte, error) {
-	if current, _ := syntax.Parse(original); current.Text != old.Text {
+	if syntax.Text(original) != old.Text {
 		return nil, errors.New("it changed while it was being read; run this again")
 	}
 	data, err := syntax.Reencode(original, pyedit.Rewrite(old.Text, edits))

@@ -7,7 +7,8 @@ import (
 	"runtime/metrics"
 )
 
-const softLimit = 512 << 20
+// softLimit leaves room under "ulimit -v" of 2 GB, where the heap can have about 700 MB.
+const softLimit = 384 << 20
 
 // LimitGarbage has a large heap collected once it has grown by a quarter, and not when it has doubled. The limit rises
 // with what is in use, so a huge tree is not collected without end. GOMEMLIMIT overrides it.

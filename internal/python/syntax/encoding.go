@@ -91,6 +91,12 @@ func checkUTF8(text string) *Error {
 	}
 }
 
+// Text gives the File.Text of a file's bytes, without parsing them.
+func Text(source []byte) string {
+	text, _ := decodeSource(source)
+	return text
+}
+
 // Reencode gives new text for a file in the encoding, and with the byte-order mark, that its old bytes have.
 func Reencode(old []byte, text string) ([]byte, error) {
 	oldText, _ := decodeSource(old)

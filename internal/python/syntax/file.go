@@ -53,7 +53,7 @@ func errorAt(at Span, format string, args ...any) *Error {
 func Parse(source []byte) (*File, *Error) { return ParseIf(source, nil) }
 
 // ParseIf is Parse, but lets admit refuse the file before its nodes are built. Its weight is the number of its tokens,
-// with more for each definition.
+// with more for each statement and definition.
 func ParseIf(source []byte, admit func(weight int) *Error) (*File, *Error) {
 	if len(source) > MaxFileSize {
 		message := fmt.Sprintf("the file is larger than the limit of %d MB", MaxFileSize>>20)
@@ -77,11 +77,14 @@ func ParseIf(source []byte, admit func(weight int) *Error) (*File, *Error) {
 }
 
 func weigh(tokens []token) int {
-	// A definition may become a tool, with a schema and findings.
-	const definitionWeight = 100
+	// A statement may bind a name, and a definition may become a tool with a schema and findings.
+	const statementWeight, definitionWeight = 8, 100
 	weight := len(tokens)
 	for _, t := range tokens {
-		if t.kind == kwDef || t.kind == kwClass {
+		switch t.kind {
+		case tokNewline, tokSemicolon:
+			weight += statementWeight
+		case kwDef, kwClass:
 			weight += definitionWeight
 		}
 	}

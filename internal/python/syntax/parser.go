@@ -36,7 +36,10 @@ type blockContext struct{ function, async, loop bool }
 // run lexes a file's text and parses it with a rule.
 func run(file *File, rule func(*parser)) *Error {
 	memory := arenas.Get().(*arena)
-	defer arenas.Put(memory)
+	// The buffers for a huge file are not worth keeping.
+	if len(file.Text) < 1<<20 {
+		defer arenas.Put(memory)
+	}
 	// Code seldom has more than one token in four bytes.
 	l := lexer{src: file.Text, tokens: slices.Grow(memory.tokens[:0], len(file.Text)/4)}
 	l.run()
