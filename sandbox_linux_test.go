@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -227,14 +228,11 @@ def talk() -> str:
         print("x" * 9)
 `}).with("TMPDIR=" + temporary)
 	for _, mode := range []string{"--live", "--sandbox"} {
-		status := "/proc/" + p.run(mode, "detach").ModelSees + "/status"
-		hasEnded := testenv.Eventually(func() bool {
-			text, err := os.ReadFile(status)
-			return err != nil || strings.Contains(string(text), "zombie")
-		})
-		if !hasEnded {
-			t.Error("the child outlived a run with", mode)
+		child, err := strconv.Atoi(p.run(mode, "detach").ModelSees)
+		if err != nil {
+			t.Fatal(err)
 		}
+		wantEnded(t, []int{child})
 	}
 	p.prefix = []string{"bash", "-c", `"$@" 2>&1 | head -1; echo "${PIPESTATUS[0]}"`, "bash"}
 	wantParts(t, p.output("run", "talk"), "\n141\n")

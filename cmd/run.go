@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -119,11 +121,6 @@ func (a *app) runOnce(
 	if err := a.completeOptions(line.workspace, &options.callOptions); err != nil {
 		return err
 	}
-	if report, err := validate.Lint(line.workspace.Tree, validate.Options{}); err == nil &&
-		report.Count(validate.Error) > 0 {
-		a.note("the toolkit has %s; see: toolkit lint%s", words.Count(report.Count(validate.Error), "lint error"),
-			line.lintTarget())
-	}
 	draft := testsuite.Draft{
 		Root: line.workspace.Root, Name: options.save, Toolkit: line.workspace.Toolkit, Tool: line.tool,
 		Named: workspace.IsPythonFile(line.name),
@@ -137,9 +134,14 @@ func (a *app) runOnce(
 		}
 	}
 
+	// Lint works while Python starts, and its note still comes before what the tool prints.
+	noteLint := sync.OnceFunc(func() { a.noteLintErrors(line) })
+	go noteLint()
+	options.Logs = writerAfter{noteLint, a.err}
 	session.Use(line.workspace.Toolkit, options.Options)
 	result, err := session.Call(ctx,
 		exec.Request{Tool: line.tool, Arguments: arguments, Model: a.modelForRun(options.Options)})
+	noteLint()
 	if err != nil {
 		return line.workspace.RelativeError(err)
 	}
@@ -148,6 +150,25 @@ func (a *app) runOnce(
 		unsaved = saveCase(draft, result, line.workspace, options.Live && !options.Record)
 	}
 	return a.printSavedResult(result, options.Live, unsaved)
+}
+
+func (a *app) noteLintErrors(line runLine) {
+	report, err := validate.Lint(line.workspace.Tree, validate.Options{})
+	if err == nil && report.Count(validate.Error) > 0 {
+		a.note("the toolkit has %s; see: toolkit lint%s", words.Count(report.Count(validate.Error), "lint error"),
+			line.lintTarget())
+	}
+}
+
+// writerAfter calls first before each write.
+type writerAfter struct {
+	first func()
+	out   io.Writer
+}
+
+func (w writerAfter) Write(text []byte) (int, error) {
+	w.first()
+	return w.out.Write(text)
 }
 
 // printSavedResult is printResult for a call whose case could not be saved, unless unsaved is nil.

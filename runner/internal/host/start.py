@@ -1,5 +1,6 @@
 """Starts the worker. Any Python can read this file, so an old one can say that it is old."""
 
+import gc
 import os
 import sys
 
@@ -17,8 +18,11 @@ if __name__ == "__main__":
             from toolkit_host import bytecode
 
             bytecode.cache_libraries_in(sys.argv.pop())
+        gc.disable()
         from toolkit_host import worker
 
+        gc.freeze()  # All this lives as long as the process, so no collection need look at it.
+        gc.enable()
         sys.dont_write_bytecode = preference
         del sys.path[0]
         worker.serve()

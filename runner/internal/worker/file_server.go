@@ -11,17 +11,26 @@ import (
 // fileServer learns which libraries a tool's file imports as it loads, and keeps a fork server that has imported them.
 type fileServer struct {
 	folder, path string
-	// server is nil until there is something to preload, and for good once it is unfit.
+	// server is nil until there is something to preload, and until an edit once it is unfit.
 	server *forkServer
 	unfit  bool
 	// pending are the modules that have been learnt and not yet imported.
 	pending []string
 	// learnt is set once a call has been seen. A tool that was only described has not used all of its framework.
 	learnt bool
-	// files has the loadingCode of each of the toolkit's files that the tool imports.
-	files map[string]string
-	// lines is Imports.Files.
-	lines map[string]int
+	// files has each of the toolkit's files that the tool imports, by path.
+	files map[string]importedFile
+}
+
+type importedFile struct {
+	source string
+	// lines counts those that have run when the last preloaded library is imported.
+	lines int
+}
+
+func readSource(path string) string {
+	source, _ := os.ReadFile(path) // A file that has gone imports nothing.
+	return string(source)
 }
 
 func (f *fileServer) isLearning() bool { return !f.learnt && !f.unfit }
@@ -33,11 +42,10 @@ func (f *fileServer) learn(imports *Imports, method string) {
 	f.pending = append(f.pending, imports.Modules...)
 	f.learnt = method == Call
 	if f.files == nil {
-		f.files, f.lines = map[string]string{}, map[string]int{}
+		f.files = map[string]importedFile{}
 	}
 	for path, lines := range imports.Files {
-		f.lines[path] = max(f.lines[path], lines)
-		f.files[path] = loadingCode(path, f.lines[path])
+		f.files[path] = importedFile{readSource(path), max(f.files[path].lines, lines)}
 	}
 }
 
@@ -58,26 +66,32 @@ func (f *fileServer) preload(ctx context.Context, framework *forkServer) bool {
 	// What a library prints as it loads belongs in the logs of every call.
 	if !fit || printed != "" {
 		f.server.close()
-		*f = fileServer{folder: f.folder, path: f.path, unfit: ctx.Err() == nil}
+		*f = fileServer{folder: f.folder, path: f.path, unfit: ctx.Err() == nil, files: f.files}
 	}
 	return true
 }
 
+// closeIfEdited keeps the server after an edit that cannot have changed what it has imported. It then learns again,
+// since there may be more to import now.
 func (f *fileServer) closeIfEdited() bool {
-	for path, code := range f.files {
-		if loadingCode(path, f.lines[path]) != code {
+	for path, was := range f.files {
+		source := readSource(path)
+		if source == was.source {
+			continue
+		}
+		if loadingCode(source, was.lines) != loadingCode(was.source, was.lines) {
 			f.server.close()
 			return true
 		}
+		f.learnt = false
 	}
 	return false
 }
 
 // loadingCode is the part of a file that decides what it imports, and in what state. That is all but its functions and
 // classes, and also those within the lines that run before a library's import, since these may be called by then.
-func loadingCode(path string, lines int) string {
-	source, _ := os.ReadFile(path) // A file that has gone imports nothing.
-	file, _ := syntax.Parse(source)
+func loadingCode(source string, lines int) string {
+	file, _ := syntax.Parse([]byte(source))
 	var code strings.Builder
 	all := strings.SplitAfter(file.Text, "\n")
 	code.WriteString(strings.Join(all[:min(lines, len(all))], ""))

@@ -114,6 +114,10 @@ func (s *residentServer) serveRun(ctx context.Context, conn *resident.Conn) {
 	if s.server != nil && len(file.pending) > 0 { // That is imported now, ahead of the next run.
 		_, _, _ = s.source(ctx, Launch{}, request.order(), request.Mode.Folder) // A failure closes the server.
 		s.preloadsNothing = s.haveInputsChanged()
+		if s.preloadsNothing {
+			s.close()
+			s.inputs.Clear()
+		}
 	}
 }
 
@@ -144,7 +148,7 @@ func (s *residentServer) reportProgress(ctx context.Context, conn *resident.Conn
 func (s *residentServer) currentSource(ctx context.Context, request forkRequest) (*forkServer, *fileServer) {
 	if s.haveInputsChanged() || s.server != nil && !s.isSound() {
 		s.close()
-		s.unfit = false
+		s.unfit, s.preloadsNothing = false, false
 	}
 	if s.server == nil && !s.unfit {
 		s.inputs.Clear()

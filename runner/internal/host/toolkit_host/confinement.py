@@ -14,7 +14,7 @@ _SECCOMP_MODE_FILTER = 2
 _INSTRUCTION_SIZE = 8
 _LANDLOCK_RESTRICT_SELF = 446
 
-_libc = ctypes.CDLL(None)
+libc = ctypes.CDLL(None)
 
 
 class _Program(ctypes.Structure):
@@ -23,7 +23,7 @@ class _Program(ctypes.Structure):
 
 def limit_writes(ruleset: int) -> None:
     """Applies the Landlock ruleset that Go made. Threads and processes that start later inherit it."""
-    if _libc.syscall(*map(ctypes.c_long, (_LANDLOCK_RESTRICT_SELF, ruleset, 0))):
+    if libc.syscall(*map(ctypes.c_long, (_LANDLOCK_RESTRICT_SELF, ruleset, 0))):
         raise OSError("the kernel refused the sandbox's Landlock ruleset")
     os.close(ruleset)
 
@@ -40,5 +40,5 @@ def make_read_only(encoded_filter: str) -> None:
         (_PR_SET_NO_NEW_PRIVS, 1, 0),
         (_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.addressof(program)),
     ):
-        if _libc.prctl(*map(ctypes.c_ulong, (*arguments, 0, 0))):
+        if libc.prctl(*map(ctypes.c_ulong, (*arguments, 0, 0))):
             os._exit(1)  # Go then makes the call in its turn, with no filter.

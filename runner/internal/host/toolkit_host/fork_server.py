@@ -18,6 +18,8 @@ from . import adapters, bytecode, surroundings, warm_up
 from .channel import Channel, Message
 from .network import Network
 
+_BUFFERED_FILES = (io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom)
+
 
 class ForkServer:
     def __init__(self, channel: Channel, setup: Message, network: Network) -> None:
@@ -126,13 +128,33 @@ class ForkServer:
     def _exit_fork(self) -> NoReturn:
         """Finalises what the call made, as Python's exit would, but skips the slow teardown of every library."""
         try:
-            for value in gc.get_objects():
-                if type(value) in (io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom):
-                    with suppress(OSError, ValueError):  # It is closed.
-                        value.flush()
+            _flush_files()
             for name in list(sys.modules)[self._module_count :]:
                 del sys.modules[name]
             gc.collect()
+            _finalize_survivors()
+            _flush_files()
             surroundings.flush_output()
+            if self._confinement:
+                self._confinement.libc.fflush(None)
         finally:
             os._exit(self.exit_status)
+
+
+# In these two, gc.get_objects() gives only what the call made, since all the rest is frozen.
+
+
+def _flush_files() -> None:
+    for value in gc.get_objects():
+        if type(value) in _BUFFERED_FILES:
+            with suppress(OSError, ValueError):  # It is closed.
+                value.flush()
+
+
+def _finalize_survivors() -> None:
+    """Finishes what a library still holds, such as a compressed file. Plain files stay open, as it may write to one."""
+    for value in gc.get_objects():
+        kind = type(value)
+        if kind not in _BUFFERED_FILES and kind is not io.FileIO and hasattr(kind, "__del__"):
+            with suppress(Exception):
+                kind.__del__(value)
