@@ -43,7 +43,7 @@ func newNetwork(t *testing.T) *network {
 		testenv.Skip(t, "this needs user namespaces and the program ip")
 	}
 	n.far = strings.Fields(ready)[1]
-	p.prefix = []string{"nsenter", "--target", strconv.Itoa(command.Process.Pid), "-U", "-n", "-m", "--preserve-credentials"}
+	p.prefix = []string{"nsenter", "-t", strconv.Itoa(command.Process.Pid), "-U", "-n", "-m", "--preserve-credentials"}
 	return n
 }
 
@@ -134,7 +134,8 @@ func TestAToolsServerHearsOnlyThisMachine(t *testing.T) {
 			testenv.Eventually(func() bool { _, err := os.Stat(signal); return err == nil })
 			const code = "import socket; socket.create_connection(('192.0.2.1', 7001), timeout=1)"
 			for _, process := range []string{n.far, n.prefix[2]} {
-				_ = exec.Command("nsenter", "-t", process, "-U", "-n", "--preserve-credentials", testenv.Python(t), "-c", code).Run()
+				_ = exec.Command("nsenter", "-t", process, "-U", "-n", "--preserve-credentials",
+					testenv.Python(t), "-c", code).Run()
 			}
 		}()
 		wantOK(t, n.run(mode, "reach", "--way", "serve", "--host", signal), firstPeer)

@@ -96,14 +96,12 @@ func (p *project) run(words ...string) (result runner.Result) {
 	return result
 }
 
-// wantBlocked returns the message.
-func wantBlocked(t *testing.T, result runner.Result, parts ...string) string {
+func wantBlocked(t *testing.T, result runner.Result, parts ...string) {
 	t.Helper()
 	if result.Error == nil || result.Error.Kind != "blocked" {
 		t.Fatalf("it was not blocked: %s %+v\n%s", result.Output, result.Error, result.Logs)
 	}
 	wantParts(t, result.Error.Message, parts...)
-	return result.Error.Message
 }
 
 func wantOK(t *testing.T, result runner.Result, parts ...string) {

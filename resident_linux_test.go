@@ -45,8 +45,10 @@ class Probe(BaseTool):
         if code:
             return str(eval(code))
         print("printed")
-        return repr((library.VERSION, library.LEVEL, library.DATA, library.HAS_FLAG, library.EXTRA, library.kept,
-                     os.listdir(os.environ["HOME"]), open(os.environ["HOME"] + "/left", "w").close(), helper.VALUE, EDIT))
+        left = os.listdir(os.environ["HOME"])
+        open(os.environ["HOME"] + "/left", "w").close()
+        seen = library.VERSION, library.LEVEL, library.DATA, library.HAS_FLAG, library.EXTRA, library.kept
+        return repr((seen, left, helper.VALUE, EDIT))
 `
 	residentHelper = "import os\ndef prepare():\n    %s\nVALUE = %d\n"
 )
@@ -132,9 +134,9 @@ func TestAWarmRunGivesWhatAColdOneDoesAfterAnyEdit(t *testing.T) {
 	p.write("helper.py", fmt.Sprintf(residentHelper, "pass", 0))
 	_ = os.Remove(filepath.Join(p.root, "extra.py"))
 	p.warmUp()
-	edits[1](99)
+	p.write("tool.py", strings.Replace(readFile(t, filepath.Join(p.root, "tool.py")), "printed", "edited", 1))
 	if !p.isWarm() {
-		t.Error("an edit of the tool made the next run cold")
+		t.Error("an edit of the tool's function made the next run cold")
 	}
 }
 
@@ -255,7 +257,8 @@ func TestAWorkerServesOnlyItsOwnNamespaces(t *testing.T) {
 		t.Error("its folder has the mode", info.Mode())
 	}
 	// A worker waits for the files of a run that it accepts, and hangs up on any other.
-	const knock = "import socket, sys; s = socket.socket(socket.AF_UNIX); s.settimeout(2); s.connect(sys.argv[1]); s.recv(1)"
+	const knock = "import socket, sys; s = socket.socket(socket.AF_UNIX); s.settimeout(2); " +
+		"s.connect(sys.argv[1]); s.recv(1)"
 	for _, prefix := range [][]string{{"env"}, {"unshare", "-rn"}, {"unshare", "-rm"}} {
 		words := append(prefix, testenv.Python(t), "-c", knock, filepath.Base(sockets[0]))
 		command := exec.Command(words[0], words[1:]...)

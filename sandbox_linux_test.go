@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -107,9 +106,7 @@ func TestSecretsGiveNothingInTheSandbox(t *testing.T) {
 		p.write(name, "# "+secret)
 	}
 	p.write(".env.example", "# a pattern")
-	if err := exec.Command("sh", "-c", "cd "+p.root+"; ln .env twin; ln -s ../dotfiles/linked .env.linked").Run(); err != nil {
-		t.Fatal(err)
-	}
+	wantOK(t, p.run("sh", "--script", "ln .env twin; ln -s ../dotfiles/linked .env.linked"))
 	for _, script := range []string{
 		"cat .env", "cat .env.local", "cd sub; cat prod.env", "cat .envrc", "cat ../.env", "cat twin", "cat .env.linked",
 		"cat ../dotfiles/linked", "cat ../home/.ssh/id_rsa", "cat ../home/.aws/credentials", "cat ../home/.netrc",
@@ -205,7 +202,8 @@ func TestWhereTheKernelCannotPythonsGuardStays(t *testing.T) {
 		if !strings.Contains(out, "ran fine") || strings.Count(out, "sandbox: true is not in force") != 1 {
 			t.Error("it did not run with one note:", out)
 		}
-		if refusal := p.run("--sandbox", "sh", "--script", "touch ran").Error; refusal == nil || refusal.Kind != "environment" {
+		refusal := p.run("--sandbox", "sh", "--script", "true").Error
+		if refusal == nil || refusal.Kind != "environment" {
 			t.Error("--sandbox did not refuse:", refusal)
 		}
 		report := p.write("../report.txt", "precious")

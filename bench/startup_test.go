@@ -46,7 +46,7 @@ func compare(b *testing.B, folder string, ours, theirs []string) {
 
 func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
 
-// BenchmarkRun should give a ratio of at most 1.5.
+// BenchmarkRun should give a ratio of at most 1.15.
 func BenchmarkRun(b *testing.B) {
 	folder := b.TempDir()
 	for name, text := range map[string]string{

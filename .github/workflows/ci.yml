@@ -19,6 +19,8 @@ jobs:
         with: {go-version-file: go.mod}
       - uses: actions/setup-python@v5
         with: {python-version: "3.11"}
+      # The tests build their second machine in a user namespace, which Ubuntu restricts. toolkit itself needs none.
+      - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
 
   # The scripted workflows need /proc and a POSIX shell, so these systems get the portable tests and the main job.

@@ -34,7 +34,9 @@ const maxBaseCalls = 5
 func (r *run) observe(s *testedTool, request exec.Request, result *exec.Result, origin string) {
 	s.keepAsBase(request, result, origin)
 	if sockets := result.Evidence.Sockets; s.socketCall == nil && (meetsSocket(result) || len(sockets) > 0) {
-		s.socketCall = &baseCall{request: request, origin: origin, exchanges: result.Evidence.ToolExchanges(), sockets: sockets}
+		s.socketCall = &baseCall{
+			request: request, origin: origin, exchanges: result.Evidence.ToolExchanges(), sockets: sockets,
+		}
 	}
 	if !r.succeeded(result) {
 		s.failures = append(s.failures, failedCall{request.Arguments, result, origin})

@@ -27,7 +27,7 @@ func sharesNamespaces(process int) bool {
 		func(kind string) bool { return namespaceOf(process, kind) != namespaceOf("self", kind) })
 }
 
-// inheritance is what a process that we started ourselves would get from us: the program, the user, limits and the like.
+// inheritance is what a process that we started ourselves would get from us, such as the user and limits.
 func inheritance() string {
 	var text strings.Builder
 	fmt.Fprintln(&text, signatureOf("/proc/self/exe"))

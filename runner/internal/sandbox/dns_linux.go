@@ -53,11 +53,13 @@ func (w *Watch) refuseLookup(c *call, sent payload, resolver string) answer {
 func queriedName(query []byte) string {
 	const headerSize = 12
 	var labels []string
-	for rest := query[min(headerSize, len(query)):]; len(rest) > 0 && int(rest[0]) < len(rest); rest = rest[1+int(rest[0]):] {
-		if rest[0] == 0 {
+	rest := query[min(headerSize, len(query)):]
+	for len(rest) > 0 && int(rest[0]) < len(rest) {
+		end := 1 + int(rest[0])
+		if end == 1 {
 			return strings.ToLower(strings.Join(labels, "."))
 		}
-		labels = append(labels, string(rest[1:1+int(rest[0])]))
+		labels, rest = append(labels, string(rest[1:end])), rest[end:]
 	}
 	return ""
 }

@@ -20,8 +20,8 @@ const (
 	hostsLifetime, lookupLimit = time.Minute, 10 * time.Second
 )
 
-// networkRules is what a Policy says of addresses. No DNS query is let out. The Guard looks the allowed names up itself,
-// and adds them to what the processes read as /etc/hosts.
+// networkRules is what a Policy says of addresses. No DNS query is let out. The Guard looks the allowed names up
+// itself, and adds them to what the processes read as /etc/hosts.
 type networkRules struct {
 	allow [][2]string
 	names []string

@@ -2,10 +2,7 @@
 
 package sandbox
 
-import (
-	"slices"
-	"sync"
-)
+import "sync"
 
 // maxEvents bounds those of each kind that wait to be taken.
 const maxEvents = 100
@@ -52,12 +49,15 @@ func (w *Watch) Take(isUnderWay bool) []Event {
 func (w *Watch) report(c *call, event Event) {
 	ofItsKind := 0
 	for _, earlier := range w.events {
-		if earlier.Kind == event.Kind && earlier.Optional == event.Optional {
-			ofItsKind++
+		if earlier.Kind != event.Kind || earlier.Optional != event.Optional {
+			continue
 		}
+		if earlier.Subject == event.Subject {
+			return
+		}
+		ofItsKind++
 	}
-	isRepeat := slices.ContainsFunc(w.events, func(e Event) bool { return e.Kind == event.Kind && e.Subject == event.Subject })
-	if ofItsKind < maxEvents && !isRepeat {
+	if ofItsKind < maxEvents {
 		event.Program = c.program()
 		w.events = append(w.events, event)
 	}

@@ -78,9 +78,10 @@ func ForkFromResident(ctx context.Context, key string, launch Launch, order Orde
 		Library: order.Recipe.Get("library"), Tutorial: order.Recipe.Get("tutorial"),
 	}
 	key = fmt.Sprintf("%s %#v %v %v", key, launch.Setup, request.Interpreters, request.order().Recipe)
-	conn, err := resident.Connect(key, resident.Worker{Framework: order.Framework, Root: launch.Root}, launchEnvironment(false))
+	about := resident.Worker{Framework: order.Framework, Root: launch.Root}
+	conn, err := resident.Connect(key, about, launchEnvironment(false))
 	if err != nil {
-		return nil, nil
+		return nil, nil //nolint:nilerr // The call then gets a new process.
 	}
 	client := &residentClient{conn: conn, lost: make(chan struct{})}
 	fork := client.fork(ctx, request)
@@ -108,7 +109,8 @@ func (c *residentClient) fork(ctx context.Context, request forkRequest) *Fork {
 	}
 	python := &answer.Python
 	python.logMarker, python.setup, request.Mode.LogImports = answer.LogMarker, request.Setup, answer.LogImports
-	w := newFork(python, ours, answer.Process, answer.Mark, func() Ending { return c.ask(followUp{Asks: "ending"}).Ending })
+	reap := func() Ending { return c.ask(followUp{Asks: "ending"}).Ending }
+	w := newFork(python, ours, answer.Process, answer.Mark, reap)
 	w.Logs.inherited = answer.Printed
 	w.GuardEvents = func(isUnderWay bool) []sandbox.Event {
 		return c.ask(followUp{Asks: "events", IsUnderWay: isUnderWay}).Events
