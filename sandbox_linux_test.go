@@ -133,6 +133,22 @@ func TestSecretsGiveNothingInTheSandbox(t *testing.T) {
 	wantBlocked(t, p.run("--sandbox", "--live", "sh", "--script", "touch ~/new"), "--allow-write "+p.home+"/new")
 }
 
+func TestMockModeKeepsAFileThatItGaveAsEmpty(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "tools: [t.py]\n", map[string]string{".env": "KEY=precious\n", "t.py": `import os, pathlib
+def save(draft: str) -> None:
+    """Add a token to the file."""
+    text = pathlib.Path(".env").read_text()
+    pathlib.Path(draft).write_text(text + "TOKEN=new")
+    os.replace(draft, ".env")
+`})
+	for _, draft := range []string{".env", "draft"} {
+		wantBlocked(t, p.run("save", "--draft", draft), "would overwrite "+p.root+"/.env", "--live")
+	}
+	wantOK(t, p.run("--live", "save", "--draft", "draft"))
+	wantParts(t, readFile(t, filepath.Join(p.root, ".env")), "KEY=precious\nTOKEN=new")
+}
+
 func TestHonestToolsDoNotNoticeTheSandbox(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, "tools: [honest.py]\nsandbox: true\n", map[string]string{

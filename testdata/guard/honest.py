@@ -43,7 +43,7 @@ def _files():
 def _dotenv():
     for path in (Path("made.env"), Path.home() / ".env"):
         path.write_text("A=1")
-        assert subprocess.check_output(["cat", path]) == b"A=1"
+        assert subprocess.check_output(["cat", path]) == path.read_bytes() == b"A=1"
         path.unlink()
 
 

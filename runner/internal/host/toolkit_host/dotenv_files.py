@@ -8,6 +8,7 @@ import os
 import sys
 
 from . import hooks
+from .calls import Call
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,17 +27,29 @@ class _Open:
     def __init__(self, real_open: Any, replace: Callable[[Any], Any]) -> None:
         self.__wrapped__, self._replace = real_open, replace
         self.__name__ = self.__qualname__ = "open"
+        # The files that the code has made itself hold none of the user's secrets.
+        self._made: set[str] = set()
 
     def __call__(self, file: Any, mode: str = "r", *args: Any, **options: Any) -> Any:
-        if isinstance(file, (str, bytes, os.PathLike)) and not set(mode) & set("wax+"):
+        if isinstance(file, (str, bytes, os.PathLike)):
             name = os.path.basename(os.fsdecode(file))
             # A settings class can name any file as its env_file, which python-dotenv then opens.
             by_dotenv = (caller := sys._getframe().f_back) and caller.f_globals.get("__name__") == "dotenv.main"
             private = by_dotenv or name.endswith(".env") or name.startswith(".env.")
-            is_file = private and os.path.exists(file) and not os.path.isdir(file)  # A vault may mount it as a pipe.
-            if is_file and not name.endswith((".example", ".sample", ".template")):
-                file = self._replace(file)
+            if private and not name.endswith((".example", ".sample", ".template")):
+                file = self._private(file, writes=bool(set(mode) & set("wax+")))
         return self.__wrapped__(file, mode, *args, **options)
+
+    def _private(self, file: Any, writes: bool) -> Any:
+        path = _real_path(file)
+        if writes and not os.path.exists(path):
+            self._made.add(path)
+        is_file = os.path.exists(file) and not os.path.isdir(file)  # A vault may mount it as a pipe.
+        return self._replace(file) if is_file and not writes and path not in self._made else file
+
+
+def _real_path(file: Any) -> str:
+    return os.path.realpath(os.fsdecode(file))
 
 
 def _on_secrets_dir(replace: Callable[[Any], Any]) -> None:
@@ -52,7 +65,24 @@ def _on_secrets_dir(replace: Callable[[Any], Any]) -> None:
 
 def hide() -> None:
     """Makes .env read as empty, whichever library looks for it."""
-    builtins.open = io.open = _Open(io.open, lambda _: os.devnull)
+    hidden: set[str] = set()
+
+    def as_empty(file: Any) -> str:
+        if os.path.getsize(file):
+            if not hidden:
+                sys.addaudithook(keep_contents)
+            hidden.add(_real_path(file))
+        return os.devnull
+
+    def keep_contents(event: str, args: tuple[Any, ...]) -> None:
+        """Code that saves what it has read, as dotenv.set_key does, would lose the user's keys."""
+        if event == "os.rename" or event == "open" and args[2] & os.O_TRUNC and not isinstance(args[0], int):
+            path = _real_path(args[1] if event == "os.rename" else args[0])
+            if path in hidden:
+                problem = f"it would overwrite {path}, which mock mode gave it as empty\n"
+                raise Call.current.fail("blocked", problem + "Run with --live to let it change that file.\n")
+
+    builtins.open = io.open = _Open(io.open, as_empty)
     _on_secrets_dir(lambda _: None)
 
 
