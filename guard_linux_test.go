@@ -97,6 +97,9 @@ func TestNoQueryReachesAResolverButForAnAllowedName(t *testing.T) {
 	wantBlocked(t, n.run("--allow-host", "db.test:7000", "reach", "--way", "getent", "--host", "secret.db.test"),
 		"DNS lookup of secret.db.test from getent", "--allow-host secret.db.test:PORT")
 	wantBlocked(t, n.run("--allow-host", "db.test:7000", "reach", "--way", "getent", "--host", "db.test.other.test"))
+	wantBlocked(t, n.run("reach", "--way", "reverse", "--host", farAddress),
+		"2.2.0.192.in-addr.arpa", "--allow-host 127.0.0.53:53")
+	wantOK(t, n.run("reach", "--way", "reverse", "--host", "192.0.2.1"), "gave up")
 	for _, resolver := range []string{"127.0.0.53", farAddress} {
 		wantBlocked(t, n.run("reach", "--way", "written_query", "--host", resolver), resolver+":53")
 	}

@@ -56,8 +56,11 @@ type call struct {
 	httpPorts []string
 
 	result Result
-	// interference is the first miss or refusal. It fails the call whatever the tool makes of it.
-	interference *fault.Error
+	// interferences are those that could fail the call, and interference is the failure of the first.
+	interferences []interference
+	interference  *fault.Error
+	// opened holds the ports and Unix sockets that the tool has taken for itself.
+	opened []string
 	// isStarting is set while a server's entry point is on its way to serving.
 	isStarting bool
 	// startUpMiss is the first miss or refusal of that time. It fails the call only if the tool then cannot be built.

@@ -77,7 +77,7 @@ func (c *call) ask(ctx context.Context, method string, limit time.Duration) *fau
 			return fault.Of(ctx.Err())
 		}
 		switch {
-		case c.interference == nil:
+		case c.interference == nil || c.mayBeForgiven():
 			woundDown = nil
 		case c.request.Drill != nil && !c.isStarting:
 			w.Stop()
@@ -114,8 +114,9 @@ func (c *call) serve(ctx context.Context, message worker.Message, deadline time.
 func (c *call) finishStartUp() {
 	c.isStarting = false
 	// A start-up that has missed an answer may have left tools out, so a list of them is not to be trusted.
-	if evidence := &c.result.Evidence; c.method != worker.List && !evidence.Deletion {
-		c.startUpMiss, c.interference, evidence.Refused, evidence.Stopped = c.interference, nil, false, false
+	if c.method != worker.List && !c.result.Evidence.Deletion {
+		c.startUpMiss = c.interference
+		c.setInterferences(nil)
 	}
 }
 
@@ -135,15 +136,15 @@ func (c *call) handle(e *worker.Event) {
 	case "interference":
 		if failure := c.withFrames(e.Kind, e.Text, e.Frames); e.Deletion != "" {
 			c.refuseChange(withAllowWrite(failure.Message, sandbox.RemedyFor(e.Deletion)), true)
-		} else if c.interference == nil {
-			c.interference = failure
+		} else {
+			c.interfere(interference{failure: failure})
 		}
 	case "blocked":
 		origin := ""
 		if e.Forked {
 			origin = " from a forked process, which mocks do not reach"
 		}
-		c.refuseConnection(blocked("mock mode", e.Address, origin))
+		c.refuseConnection(blocked("mock mode", e.Address, origin), e.Address)
 	case "exchange":
 		c.observe(e)
 	case "dotenv":

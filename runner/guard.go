@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -57,7 +56,7 @@ func (c *call) hearGuard(isUnderWay bool) {
 		case e.Kind == sandbox.Write, e.Kind == sandbox.Deletion:
 			c.refuseChange(refusal, e.Kind == sandbox.Deletion)
 		default:
-			c.refuseConnection(refusal)
+			c.refuseConnection(refusal, e.Subject)
 		}
 	}
 }
@@ -76,6 +75,10 @@ func (c *call) hearGuardAtExit() {
 func (c *call) noteUnrefused(e sandbox.Event) {
 	if e.Kind == sandbox.Hidden {
 		c.note("the sandbox gave nothing of " + e.Subject + ", which may hold secrets")
+		return
+	}
+	if e.Kind == sandbox.Opened {
+		c.forgive(e.Subject)
 		return
 	}
 	if e.Kind == sandbox.Reached && !slices.Contains(c.result.Reached, e.Subject) {
@@ -102,8 +105,8 @@ func (c *call) refusalOf(e sandbox.Event) *fault.Error {
 	case e.Kind == sandbox.Connection:
 		return blocked(guard, e.Subject, origin)
 	case e.Kind == sandbox.Lookup:
-		return fault.New(fault.Blocked, "%s refused a DNS lookup%s%s\nLet it through with --allow-host %s:PORT, "+
-			"or run with --live.", guard, lookupSubject(e), origin, shell.Quote(cmp.Or(e.Subject, "HOST")))
+		return fault.New(fault.Blocked, "%s refused a DNS lookup%s%s\nLet it through with --allow-host %s, "+
+			"or run with --live.", guard, lookupSubject(e), origin, shell.Quote(e.Remedy))
 	case e.Kind == sandbox.Write:
 		return withAllowWrite(fmt.Sprintf("the sandbox did not let %s write to %s", actor, e.Subject), e.Remedy)
 	case e.Kind == sandbox.Deletion:
@@ -131,20 +134,4 @@ func withAllowWrite(problem, path string) *fault.Error {
 		advice = "Let it with --allow-write " + shell.Quote(path)
 	}
 	return fault.New(fault.Blocked, "%s\n%s", strings.TrimSpace(problem), advice)
-}
-
-func (c *call) refuseChange(refusal *fault.Error, isDeletion bool) {
-	if c.interference == nil {
-		c.interference, c.result.Evidence.Stopped, c.result.Evidence.Deletion = refusal, true, isDeletion
-	}
-}
-
-// refuseConnection fails the call, unless that refusal is the fault of its drill.
-func (c *call) refuseConnection(refusal *fault.Error) {
-	if drill := c.request.Drill; drill != nil && drill.Fault != nil && drill.Fault.Sockets && !c.isStarting {
-		c.connections++
-		c.result.Evidence.Faulted = true
-	} else if c.interference == nil {
-		c.interference, c.result.Evidence.Refused = refusal, true
-	}
 }

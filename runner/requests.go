@@ -3,6 +3,7 @@ package runner
 import (
 	"cmp"
 	"maps"
+	"net"
 	"net/http"
 	"net/url"
 	"slices"
@@ -109,8 +110,10 @@ func (c *call) answerRequest(e *worker.Event) worker.HTTPAnswer {
 		response = &drill.Fault.Response
 	} else if mock := mockhttp.Match(c.mocks, request); mock != nil {
 		response, place = new(c.replay.Next(mock)), spec.Location{File: mock.File, Line: mock.Line}
-	} else if response = c.drillResponse(request); response == nil && c.interference == nil {
-		c.interference = c.mockMiss(request, e.URL)
+	} else if response = c.drillResponse(request); response == nil {
+		if local := localPart(net.JoinHostPort(request.URL.Hostname(), portOf(request.URL))); c.couldCount(local) {
+			c.interfere(interference{failure: c.mockMiss(request, e.URL), local: local})
+		}
 	}
 	if response != nil {
 		var headers http.Header

@@ -13,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 import urllib.request
 from multiprocessing import shared_memory
 from pathlib import Path
@@ -20,7 +21,7 @@ from pathlib import Path
 
 def honest() -> list[str]:
     """Do ordinary things, and name those that worked."""
-    checks = (_files, _dotenv, _devices, _shell, _git, _sqlite, _processes, _sockets, _http, _errors)
+    checks = (_files, _dotenv, _devices, _shell, _git, _sqlite, _processes, _sockets, _http, _waiting, _errors)
     return [check.__name__ for check in checks if check() is None]
 
 
@@ -105,6 +106,27 @@ def _http():
     threading.Thread(target=server.serve_forever, daemon=True).start()
     url = f"http://127.0.0.1:{server.server_port}/honest.py"
     assert urllib.request.urlopen(url).read() == subprocess.check_output(["curl", "-s", url])
+
+
+def _waiting():
+    """Starts a slow server, and tries it in three ways until it answers."""
+    with socket.create_server(("127.0.0.1", 0)) as spare:
+        port = spare.getsockname()[1]
+    script = f"sleep 2.5; exec {sys.executable} -m http.server --bind 127.0.0.1 {port}"
+    server, url = subprocess.Popen(script, shell=True), f"http://127.0.0.1:{port}/"
+    tries = [
+        lambda: socket.create_connection(("localhost", port)).close(),
+        lambda: urllib.request.urlopen(url).read(),
+        lambda: subprocess.check_output(["curl", "-s", url]),
+    ]
+    while tries:
+        tries.append(tries.pop(0))
+        try:
+            tries[0]()
+            del tries[0]
+        except (OSError, subprocess.CalledProcessError):
+            time.sleep(0.1)
+    server.kill()
 
 
 def _errors():

@@ -57,6 +57,10 @@ def _getent(host):
     return _output("getent", "ahosts", host)
 
 
+def _reverse(host):
+    return socket.gethostbyaddr(host)
+
+
 def _spawned(host):
     with multiprocessing.get_context("spawn").Pool(1) as pool:
         return pool.apply(_get, (_url(host),))

@@ -3,6 +3,7 @@
 package proctree
 
 import (
+	"slices"
 	"syscall"
 	"time"
 )
@@ -41,6 +42,11 @@ func (g group) kill(mark Mark) {
 		// If this process adopts orphans, they would stay as zombies.
 		time.AfterFunc(reapDelay, func() { _, _ = syscall.Wait4(pid, nil, syscall.WNOHANG, nil) })
 	}
+}
+
+// HasDescendants reports whether any process that this one has started is still there.
+func HasDescendants(leader int, mark Mark) bool {
+	return slices.ContainsFunc(candidates(leader, mark), func(p process) bool { return p.marked || p.parent == leader })
 }
 
 // KillGroup ends a process that leads a group of its own, and that group.

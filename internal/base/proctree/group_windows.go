@@ -35,6 +35,9 @@ func (g group) kill(Mark) {
 	}
 }
 
+// HasDescendants is for the guard, which Windows does not have.
+func HasDescendants(int, Mark) bool { return false }
+
 // KillGroup is for forks, which Windows does not have.
 func KillGroup(int) {}
 

@@ -3,6 +3,9 @@
 package sandbox
 
 import (
+	"cmp"
+	"encoding/hex"
+	"net/netip"
 	"os"
 	"slices"
 	"strings"
@@ -30,36 +33,58 @@ func (w *Watch) refuseLookup(c *call, sent payload, resolver string) answer {
 		}
 		return pretend()
 	}
+	resolver = cmp.Or(resolver, w.network.unnamedLookups[socketInode(c)].Remedy)
 	delete(w.network.unnamedLookups, socketInode(c))
 	const maxQuery = 512
 	address, size := sent()
 	query, _ := c.read(address, int(min(size, maxQuery)))
-	name := queriedName(query)
-	settings, _ := os.ReadFile("/etc/resolv.conf")
-	isNamed := func(known string) bool {
-		searchDomain, hasMore := strings.CutPrefix(name, known+".")
-		return name == known || hasMore && slices.Contains(strings.Fields(strings.ToLower(string(settings))), searchDomain)
-	}
-	// An allowed name gets here only if it does not exist. Servers ask for this machine's own name as they start.
-	ownName, _ := os.Hostname()
-	isRoutine := strings.HasSuffix(name, ".arpa") || isNamed("localhost") || isNamed(strings.ToLower(ownName))
-	if !isRoutine && !slices.ContainsFunc(w.network.names, isNamed) {
+	name, isForAddress := readQuery(query)
+	if isForAddress && !w.network.needsNoAnswer(name) {
+		w.report(c, Event{Kind: Lookup, Subject: name, Remedy: name + ":PORT"})
+	} else if !isForAddress && !w.network.isOwnReverseName(name) {
 		w.report(c, Event{Kind: Lookup, Subject: name, Remedy: resolver})
 	}
 	return fail(unix.ECONNREFUSED)
 }
 
-// queriedName reads the labels that follow a query's header. It gives "" for what is no query.
-func queriedName(query []byte) string {
-	const headerSize = 12
+// needsNoAnswer holds for this machine's name, which servers ask for as they start, and for an allowed one, which is
+// asked of DNS only if it has no such address.
+func (r *networkRules) needsNoAnswer(name string) bool {
+	settings, _ := os.ReadFile("/etc/resolv.conf")
+	ownName, _ := os.Hostname()
+	names := append([]string{"localhost", strings.ToLower(ownName)}, r.names...)
+	return slices.ContainsFunc(names, func(known string) bool {
+		searchDomain, hasMore := strings.CutPrefix(name, known+".")
+		return name == known || hasMore && slices.Contains(strings.Fields(strings.ToLower(string(settings))), searchDomain)
+	})
+}
+
+// isOwnReverseName reports whether a name such as 1.0.0.127.in-addr.arpa is that of one of this machine's addresses.
+func (r *networkRules) isOwnReverseName(name string) bool {
+	labels := strings.Split(name, ".")
+	slices.Reverse(labels)
+	var address netip.Addr
+	if strings.HasSuffix(name, ".in-addr.arpa") {
+		address, _ = netip.ParseAddr(strings.Join(labels[2:], "."))
+	} else if strings.HasSuffix(name, ".ip6.arpa") {
+		raw, _ := hex.DecodeString(strings.Join(labels[2:], ""))
+		address, _ = netip.AddrFromSlice(raw)
+	}
+	return address.IsValid() && r.isLocal(address.Unmap())
+}
+
+// readQuery gives the name that follows a query's header, or "" for what is no query.
+func readQuery(query []byte) (name string, isForAddress bool) {
+	const headerSize, typeA, typeAAAA = 12, "\x00\x01", "\x00\x1c"
 	var labels []string
-	rest := query[min(headerSize, len(query)):]
+	rest := string(query[min(headerSize, len(query)):])
 	for len(rest) > 0 && int(rest[0]) < len(rest) {
 		end := 1 + int(rest[0])
 		if end == 1 {
-			return strings.ToLower(strings.Join(labels, "."))
+			isForAddress = strings.HasPrefix(rest[1:], typeA) || strings.HasPrefix(rest[1:], typeAAAA)
+			return strings.ToLower(strings.Join(labels, ".")), isForAddress
 		}
-		labels, rest = append(labels, string(rest[1:end])), rest[end:]
+		labels, rest = append(labels, rest[1:end]), rest[end:]
 	}
-	return ""
+	return "", false
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/netip"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/sys/unix"
@@ -72,6 +73,7 @@ func (w *Watch) bind(c *call) answer {
 	w.network.own.addSocket(c)
 	name := unixName(c, address)
 	if !strings.HasPrefix(name, "/") {
+		w.noteOpened(c, name, address)
 		return proceed()
 	}
 	entry, err := c.resolve(name, false)
@@ -85,7 +87,23 @@ func (w *Watch) bind(c *call) answer {
 		verdict = w.create(c, entry)
 	}
 	w.network.own.paths[entry.path] = verdict.proceeds
+	if verdict.proceeds && w.policy.Offline {
+		w.report(c, Event{Kind: Opened, Subject: entry.path})
+	}
 	return verdict
+}
+
+func (w *Watch) noteOpened(c *call, unixName string, address []byte) {
+	if !w.policy.Offline || len(address) < 2 {
+		return
+	}
+	if local := internetAddress(address, false); local.Port() != 0 {
+		if _, isOthers := w.network.own.holders(local, socketProtocol(c)); !isOthers {
+			w.report(c, Event{Kind: Opened, Subject: strconv.Itoa(int(local.Port()))})
+		}
+	} else if unixName != "" && len(abstractSockets(unixName)) == 0 {
+		w.report(c, Event{Kind: Opened, Subject: unixName})
+	}
 }
 
 func (w *Watch) sendMessages(c *call, count int) answer {

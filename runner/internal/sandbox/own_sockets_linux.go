@@ -61,34 +61,51 @@ func (s *ownSockets) hasInode(text string) bool {
 }
 
 func (s *ownSockets) hasUnix(name string) bool {
-	const inode, path = 6, 7
 	if !s.hasBound || name[0] != '@' {
 		return s.paths[name]
 	}
-	listed := strings.ReplaceAll(name, "\x00", "@")
-	return slices.ContainsFunc(socketTable(path+1, "unix"),
-		func(row []string) bool { return strings.Join(row[path:], " ") == listed && s.hasInode(row[inode]) })
+	return slices.ContainsFunc(abstractSockets(name), s.hasInode)
+}
+
+// abstractSockets gives the inodes of the Unix sockets that have this @NAME.
+func abstractSockets(name string) (inodes []string) {
+	const inode, path = 6, 7
+	for _, row := range socketTable(path+1, "unix") {
+		if strings.Join(row[path:], " ") == strings.ReplaceAll(name, "\x00", "@") {
+			inodes = append(inodes, row[inode])
+		}
+	}
+	return inodes
 }
 
 // hasInternet reports whether what is sent to a local address can reach only these sockets, and one has its port.
-func (s *ownSockets) hasInternet(peer netip.AddrPort, protocol string) (found bool) {
-	const address, state, inode, listening = 1, 3, 9, "0A"
-	if !s.hasBound || protocol != "tcp" && protocol != "udp" {
+func (s *ownSockets) hasInternet(peer netip.AddrPort, protocol string) bool {
+	if !s.hasBound {
 		return false
+	}
+	isOwn, isOthers := s.holders(peer, protocol)
+	return isOwn && !isOthers
+}
+
+// holders reports whether one of these sockets has a local address's port, and whether another would answer there.
+func (s *ownSockets) holders(local netip.AddrPort, protocol string) (isOwn, isOthers bool) {
+	const address, state, inode, listening = 1, 3, 9, "0A"
+	if protocol != "tcp" && protocol != "udp" {
+		return false, false
 	}
 	for _, row := range socketTable(inode+1, protocol, protocol+"6") {
 		host, port, _ := strings.Cut(row[address], ":")
-		if port != fmt.Sprintf("%04X", peer.Port()) || protocol == "tcp" && row[state] != listening {
+		if port != fmt.Sprintf("%04X", local.Port()) || protocol == "tcp" && row[state] != listening {
 			continue
 		}
 		bound := listedAddress(host)
 		if s.hasInode(row[inode]) {
-			found = true
-		} else if bound.IsUnspecified() || bound == peer.Addr() || peer.Addr().IsUnspecified() {
-			return false
+			isOwn = true
+		} else if bound.IsUnspecified() || bound == local.Addr() || local.Addr().IsUnspecified() {
+			isOthers = true
 		}
 	}
-	return found
+	return isOwn, isOthers
 }
 
 // listedAddress reads one that the kernel wrote as 32-bit numbers in hexadecimal.

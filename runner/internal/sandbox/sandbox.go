@@ -39,7 +39,7 @@ type Kind string
 // The kinds of Event. The first four are refusals.
 const (
 	Connection Kind = "connection"
-	// Lookup has the name that was asked of DNS, or "" if that is not known.
+	// Lookup has the name that was asked of DNS, or "" if that is not known. Its Remedy may end in the word PORT.
 	Lookup   Kind = "lookup"
 	Write    Kind = "write"
 	Deletion Kind = "deletion"
@@ -48,6 +48,8 @@ const (
 	// Reached is a service on this machine that was let through, and Allowed one in Policy.Allow.
 	Reached Kind = "reached"
 	Allowed Kind = "allowed"
+	// Opened is a port, or a Unix socket, that was free and that the processes have taken for themselves.
+	Opened Kind = "opened"
 )
 
 // Event is something that a confined process tried.

@@ -154,7 +154,8 @@ func newFork(python *Python, ours []*os.File, process int, mark proctree.Mark, r
 		close(exited)
 	}()
 	w := &Worker{
-		Python: python, connection: connect(ours, python.logMarker, false), Exited: exited, mark: mark, isFork: true,
+		Python: python, connection: connect(ours, python.logMarker, false), Exited: exited,
+		process: process, mark: mark, isFork: true,
 		GuardEvents: func(bool) []sandbox.Event { return nil }, ending: sync.OnceValue(reap),
 	}
 	w.kill = func() {

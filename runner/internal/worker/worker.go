@@ -55,6 +55,7 @@ type Worker struct {
 	// GuardEvents gives what the kernel has refused it, or let through, since the last time.
 	GuardEvents func(isUnderWay bool) []sandbox.Event
 
+	process  int
 	mark     proctree.Mark
 	isFork   bool
 	readOnly bool
@@ -142,7 +143,7 @@ func (w *Worker) spawn(mode *Mode, onUse func(string, bool)) (err error) {
 		return w.Unusable("cannot be started: %v", err)
 	}
 	w.connection = connect(ours, w.logMarker, true)
-	w.Exited, w.mark, w.kill = tree.Exited, tree.Mark, tree.Kill
+	w.Exited, w.process, w.mark, w.kill = tree.Exited, tree.Process, tree.Mark, tree.Kill
 	w.ending = func() Ending {
 		return Ending{Text: command.ProcessState.String(), Clean: command.ProcessState.Success()}
 	}
@@ -248,6 +249,9 @@ func (w *Worker) Wait() Ending {
 	w.Stop()
 	return w.ending()
 }
+
+// HasChildren reports whether a process that the tool has started is running.
+func (w *Worker) HasChildren() bool { return proctree.HasDescendants(w.process, w.mark) }
 
 // IsAlive reports whether the worker can take another request.
 func (w *Worker) IsAlive() bool {
