@@ -95,7 +95,7 @@ func TestNoQueryReachesAResolverButForAnAllowedName(t *testing.T) {
 	t.Parallel()
 	n := newNetwork(t)
 	wantBlocked(t, n.run("--allow-host", "db.test:7000", "reach", "--way", "getent", "--host", "secret.db.test"),
-		"DNS lookup of secret.db.test from getent", "--allow-host secret.db.test:PORT")
+		"DNS lookup of secret.db.test from getent", "--allow-host secret.db.test:443")
 	wantBlocked(t, n.run("--allow-host", "db.test:7000", "reach", "--way", "getent", "--host", "db.test.other.test"))
 	wantBlocked(t, n.run("reach", "--way", "reverse", "--host", farAddress),
 		"2.2.0.192.in-addr.arpa", "--allow-host 127.0.0.53:53")

@@ -140,6 +140,42 @@ func TestAWarmRunGivesWhatAColdOneDoesAfterAnyEdit(t *testing.T) {
 	}
 }
 
+func TestOnlyAModuleThatHidesALibraryKeepsRunsCold(t *testing.T) {
+	t.Parallel()
+	p := newResidentProject(t)
+	p.write("package/__init__.py", "")
+	p.write("package/string.py", "")
+	for _, name := range []string{"tool.py", "helper.py"} {
+		p.write("package/"+name, strings.Replace(readFile(t, filepath.Join(p.root, name)), "import helper",
+			"from . import helper", 1))
+		_ = os.Remove(filepath.Join(p.root, name))
+	}
+	p.warmUp()
+	p.write("extra.py", "EXTRA = 'own'")
+	wantOK(t, p.run("probe"), "'own'")
+	wantParts(t, p.output("workers"), "start cold, since extra.py has the name of a module")
+}
+
+func TestAForkHasNothingOfAnEarlierServersLogging(t *testing.T) {
+	t.Parallel()
+	testenv.Slow(t)
+	p := newResidentProject(t).with("TOOLKIT_PYTHON=" + testenv.PythonWith(t, "mcp<2"))
+	p.write("tool.py", `import logging
+from mcp.server.fastmcp import FastMCP
+logging.basicConfig(filename="app.log")
+server = FastMCP("a")
+@server.tool()
+def handlers() -> str:
+    """Name the handlers."""
+    return " ".join(type(handler).__name__ for handler in logging.root.handlers)
+`)
+	p.write("tests/a.cases.yaml", "[{name: a, tool: handlers, expect: {equals: FileHandler}}]")
+	for range 2 {
+		wantOK(t, p.run("handlers"), "FileHandler")
+	}
+	wantParts(t, p.output("test", "--no-faults"), "1 passed, 0 failed")
+}
+
 func TestAnotherProgramOrInterpreterGetsAnotherWorker(t *testing.T) {
 	t.Parallel()
 	p := newResidentProject(t)

@@ -95,6 +95,16 @@ def query(path: str, sql: str) -> list:
 	wantBlocked(t, p.run("--sandbox", "query", "--path", path, "--sql", "delete from t"), "--allow-write")
 }
 
+func TestGitCanReadOutsideTheSandbox(t *testing.T) {
+	t.Parallel()
+	p := shellProject(t, "sandbox: true\n")
+	p.write("../repo/file", "")
+	wantOK(t, p.run("--sandbox=false", "sh", "--script", "cd ../repo; git init -q && git add -v file"), "file")
+	wantOK(t, p.run("sh", "--script", "git -C ../repo status --short"), "A  file")
+	p.write("sh.py", strings.Replace(shellTool, `"ran " +`, `"Error: " +`, 1))
+	wantBlocked(t, p.run("sh", "--script", "git -C ../repo rm --cached file 2>&1"), "--allow-write")
+}
+
 func TestSecretsGiveNothingInTheSandbox(t *testing.T) {
 	t.Parallel()
 	const secret = "the-real-thing"

@@ -22,6 +22,7 @@ type callOptions struct {
 	runner.Options
 	timeout string
 	set     []string
+	flags   *pflag.FlagSet
 }
 
 func (o *callOptions) addFlags(flags *pflag.FlagSet) {
@@ -36,6 +37,7 @@ func (o *callOptions) addLiveFlags(flags *pflag.FlagSet) {
 }
 
 func (o *callOptions) addMockedFlags(flags *pflag.FlagSet) {
+	o.flags = flags
 	flags.StringArrayVar(&o.set, "set", nil, "give a config key a value, as `KEY=VALUE`")
 	flags.StringVar(&o.Python, "python", "", "the `PATH` of the Python to use")
 	flags.StringArrayVar(&o.AllowHosts, "allow-host", nil, "let mock mode connect to `HOST:PORT`")
@@ -66,6 +68,9 @@ func (a *app) completeOptions(w *workspace.Workspace, options *callOptions) (err
 		return notInInstalled("--record")
 	}
 	options.Live = options.Live || options.Record || w.Remote != nil
+	if w.Manifest != nil && options.flags != nil && options.flags.Changed("sandbox") {
+		w.Manifest.Sandbox = options.Sandbox // --sandbox=false turns the manifest's off.
+	}
 	if w.Manifest != nil && w.Manifest.Sandbox && !options.Live && !options.Sandbox && !a.notedSandbox {
 		if _, err := new(runner.Session).KernelGuard(); err != nil {
 			a.note("sandbox: true is not in force here, so files and credentials are not protected: %v", err)

@@ -70,7 +70,13 @@ func (a *app) listWorkers() error {
 		idle := time.Duration(w.IdleSeconds) * time.Second
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", process, w.Framework, memory, idle, w.Root)
 	}
-	return table.Flush()
+	err = table.Flush()
+	for _, w := range workers {
+		if w.Unusable != "" {
+			a.note("runs in %s start cold, since %s", w.Root, w.Unusable)
+		}
+	}
+	return err
 }
 
 func (a *app) stopWorkers() error {

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"toolkit/internal/base/fault"
+	"toolkit/internal/base/words"
 	"toolkit/internal/data/secrets"
 	"toolkit/internal/exec"
 	"toolkit/internal/framework"
@@ -67,8 +68,8 @@ type call struct {
 	startUpMiss *fault.Error
 	// lookup is a name that mock mode would not resolve. It explains a failure but does not make one.
 	lookup string
-	// readOnlyDatabase is the refusal that explains SQLite's "readonly database", or nil.
-	readOnlyDatabase *fault.Error
+	// optionalWrite is a refusal that fails the call only if SQLite or Git then complains, or nil.
+	optionalWrite *fault.Error
 	// lost is closed if the resident worker that the call came from has failed.
 	lost <-chan struct{}
 	// remedy is what the manifest should gain, for a tool that cannot be called as things are.
@@ -197,9 +198,9 @@ func (c *call) explain(failure *fault.Error) *fault.Error {
 		first, _, _ := strings.Cut(c.startUpMiss.Message, "\n")
 		c.note("the server's start-up went on after this: " + first)
 	}
-	if c.readOnlyDatabase != nil && failure != nil && strings.Contains(failure.Message, "readonly database") {
+	if c.optionalWrite != nil && failure != nil && words.ContainsAny(failure.Message, "readonly database", "index.lock") {
 		c.result.Evidence.Stopped = true
-		return c.readOnlyDatabase
+		return c.optionalWrite
 	}
 	if failure != nil && c.lookup != "" {
 		return fault.New(fault.Blocked,

@@ -144,7 +144,7 @@ func (c *call) handle(e *worker.Event) {
 		if e.Forked {
 			origin = " from a forked process, which mocks do not reach"
 		}
-		c.refuseConnection(blocked("mock mode", e.Address, origin), e.Address)
+		c.refuseConnection(c.blocked(e.Address, origin), e.Address)
 	case "exchange":
 		c.observe(e)
 	case "dotenv":

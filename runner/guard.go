@@ -47,12 +47,10 @@ func (c *call) hearGuard(isUnderWay bool) {
 		switch {
 		case refusal == nil:
 			c.noteUnrefused(e)
-		case e.Optional && e.Kind == sandbox.Write:
-			c.readOnlyDatabase = refusal
-			c.note(fmt.Sprintf("the sandbox let SQLite open %s only for reading; to let it write, add --allow-write %s",
-				e.Subject, shell.Quote(e.Remedy)))
 		case e.Optional:
-			c.note(strings.ReplaceAll(refusal.Message, "\n", ". "))
+			c.optionalWrite = refusal
+			c.note(fmt.Sprintf("the sandbox refused a write to %s, which reading does not need; to allow it, add "+
+				"--allow-write %s", e.Subject, shell.Quote(e.Remedy)))
 		case e.Kind == sandbox.Write, e.Kind == sandbox.Deletion:
 			c.refuseChange(refusal, e.Kind == sandbox.Deletion)
 		default:
@@ -91,22 +89,17 @@ func (c *call) noteUnrefused(e sandbox.Event) {
 
 // refusalOf is nil for an event that is no refusal.
 func (c *call) refusalOf(e sandbox.Event) *fault.Error {
-	guard, origin := "mock mode", " from "+e.Program+", which mocks do not reach"
-	if c.options.Sandbox || c.request.Drill != nil {
-		guard = "the sandbox"
-	}
-	actor := e.Program
+	actor, origin := e.Program, " from "+e.Program+", which mocks do not reach"
 	if strings.HasPrefix(e.Program, "python") || e.Program == "" {
 		actor, origin = "the tool", " from a C library or a child process, which mocks do not reach"
 	}
 	switch {
 	case e.Kind == sandbox.Connection && e.Remedy == "":
-		return fault.New(fault.Blocked, "%s refused to open %s%s\nRun with --live.", guard, e.Subject, origin)
+		return fault.New(fault.Blocked, "mock mode refused to open %s%s\nOnly a run with --live can.", e.Subject, origin)
 	case e.Kind == sandbox.Connection:
-		return blocked(guard, e.Subject, origin)
+		return c.blocked(e.Subject, origin)
 	case e.Kind == sandbox.Lookup:
-		return fault.New(fault.Blocked, "%s refused a DNS lookup%s%s\nLet it through with --allow-host %s, "+
-			"or run with --live.", guard, lookupSubject(e), origin, shell.Quote(e.Remedy))
+		return c.blockedLookup(e, origin)
 	case e.Kind == sandbox.Write:
 		return withAllowWrite(fmt.Sprintf("the sandbox did not let %s write to %s", actor, e.Subject), e.Remedy)
 	case e.Kind == sandbox.Deletion:
@@ -115,16 +108,29 @@ func (c *call) refusalOf(e sandbox.Event) *fault.Error {
 	return nil
 }
 
-func lookupSubject(e sandbox.Event) string {
-	if e.Subject == "" {
-		return " at " + e.Remedy
+func (c *call) blockedLookup(e sandbox.Event, origin string) *fault.Error {
+	subject, ifGuess := "at "+e.Remedy, ""
+	if e.Subject != "" {
+		subject = "of " + e.Subject
 	}
-	return " of " + e.Subject
+	if strings.HasPrefix(e.Remedy, e.Subject+":") {
+		ifGuess = " (if that is its port)"
+	}
+	return fault.New(fault.Blocked, "mock mode refused a DNS lookup %s%s\nLet it through with --allow-host %s%s%s.",
+		subject, origin, shell.Quote(e.Remedy), ifGuess, c.orLive())
 }
 
-func blocked(guard, address, origin string) *fault.Error {
-	return fault.New(fault.Blocked, "%s refused a connection to %s%s\n"+
-		"Let it through with --allow-host %s, or run with --live.", guard, address, origin, shell.Quote(address))
+func (c *call) blocked(address, origin string) *fault.Error {
+	return fault.New(fault.Blocked, "mock mode refused a connection to %s%s\nLet it through with --allow-host %s%s.",
+		address, origin, shell.Quote(address), c.orLive())
+}
+
+// orLive is "" for a drill, which is always mocked.
+func (c *call) orLive() string {
+	if c.request.Drill != nil {
+		return ""
+	}
+	return ", or run with --live"
 }
 
 // withAllowWrite takes no path for a file of secrets. It reads as empty, so a change would lose what is in it.

@@ -1,5 +1,6 @@
 """What honest tools do, and a sandbox must not disturb."""
 
+import _socket
 import asyncio
 import concurrent.futures
 import http.server
@@ -15,6 +16,7 @@ import tempfile
 import threading
 import time
 import urllib.request
+import uuid
 from multiprocessing import shared_memory
 from pathlib import Path
 
@@ -98,6 +100,7 @@ def _sockets():
         other.sendto(b"x", one.getsockname())
         one.sendto(*one.recvfrom(9))
         assert other.recv(9) == b"x"
+    assert uuid.uuid1()
     asyncio.run(asyncio.to_thread(print, end=""))
 
 
@@ -134,6 +137,7 @@ def _errors():
         (lambda: os.mkdir(""), FileNotFoundError),
         (lambda: os.mkdir("/usr"), FileExistsError),
         (lambda: os.remove("/usr/no-such-file"), FileNotFoundError),
+        (lambda: _socket.socket(socket.AF_UNIX).connect("/no-such-service"), FileNotFoundError),
         (lambda: os.open("honest.py/x", os.O_RDONLY), NotADirectoryError),
     ):
         try:

@@ -138,6 +138,10 @@ func (s *Server) explain(o *offer.Offer, result *exec.Result) string {
 	case fault.Crash:
 		return o.Name + " crashed; it may have done part of its work. Try again once. If it crashes again, tell the user."
 	case fault.MockMiss, fault.Blocked:
+		if result.Evidence.Stopped {
+			return fmt.Sprintf("%s failed: %s\nThis server runs in a sandbox. To change that file, the user must start it "+
+				"with --allow-write.", o.Name, cause)
+		}
 		return fmt.Sprintf("%s failed: %s\nThis server is in mock mode, and has test data for only some calls. "+
 			"For real answers, the user must start it with --live.", o.Name, cause)
 	case fault.Config:

@@ -30,6 +30,8 @@ type Worker struct {
 	// Memory is that of all its processes, with shared pages counted once.
 	Memory      int64 `json:"memory_bytes"`
 	IdleSeconds int   `json:"idle_seconds"`
+	// Unusable says why runs start cold all the same, or is "".
+	Unusable string `json:"unusable,omitempty"`
 }
 
 // WhyOff says why runs use no resident worker, or is "".

@@ -125,10 +125,10 @@ func (s *Server) hasItsFiles() bool {
 	return isStillAt(s.base+socketEnding, s.socket) && s.hasItsRecord()
 }
 
-// SetFolders names the worker's temporary folders, so that they are removed even if it is killed.
-func (s *Server) SetFolders(folders ...string) {
+// Record sets Worker.Unusable, and names the worker's temporary folders, so that they are removed even if it is killed.
+func (s *Server) Record(unusable string, folders ...string) {
 	r := readRecord(s.base)
-	r.Folders = folders
+	r.Unusable, r.Folders = unusable, folders
 	_ = r.writeTo(s.file) // They would then stay in the system's temporary folder.
 }
 

@@ -120,7 +120,13 @@ func (t *Text) Summary(report *testsuite.Report, elapsed time.Duration) {
 	for _, group := range byTool(report) {
 		t.toolLine(group)
 	}
-	if untested := report.Untested; len(untested) > 0 {
+	// A tool whose drill was stopped has a warning, which says what it needs.
+	untested := slices.DeleteFunc(slices.Clone(report.Untested), func(tool string) bool {
+		return slices.ContainsFunc(report.Warnings, func(warning testsuite.Remark) bool {
+			return warning.Tool == tool && (warning.Name == "sandbox" || warning.Name == "deletion")
+		})
+	})
+	if len(untested) > 0 {
 		const most = 5
 		list := strings.Join(untested[:min(len(untested), most)], ", ")
 		if len(untested) > most {

@@ -40,7 +40,7 @@ func (w *Watch) refuseLookup(c *call, sent payload, resolver string) answer {
 	query, _ := c.read(address, int(min(size, maxQuery)))
 	name, isForAddress := readQuery(query)
 	if isForAddress && !w.network.needsNoAnswer(name) {
-		w.report(c, Event{Kind: Lookup, Subject: name, Remedy: name + ":PORT"})
+		w.report(c, Event{Kind: Lookup, Subject: name, Remedy: name + ":443"})
 	} else if !isForAddress && !w.network.isOwnReverseName(name) {
 		w.report(c, Event{Kind: Lookup, Subject: name, Remedy: resolver})
 	}

@@ -81,7 +81,11 @@ func (w *Watch) open(c *call, file target, flags uint64) answer {
 	case flags&unix.O_PATH != 0:
 		return proceed()
 	case flags&writingFlags == 0 && w.isHidden(c, file):
-		w.report(c, Event{Kind: Hidden, Subject: file.path})
+		if isInProcess(file.path) { // ps reads one for every process.
+			w.report(c, Event{Kind: Hidden, Subject: "/proc/*/" + path.Base(file.path)})
+		} else {
+			w.report(c, Event{Kind: Hidden, Subject: file.path})
+		}
 		if hasType(file.path, unix.S_IFDIR) || flags&unix.O_DIRECTORY != 0 {
 			return fail(unix.EACCES)
 		}
@@ -195,7 +199,9 @@ func (w *Watch) renameOrLink(c *call, f fileCall, source target) answer {
 // refuse does not report Python's caching of bytecode, which a tool does not notice.
 func (w *Watch) refuse(c *call, kind Kind, file, remedy string) answer {
 	if kind != Write || !strings.Contains(file+"/", "/__pycache__/") {
-		w.report(c, Event{Kind: kind, Subject: file, Remedy: remedy})
+		// git status and git diff try to refresh the index, and go on if they cannot.
+		isOptional := kind == Write && path.Base(file) == "index.lock" && strings.Contains(file, "/.git/")
+		w.report(c, Event{Kind: kind, Subject: file, Remedy: remedy, Optional: isOptional})
 	}
 	return fail(unix.EACCES)
 }

@@ -22,10 +22,13 @@ const (
 	maxMessages             = 1024
 )
 
-// The C library asks these sockets about hosts, or about users, and does without them.
+// C libraries ask these sockets about hosts, or about users and UUIDs, or send them logs. They do without them.
 var (
 	resolverSockets = []string{"/run/nscd", "/var/run/nscd", "/run/systemd/resolve", "/run/avahi-daemon"}
-	userSockets     = []string{"/run/systemd/userdb", "/run/systemd/machine", "/var/lib/sss/pipes", "/run/samba/winbindd"}
+	routineSockets  = []string{
+		"/run/systemd/userdb", "/run/systemd/machine", "/var/lib/sss/pipes", "/run/samba/winbindd",
+		"/run/uuidd", "/run/systemd/journal", "/dev/log",
+	}
 )
 
 func (w *Watch) decideSocket(c *call) answer {
@@ -202,17 +205,17 @@ func (w *Watch) reachUnix(c *call, name string) answer {
 	case w.network.allowsUnix(socket.path):
 		w.report(c, Event{Kind: Allowed, Subject: shown})
 		return proceed()
-	case isWithinAny(socket.path, resolverSockets), isWithinAny(socket.path, userSockets) && w.policy.Isolated:
+	case !socket.exists: // Libraries look for many services that are not there.
 		return fail(unix.ENOENT)
-	case isWithinAny(socket.path, userSockets):
+	case isWithinAny(socket.path, resolverSockets), isWithinAny(socket.path, routineSockets) && w.policy.Isolated:
+		return fail(unix.ENOENT)
+	case isWithinAny(socket.path, routineSockets):
 		return proceed()
 	case w.policy.Isolated:
-		// syslog goes on without its socket.
-		w.report(c, Event{Kind: Connection, Subject: shown, Remedy: shown, Optional: name == "/dev/log"})
+		w.report(c, Event{Kind: Connection, Subject: shown, Remedy: shown})
 		return fail(unix.ECONNREFUSED)
-	case socket.exists:
-		w.report(c, Event{Kind: Reached, Subject: shown})
 	}
+	w.report(c, Event{Kind: Reached, Subject: shown})
 	return proceed()
 }
 

@@ -39,7 +39,7 @@ type Kind string
 // The kinds of Event. The first four are refusals.
 const (
 	Connection Kind = "connection"
-	// Lookup has the name that was asked of DNS, or "" if that is not known. Its Remedy may end in the word PORT.
+	// Lookup has the name that was asked of DNS, or "" if that is not known. Its Remedy may be a guess.
 	Lookup   Kind = "lookup"
 	Write    Kind = "write"
 	Deletion Kind = "deletion"
@@ -61,7 +61,7 @@ type Event struct {
 	Remedy string
 	// Program names the process.
 	Program string
-	// Optional marks a refusal that programs often do without.
+	// Optional marks a Write that a program tries even when it only means to read.
 	Optional bool
 }
 

@@ -164,12 +164,15 @@ func (s *residentServer) currentSource(ctx context.Context, request forkRequest)
 		s.end()
 	}
 	if source == nil {
+		s.own.Record("its framework starts a thread, keeps a file open or connects as it loads")
 		return nil, nil
 	}
-	s.own.SetFolders(source.Scratch, s.home.Folder())
-	if source.isShadowed(request.Setup.Root, request.order()) {
+	folders := []string{source.Scratch, s.home.Folder()}
+	if module := source.shadowingModule(request.Setup.Root, request.ImportRoots); module != "" {
+		s.own.Record(module+" has the name of a module that the libraries import", folders...)
 		return nil, nil
 	}
+	s.own.Record("", folders...)
 	return source, file
 }
 
@@ -190,24 +193,26 @@ func (s *residentServer) isSound() bool {
 	return homeErr == nil && hostErr == nil && s.server.IsAlive() && !slices.ContainsFunc(s.files, hasEnded)
 }
 
-// isShadowed reports whether the toolkit has a module that a new process would have imported in a library's place.
-// There the toolkit's folders are on Python's path before the framework is imported.
-func (s *forkServer) isShadowed(root string, order Order) bool {
-	for _, folder := range slices.Concat(order.ImportRoots, []string{".", filepath.Dir(order.File)}) {
+// shadowingModule gives one of the toolkit's that a new process would have imported in a library's place, or "".
+// There the toolkit's folders are on Python's path before the framework is imported, as loading.py puts them.
+func (s *forkServer) shadowingModule(root string, importRoots []string) string {
+	for i, folder := range importRoots {
+		isAheadOfLibraries := i == 0 || folder == "." || folder == "src"
 		entries, _ := os.ReadDir(filepath.Join(root, folder))
 		for _, entry := range entries {
+			path := filepath.Join(folder, entry.Name())
 			name, ending, _ := strings.Cut(entry.Name(), ".")
-			isModule := slices.Contains([]string{".py", ".pyc", ".so"}, filepath.Ext(entry.Name()))
+			isModule := slices.Contains([]string{".py", ".pyc", ".so"}, filepath.Ext(path))
 			if slices.Contains(s.missed, name) && (isModule || ending == "") {
-				return true
+				return path
 			}
-			if !slices.Contains(s.names, name) {
+			if !isAheadOfLibraries || !slices.Contains(s.names, name) {
 				continue
 			}
-			if _, err := os.Stat(filepath.Join(root, folder, entry.Name(), "__init__.py")); isModule || err == nil {
-				return true
+			if _, err := os.Stat(filepath.Join(root, path, "__init__.py")); isModule || err == nil {
+				return path
 			}
 		}
 	}
-	return false
+	return ""
 }

@@ -32,7 +32,9 @@ class ForkServer:
         self.exit_status = 1
         self._module_count = 0
         atexit.register(self._exit_fork)  # The first handler to be registered is the last to run.
-        if not setup["resident"]:  # A warning of the compiler belongs in the logs of every run.
+        # A resident worker's server only imports. Whatever else it did would have to leave no trace in a run.
+        self._exercises = not setup["resident"]
+        if self._exercises:
             bytecode.cache_own_code_in(setup["scratch"])
         importlib.import_module(".import_log", __package__)
         self._confinement: Any = None
@@ -73,7 +75,10 @@ class ForkServer:
     def _warm(self, order: Message) -> Message:
         before = self._traces()
         with suppress(Exception, SystemExit):  # The call meets it again, and reports it.
-            adapters.for_framework(order["framework"]).warm(self._setup["original_root"], order)
+            adapter = adapters.for_framework(order["framework"])
+            adapter.warm(self._setup["original_root"], order)
+            if self._exercises:
+                adapter.exercise(order)
         return self._finish_importing(fit=self._traces() == before)
 
     def _preload(self, params: Message) -> Message:
@@ -86,7 +91,7 @@ class ForkServer:
             return self._finish_importing(fit=False)
         fit = self._traces() == before
         # On macOS a request asks the system for its proxies, which is not safe to do before a fork.
-        if not self._setup["live"] and not self._setup["allow"] and sys.platform != "darwin":
+        if self._exercises and not self._setup["live"] and not self._setup["allow"] and sys.platform != "darwin":
             warm_up.make_requests(self._network)
         return self._finish_importing(fit)
 

@@ -34,6 +34,9 @@ class Adapter:
     def warm(self, root: str, order: Message) -> None:
         """Imports the framework before any call, and none of the toolkit's code."""
 
+    def exercise(self, order: Message) -> None:
+        """Uses the framework once after warm, if it loads much of itself only then. It must leave no state behind."""
+
     def prepare(self, call: Call) -> None:
         """Sets the framework up. It comes before build and register, and may be repeated."""
 

@@ -45,14 +45,21 @@ class Mcp(FunctionToolAdapter):
     )
 
     def warm(self, root: str, order: Message) -> None:
+        loading.import_library(root, order, order["recipe"]["library"])
+
+    def exercise(self, order: Message) -> None:
         library = order["recipe"]["library"]
-        loading.import_library(root, order, library)
-        if library in sys.modules:
-            # The libraries import much of themselves only on first use.
+        if library not in sys.modules:
+            return
+        handlers, level = logging.root.handlers[:], logging.root.level
+        try:
             server = versions.server_class(library)("toolkit")
             if library != versions.LOW_LEVEL:
                 versions.register(server, _warm_up_tool, library)
             versions.connect(server, library)
+        finally:  # The SDK's server sets logging up, after which the toolkit's own basicConfig would do nothing.
+            logging.root.handlers[:] = handlers
+            logging.root.setLevel(level)
 
     def prepare(self, call: Call) -> None:
         super().prepare(call)
