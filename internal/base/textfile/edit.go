@@ -37,7 +37,7 @@ func Lock(folders ...string) (unlock func(), err error) {
 	}
 	// All take their locks in one order, so that no two wait for each other.
 	slices.Sort(paths)
-	for _, path := range slices.Compact(paths) {
+	for _, path := range slices.CompactFunc(paths, isSameFile) {
 		lock, err := lockFolder(path)
 		if err != nil {
 			unlock()
@@ -71,9 +71,17 @@ type Edit struct {
 
 // Apply makes all of the edits or none. It refuses a file that has changed since it was read, as in an editor.
 func Apply(edits ...Edit) error {
-	for _, edit := range edits {
+	for i, edit := range edits {
 		if err := edit.check(); err != nil {
 			return err
+		}
+		for _, earlier := range edits[:i] {
+			// Only edits that start from the same text can be of one file.
+			if bytes.Equal(earlier.Before, edit.Before) && !bytes.Equal(earlier.After, edit.After) &&
+				isSameFile(earlier.Path, edit.Path) {
+				return fault.New(fault.Environment, "%s and %s are one file, and need different edits, so nothing was "+
+					"written\nReplace the link with a copy, and run this again.", shown(earlier.Path), shown(edit.Path))
+			}
 		}
 	}
 	for i, edit := range edits {
@@ -85,6 +93,12 @@ func Apply(edits ...Edit) error {
 		}
 	}
 	return nil
+}
+
+func isSameFile(a, b string) bool {
+	first, err := os.Stat(a)
+	second, _ := os.Stat(b)
+	return err == nil && second != nil && os.SameFile(first, second)
 }
 
 func (e Edit) check() error {

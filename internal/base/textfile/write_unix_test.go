@@ -3,6 +3,7 @@
 package textfile
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -150,4 +151,15 @@ func TestLockHoldsWhateverTheFolderIsCalled(t *testing.T) {
 	}
 	editors.Wait()
 	wantFiles(t, "a="+strings.Repeat("x", 21))
+}
+
+func TestDifferentEditsOfOneFileAreRefused(t *testing.T) {
+	first, second := filepath.Join(t.TempDir(), "a"), filepath.Join(t.TempDir(), "b")
+	if err := errors.Join(os.WriteFile(first, []byte("old"), 0o600), os.Link(first, second)); err != nil {
+		t.Fatal(err)
+	}
+	err := Apply(Edit{first, []byte("old"), []byte("one")}, Edit{second, []byte("old"), []byte("other")})
+	if text, _ := os.ReadFile(first); err == nil || string(text) != "old" {
+		t.Errorf("it gave %v, and the file has %q", err, text)
+	}
 }
