@@ -28,8 +28,13 @@ func check(count, limit int) error {
 }
 
 // CheckJSON refuses a text with more values than the limit. It leaves a syntax error to the parser.
-func CheckJSON(text string, limit int) error {
-	count, inWord := 0, false
+func CheckJSON[Text string | []byte](text Text, limit int) error {
+	return check(CountJSON(text), limit)
+}
+
+// CountJSON counts the values in JSON, or in some whole lines of it.
+func CountJSON[Text string | []byte](text Text) (count int) {
+	inWord := false
 	for i := 0; i < len(text); i++ {
 		wasInWord := inWord
 		inWord = false
@@ -39,7 +44,7 @@ func CheckJSON(text string, limit int) error {
 			count++
 		case '"':
 			count++
-			i = closing(text, i+1, `"`)
+			i = stringEnd(text, i) - 1
 		default:
 			inWord = true
 			if !wasInWord {
@@ -47,11 +52,24 @@ func CheckJSON(text string, limit int) error {
 			}
 		}
 	}
-	return check(count, limit)
+	return count
+}
+
+// stringEnd gives the offset just after the JSON string that opens at start, or the text's length.
+func stringEnd[Text string | []byte](text Text, start int) int {
+	for i := start + 1; i < len(text); i++ {
+		switch text[i] {
+		case '\\':
+			i++
+		case '"':
+			return i + 1
+		}
+	}
+	return len(text)
 }
 
 // IsWritable reports whether JSON is small enough to be stored as YAML's values.
-func IsWritable(text []byte) bool { return CheckJSON(string(text), maxWrittenValues) == nil }
+func IsWritable(text []byte) bool { return CheckJSON(text, maxWrittenValues) == nil }
 
 // UnmarshalJSON is json.Unmarshal for a text within MaxValues.
 func UnmarshalJSON(text string, into any) error {

@@ -2,6 +2,7 @@ package bounded
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"io"
 	"math/rand/v2"
@@ -77,6 +78,17 @@ func TestStringsAndCommentsHoldNoValues(t *testing.T) {
 	for _, value := range []string{`"\",."`, `'\'`, `""`, `"""a",""""`, "'''\n',.'''''", "1 # it's, ."} {
 		if got := countTOML("a = " + value + "\nb = [1, 2]"); got != 6 {
 			t.Errorf("%s: counted %d", value, got)
+		}
+	}
+}
+
+func TestWriteIndentedAgreesWithTheStandardLibrary(t *testing.T) {
+	long := "[" + strings.Repeat(`{"a":["天",{}]},`, 20_000) + "1]"
+	for _, text := range []string{`1`, `[]`, `"a:[,"`, `{"a\"]":[[],{},[[1,"\\"]],null],"":{"b":-1.5}}` + "\n", long} {
+		var want, got bytes.Buffer
+		err := errors.Join(json.Indent(&want, []byte(text), "", "  "), WriteIndented(&got, []byte(text)))
+		if err != nil || got.String() != want.String() {
+			t.Errorf("%.80s became %.200s, %v", text, got.String(), err)
 		}
 	}
 }

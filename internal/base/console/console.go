@@ -17,6 +17,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/term"
 
+	"toolkit/internal/base/bounded"
 	"toolkit/internal/base/words"
 )
 
@@ -117,10 +118,16 @@ func (s *Stream) Status(text string) {
 
 // JSON writes one document.
 func (s *Stream) JSON(document any) error {
-	encoder := json.NewEncoder(s)
+	encoder := json.NewEncoder(indenting{s})
 	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
 	return encoder.Encode(document)
+}
+
+// indenting takes a whole document in each write, as json.Encoder gives it.
+type indenting struct{ out io.Writer }
+
+func (i indenting) Write(document []byte) (int, error) {
+	return len(document), bounded.WriteIndented(i.out, document)
 }
 
 // Escape spells out the characters that would move the cursor or reorder text.

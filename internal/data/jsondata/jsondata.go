@@ -10,38 +10,6 @@ import (
 	"toolkit/spec"
 )
 
-// Decode parses JSON, with objects as spec.Object and numbers as json.Number. It returns false for other text.
-func Decode(text []byte) (any, bool) {
-	if !json.Valid(text) {
-		return nil, false
-	}
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber()
-	return decodeValid(decoder), true
-}
-
-func decodeValid(decoder *json.Decoder) any {
-	token, _ := decoder.Token()
-	switch token {
-	case json.Delim('{'):
-		object := spec.Object{}
-		for decoder.More() {
-			key, _ := decodeValid(decoder).(string)
-			object = append(object, spec.Member{Key: key, Value: decodeValid(decoder)})
-		}
-		_, _ = decoder.Token()
-		return object
-	case json.Delim('['):
-		items := []any{}
-		for decoder.More() {
-			items = append(items, decodeValid(decoder))
-		}
-		_, _ = decoder.Token()
-		return items
-	}
-	return token
-}
-
 // Encode writes a value compactly, with <, > and & as they are.
 func Encode(value any) []byte {
 	var text bytes.Buffer

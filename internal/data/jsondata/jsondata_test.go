@@ -1,7 +1,10 @@
 package jsondata
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
+	"reflect"
 	"strings"
 	"testing"
 )
@@ -62,5 +65,31 @@ func TestMapTextsLeavesKeysAndTheOriginalAlone(t *testing.T) {
 	got := Encode(MapTexts(value, strings.ToUpper))
 	if string(got) != `{"a":["B",1,{"c":"D"}]}` || string(Encode(value)) != text {
 		t.Errorf("got %s from %s", got, Encode(value))
+	}
+}
+
+func FuzzDecodeAgreesWithTheStandardLibrary(f *testing.F) {
+	for _, text := range []string{
+		` { "a" : [ 1 , -2e3 , [ ] , { } ] ,	"\u0061\"" : null }`, `["1",1,"1",true,false,"\\","\ud800"]`, "\"\xff\"", `7 `,
+	} {
+		f.Add([]byte(text))
+	}
+	f.Fuzz(func(t *testing.T, text []byte) {
+		read := func(text []byte) (value any) {
+			decoder := json.NewDecoder(bytes.NewReader(text))
+			decoder.UseNumber()
+			_ = decoder.Decode(&value)
+			return value
+		}
+		if value, isJSON := Decode(text); isJSON && !reflect.DeepEqual(read(Encode(value)), read(text)) {
+			t.Errorf("%s became %s", text, Encode(value))
+		}
+	})
+}
+
+func TestAListOfSmallNumbersTakesOneSlotForEach(t *testing.T) {
+	text := []byte("[" + strings.Repeat("1,", 100_000) + "1]")
+	if count := testing.AllocsPerRun(1, func() { Decode(text) }); count > 20 {
+		t.Errorf("it took %v allocations", count)
 	}
 }
