@@ -11,6 +11,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"toolkit/internal/app/offer"
+	"toolkit/internal/base/bounded"
 	"toolkit/internal/base/fault"
 	"toolkit/internal/data/schematext"
 	"toolkit/internal/exec"
@@ -41,6 +42,11 @@ func (s *Server) call(ctx context.Context, o *offer.Offer, given json.RawMessage
 	s.warnOfNotes(o, result)
 	if result.LeakedSecret {
 		s.options.Warn("%s put a secret in its result, which was masked", o.Name)
+	}
+	if isTooLarge(result) {
+		limit := fmt.Sprintf("more than the limit of %d MB or %d values as JSON", maxResult>>20, maxValues)
+		s.options.Warn("%s: its result has %s; return a summary, or one page at a time", o.Name, limit)
+		return errorResult(fmt.Sprintf("%s ran, but its result has %s. Ask it for less.", o.Name, limit)), nil
 	}
 	if result.OK {
 		return successResult(result), nil
@@ -93,12 +99,38 @@ func successResult(result *exec.Result) *mcp.CallToolResult {
 			return &rich
 		}
 	}
-	text := result.Text
+	return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: textOf(result)}}}
+}
+
+func textOf(result *exec.Result) string {
 	// Most frameworks would send Python's repr of these.
 	if len(result.Output) > 0 && (result.Output[0] == '{' || result.Output[0] == '[') {
-		text = string(result.Output)
+		return string(result.Output)
 	}
-	return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: text}}}
+	return result.Text
+}
+
+// maxResult is for a result as the SDK writes it, which it does several times over.
+const maxResult = 80 << 20
+
+func isTooLarge(result *exec.Result) bool {
+	blocks := result.Evidence.Content
+	return max(escapedSize(textOf(result)), escapedSize(string(blocks))) > maxResult ||
+		bounded.CountJSON([]byte(blocks)) > maxValues
+}
+
+// escapedSize is about the length of a text in JSON that is safe in HTML.
+func escapedSize(text string) int {
+	size := len(text)
+	for _, r := range text {
+		switch {
+		case r == '"' || r == '\\' || r == '\n' || r == '\r' || r == '\t':
+			size++
+		case r < ' ' || r == '<' || r == '>' || r == '&':
+			size += len(`\u0000`) - 1
+		}
+	}
+	return size
 }
 
 func isIntended(result *exec.Result) bool {

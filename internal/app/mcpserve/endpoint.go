@@ -107,10 +107,8 @@ func (e *Endpoint) guard(next http.Handler) http.Handler {
 			(!strings.EqualFold(scheme, "Bearer") || subtle.ConstantTimeCompare([]byte(token), []byte(e.Token)) != 1):
 			w.Header().Set("WWW-Authenticate", "Bearer")
 			http.Error(w, `Send the server's token as "Authorization: Bearer TOKEN".`, http.StatusUnauthorized)
-		case r.ContentLength > MaxRequest:
-			http.Error(w, fmt.Sprintf("A request may have at most %d MB.", MaxRequest>>20), http.StatusRequestEntityTooLarge)
 		default:
-			next.ServeHTTP(w, r)
+			serveWithinLimits(next, w, r)
 		}
 	})
 }

@@ -1,8 +1,10 @@
 package mcpserve
 
 import (
+	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"log"
 	"net"
@@ -10,6 +12,8 @@ import (
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"toolkit/internal/base/bounded"
 )
 
 const (
@@ -17,6 +21,7 @@ const (
 	idleSession = time.Hour
 	// firstStateless is the revision that has no sessions.
 	firstStateless = "2026-07-28"
+	sendLess       = "Send less in each call."
 )
 
 // Serve answers on the listener until ctx ends.
@@ -69,6 +74,27 @@ func (s *Server) routes(endpoint Endpoint) http.Handler {
 	// A load balancer asks by any name, and has no token.
 	all.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "ok\n") })
 	return all
+}
+
+// serveWithinLimits counts a request's values before the SDK builds them.
+func serveWithinLimits(next http.Handler, w http.ResponseWriter, r *http.Request) {
+	var body []byte
+	var err error
+	if r.ContentLength <= MaxRequest {
+		body, err = io.ReadAll(io.LimitReader(r.Body, MaxRequest+1))
+	}
+	switch {
+	case err != nil:
+		http.Error(w, "The request broke off. Send it again.", http.StatusBadRequest)
+	case r.ContentLength > MaxRequest || len(body) > MaxRequest:
+		http.Error(w, fmt.Sprintf("A request may have at most %d MB.", MaxRequest>>20), http.StatusRequestEntityTooLarge)
+	case bounded.CountJSON(body) > maxValues:
+		http.Error(w, fmt.Sprintf("A request may have at most %d values. %s", maxValues, sendLess),
+			http.StatusRequestEntityTooLarge)
+	default:
+		r.Body = io.NopCloser(bytes.NewReader(body))
+		next.ServeHTTP(w, r)
+	}
 }
 
 type clientKey struct{}

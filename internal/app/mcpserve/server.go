@@ -14,6 +14,7 @@ import (
 
 	"toolkit/discover"
 	"toolkit/internal/app/offer"
+	"toolkit/internal/base/bounded"
 	"toolkit/internal/base/buildinfo"
 	"toolkit/internal/base/fault"
 	"toolkit/internal/exec"
@@ -26,6 +27,9 @@ import (
 
 // MaxRequest is the size of the largest message from a client.
 const MaxRequest = 16 << 20
+
+// maxValues is for one request, whose arguments are held once for the tool and once more to validate them.
+const maxValues = bounded.MaxHeavyValues
 
 // Options say what is offered, and how it runs.
 type Options struct {

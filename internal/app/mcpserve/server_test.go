@@ -246,3 +246,15 @@ func TestWhoIsLetIn(t *testing.T) {
 		}
 	}
 }
+
+func TestARequestWithTooManyValuesIsRefused(t *testing.T) {
+	s := start(t, Endpoint{}, 1)
+	dense := strings.NewReader("[" + strings.Repeat("1,", maxValues) + "1]")
+	response, err := http.Post(s.endpoint.URL("/mcp"), "application/json", dense)
+	s.check(err)
+	body, _ := io.ReadAll(response.Body)
+	s.check(response.Body.Close())
+	if response.StatusCode != http.StatusRequestEntityTooLarge || !strings.Contains(string(body), "1000000 values") {
+		t.Errorf("got %s: %.200s", response.Status, body)
+	}
+}

@@ -16,8 +16,16 @@ import (
 
 // ServeStdio returns when the input has ended and its requests are answered, or when ctx ends.
 func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.WriteCloser) error {
-	lines := &mcpwire.Lines{In: in, Out: out, Limit: MaxRequest}
-	lines.OnInvalidLine = func(_ []byte, why error) error {
+	lines := &mcpwire.Lines{In: in, Out: out, Limit: MaxRequest, MaxValues: maxValues}
+	lines.OnInvalidLine = func(line []byte, why error) error {
+		if errors.Is(why, mcpwire.ErrTooLong) {
+			// With its id, the client can fail the call and need not wait. DecodeMessage leaves the params as text.
+			message, _ := jsonrpc.DecodeMessage(line)
+			if request, ok := message.(*jsonrpc.Request); ok && request.IsCall() {
+				refusal := &jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: fmt.Sprintf("%v. %s", why, sendLess)}
+				return lines.Write(ctx, &jsonrpc.Response{ID: request.ID, Error: refusal})
+			}
+		}
 		message := jsondata.Encode(fmt.Sprintf("not a JSON-RPC message on one line: %.200v", why))
 		return lines.WriteLine(fmt.Appendf(nil, `{"jsonrpc":"2.0","id":null,"error":{"code":%d,"message":%s}}`,
 			jsonrpc.CodeParseError, message))

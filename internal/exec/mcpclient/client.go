@@ -1,10 +1,8 @@
 package mcpclient
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -15,6 +13,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"toolkit/internal/base/bounded"
 	"toolkit/internal/base/fault"
 	"toolkit/internal/data/jsondata"
 	"toolkit/internal/data/secrets"
@@ -91,6 +90,7 @@ func (c *Client) List(ctx context.Context) (Listing, error) {
 		return Listing{}, err
 	}
 	tools, seen := []any{}, map[string]bool{}
+	size, values := 0, 0
 	for cursor, more := "", true; more; more = cursor != "" {
 		if seen[cursor] || len(seen) >= maxPages {
 			return Listing{}, fault.New(fault.Environment,
@@ -102,10 +102,19 @@ func (c *Client) List(ctx context.Context) (Listing, error) {
 		if err != nil {
 			return Listing{}, c.dropConnection(ctx, err, "when asked for its tools")
 		}
+		for _, tool := range page {
+			written := jsondata.Encode(tool)
+			size, values = size+len(written), values+bounded.CountJSON(written)
+		}
+		if size > maxMessage || values > bounded.MaxHeavyValues {
+			return Listing{}, c.tooManyTools()
+		}
 		tools, cursor = append(tools, page...), next
 	}
-	var document bytes.Buffer
-	err := json.Indent(&document, c.connection.mask.JSON(jsondata.Encode(map[string]any{"tools": tools})), "", "  ")
+	var document limitedText
+	if bounded.WriteIndented(&document, c.connection.mask.JSON(jsondata.Encode(map[string]any{"tools": tools}))) != nil {
+		return Listing{}, c.tooManyTools()
+	}
 	info := cmp.Or(c.connection.session.InitializeResult().ServerInfo, &mcp.Implementation{})
 	listing := Listing{
 		Name: cmp.Or(c.Target.name, info.Name, "server"), Version: info.Version, Document: document.String(),
@@ -113,7 +122,22 @@ func (c *Client) List(ctx context.Context) (Listing, error) {
 	if junk := c.connection.junkNote(); junk != "" {
 		listing.Notes = append(listing.Notes, junk)
 	}
-	return listing, err
+	return listing, nil
+}
+
+func (c *Client) tooManyTools() error {
+	return fault.New(fault.Environment, "the tools of the server %s come to more than the limit of %d MB or %d values\n"+
+		"Have it offer fewer tools, or smaller schemas.", c.Target, maxMessage>>20, bounded.MaxHeavyValues)
+}
+
+// limitedText takes up to maxMessage bytes.
+type limitedText struct{ strings.Builder }
+
+func (l *limitedText) Write(data []byte) (int, error) {
+	if l.Len()+len(data) > maxMessage {
+		return 0, io.ErrShortWrite
+	}
+	return l.Builder.Write(data)
 }
 
 func (c *Client) page(ctx context.Context, cursor string) (tools []any, next string, err error) {

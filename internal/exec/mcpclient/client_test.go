@@ -13,6 +13,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"toolkit/internal/base/bounded"
 	"toolkit/internal/base/fault"
 	"toolkit/internal/exec"
 	"toolkit/spec"
@@ -149,6 +150,28 @@ func TestAConfigNamesATarget(t *testing.T) {
 		}
 		if err == nil && got != test.want || err != nil && !strings.Contains(err.Error(), test.want) {
 			t.Errorf("%s: %q, %v", test.servers, got, err)
+		}
+	}
+}
+
+func TestAMessageWithTooManyValuesIsRefused(t *testing.T) {
+	server := mcp.NewServer(&mcp.Implementation{Name: "dense"}, nil)
+	server.AddTool(&mcp.Tool{Name: "f", InputSchema: json.RawMessage(`{"type":"object"}`)},
+		func(context.Context, *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			dense := `{"a":[` + strings.Repeat("1,", bounded.MaxValues) + "1]}"
+			return &mcp.CallToolResult{StructuredContent: json.RawMessage(dense)}, nil
+		})
+	own := func(*http.Request) *mcp.Server { return server }
+	routes := http.NewServeMux()
+	routes.Handle("/mcp", mcp.NewStreamableHTTPHandler(own, nil))
+	routes.Handle("/json", mcp.NewStreamableHTTPHandler(own, &mcp.StreamableHTTPOptions{JSONResponse: true}))
+	routes.Handle("/sse", mcp.NewSSEHandler(own, nil))
+	web := httptest.NewServer(routes)
+	t.Cleanup(web.Close)
+	for _, path := range []string{"/mcp", "/json", "/sse"} {
+		result, err := newClient(t, web.URL+path, "").Call(t.Context(), exec.Request{Tool: &spec.Tool{ModelName: "f"}})
+		if err = exec.ErrorOf(result, err); err == nil || !strings.Contains(err.Error(), "2000000 values\nAsk it for less") {
+			t.Errorf("%s: %.300v", path, err)
 		}
 	}
 }

@@ -13,10 +13,14 @@ import (
 	"slices"
 	"strings"
 
+	"toolkit/internal/base/bounded"
 	"toolkit/internal/base/fault"
 	"toolkit/internal/base/textfile"
 	"toolkit/internal/data/dotenv"
 )
+
+// maxConfigValues leaves room for a client that keeps its history in the same file.
+const maxConfigValues = bounded.MaxHeavyValues
 
 // entry is a server as clients' configs write it.
 type entry struct {
@@ -98,6 +102,10 @@ func readServers(file string) (map[string]json.RawMessage, error) {
 	text, err := textfile.ReadPath(file, file)
 	if err != nil {
 		return nil, fault.New(fault.Usage, "cannot read the MCP config: %v", err)
+	}
+	if err := bounded.CheckJSON(text, maxConfigValues); err != nil {
+		return nil, fault.New(fault.Usage,
+			"cannot read the MCP config %s: %v\nCopy the server's entry to a file of its own.", file, err)
 	}
 	// VS Code calls them "servers".
 	var document struct{ McpServers, Servers map[string]json.RawMessage }

@@ -15,6 +15,7 @@ import (
 	"toolkit/internal/base/buildinfo"
 	"toolkit/internal/base/fault"
 	"toolkit/internal/data/secrets"
+	"toolkit/internal/exec/mcpwire"
 )
 
 // lastWithHandshake is the last revision that begins with "initialize".
@@ -120,7 +121,13 @@ func (c *connection) fail(err error, limit time.Duration, when string) error {
 	defer c.close(0)
 	var kind fault.Kind
 	var cause, advice string
-	if errors.Is(err, context.DeadlineExceeded) {
+	if c.link != nil {
+		err = cmp.Or(c.link.refusal(), err) // The SDK reports only that the stream ended.
+	}
+	if errors.Is(err, mcpwire.ErrTooLong) {
+		kind, cause = fault.Crash, fmt.Sprintf("sent too much %s: %v", when, err)
+		advice = "Ask it for less, or have it send a summary or one page at a time."
+	} else if errors.Is(err, context.DeadlineExceeded) {
 		kind, cause = fault.Timeout, fmt.Sprintf("gave no answer within %s %s", limit, when)
 		advice = fmt.Sprintf("Allow more time with --timeout, as in --timeout %s.",
 			max(2*limit, time.Minute).Round(time.Second))

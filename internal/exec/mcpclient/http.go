@@ -1,11 +1,13 @@
 package mcpclient
 
 import (
+	"bufio"
 	"context"
 	"io"
 	"maps"
 	"net/http"
 	"net/url"
+	"strings"
 	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -24,6 +26,8 @@ type httpLink struct {
 	failure             error
 	status, contentType string
 	code                int
+	// tooLong is set once a message has been refused for its size.
+	tooLong error
 }
 
 func newHTTPLink(target Target, received *transcript) *httpLink {
@@ -68,10 +72,14 @@ func (w *httpLink) RoundTrip(request *http.Request) (*http.Response, error) {
 	w.failure = err
 	if err == nil {
 		w.code, w.status, w.contentType = response.StatusCode, response.Status, response.Header.Get("Content-Type")
+		body := &checkedBody{
+			in: bufio.NewReaderSize(response.Body, 64<<10), onRefusal: w.noteTooLong,
+			isStream: strings.HasPrefix(strings.ToLower(w.contentType), "text/event-stream"),
+		}
 		response.Body = struct {
 			io.Reader
 			io.Closer
-		}{io.TeeReader(response.Body, w.received), response.Body}
+		}{io.TeeReader(body, w.received), response.Body}
 	}
 	return response, err
 }
@@ -80,4 +88,16 @@ func (w *httpLink) last() (code int, status, contentType string, failure error) 
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	return w.code, w.status, w.contentType, w.failure
+}
+
+func (w *httpLink) noteTooLong(why error) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	w.tooLong = why
+}
+
+func (w *httpLink) refusal() error {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	return w.tooLong
 }

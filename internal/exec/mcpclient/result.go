@@ -2,11 +2,13 @@ package mcpclient
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
+	"toolkit/internal/base/bounded"
 	"toolkit/internal/base/fault"
 	"toolkit/internal/data/jsondata"
 	"toolkit/internal/exec"
@@ -57,7 +59,11 @@ func isWrapper(structured spec.Object, texts []string) bool {
 		return structured[0].Value == nil || isList && len(list) == 0
 	}
 	text := texts[0]
-	if sent, isJSON := jsondata.Decode([]byte(text)); isJSON {
+	if written := []byte(text); json.Valid(written) {
+		if bounded.CheckJSON(written, bounded.MaxValues) != nil {
+			return true // It has more values than the structured content can.
+		}
+		sent, _ := jsondata.Decode(written)
 		return !jsondata.Equal(sent, structured)
 	}
 	return structured[0].Value == any(text) || !strings.Contains(text, `"result"`)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"sync"
 
+	"toolkit/internal/base/bounded"
 	"toolkit/internal/data/jsondata"
 	"toolkit/spec"
 )
@@ -39,6 +40,9 @@ func (t *transcript) result(key string, decoded any, err error) (spec.Object, er
 	t.text = nil
 	t.mutex.Unlock()
 	for line := range bytes.Lines(text) {
+		if bounded.CheckJSON(line, bounded.MaxValues) != nil {
+			continue // The transport has refused it, and err says so.
+		}
 		message, _ := jsondata.Decode(bytes.TrimPrefix(line, []byte("data:")))
 		if result := objectOf(objectOf(message).Get("result")); result.Get(key) != nil {
 			return result, nil

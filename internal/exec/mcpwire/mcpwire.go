@@ -5,6 +5,7 @@ package mcpwire
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -14,6 +15,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"toolkit/internal/base/bounded"
 )
 
 // Lines is both an mcp.Transport and its only mcp.Connection.
@@ -22,6 +25,8 @@ type Lines struct {
 	Out io.WriteCloser
 	// Limit is the most bytes that a line may have.
 	Limit int
+	// MaxValues is the most values that it may have, or 0 for bounded.MaxValues.
+	MaxValues int
 	// OnInvalidLine is called with each line that is not a message. If it returns an error, the connection ends.
 	OnInvalidLine func(line []byte, why error) error
 
@@ -32,8 +37,23 @@ type Lines struct {
 	writing   sync.Mutex
 }
 
-// ErrTooLong is the reason that Junk is given for a line over the limit.
+// ErrTooLong is the reason that OnInvalidLine is given for a line with too many bytes or values.
 var ErrTooLong = errors.New("the message is too long")
+
+// CheckSize refuses a message past either limit. The SDK takes hundreds of bytes for a value that is written in three.
+func CheckSize(size, maxSize, values, maxValues int) error {
+	if size > maxSize {
+		return fmt.Errorf("%w; the limit is %d MB", ErrTooLong, maxSize>>20)
+	}
+	if values > maxValues {
+		return fmt.Errorf("%w; the limit is %d values", ErrTooLong, maxValues)
+	}
+	return nil
+}
+
+func (l *Lines) checkSize(line []byte) error {
+	return CheckSize(len(line), l.Limit, bounded.CountJSON(line), cmp.Or(l.MaxValues, bounded.MaxValues))
+}
 
 // Connect starts reading.
 func (l *Lines) Connect(context.Context) (mcp.Connection, error) {
@@ -75,10 +95,10 @@ func (l *Lines) readAll(reader *bufio.Reader) error {
 	}
 }
 
-// decode returns the message on a line, or nil. It gives anything else on the line to Junk.
+// decode returns the message on a line, or nil. It gives anything else on the line to OnInvalidLine.
 func (l *Lines) decode(line []byte) (jsonrpc.Message, error) {
-	if len(line) > l.Limit {
-		return nil, l.OnInvalidLine(line, fmt.Errorf("%w; the limit is %d MB", ErrTooLong, l.Limit>>20))
+	if why := l.checkSize(line); why != nil {
+		return nil, l.OnInvalidLine(line, why)
 	}
 	message, why := jsonrpc.DecodeMessage(line)
 	if why == nil || len(bytes.TrimSpace(line)) == 0 {
@@ -86,6 +106,10 @@ func (l *Lines) decode(line []byte) (jsonrpc.Message, error) {
 	}
 	// Text that is printed with no line ending runs into the next message.
 	if start := bytes.Index(line, []byte(`{"jsonrpc"`)); start > 0 && json.Valid(line[start:]) {
+		// A quote in that text would have hidden the message's values from the first count.
+		if why := l.checkSize(line[start:]); why != nil {
+			return nil, l.OnInvalidLine(line, why)
+		}
 		if message, err := jsonrpc.DecodeMessage(line[start:]); err == nil {
 			return message, l.OnInvalidLine(line[:start], why)
 		}
