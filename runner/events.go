@@ -183,7 +183,7 @@ func (c *call) conclude(outcome *worker.Outcome) *fault.Error {
 		c.remedy, _ = remedy.(spec.Object)
 		return fault.New(outcome.Kind, "%s", outcome.Text)
 	case "oversize":
-		return oversize(outcome.Size)
+		return oversize(outcome)
 	}
 	return nil
 }

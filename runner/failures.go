@@ -55,9 +55,14 @@ func (c *call) crashed() *fault.Error {
 		c.showStacks(readStacks(c.worker.StackFile)))
 }
 
-func oversize(size int) *fault.Error {
-	return fault.New(fault.ToolError, "the tool returned %.0f MB, and the limit is %d MB\n"+
-		"No model can read that much; return a summary, or one page at a time.", float64(size)/(1<<20), worker.MaxOutput>>20)
+func oversize(outcome *worker.Outcome) *fault.Error {
+	form, limit := "", worker.MaxOutput
+	if outcome.IsEncoded {
+		form, limit = " as JSON, counting its value and its text", worker.MaxResponse
+	}
+	return fault.New(fault.ToolError, "the tool returned %.0f MB%s, and the limit is %d MB\n"+
+		"No model can read that much; return a summary, or one page at a time.",
+		float64(outcome.Size)/(1<<20), form, limit>>20)
 }
 
 func (c *call) mockMiss(request mockhttp.Request, address string) *fault.Error {

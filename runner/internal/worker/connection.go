@@ -2,7 +2,6 @@ package worker
 
 import (
 	"bufio"
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -13,6 +12,13 @@ import (
 
 // MaxOutput is the size of the largest result that a tool may return.
 const MaxOutput = 32 << 20
+
+// MaxResponse is the limit on a response as JSON. A result comes in it as a value, as text and as the model sees it,
+// and escapes lengthen each.
+const MaxResponse = 5 * MaxOutput
+
+// maxLine is for any message, such as a tool's HTTP request.
+const maxLine = 19 * MaxOutput
 
 // connection is JSON-RPC with one process, a message a line.
 type connection struct {
@@ -84,12 +90,16 @@ func (c *connection) write(pipe io.Writer) {
 
 func (c *connection) read(pipe io.Reader, awaitsGreeting bool) {
 	defer close(c.Messages)
-	lines := bufio.NewScanner(pipe)
-	// A result comes as a value, as text and as the model sees it, and escapes can lengthen each sixfold.
-	lines.Buffer(nil, 19*MaxOutput)
-	lines.Split(wholeLines())
-	for lines.Scan() {
-		message := decode(lines.Bytes())
+	// A Scanner would hold up to three times a long line as it grows, and keep its buffer afterwards.
+	limited := &io.LimitedReader{R: pipe}
+	lines := bufio.NewReaderSize(limited, 64<<10)
+	for {
+		limited.N = maxLine
+		line, err := lines.ReadBytes('\n')
+		if err != nil {
+			return // A last line with no end is from a worker that was ended while it wrote.
+		}
+		message := decode(line)
 		if awaitsGreeting && message.Method != "hello" {
 			continue
 		}
@@ -99,22 +109,6 @@ func (c *connection) read(pipe io.Reader, awaitsGreeting bool) {
 		case <-c.closed:
 			return
 		}
-	}
-}
-
-// wholeLines searches each byte once, however long a line is. It drops a last line with no end, which is from a worker
-// that was ended while it wrote.
-func wholeLines() bufio.SplitFunc {
-	searched := 0
-	return func(data []byte, _ bool) (int, []byte, error) {
-		i := bytes.IndexByte(data[searched:], '\n')
-		if i < 0 {
-			searched = len(data)
-			return 0, nil, nil
-		}
-		end := searched + i
-		searched = 0
-		return end + 1, data[:end], nil
 	}
 }
 

@@ -163,9 +163,10 @@ type Outcome struct {
 	// unable. Remedy is nil, or an object with what the manifest should gain under "init" or "server".
 	Kind   fault.Kind
 	Remedy json.RawMessage
-	// oversize
-	Size    int
-	Imports *Imports
+	// oversize. IsEncoded is set if Size is that of the whole response.
+	Size      int
+	IsEncoded bool `json:"is_encoded"`
+	Imports   *Imports
 	// Unset are the variables that were looked up in vain in mock mode, the latest first.
 	Unset []Lookup
 	// A fork server's answers to "warm" and "preload", to "fork", and to "reap".

@@ -154,13 +154,14 @@ func (w *Worker) spawn(mode *Mode, onUse func(string, bool)) (err error) {
 	}
 	w.notify("setup", struct {
 		Setup
-		Scratch    string `json:"scratch"`
-		LogMarker  string `json:"log_marker"`
-		MaxOutput  int    `json:"max_output"`
-		ForkServer bool   `json:"fork_server"`
-		Resident   bool   `json:"resident"`
-		Guarded    bool   `json:"guarded"`
-	}{setup, w.Scratch, w.logMarker, MaxOutput, forkServer, onUse != nil, w.guard != nil})
+		Scratch     string `json:"scratch"`
+		LogMarker   string `json:"log_marker"`
+		MaxOutput   int    `json:"max_output"`
+		MaxResponse int    `json:"max_response"`
+		ForkServer  bool   `json:"fork_server"`
+		Resident    bool   `json:"resident"`
+		Guarded     bool   `json:"guarded"`
+	}{setup, w.Scratch, w.logMarker, MaxOutput, MaxResponse, forkServer, onUse != nil, w.guard != nil})
 	return nil
 }
 

@@ -18,6 +18,10 @@ Message = dict[str, "Any"]
 _PARSE_ERROR = -32700
 
 
+def _encode(message: Message) -> bytes:
+    return dumps({"jsonrpc": "2.0"} | message, ensure_ascii=False).encode(errors="replace") + b"\n"
+
+
 class Channel:
     def __init__(self) -> None:
         self.input, self._output, self._logs = os.dup(0), os.dup(1), os.dup(2)
@@ -83,6 +87,14 @@ class Channel:
     def respond(self, request: Message, result: Message) -> None:
         self._send({"id": request["id"], "result": result})
 
+    def respond_within(self, limit: int, request: Message, result: Message) -> None:
+        """Sends only the size of a result that is past the limit once encoded, since Go holds it several times."""
+        line = _encode({"id": request["id"], "result": result})
+        if len(line) > limit:
+            self.respond(request, {"type": "oversize", "size": len(line), "is_encoded": True})
+        else:
+            self._write(line)
+
     def tell(self, event: Message) -> None:
         self.events += 1
         self._send({"method": "event", "params": event})
@@ -99,8 +111,10 @@ class Channel:
         os.write(self._logs, marker.encode())
 
     def _send(self, message: Message) -> None:
-        text = dumps({"jsonrpc": "2.0"} | message, ensure_ascii=False)
-        line = memoryview(text.encode(errors="replace") + b"\n")
+        self._write(_encode(message))
+
+    def _write(self, data: bytes) -> None:
+        line = memoryview(data)
         with self._sending:
             if self._lock_file:
                 os.lockf(self._lock_file, os.F_LOCK, 0)

@@ -86,7 +86,7 @@ class _Worker:
             self._channel.end_logs(self._setup["log_marker"])
             if self._import_log:
                 outcome["imports"] = self._import_log.report()
-            self._channel.respond(request, outcome | {"unset": lookups.report()})
+            self._channel.respond_within(self._setup["max_response"], request, outcome | {"unset": lookups.report()})
         for finish in hooks.on_quit:
             finish()
 
