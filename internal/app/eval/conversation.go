@@ -11,6 +11,7 @@ import (
 
 	"toolkit/internal/app/llm"
 	"toolkit/internal/app/offer"
+	"toolkit/internal/base/bounded"
 	"toolkit/internal/base/words"
 	"toolkit/internal/data/jsondata"
 	"toolkit/internal/framework"
@@ -132,6 +133,10 @@ func (c *conversation) next(ctx context.Context) (turn, error) {
 
 func (a *Agent) parseRequest(id, name, written string) request {
 	r := request{id: id, name: name, written: written, offer: a.find(name)}
+	if bounded.CountJSON(written) > llm.MaxValues {
+		r.malformed = fmt.Sprintf("have more than the limit of %d values; send less", llm.MaxValues)
+		return r
+	}
 	decoded, err := toolargs.DecodeJSON(cmp.Or(strings.TrimSpace(written), "{}"))
 	r.arguments, _ = decoded.(map[string]any)
 	if err != nil {
@@ -146,11 +151,20 @@ func (a *Agent) parseRequest(id, name, written string) request {
 
 // promptedReply is the JSON that promptedRules asks for.
 type promptedReply struct {
-	Thoughts any
+	Thoughts *json.RawMessage
 	Tool     *struct {
 		Name string
 		Args json.RawMessage
 	}
+}
+
+// thoughtsText reads a text, or an object with one under "text". It builds nothing else, which could be of any size.
+func (p promptedReply) thoughtsText() string {
+	var thoughts struct{ Text string }
+	if p.Thoughts != nil && json.Unmarshal(*p.Thoughts, &thoughts.Text) != nil {
+		_ = json.Unmarshal(*p.Thoughts, &thoughts)
+	}
+	return thoughts.Text
 }
 
 // findPromptedReply looks past the reasoning, fence or prose that may come first.
@@ -183,10 +197,7 @@ func (c *conversation) readPromptedReply(t *turn) {
 		}
 		return
 	}
-	if thoughts, ok := written.Thoughts.(map[string]any); ok {
-		written.Thoughts = thoughts["text"]
-	}
-	t.text, _ = written.Thoughts.(string)
+	t.text = written.thoughtsText()
 	if written.Tool == nil || written.Tool.Name == "" {
 		return
 	}

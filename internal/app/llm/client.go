@@ -14,6 +14,7 @@ import (
 
 	"github.com/sashabaranov/go-openai"
 
+	"toolkit/internal/base/bounded"
 	"toolkit/internal/base/fault"
 	"toolkit/internal/base/words"
 	"toolkit/internal/data/jsondata"
@@ -105,7 +106,13 @@ func (c *Client) Ask(ctx context.Context, messages []openai.ChatCompletionMessag
 	if legacy := choice.Message.FunctionCall; legacy != nil && len(calls) == 0 {
 		calls = []openai.ToolCall{{Function: *legacy}}
 	}
+	values := 0
 	for i, call := range calls {
+		// Arguments come as text, so the count of the body has missed them.
+		values += bounded.CountJSON(call.Function.Arguments)
+		if values > MaxValues {
+			return Reply{}, c.explain(errTooLarge)
+		}
 		id := cmp.Or(call.ID, fmt.Sprintf("call_%d_%d", len(messages), i))
 		name := cmp.Or(call.Function.Name, "unnamed")
 		function := openai.FunctionCall{Name: mask.Text(name), Arguments: mask.Text(call.Function.Arguments)}
@@ -174,6 +181,9 @@ func (c *Client) explain(err error) error {
 		advice = "If that is about a tool, see: toolkit lint. The model must also support tool calls."
 	case status != 0:
 		advice = "A redirect is not followed, since the key would go with it. Give --base-url the new address."
+	case errors.Is(err, errTooLarge):
+		cause = fmt.Sprintf("gave an answer of %v", errTooLarge)
+		advice = "Limit the length of its answers on the server. " + checkURL
 	case isNetwork && network.Timeout():
 		kind = fault.Timeout
 		cause = fmt.Sprintf("gave no answer within %s", c.timeout)

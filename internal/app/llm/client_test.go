@@ -112,3 +112,16 @@ func TestARefusedConnectionIsNotRetried(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestADenseAnswerIsRefusedWithNoRetry(t *testing.T) {
+	call := `{"function": {"arguments": "[` + strings.Repeat("1,", MaxValues/2) + `1]"}}`
+	for _, choices := range []string{
+		strings.Repeat("{},", MaxValues) + "{}", `{"message": {"tool_calls": [` + call + "," + call + "]}}",
+	} {
+		client, notes := clientOf(t, answering(http.StatusOK, "", `{"choices": [`+choices+"]}"))
+		_, err := client.Ask(t.Context(), nil, nil)
+		if err == nil || !strings.Contains(err.Error(), "limit of 32 MB or 250000 values") || len(*notes) > 0 {
+			t.Errorf("got %v after %q", err, *notes)
+		}
+	}
+}

@@ -11,15 +11,20 @@ import (
 
 	"github.com/sashabaranov/go-openai"
 
+	"toolkit/internal/base/bounded"
 	"toolkit/internal/data/jsondata"
 	"toolkit/spec"
 )
 
 const (
 	maxAnswer = 32 << 20
+	// MaxValues is for one reply. It is low, since the OpenAI library takes hundreds of bytes for each {} in a list.
+	MaxValues = 250_000
 	// statusUnstated is the status that we give an error that came with 200 and names no status itself.
 	statusUnstated = 499
 )
+
+var errTooLarge = fmt.Errorf("more than the limit of %d MB or %d values", maxAnswer>>20, MaxValues)
 
 // lenientTransport puts the answers of servers that are only nearly compatible into the API's form.
 type lenientTransport struct {
@@ -39,9 +44,12 @@ func (l lenientTransport) RoundTrip(request *http.Request) (*http.Response, erro
 	if response.StatusCode/100 == 3 {
 		return nil, errors.Join(&openai.RequestError{HTTPStatusCode: response.StatusCode}, response.Body.Close())
 	}
-	body, err := io.ReadAll(http.MaxBytesReader(nil, response.Body, maxAnswer))
+	body, err := io.ReadAll(io.LimitReader(response.Body, maxAnswer+1))
 	if err = errors.Join(err, response.Body.Close()); err != nil {
 		return nil, err
+	}
+	if len(body) > maxAnswer || bounded.CheckJSON(body, MaxValues) != nil {
+		return nil, errTooLarge
 	}
 	// The retry library reads only whole seconds.
 	if seconds, err := strconv.ParseFloat(response.Header.Get("Retry-After"), 64); err == nil {

@@ -29,7 +29,7 @@ func newHTTPClient(query string, timeout time.Duration, note func(string)) *http
 	client.HTTPClient.Timeout = timeout
 	client.HTTPClient.Transport = lenientTransport{client.HTTPClient.Transport, query}
 	client.CheckRetry = func(ctx context.Context, response *http.Response, err error) (bool, error) {
-		_, isTooLarge := errors.AsType[*http.MaxBytesError](err)
+		isTooLarge := errors.Is(err, errTooLarge)
 		_, isRedirect := errors.AsType[*openai.RequestError](err)
 		retryAfter := retryablehttp.DefaultBackoff(0, 0, 0, response)
 		if isTooLarge || isRedirect || errors.Is(err, syscall.ECONNREFUSED) || retryAfter > longestPause {

@@ -38,6 +38,10 @@ func (r *run) observe(s *testedTool, request exec.Request, result *exec.Result, 
 			request: request, origin: origin, exchanges: result.Evidence.ToolExchanges(), sockets: sockets,
 		}
 	}
+	if err := jsondata.CheckSize(dataOf(result.Evidence)); err != nil {
+		r.warn(s.Name, "not-read", "%swhether its result holds an error was not checked: %v\n"+
+			"Have the tool return less. The call used %s.", r.at(s.Location), err, origin)
+	}
 	if !r.succeeded(result) {
 		s.failures = append(s.failures, failedCall{request.Arguments, result, origin})
 		return

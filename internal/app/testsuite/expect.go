@@ -2,6 +2,7 @@ package testsuite
 
 import (
 	"fmt"
+	"runtime"
 	"strconv"
 	"strings"
 
@@ -27,8 +28,13 @@ func unmetExpectations(expect spec.Expectation, result *exec.Result) (problems [
 			return withLogs(problems, result) // With no result, the rest would only repeat it.
 		}
 	}
+	tooLarge := jsondata.CheckSize(dataOf(evidence))
 	if expect.Equals != nil && !isEqual(expect, evidence) {
-		problems = append(problems, unequal(expect, evidence))
+		if tooLarge != nil && expect.EqualsText == nil {
+			problems = append(problems, notComparable("equals", tooLarge))
+		} else {
+			problems = append(problems, unequal(expect, evidence))
+		}
 	}
 	for _, part := range expect.Contains {
 		if !strings.Contains(text, part) {
@@ -48,7 +54,9 @@ func unmetExpectations(expect spec.Expectation, result *exec.Result) (problems [
 				expectedAndActual("matches: the result does not fit the pattern", pattern.String(), quote(text, 0)))
 		}
 	}
-	if expect.JSON != nil {
+	if expect.JSON != nil && tooLarge != nil {
+		problems = append(problems, notComparable("json", tooLarge))
+	} else if expect.JSON != nil {
 		want, _ := jsondata.Decode(expect.JSON)
 		if got, isJSON := resultAsData(evidence); !isJSON {
 			problems = append(problems,
@@ -58,6 +66,11 @@ func unmetExpectations(expect spec.Expectation, result *exec.Result) (problems [
 		}
 	}
 	return withLogs(problems, result)
+}
+
+func notComparable(key string, why error) string {
+	return fmt.Sprintf("%s cannot be checked on this result: %v\nUse contains or matches, or have the tool return less.",
+		key, why)
 }
 
 func withLogs(problems []string, result *exec.Result) []string {
@@ -96,13 +109,25 @@ func wrongEnding(expect spec.Expectation, result *exec.Result) string {
 	return problem
 }
 
-// resultAsData is the result as data: the returned value, or the JSON in a returned text.
-func resultAsData(evidence exec.Evidence) (any, bool) {
-	value, isJSON := jsondata.Decode(evidence.Output)
-	if _, isText := value.(string); isText || !isJSON {
-		return jsondata.Decode([]byte(evidence.Text))
+// dataOf gives the text that may hold a result's data: the returned value, or else the returned text.
+func dataOf(evidence exec.Evidence) []byte {
+	if len(evidence.Output) == 0 || evidence.Output[0] == '"' {
+		return []byte(evidence.Text)
 	}
-	return value, true
+	return evidence.Output
+}
+
+// resultAsData is false for a result that is not JSON, or that jsondata.CheckSize refuses.
+func resultAsData(evidence exec.Evidence) (any, bool) {
+	data := dataOf(evidence)
+	if jsondata.CheckSize(data) != nil {
+		return nil, false
+	}
+	// Several checks read the result in turn, and the collector would start only after the next copy is made.
+	if len(data) > 8<<20 {
+		runtime.GC()
+	}
+	return jsondata.Decode(data)
 }
 
 func isEqual(expect spec.Expectation, evidence exec.Evidence) bool {

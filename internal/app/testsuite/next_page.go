@@ -1,6 +1,7 @@
 package testsuite
 
 import (
+	"encoding/json"
 	"net/url"
 	"regexp"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"toolkit/internal/base/bounded"
 	"toolkit/internal/base/words"
 	"toolkit/internal/exec"
 	"toolkit/spec"
@@ -16,7 +18,15 @@ import (
 // warnOfNextPage is for a call that gives part of a list as though it were all.
 func (r *run) warnOfNextPage(s *testedTool, arguments map[string]any, result *exec.Result, origin string) {
 	exchanges := result.Evidence.ToolExchanges()
+	if !canReadPages(exchanges) {
+		r.warnOfUnreadPages(s, "its requests and their answers have", origin)
+		return
+	}
 	left, p, fetched := pageLeftBehind(exchanges)
+	if p.offer != "" && bounded.CheckJSON(result.Evidence.Text, bounded.MaxValues) != nil {
+		r.warnOfUnreadPages(s, "its result has", origin)
+		return
+	}
 	if p.offer == "" || mentionsMore(result.Evidence.Text, p, exchanges) || wantsNoMore(s, arguments, left, p, fetched) ||
 		r.exempts(s.Tool, nextPage, "") {
 		return
@@ -24,6 +34,27 @@ func (r *run) warnOfNextPage(s *testedTool, arguments map[string]any, result *ex
 	r.warn(s.Name, nextPage, "%sit neither fetches nor mentions the next page that %s %s offers\n  %s%s\n"+
 		"A model will take the result for the whole list. Fetch the rest, or say in the result that there is more.\n"+
 		"The call used %s.", r.at(s.Location), left.Method, left.Host+left.Path, r.at(left.Mock), p.offer, origin)
+}
+
+// canReadPages counts the bodies together, since the items of all pages are held at once.
+func canReadPages(exchanges []exec.Traffic) bool {
+	values := 0
+	for _, exchange := range exchanges {
+		if json.Valid([]byte(exchange.Body)) {
+			values += bounded.CountJSON(exchange.Body)
+		}
+		if response := exchange.Response; response != nil && json.Valid(response.Body) {
+			values += bounded.CountJSON(response.Body)
+		}
+	}
+	return values <= bounded.MaxValues
+}
+
+func (r *run) warnOfUnreadPages(s *testedTool, subject, origin string) {
+	if !r.exempts(s.Tool, nextPage, "") {
+		r.warn(s.Name, nextPage, "%swhether it leaves out a next page was not checked: %s more than the limit of %d "+
+			"values\nGive it a smaller mock. The call used %s.", r.at(s.Location), subject, bounded.MaxValues, origin)
+	}
 }
 
 // pageLeftBehind finds an answer whose offer no request took up. It also counts the items that its series has given.

@@ -6,7 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"toolkit/internal/base/bounded"
 	"toolkit/internal/exec"
+	"toolkit/internal/testing/testenv"
 	"toolkit/spec"
 )
 
@@ -148,5 +150,23 @@ func TestWhichResultsMentionANextPage(t *testing.T) {
 				t.Errorf("%q: want %v", result, want)
 			}
 		}
+	}
+}
+
+func TestPagesAreCountedTogetherBeforeTheyAreRead(t *testing.T) {
+	half := answered(t, "/a -> ["+strings.Repeat("1,", bounded.MaxValues/2)+"1]")
+	prose := answered(t, "/a -> "+strings.Repeat("a ", bounded.MaxValues))
+	if !canReadPages([]exec.Traffic{half, prose}) || canReadPages([]exec.Traffic{half, half}) {
+		t.Error("the count is wrong")
+	}
+}
+
+func TestAResultTooLargeToCompareFailsItsCase(t *testing.T) {
+	testenv.Slow(t)
+	dense := []byte("[" + strings.Repeat("[],", 7_000_000) + "1]")
+	result := &exec.Result{OK: true, Output: dense, Evidence: exec.Evidence{Output: dense}}
+	problems := unmetExpectations(spec.Expectation{JSON: []byte("[]")}, result)
+	if len(problems) != 1 || !strings.Contains(problems[0], "json cannot be checked") {
+		t.Errorf("got %.200q", problems)
 	}
 }

@@ -76,7 +76,8 @@ func equalsRepr(expect spec.Expectation, repr string) bool {
 		return false
 	}
 	want := *expect.EqualsText
-	return sortSets(want) == sortSets(repr) || expect.InBlock && sortSets(want) == sortSets(repr+"\n")
+	isWanted := func(got string) bool { return len(got) == len(want) && sortSets(got) == sortSets(want) }
+	return isWanted(repr) || expect.InBlock && isWanted(repr+"\n")
 }
 
 // sortSets puts the items of each set in a repr in order, since Python's order of strings differs from run to run.
@@ -89,7 +90,10 @@ func sortSets(repr string) string {
 		isDict  bool
 	}
 	open := []*group{{}}
-	for _, token := range regexp.MustCompile(`(?s)'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|, |\w+|.`).FindAllString(repr, -1) {
+	nextToken := regexp.MustCompile(`(?s)'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|, |\w+|.`)
+	for rest := repr; rest != ""; {
+		token := nextToken.FindString(rest)
+		rest = rest[len(token):]
 		inner := open[len(open)-1]
 		switch {
 		case strings.Contains("{[(<", token):
@@ -101,7 +105,7 @@ func sortSets(repr string) string {
 			}
 			open = open[:len(open)-1]
 			open[len(open)-1].item.WriteString(inner.opening + strings.Join(items, ", ") + token)
-		case len(open) > 1 && token == ", ":
+		case inner.opening == "{" && token == ", ":
 			inner.items = append(inner.items, inner.item.String())
 			inner.item.Reset()
 		default:

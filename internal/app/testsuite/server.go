@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	"slices"
 
 	"toolkit/discover"
@@ -80,7 +81,7 @@ func (r *run) joinBlocks(c chosenCase, evidence *exec.Evidence) {
 	items := make([]any, len(blocks))
 	for i, block := range blocks {
 		items[i] = block
-		if item, isJSON := jsondata.Decode([]byte(block)); isJSON && !slices.Contains(wanted, any(block)) {
+		if item := json.RawMessage(block); json.Valid(item) && !slices.Contains(wanted, any(block)) {
 			items[i] = item
 		}
 	}
