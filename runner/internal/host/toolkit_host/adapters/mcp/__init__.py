@@ -45,7 +45,12 @@ class Mcp(FunctionToolAdapter):
     )
 
     def warm(self, root: str, order: Message) -> None:
-        loading.import_library(root, order, order["recipe"]["library"])
+        library = order["recipe"]["library"]
+        loading.import_library(root, order, library)
+        if library in sys.modules:
+            # FastMCP imports these two, which are most of it, only when they are asked for.
+            versions.server_class(library)
+            getattr(sys.modules[library], "Client", None)
 
     def exercise(self, order: Message) -> None:
         library = order["recipe"]["library"]
