@@ -95,6 +95,17 @@ def query(path: str, sql: str) -> list:
 	wantBlocked(t, p.run("--sandbox", "query", "--path", path, "--sql", "delete from t"), "--allow-write")
 }
 
+func TestTheSandboxFlagGivesWayToAShortenedParameter(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "tools: [t.py]\n", map[string]string{"t.py": `def save(sandbox_id: str) -> str:
+    """Write outside the toolkit."""
+    open("../outside", "w").close()
+    return sandbox_id
+`})
+	wantParts(t, p.output("run", "save", "--sandbox", "box-7"), "box-7", "--sandbox went to the tool")
+	wantBlocked(t, p.run("save", "--sandbox-id", "box-7", "--sandbox"))
+}
+
 func TestGitCanReadOutsideTheSandbox(t *testing.T) {
 	t.Parallel()
 	p := shellProject(t, "sandbox: true\n")
@@ -232,6 +243,7 @@ func TestWhereTheKernelCannotPythonsGuardStays(t *testing.T) {
 		if refusal == nil || refusal.Kind != "environment" {
 			t.Error("--sandbox did not refuse:", refusal)
 		}
+		wantParts(t, p.output("serve", "--sandbox"), "error: --sandbox cannot be held here")
 		report := p.write("../report.txt", "precious")
 		p.write("sh.py", strings.ReplaceAll(drilledTools, "REPORT", report))
 		wantParts(t, p.output("test", "--drill-all", "archive")+readFile(t, report), "would delete", "precious")

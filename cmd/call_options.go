@@ -13,6 +13,8 @@ import (
 	"toolkit/internal/base/fault"
 	"toolkit/internal/base/words"
 	"toolkit/internal/data/dotenv"
+	"toolkit/internal/exec"
+	"toolkit/internal/tool/toolargs"
 	"toolkit/runner"
 	"toolkit/spec"
 )
@@ -44,6 +46,9 @@ func (o *callOptions) addMockedFlags(flags *pflag.FlagSet) {
 	flags.BoolVar(&o.Sandbox, "sandbox", false,
 		"allow writes only in the toolkit's folder and, unless --live, hide credentials and local services")
 	flags.StringArrayVar(&o.AllowWrite, "allow-write", nil, "let the sandbox and drills change this `PATH`")
+	for _, name := range []string{"sandbox", "allow-write"} {
+		_ = flags.SetAnnotation(name, toolargs.Yields, nil)
+	}
 	flags.StringVar(&o.timeout, "timeout", "30s", "stop a call after this `DURATION`")
 }
 
@@ -68,14 +73,8 @@ func (a *app) completeOptions(w *workspace.Workspace, options *callOptions) (err
 		return notInInstalled("--record")
 	}
 	options.Live = options.Live || options.Record || w.Remote != nil
-	if w.Manifest != nil && options.flags != nil && options.flags.Changed("sandbox") {
-		w.Manifest.Sandbox = options.Sandbox // --sandbox=false turns the manifest's off.
-	}
-	if w.Manifest != nil && w.Manifest.Sandbox && !options.Live && !options.Sandbox && !a.notedSandbox {
-		if _, err := new(runner.Session).KernelGuard(); err != nil {
-			a.note("sandbox: true is not in force here, so files and credentials are not protected: %v", err)
-			a.notedSandbox = true
-		}
+	if err := a.checkSandbox(w.Manifest, options); err != nil {
+		return err
 	}
 	if options.EnvFile != "" && !options.Live {
 		a.note("--env-file is read only with --live")
@@ -86,6 +85,24 @@ func (a *app) completeOptions(w *workspace.Workspace, options *callOptions) (err
 		if !dotenv.IsAbsent(".env") {
 			options.EnvFile = ".env"
 		}
+	}
+	return nil
+}
+
+// checkSandbox tells, before any call, if the sandbox that is asked for cannot be held.
+func (a *app) checkSandbox(manifest *spec.Manifest, options *callOptions) error {
+	if manifest != nil && options.flags != nil && options.flags.Changed("sandbox") {
+		manifest.Sandbox = options.Sandbox // --sandbox=false turns the manifest's off.
+	}
+	if !options.Sandbox && (manifest == nil || !manifest.Sandbox || options.Live || a.notedSandbox) {
+		return nil
+	}
+	_, cause := new(runner.Session).KernelGuard()
+	if cause != nil && options.Sandbox {
+		return exec.NoSandbox(cause)
+	} else if cause != nil {
+		a.note("sandbox: true is not in force here, so files and credentials are not protected: %v", cause)
+		a.notedSandbox = true
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"toolkit/internal/base/fault"
 	"toolkit/internal/base/shell"
+	"toolkit/internal/exec"
 	"toolkit/runner/internal/sandbox"
 )
 
@@ -33,8 +34,7 @@ func (c *call) chooseSandbox() error {
 	}
 	err := sandbox.Supported().Files
 	if err != nil && c.options.Sandbox {
-		return fault.New(fault.Environment, "--sandbox cannot be held here: %v\n"+
-			"Run the tool in a container or virtual machine, or leave the flag out if you trust it.", err)
+		return exec.NoSandbox(err)
 	}
 	c.options.Sandbox = err == nil
 	return nil

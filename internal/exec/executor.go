@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 
+	"toolkit/internal/base/fault"
 	"toolkit/internal/framework"
 	"toolkit/internal/framework/catalog"
 	"toolkit/spec"
@@ -33,6 +34,12 @@ type Registrar interface {
 
 // ErrNeedsTurn means that a ReadOnly call has had no effect, and must be made again without that, on its own.
 var ErrNeedsTurn = errors.New("the call cannot overlap others")
+
+// NoSandbox is the error for --sandbox on a system that cannot hold one.
+func NoSandbox(cause error) error {
+	return fault.New(fault.Environment, "--sandbox cannot be held here: %v\n"+
+		"Run the tool in a container or virtual machine, or leave the flag out if you trust it.", cause)
+}
 
 // Resolve builds a tool, and gives it with what its source left open filled in. The tool is nil if that failed.
 func Resolve(

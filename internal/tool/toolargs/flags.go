@@ -83,6 +83,9 @@ func (p *parser) readFlag(word string) error {
 		if isOurs {
 			p.note("%s went to the tool; put toolkit's own %[1]s before the tool's name", flag)
 		}
+	case isOurs && p.yields(own, name, hasValue):
+		p.note("%s went to the tool; put toolkit's own %[1]s before the tool's name", flag)
+		field, _ = p.guessField(name)
 	case isOurs:
 		p.Ours = append(p.Ours, word)
 		if takesNext && len(p.rest) > 0 {
@@ -103,6 +106,22 @@ func (p *parser) readFlag(word string) error {
 		return fmt.Errorf("%s needs a value: %s", flag, schematext.Flag(field.Param))
 	}
 	return p.set(*field, text)
+}
+
+// Yields annotates a flag of ours that gives way to any reading as the tool's, such as --sandbox for sandbox_id.
+// Scripts that are older than the flag depend on that.
+const Yields = "yields"
+
+func (p *parser) yields(own *pflag.Flag, name string, hasValue bool) bool {
+	if _, mayYield := own.Annotations[Yields]; !mayYield {
+		return false
+	}
+	trial := parser{Parsed: Parsed{tool: p.tool}, rest: p.rest}
+	field, err := trial.guessField(name)
+	if err == nil && !hasValue {
+		_, hasValue = trial.readValue(&field.Param)
+	}
+	return err == nil && hasValue
 }
 
 func (p *parser) note(format string, args ...any) {

@@ -39,7 +39,7 @@ func (w *Watch) refuseLookup(c *call, sent payload, resolver string) answer {
 	address, size := sent()
 	query, _ := c.read(address, int(min(size, maxQuery)))
 	name, isForAddress := readQuery(query)
-	if isForAddress && !w.network.needsNoAnswer(name) {
+	if isForAddress && !w.network.needsNoAnswer(strings.ToLower(name)) {
 		w.report(c, Event{Kind: Lookup, Subject: name, Remedy: name + ":443"})
 	} else if !isForAddress && !w.network.isOwnReverseName(name) {
 		w.report(c, Event{Kind: Lookup, Subject: name, Remedy: resolver})
@@ -82,7 +82,7 @@ func readQuery(query []byte) (name string, isForAddress bool) {
 		end := 1 + int(rest[0])
 		if end == 1 {
 			isForAddress = strings.HasPrefix(rest[1:], typeA) || strings.HasPrefix(rest[1:], typeAAAA)
-			return strings.ToLower(strings.Join(labels, ".")), isForAddress
+			return strings.Join(labels, "."), isForAddress
 		}
 		labels, rest = append(labels, rest[1:end]), rest[end:]
 	}
