@@ -216,6 +216,28 @@ func TestAForkIsConfinedAndEndsAsANewProcessDoes(t *testing.T) {
 	}
 }
 
+func TestAWorkerNeedsOnlyOneCore(t *testing.T) {
+	t.Parallel()
+	p := newResidentProject(t)
+	_, cores, _ := strings.Cut(readFile(t, "/proc/self/status"), "Cpus_allowed_list:\t")
+	p.prefix = []string{"taskset", "-c", cores[:strings.IndexAny(cores, "-,\n")]}
+	p.warmUp("--sandbox")
+}
+
+func TestAProgramThatALibraryRanIsAnInputToo(t *testing.T) {
+	t.Parallel()
+	p := newResidentProject(t)
+	program := p.write("../program", readFile(t, "/bin/true"))
+	if err := os.Chmod(program, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	p.write("../site-packages/library/__init__.py",
+		residentLibrary+"import subprocess\nSTATUS = subprocess.call(['"+program+"'])\n")
+	p.warmUp()
+	p.write("../program", readFile(t, "/bin/false"))
+	wantOK(t, p.run("probe", "--code", "f'status {library.STATUS}'"), "status 1")
+}
+
 func TestWhenNoWorkerIsUsed(t *testing.T) {
 	t.Parallel()
 	p := newResidentProject(t)

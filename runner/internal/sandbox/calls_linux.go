@@ -42,13 +42,14 @@ const (
 	writingFlags = unix.O_WRONLY | unix.O_RDWR | unix.O_CREAT | unix.O_TRUNC
 )
 
+// fileCalls must not have execve. Go's scheduler cannot use the thread that starts a process until that has made the
+// call, so the Guard might never get to answer it.
 var fileCalls = append([]fileCall{
 	{number: unix.SYS_OPENAT, action: opens, at: 0, path: 1, flags: 2},
 	{number: unix.SYS_NEWFSTATAT, action: looks, at: 0, path: 1, flags: 3},
 	{number: unix.SYS_STATX, action: looks, at: 0, path: 1, flags: 2},
 	{number: unix.SYS_FACCESSAT, action: looks, at: 0, path: 1},
 	{number: unix.SYS_FACCESSAT2, action: looks, at: 0, path: 1},
-	{number: unix.SYS_EXECVE, action: looks, at: cwd, path: 0},
 	{number: unix.SYS_MKDIRAT, action: creates, at: 0, path: 1},
 	{number: unix.SYS_MKNODAT, action: creates, at: 0, path: 1},
 	{number: unix.SYS_SYMLINKAT, action: creates, at: 1, path: 2},

@@ -70,6 +70,13 @@ func (w *Watch) noteUse(c *call, f fileCall, spelled string, listed bool) {
 		spelled = folder + relative
 	}
 	w.OnUse(spelled, listed)
+	if f.action != opens {
+		return
+	}
+	// The start of a program is not seen, but its loader then opens libraries.
+	if program, err := os.Readlink(c.proc("exe")); err == nil {
+		w.OnUse(program, false)
+	}
 }
 
 func (w *Watch) isHidden(c *call, file target) bool {

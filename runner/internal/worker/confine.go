@@ -76,6 +76,9 @@ func (w *Worker) startConfined(command *exec.Cmd, mode *Mode, onUse func(string,
 	}
 	mayForkDrills := mode == nil && w.setup.Secrets != nil
 	calls := sandbox.Calls{Files: policy.NeedsFiles() || mayForkDrills || onUse != nil, Lookups: onUse != nil}
+	if onUse != nil {
+		onUse(command.Path, false)
+	}
 	w.watch = sandbox.NewWatch(policy)
 	w.watch.OnUse, w.GuardEvents = onUse, w.watch.Take
 	return proctree.StartBy(command, func() (err error) {
