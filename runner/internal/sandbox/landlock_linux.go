@@ -9,6 +9,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"sync"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -51,13 +52,13 @@ func nearestFolder(writable string) string {
 	return writable
 }
 
-func devices() (paths []string) {
+var devices = sync.OnceValue(func() (paths []string) {
 	for _, pattern := range writableDevices {
 		found, _ := filepath.Glob(pattern)
 		paths = append(paths, found...)
 	}
 	return paths
-}
+})
 
 // Ruleset gives the policy's limit on writes as a Landlock ruleset, with which a thread can restrict itself.
 func (p Policy) Ruleset() (*os.File, error) {
