@@ -238,6 +238,20 @@ func TestAProgramThatALibraryRanIsAnInputToo(t *testing.T) {
 	wantOK(t, p.run("probe", "--code", "f'status {library.STATUS}'"), "status 1")
 }
 
+func TestALibraryThatWritesAsItLoadsDoesSoInEveryRun(t *testing.T) {
+	t.Parallel()
+	p := newResidentProject(t)
+	p.write("../site-packages/library/__init__.py", residentLibrary+"print(os.getpid(), file=open('loads', 'a'))\n")
+	for range 4 {
+		wantOK(t, p.run("probe", "--code", "str(os.getpid()) in open('loads').read().split()"), "True")
+	}
+	worker := p.workers()[0].Process
+	before := family(worker)
+	if p.run("probe", "--code", "1"); !slices.Equal(before, family(worker)) || len(before) != 2 {
+		t.Error("the framework's server did not stay:", before, family(worker))
+	}
+}
+
 func TestWhenNoWorkerIsUsed(t *testing.T) {
 	t.Parallel()
 	p := newResidentProject(t)

@@ -33,8 +33,8 @@ type residentServer struct {
 	taken sync.Mutex
 	// end has the worker end when its runs have.
 	end func()
-	// preloadsNothing is set once a library has changed a file as it was imported, which each run must then do.
-	preloadsNothing bool
+	// spoiltPreloads counts those in a row during which an input changed.
+	spoiltPreloads int
 }
 
 // ServeResident is the life of a resident worker.
@@ -90,7 +90,7 @@ func (s *residentServer) serveRun(ctx context.Context, conn *resident.Conn) {
 	})
 	err = conn.Send(forkAnswer{
 		Process: process, Mark: mark, Python: *source.Python, LogMarker: source.logMarker, Printed: s.printed,
-		LogImports: file.isLearning() && !s.preloadsNothing,
+		LogImports: file.isLearning() && !s.preloadsNothing(),
 	})
 	var question followUp
 	for err == nil {
@@ -105,7 +105,7 @@ func (s *residentServer) serveRun(ctx context.Context, conn *resident.Conn) {
 	}
 	ending()
 	// What has been learnt is compared with the files as they are now, so the run waits for that.
-	if !s.preloadsNothing {
+	if !s.preloadsNothing() {
 		file.learn(question.Imports, question.Method)
 	}
 	giveBack()
@@ -113,13 +113,19 @@ func (s *residentServer) serveRun(ctx context.Context, conn *resident.Conn) {
 	s.restoreHome()
 	if s.server != nil && len(file.pending) > 0 { // That is imported now, ahead of the next run.
 		_, _, _ = s.source(ctx, Launch{}, request.order(), request.Mode.Folder) // A failure closes the server.
-		s.preloadsNothing = s.haveInputsChanged()
-		if s.preloadsNothing {
+		if s.haveInputsChanged() {
+			s.spoiltPreloads++
 			s.close()
 			s.inputs.Clear()
+		} else {
+			s.spoiltPreloads = 0
 		}
 	}
 }
+
+// preloadsNothing holds if a library changes a file as it is imported, which each run must then do. Once may have been
+// the user's edit.
+func (s *residentServer) preloadsNothing() bool { return s.spoiltPreloads > 1 }
 
 // reportProgress tells a run that its worker is alive. It calls stop if the run has gone, or the worker is stuck.
 func (s *residentServer) reportProgress(ctx context.Context, conn *resident.Conn, stop func()) {
@@ -148,7 +154,7 @@ func (s *residentServer) reportProgress(ctx context.Context, conn *resident.Conn
 func (s *residentServer) currentSource(ctx context.Context, request forkRequest) (*forkServer, *fileServer) {
 	if s.haveInputsChanged() || s.server != nil && !s.isSound() {
 		s.close()
-		s.unfit, s.preloadsNothing = false, false
+		s.unfit, s.spoiltPreloads = false, 0
 	}
 	if s.server == nil && !s.unfit {
 		s.inputs.Clear()
