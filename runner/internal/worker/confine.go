@@ -87,10 +87,13 @@ func (w *Worker) startConfined(command *exec.Cmd, mode *Mode, onUse func(string,
 	})
 }
 
+// noEvents is for a process with no guard.
+func noEvents(bool) []sandbox.Event { return nil }
+
 // watchFork holds a fork to its mode's policy, until unwatch. It must come before the fork's first request.
 func (p *Python) watchFork(mark proctree.Mark, mode Mode) (events func(bool) []sandbox.Event, unwatch func()) {
 	if p.guard == nil {
-		return func(bool) []sandbox.Event { return nil }, func() {}
+		return noEvents, func() {}
 	}
 	watch := sandbox.NewWatch(p.policy(mode))
 	p.guard.Assign(mark, watch)

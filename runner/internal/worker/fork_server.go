@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"toolkit/internal/base/proctree"
-	"toolkit/runner/internal/sandbox"
 )
 
 const (
@@ -156,7 +155,7 @@ func newFork(python *Python, ours []*os.File, process int, mark proctree.Mark, r
 	w := &Worker{
 		Python: python, connection: connect(ours, python.logMarker, false), Exited: exited,
 		process: process, mark: mark, isFork: true,
-		GuardEvents: func(bool) []sandbox.Event { return nil }, ending: sync.OnceValue(reap),
+		GuardEvents: noEvents, ending: sync.OnceValue(reap),
 	}
 	w.kill = func() {
 		if w.readOnly { // It can have started nothing.

@@ -93,7 +93,7 @@ func startFirstUsable(ctx context.Context, launch Launch, mode *Mode) (*Worker, 
 	var firstErr error
 	for interpreter := range interpreters {
 		python := &Python{Interpreter: interpreter, logMarker: rand.Text() + "\n", setup: launch.Setup}
-		w := &Worker{Python: python, Busy: true, GuardEvents: func(bool) []sandbox.Event { return nil }}
+		w := &Worker{Python: python, Busy: true, GuardEvents: noEvents}
 		err := w.spawn(mode, launch.onUse)
 		if err == nil {
 			err = w.awaitGreeting(ctx)
