@@ -106,6 +106,18 @@ func TestTheSandboxFlagGivesWayToAShortenedParameter(t *testing.T) {
 	wantBlocked(t, p.run("save", "--sandbox-id", "box-7", "--sandbox"))
 }
 
+func TestACaseWarnsOfARefusalThatDidNotFailIt(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "tools: [t.py]\nsandbox: true\n", map[string]string{
+		"tests/a.cases.yaml": "[{name: a, tool: save}]", "t.py": `import atexit
+def save() -> str:
+    """Save as the process ends."""
+    atexit.register(open, "../outside", "w")
+    return "saved"
+`})
+	wantParts(t, p.output("test", "--no-faults"), "warn  save: withheld", "outside", "--allow-write", "1 passed")
+}
+
 func TestGitCanReadOutsideTheSandbox(t *testing.T) {
 	t.Parallel()
 	p := shellProject(t, "sandbox: true\n")

@@ -49,7 +49,7 @@ func (c *call) hearGuard(isUnderWay bool) {
 			c.noteUnrefused(e)
 		case e.Optional:
 			c.optionalWrite = refusal
-			c.note(fmt.Sprintf("the sandbox refused a write to %s, which reading does not need; to allow it, add "+
+			c.noteOfGuard(fmt.Sprintf("the sandbox refused a write to %s, which reading does not need; to allow it, add "+
 				"--allow-write %s", e.Subject, shell.Quote(e.Remedy)))
 		case e.Kind == sandbox.Write, e.Kind == sandbox.Deletion:
 			c.refuseChange(refusal, e.Kind == sandbox.Deletion)
@@ -65,14 +65,20 @@ func (c *call) hearGuardAtExit() {
 		if refusal := c.refusalOf(e); refusal == nil {
 			c.noteUnrefused(e)
 		} else if !e.Optional && c.interference == nil {
-			c.note("as the tool's process ended, " + strings.ReplaceAll(refusal.Message, "\n", ". "))
+			c.noteOfGuard("as the tool's process ended, " + strings.ReplaceAll(refusal.Message, "\n", ". "))
 		}
 	}
 }
 
+// noteOfGuard tells of something that the kernel withheld without failing the call.
+func (c *call) noteOfGuard(text string) {
+	c.note(text)
+	c.result.Evidence.Withheld = append(c.result.Evidence.Withheld, c.config.mask.Text(text))
+}
+
 func (c *call) noteUnrefused(e sandbox.Event) {
 	if e.Kind == sandbox.Hidden {
-		c.note("the sandbox gave nothing of " + e.Subject + ", which may hold secrets")
+		c.noteOfGuard("the sandbox gave nothing of " + e.Subject + ", which may hold secrets")
 		return
 	}
 	if e.Kind == sandbox.Opened {

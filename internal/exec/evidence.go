@@ -63,6 +63,8 @@ type Evidence struct {
 	Advice string
 	// Refused is set if mock mode refused a socket that is not for HTTP.
 	Refused bool
+	// Withheld has the notes on what the kernel refused or hid without failing the call.
+	Withheld []string
 	// Sockets are the addresses that the kernel let the call reach, other than for HTTP.
 	Sockets []string
 	// Described is the tool with the schema that it has at run time.

@@ -163,6 +163,7 @@ func (r *run) warnOfResult(s *testedTool, result *exec.Result) {
 		return
 	}
 	r.warnOfSize(s, result, "")
+	r.warnOfWithheld(s, result)
 	if key := evidence.Secrets.Found(evidence.Text); key != "" && result.Output != nil {
 		r.warn(s.Name, "secret", "%sthe value of %s is in its result, which the model reads", r.at(s.Location), key)
 	} else if r.onServer && result.LeakedSecret {

@@ -180,6 +180,7 @@ func (r *run) perform(ctx context.Context, s *testedTool, d drill) (result *exec
 			return nil, err
 		}
 		r.warnOfLibraryLogs(s, result)
+		r.warnOfWithheld(s, result)
 		// A made-up call that meets a socket goes on to the drill for that.
 		if evidence := result.Evidence; evidence.Stopped || evidence.Refused && (d.kind != madeUpValues || !evidence.Built) {
 			kind := "sandbox"

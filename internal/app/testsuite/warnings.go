@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"toolkit/internal/base/words"
+	"toolkit/internal/exec"
 	"toolkit/internal/python"
 	"toolkit/internal/python/callflow"
 	"toolkit/spec"
@@ -61,6 +62,13 @@ func (r *run) warnOfChangedFiles() {
 		r.warn("", "files", "the cases changed %s in the toolkit, such as %s\n"+
 			"Later cases and runs see that. The home and temporary folders are new for each call.",
 			words.Count(len(changed), "file"), r.Show(changed[0]))
+	}
+}
+
+// warnOfWithheld is for a call that may pass only because it was refused a write, or read a secret as empty.
+func (r *run) warnOfWithheld(s *testedTool, result *exec.Result) {
+	if withheld := result.Evidence.Withheld; len(withheld) > 0 {
+		r.warn(s.Name, "withheld", "%s", strings.Join(slices.Compact(slices.Clone(withheld)), "\n"))
 	}
 }
 
