@@ -118,6 +118,19 @@ def save() -> str:
 	wantParts(t, p.output("test", "--no-faults"), "warn  save: withheld", "outside", "--allow-write", "1 passed")
 }
 
+func TestATemporaryFileThatTheResultNamesIsKept(t *testing.T) {
+	t.Parallel()
+	p := shellProject(t, "")
+	p.write(".env", "KEY=secret")
+	const script = `d=$(mktemp -d); echo chart >$d/a.svg; ln -s $PWD/.env $d/link; echo x >$(mktemp); echo $d`
+	for _, mode := range []string{"--live", "--live=false"} {
+		files := p.run("--sandbox", mode, "sh", "--script", script).Files
+		if len(files) != 1 || readFile(t, files[0].Path) != "chart\n" {
+			t.Errorf("with %s it kept %v", mode, files)
+		}
+	}
+}
+
 func TestGitCanReadOutsideTheSandbox(t *testing.T) {
 	t.Parallel()
 	p := shellProject(t, "sandbox: true\n")

@@ -175,6 +175,7 @@ func (c *call) runAlone(ctx context.Context, method string) (failure *fault.Erro
 	c.hearGuardAtExit()
 	c.result.Logs = c.worker.Logs.Take()
 	c.result.Files = listFiles(c.filesFolder)
+	c.keepNamedFiles()
 	if c.recorder != nil {
 		failure = cmp.Or(c.finishRecording(ctx.Err() == nil && !isCutShort(failure)), failure)
 	}

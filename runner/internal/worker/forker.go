@@ -190,12 +190,12 @@ func (s *frameworkServer) fileServer(folder, path string) *fileServer {
 // there of an earlier call.
 func (s *frameworkServer) snapshotHome() (err error) {
 	s.removeSnapshot()
-	s.home, err = scratch.Take(s.server.home())
+	s.home, err = scratch.Take(s.server.Home())
 	return err
 }
 
 func (s *frameworkServer) restoreHome() {
-	if s.server != nil && s.home.Restore(s.server.home()) != nil {
+	if s.server != nil && s.home.Restore(s.server.Home()) != nil {
 		s.close()
 	}
 }

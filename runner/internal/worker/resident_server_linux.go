@@ -194,7 +194,7 @@ func (s *residentServer) haveInputsChanged() bool {
 // isSound is false if something has ended one of the servers, or removed their files.
 func (s *residentServer) isSound() bool {
 	hasEnded := func(f *fileServer) bool { return f.server != nil && !f.server.IsAlive() }
-	_, homeErr := os.Stat(s.server.home())
+	_, homeErr := os.Stat(s.server.Home())
 	_, hostErr := os.Stat(s.server.HostFolder)
 	return homeErr == nil && hostErr == nil && s.server.IsAlive() && !slices.ContainsFunc(s.files, hasEnded)
 }

@@ -39,7 +39,8 @@ type Python struct {
 	watch *sandbox.Watch
 }
 
-func (p *Python) home() string { return filepath.Join(p.Scratch, "home") }
+// Home is the tool's home folder in mock mode, and its temporary folder in a sandbox. It goes when the call ends.
+func (p *Python) Home() string { return filepath.Join(p.Scratch, "home") }
 
 // Worker is one Python process, new or forked. It must be closed.
 type Worker struct {
@@ -113,7 +114,7 @@ func (w *Worker) spawn(mode *Mode, onUse func(string, bool)) (err error) {
 	if w.Scratch, err = os.MkdirTemp("", scratchPrefix); err != nil {
 		return err
 	}
-	if err := os.Mkdir(w.home(), 0o700); err != nil {
+	if err := os.Mkdir(w.Home(), 0o700); err != nil {
 		return err
 	}
 	script, err := host.Unpack(w.Scratch)
@@ -126,7 +127,7 @@ func (w *Worker) spawn(mode *Mode, onUse func(string, bool)) (err error) {
 	command.Dir, command.Env = setup.Root, launchEnvironment(setup.Live)
 	if setup.Sandbox || mode != nil && mode.Drill {
 		command.Args = append(command.Args, w.bytecodeFolder())
-		command.Env = append(command.Env, "TMPDIR="+w.home()) // A version manager's script may write there.
+		command.Env = append(command.Env, "TMPDIR="+w.Home()) // A version manager's script may write there.
 	}
 	makePipes := proctree.Pipes
 	if forkServer {
@@ -150,7 +151,7 @@ func (w *Worker) spawn(mode *Mode, onUse func(string, bool)) (err error) {
 
 	setup.Environment = maps.Clone(setup.Environment)
 	for _, name := range setup.HomeVariables {
-		setup.Environment[name] = w.home()
+		setup.Environment[name] = w.Home()
 	}
 	w.notify("setup", struct {
 		Setup
