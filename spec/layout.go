@@ -24,6 +24,7 @@ type manifestLayout struct {
 	Inject          map[string]any             `json:"inject,omitempty" jsonschema:"What SuperAGI hands to a tool, such as goals, llm and files."`
 	Server          serverLayout               `json:"server,omitzero" jsonschema:"How to start the toolkit's MCP server."`
 	Lint            lintLayout                 `json:"lint,omitzero" jsonschema:"Settings of toolkit lint."`
+	Record          recordLayout               `json:"record,omitzero" jsonschema:"Settings of --record and --save."`
 	Test            testLayout                 `json:"test,omitzero" jsonschema:"Settings of toolkit test."`
 	FailurePrefixes []string                   `json:"failure_prefixes,omitempty" jsonschema:"Returned text that opens with one of these is a failure."`
 }
@@ -59,6 +60,10 @@ type lintLayout struct {
 type testLayout struct {
 	Exempt       []exemptionLayout `json:"exempt,omitempty" jsonschema:"The drills that tools are spared."`
 	OutputBudget int               `json:"output_budget,omitempty" jsonschema:"The length of a result, in characters, above which test warns."`
+}
+
+type recordLayout struct {
+	Redact []string `json:"redact,omitempty" jsonschema:"Fields whose values are replaced besides credentials, such as email or customer.phone."`
 }
 
 type exemptionLayout struct {

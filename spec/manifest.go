@@ -45,6 +45,8 @@ type Manifest struct {
 	Exemptions []Exemption
 	// OutputBudget is the length of a result, in characters, above which test warns. It is 0 if unset.
 	OutputBudget int
+	// Redact names the fields whose values are kept out of recordings, cases and reports, besides credentials.
+	Redact []string
 }
 
 // ServerSettings is what stands under "server".
@@ -167,6 +169,7 @@ func (f *yamlFile) manifest(root *yaml.Node) *Manifest {
 	m.Inject = f.object(fields["inject"], "inject")
 	server := f.fields(fields["server"], "server", keysOf[serverLayout]()...)
 	m.Server = ServerSettings{f.text(server["entry"], "server.entry"), f.texts(server["args"], "server.args")}
+	m.Redact = f.texts(f.fields(fields["record"], "record", keysOf[recordLayout]()...)["redact"], "record.redact")
 	f.lintSettings(fields["lint"], m)
 	f.testSettings(fields["test"], m)
 	return m

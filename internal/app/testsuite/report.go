@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"time"
 
+	"toolkit/internal/data/secrets"
+	"toolkit/internal/exec"
 	"toolkit/spec"
 )
 
@@ -25,6 +27,8 @@ type Result struct {
 	File       string `json:"file"`
 	Line       int    `json:"line"`
 	DurationMS int64  `json:"duration_ms"`
+	// HTTP has the requests of a case.
+	HTTP []exec.Exchange `json:"http,omitempty"`
 	// Problem is the same for drills that fail alike.
 	Problem string `json:"-"`
 }
@@ -54,6 +58,7 @@ type Report struct {
 // add takes a result whose File is still relative to the toolkit.
 func (r *run) add(result Result, elapsed time.Duration) {
 	result.DurationMS = elapsed.Milliseconds()
+	result.Message = secrets.Hide(result.Message)
 	if result.File != "" {
 		result.File = r.Show(result.File)
 	}
@@ -70,7 +75,7 @@ func (r *run) add(result Result, elapsed time.Duration) {
 func (r *run) warn(tool, kind, format string, args ...any) {
 	if key := (Remark{Tool: tool, Name: kind}); !r.warned[key] {
 		r.warned[key] = true
-		key.Message = fmt.Sprintf(format, args...)
+		key.Message = secrets.Hide(fmt.Sprintf(format, args...))
 		r.report.Warnings = append(r.report.Warnings, key)
 	}
 }
