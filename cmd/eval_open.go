@@ -104,7 +104,7 @@ func (a *app) openRemoteForEval(flags *pflag.FlagSet, args []string, options *ev
 	if w, err = a.connectRemote(); err != nil {
 		return nil, err
 	}
-	job.evals = forServer(a, w, job.evals, "eval", func(e *spec.Eval) *string { return &e.Tool })
+	job.evals = forServer(a, w, job.evals, "eval", func(e *spec.Eval) []*string { return []*string{&e.Tool} })
 	return job, job.use(w)
 }
 

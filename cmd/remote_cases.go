@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"toolkit/internal/app/testsuite"
 	"toolkit/internal/app/workspace"
 	"toolkit/internal/base/fault"
 	"toolkit/internal/base/words"
@@ -54,17 +55,20 @@ func isTestsFile(name, kind string) bool {
 
 // forServer gives each case's or eval's tool the name that it has on the server, and drops those whose tool the filter
 // left out. Their names might otherwise be taken as short for another tool's.
-func forServer[T any](a *app, w *workspace.Workspace, items []T, noun string, toolOf func(*T) *string) (kept []T) {
+func forServer[T any](a *app, w *workspace.Workspace, items []T, noun string, toolsOf func(*T) []*string) (kept []T) {
 	for _, item := range items {
-		reference := toolOf(&item)
-		if _, symbol, byFile := strings.Cut(*reference, ".py:"); byFile {
-			function := symbol[strings.LastIndexByte(symbol, '.')+1:]
-			if slices.ContainsFunc(a.remote.all, func(tool *spec.Tool) bool { return tool.Name == function }) {
-				*reference = function
+		isKept := true
+		for _, reference := range toolsOf(&item) {
+			if _, symbol, byFile := strings.Cut(*reference, ".py:"); byFile {
+				function := symbol[strings.LastIndexByte(symbol, '.')+1:]
+				if slices.ContainsFunc(a.remote.all, func(tool *spec.Tool) bool { return tool.Name == function }) {
+					*reference = function
+				}
 			}
+			tool, _ := toolname.FindReference(a.remote.all, *reference)
+			isKept = isKept && (tool == nil || slices.Contains(w.Tools, tool))
 		}
-		tool, _ := toolname.FindReference(a.remote.all, *reference)
-		if tool == nil || slices.Contains(w.Tools, tool) {
+		if isKept {
 			kept = append(kept, item)
 		}
 	}
@@ -90,5 +94,5 @@ func (a *app) openRemoteWithCases(
 		return nil, nil, "", err
 	}
 	a.note("the calls are real: mocks, config and drills do not apply to a server")
-	return w, forServer(a, w, cases, "case", func(c *spec.Case) *string { return &c.Tool }), pattern, nil
+	return w, forServer(a, w, cases, "case", testsuite.ToolsOf), pattern, nil
 }

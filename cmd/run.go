@@ -3,7 +3,6 @@ package cmd
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"sync"
 
@@ -122,8 +121,8 @@ func (a *app) runOnce(
 		return err
 	}
 	draft := testsuite.Draft{
-		Root: line.workspace.Root, Name: options.save, Toolkit: line.workspace.Toolkit, Tool: line.tool,
-		Named: workspace.IsPythonFile(line.name),
+		Options: options.Options, Name: options.save, Toolkit: line.workspace.Toolkit, Tool: line.tool,
+		Named: workspace.IsPythonFile(line.name), Show: line.workspace.Show,
 	}
 	saves := ownFlags(command).Changed("save")
 	if saves && line.workspace.InstalledAs != "" {
@@ -138,16 +137,18 @@ func (a *app) runOnce(
 	noteLint := sync.OnceFunc(func() { a.noteLintErrors(line) })
 	go noteLint()
 	options.Logs = writerAfter{noteLint, a.err}
-	session.Use(line.workspace.Toolkit, options.Options)
+	own := options.Options
+	own.Record = own.Record && !saves // A case gets a recording of its own, and mocks/ gets none.
+	session.Use(line.workspace.Toolkit, own)
 	result, err := session.Call(ctx,
-		exec.Request{Tool: line.tool, Arguments: arguments, Model: a.modelForRun(options.Options)})
+		exec.Request{Tool: line.tool, Arguments: arguments, Model: a.modelForRun(options.Options), Capture: saves})
 	noteLint()
 	if err != nil {
 		return line.workspace.RelativeError(err)
 	}
 	var unsaved error
 	if saves {
-		unsaved = saveCase(draft, result, line.workspace, options.Live && !options.Record)
+		unsaved = saveCase(ctx, draft, result)
 	}
 	return a.printSavedResult(result, options.Live, unsaved)
 }
@@ -182,21 +183,16 @@ func (a *app) printSavedResult(result *exec.Result, live bool, unsaved error) er
 }
 
 // saveCase tells of what it did in the result's notes.
-func saveCase(draft testsuite.Draft, result *exec.Result, w *workspace.Workspace, unrecorded bool) error {
+func saveCase(ctx context.Context, draft testsuite.Draft, result *exec.Result) error {
 	if !testsuite.WasAnswered(result) {
 		result.Notes = append(result.Notes, "no case was saved, since the tool gave no answer")
 		return nil
 	}
-	file, err := draft.Save(result)
-	if err != nil {
-		return err
+	notes, err := draft.Save(ctx, result)
+	if err == nil {
+		result.Notes = append(result.Notes, notes...)
 	}
-	result.Notes = append(result.Notes, fmt.Sprintf("saved the case %q in %s", draft.Name, w.Show(file)))
-	if unrecorded && len(result.HTTP) > 0 {
-		result.Notes = append(result.Notes,
-			"its requests were not recorded; give them mocks with: toolkit test --record --update "+shell.Quote(draft.Name))
-	}
-	return nil
+	return err
 }
 
 // readArguments reads the value of --args.

@@ -72,6 +72,10 @@ func whatWasMocked(result *exec.Result) string {
 	if answered > 0 {
 		parts = append(parts, words.Count(answered, "HTTP request"))
 	}
+	traffic := result.Evidence.Exchanges
+	if i := slices.IndexFunc(traffic, func(t exec.Traffic) bool { return t.Recorded }); i >= 0 && answered > 0 {
+		parts[len(parts)-1] += " (from " + traffic[i].Mock.File + ")"
+	}
 	line := cmp.Or(strings.Join(parts, ", "), "nothing")
 	if allowed > 0 {
 		line += "; " + words.Count(allowed, "real request") + " went to allowed hosts"

@@ -1,6 +1,7 @@
 package cmd
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -33,7 +34,8 @@ func (a *app) runRemote(ctx context.Context, command *cobra.Command, line runLin
 		}
 	}
 	w, saves := line.workspace, ownFlags(command).Changed("save")
-	draft := testsuite.Draft{Root: w.Root, Name: options.save, Toolkit: w.Toolkit, Tool: line.tool}
+	draft := testsuite.Draft{Name: options.save, Toolkit: w.Toolkit, Tool: line.tool, Show: w.Show}
+	draft.Root, draft.Live = w.Root, true
 	if saves {
 		if _, err := draft.File(); err != nil {
 			return w.RelativeError(err)
@@ -47,7 +49,8 @@ func (a *app) runRemote(ctx context.Context, command *cobra.Command, line runLin
 	if saves {
 		asCase := *result
 		testsuite.FailIfErrorText(&asCase, w.Manifest)
-		unsaved = saveCase(draft, &asCase, w, false)
+		exec.ConcealRemote(&asCase, line.tool, cmp.Or(w.Manifest, &spec.Manifest{}).Redact)
+		unsaved = saveCase(ctx, draft, &asCase)
 		result.Notes = asCase.Notes
 	}
 	return a.printSavedResult(result, true, unsaved)

@@ -2,8 +2,10 @@ package cmd
 
 import (
 	"path/filepath"
+	"strings"
 	"time"
 
+	"github.com/charmbracelet/huh"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
@@ -11,13 +13,14 @@ import (
 	"toolkit/internal/app/workspace"
 	"toolkit/internal/base/fault"
 	"toolkit/internal/base/heap"
+	"toolkit/internal/base/words"
 	"toolkit/internal/ui/testreport"
 	"toolkit/spec"
 )
 
 type testOptions struct {
 	callOptions
-	noFaults, drillAll, update, verbose bool
+	noFaults, drillAll, update, verbose, yes bool
 }
 
 func (a *app) testCommand() *cobra.Command {
@@ -46,6 +49,7 @@ with mocks or config of its own is skipped. PATTERN may then be a folder that ha
 	flags.BoolVar(&options.noFaults, "no-faults", false, "leave out the fault drills")
 	flags.BoolVar(&options.drillAll, "drill-all", false, "also drill the tools that have no case, with made-up values")
 	flags.BoolVar(&options.update, "update", false, "rewrite each equals that differs from the result")
+	flags.BoolVarP(&options.yes, "yes", "y", false, "with --live or --record, send requests that change things unasked")
 	flags.BoolVarP(&options.verbose, "verbose", "v", false, "list what passed too")
 	options.addFlags(flags)
 	a.addRemoteFlags(flags)
@@ -79,6 +83,7 @@ func (a *app) test(flags *pflag.FlagSet, pattern string, options *testOptions) e
 		Options: options.Options, Pattern: pattern, NoFaults: options.noFaults, DrillAll: options.drillAll,
 		Update: options.update,
 		Show:   w.Show, Progress: a.err.Status, Note: func(note string) { a.note("%s", note) },
+		Confirm: func(requests []string) error { return a.confirmRequests(requests, options.yes) },
 		Found: func(result testsuite.Result) {
 			if a.format == "text" {
 				result.Message = a.pasteable(result.Message)
@@ -109,6 +114,20 @@ func (a *app) test(flags *pflag.FlagSet, pattern string, options *testOptions) e
 		return reported{1}
 	}
 	return err
+}
+
+// confirmRequests asks only on a terminal, so that a script goes on.
+func (a *app) confirmRequests(requests []string, isConfirmed bool) error {
+	a.err.Status("")
+	a.note("the cases will send %s for real that may change something:\n  %s",
+		words.Count(len(requests), "request"), strings.Join(requests, "\n  "))
+	if isConfirmed || !a.canAsk() {
+		return nil
+	}
+	if err := a.ask(huh.NewConfirm().Title("Send them?").Value(&isConfirmed)); err != nil || isConfirmed {
+		return err
+	}
+	return fault.New(fault.Refused, "nothing was sent\nTo run only some cases, give a part of their name.")
 }
 
 // openForTest also returns what is left of the pattern, which with --mcp may have named a folder.

@@ -15,12 +15,12 @@ import (
 	"toolkit/internal/base/words"
 	"toolkit/internal/data/secrets"
 	"toolkit/internal/exec"
+	"toolkit/internal/exec/mockhttp"
+	"toolkit/internal/exec/recording"
 	"toolkit/internal/framework"
 	"toolkit/internal/framework/catalog"
 	"toolkit/internal/python/pydeps"
 	"toolkit/internal/python/pyenv"
-	"toolkit/runner/internal/mockhttp"
-	"toolkit/runner/internal/recording"
 	"toolkit/runner/internal/sandbox"
 	"toolkit/runner/internal/worker"
 	"toolkit/spec"
@@ -35,7 +35,11 @@ type call struct {
 	options   Options
 	needs     pydeps.Runtime
 	config    *config
-	mocks     []spec.Mock
+	// configSwaps are the config's own, from before the gate added to them.
+	configSwaps secrets.Swaps
+	*answers
+	// rehearsal is nil unless the call is one.
+	rehearsal *rehearsal
 	// loadedSecrets are those in the files that the worker's code has loaded by itself.
 	loadedSecrets secrets.Swaps
 
@@ -49,14 +53,20 @@ type call struct {
 	method  string
 	imports *worker.Imports
 
-	replay   mockhttp.Replay
-	recorder *recording.Recorder
+	// exchanges are the requests and answers as they really were, if keepsExchanges. The first startUpExchanges of them
+	// came before the tool was called, and their bodies take keptSize.
+	keepsExchanges             bool
+	exchanges                  []*recording.Exchange
+	startUpExchanges, keptSize int
+	// unfinished has the real ones by number, for the pieces of their answers.
+	unfinished map[string]*recording.Exchange
 	// connections counts those that the tool opened in a drill.
 	connections int
 	// httpPorts are those of the requests that went out for real.
 	httpPorts []string
 
-	result Result
+	result  Result
+	failure *fault.Error
 	// interferences are those that could fail the call, and interference is the failure of the first.
 	interferences []interference
 	interference  *fault.Error
@@ -91,10 +101,12 @@ func newCall(toolkit *spec.Toolkit, options Options, request exec.Request) *call
 	if request.Mocked || request.Drill != nil {
 		options.Live, options.Record = false, false
 	}
-	return &call{
+	c := &call{
 		tool: request.Tool, framework: catalog.Of(request.Tool), manifest: cmp.Or(toolkit.Manifest, &spec.Manifest{}),
-		request: request, options: options, replay: mockhttp.Replay{},
+		request: request, options: options,
 	}
+	c.answers = &answers{replay: mockhttp.Replay{}, calls: []*call{c}}
+	return c
 }
 
 // configure settles the call's config, unless it has been given one, before any process starts.
@@ -144,13 +156,15 @@ func (c *call) launch() worker.Launch {
 		setup.Secrets = sandbox.CredentialStores()
 	}
 	setup.SetEnvironment(c.config.values, c.config.unset, c.request.Test)
-	if c.options.Record {
-		setup.MaxRecorded = recording.MaxBody
-	}
+	setup.MaxBody = recording.MaxBody
+	setup.KeepsAnswers = c.keepsEvidence() && (c.options.Live || len(c.config.allowed) > 0)
 	return worker.Launch{Setup: setup, Interpreters: func(ctx context.Context) (iter.Seq[pyenv.Interpreter], error) {
 		return pyenv.Choose(ctx, c.pythonRequest(), c.options.Logs)
 	}}
 }
+
+// keepsEvidence reports whether anything of the call may be stored or reported, and so must pass the gate.
+func (c *call) keepsEvidence() bool { return c.request.Test || c.request.Capture || c.options.Record }
 
 // attach gives the call its worker.
 func (c *call) attach(w *worker.Worker) {

@@ -42,6 +42,8 @@ type config struct {
 	missing []spec.ConfigKey
 	// allowed holds host and port, or a Unix socket's path and "".
 	allowed [][2]string
+	// baseURLs are mock values with a last slash added or dropped, where the real value differs in that.
+	baseURLs []string
 }
 
 func resolveConfig(toolkit *spec.Toolkit, request exec.Request, options Options) (*config, error) {
@@ -209,6 +211,7 @@ func (c *config) prepareMask(found []secrets.Swap, keys []spec.ConfigKey, reques
 	}
 	c.mask = secrets.NewMask(values...)
 	if live {
+		c.baseURLs = respelledBaseURLs(keys, c.values)
 		c.swaps = c.swaps.With(plainSwaps(keys, c.values, request.Arguments)...)
 		c.swaps = slices.DeleteFunc(c.swaps,
 			func(swap secrets.Swap) bool { return swap.Plain && request.Config[swap.Key] != nil })

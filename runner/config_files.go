@@ -19,13 +19,11 @@ func (c *call) noteLoadedFile(e *worker.Event) {
 	}
 	keys := slices.Concat(c.config.keys, aliasesIn(c.config.keys, values))
 	found := findSecrets(keys, nil, values)
-	c.hideLoaded(found)
+	plain := slices.DeleteFunc(plainSwaps(keys, values, c.request.Arguments),
+		func(swap secrets.Swap) bool { return c.request.Config[swap.Key] != nil })
+	c.hideLoaded(append(found, plain...))
+	c.config.baseURLs = append(slices.Clip(c.config.baseURLs), respelledBaseURLs(keys, values)...)
 	c.attach(c.worker)
-	if c.recorder != nil {
-		swaps := slices.Concat(found, plainSwaps(keys, values, c.request.Arguments))
-		c.recorder.AddSwaps(slices.DeleteFunc(swaps,
-			func(swap secrets.Swap) bool { return swap.Plain && c.request.Config[swap.Key] != nil })...)
-	}
 }
 
 // notInNearbyFiles drops the keys that load_dotenv() would find in a .env between a tool's file and the toolkit's root.
@@ -44,7 +42,10 @@ func (c *call) hideLoaded(found []secrets.Swap) {
 	for _, secret := range found {
 		if set := c.request.Config[secret.Key]; set == nil || *set != secret.Real {
 			c.loadedSecrets = c.loadedSecrets.With(secret)
-			own.swaps, own.mask = own.swaps.With(secret), own.mask.With(secrets.NewMask(secret.Real)...)
+			own.swaps = own.swaps.With(secret)
+			if !secret.Plain {
+				own.mask = own.mask.With(secrets.NewMask(secret.Real)...)
+			}
 		}
 	}
 	c.config = &own

@@ -112,7 +112,7 @@ func (c *call) serve(ctx context.Context, message worker.Message, deadline time.
 }
 
 func (c *call) finishStartUp() {
-	c.isStarting = false
+	c.isStarting, c.startUpExchanges = false, len(c.exchanges)
 	// A start-up that has missed an answer may have left tools out, so a list of them is not to be trusted.
 	if c.method != worker.List && !c.result.Evidence.Deletion {
 		c.startUpMiss = c.interference
@@ -147,6 +147,8 @@ func (c *call) handle(e *worker.Event) {
 		c.refuseConnection(c.blocked(e.Address, origin), e.Address)
 	case "exchange":
 		c.observe(e)
+	case "piece":
+		c.observePiece(e)
 	case "dotenv":
 		c.noteLoadedFile(e)
 	case "lookup":

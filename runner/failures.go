@@ -13,7 +13,7 @@ import (
 	"toolkit/internal/base/words"
 	"toolkit/internal/data/jsondata"
 	"toolkit/internal/exec"
-	"toolkit/runner/internal/mockhttp"
+	"toolkit/internal/exec/mockhttp"
 	"toolkit/runner/internal/worker"
 )
 
@@ -67,10 +67,12 @@ func oversize(outcome *worker.Outcome) *fault.Error {
 
 func (c *call) mockMiss(request mockhttp.Request, address string) *fault.Error {
 	var message strings.Builder
-	fmt.Fprintf(&message, "no mock matches %s %s\n", request.Method, address)
-	// The reasons cut long values short, which could leave half a secret unmasked.
-	request.Body = []byte(c.config.mask.Text(string(request.Body)))
-	nearest, reasons := mockhttp.Nearest(c.mocks, request)
+	hide := c.hiderFor(request)
+	fmt.Fprintf(&message, "no mock matches %s %s\n", request.Method, hide(address))
+	nearest, reasons := mockhttp.Nearest(c.everyMock(), request, "the mock", hide)
+	if err := c.recordings.problem(); err != nil {
+		fmt.Fprintf(&message, "Not all recordings could be tried: %v\n", err)
+	}
 	if nearest != nil {
 		fmt.Fprintf(&message, "The nearest is %s:%d:\n  %s\nTo add a mock for this request, start",
 			showPath(filepath.Join(c.options.Root, nearest.File)), nearest.Line, strings.Join(reasons, "\n  "))

@@ -77,13 +77,16 @@ func (p *pool) do(ctx context.Context, method string, request exec.Request) (*Re
 	if err := c.configure(p.toolkit); err != nil {
 		return nil, err
 	}
-	p.configs.Store(request.Tool, c.config)
 	key, _ := p.pythonKeys.Load(request.Tool)
 	c.environmentKey, _ = key.(string)
 	p.pythonKeys.Store(request.Tool, c.pythonKey())
 	c.options.Unchecked = c.options.Unchecked && c.framework.Hosted
-	if err := c.readMocks(&p.mocks); err != nil {
+	if err := c.readMocks(&p.mocks, p.toolkit); err != nil {
 		return nil, err
+	}
+	if known == nil {
+		c.fitConfigToRecordings(c.recordings.all()) // All tools share a worker, and its environment.
+		p.configs.Store(request.Tool, c.config)
 	}
 	s, err := p.take(ctx)
 	if err != nil {
@@ -94,7 +97,7 @@ func (p *pool) do(ctx context.Context, method string, request exec.Request) (*Re
 	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return nil, err
 	}
-	return c.masked(c.explain(failure)), nil
+	return unlessInterrupted(ctx, func() *Result { return c.masked(c.explain(failure), c.config.mask) })
 }
 
 func (s *slot) run(ctx context.Context, c *call, method string) (failure *fault.Error, err error) {

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"toolkit/internal/exec"
-	"toolkit/runner/internal/mockhttp"
-	"toolkit/runner/internal/recording"
+	"toolkit/internal/exec/mockhttp"
+	"toolkit/internal/exec/recording"
 	"toolkit/runner/internal/worker"
 	"toolkit/spec"
 )
@@ -35,29 +35,53 @@ func httpRequest(e *worker.Event) mockhttp.Request {
 	return request
 }
 
-func (c *call) noteExchange(
-	e *worker.Event, address *url.URL, status int, mocked bool, response *spec.MockResponse, mock spec.Location,
-) {
-	exchange := exec.Traffic{
-		Method: e.Method, Host: address.Host, Path: c.config.swaps.Text(address.Path), Response: response, Mock: mock,
-		Query: c.config.mask.Text(address.RawQuery), AtStartUp: c.isStarting,
-	}
+// maxKeptBodies bounds the memory that one call's exchanges take.
+const maxKeptBodies = 256 << 20
+
+// noteExchange completes the traffic with what the event says. It returns the exchange that is kept for the gate.
+func (c *call) noteExchange(e *worker.Event, request mockhttp.Request, traffic exec.Traffic) *recording.Exchange {
+	traffic.Method, traffic.Host, traffic.AtStartUp = e.Method, request.URL.Host, c.isStarting
+	traffic.Path, traffic.Query = c.config.swaps.Text(request.URL.Path), c.config.mask.Text(request.URL.RawQuery)
 	if len(e.Body) <= maxKeptBody {
-		exchange.Body = c.config.mask.Text(string(e.Body))
+		traffic.Body = c.config.mask.Text(string(e.Body))
 	}
-	c.result.HTTP = append(c.result.HTTP, Exchange{Method: e.Method, URL: e.URL, Status: status, Mocked: mocked})
-	c.result.Evidence.Exchanges = append(c.result.Evidence.Exchanges, exchange)
+	exchange := &recording.Exchange{
+		Request: request, Status: e.Status, Headers: headersOf(e.ResponseHeaders),
+		Lane: e.Origin.Lane, InTool: e.Origin.InTool, Started: e.Origin.Started, Ended: e.Ended,
+	}
+	c.keptSize += len(e.Body)
+	if exchange.TooLarge = max(e.Size, len(e.Body)) > recording.MaxBody || c.keptSize > maxKeptBodies; exchange.TooLarge {
+		exchange.Request.Body = nil
+	}
+	shown := Exchange{Method: e.Method, URL: e.URL, Status: e.Status, Mocked: e.Type != "exchange"}
+	if c.keepsExchanges {
+		c.exchanges, shown.Body = append(c.exchanges, exchange), string(exchange.Request.Unpacked().Body)
+	}
+	c.result.HTTP = append(c.result.HTTP, shown)
+	c.result.Evidence.Exchanges = append(c.result.Evidence.Exchanges, traffic)
+	return exchange
 }
 
 // observe takes a request that went out for real.
 func (c *call) observe(e *worker.Event) {
 	request := httpRequest(e)
-	c.noteExchange(e, request.URL, e.Status, false, nil, spec.Location{})
+	if c.unfinished == nil {
+		c.unfinished = map[string]*recording.Exchange{}
+	}
+	c.unfinished[e.Number] = c.noteExchange(e, request, exec.Traffic{})
 	c.httpPorts = append(c.httpPorts, portOf(request.URL))
-	if c.recorder != nil {
-		c.recorder.Add(recording.Exchange{
-			Request: request, Status: e.Status, Headers: headersOf(e.ResponseHeaders), Body: e.Response, Size: e.Size,
-		})
+}
+
+// observePiece takes a part of a real answer, which an earlier step may have asked for.
+func (c *call) observePiece(e *worker.Event) {
+	c.keptSize += len(e.Body)
+	for _, step := range c.calls {
+		if exchange := step.unfinished[e.Number]; exchange != nil {
+			exchange.TooLarge = exchange.TooLarge || e.Size > recording.MaxBody || c.keptSize > maxKeptBodies
+			if !exchange.TooLarge {
+				exchange.Pieces = append(exchange.Pieces, e.Body)
+			}
+		}
 	}
 }
 
@@ -79,18 +103,20 @@ func (c *call) answerConnection() worker.HTTPAnswer {
 }
 
 // hasMockFor reports whether a mock may answer at an address on this machine, given as HOST:PORT.
-func (c *call) hasMockFor(address string) bool {
-	return slices.ContainsFunc(c.mocks, func(mock spec.Mock) bool {
+func (c *call) hasMockFor(address string) bool { return hasMockAt(c.everyMock(), address) }
+
+func hasMockAt(mocks []spec.Mock, address string) bool {
+	return slices.ContainsFunc(mocks, func(mock spec.Mock) bool {
 		target := mock.Request.URL
-		if target == nil || target.Host == "" {
-			return true
-		}
-		host := strings.ToLower(target.Hostname())
-		if host == "127.0.0.1" || host == "::1" {
-			host = "localhost"
-		}
-		return address == host+":"+portOf(target)
+		return target == nil || target.Host == "" || address == canonicalHost(target.Hostname())+":"+portOf(target)
 	})
+}
+
+func canonicalHost(host string) string {
+	if host == "127.0.0.1" || host == "::1" {
+		return "localhost"
+	}
+	return strings.ToLower(host)
 }
 
 func portOf(address *url.URL) string {
@@ -99,40 +125,82 @@ func portOf(address *url.URL) string {
 
 func (c *call) answerRequest(e *worker.Event) worker.HTTPAnswer {
 	request, reply := httpRequest(e), worker.HTTPAnswer{}
-	var response *spec.MockResponse
-	var place spec.Location
+	var traffic exec.Traffic
 	drill := c.request.Drill
 	isDue := drill != nil && drill.Fault != nil && !drill.Fault.Refused && !drill.Fault.Sockets &&
 		!c.isStarting && len(c.result.Evidence.ToolExchanges()) >= drill.Spared
-	if isDue && drill.Fault.Timeout {
+	switch {
+	case isDue && drill.Fault.Timeout:
 		reply.Fault = "timeout"
-	} else if isDue {
-		response = &drill.Fault.Response
-	} else if mock := mockhttp.Match(c.mocks, request); mock != nil {
-		response, place = new(c.replay.Next(mock)), spec.Location{File: mock.File, Line: mock.Line}
-	} else if response = c.drillResponse(request); response == nil {
-		if local := localPart(net.JoinHostPort(request.URL.Hostname(), portOf(request.URL))); c.couldCount(local) {
-			c.interfere(interference{failure: c.mockMiss(request, e.URL), local: local})
+	case isDue:
+		traffic.Response = &drill.Fault.Response
+	default:
+		traffic = c.answerFromMocks(request)
+		if traffic.Response == nil {
+			traffic.Response = c.drillResponse(request)
+		}
+		if traffic.Response == nil {
+			c.miss(request, e.URL)
 		}
 	}
-	if response != nil {
+	exchange := c.noteExchange(e, request, traffic)
+	if response := traffic.Response; response != nil {
 		var headers http.Header
-		headers, reply.Body = mockhttp.Wire(*response, e.Method)
+		headers, reply.Pieces = mockhttp.Wire(*response, e.Method)
 		reply.Status, reply.Reason = response.Status, http.StatusText(response.Status)
 		for _, name := range slices.Sorted(maps.Keys(headers)) {
 			for _, value := range headers[name] {
 				reply.Headers = append(reply.Headers, [2]string{name, value})
 			}
 		}
+		exchange.Status, exchange.Headers, exchange.Pieces = reply.Status, headers, reply.Pieces
+		c.result.HTTP[len(c.result.HTTP)-1].Status = reply.Status
 	}
-	c.noteExchange(e, request.URL, reply.Status, true, response, place)
 	return reply
+}
+
+// answerFromMocks gives traffic with no Response if no mock matches.
+func (c *call) answerFromMocks(request mockhttp.Request) exec.Traffic {
+	mock, isRecorded := c.findMock(request)
+	isDisguised := false
+	if mock == nil {
+		if request, isDisguised = c.disguised(request); isDisguised {
+			mock, isRecorded = c.findMock(request)
+		}
+	}
+	if mock == nil && c.rehearsal != nil {
+		recording.Loosen(c.sequence, request, c.rehearsal.config)
+		mock, isRecorded = c.findMock(request)
+	}
+	if mock == nil {
+		return exec.Traffic{}
+	}
+	response := c.echo.Answer(mock.Request, request, c.replay.Next(mock))
+	if isDisguised {
+		response = c.masquerade.unmasked(response)
+	}
+	if isDisguised && !c.request.Test {
+		c.note("the answer was recorded with a placeholder for " + strings.Join(exec.KeysOf(c.masquerade.outward), ", ") +
+			", so any value gets it")
+	}
+	return exec.Traffic{Response: &response, Mock: spec.Location{File: mock.File, Line: mock.Line}, Recorded: isRecorded}
+}
+
+func (c *call) miss(request mockhttp.Request, address string) {
+	local := localPart(net.JoinHostPort(request.URL.Hostname(), portOf(request.URL)))
+	switch {
+	case !c.couldCount(local):
+	case c.sequence != nil:
+		c.interfere(interference{failure: c.outOfSequence(request, address), local: local})
+	default:
+		c.interfere(interference{failure: c.mockMiss(request, address), local: local})
+	}
 }
 
 // drillResponse stands in for a mock in a drill, whose changed arguments and config make requests that nobody wrote a
 // mock for.
 func (c *call) drillResponse(request mockhttp.Request) *spec.MockResponse {
-	if c.request.Drill == nil || c.isStarting {
+	if c.request.Drill == nil || c.isStarting || c.rehearsal != nil {
 		return nil
 	}
 	if position := len(c.result.Evidence.ToolExchanges()); position < len(c.request.Drill.Usual) {
@@ -141,7 +209,7 @@ func (c *call) drillResponse(request mockhttp.Request) *spec.MockResponse {
 			return usual.Response
 		}
 	}
-	if mock := mockhttp.StandIn(c.mocks, request); mock != nil {
+	if mock := mockhttp.StandIn(c.everyMock(), request); mock != nil {
 		return new(c.replay.Next(mock))
 	}
 	return nil

@@ -16,7 +16,8 @@ type Options struct {
 	Root string
 	// Live gives the tool the real environment, .env and network.
 	Live bool
-	// Record is Live, and saves the HTTP exchanges to the mocks folder.
+	// Record is Live, and saves the HTTP exchanges to the mocks folder. The call is then replayed offline, in a scratch
+	// copy, to find what varies in its requests.
 	Record bool
 	// Set overrides config keys.
 	Set map[string]string
@@ -47,7 +48,8 @@ type (
 	Result = exec.Result
 	// Failure says why a call failed, with a Kind and a Message.
 	Failure = exec.Failure
-	// Exchange is one HTTP request: its Method, URL and Status, and whether it was Mocked. Status 0 is a missed mock.
+	// Exchange is one HTTP request: its Method, URL, Body and Status, and whether it was Mocked. Status 0 is a missed
+	// mock.
 	Exchange = exec.Exchange
 	// File is one that a tool left in the scratch folder that its host gave it, with its Name, Path and Size.
 	File = exec.File

@@ -3,13 +3,13 @@ package runner
 import (
 	"cmp"
 	"context"
-	"os"
-	"path/filepath"
+	"errors"
 	"slices"
+	"sync/atomic"
 
 	"toolkit/internal/base/fault"
+	"toolkit/internal/data/secrets"
 	"toolkit/internal/exec"
-	"toolkit/runner/internal/recording"
 	"toolkit/runner/internal/sandbox"
 	"toolkit/runner/internal/worker"
 	"toolkit/spec"
@@ -24,6 +24,8 @@ type Session struct {
 	forks    bool
 	resident bool
 	forker   worker.Forker
+	// issued holds the credentials that live calls have met, which a later one may meet under no telling name.
+	issued atomic.Pointer[secrets.Swaps]
 }
 
 // Use says what later calls run, and has the mocks read again. The zero Session is ready for it.
@@ -66,54 +68,94 @@ func (s *Session) Call(ctx context.Context, request exec.Request) (*Result, erro
 }
 
 func (s *Session) do(ctx context.Context, method string, request exec.Request) (*Result, error) {
-	c := newCall(s.toolkit, s.options, request)
-	// A framework judges the arguments that our reading of its schema could not.
-	isUnread := c.options.Arguments == nil && slices.Contains(c.tool.Unresolved, "input_schema")
-	c.options.Unchecked = c.framework != nil && c.framework.Hosted && (c.options.Unchecked || isUnread)
-	if method == worker.Call && c.options.Arguments == nil {
-		if err := c.checkArguments(); err != nil && request.Test {
-			return &Result{Error: &Failure{Kind: string(fault.Usage), Message: err.Error()}}, nil
+	return s.doWith(ctx, method, request, s.options, nil)
+}
+
+func (s *Session) doWith(
+	ctx context.Context, method string, request exec.Request, options Options, replay *rehearsal,
+) (*Result, error) {
+	steps := newSteps(s.toolkit, options, request, replay)
+	// The lead chooses the worker, which has to have any framework that is needed.
+	lead := steps[max(slices.IndexFunc(steps, func(c *call) bool { return c.framework != nil && c.framework.Hosted }), 0)]
+	if method == worker.Call && options.Arguments == nil && len(steps) == 1 {
+		if err := lead.checkArguments(); err != nil && request.Test {
+			return &Result{Error: &Failure{Kind: string(fault.Usage), Message: secrets.Hide(err.Error())}}, nil
 		} else if err != nil {
 			return nil, err
 		}
 	}
-	if err := c.configure(s.toolkit); err != nil {
+	if err := s.setUp(steps, lead); err != nil {
 		return nil, err
 	}
-	if err := c.readMocks(&s.mocks); err != nil {
-		return nil, err
-	}
-	if c.options.Record {
-		defer s.mocks.forget()
-	}
-	closeWorker, err := s.attachWorker(ctx, c)
-	if err != nil {
-		return nil, cmp.Or(ctx.Err(), err)
-	}
-	defer closeWorker()
-	failure, err := c.runAlone(ctx, method)
-	if err = cmp.Or(ctx.Err(), err); err != nil {
+	done, err := s.runInWorker(ctx, steps, lead, method)
+	isRecorded := lead.options.Record && method == worker.Call && done != nil
+	if err = cmp.Or(ctx.Err(), err); err != nil && (!isRecorded || ctx.Err() == nil) {
 		return nil, err
 	}
 	select {
-	case <-c.lost:
+	case <-lead.lost:
 		return s.repeatCold(ctx, method, request)
 	default:
 	}
-	// The kernel may have ended it, even in an exit handler. A timeout may come from sharing the processor.
-	if request.ReadOnly && !c.worker.Wait().Clean {
-		return nil, exec.ErrNeedsTurn
+	last := done[len(done)-1]
+	if last.failure != nil && last.failure.Kind == fault.Usage && last.result.ModelSees == "" && !request.Test {
+		return nil, last.failure
 	}
-	if failure != nil && failure.Kind == fault.Usage && c.result.ModelSees == "" && !request.Test {
-		return nil, failure
+	if !isRecorded {
+		return unlessInterrupted(ctx, func() *Result { return s.conclude(done) })
 	}
-	failure = c.explain(failure)
-	c.addEvidence(failure)
-	return c.masked(failure), nil
+	// A real request may not be repeatable, so even an interrupted call keeps what it has recorded.
+	result := s.conclude(done)
+	if err := s.saveToMocks(ctx, last, result); err != nil {
+		result.OK, result.Error = false, &Failure{Kind: string(fault.Environment), Message: err.Error()}
+	}
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	return result, nil
 }
 
-func isCutShort(failure *fault.Error) bool {
-	return failure != nil && (failure.Kind == fault.Timeout || failure.Kind == fault.Crash)
+// setUp does all that can fail before a process starts.
+func (s *Session) setUp(steps []*call, lead *call) error {
+	for _, c := range steps {
+		if err := c.configure(s.toolkit); err != nil {
+			return err
+		}
+	}
+	if err := lead.readMocks(&s.mocks, s.toolkit); err != nil {
+		return err
+	}
+	lead.fitConfigToRecordings(lead.recordings.ofTool(lead.tool, lead.request.Arguments))
+	if len(lead.request.Files) > 0 && lead.request.Folder == lead.options.Root {
+		return errors.New("a case's files are put only in a scratch copy")
+	}
+	return placeFixtures(lead.request.Folder, lead.request.Files)
+}
+
+func (s *Session) runInWorker(ctx context.Context, steps []*call, lead *call, method string) ([]*call, error) {
+	closeWorker, err := s.attachWorker(ctx, lead)
+	if err != nil {
+		return nil, err
+	}
+	defer closeWorker()
+	done, err := runSteps(ctx, steps, lead, method)
+	// The kernel may have ended it, even in an exit handler. A timeout may come from sharing the processor.
+	if err == nil && lead.request.ReadOnly && !lead.worker.Wait().Clean {
+		return nil, exec.ErrNeedsTurn
+	}
+	return done, err
+}
+
+// unlessInterrupted stops waiting for a result that is being masked when a signal comes.
+func unlessInterrupted(ctx context.Context, finish func() *Result) (*Result, error) {
+	finished := make(chan *Result, 1)
+	go func() { finished <- finish() }()
+	select {
+	case result := <-finished:
+		return result, nil
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
 }
 
 // attachWorker gives the call a fork if one is as good as a new process, and otherwise a new process.
@@ -121,7 +163,7 @@ func (s *Session) attachWorker(ctx context.Context, c *call) (closeWorker func()
 	drill := c.request.Drill
 	mode := worker.Mode{
 		Folder: c.request.Folder, Drill: drill != nil, Trace: drill != nil && drill.Trace, ReadOnly: c.request.ReadOnly,
-		FilesFolder: c.keptFilesFolder(),
+		FilesFolder: c.keptFilesFolder(), Persistent: len(c.calls) > 1, ShiftClock: c.rehearsal != nil && c.rehearsal.shiftClock,
 	}
 	c.filesFolder = mode.FilesFolder
 	reachesOut := s.options.Live || s.options.Record || len(c.config.allowed) > 0
@@ -141,8 +183,8 @@ func (s *Session) attachWorker(ctx context.Context, c *call) (closeWorker func()
 		c.attach(fork.Worker)
 		c.lost = fork.Lost
 		return func() {
-			if !c.result.Evidence.Built {
-				c.imports = nil // It has not got as far as all of them.
+			if !c.result.Evidence.Built || len(c.calls) > 1 {
+				c.imports = nil // It has not got as far as all of them, or they are not all one tool's.
 			}
 			fork.Done(c.imports, c.method)
 		}, nil
@@ -153,44 +195,4 @@ func (s *Session) attachWorker(ctx context.Context, c *call) (closeWorker func()
 	}
 	c.attach(w)
 	return w.Close, nil
-}
-
-// runAlone uses up the call's worker. An error means that the arguments were refused before the call.
-func (c *call) runAlone(ctx context.Context, method string) (failure *fault.Error, err error) {
-	if c.framework.Hosted && c.filesFolder == "" {
-		c.filesFolder = filepath.Join(c.worker.Scratch, "files")
-		defer os.RemoveAll(c.filesFolder)
-	}
-	failure = c.prepare(ctx)
-	if c.options.Record && method == worker.Call {
-		c.recorder = recording.Start(c.options.Root, c.tool, c.config.swaps, inSchemaOrder(c.tool, c.request.Arguments))
-	}
-	if failure == nil && method == worker.Call && c.options.Arguments != nil {
-		failure, err = c.askForArguments(ctx)
-	}
-	if failure == nil && err == nil && method != worker.Prepare {
-		failure = c.perform(ctx, method)
-	}
-	c.worker.Stop()
-	c.hearGuardAtExit()
-	c.result.Logs = c.worker.Logs.Take()
-	c.result.Files = listFiles(c.filesFolder)
-	c.keepNamedFiles()
-	if c.recorder != nil {
-		failure = cmp.Or(c.finishRecording(ctx.Err() == nil && !isCutShort(failure)), failure)
-	}
-	return failure, err
-}
-
-func (c *call) finishRecording(complete bool) *fault.Error {
-	notes, swaps, err := c.recorder.Finish(complete)
-	c.config.swaps = swaps
-	c.result.Notes = append(c.result.Notes, notes...)
-	if len(c.result.HTTP) == 0 && !c.request.Test {
-		c.note("no HTTP request was answered, so nothing was recorded")
-	}
-	if err != nil {
-		return fault.New(fault.Environment, "%v", err)
-	}
-	return nil
 }

@@ -75,8 +75,6 @@ func plainSwaps(keys []spec.ConfigKey, given map[string]string, arguments map[st
 		switch {
 		case !isGiven || value == mock:
 		case isAddress && mockIsAddress:
-			// Code that adds a slash of its own doubles the one that a value ends in.
-			swap(real.String()+"/", mocked.String()+"/")
 			swap(strings.TrimRight(real.String(), "/"), strings.TrimRight(mocked.String(), "/"))
 			// A redirect or a link may lead elsewhere on the same host.
 			swap(real.Scheme+"://"+real.Host, mocked.Scheme+"://"+mocked.Host)
@@ -86,6 +84,25 @@ func plainSwaps(keys []spec.ConfigKey, given map[string]string, arguments map[st
 		}
 	}
 	return found
+}
+
+// respelledBaseURLs finds the mock values that would join a path otherwise than the real ones, and gives each with the
+// real one's ending.
+func respelledBaseURLs(keys []spec.ConfigKey, given map[string]string) (respelled []string) {
+	for _, key := range keys {
+		mock, isGiven := mockValue(key)
+		if !isGiven {
+			mock = key.FallbackText
+		}
+		real := strings.TrimSpace(given[key.Name])
+		_, isAddress := webAddress(real)
+		_, mockIsAddress := webAddress(mock)
+		ending := real[len(strings.TrimRight(real, "/")):]
+		if spelled := strings.TrimRight(mock, "/") + ending; isAddress && mockIsAddress && spelled != mock {
+			respelled = append(respelled, spelled)
+		}
+	}
+	return respelled
 }
 
 // innerSecrets finds the parts of a value that a tool may send on their own, as from "id:secret", JSON or a URL.

@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"cmp"
 	"encoding/base64"
 	"encoding/json"
 	"io/fs"
@@ -11,9 +12,11 @@ import (
 	"unicode"
 
 	"gopkg.in/yaml.v3"
+
+	"toolkit/internal/base/urlquery"
 )
 
-// Mock is one entry of mocks/*.yaml.
+// Mock is one entry of mocks/*.yaml, or of a recording.
 type Mock struct {
 	File     string
 	Line     int
@@ -21,6 +24,10 @@ type Mock struct {
 	Response MockResponse
 	// Later holds the answers for when one call repeats the request. The last one is then used for every repeat.
 	Later []MockResponse
+	// Concurrent lets neighbours in a recording that all have it come in any order.
+	Concurrent bool
+	// BaseURL, if not "", is a config value as it was recorded. Mock mode adds or drops a last slash to agree with it.
+	BaseURL string
 }
 
 // MockRequest holds the parts that a request must have. Empty parts match anything.
@@ -35,6 +42,12 @@ type MockRequest struct {
 	Body *string
 	// Form holds fields of a URL-encoded or multipart body. A file's value is its name.
 	Form url.Values
+	// SHA256 holds the digest of a large or binary "body", or of each file of a form.
+	SHA256 url.Values
+	// Exact has a request match only if it holds nothing more than this states.
+	Exact bool
+	// Free has the fields that may vary, such as json.id, each with the words of it that may. With none, all of it may.
+	Free map[string][]string
 }
 
 // MockResponse is the answer to a matching request.
@@ -42,6 +55,8 @@ type MockResponse struct {
 	Status  int
 	Headers http.Header
 	Body    []byte
+	// Pieces are those in which Body is streamed, or nil.
+	Pieces [][]byte
 }
 
 // ReadMocks reads the mocks folder at the root of files, in order of file name.
@@ -51,7 +66,7 @@ func ReadMocks(files fs.FS) (mocks []Mock, err error) {
 }
 
 func (f *yamlFile) mock(node *yaml.Node, _ int) Mock {
-	fields := f.fields(node, "a mock", "request", "response", "responses")
+	fields := f.fields(node, "a mock", "request", "response", "responses", "concurrent", "base_url")
 	answers := f.list(fields["responses"], "responses")
 	switch one := fields["response"]; {
 	case one != nil && fields["responses"] != nil:
@@ -67,6 +82,8 @@ func (f *yamlFile) mock(node *yaml.Node, _ int) Mock {
 	}
 	mock := Mock{
 		File: f.name, Line: node.Line, Request: f.mockRequest(fields["request"]), Response: f.mockResponse(answers[0]),
+		Concurrent: *cmp.Or(f.optionalBool(fields["concurrent"], "concurrent"), new(false)),
+		BaseURL:    f.text(fields["base_url"], "base_url"),
 	}
 	if f.keep(len(answers) * entryWeight) {
 		for _, answer := range answers[1:] {
@@ -77,7 +94,7 @@ func (f *yamlFile) mock(node *yaml.Node, _ int) Mock {
 }
 
 func (f *yamlFile) mockRequest(node *yaml.Node) MockRequest {
-	fields := f.fields(node, "request", "method", "url", "query", "headers", "json", "form", "body")
+	fields := f.fields(node, "request", "method", "url", "query", "headers", "json", "form", "body", "sha256", "exact", "free")
 	request := MockRequest{
 		Method:  strings.ToUpper(f.text(fields["method"], "method")),
 		Query:   url.Values{},
@@ -85,6 +102,9 @@ func (f *yamlFile) mockRequest(node *yaml.Node) MockRequest {
 		JSON:    f.jsonText(fields["json"]),
 		Body:    f.body(fields["body"]),
 		Form:    url.Values{},
+		SHA256:  url.Values{},
+		Exact:   *cmp.Or(f.optionalBool(fields["exact"], "exact"), &f.isRecording),
+		Free:    f.freeFields(fields["free"]),
 	}
 	if text := f.text(fields["url"], "url"); text != "" {
 		parsed, err := url.Parse(strings.TrimSpace(text))
@@ -93,20 +113,22 @@ func (f *yamlFile) mockRequest(node *yaml.Node) MockRequest {
 			return request
 		}
 		f.keep(entryWeight / 4 * strings.Count(parsed.RawQuery, "&"))
-		request.URL, request.Query = parsed, parsed.Query()
+		request.URL, request.Query = parsed, urlquery.Parse(parsed.RawQuery)
 		request.URL.RawQuery = ""
 	}
-	for _, pair := range f.pairs(fields["query"], "query") {
-		request.Query[pair.key] = f.texts(pair.value, pair.key)
+	read := func(key string, into url.Values) {
+		for _, pair := range f.pairs(fields[key], key) {
+			into[pair.key] = f.texts(pair.value, pair.key)
+		}
 	}
-	for _, pair := range f.pairs(fields["form"], "form") {
-		request.Form[pair.key] = f.texts(pair.value, pair.key)
-	}
+	read("query", request.Query)
+	read("form", request.Form)
+	read("sha256", request.SHA256)
 	return request
 }
 
 func (f *yamlFile) mockResponse(node *yaml.Node) MockResponse {
-	fields := f.fields(node, "response", "status", "headers", "json", "json_style", "body")
+	fields := f.fields(node, "response", "status", "headers", "json", "json_style", "body", "pieces")
 	response := MockResponse{Status: http.StatusOK, Headers: f.headers(fields["headers"])}
 	if text := f.optionalText(fields["status"], "status"); text != nil {
 		response.Status, _ = strconv.Atoi(*text)
@@ -127,6 +149,15 @@ func (f *yamlFile) mockResponse(node *yaml.Node) MockResponse {
 		}
 		contentType = "application/json"
 		response.Body = f.styledJSON(f.jsonText(fields["json"]), fields["json_style"])
+	}
+	if pieces := fields["pieces"]; pieces != nil && (fields["json"] != nil || fields["body"] != nil) {
+		f.failAt(pieces.Line, "pieces stands in place of json or body; keep one of them")
+	}
+	for _, item := range f.list(fields["pieces"], "pieces") {
+		if piece := f.body(item); piece != nil && *piece != "" {
+			response.Pieces = append(response.Pieces, []byte(*piece))
+			response.Body = append(response.Body, *piece...)
+		}
 	}
 	if response.Headers.Get("Content-Type") == "" {
 		response.Headers.Set("Content-Type", contentType)

@@ -45,6 +45,8 @@ type yamlFile struct {
 	kept int
 	// levels adds up the depths of the values that data has read, which is what indenting them costs.
 	levels int
+	// isRecording makes requests exact unless they say otherwise.
+	isRecording bool
 }
 
 // readFolder parses the files in a folder whose names end in the suffix and .yaml or .yml, in order of name. Each is a

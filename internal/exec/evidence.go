@@ -17,6 +17,8 @@ type Traffic struct {
 	Body string
 	// AtStartUp marks one that a server's entry point made before the tool was called.
 	AtStartUp bool
+	// Recorded marks one that a case's recording answered.
+	Recorded bool
 }
 
 // ToolExchanges leaves out those of a server's start-up, which drills do not disturb.
@@ -31,6 +33,20 @@ type Evidence struct {
 	// Text and Output are the result as mock mode would give it. For a call that raised, Text is what the model sees.
 	Text   string
 	Output json.RawMessage
+	// Ungated has the Text, Output and Repr before the gate replaced the credentials that are not config, or is nil if
+	// there are none. It is only to be compared, and is never shown or stored.
+	Ungated *Evidence
+	// Replaced names the secrets that have a mock value in the result, the arguments or Captured.
+	Replaced []string
+	// HasSecretArgument is set if Arguments differ from those given.
+	HasSecretArgument bool
+	// Captured is set by Request.Capture, and covers the steps before this one too.
+	Captured *Captured
+	// Earlier has the results of those steps. If one gave no answer, its result is the last, and holds the others.
+	Earlier []*Result
+	// Unused words the exchanges of the recording that no request took, and Unmet how the requests differ from those
+	// expected. Each is "" if all is well.
+	Unused, Unmet string
 	// Repr is Python's own text for a plain function's result that had to be converted to JSON. Only tests get it.
 	Repr string
 	// Blocks has the text of each block of a server's result. It is nil if the server also sent structured content.
@@ -73,6 +89,43 @@ type Evidence struct {
 	// Partial says why Listed may not be all, or is "".
 	Partial  string
 	Findings []Finding
+}
+
+// StepsOf gives the results of all the steps that were made.
+func StepsOf(last *Result) []*Result { return append(slices.Clone(last.Evidence.Earlier), last) }
+
+// Captured is a call's exchanges, as exact mocks with no secrets.
+type Captured struct {
+	Mocks []spec.Mock
+	// Notes tell of any that could not be recorded. IsWhole is false if there is one.
+	Notes   []string
+	IsWhole bool
+	// Config has the values that differ in mock mode, but could be any word and so were not swapped.
+	Config secrets.Swaps
+}
+
+// Rehearsal is what came of replaying a call against what it had captured.
+type Rehearsal struct {
+	// Mocks have the fields that vary marked as free.
+	Mocks []spec.Mock
+	// Result is the replay's, or nil if there was none.
+	Result *Result
+	// Problem says why the replay failed, and LaterProblem why it will on another day. Each may be "".
+	Problem, LaterProblem string
+	// ResultVaries is set if the replay on another day gave another result.
+	ResultVaries bool
+}
+
+// Warnings word a rehearsal's problems.
+func (r Rehearsal) Warnings() []string {
+	switch {
+	case r.Problem != "":
+		return []string{"the recording does not replay: " + r.Problem}
+	case r.LaterProblem != "":
+		return []string{"the recording replays today, but not with the clock a year ahead: " + r.LaterProblem +
+			"\nIf an answer holds a time at which something expires, move that far ahead in the file."}
+	}
+	return nil
 }
 
 // Definition is a tool as its framework lists it. File and Symbol are those of its function, or "".

@@ -18,6 +18,8 @@ type Request struct {
 	Hidden []string
 	// Model, if set, answers a tool that asks its host's llm.
 	Model *Model
+	// Capture fills in the evidence that saving the call as a case needs. Only the isolated executor does.
+	Capture bool
 
 	// The rest is for test cases and drills, which only the isolated executor runs.
 
@@ -28,8 +30,20 @@ type Request struct {
 	Config map[string]*string
 	// Mocks are tried before the toolkit's.
 	Mocks []spec.Mock
+	// IsCase keeps the recordings of other cases from answering.
+	IsCase bool
+	// Recording, if set, answers in place of the toolkit's mocks. Unless the call is a drill, it is held to its order.
+	Recording *Recording
+	// Expect has the requests to check, and shows where placeholders stood before.
+	Expect spec.Expectation
+	// Before are the calls that the same process makes first.
+	Before []Step
+	// Files maps a path in Folder to the fixture that is put there first.
+	Files map[string]string
 	// Mocked overrides the executor's live mode.
 	Mocked bool
+	// Offline takes back the allowed hosts.
+	Offline bool
 	// Folder is a copy of the toolkit to run in, or "".
 	Folder string
 	// Drill, if set, implies Mocked.
@@ -37,6 +51,19 @@ type Request struct {
 	// ReadOnly lets the call overlap others that have it set. If the tool would change anything outside its process, or
 	// that cannot be ruled out, the call ends with ErrNeedsTurn before it has.
 	ReadOnly bool
+}
+
+// Step is one call of a case.
+type Step struct {
+	Tool      *spec.Tool
+	Arguments map[string]any
+	Expect    spec.Expectation
+}
+
+// Recording is a case's own exchanges. They are read from File if Mocks is nil.
+type Recording struct {
+	File  string
+	Mocks []spec.Mock
 }
 
 // Model is a real language model.

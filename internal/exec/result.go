@@ -51,6 +51,8 @@ type Exchange struct {
 	URL    string `json:"url"`
 	Status int    `json:"status"`
 	Mocked bool   `json:"mocked"`
+	// Body is the start of what was sent, or "" if that is nothing. For bytes that are not text it says how many.
+	Body string `json:"body,omitempty"`
 }
 
 // File is one that a tool left in the scratch folder that its host gave it.
@@ -85,6 +87,21 @@ func ErrorOf(result *Result, err error) error {
 		return err
 	}
 	return &fault.Error{Kind: fault.Kind(result.Error.Kind), Message: result.Error.Message}
+}
+
+// WasAnswered reports whether a call came to an end that an agent could also meet. Any other fails a case, whatever
+// that expects.
+func WasAnswered(result *Result) bool {
+	if result.OK {
+		return true
+	}
+	switch fault.Kind(result.Error.Kind) {
+	case fault.ToolError, fault.Exception, fault.Config:
+		return result.Evidence.Built
+	case fault.Usage:
+		return result.ModelSees != ""
+	}
+	return false
 }
 
 // OpensLikeError reports whether a returned text tells of a failure, by the manifest's prefixes or, when they are nil,

@@ -1,8 +1,11 @@
 package testsuite
 
 import (
+	"cmp"
 	"fmt"
+	"regexp"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -17,6 +20,36 @@ const (
 	maxShown     = 300
 	maxDiffLines = 40
 )
+
+// passes reports whether a call is all that its case expects.
+func passes(expect spec.Expectation, result *exec.Result) bool {
+	expect, _ = allowOtherForms(expect, result.Evidence)
+	return WasAnswered(result) && result.Evidence.Unmet == "" && len(unmetExpectations(expect, result)) == 0
+}
+
+// allowOtherForms drops the expectations that only another form of the result meets: its repr, or itself before the
+// gate replaced its credentials. It returns a note on those that need renewing, or "".
+func allowOtherForms(expect spec.Expectation, evidence exec.Evidence) (_ spec.Expectation, note string) {
+	ungated := evidence.Ungated
+	if ungated == nil {
+		return allowRepr(expect, evidence)
+	}
+	expect, note = allowRepr(expect, *ungated)
+	if expect.Equals != nil && isEqual(expect, *ungated) {
+		expect.Equals, expect.EqualsText = jsondata.Encode(evidence.Text), &evidence.Text
+	}
+	expect.Contains = slices.DeleteFunc(slices.Clone(expect.Contains),
+		func(part string) bool { return strings.Contains(ungated.Text, part) })
+	expect.Matches = slices.DeleteFunc(slices.Clone(expect.Matches),
+		func(pattern *regexp.Regexp) bool { return pattern.MatchString(ungated.Text) })
+	if expect.JSON != nil {
+		want, _ := jsondata.Decode(expect.JSON)
+		if got, isJSON := resultAsData(*ungated); isJSON && jsondata.Subset(want, got) == nil {
+			expect.JSON = nil
+		}
+	}
+	return expect, note
+}
 
 // unmetExpectations words each expectation that a call does not meet.
 func unmetExpectations(expect spec.Expectation, result *exec.Result) (problems []string) {
@@ -42,7 +75,9 @@ func unmetExpectations(expect spec.Expectation, result *exec.Result) (problems [
 		}
 	}
 	for _, part := range expect.NotContains {
-		if at := strings.Index(text, part); at >= 0 {
+		// A placeholder must neither hide the text nor stand for it.
+		if strings.Contains(cmp.Or(evidence.Ungated, &evidence).Text, part) {
+			at := max(strings.Index(text, part), 0)
 			problems = append(problems,
 				expectedAndActual("not_contains: the result has a text that it must not", "no "+quote(part, 0), quote(text, at)))
 		}
@@ -88,7 +123,11 @@ func endedAsExpected(expect spec.Expectation, result *exec.Result) bool {
 	if expect.OK != nil {
 		return *expect.OK == result.OK
 	}
-	return result.OK || expect.Equals != nil && isEqual(expect, result.Evidence)
+	return result.OK || expect.Equals != nil && hasEqualForm(expect, result.Evidence)
+}
+
+func hasEqualForm(expect spec.Expectation, evidence exec.Evidence) bool {
+	return isEqual(expect, evidence) || evidence.Ungated != nil && isEqual(expect, *evidence.Ungated)
 }
 
 func wrongEnding(expect spec.Expectation, result *exec.Result) string {

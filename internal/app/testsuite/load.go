@@ -33,12 +33,16 @@ func (r *run) checkLoading(ctx context.Context, tools []*testedTool) error {
 		}
 		started := time.Now()
 		r.begin(s.Name + ": loading")
-		request, err := r.asTest(exec.Request{Mocked: true})
-		if err != nil {
-			return err
-		}
+		request := exec.Request{Mocked: true}
 		if s.first != nil {
 			request.Config, request.Mocks, request.Mocked = s.first.Config, s.first.Mocks, len(s.first.Mocks) > 0
+			if r.obstacleToFiles(s.first) == "" {
+				request.Files = s.first.Files
+			}
+		}
+		request, err := r.asTest(request)
+		if err != nil {
+			return err
 		}
 		resolved, result, err := exec.Resolve(ctx, r.executor, r.tree.Code.SourceOf(s.Tool), request)
 		if err != nil {

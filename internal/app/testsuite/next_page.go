@@ -1,6 +1,7 @@
 package testsuite
 
 import (
+	"cmp"
 	"encoding/json"
 	"net/url"
 	"regexp"
@@ -23,11 +24,12 @@ func (r *run) warnOfNextPage(s *testedTool, arguments map[string]any, result *ex
 		return
 	}
 	left, p, fetched := pageLeftBehind(exchanges)
-	if p.offer != "" && bounded.CheckJSON(result.Evidence.Text, bounded.MaxValues) != nil {
+	text := cmp.Or(result.Evidence.Ungated, &result.Evidence).Text // A cursor may look like a credential.
+	if p.offer != "" && bounded.CheckJSON(text, bounded.MaxValues) != nil {
 		r.warnOfUnreadPages(s, "its result has", origin)
 		return
 	}
-	if p.offer == "" || mentionsMore(result.Evidence.Text, p, exchanges) || wantsNoMore(s, arguments, left, p, fetched) ||
+	if p.offer == "" || mentionsMore(text, p, exchanges) || wantsNoMore(s, arguments, left, p, fetched) ||
 		r.exempts(s.Tool, nextPage, "") {
 		return
 	}

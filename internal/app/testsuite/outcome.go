@@ -13,17 +13,5 @@ func HasOwnOutput(r *exec.Result) bool {
 	return r.OK || r.Output != nil && r.Error.Kind == string(fault.ToolError)
 }
 
-// WasAnswered reports whether a call came to an end that an agent could also meet. Any other fails a case, whatever
-// that expects.
-func WasAnswered(result *exec.Result) bool {
-	if result.OK {
-		return true
-	}
-	switch fault.Kind(result.Error.Kind) {
-	case fault.ToolError, fault.Exception, fault.Config:
-		return result.Evidence.Built
-	case fault.Usage:
-		return result.ModelSees != ""
-	}
-	return false
-}
+// WasAnswered is exec.WasAnswered.
+func WasAnswered(result *exec.Result) bool { return exec.WasAnswered(result) }

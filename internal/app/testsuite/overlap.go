@@ -79,7 +79,8 @@ func (o *overlap) startAhead(ctx context.Context) {
 	}
 	for len(o.started) < min(len(o.requests), aheadPerCore*cap(o.cores)) {
 		request := o.requests[len(o.started)]
-		if o.turns[request.Tool] >= maxTurns {
+		// There is one scratch copy, so a case that changes it for itself runs alone.
+		if o.turns[request.Tool] >= maxTurns || request.Files != nil {
 			return
 		}
 		request, err := o.prepare(request)

@@ -6,7 +6,6 @@ import (
 
 	"toolkit/internal/data/yamledit"
 	"toolkit/internal/exec"
-	"toolkit/spec"
 )
 
 // withoutInferredPlaceholders gives a failed case a second call, in which the keys whose need of a placeholder was
@@ -15,11 +14,16 @@ import (
 func (r *run) withoutInferredPlaceholders(
 	ctx context.Context, calls *overlap, c chosenCase, result *exec.Result,
 ) (exec.Request, *exec.Result, error) {
-	passes := func(result *exec.Result) bool {
-		return WasAnswered(result) && len(unmetExpectations(c.Expect, result)) == 0
+	allPass := func(last *exec.Result) bool {
+		for i, result := range exec.StepsOf(last) {
+			if !passes(c.step(i).Expect, result) {
+				return false
+			}
+		}
+		return last.Evidence.Unused == ""
 	}
-	request := c.request()
-	if len(result.Evidence.Inferred) == 0 || passes(result) {
+	request := r.requestOf(c)
+	if len(result.Evidence.Inferred) == 0 || allPass(result) {
 		return request, result, nil
 	}
 	var entries []string
@@ -33,11 +37,11 @@ func (r *run) withoutInferredPlaceholders(
 		return request, nil, err
 	}
 	again, err := r.executor.Call(ctx, test)
-	if err != nil || !passes(again) {
-		return c.request(), result, err
+	if err != nil || !allPass(again) {
+		return r.requestOf(c), result, err
 	}
 	r.warn(c.tool.Name, "placeholders of "+c.Name, "%sthe case passes only without the placeholder for %s\n"+
-		"Say so in it, with: config: {%s}", r.at(spec.Location{File: c.File, Line: c.Line}),
+		"Say so in it, with: config: {%s}", r.at(c.place()),
 		strings.Join(result.Evidence.Inferred, ", "), strings.Join(entries, ", "))
 	return request, again, nil
 }

@@ -51,6 +51,8 @@ func (r *run) skipsOnServer(c chosenCase) bool {
 		reason = "it has mocks, and a server's requests are real"
 	case len(c.Config) > 0:
 		reason = "it has config, and a server keeps its own"
+	case c.Files != nil:
+		reason = "it has files, and a server keeps its own"
 	default:
 		return false
 	}
@@ -61,9 +63,30 @@ func (r *run) skipsOnServer(c chosenCase) bool {
 	return true
 }
 
+// callOnServer makes a case's calls in turn, and judges and gates each result as a local one is.
+func (r *run) callOnServer(ctx context.Context, request exec.Request) (last *exec.Result, err error) {
+	var earlier []*exec.Result
+	for _, step := range append(slices.Clip(request.Before), exec.Step{Tool: request.Tool, Arguments: request.Arguments}) {
+		request.Tool, request.Arguments = step.Tool, step.Arguments
+		if last, err = r.executor.Call(ctx, request); err != nil {
+			return nil, err
+		}
+		FailIfErrorText(last, r.tree.Manifest)
+		exec.ConcealRemote(last, step.Tool, cmp.Or(r.tree.Manifest, &spec.Manifest{}).Redact)
+		last.Evidence.Earlier = slices.Clip(earlier)
+		if earlier = append(earlier, last); !WasAnswered(last) {
+			break
+		}
+	}
+	return last, nil
+}
+
 // joinBlocks gives a result the form that its case expects, where MCP has lost that. With no structured content, the
 // Python servers send a list as a block for each item, and None as no block.
 func (r *run) joinBlocks(c chosenCase, evidence *exec.Evidence) {
+	if evidence.Ungated != nil {
+		r.joinBlocks(c, evidence.Ungated)
+	}
 	expected := c.Expect.Equals
 	if expected == nil {
 		expected = c.Expect.JSON

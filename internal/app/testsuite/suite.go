@@ -2,6 +2,7 @@
 package testsuite
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -32,6 +33,9 @@ type Options struct {
 	// Progress hears of each step before it starts, Found of each result, and Note of what was recorded.
 	Progress, Note func(string)
 	Found          func(Result)
+	// Confirm, if set, gets the requests that a live run would send again and that may change something. An error ends
+	// the run before any is sent.
+	Confirm func(requests []string) error
 }
 
 // testedTool is a tool under test.
@@ -56,8 +60,11 @@ type testedTool struct {
 
 type run struct {
 	Options
-	tree       *discover.Tree
-	executor   exec.Executor
+	tree     *discover.Tree
+	executor exec.Executor
+	// session is the executor, unless that is a server. mocks are the toolkit's, in a live run.
+	session    *runner.Session
+	mocks      []spec.Mock
 	exemptions []exemption
 	copy       *scratch.Copy
 	report     Report
@@ -78,9 +85,13 @@ func newRun(executor exec.Executor, tree *discover.Tree, options Options) *run {
 func Run(ctx context.Context, tree *discover.Tree, cases []spec.Case, options Options) (report *Report, err error) {
 	options.Unchecked = true // A framework gets a case's arguments as it would a model's.
 	var session runner.Session
-	session.Use(tree.Toolkit, options.Options)
+	options.Live = options.Live || options.Record
+	unrecorded := options.Options
+	unrecorded.Record = false // Each case gets a recording of its own, and mocks/ gets none.
+	session.Use(tree.Toolkit, unrecorded)
 	session.UseForks()
 	r := newRun(&session, tree, options)
+	r.session = &session
 	if r.exemptions, err = readExemptions(tree.Toolkit); err != nil {
 		return nil, err
 	}
@@ -90,13 +101,18 @@ func Run(ctx context.Context, tree *discover.Tree, cases []spec.Case, options Op
 	}
 	defer func() { err = r.explainInterruption(ctx, err) }()
 	// The copy is taken first, since a case may change the toolkit's files.
-	if err := r.takeCopy(tools); err != nil {
+	if err := r.takeCopy(tools, chosen); err != nil {
 		return nil, err
 	}
 	if r.copy != nil {
 		defer func() { _ = r.copy.Remove() }()
 	}
 	defer session.Close()
+	if r.Live {
+		if err := r.prepareLive(ctx, chosen); err != nil {
+			return nil, err
+		}
+	}
 	if err := r.checkLoading(ctx, tools); err != nil {
 		return nil, err
 	}
@@ -134,8 +150,9 @@ func (r *run) explainInterruption(ctx context.Context, err error) error {
 
 func (r *run) drills(s *testedTool) bool { return !r.NoFaults && (s.first != nil || r.DrillAll) }
 
-func (r *run) takeCopy(tools []*testedTool) (err error) {
-	if !slices.ContainsFunc(tools, r.drills) && !r.Record && !r.InCopy {
+func (r *run) takeCopy(tools []*testedTool, chosen []chosenCase) (err error) {
+	hasFiles := slices.ContainsFunc(chosen, func(c chosenCase) bool { return c.Files != nil })
+	if !slices.ContainsFunc(tools, r.drills) && !r.Live && !r.InCopy && !hasFiles {
 		return nil
 	}
 	if r.copy, err = scratch.Take(r.Root); errors.Is(err, scratch.ErrTooLarge) && r.NoFaults {
@@ -147,11 +164,16 @@ func (r *run) takeCopy(tools []*testedTool) (err error) {
 	return err
 }
 
-// chosenCase is a case with its tool, or with the reason that it has none.
+// chosenCase is a case with the tool of each step, or with the reason that one has none.
 type chosenCase struct {
 	*spec.Case
-	tool *testedTool
-	err  error
+	// tool is the first of tools. unknown is the name that err is about.
+	tool    *testedTool
+	tools   []*testedTool
+	err     error
+	unknown string
+	// obstacle says why it cannot be run, or is "".
+	obstacle string
 }
 
 func (r *run) choose(cases []spec.Case) (tools []*testedTool, chosen []chosenCase) {
@@ -166,23 +188,33 @@ func (r *run) choose(cases []spec.Case) (tools []*testedTool, chosen []chosenCas
 		byTool[tool] = &testedTool{Tool: tool, params: tool.Params}
 	}
 	for i, c := range cases {
-		found, isKnown := byReference[c.Tool]
-		if !isKnown {
-			tool, err := toolname.FindReference(r.tree.Tools, c.Tool)
-			found = chosenCase{tool: byTool[tool], err: err}
-			byReference[c.Tool] = found
-		}
 		// Every case is in tests/*.cases.yaml, so those words alone pick none.
-		inFile := strings.Contains(r.Pattern, ".") && pattern.MatchString(c.File) || r.Show(c.File) == path.Clean(r.Pattern)
-		found.Case = &cases[i]
-		if pattern.MatchString(c.Name) || pattern.MatchString(c.Tool) || inFile ||
-			found.err == nil && isNamed(found.tool.Tool) {
-			chosen = append(chosen, found)
-			if found.err == nil && found.tool.first == nil {
-				found.tool.first = found.Case
+		isPicked := pattern.MatchString(c.Name) || r.Show(c.File) == path.Clean(r.Pattern) ||
+			strings.Contains(r.Pattern, ".") && pattern.MatchString(c.File)
+		whole := chosenCase{Case: &cases[i]}
+		for _, reference := range ToolsOf(&cases[i]) {
+			found, isKnown := byReference[*reference]
+			if !isKnown {
+				tool, err := toolname.FindReference(r.tree.Tools, *reference)
+				found = chosenCase{tool: byTool[tool], err: err}
+				byReference[*reference] = found
 			}
-		} else if found.err == nil {
-			found.tool.hasOtherCases = true
+			if found.err != nil && whole.err == nil {
+				whole.err, whole.unknown = found.err, *reference
+			}
+			whole.tools = append(whole.tools, found.tool)
+			isPicked = isPicked || pattern.MatchString(*reference) || found.err == nil && isNamed(found.tool.Tool)
+		}
+		whole.tool = whole.tools[0]
+		if isPicked {
+			chosen = append(chosen, whole)
+		}
+		for _, s := range whole.tools {
+			if s != nil && isPicked {
+				s.first = cmp.Or(s.first, whole.Case)
+			} else if s != nil {
+				s.hasOtherCases = true
+			}
 		}
 	}
 	for _, tool := range r.tree.Tools {
@@ -191,6 +223,17 @@ func (r *run) choose(cases []spec.Case) (tools []*testedTool, chosen []chosenCas
 		}
 	}
 	return tools, chosen
+}
+
+// ToolsOf points to the name of the tool in each of a case's steps.
+func ToolsOf(c *spec.Case) (references []*string) {
+	for i := range c.Steps {
+		references = append(references, &c.Steps[i].Tool)
+	}
+	if references == nil {
+		return []*string{&c.Tool}
+	}
+	return references
 }
 
 func (r *run) nothingTested(cases int, tools []*testedTool) error {
@@ -226,10 +269,10 @@ func (r *run) begin(step string) {
 	r.Progress(step)
 }
 
-// asTest marks a request as a test's. With InCopy it also moves it to the scratch copy, which it makes fresh.
+// asTest marks a request as a test's. With InCopy or files it also moves it to the scratch copy, made fresh.
 func (r *run) asTest(request exec.Request) (_ exec.Request, err error) {
 	request.Test = true
-	if r.InCopy && r.copy != nil {
+	if (r.InCopy || request.Files != nil) && r.copy != nil {
 		request.Folder, err = r.copy.Fresh()
 	}
 	return request, err

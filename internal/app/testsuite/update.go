@@ -2,59 +2,59 @@ package testsuite
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"slices"
-	"time"
+	"strings"
+	"testing/fstest"
 
 	"toolkit/internal/base/bounded"
 	"toolkit/internal/base/fault"
+	"toolkit/internal/base/words"
 	"toolkit/internal/data/jsondata"
 	"toolkit/internal/data/yamledit"
 	"toolkit/internal/exec"
+	"toolkit/internal/exec/recording"
 	"toolkit/spec"
 )
 
-// update is a case whose equals is out of date.
+// update is a new value for the equals of a case's step.
 type update struct {
-	chosenCase
+	step  int
 	value any
-	// others are the problems that would remain.
-	others  []string
-	elapsed time.Duration
 }
 
 // wantsUpdate never makes a failure what a case expects, unless the case asks for one.
 func wantsUpdate(expect spec.Expectation, result *exec.Result) bool {
-	return expect.Equals != nil && !isEqual(expect, result.Evidence) && endedAsExpected(expect, result)
+	return expect.Equals != nil && !hasEqualForm(expect, result.Evidence) && endedAsExpected(expect, result)
 }
 
-func (r *run) newUpdate(c chosenCase, result *exec.Result, elapsed time.Duration) update {
-	value := expectedValue(result)
+// newExpectedValue gives what equals should hold for a result: the returned data, or else its text. It is false if no
+// value would be met once it had been written and read back.
+func newExpectedValue(old spec.Expectation, result *exec.Result) (value any, canHold bool) {
+	evidence := result.Evidence
 	// Whoever wrote data for a tool that returns JSON text wants data again.
-	data, isJSON := resultAsData(result.Evidence)
-	if isJSON && c.Expect.EqualsText == nil && string(c.Expect.Equals) != "null" &&
-		bounded.IsWritable([]byte(result.Evidence.Text)) {
-		value = data
+	wantsData := old.Equals != nil && old.EqualsText == nil && string(old.Equals) != "null"
+	isData := len(evidence.Output) > 0 && evidence.Output[0] != '"'
+	if (wantsData || isData) && bounded.IsWritable(dataOf(evidence)) {
+		if data, isJSON := resultAsData(evidence); isJSON && isMetOnceWritten(data, evidence) {
+			return data, true
+		}
 	}
-	rest := c.Expect
-	rest.Equals = nil
-	return update{c, value, r.check(c, rest, result), elapsed}
+	return evidence.Text, isMetOnceWritten(evidence.Text, evidence)
 }
 
-// expectedValue is what equals holds for a result: the returned data, or else its text.
-func expectedValue(result *exec.Result) any {
-	if !bounded.IsWritable(result.Evidence.Output) {
-		return result.Evidence.Text
-	}
-	value, isJSON := jsondata.Decode(result.Evidence.Output)
-	if _, isText := value.(string); isText || !isJSON {
-		return result.Evidence.Text
-	}
-	return value
+func isMetOnceWritten(value any, evidence exec.Evidence) bool {
+	expect := yamledit.Expanded{{Key: "equals", Value: value}}
+	item := yamledit.Expanded{{Key: "tool", Value: "any"}, {Key: "expect", Value: expect}}
+	text := strings.Join(yamledit.Item(item), "\n") + "\n"
+	read, err := spec.ReadCases(fstest.MapFS{"tests/new.cases.yaml": {Data: []byte(text)}})
+	return err == nil && isEqual(read[0].Expect, evidence)
 }
 
-func (r *run) applyUpdates(updates []update) error {
-	if len(updates) == 0 {
+// saveOutcomes writes the new recordings and updates, all or none, and then reports their cases.
+func (r *run) saveOutcomes(outcomes []outcome) error {
+	if len(outcomes) == 0 {
 		return nil
 	}
 	files, err := yamledit.OpenFolder(r.Root)
@@ -66,28 +66,75 @@ func (r *run) applyUpdates(updates []update) error {
 	if err != nil {
 		return err
 	}
-	for i, u := range updates {
+	users := map[string]int{}
+	for _, c := range current {
+		users[c.Recording]++
+	}
+	for i := range outcomes {
+		done := &outcomes[i]
 		if !slices.ContainsFunc(current,
-			func(c spec.Case) bool { return c.Index == u.Index && c.File == u.File && c.Name == u.Name }) {
+			func(c spec.Case) bool { return c.Index == done.Index && c.File == done.File && c.Name == done.Name }) {
 			return fault.New(fault.Usage, "%s was changed while the tests ran, so nothing was updated\nRun them again.",
-				r.Show(u.File))
+				r.Show(done.File))
 		}
-		list, err := files.List(u.File)
-		if err == nil {
-			err = list.Set(u.Index, []string{"expect", "equals"}, "equals", u.value)
+		if err := r.saveRecording(files, done, users); err != nil {
+			return err
+		}
+		r.saveUpdates(files, done)
+	}
+	if err := files.Save(); err != nil {
+		return err
+	}
+	for _, done := range outcomes {
+		if done.recorded != nil {
+			r.Note(fmt.Sprintf("%s: recorded %s in %s", done.Name, words.Count(len(done.recorded.Mocks), "request"),
+				r.Show(done.recorded.File)))
+		}
+		r.addCase(done)
+	}
+	return nil
+}
+
+// saveRecording gives a case a file of its own, unless it has one. Users counts the cases that name each file.
+func (r *run) saveRecording(files *yamledit.Folder, done *outcome, users map[string]int) error {
+	if done.recorded == nil {
+		return nil
+	}
+	file := done.Recording
+	if file == "" || users[file] > 1 {
+		users[file]--
+		file = newRecordingFile(r.Root, done.tool.Name, done.Name, slices.Collect(maps.Keys(users)))
+		users[file]++
+		list, err := files.List(done.File)
+		if err == nil && done.Recording == "" {
+			err = list.Add(done.Index, "recording", fromTests(file))
+		} else if err == nil {
+			err = list.Set(done.Index, []any{"recording"}, "recording", fromTests(file))
 		}
 		if err != nil {
-			updates[i].others = append(u.others, fmt.Sprintf("equals was not updated: %v\nChange it by hand to: %s", err,
+			done.problems = append(done.problems, fmt.Sprintf("the case could not be given its recording: %v\n"+
+				"Add this line to it by hand: recording: %s", err, fromTests(file)))
+		}
+	}
+	done.recorded.File = file
+	return files.WriteRecording(file, recording.File(done.recorded.Mocks))
+}
+
+func (r *run) saveUpdates(files *yamledit.Folder, done *outcome) {
+	for _, u := range done.updates {
+		path := []any{"expect", "equals"}
+		if done.Steps != nil {
+			path = append([]any{"steps", u.step}, path...)
+		}
+		list, err := files.List(done.File)
+		if err == nil {
+			err = list.Set(done.Index, path, "equals", u.value)
+		}
+		if err != nil {
+			done.problems = append(done.problems, fmt.Sprintf("equals was not updated: %v\nChange it by hand to: %s", err,
 				clip(string(jsondata.Encode(u.value)), 0)))
 		} else {
 			r.report.Updated++
 		}
 	}
-	if err := files.Save(); err != nil {
-		return err
-	}
-	for _, u := range updates {
-		r.addCase(u.chosenCase, u.others, u.elapsed)
-	}
-	return nil
 }

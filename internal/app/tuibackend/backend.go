@@ -2,6 +2,7 @@
 package tuibackend
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -85,7 +86,7 @@ func (t *Tester) inTurn(ctx context.Context, setup Setup, work func(exec.Executo
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	request := exec.Request{Tool: setup.Tool.Tool, Hidden: setup.Hidden, Logs: setup.Logs}
+	request := exec.Request{Tool: setup.Tool.Tool, Hidden: setup.Hidden, Logs: setup.Logs, Capture: true}
 	if t.Remote != nil {
 		return work(t.Remote, request)
 	}
@@ -167,14 +168,20 @@ func (s Setup) Settings() (exec.Settings, error) {
 	return session.Settings(exec.Request{Tool: s.Tool.Tool, Hidden: s.Hidden})
 }
 
-// SaveCase writes a call as a test case, and returns its file.
-func (t *Tester) SaveCase(setup Setup, name string, result *exec.Result) (string, error) {
+// SaveCase writes a call that was made with the setup as a test case, and returns notes on that.
+func (t *Tester) SaveCase(setup Setup, name string, result *exec.Result) ([]string, error) {
 	if t.InstalledAs != "" {
-		return "", errors.New("an installed toolkit is replaced by its next version; clone its repository, and work there")
+		return nil, errors.New("an installed toolkit is replaced by its next version; clone its repository, and work there")
 	}
 	draft := testsuite.Draft{
-		Root: t.Root, Name: name, Toolkit: setup.Snapshot.Toolkit, Tool: setup.Tool.Tool, Named: setup.Snapshot.isNamed,
+		Options: setup.Options, Name: name, Toolkit: setup.Snapshot.Toolkit, Tool: setup.Tool.Tool,
+		Named: setup.Snapshot.isNamed, Show: t.Show,
 	}
-	file, err := draft.Save(result)
-	return t.Show(file), err
+	draft.Root, draft.Logs = t.Root, nil
+	if t.Remote != nil {
+		copied := *result
+		result = &copied
+		exec.ConcealRemote(result, draft.Tool, cmp.Or(draft.Toolkit.Manifest, &spec.Manifest{}).Redact)
+	}
+	return draft.Save(context.Background(), result)
 }

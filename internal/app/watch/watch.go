@@ -86,7 +86,8 @@ func (w *Watcher) scan() map[string]stamp {
 		case entry.IsDir() && (entry.Name()[0] == '.' || scratch.IsLeftOut(path, true)):
 			return fs.SkipDir
 		case slices.Contains(settingsFiles, name), entry.Name()[0] != '.' && ending == ".py",
-			w.mocks && strings.HasPrefix(name, "mocks/") && (ending == ".yaml" || ending == ".yml"):
+			w.mocks && (strings.HasPrefix(name, "mocks/") || strings.HasPrefix(name, "tests/recordings/")) &&
+				(ending == ".yaml" || ending == ".yml"):
 			note(path)
 		}
 		return nil

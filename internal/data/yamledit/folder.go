@@ -21,12 +21,14 @@ type Folder struct {
 	lists  map[string]*List
 	// read has each file as it was opened.
 	read map[string][]byte
+	// whole has the files that are written anew.
+	whole []textfile.Edit
 }
 
 // OpenFolder waits for the lock. The caller must Close it.
 func OpenFolder(root string) (*Folder, error) {
 	unlock, err := textfile.Lock(root)
-	return &Folder{root, unlock, map[string]*List{}, map[string][]byte{}}, err
+	return &Folder{root, unlock, map[string]*List{}, map[string][]byte{}, nil}, err
 }
 
 // Close releases the lock.
@@ -48,9 +50,23 @@ func (f *Folder) List(file string) (*List, error) {
 	return f.lists[file], nil
 }
 
+// WriteRecording has Save write the whole of a case's recording.
+func (f *Folder) WriteRecording(file string, text []byte) error {
+	if _, err := spec.ReadRecording(fstest.MapFS{file: {Data: text}}, file); err != nil {
+		return fmt.Errorf("nothing was changed, since it could not be read back: %w", err)
+	}
+	path := filepath.Join(f.root, file)
+	before, err := os.ReadFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	f.whole = append(f.whole, textfile.Edit{Path: path, Before: before, After: text})
+	return nil
+}
+
 // Save writes all of the edited files or none. It writes none that could not be read back.
 func (f *Folder) Save() error {
-	var edits []textfile.Edit
+	edits := f.whole
 	after := overlay{os.DirFS(f.root), fstest.MapFS{}}
 	for _, file := range slices.Sorted(maps.Keys(f.lists)) {
 		if len(f.lists[file].edits) == 0 {

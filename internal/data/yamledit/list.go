@@ -180,9 +180,9 @@ func (l *List) Insert(index int, value any) {
 	l.edits = append(l.edits, edit{l.lineStart(top), l.lineStart(top), l.block(Item(value), len(margin)) + l.newline})
 }
 
-// Set replaces the value at a path of keys within an item, and renames the last key. Comments within the old value
-// move above the key.
-func (l *List) Set(index int, path []string, name string, value any) error {
+// Set replaces the value at a path of keys and positions within an item, and renames the last key. Comments within
+// the old value move above the key.
+func (l *List) Set(index int, path []any, name string, value any) error {
 	if index >= len(l.items) {
 		return ErrLayout
 	}
@@ -193,12 +193,20 @@ func (l *List) Set(index int, path []string, name string, value any) error {
 	var parentData map[string]any
 	for _, step := range path {
 		parent := node
+		if position, isPosition := step.(int); isPosition {
+			items, _ := data.([]any)
+			if parent.Kind != yaml.SequenceNode || position >= len(items) || l.aliased[parent] {
+				return ErrShared
+			}
+			node, data, inFlow = parent.Content[position], items[position], inFlow || isFlow(parent)
+			continue
+		}
 		parentData, _ = data.(map[string]any)
-		key, node = lookUp(parent, step)
+		key, node = lookUp(parent, step.(string))
 		if key == nil || parentData == nil || l.aliased[parent] {
 			return ErrShared
 		}
-		data = parentData[step]
+		data = parentData[key.Value]
 		inFlow = inFlow || isFlow(parent)
 	}
 	if l.isShared(node) {
@@ -207,6 +215,26 @@ func (l *List) Set(index int, path []string, name string, value any) error {
 	delete(parentData, key.Value)
 	parentData[name] = readBack(value)
 	l.edits = append(l.edits, l.replacement(key, node, name, value, inFlow))
+	return nil
+}
+
+// Add gives an item a new key, ahead of its last one.
+func (l *List) Add(index int, name, value string) error {
+	if index >= len(l.items) {
+		return ErrLayout
+	}
+	item := l.items[index]
+	data, _ := item.value.(map[string]any)
+	if item.node.Kind != yaml.MappingNode || len(data) == 0 || l.aliased[item.node] {
+		return ErrShared
+	}
+	data[name] = value
+	last, separator := item.node.Content[len(item.node.Content)-2], ", "
+	if !isFlow(item.node) {
+		separator = l.newline + strings.Repeat(" ", last.Column-1)
+	}
+	// It goes first among the edits, since one that replaces the last key starts at the same place.
+	l.edits = slices.Insert(l.edits, 0, edit{l.start(last), l.start(last), name + ": " + flow(value) + separator})
 	return nil
 }
 

@@ -53,7 +53,7 @@ func TestAnyValueReadsBackWhereverItIsSet(t *testing.T) {
 			value := anyValue(t, 3)
 			list, err := OpenList(file)
 			if err == nil {
-				err = list.Set(0, []string{"expect", "equals"}, "equals", value)
+				err = list.Set(0, []any{"expect", "equals"}, "equals", value)
 			}
 			if err != nil {
 				t.Fatalf("%v in\n%s", err, file)
@@ -74,7 +74,7 @@ func TestAnyValueReadsBackWhereverItIsSet(t *testing.T) {
 func TestASharedValueIsNotSet(t *testing.T) {
 	list, err := OpenList([]byte("- {expect: &same {equals: a}}\n- {expect: *same}\n- {expect: {<<: *same}}\n"))
 	for i := range 3 {
-		if err != nil || !errors.Is(list.Set(i, []string{"expect", "equals"}, "equals", "b"), ErrShared) {
+		if err != nil || !errors.Is(list.Set(i, []any{"expect", "equals"}, "equals", "b"), ErrShared) {
 			t.Errorf("item %d was set: %v", i, err)
 		}
 	}
@@ -82,7 +82,7 @@ func TestASharedValueIsNotSet(t *testing.T) {
 
 func TestAnItemThatWasDeletedMeanwhileLosesNoEdit(t *testing.T) {
 	list, err := OpenList([]byte("- a: 1\n"))
-	if err != nil || list.Set(3, []string{"a"}, "a", 2) == nil {
+	if err != nil || list.Set(3, []any{"a"}, "a", 2) == nil {
 		t.Fatal("an item that is not there was set", err)
 	}
 	list.Insert(3, "new")

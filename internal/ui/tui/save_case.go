@@ -7,8 +7,8 @@ import (
 
 	"toolkit/internal/app/testsuite"
 	"toolkit/internal/app/tuibackend"
+	"toolkit/internal/base/words"
 	"toolkit/internal/data/jsondata"
-	"toolkit/internal/data/secrets"
 	"toolkit/internal/ui/tui/paint"
 )
 
@@ -24,19 +24,13 @@ func (m *model) askCaseName() {
 		m.notify("This call cannot be a case, since the tool gave no answer (%s).", r.statusName())
 		return
 	}
-	var values, secretNames []string
+	var values []string
 	for _, argument := range r.Evidence.Arguments {
-		text := strings.Trim(string(jsondata.Encode(argument.Value)), `"`)
 		if !tuibackend.IsSecret(p.schema(), argument, nil) {
-			values = append(values, text)
-		} else if text != secrets.Hidden && !secrets.IsPlaceholder(text) {
-			secretNames = append(secretNames, argument.Key)
+			values = append(values, strings.Trim(string(jsondata.Encode(argument.Value)), `"`))
 		}
 	}
-	about := "The case's name. It will expect the result that is shown."
-	if len(secretNames) > 0 {
-		about += " Its file will hold " + strings.Join(secretNames, ", ") + ", which may be a real secret."
-	}
+	const about = "The case's name. It will expect the result that is shown, with placeholders for any credentials."
 	suggested := cmp.Or(strings.TrimSpace(fmt.Sprintf("%.60s", strings.Join(values, " "))), "first call")
 	m.ask("Save as a test case", about, suggested, func(name string) string {
 		if strings.TrimSpace(name) == "" {
@@ -51,16 +45,18 @@ func (m *model) askCaseName() {
 func (m *model) saveCase(name string, r *result) {
 	m.notice = paint.Dim.Of("Saving the case…")
 	tester, setup := m.Tester, m.setup(r.request.page.tool)
+	setup.Live, setup.Record = r.request.live, r.request.recorded
 	outcome := make(chan paint.Line, 1)
 	m.writing.Go(func() {
-		switch file, err := tester.SaveCase(setup, name, r.Result); {
+		notes, err := tester.SaveCase(setup, name, r.Result)
+		text := "S" + strings.TrimPrefix(words.OneLine(strings.Join(notes, "; ")), "s") + "."
+		switch {
 		case err != nil:
 			outcome <- paint.Red.Of("The case was not saved: " + strings.ReplaceAll(err.Error(), "\n", ". "))
-		case r.request.live && !r.request.recorded && len(r.HTTP) > 0:
-			outcome <- paint.Plain.Sprintf("Saved %q in %s. "+
-				"Its requests were not recorded; give them mocks with: toolkit test --record --update", name, file)
+		case len(notes) > 1:
+			outcome <- paint.Plain.Of(text)
 		default:
-			outcome <- paint.Green.Sprintf("Saved %q in %s.", name, file)
+			outcome <- paint.Green.Of(text)
 		}
 	})
 	m.background(func() callback {

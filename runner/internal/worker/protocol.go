@@ -49,8 +49,9 @@ type Setup struct {
 	Environment map[string]string `json:"environment"`
 	// Allow holds host and port, or a Unix socket's path and "".
 	Allow [][2]string `json:"allow"`
-	// MaxRecorded is 0 unless exchanges are recorded.
-	MaxRecorded int `json:"max_recorded"`
+	// KeepsAnswers reports the bodies of real answers, as well as of requests. MaxBody is the limit on each.
+	KeepsAnswers bool `json:"keeps_answers"`
+	MaxBody      int  `json:"max_body"`
 	// HomeVariables are set to an empty folder of the process's own.
 	HomeVariables []string `json:"-"`
 	// Sandbox limits writes in every call, and in mock mode all that a drill is kept from.
@@ -68,6 +69,8 @@ type Mode struct {
 	// Persistent keeps the event loop from one call to the next.
 	Persistent bool `json:"persistent"`
 	Drill      bool `json:"drill"`
+	// ShiftClock moves the date and the time far ahead.
+	ShiftClock bool `json:"shift_clock"`
 	// Trace reports the lines that print and return.
 	Trace bool `json:"trace"`
 	// ReadOnly has the kernel end the worker before it can change anything outside itself.
@@ -102,11 +105,14 @@ type Event struct {
 	Type string
 	// hello
 	Version [2]int
-	// http, exchange
+	// http, exchange, piece. A piece is a part of the answer to the exchange with its Number, and has the Size so far.
+	Number          string
+	Origin          Origin
+	Ended           int64
 	Method, URL     string
 	Headers         [][2]string
 	ResponseHeaders [][2]string `json:"response_headers"`
-	Body, Response  []byte
+	Body            []byte
 	Status, Size    int
 	// chat
 	Messages json.RawMessage
@@ -123,12 +129,19 @@ type Event struct {
 	Deletion string
 }
 
+// Origin is the thread or task that sent a request, whether the tool's own function waited for it there, and when.
+type Origin struct {
+	Lane    string
+	InTool  bool `json:"in_tool"`
+	Started int64
+}
+
 // HTTPAnswer answers "http" with a mock's response, where status 0 is a miss, and "connect" with a Fault.
 type HTTPAnswer struct {
 	Status  int         `json:"status"`
 	Reason  string      `json:"reason"`
 	Headers [][2]string `json:"headers"`
-	Body    []byte      `json:"body"`
+	Pieces  [][]byte    `json:"pieces"`
 	// Fault is a drill's "refused", "mock" or "timeout", or "".
 	Fault string `json:"fault"`
 }

@@ -9,8 +9,10 @@ from . import hooks, mock_server
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import AsyncIterator, Iterator
     from typing import Any
 
+    from .channel import Message
     from .network import Network
 
 
@@ -20,14 +22,20 @@ def install(network: Network) -> None:
     for name in ("httpx", "httpx2"):
         hooks.on_import(name, lambda module: _patch_httpx(module, network))
     hooks.on_import("aiohttp", lambda module: _patch_aiohttp(module, network))
-    if network.recording:
-        _recording().install()
+    hooks.on_import("http.client", lambda module: _recording().copy_http_client(module, network))
+    hooks.on_import("aiohttp", lambda module: _recording().copy_aiohttp(module, network))
 
 
 def _recording() -> Any:
     from . import recording
 
     return recording
+
+
+def _origin() -> Message:
+    from . import request_origin
+
+    return request_origin.current()
 
 
 def skip_certificates(ssl: Any) -> None:
@@ -74,7 +82,7 @@ def _patch_connect(module: Any, network: Network) -> None:
                 finally:
                     self._toolkit_connecting = False
             elif route == "mock":
-                self._toolkit_mock = mock_server.Connection(network, scheme, host, port)
+                self._toolkit_mock = mock_server.Connection(network, scheme, host, port, _origin())
                 self.sock = self._toolkit_mock.socket
                 self.is_verified = True  # or urllib3 warns of an unchecked certificate
             elif hasattr(module, "NewConnectionError"):
@@ -96,7 +104,8 @@ def _patch_http_client(module: Any, network: Network) -> None:
     real_put, real_get = connection_class.putrequest, connection_class.getresponse
 
     def putrequest(self: Any, method: str, url: str, *args: Any, **options: Any) -> None:
-        self._toolkit_request = method, url
+        self._toolkit_request = method, url, _origin()
+        vars(self).pop("_toolkit_sent", None)
         real_put(self, method, url, *args, **options)
 
     def getresponse(self: Any) -> Any:
@@ -108,12 +117,8 @@ def _patch_http_client(module: Any, network: Network) -> None:
                 raise TimeoutError("timed out") from None
             raise
         if not mock:
-            method, target = self._toolkit_request
-            url = mock_server.full_url(*_destination(self), target)
-            if network.recording:
-                _recording().of_http_client(network, self, url, response)
-            else:
-                network.observe(method, url, response.status)
+            url = mock_server.full_url(*_destination(self), self._toolkit_request[1])
+            _recording().of_http_client(network, self, url, response)
         return response
 
     connection_class.putrequest, connection_class.getresponse = putrequest, getresponse
@@ -121,6 +126,17 @@ def _patch_http_client(module: Any, network: Network) -> None:
 
 def _patch_httpx(httpx: Any, network: Network) -> None:
     real_send, real_async_send = httpx.HTTPTransport.handle_request, httpx.AsyncHTTPTransport.handle_async_request
+
+    class Pieces(httpx.SyncByteStream, httpx.AsyncByteStream):  # type: ignore[misc]
+        def __init__(self, pieces: list[bytes]) -> None:
+            self._pieces = pieces
+
+        def __iter__(self) -> Iterator[bytes]:
+            return iter(self._pieces)
+
+        async def __aiter__(self) -> AsyncIterator[bytes]:
+            for piece in self._pieces:
+                yield piece
 
     def mocked(request: Any, refusal: str) -> bool:
         url = request.url
@@ -136,47 +152,41 @@ def _patch_httpx(httpx: Any, network: Network) -> None:
 
     def answer(request: Any, body: bytes, timeout: str) -> Any:
         try:
-            found = network.exchange(request.method, address(request), request.headers.multi_items(), body)
+            found = network.exchange(request.method, address(request), _origin(), request.headers.multi_items(), body)
         except TimeoutError:
             raise httpx.ReadTimeout(timeout, request=request) from None
         if found is None:
             raise httpx.ConnectError("no mock matches this request", request=request)
-        status, _, pairs, content = found
+        status, _, pairs, pieces = found
         headers = [(name.encode(), value.encode()) for name, value in pairs]
-        return httpx.Response(status, headers=headers, stream=httpx.ByteStream(content))
-
-    def observed(request: Any, response: Any) -> Any:
-        network.observe(request.method, address(request), response.status_code)
-        return response
+        return httpx.Response(status, headers=headers, stream=Pieces(pieces))
 
     def send(self: Any, request: Any) -> Any:
         if mocked(request, str(_refusal())):
             return answer(request, request.read(), "timed out")
-        if not network.recording:
-            return observed(request, real_send(self, request))
-        _recording().prepare_httpx(request)
-        request.read()
+        origin, sent = _origin(), _recording().prepare_httpx(network, httpx, request)
         response = real_send(self, request)
-        try:
-            body = b"".join(response.stream)
-        finally:
-            response.stream.close()
-        return _recording().of_httpx(network, httpx, address(request), request, response, body)
+        if _recording().of_httpx(network, httpx, address(request), origin, request, sent, response):
+            stream = response.stream
+            try:
+                response.stream = Pieces(list(stream))
+            finally:
+                stream.close()
+        return response
 
     async def async_send(self: Any, request: Any) -> Any:
         # The async client's errors say less, and a tool that returns their text may return nothing.
         if mocked(request, "All connection attempts failed"):
             return answer(request, await request.aread(), "")
-        if not network.recording:
-            return observed(request, await real_async_send(self, request))
-        _recording().prepare_httpx(request)
-        await request.aread()
+        origin, sent = _origin(), _recording().prepare_httpx(network, httpx, request)
         response = await real_async_send(self, request)
-        try:
-            body = b"".join([chunk async for chunk in response.stream])
-        finally:
-            await response.stream.aclose()
-        return _recording().of_httpx(network, httpx, address(request), request, response, body)
+        if _recording().of_httpx(network, httpx, address(request), origin, request, sent, response):
+            stream = response.stream
+            try:
+                response.stream = Pieces([piece async for piece in stream])
+            finally:
+                await stream.aclose()
+        return response
 
     httpx.HTTPTransport.handle_request, httpx.AsyncHTTPTransport.handle_async_request = send, async_send
 
@@ -196,14 +206,14 @@ def _patch_aiohttp(aiohttp: Any, network: Network) -> None:
             return await real_connect(self, request, *args, **options)
         if route == "refused":
             raise aiohttp.ClientConnectorError(request.connection_key, _refusal()) from _refusal()
-        mock = mock_server.Connection(network, url.scheme, url.raw_host, url.port)
+        mock = mock_server.Connection(network, url.scheme, url.raw_host, url.port, _origin())
         protocol_factory = private(self, "_factory", "aiohttp")
         _, protocol = await asyncio.get_running_loop().create_connection(protocol_factory, sock=mock.socket)
         protocol._toolkit_mock = mock
         return protocol
 
     async def start(self: Any, connection: Any) -> Any:
-        protocol = connection.protocol
+        protocol, origin = connection.protocol, _origin()
         mock = getattr(protocol, "_toolkit_mock", None)
         try:
             response = await real_start(self, connection)
@@ -211,10 +221,8 @@ def _patch_aiohttp(aiohttp: Any, network: Network) -> None:
             if mock and mock.timed_out:
                 raise asyncio.TimeoutError from None
             raise
-        if not mock and network.recording:
-            await _recording().of_aiohttp(network, aiohttp, self, protocol)
-        elif not mock:
-            network.observe(self.method, str(self.url), self.status)
+        if not mock:
+            await _recording().of_aiohttp(network, aiohttp, origin, self, protocol)
         return response
 
     aiohttp.TCPConnector._create_connection, aiohttp.ClientResponse.start = create_connection, start

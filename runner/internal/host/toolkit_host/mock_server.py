@@ -11,8 +11,10 @@ import _thread
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     import socket
+    from collections.abc import Iterable, Iterator
     from io import BufferedIOBase
 
+    from .channel import Message
     from .network import Headers, Network
 
 
@@ -24,10 +26,18 @@ def full_url(scheme: str, host: str, port: int, target: str) -> str:
     return f"{scheme}://{host}{'' if (scheme, port) in (('http', 80), ('https', 443)) else f':{port}'}{target}"
 
 
+def framed(pieces: Iterable[bytes]) -> Iterator[bytes]:
+    """Gives the pieces of a body in HTTP's chunked encoding."""
+    for piece in pieces:
+        yield b"%x\r\n%s\r\n" % (len(piece), piece)
+    yield b"0\r\n\r\n"
+
+
 class Connection:
-    def __init__(self, network: Network, scheme: str, host: str, port: int) -> None:
+    def __init__(self, network: Network, scheme: str, host: str, port: int, origin: Message) -> None:
         import socket
 
+        self._origin = origin
         self.socket, server = socket.socketpair()
         # A drill's timeout is a closed socket, which the client's patch turns into that client's own error.
         self.timed_out = False
@@ -40,8 +50,10 @@ class Connection:
         with server, server.makefile("rb") as stream:
             try:
                 method, target, headers, body = read_request(stream)
-                if answer := network.exchange(method, full_url(scheme, host, port, target), headers, body):
-                    status, reason, pairs, content = answer
+                url = full_url(scheme, host, port, target)
+                if answer := network.exchange(method, url, self._origin, headers, body):
+                    status, reason, pairs, pieces = answer
+                    content = b"".join(framed(pieces) if ("Transfer-Encoding", "chunked") in pairs else pieces)
                     lines = [f"HTTP/1.1 {status} {reason}", *map(": ".join, pairs), "Connection: close", "", ""]
                     server.sendall("\r\n".join(lines).encode() + content)
             except TimeoutError:

@@ -7,9 +7,11 @@ import binascii
 import errno
 import os
 import sys
+import time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
     from .channel import Channel, Message
@@ -39,8 +41,10 @@ def _encoded(body: bytes) -> str:
 
 class Network:
     def __init__(self, channel: Channel, setup: Message) -> None:
-        self._channel, self._live, self._max_recorded = channel, setup["live"], setup["max_recorded"]
-        self.recording: bool = self._max_recorded > 0
+        self._channel, self._live = channel, setup["live"]
+        self.recording: bool = setup["keeps_answers"]
+        self.max_body: int = setup["max_body"]
+        self._numbers = iter(range(1 << 62))
         self.drill: Drill | None = None
         self.warming_up = False
         self._allowed = {(_canonical(host), port) for host, port in setup["allow"]}
@@ -85,31 +89,39 @@ class Network:
         finally:
             probe.close()
 
-    def exchange(self, method: str, url: str, headers: Headers, body: bytes) -> tuple[int, str, Headers, bytes] | None:
-        """Returns the mock's status, reason, headers and body, or None for a miss. A drill may make it time out."""
+    def exchange(
+        self, method: str, url: str, origin: Message, headers: Headers, body: bytes
+    ) -> tuple[int, str, Headers, list[bytes]] | None:
+        """Returns the mock's status, reason, headers and pieces, or None for a miss. A drill may make it time out."""
         if self.warming_up:
-            return 200, "OK", [("Content-Type", "application/json"), ("Content-Length", "2")], b"{}"
-        answer = self._channel.ask("http", {"method": method, "url": url, "headers": headers, "body": _encoded(body)})
+            return 200, "OK", [("Content-Type", "application/json"), ("Content-Length", "2")], [b"{}"]
+        request = {"method": method, "url": url, "origin": origin, "headers": headers, "body": _encoded(body)}
+        answer = self._channel.ask("http", request | {"ended": time.monotonic_ns()})
         if answer["fault"] == "timeout":
             raise TimeoutError("timed out")
         if not answer["status"]:
             return None
         pairs = [(name, value) for name, value in answer["headers"]]
-        return answer["status"], answer["reason"], pairs, binascii.a2b_base64(answer["body"] or "")
+        return answer["status"], answer["reason"], pairs, [binascii.a2b_base64(piece) for piece in answer["pieces"]]
 
-    def observe(self, method: str, url: str, status: int) -> None:
-        """Reports a request that went out for real."""
-        self._channel.tell({"type": "exchange", "method": method, "url": url, "status": status})
-
-    def record(
-        self, method: str, url: str, headers: Headers, sent: bytes, status: int, received: Headers, body: bytes
-    ) -> None:
-        size = max(len(sent), len(body))
-        exchange = {"type": "exchange", "method": method, "url": url, "status": status, "size": size}
-        if size <= self._max_recorded:
-            exchange |= {"headers": headers, "body": _encoded(sent)}
-            exchange |= {"response_headers": received, "response": _encoded(body)}
+    def observe(
+        self, method: str, url: str, origin: Message, headers: Headers, sent: bytes, status: int, received: Headers
+    ) -> Callable[[bytes], None] | None:
+        """Reports a request that went out for real. If answers are kept, it returns what takes this one's pieces."""
+        number, size = f"{os.getpid()} {next(self._numbers)}", 0
+        exchange: Message = {"type": "exchange", "number": number, "method": method, "url": url, "status": status}
+        exchange |= {"origin": origin, "ended": time.monotonic_ns(), "headers": headers, "size": len(sent)}
+        exchange |= {"response_headers": received, "body": _encoded(sent if len(sent) <= self.max_body else b"")}
         self._channel.tell(exchange)
+
+        def keep(piece: bytes) -> None:
+            nonlocal size
+            if piece and size <= self.max_body:
+                size += len(piece)
+                body = _encoded(piece if size <= self.max_body else b"")
+                self._channel.tell({"type": "piece", "number": number, "size": size, "body": body})
+
+        return keep if self.recording else None
 
     def guard_sockets(self, socket: Any) -> None:
         for method, address_position in (("connect", 0), ("connect_ex", 0), ("sendto", -1), ("sendmsg", 3)):

@@ -64,6 +64,8 @@ class _Worker:
         self._watchdog = Watchdog(channel, setup["stack_file"], setup["persistent"])
         if setup["root"] != setup["original_root"]:
             surroundings.import_from_copy(setup["original_root"], setup["root"])
+        if setup["shift_clock"]:
+            _module("clock").shift()
         if setup["drill"]:
             network.drill = _module("drills").Drill(channel, self._watchdog)
             _module("protect_files").keep_files_outside(setup["root"], setup["scratch"], *setup["allow_write"] or [])

@@ -15,8 +15,8 @@ import (
 	"pgregory.net/rapid"
 
 	"toolkit/internal/data/secrets"
+	"toolkit/internal/exec/mockhttp"
 	"toolkit/internal/testing/testenv/property"
-	"toolkit/runner/internal/mockhttp"
 	"toolkit/spec"
 )
 

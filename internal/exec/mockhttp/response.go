@@ -22,8 +22,8 @@ func (r Replay) Next(mock *spec.Mock) spec.MockResponse {
 	return mock.Later[used-1]
 }
 
-// Wire gives the headers and body that a server would send for the response.
-func Wire(response spec.MockResponse, method string) (http.Header, []byte) {
+// Wire gives the headers that a server would send for the response, and its body in pieces.
+func Wire(response spec.MockResponse, method string) (http.Header, [][]byte) {
 	headers := response.Headers.Clone()
 	body := response.Body
 	if headers.Get("Content-Encoding") == "gzip" {
@@ -36,13 +36,18 @@ func Wire(response spec.MockResponse, method string) (http.Header, []byte) {
 	}
 	headers.Del("Transfer-Encoding")
 	headers.Del("Connection")
+	if response.Pieces != nil && body != nil && method != http.MethodHead && headers.Get("Content-Encoding") == "" {
+		headers.Del("Content-Length")
+		headers.Set("Transfer-Encoding", "chunked")
+		return headers, response.Pieces
+	}
 	if method != http.MethodHead || headers.Get("Content-Length") == "" {
 		headers.Set("Content-Length", strconv.Itoa(len(body)))
 	}
-	if method == http.MethodHead {
-		body = nil
+	if method == http.MethodHead || len(body) == 0 {
+		return headers, [][]byte{}
 	}
-	return headers, body
+	return headers, [][]byte{body}
 }
 
 // Gzip compresses a body.

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"toolkit/internal/data/secrets"
-	"toolkit/runner/internal/mockhttp"
+	"toolkit/internal/exec/mockhttp"
 	"toolkit/spec"
 )
 

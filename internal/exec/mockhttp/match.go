@@ -26,17 +26,25 @@ func Match(mocks []spec.Mock, request Request) (found *spec.Mock) {
 		if found != nil && spelledOut(want.URL) <= spelledOut(found.Request.URL) {
 			continue
 		}
-		// The address and query rule most mocks out before any difference is put into words.
-		if !parsed.isAt(want.URL) || !hasAll(parsed.query, want.Query) || len(differences(want, parsed)) > 0 {
+		if !parsed.fits(want) {
 			continue
 		}
 		found = &mocks[i]
-		if want.URL == nil || Address(want.URL) == parsed.address {
+		if want.URL == nil || want.Exact || Address(want.URL) == parsed.address {
 			break
 		}
 	}
 	return found
 }
+
+func (r parsedRequest) fits(want spec.MockRequest) bool {
+	// The address and query rule most mocks out before any difference is put into words.
+	mayFit := want.Free != nil || r.isAt(want.URL) && hasAll(r.query, want.Query)
+	return mayFit && len(differences(want, r)) == 0
+}
+
+// Fits reports whether a request is what a mock's request states.
+func Fits(want spec.MockRequest, request Request) bool { return request.parse().fits(want) }
 
 // StandIn returns the mock for the request's method and address that differs least from it, or nil. Mocks of errors
 // come last.
@@ -92,30 +100,49 @@ func hasAll(got, want url.Values) bool {
 	return true
 }
 
-// Nearest returns the mock that comes closest, or nil if there are none, and what sets it apart.
-func Nearest(mocks []spec.Mock, request Request) (nearest *spec.Mock, reasons []string) {
+// Nearest returns the mock that comes closest, or nil if there are none, and what sets it apart. The noun is
+// what the reasons call a mock. Values go through hide before they are cut short, which could leave half a secret.
+func Nearest(
+	mocks []spec.Mock, request Request, noun string, hide func(string) string,
+) (nearest *spec.Mock, reasons []string) {
 	parsed := request.parse()
 	shortest := 0
 	for i := range mocks {
 		distance := 0
 		var texts []string
 		for _, d := range differences(mocks[i].Request, parsed) {
-			want, got := shorten(d.want), shorten(d.got)
+			want, got := shorten(hide(d.want), hide(d.got))
 			distance += d.weight * (1 + levenshtein.ComputeDistance(want, got))
-			texts = append(texts, fmt.Sprintf("%s: the mock has %s, the request has %s", d.part, want, got))
+			texts = append(texts, fmt.Sprintf("%s: %s has %s, the request has %s", d.part, noun, want, got))
 		}
 		if nearest == nil || distance < shortest {
 			nearest, reasons, shortest = &mocks[i], texts, distance
 		}
 	}
+	if len(reasons) > maxReasons {
+		reasons = append(reasons[:maxReasons], fmt.Sprintf("and %d more", len(reasons)-maxReasons))
+	}
 	return nearest, reasons
 }
 
-func shorten(text string) string {
-	if runes := []rune(text); len(runes) > 300 {
-		return string(runes[:300]) + "…"
+const maxReasons, maxShown = 10, 300
+
+// shorten cuts two long texts down to the part in which they first differ.
+func shorten(want, got string) (string, string) {
+	same := 0
+	for same < min(len(want), len(got)) && want[same] == got[same] {
+		same++
 	}
-	return cmp.Or(text, "none")
+	cut := func(text string) string {
+		if same > maxShown*3/4 {
+			text = "…" + text[same-maxShown/4:]
+		}
+		if len(text) > maxShown {
+			text = text[:maxShown] + "…"
+		}
+		return cmp.Or(strings.ToValidUTF8(text, ""), "none")
+	}
+	return cut(want), cut(got)
 }
 
 // difference is a part in which a request is not what a mock states. Nearest multiplies its size by the weight.
@@ -125,6 +152,12 @@ type difference struct {
 }
 
 func differences(want spec.MockRequest, got parsedRequest) (found []difference) {
+	if want.Exact || want.Free != nil || len(want.SHA256) > 0 {
+		for _, change := range changes(want, got) {
+			found = append(found, change.inWords())
+		}
+		return found
+	}
 	differ := func(part, want, got string, weight int) {
 		if want != got {
 			found = append(found, difference{part, want, got, weight})

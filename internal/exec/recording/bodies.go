@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"compress/gzip"
 	"compress/zlib"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -60,19 +61,19 @@ func hasSpaceOutsideStrings(text string) bool {
 
 // decompress undoes the response's compression.
 func decompress(exchange Exchange) ([]byte, error) {
+	sent := bytes.Join(exchange.Pieces, nil)
 	var reader io.Reader
 	var err error
 	encoding := strings.ToLower(exchange.Headers.Get("Content-Encoding"))
 	switch {
-	case len(exchange.Body) == 0 || encoding == "" || encoding == "identity":
-		return exchange.Body, nil
+	case len(sent) == 0 || encoding == "" || encoding == "identity":
+		return sent, nil
+	case encoding == "gzip" && !bytes.HasPrefix(sent, []byte("\x1f\x8b")):
+		return sent, nil // aiohttp, and a mock, hand over a body that is already decompressed.
 	case encoding == "gzip":
-		if !bytes.HasPrefix(exchange.Body, []byte("\x1f\x8b")) {
-			return exchange.Body, nil // One client hands over a body that it has already decompressed.
-		}
-		reader, err = gzip.NewReader(bytes.NewReader(exchange.Body))
+		reader, err = gzip.NewReader(bytes.NewReader(sent))
 	case encoding == "deflate":
-		reader, err = zlib.NewReader(bytes.NewReader(exchange.Body))
+		reader, err = zlib.NewReader(bytes.NewReader(sent))
 	default:
 		return nil, fmt.Errorf("its answer is compressed as %q, in which secrets cannot be looked for", encoding)
 	}
@@ -80,7 +81,8 @@ func decompress(exchange Exchange) ([]byte, error) {
 	if err == nil {
 		body, err = io.ReadAll(io.LimitReader(reader, MaxBody+1))
 	}
-	if err != nil {
+	// A tool may stop reading a stream before its end.
+	if err != nil && !errors.Is(err, io.ErrUnexpectedEOF) {
 		return nil, fmt.Errorf("its answer cannot be unpacked: %w", err)
 	}
 	if len(body) > MaxBody {

@@ -1,0 +1,221 @@
+package testsuite
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"toolkit/internal/base/textfile"
+	"toolkit/internal/base/words"
+	"toolkit/internal/data/secrets"
+	"toolkit/internal/exec"
+	"toolkit/internal/exec/mockhttp"
+	"toolkit/internal/exec/recording"
+	"toolkit/spec"
+)
+
+// prepareLive does what must come before a real request: it makes sure that a recording can be saved, and has the
+// requests that may change something confirmed.
+func (r *run) prepareLive(ctx context.Context, chosen []chosenCase) (err error) {
+	if r.mocks, err = spec.ReadMocks(os.DirFS(r.Root)); err != nil && r.Record {
+		return err
+	}
+	var writes []string
+	for _, c := range chosen {
+		if len(c.Mocks) > 0 || r.obstacleTo(c) != "" {
+			continue
+		}
+		for _, file := range []string{c.File, c.Recording} {
+			if err := textfile.CheckWritable(filepath.Join(r.Root, file)); err != nil && r.Record && file != "" {
+				return err
+			}
+		}
+		known, err := r.knownRequests(ctx, c)
+		if err != nil {
+			return err
+		}
+		for _, request := range known {
+			if method, _, _ := strings.Cut(request, " "); recording.MayChange(method) {
+				writes = append(writes, secrets.Hide(fmt.Sprintf("%s  (%s)", request, c.Name)))
+			}
+		}
+	}
+	if len(writes) == 0 || r.Confirm == nil {
+		return nil
+	}
+	return r.Confirm(writes)
+}
+
+// knownRequests gives those that a case has sent before, each as "METHOD URL".
+func (r *run) knownRequests(ctx context.Context, c chosenCase) (requests []string, err error) {
+	recorded := r.recordingOf(c)
+	for _, mock := range recorded {
+		requests = append(requests, mockhttp.Summary(mock.Request))
+	}
+	mayChange := func(mock spec.Mock) bool { return recording.MayChange(mock.Request.Method) }
+	if recorded == nil && r.copy != nil && slices.ContainsFunc(r.mocks, mayChange) {
+		// Only a call shows which of the toolkit's mocks are this case's.
+		r.begin(c.tool.Name + ": " + c.Name + ", offline")
+		request := r.requestOf(c)
+		request.Drill, request.Offline, request.Capture, request.Recording = &exec.Drill{}, true, false, nil
+		last, err := r.callInCopy(ctx, request)
+		if err != nil {
+			return nil, err
+		}
+		for _, result := range exec.StepsOf(last) {
+			for _, exchange := range result.HTTP {
+				requests = append(requests, exchange.Method+" "+exchange.URL)
+			}
+		}
+	}
+	var expected []string
+	for i := range c.tools {
+		for _, request := range c.step(i).Expect.Requests {
+			expected = append(expected, mockhttp.Summary(request))
+		}
+	}
+	if len(expected) > len(requests) {
+		return expected, nil
+	}
+	return requests, nil
+}
+
+// recordingOf is nil for a case that has none, or whose recording cannot be read.
+func (r *run) recordingOf(c chosenCase) []spec.Mock {
+	if c.Recording == "" {
+		return nil
+	}
+	mocks, _ := spec.ReadRecording(os.DirFS(r.Root), c.Recording)
+	return mocks
+}
+
+// afterLiveCall makes the case's new recording, if that is asked for. It gives the results to check, and whether they
+// are sound enough to be kept.
+func (r *run) afterLiveCall(
+	ctx context.Context, done *outcome, request exec.Request, last *exec.Result,
+) (results []*exec.Result, isSound bool, err error) {
+	c, captured := done.chosenCase, last.Evidence.Captured
+	results = exec.StepsOf(last)
+	if captured == nil {
+		return results, false, nil // Its arguments were refused.
+	}
+	for i := 0; r.Record && i < len(captured.Notes); i++ {
+		r.Note(c.Name + ": " + captured.Notes[i])
+	}
+	earlier := r.recordingOf(c)
+	if fault := r.faultOfLiveCall(c, results, earlier); fault != "" {
+		if r.Record && len(captured.Mocks)+len(earlier) > 0 || r.Update {
+			r.warn(c.tool.Name, "not-kept "+c.Name, "%snothing of this call was saved, since %s", r.at(c.place()), fault)
+		}
+		return results, false, nil
+	}
+	if !r.Record || len(captured.Mocks) == 0 && c.Recording == "" {
+		return results, true, nil
+	}
+	r.begin(c.tool.Name + ": " + c.Name + ", from its recording")
+	rehearsed, err := r.session.Rehearse(ctx, request, last, r.copy)
+	recording.KeepFree(earlier, rehearsed.Mocks)
+	done.recorded = &exec.Recording{Mocks: rehearsed.Mocks}
+	var texts []string
+	for _, result := range results {
+		texts = append(texts, result.Evidence.Text)
+	}
+	for _, note := range recording.Notes(rehearsed.Mocks, last.Evidence.Replaced, texts) {
+		r.Note(c.Name + ": " + note)
+	}
+	replayed, problem := r.compareWithReplay(results, rehearsed)
+	if problem != "" {
+		r.warn(c.tool.Name, "replay of "+c.Name, "%s%s", r.at(c.place()), problem)
+	}
+	if r.Update {
+		results = replayed
+	}
+	return results, true, err
+}
+
+// faultOfLiveCall says why a call's answers must not replace those that are stored, or is "".
+func (r *run) faultOfLiveCall(c chosenCase, results []*exec.Result, earlier []spec.Mock) string {
+	const advice = "\nIf that is what the case is for, delete the answer that is stored, and record it again."
+	captured := results[len(results)-1].Evidence.Captured
+	for i, result := range results {
+		if !WasAnswered(result) || !endedAsExpected(c.step(i).Expect, result) {
+			return "it did not end as the case expects"
+		}
+	}
+	hadAnswers := earlier != nil
+	for _, mock := range captured.Mocks {
+		status := mock.Response.Status
+		hasStatus := func(old spec.Mock) bool { return old.Response.Status == status }
+		isNew := earlier != nil && !slices.ContainsFunc(earlier, hasStatus)
+		if old := mockhttp.Match(r.mocks, mockhttp.AsRequest(mock.Request)); earlier == nil && old != nil {
+			hadAnswers = true
+			isNew = !hasStatus(*old) && !slices.ContainsFunc(old.Later,
+				func(later spec.MockResponse) bool { return later.Status == status })
+		}
+		if status >= http.StatusBadRequest && isNew {
+			return fmt.Sprintf("%s got %d, which it did not before%s", mockhttp.Summary(mock.Request), status, advice)
+		}
+	}
+	for i, result := range results {
+		expect := c.step(i).Expect
+		if hadAnswers && result.OK && !r.succeeded(result) && !passes(expect, result) && !r.expectsError(expect) {
+			return "its result tells of an error" + advice
+		}
+	}
+	if !captured.IsWhole && earlier != nil {
+		return "not all of its requests can be recorded"
+	}
+	return ""
+}
+
+// expectsError reports whether a case's equals is itself an error, or has yet to be filled in.
+func (r *run) expectsError(expect spec.Expectation) bool {
+	stored := &exec.Result{OK: true, Evidence: exec.Evidence{Output: expect.Equals}}
+	if expect.EqualsText != nil {
+		stored.Evidence.Text = *expect.EqualsText
+	}
+	return expect.Equals != nil && (string(expect.Equals) == "null" || !r.succeeded(stored))
+}
+
+// compareWithReplay says how a replay fell short, or gives "". Where a result differs and yet is a steady one of the
+// same kind, it gives the replay's: the live one may be made from a real secret, and would never come again offline.
+func (r *run) compareWithReplay(live []*exec.Result, rehearsed exec.Rehearsal) (results []*exec.Result, problem string) {
+	if warnings := rehearsed.Warnings(); warnings != nil {
+		return live, warnings[0]
+	}
+	results = slices.Clone(live)
+	for i, replayed := range exec.StepsOf(rehearsed.Result)[:min(len(live), len(rehearsed.Result.Evidence.Earlier)+1)] {
+		if replayed.Evidence.Text == live[i].Evidence.Text && replayed.OK == live[i].OK {
+			continue
+		}
+		problem = atFirstDifference("its recording gives another result", live[i].Evidence.Text, replayed.Evidence.Text)
+		if len(rehearsed.Mocks) > 0 && !rehearsed.ResultVaries && r.succeeded(replayed) == r.succeeded(live[i]) &&
+			replayed.OK == live[i].OK {
+			adopted := *live[i]
+			adopted.Evidence.Text, adopted.Evidence.Output = replayed.Evidence.Text, replayed.Evidence.Output
+			adopted.Evidence.Ungated, results[i] = nil, &adopted
+		}
+	}
+	if rehearsed.ResultVaries {
+		problem = "its result changes with the clock or by chance, so equals will not hold; check it with contains or json"
+	}
+	return results, problem
+}
+
+// newRecordingFile names one that does not exist, and is not among those taken.
+func newRecordingFile(root, tool, name string, taken []string) string {
+	stem := "tests/recordings/" + words.FileName(tool) + "-" + words.FileName(name)
+	for file, number := stem+".yaml", 2; ; file, number = fmt.Sprintf("%s-%d.yaml", stem, number), number+1 {
+		if _, err := os.Lstat(filepath.Join(root, file)); err != nil && !slices.Contains(taken, file) {
+			return file
+		}
+	}
+}
+
+// fromTests gives a path from the folder of the cases files.
+func fromTests(file string) string { return path.Clean(strings.TrimPrefix(file, "tests/")) }
