@@ -2,180 +2,111 @@ package secrets
 
 import (
 	"encoding/base64"
-	"net/url"
-	"regexp"
-	"strconv"
+	"encoding/binary"
+	"encoding/hex"
 	"strings"
-	"sync"
 	"unicode/utf16"
 	"unicode/utf8"
 )
 
-// matchLength returns the length of the real value, plain or escaped, at the start of a text, or 0 if it is not there.
-func (s Swap) matchLength(text string) (size int) {
-	if IsShort(s.Real) || s.IsCommon() {
-		return 0
+// encoding is a way to write a whole value, as opposed to an escape for one character.
+type encoding uint8
+
+const (
+	unencoded encoding = iota
+	lowerHex
+	upperHex
+	utf16Little
+	utf16Big
+	// Base64 spells a value in three ways, by its offset in what was encoded. Each has a form for URLs.
+	base64Standard
+	base64URL      = base64Standard + 3
+	encodingsCount = base64URL + 3
+)
+
+func (e encoding) encode(value string) string {
+	switch e {
+	case lowerHex:
+		return hex.EncodeToString([]byte(value))
+	case upperHex:
+		return strings.ToUpper(hex.EncodeToString([]byte(value)))
+	case utf16Little, utf16Big:
+		var order binary.AppendByteOrder = binary.LittleEndian
+		if e == utf16Big {
+			order = binary.BigEndian
+		}
+		var out []byte
+		for _, unit := range utf16.Encode([]rune(value)) {
+			out = order.AppendUint16(out, unit)
+		}
+		return string(out)
 	}
-	if strings.HasPrefix(text, s.Real) {
-		size = len(s.Real)
-	} else {
-		for rest := s.Real; rest != ""; {
-			r, width := utf8.DecodeRuneInString(rest)
-			step := characterAt(text[size:], r)
-			if step == 0 {
-				return 0
-			}
-			rest = rest[width:]
-			if r == '\\' && step == 1 {
-				rest = strings.TrimLeft(rest, `\`)
-				step = backslashesBefore(text[size:], rest)
-			}
-			size += step
+	alphabet, offset := base64.RawStdEncoding, int(e-base64Standard)%3
+	if e >= base64URL {
+		alphabet = base64.RawURLEncoding
+	}
+	// The characters at either end that also depend on the value's neighbours are left out.
+	encoded := alphabet.EncodeToString(append(make([]byte, offset), value...))
+	return encoded[(offset*8+5)/6 : (offset+len(value))*8/6]
+}
+
+// appendEncoded adds a needle for each encoding of a value.
+func appendEncoded(needles []needle, value string, swap int) []needle {
+	for e := lowerHex; e < encodingsCount; e++ {
+		text := e.encode(value)
+		if e < base64URL || strings.ContainsAny(text, "-_") {
+			needles = append(needles, needle{text, swap, e})
 		}
 	}
-	// https://api.test is not the start of https://api.test.example or of https://api.test:8443.
-	if s.Plain && !strings.HasSuffix(s.Real, "/") && continuesName(text[size:]) {
-		return 0
-	}
-	return size
-}
-
-// backslashesBefore measures the run of backslashes at the start of a text, which doubles each time that it is escaped.
-// It leaves out the last one if that escapes the character after it. Rest is what remains of the secret.
-func backslashesBefore(text, rest string) int {
-	run := len(text) - len(strings.TrimLeft(text, `\`))
-	next, _ := utf8.DecodeRuneInString(rest)
-	if rest == "" && run%2 == 1 || rest != "" && characterAt(text[run:], next) == 0 {
-		return max(run-1, 1)
-	}
-	return run
-}
-
-// continuesName reports whether a text would extend a host name that came just before it.
-func continuesName(rest string) bool {
-	if strings.HasPrefix(rest, ".") || strings.HasPrefix(rest, ":") {
-		rest = rest[1:]
-	}
-	return rest != "" && inBase64Alphabet(rest[0]) && rest[0] != '/' && rest[0] != '+'
-}
-
-// escapePattern matches one escaped character of JSON, Python or HTML.
-var escapePattern = sync.OnceValue(func() *regexp.Regexp {
-	const surrogatePair = `\\+ud[89ab][0-9a-f]{2}\\+u[0-9a-f]{4}`
-	return regexp.MustCompile(
-		`^(?i:` + surrogatePair + `|\\+u[0-9a-f]{4}|\\+x[0-9a-f]{2}|\\+[/"'nrt]|&#x[0-9a-f]+;|&#[0-9]+;|&[a-z]{2,4};)`)
-})
-
-// characterAt returns the length of the wanted character, plain or escaped, at the start of a text, or 0.
-func characterAt(text string, want rune) int {
-	if text == "" {
-		return 0
-	}
-	plain := string(want)
-	switch text[0] {
-	case '%':
-		// A URL within a URL is encoded twice.
-		for _, width := range []int{5 * len(plain), 3 * len(plain)} {
-			once, _ := url.PathUnescape(text[:min(width, len(text))])
-			twice, _ := url.PathUnescape(once)
-			if once == plain || twice == plain && width == 5*len(plain) {
-				return min(width, len(text))
-			}
-		}
-	case '+':
-		if want == ' ' {
-			return 1
-		}
-	case '\\', '&':
-		if found := escapePattern().FindString(text[:min(len(text), 32)]); found != "" && unescape(found) == want {
-			return len(found)
-		}
-	}
-	if strings.HasPrefix(text, plain) {
-		return len(plain)
-	}
-	return 0
-}
-
-// unescape decodes a match of escapePattern.
-func unescape(escaped string) rune {
-	number := func(digits string, base int) rune {
-		n, _ := strconv.ParseInt(digits, base, 32)
-		return rune(n)
-	}
-	code := strings.ToLower(strings.Trim(escaped, `\&;`))
-	named := map[string]rune{"n": '\n', "r": '\r', "t": '\t', "amp": '&', "lt": '<', "gt": '>', "quot": '"', "apos": '\''}
-	switch r, isNamed := named[code]; {
-	case isNamed:
-		return r
-	case len(code) == 1:
-		return rune(code[0])
-	case strings.HasPrefix(code, "#x"):
-		return number(code[2:], 16)
-	case code[0] == '#':
-		return number(code[1:], 10)
-	case len(code) > 5:
-		return utf16.DecodeRune(number(code[1:5], 16), number(code[len(code)-4:], 16))
-	}
-	return number(code[1:], 16)
-}
-
-// mockEncodedLike returns the mock value, escaped in the way that the real one was found.
-func (s Swap) mockEncodedLike(found string) string {
-	switch {
-	case found == s.Real || s.Mock == Hidden:
-		return s.Mock
-	case strings.Count(found, "%") > strings.Count(s.Real, "%"):
-		return url.QueryEscape(s.Mock)
-	case strings.Contains(found, `\/`):
-		return strings.ReplaceAll(s.Mock, "/", `\/`)
-	}
-	return s.Mock
+	return needles
 }
 
 func inBase64Alphabet(c byte) bool {
-	return c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' || c >= '0' && c <= '9' || c == '+' || c == '/' ||
-		c == '-' || c == '_'
+	return isAlphanumeric(c) || c == '+' || c == '/' || c == '-' || c == '_'
 }
 
-// inBase64 swaps secrets within runs of base64, as in Basic authentication.
-func (s Swaps) inBase64(text string) string {
+// inBase64 swaps secrets within the runs of base64 that decode to text, as in Basic authentication. Unlike a needle,
+// it finds a secret that was escaped first, and it leaves exactly what a tool would send for the mock value.
+func (r *replacer) inBase64(text string) string {
 	const shortest = 8
 	var out strings.Builder
 	copied := 0
 	var end int
-	for start := 0; start < len(text); start = end + 1 {
-		if strings.HasPrefix(text[max(start-1, 0):], "%20") {
+	for start := 0; start+shortest <= len(text); start = end + 1 {
+		if start > 0 && text[start-1] == '%' && strings.HasPrefix(text[start:], "20") {
 			start += 2
 		}
 		for end = start; end < len(text) && (inBase64Alphabet(text[end]) || strings.HasPrefix(text[end:], `\/`)); {
 			end++
 		}
-		if end-start < shortest {
+		if end-start < shortest || !startsAsText(text[start:end]) {
 			continue
 		}
 		run := strings.ReplaceAll(text[start:end], `\`, "")
-		encoding := base64.RawStdEncoding
-		if strings.ContainsAny(run, "-_") {
-			encoding = base64.RawURLEncoding
+		alphabet := base64.RawStdEncoding
+		if strings.Contains(run, "-") || strings.Contains(run, "_") {
+			alphabet = base64.RawURLEncoding
 		}
-		decoded, err := encoding.DecodeString(run)
-		if err != nil || !utf8.Valid(decoded) {
+		var err error
+		r.decoded, err = alphabet.AppendDecode(r.decoded[:0], []byte(run))
+		if err != nil || !utf8.Valid(r.decoded) {
 			continue
 		}
-		swapped := s.inCredentials(string(decoded))
-		if swapped == string(decoded) {
+		decoded := string(r.decoded)
+		swapped := r.inCredentials(decoded)
+		if swapped == decoded {
 			continue
 		}
 		if padding := len(text[end:]) - len(strings.TrimLeft(text[end:], "=")); padding > 0 || len(run)%4 == 0 {
-			encoding = encoding.WithPadding(base64.StdPadding)
+			alphabet = alphabet.WithPadding(base64.StdPadding)
 			end += padding
 		}
 		replacement := Hidden
 		if !strings.Contains(swapped, Hidden) {
-			replacement = encoding.EncodeToString([]byte(swapped))
+			replacement = alphabet.EncodeToString([]byte(swapped))
 		}
-		out.WriteString(text[copied:start] + replacement)
+		out.WriteString(text[copied:start])
+		out.WriteString(replacement)
 		copied = end
 	}
 	if copied == 0 {
@@ -184,18 +115,35 @@ func (s Swaps) inBase64(text string) string {
 	return out.String() + text[copied:]
 }
 
-// inCredentials is inText, and also swaps a short secret that is either half of user:password.
-func (s Swaps) inCredentials(text string) string {
-	user, password, isPair := strings.Cut(s.inText(text), ":")
-	if !isPair {
-		return user
+// startsAsText rules out most words and hashes by their first characters, which is cheaper than decoding them.
+func startsAsText(run string) bool {
+	var start [6]byte
+	if _, err := base64.RawStdEncoding.Decode(start[:], []byte(run[:8])); err != nil {
+		return true
 	}
-	for _, swap := range s {
-		if user == swap.Real {
-			user = swap.Mock
-		} else if password == swap.Real {
-			password = swap.Mock
+	for rest := start[:]; utf8.FullRune(rest); {
+		c, size := utf8.DecodeRune(rest)
+		if c == utf8.RuneError && size == 1 {
+			return false
 		}
+		rest = rest[size:]
+	}
+	return true
+}
+
+// inCredentials swaps the long values, and also a short secret that is either half of user:password.
+func (r *replacer) inCredentials(text string) string {
+	swapped := r.pass(r.long, text, nil)
+	user, password, isPair := strings.Cut(swapped, ":")
+	if !isPair {
+		return swapped
+	}
+	// With the password "admin", the user of that name is no secret.
+	if i, isReal := r.exact[user]; isReal && (r.swaps[i].reach != inItsField || password == "") {
+		user = r.use(i)
+	}
+	if i, isReal := r.exact[password]; isReal {
+		password = r.use(i)
 	}
 	return user + ":" + password
 }

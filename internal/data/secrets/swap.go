@@ -1,24 +1,27 @@
 package secrets
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 )
 
-// Swap pairs the real value of a config key with the mock value that replaces it.
+// Swap pairs a real value, of config or one that a Gate has learnt, with the mock value that replaces it.
 type Swap struct {
 	Key, Real, Mock string
 	// Plain marks a value that is no secret, such as a base URL.
 	Plain bool
-	// Absent marks a key that tools are not given in mock mode.
+	// Absent marks a value that tools are not given in mock mode. All that a Gate learns are.
 	Absent bool
 
-	// wholeValue is set for a short secret, which is replaced only where this matches.
-	wholeValue *regexp.Regexp
+	reach reach
+	// fields holds the folded names under which a learnt value was seen, each between commas.
+	fields string
+	// indexes is shared by the swaps of one list, and so by the lists that are filtered from it.
+	indexes *indexCache
 }
 
-// Swaps replaces real values with mock ones. Build it with With, which keeps the longest value first.
+// Swaps replaces real values with mock ones. Build it with With, which keeps the longest value first. It may be
+// filtered and joined as any slice, but do not reorder it or change a real value in place.
 type Swaps []Swap
 
 // IsCommon reports whether a plain value could be any word or number. Text leaves it alone; only Value swaps it.
@@ -28,79 +31,67 @@ func (s Swap) IsCommon() bool {
 
 // With returns a copy with more swaps. If two have the same real value, the earlier one is kept.
 func (s Swaps) With(more ...Swap) Swaps {
-	s = slices.Clone(s)
-	for _, swap := range more {
-		swap.Real = strings.TrimSpace(swap.Real)
-		if swap.Real != "" && !slices.ContainsFunc(s, func(other Swap) bool { return other.Real == swap.Real }) {
-			if IsShort(swap.Real) && !swap.Plain {
-				swap.wholeValue = wholeValuePattern(swap.Real)
-			}
-			s = append(s, swap)
+	all := slices.Concat(s, more)
+	// Lists are often built a swap at a time, when a search is cheaper than a map.
+	var seen map[string]bool
+	if len(more) > 8 {
+		seen = make(map[string]bool, len(all))
+		for _, swap := range s {
+			seen[swap.Real] = true
 		}
 	}
+	all = all[:len(s)]
+	for _, swap := range more {
+		swap.Real = strings.TrimSpace(swap.Real)
+		isSame := func(other Swap) bool { return other.Real == swap.Real }
+		if swap.Real == "" || seen[swap.Real] || seen == nil && slices.ContainsFunc(all, isSame) {
+			continue
+		}
+		if seen != nil {
+			seen[swap.Real] = true
+		}
+		all = append(all, swap)
+	}
 	// One value may be the start of another.
-	slices.SortStableFunc(s, func(a, b Swap) int { return len(b.Real) - len(a.Real) })
-	return s
+	slices.SortStableFunc(all, func(a, b Swap) int { return len(b.Real) - len(a.Real) })
+	indexes := &indexCache{}
+	for i := range all {
+		all[i].indexes = indexes
+	}
+	return all
 }
 
 // Value is Text for one whole value, such as a query parameter.
 func (s Swaps) Value(value string) string {
-	for _, swap := range s {
-		if value == swap.Real {
-			return swap.Mock
-		}
+	if len(s) == 0 {
+		return value
 	}
-	return s.Text(value)
+	r := s.replacer()
+	if i, isReal := r.exact[value]; isReal {
+		return s[i].Mock
+	}
+	return r.text(value)
 }
 
-// Text swaps the values as they are, percent-encoded, escaped for JSON, Python or HTML, or within base64.
+// Text swaps the values as they are, percent-encoded, escaped for JSON, Python or HTML, in hex or UTF-16, or within
+// base64.
 func (s Swaps) Text(text string) string {
 	if len(s) == 0 || text == "" {
 		return text
 	}
-	text = s.inBase64(s.inText(text))
-	for _, swap := range s {
-		if swap.wholeValue != nil {
-			text = swap.wholeValue.ReplaceAllString(text, "${1}${3}"+strings.ReplaceAll(swap.Mock, "$", "$$")+"${2}${4}")
-		}
-	}
-	return text
+	return s.replacer().text(text)
 }
 
-// Found returns the key of a real value that occurs in a text, or "".
+// Found returns the key of a real value that occurs in a text, or "". Of several, it is the first in the list.
 func (s Swaps) Found(text string) string {
-	for _, swap := range s {
-		swap.Mock = Hidden
-		if (Swaps{swap}).Text(text) != text {
-			return swap.Key
-		}
+	if len(s) == 0 {
+		return ""
 	}
-	return ""
-}
-
-// inText swaps each real value that is not short, whether its characters are plain or escaped.
-func (s Swaps) inText(text string) string {
-	canStart := [256]bool{'%': true, '\\': true, '&': true}
-	for _, swap := range s {
-		canStart[swap.Real[0]] = true
+	r := s.replacer()
+	r.hides = true
+	r.text(text)
+	if r.first == len(s) {
+		return ""
 	}
-	var out strings.Builder
-	copied := 0
-	for i := 0; i < len(text); i++ {
-		for j := 0; canStart[text[i]] && j < len(s); j++ {
-			// The plain value api.test is not the end of my-api.test.
-			isWithinName := s[j].Plain && i > 0 && (continuesName(text[i-1:i]) || text[i-1] == '.') &&
-				!strings.Contains(s[j].Real, "://")
-			if size := s[j].matchLength(text[i:]); size > 0 && !isWithinName {
-				out.WriteString(text[copied:i] + s[j].mockEncodedLike(text[i:i+size]))
-				copied = i + size
-				i = copied - 1
-				break
-			}
-		}
-	}
-	if copied == 0 {
-		return text
-	}
-	return out.String() + text[copied:]
+	return s[r.first].Key
 }
