@@ -29,6 +29,15 @@ func (c *call) newGate() *secrets.Gate {
 			harmless = append(harmless, *value)
 		}
 	}
+	for _, step := range c.calls {
+		// A placeholder that is an argument is taken, and no other value may get it.
+		jsondata.MapTexts(inSchemaOrder(step.tool, step.request.Arguments), func(text string) string {
+			if strings.HasPrefix(text, placeholderPrefix) {
+				harmless = append(harmless, text)
+			}
+			return text
+		})
+	}
 	gate := secrets.NewGate(c.config.swaps, harmless, c.manifest.Redact)
 	for _, step := range c.calls {
 		exec.LearnArguments(gate, step.tool, step.request.Arguments)

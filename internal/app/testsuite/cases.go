@@ -158,7 +158,7 @@ func (r *run) obstacleTo(c chosenCase) string {
 		return c.err.Error()
 	case slices.ContainsFunc(c.tools, func(s *testedTool) bool { return s.broken }):
 		return "it was not run, since the tool does not load"
-	case c.Recording != "" && !r.onServer && (!r.Live || c.Mocks != nil) && r.isMissing(c.Recording):
+	case c.Recording != "" && !r.onServer && (!r.Live || c.staysMocked()) && r.isMissing(c.Recording):
 		return fmt.Sprintf("its recording %s does not exist\nMake it with: toolkit test --record %s",
 			r.Show(c.Recording), shell.Quote(c.Name))
 	}
@@ -183,14 +183,26 @@ func (r *run) obstacleToFiles(c *spec.Case) string {
 	return ""
 }
 
-// requestOf keeps a case with mocks of its own in mock mode, since it is about those.
 func (r *run) requestOf(c chosenCase) exec.Request {
-	request := exec.Request{Config: c.Config, Mocks: c.Mocks, Mocked: len(c.Mocks) > 0, Files: c.Files, IsCase: true}
+	request := exec.Request{Config: c.Config, Mocks: c.Mocks, Mocked: c.staysMocked(), Files: c.Files, IsCase: true}
 	request.Capture = r.Live && !request.Mocked && !r.onServer
 	if c.Recording != "" {
 		request.Recording = &exec.Recording{File: c.Recording}
 	}
 	return c.upTo(len(c.tools)-1, request)
+}
+
+// staysMocked holds for a case with mocks of its own, since it is about those, and for one with a placeholder among its
+// arguments, which a real service would refuse or, worse, take for a new password.
+func (c chosenCase) staysMocked() bool { return len(c.Mocks) > 0 || c.hasPlaceholder() }
+
+func (c chosenCase) hasPlaceholder() bool {
+	for i := range c.tools {
+		if strings.Contains(jsonText(c.step(i).Args), secrets.Placeholder("")) {
+			return true
+		}
+	}
+	return false
 }
 
 // upTo makes a request that of a case's steps up to one of them.

@@ -27,7 +27,11 @@ func (r *run) prepareLive(ctx context.Context, chosen []chosenCase) (err error) 
 	}
 	var writes []string
 	for _, c := range chosen {
-		if len(c.Mocks) > 0 || r.obstacleTo(c) != "" {
+		if c.err == nil && c.hasPlaceholder() && len(c.Mocks) == 0 {
+			r.warn(c.tool.Name, "not-live "+c.Name, "%sit ran mocked, since an argument is a placeholder\n"+
+				"To renew it, delete it and make it again with toolkit run --record --save.", r.at(c.place()))
+		}
+		if c.staysMocked() || r.obstacleTo(c) != "" {
 			continue
 		}
 		for _, file := range []string{c.File, c.Recording} {

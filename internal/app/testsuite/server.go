@@ -51,6 +51,8 @@ func (r *run) skipsOnServer(c chosenCase) bool {
 		reason = "it has mocks, and a server's requests are real"
 	case len(c.Config) > 0:
 		reason = "it has config, and a server keeps its own"
+	case c.hasPlaceholder():
+		reason = "an argument is a placeholder, and a server's requests are real"
 	case c.Files != nil:
 		reason = "it has files, and a server keeps its own"
 	default:

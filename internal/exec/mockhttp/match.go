@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 
@@ -137,8 +138,8 @@ func shorten(want, got string) (string, string) {
 		if same > maxShown*3/4 {
 			text = "…" + text[same-maxShown/4:]
 		}
-		if len(text) > maxShown {
-			text = text[:maxShown] + "…"
+		if utf8.RuneCountInString(text) > maxShown {
+			text = fmt.Sprintf("%.*s…", maxShown, text)
 		}
 		return cmp.Or(strings.ToValidUTF8(text, ""), "none")
 	}

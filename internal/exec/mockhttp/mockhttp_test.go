@@ -124,7 +124,7 @@ func TestOnlyTheStatedPartsMustMatch(t *testing.T) {
 			if got := Match(mocks, request) != nil; got != want {
 				t.Errorf("%s matches %q: got %t, want %t", stated, text, got, want)
 			}
-			if _, reasons := Nearest(mocks, request); (len(reasons) == 0) != want {
+			if _, reasons := Nearest(mocks, request, "the mock", strings.Clone); (len(reasons) == 0) != want {
 				t.Errorf("%s and %q: the reasons %q disagree with the match", stated, text, reasons)
 			}
 		}
@@ -182,12 +182,12 @@ func TestNearestSaysWhatDiffers(t *testing.T) {
 			`json: the mock has {"a":1}, the request has ` + strings.Repeat("é", 300) + "…",
 		}},
 	} {
-		nearest, reasons := Nearest(mocks, parseRequest(t, test.request))
+		nearest, reasons := Nearest(mocks, parseRequest(t, test.request), "the mock", strings.Clone)
 		if nearest != &mocks[test.nearest] || !slices.Equal(reasons, test.reasons) {
 			t.Errorf("%.40q: got line %d and %q, want %+v", test.request, nearest.Line, reasons, test)
 		}
 	}
-	if nearest, reasons := Nearest(nil, parseRequest(t, get)); nearest != nil || reasons != nil {
+	if nearest, reasons := Nearest(nil, parseRequest(t, get), "the mock", strings.Clone); nearest != nil || reasons != nil {
 		t.Errorf("with no mocks, got %v and %q", nearest, reasons)
 	}
 }
@@ -214,7 +214,8 @@ func TestWireSendsWhatAServerWould(t *testing.T) {
 	} {
 		text := "- {request: {}, response: " + test.response + "}"
 		response := readMocks(t, text)[0].Response
-		headers, body := Wire(response, test.method)
+		headers, pieces := Wire(response, test.method)
+		body := bytes.Join(pieces, nil)
 		if string(body) != test.body {
 			t.Errorf("%s %s: got the body %q, want %q", test.method, test.response, body, test.body)
 		}
@@ -231,7 +232,8 @@ func TestWireSendsWhatAServerWould(t *testing.T) {
 
 func TestWireCompressesAResponseThatSaysGzip(t *testing.T) {
 	mocks := readMocks(t, "- {request: {}, response: {body: words, headers: {Content-Encoding: gzip}}}")
-	headers, body := Wire(mocks[0].Response, http.MethodGet)
+	headers, pieces := Wire(mocks[0].Response, http.MethodGet)
+	body := pieces[0]
 	reader, err := gzip.NewReader(bytes.NewReader(body))
 	if err != nil {
 		t.Fatal(err)

@@ -20,19 +20,16 @@ func exchange(address, contentType, body string) Exchange {
 	request := mockhttp.Request{Method: http.MethodGet, URL: parsed, Headers: http.Header{}}
 	return Exchange{Request: request, Status: http.StatusOK, Headers: http.Header{
 		"Content-Type": {contentType},
-	}, Body: []byte(body), Size: len(body)}
+	}, Pieces: [][]byte{[]byte(body)}}
 }
 
 func record(t *testing.T, root string, exchanges ...Exchange) []string {
-	recorder := Start(root, &spec.Tool{Name: "get"}, nil, nil)
-	for _, e := range exchanges {
-		recorder.Add(e)
-	}
-	notes, _, err := recorder.Finish(true)
+	mocks, notes, _ := Make(exchanges, nil)
+	saved, err := Store{Root: root, File: "mocks/get.yaml"}.Save(mocks)
 	if err != nil {
 		t.Error(err)
 	}
-	return notes
+	return append(notes, saved...)
 }
 
 func TestABodyIsReplayedByteForByte(t *testing.T) {
@@ -85,7 +82,7 @@ func TestRecordingsAtTheSameTimeLoseNothing(t *testing.T) {
 func TestWhatCannotBeRecordedIsSaid(t *testing.T) {
 	t.Setenv("TOOLKIT_HOME", t.TempDir())
 	huge, packed := exchange("https://api.test/huge", "", ""), exchange("https://api.test/packed", "", "\x01")
-	huge.Size = MaxBody + 1
+	huge.TooLarge = true
 	packed.Headers.Set("Content-Encoding", "br")
 	notes := strings.Join(record(t, t.TempDir(), huge, packed), "\n")
 	if !strings.Contains(notes, "huge was not recorded: its body is larger than the limit of 8 MB") ||
@@ -95,17 +92,17 @@ func TestWhatCannotBeRecordedIsSaid(t *testing.T) {
 }
 
 func TestSecretsAreFoundInEncodedFiles(t *testing.T) {
-	s := scrubber{swaps: secrets.Swaps{}.With(secrets.Swap{Key: "KEY", Real: "real-1234", Mock: "mock"},
-		secrets.Swap{Key: "PIN", Real: "54321", Mock: "1"})}
-	if got := string(s.receivedBody(
-		[]byte("\xff\xfer\x00e\x00a\x00l\x00-\x001\x002\x003\x004\x00"))); got != "\xff\xfem\x00o\x00c\x00k\x00" {
+	swaps := secrets.Swaps{}.With(secrets.Swap{Key: "KEY", Real: "real-1234", Mock: "mock"},
+		secrets.Swap{Key: "PIN", Real: "54321", Mock: "1"})
+	if got := string(ScrubBody(
+		[]byte("\xff\xfer\x00e\x00a\x00l\x00-\x001\x002\x003\x004\x00"), swaps)); got != "\xff\xfem\x00o\x00c\x00k\x00" {
 		t.Errorf("UTF-16 became %q", got)
 	}
-	if got := s.receivedBody(mockhttp.Gzip([]byte("a real-1234"))); string(got) != string(
+	if got := ScrubBody(mockhttp.Gzip([]byte("a real-1234")), swaps); string(got) != string(
 		mockhttp.Gzip([]byte("a mock"))) {
 		t.Errorf("gzip became %q", got)
 	}
-	if key := s.shortSecretIn("/bot54321/"); key != "PIN" {
+	if key := shortSecretIn("/bot54321/", swaps); key != "PIN" {
 		t.Errorf("the short secret went unnoticed: %q", key)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"compress/gzip"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"net/url"
@@ -18,6 +19,7 @@ import (
 
 	"toolkit/internal/base/urlquery"
 	"toolkit/internal/base/words"
+	"toolkit/internal/data/jsondata"
 	"toolkit/internal/data/secrets"
 	"toolkit/internal/exec/mockhttp"
 	"toolkit/spec"
@@ -84,10 +86,17 @@ func scrubFields(real url.Values, swaps secrets.Swaps) url.Values {
 	mocked := url.Values{}
 	for name, given := range real {
 		for _, value := range given {
-			mocked.Add(swaps.Text(name), swaps.Value(value))
+			mocked.Add(scrubField(name, value, swaps))
 		}
 	}
 	return mocked
+}
+
+// scrubField goes by way of JSON, in which a password such as "admin" is swapped only under its own name.
+func scrubField(name, value string, swaps secrets.Swaps) (string, string) {
+	data, _ := jsondata.Decode(swaps.JSON(jsondata.Encode(spec.Object{{Key: name, Value: value}})))
+	field := data.(spec.Object)[0]
+	return field.Key, fmt.Sprint(field.Value)
 }
 
 // ScrubBody swaps the secrets in JSON, a gzip file or text. JSON stays valid, whatever a mock value holds.
@@ -177,7 +186,7 @@ func scrubResponse(e Exchange, swaps secrets.Swaps) (spec.MockResponse, error) {
 			if name == "Set-Cookie" {
 				response.Headers.Add(name, scrubCookie(value, swaps.Text(e.Request.URL.Host) == e.Request.URL.Host, swaps))
 			} else if isSizeOfHead || !isDropped(name) && (name != "Content-Encoding" || value == "gzip") {
-				response.Headers.Add(name, swaps.Value(strings.ToValidUTF8(value, "\uFFFD")))
+				response.Headers.Add(scrubField(name, value, swaps))
 			}
 		}
 	}

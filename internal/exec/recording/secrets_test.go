@@ -47,15 +47,25 @@ var hidingPlaces = []func(e *Exchange, secret, more string){
 		e.Headers.Set("Location", "https://api.test/b?k="+url.QueryEscape(secret))
 	},
 	func(e *Exchange, secret, _ string) { e.Headers.Set("X-Echo", secret) },
-	func(e *Exchange, secret, more string) { e.Body = asJSON(map[string]string{secret: more}) },
-	func(e *Exchange, secret, more string) { e.Body = asJSON([]string{string(asJSON(secret)), more}) },
-	func(e *Exchange, secret, more string) { e.Body = []byte("<p>" + html.EscapeString(secret+" "+more)) },
-	func(e *Exchange, secret, more string) { e.Body = []byte("\xff\x00" + secret + " " + more) },
 	func(e *Exchange, secret, _ string) {
-		e.Body = []byte("Basic " + base64.StdEncoding.EncodeToString([]byte("me:"+secret)))
+		e.Headers.Set("Set-Cookie", "s="+url.QueryEscape(secret)+"; Secure")
+	},
+	func(e *Exchange, secret, _ string) {
+		e.Pieces = [][]byte{[]byte("a\n"), []byte("b " + secret[:4]), []byte(secret[4:]), []byte(" c")}
+	},
+	func(e *Exchange, secret, more string) { e.Pieces = [][]byte{asJSON(map[string]string{secret: more})} },
+	func(e *Exchange, secret, more string) {
+		e.Pieces = [][]byte{asJSON([]string{string(asJSON(secret)), more})}
 	},
 	func(e *Exchange, secret, more string) {
-		e.Body = mockhttp.Gzip([]byte(secret + " " + more))
+		e.Pieces = [][]byte{[]byte("<p>" + html.EscapeString(secret+" "+more))}
+	},
+	func(e *Exchange, secret, more string) { e.Pieces = [][]byte{[]byte("\xff\x00" + secret + " " + more)} },
+	func(e *Exchange, secret, _ string) {
+		e.Pieces = [][]byte{[]byte("Basic " + base64.StdEncoding.EncodeToString([]byte("me:"+secret)))}
+	},
+	func(e *Exchange, secret, more string) {
+		e.Pieces = [][]byte{mockhttp.Gzip([]byte(secret + " " + more))}
 		e.Headers.Set("Content-Encoding", "gzip")
 	},
 }
@@ -73,15 +83,11 @@ func TestNoSecretIsStored(t *testing.T) {
 			e := exchange(fmt.Sprint("https://api.test/", i),
 				rapid.SampledFrom([]string{"application/json", "text/html", ""}).Draw(t, "type"), "")
 			hide(&e, secret, property.Text().Draw(t, "more"))
-			e.Request.Method, e.Size = http.MethodPost, max(len(e.Body), len(e.Request.Body))
+			e.Request.Method = http.MethodPost
 			exchanges = append(exchanges, e)
 		}
-		recorder := Start(root, &spec.Tool{Name: "get"},
-			secrets.Swaps{}.With(secrets.Swap{Key: "KEY", Real: secret, Mock: "mock-key"}), nil)
-		for _, e := range exchanges {
-			recorder.Add(e)
-		}
-		notes, _, err := recorder.Finish(true)
+		made, notes, _ := Make(exchanges, secrets.Swaps{}.With(secrets.Swap{Key: "KEY", Real: secret, Mock: "mock-key"}))
+		_, err := Store{Root: root, File: "mocks/get.yaml"}.Save(made)
 		mocks, readErr := spec.ReadMocks(os.DirFS(root))
 		if err != nil || readErr != nil || len(mocks) != len(hidingPlaces) {
 			t.Fatalf("%d mocks, %v, %v, %q", len(mocks), err, readErr, notes)

@@ -75,6 +75,7 @@ func recordingServer(ts *testscript.TestScript, _ bool, _ []string) {
 	routes.HandleFunc("/v1/login", func(w http.ResponseWriter, _ *http.Request) {
 		fmt.Fprint(w, `{"access_token":"issued-7f3a9c2e5b"}`)
 	})
+	addRecordingRoutes(routes)
 	server := httptest.NewTLSServer(routes)
 	ts.Defer(server.Close)
 	certificate := ts.MkAbs(".service.pem")
