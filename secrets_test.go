@@ -49,7 +49,7 @@ def fetch(password: str, count: int) -> str:
         body = json.dumps({"password": password, "pair": base64.b64encode(b"me:" + key.encode()).decode()}).encode()
         with urllib.request.urlopen(f"{os.environ['API_URL']}/{i}?k={key}", body) as answer:
             seen += [answer.read().decode()]
-            seen += [answer.headers.get(name, "") for name in ("X-Auth-Token", "Set-Cookie", "Location")]
+            seen += [answer.headers.get(name, "").split(";")[0] for name in ("X-Auth-Token", "Set-Cookie", "Location")]
     print(*seen)
     if os.environ.get("BREAK"):
         raise ValueError("\n".join(seen))

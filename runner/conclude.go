@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync"
 
 	"toolkit/internal/data/jsondata"
 	"toolkit/internal/data/secrets"
@@ -37,7 +38,7 @@ func (s *Session) conclude(steps []*call) *Result {
 			c.result.Evidence.Unused = c.unusedExchanges()
 		}
 		if c == last && (c.request.Capture || c.options.Record) {
-			c.capture(steps)
+			c.result.Evidence.Captured = sync.OnceValue(func() *exec.Captured { return c.capture(steps) })
 		}
 		results = append(results, c.masked(failure, c.reportMask(learnt)))
 	}
@@ -67,7 +68,7 @@ func baseOf(address *url.URL, bases []string) (found string) {
 }
 
 // capture makes mocks of the exchanges of all the steps, and notes the secrets that were replaced.
-func (c *call) capture(steps []*call) {
+func (c *call) capture(steps []*call) *exec.Captured {
 	var exchanges []recording.Exchange
 	var stored strings.Builder
 	for _, step := range steps {
@@ -89,5 +90,6 @@ func (c *call) capture(steps []*call) {
 			replaced = append(replaced, swap)
 		}
 	}
-	c.result.Evidence.Captured, c.result.Evidence.Replaced = captured, exec.KeysOf(replaced)
+	captured.Replaced = exec.KeysOf(replaced)
+	return captured
 }

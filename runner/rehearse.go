@@ -29,7 +29,7 @@ type rehearsal struct {
 func (s *Session) Rehearse(
 	ctx context.Context, request exec.Request, made *Result, copied *scratch.Copy,
 ) (found exec.Rehearsal, err error) {
-	captured := made.Evidence.Captured
+	captured := made.Evidence.Captured()
 	found.Mocks = append([]spec.Mock{}, captured.Mocks...)
 	unreached := found.Mocks
 	if copied == nil && ctx.Err() == nil {
@@ -78,7 +78,7 @@ func (s *Session) replayTwice(
 			return nil, "", err
 		}
 		request.Recording = &exec.Recording{Mocks: mocks}
-		result, err = s.doWith(ctx, worker.Call, request, options, &rehearsal{made.Evidence.Captured.Config, shiftClock})
+		result, err = s.doWith(ctx, worker.Call, request, options, &rehearsal{made.Evidence.Captured().Config, shiftClock})
 		switch {
 		case err != nil:
 			return nil, "", err
@@ -115,7 +115,7 @@ func (s *Session) replayTwice(
 // saveToMocks is --record for a call that has no case.
 func (s *Session) saveToMocks(ctx context.Context, c *call, result *Result) error {
 	defer s.mocks.forget()
-	captured := result.Evidence.Captured
+	captured := result.Evidence.Captured()
 	result.Notes = append(result.Notes, captured.Notes...)
 	if len(captured.Mocks) == 0 {
 		result.Notes = append(result.Notes, "no HTTP request was answered, so nothing was recorded")
@@ -138,7 +138,7 @@ func (s *Session) saveToMocks(ctx context.Context, c *call, result *Result) erro
 	}
 	notes, err := store.Save(rehearsed.Mocks)
 	if err == nil {
-		result.Notes = slices.Concat(result.Notes, notes, recording.Notes(rehearsed.Mocks, result.Evidence.Replaced, nil))
+		result.Notes = slices.Concat(result.Notes, notes, recording.Notes(rehearsed.Mocks, captured.Replaced, nil))
 		result.Notes = append(result.Notes, rehearsed.Warnings()...)
 	}
 	return err

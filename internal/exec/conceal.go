@@ -50,7 +50,7 @@ func ConcealRemote(result *Result, tool *spec.Tool, redact []string) {
 	}
 	evidence.Text, evidence.Output = swaps.Text(evidence.Text), swaps.JSON(evidence.Output)
 	evidence.Arguments = SwapArguments(evidence.Arguments, swaps.JSON)
-	evidence.Replaced = KeysOf(swaps)
+	evidence.Captured = func() *Captured { return &Captured{Replaced: KeysOf(swaps)} }
 	result.Logs = swaps.Text(result.Logs)
 	if result.Error != nil {
 		result.Error = &Failure{result.Error.Kind, swaps.Text(result.Error.Message)}

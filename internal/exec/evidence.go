@@ -36,12 +36,10 @@ type Evidence struct {
 	// Ungated has the Text, Output and Repr before the gate replaced the credentials that are not config, or is nil if
 	// there are none. It is only to be compared, and is never shown or stored.
 	Ungated *Evidence
-	// Replaced names the secrets that have a mock value in the result, the arguments or Captured.
-	Replaced []string
 	// HasSecretArgument is set if Arguments differ from those given.
 	HasSecretArgument bool
-	// Captured is set by Request.Capture, and covers the steps before this one too.
-	Captured *Captured
+	// Captured is set by Request.Capture, and covers the steps before this one too. It does its work on first use.
+	Captured func() *Captured
 	// Earlier has the results of those steps. If one gave no answer, its result is the last, and holds the others.
 	Earlier []*Result
 	// Unused words the exchanges of the recording that no request took, and Unmet how the requests differ from those
@@ -100,6 +98,8 @@ type Captured struct {
 	// Notes tell of any that could not be recorded. IsWhole is false if there is one.
 	Notes   []string
 	IsWhole bool
+	// Replaced names the secrets that have a mock value in these, the result or the arguments.
+	Replaced []string
 	// Config has the values that differ in mock mode, but could be any word and so were not swapped.
 	Config secrets.Swaps
 }

@@ -29,3 +29,24 @@
           - {method: POST, url: "https://desk.test/api/tickets/1/comments", json: {notify: false}}
           - {method: PATCH, url: "https://desk.test/api/tickets/1", json: {status: closed}}
     - {tool: get_ticket, args: {ticket_id: 1}, expect: {json: {status: closed}}}
+
+- name: urgent ticket
+  tool: create_ticket
+  args: {subject: The lift is stuck, priority: high}
+  recording: recordings/create_ticket-urgent_ticket.yaml
+  expect:
+    ok: true
+    equals: Opened ticket 4.
+    requests:
+      - method: POST
+        url: https://desk.test/api/tickets
+        json: {subject: The lift is stuck, priority: high}
+
+- name: spam
+  tool: delete_ticket
+  args: {ticket_id: 3}
+  recording: recordings/delete_ticket-spam.yaml
+  expect:
+    ok: true
+    equals: Deleted ticket 3.
+    requests: [{method: DELETE, url: https://desk.test/api/tickets/3}]

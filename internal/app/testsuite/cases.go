@@ -84,7 +84,10 @@ func (r *run) runCase(ctx context.Context, calls *overlap, c chosenCase) (outcom
 			return done, err
 		}
 		mayUpdate = mayUpdate && isSound
-		request.Recording, request.Capture = cmp.Or(done.recorded, request.Recording), false
+		if done.recorded != nil || c.Recording != "" && r.isMissing(c.Recording) {
+			request.Recording = done.recorded // This is for the drills.
+		}
+		request.Capture = false
 	}
 	for i, result := range results {
 		step := c.step(i)

@@ -103,11 +103,11 @@ func (r *run) recordingOf(c chosenCase) []spec.Mock {
 func (r *run) afterLiveCall(
 	ctx context.Context, done *outcome, request exec.Request, last *exec.Result,
 ) (results []*exec.Result, isSound bool, err error) {
-	c, captured := done.chosenCase, last.Evidence.Captured
 	results = exec.StepsOf(last)
-	if captured == nil {
+	if last.Evidence.Captured == nil {
 		return results, false, nil // Its arguments were refused.
 	}
+	c, captured := done.chosenCase, last.Evidence.Captured()
 	for i := 0; r.Record && i < len(captured.Notes); i++ {
 		r.Note(c.Name + ": " + captured.Notes[i])
 	}
@@ -129,7 +129,7 @@ func (r *run) afterLiveCall(
 	for _, result := range results {
 		texts = append(texts, result.Evidence.Text)
 	}
-	for _, note := range recording.Notes(rehearsed.Mocks, last.Evidence.Replaced, texts) {
+	for _, note := range recording.Notes(rehearsed.Mocks, captured.Replaced, texts) {
 		r.Note(c.Name + ": " + note)
 	}
 	replayed, problem := r.compareWithReplay(results, rehearsed)
@@ -145,7 +145,7 @@ func (r *run) afterLiveCall(
 // faultOfLiveCall says why a call's answers must not replace those that are stored, or is "".
 func (r *run) faultOfLiveCall(c chosenCase, results []*exec.Result, earlier []spec.Mock) string {
 	const advice = "\nIf that is what the case is for, delete the answer that is stored, and record it again."
-	captured := results[len(results)-1].Evidence.Captured
+	captured := results[len(results)-1].Evidence.Captured()
 	for i, result := range results {
 		if !WasAnswered(result) || !endedAsExpected(c.step(i).Expect, result) {
 			return "it did not end as the case expects"

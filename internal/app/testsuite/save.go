@@ -62,11 +62,13 @@ func (d Draft) File() (string, error) {
 
 // Save writes a call that WasAnswered as a case, and returns notes on what it did. The first says where the case is.
 func (d Draft) Save(ctx context.Context, result *exec.Result) (notes []string, err error) {
-	evidence, captured := result.Evidence, cmp.Or(result.Evidence.Captured, &exec.Captured{})
-	isRecorded := d.needsRecording(result)
+	evidence, captured := result.Evidence, &exec.Captured{}
+	if evidence.Captured != nil {
+		captured = evidence.Captured()
+	}
+	isRecorded := len(captured.Mocks) > 0 && d.needsRecording(evidence)
 	rehearsed := exec.Rehearsal{}
-	mayFail := isRecorded || evidence.HasSecretArgument || recording.Expected(captured.Mocks) != nil
-	if evidence.Captured != nil && mayFail {
+	if isRecorded || evidence.HasSecretArgument || recording.Expected(captured.Mocks) != nil {
 		result, rehearsed, notes = d.rehearse(ctx, result)
 	}
 	files, err := yamledit.OpenFolder(d.Root)
@@ -109,7 +111,7 @@ func (d Draft) Save(ctx context.Context, result *exec.Result) (notes []string, e
 		notes = append(notes,
 			"its requests were not recorded; record them with: toolkit test --record --update "+shell.Quote(d.Name))
 	}
-	return slices.Concat([]string{saved}, recording.Notes(rehearsed.Mocks, evidence.Replaced, texts), notes), files.Save()
+	return slices.Concat([]string{saved}, recording.Notes(rehearsed.Mocks, captured.Replaced, texts), notes), files.Save()
 }
 
 // rehearse replays the call as its case will make it, and gives the result that the case should expect.
@@ -121,7 +123,7 @@ func (d Draft) rehearse(ctx context.Context, made *exec.Result) (*exec.Result, e
 	rehearsed, _ := session.Rehearse(ctx, request, made, nil)
 	r := run{tree: &discover.Tree{Toolkit: d.Toolkit}}
 	results, problem := r.compareWithReplay([]*exec.Result{made}, rehearsed)
-	notes := slices.Clone(made.Evidence.Captured.Notes)
+	notes := slices.Clone(made.Evidence.Captured().Notes)
 	if results[0] != made {
 		problem += "\nThe case expects the actual one, which is what mock mode gives."
 	}
@@ -133,11 +135,9 @@ func (d Draft) rehearse(ctx context.Context, made *exec.Result) (*exec.Result, e
 
 // needsRecording also holds for a mocked call that the toolkit's mocks would not answer as a case: one that another
 // case's recording answered, or whose arguments have placeholders.
-func (d Draft) needsRecording(result *exec.Result) bool {
-	evidence := result.Evidence
+func (d Draft) needsRecording(evidence exec.Evidence) bool {
 	isBorrowed := slices.ContainsFunc(evidence.Exchanges, func(t exec.Traffic) bool { return t.Recorded })
-	return evidence.Captured != nil && len(evidence.Captured.Mocks) > 0 &&
-		(d.Record || isBorrowed || evidence.HasSecretArgument && !d.Live)
+	return d.Record || isBorrowed || evidence.HasSecretArgument && !d.Live
 }
 
 // call gives the keys of a case that say which call it makes.
