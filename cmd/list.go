@@ -123,7 +123,7 @@ func (a *app) printTool(w *workspace.Workspace, tool *spec.Tool) {
 	a.out.Styled(console.Dim, "  %s\n", place)
 	for _, line := range [][2]string{
 		{"", a.summary(tool.Description, 2)}, {"", strings.Join(flags, " ")},
-		{"only if: ", w.Code.SourceOf(tool).Condition},
+		{"effect: ", tool.Effect}, {"only if: ", w.Code.SourceOf(tool).Condition},
 		{"config: ", strings.Join(tool.Config, ", ")}, {"unresolved: ", strings.Join(tool.Unresolved, ", ")},
 	} {
 		if line[1] != "" {
@@ -155,6 +155,7 @@ type listedTool struct {
 	Unresolved  []string    `json:"unresolved"`
 	Overridable []string    `json:"overridable"`
 	Condition   string      `json:"condition,omitempty"`
+	Effect      string      `json:"effect,omitempty"`
 }
 
 func listDocument(w *workspace.Workspace, tools []*spec.Tool) any {
@@ -164,7 +165,7 @@ func listDocument(w *workspace.Workspace, tools []*spec.Tool) any {
 		listed = append(listed, listedTool{
 			t.Name, t.ModelName, w.FrameworkOf(t), w.Show(t.File), t.Line, t.Symbol, t.Description, t.InputSchema,
 			append([]string{}, t.Config...), append([]string{}, t.Unresolved...), append([]string{}, read.Overridable...),
-			read.Condition,
+			read.Condition, t.Effect,
 		})
 	}
 	document := spec.Object{

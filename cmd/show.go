@@ -64,6 +64,7 @@ type shownTool struct {
 	Framework   string   `json:"framework"`
 	Assumes     string   `json:"assumes,omitempty"`
 	Prompt      string   `json:"prompt,omitempty"`
+	Effect      string   `json:"effect,omitempty"`
 	Dropped     []string `json:"dropped"`
 	Unresolved  []string `json:"unresolved"`
 }
@@ -108,11 +109,12 @@ func (a *app) show(flags *pflag.FlagSet, name, format string) error {
 			a.note("%s lists tools in its prompt; this is the tool as its author declared it, under a name "+
 				"that providers accept", title)
 		}
+		sent.Annotations = tool.WithEffect(sent.Annotations)
 		return a.out.JSON(present.As(format, present.Callable(found, sent)))
 	}
 	shown := shownTool{
 		Name: sent.Name, Description: sent.Description, Framework: w.FrameworkOf(found), Prompt: sent.Prompt,
-		Dropped: present.Dropped(found, sent), Unresolved: unresolved, Assumes: sent.Version,
+		Dropped: present.Dropped(found, sent), Unresolved: unresolved, Assumes: sent.Version, Effect: found.Effect,
 	}
 	if shown.Tokens, err = present.Tokens(sent); err != nil {
 		return err
@@ -143,6 +145,9 @@ func (a *app) printShown(shown shownTool, title, file string, tool *spec.Tool) e
 	a.out.Styled(console.Dim, "  %s, %s, %s:%d\n", title, words.Count(shown.Tokens, "token"), file, tool.Line)
 	if shown.Assumes != "" {
 		a.out.Styled(console.Dim, "As sent by %s.\n", shown.Assumes)
+	}
+	if shown.Effect != "" {
+		a.out.Printf("Effect: %s\n", shown.Effect)
 	}
 	section := func(heading, text string) {
 		a.out.Styled(console.Cyan, "\n%s:\n", heading)

@@ -75,6 +75,7 @@ func loadTree(files fs.FS, also []string, edit func(*source.Code)) (*Tree, error
 	edit(l.code)
 	toolkit := &spec.Toolkit{Name: settings.Name, Version: settings.Version, Manifest: manifest}
 	l.finish(toolkit)
+	markEffects(l.code, settings)
 	return &Tree{toolkit, l.code}, nil
 }
 

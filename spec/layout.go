@@ -21,6 +21,7 @@ type manifestLayout struct {
 	Config          map[string]configKeyLayout `json:"config,omitempty" jsonschema:"The settings that reach tools as environment variables."`
 	Network         networkLayout              `json:"network,omitzero" jsonschema:"What mock mode lets through."`
 	Sandbox         bool                       `json:"sandbox,omitempty" jsonschema:"Whether mock mode also keeps tools from this machine's services, credentials and other folders."`
+	Effects         map[string]string          `json:"effects,omitempty" jsonschema:"What each tool does, by its name: read, write or destructive. It overrides a framework's own annotations."`
 	Inject          map[string]any             `json:"inject,omitempty" jsonschema:"What SuperAGI hands to a tool, such as goals, llm and files."`
 	Server          serverLayout               `json:"server,omitzero" jsonschema:"How to start the toolkit's MCP server."`
 	Lint            lintLayout                 `json:"lint,omitzero" jsonschema:"Settings of toolkit lint."`
@@ -58,8 +59,9 @@ type lintLayout struct {
 }
 
 type testLayout struct {
-	Exempt       []exemptionLayout `json:"exempt,omitempty" jsonschema:"The drills that tools are spared."`
-	OutputBudget int               `json:"output_budget,omitempty" jsonschema:"The length of a result, in characters, above which test warns."`
+	Exempt         []exemptionLayout `json:"exempt,omitempty" jsonschema:"The drills that tools are spared."`
+	ExpectedErrors []string          `json:"expected_errors,omitempty" jsonschema:"The exception classes by which tools report a failure, such as HelpdeskError. Raising one, or a subclass, passes a drill."`
+	OutputBudget   int               `json:"output_budget,omitempty" jsonschema:"The length of a result, in characters, above which test warns."`
 }
 
 type recordLayout struct {

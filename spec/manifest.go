@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"net/netip"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -47,6 +48,10 @@ type Manifest struct {
 	OutputBudget int
 	// Redact names the fields whose values are kept out of recordings, cases and reports, besides credentials.
 	Redact []string
+	// Effects marks tools as ones that read, write or destroy.
+	Effects []EffectEntry
+	// ExpectedErrors names the exception classes by which tools report a failure. A name may be dotted.
+	ExpectedErrors []string
 }
 
 // ServerSettings is what stands under "server".
@@ -166,6 +171,7 @@ func (f *yamlFile) manifest(root *yaml.Node) *Manifest {
 	}
 	m.AllowHosts = f.allowedHosts(f.fields(fields["network"], "network", keysOf[networkLayout]()...)["allow"])
 	m.Sandbox = *cmp.Or(f.optionalBool(fields["sandbox"], "sandbox"), new(false))
+	m.Effects = f.effects(fields["effects"])
 	m.Inject = f.object(fields["inject"], "inject")
 	server := f.fields(fields["server"], "server", keysOf[serverLayout]()...)
 	m.Server = ServerSettings{f.text(server["entry"], "server.entry"), f.texts(server["args"], "server.args")}
@@ -266,6 +272,7 @@ func (f *yamlFile) testSettings(node *yaml.Node, m *Manifest) {
 		}
 		m.Exemptions = append(m.Exemptions, exemption)
 	}
+	m.ExpectedErrors = f.expectedErrors(fields["expected_errors"])
 	if text := f.optionalText(fields["output_budget"], "test.output_budget"); text != nil {
 		m.OutputBudget, _ = strconv.Atoi(*text)
 		if m.OutputBudget <= 0 {
@@ -273,4 +280,20 @@ func (f *yamlFile) testSettings(node *yaml.Node, m *Manifest) {
 				"test.output_budget must be a number of characters, such as 50000, not %q", *text)
 		}
 	}
+}
+
+func (f *yamlFile) expectedErrors(node *yaml.Node) []string {
+	names := f.texts(node, "test.expected_errors")
+	catchAlls := []string{"Exception", "BaseException", "ExceptionGroup", "BaseExceptionGroup", "object"}
+	for _, name := range names {
+		if !regexp.MustCompile(`^[\pL_][\pL\pN_]*(\.[\pL_][\pL\pN_]*)*$`).MatchString(name) {
+			f.failAt(node.Line, "test.expected_errors takes names of classes, such as HelpdeskError or "+
+				"client.HelpdeskError, not %q", name)
+		}
+		if slices.Contains(catchAlls, strings.TrimPrefix(name, "builtins.")) {
+			f.failAt(node.Line, "test.expected_errors cannot have %s, since any bug would then pass as a reported failure\n"+
+				"Raise a class of your own, as in \"class HelpdeskError(Exception)\", and name that.", name)
+		}
+	}
+	return names
 }

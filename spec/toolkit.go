@@ -33,6 +33,8 @@ type Tool struct {
 	// InputSchema is JSON Schema, as the author declared it.
 	InputSchema Object
 	Params      []Param
+	// Effect is one of Effects, as the manifest or the tool's source marks it. It is "" if neither does.
+	Effect string
 	// Config names the keys that the tool reads.
 	Config []string
 	// Unresolved names the fields, as in JSON output, that could not be fully worked out.

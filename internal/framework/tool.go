@@ -51,6 +51,8 @@ type Tool struct {
 	Conditional bool
 	// Condition says when, if the source shows that, as in "GRILL_FITTED is set".
 	Condition string
+	// EffectFromManifest is set if the manifest states its Effect.
+	EffectFromManifest bool
 	// DescribeParam, if set, replaces the framework's.
 	DescribeParam string
 	// Object and Contract are set for a tool that is a class whose fields describe it.

@@ -198,6 +198,7 @@ func (c *comparison) compareTool(old, now *spec.Tool) {
 	if old.Framework != now.Framework {
 		c.add(now.Name, Major, "it is now for %s, not %s", catalog.Of(now).Title, catalog.Of(old).Title)
 	}
+	c.compareEffects(old, now)
 	if old.File != now.File || old.Symbol != now.Symbol && old.Name == now.Name {
 		c.add(now.Name, Patch, "it moved from %s:%s to %s:%s", old.File, old.Symbol, now.File, now.Symbol)
 	}

@@ -128,6 +128,7 @@ func settle(tool *framework.Tool, d exec.Definition) {
 	}
 	if isListed {
 		sent.Description, sent.Schema, sent.Annotations = d.Description, d.Schema, d.Annotations
+		tool.Effect = framework.EffectOf(d.Annotations)
 	}
 	if sent.Prompt != "" {
 		sent.Prompt = catalog.Of(tool.Tool).PromptLine(sent)
@@ -173,7 +174,7 @@ func newTool(code *source.Code, origin framework.Tool, d exec.Definition) framew
 	}
 	name := modelName(d, origin)
 	tool.Name, tool.ModelName, tool.Description = d.Name, name, d.Description
-	tool.Init, tool.Imported = origin.Init, true
+	tool.Init, tool.Imported, tool.Effect = origin.Init, true, framework.EffectOf(d.Annotations)
 	tool.Recipe = origin.Recipe.With("by_name", true)
 	if name != d.Name {
 		tool.Recipe = tool.Recipe.With("own_name", d.Name)

@@ -24,6 +24,7 @@ func Schema() (*jsonschema.Schema, error) {
 	keys := root.Properties
 	keys["format"].Enum = []any{1, "1"}
 	keys["framework"].Enum = append(values(catalog.Names()), nil)
+	keys["effects"].AdditionalProperties = &jsonschema.Schema{Enum: values(spec.Effects())}
 	keys["tools"].Items.Types = []string{"string", "object"}
 	drills := keys["test"].Properties["exempt"].Items.Properties["drill"]
 	drills.Examples = values(testsuite.DrillNames())

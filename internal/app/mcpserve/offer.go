@@ -63,9 +63,9 @@ func definition(o *offer.Offer) *mcp.Tool {
 	if o.Name != o.Tool.Name && !slices.Contains(o.Tool.Unresolved, "name") {
 		definition.Title = o.Tool.Name
 	}
-	if len(o.Sent.Annotations) > 0 {
+	if annotations := o.Source.WithEffect(o.Sent.Annotations); len(annotations) > 0 {
 		// The reader keeps only those of the right type.
-		_ = json.Unmarshal(jsondata.Encode(o.Sent.Annotations), &definition.Annotations)
+		_ = json.Unmarshal(jsondata.Encode(annotations), &definition.Annotations)
 	}
 	return definition
 }

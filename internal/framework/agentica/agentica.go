@@ -125,6 +125,7 @@ func constructOwner(r *functiontools.Reading) {
 }
 
 func finishDecorated(r *functiontools.Reading) {
+	readEffect(r, r.Use.Arguments, -1, -1)
 	if given := r.Use.Option("func_or_name"); given != nil && r.Use.Option("name") == nil {
 		r.MarkResolved("name")
 		r.Rename(given)
@@ -143,6 +144,7 @@ func finishDecorated(r *functiontools.Reading) {
 // description and parameters with the function's.
 func readFunctionObject(r *functiontools.Reading) {
 	r.ModelName = r.Name
+	readEffect(r, r.Use.Arguments, -1, -1)
 	if r.Use.Option("name") == nil {
 		r.MarkUnresolved("name")
 	}
@@ -161,6 +163,21 @@ func readFunctionObject(r *functiontools.Reading) {
 	readSignature(r)
 	if schema != nil {
 		setWrittenSchema(&r.Tool, schema)
+	}
+}
+
+// readEffect takes the positions of is_read_only and is_destructive, or -1. False is the default of both, and so marks
+// a tool only where it is written for is_read_only.
+func readEffect(r *functiontools.Reading, arguments python.Arguments, readOnlyAt, destructiveAt int) {
+	readOnly, _ := arguments.Get(readOnlyAt, "is_read_only")
+	destructive, isGiven := arguments.Get(destructiveAt, "is_destructive")
+	switch {
+	case destructive == true:
+		r.Effect = spec.EffectDestructive
+	case readOnly == true:
+		r.Effect = spec.EffectRead
+	case readOnly == false && (!isGiven || destructive == false):
+		r.Effect = spec.EffectWrite
 	}
 }
 

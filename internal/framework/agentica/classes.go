@@ -95,7 +95,7 @@ func (r *classReader) register(step python.Step, arguments python.Arguments) {
 		tool.Description = tool.Text("description", framework.Attribute{Value: r.instance.Attributes["description"]})
 		readSignature(tool)
 	}
-	applyOverride(tool, arguments)
+	applyOptions(tool, arguments)
 	if step.Runs != python.Always {
 		tool.OfferIf(site.Guards())
 	}
@@ -183,8 +183,9 @@ func (r *classReader) noteEdits(step python.Step) {
 	})
 }
 
-// applyOverride follows the parameters_override among the arguments of register.
-func applyOverride(r *functiontools.Reading, arguments python.Arguments) {
+// applyOptions follows the effect and the parameters_override among the arguments of register.
+func applyOptions(r *functiontools.Reading, arguments python.Arguments) {
+	readEffect(r, arguments, 2, 3)
 	if schema, given := arguments.Get(5, "parameters_override"); given && schema != (python.None{}) {
 		setWrittenSchema(&r.Tool, schema)
 	}
@@ -193,7 +194,7 @@ func applyOverride(r *functiontools.Reading, arguments python.Arguments) {
 // finishRegisteredOutside is for "kit = Tool(...)" followed by "kit.register(function)". A function with no docstring
 // gets the description of the kit.
 func finishRegisteredOutside(r *functiontools.Reading) {
-	applyOverride(r, r.Use.Arguments)
+	applyOptions(r, r.Use.Arguments)
 	if r.Description == "" {
 		method := r.Use.Site.Node.(*syntax.Call).Func.(*syntax.Attribute)
 		_, kit, scope := python.CallOf(r.Use.Site.Scope().Eval(method.Value))

@@ -206,6 +206,7 @@ func (p *program) readTool(l *listed, library *Library, isShared bool) framework
 		tool.Condition = ""
 	}
 	annotations := p.readAnnotations(l.Object)
+	tool.Effect = framework.EffectOf(annotations)
 	tool.Send = func() framework.Sent {
 		return framework.Sent{
 			Name: tool.ModelName, Description: tool.Description, Schema: schema, Annotations: annotations,

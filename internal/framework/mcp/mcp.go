@@ -191,6 +191,7 @@ func read(s *functiontools.Spec, source *framework.Source, r Registration) *func
 		tool.Off = "it is registered with enabled=False"
 	}
 	annotations := annotationsOf(r.Use)
+	tool.Effect = framework.EffectOf(annotations)
 	tool.Send = func() framework.Sent {
 		sent := library.send(tool)
 		sent.Annotations = annotations

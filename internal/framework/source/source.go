@@ -14,6 +14,9 @@ import (
 // MaxTools bounds memory, since a tool with its findings takes about 10 KB.
 const MaxTools = 50_000
 
+// EffectRule is the lint rule that reports discovery's remarks on the manifest's effects.
+const EffectRule = "effect-mismatch"
+
 // Code is what discovery saw.
 type Code struct {
 	// Its Modules are the files of the tree, and any others that tools are in or import.

@@ -115,6 +115,10 @@ func read(module *python.Module, definition *node) framework.Tool {
 		written = cmp.Or(written, definition.child(key).child("json"), definition.child(key))
 	}
 	sent := framework.Sent{Name: name, Description: tool.Description}
+	if given := definition.child("annotations"); given != nil {
+		sent.Annotations, _ = given.value.(spec.Object)
+		tool.Effect = framework.EffectOf(sent.Annotations)
+	}
 	if strict := definition.child("strict"); strict != nil {
 		sent.Strict = strict.value == true
 		if definition.child("input_schema") != nil {

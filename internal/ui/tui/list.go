@@ -12,6 +12,7 @@ import (
 	"toolkit/internal/base/words"
 	"toolkit/internal/ui/tui/editor"
 	"toolkit/internal/ui/tui/paint"
+	"toolkit/spec"
 )
 
 // toolList is the pane that lists the tools. shown has those that pass the filter.
@@ -101,7 +102,7 @@ func (m *model) listView(size size) (rows []paint.Line) {
 	toolRow := func(i, width int) paint.Line {
 		row := paint.Join(m.lintMark(l.shown[i]).Fit(4), paint.Plain.Of(l.shown[i].Name))
 		if room := width - nameWidth - 6; room >= 16 && row.Width() <= nameWidth+4 {
-			row = paint.Join(row.Fit(nameWidth+6), paint.Dim.Of(summary(l.shown[i])).Truncate(room))
+			row = paint.Join(row.Fit(nameWidth+6), about(l.shown[i]).Truncate(room))
 		}
 		return row
 	}
@@ -120,6 +121,24 @@ func (m *model) listView(size size) (rows []paint.Line) {
 		frame.Footer = paint.Dim.Sprintf("%d/%d", l.index+1, len(l.shown))
 	}
 	return frame.Draw(rows, size.width, size.height)
+}
+
+// about follows a tool's name in the list.
+func about(tool *tuibackend.Tool) paint.Line {
+	if tool.Effect == "" {
+		return paint.Dim.Of(summary(tool))
+	}
+	return paint.Join(effectStyle(tool.Effect).Of("["+tool.Effect+"] "), paint.Dim.Of(summary(tool)))
+}
+
+func effectStyle(effect string) paint.Style {
+	switch effect {
+	case spec.EffectDestructive:
+		return paint.Red
+	case spec.EffectWrite:
+		return paint.Yellow
+	}
+	return paint.Dim
 }
 
 // summary is the first paragraph of a description, on one line.

@@ -110,7 +110,8 @@ func (m *model) handleFormKey(pressed tea.KeyMsg) {
 	}
 }
 
-// formHeader is what stands above the fields: the description, shortened to fit its rows, and the state of the build.
+// formHeader is what stands above the fields: the description, shortened to fit its rows, the tool's effect and the
+// state of the build.
 func (p *page) formHeader(width, descriptionRows int) (rows []paint.Line) {
 	if descriptionRows > 0 && p.tool.Description != "" {
 		height := max(descriptionRows-1, 1)
@@ -123,6 +124,9 @@ func (p *page) formHeader(width, descriptionRows int) (rows []paint.Line) {
 		if descriptionRows > 1 {
 			rows = append(rows, nil)
 		}
+	}
+	if p.tool.Effect != "" {
+		rows = append(rows, effectStyle(p.tool.Effect).Of("Effect: "+p.tool.Effect))
 	}
 	switch {
 	case p.isBuilding && p.built == nil:

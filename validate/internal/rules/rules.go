@@ -54,7 +54,7 @@ func All() lint.Catalog {
 		}},
 		{Title: "Injection and annotations", Rules: []*lint.Rule{
 			injection.Shell, injection.Eval, injection.SQL, injection.Path, injection.URL, annotations.Contradicted,
-			annotations.Missing,
+			annotations.Missing, annotations.EffectMismatch,
 		}},
 		{Title: "Dependencies", Rules: []*lint.Rule{
 			dependencies.Invalid, dependencies.Missing, dependencies.Conflict, dependencies.Unused, dependencies.NoList,
