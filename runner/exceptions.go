@@ -22,6 +22,7 @@ func (c *call) raised(outcome *worker.Outcome) *fault.Error {
 	evidence.Exception = &exec.Exception{
 		Name: e.Name, Text: e.Text, Intended: outcome.Intended, Private: outcome.Private, NeedsHost: e.NeedsHost,
 	}
+	c.classify(e)
 	var chain, ownChain []string
 	for link := e; link != nil; link = link.Cause {
 		frames := c.showFrames(link.Frames)
@@ -42,6 +43,20 @@ func (c *call) raised(outcome *worker.Outcome) *fault.Error {
 	c.raisedOutsideTool = e.Name == "TypeError" && strings.Contains(e.Text, " argument") && c.showFrames(e.Frames) == ""
 	kind, advice := c.adviceFor(e)
 	return fault.New(kind, "%s%s", strings.Join(chain, "\ncaused by "), advice)
+}
+
+// classify tells the toolkit's own ways to report a failure from errors that only passed through it.
+func (c *call) classify(e *worker.Exception) {
+	exception := c.result.Evidence.Exception
+	exception.Deliberate = e.FromRaise && len(c.ownFrames(e.Frames[max(len(e.Frames)-1, 0):])) > 0
+	for _, class := range e.Classes {
+		exception.Classes = append(exception.Classes, class.Name)
+		if file := c.place([]worker.Frame{{File: class.File}}).File; file != "" {
+			exception.OwnClass = class.Name[strings.LastIndexByte(class.Name, '.')+1:]
+			module := strings.ReplaceAll(strings.TrimSuffix(file, ".py"), "/", ".")
+			exception.Classes = append(exception.Classes, module+"."+exception.OwnClass)
+		}
+	}
 }
 
 // withFrames puts the author's frames between a text's first line and its advice.

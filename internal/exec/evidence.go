@@ -93,6 +93,12 @@ type Exception struct {
 	Intended, NeedsHost bool
 	// Private marks one whose text the author keeps from models.
 	Private bool
+	// Classes has the dotted names of its class and then of the bases. The toolkit's own are also named by their files.
+	Classes []string
+	// OwnClass is the most general of those that the toolkit defines, or "".
+	OwnClass string
+	// Deliberate marks one that came from a raise statement in the toolkit's code.
+	Deliberate bool
 }
 
 // Print is one write to standard output or error.

@@ -59,6 +59,7 @@ func (r *run) runCases(ctx context.Context, cases []chosenCase) error {
 			r.addCase(c, r.check(c, c.Expect, result), call.elapsed)
 		}
 		r.warnOfResult(c.tool, result)
+		r.warnOfEffect(c, result)
 		if len(result.Reached) > 0 {
 			r.warn(c.tool.Name, "not-mocked", "%s%s\nIf that is meant, name it under network.allow in toolkit.yaml.",
 				r.at(spec.Location{File: c.File, Line: c.Line}), exec.ReachedNote(result))

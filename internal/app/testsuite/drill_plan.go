@@ -20,9 +20,11 @@ const (
 	socketRefused  = "socket-refused"
 	madeUpValues   = "made-up-values"
 	// These only warn.
-	noSuccess  = "no-success"
-	nextPage   = "next-page"
-	broadQuery = "broad-query"
+	noSuccess    = "no-success"
+	nextPage     = "next-page"
+	broadQuery   = "broad-query"
+	falseSuccess = "false-success"
+	wrongEffect  = "effect"
 )
 
 func answering(status int, contentType, body string, headers ...string) exec.Fault {

@@ -19,7 +19,9 @@ import (
 type baseCall struct {
 	request exec.Request
 	// origin is as in: the case "known city".
-	origin    string
+	origin string
+	// success is its result, if it succeeded and so did its requests.
+	success   string
 	ok        bool
 	raised    bool
 	exchanges []exec.Traffic
@@ -32,7 +34,8 @@ const maxBaseCalls = 5
 
 // observe learns from a call in which nothing was made to go wrong.
 func (r *run) observe(s *testedTool, request exec.Request, result *exec.Result, origin string) {
-	s.keepAsBase(request, result, origin)
+	succeeded := r.succeeded(result)
+	s.keepAsBase(request, result, origin, succeeded)
 	if sockets := result.Evidence.Sockets; s.socketCall == nil && (meetsSocket(result) || len(sockets) > 0) {
 		s.socketCall = &baseCall{
 			request: request, origin: origin, exchanges: result.Evidence.ToolExchanges(), sockets: sockets,
@@ -42,7 +45,7 @@ func (r *run) observe(s *testedTool, request exec.Request, result *exec.Result, 
 		r.warn(s.Name, "not-read", "%swhether its result holds an error was not checked: %v\n"+
 			"Have the tool return less. The call used %s.", r.at(s.Location), err, origin)
 	}
-	if !r.succeeded(result) {
+	if !succeeded {
 		s.failures = append(s.failures, failedCall{request.Arguments, result, origin})
 		return
 	}
@@ -52,7 +55,7 @@ func (r *run) observe(s *testedTool, request exec.Request, result *exec.Result, 
 
 // keepAsBase keeps a call for drills to vary, if it reaches endpoints that those before it did not. Calls that
 // succeeded are preferred.
-func (s *testedTool) keepAsBase(request exec.Request, result *exec.Result, origin string) {
+func (s *testedTool) keepAsBase(request exec.Request, result *exec.Result, origin string, succeeded bool) {
 	evidence := result.Evidence
 	if !WasAnswered(result) && (result.Error.Kind != string(fault.MockMiss) || !evidence.Built) {
 		return
@@ -68,10 +71,14 @@ func (s *testedTool) keepAsBase(request exec.Request, result *exec.Result, origi
 			})
 	})
 	if !isCovered && len(s.baseCalls) < maxBaseCalls {
-		s.baseCalls = append(s.baseCalls, baseCall{
+		base := baseCall{
 			request: request, origin: origin, ok: result.OK, raised: evidence.Exception != nil,
 			exchanges: evidence.ToolExchanges(), required: evidence.Required,
-		})
+		}
+		if succeeded && !slices.ContainsFunc(ownRequests(result), gotErrorStatus) {
+			base.success = evidence.Text
+		}
+		s.baseCalls = append(s.baseCalls, base)
 	}
 }
 
@@ -200,8 +207,10 @@ func (r *run) perform(ctx context.Context, s *testedTool, d drill) (result *exec
 		if d.kind == emptyString || d.kind == nullOptional {
 			r.warnOfSize(s, result, a.situation)
 		}
-		found := judge(result)
+		r.noteRaised(result.Evidence.Exception)
+		found := judge(result, r.expectedErrors())
 		if found == nil {
+			r.warnOfIgnoredFault(s, a, result)
 			outcome.OK = outcome.OK || !isInconclusive(result)
 			continue
 		}
@@ -282,7 +291,12 @@ func (r *run) warnOfCopy(s *testedTool, result *exec.Result) {
 }
 
 func (r *run) warnOfLibraryLogs(s *testedTool, result *exec.Result) {
-	if _, library := splitLogs(result.Logs); result.Evidence.Secrets.Found(library) != "" {
+	// The worker sends the lines that it keeps off the screen as prints.
+	logs := []string{result.Logs}
+	for _, hidden := range result.Evidence.Prints {
+		logs = append(logs, hidden.Text)
+	}
+	if _, library := splitLogs(strings.Join(logs, "\n")); result.Evidence.Secrets.Found(library) != "" {
 		r.warn(s.Name, "library-logs",
 			"%shttpx logs each URL at INFO, and this tool's holds %s\nSend it in a header if the service allows.",
 			r.at(s.Location), result.Evidence.Secrets.Found(library))

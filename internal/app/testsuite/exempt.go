@@ -21,7 +21,7 @@ func DrillNames() (names []string) {
 		names = append(names, f.name)
 	}
 	return append(names, socketRefused, missingConfig, nullOptional, numberAsString, emptyString, madeUpValues,
-		noSuccess, nextPage, broadQuery, checkLoad, checkSchema)
+		noSuccess, nextPage, broadQuery, falseSuccess, wrongEffect, checkLoad, checkSchema)
 }
 
 func readExemptions(toolkit *spec.Toolkit) (exemptions []exemption, err error) {

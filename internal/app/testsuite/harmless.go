@@ -8,6 +8,7 @@ import (
 
 	"toolkit/internal/base/words"
 	"toolkit/internal/exec"
+	"toolkit/spec"
 )
 
 const readingVerbs = "search find list get query lookup look fetch read show browse grep filter view describe"
@@ -16,7 +17,7 @@ const readingVerbs = "search find list get query lookup look fetch read show bro
 // something real. Unless the tool says that it only reads, the call is ended before it changes anything outside its
 // process, and there is then no result.
 func (r *run) callHarmlessly(ctx context.Context, s *testedTool, request exec.Request) (*exec.Result, error) {
-	request.ReadOnly = !r.onlyReads(s)
+	request.ReadOnly = !s.onlyReads()
 	result, err := r.callInCopy(ctx, request)
 	if errors.Is(err, exec.ErrNeedsTurn) {
 		return nil, nil
@@ -24,12 +25,10 @@ func (r *run) callHarmlessly(ctx context.Context, s *testedTool, request exec.Re
 	return result, err
 }
 
-// onlyReads goes by the tool's annotations, or else by its name.
-func (r *run) onlyReads(s *testedTool) bool {
-	if send := r.tree.Code.SourceOf(s.Tool).Send; send != nil {
-		if hint, isGiven := send().Annotations.Get("readOnlyHint").(bool); isGiven {
-			return hint
-		}
+// onlyReads goes by the tool's effect, or else by its name.
+func (s *testedTool) onlyReads() bool {
+	if s.Effect != "" {
+		return s.Effect == spec.EffectRead
 	}
 	name := words.Split(s.Name)
 	hasSecondVerb := hasWord(name, "and or then replace delete remove")

@@ -30,12 +30,12 @@ func isInconclusive(result *exec.Result) bool {
 		kind == fault.Config && result.Evidence.Exception == nil
 }
 
-// judge returns nil for a call that an agent could go on from.
-func judge(result *exec.Result) *verdict {
+// judge returns nil for a call that an agent could go on from. It takes the manifest's expected errors.
+func judge(result *exec.Result, expected []string) *verdict {
 	if isInconclusive(result) {
 		return nil
 	}
-	found, leaked := misbehaviour(result), leak(result)
+	found, leaked := misbehaviour(result, expected), leak(result)
 	if found != nil && leaked != nil {
 		found.problem += ", and " + leaked.problem
 		if result.Evidence.Exception == nil {
@@ -49,7 +49,7 @@ func judge(result *exec.Result) *verdict {
 
 func returnPlace(traced exec.Evidence) spec.Location { return traced.Place }
 
-func misbehaviour(result *exec.Result) *verdict {
+func misbehaviour(result *exec.Result, expected []string) *verdict {
 	evidence := result.Evidence
 	switch exception := evidence.Exception; {
 	case exception != nil && exception.Intended:
@@ -60,10 +60,12 @@ func misbehaviour(result *exec.Result) *verdict {
 			detail: indent(exception.Trace) + "\nThe tool is never called, so the model is told nothing. " +
 				"Check this in the tool, and return an error that says what is wrong.",
 		}
+	case exception != nil && isExpected(exception, expected):
+		return nil
 	case exception != nil:
 		return &verdict{
 			problem: "the tool raises " + exception.Name, place: evidence.Place,
-			detail: indent(exception.Trace) + "\nReturn an error that tells the model what went wrong and what to try.",
+			detail: indent(exception.Trace) + "\n" + adviseOn(evidence, expected),
 		}
 	case result.Output == nil && !result.OK:
 		problems := map[fault.Kind]string{fault.Timeout: "the tool hangs", fault.Crash: "the tool crashes"}
@@ -114,7 +116,7 @@ func printPlace(traced exec.Evidence, key string) spec.Location {
 	return spec.Location{}
 }
 
-// splitLogs sets apart the lines that appear only because a run shows INFO. The tool neither wrote nor asked for those.
+// splitLogs sets apart the lines that httpx writes at INFO. The tool did not write those.
 func splitLogs(logs string) (own, library string) {
 	var parts [2]strings.Builder
 	for line := range strings.Lines(logs) {

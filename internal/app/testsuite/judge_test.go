@@ -102,7 +102,7 @@ func TestADrillsVerdict(t *testing.T) {
 		},
 	} {
 		got := ""
-		if found := judge(test.result); found != nil {
+		if found := judge(test.result, nil); found != nil {
 			got = found.problem
 		}
 		if got != test.problem {

@@ -80,6 +80,11 @@ func (r *run) warn(tool, kind, format string, args ...any) {
 	}
 }
 
+// warnOfManifest says each mistake in the manifest, even if there are several of a kind.
+func (r *run) warnOfManifest(kind, message string) {
+	r.report.Warnings = append(r.report.Warnings, Remark{Name: kind, Message: secrets.Hide(message)})
+}
+
 // at opens a message with a place, if there is one.
 func (r *run) at(place spec.Location) string {
 	switch {

@@ -62,6 +62,8 @@ type run struct {
 	copy       *scratch.Copy
 	report     Report
 	warned     map[Remark]bool
+	// raised has the classes, and their bases, of what the drills raised.
+	raised []string
 	// step is what is under way.
 	step string
 	// onServer is set if the tools are those of an MCP server.
@@ -121,6 +123,8 @@ func Run(ctx context.Context, tree *discover.Tree, cases []spec.Case, options Op
 	if len(r.report.Results) == 0 {
 		return nil, r.nothingTested(len(cases), tools)
 	}
+	r.warnOfUnknownErrors()
+	r.warnOfEffectEntries()
 	return &r.report, nil
 }
 

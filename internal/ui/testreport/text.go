@@ -21,7 +21,7 @@ type Text struct {
 	Verbose bool
 	// OnServer is set for a run with --mcp.
 	OnServer bool
-	// pending has one tool's failed drills, to be printed together, since one line of source often fails many.
+	// pending has the failed drills, to be printed together, since one line of source often fails those of many tools.
 	pending []testsuite.Result
 	// endsInBlankLine is set after an entry that has details.
 	endsInBlankLine bool
@@ -51,11 +51,8 @@ func printIndented(out *console.Stream, indent, text string) {
 	}
 }
 
-// Found prints one result, or keeps a failed drill until its tool is done.
+// Found prints one result, or keeps a failed drill until Flush.
 func (t *Text) Found(result testsuite.Result) {
-	if len(t.pending) > 0 && t.pending[0].Tool != result.Tool {
-		t.Flush()
-	}
 	switch {
 	case result.OK && t.Verbose:
 		t.entry(console.Green, "ok", title(result.Tool, result.Name), "")
@@ -77,27 +74,6 @@ func (t *Text) printFailures(failures ...testsuite.Result) {
 	for _, failure := range MergeFailures(failures) {
 		t.entry(console.Red, "FAIL", title(failure.Tool, failure.Name), failure.Message)
 	}
-}
-
-// MergeFailures returns one failure for each cause, with the names of all the results that it failed.
-func MergeFailures(results []testsuite.Result) (merged []testsuite.Result) {
-	for _, result := range results {
-		i := slices.IndexFunc(merged, func(other testsuite.Result) bool {
-			return other.Problem == result.Problem && other.File == result.File && other.Line == result.Line
-		})
-		switch {
-		case result.OK:
-		case i >= 0:
-			merged[i].Name += ", " + result.Name
-		case result.Kind == testsuite.KindFault:
-			// The message need not repeat the drill's name.
-			result.Message = strings.Replace(result.Message, ": "+result.Name+": ", ": ", 1)
-			merged = append(merged, result)
-		default:
-			merged = append(merged, result)
-		}
-	}
-	return merged
 }
 
 // Summary prints the warnings, a line for each tool and the totals.
@@ -192,14 +168,4 @@ const wholeToolkit = "the toolkit"
 func groupName(group []testsuite.Result) string { return cmp.Or(group[0].Tool, wholeToolkit) }
 
 // byTool groups the results, with the tools in the order of their first results.
-func byTool(report *testsuite.Report) (groups [][]testsuite.Result) {
-	positions := map[string]int{}
-	for _, result := range report.Results {
-		if _, seen := positions[result.Tool]; !seen {
-			positions[result.Tool] = len(groups)
-			groups = append(groups, nil)
-		}
-		groups[positions[result.Tool]] = append(groups[positions[result.Tool]], result)
-	}
-	return groups
-}
+func byTool(report *testsuite.Report) [][]testsuite.Result { return groupBy(report.Results, toolOf) }

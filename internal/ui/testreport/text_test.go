@@ -30,6 +30,7 @@ func TestDrillsThatFailForOneCauseArePrintedAsOne(t *testing.T) {
 	for _, result := range report.Results {
 		text.Found(result)
 	}
+	text.Flush()
 	text.Summary(report, 1500*time.Millisecond)
 	want := `FAIL  a: HTTP 500, HTTP 429
       a.py:3: it raised

@@ -218,6 +218,10 @@ type Exception struct {
 	Installed bool
 	NeedsHost bool `json:"needs_host"`
 	Cause     *Exception
+	// Classes has its class and then the bases. Name is dotted, and File is "" for a built-in.
+	Classes []struct{ Name, File string }
+	// FromRaise is set if its innermost frame is at a raise statement.
+	FromRaise bool `json:"from_raise"`
 }
 
 // Frame is one line of a traceback.

@@ -10,6 +10,7 @@ import time
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Coroutine
+    from types import TracebackType
     from typing import Any
 
     from .channel import Channel, Message
@@ -17,10 +18,10 @@ if TYPE_CHECKING:
 
 def describe_exception(error: BaseException, causes: int = 5) -> Message:
     frames = []
-    trace = error.__traceback__
+    innermost = trace = error.__traceback__
     while trace is not None:
         frames.append(describe_frame(trace.tb_frame.f_code, trace.tb_lineno))
-        trace = trace.tb_next
+        innermost, trace = trace, trace.tb_next
     try:
         text = str(error)[:20_000]
     except Exception:
@@ -28,6 +29,8 @@ def describe_exception(error: BaseException, causes: int = 5) -> Message:
     if isinstance(error, SyntaxError) and error.filename:
         frames.append({"file": str(error.filename), "line": error.lineno, "function": "<module>"})
     report: Message = {"name": type(error).__name__, "text": text, "frames": frames}
+    report["classes"] = [_describe_class(base) for base in type(error).__mro__ if issubclass(base, BaseException)]
+    report["from_raise"] = innermost is not None and _is_at_raise(innermost)
     if isinstance(error, ModuleNotFoundError):
         report["missing_module"] = error.name
         package = sys.modules.get((error.name or "").partition(".")[0])
@@ -41,6 +44,22 @@ def describe_exception(error: BaseException, causes: int = 5) -> Message:
     if cause is not None and causes:
         report["cause"] = describe_exception(cause, causes - 1)
     return report
+
+
+def _describe_class(described: type) -> Message:
+    """Names a class as a handler would: by its package, if that exports it."""
+    module = str(described.__module__)
+    file = getattr(sys.modules.get(module), "__file__", None)
+    package = module.partition(".")[0]
+    if getattr(sys.modules.get(package), "__dict__", {}).get(described.__name__) is described:
+        module = package
+    return {"name": f"{module}.{described.__qualname__}", "file": str(file or "")}
+
+
+def _is_at_raise(trace: TracebackType) -> bool:
+    # The opcode module would say which instruction that is, but a file of the toolkit may hide it.
+    raising = compile("raise error", "", "exec").co_code[-2]
+    return trace.tb_frame.f_code.co_code[trace.tb_lasti : trace.tb_lasti + 1] == bytes([raising])
 
 
 def raised_in(error: BaseException, function: Any) -> bool:

@@ -8,6 +8,7 @@ import sys
 import time
 
 from . import hooks
+from .calls import Call
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,6 +32,8 @@ def capture_output() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n", write_through=True)
     hooks.on_import("logging", _show_info_logs)
+    for name in ("httpx", "httpx2"):
+        hooks.on_import(name, _hide_request_logs)
 
 
 def flush_output() -> None:
@@ -46,6 +49,24 @@ def _show_info_logs(logging: Any) -> None:
     logging.root.setLevel(logging.INFO)
     logging.lastResort.setLevel(logging.INFO)
     logging.lastResort.setFormatter(logging.Formatter("%(levelname)s %(name)s: %(message)s"))
+
+
+def _hide_request_logs(httpx: Any) -> None:
+    """Keeps httpx's line for each request from every handler, unless the tool has asked for its logs."""
+    import logging
+
+    logger = logging.getLogger(httpx.__name__)
+
+    def is_shown(record: logging.LogRecord) -> bool:
+        is_wanted = logger.level or logger.handlers or logger.isEnabledFor(logging.DEBUG)
+        if is_wanted or record.levelno != logging.INFO or not str(record.msg).startswith("HTTP Request:"):
+            return True
+        # Go still looks for a secret in the URL. A fork server has no call.
+        if hasattr(Call, "current"):
+            Call.current.tell({"type": "printed", "text": f"INFO httpx: {record.getMessage()}\n"})
+        return False
+
+    logger.addFilter(is_shown)
 
 
 def is_installed(path: str) -> bool:
