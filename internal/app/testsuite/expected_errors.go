@@ -91,22 +91,15 @@ func (r *run) classesInSource() (classes []string) {
 	return classes
 }
 
-// isLibraryName reports whether a name is built in, or one that the toolkit's source takes from a library.
+// isLibraryName reports whether a name is built in, or starts with one that the toolkit imports from a library. What a
+// library holds cannot be read, so such a name is taken on trust.
 func (r *run) isLibraryName(name string) bool {
-	first, _, isDotted := strings.Cut(name, ".")
+	first, _, _ := strings.Cut(name, ".")
 	return slices.ContainsFunc(r.tree.Code.Modules, func(module *python.Module) bool {
 		if module.Err != nil {
 			return false
 		}
-		// Only a drill can show what a library has, so its name alone will do when some were left out.
-		if isDotted && (r.NoFaults || r.Pattern != "" || module.File.Mentions(name)) && isExternal(module, first) {
-			return true
-		}
-		return !isDotted && isExternal(module, name)
+		_, isExternal := module.Scope().Eval(&syntax.Name{ID: first}).(python.External)
+		return isExternal
 	})
-}
-
-func isExternal(module *python.Module, name string) bool {
-	_, is := module.Scope().Eval(&syntax.Name{ID: name}).(python.External)
-	return is
 }

@@ -78,3 +78,10 @@ func TestColourIsOnlyAnAddition(t *testing.T) {
 		t.Errorf("with colour:\n%q\nwithout:\n%q", with, without)
 	}
 }
+
+func TestAnEffectIsShownInTheListAndAboveTheForm(t *testing.T) {
+	t.Parallel()
+	d := drive(t, trips(t), 80, 24).lacks("[destructive]")
+	d.save("toolkit.yaml", "format: 1", "format: 1\neffects: {plan_trip: destructive}").sees("[destructive]")
+	d.open("plan_trip").sees("Effect: destructive")
+}
