@@ -18,6 +18,19 @@ config:
     description: A token for that API.
     mock: mock-helpdesk-token
 
+effects:
+  list_tickets: read
+  get_ticket: read
+  create_ticket: write
+  close_ticket: write
+  delete_ticket: destructive
+  add_note: write
+  read_notes: read
+
+# Raising this is the tools' way to report a failure.
+test:
+  expected_errors: [HelpdeskError]
+
 # Customers' details stay out of recordings and cases.
 record:
   redact: [customer.email]

@@ -54,6 +54,11 @@ func (e *examination) testFiles() {
 	files := os.DirFS(e.Root)
 	mocks, mocksErr := spec.ReadMocks(files)
 	cases, casesErr := spec.ReadCases(files)
+	for i := 0; i < len(cases) && casesErr == nil; i++ {
+		if cases[i].Recording != "" {
+			_, casesErr = spec.ReadRecording(files, cases[i].Recording)
+		}
+	}
 	evals, evalsErr := spec.ReadEvals(files)
 	for _, err := range []error{mocksErr, casesErr, evalsErr} {
 		if mistake, ok := errors.AsType[*spec.FileError](err); ok {

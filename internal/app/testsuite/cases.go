@@ -138,6 +138,8 @@ func (r *run) checkStep(done *outcome, index int, result *exec.Result, mayUpdate
 // learnFromStep gives the warnings for a step's result, and keeps its call for drills to vary.
 func (r *run) learnFromStep(c chosenCase, request exec.Request, result *exec.Result) {
 	r.warnOfResult(c.tool, result)
+	r.warnOfLibraryLogs(c.tool, result)
+	r.warnOfEffect(c, result)
 	if len(result.Reached) > 0 {
 		r.warn(c.tool.Name, "not-mocked", "%s%s\nIf that is meant, name it under network.allow in toolkit.yaml.",
 			r.at(c.place()), exec.ReachedNote(result))

@@ -60,7 +60,7 @@ func (r *run) skipsOnServer(c chosenCase) bool {
 	}
 	r.report.Skipped = append(r.report.Skipped, Remark{
 		Tool: c.tool.Name, Name: c.Name, IsCase: true,
-		Message: r.at(spec.Location{File: c.File, Line: c.Line}) + "not run, since " + reason,
+		Message: r.at(c.place()) + "not run, since " + reason,
 	})
 	return true
 }
@@ -114,7 +114,7 @@ func (r *run) joinBlocks(c chosenCase, evidence *exec.Evidence) {
 	if len(blocks) < 2 && len(blocks) == len(wanted) {
 		r.warn(c.tool.Name, "list", "%swhether the result is a list was not checked\n"+
 			"The server sent no structured content, and without that a list of one item looks like the item itself, "+
-			"and an empty one like nothing.", r.at(spec.Location{File: c.File, Line: c.Line}))
+			"and an empty one like nothing.", r.at(c.place()))
 	}
 }
 
