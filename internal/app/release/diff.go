@@ -57,7 +57,7 @@ func (p *Project) Diff(ctx context.Context, from, to string, read Readers) (*Dif
 		return nil, fault.New(fault.Usage,
 			"no tools found in %s, at either revision\nSee what could be one with: toolkit list", p.root)
 	}
-	d := &Difference{Report: contract.Compare(before, after), From: from, To: to}
+	d := &Difference{Report: p.compare(before, after), From: from, To: to}
 	if version := git.TagVersion(from, p.folder); version != nil && d.Bump != contract.None && to == "" {
 		d.Next = nextVersion(version, d.Bump).String()
 	}

@@ -163,7 +163,7 @@ func (p *Plan) compareWith(last git.Release) error {
 	}
 	before, err := p.treeAt(last.Commit, last.Tag)
 	if err == nil {
-		p.before, p.Changes = before.Code.Files, contract.Compare(before, p.tree)
+		p.before, p.Changes = before.Code.Files, p.compare(before, p.tree)
 	}
 	return err
 }

@@ -12,7 +12,6 @@ import (
 	"strings"
 	"time"
 
-	"toolkit/internal/app/contract"
 	"toolkit/internal/base/console"
 	"toolkit/internal/base/fault"
 	"toolkit/internal/base/textfile"
@@ -92,7 +91,7 @@ func (p *Plan) commitAndTag(ctx context.Context) error {
 	if err := cmp.Or(p.saveRecord(p.Record), ctx.Err(), p.checkHookEdits()); err != nil {
 		return err
 	}
-	notes := p.notes
+	notes := p.withoutSecrets(p.notes)
 	if len(notes) > maxNotes {
 		notes = notes[:strings.LastIndexByte(notes[:maxNotes], '\n')+1] + "\nThe rest is in the changelog."
 	}
@@ -109,7 +108,7 @@ func (p *Plan) checkHookEdits() error {
 	if added := p.dotenvsAt(p.Commit); len(added) > len(p.dotenvsAt(p.Base)) {
 		return fmt.Errorf("a hook added %s to the release's commit", added[0])
 	}
-	if changes := contract.Compare(checked, committed).Changes; len(changes) > 0 {
+	if changes := p.compare(checked, committed).Changes; len(changes) > 0 {
 		return fmt.Errorf("a hook changed the tools after they were checked: %s\n"+
 			"Its edits are in the working tree; commit them", changes[0].Headline())
 	}

@@ -38,6 +38,10 @@ func (p *Plan) checkSecrets() error {
 	for _, file := range p.dotenvsAt(p.Base) {
 		places[file] = "Git tracks it"
 	}
+	// A .env that was copied from .env.example may still hold that file's stand-ins.
+	own := slices.DeleteFunc(p.ownSecrets(p.tree.Config), func(swap secrets.Swap) bool {
+		return secrets.IsPlaceholder(swap.Real) || !secrets.LooksReal(swap.Real) && !secrets.LooksRandom(swap.Real)
+	})
 	err = fs.WalkDir(committed, p.folder, func(file string, entry fs.DirEntry, err error) error {
 		if err != nil || !entry.Type().IsRegular() {
 			return nil //nolint:nilerr // A toolkit that is not committed is another check's to report.
@@ -46,8 +50,8 @@ func (p *Plan) checkSecrets() error {
 			places[file] = "Git tracks it"
 		} else if info, _ := entry.Info(); info.Size() <= maxSearched {
 			text, err := committed.ReadFile(file)
-			for _, line := range issuedKeys(text) {
-				places[fmt.Sprintf("%s:%d", file, line)] = "a key is written there"
+			for line, what := range writtenKeys(text, own) {
+				places[fmt.Sprintf("%s:%d", file, line)] = what
 			}
 			return err
 		}
@@ -107,20 +111,36 @@ func allowsSecret(line string) bool {
 	return regexp.MustCompile(`ignore\[([^\]]*,)?\s*` + secretRule + `\s*[,\]]`).MatchString(line)
 }
 
-// issuedKeys gives the lines that hold a key of a well-known service, or a private key.
-func issuedKeys(text []byte) (lines []int) {
-	if bytes.IndexByte(text, 0) >= 0 {
+// writtenKeys gives the lines that hold one of the toolkit's own keys, a well-known service's or a private key.
+func writtenKeys(file []byte, own secrets.Swaps) map[int]string {
+	if bytes.IndexByte(file, 0) >= 0 {
 		return nil
 	}
-	privateKey := regexp.MustCompile(`^\s*[\w+/]{40}`)
-	all := strings.Split(string(text), "\n")
-	for i, line := range all {
-		parts := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t\r\"'`=:,;?&()[]{}<>", r) })
-		opensKey := strings.Contains(line, "PRIVATE KEY-----") && strings.Contains(line, "BEGIN") && i+1 < len(all) &&
-			privateKey.MatchString(all[i+1])
-		if (opensKey || slices.ContainsFunc(parts, secrets.IsServiceKey)) && !allowsSecret(line) {
-			lines = append(lines, i+1)
+	found, text := map[int]string{}, string(file)
+	number := 0
+	for line := range strings.Lines(text) {
+		number++
+		parts := strings.FieldsFunc(line, func(r rune) bool {
+			return strings.ContainsRune(" \t\r\n\"'`=:,;?&()[]{}<>", r)
+		})
+		what := ""
+		if key := own.Found(line); key != "" {
+			what = "the real value of " + key + " is written there"
+		} else if opensPrivateKey(line, text) || slices.ContainsFunc(parts, secrets.IsServiceKey) {
+			what = "a key is written there"
 		}
+		if what != "" && !allowsSecret(line) {
+			found[number] = what
+		}
+		text = text[len(line):]
 	}
-	return lines
+	return found
+}
+
+// opensPrivateKey reports whether a private key starts on the first line of a text, also within a string of JSON.
+func opensPrivateKey(line, text string) bool {
+	const label = "PRIVATE KEY-----"
+	i := strings.Index(line, label)
+	return i >= 0 && strings.Contains(line[:i], "BEGIN") &&
+		regexp.MustCompile(`^(?:\s|\\+[rn]|["'])*[\w+/\\]{40}`).MatchString(text[i+len(label):])
 }

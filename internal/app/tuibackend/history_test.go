@@ -32,7 +32,7 @@ func stored(t *testing.T, text []byte) (root, path string) {
 }
 
 func numbered(tool string, n int) HistoryEntry {
-	call := NewHistoryEntry(&spec.Tool{Name: tool}, spec.Object{{Key: "n", Value: n}}, nil)
+	call := NewHistoryEntry(&spec.Tool{Name: tool}, spec.Object{{Key: "n", Value: n}}, nil, nil)
 	call.Time = time.Unix(int64(n), 0)
 	return call
 }
@@ -95,6 +95,7 @@ func TestSecretsAreLeftOut(t *testing.T) {
 	for text, isSecret := range map[string]bool{
 		`{"city": "London"}`: false, `{"key": "colour"}`: false, `{"max_tokens": 5}`: false, `{"use_password": true}`: false,
 		`{"url": "https://a.test/x?page=2"}`: false, `{"commit": "9f86d081884c7d659a2feaa0c55ad015"}`: false,
+		`{"customer": {"phone": 5551234}}`: true, `{"shop": {"phone": 5551234}}`: false,
 		`{"apiKey": "x"}`: true, `{"pin": 1234}`: true, `{"token": "x"}`: true, `{"key": "9f86d081884c"}`: true,
 		`{"q": "it is known-value-1 here"}`: true, `{"q": ["a", "known%2Dvalue-1"]}`: true,
 		`{"headers": {"Authorization": "x"}}`: true, `{"db": "postgres://me:pw@db.test/x"}`: true,
@@ -104,9 +105,19 @@ func TestSecretsAreLeftOut(t *testing.T) {
 	} {
 		decoded, _ := jsondata.Decode([]byte(text))
 		arguments := decoded.(spec.Object)
-		call := NewHistoryEntry(&spec.Tool{}, arguments, secrets.NewMask("known-value-1"))
+		call := NewHistoryEntry(&spec.Tool{}, arguments, secrets.NewMask("known-value-1"),
+			&spec.Manifest{Redact: []string{"customer.phone"}})
 		if slices.Contains(call.LeftOut, arguments[0].Key) != isSecret || (len(call.Values()) == 0) != isSecret {
 			t.Errorf("%.80s: stored %.80s", text, call.Arguments)
 		}
+	}
+}
+
+func TestAnArgumentThatRepeatsASecretIsLeftOut(t *testing.T) {
+	arguments := spec.Object{
+		{Key: "note", Value: "use hunter22 there"}, {Key: "password", Value: "hunter22"}, {Key: "city", Value: "Oslo"},
+	}
+	if call := NewHistoryEntry(&spec.Tool{}, arguments, nil, nil); string(call.Arguments) != `{"city":"Oslo"}` {
+		t.Errorf("stored %s", call.Arguments)
 	}
 }

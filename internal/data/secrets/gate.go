@@ -26,7 +26,8 @@ type Gate struct {
 	counts map[string]int
 	mocks  map[string]bool
 	// swaps is nil when something has been learnt since it was made.
-	swaps Swaps
+	swaps       Swaps
+	hasSuspects bool
 }
 
 // NewGate starts from the swaps for config. Harmless are mock values, which are never replaced. Redact holds the
@@ -97,6 +98,10 @@ func (g *Gate) Swaps() Swaps {
 
 // Learnt gives the swaps that are not for config.
 func (g *Gate) Learnt() Swaps { return Swaps(nil).With(g.learnt...) }
+
+// HasSuspects reports whether anything was learnt, or had a credential's name though its value was too plain to be
+// learnt. It is for a caller that loses little by dropping what it has shown.
+func (g *Gate) HasSuspects() bool { return g.hasSuspects || len(g.learnt) > 0 }
 
 // Hide replaces the credentials that a text shows by itself.
 func Hide(text string) string {

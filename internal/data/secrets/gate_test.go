@@ -169,3 +169,14 @@ func TestPersonalFields(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func FuzzGateKeepsJSONValid(f *testing.F) {
+	f.Add(`{"password": "a\"b", "email": [1.5e3, "x"], "n": "<a token='` + madeUp + `'>?sig=%41&amp;"}`)
+	f.Add("pwd={a};<Secret><![CDATA[x]]></Secret> Bearer " + madeUpJWT + " a://u:p@h\n" + madeUpPEM)
+	f.Fuzz(func(t *testing.T, text string) {
+		PersonalFields(text)
+		if got := gated(text, "email", "a.b"); json.Valid([]byte(text)) && !json.Valid([]byte(got)) {
+			t.Errorf("%q became %q", text, got)
+		}
+	})
+}

@@ -22,6 +22,8 @@ const (
 func (g *Gate) field(f field, value string, from source) {
 	value = strings.TrimSpace(value)
 	found := finding{name: f.name, field: f.written, value: value, isNumber: from == number, isRedacted: f.isRedacted}
+	// A bare "key" is more often a dictionary's than a service's.
+	g.hasSuspects = g.hasSuspects || f.kind >= likely || f.folded == "key" && LooksReal(value)
 	switch {
 	case value == "":
 	case f.isRedacted:
@@ -104,7 +106,7 @@ func isTemplate(value string) bool {
 	return startsWithAny(value, "<{[") && endsWithAny(value, ">}]") || strings.HasPrefix(value, "${") ||
 		strings.HasPrefix(value, "$(") || value[0] == '$' && isVariable(value[1:]) ||
 		isVariable(value) && strings.Contains(value, "_") || value == "%s" || strings.HasPrefix(value, "%(") ||
-		strings.Trim(lower, "x*•.…-_?") == "" || strings.HasSuffix(value, "...") || strings.HasSuffix(value, "…") ||
+		strings.Trim(lower, `x*•.…-_?\`) == "" || strings.HasSuffix(value, "...") || strings.HasSuffix(value, "…") ||
 		strings.HasPrefix(lower, "your") && !hasDigit(value) && words.ContainsAny(lower, "key", "token", "secret", "pass")
 }
 

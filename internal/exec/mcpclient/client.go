@@ -187,7 +187,9 @@ func (c *Client) Call(ctx context.Context, request exec.Request) (*exec.Result, 
 	var result *exec.Result
 	refusal := serverError(err)
 	if err == nil {
-		result = server.resultOf(answer)
+		if result, err = maskedResult(ctx, answer, server.mask); err != nil {
+			return nil, err
+		}
 	} else if refusal != nil {
 		result = server.resultOfRefusal(refusal)
 	} else {

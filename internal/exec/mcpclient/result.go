@@ -2,6 +2,7 @@ package mcpclient
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -11,11 +12,24 @@ import (
 	"toolkit/internal/base/bounded"
 	"toolkit/internal/base/fault"
 	"toolkit/internal/data/jsondata"
+	"toolkit/internal/data/secrets"
 	"toolkit/internal/exec"
 	"toolkit/spec"
 )
 
-func (c *connection) resultOf(answer spec.Object) *exec.Result {
+// maskedResult gives up when the context ends, so that a signal need not wait for a large answer to be masked.
+func maskedResult(ctx context.Context, answer spec.Object, mask secrets.Swaps) (*exec.Result, error) {
+	done := make(chan *exec.Result, 1)
+	go func() { done <- resultOf(answer, mask) }()
+	select {
+	case result := <-done:
+		return result, ctx.Err()
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+func resultOf(answer spec.Object, mask secrets.Swaps) *exec.Result {
 	var parts []string
 	for _, block := range listOf(answer.Get("content")) {
 		parts = append(parts, textOf(block))
@@ -31,15 +45,15 @@ func (c *connection) resultOf(answer spec.Object) *exec.Result {
 		}
 	}
 	text := strings.Join(parts, "\n")
-	masked := c.mask.Text(text)
+	masked := mask.Text(text)
 	result := &exec.Result{
-		OK: answer.Get("isError") != true, Output: c.mask.JSON(jsondata.Encode(output)), ModelSees: masked, Text: masked,
+		OK: answer.Get("isError") != true, Output: mask.JSON(jsondata.Encode(output)), ModelSees: masked, Text: masked,
 		HTTP: []exec.Exchange{}, LeakedSecret: masked != text,
 	}
 	if answer.Get("structuredContent") == nil {
 		result.Evidence.Blocks = make([]string, len(parts))
 		for i, part := range parts {
-			result.Evidence.Blocks[i] = c.mask.Text(part)
+			result.Evidence.Blocks[i] = mask.Text(part)
 		}
 	}
 	if !result.OK {

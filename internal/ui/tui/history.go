@@ -48,7 +48,7 @@ func (m *model) lastArguments(tool *tuibackend.Tool) spec.Object {
 
 // addToHistory enters a call as it starts, as cancelled, so that its inputs survive a Ctrl-C.
 func (m *model) addToHistory(r *request) {
-	entry := tuibackend.NewHistoryEntry(r.page.schema(), r.arguments, m.config.Mask)
+	entry := tuibackend.NewHistoryEntry(r.page.schema(), r.arguments, m.config.Mask, m.Snapshot.Manifest)
 	entry.Time = m.now()
 	entry.Live = r.live
 	entry.Status = cancelled
