@@ -52,6 +52,10 @@ func (e encoding) encode(value string) string {
 
 // appendEncoded adds a needle for each encoding of a value.
 func appendEncoded(needles []needle, value string, swap int) []needle {
+	const longest = 16 << 10
+	if len(value) > longest {
+		return needles
+	}
 	for e := lowerHex; e < encodingsCount; e++ {
 		text := e.encode(value)
 		if e < base64URL || strings.ContainsAny(text, "-_") {
@@ -59,10 +63,6 @@ func appendEncoded(needles []needle, value string, swap int) []needle {
 		}
 	}
 	return needles
-}
-
-func inBase64Alphabet(c byte) bool {
-	return isAlphanumeric(c) || c == '+' || c == '/' || c == '-' || c == '_'
 }
 
 // inBase64 swaps secrets within the runs of base64 that decode to text, as in Basic authentication. Unlike a needle,
@@ -73,11 +73,16 @@ func (r *replacer) inBase64(text string) string {
 	copied := 0
 	var end int
 	for start := 0; start+shortest <= len(text); start = end + 1 {
+		// No run is long enough that starts here or up to this byte.
+		if end = start + shortest - 1; !inBase64Alphabet(text[end]) && text[end] != '\\' {
+			continue
+		}
 		if start > 0 && text[start-1] == '%' && strings.HasPrefix(text[start:], "20") {
 			start += 2
 		}
-		for end = start; end < len(text) && (inBase64Alphabet(text[end]) || strings.HasPrefix(text[end:], `\/`)); {
-			end++
+		end = start + lengthWhile(text[start:], inBase64Alphabet)
+		for strings.HasPrefix(text[end:], `\/`) {
+			end += 1 + lengthWhile(text[end+1:], inBase64Alphabet)
 		}
 		if end-start < shortest || !startsAsText(text[start:end]) {
 			continue
@@ -133,7 +138,7 @@ func startsAsText(run string) bool {
 
 // inCredentials swaps the long values, and also a short secret that is either half of user:password.
 func (r *replacer) inCredentials(text string) string {
-	swapped := r.pass(r.long, text, nil)
+	swapped := r.pass(r.long, text)
 	user, password, isPair := strings.Cut(swapped, ":")
 	if !isPair {
 		return swapped

@@ -142,26 +142,3 @@ func unescape(text string, mark byte) string {
 	}
 	return string(append(out, text...))
 }
-
-func isDigit(c byte) bool        { return c >= '0' && c <= '9' }
-func isLetter(c byte) bool       { return c|0x20 >= 'a' && c|0x20 <= 'z' }
-func isAlphanumeric(c byte) bool { return isLetter(c) || isDigit(c) }
-
-// isNameByte reports whether a byte may be part of a field's name or of a token.
-func isNameByte(c byte) bool { return isAlphanumeric(c) || c == '_' || c == '-' || c == '.' }
-
-// lengthWhile measures the start of a text whose bytes all pass a test.
-func lengthWhile(text string, passes func(byte) bool) (n int) {
-	for n < len(text) && passes(text[n]) {
-		n++
-	}
-	return n
-}
-
-// before returns a text up to the first of some bytes, or all of it.
-func before(text, stops string) string {
-	if i := strings.IndexAny(text, stops); i >= 0 {
-		return text[:i]
-	}
-	return text
-}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 // index finds the real values of one list of swaps, at a cost that does not grow with their number.
@@ -12,13 +13,13 @@ type index struct {
 	list Swaps
 	// exact gives the place in the list of each real value.
 	exact map[string]int
-	// long holds the values that are found anywhere, short those that need a delimiter, and encoded the long ones in
-	// base64, hex and UTF-16.
-	long, short, encoded *table
+	// short holds the values that need a delimiter, and long the others, also in base64, hex and UTF-16.
+	long, short *table
 	// hasWords is set if a short value may start at any word.
 	hasWords bool
 	// built is a copy of the list, to which others are compared.
 	built Swaps
+	last  atomic.Pointer[remembered]
 }
 
 // indexCache keeps the indexes of the last few lists that were made from one.
@@ -52,7 +53,7 @@ func (s Swaps) index() *index {
 
 func newIndex(s Swaps) *index {
 	x := &index{list: s, built: slices.Clone(s), exact: make(map[string]int, len(s))}
-	var long, short, encoded []needle
+	var long, short []needle
 	for i, swap := range s {
 		if _, isKnown := x.exact[swap.Real]; !isKnown {
 			x.exact[swap.Real] = i
@@ -71,10 +72,10 @@ func newIndex(s Swaps) *index {
 		}
 		long = append(long, spellings...)
 		if !swap.Plain && (swap.reach == configured || swap.reach == anywhere) {
-			encoded = appendEncoded(encoded, swap.Real, i)
+			long = appendEncoded(long, swap.Real, i)
 		}
 	}
-	x.long, x.short, x.encoded = newTable(long, false), newTable(short, false), newTable(encoded, true)
+	x.long, x.short = newTable(long), newTable(short)
 	return x
 }
 

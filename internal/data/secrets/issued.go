@@ -11,7 +11,7 @@ type issuer struct {
 	shortest int
 }
 
-const shortestIssued = 20
+const shortestIssued, longestIssued = 20, 2048
 
 // issuers adds to tokenPrefixes. The two are apart as lint and publish refuse what those match, while a wrong guess
 // here costs only a placeholder.
@@ -36,7 +36,7 @@ func (r *reader) issued(word string) {
 		return
 	}
 	// A key may follow another word, as in cache.KEY or bot-KEY.
-	for start := 0; start <= min(len(word)-shortestIssued, maxName); start++ {
+	for start := 0; start <= min(len(word)-shortestIssued, maxName) && len(word) <= longestIssued; start++ {
 		if start > 0 && isAlphanumeric(word[start-1]) {
 			continue
 		}

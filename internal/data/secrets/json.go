@@ -41,8 +41,6 @@ func (s Swaps) JSON(document []byte) []byte {
 	return append(masked, text[copied:]...)
 }
 
-func isSpace(c byte) bool { return c == ' ' || c == '\n' || c == '\t' || c == '\r' }
-
 func scalarLength(text string) int {
 	if text[0] == '"' {
 		return jsondata.StringLength(text)

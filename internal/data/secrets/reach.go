@@ -24,7 +24,10 @@ func (r *replacer) accepts(text string, m match) bool {
 	swap, head, tail := &r.swaps[m.needle.swap], text[:m.start], text[m.end:]
 	switch {
 	case m.needle.encoding != unencoded:
-		return true
+		r.hasEncoded = true
+		return r.takesEncoded
+	case r.takesEncoded:
+		return false // It would be within a mock value.
 	case swap.Plain:
 		// api.test is not the end of my-api.test, nor the start of api.test.example or of api.test:8443.
 		endsName := head != "" && (continuesName(head[len(head)-1:]) || strings.HasSuffix(head, "."))
@@ -48,15 +51,17 @@ func continuesName(rest string) bool {
 	return rest != "" && isNameByte(rest[0]) && rest[0] != '.'
 }
 
-func startsWithAny(text, set string) bool { return text != "" && strings.IndexByte(set, text[0]) >= 0 }
-func endsWithAny(text, set string) bool   { return text != "" && startsWithAny(text[len(text)-1:], set) }
-
 // isWholeValue reports whether what lies between two texts is delimited as in key=VALUE& or "VALUE".
 func isWholeValue(head, tail string) bool {
-	opens := head == "" || endsWithAny(head, "\n\"'=") || strings.HasSuffix(head, ": ") ||
-		strings.HasSuffix(head, "Bearer ")
 	closes := tail == "" || startsWithAny(tail, "\n\r&#,;}]") || startsWithAny(tail[backslashesAt(tail):], `"'`)
-	return opens && closes || endsWithAny(head, "=") && startsWithAny(tail, " \t\f)")
+	return opensValue(head) && closes || endsWithAny(head, "=") && startsWithAny(tail, " \t\f)")
+}
+
+func opensValue(head string) bool {
+	if strings.HasSuffix(head, " ") {
+		return strings.HasSuffix(head, ": ") || strings.HasSuffix(head, "Bearer ")
+	}
+	return head == "" || beforeValues[head[len(head)-1]]
 }
 
 // isWord reports whether a value is not part of a longer word or number.

@@ -14,33 +14,53 @@ type replacer struct {
 	// first is the lowest place in the list of a swap that was used.
 	first int
 	// field is the name of the JSON member whose value is being swapped. With isKey the text is such a name.
-	field   string
-	isKey   bool
-	decoded []byte
+	field string
+	isKey bool
+	// The first pass only notes that it has seen an encoded needle, since inBase64 does better where it applies.
+	hasEncoded, takesEncoded bool
+	decoded                  []byte
 }
 
 func (s Swaps) replacer() *replacer { return &replacer{index: s.index(), swaps: s, first: len(s)} }
 
-// beforeValues marks the bytes that a short secret of config may follow.
-var beforeValues = [256]bool{'\n': true, '"': true, '\'': true, '=': true, ' ': true}
+// remembered is a large text, and what it became.
+type remembered struct{ text, swapped string }
 
 func (r *replacer) text(text string) string {
-	text = r.pass(r.encoded, r.inBase64(r.pass(r.long, text, nil)), nil)
-	if r.hasWords {
-		return r.pass(r.short, text, nil)
+	// A call's result is masked several times: as the output, as its text and as what a model sees.
+	const large = 64 << 10
+	if len(text) < large || r.hides || r.isKey || r.field != "" {
+		return r.inEverySpelling(text)
 	}
-	return r.pass(r.short, text, &beforeValues)
+	last := r.last.Load()
+	if last == nil || last.text != text {
+		last = &remembered{text, r.inEverySpelling(text)}
+		r.last.Store(last)
+	}
+	return last.swapped
+}
+
+func (r *replacer) inEverySpelling(text string) string {
+	r.hasEncoded = false
+	text = r.inBase64(r.pass(r.long, text))
+	if r.hasEncoded {
+		r.takesEncoded = true
+		text = r.pass(r.long, text)
+		r.takesEncoded = false
+	}
+	return r.pass(r.short, text)
 }
 
 // pass replaces the needles of one table.
-func (r *replacer) pass(t *table, text string, after *[256]bool) string {
+func (r *replacer) pass(t *table, text string) string {
 	if t == nil || len(text) < t.shortest {
 		return text
 	}
 	s := search{table: t, text: text, owner: r}
 	var out strings.Builder
 	copied := 0
-	for s.next(copied, after) {
+	needsDelimiter := t == r.short && !r.hasWords
+	for needsDelimiter && s.nextValue(copied) || !needsDelimiter && s.next(copied) {
 		if copied == 0 {
 			out.Grow(len(text))
 		}

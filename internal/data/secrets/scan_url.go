@@ -2,8 +2,8 @@ package secrets
 
 import "strings"
 
-// endsURL holds the bytes at which an address in a text ends.
-const endsURL = " \t\r\n\"'<>`"
+// endsURL holds the bytes at which a query in a text ends.
+const endsURL = " \t\r\n\"'<>`#"
 
 // isForm reports whether a whole text is a form-encoded body.
 func isForm(text string) bool {
@@ -46,12 +46,13 @@ func (r *reader) query() {
 	if size == 0 || !startsWithAny(rest[size:], "=&") {
 		return
 	}
-	query := before(rest, endsURL+"#")
-	// In escaped text the address may run on into \n.
-	for _, ending := range []string{`\n`, `\r`, "&quot;"} {
-		query, _, _ = strings.Cut(query, ending)
+	for ; size < len(rest) && !isIn(rest[size], endsURL); size++ {
+		// In escaped text the address may run on into \n or &quot;.
+		if c, _ := escapeAt(rest[size:]); rest[size] != '%' && (c == '\n' || c == '\r' || c == '"') {
+			break
+		}
 	}
-	query = strings.TrimRight(query, `.,;)]\`)
+	query := strings.TrimRight(rest[:size], `.,;)]\`)
 	if !strings.Contains(query, "{") {
 		query = strings.TrimRight(query, ".,;)]}")
 	}

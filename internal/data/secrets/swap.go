@@ -21,7 +21,7 @@ type Swap struct {
 }
 
 // Swaps replaces real values with mock ones. Build it with With, which keeps the longest value first. It may be
-// filtered and joined as any slice, but do not reorder it or change a real value in place.
+// filtered and joined as any slice, but do not reorder it or change a swap in place.
 type Swaps []Swap
 
 // IsCommon reports whether a plain value could be any word or number. Text leaves it alone; only Value swaps it.
@@ -31,29 +31,35 @@ func (s Swap) IsCommon() bool {
 
 // With returns a copy with more swaps. If two have the same real value, the earlier one is kept.
 func (s Swaps) With(more ...Swap) Swaps {
-	all := slices.Concat(s, more)
-	// Lists are often built a swap at a time, when a search is cheaper than a map.
-	var seen map[string]bool
-	if len(more) > 8 {
-		seen = make(map[string]bool, len(all))
+	all := append(make(Swaps, 0, len(s)+len(more)), s...)
+	if len(more) == 1 {
+		// Lists are often built a swap at a time, when one pass is cheaper than a map and a sort.
+		swap, place := more[0], 0
+		swap.Real = strings.TrimSpace(swap.Real)
+		for i := range s {
+			if s[i].Real == swap.Real {
+				return all
+			}
+			if len(s[i].Real) >= len(swap.Real) {
+				place = i + 1
+			}
+		}
+		if swap.Real != "" {
+			all = slices.Insert(all, place, swap)
+		}
+	} else {
+		seen := make(map[string]bool, cap(all))
 		for _, swap := range s {
 			seen[swap.Real] = true
 		}
-	}
-	all = all[:len(s)]
-	for _, swap := range more {
-		swap.Real = strings.TrimSpace(swap.Real)
-		isSame := func(other Swap) bool { return other.Real == swap.Real }
-		if swap.Real == "" || seen[swap.Real] || seen == nil && slices.ContainsFunc(all, isSame) {
-			continue
+		for _, swap := range more {
+			swap.Real = strings.TrimSpace(swap.Real)
+			if swap.Real != "" && !seen[swap.Real] {
+				all, seen[swap.Real] = append(all, swap), true
+			}
 		}
-		if seen != nil {
-			seen[swap.Real] = true
-		}
-		all = append(all, swap)
+		slices.SortStableFunc(all, func(a, b Swap) int { return len(b.Real) - len(a.Real) })
 	}
-	// One value may be the start of another.
-	slices.SortStableFunc(all, func(a, b Swap) int { return len(b.Real) - len(a.Real) })
 	indexes := &indexCache{}
 	for i := range all {
 		all[i].indexes = indexes

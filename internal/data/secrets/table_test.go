@@ -54,10 +54,13 @@ func TestTablesHideAllThatTheSlowWayDoes(t *testing.T) {
 		if rapid.IntRange(0, 4).Draw(t, "encoded") == 0 {
 			spelt = base64.StdEncoding.EncodeToString([]byte("user:" + spelt))
 		}
-		around := rapid.SampledFrom([]string{"|", "k=|&", `"|"`, "x|z", "k: |\n", `\"|\"`, "Bearer |", "(k=|)", `\|\`})
+		around := rapid.SampledFrom([]string{
+			"|", "k=|&", `"|"`, "x|z", "k: |\n", `\"|\"`, "Bearer |", "(k=|)", `\|\`,
+			"a longer run of words before it| and after",
+		})
 		text := strings.Replace(around.Draw(t, "around"), "|", spelt, 1)
-		if fast.Text(text) == text && slow.Text(text) != text {
-			t.Fatalf("%q was left alone, not made %q", text, slow.Text(text))
+		if got := fast.Text(text); slow.Text(got) != got && slow.Text(text) != got {
+			t.Fatalf("%q became %q, not %q", text, got, slow.Text(text))
 		}
 	})
 }
@@ -126,5 +129,14 @@ func TestALineCostsNoNewIndex(t *testing.T) {
 	mask := NewMask("first-value", "second-value")
 	if first := mask.index(); mask.index() != first || slices.Clone(mask).index() != first {
 		t.Error("the index was built again")
+	}
+}
+
+func TestLargeTextsAreNotTakenForEachOther(t *testing.T) {
+	mask, filler := NewMask("first-value"), strings.Repeat("word ", 20_000)
+	for _, ending := range [][2]string{{"other-value", "other-value"}, {"first-value", Hidden}, {"first-value", Hidden}} {
+		if got := mask.Text(filler + ending[0]); got != filler+ending[1] {
+			t.Errorf("%s became %s", ending[0], got[len(filler):])
+		}
 	}
 }
