@@ -69,6 +69,9 @@ func (s *scanner) child(parent *field, name string, judged judgedName) field {
 	f := field{parent: parent, name: name, folded: judged.folded, kind: judged.kind, inErrors: judged.folded == "errors"}
 	if parent != nil {
 		f.isRedacted, f.inErrors = parent.isRedacted, f.inErrors || parent.inErrors
+		if f.folded == "token" && isOneOf(parent.folded, cursorWords) {
+			f.kind = descriptive
+		}
 		if parent.kind >= possible && (f.kind == ordinary || f.kind == inURLs) {
 			f.kind, f.isInherited = inheritedKind(parent, f.folded), true
 			if isOneOf(f.folded, valueNames) {

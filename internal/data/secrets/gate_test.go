@@ -3,20 +3,25 @@ package secrets
 import (
 	"encoding/base64"
 	"encoding/json"
+	"html"
 	"net/http"
 	"net/url"
 	"slices"
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"toolkit/internal/data/jsondata"
+	"toolkit/internal/testing/testenv/property"
 )
 
 // Made-up credentials are joined here, so that no scanner takes this file for a leak.
 const (
 	madeUp    = "a1B2c3D4" + "e5F6g7H8i9J0"
 	madeUpJWT = "eyJ" + "hbGciOiJIUzI1NiJ9.eyJ" + "zdWIiOiIxIn0.c2lnbmF0dXJl"
-	madeUpPEM = "-----BEGIN PRIVATE" + " KEY-----\nMIIEvQIBADANBgkqhkiG9w0B\nAQEFAASCmadeup==\n-----END PRIVATE" + " KEY-----"
+	madeUpPEM = "-----BEGIN PRIVATE" + " KEY-----\nMIIEvQIBADANBgkqhkiG9w0B\nAQEFAASCmadeup==\n" +
+		"-----END PRIVATE" + " KEY-----"
 )
 
 // gated passes a text through a fresh gate, as JSON if it is that.
@@ -71,6 +76,10 @@ func TestGateReplacesWhatIsNamedAsACredential(t *testing.T) {
 		`[('X-Api-Key', '«$T→X-Api-Key»'), ('Accept', 'text/html5')]`,
 		`grant_type=password&username=bob&password=«a+b%26c→password»&user%5Bapi_key%5D=«$T→api_key»`,
 		`Server=db;User Id=sa;Password=«my pass 1→Password»;AccountKey=«$T+/==→AccountKey»;Port=1`,
+		`Password=«my pass→Password»; Server=x`, "X-Api-Key: «abcdefgh→X-Api-Key»",
+		`{"invite_token": "«abc123→invite_token»"}`,
+		`{"password": "«not my dog→password»", "pwd": "«{a#1}→pwd»", "secret": "«/abcDEF12/x→secret»"}`,
+		`<a b="{&quot;password&quot;:&quot;«admin→password»&quot;,&quot;role&quot;:&quot;admin&quot;}"/>`,
 		`Driver=x;PWD={«a;b1234→PWD»};`,
 		"password: «correct horse battery→password»\nuser: bob",
 		"DB_PASSWORD=«swordfish→DB_PASSWORD»\naws_secret_access_key = «$T→aws_secret_access_key»",
@@ -115,6 +124,8 @@ func TestGateLeavesTheRestAlone(t *testing.T) {
 		`token = os.environ["TOKEN"]`, "password=password", "login(user=user, password=pw, api_key=self.key2)",
 		"def login(password: str, token: Optional[str] = None):", "    password: str = None", "password = getpass()",
 		`headers = {"Authorization": f"Bearer {token}", "X-Api-Key": api_key}`, `url = f"{base}?api_key={key}"`,
+		`Send it as "Authorization: Bearer TOKEN".`, `authorization = headers.get("a")`, "api_key = b64decode(raw)",
+		`{"pagination": {"token": "$T"}, "api_keys": [{"id": "k1", "created_by": "bob", "permissions": ["read"]}]}`,
 		"if password == expected1234:", "set WEATHER_API_KEY=<your key> or API_KEY=... in .env",
 		"missing secret: WEATHER_API_KEY", "tests/test_token.py:12: failed", "tools/auth.py:120:5: token:refresh_v2",
 		"https://a.test:8443/?page_token=$T&code=SUMMER24&key=name&to=a@b.test",
@@ -168,6 +179,31 @@ func TestPersonalFields(t *testing.T) {
 	if want := []string{"bank", "dob", "from", "mobile", "pay", "to", "users.name"}; !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
+}
+
+func TestAPlantedPasswordIsReplacedAtAnyDepth(t *testing.T) {
+	asJSON := func(name, value string) string { return string(jsondata.Encode(map[string]string{name: value})) }
+	formats := rapid.SampledFrom([]func(name, value string) string{
+		asJSON,
+		func(name, value string) string { return "data: " + asJSON(name, value) + "\n\n" },
+		func(name, value string) string {
+			return "<" + name + ">" + html.EscapeString(value) + "</" + name + ">"
+		},
+		func(name, value string) string { return `<a ` + name + `="` + html.EscapeString(value) + `"/>` },
+		func(name, value string) string { return "a=1&" + name + "=" + url.QueryEscape(value) },
+		func(name, value string) string { return "GET /x?" + name + "=" + url.QueryEscape(value) + " failed" },
+	})
+	property.Check(t, func(t *rapid.T) {
+		secret := rapid.StringMatching(`[a-z0-9&<>"'/%+=; é\\]{0,8}`).Draw(t, "middle")
+		start := rapid.SampledFrom([]string{"", `"`, "a&"}).Draw(t, "start")
+		text := formats.Draw(t, "format")("password", start+"Qz7"+secret+"Wy8")
+		for range rapid.IntRange(0, 2).Draw(t, "depth") {
+			text = formats.Draw(t, "outer")("body", text)
+		}
+		if got := gated(text); strings.Contains(got, "Qz7") || strings.Contains(got, "Wy8") || gated(got) != got {
+			t.Fatalf("%s became %s", text, got)
+		}
+	})
 }
 
 func FuzzGateKeepsJSONValid(f *testing.F) {

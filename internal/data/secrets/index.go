@@ -17,6 +17,8 @@ type index struct {
 	long, short *table
 	// hasWords is set if a short value may start at any word.
 	hasWords bool
+	// hasNested is set if a learnt value has early on a character that may be escaped, and startsEscaped if first.
+	hasNested, startsEscaped bool
 	// built is a copy of the list, to which others are compared.
 	built Swaps
 	last  atomic.Pointer[remembered]
@@ -60,6 +62,9 @@ func newIndex(s Swaps) *index {
 		}
 		if swap.Real == "" || swap.IsCommon() {
 			continue
+		}
+		if plain := lengthWhile(swap.Real, isNameByte); swap.reach != configured && plain < min(len(swap.Real), 4) {
+			x.hasNested, x.startsEscaped = true, x.startsEscaped || plain == 0
 		}
 		spellings := []needle{{text: swap.Real, swap: i}}
 		if strings.Contains(swap.Real, `\\`) {

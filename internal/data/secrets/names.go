@@ -67,7 +67,8 @@ const (
 	descriptiveWords = " type types description format title pattern ref id ids name names label scope scopes url uri " +
 		"at expires expiry expiration expire created updated date time timestamp status state version count length " +
 		"in kind required enum username user login email region host port method algorithm alg provider hint " +
-		"message error arn etag hash sha symbol address placeholder schema issuer audience role prefix endpoint "
+		"message error arn etag hash sha symbol address placeholder schema issuer audience role prefix endpoint " +
+		"by owner permissions tags last path active "
 	formatWords    = " value string text pem b base hex data confirmation confirm plain plaintext raw json "
 	secretKeyKinds = " master admin account shared session service server secure security ssh hmac webhook stream " +
 		"recovery otp totp developer application functions write deploy "
@@ -129,7 +130,7 @@ func kindOfEnding(parts []string, previous, last string) kind {
 	case last == "key" && isOneOf(previous, secretKeyKinds):
 		return likely
 	case last == "key" && previous != "" && parts[0] == "x" && IsSecretKey(previous+" key"):
-		return possible
+		return likely
 	case last == "code" && isOneOf(previous, " recovery backup auth authorization otp mfa totp device "),
 		last == "seed" && isOneOf(previous, " otp totp mfa "), isOneOf(last, " otp totp cvv cvc ") ||
 			last == "pin" && (previous == "" || isOneOf(previous, " card user security ")):

@@ -37,10 +37,20 @@ func (r *replacer) accepts(text string, m match) bool {
 		return !IsShort(swap.Real) || isWholeValue(head, tail)
 	case swap.reach == anywhere:
 		return !inPlaceholder(text, m)
-	case r.isKey || !isWord(head, swap.Real, tail) || isFieldName(head, tail) || inPlaceholder(text, m):
+	}
+	head, tail = unescapeMarkup(head[max(len(head)-2*maxName, 0):]), unescapeMarkup(tail[:min(len(tail), maxName)])
+	if r.isKey || !isWord(head, swap.Real, tail) || isFieldName(head, tail) || inPlaceholder(text, m) {
 		return false
 	}
 	return swap.reach == asWord || r.isInItsField(swap, head, tail)
+}
+
+// unescapeMarkup shows what is around a value that lies in a URL or in XML, or in one within the other.
+func unescapeMarkup(text string) string {
+	for range 3 {
+		text = unescape(unescape(text, '%'), '&')
+	}
+	return text
 }
 
 // continuesName reports whether a text would extend a host name that came just before it.
@@ -84,7 +94,7 @@ func isWord(head, value, tail string) bool {
 
 // isFieldName reports whether what lies between two texts is in a key of JSON or of a form, or is an element's name.
 func isFieldName(head, tail string) bool {
-	rest := tail[lengthWhile(tail[:min(len(tail), maxName)], isNameByte):]
+	rest := tail[lengthWhile(tail, isNameByte):]
 	afterQuote := strings.TrimLeft(rest, `\`)
 	return startsWithAny(afterQuote, `"'`) && strings.HasPrefix(afterQuote[1:], ":") ||
 		strings.HasPrefix(rest, "=") && !endsWithAny(head, "=") || endsWithAny(head, "<") || strings.HasSuffix(head, "</")
@@ -105,7 +115,6 @@ func (r *replacer) isInItsField(swap *Swap, head, tail string) bool {
 	if endsWithAny(head, ":") && strings.HasPrefix(tail, "@") {
 		return true // It is the password of a URL.
 	}
-	head = head[max(len(head)-4*maxName, 0):]
 	lead := strings.TrimRight(head, " \t\r\n\\\"'")
 	for _, opening := range []string{"Bearer", "bearer", "Token", "<![CDATA["} {
 		if trimmed, found := strings.CutSuffix(lead, opening); found {
@@ -123,11 +132,11 @@ func (r *replacer) isInItsField(swap *Swap, head, tail string) bool {
 		name = before(lead[strings.LastIndexByte(lead, '<')+1:], " >")
 		name = name[strings.LastIndexByte(name, ':')+1:]
 	case endsWithAny(lead, ":=[{>") || isQuoted && endsWithAny(lead, "b"):
-		lead = strings.TrimSuffix(strings.TrimRight(strings.TrimSuffix(lead, " b"), ":=[]{> \\\"'"), "%5D")
+		lead = strings.TrimRight(strings.TrimSuffix(lead, " b"), ":=[]{> \\\"'")
 		name = lead[strings.LastIndexFunc(lead, func(r rune) bool { return r > 127 || !isNameByte(byte(r)) })+1:]
 	default:
 		return false
 	}
-	folded := fold(strings.TrimPrefix(name[strings.LastIndexByte(name, '.')+1:], "5B"))
+	folded := fold(name[strings.LastIndexByte(name, '.')+1:])
 	return name == "" || strings.Contains(swap.fields, ","+folded+",") || kindOf(name) >= likely
 }

@@ -24,8 +24,8 @@ func (r *reader) unquoted(f field, start, separator int) {
 		if !startsLine {
 			stops += `"`
 		}
-	case !isColon && endsWithAny(lead, ";") && !endsWithAny(r.text[:start], " "):
-		stops = ";\r\n\"'" // It is in a connection string.
+	case !isColon && !isSpaced && isInConnectionString(lead, rest):
+		stops = ";\r\n\"'"
 	case startsLine && (isColon && (f.kind == password || f.isRedacted)):
 		stops = "\r\n"
 	case startsLine && f.kind == password && !isSpaced:
@@ -42,15 +42,18 @@ func (r *reader) unquoted(f field, start, separator int) {
 	}
 	isArgument := len(value) < len(rest) && startsWithAny(rest[len(value):], ",)") && !isColon
 	isOneWord := isPlainWord(value) && (isColon && !startsLine || isSpaced || isArgument)
+	// A header or a line of YAML has its name in a form that no sentence starts with.
+	isSetting := startsLine && isColon && strings.ContainsAny(f.name, "-_") && !IsShort(value) &&
+		(len(written) == len(rest) || startsWithAny(rest[len(written):], "\r\n"))
 	isSentence := strings.Contains(value, " ") && f.kind == password && hasWordOf(value, smallWords)
 	switch {
-	case value == "" || isCode(value) && f.kind < authorization && !f.isRedacted:
+	case value == "" || !f.isRedacted && isCode(value, f, isSpaced || isArgument) && (f.kind < authorization || !isColon):
 	case f.isRedacted && !isOneOf(value, " None null true false True False "), !f.isRedacted && !isOneWord && !isSentence:
 		if f.kind < authorization {
 			value = unescape(value, '%')
 		}
 		// A name without digits after a colon in a sentence is more often a key's than a key.
-		if f.kind == certain && (isColon || isSpaced || isArgument) {
+		if f.kind == certain && (isColon && !isSetting || isSpaced || isArgument) {
 			f.kind = likely
 		}
 		r.visitor.field(f, value, quoted)
@@ -62,27 +65,39 @@ func (r *reader) unquoted(f field, start, separator int) {
 	r.scan(written, nil)
 }
 
+// isInConnectionString reports whether a value, at the start of rest, is among settings with ";" between them.
+func isInConnectionString(lead, rest string) bool {
+	const longest = 256
+	value, next, isFollowed := strings.Cut(before(rest[:min(len(rest), longest)], "\r\n\"'"), ";")
+	return endsWithAny(lead, ";") && strings.Contains(lead, "=") ||
+		isFollowed && strings.Contains(next, "=") && !strings.Contains(value, "=")
+}
+
 // trimPunctuation drops what ends the sentence or the brackets around a value.
 func trimPunctuation(value string) string {
 	return strings.TrimRight(value, " \t.,)]}`\\")
 }
 
-// isCode reports whether a value is an expression of Python, or the name of a variable that holds a credential.
-func isCode(value string) bool {
+// isCode reports whether a field's value is an expression of Python, or the name of a variable that holds a
+// credential. With inStatement, it is written as an assignment or an argument would be.
+func isCode(value string, f field, inStatement bool) bool {
 	size := lengthWhile(value, func(c byte) bool { return isNameByte(c) && c != '-' })
-	name := value[:size]
+	name, rest := value[:size], value[size:]
 	switch {
 	case size == 0 || isDigit(value[0]):
 		return startsWithAny(value, "{[(")
-	case size < len(value):
-		return startsWithAny(value[size:], "([") && !isGenerated(name) && (!hasDigit(name) || strings.Contains(name, ".")) ||
-			strings.HasPrefix(value[size:], " = ") || strings.HasPrefix(value[size:], " | ")
-	case isOneOf(before(name, "."), " self args os config settings cls ") && strings.Contains(name, "."):
+	case rest != "":
+		isCall := startsWithAny(rest, "([{") && (inStatement || !hasDigit(name) || strings.Contains(name, "."))
+		return isCall || strings.HasPrefix(rest, " = ") || strings.HasPrefix(rest, " | ") || rest == "=None"
+	case isOneOf(before(name, "."), " self args os config settings cls ") && strings.Contains(name, "."),
+		isOneOf(name, " f r await password passwd pwd pw token key value ") || name == f.name:
 		return true
+	case hasDigit(name) && !inStatement || isGenerated(name):
+		return false
 	}
-	isName := isOneOf(name, " f r await password passwd pwd pw token key value ")
-	return isName || !hasDigit(name) && !isGenerated(name) && (strings.Contains(name, ".") ||
-		strings.Contains(name, "_") && kindOf(name) >= inURLs || name != strings.ToLower(name) && kindOf(name) >= likely)
+	isCompound := strings.Contains(name, "_") || name != strings.ToLower(name)
+	return !hasDigit(name) && (strings.Contains(name, ".") || inStatement && strings.Contains(name, "_")) ||
+		isCompound && kindOf(name) >= inURLs && (!hasDigit(name) || strings.Contains(name, "_"))
 }
 
 // announced takes the token at start if the word before it says what it is, as in "Bearer TOKEN" or "--token TOKEN".

@@ -20,6 +20,7 @@ type search struct {
 	best match
 	// plainUntil is where the next special byte is.
 	plainUntil int
+	visited    map[visit]bool
 }
 
 // next finds the first match that starts at or after a place.
@@ -121,6 +122,12 @@ func (s *search) walkEscape(at, run int, n node) {
 		return
 	}
 	r, size := escapeAt(rest)
+	// This is slow, so for config it waits until a match is likely. What a gate learnt at some depth must be found there.
+	if n.depth >= 4 || s.owner.hasNested && (n.depth > 0 || s.owner.startsEscaped) {
+		if r == '%' || r == '&' || r == '\\' || run > 1 || size == 0 && startsWithAny(rest[1:], `%&\`) {
+			s.walkNested(at, n)
+		}
+	}
 	if size == 0 {
 		return
 	}

@@ -43,7 +43,7 @@ func (g *Gate) field(f field, value string, from source) {
 
 // isCredentialValue reports whether a value could be what a name of some kind says it is.
 func isCredentialValue(k kind, value string, from source) bool {
-	isDocument := startsWithAny(value, "{[") && endsWithAny(value, "}]")
+	isDocument := startsWithAny(value, "{[") && endsWithAny(value, "}]") && strings.Contains(value, `"`)
 	// The secret parts of an address are found on their own.
 	isLocation := strings.Contains(value, "://") || isPath(value)
 	if isDocument || isLocation && k != password || isTemplate(value) || isStatus(value) {
@@ -53,18 +53,27 @@ func isCredentialValue(k kind, value string, from source) bool {
 	case inURLs:
 		return from == inQuery && (isGenerated(value) || len(value) >= 16 && isTokenLike(value) && hasDigit(value))
 	case possible:
-		return isGenerated(value)
+		return isGenerated(value) && !isUUID(value)
 	case likely:
-		return isTokenLike(value)
+		// The symbols of coins are in capitals, and their names are short.
+		isLower := value != strings.ToUpper(value) && lengthWhile(value, isNameByte) == len(value)
+		return isTokenLike(value) || isLower && (len(value) >= 6 && hasDigit(value) || len(value) >= 11)
 	case certain:
-		return !strings.Contains(value, " ") || hasDigit(value) || !hasWordOf(value, smallWords)
+		return !strings.Contains(value, " ") || hasDigit(value) || len(strings.Fields(value)) <= 4 &&
+			!endsWithAny(value, ".") || !hasWordOf(value, smallWords)
 	}
 	return !isPath(value) || hasDigit(value) && strings.Count(value, "/") == 1
 }
 
+// isPath tells a file's path from base64 that starts with a slash.
 func isPath(value string) bool {
-	isBase64 := len(value) >= 20 && !strings.Contains(value, ".") && isGenerated(value) && value != strings.ToLower(value)
+	isBase64 := !strings.Contains(value, ".") && hasDigit(value) && value != strings.ToLower(value) &&
+		!isOneOf(before(value[1:], "/"), " Users home tmp var ")
 	return (startsWithAny(value, "/") || strings.HasPrefix(value, "~/") || strings.HasPrefix(value, "./")) && !isBase64
+}
+
+func isUUID(value string) bool {
+	return len(value) == 36 && strings.Count(value, "-") == 4 && value[8] == '-'
 }
 
 func hasDigit(value string) bool { return strings.ContainsAny(value, "0123456789") }
@@ -99,22 +108,28 @@ func isGenerated(value string) bool {
 
 // isTemplate reports whether a value stands for a credential: ${KEY}, {key}, <your key>, API_KEY, xxxx or sk-....
 func isTemplate(value string) bool {
-	isVariable := func(name string) bool {
-		return strings.Trim(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_") == "" && name != ""
+	isVariable := func(name string) bool { return name != "" && strings.Trim(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_") == "" }
+	inner, lower := strings.Trim(value, "$<{[()]}>|% "), strings.ToLower(value)
+	switch {
+	case strings.Trim(lower, `x*•.…-_?\, `) == "" || value == "%s" || strings.HasPrefix(value, "%("):
+		return true
+	case startsWithAny(value, "$<{[") && endsWithAny(value, ">}])"):
+		return strings.HasPrefix(value, "${") || !hasDigit(inner) && !strings.ContainsAny(inner, "!#%&*+?@^~<>{}") ||
+			lengthWhile(inner, isNameByte) == len(inner) && strings.Contains(inner, "_")
+	case hasDigit(value):
+		return false
 	}
-	lower := strings.ToLower(value)
-	return startsWithAny(value, "<{[") && endsWithAny(value, ">}]") || strings.HasPrefix(value, "${") ||
-		strings.HasPrefix(value, "$(") || value[0] == '$' && isVariable(value[1:]) ||
-		isVariable(value) && strings.Contains(value, "_") || value == "%s" || strings.HasPrefix(value, "%(") ||
-		strings.Trim(lower, `x*•.…-_?\`) == "" || strings.HasSuffix(value, "...") || strings.HasSuffix(value, "…") ||
-		strings.HasPrefix(lower, "your") && !hasDigit(value) && words.ContainsAny(lower, "key", "token", "secret", "pass")
+	return value[0] == '$' && isVariable(value[1:]) || value == "TOKEN" || value == "KEY" ||
+		isVariable(value) && strings.Contains(value, "_") || strings.HasSuffix(value, "...") ||
+		strings.HasSuffix(value, "…") ||
+		strings.HasPrefix(lower, "your") && words.ContainsAny(lower, "key", "token", "secret", "pass")
 }
 
 const (
 	statusWords = " required optional missing invalid expired incorrect wrong empty blank unset set none null nil " +
 		"undefined true false yes no ok n/a string str int bool bytes any object integer boolean secretstr redacted " +
 		"hidden masked filtered unknown revoked denied failed valid enabled disabled changed updated reset bearer basic "
-	complaintWords = " required missing invalid expired incorrect must should cannot can't not blank failed please too "
+	complaintWords = " required missing invalid expired incorrect must should cannot can't blank failed please "
 	smallWords     = " the a an to is in of it for your use set or and with was has try see "
 )
 
@@ -130,7 +145,9 @@ func hasWordOf(text, list string) bool {
 // isStatus reports whether a value tells about a credential, as "required" or "must have 8 characters" do.
 func isStatus(value string) bool {
 	if strings.Contains(value, " ") {
-		return hasWordOf(value, complaintWords)
+		start := strings.ToLower(value[:min(len(value), 256)])
+		return hasWordOf(value, complaintWords) || strings.HasPrefix(start, "not ") && strings.Count(start, " ") == 1 ||
+			words.ContainsAny(start, "too short", "too long", "too weak", "too common", "does not", "do not match", "is not")
 	}
 	return len(value) < 16 && hasWordOf(value, statusWords)
 }
