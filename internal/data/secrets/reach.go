@@ -24,7 +24,10 @@ func (r *replacer) accepts(text string, m match) bool {
 	swap, head, tail := &r.swaps[m.needle.swap], text[:m.start], text[m.end:]
 	switch {
 	case m.needle.encoding != unencoded:
-		return true
+		r.hasEncoded = true
+		return r.takesEncoded
+	case r.takesEncoded:
+		return false // It would be within a mock value.
 	case swap.Plain:
 		// api.test is not the end of my-api.test, nor the start of api.test.example or of api.test:8443.
 		endsName := head != "" && (continuesName(head[len(head)-1:]) || strings.HasSuffix(head, "."))
@@ -34,10 +37,20 @@ func (r *replacer) accepts(text string, m match) bool {
 		return !IsShort(swap.Real) || isWholeValue(head, tail)
 	case swap.reach == anywhere:
 		return !inPlaceholder(text, m)
-	case r.isKey || !isWord(head, swap.Real, tail) || isFieldName(head, tail) || inPlaceholder(text, m):
+	}
+	head, tail = unescapeMarkup(head[max(len(head)-2*maxName, 0):]), unescapeMarkup(tail[:min(len(tail), maxName)])
+	if r.isKey || !isWord(head, swap.Real, tail) || isFieldName(head, tail) || inPlaceholder(text, m) {
 		return false
 	}
 	return swap.reach == asWord || r.isInItsField(swap, head, tail)
+}
+
+// unescapeMarkup shows what is around a value that lies in a URL or in XML, or in one within the other.
+func unescapeMarkup(text string) string {
+	for range 3 {
+		text = unescape(unescape(text, '%'), '&')
+	}
+	return text
 }
 
 // continuesName reports whether a text would extend a host name that came just before it.
@@ -48,15 +61,17 @@ func continuesName(rest string) bool {
 	return rest != "" && isNameByte(rest[0]) && rest[0] != '.'
 }
 
-func startsWithAny(text, set string) bool { return text != "" && strings.IndexByte(set, text[0]) >= 0 }
-func endsWithAny(text, set string) bool   { return text != "" && startsWithAny(text[len(text)-1:], set) }
-
 // isWholeValue reports whether what lies between two texts is delimited as in key=VALUE& or "VALUE".
 func isWholeValue(head, tail string) bool {
-	opens := head == "" || endsWithAny(head, "\n\"'=") || strings.HasSuffix(head, ": ") ||
-		strings.HasSuffix(head, "Bearer ")
 	closes := tail == "" || startsWithAny(tail, "\n\r&#,;}]") || startsWithAny(tail[backslashesAt(tail):], `"'`)
-	return opens && closes || endsWithAny(head, "=") && startsWithAny(tail, " \t\f)")
+	return opensValue(head) && closes || endsWithAny(head, "=") && startsWithAny(tail, " \t\f)")
+}
+
+func opensValue(head string) bool {
+	if strings.HasSuffix(head, " ") {
+		return strings.HasSuffix(head, ": ") || strings.HasSuffix(head, "Bearer ")
+	}
+	return head == "" || beforeValues[head[len(head)-1]]
 }
 
 // isWord reports whether a value is not part of a longer word or number.
@@ -79,7 +94,7 @@ func isWord(head, value, tail string) bool {
 
 // isFieldName reports whether what lies between two texts is in a key of JSON or of a form, or is an element's name.
 func isFieldName(head, tail string) bool {
-	rest := tail[lengthWhile(tail[:min(len(tail), maxName)], isNameByte):]
+	rest := tail[lengthWhile(tail, isNameByte):]
 	afterQuote := strings.TrimLeft(rest, `\`)
 	return startsWithAny(afterQuote, `"'`) && strings.HasPrefix(afterQuote[1:], ":") ||
 		strings.HasPrefix(rest, "=") && !endsWithAny(head, "=") || endsWithAny(head, "<") || strings.HasSuffix(head, "</")
@@ -100,7 +115,6 @@ func (r *replacer) isInItsField(swap *Swap, head, tail string) bool {
 	if endsWithAny(head, ":") && strings.HasPrefix(tail, "@") {
 		return true // It is the password of a URL.
 	}
-	head = head[max(len(head)-4*maxName, 0):]
 	lead := strings.TrimRight(head, " \t\r\n\\\"'")
 	for _, opening := range []string{"Bearer", "bearer", "Token", "<![CDATA["} {
 		if trimmed, found := strings.CutSuffix(lead, opening); found {
@@ -118,11 +132,11 @@ func (r *replacer) isInItsField(swap *Swap, head, tail string) bool {
 		name = before(lead[strings.LastIndexByte(lead, '<')+1:], " >")
 		name = name[strings.LastIndexByte(name, ':')+1:]
 	case endsWithAny(lead, ":=[{>") || isQuoted && endsWithAny(lead, "b"):
-		lead = strings.TrimSuffix(strings.TrimRight(strings.TrimSuffix(lead, " b"), ":=[]{> \\\"'"), "%5D")
+		lead = strings.TrimRight(strings.TrimSuffix(lead, " b"), ":=[]{> \\\"'")
 		name = lead[strings.LastIndexFunc(lead, func(r rune) bool { return r > 127 || !isNameByte(byte(r)) })+1:]
 	default:
 		return false
 	}
-	folded := fold(strings.TrimPrefix(name[strings.LastIndexByte(name, '.')+1:], "5B"))
+	folded := fold(name[strings.LastIndexByte(name, '.')+1:])
 	return name == "" || strings.Contains(swap.fields, ","+folded+",") || kindOf(name) >= likely
 }
