@@ -166,3 +166,24 @@ func TestCtrlCEndsARun(t *testing.T) {
 	folder := toolFolder(t, "import time\ndef nap():\n    print('asleep')\n    time.sleep(90)\n")
 	onTerminal(t, folder, nil, "run", "tool.py").answer("asleep", "\x03").ends(130)
 }
+
+func TestALiveTestAsksBeforeItWrites(t *testing.T) {
+	t.Parallel()
+	folder, python := startHelpdesk(t), []string{"TOOLKIT_PYTHON=" + testenv.Python(t)}
+	isThere := func() bool {
+		_, code := inFolder(t, folder, "run", "--live", "get_ticket", "--ticket-id", "3")
+		return code == 0
+	}
+	s := onTerminal(t, folder, python, "test", "--live", "--no-faults", "spam")
+	if !testenv.Eventually(func() bool { return strings.Contains(s.text(), "DELETE https://desk.test/api/tickets/3") }) {
+		t.Fatalf("the request is not listed in %q", s.text())
+	}
+	if out := s.answer("Send them?", "n").ends(1); !strings.Contains(out, "nothing was sent") || !isThere() {
+		t.Errorf("it was sent after a no: %q", out)
+	}
+	onTerminal(t, folder, python, "test", "--live", "--no-faults", "first page").ends(0)
+	onTerminal(t, folder, python, "test", "--live", "--no-faults", "spam").answer("Send them?", "y").ends(0)
+	if isThere() {
+		t.Error("it was not sent after a yes")
+	}
+}
