@@ -148,7 +148,7 @@ func TestATypedPasswordIsMaskedEverywhere(t *testing.T) {
 	d := drive(t, root, 200, 60).open("log_in").keys("correct-horse", "enter").sees("used ***")
 	d.keys("ctrl+y").sees(`--password="$SECRET_PASSWORD"`).keys("ctrl+s", "enter").sees("Saved").lacks("correct-horse")
 	text, _ := os.ReadFile(filepath.Join(root, "tests", "log_in.cases.yaml"))
-	if !strings.Contains(string(text), `password: "***"`) {
+	if !strings.Contains(string(text), "password: mock-placeholder-password") {
 		t.Errorf("the case is:\n%s", text)
 	}
 }

@@ -49,7 +49,7 @@ func (m *model) saveCase(name string, r *result) {
 	outcome := make(chan paint.Line, 1)
 	m.writing.Go(func() {
 		notes, err := tester.SaveCase(setup, name, r.Result)
-		text := "S" + strings.TrimPrefix(words.OneLine(strings.Join(notes, "; ")), "s") + "."
+		text := strings.Replace(words.OneLine(strings.Join(notes, "; ")), "saved the case", "Saved", 1) + "."
 		switch {
 		case err != nil:
 			outcome <- paint.Red.Of("The case was not saved: " + strings.ReplaceAll(err.Error(), "\n", ". "))
