@@ -122,7 +122,9 @@ func (g *Gate) learn(found finding) {
 	value := strings.TrimSpace(found.value)
 	place, isJudged := g.places[value]
 	if !isJudged {
-		if g.isCovered(value, found.isRedacted) {
+		// Replacing a stray quote or bracket would break the text around it.
+		isPunctuation := len(value) < 4 && strings.Trim(value, "\"'\\<>=:;,&()[]{}") == ""
+		if isPunctuation || g.isCovered(value, found.isRedacted) {
 			return
 		}
 		// A copy lets go of the body that the value was cut from.

@@ -84,6 +84,7 @@ func TestGateReplacesWhatIsNamedAsACredential(t *testing.T) {
 		"password: «correct horse battery→password»\nuser: bob",
 		"DB_PASSWORD=«swordfish→DB_PASSWORD»\naws_secret_access_key = «$T→aws_secret_access_key»",
 		`failed (api_key=«$T→api_key»), with password: «hunter2→password».`,
+		"password: «hunter22→password» expires_in_2_days",
 		`run --password «hunter22→password» --retries 12345678`,
 		`<r xmlns:a="x"><a:Password Type="text">«p&amp;w 12345→Password»</a:Password><N>3</N></r>`,
 		`<r><Secret><![CDATA[«a<b>c→Secret»]]></Secret><u apiKey="«$T→apiKey»"/></r>`,

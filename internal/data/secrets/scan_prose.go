@@ -6,7 +6,7 @@ import "strings"
 // is at start, and the ":" or "=" at separator.
 func (r *reader) unquoted(f field, start, separator int) {
 	rest := r.text[r.at:]
-	if rest == "" || strings.HasPrefix(rest, pemBegin) {
+	if rest == "" || strings.HasPrefix(rest, pemBegin) || strings.HasPrefix(rest, placeholderPrefix) {
 		return
 	}
 	lead := strings.TrimRight(r.text[max(start-maxName, 0):start], " \t-<>")
