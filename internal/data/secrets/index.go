@@ -63,7 +63,8 @@ func newIndex(s Swaps) *index {
 		if swap.Real == "" || swap.IsCommon() {
 			continue
 		}
-		if plain := lengthWhile(swap.Real, isNameByte); swap.reach != configured && plain < min(len(swap.Real), 4) {
+		plain := lengthWhile(swap.Real, isNameByte)
+		if swap.reach != configured && plain < min(len(swap.Real), nestedFrom) {
 			x.hasNested, x.startsEscaped = true, x.startsEscaped || plain == 0
 		}
 		spellings := []needle{{text: swap.Real, swap: i}}

@@ -36,7 +36,7 @@ func (s *search) next(from int) bool {
 		if plain := min(s.plainUntil-i, t.window); plain > 0 && !t.prefixes.mayHave(lowBytes(firstBytes(text[i:]), plain)) {
 			continue
 		}
-		if s.matchAt(i) {
+		if (s.owner.hasNested || t.mayStart(text[i:])) && s.matchAt(i) {
 			return true
 		}
 		if text[i] == '\\' {
@@ -74,6 +74,35 @@ func (t *table) unlikelyLength(text string) (length int) {
 		length += stride
 	}
 	return length
+}
+
+// mayStart tries the first characters of a text in a plain loop, which is far quicker than walk where escapes abound.
+// It says yes as soon as there are two ways to read on.
+func (t *table) mayStart(text string) bool {
+	var start uint64
+	for depth, at := 0, 0; depth < min(t.window, nestedFrom) && at < len(text); depth++ {
+		c := text[at]
+		if t.special[c] {
+			if c < ' ' || t.prefixes.mayHave(start|uint64(c)<<(8*depth&63)) {
+				return true
+			}
+			at += max(backslashesAt(text[at:]), 1) - 1
+			r, size := escapeAt(text[at:])
+			if size == 0 {
+				return false
+			}
+			if r >= utf8.RuneSelf || r == '%' || r == '+' || depth > 0 && r < ' ' {
+				return true
+			}
+			c, at = byte(r), at+size-1
+		}
+		at++
+		start |= uint64(c) << (8 * depth & 63)
+		if !t.prefixes.mayHave(start) {
+			return false
+		}
+	}
+	return true
 }
 
 func (s *search) matchAt(start int) bool {
@@ -123,7 +152,7 @@ func (s *search) walkEscape(at, run int, n node) {
 	}
 	r, size := escapeAt(rest)
 	// This is slow, so for config it waits until a match is likely. What a gate learnt at some depth must be found there.
-	if n.depth >= 4 || s.owner.hasNested && (n.depth > 0 || s.owner.startsEscaped) {
+	if n.depth >= nestedFrom || s.owner.hasNested && (n.depth > 0 || s.owner.startsEscaped) {
 		if r == '%' || r == '&' || r == '\\' || run > 1 || size == 0 && startsWithAny(rest[1:], `%&\`) {
 			s.walkNested(at, n)
 		}

@@ -5,6 +5,9 @@ import (
 	"unicode/utf8"
 )
 
+// nestedFrom is how many bytes of a secret of config must match before nested escapes are tried.
+const nestedFrom = 4
+
 // visit is a step of a search that has been taken.
 type visit struct {
 	start, at int
