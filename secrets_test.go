@@ -91,12 +91,13 @@ func checkPlanted(t *testing.T, chosen []int, values []string) {
 	defer server.Close()
 	folder := t.TempDir()
 	count := fmt.Sprint(len(chosen))
+	arguments := "{password: '', count: " + count + "}"
 	for name, text := range map[string]string{
 		"toolkit.yaml": "format: 1\nname: kit\ntools: [tools.py]\nrecord: {redact: [customer.phone]}\n",
 		"tools.py":     plantedTools,
 		".env":         "API_URL=" + server.URL + "\nAPI_KEY=" + key + "\n",
-		"tests/a.cases.yaml": "- {name: written, tool: fetch, args: {password: '', count: " + count + "}, expect: {equals: }}\n" +
-			"- {name: fails, tool: fetch, args: {password: '', count: " + count + "}, config: {BREAK: 1}}\n",
+		"tests/a.cases.yaml": "- {name: written, tool: fetch, args: " + arguments + ", expect: {equals: }}\n" +
+			"- {name: fails, tool: fetch, args: " + arguments + ", config: {BREAK: 1}}\n",
 	} {
 		_ = os.MkdirAll(filepath.Join(folder, "tests"), 0o700)
 		if err := os.WriteFile(filepath.Join(folder, name), []byte(text), 0o600); err != nil {

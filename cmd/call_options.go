@@ -28,7 +28,8 @@ type callOptions struct {
 }
 
 func (o *callOptions) addFlags(flags *pflag.FlagSet) {
-	flags.BoolVar(&o.Record, "record", false, "run live, and save the HTTP exchanges without their secrets, for the case or else to mocks/")
+	flags.BoolVar(&o.Record, "record", false,
+		"run live, and save the HTTP exchanges without their secrets, for the case or else to mocks/")
 	o.addLiveFlags(flags)
 }
 

@@ -163,7 +163,8 @@ func (s *Session) attachWorker(ctx context.Context, c *call) (closeWorker func()
 	drill := c.request.Drill
 	mode := worker.Mode{
 		Folder: c.request.Folder, Drill: drill != nil, Trace: drill != nil && drill.Trace, ReadOnly: c.request.ReadOnly,
-		FilesFolder: c.keptFilesFolder(), Persistent: len(c.calls) > 1, ShiftClock: c.rehearsal != nil && c.rehearsal.shiftClock,
+		FilesFolder: c.keptFilesFolder(), Persistent: len(c.calls) > 1,
+		ShiftClock: c.rehearsal != nil && c.rehearsal.shiftClock,
 	}
 	c.filesFolder = mode.FilesFolder
 	reachesOut := s.options.Live || s.options.Record || len(c.config.allowed) > 0

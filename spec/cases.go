@@ -103,7 +103,9 @@ func (f *yamlFile) testCase(node *yaml.Node, index int) Case {
 }
 
 func (f *yamlFile) step(node *yaml.Node, what string, fields map[string]*yaml.Node) Step {
-	step := Step{node.Line, f.text(fields["tool"], "tool"), f.object(fields["args"], "args"), f.expectation(fields["expect"])}
+	step := Step{
+		node.Line, f.text(fields["tool"], "tool"), f.object(fields["args"], "args"), f.expectation(fields["expect"]),
+	}
 	if step.Tool == "" {
 		f.failAt(node.Line, "%s needs a tool; add a line such as \"tool: weather\"", what)
 	}
@@ -147,7 +149,8 @@ func (f *yamlFile) pathFromHere(node *yaml.Node, what string) string {
 // checkRecordingName keeps --record from writing over a file of another kind.
 func (f *yamlFile) checkRecordingName(line int, file string) {
 	stem, isYAML := strings.CutSuffix(strings.Replace(file, ".yml", ".yaml", 1), ".yaml")
-	isTaken := stem == "toolkit" || path.Dir(file) == "mocks" || slices.Contains([]string{".cases", ".evals"}, path.Ext(stem))
+	isTaken := stem == "toolkit" || path.Dir(file) == "mocks" ||
+		slices.Contains([]string{".cases", ".evals"}, path.Ext(stem))
 	if !isYAML || isTaken {
 		f.failAt(line, "a recording needs a YAML file of its own, as in recordings/close.yaml, not %s", file)
 	}

@@ -94,7 +94,8 @@ func (f *yamlFile) mock(node *yaml.Node, _ int) Mock {
 }
 
 func (f *yamlFile) mockRequest(node *yaml.Node) MockRequest {
-	fields := f.fields(node, "request", "method", "url", "query", "headers", "json", "form", "body", "sha256", "exact", "free")
+	fields := f.fields(node, "request",
+		"method", "url", "query", "headers", "json", "form", "body", "sha256", "exact", "free")
 	request := MockRequest{
 		Method:  strings.ToUpper(f.text(fields["method"], "method")),
 		Query:   url.Values{},

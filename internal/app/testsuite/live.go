@@ -188,7 +188,9 @@ func (r *run) expectsError(expect spec.Expectation) bool {
 
 // compareWithReplay says how a replay fell short, or gives "". Where a result differs and yet is a steady one of the
 // same kind, it gives the replay's: the live one may be made from a real secret, and would never come again offline.
-func (r *run) compareWithReplay(live []*exec.Result, rehearsed exec.Rehearsal) (results []*exec.Result, problem string) {
+func (r *run) compareWithReplay(
+	live []*exec.Result, rehearsed exec.Rehearsal,
+) (results []*exec.Result, problem string) {
 	if warnings := rehearsed.Warnings(); warnings != nil {
 		return live, warnings[0]
 	}

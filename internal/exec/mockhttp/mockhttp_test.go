@@ -187,7 +187,7 @@ func TestNearestSaysWhatDiffers(t *testing.T) {
 			t.Errorf("%.40q: got line %d and %q, want %+v", test.request, nearest.Line, reasons, test)
 		}
 	}
-	if nearest, reasons := Nearest(nil, parseRequest(t, get), "the mock", strings.Clone); nearest != nil || reasons != nil {
+	if nearest, reasons := Nearest(nil, parseRequest(t, get), "it", strings.Clone); nearest != nil || reasons != nil {
 		t.Errorf("with no mocks, got %v and %q", nearest, reasons)
 	}
 }

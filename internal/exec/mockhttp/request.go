@@ -56,7 +56,10 @@ type parsedRequest struct {
 }
 
 func (r Request) parse() parsedRequest {
-	parsed := parsedRequest{Request: r, address: Address(r.URL), query: urlquery.Parse(r.URL.RawQuery), form: r.Form(), described: new(r.stated)}
+	parsed := parsedRequest{
+		Request: r, address: Address(r.URL), query: urlquery.Parse(r.URL.RawQuery), form: r.Form(),
+		described: new(r.stated),
+	}
 	parsed.json, parsed.isJSON = jsondata.Decode(r.Body)
 	return parsed
 }

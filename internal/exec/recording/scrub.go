@@ -110,13 +110,7 @@ func ScrubBody(body []byte, swaps secrets.Swaps) []byte {
 		}
 		return body
 	}
-	text := swaps.Text(string(body))
-	for i := 0; i < len(swaps) && !mockhttp.IsText(body); i++ {
-		if swap := swaps[i]; !swap.Plain && !secrets.IsShort(swap.Real) {
-			text = strings.ReplaceAll(text, inUTF16(swap.Real), inUTF16(swap.Mock))
-		}
-	}
-	return []byte(text)
+	return []byte(swaps.Text(string(body)))
 }
 
 // gunzip opens one layer only, so a file that unpacks to itself ends.
@@ -138,9 +132,6 @@ func readable(body []byte) []byte {
 	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), body) // It has no errors.
 	return text
 }
-
-// inUTF16 gives the bytes that ASCII has in either byte order.
-func inUTF16(text string) string { return strings.Join(strings.Split(text, ""), "\x00") }
 
 // shortSecretIn names a secret that is in a text, having been too short to be swapped within other words.
 func shortSecretIn(written string, swaps secrets.Swaps) string {

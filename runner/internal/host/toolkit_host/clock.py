@@ -17,7 +17,7 @@ def shift() -> None:
     time.time_ns = lambda: real_ns() + _SHIFT * 10**9
     for name in ("localtime", "gmtime", "ctime"):
         setattr(time, name, _now_by_default(getattr(time, name)))
-    time.strftime = lambda form, moment=None: real_format(form, moment or time.localtime())  # type: ignore[assignment, misc]
+    time.strftime = lambda form, moment=None: real_format(form, moment or time.localtime())
 
     def now(cls: Any, tz: Any = None) -> Any:
         return cls.fromtimestamp(time.time(), tz)

@@ -73,7 +73,8 @@ def of_http_client(network: Network, connection: Any, url: str, response: Any) -
     keep = network.observe(method, url, origin, headers, sent, response.status, response.getheaders())
     if not keep or response.length == 0 or response.status == _SWITCHING_PROTOCOLS:
         return
-    source = type(response).__new__(type(response))
+    kind: Any = type(response)
+    source = kind.__new__(kind)
     vars(source).update(vars(response))
     pieces = _kept(iter(lambda: source.read1(1 << 20), b""), keep)
     if _is_read_whole(network, response.getheaders()):
