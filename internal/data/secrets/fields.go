@@ -123,6 +123,9 @@ type pair struct {
 	// written is the name of the half that holds the value.
 	written string
 	from    source
+	// isJWK marks a JSON Web Key, whose private parts have names that say nothing by themselves.
+	isJWK   bool
+	private []string
 }
 
 func (p *pair) note(folded, value string, from source) {
@@ -131,11 +134,20 @@ func (p *pair) note(folded, value string, from source) {
 		p.name = value
 	case "value", "content", "parametervalue", "stringvalue":
 		p.value, p.written, p.from = value, folded, from
+	case "kty":
+		p.isJWK = true
+	case "d", "p", "q", "dp", "dq", "qi", "k":
+		if !IsShort(value) && len(p.private) < 8 {
+			p.private = append(p.private, value)
+		}
 	}
 }
 
 // finish reports the value of a pair under its name.
 func (s *scanner) finish(p pair, parent *field) {
+	for i := 0; p.isJWK && i < len(p.private); i++ {
+		s.visitor.LearnSecret("jwk", p.private[i])
+	}
 	if p.name == "" || p.value == "" {
 		return
 	}

@@ -56,6 +56,14 @@ func checkGated(t *testing.T, redact []string, cases ...string) {
 	}
 }
 
+func TestGateReplacesKeysWithNoTellingName(t *testing.T) {
+	checkGated(t, nil,
+		`{"d":"«$T→jwk»","kty":"EC","x":"x9Y8z7W6v5U4"}`, `{"d":"$T"}`,
+		`{"key":"«$T$T→key»"}`, `{"key":"reports/$T$T"}`, `{"key":"9f86d081884c7d659a2feaa0c55ad015"}`,
+		`postgres://app:«ab/$T→password»@db.test/x`, `https://api.test:8443/users/bob@mail.test`,
+	)
+}
+
 func TestGateReplacesWhatIsNamedAsACredential(t *testing.T) {
 	checkGated(t, nil,
 		`{"password": "«correct horse battery→password»", "note": "it is «correct horse battery→password»"}`,

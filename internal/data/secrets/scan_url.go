@@ -65,6 +65,11 @@ func (r *reader) address() {
 	r.at += len("://")
 	rest := r.text[r.at:]
 	authority := before(rest, " \t\r\n\"<>`/")
+	// People also leave a "/" unescaped in a password. What follows the colon is then no port.
+	if _, port, hasColon := strings.Cut(authority, ":"); hasColon && !strings.ContainsAny(authority, "@[{$") &&
+		lengthWhile(port, isDigit) < len(port) {
+		authority = before(rest[:min(len(rest), 256)], " \t\r\n\"<>`")
+	}
 	// A password may hold "#" or "?", but an @ after a port and one of those is in a query.
 	at := strings.LastIndexByte(authority, '@')
 	if at >= 0 {

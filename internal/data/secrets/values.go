@@ -34,6 +34,8 @@ func (g *Gate) field(f field, value string, from source) {
 	case f.kind == authorization:
 		g.learnAuthorization(f.name, value)
 	case from == number && (f.kind < certain || f.isInherited || len(value) < 3):
+	case f.folded == "key" && isIssuedKey(value):
+		g.learn(found)
 	case hasScheme(value):
 		g.learnAuthorization(f.name, value)
 	case isCredentialValue(f.kind, value, from):
@@ -63,6 +65,12 @@ func isCredentialValue(k kind, value string, from source) bool {
 			!endsWithAny(value, ".") || !hasWordOf(value, smallWords)
 	}
 	return !isPath(value) || hasDigit(value) && strings.Count(value, "/") == 1
+}
+
+// isIssuedKey is for a bare "key". It is false for a file's name, a hash or a UUID.
+func isIssuedKey(value string) bool {
+	isMixedCase := value != strings.ToLower(value) && value != strings.ToUpper(value)
+	return len(value) >= 24 && isMixedCase && isGenerated(value) && !strings.ContainsAny(value, "./:")
 }
 
 // isPath tells a file's path from base64 that starts with a slash.

@@ -33,7 +33,7 @@ func Run(tree *discover.Tree, rules Catalog, options Options) ([]*Finding, []Sco
 	scores := p.scores()
 	findings := slices.DeleteFunc(p.findings, func(f *Finding) bool { return p.isExcluded(f.File) })
 	for _, finding := range findings {
-		finding.Source = p.Line(finding.Location)
+		finding.Source = starCredentials(p.Line(finding.Location))
 	}
 	slices.SortStableFunc(findings, func(a, b *Finding) int {
 		return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line, a.Column-b.Column)

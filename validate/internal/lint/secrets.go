@@ -1,6 +1,9 @@
 package lint
 
 import (
+	"strings"
+	"unicode/utf8"
+
 	"toolkit/internal/data/secrets"
 	"toolkit/internal/python"
 	"toolkit/internal/python/syntax"
@@ -10,6 +13,18 @@ import (
 type WrittenSecret struct {
 	At          syntax.Span
 	Value, What string
+}
+
+// starCredentials also hides those that no rule is sure enough to report. The line keeps its columns.
+func starCredentials(line string) string {
+	gate := secrets.NewGate(nil, nil, nil)
+	gate.LearnText(line)
+	for _, found := range gate.Learnt() {
+		if secrets.LooksReal(found.Real) {
+			line = strings.ReplaceAll(line, found.Real, strings.Repeat("*", utf8.RuneCountInString(found.Real)))
+		}
+	}
+	return line
 }
 
 func writtenSecrets(module *python.Module) (found []WrittenSecret) {
