@@ -72,9 +72,14 @@ func whatWasMocked(result *exec.Result) string {
 	if answered > 0 {
 		parts = append(parts, words.Count(answered, "HTTP request"))
 	}
-	traffic := result.Evidence.Exchanges
-	if i := slices.IndexFunc(traffic, func(t exec.Traffic) bool { return t.Recorded }); i >= 0 && answered > 0 {
-		parts[len(parts)-1] += " (from " + traffic[i].Mock.File + ")"
+	var recordings []string
+	for _, traffic := range result.Evidence.Exchanges {
+		if traffic.Recorded && !slices.Contains(recordings, traffic.Mock.File) {
+			recordings = append(recordings, traffic.Mock.File)
+		}
+	}
+	if recordings != nil {
+		parts[len(parts)-1] += " (from " + strings.Join(recordings, ", ") + ")"
 	}
 	line := cmp.Or(strings.Join(parts, ", "), "nothing")
 	if allowed > 0 {

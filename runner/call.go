@@ -58,6 +58,8 @@ type call struct {
 	keepsExchanges             bool
 	exchanges                  []*recording.Exchange
 	startUpExchanges, keptSize int
+	// lostAnswers is set if a real connection has failed, or been cut off.
+	lostAnswers bool
 	// unfinished has the real ones by number, for the pieces of their answers.
 	unfinished map[string]*recording.Exchange
 	// connections counts those that the tool opened in a drill.
@@ -197,7 +199,7 @@ func (c *call) order(limit time.Duration) worker.Order {
 		Framework: c.tool.Framework, File: c.tool.File, Symbol: c.tool.Symbol, ModelName: c.tool.ModelName,
 		ImportRoots: c.tool.ImportRoots, Init: c.config.expand(c.tool.Init), Recipe: c.tool.Recipe,
 		Inject: c.manifest.Inject, FilesFolder: c.filesFolder, Arguments: inSchemaOrder(c.tool, c.request.Arguments),
-		Timeout: limit.Seconds(), Model: c.modelName(), Test: c.request.Test,
+		Timeout: limit.Seconds(), Model: c.modelName(), Test: c.request.Test, Capture: c.request.Capture,
 	}
 }
 

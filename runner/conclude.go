@@ -75,8 +75,9 @@ func (c *call) capture(steps []*call) *exec.Captured {
 		exchanges = append(exchanges, recording.InOrder(step.exchanges)...)
 		fmt.Fprintln(&stored, step.result.Evidence.Text, string(jsondata.Encode(step.result.Evidence.Arguments)))
 	}
-	captured := &exec.Captured{}
+	captured := &exec.Captured{LostAnswers: slices.ContainsFunc(steps, func(step *call) bool { return step.lostAnswers })}
 	captured.Mocks, captured.Notes, captured.IsWhole = recording.Make(exchanges, c.config.swaps)
+	captured.AtStartUp = min(steps[0].startUpExchanges, len(captured.Mocks))
 	for i, mock := range captured.Mocks {
 		stored.WriteString(recording.Text(mock))
 		captured.Mocks[i].BaseURL = baseOf(mock.Request.URL, c.config.baseURLs)

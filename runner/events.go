@@ -112,7 +112,7 @@ func (c *call) serve(ctx context.Context, message worker.Message, deadline time.
 }
 
 func (c *call) finishStartUp() {
-	c.isStarting, c.startUpExchanges = false, len(c.exchanges)
+	c.isStarting = false
 	// A start-up that has missed an answer may have left tools out, so a list of them is not to be trusted.
 	if c.method != worker.List && !c.result.Evidence.Deletion {
 		c.startUpMiss = c.interference
@@ -124,7 +124,11 @@ func (c *call) handle(e *worker.Event) {
 	evidence := &c.result.Evidence
 	switch e.Type {
 	case "built":
-		evidence.Built = true
+		evidence.Built, c.startUpExchanges = true, len(c.exchanges)
+	case "connected":
+		c.startUpExchanges = len(c.exchanges)
+	case "lost":
+		c.lostAnswers = true
 	case "starting":
 		c.isStarting = true
 	case "partial":

@@ -23,7 +23,7 @@ func (c *call) outOfSequence(request mockhttp.Request, address string) *fault.Er
 	hide := c.hiderFor(request)
 	var due []spec.Mock
 	for _, i := range c.sequence.Due() {
-		due = append(due, c.recording[i])
+		due = append(due, c.sequence.Wanted(i))
 	}
 	sent := request.Method + " " + hide(address)
 	nearest, reasons := mockhttp.Nearest(due, request, "the recording", hide)
@@ -33,7 +33,7 @@ func (c *call) outOfSequence(request mockhttp.Request, address string) *fault.Er
 	case nearest == nil:
 		problem = fmt.Sprintf("it sent a request that its recording does not have\n  extra: %s\nThe recording has %s.",
 			sent, words.Count(len(c.recording), "request"))
-	case later != nil:
+	case later != nil && later.Line != nearest.Line:
 		problem = fmt.Sprintf("it left out a recorded request, or changed their order\n  expected: %s\n  actual:   %s",
 			c.describeMock(*nearest), hide(c.describeMock(*later)))
 	default:
@@ -93,6 +93,9 @@ func (c *call) unmetRequests() string {
 		return request
 	}
 	fits := func(want spec.MockRequest, e recording.Exchange) bool {
+		if e.TooLarge && e.Request.Body == nil {
+			return mockhttp.Fits(want, e.Request)
+		}
 		byConfig, _ := recording.Scrub(e.Request, c.configSwaps)
 		return mockhttp.Fits(want, byConfig) || mockhttp.Fits(want, asMocked(e))
 	}

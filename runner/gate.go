@@ -148,15 +148,22 @@ func learnAtPlaceholder(gate *secrets.Gate, stored, now any) {
 	case string:
 		text, _ := now.(string)
 		if kind, isWhole := strings.CutPrefix(stored, placeholderPrefix); isWhole && !strings.Contains(kind, " ") {
-			gate.LearnSecret(kind, text)
+			learnIfNew(gate, kind, text)
 		}
 		for _, pair := range (mockhttp.Change{Want: stored, Got: text}).Words() {
 			// The word may end a sentence, and start with a name, as in token=VALUE.
 			before, kind, hasPlaceholder := strings.Cut(strings.TrimRight(pair[0], "."), placeholderPrefix)
 			if value, isAlike := strings.CutPrefix(strings.TrimRight(pair[1], "."), before); hasPlaceholder && isAlike {
-				gate.LearnSecret(kind, value)
+				learnIfNew(gate, kind, value)
 			}
 		}
+	}
+}
+
+// learnIfNew passes over another spelling of a value that has its placeholder already.
+func learnIfNew(gate *secrets.Gate, name, value string) {
+	if gate.Swaps().Value(value) == value {
+		gate.LearnSecret(name, value)
 	}
 }
 

@@ -44,7 +44,7 @@ func (c *call) readMocks(cache *mockCache, toolkit *spec.Toolkit) (err error) {
 			return nil // It only tells what was replaced before, and may be about to be renewed.
 		}
 		if c.request.Drill == nil || c.rehearsal != nil {
-			c.sequence = mockhttp.NewSequence(c.recording)
+			c.sequence = mockhttp.NewSequence(c.recording, c.rehearsal == nil)
 		}
 		return err
 	}

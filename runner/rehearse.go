@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -12,6 +13,7 @@ import (
 	"toolkit/internal/data/jsondata"
 	"toolkit/internal/data/secrets"
 	"toolkit/internal/exec"
+	"toolkit/internal/exec/mockhttp"
 	"toolkit/internal/exec/recording"
 	"toolkit/runner/internal/worker"
 	"toolkit/spec"
@@ -20,8 +22,12 @@ import (
 // rehearsal is an offline replay that loosens the recording wherever a request differs from it.
 type rehearsal struct {
 	// config holds the values that could be any word, and that differ in mock mode.
-	config     secrets.Swaps
-	shiftClock bool
+	config secrets.Swaps
+	// isLater marks the second replay, which is on another day. isApart gives it a process of its own, and so another
+	// hash seed, and other values that libraries make up as they load.
+	isLater, isApart bool
+	// sent has the request that took each exchange.
+	sent map[*spec.Mock]mockhttp.Request
 }
 
 // Rehearse finds what varies in the requests of a call that was made with Capture. It replays the call against its own
@@ -73,12 +79,13 @@ func (s *Session) replayTwice(
 	}
 	request.Test, request.IsCase, request.Offline, request.Drill = true, true, true, &exec.Drill{}
 	request.Capture, request.Model = false, nil
-	replay := func(mocks []spec.Mock, shiftClock bool) (result *Result, problem string, err error) {
+	replay := func(mocks []spec.Mock, how *rehearsal) (result *Result, problem string, err error) {
 		if request.Folder, err = copied.Fresh(); err != nil {
 			return nil, "", err
 		}
+		how.config, how.sent = made.Evidence.Captured().Config, map[*spec.Mock]mockhttp.Request{}
 		request.Recording = &exec.Recording{Mocks: mocks}
-		result, err = s.doWith(ctx, worker.Call, request, options, &rehearsal{made.Evidence.Captured().Config, shiftClock})
+		result, err = s.doWith(ctx, worker.Call, request, options, how)
 		switch {
 		case err != nil:
 			return nil, "", err
@@ -87,7 +94,8 @@ func (s *Session) replayTwice(
 		}
 		return result, result.Evidence.Unused, nil
 	}
-	if found.Result, found.Problem, err = replay(found.Mocks, false); err != nil {
+	recorded, first := made.Evidence.Captured().Mocks, &rehearsal{}
+	if found.Result, found.Problem, err = replay(found.Mocks, first); err != nil {
 		return found.Mocks, err
 	}
 	if found.Problem != "" || len(found.Mocks) == 0 {
@@ -98,7 +106,8 @@ func (s *Session) replayTwice(
 		return found.Mocks[min(reached, len(found.Mocks)):], nil
 	}
 	later := slices.Clone(found.Mocks)
-	result, problem, err := replay(later, true)
+	second := &rehearsal{isLater: true, isApart: !reflect.DeepEqual(later, recorded)}
+	result, problem, err := replay(later, second)
 	switch {
 	case err != nil:
 		return nil, err
@@ -107,6 +116,10 @@ func (s *Session) replayTwice(
 		return found.Mocks, nil
 	case result.Evidence.Text != found.Result.Evidence.Text:
 		found.ResultVaries = true
+	}
+	for i := range later {
+		found.Adopted = append(found.Adopted,
+			recording.Tighten(&later[i].Request, recorded[i].Request, first.sent[&found.Mocks[i]], second.sent[&later[i]])...)
 	}
 	found.Mocks = later
 	return nil, nil
@@ -132,13 +145,18 @@ func (s *Session) saveToMocks(ctx context.Context, c *call, result *Result) erro
 	if isCutShort {
 		rehearsed.Problem = ""
 	}
+	data, isJSON := jsondata.Decode([]byte(result.Evidence.Text))
+	if !isJSON {
+		data = result.Evidence.Text
+	}
 	store := recording.Store{
 		Root: c.options.Root, File: "mocks/" + words.FileName(c.tool.Name) + ".yaml", Secrets: c.config.secretMocks(),
-		Failed: !result.OK, CutShort: isCutShort,
+		Failed:   !result.OK || captured.LostAnswers || exec.TellsOfError(data, c.manifest.FailurePrefixes),
+		CutShort: isCutShort,
 	}
 	notes, err := store.Save(rehearsed.Mocks)
 	if err == nil {
-		result.Notes = slices.Concat(result.Notes, notes, recording.Notes(rehearsed.Mocks, captured.Replaced, nil))
+		result.Notes = slices.Concat(result.Notes, notes, recording.Notes(rehearsed, captured.Replaced, nil))
 		result.Notes = append(result.Notes, rehearsed.Warnings()...)
 	}
 	return err

@@ -51,7 +51,7 @@ func (c *call) noteExchange(e *worker.Event, request mockhttp.Request, traffic e
 	}
 	c.keptSize += len(e.Body)
 	if exchange.TooLarge = max(e.Size, len(e.Body)) > recording.MaxBody || c.keptSize > maxKeptBodies; exchange.TooLarge {
-		exchange.Request.Body = nil
+		exchange.Request = request.WithoutBody()
 	}
 	shown := Exchange{Method: e.Method, URL: e.URL, Status: e.Status, Mocked: e.Type != "exchange"}
 	if c.keepsExchanges {
@@ -174,6 +174,9 @@ func (c *call) answerFromMocks(request mockhttp.Request) exec.Traffic {
 	}
 	if mock == nil {
 		return exec.Traffic{}
+	}
+	if c.rehearsal != nil {
+		c.rehearsal.sent[mock] = request
 	}
 	response := c.echo.Answer(mock.Request, request, c.replay.Next(mock))
 	if isDisguised {

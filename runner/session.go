@@ -164,7 +164,7 @@ func (s *Session) attachWorker(ctx context.Context, c *call) (closeWorker func()
 	mode := worker.Mode{
 		Folder: c.request.Folder, Drill: drill != nil, Trace: drill != nil && drill.Trace, ReadOnly: c.request.ReadOnly,
 		FilesFolder: c.keptFilesFolder(), Persistent: len(c.calls) > 1,
-		ShiftClock: c.rehearsal != nil && c.rehearsal.shiftClock,
+		ShiftClock: c.rehearsal != nil && c.rehearsal.isLater,
 	}
 	c.filesFolder = mode.FilesFolder
 	reachesOut := s.options.Live || s.options.Record || len(c.config.allowed) > 0
@@ -172,7 +172,7 @@ func (s *Session) attachWorker(ctx context.Context, c *call) (closeWorker func()
 		return nil, exec.ErrNeedsTurn
 	}
 	var fork *worker.Fork
-	if s.forks {
+	if s.forks && (c.rehearsal == nil || !c.rehearsal.isApart) {
 		fork, err = s.forker.Fork(ctx, c.pythonKey(), c.launch(), c.order(0), mode)
 	} else if s.resident && c.mayUseResident() {
 		fork, err = worker.ForkFromResident(ctx, c.pythonKey(), c.launch(), c.order(0), mode)

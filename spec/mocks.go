@@ -44,6 +44,8 @@ type MockRequest struct {
 	Form url.Values
 	// SHA256 holds the digest of a large or binary "body", or of each file of a form.
 	SHA256 url.Values
+	// Credentials names those that must be sent: the scheme of Authorization, and "cookie NAME" for a cookie.
+	Credentials []string
 	// Exact has a request match only if it holds nothing more than this states.
 	Exact bool
 	// Free has the fields that may vary, such as json.id, each with the words of it that may. With none, all of it may.
@@ -95,17 +97,18 @@ func (f *yamlFile) mock(node *yaml.Node, _ int) Mock {
 
 func (f *yamlFile) mockRequest(node *yaml.Node) MockRequest {
 	fields := f.fields(node, "request",
-		"method", "url", "query", "headers", "json", "form", "body", "sha256", "exact", "free")
+		"method", "url", "query", "headers", "json", "form", "body", "sha256", "credentials", "exact", "free")
 	request := MockRequest{
-		Method:  strings.ToUpper(f.text(fields["method"], "method")),
-		Query:   url.Values{},
-		Headers: f.headers(fields["headers"]),
-		JSON:    f.jsonText(fields["json"]),
-		Body:    f.body(fields["body"]),
-		Form:    url.Values{},
-		SHA256:  url.Values{},
-		Exact:   *cmp.Or(f.optionalBool(fields["exact"], "exact"), &f.isRecording),
-		Free:    f.freeFields(fields["free"]),
+		Method:      strings.ToUpper(f.text(fields["method"], "method")),
+		Query:       url.Values{},
+		Headers:     f.headers(fields["headers"]),
+		JSON:        f.jsonText(fields["json"]),
+		Body:        f.body(fields["body"]),
+		Form:        url.Values{},
+		SHA256:      url.Values{},
+		Credentials: f.texts(fields["credentials"], "credentials"),
+		Exact:       *cmp.Or(f.optionalBool(fields["exact"], "exact"), &f.isRecording),
+		Free:        f.freeFields(fields["free"]),
 	}
 	if text := f.text(fields["url"], "url"); text != "" {
 		parsed, err := url.Parse(strings.TrimSpace(text))

@@ -61,5 +61,5 @@ func (f *yamlFile) freeFields(node *yaml.Node) map[string][]string {
 }
 
 var fieldPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(url$|body$|(query|form|headers|json|sha256)($|[.\[]))`)
+	return regexp.MustCompile(`^(url$|body$|credentials$|(query|form|headers|json|sha256)($|[.\[]))`)
 })

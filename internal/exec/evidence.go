@@ -98,6 +98,10 @@ type Captured struct {
 	// Notes tell of any that could not be recorded. IsWhole is false if there is one.
 	Notes   []string
 	IsWhole bool
+	// LostAnswers is set if a real connection failed, or was cut off.
+	LostAnswers bool
+	// AtStartUp counts the first mocks that are from before the tool was called.
+	AtStartUp int
 	// Replaced names the secrets that have a mock value in these, the result or the arguments.
 	Replaced []string
 	// Config has the values that differ in mock mode, but could be any word and so were not swapped.
@@ -112,6 +116,8 @@ type Rehearsal struct {
 	Result *Result
 	// Problem says why the replay failed, and LaterProblem why it will on another day. Each may be "".
 	Problem, LaterProblem string
+	// Adopted names the fields that mock mode always sends otherwise than the live call did. Mocks have its values.
+	Adopted []string
 	// ResultVaries is set if the replay on another day gave another result.
 	ResultVaries bool
 }

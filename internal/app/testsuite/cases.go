@@ -66,7 +66,7 @@ func (r *run) runCases(ctx context.Context, cases []chosenCase) (err error) {
 }
 
 func (r *run) runCase(ctx context.Context, calls *overlap, c chosenCase) (outcome, error) {
-	r.begin(c.tool.Name + ": " + c.Name)
+	r.begin(c.title())
 	r.warnOfConfig(c)
 	call := calls.next(ctx)
 	done := outcome{chosenCase: c, elapsed: call.elapsed}
@@ -231,6 +231,8 @@ func (c chosenCase) step(index int) chosenCase {
 	}
 	return c
 }
+
+func (c chosenCase) title() string { return c.tool.Name + ": " + c.Name }
 
 func (c chosenCase) place() spec.Location { return spec.Location{File: c.File, Line: c.Line} }
 

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"toolkit/internal/base/words"
+	"toolkit/internal/data/jsondata"
 	"toolkit/internal/exec"
 	"toolkit/spec"
 )
@@ -103,13 +104,13 @@ func (c claimReader) ofField(name []string, value any) claim {
 	number, isNumber := asNumber(value)
 	switch {
 	case hasWord(name, "error errors err exception failed failure warning warnings reason retry cached stale"):
-		if isEmpty(value) {
+		if jsondata.IsEmpty(value) {
 			return claimsNothing
 		}
 		return claimsTrouble
 	case isVerdict && value == true:
 		return claimsSuccess
-	case isVerdict && (isEmpty(value) || isNumber && number == 0):
+	case isVerdict && (jsondata.IsEmpty(value) || isNumber && number == 0):
 		return claimsTrouble
 	case isNumber && number == 0 && hasWord(name, "count total"):
 		return claimsEmpty

@@ -45,7 +45,7 @@ func (r *run) prepareLive(ctx context.Context, chosen []chosenCase) (err error) 
 		}
 		for _, request := range known {
 			if method, _, _ := strings.Cut(request, " "); recording.MayChange(method) {
-				writes = append(writes, secrets.Hide(fmt.Sprintf("%s  (%s)", request, c.Name)))
+				writes = append(writes, secrets.Hide(fmt.Sprintf("%s  (%s)", request, c.title())))
 			}
 		}
 	}
@@ -64,7 +64,7 @@ func (r *run) knownRequests(ctx context.Context, c chosenCase) (requests []strin
 	mayChange := func(mock spec.Mock) bool { return recording.MayChange(mock.Request.Method) }
 	if recorded == nil && r.copy != nil && slices.ContainsFunc(r.mocks, mayChange) {
 		// Only a call shows which of the toolkit's mocks are this case's.
-		r.begin(c.tool.Name + ": " + c.Name + ", offline")
+		r.begin(c.title() + ", offline")
 		request := r.requestOf(c)
 		request.Drill, request.Offline, request.Capture, request.Recording = &exec.Drill{}, true, false, nil
 		last, err := r.callInCopy(ctx, request)
@@ -109,7 +109,7 @@ func (r *run) afterLiveCall(
 	}
 	c, captured := done.chosenCase, last.Evidence.Captured()
 	for i := 0; r.Record && i < len(captured.Notes); i++ {
-		r.Note(c.Name + ": " + captured.Notes[i])
+		r.Note(c.title() + ": " + captured.Notes[i])
 	}
 	earlier := r.recordingOf(c)
 	if fault := r.faultOfLiveCall(c, results, earlier); fault != "" {
@@ -121,7 +121,7 @@ func (r *run) afterLiveCall(
 	if !r.Record || len(captured.Mocks) == 0 && c.Recording == "" {
 		return results, true, nil
 	}
-	r.begin(c.tool.Name + ": " + c.Name + ", from its recording")
+	r.begin(c.title() + ", from its recording")
 	rehearsed, err := r.session.Rehearse(ctx, request, last, r.copy)
 	recording.KeepFree(earlier, rehearsed.Mocks)
 	done.recorded = &exec.Recording{Mocks: rehearsed.Mocks}
@@ -129,8 +129,8 @@ func (r *run) afterLiveCall(
 	for _, result := range results {
 		texts = append(texts, result.Evidence.Text)
 	}
-	for _, note := range recording.Notes(rehearsed.Mocks, captured.Replaced, texts) {
-		r.Note(c.Name + ": " + note)
+	for _, note := range recording.Notes(rehearsed, captured.Replaced, texts) {
+		r.Note(c.title() + ": " + note)
 	}
 	replayed, problem := r.compareWithReplay(results, rehearsed)
 	if problem != "" {
@@ -151,7 +151,11 @@ func (r *run) faultOfLiveCall(c chosenCase, results []*exec.Result, earlier []sp
 			return "it did not end as the case expects"
 		}
 	}
+	if captured.LostAnswers {
+		return "a connection failed or was cut off"
+	}
 	hadAnswers := earlier != nil
+	hadErrorBody := slices.ContainsFunc(earlier, func(old spec.Mock) bool { return exec.IsErrorBody(old.Response.Body) })
 	for _, mock := range captured.Mocks {
 		status := mock.Response.Status
 		hasStatus := func(old spec.Mock) bool { return old.Response.Status == status }
@@ -160,6 +164,9 @@ func (r *run) faultOfLiveCall(c chosenCase, results []*exec.Result, earlier []sp
 			hadAnswers = true
 			isNew = !hasStatus(*old) && !slices.ContainsFunc(old.Later,
 				func(later spec.MockResponse) bool { return later.Status == status })
+		}
+		if earlier != nil && !hadErrorBody && status < http.StatusBadRequest && exec.IsErrorBody(mock.Response.Body) {
+			return fmt.Sprintf("the answer to %s tells of an error%s", mockhttp.Summary(mock.Request), advice)
 		}
 		if status >= http.StatusBadRequest && isNew {
 			return fmt.Sprintf("%s got %d, which it did not before%s", mockhttp.Summary(mock.Request), status, advice)
@@ -191,8 +198,12 @@ func (r *run) expectsError(expect spec.Expectation) bool {
 func (r *run) compareWithReplay(
 	live []*exec.Result, rehearsed exec.Rehearsal,
 ) (results []*exec.Result, problem string) {
+	advice := ""
+	if len(live[len(live)-1].Evidence.Captured().Replaced) > 0 {
+		advice = "\nIf the tool reads inside a value that was replaced, such as a JWT, put a made-up one in the recording."
+	}
 	if warnings := rehearsed.Warnings(); warnings != nil {
-		return live, warnings[0]
+		return live, warnings[0] + advice
 	}
 	results = slices.Clone(live)
 	for i, replayed := range exec.StepsOf(rehearsed.Result)[:min(len(live), len(rehearsed.Result.Evidence.Earlier)+1)] {
@@ -205,6 +216,8 @@ func (r *run) compareWithReplay(
 			adopted := *live[i]
 			adopted.Evidence.Text, adopted.Evidence.Output = replayed.Evidence.Text, replayed.Evidence.Output
 			adopted.Evidence.Ungated, results[i] = nil, &adopted
+		} else {
+			problem += advice
 		}
 	}
 	if rehearsed.ResultVaries {

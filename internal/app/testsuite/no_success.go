@@ -11,6 +11,7 @@ import (
 
 	"toolkit/internal/base/fault"
 	"toolkit/internal/base/words"
+	"toolkit/internal/data/jsondata"
 	"toolkit/internal/data/schematext"
 	"toolkit/internal/exec"
 	"toolkit/spec"
@@ -129,7 +130,7 @@ func blamesValues(params []spec.Param, call failedCall) bool {
 	for _, param := range params {
 		value, isGiven := call.arguments[param.Name]
 		names = append(names, words.Split(param.Name)...)
-		isWithheld := !isGiven && isEmpty(param.Schema.Get("default")) || value == false
+		isWithheld := !isGiven && jsondata.IsEmpty(param.Schema.Get("default")) || value == false
 		if isWithheld && hasToken(plainName(text), plainName(param.Name)) {
 			return true
 		}

@@ -253,7 +253,7 @@ func tokensOf(value any) (tokens []string) {
 		return tokens
 	}
 	text := strings.TrimSpace(fmt.Sprint(value))
-	if isEmpty(value) || slices.Contains([]string{"", "0", "-1", "null", "None"}, text) {
+	if jsondata.IsEmpty(value) || slices.Contains([]string{"", "0", "-1", "null", "None"}, text) {
 		return nil
 	}
 	return []string{text}

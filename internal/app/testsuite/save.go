@@ -68,7 +68,8 @@ func (d Draft) Save(ctx context.Context, result *exec.Result) (notes []string, e
 	}
 	isRecorded := len(captured.Mocks) > 0 && d.needsRecording(evidence)
 	rehearsed := exec.Rehearsal{}
-	if isRecorded || evidence.HasSecretArgument || recording.Expected(captured.Mocks) != nil {
+	writes := recording.Expected(captured.Mocks[captured.AtStartUp:]) != nil
+	if isRecorded || writes || evidence.HasSecretArgument {
 		result, rehearsed, notes = d.rehearse(ctx, result)
 	}
 	files, err := yamledit.OpenFolder(d.Root)
@@ -82,8 +83,9 @@ func (d Draft) Save(ctx context.Context, result *exec.Result) (notes []string, e
 	}
 	item := d.call(evidence)
 	saved := fmt.Sprintf("saved the case %q in %s", d.Name, d.Show(file))
-	requests := recording.Expected(rehearsed.Mocks)
+	expected := rehearsed.Mocks
 	if isRecorded {
+		expected = recording.FreeIssuedIDs(expected, jsonText(evidence.Arguments))
 		own := newRecordingFile(d.Root, d.Tool.Name, d.Name, nil)
 		if err := files.WriteRecording(own, recording.File(rehearsed.Mocks)); err != nil {
 			return nil, err
@@ -95,6 +97,7 @@ func (d Draft) Save(ctx context.Context, result *exec.Result) (notes []string, e
 	}
 	value, _ := newExpectedValue(spec.Expectation{}, result) // One that is too large is refused below.
 	expect := spec.Object{{Key: "ok", Value: result.OK}, {Key: "equals", Value: value}}
+	requests := recording.Expected(expected[min(captured.AtStartUp, len(expected)):])
 	if requests != nil && captured.IsWhole {
 		expect = expect.With("requests", requests)
 	}
@@ -111,7 +114,7 @@ func (d Draft) Save(ctx context.Context, result *exec.Result) (notes []string, e
 		notes = append(notes,
 			"its requests were not recorded; record them with: toolkit test --record --update "+shell.Quote(d.Name))
 	}
-	return slices.Concat([]string{saved}, recording.Notes(rehearsed.Mocks, captured.Replaced, texts), notes), files.Save()
+	return slices.Concat([]string{saved}, recording.Notes(rehearsed, captured.Replaced, texts), notes), files.Save()
 }
 
 // rehearse replays the call as its case will make it, and gives the result that the case should expect.

@@ -1,6 +1,7 @@
 package testsuite
 
 import (
+	"bytes"
 	"fmt"
 	"maps"
 	"os"
@@ -87,7 +88,7 @@ func (r *run) saveOutcomes(outcomes []outcome) error {
 	}
 	for _, done := range outcomes {
 		if done.recorded != nil {
-			r.Note(fmt.Sprintf("%s: recorded %s in %s", done.Name, words.Count(len(done.recorded.Mocks), "request"),
+			r.Note(fmt.Sprintf("%s: recorded %s in %s", done.title(), words.Count(len(done.recorded.Mocks), "request"),
 				r.Show(done.recorded.File)))
 		}
 		r.addCase(done)
@@ -117,7 +118,11 @@ func (r *run) saveRecording(files *yamledit.Folder, done *outcome, users map[str
 		}
 	}
 	done.recorded.File = file
-	return files.WriteRecording(file, recording.File(done.recorded.Mocks))
+	text := recording.File(done.recorded.Mocks)
+	if old, err := spec.ReadRecording(os.DirFS(r.Root), file); err == nil && bytes.Equal(recording.File(old), text) {
+		return nil // It keeps any comments.
+	}
+	return files.WriteRecording(file, text)
 }
 
 func (r *run) saveUpdates(files *yamledit.Folder, done *outcome) {

@@ -51,6 +51,17 @@ func MapTexts(value any, change func(string) string) any {
 	return value
 }
 
+// IsEmpty holds for null, false, and an empty text, list or object.
+func IsEmpty(value any) bool {
+	switch value := value.(type) {
+	case []any:
+		return len(value) == 0
+	case spec.Object:
+		return len(value) == 0
+	}
+	return value == nil || value == false || value == ""
+}
+
 // Map gives an object's members by key.
 func Map(object spec.Object) map[string]any {
 	members := make(map[string]any, len(object))

@@ -83,7 +83,7 @@ func (s *scanner) child(parent *field, name string, judged judgedName) field {
 	return f
 }
 
-const valueNames = " value values text plain plaintext current new old "
+const valueNames = " value values text plain plaintext current new old s n "
 
 // inheritedKind is that of a member, with a name that says nothing, of an object that is named as a credential.
 func inheritedKind(parent *field, folded string) kind {

@@ -60,6 +60,8 @@ func TestGateReplacesKeysWithNoTellingName(t *testing.T) {
 	checkGated(t, nil,
 		`{"d":"«$T→jwk»","kty":"EC","x":"x9Y8z7W6v5U4"}`, `{"d":"$T"}`,
 		`{"key":"«$T$T→key»"}`, `{"key":"reports/$T$T"}`, `{"key":"9f86d081884c7d659a2feaa0c55ad015"}`,
+		`<member><name>token</name><value><string>«$T→token»</string></value></member>`,
+		`{"password":{"S":"«$T→password»"}}`,
 		`postgres://app:«ab/$T→password»@db.test/x`, `https://api.test:8443/users/bob@mail.test`,
 	)
 }

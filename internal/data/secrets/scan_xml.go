@@ -43,6 +43,10 @@ func (r *reader) tag() {
 		if len(r.elements) > 0 {
 			r.elements[len(r.elements)-1].pair.note(f.folded, text, quoted)
 		}
+		// XML-RPC wraps a member's value in its type, as in <value><string>.
+		if len(r.elements) > 1 && parent.folded == "value" {
+			r.elements[len(r.elements)-2].pair.note(parent.folded, text, quoted)
+		}
 		r.finish(pair{name: attributes.name, value: text, written: f.name}, parent)
 		r.value(f, text, quoted)
 		return

@@ -49,6 +49,14 @@ func (r parsedRequest) fieldsFor(want spec.MockRequest) spec.Object {
 	if want.Body != nil {
 		fields = fields.Without("json", "form", "sha256").With("body", string(r.Unpacked().Body))
 	}
+	// A process that has made other calls may hold more cookies.
+	sent, _ := fields.Get("credentials").([]any)
+	if !slices.ContainsFunc(want.Credentials, func(name string) bool { return !slices.Contains(sent, any(name)) }) {
+		fields = fields.Without("credentials")
+		if len(want.Credentials) > 0 {
+			fields = fields.With("credentials", textsOf(want.Credentials))
+		}
+	}
 	if want.Method == "" {
 		fields = fields.Without("method")
 	}
@@ -73,7 +81,11 @@ func (c *comparison) compare(field string, want, got any) {
 	case want == Absent{} && !c.exact, isFree && varying == nil && (got != Absent{} || want == Absent{}):
 	case wantsObject && isObject || isGroup:
 		c.compareMembers(field, wantObject, gotObject)
-	case wantsList && isList && len(wantItems) == len(gotItems):
+	case (Change{field, want, got}).IsReordering():
+		if !slices.Contains(varying, AnyOrder) {
+			c.found = append(c.found, Change{field, want, got})
+		}
+	case wantsList && isList && len(wantItems) == len(gotItems) && !slices.Contains(varying, AnyOrder):
 		for i := range wantItems {
 			c.compare(fmt.Sprintf("%s[%d]", field, i), wantItems[i], gotItems[i])
 		}
@@ -128,6 +140,30 @@ func (c Change) Words() (pairs [][2]string) {
 		}
 	}
 	return pairs
+}
+
+// AnyOrder, in place of a free word, lets a field's items or words come in any order, as those of a set do.
+const AnyOrder = "any order"
+
+// IsReordering reports whether the values differ only in the order of their items or words.
+func (c Change) IsReordering() bool {
+	pieces := func(value any) (pieces []string) {
+		if text, isText := value.(string); isText && c.Field != "url" {
+			return SplitWords(c.Field, text)
+		}
+		items, _ := value.([]any)
+		for _, item := range items {
+			pieces = append(pieces, string(jsondata.Encode(item)))
+		}
+		return pieces
+	}
+	if jsondata.Equal(c.Want, c.Got) {
+		return false
+	}
+	want, got := pieces(c.Want), pieces(c.Got)
+	slices.Sort(want)
+	slices.Sort(got)
+	return len(want) > 1 && slices.Equal(want, got)
 }
 
 // SplitWords cuts a field's text into words, at even positions, and what lies between them. A time, an id or a piece

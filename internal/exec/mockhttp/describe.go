@@ -41,6 +41,7 @@ func Describe(r Request) spec.Object {
 	r = r.Unpacked()
 	parsed := r.parse()
 	stated := spec.MockRequest{Method: strings.ToUpper(r.Method), URL: r.URL, Query: parsed.query, Headers: headers}
+	stated.Credentials = credentialsIn(r.Headers)
 	switch {
 	case len(r.Body) == 0:
 	case parsed.isJSON && utf8.Valid(r.Body) && bounded.IsWritable(r.Body):
@@ -53,6 +54,20 @@ func Describe(r Request) spec.Object {
 		stated.SHA256 = url.Values{"body": {digest(r.Body)}}
 	}
 	return Fields(stated)
+}
+
+// credentialsIn names the credentials of a request, whose values are never stored.
+func credentialsIn(headers http.Header) (names []string) {
+	scheme, _, hasScheme := strings.Cut(headers.Get("Authorization"), " ")
+	if hasScheme && len(scheme) <= len("AWS4-HMAC-SHA256") {
+		names = append(names, scheme)
+	} else if scheme != "" {
+		names = append(names, "token")
+	}
+	for _, cookie := range (&http.Request{Header: headers}).Cookies() {
+		names = append(names, "cookie "+cookie.Name)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(names)))
 }
 
 // Unpacked gives a request with its body as it was before gzip, whose header holds the time.
@@ -87,6 +102,9 @@ func Fields(r spec.MockRequest) (fields spec.Object) {
 		fields = fields.With("url", escapedAddress(r.URL))
 	}
 	fields = WithValues(WithValues(WithValues(fields, "query", r.Query), "headers", r.Headers), "form", r.Form)
+	if len(r.Credentials) > 0 {
+		fields = fields.With("credentials", textsOf(r.Credentials))
+	}
 	if data, isJSON := jsondata.Decode(r.JSON); isJSON {
 		fields = fields.With("json", data)
 	}
@@ -112,10 +130,7 @@ func WithValues(object spec.Object, key string, fields map[string][]string) spec
 	}
 	var members spec.Object
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
-		values := []any{}
-		for _, value := range fields[name] {
-			values = append(values, value)
-		}
+		values := textsOf(fields[name])
 		member := spec.Member{Key: name, Value: values}
 		if len(values) == 1 {
 			member.Value = values[0]
@@ -123,6 +138,14 @@ func WithValues(object spec.Object, key string, fields map[string][]string) spec
 		members = append(members, member)
 	}
 	return object.With(key, members)
+}
+
+func textsOf(texts []string) []any {
+	values := []any{}
+	for _, text := range texts {
+		values = append(values, text)
+	}
+	return values
 }
 
 // escapedAddress is Address as it can be written in a file. An escaped slash stays apart from a real one.

@@ -2,6 +2,7 @@ package mockhttp
 
 import (
 	"bytes"
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -22,7 +23,8 @@ type Echo struct {
 func (e *Echo) Answer(want spec.MockRequest, request Request, response spec.MockResponse) spec.MockResponse {
 	var short []Change
 	if want.Free != nil {
-		want.Free = nil
+		want.Free = maps.Clone(want.Free)
+		maps.DeleteFunc(want.Free, func(_ string, varying []string) bool { return !slices.Contains(varying, AnyOrder) })
 		for _, change := range Changes(want, request) {
 			for _, pair := range change.Words() {
 				if isGeneratedID(pair[0]) && !slices.Contains(e.ids, pair[0]) {

@@ -153,7 +153,7 @@ type difference struct {
 }
 
 func differences(want spec.MockRequest, got parsedRequest) (found []difference) {
-	if want.Exact || want.Free != nil || len(want.SHA256) > 0 {
+	if want.Exact || want.Free != nil || len(want.SHA256)+len(want.Credentials) > 0 {
 		for _, change := range changes(want, got) {
 			found = append(found, change.inWords())
 		}

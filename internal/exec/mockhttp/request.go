@@ -4,11 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"crypto/sha256"
-	"errors"
 	"fmt"
-	"io"
 	"mime"
-	"mime/multipart"
 	"net/http"
 	"net/url"
 	"strings"
@@ -82,32 +79,29 @@ func (r Request) formAndDigests() (fields, digests url.Values) {
 	if r.IsURLEncoded() {
 		return urlquery.Parse(string(r.Body)), nil
 	}
-	if kind, parameters, _ := mime.ParseMediaType(r.Headers.Get("Content-Type")); kind == "multipart/form-data" {
-		return multipartFields(multipart.NewReader(bytes.NewReader(r.Body), parameters["boundary"]))
+	parts, isMultipart := r.parts()
+	if !isMultipart {
+		return nil, nil
 	}
-	return nil, nil
+	fields, digests = url.Values{}, url.Values{}
+	for _, p := range parts {
+		if p.isFile() {
+			fields.Add(p.name, p.fileName)
+			digests.Add(p.name, digest(p.content))
+		} else {
+			fields.Add(p.name, string(p.content))
+		}
+	}
+	return fields, digests
+}
+
+// WithoutBody keeps only the digest of a body that is too large to hold on to.
+func (r Request) WithoutBody() Request {
+	r.stated, r.Body = Describe(r), nil
+	return r
 }
 
 func digest(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(content)) }
 
 // IsText reports whether a body can be written as text.
 func IsText(body []byte) bool { return utf8.Valid(body) && bytes.IndexByte(body, 0) < 0 }
-
-func multipartFields(parts *multipart.Reader) (fields, digests url.Values) {
-	fields, digests = url.Values{}, url.Values{}
-	for {
-		part, err := parts.NextPart()
-		if errors.Is(err, io.EOF) {
-			return fields, digests
-		}
-		if err != nil {
-			return nil, nil
-		}
-		value, _ := io.ReadAll(part) // A broken part fails the next step.
-		if part.FileName() != "" || !IsText(value) {
-			digests.Add(part.FormName(), digest(value))
-			value = []byte(part.FileName())
-		}
-		fields.Add(part.FormName(), string(value))
-	}
-}

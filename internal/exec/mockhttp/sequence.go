@@ -1,6 +1,12 @@
 package mockhttp
 
-import "toolkit/spec"
+import (
+	"cmp"
+	"net/url"
+	"strings"
+
+	"toolkit/spec"
+)
 
 // Sequence answers from a case's recording: each exchange once, and in order.
 type Sequence struct {
@@ -8,11 +14,47 @@ type Sequence struct {
 	used  []bool
 	// first is the position of the first exchange that is unused.
 	first int
+	// ids has what was sent in place of each generated id, so that a later URL must hold the same. If it is nil, none must.
+	ids map[string]string
 }
 
-// NewSequence starts at the first exchange.
-func NewSequence(mocks []spec.Mock) *Sequence {
-	return &Sequence{Mocks: mocks, used: make([]bool, len(mocks))}
+// NewSequence starts at the first exchange. While the free fields are still being found, ids cannot be followed.
+func NewSequence(mocks []spec.Mock, followsIDs bool) *Sequence {
+	s := &Sequence{Mocks: mocks, used: make([]bool, len(mocks))}
+	if followsIDs {
+		s.ids = map[string]string{}
+	}
+	return s
+}
+
+// Wanted gives an exchange with the ids in its URL that earlier requests have settled.
+func (s *Sequence) Wanted(position int) spec.Mock {
+	mock := s.Mocks[position]
+	if mock.Request.Free["url"] == nil || mock.Request.URL == nil {
+		return mock
+	}
+	steps := SplitWords("url", escapedAddress(mock.Request.URL))
+	for i, step := range steps {
+		steps[i] = cmp.Or(s.ids[step], step)
+	}
+	if address, err := url.Parse(strings.Join(steps, "")); err == nil {
+		mock.Request.URL = address
+	}
+	return mock
+}
+
+func (s *Sequence) settleIDs(want spec.MockRequest, request parsedRequest) {
+	if want.Free == nil || s.ids == nil {
+		return
+	}
+	want.Free = nil
+	for _, change := range changes(want, request) {
+		for _, pair := range change.Words() {
+			if _, isSettled := s.ids[pair[0]]; !isSettled && isGeneratedID(pair[0]) && url.PathEscape(pair[1]) == pair[1] {
+				s.ids[pair[0]] = pair[1]
+			}
+		}
+	}
 }
 
 // Due gives the positions of the exchanges that may come next: one, or several that are concurrent.
@@ -29,7 +71,8 @@ func (s *Sequence) Due() (positions []int) {
 func (s *Sequence) Take(request Request) *spec.Mock {
 	parsed := request.parse()
 	for _, i := range s.Due() {
-		if parsed.fits(s.Mocks[i].Request) {
+		if parsed.fits(s.Wanted(i).Request) {
+			s.settleIDs(s.Mocks[i].Request, parsed)
 			s.used[i] = true
 			for s.first < len(s.used) && s.used[s.first] {
 				s.first++

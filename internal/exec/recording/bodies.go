@@ -59,6 +59,35 @@ func hasSpaceOutsideStrings(text string) bool {
 	return false
 }
 
+// isBinary tells a picture or an archive from text in any encoding, which has next to no control characters.
+func isBinary(body []byte) bool {
+	controls, ends := 0, 0
+	for _, c := range body {
+		if c == 0 {
+			ends++ // UTF-16 has many.
+		} else if c < '\t' || c > '\r' && c < ' ' && c != '\x1b' {
+			controls++
+		}
+	}
+	return !utf8.Valid(body) && controls*50 > len(body)-ends
+}
+
+// textIn gives a body, or of a binary one only its long runs of text. The rest would spell anything by chance.
+func textIn(body []byte) string {
+	const shortest = 24
+	if !isBinary(body) {
+		return string(body)
+	}
+	var text strings.Builder
+	for run := range bytes.FieldsFuncSeq(body, func(r rune) bool { return r > '~' || r < ' ' && r != '\n' }) {
+		if len(run) >= shortest {
+			text.Write(run)
+			text.WriteByte('\n')
+		}
+	}
+	return text.String()
+}
+
 // decompress undoes the response's compression.
 func decompress(exchange Exchange) ([]byte, error) {
 	sent := bytes.Join(exchange.Pieces, nil)

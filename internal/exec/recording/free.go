@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"toolkit/internal/base/words"
 	"toolkit/internal/data/jsondata"
 	"toolkit/internal/data/secrets"
 	"toolkit/internal/exec/mockhttp"
@@ -36,6 +37,8 @@ func Loosen(sequence *mockhttp.Sequence, request mockhttp.Request, config secret
 		switch {
 		case change.Got == mockhttp.Absent{} || isFromConfig(change, config):
 			replaced[change.Field] = change.Got
+		case change.IsReordering():
+			free[change.Field] = []string{mockhttp.AnyOrder}
 		case pairs == nil || len(mockhttp.SplitWords(change.Field, text)) == 1:
 			free[change.Field] = nil
 		default:
@@ -74,6 +77,58 @@ func isFromConfig(change mockhttp.Change, config secrets.Swaps) bool {
 	pairs := change.Words()
 	return isSwap([2]string{fmt.Sprint(change.Want), fmt.Sprint(change.Got)}) ||
 		pairs != nil && len(slices.DeleteFunc(pairs, isSwap)) == 0
+}
+
+// Tighten takes back the freedom of the fields that two replays sent alike. Those only differ in mock mode, as a
+// signature does, so they are held to what it sends. It returns their names.
+func Tighten(request *spec.MockRequest, recorded spec.MockRequest, first, second mockhttp.Request) (adopted []string) {
+	steady, err := exactly(first)
+	if err != nil {
+		return nil
+	}
+	varying, sent := mockhttp.Changes(steady, second), valuesOf(steady)
+	live := valuesOf(*request)
+	free := maps.Clone(request.Free)
+	for field, parts := range request.Free {
+		_, wasFree := recorded.Free[field]
+		isRelated := func(c mockhttp.Change) bool {
+			return strings.HasPrefix(c.Field, field) || strings.HasPrefix(field, c.Field)
+		}
+		// A placeholder stands for a secret that the code holds, and a temporary folder is another in the next run.
+		text := string(jsondata.Encode(spec.Object{{Key: field, Value: []any{live[field], sent[field]}}}))
+		isUnfit := words.ContainsAny(text, secrets.Placeholder(""), "toolkit-test-", "toolkit-run-")
+		if !wasFree && !isUnfit && !slices.Contains(parts, mockhttp.AnyOrder) && !slices.ContainsFunc(varying, isRelated) {
+			adopted = append(adopted, field)
+			delete(free, field)
+		}
+	}
+	if adopted == nil {
+		return nil
+	}
+	rewrite(&steady, func(field string, value any) any {
+		if _, isFree := free[field]; isFree {
+			if value, isThere := live[field]; isThere {
+				return value
+			}
+			return mockhttp.Absent{}
+		}
+		return value
+	})
+	*request = steady
+	request.Free = nil
+	if len(free) > 0 {
+		request.Free = free
+	}
+	return adopted
+}
+
+func valuesOf(request spec.MockRequest) map[string]any {
+	values := map[string]any{}
+	rewrite(&request, func(field string, value any) any {
+		values[field] = value
+		return value
+	})
+	return values
 }
 
 // rewrite passes each field of a request through change, which gives Absent to drop one.
@@ -124,57 +179,6 @@ func FreeByLook(request *spec.MockRequest) {
 	}
 }
 
-// varies stands in for a free value.
-const varies = "varies"
-
-// BlankFree takes out the values of free fields, since a signature is made from a real secret. A value stays if an
-// answer or the result repeats it, as it must then be known in order to be echoed.
-func BlankFree(mocks []spec.Mock, result string) {
-	var repeated strings.Builder
-	repeated.WriteString(result)
-	for _, mock := range mocks {
-		fmt.Fprintf(&repeated, "%s%s", mock.Response.Headers, mock.Response.Body)
-	}
-	blank := func(text string) string {
-		if strings.Contains(repeated.String(), text) {
-			return text
-		}
-		return varies
-	}
-	for i := range mocks {
-		request := &mocks[i].Request
-		if request.Free == nil {
-			continue
-		}
-		request.Free = maps.Clone(request.Free)
-		rewrite(request, func(field string, value any) any {
-			varying, isFree := request.Free[field]
-			text, isText := value.(string)
-			switch {
-			case !isFree:
-				return value
-			case varying != nil:
-				parts := mockhttp.SplitWords(field, text)
-				request.Free[field] = nil
-				for j, part := range parts {
-					if slices.Contains(varying, part) {
-						parts[j] = blank(part)
-						request.Free[field] = append(request.Free[field], parts[j])
-					}
-				}
-				request.Free[field] = slices.Compact(slices.Sorted(slices.Values(request.Free[field])))
-				return strings.Join(parts, "")
-			case !isText:
-				text = string(jsondata.Encode(value))
-			}
-			if blank(text) == varies {
-				return varies
-			}
-			return value
-		})
-	}
-}
-
 // KeepFree carries over the free fields of an earlier recording, which its author may have added.
 func KeepFree(earlier, mocks []spec.Mock) {
 	for i := range mocks {
@@ -185,7 +189,9 @@ func KeepFree(earlier, mocks []spec.Mock) {
 			}
 			free := maps.Clone(old.Request.Free)
 			// Words are those of the old value, and mean nothing in the new one.
-			maps.DeleteFunc(free, func(_ string, varying []string) bool { return varying != nil })
+			maps.DeleteFunc(free, func(_ string, varying []string) bool {
+				return varying != nil && !slices.Contains(varying, mockhttp.AnyOrder)
+			})
 			maps.Copy(free, request.Free)
 			if len(free) > 0 {
 				request.Free = free
@@ -199,7 +205,9 @@ func KeepFree(earlier, mocks []spec.Mock) {
 func freeFields(mocks []spec.Mock) (fields []string) {
 	for _, mock := range mocks {
 		for field, varying := range mock.Request.Free {
-			if varying != nil {
+			if slices.Contains(varying, mockhttp.AnyOrder) {
+				field = "the order of " + field
+			} else if varying != nil {
 				field = "a part of " + field
 			}
 			fields = append(fields, field)

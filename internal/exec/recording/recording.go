@@ -11,6 +11,7 @@ import (
 
 	"toolkit/internal/data/jsondata"
 	"toolkit/internal/data/secrets"
+	"toolkit/internal/exec"
 	"toolkit/internal/exec/mockhttp"
 	"toolkit/spec"
 )
@@ -77,9 +78,15 @@ func Learn(gate *secrets.Gate, e Exchange) {
 	if form := request.Form(); form != nil {
 		gate.LearnValue("", mockhttp.WithValues(nil, "form", form).Get("form"))
 	}
-	gate.LearnText(string(request.Body))
+	if files, isMultipart := request.Files(); isMultipart {
+		for _, content := range files {
+			gate.LearnText(textIn(content))
+		}
+	} else {
+		gate.LearnText(textIn(request.Body))
+	}
 	gate.LearnHeaders(e.Headers)
-	gate.LearnText(string(Body(e)))
+	gate.LearnText(textIn(Body(e)))
 }
 
 // Body gives the text of an exchange's answer, or nothing if that cannot be unpacked.
@@ -89,7 +96,8 @@ func Body(e Exchange) []byte {
 }
 
 // Notes say what was replaced in the mocks and the other texts that are stored, what is free, and what looks personal.
-func Notes(mocks []spec.Mock, replaced, texts []string) (notes []string) {
+func Notes(rehearsed exec.Rehearsal, replaced, texts []string) (notes []string) {
+	mocks := rehearsed.Mocks
 	for _, mock := range mocks {
 		texts = append(texts, string(jsondata.Encode(mockhttp.Fields(mock.Request).Get("query"))),
 			mock.Request.Form.Encode(), string(mock.Request.JSON), string(mock.Response.Body))
@@ -111,6 +119,9 @@ func Notes(mocks []spec.Mock, replaced, texts []string) (notes []string) {
 	}
 	if free := freeFields(mocks); len(free) > 0 {
 		notes = append(notes, "left free, since it varies between runs: "+list(free))
+	}
+	if len(rehearsed.Adopted) > 0 && mocks != nil {
+		notes = append(notes, "saved as mock mode sends it, which differs from the live call: "+list(rehearsed.Adopted))
 	}
 	if len(personal) > 0 {
 		notes = append(notes, "kept, and looks personal: "+list(personal)+

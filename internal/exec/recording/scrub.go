@@ -40,6 +40,10 @@ func Scrub(real mockhttp.Request, swaps secrets.Swaps) (mockhttp.Request, error)
 	}
 	if real.IsURLEncoded() {
 		mocked.Body = []byte(scrubFields(real.Form(), swaps).Encode())
+	} else if _, isMultipart := real.Files(); isMultipart {
+		mocked.Headers.Set("Content-Type", real.Headers.Get("Content-Type"))
+		mocked.Body = real.RewriteParts(func(name, value string) (string, string) { return scrubField(name, value, swaps) },
+			func(content []byte) []byte { return ScrubBody(content, swaps) })
 	} else {
 		mocked.Body = ScrubBody(real.Body, swaps)
 	}
@@ -110,6 +114,9 @@ func ScrubBody(body []byte, swaps secrets.Swaps) []byte {
 		}
 		return body
 	}
+	if isBinary(body) {
+		swaps = slices.DeleteFunc(slices.Clone(swaps), func(swap secrets.Swap) bool { return secrets.IsShort(swap.Real) })
+	}
 	return []byte(swaps.Text(string(body)))
 }
 
@@ -159,6 +166,10 @@ func isDropped(name string) bool {
 		words.ContainsAny(name, droppedHeaders...)
 }
 
+func isChecksum(header string) bool {
+	return words.ContainsAny(strings.ToLower(header), "crc32", "checksum", "md5", "digest", "x-goog-hash")
+}
+
 // scrubResponse gives an answer as a replay will read it from its file.
 func scrubResponse(e Exchange, swaps secrets.Swaps) (spec.MockResponse, error) {
 	body, err := decompress(e)
@@ -172,6 +183,9 @@ func scrubResponse(e Exchange, swaps secrets.Swaps) (spec.MockResponse, error) {
 			target, err := e.Request.URL.Parse(value)
 			if name == "Location" && err == nil && swaps.Text(target.String()) != target.String() {
 				value = target.String()
+			}
+			if isChecksum(name) && !bytes.Equal(response.Body, body) {
+				continue // A client would take the answer for a damaged one.
 			}
 			isSizeOfHead := name == "Content-Length" && e.Request.Method == http.MethodHead
 			if name == "Set-Cookie" {

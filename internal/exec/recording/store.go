@@ -13,6 +13,7 @@ import (
 	"toolkit/internal/base/words"
 	"toolkit/internal/data/jsondata"
 	"toolkit/internal/data/yamledit"
+	"toolkit/internal/exec"
 	"toolkit/internal/exec/mockhttp"
 	"toolkit/spec"
 )
@@ -119,7 +120,7 @@ func (s Store) spoils(old, mock spec.Mock) bool {
 	case now.Status >= http.StatusBadRequest:
 		isAboutRequest := now.Status == http.StatusNotFound && !StandsFor(old.Request, mock.Request, s.Secrets)
 		return now.Status != before.Status && !isAboutRequest
-	case s.Failed && !s.CutShort && isGood:
+	case isGood && (s.Failed && !s.CutShort || exec.IsErrorBody(now.Body) && !exec.IsErrorBody(before.Body)):
 		return string(now.Body) != string(before.Body)
 	}
 	return false

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"net/http"
 	"slices"
 	"strings"
 	"testing/fstest"
@@ -28,27 +27,6 @@ func File(mocks []spec.Mock) []byte {
 	return []byte("# The exchanges of one case, in order. Renew them with: toolkit test --record\n" +
 		cmp.Or(strings.Join(items, "\n"), "[]\n"))
 }
-
-// Expected gives a recording's requests as a case's expect.requests holds them, or nil if they only read.
-func Expected(mocks []spec.Mock) (requests []any) {
-	if !slices.ContainsFunc(mocks, func(mock spec.Mock) bool { return MayChange(mock.Request.Method) }) {
-		return nil
-	}
-	for _, mock := range mocks {
-		request := mock.Request
-		request.Headers, request.Free = request.Headers.Clone(), maps.Clone(request.Free)
-		maps.DeleteFunc(request.Headers, func(name string, _ []string) bool {
-			_, isFree := request.Free[mockhttp.Within("headers", name)]
-			return isFree || name == "Accept" || name == "Content-Type"
-		})
-		maps.DeleteFunc(request.Free, func(field string, _ []string) bool { return strings.HasPrefix(field, "headers") })
-		requests = append(requests, spec.Object(writtenRequest(request)))
-	}
-	return requests
-}
-
-// MayChange reports whether a request with the method may change something.
-func MayChange(method string) bool { return method != http.MethodGet && method != http.MethodHead }
 
 func item(mock spec.Mock, request yamledit.Expanded) yamledit.Expanded {
 	key, value := responses(mock)

@@ -3,6 +3,7 @@ package scripts
 import (
 	"encoding/json"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"net/http"
 	"strconv"
@@ -25,6 +26,19 @@ func addRecordingRoutes(routes *http.ServeMux) {
 		if status.Load() < http.StatusBadRequest {
 			fmt.Fprintf(w, "%s %s %s", r.Method, r.URL.Query().Get("cursor"), r.Header.Get("X-Amz-Target"))
 		}
+	})
+	// With status 299 it fails as Slack does, and with 298 it hangs up in the middle.
+	routes.HandleFunc("/v1/soft", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Length", "27")
+		_, _ = io.WriteString(w, map[int64]string{
+			0: `{"ok":true,"text":"posted"}`, 299: `{"ok":false,"error":"auth"}`, 298: `{"ok":`,
+		}[status.Load()])
+	})
+	// It sends the request's body back, with a checksum.
+	routes.HandleFunc("/v1/mirror", func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		w.Header().Set("X-Amz-Crc32", fmt.Sprint(crc32.ChecksumIEEE(body)))
+		_, _ = w.Write(body)
 	})
 	routes.HandleFunc("/v1/rpc", func(w http.ResponseWriter, r *http.Request) {
 		var call struct{ ID, Params json.RawMessage }

@@ -98,6 +98,8 @@ type Order struct {
 	Model string `json:"model"`
 	// Test asks for Outcome.Repr.
 	Test bool `json:"test"`
+	// Capture is set if the call may be saved as a case.
+	Capture bool `json:"capture"`
 }
 
 // Event holds the parameters of an event or a callback.

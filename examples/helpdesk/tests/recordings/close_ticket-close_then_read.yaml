@@ -3,6 +3,7 @@
     method: POST
     url: https://desk.test/api/tickets/1/comments
     headers: {Content-Type: application/json, Idempotency-Key: varies}
+    credentials: [Bearer]
     json: {text: Cleaned the rollers., notify: false}
     free: [headers.Idempotency-Key]
   response:
@@ -13,6 +14,7 @@
     method: PATCH
     url: https://desk.test/api/tickets/1
     headers: {Content-Type: application/json}
+    credentials: [Bearer]
     json: {status: closed}
   response:
     status: 200
@@ -27,6 +29,7 @@
 - request:
     method: GET
     url: https://desk.test/api/tickets/1
+    credentials: [Bearer]
   response:
     status: 200
     json:

@@ -3,6 +3,7 @@
     method: POST
     url: https://desk.test/api/tickets
     headers: {Content-Type: application/json, Idempotency-Key: varies}
+    credentials: [Bearer]
     json: {subject: The lift is stuck, priority: high}
     free: [headers.Idempotency-Key]
   response:

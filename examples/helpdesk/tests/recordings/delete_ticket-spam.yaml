@@ -2,6 +2,7 @@
 - request:
     method: DELETE
     url: https://desk.test/api/tickets/3
+    credentials: [Bearer]
   response:
     status: 200
     json:

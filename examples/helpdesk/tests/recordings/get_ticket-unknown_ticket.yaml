@@ -2,6 +2,7 @@
 - request:
     method: GET
     url: https://desk.test/api/tickets/99
+    credentials: [Bearer]
   response:
     status: 404
     json: {error: no such ticket}

@@ -3,6 +3,7 @@
     method: GET
     url: https://desk.test/api/tickets
     query: {status: open}
+    credentials: [Bearer]
   response:
     status: 200
     json:

@@ -78,7 +78,8 @@ def _patch_connect(module: Any, network: Network) -> None:
             if route == "real":
                 self._toolkit_connecting = True
                 try:
-                    real(self)
+                    with network.watch:
+                        real(self)
                 finally:
                     self._toolkit_connecting = False
             elif route == "mock":
@@ -111,14 +112,16 @@ def _patch_http_client(module: Any, network: Network) -> None:
     def getresponse(self: Any) -> Any:
         mock = getattr(self, "_toolkit_mock", None)
         try:
-            response = real_get(self)
+            with network.watch:
+                response = real_get(self)
         except ConnectionError:
             if mock and mock.timed_out:
                 raise TimeoutError("timed out") from None
             raise
         if not mock:
             url = mock_server.full_url(*_destination(self), self._toolkit_request[1])
-            _recording().of_http_client(network, self, url, response)
+            with network.watch:
+                _recording().of_http_client(network, self, url, response)
         return response
 
     connection_class.putrequest, connection_class.getresponse = putrequest, getresponse
@@ -165,11 +168,13 @@ def _patch_httpx(httpx: Any, network: Network) -> None:
         if mocked(request, str(_refusal())):
             return answer(request, request.read(), "timed out")
         origin, sent = _origin(), _recording().prepare_httpx(network, httpx, request)
-        response = real_send(self, request)
+        with network.watch:
+            response = real_send(self, request)
         if _recording().of_httpx(network, httpx, address(request), origin, request, sent, response):
             stream = response.stream
             try:
-                response.stream = Pieces(list(stream))
+                with network.watch:
+                    response.stream = Pieces(list(stream))
             finally:
                 stream.close()
         return response
@@ -179,11 +184,13 @@ def _patch_httpx(httpx: Any, network: Network) -> None:
         if mocked(request, "All connection attempts failed"):
             return answer(request, await request.aread(), "")
         origin, sent = _origin(), _recording().prepare_httpx(network, httpx, request)
-        response = await real_async_send(self, request)
+        with network.watch:
+            response = await real_async_send(self, request)
         if _recording().of_httpx(network, httpx, address(request), origin, request, sent, response):
             stream = response.stream
             try:
-                response.stream = Pieces([piece async for piece in stream])
+                with network.watch:
+                    response.stream = Pieces([piece async for piece in stream])
             finally:
                 await stream.aclose()
         return response
@@ -203,7 +210,8 @@ def _patch_aiohttp(aiohttp: Any, network: Network) -> None:
         url = request.url
         route = network.route(url.raw_host, url.port)
         if route == "real":
-            return await real_connect(self, request, *args, **options)
+            with network.watch:
+                return await real_connect(self, request, *args, **options)
         if route == "refused":
             raise aiohttp.ClientConnectorError(request.connection_key, _refusal()) from _refusal()
         mock = mock_server.Connection(network, url.scheme, url.raw_host, url.port, _origin())
@@ -216,13 +224,15 @@ def _patch_aiohttp(aiohttp: Any, network: Network) -> None:
         protocol, origin = connection.protocol, _origin()
         mock = getattr(protocol, "_toolkit_mock", None)
         try:
-            response = await real_start(self, connection)
+            with network.watch:
+                response = await real_start(self, connection)
         except aiohttp.ClientError:
             if mock and mock.timed_out:
                 raise asyncio.TimeoutError from None
             raise
         if not mock:
-            await _recording().of_aiohttp(network, aiohttp, origin, self, protocol)
+            with network.watch:
+                await _recording().of_aiohttp(network, aiohttp, origin, self, protocol)
         return response
 
     aiohttp.TCPConnector._create_connection, aiohttp.ClientResponse.start = create_connection, start

@@ -39,11 +39,30 @@ def _encoded(body: bytes) -> str:
     return binascii.b2a_base64(body, newline=False).decode()
 
 
+class _FailureWatch:
+    """Surrounds work on a real connection, so that Go learns of a failure that the tool goes on to hide."""
+
+    def __init__(self, channel: Channel, is_wanted: bool) -> None:
+        self._channel, self._is_wanted = channel, is_wanted
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: Any, error: BaseException | None, trace: Any) -> None:
+        if isinstance(error, Exception):
+            self.report()
+
+    def report(self) -> None:
+        if self._is_wanted:
+            self._channel.tell({"type": "lost"})
+
+
 class Network:
     def __init__(self, channel: Channel, setup: Message) -> None:
         self._channel, self._live = channel, setup["live"]
         self.recording: bool = setup["keeps_answers"]
         self.max_body: int = setup["max_body"]
+        self.watch = _FailureWatch(channel, self.recording)
         self._numbers = iter(range(1 << 62))
         self.drill: Drill | None = None
         self.warming_up = False

@@ -79,6 +79,8 @@ def of_http_client(network: Network, connection: Any, url: str, response: Any) -
     pieces = _kept(iter(lambda: source.read1(1 << 20), b""), keep)
     if _is_read_whole(network, response.getheaders()):
         pieces = iter(list(pieces))
+        if source.length:  # The client will find this out for itself.
+            network.watch.report()
     # urllib3 reads the chunks itself, so the copy has to be framed as the original was.
     response.fp = io.BufferedReader(_Relay(mock_server.framed(pieces) if response.chunked else pieces, source))
 

@@ -137,6 +137,8 @@ class Mcp(FunctionToolAdapter):
 
     async def _call(self, tool: _ServedTool, call: Call, spy: Spy) -> Reply:
         client = await clients.client_of(tool.found.server, call.recipe["library"])
+        if call.order["test"] or call.order["capture"]:
+            call.tell({"type": "connected"})  # The requests so far were the lifespan's.
         try:
             with tool.run_spy.watching():
                 answer = await versions.call_tool(client, tool.name, call.order["arguments"])
