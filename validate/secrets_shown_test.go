@@ -10,7 +10,8 @@ import (
 
 func TestAShownLineHasNoCredential(t *testing.T) {
 	const token = "Zq7Xk2Vw9d"
-	source := "import requests\ndef get(a):\n    return requests.get('https://api.test/?access_token=" + token + "').text\n"
+	source := "import requests\ndef get(a):\n" +
+		"    return requests.get('https://api.test/?access_token=" + token + "').text\n"
 	tree, err := discover.Load(fstest.MapFS{
 		"toolkit.yaml": {Data: []byte("format: 1\nname: kit\ntools: [t.py]\n")}, "t.py": {Data: []byte(source)},
 	})

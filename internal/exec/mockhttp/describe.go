@@ -46,7 +46,7 @@ func Describe(r Request) spec.Object {
 	case len(r.Body) == 0:
 	case parsed.isJSON && utf8.Valid(r.Body) && bounded.IsWritable(r.Body):
 		stated.JSON = r.Body
-	case parsed.form != nil:
+	case r.Form() != nil:
 		stated.Form, stated.SHA256 = r.formAndDigests()
 	case len(r.Body) <= maxWrittenBody && IsText(r.Body):
 		stated.Body = new(string(r.Body))

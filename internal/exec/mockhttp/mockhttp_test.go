@@ -246,3 +246,11 @@ func TestWireCompressesAResponseThatSaysGzip(t *testing.T) {
 		t.Errorf("%d bytes have the headers %v", len(body), headers)
 	}
 }
+
+func TestAMockMayStateXMLThatUrllibSentAsAForm(t *testing.T) {
+	mocks := readMocks(t, `- {request: {form: {'<a b': '"1"/>'}}, response: {}}`)
+	request := parseRequest(t, "POST https://api.test/a\nContent-Type: application/x-www-form-urlencoded\n\n<a b=\"1\"/>")
+	if Match(mocks, request) == nil || Describe(request).Text("body") != `<a b="1"/>` {
+		t.Errorf("it is described as %v", Describe(request))
+	}
+}

@@ -57,6 +57,10 @@ func (r Request) parse() parsedRequest {
 		Request: r, address: Address(r.URL), query: urlquery.Parse(r.URL.RawQuery), form: r.Form(),
 		described: new(r.stated),
 	}
+	// A written mock may state any body of that type as a form.
+	if parsed.form == nil && r.hasFormType() {
+		parsed.form = urlquery.Parse(string(r.Body))
+	}
 	parsed.json, parsed.isJSON = jsondata.Decode(r.Body)
 	return parsed
 }
@@ -69,9 +73,12 @@ func (r Request) Form() url.Values {
 
 // IsURLEncoded reports whether the body is a form that is not multipart. urllib gives that type to any body.
 func (r Request) IsURLEncoded() bool {
+	return r.hasFormType() && utf8.Valid(r.Body) && !strings.ContainsRune("<{[", rune(r.Body[0]))
+}
+
+func (r Request) hasFormType() bool {
 	kind, _, _ := mime.ParseMediaType(r.Headers.Get("Content-Type"))
-	return kind == "application/x-www-form-urlencoded" && bytes.Contains(r.Body, []byte("=")) && utf8.Valid(r.Body) &&
-		!strings.ContainsRune("<{[", rune(r.Body[0]))
+	return kind == "application/x-www-form-urlencoded" && bytes.Contains(r.Body, []byte("="))
 }
 
 // formAndDigests also gives the digest of each part that is a file, or is not text.

@@ -14,7 +14,8 @@ type Sequence struct {
 	used  []bool
 	// first is the position of the first exchange that is unused.
 	first int
-	// ids has what was sent in place of each generated id, so that a later URL must hold the same. If it is nil, none must.
+	// ids has what was sent in place of each generated id, which a later URL must repeat. It is nil if they are not
+	// followed.
 	ids map[string]string
 }
 
