@@ -131,3 +131,11 @@ func TestEveryBreakOfTheHelpdeskExampleFails(t *testing.T) {
 		})
 	}
 }
+
+func copyOf(t *testing.T, source string) string {
+	folder := t.TempDir()
+	if err := os.CopyFS(folder, os.DirFS(source)); err != nil {
+		t.Fatal(err)
+	}
+	return folder
+}

@@ -22,14 +22,6 @@ import (
 	"toolkit/internal/testing/testenv"
 )
 
-func copyOf(t *testing.T, source string) string {
-	folder := t.TempDir()
-	if err := os.CopyFS(folder, os.DirFS(source)); err != nil {
-		t.Fatal(err)
-	}
-	return folder
-}
-
 func TestTheTesterCallsRepeatsAndRemembers(t *testing.T) {
 	t.Parallel()
 	folder, home := copyOf(t, "examples/weather"), []string{"TOOLKIT_HOME=" + testenv.Home(t)}

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"toolkit/internal/base/fault"
 	"toolkit/internal/base/textfile"
 	"toolkit/internal/base/words"
 	"toolkit/internal/data/secrets"
@@ -37,6 +38,12 @@ func (r *run) prepareLive(ctx context.Context, chosen []chosenCase) (err error) 
 		for _, file := range []string{c.File, c.Recording} {
 			if err := textfile.CheckWritable(filepath.Join(r.Root, file)); err != nil && r.Record && file != "" {
 				return err
+			}
+		}
+		// What cannot be read as a recording may be some other file, or hold edits.
+		if r.Record && c.Recording != "" && !r.isMissing(c.Recording) {
+			if _, err := spec.ReadRecording(os.DirFS(r.Root), c.Recording); err != nil {
+				return fault.New(fault.Usage, "%v\nIt is not recorded over. Mend it, or delete it.", err)
 			}
 		}
 		known, err := r.knownRequests(ctx, c)
@@ -112,9 +119,9 @@ func (r *run) afterLiveCall(
 		r.Note(c.title() + ": " + captured.Notes[i])
 	}
 	earlier := r.recordingOf(c)
-	if fault := r.faultOfLiveCall(c, results, earlier); fault != "" {
+	if reason := r.faultOfLiveCall(c, results, earlier); reason != "" {
 		if r.Record && len(captured.Mocks)+len(earlier) > 0 || r.Update {
-			r.warn(c.tool.Name, "not-kept "+c.Name, "%snothing of this call was saved, since %s", r.at(c.place()), fault)
+			r.warn(c.tool.Name, "not-kept "+c.Name, "%snothing of this call was saved, since %s", r.at(c.place()), reason)
 		}
 		return results, false, nil
 	}
