@@ -188,8 +188,10 @@ func TestAnotherProgramOrInterpreterGetsAnotherWorker(t *testing.T) {
 	wantOK(t, p.run("--python", launcher, "probe", "--code", "__debug__"), "False")
 
 	p.warmUp()
-	p.prefix = []string{"sh", "-c", `cp "$1" "$0" && shift && exec "$0" "$@"`, filepath.Join(p.home, "toolkit")}
-	if p.isWarm() {
+	// The clean-up must not copy the binary again, which fails while its worker runs.
+	copied := p.with()
+	copied.prefix = []string{"sh", "-c", `cp "$1" "$0" && shift && exec "$0" "$@"`, filepath.Join(p.home, "toolkit")}
+	if copied.isWarm() {
 		t.Error("a new binary used the old one's worker")
 	}
 }
