@@ -46,6 +46,10 @@ func (r parsedRequest) fieldsFor(want spec.MockRequest) spec.Object {
 			fields = fields.With("headers", headers)
 		}
 	}
+	// Whoever writes a mock by hand leaves this out.
+	if want.Headers.Get("Content-Type") == "" {
+		fields = fields.With("headers", headers.Without("Content-Type"))
+	}
 	if want.Body != nil {
 		fields = fields.Without("json", "form", "sha256").With("body", string(r.Unpacked().Body))
 	}

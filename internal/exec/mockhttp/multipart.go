@@ -6,12 +6,13 @@ import (
 	"io"
 	"mime"
 	"mime/multipart"
+	"net/textproto"
 )
 
 // part is one of a multipart form.
 type part struct {
-	name, fileName string
-	content        []byte
+	name, fileName, contentType string
+	content                     []byte
 }
 
 func (p part) isFile() bool { return p.fileName != "" || !IsText(p.content) }
@@ -33,7 +34,7 @@ func (r Request) parts() (parts []part, isMultipart bool) {
 			return parts, errors.Is(err, io.EOF) && parts != nil
 		}
 		content, _ := io.ReadAll(next) // A broken part fails the next step.
-		parts = append(parts, part{next.FormName(), next.FileName(), content})
+		parts = append(parts, part{next.FormName(), next.FileName(), next.Header.Get("Content-Type"), content})
 	}
 	return nil, false
 }
@@ -57,7 +58,10 @@ func (r Request) RewriteParts(field func(name, value string) (string, string), f
 	parts, _ := r.parts()
 	for _, p := range parts {
 		if p.isFile() {
-			content, _ := writer.CreateFormFile(field(p.name, p.fileName))
+			content, _ := writer.CreatePart(textproto.MIMEHeader{
+				"Content-Disposition": {multipart.FileContentDisposition(field(p.name, p.fileName))},
+				"Content-Type":        {p.contentType},
+			})
 			_, _ = content.Write(file(p.content))
 		} else {
 			_ = writer.WriteField(field(p.name, string(p.content)))

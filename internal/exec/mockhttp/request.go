@@ -95,6 +95,9 @@ func (r Request) formAndDigests() (fields, digests url.Values) {
 		if p.isFile() {
 			fields.Add(p.name, p.fileName)
 			digests.Add(p.name, digest(p.content))
+			if p.contentType != "" && p.contentType != "application/octet-stream" {
+				fields.Add(p.name+";type", p.contentType)
+			}
 		} else {
 			fields.Add(p.name, string(p.content))
 		}
