@@ -10,91 +10,12 @@ import (
 	"slices"
 	"strings"
 
-	"toolkit/internal/base/fault"
-	"toolkit/internal/base/textfile"
 	"toolkit/internal/base/words"
-	"toolkit/internal/data/secrets"
 	"toolkit/internal/exec"
 	"toolkit/internal/exec/mockhttp"
 	"toolkit/internal/exec/recording"
 	"toolkit/spec"
 )
-
-// prepareLive does what must come before a real request: it makes sure that a recording can be saved, and has the
-// requests that may change something confirmed.
-func (r *run) prepareLive(ctx context.Context, chosen []chosenCase) (err error) {
-	if r.mocks, err = spec.ReadMocks(os.DirFS(r.Root)); err != nil && r.Record {
-		return err
-	}
-	var writes []string
-	for _, c := range chosen {
-		if c.err == nil && c.hasPlaceholder() && len(c.Mocks) == 0 {
-			r.warn(c.tool.Name, "not-live "+c.Name, "%sit ran mocked, since an argument is a placeholder\n"+
-				"To renew it, delete it and make it again with toolkit run --record --save.", r.at(c.place()))
-		}
-		if c.staysMocked() || r.obstacleTo(c) != "" {
-			continue
-		}
-		for _, file := range []string{c.File, c.Recording} {
-			if err := textfile.CheckWritable(filepath.Join(r.Root, file)); err != nil && r.Record && file != "" {
-				return err
-			}
-		}
-		// What cannot be read as a recording may be some other file, or hold edits.
-		if r.Record && c.Recording != "" && !r.isMissing(c.Recording) {
-			if _, err := spec.ReadRecording(os.DirFS(r.Root), c.Recording); err != nil {
-				return fault.New(fault.Usage, "%v\nIt is not recorded over. Mend it, or delete it.", err)
-			}
-		}
-		known, err := r.knownRequests(ctx, c)
-		if err != nil {
-			return err
-		}
-		for _, request := range known {
-			if method, _, _ := strings.Cut(request, " "); recording.MayChange(method) {
-				writes = append(writes, secrets.Hide(fmt.Sprintf("%s  (%s)", request, c.title())))
-			}
-		}
-	}
-	if len(writes) == 0 || r.Confirm == nil {
-		return nil
-	}
-	return r.Confirm(writes)
-}
-
-// knownRequests gives those that a case has sent before, each as "METHOD URL".
-func (r *run) knownRequests(ctx context.Context, c chosenCase) (requests []string, err error) {
-	recorded := r.recordingOf(c)
-	for _, mock := range recorded {
-		requests = append(requests, mockhttp.Summary(mock.Request))
-	}
-	mayChange := func(mock spec.Mock) bool { return recording.MayChange(mock.Request.Method) }
-	if recorded == nil && r.copy != nil && slices.ContainsFunc(r.mocks, mayChange) {
-		// Only a call shows which of the toolkit's mocks are this case's.
-		r.begin(c.title() + ", offline")
-		request := r.requestOf(c)
-		request.Drill, request.Offline, request.Capture, request.Recording = &exec.Drill{}, true, false, nil
-		last, err := r.callInCopy(ctx, request)
-		if err != nil {
-			return nil, err
-		}
-		for _, result := range exec.StepsOf(last) {
-			for _, exchange := range result.HTTP {
-				requests = append(requests, exchange.Method+" "+exchange.URL)
-			}
-		}
-	}
-	var expected []string
-	for i := range c.tools {
-		for _, request := range c.step(i).Expect.Requests {
-			expected = append(expected, mockhttp.Summary(request))
-		}
-	}
-	if len(expected) > len(requests) {
-		return expected, nil
-	}
-	return requests, nil
-}
 
 // recordingOf is nil for a case that has none, or whose recording cannot be read.
 func (r *run) recordingOf(c chosenCase) []spec.Mock {
