@@ -184,7 +184,7 @@ func (a *app) printSavedResult(result *exec.Result, live bool, unsaved error) er
 
 // saveCase tells of what it did in the result's notes.
 func saveCase(ctx context.Context, draft testsuite.Draft, result *exec.Result) error {
-	if !testsuite.WasAnswered(result) {
+	if !exec.WasAnswered(result) {
 		result.Notes = append(result.Notes, "no case was saved, since the tool gave no answer")
 		return nil
 	}

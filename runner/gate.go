@@ -32,7 +32,7 @@ func (c *call) newGate() *secrets.Gate {
 	for _, step := range c.calls {
 		// A placeholder that is an argument is taken, and no other value may get it.
 		jsondata.MapTexts(inSchemaOrder(step.tool, step.request.Arguments), func(text string) string {
-			if strings.HasPrefix(text, placeholderPrefix) {
+			if strings.HasPrefix(text, secrets.PlaceholderStart) {
 				harmless = append(harmless, text)
 			}
 			return text
@@ -117,11 +117,8 @@ func (c *call) learnReplacedBefore(gate *secrets.Gate) {
 	}
 }
 
-// placeholderPrefix starts every placeholder that is not shaped like its value.
-var placeholderPrefix = secrets.Placeholder("")
-
 func learnAtPlaceholders(gate *secrets.Gate, stored, now []byte) {
-	if !bytes.Contains(stored, []byte(placeholderPrefix)) || jsondata.CheckSize(now) != nil {
+	if !bytes.Contains(stored, []byte(secrets.PlaceholderStart)) || jsondata.CheckSize(now) != nil {
 		return
 	}
 	before, wasJSON := jsondata.Decode(stored)
@@ -147,12 +144,12 @@ func learnAtPlaceholder(gate *secrets.Gate, stored, now any) {
 		}
 	case string:
 		text, _ := now.(string)
-		if kind, isWhole := strings.CutPrefix(stored, placeholderPrefix); isWhole && !strings.Contains(kind, " ") {
+		if kind, isWhole := strings.CutPrefix(stored, secrets.PlaceholderStart); isWhole && !strings.Contains(kind, " ") {
 			learnIfNew(gate, kind, text)
 		}
 		for _, pair := range (mockhttp.Change{Want: stored, Got: text}).Words() {
 			// The word may end a sentence, and start with a name, as in token=VALUE.
-			before, kind, hasPlaceholder := strings.Cut(strings.TrimRight(pair[0], "."), placeholderPrefix)
+			before, kind, hasPlaceholder := strings.Cut(strings.TrimRight(pair[0], "."), secrets.PlaceholderStart)
 			if value, isAlike := strings.CutPrefix(strings.TrimRight(pair[1], "."), before); hasPlaceholder && isAlike {
 				learnIfNew(gate, kind, value)
 			}

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"toolkit/internal/base/fault"
+	"toolkit/internal/base/parallel"
 	"toolkit/internal/data/secrets"
 	"toolkit/internal/exec"
 	"toolkit/runner/internal/worker"
@@ -97,7 +98,7 @@ func (p *pool) do(ctx context.Context, method string, request exec.Request) (*Re
 	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return nil, err
 	}
-	return unlessInterrupted(ctx, func() *Result { return c.masked(c.explain(failure), c.config.mask) })
+	return parallel.UnlessCancelled(ctx, func() *Result { return c.masked(c.explain(failure), c.config.mask) })
 }
 
 func (s *slot) run(ctx context.Context, c *call, method string) (failure *fault.Error, err error) {

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"toolkit/internal/base/fault"
+	"toolkit/internal/base/parallel"
 	"toolkit/internal/data/secrets"
 	"toolkit/internal/exec"
 	"toolkit/runner/internal/sandbox"
@@ -102,7 +103,7 @@ func (s *Session) doWith(
 		return nil, last.failure
 	}
 	if !isRecorded {
-		return unlessInterrupted(ctx, func() *Result { return s.conclude(done) })
+		return parallel.UnlessCancelled(ctx, func() *Result { return s.conclude(done) })
 	}
 	// A real request may not be repeatable, so even an interrupted call keeps what it has recorded.
 	result := s.conclude(done)
@@ -144,18 +145,6 @@ func (s *Session) runInWorker(ctx context.Context, steps []*call, lead *call, me
 		return nil, exec.ErrNeedsTurn
 	}
 	return done, err
-}
-
-// unlessInterrupted stops waiting for a result that is being masked when a signal comes.
-func unlessInterrupted(ctx context.Context, finish func() *Result) (*Result, error) {
-	finished := make(chan *Result, 1)
-	go func() { finished <- finish() }()
-	select {
-	case result := <-finished:
-		return result, nil
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
 }
 
 // attachWorker gives the call a fork if one is as good as a new process, and otherwise a new process.

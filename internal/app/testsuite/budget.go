@@ -57,7 +57,7 @@ func (r *run) tryBroadQueries(ctx context.Context, s *testedTool) error {
 		if err != nil {
 			return err
 		}
-		if result != nil && WasAnswered(result) {
+		if result != nil && exec.WasAnswered(result) {
 			r.warnOfSize(s, result, a.situation)
 		}
 	}

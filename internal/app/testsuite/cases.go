@@ -104,7 +104,7 @@ func (r *run) runCase(ctx context.Context, calls *overlap, c chosenCase) (outcom
 		r.learnFromStep(step, c.upTo(i, request), result)
 	}
 	// The case's own list of requests has said the same.
-	if last.Evidence.Unused != "" && WasAnswered(last) && last.Evidence.Unmet == "" {
+	if last.Evidence.Unused != "" && exec.WasAnswered(last) && last.Evidence.Unmet == "" {
 		done.problems = append(done.problems, secrets.Hide(last.Evidence.Unused))
 	}
 	return done, nil
@@ -115,7 +115,7 @@ func (r *run) checkStep(done *outcome, index int, result *exec.Result, mayUpdate
 	step := done.step(index)
 	expect := step.Expect
 	switch {
-	case !WasAnswered(result):
+	case !exec.WasAnswered(result):
 		return []string{result.Error.Message + lastLogs(result)}
 	case r.onServer && result.LeakedSecret && len(expect.NotContains) > 0:
 		return []string{"not_contains cannot be checked: " + LeakNote}
@@ -203,7 +203,7 @@ func (c chosenCase) staysMocked() bool { return len(c.Mocks) > 0 || c.hasPlaceho
 
 func (c chosenCase) hasPlaceholder() bool {
 	for i := range c.tools {
-		if strings.Contains(jsonText(c.step(i).Args), secrets.Placeholder("")) {
+		if strings.Contains(jsonText(c.step(i).Args), secrets.PlaceholderStart) {
 			return true
 		}
 	}

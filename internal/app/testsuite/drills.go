@@ -57,7 +57,7 @@ func (r *run) observe(s *testedTool, request exec.Request, result *exec.Result, 
 // succeeded are preferred.
 func (s *testedTool) keepAsBase(request exec.Request, result *exec.Result, origin string, succeeded bool) {
 	evidence := result.Evidence
-	if !WasAnswered(result) && (result.Error.Kind != string(fault.MockMiss) || !evidence.Built) {
+	if !exec.WasAnswered(result) && (result.Error.Kind != string(fault.MockMiss) || !evidence.Built) {
 		return
 	}
 	if result.OK {

@@ -24,7 +24,7 @@ const (
 // passes reports whether a call is all that its case expects.
 func passes(expect spec.Expectation, result *exec.Result) bool {
 	expect, _ = allowOtherForms(expect, result.Evidence)
-	return WasAnswered(result) && result.Evidence.Unmet == "" && len(unmetExpectations(expect, result)) == 0
+	return exec.WasAnswered(result) && result.Evidence.Unmet == "" && len(unmetExpectations(expect, result)) == 0
 }
 
 // allowOtherForms drops the expectations that only another form of the result meets: its repr, or itself before the

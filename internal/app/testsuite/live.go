@@ -75,7 +75,7 @@ func (r *run) faultOfLiveCall(c chosenCase, results []*exec.Result, earlier []sp
 	const advice = "\nIf that is what the case is for, delete the answer that is stored, and record it again."
 	captured := results[len(results)-1].Evidence.Captured()
 	for i, result := range results {
-		if !WasAnswered(result) || !endedAsExpected(c.step(i).Expect, result) {
+		if !exec.WasAnswered(result) || !endedAsExpected(c.step(i).Expect, result) {
 			return "it did not end as the case expects"
 		}
 	}

@@ -77,7 +77,7 @@ func (r *run) ourCause(s *testedTool, call failedCall) string {
 	case !result.OK && result.Error.Kind == string(fault.MockMiss):
 		request, _, _ := strings.Cut(result.Error.Message, "\n")
 		return request + "; add one to mocks/"
-	case isInconclusive(result) || !WasAnswered(result):
+	case isInconclusive(result) || !exec.WasAnswered(result):
 		return "it could not be called: " + result.Error.Message
 	case s.first != nil:
 		return "" // The author chose its values and config.

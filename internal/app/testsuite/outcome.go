@@ -12,6 +12,3 @@ const LeakNote = "the result holds a secret's value; it is masked here, but a mo
 func HasOwnOutput(r *exec.Result) bool {
 	return r.OK || r.Output != nil && r.Error.Kind == string(fault.ToolError)
 }
-
-// WasAnswered is exec.WasAnswered.
-func WasAnswered(result *exec.Result) bool { return exec.WasAnswered(result) }

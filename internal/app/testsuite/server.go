@@ -76,7 +76,7 @@ func (r *run) callOnServer(ctx context.Context, request exec.Request) (last *exe
 		FailIfErrorText(last, r.tree.Manifest)
 		exec.ConcealRemote(last, step.Tool, cmp.Or(r.tree.Manifest, &spec.Manifest{}).Redact)
 		last.Evidence.Earlier = slices.Clip(earlier)
-		if earlier = append(earlier, last); !WasAnswered(last) {
+		if earlier = append(earlier, last); !exec.WasAnswered(last) {
 			break
 		}
 	}

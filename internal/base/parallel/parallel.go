@@ -2,6 +2,7 @@
 package parallel
 
 import (
+	"context"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -28,4 +29,15 @@ func Map[Item, Result any](items []Item, work func(Item) Result) []Result {
 	results := make([]Result, len(items))
 	Each(len(items), func(i int) { results[i] = work(items[i]) })
 	return results
+}
+
+// UnlessCancelled does some work that cannot be stopped, and gives up waiting for it when the context ends.
+func UnlessCancelled[T any](ctx context.Context, work func() T) (result T, err error) {
+	finished := make(chan T, 1)
+	go func() { finished <- work() }()
+	select {
+	case result = <-finished:
+	case <-ctx.Done():
+	}
+	return result, ctx.Err()
 }

@@ -6,6 +6,9 @@ import (
 	"strings"
 )
 
+// PlaceholderStart opens every placeholder but those of numbers and URLs.
+const PlaceholderStart = placeholderPrefix + "-"
+
 const (
 	placeholderPrefix = "mock-placeholder"
 	placeholderDomain = "example.test"

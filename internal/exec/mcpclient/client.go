@@ -15,6 +15,7 @@ import (
 
 	"toolkit/internal/base/bounded"
 	"toolkit/internal/base/fault"
+	"toolkit/internal/base/parallel"
 	"toolkit/internal/data/jsondata"
 	"toolkit/internal/data/secrets"
 	"toolkit/internal/exec"
@@ -187,7 +188,8 @@ func (c *Client) Call(ctx context.Context, request exec.Request) (*exec.Result, 
 	var result *exec.Result
 	refusal := serverError(err)
 	if err == nil {
-		if result, err = maskedResult(ctx, answer, server.mask); err != nil {
+		mask := server.mask
+		if result, err = parallel.UnlessCancelled(ctx, func() *exec.Result { return resultOf(answer, mask) }); err != nil {
 			return nil, err
 		}
 	} else if refusal != nil {

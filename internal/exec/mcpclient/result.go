@@ -2,7 +2,6 @@ package mcpclient
 
 import (
 	"cmp"
-	"context"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -16,18 +15,6 @@ import (
 	"toolkit/internal/exec"
 	"toolkit/spec"
 )
-
-// maskedResult gives up when the context ends, so that a signal need not wait for a large answer to be masked.
-func maskedResult(ctx context.Context, answer spec.Object, mask secrets.Swaps) (*exec.Result, error) {
-	done := make(chan *exec.Result, 1)
-	go func() { done <- resultOf(answer, mask) }()
-	select {
-	case result := <-done:
-		return result, ctx.Err()
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
-}
 
 func resultOf(answer spec.Object, mask secrets.Swaps) *exec.Result {
 	var parts []string

@@ -1,10 +1,7 @@
 package mockhttp
 
 import (
-	"bytes"
 	"cmp"
-	"compress/gzip"
-	"io"
 	"maps"
 	"mime"
 	"net/http"
@@ -72,12 +69,11 @@ func credentialsIn(headers http.Header) (names []string) {
 
 // Unpacked gives a request with its body as it was before gzip, whose header holds the time.
 func (r Request) Unpacked() Request {
-	const limit = 256 << 20
 	if r.Headers.Get("Content-Encoding") != "gzip" {
 		return r
 	}
-	if reader, err := gzip.NewReader(bytes.NewReader(r.Body)); err == nil {
-		r.Body, _ = io.ReadAll(io.LimitReader(reader, limit)) // What is cut off differs from any whole body.
+	if inner, isPacked := Gunzip(r.Body); isPacked {
+		r.Body = inner
 	}
 	return r
 }

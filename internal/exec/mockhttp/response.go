@@ -3,6 +3,7 @@ package mockhttp
 import (
 	"bytes"
 	"compress/gzip"
+	"io"
 	"net/http"
 	"strconv"
 
@@ -57,4 +58,15 @@ func Gzip(body []byte) []byte {
 	_, _ = writer.Write(body) // Writing to memory cannot fail.
 	_ = writer.Close()
 	return packed.Bytes()
+}
+
+// Gunzip opens one layer only, so a file that unpacks to itself ends.
+func Gunzip(body []byte) (inner []byte, isPacked bool) {
+	const limit = 256 << 20
+	reader, err := gzip.NewReader(bytes.NewReader(body))
+	if err != nil {
+		return nil, false
+	}
+	inner, _ = io.ReadAll(io.LimitReader(reader, limit))
+	return inner, !bytes.HasPrefix(inner, body[:2])
 }

@@ -96,7 +96,7 @@ func Tighten(request *spec.MockRequest, recorded spec.MockRequest, first, second
 		}
 		// A placeholder stands for a secret that the code holds, and a temporary folder is another in the next run.
 		text := string(jsondata.Encode(spec.Object{{Key: field, Value: []any{live[field], sent[field]}}}))
-		isUnfit := words.ContainsAny(text, secrets.Placeholder(""), "toolkit-test-", "toolkit-run-")
+		isUnfit := words.ContainsAny(text, secrets.PlaceholderStart, "toolkit-test-", "toolkit-run-")
 		if !wasFree && !isUnfit && !slices.Contains(parts, mockhttp.AnyOrder) && !slices.ContainsFunc(varying, isRelated) {
 			adopted = append(adopted, field)
 			delete(free, field)

@@ -2,11 +2,9 @@ package recording
 
 import (
 	"bytes"
-	"compress/gzip"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
 	"slices"
@@ -108,7 +106,7 @@ func ScrubBody(body []byte, swaps secrets.Swaps) []byte {
 	if json.Valid(body) && utf8.Valid(body) {
 		return swaps.JSON(body)
 	}
-	if inner, isPacked := gunzip(body); isPacked {
+	if inner, isPacked := mockhttp.Gunzip(body); isPacked {
 		if swapped := ScrubBody(inner, swaps); !bytes.Equal(swapped, inner) {
 			return mockhttp.Gzip(swapped)
 		}
@@ -120,20 +118,9 @@ func ScrubBody(body []byte, swaps secrets.Swaps) []byte {
 	return []byte(swaps.Text(string(body)))
 }
 
-// gunzip opens one layer only, so a file that unpacks to itself ends.
-func gunzip(body []byte) (inner []byte, isPacked bool) {
-	const limit = 256 << 20
-	reader, err := gzip.NewReader(bytes.NewReader(body))
-	if err != nil {
-		return nil, false
-	}
-	inner, _ = io.ReadAll(io.LimitReader(reader, limit))
-	return inner, !bytes.HasPrefix(inner, body[:2])
-}
-
 // readable gives the text of a gzip file, or of UTF-16 with its mark, for the gate to look through.
 func readable(body []byte) []byte {
-	if inner, isPacked := gunzip(body); isPacked {
+	if inner, isPacked := mockhttp.Gunzip(body); isPacked {
 		body = inner
 	}
 	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), body) // It has no errors.

@@ -6,7 +6,7 @@ import (
 	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
 
-	"toolkit/internal/app/testsuite"
+	"toolkit/internal/exec"
 	"toolkit/internal/ui/tui/pager"
 	"toolkit/internal/ui/tui/paint"
 )
@@ -46,7 +46,7 @@ func (m *model) currentKeys() []key.Binding {
 		back = relabel(keyBack, "cancel")
 	}
 	actions := []key.Binding{keySave, keyCopy, keyDrill, keyConfig, mode, keyHistory}
-	if m.tool() == nil || m.page().result == nil || !testsuite.WasAnswered(m.page().result.Result) {
+	if m.tool() == nil || m.page().result == nil || !exec.WasAnswered(m.page().result.Result) {
 		actions = actions[1:] // There is no call to save.
 	}
 	switch {

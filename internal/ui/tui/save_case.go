@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"strings"
 
-	"toolkit/internal/app/testsuite"
 	"toolkit/internal/app/tuibackend"
 	"toolkit/internal/base/words"
 	"toolkit/internal/data/jsondata"
+	"toolkit/internal/exec"
 	"toolkit/internal/ui/tui/paint"
 )
 
@@ -20,7 +20,7 @@ func (m *model) askCaseName() {
 	case r == nil:
 		m.notify("Run the tool first: a case holds a call and its result.")
 		return
-	case !testsuite.WasAnswered(r.Result):
+	case !exec.WasAnswered(r.Result):
 		m.notify("This call cannot be a case, since the tool gave no answer (%s).", r.statusName())
 		return
 	}

@@ -1,4 +1,4 @@
-package runner
+package parallel
 
 import (
 	"context"
@@ -6,12 +6,12 @@ import (
 	"testing"
 )
 
-func TestASignalEndsTheWaitForMasking(t *testing.T) {
+func TestASignalEndsTheWait(t *testing.T) {
 	ctx, signal := context.WithCancel(t.Context())
-	_, err := unlessInterrupted(ctx, func() *Result {
+	_, err := UnlessCancelled(ctx, func() bool {
 		signal()
 		<-t.Context().Done()
-		return nil
+		return true
 	})
 	if !errors.Is(err, context.Canceled) {
 		t.Error(err)
