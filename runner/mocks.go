@@ -28,8 +28,8 @@ type answers struct {
 	echo       mockhttp.Echo
 	// calls are the steps.
 	calls []*call
-	// masquerade is made on first use.
-	masquerade *masquerade
+	// argumentSwaps is made on first use.
+	argumentSwaps *argumentSwaps
 }
 
 // readMocks is for a recording too, which should find that they are broken before it makes real requests.

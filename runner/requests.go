@@ -162,9 +162,9 @@ func (c *call) answerRequest(e *worker.Event) worker.HTTPAnswer {
 // answerFromMocks gives traffic with no Response if no mock matches.
 func (c *call) answerFromMocks(request mockhttp.Request) exec.Traffic {
 	mock, isRecorded := c.findMock(request)
-	isDisguised := false
+	hasPlaceholders := false
 	if mock == nil {
-		if request, isDisguised = c.disguised(request); isDisguised {
+		if request, hasPlaceholders = c.withPlaceholders(request); hasPlaceholders {
 			mock, isRecorded = c.findMock(request)
 		}
 	}
@@ -179,11 +179,11 @@ func (c *call) answerFromMocks(request mockhttp.Request) exec.Traffic {
 		c.rehearsal.sent[mock] = request
 	}
 	response := c.echo.Answer(mock.Request, request, c.replay.Next(mock))
-	if isDisguised {
-		response = c.masquerade.unmasked(response)
+	if hasPlaceholders {
+		response = c.argumentSwaps.withArguments(response)
 	}
-	if isDisguised && !c.request.Test {
-		c.note("the answer was recorded with a placeholder for " + strings.Join(exec.KeysOf(c.masquerade.outward), ", ") +
+	if hasPlaceholders && !c.request.Test {
+		c.note("the answer was recorded with a placeholder for " + strings.Join(exec.KeysOf(c.argumentSwaps.outward), ", ") +
 			", so any value gets it")
 	}
 	return exec.Traffic{Response: &response, Mock: spec.Location{File: mock.File, Line: mock.Line}, Recorded: isRecorded}
