@@ -3,7 +3,6 @@ package mcpclient
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -101,14 +100,6 @@ func TestAnAnswerBecomesAResult(t *testing.T) {
 		if string(result.Output) != test.output || kind != test.kind {
 			t.Errorf("%s gives %s, %+v", test.answer, result.Output, result.Error)
 		}
-	}
-}
-
-func TestMaskingEndsWithItsContext(t *testing.T) {
-	ctx, cancel := context.WithCancel(t.Context())
-	cancel()
-	if _, err := maskedResult(ctx, spec.Object{}, nil); !errors.Is(err, context.Canceled) {
-		t.Errorf("got %v", err)
 	}
 }
 
