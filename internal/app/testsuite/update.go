@@ -42,7 +42,8 @@ func newExpectedValue(old spec.Expectation, result *exec.Result) (value any, can
 			return data, true
 		}
 	}
-	return evidence.Text, isMetOnceWritten(evidence.Text, evidence)
+	// A text past the limit of a file is not tried, which would take seconds. Saving it gives the error.
+	return evidence.Text, len(evidence.Text) > yamledit.MaxFile || isMetOnceWritten(evidence.Text, evidence)
 }
 
 func isMetOnceWritten(value any, evidence exec.Evidence) bool {

@@ -86,13 +86,13 @@ func parseList(file []byte) (*List, error) {
 	}
 }
 
-// maxFile is the size of the largest file that can be read back.
-const maxFile = 16 << 20
+// MaxFile is the size of the largest file that can be read back.
+const MaxFile = 16 << 20
 
 func checkSize(file []byte) error {
 	err := bounded.CheckYAML(file, bounded.MaxHeavyValues)
-	if len(file) > maxFile {
-		err = fmt.Errorf("it is larger than the limit of %d MB", maxFile>>20)
+	if len(file) > MaxFile {
+		err = fmt.Errorf("it is larger than the limit of %d MB", MaxFile>>20)
 	}
 	if err != nil {
 		return fmt.Errorf("with the edit %w; move some of its entries to another file", err)
