@@ -12,7 +12,7 @@ import (
 // argumentSwaps let a call with a real credential among its arguments use a recording, which has the placeholder.
 type argumentSwaps struct{ outward, back secrets.Swaps }
 
-// withPlaceholders gives a request with placeholders for the call's secret arguments, and false if it holds none of them.
+// withPlaceholders gives a request with placeholders for the call's secret arguments. It is false if it has none.
 func (c *call) withPlaceholders(request mockhttp.Request) (mockhttp.Request, bool) {
 	if c.argumentSwaps == nil {
 		c.argumentSwaps = &argumentSwaps{outward: c.newGate().Learnt()}

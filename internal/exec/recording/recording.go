@@ -4,9 +4,11 @@ package recording
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 
 	"toolkit/internal/data/jsondata"
@@ -160,6 +162,9 @@ func mockOf(e Exchange, swaps secrets.Swaps) (mock spec.Mock, err error) {
 	if e.TooLarge {
 		return mock, errTooLarge
 	}
+	if e.isCutOff() {
+		return mock, errors.New("its answer was cut off")
+	}
 	request, err := Scrub(e.Request, swaps)
 	if err != nil {
 		return mock, err
@@ -170,6 +175,15 @@ func mockOf(e Exchange, swaps secrets.Swaps) (mock spec.Mock, err error) {
 	mock.Concurrent = e.Concurrent
 	mock.Response, err = scrubResponse(e, swaps)
 	return mock, err
+}
+
+// isCutOff holds for an answer that is shorter than it said. A tool may stop reading one that is past the limit.
+func (e Exchange) isCutOff() bool {
+	promised, _ := strconv.Atoi(e.Headers.Get("Content-Length"))
+	hasBody := e.Request.Method != http.MethodHead && e.Status != http.StatusNotModified &&
+		e.Status != http.StatusNoContent
+	return hasBody && promised <= MaxBody && len(bytes.Join(e.Pieces, nil)) < promised &&
+		e.Headers.Get("Content-Encoding") == ""
 }
 
 // exactly gives what a replay will read of a request. JSON that YAML cannot hold, as with a repeated key, is text.

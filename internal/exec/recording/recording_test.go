@@ -106,3 +106,22 @@ func TestSecretsAreFoundInEncodedFiles(t *testing.T) {
 		t.Errorf("the short secret went unnoticed: %q", key)
 	}
 }
+
+func TestHalfAnAnswerReplacesNothing(t *testing.T) {
+	t.Setenv("TOOLKIT_HOME", t.TempDir())
+	root := t.TempDir()
+	record(t, root, exchange("https://api.test/a", "application/json", `{"n":1}`))
+	half := exchange("https://api.test/a", "application/json", `{"n":`)
+	made, _, _ := Make([]Exchange{half}, nil)
+	if _, err := (Store{Root: root, File: "mocks/get.yaml", Failed: true, CutShort: true}).Save(made); err != nil {
+		t.Fatal(err)
+	}
+	half.Headers.Set("Content-Length", "7")
+	if notes := strings.Join(record(t, root, half), "\n"); !strings.Contains(notes, "its answer was cut off") {
+		t.Error(notes)
+	}
+	mocks, err := spec.ReadMocks(os.DirFS(root))
+	if err != nil || len(mocks) != 1 || string(mocks[0].Response.Body) != `{"n":1}` {
+		t.Errorf("%v: %+v", err, mocks)
+	}
+}

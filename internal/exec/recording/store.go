@@ -1,6 +1,7 @@
 package recording
 
 import (
+	"encoding/json"
 	"fmt"
 	"maps"
 	"net/http"
@@ -120,7 +121,9 @@ func (s Store) spoils(old, mock spec.Mock) bool {
 	case now.Status >= http.StatusBadRequest:
 		isAboutRequest := now.Status == http.StatusNotFound && !StandsFor(old.Request, mock.Request, s.Secrets)
 		return now.Status != before.Status && !isAboutRequest
-	case isGood && (s.Failed && !s.CutShort || exec.IsErrorBody(now.Body) && !exec.IsErrorBody(before.Body)):
+	// A call that was cut short may have got half of an answer. Only JSON shows that it is whole.
+	case isGood && s.Failed && (!s.CutShort || !json.Valid(now.Body)),
+		isGood && exec.IsErrorBody(now.Body) && !exec.IsErrorBody(before.Body):
 		return string(now.Body) != string(before.Body)
 	}
 	return false
