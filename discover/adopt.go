@@ -33,13 +33,20 @@ func (l *loader) adopt(entry spec.ToolEntry, withFunctions bool) ([]*spec.Tool, 
 	if err != nil && slices.ContainsFunc(python.LoadedBy(module), func(m *python.Module) bool { return m.Err != nil }) {
 		return nil, nil // The symbol may be in the file that does not parse, which is the thing to report.
 	}
-	return l.add(tools, entry.Init), err
+	kept := l.add(tools, entry.Init)
+	for _, tool := range kept {
+		if entry.Inject != nil {
+			tool.Inject = entry.Inject
+		}
+	}
+	return kept, err
 }
 
-// readFunction reads a function or method as a tool of its class's framework, or else of the manifest's.
+// readFunction reads a function or method as a tool of the framework that its class or its hints belong to, or
+// else of the manifest's.
 func (l *loader) readFunction(function *python.Function, owner *python.Class) framework.Tool {
 	for _, f := range catalog.All {
-		if owner != nil && f.Owns != nil && f.Owns(owner) {
+		if owner != nil && f.Owns != nil && f.Owns(owner) || f.Needs != nil && f.Needs(function) {
 			return f.Function(l.code.Source, function, owner)
 		}
 	}

@@ -68,7 +68,7 @@ func attachConfig(toolkit *spec.Toolkit, code *source.Code) {
 		for _, module := range modulesOf(code, tool) {
 			imported.attach(keys, tool, module)
 		}
-		for _, name := range initReferences([]any{tool.Init, tool.Recipe.Get("entry")}) {
+		for _, name := range initReferences([]any{tool.Init, injected(toolkit, tool.Tool), tool.Recipe.Get("entry")}) {
 			keys.attach(tool, keys.prepare(callflow.Read{Key: name, Required: true}))
 		}
 		for _, declared := range tool.Declares {
@@ -281,6 +281,18 @@ func (keys *configKeys) lacksLocation(read callflow.Read) bool {
 		return key.ReadAt.File == ""
 	}
 	return read.Key != "" && !dotenv.IsSystemVariable(read.Key)
+}
+
+// injected lists the values of the manifest's inject that a tool is given.
+func injected(toolkit *spec.Toolkit, tool *spec.Tool) (values []any) {
+	for _, key := range catalog.Of(tool).Inject {
+		if own := tool.Inject.Get(key); own != nil {
+			values = append(values, own)
+		} else if toolkit.Manifest != nil {
+			values = append(values, toolkit.Manifest.Inject.Get(key))
+		}
+	}
+	return values
 }
 
 // initReferences lists each ${KEY} in constructor arguments.

@@ -31,10 +31,12 @@ type call struct {
 	tool      *spec.Tool
 	framework *framework.Framework
 	manifest  *spec.Manifest
-	request   exec.Request
-	options   Options
-	needs     pydeps.Runtime
-	config    *config
+	// toolkitTools are all of the toolkit's tools.
+	toolkitTools []*spec.Tool
+	request      exec.Request
+	options      Options
+	needs        pydeps.Runtime
+	config       *config
 	// configSwaps are the config's own, from before the gate added to them.
 	configSwaps secrets.Swaps
 	*answers
@@ -105,7 +107,7 @@ func newCall(toolkit *spec.Toolkit, options Options, request exec.Request) *call
 	}
 	c := &call{
 		tool: request.Tool, framework: catalog.Of(request.Tool), manifest: cmp.Or(toolkit.Manifest, &spec.Manifest{}),
-		request: request, options: options,
+		request: request, options: options, toolkitTools: toolkit.Tools,
 	}
 	c.answers = &answers{replay: mockhttp.Replay{}, calls: []*call{c}}
 	return c
@@ -198,7 +200,7 @@ func (c *call) order(limit time.Duration) worker.Order {
 	return worker.Order{
 		Framework: c.tool.Framework, File: c.tool.File, Symbol: c.tool.Symbol, ModelName: c.tool.ModelName,
 		ImportRoots: c.tool.ImportRoots, Init: c.config.expand(c.tool.Init), Recipe: c.tool.Recipe,
-		Inject: c.manifest.Inject, FilesFolder: c.filesFolder, Arguments: inSchemaOrder(c.tool, c.request.Arguments),
+		Inject: c.inject(), FilesFolder: c.filesFolder, Arguments: inSchemaOrder(c.tool, c.request.Arguments),
 		Timeout: limit.Seconds(), Model: c.modelName(), Test: c.request.Test, Capture: c.request.Capture,
 	}
 }

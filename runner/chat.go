@@ -10,7 +10,7 @@ import (
 // modelName is "" unless a real model stands behind the tool's llm.
 func (c *call) modelName() string {
 	model := c.request.Model
-	if model != nil && c.options.Live && (!model.AfterScript || c.manifest.Inject.Get("llm") == nil) {
+	if model != nil && c.options.Live && (!model.AfterScript || c.inject().Get("llm") == nil) {
 		return model.Name
 	}
 	return ""

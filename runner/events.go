@@ -168,6 +168,10 @@ func (c *call) conclude(outcome *worker.Outcome) *fault.Error {
 	if outcome.ModelSees != nil {
 		c.result.ModelSees = *outcome.ModelSees
 	}
+	if outcome.Remedy != nil {
+		remedy, _ := jsondata.Decode(outcome.Remedy)
+		c.remedy, _ = remedy.(spec.Object)
+	}
 	evidence := &c.result.Evidence
 	switch outcome.Type {
 	case "registered":
@@ -185,8 +189,6 @@ func (c *call) conclude(outcome *worker.Outcome) *fault.Error {
 		evidence.Rejected = true
 		return fault.New(fault.Usage, "invalid argument for %s: %s", c.tool.Name, c.config.mask.Text(outcome.Text))
 	case "unable":
-		remedy, _ := jsondata.Decode(outcome.Remedy)
-		c.remedy, _ = remedy.(spec.Object)
 		return fault.New(outcome.Kind, "%s", outcome.Text)
 	case "oversize":
 		return oversize(outcome)

@@ -62,8 +62,14 @@ func (c *call) masked(failure *fault.Error, report secrets.Swaps) *Result {
 		}
 	}
 	// This comes last, since it ends in lines to paste.
-	if c.remedy != nil && failure != nil && failure.Kind == fault.Config {
-		failure = fault.New(failure.Kind, "%s\n%s", failure.Message, c.manifestAdvice())
+	if c.remedy != nil && failure != nil {
+		switch failure.Kind {
+		case fault.Config:
+			failure = fault.New(failure.Kind, "%s\n%s", failure.Message, c.manifestAdvice())
+		case fault.Exception:
+			failure = fault.New(failure.Kind, "%s\nIf the agent's own code gives that, give it under inject.\n%s",
+				failure.Message, c.manifestAdvice())
+		}
 	}
 	if !result.OK {
 		message := strings.ReplaceAll(failure.Message, c.request.Folder, c.options.Root)

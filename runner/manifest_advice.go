@@ -39,10 +39,28 @@ func (c *call) withRemedy(manifest []byte) ([]byte, error) {
 		}
 		return yamledit.PutMapping(manifest, "server", yamledit.Expanded(merged(server, gained)))
 	}
-	gained, _ := c.remedy.Get("init").(spec.Object)
-	return yamledit.AddEntry(c.withoutOwnEntry(manifest), "tools", yamledit.Expanded{
-		{Key: "use", Value: c.tool.File + ":" + c.tool.Symbol}, {Key: "init", Value: merged(c.tool.Init, gained)},
-	})
+	init, inject := c.tool.Init, c.tool.Inject
+	if gained, ok := c.remedy.Get("init").(spec.Object); ok {
+		init = merged(init, gained)
+	}
+	if gained, ok := c.remedy.Get("inject").(spec.Object); ok {
+		if !slices.ContainsFunc(gained, func(member spec.Member) bool { return inject.Get(member.Key) != nil }) {
+			return yamledit.PutMapping(manifest, "inject", yamledit.Expanded(merged(c.manifest.Inject, gained)))
+		}
+		inject = merged(inject, gained)
+	}
+	own, _ := c.remedy.Get("own_inject").(spec.Object)
+	for _, member := range own {
+		inject = inject.With(member.Key, member.Value)
+	}
+	entry := yamledit.Expanded{{Key: "use", Value: c.tool.File + ":" + c.tool.Symbol}}
+	if init != nil {
+		entry = append(entry, spec.Member{Key: "init", Value: init})
+	}
+	if inject != nil {
+		entry = append(entry, spec.Member{Key: "inject", Value: inject})
+	}
+	return yamledit.AddEntry(c.withoutOwnEntry(manifest), "tools", entry)
 }
 
 // merged adds the members of one object to another's, at any depth.

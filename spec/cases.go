@@ -31,6 +31,8 @@ type Case struct {
 	Recording string
 	// Files, if not nil, has the case run in a scratch copy. It maps a path there to the fixture that is put in it.
 	Files map[string]string
+	// Inject is merged into the manifest's.
+	Inject Object
 }
 
 // Step is one call of a case.
@@ -64,10 +66,12 @@ func ReadCases(files fs.FS) (cases []Case, err error) {
 }
 
 func (f *yamlFile) testCase(node *yaml.Node, index int) Case {
-	fields := f.fields(node, "a case", "name", "tool", "args", "config", "mocks", "expect", "steps", "recording", "files")
+	fields := f.fields(node, "a case",
+		"name", "tool", "args", "config", "mocks", "expect", "steps", "recording", "files", "inject")
 	c := Case{
 		File: f.name, Line: node.Line, Index: index,
 		Name: f.text(fields["name"], "name"), Steps: f.steps(fields), Files: f.fixtures(fields["files"]),
+		Inject: f.object(fields["inject"], "inject"),
 	}
 	for i, item := range f.list(fields["mocks"], "mocks") {
 		if f.keep(entryWeight) {

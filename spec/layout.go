@@ -22,7 +22,7 @@ type manifestLayout struct {
 	Network         networkLayout              `json:"network,omitzero" jsonschema:"What mock mode lets through."`
 	Sandbox         bool                       `json:"sandbox,omitempty" jsonschema:"Whether mock mode also keeps tools from this machine's services, credentials and other folders."`
 	Effects         map[string]string          `json:"effects,omitempty" jsonschema:"What each tool does, by its name: read, write or destructive. It overrides a framework's own annotations."`
-	Inject          map[string]any             `json:"inject,omitempty" jsonschema:"What SuperAGI hands to a tool, such as goals, llm and files."`
+	Inject          map[string]any             `json:"inject,omitempty" jsonschema:"What an agent hands to a tool, such as deps, context or state. ${KEY} stands for a config key's value."`
 	Server          serverLayout               `json:"server,omitzero" jsonschema:"How to start the toolkit's MCP server."`
 	Lint            lintLayout                 `json:"lint,omitzero" jsonschema:"Settings of toolkit lint."`
 	Record          recordLayout               `json:"record,omitzero" jsonschema:"Settings of --record and --save."`
@@ -31,8 +31,9 @@ type manifestLayout struct {
 }
 
 type toolLayout struct {
-	Use  string         `json:"use" jsonschema:"FILE.py or FILE.py:NAME."`
-	Init map[string]any `json:"init,omitempty" jsonschema:"Arguments for the constructor. ${KEY} stands for a config key's value."`
+	Use    string         `json:"use" jsonschema:"FILE.py or FILE.py:NAME."`
+	Init   map[string]any `json:"init,omitempty" jsonschema:"Arguments for the constructor or the factory. ${KEY} stands for a config key's value."`
+	Inject map[string]any `json:"inject,omitempty" jsonschema:"Keys that replace those of the manifest's inject for these tools."`
 }
 
 type configKeyLayout struct {

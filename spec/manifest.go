@@ -32,7 +32,7 @@ type Manifest struct {
 	Sandbox bool
 	// FailurePrefixes is nil if the key is absent, and the defaults then apply.
 	FailurePrefixes []string
-	// Inject holds what a host such as SuperAGI would hand to a tool.
+	// Inject holds what an agent would hand to a tool, such as its dependencies or its state.
 	Inject Object
 	// Server says how to start the toolkit's MCP server, where its source does not settle that.
 	Server ServerSettings
@@ -68,6 +68,8 @@ type ToolEntry struct {
 	Symbol string
 	Init   Object
 	Line   int
+	// Inject replaces the keys of the manifest's Inject that it has.
+	Inject Object
 }
 
 // Exemption is one item under "test.exempt". It skips each of its drills for each of its tools. An empty list is all.
@@ -198,6 +200,7 @@ func (f *yamlFile) toolEntry(node *yaml.Node) ToolEntry {
 	if dealias(node).Kind == yaml.MappingNode {
 		fields := f.fields(node, "a tools entry", keysOf[toolLayout]()...)
 		entry.Init = f.object(fields["init"], "init")
+		entry.Inject = f.object(fields["inject"], "inject")
 		node = fields["use"]
 	}
 	reference := f.text(node, "a tools entry")

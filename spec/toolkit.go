@@ -41,6 +41,8 @@ type Tool struct {
 	Unresolved []string
 	// Init holds constructor arguments from the manifest.
 	Init Object
+	// Inject holds what its entry in the manifest has under that key.
+	Inject Object
 	// ImportRoots are the folders, relative to the toolkit, in which the tool's imports are found.
 	ImportRoots []string
 	// Recipe tells the runner what else it takes to build the tool. Its keys are not an interface.

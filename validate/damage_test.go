@@ -14,7 +14,7 @@ import (
 // Half-written code is what an editor's hook sends, so no such file may crash a rule either.
 func TestAFixSettlesAndNeverBreaksParsing(t *testing.T) {
 	toolkits := toolkitsIn(t, "testdata/faults.txtar")
-	for name, sample := range toolkitsIn(t, "testdata/samples.txtar") {
+	for name, sample := range toolkitsOfKind(t, "samples") {
 		toolkits["sample "+name] = sample
 	}
 	delete(toolkits, "sample list")

@@ -11,7 +11,7 @@ import (
 )
 
 func TestSamplesHaveNoFindings(t *testing.T) {
-	for name, sample := range toolkitsIn(t, "testdata/samples.txtar") {
+	for name, sample := range toolkitsOfKind(t, "samples") {
 		advice := []string{"openmanus-tutorial-api", "dependency-unused", "annotation-missing"}
 		report := sample.lint(t, Options{Ignore: advice})
 		if len(report.Findings) > 0 || len(report.Scores) == 0 {
@@ -21,7 +21,7 @@ func TestSamplesHaveNoFindings(t *testing.T) {
 }
 
 func readSamples(t *testing.T) map[string]files {
-	samples := toolkitsIn(t, "testdata/samples.txtar")
+	samples := toolkitsOfKind(t, "samples")
 	for i := range 20 {
 		samples["python"]["one_tool_for_each_port.py"] += fmt.Sprintf("def tide_at_port_%d(): pass\n", i)
 	}

@@ -3,6 +3,7 @@ package validate
 import (
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -27,6 +28,13 @@ func toolkitsIn(t *testing.T, paths ...string) map[string]files {
 		}
 	}
 	return toolkits
+}
+
+// toolkitsOfKind reads an archive such as samples.txtar, and those of single frameworks, such as strands.samples.txtar.
+func toolkitsOfKind(t *testing.T, kind string) map[string]files {
+	t.Helper()
+	paths, _ := filepath.Glob("testdata/*" + kind + ".txtar") // The pattern is valid.
+	return toolkitsIn(t, paths...)
 }
 
 func (f files) with(name, text string) files {

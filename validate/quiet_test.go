@@ -127,7 +127,7 @@ func TestTheBaselineHoldsParametersOneByOne(t *testing.T) {
 }
 
 func TestWhatOnlyLooksLikeAFault(t *testing.T) {
-	for name, toolkit := range toolkitsIn(t, "testdata/quiet.txtar") {
+	for name, toolkit := range toolkitsOfKind(t, "quiet") {
 		want := strings.TrimSpace(toolkit["want.txt"])
 		if got := shown(toolkit.lint(t, Options{})); got != want {
 			t.Errorf("%s has:\n%s", name, got)

@@ -3,6 +3,7 @@ package validate
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -19,8 +20,14 @@ var (
 	markedAdvice = []string{"parameter-packed", "tool-several-jobs", "code-unhandled-error", "code-raw-response"}
 )
 
+func faultyToolkits(t *testing.T) map[string]files {
+	toolkits := toolkitsOfKind(t, "faults")
+	maps.Copy(toolkits, toolkitsOfKind(t, "resolved"))
+	return toolkits
+}
+
 func TestFaults(t *testing.T) {
-	for name, toolkit := range toolkitsIn(t, "testdata/faults.txtar", "testdata/resolved.txtar") {
+	for name, toolkit := range faultyToolkits(t) {
 		t.Run(name, func(t *testing.T) {
 			var want, got []string
 			for file, text := range toolkit {
@@ -59,7 +66,7 @@ func TestFixesKeepHowFilesAreSaved(t *testing.T) {
 		"tabs":            func(text string) string { return strings.ReplaceAll(text, "    ", "\t") },
 		"no last newline": func(text string) string { return strings.TrimSuffix(text, "\n") },
 	} {
-		for name, toolkit := range toolkitsIn(t, "testdata/faults.txtar", "testdata/resolved.txtar") {
+		for name, toolkit := range faultyToolkits(t) {
 			for file, text := range toolkit {
 				if strings.Contains(file, ".py") && file != "pyproject.toml" {
 					toolkit[file] = save(text)
@@ -79,7 +86,7 @@ func TestFixesKeepHowFilesAreSaved(t *testing.T) {
 }
 
 func TestReportedFaults(t *testing.T) {
-	toolkits, pairs := toolkitsIn(t, "testdata/reported.txtar"), 0
+	toolkits, pairs := toolkitsOfKind(t, "reported"), 0
 	for name, folder := range toolkits {
 		var fault struct {
 			File string
@@ -98,7 +105,7 @@ func TestReportedFaults(t *testing.T) {
 			t.Errorf("the twin of %s has:\n%s", name, describe(good.Findings))
 		}
 	}
-	if pairs != 23 {
+	if pairs*3 != len(toolkits) {
 		t.Errorf("%d pairs were read", pairs)
 	}
 }

@@ -28,6 +28,8 @@ type Request struct {
 	Test bool
 	// Config overrides keys, and a nil value unsets one. Its values are not masked.
 	Config map[string]*string
+	// Inject is merged into the manifest's.
+	Inject spec.Object
 	// Mocks are tried before the toolkit's.
 	Mocks []spec.Mock
 	// IsCase keeps the recordings of other cases from answering.

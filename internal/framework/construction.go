@@ -11,17 +11,25 @@ import (
 	"toolkit/spec"
 )
 
-// Construction is how a tool's class gets its constructor arguments.
+// Construction is how a tool's class, or the factory that it is in, gets its arguments.
 type Construction struct {
 	Arguments python.Arguments
 	// site is the instantiation that they come from, or nil.
 	site *Site
 }
 
-// Construction takes the arguments from the manifest or else, if search is set, from an instantiation in the source.
-func (s *Source) Construction(class *python.Class, search bool) Construction {
+// Construction takes the arguments of a class or a function from the manifest or else, if search is set, from a call
+// in the source.
+func (s *Source) Construction(callee python.Value, search bool) Construction {
 	var best Construction
-	if init, stated := s.Inits[class.Scope.Module.Path+":"+class.Def.Name.ID]; stated {
+	module, name := SiteOf(callee).Module, ""
+	switch definition := callee.(type) {
+	case *python.Class:
+		name = definition.Def.Name.ID
+	case *python.Function:
+		name = definition.Def.Name.ID
+	}
+	if init, stated := s.Inits[module.Path+":"+name]; stated {
 		for _, member := range init {
 			best.Arguments.Set(member.Key, constant(member.Value))
 		}
@@ -31,9 +39,9 @@ func (s *Source) Construction(class *python.Class, search bool) Construction {
 		return best
 	}
 	bestRank := 0
-	for _, site := range s.Instantiations(class) {
+	for _, site := range s.Calls(name, func(called python.Value) bool { return called == callee }) {
 		candidate := Construction{site.Scope().Arguments(site.Node.(*syntax.Call)), site}
-		if rank := candidate.rank(class); rank > bestRank && !s.IsHost(site.Module) {
+		if rank := candidate.rank(module); rank > bestRank && !s.IsHost(site.Module) {
 			best, bestRank = candidate, rank
 		}
 	}
@@ -47,7 +55,7 @@ func (s *Source) Instantiations(class *python.Class) []*Site {
 
 // rank scores an instantiation: constant arguments count most, and then being in the class's own file. It is 0 if the
 // worker could not repeat it.
-func (c Construction) rank(class *python.Class) int {
+func (c Construction) rank(home *python.Module) int {
 	if c.Arguments.Open {
 		return 0
 	}
@@ -60,7 +68,7 @@ func (c Construction) rank(class *python.Class) int {
 			rank = 1
 		}
 	}
-	if c.site.Module == class.Scope.Module {
+	if c.site.Module == home {
 		rank++
 	}
 	return rank

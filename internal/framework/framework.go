@@ -33,6 +33,10 @@ type Framework struct {
 	Function func(source *Source, function *python.Function, owner *python.Class) Tool
 	// Owns reports whether Function reads a class's methods even if the manifest names another framework. It may be nil.
 	Owns func(*python.Class) bool
+	// Needs reports the same of a function that can run only in this framework. It may be nil.
+	Needs func(*python.Function) bool
+	// Inject lists the keys of the manifest's inject that its tools are given.
+	Inject []string
 	// Mounts are the package names under which the host imports a toolkit's folder. In them, * is any name.
 	Mounts []string
 	// ConfigCalls name the framework's functions and methods that take a config key and give its value.

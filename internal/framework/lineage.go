@@ -16,6 +16,8 @@ type Family struct {
 	Bases []python.External
 	// Builtin recognises the framework's own subclasses, whose source is not at hand. It may be nil.
 	Builtin func(python.Value) bool
+	// IgnoresArguments is set if the base's constructor does not make attributes of its keywords.
+	IgnoresArguments bool
 }
 
 // Lineage is a class that derives from a framework's base class, with its ancestors.
@@ -28,6 +30,8 @@ type Lineage struct {
 	// visible counts the Classes that come before any ancestor whose source is not at hand.
 	visible int
 	foreign bool
+	// ignoresArguments is as in Family.
+	ignoresArguments bool
 	// base is the file of the base class, if that is in the tree.
 	base *python.Module
 }
@@ -69,7 +73,7 @@ func (s *Source) IsBase(module *python.Module) bool { return slices.Contains(s.b
 func (f Family) Has(class *python.Class) bool { return f.lineage(class) != nil }
 
 func (f Family) lineage(class *python.Class) *Lineage {
-	l := &Lineage{Class: class}
+	l := &Lineage{Class: class, ignoresArguments: f.IgnoresArguments}
 	var base python.Value
 	// above lists the ancestors of the base class, which are the framework's too.
 	var above []python.Value

@@ -9,13 +9,13 @@ import (
 	"toolkit/spec"
 )
 
-// Contract is what a framework demands of a tool that is a pydantic class.
+// Contract is what a framework demands of a tool that is a class.
 type Contract struct {
 	// Entry names the method that a call runs, and Caller the base class's method that calls it.
 	Entry, Caller string
 	// Fields are those of the base class, each with an annotation that suits it, or "".
 	Fields map[string]string
-	// Pydantic is the major version that the class is built with.
+	// Pydantic is the major version that the class is built with, or 0 for an ordinary class.
 	Pydantic int
 	// Async says whether the entry point must be async, or must not.
 	Async python.Certainty
@@ -66,6 +66,9 @@ func (l *Lineage) Construct(arguments python.Arguments) *Object {
 		}
 	}
 	instance.InitBase = func(given python.Arguments) {
+		if l.ignoresArguments {
+			return
+		}
 		last.Runs = python.Always
 		for i, key := range given.Named.Keys {
 			instance.Attributes[python.Str(key)] = given.Named.Values[i]

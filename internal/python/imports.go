@@ -130,8 +130,11 @@ func alwaysLoaded(name string) bool {
 	return slices.Contains([]string{"os", "sys", "time", "io", "abc", "builtins", "typing", "enum"}, name)
 }
 
-// external treats typing_extensions as typing.
+// external treats typing_extensions as typing, and LlamaIndex's re-export of pydantic as pydantic.
 func external(dotted string) External {
+	if _, rest, ok := strings.Cut(dotted, ".bridge.pydantic"); ok && strings.HasPrefix(dotted, "llama_index.") {
+		return External("pydantic" + rest)
+	}
 	if rest, ok := strings.CutPrefix(dotted, "typing_extensions"); ok {
 		return External("typing" + rest)
 	}

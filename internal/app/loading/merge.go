@@ -174,6 +174,7 @@ func newTool(code *source.Code, origin framework.Tool, d exec.Definition) framew
 	}
 	name := modelName(d, origin)
 	tool.Name, tool.ModelName, tool.Description = d.Name, name, d.Description
+	tool.Inject = origin.Inject
 	tool.Init, tool.Imported, tool.Effect = origin.Init, true, framework.EffectOf(d.Annotations)
 	tool.Recipe = origin.Recipe.With("by_name", true)
 	if name != d.Name {

@@ -190,6 +190,7 @@ func (r *run) obstacleToFiles(c *spec.Case) string {
 
 func (r *run) requestOf(c chosenCase) exec.Request {
 	request := exec.Request{Config: c.Config, Mocks: c.Mocks, Mocked: c.staysMocked(), Files: c.Files, IsCase: true}
+	request.Inject = c.Inject
 	request.Capture = r.Live && !request.Mocked && !r.onServer
 	if c.Recording != "" {
 		request.Recording = &exec.Recording{File: c.Recording}

@@ -53,6 +53,8 @@ func (r *run) skipsOnServer(c chosenCase) bool {
 		reason = "it has config, and a server keeps its own"
 	case c.hasPlaceholder():
 		reason = "an argument is a placeholder, and a server's requests are real"
+	case c.Inject != nil:
+		reason = "it has inject, and a server gives its tools their own context"
 	case c.Files != nil:
 		reason = "it has files, and a server keeps its own"
 	default:

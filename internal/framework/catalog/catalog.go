@@ -6,11 +6,18 @@ import (
 
 	"toolkit/internal/framework"
 	"toolkit/internal/framework/agentica"
+	"toolkit/internal/framework/claudeagent"
 	"toolkit/internal/framework/crewai"
+	"toolkit/internal/framework/googleadk"
 	"toolkit/internal/framework/langchain"
+	"toolkit/internal/framework/llamaindex"
 	"toolkit/internal/framework/mcp"
+	"toolkit/internal/framework/openaiagents"
 	"toolkit/internal/framework/openmanus"
 	"toolkit/internal/framework/plain"
+	"toolkit/internal/framework/pydanticai"
+	"toolkit/internal/framework/smolagents"
+	"toolkit/internal/framework/strands"
 	"toolkit/internal/framework/superagi"
 	"toolkit/spec"
 )
@@ -21,7 +28,8 @@ var Default = &plain.Framework
 // All starts with the default.
 var All = []*framework.Framework{
 	Default, &superagi.Framework, &crewai.Framework, &openmanus.Framework, &agentica.Framework, &mcp.Framework,
-	&langchain.Framework,
+	&langchain.Framework, &pydanticai.Framework, &openaiagents.Framework, &googleadk.Framework, &claudeagent.Framework,
+	&llamaindex.Framework, &strands.Framework, &smolagents.Framework,
 }
 
 // Names lists the frameworks as flags and files name them.

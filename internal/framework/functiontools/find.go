@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"toolkit/internal/base/words"
 	"toolkit/internal/framework"
 	"toolkit/internal/python"
 	"toolkit/internal/python/syntax"
@@ -25,6 +26,10 @@ type Use struct {
 	Site *framework.Site
 	// Decorator is the framework's decorator above the def, or nil.
 	Decorator syntax.Expr
+	// Taker is the call that an undecorated function is given to, or nil.
+	Taker *framework.Site
+	// InLoop is set for one round of a loop that makes a tool of each of several functions.
+	InLoop bool
 	// Arguments has those that are given by position under their names too.
 	python.Arguments
 }
@@ -48,6 +53,18 @@ func (u Use) From(origin framework.Origin) Use {
 	return u
 }
 
+// Receiver gives the instance whose method the form is, as agent is in @agent.tool, or nil.
+func (u Use) Receiver() python.Value {
+	if u.Site == nil {
+		return nil
+	}
+	method, ok := framework.Uncalled(framework.Uncalled(u.Site.Node.(syntax.Expr))).(*syntax.Attribute)
+	if !ok {
+		return nil
+	}
+	return u.Site.Scope().Eval(method.Value)
+}
+
 // makesObject reports whether the tool is what a call returns, and not the function itself.
 func (u Use) makesObject() bool {
 	return u.Site != nil && u.Decorator == nil && u.Form.Kind != Registration && u.Form.InstanceOf == nil
@@ -67,14 +84,21 @@ func BindArguments(scope *python.Scope, expr syntax.Expr, positional ...string) 
 // Matches reports whether an expression resolves to the form's decorator, class or method.
 func (f *Form) Matches(scope *python.Scope, expr syntax.Expr) bool {
 	if f.InstanceOf == nil {
-		return framework.IsExport(scope.Eval(expr), f.Modules, f.Name)
+		return framework.IsExport(scope.Eval(framework.Unsubscripted(expr)), f.Modules, f.Name)
 	}
 	method, ok := expr.(*syntax.Attribute)
 	if !ok || method.Attr != f.Name {
 		return false
 	}
-	class, _, _ := python.CallOf(scope.Eval(method.Value))
-	return python.Is(class, f.InstanceOf...)
+	receiver := scope.Eval(method.Value)
+	if !f.Registers {
+		class, _, _ := python.CallOf(receiver)
+		return python.Is(class, f.InstanceOf...)
+	}
+	isInstance := framework.IsInstance(receiver, f.InstanceOf...)
+	isNamedSo := func(word string) bool { return slices.Contains(f.ReceiverWords, word) }
+	return isInstance == python.Always ||
+		isInstance == python.Maybe && slices.ContainsFunc(words.Split(syntax.LastName(method.Value)), isNamedSo)
 }
 
 // DecoratorOn returns the form's decorator above a function, or nil.
@@ -98,18 +122,30 @@ func (f *Form) among(scope *python.Scope, decorators []syntax.Expr) syntax.Expr 
 
 // Find lists the uses of a form that are tools.
 func (f *Form) Find(source *framework.Source) []Use {
-	return slices.DeleteFunc(f.findAll(source), func(use Use) bool { return !f.accepts(use) })
+	return slices.DeleteFunc(f.FindAll(source), func(use Use) bool { return !f.accepts(use) })
 }
 
-// findAll lists every use of a form, even one whose function is not known.
-func (f *Form) findAll(source *framework.Source) []Use {
+// FindAll lists every use of a form, even one whose function is not known.
+func (f *Form) FindAll(source *framework.Source) []Use {
+	uses := f.findWritten(source)
+	for i := 0; f.Prepare != nil && i < len(uses); i++ {
+		uses[i] = f.Prepare(uses[i])
+	}
+	return uses
+}
+
+func (f *Form) findWritten(source *framework.Source) []Use {
 	calls := source.CallsSpelled(f.Name[strings.LastIndexByte(f.Name, '.')+1:])
 	uses := f.findHandedOn(source)
 	if f.Kind == Decorator {
 		applied := f.findApplied(source, slices.Concat(calls, source.CallsNamed("")))
 		return slices.Concat(f.findAboveDefs(source), f.findAboveClasses(source), applied, uses)
 	}
-	return append(f.findCalls(calls), uses...)
+	if f.Decorates {
+		uses = append(f.findAboveDefs(source), uses...)
+	}
+	// The calls with no name include Tool[Deps](...).
+	return append(f.findCalls(source, slices.Concat(calls, source.CallsNamed(""))), uses...)
 }
 
 // findHandedOn finds map(tool, ...) and partial(tool, ...), which apply the form where it cannot be seen.
@@ -123,7 +159,7 @@ func (f *Form) findHandedOn(source *framework.Source) (uses []Use) {
 }
 
 func (f *Form) accepts(use Use) bool {
-	if f.Kind == Decorator && use.Function == nil {
+	if f.Kind == Decorator && use.Function == nil && !f.IsHandler {
 		return use.Class != nil && f.TakesClasses
 	}
 	if f.Accepts != nil {
@@ -144,12 +180,18 @@ func (f *Form) findAboveDefs(source *framework.Source) (uses []Use) {
 	for _, def := range source.DecoratedFunctions() {
 		function := def.Definition().(*python.Function)
 		for _, decorator := range function.Def.Decorators {
-			if f.Matches(function.Scope, framework.Uncalled(decorator)) {
-				uses = append(uses, Use{
-					Form: f, Function: function, Site: def.Beside(decorator), Decorator: decorator,
-					Arguments: BindArguments(function.Scope, decorator, f.Positional...),
-				})
+			if !f.Matches(function.Scope, framework.Uncalled(decorator)) {
+				continue
 			}
+			use := Use{
+				Form: f, Function: function, Site: def.Beside(decorator), Decorator: decorator,
+				Arguments: BindArguments(function.Scope, decorator, f.Positional...),
+			}
+			if params := function.Def.Params; f.TakesMethods && len(params) > 0 && params[0].Name == "self" {
+				use.Owner = function.Class()
+				use.Bound = use.Owner != nil
+			}
+			uses = append(uses, use)
 		}
 	}
 	return uses
@@ -202,28 +244,33 @@ func ChainedCalls(source *framework.Source) map[syntax.Expr]bool {
 }
 
 // findCalls finds the calls that take the function as one of their arguments.
-func (f *Form) findCalls(calls []*framework.Site) (uses []Use) {
+func (f *Form) findCalls(source *framework.Source, calls []*framework.Site) (uses []Use) {
 	for _, site := range calls {
 		call := site.Node.(*syntax.Call)
 		if !f.Matches(site.Scope(), call.Func) {
 			continue
 		}
-		use := Use{Form: f, Site: site, Arguments: BindArguments(site.Scope(), call, f.Positional...)}
-		for _, keyword := range f.Options.Function {
-			if use.Function == nil {
-				use.Function, use.Owner = framework.Callable(use.Option(keyword))
-			}
+		use := f.bindCall(site, site.Scope())
+		if use.Function != nil || !f.FollowsLoops {
+			uses = append(uses, use)
+			continue
 		}
-		use.Bound = use.Owner != nil
-		uses = append(uses, use)
+		for _, scope := range source.Rounds(site) {
+			round := f.bindCall(site, scope)
+			round.InLoop = round.Function != nil
+			uses = append(uses, round)
+		}
 	}
 	return uses
 }
 
-// Claims reports whether the undecorated functions that a module lists as tools are this framework's. The manifest's
-// framework decides, and else the module's imports. Plain functions take what no other framework has claimed.
-func (s *Spec) Claims(source *framework.Source, module *python.Module) bool {
-	f := &s.Framework
-	return !f.Hosted || source.Preferred == f.Name ||
-		source.Preferred == "" && framework.Imports(module, f.Host.Modules...)
+func (f *Form) bindCall(site *framework.Site, scope *python.Scope) Use {
+	use := Use{Form: f, Site: site, Arguments: BindArguments(scope, site.Node.(*syntax.Call), f.Positional...)}
+	for _, keyword := range f.Options.Function {
+		if use.Function == nil {
+			use.Function, use.Owner = framework.Callable(use.Option(keyword))
+		}
+	}
+	use.Bound = use.Owner != nil
+	return use
 }

@@ -20,30 +20,46 @@ type Reading struct {
 	// Docstring is the function's, as written, and Parsed is what the framework makes of it.
 	Docstring string
 	Parsed    docstring.Doc
+	// Dumped is the schema that the author had a model write, with model_json_schema(), or nil.
+	Dumped spec.Object
 
 	spec *Spec
 }
 
-// ReadAll reads each use of each form, and then the undecorated functions in lists of tools.
+// ReadAll reads the classes, each use of each form, and then the undecorated functions in lists of tools.
 func (s *Spec) ReadAll(source *framework.Source) []framework.Tool {
-	tools := s.ReadForms(source)
-	if s.Undecorated != nil {
-		for _, item := range source.Listed() {
-			tools = append(tools, s.ReadListed(source, item)...)
-		}
-	}
-	return tools
+	tools := append(s.readClasses(source), s.ReadForms(source)...)
+	return append(tools, s.readUndecorated(source, tools)...)
 }
 
 // ReadForms reads each use of each form.
 func (s *Spec) ReadForms(source *framework.Source) (tools []framework.Tool) {
 	definitions := framework.Definitions{}
 	for _, form := range s.Forms {
-		for _, use := range form.findAll(source) {
+		for _, use := range form.FindAll(source) {
 			tools = append(tools, s.readOrReport(source, use, definitions)...)
 		}
 	}
+	if s.MergesRepeats {
+		return withoutRepeats(tools)
+	}
 	return tools
+}
+
+// withoutRepeats keeps the first of the tools that have the same function, name and description.
+func withoutRepeats(tools []framework.Tool) []framework.Tool {
+	type identity struct {
+		entry             *python.Function
+		owner             *python.Class
+		name, description string
+	}
+	seen := map[identity]bool{}
+	return slices.DeleteFunc(tools, func(tool framework.Tool) bool {
+		key := identity{tool.Entry, tool.Owner, tool.ModelName, tool.Description}
+		isRepeat := seen[key]
+		seen[key] = tool.Entry != nil && len(tool.Unresolved) == 0
+		return isRepeat
+	})
 }
 
 // readOrReport reads a use, or records a gap if it makes tools that the source does not show.
@@ -96,18 +112,6 @@ func (r *Reading) MakesMany(once *python.Function) python.Certainty {
 	return python.Never
 }
 
-// ReadListed reads an item of a list of tools, if that is an undecorated function of this framework's.
-func (s *Spec) ReadListed(source *framework.Source, item framework.Listed) []framework.Tool {
-	function, owner := framework.Callable(item.Value)
-	use := Use{Form: s.Undecorated, Function: function, Owner: owner, Bound: owner != nil}
-	if function == nil || !s.Undecorated.accepts(use) || !s.Claims(source, item.Module) {
-		return nil
-	}
-	r := s.Read(source, use)
-	r.OfferIf(item.Guards())
-	return []framework.Tool{r.Tool}
-}
-
 // Read reads one use: the tool's name, description and input.
 func (s *Spec) Read(source *framework.Source, use Use) *Reading {
 	form := use.Form
@@ -117,11 +121,18 @@ func (s *Spec) Read(source *framework.Source, use Use) *Reading {
 		tool = ofClass(s.Framework.Name, use)
 	case use.makesObject():
 		tool = framework.OfCall(s.Framework.Name, use.Site, use.Function)
+		if use.InLoop {
+			tool.Symbol = tool.Name
+		}
 	default:
 		tool = framework.OfFunction(s.Framework.Name, use.Function, use.Owner)
 	}
+	tool.Dispatched = form.IsHandler
 	r := s.Start(source, tool, use)
-	if s.Framework.Hosted {
+	if form.TakesMethods && r.Owner != nil {
+		source.Construction(r.Owner, true).Apply(&r.Tool)
+	}
+	if s.Framework.Hosted && !form.IsHandler {
 		r.MarkWrapped()
 		r.markAltered()
 	}
@@ -140,6 +151,9 @@ func (s *Spec) Read(source *framework.Source, use Use) *Reading {
 	}
 	if !s.ParamsInDescription {
 		r.readDescription()
+	}
+	if s.Framework.Hosted && !s.Framework.ListsTools {
+		r.addMaker()
 	}
 	if form.Finish != nil {
 		form.Finish(r)
@@ -169,16 +183,21 @@ func (s *Spec) Start(source *framework.Source, tool framework.Tool, use Use) *Re
 	if s.Send != nil {
 		r.Send = func() framework.Sent { return s.Send(r) }
 	}
-	if r.Entry == nil {
-		return r
+	if r.Entry != nil {
+		r.SetEntry(r.Entry)
 	}
-	r.Wrappers = framework.FindWrappers(r.Entry, use.Decorator)
-	for _, param := range r.Entry.Def.Params {
+	return r
+}
+
+// SetEntry says which function a call runs, and finds its wrappers and the parameters that the framework fills in.
+func (r *Reading) SetEntry(entry *python.Function) {
+	r.Entry, r.Injected = entry, nil
+	r.Wrappers = framework.FindWrappers(entry, r.Use.Decorator)
+	for _, param := range entry.Def.Params {
 		if r.isInjected(param) {
 			r.Injected = append(r.Injected, param.Name)
 		}
 	}
-	return r
 }
 
 // override returns the argument that replaces a field, or nil. The field is as named in JSON output.
@@ -244,10 +263,13 @@ func (r *Reading) readDocstring() {
 			r.Docstring, r.Description = literal.Value, literal.Value
 		}
 	}
-	if r.Entry == nil {
+	if r.Entry == nil || r.Dispatched {
 		return
 	}
 	dialect := r.Use.Form.Docstring
+	if r.Use.Form.Dialect != nil {
+		dialect = r.Use.Form.Dialect(r)
+	}
 	option := r.Use.Form.DocstringOption
 	switch given := r.Use.Option(option.Keyword).(type) {
 	case nil:
@@ -282,7 +304,7 @@ func (r *Reading) ReadInput() {
 	} else if r.Use.Class != nil {
 		r.ReadSchema(r.Use.Class.Scope, r.Use.Class, r.Use.Class.Def.Name.Span)
 		r.DescribeParam = `hint %s as Annotated[HINT, Field(description="...")]; a Field that is assigned is dropped`
-	} else if r.Entry != nil {
+	} else if r.Entry != nil && !r.Dispatched {
 		r.ReadSignature(r.Docstring)
 	} else {
 		r.SetInput(&hints.Record{Incomplete: true}, false)
@@ -306,6 +328,9 @@ func (r *Reading) ReadSchema(scope *python.Scope, schema python.Value, at syntax
 		r.DescribeParam = `give %s a "description" in the ` + keyword
 		return
 	}
+	if r.readModelSchema(schema) {
+		return
+	}
 	model := *cmp.Or(new(hints.Reader).Model(scope, schema), &hints.Record{Incomplete: true})
 	fields := model.Fields
 	model.Fields = nil
@@ -323,6 +348,31 @@ func (r *Reading) ReadSchema(scope *python.Scope, schema python.Value, at syntax
 	r.DescribeParam = `give %s a Field(description="...") in the ` + keyword
 }
 
+// readModelSchema reads Model.model_json_schema(), and reports whether the value is that. What the call gives is in
+// Reading.Dumped, and is what a Pydantic's Transforms are given.
+func (r *Reading) readModelSchema(schema python.Value) bool {
+	_, call, scope := python.CallOf(schema)
+	if call == nil || len(call.Args)+len(call.Keywords) > 0 {
+		return false
+	}
+	method, ok := call.Func.(*syntax.Attribute)
+	if !ok || method.Attr != "model_json_schema" {
+		return false
+	}
+	model := new(hints.Reader).Model(scope, scope.Eval(method.Value))
+	if model == nil {
+		return false
+	}
+	r.SetInput(model, false)
+	r.DescribeParam = `give the field %s a Field(description="...")`
+	writer := &hints.Pydantic{References: true}
+	r.Dumped = hints.Described(writer.Root(model), model.Doc).With("title", model.Name)
+	if writer.Unresolved {
+		r.MarkUnresolved("input_schema")
+	}
+	return true
+}
+
 func (r *Reading) isInjected(param *syntax.Param) bool {
 	injection := r.spec.Injected
 	if injection.Override != nil {
@@ -330,16 +380,17 @@ func (r *Reading) isInjected(param *syntax.Param) bool {
 			return answer == python.Always
 		}
 	}
-	return slices.Contains(injection.Names, param.Name) || injection.isHinted(r.Entry.Scope, param.Annotation)
+	return slices.Contains(injection.Names, param.Name) || injection.IsHinted(r.Entry.Scope, param.Annotation)
 }
 
 func (r *Reading) isInjectedField(model *python.Class, name string) bool {
 	return model != nil && slices.ContainsFunc(model.Def.Body, func(statement syntax.Stmt) bool {
 		field, ok := statement.(*syntax.AnnAssign)
-		return ok && syntax.LastName(field.Target) == name && r.spec.Injected.isHinted(model.Body(), field.Annotation)
+		return ok && syntax.LastName(field.Target) == name && r.spec.Injected.IsHinted(model.Body(), field.Annotation)
 	})
 }
 
-func (i Injection) isHinted(scope *python.Scope, hint syntax.Expr) bool {
+// IsHinted reports whether a hint is one of the Hints.
+func (i Injection) IsHinted(scope *python.Scope, hint syntax.Expr) bool {
 	return len(i.Hints) > 0 && hints.Refers(scope, hint, framework.NamedLike(i.Hints...))
 }

@@ -29,7 +29,9 @@ type (
 // Send gives the tool as the model gets it.
 func (p Pydantic) Send(r *Reading) framework.Sent {
 	sent := framework.Sent{Name: r.ModelName, Description: r.Description, Schema: r.InputSchema}
-	if r.Input != nil {
+	if r.Dumped != nil {
+		sent.Schema = r.Dumped
+	} else if r.Input != nil {
 		model := *r.Input
 		model.Fields = slices.Clone(model.Fields)
 		for _, edit := range p.Fields {

@@ -21,7 +21,13 @@ type Spec struct {
 	// Undecorated reads a function that is only named in the manifest, or in a list called tools. It is nil if the
 	// framework does not take such functions.
 	Undecorated *Form
-	Injected    Injection
+	// Takers are the calls that make a tool of each undecorated function in a list, such as Agent(tools=[f]).
+	Takers []Taker
+	// Classes are the kinds of tool that are a subclass of one of the framework's classes.
+	Classes  []*ClassForm
+	Injected Injection
+	// MergesRepeats is set if a function that is wrapped twice under one name is one tool.
+	MergesRepeats bool
 	// Aliases is set if the model is sent a parameter's pydantic alias in place of its name.
 	Aliases bool
 	// OpenKwargs is set if **kwargs lets a call have keys that the schema does not list.
@@ -59,19 +65,37 @@ type Form struct {
 	Modules []string
 	// InstanceOf is set in place of Modules if Name is a method of these classes, as in @agent.tool.
 	InstanceOf []python.External
+	// Registers is set if that instance keeps a tool object, which a call must then find. The instance is also followed
+	// through hints, subclasses and factories; where nothing shows its class, its name must have one of ReceiverWords.
+	Registers     bool
+	ReceiverWords []string
 	// Positional names the arguments that can be given by position, in order.
 	Positional []string
-	// Keywords lists all that a Decorator takes. Lint reports any other.
+	// Keywords lists all that the form takes, and lint reports any other. It may be nil, unless the form is a Decorator.
 	Keywords []string
+	// Required lists the arguments that must be given.
+	Required []string
 	Options  Options
 	// TakesClasses is set for a Decorator that also makes a tool of a model class, whose fields are the input.
 	TakesClasses bool
+	// TakesMethods is set for a Decorator that makes a tool of an instance's method.
+	TakesMethods bool
+	// Decorates is set for a Constructor that also works as a bare decorator, as in @FunctionTool.
+	Decorates bool
+	// FollowsLoops is set if a call in a loop over known functions is read once for each.
+	FollowsLoops bool
+	// IsHandler is set if the function gets all the arguments as one value. The options then say all about the tool.
+	IsHandler bool
 	// Docstring is how the function's docstring is read, unless DocstringOption applies.
 	Docstring       docstring.Dialect
 	DocstringOption DocstringOption
 
 	// The rest may be nil, and are for what data cannot say.
 
+	// Prepare edits a use before it is judged, as by taking options out of a nested call.
+	Prepare func(Use) Use
+	// Dialect picks the way to read the docstring, in place of Docstring.
+	Dialect func(*Reading) docstring.Dialect
 	// Accepts picks the uses that are tools. By default, those whose function or name is known. Any other call is a gap.
 	Accepts func(Use) bool
 	// ReadInput replaces Reading.ReadInput.
@@ -100,6 +124,8 @@ type Injection struct {
 	Names []string
 	// Hints are dotted names, in which * is any text. They count in a union and as an extra of Annotated too.
 	Hints []string
+	// First is set if only a function's first parameter, and not in a union, can be filled in. Lint reports any other.
+	First bool
 	// Override is asked first, and answers Maybe to leave a parameter to Names and Hints. It may be nil.
 	Override func(*Reading, *syntax.Param) python.Certainty
 }
@@ -121,6 +147,18 @@ type Mistakes struct {
 	ReservedNames []string
 	// DropsProse is set if bare text in Annotated does not reach the model as a description.
 	DropsProse bool
+	// Undecorated is a function with no decorator in the list of one of the Takers, where the framework takes none.
+	Undecorated Mistake
+	// Moved lists the imports that people write and that fail.
+	Moved []MovedImport
+}
+
+// MovedImport is some names that are imported From a module, and are only in the module To.
+type MovedImport struct {
+	From, To string
+	Names    []string
+	// Since is the version of Package that took them out, or "" if they were never there.
+	Package, Since string
 }
 
 // Mistake is what a mistake leads to, and what to do instead.
@@ -146,6 +184,7 @@ func (s *Spec) Build() framework.Framework {
 		f.Function = func(source *framework.Source, function *python.Function, owner *python.Class) framework.Tool {
 			return s.Read(source, Use{Form: s.Undecorated, Function: function, Owner: owner, Bound: owner != nil}).Tool
 		}
+		f.Needs = s.hasInjectedHint
 	}
 	if f.Place == nil {
 		f.Place = func(_ *framework.Source, draft framework.Draft) framework.Placement {

@@ -17,37 +17,22 @@ var contract = &framework.Contract{
 	},
 }
 
-// readClasses reads the subclasses of BaseTool.
-func readClasses(s *functiontools.Spec, source *framework.Source) (tools []framework.Tool) {
-	family := framework.Family{
-		Bases:   framework.Exports(Modules, "BaseTool"),
-		Builtin: framework.NamedLike("langchain_community.tools.*"),
-	}
-	for _, lineage := range source.Subclasses(family) {
-		construction := source.Construction(lineage.Class, lineage.NeedsArguments("name", "description"))
-		if tool, ok := source.ReadClass(s.Framework.Name, lineage, contract, construction); ok {
-			tools = append(tools, finishClass(s, source, tool))
-			source.CheckInstances(s.Framework.Name, lineage, tool)
-		}
-	}
-	source.CheckMadeClasses(s.Framework.Name, family)
-	return tools
+// baseTool is a subclass of BaseTool.
+var baseTool = &functiontools.ClassForm{
+	Family: framework.Family{
+		Bases: framework.Exports(Modules, "BaseTool"), Builtin: framework.NamedLike("langchain_community.tools.*"),
+	},
+	Contract: contract,
+	Form:     &functiontools.Form{Options: functiontools.Options{Schema: "args_schema"}, ReadInput: readClassInput},
 }
 
-func finishClass(s *functiontools.Spec, source *framework.Source, tool framework.Tool) framework.Tool {
-	object := tool.Object
-	// A class with an empty name is one that its callers fill in.
-	if object.Attribute("name").Value == "" {
-		tool.MarkUnresolved("name")
-		tool.MarkUnresolved("description")
-	}
+func readClassInput(r *functiontools.Reading) {
+	object := r.Object
 	schema := object.Attribute("args_schema")
 	// An agent prefers _arun, and a class that has it often makes _run only raise.
-	if async := object.Method("_arun"); schema.IsSet() && tool.Entry != nil && async != nil && onlyRaises(tool.Entry) {
-		tool.Entry = async
+	if async := object.Method("_arun"); schema.IsSet() && r.Entry != nil && async != nil && onlyRaises(r.Entry) {
+		r.SetEntry(async)
 	}
-	// A class names its schema as the decorator does.
-	r := s.Start(source, tool, functiontools.Use{Form: Decorator, Bound: true})
 	r.DescribeParam = `give %s a Field(description="...") in the args_schema`
 	switch {
 	case schema.IsSet():
@@ -58,7 +43,6 @@ func finishClass(s *functiontools.Spec, source *framework.Source, tool framework
 		r.SetInput(&hints.Record{Incomplete: object.HasUnknownAncestor()}, false)
 	}
 	r.MarkUnsettled("input_schema", schema, true)
-	return r.Tool
 }
 
 // onlyRaises reports whether a function's body is a raise, after at most one other statement.

@@ -11,160 +11,73 @@ import (
 	"toolkit/internal/python/syntax"
 )
 
-const bindTools = "bind_tools"
-
-// takers are the calls that make a tool of each undecorated function in a list, with the list's position. A model's
-// own method comes first, since what it makes is what the model is sent.
-var takers = []struct {
-	name     string
-	position int
-}{
-	{bindTools, 0}, {"create_tool_calling_agent", 1}, {"ToolNode", 0}, {"create_agent", 1}, {"create_react_agent", 1},
-	{"create_deep_agent", 0}, {"create_deep_agent", 1}, {"create_supervisor", 2},
+// takers start with a model's own method, since what that makes is what the model is sent.
+var takers = []functiontools.Taker{
+	{Name: "bind_tools", Position: 0, Form: boundToModel, AnyReceiver: true},
+	{Name: "create_tool_calling_agent", Position: 1, Form: boundToModel},
+	{Name: "ToolNode", Position: 0, Form: givenToGraph},
+	{Name: "create_agent", Position: 1, Form: givenToGraph},
+	{Name: "create_react_agent", Position: 1, Form: givenToGraph},
+	{Name: "create_deep_agent", Position: 0, Form: givenToGraph},
+	{Name: "create_deep_agent", Position: 1, Form: givenToGraph},
+	{Name: "create_supervisor", Position: 2, Form: givenToGraph},
 }
 
-var isLangChains = framework.NamedLike("langchain*", "langgraph*", "deepagents*")
+var (
+	givenToGraph = undecorated(docstring.Raw, false)
+	boundToModel = undecorated(docstring.Paragraphs, true)
+)
 
 // undecorated is a function that LangChain is left to make a tool of.
-var undecorated = &functiontools.Form{
-	Kind: functiontools.Registration, Docstring: docstring.Raw, DocstringOption: parseDocstring,
-	Finish: finishDescription,
+func undecorated(dialect docstring.Dialect, parsesDocstring bool) *functiontools.Form {
+	return &functiontools.Form{Kind: functiontools.Registration, Docstring: dialect, Finish: func(r *functiontools.Reading) {
+		finishDescription(r)
+		r.Recipe = r.Recipe.With("undecorated", true).With("parse_docstring", parsesDocstring)
+		if parsesDocstring {
+			r.Options.Set("parse_docstring", true)
+			r.DescribeParam = `describe it in the docstring, under Args:, as "%s: ..."`
+		}
+	}}
 }
 
-// readGiven reads the undecorated functions that are given to a model, a ToolNode or an agent. It leaves out
-// those behind the tools that are already made.
-func readGiven(s *functiontools.Spec, source *framework.Source, made []framework.Tool) []framework.Tool {
+// readGraphFunctions reads the listed functions that can run only in a graph, which may be in another project.
+func readGraphFunctions(s *functiontools.Spec, source *framework.Source, made []framework.Tool) (tools []framework.Tool) {
 	if source.Preferred != "" && source.Preferred != s.Framework.Name {
 		return nil
 	}
-	g := &givenReader{spec: s, source: source, seen: map[python.Value]bool{}}
-	for _, tool := range made {
-		g.seen[tool.Entry] = true
-		if tool.Input != nil {
-			g.seen[tool.Input.Class] = true
-		}
-	}
-	for _, taker := range takers {
-		for _, site := range source.CallsSpelled(taker.name) {
-			call := site.Node.(*syntax.Call)
-			list := call.Keyword("tools")
-			if list == nil {
-				list = call.Argument(taker.position, "")
-			}
-			if list != nil && (taker.name == bindTools || isLangChains(site.Scope().Eval(call.Func))) {
-				g.list(site.Beside(list), taker.name == bindTools || taker.name == "create_tool_calling_agent")
-			}
-		}
-	}
-	// The graph that takes such a list may be in another project.
 	for _, item := range source.Listed() {
-		if function, ok := item.Value.(*python.Function); ok && needsLangChain(function) {
-			g.item(item, false)
+		function, ok := item.Value.(*python.Function)
+		isMade := func(tool framework.Tool) bool { return tool.Entry == function }
+		if ok && !s.MayBeTool(function) && needsLangChain(function) && !slices.ContainsFunc(made, isMade) {
+			use := functiontools.Use{Form: givenToGraph, Function: function}
+			tools = append(tools, s.ReadFunction(source, use, item.Site))
 		}
 	}
-	return g.tools
+	return tools
 }
 
-type givenReader struct {
-	spec   *functiontools.Spec
-	source *framework.Source
-	seen   map[python.Value]bool
-	tools  []framework.Tool
-}
-
-func (g *givenReader) list(list *framework.Site, toModel bool) {
-	items, unknown := g.source.Flatten(list)
-	for _, item := range items {
-		g.item(item, toModel)
-	}
-	// Most lists that cannot be seen into hold tools that are read where they are made, or another package's.
-	for _, part := range unknown {
-		if isReflection(part) {
-			g.source.AddGap(g.spec.Framework.Name, part, "these tools are looked up by name as the code runs", nil)
+// remarkOnSchemas tells of each class that a model is offered as a tool, which has nothing to run.
+func remarkOnSchemas(s *functiontools.Spec, source *framework.Source, made []framework.Tool) {
+	seen := map[*python.Class]bool{}
+	for _, tool := range made {
+		if tool.Input != nil {
+			seen[tool.Input.Class] = true
 		}
 	}
-}
-
-func isReflection(site *framework.Site) bool {
-	return framework.ContainsNode([]syntax.Node{site.Node}, func(call *syntax.Call) bool {
-		return python.Is(site.Scope().Eval(call.Func),
-			"builtins.globals", "builtins.vars", "inspect.getmembers") ||
-			python.Is(site.Scope().Eval(call.Func), "builtins.getattr") && !isLiteral(call.Argument(1, ""))
-	})
-}
-
-func isLiteral(expr syntax.Expr) bool {
-	_, isText := expr.(*syntax.Str)
-	return isText
-}
-
-func (g *givenReader) item(item framework.Listed, toModel bool) {
-	if class, ok := item.Value.(*python.Class); ok && toModel {
-		g.remarkOnSchema(class)
-		return
-	}
-	origin := framework.OriginOfValue(item.Value)
-	if origin.Function == nil {
-		g.checkUnknown(item)
-		return
-	}
-	if origin.Renamed || g.seen[origin.Function] || mayBeTool(origin.Function) {
-		return
-	}
-	g.seen[origin.Function] = true
-	use := functiontools.Use{Form: undecorated}.From(origin)
-	if toModel {
-		use.Set("parse_docstring", true)
-	}
-	r := g.spec.Read(g.source, use)
-	r.OfferIf(item.Guards())
-	if toModel {
-		r.DescribeParam = `describe it in the docstring, under Args:, as "%s: ..."`
-	}
-	r.Recipe = r.Recipe.With("undecorated", true).With("parse_docstring", toModel)
-	if r.Owner != nil {
-		g.source.Construction(r.Owner, true).Apply(&r.Tool)
-	}
-	g.tools = append(g.tools, r.Tool)
-}
-
-// checkUnknown records a gap for an item that is a function which a factory returns, or that is looked up by name. Any
-// other is a tool that is read where it is made, or another package's.
-func (g *givenReader) checkUnknown(item framework.Listed) {
-	maker, _, _ := python.CallOf(item.Value)
-	isUnread := maker == python.External("builtins.getattr")
-	if factory, _ := framework.Callable(maker); factory != nil {
-		isUnread = slices.ContainsFunc(framework.ReturnedValues(factory), func(value python.Value) bool {
-			function, ok := value.(*python.Function)
-			return ok && !g.seen[function] && !mayBeTool(function)
-		})
-	}
-	if isUnread {
-		g.source.AddGap(g.spec.Framework.Name, item.Site, "this function is chosen as the code runs", nil)
-	}
-}
-
-// mayBeTool reports whether a function has @tool, or a decorator of the tree's own that applies that.
-func mayBeTool(function *python.Function) bool {
-	return Decorator.DecoratorOn(function) != nil ||
-		slices.ContainsFunc(function.Def.Decorators, func(decorator syntax.Expr) bool {
-			own, ok := function.Scope.Eval(framework.Uncalled(decorator)).(*python.Function)
-			return ok && framework.ContainsNode(own.Def.Body, func(name *syntax.Name) bool {
-				return isLangChains(own.Body().Eval(name))
+	for _, list := range slices.Concat(s.Lists(source, takers[0]), s.Lists(source, takers[1])) {
+		items, _ := source.Flatten(list.Items)
+		for _, item := range items {
+			class, ok := item.Value.(*python.Class)
+			if !ok || seen[class] || new(hints.Reader).Model(class.Scope, class) == nil {
+				continue
+			}
+			seen[class] = true
+			source.Remarks = append(source.Remarks, framework.Remark{
+				Location: framework.Locate(class.Scope.Module, class.Def.Name.Span),
+				Message:  class.Def.Name.ID + " is given to a model as a schema with no code, so it is not listed",
 			})
-		})
-}
-
-// remarkOnSchema tells of a class that a model is offered as a tool, which has nothing to run.
-func (g *givenReader) remarkOnSchema(class *python.Class) {
-	if g.seen[class] || new(hints.Reader).Model(class.Scope, class) == nil {
-		return
+		}
 	}
-	g.seen[class] = true
-	g.source.Remarks = append(g.source.Remarks, framework.Remark{
-		Location: framework.Locate(class.Scope.Module, class.Def.Name.Span),
-		Message:  class.Def.Name.ID + " is given to a model as a schema with no code, so it is not listed",
-	})
 }
 
 // checkOtherMakers records a gap at a subclass of the classes that wrap a function, and where a chain is made a tool.

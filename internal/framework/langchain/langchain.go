@@ -20,7 +20,7 @@ import (
 var Framework = (&functiontools.Spec{
 	Framework: framework.Framework{
 		Name: "langchain", Title: "LangChain", Hosted: true, Markers: []string{"langchain", "langgraph", "deepagents"},
-		SendsJSON: true, Runtime: runtime,
+		SendsJSON: true, Runtime: runtime, Inject: []string{"context", "state", "configurable", "injected"},
 		DescribeParam: `describe it in the docstring, under Args:, as "%s: ...", and use @tool(parse_docstring=True)`,
 		ReservedTools: []string{"tool"},
 		ReservedParams: []string{
@@ -45,6 +45,8 @@ var Framework = (&functiontools.Spec{
 		constructor("Tool", finishOneString, "name", "func", "description"),
 		retrieverTool,
 	},
+	Classes: []*functiontools.ClassForm{baseTool},
+	Takers:  takers,
 	Injected: functiontools.Injection{
 		Names:    []string{"run_manager", "callbacks"},
 		Hints:    injectedHints,
@@ -148,8 +150,9 @@ func runtime(tool *spec.Tool) pydeps.Runtime {
 }
 
 func discover(s *functiontools.Spec, source *framework.Source) []framework.Tool {
-	tools := append(readClasses(s, source), s.ReadAll(source)...)
-	tools = append(tools, readGiven(s, source, tools)...)
+	tools := s.ReadAll(source)
+	tools = append(tools, readGraphFunctions(s, source, tools)...)
+	remarkOnSchemas(s, source, tools)
 	checkOtherMakers(s.Framework.Name, source)
 	addGraphs(source, tools)
 	if len(tools) == 0 {
@@ -158,9 +161,6 @@ func discover(s *functiontools.Spec, source *framework.Source) []framework.Tool 
 	importsLangChain, keys := source.Imports("langchain"), keysOfIntegrations(source)
 	for i := range tools {
 		tools[i].ApplyPatches(source)
-		if tools[i].Owner != nil || strings.Contains(tools[i].Symbol, ".") {
-			tools[i].Recipe = tools[i].Recipe.With("constructed", true)
-		}
 		if len(keys) > 0 {
 			tools[i].Recipe = tools[i].Recipe.With("integration_keys", keys)
 		}

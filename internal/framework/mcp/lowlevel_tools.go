@@ -276,5 +276,5 @@ func (p *program) readAnnotations(tool *interp.Object) spec.Object {
 			add(name, p.Field(written, name))
 		}
 	}
-	return annotationsIn(given, p.Field(tool, "title"))
+	return framework.AnnotationsIn(given, p.Field(tool, "title"))
 }

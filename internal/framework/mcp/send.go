@@ -162,32 +162,3 @@ func removePropertyTitles(_ *functiontools.Reading, root spec.Object) spec.Objec
 		return schema, true
 	})
 }
-
-var annotationNames = []string{"title", "readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint"}
-
-// annotationsOf reads a tool's annotations, a dict or ToolAnnotations(...) with keys in either spelling, and its title.
-func annotationsOf(use functiontools.Use) spec.Object {
-	given := use.Option("annotations")
-	dict, _ := given.(*python.Dict)
-	if _, call, scope := python.CallOf(given); call != nil {
-		dict = new(scope.Arguments(call).Named)
-	}
-	return annotationsIn(dict, use.Option("title"))
-}
-
-// annotationsIn picks the annotations from a dict, which may be nil.
-func annotationsIn(dict *python.Dict, title python.Value) (annotations spec.Object) {
-	for i := 0; dict != nil && i < len(dict.Keys); i++ {
-		key := strings.ReplaceAll(python.Str(dict.Keys[i]), "_", "")
-		j := slices.IndexFunc(annotationNames, func(name string) bool { return strings.EqualFold(name, key) })
-		_, isText := dict.Values[i].(string)
-		_, isFlag := dict.Values[i].(bool)
-		if j == 0 && isText || j > 0 && isFlag {
-			annotations = annotations.With(annotationNames[j], dict.Values[i])
-		}
-	}
-	if _, given := title.(string); given && annotations.Get("title") == nil {
-		annotations = annotations.With("title", title)
-	}
-	return annotations
-}

@@ -29,6 +29,7 @@ var Framework = framework.Framework{
 	DescribeParam:  `give %s a Field(..., description="...")`,
 	DeclareKey:     `return %q from get_env_keys, so that the settings form has a field for it`,
 	ReservedParams: append([]string{"fields"}, framework.ReservedByPydantic...),
+	Inject:         []string{"goals", "instructions", "llm", "last_response", "files", "agent_id", "agent_execution_id"},
 	ReservedTools:  []string{"finish"},
 	MatchName:      func(name string) string { return strings.ReplaceAll(strings.ToLower(name), " ", "") },
 	Host: framework.Host{

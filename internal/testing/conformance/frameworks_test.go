@@ -34,6 +34,13 @@ var pins = map[string][]string{
 	"langchain": {
 		"langchain==1.7.1", "langchain-core==1.9.6", "langchain-openai==1.8.11", "langgraph==1.3.6", "pydantic==2.14.4",
 	},
+	"pydantic-ai":      {"pydantic-ai-slim==2.85.0", "pydantic==2.14.4"},
+	"openai-agents":    {"openai-agents==0.30.0", "pydantic==2.14.4"},
+	"google-adk":       {"google-adk==2.17.1", "google-genai==3.12.0", "pydantic==2.14.4"},
+	"claude-agent-sdk": {"claude-agent-sdk==0.2.205", "mcp==2.4.1", "pydantic==2.14.4"},
+	"llamaindex":       {"llama-index-core==0.14.26", "llama-index-workflows==2.26.1", "pydantic==2.14.4"},
+	"strands":          {"strands-agents==1.70.0", "pydantic==2.14.4", "docstring-parser==0.18.0"},
+	"smolagents":       {"smolagents==1.26.0"},
 }
 
 // checkouts names the variables that point at the applications that pip cannot install.
@@ -176,7 +183,10 @@ func TestScaffoldsRunAndLoadInTheFrameworks(t *testing.T) {
 }
 
 func TestScripts(t *testing.T) {
-	for _, name := range []string{"crewai", "agentica", "mcp", "langchain"} {
+	for _, name := range frameworks {
+		if !exists(filepath.Join("testdata", "script", name)) {
+			continue
+		}
 		scripts.Run(t, filepath.Join("testdata", "script", name), "TOOLKIT_PYTHON="+pythonFor(t, name),
 			// CrewAI brings version 1 of the MCP SDK.
 			"SDK1_PYTHON="+pythonFor(t, "crewai"), "SDK2_PYTHON="+pythonFor(t, "mcp"))

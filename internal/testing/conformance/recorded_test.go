@@ -126,7 +126,8 @@ func sameParameters(tool *spec.Tool, want definition) bool {
 	return same(names, want.Parameters) && same(required, want.Required)
 }
 
-// misread names the fixtures whose framework sends other parameters than their author declared.
+// misread names the fixtures whose framework sends other parameters than their author declared. So does a name that
+// starts with "misread".
 var misread = map[string][]string{
 	"superagi": {"NoSchema", "UnannotatedSchema"}, "crewai": {"bare_object"}, "openmanus": {"NoParameters"},
 	"agentica": {"untyped", "starred", "piped", "injected"}, "mcp": {"starred"}, "langchain": {"starred"},
@@ -134,33 +135,37 @@ var misread = map[string][]string{
 
 func TestReadingMatchesWhatTheFrameworksAnswered(t *testing.T) {
 	for _, name := range frameworks {
-		tools := load(t, filepath.Join("testdata", name))
-		for _, want := range readJSON[[]definition](t, "testdata", name, "definitions.json") {
-			key := want.File + ":" + want.Symbol
-			tool, listed := tools[key]
-			if !listed {
-				t.Errorf("%s: %s is not listed", name, key)
-				continue
-			}
-			delete(tools, key)
-			// The fixtures that only running can settle are named so.
-			if computed := strings.HasPrefix(strings.ToLower(want.Symbol), "computed"); computed != (len(tool.Unresolved) > 0) {
-				t.Errorf("%s: %s has unresolved %v", name, key, tool.Unresolved)
-			}
-			for field, difference := range differences(tool, want) {
-				if !slices.Contains(tool.Unresolved, field) {
-					t.Errorf("%s: the %s of %s:%s", name, field, key, difference)
-				}
-			}
-			wantSame := !slices.Contains(misread[name], want.Symbol)
-			if !slices.Contains(tool.Unresolved, "input_schema") && sameParameters(tool.Tool, want) != wantSame {
-				t.Errorf("%s: %s has the parameters %v; the framework has %v, and requires %v", name, key, tool.Params,
-					want.Parameters, want.Required)
+		t.Run(name, func(t *testing.T) { checkDefinitions(t, name) })
+	}
+}
+
+func checkDefinitions(t *testing.T, name string) {
+	tools := load(t, filepath.Join("testdata", name))
+	for _, want := range readJSON[[]definition](t, "testdata", name, "definitions.json") {
+		key := want.File + ":" + want.Symbol
+		tool, listed := tools[key]
+		if !listed {
+			t.Errorf("%s: %s is not listed", name, key)
+			continue
+		}
+		delete(tools, key)
+		// The fixtures that only running can settle are named so.
+		if computed := strings.HasPrefix(strings.ToLower(want.Symbol), "computed"); computed != (len(tool.Unresolved) > 0) {
+			t.Errorf("%s: %s has unresolved %v", name, key, tool.Unresolved)
+		}
+		for field, difference := range differences(tool, want) {
+			if !slices.Contains(tool.Unresolved, field) {
+				t.Errorf("%s: the %s of %s:%s", name, field, key, difference)
 			}
 		}
-		for key := range tools {
-			t.Errorf("%s: %s is listed, but is no tool to the framework", name, key)
+		wantSame := !slices.Contains(misread[name], want.Symbol) && !strings.HasPrefix(want.Symbol, "misread")
+		if !slices.Contains(tool.Unresolved, "input_schema") && sameParameters(tool.Tool, want) != wantSame {
+			t.Errorf("%s: %s has the parameters %v; the framework has %v, and requires %v", name, key, tool.Params,
+				want.Parameters, want.Required)
 		}
+	}
+	for key := range tools {
+		t.Errorf("%s: %s is listed, but is no tool to the framework", name, key)
 	}
 }
 

@@ -175,7 +175,7 @@ type Outcome struct {
 	Definitions []Definition
 	// registered
 	Findings []Finding
-	// unable. Remedy is nil, or an object with what the manifest should gain under "init" or "server".
+	// unable. Remedy, which raised may have too, is nil or what the manifest should gain; see the worker's UnableError.
 	Kind   fault.Kind
 	Remedy json.RawMessage
 	// oversize. IsEncoded is set if Size is that of the whole response.

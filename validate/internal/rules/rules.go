@@ -7,19 +7,26 @@ import (
 	"toolkit/validate/internal/rules/agentica"
 	"toolkit/validate/internal/rules/annotations"
 	"toolkit/validate/internal/rules/classes"
+	"toolkit/validate/internal/rules/claudeagent"
 	"toolkit/validate/internal/rules/code"
 	"toolkit/validate/internal/rules/crewai"
 	"toolkit/validate/internal/rules/dependencies"
 	"toolkit/validate/internal/rules/descriptions"
 	"toolkit/validate/internal/rules/files"
 	"toolkit/validate/internal/rules/functiontools"
+	"toolkit/validate/internal/rules/googleadk"
 	"toolkit/validate/internal/rules/injection"
 	"toolkit/validate/internal/rules/langchain"
+	"toolkit/validate/internal/rules/llamaindex"
 	"toolkit/validate/internal/rules/mcp"
 	"toolkit/validate/internal/rules/names"
+	"toolkit/validate/internal/rules/openaiagents"
 	"toolkit/validate/internal/rules/openmanus"
 	"toolkit/validate/internal/rules/parameters"
+	"toolkit/validate/internal/rules/pydanticai"
 	"toolkit/validate/internal/rules/schemas"
+	"toolkit/validate/internal/rules/smolagents"
+	"toolkit/validate/internal/rules/strands"
 	"toolkit/validate/internal/rules/superagi"
 )
 
@@ -73,7 +80,7 @@ func All() lint.Catalog {
 		}},
 		{Title: "CrewAI", Rules: []*lint.Rule{
 			crewai.Import, crewai.Name, crewai.Decorator(), crewai.PostponedAnnotations, crewai.AgentTools,
-			crewai.NoSchema, crewai.NestedModel, crewai.EnvVar, crewai.Exports, crewai.Constructor,
+			crewai.NoSchema, crewai.NestedModel(), crewai.EnvVar, crewai.Exports, crewai.Constructor,
 			crewai.HiddenDefault,
 		}},
 		{Title: "OpenManus", Rules: []*lint.Rule{
@@ -91,6 +98,13 @@ func All() lint.Catalog {
 			langchain.Import, langchain.Decorator(), langchain.Docstring, langchain.Signature(), langchain.ToolException,
 			langchain.Artifact,
 		}},
+		{Title: "Pydantic AI", Rules: pydanticai.Rules()},
+		{Title: "OpenAI Agents SDK", Rules: openaiagents.Rules()},
+		{Title: "Google ADK", Rules: googleadk.Rules()},
+		{Title: "Claude Agent SDK", Rules: claudeagent.Rules()},
+		{Title: "LlamaIndex", Rules: llamaindex.Rules()},
+		{Title: "Strands", Rules: strands.Rules()},
+		{Title: "smolagents", Rules: smolagents.Rules()},
 	}
 	return functiontools.AddSections(rules, catalog.All)
 }

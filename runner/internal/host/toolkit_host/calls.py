@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 class UnableError(Exception):
     """The tool cannot be called as things are. The kind is that of the error in JSON output.
 
-    The remedy has what the manifest should gain, under "init" or "server". Go words that as an edit of the file.
+    The remedy has what the manifest should gain, under "init", "inject" or "server". What is under "own_inject" is
+    for this tool alone, in place of what the others get. Go words that as an edit of the file.
     """
 
     def __init__(self, kind: str, message: str, remedy: Message | None = None) -> None:

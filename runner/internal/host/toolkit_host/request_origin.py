@@ -26,7 +26,7 @@ def _is_in_tool() -> bool:
     """True if the tool's own function waits for the request in this very thread and task."""
     order = Call.current.order if hasattr(Call, "current") else {"file": "", "symbol": ""}
     # A tool that is a class is entered by one of these methods.
-    names = (order["symbol"].rpartition(".")[2], "_run", "_arun", "_execute", "execute")
+    names = (order["symbol"].rpartition(".")[2], "_run", "_arun", "_execute", "execute", "forward", "run_async")
     file_name = order["file"].rpartition("/")[2]
     frame: Any = sys._getframe(1)
     while frame is not None:

@@ -27,7 +27,7 @@ var ToolAttributeUndeclared = &lint.Rule{
 
 // CheckStores checks the assignments to self in the methods of a pydantic class. The tool may be nil.
 func CheckStores(p *lint.Pass, t *lint.Tool, object *framework.Object, contract *framework.Contract) {
-	if object.HasUnknownAncestor() || slices.ContainsFunc(object.Classes, allowsAnyAttribute) {
+	if contract.Pydantic == 0 || object.HasUnknownAncestor() || slices.ContainsFunc(object.Classes, allowsAnyAttribute) {
 		return
 	}
 	const initialise = "call super().__init__(**kwargs) first"

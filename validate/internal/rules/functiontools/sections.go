@@ -30,6 +30,9 @@ func AddSections(rules lint.Catalog, frameworks []*framework.Framework) lint.Cat
 		if spec.Mistakes.DropsProse {
 			section.Rules = append(section.Rules, DescriptionLost(f, defaults))
 		}
+		if spec.Mistakes.Moved != nil {
+			section.Rules = append(section.Rules, Import(f, defaults))
+		}
 		rules = append(rules, section)
 	}
 	return rules

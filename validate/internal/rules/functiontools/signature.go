@@ -33,6 +33,7 @@ func CheckSignature(p *lint.Pass, t *lint.Tool) {
 	mistakes := functiontools.Of(t.Framework).Mistakes
 	CheckWrappers(p, t, mistakes.BareWrapper, mistakes.SyncWrapper)
 	CheckHints(p, t, p.Rule.Cost)
+	CheckContextFirst(p, t)
 	module := t.Entry.Scope.Module
 	for _, param := range astutil.OwnParams(t.Entry) {
 		switch {
@@ -49,6 +50,24 @@ func CheckSignature(p *lint.Pass, t *lint.Tool) {
 		case mistakes.PositionalOnly != "" && param.Kind == syntax.PositionalOnly:
 			p.ReportNode(module, param, t, "%s of %s can be given only by position", param.Name, t.Name).
 				WithCost(mistakes.PositionalOnly).WithAdvice("remove the /")
+		}
+	}
+}
+
+// CheckContextFirst finds a context where a framework does not fill it in, if its Injection has First set.
+func CheckContextFirst(p *lint.Pass, t *lint.Tool) {
+	injection := functiontools.Of(t.Framework).Injected
+	scope := t.Entry.Scope
+	for i, param := range astutil.OwnParams(t.Entry) {
+		if !injection.First || !injection.IsHinted(scope, param.Annotation) {
+			continue
+		}
+		if i > 0 {
+			p.ReportNode(scope.Module, param, t, "the context, %s, is not the first parameter of %s", param.Name, t.Name).
+				WithCost("Importing the file fails.").WithAdvice("move it to the front")
+		} else if new(hints.Reader).Type(scope, scope.Eval(param.Annotation)).Kind == hints.Union {
+			p.ReportNode(scope.Module, param, t, "a context that may be None, as %s may, is not filled in", param.Name).
+				WithCost("Importing the file fails.").WithAdvice("take None out of its hint")
 		}
 	}
 }

@@ -10,7 +10,7 @@ import (
 // EachFunction makes a check for those of a framework's tools that are a function of the tree.
 func EachFunction(f *framework.Framework, check func(p *lint.Pass, t *lint.Tool)) func(*lint.Pass) {
 	return lint.EachToolOf(f, func(p *lint.Pass, t *lint.Tool) {
-		if t.Entry != nil && !t.Dispatched {
+		if t.Entry != nil && (!t.Dispatched || t.Decorator != nil) {
 			check(p, t)
 		}
 	})

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import functools
 import inspect
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any
 
 from ..calls import Call, UnableError
 from ..channel import Message
-from . import Adapter, loading, made_tools
+from . import Adapter, inject, loading, made_tools
 from .introspection import PYDANTIC_ERRORS, loaded_classes, private
 from .schemas import inline_references
 from .skip_agents import AgentApi
@@ -59,6 +61,32 @@ class FunctionToolAdapter(Adapter):
     intended_errors: tuple[str, ...] = ()
     # The exceptions with which it refuses arguments.
     validation_errors: tuple[str, ...] = PYDANTIC_ERRORS
+    # The keys of inject whose names a tool reads things from, as in ctx.state["name"].
+    inject_keys: tuple[str, ...] = ()
+
+    def name(self, tool: Any) -> str:
+        return str(getattr(tool, "name", None) or getattr(tool, "__name__", ""))
+
+    def description(self, tool: Any) -> str:
+        return str(getattr(tool, "description", tool.__doc__) or "")
+
+    def functions(self, tool: Any) -> list[Any]:
+        """Returns what may be the author's function behind a tool object."""
+        names = ("func", "coroutine", "entrypoint", "_run", "_arun")
+        spied = [getattr(owner, name, None) for owner, name in self.function_attributes(tool)]
+        return [getattr(tool, name, None) for name in names] + spied
+
+    def importing(self) -> AbstractContextManager[Any]:
+        """Is entered while the toolkit is imported and its factories run."""
+        return nullcontext()
+
+    def factory_argument(self, name: str, hint: Any) -> Any:
+        """Returns what a factory needs and only the framework can make, such as an agent to register with, or None."""
+        return None
+
+    def remedy(self, error: BaseException, call: Call) -> Message | None:
+        """Returns the entry under inject that the error shows to be missing, as UnableError has it, or None."""
+        return inject.remedy_for(call, error, self.inject_keys)
 
     def load_tool(self, module: ToolModule, call: Call) -> Any:
         """Returns the framework's tool object."""
@@ -106,10 +134,13 @@ class FunctionToolAdapter(Adapter):
             import_module(module)
 
     def build(self, call: Call) -> SpiedTool:
-        if call.recipe.get("by_name"):
-            tool = self._made_tool(call)
-        else:
-            tool = self.load_tool(ToolModule(call, self.agent_api), call)
+        with self.importing():
+            if call.recipe.get("by_name"):
+                tool = self._made_tool(call)
+            else:
+                live_tools = functools.partial(self._live_tools, call)
+                module = ToolModule(call, self.agent_api, live_tools=live_tools, supply=self.factory_argument)
+                tool = self.load_tool(module, call)
         attributes = self.function_attributes(tool)
         for owner, name in attributes:
             private(owner, name, self.package)  # This explains one that is missing.
@@ -117,19 +148,30 @@ class FunctionToolAdapter(Adapter):
 
     def describe(self, built: SpiedTool) -> Message:
         described = super().describe(built.tool)
-        return described | {"schema": inline_references(described["schema"])}
+        texts = {"name": self.name(built.tool), "description": self.description(built.tool)}
+        return texts | {"schema": inline_references(described["schema"])}
 
     def list_tools(self, call: Call) -> list[Message]:
         if not self.tool_classes:
             return super().list_tools(call)
-        return [
-            self.describe(SpiedTool(tool, Spy([]))) | (self._source_of(tool, call) or {})
-            for tool in sorted(self._made_tools(call), key=lambda tool: tool.name)
-        ]
+        with self.importing():
+            tools = sorted(self._made_tools(call), key=self.name)
+        return [self.describe(SpiedTool(tool, Spy([]))) | (self._source_of(tool, call) or {}) for tool in tools]
+
+    def _live_tools(self, call: Call) -> list[Any]:
+        """Returns the objects that are the order's tool, wherever they are kept."""
+        entry = call.recipe["maker"]["function"]
+        found = []
+        for tool in made_tools.instances(loaded_classes(*self.tool_classes)):
+            source = self._source_of(tool, call) or {}
+            has_entry = not entry or [source.get("file"), source.get("symbol", "").replace(".<locals>", "")] == entry
+            if has_entry and call.order["model_name"] in ("", self.name(tool)):
+                found.append(tool)
+        return found
 
     def _made_tool(self, call: Call) -> Any:
         name = call.recipe.get("own_name", call.order["model_name"])
-        tool = next((tool for tool in self._made_tools(call) if tool.name == name), None)
+        tool = next((tool for tool in self._made_tools(call) if self.name(tool) == name), None)
         if tool is None:
             raise UnableError("config", f"with this config, the toolkit makes no tool called {name}")
         return tool
@@ -146,8 +188,8 @@ class FunctionToolAdapter(Adapter):
         return _made[steps]
 
     def _source_of(self, tool: Any, call: Call) -> Message | None:
-        functions = (getattr(tool, name, None) for name in ("func", "coroutine", "entrypoint", "_run", "_arun"))
-        return next(filter(None, (made_tools.source_of(f, call.root) for f in functions if callable(f))), None)
+        functions = filter(callable, self.functions(tool))
+        return next(filter(None, (made_tools.source_of(function, call.root) for function in functions)), None)
 
     def invoke(self, built: SpiedTool, call: Call) -> Message:
         tool, spy = built.tool, built.spy
@@ -168,5 +210,6 @@ class FunctionToolAdapter(Adapter):
         if invalid is not None or reply.reason and reply.error is None:
             return call.rejected(reply.reason or str(invalid), reply.text)
         if reply.error is not None:
-            return call.raised(reply.error, reply.text, isinstance(reply.error, loaded_classes(*self.intended_errors)))
+            is_intended = isinstance(reply.error, loaded_classes(*self.intended_errors))
+            return call.raised(reply.error, reply.text, is_intended) | {"remedy": self.remedy(reply.error, call)}
         return call.returned(self.output(tool, spy, reply), reply.text, reply.text, reply.failed)

@@ -21,6 +21,7 @@ class LangChain(FunctionToolAdapter):
     package = "langchain-core"
     modules = ("langchain_core.tools.convert", "langchain_core.tracers.context", "langchain_core.tracers.langchain")
     tool_classes = ("langchain_core.tools.BaseTool",)
+    inject_keys = ("context", "state", "configurable")
     agent_api = AgentApi(
         classes=("langchain_core.language_models.BaseChatModel",),
         methods=("invoke", "ainvoke", "stream", "astream"),

@@ -8,13 +8,11 @@ from typing import Annotated, Any, TypedDict, get_args
 
 from ..calls import Call, UnableError
 from ..channel import Message
-from . import loading
+from . import inject, loading, objects
 from .introspection import loaded_classes, parameter_types, private, refers_to
 
 # The hints of the parameters that a ToolNode fills in.
 _FILLED = ("ToolRuntime", "InjectedState", "InjectedStore")
-# The keys of a function's init in the manifest.
-_SETTINGS = ("context", "state", "configurable", "injected")
 
 
 def is_needed(tool: Any, call: Call) -> bool:
@@ -31,31 +29,34 @@ def is_needed(tool: Any, call: Call) -> bool:
 
 def config(call: Call) -> Message:
     """Returns the RunnableConfig of a call."""
-    return {"configurable": _setting(call, "configurable")}
+    return {"configurable": inject.mapping(call, "configurable")}
 
 
 def injected_arguments(tool: Any, call: Call) -> Message:
     """Returns what an author's own code passes for each InjectedToolArg: an empty store, or the manifest's value."""
     function = getattr(tool, "func", None) or getattr(tool, "coroutine", None)
-    if function is None or call.recipe.get("constructed"):
+    if function is None:
         return {}
     marker = loaded_classes("langchain_core.tools.InjectedToolArg")
     filled = loaded_classes(
         "langchain_core.tools.base.InjectedToolCallId", *(f"langgraph.prebuilt.tool_node.{name}" for name in _FILLED)
     )
-    arguments, missing = dict(_setting(call, "injected")), []
+    given, arguments, missing = inject.mapping(call, "injected"), {}, {}
     parameters = inspect.signature(function).parameters
     for name, hint in parameter_types(function).items():
         is_authors = refers_to(hint, marker) and not refers_to(hint, filled) and not _is_config(hint)
-        if not is_authors or name in arguments or parameters[name].default is not inspect.Parameter.empty:
+        if is_authors and name in given:
+            arguments[name] = objects.build(call, hint, given[name])
+        elif not is_authors or parameters[name].default is not inspect.Parameter.empty:
             continue
-        if refers_to(hint, loaded_classes("langgraph.store.base.BaseStore")):
+        elif refers_to(hint, loaded_classes("langgraph.store.base.BaseStore")):
             call.note(f"{name} is an empty store")
             arguments[name] = import_module("langgraph.store.memory").InMemoryStore()
         else:
-            missing.append(name)
+            missing[name] = objects.sample(hint)
     if missing:
-        raise _needs("injected", missing, f"the agent's own code, and not the model, gives {', '.join(missing)}")
+        problem = f"the agent's own code, and not the model, gives {', '.join(missing)}"
+        raise UnableError("config", f"{problem}\nGive that under inject.", {"inject": {"injected": missing}})
     return arguments
 
 
@@ -63,18 +64,13 @@ def _is_config(hint: Any) -> bool:
     return bool(get_args(hint)) and get_args(hint)[0] is import_module("langchain_core.runnables").RunnableConfig
 
 
-def _needs(setting: str, names: list[str], problem: str) -> UnableError:
-    remedy = {"init": {setting: dict.fromkeys(names, "VALUE")}}
-    return UnableError("config", f"{problem}\nGive that in toolkit.yaml.", remedy)
-
-
 def invoke(tool: Any, request: Message, call: Call) -> Any:
     """Returns the message with which a ToolNode answers the request."""
-    state = _setting(call, "state")
-    if not call.order["init"]:
+    state = inject.mapping(call, "state")
+    if not call.order["inject"]:
         call.note(
             "the tool gets the state of an agent that has only made this call, and an empty store; "
-            "init: in toolkit.yaml can give a function its context: and state:"
+            "inject: in toolkit.yaml can give it a context: and a state:"
         )
     graphs = import_module("langgraph.graph")
     graph = graphs.StateGraph(_state_schema(graphs, state))
@@ -100,39 +96,9 @@ def _state_schema(graphs: Any, state: Message) -> Any:
     return make("State", dict.fromkeys(state, Any) | {"messages": messages})
 
 
-def _setting(call: Call, name: str) -> Message:
-    """Returns a part of the manifest's init. That of a class goes to its constructor instead."""
-    if call.recipe.get("constructed"):
-        return {}
-    value = call.order["init"].get(name, {})
-    unknown = [key for key in call.order["init"] if key not in _SETTINGS]
-    if unknown or not isinstance(value, dict):
-        raise UnableError(
-            "manifest",
-            f"init: for {call.order['symbol']} takes only mappings under {', '.join(_SETTINGS)}\n"
-            f"Correct {(unknown or [name])[0]} there, in toolkit.yaml.",
-        )
-    return value
-
-
 def _context(call: Call) -> Any:
-    """Makes the context from its class's defaults and the manifest."""
-    given, place = _setting(call, "context"), call.recipe.get("context")
+    place = call.recipe.get("context")
     if not place:
-        return given or None
+        return inject.instance(call, "context", Any)
     cls = getattr(loading.load_module(call.root, place["file"], place["import_roots"]), place["symbol"])
-    if issubclass(cls, dict):  # A TypedDict has no defaults, and no signature.
-        return given
-    fields = inspect.signature(cls).parameters
-    named = {name: p for name, p in fields.items() if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)}
-    unknown = [key for key in given if key not in named and len(named) == len(fields)]
-    if unknown:
-        problem = f"{cls.__name__} has no field {unknown[0]}"
-        raise UnableError("manifest", f"{problem}\nCorrect that name under context: in toolkit.yaml.")
-    missing = [name for name, p in named.items() if p.default is p.empty and name not in given]
-    if not missing:
-        return cls(**given)
-    if call.recipe.get("constructed"):
-        call.note(f"the tool gets no context, since {cls.__name__} has no default for {', '.join(missing)}")
-        return None
-    raise _needs("context", missing, f"the tool's context, {cls.__name__}, needs {', '.join(missing)}")
+    return inject.instance(call, "context", cls)

@@ -11,7 +11,7 @@ from typing import Any
 
 from ..calls import Call, UnableError
 from ..channel import Message
-from .plain import finish
+from .factories import call_to_end
 from .skip_agents import AgentApi, call_until_agent, import_file
 from .tool_module import ToolModule
 
@@ -36,7 +36,7 @@ def make_tools(call: Call, api: AgentApi, own_tools: Callable[[], list[Any]]) ->
             continue
         call.note(f"{step['within']}() was called to make the tools")
         # The result holds the tools until they have been found.
-        _result = call_until_agent(call, api, functools.partial(_call_to_end, call, function))
+        _result = call_until_agent(call, api, functools.partial(call_to_end, call, function))
         if len(made := own_tools()) > len(tools):
             tools = made
             done.add(index)
@@ -47,13 +47,6 @@ def make_tools(call: Call, api: AgentApi, own_tools: Callable[[], list[Any]]) ->
     if unrun := [step["within"] for index, step in enumerate(steps) if index not in done and not callers[index]]:
         call.tell({"type": "partial", "text": f"{unrun[0]}() may make more of them, given its arguments\n{advice}"})
     return tools
-
-
-def _call_to_end(call: Call, function: Callable[[], Any]) -> Any:
-    result = function()
-    if inspect.isawaitable(result):
-        result = call.watchdog.run_on_persistent_loop(finish(result))
-    return list(result) if inspect.isgenerator(result) else result
 
 
 def _needing_no_arguments(module: ToolModule, namespace: dict[str, Any], symbol: str) -> Any:
@@ -78,7 +71,9 @@ def instances(classes: tuple[type, ...]) -> list[Any]:
     """Returns the live objects of the classes, wherever the toolkit keeps them."""
     gc.unfreeze()  # A fork server freezes what it has imported.
     gc.collect()
-    return [found for found in gc.get_objects() if any(cls in classes for cls in type(found).__mro__)]
+    alive = gc.get_objects()
+    wanted = {kind for kind in set(map(type, alive)) if any(cls in classes for cls in type.mro(kind))}
+    return [found for found in alive if type(found) in wanted]
 
 
 def source_of(function: Any, root: str) -> Message | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import builtins
 import os
 import pkgutil
 import types
@@ -24,10 +25,13 @@ class AgentApi:
 
     # The dotted names of the classes that run a model.
     classes: tuple[str, ...] = ()
-    # The beginnings of the names of their methods that do.
+    # The beginnings of the names of their methods that do. With "__call__", calling an instance does.
     methods: tuple[str, ...] = ()
     # The functions that make an agent, where that already needs a model's credentials.
+    # One with a dot, such as "harbour.ask", counts only where it is imported from that module.
     factories: tuple[str, ...] = ()
+    # More methods to stop if they are called, as "module:Class.method". Their names are too common to search for.
+    stops: tuple[str, ...] = ()
 
 
 class _AgentStarted(BaseException):
@@ -54,10 +58,15 @@ def import_file(call: Call, api: AgentApi, file: str, roots: list[str], until_li
 def call_until_agent(call: Call, api: AgentApi, function: Callable[[], Any]) -> Any:
     """Returns a function's result or, if it starts an agent, the traceback that holds its variables."""
     try:
-        with replacing(_stopped_methods(call, api)):
+        with replacing([*_stopped_methods(call, api), (builtins, "input", _stop_for_input)]):
             return function()
     except _AgentStarted as stopped:
         return stopped.__traceback__
+
+
+def _stop_for_input(prompt: object = "") -> NoReturn:
+    """A main() that asks for the first prompt has made its tools by then."""
+    raise _AgentStarted
 
 
 def _trimming_get_code(call: Call, api: AgentApi, until_lines: dict[str, int | None]) -> Any:
@@ -69,7 +78,11 @@ def _trimming_get_code(call: Call, api: AgentApi, until_lines: dict[str, int | N
 
     def get_trimmed_code(loader: SourceFileLoader, name: str) -> types.CodeType | None:
         path = os.path.normpath(loader.path)
-        if not api.methods or not path.startswith(call.root + os.sep) or "site-packages" in path[len(call.root) :]:
+        if (
+            not (api.methods or api.factories)
+            or not path.startswith(call.root + os.sep)
+            or "site-packages" in path[len(call.root) :]
+        ):
             return get_code(loader, name)
         tree = ast.parse(loader.get_data(path), path)
         until_line = until_lines.get(path)
@@ -89,16 +102,17 @@ def _stopped_methods(call: Call, api: AgentApi) -> list[tuple[type, str, Any]]:
     """Returns a replacement for each method that starts an agent, for a start that the source does not show."""
 
     def stop(*args: Any, **options: Any) -> NoReturn:
-        call.note("an agent was started during the import and was stopped there; put that under a __main__ guard")
+        call.note("an agent was started while the tool was being made, and was stopped there")
         raise _AgentStarted
 
     classes = [pkgutil.resolve_name(":".join(name.rsplit(".", 1))) for name in api.classes]
-    return [
+    others = [(pkgutil.resolve_name(owner), name, stop) for owner, _, name in (s.rpartition(".") for s in api.stops)]
+    return others + [
         (owner, name, stop)
         for cls in classes
         for owner in cls.__mro__
         for name, method in vars(owner).items()
-        if name.startswith(api.methods) and isinstance(method, types.FunctionType)
+        if name.startswith(api.methods) and isinstance(method, types.FunctionType | classmethod)
     ]
 
 
@@ -124,9 +138,11 @@ class _Script:
     def __init__(self, tree: ast.Module, api: AgentApi) -> None:
         self._tree = tree
         self._api = api
+        self._assignments = [node for node in ast.walk(tree) if isinstance(node, ast.Assign)]
         self._unvisited = {s.name: s for s in tree.body if isinstance(s, ast.FunctionDef | ast.AsyncFunctionDef)}
-        aliases = [alias for node in ast.walk(tree) if isinstance(node, ast.ImportFrom) for alias in node.names]
-        self._imported_as = {alias.asname: alias.name for alias in aliases if alias.asname}
+        aliases = [(node, alias) for node in ast.walk(tree) if isinstance(node, ast.ImportFrom) for alias in node.names]
+        self._imported_as = {alias.asname: alias.name for _, alias in aliases if alias.asname}
+        self._dotted = {alias.asname or alias.name: f"{node.module}.{alias.name}" for node, alias in aliases}
 
     def first_to_skip(self, until_line: int | None) -> ast.stmt | None:
         for statement in filter(_acts, self._tree.body):
@@ -141,7 +157,14 @@ class _Script:
 
     def _is_start(self, callee: ast.expr) -> bool:
         name = self._name_of(callee)
-        if name in self._api.factories:
+        written = ast.unparse(callee)
+        if (
+            name in self._api.factories
+            or "." in (dotted := self._dotted.get(written, written))
+            and dotted in self._api.factories
+        ):
+            return True
+        if "__call__" in self._api.methods and self._is_instance(callee):
             return True
         if isinstance(callee, ast.Attribute):
             # Much else has a method that starts with "run".
@@ -150,10 +173,19 @@ class _Script:
 
     def _is_agent(self, value: ast.expr) -> bool:
         """Goes by the name of the value, or of what is assigned to it. A miss is still stopped as it starts."""
+        names = [self._name_of(getattr(node, "func", node)) for node in [value, *self._assigned_to(value)]]
+        return any(name.lower().endswith("agent") or self._is_agent_class(name) for name in names)
+
+    def _is_instance(self, value: ast.expr) -> bool:
+        made = [node for node in [value, *self._assigned_to(value)] if isinstance(node, ast.Call)]
+        return any(self._is_agent_class(self._name_of(node.func)) for node in made)
+
+    def _is_agent_class(self, name: str) -> bool:
+        return any(dotted.endswith(f".{name}") for dotted in self._api.classes)
+
+    def _assigned_to(self, value: ast.expr) -> list[ast.expr]:
         name = self._name_of(value)
-        assignments = [node for node in ast.walk(self._tree) if isinstance(node, ast.Assign)]
-        assigned = [node.value for node in assignments if name and self._name_of(node.targets[0]) == name]
-        return any(self._name_of(getattr(node, "func", node)).lower().endswith("agent") for node in [value, *assigned])
+        return [node.value for node in self._assignments if name and self._name_of(node.targets[0]) == name]
 
     def _name_of(self, node: ast.AST) -> str:
         """Returns the last part of a dotted name, or the name that an alias stands for."""

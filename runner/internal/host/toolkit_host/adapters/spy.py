@@ -74,6 +74,17 @@ class Spy:
                 self.returned, self.error = False, error
                 raise
 
+        async def streamed(*args: Any, **options: Any) -> Any:
+            self.called = True
+            try:
+                async for item in function(*args, **options):
+                    yield self.keep(item)
+            except Exception as error:
+                self.returned, self.error = False, error
+                raise
+
+        if inspect.isasyncgenfunction(function):
+            return functools.wraps(function)(streamed)
         return functools.wraps(function)(awaited if inspect.iscoroutinefunction(function) else direct)
 
     def keep(self, result: Any) -> Any:

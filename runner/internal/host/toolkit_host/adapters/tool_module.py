@@ -2,23 +2,35 @@
 
 from __future__ import annotations
 
+import functools
 import inspect
 import os
+import types
 from collections.abc import Callable
 from typing import Any
 
 from ..calls import Call, UnableError
-from . import skip_agents
+from . import factories, objects, skip_agents
 from .introspection import PYDANTIC_ERRORS, loaded_classes
+
+# The variables of the factories that have run. A tool's function may hold only weak references to them.
+_kept_alive: list[dict[str, Any]] = []
 
 
 class ToolModule:
     """The imported file of the order's tool. Without a namespace, it imports that file itself."""
 
     def __init__(
-        self, call: Call, agent_api: skip_agents.AgentApi | None = None, namespace: dict[str, Any] | None = None
+        self,
+        call: Call,
+        agent_api: skip_agents.AgentApi | None = None,
+        namespace: dict[str, Any] | None = None,
+        *,
+        live_tools: Callable[[], list[Any]] = list,
+        supply: Callable[[str, Any], Any] = lambda name, hint: None,
     ) -> None:
-        self._call = call
+        """The last two are as FunctionToolAdapter's _live_tools and factory_argument."""
+        self._call, self._live_tools, self._supply = call, live_tools, supply
         self._agent_api = agent_api or skip_agents.AgentApi()
         self._namespace = namespace or self._import(call.order)
 
@@ -27,6 +39,8 @@ class ToolModule:
 
     def find_tool(self, get_method: Callable[[Any, str], Any] | None = getattr) -> Any:
         """Returns the order's tool. A class is constructed, and so is a method's class if get_method is given."""
+        if "maker" in self._call.recipe:
+            return self._find_made(self._call.recipe["maker"])
         owner, _, method = self._call.order["symbol"].rpartition(".")
         if owner and get_method and "expression" not in self._call.recipe:
             cls = self.find(owner)
@@ -34,6 +48,51 @@ class ToolModule:
                 return get_method(self.construct(cls), method)
         found = self.find()
         return self.construct(found) if isinstance(found, type) else found
+
+    def _find_made(self, maker: dict[str, Any]) -> Any:
+        """Returns a tool that is registered with an agent or is inside a factory, which is called if no import did."""
+        is_here = maker["file"] == self._call.order["file"]
+        namespace = self._namespace if is_here else self._import(maker)
+        imported = self._live_tools()
+        if imported and not (maker["within"] and self._call.order["init"]):
+            return imported[0]
+        variables = self._run_factory(namespace, maker["within"]) if maker["within"] else {}
+        _kept_alive.append(variables)
+        made = [tool for tool in self._live_tools() if all(tool is not other for other in imported)]
+        if made:
+            return made[0]
+        recipe = self._call.recipe
+        if "expression" in recipe:
+            return variables.get(recipe["variable"]) or self._evaluate(recipe["expression"], variables)
+        found = variables.get(self._call.order["symbol"].rpartition(".")[2])
+        if found is None:
+            raise self.not_defined()
+        return found
+
+    def _run_factory(self, namespace: dict[str, Any], within: str) -> dict[str, Any]:
+        """Calls each function in a dotted name, from the outside in, and returns all their variables."""
+        first, *rest = within.split(".")
+        outer = namespace.get(first)
+        if not callable(outer):
+            raise self.not_defined()
+        self._call.note(f"{within}() was called to make the tool")
+        if isinstance(outer, type) and rest[:1] != ["__init__"]:
+            instance = self.construct(outer)
+            variables = {rest[0]: _unbound_property(instance, rest[0])} if rest else vars(outer).copy()
+        else:
+            function = inspect.getattr_static(outer, "__init__") if isinstance(outer, type) else outer
+            variables = factories.variables_of(self._call, self._agent_api, function, lambda: self.construct(outer))
+            rest = rest[isinstance(outer, type) :]
+        for name in rest:
+            inner = variables.get(name)
+            if not callable(inner):
+                raise self.not_defined()
+            # A method's own arguments are not in init, which is its class's.
+            fields = objects.fields_of(inner) or {}
+            keywords = {key: self._supply(key, hint) for key, (hint, required) in fields.items() if required}
+            start = functools.partial(inner, **keywords)
+            variables |= factories.variables_of(self._call, self._agent_api, inner, start)
+        return variables
 
     def find(self, symbol: str | None = None) -> Any:
         """Looks a dotted name up. By default that is the order's symbol, or the expression in its recipe."""
@@ -48,9 +107,9 @@ class ToolModule:
             raise self.not_defined()
         return found
 
-    def _evaluate(self, expression: str) -> Any:
+    def _evaluate(self, expression: str, variables: dict[str, Any] | None = None) -> Any:
         try:
-            return eval(f"({expression})", self._namespace)
+            return eval(f"({expression})", self._namespace | variables if variables else self._namespace)
         except NameError:
             raise self.not_defined() from None
 
@@ -69,6 +128,8 @@ class ToolModule:
         for switch, value in recipe.get("switches", {}).items():
             keywords[switch] = value
             self._call.note(f"{cls.__name__} offers this tool only with {switch}={value}, so that was passed")
+        if not isinstance(cls, type):
+            return cls(*args, **self._factory_keywords(cls, args, keywords))
         try:
             return cls(*args, **keywords | order["init"])
         except (TypeError, ValueError) as error:
@@ -79,6 +140,20 @@ class ToolModule:
             if not missing:
                 raise
         raise _needs_init(f"the constructor of {cls.__name__} needs {', '.join(missing)}", missing)
+
+    def _factory_keywords(self, factory: Any, args: list[Any], keywords: dict[str, Any]) -> dict[str, Any]:
+        """Adds init to the source's arguments, and then what the framework's adapter can supply, such as an agent."""
+        init = self._call.order["init"]
+        fields = list((objects.fields_of(factory) or {}).items())[len(args) :]
+        lacking = {name: hint for name, (hint, required) in fields if required and name not in keywords | init}
+        supplied = {name: value for name, hint in lacking.items() if (value := self._supply(name, hint)) is not None}
+        if samples := {name: objects.sample(hint) for name, hint in lacking.items() if name not in supplied}:
+            problem = f"the tool is made by {factory.__name__}(), which needs {', '.join(samples)}"
+            raise UnableError("config", f"{problem}\nGive its arguments in toolkit.yaml.", {"init": samples})
+        try:
+            return keywords | supplied | objects.arguments(self._call, factory, init)
+        except objects.MisfitError as error:
+            raise UnableError("manifest", f"{error}\nCorrect that under init: in toolkit.yaml.") from None
 
     def _source_arguments(self, cls: Callable[..., Any], site: dict[str, Any]) -> tuple[list[Any], dict[str, Any]]:
         """Evaluates the arguments at a site where the source constructs the class."""
@@ -111,6 +186,13 @@ class ToolModule:
         is_here = site["file"] == self._call.order["file"]
         namespace = self._namespace if is_here else self._import(site, until_line=site["line"])
         return _LazyLocals(namespace, site["locals"]).evaluate(argument["expression"])
+
+
+def _unbound_property(instance: Any, name: str) -> Any:
+    """Returns a method or, for a property, its function, so that the caller can run either."""
+    found = inspect.getattr_static(type(instance), name, None)
+    getter = getattr(found, "fget", None) or getattr(found, "func", None)
+    return types.MethodType(getter, instance) if getter else getattr(instance, name, None)
 
 
 def _needs_init(problem: str, names: list[str]) -> UnableError:

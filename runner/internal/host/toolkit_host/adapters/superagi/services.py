@@ -13,8 +13,6 @@ from ...calls import Call, UnableError
 from ..standins import unusable
 from .base import BaseToolkitConfiguration
 
-_SETTINGS = ("goals", "instructions", "llm", "last_response", "files", "agent_id", "agent_execution_id")
-
 
 class ToolkitConfiguration(BaseToolkitConfiguration):
     toolkit_id = 1
@@ -150,8 +148,6 @@ def _as_list(value: Any) -> list[Any]:
 def inject(tool: Any, call: Call) -> None:
     """Fills in the fields that the tool declares, from inject: in the manifest or the case."""
     given = call.order["inject"]
-    for key in given.keys() - _SETTINGS:
-        call.note(f"inject: has {key}, which SuperAGI does not hand to tools; the keys are {', '.join(_SETTINGS)}")
     files = given.get("files") or {}
     if not isinstance(files, dict) or any(os.path.basename(name) != name for name in files):
         raise UnableError("manifest", "inject: files: must map each file's name, without a folder, to its text")

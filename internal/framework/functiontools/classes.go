@@ -1,0 +1,38 @@
+package functiontools
+
+import (
+	"toolkit/internal/framework"
+)
+
+// ClassForm is a kind of tool that is a class, whose instance has a name and a description.
+type ClassForm struct {
+	Family   framework.Family
+	Contract *framework.Contract
+	// Form gives ReadSchema the name of the attribute that has the schema, as Options.Schema. Its ReadInput must be set,
+	// and finds the class's attributes in Reading.Object.
+	Form *Form
+}
+
+func (s *Spec) readClasses(source *framework.Source) (tools []framework.Tool) {
+	name := s.Framework.Name
+	for _, class := range s.Classes {
+		for _, lineage := range source.Subclasses(class.Family) {
+			construction := source.Construction(lineage.Class, lineage.NeedsArguments("name", "description"))
+			tool, isTool := source.ReadClass(name, lineage, class.Contract, construction)
+			if !isTool {
+				continue
+			}
+			// A class with an empty name is one that its callers fill in.
+			if tool.Object.Attribute("name").Value == "" {
+				tool.MarkUnresolved("name")
+				tool.MarkUnresolved("description")
+			}
+			r := s.Start(source, tool, Use{Form: class.Form, Bound: true})
+			class.Form.ReadInput(r)
+			tools = append(tools, r.Tool)
+			source.CheckInstances(name, lineage, tool)
+		}
+		source.CheckMadeClasses(name, class.Family)
+	}
+	return tools
+}
