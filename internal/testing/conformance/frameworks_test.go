@@ -59,6 +59,12 @@ func checkout(t *testing.T, variable string) string {
 	return os.Getenv(variable)
 }
 
+// run makes one call, in a process of its own.
+func run(t *testing.T, folder, python string, args ...string) outcome {
+	t.Helper()
+	return runIn(t, testenv.CleanEnvironment(t, testenv.Binary(t), t.TempDir()), folder, python, args...)
+}
+
 // ask runs the framework's oracle on a folder.
 func ask[T any](t *testing.T, name, question, folder string) []T {
 	t.Helper()
@@ -269,4 +275,14 @@ func compareBuiltIns(t *testing.T, name, folder string) (exact, total int) {
 	t.Logf("%d of %d match exactly, %d of them by their class's defaults; the framework gave no answer for %d more: %v",
 		exact, total, unconstructed, len(tools), slices.Sorted(maps.Keys(tools)))
 	return exact, total
+}
+
+var canUnshare = sync.OnceValue(func() bool { return exec.Command("unshare", "-rn", "true").Run() == nil })
+
+// isolated runs other people's code without a network, where the system allows that.
+func isolated(program string, args ...string) *exec.Cmd {
+	if canUnshare() {
+		return exec.Command("unshare", append([]string{"-rn", program}, args...)...)
+	}
+	return exec.Command(program, args...)
 }

@@ -11,7 +11,6 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 
 	"toolkit/discover"
@@ -179,18 +178,26 @@ func TestStandInsGiveWhatUpstreamGave(t *testing.T) {
 // checkCalls repeats all the recorded calls, or else the first that ended with each exit code.
 func checkCalls(t *testing.T, name, python string, all bool) {
 	exitsSeen := map[int]bool{}
+	// With a resident worker the framework is imported once, and not for each call.
+	environment := append(testenv.CleanEnvironment(t, testenv.Binary(t), t.TempDir()), "TOOLKIT_RESIDENT=1")
+	t.Cleanup(func() {
+		stop := exec.Command(testenv.Binary(t), "workers", "stop")
+		stop.Env = environment
+		if out, err := stop.CombinedOutput(); err != nil {
+			t.Errorf("toolkit workers stop: %v\n%s", err, out)
+		}
+	})
 	for _, want := range readJSON[[]observation](t, "testdata", name, "calls.json") {
 		t.Run(want.Tool, func(t *testing.T) {
 			if exitsSeen[want.Exit] && !all {
 				testenv.Slow(t)
 			}
 			exitsSeen[want.Exit] = true
-			t.Parallel()
 			args := []string{"--args", string(want.Args)}
 			for key, value := range want.Config {
 				args = append(args, "--set", key+"="+value)
 			}
-			got := run(t, filepath.Join("testdata", name), python, append(args, want.Tool)...)
+			got := runIn(t, environment, filepath.Join("testdata", name), python, append(args, want.Tool)...)
 			if got.ModelSees != want.ModelSees || got.exit != want.Exit {
 				t.Errorf("with %s\n got %d %q\nwant %d %q\n%s", want.Args, got.exit, got.ModelSees, want.Exit,
 					want.ModelSees, got.stderr)
@@ -205,12 +212,13 @@ type outcome struct {
 	stderr    string
 }
 
-func run(t *testing.T, folder, python string, args ...string) (got outcome) {
+func runIn(t *testing.T, environment []string, folder, python string, args ...string) (got outcome) {
 	t.Helper()
 	var stdout, stderr bytes.Buffer
 	args = append([]string{"-C", folder, "run", "--format", "json", "--python", python}, args...)
-	command := isolated(testenv.Binary(t), args...)
-	command.Env = testenv.CleanEnvironment(t, testenv.Binary(t), t.TempDir())
+	// Mock mode is what keeps this from the network. A resident worker is not shared between namespaces.
+	command := exec.Command(testenv.Binary(t), args...)
+	command.Env = environment
 	command.Stdout, command.Stderr = &stdout, &stderr
 	err := command.Run()
 	if command.ProcessState == nil {
@@ -221,14 +229,4 @@ func run(t *testing.T, folder, python string, args ...string) (got outcome) {
 	}
 	got.exit, got.stderr = command.ProcessState.ExitCode(), stderr.String()
 	return got
-}
-
-var canUnshare = sync.OnceValue(func() bool { return exec.Command("unshare", "-rn", "true").Run() == nil })
-
-// isolated runs other people's code without a network, where the system allows that.
-func isolated(program string, args ...string) *exec.Cmd {
-	if canUnshare() {
-		return exec.Command("unshare", append([]string{"-rn", program}, args...)...)
-	}
-	return exec.Command(program, args...)
 }
