@@ -9,7 +9,7 @@ import (
 
 // The conformance tests run the same toolkits, before and after the fix.
 func TestFixesAreMadeOnlyWhereTheyAreSafe(t *testing.T) {
-	for name, toolkit := range toolkitsIn(t, "testdata/fixes.txtar") {
+	for name, toolkit := range toolkitsOfKind(t, "fixes") {
 		t.Run(name, func(t *testing.T) {
 			rule, _, _ := strings.Cut(name, "+")
 			options := Options{Select: []string{rule}}

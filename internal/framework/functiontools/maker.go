@@ -16,7 +16,8 @@ func (r *Reading) addMaker() {
 	}
 	maker := spec.Object{
 		{Key: "file", Value: site.Module.Path}, {Key: "import_roots", Value: site.Module.ImportRoots()},
-		{Key: "within", Value: site.Enclosing()}, {Key: "function", Value: r.entryPlace()},
+		{Key: "within", Value: site.Enclosing()}, {Key: "line", Value: site.Location().Line},
+		{Key: "function", Value: r.entryPlace()},
 	}
 	r.Recipe = r.Recipe.With("maker", maker)
 	if site.Module.Path != r.File {

@@ -4,8 +4,10 @@ package conformance
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -62,7 +64,12 @@ func (c fixCall) result(t *testing.T, folder, python string) string {
 
 func TestFixesKeepWhatWorkedAndMendWhatDidNot(t *testing.T) {
 	mended := map[string]bool{}
-	for name, files := range property.Toolkits(t, "../../../validate/testdata/fixes.txtar") {
+	toolkits := map[string]map[string]string{}
+	archives, _ := filepath.Glob("../../../validate/testdata/*fixes.txtar") // The pattern is valid.
+	for _, archive := range archives {
+		maps.Copy(toolkits, property.Toolkits(t, archive))
+	}
+	for name, files := range toolkits {
 		if files["calls.yaml"] == "" {
 			continue
 		}

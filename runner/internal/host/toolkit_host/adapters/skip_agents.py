@@ -34,8 +34,8 @@ class AgentApi:
     stops: tuple[str, ...] = ()
 
 
-class _AgentStarted(BaseException):
-    """Not an Exception, so that the script does not catch it."""
+class StoppedError(BaseException):
+    """Ends a script where it would start an agent. It is not an Exception, so that the script does not catch it."""
 
 
 def import_file(call: Call, api: AgentApi, file: str, roots: list[str], until_line: int | None) -> dict[str, Any]:
@@ -45,7 +45,7 @@ def import_file(call: Call, api: AgentApi, file: str, roots: list[str], until_li
     try:
         with replacing([(SourceFileLoader, "get_code", get_code), *_stopped_methods(call, api)]):
             return vars(loading.load_module(call.root, file, roots))
-    except _AgentStarted as stopped:
+    except StoppedError as stopped:
         trace = stopped.__traceback__
         while trace is not None:
             if trace.tb_frame.f_code.co_filename == path:
@@ -60,13 +60,13 @@ def call_until_agent(call: Call, api: AgentApi, function: Callable[[], Any]) -> 
     try:
         with replacing([*_stopped_methods(call, api), (builtins, "input", _stop_for_input)]):
             return function()
-    except _AgentStarted as stopped:
+    except StoppedError as stopped:
         return stopped.__traceback__
 
 
 def _stop_for_input(prompt: object = "") -> NoReturn:
     """A main() that asks for the first prompt has made its tools by then."""
-    raise _AgentStarted
+    raise StoppedError
 
 
 def _trimming_get_code(call: Call, api: AgentApi, until_lines: dict[str, int | None]) -> Any:
@@ -103,7 +103,7 @@ def _stopped_methods(call: Call, api: AgentApi) -> list[tuple[type, str, Any]]:
 
     def stop(*args: Any, **options: Any) -> NoReturn:
         call.note("an agent was started while the tool was being made, and was stopped there")
-        raise _AgentStarted
+        raise StoppedError
 
     classes = [pkgutil.resolve_name(":".join(name.rsplit(".", 1))) for name in api.classes]
     others = [(pkgutil.resolve_name(owner), name, stop) for owner, _, name in (s.rpartition(".") for s in api.stops)]
@@ -132,6 +132,11 @@ def is_main_guard(statement: ast.stmt) -> bool:
     )
 
 
+def starts_agent(tree: ast.Module, api: AgentApi, statement: ast.stmt) -> bool:
+    """Reports whether a statement of a file starts an agent or asks for input, itself or through a function."""
+    return _acts(statement) and _Script(tree, api).starts_agent(statement)
+
+
 class _Script:
     """Searches a file's syntax tree for the start of an agent."""
 
@@ -148,11 +153,11 @@ class _Script:
         for statement in filter(_acts, self._tree.body):
             if until_line and (statement.end_lineno or 0) >= until_line:
                 return statement
-            if not is_main_guard(statement) and self._starts_agent(statement):
+            if not is_main_guard(statement) and self.starts_agent(statement):
                 return statement
         return None
 
-    def _starts_agent(self, code: ast.AST) -> bool:
+    def starts_agent(self, code: ast.AST) -> bool:
         return any(self._is_start(node.func) for node in ast.walk(code) if isinstance(node, ast.Call))
 
     def _is_start(self, callee: ast.expr) -> bool:
@@ -169,7 +174,7 @@ class _Script:
         if isinstance(callee, ast.Attribute):
             # Much else has a method that starts with "run".
             return name.startswith(self._api.methods) and (not name.startswith("run") or self._is_agent(callee.value))
-        return name == "input" or name in self._unvisited and self._starts_agent(self._unvisited.pop(name))
+        return name == "input" or name in self._unvisited and self.starts_agent(self._unvisited.pop(name))
 
     def _is_agent(self, value: ast.expr) -> bool:
         """Goes by the name of the value, or of what is assigned to it. A miss is still stopped as it starts."""

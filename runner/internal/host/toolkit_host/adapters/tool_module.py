@@ -47,7 +47,11 @@ class ToolModule:
             if isinstance(cls, type):
                 return get_method(self.construct(cls), method)
         found = self.find()
-        return self.construct(found) if isinstance(found, type) else found
+        if isinstance(found, type):
+            return self.construct(found)
+        if self._call.order["init"] and not owner:
+            self._call.note("init: is for a class or a factory, so it was not used; a context goes under inject:")
+        return found
 
     def _find_made(self, maker: dict[str, Any]) -> Any:
         """Returns a tool that is registered with an agent or is inside a factory, which is called if no import did."""
