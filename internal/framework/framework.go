@@ -46,6 +46,8 @@ type Framework struct {
 
 	// Prompted is set if tools are listed in the prompt, where providers' rules for names do not apply.
 	Prompted bool
+	// OnlyProvider names the provider of its models, if it can use no other. Lint then applies only that one's limits.
+	OnlyProvider string
 	// PromptLine writes a tool's line in such a prompt, as the first of the list.
 	PromptLine func(Sent) string
 	// CleanName gives the name that a model is sent for a tool's own. It is nil if the two are the same.

@@ -21,6 +21,8 @@ type Contract struct {
 	Async python.Certainty
 	// FillsDefaults is set if the entry point gets the schema's default for what the model leaves out.
 	FillsDefaults bool
+	// ChecksEntry is set if the framework itself compares the entry point with the schema, and has a rule for that.
+	ChecksEntry bool
 }
 
 // ReadClass reads all but the input of a tool that is a class. It returns false for a class that is only a base.
@@ -184,6 +186,17 @@ func (o *Object) Attribute(name string) Attribute {
 		return *changed
 	}
 	return o.Declarations(name)[0]
+}
+
+// Inside gives the scope of one of the object's methods, in which self has the object's attributes.
+func (o *Object) Inside(method *python.Function) *python.Scope {
+	instance := &python.Instance{Default: func(name string) python.Value {
+		if attribute := o.Attribute(name); !attribute.Uncertain {
+			return attribute.Value
+		}
+		return nil
+	}}
+	return instance.Inside(method)
 }
 
 // IsBase reports whether the class exists only for others to derive from.

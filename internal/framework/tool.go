@@ -51,6 +51,8 @@ type Tool struct {
 	Conditional bool
 	// Condition says when, if the source shows that, as in "GRILL_FITTED is set".
 	Condition string
+	// Prompted is set if the source gives it only to agents that list their tools in the prompt.
+	Prompted bool
 	// EffectFromManifest is set if the manifest states its Effect.
 	EffectFromManifest bool
 	// DescribeParam, if set, replaces the framework's.

@@ -210,3 +210,8 @@ func (i *Instance) Assignment(at Step) (name string, value Value, ok bool) {
 	}
 	return "", nil, false
 }
+
+// Inside gives the scope of a method that is called on the instance with no arguments.
+func (i *Instance) Inside(method *Function) *Scope {
+	return method.bindCall(Arguments{Positional: []Value{i}})
+}

@@ -58,6 +58,9 @@ func Required(schema spec.Object) map[string]bool {
 
 // Nullable reports whether the schema names null as an alternative.
 func Nullable(schema spec.Object) bool {
+	if schema.Get("nullable") == true {
+		return true
+	}
 	types, _ := schema.Get("type").([]any)
 	return slices.Contains(types, any("null")) || slices.ContainsFunc(unionMembers(schema), func(member any) bool {
 		object, _ := member.(spec.Object)

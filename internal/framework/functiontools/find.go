@@ -84,7 +84,8 @@ func BindArguments(scope *python.Scope, expr syntax.Expr, positional ...string) 
 // Matches reports whether an expression resolves to the form's decorator, class or method.
 func (f *Form) Matches(scope *python.Scope, expr syntax.Expr) bool {
 	if f.InstanceOf == nil {
-		return framework.IsExport(scope.Eval(framework.Unsubscripted(expr)), f.Modules, f.Name)
+		value := scope.Eval(framework.Unsubscripted(expr))
+		return framework.IsExport(value, f.Modules, f.Name) && !f.isNamesake(value)
 	}
 	method, ok := expr.(*syntax.Attribute)
 	if !ok || method.Attr != f.Name {
@@ -99,6 +100,18 @@ func (f *Form) Matches(scope *python.Scope, expr syntax.Expr) bool {
 	isNamedSo := func(word string) bool { return slices.Contains(f.ReceiverWords, word) }
 	return isInstance == python.Always ||
 		isInstance == python.Maybe && slices.ContainsFunc(words.Split(syntax.LastName(method.Value)), isNamedSo)
+}
+
+// isNamesake reports whether a value is defined in a file of the tree that lacks the form's Landmark.
+func (f *Form) isNamesake(value python.Value) bool {
+	var scope *python.Scope
+	switch own := value.(type) {
+	case *python.Function:
+		scope = own.Scope
+	case *python.Class:
+		scope = own.Scope
+	}
+	return scope != nil && f.Landmark != "" && scope.OwnFunction(f.Landmark) == nil
 }
 
 // DecoratorOn returns the form's decorator above a function, or nil.

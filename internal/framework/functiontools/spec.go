@@ -63,6 +63,9 @@ type Form struct {
 	// Name is what is applied, such as "tool" or "Tool.from_function", and Modules are those that export it.
 	Name    string
 	Modules []string
+	// Landmark is set if projects have modules of their own by those names. A definition in the tree then counts only if
+	// its file has this name too, as that in a copy of the framework does.
+	Landmark string
 	// InstanceOf is set in place of Modules if Name is a method of these classes, as in @agent.tool.
 	InstanceOf []python.External
 	// Registers is set if that instance keeps a tool object, which a call must then find. The instance is also followed

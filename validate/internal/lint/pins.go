@@ -87,5 +87,5 @@ func (p *Pass) HoldsBelow(t *Tool, name, release string) bool {
 
 // IsPrompted reports whether a tool is put in the prompt, where no provider's limits apply. CrewAI did so before 1.9.
 func (p *Pass) IsPrompted(t *Tool) bool {
-	return t.Framework.Prompted || t.Framework == &crewai.Framework && p.HoldsBelow(t, "crewai", "1.9")
+	return t.Prompted || t.Framework.Prompted || t.Framework == &crewai.Framework && p.HoldsBelow(t, "crewai", "1.9")
 }

@@ -9,6 +9,7 @@ import (
 
 	"toolkit/discover"
 	"toolkit/internal/data/provider"
+	"toolkit/internal/framework/catalog"
 	"toolkit/internal/python"
 	"toolkit/spec"
 )
@@ -60,6 +61,9 @@ func newPass(tree *discover.Tree, rules Catalog, options Options) *Pass {
 	})
 	if len(p.Providers) == 0 {
 		p.Providers = provider.All
+		if used := catalog.UsedBy(tree.Tools); len(used) == 1 && used[0].OnlyProvider != "" {
+			p.Providers = []*provider.Provider{provider.Find(used[0].OnlyProvider)}
+		}
 	}
 	for _, tool := range tree.Code.Tools {
 		p.Tools = append(p.Tools, newTool(tool))

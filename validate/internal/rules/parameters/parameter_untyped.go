@@ -23,6 +23,10 @@ var Untyped = &lint.Rule{
 			field := t.Field(param.Name)
 			isTyped = isTyped || field == nil || field.Type.Kind != hints.Any || field.Type.Name != "" ||
 				t.Framework.DropsUntyped
+		} else if sent, ok := t.Sent().Schema.Get("properties").(spec.Object); ok {
+			// A framework may have types of its own, which JSON Schema lacks.
+			property, _ := sent.Get(param.Name).(spec.Object)
+			isTyped = isTyped || property.Get("type") != nil
 		}
 		if !isTyped && param.Schema != nil && (t.Input != nil || t.Knows("input_schema")) {
 			p.Report(param.Location, t, "the parameter %s of %s has no type", param.Name, t.Name)

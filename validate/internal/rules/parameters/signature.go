@@ -16,7 +16,7 @@ import (
 func hasSeparateSchema(t *lint.Tool) bool {
 	if t.Entry == nil || t.Dispatched || astutil.LacksSelf(t.Entry) ||
 		t.WrittenAt == nil && (t.Input == nil || t.Input.OfFunction) ||
-		t.Contract != nil && t.Object.Method(t.Contract.Caller) != nil {
+		t.Contract != nil && (t.Contract.ChecksEntry || t.Object.Method(t.Contract.Caller) != nil) {
 		return false
 	}
 	// Any other decorator may change the arguments.

@@ -20,8 +20,8 @@ def replacing(replacements: Iterable[tuple[Any, str, Any]]) -> Iterator[None]:
     """Sets attributes for a while. Each is given by its owner, its name and its new value."""
     originals = []
     for owner, name, value in replacements:
-        is_inherited = isinstance(owner, type) and name not in vars(owner)
-        originals.append((owner, name, None if is_inherited else inspect.getattr_static(owner, name)))
+        # A class's own dictionary keeps a staticmethod as it is, and lacks what is inherited.
+        originals.append((owner, name, vars(owner).get(name) if isinstance(owner, type) else getattr(owner, name)))
         setattr(owner, name, value)
     try:
         yield
