@@ -32,6 +32,7 @@ type entry struct {
 // frameworksRead start the names that the data gives to the frameworks which toolkit reads.
 var frameworksRead = []string{
 	"mcp", "fastmcp", "crewai", "langchain", "langgraph", "superagi", "openmanus", "agentica", "python",
+	"pydantic", "openai", "google", "claude", "llamaindex", "strands", "smolagents",
 }
 
 func (e entry) isRead() bool {
