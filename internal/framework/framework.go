@@ -56,6 +56,9 @@ type Framework struct {
 	MatchName func(string) string
 	// DropsUntyped is set if a parameter with no type is left out of the schema.
 	DropsUntyped bool
+	// PassesAsGiven is set if the function gets the model's arguments as they are, even where a model class is the
+	// schema: no default is filled in, and no alias is undone.
+	PassesAsGiven bool
 	// SendsJSON is set if a returned dict or list reaches the model as JSON, and not as Python's repr.
 	SendsJSON bool
 	// Output is zero if a result may have any length.

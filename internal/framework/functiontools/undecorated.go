@@ -12,7 +12,7 @@ import (
 
 // Taker is a class, function or method of the framework that takes a list of tools.
 type Taker struct {
-	// Name is the last part of the callee's name.
+	// Name is the end of the callee's name, such as "Agent" or "Agent.create".
 	Name string
 	// Keyword names the list, if that is not "tools". Position is its place among the arguments, or -1.
 	Keyword  string
@@ -39,8 +39,9 @@ type List struct{ Items, Call *framework.Site }
 
 // Lists finds what the tree gives to a taker.
 func (s *Spec) Lists(source *framework.Source, taker Taker) (lists []List) {
+	last := taker.Name[strings.LastIndexByte(taker.Name, '.')+1:]
 	// The calls with no name include Agent[Deps](...).
-	for _, site := range slices.Concat(source.CallsSpelled(taker.Name), source.CallsNamed("")) {
+	for _, site := range slices.Concat(source.CallsSpelled(last), source.CallsNamed("")) {
 		call := site.Node.(*syntax.Call)
 		list := call.Keyword(cmp.Or(taker.Keyword, "tools"))
 		if list == nil && taker.Position >= 0 {

@@ -39,7 +39,7 @@ var pins = map[string][]string{
 	"google-adk":       {"google-adk==2.17.1", "google-genai==3.12.0", "pydantic==2.14.4"},
 	"claude-agent-sdk": {"claude-agent-sdk==0.2.205", "mcp==2.4.1", "pydantic==2.14.4"},
 	"llamaindex":       {"llama-index-core==0.14.26", "llama-index-workflows==2.26.1", "pydantic==2.14.4"},
-	"strands":          {"strands-agents==1.70.0", "pydantic==2.14.4", "docstring-parser==0.18.0"},
+	"strands":          {"strands-agents==1.70.0", "pydantic==2.14.4", "docstring-parser==0.18.0", "openai==3.76.1"},
 	"smolagents":       {"smolagents==1.26.0"},
 }
 

@@ -18,11 +18,12 @@ func NestedModel(f *framework.Framework, own lint.Rule) *lint.Rule {
 		Finds: "An attribute taken from an argument that is a nested model",
 		Cost:  f.Title + " passes it as a dict, so the call fails with an AttributeError.",
 		Fix:   `index it, as in address["city"], or rebuild it with model_validate`,
-		Check: lint.EachToolOf(f, checkNestedModels),
+		Check: lint.EachToolOf(f, CheckNestedModels),
 	}, own)
 }
 
-func checkNestedModels(p *lint.Pass, t *lint.Tool) {
+// CheckNestedModels finds an attribute that is taken from an argument which arrives as a dict.
+func CheckNestedModels(p *lint.Pass, t *lint.Tool) {
 	if t.Entry == nil || t.Input == nil ||
 		!slices.ContainsFunc(t.Input.Fields, func(f hints.Field) bool { return astutil.HintHolds(f.Type, hints.Object) }) ||
 		astutil.Calls(t.Entry.Body(), t.Entry.Def, "builtins.isinstance") {

@@ -28,7 +28,9 @@ func argumentAt(t *lint.Tool, source taint.Source) argument {
 	if !t.Dispatched && own != nil {
 		keys = append([]string{source.Param}, keys...)
 	}
-	if at := slices.Index(keys, "arguments"); t.Dispatched && at >= 0 && at+1 < len(keys) {
+	// A request that holds them has them under one of these keys.
+	at := slices.IndexFunc(keys, func(key string) bool { return key == "arguments" || key == "input" })
+	if t.Dispatched && at >= 0 && at+1 < len(keys) {
 		keys = keys[at+1:]
 	}
 	if len(keys) == 0 || own != nil && astutil.HasWord(own.Annotation, "validator") {
