@@ -231,20 +231,25 @@ func (f *Form) findApplied(source *framework.Source, calls []*framework.Site) (u
 		if chained[call] || !f.Matches(site.Scope(), framework.Uncalled(call.Func)) {
 			continue
 		}
-		use := Use{Form: f, Site: site, Arguments: BindArguments(site.Scope(), call.Func, f.Positional...)}
-		if len(call.Keywords) > 0 {
-			use.Arguments = site.Scope().Arguments(call)
-		}
-		if len(call.Args) == 1 {
-			use = use.From(framework.OriginOf(site.Scope(), call.Args[0]))
-			use.Class, _ = site.Scope().Eval(call.Args[0]).(*python.Class)
-		}
-		if use.Renamed && use.Option(f.Options.Name) == nil {
-			use = use.From(framework.Origin{})
-		}
-		uses = append(uses, use)
+		uses = append(uses, f.bindEachRound(source, site, f.bindApplied)...)
 	}
 	return uses
+}
+
+func (f *Form) bindApplied(site *framework.Site, scope *python.Scope) Use {
+	call := site.Node.(*syntax.Call)
+	use := Use{Form: f, Site: site, Arguments: BindArguments(scope, call.Func, f.Positional...)}
+	if len(call.Keywords) > 0 {
+		use.Arguments = scope.Arguments(call)
+	}
+	if len(call.Args) == 1 {
+		use = use.From(framework.OriginOf(scope, call.Args[0]))
+		use.Class, _ = scope.Eval(call.Args[0]).(*python.Class)
+	}
+	if use.Renamed && use.Option(f.Options.Name) == nil {
+		use = use.From(framework.Origin{})
+	}
+	return use
 }
 
 // ChainedCalls holds each call whose result is called at once, as is tool(...) in tool(...)(f).
@@ -260,19 +265,24 @@ func ChainedCalls(source *framework.Source) map[syntax.Expr]bool {
 func (f *Form) findCalls(source *framework.Source, calls []*framework.Site) (uses []Use) {
 	for _, site := range calls {
 		call := site.Node.(*syntax.Call)
-		if !f.Matches(site.Scope(), call.Func) {
-			continue
+		if f.Matches(site.Scope(), call.Func) {
+			uses = append(uses, f.bindEachRound(source, site, f.bindCall)...)
 		}
-		use := f.bindCall(site, site.Scope())
-		if use.Function != nil || !f.FollowsLoops {
-			uses = append(uses, use)
-			continue
-		}
-		for _, scope := range source.Rounds(site) {
-			round := f.bindCall(site, scope)
-			round.InLoop = round.Function != nil
-			uses = append(uses, round)
-		}
+	}
+	return uses
+}
+
+// bindEachRound gives a call's use or, if the form follows loops, one for each round of those around the call.
+func (f *Form) bindEachRound(
+	source *framework.Source, site *framework.Site, bind func(*framework.Site, *python.Scope) Use,
+) (uses []Use) {
+	if use := bind(site, site.Scope()); use.Function != nil || !f.FollowsLoops {
+		return []Use{use}
+	}
+	for _, scope := range source.Rounds(site) {
+		round := bind(site, scope)
+		round.InLoop = round.Function != nil
+		uses = append(uses, round)
 	}
 	return uses
 }

@@ -165,7 +165,7 @@ class FunctionToolAdapter(Adapter):
         for tool in made_tools.instances(loaded_classes(*self.tool_classes)):
             source = self._source_of(tool, call) or {}
             has_entry = not entry or [source.get("file"), source.get("symbol", "").replace(".<locals>", "")] == entry
-            if has_entry and call.order["model_name"] in ("", self.name(tool)):
+            if has_entry and call.recipe.get("own_name", call.order["model_name"]) in ("", self.name(tool)):
                 found.append(tool)
         return found
 
