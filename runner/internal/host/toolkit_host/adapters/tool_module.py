@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import inspect
 import os
+import traceback
 import types
 from collections.abc import Callable
 from typing import Any
@@ -228,7 +229,9 @@ def _missing_arguments(error: Any, cls: Any, args: list[Any], keywords: dict[str
         problems = error.errors() if issubclass(type(error), loaded_classes(*PYDANTIC_ERRORS)) else []
         missing = [str(problem["loc"][0]) for problem in problems if problem["type"] == "missing"]
         return missing if set(missing) - {"name", "description"} else []
-    if error.__traceback__ is None or error.__traceback__.tb_next is not None:  # The constructor was entered.
+    # A framework may wrap the constructor, so what counts is whether the author's own code was entered.
+    code = getattr(inspect.unwrap(cls.__init__), "__code__", None)
+    if code is None or any(frame.f_code is code for frame, _ in traceback.walk_tb(error.__traceback__)):
         return []
     _, *parameters = inspect.signature(cls.__init__).parameters.values()
     required = [p for p in parameters[len(args) :] if p.default is p.empty and p.name not in keywords]
