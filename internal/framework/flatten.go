@@ -90,6 +90,11 @@ func (f *flattener) display(site *Site, items []syntax.Expr) {
 }
 
 func (f *flattener) item(site *Site) {
+	if choice, ok := site.Node.(*syntax.IfExp); ok {
+		f.item(site.Beside(choice.Body))
+		f.item(site.Beside(choice.Else))
+		return
+	}
 	for _, scope := range f.source.Rounds(site) {
 		f.items = append(f.items, Listed{site, scope.Eval(site.Node.(syntax.Expr))})
 	}

@@ -116,6 +116,9 @@ func (s *Spec) readUndecorated(source *framework.Source, made []framework.Tool) 
 func (l *listReader) readList(list List, taker Taker) {
 	items, unknown := l.source.Flatten(list.Items)
 	for _, item := range items {
+		if closure := closureOf(item.Value); closure != nil {
+			item.Value = closure
+		}
 		if framework.OriginOfValue(item.Value).Function != nil {
 			l.readItem(item, Use{Form: cmp.Or(taker.Form, l.Undecorated), Taker: list.Call})
 			continue
@@ -131,6 +134,23 @@ func (l *listReader) readList(list List, taker Taker) {
 			l.source.AddGap(l.Framework.Name, part, "these tools are looked up by name as the code runs", nil)
 		}
 	}
+}
+
+// closureOf gives the function that a call of a factory is sure to return under its own name, or nil.
+func closureOf(value python.Value) *python.Function {
+	maker, _, _ := python.CallOf(value)
+	factory, _ := framework.Callable(maker)
+	if factory == nil || framework.OriginOfValue(value).Function != nil {
+		return nil
+	}
+	returned := framework.ReturnedValues(factory)
+	if len(returned) != 1 || framework.ContainsNode(factory.Def.Body, func(attribute *syntax.Attribute) bool {
+		return strings.HasPrefix(attribute.Attr, "__") // as in f.__name__ = name
+	}) {
+		return nil
+	}
+	closure, _ := returned[0].(*python.Function)
+	return closure
 }
 
 func (l *listReader) readItem(item framework.Listed, use Use) {
