@@ -24,7 +24,9 @@ func defines(d exec.Definition, tool framework.Tool) bool {
 		return modelName(d, tool) == tool.ModelName
 	}
 	if tool.Entry != nil && d.File == tool.Entry.Scope.Module.Path && lastName(d.Symbol) == tool.Entry.Def.Name.ID {
-		return true
+		// Every tool class has a method of that name, so its class must match too.
+		method := framework.Symbol(tool.Entry.Scope, tool.Entry.Def.Name.ID)
+		return tool.Object == nil || strings.ReplaceAll(d.Symbol, "<locals>.", "") == method
 	}
 	return d.File == tool.File && d.Symbol == tool.Symbol
 }
