@@ -46,11 +46,18 @@ func DictKeyLocator(scope *python.Scope, at syntax.Span) func(path ...string) sp
 
 // ExprAt returns the expression that has exactly a range, or nil.
 func ExprAt(module *python.Module, at syntax.Span) (found syntax.Expr) {
-	syntax.Walk(StatementAt(module.File.Body, at.Start), func(node syntax.Node) bool {
+	body := module.File.Body
+	i := syntax.FirstReaching(body, at.End)
+	if i == len(body) {
+		return nil
+	}
+	syntax.Walk(body[i], func(node syntax.Node) bool {
 		if expr, ok := node.(syntax.Expr); ok && node.Range() == at && found == nil {
 			found = expr
 		}
-		return found == nil && node.Range().Contains(at)
+		// The range of a def does not cover its decorators.
+		def, isDef := node.(*syntax.FunctionDef)
+		return found == nil && (node.Range().Contains(at) || isDef && def.End >= at.End)
 	})
 	return found
 }

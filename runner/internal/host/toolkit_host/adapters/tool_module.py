@@ -7,15 +7,17 @@ import inspect
 import os
 import traceback
 import types
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import Any
 
 from ..calls import Call, UnableError
+from ..channel import Message
 from . import factories, objects, skip_agents
 from .introspection import PYDANTIC_ERRORS, loaded_classes
 
-# The variables of the factories that have run. A tool's function may hold only weak references to them.
-_kept_alive: list[dict[str, Any]] = []
+# The variables of the factories that have run, each after its place and its init. A tool's function may hold only weak
+# references to them.
+_factory_runs: list[tuple[Any, dict[str, Any]]] = []
 
 
 class ToolModule:
@@ -61,8 +63,13 @@ class ToolModule:
         imported = self._live_tools()
         if imported and not (maker["within"] and self._call.order["init"]):
             return imported[0]
+        # Tools that come from one call of a factory share its variables, as they do in the agent.
+        key = (maker["file"], maker["within"], self._call.order["init"])
+        held = [value for run, variables in _factory_runs if run == key for value in variables.values()]
+        if shared := [tool for tool in imported if any(tool is value for value in held)]:
+            return shared[0]
         variables = self._run_factory(namespace, maker["within"]) if maker["within"] else {}
-        _kept_alive.append(variables)
+        _factory_runs.append((key, variables))
         made = [tool for tool in self._live_tools() if all(tool is not other for other in imported)]
         if made:
             return made[0]
@@ -82,7 +89,9 @@ class ToolModule:
             raise self.not_defined()
         self._call.note(f"{within}() was called to make the tool")
         if isinstance(outer, type) and rest[:1] != ["__init__"]:
-            instance = self.construct(outer)
+            # The manifest's init holds the arguments of both the class and its method.
+            of_method = objects.fields_of(getattr(outer, rest[0], None)) if rest else None
+            instance = self.construct(outer, set(of_method or {}) - set(objects.fields_of(outer) or {}))
             variables = {rest[0]: _unbound_property(instance, rest[0])} if rest else vars(outer).copy()
         else:
             function = inspect.getattr_static(outer, "__init__") if isinstance(outer, type) else outer
@@ -92,10 +101,9 @@ class ToolModule:
             inner = variables.get(name)
             if not callable(inner):
                 raise self.not_defined()
-            # A method's own arguments are not in init, which is its class's.
             fields = objects.fields_of(inner) or {}
-            keywords = {key: self._supply(key, hint) for key, (hint, required) in fields.items() if required}
-            start = functools.partial(inner, **keywords)
+            init = {key: value for key, value in self._call.order["init"].items() if key in fields}
+            start = functools.partial(inner, **self._factory_keywords(inner, [], {}, init))
             variables |= factories.variables_of(self._call, self._agent_api, inner, start)
         return variables
 
@@ -126,29 +134,29 @@ class ToolModule:
             "Move it to the top level of the file, outside any function or __main__ guard and before an agent starts.",
         )
 
-    def construct(self, cls: Callable[..., Any]) -> Any:
+    def construct(self, cls: Callable[..., Any], skipped: Container[str] = ()) -> Any:
         """Passes the arguments that the source passes, then any switches, then the manifest's init."""
-        order, recipe = self._call.order, self._call.recipe
+        recipe = self._call.recipe
+        init = {key: value for key, value in self._call.order["init"].items() if key not in skipped}
         args, keywords = self._source_arguments(cls, recipe["instantiation"]) if "instantiation" in recipe else ([], {})
         for switch, value in recipe.get("switches", {}).items():
             keywords[switch] = value
             self._call.note(f"{cls.__name__} offers this tool only with {switch}={value}, so that was passed")
         if not isinstance(cls, type):
-            return cls(*args, **self._factory_keywords(cls, args, keywords))
+            return cls(*args, **self._factory_keywords(cls, args, keywords, init))
         try:
-            return cls(*args, **keywords | order["init"])
+            return cls(*args, **keywords | init)
         except (TypeError, ValueError) as error:
             # Python has no exception of its own for this, and the name may have been passed on to a parent class.
-            if any(f"unexpected keyword argument {key!r}" in str(error) for key in order["init"]):
+            if any(f"unexpected keyword argument {key!r}" in str(error) for key in init):
                 raise UnableError("manifest", f"{error}\nCorrect that name under init: in toolkit.yaml.") from None
-            missing = _missing_arguments(error, cls, args, keywords | order["init"])
+            missing = _missing_arguments(error, cls, args, keywords | init)
             if not missing:
                 raise
         raise _needs_init(f"the constructor of {cls.__name__} needs {', '.join(missing)}", missing)
 
-    def _factory_keywords(self, factory: Any, args: list[Any], keywords: dict[str, Any]) -> dict[str, Any]:
+    def _factory_keywords(self, factory: Any, args: list[Any], keywords: Message, init: Message) -> Message:
         """Adds init to the source's arguments, and then what the framework's adapter can supply, such as an agent."""
-        init = self._call.order["init"]
         fields = list((objects.fields_of(factory) or {}).items())[len(args) :]
         lacking = {name: hint for name, (hint, required) in fields if required and name not in keywords | init}
         supplied = {name: value for name, hint in lacking.items() if (value := self._supply(name, hint)) is not None}
