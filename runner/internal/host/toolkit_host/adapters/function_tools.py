@@ -167,7 +167,13 @@ class FunctionToolAdapter(Adapter):
             has_entry = not entry or [source.get("file"), source.get("symbol", "").replace(".<locals>", "")] == entry
             if has_entry and call.recipe.get("own_name", call.order["model_name"]) in ("", self.name(tool)):
                 found.append(tool)
-        return found
+        # A file may define two functions of one name, each for its own agent.
+        return sorted(found, key=lambda tool: -self._line_up_to(tool, call.recipe["maker"]["line"]))
+
+    def _line_up_to(self, tool: Any, last: int) -> int:
+        """Returns the line on which the tool's function starts, or 0 if that is below the last."""
+        codes = [getattr(inspect.unwrap(function), "__code__", None) for function in self.functions(tool)]
+        return next((code.co_firstlineno for code in codes if code and code.co_firstlineno <= last), 0)
 
     def _made_tool(self, call: Call) -> Any:
         name = call.recipe.get("own_name", call.order["model_name"])
