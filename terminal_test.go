@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
@@ -158,6 +159,51 @@ func TestFormsAskAndPublishConfirms(t *testing.T) {
 	source, _ := os.ReadFile(filepath.Join(folder, "src", "news", "top_stories_tool.py"))
 	if !strings.Contains(string(source), "def _run(self, count: int = 5)") {
 		t.Errorf("tool:\n%s", source)
+	}
+}
+
+func TestNewOffersTheFrameworks(t *testing.T) {
+	t.Parallel()
+	const question = "Which framework is it for?"
+	folder := t.TempDir()
+	start := func(name string, variables ...string) *terminal {
+		return onTerminal(t, folder, variables, "new", name, "--no-git")
+	}
+	start("cancelled").answer(question, "\x1b").ends(130)
+	start("interrupted").answer(question, "crew\x03").ends(130)
+	if entries, _ := os.ReadDir(folder); len(entries) > 0 {
+		t.Fatalf("a cancelled list left %v", entries)
+	}
+
+	start("usual").answer(question, "\r").ends(0)
+	start("searched").answer(question, "django\r").answer("Nothing matches", "\x15LangGraph\r").ends(0)
+	start("moved").answer(question, "\x1b[B\x1b[B").answer("> crewai", "\r").ends(0)
+	start("in-ci", "CI=true").ends(0)
+	start("dumb", "TERM=dumb").ends(0)
+	onTerminal(t, folder, nil, "new", "flagged", "--no-git", "--framework", "python").ends(0)
+	for name, want := range map[string]string{
+		"usual": "python", "searched": "langchain", "moved": "crewai", "in-ci": "python", "dumb": "python",
+	} {
+		manifest, _ := os.ReadFile(filepath.Join(folder, name, "toolkit.yaml"))
+		if !strings.Contains(string(manifest), "framework: "+want) {
+			t.Errorf("%s is not for %s:\n%s", name, want, manifest)
+		}
+	}
+
+	for _, refused := range []string{"usual", "%%"} {
+		if screen := start(refused).ends(2); strings.Contains(screen, question) {
+			t.Errorf("asked before it refused %s: %q", refused, screen)
+		}
+	}
+}
+
+func TestTheListOfFrameworksHonoursNoColor(t *testing.T) {
+	t.Parallel()
+	s := onTerminal(t, t.TempDir(), []string{"NO_COLOR=1"}, "new", "plain")
+	testenv.Eventually(func() bool { return strings.Contains(s.text(), "cancel") })
+	colour := regexp.MustCompile(`\x1b\[(\d+;)*[349]\d[;m]`)
+	if screen := s.text(); !strings.Contains(screen, "> python") || colour.MatchString(screen) {
+		t.Errorf("got %q", screen)
 	}
 }
 

@@ -8,9 +8,11 @@ import (
 	"github.com/charmbracelet/huh"
 )
 
-// ask shows a form on the terminal. Ctrl-C in it is an interruption like any other.
+// ask shows a form on the terminal. Esc or Ctrl-C in it is an interruption like any other.
 func (a *app) ask(fields ...huh.Field) error {
-	form := huh.NewForm(huh.NewGroup(fields...)).WithTheme(huh.ThemeBase16())
+	keys := huh.NewDefaultKeyMap()
+	keys.Quit.SetKeys("ctrl+c", "esc")
+	form := huh.NewForm(huh.NewGroup(fields...)).WithTheme(huh.ThemeBase16()).WithKeyMap(keys)
 	form.SubmitCmd, form.CancelCmd = tea.Quit, tea.Quit
 	_, err := tea.NewProgram(&typeAhead{Form: form}, tea.WithOutput(a.stderr)).Run()
 	if errors.Is(err, tea.ErrInterrupted) || err == nil && form.State != huh.StateCompleted {
@@ -36,6 +38,13 @@ func (m *typeAhead) Update(message tea.Msg) (tea.Model, tea.Cmd) {
 		m.held = append(m.held, event)
 	case focusMoved:
 		m.moving = false
+	case tea.WindowSizeMsg:
+		// The form does not count the blank line above its help. A terminal that gives no size leaves it at its own.
+		event.Height--
+		if event.Height > 0 {
+			_, command := m.Form.Update(event)
+			commands = append(commands, command)
+		}
 	default:
 		_, command := m.Form.Update(message)
 		commands = append(commands, command)

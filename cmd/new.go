@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/huh"
@@ -13,6 +14,8 @@ import (
 	"toolkit/internal/base/console"
 	"toolkit/internal/base/fault"
 	"toolkit/internal/base/shell"
+	"toolkit/internal/framework/catalog"
+	"toolkit/internal/ui/picker"
 	"toolkit/scaffold"
 )
 
@@ -21,15 +24,23 @@ func (a *app) newCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "new [NAME]",
 		Short: "Make a toolkit, with a sample tool that runs offline",
-		Long:  "Make a toolkit in the folder NAME, which must be new or empty. Without NAME, on a terminal, it asks.",
-		Args:  atMostOneArgument,
-		RunE: a.work(func(_ *cobra.Command, args []string) error {
-			if len(args) == 1 {
+		Long: `Make a toolkit in the folder NAME, which must be new or empty. Without NAME, on a terminal, it asks.
+Without --framework, on a terminal, it lists the frameworks: type to search, and press Enter.`,
+		Args: atMostOneArgument,
+		RunE: a.work(func(command *cobra.Command, args []string) (err error) {
+			switch {
+			case len(args) == 1:
 				options.Folder = args[0]
-			} else if !a.canAsk() {
-				return fault.New(fault.Usage,
+				if !command.Flags().Changed("framework") && a.isAttended() {
+					err = a.askForFramework(&options)
+				}
+			case a.canAsk():
+				err = a.askForToolkit(&options)
+			default:
+				err = fault.New(fault.Usage,
 					"the toolkit needs a name, and there is no terminal to ask on\nGive one, as in: toolkit new my-tools")
-			} else if err := a.askForToolkit(&options); err != nil {
+			}
+			if err != nil {
 				return err
 			}
 			return a.newToolkit(options)
@@ -45,23 +56,49 @@ func (a *app) newCommand() *cobra.Command {
 	return command
 }
 
+// isAttended reports whether a person seems to be at the terminal. It is stricter than canAsk, for a question that
+// has a default: a script that has a terminal must not be left waiting.
+func (a *app) isAttended() bool {
+	inCI := !slices.Contains([]string{"", "0", "false"}, os.Getenv("CI"))
+	return a.canAsk() && a.out.IsTerminal() && os.Getenv("TERM") != "dumb" && !inCI
+}
+
+func (a *app) askForFramework(options *scaffold.Options) error {
+	if err := scaffold.CheckFolder(options.Folder); err != nil {
+		return err
+	}
+	return a.ask(a.frameworkPicker(&options.Framework))
+}
+
+func (a *app) frameworkPicker(answer *string) huh.Field {
+	var choices []picker.Choice
+	for _, f := range catalog.All {
+		choice := picker.Choice{Name: f.Name, About: f.Title, Keywords: slices.Concat(f.Markers, f.Host.Modules)}
+		if !f.Hosted {
+			choice = picker.Choice{Name: f.Name, About: "Plain functions, with nothing to install"}
+		}
+		choices = append(choices, choice)
+	}
+	return picker.New("Which framework is it for?", choices, answer, a.err.HasColour())
+}
+
 func (a *app) askForToolkit(options *scaffold.Options) error {
 	const usualName = "my-tools"
 	sample := !options.Empty
 	folderFor := func(answer string) string { return cmp.Or(strings.TrimSpace(answer), usualName) }
 	checkFolder := func(answer string) error {
-		if entries, _ := os.ReadDir(folderFor(answer)); len(entries) > 1 {
-			return errors.New("that folder is in use; choose another name")
+		if err := scaffold.CheckFolder(folderFor(answer)); err != nil {
+			reason, _, _ := strings.Cut(err.Error(), "\n")
+			return errors.New(console.Escape(reason) + "; choose another name")
 		}
 		return nil
 	}
 	err := a.ask(
 		huh.NewInput().Value(&options.Folder).Validate(checkFolder).Placeholder(usualName).
-			Title("What is the toolkit called?").Description("This is also its folder. Ctrl-C cancels."),
+			Title("What is the toolkit called?").Description("This is also its folder. Esc cancels."),
 		huh.NewInput().Value(&options.Description).
 			Title("What is it for?").Description("One line, for its README. You can leave it empty."),
-		huh.NewSelect[string]().Options(huh.NewOptions(scaffold.Frameworks()...)...).Value(&options.Framework).
-			Title("Which framework is it for?").Description("python is plain functions, with nothing to install."),
+		a.frameworkPicker(&options.Framework),
 		huh.NewConfirm().Value(&sample).Title("Start with a sample weather tool?"),
 	)
 	options.Folder = folderFor(options.Folder)

@@ -51,18 +51,14 @@ func New(options Options) (*Created, error) {
 		return nil, fault.New(fault.Usage, "there is no template for the framework %q\nThis version has: %s.",
 			options.Framework, strings.Join(Frameworks(), ", "))
 	}
+	if err := CheckFolder(options.Folder); err != nil {
+		return nil, err
+	}
 	folder, err := filepath.Abs(options.Folder)
 	if err != nil {
 		return nil, err
 	}
 	name := toolkitName(folder)
-	if name == "" || options.Folder == "" || strings.ContainsFunc(options.Folder, unicode.IsControl) {
-		return nil, fault.New(fault.Usage, "%q cannot name a toolkit\nUse letters and digits, as in: toolkit new my-tools",
-			options.Folder)
-	}
-	if err := checkVacant(options.Folder); err != nil {
-		return nil, err
-	}
 	layers := []string{"common/base", options.Framework + "/base"}
 	if !options.Empty {
 		layers = append(layers, "common/sample", options.Framework+"/sample")
@@ -92,6 +88,19 @@ func New(options Options) (*Created, error) {
 		created.Notes = startRepository(options.Folder, created.Files)
 	}
 	return created, nil
+}
+
+// CheckFolder says why New would refuse a folder, or is nil.
+func CheckFolder(folder string) error {
+	absolute, err := filepath.Abs(folder)
+	if err != nil {
+		return err
+	}
+	if toolkitName(absolute) == "" || folder == "" || strings.ContainsFunc(folder, unicode.IsControl) {
+		return fault.New(fault.Usage, "%q cannot name a toolkit\nUse letters and digits, as in: toolkit new my-tools",
+			folder)
+	}
+	return checkVacant(folder)
 }
 
 // checkVacant requires a folder that is new or empty. A fresh clone of an empty repository counts as empty.
