@@ -22,7 +22,8 @@ func (a *app) loadingFinder(find toolFinder, args []string, options *callOptions
 		after = after[:slices.Index(append(slices.Clip(after), "--"), "--")]
 		wantsHelp := flags.Changed("help") || slices.Contains(after, "--help") || slices.Contains(after, "-h")
 		if wantsHelp || !w.MayLack(name, tool) {
-			if err == nil {
+			// That other tools are for an unsupported framework has no bearing on this one.
+			if err == nil && len(w.Gaps()) > 0 {
 				a.noteGaps(w)
 			}
 			return w, tool, withGaps(w, err)

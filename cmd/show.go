@@ -77,7 +77,9 @@ func (a *app) show(flags *pflag.FlagSet, name, format string) error {
 	if err != nil {
 		return withGaps(w, err)
 	}
-	defer a.noteGaps(w)
+	if len(w.Gaps()) > 0 {
+		defer a.noteGaps(w)
+	}
 	tool := w.Code.SourceOf(found)
 	sent := tool.Send()
 	if sent.Unresolved {

@@ -55,10 +55,13 @@ func loadTree(files fs.FS, also []string, edit func(*source.Code)) (*Tree, error
 		named = append(named, spec.ToolEntry{File: strings.TrimSuffix(file, ".py") + ".py", Symbol: symbol})
 	}
 	l.findMarked(slices.Concat(settings.Tools, named))
+	var listed []*spec.Tool
 	for _, entry := range settings.Tools {
-		if _, err := l.adopt(entry, l.preferred.Function != nil); err != nil {
+		tools, err := l.adopt(entry, l.preferred.Function != nil)
+		if err != nil {
 			return nil, &spec.FileError{File: manifest.File, Line: entry.Line, Message: err.Error()}
 		}
+		listed = append(listed, tools...)
 	}
 	for _, entry := range named {
 		tools, err := l.adopt(entry, false)
@@ -67,6 +70,7 @@ func loadTree(files fs.FS, also []string, edit func(*source.Code)) (*Tree, error
 		}
 		l.code.Adopted = append(l.code.Adopted, tools...)
 	}
+	l.setAsideUnsupported(listed)
 	if len(l.code.Tools) > source.MaxTools {
 		return nil, fault.New(fault.Usage, "the toolkit has more than the limit of %d tools\n"+
 			"Give its folders a toolkit.yaml each, and work on one at a time.", source.MaxTools)

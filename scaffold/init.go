@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -85,6 +86,7 @@ func Init(root string) (*Created, error) {
 		created.Notes = append(created.Notes, fmt.Sprintf(
 			"there may be more tools, which toolkit list --load finds: %s:%d: %s", gap.File, gap.Line, gap.Reason))
 	}
+	created.Notes = append(created.Notes, tree.Code.UnsupportedNotes(path.Clean)...)
 	created.noteUnread(tree)
 	return created, nil
 }

@@ -142,6 +142,9 @@ func (s *Source) has(module *python.Module) bool {
 // DecoratedFunctions lists every def that has a decorator.
 func (s *Source) DecoratedFunctions() []*Site { return s.index().decorated }
 
+// DerivedClasses lists every class that has a base or a decorator.
+func (s *Source) DerivedClasses() []*Site { return s.index().classes }
+
 // DecoratedClasses lists every class that has a decorator.
 func (s *Source) DecoratedClasses() []*Site {
 	return slices.DeleteFunc(slices.Clone(s.index().classes), func(site *Site) bool {

@@ -1,9 +1,11 @@
 package contract
 
 import (
+	"path"
 	"slices"
 
 	"toolkit/internal/framework"
+	"toolkit/internal/framework/unsupported"
 	"toolkit/internal/python"
 	"toolkit/spec"
 )
@@ -31,5 +33,12 @@ func (c *comparison) noteGaps() {
 			func(module *python.Module) bool { return c.differs(module.Path) })
 		c.addDoubt("", codeChanged, "%s%s:%d: %s, so only diff --load compares those tools", when, gap.File, gap.Line,
 			gap.Reason)
+	}
+	for _, report := range unsupported.Reports(c.after.Code.Unsupported, false, path.Clean) {
+		for _, use := range report.Places {
+			if c.differs(use.File) {
+				c.addDoubt("", true, "%s:%d: %s, so they were not compared", use.File, use.Line, report.Heading())
+			}
+		}
 	}
 }

@@ -127,6 +127,7 @@ func (r *Result) read(from *source, files *git.Checkout) (err error) {
 		r.Notes = append(r.Notes, fmt.Sprintf("it may have more tools, which run and serve find as --load does: %s:%d: %s",
 			gap.File, gap.Line, gap.Reason))
 	}
+	r.Notes = append(r.Notes, r.Tree.Code.UnsupportedNotes(path.Clean)...)
 	if from.isUnreleased {
 		r.Notes = append(r.Notes, "it has no release yet, so this is its default branch")
 	}
@@ -175,6 +176,9 @@ func (r *Result) noTools(place string) error {
 	advice := "Plain functions count only if a toolkit.yaml lists them."
 	if problems := r.Tree.Code.Problems(); len(problems) > 0 {
 		advice = fmt.Sprintf("This may be why: %s:%d: %s", problems[0].File, problems[0].Line, problems[0].Message)
+	}
+	if notes := r.Tree.Code.UnsupportedNotes(path.Clean); len(notes) > 0 {
+		advice = strings.Join(notes, "\n")
 	}
 	if nested := r.Tree.Code.Nested; len(nested) > 0 {
 		advice = "It holds toolkits of its own; choose one:"

@@ -79,6 +79,7 @@ func (t *Tester) Offer(tree *discover.Tree, tools []*spec.Tool, earlier *Snapsho
 			"%s:%d: tools may be missing, since %s; see why with: toolkit list --load",
 			t.Show(gap.File), gap.Line, gap.Reason))
 	}
+	s.Problems = append(s.Problems, tree.Code.UnsupportedNotes(t.Show)...)
 	if isHiding {
 		s.keepHidden(earlier)
 	}

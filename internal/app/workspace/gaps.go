@@ -8,6 +8,7 @@ import (
 	"toolkit/internal/base/fault"
 	"toolkit/internal/base/shell"
 	"toolkit/internal/framework"
+	"toolkit/internal/framework/unsupported"
 	"toolkit/internal/python"
 	"toolkit/spec"
 )
@@ -32,13 +33,42 @@ func (w *Workspace) ShowGaps(gaps []framework.Gap) string {
 	return strings.TrimPrefix(section("", lines), "\n")
 }
 
-// PartialNotice says that there may be more tools, why, and how to find them. It is "" if there are no gaps.
+// PartialNotice says that there may be more tools, why, and what can be done. It is "" if the list is whole.
 func (w *Workspace) PartialNotice() string {
-	gaps := w.Gaps()
-	if len(gaps) == 0 {
+	gaps, others := w.Gaps(), w.showUnsupported(false)
+	if len(gaps) > 0 {
+		return "the list of tools may be partial, since reading could not follow:" + w.ShowGaps(gaps) + w.loadAdvice() +
+			joinClauses("\nAlso, ", others)
+	}
+	return joinClauses("the list of tools is partial, since ", others)
+}
+
+// unsupported tells of the frameworks in the part whose tools are not read.
+func (w *Workspace) unsupported(withHints bool) []unsupported.Report {
+	uses := slices.DeleteFunc(slices.Clone(w.Code.Unsupported), func(use unsupported.Use) bool {
+		return !w.Covers(use.File) && (use.Function == nil || !w.Covers(use.Function.Scope.Module.Path))
+	})
+	return unsupported.Reports(uses, withHints, w.Show)
+}
+
+// showUnsupported gives a clause for each such framework, with lines for its places and what can be done instead.
+func (w *Workspace) showUnsupported(withHints bool) (clauses []string) {
+	for _, report := range w.unsupported(withHints) {
+		var lines []string
+		for _, use := range report.Places {
+			lines = append(lines, fmt.Sprintf("%s:%d: %s", w.Show(use.File), use.Line, use.What))
+		}
+		clauses = append(clauses, section(report.Heading()+":", lines)[1:]+"\n"+report.Advice)
+	}
+	return clauses
+}
+
+// joinClauses puts an opening before some clauses. With none it is empty.
+func joinClauses(opening string, clauses []string) string {
+	if len(clauses) == 0 {
 		return ""
 	}
-	return "the list of tools may be partial, since reading could not follow:" + w.ShowGaps(gaps) + w.loadAdvice()
+	return opening + strings.Join(clauses, "\nAlso, ")
 }
 
 func (w *Workspace) loadAdvice() string {
@@ -62,12 +92,21 @@ type ShownGap struct {
 	File   string `json:"file"`
 	Line   int    `json:"line"`
 	Reason string `json:"reason"`
+	// Unsupported names the framework of the tools there, if that has no reader. Advice then says what can be done.
+	Unsupported string `json:"unsupported,omitempty"`
+	Advice      string `json:"advice,omitempty"`
 }
 
 // GapDocuments gives the part's gaps for JSON output.
 func (w *Workspace) GapDocuments() (shown []ShownGap) {
 	for _, gap := range w.Gaps() {
-		shown = append(shown, ShownGap{w.Show(gap.File), gap.Line, gap.Reason})
+		shown = append(shown, ShownGap{File: w.Show(gap.File), Line: gap.Line, Reason: gap.Reason})
+	}
+	for _, report := range w.unsupported(false) {
+		for _, use := range report.Places {
+			reason := use.What + ": " + report.Heading()
+			shown = append(shown, ShownGap{w.Show(use.File), use.Line, reason, report.Title, report.Advice})
+		}
 	}
 	return shown
 }

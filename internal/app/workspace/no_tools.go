@@ -26,15 +26,19 @@ func (w *Workspace) NoToolsError() error {
 		}
 	}
 	if gaps := w.Gaps(); len(gaps) > 0 {
-		return fault.New(fault.Usage, "no tools found in %s, since reading could not follow:%s%s",
-			filepath.Join(w.Root, w.Part), w.ShowGaps(gaps), w.loadAdvice())
+		return fault.New(fault.Usage, "no tools found in %s, since reading could not follow:%s%s%s",
+			filepath.Join(w.Root, w.Part), w.ShowGaps(gaps), w.loadAdvice(), joinClauses("\nAlso, ", w.showUnsupported(true)))
 	}
 	if off := w.TurnedOff(); w.Code.IsAmended && len(off) > 0 {
 		return fault.New(fault.Config, "with mocked config, the server offers none of the %s in its source\n"+
 			"Give it the config that it needs with --set KEY=VALUE. See the keys with: toolkit list",
 			words.Count(len(off), "tool"))
 	}
-	advice := section("These files could not be read:", w.Problems()) +
+	if len(w.unsupported(false)) > 0 {
+		likely = nil // Its advice is better than a guess.
+	}
+	advice := joinClauses(", since ", w.showUnsupported(true)) +
+		section("These files could not be read:", w.Problems()) +
 		section("These tools are turned off:", w.TurnedOff()) +
 		section("This may be why:", w.Remarks()) +
 		section("These folders are toolkits of their own; choose one with -C:", nested) +

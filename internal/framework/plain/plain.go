@@ -21,8 +21,11 @@ var Framework = (&functiontools.Spec{
 		Runtime:       func(*spec.Tool) pydeps.Runtime { return pydeps.Runtime{} },
 		Delivery:      framework.AsPackage("Python", "they import the functions, and give them to their agent as tools"),
 	},
-	Undecorated: &functiontools.Form{Docstring: docstring.Parse, Accepts: functiontools.IsTopLevel},
-	OpenKwargs:  true,
+	Undecorated: &functiontools.Form{
+		Docstring: docstring.Parse, Accepts: functiontools.IsTopLevel,
+		Finish: func(r *functiontools.Reading) { r.MarkUnknownDecorator() },
+	},
+	OpenKwargs: true,
 }).Build()
 
 // takenStems are file names that pip or pytest would run, or that would hide an HTTP library.

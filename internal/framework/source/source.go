@@ -2,10 +2,12 @@
 package source
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
 	"toolkit/internal/framework"
+	"toolkit/internal/framework/unsupported"
 	"toolkit/internal/python"
 	"toolkit/internal/python/callflow"
 	"toolkit/spec"
@@ -24,6 +26,8 @@ type Code struct {
 	Tools []framework.Tool
 	// Off holds the tools that the toolkit's own settings leave out.
 	Off []framework.Tool
+	// Unsupported holds the uses of frameworks whose tools are not read.
+	Unsupported []unsupported.Use
 	// Adopted are the tools that the caller named, whether or not they were tools already.
 	Adopted []*spec.Tool
 	// Loaded marks the files that importing some tool runs.
@@ -61,6 +65,15 @@ func (c *Code) SourceOf(tool *spec.Tool) framework.Tool {
 		c.positions[t.Tool] = i
 	}
 	return c.Tools[slices.IndexFunc(c.Tools, func(t framework.Tool) bool { return t.Tool == tool })]
+}
+
+// UnsupportedNotes has a line for each framework whose tools are not read, with its first place.
+func (c *Code) UnsupportedNotes(show func(file string) string) (notes []string) {
+	for _, report := range unsupported.Reports(c.Unsupported, len(c.Tools) == 0, show) {
+		first := report.Places[0]
+		notes = append(notes, fmt.Sprintf("%s:%d: %s", show(first.File), first.Line, report.Heading()))
+	}
+	return notes
 }
 
 // LikelyTools lists the public functions, with those that look most like tools first.

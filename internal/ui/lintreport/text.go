@@ -8,6 +8,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"toolkit/internal/app/workspace"
 	"toolkit/internal/base/console"
 	"toolkit/internal/base/words"
 	"toolkit/internal/data/baseline"
@@ -104,6 +105,37 @@ func (r *Report) canBaseline() bool {
 	return r.BaselineCommand != "" && r.Count(validate.Error)+r.Count(validate.Warning) > 0
 }
 
+// printGaps says which tools were not checked: those that reading could not follow, and each unsupported framework's.
+func (r *Report) printGaps(out *console.Stream) {
+	var order []string
+	groups := map[string][]workspace.ShownGap{}
+	for _, gap := range r.Gaps {
+		if groups[gap.Unsupported] == nil {
+			order = append(order, gap.Unsupported)
+		}
+		groups[gap.Unsupported] = append(groups[gap.Unsupported], gap)
+	}
+	for _, title := range order {
+		gaps := groups[title]
+		if title == "" {
+			out.Styled(console.Yellow, "There may be more tools, which --load checks too. Reading could not follow:\n")
+			for _, gap := range gaps {
+				out.Printf("  %s:%d: %s\n", gap.File, gap.Line, gap.Reason)
+			}
+			continue
+		}
+		const most = 10
+		out.Styled(console.Yellow, "The check is partial: tools for %s are not supported, and were not checked:\n", title)
+		for _, gap := range gaps[:min(len(gaps), most)] {
+			out.Printf("  %s:%d\n", gap.File, gap.Line)
+		}
+		if len(gaps) > most {
+			out.Printf("  and %d more\n", len(gaps)-most)
+		}
+		out.Printf("%s\n", gaps[0].Advice)
+	}
+}
+
 // Summarise writes the counts, and what to do next.
 func (r *Report) Summarise(out *console.Stream) {
 	if r.Fixed > 0 {
@@ -119,12 +151,7 @@ func (r *Report) Summarise(out *console.Stream) {
 	default:
 		out.Styled(console.Green, "no problems.\n")
 	}
-	if len(r.Gaps) > 0 {
-		out.Styled(console.Yellow, "There may be more tools, which --load checks too. Reading could not follow:\n")
-	}
-	for _, gap := range r.Gaps {
-		out.Printf("  %s:%d: %s\n", gap.File, gap.Line, gap.Reason)
-	}
+	r.printGaps(out)
 	if low := len(r.Low()); low > 0 {
 		out.Styled(console.Red, "%s scored below %d.\n", words.Count(low, "tool"), r.MinScore)
 	}
