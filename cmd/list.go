@@ -83,6 +83,7 @@ func (a *app) list(w *workspace.Workspace) error {
 func (a *app) noteOmissions(w *workspace.Workspace, tools []*spec.Tool) {
 	a.noteTurnedOff(w, "not listed")
 	a.noteAll(w.Remarks())
+	a.noteAll(w.DoubtfulFunctions())
 	said := map[string]bool{"": true}
 	for _, tool := range w.Code.Tools {
 		for _, remark := range tool.Remarks {

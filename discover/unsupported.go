@@ -12,7 +12,8 @@ import (
 )
 
 // setAsideUnsupported records the uses of frameworks that have no reader, and takes out their functions that were
-// taken for plain ones. Those that the author named stay: listed are from the manifest.
+// taken for plain ones. Those that the author named stay. Listed has the manifest's, of which nothing more is said if
+// they can be read in full.
 func (l *loader) setAsideUnsupported(listed []*spec.Tool) {
 	code := l.code
 	// The search evaluates names. One whose value is over a limit is no problem to report.
@@ -40,8 +41,8 @@ func (l *loader) setAsideUnsupported(listed []*spec.Tool) {
 			if slices.ContainsFunc(tool.Entry.Def.Params, use.MayInject) {
 				tool.MarkInputUnknown()
 			}
-			isRead[tool.Entry] = isListed && !slices.Contains(tool.Unresolved, "input_schema")
-			if !isRead[tool.Entry] {
+			isRead[tool.Entry] = isListed
+			if !isListed || slices.Contains(tool.Unresolved, "input_schema") {
 				tool.Remarks = nil
 				tool.Remarkf("%s is a tool for %s, which toolkit does not support; it is read and called as a plain function",
 					tool.Name, use.Library.Title)

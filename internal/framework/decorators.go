@@ -74,8 +74,8 @@ func UnknownDecorator(function *python.Function) syntax.Expr {
 	return decoratorCheck{}.unknownOn(function)
 }
 
-// decoratorCheck holds the functions that have been looked into, so that recursion ends.
-type decoratorCheck map[*python.Function]bool
+// decoratorCheck holds the values that have been looked into, so that recursion ends.
+type decoratorCheck map[python.Value]bool
 
 func (c decoratorCheck) unknownOn(function *python.Function) syntax.Expr {
 	for _, decorator := range function.Def.Decorators {
@@ -102,12 +102,16 @@ func (c decoratorCheck) keepsAll(values []python.Value) bool {
 // keeps judges a decorator, a factory of one, or what either returns. Every path must end in the function that was
 // given, or in a wrapper that takes on its signature.
 func (c decoratorCheck) keeps(value python.Value) bool {
+	if c[value] {
+		return true
+	}
+	c[value] = true
 	if callee, call, scope := python.CallOf(value); call != nil {
 		_, callsDecorated := callee.(python.Parameter)
 		// A builtin such as str() gives something other than a function.
 		return !callsDecorated && !NeverAwaits(callee) && c.keepsAs(scope, call.Func)
 	}
-	if function, _ := Callable(value); function != nil {
+	if function, _ := Callable(lambdaAsDef(value)); function != nil {
 		return c.keepsIn(function)
 	}
 	switch v := value.(type) {
@@ -126,10 +130,6 @@ func (c decoratorCheck) keeps(value python.Value) bool {
 }
 
 func (c decoratorCheck) keepsIn(function *python.Function) bool {
-	if c[function] {
-		return true
-	}
-	c[function] = true
 	if maySetSignature(function) {
 		return false
 	}

@@ -101,20 +101,26 @@ func withDelegates(function *python.Function) []*python.Function {
 	return found
 }
 
-// returnedFunctions lists the functions that a function may return. A lambda is given as the def that it equals.
+// returnedFunctions lists the functions that a function may return.
 func returnedFunctions(function *python.Function) (found []*python.Function) {
 	for _, value := range ReturnedValues(function) {
-		opaque, _ := value.(python.Opaque)
-		if lambda, ok := opaque.Expr.(*syntax.Lambda); ok {
-			body := []syntax.Stmt{&syntax.Return{Value: lambda.Body}}
-			def := &syntax.FunctionDef{Name: &syntax.Name{}, Params: lambda.Params, Body: body}
-			value = &python.Function{Def: def, Scope: opaque.Scope}
-		}
-		if returned, ok := value.(*python.Function); ok {
+		if returned, ok := lambdaAsDef(value).(*python.Function); ok {
 			found = append(found, returned)
 		}
 	}
 	return found
+}
+
+// lambdaAsDef gives the def that a lambda equals, and any other value as it is.
+func lambdaAsDef(value python.Value) python.Value {
+	opaque, _ := value.(python.Opaque)
+	lambda, isLambda := opaque.Expr.(*syntax.Lambda)
+	if !isLambda {
+		return value
+	}
+	body := []syntax.Stmt{&syntax.Return{Value: lambda.Body}}
+	def := &syntax.FunctionDef{Name: &syntax.Name{}, Params: lambda.Params, Body: body}
+	return &python.Function{Def: def, Scope: opaque.Scope}
 }
 
 // ReturnedValues lists what a function may return. It looks through conditions, and through the calls that give back

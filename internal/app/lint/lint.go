@@ -131,6 +131,9 @@ func (l *Linter) noteUnchecked(w *workspace.Workspace, report *validate.Report) 
 	if names := strings.Join(report.UnknownProviders, ", "); names != "" {
 		l.Note("%s names providers that this version does not know: %s", w.Show(w.Manifest.File), names)
 	}
+	for _, line := range w.DoubtfulFunctions() {
+		l.Note("checked only in part: %s", line)
+	}
 	for _, folder := range w.Code.Nested {
 		if w.Covers(folder) && len(w.Tools) > 0 {
 			l.Note("%s is a toolkit of its own, and is checked only when named as a PATH", w.Show(folder))

@@ -8,6 +8,7 @@ import (
 	"toolkit/internal/base/fault"
 	"toolkit/internal/base/shell"
 	"toolkit/internal/framework"
+	"toolkit/internal/framework/catalog"
 	"toolkit/internal/framework/unsupported"
 	"toolkit/internal/python"
 	"toolkit/spec"
@@ -41,6 +42,21 @@ func (w *Workspace) PartialNotice() string {
 			joinClauses("\nAlso, ", others)
 	}
 	return joinClauses("the list of tools is partial, since ", others)
+}
+
+// DoubtfulFunctions has a line for each of the first few plain functions in the part that a model may be sent otherwise
+// than they are read.
+func (w *Workspace) DoubtfulFunctions() (lines []string) {
+	const most = 5
+	for _, tool := range w.Code.Tools {
+		if len(tool.Remarks) > 0 && !catalog.Of(tool.Tool).Hosted && w.Covers(tool.File) {
+			lines = append(lines, fmt.Sprintf("%s:%d: %s", w.Show(tool.File), tool.Line, tool.Remarks[0].Message))
+		}
+	}
+	if len(lines) > most {
+		return append(lines[:most], fmt.Sprintf("the same goes for %d more", len(lines)-most))
+	}
+	return lines
 }
 
 // unsupported tells of the frameworks in the part whose tools are not read.

@@ -61,3 +61,68 @@ if os.getenv("X"):
 tools.extend([c])
 `, "a", "c", "b if X is set")
 }
+
+const decorators = `
+import functools, backoff, mystery, tenacity, wrapt
+from opentelemetry import trace
+try:
+    from langfuse import observe
+except ImportError:
+    def observe(f): return f
+
+tracer = trace.get_tracer("x")
+patient = tenacity.retry(stop=3)
+def retrying(times): return tenacity.retry(stop=times)
+def registered(f):
+    ALL.append(f)
+    return f
+def logged(f=None, *, level="info"):
+    def decorate(f):
+        @functools.wraps(f)
+        def wrapper(*args, **kwargs): return f(*args, **kwargs)
+        return wrapper
+    return decorate(f) if f else decorate
+class Registry:
+    def add(self, name): return lambda f: f
+    def keep(self, f): return f
+registry = Registry()
+class Counted:
+    def __init__(self, f): functools.update_wrapper(self, f)
+@wrapt.decorator
+def timed(wrapped, instance, args, kwargs): return wrapped(*args, **kwargs)
+
+def bare(f):
+    def wrapper(*args, **kwargs): return f(*args, **kwargs)
+    return wrapper
+def handed_on(f):
+    @functools.wraps(f)
+    def wrapper(*args): return f(*args)
+    return mystery.action(wrapper)
+class Action:
+    def __init__(self, f): self.f = f
+def boxed(f): return Action(f)
+def forgetful(f): ALL.append(f)
+def endless(f): return endless(f) if f else mystery.action
+`
+
+func TestDecoratorsThatAreNotKnown(t *testing.T) {
+	for unresolved, written := range map[string][]string{
+		"": {
+			"functools.cache", "functools.lru_cache(maxsize=2)", "tenacity.retry", "backoff.on_exception(1, 2)", "patient",
+			"retrying(3)", "tracer.start_as_current_span('x')", "observe", "registered", "logged", "logged(level='x')",
+			"registry.keep", "registry.add('x')", "Counted", "timed",
+		},
+		" ~input_schema": {
+			"mystery.action", "mystery.action(tries=3)", "undefined", "bare", "handed_on", "Action", "boxed", "forgetful",
+			"endless",
+		},
+		" ~input_schema ~name ~description": {"mystery.action('other')", "mystery.App().action(**options)"},
+	} {
+		for _, decorator := range written {
+			t.Run(decorator, func(t *testing.T) {
+				tools := readertest.Read(t, &Framework, decorators+"@"+decorator+"\ndef f(a): 'Do.'\ntools = [f]\n")
+				readertest.Check(t, tools, `f(a) "Do."`+unresolved)
+			})
+		}
+	}
+}

@@ -31,7 +31,7 @@ type libraryImport struct {
 // isForAgents is false for the import of a model client or a store, which code for any framework may use.
 func (i libraryImport) isForAgents() bool {
 	_, inner, _ := strings.Cut(strings.ToLower(i.dotted), ".")
-	return inner == "" || words.ContainsAny(inner, "agent", "assistant", "team", "tool")
+	return inner == "" || words.ContainsAny(inner, "agent", "assistant", "team", "tool", "context")
 }
 
 func (f *finder) add(library *Library, site *framework.Site, what string, function *python.Function) {
@@ -51,7 +51,7 @@ func (f *finder) findImports(module *python.Module) {
 			if !slices.Contains(f.imported, library) {
 				f.imported = append(f.imported, library)
 			}
-			if !isOwn(module, statement) {
+			if !isOwn(module, statement) || library.isAtHand(module) {
 				f.imports[module] = append(f.imports[module], libraryImport{library, dotted})
 				at := framework.Locate(module, statement.Node.Range())
 				f.uses = append(f.uses, Use{Library: library, Location: at, What: "imports " + statement.Module, IsHint: true})
@@ -92,6 +92,14 @@ func isOwn(module *python.Module, statement python.ImportStatement) bool {
 		file, _ = module.Imported(statement)
 	}
 	return file != nil
+}
+
+// isAtHand reports whether a package of the tree's is the library itself, and not only named like it.
+func (l *Library) isAtHand(module *python.Module) bool {
+	return slices.ContainsFunc(l.Makers, func(maker python.External) bool {
+		_, isInTree := module.Source(0, strings.TrimSuffix(string(maker), "."+lastName(maker)), "").(*python.Module)
+		return isInTree
+	})
 }
 
 // maker returns the library whose decorator, function or class a value is, or nil.

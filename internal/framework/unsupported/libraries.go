@@ -66,6 +66,7 @@ var libraries = []*Library{
 	{
 		Title: "Semantic Kernel", Modules: []string{"semantic_kernel"},
 		Makers:         []python.External{"semantic_kernel.functions.kernel_function_decorator.kernel_function"},
+		Injected:       []string{"kernel", "service", "execution_settings", "arguments"},
 		Lists:          []string{"plugins"},
 		KeepsFunctions: true, Server: "kernel.as_mcp_server()",
 	},

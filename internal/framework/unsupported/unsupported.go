@@ -61,7 +61,7 @@ func FindUnknown(source *framework.Source, isKnown func(pkg string) bool) (uses 
 				isKnown(pkg) || libraryOf(string(dotted)) != nil || framework.IsTransparent(dotted) {
 				continue
 			}
-			byPackage[pkg] = cmp.Or(byPackage[pkg], &Library{Title: pkg})
+			byPackage[pkg] = cmp.Or(byPackage[pkg], &Library{Title: "the package " + pkg})
 			uses = append(uses, Use{
 				Library: byPackage[pkg], Location: def.Beside(decorator).Location(), What: "@" + def.Text(applied),
 				Function: def.Definition().(*python.Function),
