@@ -49,6 +49,7 @@ func TestUnsupportedFrameworksAreNamed(t *testing.T) {
 		{"Haystack", "from haystack.tools import Tool\nTool(name='x', function=f)"},
 		{"Dify", "from dify_plugin import Tool\nclass Mine(Tool): pass"},
 		{"Open WebUI", "class Tools: # here\n  class Valves: pass\n  def g(self): pass"},
+		{"the package shipyard", "import shipyard.sdk as s\n@s.tool # here\ndef g(): pass"},
 		{"the package shipyard", "from shipyard.agents import tool\n@tool # here\ndef g(): pass"},
 	} {
 		text := "def f(agent): pass\n" + c[1]
@@ -105,7 +106,8 @@ func TestUnsupportedFrameworksAcrossFiles(t *testing.T) {
 		"unrelated namesakes":    {map[string]string{"a.py": "from haystack import indexes\nfrom phi.flow import *"}, ""},
 		"a package of one's own": {
 			map[string]string{
-				"agno/__init__.py": "", "agno/agent.py": "class Agent: pass", "a.py": agent, "b.py": "def f(): pass\nTOOLS = [f]",
+				"agno/__init__.py": "", "agno/agent.py": "class Agent: pass", "a.py": agent,
+				"b.py": "def f(): pass\nTOOLS = [f]",
 			},
 			"f",
 		},

@@ -57,7 +57,7 @@ func FindUnknown(source *framework.Source, isKnown func(pkg string) bool) (uses 
 			pkg, _, _ := strings.Cut(string(dotted), ".")
 			// In @mcp.tool, mcp may be an object from a part of the project that is not at hand.
 			method, isMethod := applied.(*syntax.Attribute)
-			if pkg == "" || isMethod && syntax.LastName(method.Value) != pkg ||
+			if pkg == "" || isMethod && !isImportedModule(def.Module, method.Value) ||
 				isKnown(pkg) || libraryOf(string(dotted)) != nil || framework.IsTransparent(dotted) {
 				continue
 			}
@@ -69,6 +69,14 @@ func FindUnknown(source *framework.Source, isKnown func(pkg string) bool) (uses 
 		}
 	}
 	return uses
+}
+
+// isImportedModule reports whether an expression is a name that a plain import binds.
+func isImportedModule(module *python.Module, expr syntax.Expr) bool {
+	return slices.ContainsFunc(module.ImportStatements(), func(statement python.ImportStatement) bool {
+		alias, isPlain := statement.Node.(*syntax.Alias)
+		return isPlain && cmp.Or(alias.As, alias.Name) == syntax.LastName(expr)
+	})
 }
 
 // isCallable reports whether a manifest can name the Function, and a call of it then needs nothing from the library.
