@@ -158,6 +158,9 @@ func (t *Tool) MarkUnknownDecorator() {
 	t.Remarkf("%s is under @%s, which may change what a model is sent; it is read as a plain function",
 		t.Name, site.Text(Uncalled(decorator)))
 	t.MarkInputUnknown()
+	if t.Wrappers.Replaced {
+		return // serve would ask the wrapper for what is unresolved, and get a name such as "wrapper".
+	}
 	for _, other := range t.Entry.Def.Decorators {
 		if mayTakeText(t.Entry.Scope, other) && !(decoratorCheck{}).keepsAs(t.Entry.Scope, Uncalled(other)) {
 			t.MarkUnresolved("name")

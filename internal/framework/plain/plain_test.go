@@ -94,6 +94,7 @@ def timed(wrapped, instance, args, kwargs): return wrapped(*args, **kwargs)
 def bare(f):
     def wrapper(*args, **kwargs): return f(*args, **kwargs)
     return wrapper
+def needs(role): return bare
 def handed_on(f):
     @functools.wraps(f)
     def wrapper(*args): return f(*args)
@@ -114,7 +115,7 @@ func TestDecoratorsThatAreNotKnown(t *testing.T) {
 		},
 		" ~input_schema": {
 			"mystery.action", "mystery.action(tries=3)", "undefined", "bare", "handed_on", "Action", "boxed", "forgetful",
-			"endless",
+			"endless", "needs('admin')",
 		},
 		" ~input_schema ~name ~description": {"mystery.action('other')", "mystery.App().action(**options)"},
 	} {
