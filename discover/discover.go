@@ -149,15 +149,18 @@ func (l *loader) findMarked(entries []spec.ToolEntry) {
 			l.code.Inits[entry.File+":"+class] = entry.Init
 		}
 	}
+	// A function that a framework has made a tool of, under any symbol, is not also a plain one.
+	hosted := map[*python.Function]bool{}
 	for _, f := range catalog.InDiscoveryOrder() {
 		if f.Markers != nil && f != l.preferred && !l.code.Mentions(f.Markers...) {
 			continue
 		}
 		for _, tool := range f.Discover(l.code.Source) {
-			if l.seen[toolKey{tool.File, tool.Symbol}] != nil {
+			if l.seen[toolKey{tool.File, tool.Symbol}] != nil || !f.Hosted && hosted[tool.Entry] {
 				continue
 			}
 			if f.Hosted {
+				hosted[tool.Entry] = f.Function != nil || hosted[tool.Entry]
 				l.marked[tool.File] = append(l.marked[tool.File], tool)
 			}
 			if tool.Off == "" {

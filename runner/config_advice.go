@@ -105,7 +105,9 @@ func (c *call) unsetSuspects(message string) []string {
 
 // wasRaisedIn reports whether the call's exception, or one of its causes, started in an installed package.
 func (c *call) wasRaisedIn(name string) bool {
-	for e := c.exception; e != nil && !slices.Contains(c.framework.Host.Modules, name); e = e.Cause {
+	isFramework := slices.ContainsFunc(c.framework.Host.Modules,
+		func(module string) bool { return strings.HasPrefix(module+".", name+".") })
+	for e := c.exception; e != nil && !isFramework; e = e.Cause {
 		if len(e.Frames) > 0 {
 			_, module, _ := strings.Cut(filepath.ToSlash(e.Frames[len(e.Frames)-1].File), "-packages/")
 			if module == name+".py" || strings.HasPrefix(module, name+"/") {

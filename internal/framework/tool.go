@@ -78,6 +78,8 @@ type Sent struct {
 	Strict bool
 	// StrictFor is the title of the provider whose strict mode it is, if that is not OpenAI.
 	StrictFor string
+	// WholeForGemini is set if Gemini gets the schema as parametersJsonSchema, and so does not hold it to its subset.
+	WholeForGemini bool
 	// Annotations are MCP's hints to a client, such as readOnlyHint.
 	Annotations spec.Object
 	// Version says which version of the framework this is true of, and why that one. It is "" if that was not asked.
