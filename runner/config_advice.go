@@ -91,6 +91,7 @@ func (c *call) unsetSuspects(message string) []string {
 		case lookup.Package == "":
 			others = append(others, lookup.Name)
 		case isFrameworkSetting().MatchString(lookup.Name):
+		case lookup.Package == "botocore" && !c.wasRaisedIn(lookup.Package): // Each of its clients looks up dozens.
 		case c.wasRaisedIn(lookup.Package) && isConfigLike:
 			likely = append(likely, lookup.Name)
 		case !lookup.OnImport && (isConfigLike || c.wasRaisedIn(lookup.Package)):
