@@ -29,9 +29,15 @@ var ToolEntryPoint = &lint.Rule{
 		if t.Entry == nil {
 			abstract := slices.ContainsFunc(astutil.Methods(t.Object.Classes[:1]),
 				func(m *python.Function) bool { return m.Decorated("abc.abstractmethod") })
-			if !t.Object.HasUnknownAncestor() && !abstract && t.Object.Declarations(entry)[0].Missing {
-				p.Report(t.Location, t, "%s has no %s method, which is what %s calls", t.Symbol, entry, t.Framework.Title).
+			// A constructor may give the instance its method.
+			method := t.Object.Attribute(entry)
+			if !t.Object.HasUnknownAncestor() && !abstract && method.Missing && !method.Uncertain {
+				finding := p.Report(t.Location, t,
+					"%s has no %s method, which is what %s calls", t.Symbol, entry, t.Framework.Title).
 					WithAdvice("put the tool's work in %s", entry)
+				if t.Contract.ChecksEntry {
+					finding.WithCost(t.Framework.Title + " checks this as the tool is constructed, and raises.")
+				}
 			}
 			return
 		}

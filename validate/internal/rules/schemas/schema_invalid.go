@@ -23,7 +23,7 @@ var Invalid = &lint.Rule{
 -        "properties": {"port": {"type": "str", "description": "A port, such as Dover."}},
 +        "properties": {"port": {"type": "string", "description": "A port, such as Dover."}},`},
 	Check: lint.EachTool(func(p *lint.Pass, t *lint.Tool) {
-		if t.WrittenAt == nil {
+		if t.WrittenAt == nil || t.Prompted {
 			return
 		}
 		if t.Object != nil && !t.Knows("input_schema") {
