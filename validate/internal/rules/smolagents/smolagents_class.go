@@ -31,6 +31,10 @@ var Class = &lint.Rule{
 			p.ReportNode(name.Scope.Module, name.At, t, "the name %q is not a Python identifier", t.ModelName).
 				WithAdvice("use letters, digits and _, since a CodeAgent calls the tool by it")
 		}
+		// The rule name-missing leaves out a class with a constructor.
+		if t.Object.Method("__init__") != nil {
+			settled(p, t, "name", `"..."`)
+		}
 		checkOutputType(p, t)
 		checkInputs(p, t)
 		checkInitialised(p, t)
@@ -55,8 +59,13 @@ func isRefusedType(value python.Value) bool {
 // settled returns an attribute whose value is certain. It reports one that nothing sets.
 func settled(p *lint.Pass, t *lint.Tool, name, example string) (attribute framework.Attribute, ok bool) {
 	attribute = t.Object.Attribute(name)
-	if attribute.Missing && !attribute.Uncertain && !mentions(t, name, "setattr", "__dict__") && !t.Object.Extended {
-		p.Report(t.Location, t, "%s has no %s", t.Symbol, name).WithAdvice("add %s = %s", name, example)
+	maySet := func(class *python.Class) bool {
+		return len(class.Def.Decorators) > 0 || astutil.HasIdentifier(class.Def, "setattr", "__dict__", "__getattr__") ||
+			astutil.Contains(class.Def, func(used *syntax.Attribute) bool { return used.Attr == name })
+	}
+	if attribute.Missing && !attribute.Uncertain && !t.Object.Extended && !slices.ContainsFunc(t.Object.Classes, maySet) {
+		p.Report(t.Location, t, "%s has no %s", t.Symbol, name).
+			WithAdvice("add %s = %s to the class; Tool.__init__ ignores its arguments", name, example)
 	}
 	return attribute, !attribute.Missing && !attribute.Uncertain
 }
@@ -77,7 +86,7 @@ func checkOutputType(p *lint.Pass, t *lint.Tool) {
 
 func checkInputs(p *lint.Pass, t *lint.Tool) {
 	const shape = `{"name": {"type": "string", "description": "..."}}`
-	attribute, ok := settled(p, t, "inputs", shape+", or {} for none")
+	attribute, ok := settled(p, t, "inputs", shape)
 	if !ok {
 		return
 	}
