@@ -128,7 +128,8 @@ func inputAt(t *lint.Tool, name string) spec.Location { return t.WrittenAt("prop
 
 // checkInitialised finds a constructor that leaves is_initialized unset, which each call reads first.
 func checkInitialised(p *lint.Pass, t *lint.Tool) {
-	if t.Object.HasUnknownAncestor() || mentions(t, "is_initialized", "__getattr__") || t.Object.Method("__call__") != nil {
+	if t.Object.HasUnknownAncestor() || mentions(t, "is_initialized", "__getattr__") ||
+		t.Object.Method("__call__") != nil {
 		return
 	}
 	init := t.Object.Method("__init__")

@@ -119,7 +119,8 @@ func isComplex(node syntax.Node) bool {
 }
 
 // provided are the names that a tool's rebuilt source is given.
-var provided = strings.Fields("Any collections datetime itertools math queue random re stat statistics time unicodedata")
+var provided = strings.Fields(
+	"Any collections datetime itertools math queue random re stat statistics time unicodedata")
 
 // checkSelfContained finds the first use in a function of each name that only its file defines.
 func checkSelfContained(p *lint.Pass, t *lint.Tool, function *python.Function) {
