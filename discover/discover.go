@@ -14,6 +14,7 @@ import (
 	"toolkit/internal/base/fault"
 	"toolkit/internal/framework"
 	"toolkit/internal/framework/catalog"
+	"toolkit/internal/framework/functiontools"
 	"toolkit/internal/framework/source"
 	"toolkit/internal/python"
 	"toolkit/spec"
@@ -151,13 +152,21 @@ func (l *loader) findMarked(entries []spec.ToolEntry) {
 	}
 	// A function that a framework has made a tool of, under any symbol, is not also a plain one.
 	hosted := map[*python.Function]bool{}
+	refusedBy := map[*python.Function]string{}
 	for _, f := range catalog.InDiscoveryOrder() {
 		if f.Markers != nil && f != l.preferred && !l.code.Mentions(f.Markers...) {
 			continue
 		}
+		for _, function := range functiontools.RefusedBy(f, l.code.Source) {
+			refusedBy[function] = f.Title
+		}
 		for _, tool := range f.Discover(l.code.Source) {
 			if l.seen[toolKey{tool.File, tool.Symbol}] != nil || !f.Hosted && hosted[tool.Entry] {
 				continue
+			}
+			if title := refusedBy[tool.Entry]; !f.Hosted && title != "" {
+				tool.Remarkf("%s has no decorator, so %s does not take it; it is read as a plain function", tool.Name, title)
+				tool.MarkInputUnknown()
 			}
 			if f.Hosted {
 				hosted[tool.Entry] = f.Function != nil || hosted[tool.Entry]

@@ -161,9 +161,16 @@ func (c *config) addFrameworkNeeds(needs pydeps.Runtime, known []spec.ConfigKey,
 	for _, name := range needs.Placeholders {
 		isKnown := slices.ContainsFunc(known, func(key spec.ConfigKey) bool { return key.Name == name })
 		if !live && c.values[name] == "" && !isKnown {
-			c.values[name] = secrets.Placeholder(name)
+			c.values[name] = frameworkPlaceholder(name)
 		}
 	}
+}
+
+func frameworkPlaceholder(name string) string {
+	if strings.HasPrefix(name, "AWS_") && strings.HasSuffix(name, "_REGION") {
+		return "us-east-1" // boto3 makes no client for a region that cannot be part of a host name.
+	}
+	return secrets.Placeholder(name)
 }
 
 // isSpared reports whether a tool can do without a key that other tools require.

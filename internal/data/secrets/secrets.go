@@ -15,9 +15,6 @@ func Placeholder(name string) string {
 	if strings.HasSuffix(strings.ToUpper(name), "URL") {
 		return "https://mock-placeholder.test/" + name
 	}
-	if name == "AWS_REGION" || name == "AWS_DEFAULT_REGION" {
-		return "us-east-1" // boto3 makes no client for a region that cannot be part of a host name.
-	}
 	return placeholderPrefix + "-" + name
 }
 

@@ -76,6 +76,17 @@ func (s *Spec) Refused(source *framework.Source) (refused []framework.Listed) {
 	return refused
 }
 
+// RefusedBy gives the functions of Refused for any framework. It gives none for one that takes such functions.
+func RefusedBy(f *framework.Framework, source *framework.Source) (functions []*python.Function) {
+	if s := Of(f); s != nil && s.Mistakes != nil && s.Mistakes.Undecorated.Cost != "" {
+		for _, item := range s.Refused(source) {
+			function, _ := framework.Callable(item.Value)
+			functions = append(functions, function)
+		}
+	}
+	return functions
+}
+
 // listReader reads the undecorated functions in lists of tools.
 type listReader struct {
 	*Spec

@@ -64,7 +64,9 @@ def fields_of(hint: Any) -> dict[str, tuple[Any, bool]] | None:
         return None
     try:
         parameters = inspect.signature(maker).parameters.values()
-        hints = parameter_types(maker)
+        # A class's signature may be its constructor's, which may be written in another module.
+        own = inspect.unwrap(inspect.getattr_static(maker, "__init__", None) or maker)
+        hints = (parameter_types(own) if inspect.isfunction(own) else {}) | parameter_types(maker)
     except (TypeError, ValueError):  # A class that is written in C may have no signature.
         return None
     named = [p for p in parameters if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
@@ -107,6 +109,11 @@ def missing(hint: Any, given: Any) -> dict[str, Any]:
     lacking = {name: sample(inner, 1) for name, (inner, required) in fields.items() if required and name not in given}
     nested = {name: missing(inner, given.get(name)) for name, (inner, _) in fields.items()}
     return lacking | {name: inner for name, inner in nested.items() if inner}
+
+
+def is_object(hint: Any, given: Any) -> bool:
+    """Reports whether some YAML stands for an instance of a class, and not for plain data."""
+    return _is_reference(given) or isinstance(given, dict) and fields_of(bare(hint)) is not None
 
 
 def build(call: Call, hint: Any, given: Any) -> Any:

@@ -144,6 +144,7 @@ class ToolModule:
             self._call.note(f"{cls.__name__} offers this tool only with {switch}={value}, so that was passed")
         if not isinstance(cls, type):
             return cls(*args, **self._factory_keywords(cls, args, keywords, init))
+        init = self._with_objects(cls, init)
         try:
             return cls(*args, **keywords | init)
         except (TypeError, ValueError) as error:
@@ -153,20 +154,32 @@ class ToolModule:
             missing = _missing_arguments(error, cls, args, keywords | init)
             if not missing:
                 raise
-        raise _needs_init(f"the constructor of {cls.__name__} needs {', '.join(missing)}", missing)
+        raise _needs_init(cls, f"the constructor of {cls.__name__} needs {', '.join(missing)}", missing)
+
+    def _with_objects(self, cls: Any, init: Message) -> Message:
+        """Makes each mapping in init that stands for an object. A constructor gets all else as it is written."""
+        fields = objects.fields_of(cls) or {} if any(isinstance(value, dict) for value in init.values()) else {}
+        hints = {name: fields.get(name, (Any,))[0] for name in init}
+        try:
+            return {
+                name: objects.build(self._call, hints[name], value) if objects.is_object(hints[name], value) else value
+                for name, value in init.items()
+            }
+        except objects.MisfitError as error:
+            raise _misfit(error) from None
 
     def _factory_keywords(self, factory: Any, args: list[Any], keywords: Message, init: Message) -> Message:
         """Adds init to the source's arguments, and then what the framework's adapter can supply, such as an agent."""
         fields = list((objects.fields_of(factory) or {}).items())[len(args) :]
         lacking = {name: hint for name, (hint, required) in fields if required and name not in keywords | init}
         supplied = {name: value for name, hint in lacking.items() if (value := self._supply(name, hint)) is not None}
-        if samples := {name: objects.sample(hint) for name, hint in lacking.items() if name not in supplied}:
-            problem = f"the tool is made by {factory.__name__}(), which needs {', '.join(samples)}"
-            raise UnableError("config", f"{problem}\nGive its arguments in toolkit.yaml.", {"init": samples})
+        if missing := [name for name in lacking if name not in supplied]:
+            problem = f"the tool is made by {factory.__name__}(), which needs {', '.join(missing)}"
+            raise _needs_init(factory, problem, missing)
         try:
             return keywords | supplied | objects.arguments(self._call, factory, init)
         except objects.MisfitError as error:
-            raise UnableError("manifest", f"{error}\nCorrect that under init: in toolkit.yaml.") from None
+            raise _misfit(error) from None
 
     def _source_arguments(self, cls: Callable[..., Any], site: dict[str, Any]) -> tuple[list[Any], dict[str, Any]]:
         """Evaluates the arguments at a site where the source constructs the class."""
@@ -186,7 +199,7 @@ class ToolModule:
                 problem = f"working out {argument['expression']} for {cls.__name__} at {place} ended in {error!r}"
                 parameter_here = list(inspect.signature(cls).parameters)[position : position + 1]
                 names = [argument["name"]] if argument["name"] else parameter_here
-                raise _needs_init(problem, names) from None
+                raise _needs_init(cls, problem, names) from None
             if argument["name"]:
                 keywords[argument["name"]] = value
             elif positions_hold:
@@ -208,8 +221,13 @@ def _unbound_property(instance: Any, name: str) -> Any:
     return types.MethodType(getter, instance) if getter else getattr(instance, name, None)
 
 
-def _needs_init(problem: str, names: list[str]) -> UnableError:
-    remedy = {"init": dict.fromkeys(names, "VALUE")}
+def _misfit(error: objects.MisfitError) -> UnableError:
+    return UnableError("manifest", f"{error}\nCorrect that under init: in toolkit.yaml.")
+
+
+def _needs_init(maker: Any, problem: str, names: list[str]) -> UnableError:
+    fields = objects.fields_of(maker) or {}
+    remedy = {"init": {name: objects.sample(fields.get(name, (Any,))[0]) for name in names}}
     return UnableError("config", f"{problem}\nGive its arguments in toolkit.yaml.", remedy)
 
 
