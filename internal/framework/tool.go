@@ -76,6 +76,8 @@ type Sent struct {
 	// Prompt is the text that stands for the tool, for a framework that does not use function calling.
 	Prompt string
 	Strict bool
+	// StrictByChoice is set if that is the tool's own setting, and does not depend on which model it is given to.
+	StrictByChoice bool
 	// StrictFor is the title of the provider whose strict mode it is, if that is not OpenAI.
 	StrictFor string
 	// WholeForGemini is set if Gemini gets the schema as parametersJsonSchema, and so does not hold it to its subset.

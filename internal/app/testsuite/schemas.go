@@ -15,7 +15,16 @@ func (r *run) compareSchemas(s *testedTool, running *spec.Tool, started time.Tim
 	isOpen := len(running.Params) == 0 && running.InputSchema.Get("additionalProperties") == true
 	isSettled := !slices.Contains(s.Unresolved,
 		"input_schema") && !catalog.NeedsRuntimeSchema(r.tree.Code.SourceOf(s.Tool))
-	differences := schemaDifferences(s.Params, running.Params)
+	written := s.Params
+	// Strict mode requires every parameter, whatever its default.
+	if read := r.tree.Code.SourceOf(s.Tool); read.Send != nil && read.Send().Strict {
+		written = slices.Clone(written)
+		for i := range written {
+			isRequired := func(p spec.Param) bool { return p.Name == written[i].Name && p.Required }
+			written[i].Required = written[i].Required || slices.ContainsFunc(running.Params, isRequired)
+		}
+	}
+	differences := schemaDifferences(written, running.Params)
 	if isSettled && !isOpen && differences != nil && !r.isExempt(s.Tool, checkSchema, "") {
 		r.failLoad(s.Name, checkSchema, s.Location,
 			"the schema at run time is not the one in the source:\n  "+strings.Join(differences, "\n  ")+

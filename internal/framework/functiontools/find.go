@@ -282,7 +282,10 @@ func (f *Form) bindEachRound(
 	for _, scope := range source.Rounds(site) {
 		round := bind(site, scope)
 		round.InLoop = round.Function != nil
-		uses = append(uses, round)
+		// A loop that wraps a list's plain functions may also meet some that are tools already.
+		if !round.InLoop || f.DecoratorOn(round.Function) == nil {
+			uses = append(uses, round)
+		}
 	}
 	return uses
 }

@@ -16,7 +16,8 @@ var NullableRequired = &lint.Rule{
 +    async def next_tide(self, port: str, day: str | None = None) -> str:`},
 	Check: lint.EachParam(func(p *lint.Pass, t *lint.Tool, param spec.Param) {
 		// In strict mode this is the only way to write an optional parameter.
-		if param.Required && schematext.Nullable(param.Schema) && (t.WrittenAt == nil || !t.Sent().Strict) {
+		isStrict := func() bool { return t.Sent().StrictByChoice || t.WrittenAt != nil && t.Sent().Strict }
+		if param.Required && schematext.Nullable(param.Schema) && !isStrict() {
 			p.Report(param.Location, t, "the parameter %s of %s may be null but is required", param.Name, t.Name).
 				DowngradeIf(len(schematext.Alternatives(param.Schema)) > 2, lint.Info) // Among many types, null is a value.
 		}
