@@ -106,11 +106,24 @@ func (f *flattener) call(site *Site, call *syntax.Call) {
 		f.expression(site.Beside(call.Args[0]))
 		return
 	}
-	function, _ := Callable(callee)
+	function, owner := Callable(callee)
 	if function == nil {
 		f.selection(site)
 		return
 	}
+	f.results(function)
+	// A base class often calls a method of its own that only its heirs fill in.
+	if owner != nil && isOfSelf(site.Beside(call.Func)) {
+		for _, heir := range f.source.Heirs(owner) {
+			if override := heir.Body().OwnFunction(function.Def.Name.ID); override != nil {
+				f.results(override)
+			}
+		}
+	}
+}
+
+// results follows each list that a function returns.
+func (f *flattener) results(function *python.Function) {
 	inside := &Site{Module: function.Scope.Module, Within: SiteOf(function)}
 	syntax.WalkStatements(function.Def.Body, func(statement syntax.Stmt) bool {
 		if exit, ok := statement.(*syntax.Return); ok && exit.Value != nil {

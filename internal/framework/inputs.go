@@ -91,6 +91,12 @@ func Callable(value python.Value) (function *python.Function, owner *python.Clas
 		return nil, nil
 	}
 	instance := opaque.Scope.Eval(attribute.Value)
+	if held, ok := instance.(python.Opaque); ok {
+		// The instance is kept in an attribute, as in self.client.search.
+		if values := AssignedToAttribute(held); len(values) == 1 {
+			instance = values[0]
+		}
+	}
 	callee, _, _ := python.CallOf(instance)
 	owner, _ = callee.(*python.Class)
 	owner = cmp.Or(owner, ClassOfSelf(instance))

@@ -154,6 +154,10 @@ func (p *Project) rootsOf(folder string) []string {
 	for outermost != "." && p.stat(path.Join(outermost, "__init__.py")) != nil {
 		outermost = path.Dir(outermost)
 	}
+	// LlamaIndex's integrations are packages in a namespace, as llama_index/tools/requests is, and hide no library.
+	if above := path.Dir(outermost); outermost != folder && path.Base(above) == "llama_index" {
+		outermost = path.Dir(above)
+	}
 	roots := []string{outermost}
 	for _, root := range []string{".", "src", folder} {
 		if !slices.Contains(roots, root) && p.stat(root) != nil {
