@@ -41,12 +41,18 @@ def mapping(call: Call, key: str) -> Message:
     return copy.deepcopy(given)
 
 
-def context(call: Call, key: str, function: Any, wrappers: tuple[type, ...], attribute: str) -> Any:
-    """Returns the author's object for a function that takes it in a wrapper, as ctx.deps is in RunContext[Deps]."""
+def context(
+    call: Call, key: str, function: Any, wrappers: tuple[type, ...], attribute: str, declared: Any = Any
+) -> Any:
+    """Returns the author's object for a function that takes it in a wrapper, as ctx.deps is in RunContext[Deps].
+
+    Its class is the declared one if the hint does not say.
+    """
     for name, hint in parameter_types(inspect.unwrap(function)).items():
         if refers_to(hint, wrappers):
             inner = next(iter(typing.get_args(objects.bare(hint))), Any)
             is_given = key in call.order["inject"]
+            inner = declared if inner is Any else inner
             return instance(call, key, inner) if is_given or _may_read(function, name, attribute) else None
     return instance(call, key, Any)
 
@@ -120,7 +126,7 @@ def remedy_for(call: Call, error: BaseException, keys: tuple[str, ...]) -> Messa
     own = [(frame.f_code.co_filename, line) for frame, line in frames if _is_own(call, frame.f_code.co_filename)]
     text = linecache.getline(*own[-1]) if own else ""
     # The key that stands last before the name is what was read, as is state in tool_context.state["name"].
-    before = text.partition(name)[0]
+    before = text.rpartition(name)[0]
     places = [(before.rfind(key) + len(key), len(key), key) for key in keys if key in before]
     return {"inject": {max(places)[2]: {name: "VALUE"}}} if places else None
 
