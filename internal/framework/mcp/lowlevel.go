@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"toolkit/internal/framework"
+	"toolkit/internal/framework/claudeagent"
 	"toolkit/internal/python"
 	"toolkit/internal/python/interp"
 	"toolkit/internal/python/syntax"
@@ -35,7 +36,7 @@ func lowLevelTools(source *framework.Source) []framework.Tool {
 	// A constant that is over a limit is a problem only where other reading needs it.
 	defer func(refusals []python.Refusal) { source.Project.Refusals = refusals }(source.Project.Refusals)
 	// Of two servers with the same tools the first is kept, so those for the project's version go first.
-	servers := lowLevelServers(source)
+	servers := slices.DeleteFunc(lowLevelServers(source), isInAgentSDK)
 	rank := func(site *framework.Site) int {
 		if (libraryOfRegistration(site.Node) == LowLevel2) == isVersion2(source, site) {
 			return 0
@@ -47,7 +48,7 @@ func lowLevelTools(source *framework.Source) []framework.Tool {
 		r.readFrom(site)
 	}
 	var unread []*framework.Site
-	for _, site := range listRegistrations(source) {
+	for _, site := range slices.DeleteFunc(listRegistrations(source), isInAgentSDK) {
 		if !r.readFrom(site) {
 			unread = append(unread, site)
 		}
@@ -62,6 +63,9 @@ func lowLevelTools(source *framework.Source) []framework.Tool {
 	}
 	return r.tools
 }
+
+// isInAgentSDK is true of the server that the Claude Agent SDK makes for its tools, which have their own reader.
+func isInAgentSDK(site *framework.Site) bool { return claudeagent.IsOwnFile(site.Module.Path) }
 
 // isVersion2 reports whether a site's project gets that version of the SDK, or a later one.
 func isVersion2(source *framework.Source, site *framework.Site) bool {

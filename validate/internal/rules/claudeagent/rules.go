@@ -1,7 +1,32 @@
-// Package claudeagent holds the rules for Claude Agent SDK.
+// Package claudeagent holds the rules for the Claude Agent SDK.
 package claudeagent
 
-import "toolkit/validate/internal/lint"
+import (
+	"toolkit/internal/framework/claudeagent"
+	"toolkit/validate/internal/lint"
+	"toolkit/validate/internal/rules/functiontools"
+)
+
+const sample = "claude-agent-sdk"
 
 // Rules lists them in the order of the manual.
-func Rules() []*lint.Rule { return nil }
+func Rules() []*lint.Rule {
+	decorator := functiontools.Decorator(&claudeagent.Framework, lint.Rule{
+		Finds: "`@tool` without a name, a description and a schema, on a method, or on a function that is then called",
+		Fix:   "write @tool(name, description, input_schema)",
+		Example: lint.Example{Sample: sample, File: "tide_tool.py", Diff: `
+-    schema={"port": Annotated[str, "A port, such as Dover."]},
++    {"port": Annotated[str, "A port, such as Dover."]},`},
+	})
+	undecorated := functiontools.Undecorated(&claudeagent.Framework, lint.Rule{
+		Example: lint.Example{Sample: sample, File: "tide_tool.py", Diff: `
+-async def moonrise(args):
+-    return {"content": [{"type": "text", "text": "21:40"}]}
+-
+-server = create_sdk_mcp_server("tides", tools=[next_tide, moonrise])
++server = create_sdk_mcp_server("tides", tools=[next_tide])`},
+	})
+	return []*lint.Rule{
+		decorator, undecorated, Handler, Schema, DescriptionLost, Optional, Result, ErrorFlag, Server, AllowedTools,
+	}
+}

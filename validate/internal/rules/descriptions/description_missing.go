@@ -30,7 +30,7 @@ var Missing = &lint.Rule{
 		} else if t.Object != nil {
 			finding.WithAdvice(`add description: str = "...", with %s; a docstring does not count`, contents)
 		} else if t.Dispatched {
-			finding.WithAdvice(`give the Tool a description="...", with %s`, contents)
+			finding.WithAdvice(`give the Tool a description="...", with %s; a docstring does not count`, contents)
 		} else if t.Entry != nil {
 			finding.WithAdvice("%s", docstringAdvice(t.Entry))
 		}

@@ -20,6 +20,9 @@ var Mismatch = &lint.Rule{
 -    def _execute(self, harbour: str) -> str:
 +    def _execute(self, port: str) -> str:`},
 	Check: lint.EachTool(func(p *lint.Pass, t *lint.Tool) {
+		if dict := argumentDict(t); dict != "" {
+			checkKeywordReads(p, t, dict)
+		}
 		if !hasSeparateSchema(t) || t.WrittenAt != nil && t.InputSchema.Get("properties") == nil {
 			return
 		}
@@ -74,6 +77,21 @@ func schemaParam(t *lint.Tool, name string) *spec.Param {
 func knowsAllParams(t *lint.Tool) bool {
 	return t.Knows("input_schema") || t.Input != nil && !t.Input.Incomplete &&
 		!slices.Contains(t.Overridable, "input_schema") && t.Object != nil && !t.Object.Attribute("args_schema").Uncertain
+}
+
+// argumentDict names the one parameter in which a tool's own handler gets the arguments of a known schema, or is "".
+func argumentDict(t *lint.Tool) string {
+	if !t.Dispatched || t.Framework.ListsTools || t.Entry == nil || t.Wrappers.Replaced || !t.Knows("input_schema") {
+		return ""
+	}
+	own := astutil.OwnParams(t.Entry)
+	isRebound := func(assign *syntax.Assign) bool { return astutil.IsName(assign.Targets[0], own[0].Name) }
+	// A schema that loses its parameters has a rule of its own. A function that is not decorated may serve several tools.
+	if len(own) != 1 || astutil.Contains(t.Entry.Def, isRebound) || len(t.Params) == 0 && len(t.Sent().Dropped) > 0 ||
+		t.Decorator == nil && astutil.Contains(t.Entry.Def, func(*syntax.If) bool { return true }) {
+		return ""
+	}
+	return own[0].Name
 }
 
 // checkKeywordReads finds kwargs["name"] for a name that the schema lacks.

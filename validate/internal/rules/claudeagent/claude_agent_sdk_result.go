@@ -1,0 +1,132 @@
+package claudeagent
+
+import (
+	"slices"
+
+	"toolkit/internal/python/callflow"
+	"toolkit/internal/python/pyedit"
+	"toolkit/internal/python/syntax"
+	"toolkit/validate/internal/astutil"
+	"toolkit/validate/internal/lint"
+)
+
+// On the shape of an image: https://github.com/anthropics/claude-agent-sdk-python/pull/175
+var Result = &lint.Rule{
+	Name: "claude-agent-sdk-result", Severity: lint.Error,
+	Finds: "A result that is not a dict with a list of blocks under `content`",
+	Cost:  "The model gets an error of Python's in place of the result.",
+	Fix:   `return {"content": [{"type": "text", "text": ...}]}`,
+	Example: lint.Example{Sample: sample, File: "tide_tool.py", Diff: `
+-    return {"port": port, "time": "14:05"}
++    return {"content": [{"type": "text", "text": f"{port}: 14:05"}]}`},
+	Check: eachResult(checkResult),
+}
+
+// On what a failure without the flag leads to: https://github.com/EdanStarfire/claudecode_webui/issues/956
+var ErrorFlag = &lint.Rule{
+	Name: "claude-agent-sdk-error-flag", Severity: lint.Warning, Fixable: true,
+	Finds: "A result with `isError`, which is MCP's spelling and which the SDK does not read",
+	Cost:  "The failure reaches the model as a success.",
+	Fix:   `write "is_error"`,
+	Example: lint.Example{Sample: sample, File: "tide_tool.py", Diff: `
+-        return {"content": [{"type": "text", "text": "Name a port."}], "isError": True}
++        return {"content": [{"type": "text", "text": "Name a port."}], "is_error": True}`},
+	Check: eachResult(func(p *lint.Pass, t *lint.Tool, result callflow.Origin) {
+		items, known := itemsOf(result.Expr)
+		flag := items["isError"]
+		if !known || flag.key == nil || items["is_error"].key != nil || result.Scope.Eval(flag.value) == false {
+			return
+		}
+		finding := p.ReportNode(result.Scope.Module, flag.key, t, "the SDK does not read isError").Habit("isError")
+		if !isKeyRead(p, "isError") {
+			finding.WithFix(pyedit.Replace(flag.key, `"is_error"`))
+		}
+	}),
+}
+
+// isKeyRead reports whether the toolkit's own code may look a key up, so that a new spelling could break it.
+func isKeyRead(p *lint.Pass, key string) bool {
+	for _, module := range p.Code.Modules {
+		balance := 0
+		astutil.ModuleContainsAround(module, key, func(node syntax.Node) bool {
+			if dict, ok := node.(*syntax.Dict); ok && slices.ContainsFunc(dict.Keys, isText(key)) {
+				balance--
+			} else if text, ok := node.(*syntax.Str); ok && text.Value == key {
+				balance++
+			}
+			return false
+		})
+		if balance > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func checkResult(p *lint.Pass, t *lint.Tool, result callflow.Origin) {
+	report := func(node syntax.Node, format string, args ...any) *lint.Finding {
+		return p.ReportNode(result.Scope.Module, node, t, format, args...).Habit("result")
+	}
+	// Other rules tell of a tool that never returns a value.
+	if kind := astutil.JSONType(result.Scope, result.Expr); kind != "" && kind != "object" && kind != "null" {
+		report(result.Expr, "%s returns %s, not a dict with content", t.Name, pythonNames[kind])
+	}
+	items, known := itemsOf(result.Expr)
+	content := items["content"].value
+	if known && content == nil {
+		report(result.Expr, "%s returns a dict with no content", t.Name).WithCost("The model gets an empty result.")
+	}
+	if content == nil {
+		return
+	}
+	if kind := astutil.JSONType(result.Scope, content); kind != "" && kind != "array" {
+		report(content, "the content is %s, not a list of blocks", pythonNames[kind])
+	}
+	if blocks, ok := content.(*syntax.List); ok {
+		for _, block := range blocks.Items {
+			if problem, isDropped := blockProblem(result, block); isDropped {
+				report(block, "this block %s", problem).WithCost("The SDK leaves it out of the result.")
+			} else if problem != "" {
+				report(block, "this block %s", problem)
+			}
+		}
+	}
+}
+
+var pythonNames = map[string]string{
+	"string": "text", "array": "a list", "object": "a dict", "number": "a number", "boolean": "a bool", "null": "None",
+}
+
+// blockKeys gives the keys that the SDK reads, for each type of block that it passes on.
+var blockKeys = map[string][]string{"text": {"text"}, "image": {"data", "mimeType"}, "resource": nil, "resource_link": nil}
+
+func blockProblem(result callflow.Origin, block syntax.Expr) (problem string, isDropped bool) {
+	scope := result.Scope
+	if kind := astutil.JSONType(scope, block); kind != "" && kind != "object" {
+		return "is " + pythonNames[kind] + ", not a dict", false
+	}
+	if call, ok := block.(*syntax.Call); ok && isMCPContent(scope.Eval(call.Func)) {
+		return "is a " + syntax.LastName(call.Func) + ", not a dict", false
+	}
+	items, known := itemsOf(block)
+	if known && items["type"].key == nil {
+		return "has no type", true
+	}
+	kind, isKnownKind := scope.Eval(items["type"].value).(string)
+	if !known || !isKnownKind {
+		return "", false
+	}
+	keys, isPassedOn := blockKeys[kind]
+	if !isPassedOn {
+		return "has the type " + kind + ", which the SDK does not know", true
+	}
+	for _, key := range keys {
+		if items[key].key == nil {
+			return "has no " + key, false
+		}
+		if kind := astutil.JSONType(scope, items[key].value); kind != "" && kind != "string" {
+			return "has " + pythonNames[kind] + " for its " + key + ", which must be a string", false
+		}
+	}
+	return "", false
+}
