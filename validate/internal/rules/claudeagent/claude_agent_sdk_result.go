@@ -1,10 +1,7 @@
 package claudeagent
 
 import (
-	"slices"
-
 	"toolkit/internal/python/callflow"
-	"toolkit/internal/python/pyedit"
 	"toolkit/internal/python/syntax"
 	"toolkit/validate/internal/astutil"
 	"toolkit/validate/internal/lint"
@@ -24,7 +21,7 @@ var Result = &lint.Rule{
 
 // On what a failure without the flag leads to: https://github.com/EdanStarfire/claudecode_webui/issues/956
 var ErrorFlag = &lint.Rule{
-	Name: "claude-agent-sdk-error-flag", Severity: lint.Warning, Fixable: true,
+	Name: "claude-agent-sdk-error-flag", Severity: lint.Warning,
 	Finds: "A result with `isError`, which is MCP's spelling and which the SDK does not read",
 	Cost:  "The failure reaches the model as a success.",
 	Fix:   `write "is_error"`,
@@ -34,33 +31,10 @@ var ErrorFlag = &lint.Rule{
 	Check: eachResult(func(p *lint.Pass, t *lint.Tool, result callflow.Origin) {
 		items, known := itemsOf(result.Expr)
 		flag := items["isError"]
-		if !known || flag.key == nil || items["is_error"].key != nil || result.Scope.Eval(flag.value) == false {
-			return
-		}
-		finding := p.ReportNode(result.Scope.Module, flag.key, t, "the SDK does not read isError").Habit("isError")
-		if !isKeyRead(p, "isError") {
-			finding.WithFix(pyedit.Replace(flag.key, `"is_error"`))
+		if known && flag.key != nil && items["is_error"].key == nil && result.Scope.Eval(flag.value) != false {
+			p.ReportNode(result.Scope.Module, flag.key, t, "the SDK does not read isError").Habit("isError")
 		}
 	}),
-}
-
-// isKeyRead reports whether the toolkit's own code may look a key up, so that a new spelling could break it.
-func isKeyRead(p *lint.Pass, key string) bool {
-	for _, module := range p.Code.Modules {
-		balance := 0
-		astutil.ModuleContainsAround(module, key, func(node syntax.Node) bool {
-			if dict, ok := node.(*syntax.Dict); ok && slices.ContainsFunc(dict.Keys, isText(key)) {
-				balance--
-			} else if text, ok := node.(*syntax.Str); ok && text.Value == key {
-				balance++
-			}
-			return false
-		})
-		if balance > 0 {
-			return true
-		}
-	}
-	return false
 }
 
 func checkResult(p *lint.Pass, t *lint.Tool, result callflow.Origin) {

@@ -137,7 +137,7 @@ func checkAllowed(p *lint.Pass, site *framework.Site) {
 			}
 			for _, entry := range itemsGiven(site, "allowed_tools") {
 				if isMeantFor(t, python.Str(entry.Value), prefix, servers) {
-					p.ReportNode(site.Module, entry.Node, t, "%s is not the name of %s", entry.Value, t.Name).
+					p.ReportNode(site.Module, entry.Node, t, "%q is not the name under which Claude calls the tool", entry.Value).
 						WithAdvice("write %s__%s", prefix, t.ModelName)
 				}
 			}

@@ -32,16 +32,25 @@ var Duplicate = &lint.Rule{
 				case key == "" || !hasName(t):
 				case other == nil:
 					first[key] = t
-				case !reported[t] && g.Competes(t, other):
+				case !reported[t] && g.Competes(t, other) && (g.Explicit || !mayBeOnTwoServers(t, other)):
 					reported[t] = true
 					p.Report(t.NameLocation(), t,
 						"%s is also the name of %s in %s", t.ModelName, cmp.Or(other.Symbol, "a tool"), other.File).
 						DowngradeIf(g.SameFolder || mayBeAlternatives(t, other), lint.Warning).
+						// Classes that only share a file are there to be chosen from.
+						DowngradeIf(!g.Explicit && !g.SameFolder && t.Object != nil && other.Object != nil, lint.Info).
 						DowngradeIf(mayBeAlternatives(t, other) && len(p.Code.CallsNamed("remove_tool")) > 0, lint.Info)
 				}
 			}
 		}
 	},
+}
+
+// mayBeOnTwoServers is true of handlers that are made in different places, and that other code then puts on a server.
+// A model gets each name after that of its server.
+func mayBeOnTwoServers(a, b *lint.Tool) bool {
+	isHandler := func(t *lint.Tool) bool { return t.Dispatched && !t.Framework.ListsTools && t.Entry != nil }
+	return isHandler(a) && isHandler(b) && a.Entry.Scope != b.Entry.Scope
 }
 
 // mayBeAlternatives is true where code may register only one of two tools.

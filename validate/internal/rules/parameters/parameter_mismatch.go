@@ -22,6 +22,7 @@ var Mismatch = &lint.Rule{
 	Check: lint.EachTool(func(p *lint.Pass, t *lint.Tool) {
 		if dict := argumentDict(t); dict != "" {
 			checkKeywordReads(p, t, dict)
+			checkOptionalReads(p, t, dict)
 		}
 		if !hasSeparateSchema(t) || t.WrittenAt != nil && t.InputSchema.Get("properties") == nil {
 			return
@@ -92,6 +93,39 @@ func argumentDict(t *lint.Tool) string {
 		return ""
 	}
 	return own[0].Name
+}
+
+// checkOptionalReads finds args["name"] for an optional parameter, where nothing has tested that it was given.
+func checkOptionalReads(p *lint.Pass, t *lint.Tool, dict string) {
+	texts := astutil.All[*syntax.Str](t.Entry.Def.Body...)
+	for _, item := range astutil.All[*syntax.Subscript](t.Entry.Def.Body...) {
+		key, ok := item.Index.(*syntax.Str)
+		if !ok || !astutil.IsName(item.Value, dict) {
+			continue
+		}
+		param := schemaParam(t, key.Value)
+		isRepeat := func(text *syntax.Str) bool { return text != key && text.Value == key.Value }
+		if param == nil || param.Required || slices.ContainsFunc(texts, isRepeat) {
+			continue
+		}
+		// One with no default may be needed only in some branch, as for one action of several.
+		use := lint.UseAt(t.Entry.Scope.Module, item)
+		if !use.IsAssigned() && (param.Schema.Get("default") != nil || !isInBranch(use, t.Entry.Def)) {
+			p.ReportNode(t.Entry.Scope.Module, item, t, "%s is optional in the schema of %s", key.Value, t.Name).
+				Downgrade(lint.Warning).WithCost("A call that leaves it out fails, since the schema's default is not passed.").
+				WithAdvice("read it as %s.get(%q, DEFAULT), or make it required", dict, key.Value)
+		}
+	}
+}
+
+func isInBranch(use lint.Use, def *syntax.FunctionDef) bool {
+	return slices.ContainsFunc(use.Parents, func(parent syntax.Node) bool {
+		switch parent.(type) {
+		case *syntax.If, *syntax.IfExp, *syntax.Match:
+			return def.Range().Contains(parent.Range())
+		}
+		return false
+	})
 }
 
 // checkKeywordReads finds kwargs["name"] for a name that the schema lacks.

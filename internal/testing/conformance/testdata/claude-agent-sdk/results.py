@@ -32,11 +32,6 @@ async def returns(args):
     return RESULTS[args["kind"]]
 
 
-@tool("not_async", "Cannot be awaited.", {})
-def not_async(args):
-    return {"content": [TEXT]}
-
-
 @tool("named", "Takes its parameters by name.", {"town": str, "nights": int})
 async def named(town, nights):
     return {"content": [TEXT]}

@@ -41,6 +41,9 @@ class ClaudeAgentSdk(FunctionToolAdapter):
         return [(tool, "handler")]
 
     def schema(self, tool: Any) -> Any:
+        if _has_json_schema(tool):
+            return tool.input_schema
+
         async def listed() -> Any:
             async with _client_for(tool) as client:
                 return (await client.list_tools()).tools[0].model_dump(by_alias=True)["inputSchema"]
@@ -48,6 +51,7 @@ class ClaudeAgentSdk(FunctionToolAdapter):
         return asyncio.run(listed())
 
     async def run(self, tool: Any, call: Call, spy: Spy) -> Reply:
+        _check_schema(tool)
         async with _client_for(tool) as client:
             answer = await versions.call_tool(client, tool.name, call.order["arguments"])
         blocks = answer.get("content", [])
@@ -71,14 +75,21 @@ async def _refuse_to_start(transport: Any) -> NoReturn:
 def _client_for(tool: Any) -> Any:
     """Returns an async context manager that gives a client of a server with this one tool."""
     server = import_module(_module_of(Call.current.order)).create_sdk_mcp_server("toolkit", tools=[tool])
-    given = tool.input_schema
-    if isinstance(given, dict) and isinstance(given.get("type"), str) and "properties" in given:
-        try:
-            json.dumps(given)
-        except TypeError as error:  # The server would never answer Claude Code's request for its tools.
-            problem = f"the JSON Schema of {tool.name} is not JSON: {error}"
-            raise UnableError("exception", f'{problem}\nName each type as in {{"type": "string"}}.') from None
     return versions.connect(server["instance"], versions.LOW_LEVEL)
+
+
+def _has_json_schema(tool: Any) -> bool:
+    given = tool.input_schema
+    return isinstance(given, dict) and isinstance(given.get("type"), str) and "properties" in given
+
+
+def _check_schema(tool: Any) -> None:
+    """With a schema that is not JSON, the server never answers a request for its tools."""
+    try:
+        json.dumps(tool.input_schema if _has_json_schema(tool) else None)
+    except TypeError as error:
+        problem = f"the schema of {tool.name} cannot be sent: {error}"
+        raise UnableError("exception", f'{problem}\nName each type as in {{"type": "string"}}.') from None
 
 
 def _explained(reply: Reply, call: Call, spy: Spy) -> Reply:
