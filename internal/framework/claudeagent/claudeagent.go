@@ -28,7 +28,7 @@ var Modules = []string{home, home + ".types", home + ".__init__", formerHome}
 var Framework = (&functiontools.Spec{
 	Framework: framework.Framework{
 		Name: "claude-agent-sdk", Title: "Claude Agent SDK", Hosted: true, Markers: []string{home, formerHome},
-		OnlyProvider: "anthropic", SendsJSON: true, Runtime: runtime,
+		OnlyProvider: "anthropic", SendsJSON: true, PassesAsGiven: true, Runtime: runtime,
 		DescribeParam: `hint %s as Annotated[HINT, "..."] in the schema`,
 		ReservedTools: []string{"tool"},
 		Exports:       map[string]string{"tool": home, "create_sdk_mcp_server": home, "SdkMcpTool": home},
