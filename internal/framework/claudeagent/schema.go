@@ -85,6 +85,13 @@ func Convert(source *framework.Source, tool framework.Tool) *Input {
 		in.Schema = in.object(in.fields).With("required", required)
 		return in
 	}
+	if list, ok := given.(*python.List); ok {
+		if len(list.Items) > 0 {
+			in.Losses = []Loss{{Kind: LostParameters}}
+		}
+		in.Schema = framework.NoParameters()
+		return in
+	}
 	class := reader.Type(module.Scope(), given)
 	if class.Kind == hints.Unknown {
 		return nil

@@ -29,7 +29,9 @@ class ScriptedProgram(Transport):
         else:
             self.answer = message["response"]["response"]["mcp_response"]["result"]
             counts = {"duration_ms": 0, "duration_api_ms": 0, "num_turns": 1}
-            await self.outbox.put({"type": "result", "subtype": "success", "is_error": False, "session_id": ""} | counts)
+            await self.outbox.put(
+                {"type": "result", "subtype": "success", "is_error": False, "session_id": ""} | counts
+            )
 
     async def read_messages(self):
         while True:

@@ -79,10 +79,12 @@ var dictMethods = []string{"get", "items", "keys", "values", "pop", "update", "c
 
 // checkAttributes finds args.name, as if the dict were an instance of the schema's class.
 func checkAttributes(p *lint.Pass, t *lint.Tool, dict string) {
-	isRebound := astutil.Contains(t.Entry.Def, func(assign *syntax.Assign) bool { return astutil.IsName(assign.Targets[0], dict) })
+	if astutil.Contains(t.Entry.Def, func(a *syntax.Assign) bool { return astutil.IsName(a.Targets[0], dict) }) {
+		return
+	}
 	for _, read := range astutil.All[*syntax.Attribute](t.Entry.Def.Body...) {
 		isParam := slices.ContainsFunc(t.Params, func(param spec.Param) bool { return param.Name == read.Attr })
-		if isParam && !isRebound && astutil.IsName(read.Value, dict) && !slices.Contains(dictMethods, read.Attr) {
+		if isParam && astutil.IsName(read.Value, dict) && !slices.Contains(dictMethods, read.Attr) {
 			p.ReportNode(t.Entry.Scope.Module, read, t, "%s is a dict, which has no attribute %s", dict, read.Attr).
 				WithCost("The call fails with an AttributeError.").WithAdvice("write %s[%q]", dict, read.Attr)
 			return

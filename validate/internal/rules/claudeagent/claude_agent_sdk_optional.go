@@ -46,7 +46,7 @@ var (
 	word      = regexp.MustCompile(`\w+`)
 )
 
-// isCalledOptional reports whether a parameter's description, or a clause that names only it, lets a model leave it out.
+// isCalledOptional reports whether a parameter's description, or a clause about it alone, lets a model leave it out.
 func isCalledOptional(t *lint.Tool, param spec.Param) bool {
 	if t.Entry != nil && isSubscripted(t.Entry, param.Name) {
 		return false
@@ -61,7 +61,7 @@ func isCalledOptional(t *lint.Tool, param spec.Param) bool {
 	}
 	return slices.ContainsFunc(said, func(text string) bool {
 		text = strings.ToLower(text)
-		return words.ContainsAny(text, "optional", "omit", "defaults to", "default:", "(default", "leave it out", "left out") &&
+		return words.ContainsAny(text, "optional", "omit", "defaults to", "default:", "(default", "leave it out") &&
 			!words.ContainsAny(text, "required", "pass an empty", "pass empty", `""`)
 	})
 }

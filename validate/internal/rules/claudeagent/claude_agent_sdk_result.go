@@ -3,7 +3,6 @@ package claudeagent
 import (
 	"toolkit/internal/python/callflow"
 	"toolkit/internal/python/syntax"
-	"toolkit/validate/internal/astutil"
 	"toolkit/validate/internal/lint"
 )
 
@@ -41,9 +40,10 @@ func checkResult(p *lint.Pass, t *lint.Tool, result callflow.Origin) {
 	report := func(node syntax.Node, format string, args ...any) *lint.Finding {
 		return p.ReportNode(result.Scope.Module, node, t, format, args...).Habit("result")
 	}
-	// Other rules tell of a tool that never returns a value.
-	if kind := astutil.JSONType(result.Scope, result.Expr); kind != "" && kind != "object" && kind != "null" {
-		report(result.Expr, "%s returns %s, not a dict with content", t.Name, pythonNames[kind])
+	// Another rule tells of a tool that never returns a value.
+	kind := kindOf(result, result.Expr)
+	if kind != "" && kind != aDict && (kind != "None" || len(result.Body.Returns) > 1) {
+		report(result.Expr, "%s returns %s, not a dict with content", t.Name, kind)
 	}
 	items, known := itemsOf(result.Expr)
 	content := items["content"].value
@@ -53,8 +53,8 @@ func checkResult(p *lint.Pass, t *lint.Tool, result callflow.Origin) {
 	if content == nil {
 		return
 	}
-	if kind := astutil.JSONType(result.Scope, content); kind != "" && kind != "array" {
-		report(content, "the content is %s, not a list of blocks", pythonNames[kind])
+	if kind := kindOf(result, content); kind != "" && kind != aList {
+		report(content, "the content is %s, not a list of blocks", kind)
 	}
 	if blocks, ok := content.(*syntax.List); ok {
 		for _, block := range blocks.Items {
@@ -67,26 +67,20 @@ func checkResult(p *lint.Pass, t *lint.Tool, result callflow.Origin) {
 	}
 }
 
-var pythonNames = map[string]string{
-	"string": "text", "array": "a list", "object": "a dict", "number": "a number", "boolean": "a bool", "null": "None",
+// blockKeys gives the keys that the SDK reads, for each type of block that it passes on.
+var blockKeys = map[string][]string{
+	"text": {"text"}, "image": {"data", "mimeType"}, "resource": nil, "resource_link": nil,
 }
 
-// blockKeys gives the keys that the SDK reads, for each type of block that it passes on.
-var blockKeys = map[string][]string{"text": {"text"}, "image": {"data", "mimeType"}, "resource": nil, "resource_link": nil}
-
 func blockProblem(result callflow.Origin, block syntax.Expr) (problem string, isDropped bool) {
-	scope := result.Scope
-	if kind := astutil.JSONType(scope, block); kind != "" && kind != "object" {
-		return "is " + pythonNames[kind] + ", not a dict", false
-	}
-	if call, ok := block.(*syntax.Call); ok && isMCPContent(scope.Eval(call.Func)) {
-		return "is a " + syntax.LastName(call.Func) + ", not a dict", false
+	if kind := kindOf(result, block); kind != "" && kind != aDict {
+		return "is " + kind + ", not a dict", false
 	}
 	items, known := itemsOf(block)
 	if known && items["type"].key == nil {
 		return "has no type", true
 	}
-	kind, isKnownKind := scope.Eval(items["type"].value).(string)
+	kind, isKnownKind := result.Scope.Eval(items["type"].value).(string)
 	if !known || !isKnownKind {
 		return "", false
 	}
@@ -98,8 +92,8 @@ func blockProblem(result callflow.Origin, block syntax.Expr) (problem string, is
 		if items[key].key == nil {
 			return "has no " + key, false
 		}
-		if kind := astutil.JSONType(scope, items[key].value); kind != "" && kind != "string" {
-			return "has " + pythonNames[kind] + " for its " + key + ", which must be a string", false
+		if kind := kindOf(result, items[key].value); kind != "" && kind != aString {
+			return "has " + kind + " for its " + key + ", which must be a string", false
 		}
 	}
 	return "", false

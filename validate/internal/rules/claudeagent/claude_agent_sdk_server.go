@@ -51,7 +51,8 @@ func callsOf(p *lint.Pass, name string) []*framework.Site {
 	if !p.Code.Mentions(claudeagent.Framework.Markers...) {
 		return nil
 	}
-	sites := p.Code.Calls(name, func(callee python.Value) bool { return framework.IsExport(callee, claudeagent.Modules, name) })
+	isMeant := func(callee python.Value) bool { return framework.IsExport(callee, claudeagent.Modules, name) }
+	sites := p.Code.Calls(name, isMeant)
 	return slices.DeleteFunc(sites, func(site *framework.Site) bool { return claudeagent.IsOwnFile(site.Module.Path) })
 }
 

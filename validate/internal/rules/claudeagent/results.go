@@ -12,8 +12,6 @@ import (
 	"toolkit/validate/internal/lint"
 )
 
-var isMCPContent = framework.NamedLike("mcp.*Content")
-
 // eachHandler makes a check for the tools whose function the SDK calls with no wrapper between.
 func eachHandler(check func(p *lint.Pass, t *lint.Tool)) func(*lint.Pass) {
 	return lint.EachToolOf(&claudeagent.Framework, func(p *lint.Pass, t *lint.Tool) {
@@ -81,6 +79,29 @@ func onlyValue(body *callflow.Body, expr syntax.Expr) syntax.Expr {
 		}
 	}
 	return expr
+}
+
+const aString, aList, aDict = "a string", "a list", "a dict"
+
+var kinds = map[string]string{
+	"string": aString, "array": aList, "object": aDict, "number": "a number", "boolean": "a bool", "null": "None",
+}
+
+// kindOf says what a part of a result is, such as "a list" or "a TextContent". It gives "" if that is not sure.
+func kindOf(result callflow.Origin, expr syntax.Expr) string {
+	expr = onlyValue(result.Body, expr)
+	if call, ok := expr.(*syntax.Call); ok {
+		callee := result.Scope.Eval(call.Func)
+		class, isOwn := callee.(*python.Class)
+		if isOwn && astutil.IsModel(class) && class.Body().OwnFunction("get") == nil ||
+			framework.NamedLike("mcp.*Content", "mcp.*CallToolResult")(callee) {
+			return "a " + syntax.LastName(call.Func)
+		}
+		if python.Is(callee, "builtins.len", "builtins.int", "builtins.float", "builtins.round") {
+			return kinds["number"]
+		}
+	}
+	return kinds[astutil.JSONType(result.Scope, expr)]
 }
 
 type item struct{ key, value syntax.Expr }

@@ -11,13 +11,6 @@ const sample = "claude-agent-sdk"
 
 // Rules lists them in the order of the manual.
 func Rules() []*lint.Rule {
-	decorator := functiontools.Decorator(&claudeagent.Framework, lint.Rule{
-		Finds: "`@tool` without a name, a description and a schema, on a method, or on a function that is then called",
-		Fix:   "write @tool(name, description, input_schema)",
-		Example: lint.Example{Sample: sample, File: "tide_tool.py", Diff: `
--    schema={"port": Annotated[str, "A port, such as Dover."]},
-+    {"port": Annotated[str, "A port, such as Dover."]},`},
-	})
 	undecorated := functiontools.Undecorated(&claudeagent.Framework, lint.Rule{
 		Example: lint.Example{Sample: sample, File: "tide_tool.py", Diff: `
 -async def moonrise(args):
@@ -27,6 +20,6 @@ func Rules() []*lint.Rule {
 +server = create_sdk_mcp_server("tides", tools=[next_tide])`},
 	})
 	return []*lint.Rule{
-		decorator, undecorated, Handler, Schema, DescriptionLost, Optional, Result, ErrorFlag, Server, AllowedTools,
+		decorator(), undecorated, Handler, Schema, DescriptionLost, Optional, Result, ErrorFlag, Server, AllowedTools,
 	}
 }

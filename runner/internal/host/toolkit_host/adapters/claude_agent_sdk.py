@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import json
+import logging
 import pkgutil
 from importlib import import_module
 from typing import Any, NoReturn
@@ -28,6 +29,7 @@ class ClaudeAgentSdk(FunctionToolAdapter):
 
     def prepare(self, call: Call) -> None:
         super().prepare(call)
+        logging.getLogger("mcp").setLevel(logging.WARNING)  # Version 1 logs each request.
         module = _module_of(call.order)
         # This is the one way in which the SDK starts the program.
         pkgutil.resolve_name(f"{module}.{_TRANSPORT}").connect = _refuse_to_start
