@@ -38,7 +38,7 @@ func isHostContext(t *lint.Tool, param spec.Param) bool {
 
 // argumentName is the keyword under which a parameter reaches the function.
 func argumentName(t *lint.Tool, param spec.Param) string {
-	if field := t.Field(param.Name); field != nil {
+	if field := t.Field(param.Name); field != nil && !t.Framework.PassesAsGiven {
 		return cmp.Or(field.Aliased, param.Name)
 	}
 	return param.Name
@@ -46,5 +46,5 @@ func argumentName(t *lint.Tool, param spec.Param) string {
 
 // fillsDefaults reports whether the function gets the schema's default for what a model leaves out.
 func fillsDefaults(t *lint.Tool) bool {
-	return t.WrittenAt == nil && (t.Contract == nil || t.Contract.FillsDefaults)
+	return t.WrittenAt == nil && !t.Framework.PassesAsGiven && (t.Contract == nil || t.Contract.FillsDefaults)
 }
