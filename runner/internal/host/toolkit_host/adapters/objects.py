@@ -62,6 +62,9 @@ def fields_of(hint: Any) -> dict[str, tuple[Any, bool]] | None:
         return {name: (inner, name in maker.__required_keys__) for name, inner in hints.items()}
     if not inspect.isroutine(maker) and not _is_constructed(maker):
         return None
+    # A pydantic model that names a later class has no signature until it is first used.
+    if getattr(maker, "__pydantic_complete__", True) is False and hasattr(maker, "model_rebuild"):
+        maker.model_rebuild(raise_errors=False)
     try:
         parameters = inspect.signature(maker).parameters.values()
         # A class's signature may be its constructor's, which may be written in another module.
