@@ -31,7 +31,7 @@ def definitions(folder):
                 "file": file,
                 "symbol": symbol,
                 "name": sent["name"],
-                "description": sent["description"],
+                "description": "" if sent["description"] == symbol else sent["description"],  # It has no docstring.
                 "parameters": list(sent["parameters"]["properties"]),
                 "required": sent["parameters"]["required"],
                 "sent": sent,
