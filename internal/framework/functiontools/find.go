@@ -84,7 +84,8 @@ func BindArguments(scope *python.Scope, expr syntax.Expr, positional ...string) 
 // Matches reports whether an expression resolves to the form's decorator, class or method.
 func (f *Form) Matches(scope *python.Scope, expr syntax.Expr) bool {
 	if f.InstanceOf == nil {
-		return framework.IsExport(scope.Eval(framework.Unsubscripted(expr)), f.Modules, f.Name)
+		value := scope.Eval(framework.Unsubscripted(expr))
+		return framework.IsExport(value, f.Modules, f.Name) && !f.isNamesake(value)
 	}
 	method, ok := expr.(*syntax.Attribute)
 	if !ok || method.Attr != f.Name {
@@ -99,6 +100,18 @@ func (f *Form) Matches(scope *python.Scope, expr syntax.Expr) bool {
 	isNamedSo := func(word string) bool { return slices.Contains(f.ReceiverWords, word) }
 	return isInstance == python.Always ||
 		isInstance == python.Maybe && slices.ContainsFunc(words.Split(syntax.LastName(method.Value)), isNamedSo)
+}
+
+// isNamesake reports whether a value is defined in a file of the tree that lacks the form's Landmark.
+func (f *Form) isNamesake(value python.Value) bool {
+	var scope *python.Scope
+	switch own := value.(type) {
+	case *python.Function:
+		scope = own.Scope
+	case *python.Class:
+		scope = own.Scope
+	}
+	return scope != nil && f.Landmark != "" && scope.OwnFunction(f.Landmark) == nil
 }
 
 // DecoratorOn returns the form's decorator above a function, or nil.
@@ -218,20 +231,25 @@ func (f *Form) findApplied(source *framework.Source, calls []*framework.Site) (u
 		if chained[call] || !f.Matches(site.Scope(), framework.Uncalled(call.Func)) {
 			continue
 		}
-		use := Use{Form: f, Site: site, Arguments: BindArguments(site.Scope(), call.Func, f.Positional...)}
-		if len(call.Keywords) > 0 {
-			use.Arguments = site.Scope().Arguments(call)
-		}
-		if len(call.Args) == 1 {
-			use = use.From(framework.OriginOf(site.Scope(), call.Args[0]))
-			use.Class, _ = site.Scope().Eval(call.Args[0]).(*python.Class)
-		}
-		if use.Renamed && use.Option(f.Options.Name) == nil {
-			use = use.From(framework.Origin{})
-		}
-		uses = append(uses, use)
+		uses = append(uses, f.bindEachRound(source, site, f.bindApplied)...)
 	}
 	return uses
+}
+
+func (f *Form) bindApplied(site *framework.Site, scope *python.Scope) Use {
+	call := site.Node.(*syntax.Call)
+	use := Use{Form: f, Site: site, Arguments: BindArguments(scope, call.Func, f.Positional...)}
+	if len(call.Keywords) > 0 {
+		use.Arguments = scope.Arguments(call)
+	}
+	if len(call.Args) == 1 {
+		use = use.From(framework.OriginOf(scope, call.Args[0]))
+		use.Class, _ = scope.Eval(call.Args[0]).(*python.Class)
+	}
+	if use.Renamed && use.Option(f.Options.Name) == nil {
+		use = use.From(framework.Origin{})
+	}
+	return use
 }
 
 // ChainedCalls holds each call whose result is called at once, as is tool(...) in tool(...)(f).
@@ -247,19 +265,24 @@ func ChainedCalls(source *framework.Source) map[syntax.Expr]bool {
 func (f *Form) findCalls(source *framework.Source, calls []*framework.Site) (uses []Use) {
 	for _, site := range calls {
 		call := site.Node.(*syntax.Call)
-		if !f.Matches(site.Scope(), call.Func) {
-			continue
+		if f.Matches(site.Scope(), call.Func) {
+			uses = append(uses, f.bindEachRound(source, site, f.bindCall)...)
 		}
-		use := f.bindCall(site, site.Scope())
-		if use.Function != nil || !f.FollowsLoops {
-			uses = append(uses, use)
-			continue
-		}
-		for _, scope := range source.Rounds(site) {
-			round := f.bindCall(site, scope)
-			round.InLoop = round.Function != nil
-			uses = append(uses, round)
-		}
+	}
+	return uses
+}
+
+// bindEachRound gives a call's use or, if the form follows loops, one for each round of those around the call.
+func (f *Form) bindEachRound(
+	source *framework.Source, site *framework.Site, bind func(*framework.Site, *python.Scope) Use,
+) (uses []Use) {
+	if use := bind(site, site.Scope()); use.Function != nil || !f.FollowsLoops {
+		return []Use{use}
+	}
+	for _, scope := range source.Rounds(site) {
+		round := bind(site, scope)
+		round.InLoop = round.Function != nil
+		uses = append(uses, round)
 	}
 	return uses
 }
