@@ -31,8 +31,8 @@ var Framework = (&functiontools.Spec{
 		},
 		Host: framework.Host{
 			Pydantic: 2, Modules: []string{"strands"}, Siblings: []string{"strands_tools"}, Impostors: []string{"strands"},
-			Packages: Package + " boto3 botocore docstring-parser jsonschema mcp opentelemetry-api opentelemetry-sdk " +
-				"pydantic typing-extensions watchdog",
+			Packages: Package + " boto3 botocore docstring-parser httpx jsonschema mcp opentelemetry-api " +
+				"opentelemetry-sdk pydantic pyyaml typing-extensions watchdog",
 		},
 		Delivery: framework.AsPackage("Strands", "they give the tools to Agent(tools=[...])"),
 	},
@@ -73,7 +73,7 @@ func runtime(*spec.Tool) pydeps.Runtime {
 	return pydeps.Runtime{
 		Packages: []string{Package}, Python: ">=3.10",
 		// An Agent with no model makes a Bedrock client, which asks EC2's metadata server for the keys that it lacks.
-		Placeholders: []string{"AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"},
+		Placeholders: []string{"AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_DEFAULT_REGION"},
 		Environment:  map[string]string{"AWS_EC2_METADATA_DISABLED": "true", "OTEL_SDK_DISABLED": "true"},
 	}
 }

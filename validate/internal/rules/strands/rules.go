@@ -10,9 +10,15 @@ import (
 // Rules lists them in the order of the manual.
 func Rules() []*lint.Rule {
 	return []*lint.Rule{
-		functiontools.Import(&strands.Framework, lint.Rule{}), decorator(), signature(), context, nestedModel(),
-		descriptionLost, toolSpec, result, agentTools,
+		imports(), decorator(), signature(), context, nestedModel(), descriptionLost, toolSpec, result, agentTools,
 	}
+}
+
+func imports() *lint.Rule {
+	return functiontools.Import(&strands.Framework, lint.Rule{Example: example("tide_tool.py", `
+ from strands import tool
+-from strands import ToolResult
++from strands.types.tools import ToolResult`)})
 }
 
 // eachDecorated makes a check for the functions that @tool is applied to.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"toolkit/internal/base/words"
 	"toolkit/internal/framework/strands"
 	"toolkit/internal/python"
 	"toolkit/internal/python/docstring"
@@ -17,7 +18,8 @@ var descriptionLost = &lint.Rule{
 	Finds: "A part of a docstring that Strands does not send: parameters in a layout that it cannot read, or prose " +
 		"after `Args:`",
 	Cost: `The model is told only "Parameter" and the name.`,
-	Fix:  `write "Args:" on a line of its own, and indent one "name: text" below it for each parameter`,
+	Fix: `put "Args:" on a line of its own, with no line of the docstring further left; below it, indent one ` +
+		`"name: text" for each parameter, and any further lines more deeply`,
 	Example: example("moon_tool.py", `
  from strands import tool
 
@@ -31,32 +33,32 @@ var descriptionLost = &lint.Rule{
      """
      return zone + ": 21:40"`),
 	Check: eachDecorated(func(p *lint.Pass, t *lint.Tool) {
-		if t.Knows("description") {
-			checkLostParameters(p, t)
+		if !t.Knows("description") {
+			return
+		}
+		if lost := lostParameters(t); len(lost) > 0 {
+			p.Report(t.DescriptionAt, t, "what the docstring of %s says of %s does not reach the model",
+				t.Name, lint.FirstFew(lost))
+		} else {
 			checkLostProse(p, t)
 		}
 	}),
 }
 
-func checkLostParameters(p *lint.Pass, t *lint.Tool) {
+// lostParameters lists those whose text is neither in the schema that is sent nor in the description.
+func lostParameters(t *lint.Tool) (lost []string) {
 	if t.Input == nil || !t.Input.OfFunction {
-		return
+		return nil
 	}
 	properties, _ := t.Sent().Schema.Get("properties").(spec.Object)
-	description := strings.Join(strings.Fields(t.Description), " ")
-	var lost []string
-	for _, param := range t.Params {
-		sent, _ := properties.Get(param.Name).(spec.Object)
-		written := strings.Join(strings.Fields(param.Schema.Text("description")), " ")
-		isOfClass := t.Field(param.Name).Prose == ""
-		if sent.Text("description") == "Parameter "+param.Name && !isOfClass && !strings.Contains(description, written) {
-			lost = append(lost, param.Name)
+	description := words.OneLine(t.Description)
+	for _, field := range t.Input.Fields {
+		sent, _ := properties.Get(field.Name).(spec.Object)
+		if sent.Text("description") == "Parameter "+field.Name && !strings.Contains(description, words.OneLine(field.Prose)) {
+			lost = append(lost, field.Name)
 		}
 	}
-	if len(lost) > 0 {
-		p.Report(t.DescriptionAt, t, "what the docstring of %s says of %s does not reach the model",
-			t.Name, lint.FirstFew(lost))
-	}
+	return lost
 }
 
 // checkLostProse finds a paragraph at the margin that is dropped with the Args: before it.
@@ -66,11 +68,11 @@ func checkLostProse(p *lint.Pass, t *lint.Tool) {
 		return
 	}
 	_, dropped := strands.SplitDocstring(python.GetDoc(written))
-	entries := docstring.Parse(written).Names
+	expected := append(docstring.Parse(written).Names, "Args", "Arguments", "Parameters")
 	for i, line := range dropped {
 		opensParagraph := i > 1 && strings.TrimSpace(dropped[i-1]) == "" && line != "" && line[0] != ' '
 		first, _, _ := strings.Cut(strings.TrimLeft(line, "-* "), ":")
-		if opensParagraph && !slices.Contains(entries, first) {
+		if opensParagraph && !slices.Contains(expected, first) {
 			p.Report(t.DescriptionAt, t, "the docstring of %s is cut off at %q", t.Name, strings.TrimSpace(line)).
 				WithCost("Strands drops all from Args: up to a heading that it knows, such as Returns: or Note:.").
 				WithAdvice("move that text above Args:")

@@ -3,6 +3,7 @@ package strands
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"toolkit/internal/framework/strands"
 	"toolkit/internal/python"
@@ -69,7 +70,8 @@ func checkToolResult(scope *python.Scope, fields map[string]syntax.Expr, report 
 	}
 	// https://github.com/strands-labs/robots/pull/991
 	dropped := slices.DeleteFunc(slices.Sorted(maps.Keys(fields)), func(key string) bool {
-		return slices.Contains(resultKeys, key)
+		// Hooks and user interfaces read such keys, which were never meant for the model.
+		return slices.Contains(resultKeys, key) || key == "metadata" || strings.HasPrefix(key, "_")
 	})
 	if len(dropped) > 0 {
 		report(`%s beside "status" and "content"`, lint.FirstFew(dropped)).Downgrade(lint.Warning).
@@ -117,7 +119,8 @@ func typeOf(scope *python.Scope, expr syntax.Expr) string {
 	case python.Opaque:
 		return astutil.JSONType(value.Scope, value.Expr)
 	case python.Parameter:
-		if param := astutil.Param(value.Function, value.Name); param != nil && astutil.IsName(param.Annotation, "str") {
+		param := astutil.Param(value.Function, value.Name)
+		if param != nil && astutil.IsName(astutil.WithoutAnnotated(value.Function.Scope, param.Annotation), "str") {
 			return "string"
 		}
 	}

@@ -49,7 +49,9 @@ func checkSignature(p *lint.Pass, t *lint.Tool) {
 
 func checkName(p *lint.Pass, t *lint.Tool, param *syntax.Param) {
 	scope := t.Entry.Scope
-	report := func(format string) *lint.Finding { return p.ReportNode(scope.Module, param, t, format, param.Name, t.Name) }
+	report := func(format string) *lint.Finding {
+		return p.ReportNode(scope.Module, param, t, format, param.Name, t.Name)
+	}
 	isReceiver := t.Entry.Class() != nil && param == t.Entry.Def.Params[0]
 	switch {
 	case astutil.IsStarred(param):
@@ -107,4 +109,3 @@ func checkFields(p *lint.Pass, t *lint.Tool, param *syntax.Param) {
 			WithCost("Its description is lost, and a call that leaves it out passes the Field itself.")
 	}
 }
-

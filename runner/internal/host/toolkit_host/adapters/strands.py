@@ -31,6 +31,12 @@ class Strands(FunctionToolAdapter):
         classes=("strands.Agent",), methods=("__call__", "invoke_async", "stream_async", "structured_output")
     )
 
+    def prepare(self, call: Call) -> None:
+        super().prepare(call)
+        # These log each agent that is made, and the traceback of a failure, which the outcome has too.
+        for name in ("telemetry", "tools.executors", "event_loop"):
+            logging.getLogger(f"strands.{name}").setLevel(logging.CRITICAL)
+
     def name(self, tool: Any) -> str:
         return str(tool.tool_spec.get("name", tool.tool_name))
 
@@ -52,12 +58,9 @@ class Strands(FunctionToolAdapter):
         return import_module("strands.tools").PythonAgentTool(name, module.find("TOOL_SPEC"), function)
 
     def function_attributes(self, tool: Any) -> list[Attribute]:
-        has_function = type(tool).stream.__module__.startswith("strands.tools.")
-        return [(tool, "_tool_func" if has_function and "mcp" not in type(tool).__module__ else "stream")]
+        return [(tool, "_tool_func" if _has_function(tool) else "stream")]
 
     async def run(self, tool: Any, call: Call, spy: Spy) -> Reply:
-        # Strands logs the traceback of a failure, which the outcome has too.
-        logging.getLogger("strands.tools.executors").setLevel(logging.CRITICAL)
         model = _scripted_model()()
         model.tool_use = {"name": self.name(tool), "input": json.dumps(call.order["arguments"])}
         agent = import_module("strands").Agent(model, tools=[tool], callback_handler=None)
@@ -72,24 +75,31 @@ class Strands(FunctionToolAdapter):
         results = [block["toolResult"] for turn in agent.messages for block in turn["content"] if "toolResult" in block]
         result = results[-1]
         if problem := _problem_with(result):
-            call.note(f"the result {problem}, so Strands cannot send it and the agent ends")
+            call.note(f"the result {problem}, so no model can be sent it")
             return Reply("", failed=True)
         text = "\n".join(map(_text_of, result["content"]))
         failed = result.get("status") == "error"
         # Nothing but its check of the arguments comes before a @tool function.
-        is_refused = failed and not spy.called and tool.tool_type == "function"
-        return Reply(text, failed, spy.error, reason=text.partition("parameters: ")[2] or text if is_refused else "")
+        if failed and not spy.called and tool.tool_type == "function":
+            return Reply(text, reason=text.removeprefix("Error: Validation failed for input parameters: "))
+        return Reply(text, failed, spy.error)
 
     def on_error(self, error: Exception, tool: Any, call: Call, spy: Spy) -> Reply:
         if spy.returned and (problem := _problem_with(spy.result)):
-            call.note(f"the result {problem}, so Strands cannot send it and the agent ends")
+            call.note(f"the result {problem}, so no model can be sent it")
         return Reply("", error=getattr(error, "original_exception", error))
 
     def output(self, tool: Any, spy: Spy, reply: Reply) -> Any:
         is_tool_result = isinstance(spy.result, dict) and "toolUseId" in spy.result
         was_awaited = inspect.iscoroutine(spy.result) and inspect.getcoroutinestate(spy.result) == inspect.CORO_CLOSED
-        is_event = isinstance(spy.result, loaded_classes("strands.types._events.TypedEvent"))
-        return reply.text if is_tool_result or was_awaited or is_event else super().output(tool, spy, reply)
+        is_own_value = spy.returned and _has_function(tool) and not is_tool_result and not was_awaited
+        return spy.result if is_own_value else reply.text
+
+
+def _has_function(tool: Any) -> bool:
+    """It is false for any other AgentTool, whose stream method is the author's code."""
+    classes = loaded_classes("strands.tools.decorator.DecoratedFunctionTool", "strands.tools.tools.PythonAgentTool")
+    return isinstance(tool, classes)
 
 
 @functools.cache
