@@ -141,13 +141,15 @@ func isToolModule(source *framework.Source, module *python.Module, f *python.Fun
 	if !isKnown {
 		return usesStrands && f != nil
 	}
-	_, hasSchema := Entry(dict, "inputSchema")
+	schema, hasSchema := Entry(dict, "inputSchema")
 	if f == nil {
 		_, isNamed := Entry(dict, "name")
 		return usesStrands && hasSchema && isNamed && DecoratedIn(module) == nil
 	}
 	takesToolUse := len(f.Def.Params) == 2 && f.Def.Params[1].Kind == syntax.VarKeyword
-	return hasSchema && takesToolUse || usesStrands && (hasSchema || takesToolUse)
+	outer, _ := schema.(*python.Dict)
+	isWrapped := outer != nil && outer.Get("json") != nil && f.Def.Name.ID == ModuleName(module)
+	return isWrapped || hasSchema && takesToolUse || usesStrands && (hasSchema || takesToolUse)
 }
 
 // DecoratedIn returns a @tool function that a module defines or imports, or nil. With one, Strands ignores a TOOL_SPEC.

@@ -20,14 +20,15 @@ const Package = "strands-agents"
 var Framework = (&functiontools.Spec{
 	Framework: framework.Framework{
 		Name: "strands", Title: "Strands", Hosted: true, Markers: []string{"strands", specVariable},
-		SendsJSON: true, Runtime: runtime, Inject: []string{"state", "invocation_state"},
+		SendsJSON: true, Runtime: runtime, Inject: []string{"state", "invocation_state", "interrupts"},
+		MatchName:      func(name string) string { return strings.ReplaceAll(name, "-", "_") },
 		DescribeParam:  `describe it in the docstring, under Args:, as "%s: ..."`,
 		ReservedTools:  []string{"tool"},
 		ReservedParams: []string{"self", "cls", "agent", "tool_context", "model_config", "model_dump", "model_validate"},
 		Exports:        map[string]string{"tool": "strands", "Agent": "strands", "ToolContext": "strands"},
 		Older: framework.Older{
 			Package: Package, Before: "1.45",
-			Difference: "a Field that is a parameter's default is not read, and the description and optional types may differ",
+			Difference: "a Field that is a parameter's default is not read, and descriptions and optional types may differ",
 		},
 		Host: framework.Host{
 			Pydantic: 2, Modules: []string{"strands"}, Siblings: []string{"strands_tools"}, Impostors: []string{"strands"},
@@ -44,6 +45,7 @@ var Framework = (&functiontools.Spec{
 		PositionalOnly: "Every call fails.",
 		Reserved:       "Importing the file fails.",
 		ReservedNames:  []string{"model_config", "model_dump", "model_validate"},
+		Undecorated:    functiontools.Mistake{Cost: NotOffered, Advice: "put Strands' @tool above it"},
 		Moved: []functiontools.MovedImport{
 			{From: "strands", To: toolTypes, Names: []string{"ToolResult", "ToolUse", "ToolSpec", "AgentTool"}},
 			{From: "strands.tools", To: toolTypes, Names: []string{"ToolContext", "ToolResult", "ToolUse", "ToolSpec"}},
@@ -57,12 +59,16 @@ var Framework = (&functiontools.Spec{
 	Discover: discover,
 }).Build()
 
+// NotOffered is what comes of giving an agent something that is not a valid tool.
+const NotOffered = "Strands only logs a warning, and the model is never offered the tool."
+
 const toolTypes = "strands.types.tools"
 
 // Decorator is @tool.
 var Decorator = &functiontools.Form{
 	Kind: functiontools.Decorator, Name: "tool",
-	Modules:  []string{"strands", "strands.tools", "strands.tools.decorator"},
+	// The last two do not have it. A tool that is read all the same gets lint's finding on its import.
+	Modules:  []string{"strands", "strands.tools", "strands.tools.decorator", "strands_agents", "strands_tools"},
 	Keywords: []string{"name", "description", "inputSchema", "context", "typed_input"},
 	Options:  functiontools.Options{Name: "name", Description: "description", Schema: "inputSchema"},
 

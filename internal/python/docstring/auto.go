@@ -10,8 +10,8 @@ import (
 )
 
 // Auto reads the parameters as the docstring_parser library does when it is not told the style. It tries Sphinx's,
-// Google's, NumPy's and Epydoc's, and takes the first of those that find the most entries. One entry that a style cannot
-// read makes it find none. The description is the whole docstring.
+// Google's, NumPy's and Epydoc's, and takes the first of those that find the most entries. One entry that a style
+// cannot read makes it find none. The description is the whole docstring.
 func Auto(written string) Doc {
 	// The library cleans a docstring that its caller has cleaned already, which may take away more indentation.
 	text := python.GetDoc(python.GetDoc(written))
@@ -89,7 +89,8 @@ func readGoogle(text string) (read reading) {
 			continue
 		}
 		entries := splitAtIndent(bodies[title], indent(bodies[title]))
-		if len(entries) == 0 || slices.ContainsFunc(entries, func(entry string) bool { return !strings.Contains(entry, ":") }) {
+		lacksColon := func(entry string) bool { return !strings.Contains(entry, ":") }
+		if len(entries) == 0 || slices.ContainsFunc(entries, lacksColon) {
 			return reading{}
 		}
 		read.entries += len(entries)

@@ -45,7 +45,7 @@ def observe(folder, case):
         return model.observe(case["args"], lambda: agent("Go."))
     except Exception:
         assert len(model.requests) == 1, "the agent did not reach the model"
-        return ""  # The agent stops or fails, and the model is never told.
+        return ""  # The exception ends the agent, and the model is never told.
 
 
 harness.main(definitions, observe)

@@ -5,17 +5,16 @@ import (
 	"toolkit/internal/framework/functiontools"
 	"toolkit/internal/framework/strands"
 	"toolkit/internal/python"
+	"toolkit/internal/python/syntax"
 	"toolkit/validate/internal/astutil"
 	"toolkit/validate/internal/lint"
 )
-
-const notOffered = "Strands only logs a warning, and the model is never offered the tool."
 
 var agentTools = &lint.Rule{
 	Name: "strands-agent-tools", Severity: lint.Error,
 	Finds: "Something in `Agent(tools=[...])` that Strands cannot use: a function with no `@tool` or with another " +
 		"library's, a method with no instance, or an instance in place of its methods",
-	Cost: notOffered,
+	Cost: strands.NotOffered,
 	Fix:  "put Strands' @tool above it",
 	Example: example("moon_tool.py", `
  from strands import Agent, tool
@@ -32,11 +31,20 @@ var agentTools = &lint.Rule{
 		}
 		descriptor := functiontools.Of(&strands.Framework)
 		for _, list := range descriptor.Lists(p.Code.Source, descriptor.Takers[0]) {
+			checkList(p, list.Items)
 			for _, item := range framework.Items(list.Items) {
 				checkItem(p, item)
 			}
 		}
 	},
+}
+
+func checkList(p *lint.Pass, list *framework.Site) {
+	function, _ := framework.Callable(list.Scope().Eval(list.Node.(syntax.Expr)))
+	if function != nil && strands.Decorator.DecoratorOn(function) != nil {
+		p.ReportNode(list.Module, list.Node, nil, "Agent takes a list of tools, not one tool").
+			WithCost("Making the agent fails with a TypeError.").WithAdvice("put it in brackets")
+	}
 }
 
 func checkItem(p *lint.Pass, item framework.Listed) {

@@ -44,7 +44,7 @@ func checkDecorators(p *lint.Pass, t *lint.Tool) {
 		if givesWrapper(scope, above) {
 			name := syntax.LastName(framework.Uncalled(above))
 			p.ReportNode(scope.Module, above, t, "%s replaces the tool %s with a plain function", name, t.Name).
-				WithCost(notOffered).WithAdvice("put @tool above @%s", name)
+				WithCost(strands.NotOffered).WithAdvice("put @tool above @%s", name)
 		}
 	}
 }

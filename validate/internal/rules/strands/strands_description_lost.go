@@ -54,7 +54,8 @@ func lostParameters(t *lint.Tool) (lost []string) {
 	description := words.OneLine(t.Description)
 	for _, field := range t.Input.Fields {
 		sent, _ := properties.Get(field.Name).(spec.Object)
-		if sent.Text("description") == "Parameter "+field.Name && !strings.Contains(description, words.OneLine(field.Prose)) {
+		hasPlaceholder := sent.Text("description") == "Parameter "+field.Name
+		if hasPlaceholder && !strings.Contains(description, words.OneLine(field.Prose)) {
 			lost = append(lost, field.Name)
 		}
 	}

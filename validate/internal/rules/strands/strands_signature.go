@@ -37,13 +37,34 @@ func checkSignature(p *lint.Pass, t *lint.Tool) {
 	for _, param := range t.Entry.Def.Params {
 		checkName(p, t, param)
 		checkFields(p, t, param)
+		if slices.Contains(t.Injected, param.Name) {
+			checkOtherHint(p, t, param.Annotation)
+		}
 	}
+	checkOtherHint(p, t, t.Entry.Def.Returns)
 	if p.HoldsBelow(t, strands.Package, "1.70") {
 		functiontools.CheckWrappers(p, t, "", "Before strands-agents 1.70 nothing awaits it, so its body never runs.")
 	}
 	if !t.Entry.Def.Async && len(t.Entry.Def.Decorators) <= 1 && p.Flow.Body(t.Entry).Yields {
 		p.Report(t.Location, t, "%s is a generator that is not async", t.Name).
 			WithCost("Its body never runs, and the model is sent the generator's repr.").WithAdvice("make it an async def")
+	}
+}
+
+// checkOtherHint checks a hint that is not in the schema, and may be nil. Strands evaluates those too.
+func checkOtherHint(p *lint.Pass, t *lint.Tool, hint syntax.Expr) {
+	module := t.Entry.Scope.Module
+	var names []string
+	if quoted, isQuoted := hint.(*syntax.Str); isQuoted {
+		names = []string{quoted.Value}
+	} else if module.Postponement() != nil {
+		names = astutil.NamesIn(hint)
+	}
+	for _, name := range names {
+		if p.Facts(module).Names().IsForCheckers(name) {
+			p.ReportNode(module, hint, t, "%s is imported only under TYPE_CHECKING, and Strands reads this hint", name).
+				WithCost(importFails).WithAdvice("import it outside that block")
+		}
 	}
 }
 
@@ -55,13 +76,7 @@ func checkName(p *lint.Pass, t *lint.Tool, param *syntax.Param) {
 	isReceiver := t.Entry.Class() != nil && param == t.Entry.Def.Params[0]
 	switch {
 	case astutil.IsStarred(param):
-		// https://github.com/strands-agents/harness-sdk/issues/750
-		isOld := p.HoldsBelow(t, strands.Package, "1.70")
-		if isOld || astutil.Contains(t.Entry.Def, func(read *syntax.Subscript) bool {
-			return astutil.IsName(read.Value, param.Name)
-		}) {
-			reportStarred(p, t, param, isOld)
-		}
+		checkStarred(p, t, param)
 	case isReceiver:
 	case param.Name == "agent" || param.Name == "cls" || param.Name == "self":
 		hint := new(hints.Reader).Type(scope, scope.Eval(param.Annotation))
@@ -79,10 +94,14 @@ func checkName(p *lint.Pass, t *lint.Tool, param *syntax.Param) {
 	}
 }
 
-func reportStarred(p *lint.Pass, t *lint.Tool, param *syntax.Param, isOld bool) {
-	cost := "It is always empty, so reading it fails."
-	if isOld {
+// https://github.com/strands-agents/harness-sdk/issues/750
+func checkStarred(p *lint.Pass, t *lint.Tool, param *syntax.Param) {
+	isParam := func(expr syntax.Expr) bool { return astutil.IsName(expr, param.Name) }
+	cost := "It is always empty."
+	if p.HoldsBelow(t, strands.Package, "1.70") {
 		cost = "Before strands-agents 1.70 it is one required parameter, and a call that lacks that is refused."
+	} else if len(keyReads(t.Entry, isParam)) == 0 {
+		return
 	}
 	p.ReportNode(t.Entry.Scope.Module, param, t, "Strands does not fill in %s of %s", astutil.StarredName(param), t.Name).
 		Downgrade(lint.Warning).WithCost(cost).

@@ -3,7 +3,6 @@ package strands
 import (
 	"slices"
 
-	"toolkit/internal/framework"
 	"toolkit/internal/framework/strands"
 	"toolkit/internal/python"
 	"toolkit/internal/python/syntax"
@@ -15,7 +14,7 @@ import (
 var toolSpec = &lint.Rule{
 	Name: "strands-tool-spec", Severity: lint.Error,
 	Finds: "A `TOOL_SPEC` that lacks a key, that is named otherwise than its module and function, or that a `@tool` " +
-		"hides; a function for one that is not `(tool, **kwargs)`",
+		"hides; a function for one that is not `(tool, **kwargs)`, or that reads an argument where there is none",
 	Cost: callsFail,
 	Fix:  "give the file, the function and the spec one name",
 	Example: example("moon_phase.py", `
@@ -65,7 +64,7 @@ func checkKeys(p *lint.Pass, t *lint.Tool, written *python.Dict) {
 		if key == "inputSchema" {
 			finding.WithCost("Every run of the agent fails with a KeyError.")
 		} else {
-			finding.WithCost(notOffered)
+			finding.WithCost(strands.NotOffered)
 		}
 	}
 }
@@ -73,14 +72,49 @@ func checkKeys(p *lint.Pass, t *lint.Tool, written *python.Dict) {
 // checkHandler finds a function that cannot be called with the tool use and the agent's keywords.
 func checkHandler(p *lint.Pass, t *lint.Tool) {
 	params := astutil.OwnParams(t.Entry)
-	takesKeywords := slices.ContainsFunc(params, func(param *syntax.Param) bool { return param.Kind == syntax.VarKeyword })
-	needsArgument := slices.ContainsFunc(params[min(1, len(params)):], func(param *syntax.Param) bool {
-		return param.Default == nil && hasParameter(t, param.Name)
-	})
-	if !takesKeywords || needsArgument || params[0].Kind == syntax.VarKeyword || hasParameter(t, params[0].Name) &&
-		!astutil.HasIdentifier(t.Entry.Def, "input") {
+	last := len(params) - 1
+	// The first may be called as an argument is, if the function reads the "input" from it.
+	isArgument := func(param *syntax.Param) bool {
+		isToolUse := param == params[0] && astutil.HasIdentifier(t.Entry.Def, "input")
+		return param.Default == nil && !astutil.IsStarred(param) && hasParameter(t, param.Name) && !isToolUse
+	}
+	if last < 1 || params[last].Kind != syntax.VarKeyword || slices.ContainsFunc(params, isArgument) {
 		p.ReportNode(t.Entry.Scope.Module, t.Entry.Def.Name, t, "%s does not take (tool, **kwargs)", t.Entry.Def.Name.ID).
 			WithAdvice(`take those, and read the arguments from tool["input"]`)
+	} else if t.Knows("input_schema") {
+		checkReads(p, t, params[0].Name, params[last].Name)
+	}
+}
+
+// checkReads finds an argument that is read from the wrong dict, or under a name that the schema lacks.
+func checkReads(p *lint.Pass, t *lint.Tool, toolUse, keywords string) {
+	scope := t.Entry.Body()
+	isParam := func(expr syntax.Expr, name string) bool {
+		return scope.Eval(expr) == python.Parameter{Function: t.Entry, Name: name}
+	}
+	if !astutil.HasIdentifier(t.Entry.Def, "input") {
+		for _, key := range keyReads(t.Entry, func(dict syntax.Expr) bool {
+			return isParam(dict, toolUse) || astutil.IsName(dict, keywords)
+		}) {
+			if hasParameter(t, key.Value) {
+				p.ReportNode(scope.Module, key, t, "the argument %s of %s is not there", key.Value, t.Name).
+					WithCost("The model's value is never read.").WithAdvice(`read it from %s["input"]`, toolUse)
+			}
+		}
+	}
+	for _, read := range astutil.All[*syntax.Subscript](t.Entry.Def.Body...) {
+		key, isText := read.Index.(*syntax.Str)
+		held, _ := scope.Eval(read.Value).(python.Opaque)
+		from, part := keyRead(held.Expr)
+		if !isText || part == nil || part.Value != "input" || !isParam(from, toolUse) || hasParameter(t, key.Value) {
+			continue
+		}
+		// Where the key is written twice, the function may have set it or tested for it.
+		isRepeat := func(text *syntax.Str) bool { return text != key && text.Value == key.Value }
+		if !astutil.Contains(t.Entry.Def, isRepeat) && !lint.UseAt(scope.Module, read).IsAssigned() {
+			p.ReportNode(scope.Module, key, t, "%s reads %s, which its inputSchema lacks", t.Name, key.Value).
+				WithCost("The call fails with a KeyError.").WithAdvice("use the same name in both")
+		}
 	}
 }
 
@@ -95,7 +129,7 @@ func checkIgnoredSpec(p *lint.Pass, t *lint.Tool) {
 	if written == nil || t.Symbol != strands.ModuleName(module) || astutil.CountName(module, "TOOL_SPEC") > 1 {
 		return
 	}
-	p.Report(framework.Locate(module, written.Range()), t, "Strands ignores this TOOL_SPEC, since %s has @tool", t.Symbol).
+	p.ReportNode(module, written, t, "Strands ignores this TOOL_SPEC, since %s has @tool", t.Symbol).
 		Downgrade(lint.Warning).WithCost("The model is sent the function's signature and docstring instead.").
 		WithAdvice("remove either the TOOL_SPEC or the decorator")
 }

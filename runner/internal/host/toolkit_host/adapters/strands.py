@@ -60,22 +60,14 @@ class Strands(FunctionToolAdapter):
     def function_attributes(self, tool: Any) -> list[Attribute]:
         return [(tool, "_tool_func" if _has_function(tool) else "stream")]
 
+    def remedy(self, error: BaseException, call: Call) -> Message | None:
+        # A TOOL_SPEC function gets the invocation's state as its keywords.
+        remedy = inject.remedy_for(call, error, ("kwargs",)) if "module" in call.recipe else None
+        return {"inject": {"invocation_state": remedy["inject"]["kwargs"]}} if remedy else super().remedy(error, call)
+
     async def run(self, tool: Any, call: Call, spy: Spy) -> Reply:
-        model = _scripted_model()()
-        model.tool_use = {"name": self.name(tool), "input": json.dumps(call.order["arguments"])}
-        agent = import_module("strands").Agent(model, tools=[tool], callback_handler=None)
-        state_class = type(agent.state)
-        agent.state = inject.kept(call, "state", lambda: state_class(inject.mapping(call, "state")))
-        given = inject.mapping(call, "invocation_state")
-        takes_state = "invocation_state" in inspect.signature(agent.invoke_async).parameters
-        ended = await agent.invoke_async("Call the tool.", **{"invocation_state": given} if takes_state else given)
-        if ended.stop_reason == "interrupt":
-            call.note("the tool interrupts the agent to ask a person, so the model is told nothing yet")
-            return Reply("", failed=True)
-        results = [block["toolResult"] for turn in agent.messages for block in turn["content"] if "toolResult" in block]
-        result = results[-1]
-        if problem := _problem_with(result):
-            call.note(f"the result {problem}, so no model can be sent it")
+        result = await _run_agent(tool, self.name(tool), call)
+        if _is_malformed(result, call):
             return Reply("", failed=True)
         text = "\n".join(map(_text_of, result["content"]))
         failed = result.get("status") == "error"
@@ -85,8 +77,8 @@ class Strands(FunctionToolAdapter):
         return Reply(text, failed, spy.error)
 
     def on_error(self, error: Exception, tool: Any, call: Call, spy: Spy) -> Reply:
-        if spy.returned and (problem := _problem_with(spy.result)):
-            call.note(f"the result {problem}, so no model can be sent it")
+        if spy.returned and tool.tool_type != "function" and _is_malformed(spy.result, call):
+            return Reply("", failed=True)
         return Reply("", error=getattr(error, "original_exception", error))
 
     def output(self, tool: Any, spy: Spy, reply: Reply) -> Any:
@@ -102,6 +94,29 @@ def _has_function(tool: Any) -> bool:
     return isinstance(tool, classes)
 
 
+async def _run_agent(tool: Any, name: str, call: Call) -> Any:
+    """Returns the result that the agent keeps for its model."""
+    model = _scripted_model()()
+    model.tool_use = {"name": name, "input": json.dumps(call.order["arguments"])}
+    agent = import_module("strands").Agent(model, tools=[tool], callback_handler=None)
+    agent.state = inject.kept(call, "state", lambda: type(agent.state)(inject.mapping(call, "state")))
+    options = inject.mapping(call, "invocation_state")
+    if "invocation_state" in inspect.signature(agent.invoke_async).parameters:  # Early versions take it as keywords.
+        options = {"invocation_state": options}
+    ended = await agent.invoke_async("Call the tool.", **options)
+    while ended.stop_reason == "interrupt":
+        ended = await agent.invoke_async([_answer(interrupt, call) for interrupt in ended.interrupts], **options)
+    return [block["toolResult"] for turn in agent.messages for block in turn["content"] if "toolResult" in block][-1]
+
+
+def _answer(interrupt: Any, call: Call) -> Message:
+    response = inject.mapping(call, "interrupts").get(interrupt.name)
+    if response is None:
+        problem = f"the tool interrupts its agent to ask a person for {interrupt.name}\nGive the answer under inject."
+        raise UnableError("config", problem, {"inject": {"interrupts": {interrupt.name: "VALUE"}}})
+    return {"interruptResponse": {"interruptId": interrupt.id, "response": response}}
+
+
 @functools.cache
 def _scripted_model() -> Any:
     async def stream(self: Any, messages: list[Message], *args: Any, **options: Any) -> AsyncIterator[Message]:
@@ -115,28 +130,32 @@ def _scripted_model() -> Any:
             yield {"contentBlockStop": {}}
         yield {"messageStop": {"stopReason": "tool_use" if tool_use else "end_turn"}}
 
-    unused = dict.fromkeys(["get_config", "update_config", "structured_output"], lambda *args, **options: {})
+    unused: Message = dict.fromkeys(["get_config", "update_config", "structured_output"], lambda *args, **options: {})
     return type("ScriptedModel", (import_module("strands.models.model").Model,), unused | {"stream": stream})
 
 
-def _problem_with(result: Any) -> str:
-    """Says why no model's provider could be sent a result, or returns ""."""
-    if not isinstance(result, dict):
-        return 'is not a dict with "toolUseId", "status" and "content"'
-    if result.get("toolUseId") != _CALL_ID:
-        return 'lacks the "toolUseId" of the call'
-    content = result.get("content")
-    if not isinstance(content, list | tuple) or not all(isinstance(block, dict) for block in content):
-        return 'has a "content" that is not a list of blocks, such as [{"text": "..."}]'
-    if not all(isinstance(block.get("text", ""), str) for block in content):
-        return 'has a "text" that is not a string'
-    return ""
+def _is_malformed(result: Any, call: Call) -> bool:
+    """Reports whether no provider could be sent a result, and notes why."""
+    content = result.get("content") if isinstance(result, dict) else None
+    if not isinstance(result, dict) or result.get("toolUseId") != _CALL_ID:
+        problem = 'is not a dict with the "toolUseId" of the call'
+    elif not isinstance(content, list | tuple) or not all(map(_is_block, content)):
+        problem = 'has a "content" that is not a list of blocks, such as [{"text": "..."}]'
+    else:
+        return False
+    call.note(f"the result {problem}, so no model can be sent it")
+    return True
+
+
+def _is_block(block: Any) -> bool:
+    kinds = {"json", "image", "document", "video", "audio"}
+    return isinstance(block, dict) and (isinstance(block.get("text"), str) or not kinds.isdisjoint(block))
 
 
 def _text_of(block: Message) -> str:
     if "json" in block:
         return json.dumps(block["json"], ensure_ascii=False)
-    return str(block.get("text", f"[{next(iter(block), '')}]"))
+    return str(block.get("text", f"[{next(iter(block))}]"))
 
 
 ADAPTER = Strands()
