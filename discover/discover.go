@@ -108,8 +108,14 @@ func newLoader(files fs.FS, manifest *spec.Manifest) (*loader, error) {
 		Inits: map[string]spec.Object{}, Server: manifest.Server,
 	}
 	var mounts []string
+	tree.Project.Exports = map[string][]string{}
 	for _, f := range catalog.All {
 		mounts = append(mounts, f.Mounts...)
+		for name, module := range f.Exports {
+			if !strings.Contains(module, ".") {
+				tree.Project.Exports[module] = append(tree.Project.Exports[module], name)
+			}
+		}
 	}
 	tree.Project.SetLocation(tree.Folder, mounts...)
 	tree.Modules = withoutTests(tree.Preload(paths))

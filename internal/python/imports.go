@@ -2,6 +2,7 @@ package python
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -32,7 +33,40 @@ func (m *Module) importModule(level int, dotted string) Value {
 	if found == Value(m) {
 		return m.findModule(level, dotted, m)
 	}
+	if own, isFile := found.(*Module); isFile && level == 0 && m.meansLibrary(dotted, own) {
+		return external(dotted)
+	}
 	return found
+}
+
+// meansLibrary reports whether m means a library by a name that a module of the tree has too, as many have "agents".
+// That shows in its taking one of the library's names, which the tree's module lacks or has from the library.
+func (m *Module) meansLibrary(library string, own *Module) bool {
+	exports := m.project.Exports[library]
+	return len(exports) > 0 && slices.ContainsFunc(m.ImportStatements(), func(statement ImportStatement) bool {
+		from, isFrom := statement.Node.(*syntax.ImportFrom)
+		if !isFrom || from.Level > 0 || from.Module != library {
+			return false
+		}
+		return slices.ContainsFunc(from.Names, func(alias *syntax.Alias) bool {
+			if !slices.Contains(exports, alias.Name) {
+				return false
+			}
+			value := own.attribute(alias.Name)
+			return value == nil || value == External(library+"."+alias.Name)
+		})
+	})
+}
+
+// Namesake gives the module in one of m's import roots that has the name of a library that m imports, or nil.
+func (m *Module) Namesake(root string) *Module {
+	for _, library := range slices.Sorted(maps.Keys(m.project.Exports)) {
+		own, isFile := m.project.importable(path.Join(root, library)).(*Module)
+		if isFile && m.meansLibrary(library, own) {
+			return own
+		}
+	}
+	return nil
 }
 
 func (m *Module) findModule(level int, dotted string, except *Module) Value {
@@ -142,8 +176,13 @@ func external(dotted string) External {
 }
 
 // ImportRoots lists the folders in which the module's absolute imports are looked for, in order.
-// The first is the one that holds its outermost package.
-func (m *Module) ImportRoots() []string { return slices.Clone(m.roots()) }
+// The first is the one that holds its outermost package. A folder that would hide a library from the module cannot be
+// on its author's path, and is left out.
+func (m *Module) ImportRoots() []string {
+	return slices.DeleteFunc(slices.Clone(m.roots()), func(root string) bool {
+		return root != "." && m.Namesake(root) != nil
+	})
+}
 
 func (m *Module) roots() []string {
 	return cached(&m.project.importRoots, m.folder, func() []string { return m.project.rootsOf(m.folder) })

@@ -30,6 +30,8 @@ type Project struct {
 	// folder is the tree's own path, and mounts are the dotted names under which it can import itself.
 	folder string
 	mounts []string
+	// Exports has, by a library's top-level module, names that tell it from a module of the tree that is called the same.
+	Exports map[string][]string
 
 	depth       int // of the calls of Eval under way
 	foldedBytes int

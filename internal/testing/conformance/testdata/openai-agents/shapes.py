@@ -1,0 +1,57 @@
+"""The hints that the tools here share."""
+
+import enum
+from dataclasses import dataclass
+
+from pydantic import BaseModel, ConfigDict, Field
+from typing_extensions import NotRequired, TypedDict
+
+
+class Seat(str, enum.Enum):
+    """Where to sit."""
+
+    WINDOW = "window"
+    AISLE = "aisle"
+
+
+class Stop(BaseModel):
+    """One town on the way."""
+
+    town: str = Field(description="Its name.", min_length=2)
+    nights: int = 1
+    note: str | None = None
+    seat: Seat = Seat.AISLE
+
+
+class Ticket(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    code: str = Field(alias="ticketCode")
+
+
+class Route(BaseModel):
+    town: str
+    branches: list["Route"]
+
+
+class Booking(BaseModel):
+    """What to book."""
+
+    stop: Stop = Field(description="Where to stay.")
+    guests: int = 2
+
+
+class Window(TypedDict):
+    opens: int
+    closes: NotRequired[int]
+
+
+@dataclass
+class Bag:
+    kilos: float
+    fragile: bool = False
+
+
+@dataclass
+class Trip:
+    traveller: str = "Ada"
