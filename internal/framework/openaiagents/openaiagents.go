@@ -40,14 +40,15 @@ var Framework = (&functiontools.Spec{
 		Delivery: framework.AsPackage("the OpenAI Agents SDK", "they give the tools to Agent(tools=[...])"),
 	},
 	Forms: []*functiontools.Form{
-		decorator("function_tool", "agents", "agents.tool", "agents.decorators"), decorator("tool", "agents.decorators"),
-		Constructor,
+		// The last two modules do not exist. A file that imports from one is read, so that lint can say so.
+		decorator("function_tool", "agents", "agents.tool", "agents.decorators", "openai_agents", "openai.agents"),
+		decorator("tool", "agents.decorators"), Constructor,
 	},
 	Takers: []functiontools.Taker{
 		{Name: "Agent", Position: -1}, {Name: "RealtimeAgent", Position: -1}, {Name: "SandboxAgent", Position: -1},
 	},
 	Injected: functiontools.Injection{
-		Hints: []string{"agents.*RunContextWrapper", "agents.*ToolContext"}, First: true,
+		Hints: []string{"agents.*RunContextWrapper", "agents.*ToolContext"}, First: true, Override: injectFromCopy,
 	},
 	Mistakes: &functiontools.Mistakes{
 		OnMethod: functiontools.Mistake{
@@ -65,8 +66,8 @@ var Framework = (&functiontools.Spec{
 		Reserved:    "Importing the file fails.", ReservedNames: reserved,
 		Moved: []functiontools.MovedImport{
 			{From: "agents", To: "agents.tool_context", Names: []string{"ToolContext"}},
-			{From: "openai_agents", To: "agents", Names: commonNames}, {From: "openai.agents", To: "agents", Names: commonNames},
-			{From: "openai", To: "agents", Names: commonNames},
+			{From: "openai_agents", To: "agents", Names: commonNames},
+			{From: "openai.agents", To: "agents", Names: commonNames},
 		},
 	},
 	Aliases: true, MergesRepeats: true, Send: send, Discover: discover,
@@ -86,7 +87,8 @@ const landmark = "default_tool_error_function"
 
 func decorator(name string, modules ...string) *functiontools.Form {
 	return &functiontools.Form{
-		Kind: functiontools.Decorator, Name: name, Modules: modules, Landmark: landmark, Positional: []string{"func"},
+		Kind: functiontools.Decorator, Name: name, Modules: modules, Landmark: landmark, FollowsLoops: true,
+		Positional: []string{"func"},
 		Keywords: strings.Fields(`func name_override description_override docstring_style use_docstring_info strict_mode
 			failure_error_function timeout output_type` + sharedKeywords),
 		Options: functiontools.Options{Name: "name_override", Description: "description_override"},
@@ -113,6 +115,17 @@ func runtime(*spec.Tool) pydeps.Runtime {
 		Packages: []string{Package}, Python: ">=3.10", Placeholders: []string{"OPENAI_API_KEY"},
 		Environment: map[string]string{"OPENAI_AGENTS_DISABLE_TRACING": "1"},
 	}
+}
+
+// injectFromCopy recognises the context in a project that has its own copy of the SDK.
+func injectFromCopy(r *functiontools.Reading, param *syntax.Param) python.Certainty {
+	isContext := func(value python.Value) bool {
+		return python.Is(value, "agents.run_context.RunContextWrapper", "agents.tool_context.ToolContext")
+	}
+	if hints.Refers(r.Entry.Scope, param.Annotation, isContext) {
+		return python.Always
+	}
+	return python.Maybe
 }
 
 // readSignature makes a list of *args and a dict of **kwargs, each of which is one parameter.
@@ -152,9 +165,6 @@ func finish(r *functiontools.Reading) {
 }
 
 func discover(s *functiontools.Spec, source *framework.Source) []framework.Tool {
-	if !source.Imports("agents") {
-		return nil
-	}
 	subclasses := framework.Family{Bases: []python.External{"agents.FunctionTool"}}
 	for _, lineage := range source.Subclasses(subclasses) {
 		source.AddGap(s.Framework.Name, framework.SiteOf(lineage.Class), "the tools of this class are made as the code runs", nil)

@@ -52,7 +52,8 @@ func send(r *functiontools.Reading) framework.Sent {
 		sent.Unresolved = true
 	case isStrict:
 		strict, isExact := makeStrict(sent.Schema)
-		sent.Schema, sent.Strict, sent.Unresolved = strict, true, sent.Unresolved || !isExact
+		sent.Schema, sent.Strict, sent.StrictByChoice = strict, true, true
+		sent.Unresolved = sent.Unresolved || !isExact
 	}
 	return sent
 }
@@ -118,7 +119,7 @@ func remarkOnOpenObjects(r *functiontools.Reading) {
 		return
 	}
 	remark := func(at spec.Location, what string) {
-		message := what + " takes any keys, which strict mode does not allow"
+		message := what + " takes a dict with any keys, which strict mode does not allow"
 		r.Remarks = append(r.Remarks, framework.Remark{Rule: StrictRule, Location: at, Message: message})
 	}
 	for i, param := range r.Params {

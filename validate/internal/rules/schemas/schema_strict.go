@@ -100,15 +100,23 @@ func strictDoubt(t *lint.Tool, schema spec.Object, at schemaPath, mode *provider
 	if hasOtherFormat(schema, mode) {
 		return "has the format " + schema.Text("format")
 	}
-	// An untyped parameter has a rule of its own.
+	// A parameter with no hint has a rule of its own, which passes over an explicit Any.
 	keywords := at.keywords()
 	isInnerValue := len(keywords) > 1 && slices.Contains([]string{"properties", "items"}, keywords[len(keywords)-1]) &&
 		!slices.ContainsFunc(keywords, func(keyword string) bool { return slices.Contains(mode.Unsupported, keyword) })
 	isTyped := slices.ContainsFunc(schema, func(m spec.Member) bool { return slices.Contains(typeKeywords, m.Key) })
-	if isInnerValue && !isTyped && t.Knows("input_schema") && !t.Sent().Unresolved {
+	if (isInnerValue || isHintedParam(t, at)) && !isTyped && t.Knows("input_schema") && !t.Sent().Unresolved {
 		return "has no type"
 	}
 	return ""
+}
+
+func isHintedParam(t *lint.Tool, at schemaPath) bool {
+	if len(at) != 2 || at[0] != "properties" {
+		return false
+	}
+	field := t.Field(at[1])
+	return field != nil && field.Type.Name != ""
 }
 
 var typeKeywords = []string{"type", "$ref", "anyOf", "oneOf", "allOf", "enum", "const"}
