@@ -52,8 +52,8 @@ func (m *Module) meansLibrary(library string, own *Module) bool {
 			if !slices.Contains(exports, alias.Name) {
 				return false
 			}
-			value := own.attribute(alias.Name)
-			return value == nil || value == External(library+"."+alias.Name)
+			value, isLazy := own.attribute(alias.Name), own.Scope().OwnFunction("__getattr__") != nil
+			return value == nil && !isLazy || value == External(library+"."+alias.Name)
 		})
 	})
 }

@@ -14,6 +14,7 @@ func TestAModuleNamedLikeALibraryDoesNotHideIt(t *testing.T) {
 		{"src/agents/__init__.py", "", true},
 		{"src/agents.py", "from agents import Agent\n", true},
 		{"src/agents.py", "class Agent: pass\n", false},
+		{"src/agents.py", "def __getattr__(name): pass\n", false},
 		{"src/agents.py", "from crewai import Agent\n", false},
 	} {
 		project := NewProject(tree(map[string]string{"src/main.py": main, c.own: c.text}))

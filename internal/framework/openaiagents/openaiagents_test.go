@@ -18,7 +18,7 @@ func TestFormsAndGaps(t *testing.T) {
 	readertest.CheckEach(t, &Framework, opening, [][2]string{
 		{`tools = [function_tool(f) for f in (rise, fall)]`, "rise,fall"},
 		{`tools = [function_tool(f, name_override=n) for n, f in [("up", rise), ("down", fall)]]`, "up,down"},
-		{"@function_tool\ndef turn(): pass\nall = [function_tool(t) for t in (turn, rise)]", "turn,rise"},
+		{"@function_tool(name_override='up')\ndef turn(): pass\nall = [function_tool(t) for t in (turn, rise)]", "up,rise"},
 		{`tools = [function_tool(f) for f in load()]  # gap`, ""},
 		{"a = function_tool(rise)\nb = function_tool(rise)", "rise"},
 		{"def make(depth):\n  @function_tool\n  def sound(): return depth\n  return sound", "sound"},

@@ -40,7 +40,8 @@ func checkCut(p *lint.Pass, t *lint.Tool) {
 
 // isForModel tells the parts that say how to use the tool from those that document it for a programmer.
 func isForModel(section docstring.Section) bool {
-	return section.Kind != docstring.Returns && words.ContainsAny(strings.ToLower(section.Heading+" "+section.Text),
+	text := strings.ToLower(strings.TrimSpace(section.Heading + " " + section.Text))
+	return section.Kind != docstring.Returns && !strings.HasPrefix(text, "example") && words.ContainsAny(text,
 		"use this", "use it", "use when", "when to use", "call this", "do not ", "don't ", "never ", "important", "rules:",
 		"only call", "only use")
 }

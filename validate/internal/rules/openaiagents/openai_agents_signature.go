@@ -33,6 +33,7 @@ func checkSignature(p *lint.Pass, t *lint.Tool) {
 			WithCost("Its body never runs, and the model is sent only its repr.").WithAdvice("return the whole result")
 	}
 	module := t.Entry.Scope.Module
+	checkEvaluated(p, t, t.Entry.Def.Returns)
 	for i, param := range astutil.OwnParams(t.Entry) {
 		isInjected := slices.Contains(t.Injected, param.Name)
 		switch {
@@ -40,6 +41,7 @@ func checkSignature(p *lint.Pass, t *lint.Tool) {
 			p.ReportNode(module, param, t, "the context, %s, is passed by position, and can be given only by keyword", param.Name).
 				WithCost("Every call fails.").WithAdvice("move it before the *")
 		case isInjected:
+			checkEvaluated(p, t, param.Annotation)
 		case isMeantAsContext(t, param):
 			p.ReportNode(module, param, t, "%s is read as the context, but is not hinted as a RunContextWrapper", param.Name).
 				WithCost("The model is asked for it, and every call fails.").
@@ -47,6 +49,28 @@ func checkSignature(p *lint.Pass, t *lint.Tool) {
 		case param.Name[0] == '_':
 			functiontools.ReportReserved(p, t, param)
 		}
+	}
+}
+
+// checkEvaluated is for the hints that are not in the schema, which the SDK evaluates too.
+func checkEvaluated(p *lint.Pass, t *lint.Tool, hint syntax.Expr) {
+	module := t.Entry.Scope.Module
+	if hint == nil {
+		return
+	}
+	var names []string
+	if module.Postponement() != nil {
+		names = astutil.NamesIn(hint)
+	}
+	if subscript, ok := hint.(*syntax.Subscript); ok && !astutil.HintNames(t.Entry.Scope, hint, "Literal") {
+		hint = subscript.Index
+	}
+	if quoted, ok := hint.(*syntax.Str); ok {
+		names = append(names, quoted.Value)
+	}
+	if i := slices.IndexFunc(names, p.Facts(module).Names().IsForCheckers); i >= 0 {
+		p.ReportNode(module, hint, t, "%s is imported only under TYPE_CHECKING, and the SDK evaluates this hint", names[i]).
+			WithCost("Importing the file fails.").WithAdvice("import it outside that block")
 	}
 }
 
