@@ -14,6 +14,7 @@ import (
 	"toolkit/internal/base/fault"
 	"toolkit/internal/framework"
 	"toolkit/internal/framework/catalog"
+	"toolkit/internal/framework/functiontools"
 	"toolkit/internal/framework/source"
 	"toolkit/internal/python"
 	"toolkit/spec"
@@ -55,10 +56,13 @@ func loadTree(files fs.FS, also []string, edit func(*source.Code)) (*Tree, error
 		named = append(named, spec.ToolEntry{File: strings.TrimSuffix(file, ".py") + ".py", Symbol: symbol})
 	}
 	l.findMarked(slices.Concat(settings.Tools, named))
+	var listed []*spec.Tool
 	for _, entry := range settings.Tools {
-		if _, err := l.adopt(entry, l.preferred.Function != nil); err != nil {
+		tools, err := l.adopt(entry, l.preferred.Function != nil)
+		if err != nil {
 			return nil, &spec.FileError{File: manifest.File, Line: entry.Line, Message: err.Error()}
 		}
+		listed = append(listed, tools...)
 	}
 	for _, entry := range named {
 		tools, err := l.adopt(entry, false)
@@ -67,6 +71,7 @@ func loadTree(files fs.FS, also []string, edit func(*source.Code)) (*Tree, error
 		}
 		l.code.Adopted = append(l.code.Adopted, tools...)
 	}
+	l.setAsideUnsupported(listed)
 	if len(l.code.Tools) > source.MaxTools {
 		return nil, fault.New(fault.Usage, "the toolkit has more than the limit of %d tools\n"+
 			"Give its folders a toolkit.yaml each, and work on one at a time.", source.MaxTools)
@@ -151,15 +156,26 @@ func (l *loader) findMarked(entries []spec.ToolEntry) {
 			l.code.Inits[entry.File+":"+class] = entry.Init
 		}
 	}
+	// A function that a framework has made a tool of, under any symbol, is not also a plain one.
+	hosted := map[*python.Function]bool{}
+	refusedBy := map[*python.Function]string{}
 	for _, f := range catalog.InDiscoveryOrder() {
 		if f.Markers != nil && f != l.preferred && !l.code.Mentions(f.Markers...) {
 			continue
 		}
+		for _, function := range functiontools.RefusedBy(f, l.code.Source) {
+			refusedBy[function] = f.Title
+		}
 		for _, tool := range f.Discover(l.code.Source) {
-			if l.seen[toolKey{tool.File, tool.Symbol}] != nil {
+			if l.seen[toolKey{tool.File, tool.Symbol}] != nil || !f.Hosted && hosted[tool.Entry] {
 				continue
 			}
+			if title := refusedBy[tool.Entry]; !f.Hosted && title != "" {
+				tool.Remarkf("%s has no decorator, so %s does not take it; it is read as a plain function", tool.Name, title)
+				tool.MarkInputUnknown()
+			}
 			if f.Hosted {
+				hosted[tool.Entry] = f.Function != nil || hosted[tool.Entry]
 				l.marked[tool.File] = append(l.marked[tool.File], tool)
 			}
 			if tool.Off == "" {
