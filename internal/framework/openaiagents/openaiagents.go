@@ -167,7 +167,8 @@ func finish(r *functiontools.Reading) {
 func discover(s *functiontools.Spec, source *framework.Source) []framework.Tool {
 	subclasses := framework.Family{Bases: []python.External{"agents.FunctionTool"}}
 	for _, lineage := range source.Subclasses(subclasses) {
-		source.AddGap(s.Framework.Name, framework.SiteOf(lineage.Class), "the tools of this class are made as the code runs", nil)
+		const reason = "the tools of this class are made as the code runs"
+		source.AddGap(s.Framework.Name, framework.SiteOf(lineage.Class), reason, nil)
 	}
 	for _, site := range source.CallsNamed("as_tool") {
 		name, isNamed := site.Scope().Eval(site.Node.(*syntax.Call).Argument(0, "tool_name")).(string)

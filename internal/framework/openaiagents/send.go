@@ -131,7 +131,8 @@ func remarkOnOpenObjects(r *functiontools.Reading) {
 			remark(param.Location, "the parameter "+param.Name+" of "+r.Name)
 		}
 	}
-	if r.Input != nil && r.Input.Extra == "allow" || r.Input == nil && hasOpenObject(r.InputSchema.Without("properties")) {
+	allowsExtra := r.Input != nil && r.Input.Extra == "allow"
+	if allowsExtra || r.Input == nil && hasOpenObject(r.InputSchema.Without("properties")) {
 		remark(r.Location, "the schema of "+r.Name)
 	}
 }

@@ -29,9 +29,11 @@ func Decorator() *lint.Rule {
 func checkOptions(p *lint.Pass, t *lint.Tool) {
 	if name, isText := option(t, "func").(string); isText && name != t.ModelName {
 		p.Report(t.Location, t, "@function_tool ignores the name %q, which is given by position", name).
-			Downgrade(lint.Warning).WithCost("The model is offered the function's name.").WithAdvice("give it as name_override=")
+			Downgrade(lint.Warning).WithCost("The model is offered the function's name.").
+			WithAdvice("give it as name_override=")
 	}
-	if style, isText := option(t, "docstring_style").(string); isText && docstring.Styles[style] == nil && style != "auto" {
+	style, isText := option(t, "docstring_style").(string)
+	if isText && docstring.Styles[style] == nil && style != "auto" {
 		p.Report(t.Location, t, "there is no docstring_style %q", style).
 			WithCost("Importing the file fails.").WithAdvice("use google, numpy or sphinx")
 	}

@@ -11,9 +11,10 @@ import (
 
 var Handler = &lint.Rule{
 	Name: "openai-agents-handler", Severity: lint.Error,
-	Finds: "A `FunctionTool` whose `on_invoke_tool` is not async or takes its JSON text for a dict, or whose schema is a class",
-	Cost:  "Every call fails, and ends the agent's run.",
-	Fix:   "make it an async def that parses its second argument with json.loads",
+	Finds: "A `FunctionTool` whose `on_invoke_tool` is not async or takes its JSON text for a dict, or whose " +
+		"schema is a class",
+	Cost: "Every call fails, and ends the agent's run.",
+	Fix:  "make it an async def that parses its second argument with json.loads",
 	Example: lint.Example{Sample: sdk.Name, File: "moon_tool.py", Diff: `
  from agents import FunctionTool
 
@@ -43,7 +44,8 @@ func checkHandler(p *lint.Pass, t *lint.Tool) {
 	}
 	returnsText := python.Is(t.Entry.Scope.Eval(def.Returns), "builtins.str")
 	if !def.Async && (returnsText || slices.ContainsFunc(p.Flow.Body(t.Entry).Returns, isData)) {
-		p.ReportNode(module, def.Name, t, "the SDK awaits %s, which is not async", def.Name.ID).WithAdvice("make it an async def")
+		p.ReportNode(module, def.Name, t, "the SDK awaits %s, which is not async", def.Name.ID).
+			WithAdvice("make it an async def")
 	}
 	params := astutil.OwnParams(t.Entry)
 	if len(params) != 2 {

@@ -38,7 +38,7 @@ func checkSignature(p *lint.Pass, t *lint.Tool) {
 		isInjected := slices.Contains(t.Injected, param.Name)
 		switch {
 		case isInjected && i == 0 && param.Kind == syntax.KeywordOnly:
-			p.ReportNode(module, param, t, "the context, %s, is passed by position, and can be given only by keyword", param.Name).
+			p.ReportNode(module, param, t, "the context is passed by position, but %s can be given only by keyword", param.Name).
 				WithCost("Every call fails.").WithAdvice("move it before the *")
 		case isInjected:
 			checkEvaluated(p, t, param.Annotation)

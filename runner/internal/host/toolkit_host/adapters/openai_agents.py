@@ -10,7 +10,7 @@ from typing import Any
 from ..calls import Call, UnableError
 from . import inject
 from .function_tools import FunctionToolAdapter, Reply
-from .introspection import PYDANTIC_ERRORS, loaded_classes
+from .introspection import loaded_classes
 from .skip_agents import AgentApi
 from .spy import Attribute, Spy
 
@@ -50,7 +50,7 @@ class OpenAIAgents(FunctionToolAdapter):
 
 
 def _function_cell(tool: Any) -> Any:
-    """Finds the closure cell in which function_tool keeps the function. A FunctionTool that is made by hand has none."""
+    """Finds the closure cell in which function_tool keeps the function. A FunctionTool made by hand has none."""
     older = _cell(tool.on_invoke_tool, "_on_invoke_tool_impl")
     return _cell(older.cell_contents if older else getattr(tool.on_invoke_tool, "_invoke_tool_impl", None), "the_func")
 
@@ -114,7 +114,7 @@ def _refusal(tool: Any, call: Call) -> str:
     schema = import_module("agents.function_schema").function_schema(cell.cell_contents, strict_json_schema=False)
     try:
         schema.params_pydantic_model(**call.order["arguments"])
-    except loaded_classes(*PYDANTIC_ERRORS) as error:
+    except ValueError as error:  # pydantic's ValidationError is one.
         return str(error)
     return ""
 
