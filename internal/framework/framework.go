@@ -46,6 +46,8 @@ type Framework struct {
 
 	// Prompted is set if tools are listed in the prompt, where providers' rules for names do not apply.
 	Prompted bool
+	// OnlyProvider names the provider of its models, if it can use no other. Lint then applies only that one's limits.
+	OnlyProvider string
 	// PromptLine writes a tool's line in such a prompt, as the first of the list.
 	PromptLine func(Sent) string
 	// CleanName gives the name that a model is sent for a tool's own. It is nil if the two are the same.
@@ -54,6 +56,9 @@ type Framework struct {
 	MatchName func(string) string
 	// DropsUntyped is set if a parameter with no type is left out of the schema.
 	DropsUntyped bool
+	// PassesAsGiven is set if the function gets the model's arguments as they are, even where a model class is the
+	// schema: no default is filled in, and no alias is undone.
+	PassesAsGiven bool
 	// SendsJSON is set if a returned dict or list reaches the model as JSON, and not as Python's repr.
 	SendsJSON bool
 	// Output is zero if a result may have any length.

@@ -39,7 +39,7 @@ var pins = map[string][]string{
 	"google-adk":       {"google-adk==2.17.1", "google-genai==3.12.0", "pydantic==2.14.4"},
 	"claude-agent-sdk": {"claude-agent-sdk==0.2.205", "mcp==2.4.1", "pydantic==2.14.4"},
 	"llamaindex":       {"llama-index-core==0.14.26", "llama-index-workflows==2.26.1", "pydantic==2.14.4"},
-	"strands":          {"strands-agents==1.70.0", "pydantic==2.14.4", "docstring-parser==0.18.0"},
+	"strands":          {"strands-agents==1.70.0", "pydantic==2.14.4", "docstring-parser==0.18.0", "openai==3.76.1"},
 	"smolagents":       {"smolagents==1.26.0"},
 }
 
@@ -57,6 +57,12 @@ func checkout(t *testing.T, variable string) string {
 		t.Skipf("set %s to a checkout of upstream to run this", variable)
 	}
 	return os.Getenv(variable)
+}
+
+// run makes one call, in a process of its own.
+func run(t *testing.T, folder, python string, args ...string) outcome {
+	t.Helper()
+	return runIn(t, testenv.CleanEnvironment(t, testenv.Binary(t), t.TempDir()), folder, python, args...)
 }
 
 // ask runs the framework's oracle on a folder.
@@ -269,4 +275,14 @@ func compareBuiltIns(t *testing.T, name, folder string) (exact, total int) {
 	t.Logf("%d of %d match exactly, %d of them by their class's defaults; the framework gave no answer for %d more: %v",
 		exact, total, unconstructed, len(tools), slices.Sorted(maps.Keys(tools)))
 	return exact, total
+}
+
+var canUnshare = sync.OnceValue(func() bool { return exec.Command("unshare", "-rn", "true").Run() == nil })
+
+// isolated runs other people's code without a network, where the system allows that.
+func isolated(program string, args ...string) *exec.Cmd {
+	if canUnshare() {
+		return exec.Command("unshare", append([]string{"-rn", program}, args...)...)
+	}
+	return exec.Command(program, args...)
 }
