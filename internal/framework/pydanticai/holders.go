@@ -1,6 +1,7 @@
 package pydanticai
 
 import (
+	"cmp"
 	"slices"
 
 	"toolkit/internal/framework"
@@ -60,8 +61,9 @@ func inherit(r *functiontools.Reading, keyword string) python.Value {
 	if own := r.Use.Option(keyword); own != nil {
 		return own
 	}
-	_, call, scope := python.CallOf(holderOf(r.Use))
-	if call == nil || call.Keyword(keyword) == nil || !python.Is(scope.Eval(framework.Unsubscripted(call.Func)), Toolsets...) {
+	holder := holderOf(r.Use)
+	_, call, scope := python.CallOf(holder)
+	if call == nil || call.Keyword(keyword) == nil || framework.IsInstance(holder, Toolsets...) != python.Always {
 		return nil
 	}
 	given := functiontools.Use{Arguments: scope.Arguments(call)}.Option(keyword)
@@ -69,17 +71,22 @@ func inherit(r *functiontools.Reading, keyword string) python.Value {
 	return given
 }
 
-// readHolder groups the tool with the others of its holder, and gives it the name that a wrapper of that gives.
+// readHolder groups the tool with the others that are offered with it.
 func readHolder(r *functiontools.Reading) {
 	holder := holderOf(r.Use)
 	if _, call, scope := python.CallOf(holder); call != nil {
 		r.Server = framework.Locate(scope.Module, call.Range())
+		rename(r, holder)
 	}
+}
+
+// rename gives the tool the name that the wrappers around its toolset give it.
+func rename(r *functiontools.Reading, holder python.Value) {
 	name := r.ModelName
 	found := *framework.Once(r.Source, func() *renamings { return findRenamings(r.Source) })
 	var last *renaming
 	for _, next := range found {
-		if holder == nil || !slices.Contains(next.wraps, holder) {
+		if !slices.Contains(next.wraps, holder) {
 			continue
 		}
 		if last != nil && !slices.Contains(next.wraps, last.wrapper) {
@@ -123,9 +130,9 @@ func findRenamings(source *framework.Source) *renamings {
 		for _, site := range source.CallsNamed(name) {
 			call := site.Node.(*syntax.Call)
 			wrapper := python.Opaque{Scope: site.Scope(), Expr: call}
-			change := call.Argument(len(call.Args)-1, "")
-			if len(call.Keywords) > 0 {
-				change = call.Keywords[len(call.Keywords)-1].Value
+			change := cmp.Or(call.Keyword("prefix"), call.Keyword("name_map"))
+			if change == nil && len(call.Args) > 0 {
+				change = call.Args[len(call.Args)-1]
 			}
 			found = append(found, &renaming{site, wrapper, unwrap(wrapper), site.Scope().Eval(change)})
 		}
@@ -165,9 +172,10 @@ func readPrepare(r *functiontools.Reading) {
 	}
 	r.OfferIf([]framework.Guard{{Text: "its prepare function offers it"}})
 	function, _ := framework.Callable(given)
+	signs := []string{"description", "parameters_json_schema", "replace", "ToolDefinition"}
 	mayRewrite := func(node syntax.Node) bool {
 		expr, _ := node.(syntax.Expr)
-		return slices.Contains([]string{"description", "parameters_json_schema", "replace", "ToolDefinition"}, syntax.LastName(expr))
+		return slices.Contains(signs, syntax.LastName(expr))
 	}
 	if function == nil || framework.ContainsNode(function.Def.Body, mayRewrite) {
 		r.MarkUnresolved("description")

@@ -84,14 +84,15 @@ func starred(function *python.Function, kind syntax.ParamKind) *syntax.Param {
 	return nil
 }
 
-// onlyClass gives the model, dataclass or TypedDict that is a function's one parameter. Its fields take that one's place.
+// onlyClass gives the model, dataclass or TypedDict that is a function's one parameter, and whose fields replace it.
 func onlyClass(r *functiontools.Reading) *hints.Record {
 	fields := r.Input.Fields
 	if len(fields) != 1 || r.Input.Open || fields[0].Type.Kind != hints.Object {
 		return nil
 	}
 	i := slices.IndexFunc(r.Entry.Def.Params, func(param *syntax.Param) bool { return param.Span == fields[0].At })
-	if wrapper, _ := hints.Generic(r.Entry.Scope, r.Entry.Scope.Eval(r.Entry.Def.Params[i].Annotation)); wrapper == "Annotated" {
+	hint := r.Entry.Scope.Eval(r.Entry.Def.Params[i].Annotation)
+	if wrapper, _ := hints.Generic(r.Entry.Scope, hint); wrapper == "Annotated" {
 		return nil
 	}
 	return fields[0].Type.Record

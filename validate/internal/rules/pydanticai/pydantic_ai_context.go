@@ -11,7 +11,8 @@ import (
 	"toolkit/validate/internal/lint"
 )
 
-// Context is for https://github.com/pydantic/pydantic-ai/issues/414 and https://github.com/pydantic/pydantic-ai/pull/5462.
+// Context is for https://github.com/pydantic/pydantic-ai/issues/414 and
+// https://github.com/pydantic/pydantic-ai/pull/5462.
 var Context = &lint.Rule{
 	Name: "pydantic-ai-context", Severity: lint.Error,
 	Finds: "`@agent.tool` on a function whose first parameter is not the `RunContext`, `@agent.tool_plain` on one " +

@@ -18,8 +18,8 @@ var Docstring = &lint.Rule{
 	Cost: "Importing the file fails.",
 	Fix:  "after the description, leave an empty line and write Args:, with an indented line for each parameter",
 	Example: example(`
--    Inputs:
-+    Args:`),
+-@agent.tool(retries=2, docstring_format="numpy")
++@agent.tool(retries=2)`),
 	Check: eachFunction(checkDocstring),
 }
 

@@ -88,7 +88,9 @@ async def _converse(tool: Any, call: Call, spy: Spy, deps: Any) -> Reply:
     offered = copy.copy(tool)
     offered.defer_loading = False
     model = import_module("pydantic_ai.models.function").FunctionModel(answer)
-    agent = library.Agent(model, tools=[offered], output_type=[str, *loaded_classes("pydantic_ai.DeferredToolRequests")])
+    agent = library.Agent(
+        model, tools=[offered], output_type=[str, *loaded_classes("pydantic_ai.DeferredToolRequests")]
+    )
     result = await agent.run("Go.", deps=deps)
     if getattr(result.output, "approvals", None):
         call.note("an agent waits for approval before it runs this call; that was given")
