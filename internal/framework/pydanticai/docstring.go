@@ -90,3 +90,12 @@ func describeResult(result docstring.Section, style string, hasReturnHint bool) 
 	}
 	return "<returns>\n" + hint + "<description>" + text + "</description>\n</returns>"
 }
+
+// withoutTags words such a description as its author did, for lists and for the rules on prose.
+func withoutTags(description string) string {
+	if !strings.HasSuffix(description, "</returns>") {
+		return description
+	}
+	return strings.NewReplacer("<summary>", "", "</summary>", "\n", "<returns>\n", "Returns: ", "<type>", "",
+		"</type>\n", ": ", "<description>", "", "</description>\n</returns>", "").Replace(description)
+}

@@ -2,6 +2,7 @@ package pydanticai
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"toolkit/internal/framework"
@@ -12,6 +13,7 @@ import (
 
 func discover(s *functiontools.Spec, source *framework.Source) []framework.Tool {
 	tools := slices.Concat(s.ReadAll(source), readUnknownReceivers(s, source))
+	tellApart(tools)
 	bases := framework.Exports([]string{home, home + ".toolsets", home + ".toolsets.abstract"}, "AbstractToolset")
 	for _, lineage := range source.Subclasses(framework.Family{Bases: bases}) {
 		if lineage.Body().OwnFunction("get_tools") != nil {
@@ -19,6 +21,19 @@ func discover(s *functiontools.Spec, source *framework.Source) []framework.Tool 
 		}
 	}
 	return tools
+}
+
+// tellApart gives a symbol of its own to a function that has the name of an earlier one. Both stay registered.
+func tellApart(tools []framework.Tool) {
+	first := map[[2]string]*python.Function{}
+	for _, tool := range tools {
+		key := [2]string{tool.File, tool.Symbol}
+		if first[key] == nil {
+			first[key] = tool.Entry
+		} else if first[key] != tool.Entry && !tool.Conditional && tool.Recipe.Get("maker") != nil {
+			tool.Symbol = fmt.Sprint(tool.Symbol, "_line", tool.Line)
+		}
+	}
 }
 
 // readUnknownReceivers reads @x.tool_plain, and @x.tool above a function that takes a RunContext, whatever x is.

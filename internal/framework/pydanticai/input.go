@@ -122,6 +122,9 @@ func describeAttributes(t *hints.Type, seen map[*hints.Record]bool) {
 // send gives the definition that an agent hands to any model, before that adapts it to its provider.
 func send(r *functiontools.Reading) framework.Sent {
 	sent := framework.Sent{Name: r.ModelName, Description: r.Description, Schema: r.InputSchema}
+	if r.Description == withoutTags(r.Parsed.Description) {
+		sent.Description = r.Parsed.Description
+	}
 	if r.Dumped != nil {
 		sent.Schema = r.Dumped
 	}
@@ -160,9 +163,9 @@ func writeParameters(r *functiontools.Reading, writer *hints.Pydantic) spec.Obje
 
 func writeClass(class *hints.Record, writer *hints.Pydantic) spec.Object {
 	schema := writer.Root(class)
-	if definitions, _ := schema.Get("$defs").(spec.Object); definitions.Get(class.Name) != nil {
-		return spec.Object{}.With("$defs", definitions).With("$ref", "#/$defs/"+class.Name) // It contains itself.
-	}
+	// A class that contains itself is handed on as a bare reference, which each provider gets unrolled in its own way.
+	definitions, _ := schema.Get("$defs").(spec.Object)
+	writer.Unresolved = writer.Unresolved || definitions.Get(class.Name) != nil
 	return hints.Described(schema, class.Doc).With("title", class.Name)
 }
 

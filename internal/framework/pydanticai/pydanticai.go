@@ -137,6 +137,8 @@ func finish(r *functiontools.Reading) {
 	r.Recipe = r.Recipe.With("form", r.Use.Form.Name)
 	if r.Use.Form.Options.Schema != "" && r.Use.Option("description") == nil {
 		r.Description = ""
+	} else if r.Description == r.Parsed.Description {
+		r.Description = withoutTags(r.Description)
 	}
 	if inherit(r, "schema_generator") != nil || r.Use.Option("function_schema") != nil {
 		r.MarkUnresolved("input_schema")

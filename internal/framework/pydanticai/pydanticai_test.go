@@ -56,6 +56,14 @@ FunctionToolset([dig]).prefixed(chosen())
 		`d(bed) "Sow." ~description`, `dig(bed) "Dig." ~name`)
 }
 
+func TestTwoFunctionsOfOneNameHaveASymbolEach(t *testing.T) {
+	const twice = "@agent.tool_plain\ndef hoe(): ...\n@Agent().tool_plain\ndef hoe(): ..."
+	tools := readertest.Read(t, &Framework, opening+twice)
+	if len(tools) != 2 || tools[0].Symbol != "hoe" || tools[1].Symbol != "hoe_line9" {
+		t.Errorf("got %+v", tools)
+	}
+}
+
 func TestAnnotationsGiveTheEffect(t *testing.T) {
 	for marks, want := range map[string]string{
 		"read_only=True": spec.EffectRead, "destructive=True": spec.EffectDestructive, "idempotent=True": "",

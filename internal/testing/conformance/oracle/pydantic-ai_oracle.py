@@ -1,4 +1,5 @@
 import json
+import re
 
 import harness
 from pydantic_ai import Agent, DeferredToolRequests, DeferredToolResults, FunctionToolset, Tool
@@ -44,20 +45,26 @@ def converse(module, agent, *calls):
     return requests
 
 
+def untagged(description):
+    """Gives a description as a list of tools shows it."""
+    for tag, text in (("</summary>", "\n"), ("<returns>\n", "Returns: "), ("</type>\n", ": ")):
+        description = description.replace(tag, text)
+    return re.sub(r"\n?</?\w+>", "", description)
+
+
 def definitions(folder):
     for file, module in harness.modules_in(folder):
         for symbol, name, agent in tools_in(module):
             [(_, info)] = converse(module, agent)
             [sent] = [tool for tool in info.function_tools if tool.name == name]
             schema, description = sent.parameters_json_schema, sent.description or ""
-            fields = schema["$defs"][schema["$ref"].split("/")[-1]] if "$ref" in schema else schema
             yield {
                 "file": file,
                 "symbol": symbol,
                 "name": name,
-                "description": description,
-                "parameters": list(fields["properties"]),
-                "required": fields.get("required", []),
+                "description": untagged(description),
+                "parameters": list(schema["properties"]),
+                "required": schema.get("required", []),
                 "sent": {"name": name, "description": description, "parameters": schema},
             }
 

@@ -29,8 +29,14 @@ func checkContext(p *lint.Pass, t *lint.Tool) {
 	params := astutil.OwnParams(t.Entry)
 	// A method under the decorator, and a context that is not the first, are for other rules.
 	isContext := func(param *syntax.Param) bool { return pydanticai.IsContext(t.Entry, param) }
-	if len(params) == 0 || t.Wrappers.Replaced || t.Entry.Class() != nil && t.Owner == nil ||
-		slices.ContainsFunc(params[1:], isContext) {
+	if t.Wrappers.Replaced || t.Entry.Class() != nil && t.Owner == nil || slices.IndexFunc(params, isContext) > 0 {
+		return
+	}
+	if len(params) == 0 {
+		if takesContext(t) == python.Always && !isOlderToolset(p, t) {
+			p.Report(t.Location, t, "%s is given the context, and has no parameter for it", t.Name).
+				WithCost("Every call fails with a TypeError.")
+		}
 		return
 	}
 	first := params[0]

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"toolkit/internal/framework/pydanticai"
+	"toolkit/internal/python"
 	"toolkit/internal/python/docstring"
 	"toolkit/spec"
 	"toolkit/validate/internal/astutil"
@@ -18,7 +19,7 @@ var Docstring = &lint.Rule{
 	Cost: "Importing the file fails.",
 	Fix:  "after the description, leave an empty line and write Args:, with an indented line for each parameter",
 	Example: example(`
--@agent.tool(retries=2, docstring_format="numpy")
+-@agent.tool(retries=2, docstring_format="rst")
 +@agent.tool(retries=2)`),
 	Check: eachFunction(checkDocstring),
 }
@@ -53,11 +54,17 @@ func checkDocstring(p *lint.Pass, t *lint.Tool) {
 // checkLost finds the parameters that the author has described, and the schema does not.
 func checkLost(p *lint.Pass, t *lint.Tool, style string) {
 	properties, _ := t.Sent().Schema.Get("properties").(spec.Object)
+	// A class's docstring is sent whole, with what it says of its fields.
+	var inClassDocstring []string
+	if class := t.Input.Class; class != nil && python.Docstring(class.Def.Body) != nil {
+		inClassDocstring = docstring.Parse(python.Docstring(class.Def.Body).Value).Names
+	}
 	var lost []spec.Param
 	var names []string
 	for _, param := range t.Params {
 		sent, isSent := properties.Get(param.Name).(spec.Object)
-		if isSent && param.Schema.Text("description") != "" && sent.Text("description") == "" && !param.DescriptionUnknown {
+		if isSent && param.Schema.Text("description") != "" && sent.Text("description") == "" &&
+			!param.DescriptionUnknown && !slices.Contains(inClassDocstring, param.Name) {
 			lost = append(lost, param)
 			names = append(names, param.Name)
 		}

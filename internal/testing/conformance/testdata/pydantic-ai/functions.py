@@ -139,7 +139,7 @@ def one_annotated_model(plant: Annotated[Plant, Field(description="The plant.")]
 
 
 @agent.tool_plain
-def one_recursive_model(cutting: Cutting) -> str:
+def recursive(cutting: Cutting, pot: int) -> str:
     """Take a model that holds itself."""
     return "rooted"
 

@@ -12,7 +12,7 @@ from typing import Any
 from ..calls import Call, UnableError
 from . import inject
 from .function_tools import FunctionToolAdapter, Reply
-from .introspection import loaded_classes, refers_to
+from .introspection import loaded_classes, private, refers_to
 from .skip_agents import AgentApi
 from .spy import Attribute, Spy, replacing
 from .tool_module import ToolModule
@@ -53,7 +53,12 @@ class PydanticAI(FunctionToolAdapter):
         return [(getattr(tool, "function_schema", tool), "function")]
 
     def schema(self, tool: Any) -> Any:
-        return tool.function_schema.json_schema
+        if hasattr(tool, "function_schema"):
+            return tool.function_schema.json_schema
+        # Before version 0.3 it was private, under one of two names.
+        return getattr(tool, "_parameters_json_schema", None) or private(
+            tool, "_base_parameters_json_schema", self.package
+        )
 
     def run(self, tool: Any, call: Call, spy: Spy) -> Any:
         # The author's code that makes the dependencies may need the event loop, so this comes before that starts.
@@ -72,6 +77,7 @@ class PydanticAI(FunctionToolAdapter):
 
 async def _converse(tool: Any, call: Call, spy: Spy, deps: Any) -> Reply:
     library, messages = import_module("pydantic_ai"), import_module("pydantic_ai.messages")
+    arguments = json.dumps(call.order["arguments"])
     replies = []
 
     async def answer(history: list[Any], info: Any) -> Any:
@@ -81,18 +87,19 @@ async def _converse(tool: Any, call: Call, spy: Spy, deps: Any) -> Reply:
         if not info.function_tools:
             problem = "the tool's prepare function keeps it from the model"
             raise UnableError("config", f"{problem}\nUnder inject, give it the deps with which it is offered.")
-        arguments = json.dumps(call.order["arguments"])
-        return messages.ModelResponse([messages.ToolCallPart(info.function_tools[0].name, arguments, "call_1")])
+        make_call = getattr(messages.ToolCallPart, "from_raw_args", messages.ToolCallPart)
+        return messages.ModelResponse([make_call(info.function_tools[0].name, arguments, "call_1")])
 
     # A model that calls a deferred tool has already searched for it.
     offered = copy.copy(tool)
     offered.defer_loading = False
-    model = import_module("pydantic_ai.models.function").FunctionModel(answer)
+    deferred = loaded_classes("pydantic_ai.DeferredToolRequests")
+    options = {"output_type": [str, *deferred]} if deferred else {}
     agent = library.Agent(
-        model, tools=[offered], output_type=[str, *loaded_classes("pydantic_ai.DeferredToolRequests")]
+        import_module("pydantic_ai.models.function").FunctionModel(answer), tools=[offered], **options
     )
     result = await agent.run("Go.", deps=deps)
-    if getattr(result.output, "approvals", None):
+    if deferred and getattr(result.output, "approvals", None):
         call.note("an agent waits for approval before it runs this call; that was given")
         approval = library.DeferredToolResults(approvals={"call_1": True})
         await agent.run(message_history=result.all_messages(), deferred_tool_results=approval, deps=deps)
