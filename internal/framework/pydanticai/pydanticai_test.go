@@ -17,7 +17,8 @@ def dig(ctx: RunContext[int], bed: int): "Dig."
 func TestFormsAndGaps(t *testing.T) {
 	readertest.CheckEach(t, &Framework, opening, [][2]string{
 		{"def equip(agent):\n    @agent.tool\n    def hoe(ctx): ...", "hoe"},
-		{"def equip(x):\n    @x.tool\n    def hoe(ctx: RunContext): ...\n    @x.tool_plain\n    def rake(): ...", "hoe,rake"},
+		{"def equip(x):\n    @x.tool\n    def hoe(ctx: RunContext): ...", "hoe"},
+		{"def equip(x):\n    @x.tool_plain\n    def rake(): ...", "rake"},
 		{"def equip(server):\n    @server.tool\n    def hoe(bed: int): ...", ""},
 		{"class Shed(FunctionToolset[int]):\n    def fill(self):\n        @self.tool\n        def hoe(ctx): ...", "hoe"},
 		{"class Own:\n    def tool(self, f): ...\nagent = Own()\n@agent.tool\ndef hoe(): ...", ""},

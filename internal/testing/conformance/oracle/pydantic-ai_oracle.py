@@ -49,7 +49,7 @@ def untagged(description):
     """Gives a description as a list of tools shows it."""
     for tag, text in (("</summary>", "\n"), ("<returns>\n", "Returns: "), ("</type>\n", ": ")):
         description = description.replace(tag, text)
-    return re.sub(r"\n?</?\w+>", "", description)
+    return re.sub(r"</description>\n</returns>|</?\w+>", "", description)
 
 
 def definitions(folder):

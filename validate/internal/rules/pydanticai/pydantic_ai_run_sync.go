@@ -12,8 +12,8 @@ import (
 var RunSync = &lint.Rule{
 	Name: "pydantic-ai-run-sync", Severity: lint.Error,
 	Finds: "A tool that runs another agent with `run_sync`; a warning where the project's version only risks a deadlock",
-	Cost: "Every call fails, since the agent's event loop is already running.",
-	Fix:  "make the tool an async def, and await the call: await agent.run(...)",
+	Cost:  "Every call fails, since the agent's event loop is already running.",
+	Fix:   "make the tool an async def, and await the call: await agent.run(...)",
 	Example: example(`
      return f"{port}: 14:05 {ctx.deps}"
 

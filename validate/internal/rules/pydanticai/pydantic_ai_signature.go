@@ -45,8 +45,9 @@ func checkSignature(p *lint.Pass, t *lint.Tool) {
 		names := astutil.NamesIn(written)
 		i := slices.IndexFunc(names, p.Facts(module).Names().IsForCheckers)
 		if i >= 0 && (written != hint || module.Postponement() != nil) {
-			p.ReportNode(module, hint, t, "%s is imported only under TYPE_CHECKING, and Pydantic AI reads this hint as it runs",
-				names[i]).WithAdvice("import it outside that block")
+			p.ReportNode(module, hint, t,
+				"%s is imported only under TYPE_CHECKING, and Pydantic AI reads this hint as it runs", names[i]).
+				WithAdvice("import it outside that block")
 		}
 	}
 	// The function that runs a synchronous tool in a thread has a parameter of this name.

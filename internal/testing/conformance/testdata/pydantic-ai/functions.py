@@ -18,13 +18,17 @@ def scalars(species: str, rows: int, depth: float = 1.5, early: bool = False, no
 
 
 @agent.tool_plain
-def containers(names: list[str], bare: list, pair: tuple[int, str], tags: set[str], costs: dict[str, float], more: dict):
+def containers(
+    names: list[str], bare: list, pair: tuple[int, str], tags: set[str], costs: dict[str, float], more: dict
+):
     """Take collections."""
     return {"names": names, "première": True, "none": None}
 
 
 @agent.tool_plain
-def choices(light: Literal["sun", "shade"], only: Literal[1], soil: Soil = Soil.SAND, either: int | str = 1, x: Any = 0):
+def choices(
+    light: Literal["sun", "shade"], only: Literal[1], soil: Soil = Soil.SAND, either: int | str = 1, x: Any = 0
+):
     """Take choices.
 
     Args:

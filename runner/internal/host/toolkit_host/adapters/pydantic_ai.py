@@ -17,6 +17,9 @@ from .skip_agents import AgentApi
 from .spy import Attribute, Spy, replacing
 from .tool_module import ToolModule
 
+# The agents that the toolkit has made, with the class of the dependencies that each declares.
+_deps_types: list[tuple[Any, Any]] = []
+
 
 class PydanticAI(FunctionToolAdapter):
     package = "pydantic-ai-slim"
@@ -32,8 +35,10 @@ class PydanticAI(FunctionToolAdapter):
         init = agent.__init__
 
         @functools.wraps(init)
-        def deferring(*args: Any, **options: Any) -> None:
-            init(*args, **options | {"defer_model_check": True})
+        def deferring(made: Any, *args: Any, **options: Any) -> None:
+            init(made, *args, **options | {"defer_model_check": True})
+            if "deps_type" in options:
+                _deps_types.append((made, options["deps_type"]))
 
         return replacing([(agent, "__init__", deferring)])
 
@@ -62,7 +67,8 @@ class PydanticAI(FunctionToolAdapter):
 
     def run(self, tool: Any, call: Call, spy: Spy) -> Any:
         # The author's code that makes the dependencies may need the event loop, so this comes before that starts.
-        deps = inject.context(call, "deps", tool.function, loaded_classes("pydantic_ai.RunContext"), "deps")
+        contexts = loaded_classes("pydantic_ai.RunContext")
+        deps = inject.context(call, "deps", tool.function, contexts, "deps", _declared_deps(tool))
         return _converse(tool, call, spy, deps)
 
     def on_error(self, error: Exception, tool: Any, call: Call, spy: Spy) -> Reply:
@@ -73,6 +79,15 @@ class PydanticAI(FunctionToolAdapter):
         if isinstance(spy.result, loaded_classes("pydantic_ai.ToolReturn")):
             return vars(spy.result)["return_value"]
         return super().output(tool, spy, reply)
+
+
+def _declared_deps(tool: Any) -> Any:
+    """Returns the deps_type of an agent that has the tool."""
+    for agent, deps_type in _deps_types:
+        held = [getattr(toolset, "tools", None) for toolset in getattr(agent, "toolsets", ())]
+        if any(own.function == tool.function for tools in held if isinstance(tools, dict) for own in tools.values()):
+            return deps_type
+    return Any
 
 
 async def _converse(tool: Any, call: Call, spy: Spy, deps: Any) -> Reply:
