@@ -20,6 +20,10 @@ var Mismatch = &lint.Rule{
 -    def _execute(self, harbour: str) -> str:
 +    def _execute(self, port: str) -> str:`},
 	Check: lint.EachTool(func(p *lint.Pass, t *lint.Tool) {
+		if dict := argumentDict(t); dict != "" {
+			checkKeywordReads(p, t, dict)
+			checkOptionalReads(p, t, dict)
+		}
 		if !hasSeparateSchema(t) || t.WrittenAt != nil && t.InputSchema.Get("properties") == nil {
 			return
 		}
@@ -74,6 +78,54 @@ func schemaParam(t *lint.Tool, name string) *spec.Param {
 func knowsAllParams(t *lint.Tool) bool {
 	return t.Knows("input_schema") || t.Input != nil && !t.Input.Incomplete &&
 		!slices.Contains(t.Overridable, "input_schema") && t.Object != nil && !t.Object.Attribute("args_schema").Uncertain
+}
+
+// argumentDict names the one parameter in which a tool's own handler gets the arguments of a known schema, or is "".
+func argumentDict(t *lint.Tool) string {
+	if !t.Dispatched || t.Framework.ListsTools || t.Entry == nil || t.Wrappers.Replaced || !t.Knows("input_schema") {
+		return ""
+	}
+	own := astutil.OwnParams(t.Entry)
+	isRebound := func(assign *syntax.Assign) bool { return astutil.IsName(assign.Targets[0], own[0].Name) }
+	// A schema that loses its parameters has a rule of its own. A function that is not decorated may serve several tools.
+	if len(own) != 1 || astutil.Contains(t.Entry.Def, isRebound) || len(t.Params) == 0 && len(t.Sent().Dropped) > 0 ||
+		t.Decorator == nil && astutil.Contains(t.Entry.Def, func(*syntax.If) bool { return true }) {
+		return ""
+	}
+	return own[0].Name
+}
+
+// checkOptionalReads finds args["name"] for an optional parameter, where nothing has tested that it was given.
+func checkOptionalReads(p *lint.Pass, t *lint.Tool, dict string) {
+	texts := astutil.All[*syntax.Str](t.Entry.Def.Body...)
+	for _, item := range astutil.All[*syntax.Subscript](t.Entry.Def.Body...) {
+		key, ok := item.Index.(*syntax.Str)
+		if !ok || !astutil.IsName(item.Value, dict) {
+			continue
+		}
+		param := schemaParam(t, key.Value)
+		isRepeat := func(text *syntax.Str) bool { return text != key && text.Value == key.Value }
+		if param == nil || param.Required || slices.ContainsFunc(texts, isRepeat) {
+			continue
+		}
+		// One with no default may be needed only in some branch, as for one action of several.
+		use := lint.UseAt(t.Entry.Scope.Module, item)
+		if !use.IsAssigned() && (param.Schema.Get("default") != nil || !isInBranch(use, t.Entry.Def)) {
+			p.ReportNode(t.Entry.Scope.Module, item, t, "%s is optional in the schema of %s", key.Value, t.Name).
+				Downgrade(lint.Warning).WithCost("A call that leaves it out fails, since the schema's default is not passed.").
+				WithAdvice("read it as %s.get(%q, DEFAULT), or make it required", dict, key.Value)
+		}
+	}
+}
+
+func isInBranch(use lint.Use, def *syntax.FunctionDef) bool {
+	return slices.ContainsFunc(use.Parents, func(parent syntax.Node) bool {
+		switch parent.(type) {
+		case *syntax.If, *syntax.IfExp, *syntax.Match:
+			return def.Range().Contains(parent.Range())
+		}
+		return false
+	})
 }
 
 // checkKeywordReads finds kwargs["name"] for a name that the schema lacks.

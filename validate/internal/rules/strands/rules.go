@@ -1,7 +1,32 @@
 // Package strands holds the rules for Strands.
 package strands
 
-import "toolkit/validate/internal/lint"
+import (
+	"toolkit/internal/framework/strands"
+	"toolkit/validate/internal/lint"
+	"toolkit/validate/internal/rules/functiontools"
+)
 
 // Rules lists them in the order of the manual.
-func Rules() []*lint.Rule { return nil }
+func Rules() []*lint.Rule {
+	return []*lint.Rule{
+		imports(), decorator(), signature(), context, nestedModel(), descriptionLost, toolSpec, result, agentTools,
+	}
+}
+
+func imports() *lint.Rule {
+	return functiontools.Import(&strands.Framework, lint.Rule{Example: example("tide_tool.py", `
+ from strands import tool
+-from strands import ToolResult
++from strands.types.tools import ToolResult`)})
+}
+
+// eachDecorated makes a check for the functions that @tool is applied to.
+func eachDecorated(check func(p *lint.Pass, t *lint.Tool)) func(*lint.Pass) {
+	return functiontools.EachFunction(&strands.Framework, check)
+}
+
+// example gives a diff of a file of the sample.
+func example(file, diff string) lint.Example {
+	return lint.Example{Sample: "strands", File: file, Diff: diff}
+}
