@@ -16,6 +16,7 @@ import (
 	"toolkit/internal/data/secrets"
 	"toolkit/internal/framework"
 	"toolkit/internal/framework/catalog"
+	"toolkit/internal/python/pydeps"
 	"toolkit/internal/python/pyenv"
 	"toolkit/spec"
 )
@@ -115,19 +116,19 @@ func frameworkOf(tree *discover.Tree) *framework.Framework {
 	return slices.MaxFunc(catalog.All, func(a, b *framework.Framework) int { return weight[a.Name] - weight[b.Name] })
 }
 
-// importedPackages lists the top-level names of a tree's absolute imports.
+// importedPackages lists what a tree imports from outside, each as pydeps.Root gives it.
 func importedPackages(tree *discover.Tree) (names []string) {
-	importLine := regexp.MustCompile(`(?m)^\s*(?:from|import)\s+(\w+)`)
+	importLine := regexp.MustCompile(`(?m)^\s*(?:from|import)\s+([\w.]+)`)
 	for _, module := range tree.Code.Modules {
 		for _, statement := range module.ImportStatements() {
-			if statement.Level == 0 {
-				names = append(names, statement.Top())
+			if _, isOwn := module.Imported(statement); statement.Level == 0 && !isOwn {
+				names = append(names, pydeps.Root(statement.Module))
 			}
 		}
 		// A file that does not parse has only its text to go by.
 		if module.Err != nil {
 			for _, match := range importLine.FindAllStringSubmatch(module.File.Text, -1) {
-				names = append(names, match[1])
+				names = append(names, pydeps.Root(match[1]))
 			}
 		}
 	}
@@ -136,8 +137,12 @@ func importedPackages(tree *discover.Tree) (names []string) {
 
 // isPackageOf accepts a framework's name, a sibling such as langchain_core, and a library such as fastmcp.
 func isPackageOf(f *framework.Framework, name string) bool {
+	top, _, _ := strings.Cut(name, ".")
+	// A module with a common name, such as OpenManus's app, shows nothing unless a package has it.
+	isInstalled := func(entry string) bool { return pydeps.Gives(pydeps.Name(entry), name) }
 	return name == f.Name || strings.HasPrefix(name, f.Name+"_") ||
-		strings.Contains(name, f.Name) && slices.Contains(f.Host.Modules, name)
+		(slices.Contains(f.Host.Modules, name) || slices.Contains(f.Host.Modules, top)) &&
+			(strings.Contains(name, f.Name) || slices.ContainsFunc(f.Runtime(&spec.Tool{}).Packages, isInstalled))
 }
 
 func titlesOf(tree *discover.Tree) string {

@@ -56,7 +56,8 @@ func packageName(toolkit string) string {
 // isLibrary recognises the packages that a toolkit's own must not hide.
 func isLibrary(name string) bool {
 	return name == "pydantic" || name == "requests" || slices.ContainsFunc(catalog.All, func(f *framework.Framework) bool {
-		return name == f.Name || slices.Contains(f.Host.Modules, name) || slices.Contains(f.Host.Siblings, name)
+		isTop := func(module string) bool { return strings.HasPrefix(module+".", name+".") }
+		return name == f.Name || slices.ContainsFunc(f.Host.Modules, isTop) || slices.Contains(f.Host.Siblings, name)
 	})
 }
 

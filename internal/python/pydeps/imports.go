@@ -35,12 +35,34 @@ var packagesByModule = table(`
 	readability=readability-lxml slugify=python-slugify frontmatter=python-frontmatter decouple=python-decouple
 	markdown_it=markdown-it-py mem0=mem0ai autogen=pyautogen,ag2 agents=openai-agents llama_cpp=llama-cpp-python
 	odf=odfpy pydantic_core=pydantic annotated_types=pydantic imblearn=imbalanced-learn osgeo=gdal ee=earthengine-api
-	pywt=pywavelets shapefile=pyshp skopt=scikit-optimize superagi=superagi-tools crewai_tools=crewai-tools`)
+	pywt=pywavelets shapefile=pyshp skopt=scikit-optimize superagi=superagi-tools crewai_tools=crewai-tools
+	pydantic_ai=pydantic-ai-slim,pydantic-ai strands=strands-agents strands_tools=strands-agents-tools
+	workflows=llama-index-workflows llama_index.core=llama-index-core,llama-index google.oauth2=google-auth
+	google.protobuf=protobuf`)
+
+// Root gives the part of a module's dotted name that one package provides. That is the first part, except in the
+// namespaces that many packages share.
+func Root(module string) string {
+	parts := strings.Split(module, ".")
+	depth := 1
+	switch {
+	case strings.HasPrefix(module+".", "llama_index.core."):
+		depth = 2
+	case parts[0] == "llama_index", strings.HasPrefix(module, "google.cloud."):
+		depth = 3
+	case parts[0] == "google":
+		depth = 2
+	}
+	return strings.Join(parts[:min(depth, len(parts))], ".")
+}
 
 // PackageFor names the package that usually gives a module.
 func PackageFor(module string) string {
 	if packages := packagesByModule()[module]; packages != nil {
 		return packages[0]
+	}
+	if strings.Contains(module, ".") {
+		return Name(module)
 	}
 	return module
 }
@@ -85,7 +107,11 @@ func (r Requirement) MayBring(module string) bool {
 // companions are the parts that a family of packages is split into, and that its users import without listing.
 var companions = table(`boto3=botocore langchain=langchain-core langgraph=langchain-core
 	langchain-community=langchain-core langchain-openai=langchain-core,openai fastapi=starlette,pydantic
-	python-docx=lxml python-pptx=lxml`)
+	python-docx=lxml python-pptx=lxml pydantic-ai=pydantic,httpx,openai,anthropic,mcp pydantic-ai-slim=pydantic
+	openai-agents=openai,pydantic,mcp,requests google-adk=google-genai,google-auth,pydantic,fastapi,python-dotenv
+	claude-agent-sdk=mcp,anyio,pydantic strands-agents=boto3,botocore,mcp,pydantic strands-agents-tools=strands-agents
+	llama-index=llama-index-core,llama-index-llms-openai,llama-index-embeddings-openai,openai,pydantic
+	llama-index-core=llama-index-workflows,pydantic smolagents=huggingface-hub,requests,pillow,python-dotenv`)
 
 // Brings reports whether installing a requirement is known to install a module as well.
 func (r Requirement) Brings(module string) bool {

@@ -122,7 +122,7 @@ func choose(name string, lock *lockFile, listed []Requirement) Pin {
 	var sometimes []specifier
 	for _, requirement := range listed {
 		versions, _ := requirement.specifier()
-		if requirement.Name() != name || len(versions) == 0 {
+		if !requirement.Decides(name) || len(versions) == 0 {
 			continue
 		}
 		pin.File = cmp.Or(pin.File, requirement.File)
@@ -153,7 +153,7 @@ func choose(name string, lock *lockFile, listed []Requirement) Pin {
 }
 
 func lists(requirements []Requirement, name string) bool {
-	return slices.ContainsFunc(requirements, func(r Requirement) bool { return r.Name() == name })
+	return slices.ContainsFunc(requirements, func(r Requirement) bool { return r.Decides(name) })
 }
 
 // pinningFolder holds what the files of one folder say of versions.

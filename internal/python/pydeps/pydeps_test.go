@@ -142,3 +142,14 @@ func TestPoetryAlternativesAreValid(t *testing.T) {
 		t.Errorf("got %v, %v", list.Packages, err)
 	}
 }
+
+func TestPackagesOfSharedNamespaces(t *testing.T) {
+	for module, want := range map[string]string{
+		"google.adk.tools": "google-adk", "google.cloud.storage.blob": "google-cloud-storage", "yaml.loader": "pyyaml",
+		"llama_index.core.tools": "llama-index-core", "llama_index.llms.openai": "llama-index-llms-openai",
+	} {
+		if got := PackageFor(Root(module)); got != want {
+			t.Errorf("%s is from %s, not %s", module, want, got)
+		}
+	}
+}

@@ -37,6 +37,14 @@ func (r Requirement) Name() string {
 	return Name(r.Text)
 }
 
+// bundles has the packages that install another at their own version.
+var bundles = map[string]string{"pydantic-ai": "pydantic-ai-slim", "llama-index": "llama-index-core"}
+
+// Decides reports whether the requirement's versions are those of a package.
+func (r Requirement) Decides(name string) bool {
+	return r.Name() == name || name != "" && bundles[r.Name()] == name
+}
+
 // IsConditional reports whether it has a marker, and so may not be installed at all.
 func (r Requirement) IsConditional() bool { return strings.Contains(r.Text, ";") }
 

@@ -60,9 +60,10 @@ func checkListed(p *lint.Pass, project *lint.Project, imported outsideImport) (f
 		finding = p.ReportNode(imported.in, imported.Node, nil, format, args...)
 		return finding.DowngradeIf(imported.Deferred, lint.Warning)
 	}
-	top := imported.Top()
+	top := rootOf(imported.ImportStatement)
 	switch name := pydeps.PackageFor(top); {
 	case lint.RequirementFor(project.List, top) != nil:
+	case top != imported.Top() && listsNamespace(project.List, imported.Top()):
 	case strings.Contains(imported.Module, ".") && strings.Contains("/"+imported.in.Path, "/"+top+"/") &&
 		p.Exists(imported.in.Path[:strings.Index("/"+imported.in.Path, "/"+top+"/")]+top+"/__init__.py"):
 		report("the package %s has no module %s", top, imported.Module).Downgrade(lint.Warning).
@@ -90,6 +91,13 @@ func checkListed(p *lint.Pass, project *lint.Project, imported outsideImport) (f
 		finding.DowngradeIf(isLocked || slices.ContainsFunc(project.List.Packages, brings), lint.Info)
 	}
 	return finding
+}
+
+// listsNamespace reports whether a list has a package of a shared namespace that may bring others of it.
+func listsNamespace(list *pydeps.List, namespace string) bool {
+	return list != nil && slices.ContainsFunc(slices.Concat(list.Packages, list.Optional), func(r pydeps.Requirement) bool {
+		return pydeps.Gives(r.Name(), namespace) && r.Name() != "llama-index-core" // That one brings no integration.
+	})
 }
 
 // isOfFamily recognises one of a program's many modules, such as ida_bytes for the package idapro.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"toolkit/internal/python"
+	"toolkit/internal/python/pydeps"
 	"toolkit/internal/python/syntax"
 	"toolkit/validate/internal/astutil"
 	"toolkit/validate/internal/lint"
@@ -47,6 +48,14 @@ type outsideImport struct {
 	in *python.Module
 }
 
+// rootOf is pydeps.Root for an import. It also reads "from google import genai".
+func rootOf(statement python.ImportStatement) string {
+	if from, ok := statement.Node.(*syntax.ImportFrom); ok && strings.HasPrefix(statement.Module, "google") {
+		return pydeps.Root(statement.Module + "." + from.Names[0].Name)
+	}
+	return pydeps.Root(statement.Module)
+}
+
 // outsideImports lists the imports of packages, once for each file. One at the top level wins over one in a function.
 func outsideImports(p *lint.Pass, modules []*python.Module) (found []outsideImport) {
 	for _, module := range modules {
@@ -56,15 +65,17 @@ func outsideImports(p *lint.Pass, modules []*python.Module) (found []outsideImpo
 			continue // It has a dependency list of its own (PEP 723).
 		}
 		for _, statement := range p.ImportsOf(module) {
-			top := statement.Top()
-			if statement.Level > 0 || statement.Optional || top[0] == '_' || p.IsPreinstalled(top) {
+			top, root := statement.Top(), rootOf(statement)
+			if statement.Level > 0 || statement.Optional || top[0] == '_' || p.IsPreinstalled(root) ||
+				top == "google" && p.IsPreinstalled(top) {
 				continue
 			}
 			_, isOwn := module.Imported(statement)
 			if isOwn || lint.Cached(p, readOwnNames)[top] && bool(lint.Cached(p, readSysPath)) {
 				continue
 			}
-			if i := slices.IndexFunc(found[start:], func(other outsideImport) bool { return other.Top() == top }); i < 0 {
+			isSame := func(other outsideImport) bool { return rootOf(other.ImportStatement) == root }
+			if i := slices.IndexFunc(found[start:], isSame); i < 0 {
 				found = append(found, outsideImport{statement, module})
 			} else if found[start+i].Deferred && !statement.Deferred {
 				found[start+i].ImportStatement = statement
