@@ -25,11 +25,14 @@ var baseTool = &functiontools.ClassForm{
 }
 
 func discover(s *functiontools.Spec, source *framework.Source) []framework.Tool {
-	// Such a class only edits the request, as ADK's own google_search does.
-	isUncallable := func(tool framework.Tool) bool {
-		return tool.Object != nil && tool.Entry == nil && tool.Object.Method("process_llm_request") != nil
-	}
-	tools := slices.DeleteFunc(s.ReadAll(source), isUncallable)
+	tools := slices.DeleteFunc(s.ReadAll(source), func(tool framework.Tool) bool {
+		if tool.Object == nil {
+			return false
+		}
+		isBase := tool.Object.Extended && tool.ModelName == "" && len(source.Instantiations(tool.Owner)) == 0
+		// A class may only edit the request, as ADK's own google_search does.
+		return isBase || tool.Entry == nil && tool.Object.Method("process_llm_request") != nil
+	})
 	family := framework.Family{Bases: framework.Exports(functionTool.Modules, functionTool.Name)}
 	for _, lineage := range source.Subclasses(family) {
 		for _, r := range readSubclass(s, source, lineage) {

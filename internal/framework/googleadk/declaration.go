@@ -15,6 +15,10 @@ import (
 // readDeclaration reads the FunctionDeclaration that a class returns. The model is sent that, and not the attributes.
 func readDeclaration(r *functiontools.Reading) {
 	r.Dispatched = true
+	if name := keywordBehind(r.Object.Attribute("name").Value); name != nil {
+		r.MarkResolved("name")
+		r.Rename(name)
+	}
 	r.SetInput(&hints.Record{}, false)
 	method := r.Object.Method(Declaration)
 	if method == nil && !r.Object.HasUnknownAncestor() && r.Object.Method("process_llm_request") == nil {
@@ -40,6 +44,22 @@ func readDeclaration(r *functiontools.Reading) {
 	if !isPlain || given.Open {
 		r.MarkUnresolved("input_schema")
 	}
+}
+
+// keywordBehind reads meta.name, where meta is Meta(name=...) and that class has no constructor of its own. It gives nil
+// for any other value.
+func keywordBehind(value python.Value) python.Value {
+	opaque, _ := value.(python.Opaque)
+	attribute, ok := opaque.Expr.(*syntax.Attribute)
+	if !ok {
+		return nil
+	}
+	callee, call, scope := python.CallOf(opaque.Scope.Eval(attribute.Value))
+	class, ok := callee.(*python.Class)
+	if !ok || class.Body().OwnFunction("__init__") != nil {
+		return nil
+	}
+	return scope.Eval(call.Keyword(attribute.Attr))
 }
 
 // returnedDeclaration finds the FunctionDeclaration(...) that a method ends with, or gives a nil call. The method is

@@ -61,6 +61,9 @@ const (
 		"returned some intermediate or pending status."
 )
 
+// BaseToolset is the base of the classes that hold several tools.
+const BaseToolset = home + ".base_toolset.BaseToolset"
+
 // These are three names of one class.
 var contextHints = []string{"google.adk*.ToolContext", "google.adk*.CallbackContext", "google.adk*.Context"}
 
@@ -129,7 +132,7 @@ func readSignature(r *functiontools.Reading) {
 
 func notePrefix(r *functiontools.Reading) {
 	method := r.Use.Site.Function()
-	if method != nil && method.Class() != nil && method.Class().Inherits(home+".base_toolset.BaseToolset") &&
+	if method != nil && method.Class() != nil && method.Class().Inherits(BaseToolset) &&
 		r.Source.Mentions("tool_name_prefix") {
 		r.Remark("if its toolset has a tool_name_prefix, the model is sent the name with that before it")
 	}

@@ -1,6 +1,7 @@
 import asyncio
 import functools
 import json
+import re
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
@@ -54,27 +55,40 @@ async def converse(tool, arguments):
     ScriptedGemini.arguments, ScriptedGemini.requests = arguments, []
     runner = InMemoryRunner(Agent(name="oracle", model=LocalGemini(model="gemini-2.5-flash"), tools=[tool]))
     session = await runner.session_service.create_session(app_name=runner.app_name, user_id="user")
-    message = types.UserContent("Go.")
-    async for _ in runner.run_async(user_id="user", session_id=session.id, new_message=message):
-        pass
+
+    async def say(part):
+        events = runner.run_async(user_id="user", session_id=session.id, new_message=types.UserContent(part))
+        return [call async for event in events for call in event.get_function_calls()]
+
+    for call in await say("Go."):
+        if call.name == "adk_request_confirmation":
+            await say(types.Part(function_response={"id": call.id, "name": call.name, "response": {"confirmed": True}}))
+    if len(ScriptedGemini.requests) == 1:
+        await say("Go on.")  # A tool may end the turn, and the model then reads its result in the next.
 
 
 def tools_in(folder):
-    """Yields the tools of each agent, with the file and symbol of the function or class behind each."""
-    for _, module in harness.modules_in(folder):
-        for agent in [value for value in vars(module).values() if isinstance(value, Agent)]:
-            for item in agent.tools:
-                for tool in asyncio.run(item.get_tools()) if isinstance(item, BaseToolset) else [item]:
-                    source = tool.func if type(tool).__module__.startswith("google.") else tool
-                    source = type(source) if isinstance(source, BaseTool) else source
-                    yield source.__module__.replace(".", "/") + ".py", source.__qualname__, tool
+    """Yields the tools of each file's root_agent. A file with none has the tool that it is named after."""
+    for file, module in harness.modules_in(folder):
+        items = module.root_agent.tools if hasattr(module, "root_agent") else [getattr(module, module.__name__)]
+        for item in items:
+            for tool in asyncio.run(item.get_tools()) if isinstance(item, BaseToolset) else [item]:
+                yield file, symbol_of(tool, module), tool
+
+
+def symbol_of(tool, module):
+    if not isinstance(tool, BaseTool):
+        return tool.__qualname__.replace(".<locals>", "")
+    if type(tool).__module__ == module.__name__:
+        return type(tool).__name__
+    return next((name for name, value in vars(module).items() if value is tool), tool.name)
 
 
 def json_schema(sent):
     """Gemini takes JSON Schema, or a dialect of its own that has the types in capitals."""
     if "parameters" in sent:
-        schema = types.Schema.model_validate(sent["parameters"]).json_schema
-        return schema.model_dump(mode="json", by_alias=True, exclude_none=True)
+        text = types.Schema.model_validate(sent["parameters"]).model_dump_json(by_alias=True, exclude_none=True)
+        return json.loads(re.sub(r'"type":"[A-Z]+"', lambda match: match[0].lower(), text))
     return sent.get("parameters_json_schema") or sent.get("parametersJsonSchema")
 
 
@@ -88,7 +102,7 @@ def definitions(folder):
             "file": file,
             "symbol": symbol,
             "name": own.name,
-            "description": own.description,
+            "description": own.description if isinstance(own, FunctionTool) else sent["description"],
             "parameters": list((schema or {}).get("properties", {})),
             "required": (schema or {}).get("required", []),
             "sent": {"name": sent["name"], "description": sent.get("description", ""), "parameters": schema},
@@ -101,10 +115,9 @@ def observe(folder, case):
         asyncio.run(converse(tool, case["args"]))
     except Exception as error:
         assert ScriptedGemini.requests, f"the agent did not reach the model: {error!r}"
-    if len(ScriptedGemini.requests) == 1:
-        return ""  # The run has ended or paused, and the model is not told.
-    answer = ScriptedGemini.requests[1]["contents"][-1]["parts"][0]["functionResponse"]
-    return json.dumps(answer["response"], ensure_ascii=False)
+    parts = [part for content in ScriptedGemini.requests[-1]["contents"] for part in content["parts"]]
+    answers = [part["functionResponse"]["response"] for part in parts if "functionResponse" in part]
+    return json.dumps(answers[-1], ensure_ascii=False) if answers else ""
 
 
 harness.main(definitions, observe)

@@ -170,6 +170,14 @@ class Desk:
         return f"{day} at nine"
 
 
+def make_greeter(greeting: str):
+    def greet(name: str) -> str:
+        """Greet a traveller."""
+        return f"{greeting}, {name}"
+
+    return greet
+
+
 explicit_tool = FunctionTool(func=explicit)
 BASICS = [scalars, containers, shapes, annotated, loose, nothing, result_of]
 root_agent = Agent(
@@ -188,5 +196,6 @@ root_agent = Agent(
         LongRunningFunctionTool(func=slow),
         computed_doc,
         Desk().opens,
+        make_greeter("Hello"),
     ],
 )

@@ -83,7 +83,8 @@ class GoogleAdk(FunctionToolAdapter):
         error = result.get("error") or result.get("error_message")
         if str(error).startswith(f"Invoking `{tool.name}()` failed"):
             return Reply(sent, reason=str(error).partition("\nYou could retry")[0])
-        failed = bool(error) or str(result.get("status")).lower() in ("error", "failed", "failure")
+        status = str(result.get("status")).lower()
+        failed = status in ("error", "failed", "failure") or bool(error) and status not in ("success", "ok")
         return Reply(spy.result if isinstance(spy.result, str) else sent, failed, details={"model_sees": sent})
 
     def on_error(self, error: Exception, tool: Any, call: Call, spy: Spy) -> Reply:

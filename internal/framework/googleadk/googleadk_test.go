@@ -1,0 +1,57 @@
+package googleadk
+
+import (
+	"testing"
+
+	"toolkit/internal/testing/readertest"
+)
+
+const opening = `
+import functools
+from google.adk.agents import Agent, LlmAgent
+from google.adk.tools import AgentTool, BaseTool, FunctionTool, ToolContext, google_search
+from google.genai import types
+
+def tide(port: str): "Tide."
+def wind(port: str): "Wind."
+`
+
+func TestFormsAndGaps(t *testing.T) {
+	readertest.CheckEach(t, &Framework, opening, [][2]string{
+		{"Agent(tools=[tide, google_search, AgentTool(Agent(name='a'))])", "tide"},
+		{"LlmAgent(tools=[tide if fast else wind])", "tide if `fast` is true,wind if `fast` is false"},
+		{"Agent(tools=[tide])\nAgent(tools=[FunctionTool(tide), FunctionTool(func=tide)])", "tide"},
+		{"made = [FunctionTool(f) for f in (tide, wind)]", "tide,wind"},
+		{"class Pilot(Agent):\n    def __init__(self): super().__init__(tools=[wind])", "wind"},
+		{"def make(db):\n    def query(sql: str): 'Query.'\n    return query\nAgent(tools=[make(1)])", "query"},
+		{"class Logged(FunctionTool): pass\nLogged(tide)\nLogged(func=other)  # gap", "tide"},
+		{"Agent(tools=[functools.partial(tide, 'Dover')])  # gap", ""},
+		{"class Edits(BaseTool):\n    async def process_llm_request(self, **given): pass", ""},
+	})
+}
+
+func TestContext(t *testing.T) {
+	readertest.Check(t, readertest.Read(t, &Framework, opening+`
+def named(a, tool_context): "A."
+def hinted(ctx: "ToolContext | None", tool_context: str, input_stream=None): "B."
+Agent(tools=[named, hinted])`),
+		`named(a) "A."`, `hinted(tool_context) "B."`)
+}
+
+func TestDeclarations(t *testing.T) {
+	readertest.Check(t, readertest.Read(t, &Framework, opening+`
+class Meta: pass
+class Base(BaseTool):
+    def __init__(self): super().__init__(name=self.meta.name, description="D.")
+    async def run_async(self, *, args, tool_context): pass
+class Edited(Base):
+    meta = Meta(name="edited")
+    def _get_declaration(self):
+        schema = {"type": "object", "properties": {}}
+        add_to(schema)
+        return types.FunctionDeclaration(name=self.name, description=self.description, parameters_json_schema=schema)
+class Computed(Base):
+    meta = Meta(name="computed")
+    def _get_declaration(self): return declare(self)`),
+		`edited() "D." ~input_schema`, `computed() "D." ~input_schema`)
+}
