@@ -12,7 +12,7 @@ import (
 
 // Taker is a class, function or method of the framework that takes a list of tools.
 type Taker struct {
-	// Name is the last part of the callee's name.
+	// Name is the end of the callee's name, such as "Agent" or "Agent.create".
 	Name string
 	// Keyword names the list, if that is not "tools". Position is its place among the arguments, or -1.
 	Keyword  string
@@ -39,8 +39,9 @@ type List struct{ Items, Call *framework.Site }
 
 // Lists finds what the tree gives to a taker.
 func (s *Spec) Lists(source *framework.Source, taker Taker) (lists []List) {
+	last := taker.Name[strings.LastIndexByte(taker.Name, '.')+1:]
 	// The calls with no name include Agent[Deps](...).
-	for _, site := range slices.Concat(source.CallsSpelled(taker.Name), source.CallsNamed("")) {
+	for _, site := range slices.Concat(source.CallsSpelled(last), source.CallsNamed("")) {
 		call := site.Node.(*syntax.Call)
 		list := call.Keyword(cmp.Or(taker.Keyword, "tools"))
 		if list == nil && taker.Position >= 0 {
@@ -115,6 +116,9 @@ func (s *Spec) readUndecorated(source *framework.Source, made []framework.Tool) 
 func (l *listReader) readList(list List, taker Taker) {
 	items, unknown := l.source.Flatten(list.Items)
 	for _, item := range items {
+		if closure := closureOf(item.Value); closure != nil {
+			item.Value = closure
+		}
 		if framework.OriginOfValue(item.Value).Function != nil {
 			l.readItem(item, Use{Form: cmp.Or(taker.Form, l.Undecorated), Taker: list.Call})
 			continue
@@ -130,6 +134,23 @@ func (l *listReader) readList(list List, taker Taker) {
 			l.source.AddGap(l.Framework.Name, part, "these tools are looked up by name as the code runs", nil)
 		}
 	}
+}
+
+// closureOf gives the function that a call of a factory is sure to return under its own name, or nil.
+func closureOf(value python.Value) *python.Function {
+	maker, _, _ := python.CallOf(value)
+	factory, _ := framework.Callable(maker)
+	if factory == nil || framework.OriginOfValue(value).Function != nil {
+		return nil
+	}
+	returned := framework.ReturnedValues(factory)
+	if len(returned) != 1 || framework.ContainsNode(factory.Def.Body, func(attribute *syntax.Attribute) bool {
+		return strings.HasPrefix(attribute.Attr, "__") // as in f.__name__ = name
+	}) {
+		return nil
+	}
+	closure, _ := returned[0].(*python.Function)
+	return closure
 }
 
 func (l *listReader) readItem(item framework.Listed, use Use) {
