@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"toolkit/internal/base/fault"
+	"toolkit/internal/python/pydeps"
 	"toolkit/internal/exec"
 	"toolkit/internal/python"
 	"toolkit/runner/internal/worker"
@@ -74,13 +75,17 @@ func (c *call) adviceFor(e *worker.Exception) (fault.Kind, string) {
 		missing = e.Cause.MissingModule // The tool has put the same thing in its own words.
 	}
 	top, _, _ := strings.Cut(missing, ".")
+	isInstalled := e.Installed
+	if part := c.missingFromNamespace(missing); part != "" {
+		top, isInstalled = part, false
+	}
 	isFramework := c.method == worker.Prepare && slices.Contains(c.framework.Host.Modules, top)
 	isPackage := c.isPackage(top)
 	switch {
-	case isFramework && e.Installed && !isPackage:
+	case isFramework && isInstalled && !isPackage:
 		return fault.Environment, "\nThe toolkit has a " + top + " of its own, which hides the installed package. " +
 			"Rename it, or work in it with -C."
-	case isPackage && e.Installed:
+	case isPackage && isInstalled:
 		return fault.Environment,
 			whichPython + "\nThe package is installed, but has no such module. Check the import against its version."
 	case isFramework || isPackage:
@@ -111,4 +116,18 @@ func (c *call) isPackage(top string) bool {
 		_, fileErr := os.Stat(path + ".py")
 		return folderErr == nil || fileErr == nil
 	})
+}
+
+// missingFromNamespace gives the module to install, such as google.adk, if the missing one is in a namespace that
+// packages share. It gives "" for any other.
+func (c *call) missingFromNamespace(missing string) string {
+	for _, module := range c.framework.Host.Modules {
+		if c.method == worker.Prepare && strings.HasPrefix(module, missing+".") {
+			return module
+		}
+	}
+	if strings.Contains(missing, ".") && pydeps.Root(missing+".part") == missing {
+		return missing
+	}
+	return ""
 }
