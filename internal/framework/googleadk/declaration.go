@@ -31,6 +31,7 @@ func readDeclaration(r *functiontools.Reading) {
 		return
 	}
 	given := scope.Arguments(call)
+	r.Options = given
 	if name := given.Named.Get("name"); name != r.Object.Attribute("name").Value {
 		r.ModelName = r.Text("name", framework.Attribute{Value: name})
 	}

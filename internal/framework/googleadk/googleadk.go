@@ -80,7 +80,7 @@ func wrapper(class, module string, keywords ...string) *functiontools.Form {
 		Kind: functiontools.Constructor, Name: class, Modules: []string{home, home + "." + module},
 		Positional: []string{"func"}, Keywords: append([]string{"func"}, keywords...), Required: []string{"func"},
 		Options: functiontools.Options{Function: []string{"func"}}, Decorates: true, FollowsLoops: true,
-		Docstring: docstring.Cleaned, ReadInput: readSignature, Finish: notePrefix,
+		Docstring: docstring.Cleaned, ReadInput: readSignature, Finish: finishWrapper,
 	}
 }
 
@@ -130,7 +130,8 @@ func readSignature(r *functiontools.Reading) {
 	r.SetInput(r.Input, true)
 }
 
-func notePrefix(r *functiontools.Reading) {
+func finishWrapper(r *functiontools.Reading) {
+	r.DescriptionAt = framework.OfFunction(r.Framework, r.Entry, nil).DescriptionAt
 	method := r.Use.Site.Function()
 	if method != nil && method.Class() != nil && method.Class().Inherits(BaseToolset) &&
 		r.Source.Mentions("tool_name_prefix") {
@@ -146,6 +147,7 @@ func dropPrivate(_ *functiontools.Reading, model *hints.Record) {
 
 func send(r *functiontools.Reading) framework.Sent {
 	sent := schemaWriter.Send(r)
+	sent.WholeForGemini = r.Options.Named.Get("parameters") == nil
 	switch {
 	case r.Dumped != nil:
 		sent.Schema = r.Dumped

@@ -11,6 +11,9 @@ import (
 func Import() *lint.Rule {
 	rule := functiontools.Import(adk, lint.Rule{
 		Finds: "A name that is imported from where ADK does not have it, or a `tool` decorator, of which it has none",
+		Example: example(`
+-from google.adk.agents import ToolContext
++from google.adk.tools import ToolContext`),
 	})
 	checkMoved := rule.Check
 	rule.Check = func(p *lint.Pass) {

@@ -49,7 +49,7 @@ func checkParam(p *lint.Pass, t *lint.Tool, param *syntax.Param) {
 	}
 	maker, _, _ := python.CallOf(scope.Eval(param.Default))
 	switch {
-	case param.Name[0] == '_' && param.Default == nil:
+	case param.Name[0] == '_' && param.Default == nil && !p.HoldsBelow(t, "google-adk", "2"):
 		report("%s is left out of the schema, since it starts with _", param.Name).
 			WithCost("Calls fail for want of it.").WithAdvice("rename it")
 	case hints.IsField(maker) && !field.Required:

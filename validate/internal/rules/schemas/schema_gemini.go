@@ -31,6 +31,9 @@ var Gemini = &lint.Rule{
 			if t.Sent().Strict {
 				return
 			}
+			if older := t.Framework.Older; t.Sent().WholeForGemini && !p.HoldsBelow(t, older.Package, older.Before) {
+				return
+			}
 			if t.WrittenAt != nil && !t.Imported && len(at) > 0 {
 				checkWrittenForGemini(p, t, schema, at)
 			} else if (t.WrittenAt == nil || t.Imported) && len(at) == 2 && at[0] == "properties" {

@@ -13,7 +13,7 @@ from ..calls import Call
 from ..channel import Message
 from . import inject
 from .function_tools import FunctionToolAdapter, Reply
-from .introspection import private
+from .introspection import is_older, private
 from .skip_agents import AgentApi
 from .spy import Spy, replacing
 from .tool_module import ToolModule
@@ -75,6 +75,8 @@ class GoogleAdk(FunctionToolAdapter):
     async def run(self, tool: Any, call: Call, spy: Spy) -> Reply:
         declaration = _declaration(tool)
         response = await _respond(tool, declaration.name if declaration else tool.name, call, spy)
+        if spy.error is not None:
+            return self.on_error(spy.error, tool, call, spy)
         if response is None:
             call.note("a long-running tool that returns nothing pauses the run, so the model is told nothing yet")
             return Reply("")
@@ -115,11 +117,18 @@ async def _respond(tool: Any, name: str, call: Call, spy: Spy) -> Any:
         tool_context.state.update({key: value for key, value in state.items() if key.startswith("temp:")})
 
     def after(tool_response: Any, **others: Any) -> None:
-        spy.keep(tool_response)
+        if spy.error is None:
+            spy.keep(tool_response)
 
+    def failed(error: Exception, **others: Any) -> Message:
+        spy.error = error
+        return {"error": repr(error)}
+
+    # Version 2 would raise the exception anew, and so hide its cause behind one of ADK's own.
+    catching = {} if is_older("google-adk", 2, 0) else {"on_tool_error_callback": failed}
     model = _scripted_model(types.Part.from_function_call(name=name, args=call.order["arguments"]))
     agent = _adk("agents").LlmAgent(
-        name="agent", model=model, tools=[tool], before_tool_callback=before, after_tool_callback=after
+        name="agent", model=model, tools=[tool], before_tool_callback=before, after_tool_callback=after, **catching
     )
     # A case's steps share the session, the artifacts and the memory.
     kept = inject.kept(call, "google-adk", lambda: _adk("runners").InMemoryRunner(agent, app_name="agents"))
