@@ -84,3 +84,14 @@ func wrappedBy(lineage *framework.Lineage, arguments python.Arguments) (use func
 	instance.Construct(arguments)
 	return use
 }
+
+// noteCallable records a gap for an object with __call__ among an agent's tools, which ADK takes for a function.
+func noteCallable(s *functiontools.Spec, source *framework.Source, item framework.Listed) []framework.Tool {
+	maker, _, _ := python.CallOf(item.Value)
+	if class, ok := maker.(*python.Class); ok && !BaseTool.Has(class) {
+		if _, isCallable := class.Lookup("__call__"); isCallable {
+			source.AddGap(s.Framework.Name, item.Site, "this object is made a tool as the code runs", nil)
+		}
+	}
+	return nil
+}

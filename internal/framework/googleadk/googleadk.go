@@ -38,9 +38,11 @@ var Framework = (&functiontools.Spec{
 	},
 	Forms:       []*functiontools.Form{functionTool, longRunningTool, authenticatedTool},
 	Undecorated: function,
-	Takers:      []functiontools.Taker{{Name: "Agent", Position: -1}, {Name: "LlmAgent", Position: -1}},
-	Classes:     []*functiontools.ClassForm{baseTool},
-	Injected:    functiontools.Injection{Hints: contextHints, Override: isInjected},
+	Takers: []functiontools.Taker{
+		{Name: "Agent", Position: -1, ReadOther: noteCallable}, {Name: "LlmAgent", Position: -1, ReadOther: noteCallable},
+	},
+	Classes:  []*functiontools.ClassForm{baseTool},
+	Injected: functiontools.Injection{Hints: contextHints, Override: isInjected},
 	Mistakes: &functiontools.Mistakes{
 		BareWrapper:   "The model is offered the wrapper's name, with no description and no parameters.",
 		Reserved:      "Every request to the model fails.",
@@ -68,7 +70,7 @@ const BaseToolset = home + ".base_toolset.BaseToolset"
 var contextHints = []string{"google.adk*.ToolContext", "google.adk*.CallbackContext", "google.adk*.Context"}
 
 var (
-	function          = &functiontools.Form{Docstring: docstring.Cleaned, ReadInput: readSignature}
+	function          = &functiontools.Form{Docstring: docstring.Cleaned, ReadInput: readSignature, Finish: readAssignedName}
 	functionTool      = wrapper("FunctionTool", "function_tool", "require_confirmation")
 	longRunningTool   = wrapper("LongRunningFunctionTool", "long_running_tool")
 	authenticatedTool = wrapper("AuthenticatedFunctionTool", "authenticated_function_tool", "auth_config",
@@ -80,7 +82,7 @@ func wrapper(class, module string, keywords ...string) *functiontools.Form {
 		Kind: functiontools.Constructor, Name: class, Modules: []string{home, home + "." + module},
 		Positional: []string{"func"}, Keywords: append([]string{"func"}, keywords...), Required: []string{"func"},
 		Options: functiontools.Options{Function: []string{"func"}}, Decorates: true, FollowsLoops: true,
-		Docstring: docstring.Cleaned, ReadInput: readSignature, Finish: finishWrapper,
+		Docstring: docstring.Cleaned, Prepare: unwrap, ReadInput: readSignature, Finish: finishWrapper,
 	}
 }
 
@@ -128,6 +130,20 @@ func readSignature(r *functiontools.Reading) {
 		}
 	}
 	r.SetInput(r.Input, true)
+}
+
+// unwrap follows FunctionTool(logged(f)) to f, if that keeps its name.
+func unwrap(use functiontools.Use) functiontools.Use {
+	if origin := framework.OriginOfValue(use.Option("func")); use.Function == nil && !origin.Renamed {
+		return use.From(origin)
+	}
+	return use
+}
+
+func readAssignedName(r *functiontools.Reading) {
+	if name := r.Source.Reassigned(r.Entry.Scope, r.Entry, "__name__"); name != nil {
+		r.Rename(name)
+	}
 }
 
 func finishWrapper(r *functiontools.Reading) {

@@ -26,6 +26,9 @@ func TestFormsAndGaps(t *testing.T) {
 		{"def make(db):\n    def query(sql: str): 'Query.'\n    return query\nAgent(tools=[make(1)])", "query"},
 		{"class Logged(FunctionTool): pass\nLogged(tide)\nLogged(func=other)  # gap", "tide"},
 		{"Agent(tools=[functools.partial(tide, 'Dover')])  # gap", ""},
+		{"class Look:\n    def __call__(self): pass\nAgent(tools=[Look()])  # gap", ""},
+		{"tide.__name__ = 'ebb'\nAgent(tools=[tide])", "ebb"},
+		{"def same(f): return f\nFunctionTool(same(tide))", "tide"},
 		{"class Edits(BaseTool):\n    async def process_llm_request(self, **given): pass", ""},
 	})
 }

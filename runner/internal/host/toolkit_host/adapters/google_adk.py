@@ -29,7 +29,11 @@ def _adk(module: str) -> Any:
 
 class GoogleAdk(FunctionToolAdapter):
     package = "google-adk"
-    modules = ("google.adk.runners", "google.adk.agents.llm_agent", "google.adk.tools.function_tool")
+    # ADK would import the last three in the middle of its first run.
+    modules = tuple(
+        f"google.adk.{name}"
+        for name in ("runners", "models.google_llm", "flows.llm_flows.auto_flow", "tools.agent_tool")
+    )
     tool_classes = ("google.adk.tools.base_tool.BaseTool",)
     agent_api = AgentApi(classes=("google.adk.runners.Runner", "google.adk.runners.InMemoryRunner"), methods=("run",))
     validation_errors = ()
