@@ -29,20 +29,17 @@ def _adk(module: str) -> Any:
 
 class GoogleAdk(FunctionToolAdapter):
     package = "google-adk"
-    # ADK would import the last three in the middle of its first run.
-    modules = tuple(
-        f"google.adk.{name}"
-        for name in ("runners", "models.google_llm", "flows.llm_flows.auto_flow", "tools.agent_tool")
-    )
+    # ADK would import the last two, and much else with them, in the middle of its first run.
+    modules = ("google.adk.runners", "google.adk.tools.agent_tool", "google.adk.auth.auth_preprocessor")
     tool_classes = ("google.adk.tools.base_tool.BaseTool",)
     agent_api = AgentApi(classes=("google.adk.runners.Runner", "google.adk.runners.InMemoryRunner"), methods=("run",))
     validation_errors = ()
     inject_keys = ("state",)
 
     def prepare(self, call: Call) -> None:
-        super().prepare(call)
         # ADK logs each step of a run, and each exception that it then raises.
         logging.getLogger("google_adk").setLevel(logging.CRITICAL)
+        super().prepare(call)
         if not call.setup["live"]:
             # Many agents ask for these as they are imported, which would search the disk and a metadata server.
             auth: Any = import_module("google.auth")
