@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"toolkit/internal/base/fault"
-	"toolkit/internal/python/pydeps"
 	"toolkit/internal/exec"
 	"toolkit/internal/python"
+	"toolkit/internal/python/pydeps"
 	"toolkit/runner/internal/worker"
 )
 

@@ -156,9 +156,7 @@ func readInput(r *functiontools.Reading) {
 
 func finish(r *functiontools.Reading) {
 	r.DescriptionAt = framework.Locate(r.Use.Site.Module, argumentAt(r, "description"))
-	if r.Use.Decorator == nil && r.Use.Site.Variable == "" && r.ModelName != "" {
-		r.Symbol = r.Name
-	}
+	r.NameSymbol()
 	// A wrapper may give the function other arguments, and the SDK another result.
 	r.Wrappers.Replaced = r.Use.Wrapped || r.Entry != nil && isDecoratedFurther(r.Entry, r.Use.Decorator)
 	annotations := framework.Annotations(r.Use.Option("annotations"), nil)

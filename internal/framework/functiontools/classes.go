@@ -2,6 +2,7 @@ package functiontools
 
 import (
 	"toolkit/internal/framework"
+	"toolkit/internal/python"
 )
 
 // ClassForm is a kind of tool that is a class, whose instance has a name and a description.
@@ -35,4 +36,16 @@ func (s *Spec) readClasses(source *framework.Source) (tools []framework.Tool) {
 		source.CheckMadeClasses(name, class.Family)
 	}
 	return tools
+}
+
+// MadeByClass is the reason for a gap at a class whose tools cannot be read.
+const MadeByClass = "the tools of this class are made as the code runs"
+
+// ReportSubclasses records a gap at each subclass of the classes that wrap a function.
+func ReportSubclasses(name string, source *framework.Source, wrappers []python.External) {
+	for _, lineage := range source.Subclasses(framework.Family{Bases: wrappers}) {
+		if !source.IsHost(lineage.Scope.Module) {
+			source.AddGap(name, framework.SiteOf(lineage.Class), MadeByClass, nil)
+		}
+	}
 }

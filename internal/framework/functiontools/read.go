@@ -161,6 +161,13 @@ func (s *Spec) Read(source *framework.Source, use Use) *Reading {
 	return r
 }
 
+// NameSymbol makes a tool's own name its symbol, if it is an object that no variable holds.
+func (r *Reading) NameSymbol() {
+	if r.Use.Site.Variable == "" && r.Use.Decorator == nil && r.ModelName != "" {
+		r.Symbol = r.Name
+	}
+}
+
 // ofClass starts a tool that a decorator makes of a class.
 func ofClass(name string, use Use) framework.Tool {
 	class := use.Class

@@ -82,14 +82,8 @@ func remarkOnSchemas(s *functiontools.Spec, source *framework.Source, made []fra
 
 // checkOtherMakers records a gap at a subclass of the classes that wrap a function, and where a chain is made a tool.
 func checkOtherMakers(name string, source *framework.Source) {
-	wrappers := framework.Family{
-		Bases: append(framework.Exports(Modules, "StructuredTool"), framework.Exports(Modules, "Tool")...),
-	}
-	for _, lineage := range source.Subclasses(wrappers) {
-		if !source.IsHost(lineage.Scope.Module) {
-			source.AddGap(name, framework.SiteOf(lineage.Class), "the tools of this class are made as the code runs", nil)
-		}
-	}
+	wrappers := append(framework.Exports(Modules, "StructuredTool"), framework.Exports(Modules, "Tool")...)
+	functiontools.ReportSubclasses(name, source, wrappers)
 	for _, site := range source.CallsNamed("as_tool") {
 		if framework.Imports(site.Module, "langchain", "langchain_core", "langgraph") &&
 			site.Node.(*syntax.Call).Keyword("tool_name") == nil { // as another framework's agents have

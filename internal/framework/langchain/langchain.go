@@ -198,9 +198,7 @@ func finishDescription(r *functiontools.Reading) {
 
 func finishObject(r *functiontools.Reading) {
 	finishDescription(r)
-	if r.Use.Site.Variable == "" && r.ModelName != "" {
-		r.Symbol = r.Name
-	}
+	r.NameSymbol()
 }
 
 // finishUndocumented is for the constructors that never read the function's docstring.

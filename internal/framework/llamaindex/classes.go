@@ -136,7 +136,7 @@ func readToolClasses(s *functiontools.Spec, source *framework.Source) (tools []f
 		use.Set("metadata", metadataOf(lineage.Construct(construction.Arguments)))
 		use = applyMetadata(use)
 		if _, isNamed := use.Option("name").(string); !isNamed || entry == nil {
-			source.AddGap(s.Framework.Name, use.Site, "the tools of this class are made as the code runs", nil)
+			source.AddGap(s.Framework.Name, use.Site, functiontools.MadeByClass, nil)
 			continue
 		}
 		r := s.Read(source, use)

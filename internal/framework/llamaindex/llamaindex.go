@@ -99,7 +99,7 @@ func functionForm(name, parameters string) *functiontools.Form {
 		Options: functiontools.Options{
 			Function: []string{"fn", "async_fn"}, Name: "name", Description: "description", Schema: "fn_schema",
 		},
-		Docstring: readDocstring, Prepare: applyMetadata, ReadInput: readInput, Finish: nameSymbol,
+		Docstring: readDocstring, Prepare: applyMetadata, ReadInput: readInput, Finish: (*functiontools.Reading).NameSymbol,
 	}
 	if slices.Contains(form.Keywords, "metadata") {
 		form.Required = []string{"metadata"}
@@ -136,13 +136,6 @@ func readOneText(r *functiontools.Reading) {
 		With("required", []any{"input"}), r.Location)
 	// The tool's description is the only place to explain it.
 	r.Params[0].DescriptionUnknown = true
-}
-
-// nameSymbol calls a tool that is in no variable by its own name.
-func nameSymbol(r *functiontools.Reading) {
-	if r.Use.Site.Variable == "" && r.Use.Decorator == nil && r.ModelName != "" {
-		r.Symbol = r.Name
-	}
 }
 
 func runtime(*spec.Tool) pydeps.Runtime {

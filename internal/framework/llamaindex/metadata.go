@@ -57,14 +57,14 @@ func engineForm(name, parameters string) *functiontools.Form {
 		Positional: strings.Fields(parameters), Keywords: strings.Fields(parameters),
 		Options:   functiontools.Options{Name: "name", Description: "description", Schema: "fn_schema"},
 		Prepare:   func(use functiontools.Use) functiontools.Use { return applyDefaults(applyMetadata(use)) },
-		ReadInput: readSchemaOrText, Finish: nameSymbol,
+		ReadInput: readSchemaOrText, Finish: (*functiontools.Reading).NameSymbol,
 	}
 }
 
 // loaderTool indexes what a reader loads. Its parameters are the reader's.
 var loaderTool = &functiontools.Form{
 	Kind: functiontools.Constructor, Name: "OnDemandLoaderTool.from_defaults",
-	Modules: []string{home + ".ondemand_loader_tool"}, Finish: nameSymbol,
+	Modules: []string{home + ".ondemand_loader_tool"}, Finish: (*functiontools.Reading).NameSymbol,
 	Options: functiontools.Options{Name: "name", Description: "description"},
 }
 

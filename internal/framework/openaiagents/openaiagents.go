@@ -158,18 +158,14 @@ func finish(r *functiontools.Reading) {
 	if enabled := r.Use.Option("is_enabled"); enabled != nil && enabled != true {
 		r.OfferIf([]framework.Guard{{Text: "its is_enabled is true"}})
 	}
-	if r.Dispatched && r.Use.Site.Variable == "" && r.ModelName != "" {
-		r.Symbol = r.Name
+	if r.Dispatched {
+		r.NameSymbol()
 	}
 	remarkOnOpenObjects(r)
 }
 
 func discover(s *functiontools.Spec, source *framework.Source) []framework.Tool {
-	subclasses := framework.Family{Bases: []python.External{"agents.FunctionTool"}}
-	for _, lineage := range source.Subclasses(subclasses) {
-		const reason = "the tools of this class are made as the code runs"
-		source.AddGap(s.Framework.Name, framework.SiteOf(lineage.Class), reason, nil)
-	}
+	functiontools.ReportSubclasses(s.Framework.Name, source, []python.External{"agents.FunctionTool"})
 	for _, site := range source.CallsNamed("as_tool") {
 		name, isNamed := site.Scope().Eval(site.Node.(*syntax.Call).Argument(0, "tool_name")).(string)
 		if isNamed && framework.Imports(site.Module, "agents") {

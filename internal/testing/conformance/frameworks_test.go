@@ -199,6 +199,18 @@ func TestScripts(t *testing.T) {
 	}
 }
 
+func TestSamplesAreServedEvaluatedAndCompared(t *testing.T) {
+	for _, name := range []string{
+		"pydantic-ai", "openai-agents", "google-adk", "claude-agent-sdk", "llamaindex", "strands", "smolagents",
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			scripts.Run(t, filepath.Join("testdata", "script", "sample"), "FRAMEWORK="+name,
+				"TOOLKIT_PYTHON="+pythonFor(t, name))
+		})
+	}
+}
+
 // installed finds a package in the framework's environment.
 func installed(t *testing.T, name, module string) string {
 	t.Helper()
