@@ -198,7 +198,7 @@ func TestRepositoriesReport(t *testing.T) {
 			{"repo": "a/loop", "framework": "MCP SDK", "tools": ["ring", "toll"]}
 			{"repo": "a/gong", "framework": "MCP SDK", "tools": ["strike"]}
 			{"repo": "a/old", "commit": "2222", "framework": "CrewAI"}
-			{"repo": "a/none", "framework": "Strands"}`,
+			{"repo": "a/none", "framework": "Agno"}`,
 	} {
 		file := filepath.Join(folder, name)
 		if err := cmp.Or(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, []byte(text), 0o600)); err != nil {
@@ -226,7 +226,7 @@ not compared  a/old (CrewAI): the checkout is at 111111111111, not 2222
 Total: 1 exact, 1 partial, 1 wrong, 1 not compared
 
 In frameworks that toolkit does not read:
-not compared  a/none (Strands): there is no checkout
+not compared  a/none (Agno): there is no checkout
 `
 	if got.String() != want {
 		t.Errorf("got:\n%s\nwant:\n%s", &got, want)

@@ -26,6 +26,7 @@ func (a *app) loadingFinder(find toolFinder, args []string, options *callOptions
 			if err == nil && len(w.Gaps()) > 0 {
 				a.noteGaps(w)
 			}
+			a.noteNamesakes(w, name, tool)
 			return w, tool, withGaps(w, err)
 		}
 		loadWith, err := a.optionsForLoading(w, *options, after)

@@ -80,6 +80,7 @@ func (a *app) show(flags *pflag.FlagSet, name, format string) error {
 	if len(w.Gaps()) > 0 {
 		defer a.noteGaps(w)
 	}
+	a.noteNamesakes(w, name, found)
 	tool := w.Code.SourceOf(found)
 	sent := tool.Send()
 	if sent.Unresolved {
@@ -171,6 +172,14 @@ func (a *app) printShown(shown shownTool, title, file string, tool *spec.Tool) e
 		section("Dropped or changed by "+title, strings.Join(shown.Dropped, "\n"))
 	}
 	return nil
+}
+
+// noteNamesakes says which tool was picked, if several have the name. picked may be nil.
+func (a *app) noteNamesakes(w *workspace.Workspace, name string, picked *spec.Tool) {
+	if count := len(w.Namesakes(name)); count > 1 && picked != nil {
+		a.note("%d tools are called %s, and this is %s:%s; give another as FILE.py:SYMBOL", count, name,
+			w.Show(picked.File), picked.Symbol)
+	}
 }
 
 func (a *app) noteRemarks(tool framework.Tool) {

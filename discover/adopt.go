@@ -43,8 +43,11 @@ func (l *loader) adopt(entry spec.ToolEntry, withFunctions bool) ([]*spec.Tool, 
 }
 
 // readFunction reads a function or method as a tool of the framework that its class or its hints belong to, or
-// else of the manifest's.
+// else of the manifest's. If an object such as FunctionTool(function) offers it under its own name, it is that tool.
 func (l *loader) readFunction(function *python.Function, owner *python.Class) framework.Tool {
+	if object, isWrapped := l.objects[function]; isWrapped && object.Owner == owner {
+		return object
+	}
 	for _, f := range catalog.All {
 		if owner != nil && f.Owns != nil && f.Owns(owner) || f.Needs != nil && f.Needs(function) {
 			return f.Function(l.code.Source, function, owner)

@@ -94,6 +94,8 @@ type loader struct {
 	seen      map[toolKey]*spec.Tool
 	// marked holds, by file, the tools that a framework's base class, decorator or list marks as such.
 	marked map[string][]framework.Tool
+	// objects holds, by function, the first marked tool that has its name and another symbol.
+	objects map[*python.Function]framework.Tool
 	// named holds the files that the author pointed at, which the walk may have skipped.
 	named []*python.Module
 }
@@ -127,6 +129,7 @@ func newLoader(files fs.FS, manifest *spec.Manifest) (*loader, error) {
 	return &loader{
 		code:      &source.Code{Source: tree, Nested: nested, Loaded: map[string]bool{}},
 		preferred: preferred, seen: map[toolKey]*spec.Tool{}, marked: map[string][]framework.Tool{},
+		objects: map[*python.Function]framework.Tool{},
 	}, nil
 }
 
@@ -176,7 +179,7 @@ func (l *loader) findMarked(entries []spec.ToolEntry) {
 			}
 			if f.Hosted {
 				hosted[tool.Entry] = f.Function != nil || hosted[tool.Entry]
-				l.marked[tool.File] = append(l.marked[tool.File], tool)
+				l.mark(tool)
 			}
 			if tool.Off == "" {
 				l.add([]framework.Tool{tool}, nil)
@@ -184,6 +187,16 @@ func (l *loader) findMarked(entries []spec.ToolEntry) {
 				l.code.Off = append(l.code.Off, tool)
 			}
 		}
+	}
+}
+
+func (l *loader) mark(tool framework.Tool) {
+	l.marked[tool.File] = append(l.marked[tool.File], tool)
+	if tool.Entry == nil || tool.Name != tool.Entry.Def.Name.ID || l.objects[tool.Entry].Tool != nil {
+		return
+	}
+	if tool.Symbol != framework.Symbol(tool.Entry.Scope, tool.Name) {
+		l.objects[tool.Entry] = tool
 	}
 }
 

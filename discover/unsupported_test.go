@@ -44,6 +44,8 @@ func TestUnsupportedFrameworksAreNamed(t *testing.T) {
 		{"AutoGen (AG2)", "from ag2 import Agent\nagent = Agent()\n@agent.tool # here\ndef g(): pass"},
 		{"Microsoft Agent Framework", "from agent_framework.openai import A, B\nif x: client = A()\nelse: client = B()\n" +
 			"client.as_agent(tools=f)"},
+		{"Microsoft Agent Framework", "from agent_framework.openai import A\ndef client(): return A()\n" +
+			"client().as_agent(tools=[f])"},
 		{"Semantic Kernel", "import semantic_kernel.functions as sk\n@sk.kernel_function(name='x') # here\ndef g(): pass"},
 		{"Qwen-Agent", "from qwen_agent.tools.base import register_tool\n@register_tool('x') # here\nclass Mine: pass"},
 		{"Haystack", "from haystack.tools import Tool\nTool(name='x', function=f)"},

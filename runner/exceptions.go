@@ -126,7 +126,8 @@ func (c *call) missingFromNamespace(missing string) string {
 			return module
 		}
 	}
-	if strings.Contains(missing, ".") && pydeps.Root(missing+".part") == missing {
+	top, _, isPart := strings.Cut(missing, ".")
+	if isPart && (top == "opentelemetry" || top == "azure" || pydeps.Root(missing+".part") == missing) {
 		return missing
 	}
 	return ""

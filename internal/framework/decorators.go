@@ -25,8 +25,9 @@ func IsTransparent(dotted python.External) bool {
 	})
 }
 
-// ImportedRoot gives the name outside the tree that a value comes from, through calls, attributes and base classes.
-// For tracer.span("x"), where tracer = trace.get_tracer(), it is "opentelemetry.trace.get_tracer". It may be "".
+// ImportedRoot gives the name outside the tree that a value comes from, through calls, attributes, base classes
+// and what helpers return. For tracer.span("x"), where tracer = trace.get_tracer(), it is
+// "opentelemetry.trace.get_tracer". It may be "".
 func ImportedRoot(value python.Value) python.External {
 	for range syntax.MaxNesting {
 		switch v := value.(type) {
@@ -34,6 +35,12 @@ func ImportedRoot(value python.Value) python.External {
 			return v
 		case *python.Class:
 			return importedBase(v)
+		case *python.Function:
+			returned := ReturnedValues(v)
+			if len(returned) == 0 {
+				return ""
+			}
+			value = returned[0]
 		case python.Opaque:
 			value = v.Scope.Eval(operand(v.Expr))
 		default:
@@ -150,6 +157,7 @@ func (c decoratorCheck) keepsIn(function *python.Function) bool {
 
 // MarkUnknownDecorator marks what a decorator that is not known may have changed, and says why.
 func (t *Tool) MarkUnknownDecorator() {
+	t.markRelabelled()
 	decorator := UnknownDecorator(t.Entry)
 	if decorator == nil {
 		return
@@ -165,6 +173,26 @@ func (t *Tool) MarkUnknownDecorator() {
 		if mayTakeText(t.Entry.Scope, other) && !(decoratorCheck{}).keepsAs(t.Entry.Scope, Uncalled(other)) {
 			t.MarkUnresolved("name")
 			t.MarkUnresolved("description")
+		}
+	}
+}
+
+// RemarkOnLibraryDecorators names each decorator below the framework's own that is from a package and is not known.
+// Nearly all keep a function's signature, so nothing is marked as unresolved.
+func (s *Source) RemarkOnLibraryDecorators(t *Tool) {
+	scope := t.Entry.Scope
+	for _, decorator := range slices.Backward(t.Entry.Def.Decorators) {
+		if decorator == t.Decorator {
+			return
+		}
+		applied, isImported := scope.Eval(Uncalled(decorator)).(python.External)
+		if !isImported || IsTransparent(applied) {
+			continue
+		}
+		message := "@" + string(applied) + " is taken to keep a tool's name and parameters; --load asks the framework"
+		t.Remark(message)
+		if !slices.ContainsFunc(s.Remarks, func(said Remark) bool { return said.Message == message }) {
+			s.Remarks = append(s.Remarks, Remark{Location: Locate(scope.Module, decorator.Range()), Message: message})
 		}
 	}
 }

@@ -59,6 +59,6 @@ func (o Older) Caveat(source *Source, tool Tool) string {
 	if pin.AtLeast(o.Before) {
 		return ""
 	}
-	return fmt.Sprintf("this is what the newest %s sends, but the project has %s; before %s, %s",
-		o.Package, pin, o.Before, o.Difference)
+	return fmt.Sprintf("this is what %s sends from %s on, but the project has %s; before %s, %s",
+		o.Package, o.Before, pin, o.Before, o.Difference)
 }

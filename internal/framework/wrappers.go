@@ -14,6 +14,8 @@ type Wrappers struct {
 	Replaced bool
 	// RewritesSignature is set if a decorator may assign to __signature__.
 	RewritesSignature bool
+	// SetsName and SetsDoc are set if a decorator gives the function a __name__ or a __doc__ that is not its own.
+	SetsName, SetsDoc bool
 	// Bare is a decorator whose wrapper takes *args or **kwargs and lacks functools.wraps, or nil.
 	Bare syntax.Expr
 	// Sync is a decorator whose wrapper hides that the function is async, or nil.
@@ -40,6 +42,16 @@ func (t *Tool) MarkWrapped() {
 	} else if t.Wrappers.RewritesSignature {
 		t.MarkUnresolved("input_schema")
 	}
+	t.markRelabelled()
+}
+
+func (t *Tool) markRelabelled() {
+	if t.Wrappers.SetsName {
+		t.MarkUnresolved("name")
+	}
+	if t.Wrappers.SetsDoc {
+		t.MarkUnresolved("description")
+	}
 }
 
 // add judges the functions behind one written decorator together, since one may make a wrapper and another finish it.
@@ -49,6 +61,8 @@ func (w *Wrappers) add(written syntax.Expr, decorators []*python.Function, isAsy
 	keepsMetadata := rewrites || slices.ContainsFunc(decorators, usesWraps)
 	needsAsync := isAsync && !slices.ContainsFunc(decorators, handlesCoroutines)
 	for _, decorator := range decorators {
+		w.SetsName = w.SetsName || assignsAnew(decorator, "__name__")
+		w.SetsDoc = w.SetsDoc || assignsAnew(decorator, "__doc__")
 		for _, wrapper := range returnedFunctions(decorator) {
 			isStarred := slices.ContainsFunc(wrapper.Def.Params, IsStarred)
 			mayCall := isStarred || mentionsDecorated(wrapper.Body(), wrapper.Def.Body, decorator)
@@ -222,6 +236,23 @@ func maySetSignature(decorator *python.Function) bool {
 	return namesAttribute(decorator, "__signature__") || ContainsNode(decorator.Def.Body, func(call *syntax.Call) bool {
 		helper, ok := scope.Eval(call.Func).(*python.Function)
 		return ok && namesAttribute(helper, "__signature__")
+	})
+}
+
+// assignsAnew reports whether a decorator assigns to an attribute, and does not just copy it from another function.
+func assignsAnew(decorator *python.Function, attribute string) bool {
+	isIt := func(expr syntax.Expr) bool {
+		named, ok := expr.(*syntax.Attribute)
+		return ok && named.Attr == attribute
+	}
+	return ContainsNode(decorator.Def.Body, func(node syntax.Node) bool {
+		switch n := node.(type) {
+		case *syntax.Assign:
+			return slices.ContainsFunc(n.Targets, isIt) && !isIt(n.Value)
+		case *syntax.AugAssign:
+			return isIt(n.Target)
+		}
+		return false
 	})
 }
 

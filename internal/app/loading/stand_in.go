@@ -8,6 +8,7 @@ import (
 	"toolkit/internal/framework"
 	"toolkit/internal/framework/source"
 	"toolkit/internal/python"
+	"toolkit/internal/python/syntax"
 	"toolkit/spec"
 )
 
@@ -60,8 +61,14 @@ func stepsTo(gap framework.Gap, code *source.Code) (steps []any) {
 		if decorator := findFunction(code.Project.Module(at.file), outermost); decorator != nil {
 			sites = append(sites, code.Callers(decorator)...)
 		}
+		if called != at.within {
+			sites = append(sites, subclassesOf(code, code.Project.Module(at.file), called)...)
+		}
 		for _, site := range sites {
 			caller := place{site.Module.Path, site.Enclosing()}
+			if class, isSubclass := site.Node.(*syntax.ClassDef); isSubclass {
+				caller.within = class.Name.ID + ".__init__"
+			}
 			importsIt := slices.Contains(python.LoadedBy(site.Module), code.Project.Module(at.file))
 			if !importsIt || caller.within == "" && isUnderMainGuard(site) {
 				continue
@@ -73,6 +80,20 @@ func stepsTo(gap framework.Gap, code *source.Code) (steps []any) {
 		}
 	}
 	return steps
+}
+
+// subclassesOf lists the top-level classes that name a class as their base, and so run its constructor.
+func subclassesOf(code *source.Code, module *python.Module, name string) []*framework.Site {
+	base, _ := module.Scope().Lookup(name)
+	return slices.DeleteFunc(slices.Clone(code.DerivedClasses()), func(site *framework.Site) bool {
+		isBase := func(written syntax.Expr) bool {
+			if generic, ok := written.(*syntax.Subscript); ok {
+				written = generic.Value
+			}
+			return site.Scope().Eval(written) == base
+		}
+		return base == nil || site.Within != nil || !slices.ContainsFunc(site.Node.(*syntax.ClassDef).Bases, isBase)
+	})
 }
 
 func isUnderMainGuard(site *framework.Site) bool {

@@ -38,7 +38,7 @@ func (w *Workspace) Find(name string) (*spec.Tool, error) {
 
 // MayLack reports whether a name may mean a tool that reading has missed. found is what it seems to mean, or nil.
 func (w *Workspace) MayLack(name string, found *spec.Tool) bool {
-	if len(w.Gaps()) == 0 {
+	if len(w.Gaps()) == 0 || len(w.Namesakes(name)) > 1 {
 		return false
 	}
 	if found == nil || slices.Contains(found.Unresolved, "name") {
@@ -47,11 +47,16 @@ func (w *Workspace) MayLack(name string, found *spec.Tool) bool {
 	return w.Symbol == "" && found.Name != strings.TrimPrefix(name, w.InstalledAs+"/")
 }
 
+// Namesakes lists the tools that have exactly this name.
+func (w *Workspace) Namesakes(name string) []*spec.Tool {
+	return slices.DeleteFunc(slices.Clone(w.Tools), func(tool *spec.Tool) bool { return tool.Name != name })
+}
+
 // findByName accepts a loose match only if no turned-off tool or unreadable file fits the name better.
 func (w *Workspace) findByName(name string) (*spec.Tool, error) {
 	tool, err := toolname.Find(w.Tools, name)
-	if tool != nil && tool.Name == name {
-		return tool, nil
+	if len(w.Namesakes(name)) > 0 {
+		return tool, err
 	}
 	for _, off := range w.Code.Off {
 		meant, _ := toolname.Find([]*spec.Tool{off.Tool}, name)

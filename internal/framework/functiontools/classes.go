@@ -3,6 +3,7 @@ package functiontools
 import (
 	"toolkit/internal/framework"
 	"toolkit/internal/python"
+	"toolkit/internal/python/syntax"
 )
 
 // ClassForm is a kind of tool that is a class, whose instance has a name and a description.
@@ -23,6 +24,10 @@ func (s *Spec) readClasses(source *framework.Source) (tools []framework.Tool) {
 			if !isTool {
 				continue
 			}
+			if isProxy(tool.Object) {
+				source.AddGap(name, framework.SiteOf(lineage.Class), MadeByClass, nil)
+				continue
+			}
 			// A class with an empty name is one that its callers fill in.
 			if tool.Object.Attribute("name").Value == "" {
 				tool.MarkUnresolved("name")
@@ -36,6 +41,23 @@ func (s *Spec) readClasses(source *framework.Source) (tools []framework.Tool) {
 		source.CheckMadeClasses(name, class.Family)
 	}
 	return tools
+}
+
+// isProxy reports whether a class takes its name from an object that its constructor is given, as tool.name or with
+// getattr.
+func isProxy(object *framework.Object) bool {
+	name, _ := object.Attribute("name").Value.(python.Opaque)
+	var holder syntax.Expr
+	if attribute, ok := name.Expr.(*syntax.Attribute); ok && attribute.Attr == "name" {
+		holder = attribute.Value
+	} else if callee, call, _ := python.CallOf(name); python.Is(callee, "builtins.getattr") && len(call.Args) > 1 {
+		holder = call.Args[0]
+	}
+	if holder == nil {
+		return false
+	}
+	_, isGiven := name.Scope.Eval(holder).(python.Parameter)
+	return isGiven
 }
 
 // MadeByClass is the reason for a gap at a class whose tools cannot be read.

@@ -32,7 +32,7 @@ func (r *Reading) addMaker() {
 	}
 }
 
-// entryPlace gives the file and symbol of the tool's function, or nil if the framework may be given another in its place.
+// entryPlace gives the file and symbol of the tool's function, or nil if the framework may get another in its place.
 func (r *Reading) entryPlace() []string {
 	if r.Entry == nil || r.Wrappers.Replaced || r.Use.Wrapped {
 		return nil

@@ -136,6 +136,9 @@ func (s *Spec) Read(source *framework.Source, use Use) *Reading {
 		r.MarkWrapped()
 		r.markAltered()
 	}
+	if s.Framework.Hosted && !form.IsHandler && r.Entry != nil {
+		source.RemarkOnLibraryDecorators(&r.Tool)
+	}
 	if use.Site != nil {
 		r.OfferIf(use.Site.Guards())
 	}

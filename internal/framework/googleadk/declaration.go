@@ -47,8 +47,8 @@ func readDeclaration(r *functiontools.Reading) {
 	}
 }
 
-// keywordBehind reads meta.name, where meta is Meta(name=...) and that class has no constructor of its own. It gives nil
-// for any other value.
+// keywordBehind reads meta.name, where meta is Meta(name=...) and that class has no constructor of its own. It gives
+// nil for any other value.
 func keywordBehind(value python.Value) python.Value {
 	opaque, _ := value.(python.Opaque)
 	attribute, ok := opaque.Expr.(*syntax.Attribute)
@@ -89,7 +89,8 @@ func returnedDeclaration(
 
 var snakeCase = regexp.MustCompile(`_[a-z]`)
 
-// fromGemini rewrites a types.Schema(...), or a dict in its dialect, as a dict of JSON Schema. What is computed stays so.
+// fromGemini rewrites a types.Schema(...), or a dict in its dialect, as a dict of JSON Schema. What is computed
+// stays so.
 func fromGemini(value python.Value, depth int) python.Value {
 	written, _ := value.(*python.Dict)
 	if callee, call, scope := python.CallOf(value); python.Is(callee, "google.genai.types.Schema") {

@@ -70,7 +70,9 @@ const BaseToolset = home + ".base_toolset.BaseToolset"
 var contextHints = []string{"google.adk*.ToolContext", "google.adk*.CallbackContext", "google.adk*.Context"}
 
 var (
-	function          = &functiontools.Form{Docstring: docstring.Cleaned, ReadInput: readSignature, Finish: readAssignedName}
+	function = &functiontools.Form{
+		Docstring: docstring.Cleaned, ReadInput: readSignature, Finish: readAssignedName,
+	}
 	functionTool      = wrapper("FunctionTool", "function_tool", "require_confirmation")
 	longRunningTool   = wrapper("LongRunningFunctionTool", "long_running_tool")
 	authenticatedTool = wrapper("AuthenticatedFunctionTool", "authenticated_function_tool", "auth_config",
@@ -118,6 +120,9 @@ func isInjected(r *functiontools.Reading, param *syntax.Param) python.Certainty 
 func readSignature(r *functiontools.Reading) {
 	r.ReadSignature(r.Docstring)
 	for _, param := range r.Entry.Def.Params {
+		if strings.HasPrefix(param.Name, "_") && !framework.IsStarred(param) && !slices.Contains(r.Injected, param.Name) {
+			r.Remarkf("ADK 2 leaves %s out of the schema of %s, so a model cannot give it", param.Name, r.Name)
+		}
 		i := slices.IndexFunc(r.Input.Fields, func(field hints.Field) bool { return field.At == param.Span })
 		outer, _ := hints.Generic(r.Entry.Scope, r.Entry.Scope.Eval(param.Annotation))
 		if i < 0 || outer != "Annotated" {

@@ -30,18 +30,21 @@ var (
 
 // undecorated is a function that LangChain is left to make a tool of.
 func undecorated(dialect docstring.Dialect, parsesDocstring bool) *functiontools.Form {
-	return &functiontools.Form{Kind: functiontools.Registration, Docstring: dialect, Finish: func(r *functiontools.Reading) {
+	finish := func(r *functiontools.Reading) {
 		finishDescription(r)
 		r.Recipe = r.Recipe.With("undecorated", true).With("parse_docstring", parsesDocstring)
 		if parsesDocstring {
 			r.Options.Set("parse_docstring", true)
 			r.DescribeParam = `describe it in the docstring, under Args:, as "%s: ..."`
 		}
-	}}
+	}
+	return &functiontools.Form{Kind: functiontools.Registration, Docstring: dialect, Finish: finish}
 }
 
 // readGraphFunctions reads the listed functions that can run only in a graph, which may be in another project.
-func readGraphFunctions(s *functiontools.Spec, source *framework.Source, made []framework.Tool) (tools []framework.Tool) {
+func readGraphFunctions(
+	s *functiontools.Spec, source *framework.Source, made []framework.Tool,
+) (tools []framework.Tool) {
 	if source.Preferred != "" && source.Preferred != s.Framework.Name {
 		return nil
 	}

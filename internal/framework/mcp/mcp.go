@@ -190,7 +190,7 @@ func read(s *functiontools.Spec, source *framework.Source, r Registration) *func
 	if r.Option("enabled") == false {
 		tool.Off = "it is registered with enabled=False"
 	}
-	annotations := framework.Annotations(r.Use.Option("annotations"), r.Use.Option("title"))
+	annotations := framework.Annotations(r.Option("annotations"), r.Option("title"))
 	tool.Effect = framework.EffectOf(annotations)
 	tool.Send = func() framework.Sent {
 		sent := library.send(tool)

@@ -26,7 +26,7 @@ var handler = &functiontools.Form{
 	Options: functiontools.Options{Function: []string{"tool_func"}, Name: "tool_name"},
 	Accepts: func(use functiontools.Use) bool { return python.Str(use.Option("tool_name")) != "" },
 	ReadInput: func(r *functiontools.Reading) {
-		var at syntax.Node = r.Use.Site.Node
+		at := r.Use.Site.Node
 		if written := at.(*syntax.Call).Argument(1, "tool_spec"); written != nil {
 			at = written
 		}

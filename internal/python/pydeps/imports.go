@@ -38,7 +38,7 @@ var packagesByModule = table(`
 	pywt=pywavelets shapefile=pyshp skopt=scikit-optimize superagi=superagi-tools crewai_tools=crewai-tools
 	pydantic_ai=pydantic-ai-slim,pydantic-ai strands=strands-agents strands_tools=strands-agents-tools
 	workflows=llama-index-workflows llama_index.core=llama-index-core,llama-index google.oauth2=google-auth
-	google.protobuf=protobuf`)
+	google.protobuf=protobuf opentelemetry=opentelemetry-api`)
 
 // Root gives the part of a module's dotted name that one package provides. That is the first part, except in the
 // namespaces that many packages share.

@@ -17,7 +17,7 @@ var (
 		"options|choices", "choose|select from|between", "可选值|可选项|取值|只能是|必须是|之一|可选：|可选:|枚举",
 	)
 	openListCues = phrasesOf("e g",
-		"eg|etc|example|examples|like|any|custom|other|others|including|usually|typically|often|commonly", "such as",
+		"eg|ex|etc|example|examples|like|any|custom|other|others|including|usually|typically|often|commonly", "such as",
 		"for instance", "and so on", "例如|比如|如|等")
 	// A choice is a quoted value or a single word, perhaps with a remark in brackets.
 	choiceList = sync.OnceValue(func() *regexp.Regexp {

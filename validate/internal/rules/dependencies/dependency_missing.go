@@ -95,7 +95,10 @@ func checkListed(p *lint.Pass, project *lint.Project, imported outsideImport) (f
 
 // listsNamespace reports whether a list has a package of a shared namespace that may bring others of it.
 func listsNamespace(list *pydeps.List, namespace string) bool {
-	return list != nil && slices.ContainsFunc(slices.Concat(list.Packages, list.Optional), func(r pydeps.Requirement) bool {
+	if list == nil {
+		return false
+	}
+	return slices.ContainsFunc(slices.Concat(list.Packages, list.Optional), func(r pydeps.Requirement) bool {
 		return pydeps.Gives(r.Name(), namespace) && r.Name() != "llama-index-core" // That one brings no integration.
 	})
 }

@@ -139,7 +139,7 @@ func checkArguments(p *lint.Pass, t *lint.Tool, module *python.Module, form *fun
 	}
 }
 
-// likelyKeyword gives the form's keyword that holds a wrong one, as name_override does name, or is spelt nearly like it.
+// likelyKeyword gives the form's keyword that holds a wrong one, as name_override does name, or is spelt like it.
 func likelyKeyword(form *functiontools.Form, wrong string) string {
 	for _, keyword := range form.Keywords {
 		if slices.Contains(strings.Split(keyword, "_"), wrong) {

@@ -88,7 +88,10 @@ func checkUses(p *lint.Pass, t *lint.Tool, context python.Value) {
 			WithCost("It never runs.").WithAdvice("await it, in an async def")
 	}
 	mayAwait := t.Entry.Def.Async || astutil.HasIdentifier(t.Entry.Def, "asyncio", "run_until_complete")
-	isGuarded := astutil.Calls(body, t.Entry.Def, "builtins.hasattr", "builtins.isinstance")
+	isGuarded := framework.ContainsNode(t.Entry.Def.Body, func(call *syntax.Call) bool {
+		return python.Is(body.Eval(call.Func), "builtins.hasattr", "builtins.isinstance") && len(call.Args) > 0 &&
+			isState(call.Args[0])
+	})
 	syntax.WalkAll(t.Entry.Def.Body, func(node syntax.Node) bool {
 		switch n := node.(type) {
 		case *syntax.ExprStmt:

@@ -88,7 +88,8 @@ func checkUnconverted(p *lint.Pass, t *lint.Tool, field *hints.Field) {
 		return
 	}
 	form, lacks := "text", notOfText
-	if record := members[0].Record; record != nil && record.Class != nil && record.Class.Decorated("dataclasses.dataclass") {
+	record := members[0].Record
+	if record != nil && record.Class != nil && record.Class.Decorated("dataclasses.dataclass") {
 		form, lacks = "a dict", record.Class.Body().Names()
 		for _, inner := range record.Fields {
 			lacks = append(lacks, inner.Name)

@@ -111,7 +111,8 @@ func plainlyUsed(t *lint.Tool, node syntax.Node) syntax.Expr {
 		variable := syntax.LastName(n.Targets[0])
 		mayAwait := astutil.Contains(t.Entry.Def, func(await *syntax.Await) bool {
 			call, isCall := await.Value.(*syntax.Call)
-			return astutil.UsesName(await, variable) && !(isCall && astutil.CallsMethod(call, "set"))
+			isSet := isCall && astutil.CallsMethod(call, "set")
+			return astutil.UsesName(await, variable) && !isSet
 		})
 		if !mayAwait && !astutil.HasIdentifier(t.Entry.Def, "asyncio", "run_until_complete", "asyncio_run") {
 			return n.Value

@@ -61,7 +61,7 @@ func checkMetadataUse(p *lint.Pass, use descriptor.Use, call *syntax.Call) {
 		return param.Name == "input" || param.Kind == syntax.VarKeyword
 	})
 	// Some agents before 0.13 pass a lone argument by position.
-	if isOlder, _ := since(p, module.Path, "0.13"); !takesInput && !(isOlder && len(params) == 1) {
+	if isOlder, _ := since(p, module.Path, "0.13"); !takesInput && (!isOlder || len(params) != 1) {
 		p.ReportNode(module, call, nil, "with no fn_schema the model is offered only input, which %s does not take",
 			use.Function.Def.Name.ID).WithCost("Every call fails with a TypeError.")
 	}

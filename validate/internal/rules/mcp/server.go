@@ -70,7 +70,7 @@ func readServing(p *lint.Pass) (s serving) {
 			}
 			if strings.Contains(name, "http") || name == "sse_app" || known && transport != "stdio" {
 				usesHTTP = true
-			} else if known || written == nil && call.Keyword("") == nil {
+			} else if known || written == nil && call.Keyword("") == nil && call.Keyword("port") == nil {
 				s.overStdio = append(s.overStdio, site)
 			}
 		}

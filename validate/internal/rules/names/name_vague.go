@@ -19,8 +19,11 @@ var Vague = &lint.Rule{
 +    name: str = "next_tide"`},
 	Check: lint.EachTool(func(p *lint.Pass, t *lint.Tool) {
 		if t.Knows("name") && t.Name != "" && !slices.ContainsFunc(words.Split(t.Name), isInformative) {
-			p.Report(t.NameLocation(), t, "the name %s does not say what the tool does", t.Name).
+			finding := p.Report(t.NameLocation(), t, "the name %s does not say what the tool does", t.Name).
 				DowngradeIf(slices.ContainsFunc(t.Params, isProgram), lint.Info)
+			if strings.HasPrefix(t.Name, "_") {
+				finding.WithAdvice("name it for what it does, as in get_forecast")
+			}
 		}
 	}),
 }

@@ -3,6 +3,7 @@ package strands
 import (
 	"slices"
 
+	"toolkit/internal/data/provider"
 	"toolkit/internal/framework"
 	"toolkit/internal/framework/strands"
 	"toolkit/internal/python"
@@ -14,8 +15,8 @@ import (
 
 func decorator() *lint.Rule {
 	return functiontools.Decorator(&strands.Framework, lint.Rule{
-		Finds: "`@tool` with an argument that it does not take, with a class as its `inputSchema`, above `@classmethod`, " +
-			"or below a decorator that turns the tool back into a function",
+		Finds: "`@tool` with an argument that it does not take, a name that Strands refuses or a class as its " +
+			"`inputSchema`; `@tool` above `@classmethod`, or below a decorator that turns the tool back into a function",
 		Example: example("tide_tool.py", `
 -@tool("next_tide")
 +@tool(name="next_tide")`),
@@ -36,6 +37,7 @@ func checkDecorators(p *lint.Pass, t *lint.Tool) {
 			WithCost("Every run of the agent fails with a TypeError.").
 			WithAdvice(`give it {"json": %s.model_json_schema()}`, class.Def.Name.ID)
 	}
+	checkToolName(p, t)
 	at := slices.Index(decorators, t.Decorator)
 	if below := astutil.Decorator(t.Entry, "builtins.classmethod"); slices.Index(decorators, below) > at {
 		p.ReportNode(scope.Module, below, t, "@tool cannot take a classmethod").WithAdvice("put @classmethod above @tool")
@@ -46,6 +48,18 @@ func checkDecorators(p *lint.Pass, t *lint.Tool) {
 			p.ReportNode(scope.Module, above, t, "%s replaces the tool %s with a plain function", name, t.Name).
 				WithCost(strands.NotOffered).WithAdvice("put @tool above @%s", name)
 		}
+	}
+}
+
+// checkToolName reports a name that Strands refuses, unless name-invalid does so for a provider.
+func checkToolName(p *lint.Pass, t *lint.Tool) {
+	refuses := func(target *provider.Provider) bool {
+		return !target.ToolName.AllowsCharacters(t.ModelName) || len(t.ModelName) > target.ToolName.MaxLength
+	}
+	// Strands has OpenAI's limits.
+	if t.Knows("name") && refuses(provider.Find("openai")) && !slices.ContainsFunc(p.Providers, refuses) {
+		p.Report(t.NameLocation(), t, "Strands refuses the name %q", t.ModelName).
+			WithCost(callsFail).WithAdvice("use at most 64 letters, digits, _ and -")
 	}
 }
 

@@ -144,10 +144,10 @@ async def written(args):
 nothing = tool("nothing", "Takes nothing.", {})(echo)
 typed = tool("typed", "Has a TypedDict.", Trip)(echo)
 all_optional = tool("all_optional", "Needs nothing.", Filters)(echo)
-called = tool("called", "Has a TypedDict that a call makes.", TypedDict("Pair", {"b": int, "a": NotRequired[str]}))(echo)
+called = tool("called", "Has a TypedDict made by a call.", TypedDict("Pair", {"b": int, "a": NotRequired[str]}))(echo)
 model_class = tool("model_class", "Loses its parameters.", Booking)(echo)
 model_schema = tool("model_schema", "Has pydantic's schema.", Booking.model_json_schema())(echo)
 made = SdkMcpTool("made-directly", "Is an object.", {"town": str}, echo)
-computed = tool("computed", "Has a schema that is read.", json.loads('{"type": "object", "properties": {"a": {}}}'))(echo)
+computed = tool("computed", "Has a parsed schema.", json.loads('{"type": "object", "properties": {"a": {}}}'))(echo)
 
 server = create_sdk_mcp_server("trips", tools=[scalars, written, typed, made])

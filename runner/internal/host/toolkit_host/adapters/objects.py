@@ -122,7 +122,7 @@ def is_object(hint: Any, given: Any) -> bool:
 def build(call: Call, hint: Any, given: Any) -> Any:
     """Makes the value of a hint. A mapping holds a class's arguments, and {use: FILE.py:NAME} is the author's own."""
     if _is_reference(given):
-        return _follow(call, given)
+        return _follow(call, hint, given)
     hint = bare(hint)
     fields = fields_of(hint)
     if given is None:
@@ -166,8 +166,8 @@ def _is_reference(given: Any) -> bool:
     return isinstance(given, dict) and isinstance(given.get("use"), str) and ".py:" in given["use"]
 
 
-def _follow(call: Call, reference: dict[str, Any]) -> Any:
-    """Gives what a file defines. A function or a class is called, with the other keys as its arguments."""
+def _follow(call: Call, hint: Any, reference: dict[str, Any]) -> Any:
+    """Gives what a file defines. Unless it is a callback, a function or class is called with the other keys."""
     file, _, name = reference["use"].rpartition(":")
     path = os.path.normpath(os.path.join(call.root, file))
     if not path.startswith(call.root + os.sep) or not os.path.isfile(path):
@@ -177,7 +177,14 @@ def _follow(call: Call, reference: dict[str, Any]) -> Any:
     found = getattr(loading.load_module(call.root, file, roots or ["."]), name, None)
     if found is None:
         raise UnableError("manifest", f"{file} defines no {name}\nCorrect the name after use:.")
-    if not isinstance(found, type | types.FunctionType):
+    if not isinstance(found, type | types.FunctionType) or len(reference) == 1 and _is_callback(hint, found):
         return found
     made = found(**arguments(call, found, {key: value for key, value in reference.items() if key != "use"}))
     return call.watchdog.run_on_persistent_loop(finish(made)) if inspect.isawaitable(made) else made
+
+
+def _is_callback(hint: Any, function: Any) -> bool:
+    """Where no hint says so, a function is one if it cannot be called without arguments."""
+    if hint is Any:
+        return inspect.isfunction(function) and any(required for _, required in (fields_of(function) or {}).values())
+    return (typing.get_origin(bare(hint)) or bare(hint)) is collections.abc.Callable

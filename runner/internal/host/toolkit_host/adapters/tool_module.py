@@ -78,8 +78,13 @@ class ToolModule:
             return variables.get(recipe["variable"]) or self._evaluate(recipe["expression"], variables)
         found = variables.get(self._call.order["symbol"].rpartition(".")[2])
         if found is None:
-            raise self.not_defined()
+            raise self._not_made(maker["within"]) if maker["within"] else self.not_defined()
         return found
+
+    def _not_made(self, within: str) -> UnableError:
+        name = self._call.order["symbol"].rpartition(".")[2]
+        advice = "If that depends on an argument, give it under init: in toolkit.yaml. See its condition: toolkit list"
+        return UnableError("config", f"{within}() ran, and did not make {name}\n{advice}")
 
     def _run_factory(self, namespace: dict[str, Any], within: str) -> dict[str, Any]:
         """Calls each function in a dotted name, from the outside in, and returns all their variables."""
@@ -184,15 +189,19 @@ class ToolModule:
     def _source_arguments(self, cls: Callable[..., Any], site: dict[str, Any]) -> tuple[list[Any], dict[str, Any]]:
         """Evaluates the arguments at a site where the source constructs the class."""
         place = f"{site['file']}:{site['line']}"
-        self._call.note(f"the constructor's arguments come from {place} and, unless they read config, are not mocked")
-        args, keywords = [], {}
+        whose = "constructor" if isinstance(cls, type) else "factory"
+        self._call.note(f"the {whose}'s arguments come from {place} and, unless they read config, are not mocked")
+        args, keywords, of_instance = [], {}, []
         # Once a positional argument is left out, those after it would land on the wrong parameters.
         positions_hold = True
         for position, argument in enumerate(site["arguments"]):
             try:
                 value = self._source_value(argument, site)
             except NameError as error:
-                self._call.note(f"the argument {argument['expression']} was left out: {error}")
+                if error.name == "self":
+                    of_instance.append(argument["expression"])
+                else:
+                    self._call.note(f"the argument {argument['expression']} was left out: {error}")
                 positions_hold = positions_hold and bool(argument["name"])
                 continue
             except (Exception, SystemExit) as error:
@@ -204,6 +213,8 @@ class ToolModule:
                 keywords[argument["name"]] = value
             elif positions_hold:
                 args.append(value)
+        if of_instance:
+            self._call.note(f"these arguments need the caller's instance, and were left out: {', '.join(of_instance)}")
         return args, keywords
 
     def _source_value(self, argument: dict[str, Any], site: dict[str, Any]) -> Any:
@@ -228,7 +239,10 @@ def _misfit(error: objects.MisfitError) -> UnableError:
 def _needs_init(maker: Any, problem: str, names: list[str]) -> UnableError:
     fields = objects.fields_of(maker) or {}
     remedy = {"init": {name: objects.sample(fields.get(name, (Any,))[0]) for name in names}}
-    return UnableError("config", f"{problem}\nGive its arguments in toolkit.yaml.", remedy)
+    advice = "Give its arguments in toolkit.yaml."
+    if any(fields.get(name, (Any,))[0] is Any or remedy["init"][name] is None for name in names):
+        advice += " For an object or a callback of your own, write {use: FILE.py:NAME}."
+    return UnableError("config", f"{problem}\n{advice}", remedy)
 
 
 class _LazyLocals(dict[str, Any]):
