@@ -47,7 +47,7 @@ func TestEveryRuleIsListedAndHasItsOwnFile(t *testing.T) {
 	}
 }
 
-// countRules counts the lint.Rule literals in a file.
+// countRules counts the lint.Rule literals in a file that set something.
 func countRules(t *testing.T, path string) (inVariables, inFunctions int) {
 	file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.SkipObjectResolution)
 	if err != nil {
@@ -60,7 +60,7 @@ func countRules(t *testing.T, path string) (inVariables, inFunctions int) {
 		}
 		for node := range ast.Preorder(declaration) {
 			literal, ok := node.(*ast.CompositeLit)
-			if ok && literal.Type != nil && strings.HasSuffix(types.ExprString(literal.Type), "lint.Rule") {
+			if ok && len(literal.Elts) > 0 && literal.Type != nil && types.ExprString(literal.Type) == "lint.Rule" {
 				*count++
 			}
 		}

@@ -2,24 +2,14 @@
 package claudeagent
 
 import (
-	"toolkit/internal/framework/claudeagent"
 	"toolkit/validate/internal/lint"
-	"toolkit/validate/internal/rules/functiontools"
 )
 
 const sample = "claude-agent-sdk"
 
 // Rules lists them in the order of the manual.
 func Rules() []*lint.Rule {
-	undecorated := functiontools.Undecorated(&claudeagent.Framework, lint.Rule{
-		Example: lint.Example{Sample: sample, File: "tide_tool.py", Diff: `
--async def moonrise(args):
--    return {"content": [{"type": "text", "text": "21:40"}]}
--
--server = create_sdk_mcp_server("tides", tools=[next_tide, moonrise])
-+server = create_sdk_mcp_server("tides", tools=[next_tide])`},
-	})
 	return []*lint.Rule{
-		decorator(), undecorated, Handler, Schema, DescriptionLost, Optional, Result, ErrorFlag, Server, AllowedTools,
+		decorator(), undecorated(), Handler, Schema, DescriptionLost, Optional, Result, ErrorFlag, Server, AllowedTools,
 	}
 }

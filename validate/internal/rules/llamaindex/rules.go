@@ -11,9 +11,7 @@ import (
 func Rules() []*lint.Rule {
 	return []*lint.Rule{
 		constructor, metadata, toolSpec, agentTools, signature(), context, nestedModel(), descriptionLost(),
-		functiontools.Import(&llamaindex.Framework, lint.Rule{Example: example(`
--from llama_index.core.tools import BaseToolSpec
-+from llama_index.core.tools.tool_spec.base import BaseToolSpec`)}),
+		imports(),
 	}
 }
 

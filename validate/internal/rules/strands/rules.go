@@ -14,13 +14,6 @@ func Rules() []*lint.Rule {
 	}
 }
 
-func imports() *lint.Rule {
-	return functiontools.Import(&strands.Framework, lint.Rule{Example: example("tide_tool.py", `
- from strands import tool
--from strands import ToolResult
-+from strands.types.tools import ToolResult`)})
-}
-
 // eachDecorated makes a check for the functions that @tool is applied to.
 func eachDecorated(check func(p *lint.Pass, t *lint.Tool)) func(*lint.Pass) {
 	return functiontools.EachFunction(&strands.Framework, check)
