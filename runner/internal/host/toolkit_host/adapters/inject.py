@@ -9,6 +9,7 @@ import linecache
 import os
 import textwrap
 import traceback
+import types
 import typing
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -116,19 +117,56 @@ def _may_read(function: Any, parameter: str, attribute: str) -> bool:
 
 def remedy_for(call: Call, error: BaseException, keys: tuple[str, ...]) -> Message | None:
     """Gives an entry for an error that came of reading something which a state or a context lacks."""
+    frames = traceback.walk_tb(error.__traceback__)
+    own = [(frame.f_code, line) for frame, line in frames if _is_own(call, frame.f_code.co_filename)]
+    if not own:
+        return None
+    code, line = own[-1]
+    reads = [read for key in keys for read in _reads(code, key)]
+    here = [read for read in reads if read.line == line]
+    if isinstance(error, AttributeError | TypeError) and str(error).startswith("'NoneType' object"):
+        key = next((read.key for read in here if read.key not in call.order["inject"]), None)
+        names = [read.name for read in reads if read.key == key and read.name]
+        return {"inject": {key: dict.fromkeys(names, "VALUE")}} if key else None
     if isinstance(error, KeyError) and error.args and isinstance(error.args[0], str):
         name = error.args[0]
-    elif isinstance(error, AttributeError) and error.name and isinstance(error.obj, objects.Fields | None):
+    elif isinstance(error, AttributeError) and error.name and isinstance(error.obj, objects.Fields):
         name = error.name
     else:
         return None
-    frames = traceback.walk_tb(error.__traceback__)
-    own = [(frame.f_code.co_filename, line) for frame, line in frames if _is_own(call, frame.f_code.co_filename)]
-    text = linecache.getline(*own[-1]) if own else ""
     # The key that stands last before the name is what was read, as is state in tool_context.state["name"].
-    before = text.rpartition(name)[0]
+    before = linecache.getline(code.co_filename, line).rpartition(name)[0]
     places = [(before.rfind(key) + len(key), len(key), key) for key in keys if key in before]
-    return {"inject": {max(places)[2]: {name: "VALUE"}}} if places else None
+    key = max(places)[2] if places else next((read.key for read in here if read.name == name), None)
+    return {"inject": {key: {name: "VALUE"}}} if key else None
+
+
+class _Read(typing.NamedTuple):
+    key: str
+    name: str  # It is "" for a method of dict, or a subscript that is computed.
+    line: int
+
+
+def _reads(code: types.CodeType, key: str) -> list[_Read]:
+    """Lists what a function takes from an attribute such as ctx.deps, or from a variable that holds it."""
+    try:
+        nodes = list(ast.walk(ast.parse(textwrap.dedent(inspect.getsource(code)))))
+    except (OSError, SyntaxError):
+        return []
+    holders = [node for node in nodes if isinstance(node, ast.Attribute) and node.attr == key]
+    variables = {key}
+    for node in nodes:
+        if isinstance(node, ast.Assign | ast.AnnAssign) and node.value in holders:
+            variables.add(ast.unparse(node.targets[0] if isinstance(node, ast.Assign) else node.target))
+    reads = []
+    for node in nodes:
+        if not isinstance(node, ast.Attribute | ast.Subscript):
+            continue
+        if node.value in holders or isinstance(node.value, ast.Name) and node.value.id in variables:
+            name = node.attr if isinstance(node, ast.Attribute) else getattr(node.slice, "value", "")
+            is_field = isinstance(name, str) and not (isinstance(node, ast.Attribute) and hasattr(dict, name))
+            reads.append(_Read(key, name if is_field else "", code.co_firstlineno + node.lineno - 1))
+    return sorted(reads, key=lambda read: read.line)
 
 
 def _is_own(call: Call, file: str) -> bool:
