@@ -19,12 +19,18 @@ func Exports(modules []string, name string) (names []python.External) {
 
 // IsExport reports whether a value is what one of the modules exports under a name.
 func IsExport(value python.Value, modules []string, name string) bool {
-	dotted, isExternal := value.(python.External)
-	if !isExternal {
-		return python.Is(value, Exports(modules, name)...)
+	var own *syntax.Name
+	switch v := value.(type) {
+	case python.External:
+		module, hasName := strings.CutSuffix(string(v), "."+name)
+		return hasName && slices.Contains(modules, module)
+	case *python.Function:
+		own = v.Def.Name
+	case *python.Class:
+		own = v.Def.Name
 	}
-	module, hasName := strings.CutSuffix(string(dotted), "."+name)
-	return hasName && slices.Contains(modules, module)
+	// Every decorator is tested against every form, so the names are built only for a likely match.
+	return own != nil && strings.HasSuffix(name, own.ID) && python.Is(value, Exports(modules, name)...)
 }
 
 // Imports reports whether a module has an import statement for one of the packages, or for something in one.
