@@ -19,6 +19,10 @@ func hasSeparateSchema(t *lint.Tool) bool {
 		t.Contract != nil && (t.Contract.ChecksEntry || t.Object.Method(t.Contract.Caller) != nil) {
 		return false
 	}
+	// What --load found may be a partial of the function.
+	if t.Imported && t.Object == nil {
+		return false
+	}
 	// Any other decorator may change the arguments.
 	harmless := []string{"staticmethod", "classmethod", "override"}
 	return !slices.ContainsFunc(t.Entry.Def.Decorators, func(decorator syntax.Expr) bool {
