@@ -107,7 +107,7 @@ func (a *app) runOnce(
 			parsed, err := toolargs.Parse(tool, flagsAfterTool(command), line.after)
 			a.noteAll(parsed.Notes)
 			if err != nil {
-				return nil, err
+				return nil, line.explainLostParams(tool, err)
 			}
 			return parsed.Over(options.given)
 		}

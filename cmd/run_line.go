@@ -113,6 +113,21 @@ func (l runLine) read(command *cobra.Command, find toolFinder) (_ runLine, err e
 	return l, err
 }
 
+// explainLostParams replaces an error in the flags, if the framework's tool lacks parameters that the source shows.
+func (l runLine) explainLostParams(built *spec.Tool, err error) error {
+	var lost []string
+	for _, param := range l.tool.Params {
+		if !slices.ContainsFunc(built.Params, func(kept spec.Param) bool { return kept.Name == param.Name }) {
+			lost = append(lost, param.Name)
+		}
+	}
+	if lost == nil || !l.workspace.Code.SourceOf(l.tool).Wrappers.Replaced {
+		return err
+	}
+	return fault.New(fault.Usage, "a decorator hides these parameters of %s from its framework: %s\n"+
+		"Put @functools.wraps on its wrapper. See: toolkit lint%s", l.tool.Name, strings.Join(lost, ", "), l.lintTarget())
+}
+
 func parseOwn(flags *pflag.FlagSet, args []string) error {
 	if err := flags.Parse(args); err != nil {
 		return fault.New(fault.Usage, "%v\nA tool's own flags go after its name. See: toolkit run --help", err)

@@ -14,10 +14,18 @@ import (
 	"toolkit/internal/python/uv"
 )
 
+// usualFolders are names that projects give their own code. A public package with such a name is a stranger's.
+var usualFolders = strings.Fields(`src app apps api backend common config core helpers lib libs models modules scripts
+	services settings shared tools util utils`)
+
 // InstallAdvice says how to make a missing module importable.
 func (i Interpreter) InstallAdvice(request Request, module string) string {
 	p, _ := makePlan(request)
 	name := p.packageFor(module)
+	if slices.Contains(usualFolders, name) && !p.lists(name) && !p.hasSource(name) && p.localProject(name) == "" &&
+		name != p.name() {
+		return name + " looks like the project's own code. Work in the folder that has it, or name that folder with -C."
+	}
 	if !i.Ours && i.isSystemManaged() {
 		return "That Python belongs to the system, and takes no packages. Leave it out, and toolkit builds an environment."
 	}

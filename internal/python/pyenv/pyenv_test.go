@@ -188,6 +188,13 @@ func TestSuggestedCommandsWorkWhenPasted(t *testing.T) {
 	}
 }
 
+func TestAdviceDoesNotInstallAMissingFolder(t *testing.T) {
+	request := Request{Root: folderWith(t, files{"tool.py": "from src.db import rows"}), File: "tool.py"}
+	if advice := (Interpreter{Ours: true}).InstallAdvice(request, "src"); !strings.Contains(advice, "own code") {
+		t.Error(advice)
+	}
+}
+
 func TestAdviceNeverNamesThePublicPackageForOneWithASource(t *testing.T) {
 	publicIndex(t)
 	const bySource = "\n[tool.uv.sources]\nlib = {path = 'lib'}"
