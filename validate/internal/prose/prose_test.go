@@ -99,6 +99,7 @@ func TestValues(t *testing.T) {
 		"Priority (low/medium/high).": "low medium high",
 		"Format: json | csv":          "json csv", "Branch, usually 'main' or 'master'.": "", "Ticker ('AAPL', 'MSFT')": "",
 		`Coins: "BTC", "ETH"; stocks: "IBM"`:   "",
+		"Due (YYYY-MM-DD or description)":      "",
 		"Start time (HH:MM:SS or seconds).":    "",
 		"A question that takes 'yes' or 'no'.": "",
 		"A date (yyyy/mm/dd)":                  "", "Format: 'city|country|date'": "", "lat,lon": "",

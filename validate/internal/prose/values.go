@@ -107,12 +107,15 @@ func splitChoices(row string) (choices []string, quoted bool) {
 }
 
 var kindsOfValue = wordSet("id name url uri path file directory folder string number list dict email yyyy dd " +
-	"mm ss seconds username absolute relative empty rfc3339 iso unix timestamp fewer less more greater higher lower later")
+	"mm ss seconds username absolute relative empty rfc3339 iso unix timestamp fewer less more greater higher " +
+	"lower later")
 
 // areValues tells "metric or imperial" from "ID or name", which lists kinds of value.
 func areValues(choices []string) bool {
-	return len(choices) > 1 && !slices.ContainsFunc(choices,
-		func(choice string) bool { return kindsOfValue()[strings.ToLower(choice)] })
+	return len(choices) > 1 && !slices.ContainsFunc(choices, func(choice string) bool {
+		choice = strings.ToLower(choice)
+		return kindsOfValue()[choice] || strings.Contains(choice, "yyyy")
+	})
 }
 
 var packingCues = phrasesOf(

@@ -124,7 +124,8 @@ func checkArguments(p *lint.Pass, t *lint.Tool, module *python.Module, form *fun
 		}
 	}
 	for i, keyword := range call.Keywords {
-		if keyword.Name == "" || slices.Contains(form.Keywords, keyword.Name) {
+		// A descriptor lists only the public keywords.
+		if keyword.Name == "" || keyword.Name[0] == '_' || slices.Contains(form.Keywords, keyword.Name) {
 			continue
 		}
 		finding := p.ReportNode(module, keyword, t, "%s takes no keyword %s", name, keyword.Name)
