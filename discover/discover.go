@@ -72,6 +72,7 @@ func loadTree(files fs.FS, also []string, edit func(*source.Code)) (*Tree, error
 		l.code.Adopted = append(l.code.Adopted, tools...)
 	}
 	l.setAsideUnsupported(listed)
+	l.reportUnknownMarkers()
 	if len(l.code.Tools) > source.MaxTools {
 		return nil, fault.New(fault.Usage, "the toolkit has more than the limit of %d tools\n"+
 			"Give its folders a toolkit.yaml each, and work on one at a time.", source.MaxTools)

@@ -71,8 +71,8 @@ func (f *flattener) selection(site *Site) {
 	case *syntax.Comprehension:
 		if _, isVariable := n.Item.(*syntax.Name); isVariable {
 			f.expression(site.Beside(n.Clauses[0].Iter))
-		} else if _, isLookup := n.Item.(*syntax.Subscript); isLookup {
-			f.expression(site.Beside(n.Item))
+		} else {
+			f.item(site.Beside(n.Item))
 		}
 	}
 }
@@ -96,7 +96,30 @@ func (f *flattener) item(site *Site) {
 		return
 	}
 	for _, scope := range f.source.Rounds(site) {
-		f.items = append(f.items, Listed{site, scope.Eval(site.Node.(syntax.Expr))})
+		value := scope.Eval(site.Node.(syntax.Expr))
+		f.items = append(f.items, Listed{site, value})
+		if !f.seen[site.Node] {
+			f.seen[site.Node] = true
+			f.follow(value)
+		}
+	}
+}
+
+// follow adds what an item may be, if it is a parameter or is picked from a registry.
+func (f *flattener) follow(value python.Value) {
+	switch v := value.(type) {
+	case python.Parameter:
+		for _, argument := range f.source.Passed(v) {
+			f.item(argument)
+		}
+		for _, function := range f.source.decoratedAs(v) {
+			f.items = append(f.items, Listed{SiteOf(function).Beside(function.Def.Name), function})
+		}
+	case python.Opaque:
+		_, isLookup := v.Expr.(*syntax.Subscript)
+		if call, ok := v.Expr.(*syntax.Call); isLookup || ok && syntax.LastName(call.Func) == "get" {
+			f.selection(Enclose(v.Scope.Module, v.Expr))
+		}
 	}
 }
 
@@ -217,7 +240,9 @@ func importOf(module *python.Module, block []syntax.Stmt, name string) (from *py
 // that have no variable of their own by that name, and all methods.
 func (f *flattener) writes(home *Site, block []syntax.Stmt, name string) (isSet bool) {
 	assign := func(target, value syntax.Expr) {
-		if syntax.LastName(target) == name && value != nil {
+		if entry, isEntry := target.(*syntax.Subscript); isEntry && syntax.LastName(entry.Value) == name && value != nil {
+			f.item(home.Beside(value))
+		} else if syntax.LastName(target) == name && value != nil {
 			isSet = true
 			f.expression(home.Beside(value))
 		}

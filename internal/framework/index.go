@@ -12,7 +12,7 @@ import (
 type index struct {
 	classes, decorated, lists []*Site
 	calls                     callIndex
-	// aliases lists, for each imported name, the other names that "import ... as" gives it.
+	// aliases lists, for each imported name, the other names that "import ... as" or an assignment gives it.
 	aliases map[string][]string
 	patches map[patchKey]syntax.Expr
 	// imports has the import statements under each name in them. It is nil until it is needed.
@@ -93,6 +93,9 @@ func (m *moduleSites) scan(body []syntax.Stmt, within *Site) {
 			m.scan(n.Body, function)
 			return false
 		case *syntax.Assign:
+			if within == nil {
+				m.addAlias(n)
+			}
 			if attribute, ok := n.Targets[0].(*syntax.Attribute); ok && within == nil {
 				if variable, ok := attribute.Value.(*syntax.Name); ok {
 					m.patches[patchKey{m.module, variable.ID, attribute.Attr}] = n.Value
@@ -107,4 +110,12 @@ func (m *moduleSites) scan(body []syntax.Stmt, within *Site) {
 		}
 		return true
 	})
+}
+
+// addAlias reads make = Tool.from_function as an import under another name.
+func (m *moduleSites) addAlias(assignment *syntax.Assign) {
+	name, isName := assignment.Targets[0].(*syntax.Name)
+	if original := syntax.LastName(assignment.Value); isName && original != "" {
+		m.aliases = append(m.aliases, &syntax.Alias{Name: original, As: name.ID})
+	}
 }

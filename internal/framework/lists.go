@@ -14,8 +14,8 @@ type Listed struct {
 	Value python.Value
 }
 
-// Listed gives the items of every "tools=...", "tools = ..." and "tools.append(...)", with those that are listed only
-// under a condition last.
+// Listed gives the items of every "tools=...", "tools = ...", "tools.append(...)" and dict key "tools", with those that
+// are listed only under a condition last.
 func (s *Source) Listed() (found []Listed) {
 	var conditional []Listed
 	for _, site := range s.index().lists {
@@ -65,11 +65,23 @@ func toolsList(node syntax.Node) syntax.Expr {
 		target, value = n.Target, n.Value
 	case *syntax.Call:
 		target, value = extension(n)
+	case *syntax.Dict:
+		if i := slices.IndexFunc(n.Keys, isToolsKey); i >= 0 {
+			return n.Values[i]
+		}
+	}
+	if entry, ok := target.(*syntax.Subscript); ok && isToolsKey(entry.Index) {
+		return value
 	}
 	if name, ok := target.(*syntax.Name); ok && slices.Contains(ListNames, name.ID) || syntax.LastName(target) == "tools" {
 		return value
 	}
 	return nil
+}
+
+func isToolsKey(key syntax.Expr) bool {
+	text, isText := key.(*syntax.Str)
+	return isText && text.Value == "tools"
 }
 
 // extension takes x.append(item), x.insert(i, item) or x.extend(items) apart, and gives what is added as a list. It

@@ -154,6 +154,31 @@ func (s *Source) Callers(function *python.Function) (sites []*Site) {
 	return sites
 }
 
+// decoratedAs lists the functions that a decorator gets as its parameter. It may be one that a factory returns.
+func (s *Source) decoratedAs(param python.Parameter) (functions []*python.Function) {
+	decorator := param.Function
+	isMethod := decorator.Class() != nil && len(decorator.Def.Params) == 2 && decorator.Def.Params[1].Name == param.Name
+	if !isMethod && !isDecorated(param, decorator) {
+		return nil
+	}
+	factory, _ := decorator.Scope.Owner().(*python.Function)
+	for _, def := range s.DecoratedFunctions() {
+		for _, written := range def.Node.(*syntax.FunctionDef).Decorators {
+			wanted := decorator
+			if Uncalled(written) != written {
+				wanted = factory
+			}
+			if wanted == nil || syntax.LastName(Uncalled(written)) != wanted.Def.Name.ID {
+				continue
+			}
+			if applied, _ := Callable(def.Scope().Eval(Uncalled(written))); applied == wanted {
+				functions = append(functions, def.Definition().(*python.Function))
+			}
+		}
+	}
+	return functions
+}
+
 // Repeats says whether a site runs more than once with other values: in a loop, or in a function with parameters
 // that is called from a loop or from several places. It is Maybe if the tree never calls that function.
 // The search ends at the function given as once, such as one that makes a new server each time. That may be nil.

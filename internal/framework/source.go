@@ -159,9 +159,14 @@ func (s *Source) Calls(name string, accept func(callee python.Value) bool) []*Si
 	})
 }
 
-// CallsSpelled lists the calls of a name, and of each alias that an import gives to it.
+// Spellings lists a name, and each alias that an import or an assignment gives to it.
+func (s *Source) Spellings(name string) []string {
+	return append([]string{name}, s.index().aliases[name]...)
+}
+
+// CallsSpelled lists the calls of each of a name's Spellings.
 func (s *Source) CallsSpelled(name string) (sites []*Site) {
-	for _, spelled := range append([]string{name}, s.index().aliases[name]...) {
+	for _, spelled := range s.Spellings(name) {
 		sites = append(sites, s.CallsNamed(spelled)...)
 	}
 	return sites

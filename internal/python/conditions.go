@@ -82,10 +82,13 @@ func compare(left Value, op string, right Value) Certainty {
 
 // foldBoolOp folds "a or b" and "a and b".
 func (s *Scope) foldBoolOp(choice *syntax.BoolOp) Value {
-	for _, operand := range choice.Values[:len(choice.Values)-1] {
+	for i, operand := range choice.Values[:len(choice.Values)-1] {
 		value := s.Eval(operand)
 		switch truth(value) {
 		case Maybe:
+			if choice.Op == "or" {
+				return s.importOrFallback(choice.Values[i:]...)
+			}
 			return nil
 		case certain(choice.Op == "or"):
 			return value

@@ -114,6 +114,7 @@ func (s *Scope) fold(expr syntax.Expr) Value {
 		case Never:
 			return s.Eval(n.Else)
 		}
+		return s.importOrFallback(n.Body, n.Else)
 	}
 	return nil
 }

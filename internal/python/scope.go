@@ -212,17 +212,23 @@ func reachingBindings(live, candidates []*binding, at int) []*binding {
 	return live
 }
 
-// commonValue returns the value that all the bindings share, or nil.
-func (s *Scope) commonValue(live []*binding) (value Value) {
-	for i, b := range live {
-		next := s.valueOf(b)
-		if i == 0 {
-			value = next
-		} else if next != value {
-			return nil
+// commonValue returns the value that all the bindings share, or the optional import among them, or nil.
+func (s *Scope) commonValue(live []*binding) Value {
+	var few [4]Value // saves an allocation
+	values := few[:0]
+	for _, b := range live {
+		value := s.valueOf(b)
+		if !slices.Contains(values, value) {
+			values = append(values, value)
+		}
+		if len(values) == len(few) {
+			return nil // No import has this many fallbacks, and a name may have thousands of bindings.
 		}
 	}
-	return value
+	if len(values) == 1 {
+		return values[0]
+	}
+	return optionalImport(values...)
 }
 
 func (s *Scope) valueOf(b *binding) Value {

@@ -143,8 +143,17 @@ func (l *listReader) readList(list List, taker Taker) {
 	for _, part := range unknown {
 		if isReflection(part) {
 			l.source.AddGap(l.Framework.Name, part, "these tools are looked up by name as the code runs", nil)
+		} else if len(items) == 0 && l.Undecorated != nil && isMadeInTree(part) {
+			l.source.AddGap(l.Framework.Name, part, "these tools are chosen as the code runs", nil)
 		}
 	}
+}
+
+// isMadeInTree is false for a list that another package gives, or a caller that is not at hand.
+func isMadeInTree(list *framework.Site) bool {
+	value := list.Scope().Eval(list.Node.(syntax.Expr))
+	_, isParameter := value.(python.Parameter)
+	return !isParameter && framework.ImportedRoot(value) == ""
 }
 
 // closureOf gives the function that a call of a factory is sure to return under its own name, or nil.
@@ -192,8 +201,8 @@ func (s *Spec) ReadFunction(source *framework.Source, use Use, site *framework.S
 	return r.Tool
 }
 
-// checkPartial records a gap for a function that goes through partial(), or a wrapper of the tree's own, into the list.
-// Any other call around it makes a tool object, which is read where it is made or is another package's.
+// checkPartial records a gap for a function that goes into the list through partial(), another package's wrapper or
+// one of the tree's own. The framework's own calls make a tool object, which is read where it is made.
 func (l *listReader) checkPartial(item framework.Listed) {
 	maker, _, _ := python.CallOf(item.Value)
 	own, _ := maker.(*python.Function)
@@ -201,17 +210,19 @@ func (l *listReader) checkPartial(item framework.Listed) {
 		function, ok := value.(*python.Function)
 		return ok && !l.seen[function] && !l.MayBeTool(function)
 	}
-	if python.Is(maker, "functools.partial") ||
+	root := framework.ImportedRoot(maker)
+	if own == nil && root != "" && !l.IsOwn(root) ||
 		own != nil && slices.ContainsFunc(framework.ReturnedValues(own), givesFunction) {
 		l.source.AddGap(l.Framework.Name, item.Site, "this function is made as the code runs", nil)
 	}
 }
 
-// checkUnknown records a gap for an item that is a function which a factory returns, or that is looked up by name. Any
-// other is a tool that is read where it is made, or another package's.
+// checkUnknown records a gap for an item that is a lambda or a function which a factory returns, or that is looked up
+// by name. Any other is a tool that is read where it is made, or another package's.
 func (l *listReader) checkUnknown(item framework.Listed) {
 	maker, _, _ := python.CallOf(item.Value)
-	isUnread := maker == python.External("builtins.getattr")
+	_, isLambda := item.Node.(*syntax.Lambda)
+	isUnread := isLambda || maker == python.External("builtins.getattr")
 	if factory, _ := framework.Callable(maker); factory != nil {
 		isUnread = slices.ContainsFunc(framework.ReturnedValues(factory), func(value python.Value) bool {
 			function, ok := value.(*python.Function)

@@ -33,6 +33,24 @@ func TestFormsAndGaps(t *testing.T) {
 	})
 }
 
+func TestListsThatAreBuiltElsewhere(t *testing.T) {
+	const registry = "ALL = {}\ndef offer(label):\n" +
+		"    def add(f):\n        ALL[label] = f\n        return f\n    return add\n"
+	readertest.CheckEach(t, &Framework, opening, [][2]string{
+		{"settings = {'tools': [tide]}\nsettings['tools'] += [wind]\nAgent(**settings)", "tide,wind"},
+		{"ALL = []\ndef offer(f):\n    ALL.append(f)\n    return f\n@offer\ndef ebb(): pass\nAgent(tools=ALL)", "ebb"},
+		{registry + "@offer('e')\ndef ebb(): pass\nAgent(tools=list(ALL.values()))", "ebb"},
+		{"ALL = {'t': tide}\ndef make(names): Agent(tools=[ALL.get(name) for name in names])", "tide"},
+		{"class Kit:\n    def add(self, f): self.all.append(f)\n" +
+			"    def run(self): Agent(tools=self.all)\nKit().add(wind)", "wind"},
+		{"make = FunctionTool\nmake(wind)", "wind"},
+		{"from tracing import trace\nAgent(tools=[trace(f) for f in (tide, wind)])  # gap", ""},
+		{"Agent(tools=[lambda: 1])  # gap", ""},
+		{"def make(rows): Agent(tools=rows[0].functions)  # gap", ""},
+		{"from shop import theirs\nAgent(tools=theirs())\ndef make(given=None): Agent(tools=given)", ""},
+	})
+}
+
 func TestContext(t *testing.T) {
 	readertest.Check(t, readertest.Read(t, &Framework, opening+`
 def named(a, tool_context): "A."

@@ -81,7 +81,7 @@ var (
 
 // WithContext is @agent.tool, Plain is @agent.tool_plain, and FromSchema is Tool.from_schema.
 var (
-	WithContext = decorator("tool")
+	WithContext = decorator("tool", "agent", "toolset")
 	Plain       = decorator("tool_plain")
 	FromSchema  = withOptions(functiontools.Form{
 		Kind: functiontools.Constructor, Name: "Tool.from_schema", Modules: ToolModules,
@@ -95,10 +95,9 @@ var (
 	}, "function takes_ctx max_retries function_schema "+inferring)
 )
 
-func decorator(name string) *functiontools.Form {
+func decorator(name string, receiverWords ...string) *functiontools.Form {
 	return withOptions(functiontools.Form{
-		Kind: functiontools.Decorator, Name: name, InstanceOf: holders, Registers: true,
-		ReceiverWords: []string{"agent", "toolset"},
+		Kind: functiontools.Decorator, Name: name, InstanceOf: holders, Registers: true, ReceiverWords: receiverWords,
 	}, "retries "+inferring)
 }
 

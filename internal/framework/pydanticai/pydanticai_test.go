@@ -19,6 +19,7 @@ func TestFormsAndGaps(t *testing.T) {
 		{"def equip(agent):\n    @agent.tool\n    def hoe(ctx): ...", "hoe"},
 		{"def equip(x):\n    @x.tool\n    def hoe(ctx: RunContext): ...", "hoe"},
 		{"def equip(x):\n    @x.tool_plain\n    def rake(): ...", "rake"},
+		{"for each in many:\n    each.tool_plain(sow)", "sow"},
 		{"def equip(server):\n    @server.tool\n    def hoe(bed: int): ...", ""},
 		{"class Shed(FunctionToolset[int]):\n    def fill(self):\n        @self.tool\n        def hoe(ctx): ...", "hoe"},
 		{"class Own:\n    def tool(self, f): ...\nagent = Own()\n@agent.tool\ndef hoe(): ...", ""},
