@@ -48,6 +48,8 @@ func (b *build) run(ctx context.Context, progress io.Writer) (err error) {
 	if err := b.createEnvironment(ctx); err != nil {
 		return err
 	}
+	// Python is chosen now. For a project that says only-managed, uv would delete this environment and make another.
+	b.uv.Env = append(b.uv.Env, "UV_PYTHON_PREFERENCE=managed", "UV_NO_MANAGED_PYTHON=false")
 	fmt.Fprintf(progress, "Installing %s into a cached environment with uv; later runs reuse it.\n", b.plan)
 	if b.mirror, err = makeMirror(filepath.Join(b.environment, "build"), b.plan, b.inputs); err != nil {
 		return err

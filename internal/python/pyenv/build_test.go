@@ -200,6 +200,16 @@ func TestTheLockDecidesAndTheFrameworkFitsIn(t *testing.T) {
 	expect(t, Request{Root: root, Framework: needing("host")}, "base host", "public 1.0, public 1.0")
 }
 
+func TestAProjectThatPrefersManagedPythonsKeepsTheChosenOne(t *testing.T) {
+	publicIndex(t)
+	root := lockedAtBase1(t, "")
+	write(t, root, files{
+		"pyproject.toml":      pyproject("app", `"base"`, "[tool.uv]\npython-preference = 'only-managed'"+buildSystem),
+		"src/app/__init__.py": "TEXT = 'own'",
+	})
+	expect(t, Request{Root: root}, "app base", "own, public 1.0")
+}
+
 func TestAStaleLockIsUsedWithANote(t *testing.T) {
 	publicIndex(t)
 	root := lockedAtBase1(t, "")
