@@ -56,7 +56,7 @@ func runtime(*spec.Tool) pydeps.Runtime {
 	return pydeps.Runtime{
 		Packages: []string{"smolagents"}, Python: ">=3.10", Placeholders: []string{"HF_TOKEN", "OPENAI_API_KEY"},
 		// LiteLLMModel imports litellm, which would download its list of prices.
-		Environment: map[string]string{"HF_HUB_DISABLE_TELEMETRY": "1", "LITELLM_LOCAL_MODEL_COST_MAP": "True"},
+		Environment: map[string]string{"HF_HUB_DISABLE_TELEMETRY": "1"},
 	}
 }
 

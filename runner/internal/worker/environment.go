@@ -49,6 +49,8 @@ func (s *Setup) SetEnvironment(values map[string]string, unset []string, ownTemp
 	if !s.Live {
 		maps.DeleteFunc(s.Environment, func(name, _ string) bool { return !isMinimal(name) })
 		maps.Copy(s.Environment, map[string]string{"PYTHONUTF8": "1", "LANG": "C.UTF-8"})
+		// Most frameworks can use LiteLLM, whose import otherwise downloads a price list.
+		s.Environment["LITELLM_LOCAL_MODEL_COST_MAP"] = "True"
 		s.HomeVariables = []string{"HOME", "USERPROFILE"}
 	}
 	if ownTemp && !s.Live || s.Sandbox {

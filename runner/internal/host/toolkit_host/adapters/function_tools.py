@@ -12,7 +12,7 @@ from typing import Any
 from ..calls import Call, UnableError
 from ..channel import Message
 from . import Adapter, inject, loading, made_tools
-from .introspection import PYDANTIC_ERRORS, loaded_classes, private
+from .introspection import PYDANTIC_ERRORS, installed_version, is_older, loaded_classes, private
 from .schemas import inline_references
 from .skip_agents import AgentApi
 from .spy import Attribute, Spy
@@ -51,6 +51,8 @@ class FunctionToolAdapter(Adapter):
 
     # The framework's name on PyPI.
     package = ""
+    # The first release that this adapter can call.
+    oldest = (0, 0)
     # Its modules that a call needs. Importing them does not count towards its time limit.
     modules: tuple[str, ...] = ()
     # How a script starts an agent, so that importing it for its tools does not.
@@ -129,9 +131,16 @@ class FunctionToolAdapter(Adapter):
             loading.import_library(root, order, module)
 
     def prepare(self, call: Call) -> None:
+        self._check_version()
         loading.extend_path(call.root, call.order["file"], call.order["import_roots"])
         for module in self.modules:
             import_module(module)
+
+    def _check_version(self) -> None:
+        if self.oldest > (0, 0) and is_older(self.package, *self.oldest):
+            oldest, installed = ".".join(map(str, self.oldest)), installed_version(self.package)
+            problem = f"toolkit runs tools on {self.package} {oldest} and later, and this is {installed}"
+            raise UnableError("environment", f'{problem}\nAsk for "{self.package}>={oldest}" in the dependency list.')
 
     def build(self, call: Call) -> SpiedTool:
         with self.importing():

@@ -20,6 +20,8 @@ class OpenAIAgents(FunctionToolAdapter):
     modules = ("agents",)
     tool_classes = ("agents.FunctionTool",)
     inject_keys = ("context",)
+    # Only _refusal says that arguments are at fault. Any other of pydantic's errors is from the SDK's own models.
+    validation_errors = ()
     agent_api = AgentApi(classes=("agents.Runner",), methods=("run",), factories=("run_demo_loop",))
 
     def prepare(self, call: Call) -> None:
@@ -79,8 +81,8 @@ async def _run(tool: Any, context: Any, call: Call, spy: Spy) -> Reply:
         return Reply(text, failed=True, reason=_refusal(tool, call))
     if inspect.isawaitable(spy.result):  # A handler may be a lambda that returns another's coroutine.
         spy.keep(item.output)
-    # A timeout or a guardrail puts its own text in place of the result.
-    return Reply(text, failed=not spy.returned or isinstance(item.output, str) and item.output is not spy.result)
+    # A timeout or a guardrail puts its own text in place of the result. Early versions keep only the result's str().
+    return Reply(text, failed=not spy.returned or isinstance(item.output, str) and item.output != str(spy.result))
 
 
 def _model(agents: Any, call: Call) -> Any:
@@ -101,7 +103,8 @@ def _model(agents: Any, call: Call) -> Any:
             problem = "the tool's is_enabled is false, so a model is not offered it"
             raise UnableError("config", f"{problem}\nIf that depends on the context, give one under inject.")
         asked = {"name": tools[0].name, "arguments": json.dumps(call.order["arguments"]), "call_id": "call_1"}
-        return agents.ModelResponse([responses.ResponseFunctionToolCall(type="function_call", **asked)], usage, None)
+        item = responses.ResponseFunctionToolCall(type="function_call", id="fc_1", **asked)
+        return agents.ModelResponse([item], usage, None)
 
     return type("ScriptedModel", (agents.Model,), {"get_response": get_response, "stream_response": None})()
 

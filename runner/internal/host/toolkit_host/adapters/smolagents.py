@@ -5,9 +5,8 @@ from __future__ import annotations
 from importlib import import_module
 from typing import Any
 
-from ..calls import Call, UnableError
+from ..calls import Call
 from .function_tools import FunctionToolAdapter, Reply
-from .introspection import installed_version, is_older
 from .skip_agents import AgentApi
 from .spy import Attribute, Spy
 
@@ -16,6 +15,7 @@ _LOG_NOTHING = -1
 
 class Smolagents(FunctionToolAdapter):
     package = "smolagents"
+    oldest = (1, 10)
     modules = ("smolagents",)
     tool_classes = ("smolagents.Tool",)
     agent_api = AgentApi(
@@ -36,12 +36,6 @@ class Smolagents(FunctionToolAdapter):
         stops=("smolagents.remote_executors:RemotePythonExecutor.__init__",),
     )
     validation_errors = ()
-
-    def prepare(self, call: Call) -> None:
-        if is_older("smolagents", 1, 10):
-            problem = f"toolkit runs tools on smolagents 1.10 and later, and this is {installed_version('smolagents')}"
-            raise UnableError("environment", f'{problem}\nAsk for "smolagents>=1.10" in the list of dependencies.')
-        super().prepare(call)
 
     def function_attributes(self, tool: Any) -> list[Attribute]:
         return [(tool if "forward" in vars(tool) else type(tool), "forward")]

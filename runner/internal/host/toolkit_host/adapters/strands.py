@@ -24,6 +24,7 @@ _CALL_ID = "tooluse_1"
 
 class Strands(FunctionToolAdapter):
     package = "strands-agents"
+    oldest = (0, 3)
     modules = ("strands",)
     tool_classes = ("strands.types.tools.AgentTool",)
     inject_keys = ("state", "invocation_state")
