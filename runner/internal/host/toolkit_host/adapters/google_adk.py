@@ -29,6 +29,7 @@ def _adk(module: str) -> Any:
 
 class GoogleAdk(FunctionToolAdapter):
     package = "google-adk"
+    oldest = (1, 0)
     # ADK would import the last two, and much else with them, in the middle of its first run.
     modules = ("google.adk.runners", "google.adk.tools.agent_tool", "google.adk.auth.auth_preprocessor")
     tool_classes = ("google.adk.tools.base_tool.BaseTool",)
