@@ -12,6 +12,7 @@ import (
 
 	"toolkit/internal/base/buildinfo"
 	"toolkit/internal/base/fault"
+	"toolkit/internal/base/parallel"
 	"toolkit/internal/framework"
 	"toolkit/internal/framework/catalog"
 	"toolkit/internal/framework/functiontools"
@@ -163,6 +164,8 @@ func (l *loader) findMarked(entries []spec.ToolEntry) {
 	// A function that a framework has made a tool of, under any symbol, is not also a plain one.
 	hosted := map[*python.Function]bool{}
 	refusedBy := map[*python.Function]string{}
+	// These searches run on every core, and the loop below finds their answers cached.
+	parallel.Each(len(catalog.All), func(i int) { l.code.Mentions(catalog.All[i].Markers...) })
 	for _, f := range catalog.InDiscoveryOrder() {
 		if f.Markers != nil && f != l.preferred && !l.code.Mentions(f.Markers...) {
 			continue

@@ -10,7 +10,21 @@ import (
 // Mentions reports whether the text of any module has one of the words, even in a comment. It is for skipping work
 // that cannot find anything; Imports and ContainsNode say what the code does.
 func (s *Source) Mentions(words ...string) bool {
-	return slices.ContainsFunc(s.Modules, func(module *python.Module) bool { return module.File.Mentions(words...) })
+	return slices.ContainsFunc(words, func(word string) bool {
+		key := mentionKey{word, len(s.Modules)}
+		found, isKnown := s.mentioned.Load(key)
+		if !isKnown {
+			found = slices.ContainsFunc(s.Modules, func(module *python.Module) bool { return module.File.Mentions(word) })
+			s.mentioned.Store(key, found)
+		}
+		return found.(bool)
+	})
+}
+
+// mentionKey has the number of modules, since one that is added later may have the word.
+type mentionKey struct {
+	word    string
+	modules int
 }
 
 // WalkMentions visits each node of a module whose text has one of the words.

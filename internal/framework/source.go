@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
+	"sync"
 
 	"toolkit/internal/python"
 	"toolkit/internal/python/pydeps"
@@ -34,6 +35,8 @@ type Source struct {
 	// attributeWrites caches findAttributeWrites.
 	attributeWrites map[*python.Scope]map[string][]*syntax.Assign
 	members         map[*python.Module]bool
+	// mentioned caches Mentions, which each framework's reader and rules ask for the same words.
+	mentioned sync.Map
 	// results holds what Once has made.
 	results []any
 	// bases are the files of the frameworks' base classes that are in the tree.
