@@ -116,11 +116,32 @@ func (f *flattener) follow(value python.Value) {
 			f.items = append(f.items, Listed{SiteOf(function).Beside(function.Def.Name), function})
 		}
 	case python.Opaque:
-		_, isLookup := v.Expr.(*syntax.Subscript)
-		if call, ok := v.Expr.(*syntax.Call); isLookup || ok && syntax.LastName(call.Func) == "get" {
-			f.selection(Enclose(v.Scope.Module, v.Expr))
+		// A fixed key picks one entry, and the registry's others need not be tools.
+		if registry, isFixed := LookupOf(v); registry != nil && !isFixed {
+			f.unknown = append(f.unknown, registry)
+			f.expression(registry)
 		}
 	}
+}
+
+// LookupOf gives the registry in registry[key] or registry.get(key), and whether the key is a known text. The registry
+// is nil for any other value.
+func LookupOf(value python.Value) (registry *Site, isFixed bool) {
+	opaque, _ := value.(python.Opaque)
+	var holder, key syntax.Expr
+	switch n := opaque.Expr.(type) {
+	case *syntax.Subscript:
+		holder, key = n.Value, n.Index
+	case *syntax.Call:
+		if method, isMethod := n.Func.(*syntax.Attribute); isMethod && method.Attr == "get" {
+			holder, key = method.Value, n.Argument(0, "")
+		}
+	}
+	if holder == nil {
+		return nil, false
+	}
+	_, isFixed = opaque.Scope.Eval(key).(string)
+	return Enclose(opaque.Scope.Module, holder), isFixed
 }
 
 func (f *flattener) call(site *Site, call *syntax.Call) {

@@ -206,13 +206,9 @@ func (s *Spec) ReadFunction(source *framework.Source, use Use, site *framework.S
 func (l *listReader) checkPartial(item framework.Listed) {
 	maker, _, _ := python.CallOf(item.Value)
 	own, _ := maker.(*python.Function)
-	givesFunction := func(value python.Value) bool {
-		function, ok := value.(*python.Function)
-		return ok && !l.seen[function] && !l.MayBeTool(function)
-	}
 	root := framework.ImportedRoot(maker)
 	if own == nil && root != "" && !l.IsOwn(root) ||
-		own != nil && slices.ContainsFunc(framework.ReturnedValues(own), givesFunction) {
+		own != nil && slices.ContainsFunc(framework.ReturnedValues(own), l.isUnreadFunction) {
 		l.source.AddGap(l.Framework.Name, item.Site, "this function is made as the code runs", nil)
 	}
 }
@@ -224,14 +220,19 @@ func (l *listReader) checkUnknown(item framework.Listed) {
 	_, isLambda := item.Node.(*syntax.Lambda)
 	isUnread := isLambda || maker == python.External("builtins.getattr")
 	if factory, _ := framework.Callable(maker); factory != nil {
-		isUnread = slices.ContainsFunc(framework.ReturnedValues(factory), func(value python.Value) bool {
-			function, ok := value.(*python.Function)
-			return ok && !l.seen[function] && !l.MayBeTool(function)
-		})
+		isUnread = slices.ContainsFunc(framework.ReturnedValues(factory), l.isUnreadFunction)
+	} else if registry, isFixed := framework.LookupOf(item.Value); isFixed {
+		entries, _ := l.source.Flatten(registry)
+		isUnread = slices.ContainsFunc(entries, func(entry framework.Listed) bool { return l.isUnreadFunction(entry.Value) })
 	}
 	if isUnread {
 		l.source.AddGap(l.Framework.Name, item.Site, "this function is chosen as the code runs", nil)
 	}
+}
+
+func (l *listReader) isUnreadFunction(value python.Value) bool {
+	function, ok := value.(*python.Function)
+	return ok && !l.seen[function] && !l.MayBeTool(function)
 }
 
 // MayBeTool reports whether a function has any library's @tool, or a decorator of the tree's own that may apply ours.

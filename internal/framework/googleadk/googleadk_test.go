@@ -43,6 +43,7 @@ func TestListsThatAreBuiltElsewhere(t *testing.T) {
 		{"ALL = {'t': tide}\ndef make(names): Agent(tools=[ALL.get(name) for name in names])", "tide"},
 		{"class Kit:\n    def add(self, f): self.all.append(f)\n" +
 			"    def run(self): Agent(tools=self.all)\nKit().add(wind)", "wind"},
+		{"ALL = {}\nALL['t'] = tide\nALL['w'] = wind\nAgent(tools=[ALL['t']])  # gap", ""},
 		{"make = FunctionTool\nmake(wind)", "wind"},
 		{"from tracing import trace\nAgent(tools=[trace(f) for f in (tide, wind)])  # gap", ""},
 		{"Agent(tools=[lambda: 1])  # gap", ""},
