@@ -10,23 +10,55 @@ import (
 // Flatten gives all that a list of tools may hold. Unlike Items it follows the list through conditions, appends,
 // parameters and the functions that return it. Unknown lists the parts that it cannot see into.
 func (s *Source) Flatten(list *Site) (items []Listed, unknown []*Site) {
-	f := &flattener{source: s, seen: map[syntax.Node]bool{}}
+	f := &flattener{source: s, seen: map[visit]bool{}}
 	f.expression(list)
 	return f.items, f.unknown
 }
 
 type flattener struct {
 	source  *Source
-	seen    map[syntax.Node]bool
+	seen    map[visit]bool
 	items   []Listed
 	unknown []*Site
+	// key is set while a dict is followed for one entry, as in settings["tools"]. Its other entries need not be tools.
+	key string
+}
+
+type visit struct {
+	node syntax.Node
+	key  string
+}
+
+// isNew notes a node, and reports whether this is its first visit.
+func (f *flattener) isNew(node syntax.Node) bool {
+	wasSeen := f.seen[visit{node, f.key}]
+	f.seen[visit{node, f.key}] = true
+	return !wasSeen
+}
+
+// withKey follows an expression for one of its entries, or for all that it holds if the key is "".
+func (f *flattener) withKey(key string, site *Site) {
+	outer := f.key
+	f.key = key
+	f.expression(site)
+	f.key = outer
+}
+
+// entry follows a value that a dict is given under a key, which is nil for **other.
+func (f *flattener) entry(site *Site, key, value syntax.Expr) {
+	if key == nil {
+		f.expression(site.Beside(value))
+	} else if f.key == "" {
+		f.display(site, []syntax.Expr{value})
+	} else if text, isKnown := site.Scope().Eval(key).(string); !isKnown || text == f.key {
+		f.withKey("", site.Beside(value))
+	}
 }
 
 func (f *flattener) expression(site *Site) {
-	if f.seen[site.Node] {
+	if !f.isNew(site.Node) {
 		return
 	}
-	f.seen[site.Node] = true
 	each := func(parts ...syntax.Expr) {
 		for _, part := range parts {
 			f.expression(site.Beside(part))
@@ -55,18 +87,22 @@ func (f *flattener) expression(site *Site) {
 	}
 }
 
-// selection follows what picks from a list or a dict. Which items it picks is not known.
+// selection follows what picks from a list or a dict. Only a fixed key shows which items it picks.
 func (f *flattener) selection(site *Site) {
 	f.unknown = append(f.unknown, site)
 	switch n := site.Node.(type) {
 	case *syntax.Dict:
-		f.display(site, n.Values)
+		for i, value := range n.Values {
+			f.entry(site, n.Keys[i], value)
+		}
 	case *syntax.Subscript:
-		f.expression(site.Beside(n.Value))
+		key, _ := site.Scope().Eval(n.Index).(string)
+		f.withKey(key, site.Beside(n.Value))
 	case *syntax.Call:
 		method, ok := n.Func.(*syntax.Attribute)
 		if ok && slices.Contains([]string{"values", "items", "get", "copy"}, method.Attr) {
-			f.expression(site.Beside(method.Value))
+			key, _ := site.Scope().Eval(n.Argument(0, "")).(string)
+			f.withKey(key, site.Beside(method.Value))
 		}
 	case *syntax.Comprehension:
 		if _, isVariable := n.Item.(*syntax.Name); isVariable {
@@ -98,8 +134,7 @@ func (f *flattener) item(site *Site) {
 	for _, scope := range f.source.Rounds(site) {
 		value := scope.Eval(site.Node.(syntax.Expr))
 		f.items = append(f.items, Listed{site, value})
-		if !f.seen[site.Node] {
-			f.seen[site.Node] = true
+		if f.isNew(site.Node) {
 			f.follow(value)
 		}
 	}
@@ -119,7 +154,7 @@ func (f *flattener) follow(value python.Value) {
 		// A fixed key picks one entry, and the registry's others need not be tools.
 		if registry, isFixed := LookupOf(v); registry != nil && !isFixed {
 			f.unknown = append(f.unknown, registry)
-			f.expression(registry)
+			f.withKey("", registry)
 		}
 	}
 }
@@ -176,125 +211,4 @@ func (f *flattener) results(function *python.Function) {
 		_, isNested := statement.(*syntax.FunctionDef)
 		return !isNested
 	})
-}
-
-// variable reads every statement that sets or extends a variable or an attribute, in the scope that has it.
-func (f *flattener) variable(site *Site) {
-	expr := site.Node.(syntax.Expr)
-	value := site.Scope().Eval(expr)
-	if param, ok := value.(python.Parameter); ok {
-		arguments := f.source.Passed(param)
-		for _, argument := range arguments {
-			f.expression(argument)
-		}
-		if arguments == nil {
-			f.unknown = append(f.unknown, site)
-		}
-		return
-	}
-	home, name := homeOf(site)
-	if home == nil || !f.writes(home, home.block(), name) || f.source.isGrownElsewhere(site) && !isOfSelf(site) {
-		f.unknown = append(f.unknown, site)
-	}
-}
-
-func isOfSelf(site *Site) bool {
-	attribute, ok := site.Node.(*syntax.Attribute)
-	return ok && ClassOfSelf(site.Scope().Eval(attribute.Value)) != nil
-}
-
-// homeOf gives a site in the scope that assigns a variable, and the variable's name there. It follows imports.
-func homeOf(site *Site) (home *Site, name string) {
-	name = syntax.LastName(site.Node.(syntax.Expr))
-	if attribute, ok := site.Node.(*syntax.Attribute); ok {
-		owner := site.Scope().Eval(attribute.Value)
-		if class := ClassOfSelf(owner); class != nil {
-			return &Site{Module: class.Scope.Module, Within: SiteOf(class)}, name
-		}
-		if module, ok := owner.(*python.Module); ok {
-			return homeInModule(module, name)
-		}
-		return nil, ""
-	}
-	for outer := site; outer.Within != nil; outer = outer.Within {
-		if _, bound := outer.Scope().Lookup(name); bound {
-			if module, original := importOf(outer.Module, outer.block(), name); module != nil {
-				return homeInModule(module, original)
-			}
-			return outer, name
-		}
-	}
-	return homeInModule(site.Module, name)
-}
-
-func homeInModule(module *python.Module, name string) (*Site, string) {
-	for range maxCallers {
-		next, original := importOf(module, module.File.Body, name)
-		if next == nil {
-			break
-		}
-		module, name = next, original
-	}
-	return &Site{Module: module}, name
-}
-
-// importOf gives the module of the tree from which a block imports a name, and the name there.
-func importOf(module *python.Module, block []syntax.Stmt, name string) (from *python.Module, original string) {
-	syntax.WalkStatements(block, func(statement syntax.Stmt) bool {
-		n, ok := statement.(*syntax.ImportFrom)
-		if !ok || from != nil {
-			_, isNested := statement.(*syntax.FunctionDef)
-			return !isNested
-		}
-		for _, alias := range n.Names {
-			if alias.As == name || alias.As == "" && alias.Name == name {
-				from, _ = module.Imported(python.ImportStatement{Level: n.Level, Module: n.Module})
-				original = alias.Name
-			}
-		}
-		return false
-	})
-	return from, original
-}
-
-// writes follows each statement that sets or extends a name, and reports whether any sets it. It enters the functions
-// that have no variable of their own by that name, and all methods.
-func (f *flattener) writes(home *Site, block []syntax.Stmt, name string) (isSet bool) {
-	assign := func(target, value syntax.Expr) {
-		if entry, isEntry := target.(*syntax.Subscript); isEntry && syntax.LastName(entry.Value) == name && value != nil {
-			f.item(home.Beside(value))
-		} else if syntax.LastName(target) == name && value != nil {
-			isSet = true
-			f.expression(home.Beside(value))
-		}
-	}
-	syntax.WalkStatements(block, func(statement syntax.Stmt) bool {
-		switch n := statement.(type) {
-		case *syntax.ClassDef:
-			return false
-		case *syntax.FunctionDef:
-			inner := &Site{Module: home.Module, Within: home.Beside(n)}
-			if _, isLocal := inner.Scope().Lookup(name); !isLocal || inner.Function().Class() != nil {
-				isSet = f.writes(inner, n.Body, name) || isSet
-			}
-			return false
-		case *syntax.Assign:
-			assign(n.Targets[0], n.Value)
-		case *syntax.AnnAssign:
-			assign(n.Target, n.Value)
-		case *syntax.AugAssign:
-			assign(n.Target, n.Value)
-		case *syntax.ExprStmt:
-			call, isCall := n.Value.(*syntax.Call)
-			if !isCall || f.seen[call] {
-				break
-			}
-			if target, added := extension(call); syntax.LastName(target) == name {
-				f.seen[call] = true
-				f.expression(home.Beside(added))
-			}
-		}
-		return true
-	})
-	return isSet
 }

@@ -44,6 +44,10 @@ func TestListsThatAreBuiltElsewhere(t *testing.T) {
 		{"class Kit:\n    def add(self, f): self.all.append(f)\n" +
 			"    def run(self): Agent(tools=self.all)\nKit().add(wind)", "wind"},
 		{"ALL = {}\nALL['t'] = tide\nALL['w'] = wind\nAgent(tools=[ALL['t']])  # gap", ""},
+		{"cfg = {'offered': [tide], 'callback': wind}\nAgent(tools=cfg['offered'])", "tide"},
+		{"cfg = {}\ncfg['offered'] = [tide]\ncfg['callback'] = wind\nAgent(tools=cfg.get('offered', []))", "tide"},
+		{"cfg = {'a': [tide], 'b': [wind]}\ncfg['a'] = cfg['a'] + cfg['b']\nAgent(tools=cfg['a'])", "tide,wind"},
+		{"base = {'offered': [tide], 'callback': wind}\ncfg = {**base}\nAgent(tools=cfg['offered'])", "tide"},
 		{"make = FunctionTool\nmake(wind)", "wind"},
 		{"from tracing import trace\nAgent(tools=[trace(f) for f in (tide, wind)])  # gap", ""},
 		{"Agent(tools=[lambda: 1])  # gap", ""},
