@@ -46,6 +46,12 @@ func TestAnOptionalImportIsTakenToSucceed(t *testing.T) {
 	}
 }
 
+func TestToolPlainNeedsNoImport(t *testing.T) {
+	if got := namesAndGaps(t, "def equip(x):\n  @x.tool_plain\n  def tide(): pass"); got != "pydantic-ai:tide" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestAMarkerThatOnlyRunningShowsIsAGap(t *testing.T) {
 	const getter = "def sdk():\n  import smolagents\n  return smolagents\n"
 	for text, want := range map[string]string{

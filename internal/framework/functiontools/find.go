@@ -91,6 +91,9 @@ func (f *Form) Matches(scope *python.Scope, expr syntax.Expr) bool {
 	if !ok || method.Attr != f.Name {
 		return false
 	}
+	if f.Registers && f.ReceiverWords == nil {
+		return true
+	}
 	receiver := scope.Eval(method.Value)
 	if !f.Registers {
 		class, _, _ := python.CallOf(receiver)
@@ -98,8 +101,8 @@ func (f *Form) Matches(scope *python.Scope, expr syntax.Expr) bool {
 	}
 	isInstance := framework.IsInstance(receiver, f.InstanceOf...)
 	isNamedSo := func(word string) bool { return slices.Contains(f.ReceiverWords, word) }
-	return isInstance == python.Always || isInstance == python.Maybe &&
-		(f.ReceiverWords == nil || slices.ContainsFunc(words.Split(syntax.LastName(method.Value)), isNamedSo))
+	return isInstance == python.Always ||
+		isInstance == python.Maybe && slices.ContainsFunc(words.Split(syntax.LastName(method.Value)), isNamedSo)
 }
 
 // isNamesake reports whether a value is defined in a file of the tree that lacks the form's Landmark.

@@ -70,7 +70,7 @@ type Form struct {
 	InstanceOf []python.External
 	// Registers is set if that instance keeps a tool object, which a call must then find. The instance is also followed
 	// through hints, subclasses and factories; where nothing shows its class, its name must have one of ReceiverWords.
-	// Those are nil for a method that no other library has.
+	// Those are nil for a method that no other library has, which then counts on any receiver.
 	Registers     bool
 	ReceiverWords []string
 	// Positional names the arguments that can be given by position, in order.

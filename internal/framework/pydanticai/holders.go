@@ -36,22 +36,18 @@ func tellApart(tools []framework.Tool) {
 	}
 }
 
-// readUnknownReceivers reads @x.tool_plain, and @x.tool above a function that takes a RunContext, whatever x is.
+// readUnknownReceivers reads @x.tool above a function that takes a RunContext, whatever x is.
 func readUnknownReceivers(s *functiontools.Spec, source *framework.Source) (tools []framework.Tool) {
 	for _, def := range source.DecoratedFunctions() {
 		for _, decorator := range def.Node.(*syntax.FunctionDef).Decorators {
 			method, isMethod := framework.Uncalled(decorator).(*syntax.Attribute)
-			form := Plain
-			if isMethod && method.Attr == WithContext.Name {
-				form = WithContext
-			}
-			if !isMethod || method.Attr != form.Name || form.Matches(def.Scope(), method) {
+			if !isMethod || method.Attr != WithContext.Name || WithContext.Matches(def.Scope(), method) {
 				continue
 			}
 			function := def.Definition().(*python.Function)
-			if params := function.Def.Params; form == Plain || len(params) > 0 && IsContext(function, params[0]) {
+			if params := function.Def.Params; len(params) > 0 && IsContext(function, params[0]) {
 				tools = append(tools, s.Read(source, functiontools.Use{
-					Form: form, Function: function, Site: def.Beside(decorator), Decorator: decorator,
+					Form: WithContext, Function: function, Site: def.Beside(decorator), Decorator: decorator,
 					Arguments: functiontools.BindArguments(function.Scope, decorator),
 				}).Tool)
 			}

@@ -20,7 +20,7 @@ const Package = "pydantic-ai-slim"
 // Framework is Pydantic AI.
 var Framework = (&functiontools.Spec{
 	Framework: framework.Framework{
-		Name: "pydantic-ai", Title: "Pydantic AI", Hosted: true, Markers: []string{"pydantic_ai"},
+		Name: "pydantic-ai", Title: "Pydantic AI", Hosted: true, Markers: []string{"pydantic_ai", "tool_plain"},
 		SendsJSON: true, Runtime: runtime, Inject: []string{"deps"},
 		DescribeParam: `describe it in the docstring, under Args:, as "%s: ..."`,
 		ReservedTools: []string{"toolset"}, ReservedParams: []string{"func"},
