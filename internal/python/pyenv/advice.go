@@ -15,15 +15,15 @@ import (
 )
 
 // usualFolders are names that projects give their own code. A public package with such a name is a stranger's.
-var usualFolders = strings.Fields(`src app apps api backend common config core helpers lib libs models modules scripts
-	services settings shared tools util utils`)
+const usualFolders = `src app apps api backend common config core helpers lib libs models modules scripts
+	services settings shared tools util utils`
 
 // InstallAdvice says how to make a missing module importable.
 func (i Interpreter) InstallAdvice(request Request, module string) string {
 	p, _ := makePlan(request)
 	name := p.packageFor(module)
-	if slices.Contains(usualFolders, name) && !p.lists(name) && !p.hasSource(name) && p.localProject(name) == "" &&
-		name != p.name() {
+	isDeclared := p.lists(name) || p.hasSource(name) || p.localProject(name) != "" || name == p.name()
+	if !isDeclared && slices.Contains(strings.Fields(usualFolders), name) {
 		return name + " looks like the project's own code. Work in the folder that has it, or name that folder with -C."
 	}
 	if !i.Ours && i.isSystemManaged() {
