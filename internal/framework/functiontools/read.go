@@ -28,6 +28,7 @@ type Reading struct {
 
 // ReadAll reads the classes, each use of each form, and then the undecorated functions in lists of tools.
 func (s *Spec) ReadAll(source *framework.Source) []framework.Tool {
+	s.remarkOnAgentTools(source)
 	tools := append(s.readClasses(source), s.ReadForms(source)...)
 	return append(tools, s.readUndecorated(source, tools)...)
 }

@@ -23,6 +23,8 @@ type Spec struct {
 	Undecorated *Form
 	// Takers are the calls that make a tool of each undecorated function in a list, such as Agent(tools=[f]).
 	Takers []Taker
+	// AgentTools are not listed, and each gets a note.
+	AgentTools AgentTools
 	// Classes are the kinds of tool that are a subclass of one of the framework's classes.
 	Classes  []*ClassForm
 	Injected Injection

@@ -55,6 +55,7 @@ var Framework = (&functiontools.Spec{
 	},
 	Aliases: true, MergesRepeats: true, ParamsInDescription: true,
 	Send: send, Discover: discover,
+	AgentTools: functiontools.AgentTools{Wrappers: []string{"AgentTool"}},
 }).Build()
 
 const (

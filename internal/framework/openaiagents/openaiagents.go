@@ -71,6 +71,7 @@ var Framework = (&functiontools.Spec{
 		},
 	},
 	Aliases: true, MergesRepeats: true, Send: send, Discover: discover,
+	AgentTools: functiontools.AgentTools{Wrappers: []string{"as_tool"}},
 }).Build()
 
 var (
@@ -166,13 +167,5 @@ func finish(r *functiontools.Reading) {
 
 func discover(s *functiontools.Spec, source *framework.Source) []framework.Tool {
 	functiontools.ReportSubclasses(s.Framework.Name, source, []python.External{"agents.FunctionTool"})
-	for _, site := range source.CallsNamed("as_tool") {
-		name, isNamed := site.Scope().Eval(site.Node.(*syntax.Call).Argument(0, "tool_name")).(string)
-		if isNamed && framework.Imports(site.Module, "agents") {
-			source.Remarks = append(source.Remarks, framework.Remark{
-				Location: site.Location(), Message: name + " is an agent, which only a model can run, so it is not listed",
-			})
-		}
-	}
 	return s.ReadAll(source)
 }

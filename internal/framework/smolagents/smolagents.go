@@ -37,6 +37,10 @@ var Framework = (&functiontools.Spec{
 	}},
 	Send:     send,
 	Discover: discover,
+	AgentTools: functiontools.AgentTools{Lists: []functiontools.Taker{
+		{Name: "CodeAgent", Keyword: "managed_agents", Position: -1},
+		{Name: "ToolCallingAgent", Keyword: "managed_agents", Position: -1},
+	}},
 }).Build()
 
 var modules = []string{"smolagents", "smolagents.tools"}

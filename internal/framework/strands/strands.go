@@ -38,7 +38,7 @@ var Framework = (&functiontools.Spec{
 		Delivery: framework.AsPackage("Strands", "they give the tools to Agent(tools=[...])"),
 	},
 	Forms:    []*functiontools.Form{Decorator, handler},
-	Takers:   []functiontools.Taker{{Name: "Agent", Position: 2}},
+	Takers:   takers,
 	Injected: functiontools.Injection{Names: []string{"self", "cls", "agent"}, Override: injectContext},
 	Mistakes: &functiontools.Mistakes{
 		BareWrapper:    "The model is offered the wrapper's name, and none of the parameters.",
@@ -55,8 +55,9 @@ var Framework = (&functiontools.Spec{
 		},
 	},
 	Aliases: true, KeepsEmptyDescription: true,
-	Send:     send,
-	Discover: discover,
+	Send:       send,
+	Discover:   discover,
+	AgentTools: functiontools.AgentTools{Wrappers: []string{"as_tool"}, Lists: takers},
 }).Build()
 
 // NotOffered is what comes of giving an agent something that is not a valid tool.
@@ -74,6 +75,8 @@ var Decorator = &functiontools.Form{
 
 	TakesMethods: true, Docstring: readDocstring, ReadInput: readInput,
 }
+
+var takers = []functiontools.Taker{{Name: "Agent", Position: 2}}
 
 func runtime(*spec.Tool) pydeps.Runtime {
 	return pydeps.Runtime{
