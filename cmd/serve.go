@@ -29,6 +29,7 @@ type serveOptions struct {
 	endpoint mcpserve.Endpoint
 	workers  int
 	client   string
+	portable bool
 }
 
 const maxWorkers = 256
@@ -67,6 +68,8 @@ loopback needs a bearer token in ` + mcpserve.TokenVariable + `. NAME/ is an ins
 		"print a live entry for a `CLIENT`: "+strings.Join(mcpserve.Clients, ", "))
 	_ = command.RegisterFlagCompletionFunc("print-config",
 		cobra.FixedCompletions(mcpserve.Clients, cobra.ShellCompDirectiveNoFileComp))
+	flags.BoolVar(&options.portable, "portable", false,
+		"with --print-config, name no path of this machine, so that a team can commit the entry")
 	addFilterFlags(flags, &options.filter, "offer")
 	options.addLiveFlags(flags)
 	return command
@@ -95,6 +98,9 @@ func flagsFromEnvironment(command *cobra.Command, args []string) ([]string, erro
 func (o *serveOptions) check(flags *pflag.FlagSet) error {
 	if o.workers < 1 || o.workers > maxWorkers {
 		return fault.New(fault.Usage, "--workers takes a number from 1 to %d, not %d", maxWorkers, o.workers)
+	}
+	if o.portable && !flags.Changed("print-config") {
+		return fault.New(fault.Usage, "--portable is for a client's entry; add --print-config CLIENT")
 	}
 	o.endpoint.Token = cmp.Or(o.endpoint.Token, os.Getenv(mcpserve.TokenVariable))
 	o.Live = o.Live || flags.Changed("print-config")
