@@ -66,6 +66,8 @@ type Tool struct {
 	WrittenAt func(path ...string) spec.Location
 	// Send gives the tool as the framework presents it to a model.
 	Send func() Sent
+	// ReadResult is set if the result is not simply what the Entry's return hint says. Result calls it.
+	ReadResult func() Result
 }
 
 // Sent is a tool as a model gets it.

@@ -194,6 +194,11 @@ func (s *Spec) Start(source *framework.Source, tool framework.Tool, use Use) *Re
 	if s.Send != nil {
 		r.Send = func() framework.Sent { return s.Send(r) }
 	}
+	if use.Wrapped {
+		r.ReadResult = func() framework.Result { return framework.UnreadResult("its function is wrapped") }
+	} else if s.Result != nil {
+		r.ReadResult = func() framework.Result { return s.Result(r) }
+	}
 	if r.Entry != nil {
 		r.SetEntry(r.Entry)
 	}

@@ -41,6 +41,8 @@ type Spec struct {
 	ParamsInDescription bool
 	// Send gives a tool as the model gets it; see Pydantic. If it is nil, the tool is sent as declared.
 	Send func(*Reading) framework.Sent
+	// Result gives what a tool declares that it returns. If it is nil, that is the function's return hint.
+	Result func(*Reading) framework.Result
 	// Mistakes gives the framework its lint rules. It may be nil.
 	Mistakes *Mistakes
 	// Discover replaces ReadAll, for a framework that has other kinds of tool too. It may be nil.

@@ -47,6 +47,7 @@ var Framework = (&functiontools.Spec{
 	},
 	Classes: []*functiontools.ClassForm{baseTool},
 	Takers:  takers,
+	Result:  readResult,
 	Injected: functiontools.Injection{
 		Names:    []string{"run_manager", "callbacks"},
 		Hints:    injectedHints,

@@ -207,6 +207,8 @@ func (p *program) readTool(l *listed, library *Library, isShared bool) framework
 	}
 	annotations := p.readAnnotations(l.Object)
 	tool.Effect = framework.EffectOf(annotations)
+	result := p.readResult(l)
+	tool.ReadResult = func() framework.Result { return result }
 	tool.Send = func() framework.Sent {
 		return framework.Sent{
 			Name: tool.ModelName, Description: tool.Description, Schema: schema, Annotations: annotations,

@@ -140,6 +140,11 @@ func read(module *python.Module, definition *node) framework.Tool {
 			return locate(at)
 		})
 	}
+	result := framework.Result{IsWritten: true}
+	if given := cmp.Or(definition.child("outputSchema"), definition.child("output_schema")); given != nil {
+		result.Schema, _ = given.value.(spec.Object)
+	}
+	tool.ReadResult = func() framework.Result { return result }
 	tool.Send = func() framework.Sent { return sent }
 	tool.DescribeParam = `give %s a "description"`
 	return tool

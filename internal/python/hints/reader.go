@@ -21,6 +21,8 @@ type Reader struct {
 	// These count towards the limits on what one tool may take to read.
 	types, constantBytes, depth int
 	records                     map[*python.Class]*Record
+	// results is set if the hints are those of a result.
+	results *Results
 }
 
 const (
@@ -85,7 +87,14 @@ func (r *Reader) Type(scope *python.Scope, hint python.Value) *Type {
 	}
 	r.depth++
 	defer func() { r.depth-- }()
-	switch h := unquote(scope, hint).(type) {
+	if r.results != nil {
+		return r.results.read(scope, unquote(scope, hint))
+	}
+	return r.declared(scope, unquote(scope, hint))
+}
+
+func (r *Reader) declared(scope *python.Scope, hint python.Value) *Type {
+	switch h := hint.(type) {
 	case python.None:
 		return &Type{Kind: Null}
 	case python.External:

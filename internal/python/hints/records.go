@@ -132,9 +132,6 @@ func (r *Reader) ownFields(class *python.Class) (fields []Field) {
 	if literal := python.Docstring(class.Def.Body); literal != nil {
 		doc = docstring.Parse(literal.Value)
 	}
-	total := !slices.ContainsFunc(class.Def.Keywords, func(k *syntax.Keyword) bool {
-		return k.Name == "total" && class.Scope.Eval(k.Value) == false
-	})
 	scope := class.Body()
 	for i, statement := range class.Def.Body {
 		declaration, ok := statement.(*syntax.AnnAssign)
@@ -147,7 +144,7 @@ func (r *Reader) ownFields(class *python.Class) (fields []Field) {
 		}
 		var field Field
 		if class.Inherits("typing.TypedDict") {
-			field = r.typedDictField(scope, name.ID, scope.Eval(declaration.Annotation), total)
+			field = r.typedDictField(scope, name.ID, scope.Eval(declaration.Annotation), isTotal(class))
 		} else {
 			field = r.field(scope, name.ID, declaration.Annotation, declaration.Value)
 		}
@@ -169,6 +166,12 @@ func (r *Reader) ownFields(class *python.Class) (fields []Field) {
 		fields = append(fields, r.unannotatedFields(class)...)
 	}
 	return fields
+}
+
+func isTotal(typedDict *python.Class) bool {
+	return !slices.ContainsFunc(typedDict.Def.Keywords, func(k *syntax.Keyword) bool {
+		return k.Name == "total" && typedDict.Scope.Eval(k.Value) == false
+	})
 }
 
 var pythonTypes = map[string]string{"string": "str", "integer": "int", "number": "float", "boolean": "bool"}

@@ -45,6 +45,9 @@ type Type struct {
 	Doc    string
 	Record *Record
 	Details
+
+	// unread is the mark that Results gives a type that it could not read, or not all of.
+	unread spec.Member
 }
 
 // Details are what Annotated and Field(...) add to a type.

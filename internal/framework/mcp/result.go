@@ -1,0 +1,78 @@
+package mcp
+
+import (
+	"cmp"
+	"reflect"
+
+	"toolkit/internal/framework"
+	"toolkit/internal/framework/functiontools"
+	"toolkit/internal/python"
+	"toolkit/internal/python/hints"
+	"toolkit/internal/python/interp"
+	"toolkit/internal/python/syntax"
+	"toolkit/spec"
+)
+
+// result reads what a server takes a tool's output schema from.
+func (l *Library) result(r *functiontools.Reading) framework.Result {
+	written, isWritten := r.Use.Get(-1, "output_schema")
+	structured := r.Use.Option("structured_output")
+	_, isFlag := structured.(bool)
+	switch {
+	case written == python.None{} || written == false || structured == false:
+		return framework.Result{}
+	case isWritten:
+		return writtenResult(written)
+	case r.Use.Wrapped:
+		return framework.UnreadResult("its function is wrapped")
+	case r.Use.Open || structured != nil && !isFlag:
+		return framework.UnreadResult("the options that it is registered with are computed")
+	}
+	hint := r.ReturnHint()
+	if hint == nil {
+		return framework.Result{}
+	}
+	name, args := hints.Generic(r.Entry.Scope, hint)
+	if name == "Annotated" && len(args) > 1 && !l.isFastMCP() && isType(args[0], "CallToolResult") {
+		hint = args[1]
+	}
+	result := r.HintedResult(hint, !l.isFastMCP() || !l.AtLeast(fieldNamesSince))
+	kind := result.Schema.Text("type")
+	if len(result.Schema) > 0 && kind != "object" && kind != "null" && !hints.IsUnread(result.Schema) && l.ChecksResults() {
+		result.Schema = result.Schema.With(framework.WrappedKeyword, true)
+	}
+	return result
+}
+
+// fieldNamesSince is the release from which FastMCP writes a model's aliases only if the model's config says so.
+const fieldNamesSince = "4"
+
+// writtenResult reads a dict, or Model.model_json_schema().
+func writtenResult(value python.Value) framework.Result {
+	if _, call, scope := python.CallOf(value); call != nil && call.Keyword("by_alias") == nil {
+		if method, ok := call.Func.(*syntax.Attribute); ok && method.Attr == "model_json_schema" {
+			reader := hints.Results{ByAlias: true}
+			// The function returns a dict of its own, which may lack what has a default.
+			return framework.Result{Schema: reader.Schema(scope, scope.Eval(method.Value)), MayDiffer: true}
+		}
+	}
+	return framework.WrittenResult(value)
+}
+
+// readResult reads the outputSchema of a low-level server's tool.
+func (p *program) readResult(l *listed) framework.Result {
+	read := func(o *interp.Object) framework.Result {
+		given := cmp.Or(p.Field(o, "outputSchema"), p.Field(o, "output_schema"))
+		if !isGiven(given) && !o.Open {
+			return framework.Result{Schema: spec.Object{}}
+		}
+		return framework.WrittenResult(p.constant(given, 0, new(maxSchemaValues)))
+	}
+	result := read(l.Object)
+	for _, other := range l.others {
+		if !reflect.DeepEqual(read(other), result) {
+			return framework.UnreadResult("its output schema is chosen as the code runs")
+		}
+	}
+	return result
+}
