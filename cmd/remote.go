@@ -13,6 +13,7 @@ import (
 	"toolkit/internal/app/workspace"
 	"toolkit/internal/base/buildinfo"
 	"toolkit/internal/base/fault"
+	"toolkit/internal/data/secrets"
 	"toolkit/internal/exec/mcpclient"
 	"toolkit/internal/framework"
 	"toolkit/internal/framework/toollist"
@@ -26,6 +27,8 @@ type remoteOptions struct {
 	reference, server string
 	headers           []string
 	filter            toolname.Filter
+	// set has the values of --set. laterSet has those after a tool's name, which may be for a parameter called set.
+	set, laterSet map[string]string
 	// root is the folder with the settings, cases and evals, or "" for that of the working directory.
 	root string
 	// all has the server's tools before the filter.
@@ -48,7 +51,7 @@ const remoteHelp = "\n\nWith --mcp, it starts or contacts that server for real, 
 
 func (a *app) addRemoteFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&a.remote.reference, "mcp", "",
-		"start or contact this MCP `SERVER` for real: a command line, a URL, or a JSON config with mcpServers")
+		"start or contact this MCP `SERVER` for real: a command line, a URL, or a client's JSON config")
 	flags.StringVar(&a.remote.server, "server", "", "with --mcp, the `NAME` of the server in the config")
 	flags.StringArrayVar(&a.remote.headers, "header", nil, "with --mcp, send this `'NAME: VALUE'` to the URL")
 	addFilterFlags(flags, &a.remote.filter, "with --mcp, take")
@@ -73,22 +76,33 @@ func (r *remoteOptions) prepare(flags *pflag.FlagSet) error {
 	if err != nil {
 		return err
 	}
-	target, err := mcpclient.Parse(r.reference, r.server)
+	target, err := r.target(flags, r.laterSet)
+	if err != nil {
+		return err
+	}
+	r.client = &mcpclient.Client{Target: target, Timeout: timeout}
+	return nil
+}
+
+// target reads the flags that say where the server is. The values in perhaps may turn out not to be ours.
+func (r *remoteOptions) target(flags *pflag.FlagSet, perhaps map[string]string) (target mcpclient.Target, err error) {
+	assignments, _ := flags.GetStringArray("set")
+	if r.set, err = parseAssignments(assignments); err != nil {
+		return target, err
+	}
+	set := maps.Clone(r.set)
+	maps.Copy(set, perhaps)
+	target, err = mcpclient.Parse(r.reference, r.server, set)
 	for i := 0; err == nil && i < len(r.headers); i++ {
 		err = target.AddHeader(r.headers[i])
 	}
-	assignments, _ := flags.GetStringArray("set")
-	set, setErr := parseAssignments(assignments)
-	if err != nil || setErr != nil {
-		return cmp.Or(err, setErr)
+	for _, key := range target.Unused {
+		if _, isOurs := r.set[key]; isOurs && err == nil {
+			err = fault.New(fault.Usage, "--set %s does nothing, since the server is at a URL and no ${%[1]s} stands for it\n"+
+				"Send it a header with --header.", key)
+		}
 	}
-	if len(set) > 0 && target.URL != "" {
-		return fault.New(fault.Usage,
-			"--set gives variables to a server that is started, and this one is at a URL\nSend it a header with --header.")
-	}
-	maps.Copy(target.Env, set)
-	r.client = &mcpclient.Client{Target: target, Timeout: timeout}
-	return nil
+	return target, err
 }
 
 // openRemote lists a server's tools as a toolkit with no code. Main closes the connection.
@@ -110,6 +124,7 @@ func serverOrPathError() error {
 func (a *app) connectRemote() (*workspace.Workspace, error) {
 	ctx, stop := interruptible()
 	defer stop()
+	a.noteAll(a.remote.client.Target.Notes)
 	a.err.Status("Waiting for the server " + a.remote.client.Target.String())
 	defer a.err.Status("")
 	w, notes, err := a.remote.list(ctx)
@@ -163,6 +178,13 @@ func (r *remoteOptions) words() []string {
 	words := []string{"--mcp", r.client.Target.Hide(r.reference)}
 	if r.server != "" {
 		words = append(words, "--server", r.server)
+	}
+	for _, key := range slices.Sorted(maps.Keys(r.set)) {
+		value := r.client.Target.Hide(r.set[key])
+		if isSecretSetting(key, r.set[key]) {
+			value = secrets.Hidden
+		}
+		words = append(words, "--set", key+"="+value)
 	}
 	return words
 }

@@ -76,7 +76,7 @@ func (a *app) readRunLine(command *cobra.Command, args []string, find toolFinder
 	if err := a.applySharedFlags("text|json"); err != nil {
 		return line, err
 	}
-	if line.after, err = takeRemoteFlags(flags, name, after); err != nil {
+	if line.after, err = a.remote.takeFrom(flags, name, after); err != nil {
 		return line, err
 	}
 	line, err = line.read(command, find)

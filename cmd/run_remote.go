@@ -3,6 +3,8 @@ package cmd
 import (
 	"cmp"
 	"context"
+	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -26,6 +28,9 @@ func (a *app) runRemote(ctx context.Context, command *cobra.Command, line runLin
 	}
 	client := line.workspace.Remote
 	if client.Timeout, err = parseTimeout(options.timeout); err != nil {
+		return err
+	}
+	if err := a.remote.settle(ownFlags(command)); err != nil {
 		return err
 	}
 	if options.arguments == "" {
@@ -56,6 +61,32 @@ func (a *app) runRemote(ctx context.Context, command *cobra.Command, line runLin
 	return a.printSavedResult(result, true, unsaved)
 }
 
+// settle has the server started again if the flags after the tool's name were not what they seemed.
+func (r *remoteOptions) settle(flags *pflag.FlagSet) error {
+	if len(r.laterSet) == 0 && !flags.Changed("set") {
+		return nil
+	}
+	target, err := r.target(flags, nil)
+	if err == nil && !reflect.DeepEqual(target, r.client.Target) {
+		r.client.Close()
+		r.client.Target = target
+	}
+	return err
+}
+
+// assignmentsIn finds each --set KEY=VALUE, and leaves the words to be read once the tool is known.
+func assignmentsIn(words []string) map[string]string {
+	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
+	assignments := flags.StringArray("set", nil, "")
+	_, _ = takeFlags(flags, words, len(words), func(flag string) bool { return flag == "--set" })
+	set := map[string]string{}
+	for _, assignment := range *assignments {
+		one, _ := parseAssignments([]string{assignment})
+		maps.Copy(set, one)
+	}
+	return set
+}
+
 // flagsAfterTool are those of ours that may follow a tool's name. The ones that find a server have been taken by then,
 // so --server and --include can still be short for a tool's own.
 func flagsAfterTool(command *cobra.Command) *pflag.FlagSet {
@@ -68,11 +99,12 @@ func flagsAfterTool(command *cobra.Command) *pflag.FlagSet {
 	return after
 }
 
-// takeRemoteFlags finds those that say where a tool is among the words after its name, and returns the other words.
+// takeFrom finds the flags that say where a tool is among the words after its name, and returns the other words.
 // That is only for a line that has its --mcp there, and when no tool of the toolkit would take that for its own.
-func takeRemoteFlags(flags *pflag.FlagSet, name string, words []string) (rest []string, err error) {
+func (r *remoteOptions) takeFrom(flags *pflag.FlagSet, name string, words []string) (rest []string, err error) {
 	end := slices.Index(append(slices.Clip(words), "--"), "--")
 	if flags.Changed("mcp") {
+		r.laterSet = assignmentsIn(words[:end])
 		return takeFlags(flags, words, end, func(flag string) bool {
 			return flag == "--server" && !flags.Changed("server") && mcpclient.IsConfig(flags.Lookup("mcp").Value.String())
 		})

@@ -32,7 +32,7 @@ func (a *app) printConfig(
 	}
 	for _, key := range slices.Sorted(maps.Keys(serving.Set)) {
 		value := serving.Set[key]
-		if secrets.IsSecretKey(key) || secrets.PasswordsInURLs(value) != value ||
+		if isSecretSetting(key, value) ||
 			slices.ContainsFunc(w.Config, func(known spec.ConfigKey) bool { return known.Name == key && known.Secret }) {
 			a.note("--set %s is left out, since it is a secret", key)
 			delete(serving.Set, key)
@@ -62,6 +62,10 @@ func (a *app) printConfig(
 	return nil
 }
 
+func isSecretSetting(key, value string) bool {
+	return secrets.IsSecretKey(key) || secrets.PasswordsInURLs(value) != value || secrets.Hide(value) != value
+}
+
 // repeatedFlags are those that the client's command line needs as they were given.
 func repeatedFlags(flags *pflag.FlagSet) (words []string) {
 	flags.Visit(func(flag *pflag.Flag) {
@@ -76,7 +80,7 @@ func repeatedFlags(flags *pflag.FlagSet) (words []string) {
 			}
 		case "timeout", "workers", "http":
 			words = append(words, "--"+flag.Name, flag.Value.String())
-		case "stateless", "sandbox":
+		case "stateless", "sandbox", "watch":
 			words = append(words, "--"+flag.Name+"="+flag.Value.String())
 		case "env-file":
 			words = append(words, "--env-file", absolute(flag.Value.String()))

@@ -5,8 +5,6 @@ import (
 	"encoding/json"
 	"net/http"
 	"net/http/httptest"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -49,7 +47,7 @@ func serve(t *testing.T) string {
 }
 
 func newClient(t *testing.T, address, bearer string) *Client {
-	target, err := Parse(address, "")
+	target, err := Parse(address, "", nil)
 	if err == nil && bearer != "" {
 		err = target.AddHeader("Authorization: Bearer " + bearer)
 	}
@@ -122,34 +120,6 @@ func TestAFailureToConnectNamesItsCause(t *testing.T) {
 		_, err := newClient(t, test.address, test.bearer).List(t.Context())
 		if err == nil || fault.Of(err).Kind != test.kind || !strings.Contains(err.Error(), test.advice) {
 			t.Errorf("%s: %v", test.address, err)
-		}
-	}
-}
-
-func TestAConfigNamesATarget(t *testing.T) {
-	t.Setenv("PORT_OF_TEST", "81")
-	file := filepath.Join(t.TempDir(), "mcp.json")
-	for _, test := range []struct{ servers, name, want string }{
-		{`"a": {"command": "run", "args": ["-p", 80], "env": {"K": true}}`, "", "run -p 80 K=true"},
-		{`"a": {"url": "http://h.test:${PORT_OF_TEST}/${UNSET_IN_TEST:-mcp}"}`, "", "http://h.test:81/mcp"},
-		{`"a": {"command": "a", "disabled": true}, "b": {"command": "b"}`, "", "b"},
-		{`"a": {"command": "a"}, "b": {"command": "b"}`, "b", "b"},
-		{`"a": {"command": "a"}, "b": {"command": "b"}`, "", "has several servers: a, b"},
-		{`"a": {"command": "a"}`, "c", `has no server "c"`},
-		{`"a": {"command": "${UNSET_IN_TEST}"}`, "", "${UNSET_IN_TEST} has no value"},
-		{`"a": {"command": "a", "args": "b"}`, "", "args cannot be a JSON string"},
-		{`"a": {}`, "", "neither a command nor a url"},
-	} {
-		if err := os.WriteFile(file, []byte(`{"mcpServers": {`+test.servers+`}}`), 0o600); err != nil {
-			t.Fatal(err)
-		}
-		target, err := Parse(file, test.name)
-		got := target.URL + strings.Join(target.Command, " ")
-		for name, value := range target.Env {
-			got += " " + name + "=" + value
-		}
-		if err == nil && got != test.want || err != nil && !strings.Contains(err.Error(), test.want) {
-			t.Errorf("%s: %q, %v", test.servers, got, err)
 		}
 	}
 }

@@ -8,6 +8,8 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -44,12 +46,36 @@ type process struct {
 	junkLines int
 }
 
-func startProcess(target Target, received *transcript) (*process, error) {
-	p := &process{command: exec.Command(target.Command[0], target.Command[1:]...), drained: make(chan struct{})}
-	p.command.Dir, p.command.Env = target.Folder, os.Environ()
+func commandOf(target Target) *exec.Cmd {
+	command := exec.Command(findProgram(target), target.Command[1:]...)
+	command.Dir = target.Folder
+	command.Env = slices.DeleteFunc(command.Environ(), func(variable string) bool {
+		name, _, _ := strings.Cut(variable, "=")
+		return slices.Contains(target.Unset, name)
+	})
 	for name, value := range target.Env {
-		p.command.Env = append(p.command.Env, name+"="+value)
+		command.Env = append(command.Env, name+"="+value)
 	}
+	return command
+}
+
+// findProgram looks on the PATH that the server is given, as clients do. What is not there is left to our own.
+func findProgram(target Target) string {
+	name := target.Command[0]
+	if filepath.Base(name) != name {
+		return name
+	}
+	start, _ := filepath.Abs(target.Folder)
+	for _, folder := range filepath.SplitList(target.Env["PATH"]) {
+		if found, err := exec.LookPath(filepath.Join(within(start, folder), name)); folder != "" && err == nil {
+			return found
+		}
+	}
+	return name
+}
+
+func startProcess(target Target, received *transcript) (*process, error) {
+	p := &process{command: commandOf(target), drained: make(chan struct{})}
 	theirs, ours, err := proctree.Pipes(p.command)
 	p.pipes = ours
 	if err == nil {

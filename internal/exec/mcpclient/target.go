@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -19,36 +20,44 @@ import (
 
 // Target is a server to start, or one to contact.
 type Target struct {
-	// Command is empty for a URL. It runs in Folder, with Env added to our own environment.
+	// Command is empty for a URL. It runs in Folder, with Env added to our own environment and Unset taken out.
 	Command []string
 	Folder  string
 	Env     map[string]string
+	Unset   []string
 	URL     string
 	Headers http.Header
 	// SSE has the older transport tried first.
 	SSE bool
 	// name is the server's in a config, or "".
 	name string
+	// hidden are secrets that were filled in to its entry.
+	hidden []string
+	// Unused are the keys of --set that do not reach it, and Notes tell of what else the user may not expect.
+	Unused, Notes []string
 }
 
 // IsConfig reports whether what --mcp was given names a JSON file.
 func IsConfig(reference string) bool {
 	_, err := os.Stat(reference)
-	return strings.HasSuffix(strings.ToLower(reference), ".json") && !strings.Contains(reference, "://") &&
-		(err == nil || !strings.Contains(reference, " "))
+	return slices.Contains([]string{".json", ".jsonc", ".code-workspace"}, strings.ToLower(filepath.Ext(reference))) &&
+		!strings.Contains(reference, "://") && (err == nil || !strings.Contains(reference, " "))
 }
 
 // Parse reads a command line, a URL, or the name of a JSON config in which server picks an entry.
-func Parse(reference, server string) (Target, error) {
+// The values of set go to a command's environment, and to a config's variables.
+func Parse(reference, server string, set map[string]string) (Target, error) {
 	target := Target{Env: map[string]string{}, Headers: http.Header{}}
 	switch first, _, _ := strings.Cut(strings.TrimSpace(reference), " "); {
 	case IsConfig(reference):
-		return readConfig(reference, server)
+		return readTarget(reference, server, set)
 	case server != "":
 		return target, fault.New(fault.Usage,
 			"--server picks an entry of a JSON config, and --mcp names none\nGive --mcp FILE.json, or leave out --server.")
 	case strings.Contains(first, "://"):
-		return target, target.setURL(strings.TrimSpace(reference))
+		target.Unused = slices.Sorted(maps.Keys(set))
+		err := target.setURL(strings.TrimSpace(reference))
+		return target, err
 	}
 	words, err := shellquote.Split(reference)
 	for len(words) > 0 && isAssignment(words[0]) {
@@ -56,6 +65,7 @@ func Parse(reference, server string) (Target, error) {
 		target.Env[name], words = value, words[1:]
 	}
 	target.Command = words
+	maps.Copy(target.Env, set)
 	if err != nil || len(words) == 0 {
 		return target, fault.New(fault.Usage,
 			"--mcp takes a command line with its quotes closed, a URL or FILE.json, as in --mcp \"python server.py\"")
@@ -95,7 +105,7 @@ func (t *Target) AddHeader(header string) error {
 
 // mask hides the secrets that the server is given.
 func (t Target) mask() secrets.Swaps {
-	var values []string
+	values := slices.Clone(t.hidden)
 	variables := map[string]string{}
 	for _, entry := range os.Environ() {
 		name, value, _ := strings.Cut(entry, "=")
