@@ -116,7 +116,7 @@ func (p *parser) yields(own *pflag.Flag, name string, hasValue bool) bool {
 	if _, mayYield := own.Annotations[Yields]; !mayYield {
 		return false
 	}
-	trial := parser{Parsed: Parsed{tool: p.tool}, rest: p.rest}
+	trial := parser{Parsed: Parsed{tool: p.tool}, ours: p.ours, rest: p.rest}
 	field, err := trial.guessField(name)
 	if err == nil && !hasValue {
 		_, hasValue = trial.readValue(&field.Param)
