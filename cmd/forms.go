@@ -9,12 +9,15 @@ import (
 )
 
 // ask shows a form on the terminal. Esc or Ctrl-C in it is an interruption like any other.
-func (a *app) ask(fields ...huh.Field) error {
+func (a *app) ask(fields ...huh.Field) error { return a.askUntil(context.Background(), fields...) }
+
+// askUntil takes the form away when ctx ends.
+func (a *app) askUntil(ctx context.Context, fields ...huh.Field) error {
 	keys := huh.NewDefaultKeyMap()
 	keys.Quit.SetKeys("ctrl+c", "esc")
 	form := huh.NewForm(huh.NewGroup(fields...)).WithTheme(huh.ThemeBase16()).WithKeyMap(keys)
 	form.SubmitCmd, form.CancelCmd = tea.Quit, tea.Quit
-	_, err := tea.NewProgram(&typeAhead{Form: form}, tea.WithOutput(a.stderr)).Run()
+	_, err := tea.NewProgram(&typeAhead{Form: form}, tea.WithOutput(a.stderr), tea.WithContext(ctx)).Run()
 	if errors.Is(err, tea.ErrInterrupted) || err == nil && form.State != huh.StateCompleted {
 		return context.Canceled
 	}

@@ -37,6 +37,7 @@ func (a *app) listCommand() *cobra.Command {
 			case wantsInstalled:
 				return a.listInstalled()
 			case remote:
+				a.remote.mayBeEmpty = true
 				w, err = a.openRemote(command.Flags(), args...)
 			case len(args) == 0 || args[0] == ".":
 				w, err = workspace.OpenCurrent()
@@ -61,7 +62,7 @@ func (a *app) listCommand() *cobra.Command {
 
 func (a *app) list(w *workspace.Workspace) error {
 	tools := w.CoveredTools()
-	if len(tools) == 0 {
+	if len(tools) == 0 && w.Remote == nil {
 		return w.NoToolsError()
 	}
 	for _, problem := range w.Problems() {
@@ -160,7 +161,7 @@ type listedTool struct {
 }
 
 func listDocument(w *workspace.Workspace, tools []*spec.Tool) any {
-	var listed []listedTool
+	listed := []listedTool{}
 	for _, t := range tools {
 		read := w.Code.SourceOf(t)
 		listed = append(listed, listedTool{

@@ -3,6 +3,7 @@ package cmd
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"os"
 	"slices"
@@ -29,8 +30,13 @@ type remoteOptions struct {
 	filter            toolname.Filter
 	// set has the values of --set. laterSet has those after a tool's name, which may be for a parameter called set.
 	set, laterSet map[string]string
+	answers       answerOptions
+	// ask takes the server's questions, or is nil for a command that takes none.
+	ask mcpclient.Asker
 	// root is the folder with the settings, cases and evals, or "" for that of the working directory.
 	root string
+	// mayBeEmpty is set by a command for which a server with no tools is an answer, and no error.
+	mayBeEmpty bool
 	// all has the server's tools before the filter.
 	all []*spec.Tool
 	// client is nil until the server is needed.
@@ -62,7 +68,7 @@ func isRemote(flags *pflag.FlagSet) (bool, error) {
 	remote := flags.Changed("mcp")
 	err := checkLoadFlags(flags)
 	flags.Visit(func(flag *pflag.Flag) {
-		if !remote && slices.Contains(remoteFlags, flag.Name) {
+		if !remote && slices.Contains(slices.Concat(remoteFlags, answerFlags), flag.Name) {
 			err = fault.New(fault.Usage, "--%s goes with --mcp SERVER", flag.Name)
 		} else if remote && slices.Contains(localFlags, flag.Name) {
 			err = fault.New(fault.Usage, "--%s is for a toolkit's source, and does not go with --mcp", flag.Name)
@@ -80,7 +86,7 @@ func (r *remoteOptions) prepare(flags *pflag.FlagSet) error {
 	if err != nil {
 		return err
 	}
-	r.client = &mcpclient.Client{Target: target, Timeout: timeout}
+	r.client = &mcpclient.Client{Target: target, Timeout: timeout, Ask: r.ask}
 	return nil
 }
 
@@ -148,7 +154,9 @@ func (r *remoteOptions) list(ctx context.Context) (w *workspace.Workspace, notes
 	if err != nil {
 		return nil, listing.Notes, err
 	}
-	if len(toolkit.Tools) == 0 {
+	if len(toolkit.Tools) == 0 && r.mayBeEmpty {
+		listing.Notes = append(listing.Notes, fmt.Sprintf("the server %s offers no tools", r.client.Target))
+	} else if len(toolkit.Tools) == 0 {
 		return nil, listing.Notes, fault.New(fault.Usage, "the server %s offers no tools", r.client.Target)
 	}
 	r.all = toolkit.Tools
@@ -180,13 +188,16 @@ func (r *remoteOptions) words() []string {
 		words = append(words, "--server", r.server)
 	}
 	for _, key := range slices.Sorted(maps.Keys(r.set)) {
-		value := r.client.Target.Hide(r.set[key])
-		if isSecretSetting(key, r.set[key]) {
-			value = secrets.Hidden
-		}
-		words = append(words, "--set", key+"="+value)
+		words = append(words, "--set", r.showAssignment(key, r.set[key]))
 	}
 	return words
+}
+
+func (r *remoteOptions) showAssignment(key, value string) string {
+	if isSecretSetting(key, value) {
+		value = secrets.Hidden
+	}
+	return key + "=" + r.client.Target.Hide(value)
 }
 
 // findAnyTool is workspace.FindTool, unless the flags name a server.

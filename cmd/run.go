@@ -60,11 +60,13 @@ the tool's name, where a parameter of the same name cannot hide them.` + remoteH
 	flags.BoolVar(&options.watch, "watch", false, "call it again whenever its source, settings or mocks are saved")
 	options.addFlags(flags)
 	a.addRemoteFlags(flags)
+	a.remote.answers.addFlags(flags)
 	a.addFormatFlag(command)
 	return command
 }
 
 func (a *app) run(command *cobra.Command, args []string, options *runOptions) error {
+	a.remote.ask = a.answerQuestion
 	line, err := a.readRunLine(command, args, a.loadingFinder(a.findAnyTool, args, &options.callOptions))
 	if line.help {
 		return a.runHelp(command, line)

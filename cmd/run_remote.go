@@ -30,7 +30,7 @@ func (a *app) runRemote(ctx context.Context, command *cobra.Command, line runLin
 	if client.Timeout, err = parseTimeout(options.timeout); err != nil {
 		return err
 	}
-	if err := a.remote.settle(ownFlags(command)); err != nil {
+	if err := cmp.Or(a.remote.settle(ownFlags(command)), a.remote.answers.prepare()); err != nil {
 		return err
 	}
 	if options.arguments == "" {
@@ -50,6 +50,7 @@ func (a *app) runRemote(ctx context.Context, command *cobra.Command, line runLin
 	if err != nil {
 		return err
 	}
+	result.Notes = append(result.Notes, a.remote.answers.allNotes()...)
 	var unsaved error
 	if saves {
 		asCase := *result

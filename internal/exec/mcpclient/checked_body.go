@@ -3,29 +3,29 @@ package mcpclient
 import (
 	"bufio"
 	"bytes"
+	"encoding/json"
 	"errors"
+	"io"
 
 	"toolkit/internal/base/bounded"
 	"toolkit/internal/exec/mcpwire"
 )
 
-// checkedBody passes on a response a line at a time, and fails before the SDK has a message that is past a limit.
+// checkedBody passes on a response a whole message at a time, and fails before the SDK has one that is past a limit.
 type checkedBody struct {
+	io.Closer
 	in *bufio.Reader
 	// isStream is set for SSE, where an empty line ends a message. Any other body is one message.
 	isStream bool
-	// onRefusal is told why a message was refused.
-	onRefusal func(error)
+	link     *httpLink
 
-	// size and values are those of the message so far.
-	size, values int
-	unread       []byte
-	err          error
+	unread []byte
+	err    error
 }
 
 func (b *checkedBody) Read(into []byte) (int, error) {
 	if len(b.unread) == 0 && b.err == nil {
-		b.unread, b.err = b.readLine()
+		b.unread, b.err = b.next()
 	}
 	if len(b.unread) == 0 {
 		b.unread = nil
@@ -36,19 +36,52 @@ func (b *checkedBody) Read(into []byte) (int, error) {
 	return size, nil
 }
 
-func (b *checkedBody) readLine() (line []byte, err error) {
-	for more := true; more && b.size <= maxMessage; more = errors.Is(err, bufio.ErrBufferFull) {
-		var piece []byte
-		piece, err = b.in.ReadSlice('\n')
-		line, b.size = append(line, piece...), b.size+len(piece)
+func (b *checkedBody) next() ([]byte, error) {
+	text, err := b.readMessage()
+	if errors.Is(err, mcpwire.ErrTooLong) {
+		b.link.noteTooLong(err)
+		return nil, err
 	}
-	b.values += bounded.CountJSON(line) // No string spans lines.
-	if refusal := mcpwire.CheckSize(b.size, maxMessage, b.values, bounded.MaxValues); refusal != nil {
-		b.onRefusal(refusal)
-		return nil, refusal
+	if !b.isStream {
+		b.link.received.add(text)
+		return text, err
 	}
-	if b.isStream && len(bytes.TrimRight(line, "\r\n")) == 0 {
-		b.size, b.values = 0, 0
+	data, retry := fieldsOf(text)
+	// An event that the stream's end has cut short will be sent again. Some servers only leave out its empty line.
+	if err != nil && (!errors.Is(err, io.EOF) || !json.Valid(data)) {
+		return nil, err
 	}
-	return line, err
+	b.link.noteRetry(retry)
+	b.link.received.add(data)
+	return text, err
+}
+
+func (b *checkedBody) readMessage() (text []byte, err error) {
+	for values, isWhole := 0, false; !isWhole && err == nil; {
+		start := len(text)
+		for more := true; more && len(text) <= maxMessage; more = errors.Is(err, bufio.ErrBufferFull) {
+			var piece []byte
+			piece, err = b.in.ReadSlice('\n')
+			text = append(text, piece...)
+		}
+		values += bounded.CountJSON(text[start:]) // No string spans lines.
+		if refusal := mcpwire.CheckSize(len(text), maxMessage, values, bounded.MaxValues); refusal != nil {
+			return nil, refusal
+		}
+		isWhole = b.isStream && len(bytes.TrimRight(text[start:], "\r\n")) == 0
+	}
+	return text, err
+}
+
+// fieldsOf gives an event's data, and how many milliseconds it says to wait after a break.
+func fieldsOf(event []byte) (data []byte, retry string) {
+	for line := range bytes.Lines(event) {
+		switch name, value, _ := bytes.Cut(line, []byte(":")); string(name) {
+		case "data":
+			data = append(data, value...)
+		case "retry":
+			retry = string(bytes.TrimSpace(value))
+		}
+	}
+	return data, retry
 }

@@ -13,17 +13,13 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"toolkit/internal/base/bounded"
-	"toolkit/internal/base/fault"
 	"toolkit/internal/base/parallel"
-	"toolkit/internal/data/jsondata"
 	"toolkit/internal/data/secrets"
 	"toolkit/internal/exec"
 )
 
 const (
-	maxPages = 10_000
-	maxLogs  = 1 << 20
+	maxLogs = 1 << 20
 	// logsGrace is for what a server printed just before it answered, which comes by another pipe.
 	logsGrace = 10 * time.Millisecond
 )
@@ -34,17 +30,11 @@ type Client struct {
 	Target Target
 	// Timeout is for connecting, and for each request.
 	Timeout time.Duration
+	// Ask takes the questions of a server. If it is nil, the server is told that it cannot ask any.
+	Ask Asker
 
 	mutex      sync.Mutex
 	connection *connection
-}
-
-// Listing is what a server says of itself.
-type Listing struct {
-	Name, Version string
-	// Document is the tools of all pages, as indented JSON.
-	Document string
-	Notes    []string
 }
 
 // Close ends the server, if we started it. The Client can still be used, and then connects again.
@@ -63,7 +53,7 @@ func (c *Client) open(ctx context.Context) error {
 		c.connection = nil
 	}
 	if c.connection == nil {
-		connected, err := connect(ctx, c.Target, c.Timeout)
+		connected, err := c.connect(ctx)
 		if err != nil {
 			return err
 		}
@@ -81,76 +71,6 @@ func (c *Client) dropConnection(ctx context.Context, err error, when string) err
 		return ctx.Err()
 	}
 	return lost.fail(err, c.Timeout, when)
-}
-
-// List follows the paging to its end.
-func (c *Client) List(ctx context.Context) (Listing, error) {
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	if err := c.open(ctx); err != nil {
-		return Listing{}, err
-	}
-	tools, seen := []any{}, map[string]bool{}
-	size, values := 0, 0
-	for cursor, more := "", true; more; more = cursor != "" {
-		if seen[cursor] || len(seen) >= maxPages {
-			return Listing{}, fault.New(fault.Environment,
-				"the server %s never ends its list of tools: it repeats a cursor, or has more than %d pages\n"+
-					"Its last page must have no nextCursor.", c.Target, maxPages)
-		}
-		seen[cursor] = true
-		page, next, err := c.page(ctx, cursor)
-		if err != nil {
-			return Listing{}, c.dropConnection(ctx, err, "when asked for its tools")
-		}
-		for _, tool := range page {
-			written := jsondata.Encode(tool)
-			size, values = size+len(written), values+bounded.CountJSON(written)
-		}
-		if size > maxMessage || values > bounded.MaxHeavyValues {
-			return Listing{}, c.tooManyTools()
-		}
-		tools, cursor = append(tools, page...), next
-	}
-	var document limitedText
-	if bounded.WriteIndented(&document, c.connection.mask.JSON(jsondata.Encode(map[string]any{"tools": tools}))) != nil {
-		return Listing{}, c.tooManyTools()
-	}
-	info := cmp.Or(c.connection.session.InitializeResult().ServerInfo, &mcp.Implementation{})
-	listing := Listing{
-		Name: cmp.Or(c.Target.name, info.Name, "server"), Version: info.Version, Document: document.String(),
-	}
-	if junk := c.connection.junkNote(); junk != "" {
-		listing.Notes = append(listing.Notes, junk)
-	}
-	return listing, nil
-}
-
-func (c *Client) tooManyTools() error {
-	return fault.New(fault.Environment, "the tools of the server %s come to more than the limit of %d MB or %d values\n"+
-		"Have it offer fewer tools, or smaller schemas.", c.Target, maxMessage>>20, bounded.MaxHeavyValues)
-}
-
-// limitedText takes up to maxMessage bytes.
-type limitedText struct{ strings.Builder }
-
-func (l *limitedText) Write(data []byte) (int, error) {
-	if l.Len()+len(data) > maxMessage {
-		return 0, io.ErrShortWrite
-	}
-	return l.Builder.Write(data)
-}
-
-func (c *Client) page(ctx context.Context, cursor string) (tools []any, next string, err error) {
-	ctx, cancel := context.WithTimeout(ctx, c.Timeout)
-	defer cancel()
-	c.connection.received.start()
-	decoded, err := c.connection.session.ListTools(ctx, &mcp.ListToolsParams{Cursor: cursor})
-	result, err := c.connection.received.result("tools", decoded, err)
-	if err != nil {
-		return nil, "", cmp.Or(ctx.Err(), err)
-	}
-	return listOf(result.Get("tools")), result.Text("nextCursor"), nil
 }
 
 // Warm does nothing, since the server was started to list its tools.
@@ -178,11 +98,12 @@ func (c *Client) Call(ctx context.Context, request exec.Request) (*exec.Result, 
 	server := c.connection
 	server.mask = server.mask.With(secrets.NewMask(request.Hidden...)...)
 	stopListening := server.keepLogs(request.Logs)
-	limited, cancel := context.WithTimeout(ctx, c.Timeout)
-	defer cancel()
+	limited, end := server.interview.begin(ctx, c.Timeout, c.Ask, server.mask)
 	started := time.Now()
 	server.received.start()
 	decoded, err := server.session.CallTool(limited, &mcp.CallToolParams{Name: name, Arguments: request.Arguments})
+	timedOut := context.Cause(limited)
+	end()
 	answer, err := server.received.result("content", decoded, err)
 	elapsed, printed := time.Since(started), stopListening()
 	var result *exec.Result
@@ -195,7 +116,7 @@ func (c *Client) Call(ctx context.Context, request exec.Request) (*exec.Result, 
 	} else if refusal != nil {
 		result = server.resultOfRefusal(refusal)
 	} else {
-		result = exec.ResultOf(c.dropConnection(ctx, cmp.Or(limited.Err(), err), "in the call of "+name))
+		result = exec.ResultOf(c.dropConnection(ctx, cmp.Or(timedOut, err), "in the call of "+name))
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}

@@ -23,18 +23,20 @@ const lastWithHandshake = "2025-11-25"
 
 // connection is one attempt to reach a server. It has a process or a link, and a session once that has worked.
 type connection struct {
-	target   Target
-	mask     secrets.Swaps
-	received transcript
-	process  *process
-	link     *httpLink
-	session  *mcp.ClientSession
+	target    Target
+	mask      secrets.Swaps
+	received  transcript
+	interview interview
+	process   *process
+	link      *httpLink
+	session   *mcp.ClientSession
 }
 
 // connect tries the newer revision, which the SDK gives up for the handshake when a server refuses it.
 // Some servers ignore it or die of it instead, so they get a second attempt that starts with the handshake.
-func connect(ctx context.Context, target Target, timeout time.Duration) (*connection, error) {
-	first, err := attempt(ctx, target, target.SSE, "", timeout/3)
+func (c *Client) connect(ctx context.Context) (*connection, error) {
+	target, timeout := c.Target, c.Timeout
+	first, err := attempt(ctx, c, target.SSE, "", timeout/3)
 	if err == nil || ctx.Err() != nil || first == nil {
 		return first, cmp.Or(ctx.Err(), err)
 	}
@@ -42,14 +44,14 @@ func connect(ctx context.Context, target Target, timeout time.Duration) (*connec
 		return nil, first.fail(err, timeout/3, "when asked to connect")
 	}
 	first.close(0)
-	second, err := attempt(ctx, target, target.SSE, lastWithHandshake, timeout)
+	second, err := attempt(ctx, c, target.SSE, lastWithHandshake, timeout)
 	if err == nil || ctx.Err() != nil || second == nil {
 		return second, cmp.Or(ctx.Err(), err)
 	}
 	tryOther := second.link != nil && !errors.Is(err, context.DeadlineExceeded)
 	err = second.fail(err, timeout, "when asked to connect")
 	if tryOther {
-		other, otherErr := attempt(ctx, target, !target.SSE, lastWithHandshake, timeout/3)
+		other, otherErr := attempt(ctx, c, !target.SSE, lastWithHandshake, timeout/3)
 		if otherErr == nil {
 			return other, nil
 		}
@@ -60,13 +62,14 @@ func connect(ctx context.Context, target Target, timeout time.Duration) (*connec
 
 // attempt returns a connection that must be closed, unless the process could not be started or ctx has ended.
 func attempt(
-	ctx context.Context, target Target, sse bool, revision string, limit time.Duration,
+	ctx context.Context, owner *Client, sse bool, revision string, limit time.Duration,
 ) (c *connection, err error) {
+	target := owner.Target
 	c = &connection{target: target, mask: target.mask()}
 	var transport mcp.Transport
 	if target.URL != "" {
 		c.link = newHTTPLink(target, &c.received)
-		transport = c.link.transport(sse)
+		transport = c.link.transport(sse, owner.Ask != nil)
 	} else if c.process, err = startProcess(target, &c.received); err != nil {
 		return nil, err
 	} else {
@@ -74,8 +77,12 @@ func attempt(
 	}
 	limited, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	client := mcp.NewClient(&mcp.Implementation{Name: "toolkit", Version: buildinfo.Version},
-		&mcp.ClientOptions{Capabilities: &mcp.ClientCapabilities{}})
+	options := &mcp.ClientOptions{Capabilities: &mcp.ClientCapabilities{}}
+	if owner.Ask != nil {
+		options.ElicitationHandler = c.interview.handle
+	}
+	client := mcp.NewClient(&mcp.Implementation{Name: "toolkit", Version: buildinfo.Version}, options)
+	client.AddSendingMiddleware(keepEmptyCursors)
 	c.session, err = client.Connect(limited, transport, &mcp.ClientSessionOptions{ProtocolVersion: revision})
 	if err != nil {
 		err = cmp.Or(limited.Err(), err)

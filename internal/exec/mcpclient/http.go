@@ -3,11 +3,9 @@ package mcpclient
 import (
 	"bufio"
 	"context"
-	"io"
 	"maps"
 	"net/http"
 	"net/url"
-	"strings"
 	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -17,7 +15,9 @@ import (
 type httpLink struct {
 	target   Target
 	received *transcript
-	// ctx ends every request, and with them an SSE stream.
+	// isStreamable is false for the older transport, SSE.
+	isStreamable bool
+	// ctx is the session's, and ends an SSE stream.
 	ctx  context.Context
 	stop context.CancelFunc
 
@@ -28,60 +28,81 @@ type httpLink struct {
 	code                int
 	// tooLong is set once a message has been refused for its size.
 	tooLong error
+	// retry is the last such field of any event.
+	retry             string
+	failedResumptions int
 }
 
 func newHTTPLink(target Target, received *transcript) *httpLink {
 	w := &httpLink{target: target, received: received}
-	w.ctx, w.stop = context.WithCancel(context.Background())
+	w.ctx, w.stop = context.WithCancel(context.WithValue(context.Background(), sessionKey{}, true))
 	return w
 }
 
-func (w *httpLink) transport(sse bool) mcp.Transport {
+// transport opens a stream for the server's own requests only if listens is set.
+func (w *httpLink) transport(sse, listens bool) mcp.Transport {
 	client := &http.Client{Transport: w}
 	if sse {
-		return openEndedSSE{&mcp.SSEClientTransport{Endpoint: w.target.URL, HTTPClient: client, MaxEventSize: maxMessage}, w}
+		return openEnded{&mcp.SSEClientTransport{Endpoint: w.target.URL, HTTPClient: client, MaxEventSize: maxMessage}, w}
 	}
-	return &mcp.StreamableClientTransport{
-		Endpoint: w.target.URL, HTTPClient: client, DisableStandaloneSSE: true, MaxRetries: -1, MaxEventSize: maxMessage,
-	}
+	w.isStreamable = true
+	return openEnded{&mcp.StreamableClientTransport{
+		Endpoint: w.target.URL, HTTPClient: client, DisableStandaloneSSE: !listens, MaxRetries: maxResumptions,
+		MaxEventSize: maxMessage,
+	}, w}
 }
 
-// openEndedSSE keeps an SSE stream open beyond the time that is allowed for opening it.
-type openEndedSSE struct {
+// openEnded keeps the session's stream open beyond the time that is allowed for opening it.
+type openEnded struct {
 	mcp.Transport
 	link *httpLink
 }
 
-func (l openEndedSSE) Connect(ctx context.Context) (mcp.Connection, error) {
+func (l openEnded) Connect(ctx context.Context) (mcp.Connection, error) {
 	defer context.AfterFunc(ctx, l.link.stop)()
 	return l.Transport.Connect(l.link.ctx)
 }
 
 func (w *httpLink) RoundTrip(request *http.Request) (*http.Response, error) {
+	switch opensStream := w.isStreamable && request.Method == http.MethodGet; {
+	case request.Method == http.MethodDelete:
+		return w.send(request)
+	case opensStream && request.Context().Value(sessionKey{}) != nil:
+		return w.listen(request), nil
+	case opensStream && request.Header.Get("Last-Event-ID") != "":
+		return w.resume(request)
+	}
+	response, err := w.send(request)
+	w.remember(response, err)
+	if err == nil {
+		response.Body = w.checked(response)
+	}
+	return response, err
+}
+
+func (w *httpLink) send(request *http.Request) (*http.Response, error) {
 	// A redirect to another host must not get the credentials.
 	if own, _ := url.Parse(w.target.URL); own.Host == request.URL.Host {
 		request = request.Clone(request.Context())
 		maps.Copy(request.Header, w.target.Headers)
 	}
-	response, err := http.DefaultTransport.RoundTrip(request)
+	return http.DefaultTransport.RoundTrip(request)
+}
+
+func (w *httpLink) checked(response *http.Response) *checkedBody {
+	return &checkedBody{
+		Closer: response.Body, in: bufio.NewReaderSize(response.Body, 64<<10), link: w,
+		isStream: isStream(response) || response.Request.Method == http.MethodGet,
+	}
+}
+
+func (w *httpLink) remember(response *http.Response, err error) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	if request.Method == http.MethodDelete {
-		return response, err
-	}
 	w.failure = err
 	if err == nil {
 		w.code, w.status, w.contentType = response.StatusCode, response.Status, response.Header.Get("Content-Type")
-		body := &checkedBody{
-			in: bufio.NewReaderSize(response.Body, 64<<10), onRefusal: w.noteTooLong,
-			isStream: strings.HasPrefix(strings.ToLower(w.contentType), "text/event-stream"),
-		}
-		response.Body = struct {
-			io.Reader
-			io.Closer
-		}{io.TeeReader(body, w.received), response.Body}
 	}
-	return response, err
 }
 
 func (w *httpLink) last() (code int, status, contentType string, failure error) {

@@ -26,14 +26,19 @@ func (t *transcript) Write(data []byte) (int, error) {
 	return len(data), nil
 }
 
+// add takes a whole message, which may span lines.
+func (t *transcript) add(message []byte) {
+	_, _ = t.Write(append(bytes.ReplaceAll(message, []byte("\n"), []byte(" ")), '\n'))
+}
+
 func (t *transcript) start() {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	t.text = []byte{}
 }
 
-// result stops recording, and finds the JSON-RPC result that has a key. Where an answer spans lines or came from the
-// SDK's cache, it falls back on what the SDK decoded.
+// result stops recording, and finds the JSON-RPC result that has a key. Where there is none, it falls back on what
+// the SDK decoded.
 func (t *transcript) result(key string, decoded any, err error) (spec.Object, error) {
 	t.mutex.Lock()
 	text := t.text
@@ -43,8 +48,10 @@ func (t *transcript) result(key string, decoded any, err error) (spec.Object, er
 		if bounded.CheckJSON(line, bounded.MaxValues) != nil {
 			continue // The transport has refused it, and err says so.
 		}
-		message, _ := jsondata.Decode(bytes.TrimPrefix(line, []byte("data:")))
-		if result := objectOf(objectOf(message).Get("result")); result.Get(key) != nil {
+		message, _ := jsondata.Decode(line)
+		// A result that asks a question is followed by the real one.
+		result := objectOf(objectOf(message).Get("result"))
+		if result.Get(key) != nil && result.Get("inputRequests") == nil {
 			return result, nil
 		}
 	}
