@@ -54,7 +54,7 @@ func (o *callOptions) addMockedFlags(flags *pflag.FlagSet) {
 }
 
 func (a *app) completeOptions(w *workspace.Workspace, options *callOptions) (err error) {
-	options.Root, options.Logs = w.Root, a.err
+	options.Logs = a.err
 	if options.Timeout, err = parseTimeout(options.timeout); err != nil {
 		return err
 	} else if options.Set, err = parseAssignments(options.set); err != nil {
@@ -70,24 +70,33 @@ func (a *app) completeOptions(w *workspace.Workspace, options *callOptions) (err
 			a.note("no tool is known to read %s; did you mean %s?", key, nearest)
 		}
 	}
-	if w.InstalledAs != "" && options.Record {
+	if w.Installed != nil && options.Record {
 		return notInInstalled("--record")
 	}
 	options.Live = options.Live || options.Record || w.Remote != nil
 	if err := a.checkSandbox(w.Manifest, options); err != nil {
 		return err
 	}
+	if options.Root, err = a.callFolder(w, options.Live); err != nil {
+		return err
+	}
 	if options.EnvFile != "" && !options.Live {
 		a.note("--env-file is read only with --live")
 	}
 	// The user's keys are in the working directory, not among a stranger's files.
-	if w.InstalledAs != "" && options.EnvFile == "" {
+	if w.Installed != nil && options.EnvFile == "" {
 		options.EnvFile = os.DevNull
 		if !dotenv.IsAbsent(".env") {
 			options.EnvFile = ".env"
 		}
 	}
 	return nil
+}
+
+func (a *app) callFolder(w *workspace.Workspace, live bool) (string, error) {
+	folder, notes, err := w.CallFolder(live)
+	a.noteAll(notes)
+	return folder, err
 }
 
 // checkSandbox tells, before any call, if the sandbox that is asked for cannot be held.

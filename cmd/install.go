@@ -2,11 +2,13 @@ package cmd
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/charmbracelet/huh"
 	"github.com/spf13/cobra"
 
 	"toolkit/internal/app/installed"
@@ -23,16 +25,20 @@ import (
 
 func (a *app) installCommand() *cobra.Command {
 	var request installed.Request
+	var yes bool
 	command := &cobra.Command{
 		Use:   "install SOURCE",
 		Short: "Install a toolkit from a Git URL or path, without running any of it",
 		Long: `Install a toolkit from a Git URL or path, by default its newest release. None of its code runs.
-Then "toolkit run NAME/TOOL" works from any folder. Installing again replaces the version.`,
+Then "toolkit run NAME/TOOL" works from any folder. Installing again replaces the version,
+and keeps what its tools have written.`,
 		Example: `  toolkit install ../weather --ref v1.2.0
   toolkit install https://github.com/TransformerOptimus/SuperAGI-Tools --path notion --into ~/SuperAGI`,
 		Args: oneArgument("name a Git URL or the path of a repository"),
 		RunE: a.work(func(_ *cobra.Command, args []string) error {
 			request.Source = args[0]
+			// A script that names what to install has no one to ask, and gets it.
+			request.Review = a.reviewStep(yes || !a.canAsk())
 			return a.install(request)
 		}),
 	}
@@ -42,6 +48,7 @@ Then "toolkit run NAME/TOOL" works from any folder. Installing again replaces th
 	flags.StringVar(&request.Into, "into", "", "also register it in a `CHECKOUT` of SuperAGI or OpenManus")
 	flags.BoolVar(&request.Replace, "replace", false,
 		"replace another toolkit of the same name, and edited files in the host")
+	flags.BoolVarP(&yes, "yes", "y", false, "cross a major version without asking")
 	_ = command.MarkFlagDirname("into")
 	a.addFormatFlag(command)
 	return command
@@ -50,7 +57,7 @@ Then "toolkit run NAME/TOOL" works from any folder. Installing again replaces th
 func (a *app) install(request installed.Request) error {
 	ctx, stop := interruptible()
 	defer stop()
-	request.Warn = func(warning validate.Finding) { lintreport.PrintFinding(a.err, warning) }
+	request.Warn = a.printWarning
 	a.err.Status("fetching")
 	result, err := installed.Install(ctx, request)
 	a.err.Status("")
@@ -72,10 +79,57 @@ func (a *app) install(request installed.Request) error {
 		a.printHostFiles("wrote ", result.Written)
 		a.printHostFiles("deleted ", result.Deleted)
 		a.out.Printf("%s\n", result.Next)
-	} else if len(result.Hosts) > 0 && result.Earlier.Commit != result.Commit {
-		a.note("%s still has the earlier version; renew it with --into", result.Hosts[0].Checkout)
+	} else {
+		a.noteOutdatedHosts(result)
 	}
 	return nil
+}
+
+func (a *app) printWarning(warning validate.Finding) { lintreport.PrintFinding(a.err, warning) }
+
+func (a *app) noteOutdatedHosts(result *installed.Result) {
+	for _, host := range result.Hosts {
+		if result.Earlier.Commit != result.Commit {
+			a.note("%s still has the earlier version; renew it with: %s --ref %s --into %s", host.Checkout,
+				installed.Command(result.Source, result.Path), shell.Quote(result.Ref), shell.Quote(host.Checkout))
+		}
+	}
+}
+
+// reviewStep gives a function that shows what a step breaks. Unless it is agreed, one that also crosses a major version
+// needs the user's word.
+func (a *app) reviewStep(isAgreed bool) func(installed.Step) error {
+	return func(step installed.Step) error {
+		a.err.Status("")
+		versions := fmt.Sprintf("%s from %s to %s", step.To.Name, versionOf(step.From), versionOf(step.To))
+		if len(step.Breaking) == 0 {
+			a.note("no breaking change was found in %s", versions)
+			return nil
+		}
+		a.err.Styled(console.Yellow, "Breaking changes in %s:\n", versions)
+		for _, line := range step.Breaking {
+			a.err.Printf("  %s\n", line)
+		}
+		goesOn := isAgreed || !step.CrossesMajor
+		if !goesOn && a.canAsk() {
+			question := "Install " + step.To.Name + " " + versionOf(step.To) + "?"
+			if err := a.ask(huh.NewConfirm().Title(console.Escape(question)).Value(&goesOn)); err != nil {
+				return err
+			}
+		}
+		if !goesOn {
+			return fault.New(fault.Refused, "%s stays at %s\nGo ahead with --yes.", step.To.Name, versionOf(step.From))
+		}
+		return nil
+	}
+}
+
+// versionOf adds the commit, unless the number tells which one it is.
+func versionOf(t *installed.Toolkit) string {
+	if t.Version != "" && strings.HasSuffix(t.Ref, t.Version) {
+		return t.Version
+	}
+	return strings.TrimSpace(fmt.Sprintf("%s %.8s", t.Version, t.Commit))
 }
 
 func (a *app) printInstalled(result *installed.Result) {
@@ -108,7 +162,7 @@ func (a *app) printInstalled(result *installed.Result) {
 	if _, err := new(runner.Session).KernelGuard(); err != nil {
 		flag, advice = "", "This system has no --sandbox, so read its code first"
 	}
-	next := "list --load " + flag + shell.Quote(result.Root) // All its tools are made as it runs.
+	next := "list --load " + flag + shell.Quote(result.Name+"/") // All its tools are made as it runs.
 	if len(result.Tools) > 0 {
 		next = "run " + flag + shell.Quote(result.Name+"/"+result.Tools[0].Name) + " --help"
 	}
@@ -152,7 +206,8 @@ func installDocument(result *installed.Result) spec.Object {
 		})
 	}
 	return installedDocument(result.Found).With("config", config).With("lint_errors", briefFindings(result.Errors)).
-		With("lint_warnings", briefFindings(result.Warnings)).With("next", result.Next)
+		With("lint_warnings", briefFindings(result.Warnings)).With("next", result.Next).
+		With("breaking_changes", append([]string{}, result.Breaking...))
 }
 
 func briefFindings(findings []validate.Finding) []any {

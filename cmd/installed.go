@@ -1,6 +1,7 @@
 package cmd
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -11,36 +12,58 @@ import (
 
 	"toolkit/internal/app/installed"
 	"toolkit/internal/base/console"
+	"toolkit/internal/base/shell"
 	"toolkit/spec"
 )
 
 func (a *app) uninstallCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:   "uninstall NAME",
-		Short: "Remove an installed toolkit",
-		Args:  oneArgument("name the toolkit; see them with: toolkit list --installed"),
-		ValidArgsFunction: func(*cobra.Command, []string, string) (names []cobra.Completion, _ cobra.ShellCompDirective) {
-			all, _ := installed.List()
-			for _, toolkit := range all {
-				names = append(names, console.Escape(toolkit.Name))
-			}
-			return names, cobra.ShellCompDirectiveNoFileComp
-		},
+	var purges bool
+	command := &cobra.Command{
+		Use:               "uninstall NAME",
+		Short:             "Remove an installed toolkit, and keep its data",
+		Args:              oneArgument("name the toolkit; see them with: toolkit list --installed"),
+		ValidArgsFunction: completeInstalled,
 		RunE: a.work(func(_ *cobra.Command, args []string) error {
-			removed, err := installed.Remove(args[0])
-			if err != nil {
-				return err
-			}
-			a.out.Styled(console.Green, "Uninstalled %s\n", strings.TrimSpace(removed.Name+" "+removed.Version))
-			// A host may delete a toolkit's saved keys when its files go, so that is left to the user.
-			for _, host := range removed.Hosts {
-				a.out.Printf("It is still registered in %s. "+
-					"To remove it there, take it out of any tools.json or config.yaml, and delete:\n", host.Checkout)
-				a.printHostFiles("", slices.Sorted(maps.Keys(host.Files)))
-			}
-			return nil
+			return a.uninstall(strings.TrimSuffix(args[0], "/"), purges)
 		}),
 	}
+	command.Flags().BoolVar(&purges, "purge", false, "delete what its tools have written too")
+	return command
+}
+
+func completeInstalled(*cobra.Command, []string, string) (names []cobra.Completion, _ cobra.ShellCompDirective) {
+	all, _ := installed.List()
+	for _, toolkit := range all {
+		names = append(names, console.Escape(toolkit.Name))
+	}
+	return names, cobra.ShellCompDirectiveNoFileComp
+}
+
+func (a *app) uninstall(name string, purges bool) error {
+	removed, err := installed.Remove(context.Background(), name, purges)
+	if err != nil {
+		return err
+	}
+	var hosts []installed.Host
+	if removed.Toolkit != nil {
+		a.out.Styled(console.Green, "Uninstalled %s\n", strings.TrimSpace(removed.Name+" "+removed.Version))
+		hosts = removed.Hosts
+	}
+	for _, folder := range removed.Data {
+		if purges {
+			a.out.Printf("Deleted its data in %s\n", folder)
+		} else {
+			a.out.Printf("Its data is kept in %s\n"+
+				"Installing it again finds that. To delete it: toolkit uninstall --purge %s\n", folder, shell.Quote(name))
+		}
+	}
+	// A host may delete a toolkit's saved keys when its files go, so that is left to the user.
+	for _, host := range hosts {
+		a.out.Printf("It is still registered in %s. "+
+			"To remove it there, take it out of any tools.json or config.yaml, and delete:\n", host.Checkout)
+		a.printHostFiles("", slices.Sorted(maps.Keys(host.Files)))
+	}
+	return nil
 }
 
 func (a *app) listInstalled() error {

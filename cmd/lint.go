@@ -31,7 +31,7 @@ func (a *app) lintCommand() *cobra.Command {
 		Short: "Check the tools as a model will see them, without running any code",
 		Long: "Check the tools as a model will see them, without running any code.\n" +
 			"A PATH is a folder, a Python file, or a JSON list of MCP, OpenAI or Anthropic tools.\n" +
-			"Errors exit 1, and finding no tools exits 2." + loadHelp + remoteHelp,
+			"NAME/ is an installed toolkit. Errors exit 1, and finding no tools exits 2." + loadHelp + remoteHelp,
 		Example: "  toolkit lint --fix\n  toolkit lint --strict --format github\n  toolkit lint tools.json --scores",
 		RunE: a.work(func(command *cobra.Command, args []string) error {
 			return a.lint(command.Flags(), args, options)
@@ -90,6 +90,9 @@ func (a *app) openAndEdit(
 	linter *lint.Linter, flags *pflag.FlagSet, paths []string, options lintOptions, total *lintreport.Report,
 ) error {
 	if options.fix && !options.diff || options.updateBaseline {
+		if slices.ContainsFunc(paths, isInstalledName) {
+			return notInInstalled("lint with --fix or --update-baseline")
+		}
 		unlock, err := lint.Lock(paths)
 		if err != nil {
 			return err
@@ -113,6 +116,11 @@ func (a *app) openAndEdit(
 		err = linter.UpdateBaselines()
 	}
 	return err
+}
+
+func isInstalledName(path string) bool {
+	w, err := workspace.Locate(path)
+	return err == nil && w.InstalledAs != ""
 }
 
 // baselineCommand gives the command that accepts what this one finds.

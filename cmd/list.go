@@ -22,9 +22,9 @@ import (
 func (a *app) listCommand() *cobra.Command {
 	var wantsInstalled bool
 	command := &cobra.Command{
-		Use:   "list [PATH]",
+		Use:   "list [PATH | NAME/]",
 		Short: "List the tools, without running any code",
-		Long:  "List the tools, without running any code." + loadHelp + remoteHelp,
+		Long:  "List the tools, without running any code. NAME/ is an installed toolkit." + loadHelp + remoteHelp,
 		Args:  atMostOneArgument,
 		RunE: a.work(func(command *cobra.Command, args []string) error {
 			remote, err := isRemote(command.Flags())

@@ -127,7 +127,7 @@ func (a *app) runOnce(
 		Named: workspace.IsPythonFile(line.name), Show: line.workspace.Show,
 	}
 	saves := ownFlags(command).Changed("save")
-	if saves && line.workspace.InstalledAs != "" {
+	if saves && line.workspace.Installed != nil {
 		return notInInstalled("--save")
 	} else if saves {
 		if _, err := draft.File(); err != nil {

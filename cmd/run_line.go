@@ -138,7 +138,7 @@ func parseOwn(flags *pflag.FlagSet, args []string) error {
 // lintTarget is what to add to "toolkit lint" for it to see the same tools.
 func (l runLine) lintTarget() string {
 	if l.workspace.InstalledAs != "" {
-		return fmt.Sprint(" ", shell.Quote(l.workspace.Root))
+		return fmt.Sprint(" ", shell.Quote(l.workspace.InstalledAs+"/"))
 	}
 	if !workspace.IsPythonFile(l.name) {
 		return ""

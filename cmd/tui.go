@@ -72,7 +72,7 @@ func (a *app) tui(flags *pflag.FlagSet, name, directory string, options *callOpt
 	}
 	reopen = reloading(reopen, options.Options)
 	work := tuibackend.New(tuibackend.Source{Root: first.Root, Show: first.Show, Directory: directory,
-		InstalledAs: first.InstalledAs, Load: func() (*discover.Tree, []*spec.Tool, error) {
+		InstalledAs: first.InstalledAs, CallFolder: first.CallFolder, Load: func() (*discover.Tree, []*spec.Tool, error) {
 			w, err := reopen()
 			if err != nil {
 				return nil, nil, err
@@ -84,7 +84,7 @@ func (a *app) tui(flags *pflag.FlagSet, name, directory string, options *callOpt
 	}
 	screen := tui.Options{Options: options.Options, Tester: work, Snapshot: work.Offer(first.Tree,
 		first.NamedTools(), nil), Terminal: a.stdout, Colour: a.out.HasColour()}
-	screen.Logs = nil
+	screen.Root, screen.Logs = first.Root, nil
 	if name != "" && (remote || !workspace.IsPythonFile(name)) && name != first.InstalledAs+"/" {
 		tool, err := toolname.Find(first.Tools, strings.TrimPrefix(name, first.InstalledAs+"/"))
 		if err != nil {

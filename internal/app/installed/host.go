@@ -58,7 +58,7 @@ func (r *Result) register(checkout string, from *source, replaces bool) (undo fu
 	}
 	registration, err := f.Delivery.Register(framework.Guest{
 		Release: framework.Release{
-			Address: r.Source, GitHub: from.Address.GitHub(), Folder: r.Path, Tag: r.Ref, Files: os.DirFS(r.Root),
+			Address: r.Source, GitHub: from.Address.GitHub(), Folder: r.Path, Tag: r.Ref, Files: os.DirFS(r.staged),
 		},
 		Name: r.Folder, Source: r.Tree.Code.Source, Needed: slices.Sorted(maps.Keys(r.Tree.Code.Loaded)),
 		Tools: slices.DeleteFunc(slices.Clone(r.Tree.Tools), func(tool *spec.Tool) bool { return tool.Framework != f.Name }),
@@ -114,9 +114,12 @@ func (r *Result) planChanges(
 		}
 		return content
 	}
-	var foreign []string
+	isShipped := func(file string) bool { return checksum(current(file)) == earlier.Files[file] }
+	// Whether the host is running cannot be told.
+	isData := func(file string) bool { return !isProgram(file) && holdsData(checkout, file, isShipped, true) }
+	var foreign, kept []string
 	for _, file := range slices.Sorted(maps.Keys(registration.Copies)) {
-		own := filepath.Join(r.Root, registration.Copies[file])
+		own := filepath.Join(r.staged, registration.Copies[file])
 		content, readErr := os.ReadFile(own)
 		info, statErr := os.Stat(own)
 		if err := errors.Join(readErr, statErr); err != nil {
@@ -124,7 +127,14 @@ func (r *Result) planChanges(
 		}
 		before := current(file)
 		host.Files[file] = checksum(content)
-		if before != nil && !bytes.Equal(before, content) && checksum(before) != earlier.Files[file] {
+		isOther := before == nil || !bytes.Equal(before, content)
+		if isOther && isData(file) {
+			if host.Files[file] != earlier.Files[file] {
+				kept = append(kept, file)
+			}
+			continue
+		}
+		if before != nil && isOther && !isShipped(file) {
 			foreign = append(foreign, file)
 		}
 		changes = append(changes, change{file, before, content, info.Mode()&0o100 != 0})
@@ -136,6 +146,9 @@ func (r *Result) planChanges(
 				"Nothing was installed. Move them away, or write over them with --replace.", checkout,
 			strings.Join(foreign[:min(len(foreign), 10)], "\n  "))
 	}
+	if len(kept) > 0 {
+		r.Notes = append(r.Notes, "kept in the host as data, though this version has its own: "+firstFew(kept))
+	}
 	for _, file := range slices.Sorted(maps.Keys(registration.Edits)) {
 		changes = append(changes, change{file: file, before: current(file), after: registration.Edits[file]})
 		r.Written = append(r.Written, file)
@@ -145,7 +158,7 @@ func (r *Result) planChanges(
 		if host.Files[file] != "" || before == nil || !filepath.IsLocal(file) {
 			continue
 		}
-		if checksum(before) == earlier.Files[file] {
+		if isShipped(file) && !isData(file) {
 			changes = append(changes, change{file: file, before: before})
 			r.Deleted = append(r.Deleted, file)
 		} else {

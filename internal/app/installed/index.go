@@ -17,6 +17,7 @@ import (
 	"toolkit/internal/base/fault"
 	"toolkit/internal/base/home"
 	"toolkit/internal/base/textfile"
+	"toolkit/internal/git"
 )
 
 const format = 1
@@ -31,12 +32,25 @@ type Toolkit struct {
 	Ref    string    `json:"ref"`
 	Commit string    `json:"commit"`
 	Time   time.Time `json:"installed_at"`
-	// The toolkit's files are in copies/Copy/Folder. Copy is random, and Folder is the name that its code may import.
+	// Unreleased is set if Ref is the default branch only because there was no release.
+	Unreleased bool `json:"unreleased,omitempty"`
+	// The toolkit's store is copies/Copy. Copy is random, and Folder is the name that its code may import.
 	Copy   string `json:"copy"`
 	Folder string `json:"folder"`
 	Tools  []Tool `json:"tools"`
 	Hosts  []Host `json:"hosts"`
 }
+
+func (t *Toolkit) isBroken() bool {
+	return t == nil || !isPlainName(t.Copy) || !isPlainName(t.Folder) || !isPlainName(t.Commit)
+}
+
+func (t *Toolkit) hasSourceOf(other *Toolkit) bool {
+	return git.Address(t.Source).IsSame(git.Address(other.Source)) && t.Path == other.Path
+}
+
+// place is the source and the folder, as messages name them.
+func (t *Toolkit) place() string { return strings.TrimSuffix(t.Source+" "+t.Path, " .") }
 
 // Tool is one tool of an installed toolkit. SuperAGI, too, finds a tool by its folder, file and class.
 type Tool struct {
@@ -65,10 +79,18 @@ func (x *index) path() string { return filepath.Join(x.folder, "index.json") }
 
 func (x *index) copyFolder(name string) string { return filepath.Join(x.folder, "copies", name) }
 
-func (x *index) root(t *Toolkit) string { return filepath.Join(x.copyFolder(t.Copy), t.Folder) }
+func (x *index) store(t *Toolkit) store { return store{x.copyFolder(t.Copy), t.Folder} }
 
 func (x *index) find(name string) *Toolkit {
-	if i := slices.IndexFunc(x.Toolkits, func(t *Toolkit) bool { return t.Name == name }); i >= 0 {
+	return x.first(func(t *Toolkit) bool { return t.Name == name })
+}
+
+func (x *index) findCopy(copyName string) *Toolkit {
+	return x.first(func(t *Toolkit) bool { return t.Copy == copyName })
+}
+
+func (x *index) first(fits func(*Toolkit) bool) *Toolkit {
+	if i := slices.IndexFunc(x.Toolkits, fits); i >= 0 {
 		return x.Toolkits[i]
 	}
 	return nil
@@ -101,8 +123,7 @@ func (x *index) read() error {
 	if err == nil {
 		err = json.Unmarshal([]byte(text), x)
 	}
-	isBroken := func(t *Toolkit) bool { return t == nil || !isPlainName(t.Copy) || !isPlainName(t.Folder) }
-	if err == nil && slices.ContainsFunc(x.Toolkits, isBroken) {
+	if err == nil && slices.ContainsFunc(x.Toolkits, (*Toolkit).isBroken) {
 		err = errors.New("an entry names no copy")
 	}
 	switch {
@@ -129,29 +150,7 @@ func (x *index) write() error {
 	if err != nil {
 		return writeError(err)
 	}
-	x.sweep()
 	return nil
-}
-
-// guard is the lock that keeps a copy from being swept while it is written, and while its tools run.
-func (x *index) guard(copyName string) *flock.Flock {
-	return flock.New(filepath.Join(x.copyFolder(copyName), ".guard"))
-}
-
-// sweep deletes the copies that are neither listed nor in use: replaced ones, and what a killed install left.
-func (x *index) sweep() {
-	entries, _ := os.ReadDir(x.copyFolder(""))
-	for _, entry := range entries {
-		if slices.ContainsFunc(x.Toolkits, func(t *Toolkit) bool { return t.Copy == entry.Name() }) {
-			continue
-		}
-		guard := x.guard(entry.Name())
-		isFree, _ := guard.TryLock()
-		_ = guard.Close()
-		if isFree {
-			_ = os.RemoveAll(x.copyFolder(entry.Name())) // The next sweep tries again.
-		}
-	}
 }
 
 func writeError(err error) error {

@@ -3,7 +3,6 @@ package installed
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"os"
@@ -29,6 +28,11 @@ type Request struct {
 	Replace bool
 	// Warn, if set, is given each of the Result's Warnings before anything is installed.
 	Warn func(validate.Finding)
+	// Review, if set, is given a step that breaks something or crosses a major version. An error from it stops the step.
+	Review func(Step) error
+
+	// name is what the toolkit must be called, or "".
+	name string
 }
 
 // Result is a toolkit that was installed.
@@ -39,77 +43,76 @@ type Result struct {
 	Errors, Warnings []validate.Finding
 	// Earlier is the entry that it replaced, or nil.
 	Earlier *Toolkit
-	Notes   []string
+	// Breaking has the changes from that one which may break its users.
+	Breaking []string
+	Notes    []string
 	// Written and Deleted are files of the host, and Next is what is left to do there.
 	Written, Deleted []string
 	Next             string
+
+	// staged is the folder with its files, until they are moved to its store.
+	staged string
 }
 
 // Install copies a toolkit and adds it to the index, without running any of its code. It takes effect whole or not
-// at all.
-func Install(ctx context.Context, request Request) (r *Result, err error) {
+// at all, and the data of an earlier version stays where it is.
+func Install(ctx context.Context, request Request) (*Result, error) {
 	from, err := fetch(ctx, request.Wanted)
 	if err != nil {
 		return nil, err
 	}
 	defer from.Close()
+	return install(ctx, from, request)
+}
+
+func install(ctx context.Context, from *source, request Request) (*Result, error) {
 	files, err := git.NewCheckout(from.Files)
 	if err != nil {
 		return nil, fault.New(fault.Refused,
 			"%v\nNothing was installed. To take only one folder of the repository, name it with --path.", err)
 	}
-	r = &Result{Found: Found{Toolkit: &Toolkit{
-		Source: from.Address.Public(), Path: from.Path, Ref: from.Ref, Commit: from.Commit,
-		Time: time.Now().UTC().Truncate(time.Second),
-		Copy: strings.ToLower(rand.Text()[:12]), Folder: from.Name(), Hosts: []Host{},
-	}}}
-	release, err := r.reserve()
+	staged, release, err := stage(ctx, files, from.Name())
 	if err != nil {
 		return nil, err
 	}
 	defer release()
-	if err := files.Write(ctx, r.Root); err != nil {
-		return nil, cmp.Or(ctx.Err(), writeError(err))
-	}
-	if err := r.read(from, files); err != nil {
+	r := &Result{staged: staged, Found: Found{Toolkit: &Toolkit{
+		Source: from.Address.Public(), Path: from.Path, Ref: from.Ref, Commit: from.Commit, Unreleased: from.isUnreleased,
+		Time: time.Now().UTC().Truncate(time.Second), Copy: randomName(), Folder: from.Name(), Hosts: []Host{},
+	}}}
+	if err := r.read(files); err != nil {
 		return nil, err
+	}
+	if request.name != "" && r.Name != request.name {
+		return nil, fault.New(fault.Refused, "%s is named %s at %s, so it was not updated\nInstall that beside it: %s",
+			request.name, r.Name, r.Ref, Command(r.Source, r.Path))
 	}
 	if request.Warn != nil {
 		for _, warning := range r.Warnings {
 			request.Warn(warning)
 		}
 	}
+	earlier, releaseEarlier, err := holdPredecessor(r.Toolkit)
+	if err != nil {
+		return nil, err
+	}
+	defer releaseEarlier()
+	if err := r.compareWith(ctx, earlier, from.Address, request); err != nil {
+		return nil, err
+	}
 	return r, withIndex(true, func(x *index) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
+		releaseEarlier()
 		return r.addToIndex(x, from, request)
 	})
 }
 
-// reserve makes the copy's folder. Releasing it deletes it, unless it is in the index by then.
-func (r *Result) reserve() (release func(), err error) {
-	err = withIndex(true, func(x *index) error {
-		guard := x.guard(r.Copy)
-		r.Root = x.root(r.Toolkit)
-		release = func() {
-			_ = withIndex(true, func(x *index) error {
-				defer x.sweep()
-				return guard.Close()
-			})
-		}
-		if err := errors.Join(os.Mkdir(x.copyFolder(r.Copy), 0o777), guard.RLock()); err != nil {
-			return writeError(err)
-		}
-		return nil
-	})
-	return release, err
-}
-
 // read loads and lints the copy, and fills in what the index needs from it.
-func (r *Result) read(from *source, files *git.Checkout) (err error) {
-	place := fmt.Sprintf("%s at %s", strings.TrimSuffix(r.Source+" "+r.Path, " ."), r.Ref)
-	if r.Tree, err = discover.Load(os.DirFS(r.Root)); err != nil {
+func (r *Result) read(files *git.Checkout) (err error) {
+	place := fmt.Sprintf("%s at %s", r.place(), r.Ref)
+	if r.Tree, err = discover.Load(os.DirFS(r.staged)); err != nil {
 		return fault.New(fault.Manifest, "the toolkit in %s cannot be read: %v\n"+
 			"Nothing was installed. Try another version with --ref, or tell its author.", place, err)
 	}
@@ -128,18 +131,25 @@ func (r *Result) read(from *source, files *git.Checkout) (err error) {
 			gap.File, gap.Line, gap.Reason))
 	}
 	r.Notes = append(r.Notes, r.Tree.Code.UnsupportedNotes(path.Clean)...)
-	if from.isUnreleased {
+	if r.Unreleased {
 		r.Notes = append(r.Notes, "it has no release yet, so this is its default branch")
 	}
 	if leftOut := files.LeftOut; len(leftOut) > 0 {
 		r.Notes = append(r.Notes, "left out, as submodules or as links that lead nowhere within the repository: "+
-			strings.Join(leftOut[:min(len(leftOut), 10)], ", "))
+			firstFew(leftOut))
 	}
 	if secrets := files.Secrets; len(secrets) > 0 {
-		r.Notes = append(r.Notes,
-			"left out, as files that hold secrets: "+strings.Join(secrets[:min(len(secrets), 10)], ", "))
+		r.Notes = append(r.Notes, "left out, as files that hold secrets: "+firstFew(secrets))
 	}
 	return r.lint()
+}
+
+func firstFew(names []string) string {
+	const most = 10
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	}
+	return strings.Join(names, ", ")
 }
 
 // warningRules are those whose warnings concern a toolkit's user more than its author.
@@ -167,7 +177,7 @@ func (r *Result) lint() error {
 	}
 	if len(unread) > 0 {
 		r.Notes = append(r.Notes, "not checked for hidden text or orders, since a description is made as the code runs: "+
-			strings.Join(unread[:min(len(unread), 10)], ", "))
+			firstFew(unread))
 	}
 	return nil
 }
@@ -192,11 +202,10 @@ func (r *Result) noTools(place string) error {
 func (r *Result) addToIndex(x *index, from *source, request Request) error {
 	r.Earlier = x.find(r.Name)
 	if r.Earlier != nil {
-		isSame := git.Address(r.Earlier.Source).IsSame(from.Address) && r.Earlier.Path == r.Path
-		if !isSame && !request.Replace {
+		if !r.Earlier.hasSourceOf(r.Toolkit) && !request.Replace {
 			return fault.New(fault.Refused,
 				"another toolkit named %s is installed, from %s\nPut this one in its place with --replace.",
-				r.Name, strings.TrimSuffix(r.Earlier.Source+" "+r.Earlier.Path, " ."))
+				r.Name, r.Earlier.place())
 		}
 		r.Hosts = r.Earlier.Hosts
 	}
@@ -210,9 +219,55 @@ func (r *Result) addToIndex(x *index, from *source, request Request) error {
 			return err
 		}
 	}
+	predecessor := x.predecessor(r.Toolkit)
+	if predecessor != nil {
+		r.Copy, r.Folder = predecessor.Copy, predecessor.Folder
+	}
+	r.Found = x.found(r.Toolkit)
+	if err := r.prepareStores(x); err != nil {
+		return errors.Join(writeError(err), undo())
+	}
 	x.Toolkits = append(slices.DeleteFunc(x.Toolkits, func(t *Toolkit) bool { return t == r.Earlier }), r.Toolkit)
 	if err := x.write(); err != nil {
 		return errors.Join(err, undo())
 	}
+	if predecessor != nil && predecessor != r.Earlier {
+		r.Notes = append(r.Notes, "it has its data again, in "+r.Root)
+	}
+	x.sweep()
+	for _, other := range x.uninstalled(r.Name) {
+		r.Notes = append(r.Notes, fmt.Sprintf("it does not get the data of the %s from %s, which is kept in %s",
+			r.Name, other.place(), x.store(other).live()))
+	}
+	return r.renewUnlessRunning(predecessor)
+}
+
+// prepareStores does what must come before the index is written. None of it changes what a call gets.
+func (r *Result) prepareStores(x *index) error {
+	if r.Earlier != nil && r.Earlier.Copy != r.Copy {
+		if err := x.store(r.Earlier).writeEntry(r.Earlier); err != nil {
+			return err
+		}
+	}
+	if err := r.store.writeEntry(r.Toolkit); err != nil {
+		return err
+	}
+	return errors.Join(os.WriteFile(r.store.pending(), nil, 0o600), r.store.addVersion(r.Commit, r.staged))
+}
+
+// renewUnlessRunning leaves a live process its files. The next one to start then renews them.
+func (r *Result) renewUnlessRunning(predecessor *Toolkit) error {
+	if !isInUse(r.store.path) {
+		notes, err := r.store.renew(r.Commit)
+		r.Notes = append(r.Notes, notes...)
+		return err
+	}
+	if predecessor != nil && predecessor.Commit != r.Commit {
+		r.Notes = append(r.Notes, stillRunning(r.Name))
+	}
 	return nil
+}
+
+func stillRunning(name string) string {
+	return "another process, such as a server, is running " + name + " as it was before; restart it"
 }

@@ -33,12 +33,25 @@ type Wanted struct{ Source, Ref, Path string }
 const defaultBranch = "HEAD"
 
 // fetch downloads as little as it can, and runs nothing from it.
-func fetch(ctx context.Context, wanted Wanted) (_ *source, err error) {
+func fetch(ctx context.Context, wanted Wanted) (*source, error) {
 	// This is what a browser shows for a folder on GitHub.
 	page := regexp.MustCompile(`^(https://github\.com/[^/]+/[^/]+)/tree/([^/]+)/?(.*)$`).FindStringSubmatch(wanted.Source)
 	if page != nil {
 		wanted = Wanted{page[1], cmp.Or(wanted.Ref, page[2]), path.Join(page[3], wanted.Path)}
 	}
+	s, err := openSource(ctx, wanted)
+	if err != nil {
+		return nil, err
+	}
+	if err = s.download(ctx, wanted.Ref); err != nil {
+		s.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+// openSource lists the refs, and downloads nothing.
+func openSource(ctx context.Context, wanted Wanted) (_ *source, err error) {
 	address := git.Address(wanted.Source)
 	if folder := address.Path(); folder != "" {
 		folder, err = filepath.Abs(folder)
@@ -56,12 +69,7 @@ func fetch(ctx context.Context, wanted Wanted) (_ *source, err error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &source{Remote: origin, Path: path.Join(origin.Folder, inside)}
-	if err = s.download(ctx, wanted.Ref); err != nil {
-		s.Close()
-		return nil, err
-	}
-	return s, nil
+	return &source{Remote: origin, Path: path.Join(origin.Folder, inside)}, nil
 }
 
 // Name is the folder's or, at the top, the repository's.

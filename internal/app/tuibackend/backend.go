@@ -30,6 +30,8 @@ type Source struct {
 	Directory string
 	// InstalledAs is the name of an installed toolkit, which is not written to, or "".
 	InstalledAs string
+	// CallFolder, if set, gives the folder in which calls run, in place of Root.
+	CallFolder func(live bool) (folder string, notes []string, err error)
 	// Remote is the server that has the tools, or nil. RemoteFlags name it on a command line.
 	Remote      exec.Executor
 	RemoteFlags []string
@@ -93,8 +95,19 @@ func (t *Tester) inTurn(ctx context.Context, setup Setup, work func(exec.Executo
 	if t.isOutdated.Swap(false) {
 		t.session.Close()
 	}
+	if err := t.chooseFolder(&setup.Options); err != nil {
+		return err
+	}
 	t.session.Use(setup.Snapshot.Toolkit, setup.Options)
 	return work(&t.session, request)
+}
+
+// chooseFolder is for each piece of work, since the user switches between mocked and live.
+func (t *Tester) chooseFolder(options *runner.Options) (err error) {
+	if t.CallFolder != nil {
+		options.Root, _, err = t.CallFolder(options.Live || options.Record)
+	}
+	return err
 }
 
 // Warm starts a worker and loads the tool's framework, but none of the author's code. What goes wrong shows in the
@@ -125,6 +138,7 @@ func (t *Tester) Call(ctx context.Context, setup Setup, arguments spec.Object) (
 
 // Describe builds a tool in mock mode, and returns it with the schema that it has then.
 func (t *Tester) Describe(ctx context.Context, setup Setup) (resolved *spec.Tool, err error) {
+	setup.Live, setup.Record = false, false
 	err = t.inTurn(ctx, setup, func(executor exec.Executor, request exec.Request) error {
 		request.Mocked, request.Logs = true, io.Discard
 		tool, result, err := exec.Resolve(ctx, executor, setup.Tool.source, request)
@@ -153,6 +167,10 @@ func (t *Tester) Drill(
 		Options: setup.Options, Show: t.Show, Progress: progress, Note: func(string) {}, Found: func(testsuite.Result) {},
 	}
 	setup.Live, setup.Record, setup.Unchecked = false, false, true
+	if err := t.chooseFolder(&setup.Options); err != nil {
+		return nil, err
+	}
+	options.Root = setup.Root
 	err = t.inTurn(ctx, setup, func(executor exec.Executor, request exec.Request) error {
 		request.Tool, request.Arguments = tool.Tool, jsondata.Map(arguments)
 		report, err = testsuite.Drill(ctx, executor, own.tree, request, "the arguments in the form", options)

@@ -92,7 +92,9 @@ func (w *Workspace) loadAdvice() string {
 		return "" // Loading has been tried, and has said why it failed.
 	}
 	command := "toolkit list --load"
-	if folder := Relative(w.Root); folder != "." && strings.Trim(folder, `./\`) != "" {
+	if w.InstalledAs != "" {
+		command += " " + shell.Quote(w.InstalledAs+"/")
+	} else if folder := Relative(w.Root); folder != "." && strings.Trim(folder, `./\`) != "" {
 		command += " " + shell.Quote(folder)
 	}
 	return "\n--load imports the toolkit, mocked, and asks its framework: " + command

@@ -7,13 +7,17 @@ import (
 	"path/filepath"
 	"strings"
 
+	"toolkit/internal/app/installed"
 	"toolkit/internal/base/fault"
 	"toolkit/internal/data/baseline"
 	"toolkit/spec"
 )
 
-// Locate finds the toolkit that holds a folder, FILE.py or FILE.py:SYMBOL, without reading it.
+// Locate finds the toolkit that holds a folder, FILE.py or FILE.py:SYMBOL, or is NAME/, without reading it.
 func Locate(reference string) (*Workspace, error) {
+	if isInstalledName(reference) {
+		return locateInstalled(reference)
+	}
 	path, symbol := splitSymbol(reference)
 	full, err := filepath.Abs(path)
 	if err != nil {
@@ -28,10 +32,15 @@ func Locate(reference string) (*Workspace, error) {
 		return nil, err
 	}
 	part, err := filepath.Rel(root, full)
+	if err != nil {
+		return nil, err
+	}
 	if part == spec.FindManifest(os.DirFS(root), ".") {
 		part = "."
 	}
-	return &Workspace{Root: root, Part: filepath.ToSlash(part), Symbol: symbol}, err
+	w := &Workspace{Root: root, Part: filepath.ToSlash(part), Symbol: symbol}
+	w.Installed, w.withinInstalled, err = installed.UseFolder(root)
+	return w, err
 }
 
 // findRoot gives the nearest folder at or above a path that has a manifest, else the nearest with a lint baseline.

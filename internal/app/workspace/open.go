@@ -2,17 +2,14 @@ package workspace
 
 import (
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"toolkit/discover"
-	"toolkit/internal/app/installed"
 	"toolkit/internal/tool/toolname"
 	"toolkit/spec"
 )
 
-// Open reads the toolkit that holds a folder, FILE.py or FILE.py:SYMBOL.
+// Open reads the toolkit that holds a folder, FILE.py or FILE.py:SYMBOL, or that is installed as NAME/.
 // A file that is not yet part of the toolkit is taken to hold tools.
 func Open(reference string) (*Workspace, error) {
 	opened, err := OpenAll([]string{reference})
@@ -118,6 +115,10 @@ func load(parts ...*Workspace) error {
 		}
 	}
 	files := os.DirFS(parts[0].Root)
+	isByName := slices.ContainsFunc(parts, func(w *Workspace) bool { return w.InstalledAs != "" })
+	if isByName {
+		files = os.DirFS(parts[0].Installed.Code())
+	}
 	tree, err := discover.Load(files, symbols...)
 	if err != nil {
 		return parts[0].RelativeError(err)
@@ -131,49 +132,12 @@ func load(parts ...*Workspace) error {
 	if len(adopted) > 0 {
 		tree, err = discover.Load(files, append(symbols, adopted...)...)
 	}
+	// Only the user can open mock mode to a server on this machine.
+	if isByName && err == nil && tree.Manifest != nil {
+		tree.Manifest.AllowHosts = nil
+	}
 	for _, w := range parts {
 		w.Tree = tree
 	}
 	return parts[0].RelativeError(err)
-}
-
-// openInstalled reads the toolkit of a NAME/TOOL. The workspace is nil if no such toolkit is installed, or if a local
-// file or tool has that name.
-func openInstalled(reference string) (w *Workspace, err error) {
-	file, _ := splitSymbol(reference)
-	if !strings.Contains(reference, "/") || IsPythonFile(reference) && exists(file) {
-		return nil, nil
-	}
-	found, err := installed.Use(reference)
-	if found == nil && err == nil || hasLocalTool(reference) {
-		return nil, nil
-	}
-	if err != nil {
-		return nil, err
-	}
-	w = &Workspace{Root: found.Root, Part: ".", InstalledAs: found.Name}
-	if err := load(w); err != nil {
-		return nil, err
-	}
-	// Only the user can open mock mode to a server on this machine.
-	if w.Manifest != nil {
-		w.Manifest.AllowHosts = nil
-	}
-	return w, nil
-}
-
-// hasLocalTool reports whether the current toolkit has a tool of this name. A home folder or a whole disk would take
-// long to search, so those count only with a manifest.
-func hasLocalTool(name string) bool {
-	w, err := Locate(".")
-	if err != nil {
-		return false
-	}
-	home, _ := os.UserHomeDir()
-	isHuge := w.Root == home || w.Root == filepath.Dir(w.Root)
-	if isHuge && !HasManifest(w.Root) || load(w) != nil {
-		return false
-	}
-	tool, _ := toolname.Find(w.Tools, name)
-	return tool != nil
 }

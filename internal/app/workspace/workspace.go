@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"toolkit/discover"
+	"toolkit/internal/app/installed"
 	"toolkit/internal/exec/mcpclient"
 	"toolkit/spec"
 )
@@ -28,7 +29,10 @@ type Workspace struct {
 	Symbol string
 	// Adopted is set when Part is a file that was loaded only because the user named it.
 	Adopted bool
-	// InstalledAs is the name of an installed toolkit, or "".
+	// Installed is the installed toolkit that Root is in, or nil. withinInstalled is the path from its top to Root.
+	Installed       *installed.Found
+	withinInstalled string
+	// InstalledAs is its name, if that is how it was found, or "".
 	InstalledAs string
 	// Revision names the Git revision that Root is a copy of, or is "".
 	Revision string
