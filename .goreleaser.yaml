@@ -26,7 +26,7 @@ archives:
     files:
       - LICENSE
       - README.md
-      - docs/**/*
+      - docs
       - {src: build/man/*, dst: man, strip_parent: true}
       - {src: build/completions/*, dst: completions, strip_parent: true}
 

@@ -14,11 +14,14 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-go@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-go@v7
         with: {go-version-file: go.mod}
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v7
         with: {python-version: "3.11"}
+      # .ci/run takes Node, actionlint and OpenSSH from conda-forge.
+      - uses: mamba-org/setup-micromamba@v3
+        with: {init-shell: none}
       # The tests build their second machine in a user namespace, which Ubuntu restricts. toolkit itself needs none.
       - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
@@ -34,22 +37,31 @@ jobs:
     defaults:
       run: {shell: bash}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-go@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-go@v7
         with: {go-version-file: go.mod}
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v7
         with: {python-version: "3.11"}
       - run: go vet ./...
       - run: go test ./cmd ./spec ./discover ./validate/... ./scaffold -skip 'Scripts|PeopleSave'
       - run: go install . && .ci/smoke toolkit
 
+  action:
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v7
+      - uses: ./
+        with: {path: examples/weather, strict: true, sarif-file: toolkit.sarif}
+      - run: jq --exit-status '.runs[0].tool.driver.name == "toolkit"' toolkit.sarif
+
   packages:
     runs-on: ubuntu-latest
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-go@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-go@v7
         with: {go-version-file: go.mod}
-      - uses: goreleaser/goreleaser-action@v6
+      - uses: goreleaser/goreleaser-action@v7
         with: {version: "~> v2", install-only: true}
       - run: .ci/packages
