@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"toolkit/discover"
 	"toolkit/internal/app/contract"
@@ -14,33 +16,89 @@ import (
 	"toolkit/internal/app/workspace"
 	"toolkit/internal/base/console"
 	"toolkit/internal/base/fault"
+	"toolkit/internal/ui/diffreport"
 )
 
+// failOnUnresolved is the choice of --fail-on that is not a level.
+const failOnUnresolved = "unresolved"
+
+func failOnChoices() []string { return []string{"major", "minor", "patch", failOnUnresolved} }
+
 func (a *app) diffCommand() *cobra.Command {
+	var failOn []string
 	command := &cobra.Command{
 		Use:   "diff [FROM [TO]]",
 		Short: "Show what changed for the agents that use the tools, and the version that it calls for",
 		Long: `Compare the tools at two Git revisions: by default the last release and the working tree.
-Each change is major, minor or patch. Nothing is checked out, and no code runs.` + loadHelp,
+Each change is major, minor or patch. Nothing is checked out, and no code runs.
+
+FROM and TO may also be saved JSON lists of tools, such as the answers of any MCP server to tools/list.
+One list alone is compared with the working tree, or with the server that --mcp names.` + loadHelp + remoteHelp,
 		Example: `  toolkit diff
-  toolkit diff main
-  toolkit diff v1.0.0 v2.0.0 --format json`,
+  toolkit diff v1.0.0 v2.0.0 --format json
+  toolkit diff main --fail-on major --format markdown
+  toolkit diff old.json new.json
+  toolkit diff tools.json --mcp "node server.js"`,
 		Args:              cobra.MaximumNArgs(2),
-		ValidArgsFunction: cobra.NoFileCompletions,
+		ValidArgsFunction: cobra.FixedCompletions([]string{"json", "jsonl"}, cobra.ShellCompDirectiveFilterFileExt),
 		RunE: a.work(func(command *cobra.Command, args []string) error {
-			if err := checkLoadFlags(command.Flags()); err != nil {
+			for _, choice := range failOn {
+				if !slices.Contains(failOnChoices(), choice) {
+					return fault.New(fault.Usage, "--fail-on takes major, minor, patch or unresolved, not %q", choice)
+				}
+			}
+			if command.Flags().Changed("fail-on") && len(failOn) == 0 {
+				return fault.New(fault.Usage, "--fail-on needs a level, as in --fail-on major")
+			}
+			difference, err := a.diff(command.Flags(), args)
+			if err == nil {
+				err = a.printDifference(difference)
+			}
+			if err != nil {
 				return err
 			}
-			revisions := append(args, "", "")
-			if from, to, isRange := strings.Cut(revisions[0], ".."); isRange && len(args) == 1 {
-				return a.diff(cmp.Or(from, "HEAD"), cmp.Or(to, "HEAD"))
-			}
-			return a.diff(revisions[0], revisions[1])
+			return a.judgeDifference(difference.Report, failOn)
 		}),
 	}
+	command.Flags().StringSliceVar(&failOn, "fail-on", nil,
+		"exit 1 for a change of this `LEVEL` or above: major, minor or patch; add \",unresolved\" for what may hide one")
+	completeFlag(command, "fail-on", failOnChoices())
+	a.addRemoteFlags(command.Flags())
 	a.addLoadFlags(command.Flags())
-	a.addFormatFlag(command)
+	a.addFormatFlag(command, "markdown")
 	return command
+}
+
+func (a *app) diff(flags *pflag.FlagSet, args []string) (*release.Difference, error) {
+	remote, err := isRemote(flags)
+	if err != nil {
+		return nil, err
+	}
+	if remote || slices.ContainsFunc(args, isSavedList) {
+		return a.diffLists(flags, args)
+	}
+	revisions := append(args, "", "")
+	if from, to, isRange := strings.Cut(revisions[0], ".."); isRange && len(args) == 1 {
+		return a.diffRevisions(cmp.Or(from, "HEAD"), cmp.Or(to, "HEAD"))
+	}
+	return a.diffRevisions(revisions[0], revisions[1])
+}
+
+// judgeDifference gives the exit code that --fail-on asks for.
+func (a *app) judgeDifference(report *contract.Report, failOn []string) error {
+	for level := report.Bump; level > contract.None; level-- {
+		if slices.Contains(failOn, level.String()) {
+			return reported{1}
+		}
+	}
+	count := len(report.PossibleBreaks())
+	if count > 0 && slices.Contains(failOn, failOnUnresolved) {
+		return reported{1}
+	}
+	if count > 0 && len(failOn) > 0 {
+		a.warn("what is unresolved may hide a break; to fail on that too: --fail-on %s,unresolved", strings.Join(failOn, ","))
+	}
+	return nil
 }
 
 // openProject finds the repository of the current toolkit, without reading the toolkit.
@@ -52,10 +110,10 @@ func openProject() (*release.Project, error) {
 	return release.Open(w.Root)
 }
 
-func (a *app) diff(from, to string) error {
+func (a *app) diffRevisions(from, to string) (*release.Difference, error) {
 	project, err := openProject()
 	if err != nil {
-		return err
+		return nil, err
 	}
 	read := release.Readers{WorkingTree: func() (*discover.Tree, error) { return a.treeForDiff(workspace.OpenCurrent()) }}
 	if a.load.wanted {
@@ -63,23 +121,20 @@ func (a *app) diff(from, to string) error {
 			return a.treeForDiff(workspace.OpenRevision(root, name))
 		}
 	}
-	difference, err := project.Diff(context.Background(), from, to, read)
-	if err != nil {
-		return err
-	}
+	return project.Diff(context.Background(), from, to, read)
+}
+
+func (a *app) printDifference(difference *release.Difference) error {
 	if a.wantsJSON() {
 		return a.out.JSON(difference)
 	}
+	if a.format == "markdown" {
+		a.out.Printf("%s", diffreport.Markdown(difference))
+		return nil
+	}
 	a.out.Styled(console.Bold, "From %s to %s\n", difference.From, cmp.Or(difference.To, "the working tree"))
 	a.printChanges(difference.Report, true)
-	bump := difference.Bump.String()
-	if difference.Next != "" {
-		bump += ", to " + difference.Next
-	}
-	if len(difference.Unresolved) > 0 && difference.Bump != contract.Major {
-		bump += ", or more for what is unresolved"
-	}
-	a.out.Styled(console.Bold, "Bump: %s\n", bump)
+	a.out.Styled(console.Bold, "Bump: %s\n", diffreport.Bump(difference))
 	return nil
 }
 

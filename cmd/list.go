@@ -10,6 +10,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
 
+	"toolkit/internal/app/contract"
 	"toolkit/internal/app/workspace"
 	"toolkit/internal/base/console"
 	"toolkit/internal/base/fault"
@@ -158,6 +159,10 @@ type listedTool struct {
 	Overridable []string    `json:"overridable"`
 	Condition   string      `json:"condition,omitempty"`
 	Effect      string      `json:"effect,omitempty"`
+	// The rest is for diff, which knows a list from an older toolkit by its lack of OutputSchema.
+	EffectUnread bool        `json:"effect_unresolved,omitempty"`
+	Annotations  spec.Object `json:"annotations,omitempty"`
+	OutputSchema spec.Object `json:"output_schema"`
 }
 
 func listDocument(w *workspace.Workspace, tools []*spec.Tool) any {
@@ -168,6 +173,7 @@ func listDocument(w *workspace.Workspace, tools []*spec.Tool) any {
 			t.Name, t.ModelName, w.FrameworkOf(t), w.Show(t.File), t.Line, t.Symbol, t.Description, t.InputSchema,
 			append([]string{}, t.Config...), append([]string{}, t.Unresolved...), append([]string{}, read.Overridable...),
 			read.Condition, t.Effect,
+			read.EffectUnread && !read.EffectFromManifest, read.Annotations(), read.Result().Schema,
 		})
 	}
 	document := spec.Object{
@@ -177,5 +183,19 @@ func listDocument(w *workspace.Workspace, tools []*spec.Tool) any {
 	if gaps := w.GapDocuments(); gaps != nil {
 		document = document.With("gaps", gaps)
 	}
-	return document
+	var unreadable []workspace.ShownGap
+	for _, p := range w.Code.Problems() {
+		if w.Covers(p.File) {
+			unreadable = append(unreadable, workspace.ShownGap{File: w.Show(p.File), Line: p.Line, Reason: p.Message})
+		}
+	}
+	if unreadable != nil {
+		document = document.With("unreadable", unreadable)
+	}
+	config := []any{}
+	for _, key := range w.Config {
+		required := contract.IsRequired(w.Toolkit, key)
+		config = append(config, spec.Object{{Key: "name", Value: key.Name}, {Key: "required", Value: required}})
+	}
+	return document.With("config", config)
 }

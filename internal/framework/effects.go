@@ -33,6 +33,14 @@ func (t *Tool) WithEffect(annotations spec.Object) spec.Object {
 	return annotations.With("readOnlyHint", false).With("destructiveHint", t.Effect == spec.EffectDestructive)
 }
 
+// Annotations gives those that a client is sent for the tool.
+func (t *Tool) Annotations() spec.Object {
+	if t.Send == nil {
+		return t.WithEffect(nil)
+	}
+	return t.WithEffect(t.Send().Annotations)
+}
+
 var annotationNames = []string{"title", "readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint"}
 
 // Annotations reads MCP's annotations, a dict or ToolAnnotations(...) with keys in either spelling, and a title.
@@ -44,11 +52,40 @@ func Annotations(given, title python.Value) spec.Object {
 	return AnnotationsIn(dict, title)
 }
 
+// AreComputed reports whether the hints among some annotations, which may be nil, cannot all be read.
+func AreComputed(annotations python.Value) bool {
+	dict, isDict := annotations.(*python.Dict)
+	if callee, call, scope := python.CallOf(annotations); call != nil {
+		_, isHelper := callee.(*python.Function)
+		arguments := scope.Arguments(call)
+		dict, isDict = &arguments.Named, !isHelper && !arguments.Open && len(arguments.Positional) == 0
+	}
+	if !isDict {
+		return annotations != nil
+	}
+	for i, key := range dict.Keys {
+		_, isFlag := dict.Values[i].(bool)
+		if strings.HasSuffix(strings.ToLower(python.Str(key)), "hint") && !isFlag && dict.Values[i] != (python.None{}) {
+			return true
+		}
+	}
+	return false
+}
+
+// AnnotationName gives MCP's name for one of its annotations in any spelling, and any other name as it is.
+func AnnotationName(written string) string {
+	for _, name := range annotationNames {
+		if strings.EqualFold(name, strings.ReplaceAll(written, "_", "")) {
+			return name
+		}
+	}
+	return written
+}
+
 // AnnotationsIn picks the annotations from a dict, which may be nil.
 func AnnotationsIn(dict *python.Dict, title python.Value) (annotations spec.Object) {
 	for i := 0; dict != nil && i < len(dict.Keys); i++ {
-		key := strings.ReplaceAll(python.Str(dict.Keys[i]), "_", "")
-		j := slices.IndexFunc(annotationNames, func(name string) bool { return strings.EqualFold(name, key) })
+		j := slices.Index(annotationNames, AnnotationName(python.Str(dict.Keys[i])))
 		_, isText := dict.Values[i].(string)
 		_, isFlag := dict.Values[i].(bool)
 		if j == 0 && isText || j > 0 && isFlag {

@@ -39,7 +39,7 @@ func (t *Tool) Result() Result {
 	if t.ReadResult != nil {
 		return t.ReadResult()
 	}
-	return t.HintedResult(t.ReturnHint(), false)
+	return t.HintedResult(t.ReturnHint(), hints.Style{})
 }
 
 // ResultSchema is JSON Schema that the tool's result passes, or nil if nothing is known of that. A part that cannot be
@@ -75,15 +75,15 @@ func (t *Tool) ReturnHint() python.Value {
 	return hint
 }
 
-// HintedResult reads a hint of the tool's function, which may be nil. ByAlias is as in hints.Results.
-func (t *Tool) HintedResult(hint python.Value, byAlias bool) Result {
+// HintedResult reads a hint of the tool's function, which may be nil.
+func (t *Tool) HintedResult(hint python.Value, style hints.Style) Result {
 	if hint == nil || hints.Holds(t.Entry.Scope, hint, isEnvelope) {
 		return Result{}
 	}
 	if FindWrappers(t.Entry, t.Decorator).Replaced {
 		return UnreadResult("a decorator replaces its function")
 	}
-	reader := hints.Results{ByAlias: byAlias}
+	reader := hints.Results{Style: style}
 	return Result{Schema: reader.Schema(t.Entry.Scope, hint), MayDiffer: t.mayReplaceResult()}
 }
 

@@ -55,6 +55,8 @@ type Tool struct {
 	Prompted bool
 	// EffectFromManifest is set if the manifest states its Effect.
 	EffectFromManifest bool
+	// EffectUnread is set if the annotations that would tell its Effect are computed.
+	EffectUnread bool
 	// DescribeParam, if set, replaces the framework's.
 	DescribeParam string
 	// Object and Contract are set for a tool that is a class whose fields describe it.

@@ -6,12 +6,10 @@ import (
 	"strings"
 
 	"toolkit/internal/data/jsondata"
+	"toolkit/internal/python/hints"
 	"toolkit/internal/tool/toolargs"
 	"toolkit/spec"
 )
-
-// maxNesting bounds references and unions that lead only to more of them.
-const maxNesting = 32
 
 // accepted is the set of values that a schema allows, with its unions flattened.
 type accepted struct {
@@ -19,49 +17,14 @@ type accepted struct {
 	values []any
 	// types are schemas with one type and its bounds, or with no type if they allow anything.
 	types []spec.Object
+	// unread are the members that could not be read, or not all of them. The latter are among types too.
+	unread []spec.Object
+	// steps counts the members of unions that were looked at.
+	steps int
 }
 
-// resolve replaces a local $ref, or an allOf with one member, by the schema that it stands for.
-func (s side) resolve(schema spec.Object) spec.Object {
-	for range maxNesting {
-		var inner spec.Object
-		all, _ := schema.Get("allOf").([]any)
-		if path, isLocal := strings.CutPrefix(schema.Text("$ref"), "#/"); isLocal {
-			inner = s.tool.InputSchema
-			for step := range strings.SplitSeq(path, "/") {
-				inner = objectOf(inner.Get(step))
-			}
-		} else if len(all) == 1 {
-			inner = objectOf(all[0])
-		}
-		if inner == nil {
-			break
-		}
-		schema = overlay(inner, schema, "$ref", "allOf")
-	}
-	return schema
-}
-
-// overlay copies the outer schema's keywords onto the inner one, except those named.
-func overlay(inner, outer spec.Object, except ...string) spec.Object {
-	for _, member := range outer {
-		if !slices.Contains(except, member.Key) {
-			inner = inner.With(member.Key, member.Value)
-		}
-	}
-	return inner
-}
-
-// hasReference reports whether a schema, or one of its alternatives, is a $ref.
-func hasReference(schema spec.Object) bool {
-	for _, keyword := range []string{"anyOf", "oneOf", "allOf"} {
-		members, _ := schema.Get(keyword).([]any)
-		if slices.ContainsFunc(members, func(member any) bool { return hasReference(objectOf(member)) }) {
-			return true
-		}
-	}
-	return schema.Get("$ref") != nil
-}
+// maxMembers bounds the work on unions of unions.
+const maxMembers = 1000
 
 func (s side) accepted(schema spec.Object) (a accepted) {
 	s.gather(schema, &a, maxNesting)
@@ -85,7 +48,13 @@ func (s side) gather(schema spec.Object, into *accepted, depth int) {
 	if schema.Get("nullable") == true {
 		into.values = append(into.values, nil)
 	}
+	if hints.IsUnread(schema) {
+		into.unread = append(into.unread, schema)
+	}
+	// Members that stand beside an object's own fields add conditions to those, and are not alternatives to them.
+	isUnion := members != nil && schema.Get("properties") == nil
 	switch {
+	case hints.IsUnread(schema) && schema.Get("type") == nil:
 	case isConstant:
 		into.values = append(into.values, only)
 	case isClosed:
@@ -94,9 +63,10 @@ func (s side) gather(schema spec.Object, into *accepted, depth int) {
 		for _, name := range types {
 			s.gather(schema.With("type", name), into, depth)
 		}
-	case members != nil && schema.Get("type") == nil && depth > 0 && len(into.types) < 1000:
+	case isUnion && depth > 0 && into.steps < maxMembers:
 		for _, member := range members {
-			s.gather(overlay(s.resolve(objectOf(member)), schema, "anyOf", "oneOf"), into, depth-1)
+			into.steps++
+			s.gather(overlay(s.resolve(schemaOf(member)), schema, "anyOf", "oneOf", "$defs"), into, depth-1)
 		}
 	case schema.Text("type") == "boolean":
 		into.values = append(into.values, true, false)
@@ -131,9 +101,32 @@ func (a accepted) valuesNotIn(other accepted) []any {
 	}
 	return slices.DeleteFunc(slices.Clone(a.values), func(value any) bool {
 		return named[string(jsondata.Encode(value))] || slices.ContainsFunc(other.types, func(kind spec.Object) bool {
-			return toolargs.Problem(&spec.Tool{}, spec.Param{Schema: overlay(nil, kind, "default")}, value) == ""
+			return allows(kind, value)
 		})
 	})
+}
+
+// allows tests the type apart, since the validator passes anything if it cannot take the rest of the schema.
+func allows(kind spec.Object, value any) bool {
+	passes := func(schema spec.Object) bool {
+		return toolargs.Problem(&spec.Tool{}, spec.Param{Schema: schema}, value) == ""
+	}
+	name := kind.Text("type")
+	return (name == "" || passes(hints.Typed(name))) && passes(kind.Without("default", "$schema"))
+}
+
+// marks says why the members that could not be read were not.
+func (a accepted) marks() string {
+	var marks []string
+	for _, member := range a.unread {
+		marks = append(marks, markOf(member))
+	}
+	return strings.Join(slices.Compact(slices.Sorted(slices.Values(marks))), "; ")
+}
+
+// hasUnknownMember is false if each member's type was read, at the least.
+func (a accepted) hasUnknownMember() bool {
+	return slices.ContainsFunc(a.unread, func(member spec.Object) bool { return member.Get("type") == nil })
 }
 
 func (a accepted) String() string {

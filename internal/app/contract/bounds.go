@@ -75,35 +75,41 @@ func (l limit) compare(a, b bound) int {
 // Adding one of the conditions narrows a schema. A change to an unjudged keyword could narrow or widen it.
 var (
 	conditions = []string{"pattern", "format", "multipleOf", "uniqueItems"}
-	unjudged   = []string{"$ref", "allOf", "anyOf", "oneOf", "not", "if", "then", "else", "contains", "patternProperties",
-		"propertyNames", "dependentRequired", "dependentSchemas", "dependencies", "unevaluatedProperties", "unevaluatedItems"}
+	unjudged   = []string{"$dynamicRef", "allOf", "anyOf", "oneOf", "not", "if", "then", "else", "contains",
+		"patternProperties", "propertyNames", "dependentRequired", "dependentSchemas", "dependencies",
+		"unevaluatedProperties", "unevaluatedItems"}
 )
 
 func (s *schemaDiff) compareBounds(path string, old, now spec.Object) (found findings) {
+	narrower, wider := Major, Minor
+	if s.isResult {
+		narrower, wider = Minor, Major
+	}
 	for _, l := range limits {
 		before, after := l.of(old), l.of(now)
 		if !strings.Contains(l.types, old.Text("type")) || s.isUnknown(before.value != nil, after.value != nil) {
 			continue
 		}
 		if order := l.compare(after, before); order > 0 {
-			found.add(Major, "the %s of %s narrowed from %s to %s", l.name, path, before.text, after.text)
+			found.add(narrower, "the %s of %s narrowed from %s to %s", l.name, path, before.text, after.text)
 		} else if order < 0 {
-			found.add(Minor, "the %s of %s widened from %s to %s", l.name, path, before.text, after.text)
+			found.add(wider, "the %s of %s widened from %s to %s", l.name, path, before.text, after.text)
 		}
 	}
 	for _, keyword := range slices.Concat(conditions, unjudged) {
 		before, after := old.Get(keyword), now.Get(keyword)
 		had, has := before != nil && before != false, after != nil && after != false
 		switch {
-		case !had && !has || equalJSON(before, after) || s.isUnknown(had, has):
+		case !had && !has || s.isUnknown(had, has):
+		case equalJSON(s.old.withTargets(before), s.now.withTargets(after)):
 		case slices.Contains(unjudged, keyword):
 			found.add(None, "the keyword %q of %s changed, which may or may not narrow it", keyword, cmp.Or(path, "its schema"))
 		case !has:
-			found.add(Minor, "%s no longer has the %s %s", path, keyword, formatValues(before))
+			found.add(wider, "%s no longer has the %s %s", path, keyword, formatValues(before))
 		case !had:
-			found.add(Major, "%s now has the %s %s", path, keyword, formatValues(after))
+			found.add(narrower, "%s now has the %s %s", path, keyword, formatValues(after))
 		case keyword == "multipleOf" && divides(numberAt(now, keyword), numberAt(old, keyword)):
-			found.add(Minor, "the %s of %s widened from %s to %s", keyword, path, formatValues(before), formatValues(after))
+			found.add(wider, "the %s of %s widened from %s to %s", keyword, path, formatValues(before), formatValues(after))
 		default:
 			found.add(Major, "the %s of %s changed from %s to %s", keyword, path, formatValues(before), formatValues(after))
 		}

@@ -9,9 +9,9 @@ import (
 	"toolkit/spec"
 )
 
-// isRequired also holds for a key that only some of the tools require.
-func (s *snapshot) isRequired(key spec.ConfigKey) bool {
-	key.Required = key.Required || slices.ContainsFunc(s.Tools, func(tool *spec.Tool) bool {
+// IsRequired reports whether a user must set a key. That also holds for a key that only some of the tools require.
+func IsRequired(toolkit *spec.Toolkit, key spec.ConfigKey) bool {
+	key.Required = key.Required || slices.ContainsFunc(toolkit.Tools, func(tool *spec.Tool) bool {
 		required, _ := tool.Recipe.Get("required_config").([]any)
 		return slices.Contains(required, any(key.Name))
 	})
@@ -47,7 +47,7 @@ func (c *comparison) compareConfig() {
 	for _, key := range added {
 		tool := c.after.readerOf(key)
 		level, kind := Minor, "optional"
-		if c.after.isRequired(key) {
+		if IsRequired(c.after.Toolkit, key) {
 			level, kind = Major, "required"
 		}
 		i := slices.IndexFunc(removed, func(old spec.ConfigKey) bool {
@@ -76,7 +76,7 @@ func (c *comparison) compareConfig() {
 func (c *comparison) compareKey(old, now spec.ConfigKey) {
 	fallback := func(key spec.ConfigKey) string { return *cmp.Or(key.Default, &key.FallbackText) }
 	tool := c.after.readerOf(now)
-	switch wasRequired, isRequired := c.before.isRequired(old), c.after.isRequired(now); {
+	switch wasRequired, isRequired := IsRequired(c.before.Toolkit, old), IsRequired(c.after.Toolkit, now); {
 	case isRequired && !wasRequired:
 		c.add(tool, Major, "the config key %s is now required", now.Name)
 	case wasRequired && !isRequired:

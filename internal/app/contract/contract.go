@@ -9,6 +9,7 @@ import (
 
 	"toolkit/discover"
 	"toolkit/internal/base/words"
+	"toolkit/internal/framework"
 	"toolkit/internal/framework/catalog"
 	"toolkit/spec"
 )
@@ -88,9 +89,22 @@ type comparison struct {
 	explained map[string]bool
 }
 
-// Compare finds the changes from before to after, without running any code. Either tree may have no tools.
+func newComparison(before, after *snapshot) *comparison {
+	return &comparison{Report{None, []Change{}, []Doubt{}}, before, after, map[string]bool{}}
+}
+
+func (c *comparison) report() *Report {
+	slices.SortStableFunc(c.Changes, func(a, b Change) int { return int(b.Level - a.Level) })
+	return &c.Report
+}
+
+// Compare finds the changes from before to after, without running any code. Either tree may have no tools. If one is a
+// saved list, both must be.
 func Compare(before, after *discover.Tree) *Report {
-	c := &comparison{Report{None, []Change{}, []Doubt{}}, newSnapshot(before), newSnapshot(after), map[string]bool{}}
+	if before.Code.Saved != nil {
+		return compareLists(before, after)
+	}
+	c := newComparison(newSnapshot(before), newSnapshot(after))
 	pairs, removed, added := matchTools(before.Tools, after.Tools)
 	for _, tool := range removed {
 		c.explained[tool.File] = true
@@ -122,8 +136,7 @@ func Compare(before, after *discover.Tree) *Report {
 	c.compareConfig()
 	c.compareFiles()
 	c.noteGaps()
-	slices.SortStableFunc(c.Changes, func(a, b Change) int { return int(b.Level - a.Level) })
-	return &c.Report
+	return c.report()
 }
 
 func (c *comparison) add(tool string, level Level, format string, args ...any) {
@@ -179,16 +192,7 @@ func paramNames(tool *spec.Tool) (names []string) {
 }
 
 func (c *comparison) compareTool(old, now *spec.Tool) {
-	isKnown := func(field string) bool {
-		return !slices.Contains(old.Unresolved, field) && !slices.Contains(now.Unresolved, field)
-	}
-	switch {
-	case !isKnown("name"):
-	case old.Name != now.Name:
-		c.add(old.Name, Major, "the tool was renamed to %s", now.Name)
-	case old.ModelName != now.ModelName:
-		c.add(now.Name, Major, "a model now calls it %s, not %s", now.ModelName, old.ModelName)
-	}
+	c.compareNames(old, now)
 	before, after := c.before.Code.SourceOf(old), c.after.Code.SourceOf(now)
 	if after.Unoffered && !before.Unoffered {
 		c.add(now.Name, Major, "the tool was removed: its class is there, but nothing registers it")
@@ -198,30 +202,61 @@ func (c *comparison) compareTool(old, now *spec.Tool) {
 	if old.Framework != now.Framework {
 		c.add(now.Name, Major, "it is now for %s, not %s", catalog.Of(now).Title, catalog.Of(old).Title)
 	}
-	c.compareEffects(old, now)
+	codeChanged := func() bool { return c.sourceChanged(old, now) }
+	c.compareEffects(before, after, codeChanged)
 	if old.File != now.File || old.Symbol != now.Symbol && old.Name == now.Name {
 		c.add(now.Name, Patch, "it moved from %s:%s to %s:%s", old.File, old.Symbol, now.File, now.Symbol)
 	}
-	if difference := textDiff(old.Description, now.Description); difference != "" && isKnown("description") {
-		c.add(now.Name, Patch, "the description changed%s", difference)
-	}
-	for _, found := range compareSchemas(before, after) {
-		if found.level == None {
-			c.addDoubt(now.Name, true, "%s", found.message)
-		} else {
-			c.add(now.Name, found.level, "%s", found.message)
-		}
-	}
+	c.compareInputs(before, after)
+	c.addFindings(now, compareResults(before.Result(), after.Result()), codeChanged)
 	if version := versionThatChangedSchema(before, after); version != "" {
 		c.add(now.Name, Patch, "a model is sent another schema by %s", version)
 	}
 	if c.before.code(old) != c.after.code(now) {
 		c.add(now.Name, Patch, "its code changed")
 	}
+	c.noteUnresolved(old, now, codeChanged)
+}
+
+func (c *comparison) compareNames(old, now *spec.Tool) {
+	switch {
+	case !isKnown(old, now, "name"):
+	case old.Name != now.Name:
+		c.add(old.Name, Major, "the tool was renamed to %s", now.Name)
+	case old.ModelName != now.ModelName:
+		c.add(now.Name, Major, "a model now calls it %s, not %s", now.ModelName, old.ModelName)
+	}
+}
+
+// compareInputs compares what a model is shown: the description and the parameters.
+func (c *comparison) compareInputs(old, now framework.Tool) {
+	difference := textDiff(old.Description, now.Description)
+	if difference != "" && isKnown(old.Tool, now.Tool, "description") {
+		c.add(now.Name, Patch, "the description changed%s", difference)
+	}
+	c.addFindings(now.Tool, compareSchemas(old, now), func() bool { return true })
+}
+
+func (c *comparison) addFindings(tool *spec.Tool, all findings, codeChanged func() bool) {
+	for _, found := range all.distinct() {
+		if found.level == None {
+			c.addDoubt(tool.Name, !found.isSteady || found.isOwn && codeChanged(), "%s", found.message)
+		} else {
+			c.add(tool.Name, found.level, "%s", found.message)
+		}
+	}
+}
+
+func (c *comparison) noteUnresolved(old, now *spec.Tool, codeChanged func() bool) {
 	fields := slices.Compact(slices.Sorted(slices.Values(slices.Concat(old.Unresolved, now.Unresolved))))
 	if len(fields) > 0 {
-		mayHide := (!isKnown("name") || !isKnown("input_schema")) && c.sourceChanged(old, now)
+		mayHide := (!isKnown(old, now, "name") || !isKnown(old, now, "input_schema")) && codeChanged()
 		c.addDoubt(now.Name, mayHide, "only running the code would settle its %s, so a change there may be missed",
 			strings.Replace(strings.Join(fields, " and "), "input_schema", "schema", 1))
 	}
+}
+
+// isKnown reports whether a field, as named in JSON output, was worked out on both sides.
+func isKnown(old, now *spec.Tool, field string) bool {
+	return !slices.Contains(old.Unresolved, field) && !slices.Contains(now.Unresolved, field)
 }

@@ -27,7 +27,10 @@ func loaded(t rapid.TB, texts map[string]string) *discover.Tree {
 
 func compared(t *testing.T, before, after map[string]string) string {
 	t.Helper()
-	report := Compare(loaded(t, before), loaded(t, after))
+	return summary(Compare(loaded(t, before), loaded(t, after)))
+}
+
+func summary(report *Report) string {
 	var lines []string
 	for _, change := range report.Changes {
 		lines = append(lines, fmt.Sprint(change.Level, " ", change.Message))

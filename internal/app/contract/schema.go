@@ -11,6 +11,7 @@ import (
 	"toolkit/internal/data/schematext"
 	"toolkit/internal/data/secrets"
 	"toolkit/internal/framework"
+	"toolkit/internal/python/hints"
 	"toolkit/spec"
 )
 
@@ -18,19 +19,37 @@ import (
 type finding struct {
 	level   Level
 	message string
+	// isSteady marks a part that is unread in the same way on both sides. It may hide a change only if code changed, and
+	// then only if isOwn is set, since the part is in the toolkit's own code.
+	isSteady, isOwn bool
 }
 
 type findings []finding
 
 func (f *findings) add(level Level, format string, args ...any) {
-	if found := (finding{level, fmt.Sprintf(format, args...)}); !slices.Contains(*f, found) {
+	if found := (finding{level: level, message: fmt.Sprintf(format, args...)}); !slices.Contains(*f, found) {
 		*f = append(*f, found)
 	}
 }
 
+func (f findings) hasMajor() bool {
+	return slices.ContainsFunc(f, func(each finding) bool { return each.level == Major })
+}
+
+// distinct drops the repeats.
+func (f findings) distinct() findings {
+	seen := map[finding]bool{}
+	return slices.DeleteFunc(slices.Clone(f), func(each finding) bool {
+		isRepeat := seen[each]
+		seen[each] = true
+		return isRepeat
+	})
+}
+
 // side is one version of a tool's schema.
 type side struct {
-	tool *spec.Tool
+	root   spec.Object
+	params []spec.Param
 	// isPartial is set if reading could not settle the schema. A missing keyword is then unknown, and not absent.
 	isPartial bool
 	// knowsParams is set if its parameters are known, even where their types are not.
@@ -39,14 +58,37 @@ type side struct {
 
 type schemaDiff struct {
 	old, now side
-	// visited keeps a schema that refers to itself from being compared for ever.
-	visited map[string]bool
+	// isResult is set for what a tool returns, and not for what it takes.
+	isResult bool
+	// compared has the findings for each pair of references. They are nil while the pair is being compared, which ends
+	// the work on a schema that refers to itself.
+	compared map[string]findings
+	// unread lists the parts that are unread in the same way on both sides. hasOwnUnread is as finding.isOwn.
+	unread       []string
+	hasOwnUnread bool
+}
+
+func newSchemaDiff(old, now side) *schemaDiff {
+	return &schemaDiff{old: old, now: now, compared: map[string]findings{}}
+}
+
+// unreadParts gives one finding for all of them, or none.
+func (s *schemaDiff) unreadParts() findings {
+	if len(s.unread) == 0 {
+		return nil
+	}
+	const most = 3
+	parts := strings.Join(s.unread[:min(most, len(s.unread))], ", ")
+	if len(s.unread) > most {
+		parts += fmt.Sprintf(" and %d more", len(s.unread)-most)
+	}
+	return findings{{None, parts + " cannot be read, so a change there may be missed", true, s.hasOwnUnread}}
 }
 
 func sideOf(tool framework.Tool) side {
 	knowsParams := tool.Input != nil && !tool.Input.Incomplete && len(tool.Params) > 0 &&
 		!slices.Contains(tool.Unresolved, "name")
-	return side{tool.Tool, slices.Contains(tool.Unresolved, "input_schema"), knowsParams}
+	return side{tool.InputSchema, tool.Params, slices.Contains(tool.Unresolved, "input_schema"), knowsParams}
 }
 
 // isUnknown reports whether a keyword is missing from a side that is partial, and so cannot be compared.
@@ -55,10 +97,14 @@ func (s *schemaDiff) isUnknown(oldHasIt, newHasIt bool) bool {
 }
 
 func compareSchemas(old, now framework.Tool) findings {
-	s := &schemaDiff{sideOf(old), sideOf(now), map[string]bool{}}
+	s := newSchemaDiff(sideOf(old), sideOf(now))
 	before := s.old.resolve(old.InputSchema).With("type", "object")
 	after := s.now.resolve(now.InputSchema).With("type", "object")
-	return s.compareSameType("", before, after)
+	found := s.compareSameType("", before, after)
+	if hints.IsUnread(before) || hints.IsUnread(after) {
+		found = findings{{message: "its schema is a reference that cannot be followed"}}
+	}
+	return append(found, s.unreadParts()...)
 }
 
 func (s *schemaDiff) compareObjects(path string, old, now spec.Object) (found findings) {
@@ -103,7 +149,7 @@ func (s *schemaDiff) compareObjects(path string, old, now spec.Object) (found fi
 		} else {
 			found = append(found, s.compareDefaults(prefix+kept.Key, objectOf(earlier), objectOf(kept.Value))...)
 		}
-		found = append(found, s.compare(prefix+kept.Key, objectOf(earlier), objectOf(kept.Value))...)
+		found = append(found, s.compare(prefix+kept.Key, schemaOf(earlier), schemaOf(kept.Value))...)
 	}
 	for _, name := range slices.Sorted(maps.Keys(isRequired)) {
 		if after.Get(name) == nil && !wasRequired[name] && !s.old.isPartial {
@@ -115,11 +161,7 @@ func (s *schemaDiff) compareObjects(path string, old, now spec.Object) (found fi
 
 // compareAdditional compares additionalProperties: the keys that an object's schema does not name.
 func (s *schemaDiff) compareAdditional(path string, old, now spec.Object) (found findings) {
-	// Models send only the parameters that they are shown, unless the schema invites more.
-	isOpen := func(schema spec.Object) bool {
-		others := schema.Get("additionalProperties")
-		return others != false && (others != nil || path != "" && schema.Get("properties") == nil)
-	}
+	isOpen := func(schema spec.Object) bool { return hasFurtherKeys(path, schema) }
 	subject := cmp.Or(path, "it")
 	switch {
 	case isOpen(old) && isOpen(now):
@@ -131,6 +173,12 @@ func (s *schemaDiff) compareAdditional(path string, old, now spec.Object) (found
 		found.add(Minor, "%s now takes further keys", subject)
 	}
 	return found
+}
+
+// hasFurtherKeys reports whether a schema invites keys that it does not name. Models send only those they are shown.
+func hasFurtherKeys(path string, schema spec.Object) bool {
+	others := schema.Get("additionalProperties")
+	return others != false && (others != nil || path != "" && schema.Get("properties") == nil)
 }
 
 // requiredKeys lists the keys that a caller must give: those that are required and have no default.

@@ -1,10 +1,12 @@
 package contract
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
 	"toolkit/internal/data/jsondata"
+	"toolkit/internal/python/hints"
 	"toolkit/spec"
 )
 
@@ -14,19 +16,35 @@ func (s *schemaDiff) compare(path string, old, now spec.Object) (found findings)
 	if difference != "" && s.old.knowsDescription(path, old) && s.now.knowsDescription(path, now) {
 		found.add(Patch, "the description of %s changed%s", path, difference)
 	}
-	if hasReference(old) || hasReference(now) {
-		pair := string(jsondata.Encode([]any{old, now}))
-		if s.visited[pair] {
-			return found
-		}
-		s.visited[pair] = true
+	if !hasReference(old) && !hasReference(now) {
+		return append(found, s.compareValues(path, old, now)...)
 	}
+	pair := string(jsondata.Encode([]any{old, now}))
+	if _, isKnown := s.compared[pair]; !isKnown {
+		s.compared[pair] = nil
+		s.compared[pair] = s.compareValues(path, old, now).distinct()
+	}
+	return append(found, s.compared[pair]...)
+}
+
+func (s *schemaDiff) compareValues(path string, old, now spec.Object) (found findings) {
 	if len(old) == 0 && len(now) == 0 {
 		return found
 	}
 	before, after := s.old.accepted(old), s.now.accepted(now)
 	if s.isUnknown(!before.isAnything(), !after.isAnything()) {
 		return found
+	}
+	if before.marks() != after.marks() {
+		found.add(None, "%s changed, and cannot be read (%s)", path, cmp.Or(after.marks(), before.marks()))
+		if before.hasUnknownMember() || after.hasUnknownMember() {
+			return found
+		}
+	} else if len(after.unread) > 0 {
+		s.noteUnread(path, after)
+	}
+	if s.isResult {
+		return slices.Concat(found, compareResultValues(path, before, after), s.compareResultForms(path, before, after))
 	}
 	lostTypes, gainedTypes := before.typesNotIn(after), after.typesNotIn(before)
 	lost, gained := before.valuesNotIn(after), after.valuesNotIn(before)
@@ -49,10 +67,18 @@ func (s *schemaDiff) compare(path string, old, now spec.Object) (found findings)
 	return append(found, s.compareAlternatives(path, before, after)...)
 }
 
+func (s *schemaDiff) noteUnread(path string, a accepted) {
+	if part := fmt.Sprintf("%s (%s)", path, a.marks()); !slices.Contains(s.unread, part) {
+		s.unread = append(s.unread, part)
+	}
+	s.hasOwnUnread = s.hasOwnUnread ||
+		slices.ContainsFunc(a.unread, func(member spec.Object) bool { return member.Get(hints.Unresolved) != nil })
+}
+
 // knowsDescription is false if a description may be missing only because reading could not settle it.
 func (s side) knowsDescription(path string, schema spec.Object) bool {
 	isUnknown := func(p spec.Param) bool { return p.Name == path && p.DescriptionUnknown }
-	return schema.Text("description") != "" || !s.isPartial && !slices.ContainsFunc(s.tool.Params, isUnknown)
+	return schema.Text("description") != "" || !s.isPartial && !slices.ContainsFunc(s.params, isUnknown)
 }
 
 // compareAlternatives compares each old member of a union with the new member that is most like it.
@@ -101,6 +127,9 @@ func (s *schemaDiff) compareSameType(path string, old, now spec.Object) findings
 	}
 	switch old.Text("type") {
 	case "object":
+		if s.isResult {
+			return append(found, s.compareResultFields(path, old, now)...)
+		}
 		found = append(found, s.compareObjects(path, old, now)...)
 	case "array":
 		before, _ := old.Get("prefixItems").([]any)
@@ -109,7 +138,7 @@ func (s *schemaDiff) compareSameType(path string, old, now spec.Object) findings
 			found = append(found, s.compare(fmt.Sprintf("%s[%d]", path, i), itemAt(old, before, i), itemAt(now, after, i))...)
 		}
 		if len(before)+len(after) == 0 || old.Get("maxItems") == nil && now.Get("maxItems") == nil {
-			found = append(found, s.compare(path+"[]", objectOf(old.Get("items")), objectOf(now.Get("items")))...)
+			found = append(found, s.compare(path+"[]", schemaOf(old.Get("items")), schemaOf(now.Get("items")))...)
 		}
 	}
 	return found
@@ -117,7 +146,7 @@ func (s *schemaDiff) compareSameType(path string, old, now spec.Object) findings
 
 func itemAt(list spec.Object, fixed []any, i int) spec.Object {
 	if i < len(fixed) {
-		return objectOf(fixed[i])
+		return schemaOf(fixed[i])
 	}
-	return objectOf(list.Get("items"))
+	return schemaOf(list.Get("items"))
 }

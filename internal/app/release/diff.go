@@ -64,6 +64,12 @@ func (p *Project) Diff(ctx context.Context, from, to string, read Readers) (*Dif
 	return d, nil
 }
 
+// DiffLists compares two saved lists of tools. The secrets of the toolkit at root, if there is one, are hidden.
+func DiffLists(root string, before, after *discover.Tree) *Difference {
+	report := (&Project{root: root}).compare(before, after)
+	return &Difference{Report: report, From: before.Code.Saved.Name, To: after.Code.Saved.Name}
+}
+
 // readRevision also gives the revision's full name, since 1.2.0 may stand for the tag geo/v1.2.0.
 func (p *Project) readRevision(
 	ctx context.Context, refs git.Refs, revision string, read Readers,

@@ -160,7 +160,7 @@ func finish(r *functiontools.Reading) {
 	// A wrapper may give the function other arguments, and the SDK another result.
 	r.Wrappers.Replaced = r.Use.Wrapped || r.Entry != nil && isDecoratedFurther(r.Entry, r.Use.Decorator)
 	annotations := framework.Annotations(r.Use.Option("annotations"), nil)
-	r.Effect = framework.EffectOf(annotations)
+	r.Effect, r.EffectUnread = framework.EffectOf(annotations), framework.AreComputed(r.Use.Option("annotations"))
 	r.Send = func() framework.Sent {
 		sent := framework.Sent{Name: r.ModelName, Description: r.Description, Schema: r.InputSchema, Annotations: annotations}
 		if r.Dumped != nil {

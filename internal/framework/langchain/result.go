@@ -15,11 +15,11 @@ func readResult(r *functiontools.Reading) framework.Result {
 		format = r.Object.Attribute("response_format").Value
 	}
 	if hint == nil || format == nil || format == "content" {
-		return r.HintedResult(hint, false)
+		return r.HintedResult(hint, hints.Style{})
 	}
 	name, parts := hints.Generic(r.Entry.Scope, hint)
 	if format == "content_and_artifact" && strings.EqualFold(name, "tuple") && len(parts) == 2 {
-		return r.HintedResult(parts[0], false)
+		return r.HintedResult(parts[0], hints.Style{})
 	}
 	return framework.UnreadResult("its hint does not tell the content from the artifact")
 }

@@ -205,8 +205,8 @@ func (p *program) readTool(l *listed, library *Library, isShared bool) framework
 	if slices.ContainsFunc(l.when, func(c *interp.Condition) bool { return phrase(c) == "" }) {
 		tool.Condition = ""
 	}
-	annotations := p.readAnnotations(l.Object)
-	tool.Effect = framework.EffectOf(annotations)
+	annotations, areComputed := p.readAnnotations(l.Object)
+	tool.Effect, tool.EffectUnread = framework.EffectOf(annotations), areComputed
 	result := p.readResult(l)
 	tool.ReadResult = func() framework.Result { return result }
 	tool.Send = func() framework.Sent {
@@ -263,7 +263,7 @@ func phrase(condition *interp.Condition) string {
 	return ""
 }
 
-func (p *program) readAnnotations(tool *interp.Object) spec.Object {
+func (p *program) readAnnotations(tool *interp.Object) (annotations spec.Object, areComputed bool) {
 	given := &python.Dict{}
 	add := func(key string, value interp.Value) {
 		given.Keys, given.Values = append(given.Keys, key), append(given.Values, value)
@@ -277,6 +277,9 @@ func (p *program) readAnnotations(tool *interp.Object) spec.Object {
 		for _, name := range written.Names() {
 			add(name, p.Field(written, name))
 		}
+		areComputed = written.Open
+	default:
+		areComputed = isGiven(written)
 	}
-	return framework.AnnotationsIn(given, p.Field(tool, "title"))
+	return framework.AnnotationsIn(given, p.Field(tool, "title")), areComputed || framework.AreComputed(given)
 }

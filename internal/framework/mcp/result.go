@@ -36,9 +36,9 @@ func (l *Library) result(r *functiontools.Reading) framework.Result {
 	if name == "Annotated" && len(args) > 1 && !l.isFastMCP() && isType(args[0], "CallToolResult") {
 		hint = args[1]
 	}
-	result := r.HintedResult(hint, !l.isFastMCP() || !l.AtLeast(fieldNamesSince))
+	result := r.HintedResult(hint, hints.Style{ByAlias: !l.isFastMCP() || !l.AtLeast(fieldNamesSince), AsPydantic: true})
 	kind := result.Schema.Text("type")
-	if len(result.Schema) > 0 && kind != "object" && kind != "null" && !hints.IsUnread(result.Schema) && l.ChecksResults() {
+	if len(result.Schema) > 0 && kind != "object" && kind != "null" && !hints.IsUnread(result.Schema) {
 		result.Schema = result.Schema.With(framework.WrappedKeyword, true)
 	}
 	return result
@@ -51,9 +51,8 @@ const fieldNamesSince = "4"
 func writtenResult(value python.Value) framework.Result {
 	if _, call, scope := python.CallOf(value); call != nil && call.Keyword("by_alias") == nil {
 		if method, ok := call.Func.(*syntax.Attribute); ok && method.Attr == "model_json_schema" {
-			reader := hints.Results{ByAlias: true}
-			// The function returns a dict of its own, which may lack what has a default.
-			return framework.Result{Schema: reader.Schema(scope, scope.Eval(method.Value)), MayDiffer: true}
+			reader := hints.Results{Style: hints.Style{ByAlias: true, AsPydantic: true}}
+			return framework.Result{Schema: reader.Schema(scope, scope.Eval(method.Value))}
 		}
 	}
 	return framework.WrittenResult(value)

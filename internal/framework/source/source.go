@@ -40,11 +40,25 @@ type Code struct {
 	IsAmended bool
 	// List is the JSON file that the tools were read from, if they were not read from Python.
 	List *python.Module
+	// Saved is set if that list was read to be compared with another.
+	Saved *Saved
 
 	flow *callflow.Graph
 	// positions indexes Tools.
 	positions map[*spec.Tool]int
 	relevance *relevance
+}
+
+// Saved says how much a saved list of tools tells.
+type Saved struct {
+	// Name is what messages call it.
+	Name string
+	// Gaps are the reasons why it may lack some tools.
+	Gaps []string
+	// IsDeclared is set for our own list of a toolkit's source, and HasConfig if that has the config keys.
+	IsDeclared, HasConfig bool
+	// HasOnlyInputs is set for our own list from before it had results and effects.
+	HasOnlyInputs bool
 }
 
 // Flow holds the facts about function bodies. Discovery, lint and diff share it, so each body is walked once.

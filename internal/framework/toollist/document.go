@@ -33,11 +33,24 @@ func (n *node) text(key string) string {
 
 // items is nil unless the node is an array.
 func (n *node) items() (items []*node) {
+	if n == nil {
+		return nil
+	}
 	list, _ := n.value.([]any)
 	for i := range list {
 		items = append(items, n.children[strconv.Itoa(i)])
 	}
 	return items
+}
+
+// texts lists the strings of an array.
+func (n *node) texts() (texts []string) {
+	for _, item := range n.items() {
+		if text, isText := item.value.(string); isText {
+			texts = append(texts, text)
+		}
+	}
+	return texts
 }
 
 // countProperties counts the properties of the schemas at any depth.

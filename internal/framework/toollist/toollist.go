@@ -31,33 +31,50 @@ func Read(files fs.FS, file, shown string) (*spec.Toolkit, *source.Code, error) 
 
 // Parse is Read for a text that need not be among the files.
 func Parse(files fs.FS, file, shown, text string) (*spec.Toolkit, *source.Code, error) {
+	list, err := parseList(files, file, shown, text)
+	if err != nil {
+		return nil, nil, err
+	}
+	return list.toolkit, list.code, nil
+}
+
+// parsed is a list with the JSON that it was read from. It has a definition for each tool.
+type parsed struct {
+	toolkit            *spec.Toolkit
+	code               *source.Code
+	roots, definitions []*node
+}
+
+func parseList(files fs.FS, file, shown, text string) (*parsed, error) {
+	text = eventData(text)
 	if err := bounded.CheckJSON(text, bounded.MaxHeavyValues); err != nil {
-		return nil, nil, fault.New(fault.Usage, "%s: %v\nSplit the list into several files.", shown, err)
+		return nil, fault.New(fault.Usage, "%s: %v\nSplit the list into several files.", shown, err)
 	}
 	// A module with no statements, to find lines and columns by.
 	module := &python.Module{Path: file, File: &syntax.File{Text: text}}
 	roots, offset, err := parse(text)
 	if err != nil {
 		line, column := module.File.Position(offset)
-		return nil, nil, fault.New(fault.Usage,
+		return nil, fault.New(fault.Usage,
 			"%s:%d:%d: not JSON that can be read: %v\nMend the file, or export the list again.", shown, line, column, err)
 	}
 	toolkit := &spec.Toolkit{}
 	code := &source.Code{Source: &framework.Source{Files: files, Project: python.NewProject(files)}, List: module}
-	params := 0
+	list, params := &parsed{toolkit: toolkit, code: code, roots: roots}, 0
 	for _, root := range roots {
 		for _, definition := range definitions(root, false) {
 			params += definition.countProperties()
 			if len(toolkit.Tools) == source.MaxTools || params > maxParams {
-				return nil, nil, fault.New(fault.Usage, "%s has more than the limit of %d tools or %d parameters\n"+
+				return nil, fault.New(fault.Usage, "%s has more than the limit of %d tools or %d parameters\n"+
 					"Split the list into several files.", shown, source.MaxTools, maxParams)
 			}
 			tool := read(module, definition)
 			toolkit.Tools = append(toolkit.Tools, tool.Tool)
 			code.Tools = append(code.Tools, tool)
+			list.definitions = append(list.definitions, definition)
 		}
 	}
-	return toolkit, code, nil
+	return list, nil
 }
 
 var (
@@ -116,7 +133,7 @@ func read(module *python.Module, definition *node) framework.Tool {
 	}
 	sent := framework.Sent{Name: name, Description: tool.Description}
 	if given := definition.child("annotations"); given != nil {
-		sent.Annotations, _ = given.value.(spec.Object)
+		sent.Annotations = annotationsIn(given)
 		tool.Effect = framework.EffectOf(sent.Annotations)
 	}
 	if strict := definition.child("strict"); strict != nil {
@@ -148,6 +165,17 @@ func read(module *python.Module, definition *node) framework.Tool {
 	tool.Send = func() framework.Sent { return sent }
 	tool.DescribeParam = `give %s a "description"`
 	return tool
+}
+
+// annotationsIn undoes what a dump of Python's objects does: names in snake case, and null for what is not set.
+func annotationsIn(given *node) (annotations spec.Object) {
+	written, _ := given.value.(spec.Object)
+	for _, member := range written {
+		if member.Value != nil {
+			annotations = append(annotations, spec.Member{Key: framework.AnnotationName(member.Key), Value: member.Value})
+		}
+	}
+	return annotations
 }
 
 func typeOf(value any) string {

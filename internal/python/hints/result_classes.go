@@ -222,7 +222,7 @@ func (c resultClass) fields() (fields []resultField) {
 
 // isPydantic is false for a plain dataclass, which is written without pydantic unless a model holds it.
 func (c resultClass) isPydantic() bool {
-	return c.ByAlias || c.class.Inherits(modelBases...) || slices.ContainsFunc(c.owners(),
+	return c.AsPydantic || c.class.Inherits(modelBases...) || slices.ContainsFunc(c.owners(),
 		func(owner *python.Class) bool { return owner.Decorated("pydantic.dataclasses.dataclass") })
 }
 
@@ -258,8 +258,10 @@ func (c resultClass) field(owner *python.Class, declaration *syntax.AnnAssign) (
 			}
 		}
 	}
-	// A field with a default is always written. One that the constructor leaves out may never be set.
-	field.Required = !field.Required || field.options.Named.Get("init") != false
+	if !c.AsPydantic {
+		// A field with a default is always written. One that the constructor leaves out may never be set.
+		field.Required = !field.Required || field.options.Named.Get("init") != false
+	}
 	// Nothing checks a default against the hint.
 	if field.HasDefault && field.Default == nil {
 		field.Type = union("Union", []*Type{field.Type, {Kind: Null}})

@@ -19,10 +19,17 @@ const (
 	Unresolved = "x-unresolved"
 )
 
-// Results reads a return hint as the JSON that the returned value becomes.
-type Results struct {
+// Style is how a framework writes a result. The zero value is the runner's own way.
+type Style struct {
 	// ByAlias is set if every pydantic model is written with its aliases, whatever its own config says.
 	ByAlias bool
+	// AsPydantic is set if pydantic writes the value and its schema. That promises no field which has a default.
+	AsPydantic bool
+}
+
+// Results reads a return hint as the JSON that the returned value becomes.
+type Results struct {
+	Style
 
 	reader Reader
 	// bound has the arguments of the generic class that is being read, by the definition of each TypeVar.
@@ -58,7 +65,7 @@ func (r *Results) read(scope *python.Scope, hint python.Value) *Type {
 		return r.class(h, nil)
 	case python.Opaque:
 		if slices.Contains(r.open, h.Expr) {
-			return unresolved("a type alias contains itself")
+			return &r.anything // The alias has been written once.
 		}
 		r.open = append(r.open, h.Expr)
 		defer func() { r.open = r.open[:len(r.open)-1] }()

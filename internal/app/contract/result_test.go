@@ -1,0 +1,116 @@
+package contract
+
+import (
+	"cmp"
+	"strings"
+	"testing"
+)
+
+const resultModels = `class Cat(BaseModel):
+    lives: int
+class Dog(BaseModel):
+    tricks: list[str]
+`
+
+func TestReturnHints(t *testing.T) {
+	for _, c := range [][3]string{
+		{"Optional[Cat]", "None | Cat", ""},
+		{"Cat | Dog", "Dog | Cat", ""},
+		{"Unit", `Literal["f", "c"]`, ""},
+		{"list[int]", "tuple[int, ...]", ""},
+		{"int", "str", "major the type of result changed from integer to string"},
+		{"int", "float", "major result widened from integer to number"},
+		{"float", "int", "minor result narrowed from number to integer"},
+		{"float", "int | float", ""},
+		{"Cat", "Cat | None", "major result may now be null"},
+		{"Cat | None", "Cat", "minor result is no longer ever null"},
+		{`Literal["c"]`, "Unit", `major result may now be "f"`},
+		{"Unit", "str", `major result widened from "c", "f" to string`},
+		{"str", "Unit", `minor result narrowed from string to "c", "f"`},
+		{"Cat", "list[Cat]", "major the type of result changed from object to array"},
+		{"Cat", "Dog | Cat", "major result may now have a further form"},
+		{"Dog | Cat", "Cat", "minor result has fewer forms"},
+		{"Cat", "dict", "major the field result.lives was removed; minor result may now have further keys"},
+		{"dict", "Cat", "minor the field result.lives is new; minor result no longer has keys other than those it names"},
+		{"dict[str, int]", "dict", "major result.* widened from integer to any value"},
+		{"list[Cat]", "list", "major result[] widened from object to any value"},
+		{"list", "list[Cat | Dog]", "minor result[] narrowed from any value to object"},
+		{"Annotated[int, Field(le=5)]", "int", "major the maximum of result widened from 5 to none"},
+		{"int", "Annotated[int, Field(le=5)]", "minor the maximum of result narrowed from none to 5"},
+		{"Cat", "Any", "major its result no longer has a declared type"},
+		{"Any", "Cat", "minor its result now has a declared type"},
+		{"Cat", "outside.Cat", onlyCode + "; unresolved result changed, and cannot be read (outside.Cat)"},
+		{"outside.A", "outside.B", onlyCode + "; unresolved result changed, and cannot be read (outside.B)"},
+		{"outside.A", "outside.A | None",
+			"major result may now be null; unresolved result (outside.A) cannot be read, so a change there may be missed"},
+	} {
+		tool := func(hint string) map[string]string {
+			return function(resultModels + "def tool() -> " + hint + ":\n    return 1")
+		}
+		if got := compared(t, tool(c[0]), tool(c[1])); got != cmp.Or(c[2], onlyCode) {
+			t.Errorf("%s to %s:\ngot  %s\nwant %s", c[0], c[1], got, c[2])
+		}
+	}
+}
+
+func TestEditsToAReturnedModel(t *testing.T) {
+	source := `class Place(TypedDict):
+    town: str
+class Node(BaseModel):
+    size: int
+    places: list[Place]
+    children: list["Node"]
+def tool() -> Node:
+    return 1`
+	// What is found in Node is found again in its children.
+	for _, c := range [][3]string{
+		{"    size: int\n", "", "major the field result.size was removed"},
+		{"size: int", "size: int = 0", onlyCode},
+		{"size: int", "size: int = Field(alias='n')", onlyCode},
+		{"size: int", "size: int = Field(exclude=True)", "major the field result.size was removed"},
+		{"size: int", "size: int = None", "major result.size may now be null"},
+		{"size: int", "count: int", "major the field result.size was renamed to count"},
+		{"size: int", "size: int\n    name: str", "minor the field result.name is new"},
+		{"town: str", "town: NotRequired[str]", "major the field result.places[].town is now optional"},
+		{"town: str", "town: int", "major the type of result.places[].town changed from string to integer"},
+		{`list["Node"]`, `list["Node"] | None`, "major result.children may now be null"},
+		{"Node(BaseModel):\n    size: int", "Node(outside.Sized, BaseModel):",
+			onlyCode + "; unresolved result changed, and cannot be read (outside.Sized)"},
+	} {
+		got := compared(t, function(source), function(strings.Replace(source, c[0], c[1], 1)))
+		if got != c[2] && (!strings.HasPrefix(got, c[2]+"; ") || !strings.Contains(got, "result.children[]")) {
+			t.Errorf("%q to %q:\ngot  %s\nwant %s", c[0], c[1], got, c[2])
+		}
+	}
+}
+
+func TestEditsToAnMCPTool(t *testing.T) {
+	source := `from mcp.server.fastmcp import FastMCP
+from pydantic import BaseModel, Field
+mcp = FastMCP()
+class User(BaseModel):
+    user_id: int = Field(alias="id")
+@mcp.tool(annotations={"readOnlyHint": False, "destructiveHint": False, "idempotentHint": True})
+def tool() -> User | None:
+    return 1
+`
+	for _, c := range [][3]string{
+		{"user_id", "number", onlyCode},
+		{`"id"`, `"key"`, "major the field result.id was renamed to key"},
+		{"Field(", "Field(0, ", "major the field result.id is now optional"},
+		{"User | None", "User", `major its server wraps only one of the two types of result in {"result": ...}; ` +
+			"minor result is no longer ever null"},
+		{"True})", "True}, structured_output=False)", "major its result no longer has a declared type"},
+		{`"destructiveHint": False, `, "", "major its destructiveHint is no longer false"},
+		{`"destructiveHint": False`, `"destructiveHint": True`, "major its effect changed from write to destructive"},
+		{"True}", "False}", "major its idempotentHint is no longer true"},
+		{"True}", `True, "openWorldHint": False}`, "minor its openWorldHint is now false"},
+		{`"readOnlyHint": False`, `"readOnlyHint": pick()`,
+			onlyCode + "; unresolved its annotations are computed, so a change to its effect may be missed"},
+	} {
+		after := map[string]string{"kit.py": strings.Replace(source, c[0], c[1], 1)}
+		if got := compared(t, map[string]string{"kit.py": source}, after); got != c[2] {
+			t.Errorf("%q to %q:\ngot  %s\nwant %s", c[0], c[1], got, c[2])
+		}
+	}
+}
