@@ -36,9 +36,13 @@ func (a *app) publishCommand() *cobra.Command {
 make an annotated vX.Y.Z tag, and push it together with the branch.
 
 With no version it picks the one that "toolkit diff" calls for. A push that is rejected
-undoes everything. After a kill or a lost connection, run it again.`,
+undoes everything. After a kill or a lost connection, run it again.
+
+For a protected branch, --prepare puts the version and the changelog on a branch for a pull
+request. Once that is merged, publish pushes only the tag.`,
 		Example: `  toolkit publish
   toolkit publish 1.0.0 --dry-run
+  toolkit publish --prepare
   toolkit publish patch --yes --skip tests`,
 		Args:      atMostOneArgument,
 		ValidArgs: []string{"major", "minor", "patch"},
@@ -53,6 +57,7 @@ undoes everything. After a kill or a lost connection, run it again.`,
 	flags.BoolVarP(&options.yes, "yes", "y", false, "do not ask")
 	flags.BoolVar(&options.dryRun, "dry-run", false, "check and show the plan, but change nothing")
 	flags.BoolVar(&options.NoPush, "no-push", false, "commit and tag here only")
+	flags.BoolVar(&options.Propose, "prepare", false, "commit on a new branch for a pull request, and make no tag")
 	flags.StringVar(&options.Remote, "remote", "", "the `REMOTE` to push to (default: the branch's, else origin)")
 	flags.StringSliceVar(&options.Skip, "skip", nil, "waive a `CHECK`: "+strings.Join(release.Checks, ", "))
 	flags.BoolVar(&options.undo, "undo", false, "take back a release that was cut short")
@@ -77,7 +82,7 @@ func (a *app) publish(ctx context.Context, options *publishOptions) error {
 		return w.NoToolsError()
 	}
 	a.noteGaps(w)
-	options.Tree = w.Tree
+	options.Tree, options.Python, options.Progress = w.Tree, options.calls.Python, a.err
 	options.Test = func(ctx context.Context) (int, error) { return a.testForRelease(ctx, w, &options.calls) }
 	plan, err := project.Prepare(ctx, options.Request)
 	if err != nil {
@@ -87,7 +92,11 @@ func (a *app) publish(ctx context.Context, options *publishOptions) error {
 		return a.printRefusals(w, plan)
 	}
 	a.printPlan(plan)
-	if goesOn, err := a.consent(options, "Publish "+plan.Tag+"?"); !goesOn {
+	question := "Publish " + plan.Tag + "?"
+	if options.Propose {
+		question = "Prepare " + plan.Tag + "?"
+	}
+	if goesOn, err := a.consent(options, question); !goesOn {
 		return err
 	}
 	if err := plan.Publish(ctx); err != nil {
@@ -129,6 +138,9 @@ func (a *app) finishRelease(
 	if strings.Contains(asked, ".") && !strings.HasSuffix(record.Tag, "v"+asked) {
 		return fault.New(fault.Usage, "%s cannot be published before that\n"+
 			"Finish it with toolkit publish, or take it back with toolkit publish --undo.", asked)
+	}
+	if options.Propose {
+		return fault.New(fault.Usage, "--prepare cannot finish it\nLeave that out, or take the release back with --undo.")
 	}
 	if options.NoPush && record.Remote != "" {
 		return fault.New(fault.Usage, "--no-push cannot finish it\nLeave that out, or take the release back with --undo.")

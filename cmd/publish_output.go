@@ -9,6 +9,7 @@ import (
 	"toolkit/internal/app/workspace"
 	"toolkit/internal/base/console"
 	"toolkit/internal/base/fault"
+	"toolkit/internal/base/shell"
 	"toolkit/internal/ui/lintreport"
 )
 
@@ -42,14 +43,21 @@ func (a *app) printPlan(plan *release.Plan) {
 		a.out.Printf("  %s %s\n", edit.What, edit.File)
 	}
 	place := cmp.Or(plan.Branch, "the detached HEAD")
-	if len(plan.Edits) > 0 {
+	pushed := strings.TrimPrefix(plan.PushedBranch+" and "+plan.Tag, " and ")
+	switch {
+	case plan.Proposal != "":
+		a.out.Printf("  commit that on the branch %s, for a pull request\n", plan.Proposal)
+		pushed = plan.Proposal
+	case plan.MergedInto != "":
+		a.out.Printf("  tag commit %.8s, which is on %s/%s with its version and changelog\n",
+			plan.Base, plan.Remote, plan.MergedInto)
+	case len(plan.Edits) > 0:
 		a.out.Printf("  commit that on %s, and tag the commit\n", place)
-	} else {
+	default:
 		a.out.Printf("  tag commit %.8s on %s\n", plan.Base, place)
 	}
 	if plan.Remote != "" {
-		a.out.Printf("  push %s to %s (%s)\n", strings.TrimPrefix(plan.PushedBranch+" and "+plan.Tag, " and "),
-			plan.Remote, plan.RemoteURL)
+		a.out.Printf("  push %s to %s (%s)\n", pushed, plan.Remote, plan.RemoteURL)
 	}
 	for _, waived := range plan.Waived {
 		cause, _, _ := strings.Cut(waived.Message, "\n")
@@ -61,6 +69,10 @@ func (a *app) printPlan(plan *release.Plan) {
 }
 
 func (a *app) printPublished(record *release.Record) {
+	if record.Proposal != "" {
+		a.printPrepared(record)
+		return
+	}
 	if record.Remote == "" {
 		a.out.Styled(console.Green, "Tagged %s", record.Tag)
 		a.out.Printf("; push it with: git push --atomic origin %s\n", strings.TrimSpace(record.Branch+" "+record.Tag))
@@ -70,4 +82,15 @@ func (a *app) printPublished(record *release.Record) {
 	for _, instruction := range record.Instructions {
 		a.out.Printf("\n%s\n", instruction)
 	}
+}
+
+func (a *app) printPrepared(record *release.Record) {
+	a.out.Styled(console.Green, "Prepared %s on the branch %s", record.Tag, record.Proposal)
+	if record.Remote == "" {
+		a.out.Printf("; push it with: git push -u origin %s\n", shell.Quote(record.Proposal))
+	} else {
+		a.out.Printf(", and pushed that to %s\n", record.Remote)
+	}
+	a.out.Printf("\nOpen a pull request for it. When that is merged, pull the branch that it went into, and run there:\n"+
+		"  toolkit publish %s\n", record.Version())
 }

@@ -17,6 +17,7 @@ import (
 	"toolkit/internal/data/yamledit"
 	"toolkit/internal/framework"
 	"toolkit/internal/python"
+	"toolkit/internal/python/pydeps"
 	"toolkit/spec"
 )
 
@@ -97,20 +98,35 @@ func newDraft(tree *discover.Tree, f *framework.Framework, name string) (draft f
 	}
 	draft.Class = className(strings.TrimSuffix(draft.Name, "_tool")) + "Tool"
 	draft.Package = packageName(cmp.Or(tree.Name, filepath.Base(tree.Code.Folder)))
-	neighbours := map[string]int{}
 	for _, tool := range tree.Tools {
 		if strings.Join(words.Split(tool.Name), "_") == draft.Name || tool.Symbol == draft.Class {
 			return draft, fault.New(fault.Usage, "the tool %s already exists, in %s\nChoose another name.", tool.Name, tool.File)
 		}
+	}
+	draft.Beside, draft.InPackage = folderFor(tree, f)
+	return draft, nil
+}
+
+// folderFor gives the folder with the most tools of a framework, or "". In a package it is one that pip installs.
+func folderFor(tree *discover.Tree, f *framework.Framework) (best string, inPackage bool) {
+	isBuilt, packaged := pydeps.HasBuildSystem(tree.Code.Files), pydeps.CodeFolders(tree.Code.Files)
+	if len(packaged) > 0 {
+		best = packaged[0]
+	}
+	neighbours := map[string]int{}
+	for _, tool := range tree.Tools {
+		holdsTool := func(folder string) bool { return strings.HasPrefix(tool.File, folder+"/") }
+		isLeftOut := isBuilt && len(packaged) > 0 && !slices.ContainsFunc(packaged, holdsTool)
+		if tool.Framework != f.Name || isLeftOut {
+			continue
+		}
 		folder := path.Dir(tool.File)
-		if tool.Framework == f.Name {
-			neighbours[folder]++
-			if neighbours[folder] > neighbours[draft.Beside] {
-				draft.Beside = folder
-			}
+		neighbours[folder]++
+		if neighbours[folder] > neighbours[best] {
+			best = folder
 		}
 	}
-	return draft, nil
+	return best, isBuilt || len(packaged) > 0
 }
 
 // rewrite replaces a module's text, unless the file is in an encoding that this would change.

@@ -33,6 +33,8 @@ type Release struct {
 	Install string
 	// Before has the files of the release before, and is nil for the first.
 	Files, Before fs.FS
+	// IsPackage is set if pip can build it.
+	IsPackage bool
 }
 
 // Guest is a toolkit that "install --into" is putting into a checkout of a host.
@@ -61,7 +63,7 @@ type Registration struct {
 // AsPackage is the Delivery of a framework whose users import a toolkit. The usage completes the sentence "Then ...".
 func AsPackage(title, usage string) Delivery {
 	return Delivery{Instruct: func(r Release) string {
-		if _, err := fs.Stat(r.Files, "pyproject.toml"); err != nil {
+		if !r.IsPackage {
 			return fmt.Sprintf("%s users get the files with:\n  git clone --branch %s %s\nThen %s.",
 				title, shell.Quote(r.Tag), shell.Quote(r.Address), usage)
 		}

@@ -119,6 +119,8 @@ type Draft struct {
 	Name, Class, Package string
 	// Beside is the folder of the framework's other tools, or "".
 	Beside string
+	// InPackage is set for a project whose code is a package, which a file at the top would be no part of.
+	InPackage bool
 }
 
 // Placement is where a draft goes.

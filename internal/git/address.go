@@ -64,6 +64,15 @@ func (a Address) Public() string {
 	return scheme + "://" + rest[:strings.IndexAny(rest+"?", "?#")]
 }
 
+// PublicList names some addresses in a message.
+func PublicList(addresses []Address) string {
+	var names []string
+	for _, address := range addresses {
+		names = append(names, address.Public())
+	}
+	return strings.Join(names, " and ")
+}
+
 // Check refuses a web address that does not parse, since Git's own complaint would quote a part of its password.
 func (a Address) Check() error {
 	if _, err := url.Parse(string(a)); err != nil && strings.HasPrefix(string(a), "http") {

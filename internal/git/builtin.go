@@ -132,3 +132,18 @@ func (b builtin) Tag(name, commit, message string) error {
 }
 
 func (b builtin) DeleteTag(name string) error { return builtinError("tag", b.repo.DeleteTag(name)) }
+
+func (b builtin) Switch(branch string) error {
+	options := &gogit.CheckoutOptions{Keep: true}
+	if branch == "" {
+		options.Hash = plumbing.NewHash(b.Resolve("HEAD"))
+	} else {
+		options.Branch = plumbing.NewBranchReferenceName(branch)
+		options.Create = b.Resolve(options.Branch.String()) == ""
+	}
+	return builtinError("switch", b.tree.Checkout(options))
+}
+
+func (b builtin) DeleteBranch(name string) error {
+	return builtinError("branch", b.repo.Storer.RemoveReference(plumbing.NewBranchReferenceName(name)))
+}

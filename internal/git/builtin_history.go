@@ -1,6 +1,7 @@
 package git
 
 import (
+	"slices"
 	"strings"
 
 	gogit "github.com/go-git/go-git/v5"
@@ -60,14 +61,42 @@ func (b builtinHistory) Contains(tip, commit string) bool {
 	return isAncestor
 }
 
-func (b builtinHistory) CommitsSince(base, tip string, most int) (commits []string) {
-	if newest, err := b.repo.CommitObject(plumbing.NewHash(tip)); err == nil {
-		walk := object.NewCommitPreorderIter(newest, nil, []plumbing.Hash{plumbing.NewHash(base)})
-		for commit, err := walk.Next(); err == nil && len(commits) < most; commit, err = walk.Next() {
-			commits = append(commits, commit.Hash.String())
+func (b builtinHistory) CommitsSince(
+	known []string, tip string, most int,
+) (commits []Commit, parents []string, err error) {
+	seen := map[string]bool{}
+	b.walk(known, seen, func(*object.Commit) bool { return true })
+	isListed := map[string]bool{}
+	b.walk([]string{tip}, seen, func(commit *object.Commit) bool {
+		commits = append(commits, Commit{commit.Hash.String(), commit.Message})
+		isListed[commit.Hash.String()] = true
+		for _, parent := range commit.ParentHashes {
+			parents = append(parents, parent.String())
+		}
+		return len(commits) < most
+	})
+	return commits, slices.DeleteFunc(parents, func(parent string) bool { return isListed[parent] }), nil
+}
+
+// walk visits commits and their ancestors, nearest first, for as long as visit returns true. Unlike go-git's own
+// walks, it goes on past a commit that a shallow clone lacks.
+func (b builtinHistory) walk(tips []string, seen map[string]bool, visit func(*object.Commit) bool) {
+	for queue := slices.Clone(tips); len(queue) > 0; queue = queue[1:] {
+		if seen[queue[0]] {
+			continue
+		}
+		seen[queue[0]] = true
+		commit, err := b.repo.CommitObject(plumbing.NewHash(queue[0]))
+		if err != nil {
+			continue
+		}
+		if !visit(commit) {
+			return
+		}
+		for _, parent := range commit.ParentHashes {
+			queue = append(queue, parent.String())
 		}
 	}
-	return commits
 }
 
 func (b builtinHistory) Message(commit string) string {

@@ -3,6 +3,7 @@ package git
 import (
 	"cmp"
 	"context"
+	"errors"
 	"path/filepath"
 
 	gogit "github.com/go-git/go-git/v5"
@@ -17,23 +18,26 @@ func (b builtin) Address(remote string) Address {
 	return Address(b.settings[0].Raw.Section("remote").Subsection(remote).Option("url"))
 }
 
-// PushAddress is the last URL, which is where go-git pushes.
-func (b builtin) PushAddress(remote string) Address {
-	known := cmp.Or(b.settings[0].Remotes[remote], &config.RemoteConfig{})
-	if len(known.URLs) == 0 {
-		return ""
+func (b builtin) PushAddresses(remote string) (addresses []Address) {
+	urls := cmp.Or(b.settings[0].Remotes[remote], &config.RemoteConfig{}).URLs
+	// go-git lists each pushurl after the others, which Git then does not push to.
+	if own := b.settings[0].Raw.Section("remote").Subsection(remote).Options.GetAll("pushurl"); len(own) > 0 {
+		urls = urls[max(len(urls)-len(own), 0):]
 	}
-	address := Address(known.URLs[len(known.URLs)-1])
-	// Git takes a relative path from the top of the working tree.
-	if folder := address.Path(); folder != "" && !filepath.IsAbs(folder) {
-		return Address(filepath.Join(b.Root(), folder))
+	for _, url := range urls {
+		// Git takes a relative path from the top of the working tree.
+		if folder := Address(url).Path(); folder != "" && !filepath.IsAbs(folder) {
+			url = filepath.Join(b.Root(), folder)
+		}
+		addresses = append(addresses, Address(url))
 	}
-	return address
+	return addresses
 }
 
-// advertised asks the remote for its refs and for what it can do in a push.
-func (b builtin) advertised(ctx context.Context, remote string) (*packp.AdvRefs, error) {
-	endpoint, err := transport.NewEndpoint(string(b.PushAddress(remote)))
+// advertisedAt asks a repository for its refs and for what it can do in a push.
+func advertisedAt(ctx context.Context, address Address) (*packp.AdvRefs, error) {
+	setUpSSH()
+	endpoint, err := transport.NewEndpoint(string(address))
 	if err != nil {
 		return nil, err
 	}
@@ -49,8 +53,8 @@ func (b builtin) advertised(ctx context.Context, remote string) (*packp.AdvRefs,
 	return session.AdvertisedReferencesContext(ctx)
 }
 
-func (b builtin) RemoteRefs(ctx context.Context, remote string) (Refs, error) {
-	advertised, err := b.advertised(ctx, remote)
+func (b builtin) RemoteRefs(ctx context.Context, _ string, address Address) (Refs, error) {
+	advertised, err := advertisedAt(ctx, address)
 	if err != nil {
 		return nil, builtinError("ls-remote", err)
 	}
@@ -62,19 +66,35 @@ func (b builtin) RemoteRefs(ctx context.Context, remote string) (Refs, error) {
 	return refs, nil
 }
 
-func (b builtin) Push(ctx context.Context, remote, branch, tag string) error {
+// Fetch is left to git, since go-git cannot fetch without writing a ref.
+func (builtin) Fetch(context.Context, string, Address, string) error {
+	return builtinError("fetch", errors.ErrUnsupported)
+}
+
+// Push goes on to the next address after a failure, as git does.
+func (b builtin) Push(ctx context.Context, remote, branch, tag string) (err error) {
+	for _, address := range b.PushAddresses(remote) {
+		err = errors.Join(err, b.pushTo(ctx, remote, address, branch, tag))
+	}
+	return err
+}
+
+func (b builtin) pushTo(ctx context.Context, remote string, address Address, branch, tag string) error {
 	// go-git would go ahead without atomicity, and would move a lightweight tag.
-	refs, err := b.advertised(ctx, remote)
+	refs, err := advertisedAt(ctx, address)
 	if err != nil {
 		return builtinError("push", err)
 	}
 	if !refs.Capabilities.Supports(capability.Atomic) {
-		return commandError("push", "the remote does not support atomic pushes")
+		return commandError("push", address.Public()+" does not support atomic pushes")
 	}
-	if _, taken := refs.References["refs/tags/"+tag]; taken {
-		return commandError("push", "the remote already has the tag "+tag)
+	if theirs, isTaken := refs.References["refs/tags/"+tag]; isTaken {
+		if ours, err := b.repo.Tag(tag); err == nil && ours.Hash() == theirs {
+			return nil
+		}
+		return commandError("push", address.Public()+" already has the tag "+tag)
 	}
-	options := &gogit.PushOptions{RemoteName: remote, RemoteURL: string(b.PushAddress(remote)), Atomic: true}
+	options := &gogit.PushOptions{RemoteName: remote, RemoteURL: string(address), Atomic: true}
 	for _, refSpec := range refSpecs(b, branch, tag) {
 		options.RefSpecs = append(options.RefSpecs, config.RefSpec(refSpec))
 	}

@@ -22,6 +22,8 @@ import (
 type cli struct {
 	root   string
 	isBare bool
+	// input is what git reads, or "".
+	input string
 }
 
 func openCLI(folder string) (Repo, error) {
@@ -57,6 +59,9 @@ func (c cli) output(ctx context.Context, args ...string) ([]byte, error) {
 		command.Env = append(command.Env, "GIT_DIR="+c.root)
 	}
 	command.Dir = c.root
+	if c.input != "" {
+		command.Stdin = strings.NewReader(c.input)
+	}
 	command.Stdout, command.Stderr = &out, &problems
 	command.WaitDelay = time.Second
 	// Run also fails if git succeeded, but a process that it started still holds its output open.
@@ -94,9 +99,23 @@ func (c cli) Message(commit string) string {
 	return c.lookup("show", "--no-patch", "--format=%B", commit, "--")
 }
 
-func (c cli) CommitsSince(base, tip string, most int) []string {
-	revisions := strings.TrimPrefix(base+".."+tip, "..")
-	return strings.Fields(c.lookup("rev-list", fmt.Sprint("--max-count=", most), revisions, "--"))
+func (c cli) CommitsSince(known []string, tip string, most int) (commits []Commit, parents []string, err error) {
+	// A remote may have more refs than a command line holds.
+	c.input = tip + "\n"
+	for _, commit := range known {
+		c.input += "^" + commit + "\n"
+	}
+	log, err := c.run("log", fmt.Sprint("--max-count=", most), "--boundary", "--no-show-signature", "-z",
+		"--format=%m%H %B", "--ignore-missing", "--stdin", "--")
+	for entry := range strings.FieldsFuncSeq(log, func(r rune) bool { return r == 0 }) {
+		hash, message, _ := strings.Cut(entry[1:], " ")
+		if entry[0] == '-' {
+			parents = append(parents, hash)
+		} else {
+			commits = append(commits, Commit{hash, message})
+		}
+	}
+	return commits, parents, err
 }
 
 // Files reads through go-git, and asks git only for what that cannot read, as in a SHA-256 or partial clone.
@@ -154,18 +173,6 @@ func (c cli) Address(remote string) Address {
 	return Address(first)
 }
 
-func (c cli) PushAddress(remote string) Address {
-	return Address(c.lookup("remote", "get-url", "--push", "--", remote))
-}
-
-func (c cli) RemoteRefs(ctx context.Context, remote string) (Refs, error) {
-	if address := string(c.PushAddress(remote)); address != c.lookup("remote", "get-url", "--", remote) {
-		remote = address
-	}
-	listing, err := c.runContext(ctx, "ls-remote", "--heads", "--tags", "--", remote)
-	return parseRefs(listing), err
-}
-
 func (c cli) Commit(message string, files []string) error {
 	// Forced, since a global ignore file must not keep our files out of the commit.
 	if _, err := c.run(slices.Concat([]string{"add", "--force", "--"}, files)...); err != nil {
@@ -191,26 +198,18 @@ func (c cli) DeleteTag(name string) error {
 	return err
 }
 
-func (c cli) Push(ctx context.Context, remote, branch, tag string) error {
-	args := []string{"push", "--atomic", "--no-follow-tags"}
-	if c.Upstream(branch) == "" {
-		args = append(args, "--set-upstream")
+func (c cli) Switch(branch string) error {
+	args := []string{"--no-guess", branch}
+	if branch == "" {
+		args = []string{"--detach"}
+	} else if c.Resolve("refs/heads/"+branch) == "" {
+		args = []string{"--no-track", "--create", branch}
 	}
-	_, err := c.runContext(ctx, slices.Concat(args, []string{"--", remote}, refSpecs(c, branch, tag))...)
+	_, err := c.run(append([]string{"switch", "--quiet"}, args...)...)
 	return err
 }
 
-// refSpecs says what a push sends. The source is the branch itself where it is at the tag, since --set-upstream
-// ignores a bare commit.
-func refSpecs(history History, branch, tag string) []string {
-	tag = "refs/tags/" + tag
-	if branch == "" {
-		return []string{tag + ":" + tag}
-	}
-	branch = "refs/heads/" + branch
-	source := history.Resolve(tag)
-	if history.Resolve(branch) == source {
-		source = branch
-	}
-	return []string{source + ":" + branch, tag + ":" + tag}
+func (c cli) DeleteBranch(name string) error {
+	_, err := c.run("branch", "--delete", "--force", "--", name)
+	return err
 }

@@ -94,6 +94,7 @@ func borrowsObjects(top string) bool {
 }
 
 func listBuiltin(ctx context.Context, address Address) (Refs, error) {
+	setUpSSH()
 	remote := gogit.NewRemote(nil, &config.RemoteConfig{Name: "origin", URLs: []string{string(address)}})
 	listed, err := remote.ListContext(ctx, &gogit.ListOptions{PeelingOption: gogit.AppendPeeled})
 	refs, head := Refs{}, ""

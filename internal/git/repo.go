@@ -26,10 +26,14 @@ type History interface {
 	// Contains reports whether a commit is the tip or one of its ancestors.
 	Contains(tip, commit string) bool
 	Message(commit string) string
-	// CommitsSince lists the newest commits, up to most, that tip has and base lacks. base may be "".
-	CommitsSince(base, tip string, most int) []string
+	// CommitsSince lists the newest commits, up to most, that tip has and all of the known ones lack. It also gives
+	// their parents that are not listed. A known commit that is not here is passed over.
+	CommitsSince(known []string, tip string, most int) (commits []Commit, parents []string, err error)
 	Files(commit string) *FS
 }
+
+// Commit is an entry of a log.
+type Commit struct{ Hash, Message string }
 
 // Repo is a repository with a working tree.
 type Repo interface {
@@ -51,11 +55,13 @@ type Repo interface {
 	Remotes() ([]string, error)
 	// Upstream names the remote that a branch tracks, or "".
 	Upstream(branch string) string
-	// Address is a remote's URL as the user wrote it. PushAddress is where a push to it goes.
+	// Address is a remote's URL as the user wrote it. PushAddresses are all those that a push to it goes to.
 	Address(remote string) Address
-	PushAddress(remote string) Address
-	// RemoteRefs lists the refs at the PushAddress.
-	RemoteRefs(ctx context.Context, remote string) (Refs, error)
+	PushAddresses(remote string) []Address
+	// RemoteRefs lists the refs at one of a remote's PushAddresses.
+	RemoteRefs(ctx context.Context, remote string, address Address) (Refs, error)
+	// Fetch downloads the commits of a ref at such an address, and changes no ref here.
+	Fetch(ctx context.Context, remote string, address Address, ref string) error
 
 	// Commit records the files, which are relative to Root.
 	Commit(message string, files []string) error
@@ -64,7 +70,11 @@ type Repo interface {
 	// Tag makes an annotated tag.
 	Tag(name, commit, message string) error
 	DeleteTag(name string) error
-	// Push sends a tag, and moves the branch to its commit, both or neither. It never forces. The branch may be "".
+	// Switch puts HEAD on a branch, which it makes if there is none. For "" it detaches HEAD.
+	Switch(branch string) error
+	DeleteBranch(name string) error
+	// Push sends a tag, and moves the branch to its commit: both or neither, at each address. It never forces.
+	// One of the two may be "".
 	Push(ctx context.Context, remote, branch, tag string) error
 }
 

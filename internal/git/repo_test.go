@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -59,8 +60,9 @@ func TestBothBackendsReadWhatTheyCommit(t *testing.T) {
 			if !repo.Contains(second, first) || repo.Contains(first, second) {
 				t.Error("the first commit must be an ancestor of the second, and not the reverse")
 			}
-			if got := repo.CommitsSince(first, second, 10); !slices.Equal(got, []string{second}) {
-				t.Errorf("since the first commit: %q", got)
+			commits, parents, err := repo.CommitsSince([]string{first, strings.Repeat("1", 40)}, second, 10)
+			if !slices.Equal(commits, []Commit{{second, "Second\n"}}) || !slices.Equal(parents, []string{first}) {
+				t.Errorf("since the first commit: %q, %q, %v", commits, parents, err)
 			}
 			refs, err := repo.Refs()
 			if releases := refs.Releases("."); err != nil || len(releases) != 1 || releases[0].Commit != first {

@@ -25,7 +25,7 @@ func (e *examination) git() {
 	if remote, err := project.ChooseRemote(branch, ""); err != nil {
 		e.say(Warning, "%v", err)
 	} else if branch != "" {
-		e.say(OK, "publish pushes %s to %s, %s", branch, remote, repo.PushAddress(remote).Public())
+		e.say(OK, "publish pushes %s to %s, %s", branch, remote, git.PublicList(repo.PushAddresses(remote)))
 	}
 	if branch == "" {
 		e.say(Warning, "HEAD is not on a branch\nTo publish, switch to one, as in: git switch main")

@@ -13,6 +13,7 @@ import (
 
 	"toolkit/internal/app/contract"
 	"toolkit/internal/base/markdown"
+	"toolkit/internal/base/textfile"
 )
 
 // changeList writes the release's changes as Markdown.
@@ -84,6 +85,12 @@ func addChangelogSection(
 		above = "\uFEFF" + above
 	}
 	return []byte(above + strings.ReplaceAll(middle, "\n", newline) + below), section, nil
+}
+
+// hasSection reports whether a changelog has a heading for the version.
+func hasSection(changelog, version string) bool {
+	_, _, title := findSection(textfile.Lines(changelog), version, time.Time{})
+	return title == ""
 }
 
 // findSection gives the lines that the author has written for a version, or an empty range where its section belongs.

@@ -9,7 +9,6 @@ import (
 
 	"toolkit/discover"
 	"toolkit/internal/data/jsondata"
-	"toolkit/internal/data/secrets"
 )
 
 func TestChangesQuoteNoSecret(t *testing.T) {
@@ -37,21 +36,5 @@ func TestChangesQuoteNoSecret(t *testing.T) {
 	plan := &Plan{Project: project, tree: after}
 	if got := plan.withoutSecrets("Revoke LEAK-of-dotenv, and token=abc123def456."); got != "Revoke ***, and token=***." {
 		t.Errorf("got %s", got)
-	}
-}
-
-func TestWrittenKeys(t *testing.T) {
-	header, body := "-----BEGIN PRIVATE"+" KEY-----", strings.Repeat("MIIE", 16)
-	own := secrets.Swaps{}.With(secrets.Swap{Key: "SVC_KEY", Real: "9f8e7d6c5b4a", Mock: secrets.Hidden})
-	for text, want := range map[string]string{
-		header + "\n" + body:               "a key",
-		`{"k": "` + header + `\n` + body:   "a key",
-		"SVC_KEY=9f8e7d6c5b4a":             "the real value of SVC_KEY",
-		"It starts with " + header + ".\n": "",
-	} {
-		found := writtenKeys([]byte("first\n"+text), own)
-		if got := strings.TrimSuffix(found[2], " is written there"); got != want {
-			t.Errorf("%s: got %v", text, found)
-		}
 	}
 }

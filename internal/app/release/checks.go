@@ -1,6 +1,7 @@
 package release
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -25,15 +26,18 @@ type Refusal struct {
 }
 
 const (
-	cleanCheck  = "clean"
-	behindCheck = "behind"
-	testsCheck  = "tests"
+	cleanCheck   = "clean"
+	behindCheck  = "behind"
+	packageCheck = "package"
+	testsCheck   = "tests"
 	// TagCheck is the one that cannot be waived.
 	TagCheck = "tag"
 )
 
 // Checks names those that can be waived.
-var Checks = []string{cleanCheck, "branch", "host-branch", behindCheck, "lint", "secrets", "bump", testsCheck}
+var Checks = []string{
+	cleanCheck, "branch", "host-branch", behindCheck, "lint", "secrets", "bump", "evals", "lock", packageCheck, testsCheck,
+}
 
 func checkSkipNames(skipped []string) error {
 	for _, name := range skipped {
@@ -60,8 +64,8 @@ func (p *Plan) refuse(check string, findings []validate.Finding, format string, 
 	}
 }
 
-// check runs every check, so that all that is wrong is reported at once. The cases run the toolkit's code, so they
-// run only if the rest passes and the remote can be reached.
+// check runs every check, so that all that is wrong is reported at once. The build and the cases run the toolkit's code,
+// so they run only if the rest passes and the remote can be reached.
 func (p *Plan) check(ctx context.Context, remoteIsReachable bool) error {
 	if err := p.checkClean(); err != nil {
 		return err
@@ -71,12 +75,16 @@ func (p *Plan) check(ctx context.Context, remoteIsReachable bool) error {
 		return err
 	}
 	p.checkBump()
+	p.checkEvals()
 	// If the comparison failed, the tag is the last release's only because no version could be picked.
 	if p.compareErr == nil || p.Tag != p.Since || p.skips("bump") {
 		p.checkTag()
 	}
 	if len(p.Refusals) > 0 || !remoteIsReachable {
 		return nil
+	}
+	if err := p.checkPackage(ctx); err != nil {
+		return err
 	}
 	if p.skips(testsCheck) {
 		p.refuse(testsCheck, nil, "the cases were not run")
@@ -126,17 +134,31 @@ func indented(lines []string) string {
 }
 
 func (p *Plan) checkBranch() {
-	if p.Branch == "" {
+	isBehind := p.isBehind(cmp.Or(p.MergedInto, p.Branch))
+	switch {
+	case p.Proposal != "":
+	case p.Branch == "" && p.MergedInto == "":
 		p.refuse("branch", nil, "HEAD is not on a branch\nSwitch to the branch to release, as in: git switch main")
+	case p.isProposal(p.Branch):
+		p.refuse("branch", nil, "%s is the branch of a pull request\n"+
+			"Merge it, pull the branch that it went into, and publish from there.", p.Branch)
 	}
-	if tip, isThere := p.remoteRefs["refs/heads/"+p.Branch]; isThere && !p.repo.Contains(p.Base, tip.Commit) {
-		p.PushedBranch = "" // The remote would refuse it, so a waiver can only mean the tag alone.
+	// The remote would refuse a branch that is behind, so a waiver can only mean the tag alone.
+	lacksHead := func(d destination) bool { return !p.hasHead(d, p.Branch) }
+	if isBehind || p.MergedInto != "" && !slices.ContainsFunc(p.destinations, lacksHead) {
+		p.PushedBranch = ""
+	}
+	if isBehind && p.MergedInto != "" {
+		p.Warnings = append(p.Warnings,
+			fmt.Sprintf("%s has later commits on %s, which are not in this release", p.Remote, p.MergedInto))
+	} else if isBehind {
 		p.refuse(behindCheck, nil, "%s is behind %s, which has commits that it lacks\n"+
 			"Bring them in with: git pull --rebase %[2]s %[1]s", p.Branch, p.Remote)
 	}
 	for _, f := range catalog.UsedBy(p.tree.Tools) {
 		only := f.Delivery.Branch
-		if only != "" && only != p.PushedBranch && (only != p.Branch || p.skips(behindCheck)) {
+		isDelivered := only == "" || only == p.PushedBranch || only == p.MergedInto || p.Proposal != ""
+		if !isDelivered && (only != p.Branch || p.skips(behindCheck)) {
 			p.refuse("host-branch", nil,
 				"%s downloads only the branch %s, and never a tag, so its users would not get this release\n"+
 					"Publish from a %[2]s that is up to date. To rename this branch: git branch -m %[2]s", f.Title, only)

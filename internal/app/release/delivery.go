@@ -9,6 +9,7 @@ import (
 	"toolkit/internal/framework"
 	"toolkit/internal/framework/catalog"
 	"toolkit/internal/git"
+	"toolkit/internal/python/pydeps"
 )
 
 // describeDelivery asks each framework how its users get the release, and what may keep it from them.
@@ -18,7 +19,10 @@ func (p *Plan) describeDelivery() {
 		address = git.Address(filepath.Join(p.repo.Root(), folder))
 	}
 	release := framework.Release{Address: address.Public(), GitHub: address.GitHub(), Folder: p.folder, Tag: p.Tag,
-		Files: p.filesAt(p.Base), Before: p.before}
+		Files: p.filesAt(p.Base), IsPackage: pydeps.HasBuildSystem(p.tree.Code.Files)}
+	if p.before != nil {
+		release.Before = p.before.Code.Files
+	}
 	release.Install = installed.Command(cmp.Or(release.GitHub, release.Address), p.folder) + " --ref " + shell.Quote(p.Tag)
 	for _, f := range catalog.UsedBy(p.tree.Tools) {
 		if f.Delivery.Warn != nil {

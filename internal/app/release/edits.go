@@ -43,16 +43,26 @@ func (p *Plan) planEdits() error {
 			return fault.New(fault.Manifest, "%s: %v\nSet version = %q there yourself, and commit it.",
 				pydeps.ProjectFile, err, version)
 		}
+		if err := p.editLocks(what); err != nil {
+			return err
+		}
+	}
+	if p.preparedOn != "" && p.prepared.Equal(p.version) && len(p.Edits) == 0 {
+		p.MergedInto = p.preparedOn
 	}
 	name := changelogName(p.root)
 	err := p.edit(name, "add the changes to", func(text []byte) (edited []byte, err error) {
 		edited, p.notes, err = addChangelogSection(text, version, time.Now(), p.changeList())
+		// What was merged stays as it was reviewed. The tag's notes still get every change.
+		if p.MergedInto != "" {
+			return text, err
+		}
 		return edited, err
 	})
 	if err != nil {
 		return fault.New(fault.Manifest, "%s: %v", name, err)
 	}
-	return p.checkEditable()
+	return nil
 }
 
 // changelogName is CHANGELOG.md, or the name of an existing file that differs only in case.

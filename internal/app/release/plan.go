@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io/fs"
+	"io"
 	"maps"
 	"path/filepath"
 
@@ -23,8 +23,13 @@ type Request struct {
 	Version string
 	Remote  string
 	NoPush  bool
+	// Propose puts the version and the changelog on a branch for a pull request, and makes no tag.
+	Propose bool
 	// Skip names the checks that are waived.
 	Skip []string
+	// Python is the value of --python, for the build of a package. Progress is told what takes long there.
+	Python   string
+	Progress io.Writer
 	// Test runs the toolkit's cases, if it has any, and counts those that failed.
 	Test func(context.Context) (failed int, err error)
 }
@@ -35,23 +40,29 @@ type Plan struct {
 	// Since is the tag of the last release, and Changes what changed since. Both are empty for a first release.
 	Since   string
 	Changes *contract.Report
-	// RemoteURL has no credentials.
+	// RemoteURL names every URL that is pushed to, without credentials.
 	RemoteURL string
 	Refusals  []Refusal
 	// Waived are the checks that would have refused it.
 	Waived   []Refusal
 	Warnings []string
+	// MergedInto is the remote's branch that has the version and the changelog already, or "".
+	MergedInto string
 
 	*Project
 	request Request
-	// tree is the toolkit to release, and before the files of the last release, or nil.
-	tree   *discover.Tree
-	before fs.FS
+	// tree is the toolkit to release, and before that of the last release, or nil.
+	tree, before *discover.Tree
 	// last is the version of the last release, or nil.
 	version, last  *semver.Version
 	isChosenByUser bool
-	// remoteRefs is nil if the remote was not asked, or did not answer.
+	// prepared is a version that has a section in the changelog and no tag, or nil.
+	prepared *semver.Version
+	// preparedOn is the remote's branch that has HEAD with that version, or "".
+	preparedOn string
+	// remoteRefs joins those of the destinations. Both are nil if the remote was not asked, or did not answer.
 	refs, remoteRefs git.Refs
+	destinations     []destination
 	// notes are the changelog's section for the release.
 	notes string
 	// compareErr is why the last release could not be compared, or nil.
@@ -73,13 +84,15 @@ func (p *Project) Prepare(ctx context.Context, request Request) (plan *Plan, err
 	}
 	// An unreachable remote is reported last, so that the checks work offline.
 	unreachable := plan.readRemote(ctx)
-	if err := plan.chooseVersion(); err != nil {
+	if err := plan.chooseVersion(ctx); err != nil {
 		return nil, err
 	}
+	// So is a file that cannot be edited, since a check may name the reason.
+	uneditable := plan.planEdits()
 	if err := plan.check(ctx, unreachable == nil); err != nil || len(plan.Refusals) > 0 {
 		return plan, err
 	}
-	if err := cmp.Or(unreachable, plan.planEdits()); err != nil {
+	if err := cmp.Or(unreachable, uneditable, plan.checkProposal(), plan.checkEditable()); err != nil {
 		return nil, err
 	}
 	plan.describeDelivery()
@@ -109,43 +122,29 @@ func (p *Plan) readRepository() (err error) {
 	return err
 }
 
-func (p *Plan) readRemote(ctx context.Context) error {
-	if p.request.NoPush {
-		return nil
-	}
-	var err error
-	if p.Remote, err = p.ChooseRemote(p.Branch, p.request.Remote); err != nil {
-		return err
-	}
-	p.RemoteURL = p.repo.PushAddress(p.Remote).Public()
-	if p.remoteRefs, err = p.repo.RemoteRefs(ctx, p.Remote); err != nil {
-		return fault.New(fault.Git, "cannot reach %s (%s): %v\nCheck the URL and your access to it; nothing was changed.",
-			p.Remote, p.RemoteURL, err)
-	}
-	return nil
-}
-
 // chooseVersion sets the version and the tag. It counts the remote's tags too, which a clone may lack.
-func (p *Plan) chooseVersion() (err error) {
+func (p *Plan) chooseVersion(ctx context.Context) (err error) {
 	refs := git.Refs{}
 	maps.Copy(refs, p.remoteRefs)
 	maps.Copy(refs, p.refs)
+	declared, _ := semver.NewVersion(cmp.Or(p.tree.Version, projectVersion(p.tree.Code.Files)))
+	p.prepared = p.findPrepared(declared, refs)
+	p.preparedOn = p.findMerged(ctx)
 	bump := contract.None
 	if last := p.lastRelease(refs, p.Base); last != nil {
 		p.Since, p.last = last.Tag, last.Version
-		p.compareErr = p.compareWith(*last)
+		p.compareErr = p.compareWith(ctx, *last)
 		if p.compareErr == nil {
 			bump = p.Changes.Bump
 		}
 	}
 	prefix := git.TagPrefix(p.folder)
-	declared, _ := semver.NewVersion(cmp.Or(p.tree.Version, projectVersion(p.tree.Code.Files)))
 	// A pre-release that is published already is followed by its final version.
 	isPublishedPrerelease := declared != nil && declared.Prerelease() != "" && refs.HasTag(prefix+declared.String())
 	if isPublishedPrerelease && p.last != nil && p.request.Version == "" {
 		declared = new(declared.IncPatch())
 	}
-	if p.version, err = chooseVersion(p.request.Version, declared, p.last, bump); err != nil {
+	if p.version, err = chooseVersion(p.askedVersion(), declared, p.last, bump); err != nil {
 		return err
 	}
 	p.isChosenByUser = p.request.Version != "" || declared != nil && declared.Equal(p.version)
@@ -154,16 +153,27 @@ func (p *Plan) chooseVersion() (err error) {
 	if all := refs.Releases(p.folder); len(all) > 0 && all[0].GreaterThan(p.version) {
 		p.Warnings = append(p.Warnings, fmt.Sprintf("%s is older than the existing %s", p.Tag, all[0].Tag))
 	}
+	if p.preparedOn != "" && !p.prepared.Equal(p.version) {
+		p.Warnings = append(p.Warnings,
+			fmt.Sprintf("the changelog has a section for %s, which was never tagged, and this is %s", p.prepared, p.version))
+	}
+	if p.request.Propose {
+		p.Proposal = proposalPrefix + p.Tag
+	}
 	return nil
 }
 
-func (p *Plan) compareWith(last git.Release) error {
+func (p *Plan) compareWith(ctx context.Context, last git.Release) error {
+	// A prepared release is often published from the shallow clone of a CI job.
+	if p.prepared != nil {
+		p.fetch(ctx, "refs/tags/"+last.Tag)
+	}
 	if p.repo.Resolve(last.Commit) == "" {
 		return fmt.Errorf("this clone does not have %s\nGet it with: git fetch --tags %s", last.Tag, p.Remote)
 	}
 	before, err := p.treeAt(last.Commit, last.Tag)
 	if err == nil {
-		p.before, p.Changes = before.Code.Files, p.compare(before, p.tree)
+		p.before, p.Changes = before, p.compare(before, p.tree)
 	}
 	return err
 }

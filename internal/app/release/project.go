@@ -63,7 +63,10 @@ func (p *Project) ChooseRemote(branch, wanted string) (string, error) {
 		return "", fault.New(fault.Usage, "there is no remote %s\nChoose one with --remote: %s",
 			git.Address(cmp.Or(wanted, "origin")).Public(), strings.Join(remotes, ", "))
 	}
-	return wanted, p.repo.PushAddress(wanted).Check()
+	for _, address := range p.repo.PushAddresses(wanted) {
+		err = cmp.Or(err, address.Check())
+	}
+	return wanted, err
 }
 
 func (p *Project) filesAt(commit string) *git.FS {

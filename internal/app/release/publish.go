@@ -4,24 +4,19 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"toolkit/internal/base/console"
 	"toolkit/internal/base/fault"
 	"toolkit/internal/base/textfile"
 )
 
-const (
-	recheckLimit = 10 * time.Second
-	// maxNotes keeps a tag's message within the length of a command line on every system.
-	maxNotes = 24 << 10
-)
+// maxNotes keeps a tag's message within the length of a command line on every system.
+const maxNotes = 24 << 10
 
 // Publish carries the plan out. If a step fails, those before it are undone.
 func (p *Plan) Publish(ctx context.Context) error {
@@ -32,8 +27,14 @@ func (p *Plan) Publish(ctx context.Context) error {
 		if err := p.saveRecord(p.Record); err != nil {
 			return err
 		}
-		if err := p.commitAndTag(ctx); err != nil {
-			return p.rollBack(ctx, p.Record, err)
+		if err := p.commit(ctx); err != nil {
+			return p.rollBack(ctx, p.Record, err, "")
+		}
+		if p.Proposal != "" {
+			return p.pushProposal(ctx)
+		}
+		if err := p.tag(); err != nil {
+			return p.rollBack(ctx, p.Record, err, "")
 		}
 		return p.push(ctx, p.Record)
 	})
@@ -77,7 +78,12 @@ func (p *Plan) writeEdits() (files []string, err error) {
 	return files, textfile.Apply(edits...)
 }
 
-func (p *Plan) commitAndTag(ctx context.Context) error {
+func (p *Plan) commit(ctx context.Context) error {
+	if p.Proposal != "" {
+		if err := p.repo.Switch(p.Proposal); err != nil {
+			return err
+		}
+	}
 	files, err := p.writeEdits()
 	if err != nil {
 		return err
@@ -88,9 +94,10 @@ func (p *Plan) commitAndTag(ctx context.Context) error {
 		}
 	}
 	p.Commit = p.repo.Resolve("HEAD")
-	if err := cmp.Or(p.saveRecord(p.Record), ctx.Err(), p.checkHookEdits()); err != nil {
-		return err
-	}
+	return cmp.Or(p.saveRecord(p.Record), ctx.Err(), p.checkHookEdits())
+}
+
+func (p *Plan) tag() error {
 	notes := p.withoutSecrets(p.notes)
 	if len(notes) > maxNotes {
 		notes = notes[:strings.LastIndexByte(notes[:maxNotes], '\n')+1] + "\nThe rest is in the changelog."
@@ -115,41 +122,8 @@ func (p *Plan) checkHookEdits() error {
 	return nil
 }
 
-// push sends a tagged release. After a failure, it rolls back only if the remote is known not to have the tag.
-func (p *Project) push(ctx context.Context, r *Record) error {
-	if r.Remote == "" {
-		return p.deleteRecord()
-	}
-	pushErr := p.repo.Push(ctx, r.Remote, r.PushedBranch, r.Tag)
-	if pushErr == nil {
-		return p.deleteRecord()
-	}
-	recheck, cancel := context.WithTimeout(context.WithoutCancel(ctx), recheckLimit)
-	defer cancel()
-	arrived, err := p.remoteHasTag(recheck, r)
-	switch {
-	case arrived:
-		return p.deleteRecord()
-	case ctx.Err() != nil:
-		return fault.New(fault.Interrupted, "interrupted while %s was being pushed\n%s", r.Tag, resumeAdvice)
-	case err != nil:
-		return fault.New(fault.Git, "%v\nThe connection was lost, so it is not known whether %s has %s.\n%s", pushErr,
-			r.Remote, r.Tag, resumeAdvice)
-	}
-	return p.rollBack(ctx, r, pushErr)
-}
-
-const resumeAdvice = "Run toolkit publish again to finish the release, or toolkit publish --undo to take it back."
-
-func (p *Project) remoteHasTag(ctx context.Context, r *Record) (bool, error) {
-	here, hereErr := p.repo.Refs()
-	there, err := p.repo.RemoteRefs(ctx, r.Remote)
-	tag, isThere := there["refs/tags/"+r.Tag]
-	return isThere && tag.Object == here["refs/tags/"+r.Tag].Object, errors.Join(hereErr, err)
-}
-
-// rollBack undoes a release that failed, and returns the error to report.
-func (p *Project) rollBack(ctx context.Context, r *Record, cause error) error {
+// rollBack undoes a release that failed, and returns the error to report, which ends with the advice.
+func (p *Project) rollBack(ctx context.Context, r *Record, cause error, advice string) error {
 	left, err := p.undo(r)
 	if err != nil {
 		return fault.New(fault.Git,
@@ -159,5 +133,5 @@ func (p *Project) rollBack(ctx context.Context, r *Record, cause error) error {
 		return ctx.Err()
 	}
 	return fault.New(fault.Git, "%v\n%s was not released, and what was done for it is undone.%s Fix the cause above, "+
-		"then publish again.", cause, r.Tag, left)
+		"then publish again.%s", cause, r.Tag, left, advice)
 }

@@ -25,6 +25,8 @@ type Record struct {
 	// Branch is "" on a detached HEAD, and PushedBranch is "" if only the tag is pushed.
 	Branch       string `json:"branch"`
 	PushedBranch string `json:"pushed_branch"`
+	// Proposal is the branch of a pull request that gets the commit, or "". With one, nothing is tagged.
+	Proposal string `json:"proposal,omitempty"`
 	// Remote is "" if nothing is pushed.
 	Remote string `json:"remote"`
 	// Base is the commit that was checked, and Commit the one that is tagged, once that is known.

@@ -8,11 +8,12 @@ import (
 	"strings"
 
 	"toolkit/internal/base/fault"
+	"toolkit/internal/git"
 )
 
 // IsTagged reports whether a release got as far as its tag, and so can be finished.
 func (p *Project) IsTagged(r *Record) bool {
-	return r.Commit != "" && p.repo.Resolve("refs/tags/"+r.Tag) == r.Commit
+	return r.Proposal == "" && r.Commit != "" && p.repo.Resolve("refs/tags/"+r.Tag) == r.Commit
 }
 
 // whileUnfinished does work under the lock, unless another publish has dealt with the release meanwhile.
@@ -35,12 +36,13 @@ func (p *Project) Finish(ctx context.Context, r *Record) error {
 		if r.Remote == "" {
 			return p.deleteRecord()
 		}
-		if arrived, _ := p.remoteHasTag(ctx, r); arrived {
+		arrived := p.arrivalOf(ctx, r)
+		if arrived.isWhole() {
 			return p.deleteRecord()
 		}
-		if r.Branch != "" && !p.repo.Contains(p.repo.Resolve("refs/heads/"+r.Branch), r.Commit) {
+		if len(arrived.has) == 0 && r.Branch != "" && !p.repo.Contains(p.repo.Resolve("refs/heads/"+r.Branch), r.Commit) {
 			return p.rollBack(ctx, r,
-				fmt.Errorf("%s no longer has the release's commit, as after an amend or a reset", r.Branch))
+				fmt.Errorf("%s no longer has the release's commit, as after an amend or a reset", r.Branch), "")
 		}
 		return p.push(ctx, r)
 	})
@@ -49,18 +51,17 @@ func (p *Project) Finish(ctx context.Context, r *Record) error {
 // Undo takes back what was done here, unless the remote has the release. It returns sentences on what it had to leave.
 func (p *Project) Undo(ctx context.Context, r *Record) (left string, err error) {
 	err = p.whileUnfinished(r, func() error {
-		var unreachable error
+		var arrived arrival
 		mayBePushed := r.Remote != "" && p.IsTagged(r)
 		if mayBePushed {
-			var arrived bool
-			arrived, unreachable = p.remoteHasTag(ctx, r)
-			if arrived {
-				return fault.New(fault.Refused, "%s has %s already, and a release is never taken back from there\n"+
-					"Finish it with: toolkit publish", r.Remote, r.Tag)
-			}
+			arrived = p.arrivalOf(ctx, r)
+		}
+		if len(arrived.has) > 0 {
+			return fault.New(fault.Refused, "%s has %s already, at %s, and a release is never taken back from there\n"+
+				"Finish it with: toolkit publish", r.Remote, r.Tag, git.PublicList(arrived.has))
 		}
 		left, err = p.undo(r)
-		if unreachable != nil {
+		if len(arrived.unknown) > 0 {
 			left += fmt.Sprintf(" %s could not be asked; if it has %s after all, get it with git pull --tags.", r.Remote, r.Tag)
 		} else if mayBePushed {
 			left += fmt.Sprintf(" %s does not have it now, though a server that is still at work on the push may yet take it.",
@@ -84,7 +85,7 @@ func (p *Project) undo(r *Record) (left string, err error) {
 	}
 	head := p.repo.Resolve("HEAD")
 	canReset := head == r.Base || p.isReleaseCommit(r, head) && !p.isPushed(head)
-	if branch != r.Branch || !canReset {
+	if branch != r.Branch && branch != cmp.Or(r.Proposal, r.Branch) || !canReset {
 		return " Work has gone on since, so only the tag was taken back; its version and changelog stay.", p.deleteRecord()
 	}
 	// Record the commit before the reset: the files are compared with it, and a second try could not find it otherwise.
@@ -104,6 +105,9 @@ func (p *Project) undo(r *Record) (left string, err error) {
 		if !isUndone {
 			left += fmt.Sprintf(" %s was edited meanwhile, and is left as it is.", edit.File)
 		}
+	}
+	if err == nil {
+		err = p.leaveProposal(r)
 	}
 	if err != nil {
 		return "", err

@@ -1,6 +1,7 @@
 package release
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -85,6 +86,31 @@ func TestOnlyAnIgnoreThatNamesTheRuleAllowsASecret(t *testing.T) {
 	} {
 		if allowsSecret(line) != want {
 			t.Errorf("%s: want %v", line, want)
+		}
+	}
+}
+
+func TestLockedVersions(t *testing.T) {
+	lock := func(version string) string {
+		return "version = 1\n[[package]]\nname = \"a\"\nversion = \"0.1.0\"\nsource = { editable = \".\" }\n" +
+			"dependencies = [{ name = \"b\", version = \"" + version + "\", source = { virtual = \"b+\" } }]\n" +
+			"[[package]]\nname = \"b\"\nversion = \"" + version + "\"\nsource = { virtual = \"b+\" }\n"
+	}
+	asSaved := func(text string) string { return "\uFEFF" + strings.ReplaceAll(text, "\n", "\r\n") }
+	for version, want := range map[string]string{
+		"1.2.3": "1.2.3", "1.0.0-rc.1": "1.0.0rc1", "1.0.0-alpha": "1.0.0a0", "1.0.0-beta.2.dev3": "1.0.0b2.dev3",
+		"1.0.0-4": "1.0.0.post4", "1.0.0+a-B": "1.0.0+a.b",
+	} {
+		got, err := withLockedVersion([]byte(asSaved(lock("0.1.0"))), "b+", version)
+		if err != nil || string(got) != asSaved(lock(want)) {
+			t.Errorf("%s: got %q, %v", version, got, err)
+		}
+	}
+	for text, version := range map[string]string{
+		lock("0.1.0"): "1.0.0-nightly", "<<<<<<< HEAD": "1.0.0", strings.ReplaceAll(lock("0.1.0"), `"`, "'"): "1.0.0",
+	} {
+		if got, err := withLockedVersion([]byte(text), "b+", version); err == nil {
+			t.Errorf("%s: got %q", version, got)
 		}
 	}
 }

@@ -1,75 +1,129 @@
 package release
 
 import (
-	"bytes"
 	"fmt"
-	"io/fs"
+	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"toolkit/internal/base/secretfile"
 	"toolkit/internal/base/words"
-	"toolkit/internal/data/secrets"
+	"toolkit/internal/git"
 	"toolkit/validate"
 )
 
 const (
-	// maxSearched is the size of the largest file that is searched for keys. It leaves out data sets.
-	maxSearched = 2 << 20
-	secretRule  = "code-secret-hardcoded"
+	secretRule = "code-secret-hardcoded"
+	// maxCommits is how many of the commits that a push carries are searched.
+	maxCommits = 1000
 )
 
 // checkSecrets refuses a release that would publish a key or a .env file. It names places, and never values.
 func (p *Plan) checkSecrets() error {
+	s := p.newSearch()
+	if err := p.searchRelease(s); err != nil {
+		return err
+	}
+	if err := p.searchPushed(s); err != nil {
+		return err
+	}
+	if len(s.old) > 0 {
+		p.Warnings = append(p.Warnings, fmt.Sprintf("these look like secrets, but %s had them too:%s", p.Since,
+			indented(listed(s.old))))
+	}
+	if len(s.places) > 0 {
+		p.refuse("secrets", nil, "the release would publish secrets:%s\n"+
+			"Revoke them, and take them out with git rm --cached or an edit. "+
+			"A new commit leaves them in the earlier ones, so amend or rebase those.\n"+
+			"For one that is made up, add to its line: # toolkit: ignore[%s]", indented(listed(s.places)), secretRule)
+	}
+	return nil
+}
+
+func listed(places map[string]string) (lines []string) {
+	for _, place := range slices.Sorted(maps.Keys(places)) {
+		lines = append(lines, place+": "+places[place])
+	}
+	return lines
+}
+
+// searchRelease looks through the toolkit as it is tagged, whether or not the remote has that commit.
+func (p *Plan) searchRelease(s *search) error {
 	report, err := validate.Lint(p.tree, validate.Options{Select: []string{secretRule}, Unsilenced: true})
 	if err != nil {
 		return err
 	}
 	committed := p.repo.Files(p.Base)
-	places := map[string]string{}
 	for _, finding := range report.Findings {
 		file := path.Join(p.folder, finding.File)
 		if _, err := committed.Stat(file); err == nil && !allowsSecret(finding.Source) {
-			places[fmt.Sprintf("%s:%d", file, finding.Line)] = finding.Message
+			s.places[fmt.Sprintf("%s:%d", file, finding.Line)] = finding.Message
 		}
 	}
-	for _, file := range p.dotenvsAt(p.Base) {
-		places[file] = "Git tracks it"
-	}
-	// A .env that was copied from .env.example may still hold that file's stand-ins.
-	own := slices.DeleteFunc(p.ownSecrets(p.tree.Config), func(swap secrets.Swap) bool {
-		return secrets.IsPlaceholder(swap.Real) || !secrets.LooksReal(swap.Real) && !secrets.LooksRandom(swap.Real)
-	})
-	err = fs.WalkDir(committed, p.folder, func(file string, entry fs.DirEntry, err error) error {
-		if err != nil || !entry.Type().IsRegular() {
-			return nil //nolint:nilerr // A toolkit that is not committed is another check's to report.
-		}
-		if isDotenv(entry) {
-			places[file] = "Git tracks it"
-		} else if info, _ := entry.Info(); info.Size() <= maxSearched {
-			text, err := committed.ReadFile(file)
-			for line, what := range writtenKeys(text, own) {
-				places[fmt.Sprintf("%s:%d", file, line)] = what
-			}
-			return err
+	dotenvs := p.dotenvsAt(p.Base)
+	return git.NewWalker(committed).Walk(p.Base, func(file git.File) error {
+		if _, isOurs := s.within(file.Path); isOurs || slices.Contains(dotenvs, file.Path) {
+			return s.file(file, "")
 		}
 		return nil
 	})
-	var lines []string
-	for place, what := range places {
-		lines = append(lines, place+": "+what)
+}
+
+// searchPushed looks through every commit that the push carries, in all folders of the repository.
+func (p *Plan) searchPushed(s *search) error {
+	for _, known := range p.knownCommits() {
+		commits, parents, err := p.repo.CommitsSince(known, p.Base, maxCommits)
+		if err != nil {
+			return err
+		}
+		if len(commits) == maxCommits {
+			p.Warnings = append(p.Warnings,
+				fmt.Sprintf("only the last %d commits that are pushed were searched for secrets", maxCommits))
+		}
+		walker := git.NewWalker(p.repo.Files(p.Base))
+		for _, parent := range parents {
+			// A shallow clone may lack one, and then its files are searched too.
+			_ = walker.Walk(parent, func(git.File) error { return nil })
+		}
+		for _, commit := range commits {
+			where := fmt.Sprintf(" in the commit %.8s", commit.Hash)
+			s.message(commit)
+			if commit.Hash == p.Base {
+				where = ""
+			}
+			if err := walker.Walk(commit.Hash, func(file git.File) error { return s.file(file, where) }); err != nil {
+				return err
+			}
+		}
 	}
-	slices.Sort(lines)
-	if len(lines) > 0 {
-		p.refuse("secrets", nil, "the release would publish secrets:%s\n"+
-			"Revoke them, and take them out with git rm --cached or an edit. "+
-			"A new commit leaves them in the earlier ones, so amend or rebase those.", indented(lines))
-	} else if p.Remote != "" {
-		p.warnOfEarlierSecrets()
+	return nil
+}
+
+// knownCommits lists, for each destination, commits that it has. If none was asked, remote-tracking branches stand in.
+func (p *Plan) knownCommits() (lists [][]string) {
+	for _, d := range p.destinations {
+		var known []string
+		for name, ref := range d.refs {
+			known = append(known, ref.Commit)
+			// The branch may have gone on to a commit that is not here.
+			tracking, isTracked := p.refs[strings.Replace(name, "refs/heads/", "refs/remotes/"+p.Remote+"/", 1)]
+			if isTracked && strings.HasPrefix(name, "refs/heads/") && tracking != ref && p.repo.Resolve(ref.Commit) == "" {
+				known = append(known, tracking.Commit)
+			}
+		}
+		lists = append(lists, known)
 	}
-	return err
+	if lists != nil {
+		return lists
+	}
+	var known []string
+	for name, ref := range p.refs {
+		if strings.HasPrefix(name, "refs/remotes/") {
+			known = append(known, ref.Commit)
+		}
+	}
+	return [][]string{known}
 }
 
 // dotenvsAt lists a commit's .env files in the toolkit's folder and above it, which are all pushed with it.
@@ -78,7 +132,7 @@ func (p *Plan) dotenvsAt(commit string) (files []string) {
 	for folder := p.folder; ; folder = path.Dir(folder) {
 		entries, _ := committed.ReadDir(folder)
 		for _, entry := range entries {
-			if isDotenv(entry) {
+			if entry.Type().IsRegular() && isDotenv(entry.Name()) {
 				files = append(files, path.Join(folder, entry.Name()))
 			}
 		}
@@ -88,59 +142,9 @@ func (p *Plan) dotenvsAt(commit string) (files []string) {
 	}
 }
 
-func (p *Plan) warnOfEarlierSecrets() {
-	const most = 100
-	for _, commit := range p.repo.CommitsSince(p.remoteRefs["refs/heads/"+p.Branch].Commit, p.Base, most) {
-		if files := p.dotenvsAt(commit); len(files) > 0 {
-			p.Warnings = append(p.Warnings, fmt.Sprintf("%s is still in the commit %.8s, which is pushed too; revoke "+
-				"its keys, or rewrite that commit first", files[0], commit))
-			return
-		}
-	}
-}
-
 // isDotenv passes over the files that people commit on purpose, such as .envrc and .env.defaults.
-func isDotenv(entry fs.DirEntry) bool {
-	name := strings.ToLower(entry.Name())
-	return entry.Type().IsRegular() && secretfile.Is(name) && strings.Contains(name, ".env") &&
+func isDotenv(name string) bool {
+	name = strings.ToLower(name)
+	return secretfile.Is(name) && strings.Contains(name, ".env") &&
 		!words.ContainsAny(name, ".envrc", "example", "sample", "template", "tmpl", "dist", "default")
-}
-
-// allowsSecret reports whether a line, in any kind of file, has an ignore[...] that names the rule.
-func allowsSecret(line string) bool {
-	return regexp.MustCompile(`ignore\[([^\]]*,)?\s*` + secretRule + `\s*[,\]]`).MatchString(line)
-}
-
-// writtenKeys gives the lines that hold one of the toolkit's own keys, a well-known service's or a private key.
-func writtenKeys(file []byte, own secrets.Swaps) map[int]string {
-	if bytes.IndexByte(file, 0) >= 0 {
-		return nil
-	}
-	found, text := map[int]string{}, string(file)
-	number := 0
-	for line := range strings.Lines(text) {
-		number++
-		parts := strings.FieldsFunc(line, func(r rune) bool {
-			return strings.ContainsRune(" \t\r\n\"'`=:,;?&()[]{}<>", r)
-		})
-		what := ""
-		if key := own.Found(line); key != "" {
-			what = "the real value of " + key + " is written there"
-		} else if opensPrivateKey(line, text) || slices.ContainsFunc(parts, secrets.IsServiceKey) {
-			what = "a key is written there"
-		}
-		if what != "" && !allowsSecret(line) {
-			found[number] = what
-		}
-		text = text[len(line):]
-	}
-	return found
-}
-
-// opensPrivateKey reports whether a private key starts on the first line of a text, also within a string of JSON.
-func opensPrivateKey(line, text string) bool {
-	const label = "PRIVATE KEY-----"
-	i := strings.Index(line, label)
-	return i >= 0 && strings.Contains(line[:i], "BEGIN") &&
-		regexp.MustCompile(`^(?:\s|\\+[rn]|["'])*[\w+/\\]{40}`).MatchString(text[i+len(label):])
 }

@@ -3,6 +3,7 @@ package plain
 
 import (
 	"io/fs"
+	"path"
 	"slices"
 
 	"toolkit/internal/framework"
@@ -32,9 +33,13 @@ var Framework = (&functiontools.Spec{
 var takenStems = []string{"setup", "conftest", "requests", "httpx", "aiohttp"}
 
 func place(source *framework.Source, draft framework.Draft) framework.Placement {
-	_, err := fs.Stat(source.Files, draft.Name)
-	if err == nil || python.IsStandardModule(draft.Name) || slices.Contains(takenStems, draft.Name) {
-		return framework.Placement{File: draft.Name + "_tool.py", Listed: true}
+	stem := draft.Name
+	if draft.InPackage {
+		stem = path.Join(draft.Beside, stem)
 	}
-	return framework.Placement{File: draft.Name + ".py", Listed: true}
+	_, err := fs.Stat(source.Files, stem)
+	if err == nil || python.IsStandardModule(draft.Name) || slices.Contains(takenStems, draft.Name) {
+		stem += "_tool"
+	}
+	return framework.Placement{File: stem + ".py", Listed: true}
 }

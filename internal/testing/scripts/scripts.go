@@ -37,6 +37,7 @@ func Params(folder, binary string, variables ...string) testscript.Params {
 			"needs": needs, "slow": slow, "only": onlyPrograms, "json": jsonField, "put": put, "swap": swap,
 			"exits": exits, "await": awaitFile, "gone": gone, "listening": listening,
 			"serve": weatherServer, "service": recordingServer, "gitserver": gitServer, "model": modelServer,
+			"sshd": sshServer,
 		},
 	}
 }
