@@ -2,6 +2,7 @@ package installed
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -87,11 +88,7 @@ func (r renewal) replaceWith(commit string) (notes []string, err error) {
 			}
 			notes = append(notes, fmt.Sprintf("%s was not as installed, and is now %s", obstacle, name))
 		}
-		content, err := os.ReadFile(own)
-		if err == nil {
-			err = r.apply(change{file: file, after: content, isExecutable: isExecutable(own)})
-		}
-		if err != nil {
+		if err := r.place(commit, file); err != nil {
 			return nil, err
 		}
 	}
@@ -110,7 +107,8 @@ func (r renewal) removeAllBut(wanted []string) error {
 			if isWanted || !exists(filepath.Join(r.live(), file)) || r.obstacleTo(file) != "" {
 				continue
 			}
-			if err := r.apply(change{file: file}); err != nil {
+			r.dropBytecode(file)
+			if err := put(r.live(), change{file: file}); err != nil {
 				return err
 			}
 		}
@@ -142,12 +140,28 @@ func (r renewal) isInVersion(full, file, except string) bool {
 	})
 }
 
-func (r renewal) apply(c change) error {
-	// Python takes bytecode to be current if its source has the same size, and was written in the same second.
-	if path.Ext(c.file) == ".py" {
-		_ = os.RemoveAll(filepath.Join(r.live(), path.Dir(c.file), "__pycache__"))
+// place gives the live folder a version's file. The draft is written elsewhere, since one that a killed install left
+// there would pass for data.
+func (r renewal) place(commit, file string) error {
+	own, placed := filepath.Join(r.shipped(commit), file), filepath.Join(r.live(), file)
+	content, err := os.ReadFile(own)
+	if err != nil {
+		return err
 	}
-	return put(r.live(), c)
+	draft := change{file: randomName(), after: content, isExecutable: isExecutable(own)}
+	if err := errors.Join(put(r.version(commit), draft), os.MkdirAll(filepath.Dir(placed), 0o777)); err != nil {
+		return err
+	}
+	r.dropBytecode(file)
+	return os.Rename(filepath.Join(r.version(commit), draft.file), placed)
+}
+
+// dropBytecode is needed since Python takes bytecode to be current if its source has the same size, and was written in
+// the same second.
+func (r renewal) dropBytecode(file string) {
+	if path.Ext(file) == ".py" {
+		_ = os.RemoveAll(filepath.Join(r.live(), path.Dir(file), "__pycache__"))
+	}
 }
 
 func setAside(file string) (renamed string, err error) {
