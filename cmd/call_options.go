@@ -25,6 +25,8 @@ type callOptions struct {
 	timeout string
 	set     []string
 	flags   *pflag.FlagSet
+	// sparesData keeps even live calls from an installed toolkit's data.
+	sparesData bool
 }
 
 func (o *callOptions) addFlags(flags *pflag.FlagSet) {
@@ -77,7 +79,7 @@ func (a *app) completeOptions(w *workspace.Workspace, options *callOptions) (err
 	if err := a.checkSandbox(w.Manifest, options); err != nil {
 		return err
 	}
-	if options.Root, err = a.callFolder(w, options.Live); err != nil {
+	if options.Root, err = a.callFolder(w, options.Live && !options.sparesData); err != nil {
 		return err
 	}
 	if options.EnvFile != "" && !options.Live {
@@ -96,6 +98,10 @@ func (a *app) completeOptions(w *workspace.Workspace, options *callOptions) (err
 func (a *app) callFolder(w *workspace.Workspace, live bool) (string, error) {
 	folder, notes, err := w.CallFolder(live)
 	a.noteAll(notes)
+	// Whoever names the folder may have changed a file in it, and would expect that to count.
+	if w.Installed != nil && w.InstalledAs == "" && !live {
+		a.note("%s is installed, so this runs in a copy of it, without its data or any edits", w.Installed.Name)
+	}
 	return folder, err
 }
 

@@ -69,14 +69,11 @@ func (a *app) test(flags *pflag.FlagSet, pattern string, options *testOptions) e
 	if err != nil {
 		return err
 	}
-	if err := a.completeOptions(w, &options.callOptions); err != nil {
-		return err
-	}
 	if w.Installed != nil && options.update {
 		return notInInstalled("--update")
 	}
-	// Even live cases are no reason to change an installed toolkit's data.
-	if options.Root, err = a.callFolder(w, false); err != nil {
+	options.sparesData = true
+	if err := a.completeOptions(w, &options.callOptions); err != nil {
 		return err
 	}
 	if err := a.loadGaps(w, options.Options); err != nil {

@@ -72,7 +72,8 @@ func (a *app) tui(flags *pflag.FlagSet, name, directory string, options *callOpt
 	}
 	reopen = reloading(reopen, options.Options)
 	work := tuibackend.New(tuibackend.Source{Root: first.Root, Show: first.Show, Directory: directory,
-		InstalledAs: first.InstalledAs, CallFolder: first.CallFolder, Load: func() (*discover.Tree, []*spec.Tool, error) {
+		InstalledAs: first.InstalledAs, IsInstalled: first.Installed != nil, CallFolder: first.CallFolder,
+		Load: func() (*discover.Tree, []*spec.Tool, error) {
 			w, err := reopen()
 			if err != nil {
 				return nil, nil, err

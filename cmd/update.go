@@ -74,7 +74,7 @@ func (a *app) update(names []string, request installed.Request) error {
 
 func (a *app) updateOne(ctx context.Context, toolkit installed.Found, request installed.Request) (spec.Object, error) {
 	a.err.Status("fetching " + toolkit.Name)
-	result, isPinned, err := installed.Update(ctx, toolkit.Toolkit, request)
+	result, isPinned, err := installed.Update(ctx, toolkit, request)
 	a.err.Status("")
 	say := func(style console.Style, format string, args ...any) {
 		if !a.wantsJSON() {
@@ -95,8 +95,8 @@ func (a *app) updateOne(ctx context.Context, toolkit installed.Found, request in
 	say(console.Green, "Updated %s from %s to %s", toolkit.Name, versionOf(toolkit.Toolkit), versionOf(result.Toolkit))
 	a.noteAll(result.Notes)
 	if len(result.Errors) > 0 {
-		a.note("it has %s; see: toolkit lint %s", words.Count(len(result.Errors), "lint error"),
-			shell.Quote(result.Name+"/"))
+		a.note("it has %s, counting any that its author has silenced; see: toolkit lint %s",
+			words.Count(len(result.Errors), "lint error"), shell.Quote(result.Name+"/"))
 	}
 	a.noteOutdatedHosts(result)
 	return installDocument(result).With("status", "updated"), nil

@@ -84,8 +84,8 @@ func install(ctx context.Context, from *source, request Request) (*Result, error
 		return nil, err
 	}
 	if request.name != "" && r.Name != request.name {
-		return nil, fault.New(fault.Refused, "%s is named %s at %s, so it was not updated\nInstall that beside it: %s",
-			request.name, r.Name, r.Ref, Command(r.Source, r.Path))
+		return nil, fault.New(fault.Refused, "%s is named %s at %s, so it was not updated\n"+
+			"Install that beside it, with data of its own: %s", request.name, r.Name, r.Ref, Command(r.Source, r.Path))
 	}
 	if request.Warn != nil {
 		for _, warning := range r.Warnings {

@@ -2,6 +2,7 @@ package installed
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -89,15 +90,15 @@ func Use(reference string) (*Found, error) {
 	return use(func(f Found) bool { return strings.HasPrefix(reference, f.Name+"/") })
 }
 
-// UseFolder is Use for the toolkit whose Root holds a folder. within is the folder's path from there.
-func UseFolder(folder string) (found *Found, within string, err error) {
-	folder, _ = filepath.EvalSymlinks(folder)
-	if !strings.Contains(filepath.ToSlash(folder), "/copies/") {
+// UsePath is Use for the toolkit whose Root holds a file or folder. within is the path to that from there.
+func UsePath(path string) (found *Found, within string, err error) {
+	path, _ = filepath.EvalSymlinks(path)
+	if !strings.Contains(filepath.ToSlash(path), "/copies/") {
 		return nil, "", nil
 	}
 	found, err = use(func(f Found) bool {
 		root, _ := filepath.EvalSymlinks(f.Root)
-		within, _ = filepath.Rel(root, folder)
+		within, _ = filepath.Rel(root, path)
 		return filepath.IsLocal(within)
 	})
 	return found, within, err
@@ -167,16 +168,21 @@ func (x *index) renewForCall(t *Toolkit) (notes []string, err error) {
 func (f Found) MockedFolder() (folder string, notes []string, err error) {
 	folder = f.store.mocked(f.Commit)
 	write := func(draft string) error { return os.CopyFS(draft, os.DirFS(f.Code())) }
+	remedy := "toolkit update " + shell.Quote(f.Name)
 	if !f.knowsShipped() {
 		write = func(draft string) error { return copyWithoutSecrets(f.Root, draft) }
-		notes = []string{"mocked calls start from a copy of " + f.Name + " with its data, until you run: " +
-			Command(f.Source, f.Path) + " --ref " + shell.Quote(f.Ref)}
+		notes = []string{"mocked calls start from a copy of " + f.Name + " with its data, until you run: " + remedy}
 	}
 	if exists(folder) {
 		return folder, nil, nil
 	}
 	// The lock keeps a sweep from the draft.
-	if err := withIndex(false, func(*index) error { return f.store.fill(folder, write) }); err != nil {
+	err = withIndex(false, func(*index) error { return f.store.fill(folder, write) })
+	if errors.Is(err, scratch.ErrTooLarge) {
+		return "", nil, fault.New(fault.Environment, "%s cannot be copied with its data for a mocked call: %v\n"+
+			"To tell its files from its data, run: %s", f.Name, err, remedy)
+	}
+	if err != nil {
 		return "", nil, writeError(err)
 	}
 	return folder, notes, nil

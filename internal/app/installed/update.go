@@ -1,6 +1,7 @@
 package installed
 
 import (
+	"cmp"
 	"context"
 	"path"
 
@@ -9,39 +10,48 @@ import (
 
 // Update installs what has come after a toolkit's version: a newer release, or the head of its branch. If nothing has,
 // the Result is nil, and pinned says whether it was installed at a commit, or at a tag that is no release.
-func Update(ctx context.Context, t *Toolkit, request Request) (r *Result, pinned bool, err error) {
-	from, err := openSource(ctx, Wanted{Source: t.Source, Path: t.Path})
+func Update(ctx context.Context, current Found, request Request) (r *Result, pinned bool, err error) {
+	from, err := openSource(ctx, Wanted{Source: current.Source, Path: current.Path})
 	if err != nil {
 		return nil, false, err
 	}
 	defer from.Close()
-	ref := t.Ref
-	_, isBranch := from.Refs["refs/heads/"+t.Ref]
-	_, isTag := from.Refs["refs/tags/"+t.Ref]
-	switch version := git.TagVersion(t.Ref, path.Dir(t.Ref)); {
-	case t.Unreleased:
-		ref = ""
-	case isBranch && !isTag:
-	case version != nil:
-		ref = from.releaseAfter(git.Release{Version: version, Tag: t.Ref})
-		if ref == "" {
-			return nil, false, nil
+	ref, pinned := from.refToFollow(current.Toolkit)
+	isCurrent := pinned || ref == current.Ref && (from.commitOf(ref) == current.Commit || from.isRelease(ref))
+	if !isCurrent {
+		if err := from.download(ctx, ref); err != nil {
+			return nil, false, err
 		}
-	case isTag || t.Ref == t.Commit:
-		return nil, true, nil
+		isCurrent = from.Ref == current.Ref && from.Commit == current.Commit
 	}
-	if ref == t.Ref && from.commitOf(ref) == t.Commit {
-		return nil, false, nil
+	if isCurrent {
+		// If this fails, mocked calls go on starting from a copy of the data.
+		_ = current.recoverShipped(ctx, from.Address)
+		return nil, pinned, nil
 	}
-	if err := from.download(ctx, ref); err != nil {
-		return nil, false, err
-	}
-	if from.Ref == t.Ref && from.Commit == t.Commit {
-		return nil, false, nil
-	}
-	request.name = t.Name
+	request.name = current.Name
 	r, err = install(ctx, from, request)
 	return r, false, err
+}
+
+// refToFollow gives the ref to update a toolkit to, where "" is the newest release or else the default branch.
+func (s *source) refToFollow(t *Toolkit) (ref string, pinned bool) {
+	_, isTag := s.Refs["refs/tags/"+t.Ref]
+	switch {
+	case t.Unreleased:
+		return "", false
+	case s.isRelease(t.Ref):
+		current := git.Release{Version: git.TagVersion(t.Ref, path.Dir(t.Ref)), Tag: t.Ref}
+		return cmp.Or(s.releaseAfter(current), t.Ref), false
+	}
+	return t.Ref, isTag || t.Ref == t.Commit
+}
+
+// isRelease reports whether a ref is named as a release and is no branch. Its tag may have been deleted.
+func (s *source) isRelease(ref string) bool {
+	_, isBranch := s.Refs["refs/heads/"+ref]
+	_, isTag := s.Refs["refs/tags/"+ref]
+	return git.TagVersion(ref, path.Dir(ref)) != nil && (isTag || !isBranch)
 }
 
 // releaseAfter gives the tag of the newest release after one, or "". Only a pre-release is followed by another.

@@ -28,7 +28,9 @@ type Source struct {
 	Show func(file string) string
 	// Directory is the -C that was given, or "".
 	Directory string
-	// InstalledAs is the name of an installed toolkit, which is not written to, or "".
+	// IsInstalled is set for an installed toolkit, which takes no cases or recordings.
+	IsInstalled bool
+	// InstalledAs is its name, if that is how it was found, or "".
 	InstalledAs string
 	// CallFolder, if set, gives the folder in which calls run, in place of Root.
 	CallFolder func(live bool) (folder string, notes []string, err error)
@@ -188,7 +190,7 @@ func (s Setup) Settings() (exec.Settings, error) {
 
 // SaveCase writes a call that was made with the setup as a test case, and returns notes on that.
 func (t *Tester) SaveCase(setup Setup, name string, result *exec.Result) ([]string, error) {
-	if t.InstalledAs != "" {
+	if t.IsInstalled {
 		return nil, errors.New("an installed toolkit is replaced by its next version; clone its repository, and work there")
 	}
 	draft := testsuite.Draft{

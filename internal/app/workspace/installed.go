@@ -7,6 +7,7 @@ import (
 
 	"toolkit/internal/app/installed"
 	"toolkit/internal/base/fault"
+	"toolkit/internal/base/shell"
 	"toolkit/internal/tool/toolname"
 )
 
@@ -41,6 +42,27 @@ func locateInstalled(reference string) (*Workspace, error) {
 			"See those that are with: toolkit list --installed", reference)
 	}
 	return installedWorkspace(found), nil
+}
+
+// installedAdvice is for a path that is not there, and may have been meant as an installed toolkit's name.
+func installedAdvice(path string) string {
+	if _, err := installed.Named(path); err != nil {
+		return ""
+	}
+	return "\nFor the installed toolkit, write " + shell.Quote(path+"/")
+}
+
+// findInstalled sets Installed, if the path that the workspace was located by is in an installed toolkit. Root then
+// moves down to that toolkit if it is above it, where mocked calls would reach the data.
+func (w *Workspace) findInstalled(path string) (err error) {
+	if w.Installed, w.withinInstalled, err = installed.UsePath(w.Root); w.Installed != nil || err != nil {
+		return err
+	}
+	found, within, err := installed.UsePath(path)
+	if found != nil {
+		w.Installed, w.Root, w.Part = found, found.Root, filepath.ToSlash(within)
+	}
+	return err
 }
 
 func installedWorkspace(found *installed.Found) *Workspace {

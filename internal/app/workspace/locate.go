@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"toolkit/internal/app/installed"
 	"toolkit/internal/base/fault"
 	"toolkit/internal/data/baseline"
 	"toolkit/spec"
@@ -25,7 +24,7 @@ func Locate(reference string) (*Workspace, error) {
 	}
 	info, err := os.Stat(full)
 	if err != nil {
-		return nil, fault.New(fault.Usage, "cannot read %s: %v", path, errors.Unwrap(err))
+		return nil, fault.New(fault.Usage, "cannot read %s: %v%s", path, errors.Unwrap(err), installedAdvice(path))
 	}
 	root, err := findRoot(full, info.IsDir())
 	if err != nil {
@@ -39,8 +38,7 @@ func Locate(reference string) (*Workspace, error) {
 		part = "."
 	}
 	w := &Workspace{Root: root, Part: filepath.ToSlash(part), Symbol: symbol}
-	w.Installed, w.withinInstalled, err = installed.UseFolder(root)
-	return w, err
+	return w, w.findInstalled(full)
 }
 
 // findRoot gives the nearest folder at or above a path that has a manifest, else the nearest with a lint baseline.

@@ -64,7 +64,7 @@ type liveDialog struct{}
 func (liveDialog) handleKey(m *model, pressed tea.KeyMsg) {
 	m.dialog = nil
 	switch {
-	case key.Matches(pressed, keyRecord) && m.Tester.InstalledAs != "":
+	case key.Matches(pressed, keyRecord) && m.Tester.IsInstalled:
 		m.notify("An installed toolkit takes no recordings. Still in mock mode.")
 	case key.Matches(pressed, keyYes, keyRecord):
 		m.setMode(true, key.Matches(pressed, keyRecord))
