@@ -53,6 +53,7 @@ func (b *checkedBody) next() ([]byte, error) {
 	}
 	b.link.noteRetry(retry)
 	b.link.received.add(data)
+	b.link.log.addEvent(data)
 	return text, err
 }
 

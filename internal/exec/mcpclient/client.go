@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"strings"
 	"sync"
 	"time"
@@ -16,12 +15,6 @@ import (
 	"toolkit/internal/base/parallel"
 	"toolkit/internal/data/secrets"
 	"toolkit/internal/exec"
-)
-
-const (
-	maxLogs = 1 << 20
-	// logsGrace is for what a server printed just before it answered, which comes by another pipe.
-	logsGrace = 10 * time.Millisecond
 )
 
 // Client is the remote executor. It connects when it is first used, and again after the server has failed. It must be
@@ -35,6 +28,8 @@ type Client struct {
 
 	mutex      sync.Mutex
 	connection *connection
+	// skipsLogLevel is set once asking for logs has broken a connection.
+	skipsLogLevel bool
 }
 
 // Close ends the server, if we started it. The Client can still be used, and then connects again.
@@ -62,6 +57,28 @@ func (c *Client) open(ctx context.Context) error {
 	return nil
 }
 
+// openForCalls also asks for what a server sends beside its answers, which a list can do without.
+func (c *Client) openForCalls(ctx context.Context) error {
+	if err := c.open(ctx); err != nil || c.connection.takesCalls {
+		return err
+	}
+	server := c.connection
+	if !c.skipsLogLevel && server.askForLogs(ctx) != nil {
+		server.close(0)
+		c.connection = nil
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		c.skipsLogLevel = true
+		return c.openForCalls(ctx)
+	}
+	if server.link != nil && (c.Ask != nil || server.declaresLogs()) {
+		server.link.startListening()
+	}
+	server.takesCalls = true
+	return nil
+}
+
 // dropConnection gives up the connection after a request has failed.
 func (c *Client) dropConnection(ctx context.Context, err error, when string) error {
 	lost := c.connection
@@ -83,8 +100,7 @@ func (*Client) Describe(_ context.Context, request exec.Request) (*exec.Result, 
 	return &exec.Result{OK: true, Evidence: exec.Evidence{Built: true, Described: request.Tool}}, nil
 }
 
-// Call gives a failure of the call or of the server as a result. Request.Logs gets what a server that we started prints
-// meanwhile.
+// Call gives a failure of the call or of the server as a result. Request.Logs gets what the server logs meanwhile.
 func (c *Client) Call(ctx context.Context, request exec.Request) (*exec.Result, error) {
 	if request.ReadOnly {
 		return nil, exec.ErrNeedsTurn // Nothing can keep a server from changing things.
@@ -92,20 +108,21 @@ func (c *Client) Call(ctx context.Context, request exec.Request) (*exec.Result, 
 	name := request.Tool.ModelName
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	if err := c.open(ctx); err != nil {
+	if err := c.openForCalls(ctx); err != nil {
 		return nil, err
 	}
 	server := c.connection
 	server.mask = server.mask.With(secrets.NewMask(request.Hidden...)...)
-	stopListening := server.keepLogs(request.Logs)
+	server.log.start(request.Logs, server.mask)
 	limited, end := server.interview.begin(ctx, c.Timeout, c.Ask, server.mask)
 	started := time.Now()
 	server.received.start()
-	decoded, err := server.session.CallTool(limited, &mcp.CallToolParams{Name: name, Arguments: request.Arguments})
+	params := &mcp.CallToolParams{Meta: server.callMeta(), Name: name, Arguments: request.Arguments}
+	decoded, err := server.session.CallTool(limited, params)
 	timedOut := context.Cause(limited)
 	end()
 	answer, err := server.received.result("content", decoded, err)
-	elapsed, printed := time.Since(started), stopListening()
+	elapsed, printed := time.Since(started), server.stopLog()
 	var result *exec.Result
 	refusal := serverError(err)
 	if err == nil {
@@ -142,21 +159,4 @@ func serverError(err error) *jsonrpc.Error {
 
 func reasonOf(refusal *jsonrpc.Error) string {
 	return strings.TrimSpace(fmt.Sprintf("%s %.2000s", refusal.Message, strings.TrimPrefix(string(refusal.Data), "null")))
-}
-
-func (c *connection) keepLogs(out io.Writer) (stop func() string) {
-	if c.process == nil {
-		return func() string { return "" }
-	}
-	var kept strings.Builder
-	c.process.listen(func(line string) {
-		if kept.Len() < maxLogs {
-			fmt.Fprintln(io.MultiWriter(&kept, cmp.Or(out, io.Discard)), c.mask.Text(line))
-		}
-	})
-	return func() string {
-		time.Sleep(logsGrace)
-		c.process.listen(nil)
-		return kept.String()
-	}
 }

@@ -26,10 +26,13 @@ type connection struct {
 	target    Target
 	mask      secrets.Swaps
 	received  transcript
+	log       callLog
 	interview interview
 	process   *process
 	link      *httpLink
 	session   *mcp.ClientSession
+	// takesCalls is set once it has been prepared for the first.
+	takesCalls bool
 }
 
 // connect tries the newer revision, which the SDK gives up for the handshake when a server refuses it.
@@ -68,12 +71,12 @@ func attempt(
 	c = &connection{target: target, mask: target.mask()}
 	var transport mcp.Transport
 	if target.URL != "" {
-		c.link = newHTTPLink(target, &c.received)
-		transport = c.link.transport(sse, owner.Ask != nil)
-	} else if c.process, err = startProcess(target, &c.received); err != nil {
+		c.link = newHTTPLink(target, &c.received, &c.log)
+		transport = c.link.transport(sse)
+	} else if c.process, err = startProcess(target, &c.received, &c.log); err != nil {
 		return nil, err
 	} else {
-		transport = c.process.Lines
+		transport = loggedLines{c.process.Lines, &c.log}
 	}
 	limited, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
@@ -91,6 +94,10 @@ func attempt(
 		c.close(0)
 	}
 	return c, err
+}
+
+func (c *connection) hasHandshake() bool {
+	return c.session.InitializeResult().ProtocolVersion <= lastWithHandshake
 }
 
 func (c *connection) mayAcceptHandshake(err error) bool {

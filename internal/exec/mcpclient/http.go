@@ -15,11 +15,15 @@ import (
 type httpLink struct {
 	target   Target
 	received *transcript
+	log      *callLog
 	// isStreamable is false for the older transport, SSE.
 	isStreamable bool
 	// ctx is the session's, and ends an SSE stream.
 	ctx  context.Context
 	stop context.CancelFunc
+	// wanted is closed when the server's own stream is to be opened, and answered when it has been, or cannot be.
+	wanted, answered chan struct{}
+	answerOnce       sync.Once
 
 	mutex sync.Mutex
 	// failure is why the last request got no response. Otherwise status and contentType are that response's.
@@ -31,24 +35,25 @@ type httpLink struct {
 	// retry is the last such field of any event.
 	retry             string
 	failedResumptions int
+	// mayListen is set if the revision and transport have a stream of the server's own, and listening once that is open.
+	mayListen, listening bool
 }
 
-func newHTTPLink(target Target, received *transcript) *httpLink {
-	w := &httpLink{target: target, received: received}
+func newHTTPLink(target Target, received *transcript, log *callLog) *httpLink {
+	w := &httpLink{target: target, received: received, log: log}
+	w.wanted, w.answered = make(chan struct{}), make(chan struct{})
 	w.ctx, w.stop = context.WithCancel(context.WithValue(context.Background(), sessionKey{}, true))
 	return w
 }
 
-// transport opens a stream for the server's own requests only if listens is set.
-func (w *httpLink) transport(sse, listens bool) mcp.Transport {
+func (w *httpLink) transport(sse bool) mcp.Transport {
 	client := &http.Client{Transport: w}
 	if sse {
 		return openEnded{&mcp.SSEClientTransport{Endpoint: w.target.URL, HTTPClient: client, MaxEventSize: maxMessage}, w}
 	}
 	w.isStreamable = true
 	return openEnded{&mcp.StreamableClientTransport{
-		Endpoint: w.target.URL, HTTPClient: client, DisableStandaloneSSE: !listens, MaxRetries: maxResumptions,
-		MaxEventSize: maxMessage,
+		Endpoint: w.target.URL, HTTPClient: client, MaxRetries: maxResumptions, MaxEventSize: maxMessage,
 	}, w}
 }
 

@@ -17,7 +17,7 @@ const (
 	maxResumptions = 10_000
 	// maxFailedResumptions in a row mean that the server has gone.
 	maxFailedResumptions = 3
-	// listenLimit is how long connecting waits for the server's own stream. Some send no header until they have an event.
+	// listenLimit is how long a call waits for the server's own stream. Some send no header until they have an event.
 	listenLimit = time.Second
 )
 
@@ -68,29 +68,59 @@ func (w *httpLink) continued(request *http.Request, response *http.Response) *ch
 	return body
 }
 
-// listen opens the stream on which a server may ask us something. Calls can do without it, so where the server has none,
-// the SDK gets one that stays silent.
+// listen gives the stream on which a server may ask or log something. It is silent until startListening, and stays so
+// where the server has none, since calls can do without it.
 func (w *httpLink) listen(request *http.Request) *http.Response {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	w.mayListen = true
 	events, sink := io.Pipe()
-	answered := make(chan struct{})
 	go func() {
 		defer func() { _ = sink.Close() }()
-		response, err := w.open(request)
-		close(answered)
-		if err == nil {
-			defer func() { _ = response.Body.Close() }()
+		select {
+		case <-w.wanted:
+			w.copyOwnStream(sink, request)
+		case <-request.Context().Done():
 		}
-		if err != nil || response.StatusCode != http.StatusOK || !isStream(response) {
-			<-request.Context().Done()
-			return
-		}
-		_, _ = io.Copy(sink, w.continued(request, response))
 	}()
-	select {
-	case <-answered:
-	case <-time.After(listenLimit):
-	}
 	return standIn(request, http.StatusOK, events)
+}
+
+func (w *httpLink) copyOwnStream(sink io.Writer, request *http.Request) {
+	response, err := w.open(request)
+	if err == nil {
+		defer func() { _ = response.Body.Close() }()
+	}
+	isOpen := err == nil && response.StatusCode == http.StatusOK && isStream(response)
+	w.mutex.Lock()
+	w.listening = isOpen
+	w.mutex.Unlock()
+	w.answerOnce.Do(func() { close(w.answered) })
+	if !isOpen {
+		<-request.Context().Done()
+		return
+	}
+	_, _ = io.Copy(sink, w.continued(request, response))
+}
+
+// startListening is called at most once.
+func (w *httpLink) startListening() {
+	close(w.wanted)
+	w.mutex.Lock()
+	mayListen := w.mayListen
+	w.mutex.Unlock()
+	if mayListen {
+		select {
+		case <-w.answered:
+		case <-time.After(listenLimit):
+		}
+	}
+}
+
+func (w *httpLink) isListening() bool {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	return w.listening
 }
 
 func standIn(request *http.Request, code int, body io.ReadCloser) *http.Response {

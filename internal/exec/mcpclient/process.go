@@ -38,9 +38,7 @@ type process struct {
 	// drained is closed at the end of its standard error.
 	drained chan struct{}
 
-	mutex sync.Mutex
-	// printed gets each line of that, and may be nil.
-	printed   func(line string)
+	mutex     sync.Mutex
 	lastLines []string
 	junk      string
 	junkLines int
@@ -74,7 +72,7 @@ func findProgram(target Target) string {
 	return name
 }
 
-func startProcess(target Target, received *transcript) (*process, error) {
+func startProcess(target Target, received *transcript, log *callLog) (*process, error) {
 	p := &process{command: commandOf(target), drained: make(chan struct{})}
 	theirs, ours, err := proctree.Pipes(p.command)
 	p.pipes = ours
@@ -100,7 +98,7 @@ func startProcess(target Target, received *transcript) (*process, error) {
 	p.Lines = &mcpwire.Lines{
 		In: io.TeeReader(ours[1], received), Out: ours[0], Limit: maxMessage, OnInvalidLine: p.noteJunk,
 	}
-	go p.readErrors(ours[2])
+	go p.readErrors(ours[2], log)
 	go func() {
 		// A child of the server may hold its output open after it has died.
 		<-p.tree.Exited
@@ -109,7 +107,7 @@ func startProcess(target Target, received *transcript) (*process, error) {
 	return p, nil
 }
 
-func (p *process) readErrors(pipe io.Reader) {
+func (p *process) readErrors(pipe io.Reader, log *callLog) {
 	defer close(p.drained)
 	for reader := bufio.NewReaderSize(pipe, 64<<10); ; {
 		line, _, err := reader.ReadLine()
@@ -118,17 +116,9 @@ func (p *process) readErrors(pipe io.Reader) {
 		}
 		p.mutex.Lock()
 		p.lastLines = append(p.lastLines[max(len(p.lastLines)-keptLines+1, 0):], string(line))
-		if p.printed != nil {
-			p.printed(string(line))
-		}
 		p.mutex.Unlock()
+		log.addLine(string(line))
 	}
-}
-
-func (p *process) listen(printed func(line string)) {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	p.printed = printed
 }
 
 func (p *process) noteJunk(line []byte, why error) error {

@@ -22,26 +22,36 @@ type message struct {
 	Params struct{ Cursor *string }
 }
 
-// scripted starts a server that does the handshake, and leaves the rest to a function, one request at a time.
-func scripted(t *testing.T, handle func(http.ResponseWriter, *http.Request, message)) string {
-	var mutex sync.Mutex
-	web := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+type script func(http.ResponseWriter, *http.Request, message)
+
+// withHandshake leaves all else to a script.
+func withHandshake(capabilities string, handle script) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
 		var got message
 		body, _ := io.ReadAll(r.Body)
 		_ = json.Unmarshal(body, &got)
 		switch {
 		case got.Method == "initialize":
-			reply(w, got, `"result": {"protocolVersion": "2025-11-25", "capabilities": {}, "serverInfo": {"name": "s"}}`)
+			reply(w, got, `"result": {"protocolVersion": "2025-11-25", "capabilities": {`+capabilities+
+				`}, "serverInfo": {"name": "s"}}`)
 		case got.Method == "server/discover":
 			reply(w, got, `"error": {"code": -32601, "message": "Method not found"}`)
 		case strings.HasPrefix(got.Method, "notifications/"):
 			w.WriteHeader(http.StatusAccepted)
 		default:
-			mutex.Lock()
-			defer mutex.Unlock()
-			w.Header().Set("Content-Type", "text/event-stream")
 			handle(w, r, got)
 		}
+	}
+}
+
+// scripted starts such a server, which takes one request at a time.
+func scripted(t *testing.T, handle script) string {
+	var mutex sync.Mutex
+	web := httptest.NewServer(withHandshake("", func(w http.ResponseWriter, r *http.Request, got message) {
+		mutex.Lock()
+		defer mutex.Unlock()
+		w.Header().Set("Content-Type", "text/event-stream")
+		handle(w, r, got)
 	}))
 	t.Cleanup(web.Close)
 	return web.URL
