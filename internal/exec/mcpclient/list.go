@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 
@@ -32,9 +33,15 @@ func (c *Client) List(ctx context.Context) (Listing, error) {
 	if err := c.open(ctx); err != nil {
 		return Listing{}, err
 	}
-	tools, notes, err := c.allPages(ctx)
+	refused := map[string]bool{}
+	tools, notes, err := c.allPages(ctx, refused)
 	if err != nil {
 		return Listing{}, err
+	}
+	tools = slices.DeleteFunc(tools, func(tool any) bool { return refused[objectOf(tool).Text("name")] })
+	for _, name := range slices.Sorted(maps.Keys(refused)) {
+		notes = append(notes, fmt.Sprintf("the tool %q is left out, as every client over HTTP must leave it out: "+
+			"an x-mcp-header must be a header's name, used once, on a string, an integer or a boolean", name))
 	}
 	var document limitedText
 	if bounded.WriteIndented(&document, c.connection.mask.JSON(jsondata.Encode(map[string]any{"tools": tools}))) != nil {
@@ -51,13 +58,13 @@ func (c *Client) List(ctx context.Context) (Listing, error) {
 
 // allPages follows an empty cursor like any other. But many servers send one to mean that there is no more, and then
 // start again or refuse it, which ends the list.
-func (c *Client) allPages(ctx context.Context) (tools []any, notes []string, err error) {
+func (c *Client) allPages(ctx context.Context, refused map[string]bool) (tools []any, notes []string, err error) {
 	tools = []any{}
 	followed, names := map[string]bool{}, map[string]bool{}
 	isNew := func(tool any) bool { return !names[objectOf(tool).Text("name")] }
 	size, values := 0, 0
 	for cursor, pages := "", 1; ; pages++ {
-		page, next, err := c.page(ctx, cursor)
+		page, next, err := c.page(ctx, cursor, refused)
 		if refusal := serverError(err); refusal != nil && cursor == emptyCursor {
 			return tools, []string{c.connection.mask.Text(fmt.Sprintf(
 				"the server sent an empty nextCursor and then refused it (%.200s), so its list is taken to end there",
@@ -89,8 +96,11 @@ func (c *Client) allPages(ctx context.Context) (tools []any, notes []string, err
 	}
 }
 
-// page takes and gives cursors as the SDK does, where "" is none.
-func (c *Client) page(ctx context.Context, cursor string) (tools []any, next string, err error) {
+// page takes and gives cursors as the SDK does, where "" is none. It adds to refused the tools that the transport
+// cannot call.
+func (c *Client) page(
+	ctx context.Context, cursor string, refused map[string]bool,
+) (tools []any, next string, err error) {
 	ctx, cancel := context.WithTimeout(ctx, c.Timeout)
 	defer cancel()
 	c.connection.received.start()
@@ -102,7 +112,24 @@ func (c *Client) page(ctx context.Context, cursor string) (tools []any, next str
 	if given, isGiven := result.Get("nextCursor").(string); isGiven {
 		next = cmp.Or(given, emptyCursor)
 	}
-	return listOf(result.Get("tools")), next, nil
+	tools = listOf(result.Get("tools"))
+	if link := c.connection.link; decoded != nil && link != nil && link.isStreamable && !c.connection.hasHandshake() {
+		addDropped(refused, tools, decoded.Tools)
+	}
+	return tools, next, nil
+}
+
+// addDropped finds the tools that the SDK took out of a page, which it does for an x-mcp-header that is not valid.
+func addDropped(dropped map[string]bool, sent []any, kept []*mcp.Tool) {
+	isKept := map[string]bool{"": true}
+	for _, tool := range kept {
+		isKept[tool.Name] = true
+	}
+	for _, tool := range sent {
+		if name := objectOf(tool).Text("name"); !isKept[name] {
+			dropped[name] = true
+		}
+	}
 }
 
 // emptyCursor stands for the cursor "" on its way through the SDK, which would leave that out.

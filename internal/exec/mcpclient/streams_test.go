@@ -178,3 +178,32 @@ func TestACallNeedsNoStreamForQuestions(t *testing.T) {
 		}
 	}
 }
+
+func TestAToolWithAnInvalidHeaderIsLeftOutOnlyWhereHeadersAreSent(t *testing.T) {
+	older := withHandshake("", func(w http.ResponseWriter, _ *http.Request, got message) {
+		reply(w, got, `"result": {"tools": [
+			{"name": "fine", "inputSchema": {"properties": {"a": {"type": "string", "x-mcp-header": "A"}}}},
+			{"name": "odd", "inputSchema": {"properties": {"a": {"type": "string", "x-mcp-header": "A B"}}}}]}`)
+	})
+	routes := http.NewServeMux()
+	routes.Handle("/older", older)
+	routes.HandleFunc("/newer", func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("Mcp-Method") != "server/discover" {
+			older(w, r)
+			return
+		}
+		var got message
+		_ = json.NewDecoder(r.Body).Decode(&got)
+		reply(w, got, `"result": {"supportedVersions": ["2026-07-28"], "capabilities": {}}`)
+	})
+	web := httptest.NewServer(routes)
+	t.Cleanup(web.Close)
+	for path, isLeftOut := range map[string]bool{"/older": false, "/newer": true} {
+		listing, err := newClient(t, web.URL+path, "").List(t.Context())
+		if err != nil || !strings.Contains(listing.Document, `"fine"`) ||
+			strings.Contains(listing.Document, `"odd"`) == isLeftOut ||
+			strings.Contains(strings.Join(listing.Notes, ""), `"odd" is left out`) != isLeftOut {
+			t.Errorf("%s: %+v, %v", path, listing, err)
+		}
+	}
+}
