@@ -24,6 +24,13 @@ func (a *app) pasteable(message string) string {
 		return message
 	}
 	flag := strings.ReplaceAll("-C "+shell.Quote(a.entered), "$", "$$")
-	pattern := regexp.MustCompile(`(?m)` + commandOnItsOwn + `|` + commandInProse)
-	return pattern.ReplaceAllString(message, "${1}${2} "+flag+"${3}")
+	pattern := regexp.MustCompile(commandOnItsOwn + `|` + commandInProse)
+	hasFolder := regexp.MustCompile(`toolkit ` + subcommand + `.* -C `)
+	lines := strings.Split(message, "\n")
+	for i, line := range lines {
+		if !hasFolder.MatchString(line) {
+			lines[i] = pattern.ReplaceAllString(line, "${1}${2} "+flag+"${3}")
+		}
+	}
+	return strings.Join(lines, "\n")
 }
