@@ -29,8 +29,8 @@ type app struct {
 	format    string
 	remote    remoteOptions
 	load      loadOptions
-	// entered is the folder of -C, as it was typed, once that has been applied.
-	entered string
+	// entered is the folder of -C, as it was typed, once that has been applied. startedIn is then the folder before it.
+	entered, startedIn string
 	// toolNames are the name of the tool that is run, and the word that the user typed for it.
 	toolNames [2]string
 	// notedSandbox is set once the user knows that the manifest's sandbox cannot be held.
@@ -115,6 +115,7 @@ func (a *app) applySharedFlags(formats string) error {
 	directory := a.directory
 	a.directory = ""
 	if directory != "" {
+		a.startedIn = absolute(".")
 		if err := os.Chdir(directory); err != nil {
 			return fault.New(fault.Usage, "cannot use -C: %v", err)
 		}

@@ -21,79 +21,96 @@ import (
 const FlagsVariable = "TOOLKIT_SERVE_FLAGS"
 
 // Clients are those that Entry writes for.
-var Clients = []string{"claude-desktop", "cursor", "crewai", "openmanus", "agentica"}
+var Clients = []string{"claude-desktop", "cursor", "vscode", "claude-code", "crewai", "openmanus", "agentica"}
+
+// client is a program that starts or contacts the server.
+type client struct {
+	name string
+	// file is where a project keeps its servers, and projectVariable is that project's folder there. Either may be "".
+	file, projectVariable string
+}
+
+func findClient(name string) (client, error) {
+	switch strings.NewReplacer("-", "", "_", "", " ", "").Replace(strings.ToLower(name)) {
+	case "claudedesktop", "claude":
+		return client{name: "claude-desktop"}, nil
+	case "cursor":
+		return client{"cursor", ".cursor/mcp.json", "${workspaceFolder}"}, nil
+	case "vscode":
+		return client{"vscode", ".vscode/mcp.json", "${workspaceFolder}"}, nil
+	case "claudecode":
+		// Claude Code need not have the variable itself, and then starts the server in its own working directory.
+		return client{"claude-code", ".mcp.json", "${CLAUDE_PROJECT_DIR:-.}"}, nil
+	case "crewai":
+		return client{name: "crewai"}, nil
+	case "openmanus":
+		return client{name: "openmanus", file: "config/mcp.json"}, nil
+	case "agentica":
+		return client{name: "agentica", file: "mcp_config.json"}, nil
+	}
+	return client{}, fault.New(fault.Usage, "--print-config takes %s, not %q", strings.Join(Clients, ", "), name)
+}
 
 // Launch is how a client reaches the server.
 type Launch struct {
-	// Program is absolute, and Flags follow "serve".
+	// Program is absolute unless there is a Project, and Flags follow "serve".
 	Program string
 	Flags   []string
 	// EnvFile is where it will look for its config, or "" for the toolkit's .env.
 	EnvFile string
 	// Endpoint is nil for stdio.
 	Endpoint *Endpoint
+	// Project is set for a portable entry, which names no path of this machine.
+	Project *Project
 }
 
 // Entry gives a client's configuration, which holds no secret, and notes on where it goes. The options are those of a
 // live server.
-func Entry(client string, options Options, launch Launch) (text string, notes []string, err error) {
+func Entry(clientName string, options Options, launch Launch) (text string, notes []string, err error) {
 	offers, err := choose(options)
+	if err != nil {
+		return "", nil, err
+	}
+	c, err := findClient(clientName)
 	if err != nil {
 		return "", nil, err
 	}
 	// Clients put it before each tool's name, of which 64 characters are left in all.
 	name := fmt.Sprintf("%.24s", cmp.Or(present.LegalName(options.Name), "toolkit"))
-	var entry spec.Object
-	switch strings.NewReplacer("-", "", "_", "", " ", "").Replace(strings.ToLower(client)) {
-	case "claudedesktop", "claude":
-		if launch.Endpoint != nil {
-			return "", nil,
-				fault.New(fault.Usage, "Claude Desktop's file takes only servers that it starts itself\nLeave out --http.")
-		}
-		entry = launch.entry("")
-		notes = []string{
-			"merge this into claude_desktop_config.json (Settings, Developer, Edit Config), then restart Claude Desktop",
-		}
-	case "cursor":
-		entry = launch.entry("${env:" + TokenVariable + "}")
-		notes = []string{"merge this into .cursor/mcp.json, in a project or in your home folder"}
-	case "agentica":
-		entry = launch.forAgentica()
-		notes = []string{
-			"merge this into mcp_config.json, and give the agent McpTool.from_config(); that needs agentica[mcp]",
-		}
-		if launch.needsToken() {
-			notes = append(notes, "put the server's token in the place of TOKEN")
-		}
-	case "openmanus":
-		if entry, err = launch.forOpenManus(); err != nil {
-			return "", nil, err
-		}
-		notes = []string{fmt.Sprintf("merge this into OpenManus's config/mcp.json; it calls the tools mcp_%s_TOOL", name)}
-	case "crewai":
-		text, notes = launch.forCrewAI(), []string{"give it to an agent as Agent(..., mcps=[server])"}
-	default:
-		return "", nil, fault.New(fault.Usage, "--print-config takes %s, not %q", strings.Join(Clients, ", "), client)
+	if text, err = launch.textFor(c, name); err != nil {
+		return "", nil, err
 	}
-	if entry != nil {
-		text = indented(spec.Object{{Key: "mcpServers", Value: spec.Object{{Key: name, Value: entry}}}})
-	}
+	notes = launch.notesFor(c, name)
 	if launch.Endpoint != nil {
-		return text, append(notes, "start the server with: toolkit serve "+launch.line()), nil
+		return text, notes, nil
 	}
 	settings, err := neededSettings(options, offers)
-	var unset []string
-	for _, setting := range settings {
-		if setting.Origin == "" || setting.Origin == "environment" {
-			unset = append(unset, setting.Name)
+	return text, append(notes, launch.notesOnSettings(settings, options.Root)...), err
+}
+
+func (l Launch) textFor(c client, name string) (text string, err error) {
+	var entry spec.Object
+	switch c.name {
+	case "claude-desktop":
+		if l.Endpoint != nil {
+			return "",
+				fault.New(fault.Usage, "Claude Desktop's file takes only servers that it starts itself\nLeave out --http.")
 		}
+		entry = l.entry("")
+	case "cursor":
+		entry = l.entry("${env:" + TokenVariable + "}")
+	case "vscode":
+		return indented(l.forVSCode(name)), nil
+	case "claude-code":
+		entry = l.typedEntry("${" + TokenVariable + "}")
+	case "crewai":
+		return l.forCrewAI(), nil
+	case "openmanus":
+		entry, err = l.forOpenManus()
+	case "agentica":
+		entry = l.forAgentica()
 	}
-	if len(unset) > 0 {
-		notes = append(notes,
-			fmt.Sprintf("make sure that %s is in %s, since a client does not pass on your shell's variables",
-				strings.Join(unset, ", "), cmp.Or(launch.EnvFile, filepath.Join(options.Root, ".env"))))
-	}
-	return text, notes, err
+	return indented(spec.Object{{Key: "mcpServers", Value: spec.Object{{Key: name, Value: entry}}}}), err
 }
 
 func indented(value any) string {
@@ -117,7 +134,10 @@ func quoted(words []string) []string {
 }
 
 // environment lets the server find the same Python and caches under a client that starts it with next to none.
-func environment() (variables spec.Object) {
+func (l Launch) environment() (variables spec.Object) {
+	if l.Project != nil {
+		return nil
+	}
 	for _, name := range []string{"PATH", "TOOLKIT_HOME"} {
 		if value := os.Getenv(name); value != "" {
 			variables = variables.With(name, value)
@@ -128,14 +148,36 @@ func environment() (variables spec.Object) {
 
 func (l Launch) entry(token string) spec.Object {
 	if l.Endpoint == nil {
-		arguments := append([]string{"serve"}, l.Flags...)
-		return spec.Object{}.With("command", l.Program).With("args", arguments).With("env", environment())
+		entry := spec.Object{}.With("command", l.Program).With("args", append([]string{"serve"}, l.Flags...))
+		if variables := l.environment(); variables != nil {
+			entry = entry.With("env", variables)
+		}
+		return entry
 	}
 	entry := spec.Object{{Key: "url", Value: l.Endpoint.URL("/mcp")}}
 	if l.needsToken() {
 		entry = entry.With("headers", spec.Object{{Key: "Authorization", Value: "Bearer " + token}})
 	}
 	return entry
+}
+
+func (l Launch) typedEntry(token string) spec.Object {
+	transport := "stdio"
+	if l.Endpoint != nil {
+		transport = "http"
+	}
+	return append(spec.Object{{Key: "type", Value: transport}}, l.entry(token)...)
+}
+
+// forVSCode has VS Code ask for the token once, and keep it with its own secrets.
+func (l Launch) forVSCode(name string) spec.Object {
+	entry := l.typedEntry("${input:" + TokenVariable + "}")
+	document := spec.Object{{Key: "servers", Value: spec.Object{{Key: name, Value: entry}}}}
+	if !l.needsToken() {
+		return document
+	}
+	return document.With("inputs", []any{spec.Object{}.With("type", "promptString").With("id", TokenVariable).
+		With("description", "The token of the server "+name).With("password", true)})
 }
 
 // forAgentica quotes the words, since Agentica joins them with spaces and splits them again as a shell would.
@@ -150,7 +192,7 @@ func (l Launch) forAgentica() spec.Object {
 func (l Launch) forOpenManus() (spec.Object, error) {
 	switch {
 	case l.Endpoint == nil:
-		return append(spec.Object{{Key: "type", Value: "stdio"}}, l.entry("").Without("env")...), nil
+		return l.typedEntry("").Without("env"), nil
 	case l.needsToken() || l.Endpoint.Stateless:
 		return nil, fault.New(fault.Usage, "OpenManus speaks only SSE over HTTP, and cannot send a token\n"+
 			"Serve it on loopback with no token and without --stateless, or leave out --http.")
@@ -169,9 +211,11 @@ func (l Launch) forCrewAI() string {
 		return fmt.Sprintf("from crewai.mcp import MCPServerHTTP\n\nserver = MCPServerHTTP(url=%s)\n",
 			text(l.Endpoint.URL("/mcp")))
 	}
-	variables := environment()
-	path := filepath.Dir(l.Program) + string(os.PathListSeparator) + variables.Text("PATH")
-	variables = variables.With("PATH", path).With(FlagsVariable, l.line())
+	variables := l.environment()
+	if l.Project == nil {
+		variables = variables.With("PATH", filepath.Dir(l.Program)+string(os.PathListSeparator)+variables.Text("PATH"))
+	}
+	variables = variables.With(FlagsVariable, l.line())
 	var env strings.Builder
 	for _, variable := range variables {
 		fmt.Fprintf(&env, "        %s: %s,\n", text(variable.Key), jsondata.Encode(variable.Value))
