@@ -81,7 +81,11 @@ func (a *app) diff(flags *pflag.FlagSet, args []string) (*release.Difference, er
 	if from, to, isRange := strings.Cut(revisions[0], ".."); isRange && len(args) == 1 {
 		return a.diffRevisions(cmp.Or(from, "HEAD"), cmp.Or(to, "HEAD"))
 	}
-	return a.diffRevisions(revisions[0], revisions[1])
+	difference, err := a.diffRevisions(revisions[0], revisions[1])
+	if err != nil && isFile(revisions[0]) && isFile(revisions[1]) {
+		return a.diffLists(flags, args)
+	}
+	return difference, err
 }
 
 // judgeDifference gives the exit code that --fail-on asks for.

@@ -3,6 +3,7 @@ package cmd
 import (
 	"errors"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -21,7 +22,12 @@ import (
 func isSavedList(argument string) bool {
 	extension := strings.ToLower(filepath.Ext(argument))
 	return extension == ".json" || extension == ".jsonl" || argument == "-" ||
-		strings.HasPrefix(argument, "/") || strings.HasPrefix(argument, "./")
+		filepath.IsAbs(argument) || strings.HasPrefix(argument, "./") || strings.HasPrefix(argument, "../")
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.IsDir()
 }
 
 // diffLists compares a saved list with another, with a server, or with the working tree.
@@ -49,11 +55,22 @@ func (a *app) diffLists(flags *pflag.FlagSet, paths []string) (*release.Differen
 	if err != nil {
 		return nil, err
 	}
+	for _, list := range []*discover.Tree{before, after} {
+		// A gate that passed would have seen only some of the tools.
+		if saved := list.Code.Saved; saved.IsPage && flags.Changed("fail-on") {
+			return nil, fault.New(fault.Usage, "%s is partial: it ends with a nextCursor, and --fail-on needs all the tools\n"+
+				"Add the other pages to the file, or save them all with: toolkit list --mcp SERVER --format json", saved.Name)
+		}
+	}
 	root := "."
 	if w, err := workspace.Locate("."); err == nil {
 		root = w.Root
 	}
-	return release.DiffLists(root, before, after), nil
+	difference := release.DiffLists(root, before, after)
+	if len(paths) == 1 && !flags.Changed("mcp") {
+		difference.To = "" // As for a revision, that stands for the working tree.
+	}
+	return difference, nil
 }
 
 func (a *app) readSavedList(path string) (*discover.Tree, error) {

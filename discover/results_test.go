@@ -105,5 +105,56 @@ class Counter(BaseTool):
     name: str = "counter"
     description: str = '{"type":"integer"}'
     def _run(self) -> int: ...
-`, 14)
+class Plain:
+    size: int
+@sdk.tool()
+def plain_for_sdk() -> Plain: '{"type":"object","properties":{"size":{"type":"integer"}},"required":["size"]}'
+@fast.tool
+def plain_for_fastmcp() -> Plain: "null"
+`, 16)
+}
+
+func TestResultsOfNewerAndOtherClasses(t *testing.T) {
+	checkResults(t, "tools: [kit.py]\n", `
+import attrs, pydantic, sqlmodel
+T = int
+class Page[T](pydantic.BaseModel):
+    item: T
+class Many[U](Page[list[U]]): ...
+@attrs.define
+class Point:
+    x: int = attrs.field()
+class Row(sqlmodel.SQLModel):
+    x: int
+Made = pydantic.create_model("Made", x=(int, None))
+def page() -> Many[str]:
+    '{"type":"object","properties":{"item":{"type":"array","items":{"type":"string"}}},"required":["item"]}'
+def unbound() -> Page: '{"type":"object","properties":{"item":{}},"required":["item"]}'
+def point() -> Point: '{"type":"object","properties":{"x":{"type":"integer"}},"required":["x"]}'
+def row() -> Row: "null"
+def made() -> Made: "null"
+`, 5)
+}
+
+func TestNoSchemaIsPromisedWhereAFrameworkReplacesTheValue(t *testing.T) {
+	checkResults(t, "", `
+from typing import TypedDict
+import claude_agent_sdk, crewai.tools, strands
+from llama_index.core.tools import FunctionTool
+class Reply(TypedDict):
+    status: str
+    content: list
+@claude_agent_sdk.tool("blocks", "null", {})
+async def blocks(args) -> dict: ...
+@strands.tool
+def unpacked() -> Reply | None: "null"
+@strands.tool
+def any_dict() -> dict: "null"
+@strands.tool
+def kept() -> int: '{"type":"integer"}'
+@crewai.tools.tool("stated", result_schema=Reply)
+def stated() -> str: "null"
+def count() -> int: ...
+FunctionTool.from_defaults(count, description="null", callback=print)
+`, 6)
 }

@@ -1,10 +1,12 @@
 package framework
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"toolkit/internal/python"
+	"toolkit/internal/python/syntax"
 	"toolkit/spec"
 )
 
@@ -45,6 +47,7 @@ var annotationNames = []string{"title", "readOnlyHint", "destructiveHint", "idem
 
 // Annotations reads MCP's annotations, a dict or ToolAnnotations(...) with keys in either spelling, and a title.
 func Annotations(given, title python.Value) spec.Object {
+	given = throughHelper(given)
 	dict, _ := given.(*python.Dict)
 	if _, call, scope := python.CallOf(given); call != nil {
 		dict = new(scope.Arguments(call).Named)
@@ -52,13 +55,35 @@ func Annotations(given, title python.Value) spec.Object {
 	return AnnotationsIn(dict, title)
 }
 
+// throughHelper follows a call such as read_only("Title"), of a function that does nothing but return.
+func throughHelper(value python.Value) python.Value {
+	callee, call, scope := python.CallOf(value)
+	helper, isOwn := callee.(*python.Function)
+	if !isOwn || helper.Class() != nil || len(helper.Def.Decorators) > 0 {
+		return value
+	}
+	body := helper.Def.Body
+	if python.Docstring(body) != nil {
+		body = body[1:]
+	}
+	if len(body) != 1 {
+		return value
+	}
+	only, isReturn := body[0].(*syntax.Return)
+	if !isReturn {
+		return value
+	}
+	return cmp.Or(helper.BindCall(scope.Arguments(call)).Eval(only.Value), value)
+}
+
 // AreComputed reports whether the hints among some annotations, which may be nil, cannot all be read.
 func AreComputed(annotations python.Value) bool {
+	annotations = throughHelper(annotations)
 	dict, isDict := annotations.(*python.Dict)
 	if callee, call, scope := python.CallOf(annotations); call != nil {
-		_, isHelper := callee.(*python.Function)
 		arguments := scope.Arguments(call)
-		dict, isDict = &arguments.Named, !isHelper && !arguments.Open && len(arguments.Positional) == 0
+		isPlain := NamedLike("*.ToolAnnotations", "builtins.dict")(callee)
+		dict, isDict = &arguments.Named, isPlain && !arguments.Open && len(arguments.Positional) == 0
 	}
 	if !isDict {
 		return annotations != nil

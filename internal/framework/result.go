@@ -16,7 +16,7 @@ type Result struct {
 	Schema spec.Object
 	// IsWritten is set if the schema is the author's or a server's own, and was not made from a hint.
 	IsWritten bool
-	// MayDiffer is set if a decorator may return something else in the function's place.
+	// MayDiffer is set if a call may give something else, as when a decorator returns in the function's place.
 	MayDiffer bool
 }
 
@@ -56,7 +56,8 @@ func (t *Tool) ResultSchema() spec.Object {
 	return schema
 }
 
-// WrappedKeyword marks the schema of a value that its server sends as {"result": value}.
+// WrappedKeyword is in the schema of a hint if a server sends the value as structured content. It is true if that is
+// {"result": value}.
 const WrappedKeyword = "x-wrapped"
 
 // ReturnHint gives the hint of what a call of the tool gives once it is awaited, or nil.
@@ -85,6 +86,46 @@ func (t *Tool) HintedResult(hint python.Value, style hints.Style) Result {
 	}
 	reader := hints.Results{Style: style}
 	return Result{Schema: reader.Schema(t.Entry.Scope, hint), MayDiffer: t.mayReplaceResult()}
+}
+
+// StatedResult reads a type or a schema that an option states. If that is nil, it reads the return hint.
+func (t *Tool) StatedResult(stated python.Value) Result {
+	hint := t.ReturnHint()
+	if stated == nil || stated == hint {
+		return t.HintedResult(hint, hints.Style{})
+	}
+	result := SchemaResult(stated)
+	if _, isSchema := stated.(*python.Dict); !isSchema && t.Entry != nil {
+		if typed := new(hints.Results).Schema(t.Entry.Scope, stated); len(typed) != 1 || !hints.IsUnread(typed) {
+			result = Result{Schema: typed}
+		}
+	}
+	// The function's own value need not be of that type yet.
+	result.MayDiffer = true
+	return result
+}
+
+// SchemaResult reads a schema that is a dict, or Model.model_json_schema().
+func SchemaResult(value python.Value) Result {
+	if _, call, scope := python.CallOf(value); call != nil && call.Keyword("by_alias") == nil {
+		if method, ok := call.Func.(*syntax.Attribute); ok && method.Attr == "model_json_schema" {
+			reader := hints.Results{Style: hints.Style{ByAlias: true, AsPydantic: true}}
+			return Result{Schema: reader.Schema(scope, scope.Eval(method.Value))}
+		}
+	}
+	return WrittenResult(value)
+}
+
+// Field gives an attribute of a tool that is an object. It is nil if there is none, and Opaque if it is not known.
+func (t *Tool) Field(name string) python.Value {
+	if t.Object == nil || !t.Object.Attribute(name).IsSet() {
+		return nil
+	}
+	attribute := t.Object.Attribute(name)
+	if attribute.Value == nil || attribute.Uncertain {
+		return python.Opaque{}
+	}
+	return attribute.Value
 }
 
 // isEnvelope recognises the frameworks' own types, which carry a result or stand for one and say nothing of its shape.

@@ -47,8 +47,8 @@ func (a Arguments) Get(position int, name string) (value Value, given bool) {
 // Set adds or replaces a named argument.
 func (a *Arguments) Set(name string, value Value) { a.Named.set(name, value) }
 
-// bindCall returns the scope inside the function during one call.
-func (f *Function) bindCall(arguments Arguments) *Scope {
+// BindCall returns the scope inside the function during one call.
+func (f *Function) BindCall(arguments Arguments) *Scope {
 	scope := newScope(f.Scope.Module, f.Scope, f, f.Def.Body)
 	for position, param := range f.Def.Params {
 		if param.Kind == syntax.KeywordOnly {

@@ -65,7 +65,7 @@ func (i *Instance) call(classes []*Class, name string, arguments Arguments, at S
 		if !slices.Contains(i.stack, method) && len(i.stack) < syntax.MaxNesting {
 			i.stack = append(i.stack, method)
 			arguments.Positional = append([]Value{i}, arguments.Positional...)
-			at.Method, at.Scope = method, method.bindCall(arguments)
+			at.Method, at.Scope = method, method.BindCall(arguments)
 			i.block(method.Def.Body, at)
 			i.stack = i.stack[:len(i.stack)-1]
 		}
@@ -213,5 +213,5 @@ func (i *Instance) Assignment(at Step) (name string, value Value, ok bool) {
 
 // Inside gives the scope of a method that is called on the instance with no arguments.
 func (i *Instance) Inside(method *Function) *Scope {
-	return method.bindCall(Arguments{Positional: []Value{i}})
+	return method.BindCall(Arguments{Positional: []Value{i}})
 }

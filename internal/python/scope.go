@@ -140,6 +140,13 @@ func (s *Scope) resolve(name string, at int) Value {
 		if value, bound := scope.local(name, all, at); bound {
 			return value
 		}
+		if class, inClass := scope.owner.(*Class); inClass {
+			for _, param := range class.Def.TypeParams {
+				if param.Name == name {
+					return TypeParameter{param}
+				}
+			}
+		}
 		if _, inFunction := scope.owner.(*Function); inFunction {
 			if len(all) > 0 {
 				return nil

@@ -31,6 +31,8 @@ type (
 		Function *Function
 		Name     string
 	}
+	// TypeParameter is the T of class Page[T], seen from inside the class.
+	TypeParameter struct{ Def *syntax.TypeParam }
 	// Member is a member of an Enum.
 	Member struct {
 		Name  string

@@ -101,6 +101,7 @@ func (s *schemaDiff) compareBounds(path string, old, now spec.Object) (found fin
 		had, has := before != nil && before != false, after != nil && after != false
 		switch {
 		case !had && !has || s.isUnknown(had, has):
+		case !had && s.old.isTerse || !has && s.now.isTerse:
 		case equalJSON(s.old.withTargets(before), s.now.withTargets(after)):
 		case slices.Contains(unjudged, keyword):
 			found.add(None, "the keyword %q of %s changed, which may or may not narrow it", keyword, cmp.Or(path, "its schema"))

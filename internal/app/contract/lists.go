@@ -11,14 +11,18 @@ func compareLists(before, after *discover.Tree) *Report {
 	old, now := before.Code.Saved, after.Code.Saved
 	pairs, removed, added := matchTools(before.Tools, after.Tools)
 	for _, tool := range removed {
-		if len(now.Gaps) > len(old.Gaps) {
+		if now.IsPage || len(now.Gaps) > len(old.Gaps) {
 			c.addDoubt(tool.Name, true, "it is not listed, perhaps only because the new list is partial")
 		} else {
 			c.add(tool.Name, Major, "the tool was removed")
 		}
 	}
 	for _, tool := range added {
-		c.add(tool.Name, Minor, "the tool is new")
+		if old.IsPage {
+			c.addDoubt(tool.Name, false, "it may be new, or have been on another page of the old list")
+		} else {
+			c.add(tool.Name, Minor, "the tool is new")
+		}
 	}
 	for _, pair := range pairs {
 		c.compareListed(before.Code.SourceOf(pair[0]), after.Code.SourceOf(pair[1]))
@@ -29,10 +33,14 @@ func compareLists(before, after *discover.Tree) *Report {
 	for _, side := range []*discover.Tree{before, after} {
 		saved := side.Code.Saved
 		for _, gap := range saved.Gaps {
-			c.addDoubt("", true, "%s may lack some tools: %s", saved.Name, gap)
+			c.addDoubt("", true, "%s is partial, and may lack some tools: %s", saved.Name, gap)
+		}
+		if saved.HasNoSchemas {
+			c.addDoubt("", true, "no tool in %s has an inputSchema, so each counts as taking nothing", saved.Name)
 		}
 		if saved.HasOnlyInputs {
-			c.addDoubt("", false, "%s is from an older toolkit, so results and effects were not compared", saved.Name)
+			c.addDoubt("", false, "%s is from an older toolkit, so results and effects were not compared, "+
+				"and a change may be only in how the source is read", saved.Name)
 		}
 	}
 	if old.IsDeclared != now.IsDeclared {

@@ -11,7 +11,7 @@ import (
 // listed gives a list whose one tool has a schema under a key. Single quotes stand for double ones.
 func listed(t *testing.T, key, schema string) *discover.Tree {
 	t.Helper()
-	text := strings.ReplaceAll(`[{'name': 'tool', '`+key+`': `+schema+`}]`, "'", `"`)
+	text := strings.ReplaceAll(`[{'name': 'tool', 'parameters': {}, '`+key+`': `+schema+`}]`, "'", `"`)
 	toolkit, code, err := toollist.ParseSaved("list.json", text)
 	if err != nil {
 		t.Fatal(err)

@@ -16,7 +16,8 @@ import (
 const resultPath = "result"
 
 func compareResults(old, now framework.Result) (found findings) {
-	s := newSchemaDiff(side{root: old.Schema}, side{root: now.Schema})
+	s := newSchemaDiff(side{root: old.Schema, isTerse: now.IsWritten && !old.IsWritten},
+		side{root: now.Schema, isTerse: old.IsWritten && !now.IsWritten})
 	s.isResult = true
 	before, wasWrapped := unwrap(old, now)
 	after, isWrapped := unwrap(now, old)
@@ -32,8 +33,10 @@ func compareResults(old, now framework.Result) (found findings) {
 	default:
 		found = s.compare(resultPath, before, after)
 		// A narrower type breaks a client too, if the server then moves it into or out of its wrapper.
-		if wasWrapped != isWrapped && !found.hasMajor() && !hints.IsUnread(before) && !hints.IsUnread(after) {
-			found.add(Major, `its server wraps only one of the two types of result in {"result": ...}`)
+		if wasWrapped == true && isWrapped == false && !found.hasMajor() {
+			found.add(Major, `its server no longer wraps its result in {"result": ...}`)
+		} else if wasWrapped == false && isWrapped == true && !found.hasMajor() {
+			found.add(Major, `its server now wraps its result in {"result": ...}`)
 		}
 	}
 	return append(found, s.unreadParts()...)
@@ -43,14 +46,17 @@ func isDeclared(schema spec.Object) bool {
 	return len(schema.Without("title", "description", "$schema")) > 0
 }
 
-// unwrap gives the schema of the value itself. A server's own schema is unwrapped only to be compared with a hint.
-func unwrap(result, other framework.Result) (schema spec.Object, isWrapped bool) {
+// unwrap gives the schema of the value itself, and true, false or nil as in framework.WrappedKeyword. A server's own
+// schema is unwrapped only to be compared with a hint.
+func unwrap(result, other framework.Result) (schema spec.Object, isWrapped any) {
+	if !result.IsWritten {
+		return result.Schema.Without(framework.WrappedKeyword), result.Schema.Get(framework.WrappedKeyword)
+	}
 	properties := objectOf(result.Schema.Get("properties"))
-	if result.IsWritten && other.Schema.Get(framework.WrappedKeyword) != nil && len(properties) == 1 &&
-		properties[0].Key == "result" {
+	if other.Schema.Get(framework.WrappedKeyword) == true && len(properties) == 1 && properties[0].Key == "result" {
 		return schemaOf(properties[0].Value), true
 	}
-	return result.Schema.Without(framework.WrappedKeyword), result.Schema.Get(framework.WrappedKeyword) != nil
+	return result.Schema, false
 }
 
 // compareResultValues judges the types and choices at a path.

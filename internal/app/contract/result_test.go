@@ -84,6 +84,93 @@ def tool() -> Node:
 	}
 }
 
+func TestEachWayToDeclareAResult(t *testing.T) {
+	const (
+		fields = "\n    name: str\n    size: int\n"
+		model  = "from pydantic import BaseModel\nclass User(BaseModel):" + fields
+		schema = `{"type": "object", "properties": {"name": {}, "size": {}}}`
+		class  = "class Get(Tool):\n    name: str = 'tool'\n    description: str = 'Get.'\n"
+		sdk    = "from mcp.server.fastmcp import FastMCP\nmcp = FastMCP()\n@mcp.tool()\ndef tool() -> User: ..."
+		agents = "import agents\n@agents.function_tool(OPTION)\ndef tool() -> dict: ..."
+	)
+	for _, source := range []string{
+		"class User:" + fields + sdk,
+		"import sqlmodel\nclass User(sqlmodel.SQLModel):" + fields + sdk,
+		model + "from crewai.tools import tool as t\n@t('tool', result_schema=User)\ndef tool() -> dict: 'Get.'",
+		model + "from crewai.tools import BaseTool as Tool\n" + class +
+			"    result_schema: type = User\n    def _run(self): ...",
+		model + strings.Replace(agents, "OPTION", "output_type=User", 1),
+		model + strings.Replace(agents, "OPTION", "output_json_schema=User.model_json_schema()", 1),
+		strings.Replace(agents, "OPTION", "output_json_schema="+schema, 1),
+		"from smolagents import Tool\n" + class + "    inputs = {}\n    output_schema = " + schema +
+			"\n    def forward(self): ...",
+	} {
+		edited := strings.NewReplacer("    size: int\n", "", `, "size": {}`, "").Replace(source)
+		got := compared(t, map[string]string{"kit.py": source}, map[string]string{"kit.py": edited})
+		if first, _, _ := strings.Cut(got, "; unresolved"); first != "major the field result.size was removed" {
+			t.Errorf("%s\ngot %s", source, got)
+		}
+	}
+}
+
+func TestTheSpellingOfADictDecidesItsWrapper(t *testing.T) {
+	const unwrapped = `major its server no longer wraps its result in {"result": ...}`
+	for _, c := range [][4]string{
+		{"mcp.server.fastmcp.FastMCP", "mcp", "Dict[str, int]", unwrapped},
+		{"mcp.server.fastmcp.FastMCP", "mcp==1.9.0", "Dict[str, int]", onlyCode},
+		{"mcp.server.MCPServer", "mcp==2.3.0", "Dict[str, int]", unwrapped},
+		{"mcp.server.MCPServer", "mcp==2.4.0", "Dict[str, int]", onlyCode},
+		{"mcp.server.MCPServer", "mcp", "Mapping[str, int]", unwrapped},
+		{"mcp.server.MCPServer", "mcp", "dict[int, int]", unwrapped},
+		{"fastmcp.FastMCP", "fastmcp", "Mapping[str, int]", onlyCode},
+	} {
+		tool := func(hint string) map[string]string {
+			return map[string]string{"requirements.txt": c[1], "kit.py": "import mcp.server.fastmcp, fastmcp\n" +
+				"from typing import Dict, Mapping\napp = " + c[0] + "()\n@app.tool()\ndef tool() -> " + hint + ": ..."}
+		}
+		if got := compared(t, tool(c[2]), tool("dict[str, int]")); got != c[3] {
+			t.Errorf("%q: got %s", c[:3], got)
+		}
+	}
+}
+
+func TestAnnotationsFromAHelper(t *testing.T) {
+	source := `from mcp.server.fastmcp import FastMCP
+from mcp.types import ToolAnnotations
+mcp = FastMCP()
+def hints(title, safe=True):
+    "Mark a tool."
+    return ToolAnnotations(title=title, readOnlyHint=safe)
+@mcp.tool(annotations=hints("Get"))
+def tool(): ...
+`
+	const computed = onlyCode + "; unresolved its annotations are computed, so a change to its effect may be missed"
+	for _, c := range [][3]string{
+		{`"Get"`, `"Get", False`, "major its effect changed from read to write"},
+		{"readOnlyHint", "destructiveHint", "major its effect changed from read to destructive"},
+		{`"Get"`, `"Get", pick()`, computed},
+		{`"Mark a tool."`, "safe = not safe", computed},
+		{`hints("Get")`, "outside.read_only()", computed},
+	} {
+		after := map[string]string{"kit.py": "import outside\n" + strings.Replace(source, c[0], c[1], 1)}
+		if got := compared(t, map[string]string{"kit.py": source}, after); got != c[2] {
+			t.Errorf("%q to %q:\ngot  %s\nwant %s", c[0], c[1], got, c[2])
+		}
+	}
+}
+
+func TestAHintIsTheSameAsItsWrittenSchema(t *testing.T) {
+	tool := func(options string) map[string]string {
+		return map[string]string{"kit.py": "from fastmcp import FastMCP\nmcp = FastMCP()\n@mcp.tool(" + options +
+			")\ndef tool() -> set[bytes]: ..."}
+	}
+	written := tool(`output_schema={"type": "object", "required": ["result"], "properties": {"result":
+		{"type": "array", "uniqueItems": True, "items": {"type": "string", "format": "binary"}}}}`)
+	if got := compared(t, written, tool("")); got != onlyCode {
+		t.Error(got)
+	}
+}
+
 func TestEditsToAnMCPTool(t *testing.T) {
 	source := `from mcp.server.fastmcp import FastMCP
 from pydantic import BaseModel, Field
@@ -98,7 +185,7 @@ def tool() -> User | None:
 		{"user_id", "number", onlyCode},
 		{`"id"`, `"key"`, "major the field result.id was renamed to key"},
 		{"Field(", "Field(0, ", "major the field result.id is now optional"},
-		{"User | None", "User", `major its server wraps only one of the two types of result in {"result": ...}; ` +
+		{"User | None", "User", `major its server no longer wraps its result in {"result": ...}; ` +
 			"minor result is no longer ever null"},
 		{"True})", "True}, structured_output=False)", "major its result no longer has a declared type"},
 		{`"destructiveHint": False, `, "", "major its destructiveHint is no longer false"},

@@ -54,6 +54,8 @@ type side struct {
 	isPartial bool
 	// knowsParams is set if its parameters are known, even where their types are not.
 	knowsParams bool
+	// isTerse is set for a hint that is compared with a written schema, in which pydantic says more of the same type.
+	isTerse bool
 }
 
 type schemaDiff struct {
@@ -88,7 +90,8 @@ func (s *schemaDiff) unreadParts() findings {
 func sideOf(tool framework.Tool) side {
 	knowsParams := tool.Input != nil && !tool.Input.Incomplete && len(tool.Params) > 0 &&
 		!slices.Contains(tool.Unresolved, "name")
-	return side{tool.InputSchema, tool.Params, slices.Contains(tool.Unresolved, "input_schema"), knowsParams}
+	isPartial := slices.Contains(tool.Unresolved, "input_schema")
+	return side{root: tool.InputSchema, params: tool.Params, isPartial: isPartial, knowsParams: knowsParams}
 }
 
 // isUnknown reports whether a keyword is missing from a side that is partial, and so cannot be compared.

@@ -78,7 +78,7 @@ func (s *schemaDiff) noteUnread(path string, a accepted) {
 // knowsDescription is false if a description may be missing only because reading could not settle it.
 func (s side) knowsDescription(path string, schema spec.Object) bool {
 	isUnknown := func(p spec.Param) bool { return p.Name == path && p.DescriptionUnknown }
-	return schema.Text("description") != "" || !s.isPartial && !slices.ContainsFunc(s.params, isUnknown)
+	return schema.Text("description") != "" || !s.isPartial && !s.isTerse && !slices.ContainsFunc(s.params, isUnknown)
 }
 
 // compareAlternatives compares each old member of a union with the new member that is most like it.

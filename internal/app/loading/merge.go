@@ -130,7 +130,7 @@ func settle(tool *framework.Tool, d exec.Definition) {
 	}
 	if isListed {
 		sent.Description, sent.Schema, sent.Annotations = d.Description, d.Schema, d.Annotations
-		tool.Effect = framework.EffectOf(d.Annotations)
+		tool.Effect, tool.EffectUnread = framework.EffectOf(d.Annotations), false
 	}
 	if sent.Prompt != "" {
 		sent.Prompt = catalog.Of(tool.Tool).PromptLine(sent)
@@ -196,6 +196,9 @@ func newTool(code *source.Code, origin framework.Tool, d exec.Definition) framew
 		}
 	}
 	setSchema(&tool, d.Schema)
+	if tool.Entry == nil && catalog.Of(origin.Tool).ListsTools {
+		tool.ReadResult = func() framework.Result { return framework.UnreadResult("the tool has no function to read") }
+	}
 	tool.DescribeParam = "describe %s in the code or data that the tool is made from"
 	tool.Send = func() framework.Sent {
 		return framework.Sent{Name: name, Description: d.Description, Schema: d.Schema, Annotations: d.Annotations}

@@ -55,6 +55,8 @@ var Framework = (&functiontools.Spec{
 		},
 	},
 	KeepsEmptyDescription: true, ParamsInDescription: true, Discover: discover,
+	// A handler's dict only carries content blocks.
+	Result: func(*functiontools.Reading) framework.Result { return framework.Result{} },
 }).Build()
 
 func form(kind functiontools.Kind, name string, required ...string) *functiontools.Form {

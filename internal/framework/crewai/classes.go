@@ -84,6 +84,7 @@ func readClass(
 		setInferred(&tool, function, signature, false)
 	}
 	tool.MarkUnsettled("input_schema", schema, true)
+	tool.ReadResult = func() framework.Result { return tool.StatedResult(tool.Field("result_schema")) }
 	declareEnvVars(&tool, tool.Object.Attribute("env_vars"))
 	return tool, true
 }

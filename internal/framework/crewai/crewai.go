@@ -53,6 +53,8 @@ var Framework = (&functiontools.Spec{
 	KeepsEmptyDescription: true,
 	ParamsInDescription:   true,
 	Discover:              discover,
+
+	Result: func(r *functiontools.Reading) framework.Result { return r.StatedResult(r.Use.Option("result_schema")) },
 }).Build()
 
 const fromFunction = "CrewStructuredTool.from_function"

@@ -63,6 +63,7 @@ var Framework = (&functiontools.Spec{
 	},
 	Aliases: true, KeepsEmptyDescription: true, MergesRepeats: true,
 	Send:     send,
+	Result:   readResult,
 	Discover: discover,
 }).Build()
 

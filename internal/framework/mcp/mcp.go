@@ -192,7 +192,7 @@ func read(s *functiontools.Spec, source *framework.Source, r Registration) *func
 	}
 	annotations := framework.Annotations(r.Option("annotations"), r.Option("title"))
 	tool.Effect = framework.EffectOf(annotations)
-	tool.EffectUnread = framework.AreComputed(r.Option("annotations"))
+	tool.EffectUnread = framework.AreComputed(r.Option("annotations")) || r.Open && r.Option("annotations") == nil
 	tool.ReadResult = func() framework.Result { return library.result(tool) }
 	tool.Send = func() framework.Sent {
 		sent := library.send(tool)

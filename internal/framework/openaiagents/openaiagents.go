@@ -70,7 +70,7 @@ var Framework = (&functiontools.Spec{
 			{From: "openai.agents", To: "agents", Names: commonNames},
 		},
 	},
-	Aliases: true, MergesRepeats: true, Send: send, Discover: discover,
+	Aliases: true, MergesRepeats: true, Send: send, Result: readResult, Discover: discover,
 	AgentTools: functiontools.AgentTools{Wrappers: []string{"as_tool"}},
 }).Build()
 
@@ -82,6 +82,10 @@ var (
 // sharedKeywords are those that both function_tool and FunctionTool take.
 const sharedKeywords = ` is_enabled needs_approval tool_input_guardrails tool_output_guardrails timeout_behavior
 	timeout_error_function defer_loading custom_data_extractor allowed_callers output_json_schema`
+
+func readResult(r *functiontools.Reading) framework.Result {
+	return r.StatedResult(cmp.Or(r.Use.Option("output_type"), r.Use.Option("output_json_schema")))
+}
 
 // landmark tells a copy of the SDK from a project's own agents/tool.py.
 const landmark = "default_tool_error_function"

@@ -102,6 +102,13 @@ func readTutorialTools(source *framework.Source, root registry) (tools []framewo
 		tool.SetInput(record, true)
 		tool.Send = framework.AsDeclared(tool.Tool)
 		tool.Recipe = spec.Object{{Key: "tutorial", Value: true}}
+		tool.ReadResult = func() framework.Result {
+			result := tool.HintedResult(tool.ReturnHint(), hints.Style{})
+			// Of an object that has a content, only that is used.
+			fields, _ := result.Schema.Get("properties").(spec.Object)
+			result.MayDiffer = result.MayDiffer || fields.Get("content") != nil || result.Schema.Get("anyOf") != nil
+			return result
+		}
 		construction.Apply(&tool)
 		tool.Remarks = append(tool.Remarks,
 			framework.Remark{Rule: TutorialRule, Location: tool.Location, Message: fmt.Sprintf(

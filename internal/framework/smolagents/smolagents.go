@@ -36,6 +36,7 @@ var Framework = (&functiontools.Spec{
 		Form: &functiontools.Form{ReadInput: readInputs},
 	}},
 	Send:     send,
+	Result:   readResult,
 	Discover: discover,
 	AgentTools: functiontools.AgentTools{Lists: []functiontools.Taker{
 		{Name: "CodeAgent", Keyword: "managed_agents", Position: -1},

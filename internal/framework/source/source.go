@@ -55,6 +55,8 @@ type Saved struct {
 	Name string
 	// Gaps are the reasons why it may lack some tools.
 	Gaps []string
+	// IsPage is set if it ends with a cursor, and HasNoSchemas if it has tools but not one schema of parameters.
+	IsPage, HasNoSchemas bool
 	// IsDeclared is set for our own list of a toolkit's source, and HasConfig if that has the config keys.
 	IsDeclared, HasConfig bool
 	// HasOnlyInputs is set for our own list from before it had results and effects.

@@ -56,6 +56,7 @@ var Framework = (&functiontools.Spec{
 	},
 	Aliases: true, KeepsEmptyDescription: true,
 	Send:       send,
+	Result:     readResult,
 	Discover:   discover,
 	AgentTools: functiontools.AgentTools{Wrappers: []string{"as_tool"}, Lists: takers},
 }).Build()

@@ -8,13 +8,14 @@ import (
 	"testing/fstest"
 
 	"toolkit/internal/base/fault"
+	"toolkit/internal/data/jsondata"
 	"toolkit/internal/framework"
 	"toolkit/internal/framework/source"
 	"toolkit/spec"
 )
 
-// ParseSaved reads a list that is to be compared with another. It refuses what is not a whole list, since the missing
-// tools would look like a change.
+// ParseSaved reads a list that is to be compared with another. It notes or refuses whatever is missing, since that
+// would look like a change, or hide one.
 func ParseSaved(name, text string) (*spec.Toolkit, *source.Code, error) {
 	list, err := parseList(fstest.MapFS{}, name, name, text)
 	if err != nil {
@@ -30,23 +31,47 @@ func ParseSaved(name, text string) (*spec.Toolkit, *source.Code, error) {
 	case cursor.value == "": // Some servers write that on their last page.
 		saved.Gaps = append(saved.Gaps, "it has an empty nextCursor")
 	default:
-		return nil, nil, fault.New(fault.Usage, "%s is only a page of a list: it ends with a nextCursor\n"+
-			"Add the other pages to the file, or save them all with: toolkit list --mcp SERVER --format json", name)
+		saved.Gaps, saved.IsPage = append(saved.Gaps, "it ends with a nextCursor"), true
 	}
+	saved.HasNoSchemas = len(list.definitions) > 0 && !slices.ContainsFunc(list.definitions, hasSchema)
 	for i, definition := range list.definitions {
 		tool := &list.code.Tools[i]
 		if tool.ModelName == "" {
 			return nil, nil, fault.New(fault.Usage, "%s:%d: this tool has no name\nMend the file, or export the list again.",
 				name, tool.Line)
 		}
+		for _, key := range slices.Concat(schemaKeys, []string{"outputSchema", "output_schema"}) {
+			if given := definition.child(key); given != nil && given.value != nil && !isObject(given) {
+				return nil, nil, fault.New(fault.Usage, "%s:%d: the %s of %s is not a JSON object\n"+
+					"Mend the file, or export the list again.", name, tool.Line, key, tool.Name)
+			}
+		}
 		tool.File, tool.Symbol = "", tool.Name
 		if definition.child("model_name") != nil && definition.child("unresolved") != nil {
 			readOurs(tool, definition, saved)
 		}
 	}
+	dropRepeats(list)
 	readOurToolkit(list.toolkit, page, saved)
 	list.code.Saved = saved
 	return list.toolkit, list.code, nil
+}
+
+func isObject(n *node) bool {
+	_, is := n.value.(spec.Object)
+	return is
+}
+
+// dropRepeats keeps one of the definitions that are the same, as in the log of a client that asked twice.
+func dropRepeats(list *parsed) {
+	seen, tools := map[string]bool{}, list.code.Tools
+	list.code.Tools, list.toolkit.Tools = nil, nil
+	for i, tool := range tools {
+		if text := string(jsondata.Encode(list.definitions[i].value)); !seen[text] {
+			seen[text] = true
+			list.code.Tools, list.toolkit.Tools = append(list.code.Tools, tool), append(list.toolkit.Tools, tool.Tool)
+		}
+	}
 }
 
 // lastPage gives the last value of the file that holds tools, or an empty list of them.
@@ -86,6 +111,8 @@ func readOurs(tool *framework.Tool, definition *node, saved *source.Saved) {
 	if symbol := definition.text("symbol"); symbol != "" {
 		tool.File, tool.Symbol, tool.Framework = definition.text("file"), symbol, definition.text("framework")
 		saved.IsDeclared = true
+		hinted := framework.Result{Schema: tool.Result().Schema}
+		tool.ReadResult = func() framework.Result { return hinted }
 	}
 }
 

@@ -81,8 +81,19 @@ var (
 	wrapperKeys = []string{
 		"result", "tools", "functions", "functionDeclarations", "function_declarations", "toolConfig", "toolSpec", "function",
 	}
-	schemaKeys = []string{"inputSchema", "input_schema", "parameters", "parametersJsonSchema", "parameters_json_schema"}
+	schemaKeys = []string{
+		"inputSchema", "input_schema", "parameters", "parametersJsonSchema", "parameters_json_schema",
+		"params_json_schema", "args_schema",
+	}
+	resultKeys = []string{
+		"outputSchema", "output_schema", "response", "responseJsonSchema", "response_json_schema", "output_json_schema",
+		"return_schema",
+	}
 )
+
+func hasSchema(definition *node) bool {
+	return slices.ContainsFunc(schemaKeys, func(key string) bool { return definition.child(key) != nil })
+}
 
 // definitions finds the tools under their wrappers. One that is not inside any must have a schema, or package.json
 // would be a tool.
@@ -104,10 +115,9 @@ func definitions(n *node, wrapped bool) (found []*node) {
 			return definitions(inner, true)
 		}
 	}
-	hasSchema := slices.ContainsFunc(schemaKeys, func(key string) bool { return n.child(key) != nil })
 	// A provider's own tool, such as web search, has a type of its own and nothing to check.
 	isCustom := slices.Contains([]string{"", "function", "custom"}, n.text("type"))
-	if isCustom && (hasSchema && (wrapped || n.child("name") != nil) || wrapped && n.child("name") != nil) {
+	if isCustom && (hasSchema(n) && (wrapped || n.child("name") != nil) || wrapped && n.child("name") != nil) {
 		return []*node{n}
 	}
 	return found
@@ -129,7 +139,10 @@ func read(module *python.Module, definition *node) framework.Tool {
 	tool.DescriptionAt = locate(cmp.Or(definition.child("description"), definition.child("name"), definition))
 	var written *node
 	for _, key := range schemaKeys {
-		written = cmp.Or(written, definition.child(key).child("json"), definition.child(key))
+		// A dump of Python's objects has null under the keys that are not used.
+		if written == nil || written.value == nil {
+			written = cmp.Or(definition.child(key).child("json"), definition.child(key))
+		}
 	}
 	sent := framework.Sent{Name: name, Description: tool.Description}
 	if given := definition.child("annotations"); given != nil {
@@ -158,8 +171,10 @@ func read(module *python.Module, definition *node) framework.Tool {
 		})
 	}
 	result := framework.Result{IsWritten: true}
-	if given := cmp.Or(definition.child("outputSchema"), definition.child("output_schema")); given != nil {
-		result.Schema, _ = given.value.(spec.Object)
+	for _, key := range resultKeys {
+		if given := cmp.Or(definition.child(key).child("json"), definition.child(key)); given != nil && result.Schema == nil {
+			result.Schema, _ = given.value.(spec.Object)
+		}
 	}
 	tool.ReadResult = func() framework.Result { return result }
 	tool.Send = func() framework.Sent { return sent }

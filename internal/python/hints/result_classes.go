@@ -13,6 +13,8 @@ import (
 
 const rootModel = python.External("pydantic.RootModel")
 
+var fieldMakers = []python.External{"dataclasses.field", "attrs.field", "attr.field", "sqlmodel.Field"}
+
 // application is a class with the arguments that it is given, if it is generic.
 type application struct {
 	class *python.Class
@@ -24,8 +26,8 @@ func (r *Results) class(class *python.Class, args []*Type) *Type {
 		return r.reader.class(class)
 	}
 	name := class.Def.Name.ID
-	if !class.Inherits(recordBases...) && !class.Inherits(rootModel) &&
-		!slices.ContainsFunc(class.Ancestry(), isDataclass) {
+	if !r.takesAllAnnotations(class) && !slices.ContainsFunc(class.Ancestry(), isDataclass) &&
+		!slices.ContainsFunc(class.Ancestry(), isAttrs) {
 		return unresolved(name + " is not a pydantic model, a dataclass or a TypedDict")
 	}
 	key := application{class: class}
@@ -48,6 +50,36 @@ func (r *Results) class(class *python.Class, args []*Type) *Type {
 	r.classes[key] = c.read(t)
 	r.open = outer
 	return r.classes[key]
+}
+
+// takesAllAnnotations reports whether what a class and its ancestors annotate are its fields. That is assumed for one
+// with a base from another package, such as SQLModel, which is then marked as not read in full.
+func (r *Results) takesAllAnnotations(class *python.Class) bool {
+	if class.Inherits(recordBases...) || class.Inherits(rootModel) {
+		return true
+	}
+	ancestry := class.Ancestry()
+	return (r.TakesAnyClass || slices.ContainsFunc(ancestry, isForeign)) && slices.ContainsFunc(ancestry, annotates) &&
+		!slices.ContainsFunc(ancestry, isDataclass)
+}
+
+func annotates(ancestor python.Value) bool {
+	class, inTree := ancestor.(*python.Class)
+	return inTree && slices.ContainsFunc(class.Def.Body, func(statement syntax.Stmt) bool {
+		_, isAnnotated := statement.(*syntax.AnnAssign)
+		return isAnnotated
+	})
+}
+
+// isAttrs recognises a class of attrs whose fields are its annotations. A bare name = field() turns that off.
+func isAttrs(ancestor python.Value) bool {
+	class, inTree := ancestor.(*python.Class)
+	makers := []python.External{"attrs.define", "attrs.frozen", "attrs.mutable", "attr.define", "attr.frozen"}
+	return inTree && slices.ContainsFunc(makers, class.Decorated) &&
+		!slices.ContainsFunc(class.Def.Body, func(statement syntax.Stmt) bool {
+			_, isBare := statement.(*syntax.Assign)
+			return isBare
+		})
 }
 
 // resultClass is a class while it is read.
@@ -197,7 +229,7 @@ func (c resultClass) fields() (fields []resultField) {
 		}
 	}
 	for _, owner := range c.owners() {
-		if !c.class.Inherits(recordBases...) && !c.class.Inherits(rootModel) && !isDataclass(owner) {
+		if !c.takesAllAnnotations(c.class) && !isDataclass(owner) && !isAttrs(owner) {
 			continue
 		}
 		c.inside(c.class, owner, c.args, func() {
@@ -250,7 +282,7 @@ func (c resultClass) field(owner *python.Class, declaration *syntax.AnnAssign) (
 		extras = args
 	}
 	for _, candidate := range append(slices.Clip(extras), scope.Eval(declaration.Value)) {
-		if callee, call, callScope := python.CallOf(candidate); IsField(callee) || python.Is(callee, "dataclasses.field") {
+		if callee, call, callScope := python.CallOf(candidate); IsField(callee) || python.Is(callee, fieldMakers...) {
 			given := callScope.Arguments(call)
 			field.options.Open = field.options.Open || given.Open
 			for i, key := range given.Named.Keys {

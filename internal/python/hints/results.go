@@ -25,6 +25,8 @@ type Style struct {
 	ByAlias bool
 	// AsPydantic is set if pydantic writes the value and its schema. That promises no field which has a default.
 	AsPydantic bool
+	// TakesAnyClass is set if an ordinary class is written as the attributes that it annotates.
+	TakesAnyClass bool
 }
 
 // Results reads a return hint as the JSON that the returned value becomes.
@@ -32,8 +34,8 @@ type Results struct {
 	Style
 
 	reader Reader
-	// bound has the arguments of the generic class that is being read, by the definition of each TypeVar.
-	bound map[syntax.Expr]*Type
+	// bound has the arguments of the generic class that is being read, by the definition of each variable.
+	bound map[syntax.Node]*Type
 	// open has the hints that are being read, since an alias may contain itself.
 	open    []syntax.Expr
 	classes map[application]*Type
@@ -63,6 +65,8 @@ func (r *Results) read(scope *python.Scope, hint python.Value) *Type {
 		return outsideType(short(h))
 	case *python.Class:
 		return r.class(h, nil)
+	case python.TypeParameter:
+		return cmp.Or(r.bound[h.Def], &r.anything)
 	case python.Opaque:
 		if slices.Contains(r.open, h.Expr) {
 			return &r.anything // The alias has been written once.
@@ -99,6 +103,9 @@ func outsideType(name string) *Type {
 func (r *Results) expression(hint python.Opaque) *Type {
 	if callee, _, _ := python.CallOf(hint); python.Is(callee, "typing.TypeVar") {
 		return cmp.Or(r.bound[hint.Expr], &r.anything)
+	}
+	if callee, _, _ := python.CallOf(hint); python.Is(callee, "pydantic.create_model", "pydantic.v1.create_model") {
+		return unresolved("create_model makes it")
 	}
 	subscript, isApplied := hint.Expr.(*syntax.Subscript)
 	if !isApplied {
@@ -154,8 +161,11 @@ func (r *Results) bind(class *python.Class, args []*Type) {
 	}
 }
 
-// typeVariables lists those in a class's bases, in the order of Generic[...] if it has that.
-func typeVariables(class *python.Class) (variables []syntax.Expr) {
+// typeVariables lists a class's own, or those in its bases, in the order of Generic[...] if it has that.
+func typeVariables(class *python.Class) (variables []syntax.Node) {
+	for _, param := range class.Def.TypeParams {
+		variables = append(variables, param)
+	}
 	for _, base := range class.Def.Bases {
 		name, args := Generic(class.Scope, class.Scope.Eval(base))
 		if name == "Generic" {
@@ -163,7 +173,7 @@ func typeVariables(class *python.Class) (variables []syntax.Expr) {
 		}
 		for _, arg := range args {
 			callee, call, _ := python.CallOf(arg)
-			if python.Is(callee, "typing.TypeVar") && !slices.Contains(variables, syntax.Expr(call)) {
+			if python.Is(callee, "typing.TypeVar") && !slices.Contains(variables, syntax.Node(call)) {
 				variables = append(variables, call)
 			}
 		}
@@ -178,7 +188,7 @@ func typeVariables(class *python.Class) (variables []syntax.Expr) {
 func (r *Results) inside(class, owner *python.Class, args []*Type, read func()) {
 	outer := r.bound
 	defer func() { r.bound = outer }()
-	r.bound = map[syntax.Expr]*Type{}
+	r.bound = map[syntax.Node]*Type{}
 	r.bind(class, args)
 	for _, ancestor := range class.Ancestry() {
 		heir, inTree := ancestor.(*python.Class)
@@ -186,7 +196,8 @@ func (r *Results) inside(class, owner *python.Class, args []*Type, read func()) 
 			break
 		}
 		for i := 0; inTree && i < len(heir.Def.Bases); i++ {
-			r.bindBase(heir.Scope, heir.Def.Bases[i])
+			// Seen from the body, since a base may be given the class's own type parameters.
+			r.bindBase(heir.Body(), heir.Def.Bases[i])
 		}
 	}
 	read()
