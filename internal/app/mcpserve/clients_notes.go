@@ -38,10 +38,8 @@ func (l Launch) notesFor(c client, name string) []string {
 		notes = append(notes, l.notesOnVariables(c)...)
 	}
 	switch {
-	case l.Endpoint != nil && l.Project != nil:
-		return append(notes, "start the server, in "+l.Project.Folder+", with: toolkit serve "+l.line())
 	case l.Endpoint != nil:
-		return append(notes, "start the server with: toolkit serve "+l.line())
+		return append(notes, l.noteOnStarting())
 	case l.Project == nil && c.projectVariable != "":
 		return append(notes, "it names paths of this machine; for an entry that a team can commit, add --portable")
 	case l.Project == nil:
@@ -51,6 +49,18 @@ func (l Launch) notesFor(c client, name string) []string {
 			"its paths start at the client's working directory, which must be "+l.Project.Folder+" or a clone of that")
 	}
 	return append(notes, "everyone who uses it needs toolkit on the client's PATH")
+}
+
+// noteOnStarting mentions the token, which the command leaves out. On loopback it would start without one.
+func (l Launch) noteOnStarting() string {
+	note := "start the server"
+	if l.needsToken() {
+		note = "put the token in " + TokenVariable + ", and " + note
+	}
+	if l.Project != nil {
+		note += ", in " + l.Project.Folder + ","
+	}
+	return note + " with: toolkit serve " + l.line()
 }
 
 // notesOnVariables tells of the user's text that a client will not pass on as it is. No client has a way to escape it.
