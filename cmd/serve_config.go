@@ -88,8 +88,9 @@ func (p *entryPaths) flag(name, path string) []string {
 	if p.project == nil {
 		return []string{name, path}
 	}
-	inner, err := filepath.Rel(p.folder, path)
-	if err != nil || !p.project.Holds(path) {
+	inProject := p.project.Inner(path)
+	inner, err := filepath.Rel(p.project.Inner(p.folder), inProject)
+	if err != nil || inProject == "" {
 		p.err = fault.New(fault.Usage, "%s %s is outside %s, so a clone would not have it\n"+
 			"Name a path in that folder, or leave out %[1]s or --portable.", name, path, p.project.Folder)
 	}

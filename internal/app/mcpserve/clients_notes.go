@@ -90,7 +90,7 @@ func (l Launch) notesOnSettings(settings []exec.Setting, root string) []string {
 	case len(unset) == 0:
 		return nil
 	case l.Project != nil:
-		return []string{fmt.Sprintf("each clone needs %s in its own %s", keys, l.Project.relative(file))}
+		return []string{fmt.Sprintf("each clone needs %s in its own %s", keys, l.Project.Inner(file))}
 	}
 	return []string{
 		fmt.Sprintf("make sure that %s is in %s, since a client may not pass on your shell's variables", keys, file),

@@ -33,7 +33,7 @@ func FindProject(clientName, start, root string, overHTTP bool) (*Project, error
 	}
 	// The toolkit may be a repository of its own inside the one that the user works in.
 	for _, from := range []string{cmp.Or(start, root), root} {
-		if folder := c.projectAround(from); folder != "" && (&Project{Folder: folder}).Holds(root) {
+		if folder := c.projectAround(from); folder != "" && (&Project{Folder: folder}).Inner(root) != "" {
 			project.Folder = folder
 			break
 		}
@@ -56,15 +56,22 @@ func (c client) projectAround(start string) string {
 	return ""
 }
 
-// Holds reports whether an absolute path is in the project.
-func (p *Project) Holds(path string) bool {
-	inner, err := filepath.Rel(p.Folder, path)
-	return err == nil && filepath.IsLocal(inner)
+// Inner gives an absolute path as one from the project's folder, with forward slashes, which every system takes. It is
+// "" for a path outside. The two may reach that folder by different links.
+func (p *Project) Inner(path string) string {
+	own, _ := os.Stat(p.Folder)
+	for folder, below := path, ""; folder != below; folder, below = filepath.Dir(folder), folder {
+		if info, _ := os.Stat(folder); os.SameFile(info, own) {
+			inner, _ := filepath.Rel(folder, path)
+			return filepath.ToSlash(inner)
+		}
+	}
+	return ""
 }
 
 // Path names a path of the project for the client.
 func (p *Project) Path(path string) string {
-	switch inner := p.relative(path); {
+	switch inner := p.Inner(path); {
 	case p.variable == "":
 		return inner
 	case inner == ".":
@@ -72,10 +79,4 @@ func (p *Project) Path(path string) string {
 	default:
 		return p.variable + "/" + inner
 	}
-}
-
-// relative has forward slashes, which every system takes.
-func (p *Project) relative(path string) string {
-	inner, _ := filepath.Rel(p.Folder, path)
-	return filepath.ToSlash(inner)
 }
