@@ -27,7 +27,7 @@ type sessionKey struct{}
 // resume asks for the rest of a request's stream. After an error the SDK tries again; after a bad status it gives up.
 func (w *httpLink) resume(request *http.Request) (*http.Response, error) {
 	if w.refusal() != nil {
-		return standIn(request, http.StatusGone, http.NoBody), nil // It would send the same again.
+		return standIn(request, http.StatusGone, http.NoBody), nil //nolint:nilerr // It would send the same again.
 	}
 	response, err := w.open(request)
 	passing := []int{http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout}
