@@ -2,43 +2,15 @@ package release
 
 import (
 	"fmt"
-	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"toolkit/discover"
 	"toolkit/internal/app/contract"
-	"toolkit/internal/data/dotenv"
 	"toolkit/internal/data/jsondata"
 	"toolkit/internal/data/secrets"
 	"toolkit/spec"
 )
-
-// ownSecrets gives the real values of the toolkit's secrets, from its .env and the environment.
-func (p *Project) ownSecrets(keys []spec.ConfigKey) secrets.Swaps {
-	values := dotenv.ReadValid(filepath.Join(p.root, ".env"))
-	var found []secrets.Swap
-	add := func(key spec.ConfigKey, value string) {
-		if !secrets.IsShort(value) && (key.Mock == nil || *key.Mock != value) {
-			found = append(found, secrets.Swap{Key: key.Name, Real: value, Mock: secrets.Hidden})
-		}
-	}
-	for _, key := range keys {
-		if key.Secret {
-			add(key, values[key.Name])
-			add(key, os.Getenv(key.Name))
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(values)) {
-		isConfig := slices.ContainsFunc(keys, func(key spec.ConfigKey) bool { return key.Name == name })
-		if !isConfig && spec.SecretName(name) {
-			add(spec.ConfigKey{Name: name}, values[name])
-		}
-	}
-	return secrets.Swaps{}.With(found...)
-}
 
 // compare is contract.Compare without the secrets that a changed default or description would quote.
 func (p *Project) compare(before, after *discover.Tree) *contract.Report {
@@ -125,7 +97,8 @@ func (p *Project) newGate(trees ...*discover.Tree) *secrets.Gate {
 			harmless = append(harmless, *key.Mock)
 		}
 	}
-	return secrets.NewGate(p.ownSecrets(keys), harmless, redact)
+	own := slices.DeleteFunc(p.ownSecrets(keys), func(swap secrets.Swap) bool { return secrets.IsShort(swap.Real) })
+	return secrets.NewGate(secrets.Swaps{}.With(own...), harmless, redact)
 }
 
 // maskOf hides what a gate knows. People read these texts and nothing replays them, so they get no placeholders.

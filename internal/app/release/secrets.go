@@ -32,6 +32,10 @@ func (p *Plan) checkSecrets() error {
 		p.Warnings = append(p.Warnings, fmt.Sprintf("these look like secrets, but %s had them too:%s", p.Since,
 			indented(listed(s.old))))
 	}
+	if len(s.tooLarge) > 0 {
+		p.Warnings = append(p.Warnings, fmt.Sprintf("these files are over %d MB, and were not searched for secrets:%s",
+			git.MaxFileSize>>20, indented(s.tooLarge)))
+	}
 	if len(s.places) > 0 {
 		p.refuse("secrets", nil, "the release would publish secrets:%s\n"+
 			"Revoke them, and take them out with git rm --cached or an edit. "+

@@ -1,19 +1,15 @@
 package release
 
 import (
-	"cmp"
 	"fmt"
 	"io/fs"
-	"maps"
 	"path"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
 	"toolkit/internal/base/textfile"
 	"toolkit/internal/base/words"
-	"toolkit/internal/data/dotenv"
 	"toolkit/internal/data/secrets"
 	"toolkit/internal/git"
 )
@@ -27,10 +23,12 @@ type search struct {
 	folder string
 	before fs.FS
 	// own are the toolkit's real values, and mocks those that stand in for them.
-	own   secrets.Swaps
+	own   realValues
 	mocks []string
 	// places says what is at each. Those in old are doubtful, and were released before.
 	places, old map[string]string
+	// tooLarge are the files that were not read.
+	tooLarge []string
 	// searched has the versions of files that were read.
 	searched map[[2]any]bool
 	// settled has the values and .env files that were reported or allowed, which earlier commits need not repeat.
@@ -50,18 +48,7 @@ func (p *Plan) newSearch() *search {
 			s.mocks = append(s.mocks, *key.Mock)
 		}
 	}
-	own := p.ownSecrets(p.tree.Config)
-	values := dotenv.ReadValid(filepath.Join(p.root, ".env"))
-	for _, swap := range own {
-		values[swap.Key] = cmp.Or(values[swap.Key], swap.Real)
-	}
-	// A setting may hold a secret as one of its parts, as the URL of a database does.
-	for _, name := range slices.Sorted(maps.Keys(values)) {
-		for _, part := range secrets.FindWritten(values[name], s.mocks) {
-			own = append(own, secrets.Swap{Key: name, Real: part.Value, Mock: secrets.Hidden})
-		}
-	}
-	s.own = s.own.With(slices.DeleteFunc(own, func(swap secrets.Swap) bool { return !secrets.IsOwnSecret(swap.Real) })...)
+	s.own = p.realValues(p.tree.Config, s.mocks)
 	return s
 }
 
@@ -76,10 +63,14 @@ func (s *search) within(file string) (inside string, isWithin bool) {
 // file searches one version of a file. Where names its commit, and is "" for the one that is released.
 func (s *search) file(file git.File, where string) error {
 	version := [2]any{file.Path, file.Sys()}
-	if s.searched[version] || file.Size() > git.MaxFileSize {
+	if s.searched[version] {
 		return nil
 	}
 	s.searched[version] = true
+	if file.Size() > git.MaxFileSize {
+		s.tooLarge = append(s.tooLarge, file.Path+where)
+		return nil
+	}
 	if isDotenv(file.Name()) {
 		if s.isNews(file.Path, where) {
 			s.places[file.Path+where] = "Git tracks it"
@@ -121,12 +112,13 @@ func (s *search) text(file, text, where string, place func(line int) string) {
 			}
 		}
 	}
-	whole := s.own.Found(text)
+	whole, _ := s.own.findIn(text)
 	isPlaced := false
 	for i := 0; whole != "" && i < len(lines); i++ {
-		key := s.own.Found(lines[i])
+		key, isGenerated := s.own.findIn(lines[i])
 		isPlaced = isPlaced || key != ""
-		if key != "" && s.isNews("$"+key, where) && !allowsSecret(lines[i]) {
+		// A comment may be older than the value that was pasted beside it.
+		if key != "" && s.isNews("$"+key, where) && (isGenerated || !allowsSecret(lines[i])) {
 			s.places[place(i+1)] = "the real value of " + key + " is written there"
 		}
 	}

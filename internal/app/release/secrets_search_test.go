@@ -22,7 +22,9 @@ func TestSecretsInFiles(t *testing.T) {
 	}
 	root := t.TempDir()
 	dotenv := "SVC_KEY=9f8e7d6c5b4a\nDB_PASSWORD=correct-horse-battery\nTRIAL_KEY=trial_test_7Hq2Zk9Vw4Xr8Tn3Bm\n" +
-		"DB=postgres://u:Tr0ub4dor-x@db.test/x\nCOPIED_KEY=your-key-here\nADMIN_PASSWORD=postgres\n"
+		"DB=postgres://u:Tr0ub4dor-x@db.test/x\nCOPIED_KEY=your-key-here\nADMIN_PASSWORD=postgres\n" +
+		"SHORT_PASSWORD=hunter2\nWORD_PASSWORD=sunshine\nA_KEY=contest-winner\nB_KEY=sk_test_51Hx9\nDEV_KEY=test-key-123\n" +
+		"HOOK_SECRET=https://hooks.corp.test/in/alerts-x7\nLONG_KEY=5b4a39281706f5e4d3c2\nLOUD_KEY=OPEN_SESAME_NOW\n"
 	if err := os.WriteFile(filepath.Join(root, ".env"), []byte(dotenv), 0o600); err != nil {
 		t.Fatal(err)
 	}
@@ -50,9 +52,18 @@ func TestSecretsInFiles(t *testing.T) {
 		{"a.md", "It is correct-horse-battery.", "the real value of DB_PASSWORD"},
 		{"a.md", "trial_test_7Hq2Zk9Vw4Xr8Tn3Bm", "the real value of TRIAL_KEY"},
 		{"a.md", "Log in with Tr0ub4dor-x", "the real value of DB"},
+		{".env.example", "SHORT_PASSWORD=hunter2\r", "the real value of SHORT_PASSWORD"},
+		{"a.py", `os.getenv("WORD_PASSWORD", "sunshine")`, "the real value of WORD_PASSWORD"},
+		{"a.yaml", "hook_secret: https://hooks.corp.test/in/alerts-x7", "the real value of HOOK_SECRET"},
+		{"a.md", "`export LOUD_KEY=OPEN_SESAME_NOW`", "the real value of LOUD_KEY"},
+		{"a.md", "Say contest-winner.", "the real value of A_KEY"},
+		{"a.md", "Use sk_test_51Hx9.", "the real value of B_KEY"},
+		{"a.yaml", "k: 5b4a39281706f5e4d3c2 # toolkit: ignore[code-secret-hardcoded]", "the real value of LONG_KEY"},
 
 		{"a.md", "It starts with " + header + ".\n", ""},
 		{".env.example", "COPIED_KEY=your-key-here\nADMIN_PASSWORD=postgres", ""},
+		{"a.md", "WORD_PASSWORD is needed, rain or sunshine. DEV_KEY=test-key-123", ""},
+		{"a.yaml", "k: correct-horse-battery # toolkit: ignore[code-secret-hardcoded]", ""},
 		{"tests/test_a.py", `login(password="Wint3rIsHere")`, ""},
 		{"tests/a.py", token(`{"sub":"1234567890"}`, random) + " " + token(`{"sub":"bob"}`, "signature"), ""},
 		{"tests/a.py", `{"token": "` + encode("AWS:rolepassword") + `"}`, ""},

@@ -16,6 +16,8 @@ type Certainty uint8
 const (
 	// MadeUp is a stand-in, a word or a name in code.
 	MadeUp Certainty = iota
+	// Ordinary is a word, a short value or a web address, which is a secret only where it stands beside its name.
+	Ordinary
 	// Chosen could be a password that someone chose.
 	Chosen
 	// Generated is random, as an issued token is.
@@ -112,12 +114,12 @@ func certaintyOf(value string) Certainty {
 	}
 	// These are few and long, since a short word may occur in a token by chance.
 	lower := strings.ToLower(value)
-	isStandIn := words.ContainsAny(lower, "example", "xxxxx", "placeholder", "00000000")
+	isExample := words.ContainsAny(lower, "example", "xxxxx", "placeholder", "00000000")
 	isCounted := words.ContainsAny(lower, "123456", "abcdef", "abc123", "a1b2c3")
 	isPhrase := words.ContainsAny(lower, "-secret", "-token", "_secret", "_token", "auth") ||
 		strings.HasSuffix(value, "123")
 	switch {
-	case isStandIn || isTemplate(value):
+	case isExample || isTemplate(value):
 		return MadeUp
 	case len(value) >= shortestIssued && issuedKeyAt(value) != "" && !IsPlaceholder(value),
 		hasRandomPart(value) && !isCounted:
@@ -145,14 +147,4 @@ func hasRandomPart(value string) bool {
 		}
 	}
 	return isUUID(value) && LooksRandom(value)
-}
-
-// IsOwnSecret judges the value that a user has given a secret setting. It is false for one that may as well be in the
-// repository by right: a stand-in that was copied from an example, a word, or a place with no password in it.
-func IsOwnSecret(value string) bool {
-	if certaintyOf(value) >= Generated {
-		return true
-	}
-	isLocation := strings.Contains(value, "://") || isPath(value)
-	return !IsShort(value) && !isLocation && !isPlainWord(value) && !IsPlaceholder(value) && !isTemplate(value)
 }
