@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"io/fs"
+	"path/filepath"
 	"strings"
 
 	"toolkit/internal/base/shell"
+	"toolkit/internal/base/words"
 	"toolkit/spec"
 )
 
@@ -67,18 +69,37 @@ func AsPackage(title, usage string) Delivery {
 			return fmt.Sprintf("%s users get the files with:\n  git clone --branch %s %s\nThen %s.",
 				title, shell.Quote(r.Tag), shell.Quote(r.Address), usage)
 		}
-		address := cmp.Or(r.GitHub, r.Address)
-		// pip needs a URL, which Git's host:path is not. One letter before the colon is a Windows drive.
-		host, place, hasColon := strings.Cut(address, ":")
-		if hasColon && !strings.HasPrefix(place, "//") && len(host) > 1 {
-			address = "ssh://" + host + "/" + place
-		} else if !strings.Contains(address, "://") {
-			address = "file://" + address
-		}
-		address = "git+" + address + "@" + r.Tag
+		address := "git+" + asURL(cmp.Or(r.GitHub, r.Address)) + "@" + r.Tag
 		if r.Folder != "." {
 			address += "#subdirectory=" + r.Folder
 		}
 		return fmt.Sprintf("%s users install it with:\n  pip install %s\nThen %s.", title, shell.Quote(address), usage)
 	}}
+}
+
+// asURL is for pip, which takes neither a folder nor Git's host:path.
+func asURL(address string) string {
+	host, place, hasColon := strings.Cut(address, ":")
+	switch {
+	case strings.Contains(address, "://"):
+		return address
+	// One letter before the colon is a Windows drive.
+	case !hasColon || len(host) == 1 || strings.Contains(host, "/"):
+		// pip would cut the path at these.
+		escaped := strings.NewReplacer("%", "%25", "#", "%23", "?", "%3F").Replace(filepath.ToSlash(address))
+		return "file:///" + strings.TrimPrefix(escaped, "/")
+	case strings.HasPrefix(place, "/") || strings.HasPrefix(place, "~") || isForge(host, place):
+		return "ssh://" + host + "/" + strings.TrimPrefix(place, "/")
+	}
+	return "ssh://" + host + "/~/" + place
+}
+
+// isForge tells a hosting service from a plain SSH server, where a relative path starts in the user's home folder.
+// A service has one account for all its users, and its paths name an owner.
+func isForge(host, place string) bool {
+	user, _, hasUser := strings.Cut(host, "@")
+	if !hasUser {
+		return strings.Contains(place, "/")
+	}
+	return words.ContainsAny(user, "git", "forgejo", "gogs") || strings.HasSuffix(host, ".visualstudio.com")
 }
