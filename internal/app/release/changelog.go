@@ -11,6 +11,8 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/Masterminds/semver/v3"
+
 	"toolkit/internal/app/contract"
 	"toolkit/internal/base/markdown"
 	"toolkit/internal/base/textfile"
@@ -91,6 +93,19 @@ func addChangelogSection(
 func hasSection(changelog, version string) bool {
 	_, _, title := findSection(textfile.Lines(changelog), version, time.Time{})
 	return title == ""
+}
+
+// newestSection gives the version in a changelog's first heading that has one, or nil.
+func newestSection(changelog string) *semver.Version {
+	lines := textfile.Lines(changelog)
+	headings, _ := releaseHeadings(lines)
+	pattern := regexp.MustCompile(`\d+\.\d+\.\d+[\w.+-]*`)
+	for _, i := range headings {
+		if version, err := semver.StrictNewVersion(pattern.FindString(lines[i])); err == nil {
+			return version
+		}
+	}
+	return nil
 }
 
 // findSection gives the lines that the author has written for a version, or an empty range where its section belongs.

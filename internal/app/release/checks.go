@@ -64,8 +64,8 @@ func (p *Plan) refuse(check string, findings []validate.Finding, format string, 
 	}
 }
 
-// check runs every check, so that all that is wrong is reported at once. The build and the cases run the toolkit's code,
-// so they run only if the rest passes and the remote can be reached.
+// check runs every check, so that all that is wrong is reported at once. The build and the cases run the toolkit's
+// code, so they run only if the rest passes and the remote can be reached.
 func (p *Plan) check(ctx context.Context, remoteIsReachable bool) error {
 	if err := p.checkClean(); err != nil {
 		return err

@@ -19,7 +19,8 @@ import (
 	"toolkit/internal/python/pyenv"
 )
 
-const packageAdvice = "Move them into the package, or have pyproject.toml include them. To see a build: uv build --wheel"
+const packageAdvice = "Move them into the package, or have pyproject.toml include them. " +
+	"To see a build: uv build --wheel"
 
 // checkPackage builds what pip would install from the tag, and refuses it if a tool is not in it.
 func (p *Plan) checkPackage(ctx context.Context) error {
@@ -40,6 +41,10 @@ func (p *Plan) checkPackage(ctx context.Context) error {
 		p.judgeByLayout(err)
 		return ctx.Err()
 	}
+	if wheel.Version != pythonVersion(p.version.String()) {
+		p.Warnings = append(p.Warnings, fmt.Sprintf("pip will call this release %s, since its build takes the version "+
+			"from a place that publish does not write to\nSet it to %s there, and commit.", wheel.Version, p.version))
+	}
 	committed := p.filesAt(p.Base)
 	if missing := p.missingFrom(func(file string) bool { return isIn(wheel, committed, file) }); len(missing) > 0 {
 		p.refuse(packageCheck, nil, "the package is built without these files, so pip would not install their tools:%s\n%s",
@@ -49,7 +54,7 @@ func (p *Plan) checkPackage(ctx context.Context) error {
 }
 
 // buildWheel works in a copy of the commit, since a backend writes beside what it reads, and may pack untracked files.
-func (p *Plan) buildWheel(ctx context.Context) (pyenv.Wheel, error) {
+func (p *Plan) buildWheel(ctx context.Context) (*pyenv.Wheel, error) {
 	scratch, err := os.MkdirTemp("", "toolkit-build-")
 	if err != nil {
 		return nil, err
@@ -70,20 +75,10 @@ func (p *Plan) buildWheel(ctx context.Context) (pyenv.Wheel, error) {
 	return pyenv.BuildWheel(ctx, request, filepath.Join(top, p.folder), p.version.String(), p.request.Progress)
 }
 
-// judgeByLayout stands in for a backend that cannot be had, as when offline. It knows only that a project with its code
-// under src leaves out what lies beside that, unless its settings name it.
+// judgeByLayout stands in for a backend that cannot be had, as when offline.
 func (p *Plan) judgeByLayout(cause error) {
-	files := p.tree.Code.Files
-	settings, _ := textfile.Read(files, pydeps.ProjectFile)
-	folders := pydeps.CodeFolders(files)
-	isUnderSrc := len(folders) > 0 && strings.HasPrefix(folders[0], "src/")
-	missing := p.missingFrom(func(file string) bool {
-		top, _, _ := strings.Cut(strings.TrimSuffix(file, ".py"), "/")
-		_, named, _ := strings.Cut(settings, "[tool.")
-		return !isUnderSrc || top == "src" || strings.Contains(named, top) || strings.Contains(named, "*")
-	})
-	if len(missing) > 0 {
-		p.refuse(packageCheck, nil, "these files are outside src, so pip would not install their tools:%s\n%s\n"+
+	if missing := p.missingFrom(pydeps.MayPack(p.tree.Code.Files)); len(missing) > 0 {
+		p.refuse(packageCheck, nil, "these files are outside the package, so pip would not install their tools:%s\n%s\n"+
 			"That is judged by the layout alone: %v", indented(missing), packageAdvice, cause)
 		return
 	}
@@ -118,9 +113,9 @@ func (p *Plan) isOfAnotherProject(file string) bool {
 }
 
 // isIn knows a file by its text, since a build may put it anywhere. One that the build rewrites is known by its path.
-func isIn(wheel pyenv.Wheel, committed *git.FS, file string) bool {
+func isIn(wheel *pyenv.Wheel, committed *git.FS, file string) bool {
 	text, _ := committed.ReadFile(file)
-	for name, packed := range wheel {
+	for name, packed := range wheel.Files {
 		isSamePath := name == file || "src/"+name == file
 		if isSamePath || bytes.Equal(packed, text) && (len(text) > 0 || path.Base(name) == path.Base(file)) {
 			return true

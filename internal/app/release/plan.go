@@ -138,6 +138,9 @@ func (p *Plan) chooseVersion(ctx context.Context) (err error) {
 			bump = p.Changes.Bump
 		}
 	}
+	if declared == nil && p.last != nil && p.request.Version == "" {
+		declared = p.prepared
+	}
 	prefix := git.TagPrefix(p.folder)
 	// A pre-release that is published already is followed by its final version.
 	isPublishedPrerelease := declared != nil && declared.Prerelease() != "" && refs.HasTag(prefix+declared.String())

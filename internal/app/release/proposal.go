@@ -1,6 +1,7 @@
 package release
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -69,16 +70,16 @@ func (p *Project) leaveProposal(r *Record) error {
 	return p.repo.DeleteBranch(r.Proposal)
 }
 
-// findPrepared gives the version that is named, else the declared one, if it has a section in the changelog and no tag.
+// findPrepared gives a version that has a section in the changelog and no tag, or nil. It tries the one that is named,
+// else the declared one. A project that takes its version from tags declares none, so there it is the newest section's.
 func (p *Plan) findPrepared(declared *semver.Version, refs git.Refs) *semver.Version {
-	version, err := semver.StrictNewVersion(strings.TrimPrefix(p.request.Version, "v"))
-	if err != nil {
-		version = declared
-	}
+	changelog, _ := textfile.Read(p.tree.Code.Files, changelogName(p.root))
+	named, _ := semver.StrictNewVersion(strings.TrimPrefix(p.request.Version, "v"))
+	version := cmp.Or(named, declared, newestSection(changelog))
 	if version == nil || refs.HasTag(git.TagPrefix(p.folder)+version.String()) {
 		return nil
 	}
-	if text, _ := textfile.Read(p.tree.Code.Files, changelogName(p.root)); !hasSection(text, version.String()) {
+	if !hasSection(changelog, version.String()) {
 		return nil
 	}
 	return version

@@ -15,8 +15,12 @@ import (
 	"toolkit/internal/python/uv"
 )
 
-// Wheel holds the Python files of a built package, by their paths in it.
-type Wheel map[string][]byte
+// Wheel is a built package.
+type Wheel struct {
+	Version string
+	// Files are its Python files, by their paths in it.
+	Files map[string][]byte
+}
 
 // BuildFailure is a build that the project's own files broke. Any other error is one of this machine or its network.
 type BuildFailure struct{ output string }
@@ -31,7 +35,7 @@ var versionVariables = []string{
 
 // BuildWheel has the project's own backend build a copy of it, which is in a folder and has no history. The project at
 // the request's Root says which Python and which indexes are used.
-func BuildWheel(ctx context.Context, request Request, folder, version string, progress io.Writer) (Wheel, error) {
+func BuildWheel(ctx context.Context, request Request, folder, version string, progress io.Writer) (*Wheel, error) {
 	p, err := makePlan(request)
 	if err != nil {
 		return nil, err
@@ -80,7 +84,7 @@ func BuildWheel(ctx context.Context, request Request, folder, version string, pr
 	return readWheel(out)
 }
 
-func readWheel(folder string) (Wheel, error) {
+func readWheel(folder string) (*Wheel, error) {
 	built, _ := fs.Glob(os.DirFS(folder), "*.whl")
 	if len(built) != 1 {
 		return nil, fmt.Errorf("uv built %d wheels in place of one", len(built))
@@ -90,10 +94,13 @@ func readWheel(folder string) (Wheel, error) {
 		return nil, err
 	}
 	defer func() { _ = archive.Close() }()
-	wheel := Wheel{}
+	// Its name is NAME-VERSION-TAGS.whl, with no other hyphen in the first two.
+	_, rest, _ := strings.Cut(built[0], "-")
+	version, _, _ := strings.Cut(rest, "-")
+	wheel := &Wheel{Version: version, Files: map[string][]byte{}}
 	for _, file := range archive.File {
 		if strings.HasSuffix(file.Name, ".py") {
-			if wheel[file.Name], err = fs.ReadFile(archive, file.Name); err != nil {
+			if wheel.Files[file.Name], err = fs.ReadFile(archive, file.Name); err != nil {
 				return nil, err
 			}
 		}
