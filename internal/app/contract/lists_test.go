@@ -1,6 +1,8 @@
 package contract
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -68,6 +70,28 @@ func TestChangesBehindReferences(t *testing.T) {
 			if got := summary(Compare(tool("string"), tool("integer"))); got != strings.Replace(want, "PATH", path, 1) {
 				t.Errorf("%s %s:\ngot  %s\nwant %s", key, property, got, want)
 			}
+		}
+	}
+}
+
+func TestLargeUnions(t *testing.T) {
+	tool := func(key, kind string, reversed bool) *discover.Tree {
+		var members []string
+		for i := range 200 {
+			members = append(members, fmt.Sprintf(`{'properties': {'tag': {'const': %d}, 'x': {'type': '%s'}}}`, i, kind))
+		}
+		if reversed {
+			slices.Reverse(members)
+		}
+		return listed(t, key, `{'properties': {'a': {'anyOf': [`+strings.Join(members, ",")+`]}}}`)
+	}
+	for key, path := range map[string]string{"inputSchema": "a", "outputSchema": "result.a"} {
+		if got := summary(Compare(tool(key, "string", false), tool(key, "string", true))); got != "" {
+			t.Errorf("%s in another order: %s", key, got)
+		}
+		want := "major the type of " + path + ".x changed from string to integer; unresolved its unions are too large"
+		if got := summary(Compare(tool(key, "string", false), tool(key, "integer", false))); !strings.HasPrefix(got, want) {
+			t.Errorf("%s: %s", key, got)
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package contract
 
 import (
-	"slices"
 	"strings"
 
 	"toolkit/internal/data/schematext"
@@ -39,7 +38,7 @@ func compareResults(old, now framework.Result) (found findings) {
 			found.add(Major, `its server now wraps its result in {"result": ...}`)
 		}
 	}
-	return append(found, s.unreadParts()...)
+	return append(found, s.doubts()...)
 }
 
 func isDeclared(schema spec.Object) bool {
@@ -77,45 +76,6 @@ func compareResultValues(path string, before, after accepted) (found findings) {
 		if len(lost) > 0 {
 			found.add(Minor, "%s is no longer ever %s", path, formatValues(lost...))
 		}
-	}
-	return found
-}
-
-// compareResultForms compares each new member of a union with the old member that is most like it.
-func (s *schemaDiff) compareResultForms(path string, before, after accepted) (found findings) {
-	// successors has, for each old member, the changes that lead to the new member that is nearest to it.
-	successors := map[int]findings{}
-	for _, now := range after.types {
-		var best findings
-		chosen := -1
-		for i, old := range before.types {
-			if !covers(now, old) && !covers(old, now) {
-				continue
-			}
-			own := s.compareSameType(path, old, now)
-			if chosen < 0 || own.cost(now, old) < best.cost(now, before.types[chosen]) {
-				best, chosen = own, i
-			}
-		}
-		if rival, isTaken := successors[chosen]; isTaken {
-			if best.cost(now, now) > rival.cost(now, now) {
-				best, rival = rival, best
-			}
-			if rival.hasMajor() {
-				found.add(Major, "%s may now have a further form", path)
-			} else {
-				best = slices.Concat(best, rival)
-			}
-		}
-		if chosen >= 0 {
-			successors[chosen] = best
-		}
-	}
-	for i := range before.types {
-		found = append(found, successors[i]...)
-	}
-	if len(successors) < len(before.types) && len(after.types) < len(before.types) && !before.typesNotIn(after) {
-		found.add(Minor, "%s has fewer forms", path)
 	}
 	return found
 }

@@ -84,6 +84,19 @@ def tool() -> Node:
 	}
 }
 
+func TestAFieldIsMissedBesideALooserMember(t *testing.T) {
+	const models = "class Summary(BaseModel):\n    id: int\nclass Detail(Summary):\n    body: str\n"
+	for _, hint := range []string{"Detail | dict", "dict | Detail", "Summary | Detail", "Detail | Summary | None"} {
+		for _, rest := range []string{"pass", "size: int"} {
+			source := models + "    " + rest + "\ndef tool() -> " + hint + ": ..."
+			got := compared(t, function(source), function(strings.Replace(source, "    body: str\n", "", 1)))
+			if got != "major the field result.body was removed" {
+				t.Errorf("%s, with %s: %s", hint, rest, got)
+			}
+		}
+	}
+}
+
 func TestEachWayToDeclareAResult(t *testing.T) {
 	const (
 		fields = "\n    name: str\n    size: int\n"

@@ -68,23 +68,28 @@ type schemaDiff struct {
 	// unread lists the parts that are unread in the same way on both sides. hasOwnUnread is as finding.isOwn.
 	unread       []string
 	hasOwnUnread bool
+	// pairings counts towards maxPairings.
+	pairings int
 }
 
 func newSchemaDiff(old, now side) *schemaDiff {
 	return &schemaDiff{old: old, now: now, compared: map[string]findings{}}
 }
 
-// unreadParts gives one finding for all of them, or none.
-func (s *schemaDiff) unreadParts() findings {
+// doubts says what the comparison could not do, with one finding for all the unread parts.
+func (s *schemaDiff) doubts() (found findings) {
+	if s.pairings > maxPairings {
+		found.add(None, "its unions are too large to match in full, so some members were compared by their places")
+	}
 	if len(s.unread) == 0 {
-		return nil
+		return found
 	}
 	const most = 3
 	parts := strings.Join(s.unread[:min(most, len(s.unread))], ", ")
 	if len(s.unread) > most {
 		parts += fmt.Sprintf(" and %d more", len(s.unread)-most)
 	}
-	return findings{{None, parts + " cannot be read, so a change there may be missed", true, s.hasOwnUnread}}
+	return append(found, finding{None, parts + " cannot be read, so a change there may be missed", true, s.hasOwnUnread})
 }
 
 func sideOf(tool framework.Tool) side {
@@ -107,7 +112,7 @@ func compareSchemas(old, now framework.Tool) findings {
 	if hints.IsUnread(before) || hints.IsUnread(after) {
 		found = findings{{message: "its schema is a reference that cannot be followed"}}
 	}
-	return append(found, s.unreadParts()...)
+	return append(found, s.doubts()...)
 }
 
 func (s *schemaDiff) compareObjects(path string, old, now spec.Object) (found findings) {

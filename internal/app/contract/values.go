@@ -81,45 +81,6 @@ func (s side) knowsDescription(path string, schema spec.Object) bool {
 	return schema.Text("description") != "" || !s.isPartial && !s.isTerse && !slices.ContainsFunc(s.params, isUnknown)
 }
 
-// compareAlternatives compares each old member of a union with the new member that is most like it.
-func (s *schemaDiff) compareAlternatives(path string, before, after accepted) (found findings) {
-	paired := map[int]bool{}
-	for _, old := range before.types {
-		var best findings
-		chosen := -1
-		for i, now := range after.types {
-			if !covers(now, old) && !covers(old, now) {
-				continue
-			}
-			own := s.compareSameType(path, old, now)
-			if chosen < 0 || own.cost(old, now) < best.cost(old, after.types[chosen]) {
-				best, chosen = own, i
-			}
-		}
-		if chosen >= 0 {
-			paired[chosen] = true
-		}
-		for _, each := range best {
-			found.add(each.level, "%s", each.message)
-		}
-	}
-	if len(paired) < len(after.types) && len(after.types) > len(before.types) && !after.typesNotIn(before) {
-		found.add(Minor, "%s takes a further form", path)
-	}
-	return found
-}
-
-// cost ranks a pairing of two alternatives: the more and the graver its findings, the higher.
-func (f findings) cost(old, now spec.Object) (cost int) {
-	if !covers(now, old) {
-		cost = 1 << 20
-	}
-	for _, each := range f {
-		cost += 1 << (4 * each.level)
-	}
-	return cost
-}
-
 func (s *schemaDiff) compareSameType(path string, old, now spec.Object) findings {
 	found := s.compareBounds(path, old, now)
 	if old.Text("type") != now.Text("type") {

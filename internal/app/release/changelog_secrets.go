@@ -34,6 +34,8 @@ func (p *Project) compare(before, after *discover.Tree) *contract.Report {
 		for _, tool := range tree.Tools {
 			gate.LearnText(tool.Description)
 			defaults = append(defaults, learnSchema(gate, "", tool.InputSchema)...)
+			read := tree.Code.SourceOf(tool)
+			learnSchema(gate, "", read.Result().Schema)
 		}
 	}
 	for _, message := range messages {

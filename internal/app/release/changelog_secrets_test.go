@@ -33,6 +33,15 @@ func TestChangesQuoteNoSecret(t *testing.T) {
 	if strings.Contains(written, "LEAK") || !strings.Contains(written, "Bergen") || !strings.Contains(written, "u:***@h") {
 		t.Errorf("got %s", written)
 	}
+	described := func(lines string) *discover.Tree {
+		return load("from typing import Annotated\nfrom pydantic import Field\n" +
+			`def get() -> Annotated[str, Field(description="-----BEGIN PRIVATE KEY-----\n` + strings.Repeat(lines, 8) +
+			`\n-----END PRIVATE KEY-----")]: ...`)
+	}
+	written = string(jsondata.Encode(project.compare(described("MIIEvQ12"), described("LEAKvQ34"))))
+	if strings.Contains(written, "LEAK") || !strings.Contains(written, "the description of result changed") {
+		t.Errorf("got %s", written)
+	}
 	plan := &Plan{Project: project, tree: after}
 	if got := plan.withoutSecrets("Revoke LEAK-of-dotenv, and token=abc123def456."); got != "Revoke ***, and token=***." {
 		t.Errorf("got %s", got)

@@ -237,7 +237,12 @@ func (w *resultWriter) schema(t *Type) spec.Object {
 	switch t.Kind {
 	case Union:
 		members := Schemas(t.Args, w.schema)
-		if !slices.ContainsFunc(members, func(member any) bool { return len(member.(spec.Object)) == 0 }) {
+		switch {
+		case slices.ContainsFunc(members, func(member any) bool { return len(member.(spec.Object)) == 0 }):
+		case hasSeveralClasses(t.Args):
+			// Two classes with the same fields stay two members, so that each can be compared with its earlier self.
+			schema = spec.Object{{Key: "anyOf", Value: members}}
+		default:
 			schema = AnyOf(members)
 		}
 	case Literal, Enum:
@@ -252,6 +257,14 @@ func (w *resultWriter) schema(t *Type) spec.Object {
 		schema = append(slices.Clip(schema), t.unread)
 	}
 	return w.detail(schema, t.Details)
+}
+
+func hasSeveralClasses(types []*Type) bool {
+	records := map[*Record]bool{nil: true}
+	for _, t := range types {
+		records[t.Record] = true
+	}
+	return len(records) > 2
 }
 
 func (w *resultWriter) detail(schema spec.Object, details Details) spec.Object {
