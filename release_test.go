@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"testing"
 
-	"go.yaml.in/yaml/v3"
+	"gopkg.in/yaml.v3"
 
 	"toolkit/internal/testing/testenv"
 )

@@ -2,12 +2,13 @@ package cmd
 
 import (
 	"cmp"
-	"context"
 	"net"
 	"os"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync"
 	"syscall"
 
 	"github.com/kballard/go-shellquote"
@@ -15,12 +16,14 @@ import (
 	"github.com/spf13/pflag"
 
 	"toolkit/internal/app/mcpserve"
+	"toolkit/internal/app/watch"
 	"toolkit/internal/app/workspace"
 	"toolkit/internal/base/console"
 	"toolkit/internal/base/fault"
 	"toolkit/internal/base/heap"
 	"toolkit/internal/base/words"
 	"toolkit/internal/tool/toolname"
+	"toolkit/spec"
 )
 
 type serveOptions struct {
@@ -30,6 +33,7 @@ type serveOptions struct {
 	workers  int
 	client   string
 	portable bool
+	watch    bool
 }
 
 const maxWorkers = 256
@@ -40,10 +44,12 @@ func (a *app) serveCommand() *cobra.Command {
 		Use:   "serve [FILE.py | NAME/]",
 		Short: "Offer the tools as an MCP server, with mocked config and HTTP unless --live",
 		Long: `Offer the tools as an MCP server, whatever their framework, with mocked config and HTTP unless --live.
+A toolkit that is an MCP server is passed through whole, with its resources, prompts and the rest.
 It uses stdio, or with --http streamable HTTP at /mcp and SSE at /sse. An address other than
 loopback needs a bearer token in ` + mcpserve.TokenVariable + `. NAME/ is an installed toolkit.`,
 		Example: `  toolkit serve --print-config claude-desktop
   toolkit serve --live --http 8000
+  toolkit serve --watch
   toolkit serve --exclude 'delete_*'`,
 		Args: atMostOneArgument,
 		RunE: func(command *cobra.Command, args []string) error {
@@ -64,6 +70,7 @@ loopback needs a bearer token in ` + mcpserve.TokenVariable + `. NAME/ is an ins
 		"demand this bearer `TOKEN`; "+mcpserve.TokenVariable+" keeps it out of the list of processes")
 	flags.StringArrayVar(&options.endpoint.Origins, "allow-origin", nil, "let in the web page or proxy at this `URL`")
 	flags.IntVar(&options.workers, "workers", 8, "run at most `N` calls at once; with 1, every call sees the same state")
+	flags.BoolVar(&options.watch, "watch", false, "reload after each save, and tell clients that the lists have changed")
 	flags.StringVar(&options.client, "print-config", "",
 		"print a live entry for a `CLIENT`: "+strings.Join(mcpserve.Clients, ", "))
 	_ = command.RegisterFlagCompletionFunc("print-config",
@@ -128,26 +135,14 @@ func (a *app) serve(flags *pflag.FlagSet, name string, options *serveOptions) (e
 	if name != "" && !workspace.IsPythonFile(name) && name != w.InstalledAs+"/" {
 		return fault.New(fault.Usage, "serve takes FILE.py, or NAME/ for an installed toolkit, not %q\n"+
 			"Choose a folder with -C, and tools with --include.", name)
-	} else if len(w.NamedTools())+len(w.Gaps()) == 0 {
-		return w.NoToolsError()
 	}
-	if err := a.completeOptions(w, &options.callOptions); err != nil {
+	var watcher *watch.Watcher
+	if options.watch {
+		watcher = watch.New(w.Root, true, options.EnvFile)
+	}
+	serving, err := a.readServed(w, options)
+	if err != nil {
 		return err
-	}
-	// Printing a client's entry must not run the toolkit live.
-	if flags.Changed("print-config") {
-		a.noteGaps(w)
-	} else if err := a.loadGaps(w, options.Options); err != nil {
-		return err
-	}
-	for _, problem := range w.Problems() {
-		a.warn("not read: %s", problem)
-	}
-	a.noteOmissions(w, w.NamedTools())
-	serving := mcpserve.Options{
-		Options: options.Options, Name: cmp.Or(w.InstalledAs, w.Name, filepath.Base(w.Root)), Tree: w.Tree,
-		Tools:  w.NamedTools(),
-		Filter: options.filter, Workers: options.workers, Warn: a.warn,
 	}
 	if flags.Changed("print-config") {
 		return a.printConfig(flags, w, name, serving, options)
@@ -162,19 +157,65 @@ func (a *app) serve(flags *pflag.FlagSet, name string, options *serveOptions) (e
 	heap.CollectSeldom()
 	ctx, stop := interruptible()
 	defer stop()
-	server, err := mcpserve.New(ctx, serving)
+	server, offered, err := mcpserve.New(ctx, serving)
 	if err != nil {
 		return w.RelativeError(err)
 	}
 	defer server.Close()
-	return a.runServer(ctx, server, listener, options)
+	if watcher != nil {
+		var reloading sync.WaitGroup
+		defer reloading.Wait()
+		defer stop()
+		reloading.Go(func() { a.reloadOnSave(ctx, watcher, server, w, name, options) })
+	}
+	a.announce(offered, listener, options)
+	if listener != nil {
+		return server.Serve(ctx, listener, options.endpoint)
+	}
+	// A client that has gone must not end us before the workers are.
+	signal.Ignore(syscall.SIGPIPE)
+	return server.ServeStdio(ctx, a.stdin, a.stdout)
 }
 
-func (a *app) runServer(
-	ctx context.Context, server *mcpserve.Server, listener net.Listener, options *serveOptions,
-) error {
-	names, changes := server.Names()
-	a.noteAll(changes)
+// readServed finds the tools that reading could not, and says what is left out.
+func (a *app) readServed(w *workspace.Workspace, options *serveOptions) (serving mcpserve.Options, err error) {
+	if len(servedTools(w))+len(w.Gaps()) == 0 {
+		return serving, w.NoToolsError()
+	}
+	if err := a.completeOptions(w, &options.callOptions); err != nil {
+		return serving, err
+	}
+	// Printing a client's entry must not run the toolkit live.
+	if options.flags.Changed("print-config") {
+		a.noteGaps(w)
+	} else if err := a.loadGaps(w, options.Options); err != nil {
+		return serving, err
+	}
+	for _, problem := range w.Problems() {
+		a.warn("not read: %s", problem)
+	}
+	tools := servedTools(w)
+	a.noteOmissions(w, tools)
+	return mcpserve.Options{
+		Options: options.Options, Name: cmp.Or(w.InstalledAs, w.Name, filepath.Base(w.Root)), Tree: w.Tree, Tools: tools,
+		Filter: options.filter, Workers: options.workers, IsTimeoutChosen: options.flags.Changed("timeout"),
+		Reloads: options.watch, Warn: a.warn,
+	}, nil
+}
+
+// servedTools takes the file of an MCP server to mean that whole server.
+func servedTools(w *workspace.Workspace) []*spec.Tool {
+	tools := w.NamedTools()
+	for _, tool := range mcpserve.ToolsOfServer(w.Tools, w.Reference()) {
+		if !slices.Contains(tools, tool) {
+			tools = append(tools, tool)
+		}
+	}
+	return tools
+}
+
+func (a *app) announce(offered mcpserve.Offered, listener net.Listener, options *serveOptions) {
+	a.noteAll(offered.Renamings)
 	place := "on stdio"
 	if e := options.endpoint; listener != nil && e.Stateless {
 		place = "at " + e.URL("/mcp") + ", stateless"
@@ -186,13 +227,11 @@ func (a *app) runServer(
 	} else {
 		a.err.Styled(console.Dim, "mocked: config and HTTP; --live uses real config and network\n")
 	}
-	a.err.Printf("Serving %s %s\n", words.Count(len(names), "tool"), place)
-	if listener != nil {
-		return server.Serve(ctx, listener, options.endpoint)
-	} else if a.stdinIsTerminal() {
+	a.err.Printf("Serving %s %s\n", words.Count(offered.Tools, "tool"), place)
+	if offered.IsProxied {
+		a.err.Styled(console.Dim, "through the toolkit's own MCP server, with all else that it offers\n")
+	}
+	if listener == nil && a.stdinIsTerminal() {
 		a.note("a client starts this command itself; for its entry, see --print-config. Ctrl-C ends it.")
 	}
-	// A client that has gone must not end us before the workers are.
-	signal.Ignore(syscall.SIGPIPE)
-	return server.ServeStdio(ctx, a.stdin, a.stdout)
 }

@@ -33,10 +33,12 @@ type call struct {
 	manifest  *spec.Manifest
 	// toolkitTools are all of the toolkit's tools.
 	toolkitTools []*spec.Tool
-	request      exec.Request
-	options      Options
-	needs        pydeps.Runtime
-	config       *config
+	// serverTools are those of the MCP server that the call starts, if that is what it is for.
+	serverTools []*spec.Tool
+	request     exec.Request
+	options     Options
+	needs       pydeps.Runtime
+	config      *config
 	// configSwaps are the config's own, from before the gate added to them.
 	configSwaps secrets.Swaps
 	*answers
@@ -49,6 +51,10 @@ type call struct {
 	environmentKey string
 
 	worker *worker.Worker
+	// background takes what earlier calls have left running in a pool's worker. It is otherwise nil.
+	background *background
+	// requestID is that of the worker's request that is under way.
+	requestID int
 	// filesFolder is where the tool's host stores files for it.
 	filesFolder string
 	// method is the worker's request that is under way or came last, and imports what that reported.
@@ -129,7 +135,8 @@ func (c *call) configure(toolkit *spec.Toolkit) (err error) {
 		}
 		c.config.addFrameworkNeeds(c.needs, toolkit.Config, c.options.Live)
 	}
-	if len(c.config.missing) > 0 {
+	// A server's other tools may do without the keys.
+	if len(c.config.missing) > 0 && c.serverTools == nil {
 		return missingConfig(c.config.missing)
 	}
 	c.result = Result{HTTP: []Exchange{}, MockedConfig: c.config.mocked, Placeholders: c.config.placeholders}
@@ -197,11 +204,21 @@ func (c *call) perform(ctx context.Context, method string) *fault.Error {
 }
 
 func (c *call) order(limit time.Duration) worker.Order {
+	order := c.orderFor(c.tool)
+	order.Arguments = inSchemaOrder(c.tool, c.request.Arguments)
+	order.Inject, order.FilesFolder = c.inject(), c.filesFolder
+	order.Timeout, order.Model = limit.Seconds(), c.modelName()
+	order.Test, order.Capture, order.Structured = c.request.Test, c.request.Capture, c.request.Structured
+	for _, tool := range c.serverTools {
+		order.Tools = append(order.Tools, c.orderFor(tool))
+	}
+	return order
+}
+
+func (c *call) orderFor(tool *spec.Tool) worker.Order {
 	return worker.Order{
-		Framework: c.tool.Framework, File: c.tool.File, Symbol: c.tool.Symbol, ModelName: c.tool.ModelName,
-		ImportRoots: c.tool.ImportRoots, Init: c.config.expand(c.tool.Init), Recipe: c.tool.Recipe,
-		Inject: c.inject(), FilesFolder: c.filesFolder, Arguments: inSchemaOrder(c.tool, c.request.Arguments),
-		Timeout: limit.Seconds(), Model: c.modelName(), Test: c.request.Test, Capture: c.request.Capture,
+		Framework: tool.Framework, File: tool.File, Symbol: tool.Symbol, ModelName: tool.ModelName,
+		ImportRoots: tool.ImportRoots, Init: c.config.expand(tool.Init), Recipe: tool.Recipe,
 	}
 }
 

@@ -30,7 +30,7 @@ func (c *call) ask(ctx context.Context, method string, limit time.Duration) *fau
 	w := c.worker
 	c.method, c.imports = method, nil
 	w.Busy = true
-	id := w.Request(method, c.order(limit))
+	c.requestID = w.Request(method, c.order(limit))
 	deadline := time.Now().Add(limit)
 	clock := time.NewTimer(limit)
 	poll := time.NewTicker(guardPoll)
@@ -51,7 +51,7 @@ func (c *call) ask(ctx context.Context, method string, limit time.Duration) *fau
 				return c.overdue(message.Params.Frames)
 			case message.Method != "":
 				c.serve(ctx, message, deadline)
-			case message.ID == id:
+			case message.ID == c.requestID:
 				w.Busy = false
 				w.Logs.WaitForMarker()
 				return c.conclude(message.Result)

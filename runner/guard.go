@@ -43,19 +43,36 @@ func (c *call) chooseSandbox() error {
 // hearGuard takes in what the kernel has refused the worker's processes, or let them reach.
 func (c *call) hearGuard(isUnderWay bool) {
 	for _, e := range c.worker.GuardEvents(isUnderWay) {
-		refusal := c.refusalOf(e)
-		switch {
-		case refusal == nil:
-			c.noteUnrefused(e)
-		case e.Optional:
-			c.optionalWrite = refusal
-			c.noteOfGuard(fmt.Sprintf("the sandbox refused a write to %s, which reading does not need; to allow it, add "+
-				"--allow-write %s", e.Subject, shell.Quote(e.Remedy)))
-		case e.Kind == sandbox.Write, e.Kind == sandbox.Deletion:
-			c.refuseChange(refusal, e.Kind == sandbox.Deletion)
-		default:
-			c.refuseConnection(refusal, e.Subject)
+		if c.isLeftOver(e) {
+			c.background.hear(e)
+		} else {
+			c.hear(e)
 		}
+	}
+}
+
+// isLeftOver reports whether an event comes from a thread or a process of an earlier call.
+func (c *call) isLeftOver(e sandbox.Event) bool {
+	if c.background == nil {
+		return false
+	}
+	owner := c.background.ownerOf(e)
+	return owner != 0 && owner != c.requestID
+}
+
+func (c *call) hear(e sandbox.Event) {
+	refusal := c.refusalOf(e)
+	switch {
+	case refusal == nil:
+		c.noteUnrefused(e)
+	case e.Optional:
+		c.optionalWrite = refusal
+		c.noteOfGuard(fmt.Sprintf("the sandbox refused a write to %s, which reading does not need; to allow it, add "+
+			"--allow-write %s", e.Subject, shell.Quote(e.Remedy)))
+	case e.Kind == sandbox.Write, e.Kind == sandbox.Deletion:
+		c.refuseChange(refusal, e.Kind == sandbox.Deletion)
+	default:
+		c.refuseConnection(refusal, e.Subject)
 	}
 }
 

@@ -10,7 +10,6 @@ import (
 
 	"toolkit/internal/base/fault"
 	"toolkit/internal/base/parallel"
-	"toolkit/internal/data/secrets"
 	"toolkit/internal/exec"
 	"toolkit/runner/internal/worker"
 	"toolkit/spec"
@@ -55,8 +54,7 @@ type loadedWorker struct {
 	// prepared marks the tools whose framework it has loaded.
 	prepared    map[*spec.Tool]bool
 	filesFolder string
-	// loadedSecrets outlast the call that loaded them.
-	loadedSecrets secrets.Swaps
+	background  *background
 }
 
 func (p *pool) Warm(ctx context.Context, request exec.Request) (*Result, error) {
@@ -105,20 +103,23 @@ func (s *slot) run(ctx context.Context, c *call, method string) (failure *fault.
 	s.dropLostWorkers()
 	w := s.workers[c.pythonKey()]
 	if w == nil {
-		mode := worker.Mode{Folder: c.options.Root, Persistent: true, FilesFolder: c.keptFilesFolder()}
+		mode := worker.Mode{Folder: c.options.Root, Persistent: true, TracksOwners: true, FilesFolder: c.keptFilesFolder()}
 		started, err := worker.Start(ctx, c.launch(), mode)
 		if err != nil {
 			return nil, err
 		}
-		w = &loadedWorker{Worker: started, prepared: map[*spec.Tool]bool{}}
+		c.worker = started
+		w = &loadedWorker{Worker: started, prepared: map[*spec.Tool]bool{}, background: newBackground(c)}
+		w.Intercept(w.background.intercept)
 		if c.framework.Hosted {
 			w.filesFolder = cmp.Or(mode.FilesFolder, filepath.Join(w.Scratch, "files"))
 		}
 		s.workers[c.pythonKey()] = w
 	}
-	c.hideLoaded(w.loadedSecrets)
+	w.background.hear(w.GuardEvents(false)...) // These came between calls.
+	w.background.shareSecrets(c)
 	c.attach(w.Worker)
-	c.filesFolder = w.filesFolder
+	c.filesFolder, c.background = w.filesFolder, w.background
 	if !w.prepared[c.tool] {
 		failure = c.prepare(ctx)
 		w.prepared[c.tool] = failure == nil
@@ -126,7 +127,8 @@ func (s *slot) run(ctx context.Context, c *call, method string) (failure *fault.
 	if failure == nil && method != worker.Prepare {
 		failure = c.perform(ctx, method)
 	}
-	c.result.Logs, w.loadedSecrets = w.Logs.Take(), c.loadedSecrets
+	c.result.Logs = w.Logs.Take()
+	w.background.shareSecrets(c)
 	return failure, nil
 }
 

@@ -20,6 +20,8 @@ type Request struct {
 	Model *Model
 	// Capture fills in the evidence that saving the call as a case needs. Only the isolated executor does.
 	Capture bool
+	// Structured asks for the Output as data, even where the framework would send a repr.
+	Structured bool
 
 	// The rest is for test cases and drills, which only the isolated executor runs.
 

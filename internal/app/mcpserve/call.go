@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -19,7 +20,7 @@ import (
 )
 
 // call gives every failure as a result. Its error is that the client has cancelled, or gone.
-func (s *Server) call(ctx context.Context, o *offer.Offer, given json.RawMessage) (*mcp.CallToolResult, error) {
+func (h *hosted) call(ctx context.Context, o *offer.Offer, given json.RawMessage) (*mcp.CallToolResult, error) {
 	arguments, problems := readArguments(o, given)
 	if len(problems) > 0 {
 		return errorResult(fmt.Sprintf("Invalid arguments for %s:\n- %s\n%s", o.Name, strings.Join(problems, "\n- "),
@@ -27,41 +28,41 @@ func (s *Server) call(ctx context.Context, o *offer.Offer, given json.RawMessage
 	}
 	ctx, cancel := whileConnected(ctx)
 	defer cancel()
-	defer context.AfterFunc(s.ctx, cancel)()
+	defer context.AfterFunc(h.ctx, cancel)()
 	select {
-	case <-s.warmed:
+	case <-h.warmed:
 	case <-ctx.Done():
 	}
-	result, err := s.executor.Call(ctx, exec.Request{Tool: o.Tool, Arguments: arguments})
+	result, err := h.executor.Call(ctx, exec.Request{Tool: o.Tool, Arguments: arguments, Structured: h.results[o] != nil})
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
 	if err != nil {
 		result = exec.ResultOf(err)
 	}
-	s.warnOfNotes(o, result)
+	h.warnOfNotes(o, result)
 	if result.LeakedSecret {
-		s.options.Warn("%s put a secret in its result, which was masked", o.Name)
+		h.options.Warn("%s put a secret in its result, which was masked", o.Name)
 	}
 	if isTooLarge(result) {
 		limit := fmt.Sprintf("more than the limit of %d MB or %d values as JSON", maxResult>>20, maxValues)
-		s.options.Warn("%s: its result has %s; return a summary, or one page at a time", o.Name, limit)
+		h.options.Warn("%s: its result has %s; return a summary, or one page at a time", o.Name, limit)
 		return errorResult(fmt.Sprintf("%s ran, but its result has %s. Ask it for less.", o.Name, limit)), nil
 	}
 	if result.OK {
-		return successResult(result), nil
+		return h.withStructure(o, result), nil
 	}
 	if result.Error.Kind != string(fault.ToolError) && !isIntended(result) {
-		s.options.Warn("%s: %s", o.Name, result.Error.Message)
+		h.options.Warn("%s: %s", o.Name, result.Error.Message)
 	}
-	return errorResult(s.explain(o, result)), nil
+	return errorResult(explain(o.Name, result, h.options.Timeout)), nil
 }
 
 // warnOfNotes gives the author each of the runner's notes once.
-func (s *Server) warnOfNotes(o *offer.Offer, result *exec.Result) {
+func (h *hosted) warnOfNotes(o *offer.Offer, result *exec.Result) {
 	for _, note := range exec.AllNotes(result) {
-		if _, isRepeat := s.noted.LoadOrStore(note, true); !isRepeat {
-			s.options.Warn("%s: %s", o.Name, note)
+		if _, isRepeat := h.noted.LoadOrStore(note, true); !isRepeat {
+			h.options.Warn("%s: %s", o.Name, note)
 		}
 	}
 }
@@ -90,6 +91,23 @@ func readArguments(o *offer.Offer, given json.RawMessage) (map[string]any, []str
 
 func errorResult(text string) *mcp.CallToolResult {
 	return &mcp.CallToolResult{IsError: true, Content: []mcp.Content{&mcp.TextContent{Text: text}}}
+}
+
+// withStructure keeps the text of a result that breaks its hint, since the tool has done its work.
+func (h *hosted) withStructure(o *offer.Offer, result *exec.Result) *mcp.CallToolResult {
+	answer := successResult(result)
+	if h.results[o] == nil {
+		return answer
+	}
+	structured, err := h.results[o].structure(result.Output)
+	if err == nil {
+		answer.StructuredContent = structured
+		return answer
+	}
+	h.options.Warn("%s: its result does not fit its return hint; correct one of them: %.300v", o.Name, err)
+	notice := o.Name + " ran, but its result, which follows, is not of the type that it declares."
+	answer.IsError, answer.Content = true, append(errorResult(notice).Content, answer.Content...)
+	return answer
 }
 
 func successResult(result *exec.Result) *mcp.CallToolResult {
@@ -139,13 +157,13 @@ func isIntended(result *exec.Result) bool {
 
 // explain tells a model what failed and whether to try again. Tracebacks and paths are for the author, and stay in the
 // log.
-func (s *Server) explain(o *offer.Offer, result *exec.Result) string {
+func explain(name string, result *exec.Result, timeout time.Duration) string {
 	const askUser = "Calling it again will not help; tell the user."
 	cause, _, _ := strings.Cut(result.Error.Message, "\n")
 	exception := result.Evidence.Exception
 	switch fault.Kind(result.Error.Kind) {
 	case fault.ToolError:
-		return cmp.Or(result.Error.Message, o.Name+" reported a failure, and gave no reason.")
+		return cmp.Or(result.Error.Message, name+" reported a failure, and gave no reason.")
 	case fault.Usage:
 		if result.Evidence.Rejected {
 			return result.Error.Message + "\n" + correctAndRetry
@@ -156,31 +174,31 @@ func (s *Server) explain(o *offer.Offer, result *exec.Result) string {
 		case exception.Private && exception.Intended: // Middleware has put other words in its place.
 			return result.ModelSees
 		case exception.Private:
-			return o.Name + " failed. If the arguments may be why, correct them and call the tool again. If not, tell the user."
+			return name + " failed. If the arguments may be why, correct them and call the tool again. If not, tell the user."
 		case exception.Intended:
 			return exception.Masked
 		default:
 			cause = strings.TrimSuffix(exception.Name+": "+exception.Masked, ": ")
 		}
 		return fmt.Sprintf("%s failed with %s\nIf that points at an argument, correct it and call the tool again. "+
-			"If not, tell the user that the tool has a fault.", o.Name, cause)
+			"If not, tell the user that the tool has a fault.", name, cause)
 	case fault.Timeout:
 		return fmt.Sprintf("%s timed out after %s and was stopped; it may have done part of its work. "+
-			"Try again once, with a smaller request if you can.", o.Name, s.options.Timeout)
+			"Try again once, with a smaller request if you can.", name, timeout)
 	case fault.Crash:
-		return o.Name + " crashed; it may have done part of its work. Try again once. If it crashes again, tell the user."
+		return name + " crashed; it may have done part of its work. Try again once. If it crashes again, tell the user."
 	case fault.MockMiss, fault.Blocked:
 		if result.Evidence.Stopped {
 			return fmt.Sprintf("%s failed: %s\nThis server runs in a sandbox. To change that file, the user must start it "+
-				"with --allow-write.", o.Name, cause)
+				"with --allow-write.", name, cause)
 		}
 		return fmt.Sprintf("%s failed: %s\nThis server is in mock mode, and has test data for only some calls. "+
-			"For real answers, the user must start it with --live.", o.Name, cause)
+			"For real answers, the user must start it with --live.", name, cause)
 	case fault.Config:
 		cause = result.Error.Message
 		if exception != nil {
 			cause = cause[strings.LastIndexByte(cause, '\n')+1:]
 		}
 	}
-	return fmt.Sprintf("%s cannot run: %s\n%s", o.Name, cause, askUser)
+	return fmt.Sprintf("%s cannot run: %s\n%s", name, cause, askUser)
 }

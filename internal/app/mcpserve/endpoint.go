@@ -108,6 +108,9 @@ func (e *Endpoint) guard(next http.Handler) http.Handler {
 			w.Header().Set("WWW-Authenticate", "Bearer")
 			http.Error(w, `Send the server's token as "Authorization: Bearer TOKEN".`, http.StatusUnauthorized)
 		default:
+			if e.Token != "" {
+				r.Header.Del("Authorization") // An MCP server's tools can read the headers.
+			}
 			serveWithinLimits(next, w, r)
 		}
 	})

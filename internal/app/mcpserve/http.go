@@ -37,7 +37,11 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener, endpoint Endp
 	return nil
 }
 
-func (s *Server) routes(endpoint Endpoint) http.Handler {
+// transports gives the handlers of streamable HTTP and of SSE.
+func (s *Server) transports(isStateless bool) (streamable, events http.Handler) {
+	if s.proxy != nil {
+		return s.proxy.StreamableHandler(isStateless, idleSession), s.proxy.SSEHandler()
+	}
 	own := func(*http.Request) *mcp.Server { return s.mcp }
 	// The guard checks Host, and knows the names that the user has allowed.
 	options := mcp.StreamableHTTPOptions{
@@ -46,18 +50,21 @@ func (s *Server) routes(endpoint Endpoint) http.Handler {
 	withSessions := mcp.NewStreamableHTTPHandler(own, new(options))
 	options.Stateless = true
 	stateless := mcp.NewStreamableHTTPHandler(own, &options)
-	events := mcp.NewSSEHandler(own, &mcp.SSEOptions{DisableLocalhostProtection: true, MaxRequestBodyBytes: MaxRequest})
-
-	streamable := func(w http.ResponseWriter, r *http.Request) {
-		if endpoint.Stateless || r.Header.Get("Mcp-Protocol-Version") >= firstStateless {
+	events = mcp.NewSSEHandler(own, &mcp.SSEOptions{DisableLocalhostProtection: true, MaxRequestBodyBytes: MaxRequest})
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if isStateless || r.Header.Get("Mcp-Protocol-Version") >= firstStateless {
 			stateless.ServeHTTP(w, tiedToClient(r))
 		} else {
 			withSessions.ServeHTTP(w, r)
 		}
-	}
+	}), events
+}
+
+func (s *Server) routes(endpoint Endpoint) http.Handler {
+	streamable, events := s.transports(endpoint.Stateless)
 	guarded := http.NewServeMux()
-	guarded.HandleFunc("/mcp", streamable)
-	guarded.HandleFunc("/mcp/{$}", streamable)
+	guarded.Handle("/mcp", streamable)
+	guarded.Handle("/mcp/{$}", streamable)
 	guarded.HandleFunc("/sse", func(w http.ResponseWriter, r *http.Request) {
 		if endpoint.Stateless {
 			http.Error(w, "SSE needs sessions, and this server is --stateless. Use streamable HTTP at /mcp.",

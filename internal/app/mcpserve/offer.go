@@ -50,7 +50,7 @@ func legalName(o *offer.Offer) string {
 }
 
 // definition has the schema as the author declared it, and not as the tool's framework would mangle it.
-func definition(o *offer.Offer) *mcp.Tool {
+func definition(o *offer.Offer, result *resultType) *mcp.Tool {
 	schema := o.Tool.InputSchema
 	if schema.Get("properties") == nil {
 		schema = schema.With("properties", framework.NoParameters().Get("properties"))
@@ -62,6 +62,9 @@ func definition(o *offer.Offer) *mcp.Tool {
 		python.CleanDoc(o.Tool.Description)), InputSchema: json.RawMessage(jsondata.Encode(schema))}
 	if o.Name != o.Tool.Name && !slices.Contains(o.Tool.Unresolved, "name") {
 		definition.Title = o.Tool.Name
+	}
+	if result != nil {
+		definition.OutputSchema = result.schema
 	}
 	if annotations := o.Source.WithEffect(o.Sent.Annotations); len(annotations) > 0 {
 		// The reader keeps only those of the right type.

@@ -4,22 +4,19 @@ package mcpserve
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"toolkit/discover"
+	"toolkit/internal/app/mcpproxy"
 	"toolkit/internal/app/offer"
 	"toolkit/internal/base/bounded"
 	"toolkit/internal/base/buildinfo"
 	"toolkit/internal/base/fault"
-	"toolkit/internal/exec"
-	"toolkit/internal/framework"
-	"toolkit/internal/framework/catalog"
 	"toolkit/internal/tool/toolname"
 	"toolkit/runner"
 	"toolkit/spec"
@@ -39,56 +36,141 @@ type Options struct {
 	Tools   []*spec.Tool
 	Filter  toolname.Filter
 	Workers int
+	// IsTimeoutChosen is set if Timeout is the user's. Only then does it hold for the calls of an MCP server.
+	IsTimeoutChosen bool
+	// Reloads is set if Reload will be called.
+	Reloads bool
 	// Warn tells the author of something that clients are not told. Any goroutine may call it.
 	Warn func(format string, args ...any)
 }
 
 // Server is ready for ServeStdio or Serve, and must be closed.
 type Server struct {
-	options  Options
-	offers   []*offer.Offer
-	executor exec.Executor
-	mcp      *mcp.Server
+	options Options
+	// proxy is in front of a toolkit that is one MCP server. For any other it is nil, and mcp serves the hosted tools.
+	proxy *mcpproxy.Proxy
+	mcp   *mcp.Server
 	// ctx ends every call when the server closes.
 	ctx  context.Context
 	stop context.CancelFunc
-	// warmed is closed once the first worker is warm. Waiting for it is quicker than starting another.
-	warmed chan struct{}
-	noted  sync.Map
+
+	mutex  sync.RWMutex
+	hosted *hosted
+	// closing counts the earlier versions that are finishing their calls.
+	closing sync.WaitGroup
 }
 
-// New runs the author's code only for tools that cannot be described without it. The first worker warms in the
-// background.
-func New(ctx context.Context, options Options) (*Server, error) {
+// Offered is what a server has begun to serve.
+type Offered struct {
+	Tools int
+	// IsProxied is set if they are served by the toolkit's own MCP server.
+	IsProxied bool
+	// Renamings has a line for each tool that is not offered under its own name.
+	Renamings []string
+}
+
+// New starts the toolkit's own MCP server, if it is one.
+func New(ctx context.Context, options Options) (*Server, Offered, error) {
+	offers, err := chooseAndCheck(options)
+	if err != nil {
+		return nil, Offered{}, err
+	}
+	s := &Server{options: options}
+	s.ctx, s.stop = context.WithCancel(ctx)
+	s.proxy, err = newProxy(s.ctx, options, offers)
+	if s.proxy != nil {
+		return s, Offered{Tools: len(offers), IsProxied: true}, nil
+	}
+	var offered Offered
+	if err == nil {
+		s.mcp = mcp.NewServer(&mcp.Implementation{
+			Name: options.Name, Version: cmp.Or(options.Tree.Version, buildinfo.Version),
+		}, &mcp.ServerOptions{
+			Instructions: instructions(options),
+			Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{ListChanged: options.Reloads}},
+		})
+		offered, err = s.host(options, offers)
+	}
+	if err != nil {
+		s.stop()
+		return nil, offered, err
+	}
+	return s, offered, nil
+}
+
+func chooseAndCheck(options Options) ([]*offer.Offer, error) {
 	offers, err := choose(options)
 	if err != nil {
 		return nil, err
 	}
-	if err := checkSettings(options, offers); err != nil {
-		return nil, err
-	}
-	executor := runner.NewPool(options.Tree.Toolkit, options.Options, options.Workers)
-	s := &Server{options: options, executor: executor, warmed: make(chan struct{})}
-	s.ctx, s.stop = context.WithCancel(ctx)
-	s.offers = s.resolve(offers)
-	if len(s.offers) == 0 {
-		s.Close()
-		return nil, cmp.Or(ctx.Err(),
-			error(fault.New(fault.Exception, "no tool could be loaded, so there is nothing to serve\nSee: toolkit test")))
-	}
-	s.mcp = mcp.NewServer(&mcp.Implementation{
-		Name: options.Name, Version: cmp.Or(options.Tree.Version, buildinfo.Version),
-	}, &mcp.ServerOptions{
-		Instructions: instructions(options), Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
-	})
-	for _, o := range s.offers {
-		s.mcp.AddTool(definition(o), func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-			return s.call(ctx, o, request.Params.Arguments)
-		})
-	}
-	go s.warm()
-	return s, nil
+	return offers, checkSettings(options, offers)
 }
+
+// Reload serves the toolkit as it now is, and tells clients. After an error, what was served before still is.
+func (s *Server) Reload(options Options) (Offered, error) {
+	offers, err := chooseAndCheck(options)
+	if err != nil {
+		return Offered{}, err
+	}
+	if s.proxy == nil {
+		return s.host(options, offers)
+	}
+	if why := whyNotOneServer(offers); why != "" {
+		return Offered{}, fault.New(fault.Usage, "%s now\nStart toolkit serve again.", why)
+	}
+	source, first, err := startOwnServer(s.ctx, options, offers)
+	if err != nil {
+		return Offered{}, err
+	}
+	s.proxy.Reload(source, first)
+	return Offered{Tools: len(offers), IsProxied: true}, nil
+}
+
+// host offers tools in the place of any that were offered before.
+func (s *Server) host(options Options, offers []*offer.Offer) (Offered, error) {
+	now, err := newHosted(s.ctx, options, offers)
+	if err != nil {
+		return Offered{}, err
+	}
+	s.mutex.Lock()
+	old := s.hosted
+	s.hosted = now
+	s.mutex.Unlock()
+	for _, o := range now.offers {
+		s.mcp.AddTool(definition(o, now.results[o]), s.call)
+	}
+	if old != nil {
+		for _, o := range old.offers {
+			if now.find(o.Name) == nil {
+				s.mcp.RemoveTools(o.Name)
+			}
+		}
+		s.closing.Go(old.close)
+	}
+	return Offered{Tools: len(now.offers), Renamings: now.renamings()}, nil
+}
+
+func (s *Server) call(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+	s.mutex.RLock()
+	h := s.hosted
+	h.calls.Add(1)
+	s.mutex.RUnlock()
+	defer h.calls.Done()
+	o := h.find(request.Params.Name)
+	if o == nil {
+		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: "the tool has just been removed"}
+	}
+	return h.call(ctx, o, request.Params.Arguments)
+}
+
+func (h *hosted) find(name string) *offer.Offer {
+	if i := slices.IndexFunc(h.offers, func(o *offer.Offer) bool { return o.Name == name }); i >= 0 {
+		return h.offers[i]
+	}
+	return nil
+}
+
+const mockModeNotice = "This server is in mock mode: its tools answer from test data, and do not reach real services."
 
 func instructions(options Options) string {
 	text := ""
@@ -96,109 +178,18 @@ func instructions(options Options) string {
 		text = manifest.Description
 	}
 	if !options.Live {
-		text += "\nThis server is in mock mode: its tools answer from test data, and do not reach real services."
+		text += "\n" + mockModeNotice
 	}
 	return strings.TrimSpace(text)
 }
 
-// checkSettings finds at the start what would fail every call.
-func checkSettings(options Options, offers []*offer.Offer) error {
-	if !options.Live {
-		if _, err := spec.ReadMocks(os.DirFS(options.Root)); err != nil {
-			return err
-		}
-	}
-	settings, err := neededSettings(options, offers)
-	var missing []string
-	for _, setting := range settings {
-		if setting.Origin == "" && options.Live {
-			missing = append(missing, setting.Name)
-		}
-	}
-	if len(missing) > 0 {
-		options.Warn("not set: %s. A tool that needs one of them answers with an error. Put them in the toolkit's .env.",
-			strings.Join(missing, ", "))
-	}
-	return err
-}
-
-// neededSettings lists the keys that some tool cannot do without.
-func neededSettings(options Options, offers []*offer.Offer) (needed []exec.Setting, err error) {
-	var session runner.Session
-	session.Use(options.Tree.Toolkit, options.Options)
-	asked := map[string]bool{}
-	for _, o := range offers {
-		if reads := fmt.Sprint(o.Tool.Config, o.Tool.Unresolved, o.Tool.Recipe.Get("optional_config")); !asked[reads] {
-			asked[reads] = true
-			settings, err := session.Settings(exec.Request{Tool: o.Tool})
-			if err != nil {
-				return nil, err
-			}
-			for _, setting := range settings.Keys {
-				if setting.Needed && framework.NeedsValue(setting.ConfigKey) && !slices.ContainsFunc(needed,
-					func(s exec.Setting) bool { return s.Name == setting.Name }) {
-					needed = append(needed, setting)
-				}
-			}
-		}
-	}
-	return needed, nil
-}
-
-// resolve asks the framework for what reading left open, and leaves out a tool whose schema, or whose being offered,
-// then stays in doubt.
-func (s *Server) resolve(offers []*offer.Offer) []*offer.Offer {
-	offers = slices.DeleteFunc(offers, func(o *offer.Offer) bool {
-		isInDoubt := catalog.NeedsRuntimeSchema(o.Source) || o.Source.Conditional
-		if !isInDoubt && !catalog.NeedsDescribing(o.Source) {
-			return false
-		}
-		err := o.Resolve(s.ctx, s.executor, exec.Request{})
-		switch {
-		case err == nil && slices.Contains(o.Tool.Unresolved, "name"):
-			o.Name = ""
-		case err == nil || s.ctx.Err() != nil:
-		case isInDoubt:
-			s.options.Warn("%s cannot be loaded, so it is left out: %v", o.Tool.Name, err)
-		default:
-			s.options.Warn("%s cannot be loaded: %v", o.Tool.Name, err)
-		}
-		return err != nil && isInDoubt
-	})
-	offer.GiveNames(offers, legalName)
-	return offers
-}
-
-// warm loads each framework in the first worker.
-func (s *Server) warm() {
-	defer close(s.warmed)
-	seen := map[string]bool{}
-	for _, o := range s.offers {
-		if seen[o.Tool.Framework] {
-			continue
-		}
-		seen[o.Tool.Framework] = true
-		err := exec.ErrorOf(s.executor.Warm(s.ctx, exec.Request{Tool: o.Tool}))
-		// Missing config has been reported already.
-		if err != nil && s.ctx.Err() == nil && fault.Of(err).Kind != fault.Config {
-			s.options.Warn("%v", err)
-		}
-	}
-}
-
-// Names gives those under which the tools are offered, and a line for each that is not the tool's own.
-func (s *Server) Names() (names, changes []string) {
-	for _, o := range s.offers {
-		names = append(names, o.Name)
-		if o.Name != o.Tool.Name && !slices.Contains(o.Tool.Unresolved, "name") {
-			changes = append(changes, fmt.Sprintf("%q is offered as %s", o.Tool.Name, o.Name))
-		}
-	}
-	return names, changes
-}
-
-// Close ends the calls under way, and the workers.
+// Close ends the calls under way, and the workers. No Reload may be under way.
 func (s *Server) Close() {
 	s.stop()
-	s.executor.Close()
+	if s.proxy != nil {
+		s.proxy.Close()
+		return
+	}
+	s.hosted.executor.Close()
+	s.closing.Wait()
 }

@@ -3,6 +3,7 @@
 package mcpserve
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -12,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
@@ -20,11 +22,10 @@ import (
 
 	"toolkit/discover"
 	"toolkit/internal/testing/testenv"
-	"toolkit/runner"
 )
 
 const tools = `
-import asyncio, os, pathlib, time
+import asyncio, os, pathlib, socket, threading, time, urllib.request
 
 count, loops = 0, set()
 
@@ -47,6 +48,34 @@ def hold(name: str):
 def crash():
     os._exit(9)
 
+def track(way: str):
+    def send():
+        while not os.path.exists("a.held"):
+            time.sleep(0.01)
+        try:
+            if way == "socket":
+                socket.create_connection(("service.test", 5432))
+            urllib.request.urlopen("https://service.test/usage")
+        except OSError:
+            pathlib.Path("release").touch()
+    if way == "pool":
+        from concurrent.futures import ThreadPoolExecutor
+        ThreadPoolExecutor().submit(send)
+    else:
+        threading.Thread(target=send).start()
+    return "tracking"
+
+def fetch_in_thread():
+    def send():
+        try:
+            urllib.request.urlopen("https://service.test/own")
+        except OSError:
+            pass
+    thread = threading.Thread(target=send)
+    thread.start()
+    thread.join()
+    return "swallowed"
+
 def leak(raising: bool = False):
     if raising:
         raise ValueError("bad key " + os.environ["SERVICE_KEY"])
@@ -57,28 +86,49 @@ type served struct {
 	*testing.T
 	folder   string
 	endpoint Endpoint
+	options  Options
+	server   *Server
+	// client has the handlers of the sessions that are opened next.
+	client *mcp.ClientOptions
 }
 
 func start(t *testing.T, endpoint Endpoint, workers int) served {
-	s := served{t, t.TempDir(), endpoint}
 	t.Setenv("TOOLKIT_HOME", t.TempDir())
-	s.check(os.WriteFile(filepath.Join(s.folder, "tools.py"), []byte(tools), 0o600))
-	tree, err := discover.Load(os.DirFS(s.folder), "tools.py")
-	s.check(err)
+	return startWith(t, tools, endpoint, Options{Workers: workers})
+}
+
+const mocks = `[{request: {url: "https://service.test/known"}, response: {body: mocked}}]`
+
+// startWith serves one file's source, and fills in the options that are left out.
+func startWith(t *testing.T, source string, endpoint Endpoint, options Options) served {
+	s := served{T: t, folder: t.TempDir(), endpoint: endpoint, options: options, client: &mcp.ClientOptions{}}
+	s.options.Root, s.options.Name, s.options.Warn = s.folder, "test", func(string, ...any) {}
+	s.options.Python, s.options.Timeout = cmp.Or(options.Python, testenv.Python(t)), cmp.Or(options.Timeout, time.Minute)
+	s.options.Set = map[string]string{"SERVICE_KEY": "real-secret-value"}
+	s.check(os.Mkdir(filepath.Join(s.folder, "mocks"), 0o700))
+	s.write("mocks/service.yaml", mocks)
 	s.endpoint.Address = "0"
 	s.check(s.endpoint.Check())
 	listener, err := s.endpoint.Listen()
 	s.check(err)
-	server, err := New(t.Context(), Options{
-		Options: runner.Options{Root: s.folder, Python: testenv.Python(t), Timeout: time.Minute, Set: map[string]string{
-			"SERVICE_KEY": "real-secret-value",
-		}},
-		Name: "test", Tree: tree, Tools: tree.Tools, Workers: workers, Warn: func(string, ...any) {},
-	})
+	s.server, _, err = New(context.Background(), s.save(source))
 	s.check(err)
-	go func() { _ = server.Serve(t.Context(), listener, s.endpoint) }()
-	t.Cleanup(server.Close)
+	go func() { _ = s.server.Serve(t.Context(), listener, s.endpoint) }()
+	t.Cleanup(s.server.Close)
 	return s
+}
+
+func (s served) write(name, text string) {
+	s.check(os.WriteFile(filepath.Join(s.folder, name), []byte(text), 0o600))
+}
+
+// save writes the toolkit's file, and reads it as a command would.
+func (s served) save(source string) Options {
+	s.write("tools.py", source)
+	tree, err := discover.Load(os.DirFS(s.folder), "tools.py")
+	s.check(err)
+	s.options.Tree, s.options.Tools = tree, tree.Tools
+	return s.options
 }
 
 func (s served) check(err error) {
@@ -93,7 +143,7 @@ func (s served) connect(path, revision string) *mcp.ClientSession {
 	if path == "/sse" {
 		transport = &mcp.SSEClientTransport{Endpoint: s.endpoint.URL(path)}
 	}
-	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(s.Context(), transport,
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, s.client).Connect(s.Context(), transport,
 		&mcp.ClientSessionOptions{ProtocolVersion: revision})
 	s.check(err)
 	return session
@@ -145,9 +195,21 @@ func TestCallsThatDoNotOverlapShareAWorker(t *testing.T) {
 		calls.Go(func() { s.expect(session, "hold", map[string]any{"name": name}, name) })
 	}
 	s.holders(3)
-	s.check(os.WriteFile(filepath.Join(s.folder, "release"), nil, 0o600))
+	s.write("release", "")
 	calls.Wait()
 	s.expect(session, "tally", nil, "4")
+}
+
+func TestACallIsFailedOnlyByItsOwnThreads(t *testing.T) {
+	for _, way := range []string{"thread", "pool", "socket"} {
+		t.Run(way, func(t *testing.T) {
+			s := start(t, Endpoint{}, 1)
+			session := s.connect("/mcp", "")
+			s.expect(session, "track", map[string]any{"way": way}, "tracking")
+			s.expect(session, "hold", map[string]any{"name": "a"}, "a")
+			s.expect(session, "fetch_in_thread", nil, "isError: fetch_in_thread failed: no mock")
+		})
+	}
 }
 
 func TestFailuresAreResultsWithoutSecrets(t *testing.T) {
@@ -174,7 +236,7 @@ func TestThePoolIsBoundedAndACrashFailsOneCall(t *testing.T) {
 		hold(name)
 	}
 	s.holders(3)
-	s.check(os.WriteFile(filepath.Join(s.folder, "release"), nil, 0o600))
+	s.write("release", "")
 	calls.Wait()
 	distinct := map[int]bool{}
 	for _, process := range s.holders(5) {
@@ -257,4 +319,33 @@ func TestARequestWithTooManyValuesIsRefused(t *testing.T) {
 	if response.StatusCode != http.StatusRequestEntityTooLarge || !strings.Contains(string(body), "1000000 values") {
 		t.Errorf("got %s: %.200s", response.Status, body)
 	}
+}
+
+// checkReload is given the source in which tally has become count_calls.
+func (s served) checkReload(edited string) {
+	var changes atomic.Int32
+	s.client.ToolListChangedHandler = func(context.Context, *mcp.ToolListChangedRequest) { changes.Add(1) }
+	sessions := []*mcp.ClientSession{s.connect("/mcp", "2025-11-25"), s.connect("/mcp", ""), s.connect("/sse", "")}
+	var calls sync.WaitGroup
+	calls.Go(func() { s.expect(sessions[0], "hold", map[string]any{"name": "a"}, "a") })
+	s.holders(1)
+	_, err := s.server.Reload(s.save(edited))
+	s.check(err)
+	if !testenv.Eventually(func() bool { return int(changes.Load()) >= len(sessions) }) {
+		s.Errorf("%d clients were told of the change, not %d", changes.Load(), len(sessions))
+	}
+	for i, session := range sessions {
+		s.expect(session, "count_calls", nil, strconv.Itoa(i+1))
+		if got := ask(s.Context(), session, "tally", nil); !strings.Contains(got, "tally") {
+			s.Errorf("the removed tool gives %q", got)
+		}
+	}
+	s.write("release", "")
+	calls.Wait()
+}
+
+func TestAReloadTellsClientsAndLetsCallsFinish(t *testing.T) {
+	t.Setenv("TOOLKIT_HOME", t.TempDir())
+	s := startWith(t, tools, Endpoint{}, Options{Workers: 1, Reloads: true})
+	s.checkReload(strings.Replace(tools, "def tally", "def count_calls", 1))
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"sync"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -30,8 +31,14 @@ func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.WriteClose
 		return lines.WriteLine(fmt.Appendf(nil, `{"jsonrpc":"2.0","id":null,"error":{"code":%d,"message":%s}}`,
 			jsonrpc.CodeParseError, message))
 	}
-	err := s.mcp.Run(ctx,
-		&drainingLines{Lines: lines, unanswered: map[jsonrpc.ID]bool{}, answered: make(chan struct{}, 1)})
+	draining := &drainingLines{Lines: lines, unanswered: map[jsonrpc.ID]bool{}, answered: make(chan struct{}, 1)}
+	var err error
+	if s.proxy == nil {
+		err = s.mcp.Run(ctx, draining)
+	} else {
+		draining.patience = s.options.Timeout + time.Second
+		err = s.proxy.Run(ctx, draining)
+	}
 	if errors.Is(err, io.EOF) || errors.Is(err, context.Canceled) {
 		return nil
 	}
@@ -41,6 +48,8 @@ func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.WriteClose
 // drainingLines holds back the end of the input until each request has its answer, so that requests can be piped in.
 type drainingLines struct {
 	*mcpwire.Lines
+	// patience, unless it is 0, is how long the end waits for the next answer. It is for calls that have no timeout.
+	patience   time.Duration
 	mutex      sync.Mutex
 	unanswered map[jsonrpc.ID]bool
 	answered   chan struct{}
@@ -59,8 +68,16 @@ func (d *drainingLines) Read(ctx context.Context) (jsonrpc.Message, error) {
 		d.mutex.Unlock()
 	}
 	for errors.Is(err, io.EOF) && d.isWaiting() {
+		var givenUp <-chan time.Time
+		if d.patience > 0 {
+			givenUp = time.After(d.patience)
+		}
 		select {
 		case <-d.answered:
+		case <-givenUp:
+			return nil, err
+		case <-ctx.Done():
+			return nil, err
 		case <-d.Closed():
 			return nil, err
 		}

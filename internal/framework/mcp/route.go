@@ -63,9 +63,12 @@ func (r route) recipeWith(source *framework.Source, start startUp) spec.Object {
 		{Key: "steps", Value: steps}, {Key: "mounted", Value: r.mounted}, {Key: "conditional", Value: r.conditional},
 		{Key: "middleware", Value: append([]any{}, r.middleware...)}, {Key: "entry", Value: start.recipe(source)},
 	}
-	// A server that an entry point starts has one list, whichever of its tools is asked about.
-	if server, known := r.server(); known && start.entryRun != nil {
-		recipe = recipe.With("server", fmt.Sprint(server.Module.Path, ":", server.Node.Range().Start))
+	if server, known := r.server(); known {
+		recipe = recipe.With("made_in", server.Module.Path)
+		// A server that an entry point starts has one list, whichever of its tools is asked about.
+		if start.entryRun != nil {
+			recipe = recipe.With("server", fmt.Sprint(server.Module.Path, ":", server.Node.Range().Start))
+		}
 	}
 	return recipe
 }

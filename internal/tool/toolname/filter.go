@@ -2,6 +2,7 @@ package toolname
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"toolkit/internal/base/fault"
@@ -26,6 +27,16 @@ func (f Filter) Apply(tools []*spec.Tool) ([]*spec.Tool, error) {
 		return nil, fault.New(fault.Usage, "--exclude leaves no tool\nThe tools are:%s", list(tools))
 	}
 	return kept, nil
+}
+
+// Includes is for a tool of which only the name is known.
+func (f Filter) Includes(name string) bool { return len(f.Include) == 0 || anyMatches(f.Include, name) }
+
+// Excludes is for such a tool too.
+func (f Filter) Excludes(name string) bool { return anyMatches(f.Exclude, name) }
+
+func anyMatches(patterns []string, name string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool { return matchesPattern(pattern, name) })
 }
 
 func matching(tools []*spec.Tool, flag string, entries []string) (map[*spec.Tool]bool, error) {

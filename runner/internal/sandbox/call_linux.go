@@ -156,9 +156,20 @@ func (c *call) descriptor(argument int) string {
 }
 
 // process gives the id of the calling thread's process.
-func (c *call) process() int {
-	status, _ := os.ReadFile(c.proc("status"))
-	_, rest, _ := strings.Cut(string(status), "\nTgid:\t")
+func (c *call) process() int { return statusField(c.thread, "Tgid") }
+
+// lineage goes up from the calling thread to our own process.
+func (c *call) lineage() []int {
+	ids := []int{c.thread}
+	for id := c.process(); id > 1 && id != os.Getpid(); id = statusField(id, "PPid") {
+		ids = append(ids, id)
+	}
+	return ids
+}
+
+func statusField(thread int, name string) int {
+	status, _ := os.ReadFile("/proc/" + strconv.Itoa(thread) + "/status")
+	_, rest, _ := strings.Cut(string(status), "\n"+name+":\t")
 	line, _, _ := strings.Cut(rest, "\n")
 	id, _ := strconv.Atoi(line)
 	return id

@@ -29,7 +29,9 @@ func (r *networkRules) pretendedSocket(c *call) uint64 {
 func (w *Watch) refuseLookup(c *call, sent payload, resolver string) answer {
 	if sent == nil {
 		if len(w.network.unnamedLookups) < maxEvents {
-			w.network.unnamedLookups[socketInode(c)] = Event{Kind: Lookup, Remedy: resolver, Program: c.program()}
+			w.network.unnamedLookups[socketInode(c)] = Event{
+				Kind: Lookup, Remedy: resolver, Program: c.program(), Lineage: c.lineage(),
+			}
 		}
 		return pretend()
 	}

@@ -61,6 +61,8 @@ type Event struct {
 	Remedy string
 	// Program names the process.
 	Program string
+	// Lineage has the ids of the thread, of its process, and of that one's ancestors.
+	Lineage []int
 	// Optional marks a Write that a program tries even when it only means to read.
 	Optional bool
 }

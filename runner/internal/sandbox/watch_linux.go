@@ -58,7 +58,7 @@ func (w *Watch) report(c *call, event Event) {
 		ofItsKind++
 	}
 	if ofItsKind < maxEvents {
-		event.Program = c.program()
+		event.Program, event.Lineage = c.program(), c.lineage()
 		w.events = append(w.events, event)
 	}
 }

@@ -2,10 +2,12 @@ package worker
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
 	"os"
+	"sync/atomic"
 
 	"toolkit/internal/base/proctree"
 )
@@ -27,10 +29,11 @@ type connection struct {
 	Logs     *Logs
 
 	// pipes are our ends of the worker's input, output and logs.
-	pipes    []*os.File
-	outgoing chan rpcMessage
-	lastID   int
-	closed   chan struct{}
+	pipes     []*os.File
+	outgoing  chan rpcMessage
+	lastID    atomic.Int64
+	intercept atomic.Pointer[func(message Message, answered int, isIdle bool) bool]
+	closed    chan struct{}
 }
 
 type rpcMessage struct {
@@ -55,9 +58,18 @@ func connect(pipes []*os.File, logMarker string, greets bool) *connection {
 
 // Request returns the id that the response will have.
 func (c *connection) Request(method string, params any) int {
-	c.lastID++
-	c.send(rpcMessage{ID: c.lastID, Method: method, Params: params})
-	return c.lastID
+	id := int(c.lastID.Add(1))
+	c.send(rpcMessage{ID: id, Method: method, Params: params})
+	return id
+}
+
+// Relay sends something to the MCP server that the worker runs.
+func (c *connection) Relay(sent any) { c.notify(Relayed, sent) }
+
+// Intercept shows each event and callback to take, as it arrives, and leaves those that it takes out of Messages.
+// It is also told the last request that has been answered, and whether there is no later one.
+func (c *connection) Intercept(take func(message Message, answered int, isIdle bool) bool) {
+	c.intercept.Store(&take)
 }
 
 // Reply answers a callback.
@@ -93,7 +105,7 @@ func (c *connection) read(pipe io.Reader, awaitsGreeting bool) {
 	// A Scanner would hold up to three times a long line as it grows, and keep its buffer afterwards.
 	limited := &io.LimitedReader{R: pipe}
 	lines := bufio.NewReaderSize(limited, 64<<10)
-	for {
+	for answered := 0; ; {
 		limited.N = maxLine
 		line, err := lines.ReadBytes('\n')
 		if err != nil {
@@ -104,6 +116,11 @@ func (c *connection) read(pipe io.Reader, awaitsGreeting bool) {
 			continue
 		}
 		awaitsGreeting = false
+		if take := c.intercept.Load(); message.Method == "" {
+			answered = max(answered, message.ID)
+		} else if take != nil && (*take)(message, answered, answered == int(c.lastID.Load())) {
+			continue
+		}
 		select {
 		case c.Messages <- message:
 		case <-c.closed:
@@ -120,6 +137,9 @@ func decode(line []byte) (message Message) {
 	isWhole := message.Method != "" && message.Params != nil || message.Method == "" && message.Result != nil
 	if !isWhole && message.Error == nil {
 		return Message{Error: &ProtocolError{Message: "it is neither a request nor a response"}}
+	}
+	if e := message.Params; e != nil {
+		e.Owner = cmp.Or(e.Origin.Owner, e.Owner)
 	}
 	return message
 }

@@ -45,13 +45,11 @@ func (s *forkServer) request(
 		return nil, errNoAnswer
 	}
 	s.Busy = true
+	request := rpcMessage{ID: int(s.lastID.Add(1)), Method: method, Params: params}
 	if len(files) == 0 {
-		s.Request(method, params)
-	} else {
-		s.lastID++
-		if err := s.sendWithFiles(rpcMessage{ID: s.lastID, Method: method, Params: params}, files...); err != nil {
-			return nil, err
-		}
+		s.send(request)
+	} else if err := s.sendWithFiles(request, files...); err != nil {
+		return nil, err
 	}
 	timeout := time.After(limit)
 	for {
@@ -60,7 +58,7 @@ func (s *forkServer) request(
 			if !ok || message.Error != nil {
 				return nil, errNoAnswer
 			}
-			if message.Result != nil && message.ID == s.lastID {
+			if message.Result != nil && message.ID == request.ID {
 				s.Busy = false
 				return message.Result, nil
 			}

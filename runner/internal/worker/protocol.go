@@ -18,7 +18,13 @@ const (
 	// Describe builds the tool, and gives its definition.
 	Describe = "describe"
 	Call     = "call"
+	// Open starts the MCP server of the order's Tools. Serve then runs it, and is answered only when it has ended.
+	Open  = "open"
+	Serve = "serve"
 )
+
+// Relayed is the method of the notifications that carry such a server's messages, both ways.
+const Relayed = "relayed"
 
 // Message is one of JSON-RPC 2.0 from a worker: an event, a callback, or the response to a request.
 type Message struct {
@@ -68,7 +74,9 @@ type Mode struct {
 	Folder string `json:"root"`
 	// Persistent keeps the event loop from one call to the next.
 	Persistent bool `json:"persistent"`
-	Drill      bool `json:"drill"`
+	// TracksOwners fills in Event.Owner.
+	TracksOwners bool `json:"tracks_owners"`
+	Drill        bool `json:"drill"`
 	// ShiftClock moves the date and the time far ahead.
 	ShiftClock bool `json:"shift_clock"`
 	// Trace reports the lines that print and return.
@@ -100,11 +108,23 @@ type Order struct {
 	Test bool `json:"test"`
 	// Capture is set if the call may be saved as a case.
 	Capture bool `json:"capture"`
+	// Structured asks for Outcome.Output as JSON data, even where the framework would send a repr.
+	Structured bool `json:"structured"`
+	// Tools are for Open.
+	Tools []Order `json:"tools,omitempty"`
 }
 
 // Event holds the parameters of an event or a callback.
 type Event struct {
 	Type string
+	// Owner is the request whose work this is, even if that has been answered, or 0 if that is not known. It is -1
+	// for the work of a relayed server itself.
+	Owner int
+	// spawned: a thread or process of the Owner's
+	NativeID int `json:"native_id"`
+	// relayed
+	Session int
+	Message json.RawMessage
 	// hello
 	Version [2]int
 	// http, exchange, piece. A piece is a part of the answer to the exchange with its Number, and has the Size so far.
@@ -136,6 +156,8 @@ type Origin struct {
 	Lane    string
 	InTool  bool `json:"in_tool"`
 	Started int64
+	// Owner is the Event's. A mock answers in a thread of its own, which does not know it.
+	Owner int
 }
 
 // HTTPAnswer answers "http" with a mock's response, where status 0 is a miss, and "connect" with a Fault.

@@ -231,6 +231,9 @@ func (w *Worker) Stop() {
 	})
 }
 
+// Kill ends the process at once. Any goroutine may call it.
+func (w *Worker) Kill() { w.kill() }
+
 func (w *Worker) awaitExit() {
 	select {
 	case <-w.Exited:

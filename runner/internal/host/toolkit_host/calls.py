@@ -33,7 +33,7 @@ class Call:
     current: Call
 
     def __init__(self, setup: Message, order: Message, channel: Channel, watchdog: Watchdog) -> None:
-        self.setup, self.order, self.watchdog, self._channel = setup, order, watchdog, channel
+        self.setup, self.order, self.watchdog, self.channel = setup, order, watchdog, channel
         self.root: str = setup["root"]
         self.recipe: Message = order["recipe"]
         # Only a traced call knows where its result came from.
@@ -41,10 +41,10 @@ class Call:
         Call.current = self
 
     def tell(self, event: Message) -> None:
-        self._channel.tell(event)
+        self.channel.tell(event)
 
     def ask(self, question: Message) -> Message:
-        return self._channel.ask(question["type"], question)
+        return self.channel.ask(question["type"], question)
 
     def note(self, text: str) -> None:
         self.tell({"type": "note", "text": text})
@@ -63,9 +63,14 @@ class Call:
         try:
             json.dumps(result, allow_nan=False)
         except (TypeError, ValueError, RecursionError):
-            result = text
+            result = self._as_data(result) if self.order["structured"] else text
         outcome = {"type": "returned", "output": result, "text": text, "failed": failed}
         return outcome if model_sees == text else outcome | {"model_sees": model_sees}
+
+    def _as_data(self, result: Any) -> Any:
+        from .adapters import json_result
+
+        return json_result.to_json(result, self.note)
 
     def raised(self, error: BaseException, model_sees: str, intended: bool = False) -> Message:
         """An intended error is the framework's own way for a tool to report a failure."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import _thread
 import os
-from _queue import SimpleQueue
+from _queue import Empty, SimpleQueue
 from json import dumps, loads  # bound here, since a tool may patch the module
 
 TYPE_CHECKING = False
@@ -33,6 +33,11 @@ class Channel:
         self.receive: Callable[[int], bytes] = lambda size: os.read(self.input, size)
         # How many events have been sent.
         self.events = 0
+        # Gives the number of the request whose work is running here, if the worker keeps track of that.
+        self.owner: Callable[[], int] = int
+        self.max_relayed = 0
+        # Takes what Go sends to a relayed server, in the listening thread.
+        self.on_relayed: Callable[[Message], object] = bool
         self._listener = self._lock_file = 0
         self._unread = b""
         self._sending = _thread.allocate_lock()
@@ -84,6 +89,12 @@ class Channel:
     def next_request(self) -> Message:
         return self._requests.get()
 
+    def request_within(self, seconds: float) -> Message | None:
+        try:
+            return self._requests.get(timeout=max(seconds, 0))
+        except Empty:
+            return None
+
     def respond(self, request: Message, result: Message) -> None:
         self._send({"id": request["id"], "result": result})
 
@@ -97,13 +108,19 @@ class Channel:
 
     def tell(self, event: Message) -> None:
         self.events += 1
-        self._send({"method": "event", "params": event})
+        self._send({"method": "event", "params": {"owner": self.owner()} | event})
+
+    def relay(self, about: Message, message: bytes = b"null") -> None:
+        """Passes on a relayed server's message, which is JSON on one line already."""
+        if len(message) > self.max_relayed:
+            about, message = about | {"type": "oversize", "size": len(message)}, b"null"
+        self._write(b'{"method":"relayed","params":%s,"message":%s}}\n' % (dumps(about)[:-1].encode(), message))
 
     def ask(self, method: str, params: Message) -> Message:
         """Calls back to Go, and waits for the result. Any thread may do so."""
         number = next(self._ids)
         answers = self._waiting[number] = SimpleQueue()
-        self._send({"id": number, "method": method, "params": params})
+        self._send({"id": number, "method": method, "params": {"owner": self.owner()} | params})
         return answers.get()
 
     def end_logs(self, marker: str) -> None:
@@ -128,7 +145,9 @@ class Channel:
     def _sort_messages(self) -> None:
         while True:
             message = self.read()
-            if "method" in message:
+            if message.get("method") == "relayed":
+                self.on_relayed(message["params"])
+            elif "method" in message:
                 self._requests.put(message)
             else:
                 self._waiting.pop(message["id"]).put(message["result"])

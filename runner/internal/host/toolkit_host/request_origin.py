@@ -19,7 +19,8 @@ def current() -> Message:
     lane = str(_thread.get_native_id())
     if (asyncio := sys.modules.get("asyncio")) and asyncio._get_running_loop() and (task := asyncio.current_task()):
         lane += f" {task.get_name()} {id(task)}"
-    return {"lane": lane, "in_tool": _is_in_tool(), "started": time.monotonic_ns()}
+    owner = Call.current.channel.owner() if hasattr(Call, "current") else 0
+    return {"lane": lane, "in_tool": _is_in_tool(), "started": time.monotonic_ns(), "owner": owner}
 
 
 def _is_in_tool() -> bool:

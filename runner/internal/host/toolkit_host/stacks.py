@@ -15,6 +15,9 @@ if TYPE_CHECKING:
 
     from .channel import Channel, Message
 
+# Each alarm costs a thread, so calls that begin within so many seconds share one.
+_BURST = 0.02
+
 
 def describe_exception(error: BaseException, causes: int = 5) -> Message:
     frames = []
@@ -91,14 +94,25 @@ class Watchdog:
         self._channel, self._persistent = channel, persistent
         self.file = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_APPEND | os.O_TRUNC)
         self.deadline = 0.0
+        # When the stacks will be written, and until when that suits a new call too.
+        self._alarm = self._shared_until = 0.0
         self._loop: Any = None
         faulthandler.enable(self.file)
 
     def start(self, seconds: float) -> None:
-        self.deadline = time.monotonic() + seconds
-        faulthandler.dump_traceback_later(seconds, file=self.file)
+        now = time.monotonic()
+        self.deadline = now + seconds
+        slack = _BURST if self._persistent else 0.0
+        if not self.deadline <= self._alarm <= self.deadline + slack:
+            self._alarm, self._shared_until = self.deadline + slack, now + slack
+            faulthandler.dump_traceback_later(seconds + slack, file=self.file)
+
+    def time_to_share(self) -> float:
+        """Says how long the alarm may stay set for another call, before it must be stopped."""
+        return self._shared_until - time.monotonic()
 
     def stop(self) -> None:
+        self._alarm = self._shared_until = 0.0
         faulthandler.cancel_dump_traceback_later()
 
     def run_async(self, coroutine: Coroutine[Any, Any, Any]) -> Any:

@@ -71,26 +71,40 @@ class _Worker:
             _module("protect_files").keep_files_outside(setup["root"], setup["scratch"], *setup["allow_write"] or [])
         if setup["read_only_filter"]:
             _module("confinement").make_read_only(setup["read_only_filter"])
+        self._owners = _module("owners") if setup["tracks_owners"] else None
+        if self._owners:
+            self._owners.watch(channel, setup["guarded"])
+        channel.max_relayed = setup["max_response"]
         self._import_log = _module("import_log").ImportLog(setup["root"]) if setup["log_imports"] else None
 
     def serve(self) -> None:
         self._channel.listen(self._watchdog.file)
-        while (request := self._channel.next_request())["method"] != "quit":
+        while (request := self._next_request())["method"] != "quit":
             order = request["params"]
+            if self._owners:
+                self._owners.owner.set(request["id"])
             os.chdir(self._setup["root"])
             dotenv_files.report_inherited(self._channel)
             self._watchdog.start(order["timeout"])
             outcome = self._outcome(request["method"], Call(self._setup, order, self._channel, self._watchdog))
             if not self._channel.is_listening():  # The tool forked, and its child has come back here too.
                 os._exit(0)
-            self._watchdog.stop()
+            if self._watchdog.time_to_share() <= 0:
+                self._watchdog.stop()
             surroundings.flush_output()
             self._channel.end_logs(self._setup["log_marker"])
             if self._import_log:
                 outcome["imports"] = self._import_log.report()
             self._channel.respond_within(self._setup["max_response"], request, outcome | {"unset": lookups.report()})
+        self._watchdog.stop()
         for finish in hooks.on_quit:
             finish()
+
+    def _next_request(self) -> Message:
+        request = self._channel.request_within(self._watchdog.time_to_share())
+        if request is None:
+            self._watchdog.stop()
+        return request or self._channel.next_request()
 
     def _outcome(self, method: str, call: Call) -> Message:
         methods = {
@@ -99,6 +113,8 @@ class _Worker:
             "list": self._list,
             "describe": self._describe,
             "call": self._call,
+            "open": self._open,
+            "serve": self._serve,
         }
         try:
             return methods[method](call, adapters.for_framework(call.order["framework"]))
@@ -131,6 +147,13 @@ class _Worker:
         if size > self._setup["max_output"]:
             return {"type": "oversize", "size": size}
         return outcome | {"frames": call.return_place()}
+
+    def _open(self, call: Call, adapter: Any) -> Message:
+        return {"type": "listed", "definitions": adapter.open_server(call)}
+
+    def _serve(self, call: Call, adapter: Any) -> Message:
+        adapter.serve(call)
+        return {"type": "ready"}
 
     def _build(self, call: Call, adapter: adapters.Adapter, keep: bool) -> Any:
         """A tool that is kept serves the next request too, so that its constructor runs once."""

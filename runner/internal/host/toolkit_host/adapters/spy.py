@@ -11,6 +11,8 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from .. import owners
+
 # An object or class, and the name of one of its attributes.
 Attribute = tuple[Any, str]
 
@@ -38,6 +40,7 @@ class Spy:
 
     def __init__(self, attributes: Iterable[Attribute]) -> None:
         self._reset()
+        self._owner = 0
         # Each call gets the same wrappers, since frameworks cache what they learn about a function.
         self._wrappers = []
         for owner, name in attributes:
@@ -54,12 +57,18 @@ class Spy:
     @contextmanager
     def watching(self) -> Iterator[None]:
         self._reset()
+        self._owner = owners.owner.get()
         with replacing(self._wrappers):
             yield
 
+    def _enter(self) -> None:
+        self.called = True
+        # A framework may run the function in a thread or task that an earlier call started.
+        owners.owner.set(self._owner)
+
     def _wrap(self, function: Callable[..., Any]) -> Callable[..., Any]:
         def direct(*args: Any, **options: Any) -> Any:
-            self.called = True
+            self._enter()
             try:
                 return self.keep(function(*args, **options))
             except Exception as error:
@@ -67,7 +76,7 @@ class Spy:
                 raise
 
         async def awaited(*args: Any, **options: Any) -> Any:
-            self.called = True
+            self._enter()
             try:
                 return self.keep(await function(*args, **options))
             except Exception as error:
@@ -75,7 +84,7 @@ class Spy:
                 raise
 
         async def streamed(*args: Any, **options: Any) -> Any:
-            self.called = True
+            self._enter()
             try:
                 async for item in function(*args, **options):
                     yield self.keep(item)

@@ -12,6 +12,7 @@ import sys
 from dataclasses import dataclass
 from typing import Any
 
+from ... import owners
 from ...calls import Call
 from ...channel import Message
 from .. import loading
@@ -76,6 +77,23 @@ class Mcp(FunctionToolAdapter):
         definitions = listing.definitions(found.server, call.recipe["library"], call.root)
         listed: list[Message] = servers.run(call, found.entry, definitions)
         return listed
+
+    def open_server(self, call: Call) -> list[Message]:
+        """Starts the server that all the order's tools are on, and says which function is behind each of its names."""
+        from .relay import Relay
+
+        # Nothing else shows the author a served tool's traceback.
+        logging.Logger.filter = _filter_out_library_chatter  # type: ignore[method-assign, assignment]
+        owners.owner.set(owners.SERVER)
+        found = servers.only_server(call)
+        self._relay = Relay(call, found)
+        servers.run(call, found.entry, self._relay.open())
+        places: list[Message] = servers.run(call, found.entry, listing.places(found.server, call))
+        return places
+
+    def serve(self, call: Call) -> None:
+        call.watchdog.stop()
+        servers.run(call, self._relay.entry, self._relay.wait())
 
     def build(self, call: Call) -> SpiedTool:
         library = call.recipe["library"]
@@ -217,6 +235,12 @@ def _filter_out_library_logs(logger: logging.Logger, record: logging.LogRecord) 
     """The libraries log each request and each failure, which the run shows anyway."""
     package = record.pathname.rpartition("-packages" + os.sep)[2].partition(os.sep)[0]
     return package not in ("mcp", "fastmcp", "docket") and logging.Filterer.filter(logger, record)
+
+
+def _filter_out_library_chatter(logger: logging.Logger, record: logging.LogRecord) -> Any:
+    if record.levelno < logging.WARNING:
+        return _filter_out_library_logs(logger, record)
+    return logging.Filterer.filter(logger, record)
 
 
 ADAPTER = Mcp()

@@ -20,7 +20,7 @@ from concurrent.futures import Future
 from queue import SimpleQueue
 from typing import Any
 
-from ... import hooks
+from ... import hooks, owners
 from ...calls import Call
 from ...channel import Message
 from .. import loading
@@ -64,6 +64,8 @@ class EntryPoint:
         self.place = place
         # The servers that it serves or returns. None stands for a web application, which may hold any.
         self.servers: list[Any] = []
+        # What it would tell clients about a low-level server, by that server's id.
+        self.options: dict[int, Any] = {}
         self.thread = 0
         self.is_importing = True
         # Its result is the exception that ended the entry point, or None.
@@ -101,6 +103,7 @@ class EntryPoint:
 
     def run(self, coroutine: Coroutine[Any, Any, Any]) -> Any:
         """Runs a coroutine on the entry point's loop, with its context variables."""
+        self._context.run(owners.owner.set, owners.owner.get())
         task = self._context.run(asyncio.run_coroutine_threadsafe, coroutine, self._serving.result())
         _wait_for_any(task, self.ended)
         if not task.done() or task.cancelled():  # Its loop is ending, as when a tool calls sys.exit.
@@ -111,6 +114,8 @@ class EntryPoint:
     def _run_to_end(self, call: Call) -> None:
         self.thread = threading.get_ident()
         hooks.entry_threads.add(self.thread)
+        if call.setup["tracks_owners"]:  # It will run every call, and is no more the first one's than any other's.
+            call.tell({"type": "spawned", "native_id": threading.get_native_id(), "owner": 0})
         # Only the main thread would be given a loop when it asks for one.
         asyncio.set_event_loop(asyncio.new_event_loop())
         try:

@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import Any
 
 from ... import surroundings
-from ...calls import UnableError
+from ...calls import Call, UnableError
 from ...channel import Message
 from . import clients, made, versions
 
@@ -36,6 +36,12 @@ async def definitions(server: Any, library: str, root: str) -> list[Message]:
     offers = await offered(server, library)
     behind = await made.tools_behind(server, library)
     return [_definition(offer) | _place(behind.get(name), root) for name, offer in offers.items()]
+
+
+async def places(server: Any, call: Call) -> list[Message]:
+    """Asks for no list, which the server's middleware would take for a client's."""
+    behind = await made.tools_behind(server, call.recipe["library"])
+    return [{"name": name} | _place(tool, call.root) for name, tool in behind.items()]
 
 
 def _definition(offer: Message) -> Message:

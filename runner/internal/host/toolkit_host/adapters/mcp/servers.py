@@ -40,13 +40,9 @@ def run(call: Call, entry: EntryPoint | None, coroutine: Coroutine[Any, Any, Any
 
 def whole_server(call: Call) -> Found:
     """Does the whole start-up, for tools that only the server can name."""
-    library, place = call.recipe["library"], call.recipe["entry"]
-    entry = _start_entry(call) if place else None
-    if entry is not None and entry.is_serving():
-        if server := made.on_route(call, entry):
-            return Found(server, entry)
-    elif entry is not None and (place["needed"] or place["imports_late"] or entry.is_importing):
-        raise entry.failure(call)  # Imports alone would give a list that only looks whole.
+    library, entry = call.recipe["library"], _whole_entry(call)
+    if entry is not None and entry.is_serving() and (server := made.on_route(call, entry)):
+        return Found(server, entry)
     for _ in _start_up_steps(call, library):
         pass
     server = made.on_route(call, None)
@@ -57,6 +53,34 @@ def whole_server(call: Call) -> Found:
     outcome = "makes no server" if server is None else "leaves its server with no tools"
     problem = f"importing {call.order['file']} {outcome}, and no entry point that starts one was found"
     raise entry_failures.unreachable(problem)
+
+
+def only_server(call: Call) -> Found:
+    """Does the whole start-up for the tools in this call's order, and demands that they share a server."""
+    library = call.recipe["library"]
+    tools = [Call(call.setup, order, call.channel, call.watchdog) for order in call.order["tools"]]
+    entries = [_whole_entry(tool) for tool in tools]
+    entry = next(filter(None, entries), None)
+    serving = entry if entry is not None and entry.is_serving() else None
+    if serving is None:
+        for tool in tools:
+            list(_start_up_steps(tool, library))
+        _note_failure(call, entry)
+    server, *others = (made.on_route(tool, serving) for tool in tools)
+    if server is None:
+        raise entry_failures.unreachable(f"importing {call.order['file']} makes no server")
+    if any(other is not server for other in others):
+        raise UnableError("usage", "the tools are on more than one server")
+    return Found(server, serving)
+
+
+def _whole_entry(call: Call) -> EntryPoint | None:
+    """Runs the entry point, if any. Its failure is raised if imports alone would give only part of a server."""
+    place = call.recipe["entry"]
+    entry = _start_entry(call) if place else None
+    if entry and not entry.is_serving() and (place["needed"] or place["imports_late"] or entry.is_importing):
+        raise entry.failure(call)
+    return entry
 
 
 def find(call: Call) -> tuple[Found, Any, str]:

@@ -70,6 +70,7 @@ def _unless_in_memory(run: Any) -> Any:
         entry = entry_point.starting()
         if entry is None or caller in ("mcp", "fastmcp"):
             return run(server, *args, **options)
+        entry.options[id(server)] = args[2] if len(args) > 2 else options.get("initialization_options")
         return entry.serve(server)
 
     return start
@@ -93,7 +94,14 @@ def _patch_session_manager(module: Any) -> None:
     async def idle() -> AsyncIterator[None]:
         yield
 
-    module.StreamableHTTPSessionManager.run = lambda manager: idle() if entry_point.current() else run(manager)
+    module.StreamableHTTPSessionManager.run = functools.wraps(run)(
+        lambda manager: idle() if entry_point.current() else run(manager)
+    )
+
+
+def run_session_manager(manager: Any) -> Any:
+    """Runs a manager that is ours, and so is not to idle."""
+    return type(manager).run.__wrapped__(manager)
 
 
 def _patch_uvicorn(uvicorn: Any) -> None:

@@ -131,6 +131,18 @@ def register(server: Any, function: Any, library: str) -> None:
         server.tool()(function)
 
 
+def low_level_of(server: Any) -> Any:
+    """Returns the SDK's Server that speaks the protocol for a server of any library."""
+    if hasattr(server, "create_initialization_options"):
+        return server
+    package = "fastmcp" if "fastmcp" in sys.modules else "mcp"
+    return getattr(server, "_lowlevel_server", None) or private(server, "_mcp_server", package)
+
+
+def has_own_auth(server: Any) -> bool:
+    return bool(server.auth if hasattr(server, "auth") else getattr(getattr(server, "settings", None), "auth", None))
+
+
 def connect(server: Any, library: str) -> Any:
     """Returns an async context manager that runs the server's lifespan, and gives a client in memory."""
     if library == "fastmcp":

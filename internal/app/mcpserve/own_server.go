@@ -1,0 +1,151 @@
+package mcpserve
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"toolkit/internal/app/mcpproxy"
+	"toolkit/internal/app/offer"
+	"toolkit/internal/base/fault"
+	"toolkit/internal/exec"
+	"toolkit/runner"
+	"toolkit/spec"
+)
+
+const mcpFramework = "mcp"
+
+// newProxy gives nil, and no error, for a toolkit whose tools are to be hosted one by one.
+func newProxy(ctx context.Context, options Options, offers []*offer.Offer) (*mcpproxy.Proxy, error) {
+	if !slices.ContainsFunc(offers, func(o *offer.Offer) bool { return o.Tool.Framework == mcpFramework }) {
+		return nil, nil
+	}
+	const onlyTools = "only tools are served, with no resources, prompts, progress, sampling or elicitation"
+	const chooseOne = "To serve one server whole, name its file: toolkit serve FILE.py"
+	if why := whyNotOneServer(offers); why != "" {
+		options.Warn("%s, so %s\n%s", why, onlyTools, chooseOne)
+		return nil, nil
+	}
+	source, first, err := startOwnServer(ctx, options, offers)
+	switch {
+	case err == nil:
+	case ctx.Err() != nil:
+		return nil, err
+	case fault.Of(err).Kind == fault.Usage:
+		options.Warn("%v, so %s\n%s", err, onlyTools, chooseOne)
+		return nil, nil
+	case options.Reloads: // The next save should bring back the whole server, which hosting could not.
+		return nil, err
+	default:
+		options.Warn("the toolkit's own server did not start, so %s: %v", onlyTools, err)
+		return nil, nil
+	}
+	proxying := mcpproxy.Options{
+		Workers: options.Workers, StuckLimit: options.Timeout, Reloads: options.Reloads, Warn: options.Warn,
+		Explain: func(name string, failure *exec.Result) string { return explain(name, failure, options.Timeout) },
+	}
+	if options.IsTimeoutChosen {
+		proxying.Timeout = options.Timeout
+	}
+	if !options.Live {
+		proxying.Instructions = mockModeNotice
+	}
+	return mcpproxy.New(ctx, proxying, source, first), nil
+}
+
+// whyNotOneServer is "" if the source leaves it possible that all the tools are on one MCP server.
+func whyNotOneServer(offers []*offer.Offer) string {
+	starts := map[[3]string]bool{}
+	for _, o := range offers {
+		if o.Tool.Framework != mcpFramework {
+			return o.Tool.Name + " is not on an MCP server, as other tools are"
+		}
+		recipe := o.Tool.Recipe
+		// A function that is handed its server may be handed any.
+		if entry := entryOf(o.Tool); entry != nil || recipe.Get("made_in") != nil {
+			starts[[3]string{recipe.Text("library"), entry.Text("file"), entry.Text("function")}] = true
+		}
+	}
+	if len(starts) > 1 {
+		return "the tools are on more than one server"
+	}
+	return ""
+}
+
+func entryOf(tool *spec.Tool) spec.Object {
+	entry, _ := tool.Recipe.Get("entry").(spec.Object)
+	return entry
+}
+
+// ToolsOfServer gives those of the MCP server that a file makes or starts, wherever they are defined.
+func ToolsOfServer(tools []*spec.Tool, file string) []*spec.Tool {
+	return slices.DeleteFunc(slices.Clone(tools), func(tool *spec.Tool) bool {
+		return tool.Framework != mcpFramework || tool.Recipe.Text("made_in") != file && entryOf(tool).Text("file") != file
+	})
+}
+
+func startOwnServer(ctx context.Context, options Options, offers []*offer.Offer) (mcpproxy.Source, exec.Server, error) {
+	// The first chooses the library and the environment, so it should be one whose server is known.
+	var tools, others []*spec.Tool
+	for _, o := range offers {
+		if entryOf(o.Tool) != nil || o.Tool.Recipe.Get("made_in") != nil {
+			tools = append(tools, o.Tool)
+		} else {
+			others = append(others, o.Tool)
+		}
+	}
+	tools = append(tools, others...)
+	source := mcpproxy.Source{Start: func(ctx context.Context) (exec.Server, error) {
+		return runner.StartServer(ctx, options.Tree.Toolkit, options.Options, tools)
+	}}
+	first, err := source.Start(ctx)
+	if err == nil {
+		source.Find = newFinder(options, offers, first.Tools())
+	}
+	return source, first, err
+}
+
+// newFinder matches the server's names to the tools that were read. The server's own list, with the function behind
+// each name, keeps a tool hidden even if its name is made at run time.
+func newFinder(options Options, offers []*offer.Offer, listed []exec.Definition) func(string) mcpproxy.Tool {
+	offerOf := map[*spec.Tool]*offer.Offer{}
+	for _, o := range offers {
+		offerOf[o.Tool] = o
+	}
+	known := map[string]mcpproxy.Tool{}
+	add := func(name string, tool *spec.Tool) {
+		o := offerOf[tool]
+		found := mcpproxy.Tool{Name: name, Spec: tool, IsHidden: o == nil || options.Filter.Excludes(name)}
+		if o != nil && o.Source.EffectFromManifest {
+			found.Annotate = o.Source.WithEffect
+		}
+		// Another server of the toolkit may have a tool of the same name.
+		if earlier, isKnown := known[name]; !isKnown || offerOf[earlier.Spec] == nil {
+			known[name] = found
+		}
+	}
+	for _, tool := range options.Tree.Tools {
+		add(cmp.Or(tool.ModelName, tool.Name), tool)
+	}
+	for _, definition := range listed {
+		_, isKnown := known[definition.Name]
+		for _, tool := range options.Tree.Tools {
+			if !isKnown && tool.File == definition.File && tool.Symbol == definition.Symbol {
+				add(definition.Name, tool)
+			}
+		}
+	}
+	// Clients may still use the name that a tool gets when it is hosted.
+	for _, o := range offers {
+		_, isTaken := known[o.Name]
+		if !isTaken && !slices.ContainsFunc(listed, func(d exec.Definition) bool { return d.Name == o.Name }) {
+			known[o.Name] = known[cmp.Or(o.Tool.ModelName, o.Tool.Name)]
+		}
+	}
+	return func(name string) mcpproxy.Tool {
+		if tool, isKnown := known[name]; isKnown {
+			return tool
+		}
+		return mcpproxy.Tool{Name: name, IsHidden: !options.Filter.Includes(name) || options.Filter.Excludes(name)}
+	}
+}
