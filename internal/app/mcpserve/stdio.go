@@ -17,6 +17,8 @@ import (
 
 // ServeStdio returns when the input has ended and its requests are answered, or when ctx ends.
 func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.WriteCloser) error {
+	in, restore := polled(in)
+	defer restore()
 	lines := &mcpwire.Lines{In: in, Out: out, Limit: MaxRequest, MaxValues: maxValues}
 	lines.OnInvalidLine = func(line []byte, why error) error {
 		if errors.Is(why, mcpwire.ErrTooLong) {
