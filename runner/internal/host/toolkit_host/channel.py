@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 Message = dict[str, "Any"]
 
 _PARSE_ERROR = -32700
+# Requests that come within so many seconds are a burst.
+BURST = 0.02
 
 
 def _encode(message: Message) -> bytes:
@@ -39,8 +41,13 @@ class Channel:
         # Takes what Go sends to a relayed server, in the listening thread.
         self.on_relayed: Callable[[Message], object] = bool
         self._listener = self._lock_file = 0
-        self._unread = b""
+        self._unread = self._unsent = b""
         self._sending = _thread.allocate_lock()
+        # It is held by whichever thread reads: the listener, or in a burst of requests the main thread.
+        self._reading = _thread.allocate_lock()
+        # It gets an item when the listener must end its pause.
+        self._wake_listener: SimpleQueue[None] = SimpleQueue()
+        self._select: Any = None
         self._requests: SimpleQueue[Message] = SimpleQueue()
         self._ids = iter(range(1, 1 << 62))
         self._waiting: dict[int, SimpleQueue[Message]] = {}
@@ -86,12 +93,30 @@ class Channel:
         """False in a fork server, and in a process that the tool forked."""
         return os.getpid() == self._listener
 
+    def expect_bursts(self) -> None:
+        """Lets the main thread read a request that closely follows another, which saves a switch of threads."""
+        if os.name == "posix":  # Windows cannot wait for a pipe with a timeout.
+            from select import select
+
+            self._select = select
+
     def next_request(self) -> Message:
+        self._wake_listener.put(None)
         return self._requests.get()
 
     def request_within(self, seconds: float) -> Message | None:
+        if seconds <= 0:
+            return None
+        if self._select and self._reading.acquire(blocking=False):
+            try:
+                if self._requests.empty() and (self._unread or self._select([self.input], [], [], seconds)[0]):
+                    self._sort(self.read())
+            finally:
+                self._reading.release()
+            return None if self._requests.empty() else self._requests.get()
+        self._wake_listener.put(None)
         try:
-            return self._requests.get(timeout=max(seconds, 0))
+            return self._requests.get(timeout=seconds)
         except Empty:
             return None
 
@@ -106,9 +131,15 @@ class Channel:
         else:
             self._write(line)
 
-    def tell(self, event: Message) -> None:
+    def tell(self, event: Message, can_wait: bool = False) -> None:
+        """An event that can wait goes with the next message, which spares Go from being woken twice."""
         self.events += 1
-        self._send({"method": "event", "params": {"owner": self.owner()} | event})
+        line = _encode({"method": "event", "params": {"owner": self.owner()} | event})
+        if can_wait:
+            with self._sending:
+                self._unsent += line
+        else:
+            self._write(line)
 
     def relay(self, about: Message, message: bytes = b"null") -> None:
         """Passes on a relayed server's message, which is JSON on one line already."""
@@ -121,6 +152,7 @@ class Channel:
         number = next(self._ids)
         answers = self._waiting[number] = SimpleQueue()
         self._send({"id": number, "method": method, "params": {"owner": self.owner()} | params})
+        self._wake_listener.put(None)
         return answers.get()
 
     def end_logs(self, marker: str) -> None:
@@ -131,8 +163,8 @@ class Channel:
         self._write(_encode(message))
 
     def _write(self, data: bytes) -> None:
-        line = memoryview(data)
         with self._sending:
+            line, self._unsent = memoryview(self._unsent + data), b""
             if self._lock_file:
                 os.lockf(self._lock_file, os.F_LOCK, 0)
             try:
@@ -144,13 +176,27 @@ class Channel:
 
     def _sort_messages(self) -> None:
         while True:
-            message = self.read()
-            if message.get("method") == "relayed":
-                self.on_relayed(message["params"])
-            elif "method" in message:
-                self._requests.put(message)
-            else:
-                self._waiting.pop(message["id"]).put(message["result"])
+            with self._reading:
+                message = self.read()
+                while not self._wake_listener.empty():
+                    self._wake_listener.get()
+                is_request = self._sort(message)
+            if is_request and self._select and not self._waiting:
+                try:
+                    self._wake_listener.get(timeout=BURST)
+                except Empty:
+                    continue
+
+    def _sort(self, message: Message) -> bool:
+        """Hands a message to whoever waits for it, and reports whether it is a request."""
+        if message.get("method") == "relayed":
+            self.on_relayed(message["params"])
+        elif "method" in message:
+            self._requests.put(message)
+            return True
+        else:
+            self._waiting.pop(message["id"]).put(message["result"])
+        return False
 
     def _release_input(self) -> None:
         # Go sees that a worker has ended when its input closes, so the tool's children must not hold it open.

@@ -7,6 +7,8 @@ import os
 import sys
 import time
 
+from .channel import BURST
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Coroutine
@@ -14,9 +16,6 @@ if TYPE_CHECKING:
     from typing import Any
 
     from .channel import Channel, Message
-
-# Each alarm costs a thread, so calls that begin within so many seconds share one.
-_BURST = 0.02
 
 
 def describe_exception(error: BaseException, causes: int = 5) -> Message:
@@ -102,7 +101,8 @@ class Watchdog:
     def start(self, seconds: float) -> None:
         now = time.monotonic()
         self.deadline = now + seconds
-        slack = _BURST if self._persistent else 0.0
+        # Each alarm costs a thread, so the calls of a burst share one.
+        slack = BURST if self._persistent else 0.0
         if not self.deadline <= self._alarm <= self.deadline + slack:
             self._alarm, self._shared_until = self.deadline + slack, now + slack
             faulthandler.dump_traceback_later(seconds + slack, file=self.file)

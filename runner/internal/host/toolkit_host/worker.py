@@ -74,6 +74,7 @@ class _Worker:
         self._owners = _module("owners") if setup["tracks_owners"] else None
         if self._owners:
             self._owners.watch(channel, setup["guarded"])
+            channel.expect_bursts()
         channel.max_relayed = setup["max_response"]
         self._import_log = _module("import_log").ImportLog(setup["root"]) if setup["log_imports"] else None
 
@@ -140,7 +141,7 @@ class _Worker:
         if self._setup["trace"]:
             _module("tracing").install(call)
         tool = self._build(call, adapter, keep=not adapter.builds_for_each_call)
-        call.tell({"type": "built"})
+        self._channel.tell({"type": "built"}, can_wait=self._setup["tracks_owners"])
         outcome = adapter.invoke(tool, call)
         text = outcome.get("text", "")
         size = len(text) if text.isascii() else len(text.encode(errors="replace"))
