@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -174,6 +175,8 @@ func (a *app) serve(flags *pflag.FlagSet, name string, options *serveOptions) (e
 	}
 	// A client that has gone must not end us before the workers are.
 	signal.Ignore(syscall.SIGPIPE)
+	// One client leaves little to do at once, and waking a second core takes a third of a quick call.
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	return server.ServeStdio(ctx, a.stdin, a.stdout)
 }
 
