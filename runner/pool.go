@@ -96,8 +96,15 @@ func (p *pool) do(ctx context.Context, method string, request exec.Request) (*Re
 	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return nil, err
 	}
-	return parallel.UnlessCancelled(ctx, func() *Result { return c.masked(c.explain(failure), c.config.mask) })
+	mask := func() *Result { return c.masked(c.explain(failure), c.config.mask) }
+	if len(c.result.Text) < quicklyMasked {
+		return mask(), nil
+	}
+	return parallel.UnlessCancelled(ctx, mask)
 }
+
+// quicklyMasked is the size up to which a result takes less time to mask than a cancellation could save.
+const quicklyMasked = 64 << 10
 
 func (s *slot) run(ctx context.Context, c *call, method string) (failure *fault.Error, err error) {
 	s.dropLostWorkers()
