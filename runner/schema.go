@@ -33,7 +33,7 @@ func (c *call) listed(definitions []worker.Definition) (listed []exec.Definition
 	for _, d := range definitions {
 		listed = append(listed, exec.Definition{
 			Name: d.Name, Description: mask.Text(d.Description), Schema: decodeObject(mask.JSON(d.Schema)),
-			Annotations: decodeObject(d.Annotations), File: d.File, Symbol: d.Symbol,
+			Annotations: decodeObject(d.Annotations), Output: decodeObject(mask.JSON(d.Output)), File: d.File, Symbol: d.Symbol,
 		})
 	}
 	return listed

@@ -139,6 +139,8 @@ type Definition struct {
 	Name, Description   string
 	Schema, Annotations spec.Object
 	File, Symbol        string
+	// Output is a server's outputSchema. It is empty for a tool that has none, and nil if the framework never has one.
+	Output spec.Object
 }
 
 // Exception is one that left the tool.

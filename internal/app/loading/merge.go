@@ -10,6 +10,7 @@ import (
 	"toolkit/internal/framework/catalog"
 	"toolkit/internal/framework/source"
 	"toolkit/internal/python"
+	"toolkit/internal/python/hints"
 	"toolkit/spec"
 )
 
@@ -132,10 +133,26 @@ func settle(tool *framework.Tool, d exec.Definition) {
 		sent.Description, sent.Schema, sent.Annotations = d.Description, d.Schema, d.Annotations
 		tool.Effect, tool.EffectUnread = framework.EffectOf(d.Annotations), false
 	}
+	if d.Output != nil && isResultOpen(tool.Result().Schema, d.Output) {
+		setResult(tool, d.Output)
+	}
 	if sent.Prompt != "" {
 		sent.Prompt = catalog.Of(tool.Tool).PromptLine(sent)
 	}
 	tool.Send = func() framework.Sent { return sent }
+}
+
+// isResultOpen reports whether a server's output schema tells more than what was read from the source.
+func isResultOpen(read, listed spec.Object) bool {
+	if len(listed) == 0 {
+		return hints.IsUnread(read)
+	}
+	return len(read) == 0 || hints.HasUnread(read)
+}
+
+func setResult(tool *framework.Tool, schema spec.Object) {
+	// The schema is that of the structured content, which may be a wrapper around the function's value.
+	tool.ReadResult = func() framework.Result { return framework.Result{Schema: schema, IsWritten: true, MayDiffer: true} }
 }
 
 func propertyNames(schema spec.Object) (names []string) {
@@ -196,8 +213,8 @@ func newTool(code *source.Code, origin framework.Tool, d exec.Definition) framew
 		}
 	}
 	setSchema(&tool, d.Schema)
-	if tool.Entry == nil && catalog.Of(origin.Tool).ListsTools {
-		tool.ReadResult = func() framework.Result { return framework.UnreadResult("the tool has no function to read") }
+	if d.Output != nil {
+		setResult(&tool, d.Output)
 	}
 	tool.DescribeParam = "describe %s in the code or data that the tool is made from"
 	tool.Send = func() framework.Sent {

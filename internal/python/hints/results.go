@@ -304,6 +304,15 @@ func IsUnread(schema spec.Object) bool {
 	return schema.Get(External) != nil || schema.Get(Unresolved) != nil
 }
 
+// HasUnread reports whether any part of a schema has one.
+func HasUnread(root spec.Object) (found bool) {
+	Rewrite(root, func(_ string, schema spec.Object) (spec.Object, bool) {
+		found = found || IsUnread(schema)
+		return schema, !found
+	})
+	return found
+}
+
 // unenforced are the keywords that a value of the right type need not obey. Nothing checks the limits in a dataclass
 // or a default, and a time with no zone is not in the format of RFC 3339.
 const unenforced = "format pattern minimum maximum exclusiveMinimum exclusiveMaximum multipleOf minLength maxLength " +

@@ -228,8 +228,8 @@ type Definition struct {
 	Name, Description string
 	Schema            json.RawMessage
 	// Only a list has the rest. File and Symbol are those of the tool's function, or "".
-	Annotations  json.RawMessage
-	File, Symbol string
+	Annotations, Output json.RawMessage
+	File, Symbol        string
 }
 
 // Imports are the libraries that every call of a tool imports, and the toolkit's files that import them.

@@ -53,6 +53,8 @@ def _definition(offer: Message) -> Message:
         "description": offer.get("description") or "",
         "schema": offer["inputSchema"],
         "annotations": annotations,
+        # A library from before output schemas has no such key, and so says nothing of the result.
+        "output": (offer["outputSchema"] or {}) if "outputSchema" in offer else None,
     }
 
 
