@@ -36,7 +36,7 @@ func (s *Scope) collect(block []syntax.Stmt, place placement) {
 				s.bindTarget(n.Target, n.Value, place, end)
 			}
 		case *syntax.TypeAlias:
-			s.bindTarget(n.Name, n.Value, place, end)
+			s.bind(n.Name.ID, place, end, func() Value { return s.Eval(n.Value) }).isTypeAlias = true
 		case *syntax.AugAssign:
 			s.bindUpdate(n.Target, n.Op, place, end, func() Value { return s.Eval(n.Value) })
 		case *syntax.ExprStmt:

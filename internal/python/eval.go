@@ -37,6 +37,14 @@ func (s *Scope) Eval(expr syntax.Expr) Value {
 	return Opaque{s, expr}
 }
 
+// IsTypeAlias reports whether an expression comes from a type statement. Eval sees through that, but Python keeps it
+// as an object of its own.
+func (s *Scope) IsTypeAlias(expr syntax.Expr) bool {
+	before := s.Module.project.aliasReads
+	s.Eval(expr)
+	return s.Module.project.aliasReads != before
+}
+
 // Fold works out one operation, such as an f-string or a string's method, from operands that the caller supplies. It
 // returns nil if the result is not known.
 func (m *Module) Fold(expr syntax.Expr, operand func(syntax.Expr) Value) Value {

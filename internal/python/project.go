@@ -34,6 +34,7 @@ type Project struct {
 	Exports map[string][]string
 
 	depth       int // of the calls of Eval under way
+	aliasReads  int // of names that come from a type statement
 	foldedBytes int
 	largeWeight atomic.Int64 // of the large files that are parsed
 	// Refusals lists the constants that were too large to fold.

@@ -36,7 +36,9 @@ type binding struct {
 	compute         func() Value // nil when the value cannot be known
 
 	started bool
-	value   Value
+	// isTypeAlias is set if a type statement makes the name, or one that its value was computed from.
+	isTypeAlias bool
+	value       Value
 	// alone is the list of a name that has no other binding, which saves an allocation.
 	alone [1]*binding
 }
@@ -239,10 +241,16 @@ func (s *Scope) commonValue(live []*binding) Value {
 }
 
 func (s *Scope) valueOf(b *binding) Value {
+	project := s.Module.project
 	// A binding that depends on itself sees nil.
 	if !b.started && b.compute != nil {
 		b.started = true
+		before := project.aliasReads
 		b.value = b.compute()
+		b.isTypeAlias = b.isTypeAlias || project.aliasReads != before
+	}
+	if b.isTypeAlias {
+		project.aliasReads++
 	}
 	return b.value
 }

@@ -32,10 +32,14 @@ func compareResults(old, now framework.Result) (found findings) {
 	default:
 		found = s.compare(resultPath, before, after)
 		// A narrower type breaks a client too, if the server then moves it into or out of its wrapper.
-		if wasWrapped == true && isWrapped == false && !found.hasMajor() {
+		switch {
+		case found.hasMajor():
+		case wasWrapped == true && isWrapped == false:
 			found.add(Major, `its server no longer wraps its result in {"result": ...}`)
-		} else if wasWrapped == false && isWrapped == true && !found.hasMajor() {
+		case wasWrapped == false && isWrapped == true:
 			found.add(Major, `its server now wraps its result in {"result": ...}`)
+		case wasWrapped != nil && isWrapped == nil && !old.IsWritten && !hints.IsUnread(after):
+			found.add(Major, "its server no longer sends its result as structured content")
 		}
 	}
 	return append(found, s.doubts()...)

@@ -147,6 +147,45 @@ func TestTheSpellingOfADictDecidesItsWrapper(t *testing.T) {
 	}
 }
 
+func TestWhatTheSDKMakesOfAHint(t *testing.T) {
+	const wrapped = `major its server now wraps its result in {"result": ...}`
+	const unstructured = "major its server no longer sends its result as structured content"
+	tool := func(hint string) map[string]string {
+		return map[string]string{"models.py": "from pydantic import BaseModel\n" + resultModels + "type Pet = Cat\n",
+			"kit.py": `import enum, sqlmodel, typing, models
+from mcp.server import MCPServer
+from mcp.types import InputRequiredResult
+from models import Cat, Dog, Pet
+Renamed, Plain = Pet, Cat
+class Unit(enum.Enum):
+    c = "c"
+class Row(sqlmodel.SQLModel):
+    x: int
+type Stored = Row
+app = MCPServer()
+@app.tool()
+def tool() -> ` + hint + ": ..."}
+	}
+	for _, c := range [][3]string{
+		{"Cat", "Pet", wrapped},
+		{"Cat", "models.Pet", wrapped},
+		{"Cat", `"Renamed"`, wrapped},
+		{"Cat", `typing.Annotated[Pet, ""]`, wrapped},
+		{"Row", "Stored", wrapped + "; unresolved result (sqlmodel.SQLModel) cannot be read, so a change there may be missed"},
+		{"Cat", "Plain", onlyCode},
+		{"Pet", "Renamed", onlyCode},
+		{"Cat", "Cat | InputRequiredResult", onlyCode},
+		{"Cat | InputRequiredResult", "typing.Union[InputRequiredResult, Pet]", wrapped},
+		{"dict[str, typing.Any]", "dict", unstructured},
+		{"dict", "dict[str, typing.Any]", onlyCode},
+		{"str", "Unit", unstructured + `; minor result narrowed from string to "c"`},
+	} {
+		if got := compared(t, tool(c[0]), tool(c[1])); got != c[2] {
+			t.Errorf("%s to %s: got %s", c[0], c[1], got)
+		}
+	}
+}
+
 func TestAnnotationsFromAHelper(t *testing.T) {
 	source := `from mcp.server.fastmcp import FastMCP
 from mcp.types import ToolAnnotations

@@ -31,6 +31,10 @@ func (l *Library) result(r *functiontools.Reading) framework.Result {
 	if hint == nil || l.isFastMCP() && hint == (python.None{}) {
 		return framework.Result{}
 	}
+	returns := spelled{r.Entry.Scope, r.Entry.Def.Returns}
+	if answer, mayAsk := besideQuestion(returns.value()); mayAsk {
+		returns, hint = answer, answer.scope.Eval(answer.expr)
+	}
 	name, args := hints.Generic(r.Entry.Scope, hint)
 	if name == "Annotated" && len(args) > 1 && !l.isFastMCP() && isType(args[0], "CallToolResult") {
 		hint = args[1]
@@ -38,41 +42,20 @@ func (l *Library) result(r *functiontools.Reading) framework.Result {
 	result := r.HintedResult(hint, hints.Style{
 		ByAlias: !l.isFastMCP() || !l.AtLeast(fieldNamesSince), AsPydantic: true, TakesAnyClass: !l.isFastMCP(),
 	})
-	if len(result.Schema) > 0 && !hints.IsUnread(result.Schema) && l.ChecksResults() {
-		result.Schema = result.Schema.With(framework.WrappedKeyword, l.wraps(r.Entry.Scope, hint, result.Schema))
+	isUnknown := len(result.Schema) == 0 || hints.IsUnread(result.Schema) && result.Schema.Get("type") == nil
+	if isUnknown || !l.ChecksResults() {
+		return result
+	}
+	// FastMCP goes by the value's schema, and the SDK by how its hint is spelled.
+	isWrapped, isStructured := result.Schema.Text("type") != "object", true
+	if !l.isFastMCP() {
+		isWrapped, isStructured = l.sdkWraps(returns, structured == true)
+	}
+	if isStructured {
+		result.Schema = result.Schema.With(framework.WrappedKeyword, isWrapped)
 	}
 	return result
 }
-
-// wraps reports whether a value is sent as {"result": value}. FastMCP goes by its schema, and the SDK by how its hint
-// is spelled.
-func (l *Library) wraps(scope *python.Scope, hint python.Value, schema spec.Object) bool {
-	isObject := schema.Text("type") == "object"
-	if l.isFastMCP() {
-		return !isObject
-	}
-	name, args := hints.Generic(scope, hint)
-	if name == "Annotated" && len(args) > 0 {
-		hint = args[0]
-		name, args = hints.Generic(scope, hint)
-	}
-	if class, isClass := hint.(*python.Class); isClass && class.Inherits("pydantic.RootModel") {
-		return false
-	}
-	hasTextKeys := len(args) == 2 && python.Is(args[0], "builtins.str")
-	switch name {
-	case "":
-		return !isObject
-	case "dict":
-		return len(args) > 0 && !hasTextKeys
-	case "Dict":
-		return !hasTextKeys || l.Module == SDK1.Module || !l.AtLeast(typingDictSince)
-	}
-	return name != "pydantic.RootModel"
-}
-
-// typingDictSince is the release from which the SDK takes typing.Dict as it takes dict.
-const typingDictSince = "2.4"
 
 // fieldNamesSince is the release from which FastMCP writes a model's aliases only if the model's config says so.
 const fieldNamesSince = "4"

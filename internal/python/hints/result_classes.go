@@ -205,8 +205,8 @@ func (c resultClass) rootArgument() *Type {
 	t := &Type{Kind: Any}
 	for _, owner := range c.owners() {
 		for _, base := range owner.Def.Bases {
-			if name, args := Generic(owner.Scope, owner.Scope.Eval(base)); name == string(rootModel) && len(args) == 1 {
-				c.inside(c.class, owner, c.args, func() { t = c.reader.Type(owner.Scope, args[0]) })
+			if name, args := Generic(owner.Body(), owner.Body().Eval(base)); name == string(rootModel) && len(args) == 1 {
+				c.inside(c.class, owner, c.args, func() { t = c.reader.Type(owner.Body(), args[0]) })
 			}
 		}
 	}
