@@ -335,7 +335,7 @@ def children():
         os.waitpid(child, 0)
     return "whole"
 def scribble(text: str):
-    os.write(sys.modules["toolkit_host.calls"].Call.current._channel._output, text.encode() + b"\n")
+    os.write(sys.modules["toolkit_host.calls"].Call.current.channel._output, text.encode() + b"\n")
 def many():
     get = lambda name: urllib.request.urlopen("https://api.test/" + name).read().decode()
     return "".join(ThreadPoolExecutor(8).map(get, "ab" * 10))
