@@ -19,7 +19,7 @@ jobs:
         with: {go-version-file: go.mod}
       - uses: actions/setup-python@v7
         with: {python-version: "3.11"}
-      # .ci/run takes Node, actionlint and OpenSSH from conda-forge.
+      # .ci/run takes Python, Node and actionlint from conda-forge.
       - uses: mamba-org/setup-micromamba@v3
         with: {init-shell: none}
       # The tests build their second machine in a user namespace, which Ubuntu restricts. toolkit itself needs none.
