@@ -36,7 +36,7 @@ FROM and TO may also be saved JSON lists of tools, such as the answers of any MC
 One list alone is compared with the working tree, or with the server that --mcp names.` + loadHelp + remoteHelp,
 		Example: `  toolkit diff
   toolkit diff v1.0.0 v2.0.0 --format json
-  toolkit diff main --fail-on major --format markdown
+  toolkit diff main...HEAD --fail-on major --format markdown
   toolkit diff old.json new.json
   toolkit diff tools.json --mcp "node server.js"`,
 		Args:              cobra.MaximumNArgs(2),
@@ -78,9 +78,6 @@ func (a *app) diff(flags *pflag.FlagSet, args []string) (*release.Difference, er
 		return a.diffLists(flags, args)
 	}
 	revisions := append(args, "", "")
-	if from, to, isRange := strings.Cut(revisions[0], ".."); isRange && len(args) == 1 {
-		return a.diffRevisions(cmp.Or(from, "HEAD"), cmp.Or(to, "HEAD"))
-	}
 	difference, err := a.diffRevisions(revisions[0], revisions[1])
 	if err != nil && isFile(revisions[0]) && isFile(revisions[1]) {
 		return a.diffLists(flags, args)

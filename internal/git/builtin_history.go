@@ -61,6 +61,18 @@ func (b builtinHistory) Contains(tip, commit string) bool {
 	return isAncestor
 }
 
+func (b builtinHistory) MergeBase(one, other string) string {
+	first, firstErr := b.repo.CommitObject(plumbing.NewHash(one))
+	second, secondErr := b.repo.CommitObject(plumbing.NewHash(other))
+	if firstErr != nil || secondErr != nil {
+		return ""
+	}
+	if bases, _ := first.MergeBase(second); len(bases) > 0 {
+		return bases[0].Hash.String()
+	}
+	return ""
+}
+
 func (b builtinHistory) CommitsSince(
 	known []string, tip string, most int,
 ) (commits []Commit, parents []string, err error) {

@@ -95,6 +95,8 @@ func (c cli) Contains(tip, commit string) bool {
 	return err == nil
 }
 
+func (c cli) MergeBase(one, other string) string { return c.lookup("merge-base", one, other) }
+
 func (c cli) Message(commit string) string {
 	return c.lookup("show", "--no-patch", "--format=%B", commit, "--")
 }

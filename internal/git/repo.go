@@ -25,6 +25,8 @@ type History interface {
 	Resolve(revision string) string
 	// Contains reports whether a commit is the tip or one of its ancestors.
 	Contains(tip, commit string) bool
+	// MergeBase gives the newest commit that two others both contain, or "" if there is none here.
+	MergeBase(one, other string) string
 	Message(commit string) string
 	// CommitsSince lists the newest commits, up to most, that tip has and all of the known ones lack. It also gives
 	// their parents that are not listed. A known commit that is not here is passed over.

@@ -1,8 +1,10 @@
 package release
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"toolkit/discover"
 	"toolkit/internal/app/contract"
@@ -26,9 +28,13 @@ type Readers struct {
 	Revision func(root, name string) (*discover.Tree, error)
 }
 
-// Diff compares two revisions. An empty from is the last release, and an empty to is the working tree.
+// Diff compares two revisions. An empty from is the last release, and an empty to is the working tree. With no to, from
+// may be one of Git's ranges.
 func (p *Project) Diff(ctx context.Context, from, to string, read Readers) (*Difference, error) {
 	refs, err := p.repo.Refs()
+	if err == nil && to == "" {
+		from, to, err = p.splitRange(refs, from)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -70,11 +76,35 @@ func DiffLists(root string, before, after *discover.Tree) *Difference {
 	return &Difference{Report: report, From: before.Code.Saved.Name, To: after.Code.Saved.Name}
 }
 
-// readRevision also gives the revision's full name, since 1.2.0 may stand for the tag geo/v1.2.0.
-func (p *Project) readRevision(
-	ctx context.Context, refs git.Refs, revision string, read Readers,
-) (tree *discover.Tree, name string, err error) {
-	var commit string
+// splitRange reads A..B and A...B as git diff does. The second starts where B branched off from A.
+func (p *Project) splitRange(refs git.Refs, revisions string) (from, to string, err error) {
+	from, to, isRange := strings.Cut(revisions, "..")
+	if !isRange {
+		return revisions, "", nil
+	}
+	to, isFromBase := strings.CutPrefix(to, ".")
+	from, to = cmp.Or(from, "HEAD"), cmp.Or(to, "HEAD")
+	if !isFromBase {
+		return from, to, nil
+	}
+	one, _, oneErr := p.resolve(refs, from)
+	other, _, otherErr := p.resolve(refs, to)
+	if err := cmp.Or(oneErr, otherErr); err != nil {
+		return "", "", err
+	}
+	base := p.repo.MergeBase(one, other)
+	if base == "" {
+		return "", "", fault.New(fault.Usage, "%s and %s have no commit in common here\n"+
+			"If this clone is shallow, get the rest with: git fetch --unshallow", from, to)
+	}
+	if base != one {
+		from = base[:12]
+	}
+	return from, to, nil
+}
+
+// resolve also gives the revision's full name, since 1.2.0 may stand for the tag geo/v1.2.0.
+func (p *Project) resolve(refs git.Refs, revision string) (commit, name string, err error) {
 	tags := git.PossibleTags(revision, p.folder)
 	if i := slices.IndexFunc(tags, refs.HasTag); i >= 0 {
 		revision = tags[i]
@@ -83,8 +113,18 @@ func (p *Project) readRevision(
 		commit = p.repo.Resolve(revision)
 	}
 	if commit == "" {
-		return nil, "", fault.New(fault.Usage,
+		return "", "", fault.New(fault.Usage,
 			"there is no revision %q here\nName a tag, a branch or a commit. If this clone lacks it: git fetch --tags", revision)
+	}
+	return commit, revision, nil
+}
+
+func (p *Project) readRevision(
+	ctx context.Context, refs git.Refs, revision string, read Readers,
+) (tree *discover.Tree, name string, err error) {
+	commit, revision, err := p.resolve(refs, revision)
+	if err != nil {
+		return nil, "", err
 	}
 	tree, err = p.treeAt(commit, revision)
 	if err != nil || read.Revision == nil || len(tree.Tools)+len(tree.Code.Gaps) == 0 {
