@@ -87,9 +87,10 @@ func learnSchema(gate *secrets.Gate, name string, schema any) (defaults []any) {
 // newGate knows the secrets of some versions of the toolkit.
 func (p *Project) newGate(trees ...*discover.Tree) *secrets.Gate {
 	var keys []spec.ConfigKey
+	var tools []*spec.Tool
 	var harmless, redact []string
 	for _, tree := range trees {
-		keys = append(keys, tree.Config...)
+		keys, tools = append(keys, tree.Config...), append(tools, tree.Tools...)
 		if tree.Manifest != nil {
 			redact = append(redact, tree.Manifest.Redact...)
 		}
@@ -99,7 +100,8 @@ func (p *Project) newGate(trees ...*discover.Tree) *secrets.Gate {
 			harmless = append(harmless, *key.Mock)
 		}
 	}
-	own := slices.DeleteFunc(p.ownSecrets(keys), func(swap secrets.Swap) bool { return secrets.IsShort(swap.Real) })
+	own := ownSecrets(keys, p.readDotenvs(tools))
+	own = slices.DeleteFunc(own, func(swap secrets.Swap) bool { return secrets.IsShort(swap.Real) })
 	return secrets.NewGate(secrets.Swaps{}.With(own...), harmless, redact)
 }
 

@@ -48,7 +48,7 @@ func (p *Plan) newSearch() *search {
 			s.mocks = append(s.mocks, *key.Mock)
 		}
 	}
-	s.own = p.realValues(p.tree.Config, s.mocks)
+	s.own = p.realValues(s.mocks)
 	return s
 }
 
