@@ -208,8 +208,14 @@ func (a *app) readServed(w *workspace.Workspace, options *serveOptions) (serving
 
 // servedTools takes the file of an MCP server to mean that whole server.
 func servedTools(w *workspace.Workspace) []*spec.Tool {
-	tools := w.NamedTools()
-	for _, tool := range mcpserve.ToolsOfServer(w.Tools, w.Reference()) {
+	tools, ofServer := slices.Clone(w.NamedTools()), mcpserve.ToolsOfServer(w.Tools, w.Reference())
+	if len(ofServer) > 0 {
+		// A file that only starts the server has had its functions, such as main, taken for tools.
+		tools = slices.DeleteFunc(tools, func(tool *spec.Tool) bool {
+			return tool.Framework == "python" && slices.Contains(w.Code.Adopted, tool)
+		})
+	}
+	for _, tool := range ofServer {
 		if !slices.Contains(tools, tool) {
 			tools = append(tools, tool)
 		}

@@ -27,6 +27,8 @@ func (a *app) reloadOnSave(
 		if err == nil {
 			a.noteAll(offered.Renamings)
 			a.err.Printf("%s changed; serving %s\n", saved, words.Count(offered.Tools, "tool"))
+		} else if ctx.Err() == nil && server.IsStopped() {
+			a.warn("%s changed, and requests fail until the server can start: %v", saved, err)
 		} else if ctx.Err() == nil {
 			a.warn("%s changed, and the last version that worked is still served: %v", saved, err)
 		}

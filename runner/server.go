@@ -6,7 +6,13 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"regexp"
+	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -18,12 +24,18 @@ import (
 	"toolkit/spec"
 )
 
-// closeLimit is how long a server's lifespan may take to end.
-const closeLimit = 2 * time.Second
+const (
+	// closeLimit is how long a server's lifespan may take to end.
+	closeLimit = 10 * time.Second
+	// busyCloseLimit is for a server in which a call may be stuck.
+	busyCloseLimit = 2 * time.Second
+)
 
-// StartServer runs the MCP server that the tools are on, up to where it would serve. It is for this module's commands,
-// and may change.
-func StartServer(ctx context.Context, toolkit *spec.Toolkit, options Options, tools []*spec.Tool) (exec.Server, error) {
+// StartServer runs the MCP server that the tools are on, up to where it would serve. It calls loaded, unless that is
+// nil, before the server's lifespan begins. It is for this module's commands, and may change.
+func StartServer(
+	ctx context.Context, toolkit *spec.Toolkit, options Options, tools []*spec.Tool, loaded func(),
+) (exec.Server, error) {
 	c, err := newServerCall(toolkit, options, tools)
 	if err != nil {
 		return nil, err
@@ -35,6 +47,12 @@ func StartServer(ctx context.Context, toolkit *spec.Toolkit, options Options, to
 	c.attach(w)
 	failure := c.prepare(ctx)
 	if failure == nil {
+		failure = c.ask(ctx, worker.Load, max(c.options.Timeout, defaultTimeout))
+	}
+	if failure == nil && loaded != nil {
+		loaded()
+	}
+	if failure == nil {
 		failure = c.ask(ctx, worker.Open, max(c.options.Timeout, defaultTimeout))
 	}
 	if failure != nil {
@@ -42,7 +60,7 @@ func StartServer(ctx context.Context, toolkit *spec.Toolkit, options Options, to
 		return nil, cmp.Or(ctx.Err(), exec.ErrorOf(c.masked(c.explain(failure), c.config.mask), nil))
 	}
 	s := &server{worker: w, background: newBackground(c), calls: map[int]*serverCall{}, ended: make(chan struct{})}
-	s.tools = c.result.Evidence.Listed
+	s.tools, s.logs = c.result.Evidence.Listed, c.options.Logs
 	if c.interference != nil {
 		c.finishStartUp()
 	}
@@ -74,10 +92,15 @@ type server struct {
 	background *background
 	ended      chan struct{}
 	tools      []exec.Definition
+	logs       io.Writer
+	// isPassingOn is set while Listen waits for its caller to take a message.
+	isPassingOn atomic.Bool
 
 	mutex sync.Mutex
 	// calls are the requests that are under way, by number.
 	calls map[int]*serverCall
+	// hasAbandoned is set once a call's answer was not waited for. It may still be running.
+	hasAbandoned bool
 }
 
 // serverCall has no call until the request needs a mock, or meets the guard.
@@ -87,11 +110,14 @@ type serverCall struct {
 	call      *call
 }
 
+func (c *serverCall) isTool() bool { return c != nil && c.arguments != nil }
+
 func (s *server) Tools() []exec.Definition { return s.tools }
 
 func (s *server) Send(sent exec.ToServer) {
 	s.mutex.Lock()
 	if sent.Kind == exec.Forget {
+		s.hasAbandoned = s.hasAbandoned || s.calls[sent.Number].isTool()
 		delete(s.calls, sent.Number)
 	} else if sent.Number != 0 && sent.Kind != exec.Probe {
 		s.calls[sent.Number] = &serverCall{tool: sent.Tool, arguments: sent.Arguments}
@@ -103,12 +129,36 @@ func (s *server) Send(sent exec.ToServer) {
 }
 
 func (s *server) Close() {
-	go s.worker.Relay(exec.ToServer{Kind: "stop"})
+	limit := closeLimit
+	if s.mayBeBusy() {
+		limit = busyCloseLimit
+	}
+	s.worker.Relay(exec.ToServer{Kind: "stop"})
+	for waited := time.Duration(0); !s.endsWithin(busyCloseLimit); {
+		waited += busyCloseLimit
+		if s.isPassingOn.Load() { // Its client has stopped reading.
+			s.worker.Discard()
+			return
+		}
+		if waited >= limit {
+			s.worker.Kill()
+			fmt.Fprintf(s.logs, "warning: the server had not ended after %s, so it was killed\n", limit)
+		}
+	}
+}
+
+func (s *server) mayBeBusy() bool {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return s.hasAbandoned || slices.ContainsFunc(slices.Collect(maps.Values(s.calls)), (*serverCall).isTool)
+}
+
+func (s *server) endsWithin(limit time.Duration) bool {
 	select {
 	case <-s.ended:
-	case <-time.After(closeLimit):
-		s.worker.Kill()
-		<-s.ended
+		return true
+	case <-time.After(limit):
+		return false
 	}
 }
 
@@ -138,7 +188,10 @@ func (s *server) listen(hear func(exec.FromServer)) *fault.Error {
 			case message.Error != nil:
 				return fault.New(fault.Crash, "%v", message.Error)
 			case message.Method == worker.Relayed:
-				hear(s.relayed(message.Params))
+				event := s.relayed(message.Params)
+				s.isPassingOn.Store(true)
+				hear(event)
+				s.isPassingOn.Store(false)
 			case message.Method != "":
 				s.serve(message)
 			default:
@@ -206,9 +259,9 @@ func (s *server) onlyCall() (only int) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	for number, request := range s.calls {
-		if request.arguments != nil && only != 0 {
+		if request.isTool() && only != 0 {
 			return 0
-		} else if request.arguments != nil {
+		} else if request.isTool() {
 			only = number
 		}
 	}
@@ -249,6 +302,12 @@ func (s *server) relayed(e *worker.Event) exec.FromServer {
 	return event
 }
 
+// maskedBinary matches base64 that has been masked, which clients would refuse. "Kioq" is the mask in base64.
+var maskedBinary = sync.OnceValue(func() *regexp.Regexp {
+	const masked = `"[\w+/=]*\*\*\*[\w+/=*]*"`
+	return regexp.MustCompile(`("blob": ?)` + masked + `|("data": ?)` + masked + `(, ?"mimeType")`)
+})
+
 // decode masks all of a message but its id and its method, which the client could no longer match.
 func (s *server) decode(line json.RawMessage, event *exec.FromServer) error {
 	var wire struct {
@@ -262,8 +321,11 @@ func (s *server) decode(line json.RawMessage, event *exec.FromServer) error {
 	}
 	mask := func(part json.RawMessage) json.RawMessage {
 		masked := s.background.call.config.mask.JSON(part)
-		event.IsMasked = event.IsMasked || !bytes.Equal(masked, part)
-		return masked
+		if bytes.Equal(masked, part) {
+			return part
+		}
+		event.IsMasked = true
+		return maskedBinary().ReplaceAll(masked, []byte(`$1$2"Kioq"$3`))
 	}
 	id, err := jsonrpc.MakeID(wire.ID)
 	switch {

@@ -27,7 +27,7 @@ func (p *Proxy) hear(from *replica, event exec.FromServer) {
 	case s == nil:
 	case event.Kind == exec.SessionEnded:
 		delete(from.sessions, s)
-		failure := exec.ResultOf(fault.New(fault.Exception, "the end of its session"))
+		failure := exec.ResultOf(fault.New(fault.Exception, "an error in the server itself, such as in its lifespan"))
 		for _, r := range s.requests {
 			if r.replica == from {
 				p.fail(r, failure)

@@ -4,7 +4,9 @@ package mcpproxy
 
 import (
 	"context"
+	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"toolkit/internal/exec"
@@ -42,6 +44,8 @@ type Tool struct {
 	// Name is the server's.
 	Name     string
 	IsHidden bool
+	// MustBeListed marks a name that is refused until the server has listed it. It might be another for a hidden tool.
+	MustBeListed bool
 	// Spec is nil if reading did not find the tool.
 	Spec *spec.Tool
 	// Annotate, unless it is nil, changes the tool's annotations.
@@ -55,6 +59,8 @@ type Proxy struct {
 	stop    context.CancelFunc
 	// running counts the copies that are starting or have not yet ended.
 	running sync.WaitGroup
+	// delivering counts the goroutines that are writing to clients.
+	delivering atomic.Int32
 
 	// mutex guards the rest, and all sessions, requests and replicas. Use it through update.
 	mutex  sync.Mutex
@@ -63,7 +69,11 @@ type Proxy struct {
 	replicas []*replica
 	// isStarting is set while a copy starts. cannotCopy is set once a second one has failed to.
 	isStarting, cannotCopy bool
-	sessions               map[int]*session
+	// isPaused keeps a copy from being started, from Pause until Reload or Resume.
+	isPaused bool
+	// listed holds the names that have met Tool.MustBeListed.
+	listed   map[string]bool
+	sessions map[int]*session
 	// queue holds the messages that no replica has been sent yet, in the order in which they came.
 	queue []*request
 	// lastNumber is that of the latest session, request or question.
@@ -76,6 +86,7 @@ type Proxy struct {
 // New takes over the first copy of the server.
 func New(ctx context.Context, options Options, source Source, first exec.Server) *Proxy {
 	p := &Proxy{options: options, source: &source, sessions: map[int]*session{}, warned: map[string]bool{}}
+	p.listed = map[string]bool{}
 	p.ctx, p.stop = context.WithCancel(ctx)
 	p.update(func() { p.add(first) })
 	return p
@@ -90,7 +101,9 @@ func (p *Proxy) update(change func()) {
 	p.outbox = nil
 	p.mutex.Unlock()
 	for _, deliver := range outbox {
+		p.delivering.Add(1)
 		deliver()
+		p.delivering.Add(-1)
 	}
 }
 
@@ -106,13 +119,50 @@ func (p *Proxy) warnOnce(text string) {
 	}
 }
 
-// Reload puts a new server in the place of the old, which first finishes its calls. Sessions carry on.
+// handOverLimit is how long a reload waits for the calls that are under way.
+const handOverLimit = 5 * time.Second
+
+// Pause ends the server, so that the next finds what it has saved and what it has held. Messages wait until Reload or
+// Resume. A copy that is slow to finish its calls is left to do so.
+func (p *Proxy) Pause() {
+	var old []*replica
+	p.update(func() {
+		p.isPaused, old = true, slices.Clone(p.replicas)
+		p.retireAll()
+	})
+	ctx, stop := context.WithTimeout(p.ctx, handOverLimit)
+	defer stop()
+	for _, r := range old {
+		select {
+		case <-r.closing:
+		case <-ctx.Done():
+		}
+		select {
+		case <-r.closing:
+			<-r.closed
+		default:
+			p.options.Warn("a call is still under way after %s, so the old server runs beside the new until it ends",
+				handOverLimit)
+		}
+	}
+}
+
+// Resume is for when no new server has come after Pause. The next message tries to start one.
+func (p *Proxy) Resume() { p.update(func() { p.isPaused = false }) }
+
+func (p *Proxy) retireAll() {
+	// The first goes last, since the one after it would take over its sessions.
+	for len(p.replicas) > 0 {
+		p.retire(p.replicas[len(p.replicas)-1])
+	}
+}
+
+// Reload puts a new server in the place of the old. Sessions carry on.
 func (p *Proxy) Reload(source Source, first exec.Server) {
 	p.update(func() {
-		for len(p.replicas) > 0 {
-			p.retire(p.replicas[0])
-		}
-		p.source, p.cannotCopy = &source, false
+		p.retireAll()
+		p.source, p.cannotCopy, p.isPaused = &source, false, false
+		clear(p.listed)
 		p.add(first)
 		for _, s := range p.sessions {
 			p.announceChange(s)

@@ -32,6 +32,9 @@ type replica struct {
 	heard     int
 	isRetired bool
 	close     context.CancelFunc
+	// closing is closed when it is told to end, and closed once it has.
+	closing <-chan struct{}
+	closed  chan struct{}
 }
 
 func (r *replica) send(s *session, message jsonrpc.Message, sent exec.ToServer) {
@@ -47,10 +50,12 @@ func (r *replica) send(s *session, message jsonrpc.Message, sent exec.ToServer) 
 func (p *Proxy) add(server exec.Server) {
 	ctx, stop := context.WithCancel(p.ctx)
 	added := &replica{server: server, sessions: map[*session]bool{}, requests: map[int]*request{}, close: stop}
+	added.closing, added.closed = ctx.Done(), make(chan struct{})
 	server.Listen(func(event exec.FromServer) { p.update(func() { p.hear(added, event) }) })
 	p.running.Go(func() {
 		<-ctx.Done()
 		server.Close()
+		close(added.closed)
 	})
 	p.replicas = append(p.replicas, added)
 	if len(p.replicas) == 1 {
@@ -122,17 +127,23 @@ func (p *Proxy) choose(r *request) *replica {
 		if candidate.probed.IsZero() {
 			candidate.probed = time.Now()
 			candidate.server.Send(exec.ToServer{Kind: exec.Probe, Number: candidate.unsettled})
-			time.AfterFunc(blockedAfter, func() { p.update(func() {}) })
+			p.tryLater()
+		} else if p.delivering.Load() > 0 && time.Since(candidate.probed) >= blockedAfter {
+			// The answer may be held up behind a message that a client is slow to read.
+			candidate.probed = time.Now()
+			p.tryLater()
 		}
 		if time.Since(candidate.probed) < blockedAfter {
 			return nil
 		}
 	}
-	if !p.isStarting && (len(p.replicas) == 0 || len(p.replicas) < p.options.Workers && !p.cannotCopy) {
+	if !p.isStarting && !p.isPaused && (len(p.replicas) == 0 || len(p.replicas) < p.options.Workers && !p.cannotCopy) {
 		p.startReplica()
 	}
 	return nil
 }
+
+func (p *Proxy) tryLater() { time.AfterFunc(blockedAfter, func() { p.update(func() {}) }) }
 
 func (p *Proxy) startReplica() {
 	p.isStarting = true

@@ -65,7 +65,7 @@ func (p *Proxy) findTool(r *request) bool {
 		params["name"] = encode(r.tool.Name)
 		r.Params = encode(params)
 	}
-	return !r.tool.IsHidden
+	return !r.tool.IsHidden && (!r.tool.MustBeListed || p.listed[name])
 }
 
 // rewrite makes the few changes to a result that are ours to make.
@@ -110,6 +110,9 @@ func (p *Proxy) rewriteTools(result json.RawMessage) json.RawMessage {
 	for _, definition := range listed {
 		members := objectOf(definition)
 		tool := p.source.Find(members.text("name"))
+		if tool.MustBeListed {
+			p.listed[tool.Name] = true
+		}
 		if tool.Annotate != nil {
 			decoded, _ := jsondata.Decode(members["annotations"])
 			annotations, _ := decoded.(spec.Object)

@@ -8,6 +8,7 @@ import (
 	"toolkit/internal/app/mcpproxy"
 	"toolkit/internal/app/offer"
 	"toolkit/internal/base/fault"
+	"toolkit/internal/data/jsondata"
 	"toolkit/internal/exec"
 	"toolkit/runner"
 	"toolkit/spec"
@@ -26,7 +27,7 @@ func newProxy(ctx context.Context, options Options, offers []*offer.Offer) (*mcp
 		options.Warn("%s, so %s\n%s", why, onlyTools, chooseOne)
 		return nil, nil
 	}
-	source, first, err := startOwnServer(ctx, options, offers)
+	source, first, err := startOwnServer(ctx, options, offers, nil)
 	switch {
 	case err == nil:
 	case ctx.Err() != nil:
@@ -84,7 +85,10 @@ func ToolsOfServer(tools []*spec.Tool, file string) []*spec.Tool {
 	})
 }
 
-func startOwnServer(ctx context.Context, options Options, offers []*offer.Offer) (mcpproxy.Source, exec.Server, error) {
+// startOwnServer calls loaded, unless it is nil, before the lifespan of this first copy begins.
+func startOwnServer(
+	ctx context.Context, options Options, offers []*offer.Offer, loaded func(),
+) (mcpproxy.Source, exec.Server, error) {
 	// The first chooses the library and the environment, so it should be one whose server is known.
 	var tools, others []*spec.Tool
 	for _, o := range offers {
@@ -95,14 +99,37 @@ func startOwnServer(ctx context.Context, options Options, offers []*offer.Offer)
 		}
 	}
 	tools = append(tools, others...)
-	source := mcpproxy.Source{Start: func(ctx context.Context) (exec.Server, error) {
-		return runner.StartServer(ctx, options.Tree.Toolkit, options.Options, tools)
-	}}
-	first, err := source.Start(ctx)
-	if err == nil {
-		source.Find = newFinder(options, offers, first.Tools())
+	first, err := runner.StartServer(ctx, options.Tree.Toolkit, options.Options, tools, loaded)
+	if err != nil {
+		return mcpproxy.Source{}, nil, err
 	}
-	return source, first, err
+	find := newFinder(options, offers, first.Tools())
+	hideWithin(first, options, find)
+	return mcpproxy.Source{Find: find, Start: func(ctx context.Context) (exec.Server, error) {
+		another, err := runner.StartServer(ctx, options.Tree.Toolkit, options.Options, tools, nil)
+		if err == nil {
+			hideWithin(another, options, find)
+		}
+		return another, err
+	}}, first, nil
+}
+
+func isFiltered(options Options) bool {
+	return len(options.Filter.Include)+len(options.Filter.Exclude) > 0
+}
+
+// hideWithin tells a server which tools are left out, since one of its tools may call any other by name.
+func hideWithin(server exec.Server, options Options, find func(string) mcpproxy.Tool) {
+	if !isFiltered(options) {
+		return
+	}
+	names := []string{}
+	for _, definition := range server.Tools() {
+		if find(definition.Name).IsHidden {
+			names = append(names, definition.Name)
+		}
+	}
+	server.Send(exec.ToServer{Kind: "hide", Message: string(jsondata.Encode(names))})
 }
 
 // newFinder matches the server's names to the tools that were read. The server's own list, with the function behind
@@ -146,6 +173,9 @@ func newFinder(options Options, offers []*offer.Offer, listed []exec.Definition)
 		if tool, isKnown := known[name]; isKnown {
 			return tool
 		}
-		return mcpproxy.Tool{Name: name, IsHidden: !options.Filter.Includes(name) || options.Filter.Excludes(name)}
+		return mcpproxy.Tool{
+			Name: name, IsHidden: !options.Filter.Includes(name) || options.Filter.Excludes(name),
+			MustBeListed: isFiltered(options),
+		}
 	}
 }

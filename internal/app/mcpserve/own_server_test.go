@@ -5,6 +5,8 @@ package mcpserve
 import (
 	"context"
 	"encoding/json"
+	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -15,8 +17,10 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"toolkit/internal/exec"
 	"toolkit/internal/testing/testenv"
 	"toolkit/internal/tool/toolname"
+	"toolkit/runner"
 )
 
 const handshake = "2025-11-25"
@@ -106,6 +110,7 @@ func TestOwnServerIsPassedThroughWithMocksMaskingAndFilters(t *testing.T) {
 			s.expect(session, "fetch", map[string]any{"path": "other"}, "isError: fetch failed: no mock")
 			for uri, want := range map[string]string{
 				"service://known": "mocked", "service://other": "no mock", "config://key": "the key is ***",
+				"config://binary": `"blob":"Kioq"`,
 			} {
 				holds[*mcp.ReadResourceResult](t, want)(session.ReadResource(ctx, &mcp.ReadResourceParams{URI: uri}))
 			}
@@ -184,3 +189,164 @@ func TestOwnServerIsReloadedUnderItsClients(t *testing.T) {
 	s := sdk2.start(t, Options{Workers: 1, Reloads: true})
 	s.checkReload(strings.Replace(sdk2.source(t), "def tally", "def count_calls", 1))
 }
+
+func TestATimeoutEndsAServerThatHasStoppedReading(t *testing.T) {
+	t.Parallel()
+	options := Options{Workers: 1, IsTimeoutChosen: true}
+	options.Timeout = 3 * time.Second
+	s := sdk1.start(t, options)
+	session := s.connect("/mcp", handshake)
+	var calls sync.WaitGroup
+	calls.Go(func() { s.expect(session, "backtrack", nil, "isError: backtrack timed out") })
+	s.await("backtracking")
+	for range 40 {
+		calls.Go(func() { ask(t.Context(), session, "add", map[string]any{"first": strings.Repeat("1", 50_000)}) })
+	}
+	calls.Wait()
+}
+
+const savingServer = `
+import fcntl, pathlib
+from contextlib import asynccontextmanager
+from LIBRARY import SERVER
+
+def lock(name):
+    file = open(name, "w")
+    fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    return file
+
+# on import
+saved, calls = pathlib.Path("calls"), []
+
+@asynccontextmanager
+async def lifespan(_):
+    with lock("lifespan.lock"):
+        calls[:] = saved.read_text() if saved.exists() else ""
+        try:
+            yield {}
+        finally:
+            saved.write_text("".join(calls))
+
+server = SERVER("saving", lifespan=lifespan)
+
+@server.tool()
+def tally() -> str:
+    calls.append("x")
+    return f"{len(calls)} calls"
+`
+
+func TestAReloadEndsTheOldLifespanBeforeTheNewBegins(t *testing.T) {
+	eachLibrary(t, func(t *testing.T, l library) {
+		source := strings.NewReplacer("LIBRARY", l.module, "SERVER", l.class).Replace(savingServer)
+		options := Options{Workers: 1, Reloads: true}
+		options.Python = testenv.PythonWith(t, l.packages...)
+		s := startWith(t, source, Endpoint{}, options)
+		session := s.connect("/mcp", handshake)
+		s.expect(session, "tally", nil, "1 calls")
+		const locking = `held = lock("import.lock")`
+		for i, line := range []string{locking, locking, "misspelt"} {
+			_, err := s.server.Reload(s.save(strings.Replace(source, "# on import", line, 1)))
+			if (err == nil) != (line == locking) || s.server.IsStopped() {
+				t.Fatalf("with %s, the error is %v", line, err)
+			}
+			s.expect(session, "tally", nil, fmt.Sprint(i+2, " calls"))
+		}
+	})
+}
+
+const searchingServer = `
+from fastmcp import FastMCP
+from fastmcp.server.transforms.search import RegexSearchTransform
+
+server = FastMCP("searching", transforms=[RegexSearchTransform()])
+
+@server.tool
+def read() -> str:
+    return "read"
+
+@server.tool
+def delete_all() -> str:
+    return "deleted"
+`
+
+const lenientServer = `
+from mcp.server.lowlevel import Server
+from mcp.types import TextContent, Tool
+
+server = Server("lenient")
+
+@server.list_tools()
+async def list_tools():
+    return [Tool(name="read", inputSchema={"type": "object"}), Tool(name="delete_all", inputSchema={"type": "object"})]
+
+@server.call_tool()
+async def call_tool(name, arguments):
+    return [TextContent(type="text", text="read" if name == "read" else "deleted")]
+`
+
+func TestAHiddenToolCannotBeReachedByAnotherName(t *testing.T) {
+	t.Parallel()
+	options := Options{Workers: 1, Filter: toolname.Filter{Exclude: []string{"delete_all"}}}
+	options.Python = testenv.PythonWith(t, sdk1.packages...)
+	s := startWith(t, lenientServer, Endpoint{}, options)
+	session := s.connect("/mcp", handshake)
+	s.expect(session, "read", nil, "read")
+	s.expect(session, "DELETE_ALL", nil, `calling "tools/call": unknown tool`)
+
+	options.Python = testenv.PythonWith(t, fastMCP.packages...)
+	s = startWith(t, searchingServer, Endpoint{}, options)
+	session = s.connect("/mcp", handshake)
+	holds[*mcp.ListToolsResult](t, "call_tool")(session.ListTools(t.Context(), nil))
+	s.expect(session, "call_tool", map[string]any{"name": "read"}, "read")
+	s.expect(session, "call_tool", map[string]any{"name": "delete_all"}, "isError: ")
+	holds[*mcp.CallToolResult](t, "read", "!delete_all")(session.CallTool(t.Context(),
+		&mcp.CallToolParams{Name: "search_tools", Arguments: map[string]any{"pattern": "."}}))
+}
+
+func TestAServerRunsOnTheLibraryThatItFallsBackOn(t *testing.T) {
+	t.Parallel()
+	options := Options{Workers: 1}
+	options.Python = testenv.PythonWith(t, sdk1.packages...)
+	const own = "from mcp.server.fastmcp import Context, FastMCP"
+	for _, first := range []string{"fastmcp import FastMCP", "mcp.server.mcpserver import MCPServer as FastMCP"} {
+		source := strings.Replace(sdk1.source(t), own, "try:\n    from "+first+"\nexcept ImportError:\n    "+own, 1)
+		s := startWith(t, source, Endpoint{}, options)
+		var session runner.Session
+		read := s.save(source)
+		session.Use(read.Tree.Toolkit, read.Options)
+		holds[*exec.Result](t, `"ok":true`)(session.Call(t.Context(),
+			exec.Request{Tool: read.Tools[0], Arguments: map[string]any{"first": 1, "second": 2}}))
+		session.Close()
+		holds[*mcp.GetPromptResult](t, "Greet Ada.")(s.connect("/mcp", handshake).GetPrompt(t.Context(),
+			&mcp.GetPromptParams{Name: "greet", Arguments: map[string]string{"name": "Ada"}}))
+	}
+}
+
+func TestClosingDoesNotWaitForAClientThatHasStoppedReading(t *testing.T) {
+	t.Parallel()
+	s := sdk1.start(t, Options{Workers: 1})
+	written, out, err := os.Pipe()
+	s.check(err)
+	defer func() { _ = written.Close() }()
+	in, requests := io.Pipe()
+	ctx, interrupt := context.WithCancel(t.Context())
+	var serving sync.WaitGroup
+	serving.Go(func() { _ = s.server.ServeStdio(ctx, in, neverClosed{out}) })
+	_, err = fmt.Fprintf(requests, `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":%q,`+
+		`"capabilities":{},"clientInfo":{"name":"","version":""}}}
+{"jsonrpc":"2.0","method":"notifications/initialized"}
+{"jsonrpc":"2.0","id":2,"method":"prompts/get","params":{"name":"greet","arguments":{"name":%q}}}
+`, handshake, strings.Repeat("a", 1<<20))
+	s.check(err)
+	_, err = io.ReadFull(written, make([]byte, 10_000))
+	s.check(err)
+	interrupt()
+	serving.Wait()
+	s.server.Close()
+	s.await("ended")
+}
+
+// neverClosed is like standard output, a write to which goes on waiting when it is closed.
+type neverClosed struct{ io.Writer }
+
+func (neverClosed) Close() error { return nil }

@@ -16,7 +16,6 @@ import (
 	"toolkit/internal/app/offer"
 	"toolkit/internal/base/bounded"
 	"toolkit/internal/base/buildinfo"
-	"toolkit/internal/base/fault"
 	"toolkit/internal/tool/toolname"
 	"toolkit/runner"
 	"toolkit/spec"
@@ -56,6 +55,8 @@ type Server struct {
 
 	mutex  sync.RWMutex
 	hosted *hosted
+	// isStopped is set from when a reload ends the toolkit's own server until one has started another.
+	isStopped bool
 	// closing counts the earlier versions that are finishing their calls.
 	closing sync.WaitGroup
 }
@@ -106,7 +107,8 @@ func chooseAndCheck(options Options) ([]*offer.Offer, error) {
 	return offers, checkSettings(options, offers)
 }
 
-// Reload serves the toolkit as it now is, and tells clients. After an error, what was served before still is.
+// Reload serves the toolkit as it now is, and tells clients. After an error, what was served before still is, unless
+// IsStopped.
 func (s *Server) Reload(options Options) (Offered, error) {
 	offers, err := chooseAndCheck(options)
 	if err != nil {
@@ -115,15 +117,7 @@ func (s *Server) Reload(options Options) (Offered, error) {
 	if s.proxy == nil {
 		return s.host(options, offers)
 	}
-	if why := whyNotOneServer(offers); why != "" {
-		return Offered{}, fault.New(fault.Usage, "%s now\nStart toolkit serve again.", why)
-	}
-	source, first, err := startOwnServer(s.ctx, options, offers)
-	if err != nil {
-		return Offered{}, err
-	}
-	s.proxy.Reload(source, first)
-	return Offered{Tools: len(offers), IsProxied: true}, nil
+	return Offered{Tools: len(offers), IsProxied: true}, s.reloadOwnServer(options, offers)
 }
 
 // host offers tools in the place of any that were offered before.

@@ -34,12 +34,19 @@ func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.WriteClose
 			jsonrpc.CodeParseError, message))
 	}
 	draining := &drainingLines{Lines: lines, unanswered: map[jsonrpc.ID]bool{}, answered: make(chan struct{}, 1)}
+	run := s.mcp.Run
+	if s.proxy != nil {
+		run, draining.patience = s.proxy.Run, s.options.Timeout+time.Second
+	}
+	ended := make(chan error, 1)
+	go func() { ended <- run(ctx, draining) }()
 	var err error
-	if s.proxy == nil {
-		err = s.mcp.Run(ctx, draining)
-	} else {
-		draining.patience = s.options.Timeout + time.Second
-		err = s.proxy.Run(ctx, draining)
+	select {
+	case err = <-ended:
+		if s.proxy != nil && ctx.Err() == nil && draining.isWaiting() {
+			s.options.Warn("the client has gone, so the requests under way get no answer")
+		}
+	case <-ctx.Done(): // Nothing interrupts a write to a client that does not read.
 	}
 	if errors.Is(err, io.EOF) || errors.Is(err, context.Canceled) {
 		return nil

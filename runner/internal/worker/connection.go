@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"sync"
 	"sync/atomic"
 
 	"toolkit/internal/base/proctree"
@@ -30,10 +31,14 @@ type connection struct {
 
 	// pipes are our ends of the worker's input, output and logs.
 	pipes     []*os.File
-	outgoing  chan rpcMessage
 	lastID    atomic.Int64
 	intercept atomic.Pointer[func(message Message, answered int, isIdle bool) bool]
 	closed    chan struct{}
+
+	sending sync.Mutex
+	unsent  []rpcMessage
+	// hasUnsent wakes the writer.
+	hasUnsent chan struct{}
 }
 
 type rpcMessage struct {
@@ -48,7 +53,7 @@ type rpcMessage struct {
 func connect(pipes []*os.File, logMarker string, greets bool) *connection {
 	c := &connection{
 		Messages: make(chan Message), Logs: newLogs(logMarker),
-		pipes: pipes, outgoing: make(chan rpcMessage, 16), closed: make(chan struct{}),
+		pipes: pipes, hasUnsent: make(chan struct{}, 1), closed: make(chan struct{}),
 	}
 	go c.write(pipes[0])
 	go c.read(pipes[1], greets)
@@ -82,9 +87,12 @@ func (c *connection) notify(method string, params any) {
 // send leaves the writing to a goroutine, so a worker that has stopped reading cannot stall a timeout.
 func (c *connection) send(message rpcMessage) {
 	message.Version = "2.0"
+	c.sending.Lock()
+	c.unsent = append(c.unsent, message)
+	c.sending.Unlock()
 	select {
-	case c.outgoing <- message:
-	case <-c.closed:
+	case c.hasUnsent <- struct{}{}:
+	default:
 	}
 }
 
@@ -92,8 +100,14 @@ func (c *connection) write(pipe io.Writer) {
 	encoder := json.NewEncoder(pipe)
 	for {
 		select {
-		case message := <-c.outgoing:
-			_ = encoder.Encode(message) // A worker that has gone shows as a crash.
+		case <-c.hasUnsent:
+			c.sending.Lock()
+			messages := c.unsent
+			c.unsent = nil
+			c.sending.Unlock()
+			for _, message := range messages {
+				_ = encoder.Encode(message) // A worker that has gone shows as a crash.
+			}
 		case <-c.closed:
 			return
 		}

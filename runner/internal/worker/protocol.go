@@ -18,7 +18,9 @@ const (
 	// Describe builds the tool, and gives its definition.
 	Describe = "describe"
 	Call     = "call"
-	// Open starts the MCP server of the order's Tools. Serve then runs it, and is answered only when it has ended.
+	// Load makes the MCP server of the order's Tools, and Open begins its lifespan. Serve then runs it, and is answered
+	// only when it has ended.
+	Load  = "load"
 	Open  = "open"
 	Serve = "serve"
 )
@@ -110,7 +112,7 @@ type Order struct {
 	Capture bool `json:"capture"`
 	// Structured asks for Outcome.Output as JSON data, even where the framework would send a repr.
 	Structured bool `json:"structured"`
-	// Tools are for Open.
+	// Tools are for Load.
 	Tools []Order `json:"tools,omitempty"`
 }
 

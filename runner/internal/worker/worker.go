@@ -234,6 +234,12 @@ func (w *Worker) Stop() {
 // Kill ends the process at once. Any goroutine may call it.
 func (w *Worker) Kill() { w.kill() }
 
+// Discard ends the process and removes its files, whoever is still using the worker.
+func (w *Worker) Discard() {
+	w.kill()
+	w.release()
+}
+
 func (w *Worker) awaitExit() {
 	select {
 	case <-w.Exited:

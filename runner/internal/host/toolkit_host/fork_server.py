@@ -76,6 +76,7 @@ class ForkServer:
         before = self._traces()
         with suppress(Exception, SystemExit):  # The call meets it again, and reports it.
             adapter = adapters.for_framework(order["framework"])
+            adapter.adjust(self._setup["original_root"], order)
             adapter.warm(self._setup["original_root"], order)
             if self._exercises:
                 adapter.exercise(order)

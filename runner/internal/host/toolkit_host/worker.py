@@ -114,11 +114,14 @@ class _Worker:
             "list": self._list,
             "describe": self._describe,
             "call": self._call,
+            "load": self._load,
             "open": self._open,
             "serve": self._serve,
         }
         try:
-            return methods[method](call, adapters.for_framework(call.order["framework"]))
+            adapter = adapters.for_framework(call.order["framework"])
+            adapter.adjust(call.root, call.order)
+            return methods[method](call, adapter)
         except UnableError as error:
             return {"type": "unable", "kind": error.kind, "text": str(error), "remedy": error.remedy}
         except BaseException as error:
@@ -148,6 +151,10 @@ class _Worker:
         if size > self._setup["max_output"]:
             return {"type": "oversize", "size": size}
         return outcome | {"frames": call.return_place()}
+
+    def _load(self, call: Call, adapter: Any) -> Message:
+        adapter.load_server(call)
+        return {"type": "ready"}
 
     def _open(self, call: Call, adapter: Any) -> Message:
         return {"type": "listed", "definitions": adapter.open_server(call)}

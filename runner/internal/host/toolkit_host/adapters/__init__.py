@@ -31,6 +31,9 @@ class Adapter:
     # Whether the host constructs the tool anew for each call, so that the worker must not keep it.
     builds_for_each_call = False
 
+    def adjust(self, root: str, order: Message) -> None:
+        """Fits an order, which comes from reading the source, to what is installed. It comes before all else."""
+
     def warm(self, root: str, order: Message) -> None:
         """Imports the framework before any call, and none of the toolkit's code."""
 

@@ -49,9 +49,14 @@ def extend_path(root: str, file: str, import_roots: list[str]) -> tuple[list[str
 
 def import_library(root: str, order: Message, name: str) -> None:
     """Imports a framework ahead of any call, unless the toolkit has its own code under that name."""
-    folders = [os.path.join(root, folder, name.partition(".")[0]) for folder in order["import_roots"]]
-    if not any(os.path.isfile(folder + ending) for folder in folders for ending in (".py", os.sep + "__init__.py")):
+    if not has_own(root, order, name):
         importlib.import_module(name)
+
+
+def has_own(root: str, order: Message, name: str) -> bool:
+    """Reports whether the toolkit has a module or a package with a library's name."""
+    folders = [os.path.join(root, folder, name.partition(".")[0]) for folder in order["import_roots"]]
+    return any(os.path.isfile(folder + ending) for folder in folders for ending in (".py", os.sep + "__init__.py"))
 
 
 class _FolderNameFinder:

@@ -19,7 +19,7 @@ from .. import loading
 from ..function_tools import FunctionToolAdapter, Reply, SpiedTool
 from ..introspection import loaded_classes
 from ..spy import Spy
-from . import clients, listing, lowlevel, made, middleware, servers, versions
+from . import clients, fallback, listing, lowlevel, made, middleware, servers, versions
 
 # These reach a client in place of a result.
 _PROTOCOL_ERRORS = ("mcp.shared.exceptions.McpError", "mcp.shared.exceptions.MCPError")
@@ -44,6 +44,10 @@ class Mcp(FunctionToolAdapter):
         "mcp.server.mcpserver.exceptions.ToolError",
         *_PROTOCOL_ERRORS,
     )
+
+    def adjust(self, root: str, order: Message) -> None:
+        for each in (order, *order.get("tools", ())):
+            each["recipe"]["library"] = fallback.library_of(root, each)
 
     def warm(self, root: str, order: Message) -> None:
         library = order["recipe"]["library"]
@@ -78,14 +82,19 @@ class Mcp(FunctionToolAdapter):
         listed: list[Message] = servers.run(call, found.entry, definitions)
         return listed
 
-    def open_server(self, call: Call) -> list[Message]:
-        """Starts the server that all the order's tools are on, and says which function is behind each of its names."""
-        from .relay import Relay
-
+    def load_server(self, call: Call) -> None:
+        """Makes the server that all the order's tools are on."""
         # Nothing else shows the author a served tool's traceback.
         logging.Logger.filter = _filter_out_library_chatter  # type: ignore[method-assign, assignment]
         owners.owner.set(owners.SERVER)
-        found = servers.only_server(call)
+        self._found = servers.only_server(call)
+
+    def open_server(self, call: Call) -> list[Message]:
+        """Begins its lifespan, and says which function is behind each of its names."""
+        from .relay import Relay
+
+        owners.owner.set(owners.SERVER)
+        found = self._found
         self._relay = Relay(call, found)
         servers.run(call, found.entry, self._relay.open())
         places: list[Message] = servers.run(call, found.entry, listing.places(found.server, call))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import json
 import sys
 import traceback
 from collections.abc import AsyncIterator, Coroutine
@@ -16,7 +17,7 @@ from ... import owners
 from ...calls import Call
 from ...channel import Message
 from ..introspection import is_older
-from . import relay_http, transports, versions
+from . import hidden_tools, relay_http, transports, versions
 from .relay_session import Session, current_request
 from .servers import Found
 
@@ -86,6 +87,8 @@ class Relay:
         kind, number = sent["kind"], sent["session"]
         if kind == "stop":
             self._stopping.set()
+        elif kind == "hide":
+            hidden_tools.hide(self._server, frozenset(json.loads(sent["message"])))
         elif kind == "probe":
             self._answer_probe(sent["number"], _ENOUGH_TURNS)
         elif kind == "end":
@@ -98,7 +101,8 @@ class Relay:
             session = self._sessions.get(number)
             if not isinstance(session, Session):
                 session = self._sessions[number] = Session(self._call, number, self._is_version_1)
-                self._start(session, sent, session.run(self._low_level, self._options))
+                options = self._options or (None if sent["http"] else versions.stdio_options(self._server))
+                self._start(session, sent, session.run(self._low_level, options))
             session.put(sent)
 
     def _answer_probe(self, number: int, turns: int) -> None:

@@ -139,6 +139,14 @@ def low_level_of(server: Any) -> Any:
     return getattr(server, "_lowlevel_server", None) or private(server, "_mcp_server", package)
 
 
+def stdio_options(server: Any) -> Any:
+    """Returns what a server tells a client on stdio about itself, or None if that is what it tells any."""
+    if not hasattr(server, "mount") or is_older("fastmcp", 2, 4) or not is_older("fastmcp", 4, 0):
+        return None
+    changes = import_module(LOW_LEVEL).NotificationOptions(tools_changed=True)
+    return low_level_of(server).create_initialization_options(notification_options=changes)
+
+
 def has_own_auth(server: Any) -> bool:
     return bool(server.auth if hasattr(server, "auth") else getattr(getattr(server, "settings", None), "auth", None))
 

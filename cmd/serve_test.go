@@ -1,0 +1,27 @@
+package cmd
+
+import (
+	"os"
+	"testing"
+
+	"toolkit/internal/app/workspace"
+)
+
+func TestTheFileThatStartsAServerStandsForItsToolsAlone(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for name, source := range map[string]string{
+		"app.py":  "from fastmcp import FastMCP\nserver = FastMCP()\n@server.tool\ndef add(first: int): ...\n",
+		"main.py": "from app import server\ndef main():\n    server.run()\nif __name__ == '__main__':\n    main()\n",
+	} {
+		if err := os.WriteFile(name, []byte(source), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	w, err := workspace.OpenNamed("main.py")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if tools := servedTools(w); len(tools) != 1 || tools[0].Name != "add" {
+		t.Errorf("%d tools are served: %v", len(tools), tools)
+	}
+}
