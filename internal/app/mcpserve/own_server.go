@@ -99,14 +99,18 @@ func startOwnServer(
 		}
 	}
 	tools = append(tools, others...)
-	first, err := runner.StartServer(ctx, options.Tree.Toolkit, options.Options, tools, loaded)
+	toolkit, err := withHandlersConfig(options.Tree)
+	if err != nil {
+		return mcpproxy.Source{}, nil, err
+	}
+	first, err := runner.StartServer(ctx, toolkit, options.Options, tools, loaded)
 	if err != nil {
 		return mcpproxy.Source{}, nil, err
 	}
 	find := newFinder(options, offers, first.Tools())
 	hideWithin(first, options, find)
 	return mcpproxy.Source{Find: find, Start: func(ctx context.Context) (exec.Server, error) {
-		another, err := runner.StartServer(ctx, options.Tree.Toolkit, options.Options, tools, nil)
+		another, err := runner.StartServer(ctx, toolkit, options.Options, tools, nil)
 		if err == nil {
 			hideWithin(another, options, find)
 		}

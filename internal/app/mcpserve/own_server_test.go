@@ -350,3 +350,36 @@ func TestClosingDoesNotWaitForAClientThatHasStoppedReading(t *testing.T) {
 type neverClosed struct{ io.Writer }
 
 func (neverClosed) Close() error { return nil }
+
+const serverWithHandlersConfig = `
+import os
+from mcp.server.fastmcp import FastMCP
+
+server = FastMCP("handlers")
+
+@server.tool()
+def read() -> str:
+    return "read"
+
+@server.prompt()
+def connect() -> str:
+    return "Use " + os.environ["DATABASE_DSN"]
+
+def key() -> str:
+    return "the key is " + os.environ["PAGES_KEY"]
+
+server.resource("config://key")(key)
+`
+
+func TestKeysThatOnlyResourcesAndPromptsReadAreMockedAndMasked(t *testing.T) {
+	options := Options{Workers: 1}
+	options.Python = testenv.PythonWith(t, sdk1.packages...)
+	t.Setenv("DATABASE_DSN", "postgres://ada:real-password@db.test/notes")
+	session := startWith(t, serverWithHandlersConfig, Endpoint{}, options).connect("/mcp", handshake)
+	holds[*mcp.ReadResourceResult](t, "the key is ")(session.ReadResource(t.Context(),
+		&mcp.ReadResourceParams{URI: "config://key"}))
+	options.Live = true
+	session = startWith(t, serverWithHandlersConfig, Endpoint{}, options).connect("/mcp", handshake)
+	holds[*mcp.GetPromptResult](t, "Use ", "!real-password")(session.GetPrompt(t.Context(),
+		&mcp.GetPromptParams{Name: "connect"}))
+}
