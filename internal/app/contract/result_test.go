@@ -171,7 +171,8 @@ def tool() -> ` + hint + ": ..."}
 		{"Cat", "models.Pet", wrapped},
 		{"Cat", `"Renamed"`, wrapped},
 		{"Cat", `typing.Annotated[Pet, ""]`, wrapped},
-		{"Row", "Stored", wrapped + "; unresolved result (sqlmodel.SQLModel) cannot be read, so a change there may be missed"},
+		{"Row", "Stored", wrapped +
+			"; unresolved result (sqlmodel.SQLModel) cannot be read, so a change there may be missed"},
 		{"Cat", "Plain", onlyCode},
 		{"Pet", "Renamed", onlyCode},
 		{"Cat", "Cat | InputRequiredResult", onlyCode},
