@@ -182,7 +182,11 @@ func (a *app) serve(flags *pflag.FlagSet, name string, options *serveOptions) (e
 
 // readServed finds the tools that reading could not, and says what is left out.
 func (a *app) readServed(w *workspace.Workspace, options *serveOptions) (serving mcpserve.Options, err error) {
-	if len(servedTools(w))+len(w.Gaps()) == 0 {
+	standIn, err := serverWithNoTools(w)
+	if err != nil {
+		return serving, err
+	}
+	if standIn == nil && len(servedTools(w))+len(w.Gaps()) == 0 {
 		return serving, w.NoToolsError()
 	}
 	if err := a.completeOptions(w, &options.callOptions); err != nil {
@@ -198,11 +202,15 @@ func (a *app) readServed(w *workspace.Workspace, options *serveOptions) (serving
 		a.warn("not read: %s", problem)
 	}
 	tools := servedTools(w)
-	a.noteOmissions(w, tools)
+	if standIn == nil {
+		a.noteOmissions(w, tools)
+	} else {
+		tools = []*spec.Tool{standIn}
+	}
 	return mcpserve.Options{
 		Options: options.Options, Name: cmp.Or(w.InstalledAs, w.Name, filepath.Base(w.Root)), Tree: w.Tree, Tools: tools,
 		Filter: options.filter, Workers: options.workers, IsTimeoutChosen: options.flags.Changed("timeout"),
-		Reloads: options.watch, Warn: a.warn,
+		Reloads: options.watch, Warn: a.warn, HasNoTools: standIn != nil,
 	}, nil
 }
 
@@ -211,9 +219,7 @@ func servedTools(w *workspace.Workspace) []*spec.Tool {
 	tools, ofServer := slices.Clone(w.NamedTools()), mcpserve.ToolsOfServer(w.Tools, w.Reference())
 	if len(ofServer) > 0 {
 		// A file that only starts the server has had its functions, such as main, taken for tools.
-		tools = slices.DeleteFunc(tools, func(tool *spec.Tool) bool {
-			return tool.Framework == "python" && slices.Contains(w.Code.Adopted, tool)
-		})
+		tools = slices.DeleteFunc(tools, func(tool *spec.Tool) bool { return isTakenForTool(w, tool) })
 	}
 	for _, tool := range ofServer {
 		if !slices.Contains(tools, tool) {

@@ -30,7 +30,7 @@ func newProxy(ctx context.Context, options Options, offers []*offer.Offer) (*mcp
 	source, first, err := startOwnServer(ctx, options, offers, nil)
 	switch {
 	case err == nil:
-	case ctx.Err() != nil:
+	case ctx.Err() != nil || options.HasNoTools:
 		return nil, err
 	case fault.Of(err).Kind == fault.Usage:
 		options.Warn("%v, so %s\n%s", err, onlyTools, chooseOne)

@@ -16,6 +16,7 @@ import (
 	"toolkit/internal/app/offer"
 	"toolkit/internal/base/bounded"
 	"toolkit/internal/base/buildinfo"
+	"toolkit/internal/base/fault"
 	"toolkit/internal/tool/toolname"
 	"toolkit/runner"
 	"toolkit/spec"
@@ -37,6 +38,8 @@ type Options struct {
 	Workers int
 	// IsTimeoutChosen is set if Timeout is the user's. Only then does it hold for the calls of an MCP server.
 	IsTimeoutChosen bool
+	// HasNoTools is set if the one in Tools only stands for an MCP server.
+	HasNoTools bool
 	// Reloads is set if Reload will be called.
 	Reloads bool
 	// Warn tells the author of something that clients are not told. Any goroutine may call it.
@@ -80,7 +83,7 @@ func New(ctx context.Context, options Options) (*Server, Offered, error) {
 	s.ctx, s.stop = context.WithCancel(ctx)
 	s.proxy, err = newProxy(s.ctx, options, offers)
 	if s.proxy != nil {
-		return s, Offered{Tools: len(offers), IsProxied: true}, nil
+		return s, proxied(options, offers), nil
 	}
 	var offered Offered
 	if err == nil {
@@ -99,6 +102,13 @@ func New(ctx context.Context, options Options) (*Server, Offered, error) {
 	return s, offered, nil
 }
 
+func proxied(options Options, offers []*offer.Offer) Offered {
+	if options.HasNoTools {
+		offers = nil
+	}
+	return Offered{Tools: len(offers), IsProxied: true}
+}
+
 func chooseAndCheck(options Options) ([]*offer.Offer, error) {
 	offers, err := choose(options)
 	if err != nil {
@@ -114,10 +124,12 @@ func (s *Server) Reload(options Options) (Offered, error) {
 	if err != nil {
 		return Offered{}, err
 	}
-	if s.proxy == nil {
+	if s.proxy == nil && options.HasNoTools {
+		return Offered{}, fault.New(fault.Usage, "the toolkit is an MCP server now\nStart toolkit serve again.")
+	} else if s.proxy == nil {
 		return s.host(options, offers)
 	}
-	return Offered{Tools: len(offers), IsProxied: true}, s.reloadOwnServer(options, offers)
+	return proxied(options, offers), s.reloadOwnServer(options, offers)
 }
 
 // host offers tools in the place of any that were offered before.
