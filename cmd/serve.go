@@ -204,6 +204,7 @@ func (a *app) readServed(w *workspace.Workspace, options *serveOptions) (serving
 	tools := servedTools(w)
 	if standIn == nil {
 		a.noteOmissions(w, tools)
+		a.warnIfServerIsMissed(w, tools)
 	} else {
 		tools = []*spec.Tool{standIn}
 	}
@@ -212,6 +213,20 @@ func (a *app) readServed(w *workspace.Workspace, options *serveOptions) (serving
 		Filter: options.filter, Workers: options.workers, IsTimeoutChosen: options.flags.Changed("timeout"),
 		Reloads: options.watch, Warn: a.warn, HasNoTools: standIn != nil,
 	}, nil
+}
+
+// warnIfServerIsMissed is for a file that starts an MCP server in a way that reading cannot follow.
+func (a *app) warnIfServerIsMissed(w *workspace.Workspace, served []*spec.Tool) {
+	if len(served) == 0 || slices.ContainsFunc(served, func(tool *spec.Tool) bool { return !isTakenForTool(w, tool) }) {
+		return
+	}
+	for _, tool := range w.Tools {
+		if file := tool.Recipe.Text("made_in"); file != "" {
+			a.warn("%s is not seen to start an MCP server, so its own functions are the tools\n"+
+				"To serve a server, name the file that makes it: toolkit serve %s", w.Show(served[0].File), w.Show(file))
+			return
+		}
+	}
 }
 
 // servedTools takes the file of an MCP server to mean that whole server.
