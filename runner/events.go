@@ -74,6 +74,9 @@ func (c *call) ask(ctx context.Context, method string, limit time.Duration) *fau
 			}
 			clock.Reset(stackPoll)
 		case <-ctx.Done():
+			if c.options.Record {
+				c.takeLastEvents()
+			}
 			return fault.Of(ctx.Err())
 		}
 		switch {
@@ -84,6 +87,25 @@ func (c *call) ask(ctx context.Context, method string, limit time.Duration) *fau
 			return c.interference
 		case woundDown == nil:
 			woundDown = time.After(windDownLimit)
+		}
+	}
+}
+
+// takeLastEvents ends the worker, and reads what it had already sent, which may be the rest of an answer's body.
+func (c *call) takeLastEvents() {
+	c.worker.Kill()
+	givenUp := time.After(stackLimit)
+	for {
+		select {
+		case message, ok := <-c.worker.Messages:
+			if !ok {
+				return
+			}
+			if message.Method == "event" {
+				c.handle(message.Params)
+			}
+		case <-givenUp:
+			return
 		}
 	}
 }
