@@ -47,8 +47,10 @@ func (l *Library) result(r *functiontools.Reading) framework.Result {
 		return result
 	}
 	// FastMCP goes by the value's schema, and the SDK by how its hint is spelled.
-	isWrapped, isStructured := result.Schema.Text("type") != "object", true
-	if !l.isFastMCP() {
+	var isWrapped, isStructured bool
+	if l.isFastMCP() {
+		isWrapped, isStructured = result.Schema.Text("type") != "object", l.fastMCPStructures(returns, result.Schema)
+	} else {
 		isWrapped, isStructured = l.sdkWraps(returns, structured == true)
 	}
 	if isStructured {

@@ -1,14 +1,55 @@
 package mcp
 
 import (
+	"slices"
 	"strings"
 
 	"toolkit/internal/python"
+	"toolkit/internal/python/hints"
 	"toolkit/internal/python/syntax"
+	"toolkit/spec"
 )
 
 // typingDictSince is the release from which the SDK takes typing.Dict as it takes dict.
 const typingDictSince = "2.4"
+
+// From these releases FastMCP sends no structured content for bytes, or for a list of anything.
+const (
+	rawBytesSince = "3.2.4"
+	rawListsSince = "4.0.3"
+)
+
+// fastMCPStructures reports whether FastMCP sends a value as structured content.
+func (l *Library) fastMCPStructures(hint spelled, schema spec.Object) bool {
+	if python.Is(hint.value(), "builtins.bytearray") || l.AtLeast(rawBytesSince) && mayBeBytes(hint) {
+		return false
+	}
+	origin, args := hints.Generic(hint.scope, hint.scope.Eval(hint.expr))
+	if origin == "Annotated" && len(args) > 0 {
+		origin, _ = hints.Generic(hint.scope, args[0])
+	}
+	items, hasItems := schema.Get("items").(spec.Object)
+	isSequence := slices.Contains([]string{"list", "List", "tuple", "Tuple", "Sequence"}, origin)
+	return !isSequence || !hasItems || len(items) > 0 || !l.AtLeast(rawListsSince)
+}
+
+// mayBeBytes looks into unions and Annotated. An alias may name itself, so only so many parts are looked at.
+func mayBeBytes(hint spelled) bool {
+	const maxParts = 1000
+	parts := []spelled{hint}
+	for i := 0; i < len(parts) && i < maxParts; i++ {
+		value := parts[i].value()
+		if python.Is(value, "builtins.bytes") {
+			return true
+		}
+		if inner, isTransparent := innerHint(value); isTransparent {
+			parts = append(parts, inner)
+		} else {
+			parts = append(parts, unionMembers(value)...)
+		}
+	}
+	return false
+}
 
 // sdkWraps reports whether the SDK sends a value as {"result": value}, and whether it sends structured content at all.
 // isForced is its structured_output=True.
@@ -78,11 +119,8 @@ func innerHint(hint python.Value) (inner spelled, found bool) {
 
 // besideQuestion gives the X of X | InputRequiredResult. That asks the client for more, and is no result.
 func besideQuestion(hint python.Value) (answer spelled, found bool) {
-	origin, members := applied(hint)
-	opaque, _ := hint.(python.Opaque)
-	if union, isUnion := opaque.Expr.(*syntax.BinOp); isUnion {
-		members = []spelled{{opaque.Scope, union.Left}, {opaque.Scope, union.Right}}
-	} else if !python.Is(origin, "typing.Union") || len(members) != 2 {
+	members := unionMembers(hint)
+	if len(members) != 2 {
 		return spelled{}, false
 	}
 	for i, member := range members {
@@ -91,6 +129,18 @@ func besideQuestion(hint python.Value) (answer spelled, found bool) {
 		}
 	}
 	return spelled{}, false
+}
+
+// unionMembers gives those of X | Y, Union[X, Y] and Optional[X], or nil for any other hint.
+func unionMembers(hint python.Value) []spelled {
+	opaque, _ := hint.(python.Opaque)
+	if union, isUnion := opaque.Expr.(*syntax.BinOp); isUnion {
+		return []spelled{{opaque.Scope, union.Left}, {opaque.Scope, union.Right}}
+	}
+	if origin, members := applied(hint); python.Is(origin, "typing.Union", "typing.Optional") {
+		return members
+	}
+	return nil
 }
 
 // spelled is a hint as it is written.
