@@ -72,10 +72,7 @@ func (d *Declared) schema(t *Type) spec.Object {
 			schema = AnyOf(members)
 		}
 	case Literal, Enum:
-		if kind := ChoiceType(t.Choices); kind != "" {
-			schema = Typed(kind)
-		}
-		schema = schema.With("enum", t.Choices)
+		schema = typedByChoices(t.Choices).With("enum", t.Choices)
 	case Object:
 		schema = d.record(t.Record)
 	}

@@ -246,10 +246,7 @@ func (w *resultWriter) schema(t *Type) spec.Object {
 			schema = AnyOf(members)
 		}
 	case Literal, Enum:
-		if kind := ChoiceType(t.Choices); kind != "" {
-			schema = Typed(kind)
-		}
-		schema = schema.With("enum", t.Choices)
+		schema = typedByChoices(t.Choices).With("enum", t.Choices)
 	case Object:
 		schema = w.record(t.Record)
 	}

@@ -151,10 +151,7 @@ func Title(name string) string {
 
 // Choices is pydantic's schema of the values of a Literal or an Enum.
 func Choices(t *Type) spec.Object {
-	schema := spec.Object{}
-	if kind := ChoiceType(t.Choices); kind != "" {
-		schema = Typed(kind)
-	}
+	schema := typedByChoices(t.Choices)
 	if t.Kind == Literal && len(t.Choices) == 1 {
 		return schema.With("const", t.Choices[0])
 	}
@@ -202,4 +199,12 @@ func Rewrite(schema spec.Object, change func(key string, schema spec.Object) (sp
 		return value
 	}
 	return rewrite("", schema).(spec.Object)
+}
+
+// typedByChoices is empty for choices that are not all of one type.
+func typedByChoices(choices []any) spec.Object {
+	if kind := ChoiceType(choices); kind != "" {
+		return Typed(kind)
+	}
+	return spec.Object{}
 }
