@@ -6,7 +6,7 @@ func TestAddressesForPip(t *testing.T) {
 	for address, want := range map[string]string{
 		"https://forge.test/a/b.git": "https://forge.test/a/b.git",
 		"git@forge.test:a/b.git":     "ssh://git@forge.test/a/b.git",
-		"work:a/b.git":               "ssh://work/a/b.git",
+		"host:a/b.git":               "ssh://host/a/b.git",
 		"bob@box.test:a/b.git":       "ssh://bob@box.test/~/a/b.git",
 		"box:b.git":                  "ssh://box/~/b.git",
 		"bob@box.test:/srv/b.git":    "ssh://bob@box.test/srv/b.git",
