@@ -70,7 +70,7 @@ loopback needs a bearer token in ` + mcpserve.TokenVariable + `. NAME/ is an ins
 	flags.StringVar(&options.endpoint.Token, "token", "",
 		"demand this bearer `TOKEN`; "+mcpserve.TokenVariable+" keeps it out of the list of processes")
 	flags.StringArrayVar(&options.endpoint.Origins, "allow-origin", nil, "let in the web page or proxy at this `URL`")
-	flags.IntVar(&options.workers, "workers", 8, "use at most `N` Python processes; with 1, every call sees the same state")
+	flags.IntVar(&options.workers, "workers", 8, "run at most `N` workers; with 1, every call sees the same state")
 	flags.BoolVar(&options.watch, "watch", false, "reload after each save, and tell clients that the lists have changed")
 	flags.StringVar(&options.client, "print-config", "",
 		"print a live entry for a `CLIENT`: "+strings.Join(mcpserve.Clients, ", "))
