@@ -14,7 +14,8 @@ type Document struct {
 // Scheme is a way to authenticate.
 type Scheme struct {
 	Name, Description string
-	// Kind is "apiKey", "basic", "bearer", "oauth2" or "openIdConnect". Any other is the document's own word for it.
+	// Kind is "apiKey", "basic", "bearer", "oauth2" or "openIdConnect". Any other is the document's own word for it,
+	// or "undefined" for a scheme that an operation names and the document does not describe.
 	Kind string
 	// In is "header", "query" or "cookie", and Key is the name there. Both are for an apiKey.
 	In, Key string
@@ -30,7 +31,7 @@ type Requirement struct {
 
 // Operation is one method of one path.
 type Operation struct {
-	// Method is in upper case.
+	// Method is in upper case. It is "*" for a path whose operations cannot be listed, and Read then says why.
 	ID, Method, Path     string
 	Summary, Description string
 	Tags                 []string
@@ -109,7 +110,7 @@ type Schema struct {
 	Types    []string
 	Nullable bool
 	Format   string
-	// Enum has one item for a const.
+	// Enum has one item for a const. That is nil for a schema whose only type is "null".
 	Enum []any
 	// Default is nil if there is none.
 	Default                         any
