@@ -181,9 +181,9 @@ class Checks(unittest.TestCase):
 
     def test_next_page(self):
         link = {"Link": '</a?n=5&after=b%3D>; rel="next", </a>; rel="first"', "X-Total-Count": "9"}
-        paging = {"next_page": {"after": "b="}, "X-Total-Count": "9"}
+        paging = {"next_page": {"after": "b="}, "x-total-count": "9"}
         self.assertEqual(self.result([1], JSON | link, query={"n": 5}), {"paging": paging, "result": [1]})
-        self.assertEqual(self.result([1], JSON | {"X-Next-Cursor": "c"})["paging"], {"X-Next-Cursor": "c"})
+        self.assertEqual(self.result([1], JSON | {"X-Next-Cursor": "c"})["paging"], {"x-next-cursor": "c"})
 
     def test_a_cut_keeps_the_cursor_and_says_what_is_lost(self):
         items = [{"id": n, "text": "é" * 100} for n in range(1000)]
