@@ -14,17 +14,25 @@ import (
 
 func (a *app) addCommand() *cobra.Command {
 	var params []string
+	var api apiFlags
 	command := &cobra.Command{
 		Use:   "add TOOL",
 		Short: "Write a new tool in the toolkit's framework, or adopt existing code",
 		Long: "Write a new tool in the form that the toolkit's framework has, and register it. " +
 			"Lint then points at what is left to fill in.\n" +
 			"Given FILE.py or FILE.py:FUNCTION, list that existing code in toolkit.yaml instead. " +
-			"Without TOOL, on a terminal, it asks.",
+			"Without TOOL, on a terminal, it asks.\n" +
+			"With --openapi, write tools for operations of an API. Those that have tools are left as they are.",
 		Example: `  toolkit add search_news --param query:str --param limit:int=10
-  toolkit add geo.py:find_city`,
+  toolkit add geo.py:find_city
+  toolkit add --openapi petstore.yaml --include store`,
 		Args: atMostOneArgument,
-		RunE: a.work(func(_ *cobra.Command, args []string) error {
+		RunE: a.work(func(command *cobra.Command, args []string) error {
+			if isWanted, err := api.isWanted(command); err != nil {
+				return err
+			} else if isWanted {
+				return a.addFromAPI(args, api)
+			}
 			if len(args) == 1 {
 				return a.add(args[0], params)
 			}
@@ -47,6 +55,7 @@ func (a *app) addCommand() *cobra.Command {
 	}
 	command.Flags().StringArrayVar(&params, "param", nil,
 		"a parameter as `name:type[=default]`; types are str, int, float, bool, dict, list, list[TYPE]")
+	api.add(command)
 	return command
 }
 

@@ -26,6 +26,7 @@ func failOnChoices() []string { return []string{"major", "minor", "patch", failO
 
 func (a *app) diffCommand() *cobra.Command {
 	var failOn []string
+	var document string
 	command := &cobra.Command{
 		Use:   "diff [FROM [TO]]",
 		Short: "Show what changed for the agents that use the tools, and the version that it calls for",
@@ -33,12 +34,16 @@ func (a *app) diffCommand() *cobra.Command {
 Each change is major, minor or patch. Nothing is checked out, and no code runs.
 
 FROM and TO may also be saved JSON lists of tools, such as the answers of any MCP server to tools/list.
-One list alone is compared with the working tree, or with the server that --mcp names.` + loadHelp + remoteHelp,
+One list alone is compared with the working tree, or with the server that --mcp names.
+
+With --openapi, compare the requests of tools that were written from an API's document with that document as it is now.
+A major change is then one that can make a call fail.` + loadHelp + remoteHelp,
 		Example: `  toolkit diff
   toolkit diff v1.0.0 v2.0.0 --format json
   toolkit diff main...HEAD --fail-on major --format markdown
   toolkit diff old.json new.json
-  toolkit diff tools.json --mcp "node server.js"`,
+  toolkit diff tools.json --mcp "node server.js"
+  toolkit diff --openapi petstore.yaml --fail-on major`,
 		Args:              cobra.MaximumNArgs(2),
 		ValidArgsFunction: cobra.FixedCompletions([]string{"json", "jsonl"}, cobra.ShellCompDirectiveFilterFileExt),
 		RunE: a.work(func(command *cobra.Command, args []string) error {
@@ -49,6 +54,9 @@ One list alone is compared with the working tree, or with the server that --mcp 
 			}
 			if command.Flags().Changed("fail-on") && len(failOn) == 0 {
 				return fault.New(fault.Usage, "--fail-on needs a level, as in --fail-on major")
+			}
+			if command.Flags().Changed("openapi") {
+				return a.diffAPI(command.Flags(), args, document, failOn)
 			}
 			difference, err := a.diff(command.Flags(), args)
 			if err == nil {
@@ -62,6 +70,7 @@ One list alone is compared with the working tree, or with the server that --mcp 
 	}
 	command.Flags().StringSliceVar(&failOn, "fail-on", nil,
 		"exit 1 for a change of this `LEVEL` or above: major, minor or patch; add \",unresolved\" for what may hide one")
+	addOpenAPIFlag(command, &document, "report how the API that this `FILE` or URL describes has drifted from the tools")
 	completeFlag(command, "fail-on", failOnChoices())
 	a.addRemoteFlags(command.Flags())
 	a.addLoadFlags(command.Flags())

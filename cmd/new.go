@@ -21,14 +21,24 @@ import (
 
 func (a *app) newCommand() *cobra.Command {
 	var options scaffold.Options
+	var api apiFlags
 	command := &cobra.Command{
 		Use:   "new [NAME]",
 		Short: "Make a toolkit, with a sample tool that runs offline",
 		Long: `Make a toolkit in the folder NAME, which must be new or empty. Without NAME, on a terminal, it asks.
-Without --framework, on a terminal, it lists the frameworks: type to search, and press Enter.`,
+Without --framework, on a terminal, it lists the frameworks: type to search, and press Enter.
+
+With --openapi, its tools are written from an API's document, as plain functions with mocks and cases.
+--framework then also exports them to that framework.`,
+		Example: `  toolkit new my-tools
+  toolkit new petstore --openapi petstore.yaml --include pet --exclude 'DELETE *'`,
 		Args: atMostOneArgument,
-		RunE: a.work(func(command *cobra.Command, args []string) (err error) {
+		RunE: a.work(func(command *cobra.Command, args []string) error {
+			isWanted, err := api.isWanted(command)
 			switch {
+			case err != nil:
+			case isWanted:
+				return a.newFromAPI(args, options, api)
 			case len(args) == 1:
 				options.Folder = args[0]
 				if !command.Flags().Changed("framework") && a.isAttended() {
@@ -52,6 +62,7 @@ Without --framework, on a terminal, it lists the frameworks: type to search, and
 	flags.StringVar(&options.Description, "description", "", "one line of `TEXT` on what the toolkit is for")
 	flags.BoolVar(&options.Empty, "empty", false, "leave out the sample tool")
 	flags.BoolVar(&options.NoGit, "no-git", false, "do not make a Git repository")
+	api.add(command)
 	completeFlag(command, "framework", scaffold.Frameworks())
 	return command
 }
@@ -106,6 +117,14 @@ func (a *app) askForToolkit(options *scaffold.Options) error {
 	return err
 }
 
+// printNextIn opens the list of commands to type next.
+func (a *app) printNextIn(folder string) {
+	a.out.Printf("\nNext:\n")
+	if filepath.Clean(folder) != "." {
+		a.out.Printf("  cd %s\n", shell.Quote(folder))
+	}
+}
+
 func (a *app) newToolkit(options scaffold.Options) error {
 	// Signals are held off for the moment that this takes, so that Ctrl-C cannot leave half a folder.
 	_, stop := interruptible()
@@ -117,10 +136,7 @@ func (a *app) newToolkit(options scaffold.Options) error {
 	a.out.Styled(console.Green, "Created %s", created.Name)
 	a.out.Printf(" in %s\n  %s\n", options.Folder, strings.Join(created.Files, "\n  "))
 	a.noteAll(created.Notes)
-	a.out.Printf("\nNext:\n")
-	if filepath.Clean(options.Folder) != "." {
-		a.out.Printf("  cd %s\n", shell.Quote(options.Folder))
-	}
+	a.printNextIn(options.Folder)
 	if options.Empty {
 		a.out.Printf("  toolkit add my_tool --param query:str\n  toolkit lint\n")
 	} else {

@@ -31,6 +31,9 @@ type Options struct {
 	// Empty leaves out the sample tool.
 	Empty bool
 	NoGit bool
+	// Fill is for this module's commands only. It writes tools into the toolkit at root, in place of the sample, before
+	// the folder gets its name. It returns the files that it wrote.
+	Fill func(root string) ([]string, error)
 }
 
 // Created says what New or Add did.
@@ -60,7 +63,8 @@ func New(options Options) (*Created, error) {
 	}
 	name := toolkitName(folder)
 	layers := []string{"common/base", options.Framework + "/base"}
-	if !options.Empty {
+	hasSample := !options.Empty && options.Fill == nil
+	if hasSample {
 		layers = append(layers, "common/sample", options.Framework+"/sample")
 	}
 	pkg := packageName(name)
@@ -74,16 +78,31 @@ func New(options Options) (*Created, error) {
 		"Dependencies": dependencies, "ListsTools": !catalog.Find(options.Framework).Hosted,
 		"Package": pkg, "Class": className(pkg), "SampleModule": paths.Replace("PACKAGE_weather_tool"),
 		"Name": name, "Description": strings.TrimSpace(options.Description), "Framework": options.Framework,
-		"Sample": !options.Empty, "Version": buildinfo.Version, "Source": strings.TrimRight(buildinfo.Source, "/"),
+		"Sample": hasSample, "Generated": options.Fill != nil,
+		"Version": buildinfo.Version, "Source": strings.TrimRight(buildinfo.Source, "/"),
 	})
 	if err != nil {
 		return nil, err
 	}
-	if err := writeFolder(folder, files); err != nil {
+	names := slices.Collect(maps.Keys(files))
+	var fillErr error
+	err = writeFolder(folder, files, func(root string) error {
+		if options.Fill != nil {
+			var more []string
+			more, fillErr = options.Fill(root)
+			names = append(names, more...)
+		}
+		return fillErr
+	})
+	if fillErr != nil {
+		return nil, fillErr
+	}
+	if err != nil {
 		return nil, fault.New(fault.Environment,
 			"cannot create %s: %v\nNothing was left behind; choose a folder that you can write to.", options.Folder, err)
 	}
-	created := &Created{Name: name, Files: slices.Sorted(maps.Keys(files))}
+	slices.Sort(names)
+	created := &Created{Name: name, Files: slices.Compact(names)}
 	if !options.NoGit {
 		created.Notes = startRepository(options.Folder, created.Files)
 	}
@@ -121,8 +140,8 @@ func checkVacant(folder string) error {
 	return nil
 }
 
-// writeFolder builds the files in a hidden draft, then moves them into place.
-func writeFolder(folder string, files map[string][]byte) (err error) {
+// writeFolder builds the files in a hidden draft, lets finish add to that, and then moves them into place.
+func writeFolder(folder string, files map[string][]byte, finish func(root string) error) (err error) {
 	// base is the nearest folder that exists, and inner is the path from there to the new one.
 	base, inner := folder, "."
 	for _, err := os.Stat(base); err != nil && base != filepath.Dir(base); _, err = os.Stat(base) {
@@ -134,6 +153,9 @@ func writeFolder(folder string, files map[string][]byte) (err error) {
 		if err := create(filepath.Join(draft, inner, name), content); err != nil {
 			return cmp.Or(errors.Unwrap(err), err)
 		}
+	}
+	if err := finish(filepath.Join(draft, inner)); err != nil {
+		return err
 	}
 	entries, err := os.ReadDir(draft)
 	for i, entry := range entries {

@@ -129,7 +129,7 @@ func (r *run) broadValues(s *testedTool, param spec.Param) (values []any) {
 			})...)
 		case schema.Text("type") == "string" && isQuery:
 			// The wildcards of globs, SQL and regular expressions, and the commonest letters that it allows.
-			letters := []string{"e", "er", "the"}[int(min(max(bound(schema, "minLength", 1), 1), 3))-1]
+			letters := []string{"e", "er", "the"}[int(min(max(schematext.Bound(schema, "minLength", 1), 1), 3))-1]
 			values = append(values, "", "*", "%", ".*", letters)
 		case isOpenByDefault:
 		case schema.Text("type") == "string":

@@ -34,7 +34,7 @@ func otherArguments(params []spec.Param, description string) []spec.Object {
 			lastChoices = append(lastChoices, member)
 		} else if fallback := param.Schema.Get("default"); fallback == nil || fallback == "" || fallback == false {
 			if member.Value == "" {
-				member.Value = madeUpText(param.Name, param.Schema)
+				member.Value = schematext.MadeUpText(param.Name, param.Schema)
 			}
 			optional = append(optional, member)
 		}

@@ -24,7 +24,6 @@ func (r *reader) readDocument() (err error) {
 	if err != nil {
 		return err
 	}
-	r.consumes, r.produces = texts(r.swagger.Consumes), texts(r.swagger.Produces)
 	r.document.Server, r.serverErr = r.documentServer()
 	r.readSchemes()
 	paths, err := r.childMapping(root, "paths")
@@ -95,7 +94,7 @@ func (r *reader) pathItem(node *yaml.Node) (*yaml.Node, error) {
 			has[key] = true
 		}
 		if node == end {
-			return joined, r.spendOn(joined)
+			return joined, r.spend(len(joined.Content) / indexedLength)
 		}
 		node = r.step(node).node
 	}
@@ -123,7 +122,7 @@ func (r *reader) operation(method, path string, item, node *yaml.Node) *Operatio
 		operation.Summary = textOf(r.member(item, "summary"))
 		operation.Description = textOf(r.member(item, "description"))
 	}
-	consumes, produces := r.consumes, r.produces
+	consumes, produces := texts(r.swagger.Consumes), texts(r.swagger.Produces)
 	if fields.Consumes.ValueNode != nil {
 		consumes = texts(fields.Consumes)
 	}
@@ -138,7 +137,7 @@ func (r *reader) operation(method, path string, item, node *yaml.Node) *Operatio
 		if err == nil {
 			exchange.Responses = r.responses(node, produces)
 		}
-		if err := cmp.Or(r.ctx.Err(), err, r.spend(0)); err != nil {
+		if err := cmp.Or(r.ctx.Err(), err); err != nil {
 			return nil, err
 		}
 		return exchange, nil

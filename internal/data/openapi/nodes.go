@@ -110,27 +110,30 @@ func (r *reader) value(node *yaml.Node) any {
 		return scalarValue(node)
 	}
 	if r.decoded[node] == nil {
-		r.decoded[node] = r.collection(node)
+		r.decoded[node] = decode(node)
 	}
 	return r.decoded[node]
 }
 
-func (r *reader) collection(node *yaml.Node) any {
-	if isSequence(node) {
+func decode(node *yaml.Node) any {
+	switch node.Kind {
+	case yaml.MappingNode:
+		object := make(spec.Object, 0, len(node.Content)/2)
+		for key, value := range members(node) {
+			if key == refKey {
+				key = "$ref"
+			}
+			object = append(object, spec.Member{Key: key, Value: decode(value)})
+		}
+		return object
+	case yaml.SequenceNode:
 		list := make([]any, len(node.Content))
 		for i, item := range node.Content {
-			list[i] = r.value(item)
+			list[i] = decode(item)
 		}
 		return list
 	}
-	object := make(spec.Object, 0, len(node.Content)/2)
-	for key, value := range members(node) {
-		if key == refKey {
-			key = "$ref"
-		}
-		object = append(object, spec.Member{Key: key, Value: r.value(value)})
-	}
-	return object
+	return scalarValue(node)
 }
 
 // scalarValue leaves as text what only YAML takes for something else, such as a date, 01234 or 1_000.

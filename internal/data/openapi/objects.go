@@ -1,7 +1,6 @@
 package openapi
 
 import (
-	"cmp"
 	"fmt"
 	"strconv"
 
@@ -20,9 +19,6 @@ func (r *reader) spend(objects int) error {
 	return nil
 }
 
-// spendOn counts the keys or items of a node, which are cheaper than objects.
-func (r *reader) spendOn(node *yaml.Node) error { return r.spend(len(node.Content) / itemsPerObject) }
-
 // object follows references to an object, and has the library read its plain fields into a T. It also gives the
 // object's node, for the objects within it.
 func object[T any](r *reader, node *yaml.Node, what string) (*T, *yaml.Node, error) {
@@ -36,6 +32,9 @@ func object[T any](r *reader, node *yaml.Node, what string) (*T, *yaml.Node, err
 	if !isMapping(found) {
 		return nil, nil, malformed(what, found, "an object")
 	}
+	if err := r.spend(1 + len(found.Content)/indexedLength); err != nil {
+		return nil, nil, err
+	}
 	fields := mapping()
 	// The library takes the first of two keys, and a description beside a reference replaces the definition's.
 	if description := r.member(node, "description"); node != found && textOf(description) != "" {
@@ -44,13 +43,7 @@ func object[T any](r *reader, node *yaml.Node, what string) (*T, *yaml.Node, err
 	for i := 0; i < len(found.Content); i += 2 {
 		if value := r.tidyField(found.Content[i].Value, found.Content[i+1]); !isNull(value) {
 			fields.Content = append(fields.Content, found.Content[i], value)
-			if isSequence(value) {
-				r.objects += len(value.Content) / itemsPerObject
-			}
 		}
-	}
-	if err := cmp.Or(r.spend(1), r.spendOn(found)); err != nil {
-		return nil, nil, err
 	}
 	model := new(T)
 	return model, found, low.BuildModel(fields, model)

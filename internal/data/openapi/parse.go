@@ -10,7 +10,6 @@ import (
 
 	"github.com/pb33f/go-yaml"
 	"github.com/pb33f/libopenapi/datamodel"
-	"github.com/tidwall/jsonc"
 
 	"toolkit/internal/base/bounded"
 	"toolkit/internal/base/textfile"
@@ -54,15 +53,7 @@ func (r *reader) parse(address *url.URL, name string, data []byte) *file {
 func (r *reader) parseText(text string) (*yaml.Node, error) {
 	data := []byte(text)
 	isJSON := json.Valid(data)
-	// YAML would take some mistakes in JSON for text.
-	if rest, ok := strings.CutPrefix(strings.TrimSpace(text), "{"); ok && !isJSON && startsAsJSON(rest) {
-		data, isJSON = escapeTabs(jsonc.ToJSON(data)), true
-		if mistake, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, &struct{}{})); ok {
-			line := len(textfile.Lines(string(data[:max(mistake.Offset-1, 0)])))
-			return nil, syntaxError("JSON", fmt.Errorf("line %d: %w", line, mistake))
-		}
-	}
-	if exceedsValues(data, isJSON, maxValues-r.values) {
+	if r.values > maxValues || exceedsValues(data, isJSON, maxValues-r.values) {
 		return nil, fmt.Errorf("the document has more than the limit of %d values", maxValues)
 	}
 	data = escapeControls(data, isJSON)
@@ -72,40 +63,10 @@ func (r *reader) parseText(text string) (*yaml.Node, error) {
 		value, _ := jsondata.Decode(data)
 		root = parseTree(escapeControls(jsondata.Encode(value), true))
 	}
-	if root == nil {
-		return nil, syntaxError("YAML", yaml.Unmarshal(data, new(yaml.Node)))
+	if root != nil {
+		return root, nil
 	}
-	return root, nil
-}
-
-func syntaxError(format string, err error) error {
-	cause := strings.TrimPrefix(fmt.Sprint(err), "yaml: ")
-	// The parsers stop at a depth of their own, far beyond maxDepth.
-	if strings.Contains(cause, "exceeded max depth") {
-		return fmt.Errorf("it is nested deeper than the limit of %d levels", maxDepth)
-	}
-	return fmt.Errorf("it is not valid %s: %s", format, cause)
-}
-
-// startsAsJSON tells from what follows the first brace whether a text is meant as JSON, perhaps with comments.
-func startsAsJSON(rest string) bool {
-	rest = strings.TrimSpace(rest)
-	return rest == "" || rest[0] == '"' || rest[0] == '/'
-}
-
-// escapeTabs escapes the tabs within JSON's strings.
-func escapeTabs(data []byte) []byte {
-	escaped := make([]byte, 0, len(data))
-	inString, afterBackslash := false, false
-	for _, c := range data {
-		if c == '\t' && inString {
-			escaped, c = append(escaped, '\\'), 't'
-		}
-		inString = inString != (c == '"' && !afterBackslash)
-		afterBackslash = c == '\\' && !afterBackslash
-		escaped = append(escaped, c)
-	}
-	return escaped
+	return nil, syntaxError(data)
 }
 
 func exceedsValues(data []byte, isJSON bool, limit int) bool {
@@ -130,6 +91,16 @@ func parseTree(data []byte) *yaml.Node {
 		return nil
 	}
 	return info.RootNode.Content[0]
+}
+
+func syntaxError(data []byte) error {
+	if bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")) {
+		if mistake, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, &struct{}{})); ok {
+			line := 1 + bytes.Count(data[:max(mistake.Offset-1, 0)], []byte("\n"))
+			return fmt.Errorf("it is not valid JSON: line %d: %w", line, mistake)
+		}
+	}
+	return fmt.Errorf("it is not valid YAML: %w", yaml.Unmarshal(data, new(yaml.Node)))
 }
 
 // escapeControls removes the characters that a YAML parser refuses or takes for a line break. Real descriptions have

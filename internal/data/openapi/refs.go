@@ -40,7 +40,7 @@ func (r *reader) follow(node *yaml.Node) (*yaml.Node, error) {
 		}
 		node = next.node
 	}
-	return nil, fmt.Errorf("$ref %.200q leads in a circle, or through more than the limit of %d references",
+	return nil, fmt.Errorf("$ref %q leads in a circle, or through more than the limit of %d references",
 		first.Value, maxHops)
 }
 
@@ -78,21 +78,20 @@ func (r *reader) childMapping(node *yaml.Node, key string) (*yaml.Node, error) {
 
 func (r *reader) resolve(at place, ref string) target {
 	location, fragment, _ := strings.Cut(strings.TrimSpace(ref), "#")
-	// The specification allows only the first of these that there is. Authors also mean the others.
-	scopes := []*yaml.Node{at.resource, at.file.root, at.definer, r.main.root}
+	scopes := []*yaml.Node{at.resource, at.file.root, at.definer}
 	in := at.file
 	if named := cmp.Or(at.file.ids[location], r.main.ids[location]); named != nil {
 		scopes = []*yaml.Node{named}
 	} else if location != "" {
 		address, err := r.source.locate(at.file.address, parseReference(location))
 		if err != nil {
-			return target{err: fmt.Errorf("$ref %.200q is refused: %w", ref, err)}
+			return target{err: fmt.Errorf("$ref %q is refused: %w", ref, err)}
 		}
 		in = r.open(address)
 		if in.err != nil {
 			// The next step is for the main document.
 			cause, _, _ := strings.Cut(in.err.Error(), "\n")
-			return target{err: fmt.Errorf("$ref %.200q cannot be followed: %s", ref, cause)}
+			return target{err: fmt.Errorf("$ref %q cannot be followed: %s", ref, cause)}
 		}
 		scopes = []*yaml.Node{in.root}
 	}
@@ -110,7 +109,7 @@ func (r *reader) resolve(at place, ref string) target {
 			}
 		}
 	}
-	return target{err: fmt.Errorf("$ref %.200q leads to nothing", ref)}
+	return target{err: fmt.Errorf("$ref %q leads to nothing", ref)}
 }
 
 func parseReference(location string) *url.URL {
@@ -135,11 +134,10 @@ func (r *reader) descend(node *yaml.Node, pointer string) target {
 	for step := range strings.SplitSeq(strings.TrimPrefix(pointer, "/"), "/") {
 		name = strings.ReplaceAll(strings.ReplaceAll(step, "~1", "/"), "~0", "~")
 		if r.member(node, name) == nil {
-			found, err := r.follow(node)
-			if err != nil {
+			var err error
+			if node, err = r.follow(node); err != nil {
 				return target{err: err}
 			}
-			node = found
 		}
 		if index, err := strconv.Atoi(name); err == nil && isSequence(node) && index >= 0 && index < len(node.Content) {
 			node = node.Content[index]

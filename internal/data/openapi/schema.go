@@ -19,8 +19,7 @@ func (r *reader) fill(s *Schema, node *yaml.Node) error {
 	}
 	if !isMapping(node) {
 		// A type's name often stands for a schema.
-		s.addType(node.Value)
-		if len(s.Types) == 0 {
+		if s.addType(node.Value); len(s.Types) == 0 {
 			return malformed("a schema", node, "an object")
 		}
 		return nil
@@ -33,9 +32,7 @@ func (r *reader) fill(s *Schema, node *yaml.Node) error {
 	if err := read.Build(r.ctx, tidy, nil); err != nil {
 		return err
 	}
-	plain := len(node.Content) + len(read.Enum.Value) + len(read.Required.Value) + len(read.Type.Value.B)
-	parts := len(read.AllOf.Value) + len(read.OneOf.Value) + len(read.AnyOf.Value) + len(read.PrefixItems.Value)
-	if err := r.spend(plain/itemsPerObject + parts + len(read.Examples.Value)); err != nil {
+	if err := r.spend((len(read.Enum.Value) + len(read.Required.Value)) / indexedLength); err != nil {
 		return err
 	}
 	s.Title, s.Description = read.Title.Value, read.Description.Value
@@ -125,7 +122,7 @@ func stricter(bound *float64, exclusive *base.SchemaDynamicValue[bool, float64],
 		return bound, false
 	case exclusive.IsA():
 		return bound, exclusive.A && bound != nil
-	case bound != nil && sign*(*bound-exclusive.B) > 0:
+	case bound != nil && sign**bound > sign*exclusive.B:
 		return bound, false
 	}
 	return new(exclusive.B), true

@@ -11,20 +11,18 @@ import (
 
 func (r *reader) fillProperties(s *Schema, node *yaml.Node) error {
 	// The model has no conditions, so the properties that depend on one are optional.
-	branches := []*yaml.Node{r.member(node, "then"), r.member(node, "else")}
+	owners := []*yaml.Node{node, r.member(node, "then"), r.member(node, "else")}
 	for _, dependent := range members(r.member(node, "dependentSchemas")) {
-		branches = append(branches, dependent)
-	}
-	owners := []*yaml.Node{node}
-	for _, branch := range branches {
-		owner, err := r.follow(branch)
-		if err != nil {
-			return err
-		}
-		owners = append(owners, owner)
+		owners = append(owners, dependent)
 	}
 	has := map[string]bool{}
 	for i, owner := range owners {
+		var err error
+		if i > 0 {
+			if owner, err = r.follow(owner); err != nil {
+				return err
+			}
+		}
 		properties, err := r.childMapping(owner, "properties")
 		if err != nil {
 			return err

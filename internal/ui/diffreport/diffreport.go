@@ -45,11 +45,24 @@ func Markdown(difference *release.Difference) string {
 	if len(difference.Changes)+len(difference.Unresolved) == 0 {
 		out.WriteString("\nNo change was found.\n")
 	}
-	for _, s := range sections(difference.Report) {
+	writeSections(&out, difference.Report)
+	return out.String()
+}
+
+// DriftMarkdown is Markdown for the changes of an API.
+func DriftMarkdown(report *contract.Report, summary string) string {
+	var out strings.Builder
+	fmt.Fprintf(&out, "## Changes to the API\n\n%s\n", markdown.Text(summary))
+	writeSections(&out, report)
+	return out.String()
+}
+
+func writeSections(out *strings.Builder, report *contract.Report) {
+	for _, s := range sections(report) {
 		if len(s.items) == 0 {
 			continue
 		}
-		fmt.Fprintf(&out, "\n### %s (%d)\n\n", s.heading, len(s.items))
+		fmt.Fprintf(out, "\n### %s (%d)\n\n", s.heading, len(s.items))
 		left := 0
 		for _, item := range s.items {
 			if out.Len()+len(item) > maxComment {
@@ -59,10 +72,9 @@ func Markdown(difference *release.Difference) string {
 			}
 		}
 		if left > 0 {
-			fmt.Fprintf(&out, "- %d more did not fit; `toolkit diff` lists them all\n", left)
+			fmt.Fprintf(out, "- %d more did not fit; `toolkit diff` lists them all\n", left)
 		}
 	}
-	return out.String()
 }
 
 func sections(report *contract.Report) []section {

@@ -98,7 +98,9 @@ func (c *client) addStatements(s *clientScheme, isShared, isClientShared bool) {
 		mock := "mock-" + strings.ToLower(strings.ReplaceAll(c.prefix+"-"+suffix, "_", "-"))
 		return c.addKey(suffix, spec.ConfigKey{Description: description, Secret: isSecret, Mock: &mock})
 	}
-	say := func(format string, values ...any) { s.Statements = append(s.Statements, fmt.Sprintf(format, values...)) }
+	say := func(format string, values ...any) {
+		s.Statements = append(s.Statements, fmt.Sprintf(format, values...))
+	}
 	switch s.kind {
 	case "key":
 		in, name := s.declared.In, s.declared.Key

@@ -1,0 +1,258 @@
+package apitools
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+
+	"toolkit/internal/data/jsondata"
+	"toolkit/internal/data/openapi"
+	"toolkit/internal/data/secrets"
+	"toolkit/internal/data/yamledit"
+	"toolkit/spec"
+)
+
+// maxAnswer is the longest example that becomes a mock's answer, as JSON. The client would cut a much longer one.
+const maxAnswer = 6000
+
+// trial is a call of a tool, with the request that it makes and the answer that it gets.
+type trial struct {
+	arguments, request spec.Object
+	// anyURL has a * for each parameter of the path.
+	anyURL   string
+	response spec.Object
+	// shown is a text that the result has, or "".
+	shown string
+}
+
+// member is short for a key of an object.
+func member(key string, value any) spec.Member { return spec.Member{Key: key, Value: value} }
+
+func (api *API) trialOf(t *tool) *trial {
+	r := &trial{arguments: spec.Object{}}
+	values := api.sampleValues(t)
+	texts := map[string]spec.Object{}
+	for _, p := range t.parameters {
+		value, isGiven := values[p]
+		if isGiven {
+			r.arguments = append(r.arguments, member(p.name, value))
+		}
+		if text, isPlain := api.plainForm(p, cmp.Or(value, p.fallback)); isPlain && p.key != "" {
+			texts[p.place] = append(texts[p.place], member(p.key, text))
+		}
+	}
+	path, _, _ := strings.Cut(strings.Replace(t.op.Path, "?", "#", 1), "#")
+	r.anyURL = t.mockBase + fillPath(path, nil)
+	r.request = spec.Object{member("method", t.op.Method), member("url", t.mockBase+fillPath(path, texts["path"]))}
+	if texts["query"] != nil {
+		r.request = append(r.request, member("query", texts["query"]))
+	}
+	switch {
+	case t.body == nil:
+	case t.body.kind == "json":
+		if sent := sentJSON(t, values); sent != nil {
+			r.request = append(r.request, member("json", sent))
+		}
+	case t.body.kind != "content" && texts["body"] != nil:
+		r.request = append(r.request, member("form", texts["body"]))
+	}
+	api.sampleAnswer(t, r)
+	return r
+}
+
+// sampleValues has a value for each parameter that is needed, and for the fields of the body's example.
+func (api *API) sampleValues(t *tool) map[*parameter]any {
+	values := map[*parameter]any{}
+	var whole any
+	if t.body != nil {
+		content := t.body.content
+		whole = api.sampler().value("", content.Schema, firstOf(content.Examples), 0)
+	}
+	fields, _ := whole.(spec.Object)
+	if t.body != nil && t.body.wrapper != "" {
+		fields, _ = fields.Get(t.body.wrapper).(spec.Object)
+	}
+	for _, p := range t.parameters {
+		example := firstOf(p.examples)
+		if p.place == "body" {
+			example = pick(t.body.objects == nil, whole, fields.Get(p.key))
+		}
+		if p.isRest || !p.isNeeded() && (p.place != "body" || example == nil) {
+			continue
+		}
+		if p.place == "header" && !isHeaderValue(example) {
+			example = nil
+		}
+		values[p] = api.sampler().value(cmp.Or(p.key, p.label), p.schema, example, 1)
+		if p.place == "body" && t.body.takesFiles() && api.isFile(p.schema) {
+			values[p] = asFiles(values[p])
+		}
+	}
+	return values
+}
+
+func firstOf(values []any) any {
+	if len(values) == 0 {
+		return nil
+	}
+	return values[0]
+}
+
+func isHeaderValue(value any) bool {
+	text, _ := value.(string)
+	return text == strings.TrimSpace(text) && !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' })
+}
+
+func asFiles(value any) any {
+	file := spec.Object{member("name", "example.txt"), member("text", "example")}
+	if items, isList := value.([]any); isList {
+		return slices.Repeat([]any{file}, max(len(items), 1))
+	}
+	return file
+}
+
+// plainForm gives the text that a value is sent as, where that is plain without the client.
+func (api *API) plainForm(p *parameter, value any) (text any, isPlain bool) {
+	isWhole := hasType(value, "integer") && allAre(api.shapes(p.schema), "integer")
+	return value, p.encoding == nil && (isWhole || hasType(value, "string", "boolean"))
+}
+
+// fillPath puts * for a parameter that has no value.
+func fillPath(path string, values spec.Object) string {
+	var filled strings.Builder
+	escape := func(fixed string) string {
+		if plain, err := url.PathUnescape(fixed); err == nil {
+			fixed = plain
+		}
+		return strings.ReplaceAll((&url.URL{Path: "/" + fixed}).EscapedPath()[1:], "%2A", "*")
+	}
+	end := 0
+	for _, at := range placeholder().FindAllStringSubmatchIndex(path, -1) {
+		text := "*"
+		if value := values.Get(path[at[2]:at[3]]); value != nil {
+			text = url.PathEscape(fmt.Sprint(value))
+		}
+		filled.WriteString(escape(path[end:at[0]]) + text)
+		end = at[1]
+	}
+	return "/" + strings.TrimPrefix(filled.String()+escape(path[end:]), "/")
+}
+
+func sentJSON(t *tool, values map[*parameter]any) any {
+	fields := spec.Object{}
+	for _, p := range t.parameters {
+		value, isGiven := values[p]
+		if p.place == "body" && t.body.objects == nil {
+			return value
+		}
+		if p.place == "body" && isGiven {
+			fields = append(fields, member(p.key, value))
+		}
+	}
+	if t.body.wrapper != "" {
+		return spec.Object{member(t.body.wrapper, fields)}
+	}
+	return pick[any](len(fields) == 0, nil, fields)
+}
+
+func (api *API) sampleAnswer(t *tool, r *trial) {
+	r.response = spec.Object{member("status", t.status)}
+	if t.answer == nil || t.op.Method == "HEAD" {
+		return
+	}
+	base, first := baseType(t.answer.MediaType), api.shapes(t.answer.Schema)[0]
+	isOpen := strings.Contains(base, "*") || base == ""
+	if !isJSON(base) && (!isOpen || first.Format == "binary") {
+		text, _ := firstOf(slices.Concat(t.answer.Examples, first.Examples)).(string)
+		text = pick(isUsable(text), text, "example")
+		contentType := spec.Object{member("Content-Type", pick(isOpen, "application/octet-stream", visible(base)))}
+		r.response = append(r.response, member("headers", contentType), member("body", text))
+		return
+	}
+	answer := api.jsonAnswer(t.answer)
+	r.response = append(r.response, member("json", answer))
+	r.shown = firstWord(answer)
+}
+
+func (api *API) jsonAnswer(content *openapi.Content) (answer any) {
+	example := firstOf(content.Examples)
+	if text, isText := example.(string); isText && json.Valid([]byte(text)) && !allAre(api.shapes(content.Schema), "string") {
+		example, _ = jsondata.Decode([]byte(text))
+	}
+	// An answer that is too long is made again, as if deeper in, where fewer fields are filled in.
+	for _, depth := range []int{0, 0, 2, 3, maxSampleDepth - 2, maxSampleDepth - 1} {
+		answer = (&sampler{shaper: api.shaper, isAnswer: true}).value("", content.Schema, example, depth)
+		if len(jsondata.Encode(answer)) <= maxAnswer {
+			break
+		}
+		example = nil
+	}
+	if answer == "example" && typeOf(api.shapes(content.Schema)[0]) == "" {
+		return spec.Object{}
+	}
+	return withoutCredentials(answer)
+}
+
+// withoutCredentials keeps a document's example keys, which may be real and look so to scanners, out of the mocks.
+func withoutCredentials(value any) any {
+	return jsondata.MapTexts(value, func(text string) string { return pick(secrets.FindIn(text) == "", text, "example") })
+}
+
+// firstWord finds a text in a value that JSON writes as it is, or "".
+func firstWord(value any) string {
+	var inner []any
+	switch v := value.(type) {
+	case string:
+		isPlain := len(v) > 1 && len(v) < 60 && string(jsondata.Encode(v)) == `"`+v+`"` && isHeaderValue(v)
+		return pick(isPlain, v, "")
+	case []any:
+		inner = v
+	case spec.Object:
+		for _, each := range v {
+			if !secrets.IsSecretKey(each.Key) {
+				inner = append(inner, each.Value)
+			}
+		}
+	}
+	for _, each := range inner {
+		if word := firstWord(each); word != "" {
+			return word
+		}
+	}
+	return ""
+}
+
+// mock answers the tool's request whatever its arguments, so that any call can be tried.
+func (r *trial) mock() yamledit.Expanded {
+	request := spec.Object{r.request[0], member("url", r.anyURL)}
+	return yamledit.Expanded{member("request", request), member("response", yamledit.Expanded(r.response))}
+}
+
+// testCase carries its own mock if another would answer its request first.
+func (r *trial) testCase(t *tool, needsOwnMock bool) yamledit.Expanded {
+	entry := yamledit.Expanded{member("name", t.name+" works"), member("tool", t.name)}
+	if len(r.arguments) > 0 {
+		entry = append(entry, member("args", r.arguments))
+	}
+	if needsOwnMock {
+		entry = append(entry, member("mocks", []any{r.mock()}))
+	}
+	expect := yamledit.Expanded{member("ok", true)}
+	if r.shown != "" {
+		expect = append(expect, member("contains", []any{r.shown}))
+	}
+	return append(entry, member("expect", append(expect, member("requests", []any{r.request}))))
+}
+
+// listFile writes entries of mocks or cases below a comment.
+func listFile(comment string, entries []yamledit.Expanded) []byte {
+	var text strings.Builder
+	text.WriteString("# " + comment + "\n")
+	for i, entry := range entries {
+		text.WriteString(pick(i == 0, "", "\n") + strings.Join(yamledit.Item(entry), "\n") + "\n")
+	}
+	return []byte(text.String())
+}

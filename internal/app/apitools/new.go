@@ -1,0 +1,28 @@
+package apitools
+
+import (
+	"cmp"
+
+	"toolkit/internal/data/openapi"
+	"toolkit/scaffold"
+)
+
+// New makes a toolkit of plain functions for some operations. Before the toolkit gets its name and its first commit,
+// finish may add files to it.
+func (api *API) New(
+	options scaffold.Options, operations []*openapi.Operation, finish func(root string) ([]string, error),
+) (created *scaffold.Created, added *Added, err error) {
+	options.Description = cmp.Or(options.Description, api.about())
+	options.Fill = func(root string) ([]string, error) {
+		if added, err = api.AddTo(root, operations); err != nil {
+			return nil, err
+		}
+		more, err := finish(root)
+		return append(more, added.Files...), err
+	}
+	created, err = scaffold.New(options)
+	return created, added, err
+}
+
+// about is one line on what the tools are for.
+func (api *API) about() string { return "Tools for " + sentence(api.Title) }
