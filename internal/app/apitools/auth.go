@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/rivo/uniseg"
 
@@ -69,7 +70,16 @@ func (c *client) addSchemes(doc *openapi.Document) {
 			count["all "+kind]++
 		}
 	}
+	// Many APIs that need a token, GitHub's among them, do not say so in their document.
+	if len(c.schemes) == 0 {
+		declared := &openapi.Scheme{Name: "bearer", Description: "The document asks for none, so it may not be needed."}
+		c.schemes = append(c.schemes, &clientScheme{declared: declared, kind: "token"})
+	}
+	isStated := slices.ContainsFunc(doc.Operations, func(op *openapi.Operation) bool { return len(op.Security) > 0 })
 	for _, scheme := range c.schemes {
+		if !isStated {
+			c.assumedAuth = append(c.assumedAuth, authChoice{{scheme: scheme}})
+		}
 		name := strings.ToLower(cmp.Or(keyWords(scheme.declared.Name), "scheme"))
 		scheme.Name = name
 		for n := 2; c.taken[scheme.Name]; n++ {
@@ -88,13 +98,21 @@ func (c *client) addStatements(s *clientScheme, isShared, isClientShared bool) {
 		if !isNamed {
 			return suffix
 		}
-		name := strings.ToUpper(s.Name)
-		if strings.HasSuffix("_"+name, "_"+suffix) || suffix == "API_KEY" && strings.HasSuffix(name, "KEY") {
-			return name
+		words := slices.DeleteFunc(strings.Split(strings.ToUpper(s.Name), "_"), func(word string) bool {
+			return word == "API" || word == "KEY" || word == "APIKEY" || word == "AUTH" || word == suffix
+		})
+		if len(words) == 0 {
+			return suffix
 		}
-		return name + "_" + strings.TrimPrefix(suffix, "API_")
+		return strings.Join(words, "_") + "_" + strings.TrimPrefix(suffix, "API_")
 	}
+	// A short description often says how to write the value, as in "Put the word token in front".
+	isBlank := func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }
+	note := strings.Join(strings.FieldsFunc(s.declared.Description, isBlank), " ")
 	declare := func(suffix, description string, isSecret bool) string {
+		if note != "" && len(note) <= 200 {
+			description, note = description+" "+note, ""
+		}
 		mock := "mock-" + strings.ToLower(strings.ReplaceAll(c.prefix+"-"+suffix, "_", "-"))
 		return c.addKey(suffix, spec.ConfigKey{Description: description, Secret: isSecret, Mock: &mock})
 	}
@@ -165,8 +183,8 @@ func (c *client) settleUsualAuth(operations []*openapi.Operation) {
 
 // authOf lists the choices that client.py can do. Going without credentials comes last, so that any are sent.
 func (c *client) authOf(op *openapi.Operation) ([]authChoice, error) {
-	var auth []authChoice
-	var isOptional bool
+	auth := slices.Clone(c.assumedAuth)
+	isOptional := len(auth) > 0
 	var unusable *openapi.Scheme
 	for _, requirements := range op.Security {
 		var choice authChoice

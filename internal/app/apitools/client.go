@@ -27,7 +27,9 @@ type client struct {
 	schemes []*clientScheme
 	// usualAuth is what most operations need.
 	usualAuth []authChoice
-	keys      []spec.ConfigKey
+	// assumedAuth is for a document in which no operation says what it needs.
+	assumedAuth []authChoice
+	keys        []spec.ConfigKey
 	// taken holds the names of keys and schemes.
 	taken map[string]bool
 }

@@ -40,7 +40,7 @@ func everyScheme() *openapi.Document {
 			{Name: "digest", Kind: "digest"},
 			{Name: "oauth", Kind: "oauth2", TokenURL: "https://login.test/token"},
 		},
-		Operations: []*openapi.Operation{{Server: "https://uploads.test"}},
+		Operations: []*openapi.Operation{{Server: "https://uploads.test", Security: [][]openapi.Requirement{nil}}},
 	}
 }
 
@@ -126,7 +126,7 @@ func TestConfigKeysOfAClient(t *testing.T) {
 		"API_URL! API_KEY APP_ID_KEY":            {securedBy(key, app)},
 		"API_URL! USERNAME! PASSWORD":            {securedBy(basic)},
 		"API_URL! CLIENT_ID CLIENT_SECRET TOKEN": {securedBy(oauth)},
-		"API_URL! FILES_URL 2_FILES_URL":         {{Server: "https://files.a.test"}, {Server: "https://files.b.test"}},
+		"API_URL! TOKEN FILES_URL 2_FILES_URL":   {{Server: "https://files.a.test"}, {Server: "https://files.b.test"}},
 	} {
 		doc := &openapi.Document{Operations: operations}
 		for _, required := range slices.Concat(operations[0].Security...) {
@@ -138,6 +138,18 @@ func TestConfigKeysOfAClient(t *testing.T) {
 		}
 		if strings.Join(got, " ") != want {
 			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestCredentialsAreOptionalWhereADocumentAsksForNone(t *testing.T) {
+	for want, schemes := range map[string][]*openapi.Scheme{
+		`[{"bearer": []}, {}]`: nil,
+		`[{"header": []}, {}]`: everyScheme().Schemes[:1],
+	} {
+		c := newClient("PETS", "Pets", &openapi.Document{Schemes: schemes, Operations: []*openapi.Operation{{}}})
+		if source, err := c.source(); err != nil || !strings.Contains(string(source), "DEFAULT_AUTH: Auth = "+want) {
+			t.Errorf("the default is not %s (%v)", want, err)
 		}
 	}
 }

@@ -177,6 +177,8 @@ class Checks(unittest.TestCase):
         self.assertEqual(self.result(None), "The API answered 200 OK.")
         self.assertIn("6 bytes of image/png", self.result(b"\x89PNG\0\0", {"Content-Type": "image/png"}))
         self.assertIn("web page in place of JSON: Log in", self.error(200, {}, b"<html><b>Log in</b></html>"))
+        self.assertIn("web page", self.error(200, {"Content-Type": "text/html"}, b"<!-- a --><h1>Log in</h1>"))
+        self.assertEqual(self.result([1], {"Content-Type": "text/html", "X-RateLimit-Total": "9"}), [1])
         self.assertEqual(self.result(b"<html>", {}, accept="text/html"), "<html>")
 
     def test_next_page(self):
