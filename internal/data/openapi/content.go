@@ -45,7 +45,7 @@ func (r *reader) contents(owner *yaml.Node) (all []*Content, err error) {
 		}
 		node, refErr := r.follow(node)
 		if !isMapping(node) && len(items(node)) > 0 {
-			refErr = malformed(fmt.Sprintf("%q", mediaType), node, "an object")
+			refErr = malformed(fmt.Sprintf("%.200q", mediaType), node, "an object")
 		}
 		written := r.member(node, "schema")
 		// Some documents leave out the "schema" key.
@@ -72,7 +72,7 @@ func (r *reader) fieldEncodings(content *yaml.Node) (map[string]Encoding, error)
 			fields[name], err = encoding("form", written)
 		}
 		if err != nil {
-			return nil, fmt.Errorf("the encoding of %q: %w", name, err)
+			return nil, fmt.Errorf("the encoding of %.200q: %w", name, err)
 		}
 	}
 	return fields, nil
@@ -103,10 +103,13 @@ func (r *reader) examples(owner *yaml.Node) (all []any) {
 
 // example follows a value that is only a reference, as authors expect. If that leads nowhere it is data.
 func (r *reader) example(node *yaml.Node) any {
-	if len(node.Content) == 2 {
-		if found, err := r.follow(node); err == nil && found != node {
-			return r.value(cmp.Or(r.member(found, "value"), found))
-		}
+	ref := r.member(node, refKey)
+	if ref == nil || len(node.Content) > 2 {
+		return r.value(node)
 	}
-	return r.value(node)
+	found, _ := r.follow(node)
+	if strings.Contains(ref.Value, "/components/examples/") {
+		found = r.member(found, "value")
+	}
+	return r.value(cmp.Or(found, node))
 }

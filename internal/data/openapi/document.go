@@ -24,6 +24,7 @@ func (r *reader) readDocument() (err error) {
 	if err != nil {
 		return err
 	}
+	r.consumes, r.produces = texts(r.swagger.Consumes), texts(r.swagger.Produces)
 	r.document.Server, r.serverErr = r.documentServer()
 	r.readSchemes()
 	paths, err := r.childMapping(root, "paths")
@@ -81,8 +82,11 @@ func (r *reader) pathItem(node *yaml.Node) (*yaml.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !isMapping(end) && len(items(end)) > 0 {
-		return nil, malformed("the path's entry", end, "an object")
+	if len(items(end)) == 0 {
+		return nil, nil
+	}
+	if err := r.checkObject(end, "the path's entry"); err != nil {
+		return nil, err
 	}
 	joined := mapping()
 	has := map[string]bool{refKey: true}
@@ -94,7 +98,7 @@ func (r *reader) pathItem(node *yaml.Node) (*yaml.Node, error) {
 			has[key] = true
 		}
 		if node == end {
-			return joined, r.spend(len(joined.Content) / indexedLength)
+			return joined, r.spendOn(joined)
 		}
 		node = r.step(node).node
 	}
@@ -122,7 +126,7 @@ func (r *reader) operation(method, path string, item, node *yaml.Node) *Operatio
 		operation.Summary = textOf(r.member(item, "summary"))
 		operation.Description = textOf(r.member(item, "description"))
 	}
-	consumes, produces := texts(r.swagger.Consumes), texts(r.swagger.Produces)
+	consumes, produces := r.consumes, r.produces
 	if fields.Consumes.ValueNode != nil {
 		consumes = texts(fields.Consumes)
 	}
@@ -137,7 +141,7 @@ func (r *reader) operation(method, path string, item, node *yaml.Node) *Operatio
 		if err == nil {
 			exchange.Responses = r.responses(node, produces)
 		}
-		if err := cmp.Or(r.ctx.Err(), err); err != nil {
+		if err := cmp.Or(r.ctx.Err(), err, r.spend(0)); err != nil {
 			return nil, err
 		}
 		return exchange, nil

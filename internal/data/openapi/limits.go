@@ -14,7 +14,9 @@ const (
 	// maxOperations and maxObjects bound the work, since many places may refer to one large definition. An object is
 	// a parameter, a response, a media type, a schema or the like, each time that it is read.
 	maxOperations = 50_000
-	maxObjects    = 1_000_000
+	maxObjects    = 750_000
+	// itemsPerObject is how many items of a plain list, such as an enum, count as one object.
+	itemsPerObject = 4
 	// maxDownloadTime is for one file, and maxTotalDownloadTime for all.
 	maxDownloadTime      = time.Minute
 	maxTotalDownloadTime = 10 * time.Minute
@@ -29,4 +31,6 @@ const (
 	// maxHops is for a reference that leads straight to another.
 	maxHops      = 100
 	maxRedirects = 10
+	// maxServerLength is for a server's URL, with its variables filled in.
+	maxServerLength = 8 << 10
 )

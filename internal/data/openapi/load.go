@@ -33,7 +33,8 @@ type reader struct {
 
 	document *Document
 	// swagger has the top-level fields of Swagger 2.0, which are empty for OpenAPI 3.
-	swagger *v2.Swagger
+	swagger            *v2.Swagger
+	consumes, produces []string
 	// serverErr fails the operations that have no server of their own.
 	serverErr error
 	schemes   map[string]knownScheme
@@ -87,7 +88,7 @@ func (r *reader) identify() (problem string) {
 	case major == "1" || r.member(root, "swaggerVersion") != nil:
 		return "is a Swagger 1.x document, which is too old to read\nConvert it to Swagger 2.0 or OpenAPI 3 first."
 	case version != "":
-		return fmt.Sprintf("has the unknown version %q\nGive a Swagger 2.0 or OpenAPI 3 document.", version)
+		return fmt.Sprintf("has the unknown version %.200q\nGive a Swagger 2.0 or OpenAPI 3 document.", version)
 	case r.member(info, "_postman_id") != nil || strings.Contains(textOf(r.member(info, "schema")), "postman"):
 		return "is a Postman collection, not an OpenAPI document\nConvert it to OpenAPI 3 first."
 	case r.member(root, "asyncapi") != nil:

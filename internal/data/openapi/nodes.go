@@ -110,30 +110,27 @@ func (r *reader) value(node *yaml.Node) any {
 		return scalarValue(node)
 	}
 	if r.decoded[node] == nil {
-		r.decoded[node] = decode(node)
+		r.decoded[node] = r.collection(node)
 	}
 	return r.decoded[node]
 }
 
-func decode(node *yaml.Node) any {
-	switch node.Kind {
-	case yaml.MappingNode:
-		object := make(spec.Object, 0, len(node.Content)/2)
-		for key, value := range members(node) {
-			if key == refKey {
-				key = "$ref"
-			}
-			object = append(object, spec.Member{Key: key, Value: decode(value)})
-		}
-		return object
-	case yaml.SequenceNode:
+func (r *reader) collection(node *yaml.Node) any {
+	if isSequence(node) {
 		list := make([]any, len(node.Content))
 		for i, item := range node.Content {
-			list[i] = decode(item)
+			list[i] = r.value(item)
 		}
 		return list
 	}
-	return scalarValue(node)
+	object := make(spec.Object, 0, len(node.Content)/2)
+	for key, value := range members(node) {
+		if key == refKey {
+			key = "$ref"
+		}
+		object = append(object, spec.Member{Key: key, Value: r.value(value)})
+	}
+	return object
 }
 
 // scalarValue leaves as text what only YAML takes for something else, such as a date, 01234 or 1_000.

@@ -1,6 +1,7 @@
 package openapi
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 
@@ -19,6 +20,9 @@ func (r *reader) spend(objects int) error {
 	return nil
 }
 
+// spendOn counts the keys or items of a node, which are cheaper than objects.
+func (r *reader) spendOn(node *yaml.Node) error { return r.spend(len(node.Content) / itemsPerObject) }
+
 // object follows references to an object, and has the library read its plain fields into a T. It also gives the
 // object's node, for the objects within it.
 func object[T any](r *reader, node *yaml.Node, what string) (*T, *yaml.Node, error) {
@@ -29,10 +33,7 @@ func object[T any](r *reader, node *yaml.Node, what string) (*T, *yaml.Node, err
 	if isNull(found) {
 		found = mapping()
 	}
-	if !isMapping(found) {
-		return nil, nil, malformed(what, found, "an object")
-	}
-	if err := r.spend(1 + len(found.Content)/indexedLength); err != nil {
+	if err := r.checkObject(found, what); err != nil {
 		return nil, nil, err
 	}
 	fields := mapping()
@@ -43,7 +44,13 @@ func object[T any](r *reader, node *yaml.Node, what string) (*T, *yaml.Node, err
 	for i := 0; i < len(found.Content); i += 2 {
 		if value := r.tidyField(found.Content[i].Value, found.Content[i+1]); !isNull(value) {
 			fields.Content = append(fields.Content, found.Content[i], value)
+			if isSequence(value) {
+				r.objects += len(value.Content) / itemsPerObject
+			}
 		}
+	}
+	if err := cmp.Or(r.spend(1), r.spendOn(found)); err != nil {
+		return nil, nil, err
 	}
 	model := new(T)
 	return model, found, low.BuildModel(fields, model)

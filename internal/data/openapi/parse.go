@@ -10,6 +10,7 @@ import (
 
 	"github.com/pb33f/go-yaml"
 	"github.com/pb33f/libopenapi/datamodel"
+	"github.com/tidwall/jsonc"
 
 	"toolkit/internal/base/bounded"
 	"toolkit/internal/base/textfile"
@@ -53,27 +54,73 @@ func (r *reader) parse(address *url.URL, name string, data []byte) *file {
 func (r *reader) parseText(text string) (*yaml.Node, error) {
 	data := []byte(text)
 	isJSON := json.Valid(data)
-	if r.values > maxValues || exceedsValues(data, isJSON, maxValues-r.values) {
+	// YAML would take some mistakes in JSON for text.
+	if !isJSON && startsAsJSON(text) {
+		data, isJSON = escapeTabs(jsonc.ToJSON(data)), true
+		if mistake, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, &struct{}{})); ok {
+			line := len(textfile.Lines(string(data[:max(mistake.Offset-1, 0)])))
+			return nil, syntaxError("JSON", fmt.Errorf("line %d: %w", line, mistake))
+		}
+	}
+	if exceedsValues(data, isJSON, maxValues-r.values) {
 		return nil, fmt.Errorf("the document has more than the limit of %d values", maxValues)
 	}
 	data = escapeControls(data, isJSON)
+	if len(data) > maxBytes {
+		return nil, errTooLarge
+	}
 	root := parseTree(data)
 	if root == nil && isJSON {
 		// The library reads some JSON as YAML, which refuses half of a surrogate pair or a line break before a colon.
 		value, _ := jsondata.Decode(data)
 		root = parseTree(escapeControls(jsondata.Encode(value), true))
 	}
-	if root != nil {
-		return root, nil
+	if root == nil {
+		return nil, syntaxError("YAML", yaml.Unmarshal(data, new(yaml.Node)))
 	}
-	return nil, syntaxError(data)
+	return root, nil
+}
+
+func syntaxError(format string, err error) error {
+	cause := strings.TrimPrefix(fmt.Sprint(err), "yaml: ")
+	// The parsers stop at a depth of their own, far beyond maxDepth.
+	if strings.Contains(cause, "exceeded max depth") {
+		return fmt.Errorf("it is nested deeper than the limit of %d levels", maxDepth)
+	}
+	if strings.HasSuffix(cause, "cannot start any token") {
+		cause += ", such as a tab, @ or `"
+	}
+	return fmt.Errorf("it is not valid %s: %s", format, cause)
+}
+
+// startsAsJSON tells whether a text is meant as JSON, perhaps with comments.
+func startsAsJSON(text string) bool {
+	rest, isObject := strings.CutPrefix(strings.TrimSpace(text), "{")
+	rest = strings.TrimSpace(rest)
+	return strings.HasPrefix(rest, "//") || strings.HasPrefix(rest, "/*") || isObject && (rest == "" || rest[0] == '"')
+}
+
+// escapeTabs escapes the tabs within JSON's strings.
+func escapeTabs(data []byte) []byte {
+	escaped := make([]byte, 0, len(data))
+	inString, afterBackslash := false, false
+	for _, c := range data {
+		if c == '\t' && inString {
+			escaped, c = append(escaped, '\\'), 't'
+		}
+		inString = inString != (c == '"' && !afterBackslash)
+		afterBackslash = c == '\\' && !afterBackslash
+		escaped = append(escaped, c)
+	}
+	return escaped
 }
 
 func exceedsValues(data []byte, isJSON bool, limit int) bool {
 	if isJSON {
 		return bounded.CheckJSON(data, limit) != nil
 	}
-	return bounded.CheckYAML(data, limit) != nil
+	// The parser holds an entry between brackets three times over.
+	return bounded.CheckYAML(data, limit-2*bytes.Count(data, []byte(","))) != nil
 }
 
 // parseTree gives nil for a text that does not parse.
@@ -93,16 +140,6 @@ func parseTree(data []byte) *yaml.Node {
 	return info.RootNode.Content[0]
 }
 
-func syntaxError(data []byte) error {
-	if bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")) {
-		if mistake, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, &struct{}{})); ok {
-			line := 1 + bytes.Count(data[:max(mistake.Offset-1, 0)], []byte("\n"))
-			return fmt.Errorf("it is not valid JSON: line %d: %w", line, mistake)
-		}
-	}
-	return fmt.Errorf("it is not valid YAML: %w", yaml.Unmarshal(data, new(yaml.Node)))
-}
-
 // escapeControls removes the characters that a YAML parser refuses or takes for a line break. Real descriptions have
 // them, from text that was once decoded wrongly. JSON keeps them as escapes, and YAML gets U+FFFD or a space.
 func escapeControls(data []byte, isJSON bool) []byte {
@@ -116,6 +153,8 @@ func escapeControls(data []byte, isJSON bool) []byte {
 	escaped := make([]byte, 0, len(data))
 	for _, c := range string(data) {
 		switch {
+		case len(escaped) > maxBytes:
+			return escaped
 		case !isOdd(c):
 			escaped = append(escaped, string(c)...)
 		case isJSON:

@@ -98,8 +98,8 @@ func (p preparer) noteScope(node *yaml.Node, at place) place {
 func (p preparer) noteReferences(node *yaml.Node, at place) {
 	for i := 0; i < len(node.Content); i += 2 {
 		key, value := node.Content[i].Value, node.Content[i+1]
-		// A property may be named "$ref" too.
-		if key == "$ref" && value.Kind == yaml.ScalarNode && !isNull(value) {
+		// A property may be named "$ref" too, and some programs write null for each key that they do not use.
+		if key == "$ref" && value.Kind == yaml.ScalarNode && value.Value != "null" {
 			key = refKey
 			node.Content[i] = scalar("!!str", refKey)
 		}

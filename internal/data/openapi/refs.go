@@ -40,8 +40,19 @@ func (r *reader) follow(node *yaml.Node) (*yaml.Node, error) {
 		}
 		node = next.node
 	}
-	return nil, fmt.Errorf("$ref %q leads in a circle, or through more than the limit of %d references",
+	return nil, fmt.Errorf("$ref %.200q leads in a circle, or through more than the limit of %d references",
 		first.Value, maxHops)
+}
+
+// checkObject refuses a node that is not a mapping, or whose "$ref" is no reference.
+func (r *reader) checkObject(node *yaml.Node, what string) error {
+	if !isMapping(node) {
+		return malformed(what, node, "an object")
+	}
+	if ref := r.member(node, "$ref"); !isNull(ref) {
+		return malformed("a $ref", ref, "a text")
+	}
+	return nil
 }
 
 // step follows one reference.
@@ -77,21 +88,25 @@ func (r *reader) childMapping(node *yaml.Node, key string) (*yaml.Node, error) {
 }
 
 func (r *reader) resolve(at place, ref string) target {
+	if ref == "" {
+		return target{err: errors.New(`a $ref is empty; in YAML, one that starts with "#" needs quotes`)}
+	}
 	location, fragment, _ := strings.Cut(strings.TrimSpace(ref), "#")
-	scopes := []*yaml.Node{at.resource, at.file.root, at.definer}
+	// The specification allows only the first of these that there is. Authors also mean the others.
+	scopes := []*yaml.Node{at.resource, at.file.root, at.definer, r.main.root}
 	in := at.file
 	if named := cmp.Or(at.file.ids[location], r.main.ids[location]); named != nil {
 		scopes = []*yaml.Node{named}
 	} else if location != "" {
 		address, err := r.source.locate(at.file.address, parseReference(location))
 		if err != nil {
-			return target{err: fmt.Errorf("$ref %q is refused: %w", ref, err)}
+			return target{err: fmt.Errorf("$ref %.200q is refused: %w", ref, err)}
 		}
 		in = r.open(address)
 		if in.err != nil {
 			// The next step is for the main document.
 			cause, _, _ := strings.Cut(in.err.Error(), "\n")
-			return target{err: fmt.Errorf("$ref %q cannot be followed: %s", ref, cause)}
+			return target{err: fmt.Errorf("$ref %.200q cannot be followed: %s", ref, cause)}
 		}
 		scopes = []*yaml.Node{in.root}
 	}
@@ -109,7 +124,7 @@ func (r *reader) resolve(at place, ref string) target {
 			}
 		}
 	}
-	return target{err: fmt.Errorf("$ref %q leads to nothing", ref)}
+	return target{err: fmt.Errorf("$ref %.200q leads to nothing", ref)}
 }
 
 func parseReference(location string) *url.URL {
@@ -134,10 +149,11 @@ func (r *reader) descend(node *yaml.Node, pointer string) target {
 	for step := range strings.SplitSeq(strings.TrimPrefix(pointer, "/"), "/") {
 		name = strings.ReplaceAll(strings.ReplaceAll(step, "~1", "/"), "~0", "~")
 		if r.member(node, name) == nil {
-			var err error
-			if node, err = r.follow(node); err != nil {
+			found, err := r.follow(node)
+			if err != nil {
 				return target{err: err}
 			}
+			node = found
 		}
 		if index, err := strconv.Atoi(name); err == nil && isSequence(node) && index >= 0 && index < len(node.Content) {
 			node = node.Content[index]

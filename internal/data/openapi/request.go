@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/pb33f/go-yaml"
@@ -27,7 +28,7 @@ func (r *reader) request(path string, item, operation *yaml.Node, consumes []str
 	for _, written := range all {
 		parameter, err := r.parameter(written)
 		if err != nil {
-			return nil, fmt.Errorf("parameter %q: %w", written.Name.Value, err)
+			return nil, fmt.Errorf("parameter %.200q: %w", written.Name.Value, err)
 		}
 		if parameter.In == "body" || parameter.In == "formData" {
 			inBody = append(inBody, parameter)
@@ -44,6 +45,7 @@ func (r *reader) request(path string, item, operation *yaml.Node, consumes []str
 		return nil, errors.New("it has both a requestBody and parameters in the body")
 	case len(inBody) > 0:
 		exchange.Body, err = swaggerBody(inBody, consumes)
+		r.objects += len(consumes)
 	}
 	return exchange, err
 }
@@ -51,6 +53,7 @@ func (r *reader) request(path string, item, operation *yaml.Node, consumes []str
 // declaredParameters gives those of the path, and then those of the operation, which replace any of the same name.
 func (r *reader) declaredParameters(item, operation *yaml.Node) (all []declared, err error) {
 	positions := map[[2]string]int{}
+	pathBody := [2]string{"the path's", "body"}
 	for _, owner := range []*yaml.Node{item, operation} {
 		list, err := r.child(owner, "parameters")
 		if err != nil {
@@ -61,21 +64,23 @@ func (r *reader) declaredParameters(item, operation *yaml.Node) (all []declared,
 			if err != nil {
 				return nil, fmt.Errorf("a parameter: %w", err)
 			}
-			if len(node.Content) == 0 {
+			in, _ := spelling(fields.In.Value, "path", "query", "header", "cookie", "body", "formData")
+			// Converters make a parameter with an empty name from a blank row. Nothing can be sent under it.
+			isBlank := fields.Name.ValueNode != nil && fields.Name.Value == "" && !fields.Required.Value && in != "body"
+			if len(node.Content) == 0 || isBlank {
 				continue
 			}
-			in, _ := spelling(fields.In.Value, "path", "query", "header", "cookie", "body", "formData")
 			key := [2]string{in, fields.Name.Value}
 			switch {
 			case in == "header":
 				key[1] = strings.ToLower(key[1])
 			case in == "body" && owner == item:
-				key[1] = ""
+				key = pathBody
 			case in == "body":
 				// It replaces the path's body under any name, but a second one of its own is a mistake to report.
-				if at, ok := positions[[2]string{in, ""}]; ok {
+				if at, ok := positions[pathBody]; ok {
 					positions[key] = at
-					delete(positions, [2]string{in, ""})
+					delete(positions, pathBody)
 				}
 			}
 			if _, repeated := positions[key]; !repeated {
@@ -102,7 +107,7 @@ func (r *reader) parameter(written declared) (p *Parameter, err error) {
 	case "":
 		return nil, errors.New(`it has no "in" to say where it is sent`)
 	default:
-		return nil, fmt.Errorf("it is in %q, which is not supported", p.In)
+		return nil, fmt.Errorf("it is in %.200q, which is not supported", p.In)
 	}
 	if p.Name == "" && p.In != "body" {
 		return nil, errors.New("it has no name")
@@ -127,11 +132,12 @@ func (r *reader) parameter(written declared) (p *Parameter, err error) {
 		// In Swagger 2.0 a parameter is its own schema.
 		schema = without(written.node, "description", "required", "deprecated", "example", "examples", "x-example")
 	}
-	if p.Schema, err = r.schema(schema); err != nil {
-		return nil, err
+	p.Schema, err = r.schema(schema)
+	if err != nil || p.In == "body" || written.Style.ValueNode != nil || written.Explode.ValueNode != nil {
+		return p, err
 	}
-	if r.member(r.main.root, "swagger") != nil || r.member(written.node, "collectionFormat") != nil {
-		err = applyCollectionFormat(p, textOf(r.member(written.node, "collectionFormat")))
+	if format := r.member(written.node, "collectionFormat"); format != nil || r.member(r.main.root, "swagger") != nil {
+		err = applyCollectionFormat(p, textOf(format))
 	}
 	return p, err
 }
@@ -141,7 +147,7 @@ func encoding(defaultStyle string, written *v3.Encoding) (Encoding, error) {
 	style, known := spelling(cmp.Or(written.Style.Value, defaultStyle),
 		"form", "simple", "label", "matrix", "spaceDelimited", "pipeDelimited", "tabDelimited", "deepObject", "cookie")
 	if !known {
-		return Encoding{}, fmt.Errorf("it has the unknown style %q", style)
+		return Encoding{}, fmt.Errorf("it has the unknown style %.200q", style)
 	}
 	// OpenAPI 3.2's style for cookies joins values as "form" does.
 	if style == "cookie" {
@@ -183,7 +189,12 @@ func (r *reader) requestBody(operation *yaml.Node) (*Body, error) {
 		return nil, err
 	}
 	body := &Body{Description: fields.Description.Value, Required: fields.Required.Value}
-	body.Contents, err = r.contents(node)
+	owner := node
+	// Some documents leave out the "content" key.
+	if r.member(node, "content") == nil && slices.ContainsFunc(node.Content, isMediaType) {
+		owner = mapping(scalar("!!str", "content"), without(node, "description", "required"))
+	}
+	body.Contents, err = r.contents(owner)
 	if err != nil || len(body.Contents) > 0 {
 		return body, err
 	}
@@ -199,4 +210,9 @@ func (r *reader) requestBody(operation *yaml.Node) (*Body, error) {
 	body.Contents = []*Content{content}
 	content.Schema, err = r.schema(schema)
 	return body, err
+}
+
+func isMediaType(key *yaml.Node) bool {
+	kind, _, found := strings.Cut(key.Value, "/")
+	return found && slices.Contains([]string{"application", "multipart", "text", "image", "*"}, kind)
 }

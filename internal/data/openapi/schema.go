@@ -19,20 +19,18 @@ func (r *reader) fill(s *Schema, node *yaml.Node) error {
 	}
 	if !isMapping(node) {
 		// A type's name often stands for a schema.
-		if s.addType(node.Value); len(s.Types) == 0 {
+		s.addType(node.Value)
+		if len(s.Types) == 0 {
 			return malformed("a schema", node, "an object")
 		}
 		return nil
 	}
 	tidy, err := r.tidySchema(node)
-	if err = cmp.Or(err, r.spend(1)); err != nil {
+	if err != nil {
 		return err
 	}
 	var read base.Schema
 	if err := read.Build(r.ctx, tidy, nil); err != nil {
-		return err
-	}
-	if err := r.spend((len(read.Enum.Value) + len(read.Required.Value)) / indexedLength); err != nil {
 		return err
 	}
 	s.Title, s.Description = read.Title.Value, read.Description.Value
@@ -122,7 +120,7 @@ func stricter(bound *float64, exclusive *base.SchemaDynamicValue[bool, float64],
 		return bound, false
 	case exclusive.IsA():
 		return bound, exclusive.A && bound != nil
-	case bound != nil && sign**bound > sign*exclusive.B:
+	case bound != nil && sign*(*bound-exclusive.B) > 0:
 		return bound, false
 	}
 	return new(exclusive.B), true

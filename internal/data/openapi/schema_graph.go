@@ -34,7 +34,7 @@ func (r *reader) schema(node *yaml.Node) (*Schema, error) {
 		r.schemas.queue = r.schemas.queue[:last]
 		if err := r.fill(next.Schema, next.node); err != nil {
 			if next.Name != "" {
-				err = fmt.Errorf("schema %q: %w", next.Name, err)
+				err = fmt.Errorf("schema %.200q: %w", next.Name, err)
 			}
 			r.schemas.fail(next.Schema, err)
 		}
@@ -48,6 +48,7 @@ func (r *reader) reserve(at target) *Schema {
 		at.err = err
 	}
 	for at.err == nil && r.member(at.node, refKey) != nil && !hasKeywords(at.node) {
+		r.objects += len(at.node.Content) / itemsPerObject
 		at = r.step(at.node)
 	}
 	if err := cmp.Or(at.err, r.spend(0)); err != nil {

@@ -11,26 +11,31 @@ import (
 
 func (r *reader) fillProperties(s *Schema, node *yaml.Node) error {
 	// The model has no conditions, so the properties that depend on one are optional.
-	owners := []*yaml.Node{node, r.member(node, "then"), r.member(node, "else")}
+	branches := []*yaml.Node{r.member(node, "then"), r.member(node, "else")}
 	for _, dependent := range members(r.member(node, "dependentSchemas")) {
-		owners = append(owners, dependent)
+		branches = append(branches, dependent)
+	}
+	owners := []*yaml.Node{node}
+	for _, branch := range branches {
+		owner, err := r.follow(branch)
+		if err != nil {
+			return err
+		}
+		owners = append(owners, owner)
 	}
 	has := map[string]bool{}
 	for i, owner := range owners {
-		var err error
-		if i > 0 {
-			if owner, err = r.follow(owner); err != nil {
-				return err
-			}
-		}
 		properties, err := r.childMapping(owner, "properties")
 		if err != nil {
 			return err
 		}
+		if properties == nil {
+			continue
+		}
+		if err := r.spend(len(properties.Content) / 2); err != nil {
+			return err
+		}
 		for name, value := range members(properties) {
-			if err := r.spend(1); err != nil {
-				return err
-			}
 			if !has[name] {
 				r.addProperty(s, name, value, i == 0)
 			}

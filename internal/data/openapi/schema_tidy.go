@@ -1,11 +1,14 @@
 package openapi
 
 import (
+	"cmp"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/pb33f/go-yaml"
+	"github.com/pb33f/libopenapi/utils"
 )
 
 // form is the kind of value that the library needs for a keyword.
@@ -63,6 +66,9 @@ func hasKeywords(node *yaml.Node) bool {
 
 // tidySchema copies the keywords that the model has, each in the form in which the library reads it.
 func (r *reader) tidySchema(node *yaml.Node) (*yaml.Node, error) {
+	if err := cmp.Or(r.checkObject(node, "a schema"), r.spend(1), r.spendOn(node)); err != nil {
+		return nil, err
+	}
 	tidy := mapping()
 	for key, value := range members(node) {
 		// Only these can mean null.
@@ -107,16 +113,35 @@ func (r *reader) tidyKeyword(key string, value *yaml.Node) (*yaml.Node, error) {
 	case listForm:
 		return r.tidyList(key, value)
 	case schemaForm:
-		return tidySubschema(key, value), nil
+		return r.screen(tidySubschema(key, value))
 	case schemasForm:
-		if isMapping(value) {
-			if list, _ := r.follow(value); isSequence(list) {
-				return list, nil
-			}
+		if list, _ := r.follow(value); isSequence(list) {
+			return r.screen(list)
 		}
-		return sequence(items(value)), nil
+		return r.screen(sequence(items(value)))
 	}
 	return nil, nil
+}
+
+// screen counts the schemas in a keyword's value, and takes from them anything that the library would try to follow.
+func (r *reader) screen(value *yaml.Node) (*yaml.Node, error) {
+	if err := r.spend(len(items(value))); err != nil {
+		return nil, err
+	}
+	schemas := slices.Clone(items(value))
+	for i, schema := range schemas {
+		if hasRef, _, _ := utils.IsNodeRefValue(schema); hasRef {
+			if err := r.checkObject(schema, "a schema"); err != nil {
+				return nil, err
+			}
+			schemas[i] = without(schema, "$ref")
+			r.places[schemas[i]] = r.places[schema]
+		}
+	}
+	if isSequence(value) {
+		return sequence(schemas), nil
+	}
+	return cmp.Or(schemas...), nil
 }
 
 func tidyNumber(value *yaml.Node) *yaml.Node {
@@ -143,7 +168,7 @@ func (r *reader) tidyList(key string, value *yaml.Node) (*yaml.Node, error) {
 	case isMapping(list):
 		return nil, nil
 	case isSequence(list):
-		return list, nil
+		return list, r.spendOn(list)
 	}
 	return sequence([]*yaml.Node{list}), nil
 }

@@ -24,7 +24,7 @@ func (r *reader) readSchemes() {
 	for name, node := range members(cmp.Or(current, older)) {
 		scheme, err := r.scheme(name, node)
 		if err != nil {
-			r.schemes[name] = knownScheme{err: fmt.Errorf("security scheme %q: %w", name, err)}
+			r.schemes[name] = knownScheme{err: fmt.Errorf("security scheme %.200q: %w", name, err)}
 			continue
 		}
 		r.addScheme(scheme)
@@ -86,6 +86,9 @@ func (r *reader) security(operation *yaml.Node) (alternatives [][]Requirement, e
 		owner = r.main.root
 	}
 	list, err := r.child(owner, "security")
+	if err := r.spend(len(items(list))); err != nil {
+		return nil, err
+	}
 	usable := false
 	for _, node := range items(list) {
 		if isNull(node) {
@@ -105,7 +108,8 @@ func (r *reader) security(operation *yaml.Node) (alternatives [][]Requirement, e
 }
 
 func (r *reader) requirements(node *yaml.Node) (all []Requirement, err error) {
-	if node, err = r.follow(node); err != nil {
+	node, err = r.follow(node)
+	if err != nil {
 		return nil, err
 	}
 	if textOf(node) != "" {
@@ -119,8 +123,11 @@ func (r *reader) requirements(node *yaml.Node) (all []Requirement, err error) {
 			r.addScheme(&Scheme{Name: name, Kind: "undefined"})
 		}
 		known := r.schemes[name]
-		if err := cmp.Or(known.err, r.spend(1+len(scopes.Content)/indexedLength)); err != nil || known.Scheme == nil {
-			return nil, cmp.Or(err, r.schemesErr)
+		if known.Scheme == nil {
+			return nil, cmp.Or(known.err, r.schemesErr)
+		}
+		if err := cmp.Or(r.spend(1), r.spendOn(scopes)); err != nil {
+			return nil, err
 		}
 		requirement := Requirement{Scheme: known.Scheme}
 		for _, scope := range items(scopes) {

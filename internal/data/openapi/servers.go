@@ -2,6 +2,7 @@ package openapi
 
 import (
 	"cmp"
+	"fmt"
 	"net/url"
 	"slices"
 	"strings"
@@ -10,6 +11,8 @@ import (
 	"github.com/pb33f/go-yaml"
 	v3 "github.com/pb33f/libopenapi/datamodel/low/v3"
 )
+
+var errLongServer = fmt.Errorf("its server's URL is longer than the limit of %d KB", maxServerLength>>10)
 
 func (r *reader) documentServer() (string, error) {
 	server, err := r.firstServer(r.main.root)
@@ -57,15 +60,26 @@ func (r *reader) serverURL(node *yaml.Node) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	if len(server.URL.Value) > maxServerLength {
+		return "", errLongServer
+	}
 	// Splitting at "{" fills each variable once, whatever its value holds.
 	parts := strings.Split(server.URL.Value, "{")
+	length := len(parts[0])
 	for i, part := range parts[1:] {
 		name, rest, _ := strings.Cut(part, "}")
 		variable, _ := r.child(variables, name)
-		choices := slices.Concat(items(r.member(variable, "default")), items(r.member(variable, "enum")))
+		choices := items(r.member(variable, "default"))
+		if len(choices) == 0 {
+			choices = items(r.member(variable, "enum"))
+		}
 		parts[i+1] = "{" + part
 		if len(choices) > 0 {
 			parts[i+1] = textOf(choices[0]) + rest
+		}
+		length += len(parts[i+1])
+		if length > maxServerLength {
+			return "", errLongServer
 		}
 	}
 	return strings.Join(parts, ""), nil
@@ -84,6 +98,8 @@ func (r *reader) swaggerServer(schemes []string) string {
 	}
 	host = strings.TrimSuffix(host, "/")
 	switch {
+	case host == "" && r.source.isRemote() && has("https") && !has("http"):
+		return "https://" + r.source.address.Host + basePath
 	case host == "" && r.source.isRemote():
 		return r.source.address.Scheme + "://" + r.source.address.Host + basePath
 	case host == "" || strings.Contains(host, "://"):

@@ -21,6 +21,9 @@ func applyCollectionFormat(p *Parameter, format string) error {
 	if !slices.Contains(p.Schema.Types, "array") {
 		return nil
 	}
+	if p.Schema.Items != nil && slices.Contains(p.Schema.Items.Types, "array") {
+		return errors.New("it is a list of lists, for which OpenAPI 3 has no style")
+	}
 	p.Explode = false
 	switch strings.ToLower(format) {
 	case "", "csv":
@@ -33,7 +36,7 @@ func applyCollectionFormat(p *Parameter, format string) error {
 	case "multi":
 		p.Explode = true
 	default:
-		return fmt.Errorf("it has the unknown collectionFormat %q", format)
+		return fmt.Errorf("it has the unknown collectionFormat %.200q", format)
 	}
 	return nil
 }
@@ -98,7 +101,7 @@ func (r *reader) swaggerContents(response *yaml.Node, produces []string) (conten
 		mediaTypes = slices.Clone(orDefault(produces, jsonType))
 	}
 	for mediaType := range members(examples) {
-		if r.spend(1+len(mediaTypes)/indexedLength) != nil {
+		if r.spend(1+len(mediaTypes)/itemsPerObject) != nil {
 			return nil
 		}
 		if strings.Contains(mediaType, "/") && !slices.Contains(mediaTypes, mediaType) {
