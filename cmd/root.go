@@ -91,7 +91,7 @@ func (a *app) rootCommand() *cobra.Command {
 	_ = root.MarkPersistentFlagDirname("directory")
 	root.AddCommand(a.newCommand(), a.addCommand(), a.initCommand(), a.listCommand(), a.showCommand(), a.lintCommand(),
 		a.rulesCommand(), a.runCommand(), a.testCommand(), a.tuiCommand(), a.evalCommand(),
-		a.diffCommand(), a.publishCommand(), a.installCommand(), a.updateCommand(), a.uninstallCommand(),
+		a.exportCommand(), a.diffCommand(), a.publishCommand(), a.installCommand(), a.updateCommand(), a.uninstallCommand(),
 		a.searchCommand(), a.serveCommand(), a.doctorCommand(), a.workersCommand(), a.schemaCommand())
 	return root
 }

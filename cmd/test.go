@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"toolkit/internal/app/export"
 	"toolkit/internal/app/testsuite"
 	"toolkit/internal/app/workspace"
 	"toolkit/internal/base/fault"
@@ -21,6 +22,7 @@ import (
 type testOptions struct {
 	callOptions
 	noFaults, drillAll, update, verbose, yes bool
+	as                                       string
 }
 
 func (a *app) testCommand() *cobra.Command {
@@ -33,11 +35,14 @@ drill each tool that has a case: timeouts, HTTP errors, missing config and a mod
 
 PATTERN is a part of the name of a case, a tool or a cases file.
 
+With --as, the tools are called in that framework, through the wrappers that export would write now.
+
 With --mcp, the cases call that server for real, in order. Nothing is mocked or drilled, and a case
 with mocks or config of its own is skipped. PATTERN may then be a folder that has tests/.`,
 		Example: `  toolkit test
   toolkit test weather --no-faults
   toolkit test --record --update
+  toolkit test --as langchain
   toolkit test --mcp "node server.js"`,
 		Args:              atMostOneArgument,
 		ValidArgsFunction: cobra.NoFileCompletions,
@@ -51,6 +56,9 @@ with mocks or config of its own is skipped. PATTERN may then be a folder that ha
 	flags.BoolVar(&options.update, "update", false, "rewrite each equals that differs from the result")
 	flags.BoolVarP(&options.yes, "yes", "y", false, "with --live or --record, send requests that change things unasked")
 	flags.BoolVarP(&options.verbose, "verbose", "v", false, "list what passed too")
+	flags.StringVar(&options.as, "as", "", "call the tools through their export for this `FRAMEWORK`")
+	_ = command.RegisterFlagCompletionFunc("as",
+		cobra.FixedCompletions(export.Frameworks(), cobra.ShellCompDirectiveNoFileComp))
 	options.addFlags(flags)
 	a.addRemoteFlags(flags)
 	a.addFormatFlag(command, "junit")
@@ -61,6 +69,9 @@ func (a *app) test(flags *pflag.FlagSet, pattern string, options *testOptions) e
 	started := time.Now()
 	if options.noFaults && options.drillAll {
 		return fault.New(fault.Usage, "--no-faults leaves out the drills that --drill-all asks for; give one of them")
+	}
+	if err := checkAs(flags, options.as); err != nil {
+		return err
 	}
 	if filepath.IsAbs(pattern) {
 		pattern = filepath.ToSlash(workspace.Relative(pattern))
@@ -95,6 +106,12 @@ func (a *app) test(flags *pflag.FlagSet, pattern string, options *testOptions) e
 			}
 		},
 	}
+	if options.as != "" {
+		if suite.Export, err = export.NewTrial(w.Tree, w.Root, options.as); err != nil {
+			return err
+		}
+		a.noteAll(suite.Export.Notes)
+	}
 	var report *testsuite.Report
 	if w.Remote != nil {
 		report, err = testsuite.RunOnServer(ctx, w.Remote, w.Tree, cases, suite)
@@ -118,6 +135,19 @@ func (a *app) test(flags *pflag.FlagSet, pattern string, options *testOptions) e
 		return reported{1}
 	}
 	return err
+}
+
+func checkAs(flags *pflag.FlagSet, frameworkName string) error {
+	if !flags.Changed("as") {
+		return nil
+	}
+	for _, other := range []string{"mcp", "record", "update"} {
+		if flags.Changed(other) {
+			return fault.New(fault.Usage, "--as checks your functions' export against their cases, so it cannot go with "+
+				"--%s\nGive one of them.", other)
+		}
+	}
+	return export.CheckFramework(frameworkName)
 }
 
 // confirmRequests asks only on a terminal, so that a script goes on.

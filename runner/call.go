@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -28,7 +29,9 @@ import (
 
 // call is one request about a tool, from its config to its result. Both local executors make theirs with it.
 type call struct {
-	tool      *spec.Tool
+	tool *spec.Tool
+	// wrapper is what the worker calls in the tool's place, or nil. The framework is then the wrapper's.
+	wrapper   *spec.Tool
 	framework *framework.Framework
 	manifest  *spec.Manifest
 	// toolkitTools are all of the toolkit's tools.
@@ -128,7 +131,7 @@ func (c *call) configure(toolkit *spec.Toolkit) (err error) {
 		return err
 	}
 	c.request.Folder = cmp.Or(c.request.Folder, c.options.Root)
-	c.needs = c.framework.Runtime(c.tool)
+	c.needs = c.runtime()
 	if c.config == nil {
 		if c.config, err = resolveConfig(toolkit, c.request, c.options); err != nil {
 			return err
@@ -143,17 +146,33 @@ func (c *call) configure(toolkit *spec.Toolkit) (err error) {
 	return c.chooseSandbox()
 }
 
+// runtime also has what the tool's own framework needs, if a wrapper imports it into another.
+func (c *call) runtime() pydeps.Runtime {
+	own := catalog.Of(c.tool).Runtime(c.tool)
+	if c.wrapper == nil {
+		return own
+	}
+	needs := c.framework.Runtime(c.wrapper)
+	needs.Packages = slices.Compact(slices.Concat(needs.Packages, own.Packages))
+	needs.Placeholders = slices.Concat(needs.Placeholders, own.Placeholders)
+	environment := map[string]string{}
+	maps.Copy(environment, own.Environment)
+	maps.Copy(environment, needs.Environment)
+	needs.Environment = environment
+	return needs
+}
+
 // pythonKey is the same for the calls that can share a Python environment.
 func (c *call) pythonKey() string {
 	if c.environmentKey == "" {
-		c.environmentKey = fmt.Sprint(c.tool.Framework, " ", c.pythonRequest().Key())
+		c.environmentKey = fmt.Sprint(c.framework.Name, " ", c.pythonRequest().Key())
 	}
 	return c.environmentKey
 }
 
 func (c *call) pythonRequest() pyenv.Request {
 	return pyenv.Request{
-		Root: c.options.Root, File: c.tool.File, Python: c.options.Python,
+		Root: c.options.Root, File: c.tool.File, Python: c.options.Python, IsGuest: c.wrapper != nil,
 		Framework: pyenv.Framework{Title: c.framework.Title, Runtime: c.needs},
 	}
 }
@@ -204,7 +223,7 @@ func (c *call) perform(ctx context.Context, method string) *fault.Error {
 }
 
 func (c *call) order(limit time.Duration) worker.Order {
-	order := c.orderFor(c.tool)
+	order := c.orderFor(cmp.Or(c.wrapper, c.tool))
 	order.Arguments = inSchemaOrder(c.tool, c.request.Arguments)
 	order.Inject, order.FilesFolder = c.inject(), c.filesFolder
 	order.Timeout, order.Model = limit.Seconds(), c.modelName()

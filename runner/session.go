@@ -11,6 +11,7 @@ import (
 	"toolkit/internal/base/parallel"
 	"toolkit/internal/data/secrets"
 	"toolkit/internal/exec"
+	"toolkit/internal/framework/catalog"
 	"toolkit/runner/internal/sandbox"
 	"toolkit/runner/internal/worker"
 	"toolkit/spec"
@@ -25,6 +26,7 @@ type Session struct {
 	forks    bool
 	resident bool
 	forker   worker.Forker
+	wrappers map[*spec.Tool]*spec.Tool
 	// issued holds the credentials that live calls have met, which a later one may meet under no telling name.
 	issued atomic.Pointer[secrets.Swaps]
 }
@@ -42,6 +44,10 @@ func (s *Session) Close() { s.forker.Close() }
 // UseForks has later calls forked from a process that keeps their libraries loaded. Otherwise each starts a new
 // process, which is quicker for a single call.
 func (s *Session) UseForks() { s.forks = true }
+
+// UseWrappers has each of these tools called through another, which a request's Folder must have. Its config, mocks and
+// packages stay its own.
+func (s *Session) UseWrappers(wrappers map[*spec.Tool]*spec.Tool) { s.wrappers = wrappers }
 
 // Warm loads a tool's framework for later forks.
 func (s *Session) Warm(ctx context.Context, request exec.Request) (*Result, error) {
@@ -76,6 +82,11 @@ func (s *Session) doWith(
 	ctx context.Context, method string, request exec.Request, options Options, replay *rehearsal,
 ) (*Result, error) {
 	steps := newSteps(s.toolkit, options, request, replay)
+	for _, c := range steps {
+		if wrapper := s.wrappers[c.tool]; wrapper != nil {
+			c.wrapper, c.framework = wrapper, catalog.Of(wrapper)
+		}
+	}
 	// The lead chooses the worker, which has to have any framework that is needed.
 	lead := steps[max(slices.IndexFunc(steps, func(c *call) bool { return c.framework != nil && c.framework.Hosted }), 0)]
 	if method == worker.Call && options.Arguments == nil && len(steps) == 1 {

@@ -49,6 +49,8 @@ func (r *run) checkLoading(ctx context.Context, tools []*testedTool) error {
 			return err
 		}
 		switch {
+		case result.OK && r.Export != nil: // The wrapper's schema is in its framework's dialect.
+			r.report.Loaded++
 		case result.OK:
 			r.report.Loaded++
 			s.params = resolved.Params
@@ -93,6 +95,9 @@ func (r *run) checkParsing() {
 }
 
 func (r *run) checkRegistration(ctx context.Context, tools []*testedTool) error {
+	if r.Export != nil {
+		return r.registerExport(ctx, tools)
+	}
 	for _, f := range catalog.All {
 		own := slices.DeleteFunc(slices.Clone(tools), func(s *testedTool) bool { return s.Framework != f.Name })
 		if f.Scanned == nil || len(own) == 0 {

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"toolkit/discover"
+	"toolkit/internal/app/export"
 	"toolkit/internal/base/fault"
 	"toolkit/internal/base/scratch"
 	"toolkit/internal/exec"
@@ -28,6 +29,8 @@ type Options struct {
 	NoFaults, DrillAll, Update bool
 	// InCopy runs the cases in the scratch copy too, unless the toolkit is too large for one.
 	InCopy bool
+	// Export, if set, has the wrappers through which the tools are called.
+	Export *export.Trial
 	// Show gives a file of the toolkit as messages name it.
 	Show func(file string) string
 	// Progress hears of each step before it starts, Found of each result, and Note of what was recorded.
@@ -98,6 +101,10 @@ func Run(ctx context.Context, tree *discover.Tree, cases []spec.Case, options Op
 		return nil, err
 	}
 	tools, chosen := r.choose(cases)
+	if r.Export != nil {
+		r.useExport()
+		tools, chosen = r.withoutUnexported(tools, chosen)
+	}
 	if len(tools)+len(chosen) == 0 && len(tree.Tools) > 0 {
 		return nil, r.nothingTested(len(cases), nil)
 	}
@@ -110,6 +117,9 @@ func Run(ctx context.Context, tree *discover.Tree, cases []spec.Case, options Op
 		defer func() { _ = r.copy.Remove() }()
 	}
 	defer session.Close()
+	if err := r.addExport(); err != nil {
+		return nil, err
+	}
 	if r.Live {
 		if err := r.prepareLive(ctx, chosen); err != nil {
 			return nil, err
@@ -159,7 +169,9 @@ func (r *run) takeCopy(tools []*testedTool, chosen []chosenCase) (err error) {
 	if !slices.ContainsFunc(tools, r.drills) && !r.Live && !r.InCopy && !hasFiles {
 		return nil
 	}
-	if r.copy, err = scratch.Take(r.Root); errors.Is(err, scratch.ErrTooLarge) && r.NoFaults {
+	if r.copy, err = scratch.Take(r.Root); errors.Is(err, scratch.ErrTooLarge) && r.Export != nil {
+		return fault.New(fault.Environment, "--as runs in a copy of the toolkit, and %v\nMove its data out of it.", err)
+	} else if errors.Is(err, scratch.ErrTooLarge) && r.NoFaults {
 		return nil // A recording then goes without its replay.
 	} else if errors.Is(err, scratch.ErrTooLarge) {
 		return fault.New(fault.Environment,
@@ -243,6 +255,8 @@ func ToolsOf(c *spec.Case) (references []*string) {
 func (r *run) nothingTested(cases int, tools []*testedTool) error {
 	var cause string
 	switch {
+	case r.Export != nil && len(r.report.Skipped) > 0 && r.report.Skipped[0].IsCase:
+		cause = r.report.Skipped[0].Name + ": " + r.report.Skipped[0].Message
 	case len(r.report.Skipped)+len(r.report.Warnings) > 0 && r.DrillAll:
 		first := slices.Concat(r.report.Warnings, r.report.Skipped)[0]
 		cause = fmt.Sprintf("no tool could be drilled\n%s: %s", first.Tool, first.Message)

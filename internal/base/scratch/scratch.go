@@ -50,6 +50,8 @@ type Copy struct {
 	source, folder, name string
 	// items has each folder before what is in it.
 	items []item
+	// added are those that the toolkit itself lacks.
+	added []item
 	known map[string]item
 }
 
@@ -90,6 +92,29 @@ func Take(root string) (*Copy, error) {
 		}
 	}
 	return c, nil
+}
+
+// Add gives the copy a file that the toolkit lacks, or another text for one that it has.
+func (c *Copy) Add(path string, text []byte) error {
+	path = filepath.FromSlash(path)
+	if folder := filepath.Dir(path); folder != "." && !c.known[folder].mode.IsDir() {
+		if err := os.Mkdir(c.original(folder), 0o755); err != nil {
+			return err
+		}
+		c.put(item{path: folder, mode: fs.ModeDir})
+	}
+	if err := errors.Join(os.RemoveAll(c.original(path)), os.WriteFile(c.original(path), text, 0o644)); err != nil {
+		return err
+	}
+	c.put(item{path: path, mode: 0o644, size: int64(len(text)), modified: time.Now().Truncate(time.Minute)})
+	return nil
+}
+
+func (c *Copy) put(it item) {
+	if _, isKnown := c.known[it.path]; !isKnown {
+		c.added = append(c.added, it)
+	}
+	c.known[it.path] = it
 }
 
 // ChangedSince lists the files of the toolkit itself that are no longer as they were taken.
@@ -227,8 +252,8 @@ func (c *Copy) Restore(root string) error {
 		}
 		return fs.SkipDir
 	})
-	for _, it := range c.items {
-		if _, isKnown := c.known[it.path]; isKnown && !intact[it.path] && err == nil {
+	for _, listed := range slices.Concat(c.items, c.added) {
+		if it, isKnown := c.known[listed.path]; isKnown && !intact[it.path] && err == nil {
 			err = it.write(c.original(it.path), filepath.Join(root, it.path))
 		}
 	}

@@ -13,6 +13,9 @@ type overlay struct {
 	edited fstest.MapFS
 }
 
+// Overlay gives a toolkit with some files added or replaced.
+func Overlay(disk fs.FS, edited fstest.MapFS) fs.FS { return overlay{disk, edited} }
+
 func (o overlay) Open(name string) (fs.File, error) {
 	if o.edited[name] != nil {
 		return o.edited.Open(name)

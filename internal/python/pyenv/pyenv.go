@@ -29,6 +29,14 @@ type Interpreter struct {
 	Origin string
 	// Ours is false for an environment that the user made, into which we never install.
 	Ours bool
+	// isNamed is set for one from a flag or our own variable, as opposed to one that was found.
+	isNamed bool
+}
+
+// hasAll reports whether an interpreter's environment has all of some packages, in any version.
+func (i Interpreter) hasAll(packages []string) bool {
+	installed := installedIn(filepath.Dir(filepath.Dir(i.Path)))
+	return !slices.ContainsFunc(packages, func(line string) bool { return installed[nameOf(line)] == nil })
 }
 
 // Framework is what a tool's framework asks of an environment that we build.
@@ -44,12 +52,18 @@ type Request struct {
 	// Python is the value of --python.
 	Python    string
 	Framework Framework
+	// IsGuest is set if the project does not use the framework. An environment of the user's that lacks it is then passed
+	// over, unless they named it.
+	IsGuest bool
 }
 
 // Choose returns the interpreters to try in order: one, unless any from PATH will do.
 func Choose(ctx context.Context, request Request, progress io.Writer) (iter.Seq[Interpreter], error) {
 	p, planErr := makePlan(request)
 	own, err := userInterpreter(p.project, request.Python)
+	if request.IsGuest && !own.isNamed && !own.hasAll(request.Framework.Packages) {
+		own.Path = ""
+	}
 	if own.Path != "" || err != nil {
 		return slices.Values([]Interpreter{own}), err
 	}
@@ -93,6 +107,7 @@ func (r *record) interpreter() Interpreter {
 func userInterpreter(p *project, flag string) (Interpreter, error) {
 	type choice struct{ name, origin string }
 	choices := []choice{{flag, "from --python"}, {os.Getenv("TOOLKIT_PYTHON"), "from TOOLKIT_PYTHON"}}
+	named := len(choices)
 	// As with "uv run", a script that lists its own packages does not use the environment around it.
 	if p.script == "" {
 		for _, folder := range []string{p.ownEnvironment(), p.file(".venv"), filepath.Join(p.root, ".venv")} {
@@ -107,7 +122,7 @@ func userInterpreter(p *project, flag string) (Interpreter, error) {
 			choice{chosenConda(), "the active conda environment"},
 			choice{p.pyenvEnvironment(), "named in .python-version"})
 	}
-	for _, choice := range choices {
+	for i, choice := range choices {
 		if choice.name == "" {
 			continue
 		}
@@ -116,7 +131,7 @@ func userInterpreter(p *project, flag string) (Interpreter, error) {
 			return Interpreter{}, fault.New(fault.Environment,
 				"there is no Python at %s (%s)\nName a working one with --python PATH.", choice.name, choice.origin)
 		}
-		return Interpreter{Path: path, Origin: choice.origin}, nil
+		return Interpreter{Path: path, Origin: choice.origin, isNamed: i < named}, nil
 	}
 	return Interpreter{}, nil
 }

@@ -145,7 +145,8 @@ class _Worker:
             _module("tracing").install(call)
         tool = self._build(call, adapter, keep=not adapter.builds_for_each_call)
         self._channel.tell({"type": "built"}, can_wait=self._setup["tracks_owners"])
-        outcome = adapter.invoke(tool, call)
+        is_export = "bridge" in call.recipe
+        outcome: Message = _module("exported").invoke(adapter, tool, call) if is_export else adapter.invoke(tool, call)
         text = outcome.get("text", "")
         size = len(text) if text.isascii() else len(text.encode(errors="replace"))
         if size > self._setup["max_output"]:

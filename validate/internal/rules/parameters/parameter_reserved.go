@@ -68,9 +68,14 @@ var reservedNames = map[*framework.Framework][]reservedName{
 		{name: "run_manager", clash: dropped, holdsFor: isStructuredTool},
 		{name: "callbacks", clash: replaced, holdsFor: isStructuredTool},
 		{name: "self", clash: refused, holdsFor: isStructuredTool},
-		{name: "run_manager", clash: replaced, holdsFor: isClass},
+		{name: "run_manager", clash: replaced, holdsFor: func(t *lint.Tool) bool {
+			return isClass(t) && !passesOn(t, "run_manager")
+		}},
 		{name: "callbacks", clash: dropped, holdsFor: func(t *lint.Tool) bool { return isClass(t) && !hasSeparateSchema(t) }},
-		{name: "runtime", clash: replaced, cost: "In an agent, the function gets LangGraph's ToolRuntime or the call fails."},
+		{
+			name: "runtime", clash: replaced, cost: "In an agent, the function gets LangGraph's ToolRuntime or the call fails.",
+			holdsFor: func(t *lint.Tool) bool { return !isClass(t) || !passesOn(t, "runtime") },
+		},
 		{
 			name: "func", clash: refused, cost: "Every async call fails with a TypeError.",
 			holdsFor: func(t *lint.Tool) bool { return isClass(t) && t.Object.Method("_arun") == nil },
@@ -88,6 +93,11 @@ var reservedNames = map[*framework.Framework][]reservedName{
 }
 
 func isClass(t *lint.Tool) bool { return t.Object != nil }
+
+// passesOn reports whether a name is only in a schema that is written as a dict, where LangChain does not look for it.
+func passesOn(t *lint.Tool, name string) bool {
+	return t.WrittenAt != nil && astutil.Param(t.Entry, name) == nil
+}
 
 // isStructuredTool is false for a class, and for a Tool, which passes its one argument by position.
 func isStructuredTool(t *lint.Tool) bool {

@@ -1,0 +1,74 @@
+package export
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"toolkit/internal/base/words"
+	"toolkit/internal/python/syntax"
+)
+
+// ownNames are those that the templates and their hints use, which no wrapper may hide.
+const ownNames = `
+Annotated Any Arguments BaseModel BaseTool BaseToolkit EXPECTED_ERRORS Exception FOLDERS FastMCP Field
+Function FunctionTool JsonText Literal MODULES Mapping Path PythonAgentTool RunContextWrapper SERVER TOOLS Tool ToolAnnotations
+ToolConfigKeyType ToolConfiguration ToolContext ToolError ToolException ToolFailed ToolFailure ToolResult ToolUse
+TypeAdapter ValueError BeforeValidator _JSON _acall _as_json_text _bridge _call _configured _settings annotations bool
+create_sdk_mcp_server datetime dict float int isinstance json len list mcp os str super sys tool tuple type types uuid
+zip l`
+
+// namespace hands out the names of one Python scope.
+type namespace map[string]bool
+
+func newNamespace(taken ...string) namespace {
+	n := namespace{}
+	for _, name := range slices.Concat(strings.Fields(ownNames), taken) {
+		n[name] = true
+	}
+	return n
+}
+
+// claim returns the name, with a number if it is taken.
+func (n namespace) claim(name string) string {
+	free := name
+	for i := 2; n[free] || syntax.IsKeyword(free); i++ {
+		free = fmt.Sprint(name, i)
+	}
+	n[free] = true
+	return free
+}
+
+// asciiWords starts with a letter, so that it can be joined into an identifier.
+func asciiWords(text, fallback string) []string {
+	parts := words.Split(strings.Map(func(r rune) rune {
+		if r > unicode.MaxASCII {
+			return ' '
+		}
+		return r
+	}, text))
+	if len(parts) == 0 || parts[0][0] <= '9' {
+		return append([]string{fallback}, parts...)
+	}
+	return parts
+}
+
+func snakeCase(text, fallback string) string { return strings.Join(asciiWords(text, fallback), "_") }
+
+func camelCase(text, fallback string) (name string) {
+	for _, word := range asciiWords(text, fallback) {
+		name += strings.ToUpper(word[:1]) + word[1:]
+	}
+	return name
+}
+
+// packageOf starts the names of a toolkit's exports. A folder's name would differ from one clone to the next.
+func packageOf(toolkit string) string { return snakeCase(cmp.Or(toolkit, "exported"), "exported") }
+
+// isModuleName reports whether an import statement can spell a dotted name.
+func isModuleName(dotted string) bool {
+	return !slices.ContainsFunc(strings.Split(dotted, "."),
+		func(part string) bool { return !syntax.IsIdentifier(part) || syntax.IsKeyword(part) })
+}

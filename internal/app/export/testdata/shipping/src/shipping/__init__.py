@@ -1,0 +1,1 @@
+"""Parcels and the depot that holds them."""

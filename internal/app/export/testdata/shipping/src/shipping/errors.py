@@ -1,0 +1,2 @@
+class ShippingError(Exception):
+    """Its message is for a model."""
