@@ -57,7 +57,7 @@ func downloadFault(name string, err error) error {
 // download gives a file and its address after redirects. Only the URL that the user gave may lead to another origin.
 func (s *source) download(ctx context.Context, address *url.URL, confined bool) ([]byte, *url.URL, error) {
 	if s.downloadTime >= maxTotalDownloadTime {
-		return nil, nil, fmt.Errorf("downloads took longer than the limit of %.0f minutes", maxTotalDownloadTime.Minutes())
+		return nil, nil, fmt.Errorf("downloads are past the limit of %.0f minutes", maxTotalDownloadTime.Minutes())
 	}
 	start := time.Now()
 	defer func() { s.downloadTime += time.Since(start) }()

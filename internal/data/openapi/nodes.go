@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"iter"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -96,10 +97,7 @@ func (r *reader) member(node *yaml.Node, key string) *yaml.Node {
 		return nil
 	}
 	if r.indexes[node] == nil {
-		r.indexes[node] = map[string]*yaml.Node{}
-		for name, value := range members(node) {
-			r.indexes[node][name] = value
-		}
+		r.indexes[node] = maps.Collect(members(node))
 	}
 	return r.indexes[node][key]
 }

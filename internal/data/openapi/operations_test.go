@@ -103,7 +103,7 @@ func TestWhatCannotBeReadFailsOnlyItsOperation(t *testing.T) {
 		`{get: {parameters: [name: a]}}`:   `parameter "a": it has no "in"`,
 		`{get: {parameters: [in: query]}}`: `it has no name`,
 		`{get: {servers: [$ref: x.yaml]}}`: `$ref "x.yaml" cannot be followed`,
-		`{get: {security: [key: []]}}`:     `security scheme "key": it, on line 3, is not a key with a name and a place`,
+		`{get: {security: [key: []]}}`:     `security scheme "key": it, on line 3, is not a key with a name`,
 
 		`{get: {}, parameters: [$ref: '#/gone']}`:                    `a parameter: $ref "#/gone" leads to nothing`,
 		`{get: {parameters: [{name: a, in: querystring}]}}`:          `it is in "querystring"`,

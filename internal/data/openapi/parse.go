@@ -13,6 +13,7 @@ import (
 	"github.com/tidwall/jsonc"
 
 	"toolkit/internal/base/bounded"
+	"toolkit/internal/base/fault"
 	"toolkit/internal/base/textfile"
 	"toolkit/internal/data/jsondata"
 )
@@ -37,7 +38,7 @@ func (r *reader) parse(address *url.URL, name string, data []byte) *file {
 	case start == "":
 		err = errors.New("it is empty")
 	case start[0] == '<' && !strings.HasPrefix(start, "<<"):
-		err = errors.New("it is HTML or XML, not JSON or YAML\n" +
+		err = fault.New(fault.Usage, "it is HTML or XML, not JSON or YAML\n"+
 			"For a page such as Swagger UI, give the document that it loads, often /openapi.json or /v3/api-docs.")
 	default:
 		f.root, err = r.parseText(text)

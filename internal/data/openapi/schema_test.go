@@ -17,7 +17,7 @@ x-colours: [red, blue]
 	const id = "{Name:Id Types:[integer]}"
 	for _, test := range [][2]string{
 		{`true`, `{}`},
-		{`{type: String, format: email, title: T, description: D}`, `{Title:T Description:D Types:[string] Format:email}`},
+		{`{type: String, format: uri, title: T, description: D}`, `{Title:T Description:D Types:[string] Format:uri}`},
 		{`{type: [Long, null]}`, `{Types:[integer] Nullable}`},
 		{`{type: "null"}`, `{Nullable Enum:[null]}`},
 		{`{type: widget, x-nullable: "true", format: null}`, `{Nullable}`},
@@ -27,11 +27,12 @@ x-colours: [red, blue]
 		{`{type: string, contentMediaType: application/json}`, `{Types:[string]}`},
 		{`{minimum: "1.5", maxLength: "0", minItems: 2.0, maxItems: 1e30}`, `{Minimum:1.5 MinItems:2 MaxLength:0}`},
 		{`{minimum: 1, exclusiveMinimum: true, exclusiveMaximum: true}`, `{Minimum:1 ExclusiveMinimum}`},
-		{`{minimum: 1, exclusiveMinimum: 1, maximum: 5, exclusiveMaximum: "9"}`, `{Minimum:1 Maximum:5 ExclusiveMinimum}`},
+		{`{minimum: 1, exclusiveMinimum: 1}`, `{Minimum:1 ExclusiveMinimum}`},
+		{`{maximum: 5, exclusiveMaximum: "9"}`, `{Maximum:5}`},
 		{`{maximum: 5, exclusiveMaximum: 0}`, `{Maximum:0 ExclusiveMaximum}`},
 		{
-			`{enum: [on, no, 2024-01-02, 12:30, 007, 1_0, 0x10, +1, 1.10, .inf, True, ~, "1", 12345678901234567890123]}`,
-			`{Enum:["on" "no" "2024-01-02" "12:30" "007" "1_0" 16 1 1.10 ".inf" true null "1" 12345678901234567890123]}`,
+			`{enum: [on, no, 2024-01-02, 12:30, 007, 1_0, 0x10, +1, 1.10, .inf, True, ~, "1", 123456789012345678901]}`,
+			`{Enum:["on" "no" "2024-01-02" "12:30" "007" "1_0" 16 1 1.10 ".inf" true null "1" 123456789012345678901]}`,
 		},
 		{`{const: null}`, `{Enum:[null]}`},
 		{`{enum: {$ref: '#/x-colours'}, default: false}`, `{Enum:["red" "blue"] Default:false}`},

@@ -57,7 +57,7 @@ func (s *source) readMain() ([]byte, error) {
 		return nil, err
 	}
 	if info.IsDir() {
-		return nil, errors.New("it is a folder\nGive the document in it, such as openapi.yaml or swagger.json.")
+		return nil, fault.New(fault.Usage, "it is a folder\nGive the document in it, such as openapi.yaml.")
 	}
 	s.address = &url.URL{Path: filepath.Base(s.name)}
 	if path, err := filepath.EvalSymlinks(s.name); err == nil && info.Mode().IsRegular() {

@@ -95,7 +95,8 @@ func (m *Multi) View() string {
 		return m.view(m.row, paint.Red.Of("Choose at least one. Tab toggles the marked row."))
 	}
 	names, tokens := m.total()
-	return m.view(m.row, paint.Bold.Sprintf("%d of %d chosen, %s", len(names), len(m.all), words.Count(tokens, "token")))
+	total := paint.Bold.Sprintf("%d of %d chosen, %s", len(names), len(m.all), words.Count(tokens, "token"))
+	return m.view(m.row, total)
 }
 
 func (m *Multi) row(choice Choice, marked bool, width int) paint.Line {

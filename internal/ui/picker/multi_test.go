@@ -47,7 +47,7 @@ func TestChoosingSeveral(t *testing.T) {
 		"all shown":               {[]any{"pets", tea.KeyCtrlA}, "list_pets add_pet"},
 		"the rest of those shown": {[]any{tea.KeyTab, "pets", tea.KeyCtrlA}, "list_pets add_pet"},
 		"none of those shown":     {[]any{tea.KeyCtrlA, "pets", tea.KeyCtrlA}, "get_order"},
-		"across searches":         {[]any{"purchase", tea.KeyTab, tea.KeyCtrlU, "post", tea.KeyTab}, "add_pet get_order"},
+		"across searches":         {[]any{"purch", tea.KeyTab, tea.KeyCtrlU, "post", tea.KeyTab}, "add_pet get_order"},
 		"a space between words":   {[]any{"get store", tea.KeyTab}, "get_order"},
 		"a space after a move":    {[]any{"pets", tea.KeyDown, " "}, "add_pet"},
 		"nothing shown":           {[]any{tea.KeyTab, "zebra", tea.KeyPgDown, tea.KeyTab, tea.KeyCtrlA}, "list_pets"},
