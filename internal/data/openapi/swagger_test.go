@@ -65,8 +65,8 @@ paths:
 definitions:
   Pet: {type: object, x-nullable: true, discriminator: kind}
 `).Operations
-	expect(t, read(t, operations[0]), `{Parameters:[{Name:n In:query Description:N Required Encoding:{Style:form Explode}
-			Schema:{Types:[number] Minimum:0.5} Examples:[2]}]
+	expect(t, read(t, operations[0]), `{Parameters:[{Name:n In:query Description:N Required
+			Encoding:{Style:form Explode} Schema:{Types:[number] Minimum:0.5} Examples:[2]}]
 		Body:{Description:D Required Contents:[{MediaType:application/json
 			Schema:{Name:Pet Types:[object] Nullable Discriminator:kind}}]}
 		Responses:[{Status:200 Contents:[{MediaType:application/json Schema:{Types:[string] Format:binary}
