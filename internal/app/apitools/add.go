@@ -3,6 +3,7 @@ package apitools
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
 	"net/url"
 	"os"
@@ -248,6 +249,10 @@ func (a *addition) note(t *tool, r *trial) {
 	a.Tools = append(a.Tools, t.name)
 	if t.description == "" {
 		a.Undescribed++
+	}
+	if scheme, isUndefined := a.undefinedSchemes[t.op]; isUndefined {
+		a.Notes = appendNew(a.Notes, fmt.Sprintf("The document names the security scheme %.60q, and does not define it. "+
+			"See that %s sends the credentials that the API needs.", scheme, a.inPackage(clientFile)))
 	}
 	example := []string{t.name}
 	for _, argument := range r.arguments {

@@ -121,8 +121,8 @@ func (h *hinter) call(t *tool) group {
 	if b := t.body; b != nil {
 		values := h.valuesIn(t, "body")
 		if b.wrapper != "" {
-			values.open, values.close = h.use("without_none")+"({", "})"
-			values = wrapped(b.wrapper, values)
+			inner := group{h.use("without_none") + "(", []group{values}, ")"}
+			values = group{"{", []group{inner.after(pyString(b.wrapper) + ": ")}, "}"}
 		}
 		add(b.kind, values)
 		if b.contentType != "" {
@@ -139,10 +139,6 @@ func (h *hinter) call(t *tool) group {
 		call.items = append(call.items, atom(argument))
 	}
 	return call
-}
-
-func wrapped(key string, fields group) group {
-	return group{"{", []group{fields.after(pyString(key) + ": ")}, "}"}
 }
 
 // accept is "" where the client's own Accept header serves.

@@ -164,14 +164,18 @@ func (api *API) planFields(t *tool, objects []*shape, isRequired bool) {
 
 func (api *API) fieldEncoding(b *body, f field) *openapi.Encoding {
 	stated, isStated := b.content.Fields[f.name]
+	hasObject := slices.ContainsFunc(api.shapes(f.schema), func(each *shape) bool { return typeOf(each) == "object" })
 	switch {
+	case b.kind == "multipart" && hasObject && !api.isFile(f.schema) && (!isStated || isJSON(stated.MediaType)):
+		// The client would take some objects for files.
+		return &openapi.Encoding{Style: "json"}
 	case b.kind == "multipart" && stated.MediaType != "" && !strings.ContainsAny(stated.MediaType, ",*"):
 		return &openapi.Encoding{MediaType: stated.MediaType}
 	case b.kind == "multipart":
 		return pick(isStated && !stated.Explode, api.unusual(stated, "form", f.schema), nil)
 	case isStated:
 		return api.unusual(stated, "form", f.schema)
-	case slices.ContainsFunc(api.shapes(f.schema), func(each *shape) bool { return typeOf(each) == "object" }):
+	case hasObject:
 		return &openapi.Encoding{Style: "json"}
 	}
 	return nil

@@ -109,6 +109,12 @@ func (r *Reader) annotate(details *Details, extras []python.Value) {
 			r.describe(details, &details.Prose, scope.Eval(call.Argument(0, "documentation")))
 		case !isMarker:
 			r.describe(details, &details.Prose, extra)
+		case r.BoundMarkers && boundMarkers[marker] != "":
+			limit, known := r.Data(scope.Eval(call.Argument(0, boundMarkers[marker])))
+			details.Incomplete = details.Incomplete || !known
+			if known {
+				details.Limits = details.Limits.With(limitKeywords[boundMarkers[marker]], limit)
+			}
 		case fromPydantic(callee, "Validator"), fromPydantic(callee, "Serializer"):
 		case fromPydantic(callee, ""), strings.HasPrefix(string(marker), "annotated_types."):
 			details.Incomplete = true
@@ -132,6 +138,13 @@ var limitKeywords = map[string]string{
 	"ge": "minimum", "gt": "exclusiveMinimum", "le": "maximum", "lt": "exclusiveMaximum", "multiple_of": "multipleOf",
 	"min_length": "minLength", "max_length": "maxLength", "min_items": "minLength", "max_items": "maxLength",
 	"pattern": "pattern", "regex": "pattern", "examples": "examples",
+}
+
+// boundMarkers gives the argument of Field that each of annotated-types' markers stands for.
+var boundMarkers = map[python.External]string{
+	"annotated_types.Ge": "ge", "annotated_types.Gt": "gt", "annotated_types.Le": "le", "annotated_types.Lt": "lt",
+	"annotated_types.MinLen": "min_length", "annotated_types.MaxLen": "max_length",
+	"annotated_types.MultipleOf": "multiple_of",
 }
 
 // silentArguments are those of Field that leave no trace in a schema.

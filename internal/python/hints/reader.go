@@ -17,6 +17,8 @@ type Reader struct {
 	Skipped []string
 	// Aliases names a function's parameters by their aliases, as a model's fields always are.
 	Aliases bool
+	// BoundMarkers reads annotated-types' Ge(1) and the like as limits. Otherwise they are unresolved.
+	BoundMarkers bool
 
 	// These count towards the limits on what one tool may take to read.
 	types, constantBytes, depth int
