@@ -84,7 +84,7 @@ func (s *Session) doWith(
 	steps := newSteps(s.toolkit, options, request, replay)
 	for _, c := range steps {
 		if wrapper := s.wrappers[c.tool]; wrapper != nil {
-			c.wrapper, c.framework = wrapper, catalog.Of(wrapper)
+			c.wrapper, c.framework, c.options.Unchecked = wrapper, catalog.Of(wrapper), options.Unchecked
 		}
 	}
 	// The lead chooses the worker, which has to have any framework that is needed.

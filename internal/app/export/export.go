@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -92,7 +93,7 @@ func usualFolder(tree *discover.Tree, t target) string {
 	if t.isScanned() {
 		return "."
 	}
-	return packageOf(tree.Name) + "_" + strings.ReplaceAll(t.Name, "-", "_")
+	return stemOf(tree) + "_" + strings.ReplaceAll(t.Name, "-", "_")
 }
 
 // realPath follows the links in as much of a path as exists.
@@ -141,7 +142,21 @@ func (e *Export) checkFolder(t target) error {
 // Warnings tell of the tools that have no wrapper, and of what would keep the others from loading.
 func (e *Export) Warnings() ([]string, error) {
 	inHost, err := e.hostWarnings()
-	return append(e.skipNotes(), inHost...), err
+	return slices.Concat(e.skipNotes(), e.leftovers(), inHost), err
+}
+
+// leftovers tells of the exports that a toolkit got under an earlier name, which nothing renews.
+func (e *Export) leftovers() (warnings []string) {
+	ending := strings.TrimPrefix(path.Join(usualFolder(e.plan.tree, e.plan.target), e.plan.mainFile()), e.plan.Stem)
+	for _, m := range e.plan.tree.Code.Exports {
+		stem, isAlike := strings.CutSuffix(m.Path, ending)
+		isOwn := m.Path == relative(e.root, filepath.Join(e.Folder, e.plan.mainFile()))
+		if isAlike && !isOwn && stem != e.plan.Stem && !strings.Contains(stem, "/") {
+			warnings = append(warnings, fmt.Sprintf("%s is another export for %s, which this does not renew; "+
+				"delete it and its helpers if it is not in use", m.Path, e.Title))
+		}
+	}
+	return warnings
 }
 
 // skipNotes has a line for each tool that has no wrapper.

@@ -47,7 +47,18 @@ func stamp(frameworkName, body string) string {
 
 func firstLine(frameworkName, body string) string {
 	return fmt.Sprintf("%s. Do not edit: change the toolkit, and export again. Checksum %.6x", markOf(frameworkName),
-		sha256.Sum256([]byte(body)))
+		sha256.Sum256([]byte(essence(body))))
+}
+
+// essence leaves out what Git and editors change unasked: line endings, blank lines and spaces at the end of a line.
+func essence(text string) string {
+	var kept strings.Builder
+	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
+		if line = strings.TrimRight(line, " \t"); line != "" {
+			kept.WriteString(line + "\n")
+		}
+	}
+	return kept.String()
 }
 
 func compare(path, frameworkName, body string) (File, error) {
@@ -64,10 +75,10 @@ func compare(path, frameworkName, body string) (File, error) {
 		return file, err
 	}
 	text, _ := textfile.Decode(path, file.onDisk) // What is not text is not ours.
-	text = strings.ReplaceAll(text, "\r\n", "\n")
+	text = essence(text)
 	first, rest, _ := strings.Cut(text, "\n")
 	switch {
-	case text == file.text:
+	case text == essence(file.text):
 		file.State = Current
 	case first == firstLine(frameworkName, rest):
 		file.State = Stale

@@ -21,6 +21,9 @@ func (p *plan) describeAsModel(w *wrapper, base string) {
 }
 
 func (p *plan) setInput(w *wrapper, base string, fields []field) {
+	if w.Schema.Get("additionalProperties") == true {
+		base += `, extra="allow"` // Otherwise what is meant for **kwargs would be dropped.
+	}
 	w.Input = p.names.claim(strings.TrimSuffix(w.Class, "Tool") + "Input")
 	w.Models = p.models.flush() + classText(w.Input, base, fields)
 }
@@ -35,6 +38,7 @@ func describeForCrewAI(p *plan, w *wrapper) {
 	p.models.isStrict = true
 	p.describeAsModel(w, "Arguments")
 	p.loseWhere(w, isOpenObject, "%s allows no dict, so the model is asked for JSON text")
+	p.loseWhere(w, isUntyped, "%s needs a type, so for a value of any type the model may send text, a number or a boolean")
 	p.loseWhere(w, hasKeyword("$ref"), "%s cuts a schema off where it contains itself")
 	p.loseWhere(w, hasKeyword("default"), "%s sends no default, so the model is allowed null in its place")
 }
@@ -238,7 +242,13 @@ func describeForSuperAGI(p *plan, w *wrapper) {
 		if f.isOptional || schematext.Nullable(declared) {
 			f.hint = orNone(f.hint)
 		}
-		for _, member := range schema.Without("type", "default") {
+		// pydantic 1 matches only from the start.
+		if pattern := schema.Text("pattern"); kind == "string" && strings.HasPrefix(pattern, "^") {
+			f.details = f.details.with("regex", pattern)
+		} else if pattern != "" {
+			p.lose(w.Name+"."+property.Key, "SuperAGI is not sent a pattern unless that starts with ^")
+		}
+		for _, member := range schema.Without("type", "default", "pattern") {
 			f.details = f.details.with(member.Key, member.Value)
 		}
 		hasValue := func(member spec.Object) bool { return propertiesOf(member).Get("value") != nil }

@@ -59,7 +59,8 @@ func standAlone(t *testing.T, e *Export) {
 		write(t, file.Path, unstamped(file.text))
 	}
 	manifest := filepath.Join(e.root, "toolkit.yaml")
-	write(t, manifest, regexp.MustCompile(`(?m)^(tools|effects|framework):.*\n(  .*\n)*`).ReplaceAllString(read(t, manifest), ""))
+	ofFunctions := regexp.MustCompile(`(?m)^(tools|effects|framework):.*\n(  .*\n)*`)
+	write(t, manifest, ofFunctions.ReplaceAllString(read(t, manifest), ""))
 	list, _ := os.ReadFile(filepath.Join(e.root, "requirements.txt"))
 	write(t, filepath.Join(e.root, "requirements.txt"), string(list)+e.plan.requirement+"\n")
 }

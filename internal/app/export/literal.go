@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -54,7 +55,7 @@ func subscript(name string, arguments ...any) group {
 }
 
 func (g group) with(keyword string, value any) group {
-	g.items = append(g.items[:len(g.items):len(g.items)], item{keyword + "=", value})
+	g.items = append(slices.Clip(g.items), item{keyword + "=", value})
 	return g
 }
 
@@ -135,9 +136,9 @@ func layOut(depth int, before string, value any, after string) string {
 		}
 		return indent + before + "(\n" + inside + "\n" + indent + ")" + after
 	case isText && before == "":
-		return pieces(indent, text) + after
+		return pieces(indent, text, after)
 	case isText:
-		return indent + before + "(\n" + pieces(indent+oneIndent, text) + "\n" + indent + ")" + after
+		return indent + before + "(\n" + pieces(indent+oneIndent, text, "") + "\n" + indent + ")" + after
 	}
 	// A comma after a subscript's only item would make it a tuple.
 	comma := ","
@@ -152,9 +153,9 @@ func layOut(depth int, before string, value any, after string) string {
 }
 
 // pieces writes a text as adjacent literals, which end with a word or with one of its lines.
-func pieces(indent, text string) string {
-	if fits(indent + quote(text) + ",") {
-		return indent + quote(text)
+func pieces(indent, text, after string) string {
+	if fits(indent + quote(text) + after) {
+		return indent + quote(text) + after
 	}
 	var lines []string
 	for text = strings.ToValidUTF8(text, "\uFFFD"); text != ""; {
@@ -174,5 +175,5 @@ func pieces(indent, text string) string {
 		}
 		lines, text = append(lines, indent+quote(text[:end])), text[end:]
 	}
-	return strings.Join(lines, "\n")
+	return strings.Join(lines, "\n") + after
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"toolkit/internal/framework/catalog"
 	"toolkit/internal/python/hints"
 	"toolkit/spec"
 )
@@ -44,14 +45,17 @@ func (p *plan) noteGeneralLosses(w *wrapper) {
 	if w.Effect != "" && !p.hasEffects {
 		p.lose(w.Name+" ("+w.Effect+")", "%s has no way to mark an effect", p.Title)
 	}
+	if own := catalog.Of(w.source.Tool); own.Hosted {
+		p.lose(w.Name, "the wrapper calls only the function, so no hook, middleware or approval of %s applies", own.Title)
+	}
 	if slices.Contains(w.source.Unresolved, "input_schema") {
 		p.lose(w.Name, "a part of the schema is computed or comes from a package, so the model is not told of that part")
 	}
 	if slices.Contains(w.source.Unresolved, "description") {
 		p.lose(w.Name, "the description is computed, so the wrapper does not have it")
 	}
-	if sent := p.sentName(w.Name); p.CleanName != nil && p.CleanName(w.Name) != w.Name {
-		p.lose(w.Name+" as "+sent, "%s changes a name before it sends it", p.Title)
+	if p.CleanName != nil && p.CleanName(w.Name) != w.Name {
+		p.lose(w.Name+" as "+p.CleanName(w.Name), "%s changes a name before it sends it", p.Title)
 	}
 }
 
@@ -72,6 +76,9 @@ func (p *plan) loseWhere(w *wrapper, isLost func(spec.Object) bool, format strin
 		hints.Rewrite(param.Schema, func(_ string, schema spec.Object) (spec.Object, bool) {
 			if isLost(schema) {
 				p.lose(w.Name+"."+param.Name, format, p.Title)
+			}
+			if schema.Get("prefixItems") != nil {
+				schema = schema.Without("items") // A tuple's is empty, and says nothing.
 			}
 			return schema, true
 		})

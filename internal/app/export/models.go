@@ -17,19 +17,16 @@ type models struct {
 	plan *plan
 	// known names the class or alias of each schema that has one.
 	known map[string]string
-	// open holds the classes that are being written. IsRecursive is set once a hint has named one.
+	// open holds the classes that are being written. isRecursive is set once a hint has named one.
 	open        []string
 	isRecursive bool
-	// isStrict is for a framework whose model must send every field, and can send no dict.
-	isStrict, hasJSONText bool
+	// isStrict is for a framework whose model must send every field, and can send no dict and no untyped value.
+	// hasStandIns is set once a hint stands in for one of those.
+	isStrict, hasStandIns bool
 	// root is the schema of the tool at hand, and written holds its definitions so far.
 	root    spec.Object
 	written strings.Builder
 }
-
-// pydanticAttributes are the names that a model's field cannot have, besides those that start with model_.
-var pydanticAttributes = strings.Fields(
-	"construct copy fields from_orm parse_file parse_obj parse_raw schema schema_json self update_forward_refs validate")
 
 // fieldKeywords are Field's names for the limits of JSON Schema.
 var fieldKeywords = [][2]string{
@@ -72,11 +69,8 @@ func fieldName(key string, taken namespace, siblings spec.Object) string {
 
 // fieldNames has those that a field cannot have: pydantic's own, and the names in hints.
 func fieldNames() namespace {
-	taken := namespace{}
-	for _, name := range append(strings.Fields("bool datetime dict float int json l list str uuid"), pydanticAttributes...) {
-		taken[name] = true
-	}
-	return taken
+	return namespaceOf(`bool datetime dict float int json l list str uuid
+		construct copy fields from_orm parse_file parse_obj parse_raw schema schema_json self update_forward_refs validate`)
 }
 
 func (m *models) fields(object spec.Object) (fields []field) {
@@ -181,8 +175,11 @@ func (m *models) hint(schema spec.Object, key string) string {
 	case kind == "array":
 		return m.short(subscript("list", code(m.inner(schema.Get("items"), key+" item"))), key)
 	case m.isStrict && isOpenObject(schema):
-		m.hasJSONText = true
+		m.hasStandIns = true
 		return "JsonText"
+	case m.isStrict && isUntyped(schema):
+		m.hasStandIns = true
+		return "AnyValue"
 	case isOpenObject(schema):
 		return m.short(subscript("dict", code("str"), code(m.inner(schema.Get("additionalProperties"), key+" value"))), key)
 	case kind == "object":

@@ -3,29 +3,33 @@ package export
 import (
 	"cmp"
 	"fmt"
+	"io/fs"
 	"slices"
 	"strings"
 	"unicode"
 
+	"toolkit/discover"
+	"toolkit/internal/base/textfile"
 	"toolkit/internal/base/words"
+	"toolkit/internal/python/pydeps"
 	"toolkit/internal/python/syntax"
 )
 
 // ownNames are those that the templates and their hints use, which no wrapper may hide.
 const ownNames = `
-Annotated Any Arguments BaseModel BaseTool BaseToolkit EXPECTED_ERRORS Exception FOLDERS FastMCP Field
-Function FunctionTool JsonText Literal MODULES Mapping Path PythonAgentTool RunContextWrapper SERVER TOOLS Tool ToolAnnotations
-ToolConfigKeyType ToolConfiguration ToolContext ToolError ToolException ToolFailed ToolFailure ToolResult ToolUse
-TypeAdapter ValueError BeforeValidator _JSON _acall _as_json_text _bridge _call _configured _settings annotations bool
-create_sdk_mcp_server datetime dict float int isinstance json len list mcp os str super sys tool tuple type types uuid
-zip l`
+Annotated Any AnyValue Arguments BaseModel BaseTool BaseToolkit EXPECTED_ERRORS Exception FOLDERS FastMCP Field
+Function FunctionTool JsonText Literal MODULES Mapping Path PythonAgentTool RunContextWrapper SERVER TOOLS Tool
+ToolAnnotations ToolConfigKeyType ToolConfiguration ToolContext ToolError ToolException ToolFailed ToolFailure
+ToolResult ToolUse TypeAdapter ValueError WrapValidator _JSON _acall _bridge _call _configured _settings _unchecked
+annotations bool create_sdk_mcp_server datetime dict float int isinstance json l len list mcp os str super sys tool
+tuple type types uuid zip`
 
 // namespace hands out the names of one Python scope.
 type namespace map[string]bool
 
-func newNamespace(taken ...string) namespace {
+func namespaceOf(taken string) namespace {
 	n := namespace{}
-	for _, name := range slices.Concat(strings.Fields(ownNames), taken) {
+	for name := range strings.FieldsSeq(taken) {
 		n[name] = true
 	}
 	return n
@@ -64,8 +68,24 @@ func camelCase(text, fallback string) (name string) {
 	return name
 }
 
-// packageOf starts the names of a toolkit's exports. A folder's name would differ from one clone to the next.
+// packageOf is a toolkit's name as an identifier. With no manifest it has none, and its folder's name would
+// differ from one clone to the next.
 func packageOf(toolkit string) string { return snakeCase(cmp.Or(toolkit, "exported"), "exported") }
+
+// stemOf starts the names of a toolkit's exports. setuptools, where it is left to find a project's one package,
+// refuses to build beside another unless that starts with an underscore.
+func stemOf(tree *discover.Tree) string {
+	project, _ := textfile.Read(tree.Code.Files, pydeps.ProjectFile)
+	hasLayout := words.ContainsAny(project, "packages", "py-modules") || slices.ContainsFunc(
+		[]string{"src", "setup.py", "setup.cfg"}, func(name string) bool {
+			_, err := fs.Stat(tree.Code.Files, name)
+			return err == nil
+		})
+	if strings.Contains(project, "setuptools") && !hasLayout {
+		return "_" + packageOf(tree.Name)
+	}
+	return packageOf(tree.Name)
+}
 
 // isModuleName reports whether an import statement can spell a dotted name.
 func isModuleName(dotted string) bool {

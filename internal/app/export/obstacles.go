@@ -53,11 +53,9 @@ func obstacleToCall(tool framework.Tool) string {
 	switch {
 	case tool.Entry == nil || tool.Dispatched || tool.Object != nil || tool.Input == nil || !tool.Input.OfFunction,
 		slices.ContainsFunc(tool.Input.Fields, isRenamed):
-		return "it takes its arguments in a form of " + own.Title + "'s" + advice
+		return "it is written for " + own.Title + " in a form that has no plain function" + advice
 	case len(tool.Injected) > 0:
 		return own.Title + " fills in its " + strings.Join(tool.Injected, " and ") + advice
-	case own.Name == "openai-agents" && tool.Decorator != nil:
-		return own.Title + "'s decorator keeps its function out of reach" + advice
 	case tool.Owner == nil && !tool.Entry.TopLevel(), tool.Owner != nil && tool.Owner.Scope.Owner() != nil:
 		return "it is defined inside a function or a class, from which it cannot be imported" + advice
 	case tool.Owner != nil && tool.Recipe.Get("instantiation") != nil, hasObjects(tool):

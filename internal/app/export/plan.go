@@ -17,10 +17,10 @@ import (
 type plan struct {
 	target
 	tree *discover.Tree
-	// Package starts the names of files.
-	Package string
-	Tools   []*wrapper
-	Modules []*module
+	// Package is the toolkit's name as an identifier, and Stem starts the names of files.
+	Package, Stem string
+	Tools         []*wrapper
+	Modules       []*module
 	// toRoot leads from the folder of the wrappers to the toolkit's.
 	toRoot  string
 	skipped []Skip
@@ -63,7 +63,10 @@ type Skip struct {
 }
 
 func newPlan(tree *discover.Tree, t target, toRoot string, tools []framework.Tool) *plan {
-	p := &plan{target: t, tree: tree, Package: packageOf(tree.Name), toRoot: toRoot, names: newNamespace()}
+	p := &plan{
+		target: t, tree: tree, Package: packageOf(tree.Name), Stem: stemOf(tree), toRoot: toRoot,
+		names: namespaceOf(ownNames),
+	}
 	p.models = models{plan: p, known: map[string]string{}}
 	for _, tool := range tools {
 		if reason := p.obstacle(tool); reason != "" {

@@ -23,7 +23,7 @@ type page struct {
 func (p *plan) mainFile() string {
 	switch {
 	case p.isScanned():
-		return p.Package + "_superagi_toolkit.py"
+		return p.Stem + "_superagi_toolkit.py"
 	case p.ListsTools:
 		return "server.py"
 	}
@@ -34,7 +34,7 @@ func (p *plan) mainFile() string {
 func (p *plan) render() (map[string]string, error) {
 	helpers, folder := []string{"common/export/_bridge.py"}, "."
 	if p.isScanned() {
-		helpers, folder = append(helpers, "superagi/export/_settings.py"), p.Package+"_superagi"
+		helpers, folder = append(helpers, "superagi/export/_settings.py"), p.Stem+"_superagi"
 	}
 	files := map[string]string{path.Join(folder, "__init__.py"): `"""The toolkit, for ` + p.Title + `."""` + "\n"}
 	for _, helper := range helpers {
@@ -103,10 +103,10 @@ func (p page) StandardImports() string {
 }
 
 func (p page) PydanticImport() string {
-	return strings.Join(p.importFrom("pydantic", "BaseModel BeforeValidator Field TypeAdapter"), "")
+	return strings.Join(p.importFrom("pydantic", "BaseModel Field TypeAdapter WrapValidator"), "")
 }
 
-func (p *plan) HasJSONText() bool { return p.models.hasJSONText }
+func (p *plan) HasStandIns() bool { return p.models.hasStandIns }
 
 // Instances makes one of each tool's class.
 func (p *plan) Instances() (tools []any) {

@@ -77,7 +77,8 @@ func (e *Export) hostWarnings() (warnings []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	report, err := validate.Lint(tree, validate.Options{Select: []string{"superagi", "dependency-conflict"}, Unsilenced: true})
+	options := validate.Options{Select: []string{"superagi", "dependency-conflict"}, Unsilenced: true}
+	report, err := validate.Lint(tree, options)
 	if err != nil {
 		return nil, err
 	}

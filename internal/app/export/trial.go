@@ -91,7 +91,8 @@ func (t *Trial) readWrappers(main string, parts map[string]*plan) error {
 			return err
 		}
 		for _, w := range parts[file].Tools {
-			i := slices.IndexFunc(read.Tools, func(tool *spec.Tool) bool { return tool.Name == w.Name || tool.ModelName == w.Name })
+			i := slices.IndexFunc(read.Tools,
+				func(tool *spec.Tool) bool { return tool.Name == w.Name || tool.ModelName == w.Name })
 			if i < 0 {
 				return fmt.Errorf("the wrapper of %s cannot be read", w.Name)
 			}

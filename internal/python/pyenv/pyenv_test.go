@@ -232,3 +232,27 @@ func TestProjectKeepsOnlyASemanticVersion(t *testing.T) {
 		}
 	}
 }
+
+func TestAGuestFrameworkPassesOverAnEnvironmentThatLacksIt(t *testing.T) {
+	root := folderWith(t, files{"requirements.txt": ""})
+	venv := filepath.Join(root, ".venv")
+	makeVenv(t, venv)
+	t.Setenv("UV_NO_INDEX", "1")
+	t.Setenv("UV_OFFLINE", "1")
+	request := Request{Root: root, IsGuest: true}
+	request.Framework.Packages = []string{"Some-Framework>=1"}
+	if chosen, _, err := choose(t, request); err == nil {
+		t.Errorf("chose %+v, and did not try to install the framework", chosen)
+	}
+	named := request
+	named.Python = venv
+	if chosen, _, err := choose(t, named); err != nil || chosen.Origin != "from --python" {
+		t.Errorf("with --python, chose %+v, %v", chosen, err)
+	}
+	if err := os.Mkdir(filepath.Join(sitePackages(venv), "some_framework-1.0.dist-info"), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	if chosen, _, err := choose(t, request); err != nil || chosen.Origin != "the toolkit's .venv" {
+		t.Errorf("with the framework installed, chose %+v, %v", chosen, err)
+	}
+}

@@ -64,8 +64,11 @@ def function_of(tool: Any) -> Any:
     """Returns the function that another framework's decorator was put on."""
     if inspect.isroutine(tool):
         return tool
-    kept = (getattr(tool, name, None) for name in ("fn", "func", "coroutine", "__wrapped__", "forward"))
-    return next(filter(callable, kept), tool)
+    holder = getattr(tool, "forward", tool)  # smolagents
+    for name in ("fn", "func", "coroutine", "__wrapped__"):
+        if callable(function := getattr(holder, name, None)):
+            return function
+    raise TypeError(f"this version of {type(tool).__name__} keeps its function out of reach; export a plain one")
 
 
 _instances: dict[tuple[Any, str], Any] = {}
@@ -172,11 +175,11 @@ def _bind(function: Callable[..., Any], arguments: Mapping[str, Any]) -> Callabl
             default = default.default_factory() if default.default_factory else default.default
             default = p.empty if default is ... or "Undefined" in type(default).__name__ else default
         fields[p.name] = _Field(hint, names, default is p.empty)
-        if default is not p.empty:
+        if default is not p.default or p.kind is p.POSITIONAL_ONLY:
             defaults[p.name] = default
-            # Some frameworks fill a default in, and that need not fit the hint.
-            if type(given.get(p.name)) is type(default) and given.get(p.name) == default:
-                given.pop(p.name, None)
+        # Some frameworks fill a default in, and that need not fit the hint.
+        if p.name in given and type(given[p.name]) is type(default) and given[p.name] == default:
+            del given[p.name]
     try:
         is_open = any(p.kind is p.VAR_KEYWORD for p in parameters)
         keywords = defaults | _convert_fields(given, fields, is_open, exact=False)
@@ -348,7 +351,7 @@ def _fields_of(cls: Any) -> dict[str, _Field]:
 
 
 def _convert_model(value: dict[str, Any], cls: Any) -> Any:
-    """pydantic does the work. A null that it refuses is taken out, so that the field gets its default."""
+    """pydantic does the work. It gets a second try without what strict mode forces on a model: null, and JSON text."""
     try:
         return cls(**value)
     except ValueError as error:
@@ -360,7 +363,9 @@ def _convert_model(value: dict[str, Any], cls: Any) -> Any:
                 if isinstance(inner, dict) and key in inner and inner[key] is None:
                     del inner[key]
                     has_changed = True
-                with contextlib.suppress(LookupError, TypeError):
+                with contextlib.suppress(LookupError, TypeError, ValueError):
+                    if isinstance(inner[key], str) and "dict" in problem["type"]:
+                        inner[key], has_changed = _expect(inner[key], (dict,), "an object", exact=False), True
                     inner = inner[key]
         if has_changed:
             return _convert_model(value, cls)

@@ -30,10 +30,17 @@ def invoke(adapter: Adapter, tool: Any, call: Call) -> Message:
     with replacing([(bridge, "to_json", keep_result), (bridge.ToolError, "__init__", keep_error)]):
         outcome = adapter.invoke(tool, call)
     sent = str(outcome.get("model_sees", outcome.get("text", "")))
-    if errors and _has_text(sent, text := str(errors[-1])):
+    is_failure = outcome["type"] != "returned" or outcome["failed"]
+    # The OpenAI Agents SDK has no mark for a failure.
+    if errors and (is_failure or sent.startswith("Error: ")) and _has_text(sent, text := str(errors[-1])):
         cause = errors[-1].__cause__
         return call.raised(cause, text) if cause else call.rejected(text.partition(": ")[2], text)
-    if results and not errors and outcome["type"] == "returned" and not outcome["failed"]:
+    if outcome["type"] == "raised" and not errors:
+        name, text = outcome["exception"]["name"], outcome["exception"]["text"]
+        if sent and _has_text(sent, text):
+            return outcome | {"model_sees": f"{name}: {text}".removesuffix(": ")}
+        call.note(f"an export tells the model of {name} only if it is under test.expected_errors in toolkit.yaml")
+    if results and not errors and not is_failure:
         result, data = results[-1]
         if _has_text(outcome["text"], text := bridge.as_text(data)):
             stored = {} if result == data else {"repr": json_result.repr_text(result)[: call.setup["max_output"]]}

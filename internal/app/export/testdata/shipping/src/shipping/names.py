@@ -9,6 +9,7 @@ def print_label(
     _hidden: str,
     run_manager: str = "r",
     tool_context: str = "t",
+    runtime: str = "",
     args: str = "a",
 ) -> str:
     r'''Print a label that says "fragile" or """this way up""" at C:\new\table. Use it for any parcel.
@@ -26,8 +27,9 @@ def print_label(
         _hidden: The eighth word.
         run_manager: The ninth word.
         tool_context: The tenth word.
+        runtime: A word that is left out.
         args: The last word.
     '''
     return "".join(
-        [config, json, schema, agent, model_config, ctx, callbacks, _hidden, run_manager, tool_context, args]
+        [config, json, schema, agent, model_config, ctx, callbacks, _hidden, run_manager, tool_context, runtime, args]
     )
