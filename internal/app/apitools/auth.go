@@ -75,11 +75,8 @@ func (c *client) addSchemes(doc *openapi.Document) {
 		declared := &openapi.Scheme{Name: "bearer", Description: "The document asks for none, so it may not be needed."}
 		c.schemes = append(c.schemes, &clientScheme{declared: declared, kind: "token"})
 	}
-	isStated := slices.ContainsFunc(doc.Operations, func(op *openapi.Operation) bool { return len(op.Security) > 0 })
+	c.statesAuth = slices.ContainsFunc(doc.Operations, func(op *openapi.Operation) bool { return len(op.Security) > 0 })
 	for _, scheme := range c.schemes {
-		if !isStated {
-			c.assumedAuth = append(c.assumedAuth, authChoice{{scheme: scheme}})
-		}
 		name := strings.ToLower(cmp.Or(keyWords(scheme.declared.Name), "scheme"))
 		scheme.Name = name
 		for n := 2; c.taken[scheme.Name]; n++ {
@@ -183,8 +180,8 @@ func (c *client) settleUsualAuth(operations []*openapi.Operation) {
 
 // authOf lists the choices that client.py can do. Going without credentials comes last, so that any are sent.
 func (c *client) authOf(op *openapi.Operation) ([]authChoice, error) {
-	auth := slices.Clone(c.assumedAuth)
-	isOptional := len(auth) > 0
+	var auth []authChoice
+	var isOptional bool
 	var unusable *openapi.Scheme
 	for _, requirements := range op.Security {
 		var choice authChoice
@@ -206,6 +203,12 @@ func (c *client) authOf(op *openapi.Operation) ([]authChoice, error) {
 		}
 	}
 	switch {
+	case !c.statesAuth, len(auth) == 0 && unusable != nil && unusable.Kind == "undefined":
+		// The document does not say what is needed, so whatever the user has set is sent.
+		for _, scheme := range c.schemes {
+			auth = append(auth, authChoice{{scheme: scheme}})
+		}
+		auth = append(auth, nil)
 	case isOptional && len(auth) > 0:
 		auth = append(auth, nil)
 	case !isOptional && len(auth) == 0 && unusable != nil:

@@ -27,9 +27,9 @@ type client struct {
 	schemes []*clientScheme
 	// usualAuth is what most operations need.
 	usualAuth []authChoice
-	// assumedAuth is for a document in which no operation says what it needs.
-	assumedAuth []authChoice
-	keys        []spec.ConfigKey
+	// statesAuth is set if any operation says what it needs.
+	statesAuth bool
+	keys       []spec.ConfigKey
 	// taken holds the names of keys and schemes.
 	taken map[string]bool
 }

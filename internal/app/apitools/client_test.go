@@ -147,9 +147,11 @@ func TestCredentialsAreOptionalWhereADocumentAsksForNone(t *testing.T) {
 		`[{"bearer": []}, {}]`: nil,
 		`[{"header": []}, {}]`: everyScheme().Schemes[:1],
 	} {
-		c := newClient("PETS", "Pets", &openapi.Document{Schemes: schemes, Operations: []*openapi.Operation{{}}})
-		if source, err := c.source(); err != nil || !strings.Contains(string(source), "DEFAULT_AUTH: Auth = "+want) {
-			t.Errorf("the default is not %s (%v)", want, err)
+		for _, op := range []*openapi.Operation{{}, securedBy(&openapi.Scheme{Name: "key", Kind: "undefined"})} {
+			c := newClient("PETS", "Pets", &openapi.Document{Schemes: schemes, Operations: []*openapi.Operation{op}})
+			if source, err := c.source(); err != nil || !strings.Contains(string(source), "DEFAULT_AUTH: Auth = "+want) {
+				t.Errorf("the default is not %s (%v)", want, err)
+			}
 		}
 	}
 }
