@@ -9,12 +9,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"toolkit/internal/app/apitools"
+	"toolkit/internal/app/export"
 	"toolkit/internal/app/workspace"
 	"toolkit/internal/base/console"
 	"toolkit/internal/base/fault"
+	"toolkit/internal/base/heap"
 	"toolkit/internal/base/shell"
 	"toolkit/internal/base/words"
 	"toolkit/internal/data/openapi"
+	"toolkit/internal/framework/catalog"
 	"toolkit/internal/ui/picker"
 	"toolkit/scaffold"
 )
@@ -56,6 +59,7 @@ func (a *app) openAPI(document string) (*apitools.API, error) {
 	if document == "" {
 		return nil, fault.New(fault.Usage, "--openapi needs a file or a URL, as in --openapi petstore.yaml")
 	}
+	heap.CollectOften()
 	a.err.Status("Reading the document")
 	defer a.err.Status("")
 	return apitools.Open(context.Background(), document)
@@ -111,9 +115,12 @@ func (a *app) newFromAPI(args []string, options scaffold.Options, flags apiFlags
 		return fault.New(fault.Usage, "the toolkit needs a name\nGive one, as in: toolkit new my-api --openapi FILE")
 	}
 	options.Folder = args[0]
-	if !slices.Contains(scaffold.Frameworks(), options.Framework) {
-		return fault.New(fault.Usage, "there is no export for the framework %q\nThis version has: %s.",
-			options.Framework, strings.Join(scaffold.Frameworks(), ", "))
+	// The tools are plain functions whatever the framework, which gets an export of them.
+	exportTo := options.Framework
+	options.Framework = catalog.Default.Name
+	isExported := exportTo != options.Framework
+	if err := export.CheckFramework(exportTo); isExported && err != nil {
+		return err
 	}
 	if err := scaffold.CheckFolder(options.Folder); err != nil {
 		return err
@@ -125,11 +132,11 @@ func (a *app) newFromAPI(args []string, options scaffold.Options, flags apiFlags
 	// Signals are held off, so that Ctrl-C cannot leave half a folder.
 	_, stop := interruptible()
 	defer stop()
-	framework := options.Framework
-	options.Framework = ""
 	var notes []string
 	created, added, err := api.New(options, chosen, func(root string) (files []string, err error) {
-		_ = framework
+		if isExported {
+			files, notes, err = export.Write(root, exportTo)
+		}
 		return files, err
 	})
 	if err != nil {
@@ -142,6 +149,9 @@ func (a *app) newFromAPI(args []string, options scaffold.Options, flags apiFlags
 	a.noteAll(slices.Concat(notes, created.Notes))
 	a.printNextIn(options.Folder)
 	a.printFirstSteps(added)
+	if isExported {
+		a.out.Printf("  toolkit test --as %s\n", exportTo)
+	}
 	return nil
 }
 

@@ -101,8 +101,8 @@ func wrap(text, lead, indent string) (lines []string) {
 	if strings.HasPrefix(text, `"`) {
 		text = `\` + text
 	}
-	if strings.HasSuffix(text, `"`) {
-		text += "."
+	if strings.HasSuffix(text, `"`) && !strings.HasSuffix(text, `\"\"`) && text != `\"` {
+		text = text[:len(text)-1] + `\"`
 	}
 	line, separator := lead, ""
 	for word := range strings.FieldsSeq(text) {

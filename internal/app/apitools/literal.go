@@ -1,8 +1,11 @@
 package apitools
 
 import (
+	"encoding/json"
 	"strconv"
 	"strings"
+
+	"toolkit/spec"
 )
 
 // pyString writes text as a Python string, with the quotes that ruff format would choose.
@@ -25,4 +28,28 @@ func pyString(text string) string {
 	}
 	out.WriteRune(mark)
 	return out.String()
+}
+
+// pyValue writes a JSON value as Python.
+func pyValue(value any) string {
+	var items []string
+	switch v := value.(type) {
+	case string:
+		return pyString(v)
+	case bool:
+		return pick(v, "True", "False")
+	case json.Number:
+		return strings.Replace(strings.ToLower(string(v)), "e+", "e", 1)
+	case []any:
+		for _, item := range v {
+			items = append(items, pyValue(item))
+		}
+		return "[" + strings.Join(items, ", ") + "]"
+	case spec.Object:
+		for _, member := range v {
+			items = append(items, pyString(member.Key)+": "+pyValue(member.Value))
+		}
+		return "{" + strings.Join(items, ", ") + "}"
+	}
+	return "None"
 }

@@ -32,14 +32,16 @@ func (h *hinter) imports() string {
 		if len(names) == 0 {
 			return ""
 		}
-		return "from " + module + " import " + strings.Join(names, ", ") + "\n"
+		// Linters that assume Python 3.11 would move Required to typing, where 3.10 lacks it.
+		comment := pick(slices.Contains(names, "Required"), "  # noqa: UP035, RUF100", "")
+		return "from " + module + " import " + strings.Join(names, ", ") + comment + "\n"
 	}
 	sections := []string{
 		line("typing", "Annotated", "Any", "Literal"),
 		line("annotated_types", "Ge", "Gt", "Le", "Lt", "MaxLen", "MinLen") +
 			// pydantic takes no TypedDict from typing before Python 3.12.
 			line("typing_extensions", "Required", "TypedDict"),
-		line(".client", "NULL", "File", "Styled", "request", "without_none"),
+		line(".client", "File", "Styled", "or_null", "request", "without_none"),
 	}
 	return strings.Join(slices.DeleteFunc(sections, func(section string) bool { return section == "" }), "\n")
 }
@@ -169,7 +171,7 @@ func (h *hinter) valuesIn(t *tool, place string) group {
 
 func (h *hinter) value(t *tool, p *parameter) group {
 	if h.sendsNull(t, p) {
-		return atom(h.use("NULL") + " if " + p.name + " is None else " + p.name)
+		return atom(h.use("or_null") + "(" + p.name + ")")
 	}
 	if p.encoding != nil {
 		h.use("Styled")

@@ -18,7 +18,7 @@ import (
 )
 
 // usedNames are those that a module of tools needs for itself, and those that linters refuse.
-var usedNames = strings.Fields("request without_none str int float bool list dict l self cls")
+var usedNames = strings.Fields("request or_null without_none str int float bool list dict l self cls")
 
 // snakeCase keeps the ASCII words of a text. Accents are dropped.
 func snakeCase(text string) string {
@@ -102,8 +102,16 @@ func nameFromID(op *openapi.Operation) string {
 func otherNames(op *openapi.Operation) (names []string) {
 	nouns := resources(op.Path)
 	id := nameFromID(op)
+	id = id[:min(len(id), 1000)]
 	if id != "" && len(nouns) > 0 && !strings.Contains(id, snakeCase(nouns[len(nouns)-1])) {
 		names = append(names, id+"_"+snakeCase(nouns[len(nouns)-1]))
+	}
+	// An id that is too long keeps its first word, which is often the verb, and its last.
+	if parts := strings.Split(id, "_"); len(id) > provider.MaxName {
+		for len(parts) > 2 && len(strings.Join(parts, "_")) > provider.MaxName-8 {
+			parts = slices.Delete(parts, 1, 2)
+		}
+		names = append(names, strings.Join(parts, "_"))
 	}
 	method, by := strings.ToLower(op.Method), ""
 	if placeholders := placeholdersIn(op.Path); len(placeholders) > 0 && strings.HasSuffix(op.Path, "}") {

@@ -2,7 +2,11 @@ package apitools
 
 import (
 	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
 
+	"toolkit/internal/base/textfile"
 	"toolkit/internal/data/openapi"
 	"toolkit/scaffold"
 )
@@ -17,8 +21,13 @@ func (api *API) New(
 		if added, err = api.AddTo(root, operations); err != nil {
 			return nil, err
 		}
+		const lintFile = "ruff.toml"
+		settings := fmt.Sprintf("target-version = \"py310\"\nline-length = %d\n", lineWidth)
+		if err := textfile.Write(filepath.Join(root, lintFile), []byte(settings), 0o666); err != nil {
+			return nil, err
+		}
 		more, err := finish(root)
-		return append(more, added.Files...), err
+		return slices.Concat(more, added.Files, []string{lintFile}), err
 	}
 	created, err = scaffold.New(options)
 	return created, added, err

@@ -90,7 +90,7 @@ func (api *API) plan(op *openapi.Operation) (*tool, error) {
 	for _, name := range strings.Fields("str int float bool list dict") {
 		delete(names, name)
 	}
-	for _, p := range t.parameters {
+	for _, p := range t.inSignatureOrder() {
 		p.name = names.take(parameterNames(p)...)
 	}
 	t.description = describe(op)

@@ -81,8 +81,12 @@ func (api *API) planBody(t *tool, given *openapi.Body) {
 	t.parameters = append(t.parameters, whole)
 }
 
-// bodyRank puts a form with a file first, since JSON could not carry the file.
+// bodyRank puts a form with a file first, since JSON could not carry the file, and a form with no fields last.
 func (api *API) bodyRank(content *openapi.Content) int {
+	kind := api.bodyFor(content).kind
+	if (kind == "form" || kind == "multipart") && !allAre(api.shapes(content.Schema), "object") {
+		return mediaRank("application/octet-stream") + 1
+	}
 	if baseType(content.MediaType) == multipartType {
 		for _, f := range api.inputs(api.shapes(content.Schema)...) {
 			if api.isFile(f.schema) && f.required {

@@ -57,9 +57,10 @@ func (c *requestCall) sentField(key string, value syntax.Expr) sentField {
 			}
 		}
 	}
-	choice, isNullable := value.(*syntax.IfExp)
-	if isNullable = isNullable && syntax.LastName(choice.Body) == "NULL"; isNullable {
-		value = choice.Else
+	call, isCall := value.(*syntax.Call)
+	isNullable := isCall && syntax.LastName(call.Func) == "or_null"
+	if isNullable {
+		value = call.Argument(0, "value")
 	}
 	var isKnown bool
 	if f.schema, isKnown = c.sentValue(value); !isKnown {

@@ -64,9 +64,19 @@ const codeMark = "\uE000"
 // plainText gives a description on one line, without markup or anything that a person cannot see.
 func plainText(text string) string {
 	text = visible(strings.ReplaceAll(text[:min(len(text), maxTextRead)], "\r\n", "\n"))
-	if !strings.ContainsAny(text, "<>[*_`#|\\&\n") {
-		return words.OneLine(text)
+	if strings.ContainsAny(text, "<>[*_`#|\\&\n") {
+		text = withoutMarkup(text)
 	}
+	return pointer().ReplaceAllString(words.OneLine(text), "$1")
+}
+
+// pointer is a sentence that sends its reader elsewhere, where a model cannot go.
+var pointer = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`([.!?]"?) (?:For (?:more|further|additional) (?:info|details)|(?:Learn|Read) more|` +
+		`See (?:below|above|also|here)|More info)(?:\S*[^\s.]|\s)*(?:\."?|$)`)
+})
+
+func withoutMarkup(text string) string {
 	var spans []string
 	text = codeSpan().ReplaceAllStringFunc(text, func(span string) string {
 		spans = append(spans, strings.Trim(span, "`"))
@@ -88,7 +98,7 @@ func plainText(text string) string {
 	for i, span := range spans {
 		text = strings.Replace(text, codeMark+string(rune(0xF0000+i)), span, 1)
 	}
-	return words.OneLine(visible(text))
+	return visible(text)
 }
 
 func visible(text string) string {
@@ -108,7 +118,7 @@ func visible(text string) string {
 
 // sentence ends a text with a full stop, unless it has some mark there.
 func sentence(text string) string {
-	last, _ := utf8.DecodeLastRuneInString(text)
+	last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(text, `")`))
 	if text == "" || strings.ContainsRune(".!?:;,…。！？：", last) {
 		return text
 	}

@@ -68,6 +68,16 @@ func ExpectGrowth() {
 // CollectAsUsual undoes DelayCollection, for a command that goes on making garbage.
 func CollectAsUsual() { runtime.GC() }
 
+// CollectOften keeps the peak low for a command that parses one large file, at some cost in time. GOGC overrides it.
+func CollectOften() {
+	const percent = 40
+	delay.Lock()
+	defer delay.Unlock()
+	if delay.restore != nil {
+		delay.restore = func() { debug.SetGCPercent(percent) }
+	}
+}
+
 // ballast raises the heap size at which the collector runs. It is never written to, so it takes no real memory.
 var ballast []byte
 

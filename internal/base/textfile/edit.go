@@ -77,7 +77,7 @@ func Apply(edits ...Edit) error {
 		}
 		for _, earlier := range edits[:i] {
 			// Only edits that start from the same text can be of one file.
-			if bytes.Equal(earlier.Before, edit.Before) && !bytes.Equal(earlier.After, edit.After) &&
+			if edit.Before != nil && bytes.Equal(earlier.Before, edit.Before) && !bytes.Equal(earlier.After, edit.After) &&
 				isSameFile(earlier.Path, edit.Path) {
 				return fault.New(fault.Environment, "%s and %s are one file, and need different edits, so nothing was "+
 					"written\nReplace the link with a copy, and run this again.", shown(earlier.Path), shown(edit.Path))
