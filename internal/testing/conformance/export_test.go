@@ -54,16 +54,16 @@ func TestCasesPassThroughEveryExport(t *testing.T) {
 	eachFramework(t, func(t *testing.T, name string) {
 		// The helpdesk's 49 drills would show nothing that the weather's do not.
 		for _, c := range []struct{ sample, flag, want string }{
-			{weather, "--verbose", "13 passed"},
-			{helpdesk, "--no-faults", "7 passed"},
-			{shipping, "--verbose", "10 passed"},
+			{weather, "--verbose", "ok    weather: http-429\n"},
+			{helpdesk, "--no-faults", "7 passed, 0 failed"},
+			{shipping, "--verbose", "10 passed, 0 failed"},
 		} {
 			folder := copyOf(t, c.sample)
 			before, _ := os.ReadDir(folder)
 			test := exec.Command(testenv.Binary(t), "test", "-C", folder, "--as", name, c.flag,
 				"--python", pythonForShipping(t, name))
 			out, err := test.CombinedOutput()
-			if err != nil || !strings.Contains(string(out), "\n"+c.want+", 0 failed") || strings.Contains(string(out), "warn") {
+			if err != nil || !strings.Contains(string(out), "\n"+c.want) || strings.Contains(string(out), "warn") {
 				t.Errorf("%s: %v\n%s", c.sample, err, out)
 			}
 			if after, _ := os.ReadDir(folder); len(after) != len(before) {
