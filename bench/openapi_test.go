@@ -171,7 +171,7 @@ func (k *apiToolkit) lint() {
 	for _, finding := range report.Findings {
 		switch {
 		case finding.Severity != "error":
-		case finding.Rule == "description-missing" || finding.Rule == "description-placeholder":
+		case finding.Rule == "description-missing":
 			k.counts["undescribed"]++
 		default:
 			k.counts["lint-errors"]++

@@ -25,8 +25,8 @@ type Call struct {
 	// Arguments is "case" for those of the tool's case, or "filled" for every parameter, with values made from the
 	// tool's schema. Those are judged without the document's bounds, patterns and formats.
 	Arguments string
-	// Verdict is "valid", "invalid", or "unjudged" if the validator cannot read a part of the request. The values of
-	// that part then fit the document's schema as they were before the client encoded them.
+	// Verdict is "valid", "invalid", or "unjudged" if the validator cannot read the document or a part of the request.
+	// Where that is a parameter or a form, its values must still fit the schema as they were before encoding.
 	Verdict string
 	Reason  string
 	// Sent names the parameters and the body's fields, as in "query limit" and "body name". "body *" is any body.

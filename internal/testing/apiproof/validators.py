@@ -169,6 +169,8 @@ class Validator:
                     parameters.query[name] = wire.query[name].replace(" ", "%20")
                 self.core._get_parameter(parameters, parameter)
         except Exception as error:
+            if place == "path" and "read-only" in explain(error):
+                return [f"path {name}: openapi-core applies readOnly, which is for properties, to a parameter"]
             is_json = schema is None or (place == "body" and "json" in wire.media_type)
             is_undefined = style.endswith("Delimited") and (is_exploded or not isinstance(value, list))
             is_undefined |= style == "deepObject" and not isinstance(value, dict)
