@@ -270,7 +270,3 @@ func (c *client) mocks() []yamledit.Expanded {
 	}
 	return mocks
 }
-
-// tokenRequests lists the requests that come before an operation's own in mock mode. There are none, since each
-// OAuth scheme has a token there.
-func (c *client) tokenRequests(*openapi.Operation) []spec.Object { return nil }

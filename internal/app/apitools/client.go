@@ -177,29 +177,28 @@ func keyWords(text string) string {
 // config lists the keys that client.py reads, starting with the base URL.
 func (c *client) config() []spec.ConfigKey { return c.keys }
 
-// call gives the keyword arguments of request() that say where an operation goes and how it authenticates, the names
-// that they import from client.py, and the operation's base URL in mock mode. An argument that is too long for a
-// line has several, indented for a call in a function's body.
-func (c *client) call(op *openapi.Operation) (arguments, imports []string, mockBase string, err error) {
+// call gives the keyword arguments of request() that say where an operation goes and how it authenticates, and its
+// base URL in mock mode. An argument that is too long for a line has several, indented for a function's body.
+func (c *client) call(op *openapi.Operation) (arguments []string, mockBase string, err error) {
 	auth, err := c.authOf(op)
 	if err != nil {
-		return nil, nil, "", err
+		return nil, "", err
 	}
 	if authSource(auth, 0, 0) != authSource(c.usualAuth, 0, 0) {
 		arguments = append(arguments, "auth="+authSource(auth, 8, len("auth=,")))
 	}
 	if op.Server == "" {
-		return arguments, nil, c.mockURL(), nil
+		return arguments, c.mockURL(), nil
 	}
 	address, ok := parseServer(op.Server)
 	if !ok || address.RawQuery != "" {
-		return nil, nil, "", fmt.Errorf("its server %q is not an HTTP base URL", op.Server)
+		return nil, "", fmt.Errorf("its server %q is not an HTTP base URL", op.Server)
 	}
 	server, mockBase := c.locate(address)
 	if server != "" {
 		arguments = append(arguments, "server="+pyString(server))
 	}
-	return arguments, nil, strings.TrimRight(mockBase, "/"), nil
+	return arguments, strings.TrimRight(mockBase, "/"), nil
 }
 
 // source writes client.py.

@@ -184,7 +184,7 @@ func TestArgumentsOfACall(t *testing.T) {
 	}
 	c := newClient("PETS", "Pets", doc)
 	for op, want := range tests {
-		arguments, _, mockBase, err := c.call(op)
+		arguments, mockBase, err := c.call(op)
 		got := fmt.Sprint(arguments, " ", mockBase)
 		if err != nil {
 			got = err.Error()

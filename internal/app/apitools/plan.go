@@ -73,7 +73,7 @@ func (api *API) plan(op *openapi.Operation) (*tool, error) {
 		return nil, err
 	}
 	t := &tool{op: op, name: api.names[op], effect: effectOf(op, api.names[op])}
-	t.clientArguments, _, t.mockBase, err = api.client.call(op)
+	t.clientArguments, t.mockBase, err = api.client.call(op)
 	if err != nil {
 		return nil, err
 	}

@@ -82,6 +82,7 @@ class Validator:
         kind = V31RequestValidator if str(document.get("openapi")).startswith("3.1") else V30RequestValidator
         json_types = re.findall(r'"([\w.-]+/[\w.+-]*json)(?:;[^"]*)?": \{', json.dumps(document))
         readers = dict.fromkeys(json_types, lambda value, **_: json.loads(value))
+        readers["*/*"] = lambda value, **_: json.loads(value) if value[:1] in (b"[", b"{") else value
         if kind is V31RequestValidator:  # It would give bytes, which its schemas then refuse as a string.
             readers["application/octet-stream"] = lambda value, **_: value.decode("latin-1")
         self.core = kind(self.spec, extra_media_type_deserializers=readers)
