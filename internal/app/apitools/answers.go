@@ -11,7 +11,9 @@ import (
 	"toolkit/spec"
 )
 
-func (api *API) sampleAnswer(t *tool, r *trial) {
+// sampleAnswer completes a tool's trial.
+func (api *API) sampleAnswer(t *tool) {
+	r := t.trial
 	r.response = spec.Object{member("status", t.status)}
 	if t.answer == nil || t.op.Method == "HEAD" {
 		return
@@ -37,6 +39,7 @@ func (api *API) jsonAnswer(content *openapi.Content) (answer any) {
 	}
 	// An answer that is too long is made again, as if deeper in, where fewer fields are filled in.
 	for _, depth := range []int{0, 0, 2, 3, maxSampleDepth - 2, maxSampleDepth - 1} {
+		api.work = 0
 		answer = (&sampler{shaper: api.shaper, isAnswer: true}).value("", content.Schema, example, depth)
 		if len(jsondata.Encode(answer)) <= maxAnswer {
 			break

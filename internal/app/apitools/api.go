@@ -28,8 +28,6 @@ type API struct {
 	failures  map[*openapi.Operation]error
 	// credentials marks the parameters that the client fills in.
 	credentials map[*openapi.Parameter]bool
-	// undefinedSchemes names a scheme that an operation needs, and that the client cannot know how to send.
-	undefinedSchemes map[*openapi.Operation]string
 }
 
 // Open reads the document at a path or a URL.
@@ -46,14 +44,12 @@ func Open(ctx context.Context, source string) (*API, error) {
 		Document: document, shaper: newShaper(), Title: cmp.Or(opening(plainText(document.Title), 40), "the API"),
 		exchanges: map[*openapi.Operation]*openapi.Exchange{}, failures: map[*openapi.Operation]error{},
 		credentials: map[*openapi.Parameter]bool{}, byRoute: map[string][]*openapi.Operation{},
-		undefinedSchemes: map[*openapi.Operation]string{},
 	}
 	// The client is written once, so it must know the credentials of the operations that are added later too.
 	for _, op := range api.Operations {
 		key := routeKey(op.Method, op.Path)
 		api.byRoute[key] = append(api.byRoute[key], op)
 		api.exchanges[op], api.failures[op] = op.Read()
-		api.dropUndefinedSchemes(op)
 		if api.failures[op] == nil {
 			api.adoptCredentials(op, api.exchanges[op].Parameters)
 		}

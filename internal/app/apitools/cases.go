@@ -17,9 +17,11 @@ const maxAnswer = 6000
 
 // trial is a call of a tool, with the request that it makes and the answer that it gets.
 type trial struct {
-	arguments, request spec.Object
-	// anyURL has a * for each parameter of the path.
-	anyURL   string
+	arguments spec.Object
+	// anyPath has a * for each parameter of the path.
+	path, anyPath string
+	// sent has the request's query and body, as a mock states them.
+	sent     spec.Object
 	response spec.Object
 	// shown is a text that the result has, or "".
 	shown string
@@ -42,21 +44,19 @@ func (api *API) trialOf(t *tool) *trial {
 		}
 	}
 	path, _, _ := strings.Cut(strings.Replace(t.op.Path, "?", "#", 1), "#")
-	r.anyURL = t.mockBase + fillPath(path, nil)
-	r.request = spec.Object{member("method", t.op.Method), member("url", t.mockBase+fillPath(path, texts["path"]))}
+	r.path, r.anyPath = fillPath(path, texts["path"]), fillPath(path, nil)
 	if texts["query"] != nil {
-		r.request = append(r.request, member("query", texts["query"]))
+		r.sent = append(r.sent, member("query", texts["query"]))
 	}
 	switch {
 	case t.body == nil:
 	case t.body.kind == "json":
 		if sent := sentJSON(t, values); sent != nil {
-			r.request = append(r.request, member("json", sent))
+			r.sent = append(r.sent, member("json", sent))
 		}
 	case t.body.kind != "content" && texts["body"] != nil:
-		r.request = append(r.request, member("form", texts["body"]))
+		r.sent = append(r.sent, member("form", texts["body"]))
 	}
-	api.sampleAnswer(t, r)
 	return r
 }
 
@@ -83,7 +83,11 @@ func (api *API) sampleValues(t *tool) map[*parameter]any {
 		if p.place == "header" && !isHeaderValue(example) {
 			example = nil
 		}
-		values[p] = api.sampler().value(cmp.Or(p.key, p.label), p.schema, example, 1)
+		values[p] = example
+		// A field's value is made already, for one member of the body's union.
+		if p.place != "body" || p.key == "" || example == nil {
+			values[p] = api.sampler().value(cmp.Or(p.key, p.label), p.schema, example, 1)
+		}
 		if p.place == "body" && t.body.takesFiles() && api.isFile(p.schema) {
 			values[p] = asFiles(values[p])
 		}
@@ -156,14 +160,18 @@ func sentJSON(t *tool, values map[*parameter]any) any {
 }
 
 // mock answers the tool's request whatever its arguments, so that any call can be tried.
-func (r *trial) mock() yamledit.Expanded {
-	request := spec.Object{r.request[0], member("url", r.anyURL)}
-	return yamledit.Expanded{member("request", request), member("response", yamledit.Expanded(r.response))}
+func (t *tool) mock() yamledit.Expanded {
+	response := yamledit.Expanded(t.trial.response)
+	return yamledit.Expanded{member("request", t.requestTo(t.trial.anyPath)), member("response", response)}
+}
+
+func (t *tool) requestTo(path string) spec.Object {
+	return spec.Object{member("method", t.op.Method), member("url", t.mockBase+path)}
 }
 
 // isAnsweredBy reports whether the trial's request gets its own mock, and not another's.
-func (r *trial) isAnsweredBy(own spec.Mock, all []spec.Mock) bool {
-	address, err := url.Parse(r.request.Text("url"))
+func (t *tool) isAnsweredBy(own spec.Mock, all []spec.Mock) bool {
+	address, err := url.Parse(t.mockBase + t.trial.path)
 	if err != nil {
 		return false
 	}
@@ -183,19 +191,20 @@ func (r *trial) isAnsweredBy(own spec.Mock, all []spec.Mock) bool {
 }
 
 // testCase carries its own mock if another would answer its request first.
-func (r *trial) testCase(t *tool, needsOwnMock bool) yamledit.Expanded {
+func (t *tool) testCase(needsOwnMock bool) yamledit.Expanded {
+	r := t.trial
 	entry := yamledit.Expanded{member("name", t.name+" works"), member("tool", t.name)}
 	if len(r.arguments) > 0 {
 		entry = append(entry, member("args", r.arguments))
 	}
 	if needsOwnMock {
-		entry = append(entry, member("mocks", []any{r.mock()}))
+		entry = append(entry, member("mocks", []any{t.mock()}))
 	}
 	expect := yamledit.Expanded{member("ok", true)}
 	if r.shown != "" {
 		expect = append(expect, member("contains", []any{r.shown}))
 	}
-	return append(entry, member("expect", append(expect, member("requests", []any{r.request}))))
+	return append(entry, member("expect", append(expect, member("requests", []any{slices.Concat(t.requestTo(r.path), r.sent)}))))
 }
 
 // listFile writes entries of mocks or cases below a comment.

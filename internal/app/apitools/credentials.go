@@ -45,23 +45,6 @@ func (api *API) adoptCredentials(op *openapi.Operation, parameters []*openapi.Pa
 	}
 }
 
-// dropUndefinedSchemes lets an operation be made although the document names a scheme for it and does not define that.
-func (api *API) dropUndefinedSchemes(op *openapi.Operation) {
-	isUndefined := func(requirement openapi.Requirement) bool { return requirement.Scheme.Kind == "undefined" }
-	usable := slices.DeleteFunc(slices.Clone(op.Security), func(needed []openapi.Requirement) bool {
-		return slices.ContainsFunc(needed, isUndefined)
-	})
-	if len(usable) > 0 || len(op.Security) == 0 {
-		return
-	}
-	needed := op.Security[0]
-	api.undefinedSchemes[op] = needed[slices.IndexFunc(needed, isUndefined)].Scheme.Name
-	op.Security = nil
-	if rest := slices.DeleteFunc(slices.Clone(needed), isUndefined); len(rest) > 0 {
-		op.Security = append(op.Security, rest)
-	}
-}
-
 // carries reports whether a scheme sends what a parameter names.
 func carries(scheme *openapi.Scheme, p *openapi.Parameter) bool {
 	if scheme.Kind != "apiKey" {

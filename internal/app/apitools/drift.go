@@ -126,7 +126,12 @@ func (api *API) compareCall(own *target, c *requestCall, uncalled []*openapi.Ope
 		found.add(contract.None, "the arguments of its request are computed")
 		return found
 	}
-	return slices.Concat(found, api.compareParameters(c, t), api.compareBody(c, t), api.compareAccess(own, c, t))
+	api.work = 0
+	found = slices.Concat(found, api.compareParameters(c, t), api.compareBody(c, t), api.compareAccess(own, c, t))
+	if api.work > maxWork {
+		found.add(contract.None, "its schemas are too large to compare in full")
+	}
+	return found
 }
 
 func (c *requestCall) doc() string {

@@ -93,9 +93,11 @@ func (api *API) compareBody(c *requestCall, t *tool) (found findings) {
 		return found
 	}
 	contentType, _ := c.function.Body().Eval(c.Keyword("content_type")).(string)
+	usual := pick(written.Name == "json", jsonType, formType)
 	i := slices.IndexFunc(given.Contents, func(content *openapi.Content) bool {
 		offered := api.bodyFor(content)
-		return offered.kind == written.Name && baseType(offered.contentType) == baseType(contentType)
+		return offered.kind == written.Name &&
+			cmp.Or(baseType(offered.contentType), usual) == cmp.Or(baseType(contentType), usual)
 	})
 	if i < 0 {
 		found.add(contract.Major, "its body must now be %s", given.Contents[0].MediaType)

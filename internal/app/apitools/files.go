@@ -62,33 +62,33 @@ func (a *addition) writeTools(tools []*tool) (files []string, err error) {
 		}
 	}
 	modules := a.modulesFor(tools)
-	trials := map[*tool]*trial{}
 	for _, m := range modules {
 		var mocks []yamledit.Expanded
 		for _, t := range m.tools {
-			trials[t] = a.trialOf(t)
-			mocks = append(mocks, trials[t].mock())
-			a.note(t, trials[t])
+			mocks = append(mocks, t.mock())
+			a.note(t)
 		}
 		files = append(files, a.inPackage(m.stem+".py"))
 		a.edit(a.inPackage(m.stem+".py"), nil, a.moduleSource(a.Title+": "+sentence(opening(plainText(m.tag), 40)), m.tools))
 		a.edit(mocksFile(m.stem), nil, listFile("Answers from the document's examples and schemas. A * is any text.", mocks))
 	}
-	return files, a.writeCases(modules, trials)
+	return files, a.writeCases(modules)
 }
 
 // note keeps what the report needs. Its example is a tool that only reads, with few arguments.
-func (a *addition) note(t *tool, r *trial) {
+func (a *addition) note(t *tool) {
 	a.Tools = append(a.Tools, t.name)
 	if t.description == "" {
 		a.Undescribed++
 	}
-	if scheme, isUndefined := a.undefinedSchemes[t.op]; isUndefined {
-		a.Notes = appendNew(a.Notes, fmt.Sprintf("The document names the security scheme %.60q, and does not define it. "+
-			"See that %s sends the credentials that the API needs.", scheme, a.inPackage(clientFile)))
+	for _, needed := range slices.Concat(t.op.Security...) {
+		if needed.Scheme.Kind == "undefined" {
+			a.Notes = appendNew(a.Notes, fmt.Sprintf("The document names the security scheme %.60q, and does not define it. "+
+				"See that %s sends the credentials that the API needs.", needed.Scheme.Name, a.inPackage(clientFile)))
+		}
 	}
 	example := []string{t.name}
-	for _, argument := range r.arguments {
+	for _, argument := range t.trial.arguments {
 		text, isText := argument.Value.(string)
 		if !isText {
 			text = string(jsondata.Encode(argument.Value))
@@ -102,7 +102,7 @@ func (a *addition) note(t *tool, r *trial) {
 	}
 }
 
-func (a *addition) writeCases(modules []*module, trials map[*tool]*trial) error {
+func (a *addition) writeCases(modules []*module) error {
 	mocks, err := a.allMocks()
 	if err != nil {
 		return err
@@ -111,7 +111,7 @@ func (a *addition) writeCases(modules []*module, trials map[*tool]*trial) error 
 		var cases []yamledit.Expanded
 		own := slices.IndexFunc(mocks, func(mock spec.Mock) bool { return mock.File == mocksFile(m.stem) })
 		for i, t := range m.tools {
-			cases = append(cases, trials[t].testCase(t, !trials[t].isAnsweredBy(mocks[own+i], mocks)))
+			cases = append(cases, t.testCase(!t.isAnsweredBy(mocks[own+i], mocks)))
 		}
 		a.edit(casesFile(m.stem), nil, listFile("A call of each tool, and the request that it must send.", cases))
 	}

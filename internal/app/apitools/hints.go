@@ -23,7 +23,7 @@ const (
 )
 
 // typeNames are those that a module may import.
-var typeNames = strings.Fields("Annotated Any Literal Required TypedDict File Styled Ge Gt Le Lt MinLen MaxLen None")
+var typeNames = strings.Fields("Annotated Any Literal Required TypedDict File Styled OMIT Ge Gt Le Lt MinLen MaxLen None")
 
 // hinter writes the type hints of one module, and the definitions that they need.
 type hinter struct {
@@ -35,6 +35,11 @@ type hinter struct {
 	named map[string]string
 	// pending has the definitions that have not been taken yet.
 	pending []string
+}
+
+func (s *shaper) newHinter() *hinter {
+	used := map[string]bool{"Any": true, "request": true}
+	return &hinter{shaper: s, names: newNamer(typeNames...), used: used, named: map[string]string{}}
 }
 
 // position is where in a parameter a hint stands.

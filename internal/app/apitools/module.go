@@ -13,10 +13,10 @@ const undescribed = "# TODO: the document does not describe this. Say in a docst
 
 // moduleSource writes a Python file of tools.
 func (api *API) moduleSource(about string, tools []*tool) []byte {
-	h := &hinter{shaper: api.shaper, names: newNamer(typeNames...), named: map[string]string{}}
-	h.used = map[string]bool{"Any": true, "request": true}
+	h := api.newHinter()
 	var blocks []string
 	for _, t := range tools {
+		h.work = 0
 		function := h.function(t)
 		blocks = append(append(blocks, h.pending...), function)
 		h.pending = nil
@@ -41,7 +41,7 @@ func (h *hinter) imports() string {
 		line("annotated_types", "Ge", "Gt", "Le", "Lt", "MaxLen", "MinLen") +
 			// pydantic takes no TypedDict from typing before Python 3.12.
 			line("typing_extensions", "Required", "TypedDict"),
-		line(".client", "File", "Styled", "or_null", "request", "without_none"),
+		line(".client", "OMIT", "File", "Styled", "or_null", "request", "without_none"),
 	}
 	return strings.Join(slices.DeleteFunc(sections, func(section string) bool { return section == "" }), "\n")
 }
@@ -62,11 +62,15 @@ func (h *hinter) function(t *tool) string {
 			choices:    pick(p.required, maxNeededChoices, maxChoices),
 			takesFiles: p.place == "body" && t.body.takesFiles(),
 		})
-		if hint != "Any" && (!p.required || h.sendsNull(t, p)) {
+		isWhole := p.place == "body" && p.key == ""
+		if hint != "Any" && (h.sendsNull(t, p) || isWhole && !p.required) {
 			hint += " | None"
 		}
-		if !p.isNeeded() {
+		switch {
+		case p.fallback != nil || isWhole && !p.required:
 			hint += " = " + pyValue(p.fallback)
+		case !p.required:
+			hint += " = " + h.use("OMIT")
 		}
 		signature.items = append(signature.items, atom(p.name+": "+hint))
 		if text := h.parameterText(p, note); text != "" {
@@ -89,9 +93,11 @@ func (t *tool) inSignatureOrder() []*parameter {
 	})
 }
 
-// sendsNull holds for a required field that may be null. For any other parameter, None means to leave it out.
+// sendsNull holds for a field that may be null, where that differs from leaving it out: it is required, or the request
+// changes what exists. Many documents call every optional field nullable, which would only cost tokens.
 func (s *shaper) sendsNull(t *tool, p *parameter) bool {
-	return p.required && p.place == "body" && p.key != "" && t.body.kind == "json" && s.shapes(p.schema)[0].Nullable
+	matters := p.required || t.op.Method == "PATCH" || t.op.Method == "PUT"
+	return matters && p.place == "body" && p.key != "" && t.body.kind == "json" && s.shapes(p.schema)[0].Nullable
 }
 
 func (h *hinter) parameterText(p *parameter, note string) string {

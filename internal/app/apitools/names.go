@@ -23,7 +23,8 @@ var usedNames = strings.Fields("request or_null without_none str int float bool 
 // snakeCase keeps the ASCII words of a text. Accents are dropped.
 func snakeCase(text string) string {
 	var kept []string
-	for _, word := range words.Split(wordAfterDigit().ReplaceAllString(text, "${1}_$2")) {
+	text = wordAfterDigit().ReplaceAllString(strings.ReplaceAll(text, "OAuth", "Oauth"), "${1}_$2")
+	for _, word := range words.Split(text) {
 		if word = strings.Trim(present.LegalName(word), "_"); word != "" {
 			kept = append(kept, word)
 		}
@@ -89,13 +90,11 @@ func toolNames(operations []*openapi.Operation) map[*openapi.Operation]string {
 	return names
 }
 
-// nameFromID is "" if the id is mostly in a script that a name cannot hold.
+// nameFromID is "" if the id has a word in a script that a name cannot hold.
 func nameFromID(op *openapi.Operation) string {
 	name := snakeCase(op.ID)
-	if len(strings.Split(name, "_")) < len(words.Split(op.ID)) {
-		return ""
-	}
-	return name
+	isLost := func(word string) bool { return snakeCase(word) == "" }
+	return pick(slices.ContainsFunc(words.Split(op.ID), isLost), "", name)
 }
 
 // otherNames are for an operation whose id is missing, taken, reserved or too long.

@@ -37,10 +37,18 @@ func (s *shaper) countFields(schema *openapi.Schema, depth int, outer []*shape, 
 	return count
 }
 
-// isInside reports whether a shape contains itself, or lies too deep in lists.
+// isInside reports whether a shape contains itself, or lies too deep in lists. A list that does so by way of an object
+// does not count, since that object is the place to stop.
 func isInside(each *shape, outer []*shape) bool {
-	isSame := func(other *shape) bool { return other == each || other.Name != "" && other.Name == each.Name }
-	return len(outer) > 2*maxDepth || slices.ContainsFunc(outer, isSame)
+	for _, other := range slices.Backward(outer) {
+		if len(other.Properties) > 0 && len(each.Properties) == 0 {
+			break
+		}
+		if other == each || other.Name != "" && other.Name == each.Name {
+			return true
+		}
+	}
+	return len(outer) > 3*maxDepth
 }
 
 // objectHints gives a TypedDict for each object. One that contains itself is a plain dict there, since several

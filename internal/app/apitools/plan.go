@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"toolkit/internal/base/words"
+	"toolkit/internal/data/jsondata"
 	"toolkit/internal/data/openapi"
 	"toolkit/spec"
 )
@@ -19,8 +20,11 @@ const (
 	fieldTextLength     = 60
 )
 
-// maxParameters is far beyond what a model can use.
-const maxParameters = 1000
+// These are far beyond what a model can use. maxArguments is for the JSON of a case's call.
+const (
+	maxParameters = 1000
+	maxArguments  = 100_000
+)
 
 // tool is the plan of one function.
 type tool struct {
@@ -33,6 +37,7 @@ type tool struct {
 	// status and answer are those of a success. The answer is nil if it has no body.
 	status int
 	answer *openapi.Content
+	trial  *trial
 	// clientArguments say how to authenticate, and which server to ask. In mock mode that is mockBase.
 	clientArguments []string
 	mockBase        string
@@ -72,6 +77,7 @@ func (api *API) plan(op *openapi.Operation) (*tool, error) {
 	if err != nil {
 		return nil, err
 	}
+	api.work = 0
 	t := &tool{op: op, name: api.names[op], effect: effectOf(op, api.names[op])}
 	t.clientArguments, t.mockBase, err = api.client.call(op)
 	if err != nil {
@@ -98,6 +104,13 @@ func (api *API) plan(op *openapi.Operation) (*tool, error) {
 		t.description = joinSentences(t.description, api.unionNote(t))
 	}
 	t.status, t.answer = success(exchange.Responses)
+	// The function is written once here, to learn whether it can be.
+	api.newHinter().function(t)
+	t.trial = api.trialOf(t)
+	if api.work > maxWork || len(jsondata.Encode(t.trial.arguments)) > maxArguments {
+		return nil, errors.New("its schemas multiply beyond what a tool can take")
+	}
+	api.sampleAnswer(t)
 	return t, nil
 }
 

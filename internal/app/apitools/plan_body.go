@@ -116,7 +116,8 @@ func (api *API) bodyFor(content *openapi.Content) *body {
 	case base == multipartType:
 		b.kind = "multipart"
 	}
-	if isOpen || b.kind == "multipart" || b.kind != "content" && (base == jsonType || base == formType) {
+	isUsual := b.kind != "content" && (content.MediaType == jsonType || content.MediaType == formType)
+	if isOpen || isUsual || b.kind == "multipart" {
 		b.contentType = ""
 	}
 	return b
@@ -185,29 +186,37 @@ func (api *API) fieldEncoding(b *body, f field) *openapi.Encoding {
 	return nil
 }
 
-// unionNote lists, for each member of a body's union, the parameters that it needs beyond those that all do.
+// unionNote lists, for each member of a body's union, the parameters that set it apart from the others.
 func (api *API) unionNote(t *tool) string {
 	if t.body == nil {
 		return ""
 	}
+	membersWith := map[string]int{}
+	for _, object := range t.body.objects {
+		for _, own := range api.inputs(object) {
+			membersWith[own.name]++
+		}
+	}
 	var sets []string
 	for _, object := range t.body.objects {
-		var needed []string
+		var needed, optional []string
 		for _, own := range api.inputs(object) {
-			p := t.parameterAt("body", own.name)
-			choices := api.shapes(own.schema)[0].Enum
+			p, choices := t.parameterAt("body", own.name), api.shapes(own.schema)[0].Enum
 			switch {
-			case p == nil || !own.required:
-			case len(choices) == 1 && p.schema != own.schema:
-				needed = append([]string{p.name + "=" + visible(pyValue(choices[0]))}, needed...)
-			case !p.required:
+			case p == nil:
+			case own.required && len(choices) == 1 && p.schema != own.schema:
+				needed = slices.Insert(needed, 0, p.name+"="+visible(pyValue(choices[0])))
+			case own.required && !p.required:
 				needed = append(needed, p.name)
+			case membersWith[own.name] < len(t.body.objects):
+				optional = append(optional, p.name+"?")
 			}
 		}
-		if len(needed) == 0 {
-			return ""
+		const mostOptional = 6
+		if len(optional) > mostOptional {
+			optional = append(optional[:mostOptional], "…")
 		}
-		sets = appendNew(sets, strings.Join(needed, ", "))
+		sets = appendNew(sets, cmp.Or(strings.Join(slices.Concat(needed, optional), ", "), "none"))
 	}
 	const mostShown = 12
 	if len(sets) < 2 {
@@ -216,5 +225,6 @@ func (api *API) unionNote(t *tool) string {
 	if len(sets) > mostShown {
 		sets = append(sets[:mostShown], "…")
 	}
-	return sentence("Give one of these sets: " + strings.Join(sets, "; "))
+	listed := strings.Join(sets, "; ")
+	return "Give one of these sets" + pick(strings.Contains(listed, "?"), " (? is optional)", "") + ": " + listed + "."
 }

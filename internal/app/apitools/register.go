@@ -126,7 +126,7 @@ func (a *addition) listPackages() error {
 		listed = list.Packages
 	}
 	var missing []string
-	for _, needed := range []string{"httpx>=0.27", "annotated-types>=0.6", "typing-extensions>=4.7"} {
+	for _, needed := range []string{"httpx>=0.24", "annotated-types>=0.6", "typing-extensions>=4.6"} {
 		name := pydeps.Name(needed)
 		isListed := slices.ContainsFunc(listed, func(r pydeps.Requirement) bool { return r.Name() == name })
 		isImported := slices.ContainsFunc(a.edits, func(edit textfile.Edit) bool {

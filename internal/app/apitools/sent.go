@@ -57,9 +57,7 @@ func (c *requestCall) sentField(key string, value syntax.Expr) sentField {
 			}
 		}
 	}
-	call, isCall := value.(*syntax.Call)
-	isNullable := isCall && syntax.LastName(call.Func) == "or_null"
-	if isNullable {
+	if call, isCall := value.(*syntax.Call); isCall && syntax.LastName(call.Func) == "or_null" {
 		value = call.Argument(0, "value")
 	}
 	var isKnown bool
@@ -68,7 +66,7 @@ func (c *requestCall) sentField(key string, value syntax.Expr) sentField {
 	}
 	if param := c.param(value); param != nil {
 		f.variable = param.Name
-		f.isAlways = isNullable || param.Required || param.Schema.Get("default") != nil
+		f.isAlways = param.Required || param.Schema.Get("default") != nil
 	}
 	return f
 }

@@ -15,24 +15,30 @@ type shape = openapi.Schema
 // maxShapes bounds the product of a schema's unions. Past it, the members of further unions are not looked at.
 const maxShapes = 256
 
+// maxWork bounds what one operation may take, since unions and references can multiply without end.
+const maxWork = 1_000_000
+
 // shaper turns schemas into shapes, once each.
 type shaper struct {
 	known map[*openapi.Schema][]*shape
+	// work counts the schemas and properties looked at. Past maxWork every schema allows any value, which ends any walk.
+	work int
 }
 
 func newShaper() *shaper { return &shaper{known: map[*openapi.Schema][]*shape{}} }
 
 // shapes lists the forms that a value may take, null aside. There is at least one. A nil schema allows any value.
 func (s *shaper) shapes(schema *openapi.Schema) []*shape {
-	if schema == nil {
+	if schema == nil || s.work > maxWork {
 		return []*shape{{}}
 	}
 	if found, isKnown := s.known[schema]; isKnown {
+		s.work += len(found)
 		return found
 	}
 	var found []*shape
 	nullable, budget := false, maxShapes
-	for _, merged := range expandUnions([]*openapi.Schema{schema}, &budget) {
+	for _, merged := range s.expandUnions([]*openapi.Schema{schema}, &budget) {
 		nullable = nullable || merged.Nullable
 		found = append(found, splitTypes(merged)...)
 	}
@@ -44,13 +50,21 @@ func (s *shaper) shapes(schema *openapi.Schema) []*shape {
 	for _, each := range found {
 		each.Nullable = nullable
 	}
-	s.known[schema] = found
+	if s.work <= maxWork {
+		s.known[schema] = found
+	}
 	return found
 }
 
 // expandUnions merges the schemas, once for each choice of a member from each of their unions.
-func expandUnions(schemas []*openapi.Schema, budget *int) (found []*shape) {
+func (s *shaper) expandUnions(schemas []*openapi.Schema, budget *int) (found []*shape) {
 	parts := allParts(schemas)
+	for _, part := range parts {
+		s.work += 1 + len(part.Properties) + len(part.Required) + len(part.OneOf) + len(part.AnyOf) + len(part.Enum)
+	}
+	if s.work > maxWork {
+		return []*shape{{}}
+	}
 	for _, part := range parts {
 		for _, members := range [][]*openapi.Schema{part.OneOf, part.AnyOf} {
 			// A member is among the parts once it has been chosen, or if it extends the union that lists it.
@@ -59,7 +73,7 @@ func expandUnions(schemas []*openapi.Schema, budget *int) (found []*shape) {
 			}
 			*budget -= len(members)
 			for _, member := range members {
-				found = append(found, expandUnions(append(slices.Clip(schemas), member), budget)...)
+				found = append(found, s.expandUnions(append(slices.Clip(schemas), member), budget)...)
 			}
 			return found
 		}
@@ -101,7 +115,11 @@ func mergeParts(parts []*openapi.Schema) *shape {
 	for _, part := range parts {
 		if member := chosenMember(slices.Concat(part.OneOf, part.AnyOf), parts); member != nil {
 			merged.Name = cmp.Or(member.Name, merged.Name)
-			fixDiscriminator(merged, part.Discriminator, cmp.Or(part.Mapping[member], member.Name))
+			// The discriminator may stand beside the union, or on a schema that its members extend.
+			for _, owner := range parts {
+				isOwn := owner == part || part.Discriminator == "" && len(owner.OneOf)+len(owner.AnyOf) == 0
+				fixDiscriminator(merged, pick(isOwn, owner.Discriminator, ""), cmp.Or(owner.Mapping[member], member.Name))
+			}
 		}
 	}
 	return merged
@@ -112,7 +130,6 @@ func fixDiscriminator(merged *shape, property, value string) {
 	if property == "" || value == "" || len(merged.Properties) == 0 {
 		return
 	}
-	merged.Discriminator = property
 	merged.Required = appendNew(merged.Required, property)
 	for _, part := range allParts([]*openapi.Schema{propertyOf(merged, property)}) {
 		isOtherType := len(part.Types) > 0 && !slices.Contains(part.Types, "string")

@@ -329,7 +329,7 @@ func (r *Reading) ReadInput() {
 
 // ReadSignature takes the input from the function's parameters, with what a docstring says of them.
 func (r *Reading) ReadSignature(doc string) {
-	reader := &hints.Reader{Aliases: r.spec.Aliases, Skipped: r.Injected, BoundMarkers: r.spec.BoundMarkers}
+	reader := &hints.Reader{Aliases: r.spec.Aliases, Skipped: r.Injected, AsWritten: r.spec.AsWritten}
 	record := framework.Signature(reader, r.Entry, r.Use.Bound, doc)
 	record.Open = record.Open && r.spec.OpenKwargs
 	r.SetInput(record, true)

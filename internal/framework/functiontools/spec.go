@@ -34,8 +34,8 @@ type Spec struct {
 	Aliases bool
 	// OpenKwargs is set if **kwargs lets a call have keys that the schema does not list.
 	OpenKwargs bool
-	// BoundMarkers is set if annotated-types' markers, such as Ge(1), are known to become bounds in the schema.
-	BoundMarkers bool
+	// AsWritten is set if the schema is ours to make, and no library's. See hints.Reader.
+	AsWritten bool
 	// KeepsEmptyDescription is set if description="" does not fall back on the docstring.
 	KeepsEmptyDescription bool
 	// ParamsInDescription is set if authors explain parameters in the description. While that is computed, it is not

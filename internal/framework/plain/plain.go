@@ -26,7 +26,7 @@ var Framework = (&functiontools.Spec{
 		Docstring: docstring.Parse, Accepts: functiontools.IsTopLevel,
 		Finish: func(r *functiontools.Reading) { r.MarkUnknownDecorator() },
 	},
-	OpenKwargs: true, BoundMarkers: true,
+	OpenKwargs: true, AsWritten: true,
 }).Build()
 
 // takenStems are file names that pip or pytest would run, or that would hide an HTTP library.

@@ -82,6 +82,9 @@ func (r *Reader) setDefault(field *Field, value python.Value) {
 		return
 	}
 	field.Required = false
+	if callee, _, _ := python.CallOf(value); r.AsWritten && callee == python.External("builtins.object") {
+		return
+	}
 	field.Default, field.HasDefault = r.Data(value)
 	if !field.HasDefault {
 		field.Default = nil
@@ -109,7 +112,7 @@ func (r *Reader) annotate(details *Details, extras []python.Value) {
 			r.describe(details, &details.Prose, scope.Eval(call.Argument(0, "documentation")))
 		case !isMarker:
 			r.describe(details, &details.Prose, extra)
-		case r.BoundMarkers && boundMarkers[marker] != "":
+		case r.AsWritten && boundMarkers[marker] != "":
 			limit, known := r.Data(scope.Eval(call.Argument(0, boundMarkers[marker])))
 			details.Incomplete = details.Incomplete || !known
 			if known {

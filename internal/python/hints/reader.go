@@ -17,8 +17,9 @@ type Reader struct {
 	Skipped []string
 	// Aliases names a function's parameters by their aliases, as a model's fields always are.
 	Aliases bool
-	// BoundMarkers reads annotated-types' Ge(1) and the like as limits. Otherwise they are unresolved.
-	BoundMarkers bool
+	// AsWritten reads annotated-types' Ge(1) and the like as limits, and a default of object() as "not given".
+	// Otherwise both are unresolved, since libraries differ on them.
+	AsWritten bool
 
 	// These count towards the limits on what one tool may take to read.
 	types, constantBytes, depth int
