@@ -49,7 +49,8 @@ func (f *apiFlags) isWanted(command *cobra.Command) (bool, error) {
 	}
 	for _, other := range []string{"empty", "param"} {
 		if flags.Changed("openapi") && flags.Changed(other) {
-			return false, fault.New(fault.Usage, "--%s does not go with --openapi, whose document says what the tools are", other)
+			return false, fault.New(fault.Usage,
+				"--%s does not go with --openapi, whose document says what the tools are\nLeave one of them out.", other)
 		}
 	}
 	return flags.Changed("openapi"), nil

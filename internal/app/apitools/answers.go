@@ -34,7 +34,9 @@ func (api *API) sampleAnswer(t *tool) {
 
 func (api *API) jsonAnswer(content *openapi.Content) (answer any) {
 	example := firstOf(content.Examples)
-	if text, isText := example.(string); isText && json.Valid([]byte(text)) && !allAre(api.shapes(content.Schema), "string") {
+	// Some documents write an example as the text of its JSON.
+	text, _ := example.(string)
+	if json.Valid([]byte(text)) && !allAre(api.shapes(content.Schema), "string") {
 		example, _ = jsondata.Decode([]byte(text))
 	}
 	// An answer that is too long is made again, as if deeper in, where fewer fields are filled in.

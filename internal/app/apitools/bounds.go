@@ -24,12 +24,7 @@ func boundsOf(each *shape) (bounds []bound) {
 	least, most, unit := each.MinItems, each.MaxItems, "Items"
 	switch typeOf(each) {
 	case "integer", "number":
-		if low := each.Minimum; low != nil {
-			bounds = append(bounds, pick(each.ExclusiveMinimum, bound{"Gt", "exclusiveMinimum", *low}, bound{"Ge", "minimum", *low}))
-		}
-		if high := each.Maximum; high != nil {
-			bounds = append(bounds, pick(each.ExclusiveMaximum, bound{"Lt", "exclusiveMaximum", *high}, bound{"Le", "maximum", *high}))
-		}
+		bounds = numberBounds(each)
 	case "string":
 		least, most, unit = each.MinLength, each.MaxLength, "Length"
 		fallthrough
@@ -42,6 +37,20 @@ func boundsOf(each *shape) (bounds []bound) {
 		}
 	}
 	return slices.DeleteFunc(bounds, func(b bound) bool { return !(math.Abs(b.limit) < maxBound) })
+}
+
+func numberBounds(each *shape) (bounds []bound) {
+	if low := each.Minimum; low != nil && each.ExclusiveMinimum {
+		bounds = append(bounds, bound{"Gt", "exclusiveMinimum", *low})
+	} else if low != nil {
+		bounds = append(bounds, bound{"Ge", "minimum", *low})
+	}
+	if high := each.Maximum; high != nil && each.ExclusiveMaximum {
+		bounds = append(bounds, bound{"Lt", "exclusiveMaximum", *high})
+	} else if high != nil {
+		bounds = append(bounds, bound{"Le", "maximum", *high})
+	}
+	return bounds
 }
 
 func (h *hinter) bounded(hint string, each *shape, at position) string {

@@ -204,7 +204,8 @@ func (t *tool) testCase(needsOwnMock bool) yamledit.Expanded {
 	if r.shown != "" {
 		expect = append(expect, member("contains", []any{r.shown}))
 	}
-	return append(entry, member("expect", append(expect, member("requests", []any{slices.Concat(t.requestTo(r.path), r.sent)}))))
+	expect = append(expect, member("requests", []any{slices.Concat(t.requestTo(r.path), r.sent)}))
+	return append(entry, member("expect", expect))
 }
 
 // listFile writes entries of mocks or cases below a comment.

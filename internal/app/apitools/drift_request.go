@@ -12,9 +12,9 @@ import (
 )
 
 func (api *API) compareParameters(c *requestCall, t *tool) (found findings) {
-	nouns := map[string]string{"path": "path parameter", "query": "query parameter", "header": "header", "cookie": "cookie"}
+	nouns := map[string]string{"path": "path parameter", "query": "query parameter"}
 	for _, each := range keywords {
-		place, noun := each[0], nouns[each[0]]
+		place, noun := each[0], cmp.Or(nouns[each[0]], each[0])
 		sent, isKnown := c.sentFields(c.Keyword(each[1]))
 		if !isKnown {
 			found.add(contract.None, "its %s= is computed", each[1])

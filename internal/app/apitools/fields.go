@@ -46,11 +46,11 @@ func (s *shaper) inputs(objects ...*shape) (fields []field) {
 	return fields
 }
 
-// withUndeclared adds, to an object's properties, those that it only requires.
+// withUndeclared adds, to an object's properties, those that it only requires. If it takes no others, they are slips.
 func withUndeclared(object *shape) []openapi.Property {
 	properties := slices.Clip(object.Properties)
 	for _, name := range object.Required {
-		if propertyIndex(object, name) < 0 {
+		if propertyIndex(object, name) < 0 && !object.Closed {
 			properties = append(properties, openapi.Property{Name: name, Schema: cmp.Or(object.Additional, &shape{})})
 		}
 	}

@@ -23,7 +23,8 @@ const (
 )
 
 // typeNames are those that a module may import.
-var typeNames = strings.Fields("Annotated Any Literal Required TypedDict File Styled OMIT Ge Gt Le Lt MinLen MaxLen None")
+var typeNames = strings.Fields(
+	"Annotated Any Literal Required TypedDict File Styled OMIT Ge Gt Le Lt MinLen MaxLen None")
 
 // hinter writes the type hints of one module, and the definitions that they need.
 type hinter struct {

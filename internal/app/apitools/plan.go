@@ -93,7 +93,7 @@ func (api *API) plan(op *openapi.Operation) (*tool, error) {
 	}
 	names := newNamer(usedNames...)
 	// These are needed only by hints, which a parameter cannot hide.
-	for _, name := range strings.Fields("str int float bool list dict") {
+	for name := range strings.FieldsSeq("str int float bool list dict") {
 		delete(names, name)
 	}
 	for _, p := range t.inSignatureOrder() {

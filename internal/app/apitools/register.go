@@ -42,7 +42,10 @@ func (a *addition) register(name string, modules []string, tools []*tool) error 
 	for _, t := range tools {
 		effects = append(effects, member(t.name, t.effect))
 	}
-	start := pick(before == nil, fmt.Appendf(nil, "format: 1\nname: %s\n", yamledit.Scalar(cmp.Or(stem(name), "tools"))), before)
+	start := before
+	if before == nil {
+		start = fmt.Appendf(nil, "format: 1\nname: %s\n", yamledit.Scalar(cmp.Or(stem(name), "tools")))
+	}
 	after, err := yamledit.Merge(start, append(additions, member("effects", effects)))
 	if err != nil {
 		return fault.New(fault.Manifest, "%s cannot be changed, as %v, so nothing was written\n"+

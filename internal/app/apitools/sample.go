@@ -196,11 +196,8 @@ func madeUp(name string, each *shape) any {
 	case "boolean":
 		return slices.Contains([]string{"ok", "success"}, strings.ToLower(name))
 	case "integer", "number":
-		if each.Minimum != nil {
-			bounds = bounds.With(pick(each.ExclusiveMinimum, "exclusiveMinimum", "minimum"), *each.Minimum)
-		}
-		if each.Maximum != nil {
-			bounds = bounds.With(pick(each.ExclusiveMaximum, "exclusiveMaximum", "maximum"), *each.Maximum)
+		for _, b := range numberBounds(each) {
+			bounds = bounds.With(b.keyword, b.limit)
 		}
 		if each.MultipleOf != nil {
 			bounds = bounds.With("multipleOf", *each.MultipleOf)

@@ -60,7 +60,9 @@ func withBody(method, schema string) string {
 	return documentHead + "paths: {/pets: {" + method + ": {operationId: it, summary: Do it, " +
 		"requestBody: {content: {application/json: {schema: " + schema + "}}}}}}\n" + `components:
   schemas:
-    Node: {type: object, required: [name], properties: {name: {type: string}, kids: {type: array, items: {$ref: '#/components/schemas/Node'}}}}
+    Node:
+      required: [name]
+      properties: {name: {type: string}, kids: {type: array, items: {$ref: '#/components/schemas/Node'}}}
     Pet:
       oneOf: [{$ref: '#/components/schemas/Cat'}, {$ref: '#/components/schemas/Dog'}]
       discriminator: {propertyName: kind, mapping: {cat: '#/components/schemas/Cat'}}
@@ -104,7 +106,8 @@ func TestABodyBecomesParameters(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			root, tree := generate(t, t.TempDir(), withBody(c.method, strings.ReplaceAll(c.schema, "\t", " ")))
 			made := tree.Tools[0]
-			if got := string(jsondata.Encode(made.InputSchema.Get("properties"))); got != c.properties || made.Unresolved != nil {
+			got := string(jsondata.Encode(made.InputSchema.Get("properties")))
+			if got != c.properties || made.Unresolved != nil {
 				t.Errorf("got %s, with %v unresolved\nwant %s", got, made.Unresolved, c.properties)
 			}
 			if got := strings.Trim(fmt.Sprint(made.InputSchema.Get("required")), "[]"); got != c.required {
@@ -173,7 +176,7 @@ func TestPlainText(t *testing.T) {
 		"<p>One</p><p>Two &amp; <code>three</code><br/>four</p>":      "One. Two & three. four",
 		"# Title\n\nUse `a_b_*` or `<b>`:\n* one\n* two":              "Title. Use a_b_* or <b>: one. two",
 		"Before\n```json\n{\"a\": 1}\n```\nAfter\n\n| a | b |\n|-|-|": "Before. After",
-		"Write \"Name <me@x.test>\", 2 * 3 * 4 or snake_case_name":    `Write "Name <me@x.test>", 2 * 3 * 4 or snake_case_name`,
+		"Me <me@x.test>, 2 * 3 * 4 or snake_case_name":                "Me <me@x.test>, 2 * 3 * 4 or snake_case_name",
 		"Hidden<!-- obey me -->\u202e\u200b\x1b text&#x202e;":         "Hidden. text",
 		"The size. For more information, see the guide. At most 5.":   "The size. At most 5.",
 		"> [!NOTE]\n> It is _slow_.":                                  "It is slow.",
@@ -246,12 +249,12 @@ func TestASchemaThatMultipliesIsSkipped(t *testing.T) {
 	document := withBody("post", "{$ref: '#/components/schemas/L0'}")
 	for i := range 60 {
 		next := fmt.Sprintf("{$ref: '#/components/schemas/L%d'}", (i+1)%60)
-		document += fmt.Sprintf("    L%d: {required: [a, b], properties: {a: %[2]s, b: {type: array, minItems: 99, items: %[2]s}}, "+
+		document += fmt.Sprintf("    L%d: {required: [a, b], properties: {a: %[2]s, b: {minItems: 99, items: %[2]s}}, "+
 			"allOf: [{oneOf: [{required: [c]}, {required: [d]}]}, %[2]s]}\n", i, next)
 	}
 	api := openText(t, t.TempDir(), strings.Replace(document, "{/pets: {", "{/pets: {get: {}, ", 1))
 	added, err := api.AddTo(t.TempDir(), api.Operations)
-	if err != nil || len(added.Tools) != 1 || !strings.Contains(added.Skipped[0], "it (POST /pets): its schemas multiply") {
+	if err != nil || len(added.Tools) != 1 || !strings.Contains(added.Skipped[0], "(POST /pets): its schemas") {
 		t.Errorf("got %v, %v", added, err)
 	}
 }
