@@ -127,3 +127,23 @@ func TestDecoratorsThatAreNotKnown(t *testing.T) {
 		}
 	}
 }
+
+func TestBoundMarkersAndASentinelDefault(t *testing.T) {
+	tools := readertest.Read(t, &Framework, `
+from typing import Annotated
+from annotated_types import Ge, Lt, MaxLen, Predicate
+OMIT = object()
+def search(limit: Annotated[int, Ge(1), Lt(lt=9)] = OMIT, tags: Annotated[list[str], MaxLen(3)] = OMIT): pass
+def checked(word: Annotated[str, Predicate(str.islower)]): pass
+def computed(limit: int = make()): pass
+run(tools=[search, checked, computed])
+`)
+	readertest.CheckJSON(t, tools[0].InputSchema, `{"type":"object","properties":{`+
+		`"limit":{"type":"integer","minimum":1,"exclusiveMaximum":9},`+
+		`"tags":{"type":"array","items":{"type":"string"},"maxItems":3}},"required":[]}`)
+	for i, want := range []int{0, 1, 1} {
+		if len(tools[i].Unresolved) != want {
+			t.Errorf("%s has %v unresolved", tools[i].Name, tools[i].Unresolved)
+		}
+	}
+}
