@@ -6,6 +6,7 @@ import (
 	"github.com/charmbracelet/huh"
 	"github.com/spf13/cobra"
 
+	"toolkit/internal/app/export"
 	"toolkit/internal/app/workspace"
 	"toolkit/internal/base/console"
 	"toolkit/internal/base/fault"
@@ -90,6 +91,7 @@ func (a *app) add(name string, params []string) error {
 		a.out.Printf("  %s\n", w.Show(file))
 	}
 	a.noteAll(created.Notes)
+	a.noteAll(export.StaleNotes(w.Root))
 	a.out.Printf("\nNext, see what is left to fill in:\n  toolkit lint\n")
 	return nil
 }

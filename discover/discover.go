@@ -127,25 +127,13 @@ func newLoader(files fs.FS, manifest *spec.Manifest) (*loader, error) {
 		}
 	}
 	tree.Project.SetLocation(tree.Folder, mounts...)
-	modules, exports := withoutExports(tree.Preload(paths))
+	modules, exports := source.SplitExports(tree.Preload(paths))
 	tree.Modules = withoutTests(modules)
 	return &loader{
 		code:      &source.Code{Source: tree, Exports: exports, Nested: nested, Loaded: map[string]bool{}},
 		preferred: preferred, seen: map[toolKey]*spec.Tool{}, marked: map[string][]framework.Tool{},
 		objects: map[*python.Function]framework.Tool{},
 	}, nil
-}
-
-// withoutExports sets apart the files that "toolkit export" wrote, whose tools the toolkit has already.
-func withoutExports(all []*python.Module) (own, exports []*python.Module) {
-	for _, module := range all {
-		if strings.HasPrefix(module.File.Text, source.ExportMark) {
-			exports = append(exports, module)
-		} else {
-			own = append(own, module)
-		}
-	}
-	return own, exports
 }
 
 // folderOf gives the path of the folder that files stands for, or "".

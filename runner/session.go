@@ -26,7 +26,6 @@ type Session struct {
 	forks    bool
 	resident bool
 	forker   worker.Forker
-	wrappers map[*spec.Tool]*spec.Tool
 	// issued holds the credentials that live calls have met, which a later one may meet under no telling name.
 	issued atomic.Pointer[secrets.Swaps]
 }
@@ -44,10 +43,6 @@ func (s *Session) Close() { s.forker.Close() }
 // UseForks has later calls forked from a process that keeps their libraries loaded. Otherwise each starts a new
 // process, which is quicker for a single call.
 func (s *Session) UseForks() { s.forks = true }
-
-// UseWrappers has each of these tools called through another, which a request's Folder must have. Its config, mocks and
-// packages stay its own.
-func (s *Session) UseWrappers(wrappers map[*spec.Tool]*spec.Tool) { s.wrappers = wrappers }
 
 // Warm loads a tool's framework for later forks.
 func (s *Session) Warm(ctx context.Context, request exec.Request) (*Result, error) {
@@ -83,7 +78,7 @@ func (s *Session) doWith(
 ) (*Result, error) {
 	steps := newSteps(s.toolkit, options, request, replay)
 	for _, c := range steps {
-		if wrapper := s.wrappers[c.tool]; wrapper != nil {
+		if wrapper := request.Wrappers[c.tool]; wrapper != nil {
 			c.wrapper, c.framework, c.options.Unchecked = wrapper, catalog.Of(wrapper), options.Unchecked
 		}
 	}

@@ -156,6 +156,10 @@ func Adopt(root, reference string) (*Created, error) {
 	if err != nil {
 		return nil, err
 	}
+	if file, _, _ := strings.Cut(reference, ":"); before.Code.IsExport(file) {
+		return nil, fault.New(fault.Usage, "%s is an export of tools that the toolkit has already\n"+
+			"To make it your own, delete its first line.", file)
+	}
 	after, err := discover.Load(os.DirFS(root), reference)
 	if err != nil {
 		return nil, err

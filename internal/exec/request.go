@@ -50,6 +50,9 @@ type Request struct {
 	Offline bool
 	// Folder is a copy of the toolkit to run in, or "".
 	Folder string
+	// Wrappers has each of these tools called through another, which Folder must have. Its config, mocks and packages
+	// stay its own.
+	Wrappers map[*spec.Tool]*spec.Tool
 	// Drill, if set, implies Mocked.
 	Drill *Drill
 	// ReadOnly lets the call overlap others that have it set. If the tool would change anything outside its process, or

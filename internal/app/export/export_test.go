@@ -6,6 +6,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"toolkit/internal/data/jsondata"
+	"toolkit/spec"
 )
 
 const shout = `
@@ -125,6 +128,47 @@ def getMix(pair: tuple[int, str], tags: set[str], rate: Annotated[float, Field(g
 		if slices.ContainsFunc(wanted, isMissing) || wanted == nil && notes != "" {
 			t.Errorf("the notes for %s are:\n%s", name, notes)
 		}
+	}
+}
+
+func TestANullThatCannotBeSentIsToldOf(t *testing.T) {
+	root := toolkitWith(t, "a.py", `
+from typing import NotRequired, TypedDict
+OMIT = object()
+class Line(TypedDict):
+    note: NotRequired[str | None]
+def edit(key: int | None, lines: list[Line], size: int = OMIT, same: int | None = None, most: int | None = 5): ...
+`)
+	tree := load(t, root)
+	for _, c := range []struct{ framework, noted, arguments, want string }{
+		{"crewai", "edit.lines, edit.most", `{"key": null, "size": null, "same": null, "lines": [{}]}`, ""},
+		{"crewai", "edit.lines, edit.most", `{"lines": [{}, {"note": null}]}`, "the null of lines[].note from"},
+		{"smolagents", "edit.most", `{"lines": [{"note": null}]}`, ""},
+		{"smolagents", "edit.most", `{"most": null}`, "the null of most from"},
+		{"mcp", "", `{"most": null}`, ""},
+	} {
+		_, noted, _ := strings.Cut(strings.Join(prepare(t, root, c.framework).Notes, "\n"), "never arrives as None: ")
+		noted, _, _ = strings.Cut(noted, "\n")
+		trial, err := NewTrial(tree, root, c.framework)
+		check(t, err)
+		arguments, _ := jsondata.Decode([]byte(c.arguments))
+		got := trial.CannotSend(tree.Tools[0], arguments.(spec.Object))
+		if noted != c.noted || (got == "") != (c.want == "") || !strings.Contains(got, c.want) {
+			t.Errorf("%+v: the note names %q, and the reason is %q", c, noted, got)
+		}
+	}
+}
+
+func TestATrialHasAnEditedExportAsItIs(t *testing.T) {
+	root := toolkitWith(t, "loud.py", shout)
+	check(t, prepare(t, root, "langchain").Write())
+	path := filepath.Join(root, "kit_langchain", "tools.py")
+	edited := strings.ReplaceAll(read(t, path), "_loud.shout", "_loud.whisper")
+	write(t, path, edited)
+	trial, err := NewTrial(load(t, root), root, "langchain")
+	check(t, err)
+	if trial.Files["kit_langchain/tools.py"] != edited || !strings.Contains(strings.Join(trial.Notes, ""), "as it is") {
+		t.Errorf("the edit is not tested: %q", trial.Notes)
 	}
 }
 

@@ -2,7 +2,6 @@ package export
 
 import (
 	"cmp"
-	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -21,11 +20,8 @@ func (p *plan) describeAsModel(w *wrapper, base string) {
 }
 
 func (p *plan) setInput(w *wrapper, base string, fields []field) {
-	if w.Schema.Get("additionalProperties") == true {
-		base += `, extra="allow"` // Otherwise what is meant for **kwargs would be dropped.
-	}
 	w.Input = p.names.claim(strings.TrimSuffix(w.Class, "Tool") + "Input")
-	w.Models = p.models.flush() + classText(w.Input, base, fields)
+	w.Models = p.models.flush() + classText(w.Input, baseFor(w.Schema, base), fields)
 }
 
 func (p *plan) loseModelDetails(w *wrapper) {
@@ -57,25 +53,22 @@ func describeForFastMCP(p *plan, w *wrapper) {
 	var lines []string
 	arguments := group{opening: "{", closing: "}"}
 	for _, f := range p.models.fields(w.Schema) {
-		argument := item{quote(f.key) + ": ", code(f.name)}
-		schema, _ := propertiesOf(w.Schema).Get(f.key).(spec.Object)
 		if _, isMutable := asGroup(f.fallback); isMutable {
 			f.details = f.details.with("json_schema_extra", spec.Object{}.With("default", f.fallback))
-			f.hint, f.fallback = orNone(f.hint), nil
+			f.isLeftOut = true
 		}
-		// None stands for a default that cannot be written here, so the function must not get it.
-		if f.isOptional && f.fallback == nil && !schematext.DefaultsToNull(schema) {
-			argument = item{"**", code(fmt.Sprintf("({} if %s is None else {%s: %[1]s})", f.name, quote(f.key)))}
+		ending := ","
+		if f.isLeftOut {
+			f.details = f.details.with("default_factory", code("_left_out"))
+		} else if f.isOptional {
+			ending = " = " + flat(f.fallback) + ","
 		}
 		var hint any = code(f.hint)
 		if len(f.details.items) > 0 {
 			hint = subscript("Annotated", hint, f.details)
 		}
-		ending := ","
-		if f.isOptional {
-			ending = " = " + flat(f.fallback) + ","
-		}
-		lines, arguments.items = append(lines, layOut(1, f.name+": ", hint, ending)), append(arguments.items, argument)
+		lines = append(lines, layOut(1, f.name+": ", hint, ending))
+		arguments.items = append(arguments.items, item{quote(f.key) + ": ", code(f.name)})
 	}
 	if lines != nil {
 		w.Parameters = "\n" + oneIndent + "*,\n" + strings.Join(lines, "\n") + "\n"
@@ -223,7 +216,7 @@ func describeForSuperAGI(p *plan, w *wrapper) {
 	taken, required, properties := fieldNames(), schematext.Required(w.Schema), p.selfContained(w)
 	for _, property := range properties {
 		declared, _ := property.Value.(spec.Object)
-		schema := unwrapOptional(declared)
+		schema := p.withValueKept(w, property.Key, unwrapOptional(declared))
 		f := field{
 			name: fieldName(property.Key, taken, properties), isOptional: !required[property.Key], details: callOf("Field"),
 			fallback: schema.Get("default"), hint: "Any",
@@ -251,11 +244,26 @@ func describeForSuperAGI(p *plan, w *wrapper) {
 		for _, member := range schema.Without("type", "default", "pattern") {
 			f.details = f.details.with(member.Key, member.Value)
 		}
-		hasValue := func(member spec.Object) bool { return propertiesOf(member).Get("value") != nil }
-		if slices.ContainsFunc(withoutNull(schema), hasValue) {
-			p.lose(w.Name+"."+property.Key, `SuperAGI passes only the "value" of an object that has one, so the call fails`)
-		}
 		fields = append(fields, f)
 	}
 	p.setInput(w, "Arguments", fields)
+}
+
+// withValueKept asks for JSON text in place of an object with a field called value, of which SuperAGI would pass on only
+// that field. The bridge reads the text, unless the parameter may be text itself.
+func (p *plan) withValueKept(w *wrapper, name string, schema spec.Object) spec.Object {
+	const cause = `SuperAGI passes only the "value" of an object that has one, `
+	members := withoutNull(schema)
+	if !slices.ContainsFunc(members, func(member spec.Object) bool { return propertiesOf(member).Get("value") != nil }) {
+		return schema
+	}
+	if slices.ContainsFunc(members, func(member spec.Object) bool { return member.Text("type") == "string" }) {
+		p.lose(w.Name+"."+name, cause+"so the function gets just that")
+		return schema
+	}
+	p.lose(w.Name+"."+name, cause+"so the model is asked for JSON text")
+	w.asText = append(w.asText, name)
+	return spec.Object{}.With("type", "string").
+		With("description", strings.TrimSpace(schema.Text("description")+" Write it as JSON, in a string.")).
+		With("contentSchema", schema.Without("description"))
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/diff"
 
+	"toolkit/internal/data/schematext"
 	"toolkit/validate"
 )
 
@@ -88,7 +89,10 @@ func TestWrappersKeepNamesDescriptionsParametersAndEffects(t *testing.T) {
 			for _, tool := range load(t, e.root).Tools {
 				fmt.Fprintf(&text, "%s %q %v\n", tool.Name, tool.Description, slices.Contains(tool.Unresolved, "input_schema"))
 				for _, param := range tool.Params {
-					fmt.Fprintf(&text, "  %s %t %q\n", param.Name, param.Required, param.Schema.Text("description"))
+					// smolagents takes what may be null for optional.
+					isRequired := param.Required && (e.plan.Framework.Name != "smolagents" || !schematext.Nullable(param.Schema))
+					fmt.Fprintf(&text, "  %s %t %q\n", param.Name, isRequired,
+						strings.TrimSuffix(param.Schema.Text("description"), " Write it as JSON, in a string."))
 				}
 				if e.plan.hasEffects {
 					fmt.Fprintln(&text, "  effect", tool.Effect)

@@ -54,13 +54,17 @@ func (p *plan) noteGeneralLosses(w *wrapper) {
 	if slices.Contains(w.source.Unresolved, "description") {
 		p.lose(w.Name, "the description is computed, so the wrapper does not have it")
 	}
+	for _, place := range p.lostNulls(w.Schema) {
+		p.lose(w.Name+"."+place[0], "%s cannot tell null from a value that is left out, so null leaves the default and "+
+			"never arrives as None", p.Title)
+	}
 	if p.CleanName != nil && p.CleanName(w.Name) != w.Name {
 		p.lose(w.Name+" as "+p.CleanName(w.Name), "%s changes a name before it sends it", p.Title)
 	}
 }
 
 func (p *plan) loseKwargs(w *wrapper) {
-	if w.Schema.Get("additionalProperties") == true {
+	if allowsMore(w.Schema) {
 		p.lose(w.Name, "%s has no way to offer the further arguments of **kwargs", p.Title)
 	}
 }

@@ -48,8 +48,9 @@ type field struct {
 	hint       string
 	details    group
 	isOptional bool
-	// fallback is its default, or nil.
-	fallback any
+	// fallback is its default. With isLeftOut it is optional and has none.
+	fallback  any
+	isLeftOut bool
 }
 
 // fieldName is the key if pydantic takes that, and else a name for which the key is the alias.
@@ -89,7 +90,9 @@ func (m *models) fields(object spec.Object) (fields []field) {
 		}
 		f.details = withLimits(f.details, schema)
 		f.hint = m.hint(schema, f.key)
-		if f.isOptional && (f.fallback == nil || m.isStrict) {
+		_, hasDefault := schema.Lookup("default")
+		f.isLeftOut = f.isOptional && !hasDefault && !m.isStrict
+		if f.isOptional && (schematext.DefaultsToNull(schema) || m.isStrict) {
 			f.hint = orNone(f.hint)
 		}
 		fields = append(fields, f)
@@ -122,7 +125,7 @@ func withLimits(call group, schema spec.Object) group {
 
 // class writes an object's class, unless an earlier one has the same fields, and returns its name.
 func (m *models) class(object spec.Object, wanted string) string {
-	key := string(jsondata.Encode([]any{object.Get("properties"), object.Get("required")}))
+	key := string(jsondata.Encode([]any{object.Get("properties"), object.Get("required"), allowsMore(object)}))
 	if strings.Contains(key, `"$ref"`) {
 		key += string(jsondata.Encode(m.root.Get("$defs")))
 	}
@@ -132,9 +135,23 @@ func (m *models) class(object spec.Object, wanted string) string {
 	}
 	name := m.plan.names.claim(wanted)
 	m.known[key], m.open = name, append(m.open, name)
-	m.written.WriteString(classText(name, "BaseModel", m.fields(object)))
+	base := "BaseModel"
+	if m.isStrict {
+		base = "Arguments"
+	}
+	m.written.WriteString(classText(name, baseFor(object, base), m.fields(object)))
 	m.open = m.open[:len(m.open)-1]
 	return name
+}
+
+func allowsMore(object spec.Object) bool { return object.Get("additionalProperties") == true }
+
+// baseFor keeps pydantic from dropping the further keys that an object allows.
+func baseFor(object spec.Object, base string) string {
+	if allowsMore(object) {
+		return base + `, extra="allow"`
+	}
+	return base
 }
 
 func classText(name, base string, fields []field) string {
@@ -146,7 +163,9 @@ func classText(name, base string, fields []field) string {
 }
 
 func (f field) inClass() string {
-	if f.isOptional {
+	if f.isLeftOut {
+		f.details = f.details.with("default_factory", code("_left_out"))
+	} else if f.isOptional {
 		f.details.items = append([]item{{"default=", f.fallback}}, f.details.items...)
 	}
 	if len(f.details.items) == 0 {

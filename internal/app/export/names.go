@@ -20,9 +20,9 @@ const ownNames = `
 Annotated Any AnyValue Arguments BaseModel BaseTool BaseToolkit EXPECTED_ERRORS Exception FOLDERS FastMCP Field
 Function FunctionTool JsonText Literal MODULES Mapping Path PythonAgentTool RunContextWrapper SERVER TOOLS Tool
 ToolAnnotations ToolConfigKeyType ToolConfiguration ToolContext ToolError ToolException ToolFailed ToolFailure
-ToolResult ToolUse TypeAdapter ValueError WrapValidator _JSON _acall _bridge _call _configured _settings _unchecked
-annotations bool create_sdk_mcp_server datetime dict float int isinstance json l len list mcp os str super sys tool
-tuple type types uuid zip`
+ToolResult ToolUse TypeAdapter ValueError WrapValidator _JSON _acall _bridge _call _configured _left_out _settings
+_unchecked annotations bool classmethod create_sdk_mcp_server datetime dict float int isinstance json l len list mcp
+model_validator os str super sys tool tuple type types uuid zip`
 
 // namespace hands out the names of one Python scope.
 type namespace map[string]bool

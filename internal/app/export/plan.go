@@ -51,10 +51,22 @@ type wrapper struct {
 	// Parameters and Arguments are a signature, and the dict that passes it on.
 	Parameters string
 	Arguments  any
+	// asText names the parameters that a model must send as JSON text.
+	asText []any
 }
 
 func (w *wrapper) IsReadOnly() string    { return flat(w.Effect == spec.EffectRead) }
 func (w *wrapper) IsDestructive() string { return flat(w.Effect == spec.EffectDestructive) }
+
+// Required names the parameters that have no default.
+func (w *wrapper) Required() (names []any) {
+	for _, param := range w.source.Params {
+		if param.Required {
+			names = append(names, param.Name)
+		}
+	}
+	return names
+}
 
 // Skip is a tool that has no wrapper.
 type Skip struct {

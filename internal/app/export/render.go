@@ -79,6 +79,8 @@ func (p *plan) renderWrappers() (string, error) {
 	return regexp.MustCompile(`\n{4,}`).ReplaceAllString(text.String(), "\n\n\n"), err
 }
 
+func (p page) Uses(name string) bool { return p.used[name] }
+
 func (p page) usedOf(names string) []string {
 	return slices.DeleteFunc(strings.Fields(names), func(name string) bool { return !p.used[name] })
 }
@@ -103,7 +105,7 @@ func (p page) StandardImports() string {
 }
 
 func (p page) PydanticImport() string {
-	return strings.Join(p.importFrom("pydantic", "BaseModel Field TypeAdapter WrapValidator"), "")
+	return strings.Join(p.importFrom("pydantic", "BaseModel Field TypeAdapter WrapValidator model_validator"), "")
 }
 
 func (p *plan) HasStandIns() bool { return p.models.hasStandIns }

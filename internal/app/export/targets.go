@@ -1,6 +1,7 @@
 package export
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -20,6 +21,8 @@ type target struct {
 	hasEffects      bool
 	// refused are the parameters that the framework's own code cannot pass on.
 	refused []string
+	// nullDepth is the number of levels of objects in which null for an optional field means that it was left out.
+	nullDepth int
 	// describe puts a tool's input in the framework's form. Without it, the JSON Schema is written as it is.
 	describe func(*plan, *wrapper)
 }
@@ -30,7 +33,7 @@ func targets() map[string]target {
 		"superagi": {refused: self, describe: describeForSuperAGI},
 		"crewai": {
 			requirement: "crewai>=1.15", usage: "agent = Agent(role=..., goal=..., backstory=..., tools=TOOLS)",
-			refused: self, describe: describeForCrewAI,
+			refused: self, describe: describeForCrewAI, nullDepth: math.MaxInt,
 		},
 		"openmanus": {usage: "agent.available_tools.add_tools(*TOOLS)", refused: self, describe: describeForAnyModel},
 		"agentica": {
@@ -60,7 +63,7 @@ func targets() map[string]target {
 		"strands": {requirement: "strands-agents>=1", usage: "agent = Agent(tools=TOOLS)", describe: describeForStrands},
 		"smolagents": {
 			requirement: "smolagents>=1.20", usage: "agent = ToolCallingAgent(tools=TOOLS, model=...)",
-			refused: []string{"self", "sanitize_inputs_outputs"}, describe: describeForSmolagents,
+			refused: []string{"self", "sanitize_inputs_outputs"}, describe: describeForSmolagents, nullDepth: 1,
 		},
 	}
 }

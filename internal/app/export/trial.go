@@ -10,12 +10,13 @@ import (
 	"testing/fstest"
 
 	"toolkit/discover"
-	"toolkit/internal/app/workspace"
+	"toolkit/internal/base/fault"
 	"toolkit/internal/framework"
 	"toolkit/spec"
 )
 
-// Trial is a fresh export for "toolkit test --as", which puts it in its scratch copy of the toolkit.
+// Trial is the export that "toolkit test --as" puts in its scratch copy of the toolkit. It is fresh, unless the one in
+// the usual folder was edited by hand: a new export would not replace that, so it is what an agent runs.
 type Trial struct {
 	// Files holds each text by its path in the toolkit.
 	Files map[string]string
@@ -26,8 +27,10 @@ type Trial struct {
 	Bridge string
 	// Scanned is the folder whose files the host runs, or "".
 	Scanned string
-	// Notes tell of exports on disk that differ from this one.
+	// Notes tell of edited files, and of exports on disk that differ from this one.
 	Notes []string
+
+	target target
 }
 
 // mostInOneFile is the number of tools up to which a trial has the very files of an export. Each call imports its
@@ -49,24 +52,40 @@ func NewTrial(tree *discover.Tree, root, frameworkName string) (*Trial, error) {
 	}
 	trial := &Trial{
 		Files: map[string]string{}, Wrappers: map[*spec.Tool]*spec.Tool{}, Skipped: map[*spec.Tool]string{},
-		Notes: outdatedExports(tree, e.root, p),
+		target: p.target,
 	}
 	for _, skip := range e.Skipped {
 		trial.Skipped[skip.Tool] = skip.Reason
 	}
+	isEdited := slices.ContainsFunc(e.Files, func(file File) bool { return file.State == Edited })
 	for _, file := range e.Files {
 		name := relative(e.root, file.Path)
 		trial.Files[name] = file.text
+		if isEdited && file.onDisk != nil {
+			trial.Files[name] = string(file.onDisk)
+		}
 		if path.Base(name) == "_bridge.py" {
 			trial.Bridge = name
 		}
 	}
 	main := relative(e.root, filepath.Join(e.Folder, p.mainFile()))
+	for _, file := range tree.Code.Exports {
+		if file.Framework != frameworkName {
+			continue
+		}
+		switch found, command := outdated(tree, e.root, file); {
+		case isEdited && file.Path == main:
+			trial.Notes = append(trial.Notes, found+"; this tests that export as it is")
+		case found != "":
+			trial.Notes = append(trial.Notes,
+				fmt.Sprintf("%s; this tests a fresh export, and not that one\nTo renew it: %s", found, command))
+		}
+	}
 	parts := map[string]*plan{main: p}
 	if p.isScanned() {
 		trial.Scanned = "."
 	}
-	for i := 1; i < len(p.Tools) && len(p.Tools) > mostInOneFile; i++ {
+	for i := 1; i < len(p.Tools) && len(p.Tools) > mostInOneFile && !isEdited; i++ {
 		part := fmt.Sprintf("%s_%d.py", strings.TrimSuffix(main, ".py"), i)
 		if p.isScanned() {
 			part = path.Join(path.Dir(trial.Bridge), part)
@@ -94,32 +113,14 @@ func (t *Trial) readWrappers(main string, parts map[string]*plan) error {
 			i := slices.IndexFunc(read.Tools,
 				func(tool *spec.Tool) bool { return tool.Name == w.Name || tool.ModelName == w.Name })
 			if i < 0 {
-				return fmt.Errorf("the wrapper of %s cannot be read", w.Name)
+				return fault.New(fault.Usage, "%s has no wrapper for %s that can be read\nDelete it, and export again.", file,
+					w.Name)
 			}
+			read.Tools[i].Recipe = read.Tools[i].Recipe.With("as_text", w.asText)
 			if file != main || t.Wrappers[w.source.Tool] == nil {
 				t.Wrappers[w.source.Tool] = read.Tools[i]
 			}
 		}
 	}
 	return nil
-}
-
-// outdatedExports has a note for each export in the toolkit that a trial would not stand for.
-func outdatedExports(tree *discover.Tree, root string, p *plan) (notes []string) {
-	name := p.Framework.Name
-	for _, m := range tree.Code.Exports {
-		if path.Base(m.Path) != p.mainFile() || !strings.Contains(m.File.Text[:min(len(m.File.Text), 100)], markOf(name)) {
-			continue
-		}
-		folder := filepath.Join(root, path.Dir(m.Path))
-		if e, err := Prepare(tree, root, name, folder); err == nil && e.Outdated() != nil {
-			out := workspace.Relative(folder)
-			if path.Dir(m.Path) == usualFolder(tree, p.target) {
-				out = ""
-			}
-			notes = append(notes, fmt.Sprintf("%s; this tests a fresh export, and not that one\nTo renew it: %s",
-				strings.Join(e.Outdated(), ", "), Command(name, out)))
-		}
-	}
-	return notes
 }

@@ -79,7 +79,7 @@ func (e *Export) usageInSuperAGI() string {
 			"export to the top of the repository that holds the toolkit.\n"
 	}
 	return "Push the toolkit to the branch main of a public GitHub repository, add its URL under Toolkits in SuperAGI,\n" +
-		"and restart. Or copy this folder into superagi/tools/external_tools. SuperAGI installs requirements.txt.\n"
+		"and restart. Or commit it, and run: toolkit install . --into SUPERAGI_CHECKOUT\n"
 }
 
 // Command is the one that writes an export. The folder may be "".

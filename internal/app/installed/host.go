@@ -13,10 +13,10 @@ import (
 	"slices"
 	"strings"
 
+	"toolkit/discover"
 	"toolkit/internal/base/fault"
 	"toolkit/internal/base/textfile"
 	"toolkit/internal/framework"
-	"toolkit/internal/framework/catalog"
 	"toolkit/spec"
 	"toolkit/validate"
 )
@@ -35,7 +35,7 @@ func (u *UnfitError) Error() string {
 
 // register puts the toolkit into a host's checkout, whole or not at all. The function that it returns undoes that.
 func (r *Result) register(checkout string, from *source, replaces bool) (undo func() error, err error) {
-	hosted := slices.DeleteFunc(catalog.UsedBy(r.Tree.Tools),
+	hosted := slices.DeleteFunc(r.Tree.Code.DeliveredTo(),
 		func(f *framework.Framework) bool { return f.Delivery.Register == nil })
 	if len(hosted) == 0 {
 		return nil,
@@ -69,7 +69,11 @@ func (r *Result) register(checkout string, from *source, replaces bool) (undo fu
 	} else if err != nil {
 		return nil, err
 	}
-	if fatal := r.fatalErrors(f); len(fatal) > 0 {
+	fatal, err := r.fatalErrors(f)
+	if err != nil {
+		return nil, err
+	}
+	if len(fatal) > 0 {
 		return nil, &UnfitError{f.Title, fatal}
 	}
 	changes, host, err := r.planChanges(checkout, registration, earlier, replaces)
@@ -83,13 +87,26 @@ func (r *Result) register(checkout string, from *source, replaces bool) (undo fu
 
 // fatalErrors lists the lint errors that would stop a host from starting. It leaves out those that only a call would
 // meet, and those in files that the host never runs.
-func (r *Result) fatalErrors(f *framework.Framework) []validate.Finding {
-	return slices.DeleteFunc(slices.Clone(r.Errors), func(finding validate.Finding) bool {
-		isRun := r.Tree.Code.Loaded[finding.File] || path.Ext(finding.File) != ".py" ||
+func (r *Result) fatalErrors(f *framework.Framework) ([]validate.Finding, error) {
+	tree, findings := r.Tree, r.Errors
+	// The host's rules apply only once its wrappers are read as tools.
+	if exports := tree.Code.ScannedExports(); len(exports) > 0 {
+		var err error
+		if tree, err = discover.Load(tree.Code.Files, exports[0].Path); err != nil {
+			return nil, err
+		}
+		report, err := validate.Lint(tree, validate.Options{Unsilenced: true})
+		if err != nil {
+			return nil, err
+		}
+		findings = report.Findings
+	}
+	return slices.DeleteFunc(slices.Clone(findings), func(finding validate.Finding) bool {
+		isRun := tree.Code.Loaded[finding.File] || path.Ext(finding.File) != ".py" ||
 			f.Scanned != nil && (path.Dir(finding.File) == "." || finding.Rule != "syntax-error")
-		return !isRun || !slices.Contains(f.Delivery.Stops, finding.Rule) ||
+		return finding.Severity != validate.Error || !isRun || !slices.Contains(f.Delivery.Stops, finding.Rule) ||
 			finding.Rule == "name-undefined" && finding.Tool != nil
-	})
+	}), nil
 }
 
 // change is one write to a host. before is nil for a new file, and after is nil for a deletion.

@@ -55,7 +55,8 @@ func (l *Linter) eachToolkit(do func(w *workspace.Workspace, covers func(file st
 func (l *Linter) Fix(preview bool) (fixed int, patch string, err error) {
 	var edits []textfile.Edit
 	err = l.eachToolkit(func(w *workspace.Workspace, covers func(string) bool) error {
-		fixes, err := validate.Fix(w.Tree, l.Options, covers)
+		isEditable := func(file string) bool { return covers(file) && !w.Code.IsExport(file) }
+		fixes, err := validate.Fix(w.Tree, l.Options, isEditable)
 		if err != nil {
 			return err
 		}

@@ -14,7 +14,6 @@ import (
 	"toolkit/internal/app/contract"
 	"toolkit/internal/base/fault"
 	"toolkit/internal/base/words"
-	"toolkit/internal/framework/catalog"
 	"toolkit/validate"
 )
 
@@ -155,7 +154,7 @@ func (p *Plan) checkBranch() {
 		p.refuse(behindCheck, nil, "%s is behind %s, which has commits that it lacks\n"+
 			"Bring them in with: git pull --rebase %[2]s %[1]s", p.Branch, p.Remote)
 	}
-	for _, f := range catalog.UsedBy(p.tree.Tools) {
+	for _, f := range p.tree.Code.DeliveredTo() {
 		only := f.Delivery.Branch
 		isDelivered := only == "" || only == p.PushedBranch || only == p.MergedInto || p.Proposal != ""
 		if !isDelivered && (only != p.Branch || p.skips(behindCheck)) {

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"path/filepath"
 
+	"toolkit/internal/app/export"
 	"toolkit/internal/app/installed"
 	"toolkit/internal/base/shell"
 	"toolkit/internal/framework"
-	"toolkit/internal/framework/catalog"
 	"toolkit/internal/git"
 	"toolkit/internal/python/pydeps"
 )
@@ -24,7 +24,7 @@ func (p *Plan) describeDelivery() {
 		release.Before = p.before.Code.Files
 	}
 	release.Install = installed.Command(cmp.Or(release.GitHub, release.Address), p.folder) + " --ref " + shell.Quote(p.Tag)
-	for _, f := range catalog.UsedBy(p.tree.Tools) {
+	for _, f := range p.tree.Code.DeliveredTo() {
 		if f.Delivery.Warn != nil {
 			p.Warnings = append(p.Warnings, f.Delivery.Warn(release)...)
 		}
@@ -32,6 +32,7 @@ func (p *Plan) describeDelivery() {
 			p.Instructions = append(p.Instructions, f.Delivery.Instruct(release))
 		}
 	}
+	p.Warnings = append(p.Warnings, export.StaleNotes(filepath.Join(p.repo.Root(), p.folder))...)
 	if p.Remote != "" {
 		p.Instructions = append(p.Instructions, "To run its tools from any folder:\n  "+release.Install)
 	}

@@ -248,6 +248,9 @@ func (r *run) addCase(done outcome) {
 	if !result.OK {
 		result.Message = r.at(done.place()) + strings.Join(done.problems, "\n")
 	}
+	if r.Export != nil { // --update takes the function's result, and not the wrapper's.
+		result.Message = strings.ReplaceAll(result.Message, updateAdvice, "")
+	}
 	r.add(result, done.elapsed)
 }
 

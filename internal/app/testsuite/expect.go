@@ -180,8 +180,10 @@ func isEqual(expect spec.Expectation, evidence exec.Evidence) bool {
 	return isJSON && !wantsText && jsondata.Equal(want, got)
 }
 
+const updateAdvice = "\nIf the new result is right, run: toolkit test --update"
+
 func unequal(expect spec.Expectation, evidence exec.Evidence) string {
-	const heading, advice = "equals: the result differs", "\nIf the new result is right, run: toolkit test --update"
+	const heading, advice = "equals: the result differs", updateAdvice
 	want, _ := jsondata.Decode(expect.Equals)
 	text, wantsText := want.(string)
 	got, isJSON := resultAsData(evidence)

@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"toolkit/internal/exec"
 	"toolkit/internal/framework/catalog"
+	"toolkit/runner"
 	"toolkit/spec"
 )
 
@@ -19,7 +21,23 @@ func (r *run) useExport() {
 		withBridge.Recipe = wrapper.Recipe.With("bridge", bridge)
 		wrappers[tool] = &withBridge
 	}
-	r.session.UseWrappers(wrappers)
+	r.executor = throughWrappers{r.session, wrappers}
+}
+
+// throughWrappers is a session whose every request names the wrappers.
+type throughWrappers struct {
+	*runner.Session
+	wrappers map[*spec.Tool]*spec.Tool
+}
+
+func (t throughWrappers) Call(ctx context.Context, request exec.Request) (*exec.Result, error) {
+	request.Wrappers = t.wrappers
+	return t.Session.Call(ctx, request)
+}
+
+func (t throughWrappers) Describe(ctx context.Context, request exec.Request) (*exec.Result, error) {
+	request.Wrappers = t.wrappers
+	return t.Session.Describe(ctx, request)
 }
 
 // addExport puts the wrappers in the copy, in place of any that are there.
@@ -35,18 +53,15 @@ func (r *run) addExport() error {
 	return nil
 }
 
-// withoutUnexported leaves out the tools that have no wrapper and their cases, and reports those as skipped.
+// withoutUnexported leaves out the tools that have no wrapper and the cases that cannot be run, and reports those.
 func (r *run) withoutUnexported(tools []*testedTool, chosen []chosenCase) ([]*testedTool, []chosenCase) {
-	isLeftOut := func(s *testedTool) bool { return s != nil && r.Export.Skipped[s.Tool] != "" }
+	isLeftOut := func(s *testedTool) bool { return r.Export.Skipped[s.Tool] != "" }
 	chosen = slices.DeleteFunc(chosen, func(c chosenCase) bool {
-		i := slices.IndexFunc(c.tools, isLeftOut)
-		if i >= 0 {
-			r.report.Skipped = append(r.report.Skipped, Remark{
-				Tool: c.tools[i].Name, Name: c.Name, IsCase: true,
-				Message: "its tool cannot be exported: " + r.Export.Skipped[c.tools[i].Tool],
-			})
+		tool, reason := r.obstacleInExport(c)
+		if reason != "" {
+			r.report.Skipped = append(r.report.Skipped, Remark{Tool: tool, Name: c.Name, IsCase: true, Message: reason})
 		}
-		return i >= 0
+		return reason != ""
 	})
 	for _, s := range tools {
 		if isLeftOut(s) {
@@ -54,6 +69,26 @@ func (r *run) withoutUnexported(tools []*testedTool, chosen []chosenCase) ([]*te
 		}
 	}
 	return slices.DeleteFunc(tools, isLeftOut), chosen
+}
+
+// obstacleInExport says why a case cannot be run through the wrappers, and names the tool that this is about.
+func (r *run) obstacleInExport(c chosenCase) (tool, reason string) {
+	for i, s := range c.tools {
+		if s == nil {
+			continue
+		}
+		if reason := r.Export.Skipped[s.Tool]; reason != "" {
+			return s.Name, "its tool cannot be exported: " + reason
+		}
+		arguments := c.Args
+		if c.Steps != nil {
+			arguments = c.Steps[i].Args
+		}
+		if reason := r.Export.CannotSend(s.Tool, arguments); reason != "" {
+			return s.Name, reason
+		}
+	}
+	return "", ""
 }
 
 // registerExport scans the toolkit with its export in it, if the framework's host would.

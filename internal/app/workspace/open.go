@@ -5,6 +5,9 @@ import (
 	"slices"
 
 	"toolkit/discover"
+	"toolkit/internal/framework"
+	"toolkit/internal/framework/source"
+	"toolkit/internal/python"
 	"toolkit/internal/tool/toolname"
 	"toolkit/spec"
 )
@@ -43,11 +46,15 @@ func OpenAll(references []string) ([]*Workspace, error) {
 
 // OpenCurrent reads the whole of the toolkit that the working directory is in.
 func OpenCurrent() (*Workspace, error) {
-	w, err := Open(".")
-	if err == nil {
-		w.Part = "."
+	w, err := Locate(".")
+	if err != nil {
+		return nil, err
 	}
-	return w, err
+	w.Part = "."
+	if err := load(w); err != nil {
+		return nil, err
+	}
+	return w, nil
 }
 
 // OpenRevision reads a copy of a toolkit as it was at a Git revision.
@@ -124,7 +131,7 @@ func load(parts ...*Workspace) error {
 		return parts[0].RelativeError(err)
 	}
 	for _, w := range parts {
-		w.Adopted = IsPythonFile(w.Part) && !tree.Code.Loaded[w.Part]
+		w.Adopted = IsPythonFile(w.Part) && !tree.Code.Loaded[w.Part] && !tree.Code.IsExport(w.Part)
 		if w.Adopted {
 			adopted = append(adopted, w.Part)
 		}
@@ -138,6 +145,31 @@ func load(parts ...*Workspace) error {
 	}
 	for _, w := range parts {
 		w.Tree = tree
+		if err == nil {
+			err = w.narrowToWrappers()
+		}
 	}
 	return parts[0].RelativeError(err)
+}
+
+// narrowToWrappers gives a part that is only an export a tree of its own, with the wrappers in place of their functions.
+func (w *Workspace) narrowToWrappers() (err error) {
+	i := slices.IndexFunc(w.Code.Exports, func(e source.Export) bool { return e.HasWrappers && w.Covers(e.Path) })
+	isOwn := func(m *python.Module) bool { return w.Covers(m.Path) && !w.Code.IsExport(m.Path) }
+	if i < 0 || slices.ContainsFunc(w.Code.Modules, isOwn) {
+		return nil
+	}
+	file := w.Code.Exports[i].Path
+	reference := file
+	if w.Symbol != "" {
+		reference = w.Reference()
+	}
+	tree, err := discover.Load(w.Code.Files, reference)
+	if err != nil {
+		return err
+	}
+	w.Tree, err = tree.Amend(func(code *source.Code) {
+		code.Tools = slices.DeleteFunc(code.Tools, func(tool framework.Tool) bool { return tool.File != file })
+	})
+	return err
 }

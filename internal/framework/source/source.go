@@ -19,9 +19,6 @@ const MaxTools = 50_000
 // EffectRule is the lint rule that reports discovery's remarks on the manifest's effects.
 const EffectRule = "effect-mismatch"
 
-// ExportMark opens each file that "toolkit export" writes. The framework's name follows it.
-const ExportMark = `# Written by "toolkit export `
-
 // Code is what discovery saw.
 type Code struct {
 	// Its Modules are the files of the tree, and any others that tools are in or import.
@@ -36,7 +33,7 @@ type Code struct {
 	// Loaded marks the files that importing some tool runs.
 	Loaded map[string]bool
 	// Exports are the files that "toolkit export" wrote, which are left out of the Modules.
-	Exports []*python.Module
+	Exports []Export
 	// Nested lists the sub-folders that are toolkits of their own, and were left out.
 	Nested []string
 	// Also holds what the caller named besides, to load the tree again in the same way.

@@ -3,7 +3,9 @@
 package conformance
 
 import (
+	"cmp"
 	"encoding/json"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -52,11 +54,13 @@ func pythonForShipping(t *testing.T, name string) string {
 
 func TestCasesPassThroughEveryExport(t *testing.T) {
 	eachFramework(t, func(t *testing.T, name string) {
+		// These cannot tell null from a value that is left out: smolagents at the top, and CrewAI at any depth.
+		passed := map[string]int{"crewai": 12, "smolagents": 13}[name]
 		// The helpdesk's 49 drills would show nothing that the weather's do not.
 		for _, c := range []struct{ sample, flag, want string }{
 			{weather, "--verbose", "ok    weather: http-429\n"},
 			{helpdesk, "--no-faults", "7 passed, 0 failed"},
-			{shipping, "--verbose", "10 passed, 0 failed"},
+			{shipping, "--verbose", fmt.Sprint(cmp.Or(passed, 14), " passed, 0 failed")},
 		} {
 			folder := copyOf(t, c.sample)
 			before, _ := os.ReadDir(folder)
@@ -90,14 +94,14 @@ func TestExportsLoadWithoutToolkit(t *testing.T) {
 		for key, value := range catalog.Find(name).Runtime(&spec.Tool{}).Environment {
 			command.Env = append(command.Env, key+"="+value)
 		}
-		if out, err := command.CombinedOutput(); err != nil || !strings.HasSuffix("\n"+string(out), "\n8\n") {
+		if out, err := command.CombinedOutput(); err != nil || !strings.HasSuffix("\n"+string(out), "\n10\n") {
 			t.Errorf("%v\n%s", err, out)
 		}
 	})
 }
 
 func TestSuperAGIExportRunsInUpstream(t *testing.T) {
-	for sample, tools := range map[string]int{weather: 1, helpdesk: 7, shipping: 8} {
+	for sample, tools := range map[string]int{weather: 1, helpdesk: 7, shipping: 10} {
 		loaded := ask[definition](t, "superagi", "definitions", exportOf(t, sample, "superagi"))
 		if len(loaded) != tools || slices.ContainsFunc(loaded, func(d definition) bool { return d.Unregistered }) {
 			t.Errorf("%s registers as %+v", sample, loaded)
@@ -122,6 +126,10 @@ func shippingCalls(file string) []observation {
 			ModelSees: `"tags": ["GB", "Monday", "NoneType", "SLOW", "York", "float"]}`,
 		},
 		{Tool: file + "CancelParcelTool", Args: []byte(`{"number": 101}`), ModelSees: "ShippingError: There is no parcel"},
+		{
+			Tool: file + "InsureParcelTool", Args: []byte(`{"worth": "{\"value\": 5, \"currency\": \"GBP\"}"}`),
+			ModelSees: `{"value": 5, "currency": "GBP"}`,
+		},
 		{Tool: file + "StoreTool", Args: []byte(`{"item": "lamp"}`), ModelSees: "1 stored in Leeds."},
 		{
 			Tool: file + "PrintLabelTool", ModelSees: "abcdefghrta",

@@ -307,6 +307,8 @@ def _convert_class(value: Any, cls: Any, args: Sequence[Any], names: Names, exac
         if hasattr(cls, "fromisoformat"):
             return cls.fromisoformat(text.replace("Z", "+00:00"))
         return text.encode() if cls is bytes else cls(text)
+    if getattr(cls, "__pydantic_root_model__", False):
+        return _convert_model(value, cls)
     if hasattr(cls, "model_validate") or hasattr(cls, "parse_obj"):
         return _convert_model(_expect(value, (dict,), "an object", exact), cls)
     if any(hasattr(cls, mark) for mark in ("__dataclass_fields__", "__total__", "_fields")):
@@ -320,6 +322,8 @@ def _convert_class(value: Any, cls: Any, args: Sequence[Any], names: Names, exac
         }
     if issubclass(cls, collections.abc.Iterable) and cls.__module__.split(".")[0] in ("builtins", "collections"):
         return _convert_list(_expect(value, (list, tuple), "a list", exact), cls, args, names, exact)
+    if value is None:
+        raise _MisfitError("it must not be null")
     return value
 
 
@@ -350,10 +354,11 @@ def _fields_of(cls: Any) -> dict[str, _Field]:
     return fields
 
 
-def _convert_model(value: dict[str, Any], cls: Any) -> Any:
+def _convert_model(value: Any, cls: Any) -> Any:
     """pydantic does the work. It gets a second try without what strict mode forces on a model: null, and JSON text."""
     try:
-        return cls(**value)
+        # A strict model takes text for a date only from JSON.
+        return cls.model_validate_json(json.dumps(value)) if hasattr(cls, "model_validate") else cls(**value)
     except ValueError as error:
         problems = error.errors() if hasattr(error, "errors") else []
         value, has_changed = json.loads(json.dumps(value)), False

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple
 
 from annotated_types import Ge, MaxLen
-from pydantic import BaseModel, Field, SecretStr
+from pydantic import BaseModel, Field, RootModel, SecretStr
 from typing_extensions import NotRequired, TypedDict
 
 sys.path.append(str(Path(__file__).resolve().parents[4] / "templates/common/export"))
@@ -43,6 +43,10 @@ class Line(BaseModel):
 
 class Order(BaseModel):
     lines: list[Line | int]
+
+
+class Visit(BaseModel, strict=True):
+    day: datetime.date
 
 
 class ByName(TypedDict):
@@ -92,6 +96,8 @@ class Arguments(unittest.TestCase):
             (ByDay, {"day": "2030-01-02", "name": None}, {"day": day}),
             (Order, {"lines": [{"count": None, "note": None}]}, Order(lines=[Line(note=None)])),
             (Line, {"extras": '{"a": 1}'}, Line(extras={"a": 1})),
+            (Visit, {"day": "2030-01-02"}, Visit(day=day)),
+            (RootModel[list[int]], [1], RootModel[list[int]]([1])),
             ("NotImported", {"a": 1}, {"a": 1}),
         ]:
             self.assertEqual(repr(received(hint, value)), repr(want))
@@ -101,6 +107,7 @@ class Arguments(unittest.TestCase):
             (int, 2.5, "given: it must be a whole number"),
             (int, True, "given: it must be a number"),
             (str, None, "given: it must be text"),
+            (SecretStr, None, "given: it must not be null"),
             (Literal["a"] | None, "b", 'given: it must be one of ["a"]'),
             (Annotated[int, Ge(1)] | None, 0, "given: it must be at least 1"),
             (Annotated[list[int] | None, MaxLen(1)], [1, 2], "given: it must have a length of at most 1"),

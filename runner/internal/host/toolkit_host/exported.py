@@ -19,6 +19,10 @@ from .channel import Message
 def invoke(adapter: Adapter, tool: Any, call: Call) -> Message:
     bridge = importlib.import_module(call.recipe["bridge"])
     to_json, errors, results = bridge.to_json, [], []
+    arguments = call.order["arguments"]
+    for key in call.recipe["as_text"] or ():  # The wrapper's schema asks a model for these as JSON text.
+        if arguments.get(key) is not None:
+            arguments[key] = json.dumps(arguments[key])
 
     def keep_result(result: Any) -> Any:
         results.append((result, to_json(result)))

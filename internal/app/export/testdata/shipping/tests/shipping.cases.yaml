@@ -11,7 +11,7 @@
 
 - name: recursion, with no key added
   tool: weigh_crate
-  args: {crate: {kilos: 1, inside: [{kilos: 2, inside: [{kilos: 4, note: null}]}]}}
+  args: {crate: {kilos: 1, inside: [{kilos: 2, inside: [{kilos: 4}]}]}}
   expect: {equals: {kilos: 7, keys: [kilos, inside]}}
 
 - name: unions and dicts
@@ -24,7 +24,27 @@
 - name: a tuple, by position
   steps:
     - {tool: find_lockers, args: {near: [53.9, -1]}, expect: {equals: [tuple, [53.9, -1.0], 5, 10]}}
-    - {tool: find_lockers, args: {near: [0, 0], limit: 2, within: null}, expect: {equals: [tuple, [0, 0], 2, null]}}
+    - {tool: find_lockers, args: {near: [0, 0], limit: 2}, expect: {equals: [tuple, [0, 0], 2, 10]}}
+
+- name: what is left out never arrives as None
+  tool: change_parcel
+  args: {number: null, crate: {kilos: 1}}
+  expect: {equals: {number: null, crate: {kilos: 1}, within: 10}}
+
+- name: null clears
+  tool: change_parcel
+  args: {number: 1, note: null, within: null}
+  expect: {equals: {number: 1, note: null, within: null}}
+
+- name: null clears within an object
+  tool: change_parcel
+  args: {number: 1, crate: {kilos: 1, note: null}}
+  expect: {equals: {number: 1, crate: {kilos: 1, note: null}, within: 10}}
+
+- name: an object with a value stays whole
+  tool: insure_parcel
+  args: {worth: {value: 5, currency: GBP}}
+  expect: {equals: {value: 5, currency: GBP}}
 
 - name: async, and expected errors
   steps:

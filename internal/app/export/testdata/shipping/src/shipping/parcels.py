@@ -10,6 +10,8 @@ from typing_extensions import NotRequired, TypedDict
 
 from .errors import ShippingError
 
+OMIT: Any = object()
+
 
 class Speed(enum.Enum):
     SLOW = "slow"
@@ -39,6 +41,11 @@ Card = TypedDict("Card", {"card-number": str, "from": NotRequired[str]})
 class Voucher(TypedDict):
     code: str
     expires: date
+
+
+class Money(TypedDict):
+    value: int
+    currency: str
 
 
 @dataclass
@@ -96,6 +103,31 @@ def find_lockers(
         within: The most kilometres away, or null for any distance.
     """
     return [type(near).__name__, near, limit, within]
+
+
+def change_parcel(
+    number: int | None, copies: int = OMIT, note: str | None = OMIT, within: int | None = 10, crate: Crate = OMIT
+) -> dict[str, Any]:
+    """Change the given details of a booking, and keep the others. Use it to correct a mistake.
+
+    Args:
+        number: The booking's number, or null for the last one.
+        copies: How many labels to print.
+        note: Words for the driver, or null to remove them.
+        within: The most days that it may take, or null for any number.
+        crate: What it is packed in.
+    """
+    given = {"number": number, "copies": copies, "note": note, "within": within, "crate": crate}
+    return {name: value for name, value in given.items() if value is not OMIT}
+
+
+def insure_parcel(worth: Money) -> Money:
+    """Insure the last booking against loss. Use it for anything valuable.
+
+    Args:
+        worth: What it would cost to replace.
+    """
+    return worth
 
 
 async def cancel_parcel(number: int, reason: Literal["late", "unwanted"] = "unwanted") -> str:
