@@ -48,7 +48,7 @@ type addition struct {
 }
 
 // AddTo writes tools for some operations into the toolkit at root. It only makes new files, and adds to the manifest,
-// the list of packages and .env.example, so no edit is lost. An operation that has a tool is passed over.
+// the list of packages, .env.example and .gitignore, so no edit is lost. An operation that has a tool is passed over.
 func (api *API) AddTo(root string, operations []*openapi.Operation) (*Added, error) {
 	unlock, err := textfile.Lock(root)
 	if err != nil {
@@ -76,7 +76,7 @@ func (api *API) AddTo(root string, operations []*openapi.Operation) (*Added, err
 	}
 	modules, err := a.writeTools(tools)
 	if err == nil {
-		err = errors.Join(a.register(name, modules, tools), a.listPackages(), a.listKeys())
+		err = errors.Join(a.register(name, modules, tools), a.listPackages(), a.listKeys(), a.ignoreEnv())
 	}
 	if err == nil {
 		err = textfile.Apply(a.edits...)

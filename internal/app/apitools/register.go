@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -114,6 +115,19 @@ func (a *addition) listKeys() error {
 			pick(key.Default == nil, "", "# ")+key.Name+"=")
 	}
 	return a.appendLines(".env.example", lines)
+}
+
+// ignoreEnv keeps the file that is to hold a new client's credentials out of Git.
+func (a *addition) ignoreEnv() error {
+	ignored, _ := textfile.Read(a.tree.Code.Files, ".gitignore")
+	isIgnored := slices.ContainsFunc(strings.Fields(ignored), func(pattern string) bool {
+		matches, _ := path.Match(strings.TrimLeft(strings.TrimPrefix(pattern, "**/"), "/"), ".env")
+		return matches
+	})
+	if a.target.client != nil || isIgnored {
+		return nil
+	}
+	return a.appendLines(".gitignore", []string{".env"})
 }
 
 // listPackages adds the packages that the new files import to requirements.txt. A pyproject.toml is left to its tools.

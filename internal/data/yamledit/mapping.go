@@ -34,8 +34,13 @@ func parseMapping(file []byte) (*mapping, error) {
 
 // save applies the edits, and accepts the result only if the key reads back as wanted and nothing else has changed.
 func (m *mapping) save(key string, want any, edits ...edit) ([]byte, error) {
-	edited, err := m.apply(edits)
 	m.data[key] = want
+	return m.checked(edits)
+}
+
+// checked makes the edits, and fails unless the result reads back as the mapping's data.
+func (m *mapping) checked(edits []edit) ([]byte, error) {
+	edited, err := m.apply(edits)
 	var got map[string]any
 	if err != nil || yaml.Unmarshal(edited, &got) != nil || !reflect.DeepEqual(got, m.data) {
 		return nil, ErrLayout

@@ -23,8 +23,8 @@ func Merge(file []byte, additions Expanded) ([]byte, error) {
 		if edits == nil {
 			return file, nil
 		}
-		key := additions[0].Key
-		if file, err = m.save(key, m.data[key], edits...); err != nil {
+		file, err = m.checked(edits)
+		if err != nil {
 			return nil, err
 		}
 	}

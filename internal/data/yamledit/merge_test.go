@@ -17,6 +17,7 @@ func TestMergeAddsOnlyWhatIsMissing(t *testing.T) {
 		"test:\n  note: |\n    x\n":     "test:\n  note: |\n    x\n  errors: [A]\n" + effects,
 		"\uFEFFeffects:\r\n    get: write # mine\r\n\r\n# t\r\ntest: {errors: [A]}\r\n": "" +
 			"\uFEFFeffects:\r\n    get: write # mine\r\n    put: write\r\n\r\n# t\r\ntest: {errors: [A]}\r\n",
+		"effects: {get: read}\n":           "effects: {get: read, put: write}\ntest:\n  errors: [A]\n",
 		"x: &x {get: read}\neffects: *x\n": "",
 	} {
 		if got, err := Merge([]byte(before), additions); string(got) != want || (err != nil) != (want == "") {
