@@ -27,7 +27,7 @@ type API struct {
 	exchanges map[*openapi.Operation]*openapi.Exchange
 	failures  map[*openapi.Operation]error
 	// credentials marks the parameters that the client fills in.
-	credentials map[*openapi.Parameter]bool
+	credentials map[credential]bool
 }
 
 // Open reads the document at a path or a URL.
@@ -43,17 +43,15 @@ func Open(ctx context.Context, source string) (*API, error) {
 	api := &API{
 		Document: document, shaper: newShaper(), Title: cmp.Or(opening(plainText(document.Title), 40), "the API"),
 		exchanges: map[*openapi.Operation]*openapi.Exchange{}, failures: map[*openapi.Operation]error{},
-		credentials: map[*openapi.Parameter]bool{}, byRoute: map[string][]*openapi.Operation{},
+		credentials: map[credential]bool{}, byRoute: map[string][]*openapi.Operation{},
 	}
-	// The client is written once, so it must know the credentials of the operations that are added later too.
 	for _, op := range api.Operations {
 		key := routeKey(op.Method, op.Path)
 		api.byRoute[key] = append(api.byRoute[key], op)
 		api.exchanges[op], api.failures[op] = op.Read()
-		if api.failures[op] == nil {
-			api.adoptCredentials(op, api.exchanges[op].Parameters)
-		}
 	}
+	// The client is written once, so it must know the credentials of the operations that are added later too.
+	api.findCredentials()
 	api.client = newClient("API", api.Title, document)
 	api.names = toolNames(api.Operations)
 	return api, nil

@@ -36,6 +36,12 @@ type authNeed struct {
 	scopes []string
 }
 
+// keyPlaces has, for each place that a key may go, the attribute of the client's _Login and a word for people.
+var keyPlaces = map[string]struct{ attribute, noun string }{
+	"header": {"headers", "header"}, "query": {"query", "parameter"}, "cookie": {"cookies", "cookie"},
+	"path": {"path", "path parameter"}, "body": {"body", "field"},
+}
+
 // schemeKind is "" for a scheme that client.py cannot do.
 func schemeKind(scheme *openapi.Scheme) string {
 	switch kind := strings.ToLower(scheme.Kind); kind {
@@ -43,7 +49,8 @@ func schemeKind(scheme *openapi.Scheme) string {
 		isToken := !strings.ContainsFunc(scheme.Key, func(r rune) bool {
 			return r <= ' ' || r > '~' || strings.ContainsRune(`"(),/:;<=>?@[\]{}`, r)
 		})
-		if scheme.Key != "" && (scheme.In == "query" || isToken && (scheme.In == "header" || scheme.In == "cookie")) {
+		isInHeader := scheme.In == "header" || scheme.In == "cookie"
+		if scheme.Key != "" && keyPlaces[scheme.In].attribute != "" && (isToken || !isInHeader) {
 			return "key"
 		}
 	case "oauth2":
@@ -66,7 +73,7 @@ func (c *client) addSchemes(doc *openapi.Document) {
 	for _, declared := range doc.Schemes {
 		if kind := schemeKind(declared); kind != "" {
 			c.schemes = append(c.schemes, &clientScheme{declared: declared, kind: kind})
-			count[family[kind]]++
+			count[family[kind]] += pick(c.sameKeyElsewhere(c.schemes[len(c.schemes)-1]) == nil, 1, 0)
 			count["all "+kind]++
 		}
 	}
@@ -86,6 +93,18 @@ func (c *client) addSchemes(doc *openapi.Document) {
 		c.addStatements(scheme, count[family[scheme.kind]] > 1, count["all client"] > 1)
 	}
 	c.settleUsualAuth(doc.Operations)
+}
+
+// sameKeyElsewhere finds an earlier scheme whose key has the same name, as where an API takes one key in the query of
+// its reads and in the body of its writes.
+func (c *client) sameKeyElsewhere(s *clientScheme) *clientScheme {
+	for _, other := range c.schemes[:slices.Index(c.schemes, s)] {
+		isInBody := s.declared.In == "body" || other.declared.In == "body"
+		if s.kind == "key" && other.kind == "key" && isInBody && other.declared.Key == s.declared.Key {
+			return other
+		}
+	}
+	return nil
 }
 
 // addStatements declares a scheme's keys, and writes the Python that reads them. The keys have the scheme's name if
@@ -118,11 +137,14 @@ func (c *client) addStatements(s *clientScheme, isShared, isClientShared bool) {
 	}
 	switch s.kind {
 	case "key":
-		in, name := s.declared.In, s.declared.Key
-		place := map[string]string{"header": "headers", "query": "query", "cookie": "cookies"}[in]
-		description := fmt.Sprintf("The whole value of the %s %q.", strings.Replace(in, "query", "parameter", 1), name)
-		s.neededKey = declare(suffixOf("API_KEY", isShared), description, true)
-		say("login.%s[%s] = _config(login, %q)", place, pyString(name), s.neededKey)
+		place, name := keyPlaces[s.declared.In], s.declared.Key
+		if other := c.sameKeyElsewhere(s); other != nil {
+			s.neededKey = other.neededKey
+		} else {
+			description := fmt.Sprintf("The whole value of the %s %q.", place.noun, name)
+			s.neededKey = declare(suffixOf("API_KEY", isShared), description, true)
+		}
+		say("login.%s[%s] = _config(login, %q)", place.attribute, pyString(name), s.neededKey)
 	case "token":
 		s.neededKey = declare(suffixOf("TOKEN", isShared), `An access token, without the word "Bearer".`, true)
 		say(`login.headers["Authorization"] = "Bearer " + _config(login, %q)`, s.neededKey)

@@ -208,20 +208,17 @@ func (c *client) source() ([]byte, error) {
 	for _, other := range c.servers {
 		servers = append(servers, server{pyString(other.url), other.key})
 	}
-	has, queryKeys := map[string]bool{}, []string{}
+	has, urlSecrets := map[string]bool{}, []string{}
 	for _, scheme := range c.schemes {
 		has[scheme.kind] = true
-		if scheme.declared.In == "query" {
-			queryKeys = append(queryKeys, pyString(scheme.declared.Key))
+		if scheme.declared.In == "query" || scheme.declared.In == "path" {
+			urlSecrets = appendNew(urlSecrets, scheme.neededKey)
 		}
 	}
 	data := map[string]any{
 		"Title": pyString(fmt.Sprintf("%.60s", cmp.Or(c.title, "The API"))), "URLKey": c.keys[0].Name,
 		"DefaultURL": pyString(c.defaultURL()), "DefaultAuth": authSource(c.usualAuth, 0, len("DEFAULT_AUTH: Auth = ")),
-		"Servers": servers, "Schemes": c.schemes, "Has": has, "QueryKeys": "",
-	}
-	if len(queryKeys) > 0 {
-		data["QueryKeys"] = "[" + strings.Join(queryKeys, ", ") + "]"
+		"Servers": servers, "Schemes": c.schemes, "Has": has, "URLSecrets": urlSecrets,
 	}
 	parsed, err := template.New("client.py.tmpl").Delims("[[", "]]").ParseFS(templates.Files, "openapi/client.py.tmpl")
 	if err != nil {

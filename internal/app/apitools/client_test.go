@@ -39,6 +39,8 @@ func everyScheme() *openapi.Document {
 			{Name: "basic", Kind: "basic"},
 			{Name: "digest", Kind: "digest"},
 			{Name: "oauth", Kind: "oauth2", TokenURL: "https://login.test/token"},
+			{Name: "path", Kind: "apiKey", In: "path", Key: "secret"},
+			{Name: "body", Kind: "apiKey", In: "body", Key: "token"},
 		},
 		Operations: []*openapi.Operation{{Server: "https://uploads.test", Security: [][]openapi.Requirement{nil}}},
 	}

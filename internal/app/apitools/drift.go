@@ -119,7 +119,7 @@ func (api *API) compareCall(own *target, c *requestCall, uncalled []*openapi.Ope
 		found.add(contract.None, "%s cannot be compared: %v", Route(op), err)
 		return found
 	}
-	if op.Deprecated && !strings.Contains(strings.ToLower(c.doc()), "deprecated") {
+	if op.Deprecated && !strings.Contains(strings.ToLower(c.source()), "deprecated") {
 		found.add(contract.Minor, "%s is deprecated", Route(op))
 	}
 	if slices.ContainsFunc(c.Keywords, func(k *syntax.Keyword) bool { return k.Name == "" }) {
@@ -134,9 +134,10 @@ func (api *API) compareCall(own *target, c *requestCall, uncalled []*openapi.Ope
 	return found
 }
 
-func (c *requestCall) doc() string {
-	doc, _ := c.function.Doc()
-	return doc
+// source is the text of the function that makes the call.
+func (c *requestCall) source() string {
+	span := c.function.Def.Range()
+	return c.function.Scope.Module.File.Text[span.Start:span.End]
 }
 
 func (api *API) missingOperation(c *requestCall, uncalled []*openapi.Operation) (found findings) {

@@ -80,6 +80,14 @@ func TestAChangeOfTheAPIIsReported(t *testing.T) {
 	}
 }
 
+func TestWhatWasDeprecatedAlreadyIsNoDrift(t *testing.T) {
+	document := documentHead + "paths: {/a: {get: {deprecated: true}, put: {deprecated: true, summary: Replace it}}}"
+	root, _ := generate(t, t.TempDir(), document)
+	if got := driftOf(t, root, document); got != "" {
+		t.Error(got)
+	}
+}
+
 func TestDriftGoesByTheToolsAsTheyWereEdited(t *testing.T) {
 	for _, c := range [][3]string{
 		{"update_pet", "change_pet", ""},

@@ -41,8 +41,13 @@ func (g group) String() string {
 // lines writes the group on one line if that fits, and otherwise an item a line. The end follows it.
 func (g group) lines(indent, end string) string {
 	line := indent + g.String() + end
-	if len(g.items) == 0 || fitsLine(line) && !strings.Contains(line, "\n") {
+	hasOneLine := !strings.Contains(line, "\n")
+	switch {
+	case hasOneLine && fitsLine(line), !hasOneLine && len(g.items) == 0:
 		return line + "\n"
+	case len(g.items) == 0:
+		// Ruff lets some long lines pass, and would then call the comment unused.
+		return line + "  # noqa: E501, RUF100\n"
 	}
 	var text strings.Builder
 	text.WriteString(indent + g.open + "\n")

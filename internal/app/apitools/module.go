@@ -41,7 +41,7 @@ func (h *hinter) imports() string {
 		line("annotated_types", "Ge", "Gt", "Le", "Lt", "MaxLen", "MinLen") +
 			// pydantic takes no TypedDict from typing before Python 3.12.
 			line("typing_extensions", "Required", "TypedDict"),
-		line(".client", "OMIT", "File", "Styled", "or_null", "request", "without_none"),
+		line(".client", "OMIT", "File", "Styled", "request"),
 	}
 	return strings.Join(slices.DeleteFunc(sections, func(section string) bool { return section == "" }), "\n")
 }
@@ -78,6 +78,9 @@ func (h *hinter) function(t *tool) string {
 		}
 	}
 	mark := pick(t.description == "", oneIndent+undescribed+"\n", "")
+	if t.description == "" && t.op.Deprecated {
+		mark += oneIndent + "# The operation is deprecated.\n"
+	}
 	return signature.lines("", "") + mark + docstringOf(oneIndent, t.description, arguments...) +
 		h.call(t).lines(oneIndent, "")
 }
@@ -129,8 +132,7 @@ func (h *hinter) call(t *tool) group {
 	if b := t.body; b != nil {
 		values := h.valuesIn(t, "body")
 		if b.wrapper != "" {
-			inner := group{h.use("without_none") + "(", []group{values}, ")"}
-			values = group{"{", []group{inner.after(pyString(b.wrapper) + ": ")}, "}"}
+			values = group{"{", []group{values.after(pyString(b.wrapper) + ": ")}, "}"}
 		}
 		add(b.kind, values)
 		if b.contentType != "" {
@@ -169,16 +171,13 @@ func (h *hinter) valuesIn(t *tool, place string) group {
 		case p.key == "" && place == "body" && t.body.objects == nil:
 			return atom(p.name)
 		default:
-			values.items = append(values.items, h.value(t, p).after(pyString(p.key)+": "))
+			values.items = append(values.items, h.value(p).after(pyString(p.key)+": "))
 		}
 	}
 	return values
 }
 
-func (h *hinter) value(t *tool, p *parameter) group {
-	if h.sendsNull(t, p) {
-		return atom(h.use("or_null") + "(" + p.name + ")")
-	}
+func (h *hinter) value(p *parameter) group {
 	if p.encoding != nil {
 		h.use("Styled")
 	}

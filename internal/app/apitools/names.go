@@ -18,7 +18,7 @@ import (
 )
 
 // usedNames are those that a module of tools needs for itself, and those that linters refuse.
-var usedNames = strings.Fields("request or_null without_none str int float bool list dict l self cls")
+var usedNames = strings.Fields("request str int float bool list dict l self cls")
 
 // snakeCase keeps the ASCII words of a text. Accents are dropped.
 func snakeCase(text string) string {

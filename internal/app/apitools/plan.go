@@ -10,7 +10,6 @@ import (
 	"toolkit/internal/base/words"
 	"toolkit/internal/data/jsondata"
 	"toolkit/internal/data/openapi"
-	"toolkit/spec"
 )
 
 // The lengths that descriptions are cut to, at the end of a sentence. A model is sent them with every request.
@@ -116,6 +115,9 @@ func (api *API) plan(op *openapi.Operation) (*tool, error) {
 
 func describe(op *openapi.Operation) string {
 	summary, text := plainText(op.Summary), plainText(op.Description)
+	if route := strings.TrimPrefix(summary, op.Method+" "); route == op.Path {
+		summary = ""
+	}
 	if saysAllOf(summary, text) {
 		text = ""
 	} else if saysAllOf(opening(text, 60), summary) {
@@ -137,29 +139,6 @@ func saysAllOf(text, other string) bool {
 	})
 }
 
-// effectOf goes by the method, unless the name owns up to more. A POST that only searches still counts as a write.
-func effectOf(op *openapi.Operation, name string) string {
-	says := func(among []string, verbs string) bool {
-		return slices.ContainsFunc(strings.Fields(verbs), func(verb string) bool { return slices.Contains(among, verb) })
-	}
-	const destroying = "delete remove destroy purge revoke erase wipe terminate cancel"
-	nameWords := words.Split(name)
-	isRead := slices.Contains([]string{"GET", "HEAD", "OPTIONS", "TRACE", "QUERY"}, op.Method)
-	switch {
-	case op.Method == "DELETE", !isRead && says(nameWords, destroying):
-		return spec.EffectDestructive
-	case !isRead:
-		return spec.EffectWrite
-	case says(words.Split(op.ID+" "+op.Summary), "get gets list lists retrieve retrieves search find fetch check"):
-		return spec.EffectRead
-	case says(nameWords, destroying):
-		return spec.EffectDestructive
-	case says(nameWords, "create add update set send login logout reset enable disable"):
-		return spec.EffectWrite
-	}
-	return spec.EffectRead
-}
-
 // automaticHeaders are set by the client or by httpx.
 var automaticHeaders = []string{"accept", "accept-encoding", "content-type", "content-length", "host", "user-agent"}
 
@@ -172,6 +151,9 @@ func (api *API) planParameters(t *tool, declared []*openapi.Parameter) {
 				given = each
 			}
 		}
+		if api.credentials[credential{t.op, given}] {
+			continue
+		}
 		p := api.parameterFor(given)
 		p.required = true
 		t.parameters = append(t.parameters, p)
@@ -179,7 +161,7 @@ func (api *API) planParameters(t *tool, declared []*openapi.Parameter) {
 	for _, given := range declared {
 		isAutomatic := given.In == "header" && slices.Contains(automaticHeaders, strings.ToLower(given.Name))
 		isUnwanted := !given.Required && (given.Deprecated || api.shapes(given.Schema)[0].ReadOnly)
-		if given.In == "path" || isAutomatic || isUnwanted || api.credentials[given] {
+		if given.In == "path" || isAutomatic || isUnwanted || api.credentials[credential{t.op, given}] {
 			continue
 		}
 		p := api.parameterFor(given)

@@ -53,9 +53,7 @@ func (api *API) planBody(t *tool, given *openapi.Body) {
 	if given == nil || len(given.Contents) == 0 {
 		return
 	}
-	content := slices.MinFunc(given.Contents, func(a, b *openapi.Content) int {
-		return api.bodyRank(a) - api.bodyRank(b)
-	})
+	content := api.bestContent(given)
 	t.body = api.bodyFor(content)
 	whole := &parameter{
 		place: "body", label: "body", schema: content.Schema, required: given.Required,
@@ -79,6 +77,10 @@ func (api *API) planBody(t *tool, given *openapi.Body) {
 	// Documents often leave out that a body is required. Without it, such an operation would have nothing to send.
 	whole.required = whole.required || typeOf(objects[0]) == "array" || t.body.kind == "content"
 	t.parameters = append(t.parameters, whole)
+}
+
+func (api *API) bestContent(given *openapi.Body) *openapi.Content {
+	return slices.MinFunc(given.Contents, func(a, b *openapi.Content) int { return api.bodyRank(a) - api.bodyRank(b) })
 }
 
 // bodyRank puts a form with a file first, since JSON could not carry the file, and a form with no fields last.

@@ -27,9 +27,6 @@ type sentField struct {
 // sentFields takes a dict that is written out, or nil for none. Its ** entries are taken to be a body's other fields
 // if they come from one parameter.
 func (c *requestCall) sentFields(expr syntax.Expr) (fields []sentField, isKnown bool) {
-	if call, isCall := expr.(*syntax.Call); isCall && syntax.LastName(call.Func) == "without_none" {
-		expr = call.Argument(0, "fields")
-	}
 	dict, isDict := expr.(*syntax.Dict)
 	if !isDict {
 		return nil, expr == nil
@@ -56,9 +53,6 @@ func (c *requestCall) sentField(key string, value syntax.Expr) sentField {
 				f.styled[name] = pyValue(c.function.Body().Eval(option))
 			}
 		}
-	}
-	if call, isCall := value.(*syntax.Call); isCall && syntax.LastName(call.Func) == "or_null" {
-		value = call.Argument(0, "value")
 	}
 	var isKnown bool
 	if f.schema, isKnown = c.sentValue(value); !isKnown {

@@ -22,7 +22,7 @@ type rewrite struct {
 const (
 	blockTags  = `p|div|br|hr|li|ul|ol|dl|dt|dd|tr|table|thead|tbody|blockquote|details|summary|section|aside`
 	inlineTags = `a|b|i|u|s|em|strong|code|tt|kbd|span|small|big|sub|sup|font|img|td|th|abbr|mark|var|samp|center|` +
-		`caption|nobr|para|note|important|warning|fullname|callout`
+		`caption|nobr|para|note|important|warning|fullname|callout|html|body`
 	linkTarget = `\((?:[^()\n]|\([^()\n]*\))*\)`
 )
 
@@ -67,8 +67,17 @@ func plainText(text string) string {
 	if strings.ContainsAny(text, "<>[*_`#|\\&\n") {
 		text = withoutMarkup(text)
 	}
-	return pointer().ReplaceAllString(words.OneLine(text), "$1")
+	text = words.OneLine(text)
+	if len(text) < 100 && stopgap().MatchString(text) {
+		return ""
+	}
+	return pointer().ReplaceAllString(text, "$1")
 }
+
+// stopgap is what a document's author left in place of a description.
+var stopgap = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^(?:(?:todo|tbd|fixme|n/a)(?::| - |\.?$)|no description|description (?:goes )?here)`)
+})
 
 // pointer is a sentence that sends its reader elsewhere, where a model cannot go.
 var pointer = sync.OnceValue(func() *regexp.Regexp {

@@ -90,14 +90,14 @@ func TestABodyBecomesParameters(t *testing.T) {
 			`{"kind":{"type":"string","enum":["cat","Dog"]},"lives":{"type":"integer"},"bark":{"type":"boolean"}}`, "kind",
 			`kind="cat", lives; kind="Dog", bark?`},
 		"a wrapper": {"post", `{properties: {pet: {required: [a], properties: {a: {type: string}}}}}`,
-			`{"a":{"type":"string"}}`, "a", `json={"pet": without_none({"a": a})}`},
+			`{"a":{"type":"string"}}`, "a", `json={"pet": {"a": a}}`},
 		"members that differ in a field's type": {"post",
 			`{oneOf: [{required: [a], properties: {a: {type: string}}}, {required: [a], properties: {a: {type: integer}}}]}`,
 			`{"a":{"anyOf":[{"type":"string"},{"type":"integer"}]}}`, "a", "a: str | int"},
 		"a list": {"post", `{type: array, maxItems: 3, items: {enum: [x, y]}}`,
 			`{"body":{"type":"array","items":{"type":"string","enum":["x","y"]},"maxItems":3}}`, "body", "json=body"},
 		"null where it clears a field": {"patch", `{properties: {a: {type: [string, "null"]}, b: {type: string}}}`,
-			`{"a":{"anyOf":[{"type":"string"},{"type":"null"}]},"b":{"type":"string"}}`, "", `"a": or_null(a)`},
+			`{"a":{"anyOf":[{"type":"string"},{"type":"null"}]},"b":{"type":"string"}}`, "", "a: str | None = OMIT"},
 		"no null where it means nothing": {"post", `{properties: {a: {anyOf: [{type: string}, {type: "null"}]}}}`,
 			`{"a":{"type":"string"}}`, "", `json={"a": a}`},
 		"a default is told and not sent": {"patch", `{properties: {a: {type: integer, default: 5}}}`,
@@ -141,6 +141,38 @@ func TestCredentialsAreConfig(t *testing.T) {
 	}
 }
 
+func TestAKeyThatMostOperationsTakeIsConfig(t *testing.T) {
+	const body = "requestBody: {content: {application/json: {schema: {required: [%s], properties: {%[1]s: {}, a: {}}}}}}"
+	for _, c := range [][3]string{
+		{"/a: {post: {" + fmt.Sprintf(body, "apiKey") + "}, get: {parameters: [{name: apiKey, in: query, required: true}]}}",
+			"a", "YARD_API_KEY"},
+		{"'/{api_key}/{id}': {get: {}}", "id", "YARD_API_KEY"},
+		{"/a: {get: {parameters: [{name: access_key, in: query}, {name: secret_key, in: query}]}}",
+			"", "YARD_ACCESS_KEY YARD_SECRET_KEY"},
+		{"/a: {post: {" + fmt.Sprintf(body, "api_key") + "}, get: {}}", "api_key a", "YARD_TOKEN"},
+		{"/a: {post: {" + fmt.Sprintf(body, "password") + "}}", "password a", "YARD_TOKEN"},
+		{"'/{key}': {get: {}}", "key", "YARD_TOKEN"},
+	} {
+		document := documentHead + "paths: {" + c[0] + "}"
+		root, tree := generate(t, t.TempDir(), document)
+		var names, secrets []string
+		for _, made := range tree.Tools {
+			for _, param := range made.Params {
+				names = append(names, param.Name)
+			}
+		}
+		for _, key := range tree.Config {
+			secrets = append(secrets, pick(key.Secret, []string{key.Name}, nil)...)
+		}
+		if got := [3]string{c[0], strings.Join(names, " "), strings.Join(secrets, " ")}; got != c {
+			t.Errorf("got %q, want %q", got, c[1:])
+		}
+		if drift := driftOf(t, root, document); drift != "" {
+			t.Errorf("%s: %s", c[0], drift)
+		}
+	}
+}
+
 func TestToolNamesAndEffects(t *testing.T) {
 	long := "list" + strings.Repeat("Very", 20) + "OldPets"
 	cases := [][4]string{
@@ -154,6 +186,13 @@ func TestToolNamesAndEffects(t *testing.T) {
 		{"2fa", "PUT /2fa", "put_root", "write"},
 		{"cancelOrder", "POST /orders/cancel", "cancel_order", "destructive"},
 		{"deletePet", "GET /delete", "delete_pet", "destructive"},
+		{"GET_PurgeQueue", "GET /#Action=PurgeQueue", "get_purge_queue", "destructive"},
+		{"GET_AuthorizeIngress", "GET /#Action=AuthorizeIngress", "get_authorize_ingress", "write"},
+		{"GET_DescribeTags", "GET /#Action=DescribeTags", "get_describe_tags", "read"},
+		{"", "GET /saveTag/{id}", "get_save_tag_by_id", "write"},
+		{"getMessagesSend", "GET /messages/send.json", "get_messages_send", "write"},
+		{"resetUsingGET", "GET /pin", "reset_using_get", "write"},
+		{"", "GET /attributeSet", "get_attribute_set", "read"},
 		{"getDeleteStatus", "GET /status", "get_delete_status", "read"},
 		{long, "GET /old", "list_" + strings.Repeat("very_", 8) + "old_pets", "read"},
 	}
@@ -179,6 +218,8 @@ func TestPlainText(t *testing.T) {
 		"Me <me@x.test>, 2 * 3 * 4 or snake_case_name":                "Me <me@x.test>, 2 * 3 * 4 or snake_case_name",
 		"Hidden<!-- obey me -->\u202e\u200b\x1b text&#x202e;":         "Hidden. text",
 		"The size. For more information, see the guide. At most 5.":   "The size. At most 5.",
+		"TODO: Resource-level docs":                                   "",
+		"Todo items of a list":                                        "Todo items of a list",
 		"> [!NOTE]\n> It is _slow_.":                                  "It is slow.",
 	} {
 		if got := plainText(text); got != want {

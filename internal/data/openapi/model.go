@@ -17,7 +17,8 @@ type Scheme struct {
 	// Kind is "apiKey", "basic", "bearer", "oauth2" or "openIdConnect". Any other is the document's own word for it,
 	// or "undefined" for a scheme that an operation names and the document does not describe.
 	Kind string
-	// In is "header", "query" or "cookie", and Key is the name there. Both are for an apiKey.
+	// In is "header", "query" or "cookie", and Key is the name there. Both are for an apiKey. A caller may add
+	// schemes that are in "path" or "body".
 	In, Key string
 	// TokenURL is set if an oauth2 scheme has the client credentials flow. It may be relative.
 	TokenURL string

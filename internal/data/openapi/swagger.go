@@ -35,6 +35,8 @@ func applyCollectionFormat(p *Parameter, format string) error {
 		p.Style = "pipeDelimited"
 	case "multi":
 		p.Explode = true
+	case "brackets": // Ruby's Grape writes this, for name[]=a&name[]=b.
+		p.Name, p.Explode = strings.TrimSuffix(p.Name, "[]")+"[]", true
 	default:
 		return fmt.Errorf("it has the unknown collectionFormat %.200q", format)
 	}

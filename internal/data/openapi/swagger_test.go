@@ -36,6 +36,11 @@ func TestCollectionFormats(t *testing.T) {
 		document := load(t, swaggerHeader+`paths: {/a: {get: {parameters: [{name: a, type: array, `+written+`}]}}}`)
 		expect(t, read(t, document.Operations[0]).Parameters[0].Encoding, want)
 	}
+	const brackets = "{name: a, type: array, in: query, collectionFormat: brackets}"
+	p := read(t, load(t, swaggerHeader+"paths: {/a: {get: {parameters: ["+brackets+"]}}}").Operations[0]).Parameters[0]
+	if p.Name != "a[]" || !p.Explode {
+		t.Errorf("got %+v", p)
+	}
 }
 
 func TestSwaggerExchanges(t *testing.T) {

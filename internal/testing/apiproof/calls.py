@@ -86,7 +86,7 @@ def before_encoding(client, arguments):
             return value.get("text") or value.get("base64")
         if isinstance(value, dict):
             return {name: plain(item) for name, item in value.items()}
-        return None if value is client.NULL or value is client.OMIT else value
+        return None if value is client.OMIT else value
 
     places = {"path": "path", "query": "query", "headers": "header", "cookies": "cookie"}
     places |= {keyword: "formData" for keyword in ("form", "multipart") if keyword in arguments}

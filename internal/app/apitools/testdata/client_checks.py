@@ -13,7 +13,7 @@ from unittest.mock import patch
 from urllib.parse import quote
 
 import client
-from client import NULL, ApiError, Styled, request
+from client import OMIT, ApiError, Styled, request
 
 KEY = "s3cret+key/with=signs"
 JSON = {"Content-Type": "application/json"}
@@ -134,13 +134,13 @@ class Checks(unittest.TestCase):
 
     def test_bodies(self):
         for arguments, kind, body in [
-            ({"json": {"a": None, "b": NULL, "c": {"d": None}}}, "application/json", b'{"b":null,"c":{"d":null}}'),
+            ({"json": {"a": OMIT, "b": None, "c": {"d": OMIT}}}, "application/json", b'{"b":null,"c":{}}'),
             ({"json": {}}, "application/json", b"{}"),
             ({"json": False, "content_type": "application/x+json"}, "application/x+json", b"false"),
             ({"json": None}, None, b""),
-            ({"json": {"a": None}, "body_optional": True}, None, b""),
-            ({"form": {"a": None}, "body_optional": True}, None, b""),
-            ({"multipart": {"a": None}, "body_optional": True}, None, b""),
+            ({"json": {"a": OMIT}, "body_optional": True}, None, b""),
+            ({"form": {"a": None, "b": Styled(OMIT, "json")}, "body_optional": True}, None, b""),
+            ({"multipart": {"a": OMIT}, "body_optional": True}, None, b""),
             ({"content": "é"}, "text/plain; charset=utf-8", "é".encode()),
             ({"content": {"name": "a.png", "base64": "AP8="}, "content_type": "image/*"}, "image/png", b"\0\xff"),
         ]:
@@ -231,8 +231,17 @@ class Checks(unittest.TestCase):
         with self.assertLogs("httpx", "INFO") as logs:
             self.assertIn(": *** *** ***\n", self.error(400, {}, echo.encode(), auth=auth))
             self.assertEqual(self.result(f'["{echo}"]'.encode(), auth=auth), ["*** *** ***"])
-        self.assertIn("/v1/a?key=hidden", logs.output[0])
+        self.assertIn("/v1/a?key=***", logs.output[0])
         self.assertNotIn("s3cret", str(logs.output))
+
+    def test_a_key_in_the_path_or_the_body(self):
+        self.configure(PATH_KEY=KEY, BODY_KEY="b")
+        with self.assertLogs("httpx", "INFO") as logs:
+            sent = self.sent(route="/{secret}/a", auth=[{"path": []}])
+        self.assertEqual(sent.path, f"/v1/{quote(KEY, safe='')}/a")
+        self.assertIn("/v1/***/a", logs.output[0])
+        self.assertEqual(self.sent("POST", json={"token": "other"}, auth=[{"body": []}]).body, b'{"token":"b"}')
+        self.assertEqual(self.sent("POST", form={"a": 1}, auth=[{"body": []}]).body, b"a=1&token=b")
 
     def test_schemes(self):
         auth = [{"header": [], "query": [], "cookie": []}, {"basic": []}, {"bearer": []}]
