@@ -99,6 +99,12 @@ def _convert_dict(value: dict[str, Any], origin: Any, args: tuple[Any, ...], nam
         for owner in reversed(origin.__mro__)
         for name, hint in raw_hints(owner).items()
     }
+    # A tag such as kind: Literal["cat"] tells the members of a union apart.
+    for name in value.keys() & fields.keys():
+        tag = _resolve(*fields[name])
+        choices = [getattr(choice, "value", choice) for choice in typing.get_args(tag)]
+        if typing.get_origin(tag) is typing.Literal and value[name] is not None and value[name] not in choices:
+            raise ValueError(f"{name} must be one of {choices}")
     return origin(**{name: convert(item, *fields[name]) if name in fields else item for name, item in value.items()})
 
 
