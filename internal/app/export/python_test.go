@@ -39,6 +39,7 @@ func TestWrappersPassRuffAndMypy(t *testing.T) {
 	}
 	python := testenv.Python(t)
 	runIn(t, root, python, "-m", "ruff", "check", "--no-cache", "--config", config)
+	runIn(t, root, python, "-m", "ruff", "check", "--no-cache", "--isolated", "--exclude", "src")
 	runIn(t, root, python, "-m", "ruff", "format", "--no-cache", "--config", config, "--diff")
 	runIn(t, root, python, "-m", "mypy", "--disallow-untyped-defs", "--ignore-missing-imports", ".")
 }

@@ -222,7 +222,8 @@ def _resolve(hint: Any, names: Names) -> tuple[Any, list[Any]]:
         if isinstance(hint, (str, typing.ForwardRef)):
             try:
                 hint = eval(hint if isinstance(hint, str) else hint.__forward_arg__, names)
-            except Exception:  # It is imported only for type checkers, so the value stays as it is.
+            except (NameError, AttributeError, TypeError, SyntaxError):
+                # It is only for type checkers, so the value stays as it is.
                 return Any, extras
         elif wrapper in ("Annotated", "Required", "NotRequired", "ReadOnly", "Final"):
             hint, *annotations = typing.get_args(hint)
