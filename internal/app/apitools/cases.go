@@ -139,7 +139,7 @@ func fillPath(path string, values spec.Object) string {
 		filled.WriteString(escape(path[end:at[0]]) + text)
 		end = at[1]
 	}
-	return "/" + strings.TrimPrefix(filled.String()+escape(path[end:]), "/")
+	return "/" + strings.TrimLeft(filled.String()+escape(path[end:]), "/")
 }
 
 func sentJSON(t *tool, values map[*parameter]any) any {

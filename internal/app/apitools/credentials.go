@@ -31,15 +31,19 @@ func (api *API) findCredentials() {
 	// One allowance of work covers all the bodies, so a document cannot make this slow.
 	for _, op := range readable {
 		fields[op] = api.secretFields(api.exchanges[op].Body)
+		taken := map[string]bool{}
 		for _, p := range slices.Concat(api.exchanges[op].Parameters, fields[op]) {
-			takenBy[p.Name]++
+			takenBy[p.Name] += pick(taken[p.Name], 0, 1)
+			taken[p.Name] = true
 		}
 	}
 	for _, op := range readable {
 		// A secret that few operations take is their subject. One that most take is how the caller signs in.
 		isOwnSecret := func(p *openapi.Parameter) bool {
 			isSubject := p.In == "path" && len(op.Security) > 0
-			return 2*takenBy[p.Name] > len(readable) && !isSubject && mayBeSecret(p, takenBy[p.Name])
+			uses := takenBy[p.Name]
+			isUsual := uses == len(readable) || uses > 1 && 2*uses >= len(readable)
+			return isUsual && !isSubject && mayBeSecret(p, uses)
 		}
 		ownFields := slices.DeleteFunc(fields[op], func(p *openapi.Parameter) bool { return !isOwnSecret(p) })
 		api.adoptCredentials(op, slices.Concat(api.exchanges[op].Parameters, ownFields), isOwnSecret)

@@ -142,21 +142,13 @@ func (h *hinter) call(t *tool) group {
 			add("body_optional", atom("True"))
 		}
 	}
-	if accept := t.accept(); accept != "" {
-		add("accept", atom(pyString(accept)))
+	if t.accept != "" {
+		add("accept", atom(pyString(t.accept)))
 	}
 	for _, argument := range t.clientArguments {
 		call.items = append(call.items, atom(argument))
 	}
 	return call
-}
-
-// accept is "" where the client's own Accept header serves.
-func (t *tool) accept() string {
-	if t.answer == nil || baseType(t.answer.MediaType) == jsonType {
-		return ""
-	}
-	return t.answer.MediaType
 }
 
 // valuesIn gives the dict of the parameters in a place, or the one parameter that is the whole of it.

@@ -36,6 +36,8 @@ type tool struct {
 	// status and answer are those of a success. The answer is nil if it has no body.
 	status int
 	answer *openapi.Content
+	// accept is the Accept header, or "" where the client's own serves.
+	accept string
 	trial  *trial
 	// clientArguments say how to authenticate, and which server to ask. In mock mode that is mockBase.
 	clientArguments []string
@@ -103,6 +105,9 @@ func (api *API) plan(op *openapi.Operation) (*tool, error) {
 		t.description = joinSentences(t.description, api.unionNote(t))
 	}
 	t.status, t.answer = success(exchange.Responses)
+	if t.accept == "" && t.answer != nil && baseType(t.answer.MediaType) != jsonType {
+		t.accept = t.answer.MediaType
+	}
 	// The function is written once here, to learn whether it can be.
 	api.newHinter().function(t)
 	t.trial = api.trialOf(t)
@@ -143,25 +148,30 @@ func saysAllOf(text, other string) bool {
 var automaticHeaders = []string{"accept", "accept-encoding", "content-type", "content-length", "host", "user-agent"}
 
 func (api *API) planParameters(t *tool, declared []*openapi.Parameter) {
+	// In a path such as /find?q={q}, the parameter of the query has its place already.
+	_, query, _ := strings.Cut(t.op.Path, "?")
+	isPlaced := func(p *openapi.Parameter) bool { return p.In == "query" && strings.Contains(query, "{"+p.Name+"}") }
 	for _, key := range placeholdersIn(t.op.Path) {
 		// Some documents leave a parameter of the path undeclared.
 		given := &openapi.Parameter{Name: key, In: "path", Schema: &openapi.Schema{Types: []string{"string"}}}
-		for _, each := range declared {
-			if each.In == "path" && each.Name == key {
-				given = each
-			}
+		isNamed := func(p *openapi.Parameter) bool { return p.Name == key && (p.In == "path" || isPlaced(p)) }
+		if i := slices.IndexFunc(declared, isNamed); i >= 0 {
+			given = declared[i]
 		}
-		if api.credentials[credential{t.op, given}] {
+		if given.In == "path" && api.credentials[credential{t.op, given}] {
 			continue
 		}
 		p := api.parameterFor(given)
-		p.required = true
+		p.place, p.required = "path", true
 		t.parameters = append(t.parameters, p)
 	}
 	for _, given := range declared {
 		isAutomatic := given.In == "header" && slices.Contains(automaticHeaders, strings.ToLower(given.Name))
+		if isAutomatic && strings.EqualFold(given.Name, "Accept") {
+			t.accept = api.statedAccept(given)
+		}
 		isUnwanted := !given.Required && (given.Deprecated || api.shapes(given.Schema)[0].ReadOnly)
-		if given.In == "path" || isAutomatic || isUnwanted || api.credentials[credential{t.op, given}] {
+		if given.In == "path" || isPlaced(given) || isAutomatic || isUnwanted || api.credentials[credential{t.op, given}] {
 			continue
 		}
 		p := api.parameterFor(given)
@@ -175,6 +185,13 @@ func (api *API) planParameters(t *tool, declared []*openapi.Parameter) {
 		}
 		t.parameters = append(t.parameters, p)
 	}
+}
+
+// statedAccept gives the one value of an Accept parameter, which often picks the API's version, or "".
+func (api *API) statedAccept(given *openapi.Parameter) string {
+	first := api.shapes(given.Schema)[0]
+	value, _ := pick(len(first.Enum) == 1, firstOf(first.Enum), first.Default).(string)
+	return pick(isJSON(value) && value != jsonType && isHeaderValue(value), value, "")
 }
 
 func (api *API) parameterFor(given *openapi.Parameter) *parameter {

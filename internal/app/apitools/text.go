@@ -22,7 +22,7 @@ type rewrite struct {
 const (
 	blockTags  = `p|div|br|hr|li|ul|ol|dl|dt|dd|tr|table|thead|tbody|blockquote|details|summary|section|aside`
 	inlineTags = `a|b|i|u|s|em|strong|code|tt|kbd|span|small|big|sub|sup|font|img|td|th|abbr|mark|var|samp|center|` +
-		`caption|nobr|para|note|important|warning|fullname|callout|html|body`
+		`caption|nobr|para|note|important|warning|fullname|callout|html|body|q`
 	linkTarget = `\((?:[^()\n]|\([^()\n]*\))*\)`
 )
 

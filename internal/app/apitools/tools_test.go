@@ -120,6 +120,42 @@ func TestABodyBecomesParameters(t *testing.T) {
 	}
 }
 
+func TestPathsAsRoutersWriteThem(t *testing.T) {
+	const inPath, inQuery = "{name: id, in: path, type: integer}", "{name: id, in: query, type: integer}"
+	const spanning = `"/a/{id}", path={"id": Styled(id, "simple", allow_reserved=True)})`
+	for _, c := range [][3]string{
+		{"/a/:id/b:c", inPath, `"/a/{id}/b:c", path={"id": id})`},
+		{"/a/<int:id>", inPath, `"/a/{id}", path={"id": id})`},
+		{"/a/{id:[0-9]{4}}", inPath, `"/a/{id}", path={"id": id})`},
+		{"/a/{+id}", inPath, spanning},
+		{"/a/{id+}", "{name: id+, in: path, type: integer}", spanning},
+		{"/a/{id}", "{name: id, in: path, type: integer, x-ms-skip-url-encoding: true}", spanning},
+		{"/a{?id}", inQuery, `"/a", query={"id": id})`},
+		{"/a?b={id}", inQuery, `"/a?b={id}", path={"id": id})`},
+		{"/a/{id}", inPath + ", {name: accept, in: header, default: application/v2+json}", `accept="application/v2+json"`},
+	} {
+		document := fmt.Sprintf("swagger: '2.0'\npaths: {%q: {get: {parameters: [%s]}}}", c[0], c[1])
+		root, tree := generate(t, t.TempDir(), document)
+		source, _ := os.ReadFile(filepath.Join(root, tree.Tools[0].File))
+		params := tree.Tools[0].Params
+		if !strings.Contains(string(source), c[2]) || len(params) != 1 || params[0].Schema.Text("type") != "integer" {
+			t.Errorf("%s gives\n%s", c[0], source)
+		}
+		if drift := driftOf(t, root, document); drift != "" {
+			t.Errorf("%s: %s", c[0], drift)
+		}
+	}
+}
+
+func TestAnAPIsOwnHTTPSchemeIsAKey(t *testing.T) {
+	root, _ := generate(t, t.TempDir(), documentHead+`paths: {/a: {get: {security: [{own: []}]}}}
+components: {securitySchemes: {own: {type: http, scheme: Token}}}`)
+	source, _ := os.ReadFile(filepath.Join(root, "yard_api", clientFile))
+	if !strings.Contains(string(source), `login.headers["Authorization"] = _config(login, "YARD_API_KEY")`) {
+		t.Errorf("the client is\n%s", source)
+	}
+}
+
 func TestCredentialsAreConfig(t *testing.T) {
 	_, tree := generate(t, t.TempDir(), documentHead+`paths:
   /pets:

@@ -110,6 +110,7 @@ func unreadable(method, path string, err error) *Operation {
 
 func (r *reader) operation(method, path string, item, node *yaml.Node) *Operation {
 	method = strings.ToUpper(method)
+	path, spansSteps := plainPath(path)
 	// Swagger's operation has every plain field of OpenAPI 3's.
 	fields, node, err := object[v2.Operation](r, node, "the operation")
 	if err != nil {
@@ -140,6 +141,9 @@ func (r *reader) operation(method, path string, item, node *yaml.Node) *Operatio
 		exchange, err := r.request(path, item, node, consumes)
 		if err == nil {
 			exchange.Responses = r.responses(node, produces)
+			for _, p := range exchange.Parameters {
+				p.AllowReserved = p.AllowReserved || p.In == "path" && spansSteps[p.Name]
+			}
 		}
 		if err := cmp.Or(r.ctx.Err(), err, r.spend(0)); err != nil {
 			return nil, err

@@ -118,6 +118,11 @@ func (r *reader) parameter(written declared) (p *Parameter, err error) {
 	if err != nil {
 		return nil, err
 	}
+	if p.In == "path" {
+		p.Name = plainName(p.Name)
+		// This is Azure's word for a parameter whose slashes are part of the path.
+		p.AllowReserved = p.AllowReserved || textOf(r.member(written.node, "x-ms-skip-url-encoding")) == "true"
+	}
 	contents, err := r.contents(written.node)
 	if err != nil {
 		return nil, err

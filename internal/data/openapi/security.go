@@ -3,6 +3,7 @@ package openapi
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/pb33f/go-yaml"
@@ -42,11 +43,18 @@ func (r *reader) scheme(name string, node *yaml.Node) (*Scheme, error) {
 		return nil, err
 	}
 	kind := cmp.Or(fields.Type.Value, "undefined")
-	if strings.EqualFold(kind, "http") {
+	isHTTP := strings.EqualFold(kind, "http")
+	if isHTTP {
 		kind = cmp.Or(fields.Scheme.Value, kind)
 	}
-	kind, _ = spelling(kind, "apiKey", "basic", "bearer", "oauth2", "openIdConnect")
+	kind, _ = spelling(kind, "apiKey", "basic", "bearer", "digest", "oauth2", "openIdConnect")
 	scheme := &Scheme{Name: name, Description: fields.Description.Value, Kind: kind}
+	// An API's own HTTP scheme, such as "Token", is a value of this header.
+	if isHTTP && !slices.Contains([]string{"basic", "bearer", "digest", "oauth2"}, kind) {
+		scheme.Kind, scheme.In, scheme.Key = "apiKey", "header", "Authorization"
+		scheme.Description = cmp.Or(scheme.Description, fmt.Sprintf("Its scheme is %.40q.", kind))
+		return scheme, nil
+	}
 	switch kind {
 	case "apiKey":
 		in, known := spelling(fields.In.Value, "header", "query", "cookie")

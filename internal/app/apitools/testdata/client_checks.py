@@ -132,6 +132,10 @@ class Checks(unittest.TestCase):
         self.configure(API_URL=api.url)
         self.assertEqual(self.sent(route="@elsewhere.test/a").path, "/@elsewhere.test/a")
 
+    def test_a_path_parameter_that_spans_steps(self):
+        self.assertEqual(self.sent(route="/{a}", path={"a": Styled("/b/c?", allow_reserved=True)}).path, "/v1/b/c%3F")
+        self.assertIn("step of a path", self.error(route="/{a}", path={"a": Styled("b/../c", allow_reserved=True)}))
+
     def test_bodies(self):
         for arguments, kind, body in [
             ({"json": {"a": OMIT, "b": None, "c": {"d": OMIT}}}, "application/json", b'{"b":null,"c":{}}'),
