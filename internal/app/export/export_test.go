@@ -184,6 +184,16 @@ func TestSuperAGIsScanOfTheAuthorsFilesIsWarnedOf(t *testing.T) {
 	}
 }
 
+func TestWhatACallWouldMeetInSuperAGIIsWarnedOf(t *testing.T) {
+	root := toolkitWith(t, "src/kit/__init__.py", "", "src/kit/loud.py", "from pydantic import RootModel\n"+shout,
+		"pyproject.toml", "[project]\nname = 'kit'\ndependencies = ['pydantic']\n")
+	warnings, err := prepare(t, root, "superagi").Warnings()
+	if err != nil || len(warnings) != 2 || !strings.Contains(warnings[0], "src/kit/loud.py:1: RootModel") ||
+		!strings.Contains(warnings[1], "installs only requirements.txt") {
+		t.Errorf("got %q, %v", warnings, err)
+	}
+}
+
 func TestAFolderMayHideNothing(t *testing.T) {
 	root := toolkitWith(t, "loud.py", shout)
 	for _, folder := range []string{".", "crewai", "crewai_tools", "json", "loud", "loud.py"} {

@@ -249,8 +249,8 @@ func describeForSuperAGI(p *plan, w *wrapper) {
 	p.setInput(w, "Arguments", fields)
 }
 
-// withValueKept asks for JSON text in place of an object with a field called value, of which SuperAGI would pass on only
-// that field. The bridge reads the text, unless the parameter may be text itself.
+// withValueKept asks for JSON text in place of an object with a field called value, of which SuperAGI would pass on
+// only that field. The bridge reads the text, unless the parameter may be text itself.
 func (p *plan) withValueKept(w *wrapper, name string, schema spec.Object) spec.Object {
 	const cause = `SuperAGI passes only the "value" of an object that has one, `
 	members := withoutNull(schema)

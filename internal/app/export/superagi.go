@@ -3,6 +3,7 @@ package export
 import (
 	"cmp"
 	"fmt"
+	"io/fs"
 	"slices"
 	"strings"
 	"testing/fstest"
@@ -10,6 +11,7 @@ import (
 	"toolkit/discover"
 	"toolkit/internal/data/yamledit"
 	"toolkit/internal/framework"
+	"toolkit/internal/python/pydeps"
 	"toolkit/spec"
 	"toolkit/validate"
 )
@@ -73,16 +75,22 @@ func (e *Export) hostWarnings() (warnings []string, err error) {
 	for _, file := range e.Files {
 		added[relative(e.root, file.Path)] = &fstest.MapFile{Data: []byte(unstamped(file.text))}
 	}
-	tree, err := discover.Load(yamledit.Overlay(e.plan.tree.Code.Files, added))
+	atStart, err := e.lintWith(added, "superagi", "dependency-conflict")
 	if err != nil {
 		return nil, err
 	}
-	options := validate.Options{Select: []string{"superagi", "dependency-conflict"}, Unsilenced: true}
-	report, err := validate.Lint(tree, options)
+	// The rules follow only the imports that SuperAGI makes as it starts, and a call makes more.
+	main := added[e.plan.mainFile()]
+	for _, m := range e.plan.Modules {
+		if name := strings.ReplaceAll(strings.TrimSuffix(m.source.Path, ".py"), "/", "."); isModuleName(name) {
+			main.Data = fmt.Appendf(main.Data, "import %s\n", strings.TrimSuffix(name, ".__init__"))
+		}
+	}
+	inCall, err := e.lintWith(added, "superagi-pydantic", "superagi-python-version")
 	if err != nil {
 		return nil, err
 	}
-	for _, f := range report.Findings {
+	for _, f := range slices.Concat(atStart, inCall) {
 		if f.Severity == validate.Info || added[f.File] != nil {
 			continue
 		}
@@ -91,7 +99,30 @@ func (e *Export) hostWarnings() (warnings []string, err error) {
 		if strings.Contains(advice, "_execute") {
 			advice = "move the file into a package, where only a call imports it"
 		}
-		warnings = append(warnings, fmt.Sprintf("%s:%d: %s\n%s To fix it, %s.", f.File, f.Line, f.Message, f.Cost, advice))
+		cost := f.Cost + " "
+		if !slices.ContainsFunc(atStart, func(other validate.Finding) bool { return other.File == f.File }) {
+			cost = "A call fails in SuperAGI. "
+		}
+		warning := fmt.Sprintf("%s:%d: %s\n%sTo fix it, %s.", f.File, f.Line, f.Message, cost, advice)
+		if !slices.Contains(warnings, warning) {
+			warnings = append(warnings, warning)
+		}
+	}
+	if _, err := fs.Stat(e.plan.tree.Code.Files, pydeps.RequirementsFile); err != nil && e.packages() != "" {
+		warnings = append(warnings, "SuperAGI installs only requirements.txt, so list the packages of pyproject.toml there")
 	}
 	return warnings, nil
+}
+
+// lintWith checks the toolkit as it would be with some more files.
+func (e *Export) lintWith(added fstest.MapFS, rules ...string) ([]validate.Finding, error) {
+	tree, err := discover.Load(yamledit.Overlay(e.plan.tree.Code.Files, added))
+	if err != nil {
+		return nil, err
+	}
+	report, err := validate.Lint(tree, validate.Options{Select: rules, Unsilenced: true})
+	if err != nil {
+		return nil, err
+	}
+	return report.Findings, nil
 }

@@ -152,7 +152,7 @@ func load(parts ...*Workspace) error {
 	return parts[0].RelativeError(err)
 }
 
-// narrowToWrappers gives a part that is only an export a tree of its own, with the wrappers in place of their functions.
+// narrowToWrappers gives a part that is only an export a tree of its own, whose tools are the wrappers.
 func (w *Workspace) narrowToWrappers() (err error) {
 	i := slices.IndexFunc(w.Code.Exports, func(e source.Export) bool { return e.HasWrappers && w.Covers(e.Path) })
 	isOwn := func(m *python.Module) bool { return w.Covers(m.Path) && !w.Code.IsExport(m.Path) }
