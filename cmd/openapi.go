@@ -95,7 +95,7 @@ func (a *app) askForOperations(api *apitools.API) (chosen []*openapi.Operation, 
 	var names []string
 	for _, each := range previews {
 		choices = append(choices, picker.Choice{
-			Name: each.Name, About: apitools.Route(each.Operation) + " · " + strings.Join(each.Tags, ", "),
+			Name: each.Name, About: apitools.Route(each.Operation) + " · " + each.Tags,
 			Keywords: []string{each.Operation.ID}, Tokens: each.Tokens,
 		})
 		if len(previews) <= apitools.ManyOperations {

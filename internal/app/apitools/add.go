@@ -3,7 +3,6 @@ package apitools
 import (
 	"cmp"
 	"errors"
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -130,7 +129,7 @@ func (a *addition) fitToClient(t *tool) (lack string) {
 	t.mockBase = a.mockBase(t.mockBase)
 	for _, other := range a.client.servers {
 		isUsed := slices.Contains(t.clientArguments, "server="+pyString(other.url))
-		if isUsed && !strings.Contains(a.target.client.File.Text, pyString(other.url)) {
+		if isUsed && !strings.Contains(unformatted(a.target.client.File.Text), unformatted(pyString(other.url))) {
 			return "the server " + other.url
 		}
 	}
@@ -169,7 +168,8 @@ func (a *addition) edit(file string, before, after []byte) {
 	a.edits = append(a.edits, textfile.Edit{Path: filepath.Join(a.root, file), Before: before, After: after})
 }
 
+// isFree holds also for a place that cannot be looked at, since writing there fails with the reason.
 func (a *addition) isFree(file string) bool {
 	_, err := os.Lstat(filepath.Join(a.root, file))
-	return errors.Is(err, fs.ErrNotExist) && !slices.Contains(a.Files, file)
+	return err != nil && !slices.Contains(a.Files, file)
 }

@@ -61,7 +61,7 @@ func Open(ctx context.Context, source string) (*API, error) {
 type Preview struct {
 	Operation *openapi.Operation
 	Name      string
-	Tags      []string
+	Tags      string
 	// Tokens is what the tool costs in each request to a model. It is 0 if the tool cannot be made.
 	Tokens int
 }
@@ -87,7 +87,8 @@ func (api *API) Previews() (previews []Preview, err error) {
 		}
 	}
 	for _, op := range api.Operations {
-		previews = append(previews, Preview{op, api.names[op], tagsOf(op), tokens[api.names[op]]})
+		tags := printable(strings.Join(tagsOf(op), ", "))
+		previews = append(previews, Preview{op, api.names[op], tags, tokens[api.names[op]]})
 	}
 	return previews, nil
 }
@@ -97,7 +98,7 @@ func (api *API) planAll(operations []*openapi.Operation) (tools []*tool, skipped
 	for _, op := range operations {
 		t, err := api.plan(op)
 		if err != nil {
-			skipped = append(skipped, api.label(op)+": "+err.Error())
+			skipped = append(skipped, api.label(op)+": "+printable(err.Error()))
 			continue
 		}
 		tools = append(tools, t)
@@ -107,5 +108,5 @@ func (api *API) planAll(operations []*openapi.Operation) (tools []*tool, skipped
 
 // label names an operation in a message.
 func (api *API) label(op *openapi.Operation) string {
-	return cmp.Or(op.ID, api.names[op]) + " (" + Route(op) + ")"
+	return cmp.Or(printable(op.ID), api.names[op]) + " (" + Route(op) + ")"
 }

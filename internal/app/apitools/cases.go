@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"toolkit/internal/base/words"
 	"toolkit/internal/data/yamledit"
 	"toolkit/internal/exec/mockhttp"
 	"toolkit/spec"
@@ -80,7 +81,7 @@ func (api *API) sampleValues(t *tool) map[*parameter]any {
 		if p.isRest || !p.isNeeded() && (p.place != "body" || example == nil) {
 			continue
 		}
-		if p.place == "header" && !isHeaderValue(example) {
+		if p.place == "header" && !isHeaderValue(example) || p.place == "path" && hasDotStep(example) {
 			example = nil
 		}
 		values[p] = example
@@ -105,6 +106,12 @@ func firstOf(values []any) any {
 func isHeaderValue(value any) bool {
 	text, _ := value.(string)
 	return text == strings.TrimSpace(text) && !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' })
+}
+
+// hasDotStep holds for a value that the client refuses in a path.
+func hasDotStep(value any) bool {
+	text, _ := value.(string)
+	return words.ContainsAny("/"+strings.ReplaceAll(text, `\`, "/")+"/", "/./", "/../")
 }
 
 func asFiles(value any) any {

@@ -232,7 +232,7 @@ func (c *client) source() ([]byte, error) {
 	lines := strings.Split(out.String(), "\n")
 	for i, line := range lines {
 		if columnsOf(line) > clientColumns {
-			lines[i] += "  # fmt: skip  # noqa: E501"
+			lines[i] += "  # fmt: skip  # noqa: E501, RUF100"
 		}
 	}
 	return []byte(strings.Join(lines, "\n")), nil

@@ -9,7 +9,6 @@ import (
 	"toolkit/discover"
 	"toolkit/internal/app/contract"
 	"toolkit/internal/base/fault"
-	"toolkit/internal/base/words"
 	"toolkit/internal/data/openapi"
 	"toolkit/internal/python"
 	"toolkit/internal/python/syntax"
@@ -77,7 +76,7 @@ type finding struct {
 type findings []finding
 
 func (f *findings) add(level contract.Level, format string, args ...any) {
-	*f = appendNew(*f, finding{level, words.OneLine(fmt.Sprintf(format, args...))})
+	*f = appendNew(*f, finding{level, printable(fmt.Sprintf(format, args...))})
 }
 
 func (d *Drift) add(tool string, found findings) {

@@ -65,15 +65,20 @@ func (t *target) canDo(choice authChoice, sets []*python.Dict) bool {
 
 // hasScheme reports whether the package's client has a scheme by that name, which sends what the document asks for.
 func (t *target) hasScheme(scheme *clientScheme) bool {
-	_, code, _ := strings.Cut(t.client.File.Text, "scheme == "+pyString(scheme.Name))
-	code, _, _ = strings.Cut(code, "scheme == ")
-	code, _, _ = strings.Cut(code, "\ndef ")
+	_, code, _ := strings.Cut(unformatted(t.client.File.Text), unformatted("scheme == "+pyString(scheme.Name)))
+	code, _, _ = strings.Cut(code, "scheme==")
+	code, _, _ = strings.Cut(code, "def_config(")
 	signs := map[string]string{"token": "Bearer", "client": "_client_token", "basic": "_basic", "digest": "Digest"}
 	sign := signs[scheme.kind]
 	if scheme.kind == "key" {
 		sign, _, _ = strings.Cut(scheme.Statements[0], " = _config")
 	}
-	return strings.Contains(strings.ToLower(code), strings.ToLower(sign))
+	return strings.Contains(code, unformatted(sign))
+}
+
+// unformatted gives the same text for Python that differs only in its quotes, spaces or case.
+func unformatted(code string) string {
+	return strings.ToLower(strings.ReplaceAll(strings.Join(strings.Fields(code), ""), "'", `"`))
 }
 
 func describeChoice(choice authChoice) string {

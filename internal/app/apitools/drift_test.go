@@ -88,6 +88,19 @@ func TestWhatWasDeprecatedAlreadyIsNoDrift(t *testing.T) {
 	}
 }
 
+func TestAReformattedClientKeepsItsSchemes(t *testing.T) {
+	root, _ := generate(t, t.TempDir(), driftDocument)
+	file := filepath.Join(root, "yard_api", clientFile)
+	source, _ := os.ReadFile(file)
+	edited := strings.NewReplacer(`scheme == "key"`, "scheme=='key'", `["X-Key"]`, "[\n'X-Key']").Replace(string(source))
+	if err := os.WriteFile(file, []byte(edited), 0o666); err != nil || edited == string(source) {
+		t.Fatal(err)
+	}
+	if got := driftOf(t, root, driftDocument); got != "" {
+		t.Error(got)
+	}
+}
+
 func TestDriftGoesByTheToolsAsTheyWereEdited(t *testing.T) {
 	for _, c := range [][3]string{
 		{"update_pet", "change_pet", ""},

@@ -93,7 +93,7 @@ func (a *addition) note(t *tool) {
 		if !isText {
 			text = string(jsondata.Encode(argument.Value))
 		}
-		example = append(example, schematext.FlagName(spec.Param{Name: argument.Key})+"="+text)
+		example = append(example, schematext.FlagName(spec.Param{Name: argument.Key})+"="+visible(text))
 	}
 	cost := len(strings.Join(example[1:], " ")) + pick(t.effect == spec.EffectRead, 0, 1000) +
 		pick(strings.Contains(strings.Join(example, " "), "-="), 500, 0)

@@ -4,8 +4,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-
-	"toolkit/internal/base/words"
 )
 
 // undescribed stands where the document says nothing. Lint reports the missing description.
@@ -106,14 +104,14 @@ func (s *shaper) sendsNull(t *tool, p *parameter) bool {
 func (h *hinter) parameterText(p *parameter, note string) string {
 	text := withNote(opening(p.description, parameterTextLength), note)
 	if p.key != "" && snakeCase(p.key) == "" {
-		text = joinSentences(text, "The API calls it "+words.OneLine(visible(p.key))+".")
+		text = joinSentences(text, "The API calls it "+printable(p.key)+".")
 	}
 	// The API's default is only told, and not sent: in an update it would reset what was not meant to change.
 	fallback := h.shapes(p.schema)[0].Default
 	isWorthTelling := hasType(fallback, "string", "number", "boolean") && fallback != "" && fallback != false
 	if shown := pyValue(fallback); !p.required && isWorthTelling && len(shown) < 40 &&
 		!strings.Contains(strings.ToLower(text), "default") {
-		text = joinSentences(text, "Default "+words.OneLine(visible(shown))+".")
+		text = joinSentences(text, "Default "+printable(shown)+".")
 	}
 	return text
 }

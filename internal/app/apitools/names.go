@@ -49,10 +49,13 @@ func (n namer) isFree(name string) bool {
 	return !n[name] && len(name) <= provider.MaxName && syntax.IsIdentifier(name) && !syntax.IsKeyword(name)
 }
 
-// take gives the first candidate that is free, or else the last with a number. The last must start with a letter.
+// take gives the first candidate that is free, or else the last with a number.
 func (n namer) take(candidates ...string) string {
 	last := candidates[len(candidates)-1]
-	last = strings.TrimRight(last[:min(len(last), provider.MaxName-6)], "_")
+	if !syntax.IsIdentifier(last) || last[0] == '_' {
+		last = "my_" + snakeCase(last)
+	}
+	last = strings.TrimRight(last[:min(len(last), provider.MaxName-8)], "_")
 	separator := "_"
 	if unicode.IsUpper(rune(last[0])) {
 		separator = ""
@@ -62,7 +65,9 @@ func (n namer) take(candidates ...string) string {
 		name = candidates[i]
 	}
 	for number := 2; !n.isFree(name); number++ {
-		name = last + separator + strconv.Itoa(number)
+		// Counting up from 2 each time would be slow among thousands of one name.
+		const mostTried = 100
+		name = last + separator + strconv.Itoa(pick(number > mostTried, number+len(n), number))
 	}
 	n[name] = true
 	return name

@@ -68,7 +68,7 @@ func keysNote(fields []field) string {
 	const mostShown = 15
 	var required, optional []string
 	for _, f := range fields {
-		name := strings.Join(strings.Fields(visible(f.name)), " ")
+		name := printable(f.name)
 		if f.required {
 			required = append(required, name)
 		} else {

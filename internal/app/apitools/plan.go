@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"toolkit/internal/base/words"
 	"toolkit/internal/data/jsondata"
@@ -91,6 +92,9 @@ func (api *API) plan(op *openapi.Operation) (*tool, error) {
 	}
 	if strings.ContainsAny(placeholder().ReplaceAllString(op.Path, ""), "{}") {
 		return nil, errors.New("its path has a brace with no partner")
+	}
+	if strings.ContainsFunc(op.Path, unicode.IsControl) {
+		return nil, errors.New("its path has a control character")
 	}
 	names := newNamer(usedNames...)
 	// These are needed only by hints, which a parameter cannot hide.

@@ -111,7 +111,7 @@ func (a *addition) listKeys() error {
 	}
 	var lines []string
 	for _, key := range a.client.config() {
-		lines = append(lines, "", "# "+strings.Join(strings.Fields(visible(key.Description)), " "),
+		lines = append(lines, "", "# "+printable(key.Description),
 			pick(key.Default == nil, "", "# ")+key.Name+"=")
 	}
 	return a.appendLines(".env.example", lines)

@@ -74,7 +74,7 @@ func (api *API) matching(flag string, patterns []string) (map[*openapi.Operation
 // labels are the texts that a pattern is matched with.
 func (api *API) labels(op *openapi.Operation) (labels []string) {
 	for _, label := range slices.Concat(tagsOf(op), []string{op.ID, api.names[op], Route(op), op.Path}) {
-		if label = words.OneLine(label); label != "" {
+		if label = printable(label); label != "" {
 			labels = append(labels, label)
 		}
 	}
@@ -82,7 +82,7 @@ func (api *API) labels(op *openapi.Operation) (labels []string) {
 }
 
 // Route is as in "GET /pets/{id}".
-func Route(op *openapi.Operation) string { return op.Method + " " + op.Path }
+func Route(op *openapi.Operation) string { return printable(op.Method + " " + op.Path) }
 
 // tagsOf gives an operation with no tag the first word of its path, so that any document can be chosen from.
 func tagsOf(op *openapi.Operation) []string {
@@ -97,7 +97,7 @@ func (api *API) NeedsChoice() error {
 	return fault.New(fault.Usage, "the document has %d operations, and a model chooses badly among more than %d\n"+
 		"Its tags, with the number of operations in each:\n%s\n"+
 		"Choose with --include, as in --include %s. For all of them, use --include '*'.",
-		len(api.Operations), ManyOperations, api.tagTable(), shell.Quote(words.OneLine(tagsOf(api.Operations[0])[0])))
+		len(api.Operations), ManyOperations, api.tagTable(), shell.Quote(printable(tagsOf(api.Operations[0])[0])))
 }
 
 func (api *API) tagTable() string {
@@ -112,7 +112,7 @@ func (api *API) tagTable() string {
 		}
 	}
 	for _, tag := range tags {
-		lines = append(lines, fmt.Sprintf("%6d  %.100s", counts[tag], words.OneLine(tag)))
+		lines = append(lines, fmt.Sprintf("%6d  %.100s", counts[tag], printable(tag)))
 	}
 	return strings.Join(lines, "\n")
 }

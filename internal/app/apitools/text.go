@@ -125,6 +125,9 @@ func visible(text string) string {
 	}, text)
 }
 
+// printable gives a document's text as one line that is safe for a terminal.
+func printable(text string) string { return words.OneLine(visible(text)) }
+
 // sentence ends a text with a full stop, unless it has some mark there.
 func sentence(text string) string {
 	last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(text, `")`))

@@ -219,6 +219,7 @@ func TestToolNamesAndEffects(t *testing.T) {
 		{"import", "POST /pets/bulk", "import_bulk", "write"},
 		{"list", "GET /dogs", "list_dogs", "read"},
 		{"获取", "GET /birds", "get_birds", "read"},
+		{"", "2X /odd", "my_2x_odd", "write"},
 		{"2fa", "PUT /2fa", "put_root", "write"},
 		{"cancelOrder", "POST /orders/cancel", "cancel_order", "destructive"},
 		{"deletePet", "GET /delete", "delete_pet", "destructive"},
@@ -319,6 +320,30 @@ func TestADocumentsTextStaysText(t *testing.T) {
 			t.Fatalf("%v and %s were written", outside, made.File)
 		}
 	})
+}
+
+func TestAFileInPlaceOfAFolderIsAnError(t *testing.T) {
+	root := t.TempDir()
+	if err := os.WriteFile(filepath.Join(root, "tests"), nil, 0o666); err != nil {
+		t.Fatal(err)
+	}
+	api := openText(t, t.TempDir(), withBody("post", "{}"))
+	_, err := api.AddTo(root, api.Operations)
+	if _, missing := os.Stat(filepath.Join(root, "toolkit.yaml")); err == nil || missing == nil {
+		t.Errorf("got %v, and for the manifest %v", err, missing)
+	}
+}
+
+func TestADocumentCannotControlTheTerminal(t *testing.T) {
+	api := openText(t, t.TempDir(), documentHead+`paths:
+  "/a\e[2J": {get: {operationId: "a\e[2J", tags: ["a\e[2J"]}}
+  /b/{c}: {get: {parameters: [{name: c, in: path, example: ../d, schema: {type: string}}]}}`)
+	added, err := api.AddTo(t.TempDir(), api.Operations)
+	previews, _ := api.Previews()
+	shown := fmt.Sprint(added, api.NeedsChoice(), previews[0].Tags)
+	if err != nil || len(added.Skipped) != 1 || strings.Contains(shown, "\x1b") || strings.Contains(shown, "../d") {
+		t.Errorf("got %q, %v", shown, err)
+	}
 }
 
 // Each level doubles what a schema would be if it were written out.

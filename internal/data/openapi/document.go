@@ -110,6 +110,9 @@ func unreadable(method, path string, err error) *Operation {
 
 func (r *reader) operation(method, path string, item, node *yaml.Node) *Operation {
 	method = strings.ToUpper(method)
+	if method == "" || strings.Trim(method, "ABCDEFGHIJKLMNOPQRSTUVWXYZ-_") != "" {
+		return unreadable("*", path, fmt.Errorf("%.40q is not an HTTP method", method))
+	}
 	path, spansSteps := plainPath(path)
 	// Swagger's operation has every plain field of OpenAPI 3's.
 	fields, node, err := object[v2.Operation](r, node, "the operation")
