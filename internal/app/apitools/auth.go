@@ -95,12 +95,13 @@ func (c *client) addSchemes(doc *openapi.Document) {
 	c.settleUsualAuth(doc.Operations)
 }
 
-// sameKeyElsewhere finds an earlier scheme whose key has the same name, as where an API takes one key in the query of
-// its reads and in the body of its writes.
+// sameKeyElsewhere finds an earlier scheme that holds the same secret, as where an API takes one key in the query of
+// its reads and in the body of its writes, or its bearer token as a parameter too.
 func (c *client) sameKeyElsewhere(s *clientScheme) *clientScheme {
+	isToken := s.declared.Key == "token" || s.declared.Key == "access_token"
 	for _, other := range c.schemes[:slices.Index(c.schemes, s)] {
-		isInBody := s.declared.In == "body" || other.declared.In == "body"
-		if s.kind == "key" && other.kind == "key" && isInBody && other.declared.Key == s.declared.Key {
+		if s.kind == "key" && (other.declared.Key == s.declared.Key && other.declared.In != s.declared.In ||
+			isToken && other.kind == "token") {
 			return other
 		}
 	}

@@ -40,7 +40,7 @@ func everyScheme() *openapi.Document {
 			{Name: "digest", Kind: "digest"},
 			{Name: "oauth", Kind: "oauth2", TokenURL: "https://login.test/token"},
 			{Name: "path", Kind: "apiKey", In: "path", Key: "secret"},
-			{Name: "body", Kind: "apiKey", In: "body", Key: "token"},
+			{Name: "body", Kind: "apiKey", In: "body", Key: "pin"},
 		},
 		Operations: []*openapi.Operation{{Server: "https://uploads.test", Security: [][]openapi.Requirement{nil}}},
 	}
@@ -122,8 +122,11 @@ func TestConfigKeysOfAClient(t *testing.T) {
 	app := &openapi.Scheme{Name: "appId", Kind: "apiKey", In: "query", Key: "app"}
 	basic := &openapi.Scheme{Name: "login", Kind: "basic"}
 	oauth := &openapi.Scheme{Name: "oauth", Kind: "oauth2", TokenURL: "/token"}
+	bearer := &openapi.Scheme{Name: "bearer", Kind: "bearer"}
+	token := &openapi.Scheme{Name: "token", Kind: "apiKey", In: "query", Key: "token"}
 	for want, operations := range map[string][]*openapi.Operation{
 		"API_URL! API_KEY!":                      {securedBy(key), securedBy(key)},
+		"API_URL! TOKEN!":                        {securedBy(bearer, token)},
 		"API_URL! API_KEY":                       {securedBy(key), securedBy()},
 		"API_URL! API_KEY APP_ID_KEY":            {securedBy(key, app)},
 		"API_URL! USERNAME! PASSWORD":            {securedBy(basic)},

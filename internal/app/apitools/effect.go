@@ -16,7 +16,7 @@ const (
 	writingVerbs = "create add update set send resend login logout reset enable disable save put modify insert rename " +
 		"move upload submit register unregister subscribe unsubscribe activate deactivate approve reject invite assign " +
 		"unassign attach detach start stop restart reboot shutdown pause resume trigger execute publish unpublish " +
-		"regenerate refresh confirm unlock uninstall toggle"
+		"regenerate refresh confirm unlock uninstall toggle open push share"
 	destroyingVerbs = "delete remove destroy purge revoke erase wipe terminate cancel"
 )
 

@@ -244,8 +244,8 @@ class Checks(unittest.TestCase):
             sent = self.sent(route="/{secret}/a", auth=[{"path": []}])
         self.assertEqual(sent.path, f"/v1/{quote(KEY, safe='')}/a")
         self.assertIn("/v1/***/a", logs.output[0])
-        self.assertEqual(self.sent("POST", json={"token": "other"}, auth=[{"body": []}]).body, b'{"token":"b"}')
-        self.assertEqual(self.sent("POST", form={"a": 1}, auth=[{"body": []}]).body, b"a=1&token=b")
+        self.assertEqual(self.sent("POST", json={"pin": "other"}, auth=[{"body": []}]).body, b'{"pin":"b"}')
+        self.assertEqual(self.sent("POST", form={"a": 1}, auth=[{"body": []}]).body, b"a=1&pin=b")
 
     def test_schemes(self):
         auth = [{"header": [], "query": [], "cookie": []}, {"basic": []}, {"bearer": []}]
