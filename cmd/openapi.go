@@ -187,6 +187,7 @@ func (a *app) addFromAPI(args []string, flags apiFlags) error {
 	}
 	a.printFiles(shown)
 	a.reportAdded(added)
+	a.noteAll(export.StaleNotes(w.Root))
 	a.printNextIn(".")
 	a.printFirstSteps(added)
 	return nil

@@ -17,8 +17,8 @@ import (
 	"toolkit/internal/tool/present"
 )
 
-// usedNames are those that a module of tools needs for itself, and those that linters refuse.
-var usedNames = strings.Fields("request str int float bool list dict l self cls")
+// usedNames are those that a module of tools needs for itself, and those that linters or an export would refuse.
+var usedNames = strings.Fields("request str int float bool list dict l self cls func")
 
 // snakeCase keeps the ASCII words of a text. Accents are dropped.
 func snakeCase(text string) string {

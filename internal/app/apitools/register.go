@@ -143,7 +143,7 @@ func (a *addition) listPackages() error {
 		listed = list.Packages
 	}
 	var missing []string
-	for _, needed := range []string{"httpx>=0.24", "annotated-types>=0.6", "typing-extensions>=4.6"} {
+	for _, needed := range []string{"httpx>=0.24", "annotated-types>=0.6", "typing-extensions>=4.5"} {
 		name := pydeps.Name(needed)
 		isListed := slices.ContainsFunc(listed, func(r pydeps.Requirement) bool { return r.Name() == name })
 		isImported := slices.ContainsFunc(a.edits, func(edit textfile.Edit) bool {
