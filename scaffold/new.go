@@ -31,9 +31,6 @@ type Options struct {
 	// Empty leaves out the sample tool.
 	Empty bool
 	NoGit bool
-	// Fill is for this module's commands only. It writes tools into the toolkit at root, in place of the sample, before
-	// the folder gets its name. It returns the files that it wrote.
-	Fill func(root string) ([]string, error)
 }
 
 // Created says what New or Add did.
@@ -48,7 +45,11 @@ type Created struct {
 
 // New makes a toolkit and, outside any other repository, a Git repository with a first commit.
 // If it fails, it leaves nothing behind.
-func New(options Options) (*Created, error) {
+func New(options Options) (*Created, error) { return NewFilled(options, nil) }
+
+// NewFilled is for this module's commands only, and may change. It is New, with fill writing the tools in place of the
+// sample before the folder gets its name. Fill returns the files that it wrote.
+func NewFilled(options Options, fill func(root string) ([]string, error)) (*Created, error) {
 	options.Framework = cmp.Or(options.Framework, catalog.Default.Name)
 	if !slices.Contains(Frameworks(), options.Framework) {
 		return nil, fault.New(fault.Usage, "there is no template for the framework %q\nThis version has: %s.",
@@ -63,7 +64,7 @@ func New(options Options) (*Created, error) {
 	}
 	name := toolkitName(folder)
 	layers := []string{"common/base", options.Framework + "/base"}
-	hasSample := !options.Empty && options.Fill == nil
+	hasSample := !options.Empty && fill == nil
 	if hasSample {
 		layers = append(layers, "common/sample", options.Framework+"/sample")
 	}
@@ -78,7 +79,7 @@ func New(options Options) (*Created, error) {
 		"Dependencies": dependencies, "ListsTools": !catalog.Find(options.Framework).Hosted,
 		"Package": pkg, "Class": className(pkg), "SampleModule": paths.Replace("PACKAGE_weather_tool"),
 		"Name": name, "Description": strings.TrimSpace(options.Description), "Framework": options.Framework,
-		"Sample": hasSample, "Generated": options.Fill != nil,
+		"Sample": hasSample, "Generated": fill != nil,
 		"Version": buildinfo.Version, "Source": strings.TrimRight(buildinfo.Source, "/"),
 	})
 	if err != nil {
@@ -87,9 +88,9 @@ func New(options Options) (*Created, error) {
 	names := slices.Collect(maps.Keys(files))
 	var fillErr error
 	err = writeFolder(folder, files, func(root string) error {
-		if options.Fill != nil {
+		if fill != nil {
 			var more []string
-			more, fillErr = options.Fill(root)
+			more, fillErr = fill(root)
 			names = append(names, more...)
 		}
 		return fillErr

@@ -17,7 +17,7 @@ func (api *API) New(
 	options scaffold.Options, operations []*openapi.Operation, finish func(root string) ([]string, error),
 ) (created *scaffold.Created, added *Added, err error) {
 	options.Description = cmp.Or(options.Description, api.about())
-	options.Fill = func(root string) ([]string, error) {
+	fill := func(root string) ([]string, error) {
 		if added, err = api.AddTo(root, operations); err != nil {
 			return nil, err
 		}
@@ -29,7 +29,7 @@ func (api *API) New(
 		more, err := finish(root)
 		return slices.Concat(more, added.Files, []string{lintFile}), err
 	}
-	created, err = scaffold.New(options)
+	created, err = scaffold.NewFilled(options, fill)
 	return created, added, err
 }
 
