@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -120,6 +121,9 @@ func measureAPI(b *testing.B, path string) *apiFigures {
 	document, _ := filepath.Abs(path)
 	k := &apiToolkit{apiFigures: apiFigures{counts: map[string]float64{}}, b: b, document: document, folder: b.TempDir()}
 	command := k.command(testenv.Binary(b), "new", "api", "--openapi", document, "--include", *include, "--no-git")
+	// On Linux a child's peak starts from its parent's, which the document before may have raised.
+	debug.FreeOSMemory()
+	_ = os.WriteFile("/proc/self/clear_refs", []byte("5"), 0)
 	start := time.Now()
 	out, err := command.CombinedOutput()
 	k.counts["ms"], k.counts["MB"] = time.Since(start).Seconds()*1000, peakMB(command.ProcessState)

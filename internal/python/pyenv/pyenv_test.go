@@ -20,7 +20,7 @@ func TestTheUsersOwnEnvironmentComesFirst(t *testing.T) {
 	t.Setenv("VIRTUAL_ENV", filepath.Join(root, "gone"))
 	for flag, want := range map[string]string{"": "the toolkit's .venv", venv: "from --python"} {
 		chosen, _, err := choose(t, Request{Root: root, Python: flag})
-		if err != nil || chosen != (Interpreter{Path: pythonIn(venv), Origin: want}) {
+		if err != nil || chosen != (Interpreter{Path: pythonIn(venv), Origin: want, isNamed: flag != ""}) {
 			t.Errorf("--python %q: got %v, %v", flag, chosen, err)
 		}
 	}
