@@ -13,6 +13,7 @@ import (
 	"toolkit/internal/base/fault"
 	"toolkit/internal/base/textfile"
 	"toolkit/internal/data/openapi"
+	"toolkit/internal/python"
 )
 
 // maxModuleTools keeps a module far below the limit on a Python file.
@@ -128,8 +129,8 @@ func (a *addition) planNew(operations []*openapi.Operation) []*tool {
 func (a *addition) fitToClient(t *tool) (lack string) {
 	t.mockBase = a.mockBase(t.mockBase)
 	for _, other := range a.client.servers {
-		isUsed := slices.Contains(t.clientArguments, "server="+pyString(other.url))
-		if isUsed && !strings.Contains(unformatted(a.target.client.File.Text), unformatted(pyString(other.url))) {
+		isUsed := slices.Contains(t.clientArguments, "server="+python.Quote(other.url))
+		if isUsed && !strings.Contains(unformatted(a.target.client.File.Text), unformatted(python.Quote(other.url))) {
 			return "the server " + other.url
 		}
 	}

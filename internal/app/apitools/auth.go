@@ -11,6 +11,7 @@ import (
 
 	"toolkit/internal/data/openapi"
 	"toolkit/internal/data/yamledit"
+	"toolkit/internal/python"
 	"toolkit/spec"
 )
 
@@ -145,7 +146,7 @@ func (c *client) addStatements(s *clientScheme, isShared, isClientShared bool) {
 			description := fmt.Sprintf("The whole value of the %s %q.", place.noun, name)
 			s.neededKey = declare(suffixOf("API_KEY", isShared), description, true)
 		}
-		say("login.%s[%s] = _config(login, %q)", place.attribute, pyString(name), s.neededKey)
+		say("login.%s[%s] = _config(login, %q)", place.attribute, python.Quote(name), s.neededKey)
 	case "token":
 		s.neededKey = declare(suffixOf("TOKEN", isShared), `An access token, without the word "Bearer".`, true)
 		say(`login.headers["Authorization"] = "Bearer " + _config(login, %q)`, s.neededKey)
@@ -171,7 +172,7 @@ func (c *client) addStatements(s *clientScheme, isShared, isClientShared bool) {
 		say("if not token:")
 		say("    client_id = _config(login, %q, secret=False)", id)
 		say("    secret = _config(login, %q)", secret)
-		say("    token = _client_token(login, %s, client_id, secret, scopes)", pyString(server))
+		say("    token = _client_token(login, %s, client_id, secret, scopes)", python.Quote(server))
 		say(`login.headers["Authorization"] = "Bearer " + token`)
 	}
 }
@@ -251,9 +252,9 @@ func authSource(auth []authChoice, indent, used int) string {
 		for _, need := range choice {
 			var scopes []string
 			for _, scope := range need.scopes {
-				scopes = append(scopes, pyString(scope))
+				scopes = append(scopes, python.Quote(scope))
 			}
-			name := pyString(need.scheme.Name) + ": "
+			name := python.Quote(need.scheme.Name) + ": "
 			needs = append(needs, name+bracketed("[]", scopes, indent+8, len(name)+1))
 		}
 		choices = append(choices, bracketed("{}", needs, indent+4, 1))
@@ -264,7 +265,7 @@ func authSource(auth []authChoice, indent, used int) string {
 // bracketed writes items on one line if they fit there, and else on a line each.
 func bracketed(brackets string, items []string, indent, used int) string {
 	line := brackets[:1] + strings.Join(items, ", ") + brackets[1:]
-	if !strings.Contains(line, "\n") && indent+used+columnsOf(line) <= clientColumns {
+	if !strings.Contains(line, "\n") && indent+used+columnsOf(line) <= lineWidth {
 		return line
 	}
 	margin := "\n" + strings.Repeat(" ", indent)

@@ -10,12 +10,10 @@ import (
 	"text/template"
 
 	"toolkit/internal/data/openapi"
+	"toolkit/internal/python"
 	"toolkit/spec"
 	"toolkit/templates"
 )
-
-// clientColumns is the longest line of client.py.
-const clientColumns = 120
 
 // client is the module through which the tools reach the API, and the config that it reads.
 type client struct {
@@ -196,7 +194,7 @@ func (c *client) call(op *openapi.Operation) (arguments []string, mockBase strin
 	}
 	server, mockBase := c.locate(address)
 	if server != "" {
-		arguments = append(arguments, "server="+pyString(server))
+		arguments = append(arguments, "server="+python.Quote(server))
 	}
 	return arguments, strings.TrimRight(mockBase, "/"), nil
 }
@@ -206,7 +204,7 @@ func (c *client) source() ([]byte, error) {
 	type server struct{ URL, Key string }
 	var servers []server
 	for _, other := range c.servers {
-		servers = append(servers, server{pyString(other.url), other.key})
+		servers = append(servers, server{python.Quote(other.url), other.key})
 	}
 	has, urlSecrets := map[string]bool{}, []string{}
 	for _, scheme := range c.schemes {
@@ -216,8 +214,8 @@ func (c *client) source() ([]byte, error) {
 		}
 	}
 	data := map[string]any{
-		"Title": pyString(fmt.Sprintf("%.60s", cmp.Or(c.title, "The API"))), "URLKey": c.keys[0].Name,
-		"DefaultURL": pyString(c.defaultURL()), "DefaultAuth": authSource(c.usualAuth, 0, len("DEFAULT_AUTH: Auth = ")),
+		"Title": python.Quote(fmt.Sprintf("%.60s", cmp.Or(c.title, "The API"))), "URLKey": c.keys[0].Name,
+		"DefaultURL": python.Quote(c.defaultURL()), "DefaultAuth": authSource(c.usualAuth, 0, len("DEFAULT_AUTH: Auth = ")),
 		"Servers": servers, "Schemes": c.schemes, "Has": has, "URLSecrets": urlSecrets,
 	}
 	parsed, err := template.New("client.py.tmpl").Delims("[[", "]]").ParseFS(templates.Files, "openapi/client.py.tmpl")
@@ -231,7 +229,7 @@ func (c *client) source() ([]byte, error) {
 	// A long name or URL can make any line too long.
 	lines := strings.Split(out.String(), "\n")
 	for i, line := range lines {
-		if columnsOf(line) > clientColumns {
+		if columnsOf(line) > lineWidth {
 			lines[i] += "  # fmt: skip  # noqa: E501, RUF100"
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"toolkit/internal/data/openapi"
+	"toolkit/internal/python"
 	"toolkit/internal/testing/testenv"
 )
 
@@ -108,7 +109,7 @@ func TestPythonReadsAStringBack(t *testing.T) {
 	texts := []string{"", `a"b`, `'a' "b"`, `\n\`, "\x00\a\t\r\n\x7f", "é宠\u00a0\u2028\u202e😀\U000e0001", "{x}"}
 	var literals []string
 	for _, text := range texts {
-		literals = append(literals, pyString(text))
+		literals = append(literals, python.Quote(text))
 	}
 	out := runPython(t, t.TempDir(), "-c", "import json; print(json.dumps(["+strings.Join(literals, ",")+"]))")
 	var got []string

@@ -18,7 +18,7 @@ func (api *API) compareAccess(own *target, c *requestCall, t *tool) (found findi
 			now = value
 		}
 	}
-	if cmp.Or(now, `""`) != pyString(server) {
+	if cmp.Or(now, `""`) != python.Quote(server) {
 		found.add(contract.Major, "%s is now at another server: %s", Route(t.op), cmp.Or(t.op.Server, api.Server))
 	}
 	written := own.constant("DEFAULT_AUTH")
@@ -65,7 +65,7 @@ func (t *target) canDo(choice authChoice, sets []*python.Dict) bool {
 
 // hasScheme reports whether the package's client has a scheme by that name, which sends what the document asks for.
 func (t *target) hasScheme(scheme *clientScheme) bool {
-	_, code, _ := strings.Cut(unformatted(t.client.File.Text), unformatted("scheme == "+pyString(scheme.Name)))
+	_, code, _ := strings.Cut(unformatted(t.client.File.Text), unformatted("scheme == "+python.Quote(scheme.Name)))
 	code, _, _ = strings.Cut(code, "scheme==")
 	code, _, _ = strings.Cut(code, "def_config(")
 	signs := map[string]string{"token": "Bearer", "client": "_client_token", "basic": "_basic", "digest": "Digest"}

@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"toolkit/internal/python"
 )
 
 // undescribed stands where the document says nothing. Lint reports the missing description.
@@ -120,7 +122,7 @@ func (h *hinter) parameterText(p *parameter, note string) string {
 var keywords = [][2]string{{"path", "path"}, {"query", "query"}, {"header", "headers"}, {"cookie", "cookies"}}
 
 func (h *hinter) call(t *tool) group {
-	call := group{"return request(", []group{atom(pyString(t.op.Method)), atom(pyString(t.op.Path))}, ")"}
+	call := group{"return request(", []group{atom(python.Quote(t.op.Method)), atom(python.Quote(t.op.Path))}, ")"}
 	add := func(keyword string, value group) { call.items = append(call.items, value.after(keyword+"=")) }
 	for _, each := range keywords {
 		if values := h.valuesIn(t, each[0]); len(values.items) > 0 {
@@ -130,18 +132,18 @@ func (h *hinter) call(t *tool) group {
 	if b := t.body; b != nil {
 		values := h.valuesIn(t, "body")
 		if b.wrapper != "" {
-			values = group{"{", []group{values.after(pyString(b.wrapper) + ": ")}, "}"}
+			values = group{"{", []group{values.after(python.Quote(b.wrapper) + ": ")}, "}"}
 		}
 		add(b.kind, values)
 		if b.contentType != "" {
-			add("content_type", atom(pyString(b.contentType)))
+			add("content_type", atom(python.Quote(b.contentType)))
 		}
 		if b.isOptional {
 			add("body_optional", atom("True"))
 		}
 	}
 	if t.accept != "" {
-		add("accept", atom(pyString(t.accept)))
+		add("accept", atom(python.Quote(t.accept)))
 	}
 	for _, argument := range t.clientArguments {
 		call.items = append(call.items, atom(argument))
@@ -161,7 +163,7 @@ func (h *hinter) valuesIn(t *tool, place string) group {
 		case p.key == "" && place == "body" && t.body.objects == nil:
 			return atom(p.name)
 		default:
-			values.items = append(values.items, h.value(p).after(pyString(p.key)+": "))
+			values.items = append(values.items, h.value(p).after(python.Quote(p.key)+": "))
 		}
 	}
 	return values
@@ -199,7 +201,7 @@ func styledOptions(p *parameter) map[string]string {
 		return options
 	}
 	if e.Style != "" {
-		options["style"] = pyString(e.Style)
+		options["style"] = python.Quote(e.Style)
 	}
 	if !slices.Contains([]string{"", "json", "deepObject"}, e.Style) && e.Explode != (e.Style == "form") {
 		options["explode"] = pyValue(e.Explode)
@@ -208,7 +210,7 @@ func styledOptions(p *parameter) map[string]string {
 		options["allow_reserved"] = "True"
 	}
 	if e.MediaType != "" {
-		options["media_type"] = pyString(e.MediaType)
+		options["media_type"] = python.Quote(e.MediaType)
 	}
 	return options
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"toolkit/internal/data/openapi"
+	"toolkit/internal/python"
 	"toolkit/internal/python/syntax"
 )
 
@@ -105,16 +106,16 @@ func (h *hinter) typedDict(object *shape, at position) string {
 		body.WriteString(oneIndent + f.name + ": " + hint + "\n" + docstringOf(oneIndent, description))
 		entry := atom(hint)
 		if hasOddKey && description != "" {
-			entry = group{h.use("Annotated") + "[", []group{entry, atom(pyString(description))}, "]"}
+			entry = group{h.use("Annotated") + "[", []group{entry, atom(python.Quote(description))}, "]"}
 		}
-		entries.items = append(entries.items, entry.after(pyString(f.name)+": "))
+		entries.items = append(entries.items, entry.after(python.Quote(f.name)+": "))
 	}
 	h.use("TypedDict")
 	return h.define(name, at, func(class string) string {
 		if !hasOddKey {
 			return "class " + class + "(TypedDict" + pick(isTotal, "", ", total=False") + "):\n" + body.String()
 		}
-		call := group{class + " = TypedDict(", []group{atom(pyString(class)), entries}, ")"}
+		call := group{class + " = TypedDict(", []group{atom(python.Quote(class)), entries}, ")"}
 		if !isTotal {
 			call.items = append(call.items, atom("total=False"))
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"toolkit/internal/data/schematext"
+	"toolkit/internal/python"
 	"toolkit/internal/python/hints"
 	"toolkit/spec"
 )
@@ -68,7 +69,7 @@ func describeForFastMCP(p *plan, w *wrapper) {
 			hint = subscript("Annotated", hint, f.details)
 		}
 		lines = append(lines, layOut(1, f.name+": ", hint, ending))
-		arguments.items = append(arguments.items, item{quote(f.key) + ": ", code(f.name)})
+		arguments.items = append(arguments.items, item{python.Quote(f.key) + ": ", code(f.name)})
 	}
 	if lines != nil {
 		w.Parameters = "\n" + oneIndent + "*,\n" + strings.Join(lines, "\n") + "\n"

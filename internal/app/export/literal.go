@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/rivo/uniseg"
@@ -68,7 +67,7 @@ func asGroup(value any) (g group, ok bool) {
 	case spec.Object:
 		g = group{opening: "{", closing: "}"}
 		for _, member := range v {
-			g.items = append(g.items, item{quote(member.Key) + ": ", member.Value})
+			g.items = append(g.items, item{python.Quote(member.Key) + ": ", member.Value})
 		}
 		return g, true
 	}
@@ -90,7 +89,7 @@ func flat(value any) string {
 	case union:
 		return strings.Join(v, " | ")
 	case string:
-		return quote(v)
+		return python.Quote(v)
 	case nil:
 		return "None"
 	case bool:
@@ -103,16 +102,7 @@ func flat(value any) string {
 	case int, int64, uint64, json.Number:
 		return fmt.Sprint(v)
 	}
-	return quote(fmt.Sprint(value))
-}
-
-// quote prefers double quotes, unless they need more escapes.
-func quote(text string) string {
-	quoted := strconv.Quote(strings.ToValidUTF8(text, "\uFFFD"))
-	if strings.Count(text, `"`) <= strings.Count(text, "'") {
-		return quoted
-	}
-	return "'" + strings.NewReplacer(`\\`, `\\`, `\"`, `"`, "'", `\'`).Replace(quoted[1:len(quoted)-1]) + "'"
+	return python.Quote(fmt.Sprint(value))
 }
 
 func fits(line string) bool {
@@ -154,15 +144,15 @@ func layOut(depth int, before string, value any, after string) string {
 
 // pieces writes a text as adjacent literals, which end with a word or with one of its lines.
 func pieces(indent, text, after string) string {
-	if fits(indent + quote(text) + after) {
-		return indent + quote(text) + after
+	if fits(indent + python.Quote(text) + after) {
+		return indent + python.Quote(text) + after
 	}
 	var lines []string
 	for text = strings.ToValidUTF8(text, "\uFFFD"); text != ""; {
 		end, wordEnd := 0, 0
 		for i, r := range text {
 			next := i + len(string(r))
-			if end > 0 && (!fits(indent+quote(text[:next])+",") || text[i-1] == '\n' && r != '\n') {
+			if end > 0 && (!fits(indent+python.Quote(text[:next])+",") || text[i-1] == '\n' && r != '\n') {
 				break
 			}
 			end = next
@@ -173,7 +163,7 @@ func pieces(indent, text, after string) string {
 		if wordEnd > 0 {
 			end = wordEnd
 		}
-		lines, text = append(lines, indent+quote(text[:end])), text[end:]
+		lines, text = append(lines, indent+python.Quote(text[:end])), text[end:]
 	}
 	return strings.Join(lines, "\n") + after
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"text/template"
 
+	"toolkit/internal/python"
 	"toolkit/internal/python/syntax"
 	"toolkit/templates"
 )
@@ -51,7 +52,7 @@ func (p *plan) render() (map[string]string, error) {
 
 func (p *plan) renderWrappers() (string, error) {
 	parsed, err := template.New("export.py.tmpl").Delims("[[", "]]").Funcs(template.FuncMap{
-		"assign": layOut, "text": quote, "code": func(text string) code { return code(text) },
+		"assign": layOut, "text": python.Quote, "code": func(text string) code { return code(text) },
 		"invoke": func(depth int, callee string, arguments ...any) string {
 			return layOut(depth, "", callOf(callee, arguments...), "")
 		},

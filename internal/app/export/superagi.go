@@ -11,6 +11,7 @@ import (
 	"toolkit/discover"
 	"toolkit/internal/data/yamledit"
 	"toolkit/internal/framework"
+	"toolkit/internal/python"
 	"toolkit/internal/python/pydeps"
 	"toolkit/spec"
 	"toolkit/validate"
@@ -49,7 +50,7 @@ func (p *plan) Lookups() (lookups spec.Object) {
 	for _, key := range p.tree.Config {
 		lookup := flat(callOf("tool.get_tool_config", key.Name))
 		if key.Default != nil {
-			lookup += " or " + quote(*key.Default)
+			lookup += " or " + python.Quote(*key.Default)
 		}
 		lookups = append(lookups, spec.Member{Key: key.Name, Value: code(lookup)})
 	}

@@ -11,6 +11,7 @@ import (
 	"toolkit/internal/base/shell"
 	"toolkit/internal/base/textfile"
 	"toolkit/internal/framework"
+	"toolkit/internal/python"
 	"toolkit/internal/python/pydeps"
 )
 
@@ -46,7 +47,7 @@ func (e *Export) Usage() string {
 	if strings.Contains(filepath.Base(e.Folder), ".") {
 		return text.String() + "Python cannot import a folder with a dot in its name, so rename it.\n"
 	} else if !isModuleName(name) {
-		statement = fmt.Sprintf("%s = importlib.import_module(%s).%[1]s", imported, quote(name+".tools"))
+		statement = fmt.Sprintf("%s = importlib.import_module(%s).%[1]s", imported, python.Quote(name+".tools"))
 	}
 	place := workspace.Relative(home)
 	if place == "." {
